@@ -1,0 +1,82 @@
+//! `galloper demo`
+
+mod club;
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use self::club::{Club, Letter};
+use super::files::Trouble;
+use super::{Exit, Failure, Outcome};
+use crate::notation::Slip;
+use crate::record::Audit;
+use crate::rules::{Detail, RuleSet};
+use crate::{judge, report};
+
+/// Play a whole game by mail between built-in players, and audit it
+///
+/// Runs the real judge on a Maildir, with no set-up and no network. Shows White's mail as the game
+/// goes, and leaves record.txt, report.txt and every mail in a folder.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The game to play
+    #[arg(long, value_name = "NAME", default_value = RuleSet::all().next().map(|set| set.name))]
+    rules: String,
+    /// Where to leave the record, the report and the mail [default: a new temporary folder]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Options for the challenge, as a player would write them
+    #[arg(long, value_name = "TEXT")]
+    options: Option<String>,
+    /// Show every mail whole, not only its opening words
+    #[arg(long)]
+    full: bool,
+}
+
+pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
+    let refused = |reason| Failure::Usage(report::message(&Slip::general(reason)));
+    let rules = RuleSet::named(&args.rules).map_err(refused)?;
+    let options = args.options.as_deref().or(rules.sample_options.first().copied()).unwrap_or_default();
+    rules.terms(options).map_err(|fault| refused(fault.reason))?;
+    let folder = match &args.out {
+        Some(folder) => folder.clone(),
+        None => tempfile::Builder::new().prefix("galloper-demo-").tempdir()?.keep(),
+    };
+
+    let mut club = Club::found(&folder)?;
+    let mut has_shown_dice = false;
+    let record = club.play(rules.name, options, |letter| {
+        let has_dice = letter.text.contains("\nThrow ") && !letter.is_opening;
+        let is_whole = args.full || letter.kind == "invitation" || letter.is_closing || (has_dice && !has_shown_dice);
+        has_shown_dice |= has_dice;
+        show(letter, is_whole, out)
+    })?;
+    conclude(&record, &folder, out)
+}
+
+fn show(letter: &Letter, is_whole: bool, out: &mut dyn Write) -> std::io::Result<()> {
+    let opening_words = letter.text.split("\n\n").nth(1).unwrap_or_default();
+    let text = if is_whole || letter.kind.is_empty() { letter.text.trim_end() } else { opening_words };
+    let facts = json!({"from": letter.from, "to": letter.to, "subject": letter.subject, "text": text, "whole": is_whole, "by_judge": !letter.kind.is_empty()});
+    writeln!(out, "{}\n", report::say("cli/demo-mail.txt", facts))?;
+    out.flush()
+}
+
+fn conclude(record: &str, folder: &Path, out: &mut dyn Write) -> Outcome {
+    let path = folder.join("record.txt");
+    fs::write(&path, record)?;
+    let mut game = match judge::adjudicate(record, "", Detail::Story) {
+        Ok(game) => game,
+        Err(slip) => return Ok(Trouble::from(slip).show(&path, out)?),
+    };
+    game.title = vec![report::say("demo.title", json!({"rules": game.table.rules().name}))];
+    fs::write(folder.join("report.txt"), report::chronicle(&game))?;
+
+    let audit = Audit::of(record, None, Detail::Rulings);
+    let facts = json!({"folder": folder.display().to_string(), "verdict": report::verdict(&audit, false).trim_end()});
+    writeln!(out, "{}", report::say("cli/demo-end.txt", facts))?;
+    Ok(if audit.fault.is_none() { Exit::Success } else { Exit::Refused })
+}

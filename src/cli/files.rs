@@ -1,0 +1,73 @@
+//! Reading the files that a command names, and saying what is wrong with one.
+
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::{Exit, complain};
+use crate::judge::{self, Chronicle};
+use crate::notation::{Slip, text};
+use crate::reason::reason;
+use crate::rules::Detail;
+use crate::{daemon, report};
+
+/// What went wrong with one file. The others are still dealt with.
+pub struct Trouble {
+    pub slip: Box<Slip>,
+    pub exit: Exit,
+}
+
+impl From<Box<Slip>> for Trouble {
+    fn from(slip: Box<Slip>) -> Self {
+        Self { slip, exit: Exit::Refused }
+    }
+}
+
+impl From<io::Error> for Trouble {
+    fn from(error: io::Error) -> Self {
+        Self { slip: Slip::general(reason!("file.unreadable", cause = error.to_string())), exit: Exit::Unusable }
+    }
+}
+
+impl Trouble {
+    pub fn to_json(&self) -> Value {
+        json!({"line": self.slip.line, "column": self.slip.column, "message": report::message(&self.slip)})
+    }
+
+    /// On standard error, after whatever was printed before it.
+    pub fn show(&self, path: &Path, out: &mut dyn Write) -> io::Result<Exit> {
+        out.flush()?;
+        complain(report::diagnostic(&path.display().to_string(), &self.slip));
+        Ok(self.exit)
+    }
+
+    /// As JSON on standard output if that was asked for.
+    pub fn report(&self, path: &Path, as_json: bool, out: &mut dyn Write) -> io::Result<Exit> {
+        if !as_json {
+            return self.show(path, out);
+        }
+        writeln!(out, "{}", json!({"file": path.display().to_string(), "error": self.to_json()}))?;
+        Ok(self.exit)
+    }
+}
+
+/// `-` is standard input.
+pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    if path != Path::new("-") {
+        return std::fs::read(path);
+    }
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Hands the file's text, decoded and cleaned, to `read`.
+pub fn with_text<T>(path: &Path, read: impl FnOnce(&str) -> T) -> io::Result<T> {
+    Ok(read(&text::clean(&text::decode(&read_bytes(path)?))))
+}
+
+pub fn play(path: &Path, detail: Detail) -> Result<Chronicle, Trouble> {
+    let fresh_seed = format!("{:.16}", daemon::entropy()?.to_string());
+    Ok(with_text(path, |text| judge::adjudicate(text, &fresh_seed, detail))??)
+}

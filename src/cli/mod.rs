@@ -1,0 +1,102 @@
+//! The command line, with a file for each command.
+
+mod adjudicate;
+mod audit;
+mod demo;
+mod export;
+mod files;
+mod moves;
+mod read;
+mod serve;
+
+use std::ffi::OsString;
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::daemon;
+
+/// A play-by-email judge for wargames, with dice that either side can check.
+///
+/// Players need only their usual mail program. `galloper serve` reads the judge's mailbox, carries
+/// out their orders and mails back the board. The same program plays orders files and audits
+/// records offline. To see a whole game, run `galloper demo`.
+#[derive(Parser)]
+#[command(name = "galloper", version, max_term_width = 100, after_long_help = EXIT_CODES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_CODES: &str = "Exit codes:
+  0  success
+  1  a refused order or a failed audit
+  2  bad usage, an unreadable file or a bad configuration";
+
+#[derive(Subcommand)]
+enum Command {
+    Demo(demo::Args),
+    Adjudicate(adjudicate::Args),
+    Moves(moves::Args),
+    Audit(audit::Args),
+    Read(read::Args),
+    Serve(serve::Args),
+    Export(export::Args),
+}
+
+/// With several files, the worst decides.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Success = 0,
+    Refused = 1,
+    Unusable = 2,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Daemon(#[from] daemon::Error),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("{0}")]
+    Usage(String),
+}
+
+type Outcome = Result<Exit, Failure>;
+
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(help_or_error) => {
+            let _ = help_or_error.print();
+            return ExitCode::from(if help_or_error.use_stderr() { Exit::Unusable } else { Exit::Success } as u8);
+        }
+    };
+    let out = &mut BufWriter::new(io::stdout());
+    let outcome = match cli.command {
+        Command::Demo(args) => demo::run(&args, out),
+        Command::Adjudicate(args) => adjudicate::run(&args, out),
+        Command::Moves(args) => moves::run(&args, out),
+        Command::Audit(args) => audit::run(&args, out),
+        Command::Read(args) => read::run(&args, out),
+        Command::Serve(args) => serve::run(&args),
+        Command::Export(args) => export::run(&args, out),
+    };
+    let exit = outcome.and_then(|exit| Ok(out.flush().map(|()| exit)?)).unwrap_or_else(|failure| {
+        let _ = out.flush();
+        match failure {
+            // The reader has seen enough, as `head` does. Whatever was left unchecked is not a success.
+            Failure::Io(error) if error.kind() == ErrorKind::BrokenPipe => {}
+            Failure::Daemon(daemon::Error::Config(message)) => complain(message),
+            failure => complain(format_args!("galloper: {failure}")),
+        }
+        Exit::Unusable
+    });
+    ExitCode::from(exit as u8)
+}
+
+/// Unlike `eprintln!`, does not panic if nobody is listening.
+fn complain(message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}

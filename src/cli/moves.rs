@@ -1,0 +1,32 @@
+//! `galloper moves`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::{Exit, Outcome, complain, files};
+use crate::report;
+use crate::rules::Detail;
+
+/// List every legal order after a file's last
+///
+/// One order a line, in canonical spelling, for the first seat that may act. Any of them can be
+/// added to the file. Nothing is printed once the game is over.
+#[derive(clap::Args)]
+pub struct Args {
+    /// An orders file or a record; - is standard input
+    file: PathBuf,
+}
+
+pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
+    let game = match files::play(&args.file, Detail::Nothing) {
+        Ok(game) => game,
+        Err(trouble) => return Ok(trouble.show(&args.file, out)?),
+    };
+    if game.dice.seed_is_fresh && game.dice.seed.is_some() {
+        complain(report::say("file.fresh_seed", &game.dice));
+    }
+    for order in game.table.waiting().first().into_iter().flat_map(|seat| game.table.legal(seat)) {
+        writeln!(out, "{order}")?;
+    }
+    Ok(Exit::Success)
+}

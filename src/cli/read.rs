@@ -1,0 +1,45 @@
+//! `galloper read`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::files::{self, Trouble};
+use super::{Exit, Outcome};
+use crate::mail::Incoming;
+use crate::notation::Reply;
+use crate::report;
+use crate::rules::AnyRules;
+
+/// Show what the judge would take from a mail
+///
+/// Says whether the mail is a person's or automatic, and lists its commands, tidied as far as can be
+/// done with no board. Nothing is carried out. The line number in an error counts within the mail's text.
+#[derive(clap::Args)]
+pub struct Args {
+    /// A saved mail; - is standard input
+    #[arg(value_name = "MAIL.eml")]
+    mail: PathBuf,
+    /// Print a JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
+    let mail = match files::read_bytes(&args.mail) {
+        Ok(raw) => Incoming::parse(&raw, None),
+        Err(error) => return Ok(Trouble::from(error).report(&args.mail, args.json, out)?),
+    };
+    let reply = Reply::read_first(&mail.texts, &AnyRules).map_err(Trouble::from);
+    let orders: Vec<_> =
+        reply.iter().flat_map(|reply| &reply.instructions).map(|one| one.command.to_string()).collect();
+    let mut reading = json!({"kind": if mail.from.is_some() { "human" } else { "automatic" }, "orders": orders});
+    match reply {
+        Err(trouble) if !args.json => return Ok(trouble.show(&args.mail, out)?),
+        Err(ref trouble) => reading["error"] = trouble.to_json(),
+        Ok(_) => {}
+    }
+    writeln!(out, "{}", if args.json { reading.to_string() } else { report::say("cli/reading.txt", &reading) })?;
+    Ok(reply.map_or_else(|trouble| trouble.exit, |_| Exit::Success))
+}

@@ -1,0 +1,57 @@
+//! `galloper serve`
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+use super::{Exit, Outcome};
+use crate::daemon::{Config, Daemon};
+
+/// Run the judge on a mailbox
+///
+/// Reads the mailbox, judges each mail, and sends the answers, until it gets SIGTERM or Ctrl-C. It
+/// logs to standard error. It can be killed at any moment without losing or repeating an order.
+#[derive(clap::Args)]
+#[command(after_long_help = r#"A configuration:
+  address = "judge@example.org"
+  data = "data"                        # paths are relative to this file
+
+  [imap]
+  host = "imap.example.org"
+  port = 993
+  security = "tls"                     # or "starttls"
+  user = "judge@example.org"
+  password_env = "GALLOPER_PASSWORD"   # or password_file
+
+  [smtp]                               # takes the same keys
+  host = "smtp.example.org"
+  password_env = "GALLOPER_PASSWORD"
+
+With neither section, mail is read from the Maildir "in" and delivered to the Maildir "out"."#)]
+pub struct Args {
+    /// The configuration file
+    #[arg(long, value_name = "FILE")]
+    config: PathBuf,
+    /// Handle what is waiting, send what is owed, and exit
+    #[arg(long)]
+    once: bool,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let config = Config::load(&args.config)?;
+    // It fails only if the program that embeds us has a logger of its own.
+    let _ = tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).try_init();
+    let stop = Arc::new(AtomicBool::new(false));
+    for signal in [SIGTERM, SIGINT] {
+        // A second signal does not wait.
+        flag::register_conditional_default(signal, stop.clone())?;
+        flag::register(signal, stop.clone())?;
+    }
+    let mut daemon = Daemon::open(&config, stop)?;
+    let _listening = daemon.listen(&config)?;
+    if args.once { daemon.once() } else { daemon.run() }?;
+    Ok(Exit::Success)
+}

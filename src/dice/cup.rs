@@ -1,0 +1,114 @@
+//! Where the rules get their faces.
+
+use rand_chacha::ChaCha20Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+use serde::Serialize;
+
+use super::Digest;
+
+/// Chance, as an input to the rules.
+pub trait Dice {
+    /// One die of 2 to 256 sides; the face is from 1 to `sides`.
+    fn roll(&mut self, sides: u16) -> u16;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Die {
+    pub sides: u16,
+    pub face: u16,
+}
+
+/// The faces that a seed gives.
+pub struct Stream {
+    cipher: ChaCha20Rng,
+    word: std::array::IntoIter<u8, 4>,
+}
+
+impl Stream {
+    pub fn new(seed: Digest) -> Self {
+        let mut cipher = ChaCha20Rng::from_seed(seed.0);
+        let word = cipher.next_u32().to_le_bytes().into_iter();
+        Self { cipher, word }
+    }
+
+    /// Whole words are drawn because the library discards the rest of a word that is drawn in part.
+    fn byte(&mut self) -> u8 {
+        loop {
+            match self.word.next() {
+                Some(byte) => return byte,
+                None => self.word = self.cipher.next_u32().to_le_bytes().into_iter(),
+            }
+        }
+    }
+}
+
+impl Dice for Stream {
+    fn roll(&mut self, sides: u16) -> u16 {
+        let sides = sides.clamp(1, 256);
+        loop {
+            let byte = u16::from(self.byte());
+            // The odd bytes at the top would favour the low faces.
+            if byte < 256 - 256 % sides {
+                return byte % sides + 1;
+            }
+        }
+    }
+}
+
+/// One throw. Its seed is asked for only if a die is, so a quiet order spends no link.
+pub struct Cup<F> {
+    seed: F,
+    stream: Option<Box<Stream>>,
+    fallen: Vec<Die>,
+}
+
+impl<F: FnMut() -> Digest> Cup<F> {
+    pub fn new(seed: F) -> Self {
+        Self { seed, stream: None, fallen: Vec::new() }
+    }
+
+    pub fn fallen(self) -> Vec<Die> {
+        self.fallen
+    }
+}
+
+impl<F: FnMut() -> Digest> Dice for Cup<F> {
+    fn roll(&mut self, sides: u16) -> u16 {
+        let face = self.stream.get_or_insert_with(|| Box::new(Stream::new((self.seed)()))).roll(sides);
+        self.fallen.push(Die { sides, face });
+        face
+    }
+}
+
+/// Faces thrown at a real table.
+///
+/// Applying an order cannot fail, so a face that is missing or impossible is made up. The caller
+/// compares [`TableDice::fallen`] with what it gave, and discards the position if they differ.
+pub struct TableDice<'a> {
+    faces: &'a [u16],
+    fallen: Vec<Die>,
+}
+
+impl<'a> TableDice<'a> {
+    pub fn new(faces: &'a [u16]) -> Self {
+        Self { faces, fallen: Vec::new() }
+    }
+
+    pub fn fallen(self) -> Vec<Die> {
+        self.fallen
+    }
+}
+
+impl Dice for TableDice<'_> {
+    fn roll(&mut self, sides: u16) -> u16 {
+        let asked = self.fallen.len();
+        let face = match self.faces.get(asked) {
+            Some(face) if (1..=sides).contains(face) => *face,
+            Some(_) => 1,
+            // Varied, or a rule that throws again on a tie would never stop.
+            None => Stream::new(Digest::of(asked.to_le_bytes())).roll(sides),
+        };
+        self.fallen.push(Die { sides, face });
+        face
+    }
+}

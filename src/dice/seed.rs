@@ -1,0 +1,27 @@
+//! From commitments, salts and links to the seed of one throw.
+
+use std::fmt;
+
+use super::{Digest, SCHEME};
+
+pub fn genesis(game: &str, commitments: &[Digest], salts: &[Digest]) -> Digest {
+    Digest::of_text(format_args!("{SCHEME} genesis {game}{}{}", Spaced(commitments), Spaced(salts)))
+}
+
+/// The order's text is not here, so rewording cannot buy a new throw.
+pub fn throw(genesis: Digest, n: u32, links: &[Digest]) -> Digest {
+    Digest::of_text(format_args!("{SCHEME} throw {genesis} {n}{}", Spaced(links)))
+}
+
+/// For an orders file with `Seed: TEXT`: repeatable, and proof of nothing.
+pub fn from_text(n: u32, text: &str) -> Digest {
+    Digest::of_text(format_args!("{SCHEME} seed {n} {text}"))
+}
+
+struct Spaced<'a>(&'a [Digest]);
+
+impl fmt::Display for Spaced<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.iter().try_for_each(|part| write!(f, " {part}"))
+    }
+}

@@ -1,0 +1,259 @@
+//! Where each mail is dealt with: who sent it, which game it is for, and what it asks.
+
+use super::challenge::Endowment;
+use super::sitting::Sitting;
+use super::{Game, Matter, Notice, Summary, Token};
+use crate::dice::Digest;
+use crate::notation::{Address, Challenge, Command, Dialect, GameId, Instruction, Reply, Slip};
+use crate::reason::{Reason, reason};
+use crate::record::{Minutes, SigningKey};
+use crate::rules::{AnyRules, Detail, RuleSet};
+
+const MOST_COMMANDS: usize = 200;
+/// How many games of each sort, live and finished, a list shows.
+const LONGEST_LIST: usize = 100;
+
+/// A mail from a person, with the quotation gone.
+pub struct Post {
+    pub from: Address,
+    pub name: Option<String>,
+    /// Without its angle brackets.
+    pub message_id: Option<String>,
+    /// Of the whole mail.
+    pub hash: Digest,
+    pub tokens: Vec<Token>,
+    /// Where to look for commands, best first; or why the mail cannot be read at all.
+    pub texts: Result<Vec<String>, Reason>,
+}
+
+/// What the judge needs from outside.
+pub trait Cabinet {
+    type Error;
+
+    fn game(&self, id: &GameId) -> Result<Option<Game>, Self::Error>;
+
+    /// Each of this player's games, and whether it is finished.
+    fn games_of(&self, address: &Address) -> Result<Vec<(GameId, bool)>, Self::Error>;
+
+    /// 32 bytes that nobody can foresee.
+    fn entropy(&self) -> Result<Digest, Self::Error>;
+}
+
+/// To be stored whole, or not at all, before any of it is sent.
+#[derive(Default)]
+pub struct Decision {
+    /// A game whose minutes are empty is unchanged.
+    pub games: Vec<(Game, Minutes)>,
+    pub notices: Vec<Notice>,
+}
+
+pub struct Desk<'a> {
+    pub address: &'a Address,
+    pub key: &'a SigningKey,
+}
+
+impl Desk<'_> {
+    pub fn decide<C: Cabinet>(&self, post: &Post, cabinet: &C) -> Result<Decision, C::Error> {
+        let mut hearing = Hearing::new(self, post, cabinet)?;
+        hearing.hear_all()?;
+        Ok(hearing.close())
+    }
+}
+
+struct Hearing<'a, C> {
+    desk: &'a Desk<'a>,
+    post: &'a Post,
+    cabinet: &'a C,
+    /// The game whose token the mail bore, if it came from that seat's address.
+    sitting: Option<Sitting>,
+    bears_anothers_token: bool,
+    /// The game that a mail without its token seems to be for.
+    meant_for: Option<(Game, usize)>,
+    opened: Vec<(Game, Minutes)>,
+    answers: Vec<Matter>,
+}
+
+impl<'a, C: Cabinet> Hearing<'a, C> {
+    fn new(desk: &'a Desk, post: &'a Post, cabinet: &'a C) -> Result<Self, C::Error> {
+        let mut hearing = Self {
+            desk,
+            post,
+            cabinet,
+            sitting: None,
+            bears_anothers_token: false,
+            meant_for: None,
+            opened: Vec::new(),
+            answers: Vec::new(),
+        };
+        for token in &post.tokens {
+            let Some(game) = cabinet.game(&token.game)? else { continue };
+            let Some(player) = game.owner_of(token) else { continue };
+            if *game.address(player) == post.from {
+                let is_current = post.tokens.contains(&game.current_token(player));
+                hearing.sitting = Some(Sitting::new(game, player, is_current));
+                break;
+            }
+            hearing.bears_anothers_token = true;
+        }
+        Ok(hearing)
+    }
+
+    fn hear_all(&mut self) -> Result<(), C::Error> {
+        let dialect: &dyn Dialect = match &self.sitting {
+            Some(sitting) => sitting.game.ledger.table().rules(),
+            None => &AnyRules,
+        };
+        let texts = match &self.post.texts {
+            Ok(texts) => texts,
+            Err(reason) => return self.refuse(Slip::general(reason.clone()), &[], &[]),
+        };
+        let reply = match Reply::read_first(texts, dialect) {
+            Ok(reply) => reply,
+            Err(mut slip) => {
+                slip.nearest = self.sitting.iter().flat_map(|sitting| sitting.spelt_like(slip.source.trim())).collect();
+                return self.refuse(slip, &[], &[]);
+            }
+        };
+        let all = &reply.instructions[..];
+        if let Some(excess) = all.get(MOST_COMMANDS) {
+            return self.refuse(
+                reply.refuse(excess, reason!("judge.too_many_commands", most = MOST_COMMANDS)),
+                &[],
+                &[],
+            );
+        }
+        if all.is_empty() {
+            let suggestion = texts.first().and_then(|text| Reply::buried_order(text, dialect));
+            self.answers.push(Matter::NoOrder { suggestion });
+        }
+        for (index, instruction) in all.iter().enumerate() {
+            if let Some(slip) = self.hear(&reply, instruction)? {
+                return self.refuse(slip, &all[..index], &all[index + 1..]);
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the refusal, if the command is refused.
+    fn hear(&mut self, reply: &Reply, instruction: &Instruction) -> Result<Option<Box<Slip>>, C::Error> {
+        let named = match &instruction.command {
+            Command::Enquiry(_, id) => id.as_ref(),
+            _ => None,
+        };
+        let sitting = self.sitting.as_mut().filter(|sitting| named.is_none_or(|id| id == sitting.game.id()));
+        let refusal = match (&instruction.command, sitting) {
+            (Command::Challenge(challenge), _) => self.challenge(challenge)?.err(),
+            (Command::Help, _) => self.answer(Matter::Help),
+            (Command::Games, _) => self.answer(Matter::Games(self.summaries(true)?)),
+            (Command::Rules(name), _) => match name.as_deref().map(RuleSet::named).transpose() {
+                Ok(rules) => self.answer(Matter::Rules(rules)),
+                Err(reason) => Some(reason),
+            },
+            (_, Some(sitting)) => {
+                return Ok(sitting.hear(instruction, self.post).err().map(|fault| reply.slip(instruction, fault)));
+            }
+            (_, None) => Some(self.without_token(named)?),
+        };
+        Ok(refusal.map(|reason| reply.refuse(instruction, reason)))
+    }
+
+    fn challenge(&mut self, challenge: &Challenge) -> Result<Result<(), Reason>, C::Error> {
+        let id = loop {
+            let id = GameId::from_entropy(&self.cabinet.entropy()?.0);
+            if self.cabinet.game(&id)?.is_none() && self.opened.iter().all(|(game, _)| *game.id() != id) {
+                break id;
+            }
+        };
+        let endowment = Endowment { id, secret: self.cabinet.entropy()?, last_link: self.cabinet.entropy()? };
+        Ok(self.desk.open_game(&self.post.from, challenge, endowment).map(|opened| self.opened.push(opened)))
+    }
+
+    /// Nothing is done, but where the game is plain the refusal goes to the seat with its token, so
+    /// that a player who has lost his mail can go on. A forger never sees it.
+    fn without_token(&mut self, named: Option<&GameId>) -> Result<Reason, C::Error> {
+        if self.bears_anothers_token {
+            return Ok(reason!("judge.anothers_token", from = self.post.from));
+        }
+        let mut games = self.cabinet.games_of(&self.post.from)?;
+        games.retain(|(id, is_finished)| named.map_or(!is_finished, |named| named == id));
+        Ok(match (&games[..], named) {
+            ([], Some(at)) => reason!("judge.unknown_game", at),
+            ([], None) => reason!("judge.stranger", from = self.post.from),
+            ([(id, _)], _) => {
+                let game = self.cabinet.game(id)?;
+                self.meant_for = game.and_then(|game| game.player_with(&self.post.from).map(|player| (game, player)));
+                reason!("judge.no_token")
+            }
+            _ => reason!("judge.which_game", games = self.summaries(false)?),
+        })
+    }
+
+    fn summaries(&self, with_finished: bool) -> Result<Vec<Summary>, C::Error> {
+        let (finished, live): (Vec<_>, Vec<_>) =
+            self.cabinet.games_of(&self.post.from)?.into_iter().partition(|game| game.1);
+        let finished = finished.iter().take(if with_finished { LONGEST_LIST } else { 0 });
+        let summary = |game: &Game| game.player_with(&self.post.from).map(|player| Summary::of(game, player));
+        let mut summaries: Vec<_> = self.opened.iter().filter_map(|(game, _)| summary(game)).collect();
+        for (id, _) in live.iter().take(LONGEST_LIST).chain(finished) {
+            // This mail may already have moved one of them on.
+            summaries.extend(match self.sitting.as_ref().filter(|sitting| sitting.game.id() == id) {
+                Some(sitting) => summary(&sitting.game),
+                None => self.cabinet.game(id)?.as_ref().and_then(summary),
+            });
+        }
+        Ok(summaries)
+    }
+
+    /// A question asked twice is answered once.
+    fn answer(&mut self, matter: Matter) -> Option<Reason> {
+        self.answers.retain(|earlier| match (earlier, &matter) {
+            (Matter::Rules(earlier), Matter::Rules(asked)) => earlier.map(|set| set.name) != asked.map(|set| set.name),
+            _ => std::mem::discriminant(earlier) != std::mem::discriminant(&matter),
+        });
+        self.answers.push(matter);
+        None
+    }
+
+    fn refuse(&mut self, slip: Box<Slip>, done: &[Instruction], undone: &[Instruction]) -> Result<(), C::Error> {
+        let spell = |instructions: &[Instruction]| instructions.iter().map(|one| one.command.to_string()).collect();
+        self.answers.push(Matter::Refusal { slip, done: spell(done), undone: spell(undone) });
+        Ok(())
+    }
+
+    fn close(self) -> Decision {
+        let mut decision = Decision::default();
+        let mut writer = self.sitting.map(|sitting| {
+            let player = sitting.player;
+            let (game, minutes, tidings) = sitting.close(self.desk.key);
+            (decision.add(game, minutes, tidings), player)
+        });
+        for (game, minutes) in self.opened {
+            let invitations = game.players().map(|player| (player, Matter::Invitation)).collect();
+            decision.add(game, minutes, invitations);
+        }
+        let mut meant_for = self.meant_for;
+        for matter in self.answers {
+            if let Some((game, player)) = meant_for.take_if(|_| matches!(matter, Matter::Refusal { .. })) {
+                writer = Some((decision.add(game, Minutes::new(Detail::Story), Vec::new()), player));
+            }
+            decision.notices.push(match writer {
+                Some((game, player)) => Notice::ToPlayer { game, player, matter },
+                None => Notice::ToSender(matter),
+            });
+        }
+        decision
+    }
+}
+
+impl Decision {
+    fn add(&mut self, game: Game, minutes: Minutes, tidings: Vec<(usize, Matter)>) -> usize {
+        let index = self.games.len();
+        self.games.push((game, minutes));
+        self.notices.extend(tidings.into_iter().map(|(player, matter)| Notice::ToPlayer {
+            game: index,
+            player,
+            matter,
+        }));
+        index
+    }
+}

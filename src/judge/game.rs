@@ -1,0 +1,98 @@
+//! A game by mail: its public ledger, and the dossier that only the judge sees.
+
+use std::fmt;
+
+use hmac::{Hmac, KeyInit, Mac};
+use serde::{Deserialize, Serialize};
+use sha2::Sha256;
+
+use super::Token;
+use super::token::CODE_BYTES;
+use crate::dice::{Chain, Digest};
+use crate::notation::{Address, GameId};
+use crate::record::{Ledger, Secret};
+use crate::rules::View;
+
+pub struct Game {
+    pub dossier: Dossier,
+    pub ledger: Ledger,
+}
+
+/// All that cannot be rebuilt from the record. It is stored as it stands, so a field that is added
+/// needs a default.
+#[derive(Serialize, Deserialize)]
+pub struct Dossier {
+    /// In the invitation's order.
+    pub(super) players: Vec<Player>,
+    /// The key of this game's tokens, blinds and nonces.
+    pub(super) secret: Digest,
+    pub(super) chain: Chain,
+    pub(super) sealed: Vec<Secret>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Player {
+    pub address: Address,
+    /// Rises when his own mail moves the game on, and when the position changes.
+    pub prompt: u32,
+}
+
+impl Dossier {
+    pub(super) fn keyed_hash(&self, text: fmt::Arguments) -> Digest {
+        // HMAC takes its key padded to a block.
+        let mut key = [0; 64];
+        key[..32].copy_from_slice(&self.secret.0);
+        Digest(Hmac::<Sha256>::new(&key.into()).chain_update(text.to_string()).finalize().into_bytes().into())
+    }
+
+    /// Hides a player's address in the record; see [`crate::record::Invited`].
+    pub fn blind(&self, player: usize) -> String {
+        hex::encode(&self.keyed_hash(format_args!("blind {player}")).0[..8])
+    }
+}
+
+impl Game {
+    pub fn id(&self) -> &GameId {
+        &self.ledger.opening().game
+    }
+
+    pub fn players(&self) -> std::ops::Range<usize> {
+        0..self.dossier.players.len()
+    }
+
+    pub fn address(&self, player: usize) -> &Address {
+        &self.dossier.players[player].address
+    }
+
+    pub fn player_with(&self, address: &Address) -> Option<usize> {
+        self.players().find(|player| self.address(*player) == address)
+    }
+
+    pub fn current_token(&self, player: usize) -> Token {
+        self.token(player, self.dossier.players[player].prompt)
+    }
+
+    /// The token of his invitation.
+    pub fn first_token(&self, player: usize) -> Token {
+        self.token(player, 0)
+    }
+
+    /// The player to whom this token was sent, now or earlier.
+    pub(super) fn owner_of(&self, token: &Token) -> Option<usize> {
+        self.players().find(|player| self.token(*player, token.prompt) == *token)
+    }
+
+    /// The position as a player sees it, his own sealed order included.
+    pub fn view(&self, player: usize) -> View {
+        let table = self.ledger.table();
+        match self.dossier.sealed.iter().find(|secret| self.ledger.player_at(secret.seat) == Some(player)) {
+            Some(secret) => table.view_with_secret(secret.seat, &secret.order),
+            None => table.view(self.ledger.seat_of(player)),
+        }
+    }
+
+    fn token(&self, player: usize, prompt: u32) -> Token {
+        let hash = self.dossier.keyed_hash(format_args!("token {} {player} {prompt}", self.id()));
+        Token { game: self.id().clone(), prompt, code: std::array::from_fn::<_, CODE_BYTES, _>(|at| hash.0[at]) }
+    }
+}

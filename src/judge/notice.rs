@@ -1,0 +1,92 @@
+//! What the judge has to tell somebody. The report puts it into words.
+
+use std::rc::Rc;
+
+use serde::Serialize;
+
+use super::Game;
+use crate::dice::Digest;
+use crate::notation::{Address, GameId, Slip};
+use crate::record::{SaltSource, Step};
+use crate::rules::{Outcome, RuleSet};
+
+pub enum Notice {
+    /// To a player, at his seat's address and with his token. `game` indexes the decision's games.
+    ToPlayer { game: usize, player: usize, matter: Matter },
+    /// To the From address, with no token.
+    ToSender(Matter),
+}
+
+pub enum Matter {
+    Invitation,
+    /// His acceptance is in, and another's is still wanted.
+    Accepted(News),
+    Declined,
+    /// The board, with whatever has just happened.
+    Report(News),
+    Talk(News),
+    Refusal {
+        slip: Box<Slip>,
+        done: Vec<String>,
+        undone: Vec<String>,
+    },
+    Moves,
+    Record,
+    Games(Vec<Summary>),
+    /// One manual, or the list of them.
+    Rules(Option<&'static RuleSet>),
+    Help,
+    /// For a mail with no order in it.
+    NoOrder {
+        suggestion: Option<String>,
+    },
+}
+
+#[derive(Clone, Default)]
+pub struct News {
+    pub steps: Rc<[Step]>,
+    pub has_just_begun: bool,
+    /// Who wrote, and what he had passed on.
+    pub speaker: usize,
+    pub said: Vec<String>,
+    /// For the writer alone: his commands as the judge read them, and his salt.
+    pub understood: Vec<String>,
+    pub salting: Option<Salting>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Salting {
+    pub source: SaltSource,
+    /// What was hashed, unless that was the whole mail.
+    pub text: Option<String>,
+    pub salt: Digest,
+}
+
+/// One of a player's games, in a list of them.
+#[derive(Serialize)]
+pub struct Summary {
+    id: GameId,
+    rules: String,
+    others: Vec<Address>,
+    side: Option<String>,
+    waiting: bool,
+    begun: bool,
+    declined: bool,
+    outcome: Option<Outcome>,
+}
+
+impl Summary {
+    pub(super) fn of(game: &Game, player: usize) -> Self {
+        let ledger = &game.ledger;
+        Self {
+            id: game.id().clone(),
+            rules: ledger.opening().rules.clone(),
+            others: game.players().filter(|other| *other != player).map(|other| game.address(other).clone()).collect(),
+            side: ledger.seat_of(player).map(|seat| ledger.table().side(seat).to_owned()),
+            waiting: ledger.waits_for(player),
+            begun: ledger.has_begun(),
+            declined: ledger.declined_by().is_some(),
+            outcome: ledger.table().outcome().filter(|_| ledger.has_begun()),
+        }
+    }
+}

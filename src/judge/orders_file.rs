@@ -1,0 +1,198 @@
+//! Plays an orders file, or a record with any further orders below it.
+
+use super::preamble::Preamble;
+use crate::dice::{Cup, Dice, Die, TableDice, seed};
+use crate::notation::{Clause, Command, Cursor, Dialect, Fault, GameId, Gesture, Header, Medium, Slip};
+use crate::reason::{Reason, reason};
+use crate::record::{self, Audit, Step, Throw};
+use crate::rules::{Checked, Detail, Log, Seat, Table, Turn};
+
+/// A game as it has been played so far.
+pub struct Chronicle {
+    pub title: Vec<String>,
+    /// Each side, with its commanders' names where they are known.
+    pub commanders: Vec<(String, Vec<String>)>,
+    pub table: Table,
+    /// Kept only for [`Detail::Story`].
+    pub steps: Vec<Step>,
+    pub dice: Provenance,
+}
+
+/// Where the dice came from. One file may have all three sorts.
+#[derive(Default, serde::Serialize)]
+pub struct Provenance {
+    /// The game of a record that passed its audit.
+    pub proved: Option<GameId>,
+    /// The seed, if any die came from it.
+    pub seed: Option<String>,
+    pub seed_is_fresh: bool,
+    pub by_hand: bool,
+}
+
+/// `text` has been cleaned. `fresh_seed` serves if the file needs dice and has no `Seed:`.
+pub fn adjudicate(text: &str, fresh_seed: &str, detail: Detail) -> Result<Chronicle, Box<Slip>> {
+    let mut cursor = Cursor::new(text);
+    let mut playing = if record::is_record(text) {
+        let (mut audit, rest) = Audit::of_signed_part(text, None, detail);
+        cursor = Cursor::new(rest);
+        let ledger = match (audit.fault, audit.ledger.take()) {
+            (None, Some(ledger)) => ledger,
+            (fault, _) => return Err(fault.unwrap_or_else(|| Slip::general(reason!("audit.no_proof")))),
+        };
+        ledger.require_play().map_err(Slip::general)?;
+        let (throws, hidden) = (ledger.throws(), !ledger.seals().is_empty());
+        let dice = Provenance { proved: Some(ledger.opening().game.clone()), ..Provenance::default() };
+        let (commanders, steps) = (ledger.commanders(), audit.steps);
+        let chronicle = Chronicle { title: Vec::new(), commanders, table: ledger.into_table(), steps, dice };
+        Playing { throws, hidden, ..Playing::new(chronicle, None, fresh_seed, detail) }
+    } else {
+        let Preamble { title, commanders, seed, table } = Preamble::read(text, &mut cursor)?;
+        let chronicle = Chronicle { title, commanders, table, steps: Vec::new(), dice: Provenance::default() };
+        let mut playing = Playing::new(chronicle, seed, fresh_seed, detail);
+        let begun = playing.step(None, |table, dice, log| {
+            table.begin(dice, log);
+            Ok(())
+        });
+        begun.map_err(|fault| Slip::general(fault.reason))?;
+        playing
+    };
+    while !cursor.is_done() {
+        playing.next_order(text, &mut cursor)?;
+    }
+    Ok(playing.chronicle)
+}
+
+struct Playing {
+    chronicle: Chronicle,
+    detail: Detail,
+    seed: String,
+    throws: u32,
+    sealed: Vec<(Seat, String)>,
+    /// Whether the record holds a sealed order that it does not open.
+    hidden: bool,
+}
+
+impl Playing {
+    fn new(mut chronicle: Chronicle, seed: Option<String>, fresh_seed: &str, detail: Detail) -> Self {
+        chronicle.dice.seed_is_fresh = seed.is_none();
+        let seed = seed.unwrap_or_else(|| fresh_seed.to_owned());
+        Self { chronicle, detail, seed, throws: 0, sealed: Vec::new(), hidden: false }
+    }
+
+    fn next_order<'a>(&mut self, text: &'a str, cursor: &mut Cursor<'a>) -> Result<(), Box<Slip>> {
+        let piece = cursor.take_piece();
+        if piece.is_empty() {
+            return Ok(());
+        }
+        let table = &self.chronicle.table;
+        let is_seat = |name: &str| table.seat_named(name).is_some();
+        let mut clause = Clause::read(piece, is_seat);
+        if clause.faces.is_none() {
+            let whole = cursor.extend(clause.body, |order, next| table.rules().continues(order, next, Medium::File));
+            if whole.len() > clause.body.len() {
+                clause = Clause { seat: clause.seat, ..Clause::read(whole, |_| false) };
+            }
+        }
+        let Clause { seat, body, faces } = clause;
+        let seat = self.seat_for(seat, body).map_err(|reason| Slip::at(text, body, reason))?;
+        let (brackets, faces) = faces.unzip();
+        let fallen = match self.give(seat, body, faces.as_deref()) {
+            Ok(fallen) => fallen,
+            Err(_) if Command::is_aside(body) => return Ok(()),
+            Err(fault) => return Err(Slip::new(text, body, self.explain(body, fault))),
+        };
+        match (brackets, faces) {
+            (Some(brackets), Some(faces)) => {
+                check_faces(&faces, &fallen).map_err(|reason| Slip::at(text, brackets, reason))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Where the order names no seat, it is the first that is waited for; but nobody resigns by default.
+    fn seat_for(&self, named: Option<&str>, order: &str) -> Result<Seat, Reason> {
+        let table = &self.chronicle.table;
+        let waiting = table.waiting();
+        match named.and_then(|name| table.seat_named(name)) {
+            // `white:` will do for whichever of White's seats is to act.
+            Some(seat) if table.name(seat) == table.side(seat) && !waiting.contains(seat) => {
+                Ok(waiting.iter().find(|other| table.side(*other) == table.side(seat)).unwrap_or(seat))
+            }
+            Some(seat) => Ok(seat),
+            None if waiting.iter().nth(1).is_some() && Gesture::read(order).is_some() => {
+                Err(reason!("file.whose_order"))
+            }
+            None => Ok(waiting.first().unwrap_or(Seat(0))),
+        }
+    }
+
+    /// Gives the dice that the order needed.
+    fn give(&mut self, seat: Seat, order: &str, faces: Option<&[u16]>) -> Result<Vec<Die>, Fault> {
+        let table = &self.chronicle.table;
+        if matches!(table.turn(), Turn::Sealed(_))
+            && let Checked::Secret(checked) = table.check(seat, order)?
+        {
+            if self.hidden {
+                return Err(Fault::of(order, reason!("file.sealed_elsewhere")));
+            }
+            self.step(None, |table, _, log| table.seal(seat, log).map_err(|reason| Fault::of(order, reason)))?;
+            self.sealed.push((seat, checked));
+            if !self.chronicle.table.is_ready_to_open() {
+                return Ok(Vec::new());
+            }
+            let mut sealed = std::mem::take(&mut self.sealed);
+            sealed.sort();
+            let orders: Vec<_> = sealed.iter().map(|(seat, order)| (*seat, order.as_str())).collect();
+            return self.step(faces, |table, dice, log| table.open(&orders, dice, log));
+        }
+        self.step(faces, |table, dice, log| table.play(seat, order, dice, log))
+    }
+
+    fn step(
+        &mut self,
+        faces: Option<&[u16]>,
+        act: impl FnOnce(&mut Table, &mut dyn Dice, &mut Log) -> Result<(), Fault>,
+    ) -> Result<Vec<Die>, Fault> {
+        let n = self.throws + 1;
+        let Chronicle { table, steps, dice: provenance, .. } = &mut self.chronicle;
+        let mut log = Log::new(self.detail);
+        let fallen = if let Some(faces) = faces {
+            let mut dice = TableDice::new(faces);
+            act(table, &mut dice, &mut log)?;
+            provenance.by_hand |= !faces.is_empty();
+            dice.fallen()
+        } else {
+            let mut cup = Cup::new(|| seed::from_text(n, provenance.seed.get_or_insert_with(|| self.seed.clone())));
+            act(table, &mut cup, &mut log)?;
+            cup.fallen()
+        };
+        if !fallen.is_empty() {
+            self.throws = n;
+        }
+        if self.detail == Detail::Story {
+            let throw = (!fallen.is_empty()).then(|| Throw { n, links: Vec::new(), dice: fallen.clone() });
+            steps.push(Step { events: log.events, throw });
+        }
+        Ok(fallen)
+    }
+
+    /// A header among the orders deserves better than "not an order".
+    fn explain(&self, line: &str, fault: Fault) -> Fault {
+        let headers = self.chronicle.table.rules().headers.iter().chain(&["Rules", "Seed", "Version"]);
+        match Header::split(line).and_then(|(key, _)| headers.clone().find(|known| known.eq_ignore_ascii_case(key))) {
+            Some(key) => Fault::of(line, reason!("file.header_too_late", key)),
+            None => fault,
+        }
+    }
+}
+
+fn check_faces(faces: &[u16], fallen: &[Die]) -> Result<(), Reason> {
+    match faces.iter().zip(fallen).find(|(face, die)| **face != die.face) {
+        Some((face, die)) => Err(reason!("file.no_such_face", at = face.to_string(), sides = die.sides)),
+        None if faces.len() < fallen.len() => Err(reason!("file.too_few_faces", given = faces.len())),
+        None if faces.len() > fallen.len() => {
+            Err(reason!("file.too_many_faces", given = faces.len(), needed = fallen.len()))
+        }
+        None => Ok(()),
+    }
+}

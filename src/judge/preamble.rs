@@ -1,0 +1,130 @@
+//! The title and headers of an orders file.
+
+use crate::notation::{Clause, Command, Cursor, Dialect, Gesture, Header, Reading, Slip, lex};
+use crate::reason::{likeliest, reason};
+use crate::rules::{RuleSet, Table};
+
+/// The headers that name the commanders.
+const SIDES: [&str; 2] = ["White", "Black"];
+/// The headers of every game.
+const COMMON: [&str; 5] = ["Rules", "Version", "Seed", SIDES[0], SIDES[1]];
+
+pub(super) struct Preamble {
+    pub title: Vec<String>,
+    pub commanders: Vec<(String, Vec<String>)>,
+    pub seed: Option<String>,
+    pub table: Table,
+}
+
+/// A header, with slices of the file to point at.
+struct Written<'a> {
+    key: &'static str,
+    line: &'a str,
+    value: &'a str,
+}
+
+impl Preamble {
+    /// Leaves the cursor at the first order.
+    pub fn read<'a>(text: &'a str, cursor: &mut Cursor<'a>) -> Result<Self, Box<Slip>> {
+        let rules = rule_set(text)?;
+        let (title, headers) = split(text, cursor, rules)?;
+        let once = |key: &str| {
+            let mut found = headers.iter().filter(|header| header.key == key);
+            match (found.next(), found.next()) {
+                (_, Some(again)) => Err(Slip::at(text, again.line, reason!("file.repeated_header", key))),
+                (first, None) => Ok(first.map(|header| header.value)),
+            }
+        };
+        once("Rules")?;
+        let rules = match once("Version")? {
+            Some(version) => {
+                let number = version.parse().map_err(|_| reason!("file.bad_version", newest = rules.version));
+                number.and_then(|number| rules.in_version(number)).map_err(|reason| Slip::at(text, version, reason))?
+            }
+            None => rules,
+        };
+
+        let own: Vec<_> = headers.iter().filter(|header| !COMMON.contains(&header.key)).collect();
+        let settings: Vec<_> = own.iter().map(|header| Header::new(header.key, header.value)).collect();
+        let table = Table::set_up(rules, &settings).map_err(|refused| {
+            Slip::new(text, own.get(refused.index).map_or(&text[..0], |own| own.value), refused.fault)
+        })?;
+
+        let mut commanders = Vec::new();
+        for side in table.sides() {
+            let key = SIDES.into_iter().find(|key| key.eq_ignore_ascii_case(side)).unwrap_or_default();
+            let name = once(key)?.filter(|name| !name.is_empty()).map(|name| match lex::read(name, lex::quoted) {
+                Reading::Order(unquoted) => unquoted,
+                _ => name.to_owned(),
+            });
+            commanders.push((side.to_owned(), name.into_iter().collect()));
+        }
+        Ok(Self { title, commanders, seed: once("Seed")?.map(str::to_owned), table })
+    }
+}
+
+/// The rule set comes first, since it says what else is a header.
+fn rule_set(text: &str) -> Result<&'static RuleSet, Box<Slip>> {
+    let mut cursor = Cursor::new(text);
+    while !cursor.is_done() {
+        if let Some((_, name)) =
+            Header::split(cursor.take_uncommented()).filter(|(key, _)| key.eq_ignore_ascii_case("rules"))
+        {
+            return RuleSet::named(name).map_err(|reason| Slip::at(text, name, reason));
+        }
+    }
+    let known: Vec<_> = RuleSet::all().map(|set| set.name).collect();
+    Err(Slip::general(reason!("file.no_rules", known)))
+}
+
+fn split<'a>(
+    text: &'a str,
+    cursor: &mut Cursor<'a>,
+    rules: &'static RuleSet,
+) -> Result<(Vec<String>, Vec<Written<'a>>), Box<Slip>> {
+    let known = || COMMON.iter().chain(rules.headers).copied();
+    let (mut title, mut headers) = (Vec::new(), Vec::<Written>::new());
+    while !cursor.is_done() {
+        let mut ahead = cursor.clone();
+        let line = ahead.take_uncommented();
+        let has_rules = headers.iter().any(|header| header.key == "Rules");
+        let pair = Header::split(line);
+        let header = pair.and_then(|(key, value)| {
+            Some(Written { key: known().find(|known| known.eq_ignore_ascii_case(key))?, line, value })
+        });
+        match (header, pair, read_as_order(line, rules)) {
+            _ if line.is_empty() => {}
+            (Some(header), ..) if !SIDES.contains(&header.key) => headers.push(header),
+            (.., Reading::Order(_)) if !has_rules => {
+                return Err(Slip::at(text, line, reason!("file.order_above_headers")));
+            }
+            // `White: resign` is an order, and `White: King Arthur` a header.
+            (.., Reading::Order(_) | Reading::Malformed(_)) if has_rules => break,
+            (Some(header), ..) => headers.push(header),
+            (None, Some((at, _)), _) if !headers.is_empty() || known().any(|key| is_typo(at, key)) => {
+                let (likely, known) = (likeliest(at, known()), known().collect::<Vec<_>>());
+                return Err(Slip::at(text, at, reason!("file.unknown_header", at, likely, known)));
+            }
+            _ if has_rules => break,
+            _ => title.push(line.to_owned()),
+        }
+        *cursor = ahead;
+    }
+    Ok((title, headers))
+}
+
+/// There is no table yet to name the seats, but each seat's name begins with its side's.
+fn read_as_order(line: &str, rules: &RuleSet) -> Reading<String> {
+    let is_seat = |name: &str| SIDES.iter().any(|side| name.to_lowercase().starts_with(&side.to_lowercase()));
+    let body = Clause::read(Cursor::new(line).take_piece(), is_seat).body;
+    if Gesture::read(body).is_some() || Command::is_aside(body) {
+        Reading::Order(body.to_owned())
+    } else {
+        rules.read(body)
+    }
+}
+
+/// A misspelt first header must not be taken for the title.
+fn is_typo(word: &str, key: &str) -> bool {
+    word.len() < 20 && strsim::osa_distance(&word.to_lowercase(), &key.to_lowercase()) == 1
+}

@@ -1,0 +1,205 @@
+//! Reading a mailbox by IMAP. Progress is kept by UID, never by sequence number or the Seen flag.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use imap::types::{Flag, UnsolicitedResponse};
+use imap::{Client, Session};
+
+use super::wire::Wire;
+use super::{Account, Arrival, FirstRun, Inbox, LARGEST_MAIL, MailError, Security, sleep};
+
+/// Well within the 29 minutes of RFC 2177, and within what home routers remember.
+const LONGEST_IDLE: Duration = Duration::from_secs(4 * 60);
+/// For a server without IDLE.
+const POLL: Duration = Duration::from_secs(20);
+
+pub struct ImapInbox {
+    account: Account,
+    folder: String,
+    first_run: FirstRun,
+    stop: Arc<AtomicBool>,
+    read: Bookmark,
+    connection: Option<Connection>,
+}
+
+/// UIDs mean something only in one mailbox, under one UIDVALIDITY.
+#[derive(Default)]
+struct Bookmark {
+    mailbox: String,
+    uid: u32,
+}
+
+struct Connection {
+    session: Session<Wire>,
+    can_idle: bool,
+    /// UIDs and sizes, oldest first.
+    waiting: VecDeque<(u32, u32)>,
+}
+
+impl ImapInbox {
+    pub fn new(
+        account: Account,
+        folder: String,
+        bookmark: Option<&str>,
+        first_run: FirstRun,
+        stop: Arc<AtomicBool>,
+    ) -> Self {
+        let read = bookmark.and_then(|bookmark| {
+            let (mailbox, uid) = bookmark.rsplit_once(' ')?;
+            Some(Bookmark { mailbox: mailbox.to_owned(), uid: uid.parse().ok()? })
+        });
+        Self { account, folder, first_run, stop, read: read.unwrap_or_default(), connection: None }
+    }
+
+    fn connect(&mut self) -> Result<Connection, MailError> {
+        let account = &self.account;
+        let unreachable = |error: imap::Error| account.connection_error("imap", &error);
+        let client = self.greet().map_err(unreachable)?;
+        let Some(login) = &account.login else { return Err(account.login_refused("imap", &"")) };
+        let mut session = client.login(&login.user, &login.password).map_err(|(error, _)| match error {
+            imap::Error::No(no) if !no.information.contains("UNAVAILABLE") => {
+                account.login_refused("imap", &no.information)
+            }
+            imap::Error::Validate(_) => account.login_refused("imap", &"it holds a line break"),
+            error => unreachable(error),
+        })?;
+        let can_idle = session.capabilities().map_err(unreachable)?.has_str("IDLE");
+        let selected = session.select(&self.folder).map_err(|error| match error {
+            imap::Error::No(no) => MailError::Misconfigured(format!(
+                "{} will not open the folder {} ({}); check `folder` under [imap]",
+                account.describe("imap"),
+                self.folder,
+                no.information
+            )),
+            error => unreachable(error),
+        })?;
+
+        let validity = selected.uid_validity.unwrap_or_default();
+        let mailbox = format!("{} {} {} {validity}", account.host, login.user, self.folder);
+        if self.read.mailbox != mailbox {
+            // Everything is offered again; the store knows which mails it has handled.
+            self.read = Bookmark { mailbox, uid: 0 };
+        }
+        Ok(Connection { session, can_idle, waiting: VecDeque::new() })
+    }
+
+    fn greet(&self) -> imap::Result<Client<Wire>> {
+        let mut wire = Wire::connect(&self.account, self.stop.clone())?;
+        if self.account.security == Security::Tls {
+            wire = wire.secure(&self.account)?;
+        }
+        let mut client = Client::new(wire);
+        client.read_greeting()?;
+        if self.account.security != Security::Starttls {
+            return Ok(client);
+        }
+        // Dropping the client drops anything that was sent ahead of the handshake.
+        let wire = client.into_inner()?.start_tls()?.secure(&self.account)?;
+        Ok(Client::new(wire))
+    }
+
+    /// Any failure drops the connection, and the next call makes a new one.
+    fn with_connection<T>(
+        &mut self,
+        act: impl FnOnce(&mut Self, &mut Connection) -> imap::Result<T>,
+    ) -> Result<T, MailError> {
+        let mut connection = match self.connection.take() {
+            Some(connection) => connection,
+            None => self.connect()?,
+        };
+        let result = act(self, &mut connection).map_err(|error| self.account.connection_error("imap", &error))?;
+        self.connection = Some(connection);
+        Ok(result)
+    }
+
+    fn look_for_mail(&mut self, connection: &mut Connection) -> imap::Result<()> {
+        let session = &mut connection.session;
+        session.noop()?;
+        session.take_all_unsolicited().for_each(drop);
+        let listed = session
+            .uid_fetch(format!("{}:*", self.read.uid.saturating_add(1)), "(UID FLAGS INTERNALDATE RFC822.SIZE)")?;
+        let mut newest = self.read.uid;
+        // `n:*` gives the last mail even when it is older than n.
+        for (uid, mail) in listed.iter().filter_map(|mail| Some((mail.uid.filter(|uid| *uid > self.read.uid)?, mail))) {
+            // A bare report of changed flags has no size.
+            let Some(size) = mail.size else { continue };
+            let arrived = mail.internal_date().map_or(u64::MAX, |date| date.timestamp().max(0).cast_unsigned());
+            if !self.first_run.ignores(arrived, mail.flags().contains(&Flag::Seen)) {
+                connection.waiting.push_back((uid, size));
+            }
+            newest = newest.max(uid);
+        }
+        connection.waiting.make_contiguous().sort_unstable();
+        if connection.waiting.is_empty() {
+            self.read.uid = newest;
+        }
+        Ok(())
+    }
+}
+
+impl Inbox for ImapInbox {
+    fn next(&mut self) -> Result<Option<Arrival>, MailError> {
+        self.with_connection(|inbox, connection| {
+            if connection.waiting.is_empty() {
+                inbox.look_for_mail(connection)?;
+            }
+            while let Some(&(uid, size)) = connection.waiting.front() {
+                let is_oversized = size as usize > LARGEST_MAIL;
+                let query = if is_oversized { "BODY.PEEK[HEADER]" } else { "BODY.PEEK[]" };
+                let fetched = connection.session.uid_fetch(uid.to_string(), query)?;
+                match fetched.iter().find_map(|mail| mail.body().or(mail.header())) {
+                    Some(raw) => {
+                        let bookmark = Some(format!("{} {uid}", inbox.read.mailbox));
+                        return Ok(Some(Arrival { raw: raw.to_vec(), is_oversized, name: None, bookmark }));
+                    }
+                    // Somebody has deleted it.
+                    None => _ = connection.waiting.pop_front(),
+                }
+            }
+            Ok(None)
+        })
+    }
+
+    fn done(&mut self) -> Result<(), MailError> {
+        self.with_connection(|inbox, connection| {
+            let Some((uid, _)) = connection.waiting.pop_front() else { return Ok(()) };
+            inbox.read.uid = uid;
+            // Only a courtesy to whoever looks into the mailbox, so a refusal is no matter.
+            match connection.session.uid_store(uid.to_string(), "+FLAGS.SILENT (\\Seen)") {
+                Ok(_) | Err(imap::Error::No(_)) => Ok(()),
+                Err(error) => Err(error),
+            }
+        })
+    }
+
+    fn wait(&mut self, longest: Duration, stop: &AtomicBool) -> Result<(), MailError> {
+        self.with_connection(|_, Connection { session, can_idle, .. }| {
+            let is_new_mail = |news: UnsolicitedResponse| matches!(news, UnsolicitedResponse::Exists(_));
+            // News that came with an earlier answer is not repeated in IDLE.
+            if session.take_all_unsolicited().any(is_new_mail) {
+                return Ok(());
+            }
+            if *can_idle {
+                session
+                    .idle()
+                    .timeout(longest.min(LONGEST_IDLE))
+                    .keepalive(false)
+                    .wait_while(|news| !is_new_mail(news))?;
+            } else {
+                sleep(longest.min(POLL), stop);
+            }
+            Ok(())
+        })
+    }
+}
+
+impl Drop for ImapInbox {
+    fn drop(&mut self) {
+        if let Some(connection) = &mut self.connection {
+            let _ = connection.session.logout();
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! MIME in and out, and the ways that mail travels: IMAP, SMTP and Maildir.
+
+mod account;
+mod automatic;
+mod imap;
+mod incoming;
+mod maildir;
+mod outgoing;
+mod quotation;
+mod smtp;
+#[cfg(test)]
+mod tests;
+mod wire;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+pub use self::imap::ImapInbox;
+pub use account::{Account, Login, Security};
+pub use incoming::{Incoming, LARGEST_MAIL};
+pub use maildir::Maildir;
+pub use outgoing::Outgoing;
+pub use smtp::SmtpCarrier;
+
+use crate::notation::Address;
+
+/// A mail as it came from the mailbox.
+pub struct Arrival {
+    pub raw: Vec<u8>,
+    /// If so, `raw` is only its headers.
+    pub is_oversized: bool,
+    /// The mailbox's own name for it, where that can never change.
+    pub name: Option<String>,
+    /// How far the mailbox has been read once this is handled. It is stored with the mail's effects.
+    pub bookmark: Option<String>,
+}
+
+pub trait Inbox {
+    /// The oldest mail not yet dealt with. It is offered again until [`Inbox::done`].
+    fn next(&mut self) -> Result<Option<Arrival>, MailError>;
+
+    /// Called only once the mail's effects are safe on disk.
+    fn done(&mut self) -> Result<(), MailError>;
+
+    /// Returns when there may be new mail, the time is up, or `stop` is set.
+    fn wait(&mut self, longest: Duration, stop: &AtomicBool) -> Result<(), MailError>;
+}
+
+pub trait Carrier {
+    /// Proves the login without sending anything.
+    fn connect(&mut self) -> Result<(), MailError>;
+
+    /// `serial` is the mail's place in the outbox, the same at every attempt.
+    fn send(&mut self, serial: u64, to: &Address, raw: &[u8]) -> Result<Delivery, MailError>;
+}
+
+/// What a working server said to one mail. Trouble that would stop any mail is a [`MailError`].
+#[derive(Debug, PartialEq)]
+pub enum Delivery {
+    Sent,
+    Deferred(String),
+    Refused(String),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum MailError {
+    /// Trying again will not help until the operator has changed something.
+    #[error("{0}")]
+    Misconfigured(String),
+    #[error("{0}")]
+    Unreachable(String),
+}
+
+/// When a judge is pointed at a mailbox that was somebody's before, it must not answer their old mail.
+#[derive(Clone, Copy)]
+pub struct FirstRun(pub u64);
+
+impl FirstRun {
+    const UNREAD_AND_RECENT: u64 = 7 * 24 * 60 * 60;
+
+    /// Times are seconds since 1970.
+    fn ignores(self, arrived: u64, was_read: bool) -> bool {
+        arrived.saturating_add(if was_read { 0 } else { Self::UNREAD_AND_RECENT }) < self.0
+    }
+}
+
+/// Sleeps for so long, or until `stop` is set.
+pub fn sleep(time: Duration, stop: &AtomicBool) {
+    let until = Instant::now() + time;
+    while !stop.load(Ordering::Relaxed) && Instant::now() < until {
+        std::thread::sleep(until.saturating_duration_since(Instant::now()).min(Duration::from_millis(250)));
+    }
+}

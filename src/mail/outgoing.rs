@@ -1,0 +1,59 @@
+//! A letter as MIME.
+
+use mail_builder::MessageBuilder;
+use mail_builder::headers::date::Date;
+use mail_builder::headers::raw::Raw;
+
+use crate::notation::{Address, text};
+
+pub struct Outgoing<'a> {
+    pub from: &'a Address,
+    pub to: &'a Address,
+    pub subject: String,
+    /// Seconds since 1970.
+    pub date: u64,
+    /// Message-IDs are given without their angle brackets.
+    pub message_id: String,
+    /// The first mail of this game to this reader, unless this is it.
+    pub thread: Option<String>,
+    /// The mail that this one answers, if it goes back to that mail's writer.
+    pub answers: Option<&'a str>,
+    /// The judge's own headers. Their values are never a player's text.
+    pub headers: Vec<(&'static str, String)>,
+    pub text: &'a str,
+    pub html: &'a str,
+    /// A text file's name and contents.
+    pub enclosure: Option<(String, String)>,
+}
+
+impl Outgoing<'_> {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let submitted = if self.answers.is_some() { "auto-replied" } else { "auto-generated" };
+        let mut mail = MessageBuilder::new()
+            .from(("Galloper", self.from.as_str()))
+            .to(self.to.as_str())
+            .subject(text::one_line(&self.subject))
+            .date(Date::new(self.date.cast_signed()))
+            .message_id(self.message_id.as_str())
+            // RFC 3834, and Microsoft's ways of saying the same.
+            .header("Auto-Submitted", Raw::new(submitted))
+            .header("X-Auto-Response-Suppress", Raw::new("DR, RN, NRN, OOF, AutoReply"))
+            .header("x-ms-reactions", Raw::new("disallow"))
+            .text_body(self.text)
+            .html_body(self.html);
+        let references: Vec<&str> = self.thread.as_deref().into_iter().chain(self.answers).collect();
+        if let Some(parent) = references.last() {
+            mail = mail.in_reply_to(*parent).references(references.clone());
+        }
+        for (name, value) in &self.headers {
+            mail = mail.header(*name, Raw::new(value.as_str()));
+        }
+        if let Some((name, contents)) = &self.enclosure {
+            // As bytes it travels in base64, and so arrives with its line ends as they were.
+            mail = mail.attachment("text/plain", name.as_str(), contents.as_bytes());
+        }
+        let mut raw = Vec::new();
+        mail.serialize(&mut raw);
+        raw
+    }
+}

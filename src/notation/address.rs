@@ -1,0 +1,66 @@
+//! A mail address that is safe to put in a header or an SMTP command.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// Plain ASCII, in lower case: no provider tells `Ann@` from `ann@`, and phones add the capital.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Address(String);
+
+impl Address {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn local_part(&self) -> &str {
+        self.0.split_once('@').map_or("", |(local, _)| local)
+    }
+
+    pub fn domain(&self) -> &str {
+        self.0.split_once('@').map_or("", |(_, domain)| domain)
+    }
+
+    /// Whether both reach one mailbox, as `ann@` and `ann+games@` do.
+    pub fn same_mailbox(&self, other: &Self) -> bool {
+        self.domain() == other.domain() && self.local_part().split('+').next() == other.local_part().split('+').next()
+    }
+}
+
+impl FromStr for Address {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let dotted = |part: &str, extra: &str| {
+            let allowed = |c: char| c.is_ascii_alphanumeric() || extra.contains(c);
+            part.split('.').all(|atom| !atom.is_empty() && atom.chars().all(allowed))
+        };
+        match text.split_once('@') {
+            Some((local, domain))
+                if local.len() <= 64
+                    && text.len() <= 254
+                    && dotted(local, "#$&'*+-/=?^_`{}~")
+                    && dotted(domain, "-") =>
+            {
+                Ok(Self(text.to_ascii_lowercase()))
+            }
+            _ => Err("expected a plain address such as judge@example.org"),
+        }
+    }
+}
+
+impl TryFrom<String> for Address {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse()
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}

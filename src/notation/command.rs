@@ -1,0 +1,268 @@
+//! The commands that mean the same in every game.
+
+use std::fmt;
+use std::str::FromStr;
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{tag_no_case, take_till1, take_while};
+use nom::character::complete::{char, one_of};
+use nom::combinator::{map_opt, opt, peek, rest, value};
+use nom::multi::many0;
+use nom::sequence::{preceded, terminated};
+use serde::{Deserialize, Serialize};
+
+use super::lex::{self, Parsed, any_word, end, expect, word};
+use super::{Address, Reading};
+use crate::reason::reason;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Challenge(Challenge),
+    Accept(Option<String>),
+    Decline,
+    /// One of the rule set's own orders, tidied.
+    Order(String),
+    Gesture(Gesture),
+    Say(String),
+    Enquiry(Enquiry, Option<GameId>),
+    Games,
+    Rules(Option<String>),
+    Help,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Challenge {
+    pub opponents: Vec<Address>,
+    pub rules: String,
+    pub partners: Vec<Address>,
+    pub side: Option<String>,
+    /// For the rule set to read.
+    pub options: String,
+}
+
+/// The ways to end a game that no rule set has to provide.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gesture {
+    Draw,
+    Resign,
+}
+
+/// A question about one game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Enquiry {
+    Board,
+    Record,
+    Moves,
+}
+
+/// Three letters and three digits: short enough to type, and like no word or square.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct GameId(String);
+
+impl GameId {
+    pub fn from_entropy(bytes: &[u8; 32]) -> Self {
+        const CONSONANTS: &[u8] = b"bcdfghjkmnpqrstvwxz";
+        let letters = bytes[..3].iter().map(|byte| CONSONANTS[usize::from(*byte) % CONSONANTS.len()]);
+        let digits = bytes[3..6].iter().map(|byte| b'0' + byte % 10);
+        Self(letters.chain(digits).map(char::from).collect())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl FromStr for GameId {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.as_bytes().split_at_checked(3) {
+            Some((letters, digits @ [_, _, _]))
+                if letters.iter().all(u8::is_ascii_alphabetic) && digits.iter().all(u8::is_ascii_digit) =>
+            {
+                Ok(Self(text.to_ascii_lowercase()))
+            }
+            _ => Err("a game's ID is three letters and three digits, such as kqm472"),
+        }
+    }
+}
+
+impl Gesture {
+    pub fn read(text: &str) -> Option<Self> {
+        gesture(text).ok().map(|(_, gesture)| gesture)
+    }
+}
+
+impl Command {
+    /// Whether this is talk or an enquiry, which an orders file may hold to no effect.
+    pub fn is_aside(text: &str) -> bool {
+        matches!(Self::read(text), Reading::Order(Self::Enquiry(..) | Self::Games | Self::Rules(_) | Self::Help))
+            || matches!(Self::read_free_text(text), Reading::Order(Self::Say(_)))
+    }
+
+    /// Any command but an order of the game's, or one that ends in free text.
+    pub(super) fn read(text: &str) -> Reading<Self> {
+        let alone = |name, command: Self| value(command, (word(name), peek(end)));
+        let topic = any_word(&[
+            "me",
+            "please",
+            "challenge",
+            "accept",
+            "decline",
+            "board",
+            "record",
+            "moves",
+            "games",
+            "rules",
+            "say",
+            "draw",
+            "resign",
+            "orders",
+        ]);
+        let rules = preceded(word("rules"), terminated(opt(lex::name), peek(end)));
+        let command = alt((
+            challenge.map(Self::Challenge),
+            gesture.map(Self::Gesture),
+            enquiry,
+            alone("decline", Self::Decline),
+            alone("games", Self::Games),
+            value(Self::Help, (word("help"), opt(topic), opt(char('?')), peek(end))),
+            rules.map(|name| Self::Rules(name.map(str::to_lowercase))),
+        ));
+        lex::read(text, command)
+    }
+
+    /// `accept` and `say` take the rest of their line just as it was typed.
+    pub(super) fn read_free_text(line: &str) -> Reading<Self> {
+        let keyword = |name| (word(name), alt((peek(end), value((), one_of(" :,\n")))));
+        let text = || alt((value(None, end), rest.map(|text| Some(super::text::one_line(text)))));
+        let said = expect(map_opt(text(), |text| text), || reason!("notation.say_what"));
+        let accept = preceded(keyword("accept"), text()).map(Self::Accept);
+        lex::read(line, alt((accept, preceded(keyword("say"), said).map(Self::Say))))
+    }
+}
+
+fn gesture(input: &str) -> Parsed<'_, Gesture> {
+    let resign = value(Gesture::Resign, any_word(&["resign", "resigns", "i resign"]));
+    let draw = value(Gesture::Draw, any_word(&["draw", "offer draw", "offer a draw"]));
+    terminated(alt((resign, draw)), peek(end)).parse(input)
+}
+
+fn enquiry(input: &str) -> Parsed<'_, Command> {
+    let kind = alt((
+        value(Enquiry::Board, word("board")),
+        value(Enquiry::Record, word("record")),
+        value(Enquiry::Moves, word("moves")),
+    ));
+    let game = opt(map_opt(lex::name, |name| name.parse().ok()));
+    (kind, game, peek(end)).map(|(kind, game, ())| Command::Enquiry(kind, game)).parse(input)
+}
+
+fn challenge(input: &str) -> Parsed<'_, Challenge> {
+    let (input, ()) = word("challenge")(input)?;
+    // "Challenge accepted!" is prose; a missing address is a mistake.
+    if !input.contains('@') && !input.contains('-') && end(input).is_err() {
+        return lex::pass_by(input);
+    }
+    let (input, opponents) = addresses(input)?;
+    let (input, _) = (lex::comma, opt(any_word(&["to", "at"]))).parse(input)?;
+    let (mut input, rules) = expect(lex::name, || reason!("notation.challenge_rules"))(input)?;
+    let mut challenge =
+        Challenge { opponents, rules: rules.to_lowercase(), partners: Vec::new(), side: None, options: String::new() };
+    let mut options = Vec::new();
+    while end(input).is_err() {
+        (input, ()) = lex::gap(input)?;
+        let side = expect(lex::name, || reason!("notation.challenge_side"));
+        if let (rest, Some(side)) = opt(preceded((lex::comma, word("as")), side)).parse(input)? {
+            (input, challenge.side) = (rest, Some(side.to_lowercase()));
+        } else if let Ok((rest, partners)) = preceded((lex::comma, word("with")), addresses).parse(input) {
+            (input, challenge.partners) = (rest, partners);
+        } else {
+            let (rest, option) = take_till1(char::is_whitespace)(input)?;
+            options.push(option);
+            input = rest;
+        }
+    }
+    challenge.options = options.join(" ").trim_matches([' ', ',', '.', '!']).to_owned();
+    Ok((input, challenge))
+}
+
+fn addresses(input: &str) -> Parsed<'_, Vec<Address>> {
+    let first = expect(address, || reason!("notation.challenge_address"));
+    let (rest, (first, mut others)) = (first, many0(preceded(lex::comma, address))).parse(input)?;
+    others.insert(0, first);
+    // Outlook writes `bob@example.org<mailto:bob@example.org>`.
+    others.dedup();
+    Ok((rest, others))
+}
+
+fn address(input: &str) -> Parsed<'_, Address> {
+    let brackets = |set: &'static str| take_while(move |c| set.contains(c));
+    let bare = take_till1(|c: char| c.is_whitespace() || "<>[](),".contains(c));
+    let address = map_opt(bare, |text: &str| text.trim_end_matches('.').parse().ok());
+    let opening = (lex::gap, brackets("<[("), opt(tag_no_case("mailto:")));
+    preceded(opening, terminated(address, brackets(">])"))).parse(input)
+}
+
+impl fmt::Display for Command {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Challenge(challenge) => challenge.fmt(f),
+            Self::Accept(None) => f.write_str("accept"),
+            Self::Accept(Some(phrase)) => write!(f, "accept {phrase}"),
+            Self::Decline => f.write_str("decline"),
+            Self::Order(order) => f.write_str(order),
+            Self::Gesture(gesture) => gesture.fmt(f),
+            Self::Say(text) => write!(f, "say {text}"),
+            Self::Enquiry(enquiry, None) => enquiry.fmt(f),
+            Self::Enquiry(enquiry, Some(game)) => write!(f, "{enquiry} {game}"),
+            Self::Games => f.write_str("games"),
+            Self::Rules(None) => f.write_str("rules"),
+            Self::Rules(Some(name)) => write!(f, "rules {name}"),
+            Self::Help => f.write_str("help"),
+        }
+    }
+}
+
+impl fmt::Display for Challenge {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let list = |addresses: &[Address]| addresses.iter().map(Address::as_str).collect::<Vec<_>>().join(" and ");
+        write!(f, "challenge {} {}", list(&self.opponents), self.rules)?;
+        if !self.partners.is_empty() {
+            write!(f, " with {}", list(&self.partners))?;
+        }
+        if let Some(side) = &self.side {
+            write!(f, " as {side}")?;
+        }
+        if !self.options.is_empty() {
+            write!(f, " {}", self.options)?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Gesture {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Draw => "draw",
+            Self::Resign => "resign",
+        })
+    }
+}
+
+impl fmt::Display for Enquiry {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Board => "board",
+            Self::Record => "record",
+            Self::Moves => "moves",
+        })
+    }
+}
+
+impl fmt::Display for GameId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}

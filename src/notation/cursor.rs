@@ -1,0 +1,122 @@
+//! Cuts a text into orders: one a line, or several with `;` between, less any comment.
+//!
+//! Every piece is a slice of the text, so a fault in it can be traced to its line.
+
+use nom::Offset;
+
+#[derive(Clone)]
+pub struct Cursor<'a> {
+    text: &'a str,
+    rest: &'a str,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, rest: text }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.rest.is_empty()
+    }
+
+    pub fn at_line_start(&self) -> bool {
+        let taken = &self.text[..self.text.offset(self.rest)];
+        taken.is_empty() || taken.ends_with('\n') || self.is_done()
+    }
+
+    /// The rest of this line, as it was written.
+    pub fn peek_line(&self) -> &'a str {
+        self.rest.split_once('\n').map_or(self.rest, |(line, _)| line)
+    }
+
+    pub fn take_line(&mut self) -> &'a str {
+        let line = self.peek_line();
+        self.skip(line.len() + 1);
+        line
+    }
+
+    /// The rest of this line, trimmed and without its comment.
+    pub fn take_uncommented(&mut self) -> &'a str {
+        let line = self.take_line();
+        line[..unquoted_end(line, b"#")].trim_ascii()
+    }
+
+    /// The next order's text, trimmed. It is empty for a blank line or a comment.
+    pub fn take_piece(&mut self) -> &'a str {
+        let end = unquoted_end(self.rest, b"\n;#");
+        let piece = self.rest[..end].trim_ascii();
+        if self.rest[end..].starts_with('#') {
+            self.take_line();
+        } else {
+            self.skip(end + 1);
+        }
+        piece
+    }
+
+    /// Grows `order`, just taken, by each further line that `continues` claims for it.
+    pub fn extend(&mut self, mut order: &'a str, continues: impl Fn(&str, &str) -> bool) -> &'a str {
+        let mut ahead = self.clone();
+        while self.at_line_start() && !ahead.is_done() {
+            let next = ahead.take_piece();
+            if next.is_empty() {
+                continue;
+            }
+            if !continues(order, next) {
+                break;
+            }
+            order = self.through(order, next);
+            *self = ahead.clone();
+        }
+        order
+    }
+
+    /// From the start of one slice of the text to the end of a later one.
+    pub fn through(&self, first: &str, last: &str) -> &'a str {
+        &self.text[self.text.offset(first)..self.text.offset(last) + last.len()]
+    }
+
+    fn skip(&mut self, bytes: usize) {
+        self.rest = &self.rest[bytes.min(self.rest.len())..];
+    }
+}
+
+/// Where the first of `stops` stands outside double quotes. A quotation ends with its line.
+fn unquoted_end(text: &str, stops: &[u8]) -> usize {
+    let (mut quoted, mut escaped, mut last) = (false, false, b' ');
+    for (at, byte) in text.bytes().enumerate() {
+        if (!quoted || byte == b'\n') && stops.contains(&byte) {
+            return at;
+        }
+        if byte == b'"' && !escaped {
+            // After a digit it is a mark of inches.
+            quoted = !quoted && !last.is_ascii_digit();
+        }
+        escaped = quoted && !escaped && byte == b'\\';
+        last = byte;
+    }
+    text.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn pieces(text: &str) -> Vec<&str> {
+        let mut cursor = Cursor::new(text);
+        std::iter::from_fn(|| (!cursor.is_done()).then(|| cursor.take_piece())).filter(|p| !p.is_empty()).collect()
+    }
+
+    #[test]
+    fn semicolons_and_hashes_count_only_outside_quotes() {
+        assert_eq!(pieces("a; b # c; d\n\n e \"f; \\\" # g\"; h"), ["a", "b", "e \"f; \\\" # g\"", "h"]);
+        assert_eq!(pieces("ahead 4\"; a \"open\nb"), ["ahead 4\"", "a \"open", "b"]);
+    }
+
+    #[test]
+    fn an_order_is_extended_over_blank_lines_but_not_semicolons() {
+        let mut cursor = Cursor::new("a\n\n+b; +c\n+d");
+        let first = cursor.take_piece();
+        assert_eq!(cursor.extend(first, |_, next| next.starts_with('+')), "a\n\n+b");
+        assert_eq!(cursor.take_piece(), "+c");
+    }
+}

@@ -1,0 +1,113 @@
+//! What is wrong with a piece of text, and where.
+
+use std::ops::Range;
+
+use nom::Offset;
+
+use crate::reason::Reason;
+
+/// What a line turned out to be.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reading<T> {
+    Order(T),
+    /// Plainly meant as an order, so never to be skipped.
+    Malformed(Fault),
+    Prose,
+}
+
+impl<T> Reading<T> {
+    pub fn map<U>(self, f: impl FnOnce(T) -> U) -> Reading<U> {
+        match self {
+            Self::Order(order) => Reading::Order(f(order)),
+            Self::Malformed(fault) => Reading::Malformed(fault),
+            Self::Prose => Reading::Prose,
+        }
+    }
+
+    pub fn is_prose(&self) -> bool {
+        matches!(self, Self::Prose)
+    }
+
+    /// For a place where only an order may stand.
+    pub fn required(self, text: &str, otherwise: impl FnOnce() -> Reason) -> Result<T, Fault> {
+        match self {
+            Self::Order(order) => Ok(order),
+            Self::Malformed(fault) => Err(fault),
+            Self::Prose => Err(Fault::of(text, otherwise())),
+        }
+    }
+}
+
+/// A reason, with the bytes that it is about in the text that was read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fault {
+    pub span: Range<usize>,
+    pub reason: Reason,
+    /// The legal orders most like the one written.
+    pub nearest: Vec<String>,
+}
+
+impl Fault {
+    pub fn new(span: Range<usize>, reason: Reason) -> Self {
+        Self { span, reason, nearest: Vec::new() }
+    }
+
+    /// About the reason's culprit where `text` has it, and otherwise about all of `text`.
+    pub fn of(text: &str, reason: Reason) -> Self {
+        let span = reason.culprit().and_then(|culprit| {
+            let lower = text.to_ascii_lowercase();
+            let culprit = culprit.to_ascii_lowercase();
+            let mut spans = lower.rmatch_indices(&culprit).map(|(at, _)| at..at + culprit.len());
+            spans.find(|span| !lower[span.end..].starts_with(|c: char| c.is_ascii_digit()))
+        });
+        Self::new(span.unwrap_or(0..text.len()), reason)
+    }
+
+    /// The same fault seen from `whole`, of which the text that was read is the slice `part`.
+    pub fn within(mut self, whole: &str, part: &str) -> Self {
+        let by = whole.offset(part);
+        self.span = self.span.start + by..self.span.end + by;
+        self
+    }
+}
+
+/// A fault fixed to a line and column, ready to be shown with a caret.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slip {
+    pub line: usize,
+    pub column: usize,
+    pub width: usize,
+    pub source: String,
+    pub reason: Reason,
+    pub nearest: Vec<String>,
+}
+
+impl Slip {
+    /// Places a fault found in `part`, a slice of `whole`.
+    pub fn new(whole: &str, part: &str, fault: Fault) -> Box<Self> {
+        let Fault { span, reason, nearest } = fault.within(whole, part);
+        let (before, after) = whole.split_at_checked(span.start).unwrap_or((whole, ""));
+        let before_on_line = before.rsplit('\n').next().unwrap_or_default();
+        let after_on_line = after.split('\n').next().unwrap_or_default();
+        let marked = after_on_line.get(..span.len()).unwrap_or(after_on_line);
+        Box::new(Self {
+            line: before.matches('\n').count() + 1,
+            column: before_on_line.chars().count() + 1,
+            width: marked.chars().count().max(1),
+            source: format!("{before_on_line}{after_on_line}"),
+            reason,
+            nearest,
+        })
+    }
+
+    /// About all of `part`, or the reason's culprit in it.
+    pub fn at(whole: &str, part: &str, reason: Reason) -> Box<Self> {
+        Self::new(whole, part, Fault::of(part, reason))
+    }
+
+    /// About no line in particular.
+    pub fn general(reason: Reason) -> Box<Self> {
+        let nothing = "";
+        Self::at(nothing, nothing, reason)
+    }
+}

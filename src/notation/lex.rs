@@ -1,0 +1,138 @@
+//! The small parsers from which every order is built.
+//!
+//! A nom `Error` means "this is not that kind of order", and in the end prose. Once a line is
+//! plainly meant as an order, [`expect`] turns the next error into a `Failure` with a reason.
+
+use nom::branch::alt;
+use nom::bytes::complete::{tag, tag_no_case, take_while, take_while_m_n, take_while1};
+use nom::character::complete::{char, none_of, one_of, satisfy};
+use nom::combinator::{eof, map_opt, not, recognize, value};
+use nom::error::{ErrorKind, ParseError};
+use nom::multi::fold_many0;
+use nom::sequence::{delimited, preceded, terminated};
+use nom::{Err, IResult, Offset, Parser};
+
+use super::{Fault, Reading};
+use crate::reason::{Reason, reason};
+
+#[derive(Debug, PartialEq)]
+pub struct Miss<'a> {
+    at: &'a str,
+    reason: Option<Reason>,
+}
+
+impl<'a> ParseError<&'a str> for Miss<'a> {
+    fn from_error_kind(at: &'a str, _: ErrorKind) -> Self {
+        Self { at, reason: None }
+    }
+
+    fn append(_: &'a str, _: ErrorKind, other: Self) -> Self {
+        other
+    }
+}
+
+pub type Parsed<'a, T> = IResult<&'a str, T, Miss<'a>>;
+
+/// Refuses the word at the head of `at`.
+pub fn refuse<T>(at: &str, reason: Reason) -> Parsed<'_, T> {
+    Err(Err::Failure(Miss { at: at.trim_start_matches(' '), reason: Some(reason) }))
+}
+
+/// Gives up quietly: the text may be something else.
+pub fn pass_by<T>(at: &str) -> Parsed<'_, T> {
+    Err(Err::Error(Miss { at, reason: None }))
+}
+
+/// What must come next, and what to say if it does not.
+pub fn expect<'a, T>(
+    mut parser: impl Parser<&'a str, Output = T, Error = Miss<'a>>,
+    reason: impl Fn() -> Reason,
+) -> impl FnMut(&'a str) -> Parsed<'a, T> {
+    move |input| match parser.parse(input) {
+        Err(Err::Error(_)) => refuse(input, reason()),
+        other => other,
+    }
+}
+
+/// Runs a parser that must take the whole of `text`.
+pub fn read<'a, T>(text: &'a str, parser: impl Parser<&'a str, Output = T, Error = Miss<'a>>) -> Reading<T> {
+    match delimited(gap, parser, expect(end, || reason!("notation.trailing"))).parse(text) {
+        Ok((_, order)) => Reading::Order(order),
+        Err(Err::Failure(Miss { at, reason: Some(reason) })) => {
+            let start = text.offset(at);
+            let word = at.split([' ', '\n', ',']).next().unwrap_or_default();
+            Reading::Malformed(Fault::new(start..start + word.len(), reason))
+        }
+        Err(_) => Reading::Prose,
+    }
+}
+
+/// Any white space, with the comments inside an order of several lines.
+pub fn gap(input: &str) -> Parsed<'_, ()> {
+    let mut rest = input.trim_ascii_start();
+    while rest.starts_with('#') {
+        rest = rest.split_once('\n').map_or(&rest[rest.len()..], |(_, next)| next.trim_ascii_start());
+    }
+    Ok((rest, ()))
+}
+
+/// What may stand between the items of a list: spaces, commas, "and".
+pub fn comma(input: &str) -> Parsed<'_, ()> {
+    let separator = alt((value((), preceded(gap, char(','))), word("and")));
+    terminated(fold_many0(separator, || (), |(), ()| ()), gap).parse(input)
+}
+
+/// The end of an order, with any closing punctuation.
+pub fn end(input: &str) -> Parsed<'_, ()> {
+    value((), (gap, take_while(|c| matches!(c, '.' | '!' | ',')), gap, eof)).parse(input)
+}
+
+/// A whole word, in any case.
+pub fn word<'a>(word: &'static str) -> impl FnMut(&'a str) -> Parsed<'a, ()> {
+    move |input| value((), (gap, tag_no_case(word), not(satisfy(char::is_alphanumeric)))).parse(input)
+}
+
+/// The first of several words for the same thing.
+pub fn any_word<'a>(words: &'static [&'static str]) -> impl FnMut(&'a str) -> Parsed<'a, ()> {
+    move |input| words.iter().map(|one| word(one)(input)).find(Result::is_ok).unwrap_or_else(|| pass_by(input))
+}
+
+/// A word of letters, digits and hyphens.
+pub fn name(input: &str) -> Parsed<'_, &str> {
+    let rest = take_while(|c: char| c.is_alphanumeric() || c == '-' || c == '_');
+    preceded(gap, recognize((satisfy(char::is_alphanumeric), rest))).parse(input)
+}
+
+pub fn number(input: &str) -> Parsed<'_, u32> {
+    preceded(gap, nom::character::complete::u32).parse(input)
+}
+
+pub fn is_dash(c: char) -> bool {
+    matches!(c, '-' | '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{fe58}' | '\u{fe63}' | '\u{ff0d}')
+}
+
+/// Whatever a hyphen has been autocorrected to, an arrow, or "to".
+pub fn dash(input: &str) -> Parsed<'_, ()> {
+    let line = value((), (take_while1(is_dash), take_while_m_n(0, 1, |c| c == '>')));
+    preceded(gap, alt((line, value((), char('\u{2192}')), word("to")))).parse(input)
+}
+
+/// The sign of an attack.
+pub fn cross(input: &str) -> Parsed<'_, ()> {
+    let sign = value((), one_of("xX\u{d7}\u{2715}\u{2716}"));
+    preceded(gap, alt((sign, any_word(&["takes", "attacks"])))).parse(input)
+}
+
+/// Free text in double quotes, with backslash escapes.
+pub fn quoted(input: &str) -> Parsed<'_, String> {
+    let digits = take_while_m_n(1, 6, |c: char| c.is_ascii_hexdigit());
+    let code =
+        map_opt(delimited(tag("u{"), digits, char('}')), |hex| char::from_u32(u32::from_str_radix(hex, 16).ok()?));
+    let escape = alt((one_of("\"\\"), value('\n', char('n')), value('\t', char('t')), code));
+    let character = alt((none_of("\"\\"), preceded(char('\\'), expect(escape, || reason!("notation.escape")))));
+    let text = fold_many0(character, String::new, |mut text, c| {
+        text.push(c);
+        text
+    });
+    delimited((gap, char('"')), text, expect(char('"'), || reason!("notation.open_quote"))).parse(input)
+}

@@ -1,0 +1,44 @@
+//! Text to orders, with spans. Nothing here knows a board, or any one game.
+//!
+//! Reading is lax and writing strict; `grammar/` has the EBNF and its examples. Each rule set
+//! builds its own orders from the parsers in [`lex`] and offers them as a [`Dialect`].
+
+mod address;
+mod clause;
+mod command;
+mod cursor;
+mod fault;
+mod header;
+pub mod lex;
+mod reply;
+mod square;
+pub mod text;
+
+pub use address::Address;
+pub use clause::Clause;
+pub use command::{Challenge, Command, Enquiry, GameId, Gesture};
+pub use cursor::Cursor;
+pub use fault::{Fault, Reading, Slip};
+pub use header::Header;
+pub use reply::{Instruction, Reply, is_meant_as_order};
+pub use square::Square;
+
+/// The words on the first line of every mail that the judge sends. Whatever follows them in a reply
+/// is quotation, however the mail program has marked it.
+pub const MARKER: &str = "A dispatch from Galloper";
+
+/// Where a text came from. A mail program may have broken long lines; an editor has not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Medium {
+    File,
+    Mail,
+}
+
+/// The orders of one rule set, or of any, as far as they can be read with no board.
+pub trait Dialect {
+    /// One order, tidied.
+    fn read(&self, text: &str) -> Reading<String>;
+
+    /// Whether the line `next` belongs to `order`, as a row of a diagram does.
+    fn continues(&self, order: &str, next: &str, medium: Medium) -> bool;
+}

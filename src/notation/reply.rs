@@ -1,0 +1,166 @@
+//! The commands among the prose of a mail.
+//!
+//! An order is a whole line. Prose is passed over, but a line that is plainly meant as an order
+//! and cannot be read spoils the whole mail: the judge never guesses at a move.
+
+use super::text::looks_wrapped;
+use super::{Clause, Command, Cursor, Dialect, Fault, Medium, Reading, Slip};
+use crate::reason::{Reason, reason};
+
+/// One command, and how the player wrote it.
+#[derive(Debug)]
+pub struct Instruction<'a> {
+    pub command: Command,
+    /// The seat that the player named, as in `black: resign`.
+    pub seat: Option<&'a str>,
+    /// A slice of the reply's text.
+    pub source: &'a str,
+}
+
+#[derive(Debug)]
+pub struct Reply<'a> {
+    text: &'a str,
+    pub instructions: Vec<Instruction<'a>>,
+}
+
+impl<'a> Reply<'a> {
+    /// Reads the first of `texts` that holds a command: the body, then attachments, then the subject.
+    pub fn read_first(texts: &'a [String], dialect: &dyn Dialect) -> Result<Self, Box<Slip>> {
+        for text in texts {
+            let reply = Self::read(text, dialect)?;
+            if !reply.instructions.is_empty() {
+                return Ok(reply);
+            }
+        }
+        Ok(Self { text: "", instructions: Vec::new() })
+    }
+
+    pub fn read(text: &'a str, dialect: &dyn Dialect) -> Result<Self, Box<Slip>> {
+        let mut cursor = Cursor::new(text);
+        let mut instructions = Vec::new();
+        let mut prose_above = "";
+        while !cursor.is_done() {
+            let line = cursor.peek_line();
+            let found = read_line(text, &mut cursor, dialect)?;
+            if !found.is_empty() && ends_a_sentence(prose_above, line) {
+                return Err(Slip::at(text, line.trim(), reason!("notation.maybe_wrapped")));
+            }
+            prose_above = match found.last() {
+                None => line,
+                Some(Instruction { command: Command::Say(_), source, .. }) => last_line(source),
+                Some(_) => "",
+            };
+            instructions.extend(found);
+        }
+        Ok(Self { text, instructions })
+    }
+
+    /// Places a fault that was found in an instruction's source.
+    pub fn slip(&self, instruction: &Instruction, fault: Fault) -> Box<Slip> {
+        Slip::new(self.text, instruction.source, fault)
+    }
+
+    pub fn refuse(&self, instruction: &Instruction, reason: Reason) -> Box<Slip> {
+        Slip::at(self.text, instruction.source, reason)
+    }
+
+    /// A move inside a sentence, to suggest to a player whose mail held no order.
+    pub fn buried_order(text: &str, dialect: &dyn Dialect) -> Option<String> {
+        const LONGEST: usize = 4;
+        let words: Vec<_> = text.split_whitespace().take(500).map(|word| word.trim_matches(is_quote_mark)).collect();
+        (0..words.len()).find_map(|start| {
+            (1..=LONGEST).rev().find_map(|length| match dialect.read(&words.get(start..start + length)?.join(" ")) {
+                // A lone word such as "hold" is too common in prose to be worth a suggestion.
+                Reading::Order(order) if !order.chars().all(char::is_alphabetic) => Some(order),
+                _ => None,
+            })
+        })
+    }
+}
+
+/// Whether the judge would take this line for an order, sound or not.
+pub fn is_meant_as_order(line: &str, dialect: &dyn Dialect) -> bool {
+    !Reply::read(line, dialect).is_ok_and(|reply| reply.instructions.is_empty())
+}
+
+fn read_line<'a>(
+    text: &'a str,
+    cursor: &mut Cursor<'a>,
+    dialect: &dyn Dialect,
+) -> Result<Vec<Instruction<'a>>, Box<Slip>> {
+    let mut found = Vec::new();
+    loop {
+        let (source, reading) = read_free_text(cursor, dialect).unwrap_or_else(|| read_piece(cursor, dialect));
+        match reading {
+            Reading::Order(instruction) => found.push(instruction),
+            Reading::Malformed(fault) => return Err(Slip::new(text, source, fault)),
+            Reading::Prose if source.is_empty() => {}
+            Reading::Prose if !found.is_empty() => {
+                return Err(Slip::at(text, source, reason!("notation.not_an_order")));
+            }
+            // What follows a semicolon in a sentence is part of the sentence.
+            Reading::Prose if !cursor.at_line_start() => _ = cursor.take_line(),
+            Reading::Prose => {}
+        }
+        if cursor.at_line_start() {
+            return Ok(found);
+        }
+    }
+}
+
+type Read<'a> = (&'a str, Reading<Instruction<'a>>);
+
+fn read_free_text<'a>(cursor: &mut Cursor<'a>, dialect: &dyn Dialect) -> Option<Read<'a>> {
+    if Command::read_free_text(cursor.peek_line()).is_prose() {
+        return None;
+    }
+    let mut line = cursor.take_line();
+    let mut source = line.trim();
+    while looks_wrapped(line, cursor.peek_line()) && !is_meant_as_order(cursor.peek_line(), dialect) {
+        line = cursor.take_line();
+        source = cursor.through(source, line);
+    }
+    Some((source, Command::read_free_text(source).map(|command| Instruction { command, seat: None, source })))
+}
+
+fn read_piece<'a>(cursor: &mut Cursor<'a>, dialect: &dyn Dialect) -> Read<'a> {
+    let is_side = |name: &str| ["white", "black"].iter().any(|side| side.eq_ignore_ascii_case(name));
+    let first = Clause::read(cursor.take_piece(), is_side);
+    let source = match first.faces {
+        Some(_) => first.body,
+        None => cursor.extend(first.body, |order, next| {
+            continues_challenge(order, next, dialect) || dialect.continues(order, next, Medium::Mail)
+        }),
+    };
+    let reading = match Command::read(source) {
+        Reading::Prose => dialect.read(source).map(Command::Order),
+        command => command,
+    };
+    match first.faces {
+        Some((brackets, _)) if !reading.is_prose() => {
+            (brackets, Reading::Malformed(Fault::of(brackets, reason!("notation.own_dice"))))
+        }
+        _ => (source, reading.map(|command| Instruction { command, seat: first.seat, source })),
+    }
+}
+
+/// Two addresses and a few options do not fit in one line of a mail.
+fn continues_challenge(order: &str, next: &str, dialect: &dyn Dialect) -> bool {
+    let is_challenge = order.get(..10).is_some_and(|start| start.eq_ignore_ascii_case("challenge "));
+    is_challenge && order.contains('@') && looks_wrapped(last_line(order), next) && !is_meant_as_order(next, dialect)
+}
+
+/// Whether `line` may only be the wrapped end of "... and I shall never" / "resign."
+fn ends_a_sentence(prose_above: &str, line: &str) -> bool {
+    let unfinished = prose_above.trim_end().ends_with(|c: char| c.is_alphabetic() || c == ',');
+    let plain_words = line.starts_with(char::is_lowercase) && !line.contains(|c: char| c.is_ascii_digit() || c == '@');
+    unfinished && plain_words && looks_wrapped(prose_above, line)
+}
+
+fn last_line(text: &str) -> &str {
+    text.rsplit('\n').next().unwrap_or(text)
+}
+
+fn is_quote_mark(c: char) -> bool {
+    matches!(c, '"' | '\'' | '`' | '(' | ')' | '?' | '\u{2018}'..='\u{201f}')
+}

@@ -1,0 +1,63 @@
+//! A square by its name, on a board of any size.
+
+use std::fmt;
+
+use nom::Parser;
+use nom::character::complete::{satisfy, u8 as small_number};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::lex::{self, Parsed};
+
+/// Files and ranks count from 1. Squares sort by file, then rank.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Square {
+    pub file: u8,
+    pub rank: u8,
+}
+
+impl Square {
+    pub const fn new(file: u8, rank: u8) -> Self {
+        Self { file, rank }
+    }
+
+    pub fn parse(input: &str) -> Parsed<'_, Self> {
+        let (rest, ((), letter, rank)) = (lex::gap, satisfy(|c| c.is_ascii_alphabetic()), small_number).parse(input)?;
+        Ok((rest, Self::new(letter.to_ascii_lowercase() as u8 - b'a' + 1, rank)))
+    }
+
+    pub fn file_letter(self) -> char {
+        char::from(b'a' - 1 + self.file)
+    }
+
+    /// A diagonal step counts one.
+    pub fn distance(self, other: Self) -> u8 {
+        self.file.abs_diff(other.file).max(self.rank.abs_diff(other.rank))
+    }
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", self.file_letter(), self.rank)
+    }
+}
+
+impl fmt::Debug for Square {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Serialize for Square {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Square {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Self::parse(&String::deserialize(deserializer)?) {
+            Ok(("", square)) => Ok(square),
+            _ => Err(serde::de::Error::custom("expected a square such as c3")),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! From bytes as people save them to text that the parsers can trust.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// Reads UTF-8 or UTF-16, with or without a byte-order mark, and anything else as Windows-1252.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let encoding = match (Encoding::for_bom(bytes), bytes) {
+        (Some((encoding, _)), _) => encoding,
+        (None, [1..=255, 0, 1..=255, 0, ..]) => UTF_16LE,
+        (None, [0, 1..=255, 0, 1..=255, ..]) => UTF_16BE,
+        (None, _) => match str::from_utf8(bytes) {
+            Ok(text) => return text.into(),
+            Err(_) => WINDOWS_1252,
+        },
+    };
+    encoding.decode(bytes).0
+}
+
+/// Leaves only what the writer could see: one kind of line end, one kind of space, no controls.
+pub fn clean(text: &str) -> Cow<'_, str> {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
+        return text.into();
+    }
+    let visible = |c| match c {
+        '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' | '\n' => Some('\n'),
+        '\u{feff}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' => None,
+        c if c.is_whitespace() || c.is_control() => Some(' '),
+        c => Some(c),
+    };
+    text.replace("\r\n", "\n").chars().filter_map(visible).collect::<String>().into()
+}
+
+/// Trimmed, with each run of white space made one space: the form in which a phrase is hashed.
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Whether a mail program could have broken one long line between `line` and `next`.
+pub fn looks_wrapped(line: &str, next: &str) -> bool {
+    let width = line.trim_end().chars().count();
+    let word = next.split_whitespace().next().map_or(0, |word| word.chars().count());
+    // Programs wrap at 70 to 78 columns.
+    word > 0 && width <= 78 && width + 1 + word > 70
+}
+
+/// Free text as files write it: in double quotes, in ASCII, and safe to re-wrap.
+pub fn quote(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for c in text.chars() {
+        match c {
+            '"' | '\\' => quoted.extend(['\\', c]),
+            '\n' => quoted.push_str("\\n"),
+            ' ' if quoted.ends_with(' ') => quoted.extend(c.escape_unicode()),
+            ' '..='~' => quoted.push(c),
+            _ => quoted.extend(c.escape_unicode()),
+        }
+    }
+    quoted + "\""
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::notation::lex;
+
+    #[test]
+    fn every_usual_encoding_reads_the_same() {
+        let text = "c3\u{d7}c4";
+        let le: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let be: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        let marked = [&[0xff, 0xfe], &le[..]].concat();
+        for bytes in [text.as_bytes(), b"\xef\xbb\xbfc3\xc3\x97c4", b"c3\xd7c4", &le, &be, &marked] {
+            assert_eq!(decode(bytes), text, "{bytes:?}");
+        }
+    }
+
+    #[test]
+    fn what_cannot_be_seen_is_dropped() {
+        assert_eq!(clean("a\r\n\u{feff}c3\u{200b}\u{a0}c4\rb\t\u{1b}"), "a\nc3 c4\nb  ");
+    }
+
+    #[test]
+    fn quoted_text_reads_back() {
+        for text in ["", "Ann", "a \"b\" \\ # ; c", "two  spaces\nand Zo\u{eb} \u{1f3b2}"] {
+            let quoted = quote(text);
+            assert!(quoted.is_ascii() && !quoted.contains("  "), "{quoted}");
+            assert_eq!(lex::quoted(&quoted).unwrap(), ("", text.to_owned()));
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Why something was refused, as data. The words are in `templates/`, under the reason's key.
+
+use serde::Serialize;
+use serde_json::Value;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reason {
+    pub key: &'static str,
+    pub facts: Vec<(&'static str, Value)>,
+}
+
+impl Reason {
+    pub fn new(key: &'static str) -> Self {
+        Self { key, facts: Vec::new() }
+    }
+
+    pub fn with(mut self, name: &'static str, fact: impl Serialize) -> Self {
+        self.facts.push((name, serde_json::to_value(fact).unwrap_or_default()));
+        self
+    }
+
+    /// The word of the order that is at fault: the fact named `at`. The caret goes under it.
+    pub fn culprit(&self) -> Option<&str> {
+        self.facts.iter().find(|(name, _)| *name == "at")?.1.as_str()
+    }
+}
+
+/// `reason!("key", from, at = to)`. A test checks that every key written so has its phrase.
+macro_rules! reason {
+    ($key:literal $(, $name:ident $(= $fact:expr)?)* $(,)?) => {
+        $crate::reason::Reason::new($key)
+            $(.with(stringify!($name), $crate::reason::reason!(@fact $name $($fact)?)))*
+    };
+    (@fact $name:ident) => { &$name };
+    (@fact $name:ident $fact:expr) => { &$fact };
+}
+pub(crate) use reason;
+
+/// The known word that `word` is most likely a slip for.
+pub fn likeliest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word: String = word.chars().take(40).flat_map(char::to_lowercase).collect();
+    known
+        .into_iter()
+        .map(|name| (strsim::jaro_winkler(&word, &name.to_lowercase()), name))
+        .filter(|(likeness, _)| *likeness >= 0.8)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| name)
+}

@@ -1,0 +1,194 @@
+//! One entry of a record, as text and back.
+
+use std::fmt;
+use std::str::FromStr;
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_till1};
+use nom::combinator::{all_consuming, map_opt, rest, value};
+use nom::multi::{many1, separated_list1};
+use nom::sequence::{delimited, preceded};
+use serde::{Deserialize, Serialize};
+
+use super::{PublicKey, Throw};
+use crate::dice::{Die, Digest};
+use crate::notation::lex::{self, Parsed};
+use crate::notation::{GameId, Header, text};
+
+/// Players are numbered from 0 here, and from 1 in the text.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Entry {
+    Record(String),
+    Game(GameId),
+    Key(PublicKey),
+    Rules(String),
+    Version(u32),
+    /// One of the rule set's own headers.
+    Term(Header),
+    Dice(String),
+    Invited {
+        player: usize,
+        camp: Camp,
+        mark: Digest,
+    },
+    /// The challenger's side, or `None` if it goes by lot.
+    Challenger(Option<String>),
+    Commitment(Digest),
+    Salt {
+        player: usize,
+        source: SaltSource,
+        salt: Digest,
+    },
+    Name {
+        player: usize,
+        name: String,
+    },
+    Declined(usize),
+    Genesis(Digest),
+    Order {
+        seat: String,
+        order: String,
+    },
+    Sealed {
+        seat: String,
+        hash: Digest,
+    },
+    Opened {
+        seat: String,
+        nonce: Digest,
+    },
+    Throw(Throw),
+    Ruling(String),
+    Result(String),
+    Signed {
+        head: Digest,
+        signature: [Digest; 2],
+    },
+}
+
+/// Which end of the challenge a player is on. Sides are given to camps when the game begins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Camp {
+    Challenger,
+    Opponent,
+}
+
+/// What a salt is the hash of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SaltSource {
+    Phrase,
+    MessageId,
+    Mail,
+}
+
+const BY_LOT: &str = "by lot";
+
+impl Entry {
+    /// From unfolded text. An audit also checks that the text is the entry's one spelling.
+    pub fn parse(text: &str) -> Option<Self> {
+        let (key, rest) = text.split_once(": ")?;
+        Some(all_consuming(|input| Self::parse_value(key, input)).parse(rest).ok()?.1)
+    }
+
+    fn parse_value<'a>(key: &str, input: &'a str) -> Parsed<'a, Self> {
+        let words = || rest.map(str::to_owned);
+        let camp = alt((value(Camp::Challenger, tag(" challenger")), value(Camp::Opponent, tag(" opponent"))));
+        let source = alt((
+            value(SaltSource::Phrase, tag(" phrase")),
+            value(SaltSource::MessageId, tag(" message-id")),
+            value(SaltSource::Mail, tag(" mail")),
+        ));
+        match key {
+            "Record" => field.map(Self::Record).parse(input),
+            "Game" => field.map(Self::Game).parse(input),
+            "Key" => field.map(Self::Key).parse(input),
+            "Rules" => field.map(Self::Rules).parse(input),
+            "Version" => field.map(Self::Version).parse(input),
+            "Dice" => field.map(Self::Dice).parse(input),
+            "Invited" => {
+                (player, camp, field).map(|(player, camp, mark)| Self::Invited { player, camp, mark }).parse(input)
+            }
+            "Challenger" => alt((value(None, tag(BY_LOT)), field.map(Some))).map(Self::Challenger).parse(input),
+            "Commitment" => field.map(Self::Commitment).parse(input),
+            "Salt" => {
+                (player, source, field).map(|(player, source, salt)| Self::Salt { player, source, salt }).parse(input)
+            }
+            "Name" => (player, lex::quoted).map(|(player, name)| Self::Name { player, name }).parse(input),
+            "Declined" => player.map(Self::Declined).parse(input),
+            "Genesis" => field.map(Self::Genesis).parse(input),
+            "Sealed" => (field, field).map(|(seat, hash)| Self::Sealed { seat, hash }).parse(input),
+            "Opened" => (field, field).map(|(seat, nonce)| Self::Opened { seat, nonce }).parse(input),
+            "Throw" => throw.map(Self::Throw).parse(input),
+            "Ruling" => words().map(Self::Ruling).parse(input),
+            "Result" => words().map(Self::Result).parse(input),
+            "Signed" => (field, field, field).map(|(head, r, s)| Self::Signed { head, signature: [r, s] }).parse(input),
+            _ if key.contains(' ') => lex::pass_by(input),
+            _ if key.starts_with(char::is_uppercase) => {
+                rest.map(|value| Self::Term(Header::new(key, value))).parse(input)
+            }
+            _ => words().map(|order| Self::Order { seat: key.to_owned(), order }).parse(input),
+        }
+    }
+}
+
+fn field<T: FromStr>(input: &str) -> Parsed<'_, T> {
+    preceded(lex::gap, map_opt(take_till1(|c| c == ' ' || c == ']'), |word: &str| word.parse().ok())).parse(input)
+}
+
+fn player(input: &str) -> Parsed<'_, usize> {
+    map_opt(field, |number: usize| number.checked_sub(1)).parse(input)
+}
+
+fn throw(input: &str) -> Parsed<'_, Throw> {
+    let faces = delimited(tag(" ["), separated_list1(tag(" "), field), tag("]"));
+    let run = (preceded(tag(" d"), field), faces);
+    let (rest, (n, runs, links)) = (field, many1(run), many1(preceded(tag(" link"), field))).parse(input)?;
+    let dice = runs
+        .into_iter()
+        .flat_map(|(sides, faces): (u16, Vec<u16>)| faces.into_iter().map(move |face| Die { sides, face }));
+    Ok((rest, Throw { n, links, dice: dice.collect() }))
+}
+
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Record(format) => write!(f, "Record: {format}"),
+            Self::Game(game) => write!(f, "Game: {game}"),
+            Self::Key(key) => write!(f, "Key: {key}"),
+            Self::Rules(name) => write!(f, "Rules: {name}"),
+            Self::Version(version) => write!(f, "Version: {version}"),
+            Self::Term(header) => header.fmt(f),
+            Self::Dice(mode) => write!(f, "Dice: {mode}"),
+            Self::Invited { player, camp, mark } => {
+                let camp = match camp {
+                    Camp::Challenger => "challenger",
+                    Camp::Opponent => "opponent",
+                };
+                write!(f, "Invited: {} {camp} {mark}", player + 1)
+            }
+            Self::Challenger(side) => write!(f, "Challenger: {}", side.as_deref().unwrap_or(BY_LOT)),
+            Self::Commitment(link) => write!(f, "Commitment: {link}"),
+            Self::Salt { player, source, salt } => {
+                let source = match source {
+                    SaltSource::Phrase => "phrase",
+                    SaltSource::MessageId => "message-id",
+                    SaltSource::Mail => "mail",
+                };
+                write!(f, "Salt: {} {source} {salt}", player + 1)
+            }
+            Self::Name { player, name } => write!(f, "Name: {} {}", player + 1, text::quote(name)),
+            Self::Declined(player) => write!(f, "Declined: {}", player + 1),
+            Self::Genesis(genesis) => write!(f, "Genesis: {genesis}"),
+            Self::Order { seat, order } => write!(f, "{seat}: {order}"),
+            Self::Sealed { seat, hash } => write!(f, "Sealed: {seat} {hash}"),
+            Self::Opened { seat, nonce } => write!(f, "Opened: {seat} {nonce}"),
+            Self::Throw(throw) => write!(f, "Throw: {throw}"),
+            Self::Ruling(ruling) => write!(f, "Ruling: {ruling}"),
+            Self::Result(result) => write!(f, "Result: {result}"),
+            Self::Signed { head, signature: [r, s] } => write!(f, "Signed: {head} {r} {s}"),
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! One thing done in a game, and what came of it.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::dice::{Die, Digest};
+use crate::rules::Event;
+
+#[derive(Clone, Debug, Default)]
+pub struct Step {
+    pub events: Vec<Event>,
+    pub throw: Option<Throw>,
+}
+
+/// All the dice of one order, toss or lot.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Throw {
+    pub n: u32,
+    /// Link N of every chain. The dice of an orders file have none.
+    pub links: Vec<Digest>,
+    pub dice: Vec<Die>,
+}
+
+/// `3 d6 [4 2] d20 [17] link HEX`
+impl fmt::Display for Throw {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}", self.n)?;
+        for run in self.dice.chunk_by(|a, b| a.sides == b.sides) {
+            write!(f, " d{} [{}", run[0].sides, run[0].face)?;
+            run[1..].iter().try_for_each(|die| write!(f, " {}", die.face))?;
+            f.write_str("]")?;
+        }
+        self.links.iter().try_for_each(|link| write!(f, " link {link}"))
+    }
+}

@@ -1,0 +1,47 @@
+//! A position in ASCII.
+
+use serde_json::{Value, json};
+
+use super::phrases::say;
+use crate::rules::{Cell, Diagram, View};
+
+/// The diagram, and below it the rule set's own legend and losses.
+pub fn board(rules: &str, view: &View, who: &Value, side: Option<&str>) -> String {
+    let legend = say(&format!("{rules}.board"), json!({"view": view.facts, "who": who, "side": side}));
+    format!("{}\n{legend}", draw(&view.diagram))
+}
+
+/// Indented, or Outlook joins the lines.
+pub fn draw(diagram: &Diagram) -> String {
+    let margin = diagram.rows.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
+    let mut heading = " ".repeat(margin + 3);
+    for (column, label) in diagram.columns.iter().enumerate() {
+        let start = margin + 3 + 2 * column;
+        heading = format!("{heading:start$}{label}");
+    }
+    let heading = if heading.trim().is_empty() { String::new() } else { format!("{}\n", heading.trim_end()) };
+
+    let mut text = heading.clone();
+    for (label, cells) in &diagram.rows {
+        let mut line = format!("  {label:>margin$}");
+        let mut before = None;
+        for cell in cells {
+            line.extend([between(before, Some(cell)), cell.glyph]);
+            before = Some(cell);
+        }
+        line.push(between(before, None));
+        text += format!("{line}{label}").trim_end();
+        text.push('\n');
+    }
+    text + &heading
+}
+
+/// The space between two cells carries the brackets of the last move, or a badge.
+fn between(left: Option<&Cell>, right: Option<&Cell>) -> char {
+    match (left.is_some_and(|cell| cell.moved), right.is_some_and(|cell| cell.moved)) {
+        (true, true) => '|',
+        (true, false) => ']',
+        (false, true) => '[',
+        (false, false) => left.and_then(|cell| cell.badge).unwrap_or(' '),
+    }
+}

@@ -1,0 +1,152 @@
+//! A notice as a letter to one reader.
+
+use serde_json::{Value, json};
+
+use super::board::board;
+use super::narrative::Narrator;
+use super::phrases::say;
+use super::prose::Prose;
+use super::{manual, slip};
+use crate::dice::seed;
+use crate::judge::{Game, Matter, News};
+use crate::notation::{MARKER, Slip};
+use crate::rules::{RuleSet, Turn};
+
+pub struct Letter {
+    /// For `X-Galloper-Kind`.
+    pub kind: &'static str,
+    pub subject: String,
+    pub text: String,
+    pub html: String,
+    pub encloses_record: bool,
+}
+
+impl Letter {
+    /// `seat` is the game and the reader's place in it, if the letter is about one.
+    pub fn new(matter: &Matter, seat: Option<(&Game, usize)>) -> Self {
+        let reader = seat.map(|(game, player)| Reader::new(game, player));
+        let news = |news: &News| reader.as_ref().map_or(Value::Null, |reader| reader.news(news));
+        let (kind, template, mut facts) = match matter {
+            Matter::Invitation => ("invitation", "invitation", json!({})),
+            Matter::Accepted(told) => ("notice", "accepted", json!({"news": news(told)})),
+            Matter::Declined => ("notice", "declined", json!({})),
+            Matter::Report(told) => ("report", "report", json!({"news": news(told)})),
+            Matter::Talk(told) => ("notice", "talk", json!({"news": news(told)})),
+            Matter::Refusal { slip, done, undone } => ("refusal", "refusal", refusal(slip, done, undone)),
+            Matter::Moves => ("notice", "moves", json!({"moves": reader.as_ref().map(Reader::moves)})),
+            Matter::Record => ("record", "record", json!({})),
+            Matter::Games(games) => ("notice", "games", json!({"games": games})),
+            Matter::Rules(set) => {
+                let page = set.map(|set| json!({"name": set.name, "text": manual::from_markdown(set.manual)}));
+                ("help", "rules", json!({"manual": page}))
+            }
+            Matter::Help => ("help", "help", json!({"unread": false, "suggestion": null})),
+            Matter::NoOrder { suggestion } => ("help", "help", json!({"unread": true, "suggestion": suggestion})),
+        };
+        facts["game"] = reader.as_ref().map_or(Value::Null, Reader::game);
+        facts["who"] = reader.as_ref().map_or(Value::Null, |reader| reader.narrator.who.clone());
+        facts["rule_sets"] = RuleSet::all().map(|set| set.name).collect();
+        facts["letter"] = template.into();
+
+        let prose = Prose::read(&format!("*** {MARKER} ***\n\n{}", say(&format!("letters/{template}.txt"), &facts)));
+        let is_closing = matches!(matter, Matter::Report(news) if !news.steps.is_empty())
+            && seat.is_some_and(|(game, _)| game.ledger.is_finished());
+        Self {
+            kind,
+            subject: say("subject.line", &facts),
+            text: prose.plain(),
+            html: prose.html(),
+            encloses_record: is_closing || matches!(matter, Matter::Record),
+        }
+    }
+}
+
+fn refusal(slip: &Slip, done: &[String], undone: &[String]) -> Value {
+    json!({
+        "reason": slip::reason(&slip.reason), "excerpt": slip::excerpt(slip), "nearest": slip.nearest,
+        "done": done, "undone": undone,
+    })
+}
+
+/// A game as one player is told of it.
+struct Reader<'a> {
+    game: &'a Game,
+    player: usize,
+    narrator: Narrator<'a>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(game: &'a Game, player: usize) -> Self {
+        let ledger = &game.ledger;
+        let whim = format!("{} {}", game.id(), ledger.head().0);
+        Self { game, player, narrator: Narrator::new(ledger.table(), &ledger.commanders(), whim) }
+    }
+
+    fn game(&self) -> Value {
+        let (game, ledger) = (self.game, &self.game.ledger);
+        let (table, opening) = (ledger.table(), ledger.opening());
+        let seat = ledger.seat_of(self.player);
+        let side = seat.map(|seat| table.side(seat));
+        let view = game.view(self.player);
+        let players = game.players().map(|player| self.player(player));
+        let outcome = table.outcome().filter(|_| ledger.has_begun());
+        json!({
+            "id": game.id(),
+            "rules": opening.rules,
+            "opening": opening,
+            "blind": game.dossier.blind(self.player),
+            "me": self.player(self.player),
+            "players": players.collect::<Vec<_>>(),
+            "begun": ledger.has_begun(),
+            "declined_by": ledger.declined_by().map(|player| self.player(player)),
+            "winner": outcome.as_ref().map(|outcome| &outcome.winner),
+            "ending": outcome.as_ref().map(|outcome| self.narrator.ending(outcome)),
+            "sealed": matches!(table.turn(), Turn::Sealed(_)),
+            "draw_offered_by": table.draw_offered_by().map(|seat| table.side(seat)),
+            "example": seat.and_then(|seat| table.example(seat)),
+            "board": side.map(|_| board(&opening.rules, &view, &self.narrator.who, side)),
+            "view": view.facts,
+            "salts": ledger.salts(),
+            "genesis": ledger.genesis(),
+            "receipt": ledger.receipt(),
+        })
+    }
+
+    fn player(&self, player: usize) -> Value {
+        let ledger = &self.game.ledger;
+        let (address, invited) = (self.game.address(player), ledger.opening().invited[player]);
+        json!({
+            "number": player + 1,
+            "is_me": player == self.player,
+            "address": address,
+            "name": ledger.name(player).unwrap_or(address.as_str()),
+            "camp": invited.camp,
+            "mark": invited.mark,
+            "side": ledger.seat_of(player).map(|seat| ledger.table().side(seat)),
+            "awaited": ledger.waits_for(player),
+        })
+    }
+
+    fn news(&self, news: &News) -> Value {
+        let story = news.steps.iter().enumerate().flat_map(|(place, step)| self.narrator.story(step, place * 16));
+        let mut throws = self.narrator.throws(news.steps.iter());
+        let genesis = self.game.ledger.genesis().unwrap_or_default();
+        for (row, throw) in throws.iter_mut().zip(news.steps.iter().filter_map(|step| step.throw.as_ref())) {
+            row["seed"] = json!(seed::throw(genesis, throw.n, &throw.links));
+        }
+        json!({
+            "story": story.collect::<Vec<_>>(),
+            "throws": throws,
+            "has_just_begun": news.has_just_begun,
+            "speaker": self.player(news.speaker),
+            "said": news.said,
+            "understood": news.understood,
+            "salting": news.salting,
+        })
+    }
+
+    fn moves(&self) -> Vec<String> {
+        let ledger = &self.game.ledger;
+        ledger.seat_of(self.player).map(|seat| ledger.table().legal(seat)).unwrap_or_default()
+    }
+}

@@ -1,0 +1,115 @@
+//! Sets a filled-in template as plain text or HTML.
+//!
+//! Templates are written in paragraphs. A line may begin with `# ` for a heading, `- ` for an item,
+//! `| ` for somebody's own words, or two spaces for a figure that must not be re-wrapped.
+
+use serde::Serialize;
+use serde_json::json;
+use textwrap::{Options, WordSplitter, WrapAlgorithm};
+
+use super::phrases::say;
+use crate::notation::is_meant_as_order;
+use crate::rules::AnyRules;
+
+const WIDTH: usize = 72;
+/// Holds two words together while a paragraph is wrapped. No cleaned text contains it.
+const GLUE: &str = "\u{a0}";
+
+#[derive(Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", content = "text", rename_all = "lowercase")]
+enum Block {
+    Heading(String),
+    Paragraph(String),
+    Item(String),
+    Quote(String),
+    Figure(Vec<String>),
+}
+
+pub struct Prose(Vec<Block>);
+
+impl Prose {
+    pub fn read(text: &str) -> Self {
+        let mut blocks = Vec::new();
+        let mut is_open = false;
+        for line in text.lines().map(str::trim_end) {
+            let rest = || line[2..].to_owned();
+            match (line.get(..2), blocks.last_mut().filter(|_| is_open)) {
+                _ if line.is_empty() => {}
+                (Some("  "), Some(Block::Figure(lines))) => lines.push(rest()),
+                (Some("  "), _) => blocks.push(Block::Figure(vec![rest()])),
+                (Some("# "), _) => blocks.push(Block::Heading(rest())),
+                (Some("- "), _) => blocks.push(Block::Item(rest())),
+                (Some("| "), _) => blocks.push(Block::Quote(rest())),
+                (_, Some(Block::Paragraph(text) | Block::Item(text))) => text.extend([" ", line.trim_start()]),
+                _ => blocks.push(Block::Paragraph(line.trim_start().to_owned())),
+            }
+            is_open = !line.is_empty();
+        }
+        for block in &mut blocks {
+            match block {
+                Block::Figure(lines) if lines.iter().any(|line| is_hazard(line)) => {
+                    lines.iter_mut().for_each(|line| line.insert_str(0, "| "));
+                }
+                _ => {}
+            }
+        }
+        Self(blocks)
+    }
+
+    /// Within 72 columns, and with no line that the judge would obey if it were quoted back.
+    pub fn plain(&self) -> String {
+        let mut text = String::new();
+        for (index, block) in self.0.iter().enumerate() {
+            let follows_item = index > 0 && matches!((&self.0[index - 1], block), (Block::Item(_), Block::Item(_)));
+            if index > 0 && !follows_item {
+                text.push('\n');
+            }
+            let lines = match block {
+                Block::Heading(title) => wrap(&format!("== {title} =="), "", ""),
+                Block::Paragraph(words) => wrap(words, "", ""),
+                Block::Item(words) => wrap(words, "- ", "  "),
+                Block::Quote(words) => wrap(words, "  | ", "  | "),
+                Block::Figure(lines) => lines.iter().map(|line| format!("  {line}")).collect(),
+            };
+            lines.iter().for_each(|line| text.extend([line, "\n"]));
+        }
+        text
+    }
+
+    pub fn html(&self) -> String {
+        say("letters/page.html", json!({"blocks": self.0}))
+    }
+}
+
+fn is_hazard(line: &str) -> bool {
+    is_meant_as_order(line, &AnyRules)
+}
+
+/// A line that would read as an order borrows a word from the line above, or failing that is barred.
+fn wrap(words: &str, first: &str, later: &str) -> Vec<String> {
+    const ATTEMPTS: usize = 20;
+    let fill = |words: &str, first, later| -> Vec<String> {
+        let options =
+            Options::new(WIDTH).wrap_algorithm(WrapAlgorithm::FirstFit).word_splitter(WordSplitter::NoHyphenation);
+        textwrap::wrap(words, options.initial_indent(first).subsequent_indent(later))
+            .into_iter()
+            .map(Into::into)
+            .collect()
+    };
+    let mut glued = words.to_owned();
+    for _ in 0..ATTEMPTS {
+        let lines = fill(&glued, first, later);
+        let unglued: Vec<_> = lines.iter().map(|line| line.replace(GLUE, " ")).collect();
+        match unglued.iter().position(|line| is_hazard(line)) {
+            None => return unglued,
+            Some(0) => break,
+            Some(hazard) => {
+                let bare =
+                    lines.iter().enumerate().map(|(index, line)| &line[if index == 0 { first } else { later }.len()..]);
+                let bare: Vec<_> = bare.collect();
+                glued = format!("{}{GLUE}{}", bare[..hazard].join(" "), bare[hazard..].join(" "));
+            }
+        }
+    }
+    fill(words, "| ", "| ")
+}

@@ -1,0 +1,133 @@
+//! Geometry for the games on squares.
+
+use serde::{Deserialize, Serialize};
+
+use super::seat::Colour;
+use super::{Cell, Diagram};
+use crate::notation::Square;
+
+/// One of the eight directions, as seen by White.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Direction(u8);
+
+impl Direction {
+    /// Clockwise from straight ahead.
+    const STEPS: [(i8, i8); 8] = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)];
+    pub const ALL: [Self; 8] = [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
+
+    /// The direction and distance from one square to another on the same file, rank or diagonal.
+    pub fn between(from: Square, to: Square) -> Option<(Self, u8)> {
+        let (files, ranks) = (from.file.abs_diff(to.file), from.rank.abs_diff(to.rank));
+        let step = (to.file.cmp(&from.file) as i8, to.rank.cmp(&from.rank) as i8);
+        let index = Self::STEPS.iter().position(|known| *known == step)?;
+        (files == 0 || ranks == 0 || files == ranks).then_some((Self(index as u8), files.max(ranks)))
+    }
+
+    /// The two directions 45° either side.
+    pub fn beside(self) -> [Self; 2] {
+        [Self((self.0 + 7) % 8), Self((self.0 + 1) % 8)]
+    }
+}
+
+/// A square board of `N` files and ranks, with at most one piece on each square.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Grid<T, const N: u8>(Vec<Option<T>>);
+
+impl<T: Copy, const N: u8> Grid<T, N> {
+    pub fn empty() -> Self {
+        Self(vec![None; usize::from(N) * usize::from(N)])
+    }
+
+    pub fn holds(square: Square) -> bool {
+        (1..=N).contains(&square.file) && (1..=N).contains(&square.rank)
+    }
+
+    /// The square so many steps away, if it is on the board.
+    pub fn step(from: Square, direction: Direction, steps: u8) -> Option<Square> {
+        let (files, ranks) = Direction::STEPS[usize::from(direction.0)];
+        let steps = i8::try_from(steps).ok()?;
+        let to =
+            Square::new(from.file.checked_add_signed(files * steps)?, from.rank.checked_add_signed(ranks * steps)?);
+        Self::holds(to).then_some(to)
+    }
+
+    pub fn get(&self, square: Square) -> Option<T> {
+        self.0[Self::index(square)?]
+    }
+
+    /// Gives back whatever stood there.
+    pub fn set(&mut self, square: Square, piece: Option<T>) -> Option<T> {
+        std::mem::replace(&mut self.0[Self::index(square)?], piece)
+    }
+
+    /// In square order: by file, then rank.
+    pub fn pieces(&self) -> impl Iterator<Item = (Square, T)> {
+        let square = |index: usize| Square::new((index / usize::from(N)) as u8 + 1, (index % usize::from(N)) as u8 + 1);
+        self.0.iter().enumerate().filter_map(move |(index, piece)| piece.map(|piece| (square(index), piece)))
+    }
+
+    /// The board with the viewer's own baseline at the bottom.
+    pub fn diagram(viewer: Colour, cell: impl Fn(Square) -> Cell) -> Diagram {
+        let mut lines: Vec<u8> = (1..=N).collect();
+        if viewer == Colour::Black {
+            lines.reverse();
+        }
+        let row = |rank: u8| (rank.to_string(), lines.iter().map(|file| cell(Square::new(*file, rank))).collect());
+        Diagram {
+            columns: lines.iter().map(|file| Square::new(*file, 1).file_letter().to_string()).collect(),
+            rows: lines.iter().rev().copied().map(row).collect(),
+        }
+    }
+
+    fn index(square: Square) -> Option<usize> {
+        Self::holds(square).then(|| usize::from(square.file - 1) * usize::from(N) + usize::from(square.rank - 1))
+    }
+}
+
+impl<T: Copy + Serialize, const N: u8> Serialize for Grid<T, N> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.pieces())
+    }
+}
+
+impl<'de, T: Copy + Deserialize<'de>, const N: u8> Deserialize<'de> for Grid<T, N> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut grid = Self::empty();
+        for (square, piece) in Vec::<(Square, T)>::deserialize(deserializer)? {
+            grid.set(square, Some(piece));
+        }
+        Ok(grid)
+    }
+}
+
+/// The traces of the last turn, for the diagram.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tracks(Vec<(Square, Track)>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Track {
+    Left,
+    Arrived,
+    Fell,
+}
+
+impl Tracks {
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn mark(&mut self, square: Square, track: Track) {
+        self.0.push((square, track));
+    }
+
+    /// The cell for a square, given the letter of whoever stands there.
+    pub fn cell(&self, square: Square, letter: Option<char>) -> Cell {
+        let marked = |track| self.0.contains(&(square, track));
+        match letter {
+            Some(glyph) => Cell { glyph, badge: None, moved: marked(Track::Arrived) },
+            None if marked(Track::Fell) => Cell::plain('x'),
+            None if marked(Track::Left) => Cell::plain('*'),
+            None => Cell::plain('.'),
+        }
+    }
+}

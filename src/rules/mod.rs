@@ -1,0 +1,112 @@
+//! The games. Pure: no clock, disk, network or randomness of their own.
+//!
+//! A game implements [`Rules`] in a folder of its own, has its words under `templates/games/`,
+//! and takes one line in [`REGISTRY`]. Everything outside plays it through a [`Table`].
+
+mod chessboard_war;
+mod grid;
+mod position;
+mod rule_set;
+mod seat;
+mod table;
+mod view;
+
+use std::fmt::Display;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+pub use position::{Detail, Event, Log};
+pub use rule_set::{AnyRules, RuleSet};
+pub use seat::{Outcome, Seat, SeatName, Seats, Turn};
+pub use table::{Checked, Snapshot, Table};
+pub use view::{Cell, Diagram, View};
+
+use crate::dice::Dice;
+use crate::notation::{Fault, Header, Medium, Reading};
+use crate::reason::Reason;
+
+/// Every rule set, the demo's first. A version stays here for as long as a record may name it.
+static REGISTRY: &[RuleSet] = &[RuleSet::of::<chessboard_war::ChessboardWar>()];
+
+/// One game's rules; a value is a position.
+trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
+    const NAME: &'static str;
+    /// Raised whenever an old record would replay differently, or be written differently.
+    const VERSION: u32;
+    /// The player's manual, in the Markdown that `report::prose` can set as mail.
+    const MANUAL: &'static str;
+    /// The keys that [`Rules::set_up`] takes.
+    const HEADERS: &'static [&'static str];
+    /// Options for a challenge. The demo uses the first, and the tests play them all.
+    const SAMPLE_OPTIONS: &'static [&'static str];
+
+    /// An order as read with no board. Displays in canonical spelling.
+    type Order: Display;
+    /// An order that has passed [`Rules::check`]. Displays as the record writes it.
+    type Legal: Display;
+    /// Serializes with its name under `what`; the narrative and the dice table are made from it.
+    type Event: Serialize + Ruling;
+
+    fn read(text: &str) -> Reading<Self::Order>;
+
+    /// Whether the line `next` belongs to `order`.
+    fn continues(_order: &str, _next: &str, _medium: Medium) -> bool {
+        false
+    }
+
+    /// The headers that a challenge's options stand for. The record pins them.
+    fn terms(options: &str) -> Result<Vec<Header>, Fault>;
+
+    fn set_up(headers: &[Header]) -> Result<Self, HeaderFault>;
+
+    /// Fixed at set-up. The first seat's side is the one that a lot of 1 gives the challenger.
+    fn seats(&self) -> &[SeatName];
+
+    /// Whatever comes before the first order, such as a toss.
+    fn begin(&mut self, _dice: &mut dyn Dice, _events: &mut Vec<Self::Event>) {}
+
+    fn turn(&self) -> Turn;
+
+    /// Settles legality before the first die. It is asked only about a seat whose turn it is.
+    fn check(&self, seat: Seat, order: &Self::Order) -> Result<Self::Legal, Reason>;
+
+    /// Cannot fail. The orders of a sealed turn are all checked first, and may come in any order;
+    /// nothing is thrown or resolved until the last.
+    fn apply(&mut self, order: Self::Legal, dice: &mut dyn Dice, events: &mut Vec<Self::Event>);
+
+    /// Every legal order, or where they are past counting, a fair choice of them. Never empty for
+    /// a seat whose turn it is.
+    fn legal(&self, seat: Seat) -> Vec<Self::Order>;
+
+    /// The legal orders most like a refused one, best first. If none, they are chosen by spelling.
+    fn nearest(&self, _seat: Seat, _refused: &Self::Order) -> Vec<Self::Order> {
+        Vec::new()
+    }
+
+    /// A legal order to show the notation by. It should be harmless, and no hint.
+    fn example(&self, seat: Seat) -> Option<Self::Order>;
+
+    /// The built-in player's order. `whim` breaks its ties, and has nothing to do with the game's dice.
+    fn advise(&self, seat: Seat, whim: &mut dyn Dice) -> Option<Self::Order>;
+
+    /// What a seat may see, or with `None` the public.
+    fn view(&self, viewer: Option<Seat>) -> View;
+
+    /// This game's own fields in `adjudicate --json`.
+    fn fields(&self) -> Map<String, Value>;
+}
+
+/// An event as the record states it, so that an audit can compare outcomes as well as faces.
+trait Ruling {
+    /// Plain ASCII with no `#` or `:`, fixed for ever by the version. `None` if the order says it all.
+    fn ruling(&self) -> Option<String>;
+}
+
+/// Which header could not be used; the fault's span is in that header's value.
+#[derive(Debug)]
+pub struct HeaderFault {
+    pub index: usize,
+    pub fault: Fault,
+}

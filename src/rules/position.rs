@@ -1,0 +1,166 @@
+//! Any rule set's position behind one object-safe trait, with orders as text.
+
+use serde_json::{Map, Value};
+
+use super::{Rules, Ruling, Seat, SeatName, Turn, View};
+use crate::dice::Dice;
+use crate::notation::Fault;
+use crate::reason::reason;
+
+/// How many legal orders are offered in place of a refused one.
+const NEAREST: usize = 4;
+
+/// How much of what happens is worth keeping.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    Nothing,
+    Rulings,
+    Story,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event(pub Value);
+
+impl Event {
+    pub fn what(&self) -> &str {
+        self.0["what"].as_str().unwrap_or_default()
+    }
+}
+
+/// What came of one step of a game.
+#[derive(Debug)]
+pub struct Log {
+    detail: Detail,
+    pub rulings: Vec<String>,
+    pub events: Vec<Event>,
+}
+
+impl Log {
+    pub fn new(detail: Detail) -> Self {
+        Self { detail, rulings: Vec::new(), events: Vec::new() }
+    }
+
+    pub fn tell(&mut self, event: impl FnOnce() -> Value) {
+        if self.detail >= Detail::Story {
+            self.events.push(Event(event()));
+        }
+    }
+
+    fn keep(&mut self, events: Vec<impl serde::Serialize + Ruling>) {
+        if self.detail >= Detail::Rulings {
+            for event in events {
+                self.rulings.extend(event.ruling());
+                self.tell(|| serde_json::to_value(event).unwrap_or_default());
+            }
+        }
+    }
+}
+
+pub(super) trait Position: Send + Sync {
+    fn seats(&self) -> &[SeatName];
+    fn turn(&self) -> Turn;
+    fn begin(&mut self, dice: &mut dyn Dice, log: &mut Log);
+    /// The order as the record writes it.
+    fn check(&self, seat: Seat, order: &str) -> Result<String, Fault>;
+    fn play(&mut self, seat: Seat, order: &str, dice: &mut dyn Dice, log: &mut Log) -> Result<(), Fault>;
+    /// Checks every order against this position, and only then applies them.
+    fn play_together(&mut self, orders: &[(Seat, &str)], dice: &mut dyn Dice, log: &mut Log) -> Result<(), Fault>;
+    fn legal(&self, seat: Seat) -> Vec<String>;
+    fn spelt_like(&self, seat: Seat, text: &str) -> Vec<String>;
+    fn example(&self, seat: Seat) -> Option<String>;
+    fn advise(&self, seat: Seat, whim: &mut dyn Dice) -> Option<String>;
+    fn view(&self, viewer: Option<Seat>) -> View;
+    fn fields(&self) -> Map<String, Value>;
+    fn snapshot(&self) -> Value;
+    fn copy(&self) -> Box<dyn Position>;
+}
+
+pub(super) struct Erased<R>(pub R);
+
+impl<R: Rules> Erased<R> {
+    fn checked(&self, seat: Seat, text: &str) -> Result<R::Legal, Fault> {
+        let offering = |mut fault: Fault, nearest: Vec<R::Order>| {
+            fault.nearest = nearest.iter().take(NEAREST).map(ToString::to_string).collect();
+            if fault.nearest.is_empty() {
+                fault.nearest = self.spelt_like(seat, text);
+            }
+            fault
+        };
+        let order = R::read(text).required(text, || reason!("notation.not_an_order"));
+        let order = order.map_err(|fault| offering(fault, Vec::new()))?;
+        self.0.check(seat, &order).map_err(|reason| offering(Fault::of(text, reason), self.0.nearest(seat, &order)))
+    }
+}
+
+impl<R: Rules> Position for Erased<R> {
+    fn seats(&self) -> &[SeatName] {
+        self.0.seats()
+    }
+
+    fn turn(&self) -> Turn {
+        self.0.turn()
+    }
+
+    fn begin(&mut self, dice: &mut dyn Dice, log: &mut Log) {
+        let mut events = Vec::new();
+        self.0.begin(dice, &mut events);
+        log.keep(events);
+    }
+
+    fn check(&self, seat: Seat, order: &str) -> Result<String, Fault> {
+        Ok(self.checked(seat, order)?.to_string())
+    }
+
+    fn play(&mut self, seat: Seat, order: &str, dice: &mut dyn Dice, log: &mut Log) -> Result<(), Fault> {
+        let mut events = Vec::new();
+        self.0.apply(self.checked(seat, order)?, dice, &mut events);
+        log.keep(events);
+        Ok(())
+    }
+
+    fn play_together(&mut self, orders: &[(Seat, &str)], dice: &mut dyn Dice, log: &mut Log) -> Result<(), Fault> {
+        let legal: Result<Vec<_>, _> = orders.iter().map(|(seat, order)| self.checked(*seat, order)).collect();
+        let mut events = Vec::new();
+        for order in legal? {
+            self.0.apply(order, dice, &mut events);
+        }
+        log.keep(events);
+        Ok(())
+    }
+
+    fn legal(&self, seat: Seat) -> Vec<String> {
+        self.0.legal(seat).iter().map(ToString::to_string).collect()
+    }
+
+    fn spelt_like(&self, seat: Seat, text: &str) -> Vec<String> {
+        let text: String = text.chars().take(60).flat_map(char::to_lowercase).collect();
+        let mut ranked: Vec<_> =
+            self.legal(seat).into_iter().map(|order| (strsim::jaro_winkler(&text, &order), order)).collect();
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        ranked.into_iter().take(NEAREST).map(|(_, order)| order).collect()
+    }
+
+    fn example(&self, seat: Seat) -> Option<String> {
+        self.0.example(seat).map(|order| order.to_string())
+    }
+
+    fn advise(&self, seat: Seat, whim: &mut dyn Dice) -> Option<String> {
+        self.0.advise(seat, whim).map(|order| order.to_string())
+    }
+
+    fn view(&self, viewer: Option<Seat>) -> View {
+        self.0.view(viewer)
+    }
+
+    fn fields(&self) -> Map<String, Value> {
+        self.0.fields()
+    }
+
+    fn snapshot(&self) -> Value {
+        serde_json::to_value(&self.0).unwrap_or_default()
+    }
+
+    fn copy(&self) -> Box<dyn Position> {
+        Box::new(Self(self.0.clone()))
+    }
+}

@@ -1,0 +1,96 @@
+//! A rule set by name: what can be done with it before there is a position.
+
+use serde_json::Value;
+
+use super::position::{Erased, Position};
+use super::{HeaderFault, REGISTRY, Rules};
+use crate::notation::{Dialect, Fault, Header, Medium, Reading};
+use crate::reason::{Reason, likeliest, reason};
+
+type Boxed = Box<dyn Position>;
+
+pub struct RuleSet {
+    pub name: &'static str,
+    pub version: u32,
+    pub manual: &'static str,
+    pub headers: &'static [&'static str],
+    pub sample_options: &'static [&'static str],
+    read: fn(&str) -> Reading<String>,
+    continues: fn(&str, &str, Medium) -> bool,
+    terms: fn(&str) -> Result<Vec<Header>, Fault>,
+    pub(super) set_up: fn(&[Header]) -> Result<Boxed, HeaderFault>,
+    pub(super) restore: fn(&Value) -> Option<Boxed>,
+}
+
+impl RuleSet {
+    pub(super) const fn of<R: Rules>() -> Self {
+        Self {
+            name: R::NAME,
+            version: R::VERSION,
+            manual: R::MANUAL,
+            headers: R::HEADERS,
+            sample_options: R::SAMPLE_OPTIONS,
+            read: |text| R::read(text).map(|order| order.to_string()),
+            continues: R::continues,
+            terms: R::terms,
+            set_up: |headers| Ok(Box::new(Erased(R::set_up(headers)?))),
+            restore: |snapshot| Some(Box::new(Erased(R::deserialize(snapshot).ok()?))),
+        }
+    }
+
+    /// The newest version of each rule set.
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        let is_newest =
+            |set: &&Self| !REGISTRY.iter().any(|other| other.name == set.name && other.version > set.version);
+        REGISTRY.iter().filter(is_newest)
+    }
+
+    /// The newest version, by a name in any case and with any mark between its words.
+    pub fn named(name: &str) -> Result<&'static Self, Reason> {
+        let letters = |name: &str| name.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
+        Self::all().find(|set| letters(set.name) == letters(name)).ok_or_else(|| {
+            let known: Vec<_> = Self::all().map(|set| set.name).collect();
+            reason!("table.unknown_rules", at = name, likely = likeliest(name, known.iter().copied()), known)
+        })
+    }
+
+    pub fn in_version(&self, version: u32) -> Result<&'static Self, Reason> {
+        let found = REGISTRY.iter().find(|set| set.name == self.name && set.version == version);
+        found.ok_or_else(|| reason!("table.unknown_version", rules = self.name, version, newest = self.version))
+    }
+
+    pub fn terms(&self, options: &str) -> Result<Vec<Header>, Fault> {
+        (self.terms)(options)
+    }
+}
+
+impl Dialect for RuleSet {
+    fn read(&self, text: &str) -> Reading<String> {
+        (self.read)(text)
+    }
+
+    fn continues(&self, order: &str, next: &str, medium: Medium) -> bool {
+        (self.continues)(order, next, medium)
+    }
+}
+
+/// For a mail that belongs to no known game: an order is whatever some rule set can read.
+pub struct AnyRules;
+
+impl Dialect for AnyRules {
+    fn read(&self, text: &str) -> Reading<String> {
+        let mut best = Reading::Prose;
+        for set in RuleSet::all() {
+            match set.read(text) {
+                order @ Reading::Order(_) => return order,
+                reading if best.is_prose() => best = reading,
+                _ => {}
+            }
+        }
+        best
+    }
+
+    fn continues(&self, order: &str, next: &str, medium: Medium) -> bool {
+        RuleSet::all().any(|set| set.continues(order, next, medium))
+    }
+}

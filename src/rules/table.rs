@@ -1,0 +1,283 @@
+//! A game in progress under any rule set, with the customs that all share: taking turns, sealed
+//! orders, resigning and agreeing a draw.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use super::position::Position;
+use super::{Detail, HeaderFault, Log, Outcome, RuleSet, Seat, SeatName, Seats, Turn, View};
+use crate::dice::{Dice, TableDice};
+use crate::notation::{Dialect, Fault, Gesture, Header, Reading};
+use crate::reason::{Reason, reason};
+
+pub struct Table {
+    rules: &'static RuleSet,
+    position: Box<dyn Position>,
+    customs: Customs,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Customs {
+    /// Seats whose orders for this turn are in. The orders themselves are not kept here.
+    sealed: Seats,
+    draw_offered_by: Option<Seat>,
+    /// An ending that the players made, not the rules.
+    ended: Option<Outcome>,
+    orders: usize,
+}
+
+/// A legal order in canonical spelling.
+#[derive(Debug, PartialEq)]
+pub enum Checked {
+    /// For [`Table::play`].
+    Open(String),
+    /// For [`Table::seal`], and later [`Table::open`].
+    Secret(String),
+}
+
+/// A cache of a table, good only for the build that made it.
+#[derive(Serialize, Deserialize)]
+pub struct Snapshot {
+    position: Value,
+    customs: Customs,
+}
+
+impl Table {
+    pub fn set_up(rules: &'static RuleSet, headers: &[Header]) -> Result<Self, HeaderFault> {
+        Ok(Self { rules, position: (rules.set_up)(headers)?, customs: Customs::default() })
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot { position: self.position.snapshot(), customs: self.customs.clone() }
+    }
+
+    pub fn restore(rules: &'static RuleSet, snapshot: Snapshot) -> Option<Self> {
+        Some(Self { rules, position: (rules.restore)(&snapshot.position)?, customs: snapshot.customs })
+    }
+
+    pub fn rules(&self) -> &'static RuleSet {
+        self.rules
+    }
+
+    pub fn seats(&self) -> impl Iterator<Item = Seat> + use<> {
+        (0..self.position.seats().len() as u8).map(Seat)
+    }
+
+    pub fn seat_named(&self, name: &str) -> Option<Seat> {
+        self.seats().find(|seat| self.name(*seat).eq_ignore_ascii_case(name))
+    }
+
+    pub fn name(&self, seat: Seat) -> &str {
+        &self.seat_name(seat).name
+    }
+
+    pub fn side(&self, seat: Seat) -> &str {
+        &self.seat_name(seat).side
+    }
+
+    /// The sides of some seats, each once.
+    pub fn sides_of(&self, seats: impl Iterator<Item = Seat>) -> Vec<&str> {
+        let mut sides = Vec::new();
+        for side in seats.map(|seat| self.side(seat)) {
+            if !sides.contains(&side) {
+                sides.push(side);
+            }
+        }
+        sides
+    }
+
+    pub fn sides(&self) -> Vec<&str> {
+        self.sides_of(self.seats())
+    }
+
+    /// In a sealed turn, only the seats whose orders are still wanted.
+    pub fn turn(&self) -> Turn {
+        match (&self.customs.ended, self.position.turn()) {
+            (Some(outcome), _) => Turn::Over(outcome.clone()),
+            (None, Turn::Sealed(seats)) => Turn::Sealed(seats.without(self.customs.sealed)),
+            (None, turn) => turn,
+        }
+    }
+
+    pub fn waiting(&self) -> Seats {
+        match self.turn() {
+            Turn::Open(seat) => Seats::default().with(seat),
+            Turn::Sealed(seats) => seats,
+            Turn::Over(_) => Seats::default(),
+        }
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        match self.turn() {
+            Turn::Over(outcome) => Some(outcome),
+            _ => None,
+        }
+    }
+
+    /// How many orders have been carried out.
+    pub fn orders(&self) -> usize {
+        self.customs.orders
+    }
+
+    pub fn draw_offered_by(&self) -> Option<Seat> {
+        self.customs.draw_offered_by.filter(|_| self.outcome().is_none())
+    }
+
+    pub fn begin(&mut self, dice: &mut dyn Dice, log: &mut Log) {
+        self.position.begin(dice, log);
+    }
+
+    pub fn check(&self, seat: Seat, order: &str) -> Result<Checked, Fault> {
+        if let Some(gesture) = Gesture::read(order) {
+            self.allow_gesture(seat, gesture).map_err(|reason| Fault::of(order, reason))?;
+            return Ok(Checked::Open(gesture.to_string()));
+        }
+        self.allow_order(seat, order)?;
+        let order = self.position.check(seat, order)?;
+        Ok(if matches!(self.turn(), Turn::Sealed(_)) { Checked::Secret(order) } else { Checked::Open(order) })
+    }
+
+    /// Carries out an open order. A refused one throws nothing and changes nothing.
+    pub fn play(&mut self, seat: Seat, order: &str, dice: &mut dyn Dice, log: &mut Log) -> Result<(), Fault> {
+        if let Some(gesture) = Gesture::read(order) {
+            self.allow_gesture(seat, gesture).map_err(|reason| Fault::of(order, reason))?;
+            self.make_gesture(seat, gesture, log);
+            self.customs.orders += 1;
+            return Ok(());
+        }
+        if self.turn() != Turn::Open(seat) {
+            self.allow_order(seat, order)?;
+            return Err(Fault::of(order, reason!("table.must_be_sealed")));
+        }
+        self.position.play(seat, order, dice, log)?;
+        self.note_order(seat);
+        Ok(())
+    }
+
+    /// Notes that a seat's secret order is in.
+    pub fn seal(&mut self, seat: Seat, log: &mut Log) -> Result<(), Reason> {
+        if !matches!(self.turn(), Turn::Sealed(seats) if seats.contains(seat)) {
+            return Err(self.not_waiting_for(seat));
+        }
+        self.customs.sealed = self.customs.sealed.with(seat);
+        self.note_order(seat);
+        if !self.is_ready_to_open() {
+            log.tell(|| json!({"what": "sealed", "side": self.side(seat)}));
+        }
+        Ok(())
+    }
+
+    pub fn is_ready_to_open(&self) -> bool {
+        self.turn() == Turn::Sealed(Seats::default())
+    }
+
+    /// Carries out a sealed turn's orders, given in seat order: whose came first must not matter.
+    pub fn open(&mut self, orders: &[(Seat, &str)], dice: &mut dyn Dice, log: &mut Log) -> Result<(), Fault> {
+        self.position.play_together(orders, dice, log)?;
+        self.customs.sealed = Seats::default();
+        Ok(())
+    }
+
+    /// In spelling order; empty unless it is this seat's turn.
+    pub fn legal(&self, seat: Seat) -> Vec<String> {
+        let mut orders = self.if_waiting(seat).map(|position| position.legal(seat)).unwrap_or_default();
+        orders.sort_unstable();
+        orders
+    }
+
+    /// The legal orders most like a line that could not be read.
+    pub fn spelt_like(&self, seat: Seat, text: &str) -> Vec<String> {
+        self.if_waiting(seat).map(|position| position.spelt_like(seat, text)).unwrap_or_default()
+    }
+
+    pub fn example(&self, seat: Seat) -> Option<String> {
+        self.if_waiting(seat)?.example(seat)
+    }
+
+    pub fn advise(&self, seat: Seat, whim: &mut dyn Dice) -> Option<String> {
+        self.if_waiting(seat)?.advise(seat, whim)
+    }
+
+    pub fn view(&self, viewer: Option<Seat>) -> View {
+        self.position.view(viewer)
+    }
+
+    /// A seat's view, with the order that it has sealed.
+    pub fn view_with_secret(&self, seat: Seat, order: &str) -> View {
+        let mut preview = self.position.copy();
+        // It was checked when it was sealed, and one order of several throws nothing.
+        let _ = preview.play(seat, order, &mut TableDice::new(&[]), &mut Log::new(Detail::Nothing));
+        preview.view(Some(seat))
+    }
+
+    pub fn fields(&self) -> Map<String, Value> {
+        self.position.fields()
+    }
+
+    fn seat_name(&self, seat: Seat) -> &SeatName {
+        &self.position.seats()[usize::from(seat.0)]
+    }
+
+    fn if_waiting(&self, seat: Seat) -> Option<&dyn Position> {
+        self.waiting().contains(seat).then_some(&*self.position)
+    }
+
+    fn allow_order(&self, seat: Seat, order: &str) -> Result<(), Fault> {
+        if self.waiting().contains(seat) {
+            return Ok(());
+        }
+        match self.rules.read(order) {
+            Reading::Order(_) => Err(Fault::of(order, self.not_waiting_for(seat))),
+            Reading::Malformed(fault) => Err(fault),
+            Reading::Prose => Err(Fault::of(order, reason!("notation.not_an_order"))),
+        }
+    }
+
+    fn not_waiting_for(&self, seat: Seat) -> Reason {
+        let waiting = self.sides_of(self.waiting().iter());
+        match self.outcome() {
+            Some(outcome) => reason!("table.game_over", winner = outcome.winner),
+            None if self.customs.sealed.contains(seat) => reason!("table.already_sealed", waiting),
+            None if waiting.contains(&self.side(seat)) => reason!("table.partners_turn"),
+            None => reason!("table.out_of_turn", side = self.side(seat), waiting),
+        }
+    }
+
+    fn allow_gesture(&self, seat: Seat, gesture: Gesture) -> Result<(), Reason> {
+        match (gesture, self.customs.draw_offered_by) {
+            _ if self.outcome().is_some() => Err(self.not_waiting_for(seat)),
+            (Gesture::Draw, Some(offerer)) if self.side(offerer) == self.side(seat) => {
+                Err(reason!("table.offer_stands"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn make_gesture(&mut self, seat: Seat, gesture: Gesture, log: &mut Log) {
+        let what = match (gesture, self.customs.draw_offered_by) {
+            (Gesture::Resign, _) => {
+                let winner = self.sides().into_iter().find(|side| *side != self.side(seat));
+                let winner = winner.map(|side| side.to_owned().into());
+                self.customs.ended = Some(Outcome { winner, how: "resignation".into() });
+                "resigned"
+            }
+            (Gesture::Draw, Some(_)) => {
+                self.customs.ended = Some(Outcome::drawn("agreement"));
+                "accepted_draw"
+            }
+            (Gesture::Draw, None) => {
+                self.customs.draw_offered_by = Some(seat);
+                "offered_draw"
+            }
+        };
+        log.tell(|| json!({"what": what, "side": self.side(seat)}));
+    }
+
+    /// Playing on is how an offer of a draw is turned down.
+    fn note_order(&mut self, seat: Seat) {
+        self.customs.orders += 1;
+        if self.customs.draw_offered_by.is_some_and(|offerer| self.side(offerer) != self.side(seat)) {
+            self.customs.draw_offered_by = None;
+        }
+    }
+}

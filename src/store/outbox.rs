@@ -1,0 +1,68 @@
+//! Mail that is owed. It is stored whole, so every attempt sends the same bytes and Message-ID.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Result, Store, StoreError, Transaction};
+use crate::notation::Address;
+
+#[derive(Serialize, Deserialize)]
+pub struct Parcel {
+    /// Its place in the queue.
+    pub serial: u64,
+    pub to: Address,
+    /// Seconds since 1970.
+    pub written: u64,
+    #[serde(skip)]
+    pub raw: Vec<u8>,
+}
+
+impl Parcel {
+    fn key(&self, shelf: &str) -> String {
+        format!("{shelf}/{:020}", self.serial)
+    }
+
+    fn to_bytes(&self) -> Vec<u8> {
+        [&serde_json::to_vec(self).unwrap_or_default()[..], b"\n", &self.raw].concat()
+    }
+
+    fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        let (label, raw) = bytes.split_at(bytes.iter().position(|byte| *byte == b'\n')?);
+        Some(Self { raw: raw[1..].to_vec(), ..serde_json::from_slice(label).ok()? })
+    }
+}
+
+impl Store {
+    /// Higher than any before it, even across a crash.
+    pub fn next_serial(&self) -> Result<u64> {
+        Ok(self.db.generate_id()?)
+    }
+
+    /// Oldest first.
+    pub fn outbox(&self) -> impl Iterator<Item = Result<Parcel>> + use<> {
+        let parcel = |bytes: sled::Result<sled::IVec>| {
+            Parcel::from_bytes(&bytes?).ok_or_else(|| StoreError::Damaged("the outbox".to_owned()))
+        };
+        self.db.scan_prefix("outbox/").values().map(parcel)
+    }
+
+    /// Not synced: after a power cut the mail may go twice, with one Message-ID.
+    pub fn sent(&self, parcel: &Parcel) -> Result<()> {
+        self.db.remove(parcel.key("outbox"))?;
+        self.db.flush()?;
+        Ok(())
+    }
+
+    /// Takes a mail out of the queue, but keeps it.
+    pub fn undeliverable(&self, parcel: &Parcel) -> Result<()> {
+        let mut transaction = Transaction::default();
+        transaction.0.remove(parcel.key("outbox").as_bytes());
+        transaction.put(parcel.key("undeliverable"), parcel.to_bytes());
+        self.commit(transaction)
+    }
+}
+
+impl Transaction {
+    pub fn post(&mut self, parcel: &Parcel) {
+        self.put(parcel.key("outbox"), parcel.to_bytes());
+    }
+}

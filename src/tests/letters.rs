@@ -1,0 +1,113 @@
+//! Every letter of a whole game of each rule set, through the real desk and store.
+
+use super::{Luck, assert_well_worded, samples};
+use crate::dice::Digest;
+use crate::judge::{Cabinet, Desk, Game, Notice, Post};
+use crate::notation::{Address, GameId, MARKER, Reply};
+use crate::record::SigningKey;
+use crate::report::Letter;
+use crate::rules::AnyRules;
+use crate::store::{Store, StoreError, Transaction};
+
+/// Long games are resigned after this many mails.
+const MAILS: usize = 60;
+
+/// The real store, with entropy that repeats.
+struct Club {
+    store: Store,
+    draws: std::cell::Cell<u32>,
+    id: Option<GameId>,
+    _folder: tempfile::TempDir,
+}
+
+impl Cabinet for Club {
+    type Error = StoreError;
+
+    fn game(&self, id: &GameId) -> Result<Option<Game>, StoreError> {
+        self.store.game(id)
+    }
+
+    fn games_of(&self, address: &Address) -> Result<Vec<(GameId, bool)>, StoreError> {
+        self.store.games_of(address)
+    }
+
+    fn entropy(&self) -> Result<Digest, StoreError> {
+        Ok(Digest::of(self.draws.replace(self.draws.get() + 1).to_string()))
+    }
+}
+
+impl Club {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        Self { store: Store::open(folder.path()).unwrap(), draws: 0.into(), id: None, _folder: folder }
+    }
+
+    fn the_game(&self) -> Option<Game> {
+        self.game(self.id.as_ref()?).unwrap()
+    }
+
+    /// Checks each answer, and gives their kinds.
+    fn write(&mut self, player: usize, text: &str) -> Vec<&'static str> {
+        let post = Post {
+            from: ["ann@club.test", "bob@club.test"][player].parse().unwrap(),
+            // A name that would begin a line like a command.
+            name: Some(["Say Goodnight", "Bob"][player].to_owned()),
+            message_id: Some("1@club.test".to_owned()),
+            hash: Digest::default(),
+            tokens: self.the_game().iter().map(|game| game.current_token(player)).collect(),
+            texts: Ok(vec![text.to_owned()]),
+        };
+        let desk = Desk { address: &"judge@club.test".parse().unwrap(), key: &SigningKey::new(Digest::default()) };
+        let decision = desk.decide(&post, self).unwrap();
+        let mut transaction = Transaction::default();
+        for (game, minutes) in decision.games.iter().filter(|(_, minutes)| !minutes.entries.is_empty()) {
+            transaction.game(game, minutes).unwrap();
+            self.id = Some(game.id().clone());
+        }
+        self.store.commit(transaction).unwrap();
+        let letter = |notice: &Notice| match notice {
+            Notice::ToPlayer { game, player, matter } => Letter::new(matter, Some((&decision.games[*game].0, *player))),
+            Notice::ToSender(matter) => Letter::new(matter, None),
+        };
+        decision.notices.iter().map(letter).inspect(assert_fit_to_send).map(|letter| letter.kind).collect()
+    }
+}
+
+fn assert_fit_to_send(letter: &Letter) {
+    let text = &letter.text;
+    assert!(text.lines().next().unwrap().contains(MARKER));
+    assert!(text.is_ascii() && text.lines().all(|line| line.len() <= 72), "{text}");
+    assert!(!letter.subject.contains('\n') && !letter.subject.is_empty(), "{:?}", letter.subject);
+    assert!(letter.html.contains("</html>"), "{}", letter.html);
+    assert_well_worded(text);
+    assert_well_worded(&letter.subject);
+    let quoted_back = Reply::read(text, &AnyRules).unwrap_or_else(|slip| panic!("{:?} in:\n{text}", slip.source));
+    assert!(quoted_back.instructions.is_empty(), "{:?} in:\n{text}", quoted_back.instructions);
+}
+
+#[test]
+fn every_letter_is_plain_narrow_and_harmless_when_quoted_back() {
+    for (rules, options) in samples() {
+        let (mut club, mut luck) = (Club::new(), Luck::new(options));
+        assert_eq!(
+            club.write(0, &format!("rules\nrules {}\ngames\nhelp", rules.name)),
+            ["help", "help", "notice", "help"]
+        );
+        assert_eq!(club.write(0, &format!("challenge bob@club.test {} {options}", rules.name)), ["invitation"; 2]);
+        assert_eq!(club.write(1, "accept\nboard"), ["notice", "refusal"]);
+        assert_eq!(club.write(0, "accept resign"), ["report"; 2]);
+        for mail in 0.. {
+            let game = club.the_game().unwrap();
+            let Some(player) = game.players().find(|player| game.ledger.waits_for(*player)) else { break };
+            let order = game.ledger.table().advise(game.ledger.seat_of(player).unwrap(), &mut luck.0).unwrap();
+            if mail % 20 == 2 {
+                assert_eq!(club.write(player, "board\nmoves\nrecord\ngames"), ["report", "notice", "record", "notice"]);
+                assert_eq!(club.write(player, "Nothing to report."), ["help"]);
+                assert_eq!(club.write(1 - player, "say resign"), ["notice"; 2]);
+            }
+            let kinds = club.write(player, if mail < MAILS { &order } else { "resign" });
+            assert!(!kinds.is_empty() && kinds.iter().all(|kind| *kind == "report"), "{order}: {kinds:?}");
+        }
+        assert_eq!(club.write(0, "draw"), ["refusal"]);
+    }
+}

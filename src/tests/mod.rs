@@ -1,0 +1,78 @@
+//! Tests that cross the layers, most of them run on every rule set; and helpers for the others.
+
+mod grammar;
+mod letters;
+mod phrases;
+mod random_play;
+
+use serde_json::Value;
+
+use crate::dice::{Dice, Digest, Stream};
+use crate::judge::{self, Chronicle};
+use crate::report;
+use crate::rules::{Detail, RuleSet};
+
+/// Plays an orders file that must be accepted, and checks that its story can be told.
+#[track_caller]
+pub fn play(file: &str) -> Chronicle {
+    match judge::adjudicate(file, "fresh", Detail::Story) {
+        Ok(game) => {
+            assert_well_worded(&report::chronicle(&game));
+            game
+        }
+        Err(slip) => panic!("{}", report::diagnostic("file", &slip)),
+    }
+}
+
+/// The rule set's own JSON fields after an orders file.
+#[track_caller]
+pub fn fields(file: &str) -> Value {
+    play(file).table.fields().into()
+}
+
+/// The line and message with which an orders file must be refused.
+#[track_caller]
+pub fn refusal(file: &str) -> (usize, String) {
+    let Err(slip) = judge::adjudicate(file, "fresh", Detail::Nothing) else { panic!("accepted:\n{file}") };
+    let message = report::message(&slip);
+    assert_well_worded(&message);
+    (slip.line, message)
+}
+
+/// The file's last line must be refused, with these words in the message.
+#[track_caller]
+pub fn assert_refused(file: &str, words: &str) {
+    let (line, message) = refusal(file);
+    assert!(message.contains(words), "{message}");
+    assert_eq!(line, file.trim_end().lines().count(), "{message}");
+}
+
+#[track_caller]
+pub fn assert_well_worded(text: &str) {
+    for flaw in [report::MISSING, "{{", "{%", " ,", "..,", " a a", " a e", " a i", " a o"] {
+        // Diagrams are indented, and full of single letters.
+        assert!(!text.lines().any(|line| !line.starts_with("  ") && line.contains(flaw)), "{flaw:?} in:\n{text}");
+    }
+}
+
+/// Every rule set with each of its sample options.
+pub fn samples() -> impl Iterator<Item = (&'static RuleSet, &'static str)> {
+    RuleSet::all().flat_map(|rules| rules.sample_options.iter().map(move |options| (rules, *options)))
+}
+
+/// Seeded choices for property tests.
+pub struct Luck(pub Stream);
+
+impl Luck {
+    pub fn new(seed: impl std::fmt::Display) -> Self {
+        Self(Stream::new(Digest::of(seed.to_string())))
+    }
+
+    pub fn below(&mut self, limit: usize) -> usize {
+        (0..3).fold(0, |number, _| number * 256 + usize::from(self.0.roll(256) - 1)) % limit
+    }
+
+    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
+        &items[self.below(items.len())]
+    }
+}

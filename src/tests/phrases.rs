@@ -1,0 +1,38 @@
+//! The code and the templates agree.
+
+use std::fs;
+use std::path::Path;
+
+use crate::report;
+use crate::rules::RuleSet;
+
+fn sources(path: &Path) -> Vec<String> {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
+        Err(_) => vec![fs::read_to_string(path).unwrap()],
+    }
+}
+
+#[test]
+fn every_template_compiles() {
+    assert_eq!(report::broken(), Vec::<String>::new());
+}
+
+#[test]
+fn every_reason_in_the_code_has_its_words() {
+    let code = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src")).concat();
+    let calls = code.split(concat!("reason", "!(")).skip(1);
+    let keys: Vec<_> = calls.filter_map(|call| call.trim_start().strip_prefix('"')?.split('"').next()).collect();
+    assert!(keys.len() > 100);
+    let missing: Vec<_> = keys.into_iter().filter(|key| key.contains('.') && !report::exists(key)).collect();
+    assert_eq!(missing, Vec::<&str>::new());
+}
+
+#[test]
+fn every_rule_set_has_the_phrases_that_letters_need() {
+    for rules in RuleSet::all() {
+        for phrase in ["title", "credit", "about", "terms", "board", "prompt"] {
+            assert!(report::exists(&format!("{}.{phrase}", rules.name)), "{}.{phrase}", rules.name);
+        }
+    }
+}
