@@ -24,7 +24,7 @@ impl Desk<'_> {
         Endowment { id, secret, last_link }: Endowment,
     ) -> Result<(Game, Minutes), Reason> {
         let rules = RuleSet::named(&challenge.rules)?;
-        let terms = rules.terms(&challenge.options).map_err(|fault| fault.reason)?;
+        let terms = rules.terms(&challenge.options, &[]).map_err(|fault| fault.reason)?;
 
         let ours = [challenger].into_iter().chain(&challenge.partners).map(|address| (Camp::Challenger, address));
         let roll: Vec<_> = ours.chain(challenge.opponents.iter().map(|address| (Camp::Opponent, address))).collect();

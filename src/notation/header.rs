@@ -7,7 +7,7 @@ use nom::character::complete::{char, space0};
 use nom::sequence::terminated;
 use serde::{Deserialize, Serialize};
 
-use super::lex;
+use super::{Cursor, lex, text};
 
 /// One setting of a game. The key is spelt as the rule set spells it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,6 +19,13 @@ pub struct Header {
 impl Header {
     pub fn new(key: &str, value: impl fmt::Display) -> Self {
         Self { key: key.to_owned(), value: value.to_string() }
+    }
+
+    /// The headers of a data file that is compiled in. Comments and blank lines are passed over.
+    pub fn all_in(file: &str) -> Vec<Self> {
+        let mut cursor = Cursor::new(file);
+        let lines = std::iter::from_fn(|| (!cursor.is_done()).then(|| cursor.take_uncommented()));
+        lines.filter_map(Self::split).map(|(key, value)| Self::new(key, text::one_line(value))).collect()
     }
 
     /// The key and the value, if the line has that shape.

@@ -21,7 +21,7 @@ pub use position::{Detail, Event, Log};
 pub use rule_set::{AnyRules, RuleSet};
 pub use seat::{Outcome, Seat, SeatName, Seats, Turn};
 pub use table::{Checked, Snapshot, Table};
-pub use view::{Cell, Diagram, View};
+pub use view::{Cell, Diagram, Loss, View};
 
 use crate::dice::Dice;
 use crate::notation::{Fault, Header, Medium, Reading};
@@ -37,7 +37,7 @@ trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     const VERSION: u32;
     /// The player's manual, in the Markdown that `report::prose` can set as mail.
     const MANUAL: &'static str;
-    /// The keys that [`Rules::set_up`] takes.
+    /// The keys that [`Rules::set_up`] takes: one word each, with a capital.
     const HEADERS: &'static [&'static str];
     /// Options for a challenge. The demo uses the first, and the tests play them all.
     const SAMPLE_OPTIONS: &'static [&'static str];
@@ -56,8 +56,9 @@ trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
         false
     }
 
-    /// The headers that a challenge's options stand for. The record pins them.
-    fn terms(options: &str) -> Result<Vec<Header>, Fault>;
+    /// The headers that a challenge's options stand for, with every scenario and table written out,
+    /// for the record pins them. `given` are the challenger's own, and will follow these.
+    fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault>;
 
     fn set_up(headers: &[Header]) -> Result<Self, HeaderFault>;
 
@@ -93,6 +94,9 @@ trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
 
     /// What a seat may see, or with `None` the public.
     fn view(&self, viewer: Option<Seat>) -> View;
+
+    /// What each side has lost so far: the same rows, in the same order, all through a game.
+    fn losses(&self) -> Vec<Loss>;
 
     /// This game's own fields in `adjudicate --json`.
     fn fields(&self) -> Map<String, Value>;

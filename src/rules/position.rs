@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{Rules, Ruling, Seat, SeatName, Turn, View};
+use super::{Loss, Rules, Ruling, Seat, SeatName, Turn, View};
 use crate::dice::Dice;
 use crate::notation::Fault;
 use crate::reason::reason;
@@ -70,6 +70,7 @@ pub(super) trait Position: Send + Sync {
     fn example(&self, seat: Seat) -> Option<String>;
     fn advise(&self, seat: Seat, whim: &mut dyn Dice) -> Option<String>;
     fn view(&self, viewer: Option<Seat>) -> View;
+    fn losses(&self) -> Vec<Loss>;
     fn fields(&self) -> Map<String, Value>;
     fn snapshot(&self) -> Value;
     fn copy(&self) -> Box<dyn Position>;
@@ -150,6 +151,10 @@ impl<R: Rules> Position for Erased<R> {
 
     fn view(&self, viewer: Option<Seat>) -> View {
         self.0.view(viewer)
+    }
+
+    fn losses(&self) -> Vec<Loss> {
+        self.0.losses()
     }
 
     fn fields(&self) -> Map<String, Value> {

@@ -17,7 +17,7 @@ pub struct RuleSet {
     pub sample_options: &'static [&'static str],
     read: fn(&str) -> Reading<String>,
     continues: fn(&str, &str, Medium) -> bool,
-    terms: fn(&str) -> Result<Vec<Header>, Fault>,
+    terms: fn(&str, &[Header]) -> Result<Vec<Header>, Fault>,
     pub(super) set_up: fn(&[Header]) -> Result<Boxed, HeaderFault>,
     pub(super) restore: fn(&Value) -> Option<Boxed>,
 }
@@ -59,8 +59,9 @@ impl RuleSet {
         found.ok_or_else(|| reason!("table.unknown_version", rules = self.name, version, newest = self.version))
     }
 
-    pub fn terms(&self, options: &str) -> Result<Vec<Header>, Fault> {
-        (self.terms)(options)
+    /// Every header of a game by mail; those `given` come last.
+    pub fn terms(&self, options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {
+        Ok([&(self.terms)(options, given)?, given].concat())
     }
 }
 

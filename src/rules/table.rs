@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::position::Position;
-use super::{Detail, HeaderFault, Log, Outcome, RuleSet, Seat, SeatName, Seats, Turn, View};
+use super::{Detail, HeaderFault, Log, Loss, Outcome, RuleSet, Seat, SeatName, Seats, Turn, View};
 use crate::dice::{Dice, TableDice};
 use crate::notation::{Dialect, Fault, Gesture, Header, Reading};
 use crate::reason::{Reason, reason};
@@ -208,6 +208,10 @@ impl Table {
         // It was checked when it was sealed, and one order of several throws nothing.
         let _ = preview.play(seat, order, &mut TableDice::new(&[]), &mut Log::new(Detail::Nothing));
         preview.view(Some(seat))
+    }
+
+    pub fn losses(&self) -> Vec<Loss> {
+        self.position.losses()
     }
 
     pub fn fields(&self) -> Map<String, Value> {

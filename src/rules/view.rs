@@ -8,6 +8,15 @@ pub struct View {
     pub facts: Value,
 }
 
+/// One row of a casualty return, such as White's horse.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Loss {
+    pub side: &'static str,
+    /// A plural noun.
+    pub what: String,
+    pub count: u32,
+}
+
 /// A labelled grid, top row first. It is drawn two columns to a cell.
 #[derive(Default)]
 pub struct Diagram {

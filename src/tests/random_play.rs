@@ -76,7 +76,10 @@ impl Recorder {
 fn play_out(rules: &'static RuleSet, options: &str, game: usize) -> Recorder {
     let name = format!("{} {options:?} game {game}", rules.name);
     let mut luck = Luck::new(&name);
-    let mut recorder = Recorder::begin(rules, rules.terms(options).unwrap(), &name);
+    let mut recorder = Recorder::begin(rules, rules.terms(options, &[]).unwrap(), &name);
+    let rows =
+        |ledger: &Ledger| ledger.table().losses().into_iter().map(|loss| (loss.side, loss.what)).collect::<Vec<_>>();
+    let first_rows = rows(&recorder.ledger);
     for turn in 0.. {
         assert!(turn < LONGEST_GAME, "{name} does not end");
         let table = recorder.ledger.table();
@@ -99,6 +102,7 @@ fn play_out(rules: &'static RuleSet, options: &str, game: usize) -> Recorder {
             for order in table.legal(seat).into_iter().chain([table.example(seat).unwrap()]) {
                 assert!(table.check(seat, &order).is_ok(), "{name}: {order} is offered, and refused");
             }
+            assert_eq!(rows(&recorder.ledger), first_rows, "{name}: the casualty return changes its shape");
             // As the store does between mails.
             let snapshot = serde_json::to_string(&recorder.ledger.snapshot()).unwrap();
             recorder.ledger = Ledger::restore(serde_json::from_str(&snapshot).unwrap()).unwrap();

@@ -40,7 +40,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let refused = |reason| Failure::Usage(report::message(&Slip::general(reason)));
     let rules = RuleSet::named(&args.rules).map_err(refused)?;
     let options = args.options.as_deref().or(rules.sample_options.first().copied()).unwrap_or_default();
-    rules.terms(options).map_err(|fault| refused(fault.reason))?;
+    rules.terms(options, &[]).map_err(|fault| refused(fault.reason))?;
     let folder = match &args.out {
         Some(folder) => folder.clone(),
         None => tempfile::Builder::new().prefix("galloper-demo-").tempdir()?.keep(),

@@ -26,7 +26,7 @@ use self::field::Field;
 use self::order::Order;
 use super::grid::Tracks;
 use super::seat::{ByColour, Colour};
-use super::{HeaderFault, Outcome, Rules, Seat, SeatName, Turn, View};
+use super::{HeaderFault, Loss, Outcome, Rules, Seat, SeatName, Turn, View};
 use crate::dice::Dice;
 use crate::notation::{Fault, Header, Medium, Reading, Square};
 use crate::reason::Reason;
@@ -103,8 +103,8 @@ impl Rules for ChessboardWar {
         order::continues(order, next, medium)
     }
 
-    fn terms(options: &str) -> Result<Vec<Header>, Fault> {
-        setup::terms(options)
+    fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {
+        setup::terms(options, given)
     }
 
     fn set_up(headers: &[Header]) -> Result<Self, HeaderFault> {
@@ -156,6 +156,10 @@ impl Rules for ChessboardWar {
 
     fn view(&self, viewer: Option<Seat>) -> View {
         view::view(self, viewer.map_or(Colour::White, Colour::of))
+    }
+
+    fn losses(&self) -> Vec<Loss> {
+        view::losses(self)
     }
 
     fn fields(&self) -> Map<String, Value> {

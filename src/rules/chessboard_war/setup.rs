@@ -16,7 +16,10 @@ use crate::rules::HeaderFault;
 use crate::rules::grid::Tracks;
 use crate::rules::seat::{ByColour, Colour};
 
-pub fn terms(options: &str) -> Result<Vec<Header>, Fault> {
+pub fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {
+    if options.is_empty() && given.iter().any(|header| header.key == "Army") {
+        return Ok(Vec::new());
+    }
     let army = if options.is_empty() { Strength::FULL } else { read_army(options)? };
     Ok(vec![Header::new("Army", army)])
 }

@@ -3,12 +3,12 @@
 use serde_json::{Map, Value, json};
 
 use super::army::Strength;
-use super::field::{Board, DEPLOYMENT_DEPTH, base};
+use super::field::{Board, DEPLOYMENT_DEPTH, Kind, base};
 use super::play::LONGEST_LULL;
 use super::{ChessboardWar, Stage, Step};
 use crate::notation::Square;
 use crate::rules::seat::{ByColour, Colour};
-use crate::rules::{Cell, View};
+use crate::rules::{Cell, Loss, View};
 
 pub fn view(game: &ChessboardWar, viewer: Colour) -> View {
     let mut diagram = Board::diagram(viewer, |square| Cell {
@@ -40,6 +40,14 @@ pub fn view(game: &ChessboardWar, viewer: Colour) -> View {
         "turns_to_draw": LONGEST_LULL.saturating_sub(game.lull),
     });
     View { diagram, facts }
+}
+
+pub fn losses(game: &ChessboardWar) -> Vec<Loss> {
+    let row = |side: Colour, kind: Kind| {
+        let what = if kind == Kind::Archer { "archers".to_owned() } else { kind.to_string() };
+        Loss { side: side.name(), what, count: game.losses[side][kind].into() }
+    };
+    Colour::BOTH.into_iter().flat_map(|side| Kind::ALL.map(|kind| row(side, kind))).collect()
 }
 
 pub fn fields(game: &ChessboardWar) -> Map<String, Value> {
