@@ -8,8 +8,6 @@ mod maildir;
 mod outgoing;
 mod quotation;
 mod smtp;
-#[cfg(test)]
-mod tests;
 mod wire;
 
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -36,7 +36,7 @@ pub fn excerpt(slip: &Slip) -> Vec<String> {
     }
     let mut line: Vec<char> = slip.source.trim_end().chars().collect();
     let mut start = slip.column - 1;
-    if start + slip.width.min(WINDOW / 2) > WINDOW {
+    if start + slip.width.min(WINDOW / 2) > WINDOW - 3 {
         let cut = (start - WINDOW / 4).min(line.len());
         line.splice(..cut, ['.'; 3]);
         start = start - cut + 3;

@@ -69,8 +69,13 @@ impl Store {
             error => error.into(),
         })?;
         let store = Self { db, disk: Arc::new(Disk::open(path)?) };
-        match store.settle("format", FORMAT)? {
-            format if format == FORMAT => Ok(store),
+        store.check_format()?;
+        Ok(store)
+    }
+
+    fn check_format(&self) -> Result<()> {
+        match self.settle("format", FORMAT)? {
+            format if format == FORMAT => Ok(()),
             format => Err(StoreError::Format(format)),
         }
     }

@@ -1,1 +1,68 @@
+use super::*;
+use crate::judge::{Desk, Post};
+use crate::record::SigningKey;
 
+/// Ann's mail, judged and stored. Gives the game.
+fn judge(store: &Store, text: &str, game: Option<&crate::judge::Game>) -> crate::judge::Game {
+    let post = Post {
+        from: "ann@club.test".parse().unwrap(),
+        name: None,
+        message_id: None,
+        hash: Digest::default(),
+        tokens: game.iter().map(|game| game.current_token(0)).collect(),
+        texts: Ok(vec![text.to_owned()]),
+    };
+    let desk = Desk { address: &"judge@club.test".parse().unwrap(), key: &SigningKey::new(Digest::default()) };
+    let (game, minutes) = desk.decide(&post, store).unwrap().games.remove(0);
+    let mut transaction = Transaction::default();
+    transaction.game(&game, &minutes).unwrap();
+    store.commit(transaction).unwrap();
+    game
+}
+
+#[test]
+fn a_game_whose_snapshot_is_from_another_build_is_replayed_from_its_record() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::open(folder.path()).unwrap();
+    let rules = crate::rules::RuleSet::all().next().unwrap().name;
+    let game = judge(&store, &format!("challenge bob@club.test {rules}"), None);
+    let game = judge(&store, "accept", Some(&game));
+
+    let key = format!("game/{}", game.id());
+    let mut stored: serde_json::Value = serde_json::from_slice(&store.db.get(&key).unwrap().unwrap()).unwrap();
+    stored["build"] = "an older one".into();
+    stored["snapshot"]["tally"]["entries"] = 0.into();
+    store.db.insert(&key, stored.to_string().as_bytes()).unwrap();
+    let replayed = store.game(game.id()).unwrap().unwrap();
+    assert_eq!(replayed.ledger.head(), game.ledger.head());
+    assert!(replayed.current_token(0) == game.current_token(0) && replayed.ledger.has_accepted(0));
+
+    store.db.insert(&key, "rubbish").unwrap();
+    assert!(matches!(store.game(game.id()), Err(StoreError::Damaged(_))));
+}
+
+#[test]
+fn a_database_of_a_later_format_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::open(folder.path()).unwrap();
+    store.db.insert("format", "2").unwrap();
+    assert!(matches!(store.check_format(), Err(StoreError::Format(format)) if format == "2"));
+}
+
+#[test]
+fn the_outbox_gives_back_its_mail_whole_and_in_order() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::open(folder.path()).unwrap();
+    let mut transaction = Transaction::default();
+    // The middle one is large enough for sled to keep it in a file of its own.
+    let mails = [b"one\r\n\n".to_vec(), vec![b'x'; 1 << 20], Vec::new()];
+    for (serial, raw) in [9, 10, 100].into_iter().zip(mails.clone()) {
+        transaction.post(&Parcel { serial, to: "ann@club.test".parse().unwrap(), written: 0, raw });
+    }
+    store.commit(transaction).unwrap();
+    let parcels: Vec<_> = store.outbox().map(Result::unwrap).collect();
+    assert!(parcels.iter().map(|parcel| &parcel.raw).eq(&mails));
+    store.sent(&parcels[0]).unwrap();
+    store.undeliverable(&parcels[1]).unwrap();
+    assert_eq!(store.outbox().map(|parcel| parcel.unwrap().serial).collect::<Vec<_>>(), [100]);
+}

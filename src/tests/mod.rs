@@ -7,6 +7,7 @@ mod random_play;
 
 use serde_json::Value;
 
+pub use self::random_play::Recorder;
 use crate::dice::{Dice, Digest, Stream};
 use crate::judge::{self, Chronicle};
 use crate::report;
@@ -49,7 +50,7 @@ pub fn assert_refused(file: &str, words: &str) {
 
 #[track_caller]
 pub fn assert_well_worded(text: &str) {
-    for flaw in [report::MISSING, "{{", "{%", " ,", "..,", " a a", " a e", " a i", " a o"] {
+    for flaw in [report::MISSING, "{{", "{%", " ,", "..,", " on on ", " a a", " a e", " a i", " a o"] {
         // Diagrams are indented, and full of single letters.
         assert!(!text.lines().any(|line| !line.starts_with("  ") && line.contains(flaw)), "{flaw:?} in:\n{text}");
     }

@@ -86,6 +86,12 @@ pub fn as_seen_by(side: Colour, square: Square) -> Square {
     }
 }
 
+/// The squares within a distance, in square order. Some may be off the board.
+pub fn around(centre: Square, distance: u8) -> impl Iterator<Item = Square> {
+    let span = move |line: u8| line.saturating_sub(distance)..=line + distance;
+    span(centre.file).flat_map(move |file| span(centre.rank).map(move |rank| Square::new(file, rank)))
+}
+
 /// Whether a soldier of `side` on this square touches the enemy King, or has his base.
 pub fn in_contact(side: Colour, square: Square) -> bool {
     square.distance(base(!side)) <= 1
@@ -153,9 +159,7 @@ impl Field {
 
     /// The enemy soldiers that an archer of `side` could name from a square, in square order.
     pub fn targets(&self, side: Colour, from: Square) -> impl Iterator<Item = (Square, Soldier)> {
-        let around = |line: u8| line.saturating_sub(BOWSHOT)..=line + BOWSHOT;
-        around(from.file)
-            .flat_map(move |file| around(from.rank).map(move |rank| Square::new(file, rank)))
+        around(from, BOWSHOT)
             .filter_map(move |square| Some((square, self.soldier(square).filter(|soldier| soldier.side != side)?)))
     }
 

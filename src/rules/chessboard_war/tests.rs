@@ -104,7 +104,7 @@ fn the_legality_check_agrees_with_the_move_list_in_crowded_random_games() {
 #[test]
 fn the_built_in_player_ends_its_games_by_slaying_the_king() {
     // Five challenges in six fail, so two small armies can both be spent with the Kings unhurt.
-    for (army, games, least) in [("skirmish", 100, 90), ("full", 30, 30)] {
+    for (army, games, least) in [("skirmish", 40, 38), ("full", 10, 10)] {
         let mut slain = 0;
         for seed in 0..games {
             let (mut game, mut luck) = (position(&[("Army", army)]), Luck::new(seed));

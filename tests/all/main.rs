@@ -1,0 +1,13 @@
+//! The binary, used as people use it. One test program, so that it is linked once.
+#![cfg(test)]
+
+mod archive;
+mod cases;
+mod commands;
+mod configuration;
+mod correspondence;
+mod manual;
+mod reading;
+mod servers;
+mod support;
+mod trust;
