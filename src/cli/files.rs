@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::{Exit, complain};
-use crate::judge::{self, Chronicle};
+use crate::judge::{self, Chronicle, Outside};
 use crate::notation::{Slip, text};
 use crate::reason::reason;
 use crate::rules::Detail;
@@ -32,7 +32,12 @@ impl From<io::Error> for Trouble {
 
 impl Trouble {
     pub fn to_json(&self) -> Value {
-        json!({"line": self.slip.line, "column": self.slip.column, "message": report::message(&self.slip)})
+        let mut error =
+            json!({"line": self.slip.line, "column": self.slip.column, "message": report::message(&self.slip)});
+        if let Some(included) = &self.slip.file {
+            error["file"] = json!(included);
+        }
+        error
     }
 
     /// On standard error, after whatever was printed before it.
@@ -67,7 +72,17 @@ pub fn with_text<T>(path: &Path, read: impl FnOnce(&str) -> T) -> io::Result<T> 
     Ok(read(&text::clean(&text::decode(&read_bytes(path)?))))
 }
 
-pub fn play(path: &Path, detail: Detail) -> Result<Chronicle, Trouble> {
+/// Hands `play` the file's text, and what an orders file may need from outside.
+pub fn with_orders<T>(path: &Path, play: impl FnOnce(&str, &Outside) -> Result<T, Box<Slip>>) -> Result<T, Trouble> {
     let fresh_seed = format!("{:.16}", daemon::entropy()?.to_string());
-    Ok(with_text(path, |text| judge::adjudicate(text, &fresh_seed, detail))??)
+    let include = |name: &str| {
+        let path = path.parent().unwrap_or(path).join(name);
+        let text = std::fs::read(&path).map(|bytes| text::clean(&text::decode(&bytes)).into_owned());
+        (path.display().to_string(), text.map_err(|error| error.to_string()))
+    };
+    Ok(with_text(path, |text| play(text, &Outside { fresh_seed: &fresh_seed, include: &include }))??)
+}
+
+pub fn play(path: &Path, detail: Detail) -> Result<Chronicle, Trouble> {
+    with_orders(path, |text, outside| judge::adjudicate(text, outside, detail))
 }

@@ -6,6 +6,7 @@ mod demo;
 mod export;
 mod files;
 mod moves;
+mod odds;
 mod read;
 mod serve;
 
@@ -39,6 +40,7 @@ enum Command {
     Demo(demo::Args),
     Adjudicate(adjudicate::Args),
     Moves(moves::Args),
+    Odds(odds::Args),
     Audit(audit::Args),
     Read(read::Args),
     Serve(serve::Args),
@@ -78,6 +80,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Demo(args) => demo::run(&args, out),
         Command::Adjudicate(args) => adjudicate::run(&args, out),
         Command::Moves(args) => moves::run(&args, out),
+        Command::Odds(args) => odds::run(&args, out),
         Command::Audit(args) => audit::run(&args, out),
         Command::Read(args) => read::run(&args, out),
         Command::Serve(args) => serve::run(&args),

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::entropy;
 use crate::dice::Digest;
-use crate::judge::{Cabinet, Decision, Desk, Game, Notice, Post, Token};
+use crate::judge::{Cabinet, Decision, Desk, Game, Notice, Post, Token, Touched};
 use crate::mail::{Arrival, Incoming, LARGEST_MAIL, Outgoing};
 use crate::notation::{Address, GameId};
 use crate::reason::reason;
@@ -70,7 +70,7 @@ impl Office {
     fn answer(&self, post: &Post, now: u64) -> Result<Transaction, StoreError> {
         let decision = Desk { address: &self.address, key: &self.key }.decide(post, &self.store)?;
         let mut transaction = Transaction::default();
-        for (game, minutes) in decision.games.iter().filter(|(_, minutes)| !minutes.entries.is_empty()) {
+        for Touched { game, minutes, .. } in decision.games.iter().filter(|touched| touched.is_changed) {
             transaction.game(game, minutes)?;
         }
         let mut kinds = Vec::new();
@@ -79,7 +79,7 @@ impl Office {
             kinds.push(kind);
             transaction.post(&parcel);
         }
-        let games: Vec<_> = decision.games.iter().map(|(game, _)| game.id().as_str()).collect();
+        let games: Vec<_> = decision.games.iter().map(|touched| touched.game.id().as_str()).collect();
         tracing::info!(from = %post.from, game = %games.join(","), answers = %kinds.join(","), "judged a mail");
         Ok(transaction)
     }
@@ -93,7 +93,7 @@ impl Office {
     ) -> Result<(&'static str, Parcel), StoreError> {
         let (matter, seat, minutes) = match notice {
             Notice::ToPlayer { game, player, matter } => {
-                let (game, minutes) = &decision.games[*game];
+                let Touched { game, minutes, .. } = &decision.games[*game];
                 (matter, Some((game, *player)), Some(minutes))
             }
             Notice::ToSender(matter) => (matter, None, None),
@@ -112,7 +112,7 @@ impl Office {
             headers: vec![("X-Galloper-Kind", letter.kind.to_owned())],
             text: &letter.text,
             html: &letter.html,
-            enclosure: None,
+            enclosures: Vec::new(),
         };
         if let (Some((game, player)), Some(minutes)) = (seat, minutes) {
             let token = game.current_token(player);
@@ -127,8 +127,10 @@ impl Office {
                 .extend([("X-Galloper-Game", game.id().to_string()), ("X-Galloper-Waiting", waiting.to_owned())]);
             if letter.encloses_record {
                 let record = self.store.record(game.id())?.unwrap_or_default() + &minutes.page();
-                mail.enclosure = Some((format!("{}.txt", game.id()), record));
+                mail.enclosures.push(("text/plain", format!("{}.txt", game.id()), record));
             }
+            mail.enclosures
+                .extend(letter.losses.clone().map(|json| ("application/json", format!("{}.json", game.id()), json)));
         }
         Ok((
             letter.kind,

@@ -1,12 +1,24 @@
 //! Opening a game.
 
 use super::game::{Dossier, Player};
+use super::notice::Origin;
+use super::scenario::{self, Written};
 use super::{Desk, Game};
 use crate::dice::{Chain, Digest};
-use crate::notation::{Address, Challenge, GameId};
+use crate::notation::{Address, Challenge, GameId, Header, Slip, Texts};
 use crate::reason::{Reason, reason};
 use crate::record::{Camp, Invited, Ledger, Minutes, Opening};
-use crate::rules::{Detail, RuleSet};
+use crate::rules::{Detail, HeaderFault, RuleSet, Table};
+
+/// A game that somebody has asked for.
+pub(super) struct Proposal {
+    rules: &'static RuleSet,
+    terms: Vec<Header>,
+    /// The challenger first.
+    roll: Vec<(Camp, Address)>,
+    challenger_side: Option<String>,
+    origin: Origin,
+}
 
 /// Fresh from the operating system, for one game.
 pub(super) struct Endowment {
@@ -15,46 +27,97 @@ pub(super) struct Endowment {
     pub last_link: Digest,
 }
 
-impl Desk<'_> {
-    /// Commits to the dice and signs, before any player has said a word about salt.
-    pub(super) fn open_game(
-        &self,
+pub(super) struct Opened {
+    pub game: Game,
+    pub minutes: Minutes,
+    pub origin: Origin,
+}
+
+impl Proposal {
+    /// `refuse` points at the challenge's own line.
+    pub fn of_challenge(
         challenger: &Address,
         challenge: &Challenge,
-        Endowment { id, secret, last_link }: Endowment,
-    ) -> Result<(Game, Minutes), Reason> {
-        let rules = RuleSet::named(&challenge.rules)?;
-        let terms = rules.terms(&challenge.options, &[]).map_err(|fault| fault.reason)?;
+        texts: &Texts,
+        refuse: impl Fn(Reason) -> Box<Slip>,
+    ) -> Result<Self, Box<Slip>> {
+        let rules = RuleSet::named(&challenge.rules).map_err(&refuse)?;
+        let written = scenario::in_mail(texts, rules)?;
+        let given: Vec<_> = written.iter().map(Written::header).collect();
+        let terms = rules.terms(&challenge.options, &given).map_err(|fault| refuse(fault.reason))?;
+        if let Err(HeaderFault { index, fault }) = Table::set_up(rules, &terms) {
+            return Err(match index.checked_sub(terms.len() - given.len()) {
+                Some(index) => scenario::locate(&written, HeaderFault { index, fault }),
+                None => refuse(fault.reason),
+            });
+        }
+        let ours =
+            [challenger].into_iter().chain(&challenge.partners).map(|address| (Camp::Challenger, address.clone()));
+        Ok(Self {
+            rules,
+            terms: terms.iter().map(scenario::pinned).collect(),
+            roll: ours.chain(challenge.opponents.iter().map(|address| (Camp::Opponent, address.clone()))).collect(),
+            challenger_side: challenge.side.clone(),
+            origin: Origin { rematch_of: None, given: given.iter().map(scenario::pinned).collect() },
+        })
+    }
 
-        let ours = [challenger].into_iter().chain(&challenge.partners).map(|address| (Camp::Challenger, address));
-        let roll: Vec<_> = ours.chain(challenge.opponents.iter().map(|address| (Camp::Opponent, address))).collect();
+    /// The same players and terms, with sides exchanged. Whoever asks is the challenger.
+    pub fn of_rematch(game: &Game, asker: usize) -> Result<Self, Reason> {
+        let (ledger, table) = (&game.ledger, game.ledger.table());
+        ledger.require_play()?;
+        let side = |player| ledger.seat_of(player).map(|seat| table.side(seat));
+        match &game.dossier.rematch {
+            _ if !ledger.is_finished() => return Err(reason!("judge.not_over")),
+            Some(id) => return Err(reason!("judge.rematch_exists", id)),
+            None => {}
+        }
+        let mut players: Vec<_> = game.players().collect();
+        players.sort_by_key(|player| (*player != asker, side(*player) != side(asker)));
+        let camp = |player| if side(player) == side(asker) { Camp::Challenger } else { Camp::Opponent };
+        Ok(Self {
+            rules: table.rules(),
+            terms: ledger.opening().terms.clone(),
+            roll: players.into_iter().map(|player| (camp(player), game.address(player).clone())).collect(),
+            challenger_side: table.sides().into_iter().find(|other| Some(*other) != side(asker)).map(str::to_owned),
+            origin: Origin { rematch_of: Some(game.id().clone()), given: Vec::new() },
+        })
+    }
+}
+
+impl Desk<'_> {
+    /// Commits to the dice and signs, before any player has said a word about salt.
+    pub(super) fn open_game(&self, proposal: Proposal, endowment: Endowment) -> Result<Opened, Reason> {
+        let Proposal { rules, terms, roll, challenger_side, origin } = proposal;
         for (place, (_, at)) in roll.iter().enumerate() {
             if at.same_mailbox(self.address) {
                 return Err(reason!("judge.challenge_the_judge", at));
             }
-            if roll[..place].iter().any(|(_, earlier)| earlier == at) {
-                return Err(reason!("judge.named_twice", at, yourself = *at == challenger));
+            if let Some(earlier) = roll[..place].iter().position(|(_, earlier)| earlier == at) {
+                return Err(reason!("judge.named_twice", at, yourself = earlier == 0));
             }
         }
 
-        let players = roll.iter().map(|(_, address)| Player { address: (*address).clone(), prompt: 0 }).collect();
-        let dossier = Dossier { players, secret, chain: Chain::new(last_link), sealed: Vec::new() };
-        let invited = roll.iter().enumerate();
+        let Endowment { id, secret, last_link } = endowment;
+        let players = roll.iter().map(|(_, address)| Player { address: address.clone(), prompt: 0 }).collect();
+        let dossier = Dossier { players, secret, chain: Chain::new(last_link), sealed: Vec::new(), rematch: None };
+        let invited = roll
+            .iter()
+            .enumerate()
+            .map(|(player, (camp, address))| Invited::new(*camp, &dossier.blind(player), address));
         let opening = Opening {
             game: id,
             key: self.key.public(),
             rules: rules.name.to_owned(),
             version: rules.version,
             terms,
-            invited: invited
-                .map(|(player, (camp, address))| Invited::new(*camp, &dossier.blind(player), address))
-                .collect(),
-            challenger_side: challenge.side.clone(),
+            invited: invited.collect(),
+            challenger_side,
             commitment: dossier.chain.commitment(),
         };
         let mut minutes = Minutes::new(Detail::Story);
         let mut ledger = Ledger::open(opening, &mut minutes)?;
         ledger.sign(self.key, &mut minutes);
-        Ok((Game { dossier, ledger }, minutes))
+        Ok(Opened { game: Game { dossier, ledger }, minutes, origin })
     }
 }

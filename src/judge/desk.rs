@@ -1,10 +1,10 @@
 //! Where each mail is dealt with: who sent it, which game it is for, and what it asks.
 
-use super::challenge::Endowment;
+use super::challenge::{Endowment, Opened, Proposal};
 use super::sitting::Sitting;
 use super::{Game, Matter, Notice, Summary, Token};
 use crate::dice::Digest;
-use crate::notation::{Address, Challenge, Command, Dialect, GameId, Instruction, Reply, Slip};
+use crate::notation::{Address, Command, Dialect, GameId, Instruction, Reply, Slip, Texts};
 use crate::reason::{Reason, reason};
 use crate::record::{Minutes, SigningKey};
 use crate::rules::{AnyRules, Detail, RuleSet};
@@ -22,8 +22,8 @@ pub struct Post {
     /// Of the whole mail.
     pub hash: Digest,
     pub tokens: Vec<Token>,
-    /// Where to look for commands, best first; or why the mail cannot be read at all.
-    pub texts: Result<Vec<String>, Reason>,
+    /// Or why the mail cannot be read at all.
+    pub texts: Result<Texts, Reason>,
 }
 
 /// What the judge needs from outside.
@@ -42,9 +42,15 @@ pub trait Cabinet {
 /// To be stored whole, or not at all, before any of it is sent.
 #[derive(Default)]
 pub struct Decision {
-    /// A game whose minutes are empty is unchanged.
-    pub games: Vec<(Game, Minutes)>,
+    pub games: Vec<Touched>,
     pub notices: Vec<Notice>,
+}
+
+/// A game that a mail opened, changed or asked about.
+pub struct Touched {
+    pub game: Game,
+    pub minutes: Minutes,
+    pub is_changed: bool,
 }
 
 pub struct Desk<'a> {
@@ -69,7 +75,7 @@ struct Hearing<'a, C> {
     bears_anothers_token: bool,
     /// The game that a mail without its token seems to be for.
     meant_for: Option<(Game, usize)>,
-    opened: Vec<(Game, Minutes)>,
+    opened: Vec<Opened>,
     answers: Vec<Matter>,
 }
 
@@ -123,11 +129,11 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
             );
         }
         if all.is_empty() {
-            let suggestion = texts.first().and_then(|text| Reply::buried_order(text, dialect));
+            let suggestion = Reply::buried_order(&texts.body, dialect);
             self.answers.push(Matter::NoOrder { suggestion });
         }
         for (index, instruction) in all.iter().enumerate() {
-            if let Some(slip) = self.hear(&reply, instruction)? {
+            if let Some(slip) = self.hear(&reply, instruction, texts)? {
                 return self.refuse(slip, &all[..index], &all[index + 1..]);
             }
         }
@@ -135,14 +141,24 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
     }
 
     /// Gives the refusal, if the command is refused.
-    fn hear(&mut self, reply: &Reply, instruction: &Instruction) -> Result<Option<Box<Slip>>, C::Error> {
+    fn hear(&mut self, reply: &Reply, instruction: &Instruction, texts: &Texts) -> Result<Option<Box<Slip>>, C::Error> {
         let named = match &instruction.command {
             Command::Enquiry(_, id) => id.as_ref(),
             _ => None,
         };
         let sitting = self.sitting.as_mut().filter(|sitting| named.is_none_or(|id| id == sitting.game.id()));
         let refusal = match (&instruction.command, sitting) {
-            (Command::Challenge(challenge), _) => self.challenge(challenge)?.err(),
+            (Command::Challenge(challenge), _) => {
+                let refuse = |reason| reply.refuse(instruction, reason);
+                match Proposal::of_challenge(&self.post.from, challenge, texts, refuse) {
+                    Ok(proposal) => self.open(proposal)?.err(),
+                    Err(slip) => return Ok(Some(slip)),
+                }
+            }
+            (Command::Rematch, Some(sitting)) => match Proposal::of_rematch(&sitting.game, sitting.player) {
+                Ok(proposal) => self.open(proposal)?.map(|id| self.note_rematch(id)).err(),
+                Err(reason) => Some(reason),
+            },
             (Command::Help, _) => self.answer(Matter::Help),
             (Command::Games, _) => self.answer(Matter::Games(self.summaries(true)?)),
             (Command::Rules(name), _) => match name.as_deref().map(RuleSet::named).transpose() {
@@ -157,15 +173,22 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
         Ok(refusal.map(|reason| reply.refuse(instruction, reason)))
     }
 
-    fn challenge(&mut self, challenge: &Challenge) -> Result<Result<(), Reason>, C::Error> {
+    fn open(&mut self, proposal: Proposal) -> Result<Result<GameId, Reason>, C::Error> {
         let id = loop {
             let id = GameId::from_entropy(&self.cabinet.entropy()?.0);
-            if self.cabinet.game(&id)?.is_none() && self.opened.iter().all(|(game, _)| *game.id() != id) {
+            if self.cabinet.game(&id)?.is_none() && self.opened.iter().all(|opened| *opened.game.id() != id) {
                 break id;
             }
         };
-        let endowment = Endowment { id, secret: self.cabinet.entropy()?, last_link: self.cabinet.entropy()? };
-        Ok(self.desk.open_game(&self.post.from, challenge, endowment).map(|opened| self.opened.push(opened)))
+        let endowment =
+            Endowment { id: id.clone(), secret: self.cabinet.entropy()?, last_link: self.cabinet.entropy()? };
+        Ok(self.desk.open_game(proposal, endowment).map(|opened| self.opened.push(opened)).map(|()| id))
+    }
+
+    fn note_rematch(&mut self, id: GameId) {
+        if let Some(sitting) = &mut self.sitting {
+            sitting.game.dossier.rematch = Some(id);
+        }
     }
 
     /// Nothing is done, but where the game is plain the refusal goes to the seat with its token, so
@@ -193,7 +216,7 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
             self.cabinet.games_of(&self.post.from)?.into_iter().partition(|game| game.1);
         let finished = finished.iter().take(if with_finished { LONGEST_LIST } else { 0 });
         let summary = |game: &Game| game.player_with(&self.post.from).map(|player| Summary::of(game, player));
-        let mut summaries: Vec<_> = self.opened.iter().filter_map(|(game, _)| summary(game)).collect();
+        let mut summaries: Vec<_> = self.opened.iter().filter_map(|opened| summary(&opened.game)).collect();
         for (id, _) in live.iter().take(LONGEST_LIST).chain(finished) {
             // This mail may already have moved one of them on.
             summaries.extend(match self.sitting.as_ref().filter(|sitting| sitting.game.id() == id) {
@@ -222,19 +245,22 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
 
     fn close(self) -> Decision {
         let mut decision = Decision::default();
+        let has_rematch = self.opened.iter().any(|opened| opened.origin.rematch_of.is_some());
         let mut writer = self.sitting.map(|sitting| {
             let player = sitting.player;
             let (game, minutes, tidings) = sitting.close(self.desk.key);
-            (decision.add(game, minutes, tidings), player)
+            let is_changed = has_rematch || !minutes.entries.is_empty();
+            (decision.add(Touched { game, minutes, is_changed }, tidings), player)
         });
-        for (game, minutes) in self.opened {
-            let invitations = game.players().map(|player| (player, Matter::Invitation)).collect();
-            decision.add(game, minutes, invitations);
+        for Opened { game, minutes, origin } in self.opened {
+            let invitations = game.players().map(|player| (player, Matter::Invitation(origin.clone()))).collect();
+            decision.add(Touched { game, minutes, is_changed: true }, invitations);
         }
         let mut meant_for = self.meant_for;
         for matter in self.answers {
             if let Some((game, player)) = meant_for.take_if(|_| matches!(matter, Matter::Refusal { .. })) {
-                writer = Some((decision.add(game, Minutes::new(Detail::Story), Vec::new()), player));
+                let touched = Touched { game, minutes: Minutes::new(Detail::Story), is_changed: false };
+                writer = Some((decision.add(touched, Vec::new()), player));
             }
             decision.notices.push(match writer {
                 Some((game, player)) => Notice::ToPlayer { game, player, matter },
@@ -246,9 +272,9 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
 }
 
 impl Decision {
-    fn add(&mut self, game: Game, minutes: Minutes, tidings: Vec<(usize, Matter)>) -> usize {
+    fn add(&mut self, touched: Touched, tidings: Vec<(usize, Matter)>) -> usize {
         let index = self.games.len();
-        self.games.push((game, minutes));
+        self.games.push(touched);
         self.notices.extend(tidings.into_iter().map(|(player, matter)| Notice::ToPlayer {
             game: index,
             player,

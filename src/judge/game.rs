@@ -28,6 +28,8 @@ pub struct Dossier {
     pub(super) secret: Digest,
     pub(super) chain: Chain,
     pub(super) sealed: Vec<Secret>,
+    /// So that two players who both ask for one get one.
+    pub(super) rematch: Option<GameId>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -6,13 +6,16 @@ mod challenge;
 mod desk;
 mod game;
 mod notice;
+mod odds;
 mod orders_file;
 mod preamble;
+mod scenario;
 mod sitting;
 mod token;
 
-pub use desk::{Cabinet, Decision, Desk, Post};
+pub use desk::{Cabinet, Decision, Desk, Post, Touched};
 pub use game::{Dossier, Game};
 pub use notice::{Matter, News, Notice, Salting, Summary};
-pub use orders_file::{Chronicle, adjudicate};
+pub use odds::{Prospect, Tally};
+pub use orders_file::{Chronicle, Outside, adjudicate};
 pub use token::Token;

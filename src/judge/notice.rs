@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Game;
 use crate::dice::Digest;
-use crate::notation::{Address, GameId, Slip};
+use crate::notation::{Address, GameId, Header, Slip};
 use crate::record::{SaltSource, Step};
 use crate::rules::{Outcome, RuleSet};
 
@@ -18,7 +18,7 @@ pub enum Notice {
 }
 
 pub enum Matter {
-    Invitation,
+    Invitation(Origin),
     /// His acceptance is in, and another's is still wanted.
     Accepted(News),
     Declined,
@@ -40,6 +40,14 @@ pub enum Matter {
     NoOrder {
         suggestion: Option<String>,
     },
+}
+
+/// Where the terms of a game came from, beyond its options.
+#[derive(Clone, Default, Serialize)]
+pub struct Origin {
+    pub rematch_of: Option<GameId>,
+    /// The challenger's own headers, which the others must see before they accept.
+    pub given: Vec<Header>,
 }
 
 #[derive(Clone, Default)]

@@ -8,6 +8,7 @@ use crate::record::{self, Audit, Step, Throw};
 use crate::rules::{Checked, Detail, Log, Seat, Table, Turn};
 
 /// A game as it has been played so far.
+#[derive(Clone)]
 pub struct Chronicle {
     pub title: Vec<String>,
     /// Each side, with its commanders' names where they are known.
@@ -19,7 +20,7 @@ pub struct Chronicle {
 }
 
 /// Where the dice came from. One file may have all three sorts.
-#[derive(Default, serde::Serialize)]
+#[derive(Clone, Default, serde::Serialize)]
 pub struct Provenance {
     /// The game of a record that passed its audit.
     pub proved: Option<GameId>,
@@ -29,54 +30,94 @@ pub struct Provenance {
     pub by_hand: bool,
 }
 
-/// `text` has been cleaned. `fresh_seed` serves if the file needs dice and has no `Seed:`.
-pub fn adjudicate(text: &str, fresh_seed: &str, detail: Detail) -> Result<Chronicle, Box<Slip>> {
-    let mut cursor = Cursor::new(text);
-    let mut playing = if record::is_record(text) {
-        let (mut audit, rest) = Audit::of_signed_part(text, None, detail);
-        cursor = Cursor::new(rest);
-        let ledger = match (audit.fault, audit.ledger.take()) {
+/// What an orders file may need that is not in it.
+pub struct Outside<'a> {
+    /// Serves if the file needs dice and has no `Seed:`.
+    pub fresh_seed: &'a str,
+    /// For a name after `Include:`, that file's full name, and its cleaned text or why there is none.
+    pub include: &'a dyn Fn(&str) -> (String, Result<String, String>),
+}
+
+impl Outside<'_> {
+    pub const NOTHING: Self = Self { fresh_seed: "", include: &|name| (name.to_owned(), Err(String::new())) };
+}
+
+/// `text` has been cleaned.
+pub fn adjudicate(text: &str, outside: &Outside, detail: Detail) -> Result<Chronicle, Box<Slip>> {
+    let mut playing = Playing::through(text, outside, detail)?;
+    playing.begin();
+    Ok(playing.chronicle)
+}
+
+#[derive(Clone)]
+pub(super) struct Playing {
+    pub chronicle: Chronicle,
+    detail: Detail,
+    seed: String,
+    throws: u32,
+    has_begun: bool,
+    sealed: Vec<(Seat, String)>,
+    /// Whether the record holds a sealed order that it does not open.
+    pub is_hidden: bool,
+}
+
+impl Playing {
+    /// The game after the file's last order. If it has none, nothing has been thrown, not even a toss.
+    pub fn through(text: &str, outside: &Outside, detail: Detail) -> Result<Self, Box<Slip>> {
+        let mut cursor = Cursor::new(text);
+        let mut playing = if record::is_record(text) {
+            let (audit, rest) = Audit::of_signed_part(text, None, detail);
+            cursor = Cursor::new(rest);
+            Self::after(audit, outside, detail)?
+        } else {
+            let Preamble { title, commanders, seed, table } = Preamble::read(text, &mut cursor, outside)?;
+            let chronicle = Chronicle { title, commanders, table, steps: Vec::new(), dice: Provenance::default() };
+            Self::new(chronicle, seed, outside, detail)
+        };
+        while !cursor.is_done() {
+            playing.next_order(text, &mut cursor)?;
+        }
+        Ok(playing)
+    }
+
+    fn new(mut chronicle: Chronicle, seed: Option<String>, outside: &Outside, detail: Detail) -> Self {
+        chronicle.dice.seed_is_fresh = seed.is_none();
+        let seed = seed.unwrap_or_else(|| outside.fresh_seed.to_owned());
+        Self { chronicle, detail, seed, throws: 0, has_begun: false, sealed: Vec::new(), is_hidden: false }
+    }
+
+    fn after(audit: Audit, outside: &Outside, detail: Detail) -> Result<Self, Box<Slip>> {
+        let ledger = match (audit.fault, audit.ledger) {
             (None, Some(ledger)) => ledger,
             (fault, _) => return Err(fault.unwrap_or_else(|| Slip::general(reason!("audit.no_proof")))),
         };
         ledger.require_play().map_err(Slip::general)?;
-        let (throws, hidden) = (ledger.throws(), !ledger.seals().is_empty());
+        let (throws, is_hidden) = (ledger.throws(), !ledger.seals().is_empty());
         let dice = Provenance { proved: Some(ledger.opening().game.clone()), ..Provenance::default() };
         let (commanders, steps) = (ledger.commanders(), audit.steps);
         let chronicle = Chronicle { title: Vec::new(), commanders, table: ledger.into_table(), steps, dice };
-        Playing { throws, hidden, ..Playing::new(chronicle, None, fresh_seed, detail) }
-    } else {
-        let Preamble { title, commanders, seed, table } = Preamble::read(text, &mut cursor)?;
-        let chronicle = Chronicle { title, commanders, table, steps: Vec::new(), dice: Provenance::default() };
-        let mut playing = Playing::new(chronicle, seed, fresh_seed, detail);
-        let begun = playing.step(None, |table, dice, log| {
-            table.begin(dice, log);
-            Ok(())
-        });
-        begun.map_err(|fault| Slip::general(fault.reason))?;
-        playing
-    };
-    while !cursor.is_done() {
-        playing.next_order(text, &mut cursor)?;
+        Ok(Self { throws, is_hidden, has_begun: true, ..Self::new(chronicle, None, outside, detail) })
     }
-    Ok(playing.chronicle)
-}
 
-struct Playing {
-    chronicle: Chronicle,
-    detail: Detail,
-    seed: String,
-    throws: u32,
-    sealed: Vec<(Seat, String)>,
-    /// Whether the record holds a sealed order that it does not open.
-    hidden: bool,
-}
+    pub fn seed(&self) -> &str {
+        &self.seed
+    }
 
-impl Playing {
-    fn new(mut chronicle: Chronicle, seed: Option<String>, fresh_seed: &str, detail: Detail) -> Self {
-        chronicle.dice.seed_is_fresh = seed.is_none();
-        let seed = seed.unwrap_or_else(|| fresh_seed.to_owned());
-        Self { chronicle, detail, seed, throws: 0, sealed: Vec::new(), hidden: false }
+    /// The same game, with other dice from here on.
+    pub fn fork(&self, seed: String) -> Self {
+        let mut fork = Self { seed, ..self.clone() };
+        fork.chronicle.dice.seed = None;
+        fork
+    }
+
+    pub fn begin(&mut self) {
+        if !std::mem::replace(&mut self.has_begun, true) {
+            // Nothing here can be refused.
+            let _ = self.step(None, |table, dice, log| {
+                table.begin(dice, log);
+                Ok(())
+            });
+        }
     }
 
     fn next_order<'a>(&mut self, text: &'a str, cursor: &mut Cursor<'a>) -> Result<(), Box<Slip>> {
@@ -84,6 +125,7 @@ impl Playing {
         if piece.is_empty() {
             return Ok(());
         }
+        self.begin();
         let table = &self.chronicle.table;
         let is_seat = |name: &str| table.seat_named(name).is_some();
         let mut clause = Clause::read(piece, is_seat);
@@ -127,12 +169,12 @@ impl Playing {
     }
 
     /// Gives the dice that the order needed.
-    fn give(&mut self, seat: Seat, order: &str, faces: Option<&[u16]>) -> Result<Vec<Die>, Fault> {
+    pub fn give(&mut self, seat: Seat, order: &str, faces: Option<&[u16]>) -> Result<Vec<Die>, Fault> {
         let table = &self.chronicle.table;
         if matches!(table.turn(), Turn::Sealed(_))
             && let Checked::Secret(checked) = table.check(seat, order)?
         {
-            if self.hidden {
+            if self.is_hidden {
                 return Err(Fault::of(order, reason!("file.sealed_elsewhere")));
             }
             self.step(None, |table, _, log| table.seal(seat, log).map_err(|reason| Fault::of(order, reason)))?;
@@ -178,7 +220,7 @@ impl Playing {
 
     /// A header among the orders deserves better than "not an order".
     fn explain(&self, line: &str, fault: Fault) -> Fault {
-        let headers = self.chronicle.table.rules().headers.iter().chain(&["Rules", "Seed", "Version"]);
+        let headers = self.chronicle.table.rules().headers.iter().chain(&["Rules", "Seed", "Version", "Include"]);
         match Header::split(line).and_then(|(key, _)| headers.clone().find(|known| known.eq_ignore_ascii_case(key))) {
             Some(key) => Fault::of(line, reason!("file.header_too_late", key)),
             None => fault,

@@ -1,13 +1,15 @@
 //! The title and headers of an orders file.
 
+use super::Outside;
+use super::scenario::{self, Written};
 use crate::notation::{Clause, Command, Cursor, Dialect, Gesture, Header, Reading, Slip, lex};
-use crate::reason::{likeliest, reason};
+use crate::reason::reason;
 use crate::rules::{RuleSet, Table};
 
 /// The headers that name the commanders.
 const SIDES: [&str; 2] = ["White", "Black"];
 /// The headers of every game.
-const COMMON: [&str; 5] = ["Rules", "Version", "Seed", SIDES[0], SIDES[1]];
+pub(super) const COMMON: [&str; 6] = ["Rules", "Version", "Seed", "Include", SIDES[0], SIDES[1]];
 
 pub(super) struct Preamble {
     pub title: Vec<String>,
@@ -16,16 +18,9 @@ pub(super) struct Preamble {
     pub table: Table,
 }
 
-/// A header, with slices of the file to point at.
-struct Written<'a> {
-    key: &'static str,
-    line: &'a str,
-    value: &'a str,
-}
-
 impl Preamble {
     /// Leaves the cursor at the first order.
-    pub fn read<'a>(text: &'a str, cursor: &mut Cursor<'a>) -> Result<Self, Box<Slip>> {
+    pub fn read<'a>(text: &'a str, cursor: &mut Cursor<'a>, outside: &Outside) -> Result<Self, Box<Slip>> {
         let rules = rule_set(text)?;
         let (title, headers) = split(text, cursor, rules)?;
         let once = |key: &str| {
@@ -44,11 +39,19 @@ impl Preamble {
             None => rules,
         };
 
-        let own: Vec<_> = headers.iter().filter(|header| !COMMON.contains(&header.key)).collect();
-        let settings: Vec<_> = own.iter().map(|header| Header::new(header.key, header.value)).collect();
-        let table = Table::set_up(rules, &settings).map_err(|refused| {
-            Slip::new(text, own.get(refused.index).map_or(&text[..0], |own| own.value), refused.fault)
-        })?;
+        let included = headers.iter().filter(|header| header.key == "Include").map(|header| include(header, outside));
+        let included = included.collect::<Result<Vec<_>, _>>()?;
+        let mut files = included.iter();
+        let mut own = Vec::new();
+        for header in &headers {
+            if !COMMON.contains(&header.key) {
+                own.push(*header);
+            } else if let Some((name, file)) = (header.key == "Include").then(|| files.next()).flatten() {
+                own.extend(scenario::in_file(file, name, rules)?);
+            }
+        }
+        let settings: Vec<_> = own.iter().map(Written::header).collect();
+        let table = Table::set_up(rules, &settings).map_err(|refused| scenario::locate(&own, refused))?;
 
         let mut commanders = Vec::new();
         for side in table.sides() {
@@ -61,6 +64,17 @@ impl Preamble {
         }
         Ok(Self { title, commanders, seed: once("Seed")?.map(str::to_owned), table })
     }
+}
+
+/// The file's name and text. It must be beside or below the orders file: those are passed between strangers.
+fn include(header: &Written, outside: &Outside) -> Result<(String, String), Box<Slip>> {
+    let name = header.value.trim_matches('"');
+    let refuse = |reason| Slip::at(header.text, header.value, reason);
+    if name.starts_with('/') || name.split('/').any(|part| part == "..") {
+        return Err(refuse(reason!("file.include_elsewhere")));
+    }
+    let (path, text) = (outside.include)(name);
+    Ok((path, text.map_err(|cause| refuse(reason!("file.unreadable", cause)))?))
 }
 
 /// The rule set comes first, since it says what else is a header.
@@ -82,16 +96,13 @@ fn split<'a>(
     cursor: &mut Cursor<'a>,
     rules: &'static RuleSet,
 ) -> Result<(Vec<String>, Vec<Written<'a>>), Box<Slip>> {
-    let known = || COMMON.iter().chain(rules.headers).copied();
     let (mut title, mut headers) = (Vec::new(), Vec::<Written>::new());
     while !cursor.is_done() {
         let mut ahead = cursor.clone();
         let line = ahead.take_uncommented();
         let has_rules = headers.iter().any(|header| header.key == "Rules");
         let pair = Header::split(line);
-        let header = pair.and_then(|(key, value)| {
-            Some(Written { key: known().find(|known| known.eq_ignore_ascii_case(key))?, line, value })
-        });
+        let header = Written::read(text, None, line, rules);
         match (header, pair, read_as_order(line, rules)) {
             _ if line.is_empty() => {}
             (Some(header), ..) if !SIDES.contains(&header.key) => headers.push(header),
@@ -101,9 +112,8 @@ fn split<'a>(
             // `White: resign` is an order, and `White: King Arthur` a header.
             (.., Reading::Order(_) | Reading::Malformed(_)) if has_rules => break,
             (Some(header), ..) => headers.push(header),
-            (None, Some((at, _)), _) if !headers.is_empty() || known().any(|key| is_typo(at, key)) => {
-                let (likely, known) = (likeliest(at, known()), known().collect::<Vec<_>>());
-                return Err(Slip::at(text, at, reason!("file.unknown_header", at, likely, known)));
+            (None, Some((at, _)), _) if !headers.is_empty() || scenario::keys(rules).any(|key| is_typo(at, key)) => {
+                return Err(Slip::at(text, at, scenario::unknown_header(at, rules)));
             }
             _ if has_rules => break,
             _ => title.push(line.to_owned()),

@@ -46,7 +46,7 @@ impl Sitting {
             Command::Order(_) | Command::Gesture(_) => self.order(instruction, instruction.source),
             Command::Say(text) => self.say(text).map_err(refuse),
             Command::Enquiry(enquiry, _) => self.enquire(*enquiry).map_err(refuse),
-            Command::Challenge(_) | Command::Games | Command::Rules(_) | Command::Help => Ok(()),
+            Command::Challenge(_) | Command::Rematch | Command::Games | Command::Rules(_) | Command::Help => Ok(()),
         }
     }
 

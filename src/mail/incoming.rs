@@ -4,7 +4,7 @@ use mail_parser::{Message, MessageParser, MessagePart, MimeHeaders, PartType};
 
 use super::{automatic, quotation};
 use crate::dice::Digest;
-use crate::notation::{Address, text};
+use crate::notation::{Address, Texts, text};
 
 pub const LARGEST_MAIL: usize = 10 * 1024 * 1024;
 /// Of one part's text. Orders come first; the rest of a longer part can only be quotation.
@@ -21,8 +21,7 @@ pub struct Incoming {
     pub message_id: Option<String>,
     /// Where a reply token may be, best first: the subject, then the mails that this one answers.
     pub threading: Vec<String>,
-    /// Where commands may be, best first: the body, any text files attached, the subject.
-    pub texts: Vec<String>,
+    pub texts: Texts,
 }
 
 impl Incoming {
@@ -40,7 +39,7 @@ impl Incoming {
                 name: None,
                 message_id,
                 threading: Vec::new(),
-                texts: Vec::new(),
+                texts: Texts::default(),
             };
         };
 
@@ -52,9 +51,8 @@ impl Incoming {
         let threading: Vec<_> = [subject.clone()].into_iter().chain(ids.map(|id| id.to_string())).collect();
 
         let body: Vec<_> = message.text_bodies().filter_map(body_text).map(|text| quotation::new_text(&text)).collect();
-        let mut texts = vec![body.join("\n")];
-        texts.extend(message.attachments().filter_map(attached_text));
-        texts.push(bare_subject(&subject).to_owned());
+        let files = message.attachments().filter_map(attached_text).collect();
+        let texts = Texts { body: body.join("\n"), files, subject: bare_subject(&subject).to_owned() };
 
         // A forger may borrow a Message-ID, but he cannot make the real mail look like a repeat of his.
         let identity = message_id

@@ -22,8 +22,8 @@ pub struct Outgoing<'a> {
     pub headers: Vec<(&'static str, String)>,
     pub text: &'a str,
     pub html: &'a str,
-    /// A text file's name and contents.
-    pub enclosure: Option<(String, String)>,
+    /// Each file's type, name and contents.
+    pub enclosures: Vec<(&'static str, String, String)>,
 }
 
 impl Outgoing<'_> {
@@ -48,9 +48,9 @@ impl Outgoing<'_> {
         for (name, value) in &self.headers {
             mail = mail.header(*name, Raw::new(value.as_str()));
         }
-        if let Some((name, contents)) = &self.enclosure {
+        for (kind, name, contents) in &self.enclosures {
             // As bytes it travels in base64, and so arrives with its line ends as they were.
-            mail = mail.attachment("text/plain", name.as_str(), contents.as_bytes());
+            mail = mail.attachment(*kind, name.as_str(), contents.as_bytes());
         }
         let mut raw = Vec::new();
         mail.serialize(&mut raw);

@@ -21,6 +21,7 @@ pub enum Command {
     Challenge(Challenge),
     Accept(Option<String>),
     Decline,
+    Rematch,
     /// One of the rule set's own orders, tidied.
     Order(String),
     Gesture(Gesture),
@@ -126,6 +127,7 @@ impl Command {
             gesture.map(Self::Gesture),
             enquiry,
             alone("decline", Self::Decline),
+            alone("rematch", Self::Rematch),
             alone("games", Self::Games),
             value(Self::Help, (word("help"), opt(topic), opt(char('?')), peek(end))),
             rules.map(|name| Self::Rules(name.map(str::to_lowercase))),
@@ -211,6 +213,7 @@ impl fmt::Display for Command {
             Self::Challenge(challenge) => challenge.fmt(f),
             Self::Accept(None) => f.write_str("accept"),
             Self::Accept(Some(phrase)) => write!(f, "accept {phrase}"),
+            Self::Rematch => f.write_str("rematch"),
             Self::Decline => f.write_str("decline"),
             Self::Order(order) => f.write_str(order),
             Self::Gesture(gesture) => gesture.fmt(f),

@@ -74,6 +74,8 @@ impl Fault {
 /// A fault fixed to a line and column, ready to be shown with a caret.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Slip {
+    /// Set if the line is in a file that the one being read names, or that a mail has attached.
+    pub file: Option<String>,
     pub line: usize,
     pub column: usize,
     pub width: usize,
@@ -91,6 +93,7 @@ impl Slip {
         let after_on_line = after.split('\n').next().unwrap_or_default();
         let marked = after_on_line.get(..span.len()).unwrap_or(after_on_line);
         Box::new(Self {
+            file: None,
             line: before.matches('\n').count() + 1,
             column: before_on_line.chars().count() + 1,
             width: marked.chars().count().max(1),
@@ -103,6 +106,11 @@ impl Slip {
     /// About all of `part`, or the reason's culprit in it.
     pub fn at(whole: &str, part: &str, reason: Reason) -> Box<Self> {
         Self::new(whole, part, Fault::of(part, reason))
+    }
+
+    pub fn in_file(mut self: Box<Self>, file: Option<&str>) -> Box<Self> {
+        self.file = file.map(str::to_owned);
+        self
     }
 
     /// About no line in particular.

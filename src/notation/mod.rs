@@ -20,7 +20,7 @@ pub use command::{Challenge, Command, Enquiry, GameId, Gesture};
 pub use cursor::Cursor;
 pub use fault::{Fault, Reading, Slip};
 pub use header::Header;
-pub use reply::{Instruction, Reply, is_meant_as_order};
+pub use reply::{Instruction, Reply, Texts, is_meant_as_order};
 pub use square::Square;
 
 /// The words on the first line of every mail that the judge sends. Whatever follows them in a reply

@@ -7,6 +7,15 @@ use super::text::looks_wrapped;
 use super::{Clause, Command, Cursor, Dialect, Fault, Medium, Reading, Slip};
 use crate::reason::{Reason, reason};
 
+/// The parts of a mail that may hold commands, cleaned and with the quotation gone.
+#[derive(Debug, Default)]
+pub struct Texts {
+    pub body: String,
+    /// Attached text files.
+    pub files: Vec<String>,
+    pub subject: String,
+}
+
 /// One command, and how the player wrote it.
 #[derive(Debug)]
 pub struct Instruction<'a> {
@@ -24,9 +33,9 @@ pub struct Reply<'a> {
 }
 
 impl<'a> Reply<'a> {
-    /// Reads the first of `texts` that holds a command: the body, then attachments, then the subject.
-    pub fn read_first(texts: &'a [String], dialect: &dyn Dialect) -> Result<Self, Box<Slip>> {
-        for text in texts {
+    /// Reads the first that holds a command: the body, an attached file, or the subject.
+    pub fn read_first(texts: &'a Texts, dialect: &dyn Dialect) -> Result<Self, Box<Slip>> {
+        for text in [&texts.body].into_iter().chain(&texts.files).chain([&texts.subject]) {
             let reply = Self::read(text, dialect)?;
             if !reply.instructions.is_empty() {
                 return Ok(reply);

@@ -13,6 +13,11 @@ use crate::record::{Audit, Step};
 const SHORTEST_LULL: usize = 4;
 const SENTENCES_IN_A_PARAGRAPH: usize = 5;
 
+/// A template, filled in and set as plain text.
+pub fn page(template: &str, facts: impl serde::Serialize) -> String {
+    Prose::read(&say(template, facts)).plain()
+}
+
 pub fn chronicle(game: &Chronicle) -> String {
     let (table, rules) = (&game.table, game.table.rules().name);
     let narrator = Narrator::new(table, &game.commanders, game.title.concat());
@@ -29,7 +34,7 @@ pub fn chronicle(game: &Chronicle) -> String {
         "throws": narrator.throws(&game.steps),
         "dice": game.dice,
     });
-    Prose::read(&say("cli/chronicle.txt", facts)).plain()
+    page("cli/chronicle.txt", facts)
 }
 
 /// What a sound audit has shown, and what it has not.
@@ -49,7 +54,7 @@ pub fn verdict(audit: &Audit, key_was_given: bool) -> String {
         "dice": audit.throws().map(|throw| throw.dice.len()).sum::<usize>(),
         "signatures": audit.signatures,
     });
-    Prose::read(&say("cli/verdict.txt", facts)).plain()
+    page("cli/verdict.txt", facts)
 }
 
 fn paragraphs(narrator: &Narrator, steps: &[Step]) -> Vec<String> {

@@ -19,6 +19,8 @@ pub struct Letter {
     pub text: String,
     pub html: String,
     pub encloses_record: bool,
+    /// With the result of a game that keeps them for a campaign, as JSON.
+    pub losses: Option<String>,
 }
 
 impl Letter {
@@ -27,7 +29,10 @@ impl Letter {
         let reader = seat.map(|(game, player)| Reader::new(game, player));
         let news = |news: &News| reader.as_ref().map_or(Value::Null, |reader| reader.news(news));
         let (kind, template, mut facts) = match matter {
-            Matter::Invitation => ("invitation", "invitation", json!({})),
+            Matter::Invitation(origin) => {
+                let board = reader.as_ref().filter(|_| !origin.given.is_empty()).map(Reader::public_board);
+                ("invitation", "invitation", json!({"origin": origin, "board": board}))
+            }
             Matter::Accepted(told) => ("notice", "accepted", json!({"news": news(told)})),
             Matter::Declined => ("notice", "declined", json!({})),
             Matter::Report(told) => ("report", "report", json!({"news": news(told)})),
@@ -47,24 +52,35 @@ impl Letter {
         facts["who"] = reader.as_ref().map_or(Value::Null, |reader| reader.narrator.who.clone());
         facts["rule_sets"] = RuleSet::all().map(|set| set.name).collect();
         facts["letter"] = template.into();
+        let is_news = matches!(matter, Matter::Report(news) if !news.steps.is_empty());
+        let closed = seat.map(|(game, _)| game).filter(|game| is_news && game.ledger.is_finished());
+        let losses = closed.and_then(campaign_return);
+        facts["encloses_losses"] = losses.is_some().into();
 
         let prose = Prose::read(&format!("*** {MARKER} ***\n\n{}", say(&format!("letters/{template}.txt"), &facts)));
-        let is_closing = matches!(matter, Matter::Report(news) if !news.steps.is_empty())
-            && seat.is_some_and(|(game, _)| game.ledger.is_finished());
         Self {
             kind,
             subject: say("subject.line", &facts),
             text: prose.plain(),
             html: prose.html(),
-            encloses_record: is_closing || matches!(matter, Matter::Record),
+            encloses_record: closed.is_some() || matches!(matter, Matter::Record),
+            losses,
         }
     }
+}
+
+/// A rule set that feeds a campaign says so by having `losses` among its fields.
+fn campaign_return(game: &Game) -> Option<String> {
+    let table = game.ledger.table();
+    let losses = table.fields().remove("losses")?;
+    let result = table.outcome().map(|outcome| outcome.result().to_owned());
+    Some(format!("{:#}\n", json!({"game": game.id(), "rules": table.rules().name, "result": result, "losses": losses})))
 }
 
 fn refusal(slip: &Slip, done: &[String], undone: &[String]) -> Value {
     json!({
         "reason": slip::reason(&slip.reason), "excerpt": slip::excerpt(slip), "nearest": slip.nearest,
-        "done": done, "undone": undone,
+        "line_of_file": slip.file.as_ref().map(|_| slip.line), "done": done, "undone": undone,
     })
 }
 
@@ -110,6 +126,11 @@ impl<'a> Reader<'a> {
             "genesis": ledger.genesis(),
             "receipt": ledger.receipt(),
         })
+    }
+
+    fn public_board(&self) -> String {
+        let table = self.game.ledger.table();
+        board(table.rules().name, &table.view(None), &self.narrator.who, None)
     }
 
     fn player(&self, player: usize) -> Value {

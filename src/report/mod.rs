@@ -14,7 +14,7 @@ mod tests;
 
 #[cfg(test)]
 pub use board::draw;
-pub use chronicle::{chronicle, verdict};
+pub use chronicle::{chronicle, page, verdict};
 pub use letter::Letter;
 pub use phrases::say;
 #[cfg(test)]

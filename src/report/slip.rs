@@ -23,7 +23,7 @@ pub fn message(slip: &Slip) -> String {
 /// `FILE:LINE:COLUMN: reason`, then the line with its caret, then the nearest legal orders.
 pub fn diagnostic(file: &str, slip: &Slip) -> String {
     let facts = json!({
-        "file": file, "line": slip.line, "column": slip.column,
+        "file": slip.file.as_deref().unwrap_or(file), "line": slip.line, "column": slip.column,
         "reason": reason(&slip.reason), "excerpt": excerpt(slip), "nearest": slip.nearest,
     });
     say("cli/diagnostic.txt", facts)

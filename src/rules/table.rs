@@ -42,6 +42,12 @@ pub struct Snapshot {
     customs: Customs,
 }
 
+impl Clone for Table {
+    fn clone(&self) -> Self {
+        Self { rules: self.rules, position: self.position.copy(), customs: self.customs.clone() }
+    }
+}
+
 impl Table {
     pub fn set_up(rules: &'static RuleSet, headers: &[Header]) -> Result<Self, HeaderFault> {
         Ok(Self { rules, position: (rules.set_up)(headers)?, customs: Customs::default() })

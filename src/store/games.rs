@@ -62,7 +62,9 @@ impl Transaction {
         let stored = Stored { dossier: &game.dossier, build: BUILD.to_owned(), snapshot: ledger.snapshot() };
         let json = serde_json::to_vec(&stored).map_err(|_| StoreError::Damaged(format!("game {id}")))?;
         self.put(format!("game/{id}"), json);
-        self.put(format!("record/{id}/{:010}", ledger.head().0), minutes.page());
+        if !minutes.entries.is_empty() {
+            self.put(format!("record/{id}/{:010}", ledger.head().0), minutes.page());
+        }
         for player in game.players() {
             self.put(
                 format!("player/{} {id}", game.address(player)),

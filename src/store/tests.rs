@@ -1,5 +1,6 @@
 use super::*;
-use crate::judge::{Desk, Post};
+use crate::judge::{Desk, Post, Touched};
+use crate::notation::Texts;
 use crate::record::SigningKey;
 
 /// Ann's mail, judged and stored. Gives the game.
@@ -10,10 +11,10 @@ fn judge(store: &Store, text: &str, game: Option<&crate::judge::Game>) -> crate:
         message_id: None,
         hash: Digest::default(),
         tokens: game.iter().map(|game| game.current_token(0)).collect(),
-        texts: Ok(vec![text.to_owned()]),
+        texts: Ok(Texts { body: text.to_owned(), ..Texts::default() }),
     };
     let desk = Desk { address: &"judge@club.test".parse().unwrap(), key: &SigningKey::new(Digest::default()) };
-    let (game, minutes) = desk.decide(&post, store).unwrap().games.remove(0);
+    let Touched { game, minutes, .. } = desk.decide(&post, store).unwrap().games.remove(0);
     let mut transaction = Transaction::default();
     transaction.game(&game, &minutes).unwrap();
     store.commit(transaction).unwrap();

@@ -2,8 +2,8 @@
 
 use super::{Luck, assert_well_worded, samples};
 use crate::dice::Digest;
-use crate::judge::{Cabinet, Desk, Game, Notice, Post};
-use crate::notation::{Address, GameId, MARKER, Reply};
+use crate::judge::{Cabinet, Desk, Game, Notice, Post, Touched};
+use crate::notation::{Address, GameId, MARKER, Reply, Texts};
 use crate::record::SigningKey;
 use crate::report::Letter;
 use crate::rules::AnyRules;
@@ -55,18 +55,20 @@ impl Club {
             message_id: Some("1@club.test".to_owned()),
             hash: Digest::default(),
             tokens: self.the_game().iter().map(|game| game.current_token(player)).collect(),
-            texts: Ok(vec![text.to_owned()]),
+            texts: Ok(Texts { body: text.to_owned(), ..Texts::default() }),
         };
         let desk = Desk { address: &"judge@club.test".parse().unwrap(), key: &SigningKey::new(Digest::default()) };
         let decision = desk.decide(&post, self).unwrap();
         let mut transaction = Transaction::default();
-        for (game, minutes) in decision.games.iter().filter(|(_, minutes)| !minutes.entries.is_empty()) {
+        for Touched { game, minutes, .. } in decision.games.iter().filter(|touched| touched.is_changed) {
             transaction.game(game, minutes).unwrap();
             self.id = Some(game.id().clone());
         }
         self.store.commit(transaction).unwrap();
         let letter = |notice: &Notice| match notice {
-            Notice::ToPlayer { game, player, matter } => Letter::new(matter, Some((&decision.games[*game].0, *player))),
+            Notice::ToPlayer { game, player, matter } => {
+                Letter::new(matter, Some((&decision.games[*game].game, *player)))
+            }
             Notice::ToSender(matter) => Letter::new(matter, None),
         };
         decision.notices.iter().map(letter).inspect(assert_fit_to_send).map(|letter| letter.kind).collect()
@@ -109,5 +111,6 @@ fn every_letter_is_plain_narrow_and_harmless_when_quoted_back() {
             assert!(!kinds.is_empty() && kinds.iter().all(|kind| *kind == "report"), "{order}: {kinds:?}");
         }
         assert_eq!(club.write(0, "draw"), ["refusal"]);
+        assert_eq!(club.write(1, "rematch"), ["invitation"; 2]);
     }
 }

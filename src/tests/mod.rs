@@ -9,14 +9,14 @@ use serde_json::Value;
 
 pub use self::random_play::Recorder;
 use crate::dice::{Dice, Digest, Stream};
-use crate::judge::{self, Chronicle};
+use crate::judge::{self, Chronicle, Outside};
 use crate::report;
 use crate::rules::{Detail, RuleSet};
 
 /// Plays an orders file that must be accepted, and checks that its story can be told.
 #[track_caller]
 pub fn play(file: &str) -> Chronicle {
-    match judge::adjudicate(file, "fresh", Detail::Story) {
+    match judge::adjudicate(file, &Outside::NOTHING, Detail::Story) {
         Ok(game) => {
             assert_well_worded(&report::chronicle(&game));
             game
@@ -34,7 +34,7 @@ pub fn fields(file: &str) -> Value {
 /// The line and message with which an orders file must be refused.
 #[track_caller]
 pub fn refusal(file: &str) -> (usize, String) {
-    let Err(slip) = judge::adjudicate(file, "fresh", Detail::Nothing) else { panic!("accepted:\n{file}") };
+    let Err(slip) = judge::adjudicate(file, &Outside::NOTHING, Detail::Nothing) else { panic!("accepted:\n{file}") };
     let message = report::message(&slip);
     assert_well_worded(&message);
     (slip.line, message)

@@ -153,7 +153,7 @@ fn bad_usage_exits_with_2_and_every_command_has_help() {
     run(&[&"adjudicate"]).fails(2, "FILE");
     run_on("audit --key 12ab", "").fails(2, "64 hexadecimal digits");
     run(&[&"read", &"no-such.eml"]).fails(2, "no-such.eml:1:1: ");
-    for command in ["demo", "adjudicate", "moves", "audit", "read", "serve", "export"] {
+    for command in ["demo", "adjudicate", "moves", "odds", "audit", "read", "serve", "export"] {
         assert!(run(&[&command, &"--help"]).ok().out.lines().count() > 8, "{command}");
     }
 }

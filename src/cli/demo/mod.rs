@@ -68,7 +68,7 @@ fn show(letter: &Letter, is_whole: bool, out: &mut dyn Write) -> std::io::Result
 fn conclude(record: &str, folder: &Path, out: &mut dyn Write) -> Outcome {
     let path = folder.join("record.txt");
     fs::write(&path, record)?;
-    let mut game = match judge::adjudicate(record, "", Detail::Story) {
+    let mut game = match judge::adjudicate(record, &judge::Outside::NOTHING, Detail::Story) {
         Ok(game) => game,
         Err(slip) => return Ok(Trouble::from(slip).show(&path, out)?),
     };

@@ -1,0 +1,56 @@
+//! `galloper odds`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
+use serde_json::{Value, json};
+
+use super::files::{self, Trouble};
+use super::{Exit, Outcome};
+use crate::judge::{Prospect, Tally};
+use crate::notation::Slip;
+use crate::report;
+
+/// Play a position out many times, and give each side's chances and expected losses
+///
+/// The built-in player takes both sides from the file's last order on, so these are the odds of its
+/// play, not of the best. Each error is half the width of a 95% interval. With a Seed: header the
+/// figures are the same on every run, whatever the number of cores.
+#[derive(clap::Args)]
+pub struct Args {
+    /// An orders file or a record; - is standard input
+    file: PathBuf,
+    /// How many times to play it; four times as many halve the error
+    #[arg(long, value_name = "N", default_value_t = 2_000, value_parser = clap::value_parser!(u64).range(2..=100_000_000))]
+    games: u64,
+    /// Print a JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
+    match forecast(args) {
+        Ok(forecast) if args.json => writeln!(out, "{forecast}")?,
+        Ok(forecast) => write!(out, "{}", report::page("cli/odds.txt", forecast))?,
+        Err(trouble) => return Ok(trouble.report(&args.file, args.json, out)?),
+    }
+    Ok(Exit::Success)
+}
+
+fn forecast(args: &Args) -> Result<Value, Trouble> {
+    let prospect = files::with_orders(&args.file, Prospect::of)?;
+    // It draws only on a terminal.
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} to go");
+    let progress = ProgressBar::new(args.games).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let games = (0..args.games).into_par_iter().map(|n| prospect.play_out(n)).inspect(|_| progress.inc(1));
+    let tally = games.try_reduce(Tally::default, |one, other| Ok(one.plus(other)));
+    progress.finish_and_clear();
+
+    let mut object = json!({"file": args.file.display().to_string(), "rules": prospect.table().rules().name});
+    if let Value::Object(figures) = json!(prospect.forecast(&tally.map_err(Slip::general)?)) {
+        figures.into_iter().for_each(|(name, figure)| object[name] = figure);
+    }
+    Ok(object)
+}

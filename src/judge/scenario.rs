@@ -1,0 +1,121 @@
+//! Headers that a player brings: a scenario, or tables of his own.
+
+use super::preamble::COMMON;
+use crate::notation::text::{looks_wrapped, one_line};
+use crate::notation::{Cursor, Header, Slip, Texts};
+use crate::reason::{Reason, likeliest, reason};
+use crate::rules::{HeaderFault, RuleSet};
+
+const MOST_HEADERS: usize = 500;
+const LONGEST_VALUE: usize = 2_000;
+
+/// A header, with the slices of its file to point at.
+#[derive(Clone, Copy)]
+pub(super) struct Written<'a> {
+    /// As the rule set spells it.
+    pub key: &'static str,
+    pub line: &'a str,
+    pub value: &'a str,
+    pub text: &'a str,
+    /// `None` for the orders file or mail itself.
+    file: Option<&'a str>,
+}
+
+impl<'a> Written<'a> {
+    /// `None` unless the line is a header that these rules know.
+    pub fn read(text: &'a str, file: Option<&'a str>, line: &'a str, rules: &'static RuleSet) -> Option<Self> {
+        let (key, value) = Header::split(line)?;
+        Some(Self { key: keys(rules).find(|known| known.eq_ignore_ascii_case(key))?, line, value, text, file })
+    }
+
+    pub fn header(&self) -> Header {
+        Header::new(self.key, self.value)
+    }
+
+    fn refuse(&self, reason: Reason) -> Box<Slip> {
+        Slip::at(self.text, self.line, reason).in_file(self.file)
+    }
+}
+
+pub(super) fn keys(rules: &'static RuleSet) -> impl Iterator<Item = &'static str> {
+    COMMON.iter().chain(rules.headers).copied()
+}
+
+pub(super) fn unknown_header(at: &str, rules: &'static RuleSet) -> Reason {
+    reason!("file.unknown_header", at, likely = likeliest(at, keys(rules)), known = keys(rules).collect::<Vec<_>>())
+}
+
+/// The line of a header that the rules refused.
+pub(super) fn locate(headers: &[Written], HeaderFault { index, fault }: HeaderFault) -> Box<Slip> {
+    match headers.get(index) {
+        Some(header) => Slip::new(header.text, header.value, fault).in_file(header.file),
+        None => Slip::general(fault.reason),
+    }
+}
+
+/// The rule set's own headers in a file of them. It may have a title, and the other headers of an
+/// orders file, so that one file can serve at the table and by mail.
+pub(super) fn in_file<'a>(
+    text: &'a str,
+    name: &'a str,
+    rules: &'static RuleSet,
+) -> Result<Vec<Written<'a>>, Box<Slip>> {
+    let (mut cursor, mut headers, mut is_title) = (Cursor::new(text), Vec::new(), true);
+    let refuse = |part, reason| Err(Slip::at(text, part, reason).in_file(Some(name)));
+    while !cursor.is_done() {
+        let line = cursor.take_uncommented();
+        let header = Written::read(text, Some(name), line, rules);
+        is_title &= header.is_none();
+        match (header, Header::split(line)) {
+            (Some(Written { key: "Include", .. }), _) => return refuse(line, reason!("file.nested_include")),
+            (Some(Written { key: "Rules", value, .. }), _)
+                if !RuleSet::named(value).is_ok_and(|named| named.name == rules.name) =>
+            {
+                return refuse(value, reason!("file.other_rules", rules = rules.name));
+            }
+            (Some(header), _) => headers.extend(Some(header).filter(|header| !COMMON.contains(&header.key))),
+            (None, Some((at, _))) if !is_title || likeliest(at, keys(rules)).is_some() => {
+                return refuse(at, unknown_header(at, rules));
+            }
+            _ if is_title || line.is_empty() => {}
+            _ => return refuse(line, reason!("file.not_a_header", example = rules.headers.first())),
+        }
+    }
+    Ok(headers)
+}
+
+/// Those in a challenge's attached files, and then those among the lines of its body.
+pub(super) fn in_mail<'a>(texts: &'a Texts, rules: &'static RuleSet) -> Result<Vec<Written<'a>>, Box<Slip>> {
+    let mut headers = Vec::new();
+    for file in &texts.files {
+        headers.extend(in_file(file, "attachment", rules)?);
+    }
+    let mut cursor = Cursor::new(&texts.body);
+    while !cursor.is_done() {
+        let mut whole = cursor.peek_line();
+        let header = Written::read(&texts.body, None, cursor.take_uncommented(), rules);
+        let Some(mut header) = header.filter(|header| !COMMON.contains(&header.key)) else { continue };
+        while !whole.contains('#')
+            && looks_wrapped(whole, cursor.peek_line())
+            && Header::split(cursor.peek_line()).is_none()
+        {
+            whole = cursor.peek_line();
+            let more = cursor.take_uncommented();
+            header.value = cursor.through(header.value, more);
+        }
+        headers.push(header);
+    }
+    if let Some(excess) = headers.get(MOST_HEADERS) {
+        return Err(excess.refuse(reason!("judge.too_many_headers", most = MOST_HEADERS)));
+    }
+    // A record must be able to hold them.
+    match headers.iter().find(|header| !header.value.is_ascii() || !(1..=LONGEST_VALUE).contains(&header.value.len())) {
+        Some(unfit) => Err(unfit.refuse(reason!("judge.unfit_header", most = LONGEST_VALUE))),
+        None => Ok(headers),
+    }
+}
+
+/// As the record writes it.
+pub(super) fn pinned(header: &Header) -> Header {
+    Header::new(&header.key, one_line(&header.value))
+}
