@@ -3,10 +3,15 @@
 use std::fmt;
 
 use nom::Parser;
+use nom::branch::alt;
 use nom::character::complete::{satisfy, u8 as small_number};
+use nom::combinator::{opt, value};
+use nom::multi::many1;
+use nom::sequence::preceded;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::lex::{self, Parsed};
+use crate::reason::Reason;
 
 /// Files and ranks count from 1. Squares sort by file, then rank.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,6 +28,26 @@ impl Square {
     pub fn parse(input: &str) -> Parsed<'_, Self> {
         let (rest, ((), letter, rank)) = (lex::gap, satisfy(|c| c.is_ascii_alphabetic()), small_number).parse(input)?;
         Ok((rest, Self::new(letter.to_ascii_lowercase() as u8 - b'a' + 1, rank)))
+    }
+
+    /// `c3 d3, e3 and f3`
+    pub fn list(input: &str) -> Parsed<'_, Vec<Self>> {
+        many1(preceded(lex::comma, Self::parse)).parse(input)
+    }
+
+    /// `c3-c4` or `c3xc4`: the two squares, and whether the sign was an attack's. `where_to` is the
+    /// refusal for a move that stops short after its first square.
+    pub fn pair(input: &str, where_to: impl FnOnce(Self) -> Reason) -> Parsed<'_, (Self, Self, bool)> {
+        let (input, from) = Self::parse(input)?;
+        let (input, sign) = opt(alt((value(true, lex::cross), value(false, lex::dash)))).parse(input)?;
+        match Self::parse(input) {
+            // A hash may begin "c3a4".
+            Ok((rest, _)) if sign.is_none() && rest.starts_with(char::is_alphanumeric) => lex::pass_by(input),
+            Ok((rest, to)) => Ok((rest, (from, to, sign == Some(true)))),
+            // "B12 is a vitamin" is prose.
+            Err(_) if sign.is_none() && lex::end(input).is_err() => lex::pass_by(input),
+            Err(_) => lex::refuse(input, where_to(from)),
+        }
     }
 
     pub fn file_letter(self) -> char {

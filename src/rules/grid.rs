@@ -1,6 +1,9 @@
 //! Geometry for the games on squares.
 
+use std::cmp::Ordering;
+
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use super::seat::Colour;
 use super::{Cell, Diagram};
@@ -14,6 +17,13 @@ impl Direction {
     /// Clockwise from straight ahead.
     const STEPS: [(i8, i8); 8] = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)];
     pub const ALL: [Self; 8] = [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
+    pub const STRAIGHT: [Self; 4] = [Self(0), Self(2), Self(4), Self(6)];
+    pub const DIAGONAL: [Self; 4] = [Self(1), Self(3), Self(5), Self(7)];
+
+    /// Its place in [`Direction::ALL`].
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
 
     /// The direction and distance from one square to another on the same file, rank or diagonal.
     pub fn between(from: Square, to: Square) -> Option<(Self, u8)> {
@@ -29,6 +39,38 @@ impl Direction {
     }
 }
 
+/// Which way a move went, for the side that made it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Heading {
+    Forward,
+    Across,
+    Back,
+}
+
+impl Heading {
+    pub fn of(side: Colour, from: Square, to: Square) -> Self {
+        match (to.rank.cmp(&from.rank), side) {
+            (Ordering::Equal, _) => Self::Across,
+            (Ordering::Greater, Colour::White) | (Ordering::Less, Colour::Black) => Self::Forward,
+            _ => Self::Back,
+        }
+    }
+}
+
+/// For ranking moves, each a start and an end, by how near they come to one that was refused. A player
+/// is likelier to have the right piece than the right destination.
+pub fn unlikeness(one: (Square, Square), other: (Square, Square)) -> u32 {
+    let apart = |a: Square, b: Square| u32::from(a.file.abs_diff(b.file)) + u32::from(a.rank.abs_diff(b.rank));
+    3 * apart(one.0, other.0) + apart(one.1, other.1)
+}
+
+/// The `pieces` of `adjudicate --json`, from each piece's square and letter.
+pub fn pieces_field(letters: impl Iterator<Item = (Square, char)>) -> Map<String, Value> {
+    let pieces = letters.map(|(square, letter)| (square.to_string(), letter.to_string().into()));
+    Map::from_iter([("pieces".to_owned(), Value::Object(pieces.collect()))])
+}
+
 /// A square board of `N` files and ranks, with at most one piece on each square.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Grid<T, const N: u8>(Vec<Option<T>>);
@@ -40,6 +82,14 @@ impl<T: Copy, const N: u8> Grid<T, N> {
 
     pub fn holds(square: Square) -> bool {
         (1..=N).contains(&square.file) && (1..=N).contains(&square.rank)
+    }
+
+    /// Between a side's own view of a square on the board and White's.
+    pub fn as_seen_by(side: Colour, square: Square) -> Square {
+        match side {
+            Colour::White => square,
+            Colour::Black => Square::new(N + 1 - square.file, N + 1 - square.rank),
+        }
     }
 
     /// The square so many steps away, if it is on the board.

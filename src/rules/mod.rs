@@ -5,6 +5,7 @@
 
 mod chessboard_war;
 mod grid;
+mod headers;
 mod position;
 mod rule_set;
 mod seat;

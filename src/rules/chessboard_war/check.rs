@@ -8,7 +8,7 @@ use super::order::{Order, Shot};
 use super::{ChessboardWar, Stage, Step, setup};
 use crate::notation::Square;
 use crate::reason::{Reason, reason};
-use crate::rules::grid::Direction;
+use crate::rules::grid::{Direction, unlikeness};
 use crate::rules::seat::Colour;
 
 /// An order that can be carried out whatever the dice do.
@@ -200,11 +200,9 @@ impl ChessboardWar {
             _ => None,
         };
         let Some((is_shot, from, to)) = ends(refused) else { return Vec::new() };
-        let apart = |a: Square, b: Square| u32::from(a.file.abs_diff(b.file)) + u32::from(a.rank.abs_diff(b.rank));
         let mut orders = self.legal_orders(side);
         orders.sort_by_key(|order| {
-            ends(order)
-                .map_or((false, 0), |(shot, start, end)| (shot != is_shot, 3 * apart(start, from) + apart(end, to)))
+            ends(order).map_or((false, 0), |(shot, start, end)| (shot != is_shot, unlikeness((start, end), (from, to))))
         });
         orders
     }

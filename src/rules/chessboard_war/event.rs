@@ -7,6 +7,7 @@ use super::combat::{Contest, Odds, Throws};
 use super::field::{SIZE, Soldier, as_seen_by, base};
 use crate::notation::Square;
 use crate::rules::Ruling;
+use crate::rules::grid::Heading;
 use crate::rules::seat::Colour;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -94,24 +95,6 @@ pub struct Fight {
     pub odds: Odds,
     #[serde(flatten)]
     pub throws: Throws,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Heading {
-    Forward,
-    Across,
-    Back,
-}
-
-impl Heading {
-    pub fn of(side: Colour, from: Square, to: Square) -> Self {
-        match as_seen_by(side, to).rank.cmp(&as_seen_by(side, from).rank) {
-            std::cmp::Ordering::Greater => Self::Forward,
-            std::cmp::Ordering::Equal => Self::Across,
-            std::cmp::Ordering::Less => Self::Back,
-        }
-    }
 }
 
 /// A part of the field, as the side that acts there would name it.

@@ -80,10 +80,7 @@ pub const fn base(side: Colour) -> Square {
 
 /// Between a side's own view of a square and White's.
 pub fn as_seen_by(side: Colour, square: Square) -> Square {
-    match side {
-        Colour::White => square,
-        Colour::Black => Square::new(SIZE + 1 - square.file, SIZE + 1 - square.rank),
-    }
+    Board::as_seen_by(side, square)
 }
 
 /// The squares within a distance, in square order. Some may be off the board.

@@ -47,16 +47,8 @@ impl Order {
 }
 
 fn movement(input: &str) -> Parsed<'_, Order> {
-    let (input, from) = Square::parse(input)?;
-    let (input, sign) = opt(alt((value(true, lex::cross), value(false, lex::dash)))).parse(input)?;
-    match Square::parse(input) {
-        // A hash may begin "c3a4".
-        Ok((rest, _)) if sign.is_none() && rest.starts_with(char::is_alphanumeric) => lex::pass_by(input),
-        Ok((rest, to)) => Ok((rest, Order::Move { from, to, attack: sign == Some(true) })),
-        // "B12 is a vitamin" is prose.
-        Err(_) if sign.is_none() && end(input).is_err() => lex::pass_by(input),
-        Err(_) => lex::refuse(input, reason!("chessboard-war.where_to", from)),
-    }
+    let (rest, (from, to, attack)) = Square::pair(input, |from| reason!("chessboard-war.where_to", from))?;
+    Ok((rest, Order::Move { from, to, attack }))
 }
 
 fn volley(input: &str) -> Parsed<'_, Order> {
@@ -134,8 +126,7 @@ pub fn muster(input: &str) -> Parsed<'_, Muster> {
 
 fn muster_from(mut input: &str, mut muster: Muster) -> Parsed<'_, Muster> {
     while let Ok((list, heading)) = preceded(comma, heading).parse(input) {
-        let squares = many1(preceded(comma, Square::parse));
-        let (rest, squares) = expect(squares, || reason!("chessboard-war.which_squares"))(list)?;
+        let (rest, squares) = expect(Square::list, || reason!("chessboard-war.which_squares"))(list)?;
         match (heading, &squares[..]) {
             (Heading::Soldiers(kind), _) => muster.soldiers.extend(squares.iter().map(|square| (kind, *square))),
             (Heading::General, [square]) if muster.general.is_none() => muster.general = Some(*square),
@@ -160,8 +151,7 @@ pub fn continues(order: &str, next: &str, medium: Medium) -> bool {
             _ => heading(next).is_ok_and(|(rest, _)| rest.is_empty() || Square::parse(rest).is_ok()),
         };
         // A misspelt kind must spoil the deployment, not drop its men as prose.
-        let is_misspelt =
-            (lex::name, many1(preceded(comma, Square::parse)), end).parse(next).is_ok() && Order::read(next).is_prose();
+        let is_misspelt = (lex::name, Square::list, end).parse(next).is_ok() && Order::read(next).is_prose();
         return is_list
             || is_misspelt
             || diagram::is_part(next)

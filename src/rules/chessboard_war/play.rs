@@ -2,13 +2,13 @@
 
 use super::check::{Legal, Stride};
 use super::combat::{Blow, Contest, SIX};
-use super::event::{Arrow, Event, Fight, Ground, Heading};
+use super::event::{Arrow, Event, Fight, Ground};
 use super::field::{Soldier, base, in_contact};
 use super::order::Shot;
 use super::{ChessboardWar, Stage, Step};
 use crate::dice::Dice;
 use crate::notation::Square;
-use crate::rules::grid::Track;
+use crate::rules::grid::{Heading, Track};
 use crate::rules::seat::Colour;
 
 const TURNS_LOST_FOR_A_GENERAL: u8 = 4;

@@ -12,9 +12,9 @@ use super::{ChessboardWar, Stage, order};
 use crate::notation::lex::{self, Parsed, comma, expect, word};
 use crate::notation::{Fault, Header};
 use crate::reason::{Reason, reason};
-use crate::rules::HeaderFault;
 use crate::rules::grid::Tracks;
 use crate::rules::seat::{ByColour, Colour};
+use crate::rules::{HeaderFault, headers};
 
 pub fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {
     if options.is_empty() && given.iter().any(|header| header.key == "Army") {
@@ -36,28 +36,17 @@ pub fn set_up(headers: &[Header]) -> Result<ChessboardWar, HeaderFault> {
         losses: ByColour::default(),
         tracks: Tracks::default(),
     };
-    for (index, header) in headers.iter().enumerate() {
-        let repeated = header.key != "Place" && headers[..index].iter().any(|earlier| earlier.key == header.key);
-        let taken = if repeated {
-            Err(Fault::of(&header.value, reason!("file.repeated_header", key = header.key)))
-        } else {
-            take_header(&mut game, header)
-        };
-        taken.map_err(|fault| HeaderFault { index, fault })?;
-    }
+    headers::take_each(headers, &["Place"], |header| take_header(&mut game, header))?;
     Ok(game)
 }
 
 fn take_header(game: &mut ChessboardWar, Header { key, value }: &Header) -> Result<(), Fault> {
     match key.as_str() {
         "Army" => game.army = read_army(value)?,
-        "First" => {
-            game.first = Some(lex::read(value, Colour::parse).required(value, || reason!("table.which_colour"))?)
-        }
+        "First" => game.first = Some(headers::colour(value)?),
         _ => {
             let men = expect(order::muster, || reason!("chessboard-war.not_a_kind"));
-            let placed = lex::read(value, (terminated(Colour::parse, comma), men));
-            let (side, muster) = placed.required(value, || reason!("table.which_colour"))?;
+            let (side, muster) = headers::colour_and(value, men)?;
             place(&mut game.field, side, &muster).map_err(|reason| Fault::of(value, reason))?;
             game.stage = Stage::Placed;
         }

@@ -7,6 +7,7 @@ use super::field::{Board, DEPLOYMENT_DEPTH, Kind, base};
 use super::play::LONGEST_LULL;
 use super::{ChessboardWar, Stage, Step};
 use crate::notation::Square;
+use crate::rules::grid::pieces_field;
 use crate::rules::seat::{ByColour, Colour};
 use crate::rules::{Cell, Loss, View};
 
@@ -54,8 +55,7 @@ pub fn fields(game: &ChessboardWar) -> Map<String, Value> {
     let soldiers = Colour::BOTH.into_iter().flat_map(|side| game.field.soldiers(side));
     let mut squares: Vec<_> = soldiers.map(|(square, _)| square).chain(Colour::BOTH.map(base)).collect();
     squares.sort_unstable();
-    let piece = |square: Square| Some((square.to_string(), json!(letter(game, square)?)));
-    Map::from_iter([("pieces".to_owned(), squares.into_iter().filter_map(piece).collect::<Map<_, _>>().into())])
+    pieces_field(squares.into_iter().filter_map(|square| Some((square, letter(game, square)?))))
 }
 
 fn letter(game: &ChessboardWar, square: Square) -> Option<char> {
