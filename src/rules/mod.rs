@@ -3,6 +3,7 @@
 //! A game implements [`Rules`] in a folder of its own, has its words under `templates/games/`,
 //! and takes one line in [`REGISTRY`]. Everything outside plays it through a [`Table`].
 
+mod battle;
 mod chessboard_war;
 mod grid;
 mod headers;
@@ -29,7 +30,7 @@ use crate::notation::{Fault, Header, Medium, Reading};
 use crate::reason::Reason;
 
 /// Every rule set, the demo's first. A version stays here for as long as a record may name it.
-static REGISTRY: &[RuleSet] = &[RuleSet::of::<chessboard_war::ChessboardWar>()];
+static REGISTRY: &[RuleSet] = &[RuleSet::of::<chessboard_war::ChessboardWar>(), RuleSet::of::<battle::Battle>()];
 
 /// One game's rules; a value is a position.
 trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
