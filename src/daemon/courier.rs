@@ -86,11 +86,9 @@ impl Courier {
         next.map_or(Duration::MAX, |hold| hold.until.saturating_duration_since(Instant::now()))
     }
 
-    /// For a single run, which fails if the server would take nothing.
+    /// For a single run, which fails if any mail is still owed.
     pub fn finish(&self) -> Result<(), Error> {
-        match (&self.whole_queue, self.store.outbox().count()) {
-            (Some(hold), owed) => Err(Error::Operator(format!("{}; mail kept for the next run: {owed}", hold.why))),
-            (None, _) => Ok(()),
-        }
+        let Some(hold) = self.whole_queue.iter().chain(self.recipients.values()).next() else { return Ok(()) };
+        Err(Error::Operator(format!("{}; mail kept for the next run: {}", hold.why, self.store.outbox().count())))
     }
 }

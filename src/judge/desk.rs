@@ -116,7 +116,9 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
         let reply = match Reply::read_first(texts, dialect) {
             Ok(reply) => reply,
             Err(mut slip) => {
-                slip.nearest = self.sitting.iter().flat_map(|sitting| sitting.spelt_like(slip.source.trim())).collect();
+                let line = slip.source.trim();
+                let sitting = self.sitting.as_ref().filter(|_| !dialect.read(line).is_prose());
+                slip.nearest = sitting.map(|sitting| sitting.spelt_like(line)).unwrap_or_default();
                 return self.refuse(slip, &[], &[]);
             }
         };

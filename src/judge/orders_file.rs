@@ -130,7 +130,8 @@ impl Playing {
         let is_seat = |name: &str| table.seat_named(name).is_some();
         let mut clause = Clause::read(piece, is_seat);
         if clause.faces.is_none() {
-            let whole = cursor.extend(clause.body, |order, next| table.rules().continues(order, next, Medium::File));
+            let whole = cursor
+                .extend(clause.body, Medium::File, |order, next, medium| table.rules().continues(order, next, medium));
             if whole.len() > clause.body.len() {
                 clause = Clause { seat: clause.seat, ..Clause::read(whole, |_| false) };
             }

@@ -123,10 +123,8 @@ fn split<'a>(
     Ok((title, headers))
 }
 
-/// There is no table yet to name the seats, but each seat's name begins with its side's.
 fn read_as_order(line: &str, rules: &RuleSet) -> Reading<String> {
-    let is_seat = |name: &str| SIDES.iter().any(|side| name.to_lowercase().starts_with(&side.to_lowercase()));
-    let body = Clause::read(Cursor::new(line).take_piece(), is_seat).body;
+    let body = Clause::read(Cursor::new(line).take_piece(), Clause::may_be_seat).body;
     if Gesture::read(body).is_some() || Command::is_aside(body) {
         Reading::Order(body.to_owned())
     } else {

@@ -145,7 +145,9 @@ impl Sitting {
         ledger.require_play()?;
         let seat = ledger.seat_of(self.player).ok_or_else(|| reason!("judge.not_begun"))?;
         let side = ledger.table().side(seat);
-        if instruction.seat.is_some_and(|named| !named.eq_ignore_ascii_case(side)) {
+        if instruction.seat.is_some_and(|named| {
+            ledger.table().seat_named(named).is_none_or(|named| ledger.table().side(named) != side)
+        }) {
             return Err(reason!("judge.not_your_side", side));
         }
         // Once it is over, that is the better thing to be told.

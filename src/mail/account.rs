@@ -57,7 +57,7 @@ impl Account {
     pub(super) fn login_refused(&self, section: &str, answer: &dyn std::fmt::Display) -> MailError {
         let Some(Login { user, password }) = &self.login else {
             return MailError::Misconfigured(format!(
-                "{} wants a login; add `user` under [{section}]",
+                "{} wants a login; add `password_env` or `password_file` under [{section}]",
                 self.describe(section)
             ));
         };

@@ -13,7 +13,8 @@ pub fn is_automatic(message: &Message) -> bool {
             "auto-submitted" => !value.starts_with("no"),
             "return-path" => value.trim_matches(['<', '>', ' ']).is_empty() || is_robot(&value),
             "precedence" | "x-precedence" => ["bulk", "list", "junk", "auto_reply"].contains(&value.as_str()),
-            "x-autoreply" | "x-autorespond" | "x-failed-recipients" | "x-apple-action" => true,
+            "x-autoreply" | "x-autorespond" | "x-failed-recipients" => true,
+            "x-apple-action" => value == "vacation",
             name => name.starts_with("list-"),
         }
     });

@@ -98,7 +98,7 @@ fn body_text(part: &MessagePart) -> Option<String> {
         // It marks a blockquote with `>`, as plain mail does. The width is one that wraps no order.
         PartType::Html(html) => {
             let reader = html2text::config::plain_no_decorate().raw_mode(true).allow_width_overflow();
-            reader.string_from_read(clip(html).as_bytes(), 10_000).ok()?
+            reader.string_from_read(clip_tags(clip(html)).as_bytes(), 10_000).ok()?
         }
         _ => return None,
     };
@@ -115,6 +115,12 @@ fn attached_text(part: &MessagePart) -> Option<String> {
     let text = text::clean(clip(&text)).into_owned();
     // A record that comes back is full of orders, none of them meant.
     (!text.contains("Record: galloper/")).then(|| quotation::new_text(&text))
+}
+
+/// Parsing takes time with the square of the nesting, and no reply needs so many tags before its orders.
+fn clip_tags(html: &str) -> &str {
+    const MOST_TAGS: usize = 3_000;
+    &html[..html.match_indices('<').nth(MOST_TAGS).map_or(html.len(), |(at, _)| at)]
 }
 
 /// Cut at the end of a line, so that no order is shortened into another.

@@ -104,6 +104,9 @@ impl Carrier for SmtpCarrier {
             Some(_) if answer.contains("5.4.5") => return Err(self.holding(&error)),
             // 5.7 is the server's policy, which the operator can mend; the mail must still be there when he has.
             Some(501 | 550 | 551 | 553) if is_about_recipient && !answer.contains("5.7.") => Delivery::Refused(answer),
+            Some(500..) if self.account.login.is_none() => {
+                Delivery::Deferred(format!("{answer}; [smtp] may need a password"))
+            }
             Some(_) => Delivery::Deferred(answer),
         };
         self.connection = connection.command(Rset).is_ok().then_some(connection);

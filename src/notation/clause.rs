@@ -20,6 +20,11 @@ pub struct Clause<'a> {
 }
 
 impl<'a> Clause<'a> {
+    /// For where there is no table to name the seats: each seat's name begins with its side's.
+    pub fn may_be_seat(name: &str) -> bool {
+        ["white", "black"].iter().any(|side| side.eq_ignore_ascii_case(name.split('-').next().unwrap_or(name)))
+    }
+
     pub fn read(text: &'a str, is_seat: impl Fn(&str) -> bool) -> Self {
         let text = numbering(text).map_or(text, |(rest, _)| rest);
         let (text, seat) = match terminated(lex::name, (space0, char(':'), space0)).parse(text) {
@@ -38,7 +43,7 @@ impl<'a> Clause<'a> {
 fn numbering(input: &str) -> Parsed<'_, &str> {
     let stop = take_while1(|c| matches!(c, '.' | ')' | ':' | '\u{2026}'));
     let number = recognize((digit1, alt((recognize((stop, space0)), space1))));
-    alt((number, recognize((one_of("*\u{2022}"), space1)))).parse(input)
+    alt((number, recognize((one_of("*-\u{2022}"), space1)))).parse(input)
 }
 
 fn faces(input: &str) -> Parsed<'_, Vec<u16>> {

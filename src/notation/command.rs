@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{tag_no_case, take_till1, take_while};
+use nom::bytes::complete::{take_till1, take_while};
 use nom::character::complete::{char, one_of};
 use nom::combinator::{map_opt, opt, peek, rest, value};
 use nom::multi::many0;
@@ -127,6 +127,8 @@ impl Command {
             gesture.map(Self::Gesture),
             enquiry,
             alone("decline", Self::Decline),
+            alone("i decline", Self::Decline),
+            conditional,
             alone("rematch", Self::Rematch),
             alone("games", Self::Games),
             value(Self::Help, (word("help"), opt(topic), opt(char('?')), peek(end))),
@@ -137,11 +139,11 @@ impl Command {
 
     /// `accept` and `say` take the rest of their line just as it was typed.
     pub(super) fn read_free_text(line: &str) -> Reading<Self> {
-        let keyword = |name| (word(name), alt((peek(end), value((), one_of(" :,\n")))));
+        let keyword = |names| (any_word(names), alt((peek(end), value((), one_of(" :,\n")))));
         let text = || alt((value(None, end), rest.map(|text| Some(super::text::one_line(text)))));
         let said = expect(map_opt(text(), |text| text), || reason!("notation.say_what"));
-        let accept = preceded(keyword("accept"), text()).map(Self::Accept);
-        lex::read(line, alt((accept, preceded(keyword("say"), said).map(Self::Say))))
+        let accept = preceded(keyword(&["accept", "i accept"]), text()).map(Self::Accept);
+        lex::read(line, alt((accept, preceded(keyword(&["say"]), said).map(Self::Say))))
     }
 }
 
@@ -149,6 +151,16 @@ fn gesture(input: &str) -> Parsed<'_, Gesture> {
     let resign = value(Gesture::Resign, any_word(&["resign", "resigns", "i resign"]));
     let draw = value(Gesture::Draw, any_word(&["draw", "offer draw", "offer a draw"]));
     terminated(alt((resign, draw)), peek(end)).parse(input)
+}
+
+/// Not offered yet, but a player who writes one must be told so.
+fn conditional(input: &str) -> Parsed<'_, Command> {
+    let (_, ((), first)) = (word("if"), lex::name).parse(input)?;
+    let has_then = input.split_whitespace().any(|word| word.eq_ignore_ascii_case("then"));
+    if has_then && (first.contains(|c: char| c.is_ascii_digit()) || first.eq_ignore_ascii_case("any")) {
+        return lex::refuse(input, reason!("notation.no_conditionals"));
+    }
+    lex::pass_by(input)
 }
 
 fn enquiry(input: &str) -> Parsed<'_, Command> {
@@ -203,7 +215,7 @@ fn address(input: &str) -> Parsed<'_, Address> {
     let brackets = |set: &'static str| take_while(move |c| set.contains(c));
     let bare = take_till1(|c: char| c.is_whitespace() || "<>[](),".contains(c));
     let address = map_opt(bare, |text: &str| text.trim_end_matches('.').parse().ok());
-    let opening = (lex::gap, brackets("<[("), opt(tag_no_case("mailto:")));
+    let opening = (lex::gap, brackets("<[("), opt(lex::letters("mailto:")));
     preceded(opening, terminated(address, brackets(">])"))).parse(input)
 }
 

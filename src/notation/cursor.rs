@@ -4,6 +4,8 @@
 
 use nom::Offset;
 
+use super::Medium;
+
 #[derive(Clone)]
 pub struct Cursor<'a> {
     text: &'a str,
@@ -54,14 +56,20 @@ impl<'a> Cursor<'a> {
     }
 
     /// Grows `order`, just taken, by each further line that `continues` claims for it.
-    pub fn extend(&mut self, mut order: &'a str, continues: impl Fn(&str, &str) -> bool) -> &'a str {
+    pub fn extend(
+        &mut self,
+        mut order: &'a str,
+        medium: Medium,
+        continues: impl Fn(&str, &str, Medium) -> bool,
+    ) -> &'a str {
         let mut ahead = self.clone();
         while self.at_line_start() && !ahead.is_done() {
             let next = ahead.take_piece();
             if next.is_empty() {
                 continue;
             }
-            if !continues(order, next) {
+            let is_next_line = self.peek_line().contains(|c: char| !c.is_whitespace());
+            if !continues(order, next, if is_next_line { medium } else { Medium::File }) {
                 break;
             }
             order = self.through(order, next);
@@ -116,7 +124,7 @@ mod tests {
     fn an_order_is_extended_over_blank_lines_but_not_semicolons() {
         let mut cursor = Cursor::new("a\n\n+b; +c\n+d");
         let first = cursor.take_piece();
-        assert_eq!(cursor.extend(first, |_, next| next.starts_with('+')), "a\n\n+b");
+        assert_eq!(cursor.extend(first, Medium::File, |_, next, _| next.starts_with('+')), "a\n\n+b");
         assert_eq!(cursor.take_piece(), "+c");
     }
 }

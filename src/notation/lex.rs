@@ -4,7 +4,7 @@
 //! plainly meant as an order, [`expect`] turns the next error into a `Failure` with a reason.
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag, tag_no_case, take_while, take_while_m_n, take_while1};
+use nom::bytes::complete::{tag, take_while, take_while_m_n, take_while1};
 use nom::character::complete::{char, none_of, one_of, satisfy};
 use nom::combinator::{eof, map_opt, not, recognize, value};
 use nom::error::{ErrorKind, ParseError};
@@ -87,9 +87,17 @@ pub fn end(input: &str) -> Parsed<'_, ()> {
     value((), (gap, take_while(|c| matches!(c, '.' | '!' | ',')), gap, eof)).parse(input)
 }
 
+/// These ASCII letters, in any case. nom's `tag_no_case` panics on a Kelvin sign for a K.
+pub fn letters<'a>(letters: &'static str) -> impl FnMut(&'a str) -> Parsed<'a, ()> {
+    move |input| match input.split_at_checked(letters.len()) {
+        Some((start, rest)) if start.eq_ignore_ascii_case(letters) => Ok((rest, ())),
+        _ => pass_by(input),
+    }
+}
+
 /// A whole word, in any case.
 pub fn word<'a>(word: &'static str) -> impl FnMut(&'a str) -> Parsed<'a, ()> {
-    move |input| value((), (gap, tag_no_case(word), not(satisfy(char::is_alphanumeric)))).parse(input)
+    move |input| value((), (gap, letters(word), not(satisfy(char::is_alphanumeric)))).parse(input)
 }
 
 /// The first of several words for the same thing.

@@ -27,7 +27,8 @@ pub use square::Square;
 /// is quotation, however the mail program has marked it.
 pub const MARKER: &str = "A dispatch from Galloper";
 
-/// Where a text came from. A mail program may have broken long lines; an editor has not.
+/// How a line break may have come about. A mail program breaks long lines; an editor does not, and
+/// nor does anything but the writer put in a blank line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Medium {
     File,

@@ -47,7 +47,7 @@ impl<'a> Reply<'a> {
     pub fn read(text: &'a str, dialect: &dyn Dialect) -> Result<Self, Box<Slip>> {
         let mut cursor = Cursor::new(text);
         let mut instructions = Vec::new();
-        let mut prose_above = "";
+        let (mut prose_above, mut near_miss) = ("", None);
         while !cursor.is_done() {
             let line = cursor.peek_line();
             let found = read_line(text, &mut cursor, dialect)?;
@@ -59,9 +59,16 @@ impl<'a> Reply<'a> {
                 Some(Instruction { command: Command::Say(_), source, .. }) => last_line(source),
                 Some(_) => "",
             };
+            if found.is_empty() && near_miss.is_none() {
+                near_miss = nearly_an_order(line, dialect).map(|order| (line.trim(), order));
+            }
             instructions.extend(found);
         }
-        Ok(Self { text, instructions })
+        match near_miss.filter(|_| !instructions.is_empty()) {
+            // To carry out the rest without it might spend the turn.
+            Some((line, order)) => Err(Slip::at(text, line, reason!("notation.nearly_an_order", order))),
+            None => Ok(Self { text, instructions }),
+        }
     }
 
     /// Places a fault that was found in an instruction's source.
@@ -92,6 +99,25 @@ pub fn is_meant_as_order(line: &str, dialect: &dyn Dialect) -> bool {
     !Reply::read(line, dialect).is_ok_and(|reply| reply.instructions.is_empty())
 }
 
+/// The order in a line such as "then c3-c4" or "Hf1-f3", which has too little else to be a sentence.
+fn nearly_an_order(line: &str, dialect: &dyn Dialect) -> Option<String> {
+    const OTHER_WORDS: usize = 2;
+    let line = line.trim();
+    let words = line.split_whitespace().count();
+    let without_initial = line.strip_prefix(|c: char| c.is_ascii_uppercase()).filter(|_| words == 1);
+    let order = [Some(line), without_initial]
+        .into_iter()
+        .flatten()
+        .filter(|_| words <= 6)
+        .find_map(|text| Reply::buried_order(text, dialect))?;
+    (words <= order.split(' ').count() + OTHER_WORDS).then_some(order)
+}
+
+/// "Regards" below a long line is not the end of that line.
+fn is_sign_off(line: &str) -> bool {
+    line.trim_start().starts_with(char::is_uppercase) && line.split_whitespace().count() <= 3 && !line.contains('@')
+}
+
 fn read_line<'a>(
     text: &'a str,
     cursor: &mut Cursor<'a>,
@@ -120,12 +146,16 @@ fn read_line<'a>(
 type Read<'a> = (&'a str, Reading<Instruction<'a>>);
 
 fn read_free_text<'a>(cursor: &mut Cursor<'a>, dialect: &dyn Dialect) -> Option<Read<'a>> {
-    if Command::read_free_text(cursor.peek_line()).is_prose() {
-        return None;
-    }
+    let is_talk = match Command::read_free_text(cursor.peek_line()) {
+        Reading::Prose => return None,
+        reading => matches!(reading, Reading::Order(Command::Say(_))),
+    };
+    // A word too many does no harm in talk, but it would change a salt.
+    let runs_on =
+        |line, next| looks_wrapped(line, next) && (is_talk || !is_sign_off(next)) && !is_meant_as_order(next, dialect);
     let mut line = cursor.take_line();
     let mut source = line.trim();
-    while looks_wrapped(line, cursor.peek_line()) && !is_meant_as_order(cursor.peek_line(), dialect) {
+    while runs_on(line, cursor.peek_line()) {
         line = cursor.take_line();
         source = cursor.through(source, line);
     }
@@ -133,12 +163,12 @@ fn read_free_text<'a>(cursor: &mut Cursor<'a>, dialect: &dyn Dialect) -> Option<
 }
 
 fn read_piece<'a>(cursor: &mut Cursor<'a>, dialect: &dyn Dialect) -> Read<'a> {
-    let is_side = |name: &str| ["white", "black"].iter().any(|side| side.eq_ignore_ascii_case(name));
-    let first = Clause::read(cursor.take_piece(), is_side);
+    let first = Clause::read(cursor.take_piece(), Clause::may_be_seat);
     let source = match first.faces {
         Some(_) => first.body,
-        None => cursor.extend(first.body, |order, next| {
-            continues_challenge(order, next, dialect) || dialect.continues(order, next, Medium::Mail)
+        None => cursor.extend(first.body, Medium::Mail, |order, next, medium| {
+            (medium == Medium::Mail && continues_challenge(order, next, dialect))
+                || dialect.continues(order, next, medium)
         }),
     };
     let reading = match Command::read(source) {
@@ -156,7 +186,12 @@ fn read_piece<'a>(cursor: &mut Cursor<'a>, dialect: &dyn Dialect) -> Read<'a> {
 /// Two addresses and a few options do not fit in one line of a mail.
 fn continues_challenge(order: &str, next: &str, dialect: &dyn Dialect) -> bool {
     let is_challenge = order.get(..10).is_some_and(|start| start.eq_ignore_ascii_case("challenge "));
-    is_challenge && order.contains('@') && looks_wrapped(last_line(order), next) && !is_meant_as_order(next, dialect)
+    let is_wanted = !is_sign_off(next) || order.ends_with(" as") || order.split_whitespace().count() == 2;
+    is_challenge
+        && is_wanted
+        && order.contains('@')
+        && looks_wrapped(last_line(order), next)
+        && !is_meant_as_order(next, dialect)
 }
 
 /// Whether `line` may only be the wrapped end of "... and I shall never" / "resign."

@@ -93,5 +93,8 @@ fn the_first_bad_line_is_named_with_what_is_wrong() {
 #[test]
 fn prose_above_a_record_and_its_spacing_are_no_part_of_it() {
     let record = record();
-    assert_eq!(fault(&format!("Here is our game.\n\n{}", record.replace('\n', "  \n\n").replace("white: ", "white:  "))), None);
+    assert_eq!(
+        fault(&format!("Here is our game.\n\n{}", record.replace('\n', "  \n\n").replace("white: ", "white:  "))),
+        None
+    );
 }

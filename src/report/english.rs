@@ -15,7 +15,10 @@ pub fn add_filters(engine: &mut Environment) {
 /// With a capital and a full stop.
 pub fn sentence(text: &str) -> String {
     let mut letters = text.trim().chars();
-    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    // An address or a square keeps its spelling.
+    let is_word =
+        !text.split_whitespace().next().is_some_and(|word| word.contains(|c: char| c == '@' || c.is_ascii_digit()));
+    let first = is_word.then(|| letters.next()).flatten().into_iter().flat_map(char::to_uppercase);
     let stop = if text.trim().is_empty() || text.trim_end().ends_with(['.', '?', '!', ':']) { "" } else { "." };
     first.chain(letters).chain(stop.chars()).collect()
 }

@@ -57,7 +57,7 @@ fn mail_commands_read_as_their_examples() {
 fn mangled_examples_never_panic() {
     let names = RuleSet::all().map(|rules| rules.name).chain(["mail"]);
     let all: Vec<_> = names.flat_map(examples).map(|(written, _)| written).collect();
-    let marks: Vec<char> = "\n ;#\"[]:,.-x\\9\u{e9}\u{2014}\u{1f3b2}".chars().collect();
+    let marks: Vec<char> = "\n ;#\"[]:,.-x\\9\u{e9}\u{212a}\u{130}\u{2014}\u{1f3b2}".chars().collect();
     let mut luck = Luck::new("mangle");
     for _ in 0..20_000 {
         let mut letters: Vec<char> = luck.pick(&all).chars().collect();

@@ -38,9 +38,12 @@ fn robots_are_known_by_any_one_sign_but_outlook_is_not_a_robot() {
     for from in ["MAILER-DAEMON@club.test", "no-reply@club.test", "postmaster@club.test"] {
         assert_eq!(kind(from, "X-Other", "1"), "automatic", "{from}");
     }
-    for (name, value) in
-        [("X-Auto-Response-Suppress", "All"), ("Auto-Submitted", "no"), ("Return-Path", "<ann@club.test>")]
-    {
+    for (name, value) in [
+        ("X-Auto-Response-Suppress", "All"),
+        ("Auto-Submitted", "no"),
+        ("X-Apple-Action", "FORWARD"),
+        ("Return-Path", "<ann@club.test>"),
+    ] {
         assert_eq!(kind(ANN, name, value), "human", "{name}");
     }
 }
@@ -64,4 +67,10 @@ fn a_malformed_order_spoils_the_mail_and_rubbish_does_no_harm() {
     for rubbish in [&b""[..], b"\xff\x00\xfe", b"From: \n\n", b"Subject: no sender\n\nhelp"] {
         assert_eq!(read(rubbish), json!({"kind": "automatic", "orders": []}));
     }
+}
+
+#[test]
+fn html_nested_without_end_is_read_as_far_as_its_orders() {
+    let body = format!("<p>c2-c4</p>{}<p>resign</p>", "<div>".repeat(40_000));
+    assert_eq!(read(Draft { is_html: true, ..Draft::new(ANN, &body) }.to_bytes())["orders"], json!(["c2-c4"]));
 }

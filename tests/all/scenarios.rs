@@ -67,7 +67,7 @@ fn a_scenario_sent_with_a_challenge_is_shown_to_the_opponent_and_pinned_in_the_r
 #[test]
 fn a_long_header_that_the_mail_program_has_wrapped_is_read_whole() {
     let club = Club::new();
-    let place = "Place: white foot a10 b10 c10 d10 e10 f10 g10 h10 i10 j10 k10 l10 m10,\nhorse n10 o10";
+    let place = "Place: white foot a10 b10 c10 d10 e10 f10 g10 h10 i10 j10 k10 l10 m10\nand horse n10 o10";
     let [_, bob] = club.send(Draft::new(ANN, &format!("challenge {BOB} chessboard-war\n{place} p10")));
     bob.expect("invitation", "o10 p10");
 }

@@ -133,6 +133,9 @@ fn replies_keep_while_smtp_is_down_and_a_refused_recipient_holds_up_nobody() {
     let down = format!("{imap}[smtp]{}", smtp.replace(port, &format!("port = {closed}")));
     once(&mut stack.judge(&down)).fails(2, "mail kept for the next run: 4");
 
+    let anonymous = format!("{imap}[smtp]{}", smtp.replace("user =", "#").replace("password_env", "#"));
+    once(&mut stack.judge(&anonymous)).fails(2, "[smtp] may need a password");
+
     assert!(once(&mut stack.judge(&good)).ok().err.contains("mail to nobody@club.test cannot be delivered"));
     stack.receive(BOB).expect("invitation", "challenges you");
     once(&mut stack.judge(&good)).ok();

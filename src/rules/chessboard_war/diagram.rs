@@ -118,10 +118,13 @@ fn read_line<'a>(line: &str, at: &'a str) -> Option<Line<'a>> {
     for mark in squares.trim_end_matches(|c: char| c.is_ascii_digit()).chars() {
         match (mark, cells.last_mut()) {
             ('+', Some((_, general))) => *general = true,
-            ('\u{b7}' | '_', _) => cells.push(('.', false)),
+            ('\u{b7}' | '_' | '-', _) => cells.push(('.', false)),
             _ => cells.push((mark, false)),
         }
     }
     let known = cells.iter().filter(|(letter, _)| ".KHFAkhfa".contains(*letter)).count();
-    (known >= 9 && known * 3 >= cells.len() * 2).then_some(Line::Row(Row { at, rank, cells }))
+    // A number and then single marks, however few or strange, can only be a row.
+    let is_spaced_out =
+        rank.is_some() && line.split_whitespace().skip(1).take(3).filter(|mark| mark.chars().count() == 1).count() == 3;
+    (is_spaced_out || (known >= 9 && known * 3 >= cells.len() * 2)).then_some(Line::Row(Row { at, rank, cells }))
 }

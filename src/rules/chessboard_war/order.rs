@@ -6,7 +6,7 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::character::complete::char;
 use nom::combinator::{opt, peek, value};
-use nom::multi::{many0, many1};
+use nom::multi::many1;
 use nom::sequence::{preceded, terminated};
 
 use super::army::{Array, Muster};
@@ -14,7 +14,7 @@ use super::diagram;
 use super::field::{Kind, base};
 use crate::notation::lex::{self, Parsed, any_word, comma, end, expect, word};
 use crate::notation::text::looks_wrapped;
-use crate::notation::{Medium, Reading, Square};
+use crate::notation::{Clause, Command, Medium, Reading, Square};
 use crate::reason::{likeliest, reason};
 use crate::rules::seat::Colour;
 
@@ -42,7 +42,10 @@ pub struct Shot {
 impl Order {
     pub fn read(text: &str) -> Reading<Self> {
         let alone = |name, order: Self| value(order, (word(name), peek(end)));
-        lex::read(text, alt((movement, volley, alone("hold", Self::Hold), alone("pass", Self::Pass), deployment)))
+        lex::read(
+            text,
+            alt((movement, volley, alone("hold", Self::Hold), alone("pass", Self::Pass), deployment, stray_men)),
+        )
     }
 }
 
@@ -53,14 +56,29 @@ fn movement(input: &str) -> Parsed<'_, Order> {
 
 fn volley(input: &str) -> Parsed<'_, Order> {
     let (input, _) = (any_word(&["fire", "shoot"]), opt(char(':'))).parse(input)?;
-    if let Ok((rest, _)) = (word("all"), peek(end)).parse(input) {
+    let all = any_word(&["all archers", "all", "everything", "at will"]);
+    if let (rest, Some(())) = opt(all).parse(input)? {
         return Ok((rest, Order::FireAll));
     }
-    // "Fire away!" is prose, but "fire at f6" and "fire all at f6" are not.
-    if end(input).is_ok() || (any_word(&["at", "on", "all at", "all"]), Square::parse).parse(input).is_ok() {
+    // "Fire away!" and "Fire is a bad master" are prose, but "fire al" and "fire at f6" are not.
+    let is_slip =
+        input.split_whitespace().count() == 1 && Square::parse(input).is_err() && word("away")(input).is_err();
+    if end(input).is_ok() || is_slip || (any_word(&["at", "on"]), Square::parse).parse(input).is_ok() {
         return lex::refuse(input, reason!("chessboard-war.fire_what"));
     }
+    if let Some((above, last)) = input.rsplit_once('\n')
+        && !above.trim_end().ends_with(',')
+        && (shot, end).parse(last).is_ok()
+    {
+        return lex::refuse(last, reason!("chessboard-war.shot_or_move"));
+    }
     many1(preceded(comma, shot)).map(Order::Fire).parse(input)
+}
+
+/// `foot c3 d3` with no `deploy` above it has been cut off from its deployment by a remark.
+fn stray_men(input: &str) -> Parsed<'_, Order> {
+    (heading, Square::list, end).parse(input)?;
+    lex::refuse(input, reason!("chessboard-war.stray_men"))
 }
 
 fn shot(input: &str) -> Parsed<'_, Shot> {
@@ -84,6 +102,7 @@ fn deployment(input: &str) -> Parsed<'_, Order> {
         return lex::pass_by(input);
     }
     let likely = likeliest(input.trim(), Array::ALL.map(Array::name));
+    let (input, ()) = if end(input).is_ok() { (input, ()) } else { lex::gap(input)? };
     expect(muster, || reason!("chessboard-war.deploy_what", likely)).map(Order::Deploy).parse(input)
 }
 
@@ -142,25 +161,28 @@ fn muster_from(mut input: &str, mut muster: Muster) -> Parsed<'_, Muster> {
 /// A deployment may run over many lines, and a long volley may have been wrapped in the post.
 pub fn continues(order: &str, next: &str, medium: Medium) -> bool {
     let line = order.rsplit('\n').next().unwrap_or(order);
-    let squares = |text| terminated(many0(preceded(comma, Square::parse)), opt(end)).parse(text).ok();
     if word("deploy")(order).is_ok() {
-        let is_list = match squares(next) {
+        // Whatever may be more of it is taken, so that a slip spoils the deployment instead of dropping men.
+        let has_square = next.split([' ', ',', ':']).any(|word| (Square::parse, end).parse(word).is_ok());
+        let clause = Clause::read(next, Clause::may_be_seat);
+        return match (Square::list, end).parse(next) {
             // In a file, `c3 c4` is a move.
-            Some(("", list)) if list.len() == 2 && medium == Medium::File => line.ends_with(',') || kind_ends(line),
-            Some((rest, list)) if !list.is_empty() => rest.is_empty() || preceded(comma, heading).parse(rest).is_ok(),
-            _ => heading(next).is_ok_and(|(rest, _)| rest.is_empty() || Square::parse(rest).is_ok()),
+            Ok((_, (squares, ()))) => {
+                squares.len() != 2 || medium == Medium::Mail || line.ends_with(',') || kind_ends(line)
+            }
+            _ if diagram::is_part(next) || (heading, end).parse(next).is_ok() => true,
+            _ if (word("deploy"), end).parse(order).is_ok() && array(next).is_ok() => true,
+            _ => {
+                has_square
+                    && clause.seat.is_none()
+                    && !Command::is_aside(next)
+                    && !matches!(Order::read(clause.body), Reading::Order(_))
+            }
         };
-        // A misspelt kind must spoil the deployment, not drop its men as prose.
-        let is_misspelt = (lex::name, Square::list, end).parse(next).is_ok() && Order::read(next).is_prose();
-        return is_list
-            || is_misspelt
-            || diagram::is_part(next)
-            || ((word("deploy"), end).parse(order).is_ok() && array(next).is_ok());
     }
-    let is_shots = || (many1(preceded(comma, shot)), end).parse(next).is_ok();
-    any_word(&["fire", "shoot"])(order).is_ok()
+    (any_word(&["fire", "shoot"]), Square::parse).parse(order).is_ok()
         && (line.ends_with(',') || (medium == Medium::Mail && looks_wrapped(line, next)))
-        && is_shots()
+        && (many1(preceded(comma, shot)), end).parse(next).is_ok()
 }
 
 fn kind_ends(line: &str) -> bool {
