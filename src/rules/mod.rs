@@ -5,8 +5,10 @@
 
 mod battle;
 mod chessboard_war;
+mod geometry;
 mod grid;
 mod headers;
+mod naval;
 mod position;
 mod rule_set;
 mod seat;
@@ -30,7 +32,8 @@ use crate::notation::{Fault, Header, Medium, Reading};
 use crate::reason::Reason;
 
 /// Every rule set, the demo's first. A version stays here for as long as a record may name it.
-static REGISTRY: &[RuleSet] = &[RuleSet::of::<chessboard_war::ChessboardWar>(), RuleSet::of::<battle::Battle>()];
+static REGISTRY: &[RuleSet] =
+    &[RuleSet::of::<chessboard_war::ChessboardWar>(), RuleSet::of::<battle::Battle>(), RuleSet::of::<naval::Naval>()];
 
 /// One game's rules; a value is a position.
 trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {

@@ -1,0 +1,108 @@
+//! The eight headings, and the four quarters about anything that faces one of them.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Inches, Offset, Point};
+use crate::notation::lex::{self, Parsed};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Heading {
+    N,
+    Ne,
+    E,
+    Se,
+    S,
+    Sw,
+    W,
+    Nw,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Hand {
+    Left,
+    Right,
+}
+
+impl Hand {
+    pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
+}
+
+impl Heading {
+    /// Clockwise.
+    pub const ALL: [Self; 8] = [Self::N, Self::Ne, Self::E, Self::Se, Self::S, Self::Sw, Self::W, Self::Nw];
+
+    /// `NE`, `north-east` or `northeast`
+    pub fn parse(input: &str) -> Parsed<'_, Self> {
+        let (rest, word) = lex::name(input)?;
+        let spelt = [("-", ""), ("north", "n"), ("south", "s"), ("east", "e"), ("west", "w")];
+        let letters = spelt.iter().fold(word.to_lowercase(), |word, (long, short)| word.replace(long, short));
+        let found = Self::ALL.into_iter().find(|heading| heading.to_string().eq_ignore_ascii_case(&letters));
+        found.map_or_else(|| lex::pass_by(input), |heading| Ok((rest, heading)))
+    }
+
+    /// By 45 degrees.
+    pub fn turned(self, hand: Hand) -> Self {
+        Self::ALL[(self as usize + if hand == Hand::Right { 1 } else { 7 }) % 8]
+    }
+
+    fn step(self) -> Offset {
+        let (east, north) = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)][self as usize];
+        Offset { east, north }
+    }
+}
+
+impl fmt::Display for Heading {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(["N", "NE", "E", "SE", "S", "SW", "W", "NW"][*self as usize])
+    }
+}
+
+/// Ninety degrees, centred on the heading or square to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Quarter {
+    Front,
+    Rear,
+    Left,
+    Right,
+}
+
+impl Quarter {
+    pub const ALL: [Self; 4] = [Self::Front, Self::Rear, Self::Left, Self::Right];
+}
+
+/// Where something stands, and which way it faces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pose {
+    pub place: Point,
+    pub heading: Heading,
+}
+
+impl Pose {
+    /// A diagonal is rounded alike on both axes, so the new place is exactly on the heading.
+    pub fn advanced(self, distance: Inches) -> Self {
+        let Offset { east, north } = self.heading.step();
+        let along = if east != 0 && north != 0 { distance.along_axis() } else { distance };
+        Self { place: Point { x: self.place.x + along * east, y: self.place.y + along * north }, ..self }
+    }
+
+    pub fn turned(self, hand: Hand) -> Self {
+        Self { heading: self.heading.turned(hand), ..self }
+    }
+
+    /// A point on the boundary of two quarters is in both.
+    pub fn has_in(self, quarter: Quarter, point: Point) -> bool {
+        let (step, offset) = (self.heading.step(), self.place.offset_to(point));
+        let (front, left) = (step.dot(offset), step.cross(offset));
+        match quarter {
+            Quarter::Front => front >= left.abs(),
+            Quarter::Rear => -front >= left.abs(),
+            Quarter::Left => left >= front.abs(),
+            Quarter::Right => -left >= front.abs(),
+        }
+    }
+}

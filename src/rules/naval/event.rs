@@ -1,0 +1,171 @@
+//! What happened and why, with the dice that decided it.
+
+use serde::Serialize;
+
+use super::gunnery::{Odds, Wound};
+use super::name::Name;
+use super::sea::Ground;
+use super::ship::{Class, Part, Preference, Ship, Weapon};
+use crate::rules::Ruling;
+use crate::rules::geometry::{Hand, Inches, Point, Pose, Range};
+use crate::rules::seat::{ByColour, Colour};
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "what", rename_all = "snake_case")]
+pub enum Event {
+    Toss {
+        face: u16,
+        first: Colour,
+    },
+    Steamed(Run),
+    /// The activation of a ship out of control.
+    RanOn(Run),
+    /// She neither moved nor fired. The judge gives the order himself when there is no other.
+    Held {
+        ship: Hull,
+        by_judge: bool,
+    },
+    Fired(Salvo),
+    Torpedoed(Salvo),
+    /// An earlier shot sank the target, or else sank a ship that would have halted the firer.
+    Wasted {
+        ship: Hull,
+        target: Hull,
+        is_sunk: bool,
+        is_torpedo: bool,
+    },
+    Rammed {
+        ship: Hull,
+        other: Hull,
+        sunk: Vec<Hull>,
+    },
+    Freed {
+        ship: Hull,
+    },
+    Grounded {
+        ship: Hull,
+        ground: Ground,
+    },
+    Wrecked {
+        ship: Hull,
+        ground: Ground,
+    },
+    Withdrew {
+        ship: Hull,
+    },
+    Preferred {
+        side: Colour,
+        preference: Preference,
+    },
+    Repairs {
+        turn: u32,
+        needs: u16,
+        attempts: Vec<Attempt>,
+    },
+    Nightfall {
+        turn: u32,
+        value: ByColour<u32>,
+    },
+}
+
+/// Who a ship is, for the whole game.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Hull {
+    pub name: Name,
+    pub side: Colour,
+    pub class: Class,
+}
+
+impl From<&Ship> for Hull {
+    fn from(ship: &Ship) -> Self {
+        Self { name: ship.name.clone(), side: ship.side, class: ship.class }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Run {
+    pub ship: Hull,
+    pub from: Point,
+    pub to: Pose,
+    pub distance: Inches,
+    pub turned: Option<Hand>,
+    /// Whether she ended nearer to the nearest enemy.
+    pub closed: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Salvo {
+    pub ship: Hull,
+    pub target: Hull,
+    pub range: Range,
+    pub weapons: Vec<Weapon>,
+    /// Whether her other turrets have fired already in this activation.
+    pub follows: bool,
+    pub needs: u16,
+    pub odds: Odds,
+    pub faces: Vec<u16>,
+    pub hits: usize,
+    pub wounds: Vec<Wound>,
+    pub sank: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Attempt {
+    pub ship: Hull,
+    pub face: u16,
+    pub mended: Option<Part>,
+    pub weapon: Option<Weapon>,
+}
+
+fn result(part: Part, weapon: Option<Weapon>) -> String {
+    match weapon {
+        Some(Weapon::Tube) => "tube".to_owned(),
+        Some(turret) => format!("turret {turret}"),
+        None => part.to_string(),
+    }
+}
+
+impl Ruling for Event {
+    fn ruling(&self) -> Option<String> {
+        let place = |Run { to, .. }: &Run| format!("{} heading {}", to.place, to.heading);
+        Some(match self {
+            Self::Toss { first, .. } => format!("{first} acts first"),
+            Self::Steamed(run) => format!("{} to {}", run.ship.name, place(run)),
+            Self::RanOn(run) => format!("{} out of control to {}", run.ship.name, place(run)),
+            Self::Held { ship, by_judge: true } => format!("{} can do nothing", ship.name),
+            Self::Fired(salvo) | Self::Torpedoed(salvo) => {
+                let Salvo { ship, target, hits, weapons, needs, .. } = salvo;
+                let verb = if matches!(self, Self::Fired(_)) { "shells" } else { "torpedoes" };
+                let shot =
+                    format!("{} {verb} {} needing {needs}, hits {hits} of {}", ship.name, target.name, weapons.len());
+                let wounds =
+                    salvo.wounds.iter().filter(|wound| !wound.is_idle).map(|wound| result(wound.part, wound.weapon));
+                [shot]
+                    .into_iter()
+                    .chain(wounds)
+                    .chain(salvo.sank.then(|| "sunk".to_owned()))
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            }
+            Self::Wasted { ship, target, .. } => format!("{} wastes a shot at {}", ship.name, target.name),
+            Self::Rammed { ship, other, sunk } => {
+                let sunk: String = sunk.iter().map(|hull| format!(", {} sunk", hull.name)).collect();
+                format!("{} rams {}{sunk}", ship.name, other.name)
+            }
+            Self::Freed { ship } => format!("{} is clear", ship.name),
+            Self::Grounded { ship, .. } => format!("{} aground", ship.name),
+            Self::Wrecked { ship, .. } => format!("{} wrecked", ship.name),
+            Self::Withdrew { ship } => format!("{} withdraws", ship.name),
+            Self::Repairs { turn, attempts, .. } => {
+                let mended = |one: &Attempt| Some(format!("{} {}", one.ship.name, result(one.mended?, one.weapon)));
+                let mended: Vec<_> = attempts.iter().filter_map(mended).collect();
+                format!(
+                    "turn {turn} mends {}",
+                    if mended.is_empty() { "nothing".to_owned() } else { mended.join(", ") }
+                )
+            }
+            Self::Nightfall { value, .. } => format!("surviving value white {}, black {}", value.white, value.black),
+            Self::Held { .. } | Self::Preferred { .. } => return None,
+        })
+    }
+}

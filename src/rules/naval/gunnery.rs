@@ -1,0 +1,139 @@
+//! What bears, what it needs, and what a hit does.
+
+use serde::Serialize;
+
+use super::sea::{CONTACT, Ground, Sea};
+use super::ship::{Class, Part, Ship, ShipId, State, Weapon};
+use crate::dice::Dice;
+use crate::rules::geometry::{Circle, Inches, Point, Pose, Quarter, Range, Segment};
+
+/// The least face that hits, out to each range.
+const GUNS: [(Inches, u16); 3] = [(Inches::whole(12), 4), (Inches::whole(24), 5), (Inches::whole(36), 6)];
+const TORPEDO: [(Inches, u16); 1] = [(Inches::whole(18), 4)];
+
+/// Why a weapon cannot be used on a target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hindrance {
+    Beyond(Inches),
+    Land,
+    Ship(ShipId),
+    Arc,
+}
+
+/// A target, as seen from one point of a ship's move.
+pub struct Sight {
+    from: Pose,
+    target: Point,
+    pub range: Range,
+    screen: Option<Hindrance>,
+}
+
+impl Sight {
+    pub fn new(sea: &Sea, firer: ShipId, from: Pose, target: ShipId) -> Self {
+        let line = Segment(from.place, sea[target].pose.place);
+        let is_land = sea.areas.iter().any(|area| area.ground == Ground::Land && area.outline.meets(line));
+        // Two hulls touch at `CONTACT`, so one reaches half as far.
+        let hull = |ship: &Ship| Circle { centre: ship.pose.place, radius: CONTACT.half() };
+        let between = sea.present().find(|(id, ship)| *id != firer && *id != target && hull(ship).meets(line));
+        let screen = is_land.then_some(Hindrance::Land).or(between.map(|(id, _)| Hindrance::Ship(id)));
+        Self { from, target: line.1, range: line.0.range_to(line.1), screen }
+    }
+
+    /// The least face that hits.
+    pub fn needs(&self, weapon: Weapon) -> Result<u16, Hindrance> {
+        let bands = if weapon == Weapon::Tube { &TORPEDO[..] } else { &GUNS[..] };
+        let Some((_, needs)) = bands.iter().find(|(limit, _)| self.range.is_within(*limit)) else {
+            return Err(Hindrance::Beyond(bands.last().map_or(Inches::ZERO, |(limit, _)| *limit)));
+        };
+        let bears = weapon.arcs().iter().any(|quarter| self.from.has_in(*quarter, self.target));
+        self.screen.or((!bears).then_some(Hindrance::Arc)).map_or(Ok(*needs), Err)
+    }
+
+    /// Those of `weapons` that can be used, and what the first of them needs; or why none can.
+    pub fn bearing(&self, weapons: &[Weapon]) -> Result<(Vec<Weapon>, u16), Hindrance> {
+        let usable: Vec<_> = weapons.iter().copied().filter(|weapon| self.needs(*weapon).is_ok()).collect();
+        let needs = self.needs(*usable.first().or(weapons.first()).ok_or(Hindrance::Arc)?)?;
+        Ok((usable, needs))
+    }
+
+    /// Two, if the target is on their boundary.
+    pub fn quarters(&self) -> Vec<Quarter> {
+        Quarter::ALL.into_iter().filter(|quarter| self.from.has_in(*quarter, self.target)).take(2).collect()
+    }
+}
+
+/// Whether a ship has any shot from where she lies.
+pub fn has_target(sea: &Sea, id: ShipId) -> bool {
+    let mut sights = sea.fleet(!sea[id].side).map(|(enemy, _)| Sight::new(sea, id, sea[id].pose, enemy));
+    sights.any(|sight| sea[id].weapons().any(|weapon| sight.needs(weapon).is_ok()))
+}
+
+/// The chance of at least one hit. A test holds it against the dice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Odds {
+    pub chances: u32,
+    pub out_of: u32,
+}
+
+impl Odds {
+    pub fn of(dice: usize, needs: u16) -> Self {
+        let throws = |faces: u16| u32::from(faces).pow(dice as u32);
+        Self { chances: throws(6) - throws(needs - 1), out_of: throws(6) }
+    }
+}
+
+/// One result on a damage sheet.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Wound {
+    /// `None` for a torpedo's own hole, which needs no die.
+    pub face: Option<u16>,
+    pub part: Part,
+    pub weapon: Option<Weapon>,
+    /// The face and the sides of the die that chose the weapon, if there was a choice.
+    pub lot: Option<[u16; 2]>,
+    /// There was nothing of the kind left to destroy.
+    pub is_idle: bool,
+}
+
+/// Throws for the damage of some hits, for as long as the target floats.
+pub fn strike(target: &mut Ship, firer: Class, by_torpedo: bool, hits: usize, dice: &mut dyn Dice) -> Vec<Wound> {
+    let mut wounds = Vec::new();
+    if by_torpedo && hits > 0 {
+        wounds.push(wound(target, Part::Waterline, dice));
+    }
+    let each = if target.class == Class::Destroyer && firer != Class::Destroyer { 2 } else { 1 };
+    for _ in 0..hits * each {
+        if target.state == State::Sunk {
+            break;
+        }
+        let face = dice.roll(6);
+        let part = match face {
+            1 => Part::Waterline,
+            2 | 3 => Part::Engine,
+            4 | 5 => Part::Turret,
+            _ => Part::Bridge,
+        };
+        wounds.push(Wound { face: Some(face), ..wound(target, part, dice) });
+    }
+    wounds
+}
+
+fn wound(ship: &mut Ship, part: Part, dice: &mut dyn Dice) -> Wound {
+    let mut wound = Wound { face: None, part, weapon: None, lot: None, is_idle: false };
+    match part {
+        Part::Waterline => ship.hole(),
+        Part::Bridge => ship.damage.bridge = ship.damage.bridge.saturating_add(1),
+        Part::Engine if ship.speed() == Inches::ZERO => wound.is_idle = true,
+        Part::Engine => ship.damage.engine += 1,
+        Part::Turret => {
+            let sides = ship.weapons().count() as u16;
+            wound.lot = (sides > 1).then(|| [dice.roll(sides), sides]);
+            wound.weapon = ship.weapons().nth(wound.lot.map_or(0, |[face, _]| usize::from(face - 1)));
+            match wound.weapon {
+                Some(weapon) => ship.damage.lose(weapon),
+                None => wound.is_idle = true,
+            }
+        }
+    }
+    wound
+}

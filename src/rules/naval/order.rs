@@ -1,0 +1,250 @@
+//! Orders, their parts as `grammar/naval.ebnf` gives them, and their canonical spelling.
+
+use std::fmt;
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{tag, tag_no_case};
+use nom::character::complete::{char, one_of};
+use nom::combinator::{not, opt, peek, value};
+use nom::multi::{many0_count, many1};
+use nom::sequence::{preceded, terminated};
+
+use super::name::{self, Name};
+use super::ship::{Part, Preference, Weapon};
+use crate::notation::lex::{self, Parsed, any_word, comma, end, expect, gap, word};
+use crate::reason::reason;
+use crate::rules::geometry::{Hand, Inches};
+
+/// More than a turn and four single shots, with a move before and after each, could need.
+const MOST_STEPS: usize = 16;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Order {
+    /// With no steps, she holds.
+    Activate {
+        ship: Name,
+        steps: Vec<Step>,
+    },
+    Repair(Preference),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    Ahead(Inches),
+    Turn(Hand),
+    /// With no mounts named, every turret that bears and has no other work.
+    Fire {
+        target: Name,
+        mounts: Vec<Mount>,
+    },
+    Torpedo(Name),
+}
+
+/// Turrets as a player names them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mount {
+    Forward,
+    Aft,
+    Turret(Weapon),
+}
+
+impl Mount {
+    pub fn covers(self, weapon: Weapon) -> bool {
+        match self {
+            Self::Forward => matches!(weapon, Weapon::A | Weapon::B),
+            Self::Aft => matches!(weapon, Weapon::X | Weapon::Y),
+            Self::Turret(turret) => turret == weapon,
+        }
+    }
+}
+
+/// The whole distance that some steps order.
+pub fn distance(steps: &[Step]) -> Inches {
+    steps.iter().map(|step| if let Step::Ahead(distance) = step { *distance } else { Inches::ZERO }).sum()
+}
+
+/// Everything after the ship's name.
+pub fn steps(mut input: &str) -> Parsed<'_, Vec<Step>> {
+    let (mut steps, mut holds) = (Vec::new(), false);
+    loop {
+        (input, _) = (comma, many0_count((alt((word("then"), value((), char('.')))), comma))).parse(input)?;
+        if steps.len() == MOST_STEPS {
+            return lex::refuse(input, reason!("naval.too_many_steps", most = MOST_STEPS));
+        }
+        let (rest, step) = expect(alt((step.map(Some), value(None, hold))), || reason!("naval.unknown_step"))(input)?;
+        holds |= step.is_none();
+        steps.extend(step);
+        if holds && distance(&steps) > Inches::ZERO {
+            return lex::refuse(input, reason!("naval.hold_or_move"));
+        }
+        if end(rest).is_ok() {
+            return Ok((rest, steps));
+        }
+        input = rest;
+    }
+}
+
+fn hold(input: &str) -> Parsed<'_, ()> {
+    any_word(&["hold position", "hold", "stay", "stop", "pass"])(input)
+}
+
+pub fn step(input: &str) -> Parsed<'_, Step> {
+    if any_word(&["astern", "reverse"])(input).is_ok() {
+        return lex::refuse(input, reason!("naval.no_sternway"));
+    }
+    if any_word(&["repair", "repairs"])(input).is_ok() {
+        return lex::refuse(input, reason!("naval.repair_stands_alone"));
+    }
+    alt((ahead, turn, fire, torpedo)).parse(input)
+}
+
+fn ahead(input: &str) -> Parsed<'_, Step> {
+    if (any_word(&["full", "half", "slow"]), any_word(&["ahead", "speed"])).parse(input).is_ok() {
+        return lex::refuse(input, reason!("naval.how_far"));
+    }
+    // `ahead4` will do.
+    let ahead = || preceded(gap, alt((tag_no_case("ahead"), tag_no_case("forward"))));
+    let verb = alt((value((), (any_word(&["move", "steam", "sail"]), opt(ahead()))), value((), ahead())));
+    preceded(verb, expect(length, || reason!("naval.how_far"))).map(Step::Ahead).parse(input)
+}
+
+pub fn length(input: &str) -> Parsed<'_, Inches> {
+    let half = value(Inches::whole(1).half(), preceded(gap, alt((tag("\u{bd}"), tag("1/2")))));
+    let mark = preceded(gap, alt((value((), one_of("\"\u{201c}\u{201d}\u{2033}")), value((), tag("''")))));
+    let unit = opt(alt((mark, any_word(&["inches", "inch", "ins", "in"]))));
+    (Inches::parse, opt(half), unit).map(|(whole, half, _)| whole + half.unwrap_or_default()).parse(input)
+}
+
+fn turn(input: &str) -> Parsed<'_, Step> {
+    let hand = || {
+        let port = value(Hand::Left, any_word(&["port", "left"]));
+        alt((port, value(Hand::Right, any_word(&["starboard", "stbd", "right"]))))
+    };
+    let angle = || opt((word("45"), opt(alt((value((), char('\u{b0}')), any_word(&["degrees", "deg"]))))));
+    let spelt_out = preceded((word("turn"), angle(), opt(word("to"))), expect(hand(), || reason!("naval.which_way")));
+    let (rest, hand) = terminated(alt((spelt_out, hand())), angle()).parse(input)?;
+    expect(not(lex::number), || reason!("naval.which_way"))(rest).map(|(rest, ())| (rest, Step::Turn(hand)))
+}
+
+fn fire(input: &str) -> Parsed<'_, Step> {
+    let (input, _) = (opt(word("open")), any_word(&["fire", "shoot"])).parse(input)?;
+    if let (rest, Some(step)) = opt(preceded(opt(word("a")), torpedo)).parse(input)? {
+        return Ok((rest, step));
+    }
+    let everything = value(Vec::new(), (word("all"), opt(turret_word)));
+    let (input, before) = opt(alt((mounts, everything, value(Vec::new(), turret_word)))).parse(input)?;
+    let (input, target) = expect(target, || reason!("naval.fire_at_whom"))(input)?;
+    let (input, after) = opt(preceded(word("with"), expect(mounts, || reason!("naval.which_turrets")))).parse(input)?;
+    let mut mounts: Vec<_> = before.into_iter().chain(after).flatten().collect();
+    mounts.sort_unstable();
+    mounts.dedup();
+    Ok((input, Step::Fire { target, mounts }))
+}
+
+fn torpedo(input: &str) -> Parsed<'_, Step> {
+    let verb = (opt(word("launch")), any_word(&["torpedo", "torpedoes"]));
+    preceded(verb, expect(target, || reason!("naval.torpedo_whom"))).map(Step::Torpedo).parse(input)
+}
+
+fn target(input: &str) -> Parsed<'_, Name> {
+    let (input, _) = (opt(any_word(&["at", "on"])), opt(word("the")), opt(word("hms"))).parse(input)?;
+    match lex::name(input)? {
+        (_, word) if name::is_common(word) => lex::pass_by(input),
+        _ => ship_name(input),
+    }
+}
+
+pub fn ship_name(input: &str) -> Parsed<'_, Name> {
+    let (rest, word) = lex::name(input)?;
+    Name::new(word).map_or_else(|reason| lex::refuse(input, reason), |name| Ok((rest, name)))
+}
+
+fn turret_word(input: &str) -> Parsed<'_, ()> {
+    any_word(&["turrets", "turret", "guns", "gun"])(input)
+}
+
+/// `A and B`, `AB`, `the forward turrets`, `turret Y`
+fn mounts(input: &str) -> Parsed<'_, Vec<Mount>> {
+    // In `with A, forward 3` the ship moves.
+    let forward = terminated(any_word(&["forward", "fore"]), not(lex::number));
+    let end = alt((value(Mount::Forward, forward), value(Mount::Aft, word("aft"))));
+    let mount = alt((end.map(|mount| vec![mount]), turrets.map(|all| all.into_iter().map(Mount::Turret).collect())));
+    let named = (comma, opt(word("the")), opt(turret_word), mount, opt(turret_word));
+    many1(named.map(|(_, _, _, mounts, _)| mounts)).map(|lists| lists.concat()).parse(input)
+}
+
+/// One word of turret letters, from the bow. `Bay` and `Abby` are not.
+pub fn turrets(input: &str) -> Parsed<'_, Vec<Weapon>> {
+    let (rest, letters) = lex::name(input)?;
+    let letters = letters.to_ascii_uppercase();
+    let named: Vec<_> = Weapon::TURRETS.into_iter().filter(|turret| letters.contains(&turret.to_string())).collect();
+    if named.iter().map(Weapon::to_string).collect::<String>() == letters {
+        Ok((rest, named))
+    } else {
+        lex::pass_by(input)
+    }
+}
+
+pub fn part(input: &str) -> Parsed<'_, Part> {
+    alt((
+        value(Part::Waterline, any_word(&["waterline", "hull"])),
+        value(Part::Bridge, word("bridge")),
+        value(Part::Turret, alt((turret_word, any_word(&["tube", "tubes"])))),
+        value(Part::Engine, any_word(&["engine room", "engine", "engines", "speed"])),
+    ))
+    .parse(input)
+}
+
+/// `repair engine first, then turret`
+pub fn repair(input: &str) -> Parsed<'_, Order> {
+    let (input, _) = (any_word(&["repair", "repairs"]), opt(char(':'))).parse(input)?;
+    let item = || (comma, opt(word("then")), opt(word("the")), part, opt(word("first"))).map(|(.., part, _)| part);
+    // "Repairs are going badly" is prose.
+    let words: Vec<_> = input.split(',').next().unwrap_or(input).split_whitespace().collect();
+    if item().parse(input).is_err() && (words.len() > 2 || words.first().is_some_and(|word| name::is_of_prose(word))) {
+        return lex::pass_by(input);
+    }
+    let (rest, parts) = expect(many1(item()), || reason!("naval.repair_what"))(input)?;
+    let (rest, ()) = expect(peek(end), || reason!("naval.repair_what"))(comma(rest)?.0)?;
+    Ok((rest, Order::Repair(Preference::starting_with(&parts))))
+}
+
+impl fmt::Display for Order {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Activate { ship, steps } if steps.is_empty() => write!(f, "{ship}: hold"),
+            Self::Activate { ship, steps } => {
+                write!(f, "{ship}: {}", steps.iter().map(Step::to_string).collect::<Vec<_>>().join(", "))
+            }
+            Self::Repair(preference) => {
+                write!(f, "repair {}", preference.parts().map(|part| part.to_string()).join(", "))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Ahead(distance) => write!(f, "ahead {distance}"),
+            Self::Turn(Hand::Left) => f.write_str("port"),
+            Self::Turn(Hand::Right) => f.write_str("starboard"),
+            Self::Fire { target, mounts } => {
+                write!(f, "fire {target}{}", if mounts.is_empty() { "" } else { " with" })?;
+                mounts.iter().try_for_each(|mount| write!(f, " {mount}"))
+            }
+            Self::Torpedo(target) => write!(f, "torpedo {target}"),
+        }
+    }
+}
+
+impl fmt::Display for Mount {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Forward => f.write_str("forward"),
+            Self::Aft => f.write_str("aft"),
+            Self::Turret(turret) => turret.fmt(f),
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! Scenarios, built in or a player's own, and the position that they give.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::character::complete::one_of;
+use nom::combinator::{not, opt, peek, value};
+use nom::multi::many1;
+use nom::sequence::{preceded, terminated};
+
+use super::order;
+use super::sea::{self, Area, Ground, Sea};
+use super::ship::{Class, Damage, Part, Ship, State, Weapon};
+use super::{Naval, Stage};
+use crate::notation::lex::{self, Parsed, any_word, comma, end, expect, word};
+use crate::notation::{Fault, Header};
+use crate::reason::{Reason, likeliest, reason};
+use crate::rules::HeaderFault;
+use crate::rules::geometry::{Heading, Inches, Point, Polygon, Pose};
+use crate::rules::seat::{ByColour, Colour};
+
+/// The first is for a game that names none.
+const BUILT_IN: [(&str, &str); 4] = [
+    ("patrol", include_str!("data/patrol.txt")),
+    ("narrows", include_str!("data/narrows.txt")),
+    ("raider", include_str!("data/raider.txt")),
+    ("fleet", include_str!("data/fleet.txt")),
+];
+
+const USUAL_TURNS: u32 = 20;
+/// With the most ships, this needs a quarter of the throws that a game by mail has.
+const MOST_TURNS: u32 = 100;
+const MOST_SHIPS: usize = 12;
+const MOST_AREAS: usize = 16;
+const MOST_CORNERS: usize = 16;
+const MOST_BRIDGE_HITS: u8 = 9;
+
+/// The options are a scenario's name, a number of turns, or both.
+pub fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {
+    let label = |key| (word(key), opt(one_of(":=")));
+    let name = preceded((opt(label("scenario")), not(lex::number), not(word("turns"))), scenario);
+    let limit = alt((preceded(label("turns"), turns), preceded(peek(lex::number), terminated(turns, word("turns")))));
+    let chosen =
+        terminated((opt(name), preceded(comma, opt(limit))), expect(peek(end), || reason!("naval.which_options")));
+    let (name, turns) = lex::read(options, chosen).required(options, || reason!("naval.which_options"))?;
+    let keys = [name.and(Some("Scenario")), turns.and(Some("Turns"))];
+    if let Some(key) = keys.into_iter().flatten().find(|key| has(given, key)) {
+        return Err(Fault::of(options, reason!("naval.chosen_twice", key)));
+    }
+    let turns: Vec<_> = turns.map(|turns| Header::new("Turns", turns)).into_iter().collect();
+    let own = [&turns, given].concat();
+    // A bad name among the challenger's headers is left for `set_up`, which can say where it is.
+    let file = name.or_else(|| base(&own).ok().flatten());
+    Ok([inherited(file, &own), turns].concat())
+}
+
+pub fn set_up(headers: &[Header]) -> Result<Naval, HeaderFault> {
+    let mut game = Naval {
+        sea: Sea::default(),
+        turn: 1,
+        last_turn: USUAL_TURNS,
+        preference: ByColour::default(),
+        stage: Stage::Unbegun { first: None },
+    };
+    // The built-in lines go first, so that a clash is laid at the player's own.
+    for header in inherited(base(headers)?, headers) {
+        take(&mut game, &header).map_err(|fault| HeaderFault { index: 0, fault: Fault::new(0..0, fault.reason) })?;
+    }
+    for (index, header @ Header { key, value }) in headers.iter().enumerate() {
+        if matches!(key.as_str(), "Scenario" | "Turns" | "First") && has(&headers[..index], key) {
+            return Err(HeaderFault { index, fault: Fault::of(value, reason!("file.repeated_header", key)) });
+        }
+        take(&mut game, header).map_err(|fault| HeaderFault { index, fault })?;
+    }
+    match Colour::BOTH.into_iter().find(|side| game.sea.fleet(*side).next().is_none()) {
+        Some(side) => {
+            let index = headers.iter().rposition(|header| header.key == "Ship").unwrap_or(0);
+            Err(HeaderFault { index, fault: Fault::new(0..0, reason!("naval.no_fleet", side)) })
+        }
+        None => Ok(game),
+    }
+}
+
+fn has(headers: &[Header], key: &str) -> bool {
+    headers.iter().any(|header| header.key == key)
+}
+
+/// The built-in scenario that some headers build on: the one that they name, or the usual one if they
+/// have no ships.
+fn base(headers: &[Header]) -> Result<Option<&'static str>, HeaderFault> {
+    let Some((index, Header { value, .. })) = headers.iter().enumerate().find(|(_, header)| header.key == "Scenario")
+    else {
+        return Ok((!has(headers, "Ship")).then_some(BUILT_IN[0].1));
+    };
+    let found = lex::read(value, scenario).required(value, || no_such_scenario(value));
+    found.map(Some).map_err(|fault| HeaderFault { index, fault })
+}
+
+/// A built-in scenario's lines, less those of any key that the player has given for himself.
+fn inherited(file: Option<&str>, own: &[Header]) -> Vec<Header> {
+    Header::all_in(file.unwrap_or_default()).into_iter().filter(|header| !has(own, &header.key)).collect()
+}
+
+/// The file that a name stands for.
+fn scenario(input: &str) -> Parsed<'_, &'static str> {
+    let (rest, name) = lex::name(input)?;
+    match BUILT_IN.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+        Some((_, file)) => Ok((rest, file)),
+        None => lex::refuse(input, no_such_scenario(name)),
+    }
+}
+
+fn no_such_scenario(at: &str) -> Reason {
+    let known = BUILT_IN.map(|(name, _)| name);
+    reason!("naval.no_such_scenario", at, likely = likeliest(at, known), known)
+}
+
+fn turns(input: &str) -> Parsed<'_, u32> {
+    match lex::number(input) {
+        Ok((rest, turns @ 1..=MOST_TURNS)) => Ok((rest, turns)),
+        _ => lex::refuse(input, reason!("naval.how_many_turns", most = MOST_TURNS)),
+    }
+}
+
+fn take(game: &mut Naval, Header { key, value }: &Header) -> Result<(), Fault> {
+    let placed = match key.as_str() {
+        "Turns" => {
+            game.last_turn =
+                lex::read(value, turns).required(value, || reason!("naval.how_many_turns", most = MOST_TURNS))?;
+            Ok(())
+        }
+        "First" => {
+            let first = lex::read(value, Colour::parse).required(value, || reason!("table.which_colour"))?;
+            game.stage = Stage::Unbegun { first: Some(first) };
+            Ok(())
+        }
+        "Ship" => launch(&mut game.sea, lex::read(value, ship).required(value, || reason!("table.which_colour"))?),
+        "Shoal" | "Land" => {
+            let corners = lex::read(value, corners).required(value, || reason!("naval.which_corners"))?;
+            survey(&mut game.sea, if key == "Land" { Ground::Land } else { Ground::Shoal }, corners)
+        }
+        _ => Ok(()),
+    };
+    placed.map_err(|reason| Fault::of(value, reason))
+}
+
+fn launch(sea: &mut Sea, ship: Ship) -> Result<(), Reason> {
+    let (at, place) = (&ship.name, ship.pose.place);
+    if sea.named(at).is_some() {
+        return Err(reason!("naval.name_taken", at));
+    }
+    if sea.fleet(ship.side).count() == MOST_SHIPS {
+        return Err(reason!("naval.too_many_ships", at, most = MOST_SHIPS));
+    }
+    if let Some(area) = sea.areas.iter().find(|area| area.outline.holds(place)) {
+        return Err(reason!("naval.starts_aground", ship = at, place, ground = area.ground));
+    }
+    if let Some(other) = sea.ships.iter().find(|other| sea::berth(other).holds(place)) {
+        return Err(reason!("naval.starts_in_contact", at, other = other.name));
+    }
+    sea.ships.push(ship);
+    Ok(())
+}
+
+fn survey(sea: &mut Sea, ground: Ground, mut corners: Vec<Point>) -> Result<(), Reason> {
+    // Some people close an outline by giving its first corner again.
+    if corners.len() > 1 && corners.first() == corners.last() {
+        corners.pop();
+    }
+    if sea.areas.len() == MOST_AREAS {
+        return Err(reason!("naval.too_many_areas", most = MOST_AREAS));
+    }
+    if !(3..=MOST_CORNERS).contains(&corners.len()) {
+        return Err(reason!("naval.how_many_corners", count = corners.len(), most = MOST_CORNERS));
+    }
+    let outline = Polygon::new(corners).ok_or_else(|| reason!("naval.tangled_outline"))?;
+    if let Some(ship) = sea.ships.iter().find(|ship| outline.holds(ship.pose.place)) {
+        return Err(reason!("naval.starts_aground", ship = ship.name, place = ship.pose.place, ground));
+    }
+    sea.areas.push(Area { ground, outline });
+    Ok(())
+}
+
+fn place(input: &str) -> Parsed<'_, Point> {
+    match Point::parse(input)? {
+        (_, place) if !sea::is_on_table(place) => lex::refuse(input, reason!("naval.off_the_table", place)),
+        found => Ok(found),
+    }
+}
+
+fn corners(input: &str) -> Parsed<'_, Vec<Point>> {
+    let (rest, corners) = many1(preceded(comma, place)).parse(input)?;
+    expect(peek(end), || reason!("naval.which_corners"))(comma(rest)?.0).map(|(rest, ())| (rest, corners))
+}
+
+/// `white cruiser Ajax at 10 24 heading E`, and then any damage.
+fn ship(input: &str) -> Parsed<'_, Ship> {
+    let class = |class: Class| value(class, word(class.name()));
+    let (mut input, (side, class, name, place, heading)) = (
+        terminated(Colour::parse, comma),
+        expect(alt(Class::ALL.map(class)), || reason!("naval.which_class")),
+        expect(order::ship_name, || reason!("naval.ship_where")),
+        preceded((comma, opt(word("at"))), expect(place, || reason!("naval.ship_where"))),
+        preceded(
+            (comma, opt(any_word(&["heading", "facing"]))),
+            expect(Heading::parse, || reason!("naval.which_heading")),
+        ),
+    )
+        .parse(input)?;
+    let (pose, last_speed) = (Pose { place, heading }, class.speed().half());
+    let mut ship =
+        Ship { name, side, class, pose, last_speed, damage: Damage::default(), state: State::Afloat, has_acted: false };
+    while end(input).is_err() {
+        (input, ()) = condition(comma(input)?.0, &mut ship)?;
+    }
+    Ok((input, ship))
+}
+
+/// `making 6`, `lost A tube`, or so many hits, as in `engine 2`.
+fn condition<'a>(input: &'a str, ship: &mut Ship) -> Parsed<'a, ()> {
+    let class = ship.class;
+    if let Ok((rest, speed)) = preceded(word("making"), Inches::parse).parse(input) {
+        if speed > class.speed() {
+            return lex::refuse(input, reason!("naval.too_much_way", class, most = class.speed()));
+        }
+        ship.last_speed = speed;
+        return Ok((rest, ()));
+    }
+    let weapons = many1(alt((order::turrets, value(vec![Weapon::Tube], word("tube")))));
+    if let Ok((rest, lost)) = preceded(word("lost"), weapons).parse(input) {
+        for weapon in lost.concat() {
+            if !class.weapons().contains(&weapon) {
+                return lex::refuse(input, reason!("naval.never_had", class, weapons = class.weapons()));
+            }
+            ship.damage.lose(weapon);
+        }
+        return Ok((rest, ()));
+    }
+    let (rest, (part, hits)) = expect((order::part, lex::number), || reason!("naval.which_condition"))(input)?;
+    let (sheet, most) = match part {
+        Part::Waterline => (&mut ship.damage.waterline, class.sinks_at() - 1),
+        Part::Engine => (&mut ship.damage.engine, class.engine_hits()),
+        Part::Bridge => (&mut ship.damage.bridge, MOST_BRIDGE_HITS),
+        Part::Turret => return lex::refuse(input, reason!("naval.which_condition")),
+    };
+    match u8::try_from(hits) {
+        Ok(hits) if hits <= most => *sheet = hits,
+        _ => return lex::refuse(input, reason!("naval.too_much_damage", class, part, most)),
+    }
+    Ok((rest, ()))
+}

@@ -1,0 +1,120 @@
+//! The position for a player with no ruler, and as JSON.
+
+use serde_json::{Map, Value, json};
+
+use super::gunnery::{Hindrance, Sight};
+use super::passage::{Mishap, Passage};
+use super::sea::Sea;
+use super::ship::{Class, Ship, ShipId, State, Weapon};
+use super::{Naval, Stage, chart};
+use crate::rules::geometry::Inches;
+use crate::rules::seat::{ByColour, Colour};
+use crate::rules::{Loss, View};
+
+/// Nothing is hidden, but the ranges are the viewer's own; the public gets those of the side to act.
+pub fn view(game: &Naval, viewer: Option<Colour>) -> View {
+    let sea = &game.sea;
+    let acting = if let Stage::Acting { side, .. } = game.stage { Some(side) } else { None };
+    let reader = acting.map(|acting| viewer.unwrap_or(acting));
+    let sheet = |(id, letter): (ShipId, char)| {
+        let mut sheet = sheet(sea, &sea[id]);
+        sheet["letter"] = json!(letter);
+        sheet["sinks_at"] = json!(sea[id].class.sinks_at());
+        sheet["blind_run"] = json!(sea[id].blind_run());
+        sheet
+    };
+    let lookout = |(id, ship): (ShipId, &Ship)| {
+        let targets: Vec<_> = sea.fleet(!ship.side).map(|(enemy, _)| target(sea, id, enemy)).collect();
+        json!({"name": ship.name, "targets": targets, "danger": danger(sea, id)})
+    };
+    let ready = |(_, ship): (ShipId, &Ship)| json!({"name": ship.name, "speed": ship.longest_move()});
+    let areas = sea.areas.iter().map(|area| json!({"ground": area.ground, "corners": area.outline.corners()}));
+    let facts = json!({
+        "turn": game.turn,
+        "last_turn": game.last_turn,
+        "first": if let Stage::Unbegun { first } = game.stage { first } else { None },
+        "is_over": matches!(game.stage, Stage::Over(_)),
+        "ships": chart::letters(sea).into_iter().enumerate().map(sheet).collect::<Vec<_>>(),
+        "areas": areas.collect::<Vec<_>>(),
+        "value": ByColour::new(|side| sea.value(side)),
+        "preference": game.preference,
+        "lookouts": reader.iter().flat_map(|side| sea.fleet(*side)).map(lookout).collect::<Vec<_>>(),
+        "ready": reader.iter().flat_map(|side| sea.ready(*side)).map(ready).collect::<Vec<_>>(),
+    });
+    View { diagram: chart::draw(sea), facts }
+}
+
+fn target(sea: &Sea, id: ShipId, enemy: ShipId) -> Value {
+    let ship = &sea[id];
+    let sight = Sight::new(sea, id, ship.pose, enemy);
+    let (tube, turrets): (Vec<_>, Vec<_>) = ship.weapons().partition(|weapon| *weapon == Weapon::Tube);
+    // Turret A stands for any gun, whether or not she still has it.
+    let hindrance = match sight.needs(Weapon::A) {
+        Err(Hindrance::Beyond(_)) => "range",
+        Err(Hindrance::Land | Hindrance::Ship(_)) => "screen",
+        _ => "arc",
+    };
+    json!({
+        "name": sea[enemy].name,
+        "range": sight.range,
+        "bearing": ship.pose.place.bearing_to(sea[enemy].pose.place),
+        "quarters": sight.quarters(),
+        "guns": sight.bearing(&turrets).ok().map(|(turrets, needs)| json!({"turrets": turrets, "needs": needs})),
+        "torpedo": sight.bearing(&tube).ok().map(|(_, needs)| needs),
+        "hindrance": hindrance,
+    })
+}
+
+/// What she would meet by going straight on at full speed, and the longest move that is clear of it.
+fn danger(sea: &Sea, id: ShipId) -> Option<Value> {
+    let mut passage = Passage::new(sea, id);
+    passage.advance(sea, sea[id].longest_move());
+    Some(match passage.mishap? {
+        Mishap::Rams(others) => {
+            json!({"what": "ship", "name": sea[*others.first()?].name, "clear": passage.sailed - Inches::HAIR})
+        }
+        Mishap::Strikes(ground) => json!({"what": ground, "clear": passage.sailed}),
+        Mishap::Leaves => json!({"what": "edge", "clear": passage.sailed}),
+    })
+}
+
+fn sheet(sea: &Sea, ship: &Ship) -> Value {
+    let fouled = if let State::Fouled(others) = &ship.state { &others[..] } else { &[] };
+    json!({
+        "name": ship.name,
+        "side": ship.side,
+        "class": ship.class,
+        "x": ship.pose.place.x,
+        "y": ship.pose.place.y,
+        "heading": ship.pose.heading,
+        "state": ship.state.name(),
+        "fouling": fouled.iter().map(|other| &sea[*other].name).collect::<Vec<_>>(),
+        "speed": ship.speed(),
+        "last_speed": ship.last_speed,
+        "weapons": ship.weapons().collect::<Vec<_>>(),
+        "damage": ship.damage,
+        "has_acted": ship.has_acted,
+    })
+}
+
+/// Ships sunk, for each class that a side began with.
+pub fn losses(sea: &Sea) -> Vec<Loss> {
+    let row = |side: Colour, class: Class| {
+        let ships: Vec<_> = sea.ships.iter().filter(|ship| ship.side == side && ship.class == class).collect();
+        let count = ships.iter().filter(|ship| ship.state == State::Sunk).count() as u32;
+        (!ships.is_empty()).then(|| Loss { side: side.name(), what: format!("{}s", class.name()), count })
+    };
+    Colour::BOTH.into_iter().flat_map(|side| Class::ALL.map(|class| row(side, class))).flatten().collect()
+}
+
+pub fn fields(game: &Naval) -> Map<String, Value> {
+    let ships = game.sea.ships.iter().map(|ship| (ship.name.to_string(), sheet(&game.sea, ship)));
+    let fields = [
+        ("turn", json!(game.turn)),
+        ("last_turn", json!(game.last_turn)),
+        ("value", json!(ByColour::new(|side| game.sea.value(side)))),
+        ("repair", json!(game.preference)),
+        ("ships", ships.collect::<Map<_, _>>().into()),
+    ];
+    fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+}
