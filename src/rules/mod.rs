@@ -10,6 +10,7 @@ mod grid;
 mod headers;
 mod naval;
 mod position;
+mod range_bands;
 mod rule_set;
 mod seat;
 mod table;
@@ -32,8 +33,12 @@ use crate::notation::{Fault, Header, Medium, Reading};
 use crate::reason::Reason;
 
 /// Every rule set, the demo's first. A version stays here for as long as a record may name it.
-static REGISTRY: &[RuleSet] =
-    &[RuleSet::of::<chessboard_war::ChessboardWar>(), RuleSet::of::<battle::Battle>(), RuleSet::of::<naval::Naval>()];
+static REGISTRY: &[RuleSet] = &[
+    RuleSet::of::<chessboard_war::ChessboardWar>(),
+    RuleSet::of::<battle::Battle>(),
+    RuleSet::of::<naval::Naval>(),
+    RuleSet::of::<range_bands::RangeBands>(),
+];
 
 /// One game's rules; a value is a position.
 trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {

@@ -1,0 +1,228 @@
+//! Whether an order is legal, and which units it means.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use super::RangeBands;
+use super::ground::{self, Figures, Zone};
+use super::order::{CarryOn, Command, Order, Stance, Who};
+use crate::reason::{Reason, likeliest, reason};
+use crate::rules::seat::Colour;
+
+#[derive(Clone, Debug)]
+pub struct Legal {
+    order: Order,
+    side: Colour,
+    posted: Vec<(usize, Figures)>,
+    stances: Vec<Given<Stance>>,
+    targets: Vec<Given<Option<usize>>>,
+    pub shifts: Vec<Shift>,
+}
+
+/// A standing order for one unit, and how particular the command was that gave it.
+#[derive(Clone, Debug)]
+struct Given<T> {
+    unit: usize,
+    precedence: u8,
+    order: T,
+}
+
+/// An attacking unit, or one defending figure, goes to the next zone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shift {
+    pub unit: usize,
+    pub from: Zone,
+    pub to: Zone,
+}
+
+impl fmt::Display for Legal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.order.fmt(f)
+    }
+}
+
+impl RangeBands {
+    pub(super) fn check_order(&self, side: Colour, order: &Order) -> Result<Legal, Reason> {
+        // A deployment that was taken for prose must not be replaced without a word.
+        if !self.deployed[side] && !order.deploy && order.carry_on.is_none() {
+            return Err(reason!("range-bands.deploy_first"));
+        }
+        let legal = self.resolve(side, order)?;
+        if side == self.defender && !self.deployed[side] && !legal.shifts.is_empty() {
+            return Err(reason!("range-bands.shift_too_soon", at = "shift"));
+        }
+        Ok(legal)
+    }
+
+    pub(super) fn resolve(&self, side: Colour, order: &Order) -> Result<Legal, Reason> {
+        if order.deploy && self.deployed[side] {
+            return Err(reason!("range-bands.already_deployed"));
+        }
+        let (posted, stances, targets, shifts) = Default::default();
+        let mut legal = Legal { order: order.clone(), side, posted, stances, targets, shifts };
+        let mut game = Cow::Borrowed(self);
+        if !order.postings.is_empty() {
+            legal.posted = self.check_deployment(side, &order.postings)?;
+            game.to_mut().adopt(&legal);
+        }
+        let mut commands: Vec<_> = order.commands.iter().collect();
+        commands.sort_by_key(|(who, _)| std::cmp::Reverse(who.precedence()));
+        for (who, command) in commands {
+            game.take_command(&mut legal, who, command)?;
+        }
+        Ok(legal)
+    }
+
+    /// Takes up the deployment and the standing orders. The shifts are for the move.
+    pub(super) fn adopt(&mut self, legal: &Legal) {
+        legal.posted.iter().for_each(|(unit, figures)| self.units[*unit].figures = *figures);
+        legal.stances.iter().for_each(|given| self.units[given.unit].stance = given.order);
+        legal.targets.iter().for_each(|given| self.units[given.unit].target = given.order);
+        match legal.order.carry_on {
+            Some(CarryOn::Turns(turns)) => self.unasked_until[legal.side] = self.turn.saturating_add(turns),
+            Some(CarryOn::ToEnd) => self.unasked_until[legal.side] = u8::MAX,
+            _ => {}
+        }
+    }
+
+    /// A unit that is on the field, and of `side` if that is given.
+    pub(super) fn unit_named(&self, at: &str, side: Option<Colour>) -> Result<usize, Reason> {
+        let Some((index, unit)) = self.units.iter().enumerate().find(|(_, unit)| unit.answers_to(at)) else {
+            let fit =
+                self.units.iter().filter(|unit| unit.strength() > 0 && side.is_none_or(|side| side == unit.side()));
+            let known: Vec<_> = fit.map(|unit| unit.tag.name.as_str()).collect();
+            return Err(reason!("range-bands.unknown_unit", at, likely = likeliest(at, known.clone()), known));
+        };
+        match side {
+            Some(side) if side != unit.side() => Err(reason!("range-bands.not_yours", at, unit = unit.tag, side)),
+            _ if unit.strength() == 0 => Err(reason!("range-bands.unit_gone", at, unit = unit.tag.name)),
+            _ => Ok(index),
+        }
+    }
+
+    fn take_command(&self, legal: &mut Legal, who: &Who, command: &Command) -> Result<(), Reason> {
+        let units = self.addressed(legal.side, who)?;
+        match command {
+            Command::Stance(stance) => {
+                // An order to many is good if any one of them can obey it.
+                let mut verdicts = units.iter().map(|unit| self.check_stance(*unit, *stance));
+                if !verdicts.clone().any(|verdict| verdict.is_ok()) {
+                    verdicts.next().transpose()?;
+                }
+                units.iter().try_for_each(|unit| self.give(&mut legal.stances, *unit, who, *stance))
+            }
+            Command::FireAt(name) => {
+                let target = name.as_deref().map(|name| self.target_named(name, legal.side)).transpose()?;
+                if let Some(unit) =
+                    units.first().filter(|_| units.iter().all(|unit| self.units[*unit].weapon.reach() == 0))
+                {
+                    return Err(reason!("range-bands.nothing_to_fire", unit = self.units[*unit].tag.name));
+                }
+                units.iter().try_for_each(|unit| self.give(&mut legal.targets, *unit, who, target))
+            }
+            Command::Shift { from, to } => {
+                let [unit] = units[..] else { return Err(reason!("range-bands.shift_whom")) };
+                let from = from.or(if let Who::Zone(zone) = who { Some(*zone) } else { None });
+                let shift = Shift { unit, from: from.map_or_else(|| self.origin(unit, *to), Ok)?, to: *to };
+                self.check_shift(shift)?;
+                if legal.shifts.iter().any(|earlier| earlier.from == shift.from) {
+                    return Err(reason!(
+                        "range-bands.one_shift",
+                        zone = shift.from,
+                        defending = legal.side == self.defender
+                    ));
+                }
+                legal.shifts.push(shift);
+                Ok(())
+            }
+        }
+    }
+
+    fn addressed(&self, side: Colour, who: &Who) -> Result<Vec<usize>, Reason> {
+        match who {
+            Who::All => Ok(self.indices(side)),
+            Who::Unit(name) => Ok(vec![self.unit_named(name, Some(side))?]),
+            Who::Zone(zone) => {
+                self.ground.require_zone(*zone)?;
+                let units: Vec<_> = self.force_in(side, *zone).map(|(index, _)| index).collect();
+                if units.is_empty() { Err(reason!("range-bands.nobody_there", at = zone)) } else { Ok(units) }
+            }
+        }
+    }
+
+    /// Commands are taken most particular first, so a later one can only clash or give way.
+    fn give<T: PartialEq>(&self, given: &mut Vec<Given<T>>, unit: usize, who: &Who, order: T) -> Result<(), Reason> {
+        match given.iter().find(|earlier| earlier.unit == unit) {
+            Some(earlier) if earlier.precedence == who.precedence() && earlier.order != order => {
+                return Err(reason!("range-bands.two_orders", at = who.to_string(), unit = self.units[unit].tag.name));
+            }
+            Some(_) => {}
+            None => given.push(Given { unit, precedence: who.precedence(), order }),
+        }
+        Ok(())
+    }
+
+    fn target_named(&self, at: &str, side: Colour) -> Result<usize, Reason> {
+        match self.units.iter().find(|unit| unit.answers_to(at) && unit.side() == side) {
+            Some(friend) => Err(reason!("range-bands.friendly_fire", at, unit = friend.tag.name)),
+            None => self.unit_named(at, Some(!side)),
+        }
+    }
+
+    /// A standing order may wait for its chance, so only one that makes no sense is refused.
+    fn check_stance(&self, index: usize, stance: Stance) -> Result<(), Reason> {
+        let unit = &self.units[index];
+        let (defends, name, band) = (self.defends(unit), &unit.tag.name, unit.band);
+        match stance {
+            Stance::Advance(Some(halt)) | Stance::Retreat(Some(halt)) => {
+                ground::require_band(halt, self.ground.bands(defends))?;
+                let advancing = matches!(stance, Stance::Advance(_));
+                if halt != band && ((halt - band).signum() == self.forward(unit)) != advancing {
+                    return Err(reason!("range-bands.wrong_way", at = halt.to_string(), unit = name, band, advancing));
+                }
+                Ok(())
+            }
+            Stance::Retreat(None) if !self.can_retreat(unit) => Err(reason!("range-bands.no_room", unit = name, band)),
+            _ => Ok(()),
+        }
+    }
+
+    /// The zone that a shift must be from, where the order does not say.
+    fn origin(&self, index: usize, to: Zone) -> Result<Zone, Reason> {
+        let unit = &self.units[index];
+        let beside: Vec<_> = unit.figures.zones().filter(|zone| zone.adjoins(to)).collect();
+        match beside[..] {
+            [] => Ok(unit.figures.zones().find(|zone| *zone != to).unwrap_or(to)),
+            [only] => Ok(only),
+            _ => Err(reason!("range-bands.shift_whence", unit = unit.tag.name, beside, to)),
+        }
+    }
+
+    pub(super) fn check_shift(&self, Shift { unit, from, to }: Shift) -> Result<(), Reason> {
+        let unit = &self.units[unit];
+        let name = &unit.tag.name;
+        self.ground.require_zone(to)?;
+        if unit.figures[from] == 0 {
+            return Err(reason!("range-bands.not_in_zone", at = from, unit = name));
+        }
+        if !from.adjoins(to) {
+            let beside: Vec<_> = self.ground.neighbours(from).collect();
+            return Err(reason!("range-bands.not_adjacent", at = to, unit = name, from, beside));
+        }
+        if !self.defends(unit) && self.figures_in(self.defender, from) > 0 {
+            return Err(reason!("range-bands.zone_not_clear", unit = name, from));
+        }
+        if self.defends(unit) && self.force_in(!self.defender, to).any(|(_, enemy)| enemy.band <= unit.band) {
+            return Err(reason!("range-bands.zone_overrun", at = to, band = unit.band));
+        }
+        Ok(())
+    }
+
+    /// Every shift that a side might order now.
+    pub(super) fn open_shifts(&self, side: Colour) -> impl Iterator<Item = Shift> {
+        let posts = self.force(side).flat_map(|(unit, body)| body.figures.zones().map(move |from| (unit, from)));
+        let shifts =
+            posts.flat_map(|(unit, from)| self.ground.neighbours(from).map(move |to| Shift { unit, from, to }));
+        shifts.filter(|shift| self.check_shift(*shift).is_ok())
+    }
+}

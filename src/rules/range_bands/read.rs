@@ -1,0 +1,340 @@
+//! The notation: `grammar/range-bands.ebnf`.
+//!
+//! Units are named by the scenario, so with no board any word may be one. An order is told from
+//! prose by its verb, and by how little follows that is not an order.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::character::complete::{char, digit1, one_of, space0, space1};
+use nom::combinator::{not, opt, peek, recognize, value, verify};
+use nom::multi::many0;
+use nom::sequence::{delimited, preceded, terminated};
+
+use super::ground::{self, Band, Zone};
+use super::muster::MOST_FIGURES;
+use super::order::{CarryOn, Command, Order, Posting, Stance, Who};
+use super::setup::MOST_TURNS;
+use super::tables::within;
+use crate::notation::lex::{self, Parsed, any_word, comma, end, expect, word};
+use crate::notation::text::looks_wrapped;
+use crate::notation::{Medium, Reading};
+use crate::reason::{Reason, reason};
+
+const MOST_COMMANDS: usize = 100;
+/// In bytes. Past this no wrapped line is mended, since each attempt reads the whole order.
+const LONGEST_ORDER: usize = 4000;
+/// Longer than any unit's name, so that a slip is refused by name, and short enough for a record.
+const LONGEST_WORD: usize = 30;
+/// With more words than this after it, what began like an order is a sentence.
+const STRAY_WORDS: usize = 4;
+
+const ADVANCE: &[&str] =
+    &["advance", "advances", "charge", "charges", "attack", "attacks", "counterattack", "counter-attack"];
+const RETREAT: &[&str] = &["retreat", "retreats", "retire", "retires", "withdraw", "withdraws", "fall back"];
+const HOLD: &[&str] = &["hold fast", "hold", "holds", "halt", "halts", "stand fast", "stand", "stands"];
+const DISCRETION: &[&str] = &["at discretion", "discretion"];
+const SHIFT: &[&str] = &["shift", "shifts"];
+const FIRE: &[&str] = &["fire", "fires", "shoot", "shoots"];
+const CONTINUE: &[&str] = &["continue", "carry on"];
+
+/// Words that name no unit: the notation's own, the judge's, and those with which sentences begin.
+const NOT_NAMES: &str = "\
+    accept again all an and any are as at back band be black brave but by can cannot carry center centre challenge \
+    continue could counter dawn deploy did do does down end every fall fast fighting final fine for from front \
+    good great he her here his how i if in is it its just last left let lovely may me might must my nearest never \
+    next nice night no not now of off on one or orders our out please ps quite range re rear right rough say shall \
+    she should so some still subject thanks that the their them then there these they this those tight to too turn \
+    turns up us was we well were what when which white who why will with works would yes you your";
+
+#[derive(Clone, Copy)]
+enum Verb {
+    Advance,
+    Retreat,
+    Hold,
+    Discretion,
+    Shift,
+    Fire,
+}
+
+/// Whether every order would read back with this name in it.
+pub fn can_name_a_unit(name: &str) -> bool {
+    let first = name.split(['-', '_']).next().unwrap_or(name);
+    let is_unit = subject(name).is_ok_and(|(rest, who)| rest.is_empty() && matches!(who, Who::Unit(_)));
+    is_unit && !is_reserved(first) && first.contains(char::is_alphabetic)
+}
+
+fn is_reserved(name: &str) -> bool {
+    static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+        let verbs = [ADVANCE, RETREAT, HOLD, DISCRETION, SHIFT, FIRE].into_iter().flatten().copied();
+        NOT_NAMES.split(' ').chain(verbs).collect()
+    });
+    WORDS.contains(name.to_ascii_lowercase().as_str())
+}
+
+pub fn order(text: &str) -> Reading<Order> {
+    if !is_meant(text) && !text.contains('\n') {
+        return Reading::Prose;
+    }
+    let text = unwrapped(text);
+    if is_meant(&text) || is_posting(first_line(&text)) { lex::read(&text, clauses) } else { Reading::Prose }
+}
+
+/// In a mail, one unit to a line is one order. In a file the next line is the other side's, unless
+/// this one is left open.
+pub fn continues(order: &str, next: &str, medium: Medium) -> bool {
+    let last = order.rsplit('\n').next().unwrap_or(order);
+    let is_wrapped = medium == Medium::Mail && looks_wrapped(last, next);
+    if medium == Medium::File && !last.ends_with([',', ':']) {
+        return false;
+    }
+    let is_clause = || is_meant(next) || (opening, subjects, verb).parse(next).is_ok() || is_posting(next);
+    let opening_lines = order.match_indices('\n').nth(2).map_or(order, |(at, _)| &order[..at]);
+    let is_begun = || is_meant(order) || is_posting(first_line(order)) || is_meant(&unwrapped(opening_lines));
+    let mends =
+        || order.len() <= LONGEST_ORDER && matches!(self::order(&format!("{order}\n{next}")), Reading::Order(_));
+    (is_clause() && is_begun()) || ((is_wrapped || last.ends_with(':')) && mends())
+}
+
+fn first_line(text: &str) -> &str {
+    text.split(['\n', '#']).next().unwrap_or(text)
+}
+
+fn is_posting(line: &str) -> bool {
+    (opening, posting, alt((end, value((), char(','))))).parse(line).is_ok()
+}
+
+/// Mends the breaks that a mail program made. Every byte keeps its place, so that spans still hold.
+fn unwrapped(text: &str) -> String {
+    let mut mended = String::with_capacity(text.len());
+    let mut lines = text.split('\n').peekable();
+    while let Some(line) = lines.next() {
+        mended.push_str(line);
+        let is_soft = |next: &str| !line.contains('#') && (looks_wrapped(line, next) || line.trim_end().ends_with(':'));
+        mended.extend(lines.peek().map(|next| if is_soft(next) && bullet(next).is_err() { ' ' } else { '\n' }));
+    }
+    mended
+}
+
+/// Whether a text's first line is plainly an order, sound or not.
+fn is_meant(text: &str) -> bool {
+    let line = first_line(text);
+    let line = opening(line).map_or(line, |(rest, ())| rest);
+    let is_brief = |rest: &str| rest.split_whitespace().count() <= STRAY_WORDS;
+    let goes_on = |rest: &str| rest.split(',').skip(1).any(|later| (comma, subjects, verb).parse(later).is_ok());
+    let is_sound = || matches!(lex::read(line, clauses), Reading::Order(_));
+
+    if let Ok((rest, _)) = (word("deploy"), opt(char(':'))).parse(line) {
+        let names_a_unit = subject(rest).is_ok_and(|(rest, _)| is_brief(rest) || posting_follows(rest));
+        return names_a_unit || rest.starts_with(',') || goes_on(rest) || is_sound();
+    }
+    if let Ok((rest, _)) = (subjects, verb).parse(line) {
+        let is_addressed = line[..line.len() - rest.len()].contains(':');
+        return is_addressed || is_brief(rest) || goes_on(rest) || is_sound();
+    }
+    if let Ok((rest, ())) = alt((value((), verb), preceded(opt(word("all")), any_word(CONTINUE)))).parse(line) {
+        let is_aimed = alt((value((), subject), value((), (opt(word("to")), lex::number)))).parse(rest);
+        return is_aimed.is_ok_and(|(rest, ())| is_brief(rest)) || goes_on(rest) || is_sound();
+    }
+    if let Ok((rest, posting)) = posting(line) {
+        // "John left" is prose, and so is "only 3 left".
+        let is_plain = line.contains(':') || posting.places.len() > 1 || posting.places[0].1 == Zone::Centre;
+        return if end(rest).is_ok() { is_plain } else { is_sound() };
+    }
+    // "Buffs dig in, Sikhs hold" must not be passed over for its first half.
+    let ends_soundly =
+        line.rsplit_once(',').is_some_and(|(_, last)| (comma, peek(subjects), command, end).parse(last).is_ok());
+    (ends_soundly && subject(line).is_ok()) || (slip, alt((end, value((), char(',')), word("to")))).parse(line).is_ok()
+}
+
+fn posting_follows(rest: &str) -> bool {
+    (opt(char(':')), opt(lex::number), zone).parse(rest).is_ok()
+}
+
+pub fn clauses(input: &str) -> Parsed<'_, Order> {
+    let (mut input, ()) = opening(input)?;
+    let mut order = Order::default();
+    // Those whom a bare verb is for: the units last named on its line, or else all.
+    let mut addressed = vec![Who::All];
+    loop {
+        if let Ok((rest, _)) = (word("deploy"), opt(char(':'))).parse(input) {
+            (input, order.deploy) = (rest, true);
+        } else if let (rest, Some(how_long)) = opt(carry_on).parse(input)? {
+            (input, order.carry_on) = (rest, Some(how_long));
+        } else if let (rest, Some((named, command))) = opt(command).parse(input)? {
+            addressed = if named.is_empty() { addressed } else { named };
+            order.commands.extend(addressed.iter().map(|who| (who.clone(), command.clone())));
+            input = rest;
+        } else {
+            let (rest, posting) = expect(posting, || unreadable(input, order.deploy))(input)?;
+            addressed = vec![Who::Unit(posting.unit.clone())];
+            order.postings.push(posting);
+            (input, order.deploy) = (rest, true);
+        }
+        if order.commands.len() + order.postings.len() > MOST_COMMANDS {
+            return lex::refuse(input, reason!("range-bands.long_order", most = MOST_COMMANDS));
+        }
+        if end(input).is_ok() {
+            return Ok((input, order));
+        }
+        let (rest, between) = recognize((opt(one_of(".!")), comma)).parse(input)?;
+        input = rest;
+        if between.contains(['\n', '.', '!']) {
+            addressed = vec![Who::All];
+            input = bullet(input).map_or(input, |(rest, ())| rest);
+        }
+    }
+}
+
+fn unreadable(clause: &str, is_deployment: bool) -> Reason {
+    match slip(clause) {
+        Ok((_, likely)) => reason!("range-bands.misspelt", likely),
+        Err(_) if is_deployment => reason!("range-bands.deploy_where"),
+        Err(_) => reason!("range-bands.not_a_command"),
+    }
+}
+
+fn opening(input: &str) -> Parsed<'_, ()> {
+    value((), (opt(bullet), opt((word("orders"), char(':'))))).parse(input)
+}
+
+fn bullet(input: &str) -> Parsed<'_, ()> {
+    let mark = alt((value((), one_of("-*\u{2022}")), value((), (digit1, one_of(".)")))));
+    delimited(space0, mark, space1).parse(input)
+}
+
+fn carry_on(input: &str) -> Parsed<'_, CarryOn> {
+    let (input, _) = (opt(word("all")), any_word(CONTINUE)).parse(input)?;
+    let to_end = value(CarryOn::ToEnd, (word("to"), opt(word("the")), word("end")));
+    let number = preceded((same_line, opt(word("for")), peek(ground::band)), within(1..=MOST_TURNS));
+    let turns = terminated(number, opt(any_word(&["turns", "turn"]))).map(CarryOn::Turns);
+    opt(alt((to_end, turns))).map(|how_long| how_long.unwrap_or(CarryOn::Once)).parse(input)
+}
+
+/// `Buffs and Sikhs advance to 2`, or `advance Buffs and Sikhs to 2`.
+fn command(input: &str) -> Parsed<'_, (Vec<Who>, Command)> {
+    let (input, (named, verb)) = alt(((subjects, verb), verb_first)).parse(input)?;
+    let (input, command) = match verb {
+        Verb::Advance => halt.map(Stance::Advance).map(Command::Stance).parse(input)?,
+        Verb::Retreat => halt.map(Stance::Retreat).map(Command::Stance).parse(input)?,
+        Verb::Hold => (input, Command::Stance(Stance::Hold)),
+        Verb::Discretion => (input, Command::Stance(Stance::Discretion)),
+        Verb::Shift => expect(shift, || reason!("range-bands.shift_where"))(input)?,
+        Verb::Fire => {
+            let nearest = value(None, (opt(word("the")), any_word(&["will", "nearest"])));
+            let target = preceded(any_word(&["at", "on"]), alt((nearest, unit.map(Some))));
+            expect(target, || reason!("range-bands.fire_at_whom")).map(Command::FireAt).parse(input)?
+        }
+    };
+    Ok((input, (named, command)))
+}
+
+fn verb_first(input: &str) -> Parsed<'_, (Vec<Who>, Verb)> {
+    let (input, said) = verb(input)?;
+    // The zone after "shift" is where to go.
+    let named = || verify(subject, |who| !matches!((said, who), (Verb::Shift, Who::Zone(_))));
+    let Ok((input, first)) = preceded(same_line, named()).parse(input) else { return Ok((input, (Vec::new(), said))) };
+    let begins_a_clause = (opt(address), same_line, verb);
+    let (input, mut others) = many0(delimited(between_names, named(), not(begins_a_clause))).parse(input)?;
+    others.insert(0, first);
+    Ok((input, (others, said)))
+}
+
+fn verb(input: &str) -> Parsed<'_, Verb> {
+    alt((
+        value(Verb::Advance, any_word(ADVANCE)),
+        value(Verb::Retreat, any_word(RETREAT)),
+        value(Verb::Hold, (any_word(HOLD), not(word("on")))),
+        value(Verb::Discretion, any_word(DISCRETION)),
+        value(Verb::Shift, any_word(SHIFT)),
+        value(Verb::Shift, (word("move"), peek(alt((any_word(&["from", "to", "forward", "back"]), value((), zone)))))),
+        value(Verb::Fire, (any_word(FIRE), peek(alt((any_word(&["at", "on"]), end, value((), char(','))))))),
+    ))
+    .parse(input)
+}
+
+fn slip(input: &str) -> Parsed<'_, &'static str> {
+    alt((preceded(subjects, misspelt_verb), misspelt_verb)).parse(input)
+}
+
+/// The verb that a word is a slip for. Short verbs are a letter away from too many other words.
+fn misspelt_verb(input: &str) -> Parsed<'_, &'static str> {
+    let (rest, written) = verify(lex::name, |name: &str| name.len() <= LONGEST_WORD).parse(input)?;
+    let written = written.to_lowercase();
+    let is_slip = |verb: &&str| {
+        let is_shuffled = verb.len() == written.len() && verb.chars().all(|letter| written.contains(letter));
+        strsim::osa_distance(verb, &written) == 1 && !written.ends_with("ed") && (verb.len() > 6 || is_shuffled)
+    };
+    let verbs = ["advance", "retreat", "withdraw", "continue", "discretion", "hold", "charge", "shift"];
+    verbs.into_iter().find(is_slip).map_or_else(|| lex::pass_by(input), |verb| Ok((rest, verb)))
+}
+
+fn halt(input: &str) -> Parsed<'_, Option<Band>> {
+    let by_name = alt((
+        value(1, word("melee")),
+        value(2, word("rifle")),
+        value(3, any_word(&["machine gun", "machine-gun", "mg"])),
+        value(4, word("cannon")),
+    ));
+    let band = alt((preceded(opt(word("band")), ground::band), terminated(by_name, opt(word("range")))));
+    if (same_line, ground::band).parse(input).is_ok() {
+        return lex::refuse(input, reason!("range-bands.which_band"));
+    }
+    opt(preceded(word("to"), expect(band, || reason!("range-bands.which_band")))).parse(input)
+}
+
+fn shift(input: &str) -> Parsed<'_, Command> {
+    let from = terminated(preceded(opt(word("from")), zone), lex::dash);
+    (opt(from), preceded(opt(word("to")), zone)).map(|(from, to)| Command::Shift { from, to }).parse(input)
+}
+
+/// `Gatling centre`, or `Buffs 2 left 3 centre`.
+pub fn posting(input: &str) -> Parsed<'_, Posting> {
+    let (input, unit) = terminated(unit, (opt(address), opt(word("deploy")))).parse(input)?;
+    let place = || preceded(opt(any_word(&["in", "on", "to"])), zone);
+    let counted = || preceded(peek((lex::number, place())), (within(1..=MOST_FIGURES).map(Some), place()));
+    let several = (counted(), many0(preceded(comma, counted()))).map(|(first, others)| [vec![first], others].concat());
+    let (input, places) = alt((several, place().map(|zone| vec![(None, zone)]))).parse(input)?;
+    Ok((input, Posting { unit, places }))
+}
+
+fn zone(input: &str) -> Parsed<'_, Zone> {
+    delimited(opt(word("the")), Zone::parse, opt(any_word(&["wing", "flank", "face", "zone"]))).parse(input)
+}
+
+fn subjects(input: &str) -> Parsed<'_, Vec<Who>> {
+    // Letters need nothing between them: "A B C advance".
+    let letter = verify(subject, |who| matches!(who, Who::Unit(name) if name.len() == 1));
+    let others = many0(alt((preceded(between_names, subject), preceded(same_line, letter))));
+    terminated((subject, others), (opt(address), same_line))
+        .map(|(first, others)| [vec![first], others].concat())
+        .parse(input)
+}
+
+fn subject(input: &str) -> Parsed<'_, Who> {
+    let all = value(Who::All, (any_word(&["all", "everyone", "everybody"]), opt(word("units"))));
+    alt((all, zone.map(Who::Zone), unit.map(Who::Unit))).parse(input)
+}
+
+fn unit(input: &str) -> Parsed<'_, String> {
+    let is_name = |name: &str| name.contains(char::is_alphabetic) && name.len() <= LONGEST_WORD && !is_reserved(name);
+    let (rest, name) = preceded(opt(word("the")), verify(lex::name, is_name)).parse(input)?;
+    // No unit has an accent in its name, and a canonical order has none.
+    Ok((rest, name.chars().map(|c| if c.is_ascii() { c.to_ascii_lowercase() } else { '_' }).collect()))
+}
+
+fn between_names(input: &str) -> Parsed<'_, ()> {
+    let sign = alt((value((), (one_of(",&"), opt(word("and")))), word("and")));
+    value((), (same_line, sign, same_line)).parse(input)
+}
+
+/// What may stand between a unit and its command.
+fn address(input: &str) -> Parsed<'_, ()> {
+    preceded(same_line, alt((value((), char(':')), lex::dash))).parse(input)
+}
+
+fn same_line(input: &str) -> Parsed<'_, ()> {
+    value((), (space0, not(one_of("\n#")))).parse(input)
+}
