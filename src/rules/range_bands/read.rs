@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use nom::Parser;
 use nom::branch::alt;
 use nom::character::complete::{char, digit1, one_of, space0, space1};
-use nom::combinator::{not, opt, peek, recognize, value, verify};
+use nom::combinator::{map_opt, not, opt, peek, recognize, value, verify};
 use nom::multi::many0;
 use nom::sequence::{delimited, preceded, terminated};
 
@@ -90,11 +90,15 @@ pub fn continues(order: &str, next: &str, medium: Medium) -> bool {
     if medium == Medium::File && !last.ends_with([',', ':']) {
         return false;
     }
-    let is_clause = || is_meant(next) || (opening, subjects, verb).parse(next).is_ok() || is_posting(next);
+    let is_clause =
+        || has_keyword(next) && (is_meant(next) || (opening, subjects, verb).parse(next).is_ok() || is_posting(next));
     let opening_lines = order.match_indices('\n').nth(2).map_or(order, |(at, _)| &order[..at]);
     let is_begun = || is_meant(order) || is_posting(first_line(order)) || is_meant(&unwrapped(opening_lines));
-    let mends =
-        || order.len() <= LONGEST_ORDER && matches!(self::order(&format!("{order}\n{next}")), Reading::Order(_));
+    let mends = || {
+        order.len() <= LONGEST_ORDER
+            && (has_keyword(order) || has_keyword(next))
+            && matches!(self::order(&format!("{order}\n{next}")), Reading::Order(_))
+    };
     (is_clause() && is_begun()) || ((is_wrapped || last.ends_with(':')) && mends())
 }
 
@@ -121,6 +125,9 @@ fn unwrapped(text: &str) -> String {
 /// Whether a text's first line is plainly an order, sound or not.
 fn is_meant(text: &str) -> bool {
     let line = first_line(text);
+    if !has_keyword(line) {
+        return false;
+    }
     let line = opening(line).map_or(line, |(rest, ())| rest);
     let is_brief = |rest: &str| rest.split_whitespace().count() <= STRAY_WORDS;
     let goes_on = |rest: &str| rest.split(',').skip(1).any(|later| (comma, subjects, verb).parse(later).is_ok());
@@ -147,6 +154,17 @@ fn is_meant(text: &str) -> bool {
     let ends_soundly =
         line.rsplit_once(',').is_some_and(|(_, last)| (comma, peek(subjects), command, end).parse(last).is_ok());
     (ends_soundly && subject(line).is_ok()) || (slip, alt((end, value((), char(',')), word("to")))).parse(line).is_ok()
+}
+
+/// Every line of every mail comes this way, and nearly all can be dismissed without parsing.
+fn has_keyword(line: &str) -> bool {
+    static KEYWORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+        let others = &["deploy", "move", "left", "centre", "center", "front", "right", "rear"];
+        let phrases = [ADVANCE, RETREAT, HOLD, DISCRETION, SHIFT, FIRE, CONTINUE, others].into_iter().flatten();
+        phrases.filter_map(|phrase| phrase.split([' ', '-']).find(|word| *word != "at")).collect()
+    });
+    let is_keyword = |word: &str| word.len() > 3 && (KEYWORDS.contains(word) || slip_for(word).is_some());
+    line.to_ascii_lowercase().split(|c: char| !c.is_ascii_alphabetic()).any(is_keyword)
 }
 
 fn posting_follows(rest: &str) -> bool {
@@ -259,16 +277,21 @@ fn slip(input: &str) -> Parsed<'_, &'static str> {
     alt((preceded(subjects, misspelt_verb), misspelt_verb)).parse(input)
 }
 
-/// The verb that a word is a slip for. Short verbs are a letter away from too many other words.
 fn misspelt_verb(input: &str) -> Parsed<'_, &'static str> {
-    let (rest, written) = verify(lex::name, |name: &str| name.len() <= LONGEST_WORD).parse(input)?;
-    let written = written.to_lowercase();
-    let is_slip = |verb: &&str| {
-        let is_shuffled = verb.len() == written.len() && verb.chars().all(|letter| written.contains(letter));
-        strsim::osa_distance(verb, &written) == 1 && !written.ends_with("ed") && (verb.len() > 6 || is_shuffled)
-    };
+    map_opt(lex::name, |written| slip_for(&written.to_lowercase())).parse(input)
+}
+
+/// The verb that a word is a slip for. Short verbs are a letter away from too many other words.
+fn slip_for(written: &str) -> Option<&'static str> {
     let verbs = ["advance", "retreat", "withdraw", "continue", "discretion", "hold", "charge", "shift"];
-    verbs.into_iter().find(is_slip).map_or_else(|| lex::pass_by(input), |verb| Ok((rest, verb)))
+    verbs.into_iter().find(|verb| {
+        let is_shuffled = || verb.len() == written.len() && verb.chars().all(|letter| written.contains(letter));
+        verb.len().abs_diff(written.len()) <= 1
+            && written.starts_with(&verb[..1])
+            && !written.ends_with("ed")
+            && (verb.len() > 6 || is_shuffled())
+            && strsim::osa_distance(verb, written) == 1
+    })
 }
 
 fn halt(input: &str) -> Parsed<'_, Option<Band>> {
