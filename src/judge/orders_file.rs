@@ -2,7 +2,7 @@
 
 use super::preamble::Preamble;
 use crate::dice::{Cup, Dice, Die, TableDice, seed};
-use crate::notation::{Clause, Command, Cursor, Dialect, Fault, GameId, Gesture, Header, Medium, Slip};
+use crate::notation::{Break, Clause, Command, Cursor, Dialect, Fault, GameId, Gesture, Header, Slip};
 use crate::reason::{Reason, reason};
 use crate::record::{self, Audit, Step, Throw};
 use crate::rules::{Checked, Detail, Log, Seat, Table, Turn};
@@ -131,7 +131,7 @@ impl Playing {
         let mut clause = Clause::read(piece, is_seat);
         if clause.faces.is_none() {
             let whole = cursor
-                .extend(clause.body, Medium::File, |order, next, medium| table.rules().continues(order, next, medium));
+                .extend(clause.body, Break::File, |order, next, between| table.rules().continues(order, next, between));
             if whole.len() > clause.body.len() {
                 clause = Clause { seat: clause.seat, ..Clause::read(whole, |_| false) };
             }

@@ -4,7 +4,7 @@
 
 use nom::Offset;
 
-use super::Medium;
+use super::Break;
 
 #[derive(Clone)]
 pub struct Cursor<'a> {
@@ -59,17 +59,18 @@ impl<'a> Cursor<'a> {
     pub fn extend(
         &mut self,
         mut order: &'a str,
-        medium: Medium,
-        continues: impl Fn(&str, &str, Medium) -> bool,
+        between: Break,
+        continues: impl Fn(&str, &str, Break) -> bool,
     ) -> &'a str {
         let mut ahead = self.clone();
-        while self.at_line_start() && !ahead.is_done() {
+        // In a file, what follows a semicolon may be the other side's order.
+        while (self.at_line_start() || between == Break::Mail) && !ahead.is_done() {
             let next = ahead.take_piece();
             if next.is_empty() {
                 continue;
             }
-            let is_next_line = self.peek_line().contains(|c: char| !c.is_whitespace());
-            if !continues(order, next, if is_next_line { medium } else { Medium::File }) {
+            let is_next_line = self.at_line_start() && self.peek_line().contains(|c: char| !c.is_whitespace());
+            if !continues(order, next, if is_next_line || between == Break::File { between } else { Break::Pause }) {
                 break;
             }
             order = self.through(order, next);
@@ -124,7 +125,7 @@ mod tests {
     fn an_order_is_extended_over_blank_lines_but_not_semicolons() {
         let mut cursor = Cursor::new("a\n\n+b; +c\n+d");
         let first = cursor.take_piece();
-        assert_eq!(cursor.extend(first, Medium::File, |_, next, _| next.starts_with('+')), "a\n\n+b");
+        assert_eq!(cursor.extend(first, Break::File, |_, next, _| next.starts_with('+')), "a\n\n+b");
         assert_eq!(cursor.take_piece(), "+c");
     }
 }

@@ -76,9 +76,9 @@ pub fn gap(input: &str) -> Parsed<'_, ()> {
     Ok((rest, ()))
 }
 
-/// What may stand between the items of a list: spaces, commas, "and".
+/// What may stand between the items of a list: spaces, commas, semicolons, "and".
 pub fn comma(input: &str) -> Parsed<'_, ()> {
-    let separator = alt((value((), preceded(gap, char(','))), word("and")));
+    let separator = alt((value((), preceded(gap, one_of(",;"))), word("and")));
     terminated(fold_many0(separator, || (), |(), ()| ()), gap).parse(input)
 }
 

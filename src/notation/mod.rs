@@ -27,12 +27,15 @@ pub use square::Square;
 /// is quotation, however the mail program has marked it.
 pub const MARKER: &str = "A dispatch from Galloper";
 
-/// How a line break may have come about. A mail program breaks long lines; an editor does not, and
-/// nor does anything but the writer put in a blank line.
+/// What stands between an order and the text that may be more of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Medium {
+pub enum Break {
+    /// A new line in a file.
     File,
+    /// A new line in a mail, where a program may have broken a long one.
     Mail,
+    /// A blank line or a semicolon in a mail: the writer's own doing.
+    Pause,
 }
 
 /// The orders of one rule set, or of any, as far as they can be read with no board.
@@ -41,5 +44,5 @@ pub trait Dialect {
     fn read(&self, text: &str) -> Reading<String>;
 
     /// Whether the line `next` belongs to `order`, as a row of a diagram does.
-    fn continues(&self, order: &str, next: &str, medium: Medium) -> bool;
+    fn continues(&self, order: &str, next: &str, between: Break) -> bool;
 }

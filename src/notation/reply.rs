@@ -4,7 +4,7 @@
 //! and cannot be read spoils the whole mail: the judge never guesses at a move.
 
 use super::text::looks_wrapped;
-use super::{Clause, Command, Cursor, Dialect, Fault, Medium, Reading, Slip};
+use super::{Break, Clause, Command, Cursor, Dialect, Fault, Reading, Slip};
 use crate::reason::{Reason, reason};
 
 /// The parts of a mail that may hold commands, cleaned and with the quotation gone.
@@ -166,9 +166,9 @@ fn read_piece<'a>(cursor: &mut Cursor<'a>, dialect: &dyn Dialect) -> Read<'a> {
     let first = Clause::read(cursor.take_piece(), Clause::may_be_seat);
     let source = match first.faces {
         Some(_) => first.body,
-        None => cursor.extend(first.body, Medium::Mail, |order, next, medium| {
-            (medium == Medium::Mail && continues_challenge(order, next, dialect))
-                || dialect.continues(order, next, medium)
+        None => cursor.extend(first.body, Break::Mail, |order, next, between| {
+            (between == Break::Mail && continues_challenge(order, next, dialect))
+                || dialect.continues(order, next, between)
         }),
     };
     let reading = match Command::read(source) {

@@ -29,7 +29,7 @@ pub use table::{Checked, Snapshot, Table};
 pub use view::{Cell, Diagram, Loss, View};
 
 use crate::dice::Dice;
-use crate::notation::{Fault, Header, Medium, Reading};
+use crate::notation::{Break, Fault, Header, Reading};
 use crate::reason::Reason;
 
 /// Every rule set, the demo's first. A version stays here for as long as a record may name it.
@@ -62,7 +62,7 @@ trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     fn read(text: &str) -> Reading<Self::Order>;
 
     /// Whether the line `next` belongs to `order`.
-    fn continues(_order: &str, _next: &str, _medium: Medium) -> bool {
+    fn continues(_order: &str, _next: &str, _between: Break) -> bool {
         false
     }
 

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::position::{Erased, Position};
 use super::{HeaderFault, REGISTRY, Rules};
-use crate::notation::{Dialect, Fault, Header, Medium, Reading};
+use crate::notation::{Break, Dialect, Fault, Header, Reading};
 use crate::reason::{Reason, likeliest, reason};
 
 type Boxed = Box<dyn Position>;
@@ -16,7 +16,7 @@ pub struct RuleSet {
     pub headers: &'static [&'static str],
     pub sample_options: &'static [&'static str],
     read: fn(&str) -> Reading<String>,
-    continues: fn(&str, &str, Medium) -> bool,
+    continues: fn(&str, &str, Break) -> bool,
     terms: fn(&str, &[Header]) -> Result<Vec<Header>, Fault>,
     pub(super) set_up: fn(&[Header]) -> Result<Boxed, HeaderFault>,
     pub(super) restore: fn(&Value) -> Option<Boxed>,
@@ -70,8 +70,8 @@ impl Dialect for RuleSet {
         (self.read)(text)
     }
 
-    fn continues(&self, order: &str, next: &str, medium: Medium) -> bool {
-        (self.continues)(order, next, medium)
+    fn continues(&self, order: &str, next: &str, between: Break) -> bool {
+        (self.continues)(order, next, between)
     }
 }
 
@@ -91,7 +91,7 @@ impl Dialect for AnyRules {
         best
     }
 
-    fn continues(&self, order: &str, next: &str, medium: Medium) -> bool {
-        RuleSet::all().any(|set| set.continues(order, next, medium))
+    fn continues(&self, order: &str, next: &str, between: Break) -> bool {
+        RuleSet::all().any(|set| set.continues(order, next, between))
     }
 }

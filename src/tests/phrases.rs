@@ -36,3 +36,13 @@ fn every_rule_set_has_the_phrases_that_letters_need() {
         }
     }
 }
+
+#[test]
+fn nothing_outside_the_rules_and_templates_names_a_game() {
+    let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let layers = fs::read_dir(src).unwrap().map(|entry| entry.unwrap().path()).filter(|path| !path.ends_with("rules"));
+    let code = layers.flat_map(|path| sources(&path)).collect::<String>().to_lowercase().replace('_', "-");
+    for rules in RuleSet::all() {
+        assert!(!code.contains(rules.name), "{}", rules.name);
+    }
+}

@@ -31,5 +31,5 @@ fn every_case_comes_out_as_it_should() {
             count += 1;
         }
     }
-    assert!(count >= 68);
+    assert!(count >= 108);
 }

@@ -6,6 +6,7 @@ mod cases;
 mod commands;
 mod configuration;
 mod correspondence;
+mod games;
 mod manual;
 mod odds;
 mod reading;

@@ -30,7 +30,7 @@ use super::grid::Tracks;
 use super::seat::{ByColour, Colour};
 use super::{HeaderFault, Loss, Outcome, Rules, Seat, SeatName, Turn, View};
 use crate::dice::Dice;
-use crate::notation::{Fault, Header, Medium, Reading};
+use crate::notation::{Break, Fault, Header, Reading};
 use crate::reason::Reason;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -97,8 +97,8 @@ impl Rules for Battle {
         Order::read(text)
     }
 
-    fn continues(order: &str, next: &str, medium: Medium) -> bool {
-        medium == Medium::Mail && order::continues(order, next)
+    fn continues(order: &str, next: &str, between: Break) -> bool {
+        between == Break::Mail && order::continues(order, next)
     }
 
     fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {

@@ -28,7 +28,7 @@ use super::grid::Tracks;
 use super::seat::{ByColour, Colour};
 use super::{HeaderFault, Loss, Outcome, Rules, Seat, SeatName, Turn, View};
 use crate::dice::Dice;
-use crate::notation::{Fault, Header, Medium, Reading, Square};
+use crate::notation::{Break, Fault, Header, Reading, Square};
 use crate::reason::Reason;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -99,8 +99,8 @@ impl Rules for ChessboardWar {
         Order::read(text)
     }
 
-    fn continues(order: &str, next: &str, medium: Medium) -> bool {
-        order::continues(order, next, medium)
+    fn continues(order: &str, next: &str, between: Break) -> bool {
+        order::continues(order, next, between)
     }
 
     fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {

@@ -14,7 +14,7 @@ use super::diagram;
 use super::field::{Kind, base};
 use crate::notation::lex::{self, Parsed, any_word, comma, end, expect, word};
 use crate::notation::text::looks_wrapped;
-use crate::notation::{Clause, Command, Medium, Reading, Square};
+use crate::notation::{Break, Clause, Command, Reading, Square};
 use crate::reason::{likeliest, reason};
 use crate::rules::seat::Colour;
 
@@ -159,7 +159,7 @@ fn muster_from(mut input: &str, mut muster: Muster) -> Parsed<'_, Muster> {
 }
 
 /// A deployment may run over many lines, and a long volley may have been wrapped in the post.
-pub fn continues(order: &str, next: &str, medium: Medium) -> bool {
+pub fn continues(order: &str, next: &str, between: Break) -> bool {
     let line = order.rsplit('\n').next().unwrap_or(order);
     if word("deploy")(order).is_ok() {
         // Whatever may be more of it is taken, so that a slip spoils the deployment instead of dropping men.
@@ -168,7 +168,7 @@ pub fn continues(order: &str, next: &str, medium: Medium) -> bool {
         return match (Square::list, end).parse(next) {
             // In a file, `c3 c4` is a move.
             Ok((_, (squares, ()))) => {
-                squares.len() != 2 || medium == Medium::Mail || line.ends_with(',') || kind_ends(line)
+                squares.len() != 2 || between == Break::Mail || line.ends_with(',') || kind_ends(line)
             }
             _ if diagram::is_part(next) || (heading, end).parse(next).is_ok() => true,
             _ if (word("deploy"), end).parse(order).is_ok() && array(next).is_ok() => true,
@@ -181,7 +181,7 @@ pub fn continues(order: &str, next: &str, medium: Medium) -> bool {
         };
     }
     (any_word(&["fire", "shoot"]), Square::parse).parse(order).is_ok()
-        && (line.ends_with(',') || (medium == Medium::Mail && looks_wrapped(line, next)))
+        && (line.ends_with(',') || (between == Break::Mail && looks_wrapped(line, next)))
         && (many1(preceded(comma, shot)), end).parse(next).is_ok()
 }
 

@@ -31,7 +31,7 @@ use self::ship::Preference;
 use super::seat::{ByColour, Colour};
 use super::{HeaderFault, Loss, Outcome, Rules, Seat, SeatName, Turn, View};
 use crate::dice::Dice;
-use crate::notation::{Fault, Header, Medium, Reading};
+use crate::notation::{Break, Fault, Header, Reading};
 use crate::reason::Reason;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,8 +72,8 @@ impl Rules for Naval {
         reading::read(text)
     }
 
-    fn continues(order: &str, next: &str, medium: Medium) -> bool {
-        reading::continues(order, next, medium)
+    fn continues(order: &str, next: &str, between: Break) -> bool {
+        reading::continues(order, next, between)
     }
 
     fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{tag, tag_no_case};
+use nom::bytes::complete::tag;
 use nom::character::complete::{char, one_of};
 use nom::combinator::{not, opt, peek, value};
 use nom::multi::{many0_count, many1};
@@ -104,7 +104,7 @@ fn ahead(input: &str) -> Parsed<'_, Step> {
         return lex::refuse(input, reason!("naval.how_far"));
     }
     // `ahead4` will do.
-    let ahead = || preceded(gap, alt((tag_no_case("ahead"), tag_no_case("forward"))));
+    let ahead = || preceded(gap, alt((lex::letters("ahead"), lex::letters("forward"))));
     let verb = alt((value((), (any_word(&["move", "steam", "sail"]), opt(ahead()))), value((), ahead())));
     preceded(verb, expect(length, || reason!("naval.how_far"))).map(Step::Ahead).parse(input)
 }

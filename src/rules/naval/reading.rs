@@ -12,7 +12,7 @@ use super::name;
 use super::order::{self, Order, Step};
 use crate::notation::lex::{self, Parsed, any_word, end, gap, word};
 use crate::notation::text::looks_wrapped;
-use crate::notation::{Medium, Reading};
+use crate::notation::{Break, Reading};
 use crate::reason::reason;
 use crate::rules::geometry::Heading;
 
@@ -115,7 +115,7 @@ fn is_slip_for(written: &str, meant: &str, slips: usize) -> bool {
 }
 
 /// A player may put each step on a line of its own, and a mail program may break a line anywhere.
-pub fn continues(order: &str, next: &str, medium: Medium) -> bool {
+pub fn continues(order: &str, next: &str, between: Break) -> bool {
     let next = next.split('[').next().unwrap_or(next);
     let (first, last) = (order.lines().next().unwrap_or(order), order.lines().next_back().unwrap_or(order));
     let is_bare_name = || split_label(first).is_some_and(|(head, body)| body.is_empty() && !name::is_common(head));
@@ -129,7 +129,7 @@ pub fn continues(order: &str, next: &str, medium: Medium) -> bool {
             reading => !reading.is_prose(),
         }
     };
-    let is_broken = medium == Medium::Mail && looks_wrapped(last, next);
+    let is_broken = between == Break::Mail && looks_wrapped(last, next);
     (is_bare_order(next) && order::repair(first).is_err())
         || ((is_broken || last.ends_with(',') || order::step(next).is_ok()) && is_sound_so_far())
 }

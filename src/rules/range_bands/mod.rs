@@ -37,7 +37,7 @@ use self::unit::Unit;
 use super::seat::{ByColour, Colour};
 use super::{HeaderFault, Loss, Outcome, Rules, Seat, SeatName, Turn, View};
 use crate::dice::Dice;
-use crate::notation::{Fault, Header, Medium, Reading};
+use crate::notation::{Break, Fault, Header, Reading};
 use crate::reason::Reason;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -171,8 +171,8 @@ impl Rules for RangeBands {
         read::order(text)
     }
 
-    fn continues(order: &str, next: &str, medium: Medium) -> bool {
-        read::continues(order, next, medium)
+    fn continues(order: &str, next: &str, between: Break) -> bool {
+        read::continues(order, next, between)
     }
 
     fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {

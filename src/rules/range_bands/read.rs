@@ -20,7 +20,7 @@ use super::setup::MOST_TURNS;
 use super::tables::within;
 use crate::notation::lex::{self, Parsed, any_word, comma, end, expect, word};
 use crate::notation::text::looks_wrapped;
-use crate::notation::{Medium, Reading};
+use crate::notation::{Break, Reading};
 use crate::reason::{Reason, reason};
 
 const MOST_COMMANDS: usize = 100;
@@ -84,10 +84,10 @@ pub fn order(text: &str) -> Reading<Order> {
 
 /// In a mail, one unit to a line is one order. In a file the next line is the other side's, unless
 /// this one is left open.
-pub fn continues(order: &str, next: &str, medium: Medium) -> bool {
+pub fn continues(order: &str, next: &str, between: Break) -> bool {
     let last = order.rsplit('\n').next().unwrap_or(order);
-    let is_wrapped = medium == Medium::Mail && looks_wrapped(last, next);
-    if medium == Medium::File && !last.ends_with([',', ':']) {
+    let is_wrapped = between == Break::Mail && looks_wrapped(last, next);
+    if between == Break::File && !last.ends_with([',', ':']) {
         return false;
     }
     let is_clause =

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-pub use self::club::Club;
+pub use self::club::{Club, Match};
 pub use self::mail::{Draft, Mail};
 pub use self::stack::Stack;
 
