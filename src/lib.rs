@@ -6,6 +6,7 @@
 mod cli;
 mod daemon;
 mod dice;
+mod evidence;
 mod judge;
 mod mail;
 mod notation;
@@ -13,6 +14,7 @@ mod reason;
 mod record;
 mod report;
 mod rules;
+mod second;
 mod store;
 #[cfg(test)]
 mod tests;

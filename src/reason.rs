@@ -7,11 +7,13 @@ use serde_json::Value;
 pub struct Reason {
     pub key: &'static str,
     pub facts: Vec<(&'static str, Value)>,
+    /// Its phrase sees this one's words as `because`.
+    pub cause: Option<Box<Reason>>,
 }
 
 impl Reason {
     pub fn new(key: &'static str) -> Self {
-        Self { key, facts: Vec::new() }
+        Self { key, facts: Vec::new(), cause: None }
     }
 
     pub fn with(mut self, name: &'static str, fact: impl Serialize) -> Self {
@@ -19,9 +21,17 @@ impl Reason {
         self
     }
 
+    pub fn because(self, cause: Self) -> Self {
+        Self { cause: Some(cause.into()), ..self }
+    }
+
+    pub fn fact(&self, wanted: &str) -> Option<&Value> {
+        self.facts.iter().find(|(name, _)| *name == wanted).map(|(_, fact)| fact)
+    }
+
     /// The word of the order that is at fault: the fact named `at`. The caret goes under it.
     pub fn culprit(&self) -> Option<&str> {
-        self.facts.iter().find(|(name, _)| *name == "at")?.1.as_str()
+        self.fact("at")?.as_str()
     }
 }
 

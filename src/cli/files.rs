@@ -1,11 +1,12 @@
 //! Reading the files that a command names, and saying what is wrong with one.
 
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{Exit, complain};
+use super::{Exit, Failure, complain};
+use crate::evidence::Papers;
 use crate::judge::{self, Chronicle, Outside};
 use crate::notation::{Slip, text};
 use crate::reason::reason;
@@ -70,6 +71,16 @@ pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
 /// Hands the file's text, decoded and cleaned, to `read`.
 pub fn with_text<T>(path: &Path, read: impl FnOnce(&str) -> T) -> io::Result<T> {
     Ok(read(&text::clean(&text::decode(&read_bytes(path)?))))
+}
+
+/// A player's mail, from every place that he names.
+pub fn papers(paths: &[PathBuf]) -> Result<Papers, Failure> {
+    let mut papers = Papers::default();
+    for path in paths {
+        let unreadable = |error| Failure::Usage(format!("the mail in {} cannot be read ({error})", path.display()));
+        papers.gather(path).map_err(unreadable)?;
+    }
+    Ok(papers)
 }
 
 /// Hands `play` the file's text, and what an orders file may need from outside.

@@ -5,9 +5,12 @@ mod audit;
 mod demo;
 mod export;
 mod files;
+mod key;
 mod moves;
 mod odds;
 mod read;
+mod receipts;
+mod second;
 mod serve;
 
 use std::ffi::OsString;
@@ -42,9 +45,12 @@ enum Command {
     Moves(moves::Args),
     Odds(odds::Args),
     Audit(audit::Args),
+    Receipts(receipts::Args),
+    Second(second::Args),
     Read(read::Args),
     Serve(serve::Args),
     Export(export::Args),
+    Key(key::Args),
 }
 
 /// With several files, the worst decides.
@@ -82,6 +88,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Moves(args) => moves::run(&args, out),
         Command::Odds(args) => odds::run(&args, out),
         Command::Audit(args) => audit::run(&args, out),
+        Command::Receipts(args) => receipts::run(&args, out),
+        Command::Second(args) => second::run(&args, out),
+        Command::Key(args) => key::run(&args, out),
         Command::Read(args) => read::run(&args, out),
         Command::Serve(args) => serve::run(&args),
         Command::Export(args) => export::run(&args, out),

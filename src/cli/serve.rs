@@ -42,6 +42,14 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let config = Config::load(&args.config)?;
+    let mut daemon = Daemon::judge(&config, prepare()?)?;
+    let _listening = daemon.listen(&config)?;
+    if args.once { daemon.once() } else { daemon.run() }?;
+    Ok(Exit::Success)
+}
+
+/// Starts the log, and gives the flag that a signal sets.
+pub fn prepare() -> std::io::Result<Arc<AtomicBool>> {
     // It fails only if the program that embeds us has a logger of its own.
     let _ = tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).try_init();
     let stop = Arc::new(AtomicBool::new(false));
@@ -50,8 +58,5 @@ pub fn run(args: &Args) -> Outcome {
         flag::register_conditional_default(signal, stop.clone())?;
         flag::register(signal, stop.clone())?;
     }
-    let mut daemon = Daemon::open(&config, stop)?;
-    let _listening = daemon.listen(&config)?;
-    if args.once { daemon.once() } else { daemon.run() }?;
-    Ok(Exit::Success)
+    Ok(stop)
 }

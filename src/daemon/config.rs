@@ -11,8 +11,10 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::Error;
+use crate::judge::DAYS_OF_WARNING;
 use crate::mail::{Account, Login, Security};
 use crate::notation::{Address, text};
+use crate::record::PublicKey;
 
 const VERSION: u32 = 1;
 
@@ -38,6 +40,8 @@ struct File {
     imap: Option<Spanned<Server>>,
     smtp: Option<Spanned<Server>>,
     maildir: Option<Spanned<Maildirs>>,
+    days_for_a_link: Option<Spanned<u32>>,
+    second: Option<Spanned<Duty>>,
 }
 
 #[derive(Deserialize)]
@@ -58,6 +62,16 @@ struct Server {
 struct Maildirs {
     inbox: Option<PathBuf>,
     outbox: Option<PathBuf>,
+}
+
+/// What a second is to watch for.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Duty {
+    pub judge: Address,
+    pub key: Option<PublicKey>,
+    /// An IMAP folder, or with [maildir] a path.
+    pub sent: Spanned<String>,
 }
 
 struct Source {
@@ -82,6 +96,48 @@ impl Config {
         }
         let data = source.beside(file.data.as_deref(), "data");
         Ok(Self { address: file.address.clone(), data, source, file })
+    }
+
+    /// Where a second keeps its chains.
+    pub fn chains(&self) -> PathBuf {
+        self.data.join("chains")
+    }
+
+    pub(super) fn beside(&self, path: &str) -> PathBuf {
+        self.source.beside(None, path)
+    }
+
+    pub(super) fn days_for_a_link(&self) -> Result<u32, Error> {
+        match (&self.file.second, &self.file.days_for_a_link) {
+            // A judge would answer every mail in the player's own mailbox.
+            (Some(duty), _) => {
+                Err(self.source.error(duty.span(), "this configuration is for `galloper second`, not for a judge"))
+            }
+            (_, Some(days)) if *days.get_ref() <= DAYS_OF_WARNING => Err(self
+                .source
+                .error(days.span(), format!("this must be more than the {DAYS_OF_WARNING} days of warning"))),
+            (_, days) => Ok(days.as_ref().map_or(7, |days| *days.get_ref())),
+        }
+    }
+
+    pub(super) fn duty(&self) -> Result<&Duty, Error> {
+        let duty = self
+            .file
+            .second
+            .as_ref()
+            .ok_or_else(|| self.source.error(0..0, "a second needs a [second] section, with `judge` and `sent`"))?;
+        let sent = &duty.get_ref().sent;
+        let is_inbox = match self.post()? {
+            Post::Servers { folder, .. } => sent.get_ref().eq_ignore_ascii_case(&folder),
+            Post::Maildir { inbox, .. } => inbox.starts_with(self.beside(sent.get_ref())),
+        };
+        if is_inbox {
+            return Err(self.source.error(
+                sent.span(),
+                "`sent` must not be, or hold, the inbox: anybody can put mail there in your name",
+            ));
+        }
+        Ok(duty.get_ref())
     }
 
     pub(super) fn post(&self) -> Result<Post, Error> {

@@ -31,6 +31,13 @@ impl Stream {
         Self { cipher, word }
     }
 
+    /// The next byte, and the face that it gives a die of so many sides, unless it must be skipped.
+    pub fn draw(&mut self, sides: u16) -> (u8, Option<u16>) {
+        let (byte, sides) = (self.byte(), sides.clamp(1, 256));
+        // The odd bytes at the top would favour the low faces.
+        (byte, (u16::from(byte) < 256 - 256 % sides).then(|| u16::from(byte) % sides + 1))
+    }
+
     /// Whole words are drawn because the library discards the rest of a word that is drawn in part.
     fn byte(&mut self) -> u8 {
         loop {
@@ -44,12 +51,9 @@ impl Stream {
 
 impl Dice for Stream {
     fn roll(&mut self, sides: u16) -> u16 {
-        let sides = sides.clamp(1, 256);
         loop {
-            let byte = u16::from(self.byte());
-            // The odd bytes at the top would favour the low faces.
-            if byte < 256 - 256 % sides {
-                return byte % sides + 1;
+            if let (_, Some(face)) = self.draw(sides) {
+                return face;
             }
         }
     }

@@ -73,3 +73,22 @@ fn a_cup_that_is_not_thrown_asks_for_no_seed() {
     assert_eq!(cup.fallen().len(), 2);
     assert_eq!(asked, 1);
 }
+
+#[test]
+fn every_face_is_as_likely_as_any_other() {
+    const THROWS: u32 = 6_000;
+    const DICE: u32 = 20;
+    // Chi-squared at 0.1% and 99.9%, for one degree of freedom fewer than the sides.
+    let limits =
+        [(2, 0.000_001_6, 10.83), (6, 0.21, 20.52), (10, 1.15, 27.88), (20, 5.41, 43.82), (100, 61.14, 148.23)];
+    for (sides, low, high) in limits {
+        let mut counts = vec![0.0; sides.into()];
+        for n in 1..=THROWS {
+            let mut stream = Stream::new(seed::throw(Digest::of("uniform"), n, &[Digest::of(n.to_string())]));
+            (0..DICE).for_each(|_| counts[usize::from(stream.roll(sides) - 1)] += 1.0);
+        }
+        let expected = f64::from(THROWS * DICE) / f64::from(sides);
+        let chi_squared: f64 = counts.iter().map(|count: &f64| (count - expected).powi(2) / expected).sum();
+        assert!((low..high).contains(&chi_squared), "d{sides}: {chi_squared}");
+    }
+}

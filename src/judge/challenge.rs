@@ -7,13 +7,14 @@ use super::{Desk, Game};
 use crate::dice::{Chain, Digest};
 use crate::notation::{Address, Challenge, GameId, Header, Slip, Texts};
 use crate::reason::{Reason, reason};
-use crate::record::{Camp, Invited, Ledger, Minutes, Opening};
+use crate::record::{Camp, DiceMode, Invited, Ledger, Minutes, Opening};
 use crate::rules::{Detail, HeaderFault, RuleSet, Table};
 
 /// A game that somebody has asked for.
 pub(super) struct Proposal {
     rules: &'static RuleSet,
     terms: Vec<Header>,
+    dice: DiceMode,
     /// The challenger first.
     roll: Vec<(Camp, Address)>,
     challenger_side: Option<String>,
@@ -56,6 +57,7 @@ impl Proposal {
         Ok(Self {
             rules,
             terms: terms.iter().map(scenario::pinned).collect(),
+            dice: if challenge.has_sealed_dice { DiceMode::Sealed } else { DiceMode::Judge },
             roll: ours.chain(challenge.opponents.iter().map(|address| (Camp::Opponent, address.clone()))).collect(),
             challenger_side: challenge.side.clone(),
             origin: Origin { rematch_of: None, given: given.iter().map(scenario::pinned).collect() },
@@ -65,7 +67,7 @@ impl Proposal {
     /// The same players and terms, with sides exchanged. Whoever asks is the challenger.
     pub fn of_rematch(game: &Game, asker: usize) -> Result<Self, Reason> {
         let (ledger, table) = (&game.ledger, game.ledger.table());
-        ledger.require_play()?;
+        ledger.require_begun()?;
         let side = |player| ledger.seat_of(player).map(|seat| table.side(seat));
         match &game.dossier.rematch {
             _ if !ledger.is_finished() => return Err(reason!("judge.not_over")),
@@ -78,6 +80,7 @@ impl Proposal {
         Ok(Self {
             rules: table.rules(),
             terms: ledger.opening().terms.clone(),
+            dice: ledger.opening().dice,
             roll: players.into_iter().map(|player| (camp(player), game.address(player).clone())).collect(),
             challenger_side: table.sides().into_iter().find(|other| Some(*other) != side(asker)).map(str::to_owned),
             origin: Origin { rematch_of: Some(game.id().clone()), given: Vec::new() },
@@ -88,7 +91,7 @@ impl Proposal {
 impl Desk<'_> {
     /// Commits to the dice and signs, before any player has said a word about salt.
     pub(super) fn open_game(&self, proposal: Proposal, endowment: Endowment) -> Result<Opened, Reason> {
-        let Proposal { rules, terms, roll, challenger_side, origin } = proposal;
+        let Proposal { rules, terms, dice, roll, challenger_side, origin } = proposal;
         for (place, (_, at)) in roll.iter().enumerate() {
             if at.same_mailbox(self.address) {
                 return Err(reason!("judge.challenge_the_judge", at));
@@ -99,25 +102,30 @@ impl Desk<'_> {
         }
 
         let Endowment { id, secret, last_link } = endowment;
-        let players = roll.iter().map(|(_, address)| Player { address: address.clone(), prompt: 0 }).collect();
-        let dossier = Dossier { players, secret, chain: Chain::new(last_link), sealed: Vec::new(), rematch: None };
+        let players = roll
+            .iter()
+            .map(|(_, address)| Player { address: address.clone(), prompt: 0, untold: Vec::new() })
+            .collect();
+        let dossier =
+            Dossier { players, secret, chain: Chain::new(last_link), sealed: Vec::new(), rematch: None, due: None };
         let invited = roll
             .iter()
             .enumerate()
             .map(|(player, (camp, address))| Invited::new(*camp, &dossier.blind(player), address));
         let opening = Opening {
             game: id,
-            key: self.key.public(),
+            key: self.keys.current.public(),
             rules: rules.name.to_owned(),
             version: rules.version,
             terms,
+            dice,
             invited: invited.collect(),
             challenger_side,
             commitment: dossier.chain.commitment(),
         };
         let mut minutes = Minutes::new(Detail::Story);
         let mut ledger = Ledger::open(opening, &mut minutes)?;
-        ledger.sign(self.key, &mut minutes);
+        ledger.sign(&self.keys.current, &mut minutes);
         Ok(Opened { game: Game { dossier, ledger }, minutes, origin })
     }
 }

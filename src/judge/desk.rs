@@ -2,11 +2,11 @@
 
 use super::challenge::{Endowment, Opened, Proposal};
 use super::sitting::Sitting;
-use super::{Game, Matter, Notice, Summary, Token};
+use super::{Decision, Game, Matter, Notice, Summary, Token, Touched};
 use crate::dice::Digest;
 use crate::notation::{Address, Command, Dialect, GameId, Instruction, Reply, Slip, Texts};
 use crate::reason::{Reason, reason};
-use crate::record::{Minutes, SigningKey};
+use crate::record::{Audit, Keyring, Minutes, SigningKey, Walk};
 use crate::rules::{AnyRules, Detail, RuleSet};
 
 const MOST_COMMANDS: usize = 200;
@@ -32,6 +32,8 @@ pub trait Cabinet {
 
     fn game(&self, id: &GameId) -> Result<Option<Game>, Self::Error>;
 
+    fn record(&self, id: &GameId) -> Result<Option<String>, Self::Error>;
+
     /// Each of this player's games, and whether it is finished.
     fn games_of(&self, address: &Address) -> Result<Vec<(GameId, bool)>, Self::Error>;
 
@@ -39,30 +41,19 @@ pub trait Cabinet {
     fn entropy(&self) -> Result<Digest, Self::Error>;
 }
 
-/// To be stored whole, or not at all, before any of it is sent.
-#[derive(Default)]
-pub struct Decision {
-    pub games: Vec<Touched>,
-    pub notices: Vec<Notice>,
-}
-
-/// A game that a mail opened, changed or asked about.
-pub struct Touched {
-    pub game: Game,
-    pub minutes: Minutes,
-    pub is_changed: bool,
-}
-
 pub struct Desk<'a> {
     pub address: &'a Address,
-    pub key: &'a SigningKey,
+    pub keys: &'a Keyring,
+    /// Seconds since 1970.
+    pub now: u64,
+    pub days_for_a_link: u32,
 }
 
 impl Desk<'_> {
     pub fn decide<C: Cabinet>(&self, post: &Post, cabinet: &C) -> Result<Decision, C::Error> {
         let mut hearing = Hearing::new(self, post, cabinet)?;
         hearing.hear_all()?;
-        Ok(hearing.close())
+        Ok(hearing.close(cabinet.entropy()?))
     }
 }
 
@@ -72,7 +63,10 @@ struct Hearing<'a, C> {
     cabinet: &'a C,
     /// The game whose token the mail bore, if it came from that seat's address.
     sitting: Option<Sitting>,
-    bears_anothers_token: bool,
+    /// The key that that game was begun with.
+    key: &'a SigningKey,
+    /// Why a token that is genuine is no good.
+    bar: Option<Reason>,
     /// The game that a mail without its token seems to be for.
     meant_for: Option<(Game, usize)>,
     opened: Vec<Opened>,
@@ -86,7 +80,8 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
             post,
             cabinet,
             sitting: None,
-            bears_anothers_token: false,
+            key: &desk.keys.current,
+            bar: None,
             meant_for: None,
             opened: Vec::new(),
             answers: Vec::new(),
@@ -94,12 +89,17 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
         for token in &post.tokens {
             let Some(game) = cabinet.game(&token.game)? else { continue };
             let Some(player) = game.owner_of(token) else { continue };
-            if *game.address(player) == post.from {
-                let is_current = post.tokens.contains(&game.current_token(player));
-                hearing.sitting = Some(Sitting::new(game, player, is_current));
-                break;
+            match desk.keys.get(game.ledger.opening().key) {
+                _ if *game.address(player) != post.from => {
+                    hearing.bar = Some(reason!("judge.anothers_token", from = post.from))
+                }
+                None => hearing.bar = Some(reason!("judge.key_lost", key = game.ledger.opening().key)),
+                Some(key) => {
+                    let is_current = post.tokens.contains(&game.current_token(player));
+                    (hearing.sitting, hearing.key) = (Some(Sitting::new(game, player, is_current)), key);
+                    break;
+                }
             }
-            hearing.bears_anothers_token = true;
         }
         Ok(hearing)
     }
@@ -161,6 +161,9 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
                 Ok(proposal) => self.open(proposal)?.map(|id| self.note_rematch(id)).err(),
                 Err(reason) => Some(reason),
             },
+            (Command::Dispute(number), Some(sitting)) => {
+                walk(self.cabinet.record(sitting.game.id())?, *number).map(|walk| sitting.dispute(walk)).err()
+            }
             (Command::Help, _) => self.answer(Matter::Help),
             (Command::Games, _) => self.answer(Matter::Games(self.summaries(true)?)),
             (Command::Rules(name), _) => match name.as_deref().map(RuleSet::named).transpose() {
@@ -196,8 +199,8 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
     /// Nothing is done, but where the game is plain the refusal goes to the seat with its token, so
     /// that a player who has lost his mail can go on. A forger never sees it.
     fn without_token(&mut self, named: Option<&GameId>) -> Result<Reason, C::Error> {
-        if self.bears_anothers_token {
-            return Ok(reason!("judge.anothers_token", from = self.post.from));
+        if let Some(bar) = self.bar.take() {
+            return Ok(bar);
         }
         let mut games = self.cabinet.games_of(&self.post.from)?;
         games.retain(|(id, is_finished)| named.map_or(!is_finished, |named| named == id));
@@ -245,23 +248,23 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
         Ok(())
     }
 
-    fn close(self) -> Decision {
+    fn close(self, spare: Digest) -> Decision {
         let mut decision = Decision::default();
         let has_rematch = self.opened.iter().any(|opened| opened.origin.rematch_of.is_some());
         let mut writer = self.sitting.map(|sitting| {
             let player = sitting.player;
-            let (game, minutes, tidings) = sitting.close(self.desk.key);
+            let (game, minutes, tidings) = sitting.close(self.desk, self.key, spare);
             let is_changed = has_rematch || !minutes.entries.is_empty();
-            (decision.add(Touched { game, minutes, is_changed }, tidings), player)
+            (decision.add(Touched::new(game, minutes, is_changed), tidings), player)
         });
         for Opened { game, minutes, origin } in self.opened {
             let invitations = game.players().map(|player| (player, Matter::Invitation(origin.clone()))).collect();
-            decision.add(Touched { game, minutes, is_changed: true }, invitations);
+            decision.add(Touched::new(game, minutes, true), invitations);
         }
         let mut meant_for = self.meant_for;
         for matter in self.answers {
             if let Some((game, player)) = meant_for.take_if(|_| matches!(matter, Matter::Refusal { .. })) {
-                let touched = Touched { game, minutes: Minutes::new(Detail::Story), is_changed: false };
+                let touched = Touched::new(game, Minutes::new(Detail::Story), false);
                 writer = Some((decision.add(touched, Vec::new()), player));
             }
             decision.notices.push(match writer {
@@ -273,15 +276,7 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
     }
 }
 
-impl Decision {
-    fn add(&mut self, touched: Touched, tidings: Vec<(usize, Matter)>) -> usize {
-        let index = self.games.len();
-        self.games.push(touched);
-        self.notices.extend(tidings.into_iter().map(|(player, matter)| Notice::ToPlayer {
-            game: index,
-            player,
-            matter,
-        }));
-        index
-    }
+/// Made from the record by the audit, just as `galloper audit --throw` makes it.
+fn walk(record: Option<String>, number: u32) -> Result<Walk, Reason> {
+    Audit::of(&record.unwrap_or_default(), None, Detail::Rulings).walk(number as usize)
 }

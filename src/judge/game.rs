@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use sha2::Sha256;
 
 use super::Token;
+use super::deadline::Due;
 use super::token::CODE_BYTES;
 use crate::dice::{Chain, Digest};
 use crate::notation::{Address, GameId};
@@ -30,13 +31,17 @@ pub struct Dossier {
     pub(super) sealed: Vec<Secret>,
     /// So that two players who both ask for one get one.
     pub(super) rematch: Option<GameId>,
+    pub(super) due: Option<Due>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Player {
     pub address: Address,
-    /// Rises when his own mail moves the game on, and when the position changes.
-    pub prompt: u32,
+    /// Rises when his own mail moves the game on, and when the position changes. It is then the number
+    /// of entries in the record, so an audit can tell which position a mail answered.
+    pub prompt: u64,
+    /// The entries that no mail has yet carried to him.
+    pub untold: Vec<String>,
 }
 
 impl Dossier {
@@ -70,6 +75,11 @@ impl Game {
         self.players().find(|player| self.address(*player) == address)
     }
 
+    /// When the judge must next look at this game even if nobody writes, and how many days it last allowed.
+    pub fn due(&self) -> Option<(u64, u32)> {
+        self.dossier.due.map(|due| (due.at, due.days))
+    }
+
     pub fn current_token(&self, player: usize) -> Token {
         self.token(player, self.dossier.players[player].prompt)
     }
@@ -93,7 +103,7 @@ impl Game {
         }
     }
 
-    fn token(&self, player: usize, prompt: u32) -> Token {
+    fn token(&self, player: usize, prompt: u64) -> Token {
         let hash = self.dossier.keyed_hash(format_args!("token {} {player} {prompt}", self.id()));
         Token { game: self.id().clone(), prompt, code: std::array::from_fn::<_, CODE_BYTES, _>(|at| hash.0[at]) }
     }

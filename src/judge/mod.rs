@@ -3,6 +3,8 @@
 //! Pure. Stored games, the signing key and fresh entropy are all handed in.
 
 mod challenge;
+mod deadline;
+mod decision;
 mod desk;
 mod game;
 mod notice;
@@ -13,7 +15,9 @@ mod scenario;
 mod sitting;
 mod token;
 
-pub use desk::{Cabinet, Decision, Desk, Post, Touched};
+pub use deadline::DAYS_OF_WARNING;
+pub use decision::{Decision, Touched};
+pub use desk::{Cabinet, Desk, Post};
 pub use game::{Dossier, Game};
 pub use notice::{Matter, News, Notice, Salting, Summary};
 pub use odds::{Prospect, Tally};

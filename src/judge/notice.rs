@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Game;
 use crate::dice::Digest;
 use crate::notation::{Address, GameId, Header, Slip};
-use crate::record::{SaltSource, Step};
+use crate::record::{SaltSource, Step, Walk};
 use crate::rules::{Outcome, RuleSet};
 
 pub enum Notice {
@@ -19,7 +19,7 @@ pub enum Notice {
 
 pub enum Matter {
     Invitation(Origin),
-    /// His acceptance is in, and another's is still wanted.
+    /// His salt or commitment is in, and more are still wanted.
     Accepted(News),
     Declined,
     /// The board, with whatever has just happened.
@@ -31,6 +31,11 @@ pub enum Matter {
         undone: Vec<String>,
     },
     Moves,
+    Luck,
+    Dispute {
+        by: usize,
+        walk: Rc<Walk>,
+    },
     Record,
     Games(Vec<Summary>),
     /// One manual, or the list of them.
@@ -54,6 +59,8 @@ pub struct Origin {
 pub struct News {
     pub steps: Rc<[Step]>,
     pub has_just_begun: bool,
+    /// Whether the last salt has just come in.
+    pub has_genesis: bool,
     /// Who wrote, and what he had passed on.
     pub speaker: usize,
     pub said: Vec<String>,

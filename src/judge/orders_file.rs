@@ -4,7 +4,7 @@ use super::preamble::Preamble;
 use crate::dice::{Cup, Dice, Die, TableDice, seed};
 use crate::notation::{Break, Clause, Command, Cursor, Dialect, Fault, GameId, Gesture, Header, Slip};
 use crate::reason::{Reason, reason};
-use crate::record::{self, Audit, Step, Throw};
+use crate::record::{self, Audit, Step, Throw, Transcript};
 use crate::rules::{Checked, Detail, Log, Seat, Table, Turn};
 
 /// A game as it has been played so far.
@@ -66,9 +66,9 @@ impl Playing {
     pub fn through(text: &str, outside: &Outside, detail: Detail) -> Result<Self, Box<Slip>> {
         let mut cursor = Cursor::new(text);
         let mut playing = if record::is_record(text) {
-            let (audit, rest) = Audit::of_signed_part(text, None, detail);
-            cursor = Cursor::new(rest);
-            Self::after(audit, outside, detail)?
+            let transcript = Transcript::of(text);
+            cursor = Cursor::new(transcript.rest());
+            Self::after(Audit::of_signed_part(&mut (), &transcript, None, detail), outside, detail)?
         } else {
             let Preamble { title, commanders, seed, table } = Preamble::read(text, &mut cursor, outside)?;
             let chronicle = Chronicle { title, commanders, table, steps: Vec::new(), dice: Provenance::default() };
@@ -91,8 +91,11 @@ impl Playing {
             (None, Some(ledger)) => ledger,
             (fault, _) => return Err(fault.unwrap_or_else(|| Slip::general(reason!("audit.no_proof")))),
         };
-        ledger.require_play().map_err(Slip::general)?;
-        let (throws, is_hidden) = (ledger.throws(), !ledger.seals().is_empty());
+        if ledger.request().is_some_and(|request| !request.is_for_one_order()) {
+            return Err(Slip::general(reason!("file.open_request")));
+        }
+        ledger.require_begun().map_err(Slip::general)?;
+        let (throws, is_hidden) = (ledger.round().throws, !ledger.seals().is_empty());
         let dice = Provenance { proved: Some(ledger.opening().game.clone()), ..Provenance::default() };
         let (commanders, steps) = (ledger.commanders(), audit.steps);
         let chronicle = Chronicle { title: Vec::new(), commanders, table: ledger.into_table(), steps, dice };
@@ -214,7 +217,7 @@ impl Playing {
         }
         if self.detail == Detail::Story {
             let throw = (!fallen.is_empty()).then(|| Throw { n, links: Vec::new(), dice: fallen.clone() });
-            steps.push(Step { events: log.events, throw });
+            steps.push(Step { events: log.events, throw, proof: None });
         }
         Ok(fallen)
     }

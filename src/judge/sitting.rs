@@ -3,11 +3,13 @@
 //! Commands are carried out in turn and never undone. So a die that has fallen stands even when
 //! the next line is refused, and no line can be made to depend on a die that is then taken back.
 
-use super::{Game, Matter, News, Post, Salting};
-use crate::dice::{CHAIN_LENGTH, Chain, Digest};
+use std::rc::Rc;
+
+use super::{Desk, Game, Matter, News, Post, Salting};
+use crate::dice::{Chain, Digest};
 use crate::notation::{Command, Enquiry, Fault, Gesture, Instruction};
 use crate::reason::{Reason, reason};
-use crate::record::{Acceptance, Minutes, SaltSource, Secret, SigningKey};
+use crate::record::{Acceptance, Minutes, Phase, SaltSource, Secret, SigningKey, Walk};
 use crate::rules::{Checked, Detail, Seat};
 
 pub(super) struct Sitting {
@@ -15,10 +17,12 @@ pub(super) struct Sitting {
     pub player: usize,
     /// Whether the token answers the position as it stood when the mail came.
     is_current: bool,
+    before: Standing,
     minutes: Minutes,
     change: Change,
     news: News,
     enquiries: Vec<Enquiry>,
+    disputes: Vec<Rc<Walk>>,
 }
 
 /// The furthest-reaching thing that the mail did.
@@ -30,74 +34,141 @@ enum Change {
     Position,
 }
 
+/// The things about a game of which everybody is told when they change.
+#[derive(PartialEq)]
+struct Standing {
+    has_begun: bool,
+    genesis: Option<Digest>,
+    request: Option<u32>,
+    draw_offered_by: Option<Seat>,
+}
+
+impl Standing {
+    fn of(Game { ledger, .. }: &Game) -> Self {
+        Self {
+            has_begun: ledger.has_begun(),
+            genesis: ledger.round().genesis,
+            request: ledger.request().map(|request| request.n),
+            draw_offered_by: ledger.table().draw_offered_by(),
+        }
+    }
+}
+
 impl Sitting {
     pub fn new(game: Game, player: usize, is_current: bool) -> Self {
-        let (minutes, news) = (Minutes::new(Detail::Story), News { speaker: player, ..News::default() });
-        Self { game, player, is_current, minutes, change: Change::Nothing, news, enquiries: Vec::new() }
+        Self {
+            before: Standing::of(&game),
+            game,
+            player,
+            is_current,
+            minutes: Minutes::new(Detail::Story),
+            change: Change::Nothing,
+            news: News { speaker: player, ..News::default() },
+            enquiries: Vec::new(),
+            disputes: Vec::new(),
+        }
     }
 
     /// A fault's span is in the instruction's source.
     pub fn hear(&mut self, instruction: &Instruction, post: &Post) -> Result<(), Fault> {
-        let refuse = |reason| Fault::of(instruction.source, reason);
-        match &instruction.command {
-            Command::Accept(Some(words)) if self.means_the_draw(words) => self.order(instruction, "draw"),
-            Command::Accept(phrase) => self.accept(phrase.as_deref(), post).map_err(refuse),
-            Command::Decline => self.game.ledger.decline(self.player, &mut self.minutes).map_err(refuse),
-            Command::Order(_) | Command::Gesture(_) => self.order(instruction, instruction.source),
-            Command::Say(text) => self.say(text).map_err(refuse),
-            Command::Enquiry(enquiry, _) => self.enquire(*enquiry).map_err(refuse),
-            Command::Challenge(_) | Command::Rematch | Command::Games | Command::Rules(_) | Command::Help => Ok(()),
+        let Game { dossier, ledger } = &mut self.game;
+        let heard = match &instruction.command {
+            Command::Order(_) | Command::Gesture(_) => return self.order(instruction, instruction.source),
+            accept if accept.takes_the_draw() && ledger.table().draw_offered_by().is_some() => {
+                return self.order(instruction, "draw");
+            }
+            Command::Accept(phrase) => self.accept(phrase.as_deref(), post),
+            Command::Decline => ledger.decline(self.player, &mut self.minutes),
+            Command::Commit(commitment) => {
+                ledger.pledge(self.player, *commitment, &mut links(&dossier.chain), &mut self.minutes)
+            }
+            Command::Link(n, link) => self.link(*n, *link),
+            Command::Say(text) => self.say(text),
+            Command::Enquiry(enquiry, _) => self.enquire(*enquiry),
+            // The desk deals with these.
+            Command::Challenge(_)
+            | Command::Rematch
+            | Command::Dispute(_)
+            | Command::Games
+            | Command::Rules(_)
+            | Command::Help => Ok(()),
+        };
+        heard.map_err(|reason| Fault::of(instruction.source, reason))
+    }
+
+    pub fn dispute(&mut self, walk: Walk) {
+        if self.disputes.iter().all(|earlier| earlier.number != walk.number) {
+            self.disputes.push(walk.into());
         }
     }
 
-    /// Signs what was written, renews the tokens, and says who is told what.
-    pub fn close(mut self, key: &SigningKey) -> (Game, Minutes, Vec<(usize, Matter)>) {
-        let is_written = !self.minutes.entries.is_empty();
-        if is_written {
-            self.game.ledger.sign(key, &mut self.minutes);
+    /// Signs what was written, renews the tokens, and says who is told what. `spare` is fresh entropy,
+    /// for a new chain if this one is spent.
+    pub fn close(mut self, desk: &Desk, key: &SigningKey, spare: Digest) -> (Game, Minutes, Vec<(usize, Matter)>) {
+        let Game { dossier, ledger } = &mut self.game;
+        if ledger.phase() == Phase::Spent {
+            dossier.chain = Chain::new(spare);
+            // It is allowed in this phase.
+            let _ = ledger.renew(dossier.chain.commitment(), &mut self.minutes);
         }
-        for (player, seat) in self.game.dossier.players.iter_mut().enumerate() {
+        if !self.minutes.entries.is_empty() {
+            ledger.sign(key, &mut self.minutes);
+        }
+        for (player, seat) in dossier.players.iter_mut().enumerate() {
             if self.change == Change::Position || (self.change == Change::Private && player == self.player) {
-                seat.prompt += 1;
+                seat.prompt = ledger.head().0;
             }
         }
+        let after = Standing::of(&self.game);
+        if after != self.before || self.game.ledger.is_finished() {
+            desk.start_the_clock(&mut self.game);
+        }
+        self.news.has_just_begun = after.has_begun && !self.before.has_begun;
+        self.news.has_genesis = after.genesis.is_some() && after.genesis != self.before.genesis;
         self.news.steps = std::mem::take(&mut self.minutes.steps).into();
+
+        let is_public = self.change == Change::Position || after != self.before;
         let mut notices: Vec<_> =
-            self.game.players().filter_map(|player| Some((player, self.tidings(player, is_written)?))).collect();
+            self.game.players().filter_map(|player| Some((player, self.tidings(player, is_public)?))).collect();
         notices.extend(self.enquiries.iter().filter_map(|enquiry| match enquiry {
             Enquiry::Board => None,
             Enquiry::Record => Some((self.player, Matter::Record)),
             Enquiry::Moves => Some((self.player, Matter::Moves)),
+            Enquiry::Luck => Some((self.player, Matter::Luck)),
         }));
+        for walk in &self.disputes {
+            notices.extend(
+                self.game.players().map(|player| (player, Matter::Dispute { by: self.player, walk: walk.clone() })),
+            );
+        }
         (self.game, self.minutes, notices)
     }
 
     /// The legal orders most like a line of his that could not be read.
     pub fn spelt_like(&self, text: &str) -> Vec<String> {
         let ledger = &self.game.ledger;
-        ledger.seat_of(self.player).map(|seat| ledger.table().spelt_like(seat, text)).unwrap_or_default()
+        let seat = ledger.seat_of(self.player).filter(|_| ledger.phase() == Phase::Playing);
+        seat.map(|seat| ledger.table().spelt_like(seat, text)).unwrap_or_default()
     }
 
-    fn tidings(&self, player: usize, is_written: bool) -> Option<Matter> {
+    fn tidings(&self, player: usize, is_public: bool) -> Option<Matter> {
         let ledger = &self.game.ledger;
-        let is_writer = player == self.player;
+        let (is_writer, is_written) = (player == self.player, !self.minutes.entries.is_empty());
         let news = if is_writer {
             self.news.clone()
         } else {
             News { understood: Vec::new(), salting: None, ..self.news.clone() }
         };
-        let is_public = news.has_just_begun
-            || self.change == Change::Position
-            || news.steps.iter().flat_map(|step| &step.events).any(|event| event.what() == "offered_draw");
-        if is_written && ledger.declined_by().is_some() {
+        match ledger.phase() {
             // Somebody who never answered the invitation hears no more of it.
-            (is_writer || player == 0 || ledger.has_accepted(player)).then_some(Matter::Declined)
-        } else if is_written && !ledger.has_begun() && is_writer {
-            Some(Matter::Accepted(news))
-        } else if is_public || (is_writer && (is_written || self.enquiries.contains(&Enquiry::Board))) {
-            Some(Matter::Report(news))
-        } else {
-            (!news.said.is_empty()).then_some(Matter::Talk(news))
+            Phase::Declined if is_written => {
+                (is_writer || player == 0 || ledger.has_accepted(player)).then_some(Matter::Declined)
+            }
+            _ if is_public || (is_writer && self.enquiries.contains(&Enquiry::Board)) => Some(Matter::Report(news)),
+            Phase::Inviting | Phase::Renewing if is_writer && is_written => Some(Matter::Accepted(news)),
+            // A good link gets no mail of its own: the report will soon follow.
+            Phase::Playing if is_writer && is_written => Some(Matter::Report(news)),
+            _ => (!news.said.is_empty()).then_some(Matter::Talk(news)),
         }
     }
 
@@ -112,15 +183,18 @@ impl Sitting {
         let Game { dossier, ledger } = &mut self.game;
         ledger.accept(self.player, acceptance, &mut links(&dossier.chain), &mut self.minutes)?;
         self.news.salting = Some(Salting { source, text, salt });
-        self.news.has_just_begun = ledger.has_begun();
         self.change = self.change.max(Change::Private);
         Ok(())
     }
 
-    fn means_the_draw(&self, words: &str) -> bool {
-        let table = self.game.ledger.table();
-        let words = words.trim_end_matches(['.', '!']).to_lowercase();
-        table.draw_offered_by().is_some() && ["draw", "the draw", "a draw"].contains(&words.as_str())
+    fn link(&mut self, n: u32, link: Digest) -> Result<(), Reason> {
+        let Game { dossier, ledger } = &mut self.game;
+        ledger.give_link(self.player, n, link, &mut links(&dossier.chain), &mut self.minutes)?;
+        if ledger.round().throws == n {
+            // Nothing further in this mail can be an answer to the position that the throw has made.
+            (self.change, self.is_current) = (Change::Position, false);
+        }
+        Ok(())
     }
 
     fn order(&mut self, instruction: &Instruction, text: &str) -> Result<(), Fault> {
@@ -141,21 +215,16 @@ impl Sitting {
     }
 
     fn seat_for(&self, instruction: &Instruction, gesture: Option<Gesture>) -> Result<Seat, Reason> {
-        let ledger = &self.game.ledger;
-        ledger.require_play()?;
+        let (ledger, table) = (&self.game.ledger, self.game.ledger.table());
+        ledger.require_begun()?;
         let seat = ledger.seat_of(self.player).ok_or_else(|| reason!("judge.not_begun"))?;
-        let side = ledger.table().side(seat);
-        if instruction.seat.is_some_and(|named| {
-            ledger.table().seat_named(named).is_none_or(|named| ledger.table().side(named) != side)
-        }) {
+        let side = table.side(seat);
+        if instruction.seat.is_some_and(|named| table.seat_named(named).is_none_or(|named| table.side(named) != side)) {
             return Err(reason!("judge.not_your_side", side));
         }
-        // Once it is over, that is the better thing to be told.
-        if !self.is_current && gesture != Some(Gesture::Resign) && !ledger.is_finished() {
+        // In any other phase there is something better to be told.
+        if !self.is_current && gesture != Some(Gesture::Resign) && ledger.phase() == Phase::Playing {
             return Err(reason!("judge.old_position"));
-        }
-        if gesture.is_none() && ledger.throws() >= CHAIN_LENGTH {
-            return Err(reason!("judge.chain_spent", throws = CHAIN_LENGTH));
         }
         Ok(seat)
     }
@@ -185,8 +254,9 @@ impl Sitting {
     }
 
     fn enquire(&mut self, enquiry: Enquiry) -> Result<(), Reason> {
-        if enquiry != Enquiry::Record {
-            self.game.ledger.require_play()?;
+        let is_request_again = enquiry == Enquiry::Board && self.game.ledger.phase() == Phase::Requesting;
+        if enquiry != Enquiry::Record && !is_request_again {
+            self.game.ledger.require_begun()?;
         }
         if !self.enquiries.contains(&enquiry) {
             self.enquiries.push(enquiry);
@@ -195,7 +265,7 @@ impl Sitting {
     }
 }
 
-/// An order is refused before it can ask a spent chain for a link.
+/// The ledger asks for no link of a spent chain.
 fn links(chain: &Chain) -> impl FnMut(u32) -> Digest {
     |n| chain.link(n).unwrap_or_default()
 }

@@ -5,7 +5,7 @@ use std::fmt;
 
 use nom::Parser;
 use nom::bytes::complete::{take, take_while_m_n};
-use nom::character::complete::{char, u32 as number};
+use nom::character::complete::{char, u64 as number};
 use nom::combinator::map_opt;
 use nom::sequence::delimited;
 
@@ -18,8 +18,8 @@ pub(super) const CODE_BYTES: usize = 6;
 /// `kqm472-12-0a1b2c3d4e5f`. Secret to one player, and so not `Debug`.
 #[derive(Clone, PartialEq)]
 pub struct Token {
-    pub(super) game: GameId,
-    pub(super) prompt: u32,
+    pub game: GameId,
+    pub prompt: u64,
     pub(super) code: [u8; CODE_BYTES],
 }
 

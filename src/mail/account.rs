@@ -10,6 +10,7 @@ use super::MailError;
 /// No socket waits longer than this for a server.
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
+#[derive(Clone)]
 pub struct Account {
     pub host: String,
     pub port: u16,
@@ -20,6 +21,7 @@ pub struct Account {
 }
 
 /// Secret, and so not `Debug`.
+#[derive(Clone)]
 pub struct Login {
     pub user: String,
     pub password: String,

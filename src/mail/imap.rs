@@ -5,11 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use imap::Session;
 use imap::types::{Flag, UnsolicitedResponse};
-use imap::{Client, Session};
 
+use super::login::open;
 use super::wire::Wire;
-use super::{Account, Arrival, FirstRun, Inbox, LARGEST_MAIL, MailError, Security, sleep};
+use super::{Account, Arrival, Inbox, LARGEST_MAIL, MailError, Tenure, sleep};
 
 /// Well within the 29 minutes of RFC 2177, and within what home routers remember.
 const LONGEST_IDLE: Duration = Duration::from_secs(4 * 60);
@@ -19,7 +20,7 @@ const POLL: Duration = Duration::from_secs(20);
 pub struct ImapInbox {
     account: Account,
     folder: String,
-    first_run: FirstRun,
+    tenure: Tenure,
     stop: Arc<AtomicBool>,
     read: Bookmark,
     connection: Option<Connection>,
@@ -44,61 +45,29 @@ impl ImapInbox {
         account: Account,
         folder: String,
         bookmark: Option<&str>,
-        first_run: FirstRun,
+        tenure: Tenure,
         stop: Arc<AtomicBool>,
     ) -> Self {
         let read = bookmark.and_then(|bookmark| {
             let (mailbox, uid) = bookmark.rsplit_once(' ')?;
             Some(Bookmark { mailbox: mailbox.to_owned(), uid: uid.parse().ok()? })
         });
-        Self { account, folder, first_run, stop, read: read.unwrap_or_default(), connection: None }
+        Self { account, folder, tenure, stop, read: read.unwrap_or_default(), connection: None }
     }
 
     fn connect(&mut self) -> Result<Connection, MailError> {
         let account = &self.account;
-        let unreachable = |error: imap::Error| account.connection_error("imap", &error);
-        let client = self.greet().map_err(unreachable)?;
-        let Some(login) = &account.login else { return Err(account.login_refused("imap", &"")) };
-        let mut session = client.login(&login.user, &login.password).map_err(|(error, _)| match error {
-            imap::Error::No(no) if !no.information.contains("UNAVAILABLE") => {
-                account.login_refused("imap", &no.information)
-            }
-            imap::Error::Validate(_) => account.login_refused("imap", &"it holds a line break"),
-            error => unreachable(error),
-        })?;
-        let can_idle = session.capabilities().map_err(unreachable)?.has_str("IDLE");
-        let selected = session.select(&self.folder).map_err(|error| match error {
-            imap::Error::No(no) => MailError::Misconfigured(format!(
-                "{} will not open the folder {} ({}); check `folder` under [imap]",
-                account.describe("imap"),
-                self.folder,
-                no.information
-            )),
-            error => unreachable(error),
-        })?;
-
+        let (mut session, selected) = open(account, &self.folder, self.tenure.is_guest(), self.stop.clone())?;
+        let can_idle =
+            session.capabilities().map_err(|error| account.connection_error("imap", &error))?.has_str("IDLE");
+        let user = account.login.as_ref().map_or("", |login| &login.user);
         let validity = selected.uid_validity.unwrap_or_default();
-        let mailbox = format!("{} {} {} {validity}", account.host, login.user, self.folder);
+        let mailbox = format!("{} {} {} {validity}", account.host, user, self.folder);
         if self.read.mailbox != mailbox {
             // Everything is offered again; the store knows which mails it has handled.
             self.read = Bookmark { mailbox, uid: 0 };
         }
         Ok(Connection { session, can_idle, waiting: VecDeque::new() })
-    }
-
-    fn greet(&self) -> imap::Result<Client<Wire>> {
-        let mut wire = Wire::connect(&self.account, self.stop.clone())?;
-        if self.account.security == Security::Tls {
-            wire = wire.secure(&self.account)?;
-        }
-        let mut client = Client::new(wire);
-        client.read_greeting()?;
-        if self.account.security != Security::Starttls {
-            return Ok(client);
-        }
-        // Dropping the client drops anything that was sent ahead of the handshake.
-        let wire = client.into_inner()?.start_tls()?.secure(&self.account)?;
-        Ok(Client::new(wire))
     }
 
     /// Any failure drops the connection, and the next call makes a new one.
@@ -127,7 +96,7 @@ impl ImapInbox {
             // A bare report of changed flags has no size.
             let Some(size) = mail.size else { continue };
             let arrived = mail.internal_date().map_or(u64::MAX, |date| date.timestamp().max(0).cast_unsigned());
-            if !self.first_run.ignores(arrived, mail.flags().contains(&Flag::Seen)) {
+            if !self.tenure.ignores(arrived, mail.flags().contains(&Flag::Seen)) {
                 connection.waiting.push_back((uid, size));
             }
             newest = newest.max(uid);
@@ -167,6 +136,9 @@ impl Inbox for ImapInbox {
         self.with_connection(|inbox, connection| {
             let Some((uid, _)) = connection.waiting.pop_front() else { return Ok(()) };
             inbox.read.uid = uid;
+            if inbox.tenure.is_guest() {
+                return Ok(());
+            }
             // Only a courtesy to whoever looks into the mailbox, so a refusal is no matter.
             match connection.session.uid_store(uid.to_string(), "+FLAGS.SILENT (\\Seen)") {
                 Ok(_) | Err(imap::Error::No(_)) => Ok(()),
@@ -202,4 +174,26 @@ impl Drop for ImapInbox {
             let _ = connection.session.logout();
         }
     }
+}
+
+/// The newest mails in a folder that have a word in their subject, or in the ID of the mail that they answer.
+pub fn search(account: &Account, folder: &str, word: &str) -> Result<Vec<Vec<u8>>, MailError> {
+    const NEWEST: usize = 50;
+    let (mut session, _) = open(account, folder, true, Arc::default())?;
+    let mut fetch = || -> imap::Result<_> {
+        let mut uids: Vec<_> =
+            session.uid_search(format!("OR SUBJECT {word} HEADER In-Reply-To {word}"))?.into_iter().collect();
+        uids.sort_unstable();
+        let mut mails = Vec::new();
+        for uid in uids.iter().rev().take(NEWEST) {
+            mails.extend(
+                session
+                    .uid_fetch(uid.to_string(), "BODY.PEEK[]")?
+                    .iter()
+                    .filter_map(|mail| mail.body().map(<[u8]>::to_vec)),
+            );
+        }
+        session.logout().map(|()| mails)
+    };
+    fetch().map_err(|error| account.connection_error("imap", &error))
 }

@@ -63,7 +63,7 @@ impl Incoming {
     }
 }
 
-fn is_header_safe(id: &str) -> bool {
+pub fn is_header_safe(id: &str) -> bool {
     (1..=250).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_graphic() && !b"<>".contains(&byte))
 }
 

@@ -1,12 +1,13 @@
 //! A Maildir, as the judge's inbox or as the place where its mail is delivered.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use super::{Arrival, Carrier, Delivery, FirstRun, Inbox, LARGEST_MAIL, MailError, sleep};
+use super::{Arrival, Carrier, Delivery, Inbox, LARGEST_MAIL, MailError, Tenure, sleep};
 use crate::dice::Digest;
 use crate::notation::Address;
 
@@ -16,16 +17,19 @@ const HANDLED: &str = ":2,RS";
 
 pub struct Maildir {
     root: PathBuf,
-    first_run: FirstRun,
+    tenure: Tenure,
     /// Newest first.
     waiting: Vec<PathBuf>,
     has_looked_in_cur: bool,
+    /// A guest renames nothing, so it must remember what it has seen.
+    seen: HashSet<String>,
 }
 
 impl Maildir {
     /// Makes the folders if they are not there.
-    pub fn open(root: &Path, first_run: FirstRun) -> Result<Self, MailError> {
-        let maildir = Self { root: root.to_owned(), first_run, waiting: Vec::new(), has_looked_in_cur: false };
+    pub fn open(root: &Path, tenure: Tenure) -> Result<Self, MailError> {
+        let maildir =
+            Self { root: root.to_owned(), tenure, waiting: Vec::new(), has_looked_in_cur: false, seen: HashSet::new() };
         let made = ["new", "cur", "tmp"].iter().try_for_each(|folder| fs::create_dir_all(root.join(folder)));
         made.map_err(|error| MailError::Misconfigured(maildir.trouble(&error).to_string()))?;
         Ok(maildir)
@@ -45,7 +49,7 @@ impl Maildir {
     fn look_for_mail(&mut self) -> io::Result<()> {
         let mut found = self.list("new")?;
         // A mail program may have moved new mail to `cur` while the judge was not running.
-        if !std::mem::replace(&mut self.has_looked_in_cur, true) {
+        if !std::mem::replace(&mut self.has_looked_in_cur, true) || self.tenure.is_guest() {
             found.extend(self.list("cur")?);
         }
         found.sort_unstable();
@@ -58,7 +62,8 @@ impl Maildir {
         for entry in fs::read_dir(self.root.join(folder))? {
             let path = entry?.path();
             let (name, flags) = split_name(&path);
-            if name.starts_with('.') || flags.contains('R') {
+            let is_done = if self.tenure.is_guest() { self.seen.contains(&name) } else { flags.contains('R') };
+            if name.starts_with('.') || is_done {
                 continue;
             }
             let Some(arrived) =
@@ -67,7 +72,7 @@ impl Maildir {
                 continue;
             };
             let seconds = arrived.duration_since(UNIX_EPOCH).map_or(0, |age| age.as_secs());
-            if folder == "new" || !self.first_run.ignores(seconds, flags.contains('S')) {
+            if folder == "new" || !self.tenure.ignores(seconds, flags.contains('S')) {
                 found.push((arrived, path));
             }
         }
@@ -113,12 +118,16 @@ impl Inbox for Maildir {
 
     fn done(&mut self) -> Result<(), MailError> {
         let Some(path) = self.waiting.pop() else { return Ok(()) };
+        if self.tenure.is_guest() {
+            self.seen.insert(split_name(&path).0);
+            return Ok(());
+        }
         let filed = self.root.join("cur").join(split_name(&path).0 + HANDLED);
         fs::rename(path, filed).map_err(|error| self.trouble(&error))
     }
 
     fn wait(&mut self, longest: Duration, stop: &AtomicBool) -> Result<(), MailError> {
-        sleep(longest.min(POLL), stop);
+        sleep(longest.min(if self.tenure.is_guest() { 10 * POLL } else { POLL }), stop);
         Ok(())
     }
 }

@@ -4,6 +4,7 @@ mod account;
 mod automatic;
 mod imap;
 mod incoming;
+mod login;
 mod maildir;
 mod outgoing;
 mod quotation;
@@ -13,9 +14,9 @@ mod wire;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-pub use self::imap::ImapInbox;
+pub use self::imap::{ImapInbox, search};
 pub use account::{Account, Login, Security};
-pub use incoming::{Incoming, LARGEST_MAIL};
+pub use incoming::{Incoming, LARGEST_MAIL, is_header_safe};
 pub use maildir::Maildir;
 pub use outgoing::Outgoing;
 pub use smtp::SmtpCarrier;
@@ -69,16 +70,28 @@ pub enum MailError {
     Unreachable(String),
 }
 
-/// When a judge is pointed at a mailbox that was somebody's before, it must not answer their old mail.
+/// On what footing a mailbox is read. Either way, mail from long before the first run is left alone:
+/// the mailbox may have been somebody's before.
 #[derive(Clone, Copy)]
-pub struct FirstRun(pub u64);
+pub enum Tenure {
+    /// It is the judge's own, and mail is marked when it has been dealt with.
+    Owner { first_run: u64 },
+    /// It is a player's, and nothing in it is touched.
+    Guest { first_run: u64 },
+}
 
-impl FirstRun {
-    const UNREAD_AND_RECENT: u64 = 7 * 24 * 60 * 60;
-
+impl Tenure {
     /// Times are seconds since 1970.
     fn ignores(self, arrived: u64, was_read: bool) -> bool {
-        arrived.saturating_add(if was_read { 0 } else { Self::UNREAD_AND_RECENT }) < self.0
+        let (first_run, days) = match self {
+            Self::Owner { first_run } => (first_run, if was_read { 0 } else { 7 }),
+            Self::Guest { first_run } => (first_run, 30),
+        };
+        arrived.saturating_add(days * 24 * 60 * 60) < first_run
+    }
+
+    fn is_guest(self) -> bool {
+        matches!(self, Self::Guest { .. })
     }
 }
 

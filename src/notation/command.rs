@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::lex::{self, Parsed, any_word, end, expect, word};
 use super::{Address, Reading};
+use crate::dice::Digest;
 use crate::reason::reason;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +23,10 @@ pub enum Command {
     Accept(Option<String>),
     Decline,
     Rematch,
+    /// With sealed dice: a player's link 0.
+    Commit(Digest),
+    Link(u32, Digest),
+    Dispute(u32),
     /// One of the rule set's own orders, tidied.
     Order(String),
     Gesture(Gesture),
@@ -38,6 +43,7 @@ pub struct Challenge {
     pub rules: String,
     pub partners: Vec<Address>,
     pub side: Option<String>,
+    pub has_sealed_dice: bool,
     /// For the rule set to read.
     pub options: String,
 }
@@ -55,6 +61,7 @@ pub enum Enquiry {
     Board,
     Record,
     Moves,
+    Luck,
 }
 
 /// Three letters and three digits: short enough to type, and like no word or square.
@@ -96,6 +103,13 @@ impl Gesture {
 }
 
 impl Command {
+    /// "Accept the draw" is a salt before the game, and means `draw` once one is offered.
+    pub fn takes_the_draw(&self) -> bool {
+        let is_the_draw =
+            |words: &str| ["draw", "the draw", "a draw"].contains(&&*words.trim_end_matches(['.', '!']).to_lowercase());
+        matches!(self, Self::Accept(Some(words)) if is_the_draw(words))
+    }
+
     /// Whether this is talk or an enquiry, which an orders file may hold to no effect.
     pub fn is_aside(text: &str) -> bool {
         matches!(Self::read(text), Reading::Order(Self::Enquiry(..) | Self::Games | Self::Rules(_) | Self::Help))
@@ -126,6 +140,7 @@ impl Command {
             challenge.map(Self::Challenge),
             gesture.map(Self::Gesture),
             enquiry,
+            about_dice,
             alone("decline", Self::Decline),
             alone("i decline", Self::Decline),
             conditional,
@@ -168,9 +183,34 @@ fn enquiry(input: &str) -> Parsed<'_, Command> {
         value(Enquiry::Board, word("board")),
         value(Enquiry::Record, word("record")),
         value(Enquiry::Moves, word("moves")),
+        value(Enquiry::Luck, word("luck")),
     ));
     let game = opt(map_opt(lex::name, |name| name.parse().ok()));
     (kind, game, peek(end)).map(|(kind, game, ())| Command::Enquiry(kind, game)).parse(input)
+}
+
+/// `commit HASH`, `link N HASH`, `dispute N`
+fn about_dice(input: &str) -> Parsed<'_, Command> {
+    let dispute = (word("dispute"), opt(word("throw")));
+    let which = alt((
+        terminated(lex::number, peek(end)),
+        preceded(end, |at| lex::refuse(at, reason!("notation.dispute_which"))),
+    ));
+    alt((
+        preceded(word("commit"), hash).map(Command::Commit),
+        preceded((word("link"), peek(lex::hex_word)), |at| lex::refuse(at, reason!("notation.link_number"))),
+        preceded(word("link"), (lex::number, hash)).map(|(n, link)| Command::Link(n, link)),
+        preceded(dispute, which).map(Command::Dispute),
+    ))
+    .parse(input)
+}
+
+/// "Commit your reserves" is prose, but a hash that is cut short or missing is a mistake.
+fn hash(input: &str) -> Parsed<'_, Digest> {
+    peek(alt((lex::hex_word, value("", end)))).parse(input)?;
+    // `sha256sum` ends its line with a dash.
+    let hash = terminated(map_opt(lex::hex_word, |hex| hex.parse().ok()), opt(lex::dash));
+    expect(hash, || reason!("notation.not_a_hash"))(input)
 }
 
 fn challenge(input: &str) -> Parsed<'_, Challenge> {
@@ -182,14 +222,24 @@ fn challenge(input: &str) -> Parsed<'_, Challenge> {
     let (input, opponents) = addresses(input)?;
     let (input, _) = (lex::comma, opt(any_word(&["to", "at"]))).parse(input)?;
     let (mut input, rules) = expect(lex::name, || reason!("notation.challenge_rules"))(input)?;
-    let mut challenge =
-        Challenge { opponents, rules: rules.to_lowercase(), partners: Vec::new(), side: None, options: String::new() };
+    let mut challenge = Challenge {
+        opponents,
+        rules: rules.to_lowercase(),
+        partners: Vec::new(),
+        side: None,
+        has_sealed_dice: false,
+        options: String::new(),
+    };
     let mut options = Vec::new();
     while end(input).is_err() {
         (input, ()) = lex::gap(input)?;
         let side = expect(lex::name, || reason!("notation.challenge_side"));
         if let (rest, Some(side)) = opt(preceded((lex::comma, word("as")), side)).parse(input)? {
             (input, challenge.side) = (rest, Some(side.to_lowercase()));
+        } else if let Ok((rest, _)) =
+            (lex::comma, any_word(&["with sealed dice", "sealed dice", "dice sealed", "sealed"])).parse(input)
+        {
+            (input, challenge.has_sealed_dice) = (rest, true);
         } else if let Ok((rest, partners)) = preceded((lex::comma, word("with")), addresses).parse(input) {
             (input, challenge.partners) = (rest, partners);
         } else {
@@ -226,6 +276,9 @@ impl fmt::Display for Command {
             Self::Accept(None) => f.write_str("accept"),
             Self::Accept(Some(phrase)) => write!(f, "accept {phrase}"),
             Self::Rematch => f.write_str("rematch"),
+            Self::Commit(commitment) => write!(f, "commit {commitment}"),
+            Self::Link(n, link) => write!(f, "link {n} {link}"),
+            Self::Dispute(n) => write!(f, "dispute {n}"),
             Self::Decline => f.write_str("decline"),
             Self::Order(order) => f.write_str(order),
             Self::Gesture(gesture) => gesture.fmt(f),
@@ -250,6 +303,9 @@ impl fmt::Display for Challenge {
         if let Some(side) = &self.side {
             write!(f, " as {side}")?;
         }
+        if self.has_sealed_dice {
+            f.write_str(" sealed")?;
+        }
         if !self.options.is_empty() {
             write!(f, " {}", self.options)?;
         }
@@ -272,6 +328,7 @@ impl fmt::Display for Enquiry {
             Self::Board => "board",
             Self::Record => "record",
             Self::Moves => "moves",
+            Self::Luck => "luck",
         })
     }
 }

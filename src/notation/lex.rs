@@ -115,6 +115,11 @@ pub fn number(input: &str) -> Parsed<'_, u32> {
     preceded(gap, nom::character::complete::u32).parse(input)
 }
 
+/// A run of hex digits too long to be a number or a word.
+pub fn hex_word(input: &str) -> Parsed<'_, &str> {
+    preceded(gap, take_while_m_n(12, 200, |c: char| c.is_ascii_hexdigit())).parse(input)
+}
+
 pub fn is_dash(c: char) -> bool {
     matches!(c, '-' | '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{fe58}' | '\u{fe63}' | '\u{ff0d}')
 }

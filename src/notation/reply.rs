@@ -3,6 +3,12 @@
 //! An order is a whole line. Prose is passed over, but a line that is plainly meant as an order
 //! and cannot be read spoils the whole mail: the judge never guesses at a move.
 
+use nom::Parser;
+use nom::branch::alt;
+use nom::combinator::value;
+use nom::sequence::preceded;
+
+use super::lex::{self, word};
 use super::text::looks_wrapped;
 use super::{Break, Clause, Command, Cursor, Dialect, Fault, Reading, Slip};
 use crate::reason::{Reason, reason};
@@ -168,6 +174,7 @@ fn read_piece<'a>(cursor: &mut Cursor<'a>, dialect: &dyn Dialect) -> Read<'a> {
         Some(_) => first.body,
         None => cursor.extend(first.body, Break::Mail, |order, next, between| {
             (between == Break::Mail && continues_challenge(order, next, dialect))
+                || continues_with_hash(order, next)
                 || dialect.continues(order, next, between)
         }),
     };
@@ -192,6 +199,12 @@ fn continues_challenge(order: &str, next: &str, dialect: &dyn Dialect) -> bool {
         && order.contains('@')
         && looks_wrapped(last_line(order), next)
         && !is_meant_as_order(next, dialect)
+}
+
+/// A hash is often wrapped onto a line of its own.
+fn continues_with_hash(order: &str, next: &str) -> bool {
+    let mut wants_hash = (alt((value(0, word("commit")), preceded(word("link"), lex::number))), lex::end);
+    lex::hex_word(next).is_ok() && wants_hash.parse(order).is_ok()
 }
 
 /// Whether `line` may only be the wrapped end of "... and I shall never" / "resign."

@@ -1,230 +1,190 @@
-//! Checks a record by writing it again.
-//!
-//! Only what cannot be recomputed is taken from the file: salts, orders, nonces, links and
-//! signatures. Every other line must be exactly what the ledger makes of those.
+//! What checking a record has shown: how far it is true, and if it fails, where and by whose doing.
 
-use nom::Offset;
+use std::ops::RangeInclusive;
 
-use super::entry::Entry;
-use super::keys::Verifier;
-use super::lines::{self, Line};
-use super::{Acceptance, Ledger, Minutes, Opening, PublicKey, Receipt, Secret, Step, Throw};
-use crate::dice::{CHAIN_LENGTH, Digest};
+use serde::Serialize;
+
+use super::replay::{Objection, Replay};
+use super::{Entry, Ledger, Proof, PublicKey, Round, Step, Throw, Transcript};
+use crate::dice::{Digest, Stream, seed};
 use crate::notation::Slip;
 use crate::reason::{Reason, reason};
-use crate::rules::{Checked, Detail, Seat};
+use crate::rules::{Detail, Seat};
 
+#[derive(Default)]
 pub struct Audit {
     /// The game as far as it was followed.
     pub ledger: Option<Ledger>,
     /// The steps that were found true.
     pub steps: Vec<Step>,
+    /// Those before the ledger's own.
+    pub(super) spent_rounds: Vec<Round>,
     pub signatures: usize,
+    pub was_mended: bool,
     /// The first bad line.
     pub fault: Option<Box<Slip>>,
+    pub blame: Blame,
 }
 
-type Verdict<T = ()> = Result<T, Box<Slip>>;
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Blame {
+    /// Nothing is wrong, or nothing that anybody did: this is no record, or one for a newer galloper.
+    #[default]
+    Nobody,
+    /// The judge's key has signed the bad line.
+    Judge,
+    /// No good signature covers it, so it was damaged or edited afterwards.
+    Copy,
+    /// It is not the record that the player's mail belongs to, or not all of it.
+    Supplier,
+    /// A mail's text, which is not signed, disagrees with what is.
+    Letter,
+}
+
+/// Somebody who knows what a player really sent. `window` is the prompt numbers that he could have
+/// been answering.
+pub trait Witness {
+    /// A salt, a commitment or a refusal to play.
+    fn answer(&mut self, _ledger: &Ledger, _entry: &Entry) -> Result<(), Reason> {
+        Ok(())
+    }
+
+    /// `ledger` stands just before the order. A secret one is shown when it is opened.
+    fn order(
+        &mut self,
+        _ledger: &Ledger,
+        _seat: Seat,
+        _order: &str,
+        _window: RangeInclusive<u64>,
+    ) -> Result<(), Reason> {
+        Ok(())
+    }
+}
+
+/// No witness.
+impl Witness for () {}
+
+/// One throw, hash by hash.
+#[derive(Serialize)]
+pub struct Walk {
+    /// Counted through the whole game.
+    pub number: usize,
+    id: String,
+    commitments: Vec<Digest>,
+    salts: Vec<Digest>,
+    throw: Throw,
+    proof: Proof,
+    seed: Digest,
+    bytes: Vec<Draw>,
+}
+
+#[derive(Serialize)]
+struct Draw {
+    byte: u8,
+    sides: u16,
+    /// `None` if the byte is skipped.
+    face: Option<u16>,
+}
 
 impl Audit {
     /// `text` has been cleaned. Given `key`, the record must be that judge's.
     pub fn of(text: &str, key: Option<PublicKey>, detail: Detail) -> Self {
-        let (mut audit, rest) = Self::of_signed_part(text, key, detail);
-        if let Some(line) = rest.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#')) {
-            audit.fault.get_or_insert_with(|| Slip::at(text, line, reason!("audit.unsigned")));
+        Self::before(&mut (), &Transcript::of(text), key, detail)
+    }
+
+    pub fn before(witness: &mut dyn Witness, transcript: &Transcript, key: Option<PublicKey>, detail: Detail) -> Self {
+        let mut audit = Self::of_signed_part(witness, transcript, key, detail);
+        let mut rest = transcript.rest().lines().map(|line| line.trim_matches(['>', ' ']));
+        if let Some(line) =
+            rest.find(|line| !line.is_empty() && !line.starts_with('#')).filter(|_| audit.fault.is_none())
+        {
+            (audit.fault, audit.blame) = (Some(transcript.slip_in_rest(line, reason!("audit.unsigned"))), Blame::Copy);
         }
         audit
     }
 
-    /// Audits up to the last signature, and gives back whatever follows it.
-    pub fn of_signed_part(text: &str, key: Option<PublicKey>, detail: Detail) -> (Self, &str) {
-        let mut lines = lines::unfold(text);
-        if let Some(last) = lines.iter().rposition(|line| line.text.starts_with("Signed:")) {
-            lines.truncate(last + 1);
+    /// Takes no notice of what follows the last signature.
+    pub fn of_signed_part(
+        witness: &mut dyn Witness,
+        transcript: &Transcript,
+        key: Option<PublicKey>,
+        detail: Detail,
+    ) -> Self {
+        let mut audit = Self { was_mended: transcript.was_mended, ..Self::default() };
+        if let Err(Objection { at, reason }) = Replay::new(transcript, witness, detail).follow(&mut audit, key) {
+            const NOBODYS: [&str; 5] = [
+                "audit.no_proof",
+                "audit.other_key",
+                "audit.unknown_format",
+                "table.unknown_rules",
+                "table.unknown_version",
+            ];
+            audit.blame = match reason.key {
+                key if NOBODYS.contains(&key) => Blame::Nobody,
+                _ if transcript.is_vouched_for(at)
+                    && !transcript.entry(at).is_some_and(|line| line.starts_with("Signed:")) =>
+                {
+                    Blame::Judge
+                }
+                _ => Blame::Copy,
+            };
+            // Whatever was wanted past the last line, the trouble is that the file ends there.
+            let is_cut = at > 0 && at >= transcript.len();
+            audit.fault = Some(transcript.slip(at, if is_cut { reason!("audit.cut_short") } else { reason }));
         }
-        let end = lines.last().map_or(text.len(), |line| text.offset(line.source) + line.source.len());
-        let mut reader = Reader { text, lines: &lines, at: 0, minutes: Minutes::new(detail), link: Digest::default() };
-        let mut audit = Self { ledger: None, steps: Vec::new(), signatures: 0, fault: None };
-        audit.fault = audit.follow(&mut reader, key).err();
-        (audit, &text[end..])
+        audit
+    }
+
+    /// Fails the audit at an entry, unless it has already failed further up.
+    pub fn object(&mut self, transcript: &Transcript, at: usize, reason: Reason, blame: Blame) {
+        let slip = transcript.slip(at, reason);
+        if self
+            .fault
+            .as_ref()
+            .is_none_or(|fault| slip.line < fault.line || (slip.line == fault.line && blame == Blame::Judge))
+        {
+            (self.fault, self.blame) = (Some(slip), blame);
+        }
     }
 
     pub fn throws(&self) -> impl Iterator<Item = &Throw> {
         self.steps.iter().filter_map(|step| step.throw.as_ref())
     }
 
-    fn follow(&mut self, reader: &mut Reader, key: Option<PublicKey>) -> Verdict {
-        let ledger = self.ledger.insert(reader.open()?);
-        reader.compare()?;
-        let signer = ledger.opening().key;
-        if let Some(key) = key.filter(|key| *key != signer) {
-            return Err(reader.slip_at("Key:", reason!("audit.other_key", key)));
-        }
-        let verifier = Verifier::new(signer);
-        while self.signatures == 0 || reader.at < reader.lines.len() {
-            match reader.entry(0)? {
-                Entry::Signed { head, signature } => {
-                    reader.signature(ledger, &verifier, head, signature)?;
-                    self.signatures += 1;
+    pub fn rounds(&self) -> impl Iterator<Item = &Round> {
+        self.spent_rounds.iter().chain(self.ledger.iter().map(Ledger::round))
+    }
+
+    /// Throws are counted from 1 through the whole game, and so past a renewal too.
+    pub fn walk(&self, number: usize) -> Result<Walk, Reason> {
+        let mut thrown = self.steps.iter().filter_map(|step| step.throw.clone().zip(step.proof.clone()));
+        let found = number.checked_sub(1).and_then(|index| thrown.nth(index));
+        let found = found
+            .and_then(|(throw, proof)| Some((self.rounds().find(|round| round.number == proof.round)?, throw, proof)));
+        let (round, throw, proof) = found
+            .ok_or_else(|| reason!("audit.no_such_throw", at = number.to_string(), throws = self.throws().count()))?;
+
+        let seed = seed::throw(proof.genesis, throw.n, &throw.links);
+        let (mut stream, mut bytes) = (Stream::new(seed), Vec::new());
+        for die in &throw.dice {
+            loop {
+                let (byte, face) = stream.draw(die.sides);
+                bytes.push(Draw { byte, sides: die.sides, face });
+                if face.is_some() {
+                    break;
                 }
-                _ if self.signatures == 0 => return Err(reader.slip(0, reason!("audit.expected", key = "Signed"))),
-                entry => reader.act(ledger, entry)?,
             }
-            reader.compare()?;
-            self.steps.append(&mut reader.minutes.steps);
         }
-        Ok(())
-    }
-}
-
-struct Reader<'a> {
-    text: &'a str,
-    lines: &'a [Line<'a>],
-    /// The first line not yet found true.
-    at: usize,
-    /// What the ledger has written that is not yet compared.
-    minutes: Minutes,
-    /// The last link found true.
-    link: Digest,
-}
-
-impl<'a> Reader<'a> {
-    fn open(&mut self) -> Verdict<Ledger> {
-        if self.lines.is_empty() {
-            return Err(Slip::general(reason!("audit.no_proof")));
-        }
-        let entries = self.lines.iter().map(|line| Entry::parse(&line.text));
-        let opening = Opening::read(entries).map_err(|(at, reason)| self.slip(at, reason))?;
-        self.link = opening.commitment;
-        Ledger::open(opening, &mut self.minutes).map_err(|reason| self.slip_at("Rules:", reason))
-    }
-
-    fn signature(&mut self, ledger: &mut Ledger, verifier: &Verifier, head: Digest, signature: [Digest; 2]) -> Verdict {
-        let (entries, true_head) = ledger.head();
-        let receipt = Receipt { entries, head, signature };
-        if head != true_head {
-            let since = ledger.receipt().map_or(0, |last| last.entries as usize + 1);
-            let from = self.text[..self.text.offset(self.lines[since].source)].matches('\n').count() + 1;
-            return Err(self.slip(0, reason!("audit.altered", from)));
-        }
-        if !verifier.accepts(&ledger.opening().game, &receipt) {
-            return Err(self.slip(0, reason!("audit.bad_signature")));
-        }
-        ledger.enter_receipt(receipt, &mut self.minutes);
-        Ok(())
-    }
-
-    fn act(&mut self, ledger: &mut Ledger, entry: Entry) -> Verdict {
-        let mut links = self.links();
-        let done = match entry {
-            Entry::Salt { player, source, salt } => {
-                let name = match self.entry(1) {
-                    Ok(Entry::Name { name, .. }) => Some(name),
-                    _ => None,
-                };
-                ledger.accept(player, Acceptance { source, salt, name }, &mut links, &mut self.minutes)
-            }
-            Entry::Declined(player) => ledger.decline(player, &mut self.minutes),
-            Entry::Order { seat, order } => {
-                let seat = self.seat(ledger, &seat)?;
-                match ledger.check(seat, &order) {
-                    Ok(Checked::Open(order)) => ledger.play(seat, &order, &mut links, &mut self.minutes),
-                    Ok(Checked::Secret(_)) => return Err(self.slip(0, reason!("table.must_be_sealed"))),
-                    Err(fault) => Err(fault),
-                }
-                .map_err(|fault| fault.reason)
-            }
-            Entry::Sealed { seat, hash } => {
-                let seat = self.seat(ledger, &seat)?;
-                ledger.seal(seat, hash, &mut self.minutes).map_err(|reason| self.slip(0, reason))?;
-                return if ledger.table().is_ready_to_open() { self.open_seals(ledger) } else { Ok(()) };
-            }
-            _ => Err(reason!("audit.out_of_place")),
-        };
-        done.map_err(|reason| self.slip(0, reason))
-    }
-
-    fn open_seals(&mut self, ledger: &mut Ledger) -> Verdict {
-        self.compare()?;
-        let mut secrets = Vec::new();
-        for (ahead, (seat, hash)) in (0..).step_by(2).zip(ledger.seals()) {
-            let (Entry::Opened { nonce, .. }, Entry::Order { order, .. }) =
-                (self.entry(ahead)?, self.entry(ahead + 1)?)
-            else {
-                return Err(self.slip(ahead, reason!("audit.expected", key = "Opened")));
-            };
-            let secret = Secret { seat, nonce, order };
-            if ledger.seal_of(&secret) != hash {
-                return Err(self.slip(ahead + 1, reason!("audit.broken_seal", seat = ledger.table().name(seat))));
-            }
-            secrets.push(secret);
-        }
-        let mut links = self.links();
-        ledger.open_seals(&secrets, &mut links, &mut self.minutes).map_err(|fault| self.slip(0, fault.reason))
-    }
-
-    /// Holds what the ledger wrote against the file.
-    fn compare(&mut self) -> Verdict {
-        for expected in std::mem::take(&mut self.minutes.entries) {
-            let found = self.lines.get(self.at).map(|line| &*line.text);
-            if let Some(true_throw) = throw_in(&expected) {
-                let throw =
-                    found.and_then(throw_in).ok_or_else(|| self.slip(0, reason!("audit.expected", key = "Throw")))?;
-                // The faces were made from the file's own link, so the link is judged first.
-                let n = true_throw.n;
-                if n > CHAIN_LENGTH || throw.links[0].previous_link() != self.link {
-                    return Err(self.slip(0, reason!("audit.false_link", n, previous = self.link)));
-                }
-                if throw.dice != true_throw.dice {
-                    return Err(self.slip(0, reason!("audit.false_dice", n, expected)));
-                }
-                self.link = throw.links[0];
-            }
-            if found != Some(&expected) {
-                return Err(self.slip(0, reason!("audit.should_say", expected)));
-            }
-            self.at += 1;
-        }
-        Ok(())
-    }
-
-    /// The links of the throws that stand before the next signature. A missing one shows up in `compare`.
-    fn links(&self) -> impl FnMut(u32) -> Digest + use<'a> {
-        let ahead = self.lines[self.at..].iter().take_while(|line| !line.text.starts_with("Signed:"));
-        let mut throws = ahead.filter_map(|line| throw_in(&line.text));
-        move |_| throws.next().map(|throw| throw.links[0]).unwrap_or_default()
-    }
-
-    fn entry(&self, ahead: usize) -> Verdict<Entry> {
-        let entry = self.lines.get(self.at + ahead).and_then(|line| Entry::parse(&line.text));
-        entry.ok_or_else(|| self.slip(ahead, reason!("audit.unreadable")))
-    }
-
-    fn seat(&self, ledger: &Ledger, name: &str) -> Verdict<Seat> {
-        ledger.table().seat_named(name).ok_or_else(|| self.slip(0, reason!("audit.unknown_seat", at = name)))
-    }
-
-    fn slip(&self, ahead: usize, reason: Reason) -> Box<Slip> {
-        self.slip_at_line(self.at + ahead, reason)
-    }
-
-    fn slip_at(&self, key: &str, reason: Reason) -> Box<Slip> {
-        self.slip_at_line(self.lines.iter().position(|line| line.text.starts_with(key)).unwrap_or(0), reason)
-    }
-
-    /// Whatever was wanted past the last line, the trouble is that the file ends there.
-    fn slip_at_line(&self, index: usize, reason: Reason) -> Box<Slip> {
-        match (self.lines.get(index), self.lines.last()) {
-            (Some(line), _) => Slip::at(self.text, line.source, reason),
-            (None, Some(last)) => Slip::at(self.text, last.source, reason!("audit.cut_short")),
-            (None, None) => Slip::general(reason),
-        }
-    }
-}
-
-fn throw_in(text: &str) -> Option<Throw> {
-    match text.starts_with("Throw:").then(|| Entry::parse(text))? {
-        Some(Entry::Throw(throw)) => Some(throw),
-        _ => None,
+        Ok(Walk {
+            number,
+            id: round.id.clone(),
+            commitments: round.commitments(),
+            salts: round.known_salts(),
+            throw,
+            proof,
+            seed,
+            bytes,
+        })
     }
 }

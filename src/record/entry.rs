@@ -26,7 +26,7 @@ pub enum Entry {
     Version(u32),
     /// One of the rule set's own headers.
     Term(Header),
-    Dice(String),
+    Dice(DiceMode),
     Invited {
         player: usize,
         camp: Camp,
@@ -44,7 +44,12 @@ pub enum Entry {
         player: usize,
         name: String,
     },
+    Commit {
+        player: usize,
+        commitment: Digest,
+    },
     Declined(usize),
+    Renewal(u32),
     Genesis(Digest),
     Order {
         seat: String,
@@ -58,6 +63,12 @@ pub enum Entry {
         seat: String,
         nonce: Digest,
     },
+    Request(u32),
+    Link {
+        player: usize,
+        link: Digest,
+    },
+    Forfeit(usize),
     Throw(Throw),
     Ruling(String),
     Result(String),
@@ -75,6 +86,15 @@ pub enum Camp {
     Opponent,
 }
 
+/// Whose chains make the dice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DiceMode {
+    Judge,
+    /// The judge's and every player's.
+    Sealed,
+}
+
 /// What a salt is the hash of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -83,6 +103,34 @@ pub enum SaltSource {
     MessageId,
     Mail,
 }
+
+/// The keys that are the record's own, and so can be no rule set's.
+pub const KEYS: [&str; 24] = [
+    "Record",
+    "Game",
+    "Key",
+    "Rules",
+    "Version",
+    "Dice",
+    "Invited",
+    "Challenger",
+    "Commitment",
+    "Salt",
+    "Name",
+    "Commit",
+    "Declined",
+    "Renewal",
+    "Genesis",
+    "Sealed",
+    "Opened",
+    "Request",
+    "Link",
+    "Forfeit",
+    "Throw",
+    "Ruling",
+    "Result",
+    "Signed",
+];
 
 const BY_LOT: &str = "by lot";
 
@@ -107,7 +155,14 @@ impl Entry {
             "Key" => field.map(Self::Key).parse(input),
             "Rules" => field.map(Self::Rules).parse(input),
             "Version" => field.map(Self::Version).parse(input),
-            "Dice" => field.map(Self::Dice).parse(input),
+            "Dice" => alt((value(DiceMode::Judge, tag("judge")), value(DiceMode::Sealed, tag("sealed"))))
+                .map(Self::Dice)
+                .parse(input),
+            "Commit" => (player, field).map(|(player, commitment)| Self::Commit { player, commitment }).parse(input),
+            "Renewal" => field.map(Self::Renewal).parse(input),
+            "Request" => field.map(Self::Request).parse(input),
+            "Link" => (player, field).map(|(player, link)| Self::Link { player, link }).parse(input),
+            "Forfeit" => player.map(Self::Forfeit).parse(input),
             "Invited" => {
                 (player, camp, field).map(|(player, camp, mark)| Self::Invited { player, camp, mark }).parse(input)
             }
@@ -161,7 +216,13 @@ impl fmt::Display for Entry {
             Self::Rules(name) => write!(f, "Rules: {name}"),
             Self::Version(version) => write!(f, "Version: {version}"),
             Self::Term(header) => header.fmt(f),
-            Self::Dice(mode) => write!(f, "Dice: {mode}"),
+            Self::Dice(DiceMode::Judge) => f.write_str("Dice: judge"),
+            Self::Dice(DiceMode::Sealed) => f.write_str("Dice: sealed"),
+            Self::Commit { player, commitment } => write!(f, "Commit: {} {commitment}", player + 1),
+            Self::Renewal(round) => write!(f, "Renewal: {round}"),
+            Self::Request(n) => write!(f, "Request: {n}"),
+            Self::Link { player, link } => write!(f, "Link: {} {link}", player + 1),
+            Self::Forfeit(player) => write!(f, "Forfeit: {}", player + 1),
             Self::Invited { player, camp, mark } => {
                 let camp = match camp {
                     Camp::Challenger => "challenger",

@@ -45,8 +45,20 @@ impl SigningKey {
     }
 }
 
+/// The key for new games, and those that older games were begun with.
+pub struct Keyring {
+    pub current: SigningKey,
+    pub retired: Vec<SigningKey>,
+}
+
+impl Keyring {
+    pub fn get(&self, public: PublicKey) -> Option<&SigningKey> {
+        [&self.current].into_iter().chain(&self.retired).find(|key| key.public() == public)
+    }
+}
+
 /// A public key made ready to check many signatures.
-pub(super) struct Verifier(Option<VerifyingKey>);
+pub struct Verifier(Option<VerifyingKey>);
 
 impl Verifier {
     pub fn new(key: PublicKey) -> Self {

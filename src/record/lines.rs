@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use crate::notation::{Cursor, text};
+use super::entry::KEYS;
+use crate::notation::{Clause, Cursor, text};
+use crate::rules::RuleSet;
 
 const WIDTH: usize = 76;
-const FIRST_WORDS: &str = "Record: galloper/";
 
 pub struct Line<'a> {
     /// As it stands in the file, perhaps over several lines.
@@ -18,28 +19,36 @@ pub fn is_record(text: &str) -> bool {
     start(text).is_some()
 }
 
+/// Where the first entry is. It may be quoted, but not in a comment or in the middle of a sentence.
 fn start(text: &str) -> Option<usize> {
-    text.match_indices(FIRST_WORDS).map(|(at, _)| at).find(|at| *at == 0 || text[..*at].ends_with('\n'))
+    text.match_indices("Record:").map(|(at, _)| at).find(|at| {
+        let margin = text[..*at].rsplit('\n').next().unwrap_or_default();
+        margin.trim_matches(['>', ' ']).is_empty() && text[at + "Record:".len()..].trim_start().starts_with("galloper/")
+    })
 }
 
-pub fn fold(entry: &str, page: &mut String) {
-    let mut column = 0;
-    for word in entry.split(' ') {
-        if column > 0 && column + 1 + word.len() > WIDTH {
-            page.push_str("\n ");
-            column = 1;
+pub fn fold(entries: &[String]) -> String {
+    let mut page = String::new();
+    for entry in entries {
+        let mut column = 0;
+        for word in entry.split(' ') {
+            if column > 0 && column + 1 + word.len() > WIDTH {
+                page.push_str("\n ");
+                column = 1;
+            }
+            if column > 0 {
+                page.push(' ');
+                column += 1;
+            }
+            page.push_str(word);
+            column += word.len();
         }
-        if column > 0 {
-            page.push(' ');
-            column += 1;
-        }
-        page.push_str(word);
-        column += word.len();
+        page.push('\n');
     }
-    page.push('\n');
+    page
 }
 
-/// The entries from the record's first line on. Prose above it, blank lines and comments are no part of it.
+/// The entries as they were folded. Prose above the first, blank lines and comments are no part of them.
 pub fn unfold(text: &str) -> Vec<Line<'_>> {
     let mut cursor = Cursor::new(&text[start(text).unwrap_or(text.len())..]);
     let mut lines: Vec<Line> = Vec::new();
@@ -59,4 +68,35 @@ pub fn unfold(text: &str) -> Vec<Line<'_>> {
         }
     }
     lines
+}
+
+/// The entries of a copy that has been quoted or re-wrapped, found by their keys alone.
+///
+/// It is only a guess, but the signatures say whether it was right.
+pub fn salvage(text: &str) -> Vec<Line<'_>> {
+    let record = &text[start(text).unwrap_or(text.len())..];
+    let cursor = Cursor::new(record);
+    let words = record.lines().map(|line| line.trim_start_matches(['>', ' '])).filter(|line| !line.starts_with('#'));
+    let mut lines: Vec<Line> = Vec::new();
+    for word in words.flat_map(str::split_ascii_whitespace).filter(|word| word.bytes().any(|byte| byte != b'>')) {
+        match lines.last_mut() {
+            Some(line) if !is_key(word) && !is_whole_signature(&line.text) => {
+                line.source = cursor.through(line.source, word);
+                line.text.to_mut().extend([" ", word]);
+            }
+            _ => lines.push(Line { source: word, text: word.into() }),
+        }
+    }
+    lines
+}
+
+fn is_key(word: &str) -> bool {
+    word.strip_suffix(':').is_some_and(|key| {
+        let is_seat = key.starts_with(char::is_lowercase) && Clause::may_be_seat(key);
+        is_seat || KEYS.contains(&key) || RuleSet::all().any(|rules| rules.headers.contains(&key))
+    })
+}
+
+fn is_whole_signature(entry: &str) -> bool {
+    entry.starts_with("Signed:") && entry.split(' ').count() == 4
 }

@@ -8,15 +8,24 @@ mod entry;
 mod keys;
 mod ledger;
 mod lines;
+mod luck;
 mod opening;
+mod replay;
 mod step;
 #[cfg(test)]
 mod tests;
+mod transcript;
 
-pub use audit::Audit;
-pub use entry::{Camp, SaltSource};
-pub use keys::{PublicKey, Receipt, SigningKey};
-pub use ledger::{Acceptance, Ledger, Minutes, Secret};
-pub use lines::is_record;
+pub use audit::{Audit, Blame, Walk, Witness};
+#[cfg(test)]
+pub use entry::KEYS;
+pub use entry::{Camp, DiceMode, Entry, SaltSource};
+pub use keys::{Keyring, PublicKey, Receipt, SigningKey, Verifier};
+#[cfg(test)]
+pub use ledger::THROWS_IN_A_ROUND;
+pub use ledger::{Acceptance, Ledger, Minutes, Phase, Round, Secret};
+pub use lines::{fold, is_record};
+pub use luck::{Luck, Run};
 pub use opening::{Invited, Opening};
-pub use step::{Step, Throw};
+pub use step::{Proof, Step, Throw};
+pub use transcript::Transcript;

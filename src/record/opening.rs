@@ -3,14 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::entry::Entry;
-use super::{Camp, PublicKey};
+use super::{Camp, DiceMode, PublicKey};
 use crate::dice::{Digest, SCHEME};
 use crate::notation::{Address, GameId, Header};
 use crate::reason::{Reason, reason};
 use crate::rules::RuleSet;
-
-/// The only mode so far: one chain, the judge's.
-const DICE_MODE: &str = "judge";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Opening {
@@ -19,6 +16,7 @@ pub struct Opening {
     pub rules: String,
     pub version: u32,
     pub terms: Vec<Header>,
+    pub dice: DiceMode,
     /// The challenger first. Salts enter the genesis in this order.
     pub invited: Vec<Invited>,
     /// `None` if sides go by lot.
@@ -53,7 +51,7 @@ impl Opening {
             Entry::Version(self.version),
         ];
         entries.extend(self.terms.iter().cloned().map(Entry::Term));
-        entries.push(Entry::Dice(DICE_MODE.to_owned()));
+        entries.push(Entry::Dice(self.dice));
         let invited = self.invited.iter().enumerate();
         entries.extend(invited.map(|(player, &Invited { camp, mark })| Entry::Invited { player, camp, mark }));
         entries.extend([Entry::Challenger(self.challenger_side.clone()), Entry::Commitment(self.commitment)]);
@@ -83,13 +81,13 @@ impl Opening {
         while let Some((_, Some(Entry::Term(term)))) = entries.next_if(|next| matches!(next.1, Some(Entry::Term(_)))) {
             terms.push(term);
         }
-        next!("Dice", Entry::Dice(_) => ());
+        let dice = next!("Dice", Entry::Dice(dice) => dice);
         let mut invited = Vec::new();
         while invited.len() < 2 || matches!(entries.peek(), Some((_, Some(Entry::Invited { .. })))) {
             invited.push(next!("Invited", Entry::Invited { camp, mark, .. } => Invited { camp, mark }));
         }
         let challenger_side = next!("Challenger", Entry::Challenger(side) => side);
         let commitment = next!("Commitment", Entry::Commitment(link) => link);
-        Ok(Self { game, key, rules, version, terms, invited, challenger_side, commitment })
+        Ok(Self { game, key, rules, version, terms, dice, invited, challenger_side, commitment })
     }
 }

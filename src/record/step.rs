@@ -11,6 +11,19 @@ use crate::rules::Event;
 pub struct Step {
     pub events: Vec<Event>,
     pub throw: Option<Throw>,
+    /// For a throw in a record.
+    pub proof: Option<Proof>,
+}
+
+/// What a throw stands on, and what it decided.
+#[derive(Clone, Debug, Serialize)]
+pub struct Proof {
+    pub round: u32,
+    pub genesis: Digest,
+    /// What each of its links must hash to.
+    pub previous: Vec<Digest>,
+    pub orders: Vec<String>,
+    pub rulings: Vec<String>,
 }
 
 /// All the dice of one order, toss or lot.

@@ -7,13 +7,18 @@ use crate::tests::{Luck, Recorder};
 
 /// A short finished game with every sort of entry that play can make, signed after each order.
 fn record() -> String {
+    record_with(DiceMode::Judge)
+}
+
+fn record_with(dice: DiceMode) -> String {
     let rules = RuleSet::all().next().unwrap();
-    let mut recorder = Recorder::begin(rules, rules.terms("", &[]).unwrap(), "record");
+    let mut recorder = Recorder::begin(dice, rules, rules.terms("", &[]).unwrap(), "record");
     let mut luck = Luck::new("record");
     while let Some(seat) = recorder.ledger.table().waiting().first() {
         let advice = recorder.ledger.table().advise(seat, &mut luck.0).unwrap();
         recorder.sign();
-        recorder.give(seat, if recorder.ledger.throws() < 5 { &advice } else { "resign" });
+        let throws = recorder.minutes.steps.iter().filter(|step| step.throw.is_some()).count();
+        recorder.give(seat, if throws < 5 { &advice } else { "resign" });
     }
     recorder.record()
 }
@@ -26,32 +31,72 @@ fn fault(record: &str) -> Option<(usize, String)> {
 fn every_entry_reads_back_as_it_was_written() {
     let record = record();
     let lines = lines::unfold(&record);
-    let mut page = String::new();
     for line in &lines {
         assert_eq!(Entry::parse(&line.text).unwrap().to_string(), line.text);
-        lines::fold(&line.text, &mut page);
     }
-    assert_eq!(page, record);
+    assert_eq!(fold(&lines.iter().map(|line| line.text.to_string()).collect::<Vec<_>>()), record);
     let mixed = format!("Throw: 7 d6 [1 2] d20 [17] d6 [3] link {0} link {0}", Digest::default());
     for text in ["Declined: 2", "Challenger: black", &mixed] {
         assert_eq!(Entry::parse(text).unwrap().to_string(), text);
     }
 }
 
-#[test]
-fn changing_a_character_or_losing_a_line_fails_the_audit() {
-    let record = record();
-    assert_eq!(fault(&record), None);
-    let mut luck = Luck::new("tamper");
-    for _ in 0..400 {
-        let at = luck.below(record.len());
-        let letter = *luck.pick(&["0", "1", "a", "f", "x", "\u{e9}"]);
-        let changed = format!("{}{letter}{}", &record[..at], &record[at + 1..]);
-        assert!(changed == record || fault(&changed).is_some(), "byte {at} became {letter}");
+/// One of the things that an editor, a mail program or a cheat might do.
+fn change(record: &str, luck: &mut Luck) -> String {
+    let mut lines: Vec<_> = record.split_inclusive('\n').collect();
+    let (at, line, other) = (luck.below(record.len()), luck.below(lines.len()), luck.below(lines.len()));
+    let mark = *luck.pick(&["0", "1", "a", "F", "x", "\u{e9}", " ", "\n", "\n  ", "#", ">", ":", "\nwhite: resign\n"]);
+    match luck.below(8) {
+        0 => return format!("{}{mark}{}", &record[..at], &record[at + 1..]),
+        1 => return format!("{}{mark}{}", &record[..at], &record[at..]),
+        2 => return format!("{}{}", &record[..at], &record[(at + 1 + luck.below(90)).min(record.len())..]),
+        3 => return record[..at].to_owned(),
+        4 => _ = lines.remove(line),
+        5 => lines.insert(other, lines[line]),
+        6 => lines.swap(line, other),
+        _ => lines.truncate(line),
     }
-    let lines: Vec<_> = record.lines().collect();
-    for lost in 0..lines.len() {
-        assert!(fault(&[&lines[..lost], &lines[lost + 1..]].concat().join("\n")).is_some(), "line {lost}");
+    lines.concat()
+}
+
+#[test]
+fn any_change_fails_the_audit_or_means_nothing_or_is_a_clean_cut_and_none_is_blamed_on_the_judge() {
+    let mut luck = Luck::new("tamper");
+    for record in [record(), record_with(DiceMode::Sealed)] {
+        let (whole, mut outcomes) = (Transcript::of(&record), [0; 3]);
+        for _ in 0..600 {
+            let copy = change(&record, &mut luck);
+            let audit = Audit::of(&copy, None, Detail::Rulings);
+            assert_ne!(audit.blame, Blame::Judge, "{copy}");
+            let Some(ledger) = audit.ledger.filter(|_| audit.fault.is_none()) else {
+                outcomes[0] += 1;
+                continue;
+            };
+            let (entries, head) = ledger.head();
+            assert_eq!(whole.head(entries), Some(head), "{copy}");
+            assert_eq!(ledger.is_finished(), entries == whole.len() as u64, "{copy}");
+            outcomes[1 + usize::from(ledger.is_finished())] += 1;
+        }
+        assert!(outcomes.iter().all(|count| *count > 0), "{outcomes:?}");
+    }
+}
+
+#[test]
+fn no_rule_set_has_a_header_that_is_the_records_own() {
+    for rules in RuleSet::all() {
+        assert!(rules.headers.iter().all(|header| !KEYS.contains(header)), "{}", rules.name);
+    }
+}
+
+#[test]
+fn a_throw_after_a_renewal_is_audited_and_walked_through() {
+    THROWS_IN_A_ROUND.set(2);
+    for dice in [DiceMode::Judge, DiceMode::Sealed] {
+        let audit = Audit::of(&record_with(dice), None, Detail::Rulings);
+        assert_eq!(audit.fault, None);
+        assert_eq!(audit.throws().map(|throw| throw.n).collect::<Vec<_>>(), [1, 2, 1, 2, 1]);
+        let walk = report::walk(&audit.walk(4).unwrap());
+        assert!(walk.contains("genesis tst001/2") && walk.contains("throw 2 of round 2"), "{walk}");
     }
 }
 
@@ -80,7 +125,7 @@ fn the_first_bad_line_is_named_with_what_is_wrong() {
     let flip = |line: &str| if line.contains("[1") { line.replace("[1", "[2") } else { line.replace("[2", "[1") };
     for ((below, message), (expected_below, words)) in [
         (tampered("Throw: 1", &flip), (0, "not the dice that link 1 gives")),
-        (tampered("Ruling:", &|line| format!("{line} not")), (0, "this line should say")),
+        (tampered("Ruling:", &|line| format!("{line} not")), (0, "the line should say")),
         (tampered("white: deploy", &|_| "white: deploy skirmish".to_owned()), (0, "not the order that was sealed")),
         (tampered("Genesis:", &|_| format!("Genesis: {other}")), (0, "this line should say")),
         (tampered("Commitment:", &|_| format!("Commitment: {other}")), (1, "not the ones that were signed")),

@@ -7,7 +7,7 @@ use super::narrative::Narrator;
 use super::phrases::say;
 use super::prose::Prose;
 use crate::judge::Chronicle;
-use crate::record::{Audit, Step};
+use crate::record::Step;
 
 /// This many routine orders in a row are summed up.
 const SHORTEST_LULL: usize = 4;
@@ -35,26 +35,6 @@ pub fn chronicle(game: &Chronicle) -> String {
         "dice": game.dice,
     });
     page("cli/chronicle.txt", facts)
-}
-
-/// What a sound audit has shown, and what it has not.
-pub fn verdict(audit: &Audit, key_was_given: bool) -> String {
-    let Some(ledger) = &audit.ledger else { return String::new() };
-    let table = ledger.table();
-    let narrator = Narrator::new(table, &ledger.commanders(), String::new());
-    let facts = json!({
-        "opening": ledger.opening(),
-        "receipt": ledger.receipt(),
-        "sound": audit.fault.is_none(),
-        "key_was_given": key_was_given,
-        "declined": ledger.declined_by().is_some(),
-        "ending": table.outcome().filter(|_| ledger.has_begun()).map(|outcome| narrator.ending(&outcome)),
-        "orders": table.orders(),
-        "throws": audit.throws().count(),
-        "dice": audit.throws().map(|throw| throw.dice.len()).sum::<usize>(),
-        "signatures": audit.signatures,
-    });
-    page("cli/verdict.txt", facts)
 }
 
 fn paragraphs(narrator: &Narrator, steps: &[Step]) -> Vec<String> {

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::board::board;
+use super::luck::luck;
 use super::narrative::Narrator;
 use super::phrases::say;
 use super::prose::Prose;
@@ -10,6 +11,7 @@ use super::{manual, slip};
 use crate::dice::seed;
 use crate::judge::{Game, Matter, News};
 use crate::notation::{MARKER, Slip};
+use crate::record::{DiceMode, Phase};
 use crate::rules::{RuleSet, Turn};
 
 pub struct Letter {
@@ -28,6 +30,8 @@ impl Letter {
     pub fn new(matter: &Matter, seat: Option<(&Game, usize)>) -> Self {
         let reader = seat.map(|(game, player)| Reader::new(game, player));
         let news = |news: &News| reader.as_ref().map_or(Value::Null, |reader| reader.news(news));
+        let is_asking =
+            seat.is_some_and(|(game, _)| matches!(game.ledger.phase(), Phase::Requesting | Phase::Renewing));
         let (kind, template, mut facts) = match matter {
             Matter::Invitation(origin) => {
                 let board = reader.as_ref().filter(|_| !origin.given.is_empty()).map(Reader::public_board);
@@ -35,10 +39,16 @@ impl Letter {
             }
             Matter::Accepted(told) => ("notice", "accepted", json!({"news": news(told)})),
             Matter::Declined => ("notice", "declined", json!({})),
-            Matter::Report(told) => ("report", "report", json!({"news": news(told)})),
+            Matter::Report(told) => {
+                (if is_asking { "request" } else { "report" }, "report", json!({"news": news(told)}))
+            }
             Matter::Talk(told) => ("notice", "talk", json!({"news": news(told)})),
             Matter::Refusal { slip, done, undone } => ("refusal", "refusal", refusal(slip, done, undone)),
             Matter::Moves => ("notice", "moves", json!({"moves": reader.as_ref().map(Reader::moves)})),
+            Matter::Luck => ("notice", "luck", json!({"luck": reader.as_ref().map(Reader::luck)})),
+            Matter::Dispute { by, walk } => {
+                ("dispute", "dispute", json!({"by": reader.as_ref().map(|reader| reader.player(*by)), "walk": &**walk}))
+            }
             Matter::Record => ("record", "record", json!({})),
             Matter::Games(games) => ("notice", "games", json!({"games": games})),
             Matter::Rules(set) => {
@@ -56,6 +66,16 @@ impl Letter {
         let closed = seat.map(|(game, _)| game).filter(|game| is_news && game.ledger.is_finished());
         let losses = closed.and_then(campaign_return);
         facts["encloses_losses"] = losses.is_some().into();
+        facts["closing_luck"] = json!(reader.as_ref().filter(|_| closed.is_some()).map(Reader::luck));
+        // A second must be able to replay the game from this one mail.
+        let is_for_a_second = seat.is_some_and(|(Game { ledger, .. }, player)| {
+            ledger.opening().dice == DiceMode::Sealed
+                && ledger.waits_for(player)
+                && ledger.phase() != Phase::Playing
+                && !matches!(matter, Matter::Invitation(_))
+        });
+        let encloses_record = closed.is_some() || is_for_a_second || matches!(matter, Matter::Record);
+        facts["encloses_record"] = encloses_record.into();
 
         let prose = Prose::read(&format!("*** {MARKER} ***\n\n{}", say(&format!("letters/{template}.txt"), &facts)));
         Self {
@@ -63,7 +83,7 @@ impl Letter {
             subject: say("subject.line", &facts),
             text: prose.plain(),
             html: prose.html(),
-            encloses_record: closed.is_some() || matches!(matter, Matter::Record),
+            encloses_record,
             losses,
         }
     }
@@ -119,13 +139,25 @@ impl<'a> Reader<'a> {
             "ending": outcome.as_ref().map(|outcome| self.narrator.ending(outcome)),
             "sealed": matches!(table.turn(), Turn::Sealed(_)),
             "draw_offered_by": table.draw_offered_by().map(|seat| table.side(seat)),
-            "example": seat.and_then(|seat| table.example(seat)),
+            "example": seat.filter(|_| ledger.phase() == Phase::Playing).and_then(|seat| table.example(seat)),
             "board": side.map(|_| board(&opening.rules, &view, &self.narrator.who, side)),
             "view": view.facts,
-            "salts": ledger.salts(),
-            "genesis": ledger.genesis(),
+            "phase": ledger.phase(),
+            "round": ledger.round(),
+            "wants_salt": ledger.round().wants_salt(self.player),
+            "wants_pledge": ledger.round().wants_pledge(self.player),
+            "request": ledger.request().map(|request| {
+                let orders = request.orders().into_iter().map(|(seat, order)| json!({"side": table.side(seat), "order": order}));
+                json!({"n": request.n, "is_lot": request.is_lot(), "orders": orders.collect::<Vec<_>>()})
+            }),
+            "days": game.due().map(|(_, days)| days),
+            "forfeited": !ledger.forfeited_by().is_empty(),
             "receipt": ledger.receipt(),
         })
+    }
+
+    fn luck(&self) -> String {
+        luck(&self.game.ledger, &self.narrator.who)
     }
 
     fn public_board(&self) -> String {
@@ -151,14 +183,16 @@ impl<'a> Reader<'a> {
     fn news(&self, news: &News) -> Value {
         let story = news.steps.iter().enumerate().flat_map(|(place, step)| self.narrator.story(step, place * 16));
         let mut throws = self.narrator.throws(news.steps.iter());
-        let genesis = self.game.ledger.genesis().unwrap_or_default();
-        for (row, throw) in throws.iter_mut().zip(news.steps.iter().filter_map(|step| step.throw.as_ref())) {
-            row["seed"] = json!(seed::throw(genesis, throw.n, &throw.links));
+        let thrown = news.steps.iter().filter_map(|step| step.throw.as_ref().zip(step.proof.as_ref()));
+        for (row, (throw, proof)) in throws.iter_mut().zip(thrown) {
+            row["genesis"] = json!(proof.genesis);
+            row["seed"] = json!(seed::throw(proof.genesis, throw.n, &throw.links));
         }
         json!({
             "story": story.collect::<Vec<_>>(),
             "throws": throws,
             "has_just_begun": news.has_just_begun,
+            "has_genesis": news.has_genesis,
             "speaker": self.player(news.speaker),
             "said": news.said,
             "understood": news.understood,
@@ -168,6 +202,10 @@ impl<'a> Reader<'a> {
 
     fn moves(&self) -> Vec<String> {
         let ledger = &self.game.ledger;
-        ledger.seat_of(self.player).map(|seat| ledger.table().legal(seat)).unwrap_or_default()
+        ledger
+            .seat_of(self.player)
+            .filter(|_| ledger.phase() == Phase::Playing)
+            .map(|seat| ledger.table().legal(seat))
+            .unwrap_or_default()
     }
 }

@@ -4,6 +4,7 @@ mod board;
 mod chronicle;
 mod english;
 mod letter;
+mod luck;
 mod manual;
 mod narrative;
 mod phrases;
@@ -11,12 +12,14 @@ mod prose;
 mod slip;
 #[cfg(test)]
 mod tests;
+mod verdict;
 
 #[cfg(test)]
 pub use board::draw;
-pub use chronicle::{chronicle, page, verdict};
+pub use chronicle::{chronicle, page};
 pub use letter::Letter;
 pub use phrases::say;
 #[cfg(test)]
 pub use phrases::{MISSING, broken, exists};
-pub use slip::{diagnostic, message};
+pub use slip::{diagnostic, message, reason};
+pub use verdict::{verdict, walk};

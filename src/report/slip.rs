@@ -12,7 +12,8 @@ const WINDOW: usize = 64;
 /// Why, in the game's terms, as a clause with no capital or full stop.
 pub fn reason(reason: &Reason) -> String {
     let facts = reason.facts.iter().map(|(name, fact)| ((*name).to_owned(), clip(fact)));
-    say(reason.key, facts.collect::<Map<_, _>>())
+    let cause = reason.cause.iter().map(|cause| ("because".to_owned(), self::reason(cause).into()));
+    say(reason.key, facts.chain(cause).collect::<Map<_, _>>())
 }
 
 /// The reason and the nearest legal orders, on one line.
@@ -27,6 +28,11 @@ pub fn diagnostic(file: &str, slip: &Slip) -> String {
         "reason": reason(&slip.reason), "excerpt": excerpt(slip), "nearest": slip.nearest,
     });
     say("cli/diagnostic.txt", facts)
+}
+
+/// The line, less any quotation marks in its margin.
+pub fn whole_line(slip: &Slip) -> &str {
+    slip.source.trim_matches(['>', ' '])
 }
 
 /// The line, cut down to the part about the fault, and the carets that go under it.

@@ -22,7 +22,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-pub use position::{Detail, Event, Log};
+pub use position::{Detail, Event, Log, Trial};
 pub use rule_set::{AnyRules, RuleSet};
 pub use seat::{Outcome, Seat, SeatName, Seats, Turn};
 pub use table::{Checked, Snapshot, Table};
@@ -116,6 +116,9 @@ trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
 trait Ruling {
     /// Plain ASCII with no `#` or `:`, fixed for ever by the version. `None` if the order says it all.
     fn ruling(&self) -> Option<String>;
+
+    /// Its dice, as chances taken by one side or the other. Luck is reckoned from these.
+    fn trials(&self) -> Vec<Trial>;
 }
 
 /// Which header could not be used; the fault's span is in that header's value.

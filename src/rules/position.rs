@@ -1,9 +1,12 @@
 //! Any rule set's position behind one object-safe trait, with orders as text.
 
+use std::ops::RangeInclusive;
+
 use serde_json::{Map, Value};
 
+use super::seat::Colour;
 use super::{Loss, Rules, Ruling, Seat, SeatName, Turn, View};
-use crate::dice::Dice;
+use crate::dice::{Dice, Die};
 use crate::notation::Fault;
 use crate::reason::reason;
 
@@ -27,17 +30,48 @@ impl Event {
     }
 }
 
+/// One side's try at something that either comes off or does not.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Trial {
+    pub side: &'static str,
+    /// Names the game's phrase `trial.WHAT`.
+    pub what: &'static str,
+    /// A die belongs to one trial at most.
+    pub dice: Vec<Die>,
+    /// The exact odds, given all that was thrown before.
+    pub chances: u32,
+    pub out_of: u32,
+    /// Winning is always good for `side`.
+    pub won: bool,
+}
+
+impl Trial {
+    /// One die, which wins on any of the `winning` faces.
+    pub(super) fn of_die(side: Colour, what: &'static str, die: Die, winning: RangeInclusive<u16>) -> Self {
+        let chances = (1..=die.sides).filter(|face| winning.contains(face)).count() as u32;
+        Self {
+            side: side.name(),
+            what,
+            dice: vec![die],
+            chances,
+            out_of: die.sides.into(),
+            won: winning.contains(&die.face),
+        }
+    }
+}
+
 /// What came of one step of a game.
 #[derive(Debug)]
 pub struct Log {
     detail: Detail,
     pub rulings: Vec<String>,
+    pub trials: Vec<Trial>,
     pub events: Vec<Event>,
 }
 
 impl Log {
     pub fn new(detail: Detail) -> Self {
-        Self { detail, rulings: Vec::new(), events: Vec::new() }
+        Self { detail, rulings: Vec::new(), trials: Vec::new(), events: Vec::new() }
     }
 
     pub fn tell(&mut self, event: impl FnOnce() -> Value) {
@@ -50,6 +84,7 @@ impl Log {
         if self.detail >= Detail::Rulings {
             for event in events {
                 self.rulings.extend(event.ruling());
+                self.trials.extend(event.trials());
                 self.tell(|| serde_json::to_value(event).unwrap_or_default());
             }
         }

@@ -143,6 +143,19 @@ impl Table {
         Ok(if matches!(self.turn(), Turn::Sealed(_)) { Checked::Secret(order) } else { Checked::Open(order) })
     }
 
+    /// The canonical spelling of an order that this seat could give in this position, even if it has sealed one.
+    pub fn spell(&self, seat: Seat, order: &str) -> Result<String, Fault> {
+        Gesture::read(order).map_or_else(|| self.position.check(seat, order), |gesture| Ok(gesture.to_string()))
+    }
+
+    /// Ends the game against these seats' sides, or if that is every side, as a draw.
+    pub fn forfeit(&mut self, seats: &[Seat], log: &mut Log) {
+        let losers = self.sides_of(seats.iter().copied());
+        let winner = self.sides().into_iter().find(|side| !losers.contains(side)).map(|side| side.to_owned().into());
+        log.tell(|| json!({"what": "forfeited", "sides": losers}));
+        self.customs.ended = Some(Outcome { winner, how: "forfeit".into() });
+    }
+
     /// Carries out an open order. A refused one throws nothing and changes nothing.
     pub fn play(&mut self, seat: Seat, order: &str, dice: &mut dyn Dice, log: &mut Log) -> Result<(), Fault> {
         if let Some(gesture) = Gesture::read(order) {

@@ -43,6 +43,17 @@ impl Store {
         Ok(Some(record).filter(|record| !record.is_empty()))
     }
 
+    /// The earliest time at which a game asked to be looked at, the game, and the name of that note.
+    /// The game may have moved on since.
+    pub fn first_due(&self) -> Result<Option<(u64, GameId, String)>> {
+        let Some(key) = self.db.scan_prefix("due/").keys().next().transpose()? else { return Ok(None) };
+        let name = String::from_utf8_lossy(&key).into_owned();
+        let read = |(time, id): (&str, &str)| Some((time.parse().ok()?, id.parse().ok()?));
+        let (time, id) =
+            name["due/".len()..].split_once(' ').and_then(read).ok_or_else(|| StoreError::Damaged(name.clone()))?;
+        Ok(Some((time, id, name)))
+    }
+
     /// Each of a player's games, and whether it is finished.
     pub fn games_of(&self, address: &Address) -> Result<Vec<(GameId, bool)>> {
         let prefix = format!("player/{address} ");
@@ -64,6 +75,9 @@ impl Transaction {
         self.put(format!("game/{id}"), json);
         if !minutes.entries.is_empty() {
             self.put(format!("record/{id}/{:010}", ledger.head().0), minutes.page());
+        }
+        if let Some((time, _)) = game.due() {
+            self.put(format!("due/{time:012} {id}"), "");
         }
         for player in game.players() {
             self.put(

@@ -4,13 +4,14 @@
 //!
 //! | Key | Value |
 //! |---|---|
-//! | `format`, `first-run`, `key`, `bookmark` | see the methods of those names |
+//! | `format`, `first-run`, `bookmark` | see the methods of those names |
 //! | `game/ID` | JSON: the dossier, and a snapshot that is only a cache |
 //! | `record/ID/N` | the text that brought the record to N entries |
 //! | `player/ADDRESS ID` | `live` or `finished` |
+//! | `due/TIME ID` | nothing; the game may need looking at then |
 //! | `handled/HASH` | when that mail was handled |
 //! | `outbox/N`, `undeliverable/N` | a line of JSON, then the mail |
-//! | `aside/HASH` | a mail that could not be handled |
+//! | `aside/HASH` | a mail that could not be handled, or that a second has yet to answer |
 
 mod disk;
 mod games;
@@ -85,15 +86,6 @@ impl Store {
         self.settle("first-run", &now.to_string())?.parse().map_err(|_| StoreError::Damaged("first-run".to_owned()))
     }
 
-    /// The public key that has signed the games here, if one has been chosen.
-    pub fn key(&self) -> Result<Option<String>> {
-        self.text("key")
-    }
-
-    pub fn choose_key(&self, key: &str) -> Result<()> {
-        self.settle("key", key).map(drop)
-    }
-
     /// How far the mailbox has been read.
     pub fn bookmark(&self) -> Result<Option<String>> {
         self.text("bookmark")
@@ -101,6 +93,13 @@ impl Store {
 
     pub fn has_handled(&self, mail: Digest) -> Result<bool> {
         Ok(self.db.contains_key(format!("handled/{mail}"))?)
+    }
+
+    /// Each mail that is set aside, with its name.
+    pub fn aside(&self) -> impl Iterator<Item = Result<(String, Vec<u8>)>> + use<> {
+        self.db
+            .scan_prefix("aside/")
+            .map(|found| Ok(found.map(|(key, raw)| (String::from_utf8_lossy(&key).into_owned(), raw.to_vec()))?))
     }
 
     /// Returns only when the transaction would survive a power cut: a die that was mailed and then
@@ -141,6 +140,11 @@ impl Transaction {
 
     pub fn set_aside(&mut self, mail: Digest, raw: &[u8]) {
         self.put(format!("aside/{mail}"), raw);
+    }
+
+    /// By the name that the store gave.
+    pub fn discard(&mut self, name: &str) {
+        self.0.remove(name.as_bytes());
     }
 
     fn put(&mut self, key: String, value: impl AsRef<[u8]>) {

@@ -1,7 +1,7 @@
 use super::*;
 use crate::judge::{Desk, Post, Touched};
 use crate::notation::Texts;
-use crate::record::SigningKey;
+use crate::record::{Keyring, SigningKey};
 
 /// Ann's mail, judged and stored. Gives the game.
 fn judge(store: &Store, text: &str, game: Option<&crate::judge::Game>) -> crate::judge::Game {
@@ -13,7 +13,8 @@ fn judge(store: &Store, text: &str, game: Option<&crate::judge::Game>) -> crate:
         tokens: game.iter().map(|game| game.current_token(0)).collect(),
         texts: Ok(Texts { body: text.to_owned(), ..Texts::default() }),
     };
-    let desk = Desk { address: &"judge@club.test".parse().unwrap(), key: &SigningKey::new(Digest::default()) };
+    let keys = &Keyring { current: SigningKey::new(Digest::default()), retired: Vec::new() };
+    let desk = Desk { address: &"judge@club.test".parse().unwrap(), keys, now: 0, days_for_a_link: 7 };
     let Touched { game, minutes, .. } = desk.decide(&post, store).unwrap().games.remove(0);
     let mut transaction = Transaction::default();
     transaction.game(&game, &minutes).unwrap();

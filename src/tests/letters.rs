@@ -4,7 +4,7 @@ use super::{Luck, assert_well_worded, samples};
 use crate::dice::Digest;
 use crate::judge::{Cabinet, Desk, Game, Notice, Post, Touched};
 use crate::notation::{Address, GameId, MARKER, Reply, Texts};
-use crate::record::SigningKey;
+use crate::record::{Keyring, SigningKey};
 use crate::report::Letter;
 use crate::rules::AnyRules;
 use crate::store::{Store, StoreError, Transaction};
@@ -25,6 +25,10 @@ impl Cabinet for Club {
 
     fn game(&self, id: &GameId) -> Result<Option<Game>, StoreError> {
         self.store.game(id)
+    }
+
+    fn record(&self, id: &GameId) -> Result<Option<String>, StoreError> {
+        self.store.record(id)
     }
 
     fn games_of(&self, address: &Address) -> Result<Vec<(GameId, bool)>, StoreError> {
@@ -57,7 +61,8 @@ impl Club {
             tokens: self.the_game().iter().map(|game| game.current_token(player)).collect(),
             texts: Ok(Texts { body: text.to_owned(), ..Texts::default() }),
         };
-        let desk = Desk { address: &"judge@club.test".parse().unwrap(), key: &SigningKey::new(Digest::default()) };
+        let keys = &Keyring { current: SigningKey::new(Digest::default()), retired: Vec::new() };
+        let desk = Desk { address: &"judge@club.test".parse().unwrap(), keys, now: 0, days_for_a_link: 7 };
         let decision = desk.decide(&post, self).unwrap();
         let mut transaction = Transaction::default();
         for Touched { game, minutes, .. } in decision.games.iter().filter(|touched| touched.is_changed) {

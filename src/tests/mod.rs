@@ -4,10 +4,11 @@ mod grammar;
 mod letters;
 mod phrases;
 mod random_play;
+mod recorder;
 
 use serde_json::Value;
 
-pub use self::random_play::Recorder;
+pub use self::recorder::Recorder;
 use crate::dice::{Dice, Digest, Stream};
 use crate::judge::{self, Chronicle, Outside};
 use crate::report;

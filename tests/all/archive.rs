@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use crate::support::{in_project, run};
+use crate::support::{check_record, in_project, run};
 
 #[test]
-fn every_game_in_the_archive_audits_and_has_its_report() {
+fn every_game_in_the_archive_audits_has_its_report_and_passes_the_shell_checker() {
     let games: Vec<_> = fs::read_dir(in_project("archive"))
         .unwrap()
         .map(|entry| entry.unwrap().path())
@@ -16,5 +16,9 @@ fn every_game_in_the_archive_audits_and_has_its_report() {
         let audit = run(&[&"audit", &"--json", &game.join("record.txt")]).ok().json();
         assert_eq!((&audit["valid"], &audit["finished"]), (&true.into(), &true.into()), "{game:?}");
         assert!(fs::read_to_string(game.join("report.txt")).unwrap().contains("built-in player"), "{game:?}");
+
+        let throws = audit["throws"].as_array().unwrap().len();
+        let checked = check_record(&fs::read_to_string(game.join("record.txt")).unwrap()).ok();
+        checked.says(audit["head"].as_str().unwrap()).says(&format!("are true. Throws: {throws}"));
     }
 }

@@ -52,17 +52,13 @@ fn an_address_alone_is_enough_to_run_on_a_maildir() {
 }
 
 #[test]
-fn a_lost_or_swapped_key_stops_the_judge_before_it_spoils_a_game() {
+fn a_damaged_key_stops_the_judge_and_loses_nothing() {
     let club = Club::new();
     let [_, bob] = club.send(Draft::new(ANN, &format!("challenge {BOB} chessboard-war")));
-    let (path, serve) = (club.path("data/judge.key"), || run(&[&"serve", &"--once", &"--config", &club.config()]));
-    let key = fs::read(&path).unwrap();
     club.post(&bob.reply("accept").to_bytes());
-
-    fs::write(&path, format!("galloper/1 secret key {}", "7".repeat(64))).unwrap();
-    serve().fails(2, "the games here are signed by");
-    fs::remove_file(&path).unwrap();
-    serve().fails(2, "restore it from a backup");
-    fs::write(&path, key).unwrap();
+    fs::write(club.path("data/judge.key"), "rubbish").unwrap();
+    run(&[&"serve", &"--once", &"--config", &club.config()]).fails(2, "restore it from a backup");
+    // The game goes on with the copy in `keys`.
+    fs::remove_file(club.path("data/judge.key")).unwrap();
     club.serve()[0].expect("notice", "acceptance");
 }

@@ -3,14 +3,17 @@
 
 mod archive;
 mod cases;
+mod cheats;
 mod commands;
 mod configuration;
 mod correspondence;
+mod disputes;
 mod games;
 mod manual;
 mod odds;
 mod reading;
 mod scenarios;
+mod sealed;
 mod servers;
 mod support;
 mod trust;

@@ -6,7 +6,7 @@ use std::process::Command;
 use crate::support::{Club, finish, in_project};
 
 /// The shell blocks under a heading.
-fn steps(page: &str, heading: &str) -> Vec<String> {
+pub fn steps(page: &str, heading: &str) -> Vec<String> {
     let page = fs::read_to_string(in_project(page)).unwrap();
     let section = page.split("\n## ").find(|section| section.starts_with(heading)).unwrap();
     section.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap().to_owned()).collect()

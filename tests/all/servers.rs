@@ -1,13 +1,11 @@
 //! The daemon on real Postfix and Dovecot. These need root, so `scripts/test` runs them.
 
-use std::fs;
 use std::process::Command;
 
 use crate::support::{ANN, BOB, Draft, JUDGE, Mail, Running, Stack, eventually, finish, run, run_on};
 
 fn start(stack: &Stack, security: &str) -> Running {
-    let log = fs::File::options().create(true).append(true).open(stack.path("judge.log")).unwrap();
-    Running(stack.judge(&stack.configuration(security)).stderr(log).spawn().unwrap())
+    Running(stack.judge(&stack.configuration(security)).stderr(stack.log("judge")).spawn().unwrap())
 }
 
 fn once(command: &mut Command) -> crate::support::Run {
@@ -89,7 +87,7 @@ fn two_players_play_a_whole_game_over_tls_through_restarts() {
 
     assert_eq!(daemon.terminate(), Some(0));
     assert_eq!([ANN, BOB, JUDGE].map(|address| stack.count(address, "UNSEEN")), [0; 3]);
-    assert!(!fs::read_to_string(stack.path("judge.log")).unwrap().contains(stack.password()));
+    assert!(!stack.logged("judge").contains(stack.password()));
 }
 
 #[test]

@@ -161,7 +161,7 @@ fn an_audit_ties_a_record_to_its_key_and_a_file_with_no_proof_fails() {
     let (record, audit) = (game.record(), game.audit());
     assert_eq!(audit["head"], game.latest[0].proof("Head of the record"));
     assert_eq!(audit["key"], club.sent.borrow()[0].proof("The judge's key"));
-    assert!(run_on(&format!("audit --key {}", audit["key"].as_str().unwrap()), &record).ok().out.contains("not over"));
+    run_on(&format!("audit --key {}", audit["key"].as_str().unwrap()), &record).ok().says("The game is not over");
     run_on(&format!("audit --key {}", "1".repeat(64)), &record)
         .fails(1, "-:3:1: the record is signed by this key, not by");
     run_on("audit", record.clone() + "c7-c9\n").fails(1, "no signature covers");

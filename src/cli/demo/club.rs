@@ -9,8 +9,10 @@ use mail_parser::MessageParser;
 use crate::cli::Failure;
 use crate::daemon::{self, Config, Daemon};
 use crate::dice::Stream;
-use crate::mail::{FirstRun, Maildir};
-use crate::notation::GameId;
+use crate::evidence::{Dispatch, Papers};
+use crate::mail::{Maildir, Tenure};
+use crate::record::{Ledger, Phase};
+use crate::second::{Second, Word};
 
 const JUDGE: &str = "judge@club.example";
 const PLAYERS: [(&str, &str); 2] = [("Arthur", "arthur@club.example"), ("Modred", "modred@club.example")];
@@ -18,7 +20,7 @@ const PLAYERS: [(&str, &str); 2] = [("Arthur", "arthur@club.example"), ("Modred"
 pub struct Club {
     daemon: Daemon,
     /// The database and the key, which are of no use once the game is over.
-    _data: tempfile::TempDir,
+    data: tempfile::TempDir,
     mail: PathBuf,
     inbox: Maildir,
     posted: u64,
@@ -57,9 +59,9 @@ impl Club {
             &config,
             format!("address = {JUDGE:?}\n[maildir]\ninbox = {}\noutbox = {}\n", path("in"), path("out")),
         )?;
-        let daemon = Daemon::open(&Config::load(&config)?, Default::default())?;
-        let inbox = Maildir::open(&mail.join("in"), FirstRun(0)).map_err(daemon::Error::from)?;
-        Ok(Self { daemon, _data: data, mail, inbox, posted: 0, whim: Stream::new(daemon::entropy()?) })
+        let daemon = Daemon::judge(&Config::load(&config)?, Default::default())?;
+        let inbox = Maildir::open(&mail.join("in"), Tenure::Owner { first_run: 0 }).map_err(daemon::Error::from)?;
+        Ok(Self { daemon, data, mail, inbox, posted: 0, whim: Stream::new(daemon::entropy()?) })
     }
 
     /// From the challenge to the closing report. Gives the record.
@@ -74,33 +76,53 @@ impl Club {
         let mut latest = [None, None];
         loop {
             self.daemon.once()?;
-            let id = self.collect(&mut latest, &mut show)?;
-            let stuck = || Failure::Usage(format!("the demo is stuck; its mail is in {}", self.mail.display()));
+            // A good link gets no answer, so there may be no new mail.
+            self.collect(&mut latest, &mut show)?;
+            let id = latest[0].as_ref().map(|dispatch: &Dispatch| dispatch.voucher.game.clone());
+            let mail = self.mail.display().to_string();
+            let stuck = || Failure::Usage(format!("the demo is stuck; its mail is in {mail}"));
             let store = self.daemon.store();
             let game = id.and_then(|id| store.game(&id).transpose()).ok_or_else(stuck)?.map_err(daemon::Error::from)?;
             if game.ledger.is_finished() {
                 return store.record(game.id()).map_err(daemon::Error::from)?.ok_or_else(stuck);
             }
             let player = game.players().find(|player| game.ledger.waits_for(*player)).ok_or_else(stuck)?;
-            let order = match game.ledger.seat_of(player) {
-                Some(seat) => game.ledger.table().advise(seat, &mut self.whim).ok_or_else(stuck)?,
-                None => format!("accept for {} and {:.8}", PLAYERS[player].0, daemon::entropy()?.to_string()),
-            };
-            let (subject, message_id) = latest[player].clone().ok_or_else(stuck)?;
-            self.write(player, &format!("Re: {subject}"), Some(message_id), &order, &mut show)?;
+            let dispatch = latest[player].as_ref().ok_or_else(stuck)?;
+            let text = self.answer(&game.ledger, player, dispatch)?.ok_or_else(stuck)?;
+            self.write(player, &format!("Re: {}", dispatch.subject), dispatch.message_id.clone(), &text, &mut show)?;
         }
     }
 
-    /// Reads the judge's new mail, noting each player's latest. Gives the game, unless something was refused.
-    fn collect(&mut self, latest: &mut [Option<(String, String)>; 2], show: Show) -> io::Result<Option<GameId>> {
+    /// With sealed dice, each player has a second.
+    fn answer(&mut self, ledger: &Ledger, player: usize, dispatch: &Dispatch) -> io::Result<Option<String>> {
+        if let Some(seat) = ledger.seat_of(player).filter(|_| ledger.phase() == Phase::Playing) {
+            return Ok(ledger.table().advise(seat, &mut self.whim));
+        }
+        let orders = ledger.request().map(|request| request.orders()).unwrap_or_default();
+        let confirmed: Vec<_> = orders.into_iter().map(|(_, order)| order.to_owned()).collect();
+        let second = Second::new(&self.data.path().join(PLAYERS[player].0));
+        let said =
+            second.answer(dispatch, &Word { papers: &Papers::default(), confirmed: &confirmed }, daemon::entropy()?);
+        let phrase = format!("accept for {} and {:.8}", PLAYERS[player].0, daemon::entropy()?.to_string());
+        let lines: Vec<_> = ledger
+            .round()
+            .wants_salt(player)
+            .then_some(phrase)
+            .into_iter()
+            .chain(said.ok().map(|command| command.to_string()))
+            .collect();
+        Ok(Some(lines.join("\n")).filter(|text| !text.is_empty()))
+    }
+
+    /// Reads the judge's new mail, noting each player's latest.
+    fn collect(&mut self, latest: &mut [Option<Dispatch>; 2], show: Show) -> Result<(), Failure> {
         let mut paths =
             fs::read_dir(self.mail.join("out/new"))?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
         paths.sort();
-        let mut id = None;
         for path in paths {
             let raw = fs::read(&path)?;
             fs::rename(&path, self.mail.join("out/cur").join(path.file_name().unwrap_or_default()))?;
-            let mail = MessageParser::default().parse(&raw).ok_or(io::ErrorKind::InvalidData)?;
+            let mail = MessageParser::default().parse(&raw).ok_or(io::Error::from(io::ErrorKind::InvalidData))?;
             let header = |name: &'static str| mail.header_raw(name).unwrap_or_default().trim().to_owned();
             let letter = Letter {
                 from: JUDGE.to_owned(),
@@ -109,19 +131,18 @@ impl Club {
                 text: mail.body_text(0).unwrap_or_default().replace("\r\n", "\n"),
                 kind: header("X-Galloper-Kind"),
                 is_opening: self.posted <= 5,
-                is_closing: mail.attachment_count() > 0,
+                is_closing: mail.attachment_count() > 0 && header("X-Galloper-Kind") == "report",
             };
             let player = usize::from(letter.to != PLAYERS[0].1);
             if player == 0 || letter.kind == "refusal" {
                 show(&letter)?;
             }
             if letter.kind == "refusal" {
-                return Ok(None);
+                return Err(Failure::Usage("the judge refused that; its mail above says why".to_owned()));
             }
-            id = header("X-Galloper-Game").parse().ok();
-            latest[player] = Some((letter.subject, mail.message_id().unwrap_or_default().to_owned()));
+            latest[player] = Dispatch::read(&mail);
         }
-        Ok(id)
+        Ok(())
     }
 
     fn write(

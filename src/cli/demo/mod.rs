@@ -40,7 +40,6 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let refused = |reason| Failure::Usage(report::message(&Slip::general(reason)));
     let rules = RuleSet::named(&args.rules).map_err(refused)?;
     let options = args.options.as_deref().or(rules.sample_options.first().copied()).unwrap_or_default();
-    rules.terms(options, &[]).map_err(|fault| refused(fault.reason))?;
     let folder = match &args.out {
         Some(folder) => folder.clone(),
         None => tempfile::Builder::new().prefix("galloper-demo-").tempdir()?.keep(),
@@ -50,7 +49,10 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let mut has_shown_dice = false;
     let record = club.play(rules.name, options, |letter| {
         let has_dice = letter.text.contains("\nThrow ") && !letter.is_opening;
-        let is_whole = args.full || letter.kind == "invitation" || letter.is_closing || (has_dice && !has_shown_dice);
+        let is_whole = args.full
+            || ["invitation", "refusal"].contains(&&*letter.kind)
+            || letter.is_closing
+            || (has_dice && !has_shown_dice);
         has_shown_dice |= has_dice;
         show(letter, is_whole, out)
     })?;
@@ -76,7 +78,8 @@ fn conclude(record: &str, folder: &Path, out: &mut dyn Write) -> Outcome {
     fs::write(folder.join("report.txt"), report::chronicle(&game))?;
 
     let audit = Audit::of(record, None, Detail::Rulings);
-    let facts = json!({"folder": folder.display().to_string(), "verdict": report::verdict(&audit, false).trim_end()});
+    let facts =
+        json!({"folder": folder.display().to_string(), "verdict": report::verdict(&audit, false, ()).trim_end()});
     writeln!(out, "{}", report::say("cli/demo-end.txt", facts))?;
     Ok(if audit.fault.is_none() { Exit::Success } else { Exit::Refused })
 }

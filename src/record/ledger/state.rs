@@ -1,9 +1,28 @@
 //! What a ledger knows: where the game stands, and who sits where.
 
-use super::{Ledger, Snapshot, Stage};
+use serde::Serialize;
+
+use super::{Ledger, Request, Round, Snapshot};
 use crate::dice::Digest;
-use crate::record::{Camp, Opening, Receipt};
+use crate::reason::{Reason, reason};
+use crate::record::{Camp, DiceMode, Luck, Opening, Receipt};
 use crate::rules::{Seat, Table};
+
+/// What a game is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Phase {
+    Inviting,
+    Declined,
+    Playing,
+    /// The players' links.
+    Requesting,
+    /// The judge's next commitment, which it makes at once.
+    Spent,
+    /// The players' next salts.
+    Renewing,
+    Over,
+}
 
 impl Ledger {
     pub fn snapshot(&self) -> Snapshot {
@@ -36,38 +55,67 @@ impl Ledger {
         self.tally.receipt
     }
 
-    pub fn throws(&self) -> u32 {
-        self.tally.throws
+    pub fn round(&self) -> &Round {
+        &self.tally.round
     }
 
-    pub fn salts(&self) -> Vec<Digest> {
-        self.tally.salts.iter().flatten().copied().collect()
+    pub fn request(&self) -> Option<&Request> {
+        self.tally.request.as_ref()
     }
 
-    pub fn genesis(&self) -> Option<Digest> {
-        match self.tally.stage {
-            Stage::Playing { genesis, .. } => Some(genesis),
-            _ => None,
+    pub fn luck(&self) -> &Luck {
+        &self.tally.luck
+    }
+
+    pub fn phase(&self) -> Phase {
+        let round = &self.tally.round;
+        match round.genesis {
+            _ if self.tally.declined_by.is_some() => Phase::Declined,
+            _ if self.tally.request.is_some() => Phase::Requesting,
+            _ if !self.has_begun() => Phase::Inviting,
+            _ if self.table.outcome().is_some() => Phase::Over,
+            None => Phase::Renewing,
+            Some(_) if round.is_spent() => Phase::Spent,
+            Some(_) => Phase::Playing,
         }
     }
 
+    /// Whether sides are settled.
     pub fn has_begun(&self) -> bool {
-        self.genesis().is_some()
+        self.tally.challenger_side.is_some()
+    }
+
+    pub fn require_begun(&self) -> Result<(), Reason> {
+        if self.has_begun() { Ok(()) } else { Err(self.why_not_begun()) }
+    }
+
+    pub(super) fn why_not_begun(&self) -> Reason {
+        match self.phase() {
+            Phase::Declined => reason!("judge.was_declined"),
+            Phase::Requesting => reason!("judge.awaiting_links"),
+            _ => reason!("judge.not_begun"),
+        }
     }
 
     pub fn declined_by(&self) -> Option<usize> {
-        match self.tally.stage {
-            Stage::Declined { by } => Some(by),
-            _ => None,
-        }
+        self.tally.declined_by
+    }
+
+    pub fn forfeited_by(&self) -> &[usize] {
+        &self.tally.forfeited_by
     }
 
     pub fn is_finished(&self) -> bool {
-        self.declined_by().is_some() || (self.has_begun() && self.table.outcome().is_some())
+        matches!(self.phase(), Phase::Declined | Phase::Over)
+    }
+
+    /// Whether a player who stays silent now is keeping back a throw, and so may forfeit.
+    pub fn is_owed_for_dice(&self) -> bool {
+        self.opening.dice == DiceMode::Sealed && matches!(self.phase(), Phase::Requesting | Phase::Renewing)
     }
 
     pub fn has_accepted(&self, player: usize) -> bool {
-        self.tally.salts[player].is_some()
+        self.has_begun() || !self.tally.round.wants_salt(player)
     }
 
     pub fn name(&self, player: usize) -> Option<&str> {
@@ -76,7 +124,7 @@ impl Ledger {
 
     /// A side's seats are dealt round its camp, so a lone player has them all. `None` until the game begins.
     pub fn player_at(&self, seat: Seat) -> Option<usize> {
-        let Stage::Playing { challenger_side, .. } = &self.tally.stage else { return None };
+        let challenger_side = self.tally.challenger_side.as_ref()?;
         let side = self.table.side(seat);
         let camp = if side == challenger_side { Camp::Challenger } else { Camp::Opponent };
         let place = self.table.seats().filter(|other| *other < seat && self.table.side(*other) == side).count();
@@ -90,8 +138,10 @@ impl Ledger {
     }
 
     pub fn waits_for(&self, player: usize) -> bool {
-        match self.tally.stage {
-            Stage::Inviting => !self.has_accepted(player),
+        let round = &self.tally.round;
+        match (self.phase(), &self.tally.request) {
+            (_, Some(request)) => request.links[player].is_none(),
+            (Phase::Inviting | Phase::Renewing, _) => round.wants_salt(player) || round.wants_pledge(player),
             _ => self.table.waiting().iter().any(|seat| self.player_at(seat) == Some(player)),
         }
     }

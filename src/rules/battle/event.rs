@@ -6,9 +6,9 @@ use super::piece::Piece;
 use super::rota::{Command, Officer};
 use super::squares::Board;
 use crate::notation::Square;
-use crate::rules::Ruling;
 use crate::rules::grid::Heading;
 use crate::rules::seat::Colour;
+use crate::rules::{Ruling, Trial};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "what", rename_all = "snake_case")]
@@ -94,6 +94,10 @@ impl Ground {
 }
 
 impl Ruling for Event {
+    fn trials(&self) -> Vec<Trial> {
+        Vec::new()
+    }
+
     fn ruling(&self) -> Option<String> {
         Some(match self {
             Self::Marched { .. } | Self::Attacked { .. } => return None,

@@ -3,12 +3,13 @@
 use serde::Serialize;
 
 use super::army::Strength;
-use super::combat::{Contest, Odds, Throws};
+use super::combat::{Contest, Odds, SIX, Throws};
 use super::field::{SIZE, Soldier, as_seen_by, base};
+use crate::dice::Die;
 use crate::notation::Square;
-use crate::rules::Ruling;
 use crate::rules::grid::Heading;
 use crate::rules::seat::Colour;
+use crate::rules::{Ruling, Trial};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "what", rename_all = "snake_case")]
@@ -121,7 +122,38 @@ impl Ground {
     }
 }
 
+impl Fight {
+    /// The attacker tries to kill outright; if he fails, the defender tries to beat him.
+    fn trials(&self, is_attacker_slain: bool) -> Vec<Trial> {
+        let Odds { kills, is_slain, drives_back } = self.odds;
+        let trial = |man: Soldier, what, faces: [u16; 2], chances: u16, out_of: u16, won| {
+            let dice = faces.map(|face| Die { sides: 6, face }).to_vec();
+            Trial { side: man.side.name(), what, dice, chances: chances.into(), out_of: out_of.into(), won }
+        };
+        let Throws { attack, defence } = self.throws;
+        let attack = trial(self.attacker, "attack", attack, kills, kills + is_slain + drives_back, defence.is_none());
+        let defence = defence
+            .map(|faces| trial(self.defender, "defence", faces, is_slain, is_slain + drives_back, is_attacker_slain));
+        [attack].into_iter().chain(defence).collect()
+    }
+}
+
 impl Ruling for Event {
+    fn trials(&self) -> Vec<Trial> {
+        let six = |man: &Soldier, what, face| Trial::of_die(man.side, what, Die { sides: 6, face }, SIX..=SIX);
+        match self {
+            Self::Volley { arrows, .. } => arrows.iter().map(|arrow| six(&arrow.archer, "arrow", arrow.face)).collect(),
+            Self::KingSlain { man, face, .. } | Self::ChallengerSlain { man, face, .. } => {
+                vec![six(man, "challenge", *face)]
+            }
+            Self::AttackerSlain(fight) => fight.trials(true),
+            Self::DefenderSlain(fight) | Self::Retired { fight, .. } | Self::CapturedForWantOfRoom(fight) => {
+                fight.trials(false)
+            }
+            _ => Vec::new(),
+        }
+    }
+
     fn ruling(&self) -> Option<String> {
         let man = |soldier: &Soldier, at: &Square| format!("{} {} on {at}", soldier.side, soldier.kind);
         Some(match self {

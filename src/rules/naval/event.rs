@@ -6,9 +6,10 @@ use super::gunnery::{Odds, Wound};
 use super::name::Name;
 use super::sea::Ground;
 use super::ship::{Class, Part, Preference, Ship, Weapon};
-use crate::rules::Ruling;
+use crate::dice::Die;
 use crate::rules::geometry::{Hand, Inches, Point, Pose, Range};
 use crate::rules::seat::{ByColour, Colour};
+use crate::rules::{Ruling, Trial};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "what", rename_all = "snake_case")]
@@ -126,6 +127,19 @@ fn result(part: Part, weapon: Option<Weapon>) -> String {
 }
 
 impl Ruling for Event {
+    fn trials(&self) -> Vec<Trial> {
+        let trial = |ship: &Hull, what, face, needs| Trial::of_die(ship.side, what, Die { sides: 6, face }, needs..=6);
+        let salvo = |it: &Salvo, what| it.faces.iter().map(|face| trial(&it.ship, what, *face, it.needs)).collect();
+        match self {
+            Self::Fired(it) => salvo(it, "shell"),
+            Self::Torpedoed(it) => salvo(it, "torpedo"),
+            Self::Repairs { needs, attempts, .. } => {
+                attempts.iter().map(|one| trial(&one.ship, "repair", one.face, *needs)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     fn ruling(&self) -> Option<String> {
         let place = |Run { to, .. }: &Run| format!("{} heading {}", to.place, to.heading);
         Some(match self {

@@ -6,9 +6,9 @@ use super::account::{Account, Group};
 use super::ground::{Band, Ground, Zone};
 use super::tables::{Cover, Trial};
 use super::unit::{Fate, Tag};
-use crate::dice::Dice;
-use crate::rules::Ruling;
+use crate::dice::{Dice, Die};
 use crate::rules::seat::{ByColour, Colour};
+use crate::rules::{self, Ruling};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Event {
@@ -104,6 +104,10 @@ impl Roll {
         let face = dice.roll(6);
         Self { need, face, passed: face <= need.into() }
     }
+
+    fn trial(self, unit: &Tag, what: &'static str) -> rules::Trial {
+        rules::Trial::of_die(unit.side, what, Die { sides: 6, face: self.face }, 1..=self.need.into())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -174,7 +178,39 @@ pub struct Test {
     pub routed: bool,
 }
 
+impl Duel {
+    /// One man's win is the other's loss, so it counts for both.
+    fn trials(&self) -> [rules::Trial; 2] {
+        [(0, &self.attacker, self.chances), (1, &self.defender, self.out_of - self.chances)].map(
+            |(at, man, chances)| rules::Trial {
+                side: man.unit.side.name(),
+                what: "duel",
+                dice: self.throws.iter().map(|throw| Die { sides: 6, face: throw[at] }).collect(),
+                chances: chances as u32,
+                out_of: self.out_of as u32,
+                won: self.fall.unit.side != man.unit.side,
+            },
+        )
+    }
+}
+
 impl Ruling for Event {
+    fn trials(&self) -> Vec<rules::Trial> {
+        match &self.deed {
+            Deed::Moved(Moved { moves, .. }) => {
+                let rolls = moves.iter().flat_map(|it| [(it, it.withdrawal, "withdrawal"), (it, it.close, "nerve")]);
+                rolls.filter_map(|(it, roll, what)| Some(roll?.trial(&it.unit, what))).collect()
+            }
+            Deed::Volley(Volley { unit, need, faces, .. }) => {
+                let shot = |face| rules::Trial::of_die(unit.side, "shot", Die { sides: 20, face }, 1..=(*need).into());
+                faces.iter().copied().map(shot).collect()
+            }
+            Deed::Melee(Melee { duels, .. }) => duels.iter().flat_map(Duel::trials).collect(),
+            Deed::Test(Test { unit, roll, .. }) => vec![roll.trial(unit, "nerve")],
+            Deed::Deployed(_) | Deed::Fought { .. } => Vec::new(),
+        }
+    }
+
     fn ruling(&self) -> Option<String> {
         Some(match &self.deed {
             Deed::Deployed(Deployed { side, ground, figures, .. }) => {

@@ -3,8 +3,9 @@
 use std::cell::{Cell, RefCell};
 use std::fs;
 use std::path::PathBuf;
+use std::process::Command;
 
-use super::{ANN, BOB, Draft, JUDGE, Mail, Run, run, run_on};
+use super::{ANN, BOB, Draft, JUDGE, Mail, Run, finish, galloper, run, run_on};
 
 pub struct Club {
     folder: tempfile::TempDir,
@@ -12,6 +13,8 @@ pub struct Club {
     /// All that the judge has logged, and all that it has sent.
     pub log: RefCell<String>,
     pub sent: RefCell<Vec<Mail>>,
+    /// All that was posted to it.
+    pub received: RefCell<Vec<Vec<u8>>>,
 }
 
 impl Club {
@@ -21,6 +24,7 @@ impl Club {
             posted: 0.into(),
             log: RefCell::default(),
             sent: RefCell::default(),
+            received: RefCell::default(),
         };
         fs::write(
             club.config(),
@@ -42,6 +46,7 @@ impl Club {
     /// Delivers a mail without running the judge.
     pub fn post(&self, raw: &[u8]) {
         let name = format!("{:06}", self.posted.replace(self.posted.get() + 1));
+        self.received.borrow_mut().push(raw.to_vec());
         fs::write(self.path(&name), raw).unwrap();
         fs::rename(self.path(&name), self.path("in/new").join(name)).unwrap();
     }
@@ -75,6 +80,37 @@ impl Club {
         })
     }
 
+    /// What a player has been sent, and then what he has written.
+    pub fn mail_of(&self, address: &str) -> Vec<Vec<u8>> {
+        let (sent, received) = (self.sent.borrow(), self.received.borrow());
+        let his_own =
+            received.iter().filter(|raw| String::from_utf8_lossy(raw).lines().next().unwrap().contains(address));
+        sent.iter()
+            .filter(|mail| mail.to == address)
+            .map(|mail| mail.raw.clone().into_bytes())
+            .chain(his_own.cloned())
+            .collect()
+    }
+
+    /// A new folder of `.eml` files.
+    pub fn save(&self, mails: &[Vec<u8>]) -> PathBuf {
+        let folder = tempfile::tempdir_in(self.folder.path()).unwrap().keep();
+        mails.iter().enumerate().for_each(|(n, raw)| fs::write(folder.join(format!("{n}.eml")), raw).unwrap());
+        folder
+    }
+
+    /// `galloper audit`, with a player's mail and further arguments.
+    pub fn audit_for(&self, address: &str, record: &str, more: &[&str]) -> Run {
+        let mail = self.save(&self.mail_of(address));
+        finish(galloper(&[&"audit", &"-", &"--mail", &mail]).args(more), record.as_bytes())
+    }
+
+    /// Copies one folder of the club's over another.
+    pub fn copy(&self, from: &str, to: &str) {
+        let _ = fs::remove_dir_all(self.path(to));
+        finish(Command::new("cp").arg("-a").args([self.path(from), self.path(to)]), b"").ok();
+    }
+
     pub fn export(&self, game: &str) -> Run {
         run(&[&"export", &"--config", &self.config(), &game])
     }
@@ -94,6 +130,18 @@ impl Club {
         if game.latest[1].is_waiting {
             game.write(1, "r18-r17");
         }
+        game
+    }
+
+    /// Three throws: the toss, and an attack by each side on a different wing.
+    pub fn skirmish(&self) -> Match<'_> {
+        let mut game = self.battle("horse e7, foot n7", "foot e12 n12");
+        game.play("n7-n8 n12-n11 n8-n9 n11-n10 e7-e9 e12-e11 e9xe11");
+        // Whoever kills has an extra move.
+        if let Some(victor) = game.latest.iter().position(|mail| mail.is_waiting && mail.says("\"hold\"")) {
+            game.write(victor, "hold");
+        }
+        game.write(1, "n10xn9")[1].expect("report", "Throw 3:");
         game
     }
 }

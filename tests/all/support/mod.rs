@@ -1,6 +1,7 @@
 //! Running the binary, and playing by mail against it.
 
 mod club;
+mod forgery;
 mod mail;
 mod stack;
 
@@ -13,6 +14,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 pub use self::club::{Club, Match};
+pub use self::forgery::{Forgery, sha};
 pub use self::mail::{Draft, Mail};
 pub use self::stack::Stack;
 
@@ -36,6 +38,13 @@ impl Run {
     #[track_caller]
     pub fn fails(self, code: i32, words: &str) -> Self {
         assert!(self.code == code && self.err.contains(words), "exit {}: {}{}", self.code, self.out, self.err);
+        self
+    }
+
+    /// The output has these words, however it is wrapped.
+    #[track_caller]
+    pub fn says(self, words: &str) -> Self {
+        assert!(self.out.split_whitespace().collect::<Vec<_>>().join(" ").contains(words), "{}{}", self.out, self.err);
         self
     }
 
@@ -78,6 +87,13 @@ pub fn finish(command: &mut Command, input: &[u8]) -> Run {
         run.err
     );
     run
+}
+
+/// The shell script that shares no code with the audit.
+pub fn check_record(record: &str) -> Run {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, record).unwrap();
+    finish(Command::new("sh").arg(in_project("scripts/check-record")).arg(file.path()), b"")
 }
 
 /// Polls for something that another process will do. The limit only stops a failure from hanging.

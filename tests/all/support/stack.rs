@@ -39,6 +39,15 @@ impl Stack {
         self.folder.path().join(name)
     }
 
+    /// For a daemon's standard error.
+    pub fn log(&self, name: &str) -> fs::File {
+        fs::File::options().create(true).append(true).open(self.path(&format!("{name}.log"))).unwrap()
+    }
+
+    pub fn logged(&self, name: &str) -> String {
+        fs::read_to_string(self.path(&format!("{name}.log"))).unwrap()
+    }
+
     pub fn password(&self) -> &str {
         &self.env["PASSWORD"]
     }

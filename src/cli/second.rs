@@ -1,0 +1,84 @@
+//! `galloper second`
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use mail_parser::MessageParser;
+
+use super::files::{self, Trouble};
+use super::{Exit, Failure, Outcome, complain, serve};
+use crate::daemon::{self, Config, Daemon};
+use crate::evidence::Dispatch;
+use crate::notation::Slip;
+use crate::report;
+use crate::second::{Balk, Second, Word};
+
+/// Keep your chain for a game with sealed dice, and answer the judge's requests
+///
+/// Given a saved mail from the judge, it prints the line to put in your reply: your commitment for an
+/// invitation, or your link for a request. Given only --config, it watches your mailbox and sends
+/// those lines itself. It never accepts a game for you.
+///
+/// It replays the signed record first. It answers only for the very next throw, on a legal order; if
+/// the order is yours, only if you really sent it; and it never gives one link for two requests.
+#[derive(clap::Args)]
+#[command(after_long_help = r#"A configuration is like a judge's, with your own address and servers, and:
+  [second]
+  judge = "judge@example.org"
+  sent = "Sent"                # the folder where your mail program keeps what you send"#)]
+pub struct Args {
+    /// A mail from the judge, saved whole; - is standard input
+    #[arg(value_name = "MAIL.eml", required_unless_present = "config")]
+    mail: Option<PathBuf>,
+    /// Your sent mail, to show that an order is yours: an mbox, a Maildir, a .eml file or a folder
+    #[arg(long, value_name = "PATH", requires = "mail")]
+    sent: Vec<PathBuf>,
+    /// Or say yourself which order you sent
+    #[arg(long, value_name = "ORDER", requires = "mail")]
+    confirm: Vec<String>,
+    /// Where your chains are kept [default: ~/.local/share/galloper/chains]
+    #[arg(long, value_name = "DIR", conflicts_with = "config")]
+    state: Option<PathBuf>,
+    /// The configuration for watching your mailbox. With a saved mail, only its chains are used
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Answer what is waiting in the mailbox, and exit
+    #[arg(long, conflicts_with = "mail")]
+    once: bool,
+}
+
+pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
+    let config = args.config.as_deref().map(Config::load).transpose()?;
+    let Some(path) = &args.mail else {
+        if let Some(config) = config {
+            let mut daemon = Daemon::second(&config, serve::prepare()?)?;
+            if args.once { daemon.once() } else { daemon.run() }?;
+        }
+        return Ok(Exit::Success);
+    };
+    let home = || std::env::home_dir().map(|home| home.join(".local/share/galloper/chains"));
+    let folder = args.state.clone().or(config.map(|config| config.chains())).or_else(home);
+    let folder = folder
+        .ok_or_else(|| Failure::Usage("there is no home folder to keep the chains in; give --state".to_owned()))?;
+    match answer(args, path, &folder)? {
+        Ok(line) => writeln!(out, "{line}")?,
+        Err(trouble) => return Ok(trouble.show(path, out)?),
+    }
+    complain(report::say("second.paste", serde_json::json!({})));
+    Ok(Exit::Success)
+}
+
+fn answer(args: &Args, path: &Path, folder: &Path) -> Result<Result<String, Trouble>, Failure> {
+    let raw = match files::read_bytes(path) {
+        Ok(raw) => raw,
+        Err(error) => return Ok(Err(error.into())),
+    };
+    let (papers, fresh) = (files::papers(&args.sent)?, daemon::entropy()?);
+    let dispatch = MessageParser::default().parse(&raw).as_ref().and_then(Dispatch::read).ok_or(Balk::NothingAsked);
+    let word = Word { papers: &papers, confirmed: &args.confirm };
+    let command = dispatch.and_then(|dispatch| Second::new(folder).answer(&dispatch, &word, fresh));
+    Ok(command.map(|command| command.to_string()).map_err(|balk| {
+        let exit = if matches!(balk, Balk::Disk(_)) { Exit::Unusable } else { Exit::Refused };
+        Trouble { slip: Slip::general(balk.reason()), exit }
+    }))
+}

@@ -1,0 +1,46 @@
+//! An audit, in words that a layman can follow.
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::luck::luck;
+use super::narrative::Narrator;
+use super::{page, slip};
+use crate::record::{Audit, Walk};
+
+/// What was proved, what was not, and on failure what is wrong and whose doing it is. `mail` is what
+/// the player's own mail added, if he gave it.
+pub fn verdict(audit: &Audit, key_was_given: bool, mail: impl Serialize) -> String {
+    let fault = audit.fault.as_ref().map(
+        |fault| json!({"line": fault.line, "excerpt": slip::whole_line(fault), "reason": slip::reason(&fault.reason)}),
+    );
+    let game = audit.ledger.as_ref().map(|ledger| {
+        let table = ledger.table();
+        let narrator = Narrator::new(table, &ledger.commanders(), String::new());
+        json!({
+            "opening": ledger.opening(),
+            "receipt": ledger.receipt(),
+            "phase": ledger.phase(),
+            "forfeited_by": ledger.forfeited_by().iter().map(|player| player + 1).collect::<Vec<_>>(),
+            "ending": table.outcome().filter(|_| ledger.has_begun()).map(|outcome| narrator.ending(&outcome)),
+            "orders": table.orders(),
+            "luck": luck(ledger, &narrator.who),
+        })
+    });
+    let facts = json!({
+        "game": game,
+        "fault": fault,
+        "blame": audit.blame,
+        "was_mended": audit.was_mended,
+        "key_was_given": key_was_given,
+        "mail": mail,
+        "throws": audit.throws().count(),
+        "dice": audit.throws().map(|throw| throw.dice.len()).sum::<usize>(),
+        "signatures": audit.signatures,
+    });
+    page("cli/verdict.txt", facts)
+}
+
+pub fn walk(walk: &Walk) -> String {
+    page("letters/parts/walk.txt", json!({"walk": walk}))
+}

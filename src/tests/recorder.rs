@@ -1,0 +1,94 @@
+//! A judge with no mail: the real ledger, chains and key.
+
+use crate::dice::{Chain, Digest};
+use crate::notation::Header;
+use crate::record::{
+    Acceptance, Camp, DiceMode, Invited, Ledger, Minutes, Opening, Phase, SaltSource, Secret, SigningKey,
+};
+use crate::rules::{Checked, Detail, RuleSet, Seat};
+
+pub struct Recorder {
+    pub ledger: Ledger,
+    pub minutes: Minutes,
+    pub key: SigningKey,
+    chain: Chain,
+    players_chains: Vec<Chain>,
+    sealed: Vec<Secret>,
+}
+
+impl Recorder {
+    /// A game that both players have accepted, with sides by lot.
+    pub fn begin(dice: DiceMode, rules: &RuleSet, terms: Vec<Header>, seed: &str) -> Self {
+        let (key, chain) = (SigningKey::new(Digest::of("key")), Chain::new(Digest::of(seed)));
+        let opening = Opening {
+            game: "tst001".parse().unwrap(),
+            key: key.public(),
+            rules: rules.name.to_owned(),
+            version: rules.version,
+            terms,
+            dice,
+            invited: [Camp::Challenger, Camp::Opponent].map(|camp| Invited { camp, mark: Digest::of("mark") }).to_vec(),
+            challenger_side: None,
+            commitment: chain.commitment(),
+        };
+        let mut minutes = Minutes::new(Detail::Rulings);
+        let ledger = Ledger::open(opening, &mut minutes).unwrap();
+        let mut recorder = Self { ledger, minutes, key, chain, players_chains: Vec::new(), sealed: Vec::new() };
+        recorder.answer_for_the_dice();
+        recorder
+    }
+
+    pub fn give(&mut self, seat: Seat, order: &str) {
+        let Self { ledger, minutes, chain, sealed, .. } = self;
+        let mut links = |n| chain.link(n).unwrap();
+        match ledger.check(seat, order).unwrap_or_else(|fault| panic!("{order}: {fault:?}")) {
+            Checked::Open(order) => _ = ledger.play(seat, &order, &mut links, minutes).unwrap(),
+            Checked::Secret(order) => {
+                sealed.push(Secret { seat, nonce: ledger.head().1, order });
+                ledger.seal(seat, ledger.seal_of(&sealed[sealed.len() - 1]), minutes).unwrap();
+                if ledger.table().is_ready_to_open() {
+                    sealed.sort_by_key(|secret| secret.seat);
+                    ledger.open_seals(&std::mem::take(sealed), &mut links, minutes).unwrap();
+                }
+            }
+        }
+        self.answer_for_the_dice();
+    }
+
+    pub fn sign(&mut self) {
+        self.ledger.sign(&self.key, &mut self.minutes);
+    }
+
+    /// Signs, and gives the whole record.
+    pub fn record(&mut self) -> String {
+        self.sign();
+        self.minutes.page()
+    }
+
+    /// Gives every salt, commitment and link that is wanted before the next order.
+    fn answer_for_the_dice(&mut self) {
+        while !matches!(self.ledger.phase(), Phase::Playing | Phase::Over) {
+            if self.ledger.phase() == Phase::Spent {
+                self.chain = Chain::new(self.ledger.head().1);
+                self.ledger.renew(self.chain.commitment(), &mut self.minutes).unwrap();
+            }
+            self.sign();
+            let Self { ledger, minutes, chain, players_chains, .. } = self;
+            let links = &mut |n| chain.link(n).unwrap();
+            let player = (0..2).find(|player| ledger.waits_for(*player)).unwrap();
+            if let Some(n) = ledger.request().map(|request| request.n) {
+                let link = players_chains[players_chains.len() - 2 + player].link(n).unwrap();
+                ledger.give_link(player, n, link, links, minutes).unwrap();
+            } else if ledger.round().wants_pledge(player) {
+                let own = Chain::new(ledger.head().1);
+                ledger.pledge(player, own.commitment(), links, minutes).unwrap();
+                players_chains.push(own);
+            } else {
+                let name = ["Zo\u{eb} O'Hare", "Bob"][player];
+                let answer =
+                    Acceptance { source: SaltSource::Phrase, salt: Digest::of(name), name: Some(name.to_owned()) };
+                ledger.accept(player, answer, links, minutes).unwrap();
+            }
+        }
+    }
+}

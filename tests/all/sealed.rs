@@ -1,0 +1,224 @@
+//! Sealed dice: the judge, the seconds, and what neither can be made to give away.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use mail_builder::MessageBuilder;
+use mail_builder::headers::raw::Raw;
+
+use crate::support::{
+    ANN, BOB, Club, Draft, Forgery, JUDGE, Mail, Match, Run, Running, Stack, check_record, eventually, finish,
+    galloper, run, run_on, sha,
+};
+
+/// `galloper second` on a saved mail.
+fn second(club: &Club, mail: &Mail, more: &[&str]) -> Run {
+    finish(galloper(&[&"second", &"-", &"--state", &club.path(&mail.to)]).args(more), mail.raw.as_bytes())
+}
+
+fn answer(game: &mut Match, player: usize) -> Vec<Mail> {
+    let sent = game.club.save(&game.club.mail_of(&game.latest[player].to)).display().to_string();
+    let line = second(game.club, &game.latest[player], &["--sent", &sent]).ok().out;
+    game.write(player, &line)
+}
+
+/// White's horse stands ready to attack on e11, and it is his move.
+fn face_to_face(club: &Club) -> Match<'_> {
+    let invitations = club.send::<2>(Draft::new(ANN, &format!("challenge {BOB} chessboard-war sealed as white")));
+    let mut game = Match { club, latest: invitations.to_vec() };
+    for (player, invitation) in invitations.iter().enumerate() {
+        invitation.expect("invitation", "Nobody can foresee, choose or change a die");
+        game.write(player, &format!("accept words {player}\n{}", second(club, invitation, &[]).ok().out));
+    }
+    game.write(0, "deploy horse e7, foot a1");
+    game.write(1, "deploy foot e12 r18")[0].expect("request", "I need your link");
+    assert!(answer(&mut game, 0).is_empty());
+    answer(&mut game, 1)[0].expect("report", "Throw 1:");
+    if game.latest[1].is_waiting {
+        game.write(1, "r18-r17");
+    }
+    game.play("e7-e9 e12-e11");
+    game
+}
+
+/// The request again, with a record of the dishonest judge's own in place of the true one.
+fn forged(request: &Mail, forgery: &Forgery) -> Mail {
+    let parsed = mail_parser::MessageParser::default().parse(&request.raw).unwrap();
+    let mut mail = MessageBuilder::new().from(JUDGE).to(&*request.to).text_body("Your link, please.");
+    for name in ["X-Galloper-Kind", "X-Galloper-Game", "X-Galloper-Receipt", "X-Galloper-Player"] {
+        let words: Vec<_> = parsed.header_raw(name).unwrap().split_whitespace().collect();
+        mail = mail.header(name, Raw::new(words.join(" ")));
+    }
+    let raw = mail.attachment("text/plain", "record.txt", forgery.signed().into_bytes()).write_to_string().unwrap();
+    Mail { raw, ..request.clone() }
+}
+
+/// Every run of 64 hex digits in every file below a folder.
+fn hashes_in(folder: &Path) -> BTreeSet<String> {
+    let mut found = BTreeSet::new();
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            found.extend(hashes_in(&path));
+        } else if let Ok(bytes) = fs::read(&path) {
+            let runs = bytes.split(|byte| !byte.is_ascii_hexdigit()).flat_map(|run| run.windows(64));
+            found.extend(runs.map(|run| String::from_utf8_lossy(run).into_owned()));
+        }
+    }
+    found
+}
+
+#[test]
+fn a_throw_waits_for_every_link_and_a_wrong_one_is_refused() {
+    let club = Club::new();
+    let mut game = face_to_face(&club);
+    game.write(1, &format!("link 2 {}", sha("early")))[0].expect("refusal", "never send one until I ask");
+    let requests = game.write(0, "e9xe11");
+    assert!(requests.iter().all(|mail| mail.is_waiting && !mail.text.contains("Throw 2:")));
+    requests[1].expect("request", "is to decide White's order \"e9xe11\"").expect("request", "within seven days");
+    run_on("audit", game.record()).ok().says("The game is not over");
+
+    game.write(1, &format!("link 2 {}", sha("a guess")))[0].expect("refusal", "not link 2 of your chain");
+    game.write(1, &format!("link 3 {}", sha("a guess")))[0].expect("refusal", "send link 2");
+    game.write(0, "e9-e7")[0].expect("refusal", "waiting for the players' links");
+    // The refusals say to save this mail for the second, so they must serve.
+    answer(&mut game, 1);
+    answer(&mut game, 0)[1].expect("report", "Throw 2:");
+
+    let audit = club.audit_for(BOB, &game.record(), &["--json"]).ok().json();
+    assert_eq!((&audit["mode"], &audit["mail"]["unchecked"]), (&"sealed".into(), &0.into()));
+    assert_eq!(audit["commitments"].as_array().unwrap().len(), 3);
+    check_record(&game.record()).ok().says("Throws: 2");
+}
+
+#[test]
+fn a_second_answers_for_its_players_order_only_if_he_sent_it() {
+    let club = Club::new();
+    let mut game = face_to_face(&club);
+    let before = club.save(&club.mail_of(ANN)).display().to_string();
+    let request = game.write(0, "e9xe11").remove(0);
+    for word in [&[][..], &["--sent", &before], &["--confirm", "e9-e7"]] {
+        assert_eq!(second(&club, &request, word).fails(1, "cannot find in your sent mail").out, "");
+    }
+    let link = second(&club, &request, &["--confirm", "E9 takes E11"]).ok().out;
+    assert_eq!(second(&club, &request, &[]).ok().out, link, "the same request gets the same answer");
+}
+
+#[test]
+fn a_second_gives_nothing_for_a_later_link_an_illegal_order_or_a_second_request() {
+    let club = Club::new();
+    let mut game = face_to_face(&club);
+    let old = club.sent.borrow().iter().find(|mail| mail.kind == "request" && mail.to == BOB).unwrap().clone();
+    let request = game.write(0, "e9xe11").remove(1);
+    let cheat = |change: &dyn Fn(&mut Forgery)| {
+        let mut forgery = Forgery::of(&club, &game.record());
+        change(&mut forgery);
+        second(&club, &forged(&request, &forgery), &[])
+    };
+    let refused = |run: Run, words| assert_eq!(run.fails(1, words).out, "");
+    refused(cheat(&|it| *it.entry("Request: 2") = "Request: 500".to_owned()), "should say \"Request: 2\"");
+    refused(cheat(&|it| *it.entry("white: e9xe11") = "white: e9xe12".to_owned()), "should have refused this");
+    refused(cheat(&|it| _ = it.entries.pop()), "fails its audit");
+    assert!(cheat(&|_| ()).ok().out.starts_with("link 2 "));
+
+    // Having seen the link, the judge wants the same dice on another history.
+    let offer = |it: &mut Forgery| it.entries.insert(it.find("white: e9xe11"), "white: draw".to_owned());
+    refused(cheat(&offer), "could spend one link on two throws");
+    refused(second(&club, &old, &[]), "a later mail of this game");
+}
+
+#[test]
+fn a_chain_made_by_hand_as_the_manual_says_is_accepted() {
+    let club = Club::new();
+    let [make, link] = &crate::manual::steps("docs/sealed.md", "By hand")[..] else { panic!("the manual has changed") };
+    // A short chain is as good as a long one until it runs out.
+    let shell = |script: &str| {
+        finish(Command::new("sh").current_dir(club.path("")), script.replace("10000", "20").as_bytes()).ok().out
+    };
+    let invitations = club.send::<2>(Draft::new(ANN, &format!("challenge {BOB} chessboard-war sealed")));
+    let mut game = Match { club: &club, latest: invitations.to_vec() };
+    game.write(0, "accept by hand")[0].expect("notice", "need your commitment");
+    game.write(0, &shell(make))[0].expect("notice", "Your commitment for game");
+    // The answer to an acceptance serves the second as well as the invitation does.
+    game.write(1, "accept");
+    answer(&mut game, 1)[0].expect("request", "is to decide the sides");
+    game.write(0, &shell(link));
+    answer(&mut game, 1)[0].expect("report", "has begun");
+}
+
+#[test]
+fn every_game_can_be_played_with_sealed_dice() {
+    for (rules, options) in [("chessboard-war", "skirmish"), ("battle", ""), ("naval", ""), ("range-bands", "")] {
+        let folder = tempfile::tempdir().unwrap();
+        let options = format!("sealed {options}");
+        let demo = run(&[&"demo", &"--rules", &rules, &"--options", &options, &"--out", &folder.path()]);
+        demo.ok().says("Each order was signed before");
+        check_record(&fs::read_to_string(folder.path().join("record.txt")).unwrap()).ok();
+    }
+}
+
+#[test]
+#[ignore = "needs root, Postfix and Dovecot: run scripts/test"]
+fn a_sealed_game_is_played_over_real_servers_with_a_second_watching_for_each_player() {
+    let stack = Stack::start();
+    let _judge = Running(stack.judge(&stack.configuration("tls")).stderr(stack.log("judge")).spawn().unwrap());
+    let watch = |player: &str| {
+        let _ = stack.mailbox(player).create("Sent");
+        let own = stack.configuration("tls").replace(JUDGE, player).replace("\"data\"", &format!("{player:?}"));
+        let config = stack.path(&format!("{player}.toml"));
+        fs::write(&config, format!("{own}[second]\njudge = {JUDGE:?}\nsent = \"Sent\"\n")).unwrap();
+        let mut command = galloper(&[&"second", &"--config", &config]);
+        command.env("IMAP_SECRET", stack.password()).env("SMTP_SECRET", stack.password());
+        Running(command.stderr(stack.log(player)).spawn().unwrap())
+    };
+    let file = |draft: &Draft| _ = stack.mailbox(&draft.from).append("Sent", &draft.to_bytes()).finish().unwrap();
+    let send = |draft: Draft| {
+        file(&draft);
+        stack.send(&draft);
+    };
+    let until = |words: &str| {
+        [ANN, BOB].map(|player| std::iter::repeat_with(|| stack.receive(player)).find(|mail| mail.says(words)).unwrap())
+    };
+    let mut seconds = [watch(ANN), watch(BOB)];
+
+    send(Draft::new(ANN, &format!("challenge {BOB} chessboard-war sealed as white")));
+    until("Why you can trust").iter().for_each(|mail| send(mail.reply("accept and ride")));
+    let begun = until("has begun");
+    send(begun[0].reply("deploy horse e7, foot a1"));
+    send(begun[1].reply("deploy foot e12 r18"));
+    let mut latest = until("Throw 1:");
+    let opening = if latest[1].is_waiting { &[(1, "r18-r17")][..] } else { &[] };
+    for (player, order) in opening.iter().chain(&[(0, "e7-e9"), (1, "e12-e11")]) {
+        send(latest[*player].reply(order));
+        latest = until("The proof");
+    }
+
+    // An order that is not in Ann's Sent folder might be the judge's invention, and gets no link.
+    assert_eq!(seconds[1].terminate(), Some(0));
+    let attack = latest[0].reply("e9xe11");
+    stack.send(&attack);
+    eventually("a refusal", || stack.logged(ANN).contains("cannot find in your sent mail").then_some(()));
+    let export = || run(&[&"export", &"--config", &stack.path("judge.toml"), &latest[0].game]).ok().out;
+    assert_eq!(export().matches("\nLink: ").count(), 2);
+
+    // With Bob's second away, the judge gets all but one part of the seed.
+    file(&attack);
+    eventually("Ann's link", || (export().matches("\nLink: ").count() == 3).then_some(()));
+    let known = hashes_in(&stack.path("data"));
+    seconds[1] = watch(BOB);
+    let thrown = until("Throw 2:");
+
+    let audit = run_on("audit --json", export()).ok().json();
+    let link = |player: usize| audit["throws"][1]["links"][player].as_str().unwrap();
+    assert!(known.contains(link(1)), "the search finds a link that is there");
+    // Neither Bob's link, nor the seed, nor any later link that his second keeps.
+    assert!(!known.contains(link(2)) && !known.contains(thrown[0].proof("Seed of throw 2")));
+    let (bobs, public) = (hashes_in(&stack.path(&format!("{BOB}/chains"))), export());
+    assert!(bobs.len() > 20 && bobs.intersection(&known).all(|hash| public.contains(hash)));
+
+    send(thrown[1].reply("resign"));
+    until("by resignation");
+    run_on("audit", export()).ok().says("The game is over");
+    check_record(&export()).ok();
+}
