@@ -7,6 +7,8 @@ mod cli;
 mod daemon;
 mod dice;
 mod evidence;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod judge;
 mod mail;
 mod notation;

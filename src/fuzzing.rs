@@ -1,0 +1,47 @@
+//! What the targets in `fuzz/` call. Each reads bytes as a command would, and puts the outcome into words.
+
+use crate::judge::{self, Outside};
+use crate::mail::Incoming;
+use crate::notation::{Dialect, Reply, Slip, text};
+use crate::record::Audit;
+use crate::report;
+use crate::rules::{AnyRules, Detail, RuleSet};
+
+/// As the lines of a mail, and as an orders file.
+pub fn notation(bytes: &[u8]) {
+    let decoded = text::decode(bytes);
+    let text = text::clean(&decoded);
+    match Reply::read(&text, dialect(bytes)) {
+        Ok(reply) => reply.instructions.iter().for_each(|one| _ = one.command.to_string()),
+        Err(slip) => explain(&slip),
+    }
+    if let Err(slip) = judge::adjudicate(&text, &Outside::NOTHING, Detail::Rulings) {
+        explain(&slip);
+    }
+}
+
+pub fn record(bytes: &[u8]) {
+    let audit = Audit::of(&text::clean(&text::decode(bytes)), None, Detail::Rulings);
+    audit.fault.iter().for_each(|slip| explain(slip));
+    let _ = audit.walk(1);
+}
+
+/// As a whole mail, headers and all.
+pub fn reply(bytes: &[u8]) {
+    let mail = Incoming::parse(bytes, None);
+    if let Err(slip) = Reply::read_first(&mail.texts, dialect(bytes)) {
+        explain(&slip);
+    }
+}
+
+/// Each rule set has its turn, and so has a mail that belongs to no game.
+fn dialect(bytes: &[u8]) -> &'static dyn Dialect {
+    match RuleSet::all().nth(bytes.len() % (RuleSet::all().count() + 1)) {
+        Some(rules) => rules,
+        None => &AnyRules,
+    }
+}
+
+fn explain(slip: &Slip) {
+    assert!(!report::diagnostic("input", slip).is_empty());
+}
