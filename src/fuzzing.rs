@@ -28,9 +28,12 @@ pub fn record(bytes: &[u8]) {
 
 /// As a whole mail, headers and all.
 pub fn reply(bytes: &[u8]) {
-    let mail = Incoming::parse(bytes, None);
-    if let Err(slip) = Reply::read_first(&mail.texts, dialect(bytes)) {
-        explain(&slip);
+    match Incoming::parse(bytes, None).texts {
+        Ok(texts) => match Reply::read_first(&texts, dialect(bytes)) {
+            Ok(_) => _ = Reply::suggestion(&texts, dialect(bytes)),
+            Err(slip) => explain(&slip),
+        },
+        Err(reason) => explain(&Slip::general(reason)),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Reading the files that a command names, and saying what is wrong with one.
 
+use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -8,6 +9,7 @@ use serde_json::{Value, json};
 use super::{Exit, Failure, complain};
 use crate::evidence::Papers;
 use crate::judge::{self, Chronicle, Outside};
+use crate::mail::LARGEST_MAIL;
 use crate::notation::{Slip, text};
 use crate::reason::reason;
 use crate::rules::Detail;
@@ -60,11 +62,19 @@ impl Trouble {
 
 /// `-` is standard input.
 pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
-    if path != Path::new("-") {
-        return std::fs::read(path);
-    }
+    read_at_most(path, u64::MAX)
+}
+
+/// Of a mail that is too large, only enough to show that it is.
+pub fn read_mail(path: &Path) -> io::Result<Vec<u8>> {
+    read_at_most(path, LARGEST_MAIL as u64 + 1)
+}
+
+fn read_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+    let source: Box<dyn Read> =
+        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes)?;
+    source.take(most).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 

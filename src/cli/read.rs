@@ -8,7 +8,7 @@ use serde_json::json;
 use super::files::{self, Trouble};
 use super::{Exit, Outcome};
 use crate::mail::Incoming;
-use crate::notation::Reply;
+use crate::notation::{Reply, Slip};
 use crate::report;
 use crate::rules::AnyRules;
 
@@ -27,14 +27,20 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    let mail = match files::read_bytes(&args.mail) {
+    let mail = match files::read_mail(&args.mail) {
         Ok(raw) => Incoming::parse(&raw, None),
         Err(error) => return Ok(Trouble::from(error).report(&args.mail, args.json, out)?),
     };
-    let reply = Reply::read_first(&mail.texts, &AnyRules).map_err(Trouble::from);
+    let texts = mail.texts.as_ref().map_err(|reason| Slip::general(reason.clone()));
+    let reply = texts.and_then(|texts| Reply::read_first(texts, &AnyRules)).map_err(Trouble::from);
     let orders: Vec<_> =
         reply.iter().flat_map(|reply| &reply.instructions).map(|one| one.command.to_string()).collect();
     let mut reading = json!({"kind": if mail.from.is_some() { "human" } else { "automatic" }, "orders": orders});
+    if let (Ok(texts), Ok(_), []) = (&mail.texts, &reply, &orders[..])
+        && !args.json
+    {
+        reading["suggestion"] = json!(Reply::suggestion(texts, &AnyRules));
+    }
     match reply {
         Err(trouble) if !args.json => return Ok(trouble.show(&args.mail, out)?),
         Err(ref trouble) => reading["error"] = trouble.to_json(),

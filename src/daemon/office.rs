@@ -84,7 +84,7 @@ impl Office {
             tokens.drain(MOST_TOKENS / 2..tokens.len() - MOST_TOKENS / 2);
         }
         let too_large = reason!("mail.too_large", megabytes = LARGEST_MAIL >> 20);
-        let texts = if arrival.is_oversized { Err(too_large) } else { Ok(mail.texts) };
+        let texts = if arrival.is_oversized { Err(too_large) } else { mail.texts };
         let mut post =
             Post { from, name: mail.name, message_id: mail.message_id, hash: Digest::of(&arrival.raw), tokens, texts };
 

@@ -56,8 +56,8 @@ impl<'a> Testimony<'a> {
     ) -> impl Iterator<Item = (u64, &'a Incoming, &'s mut Vec<Command>)> {
         self.mails.iter_mut().filter(move |sent| sent.player == player).map(|sent| {
             let read = || {
-                let reply = Reply::read_first(&sent.mail.texts, ledger.table().rules());
-                reply.into_iter().flat_map(|reply| reply.instructions).map(|instruction| instruction.command).collect()
+                let reply = sent.mail.texts.iter().flat_map(|texts| Reply::read_first(texts, ledger.table().rules()));
+                reply.flat_map(|reply| reply.instructions).map(|instruction| instruction.command).collect()
             };
             (sent.prompt, sent.mail, sent.commands.get_or_insert_with(read))
         })

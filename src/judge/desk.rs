@@ -9,7 +9,6 @@ use crate::reason::{Reason, reason};
 use crate::record::{Audit, Keyring, Minutes, SigningKey, Walk};
 use crate::rules::{AnyRules, Detail, RuleSet};
 
-const MOST_COMMANDS: usize = 200;
 /// How many games of each sort, live and finished, a list shows.
 const LONGEST_LIST: usize = 100;
 
@@ -123,15 +122,8 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
             }
         };
         let all = &reply.instructions[..];
-        if let Some(excess) = all.get(MOST_COMMANDS) {
-            return self.refuse(
-                reply.refuse(excess, reason!("judge.too_many_commands", most = MOST_COMMANDS)),
-                &[],
-                &[],
-            );
-        }
         if all.is_empty() {
-            let suggestion = Reply::buried_order(&texts.body, dialect);
+            let suggestion = Reply::suggestion(texts, dialect);
             self.answers.push(Matter::NoOrder { suggestion });
         }
         for (index, instruction) in all.iter().enumerate() {

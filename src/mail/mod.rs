@@ -1,14 +1,24 @@
 //! MIME in and out, and the ways that mail travels: IMAP, SMTP and Maildir.
 
 mod account;
+mod attribution;
 mod automatic;
+mod content;
+mod html;
 mod imap;
 mod incoming;
+mod keyboard;
+mod limits;
 mod login;
 mod maildir;
+mod mime;
 mod outgoing;
 mod quotation;
+mod rtf;
+mod signature;
 mod smtp;
+mod subject;
+mod tnef;
 mod wire;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -16,7 +26,8 @@ use std::time::{Duration, Instant};
 
 pub use self::imap::{ImapInbox, search};
 pub use account::{Account, Login, Security};
-pub use incoming::{Incoming, LARGEST_MAIL, is_header_safe};
+pub use incoming::{Incoming, is_header_safe};
+pub use limits::LARGEST_MAIL;
 pub use maildir::Maildir;
 pub use outgoing::Outgoing;
 pub use smtp::SmtpCarrier;

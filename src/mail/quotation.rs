@@ -1,71 +1,125 @@
-//! Leaves what the writer wrote, and takes out what his mail program added.
+//! Tells what the writer wrote from what his mail program added.
 
+use super::{attribution, keyboard, signature};
 use crate::notation::MARKER;
+use crate::notation::text::looks_wrapped;
 
-/// What phones sign a mail with. Some glue it to the last word.
-const SIGNATURES: [&str; 3] = ["Sent from my ", "Sent from Samsung", "Get Outlook for "];
+/// A text, sorted. In the first two, each line keeps its number.
+#[derive(Default)]
+pub struct Sifted {
+    pub own: String,
+    /// Lines that are as likely to be the writer's as quoted.
+    pub doubtful: String,
+    /// Lines that are probably not his.
+    pub passed_over: String,
+    pub has_quotation: bool,
+}
 
-/// `text` has been cleaned. A quoted line becomes a blank one, for some people answer underneath.
-pub fn new_text(text: &str) -> String {
+#[derive(Clone, Copy, PartialEq)]
+enum Zone {
+    Own,
+    /// It lasts until the next quotation.
+    Signature,
+    /// A quotation with no `>`. Nothing shows where it ends.
+    Unmarked,
+}
+
+/// `text` has been cleaned.
+pub fn sift(text: &str) -> Sifted {
     let lines: Vec<_> = text.lines().collect();
-    let mut kept = String::new();
-    for (index, line) in lines.iter().enumerate() {
-        if !is_quoted(line) {
-            if line.trim_end() == "--" || begins_unmarked_quotation(line, &lines[index + 1..]) {
-                break;
+    let mut sifted = Sifted::default();
+    let (mut zone, mut at) = (Zone::Own, 0);
+    // No line of the judge's is an order, so an order below the head of his letter was put there.
+    let mut is_in_letter = false;
+    let mut begins_paragraph = true;
+    while let Some(&line) = lines.get(at) {
+        if let Some((before, count)) = lead_in(&lines[at..]).filter(|_| zone != Zone::Unmarked) {
+            sifted.keep(if zone == Zone::Own { before } else { "" });
+            (1..count).for_each(|_| sifted.keep(""));
+            is_in_letter |= lines[at..at + count].iter().any(|line| line.contains(MARKER));
+            at += count;
+            let is_marked = !line.contains(MARKER) && lines.get(at).is_some_and(|next| unquoted(next).is_some());
+            zone = if is_marked { Zone::Own } else { Zone::Unmarked };
+            (sifted.has_quotation, begins_paragraph) = (true, true);
+            continue;
+        }
+        let quoted = unquoted(line);
+        match (quoted, zone) {
+            (Some(words), _) => {
+                sifted.pass_over(if is_in_letter { words } else { "" });
+                sifted.has_quotation = true;
+                zone = if zone == Zone::Signature { Zone::Own } else { zone };
             }
-            let quotation = [MARKER, "-----Original", "----- Original", "----- Forwarded"]
-                .iter()
-                .filter_map(|mark| line.find(mark))
-                .min();
-            let signature = SIGNATURES.iter().filter_map(|mark| line.find(mark)).min();
-            let end = quotation.into_iter().chain(signature).min();
-            kept.push_str(
-                end.map_or(*line, |end| line[..end].trim_end_matches(|c| quotation == Some(end) && "-* ".contains(c))),
-            );
-            if quotation.is_some() {
-                break;
+            (None, Zone::Own) if signature::begins_block(line) => {
+                sifted.keep("");
+                zone = Zone::Signature;
             }
+            (None, Zone::Own) if is_overflow(&lines, at) => sifted.doubt(line),
+            (None, Zone::Own) => sifted.keep(line),
+            (None, Zone::Unmarked) if begins_paragraph && is_in_letter => sifted.doubt(line),
+            (None, _) => sifted.pass_over(if begins_paragraph || is_in_letter { line } else { "" }),
         }
-        kept.push('\n');
+        is_in_letter |= line.contains(MARKER);
+        begins_paragraph = line.trim().is_empty() || (zone == Zone::Signature && signature::begins_block(line));
+        at += 1;
     }
-    kept
-}
-
-/// Joins the lines that `format=flowed` broke (RFC 3676).
-pub fn unflow(text: &str, deletes_space: bool) -> String {
-    let mut joined = String::new();
-    let mut is_open = false;
-    for line in text.lines() {
-        if is_open && line.starts_with('>') {
-            joined.push('\n');
-        }
-        is_open = line.ends_with(' ') && line != "-- " && !line.starts_with('>');
-        let line = line.strip_prefix(' ').unwrap_or(line);
-        joined.push_str(line.strip_suffix(' ').filter(|_| is_open && deletes_space).unwrap_or(line));
-        if !is_open {
-            joined.push('\n');
-        }
+    for text in [&mut sifted.own, &mut sifted.doubtful] {
+        text.truncate(text.trim_end().len());
     }
-    joined
+    sifted
 }
 
-fn is_quoted(line: &str) -> bool {
-    line.trim_start().starts_with('>')
+impl Sifted {
+    fn keep(&mut self, line: &str) {
+        self.own.extend([&keyboard::as_meant(signature::unsigned(line)), "\n"]);
+        self.doubtful.push('\n');
+    }
+
+    fn doubt(&mut self, line: &str) {
+        self.doubtful.push_str(line);
+        self.keep("");
+    }
+
+    fn pass_over(&mut self, line: &str) {
+        if !line.trim().is_empty() {
+            self.passed_over.extend([line, "\n"]);
+        }
+        self.keep("");
+    }
 }
 
-/// Outlook's rule or block of headers, or an "On ... wrote:" in any language with no `>` to follow.
-fn begins_unmarked_quotation(line: &str, below: &[&str]) -> bool {
-    let line = line.trim();
-    let Some(next) = below.iter().map(|line| line.trim()).find(|line| !line.is_empty()).filter(|_| !line.is_empty())
-    else {
-        return false;
+/// All that introduces a quotation here: the writer's words on its first line, and its length in lines.
+fn lead_in<'a>(lines: &[&'a str]) -> Option<(&'a str, usize)> {
+    let Some(first) = attribution::find(lines) else {
+        let (before, _) = lines[0].split_once(MARKER).filter(|_| unquoted(lines[0]).is_none())?;
+        return Some((before.trim_end_matches(['*', ' ']), 1));
     };
-    let is_header = |line: &str| line.split_once(':').is_some_and(|(name, _)| (1..=12).contains(&name.chars().count()));
-    let is_rule = line.len() >= 16 && line.bytes().all(|byte| byte == b'_');
-    let names_a_sender =
-        line.contains('@') && line.contains(['<', '[']) && !line.to_ascii_lowercase().starts_with("challenge");
-    !is_quoted(next)
-        && ((is_rule && is_header(next))
-            || (names_a_sender && (line.ends_with(':') || (is_header(line) && is_header(next)))))
+    let mut count = first.lines;
+    loop {
+        count += lines[count..].iter().take_while(|line| line.trim().is_empty()).count();
+        match attribution::find(&lines[count..]) {
+            Some(more) if more.before.trim().is_empty() => count += more.lines,
+            _ => return Some((first.before, count)),
+        }
+    }
+}
+
+/// The words of a quoted line. The Bat! and Emacs put the writer's initials before the `>`.
+fn unquoted(line: &str) -> Option<&str> {
+    let line = line.trim_start();
+    let (initials, words) = line[..].split_once('>')?;
+    let is_mark = initials.chars().take(13).count() <= 12 && initials.chars().all(char::is_alphabetic);
+    is_mark.then(|| words.trim_start_matches(['>', ' ']))
+}
+
+/// Whether this may be the end of a quoted line, which a program has wrapped without marking it.
+fn is_overflow(lines: &[&str], at: usize) -> bool {
+    let is_quoted = |index: usize| lines.get(index).copied().filter(|line| unquoted(line).is_some());
+    let Some(above) = at.checked_sub(1).and_then(is_quoted).map(str::trim_end) else { return false };
+    // After a bar stand another player's words, which he may have chosen for this.
+    let is_unfinished = !above.ends_with(['.', '!', '?', ':']) || above.contains('|');
+    is_quoted(at + 1).is_some()
+        && is_unfinished
+        && above.split_whitespace().count() > 2
+        && looks_wrapped(above, lines[at])
 }

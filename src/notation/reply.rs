@@ -13,6 +13,8 @@ use super::text::looks_wrapped;
 use super::{Break, Clause, Command, Cursor, Dialect, Fault, Reading, Slip};
 use crate::reason::{Reason, reason};
 
+const MOST_COMMANDS: usize = 200;
+
 /// The parts of a mail that may hold commands, cleaned and with the quotation gone.
 #[derive(Debug, Default)]
 pub struct Texts {
@@ -20,6 +22,10 @@ pub struct Texts {
     /// Attached text files.
     pub files: Vec<String>,
     pub subject: String,
+    /// Lines that may be the writer's or may be quoted. An order among them is asked about.
+    pub doubtful: String,
+    /// Lines that are taken to be somebody else's, or old. An order among them is at most suggested.
+    pub passed_over: String,
 }
 
 /// One command, and how the player wrote it.
@@ -41,11 +47,25 @@ pub struct Reply<'a> {
 impl<'a> Reply<'a> {
     /// Reads the first that holds a command: the body, an attached file, or the subject.
     pub fn read_first(texts: &'a Texts, dialect: &dyn Dialect) -> Result<Self, Box<Slip>> {
-        for text in [&texts.body].into_iter().chain(&texts.files).chain([&texts.subject]) {
+        // Talk does no harm if it is lost, and a letter's paragraph may begin with a name such as Say.
+        let is_weighty = |command: &Command| !matches!(command, Command::Say(_) | Command::Accept(_));
+        if let Some((line, _)) = lone_commands(&texts.doubtful, dialect).find(|(_, command)| is_weighty(command)) {
+            return Err(Slip::at(&texts.doubtful, line, reason!("reading.maybe_quoted")));
+        }
+        let mut places = [&texts.body].into_iter().chain(&texts.files).chain([&texts.subject]);
+        while let Some(text) = places.next() {
             let reply = Self::read(text, dialect)?;
-            if !reply.instructions.is_empty() {
-                return Ok(reply);
+            if reply.instructions.is_empty() {
+                continue;
             }
+            // A word for the other side must not hide the move that came with it.
+            if reply.instructions.iter().all(|one| matches!(one.command, Command::Say(_))) {
+                let mut others = places.flat_map(|text| lone_commands(text, dialect).map(move |found| (text, found)));
+                if let Some((text, (line, _))) = others.find(|(_, (_, command))| matches!(command, Command::Order(_))) {
+                    return Err(Slip::at(text, line, reason!("reading.two_places")));
+                }
+            }
+            return Ok(reply);
         }
         Ok(Self { text: "", instructions: Vec::new() })
     }
@@ -69,6 +89,9 @@ impl<'a> Reply<'a> {
                 near_miss = nearly_an_order(line, dialect).map(|order| (line.trim(), order));
             }
             instructions.extend(found);
+            if let Some(Instruction { source, .. }) = instructions.get(MOST_COMMANDS) {
+                return Err(Slip::at(text, source, reason!("judge.too_many_commands", most = MOST_COMMANDS)));
+            }
         }
         match near_miss.filter(|_| !instructions.is_empty()) {
             // To carry out the rest without it might spend the turn.
@@ -86,8 +109,16 @@ impl<'a> Reply<'a> {
         Slip::at(self.text, instruction.source, reason)
     }
 
-    /// A move inside a sentence, to suggest to a player whose mail held no order.
-    pub fn buried_order(text: &str, dialect: &dyn Dialect) -> Option<String> {
+    /// What a player whose mail held no command may have meant.
+    pub fn suggestion(texts: &Texts, dialect: &dyn Dialect) -> Option<String> {
+        let mut unread =
+            [&texts.doubtful, &texts.passed_over].into_iter().flat_map(|text| lone_commands(text, dialect));
+        let buried = [&texts.body, &texts.subject].into_iter().find_map(|text| Self::buried_order(text, dialect));
+        buried.or_else(|| unread.next().map(|(_, command)| command.to_string()))
+    }
+
+    /// A move inside a sentence.
+    fn buried_order(text: &str, dialect: &dyn Dialect) -> Option<String> {
         const LONGEST: usize = 4;
         let words: Vec<_> = text.split_whitespace().take(500).map(|word| word.trim_matches(is_quote_mark)).collect();
         (0..words.len()).find_map(|start| {
@@ -103,6 +134,14 @@ impl<'a> Reply<'a> {
 /// Whether the judge would take this line for an order, sound or not.
 pub fn is_meant_as_order(line: &str, dialect: &dyn Dialect) -> bool {
     !Reply::read(line, dialect).is_ok_and(|reply| reply.instructions.is_empty())
+}
+
+/// Each line that is sound when read alone, with its first command.
+fn lone_commands<'a>(text: &'a str, dialect: &dyn Dialect) -> impl Iterator<Item = (&'a str, Command)> {
+    const MOST_LINES: usize = 2_000;
+    const LONGEST: usize = 400;
+    let lines = text.lines().map(str::trim).filter(|line| (1..=LONGEST).contains(&line.len())).take(MOST_LINES);
+    lines.filter_map(|line| Some((line, Reply::read(line, dialect).ok()?.instructions.into_iter().next()?.command)))
 }
 
 /// The order in a line such as "then c3-c4" or "Hf1-f3", which has too little else to be a sentence.
@@ -172,6 +211,7 @@ fn read_piece<'a>(cursor: &mut Cursor<'a>, dialect: &dyn Dialect) -> Read<'a> {
     let first = Clause::read(cursor.take_piece(), Clause::may_be_seat);
     let source = match first.faces {
         Some(_) => first.body,
+        None if first.body.is_empty() => first.body,
         None => cursor.extend(first.body, Break::Mail, |order, next, between| {
             (between == Break::Mail && continues_challenge(order, next, dialect))
                 || continues_with_hash(order, next)

@@ -26,6 +26,7 @@ pub fn clean(text: &str) -> Cow<'_, str> {
     let visible = |c| match c {
         '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' | '\n' => Some('\n'),
         '\u{feff}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' => None,
+        '\u{34f}' | '\u{61c}' | '\u{180e}' => None,
         c if c.is_whitespace() || c.is_control() => Some(' '),
         c => Some(c),
     };
