@@ -18,6 +18,8 @@ mod rtf;
 mod signature;
 mod smtp;
 mod subject;
+#[cfg(test)]
+mod tests;
 mod tnef;
 mod wire;
 

@@ -3,6 +3,7 @@
 use super::{Luck, assert_well_worded, samples};
 use crate::dice::Digest;
 use crate::judge::{Cabinet, Desk, Game, Notice, Post, Touched};
+use crate::mail::Incoming;
 use crate::notation::{Address, GameId, MARKER, Reply, Texts};
 use crate::record::{Keyring, SigningKey};
 use crate::report::Letter;
@@ -90,6 +91,12 @@ fn assert_fit_to_send(letter: &Letter) {
     assert_well_worded(&letter.subject);
     let quoted_back = Reply::read(text, &AnyRules).unwrap_or_else(|slip| panic!("{:?} in:\n{text}", slip.source));
     assert!(quoted_back.instructions.is_empty(), "{:?} in:\n{text}", quoted_back.instructions);
+
+    // Outlook quotes the HTML, with nothing to show where the quotation ends.
+    let reply = format!("From: ann@club.test\nContent-Type: text/html\n\nboard<hr id=stopSpelling>{}", letter.html);
+    let texts = Incoming::parse(reply.as_bytes(), None).texts.unwrap();
+    let reply = Reply::read_first(&texts, &AnyRules).unwrap_or_else(|slip| panic!("{:?} in:\n{text}", slip.source));
+    assert_eq!(reply.instructions.len(), 1, "{text}");
 }
 
 #[test]
