@@ -85,10 +85,10 @@ impl Config {
         let mut source = Source { path: path.to_owned(), text: String::new() };
         let bytes = fs::read(path)
             .map_err(|error| source.error(0..0, format!("the configuration cannot be read ({error})")))?;
-        source.text = text::decode(&bytes).replace('\u{feff}', "").replace("\r\n", "\n").replace('\r', "\n");
+        source.text = text::clean_toml(&text::decode(&bytes));
         // The line itself is not shown, for somebody will have put a password on it.
         let file: File = toml::from_str(&source.text)
-            .map_err(|error| source.error(error.span().unwrap_or(0..0), error.message()))?;
+            .map_err(|error| source.error(error.span().unwrap_or(0..0), with_cure(error.message())))?;
         if let Some(version) = file.version.as_ref().filter(|version| *version.get_ref() != VERSION) {
             return Err(
                 source.error(version.span(), format!("this galloper reads version {VERSION} of the configuration"))
@@ -235,6 +235,14 @@ impl Config {
             login: password.map(|password| Login { user, password }),
             authorities,
         })
+    }
+}
+
+/// serde names a whole number by its type in Rust.
+fn with_cure(message: &str) -> String {
+    match message.rsplit_once("expected u").filter(|(_, bits)| bits.parse::<u8>().is_ok()) {
+        Some((cause, _)) => format!("{cause}expected a whole number in range, with no quotation marks"),
+        None => message.to_owned(),
     }
 }
 

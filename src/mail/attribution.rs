@@ -85,8 +85,8 @@ fn headers(lines: &[&str]) -> Option<usize> {
         block.len() >= 2 && (has_address || has_date)
     } else {
         // Its first line must be of the block, and not a ship's order that stands just above it.
-        let is_dated = signs[0].date && signs[0].time;
-        block.len() >= 3 && has_date && (signs[0].address || (is_dated && has_address))
+        let is_stamp = |it: &Signs| it.date && it.time;
+        block.len() >= 3 && has_address && signs.iter().any(is_stamp) && (signs[0].address || is_stamp(&signs[0]))
     };
     (is_block && !is_order(lines[0])).then(|| block[block.len() - 1].0 + 1)
 }

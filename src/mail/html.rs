@@ -13,7 +13,8 @@ use super::attribution::OUTLOOKS_RULE;
 use super::limits::{DEEPEST_HTML, MOST_ATTRIBUTES};
 use crate::reason::{Reason, reason};
 
-/// Classes, ids and names of what holds a quotation or a signature.
+/// Classes, ids and names of what holds a quotation or a signature. `moz-cite-prefix` is not among
+/// them: Thunderbird often leaves the answer in it.
 const HOLDERS: &[&str] = &[
     "gmail_quote",
     "gmail_signature",
@@ -43,8 +44,6 @@ const DIVIDERS: &[&str] = &[
     "outlookmessageheader",
     "originalmessage",
 ];
-/// Of what says who wrote the quotation. Thunderbird often leaves the answer in its `moz-cite-prefix`, so not that.
-const CAPTIONS: &[&str] = &["gmail_attr", "yahoo-quoted-begin"];
 
 const BLOCKS: &[&str] = &[
     "address",
@@ -207,7 +206,7 @@ impl Writer {
             style.contains("border:none") && !style.contains("border-left") && attribute(&["type"]).is_empty();
         let is_blockquote = name == "blockquote" && (!is_indent || is_one_of(HOLDERS));
         let mut look = self.look();
-        look.is_quoted |= is_blockquote || is_one_of(CAPTIONS);
+        look.is_quoted |= is_blockquote;
         look.is_hidden |= is_code(name) || style.contains("display:none");
         look.is_struck |= ["s", "strike", "del"].contains(&name) || style.contains("line-through");
         look.keeps_lines |= name == "pre" || style.contains("white-space:pre");
@@ -249,7 +248,6 @@ impl Writer {
             let held = self.open.pop().and_then(|element| element.holds_from);
             if let Some((first, _)) = held.filter(|(_, before)| *before == self.blockquotes) {
                 self.lines[first..].iter_mut().for_each(|(_, is_quoted)| *is_quoted = true);
-                self.blockquotes += 1;
             }
         }
     }

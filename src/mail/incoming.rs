@@ -56,7 +56,7 @@ impl Incoming {
 
         let texts = texts.and_then(|mut texts| {
             limits::check_own([&subject].into_iter())?;
-            match subject::read(&subject, &message) {
+            match subject::read(&subject, &message, parts.as_ref().is_ok_and(Part::is_blank)) {
                 Subject::Fresh(words) => texts.subject = words,
                 Subject::Inherited(words) => texts.passed_over.push_str(&words),
             }

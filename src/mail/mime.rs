@@ -25,7 +25,7 @@ pub struct Part<'a> {
     pub name: Option<String>,
     parameters: Vec<(String, String)>,
     body: &'a [u8],
-    /// Its closing boundary never came.
+    /// Its closing boundary never came, and its last line may not be whole.
     pub is_cut_short: bool,
     pub children: Vec<Part<'a>>,
 }
@@ -57,9 +57,11 @@ impl<'a> Part<'a> {
             part.describe(&headers);
         }
         let boundary = part.parameter("boundary").filter(|_| part.kind.starts_with("multipart/")).map(str::to_owned);
-        for (raw, is_cut_short) in boundary.iter().flat_map(|boundary| between(body, boundary.as_bytes())) {
+        for (raw, is_unclosed) in boundary.iter().flat_map(|boundary| between(body, boundary.as_bytes())) {
             *count += 1;
-            part.children.push(Self { is_cut_short, ..Self::read(raw, depth + 1, count)? });
+            let child = Self::read(raw, depth + 1, count)?;
+            let is_cut_short = is_unclosed && (child.encoding == "base64" || !raw.ends_with(b"\n"));
+            part.children.push(Self { is_cut_short, ..child });
         }
         Ok(part)
     }
@@ -81,6 +83,10 @@ impl<'a> Part<'a> {
 
     pub fn has(&self, parameter: &str, value: &str) -> bool {
         self.parameter(parameter).is_some_and(|set| set.eq_ignore_ascii_case(value))
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.body.trim_ascii().is_empty()
     }
 
     /// This part and all that are in it, in the order of the mail.
@@ -131,6 +137,6 @@ fn between<'a>(body: &'a [u8], boundary: &[u8]) -> impl Iterator<Item = (&'a [u8
         let inside = &body[at + length..last.map_or(body.len(), |(end, ..)| end)];
         // The line end before a boundary belongs to the boundary.
         let bare = inside.strip_suffix(b"\r\n").or(inside.strip_suffix(b"\n")).filter(|_| last.is_some());
-        Some((bare.unwrap_or(inside), last.is_none() && !inside.ends_with(b"\n")))
+        Some((bare.unwrap_or(inside), last.is_none()))
     })
 }

@@ -17,7 +17,7 @@ pub enum Subject {
 }
 
 /// `subject` is that of `mail`, cleaned.
-pub fn read(subject: &str, mail: &Message) -> Subject {
+pub fn read(subject: &str, mail: &Message, has_no_body: bool) -> Subject {
     let (mut words, mut is_reply) = (subject.trim(), false);
     loop {
         if let Some(rest) = without_prefix(words) {
@@ -35,6 +35,8 @@ pub fn read(subject: &str, mail: &Message) -> Subject {
         _ => words,
     };
     let words = keyboard::as_meant(words.trim()).into_owned();
+    // With no body and no thread, nothing but its "Re:" makes it a reply.
+    is_reply &= !(has_no_body && mail.in_reply_to().is_empty() && mail.references().is_empty());
     if is_reply && !answers_the_judge(subject, mail) { Subject::Inherited(words) } else { Subject::Fresh(words) }
 }
 

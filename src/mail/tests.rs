@@ -182,5 +182,21 @@ fn a_subject_is_obeyed_only_if_it_was_written_for_this_mail() {
         let headers = format!("Message-ID: <2@ann.test>\nSubject: {}\n{ids}", subject.replace("TOKEN", TOKEN));
         assert_eq!(outcome(&texts(&headers, "Thanks!"), &AnyRules), wanted, "{headers}");
     }
+    assert_eq!(outcome(&texts("Subject: Re: c2-c4\n", ""), &AnyRules), "c2-c4");
     assert_eq!(outcome(&texts("Subject: c2-c4\n", "say good luck"), &AnyRules), "reading.two_places: c2-c4");
+}
+
+#[test]
+fn a_forwarded_reply_is_not_the_writers_own() {
+    let forward = "<div class=gmail_quote><div class=gmail_attr>---------- Forwarded message ---------<br>\
+        From: Bob &lt;bob@club.test&gt;<br></div><div>resign</div><blockquote>f7-f6</blockquote></div>";
+    assert_eq!(outcome(&texts("Content-Type: text/html\n", &format!("board{forward}")), &AnyRules), "board");
+}
+
+#[test]
+fn a_winmail_body_that_lies_about_its_size_is_refused() {
+    for (size, form) in [(u32::MAX, b"LZFu"), (99, b"LZFu"), (99, b"MELA")] {
+        let packed = [12_u32.to_le_bytes(), size.to_le_bytes(), *form, [1; 4]].concat();
+        assert!(super::rtf::unpack(&packed).is_err() && super::rtf::unpack(&packed[..9]).is_err());
+    }
 }

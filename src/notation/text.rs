@@ -30,7 +30,52 @@ pub fn clean(text: &str) -> Cow<'_, str> {
         c if c.is_whitespace() || c.is_control() => Some(' '),
         c => Some(c),
     };
-    text.replace("\r\n", "\n").chars().filter_map(visible).collect::<String>().into()
+    uncoloured(text).replace("\r\n", "\n").chars().filter_map(visible).collect::<String>().into()
+}
+
+/// Less the codes that colour a terminal, which come with text that is saved from one.
+fn uncoloured(text: &str) -> String {
+    let mut pieces = text.split("\u{1b}[");
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let rest = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').strip_prefix(['m', 'K']);
+        plain.extend(rest.map_or([" [", piece], |rest| ["", rest]));
+    }
+    plain
+}
+
+/// TOML as it was before a web page or a word processor had it. What is inside a string is kept, since
+/// a path may hold anything, and each line keeps its number.
+pub fn clean_toml(text: &str) -> String {
+    let mut cleaned = String::new();
+    for line in text.replace('\u{feff}', "").replace("\r\n", "\n").split(['\n', '\r']) {
+        // The marks that would end the string that is open, and the one to write for them.
+        let mut string: Option<(&str, char)> = None;
+        let mut is_escaped = false;
+        for c in line.chars().filter(|_| !line.starts_with("```")) {
+            match string {
+                Some((ends, mark)) if ends.contains(c) && !is_escaped => {
+                    cleaned.push(mark);
+                    string = None;
+                }
+                Some(_) => cleaned.push(c),
+                None => {
+                    string = match c {
+                        '"' => Some(("\"", '"')),
+                        '\'' => Some(("'", '\'')),
+                        '\u{201c}'..='\u{201e}' => Some(("\"\u{201c}\u{201d}", '"')),
+                        '\u{2018}'..='\u{201a}' => Some(("'\u{2018}\u{2019}", '\'')),
+                        _ => None,
+                    };
+                    cleaned.push_str(&clean(string.map_or(c, |(_, mark)| mark).encode_utf8(&mut [0; 4])));
+                }
+            }
+            is_escaped = c == '\\' && !is_escaped && matches!(string, Some((_, '"')));
+        }
+        cleaned.push('\n');
+    }
+    cleaned.pop();
+    cleaned
 }
 
 /// Trimmed, with each run of white space made one space: the form in which a phrase is hashed.
@@ -80,6 +125,13 @@ mod tests {
     #[test]
     fn what_cannot_be_seen_is_dropped() {
         assert_eq!(clean("a\r\n\u{feff}c3\u{200b}\u{a0}c4\rb\t\u{1b}"), "a\nc3 c4\nb  ");
+        assert_eq!(clean("\u{1b}[1;32mc3-c4\u{1b}[0m\u{1b}[x"), "c3-c4 [x");
+    }
+
+    #[test]
+    fn toml_is_cleaned_only_outside_its_strings() {
+        let pasted = "```toml\r\na\u{a0}=\u{200b}\u{a0}\u{201c}b\u{201d}\nc = \"\\\"\u{a0}\u{201c}\"\u{a0}\n```";
+        assert_eq!(clean_toml(pasted), "\na = \"b\"\nc = \"\\\"\u{a0}\u{201c}\" \n");
     }
 
     #[test]

@@ -93,7 +93,8 @@ fn assert_fit_to_send(letter: &Letter) {
     assert!(quoted_back.instructions.is_empty(), "{:?} in:\n{text}", quoted_back.instructions);
 
     // Outlook quotes the HTML, with nothing to show where the quotation ends.
-    let reply = format!("From: ann@club.test\nContent-Type: text/html\n\nboard<hr id=stopSpelling>{}", letter.html);
+    let spaced = letter.html.replace("<p", "<br><p");
+    let reply = format!("From: ann@club.test\nContent-Type: text/html\n\nboard<hr id=stopSpelling>{spaced}");
     let texts = Incoming::parse(reply.as_bytes(), None).texts.unwrap();
     let reply = Reply::read_first(&texts, &AnyRules).unwrap_or_else(|slip| panic!("{:?} in:\n{text}", slip.source));
     assert_eq!(reply.instructions.len(), 1, "{text}");

@@ -14,6 +14,7 @@ fn a_broken_configuration_is_named_with_its_line() {
         (format!("{start}dta = \"data\""), 2, "unknown field `dta`"),
         (format!("{start}data = "), 2, ""),
         (format!("{start}version = 2"), 2, "version 1"),
+        (format!("{start}version\u{a0}=\u{a0}\u{201c}1\u{201d}"), 2, "with no quotation marks"),
         (format!("{start}{smtp}"), 2, "both needed"),
         (format!("{start}[maildir]\n{smtp}"), 2, "keep one or the other"),
         (format!("{start}[maildir]\ninbox = \"a\"\noutbox = \"a\""), 2, "different folders"),
