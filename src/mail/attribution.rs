@@ -20,7 +20,8 @@ const ORIGINAL: &str = "origin forward reply replied ursprüng weitergeleitet tr
     eredeti orijinal исходное пересылаемое оригінальне αρχικό الأصلية מקורית 原始 原邮件 原郵件 元のメ オリジナル 원본";
 const FROM: &str =
     "from von de da van fra från od от від από kimden lähettäjä feladó من מאת 发件人 寄件者 寄件人 差出人 送信者";
-/// How an attribution begins, for when it is glued to the writer's last word.
+const SENT: &str = "sent date gesendet datum envoyé enviado fecha inviato data verzonden skickat sendt отправлено дата";
+/// How an attribution begins, which matters when it is glued to the writer's last word.
 const OPENINGS: [&str; 10] = ["On ", "Am ", "Le ", "El ", "Il ", "Op ", "Em ", "Den ", "W dniu ", "Dne "];
 
 pub struct Attribution<'a> {
@@ -42,7 +43,12 @@ pub fn find<'a>(lines: &[&'a str]) -> Option<Attribution<'a>> {
         return None;
     }
     let is_rule = bare.len() >= 10 && bare.chars().all(|c| c == '_' || is_dash(c));
-    if bare == OUTLOOKS_RULE || (is_rule && headers(skip_blanks(&lines[1..])).is_some()) {
+    let title = bare.trim_matches(|c| is_dash(c) || c == ' ');
+    let is_title = ["original message", "forwarded message"].iter().any(|known| known.eq_ignore_ascii_case(title));
+    if is_title
+        || (is_rule && bare.starts_with(OUTLOOKS_RULE))
+        || (is_rule && headers(skip_blanks(&lines[1..])).is_some())
+    {
         return Some(whole(1));
     }
     let banner = banner(first).map(|before| Attribution { before, lines: 1 });
@@ -82,13 +88,15 @@ fn headers(lines: &[&str]) -> Option<usize> {
     let signs: Vec<_> = block.iter().map(|(_, line)| Signs::of(line)).collect();
     let (has_address, has_date) = (signs.iter().any(|it| it.address), signs.iter().any(|it| it.date));
     let is_block = if FROM.split(' ').any(|word| word == name) {
-        block.len() >= 2 && (has_address || has_date)
+        let is_sent = |line| label(line).is_some_and(|name| SENT.split(' ').any(|word| word == name.to_lowercase()));
+        signs[0].address || block.get(1).is_some_and(|(_, second)| has_address || has_date || is_sent(second))
     } else {
         // Its first line must be of the block, and not a ship's order that stands just above it.
         let is_stamp = |it: &Signs| it.date && it.time;
         block.len() >= 3 && has_address && signs.iter().any(is_stamp) && (signs[0].address || is_stamp(&signs[0]))
     };
-    (is_block && !is_order(lines[0])).then(|| block[block.len() - 1].0 + 1)
+    (is_block && !is_meant_as_order(&lines[0][..lines[0].floor_char_boundary(LONGEST)], &AnyRules))
+        .then(|| block[block.len() - 1].0 + 1)
 }
 
 /// The name in `Name: value`, which may be in bold.
@@ -103,7 +111,7 @@ fn label(line: &str) -> Option<&str> {
 fn sentence<'a>(lines: &[&'a str]) -> Option<Attribution<'a>> {
     let first = lines[0];
     let count = length_of_sentence(first, &lines[1..])?;
-    let mut openings = OPENINGS.iter().flat_map(|opening| first.match_indices(opening)).map(|(at, _)| at).take(8);
+    let mut openings = OPENINGS.iter().flat_map(|opening| first.match_indices(opening)).map(|(at, _)| at).take(3);
     let glued = openings.find(|at| is_order(&first[..*at]) && length_of_sentence(&first[*at..], &lines[1..]).is_some());
     let is_prose = |line: &&str| !is_meant_as_order(line, &AnyRules);
     let before = match glued {
@@ -171,7 +179,8 @@ impl Signs {
     fn make_an_attribution(self, text: &str) -> bool {
         let Self { address, date, time } = self;
         let is_short = text.split_whitespace().count() <= 5;
-        let says_wrote = has_word(&text.to_lowercase(), WROTE) && (address || date || time || is_short);
+        let has_opening = OPENINGS.iter().any(|opening| text.starts_with(opening));
+        let says_wrote = has_word(&text.to_lowercase(), WROTE) && (address || date || time || is_short || has_opening);
         let is_forward = is_short && text.to_lowercase().contains("forwarded message");
         says_wrote || is_forward || (date && time) || (address && (date || time || text.contains(['>', ']'])))
     }

@@ -225,7 +225,7 @@ impl Writer {
         self.blockquotes += usize::from(is_blockquote);
         self.is_too_deep |= self.open.len() >= DEEPEST_HTML;
         if !EMPTY.contains(&name) && !tag.self_closing && !self.is_too_deep {
-            let is_holder = BLOCKS.contains(&name) && is_one_of(HOLDERS);
+            let is_holder = (BLOCKS.contains(&name) && is_one_of(HOLDERS)) || (name == "div" && has_bar(&style));
             let holds_from = is_holder.then_some((self.lines.len(), self.blockquotes));
             self.open.push(Element { name: tag.name.clone(), look, holds_from });
         }
@@ -258,6 +258,10 @@ impl Writer {
         let lines = self.lines.iter().flat_map(|(line, is_quoted)| [if *is_quoted { "> " } else { "" }, line, "\n"]);
         Page { text: lines.collect(), has_deletion: self.has_deletion }
     }
+}
+
+fn has_bar(style: &str) -> bool {
+    style.split(';').any(|rule| rule.starts_with("border-left:") && rule.contains("solid"))
 }
 
 fn is_code(name: &str) -> bool {

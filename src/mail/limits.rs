@@ -15,7 +15,7 @@ pub const LONGEST_TEXT: usize = 2 << 20;
 const MOST_LINES: usize = 50_000;
 
 /// Of what the writer wrote himself, which is all that is parsed.
-const MOST_OWN_LINES: usize = 5_000;
+pub const MOST_OWN_LINES: usize = 5_000;
 const MOST_OWN_CHARACTERS: usize = 200_000;
 const LONGEST_LINE: usize = 10_000;
 

@@ -1,5 +1,6 @@
 //! Tells what the writer wrote from what his mail program added.
 
+use super::limits::MOST_OWN_LINES;
 use super::{attribution, keyboard, signature};
 use crate::notation::MARKER;
 use crate::notation::text::looks_wrapped;
@@ -32,8 +33,14 @@ pub fn sift(text: &str) -> Sifted {
     // No line of the judge's is an order, so an order below the head of his letter was put there.
     let mut is_in_letter = false;
     let mut begins_paragraph = true;
+    let mut weighed = 0;
     while let Some(&line) = lines.get(at) {
-        if let Some((before, count)) = lead_in(&lines[at..]).filter(|_| zone != Zone::Unmarked) {
+        // Looking for attributions takes time, and a mail that gets so far is no reply.
+        weighed += usize::from(!line.trim().is_empty() && unquoted(line).is_none());
+        if weighed > 2 * MOST_OWN_LINES {
+            zone = Zone::Unmarked;
+        }
+        if let Some((before, count)) = (zone != Zone::Unmarked).then(|| lead_in(&lines[at..])).flatten() {
             sifted.keep(if zone == Zone::Own { before } else { "" });
             (1..count).for_each(|_| sifted.keep(""));
             is_in_letter |= lines[at..at + count].iter().any(|line| line.contains(MARKER));
@@ -94,20 +101,20 @@ fn lead_in<'a>(lines: &[&'a str]) -> Option<(&'a str, usize)> {
         let (before, _) = lines[0].split_once(MARKER).filter(|_| unquoted(lines[0]).is_none())?;
         return Some((before.trim_end_matches(['*', ' ']), 1));
     };
-    let mut count = first.lines;
-    loop {
-        count += lines[count..].iter().take_while(|line| line.trim().is_empty()).count();
-        match attribution::find(&lines[count..]) {
-            Some(more) if more.before.trim().is_empty() => count += more.lines,
-            _ => return Some((first.before, count)),
-        }
+    let past_blanks = |count: usize| count + lines[count..].iter().take_while(|line| line.trim().is_empty()).count();
+    let mut count = past_blanks(first.lines);
+    // A rule, a banner and headers may follow one another.
+    for _ in 0..3 {
+        let Some(more) = attribution::find(&lines[count..]).filter(|more| more.before.trim().is_empty()) else { break };
+        count = past_blanks(count + more.lines);
     }
+    Some((first.before, count))
 }
 
 /// The words of a quoted line. The Bat! and Emacs put the writer's initials before the `>`.
 fn unquoted(line: &str) -> Option<&str> {
     let line = line.trim_start();
-    let (initials, words) = line[..].split_once('>')?;
+    let (initials, words) = line.split_once('>')?;
     let is_mark = initials.chars().take(13).count() <= 12 && initials.chars().all(char::is_alphabetic);
     is_mark.then(|| words.trim_start_matches(['>', ' ']))
 }

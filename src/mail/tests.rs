@@ -14,6 +14,11 @@ const ATTRIBUTIONS: &[&str] = &[
     "Galloper <@> writes:",
     "Quoting Galloper <@>:",
     "Galloper wrote:",
+    "On Sunday morning, the judge wrote:",
+    "From: Galloper <@>",
+    "From: Galloper\nSent: Sunday",
+    "-- Original Message --",
+    "________________________________________",
     "2026-05-03 10:00 GMT+01:00 Galloper <@>:",
     "Am So., 3. Mai 2026 um 10:00 Uhr schrieb Galloper <@>:",
     "Galloper <@> hat am 03.05.2026 10:00 CEST geschrieben:",
@@ -122,6 +127,7 @@ fn a_players_own_words_are_not_taken_for_an_attribution() {
     for talk in ["say Sent from my tent", "say at 10:00 on 3 May 2026 you wrote:", "accept the -- original -- plan"] {
         assert_eq!(read(&format!("{talk}\nc2-c4")), format!("{talk}; c2-c4"));
     }
+    assert!(read("Van: ahaed 4\nData: hold").contains("unknown_step"));
     let block = "From: Galloper <judge@club.test>\nSent: 3 May 2026 10:00\nTo: Ann\n\nresign";
     assert_eq!(read(&format!("Van: ahead 4\nRear: hold\n{block}")), "Van: ahead 4; Rear: hold");
 }
@@ -190,7 +196,9 @@ fn a_subject_is_obeyed_only_if_it_was_written_for_this_mail() {
 fn a_forwarded_reply_is_not_the_writers_own() {
     let forward = "<div class=gmail_quote><div class=gmail_attr>---------- Forwarded message ---------<br>\
         From: Bob &lt;bob@club.test&gt;<br></div><div>resign</div><blockquote>f7-f6</blockquote></div>";
-    assert_eq!(outcome(&texts("Content-Type: text/html\n", &format!("board{forward}")), &AnyRules), "board");
+    for quoted in [forward, "<div style='border-left: 2px solid #ccc'>resign</div>"] {
+        assert_eq!(outcome(&texts("Content-Type: text/html\n", &format!("board{quoted}")), &AnyRules), "board");
+    }
 }
 
 #[test]

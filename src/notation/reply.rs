@@ -211,7 +211,7 @@ fn read_piece<'a>(cursor: &mut Cursor<'a>, dialect: &dyn Dialect) -> Read<'a> {
     let first = Clause::read(cursor.take_piece(), Clause::may_be_seat);
     let source = match first.faces {
         Some(_) => first.body,
-        None if first.body.is_empty() => first.body,
+        None if first.body.is_empty() => return (first.body, Reading::Prose),
         None => cursor.extend(first.body, Break::Mail, |order, next, between| {
             (between == Break::Mail && continues_challenge(order, next, dialect))
                 || continues_with_hash(order, next)
@@ -251,7 +251,9 @@ fn continues_with_hash(order: &str, next: &str) -> bool {
 fn ends_a_sentence(prose_above: &str, line: &str) -> bool {
     let unfinished = prose_above.trim_end().ends_with(|c: char| c.is_alphabetic() || c == ',');
     let plain_words = line.starts_with(char::is_lowercase) && !line.contains(|c: char| c.is_ascii_digit() || c == '@');
-    unfinished && plain_words && looks_wrapped(prose_above, line)
+    // Footers are wrapped to any width.
+    let closes_it = line.trim_end().ends_with('.') && prose_above.split_whitespace().count() >= 8;
+    unfinished && plain_words && (closes_it || looks_wrapped(prose_above, line))
 }
 
 fn last_line(text: &str) -> &str {
