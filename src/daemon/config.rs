@@ -36,7 +36,7 @@ pub enum Post {
 struct File {
     version: Option<Spanned<u32>>,
     address: Address,
-    data: Option<PathBuf>,
+    data: Option<Spanned<String>>,
     imap: Option<Spanned<Server>>,
     smtp: Option<Spanned<Server>>,
     maildir: Option<Spanned<Maildirs>>,
@@ -94,7 +94,7 @@ impl Config {
                 source.error(version.span(), format!("this galloper reads version {VERSION} of the configuration"))
             );
         }
-        let data = source.beside(file.data.as_deref(), "data");
+        let data = source.data_folder(file.data.as_ref())?;
         Ok(Self { address: file.address.clone(), data, source, file })
     }
 
@@ -251,6 +251,22 @@ impl Source {
     fn beside(&self, path: Option<&Path>, default: &str) -> PathBuf {
         let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty());
         folder.unwrap_or(Path::new(".")).join(path.unwrap_or(Path::new(default)))
+    }
+
+    /// A slip here would start a new judge, with no games and another key.
+    fn data_folder(&self, named: Option<&Spanned<String>>) -> Result<PathBuf, Error> {
+        let folder = self.beside(None, named.map_or("data", |name| name.get_ref()));
+        let is_full_width = |c| matches!(c, '\u{ff01}'..='\u{ff5e}');
+        match named {
+            Some(name) if name.get_ref().trim().is_empty() => {
+                Err(self.error(name.span(), "`data` is empty; name a folder, or leave the line out"))
+            }
+            Some(name) if name.get_ref().contains(is_full_width) && !folder.exists() => Err(self.error(
+                name.span(),
+                "this name has full-width letters; type it in plain ones, or make the folder first",
+            )),
+            _ => Ok(folder),
+        }
     }
 
     fn read(&self, named: &Spanned<PathBuf>) -> Result<Vec<u8>, Error> {

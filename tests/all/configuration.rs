@@ -13,6 +13,8 @@ fn a_broken_configuration_is_named_with_its_line() {
         ("address = \"judge\"".to_owned(), 1, "expected a plain address"),
         (format!("{start}dta = \"data\""), 2, "unknown field `dta`"),
         (format!("{start}data = "), 2, ""),
+        (format!("{start}data = \"\""), 2, "name a folder"),
+        (format!("{start}data = \"ｄａｔａ\""), 2, "full-width letters"),
         (format!("{start}version = 2"), 2, "version 1"),
         (format!("{start}version\u{a0}=\u{a0}\u{201c}1\u{201d}"), 2, "with no quotation marks"),
         (format!("{start}{smtp}"), 2, "both needed"),
