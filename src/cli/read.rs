@@ -7,10 +7,10 @@ use serde_json::json;
 
 use super::files::{self, Trouble};
 use super::{Exit, Outcome};
+use crate::judge::dialect_for;
 use crate::mail::Incoming;
 use crate::notation::Reply;
 use crate::report;
-use crate::rules::AnyRules;
 
 /// Show what the judge would take from a mail
 ///
@@ -31,7 +31,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         Ok(raw) => Incoming::parse(&raw, None),
         Err(error) => return Ok(Trouble::from(error).report(&args.mail, args.json, out)?),
     };
-    let reply = Reply::read_first(&mail.texts, &AnyRules).map_err(Trouble::from);
+    let reply = Reply::read_first(&mail.texts, &*dialect_for(&mail.texts, None)).map_err(Trouble::from);
     let orders: Vec<_> =
         reply.iter().flat_map(|reply| &reply.instructions).map(|one| one.command.to_string()).collect();
     let mut reading = json!({"kind": if mail.from.is_some() { "human" } else { "automatic" }, "orders": orders});

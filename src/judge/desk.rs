@@ -2,12 +2,12 @@
 
 use super::challenge::{Endowment, Opened, Proposal};
 use super::sitting::Sitting;
-use super::{Decision, Game, Matter, Notice, Summary, Token, Touched};
+use super::{Decision, Game, Matter, Notice, Summary, Token, Touched, dialect_for};
 use crate::dice::Digest;
-use crate::notation::{Address, Command, Dialect, GameId, Instruction, Reply, Slip, Texts};
+use crate::notation::{Address, Command, GameId, Instruction, Reply, Slip, Texts};
 use crate::reason::{Reason, reason};
 use crate::record::{Audit, Keyring, Minutes, SigningKey, Walk};
-use crate::rules::{AnyRules, Detail, RuleSet};
+use crate::rules::{Detail, RuleSet};
 
 const MOST_COMMANDS: usize = 200;
 /// How many games of each sort, live and finished, a list shows.
@@ -105,14 +105,11 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
     }
 
     fn hear_all(&mut self) -> Result<(), C::Error> {
-        let dialect: &dyn Dialect = match &self.sitting {
-            Some(sitting) => sitting.game.ledger.table().rules(),
-            None => &AnyRules,
-        };
         let texts = match &self.post.texts {
             Ok(texts) => texts,
             Err(reason) => return self.refuse(Slip::general(reason.clone()), &[], &[]),
         };
+        let dialect = &*dialect_for(texts, self.sitting.as_ref().map(|sitting| (&sitting.game.ledger, sitting.player)));
         let reply = match Reply::read_first(texts, dialect) {
             Ok(reply) => reply,
             Err(mut slip) => {

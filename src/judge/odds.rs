@@ -28,6 +28,8 @@ pub struct Tally {
 #[derive(Serialize)]
 pub struct Forecast {
     games: u64,
+    /// The file had ended the game, so there was nothing to play.
+    finished: bool,
     seed: String,
     chances: Vec<Chance>,
     losses: Vec<ExpectedLoss>,
@@ -96,7 +98,8 @@ impl Prospect {
             let scale = 1.0 + Z * Z / games;
             let centre = (chance + Z * Z / (2.0 * games)) / scale;
             let arm = Z * (chance * (1.0 - chance) / games + Z * Z / (4.0 * games * games)).sqrt() / scale;
-            Chance { result: result.to_owned(), chance, error: arm + (centre - chance).abs() }
+            let error = if self.table().outcome().is_some() { 0.0 } else { arm + (centre - chance).abs() };
+            Chance { result: result.to_owned(), chance, error }
         };
         let loss = |(Loss { side, what, .. }, (sum, squares)): (Loss, &(u64, u64))| {
             let mean = *sum as f64 / games;
@@ -105,6 +108,7 @@ impl Prospect {
         };
         Forecast {
             games: tally.games,
+            finished: self.table().outcome().is_some(),
             seed: self.0.seed().to_owned(),
             chances: self.results().zip(&tally.results).map(chance).collect(),
             losses: self.table().losses().into_iter().zip(&tally.losses).map(loss).collect(),

@@ -1,7 +1,7 @@
 //! The title and headers of an orders file.
 
 use super::Outside;
-use super::scenario::{self, Written};
+use super::scenario::{self, Written, is_typo, lacks_its_colon};
 use crate::notation::{Clause, Command, Cursor, Dialect, Gesture, Header, Reading, Slip, lex};
 use crate::reason::reason;
 use crate::rules::{RuleSet, Table};
@@ -47,11 +47,35 @@ impl Preamble {
             if !COMMON.contains(&header.key) {
                 own.push(*header);
             } else if let Some((name, file)) = (header.key == "Include").then(|| files.next()).flatten() {
-                own.extend(scenario::in_file(file, name, rules)?);
+                match scenario::in_file(file, name, rules)? {
+                    none if none.is_empty() => {
+                        return Err(Slip::at(text, header.value, reason!("file.nothing_included")));
+                    }
+                    headers => own.extend(headers),
+                }
             }
         }
         let settings: Vec<_> = own.iter().map(Written::header).collect();
-        let table = Table::set_up(rules, &settings).map_err(|refused| scenario::locate(&own, refused))?;
+        let table = Table::set_up(rules, &settings);
+
+        // Only the names of the pieces tell `Ajax: charge` from `Weather: fine`, and `Buffs attack` from a title.
+        let rosters: Vec<_> = table.iter().flat_map(|table| table.seats().map(|seat| table.roster(seat))).collect();
+        let first = cursor.clone().take_uncommented();
+        if let Some((at, _)) = Header::split(first)
+            && read_as_order(first, rules).is_prose()
+            && rosters.iter().all(|roster| roster.addressee(first).is_none())
+        {
+            return Err(Slip::at(text, at, scenario::unknown_header(at, rules)));
+        }
+        let is_order = |line: &&&str| {
+            matches!(read_as_order(line, rules), Reading::Order(_))
+                && rosters.iter().any(|roster| roster.is_named_in(line))
+        };
+        if let Some(line) = title.iter().find(is_order) {
+            return Err(Slip::at(text, line, reason!("file.order_above_headers")));
+        }
+        let table = table.map_err(|refused| scenario::locate(&own, refused))?;
+        let title = title.into_iter().map(str::to_owned).collect();
 
         let mut commanders = Vec::new();
         for side in table.sides() {
@@ -95,7 +119,7 @@ fn split<'a>(
     text: &'a str,
     cursor: &mut Cursor<'a>,
     rules: &'static RuleSet,
-) -> Result<(Vec<String>, Vec<Written<'a>>), Box<Slip>> {
+) -> Result<(Vec<&'a str>, Vec<Written<'a>>), Box<Slip>> {
     let (mut title, mut headers) = (Vec::new(), Vec::<Written>::new());
     while !cursor.is_done() {
         let mut ahead = cursor.clone();
@@ -106,17 +130,21 @@ fn split<'a>(
         match (header, pair, read_as_order(line, rules)) {
             _ if line.is_empty() => {}
             (Some(header), ..) if !SIDES.contains(&header.key) => headers.push(header),
-            (.., Reading::Order(_)) if !has_rules => {
+            (.., Reading::Order(_)) if !has_rules && !may_be_title(line) => {
                 return Err(Slip::at(text, line, reason!("file.order_above_headers")));
             }
             // `White: resign` is an order, and `White: King Arthur` a header.
             (.., Reading::Order(_) | Reading::Malformed(_)) if has_rules => break,
             (Some(header), ..) => headers.push(header),
+            (None, Some(_), _) if has_rules && !is_header_next(text, ahead.clone(), rules) => break,
             (None, Some((at, _)), _) if !headers.is_empty() || scenario::keys(rules).any(|key| is_typo(at, key)) => {
                 return Err(Slip::at(text, at, scenario::unknown_header(at, rules)));
             }
+            _ if lacks_its_colon(line, rules) || (has_rules && is_header_next(text, ahead.clone(), rules)) => {
+                return Err(Slip::at(text, line, reason!("file.among_headers")));
+            }
             _ if has_rules => break,
-            _ => title.push(line.to_owned()),
+            _ => title.push(line),
         }
         *cursor = ahead;
     }
@@ -132,7 +160,16 @@ fn read_as_order(line: &str, rules: &RuleSet) -> Reading<String> {
     }
 }
 
-/// A misspelt first header must not be taken for the title.
-fn is_typo(word: &str, key: &str) -> bool {
-    word.len() < 20 && strsim::osa_distance(&word.to_lowercase(), &key.to_lowercase()) == 1
+/// `Zulu attack` reads as an order, but is not spelt as one.
+fn may_be_title(line: &str) -> bool {
+    line.starts_with(char::is_uppercase)
+        && !line.contains(|c: char| c.is_ascii_digit() || c == ':')
+        && Gesture::read(line).is_none()
+}
+
+/// `White:` does not count, since it may head an order.
+fn is_header_next<'a>(text: &'a str, mut cursor: Cursor<'a>, rules: &'static RuleSet) -> bool {
+    let mut lines = std::iter::from_fn(|| (!cursor.is_done()).then(|| cursor.take_uncommented()));
+    let next = lines.find(|line| !line.is_empty()).and_then(|line| Written::read(text, None, line, rules));
+    next.is_some_and(|header| !SIDES.contains(&header.key))
 }

@@ -2,7 +2,7 @@
 
 use super::preamble::COMMON;
 use crate::notation::text::{looks_wrapped, one_line};
-use crate::notation::{Cursor, Header, Slip, Texts};
+use crate::notation::{Clause, Cursor, Header, Slip, Texts};
 use crate::reason::{Reason, likeliest, reason};
 use crate::rules::{HeaderFault, RuleSet};
 
@@ -45,6 +45,19 @@ pub(super) fn unknown_header(at: &str, rules: &'static RuleSet) -> Reason {
     reason!("file.unknown_header", at, likely = likeliest(at, keys(rules)), known = keys(rules).collect::<Vec<_>>())
 }
 
+/// A misspelt header must not be taken for prose.
+pub(super) fn is_typo(word: &str, key: &str) -> bool {
+    word.len() < 20 && strsim::osa_distance(&word.to_lowercase(), &key.to_lowercase()) == 1
+}
+
+/// Nor must `Turns 15` or `First = black`. But `Scenario 2` is a title.
+pub(super) fn lacks_its_colon(line: &str, rules: &'static RuleSet) -> bool {
+    let mut words = line.split_whitespace();
+    let (Some(key), Some(next)) = (words.next(), words.next()) else { return false };
+    let is_value = Clause::may_be_seat(next) || (next.starts_with(|c: char| c.is_ascii_digit()) && key != "Scenario");
+    keys(rules).any(|known| known == key) && (is_value || next == "=")
+}
+
 /// The line of a header that the rules refused.
 pub(super) fn locate(headers: &[Written], HeaderFault { index, fault }: HeaderFault) -> Box<Slip> {
     match headers.get(index) {
@@ -77,6 +90,7 @@ pub(super) fn in_file<'a>(
             (None, Some((at, _))) if !is_title || likeliest(at, keys(rules)).is_some() => {
                 return refuse(at, unknown_header(at, rules));
             }
+            _ if lacks_its_colon(line, rules) => return refuse(line, reason!("file.among_headers")),
             _ if is_title || line.is_empty() => {}
             _ => return refuse(line, reason!("file.not_a_header", example = rules.headers.first())),
         }
@@ -90,11 +104,23 @@ pub(super) fn in_mail<'a>(texts: &'a Texts, rules: &'static RuleSet) -> Result<V
     for file in &texts.files {
         headers.extend(in_file(file, "attachment", rules)?);
     }
-    let mut cursor = Cursor::new(&texts.body);
+    let (mut cursor, mut colonless) = (Cursor::new(&texts.body), None);
     while !cursor.is_done() {
         let mut whole = cursor.peek_line();
-        let header = Written::read(&texts.body, None, cursor.take_uncommented(), rules);
-        let Some(mut header) = header.filter(|header| !COMMON.contains(&header.key)) else { continue };
+        let line = cursor.take_uncommented();
+        let mut header = match (Written::read(&texts.body, None, line, rules), Header::split(line)) {
+            (Some(header), _) if header.key == "Include" && texts.files.is_empty() => {
+                return Err(header.refuse(reason!("judge.include_by_mail")));
+            }
+            (Some(header), _) if !COMMON.contains(&header.key) => header,
+            (None, Some((at, _))) if rules.headers.iter().any(|key| is_typo(at, key)) => {
+                return Err(Slip::at(&texts.body, at, unknown_header(at, rules)));
+            }
+            _ => {
+                colonless = colonless.or(lacks_its_colon(line, rules).then_some(line));
+                continue;
+            }
+        };
         while !whole.contains('#')
             && looks_wrapped(whole, cursor.peek_line())
             && Header::split(cursor.peek_line()).is_none()
@@ -104,6 +130,10 @@ pub(super) fn in_mail<'a>(texts: &'a Texts, rules: &'static RuleSet) -> Result<V
             header.value = cursor.through(header.value, more);
         }
         headers.push(header);
+    }
+    // With no header beside it, such a line is likelier to be talk.
+    if let Some(line) = colonless.filter(|_| headers.iter().any(|header| header.file.is_none())) {
+        return Err(Slip::at(&texts.body, line, reason!("file.among_headers")));
     }
     if let Some(excess) = headers.get(MOST_HEADERS) {
         return Err(excess.refuse(reason!("judge.too_many_headers", most = MOST_HEADERS)));

@@ -5,7 +5,7 @@
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while, take_while_m_n, take_while1};
-use nom::character::complete::{char, none_of, one_of, satisfy};
+use nom::character::complete::{char, digit1, none_of, one_of, satisfy, space0, space1};
 use nom::combinator::{eof, map_opt, not, recognize, value};
 use nom::error::{ErrorKind, ParseError};
 use nom::multi::fold_many0;
@@ -80,6 +80,12 @@ pub fn gap(input: &str) -> Parsed<'_, ()> {
 pub fn comma(input: &str) -> Parsed<'_, ()> {
     let separator = alt((value((), preceded(gap, one_of(",;"))), word("and")));
     terminated(fold_many0(separator, || (), |(), ()| ()), gap).parse(input)
+}
+
+/// What marks or numbers an item of a list.
+pub fn bullet(input: &str) -> Parsed<'_, ()> {
+    let mark = alt((value((), one_of("-*\u{2022}")), value((), (digit1, one_of(".)")))));
+    delimited(space0, mark, space1).parse(input)
 }
 
 /// The end of an order, with any closing punctuation.

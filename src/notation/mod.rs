@@ -11,6 +11,7 @@ mod fault;
 mod header;
 pub mod lex;
 mod reply;
+mod roster;
 mod square;
 pub mod text;
 
@@ -21,6 +22,7 @@ pub use cursor::Cursor;
 pub use fault::{Fault, Reading, Slip};
 pub use header::Header;
 pub use reply::{Instruction, Reply, Texts, is_meant_as_order};
+pub use roster::Roster;
 pub use square::Square;
 
 /// The words on the first line of every mail that the judge sends. Whatever follows them in a reply

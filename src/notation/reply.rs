@@ -70,6 +70,13 @@ impl<'a> Reply<'a> {
             }
             instructions.extend(found);
         }
+        // To carry out its first half would spend the turn.
+        let orders: Vec<_> = instructions.iter().filter(|one| matches!(one.command, Command::Order(_))).collect();
+        if let Some(halves) =
+            orders.windows(2).find(|two| dialect.continues(two[0].source, two[1].source, Break::Pause))
+        {
+            return Err(Slip::at(text, halves[1].source, reason!("notation.order_in_two")));
+        }
         match near_miss.filter(|_| !instructions.is_empty()) {
             // To carry out the rest without it might spend the turn.
             Some((line, order)) => Err(Slip::at(text, line, reason!("notation.nearly_an_order", order))),
@@ -197,6 +204,7 @@ fn continues_challenge(order: &str, next: &str, dialect: &dyn Dialect) -> bool {
     is_challenge
         && is_wanted
         && order.contains('@')
+        && !next.split(' ').next().is_some_and(|key| key.starts_with(char::is_uppercase) && key.ends_with(':'))
         && looks_wrapped(last_line(order), next)
         && !is_meant_as_order(next, dialect)
 }

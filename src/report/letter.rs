@@ -129,6 +129,7 @@ impl<'a> Reader<'a> {
         json!({
             "id": game.id(),
             "rules": opening.rules,
+            "has_dice": table.rules().has_dice,
             "opening": opening,
             "blind": game.dossier.blind(self.player),
             "me": self.player(self.player),

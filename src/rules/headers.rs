@@ -1,4 +1,4 @@
-//! Reading the headers that several games have, such as `First:` and `Place:`.
+//! Reading the headers that several games have, such as `First:`, `Place:` and `Scenario:`.
 
 use nom::Parser;
 use nom::sequence::terminated;
@@ -7,7 +7,7 @@ use super::HeaderFault;
 use super::seat::Colour;
 use crate::notation::lex::{self, Miss, comma};
 use crate::notation::{Fault, Header};
-use crate::reason::reason;
+use crate::reason::{Reason, likeliest, reason};
 
 /// Hands over each header in turn. Only the `repeatable` keys may be given twice.
 pub fn take_each(
@@ -35,4 +35,43 @@ pub fn colour_and<'a, T>(
     rest: impl Parser<&'a str, Output = T, Error = Miss<'a>>,
 ) -> Result<(Colour, T), Fault> {
     lex::read(value, (terminated(Colour::parse, comma), rest)).required(value, || reason!("table.which_colour"))
+}
+
+pub fn has(headers: &[Header], key: &str) -> bool {
+    headers.iter().any(|header| header.key == key)
+}
+
+/// A challenge's `options` have settled these keys, so the headers `given` with it must not.
+pub fn chosen_once<'a>(options: &str, keys: impl IntoIterator<Item = &'a str>, given: &[Header]) -> Result<(), Fault> {
+    match keys.into_iter().find(|key| has(given, key)) {
+        Some(key) => Err(Fault::of(options, reason!("table.chosen_twice", key))),
+        None => Ok(()),
+    }
+}
+
+/// A game's built-in scenarios: each name, with its file of headers.
+pub struct Scenarios(pub &'static [(&'static str, &'static str)]);
+
+impl Scenarios {
+    pub fn names(&self) -> Vec<&'static str> {
+        self.0.iter().map(|(name, _)| *name).collect()
+    }
+
+    pub fn named(&self, at: &str) -> Result<&'static str, Reason> {
+        let found = self.0.iter().find(|(name, _)| name.eq_ignore_ascii_case(at)).map(|(_, file)| *file);
+        found.ok_or_else(|| {
+            reason!("table.unknown_scenario", at, likely = likeliest(at, self.names()), known = self.names())
+        })
+    }
+
+    /// The file that some headers build on: the one that `Scenario:` names, or else the first, unless
+    /// they raise forces of their own with the key `forces`.
+    pub fn beneath(&self, headers: &[Header], forces: &str) -> Result<&'static str, HeaderFault> {
+        match headers.iter().enumerate().find(|(_, header)| header.key == "Scenario") {
+            Some((index, Header { value, .. })) => self
+                .named(value.trim_end_matches('.'))
+                .map_err(|reason| HeaderFault { index, fault: Fault::of(value, reason) }),
+            None => Ok(self.0.first().filter(|_| !has(headers, forces)).map_or("", |(_, file)| file)),
+        }
+    }
 }

@@ -29,7 +29,7 @@ pub use table::{Checked, Snapshot, Table};
 pub use view::{Cell, Diagram, Loss, View};
 
 use crate::dice::Dice;
-use crate::notation::{Break, Fault, Header, Reading};
+use crate::notation::{Break, Fault, Header, Reading, Roster};
 use crate::reason::Reason;
 
 /// Every rule set, the demo's first. A version stays here for as long as a record may name it.
@@ -47,6 +47,8 @@ trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     const VERSION: u32;
     /// The player's manual, in the Markdown that `report::prose` can set as mail.
     const MANUAL: &'static str;
+    /// Whether it throws any, besides the lot for sides.
+    const HAS_DICE: bool = true;
     /// The keys that [`Rules::set_up`] takes: one word each, with a capital.
     const HEADERS: &'static [&'static str];
     /// Options for a challenge. The demo uses the first, and the tests play them all.
@@ -74,6 +76,11 @@ trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
 
     /// Fixed at set-up. The first seat's side is the one that a lot of 1 gives the challenger.
     fn seats(&self) -> &[SeatName];
+
+    /// The names by which a seat's orders address its pieces, fallen or not.
+    fn roster(&self, _seat: Seat) -> Roster {
+        Roster::default()
+    }
 
     /// Whatever comes before the first order, such as a toss.
     fn begin(&mut self, _dice: &mut dyn Dice, _events: &mut Vec<Self::Event>) {}

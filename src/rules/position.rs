@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::seat::Colour;
 use super::{Loss, Rules, Ruling, Seat, SeatName, Turn, View};
 use crate::dice::{Dice, Die};
-use crate::notation::Fault;
+use crate::notation::{Fault, Roster};
 use crate::reason::reason;
 
 /// How many legal orders are offered in place of a refused one.
@@ -93,6 +93,7 @@ impl Log {
 
 pub(super) trait Position: Send + Sync {
     fn seats(&self) -> &[SeatName];
+    fn roster(&self, seat: Seat) -> Roster;
     fn turn(&self) -> Turn;
     fn begin(&mut self, dice: &mut dyn Dice, log: &mut Log);
     /// The order as the record writes it.
@@ -131,6 +132,10 @@ impl<R: Rules> Erased<R> {
 impl<R: Rules> Position for Erased<R> {
     fn seats(&self) -> &[SeatName] {
         self.0.seats()
+    }
+
+    fn roster(&self, seat: Seat) -> Roster {
+        self.0.roster(seat)
     }
 
     fn turn(&self) -> Turn {

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::position::Position;
 use super::{Detail, HeaderFault, Log, Loss, Outcome, RuleSet, Seat, SeatName, Seats, Turn, View};
 use crate::dice::{Dice, TableDice};
-use crate::notation::{Dialect, Fault, Gesture, Header, Reading};
+use crate::notation::{Dialect, Fault, Gesture, Header, Reading, Roster};
 use crate::reason::{Reason, reason};
 
 pub struct Table {
@@ -79,6 +79,10 @@ impl Table {
 
     pub fn side(&self, seat: Seat) -> &str {
         &self.seat_name(seat).side
+    }
+
+    pub fn roster(&self, seat: Seat) -> Roster {
+        self.position.roster(seat)
     }
 
     /// The sides of some seats, each once.

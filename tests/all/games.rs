@@ -99,3 +99,34 @@ fn a_campaign_skirmish_is_fought_as_soon_as_both_accept_and_its_losses_come_as_j
     let white = run_on("odds --json --games 200", file).ok().json()["chances"][0]["chance"].as_f64().unwrap();
     assert!((0.2..0.8).contains(&white), "{white}");
 }
+
+#[test]
+fn a_line_for_ones_own_piece_that_is_no_order_stops_the_whole_mail_but_a_remark_does_not() {
+    let club = Club::new();
+    let mut game = club.begin("range-bands post");
+    game.write(0, "deploy");
+    game.write(1, "deploy, all advance");
+    for mail in ["Buffs dig in\nSappers hold", "Sappers hold\nB: dig in", "Sappers hold\n\nBuffs fire uVe"] {
+        game.write(0, mail)[0].expect("refusal", "none that I know").expect("refusal", "Nothing has changed");
+    }
+    game.write(0, "The Buffs fought well.\nuVe look out\nSappers hold\nsay Buffs dig in")[0]
+        .expect("report", "as \"sappers hold\"");
+
+    let [ann, bob] = club.send(Draft::new(ANN, &format!("challenge {BOB} naval as white\nFirst: white")));
+    let [_] = club.send(ann.reply("accept"));
+    let [ann, _] = club.send(bob.reply("accept"));
+    let [refusal] = club.send(ann.reply("Ajax: charge!"));
+    refusal.expect("refusal", "begins with \"Ajax\"").expect("refusal", "nearest legal orders are \"Ajax: ahead");
+}
+
+#[test]
+fn a_game_with_no_dice_does_not_talk_of_them() {
+    let club = Club::new();
+    for (side, has_lot) in [("", true), ("as white", false)] {
+        let [_, bob] = club.send(Draft::new(ANN, &format!("challenge {BOB} battle {side}")));
+        assert!(!bob.says("the dice") && !bob.says("any dice") && !bob.says(" die "), "{}", bob.text);
+        assert_eq!([bob.says("goes into the lot"), bob.says("the only throw")], [has_lot; 2], "{}", bob.text);
+    }
+    let game = club.begin("battle");
+    assert!(!game.latest[1].says("the dice") && game.latest[1].text.contains("\n  G gun "), "{}", game.latest[1].text);
+}

@@ -40,3 +40,12 @@ fn a_sealed_order_in_the_file_is_played_and_a_bad_file_is_refused() {
     run_on("odds", format!("{ONE_THROW}i16-i19")).fails(1, "-:5:");
     run_on("odds --games 0", ONE_THROW).fails(2, "--games");
 }
+
+#[test]
+fn a_game_that_is_over_is_said_to_be_and_its_result_has_no_error() {
+    let file = format!("{ONE_THROW}resign");
+    run_on("odds --games 2", &file).ok().says("already over: Black has won");
+    let odds = run_on("odds --games 2 --json", &file).ok().json();
+    assert_eq!(odds["finished"], true);
+    assert_eq!(odds["chances"][1], serde_json::json!({"result": "black", "chance": 1.0, "error": 0.0}));
+}

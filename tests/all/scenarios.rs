@@ -88,3 +88,93 @@ fn a_rematch_exchanges_sides_keeps_the_terms_and_is_opened_once() {
     assert!(bob.says("You command White") && ann.says("You command Black"));
     assert_eq!(game.audit()["finished"], true);
 }
+
+const CONVOY: &str = "Ajax at bay\r\nTurns: 3\r\nFirst: black\r\nShoal: 34 40, 38 34, 42 40\r\n\
+    Ship: white cruiser Ajax at 10 24 heading E\r\nShip: black destroyer Kestrel at 60 30.5 heading SW\r\n";
+const DRIFT: &str = "Zulu attack\n\nWorks: centre\nFire: bow, range 3, 20 20 20 20\n\
+    Unit: white Buffs, 3 british foot, bow\nUnit: black uVe, 1 zulu foot, spear\nOrders: black all advance\nPlay: auto\n";
+
+/// `adjudicate --json` on a file that includes another, called `own.txt`.
+fn including(rules: &str, own: &str, orders: &str) -> crate::support::Run {
+    let folder = tempfile::tempdir().unwrap();
+    let game = folder.path().join("game.txt");
+    fs::write(&game, format!("Rules: {rules}\nSeed: own\nInclude: own.txt\n{orders}")).unwrap();
+    fs::write(folder.path().join("own.txt"), own).unwrap();
+    run(&[&"adjudicate", &"--json", &game])
+}
+
+#[test]
+fn a_fleet_or_a_force_with_its_tables_is_included_and_a_fault_is_laid_at_its_line() {
+    let action = including("naval", CONVOY, "Kestrel: ahead 12").ok().json();
+    assert_eq!((&action["last_turn"], &action["ships"]["Kestrel"]["x"]), (&3.into(), &51.51.into()));
+    // The bow cannot miss, and reaches band 3 on the second turn.
+    let battle = including("range-bands", DRIFT, "").ok().json();
+    assert_eq!(
+        (&battle["result"], &battle["turn"], &battle["losses"][1]["dead"]),
+        (&"white".into(), &2.into(), &1.into())
+    );
+
+    for (rules, own, line, words) in [
+        ("naval", CONVOY.replace("60 30.5", "80 30"), 6, "off the table"),
+        ("naval", CONVOY.replace("Turns:", "Turns"), 2, "a colon after its first word"),
+        ("range-bands", DRIFT.replace("20 20 20 20", "20 20 21 20"), 4, "from 0 to 20"),
+        ("range-bands", DRIFT.replace("Unit: black", "Unit black"), 6, "a colon after its first word"),
+    ] {
+        let error = including(rules, &own, "").json()["error"].clone();
+        assert!(error["file"].as_str().unwrap().ends_with("own.txt") && error["line"] == line, "{error}");
+        assert!(error["message"].as_str().unwrap().contains(words), "{error}");
+    }
+    for nothing in ["", "Ajax,cruiser,10,24\n"] {
+        let error = including("naval", nothing, "").json()["error"].clone();
+        assert!(error["line"] == 3 && error["message"].as_str().unwrap().contains("none of this game's"), "{error}");
+    }
+}
+
+#[test]
+fn a_fleet_or_a_force_goes_with_a_challenge_however_it_is_sent() {
+    let club = Club::new();
+    for (rules, own, shown, pinned) in [
+        ("naval", CONVOY, "at 60,30.5 heading SW", "\nShoal: 34 40, 38 34, 42 40\n"),
+        ("range-bands", DRIFT, "British foot (bow), range 3", "\nOrders: black all advance\n"),
+    ] {
+        // As long as a line that a mail program has wrapped.
+        let challenge = format!("{:<59}as white", format!("challenge {BOB} {rules}"));
+        let attached = Draft { attachment: Some(("own.txt", own.into())), ..Draft::new(ANN, &challenge) };
+        let in_subject =
+            Draft { subject: challenge.clone(), attachment: attached.attachment.clone(), ..Draft::new(ANN, "") };
+        let titled = Draft::new(ANN, &format!("{challenge}\n\n{own}"));
+        let bare = Draft::new(ANN, &format!("{challenge}\n{}", own.split_once('\n').unwrap().1.trim_start()));
+        for draft in [in_subject, titled, bare] {
+            let [_, bob] = club.send(draft);
+            bob.expect("invitation", shown);
+        }
+        let [ann, bob] = club.send(attached);
+        let [_] = club.send(ann.reply("accept"));
+        let [_, bob] = club.send(bob.reply("accept"));
+        let record = club.export(&bob.game).ok().out;
+        assert!(record.contains(pinned), "{record}");
+        run_on("audit", record).ok();
+    }
+    for (lines, words) in [
+        ("Turns: 3\nShp: white cruiser Ajax at 10 24 heading E", "did you mean \"Ship\""),
+        ("First black\nTurns: 3", "a colon after its first word"),
+        ("Include: convoy.txt", "attach it"),
+    ] {
+        let [refusal] = club.send(Draft::new(ANN, &format!("challenge {BOB} naval\n{lines}")));
+        refusal.expect("refusal", words);
+    }
+}
+
+#[test]
+fn a_title_may_read_like_an_order_unless_it_names_a_piece_and_a_stray_line_among_headers_is_named() {
+    for title in ["Zulu attack", "Charge!", "\"Buffs attack\""] {
+        run_on("adjudicate", format!("{title}\nRules: range-bands")).ok().says(title);
+    }
+    for order in ["Buffs attack", "all advance", "Advance to 2"] {
+        run_on("adjudicate", format!("{order}\nRules: range-bands")).fails(1, "-:1:1: this order stands above");
+    }
+    let file = format!("Rules: naval\n{}", CONVOY.split_once('\n').unwrap().1);
+    for (broken, place) in [(file.replace("Ship: black", "Ship black"), 6), (file.replace("Shoal:", "The shoal"), 4)] {
+        run_on("adjudicate", broken).fails(1, &format!("-:{place}:1: this line stands among the headers"));
+    }
+}

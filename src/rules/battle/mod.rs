@@ -86,6 +86,7 @@ impl Rules for Battle {
     const NAME: &'static str = "battle";
     const VERSION: u32 = 1;
     const MANUAL: &'static str = include_str!("../../../docs/rules/battle.md");
+    const HAS_DICE: bool = false;
     const HEADERS: &'static [&'static str] = &["Variant", "First", "Place"];
     const SAMPLE_OPTIONS: &'static [&'static str] = &["", "double"];
 

@@ -21,10 +21,11 @@ use crate::rules::{HeaderFault, headers};
 
 pub fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {
     let variant = match options {
-        "" if given.iter().any(|header| header.key == "Variant") => return Ok(Vec::new()),
+        "" if headers::has(given, "Variant") => return Ok(Vec::new()),
         "" => Variant::Single,
         _ => read_variant(options)?,
     };
+    headers::chosen_once(options, ["Variant"], given)?;
     Ok(vec![Header::new("Variant", variant)])
 }
 

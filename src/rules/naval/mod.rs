@@ -31,7 +31,7 @@ use self::ship::Preference;
 use super::seat::{ByColour, Colour};
 use super::{HeaderFault, Loss, Outcome, Rules, Seat, SeatName, Turn, View};
 use crate::dice::Dice;
-use crate::notation::{Break, Fault, Header, Reading};
+use crate::notation::{Break, Fault, Header, Reading, Roster};
 use crate::reason::Reason;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,6 +86,11 @@ impl Rules for Naval {
 
     fn seats(&self) -> &[SeatName] {
         Colour::SEATS
+    }
+
+    fn roster(&self, seat: Seat) -> Roster {
+        let ships = self.sea.ships.iter().filter(|ship| ship.side == Colour::of(seat));
+        Roster { names: ships.map(|ship| ship.name.to_string()).collect(), labels: Vec::new() }
     }
 
     fn begin(&mut self, dice: &mut dyn Dice, events: &mut Vec<Event>) {

@@ -68,7 +68,7 @@ pub fn distance(steps: &[Step]) -> Inches {
 pub fn steps(mut input: &str) -> Parsed<'_, Vec<Step>> {
     let (mut steps, mut holds) = (Vec::new(), false);
     loop {
-        (input, _) = (comma, many0_count((alt((word("then"), value((), char('.')))), comma))).parse(input)?;
+        (input, ()) = link(input)?;
         if steps.len() == MOST_STEPS {
             return lex::refuse(input, reason!("naval.too_many_steps", most = MOST_STEPS));
         }
@@ -83,6 +83,11 @@ pub fn steps(mut input: &str) -> Parsed<'_, Vec<Step>> {
         }
         input = rest;
     }
+}
+
+/// What may stand before a step.
+pub fn link(input: &str) -> Parsed<'_, ()> {
+    value((), (comma, many0_count((alt((word("then"), value((), char('.')), lex::bullet)), comma)))).parse(input)
 }
 
 fn hold(input: &str) -> Parsed<'_, ()> {

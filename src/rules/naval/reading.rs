@@ -62,7 +62,12 @@ fn pieces(text: &str) -> impl Iterator<Item = &str> {
 
 /// Whether what follows a name and a colon is meant for a ship.
 fn is_meant(body: &str) -> bool {
-    let opens_well = match order::step(body) {
+    opens_well(body) || order::steps(body).is_ok() || pieces(body).any(|piece| is_move(piece) || is_sure(piece))
+}
+
+/// Whether text begins with a step, sound or not.
+fn opens_well(body: &str) -> bool {
+    match order::step(body) {
         // "Bob: right, I am off" begins with a turn.
         Ok((rest, Step::Turn(_))) => {
             order::step(rest).is_ok() || (lex::name(rest).is_err() && any_word(&["left", "right"])(body).is_err())
@@ -71,8 +76,21 @@ fn is_meant(body: &str) -> bool {
         // "Ajax: fire" and "Ajax: astern 2" want mending; "Bob: ahead of you" does not.
         Err(nom::Err::Failure(_)) => !body.split_whitespace().take(2).any(name::is_of_prose),
         Err(_) => pieces(body).next().is_some_and(is_misspelt_shot),
-    };
-    opens_well || order::steps(body).is_ok() || pieces(body).any(|piece| is_move(piece) || is_sure(piece))
+    }
+}
+
+/// Whether a line below an order is more of it. Were a faulty step passed over, she would sail without it.
+fn is_further_step(line: &str) -> bool {
+    let line = order::link(line).map_or(line, |(rest, ())| rest);
+    let Ok((rest, verb)) = lex::name(line) else { return false };
+    let is_misspelt_turn = end(rest).is_ok() && (is_slip_for(verb, "starboard", 1) || word("prot")(verb).is_ok());
+    match order::step(line) {
+        Ok(_) if order::steps(line).is_ok() => true,
+        // "Move 12 was a blunder", and repairs, which are an order of their own.
+        _ if any_word(&["move", "repair", "repairs"])(line).is_ok() => false,
+        _ if name::is_common(verb) => opens_well(line),
+        _ => is_misspelt_turn || is_move(line) || is_misspelt_shot(line),
+    }
 }
 
 /// Whether text with no name before it is a run of steps, sound or not.
@@ -130,6 +148,6 @@ pub fn continues(order: &str, next: &str, between: Break) -> bool {
         }
     };
     let is_broken = between == Break::Mail && looks_wrapped(last, next);
-    (is_bare_order(next) && order::repair(first).is_err())
-        || ((is_broken || last.ends_with(',') || order::step(next).is_ok()) && is_sound_so_far())
+    ((is_bare_order(next) || is_further_step(next)) && order::repair(first).is_err())
+        || ((is_broken || last.ends_with(',')) && is_sound_so_far())
 }

@@ -13,18 +13,18 @@ use super::ship::{Class, Damage, Part, Ship, State, Weapon};
 use super::{Naval, Stage};
 use crate::notation::lex::{self, Parsed, any_word, comma, end, expect, word};
 use crate::notation::{Fault, Header};
-use crate::reason::{Reason, likeliest, reason};
+use crate::reason::{Reason, reason};
 use crate::rules::HeaderFault;
 use crate::rules::geometry::{Heading, Inches, Point, Polygon, Pose};
+use crate::rules::headers::{self, Scenarios, has};
 use crate::rules::seat::{ByColour, Colour};
 
-/// The first is for a game that names none.
-const BUILT_IN: [(&str, &str); 4] = [
+const BUILT_IN: Scenarios = Scenarios(&[
     ("patrol", include_str!("data/patrol.txt")),
     ("narrows", include_str!("data/narrows.txt")),
     ("raider", include_str!("data/raider.txt")),
     ("fleet", include_str!("data/fleet.txt")),
-];
+]);
 
 const USUAL_TURNS: u32 = 20;
 /// With the most ships, this needs a quarter of the throws that a game by mail has.
@@ -42,18 +42,15 @@ pub fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {
     let chosen =
         terminated((opt(name), preceded(comma, opt(limit))), expect(peek(end), || reason!("naval.which_options")));
     let (name, turns) = lex::read(options, chosen).required(options, || reason!("naval.which_options"))?;
-    let keys = [name.and(Some("Scenario")), turns.and(Some("Turns"))];
-    if let Some(key) = keys.into_iter().flatten().find(|key| has(given, key)) {
-        return Err(Fault::of(options, reason!("naval.chosen_twice", key)));
-    }
+    headers::chosen_once(options, [name.and(Some("Scenario")), turns.and(Some("Turns"))].into_iter().flatten(), given)?;
     let turns: Vec<_> = turns.map(|turns| Header::new("Turns", turns)).into_iter().collect();
     let own = [&turns, given].concat();
     // A bad name among the challenger's headers is left for `set_up`, which can say where it is.
-    let file = name.or_else(|| base(&own).ok().flatten());
+    let file = name.or_else(|| BUILT_IN.beneath(&own, "Ship").ok()).unwrap_or_default();
     Ok([inherited(file, &own), turns].concat())
 }
 
-pub fn set_up(headers: &[Header]) -> Result<Naval, HeaderFault> {
+pub fn set_up(own: &[Header]) -> Result<Naval, HeaderFault> {
     let mut game = Naval {
         sea: Sea::default(),
         turn: 1,
@@ -62,56 +59,28 @@ pub fn set_up(headers: &[Header]) -> Result<Naval, HeaderFault> {
         stage: Stage::Unbegun { first: None },
     };
     // The built-in lines go first, so that a clash is laid at the player's own.
-    for header in inherited(base(headers)?, headers) {
+    for header in inherited(BUILT_IN.beneath(own, "Ship")?, own) {
         take(&mut game, &header).map_err(|fault| HeaderFault { index: 0, fault: Fault::new(0..0, fault.reason) })?;
     }
-    for (index, header @ Header { key, value }) in headers.iter().enumerate() {
-        if matches!(key.as_str(), "Scenario" | "Turns" | "First") && has(&headers[..index], key) {
-            return Err(HeaderFault { index, fault: Fault::of(value, reason!("file.repeated_header", key)) });
-        }
-        take(&mut game, header).map_err(|fault| HeaderFault { index, fault })?;
-    }
+    headers::take_each(own, &["Ship", "Shoal", "Land"], |header| take(&mut game, header))?;
     match Colour::BOTH.into_iter().find(|side| game.sea.fleet(*side).next().is_none()) {
         Some(side) => {
-            let index = headers.iter().rposition(|header| header.key == "Ship").unwrap_or(0);
+            let index = own.iter().rposition(|header| header.key == "Ship").unwrap_or(0);
             Err(HeaderFault { index, fault: Fault::new(0..0, reason!("naval.no_fleet", side)) })
         }
         None => Ok(game),
     }
 }
 
-fn has(headers: &[Header], key: &str) -> bool {
-    headers.iter().any(|header| header.key == key)
-}
-
-/// The built-in scenario that some headers build on: the one that they name, or the usual one if they
-/// have no ships.
-fn base(headers: &[Header]) -> Result<Option<&'static str>, HeaderFault> {
-    let Some((index, Header { value, .. })) = headers.iter().enumerate().find(|(_, header)| header.key == "Scenario")
-    else {
-        return Ok((!has(headers, "Ship")).then_some(BUILT_IN[0].1));
-    };
-    let found = lex::read(value, scenario).required(value, || no_such_scenario(value));
-    found.map(Some).map_err(|fault| HeaderFault { index, fault })
-}
-
 /// A built-in scenario's lines, less those of any key that the player has given for himself.
-fn inherited(file: Option<&str>, own: &[Header]) -> Vec<Header> {
-    Header::all_in(file.unwrap_or_default()).into_iter().filter(|header| !has(own, &header.key)).collect()
+fn inherited(file: &str, own: &[Header]) -> Vec<Header> {
+    Header::all_in(file).into_iter().filter(|header| !has(own, &header.key)).collect()
 }
 
 /// The file that a name stands for.
 fn scenario(input: &str) -> Parsed<'_, &'static str> {
     let (rest, name) = lex::name(input)?;
-    match BUILT_IN.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
-        Some((_, file)) => Ok((rest, file)),
-        None => lex::refuse(input, no_such_scenario(name)),
-    }
-}
-
-fn no_such_scenario(at: &str) -> Reason {
-    let known = BUILT_IN.map(|(name, _)| name);
-    reason!("naval.no_such_scenario", at, likely = likeliest(at, known), known)
+    BUILT_IN.named(name).map_or_else(|reason| lex::refuse(input, reason), |file| Ok((rest, file)))
 }
 
 fn turns(input: &str) -> Parsed<'_, u32> {
@@ -129,8 +98,7 @@ fn take(game: &mut Naval, Header { key, value }: &Header) -> Result<(), Fault> {
             Ok(())
         }
         "First" => {
-            let first = lex::read(value, Colour::parse).required(value, || reason!("table.which_colour"))?;
-            game.stage = Stage::Unbegun { first: Some(first) };
+            game.stage = Stage::Unbegun { first: Some(headers::colour(value)?) };
             Ok(())
         }
         "Ship" => launch(&mut game.sea, lex::read(value, ship).required(value, || reason!("table.which_colour"))?),

@@ -37,7 +37,7 @@ use self::unit::Unit;
 use super::seat::{ByColour, Colour};
 use super::{HeaderFault, Loss, Outcome, Rules, Seat, SeatName, Turn, View};
 use crate::dice::Dice;
-use crate::notation::{Break, Fault, Header, Reading};
+use crate::notation::{Break, Fault, Header, Reading, Roster};
 use crate::reason::Reason;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -185,6 +185,15 @@ impl Rules for RangeBands {
 
     fn seats(&self) -> &[SeatName] {
         Colour::SEATS
+    }
+
+    fn roster(&self, seat: Seat) -> Roster {
+        let tags = || self.units.iter().map(|unit| &unit.tag).filter(|tag| tag.side == Colour::of(seat));
+        let groups = self.ground.zones.iter().map(Zone::to_string).chain(["all".to_owned()]);
+        Roster {
+            names: tags().map(|tag| tag.name.clone()).collect(),
+            labels: tags().map(|tag| tag.letter.to_string()).chain(groups).collect(),
+        }
     }
 
     fn begin(&mut self, dice: &mut dyn Dice, events: &mut Vec<Event>) {

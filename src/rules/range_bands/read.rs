@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::character::complete::{char, digit1, one_of, space0, space1};
+use nom::character::complete::{char, one_of, space0};
 use nom::combinator::{map_opt, not, opt, peek, recognize, value, verify};
 use nom::multi::many0;
 use nom::sequence::{delimited, preceded, terminated};
@@ -18,7 +18,7 @@ use super::muster::MOST_FIGURES;
 use super::order::{CarryOn, Command, Order, Posting, Stance, Who};
 use super::setup::MOST_TURNS;
 use super::tables::within;
-use crate::notation::lex::{self, Parsed, any_word, comma, end, expect, word};
+use crate::notation::lex::{self, Parsed, any_word, bullet, comma, end, expect, word};
 use crate::notation::text::looks_wrapped;
 use crate::notation::{Break, Reading};
 use crate::reason::{Reason, reason};
@@ -99,7 +99,17 @@ pub fn continues(order: &str, next: &str, between: Break) -> bool {
             && (has_keyword(order) || has_keyword(next))
             && matches!(self::order(&format!("{order}\n{next}")), Reading::Order(_))
     };
-    (is_clause() && is_begun()) || ((is_wrapped || last.ends_with(':')) && mends())
+    // The judge's own example, copied from a paragraph, is broken at no particular width.
+    let completes = || {
+        let Reading::Malformed(_) = self::order(order) else { return false };
+        match self::order(&format!("{order}\n{next}")) {
+            Reading::Malformed(after) => after.span.start > order.len(),
+            reading => !reading.is_prose(),
+        }
+    };
+    (is_clause() && is_begun())
+        || (between == Break::Mail && order.len() <= LONGEST_ORDER && completes())
+        || ((is_wrapped || last.ends_with(':')) && mends())
 }
 
 fn first_line(text: &str) -> &str {
@@ -216,11 +226,6 @@ fn unreadable(clause: &str, is_deployment: bool) -> Reason {
 
 fn opening(input: &str) -> Parsed<'_, ()> {
     value((), (opt(bullet), opt((word("orders"), char(':'))))).parse(input)
-}
-
-fn bullet(input: &str) -> Parsed<'_, ()> {
-    let mark = alt((value((), one_of("-*\u{2022}")), value((), (digit1, one_of(".)")))));
-    delimited(space0, mark, space1).parse(input)
 }
 
 fn carry_on(input: &str) -> Parsed<'_, CarryOn> {

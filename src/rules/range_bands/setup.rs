@@ -14,8 +14,8 @@ use super::{Cards, RangeBands, Stage, muster, terms};
 use crate::notation::lex::{self, Parsed, any_word, comma, word};
 use crate::notation::{Fault, Header};
 use crate::reason::{Reason, reason};
-use crate::rules::HeaderFault;
 use crate::rules::seat::{ByColour, Colour};
+use crate::rules::{HeaderFault, headers};
 
 pub const MOST_TURNS: u8 = 40;
 /// Figures in a unit of foot.
@@ -86,17 +86,11 @@ impl Sheet<'_> {
 }
 
 pub fn set_up(own: &[Header]) -> Result<RangeBands, HeaderFault> {
-    for (index, Header { key, value }) in own.iter().enumerate() {
-        let is_single = !REPEATABLE.iter().chain(&tables::KEYS).any(|many| many == key);
-        let reason = match index {
-            MOST_HEADERS => reason!("range-bands.too_many_headers", most = MOST_HEADERS),
-            _ if is_single && own[..index].iter().any(|earlier| earlier.key == *key) => {
-                reason!("file.repeated_header", key)
-            }
-            _ => continue,
-        };
-        return Err(HeaderFault { index, fault: Fault::of(value, reason) });
+    if let Some(excess) = own.get(MOST_HEADERS) {
+        let reason = reason!("range-bands.too_many_headers", most = MOST_HEADERS);
+        return Err(HeaderFault { index: MOST_HEADERS, fault: Fault::of(&excess.value, reason) });
     }
+    headers::take_each(own, &[&REPEATABLE[..], &tables::KEYS].concat(), |_| Ok(()))?;
     let sheet = Sheet { built_in: terms::beneath(own)?, own };
     sheet.switch("Tables", "house", "own")?;
     let (tables, modifiers) = tables(&sheet)?;

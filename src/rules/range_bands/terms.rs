@@ -2,9 +2,9 @@
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::combinator::value;
+use nom::combinator::{peek, value};
 use nom::multi::many0;
-use nom::sequence::preceded;
+use nom::sequence::{preceded, terminated};
 
 use super::setup::{MOST_TURNS, SCALES};
 use super::tables::{self, Row, whole, within};
@@ -12,28 +12,27 @@ use crate::notation::lex::{self, Parsed, any_word, comma, expect, word};
 use crate::notation::{Fault, Header};
 use crate::reason::{Reason, likeliest, reason};
 use crate::rules::HeaderFault;
+use crate::rules::headers::{Scenarios, chosen_once, has};
 use crate::rules::seat::Colour;
 
 const DEFAULTS: &str = include_str!("data/defaults.txt");
 const HOUSE_TABLES: &str = include_str!("data/tables.txt");
-/// The first is fought when nothing else is asked for.
-pub const SCENARIOS: [(&str, &str); 5] = [
+pub const SCENARIOS: Scenarios = Scenarios(&[
     ("post", include_str!("data/post.txt")),
     ("square", include_str!("data/square.txt")),
     ("rearguard", include_str!("data/rearguard.txt")),
     ("ambush", include_str!("data/ambush.txt")),
     ("sangars", include_str!("data/sangars.txt")),
-];
+]);
 
 /// Everything but `given`, written out so that no later change to the built-in data can touch the game.
 pub fn of_challenge(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {
-    let chosen = whole(options, |input| many0(preceded(comma, option)).parse(input), || unknown_option(""))?.concat();
-    if let Some((_, again)) =
-        chosen.iter().enumerate().find(|(at, one)| chosen[..*at].iter().any(|other| other.key == one.key))
-    {
+    let mut terms =
+        whole(options, |input| many0(preceded(comma, option)).parse(input), || unknown_option(""))?.concat();
+    if let Some((_, again)) = terms.iter().enumerate().find(|(at, one)| has(&terms[..*at], &one.key)) {
         return Err(Fault::of(options, reason!("range-bands.repeated_option", key = again.key)));
     }
-    let mut terms = not_replaced(chosen, given);
+    chosen_once(options, terms.iter().map(|chosen| chosen.key.as_str()), given)?;
     // A fault in the challenger's own headers is for `set_up` to find, and to point at.
     let built_in = beneath(&[&terms, given].concat()).unwrap_or_default();
     terms.retain(|header| header.key != "Scenario");
@@ -46,16 +45,7 @@ pub fn of_challenge(options: &str, given: &[Header]) -> Result<Vec<Header>, Faul
 
 /// The built-in headers that `own` leave standing.
 pub fn beneath(own: &[Header]) -> Result<Vec<Header>, HeaderFault> {
-    let scenario = match own.iter().enumerate().find(|(_, header)| header.key == "Scenario") {
-        Some((index, Header { value: name, .. })) => scenario(name.trim_end_matches('.')).ok_or_else(|| {
-            let reason =
-                reason!("range-bands.unknown_scenario", at = name, likely = likeliest(name, names()), known = names());
-            HeaderFault { index, fault: Fault::of(name, reason) }
-        })?,
-        None if own.iter().any(|header| header.key == "Unit") => "",
-        None => SCENARIOS[0].1,
-    };
-    let scenario = Header::all_in(scenario);
+    let scenario = Header::all_in(SCENARIOS.beneath(own, "Unit")?);
     let mut headers = not_replaced(Header::all_in(DEFAULTS), &scenario);
     headers.extend(scenario);
     if !own.iter().any(|header| header.key == "Tables" && word("own")(&header.value).is_ok()) {
@@ -93,7 +83,7 @@ fn option(input: &str) -> Parsed<'_, Vec<Header>> {
         preceded(word(name), number).map(move |number| vec![Header::new(key, number)])
     };
     let named = |input| match lex::name(input)? {
-        (rest, name) if scenario(name).is_some() => Ok((rest, vec![Header::new("Scenario", name)])),
+        (rest, name) if SCENARIOS.named(name).is_ok() => Ok((rest, vec![Header::new("Scenario", name)])),
         (_, name) => lex::refuse(input, unknown_option(name)),
     };
     alt((
@@ -102,20 +92,14 @@ fn option(input: &str) -> Parsed<'_, Vec<Header>> {
         value(Vec::new(), any_word(&["scenario", "the", "with"])),
         numbered("scale", "Scale", SCALES),
         numbered("turns", "Turns", 1..=MOST_TURNS),
+        preceded(peek((lex::number, word("turns"))), terminated(within(1..=MOST_TURNS), word("turns")))
+            .map(|turns| vec![Header::new("Turns", turns)]),
         named,
     ))
     .parse(input)
 }
 
 fn unknown_option(at: &str) -> Reason {
-    let likely = likeliest(at, names().into_iter().chain(["auto", "cards", "scale", "turns"]));
-    reason!("range-bands.unknown_option", likely, known = names())
-}
-
-fn scenario(name: &str) -> Option<&'static str> {
-    SCENARIOS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, file)| file)
-}
-
-fn names() -> [&'static str; SCENARIOS.len()] {
-    SCENARIOS.map(|(name, _)| name)
+    let likely = likeliest(at, SCENARIOS.names().into_iter().chain(["auto", "cards", "scale", "turns"]));
+    reason!("range-bands.unknown_option", likely, known = SCENARIOS.names())
 }

@@ -20,6 +20,7 @@ pub fn view(game: &RangeBands, viewer: Option<Colour>) -> View {
             "tag": unit.tag,
             "troops": unit.troops.name,
             "weapon": unit.weapon.name,
+            "reach": unit.weapon.reach(),
             "figures": unit.strength(),
             "started": unit.started,
             "full": unit.full,

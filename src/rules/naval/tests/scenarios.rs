@@ -34,10 +34,10 @@ fn a_challenge_may_set_the_turns() {
     for options in ["narrows, 12 turns", "Scenario: Narrows turns=12", "12 turns", "turns 12"] {
         assert_eq!(Naval::set_up(&terms(options, "").unwrap()).unwrap().last_turn, 12, "{options}");
     }
-    assert_eq!(terms("narows", ""), Err("naval.no_such_scenario"));
+    assert_eq!(terms("narows", ""), Err("table.unknown_scenario"));
     assert_eq!(terms("fleet 101 turns", ""), Err("naval.how_many_turns"));
     assert_eq!(terms("fleet at dawn", ""), Err("naval.which_options"));
-    assert_eq!(terms("12 turns", "Turns: 9"), Err("naval.chosen_twice"));
+    assert_eq!(terms("12 turns", "Turns: 9"), Err("table.chosen_twice"));
 }
 
 #[test]
@@ -132,6 +132,9 @@ fn an_awkward_name_works_as_the_first_order_of_a_file_in_a_mail_and_as_a_target(
 fn a_faulty_first_order_is_refused_as_an_order_and_not_as_a_header() {
     assert_refused(&action(&[AJAX, FAR], "Ajax: ahaed 4"), "I expect a step here");
     assert_refused(&action(&[AJAX, FAR], "Ajax: fire"), "name the target");
+    assert_refused(&action(&[AJAX, FAR], "Ajax: charge!"), "not an order that I know");
+    assert_refused(&action(&[AJAX, FAR], "Weather: fine"), "no header called \"Weather\"");
+    assert_eq!(whereabouts(&action(&[AJAX, FAR], "Ajax:\nahead 4\nport"), "Ajax"), "14 24 NE afloat");
 }
 
 #[test]

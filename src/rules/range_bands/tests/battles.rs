@@ -34,7 +34,7 @@ fn whites_wins(scenario: &str, battles: usize) -> usize {
 
 #[test]
 fn every_scenario_is_roughly_balanced() {
-    for (name, _) in SCENARIOS {
+    for name in SCENARIOS.names() {
         let wins = whites_wins(name, 200);
         assert!((70..=130).contains(&wins), "White wins {wins} of 200 in {name}");
     }
@@ -42,7 +42,7 @@ fn every_scenario_is_roughly_balanced() {
 
 #[test]
 fn the_built_in_player_fights_the_same_battle_as_standing_orders_do() {
-    for (name, _) in SCENARIOS {
+    for name in SCENARIOS.names() {
         for seed in 0..10 {
             let orders = if seed % 2 == 0 { "" } else { "Orders: black centre hold" };
             let losses = |play| {
@@ -57,7 +57,7 @@ fn the_built_in_player_fights_the_same_battle_as_standing_orders_do() {
 
 #[test]
 fn a_file_of_headers_settles_a_battle_in_one_throw_and_accounts_for_every_figure() {
-    for (name, _) in SCENARIOS {
+    for name in SCENARIOS.names() {
         let game = play(&format!("{RULES}Scenario: {name}\nPlay: auto\nSeed: {name}"));
         assert!(game.table.outcome().is_some() && game.table.orders() == 0);
         assert_eq!(game.steps.iter().filter(|step| step.throw.is_some()).count(), 1);

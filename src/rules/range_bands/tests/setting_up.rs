@@ -135,10 +135,21 @@ fn pinned_terms_set_up_the_same_battle_as_the_short_form() {
     let rules = RuleSet::named("range-bands").unwrap();
     let position =
         |headers: &[Header]| serde_json::to_value(Table::set_up(rules, headers).unwrap().snapshot()).unwrap();
-    for (name, _) in crate::rules::range_bands::terms::SCENARIOS {
+    for name in crate::rules::range_bands::terms::SCENARIOS.names() {
         let short = format!("Scenario: {name}");
         assert_eq!(position(&terms(name, "")), position(&Header::all_in(&short)), "{name}");
         assert_eq!(position(&terms("", &short)), position(&Header::all_in(&short)), "{name}");
+    }
+}
+
+#[test]
+fn turns_are_counted_either_way_round_and_an_option_is_never_overruled_in_silence() {
+    for options in ["turns 12", "post, 12 turns", "scale 8 12 turns"] {
+        assert_eq!(values(&terms(options, ""), "Turns"), ["12"], "{options}");
+    }
+    for (options, given) in [("auto", "Play: turns"), ("square", "Scenario: post"), ("cards", "Casualties: halves")] {
+        let fault = RuleSet::named("range-bands").unwrap().terms(options, &Header::all_in(given)).unwrap_err();
+        assert_eq!(fault.reason.key, "table.chosen_twice", "{options}");
     }
 }
 

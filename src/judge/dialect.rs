@@ -1,0 +1,63 @@
+//! How one mail is read: which of its lines can be orders.
+
+use super::scenario;
+use crate::notation::{Break, Command, Dialect, Fault, Reading, Reply, Roster, Texts};
+use crate::reason::reason;
+use crate::record::Ledger;
+use crate::rules::{AnyRules, RuleSet};
+
+/// `player` is the writer's game and his place in it, if he has shown a token.
+pub fn dialect_for(texts: &Texts, player: Option<(&Ledger, usize)>) -> Box<dyn Dialect> {
+    match player {
+        _ if player.is_none_or(|(ledger, _)| ledger.is_finished()) && brings_a_scenario(texts) => Box::new(NoOrders),
+        Some((ledger, player)) => {
+            let roster = ledger.seat_of(player).map(|seat| ledger.table().roster(seat));
+            Box::new(Commander { rules: ledger.table().rules(), roster: roster.unwrap_or_default() })
+        }
+        None => Box::new(AnyRules),
+    }
+}
+
+/// It refuses some lines that the rules alone pass over, but never reads a mail as other orders than
+/// they do. So an audit needs only the rules.
+struct Commander {
+    rules: &'static RuleSet,
+    roster: Roster,
+}
+
+impl Dialect for Commander {
+    fn read(&self, text: &str) -> Reading<String> {
+        match (self.rules.read(text), self.roster.addressee(text)) {
+            (Reading::Prose, Some(name)) => {
+                Reading::Malformed(Fault::of(text, reason!("notation.not_for_that_name", name)))
+            }
+            (reading, _) => reading,
+        }
+    }
+
+    fn continues(&self, order: &str, next: &str, between: Break) -> bool {
+        self.rules.continues(order, next, between)
+    }
+}
+
+/// For a challenge with a scenario, whose title and headers may look like orders.
+struct NoOrders;
+
+impl Dialect for NoOrders {
+    fn read(&self, _text: &str) -> Reading<String> {
+        Reading::Prose
+    }
+
+    fn continues(&self, _order: &str, _next: &str, _between: Break) -> bool {
+        false
+    }
+}
+
+fn brings_a_scenario(texts: &Texts) -> bool {
+    let instructions = Reply::read_first(texts, &NoOrders).map(|reply| reply.instructions).unwrap_or_default();
+    instructions.iter().any(|instruction| match &instruction.command {
+        Command::Challenge(challenge) => RuleSet::named(&challenge.rules)
+            .is_ok_and(|rules| !scenario::in_mail(texts, rules).is_ok_and(|headers| headers.is_empty())),
+        _ => false,
+    })
+}
