@@ -117,6 +117,8 @@ fn a_line_for_ones_own_piece_that_is_no_order_stops_the_whole_mail_but_a_remark_
     let [ann, _] = club.send(bob.reply("accept"));
     let [refusal] = club.send(ann.reply("Ajax: charge!"));
     refusal.expect("refusal", "begins with \"Ajax\"").expect("refusal", "nearest legal orders are \"Ajax: ahead");
+    let [refusal] = club.send(ann.reply("D: fire Kestrel"));
+    refusal.expect("refusal", "begins with \"D\"");
 }
 
 #[test]

@@ -89,8 +89,10 @@ impl Rules for Naval {
     }
 
     fn roster(&self, seat: Seat) -> Roster {
-        let ships = self.sea.ships.iter().filter(|ship| ship.side == Colour::of(seat));
-        Roster { names: ships.map(|ship| ship.name.to_string()).collect(), labels: Vec::new() }
+        let ships = self.sea.ships.iter().zip(chart::letters(&self.sea));
+        let own = ships.filter(|(ship, _)| ship.side == Colour::of(seat));
+        let (names, labels) = own.map(|(ship, letter)| (ship.name.to_string(), letter.to_string())).unzip();
+        Roster { names, labels }
     }
 
     fn begin(&mut self, dice: &mut dyn Dice, events: &mut Vec<Event>) {
