@@ -13,6 +13,7 @@ use crate::reason::reason;
 use crate::record::{Audit, Blame, PublicKey};
 use crate::report;
 use crate::rules::Detail;
+use crate::second::Second;
 
 /// Check records offline: every link, die, ruling and signature
 ///
@@ -20,7 +21,8 @@ use crate::rules::Detail;
 /// salts, and compares every line. To get a record, reply to any mail of a game with "record".
 ///
 /// Anybody can make up a game and sign it himself, so tie the record to your judge: with --key, or
-/// better with --mail, which also shows that it is the game that you were told of and that you played.
+/// better with --mail, which also shows that it is the game that you were told of. Add --sent to show
+/// that it is the game that you played.
 #[derive(clap::Args)]
 pub struct Args {
     /// Records; - is standard input. With none, every game in --mail is checked from the mail alone
@@ -29,9 +31,15 @@ pub struct Args {
     /// Fail any record that this judge's key did not sign
     #[arg(long, value_name = "HEX")]
     key: Option<PublicKey>,
-    /// Your own mail: an mbox, a Maildir, a .eml file or a folder of them. Give your sent mail too
+    /// The judge's mail to you: an mbox, a Maildir, a .eml file or a folder of them
     #[arg(long, value_name = "PATH")]
     mail: Vec<PathBuf>,
+    /// Your sent mail, to show which orders are yours. Not an inbox, where anybody can put mail in your name
+    #[arg(long, value_name = "PATH", requires = "mail")]
+    sent: Vec<PathBuf>,
+    /// With sealed dice, the folder where `galloper second` keeps your chains
+    #[arg(long, value_name = "DIR")]
+    state: Option<PathBuf>,
     /// Another player's receipts, from `galloper receipts`
     #[arg(long, value_name = "FILE")]
     receipts: Vec<PathBuf>,
@@ -44,7 +52,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    let papers = (!args.mail.is_empty() || !args.receipts.is_empty()).then(|| gather(args)).transpose()?;
+    let has_papers = !args.mail.is_empty() || !args.receipts.is_empty() || args.state.is_some();
+    let papers = has_papers.then(|| gather(args)).transpose()?;
     let mut exit = Exit::Success;
     for path in &args.files {
         let audited = files::with_text(path, |text| match &papers {
@@ -73,7 +82,17 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
 }
 
 fn gather(args: &Args) -> Result<Papers, Failure> {
-    let mut papers = files::papers(&args.mail)?;
+    let mut papers = files::papers(&args.mail, &args.sent)?;
+    if let Some(folder) = &args.state {
+        let usage = |cause: String| {
+            let facts = json!({"folder": folder.display().to_string(), "cause": cause});
+            Failure::Usage(report::say("evidence.no_chains", facts))
+        };
+        papers.chains = Second::new(folder).pledges().map_err(|error| usage(error.to_string()))?;
+        if papers.chains.is_empty() {
+            return Err(usage(String::new()));
+        }
+    }
     for path in &args.receipts {
         match files::with_text(path, |text| papers.add_receipts(text)) {
             Ok(1..) => {}

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::{Exit, Failure, complain};
-use crate::evidence::Papers;
+use crate::evidence::{Papers, Shelf};
 use crate::judge::{self, Chronicle, Outside};
 use crate::notation::{Slip, text};
 use crate::reason::reason;
@@ -74,11 +74,12 @@ pub fn with_text<T>(path: &Path, read: impl FnOnce(&str) -> T) -> io::Result<T> 
 }
 
 /// A player's mail, from every place that he names.
-pub fn papers(paths: &[PathBuf]) -> Result<Papers, Failure> {
+pub fn papers(received: &[PathBuf], sent: &[PathBuf]) -> Result<Papers, Failure> {
     let mut papers = Papers::default();
-    for path in paths {
+    let received = received.iter().map(|path| (Shelf::Received, path));
+    for (shelf, path) in received.chain(sent.iter().map(|path| (Shelf::Sent, path))) {
         let unreadable = |error| Failure::Usage(format!("the mail in {} cannot be read ({error})", path.display()));
-        papers.gather(path).map_err(unreadable)?;
+        papers.gather(shelf, path).map_err(unreadable)?;
     }
     Ok(papers)
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::{Exit, Failure, Outcome, files};
-use crate::evidence::Voucher;
+use crate::evidence;
 use crate::notation::GameId;
 use crate::record;
 
@@ -22,11 +22,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    let papers = files::papers(&args.mail)?;
+    let papers = files::papers(&args.mail, &[])?;
     let games = papers.games().into_iter().filter(|game| args.game.as_ref().is_none_or(|wanted| wanted == *game));
-    let dispatches = games.flat_map(|game| papers.dispatches(game, None));
-    let mut receipts: Vec<_> = dispatches.map(|dispatch| format!("{} {}", Voucher::LABEL, dispatch.voucher)).collect();
-    receipts.dedup();
+    let receipts: Vec<_> = games.flat_map(|game| evidence::export(&papers, game)).collect();
     if receipts.is_empty() {
         return Err(Failure::Usage(
             "that mail has no receipt in it; give the judge's mails whole, with their headers".to_owned(),

@@ -19,8 +19,9 @@ use crate::second::{Balk, Second, Word};
 /// invitation, or your link for a request. Given only --config, it watches your mailbox and sends
 /// those lines itself. It never accepts a game for you.
 ///
-/// It replays the signed record first. It answers only for the very next throw, on a legal order; if
-/// the order is yours, only if you really sent it; and it never gives one link for two requests.
+/// It replays the signed record first. It answers only for the very next throw, on a legal order; only
+/// if you really sent every order of yours since its last answer; and it never gives one link for two
+/// requests. When it is watching and will not answer, it mails you the reason.
 #[derive(clap::Args)]
 #[command(after_long_help = r#"A configuration is like a judge's, with your own address and servers, and:
   [second]
@@ -30,10 +31,10 @@ pub struct Args {
     /// A mail from the judge, saved whole; - is standard input
     #[arg(value_name = "MAIL.eml", required_unless_present = "config")]
     mail: Option<PathBuf>,
-    /// Your sent mail, to show that an order is yours: an mbox, a Maildir, a .eml file or a folder
+    /// Your sent mail, and no inbox, to show that an order is yours: an mbox, a Maildir, a .eml file or a folder
     #[arg(long, value_name = "PATH", requires = "mail")]
     sent: Vec<PathBuf>,
-    /// Or say yourself which order you sent
+    /// Or say yourself that you sent an order; give it once for each
     #[arg(long, value_name = "ORDER", requires = "mail")]
     confirm: Vec<String>,
     /// Where your chains are kept [default: ~/.local/share/galloper/chains]
@@ -73,7 +74,10 @@ fn answer(args: &Args, path: &Path, folder: &Path) -> Result<Result<String, Trou
         Ok(raw) => raw,
         Err(error) => return Ok(Err(error.into())),
     };
-    let (papers, fresh) = (files::papers(&args.sent)?, daemon::entropy()?);
+    let (papers, fresh) = (files::papers(&[], &args.sent)?, daemon::entropy()?);
+    if papers.sent_is_an_inbox {
+        return Err(Failure::Usage(report::say("second.inbox", serde_json::json!({}))));
+    }
     let dispatch = MessageParser::default().parse(&raw).as_ref().and_then(Dispatch::read).ok_or(Balk::NothingAsked);
     let word = Word { papers: &papers, confirmed: &args.confirm };
     let command = dispatch.and_then(|dispatch| Second::new(folder).answer(&dispatch, &word, fresh));

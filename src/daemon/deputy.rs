@@ -5,16 +5,21 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use mail_parser::MessageParser;
+use serde_json::json;
 
 use super::{Backoff, Clerk, Error, entropy};
 use crate::dice::Digest;
-use crate::evidence::{Dispatch, Papers};
+use crate::evidence::{Cover, Dispatch, Form, Papers, Shelf};
 use crate::mail::{self, Account, Arrival, Outgoing};
-use crate::notation::{Address, Command, GameId};
+use crate::notation::{Address, GameId};
+use crate::reason::{Reason, reason};
 use crate::record::PublicKey;
 use crate::report;
 use crate::second::{Balk, Second, Word};
 use crate::store::{Parcel, Store, StoreError, Transaction};
+
+/// Once the pause between looks at the sent mail has grown to so many seconds, the player is told.
+const PATIENCE: u64 = 64;
 
 pub struct Deputy {
     pub address: Address,
@@ -38,8 +43,9 @@ impl Clerk for Deputy {
     fn handle(&mut self, arrival: &Arrival, now: u64) -> Result<(), StoreError> {
         let identity = Digest::of(&arrival.raw);
         let mut transaction = Transaction::default();
-        let is_for_me = self.read(&arrival.raw).is_some_and(|dispatch| dispatch.whole_record().is_some());
-        if is_for_me && !self.store.has_handled(identity)? {
+        if let Some(game) = self.stripped(&arrival.raw) {
+            self.warn(&game, &reason!("second.bare"), &mut transaction, now)?;
+        } else if self.read(&arrival.raw).is_some() && !self.store.has_handled(identity)? {
             transaction.handled(identity, now);
             transaction.set_aside(identity, &arrival.raw);
         } else if arrival.bookmark.is_none() {
@@ -74,11 +80,18 @@ impl Deputy {
         (is_the_judges && dispatch.to == self.address).then_some(dispatch)
     }
 
+    /// The game of a mail from the judge that has lost its headers.
+    fn stripped(&self, raw: &[u8]) -> Option<GameId> {
+        let message = MessageParser::default().parse(raw).filter(|message| Dispatch::read(message).is_none())?;
+        let Cover { game, form, from, to, .. } = Cover::read(&message, None)?;
+        (form == Form::Bare && from? == self.judge && to? == self.address).then_some(game)
+    }
+
     fn consider(&mut self, name: String, dispatch: &Dispatch, now: u64) -> Result<(), Error> {
         let (game, fresh) = (&dispatch.voucher.game, entropy().map_err(StoreError::from)?);
         let answer = |papers: &Papers| self.second.answer(dispatch, &Word { papers, confirmed: &[] }, fresh);
         let outcome = match answer(&Papers::default()) {
-            Err(Balk::Unconfirmed(_)) => answer(&self.sent_about(game)?),
+            Err(Balk::Unconfirmed(orders)) => answer(&self.sent_about(game, orders.len())?),
             outcome => outcome,
         };
         let earlier = self.retries.remove(&name);
@@ -86,51 +99,81 @@ impl Deputy {
         match outcome {
             Ok(command) => {
                 tracing::info!(%game, "answered the judge");
-                transaction.post(&self.reply(dispatch, &command, now)?);
+                let (subject, text) = (format!("Re: {}", dispatch.subject), format!("{command}\n"));
+                let answers = dispatch.message_id.as_deref().filter(|id| mail::is_header_safe(id));
+                transaction.post(&self.write(&self.judge, subject, answers, &text, now)?);
             }
             // His mail program may not have filed its copy yet.
             Err(balk @ Balk::Unconfirmed(_)) => {
                 let mut backoff = earlier.map(|(_, backoff)| backoff).unwrap_or_default();
                 let pause = backoff.next().as_secs();
                 tracing::warn!(%game, "{}; looking again in {pause} s", report::reason(&balk.reason()));
+                let looked = Digest::of_text(format_args!("looked for {name}"));
+                let is_from_another_run = earlier.is_none() && self.store.has_handled(looked)?;
+                if pause >= PATIENCE || is_from_another_run {
+                    self.warn(game, &balk.reason(), &mut transaction, now)?;
+                }
+                transaction.handled(looked, now);
                 self.retries.insert(name, (now + pause, backoff));
-                return Ok(());
+                return Ok(self.store.commit(transaction)?);
             }
-            Err(Balk::NothingAsked) => {}
+            Err(Balk::NothingAsked | Balk::OutOfDate) => {}
             Err(Balk::Disk(error)) => return Err(StoreError::from(error).into()),
-            Err(balk) => tracing::error!(%game, "gave no answer: {}", report::reason(&balk.reason())),
+            Err(Balk::Refused(reason)) => self.warn(game, &reason, &mut transaction, now)?,
         }
         transaction.discard(&name);
         Ok(self.store.commit(transaction)?)
     }
 
-    fn sent_about(&self, game: &GameId) -> Result<Papers, Error> {
+    /// Mails the player, who reads no log. He is told each thing once in a game.
+    fn warn(&self, game: &GameId, reason: &Reason, transaction: &mut Transaction, now: u64) -> Result<(), StoreError> {
+        let words = report::reason(reason);
+        let identity = Digest::of_text(format_args!("warned {game} {words}"));
+        if !self.store.has_handled(identity)? {
+            tracing::error!(%game, "warned the player: {words}");
+            let facts = json!({"game": game, "reason": words, "key": reason.key});
+            let (subject, text) = (report::say("second.subject", &facts), report::page("letters/second.txt", &facts));
+            transaction.post(&self.write(&self.address, subject, None, &text, now)?);
+            transaction.handled(identity, now);
+        }
+        Ok(())
+    }
+
+    /// Enough of it to hold so many orders.
+    fn sent_about(&self, game: &GameId, orders: usize) -> Result<Papers, Error> {
         let mut papers = Papers::default();
         match &self.sent {
-            SentMail::Folder(account, folder) => {
-                mail::search(account, folder, game.as_str())?.iter().for_each(|raw| papers.add(raw))
-            }
-            SentMail::Path(path) => papers.gather(path).map_err(|error| {
+            SentMail::Folder(account, folder) => mail::search(account, folder, game.as_str(), 50 + 4 * orders)?
+                .iter()
+                .for_each(|raw| papers.add(Shelf::Sent, raw)),
+            SentMail::Path(path) => papers.gather(Shelf::Sent, path).map_err(|error| {
                 Error::Operator(format!("the sent mail in {} cannot be read ({error}); check `sent`", path.display()))
             })?,
         }
         Ok(papers)
     }
 
-    fn reply(&self, dispatch: &Dispatch, command: &Command, now: u64) -> Result<Parcel, StoreError> {
+    fn write(
+        &self,
+        to: &Address,
+        subject: String,
+        answers: Option<&str>,
+        text: &str,
+        now: u64,
+    ) -> Result<Parcel, StoreError> {
         let mail = Outgoing {
             from: &self.address,
-            to: &self.judge,
-            subject: format!("Re: {}", dispatch.subject),
+            to,
+            subject,
             date: now,
             message_id: format!("{:.24}@{}", entropy()?.to_string(), self.address.domain()),
             thread: None,
-            answers: dispatch.message_id.as_deref().filter(|id| mail::is_header_safe(id)),
+            answers,
             headers: Vec::new(),
-            text: &format!("{command}\n"),
+            text,
             html: None,
             enclosures: Vec::new(),
         };
-        Ok(Parcel { serial: self.store.next_serial()?, to: self.judge.clone(), written: now, raw: mail.as_a_players() })
+        Ok(Parcel { serial: self.store.next_serial()?, to: to.clone(), written: now, raw: mail.as_a_players() })
     }
 }

@@ -18,7 +18,7 @@ pub struct Dispatch {
     pub kind: String,
     pub from: Option<Address>,
     pub to: Address,
-    /// The reader's place in the invitation, and the blind that hides his address there.
+    /// The reader's place in the invitation, and the blind that hides his address there. Neither is signed.
     pub player: usize,
     pub blind: String,
     /// Those up to the receipt's own, which is the last.
@@ -60,19 +60,15 @@ impl Dispatch {
         };
         let mut entries: Vec<_> = values(ENTRY).filter_map(numbered).collect();
         entries.sort();
-        let address = |list: Option<&mail_parser::Address>| list?.first()?.address()?.parse().ok();
-        let files =
-            message.attachments().filter(|part| part.attachment_name().is_some_and(|name| name.ends_with(".txt")));
-        let mut files = files.map(|part| text::clean(&text::decode(part.contents())).into_owned());
         Some(Self {
             voucher,
             kind: values("X-Galloper-Kind").next().unwrap_or_default(),
-            from: address(message.from()),
-            to: address(message.to())?,
+            from: first_address(message.from()),
+            to: first_address(message.to())?,
             player: player.parse::<usize>().ok()?.checked_sub(1)?,
             blind: blind.to_owned(),
             entries: entries.into_iter().map(|(_, entry)| entry).collect(),
-            record: files.find(|file| record::is_record(file)),
+            record: records_in(message).next(),
             text: text::clean(&message.body_text(0).unwrap_or_default()).into_owned(),
             subject: text::one_line(&text::clean(message.subject().unwrap_or_default())),
             message_id: message.message_id().map(str::to_owned),
@@ -91,4 +87,14 @@ impl Dispatch {
         let is_whole = self.numbered_entries().next().is_some_and(|(index, _)| index == 0);
         self.record.clone().or_else(|| is_whole.then(|| record::fold(&self.entries)))
     }
+}
+
+pub(super) fn first_address(list: Option<&mail_parser::Address>) -> Option<Address> {
+    list?.first()?.address()?.parse().ok()
+}
+
+/// The records that are attached to a mail, cleaned.
+pub(super) fn records_in(message: &Message) -> impl Iterator<Item = String> {
+    let files = message.attachments().filter(|part| part.attachment_name().is_some_and(|name| name.ends_with(".txt")));
+    files.map(|part| text::clean(&text::decode(part.contents())).into_owned()).filter(|file| record::is_record(file))
 }

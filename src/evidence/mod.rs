@@ -3,38 +3,50 @@
 //! A record alone shows that the judge kept to its own story. The mail shows that this is the story
 //! that it told at the time, and that the orders and salts in it are the ones that were sent.
 
+mod cover;
 mod dispatch;
 mod papers;
+mod places;
 mod rebuild;
 mod receipts;
 mod sent;
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
+pub use self::cover::{Cover, Form};
 pub use self::dispatch::Dispatch;
-pub use self::papers::Papers;
-pub use self::receipts::Voucher;
+pub use self::papers::{Papers, Pledges, Shelf};
+use self::places::Places;
+pub use self::receipts::{Voucher, export};
+use self::sent::Found;
 pub use self::sent::Testimony;
 use crate::notation::GameId;
 use crate::reason::reason;
 use crate::record::{Audit, Blame, PublicKey, Transcript};
 use crate::rules::Detail;
 
-/// What the mail added to an audit.
+/// What the mail added to an audit. Players are numbered from 1.
 #[derive(Default, Serialize)]
 pub struct Findings {
-    /// The judge's mails about the game, and those that were set aside for a bad signature or another key.
+    /// The judge's mails about the game that had a good signature, and those that had none.
     pub dispatches: usize,
     pub disregarded: usize,
-    /// Other players' receipts.
+    /// Those of the good ones that had lost their headers, so that only their text was read.
+    pub bare: usize,
+    /// Whose mail or chains these are, by the marks in the record.
+    pub players: Vec<usize>,
+    /// Other players' receipts, and how many entries each of those players was told of.
     pub receipts: usize,
+    pub told: BTreeMap<usize, u64>,
+    /// Receipts that are the player's own, or do not say whose they are.
+    pub idle_receipts: usize,
     /// Whether the mail has the signature that the judge gave before it saw any salt.
     pub has_invitation: bool,
-    /// The player's own mails, and his orders that were found in them.
-    pub sent: usize,
-    pub orders: usize,
-    /// His salts and commitments that could not be held against what he sent.
-    pub unchecked: usize,
+    #[serde(flatten)]
+    pub own: Found,
+    pub sent_is_an_inbox: bool,
     /// With no record: whether a mail is missing, and how many throws after the gap could still be checked.
     pub has_gap: bool,
     pub loose_throws: usize,
@@ -69,30 +81,50 @@ fn examine(transcript: &Transcript, papers: &Papers, key: Option<PublicKey>, is_
         return (Audit::before(&mut (), transcript, key, Detail::Rulings), Findings::default());
     };
     let dispatches = papers.dispatches(&game, Some(signer));
-    let vouchers = papers.vouchers(&game, signer);
-    let mut testimony = Testimony::new(papers, &game, &dispatches, true);
+    let (mine, vouchers) = (papers.receipts(&game, signer), papers.vouchers(&game, signer));
+    let mut testimony =
+        Testimony::for_audit(papers, &Places::of(papers, &game, transcript), papers.pledges(&game, signer));
     let mut audit = Audit::before(&mut testimony, transcript, key, Detail::Rulings);
+    if audit.blame == Blame::Judge && audit.fault.as_ref().is_some_and(|slip| slip.reason.key.starts_with("evidence."))
+    {
+        audit.blame = Blame::Disputed;
+    }
 
     let everything = papers.dispatches(&game, None);
     // With --key the player has said which judge is his, and anybody else's mail is beside the point.
     let stranger = everything.iter().find(|dispatch| dispatch.voucher.key != signer).filter(|_| key.is_none());
+    let all = mine.iter().map(|receipt| (*receipt, false)).chain(vouchers.iter().map(|(receipt, _)| (*receipt, true)));
     if let Some(dispatch) = stranger {
         audit.object(transcript, 2, reason!("evidence.other_key", key = dispatch.voucher.key), Blame::Supplier);
-    } else if dispatches.is_empty() && vouchers.is_empty() {
+    } else if mine.is_empty() && vouchers.is_empty() && testimony.players.is_empty() {
         audit.object(transcript, 1, reason!("evidence.nothing", game), Blame::Nobody);
-    } else if let Err((at, reason, blame)) = receipts::agree(transcript, &dispatches, &vouchers, is_whole) {
+    } else if let Err((at, reason, blame)) = receipts::agree(transcript, &dispatches, all.collect(), is_whole) {
         audit.object(transcript, at, reason, blame);
     }
 
-    let findings = Findings {
-        dispatches: dispatches.len(),
-        disregarded: papers.count(&game) - dispatches.len(),
-        receipts: vouchers.len(),
+    let is_good = |cover: &&Cover| cover.form == Form::Bare && cover.receipts.iter().any(|it| mine.contains(it));
+    let bare = papers.judges_mail(&game).filter(is_good).count();
+    let mut findings = Findings {
+        dispatches: dispatches.len() + bare,
+        disregarded: papers.judges_mail(&game).count() - dispatches.len() - bare,
+        bare,
+        players: testimony.players.iter().map(|player| player + 1).collect(),
         has_invitation: dispatches.iter().any(|dispatch| dispatch.kind == "invitation"),
-        sent: testimony.mails(),
-        orders: testimony.confirmed(),
-        unchecked: testimony.unchecked,
+        own: testimony.found,
+        sent_is_an_inbox: papers.sent_is_an_inbox,
         ..Findings::default()
     };
+    for (receipt, holder) in vouchers {
+        // Unless it is known who he is, they could be his own.
+        let is_anothers = |holder: &usize| !findings.players.is_empty() && !findings.players.contains(holder);
+        match holder.map(|holder| holder + 1).filter(is_anothers) {
+            Some(holder) => {
+                let told = findings.told.entry(holder).or_default();
+                *told = receipt.entries.max(*told);
+                findings.receipts += 1;
+            }
+            None => findings.idle_receipts += 1,
+        }
+    }
     (audit, findings)
 }

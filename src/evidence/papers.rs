@@ -1,62 +1,105 @@
-//! Whatever a player has kept: the judge's mail, his own replies, and other players' receipts.
+//! Whatever a player has kept: the judge's mail, his own replies, his chains, and other players' receipts.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use mail_parser::MessageParser;
 use mail_parser::mailbox::mbox::MessageIterator;
+use mail_parser::{Message, MessageParser};
 
+use super::cover::{Cover, Form};
 use super::{Dispatch, Voucher};
+use crate::dice::Digest;
 use crate::judge::Token;
 use crate::mail::Incoming;
-use crate::notation::GameId;
-use crate::record::PublicKey;
+use crate::notation::{Address, GameId};
+use crate::record::{PublicKey, Receipt, Verifier};
 
 #[derive(Default)]
 pub struct Papers {
     dispatches: Vec<Dispatch>,
-    pub(super) replies: Vec<(Vec<Token>, Incoming)>,
-    vouchers: Vec<Voucher>,
+    covers: Vec<Cover>,
+    pub(super) sent: Vec<SentMail>,
+    /// Whether the judge's own mail lay among what was given as sent. Anybody can put mail in an inbox.
+    pub sent_is_an_inbox: bool,
+    /// With the player who says that each was given to him.
+    vouchers: Vec<(Voucher, Option<usize>)>,
+    pub chains: Vec<Pledges>,
+}
+
+/// Where a mail was kept. Only what is in the player's own Sent folder is his word.
+#[derive(Clone, Copy)]
+pub enum Shelf {
+    Received,
+    Sent,
+}
+
+pub(super) struct SentMail {
+    pub tokens: Vec<Token>,
+    pub to: Vec<Address>,
+    pub mail: Incoming,
+}
+
+/// The commitments that a player's second made for him in one game, by round.
+pub struct Pledges {
+    pub game: GameId,
+    /// The first digits of the judge's key.
+    pub key: String,
+    pub player: usize,
+    pub commitments: BTreeMap<u32, Digest>,
 }
 
 impl Papers {
     /// An mbox, one mail, or a folder of either at any depth, as a Maildir is.
-    pub fn gather(&mut self, path: &Path) -> io::Result<()> {
+    pub fn gather(&mut self, shelf: Shelf, path: &Path) -> io::Result<()> {
         if path.is_dir() {
             for entry in fs::read_dir(path)? {
                 let entry = entry?;
                 // A link to a folder could lead round in a circle.
                 if entry.file_type()?.is_dir() || entry.path().is_file() {
-                    self.gather(&entry.path())?;
+                    self.gather(shelf, &entry.path())?;
                 }
             }
             return Ok(());
         }
         let mut file = BufReader::new(File::open(path)?);
         if file.fill_buf()?.starts_with(b"From ") {
-            return MessageIterator::new(file).try_for_each(|mail| mail.map(|mail| self.add(mail.contents())));
+            return MessageIterator::new(file).try_for_each(|mail| mail.map(|mail| self.add(shelf, mail.contents())));
         }
         let mut raw = Vec::new();
         file.read_to_end(&mut raw)?;
-        self.add(&raw);
+        self.add(shelf, &raw);
         Ok(())
     }
 
     /// Anything that has nothing to do with a game is passed over.
-    pub fn add(&mut self, raw: &[u8]) {
+    pub fn add(&mut self, shelf: Shelf, raw: &[u8]) {
         let parser = MessageParser::default();
         let Some(headers) = parser.parse_headers(raw) else { return };
-        if headers.header_raw("X-Galloper-Game").is_some() {
-            self.dispatches.extend(parser.parse(raw).as_ref().and_then(Dispatch::read));
-        } else if headers.headers_raw().any(|(_, value)| value.contains("=?") || Token::find_in(value).next().is_some())
-        {
-            let mail = Incoming::parse(raw, None);
-            let tokens: Vec<_> = mail.threading.iter().flat_map(|text| Token::find_in(text)).collect();
-            if !tokens.is_empty() {
-                self.replies.push((tokens, mail));
+        let is_judges = |name: &str| name.to_ascii_lowercase().starts_with("x-galloper-");
+        let is_dispatch = headers.headers_raw().any(|(name, _)| is_judges(name));
+        let may_have_token = |value: &str| value.contains("=?") || Token::find_in(value).next().is_some();
+        match shelf {
+            _ if !is_dispatch && !headers.headers_raw().any(|(_, value)| may_have_token(value)) => {}
+            Shelf::Sent if is_dispatch => self.sent_is_an_inbox = true,
+            Shelf::Sent => self.add_sent(&headers, raw),
+            Shelf::Received => {
+                let Some(message) = parser.parse(raw) else { return };
+                let dispatch = Dispatch::read(&message);
+                self.covers.extend(Cover::read(&message, dispatch.as_ref()));
+                self.dispatches.extend(dispatch);
             }
+        }
+    }
+
+    fn add_sent(&mut self, headers: &Message, raw: &[u8]) {
+        let mail = Incoming::parse(raw, None);
+        let tokens: Vec<_> = mail.threading.iter().flat_map(|text| Token::find_in(text)).collect();
+        let readers = [headers.to(), headers.cc(), headers.bcc()].into_iter().flatten().flat_map(|list| list.iter());
+        let to = readers.filter_map(|reader| reader.address()?.trim().parse().ok()).collect();
+        if !tokens.is_empty() && self.sent.iter().all(|known| known.mail.identity != mail.identity) {
+            self.sent.push(SentMail { tokens, to, mail });
         }
     }
 
@@ -72,7 +115,7 @@ impl Papers {
     }
 
     /// The judge's mails about a game whose signatures are good, oldest first; with `key`, only that judge's.
-    pub fn dispatches(&self, game: &GameId, key: Option<PublicKey>) -> Vec<&Dispatch> {
+    pub(super) fn dispatches(&self, game: &GameId, key: Option<PublicKey>) -> Vec<&Dispatch> {
         let is_wanted = |voucher: &Voucher| {
             voucher.game == *game && key.is_none_or(|key| key == voucher.key) && voucher.is_signed()
         };
@@ -81,19 +124,35 @@ impl Papers {
         found
     }
 
-    pub(super) fn count(&self, game: &GameId) -> usize {
-        self.dispatches.iter().filter(|dispatch| dispatch.voucher.game == *game).count()
+    /// Whatever claims to be the judge's, signed or not.
+    pub(super) fn judges_mail(&self, game: &GameId) -> impl Iterator<Item = &Cover> {
+        self.covers.iter().filter(move |cover| cover.game == *game && cover.form != Form::Other)
     }
 
     pub(super) fn first_key(&self, game: &GameId) -> Option<PublicKey> {
         self.dispatches(game, None).first().map(|dispatch| dispatch.voucher.key)
     }
 
+    /// Every good signature of this judge's that is anywhere in the player's mail, oldest first.
+    pub(super) fn receipts(&self, game: &GameId, key: PublicKey) -> Vec<Receipt> {
+        let (verifier, mut seen) = (Verifier::new(key), HashSet::new());
+        let all = self.covers.iter().filter(|cover| cover.game == *game).flat_map(|cover| &cover.receipts);
+        let mut good: Vec<_> =
+            all.filter(|receipt| seen.insert(**receipt) && verifier.accepts(game, receipt)).copied().collect();
+        good.sort_by_key(|receipt| receipt.entries);
+        good
+    }
+
     /// Other players' receipts from this judge. One that it did not sign proves nothing against it.
-    pub(super) fn vouchers(&self, game: &GameId, key: PublicKey) -> Vec<&Voucher> {
-        self.vouchers
+    pub(super) fn vouchers(&self, game: &GameId, key: PublicKey) -> Vec<(Receipt, Option<usize>)> {
+        let good = self
+            .vouchers
             .iter()
-            .filter(|voucher| voucher.game == *game && voucher.key == key && voucher.is_signed())
-            .collect()
+            .filter(|(voucher, _)| voucher.game == *game && voucher.key == key && voucher.is_signed());
+        good.map(|(voucher, holder)| (voucher.receipt, *holder)).collect()
+    }
+
+    pub(super) fn pledges(&self, game: &GameId, key: PublicKey) -> Vec<&Pledges> {
+        self.chains.iter().filter(|kept| kept.game == *game && key.to_string().starts_with(&kept.key)).collect()
     }
 }

@@ -1,9 +1,10 @@
 //! The judge's signed word, as it was given at the time, against the record as it stands now.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use super::Dispatch;
+use super::places::Places;
+use super::{Dispatch, Papers, rebuild};
 use crate::notation::GameId;
 use crate::reason::{Reason, reason};
 use crate::record::{Blame, Entry, PublicKey, Receipt, Transcript, Verifier};
@@ -20,7 +21,8 @@ pub struct Voucher {
 type Charge = (usize, Reason, Blame);
 
 impl Voucher {
-    pub const LABEL: &str = "Receipt:";
+    const LABEL: &str = "Receipt:";
+    const HOLDER: &str = "player";
 
     pub fn read<'a>(words: &mut impl Iterator<Item = &'a str>) -> Option<Self> {
         let (game, entries) = (words.next()?.parse().ok()?, words.next()?.parse().ok()?);
@@ -29,11 +31,14 @@ impl Voucher {
         Some(Self { game, key: words.next()?.parse().ok()?, receipt: Receipt { entries, head, signature } })
     }
 
-    /// However the text has been quoted or wrapped.
-    pub fn all_in(text: &str) -> impl Iterator<Item = Self> {
-        text.split(Self::LABEL)
-            .skip(1)
-            .filter_map(|text| Self::read(&mut text.split(['>', ' ', '\n']).filter(|word| !word.is_empty())))
+    /// However the text has been quoted or wrapped. With each, the player whose it is said to be.
+    pub fn all_in(text: &str) -> impl Iterator<Item = (Self, Option<usize>)> {
+        text.split(Self::LABEL).skip(1).filter_map(|text| {
+            let mut words = text.split(['>', ' ', '\n']).filter(|word| !word.is_empty());
+            let voucher = Self::read(&mut words)?;
+            let number = words.next().filter(|word| *word == Self::HOLDER).and(words.next());
+            Some((voucher, number.and_then(|number| number.parse::<usize>().ok()?.checked_sub(1))))
+        })
     }
 
     pub fn is_signed(&self) -> bool {
@@ -48,21 +53,42 @@ impl fmt::Display for Voucher {
     }
 }
 
-/// All of these have good signatures by the record's own key.
+/// A line for each receipt in a player's mail. Every player gets the same ones, so each says whose it is.
+pub fn export(papers: &Papers, game: &GameId) -> Vec<String> {
+    let Some(key) = papers.first_key(game) else { return Vec::new() };
+    let record = rebuild::record(&papers.dispatches(game, Some(key)));
+    let players: BTreeSet<_> = Places::of(papers, game, &Transcript::of(&record)).players().collect();
+    let holder = players.first().filter(|_| players.len() == 1);
+    let holder = holder.map(|player| format!(" {} {}", Voucher::HOLDER, player + 1)).unwrap_or_default();
+    let line = |receipt| format!("{} {}{holder}", Voucher::LABEL, Voucher { game: game.clone(), key, receipt });
+    papers.receipts(game, key).into_iter().map(line).collect()
+}
+
+/// All of these have good signatures by the record's own key. With each receipt is whether it is another player's.
 pub fn agree(
     transcript: &Transcript,
     dispatches: &[&Dispatch],
-    others: &[&Voucher],
+    receipts: Vec<(Receipt, bool)>,
     is_whole: bool,
 ) -> Result<(), Charge> {
+    let charge =
+        |at: usize, told: &str| (at, rewritten(told, transcript.entry(at).unwrap_or_default()), blame(transcript, at));
     for dispatch in dispatches {
         if let Some((at, told)) = first_difference(transcript, dispatch) {
-            return Err((at, rewritten(told, transcript.entry(at).unwrap_or_default()), blame(transcript, at)));
+            return Err(charge(at, told));
         }
         tells_the_same(transcript, dispatch)?;
     }
-    let mine = dispatches.iter().map(|dispatch| (dispatch.voucher.receipt, false));
-    let mut receipts: Vec<_> = mine.chain(others.iter().map(|voucher| (voucher.receipt, true))).collect();
+    // A receipt shows only that something differs. An attached record can show what.
+    let in_attachment = |dispatch: &&Dispatch| {
+        let told = Transcript::of(dispatch.record.as_deref()?);
+        let at = (0..told.len().min(transcript.len())).find(|at| told.entry(*at) != transcript.entry(*at))?;
+        (told.claim() == transcript.claim() && told.is_vouched_for(at)).then_some(charge(at, told.entry(at)?))
+    };
+    same_heads(transcript, receipts, is_whole).map_err(|fork| dispatches.iter().find_map(in_attachment).unwrap_or(fork))
+}
+
+fn same_heads(transcript: &Transcript, mut receipts: Vec<(Receipt, bool)>, is_whole: bool) -> Result<(), Charge> {
     receipts.sort_by_key(|(receipt, _)| receipt.entries);
     let mut beyond = BTreeMap::new();
     for (Receipt { entries, head, .. }, is_anothers) in receipts {

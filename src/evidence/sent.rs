@@ -1,23 +1,56 @@
 //! What a player really sent, as a witness to what the record says that he did.
+//!
+//! His Sent folder may be only a part of what he sent. So an order that is missing from it is no
+//! more than unproved; it takes a mail that says something else to fail an audit.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use super::{Dispatch, Papers};
+use serde::Serialize;
+
+use super::Papers;
+use super::cover::Cover;
+use super::papers::{Pledges, SentMail};
+use super::places::Places;
 use crate::dice::Digest;
+use crate::judge::Token;
 use crate::mail::Incoming;
-use crate::notation::{Command, GameId, Reply};
+use crate::notation::{Address, Command, GameId, Gesture, Reply};
 use crate::reason::{Reason, reason};
 use crate::record::{Entry, Ledger, SaltSource, Witness};
 use crate::rules::Seat;
 
+#[derive(Default)]
 pub struct Testimony<'a> {
     mails: Vec<Sent<'a>>,
-    /// If so, an order that was not sent fails the audit; if not, it is only noted.
-    is_strict: bool,
-    /// Each of the player's own orders, and whether he sent it.
-    pub orders: Vec<(Seat, bool)>,
-    pub unchecked: usize,
-    players: Vec<usize>,
+    pub(super) players: BTreeSet<usize>,
+    pledges: Vec<&'a Pledges>,
+    /// A second accuses nobody: it only wants to know what it cannot find.
+    errand: Option<Errand>,
+    pub found: Found,
+}
+
+struct Errand {
+    /// The orders before this entry were checked for an earlier answer.
+    since: u64,
+    /// Those that the player says he sent. Each serves once.
+    confirmed: Vec<String>,
+}
+
+/// What became of the player's own entries.
+#[derive(Default, Serialize)]
+pub struct Found {
+    /// His mails to the judge, and his orders that were found in them.
+    pub sent: usize,
+    pub orders: usize,
+    /// His orders that were not.
+    pub missing: Vec<String>,
+    /// Entries for which he also sent something else, so that the judge had a choice.
+    pub doubled: Vec<String>,
+    /// His salts, and his commitments, that could not be held against what he sent.
+    pub unchecked_salts: usize,
+    pub unchecked_commitments: usize,
+    pub commitments: usize,
 }
 
 struct Sent<'a> {
@@ -29,38 +62,92 @@ struct Sent<'a> {
     commands: Option<Vec<Command>>,
 }
 
+/// What one mail, or a chain, says to a salt or a commitment.
+#[derive(PartialEq)]
+enum Says {
+    Yes,
+    No,
+    /// It had no phrase, and a provider may have rewritten its Message-ID.
+    Perhaps,
+}
+
 impl<'a> Testimony<'a> {
-    /// The `dispatches` say whose mail this is.
-    pub fn new(papers: &'a Papers, game: &GameId, dispatches: &[&Dispatch], is_strict: bool) -> Self {
-        let sent = papers.replies.iter().filter_map(|(tokens, mail)| {
-            let player = dispatches.iter().find(|dispatch| Some(&dispatch.to) == mail.from.as_ref())?.player;
-            let prompt = tokens.iter().filter(|token| token.game == *game).map(|token| token.prompt).max()?;
-            Some(Sent { player, prompt, mail, commands: None })
-        });
-        let players = dispatches.iter().map(|dispatch| dispatch.player).collect();
-        Self { mails: sent.collect(), is_strict, orders: Vec::new(), unchecked: 0, players }
+    /// A mail is a player's if it went to the judge with a token that the judge gave him, from whatever address.
+    pub(super) fn for_audit(papers: &'a Papers, places: &Places, pledges: Vec<&'a Pledges>) -> Self {
+        let answered = |sent: &'a SentMail| {
+            // A long thread bears old tokens too. It answers the newest.
+            let was_issued = |cover: &Cover, prompt| {
+                let bore =
+                    |token: &Token| token.game == cover.game && token.prompt == prompt && sent.tokens.contains(token);
+                sent.went_to(cover.from.as_ref()) && cover.tokens.iter().any(bore)
+            };
+            places.0.iter().find_map(|&(player, cover)| {
+                let prompt = sent.prompt(&cover.game).filter(|prompt| was_issued(cover, *prompt))?;
+                Some(Sent { player, prompt, mail: &sent.mail, commands: None })
+            })
+        };
+        let mails: Vec<_> = papers.sent.iter().filter_map(answered).collect();
+        let players = places.players().chain(pledges.iter().map(|kept| kept.player)).collect();
+        Self { found: Found { sent: mails.len(), ..Found::default() }, mails, players, pledges, errand: None }
     }
 
-    pub fn mails(&self) -> usize {
-        self.mails.len()
-    }
-
-    pub fn confirmed(&self) -> usize {
-        self.orders.iter().filter(|(_, was_sent)| *was_sent).count()
+    /// A second may have seen no mail but the request, so it cannot know which tokens were issued.
+    pub fn for_second(
+        papers: &'a Papers,
+        (game, judge): (&GameId, Option<&Address>),
+        player: usize,
+        since: u64,
+        confirmed: &[String],
+    ) -> Self {
+        let mails = papers.sent.iter().filter(|sent| sent.went_to(judge));
+        let mails = mails
+            .filter_map(|sent| Some(Sent { player, prompt: sent.prompt(game)?, mail: &sent.mail, commands: None }));
+        let errand = Some(Errand { since, confirmed: confirmed.to_vec() });
+        Self { mails: mails.collect(), players: [player].into(), errand, ..Self::default() }
     }
 
     fn of<'s>(
         &'s mut self,
         player: usize,
+        window: RangeInclusive<u64>,
         ledger: &'s Ledger,
-    ) -> impl Iterator<Item = (u64, &'a Incoming, &'s mut Vec<Command>)> {
-        self.mails.iter_mut().filter(move |sent| sent.player == player).map(|sent| {
+    ) -> impl Iterator<Item = (&'a Incoming, &'s mut Vec<Command>)> {
+        self.mails.iter_mut().filter(move |sent| sent.player == player && window.contains(&sent.prompt)).map(|sent| {
             let read = || {
                 let reply = Reply::read_first(&sent.mail.texts, ledger.table().rules());
                 reply.into_iter().flat_map(|reply| reply.instructions).map(|instruction| instruction.command).collect()
             };
-            (sent.prompt, sent.mail, sent.commands.get_or_insert_with(read))
+            (sent.mail, sent.commands.get_or_insert_with(read))
         })
+    }
+}
+
+impl SentMail {
+    fn went_to(&self, judge: Option<&Address>) -> bool {
+        judge.is_some_and(|judge| self.to.iter().any(|to| to.same_mailbox(judge)))
+    }
+
+    fn prompt(&self, game: &GameId) -> Option<u64> {
+        self.tokens.iter().filter(|token| token.game == *game).map(|token| token.prompt).max()
+    }
+}
+
+impl Says {
+    fn of(command: &Command, mail: &Incoming, entry: &Entry) -> Option<Self> {
+        let agrees = match (command, entry) {
+            (Command::Accept(Some(phrase)), Entry::Salt { salt, .. }) => Digest::of(phrase) == *salt,
+            (Command::Accept(None), Entry::Salt { salt, source, .. }) => {
+                let agrees = mail.message_id.as_ref().is_some_and(|id| Digest::of(format!("<{id}>")) == *salt);
+                if !agrees && *source != SaltSource::Phrase {
+                    return Some(Self::Perhaps);
+                }
+                agrees
+            }
+            (Command::Commit(sent), Entry::Commit { commitment, .. }) => sent == commitment,
+            (Command::Decline, Entry::Declined(_)) => true,
+            _ => return None,
+        };
+        Some(if agrees { Self::Yes } else { Self::No })
     }
 }
 
@@ -69,60 +156,90 @@ impl Witness for Testimony<'_> {
         let (Entry::Salt { player, .. } | Entry::Commit { player, .. } | Entry::Declined(player)) = *entry else {
             return Ok(());
         };
-        if !self.is_strict || !self.players.contains(&player) {
+        if self.errand.is_some() || !self.players.contains(&player) {
             return Ok(());
         }
-        let since = if ledger.round().number == 1 { 0 } else { ledger.round().committed_at };
-        let (mut is_contradicted, mut may_be_rewritten) = (false, false);
-        for (_, mail, commands) in self.of(player, ledger).filter(|(prompt, ..)| *prompt >= since) {
-            for command in commands.iter() {
-                let agrees = match (command, entry) {
-                    (Command::Accept(Some(phrase)), Entry::Salt { salt, .. }) => Digest::of(phrase) == *salt,
-                    (Command::Accept(None), Entry::Salt { salt, source, .. }) => {
-                        may_be_rewritten |= *source != SaltSource::Phrase;
-                        mail.message_id.as_ref().is_some_and(|id| Digest::of(format!("<{id}>")) == *salt)
-                    }
-                    (Command::Commit(sent), Entry::Commit { commitment, .. }) => sent == commitment,
-                    (Command::Decline, Entry::Declined(_)) => true,
-                    _ => continue,
-                };
-                if agrees {
-                    return Ok(());
-                }
-                is_contradicted = true;
+        let round = ledger.round();
+        let since = if round.number == 1 { 0 } else { round.committed_at };
+        // The judge takes a mail's first, and refuses any other.
+        let mut said: Vec<_> = self
+            .of(player, since..=ledger.head().0, ledger)
+            .filter_map(|(mail, commands)| commands.iter().find_map(|command| Says::of(command, mail, entry)))
+            .collect();
+        if let Entry::Commit { commitment, .. } = entry {
+            let kept = self.pledges.iter().filter(|kept| kept.player == player);
+            let kept = kept.filter_map(|kept| kept.commitments.get(&round.number));
+            said.extend(kept.map(|kept| if kept == commitment { Says::Yes } else { Says::No }));
+        }
+
+        let is_commitment = matches!(entry, Entry::Commit { .. });
+        if said.contains(&Says::No) {
+            if said.iter().all(|says| *says == Says::No) {
+                let reason =
+                    if is_commitment { reason!("evidence.unsent_commitment") } else { reason!("evidence.unsent_salt") };
+                return Err(reason);
             }
+            self.found.doubled.push(entry.to_string());
         }
-        if is_contradicted && !may_be_rewritten {
-            return Err(reason!("evidence.unsent_salt"));
+        match (entry, said.contains(&Says::Yes)) {
+            (Entry::Commit { .. }, true) => self.found.commitments += 1,
+            (_, true) => {}
+            (Entry::Commit { .. }, false) => self.found.unchecked_commitments += 1,
+            (Entry::Salt { .. }, false) => self.found.unchecked_salts += 1,
+            (_, false) => self.found.missing.push(entry.to_string()),
         }
-        self.unchecked += 1;
         Ok(())
     }
 
     fn order(&mut self, ledger: &Ledger, seat: Seat, order: &str, window: RangeInclusive<u64>) -> Result<(), Reason> {
         let Some(player) = ledger.player_at(seat).filter(|player| self.players.contains(player)) else { return Ok(()) };
-        let spell = |command: &Command| match command {
-            Command::Order(_) | Command::Gesture(_) => ledger.table().spell(seat, &command.to_string()).ok(),
-            accept => accept.takes_the_draw().then(|| "draw".to_owned()),
+        let (table, gesture) = (ledger.table(), Gesture::read(order));
+        let is_this = |command: &Command| match command {
+            Command::Order(_) | Command::Gesture(_) => {
+                table.spell(seat, &command.to_string()).is_ok_and(|it| it == order)
+            }
+            accept => accept.takes_the_draw() && gesture == Some(Gesture::Draw),
         };
-        let (mut has_mail, mut instead) = (false, None);
-        let was_sent = self.of(player, ledger).any(|(prompt, _, commands)| {
-            has_mail = true;
-            // Any token will do for a resignation.
-            if !window.contains(&prompt) && order != "resign" {
-                return false;
+        // Any token will do for a resignation.
+        let tokens = if gesture == Some(Gesture::Resign) { 0..=*window.end() } else { window.clone() };
+        let mut agreeing = Vec::new();
+        for (mail, commands) in self.of(player, tokens, ledger) {
+            if let Some(index) = commands.iter().position(is_this) {
+                commands.remove(index);
+                agreeing.push(mail.identity);
             }
-            let found = commands.iter().position(|command| spell(command).is_some_and(|sent| sent == order));
-            instead = instead.take().or_else(|| commands.iter().find_map(spell).filter(|_| window.contains(&prompt)));
-            found.map(|index| commands.remove(index)).is_some()
-        });
-        self.orders.push((seat, was_sent));
-        match instead {
-            _ if was_sent || !has_mail || !self.is_strict => Ok(()),
-            Some(sent) => {
-                Err(reason!("evidence.altered_order", expected = format!("{}: {sent}", ledger.table().name(seat))))
-            }
-            None => Err(reason!("evidence.unsent_order")),
         }
+        let was_sent = !agreeing.is_empty();
+
+        if let Some(Errand { since, confirmed }) = &mut self.errand {
+            if !was_sent && ledger.head().0 >= *since {
+                match confirmed.iter().position(|typed| table.spell(seat, typed).is_ok_and(|typed| typed == order)) {
+                    Some(index) => _ = confirmed.remove(index),
+                    None => self.found.missing.push(order.to_owned()),
+                }
+            }
+            return Ok(());
+        }
+
+        // What the judge would have had to enter here for another of his mails. An offer of a draw uses up no turn.
+        let could_be_entered = |sent: &String| match gesture {
+            None => true,
+            Some(Gesture::Resign) => ledger.check(seat, sent).is_ok(),
+            Some(Gesture::Draw) => false,
+        };
+        let others = self.of(player, window, ledger).filter(|(mail, _)| !agreeing.contains(&mail.identity));
+        let instead = others
+            .filter_map(|(_, commands)| commands.iter().find(|command| matches!(command, Command::Order(_))))
+            .filter_map(|command| table.spell(seat, &command.to_string()).ok())
+            .find(could_be_entered);
+        let line = |order: &str| format!("{}: {order}", table.name(seat));
+        match (was_sent, instead) {
+            (false, Some(sent)) => return Err(reason!("evidence.altered_order", expected = line(&sent))),
+            (false, None) => self.found.missing.push(line(order)),
+            (true, Some(_)) => self.found.doubled.push(line(order)),
+            (true, None) => {}
+        }
+        self.found.orders += usize::from(was_sent);
+        Ok(())
     }
 }

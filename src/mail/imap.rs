@@ -177,15 +177,14 @@ impl Drop for ImapInbox {
 }
 
 /// The newest mails in a folder that have a word in their subject, or in the ID of the mail that they answer.
-pub fn search(account: &Account, folder: &str, word: &str) -> Result<Vec<Vec<u8>>, MailError> {
-    const NEWEST: usize = 50;
+pub fn search(account: &Account, folder: &str, word: &str, most: usize) -> Result<Vec<Vec<u8>>, MailError> {
     let (mut session, _) = open(account, folder, true, Arc::default())?;
     let mut fetch = || -> imap::Result<_> {
         let mut uids: Vec<_> =
             session.uid_search(format!("OR SUBJECT {word} HEADER In-Reply-To {word}"))?.into_iter().collect();
         uids.sort_unstable();
         let mut mails = Vec::new();
-        for uid in uids.iter().rev().take(NEWEST) {
+        for uid in uids.iter().rev().take(most) {
             mails.extend(
                 session
                     .uid_fetch(uid.to_string(), "BODY.PEEK[]")?

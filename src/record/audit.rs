@@ -34,6 +34,8 @@ pub enum Blame {
     Nobody,
     /// The judge's key has signed the bad line.
     Judge,
+    /// The judge has signed it, and a player's own papers say otherwise. Others have only his word for those.
+    Disputed,
     /// No good signature covers it, so it was damaged or edited afterwards.
     Copy,
     /// It is not the record that the player's mail belongs to, or not all of it.
@@ -120,6 +122,11 @@ impl Audit {
                 "table.unknown_rules",
                 "table.unknown_version",
             ];
+            // Whatever was wanted past the last line, the trouble is that the file ends there. Before the
+            // first signature, that line may itself be only a part of one.
+            let is_unsigned = transcript.len() > 0 && transcript.receipts().next().is_none();
+            let is_cut = (at > 0 && at >= transcript.len()) || (is_unsigned && at + 1 == transcript.len());
+            let reason = if is_cut { reason!("audit.cut_short") } else { reason };
             audit.blame = match reason.key {
                 key if NOBODYS.contains(&key) => Blame::Nobody,
                 _ if transcript.is_vouched_for(at)
@@ -129,9 +136,7 @@ impl Audit {
                 }
                 _ => Blame::Copy,
             };
-            // Whatever was wanted past the last line, the trouble is that the file ends there.
-            let is_cut = at > 0 && at >= transcript.len();
-            audit.fault = Some(transcript.slip(at, if is_cut { reason!("audit.cut_short") } else { reason }));
+            audit.fault = Some(transcript.slip(at, reason));
         }
         audit
     }

@@ -17,7 +17,7 @@ pub struct SigningKey(ed25519_dalek::SigningKey);
 pub struct PublicKey(Digest);
 
 /// The judge's word that a game's first `entries` entries hash to `head`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Receipt {
     pub entries: u64,
     pub head: Digest,

@@ -157,7 +157,11 @@ impl<'a> Replay<'a> {
             }
             Entry::Link { player, link } => {
                 let n = ledger.request().map(|request| request.n).ok_or_else(|| reason!("audit.out_of_place"))?;
-                ledger.give_link(player, n, link, links, minutes).map_err(illegal)
+                ledger.give_link(player, n, link, links, minutes).map_err(illegal)?;
+                if ledger.round().throws == n {
+                    self.last_order = self.at as u64 + 1;
+                }
+                Ok(())
             }
             Entry::Forfeit(_) => ledger.forfeit(minutes),
             Entry::Throw(_) => Err(reason!("audit.rethrow")),

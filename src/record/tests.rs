@@ -112,6 +112,16 @@ fn a_record_cut_at_a_signature_is_sound_but_unfinished_and_cut_anywhere_else_is_
 }
 
 #[test]
+fn a_record_cut_within_its_opening_is_called_cut_short() {
+    let record = record();
+    for end in "Record: galloper/".len()..record.find("\nSalt:").unwrap() {
+        let audit = Audit::of(&record[..end], None, Detail::Rulings);
+        let key = audit.fault.unwrap().reason.key;
+        assert_eq!((key, audit.blame), ("audit.cut_short", Blame::Copy), "{}", &record[..end]);
+    }
+}
+
+#[test]
 fn the_first_bad_line_is_named_with_what_is_wrong() {
     let record = record();
     let other = Digest::of("other").to_string();

@@ -100,7 +100,8 @@ impl<'a> Transcript<'a> {
         Slip::at(self.text, part, reason)
     }
 
-    fn receipts(&self) -> impl Iterator<Item = Receipt> {
+    /// Every signature in it, unchecked.
+    pub fn receipts(&self) -> impl Iterator<Item = Receipt> {
         let signed = self.lines.iter().zip(0..).filter(|(line, _)| line.text.starts_with("Signed:"));
         signed.map(|(line, entries)| match Entry::parse(&line.text) {
             Some(Entry::Signed { head, signature }) => Receipt { entries, head, signature },

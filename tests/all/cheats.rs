@@ -103,28 +103,22 @@ fn a_salt_substituted_afterwards() {
     caught_by_mail(&game, &forgery.signed(), "substituted_salt", "judge");
 }
 
-/// The judge acts on one mail, though the player wrote another.
-fn tamper(club: &Club, mail: &crate::support::Mail, written: &str, judged: &str) -> Vec<crate::support::Mail> {
-    club.post(&mail.reply(judged).to_bytes());
-    *club.received.borrow_mut().last_mut().unwrap() = mail.reply(written).to_bytes();
-    club.serve()
-}
-
 #[test]
 fn a_salt_substituted_at_the_time() {
     let club = Club::new();
     let [ann, bob] = club.send(crate::support::Draft::new(ANN, &format!("challenge {BOB} chessboard-war")));
-    tamper(&club, &ann, "accept my own words", "accept the judge's words");
+    club.tamper(&ann, "accept my own words", "accept the judge's words");
     let game = Match { club: &club, latest: club.send::<2>(bob.reply("accept")).to_vec() };
-    caught_by_mail(&game, &game.record(), "unsent_salt", "judge");
+    caught_by_mail(&game, &game.record(), "unsent_salt", "disputed");
 }
 
 #[test]
 fn an_altered_order() {
     let club = Club::new();
     let game = club.battle("horse e7", "foot e12");
-    tamper(&club, &game.latest[0], "E7 to E9", "e7-e5");
-    assert_eq!(caught_by_mail(&game, &game.record(), "altered_order", "judge")["expected"], "white: e7-e9");
+    club.tamper(&game.latest[0], "E7 to E9", "e7-e5");
+    assert_eq!(caught_by_mail(&game, &game.record(), "altered_order", "disputed")["expected"], "white: e7-e9");
+    club.audit_for(ANN, &game.record(), &[]).says("That rests on your word");
 }
 
 #[test]
@@ -169,11 +163,13 @@ fn a_forked_history() {
     let (before, told) = (game.latest.clone(), club.sent.borrow().len());
     club.copy("data", "twin");
     game.write(0, "e7-e9");
-    let receipts = run(&[&"receipts", &"--mail", &club.save(&club.mail_of(BOB))]).ok().out;
+    let receipts = run(&[&"receipts", &"--mail", &club.save(&club.inbox_of(BOB))]).ok().out;
     assert!(club.sent.borrow().iter().all(|mail| !receipts.contains(mail.token())) && !receipts.contains('@'));
     std::fs::write(club.path("bob.txt"), &receipts).unwrap();
     let bobs = club.path("bob.txt").display().to_string();
-    club.audit_for(ANN, &game.record(), &["--receipts", &bobs]).ok().says("told the other player the same game");
+    club.audit_for(ANN, &game.record(), &["--receipts", &bobs])
+        .ok()
+        .says("player 2 gave you, the judge told him the same game.");
 
     // Ann is told another game, and her own mail agrees with it.
     club.copy("twin", "data");
@@ -213,4 +209,30 @@ fn a_renewal_before_the_chain_is_spent() {
     forgery.entries.splice(at..at, ["Renewal: 2".to_owned(), format!("Commitment: {}", sha("again"))]);
     caught_at(&forgery, at, "early_renewal");
     assert_eq!(check_record(&forgery.signed()).says("too early").code, 1);
+}
+
+#[test]
+fn the_shell_checker_wants_one_id_and_one_salt_for_each_player_before_the_genesis() {
+    let club = Club::new();
+    let record = club.skirmish().record();
+    let (salt, commit) = (format!("Salt: 2 phrase {}", sha("more")), format!("Commit: 1 {}", sha("more")));
+    for (before, entry, words) in [
+        ("Throw: 1", &*salt, "between commitment and genesis"),
+        ("Throw: 1", &commit, "between commitment and genesis"),
+        ("Commitment:", &salt, "between commitment and genesis"),
+        ("Genesis:", &salt, "each player must have one salt"),
+        ("Genesis:", &commit, "each player must have one salt"),
+        ("Commitment:", "Invited: 3 opponent 0", "each player must have one salt"),
+        ("Commitment:", "Dice: sealed", "each player must have one salt"),
+        ("Commitment:", "Game: zzz999", "has an ID already"),
+        ("Genesis:", "Game: zzz999", "above the commitment"),
+    ] {
+        let mut forgery = Forgery::of(&club, &record);
+        forgery.entries.insert(forgery.find(before), entry.to_owned());
+        assert_eq!(check_record(&forgery.signed()).says("FAILS").says(words).code, 1);
+        assert_eq!(run_on("audit", forgery.signed()).code, 1);
+    }
+    let mut forgery = Forgery::of(&club, &record);
+    forgery.entries.remove(forgery.find("Salt: 2"));
+    assert_eq!(check_record(&forgery.signed()).says("each player must have one salt").code, 1);
 }

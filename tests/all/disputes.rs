@@ -3,27 +3,31 @@
 use std::fs;
 use std::process::Command;
 
-use crate::support::{ANN, BOB, Club, Draft, finish, run, run_on, sha};
+use crate::support::{ANN, BOB, Club, Draft, check_record, finish, run, run_on, sha};
 
 #[test]
 fn a_players_mail_proves_the_same_as_an_mbox_a_maildir_or_loose_files() {
     let club = Club::new();
     let game = club.skirmish();
-    let (record, mails) = (club.path("record.txt"), club.mail_of(BOB));
+    let (record, mails) = (club.path("record.txt"), club.inbox_of(BOB));
     fs::write(&record, game.record()).unwrap();
     let separate = |raw: &Vec<u8>| format!("From x Sun May  3 10:00:00 2026\n{}\n\n", String::from_utf8_lossy(raw));
-    fs::write(club.path("mbox"), mails.iter().map(separate).collect::<String>().replace("\r\n", "\n")).unwrap();
     fs::create_dir_all(club.path("Maildir/.Sent")).unwrap();
-    fs::rename(club.save(&mails[..4]), club.path("Maildir/cur")).unwrap();
-    fs::rename(club.save(&mails[4..]), club.path("Maildir/.Sent/cur")).unwrap();
+    for (mails, mbox, maildir) in
+        [(&mails, "mbox", "Maildir/cur"), (&club.written_by(BOB), "sent", "Maildir/.Sent/cur")]
+    {
+        fs::write(club.path(mbox), mails.iter().map(separate).collect::<String>().replace("\r\n", "\n")).unwrap();
+        fs::rename(club.save(mails), club.path(maildir)).unwrap();
+    }
 
-    let findings = [club.save(&mails), club.path("mbox"), club.path("Maildir")]
-        .map(|mail| run(&[&"audit", &record, &"--json", &"--mail", &mail]).ok().json()["mail"].clone());
+    let loose = (club.save(&mails), club.save(&club.written_by(BOB)));
+    let findings = [loose, (club.path("mbox"), club.path("sent")), (club.path("Maildir"), club.path("Maildir/.Sent"))]
+        .map(|(mail, sent)| run(&[&"audit", &record, &"--json", &"--mail", &mail, &"--sent", &sent]).ok().json());
     assert!(findings.iter().all(|found| *found == findings[0]), "{findings:?}");
-    assert_eq!(findings[0]["orders"], game.record().matches("\nblack: ").count());
-    run(&[&"audit", &record, &"--mail", &club.path("mbox")])
+    assert_eq!(findings[0]["mail"]["orders"], game.record().matches("\nblack: ").count());
+    run(&[&"audit", &record, &"--mail", &club.path("mbox"), &"--sent", &club.path("sent")])
         .says("the one in your invitation")
-        .says("Your own orders in it are those that you sent")
+        .says("Your own orders in it, as player 2, are those that you sent")
         .says("That your opponent was told the same");
 
     let strangers = club.save(&[Draft::new(ANN, "Dear Bob").to_bytes()]);
@@ -35,7 +39,7 @@ fn a_players_mail_proves_the_same_as_an_mbox_a_maildir_or_loose_files() {
 fn the_mail_alone_proves_what_it_can() {
     let club = Club::new();
     let game = club.skirmish();
-    let mut mails = club.mail_of(ANN);
+    let mut mails = club.inbox_of(ANN);
     let alone = |mails: &[Vec<u8>], json: &str| run(&[&"audit", &"--mail", &club.save(mails), &json]);
     let whole = alone(&mails, "--json").ok().json();
     assert_eq!((&whole["throws"], &whole["head"]), (&game.audit()["throws"], &game.audit()["head"]));
@@ -75,6 +79,24 @@ fn a_copy_that_has_been_through_the_post_audits_as_the_original_or_is_not_called
         assert_eq!(verdict(copy)["error"]["blame"], "copy");
         run_on("audit", copy).says("That is no proof of cheating");
     }
+}
+
+#[test]
+fn the_shell_checker_tells_damage_from_false_dice_and_says_when_a_game_is_not_over() {
+    let club = Club::new();
+    let mut game = club.skirmish();
+    let record = game.record();
+    let quoted: String = record.lines().map(|line| format!("> {line}\r\n")).collect();
+    for copy in [&record, &quoted, &format!("\u{feff}{record}")] {
+        check_record(copy).ok().says("Throws: 3 The game is not over");
+    }
+    let throw = record.find("Throw: 2").unwrap();
+    let changed = record.replace("Throw: 2 d6 [", "Throw: 2 d6 [1 ");
+    for copy in [&record[..throw + 30], &record[..record.len() - 9], &changed, &record.replace("\n  ", "\n"), ""] {
+        assert_eq!(check_record(copy).says("damaged copy").never_says("FAILS").code, 1);
+    }
+    game.write(0, "resign");
+    check_record(&game.record()).ok().never_says("not over");
 }
 
 #[test]

@@ -16,4 +16,5 @@ mod scenarios;
 mod sealed;
 mod servers;
 mod support;
+mod testimony;
 mod trust;

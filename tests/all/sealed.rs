@@ -19,7 +19,7 @@ fn second(club: &Club, mail: &Mail, more: &[&str]) -> Run {
 }
 
 fn answer(game: &mut Match, player: usize) -> Vec<Mail> {
-    let sent = game.club.save(&game.club.mail_of(&game.latest[player].to)).display().to_string();
+    let sent = game.club.save(&game.club.written_by(&game.latest[player].to)).display().to_string();
     let line = second(game.club, &game.latest[player], &["--sent", &sent]).ok().out;
     game.write(player, &line)
 }
@@ -45,14 +45,37 @@ fn face_to_face(club: &Club) -> Match<'_> {
 
 /// The request again, with a record of the dishonest judge's own in place of the true one.
 fn forged(request: &Mail, forgery: &Forgery) -> Mail {
-    let parsed = mail_parser::MessageParser::default().parse(&request.raw).unwrap();
+    let (record, id, key) = (forgery.signed(), forgery.last_word("Game:"), forgery.last_word("Key:"));
+    let last =
+        record.lines().enumerate().filter_map(|(count, line)| Some((count, line.strip_prefix("Signed: ")?))).last();
+    let (count, signed) = last.unwrap();
     let mut mail = MessageBuilder::new().from(JUDGE).to(&*request.to).text_body("Your link, please.");
-    for name in ["X-Galloper-Kind", "X-Galloper-Game", "X-Galloper-Receipt", "X-Galloper-Player"] {
-        let words: Vec<_> = parsed.header_raw(name).unwrap().split_whitespace().collect();
-        mail = mail.header(name, Raw::new(words.join(" ")));
+    for name in ["X-Galloper-Kind", "X-Galloper-Player"] {
+        mail = mail.header(name, Raw::new(request.header(name)));
     }
-    let raw = mail.attachment("text/plain", "record.txt", forgery.signed().into_bytes()).write_to_string().unwrap();
+    mail = mail.header("X-Galloper-Receipt", Raw::new(format!("{id} {count} {signed} {key}")));
+    let raw = mail.attachment("text/plain", "record.txt", record.into_bytes()).write_to_string().unwrap();
     Mail { raw, ..request.clone() }
+}
+
+/// Ann's second, watching a Maildir, is run once on these new mails. Gives what it sends.
+fn anns_second(club: &Club, mails: &[&Mail]) -> Vec<Mail> {
+    let config = "data = \"ann\"\n[maildir]\ninbox = \"ann-in\"\noutbox = \"ann-out\"\n[second]\nsent = \"ann-sent\"";
+    fs::write(club.path("ann.toml"), format!("address = {ANN:?}\n{config}\njudge = {JUDGE:?}\n")).unwrap();
+    ["ann-in/new", "ann-sent"].iter().for_each(|folder| fs::create_dir_all(club.path(folder)).unwrap());
+    mails.iter().for_each(|mail| fs::write(club.path("ann-in/new").join(sha(&mail.raw)), &mail.raw).unwrap());
+    run(&[&"second", &"--once", &"--config", &club.path("ann.toml")]).ok();
+    let take = |file: std::io::Result<fs::DirEntry>| {
+        let path = file.unwrap().path();
+        let mail = Mail::parse(&fs::read(&path).unwrap());
+        fs::remove_file(path).map(|()| mail).unwrap()
+    };
+    fs::read_dir(club.path("ann-out/new")).unwrap().map(take).collect()
+}
+
+#[track_caller]
+fn warned(mails: &[Mail], words: &str) {
+    assert!(matches!(mails, [mail] if mail.to == ANN && mail.says(words)), "{mails:?}");
 }
 
 /// Every run of 64 hex digits in every file below a folder.
@@ -87,7 +110,7 @@ fn a_throw_waits_for_every_link_and_a_wrong_one_is_refused() {
     answer(&mut game, 0)[1].expect("report", "Throw 2:");
 
     let audit = club.audit_for(BOB, &game.record(), &["--json"]).ok().json();
-    assert_eq!((&audit["mode"], &audit["mail"]["unchecked"]), (&"sealed".into(), &0.into()));
+    assert_eq!((&audit["mode"], &audit["mail"]["commitments"]), (&"sealed".into(), &1.into()));
     assert_eq!(audit["commitments"].as_array().unwrap().len(), 3);
     check_record(&game.record()).ok().says("Throws: 2");
 }
@@ -96,12 +119,20 @@ fn a_throw_waits_for_every_link_and_a_wrong_one_is_refused() {
 fn a_second_answers_for_its_players_order_only_if_he_sent_it() {
     let club = Club::new();
     let mut game = face_to_face(&club);
-    let before = club.save(&club.mail_of(ANN)).display().to_string();
+    let folder = |mails: &[Vec<u8>]| club.save(mails).display().to_string();
+    let (before, asked) = (folder(&club.written_by(ANN)), game.latest[0].clone());
     let request = game.write(0, "e9xe11").remove(0);
-    for word in [&[][..], &["--sent", &before], &["--confirm", "e9-e7"]] {
-        assert_eq!(second(&club, &request, word).fails(1, "cannot find in your sent mail").out, "");
+    let to_a_friend = String::from_utf8(asked.reply("e9xe11").to_bytes()).unwrap().replacen(JUDGE, BOB, 1);
+    let to_a_friend = folder(&[to_a_friend.into_bytes()]);
+    for more in [&[][..], &["--confirm", "e9-e7"], &["--sent", &to_a_friend]] {
+        let refusal = second(&club, &request, &[&["--sent", &before], more].concat());
+        assert_eq!(refusal.fails(1, "cannot find in your sent mail: \"e9xe11\";").out, "");
     }
-    let link = second(&club, &request, &["--confirm", "E9 takes E11"]).ok().out;
+    // The move before it threw nothing, but could as well have been the judge's invention.
+    second(&club, &request, &["--confirm", "e9xe11"]).fails(1, "cannot find in your sent mail: \"e7-e9\";");
+    let mixed = folder(&[club.inbox_of(ANN), club.written_by(ANN)].concat());
+    second(&club, &request, &["--sent", &mixed]).fails(2, "it is an inbox");
+    let link = second(&club, &request, &["--confirm", "E9 takes E11", "--confirm", "e7 e9"]).ok().out;
     assert_eq!(second(&club, &request, &[]).ok().out, link, "the same request gets the same answer");
 }
 
@@ -114,7 +145,7 @@ fn a_second_gives_nothing_for_a_later_link_an_illegal_order_or_a_second_request(
     let cheat = |change: &dyn Fn(&mut Forgery)| {
         let mut forgery = Forgery::of(&club, &game.record());
         change(&mut forgery);
-        second(&club, &forged(&request, &forgery), &[])
+        second(&club, &forged(&request, &forgery), &["--confirm", "e12-e11", "--confirm", "r18-r17"])
     };
     let refused = |run: Run, words| assert_eq!(run.fails(1, words).out, "");
     refused(cheat(&|it| *it.entry("Request: 2") = "Request: 500".to_owned()), "should say \"Request: 2\"");
@@ -126,6 +157,90 @@ fn a_second_gives_nothing_for_a_later_link_an_illegal_order_or_a_second_request(
     let offer = |it: &mut Forgery| it.entries.insert(it.find("white: e9xe11"), "white: draw".to_owned());
     refused(cheat(&offer), "could spend one link on two throws");
     refused(second(&club, &old, &[]), "a later mail of this game");
+}
+
+#[test]
+fn a_judge_cannot_take_a_link_and_then_deny_that_it_asked() {
+    let club = Club::new();
+    let mut game = face_to_face(&club);
+    let (before, inbox) = (game.latest.clone(), club.inbox_of(BOB));
+    club.copy("data", "twin");
+    let request = game.write(0, "e9xe11").remove(1);
+    let sly = forged(&request, &Forgery::of(&club, &game.record()));
+    let sly = sly.with_header("X-Galloper-Receipt", &before[1].header("X-Galloper-Receipt"));
+    assert_eq!(second(&club, &sly, &[]).fails(1, "is not the last signature").out, "");
+
+    // Had Bob answered it by hand, the attachment would still give the judge away.
+    club.copy("twin", "data");
+    game.latest = before;
+    let kept = [inbox.clone(), vec![sly.raw.into_bytes()]].concat();
+    club.audit_with(&kept, &[], &game.record(), &[]).fails(1, "it is cut short");
+    game.write(0, "e9-e7");
+    club.audit_with(&inbox, &[], &game.record(), &[]).ok();
+    let error = club.audit_with(&kept, &[], &game.record(), &["--json"]).json()["error"].clone();
+    assert_eq!((&error["blame"], &error["expected"]), (&"judge".into(), &"white: e9xe11".into()));
+}
+
+#[test]
+fn a_commitment_put_in_by_the_judge_is_noticed_by_a_watching_second_and_by_the_audit() {
+    let club = Club::new();
+    let invitations = club.send::<2>(Draft::new(ANN, &format!("challenge {BOB} chessboard-war sealed")));
+    let mut game = Match { club: &club, latest: invitations.to_vec() };
+    assert!(anns_second(&club, &[&invitations[0]])[0].says("commit "));
+    game.write(0, "accept the ford");
+    game.write(1, "accept the bridge");
+    answer(&mut game, 1);
+
+    // The judge answers for Ann, with a chain of its own.
+    let mut answer_for_ann = || {
+        let line = second(&club, &game.latest[0], &[]).ok().out;
+        let told = game.write(0, &line);
+        club.received.borrow_mut().pop();
+        told
+    };
+    let request = answer_for_ann().remove(0);
+    answer_for_ann();
+    warned(&anns_second(&club, &[&request]), "the judge has put in its own");
+    assert!(anns_second(&club, &[&request.with_header("Received", "again")]).is_empty(), "she is told once");
+    let report = answer(&mut game, 1).remove(0);
+    warned(&anns_second(&club, &[&report]), "link that the judge has entered for you");
+
+    let (record, chains) = (game.record(), club.path("ann/chains").display().to_string());
+    club.audit_for(ANN, &record, &[]).ok().says("That the dice were sealed").never_says("nobody could foresee");
+    club.audit_for(ANN, &record, &["--state", &chains]).fails(1, "not the commitment that you made");
+    run_on(&format!("audit --state {}", club.path(BOB).display()), &record).ok().says("The dice were sealed");
+    run_on(&format!("audit --state {}", club.path("in").display()), &record).fails(2, "holds no chain");
+}
+
+#[test]
+fn a_watching_second_tells_its_player_why_it_gives_no_answer() {
+    let club = Club::new();
+    let mut game = face_to_face(&club);
+    let request = game.write(0, "e9xe11").remove(0);
+    warned(&anns_second(&club, &[&request.with_header("Received", "early")]), "I have no chain");
+    warned(&anns_second(&club, &[&request.without("X-Galloper-")]), "without its X-Galloper headers");
+    club.copy(ANN, "ann/chains");
+    let mut forgery = Forgery::of(&club, &game.record());
+    *forgery.entry("Request: 2") = "Request: 500".to_owned();
+    warned(&anns_second(&club, &[&forged(&request, &forgery)]), "fails its audit");
+
+    assert!(anns_second(&club, &[&request]).is_empty(), "her mail program may not have filed its copy yet");
+    warned(&anns_second(&club, &[]), "cannot find in your sent mail");
+    assert!(anns_second(&club, &[]).is_empty());
+    fs::rename(club.save(&club.written_by(ANN)), club.path("ann-sent/cur")).unwrap();
+    assert!(matches!(&anns_second(&club, &[])[..], [mail] if mail.to == JUDGE && mail.says("link 2 ")));
+}
+
+#[test]
+fn a_second_wants_the_invited_address_only_for_its_first_answer() {
+    let club = Club::new();
+    let moved = |mail: &Mail| mail.with_header("To", "bob@new.test");
+    let [_, invitation] = club.send(Draft::new(ANN, &format!("challenge {BOB} chessboard-war sealed")));
+    second(&club, &moved(&invitation), &[]).fails(1, "does not show that this mail's address was invited");
+    let request = face_to_face(&club).write(0, "e9xe11").remove(1);
+    let sent = club.save(&club.written_by(BOB)).display().to_string();
+    second(&club, &request.with_header("X-Galloper-Player", "1 00"), &[]).fails(1, "not addressed to the seat");
+    second(&club, &moved(&request), &["--sent", &sent]).ok().says("link 2 ");
 }
 
 #[test]
@@ -153,7 +268,7 @@ fn every_game_can_be_played_with_sealed_dice() {
         let folder = tempfile::tempdir().unwrap();
         let options = format!("sealed {options}");
         let demo = run(&[&"demo", &"--rules", &rules, &"--options", &options, &"--out", &folder.path()]);
-        demo.ok().says("Each order was signed before");
+        demo.ok().says("That the dice were sealed");
         check_record(&fs::read_to_string(folder.path().join("record.txt")).unwrap()).ok();
     }
 }
@@ -219,6 +334,10 @@ fn a_sealed_game_is_played_over_real_servers_with_a_second_watching_for_each_pla
 
     send(thrown[1].reply("resign"));
     until("by resignation");
-    run_on("audit", export()).ok().says("The game is over");
+    let chains = stack.path(&format!("{BOB}/chains"));
+    run_on(&format!("audit --state {}", chains.display()), export())
+        .ok()
+        .says("The game is over")
+        .says("The dice were sealed");
     check_record(&export()).ok();
 }

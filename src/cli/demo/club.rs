@@ -25,6 +25,8 @@ pub struct Club {
     inbox: Maildir,
     posted: u64,
     whim: Stream,
+    /// Each player's orders that his second has yet to be told of.
+    given: [Vec<String>; 2],
 }
 
 /// A mail to the judge, or from the judge to the challenger.
@@ -61,7 +63,15 @@ impl Club {
         )?;
         let daemon = Daemon::judge(&Config::load(&config)?, Default::default())?;
         let inbox = Maildir::open(&mail.join("in"), Tenure::Owner { first_run: 0 }).map_err(daemon::Error::from)?;
-        Ok(Self { daemon, data, mail, inbox, posted: 0, whim: Stream::new(daemon::entropy()?) })
+        Ok(Self {
+            daemon,
+            data,
+            mail,
+            inbox,
+            posted: 0,
+            whim: Stream::new(daemon::entropy()?),
+            given: Default::default(),
+        })
     }
 
     /// From the challenge to the closing report. Gives the record.
@@ -96,10 +106,11 @@ impl Club {
     /// With sealed dice, each player has a second.
     fn answer(&mut self, ledger: &Ledger, player: usize, dispatch: &Dispatch) -> io::Result<Option<String>> {
         if let Some(seat) = ledger.seat_of(player).filter(|_| ledger.phase() == Phase::Playing) {
-            return Ok(ledger.table().advise(seat, &mut self.whim));
+            let order = ledger.table().advise(seat, &mut self.whim);
+            self.given[player].extend(order.clone());
+            return Ok(order);
         }
-        let orders = ledger.request().map(|request| request.orders()).unwrap_or_default();
-        let confirmed: Vec<_> = orders.into_iter().map(|(_, order)| order.to_owned()).collect();
+        let confirmed = std::mem::take(&mut self.given[player]);
         let second = Second::new(&self.data.path().join(PLAYERS[player].0));
         let said =
             second.answer(dispatch, &Word { papers: &Papers::default(), confirmed: &confirmed }, daemon::entropy()?);

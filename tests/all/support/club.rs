@@ -80,16 +80,14 @@ impl Club {
         })
     }
 
-    /// What a player has been sent, and then what he has written.
-    pub fn mail_of(&self, address: &str) -> Vec<Vec<u8>> {
-        let (sent, received) = (self.sent.borrow(), self.received.borrow());
-        let his_own =
-            received.iter().filter(|raw| String::from_utf8_lossy(raw).lines().next().unwrap().contains(address));
-        sent.iter()
-            .filter(|mail| mail.to == address)
-            .map(|mail| mail.raw.clone().into_bytes())
-            .chain(his_own.cloned())
-            .collect()
+    /// What a player has been sent.
+    pub fn inbox_of(&self, address: &str) -> Vec<Vec<u8>> {
+        self.sent.borrow().iter().filter(|mail| mail.to == address).map(|mail| mail.raw.clone().into_bytes()).collect()
+    }
+
+    pub fn written_by(&self, address: &str) -> Vec<Vec<u8>> {
+        let is_his = |raw: &&Vec<u8>| String::from_utf8_lossy(raw).lines().next().unwrap().contains(address);
+        self.received.borrow().iter().filter(is_his).cloned().collect()
     }
 
     /// A new folder of `.eml` files.
@@ -101,8 +99,19 @@ impl Club {
 
     /// `galloper audit`, with a player's mail and further arguments.
     pub fn audit_for(&self, address: &str, record: &str, more: &[&str]) -> Run {
-        let mail = self.save(&self.mail_of(address));
-        finish(galloper(&[&"audit", &"-", &"--mail", &mail]).args(more), record.as_bytes())
+        self.audit_with(&self.inbox_of(address), &self.written_by(address), record, more)
+    }
+
+    pub fn audit_with(&self, inbox: &[Vec<u8>], sent: &[Vec<u8>], record: &str, more: &[&str]) -> Run {
+        let mut audit = galloper(&[&"audit", &"-", &"--mail", &self.save(inbox), &"--sent", &self.save(sent)]);
+        finish(audit.args(more), record.as_bytes())
+    }
+
+    /// The judge acts on one mail, though the player wrote another.
+    pub fn tamper(&self, mail: &Mail, written: &str, judged: &str) -> Vec<Mail> {
+        self.post(&mail.reply(judged).to_bytes());
+        *self.received.borrow_mut().last_mut().unwrap() = mail.reply(written).to_bytes();
+        self.serve()
     }
 
     /// Copies one folder of the club's over another.

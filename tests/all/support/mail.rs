@@ -69,6 +69,26 @@ impl Mail {
         lines.nth(1).unwrap_or_else(|| panic!("no {label:?} in:\n{}", self.text))
     }
 
+    /// With every header whose name starts so taken out.
+    pub fn without(&self, start: &str) -> Self {
+        let (headers, body) = self.raw.split_once("\r\n\r\n").unwrap();
+        let mut is_kept = true;
+        let kept = headers.split("\r\n").filter(|line| {
+            is_kept = if line.starts_with([' ', '\t']) { is_kept } else { !line.starts_with(start) };
+            is_kept
+        });
+        Self { raw: format!("{}\r\n\r\n{body}", kept.collect::<Vec<_>>().join("\r\n")), ..self.clone() }
+    }
+
+    pub fn header(&self, name: &'static str) -> String {
+        let mail = MessageParser::default().parse(&self.raw).unwrap();
+        mail.header_raw(name).unwrap().split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn with_header(&self, name: &str, value: &str) -> Self {
+        Self { raw: format!("{name}: {value}\r\n{}", self.without(&format!("{name}:")).raw), ..self.clone() }
+    }
+
     pub fn token(&self) -> &str {
         self.subject.rsplit_once('[').unwrap().1.trim_end_matches(']')
     }

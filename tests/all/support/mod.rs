@@ -49,6 +49,12 @@ impl Run {
     }
 
     #[track_caller]
+    pub fn never_says(self, words: &str) -> Self {
+        assert!(!self.out.split_whitespace().collect::<Vec<_>>().join(" ").contains(words), "{}", self.out);
+        self
+    }
+
+    #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}: {}{}", self.out, self.err))
     }

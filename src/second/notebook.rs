@@ -1,0 +1,96 @@
+//! All that a second remembers of one game, as a file.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::dice::{CHAIN_LENGTH, Chain, Digest};
+use crate::evidence::Pledges;
+use crate::notation::GameId;
+use crate::reason::{Reason, reason};
+use crate::record::{Entry, PublicKey};
+
+const FORMAT: u32 = 1;
+
+/// Secret, and so not `Debug`.
+#[derive(Serialize, Deserialize)]
+pub struct Notebook {
+    format: u32,
+    pub player: usize,
+    /// By round.
+    pub chains: BTreeMap<u32, Chain>,
+    /// The last question that it answered, as a count of entries and their hash.
+    pub answered: (u64, Digest),
+}
+
+impl Notebook {
+    pub fn new(player: usize, answered: (u64, Digest)) -> Self {
+        Self { format: FORMAT, player, chains: BTreeMap::new(), answered }
+    }
+
+    pub fn path(folder: &Path, game: &GameId, key: PublicKey) -> PathBuf {
+        folder.join(format!("{game}-{:.16}.json", key.to_string()))
+    }
+
+    pub fn pledges_in(folder: &Path) -> io::Result<Vec<Pledges>> {
+        let mut all = Vec::new();
+        for file in fs::read_dir(folder)? {
+            let path = file?.path();
+            let name = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".json")?.split_once('-'));
+            let Some((Ok(game), key)) = name.map(|(game, key)| (game.parse(), key.to_owned())) else { continue };
+            all.extend(Self::read(&path)?.map(|Self { player, chains, .. }| {
+                let commitments = chains.iter().map(|(round, chain)| (*round, chain.commitment())).collect();
+                Pledges { game, key, player, commitments }
+            }));
+        }
+        Ok(all)
+    }
+
+    /// Refuses any commitment or link that is entered as its player's and is not of its own chains.
+    /// A judge that had put in a chain of its own would never need to ask.
+    pub fn own_to(&self, entries: impl Iterator<Item = Entry>) -> Result<(), Reason> {
+        let commitments: HashSet<_> = self.chains.values().map(Chain::commitment).collect();
+        let mut known = commitments.clone();
+        for entry in entries {
+            let link = match entry {
+                Entry::Commit { player, commitment } if player == self.player && !commitments.contains(&commitment) => {
+                    return Err(reason!("second.not_my_chain"));
+                }
+                Entry::Link { player, link } if player == self.player => Some(link),
+                Entry::Throw(throw) => throw.links.get(1 + self.player).copied(),
+                _ => None,
+            };
+            let Some(link) = link else { continue };
+            let below = std::iter::successors(Some(link), |link| Some(link.previous_link()));
+            if !below.take(CHAIN_LENGTH as usize + 1).any(|link| known.contains(&link)) {
+                return Err(reason!("second.not_my_link"));
+            }
+            known.insert(link);
+        }
+        Ok(())
+    }
+
+    pub fn read(path: &Path) -> io::Result<Option<Self>> {
+        let bytes = match fs::read(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            bytes => bytes?,
+        };
+        let notebook = serde_json::from_slice(&bytes).ok().filter(|notebook: &Self| notebook.format == FORMAT);
+        notebook
+            .map(Some)
+            .ok_or_else(|| io::Error::other(format!("{} is damaged, or is for a newer galloper", path.display())))
+    }
+
+    /// On disk before the answer is given, so that a crash cannot make it forget what it has answered.
+    pub fn write(&self, path: &Path) -> io::Result<()> {
+        let folder = path.parent().unwrap_or(path);
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(&serde_json::to_vec(self)?)?;
+        file.as_file().sync_all()?;
+        file.persist(path)?;
+        File::open(folder)?.sync_all()
+    }
+}
