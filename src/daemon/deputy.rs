@@ -62,9 +62,11 @@ impl Clerk for Deputy {
             waiting.extend(self.read(&raw).map(|dispatch| (name, dispatch)));
         }
         waiting.sort_by_key(|(_, dispatch)| dispatch.voucher.receipt.entries);
-        for (name, dispatch) in waiting {
-            if self.retries.get(&name).is_none_or(|(at, _)| *at <= now) {
-                self.consider(name, &dispatch, now)?;
+        for (name, dispatch) in &waiting {
+            // A request that is still open comes again with every later mail.
+            let is_overtaken = waiting.iter().any(|(_, later)| later.voucher.overtakes(&dispatch.voucher));
+            if is_overtaken || self.retries.get(name).is_none_or(|(at, _)| *at <= now) {
+                self.consider(name.clone(), dispatch, is_overtaken, now)?;
             }
         }
         let next = self.retries.values().map(|(at, _)| at.saturating_sub(now)).min();
@@ -87,7 +89,7 @@ impl Deputy {
         (form == Form::Bare && from? == self.judge && to? == self.address).then_some(game)
     }
 
-    fn consider(&mut self, name: String, dispatch: &Dispatch, now: u64) -> Result<(), Error> {
+    fn consider(&mut self, name: String, dispatch: &Dispatch, is_overtaken: bool, now: u64) -> Result<(), Error> {
         let (game, fresh) = (&dispatch.voucher.game, entropy().map_err(StoreError::from)?);
         let answer = |papers: &Papers| self.second.answer(dispatch, &Word { papers, confirmed: &[] }, fresh);
         let outcome = match answer(&Papers::default()) {
@@ -103,6 +105,7 @@ impl Deputy {
                 let answers = dispatch.message_id.as_deref().filter(|id| mail::is_header_safe(id));
                 transaction.post(&self.write(&self.judge, subject, answers, &text, now)?);
             }
+            Err(Balk::Unconfirmed(_)) if is_overtaken => {}
             // His mail program may not have filed its copy yet.
             Err(balk @ Balk::Unconfirmed(_)) => {
                 let mut backoff = earlier.map(|(_, backoff)| backoff).unwrap_or_default();

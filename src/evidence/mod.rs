@@ -24,7 +24,7 @@ use self::sent::Found;
 pub use self::sent::Testimony;
 use crate::notation::GameId;
 use crate::reason::reason;
-use crate::record::{Audit, Blame, PublicKey, Transcript};
+use crate::record::{Audit, Blame, PublicKey, Receipt, Transcript};
 use crate::rules::Detail;
 
 /// What the mail added to an audit. Players are numbered from 1.
@@ -35,6 +35,8 @@ pub struct Findings {
     pub disregarded: usize,
     /// Those of the good ones that had lost their headers, so that only their text was read.
     pub bare: usize,
+    /// How many of the record's entries the receipts in the mail cover.
+    pub reach: u64,
     /// Whose mail or chains these are, by the marks in the record.
     pub players: Vec<usize>,
     /// Other players' receipts, and how many entries each of those players was told of.
@@ -104,17 +106,20 @@ fn examine(transcript: &Transcript, papers: &Papers, key: Option<PublicKey>, is_
 
     let is_good = |cover: &&Cover| cover.form == Form::Bare && cover.receipts.iter().any(|it| mine.contains(it));
     let bare = papers.judges_mail(&game).filter(is_good).count();
+    // Past a gap in the mail, a receipt has nothing to be held against.
+    let is_within = |receipt: &Receipt| receipt.entries < transcript.len() as u64;
     let mut findings = Findings {
         dispatches: dispatches.len() + bare,
         disregarded: papers.judges_mail(&game).count() - dispatches.len() - bare,
         bare,
+        reach: mine.iter().filter(|receipt| is_within(receipt)).map(|receipt| receipt.entries).max().unwrap_or(0),
         players: testimony.players.iter().map(|player| player + 1).collect(),
         has_invitation: dispatches.iter().any(|dispatch| dispatch.kind == "invitation"),
         own: testimony.found,
         sent_is_an_inbox: papers.sent_is_an_inbox,
         ..Findings::default()
     };
-    for (receipt, holder) in vouchers {
+    for (receipt, holder) in vouchers.into_iter().filter(|(receipt, _)| is_within(receipt)) {
         // Unless it is known who he is, they could be his own.
         let is_anothers = |holder: &usize| !findings.players.is_empty() && !findings.players.contains(holder);
         match holder.map(|holder| holder + 1).filter(is_anothers) {

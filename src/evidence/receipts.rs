@@ -41,6 +41,13 @@ impl Voucher {
         })
     }
 
+    /// Whether the same judge has signed this later in the same game.
+    pub fn overtakes(&self, other: &Self) -> bool {
+        (&self.game, self.key) == (&other.game, other.key)
+            && self.receipt.entries > other.receipt.entries
+            && self.is_signed()
+    }
+
     pub fn is_signed(&self) -> bool {
         Verifier::new(self.key).accepts(&self.game, &self.receipt)
     }

@@ -87,7 +87,7 @@ fn the_shell_checker_tells_damage_from_false_dice_and_says_when_a_game_is_not_ov
     let mut game = club.skirmish();
     let record = game.record();
     let quoted: String = record.lines().map(|line| format!("> {line}\r\n")).collect();
-    for copy in [&record, &quoted, &format!("\u{feff}{record}")] {
+    for copy in [&record, &quoted, &format!("\u{feff}{record}"), &record.replace('\n', "\r").replace(' ', "\u{a0}")] {
         check_record(copy).ok().says("Throws: 3 The game is not over");
     }
     let throw = record.find("Throw: 2").unwrap();

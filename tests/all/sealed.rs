@@ -232,6 +232,31 @@ fn a_watching_second_tells_its_player_why_it_gives_no_answer() {
 }
 
 #[test]
+fn a_watching_second_lets_go_of_a_request_once_the_game_has_moved_on() {
+    let club = Club::new();
+    let mut game = face_to_face(&club);
+    fs::create_dir(club.path("ann")).unwrap();
+    club.copy(ANN, "ann/chains");
+    assert!(anns_second(&club, &[&game.write(0, "e9xe11")[0]]).is_empty());
+    assert!(anns_second(&club, &[&game.write(1, "resign")[0]]).is_empty());
+    fs::rename(club.save(&club.written_by(ANN)), club.path("ann-sent/cur")).unwrap();
+    assert!(anns_second(&club, &[]).is_empty());
+}
+
+#[test]
+fn what_was_refused_before_a_throw_cannot_be_entered_after_it() {
+    let club = Club::new();
+    let mut game = face_to_face(&club);
+    game.write(0, "e9xe11");
+    (0..2).for_each(|player| _ = game.write(player, "draw")[0].expect("refusal", "waiting for the players' links"));
+    (0..2).for_each(|player| _ = answer(&mut game, player));
+    let mover = game.latest.iter().find(|mail| mail.is_waiting).unwrap();
+    club.tamper(mover, "say good shot", "draw");
+    let missing = club.audit_for(&mover.to, &game.record(), &["--json"]).ok().json()["mail"]["missing"].to_string();
+    assert!(missing.ends_with(": draw\"]"), "{missing}");
+}
+
+#[test]
 fn a_second_wants_the_invited_address_only_for_its_first_answer() {
     let club = Club::new();
     let moved = |mail: &Mail| mail.with_header("To", "bob@new.test");

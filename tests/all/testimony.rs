@@ -78,14 +78,14 @@ fn a_mail_that_agrees_does_not_hide_one_that_does_not() {
     let inbox = [club.inbox_of(ANN), vec![planted.clone()]].concat();
     club.audit_with(&inbox, &club.written_by(ANN), &record, &[]).fails(1, "not the order that you sent");
     let sent = [vec![planted], club.written_by(ANN)].concat();
-    club.audit_with(&inbox, &sent, &record, &[]).ok().says("it may have had a choice. | white: e7-e5");
+    club.audit_with(&inbox, &sent, &record, &[]).ok().says("something else as well as \"white: e7-e5\"");
 
     let club = Club::new();
     let [ann, bob] = club.send(Draft::new(ANN, &format!("challenge {BOB} chessboard-war")));
     club.tamper(&ann, "accept my own words", "accept the judge's words");
     let game = Match { club: &club, latest: club.send::<2>(bob.reply("accept")).to_vec() };
     let sent = [club.written_by(ANN), vec![ann.reply("accept the judge's words").to_bytes()]].concat();
-    club.audit_with(&club.inbox_of(ANN), &sent, &game.record(), &[]).ok().says("had a choice. | Salt: 1");
+    club.audit_with(&club.inbox_of(ANN), &sent, &game.record(), &[]).ok().says("something else as well as \"Salt: 1");
 }
 
 #[test]
@@ -101,8 +101,15 @@ fn a_sent_folder_with_any_one_mail_missing_accuses_nobody() {
     let verdicts: Vec<_> = (0..all.len())
         .map(|lost| club.audit_with(&inbox, &[&all[..lost], &all[lost + 1..]].concat(), &record, &[]).ok())
         .collect();
-    let doubted = verdicts.into_iter().find(|verdict| verdict.out.contains("| white: e7-e9")).unwrap();
-    doubted.says("That you sent what follows").never_says("Your own orders in it");
+    let doubted = verdicts.into_iter().find(|verdict| verdict.out.contains("e7-e9")).unwrap();
+    doubted.says("That you sent \"white: e7-e9\".").never_says("Your own orders in it");
+
+    let club = Club::new();
+    let record = club.skirmish().record();
+    club.audit_with(&club.inbox_of(ANN), &club.written_by(ANN)[..2], &record, &[])
+        .ok()
+        .says("That you sent \"white: deploy");
+    club.audit_with(&club.inbox_of(ANN)[..2], &[], &record, &[]).ok().says("at the time, as far as entry");
 }
 
 #[test]
@@ -135,5 +142,5 @@ fn receipts_speak_only_for_another_player_and_only_as_far_as_they_go() {
     game.write(0, "e7-e9");
     let audit = |receipts| club.audit_for(ANN, &game.record(), &["--receipts", receipts]).ok();
     audit(&anns).says("they are your own").never_says("told him the same game");
-    audit(&bobs).says("told him the same game as far as entry").never_says("That your opponent was told");
+    audit(&bobs).says("told him the same game, as far as entry").never_says("That your opponent was told");
 }
