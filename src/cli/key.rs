@@ -1,26 +1,25 @@
 //! `galloper key`
 
 use std::io::Write;
-use std::path::PathBuf;
 
+use super::judge::Judge;
 use super::{Exit, Outcome};
-use crate::daemon::{self, Config};
+use crate::daemon;
 
 /// Print the judge's public key, or change it
 ///
 /// The key is in every invitation. Publish it, so that players can tell your judge from an impostor.
 #[derive(clap::Args)]
 pub struct Args {
-    /// The judge's configuration file
-    #[arg(long, value_name = "FILE")]
-    config: PathBuf,
+    #[command(flatten)]
+    judge: Judge,
     /// Make a new key for new games, from the judge's next start. Games already opened keep the old one
     #[arg(long)]
     new: bool,
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    let keys = daemon::keyring(&Config::load(&args.config)?.data, args.new)?;
+    let keys = daemon::keyring(&args.judge.load()?.data, args.new)?;
     writeln!(out, "{}", keys.current.public())?;
     Ok(Exit::Success)
 }

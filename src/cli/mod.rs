@@ -2,16 +2,26 @@
 
 mod adjudicate;
 mod audit;
+mod backup;
 mod demo;
+mod doctor;
+mod end;
 mod export;
 mod files;
+mod init;
+mod judge;
 mod key;
 mod moves;
 mod odds;
 mod read;
 mod receipts;
+mod recover;
+mod restore;
+mod resume;
+mod retry;
 mod second;
 mod serve;
+mod status;
 
 use std::ffi::OsString;
 use std::io::{self, BufWriter, ErrorKind, Write};
@@ -48,8 +58,17 @@ enum Command {
     Receipts(receipts::Args),
     Second(second::Args),
     Read(read::Args),
+    Init(init::Args),
+    Doctor(doctor::Args),
     Serve(serve::Args),
+    Status(status::Args),
     Export(export::Args),
+    Retry(retry::Args),
+    End(end::Args),
+    Backup(backup::Args),
+    Restore(restore::Args),
+    Recover(recover::Args),
+    Resume(resume::Args),
     Key(key::Args),
 }
 
@@ -94,16 +113,27 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Read(args) => read::run(&args, out),
         Command::Serve(args) => serve::run(&args),
         Command::Export(args) => export::run(&args, out),
+        Command::Init(args) => init::run(&args, out),
+        Command::Doctor(args) => doctor::run(&args, out),
+        Command::Status(args) => status::run(&args, out),
+        Command::Retry(args) => retry::run(&args, out),
+        Command::End(args) => end::run(&args, out),
+        Command::Backup(args) => backup::run(&args, out),
+        Command::Restore(args) => restore::run(&args, out),
+        Command::Recover(args) => recover::run(&args, out),
+        Command::Resume(args) => resume::run(&args, out),
     };
     let exit = outcome.and_then(|exit| Ok(out.flush().map(|()| exit)?)).unwrap_or_else(|failure| {
         let _ = out.flush();
+        let is_refusal = matches!(failure, Failure::Daemon(daemon::Error::Refused(_)));
         match failure {
             // The reader has seen enough, as `head` does. Whatever was left unchecked is not a success.
-            Failure::Io(error) if error.kind() == ErrorKind::BrokenPipe => {}
+            Failure::Io(error) | Failure::Daemon(daemon::Error::Output(error))
+                if error.kind() == ErrorKind::BrokenPipe => {}
             Failure::Daemon(daemon::Error::Config(message)) => complain(message),
             failure => complain(format_args!("galloper: {failure}")),
         }
-        Exit::Unusable
+        if is_refusal { Exit::Refused } else { Exit::Unusable }
     });
     ExitCode::from(exit as u8)
 }

@@ -1,21 +1,21 @@
 //! `galloper serve`
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
+use super::judge::Judge;
 use super::{Exit, Outcome};
-use crate::daemon::{Config, Daemon};
+use crate::daemon::Daemon;
 
 /// Run the judge on a mailbox
 ///
 /// Reads the mailbox, judges each mail, and sends the answers, until it gets SIGTERM or Ctrl-C. It
 /// logs to standard error. It can be killed at any moment without losing or repeating an order.
 #[derive(clap::Args)]
-#[command(after_long_help = r#"A configuration:
+#[command(after_long_help = r#"`galloper init` writes a configuration. One by hand:
   address = "judge@example.org"
   data = "data"                        # paths are relative to this file
 
@@ -32,25 +32,40 @@ use crate::daemon::{Config, Daemon};
 
 With neither section, mail is read from the Maildir "in" and delivered to the Maildir "out"."#)]
 pub struct Args {
-    /// The configuration file
-    #[arg(long, value_name = "FILE")]
-    config: PathBuf,
+    #[command(flatten)]
+    judge: Judge,
     /// Handle what is waiting, send what is owed, and exit
     #[arg(long)]
     once: bool,
+    /// The form of each line of the log
+    #[arg(long, value_name = "FORM", value_enum, default_value_t)]
+    log: Log,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Log {
+    #[default]
+    Text,
+    Json,
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let config = Config::load(&args.config)?;
-    let mut daemon = Daemon::judge(&config, prepare()?)?;
-    let _listening = daemon.listen(&config)?;
+    if let Log::Json = args.log {
+        let _ = tracing_subscriber::fmt()
+            .json()
+            .flatten_event(true)
+            .with_writer(std::io::stderr)
+            .with_target(false)
+            .try_init();
+    }
+    let mut daemon = Daemon::judge(&args.judge.load()?, prepare()?)?;
     if args.once { daemon.once() } else { daemon.run() }?;
     Ok(Exit::Success)
 }
 
 /// Starts the log, and gives the flag that a signal sets.
 pub fn prepare() -> std::io::Result<Arc<AtomicBool>> {
-    // It fails only if the program that embeds us has a logger of its own.
+    // It fails only if there is a logger already.
     let _ = tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).try_init();
     let stop = Arc::new(AtomicBool::new(false));
     for signal in [SIGTERM, SIGINT] {

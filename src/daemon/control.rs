@@ -1,59 +1,110 @@
 //! How a command reaches the database while the daemon holds it: sled admits one process.
 //!
-//! The daemon answers on a socket beside the database, one line of request to a connection.
+//! The daemon answers on a socket beside the database. The errand is JSON. The answer is pieces, each
+//! after its length on a line, and then a line of JSON that says how it went; so one that is cut short
+//! is never taken as whole.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::net::Shutdown;
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::JoinHandle;
 use std::time::Duration;
 use std::{fs, thread};
 
-use super::{Error, home};
-use crate::notation::GameId;
+use serde::{Deserialize, Serialize};
+
+use super::office::{Office, SharedOffice};
+use super::{Config, Errand, Error, home, now};
+use crate::mail::Bell;
 use crate::store::Store;
 
-const PATIENCE: Duration = Duration::from_secs(10);
+/// How long a command that has stopped listening may keep the judge from its mail.
+const PATIENCE: Duration = Duration::from_secs(30);
 
-/// Takes the socket away when the daemon ends.
-struct Listening(PathBuf);
+/// When the daemon ends, this finishes the errand in hand, lets go of the store and takes the socket away.
+pub struct Listening {
+    socket: PathBuf,
+    is_closing: Arc<AtomicBool>,
+    thread: Option<JoinHandle<()>>,
+}
 
 impl Drop for Listening {
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.0);
+        self.is_closing.store(true, Ordering::SeqCst);
+        if by_short_path(&self.socket, |path| UnixStream::connect(path)).is_ok() {
+            let _ = fs::remove_file(&self.socket);
+            let _ = self.thread.take().map(JoinHandle::join);
+        }
     }
 }
 
-pub fn listen(data: &Path, store: Store) -> Result<impl Drop + use<>, Error> {
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "went", content = "why")]
+enum Ending {
+    Well,
+    Refused(String),
+    Failed(String),
+}
+
+enum Access {
+    Daemon(UnixStream),
+    Disk(Store),
+}
+
+struct Pieces<'a>(&'a UnixStream);
+
+impl Write for Pieces<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        writeln!(self.0, "{}", bytes.len())?;
+        self.0.write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub fn listen(data: &Path, store: Store, office: SharedOffice, bell: Bell) -> Result<Listening, Error> {
     let socket = socket(data);
     // We hold the database, so any socket that is there was left by a crash.
     let _ = fs::remove_file(&socket);
     let listener = by_short_path(&socket, |path| UnixListener::bind(path)).map_err(|error| {
         Error::Operator(format!("the socket {} cannot be made ({error}); check `data`", socket.display()))
     })?;
-    thread::spawn(move || {
-        for stream in listener.incoming().flatten() {
-            if let Err(error) = answer(&stream, &store) {
+    let is_closing = Arc::new(AtomicBool::new(false));
+    let has_closed = is_closing.clone();
+    let thread = thread::spawn(move || {
+        for stream in listener.incoming().take_while(|_| !has_closed.load(Ordering::SeqCst)).flatten() {
+            if let Err(error) = answer(&stream, &store, &office, &bell) {
                 tracing::warn!("a command could not be answered: {error}");
             }
         }
     });
-    Ok(Listening(socket))
+    Ok(Listening { socket, is_closing, thread: Some(thread) })
 }
 
-/// A game's record, whether or not the daemon is running.
-pub fn export(data: &Path, id: &GameId) -> Result<Option<String>, Error> {
-    let database = home::database(data);
+/// Says whether the daemon was running. If it was not, any mail that the errand causes waits for it.
+pub fn run_errand(config: &Config, errand: &Errand, out: &mut dyn Write) -> Result<bool, Error> {
+    let (data, database) = (&config.data, home::database(&config.data));
     if !database.is_dir() {
         return Err(Error::Operator(format!(
             "there is no database in {}; the judge has never run there",
             data.display()
         )));
     }
-    let from_daemon_or_disk = || match ask(data, &format!("export {id}")) {
-        Ok(record) => Ok(Some(record).filter(|record| !record.is_empty())),
-        Err(_) => Store::open(&database)?.record(id),
+    let access = || match by_short_path(&socket(data), |path| UnixStream::connect(path)) {
+        Ok(stream) => Ok(Access::Daemon(stream)),
+        Err(_) => Store::open(&database).map(Access::Disk),
     };
-    Ok(home::patiently(from_daemon_or_disk)?)
+    match home::patiently(access)? {
+        Access::Daemon(stream) => ask(&stream, errand, out).map(|()| true),
+        Access::Disk(store) => {
+            errand.run(&store, || Office::open(config, store.clone()).map(Box::new), false, out, now()).map(|()| false)
+        }
+    }
 }
 
 /// In the database's own folder, which only its owner can enter.
@@ -61,26 +112,55 @@ fn socket(data: &Path) -> PathBuf {
     home::database(data).join("control")
 }
 
-/// The answer is its length on a line, then its text, so that one cut short is never taken as whole.
-fn ask(data: &Path, request: &str) -> io::Result<String> {
-    let mut stream = by_short_path(&socket(data), |path| UnixStream::connect(path))?;
-    stream.set_read_timeout(Some(PATIENCE))?;
-    writeln!(stream, "{request}")?;
-    match io::read_to_string(stream)?.split_once('\n') {
-        Some((length, text)) if length == text.len().to_string() => Ok(text.to_owned()),
-        _ => Err(io::ErrorKind::UnexpectedEof.into()),
+fn ask(mut stream: &UnixStream, errand: &Errand, out: &mut dyn Write) -> Result<(), Error> {
+    let cut_off = |error: io::Error| {
+        Error::Operator(format!(
+            "the judge stopped before it had answered ({error}); see `galloper status`, and try again"
+        ))
+    };
+    let request = serde_json::to_vec(errand).map_err(io::Error::from);
+    request
+        .and_then(|json| stream.write_all(&json))
+        .and_then(|()| stream.shutdown(Shutdown::Write))
+        .map_err(cut_off)?;
+    let mut answer = BufReader::new(stream);
+    loop {
+        let mut line = String::new();
+        answer.read_line(&mut line).map_err(cut_off)?;
+        let Ok(length) = line.trim().parse() else {
+            return match serde_json::from_str(&line).map_err(|_| cut_off(io::ErrorKind::UnexpectedEof.into()))? {
+                Ending::Well => Ok(()),
+                Ending::Refused(why) => Err(Error::Refused(why)),
+                Ending::Failed(why) => Err(Error::Operator(why)),
+            };
+        };
+        let mut piece = vec![0; length];
+        answer.read_exact(&mut piece).map_err(cut_off)?;
+        out.write_all(&piece).map_err(Error::Output)?;
     }
 }
 
-fn answer(mut stream: &UnixStream, store: &Store) -> io::Result<()> {
+fn answer(mut stream: &UnixStream, store: &Store, office: &SharedOffice, bell: &Bell) -> io::Result<()> {
     stream.set_read_timeout(Some(PATIENCE))?;
     stream.set_write_timeout(Some(PATIENCE))?;
-    let mut request = String::new();
-    BufReader::new(stream.take(256)).read_line(&mut request)?;
-    let id =
-        request.trim().strip_prefix("export ").and_then(|id| id.parse().ok()).ok_or(io::ErrorKind::InvalidInput)?;
-    let record = store.record(&id).map_err(io::Error::other)?.unwrap_or_default();
-    write!(stream, "{}\n{record}", record.len())
+    let mut out = BufWriter::with_capacity(64 * 1024, Pieces(stream));
+    let outcome = match serde_json::from_reader::<_, Errand>(BufReader::new(stream)) {
+        Ok(errand) => {
+            let outcome = errand.run(store, || Ok(office.enter()), true, &mut out, now());
+            if matches!(errand, Errand::Act(_)) {
+                bell.ring();
+            }
+            outcome
+        }
+        Err(_) => Err(Error::Operator("the running judge is another version of galloper; restart it".to_owned())),
+    };
+    out.flush()?;
+    let ending = match outcome {
+        Ok(()) => Ending::Well,
+        Err(Error::Refused(why)) => Ending::Refused(why),
+        Err(error) => Ending::Failed(error.to_string()),
+    };
+    writeln!(stream, "{}", serde_json::to_string(&ending)?)
 }
 
 /// A socket's path may be only about 100 bytes, so a longer one is reached through a link.

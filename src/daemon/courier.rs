@@ -1,13 +1,13 @@
 //! Empties the outbox. A server's trouble holds the whole queue; one recipient's holds only his own mail.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::{Backoff, Error};
-use crate::mail::{Carrier, Delivery, MailError};
-use crate::notation::Address;
-use crate::store::Store;
+use super::pace::{MINUTE, Pace};
+use super::{Backoff, Error, now};
+use crate::mail::{Bell, Carrier, Delivery, MailError};
+use crate::notation::{Address, text};
+use crate::store::{Parcel, Store, Way};
 
 /// How long a mail that is always deferred is tried, as mail servers themselves do.
 const PERSISTENCE: u64 = 5 * 24 * 60 * 60;
@@ -15,6 +15,7 @@ const PERSISTENCE: u64 = 5 * 24 * 60 * 60;
 pub struct Courier {
     store: Store,
     carrier: Box<dyn Carrier>,
+    pace: Pace,
     whole_queue: Option<Hold>,
     /// His later mail waits too, so that reports reach him in order.
     recipients: HashMap<Address, Hold>,
@@ -29,47 +30,73 @@ struct Hold {
 impl Hold {
     fn after(earlier: Option<Self>, why: String) -> Self {
         let mut backoff = earlier.map_or(Backoff::default(), |hold| hold.backoff);
-        let pause = backoff.next();
+        let (pause, why) = (backoff.next(), text::one_line(&why));
         tracing::warn!("{why}; trying again in {} s", pause.as_secs());
         Self { until: Instant::now() + pause, backoff, why }
+    }
+
+    fn for_quota(seconds: u64, key: &str) -> Self {
+        let why = format!("as much mail has been sent as `{key}` allows");
+        tracing::info!("{why}; going on in {seconds} s");
+        Self { until: Instant::now() + Duration::from_secs(seconds), backoff: Backoff::default(), why }
     }
 }
 
 impl Courier {
-    pub fn new(store: Store, carrier: Box<dyn Carrier>) -> Self {
-        Self { store, carrier, whole_queue: None, recipients: HashMap::new() }
+    pub fn new(store: Store, carrier: Box<dyn Carrier>, pace: Pace) -> Self {
+        Self { store, carrier, pace, whole_queue: None, recipients: HashMap::new() }
     }
 
     /// A server that is merely down is no reason not to judge: the replies will keep.
-    pub fn check_login(&mut self) -> Result<(), MailError> {
-        match self.carrier.connect() {
+    pub fn check_login(&mut self) -> Result<(), Error> {
+        let outcome = self.carrier.connect();
+        self.store.note_contact(Way::Out, outcome.as_ref().err().map(ToString::to_string), now())?;
+        match outcome {
             Err(MailError::Unreachable(why)) => self.whole_queue = Some(Hold::after(None, why)),
             outcome => outcome?,
         }
         Ok(())
     }
 
-    pub fn send_what_is_due(&mut self, now: u64, stop: &AtomicBool) -> Result<(), Error> {
-        let start = Instant::now();
+    /// The operator has acted, and may have mended whatever was wrong.
+    pub fn try_afresh(&mut self) {
+        self.whole_queue = None;
+        self.recipients.clear();
+    }
+
+    /// Gives the mails whose readers turn out not to exist.
+    pub fn send_what_is_due(&mut self, bell: &Bell) -> Result<Vec<Parcel>, Error> {
+        let (start, mut returned) = (Instant::now(), Vec::new());
         if self.whole_queue.as_ref().is_some_and(|hold| hold.until > start) {
-            return Ok(());
+            return Ok(returned);
         }
         let earlier = self.whole_queue.take();
-        for parcel in self.store.outbox().take_while(|_| !stop.load(Ordering::Relaxed)) {
-            let parcel = parcel?;
+        for parcel in self.store.outbox().take_while(|_| !bell.is_stopping()) {
+            let (parcel, now) = (parcel?, now());
             if self.recipients.get(&parcel.to).is_some_and(|hold| hold.until > start) {
                 continue;
             }
+            if let Some((seconds, key)) = self.pace.pause(now) {
+                self.whole_queue = Some(Hold::for_quota(seconds, key));
+                break;
+            }
             let held = self.recipients.remove(&parcel.to);
             match self.carrier.send(parcel.serial, &parcel.to, &parcel.raw) {
-                Ok(Delivery::Sent) => self.store.sent(&parcel)?,
+                Ok(Delivery::Sent) => {
+                    self.pace.note(parcel.serial, now)?;
+                    self.store.note_contact(Way::Out, None, now)?;
+                    self.store.sent(&parcel)?;
+                }
                 Ok(Delivery::Deferred(answer)) if now < parcel.written + PERSISTENCE => {
-                    let why = format!("mail to {} was not taken ({answer})", parcel.to);
-                    self.recipients.insert(parcel.to, Hold::after(held, why));
+                    let hold = Hold::after(held, format!("mail to {} was not taken ({answer})", parcel.to));
+                    self.store.note_contact(Way::Out, Some(hold.why.clone()), now)?;
+                    self.recipients.insert(parcel.to, hold);
                 }
                 Ok(Delivery::Deferred(answer) | Delivery::Refused(answer)) => {
+                    let answer = text::one_line(&answer);
                     tracing::error!("mail to {} cannot be delivered ({answer})", parcel.to);
-                    self.store.undeliverable(&parcel)?;
+                    self.store.undeliverable(&parcel, &answer, now)?;
+                    returned.push(parcel);
                 }
                 Err(error) => {
                     self.whole_queue = Some(Hold::after(earlier, error.to_string()));
@@ -77,13 +104,21 @@ impl Courier {
                 }
             }
         }
-        Ok(())
+        if let Some(hold) = &self.whole_queue {
+            self.store.note_contact(Way::Out, Some(hold.why.clone()), now())?;
+        }
+        Ok(returned)
     }
 
     /// How long until there is something to try again.
     pub fn next_attempt(&self) -> Duration {
         let next = self.whole_queue.as_ref().or_else(|| self.recipients.values().min_by_key(|hold| hold.until));
         next.map_or(Duration::MAX, |hold| hold.until.saturating_duration_since(Instant::now()))
+    }
+
+    /// Whether the queue waits only for the minute's quota, which even a single run should sit out.
+    pub fn is_catching_its_breath(&self) -> bool {
+        self.whole_queue.as_ref().is_some_and(|hold| hold.backoff.0 == 0) && self.next_attempt().as_secs() <= MINUTE
     }
 
     /// For a single run, which fails if any mail is still owed.

@@ -1,6 +1,7 @@
 //! The data folder: the database, for its owner's eyes only.
 
-use std::fs::DirBuilder;
+use std::fs::{DirBuilder, File};
+use std::io::{self, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -14,11 +15,24 @@ pub fn database(data: &Path) -> PathBuf {
 
 /// Makes whatever is missing, on a first run.
 pub fn open(data: &Path) -> Result<Store, Error> {
-    let made = DirBuilder::new().recursive(true).mode(0o700).create(database(data));
-    made.map_err(|error| {
-        Error::Operator(format!("the data folder {} cannot be made ({error}); check `data`", data.display()))
-    })?;
+    make(&database(data))?;
     Ok(patiently(|| Store::open(&database(data)))?)
+}
+
+pub fn make(folder: &Path) -> Result<(), Error> {
+    DirBuilder::new().recursive(true).mode(0o700).create(folder).map_err(|error| {
+        Error::Operator(format!("the folder {} cannot be made ({error}); check `data`", folder.display()))
+    })
+}
+
+/// Readable by its owner alone, and put in place whole.
+pub fn write(path: &Path, text: &str) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(text.as_bytes())?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    File::open(folder)?.sync_all()
 }
 
 /// An `export`, or a daemon that is stopping, holds the database only for a moment.

@@ -1,31 +1,43 @@
 //! The loop that joins mailbox, judge, store and outbox. The only place with a clock or entropy.
 
+mod backup;
+mod chores;
 mod config;
 mod control;
 mod courier;
 mod deputy;
+mod doctor;
+mod envelope;
+mod errand;
 mod home;
 mod keys;
 mod office;
+mod pace;
+mod status;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+pub use backup::{is_backup, restore};
 pub use config::Config;
-pub use control::export;
+pub use control::run_errand;
+pub use doctor::{Finding, examine};
+pub use errand::{Act, Errand};
 pub use keys::keyring;
 
 use self::config::Post;
+use self::control::Listening;
 use self::courier::Courier;
 use self::deputy::{Deputy, SentMail};
-use self::office::Office;
+use self::office::{Office, SharedOffice};
+use self::pace::Pace;
 use crate::dice::Digest;
-use crate::mail::{self, Arrival, Carrier, ImapInbox, Inbox, MailError, Maildir, SmtpCarrier, Tenure};
+use crate::mail::{Arrival, Bell, Carrier, ImapInbox, Inbox, MailError, Maildir, SmtpCarrier, Tenure};
 use crate::second::Second;
-use crate::store::{Store, StoreError};
+use crate::store::{Parcel, Store, StoreError, Way};
 
 /// Replies go out after at most this many mails, so that a full mailbox does not hold them back.
 const MAILS_IN_A_ROUND: usize = 25;
@@ -42,6 +54,11 @@ pub enum Error {
     /// Something for the operator to mend; the text says what.
     #[error("{0}")]
     Operator(String),
+    /// The operator has asked for something that the judge will not do.
+    #[error("{0}")]
+    Refused(String),
+    #[error(transparent)]
+    Output(std::io::Error),
 }
 
 /// What the loop is run for: a judge, or a player's second.
@@ -52,6 +69,11 @@ trait Clerk {
     /// Does what has fallen due. It is called only when no mail is waiting, so nobody is late for the
     /// judge's slowness. Says how soon to call again.
     fn tend(&mut self, now: u64) -> Result<Duration, Error>;
+
+    /// The server has refused one of its mails for good.
+    fn take_back(&mut self, _parcel: &Parcel, _now: u64) -> Result<(), StoreError> {
+        Ok(())
+    }
 }
 
 pub struct Daemon {
@@ -59,20 +81,24 @@ pub struct Daemon {
     store: Store,
     inbox: Box<dyn Inbox>,
     courier: Courier,
-    stop: Arc<AtomicBool>,
+    bell: Bell,
+    /// A judge's socket for the operator's errands.
+    listening: Option<Listening>,
 }
 
 impl Daemon {
     /// Setting `stop` ends [`Daemon::run`] once the mail in hand is dealt with.
     pub fn judge(config: &Config, stop: Arc<AtomicBool>) -> Result<Self, Error> {
         // Before anything is made on disk, so that a missing password leaves no trace.
-        let (post, days_for_a_link) = (config.post()?, config.days_for_a_link()?);
+        let (post, _) = (config.post()?, config.policy()?);
         let store = home::open(&config.data)?;
-        let keys = keyring(&config.data, false)?;
-        tracing::info!("judging mail to {} with the key {}", config.address, keys.current.public());
-        let office = Office { address: config.address.clone(), store: store.clone(), keys, days_for_a_link };
+        let office = Office::open(config, store.clone())?;
+        tracing::info!("judging mail to {} with the key {}", config.address, office.keys.current.public());
+        let office = SharedOffice(Arc::new(Mutex::new(office)));
         let tenure = Tenure::Owner { first_run: store.first_run(now())? };
-        Self::new(Box::new(office), store, config, post, tenure, stop)
+        let mut daemon = Self::new(Box::new(office.clone()), store.clone(), config, post, tenure, stop)?;
+        daemon.listening = Some(control::listen(&config.data, store, office, daemon.bell.clone())?);
+        Ok(daemon)
     }
 
     pub fn second(config: &Config, stop: Arc<AtomicBool>) -> Result<Self, Error> {
@@ -103,32 +129,35 @@ impl Daemon {
         tenure: Tenure,
         stop: Arc<AtomicBool>,
     ) -> Result<Self, Error> {
+        let (bell, bookmark) = (Bell::new(stop), store.bookmark()?);
         let (inbox, carrier): (Box<dyn Inbox>, Box<dyn Carrier>) = match post {
-            Post::Maildir { inbox, outbox } => {
-                (Box::new(Maildir::open(&inbox, tenure)?), Box::new(Maildir::open(&outbox, tenure)?))
-            }
+            Post::Maildir { inbox, outbox } => (
+                Box::new(Maildir::open(&inbox, tenure)?.from(bookmark.as_deref())),
+                Box::new(Maildir::open(&outbox, tenure)?),
+            ),
             Post::Servers { imap, folder, smtp } => (
-                Box::new(ImapInbox::new(imap, folder, store.bookmark()?.as_deref(), tenure, stop.clone())),
+                Box::new(ImapInbox::new(imap, folder, bookmark.as_deref(), tenure, bell.clone())),
                 Box::new(SmtpCarrier::new(smtp, config.address.clone())),
             ),
         };
-        Ok(Self { clerk, courier: Courier::new(store.clone(), carrier), store, inbox, stop })
+        let courier = Courier::new(store.clone(), carrier, Pace::new(config.quota(), store.clone())?);
+        Ok(Self { clerk, courier, store, inbox, bell, listening: None })
     }
 
     pub fn store(&self) -> &Store {
         &self.store
     }
 
-    /// Answers `export` for as long as the guard lives.
-    pub fn listen(&self, config: &Config) -> Result<impl Drop + use<>, Error> {
-        control::listen(&config.data, self.store.clone())
-    }
-
     /// Handles what is waiting and sends what is owed.
     pub fn once(&mut self) -> Result<(), Error> {
         self.courier.check_login()?;
-        while self.round()?.is_none() {}
-        self.courier.finish()
+        loop {
+            while self.round()?.is_none() {}
+            if self.bell.is_stopping() || !self.courier.is_catching_its_breath() {
+                return self.courier.finish();
+            }
+            self.bell.sleep(self.courier.next_attempt());
+        }
     }
 
     /// Until stopped. A login that fails at the start is an error; later trouble is waited out.
@@ -136,19 +165,19 @@ impl Daemon {
         self.courier.check_login()?;
         let mut has_worked = false;
         let mut backoff = Backoff::default();
-        while !self.is_stopping() {
+        while !self.bell.is_stopping() {
             let outcome = self.round().and_then(|rest| {
                 has_worked = true;
                 let rest = rest.map(|rest| rest.min(self.courier.next_attempt()));
-                Ok(rest.map_or(Ok(()), |rest| self.inbox.wait(rest, &self.stop))?)
+                Ok(rest.map_or(Ok(()), |rest| self.inbox.wait(rest, &self.bell))?)
             });
             match outcome {
                 Ok(()) => backoff = Backoff::default(),
-                Err(Error::Mail(_)) if self.is_stopping() => {}
+                Err(Error::Mail(_)) if self.bell.is_stopping() => {}
                 Err(Error::Mail(error)) if has_worked || matches!(error, MailError::Unreachable(_)) => {
                     let pause = backoff.next();
                     tracing::warn!("{error}; trying again in {} s", pause.as_secs());
-                    mail::sleep(pause, &self.stop);
+                    self.bell.sleep(pause);
                 }
                 Err(error) => return Err(error),
             }
@@ -157,21 +186,31 @@ impl Daemon {
         Ok(())
     }
 
-    /// Says how long it may rest, unless more mail is waiting. What is owed is sent even if the mailbox is down.
+    /// Says how long it may rest, unless there is more to do. What is owed is sent even if the mailbox is down.
     fn round(&mut self) -> Result<Option<Duration>, Error> {
-        let rest = self.read_some().and_then(|has_more| match has_more {
-            true => Ok(None),
-            false if self.is_stopping() => Ok(Some(Duration::ZERO)),
-            false => self.clerk.tend(now()).map(Some),
-        });
-        self.courier.send_what_is_due(now(), &self.stop)?;
-        rest
+        if self.bell.answer() {
+            self.courier.try_afresh();
+        }
+        let rest = match self.read_some() {
+            Ok(true) => Ok(None),
+            Ok(false) if self.bell.is_stopping() => return Ok(Some(Duration::ZERO)),
+            Ok(false) => self.clerk.tend(now()).map(Some),
+            Err(error) => Err(error),
+        };
+        if let Err(Error::Store(_)) = rest {
+            return rest;
+        }
+        let trouble = rest.as_ref().err().filter(|_| !self.bell.is_stopping());
+        self.store.note_contact(Way::In, trouble.map(ToString::to_string), now())?;
+        let returned = self.courier.send_what_is_due(&self.bell)?;
+        returned.iter().try_for_each(|parcel| self.clerk.take_back(parcel, now()))?;
+        Ok(rest?.filter(|_| returned.is_empty()))
     }
 
     /// Says whether more may be waiting.
     fn read_some(&mut self) -> Result<bool, Error> {
         for _ in 0..MAILS_IN_A_ROUND {
-            if self.is_stopping() {
+            if self.bell.is_stopping() {
                 return Ok(false);
             }
             let Some(arrival) = self.inbox.next()? else { return Ok(false) };
@@ -179,10 +218,6 @@ impl Daemon {
             self.inbox.done()?;
         }
         Ok(true)
-    }
-
-    fn is_stopping(&self) -> bool {
-        self.stop.load(Ordering::Relaxed)
     }
 }
 

@@ -1,192 +1,217 @@
 //! One mail, from its bytes to one transaction.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::{Clerk, Error, entropy};
+use super::{Clerk, Config, Error, entropy, keyring};
 use crate::dice::Digest;
-use crate::evidence::Dispatch;
-use crate::judge::{Cabinet, Decision, Desk, Game, Notice, Post, Token, Touched};
-use crate::mail::{Arrival, Incoming, LARGEST_MAIL, Outgoing};
+use crate::judge::{Cabinet, Correspondent, Decision, Desk, Game, Pass, Policy, Post, Token};
+use crate::mail::{self, Arrival, Incoming, LARGEST_MAIL};
 use crate::notation::{Address, GameId};
 use crate::reason::reason;
 use crate::record::Keyring;
-use crate::report::Letter;
 use crate::store::{Parcel, Store, StoreError, Transaction};
 
 /// A long thread names many mails; the newest and the first are enough.
 const MOST_TOKENS: usize = 8;
+const BUG: &str = "the judge has a bug; please report it";
+
+/// With one mail alone: the mail, if it is a person's, and what is wrong.
+type Trouble = (Option<Box<Post>>, String);
 
 pub struct Office {
     pub address: Address,
     pub store: Store,
     pub keys: Keyring,
-    pub days_for_a_link: u32,
+    pub policy: Policy,
+    pub data: PathBuf,
+    pub archive: PathBuf,
+    /// Whose `Authentication-Results` are believed.
+    pub authentication_server: Option<String>,
 }
 
-impl Clerk for Office {
-    /// An error is the disk's, and nothing has been done. Any other trouble sets the mail aside.
+/// The loop and the operator take turns.
+#[derive(Clone)]
+pub struct SharedOffice(pub Arc<Mutex<Office>>);
+
+impl SharedOffice {
+    /// An office keeps nothing outside the store, so a panic leaves it sound.
+    pub fn enter(&self) -> MutexGuard<'_, Office> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Clerk for SharedOffice {
     fn handle(&mut self, arrival: &Arrival, now: u64) -> Result<(), StoreError> {
-        let mail = catch_unwind(|| Incoming::parse(&arrival.raw, arrival.name.as_deref())).ok();
+        self.enter().handle(arrival, now)
+    }
+
+    fn tend(&mut self, now: u64) -> Result<Duration, Error> {
+        Ok(self.enter().tend(now)?)
+    }
+
+    fn take_back(&mut self, parcel: &Parcel, now: u64) -> Result<(), StoreError> {
+        let (office, mut transaction) = (self.enter(), Transaction::default());
+        let headers = String::from_utf8_lossy(&parcel.raw);
+        office.note_bounce(headers.split("\r\n\r\n").next().unwrap_or_default(), &mut transaction, now)?;
+        office.store.commit(transaction)
+    }
+}
+
+impl Office {
+    pub fn open(config: &Config, store: Store) -> Result<Self, Error> {
+        Ok(Self {
+            address: config.address.clone(),
+            policy: config.policy()?,
+            keys: keyring(&config.data, false)?,
+            data: config.data.clone(),
+            archive: config.archive(),
+            authentication_server: config.authentication_server(),
+            store,
+        })
+    }
+
+    pub fn desk(&self, now: u64) -> Desk<'_> {
+        Desk { address: &self.address, keys: &self.keys, policy: &self.policy, now }
+    }
+
+    /// An error is the disk's, and nothing has been done. Any other trouble sets the mail aside.
+    pub fn handle(&self, arrival: &Arrival, now: u64) -> Result<(), StoreError> {
+        let mail = parse(arrival);
         let identity = mail.as_ref().map_or_else(|| Digest::of(&arrival.raw), |mail| mail.identity);
-        let mut transaction = if self.store.has_handled(identity)? {
-            tracing::info!("passed over a mail that was handled before");
-            Transaction::default()
-        } else {
-            let mut transaction = match mail {
-                Some(mail) => self.judge(mail, arrival, now)?,
-                None => set_aside(Transaction::default(), identity, arrival, "it could not be parsed"),
+        let mut transaction = Transaction::default();
+        if !self.store.has_handled(identity)? {
+            let is_replay = arrival.was_judged && mail.as_ref().is_some_and(|mail| mail.from.is_some());
+            if !arrival.was_judged {
+                self.hold_if_restored(now)?;
+            } else if is_replay && !self.store.is_restored()? {
+                tracing::error!("the mailbox has judged mail that the database has forgotten, so that is an old copy");
+                let mut warning = Transaction::default();
+                warning.restored();
+                self.store.commit(warning)?;
+            }
+            transaction = match self.judge(mail, arrival, now)? {
+                Ok(transaction) => transaction,
+                Err((post, why)) => self.set_aside(arrival, post, &why, now)?,
             };
             transaction.handled(identity, now);
-            transaction
-        };
+        } else if arrival.was_judged && arrival.bookmark == self.store.bookmark()? {
+            return Ok(());
+        } else if !arrival.was_judged {
+            tracing::info!("passed over a mail that was handled before");
+        }
         if let Some(bookmark) = &arrival.bookmark {
             transaction.bookmark(bookmark);
         }
         self.store.commit(transaction)
     }
 
-    fn tend(&mut self, now: u64) -> Result<Duration, Error> {
-        while let Some((time, id, note)) = self.store.first_due()? {
-            if time > now {
-                return Ok(Duration::from_secs(time - now));
-            }
-            let held = self.store.outbox().map(|parcel| Ok(parcel?.to)).collect::<Result<Vec<_>, StoreError>>()?;
-            let game = self.store.game(&id).unwrap_or_else(|error| {
-                tracing::error!("{error}");
-                None
-            });
-            let decision = game.map(|game| self.desk(now).expire(game, |address| held.contains(address)));
-            let (mut transaction, kinds) = self.enact(&decision.unwrap_or_default(), None, now)?;
-            if !kinds.is_empty() {
-                tracing::info!(game = %id, answers = %kinds.join(","), "a link is late");
-            }
-            transaction.discard(&note);
-            self.store.commit(transaction)?;
-        }
-        Ok(Duration::MAX)
-    }
-}
-
-impl Office {
-    fn desk(&self, now: u64) -> Desk<'_> {
-        Desk { address: &self.address, keys: &self.keys, now, days_for_a_link: self.days_for_a_link }
+    /// A mail that was set aside. Gives the trouble, if it is still there.
+    pub fn judge_again(&self, raw: Vec<u8>, now: u64) -> Result<Result<Transaction, String>, StoreError> {
+        let arrival = Arrival { raw, ..Arrival::default() };
+        Ok(self.judge(parse(&arrival), &arrival, now)?.map_err(|(_, why)| why))
     }
 
-    fn judge(&self, mail: Incoming, arrival: &Arrival, now: u64) -> Result<Transaction, StoreError> {
-        let Some(from) = mail.from.filter(|from| *from != self.address) else {
-            tracing::info!("passed over an automatic mail");
-            return Ok(Transaction::default());
-        };
-        let mut tokens: Vec<_> = mail.threading.iter().flat_map(|text| Token::find_in(text)).collect();
-        tokens.dedup();
-        if tokens.len() > MOST_TOKENS {
-            tokens.drain(MOST_TOKENS / 2..tokens.len() - MOST_TOKENS / 2);
-        }
-        let too_large = reason!("mail.too_large", megabytes = LARGEST_MAIL >> 20);
-        let texts = if arrival.is_oversized { Err(too_large) } else { Ok(mail.texts) };
-        let mut post =
-            Post { from, name: mail.name, message_id: mail.message_id, hash: Digest::of(&arrival.raw), tokens, texts };
-
-        let trouble = match catch_unwind(AssertUnwindSafe(|| self.answer(&post, now))) {
-            Ok(Err(damage @ StoreError::Damaged(_))) => damage.to_string(),
-            Ok(outcome) => return outcome,
-            Err(_) => "the judge has a bug; please report it".to_owned(),
-        };
-        (post.tokens, post.texts) = (Vec::new(), Err(reason!("mail.set_aside")));
-        Ok(set_aside(self.answer(&post, now)?, mail.identity, arrival, &trouble))
+    /// Stores a decision that no mail caused.
+    pub fn carry_out(&self, mut decision: Decision, now: u64) -> Result<(), StoreError> {
+        let mut transaction = Transaction::default();
+        self.enact(&mut decision, None, &mut transaction, now)?;
+        self.store.commit(transaction)
     }
 
-    fn answer(&self, post: &Post, now: u64) -> Result<Transaction, StoreError> {
-        let decision = self.desk(now).decide(post, &self.store)?;
-        let (transaction, kinds) = self.enact(&decision, Some(post), now)?;
-        let games: Vec<_> = decision.games.iter().map(|touched| touched.game.id().as_str()).collect();
-        tracing::info!(from = %post.from, game = %games.join(","), answers = %kinds.join(","), "judged a mail");
-        Ok(transaction)
-    }
-
-    /// Also gives the kinds of the letters, for the log.
-    fn enact(
+    fn judge(
         &self,
-        decision: &Decision,
-        post: Option<&Post>,
+        mail: Option<Incoming>,
+        arrival: &Arrival,
         now: u64,
-    ) -> Result<(Transaction, Vec<&'static str>), StoreError> {
-        let (mut transaction, mut kinds) = (Transaction::default(), Vec::new());
-        for Touched { game, minutes, .. } in decision.games.iter().filter(|touched| touched.is_changed) {
-            transaction.game(game, minutes)?;
-        }
-        for notice in &decision.notices {
-            let (matter, seat, to) = match (notice, post) {
-                (Notice::ToPlayer { game, player, matter }, _) => {
-                    let touched = &decision.games[*game];
-                    (matter, Some((touched, *player)), touched.game.address(*player))
-                }
-                (Notice::ToSender(matter), Some(post)) => (matter, None, &post.from),
-                (Notice::ToSender(_), None) => continue,
-            };
-            let letter = Letter::new(matter, seat.map(|(touched, player)| (&touched.game, player)));
-            let mut mail = Outgoing {
-                from: &self.address,
-                to,
-                subject: letter.subject.clone(),
-                date: now,
-                message_id: format!("{:.16}@{}", entropy()?.to_string(), self.address.domain()),
-                thread: None,
-                answers: post.filter(|post| post.from == *to).and_then(|post| post.message_id.as_deref()),
-                headers: vec![("X-Galloper-Kind", letter.kind.to_owned())],
-                text: &letter.text,
-                html: Some(&letter.html),
-                enclosures: Vec::new(),
-            };
-            if let Some((touched, player)) = seat {
-                self.address_to_seat(&mut mail, &letter, touched, player)?;
+    ) -> Result<Result<Transaction, Trouble>, StoreError> {
+        let Some(mail) = mail else { return Ok(Err((None, "it could not be parsed".to_owned()))) };
+        let (post, mut transaction) = (self.post(mail, arrival).map(Box::new), Transaction::default());
+        let attempt = catch_unwind(AssertUnwindSafe(|| match &post {
+            Some(post) => self.answer(post, &mut transaction, now),
+            None if let Some(returned) = mail::returned_text(&arrival.raw) => {
+                self.note_bounce(&returned, &mut transaction, now)
             }
-            transaction.post(&Parcel {
-                serial: self.store.next_serial()?,
-                to: to.clone(),
-                written: now,
-                raw: mail.as_the_judges(),
-            });
-            kinds.push(letter.kind);
+            None => {
+                tracing::info!("passed over an automatic mail");
+                Ok(())
+            }
+        }));
+        match attempt {
+            Ok(Err(damage @ StoreError::Damaged(_))) => Ok(Err((post, damage.to_string()))),
+            Ok(outcome) => outcome.map(|()| Ok(transaction)),
+            Err(_) => Ok(Err((post, BUG.to_owned()))),
         }
-        Ok((transaction, kinds))
     }
 
-    /// Adds the player's token, his thread, and his proof.
-    fn address_to_seat(
-        &self,
-        mail: &mut Outgoing,
-        letter: &Letter,
-        touched: &Touched,
-        player: usize,
-    ) -> Result<(), StoreError> {
-        let Touched { game, minutes, untold, .. } = touched;
-        let token = game.current_token(player);
-        let invitation = format!("{}.invitation@{}", game.first_token(player), self.address.domain());
-        mail.subject = format!("{} [{token}]", mail.subject);
-        (mail.message_id, mail.thread) = match letter.kind {
-            "invitation" => (invitation, None),
-            _ => (format!("{token}.{}", mail.message_id), Some(invitation)),
-        };
-        let waiting = if game.ledger.waits_for(player) { "yes" } else { "no" };
-        let (proof, is_complete) = Dispatch::headers(game, player, &untold[player]);
-        mail.headers.extend([("X-Galloper-Game", game.id().to_string()), ("X-Galloper-Waiting", waiting.to_owned())]);
-        mail.headers.extend(proof);
-        if letter.encloses_record || !is_complete {
-            let record = self.store.record(game.id())?.unwrap_or_default() + &minutes.page();
-            mail.enclosures.push(("text/plain", format!("{}.txt", game.id()), record));
-        }
-        mail.enclosures
-            .extend(letter.losses.clone().map(|json| ("application/json", format!("{}.json", game.id()), json)));
+    /// `None` for a robot's mail.
+    fn post(&self, mail: Incoming, arrival: &Arrival) -> Option<Post> {
+        let too_large = reason!("mail.too_large", megabytes = LARGEST_MAIL >> 20);
+        Some(Post {
+            from: mail.from.filter(|from| *from != self.address)?,
+            name: mail.name,
+            message_id: mail.message_id,
+            hash: Digest::of(&arrival.raw),
+            tokens: few(mail.threading.iter().flat_map(|text| Token::find_in(text)).collect()),
+            passes: few(mail.threading.iter().flat_map(|text| Pass::find_in(text)).collect()),
+            is_forged: self.authentication_server.as_ref().is_some_and(|server| mail::is_forged(&arrival.raw, server)),
+            is_replay: arrival.was_judged,
+            texts: if arrival.is_oversized { Err(too_large) } else { Ok(mail.texts) },
+        })
+    }
+
+    fn answer(&self, post: &Post, transaction: &mut Transaction, now: u64) -> Result<(), StoreError> {
+        let mut decision = self.desk(now).decide(post, &self.store)?;
+        let answers = self.enact(&mut decision, Some(post), transaction, now)?;
+        tracing::info!(from = %post.from, game = %games_in(&decision), %answers, "judged a mail");
         Ok(())
     }
+
+    fn note_bounce(&self, returned: &str, transaction: &mut Transaction, now: u64) -> Result<(), StoreError> {
+        let mut decision = self.desk(now).bounced(&few(Token::find_in(returned).collect()), &self.store)?;
+        let answers = self.enact(&mut decision, None, transaction, now)?;
+        tracing::info!(game = %games_in(&decision), %answers, "a mail has come back");
+        Ok(())
+    }
+
+    fn set_aside(
+        &self,
+        arrival: &Arrival,
+        mut post: Option<Box<Post>>,
+        why: &str,
+        now: u64,
+    ) -> Result<Transaction, StoreError> {
+        let mut transaction = Transaction::default();
+        if let Some(post) = &mut post {
+            (post.tokens, post.texts) = (Vec::new(), Err(reason!("mail.set_aside")));
+            match self.answer(post, &mut transaction, now) {
+                // What is known of the writer may be the very thing that is damaged.
+                Err(StoreError::Damaged(_)) => transaction = Transaction::default(),
+                outcome => outcome?,
+            }
+        }
+        let id = transaction.refer_to_operator(&arrival.raw, post.as_ref().map(|post| &post.from), why, now)?;
+        tracing::error!(%id, "set a mail aside: {why}");
+        Ok(transaction)
+    }
 }
 
-fn set_aside(mut transaction: Transaction, identity: Digest, arrival: &Arrival, trouble: &str) -> Transaction {
-    tracing::error!("set aside the mail {identity}: {trouble}");
-    transaction.set_aside(identity, &arrival.raw);
-    transaction
+fn parse(arrival: &Arrival) -> Option<Incoming> {
+    catch_unwind(|| Incoming::parse(&arrival.raw, arrival.name.as_deref())).ok()
+}
+
+fn few<T: PartialEq>(mut found: Vec<T>) -> Vec<T> {
+    found.dedup();
+    if found.len() > MOST_TOKENS {
+        found.drain(MOST_TOKENS / 2..found.len() - MOST_TOKENS / 2);
+    }
+    found
+}
+
+fn games_in(decision: &Decision) -> String {
+    decision.games.iter().map(|touched| touched.game.id().as_str()).collect::<Vec<_>>().join(",")
 }
 
 impl Cabinet for Store {
@@ -202,6 +227,10 @@ impl Cabinet for Store {
 
     fn games_of(&self, address: &Address) -> Result<Vec<(GameId, bool)>, StoreError> {
         self.games_of(address)
+    }
+
+    fn correspondent(&self, address: &Address) -> Result<Correspondent, StoreError> {
+        self.correspondent(address)
     }
 
     fn entropy(&self) -> Result<Digest, StoreError> {

@@ -19,6 +19,7 @@ pub use self::cover::{Cover, Form};
 pub use self::dispatch::Dispatch;
 pub use self::papers::{Papers, Pledges, Shelf};
 use self::places::Places;
+pub use self::rebuild::carry_on;
 pub use self::receipts::{Voucher, export};
 use self::sent::Found;
 pub use self::sent::Testimony;

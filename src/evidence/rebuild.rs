@@ -2,14 +2,24 @@
 
 use std::collections::BTreeMap;
 
-use super::Dispatch;
+use super::{Dispatch, Papers};
 use crate::dice::{CHAIN_LENGTH, Dice, Stream, seed};
 use crate::reason::{Reason, reason};
 use crate::record::{self, Audit, Entry, Transcript};
 
 /// From the first entry to the last signature before any gap.
 pub fn record(dispatches: &[&Dispatch]) -> String {
-    let mut entries = BTreeMap::new();
+    extend(BTreeMap::new(), dispatches)
+}
+
+/// A record that stops short, with as much more as the same judge's mails hold.
+pub fn carry_on(record: &str, papers: &Papers) -> String {
+    let start = Transcript::of(record);
+    let dispatches = start.claim().map(|(game, key)| papers.dispatches(&game, Some(key))).unwrap_or_default();
+    extend((0..).map_while(|index| Some((index, start.entry(index)?.to_owned()))).collect(), &dispatches)
+}
+
+fn extend(mut entries: BTreeMap<usize, String>, dispatches: &[&Dispatch]) -> String {
     for dispatch in dispatches {
         for (index, entry) in dispatch.numbered_entries() {
             entries.entry(index).or_insert_with(|| entry.to_owned());

@@ -19,6 +19,7 @@ pub(super) struct Proposal {
     roll: Vec<(Camp, Address)>,
     challenger_side: Option<String>,
     origin: Origin,
+    is_private: bool,
 }
 
 /// Fresh from the operating system, for one game.
@@ -31,7 +32,6 @@ pub(super) struct Endowment {
 pub(super) struct Opened {
     pub game: Game,
     pub minutes: Minutes,
-    pub origin: Origin,
 }
 
 impl Proposal {
@@ -61,6 +61,7 @@ impl Proposal {
             roll: ours.chain(challenge.opponents.iter().map(|address| (Camp::Opponent, address.clone()))).collect(),
             challenger_side: challenge.side.clone(),
             origin: Origin { rematch_of: None, given: given.iter().map(scenario::pinned).collect() },
+            is_private: challenge.is_private,
         })
     }
 
@@ -84,6 +85,7 @@ impl Proposal {
             roll: players.into_iter().map(|player| (camp(player), game.address(player).clone())).collect(),
             challenger_side: table.sides().into_iter().find(|other| Some(*other) != side(asker)).map(str::to_owned),
             origin: Origin { rematch_of: Some(game.id().clone()), given: Vec::new() },
+            is_private: game.dossier.is_private,
         })
     }
 }
@@ -91,7 +93,7 @@ impl Proposal {
 impl Desk<'_> {
     /// Commits to the dice and signs, before any player has said a word about salt.
     pub(super) fn open_game(&self, proposal: Proposal, endowment: Endowment) -> Result<Opened, Reason> {
-        let Proposal { rules, terms, dice, roll, challenger_side, origin } = proposal;
+        let Proposal { rules, terms, dice, roll, challenger_side, origin, is_private } = proposal;
         for (place, (_, at)) in roll.iter().enumerate() {
             if at.same_mailbox(self.address) {
                 return Err(reason!("judge.challenge_the_judge", at));
@@ -104,10 +106,25 @@ impl Desk<'_> {
         let Endowment { id, secret, last_link } = endowment;
         let players = roll
             .iter()
-            .map(|(_, address)| Player { address: address.clone(), prompt: 0, untold: Vec::new() })
+            .map(|(_, address)| Player {
+                address: address.clone(),
+                prompt: 0,
+                untold: Vec::new(),
+                tenancy: 0,
+                absence: None,
+            })
             .collect();
-        let dossier =
-            Dossier { players, secret, chain: Chain::new(last_link), sealed: Vec::new(), rematch: None, due: None };
+        let dossier = Dossier {
+            players,
+            secret,
+            chain: Chain::new(last_link),
+            sealed: Vec::new(),
+            rematch: None,
+            due: None,
+            origin,
+            is_private,
+            hold: None,
+        };
         let invited = roll
             .iter()
             .enumerate()
@@ -126,6 +143,6 @@ impl Desk<'_> {
         let mut minutes = Minutes::new(Detail::Story);
         let mut ledger = Ledger::open(opening, &mut minutes)?;
         ledger.sign(&self.keys.current, &mut minutes);
-        Ok(Opened { game: Game { dossier, ledger }, minutes, origin })
+        Ok(Opened { game: Game { dossier, ledger }, minutes })
     }
 }

@@ -3,13 +3,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Decision, Desk, Game, Matter, News, Touched};
+use super::correspondent::{DAY, HOUR};
+use super::{Decision, Desk, Game, Matter, News};
 use crate::notation::Address;
 use crate::record::Minutes;
 use crate::rules::Detail;
 
-const HOUR: u64 = 60 * 60;
-const DAY: u64 = 24 * HOUR;
 /// However long the judge was down, nobody forfeits without this many days' warning.
 pub const DAYS_OF_WARNING: u32 = 2;
 
@@ -24,7 +23,7 @@ pub(super) struct Due {
 
 impl Desk<'_> {
     pub(super) fn start_the_clock(&self, game: &mut Game) {
-        let days = self.days_for_a_link;
+        let days = self.policy.days_for_a_link;
         let at = self.now + u64::from(days.saturating_sub(DAYS_OF_WARNING)) * DAY;
         game.dossier.due = game.ledger.is_owed_for_dice().then_some(Due { at, is_warned: false, days });
     }
@@ -32,9 +31,10 @@ impl Desk<'_> {
     /// For a game whose time has come, once all waiting mail is judged. `is_held` says whether mail to
     /// an address has still not left the judge, in which case its owner is not to blame.
     pub fn expire(&self, mut game: Game, is_held: impl Fn(&Address) -> bool) -> Decision {
-        let mut decision = Decision::default();
-        let key = self.keys.get(game.ledger.opening().key);
-        let Some((due, key)) = game.dossier.due.filter(|due| due.at <= self.now).zip(key) else { return decision };
+        let key = self.keys.get(game.ledger.opening().key).filter(|_| game.dossier.hold.is_none());
+        let Some((due, key)) = game.dossier.due.filter(|due| due.at <= self.now).zip(key) else {
+            return Decision::default();
+        };
         let late: Vec<_> = game.players().filter(|player| game.ledger.waits_for(*player)).collect();
         let mut minutes = Minutes::new(Detail::Story);
         let mut tidings = Vec::new();
@@ -48,12 +48,9 @@ impl Desk<'_> {
             game.dossier.due = None;
             if game.ledger.forfeit(&mut minutes).is_ok() {
                 game.ledger.sign(key, &mut minutes);
-                let news = News { steps: std::mem::take(&mut minutes.steps).into(), ..News::default() };
-                let matter = || if game.ledger.has_begun() { Matter::Report(news.clone()) } else { Matter::Declined };
-                tidings.extend(game.players().map(|player| (player, matter())));
+                tidings = game.tell_the_end(&mut minutes);
             }
         }
-        decision.add(Touched::new(game, minutes, true), tidings);
-        decision
+        Decision::about(game, minutes, tidings)
     }
 }

@@ -1,13 +1,36 @@
-//! What comes of a mail or a deadline: games to save, and notices to send.
+//! What comes of a mail, a deadline or an operator's act: things to save, and notices to send.
 
-use super::{Game, Matter, Notice};
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use super::{Cabinet, Correspondent, Game, Invitation, Matter, Notice};
+use crate::notation::{Address, GameId};
+use crate::reason::Reason;
 use crate::record::Minutes;
+use crate::rules::Detail;
 
-/// To be stored whole, or not at all, before any of it is sent.
+/// To be settled, and then stored whole or not at all, before any of it is sent.
 #[derive(Default)]
 pub struct Decision {
     pub games: Vec<Touched>,
+    /// By mailbox.
+    pub people: BTreeMap<String, Correspondent>,
+    /// Seats that an address has given up.
+    pub vacated: Vec<(Address, GameId)>,
     pub notices: Vec<Notice>,
+    /// The address that the mail spoke for, which an alias's own is not.
+    pub writer: Option<Address>,
+    pub postscript: Postscript,
+    /// Its letters were sent the first time, unless it now has something to apologise for.
+    pub(super) is_replay: bool,
+    pub(super) is_apology: bool,
+}
+
+/// For the foot of the first letter to the writer.
+#[derive(Default)]
+pub struct Postscript {
+    pub understood: Vec<String>,
+    pub warning: Option<Reason>,
 }
 
 /// A game that was opened, changed or asked about.
@@ -21,22 +44,74 @@ pub struct Touched {
 }
 
 impl Touched {
-    pub(super) fn new(mut game: Game, minutes: Minutes, is_changed: bool) -> Self {
-        game.dossier.players.iter_mut().for_each(|player| player.untold.extend(minutes.entries.iter().cloned()));
-        let untold = game.dossier.players.iter().map(|player| player.untold.clone()).collect();
-        Self { game, minutes, is_changed, untold }
+    pub(super) fn new(game: Game, minutes: Minutes, is_changed: bool) -> Self {
+        Self { game, minutes, is_changed, untold: Vec::new() }
     }
 }
 
 impl Decision {
     /// Gives the game's index.
-    pub(super) fn add(&mut self, mut touched: Touched, tidings: Vec<(usize, Matter)>) -> usize {
+    pub(super) fn add(&mut self, touched: Touched, tidings: Vec<(usize, Matter)>) -> usize {
         let game = self.games.len();
-        for (player, matter) in tidings {
-            touched.game.dossier.players[player].untold.clear();
-            self.notices.push(Notice::ToPlayer { game, player, matter });
-        }
         self.games.push(touched);
+        self.tell(game, tidings);
         game
+    }
+
+    pub(super) fn tell(&mut self, game: usize, tidings: Vec<(usize, Matter)>) {
+        self.notices.extend(tidings.into_iter().map(|(player, matter)| Notice::ToPlayer { game, player, matter }));
+    }
+
+    /// The index of a game that is about to be changed.
+    pub(super) fn take_up<C: Cabinet>(&mut self, id: &GameId, cabinet: &C) -> Result<Option<usize>, C::Error> {
+        let index = match self.games.iter().position(|touched| touched.game.id() == id) {
+            Some(index) => Some(index),
+            None => cabinet
+                .game(id)?
+                .map(|game| self.add(Touched::new(game, Minutes::new(Detail::Story), true), Vec::new())),
+        };
+        Ok(index.inspect(|index| self.games[*index].is_changed = true))
+    }
+
+    pub(super) fn person<C: Cabinet>(
+        &mut self,
+        address: &Address,
+        cabinet: &C,
+    ) -> Result<&mut Correspondent, C::Error> {
+        Ok(match self.people.entry(address.mailbox()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert(cabinet.correspondent(address)?),
+        })
+    }
+
+    /// Drops the notices to players who have stopped their mail, and reckons what each has been told.
+    pub fn settle<C: Cabinet>(&mut self, cabinet: &C) -> Result<(), C::Error> {
+        for Touched { game, minutes, untold, .. } in &mut self.games {
+            game.dossier.players.iter_mut().for_each(|player| player.untold.extend(minutes.entries.iter().cloned()));
+            *untold = game.dossier.players.iter().map(|player| player.untold.clone()).collect();
+        }
+        for notice in std::mem::take(&mut self.notices) {
+            if let Notice::ToPlayer { game, player, matter } = &notice {
+                let touched = &mut self.games[*game];
+                let seat = &mut touched.game.dossier.players[*player];
+                let has_stopped = match self.people.get(&seat.address.mailbox()) {
+                    Some(person) => person.has_stopped,
+                    None => cabinet.correspondent(&seat.address)?.has_stopped,
+                };
+                match matter {
+                    _ if has_stopped => continue,
+                    // The entries hold the challenger's own terms, which a stranger must ask for.
+                    Matter::Invitation(Invitation::Bare) => touched.untold[*player].clear(),
+                    Matter::Refusal { .. } if !touched.game.ledger.has_accepted(*player) => {
+                        touched.untold[*player].clear()
+                    }
+                    _ => seat.untold.clear(),
+                }
+            }
+            if !self.is_replay || (self.is_apology && matches!(notice.matter(), Matter::Refusal { .. })) {
+                self.notices.push(notice);
+            }
+        }
+        Ok(())
     }
 }

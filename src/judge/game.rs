@@ -6,12 +6,13 @@ use hmac::{Hmac, KeyInit, Mac};
 use serde::{Deserialize, Serialize};
 use sha2::Sha256;
 
-use super::Token;
 use super::deadline::Due;
+use super::notice::Origin;
 use super::token::CODE_BYTES;
+use super::{Invitation, Matter, News, Token};
 use crate::dice::{Chain, Digest};
 use crate::notation::{Address, GameId};
-use crate::record::{Ledger, Secret};
+use crate::record::{Ledger, Phase, Secret};
 use crate::rules::View;
 
 pub struct Game {
@@ -32,6 +33,29 @@ pub struct Dossier {
     /// So that two players who both ask for one get one.
     pub(super) rematch: Option<GameId>,
     pub(super) due: Option<Due>,
+    pub origin: Origin,
+    /// Kept out of the archive.
+    pub is_private: bool,
+    pub hold: Option<Hold>,
+}
+
+/// No order is taken, because the store has been put back from a backup.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Hold {
+    /// The number of entries that a player has proved the record once had.
+    pub behind: Option<u64>,
+    /// The players who say that nothing is missing.
+    pub(super) agreed: Vec<usize>,
+}
+
+/// Why a player is not hearing from the judge.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Absence {
+    /// His invitation is kept back until he answers an earlier one.
+    Uninvited,
+    Stopped,
+    Bounced,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -42,9 +66,17 @@ pub(super) struct Player {
     pub prompt: u64,
     /// The entries that no mail has yet carried to him.
     pub untold: Vec<String>,
+    /// Rises when the seat changes its address, which kills its tokens.
+    pub tenancy: u32,
+    pub absence: Option<Absence>,
 }
 
 impl Dossier {
+    /// Made from the game's own secret, so that a backup from before a renewal can follow it.
+    pub(super) fn renew_chain(&mut self, round: u32) {
+        self.chain = Chain::new(self.keyed_hash(format_args!("chain {round}")));
+    }
+
     pub(super) fn keyed_hash(&self, text: fmt::Arguments) -> Digest {
         // HMAC takes its key padded to a block.
         let mut key = [0; 64];
@@ -73,6 +105,25 @@ impl Game {
 
     pub fn player_with(&self, address: &Address) -> Option<usize> {
         self.players().find(|player| self.address(*player) == address)
+    }
+
+    pub fn absence(&self, player: usize) -> Option<Absence> {
+        self.dossier.players[player].absence
+    }
+
+    /// Somebody who never answered the invitation hears no more of it.
+    pub(super) fn tell_the_willing(&self, matter: impl Fn() -> Matter) -> Vec<(usize, Matter)> {
+        let willing = self.players().filter(|player| *player == 0 || self.ledger.has_accepted(*player));
+        willing.map(|player| (player, matter())).collect()
+    }
+
+    /// What to send a player who needs the game again.
+    pub(super) fn as_it_stands(&self) -> Matter {
+        match self.ledger.phase() {
+            Phase::Inviting => Matter::Invitation(Invitation::Again),
+            Phase::Declined => Matter::Declined,
+            _ => Matter::Report(News::default()),
+        }
     }
 
     /// When the judge must next look at this game even if nobody writes, and how many days it last allowed.
@@ -104,7 +155,8 @@ impl Game {
     }
 
     fn token(&self, player: usize, prompt: u64) -> Token {
-        let hash = self.dossier.keyed_hash(format_args!("token {} {player} {prompt}", self.id()));
+        let tenancy = self.dossier.players[player].tenancy;
+        let hash = self.dossier.keyed_hash(format_args!("token {} {player} {tenancy} {prompt}", self.id()));
         Token { game: self.id().clone(), prompt, code: std::array::from_fn::<_, CODE_BYTES, _>(|at| hash.0[at]) }
     }
 }

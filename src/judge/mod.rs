@@ -2,26 +2,33 @@
 //!
 //! Pure. Stored games, the signing key and fresh entropy are all handed in.
 
+mod absence;
 mod challenge;
+mod correspondent;
 mod deadline;
 mod decision;
 mod desk;
 mod dialect;
 mod game;
+mod hearing;
 mod notice;
 mod odds;
+mod operator;
 mod orders_file;
+mod personal;
+mod porter;
 mod preamble;
 mod scenario;
 mod sitting;
 mod token;
 
+pub use correspondent::Correspondent;
 pub use deadline::DAYS_OF_WARNING;
-pub use decision::{Decision, Touched};
-pub use desk::{Cabinet, Desk, Post};
+pub use decision::{Decision, Postscript, Touched};
+pub use desk::{Cabinet, Desk, Opener, Policy, Post};
 pub use dialect::dialect_for;
 pub use game::{Dossier, Game};
-pub use notice::{Matter, News, Notice, Salting, Summary};
+pub use notice::{Invitation, Matter, News, Notice, Salting, Summary, Word};
 pub use odds::{Prospect, Tally};
 pub use orders_file::{Chronicle, Outside, adjudicate};
-pub use token::Token;
+pub use token::{Pass, Token};

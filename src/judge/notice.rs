@@ -2,23 +2,47 @@
 
 use std::rc::Rc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::Game;
+use super::{Game, Pass};
 use crate::dice::Digest;
 use crate::notation::{Address, GameId, Header, Slip};
 use crate::record::{SaltSource, Step, Walk};
 use crate::rules::{Outcome, RuleSet};
 
+#[expect(clippy::enum_variant_names, reason = "they read as an address does")]
 pub enum Notice {
     /// To a player, at his seat's address and with his token. `game` indexes the decision's games.
-    ToPlayer { game: usize, player: usize, matter: Matter },
+    ToPlayer {
+        game: usize,
+        player: usize,
+        matter: Matter,
+    },
     /// To the From address, with no token.
     ToSender(Matter),
+    ToPerson {
+        to: Address,
+        pass: Pass,
+        matter: Matter,
+    },
+}
+
+impl Notice {
+    pub fn matter(&self) -> &Matter {
+        match self {
+            Self::ToPlayer { matter, .. } | Self::ToSender(matter) | Self::ToPerson { matter, .. } => matter,
+        }
+    }
 }
 
 pub enum Matter {
-    Invitation(Origin),
+    Invitation(Invitation),
+    /// Another player is not getting his mail.
+    Absent,
+    /// The game takes no order until it is resumed.
+    Held,
+    Private,
+    Personal(Word),
     /// His salt or commitment is in, and more are still wanted.
     Accepted(News),
     Declined,
@@ -47,8 +71,37 @@ pub enum Matter {
     },
 }
 
+impl Matter {
+    pub(super) fn refusal(slip: Box<Slip>) -> Self {
+        Self::Refusal { slip, done: Vec::new(), undone: Vec::new() }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Invitation {
+    Whole,
+    /// For a stranger: without the terms that the challenger wrote, for they could say anything.
+    Bare,
+    /// Whole, to somebody who has had one already.
+    Again,
+}
+
+/// About a person, and no one game.
+#[derive(Serialize)]
+#[serde(tag = "what", rename_all = "snake_case")]
+pub enum Word {
+    ConfirmStop,
+    Stopped,
+    ConfirmStart,
+    Started,
+    ConfirmAddress { old: Address, new: Address, is_move: bool },
+    AddressAsked { new: Address, is_move: bool },
+    AddressSettled { old: Address, new: Address, is_move: bool },
+}
+
 /// Where the terms of a game came from, beyond its options.
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Origin {
     pub rematch_of: Option<GameId>,
     /// The challenger's own headers, which the others must see before they accept.
@@ -100,7 +153,7 @@ impl Summary {
             side: ledger.seat_of(player).map(|seat| ledger.table().side(seat).to_owned()),
             waiting: ledger.waits_for(player),
             begun: ledger.has_begun(),
-            declined: ledger.declined_by().is_some(),
+            declined: ledger.is_finished() && !ledger.has_begun(),
             outcome: ledger.table().outcome().filter(|_| ledger.has_begun()),
         }
     }

@@ -30,14 +30,14 @@ pub struct Provenance {
     pub by_hand: bool,
 }
 
-/// A file's name as it is shown, and its text or why it cannot be read.
+/// A file's full name, and its cleaned text or why there is none.
 type Included = (String, Result<String, String>);
 
 /// What an orders file may need that is not in it.
 pub struct Outside<'a> {
     /// Serves if the file needs dice and has no `Seed:`.
     pub fresh_seed: &'a str,
-    /// For a name after `Include:`, that file's full name, and its cleaned text or why there is none.
+    /// For a name after `Include:`.
     pub include: &'a dyn Fn(&str) -> Included,
 }
 

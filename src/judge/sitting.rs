@@ -5,12 +5,15 @@
 
 use std::rc::Rc;
 
-use super::{Desk, Game, Matter, News, Post, Salting};
+use super::{Desk, Game, Matter, News, Post, Salting, Token, Touched};
 use crate::dice::{Chain, Digest};
 use crate::notation::{Command, Enquiry, Fault, Gesture, Instruction};
 use crate::reason::{Reason, reason};
 use crate::record::{Acceptance, Minutes, Phase, SaltSource, Secret, SigningKey, Walk};
 use crate::rules::{Checked, Detail, Seat};
+
+/// An order may throw past this, but no order follows it in the same mail.
+const MOST_DICE: usize = 20_000;
 
 pub(super) struct Sitting {
     pub game: Game,
@@ -23,6 +26,10 @@ pub(super) struct Sitting {
     news: News,
     enquiries: Vec<Enquiry>,
     disputes: Vec<Rc<Walk>>,
+    /// Whether the dossier has changed, though the record may not have.
+    pub is_amended: bool,
+    /// About the hold, or the archive.
+    asides: Vec<(usize, Matter)>,
 }
 
 /// The furthest-reaching thing that the mail did.
@@ -40,12 +47,14 @@ struct Standing {
     has_begun: bool,
     genesis: Option<Digest>,
     request: Option<u32>,
+    is_held: bool,
     draw_offered_by: Option<Seat>,
 }
 
 impl Standing {
-    fn of(Game { ledger, .. }: &Game) -> Self {
+    fn of(Game { ledger, dossier }: &Game) -> Self {
         Self {
+            is_held: dossier.hold.is_some(),
             has_begun: ledger.has_begun(),
             genesis: ledger.round().genesis,
             request: ledger.request().map(|request| request.n),
@@ -55,8 +64,15 @@ impl Standing {
 }
 
 impl Sitting {
-    pub fn new(game: Game, player: usize, is_current: bool) -> Self {
+    /// `tokens` are the mail's, of which one at least is this player's.
+    pub fn new(mut game: Game, player: usize, tokens: &[Token]) -> Self {
+        let is_current = tokens.contains(&game.current_token(player));
+        let his = tokens.iter().filter(|token| game.owner_of(token) == Some(player));
+        let newest = his.map(|token| token.prompt).max().unwrap_or_default();
+        let is_behind = game.note_prompt(newest);
         Self {
+            is_amended: game.dossier.players[player].absence.take().is_some() || is_behind,
+            asides: if is_behind { game.tell_the_willing(|| Matter::Held) } else { Vec::new() },
             before: Standing::of(&game),
             game,
             player,
@@ -73,6 +89,22 @@ impl Sitting {
     pub fn hear(&mut self, instruction: &Instruction, post: &Post) -> Result<(), Fault> {
         let Game { dossier, ledger } = &mut self.game;
         let heard = match &instruction.command {
+            Command::Order(_)
+            | Command::Gesture(_)
+            | Command::Accept(_)
+            | Command::Decline
+            | Command::Commit(_)
+            | Command::Link(..)
+                if let Some(hold) = &dossier.hold =>
+            {
+                Err(reason!("judge.held", is_behind = hold.behind.is_some()))
+            }
+            Command::Resume => self.resume(),
+            Command::Private => {
+                (dossier.is_private, self.is_amended) = (true, true);
+                self.asides.push((self.player, Matter::Private));
+                Ok(())
+            }
             Command::Order(_) | Command::Gesture(_) => return self.order(instruction, instruction.source),
             accept if accept.takes_the_draw() && ledger.table().draw_offered_by().is_some() => {
                 return self.order(instruction, "draw");
@@ -88,6 +120,7 @@ impl Sitting {
             // The desk deals with these.
             Command::Challenge(_)
             | Command::Rematch
+            | Command::Personal(_)
             | Command::Dispute(_)
             | Command::Games
             | Command::Rules(_)
@@ -102,12 +135,15 @@ impl Sitting {
         }
     }
 
-    /// Signs what was written, renews the tokens, and says who is told what. `spare` is fresh entropy,
-    /// for a new chain if this one is spent.
-    pub fn close(mut self, desk: &Desk, key: &SigningKey, spare: Digest) -> (Game, Minutes, Vec<(usize, Matter)>) {
+    pub fn has_accepted_now(&self) -> bool {
+        self.news.salting.is_some()
+    }
+
+    /// Signs what was written, renews the tokens, and says who is told what.
+    pub fn close(mut self, desk: &Desk, key: &SigningKey) -> (Touched, Vec<(usize, Matter)>) {
         let Game { dossier, ledger } = &mut self.game;
         if ledger.phase() == Phase::Spent {
-            dossier.chain = Chain::new(spare);
+            dossier.renew_chain(ledger.round().number + 1);
             // It is allowed in this phase.
             let _ = ledger.renew(dossier.chain.commitment(), &mut self.minutes);
         }
@@ -141,7 +177,9 @@ impl Sitting {
                 self.game.players().map(|player| (player, Matter::Dispute { by: self.player, walk: walk.clone() })),
             );
         }
-        (self.game, self.minutes, notices)
+        notices.append(&mut self.asides);
+        let is_changed = self.is_amended || !self.minutes.entries.is_empty();
+        (Touched::new(self.game, self.minutes, is_changed), notices)
     }
 
     /// The legal orders most like a line of his that could not be read.
@@ -164,6 +202,10 @@ impl Sitting {
             Phase::Declined if is_written => {
                 (is_writer || player == 0 || ledger.has_accepted(player)).then_some(Matter::Declined)
             }
+            Phase::Inviting if is_writer && self.enquiries.contains(&Enquiry::Board) => Some(self.game.as_it_stands()),
+            Phase::Inviting if is_public && !is_written => {
+                (is_writer || ledger.has_accepted(player)).then(|| self.game.as_it_stands())
+            }
             _ if is_public || (is_writer && self.enquiries.contains(&Enquiry::Board)) => Some(Matter::Report(news)),
             Phase::Inviting | Phase::Renewing if is_writer && is_written => Some(Matter::Accepted(news)),
             // A good link gets no mail of its own: the report will soon follow.
@@ -184,6 +226,14 @@ impl Sitting {
         ledger.accept(self.player, acceptance, &mut links(&dossier.chain), &mut self.minutes)?;
         self.news.salting = Some(Salting { source, text, salt });
         self.change = self.change.max(Change::Private);
+        Ok(())
+    }
+
+    fn resume(&mut self) -> Result<(), Reason> {
+        if !self.game.agree_to_resume(self.player)? {
+            self.asides.push((self.player, Matter::Held));
+        }
+        self.is_amended = true;
         Ok(())
     }
 
@@ -222,6 +272,10 @@ impl Sitting {
         if instruction.seat.is_some_and(|named| table.seat_named(named).is_none_or(|named| table.side(named) != side)) {
             return Err(reason!("judge.not_your_side", side));
         }
+        let throws = self.minutes.steps.iter().filter_map(|step| step.throw.as_ref());
+        if throws.map(|throw| throw.dice.len()).sum::<usize>() >= MOST_DICE {
+            return Err(reason!("judge.too_many_dice", most = MOST_DICE));
+        }
         // In any other phase there is something better to be told.
         if !self.is_current && gesture != Some(Gesture::Resign) && ledger.phase() == Phase::Playing {
             return Err(reason!("judge.old_position"));
@@ -254,8 +308,8 @@ impl Sitting {
     }
 
     fn enquire(&mut self, enquiry: Enquiry) -> Result<(), Reason> {
-        let is_request_again = enquiry == Enquiry::Board && self.game.ledger.phase() == Phase::Requesting;
-        if enquiry != Enquiry::Record && !is_request_again {
+        let is_asked_again = enquiry == Enquiry::Board && self.game.ledger.phase() != Phase::Declined;
+        if enquiry != Enquiry::Record && !is_asked_again {
             self.game.ledger.require_begun()?;
         }
         if !self.enquiries.contains(&enquiry) {

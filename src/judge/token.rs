@@ -8,7 +8,9 @@ use nom::bytes::complete::{take, take_while_m_n};
 use nom::character::complete::{char, u64 as number};
 use nom::combinator::map_opt;
 use nom::sequence::delimited;
+use serde::{Deserialize, Serialize};
 
+use crate::dice::Digest;
 use crate::notation::GameId;
 use crate::notation::lex::Parsed;
 
@@ -42,5 +44,27 @@ impl Token {
 impl fmt::Display for Token {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}-{}-{}", self.game, self.prompt, hex::encode(self.code))
+    }
+}
+
+/// `pass-0a1b2c3d4e5f`: a token for an address, where there is no game to give one.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Pass(String);
+
+impl Pass {
+    const LABEL: &str = "pass-";
+
+    pub(super) fn new(entropy: Digest) -> Self {
+        Self(hex::encode(&entropy.0[..CODE_BYTES]))
+    }
+
+    pub fn find_in(text: &str) -> impl Iterator<Item = Self> {
+        text.split(Self::LABEL).skip(1).filter_map(|rest| Some(Self(rest.get(..2 * CODE_BYTES)?.to_ascii_lowercase())))
+    }
+}
+
+impl fmt::Display for Pass {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", Self::LABEL, self.0)
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use rustls::pki_types::CertificateDer;
 use serde::Deserialize;
 
-use super::MailError;
+use super::{MailError, Secret};
 
 /// No socket waits longer than this for a server.
 pub const PATIENCE: Duration = Duration::from_secs(60);
@@ -24,7 +24,7 @@ pub struct Account {
 #[derive(Clone)]
 pub struct Login {
     pub user: String,
-    pub password: String,
+    pub secret: Secret,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -56,22 +56,29 @@ impl Account {
         }
     }
 
-    pub(super) fn login_refused(&self, section: &str, answer: &dyn std::fmt::Display) -> MailError {
-        let Some(Login { user, password }) = &self.login else {
-            return MailError::Misconfigured(format!(
-                "{} wants a login; add `password_env` or `password_file` under [{section}]",
-                self.describe(section)
-            ));
-        };
-        // A server may echo what it was sent.
-        let answer = answer.to_string().replace(password, "...");
+    pub(super) fn wants_login(&self, section: &str) -> MailError {
         MailError::Misconfigured(format!(
-            "{} refused the login of {user} ({answer}); check `user` and the password under [{section}]",
+            "{} wants a login; add `password_env`, `password_file` or `token_command` under [{section}]",
             self.describe(section)
         ))
     }
 
-    pub(super) fn describe(&self, section: &str) -> String {
+    /// `shown` is the password or token that was sent.
+    pub(super) fn login_refused(&self, section: &str, shown: &str, answer: &dyn std::fmt::Display) -> MailError {
+        let Some(Login { user, secret }) = &self.login else { return self.wants_login(section) };
+        // A server may echo what it was sent.
+        let answer = answer.to_string().replace(shown, "...");
+        let cure = match secret {
+            Secret::Password(_) => "the password",
+            Secret::Token { .. } => "`token_command`",
+        };
+        MailError::Misconfigured(format!(
+            "{} refused the login of {user} ({answer}); check `user` and {cure} under [{section}]",
+            self.describe(section)
+        ))
+    }
+
+    pub fn describe(&self, section: &str) -> String {
         format!("the {} server {}:{}", section.to_uppercase(), self.host, self.port)
     }
 }

@@ -1,16 +1,14 @@
 //! Reading a mailbox by IMAP. Progress is kept by UID, never by sequence number or the Seen flag.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use imap::Session;
-use imap::types::{Flag, UnsolicitedResponse};
+use imap::types::{Flag, Mailbox, UnsolicitedResponse};
 
 use super::login::open;
 use super::wire::Wire;
-use super::{Account, Arrival, Inbox, LARGEST_MAIL, MailError, Tenure, sleep};
+use super::{Account, Arrival, Bell, GLIMPSE, Inbox, LARGEST_MAIL, MailError, Tenure};
 
 /// Well within the 29 minutes of RFC 2177, and within what home routers remember.
 const LONGEST_IDLE: Duration = Duration::from_secs(4 * 60);
@@ -21,7 +19,7 @@ pub struct ImapInbox {
     account: Account,
     folder: String,
     tenure: Tenure,
-    stop: Arc<AtomicBool>,
+    bell: Bell,
     read: Bookmark,
     connection: Option<Connection>,
 }
@@ -36,28 +34,46 @@ struct Bookmark {
 struct Connection {
     session: Session<Wire>,
     can_idle: bool,
-    /// UIDs and sizes, oldest first.
-    waiting: VecDeque<(u32, u32)>,
+    /// The flag that says a mail has been judged.
+    mark: Flag<'static>,
+    /// Oldest first.
+    waiting: VecDeque<Listed>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Listed {
+    uid: u32,
+    size: u32,
+    is_marked: bool,
+}
+
+/// A keyword of our own, where the server will keep one.
+fn mark_for(mailbox: &Mailbox) -> Flag<'static> {
+    if mailbox.permanent_flags.contains(&Flag::MayCreate) { Flag::Custom("$Galloper".into()) } else { Flag::Answered }
+}
+
+impl Connection {
+    /// Nothing is lost or repeated for want of the mark, so a refusal is no matter.
+    fn mark(&mut self, uid: u32) -> imap::Result<()> {
+        match self.session.uid_store(uid.to_string(), format!("+FLAGS.SILENT (\\Seen {})", self.mark)) {
+            Ok(_) | Err(imap::Error::No(_) | imap::Error::Bad(_)) => Ok(()),
+            Err(error) => Err(error),
+        }
+    }
 }
 
 impl ImapInbox {
-    pub fn new(
-        account: Account,
-        folder: String,
-        bookmark: Option<&str>,
-        tenure: Tenure,
-        stop: Arc<AtomicBool>,
-    ) -> Self {
+    pub fn new(account: Account, folder: String, bookmark: Option<&str>, tenure: Tenure, bell: Bell) -> Self {
         let read = bookmark.and_then(|bookmark| {
             let (mailbox, uid) = bookmark.rsplit_once(' ')?;
             Some(Bookmark { mailbox: mailbox.to_owned(), uid: uid.parse().ok()? })
         });
-        Self { account, folder, tenure, stop, read: read.unwrap_or_default(), connection: None }
+        Self { account, folder, tenure, bell, read: read.unwrap_or_default(), connection: None }
     }
 
     fn connect(&mut self) -> Result<Connection, MailError> {
         let account = &self.account;
-        let (mut session, selected) = open(account, &self.folder, self.tenure.is_guest(), self.stop.clone())?;
+        let (mut session, selected) = open(account, &self.folder, self.tenure.is_guest(), self.bell.clone())?;
         let can_idle =
             session.capabilities().map_err(|error| account.connection_error("imap", &error))?.has_str("IDLE");
         let user = account.login.as_ref().map_or("", |login| &login.user);
@@ -67,7 +83,12 @@ impl ImapInbox {
             // Everything is offered again; the store knows which mails it has handled.
             self.read = Bookmark { mailbox, uid: 0 };
         }
-        Ok(Connection { session, can_idle, waiting: VecDeque::new() })
+        let mut connection = Connection { session, can_idle, mark: mark_for(&selected), waiting: VecDeque::new() };
+        // The last mail may have been judged just before a crash or a cut.
+        if self.read.uid > 0 && !self.tenure.is_guest() {
+            connection.mark(self.read.uid).map_err(|error| account.connection_error("imap", &error))?;
+        }
+        Ok(connection)
     }
 
     /// Any failure drops the connection, and the next call makes a new one.
@@ -97,7 +118,7 @@ impl ImapInbox {
             let Some(size) = mail.size else { continue };
             let arrived = mail.internal_date().map_or(u64::MAX, |date| date.timestamp().max(0).cast_unsigned());
             if !self.tenure.ignores(arrived, mail.flags().contains(&Flag::Seen)) {
-                connection.waiting.push_back((uid, size));
+                connection.waiting.push_back(Listed { uid, size, is_marked: mail.flags().contains(&connection.mark) });
             }
             newest = newest.max(uid);
         }
@@ -115,14 +136,14 @@ impl Inbox for ImapInbox {
             if connection.waiting.is_empty() {
                 inbox.look_for_mail(connection)?;
             }
-            while let Some(&(uid, size)) = connection.waiting.front() {
+            while let Some(&Listed { uid, size, is_marked }) = connection.waiting.front() {
                 let is_oversized = size as usize > LARGEST_MAIL;
-                let query = if is_oversized { "BODY.PEEK[HEADER]" } else { "BODY.PEEK[]" };
-                let fetched = connection.session.uid_fetch(uid.to_string(), query)?;
-                match fetched.iter().find_map(|mail| mail.body().or(mail.header())) {
+                let range = if is_oversized { format!("<0.{GLIMPSE}>") } else { String::new() };
+                let fetched = connection.session.uid_fetch(uid.to_string(), format!("BODY.PEEK[]{range}"))?;
+                match fetched.iter().find_map(|mail| mail.body()) {
                     Some(raw) => {
-                        let bookmark = Some(format!("{} {uid}", inbox.read.mailbox));
-                        return Ok(Some(Arrival { raw: raw.to_vec(), is_oversized, name: None, bookmark }));
+                        let (raw, bookmark) = (raw.to_vec(), Some(format!("{} {uid}", inbox.read.mailbox)));
+                        return Ok(Some(Arrival { raw, is_oversized, was_judged: is_marked, name: None, bookmark }));
                     }
                     // Somebody has deleted it.
                     None => _ = connection.waiting.pop_front(),
@@ -134,20 +155,13 @@ impl Inbox for ImapInbox {
 
     fn done(&mut self) -> Result<(), MailError> {
         self.with_connection(|inbox, connection| {
-            let Some((uid, _)) = connection.waiting.pop_front() else { return Ok(()) };
+            let Some(Listed { uid, .. }) = connection.waiting.pop_front() else { return Ok(()) };
             inbox.read.uid = uid;
-            if inbox.tenure.is_guest() {
-                return Ok(());
-            }
-            // Only a courtesy to whoever looks into the mailbox, so a refusal is no matter.
-            match connection.session.uid_store(uid.to_string(), "+FLAGS.SILENT (\\Seen)") {
-                Ok(_) | Err(imap::Error::No(_)) => Ok(()),
-                Err(error) => Err(error),
-            }
+            if inbox.tenure.is_guest() { Ok(()) } else { connection.mark(uid) }
         })
     }
 
-    fn wait(&mut self, longest: Duration, stop: &AtomicBool) -> Result<(), MailError> {
+    fn wait(&mut self, longest: Duration, bell: &Bell) -> Result<(), MailError> {
         self.with_connection(|_, Connection { session, can_idle, .. }| {
             let is_new_mail = |news: UnsolicitedResponse| matches!(news, UnsolicitedResponse::Exists(_));
             // News that came with an earlier answer is not repeated in IDLE.
@@ -161,7 +175,7 @@ impl Inbox for ImapInbox {
                     .keepalive(false)
                     .wait_while(|news| !is_new_mail(news))?;
             } else {
-                sleep(longest.min(POLL), stop);
+                bell.sleep(longest.min(POLL));
             }
             Ok(())
         })
@@ -178,7 +192,7 @@ impl Drop for ImapInbox {
 
 /// The newest mails in a folder that have a word in their subject, or in the ID of the mail that they answer.
 pub fn search(account: &Account, folder: &str, word: &str, most: usize) -> Result<Vec<Vec<u8>>, MailError> {
-    let (mut session, _) = open(account, folder, true, Arc::default())?;
+    let (mut session, _) = open(account, folder, true, Bell::default())?;
     let mut fetch = || -> imap::Result<_> {
         let mut uids: Vec<_> =
             session.uid_search(format!("OR SUBJECT {word} HEADER In-Reply-To {word}"))?.into_iter().collect();

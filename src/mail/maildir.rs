@@ -4,22 +4,23 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use super::{Arrival, Carrier, Delivery, Inbox, LARGEST_MAIL, MailError, Tenure, sleep};
+use super::{Arrival, Bell, Carrier, Delivery, GLIMPSE, Inbox, LARGEST_MAIL, MailError, Tenure};
 use crate::dice::Digest;
 use crate::notation::Address;
 
 const POLL: Duration = Duration::from_millis(200);
-/// Replied to and seen.
-const HANDLED: &str = ":2,RS";
+/// A keyword flag of our own.
+const MARK: char = 'g';
 
 pub struct Maildir {
     root: PathBuf,
     tenure: Tenure,
+    /// When the newest mail that the store knows was delivered.
+    read_to: SystemTime,
     /// Newest first.
-    waiting: Vec<PathBuf>,
+    waiting: Vec<(SystemTime, PathBuf)>,
     has_looked_in_cur: bool,
     /// A guest renames nothing, so it must remember what it has seen.
     seen: HashSet<String>,
@@ -28,11 +29,23 @@ pub struct Maildir {
 impl Maildir {
     /// Makes the folders if they are not there.
     pub fn open(root: &Path, tenure: Tenure) -> Result<Self, MailError> {
-        let maildir =
-            Self { root: root.to_owned(), tenure, waiting: Vec::new(), has_looked_in_cur: false, seen: HashSet::new() };
+        let maildir = Self {
+            root: root.to_owned(),
+            tenure,
+            read_to: UNIX_EPOCH,
+            waiting: Vec::new(),
+            has_looked_in_cur: false,
+            seen: HashSet::new(),
+        };
         let made = ["new", "cur", "tmp"].iter().try_for_each(|folder| fs::create_dir_all(root.join(folder)));
         made.map_err(|error| MailError::Misconfigured(maildir.trouble(&error).to_string()))?;
         Ok(maildir)
+    }
+
+    /// Marked mail from after the bookmark is offered again.
+    pub fn from(self, bookmark: Option<&str>) -> Self {
+        let nanoseconds = bookmark.and_then(|bookmark| bookmark.strip_prefix("maildir ")?.parse().ok());
+        Self { read_to: UNIX_EPOCH + Duration::from_nanos(nanoseconds.unwrap_or(0)), ..self }
     }
 
     /// Delivering the same mail again leaves one copy.
@@ -53,7 +66,8 @@ impl Maildir {
             found.extend(self.list("cur")?);
         }
         found.sort_unstable();
-        self.waiting = found.into_iter().rev().map(|(_, path)| path).collect();
+        found.reverse();
+        self.waiting = found;
         Ok(())
     }
 
@@ -62,8 +76,7 @@ impl Maildir {
         for entry in fs::read_dir(self.root.join(folder))? {
             let path = entry?.path();
             let (name, flags) = split_name(&path);
-            let is_done = if self.tenure.is_guest() { self.seen.contains(&name) } else { flags.contains('R') };
-            if name.starts_with('.') || is_done {
+            if name.starts_with('.') || self.seen.contains(&name) {
                 continue;
             }
             let Some(arrived) =
@@ -72,7 +85,8 @@ impl Maildir {
                 continue;
             };
             let seconds = arrived.duration_since(UNIX_EPOCH).map_or(0, |age| age.as_secs());
-            if folder == "new" || !self.tenure.ignores(seconds, flags.contains('S')) {
+            let is_done = !self.tenure.is_guest() && flags.contains(MARK) && arrived < self.read_to;
+            if folder == "new" || !(is_done || self.tenure.ignores(seconds, flags.contains('S'))) {
                 found.push((arrived, path));
             }
         }
@@ -96,15 +110,27 @@ impl Inbox for Maildir {
         if self.waiting.is_empty() {
             self.look_for_mail().map_err(|error| self.trouble(&error))?;
         }
-        while let Some(path) = self.waiting.last() {
+        while let Some((arrived, path)) = self.waiting.last() {
             let mut raw = Vec::new();
-            match File::open(path).and_then(|file| file.take(LARGEST_MAIL as u64 + 1).read_to_end(&mut raw)) {
-                Ok(size) => {
-                    let is_oversized = size > LARGEST_MAIL;
-                    if is_oversized {
-                        raw.truncate(64 * 1024);
-                    }
-                    return Ok(Some(Arrival { raw, is_oversized, name: Some(split_name(path).0), bookmark: None }));
+            let read = File::open(path).and_then(|file| {
+                let is_oversized = file.metadata()?.len() > LARGEST_MAIL as u64;
+                file.take(if is_oversized { GLIMPSE } else { LARGEST_MAIL } as u64)
+                    .read_to_end(&mut raw)
+                    .map(|_| is_oversized)
+            });
+            match read {
+                Ok(is_oversized) => {
+                    let (name, flags) = split_name(path);
+                    self.read_to = self.read_to.max(*arrived.min(&SystemTime::now()));
+                    let read_to = self.read_to.duration_since(UNIX_EPOCH).unwrap_or_default();
+                    let bookmark = (!self.tenure.is_guest()).then(|| format!("maildir {}", read_to.as_nanos()));
+                    return Ok(Some(Arrival {
+                        raw,
+                        is_oversized,
+                        was_judged: flags.contains(MARK),
+                        name: Some(name),
+                        bookmark,
+                    }));
                 }
                 Err(error) => {
                     // It must not hold up the mail behind it.
@@ -117,17 +143,17 @@ impl Inbox for Maildir {
     }
 
     fn done(&mut self) -> Result<(), MailError> {
-        let Some(path) = self.waiting.pop() else { return Ok(()) };
+        let Some((_, path)) = self.waiting.pop() else { return Ok(()) };
         if self.tenure.is_guest() {
             self.seen.insert(split_name(&path).0);
             return Ok(());
         }
-        let filed = self.root.join("cur").join(split_name(&path).0 + HANDLED);
+        let filed = self.root.join("cur").join(format!("{}:2,S{MARK}", split_name(&path).0));
         fs::rename(path, filed).map_err(|error| self.trouble(&error))
     }
 
-    fn wait(&mut self, longest: Duration, stop: &AtomicBool) -> Result<(), MailError> {
-        sleep(longest.min(if self.tenure.is_guest() { 10 * POLL } else { POLL }), stop);
+    fn wait(&mut self, longest: Duration, bell: &Bell) -> Result<(), MailError> {
+        bell.sleep(longest.min(if self.tenure.is_guest() { 10 * POLL } else { POLL }));
         Ok(())
     }
 }

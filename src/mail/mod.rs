@@ -2,32 +2,47 @@
 
 mod account;
 mod automatic;
+mod bell;
+mod bounce;
+mod forgery;
 mod imap;
 mod incoming;
 mod login;
 mod maildir;
 mod outgoing;
 mod quotation;
+mod secret;
 mod smtp;
+mod survey;
 mod wire;
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use self::imap::{ImapInbox, search};
 pub use account::{Account, Login, Security};
+pub use bell::Bell;
+pub use bounce::returned_text;
+pub use forgery::is_forged;
 pub use incoming::{Incoming, LARGEST_MAIL, is_header_safe};
 pub use maildir::Maildir;
 pub use outgoing::Outgoing;
+pub use secret::Secret;
 pub use smtp::SmtpCarrier;
+pub use survey::Survey;
 
 use crate::notation::Address;
 
+/// How much of an oversized mail is read: enough for its headers.
+const GLIMPSE: usize = 64 * 1024;
+
 /// A mail as it came from the mailbox.
+#[derive(Default)]
 pub struct Arrival {
     pub raw: Vec<u8>,
-    /// If so, `raw` is only its headers.
+    /// If so, `raw` is only its start.
     pub is_oversized: bool,
+    /// Whether it bears the mark that a judge leaves. If the store does not know it, the store has gone back in time.
+    pub was_judged: bool,
     /// The mailbox's own name for it, where that can never change.
     pub name: Option<String>,
     /// How far the mailbox has been read once this is handled. It is stored with the mail's effects.
@@ -41,8 +56,8 @@ pub trait Inbox {
     /// Called only once the mail's effects are safe on disk.
     fn done(&mut self) -> Result<(), MailError>;
 
-    /// Returns when there may be new mail, the time is up, or `stop` is set.
-    fn wait(&mut self, longest: Duration, stop: &AtomicBool) -> Result<(), MailError>;
+    /// Returns when there may be new mail, the time is up, or the bell rings.
+    fn wait(&mut self, longest: Duration, bell: &Bell) -> Result<(), MailError>;
 }
 
 pub trait Carrier {
@@ -92,13 +107,5 @@ impl Tenure {
 
     fn is_guest(self) -> bool {
         matches!(self, Self::Guest { .. })
-    }
-}
-
-/// Sleeps for so long, or until `stop` is set.
-pub fn sleep(time: Duration, stop: &AtomicBool) {
-    let until = Instant::now() + time;
-    while !stop.load(Ordering::Relaxed) && Instant::now() < until {
-        std::thread::sleep(until.saturating_duration_since(Instant::now()).min(Duration::from_millis(250)));
     }
 }

@@ -9,7 +9,7 @@ use lettre::transport::smtp::commands::{Data, Mail, Rcpt, Rset};
 use lettre::transport::smtp::extension::ClientId;
 
 use super::account::PATIENCE;
-use super::{Account, Carrier, Delivery, MailError, Security};
+use super::{Account, Carrier, Delivery, MailError, Secret, Security};
 use crate::notation::Address;
 
 pub struct SmtpCarrier {
@@ -25,12 +25,16 @@ impl SmtpCarrier {
 
     fn open(&self) -> Result<SmtpConnection, MailError> {
         let account = &self.account;
+        let secret = account.login.as_ref().map(|login| login.secret.reveal("smtp")).transpose()?;
         let mut connection = self.greet().map_err(|error| account.connection_error("smtp", &error))?;
-        if let Some(login) = &account.login {
-            let credentials = Credentials::new(login.user.clone(), login.password.clone());
-            connection.auth(&[Mechanism::Plain, Mechanism::Login], &credentials).map_err(|error| {
+        if let Some((login, secret)) = account.login.as_ref().zip(secret) {
+            let mechanisms: &[_] = match login.secret {
+                Secret::Password(_) => &[Mechanism::Plain, Mechanism::Login],
+                Secret::Token { .. } => &[Mechanism::Xoauth2],
+            };
+            connection.auth(mechanisms, &Credentials::new(login.user.clone(), secret.clone())).map_err(|error| {
                 if error.is_permanent() || error.is_client() {
-                    account.login_refused("smtp", &error)
+                    account.login_refused("smtp", &secret, &error)
                 } else {
                     account.connection_error("smtp", &error)
                 }

@@ -2,24 +2,22 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{TcpStream, ToSocketAddrs};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use imap::extensions::idle::SetReadTimeout;
 use rustls::{ClientConfig, ClientConnection, RootCertStore, StreamOwned};
 
-use super::Account;
 use super::account::PATIENCE;
+use super::{Account, Bell};
 
-/// How often a read looks up to see whether the daemon is stopping.
+/// How often a read looks up to see whether the daemon is wanted elsewhere.
 const GLANCE: Duration = Duration::from_millis(500);
 
 pub struct Wire {
     stream: Box<dyn Stream>,
     /// When the present IDLE ends, if there is one.
     idle_until: Option<Instant>,
-    stop: Arc<AtomicBool>,
+    bell: Bell,
 }
 
 trait Stream: Read + Write + Send {}
@@ -27,7 +25,7 @@ trait Stream: Read + Write + Send {}
 impl<T: Read + Write + Send> Stream for T {}
 
 impl Wire {
-    pub fn connect(account: &Account, stop: Arc<AtomicBool>) -> io::Result<Self> {
+    pub fn connect(account: &Account, bell: Bell) -> io::Result<Self> {
         let mut attempt = Err(io::Error::other("the name has no address"));
         for address in (account.host.as_str(), account.port).to_socket_addrs()? {
             attempt = attempt.or_else(|_| TcpStream::connect_timeout(&address, PATIENCE));
@@ -36,7 +34,7 @@ impl Wire {
         socket.set_nodelay(true)?;
         socket.set_read_timeout(Some(GLANCE))?;
         socket.set_write_timeout(Some(PATIENCE))?;
-        Ok(Self { stream: Box::new(socket), idle_until: None, stop })
+        Ok(Self { stream: Box::new(socket), idle_until: None, bell })
     }
 
     /// Asks for STARTTLS. The library cannot before a login, and a byte at a time leaves nothing read ahead.
@@ -80,7 +78,8 @@ impl Read for Wire {
                 Err(error)
                     if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted) =>
                 {
-                    if Instant::now() >= deadline || self.stop.load(Ordering::Relaxed) {
+                    let is_wanted = self.bell.is_stopping() || (self.idle_until.is_some() && self.bell.has_rung());
+                    if Instant::now() >= deadline || is_wanted {
                         return Err(io::Error::new(ErrorKind::TimedOut, "the server did not answer"));
                     }
                 }

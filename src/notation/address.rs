@@ -25,7 +25,16 @@ impl Address {
 
     /// Whether both reach one mailbox, as `ann@` and `ann+games@` do.
     pub fn same_mailbox(&self, other: &Self) -> bool {
-        self.domain() == other.domain() && self.local_part().split('+').next() == other.local_part().split('+').next()
+        self.mailbox() == other.mailbox()
+    }
+
+    /// One spelling for all the addresses that are known to reach this one's reader.
+    pub fn mailbox(&self) -> String {
+        let name = self.local_part().split('+').next().unwrap_or_default();
+        match self.domain() {
+            "gmail.com" | "googlemail.com" => format!("{}@gmail.com", name.replace('.', "")),
+            domain => format!("{name}@{domain}"),
+        }
     }
 }
 

@@ -13,7 +13,7 @@ use nom::sequence::{preceded, terminated};
 use serde::{Deserialize, Serialize};
 
 use super::lex::{self, Parsed, any_word, end, expect, word};
-use super::{Address, Reading};
+use super::{Address, Personal, Reading};
 use crate::dice::Digest;
 use crate::reason::reason;
 
@@ -23,6 +23,11 @@ pub enum Command {
     Accept(Option<String>),
     Decline,
     Rematch,
+    /// Keeps a game out of the archive.
+    Private,
+    /// Agrees that a game which was restored from a backup has lost nothing.
+    Resume,
+    Personal(Personal),
     /// With sealed dice: a player's link 0.
     Commit(Digest),
     Link(u32, Digest),
@@ -44,6 +49,7 @@ pub struct Challenge {
     pub partners: Vec<Address>,
     pub side: Option<String>,
     pub has_sealed_dice: bool,
+    pub is_private: bool,
     /// For the rule set to read.
     pub options: String,
 }
@@ -145,6 +151,9 @@ impl Command {
             alone("i decline", Self::Decline),
             conditional,
             alone("rematch", Self::Rematch),
+            alone("private", Self::Private),
+            alone("resume", Self::Resume),
+            Personal::parse.map(Self::Personal),
             alone("games", Self::Games),
             value(Self::Help, (word("help"), opt(topic), opt(char('?')), peek(end))),
             rules.map(|name| Self::Rules(name.map(str::to_lowercase))),
@@ -228,6 +237,7 @@ fn challenge(input: &str) -> Parsed<'_, Challenge> {
         partners: Vec::new(),
         side: None,
         has_sealed_dice: false,
+        is_private: false,
         options: String::new(),
     };
     let mut options = Vec::new();
@@ -240,6 +250,8 @@ fn challenge(input: &str) -> Parsed<'_, Challenge> {
             (lex::comma, any_word(&["with sealed dice", "sealed dice", "dice sealed", "sealed"])).parse(input)
         {
             (input, challenge.has_sealed_dice) = (rest, true);
+        } else if let Ok((rest, _)) = (lex::comma, word("private")).parse(input) {
+            (input, challenge.is_private) = (rest, true);
         } else if let Ok((rest, partners)) = preceded((lex::comma, word("with")), addresses).parse(input) {
             (input, challenge.partners) = (rest, partners);
         } else {
@@ -256,17 +268,19 @@ fn addresses(input: &str) -> Parsed<'_, Vec<Address>> {
     let first = expect(address, || reason!("notation.challenge_address"));
     let (rest, (first, mut others)) = (first, many0(preceded(lex::comma, address))).parse(input)?;
     others.insert(0, first);
-    // Outlook writes `bob@example.org<mailto:bob@example.org>`.
+    // Some programs follow an address with its link, in brackets.
     others.dedup();
     Ok((rest, others))
 }
 
-fn address(input: &str) -> Parsed<'_, Address> {
+pub(super) fn address(input: &str) -> Parsed<'_, Address> {
     let brackets = |set: &'static str| take_while(move |c| set.contains(c));
     let bare = take_till1(|c: char| c.is_whitespace() || "<>[](),".contains(c));
     let address = map_opt(bare, |text: &str| text.trim_end_matches('.').parse().ok());
     let opening = (lex::gap, brackets("<[("), opt(lex::letters("mailto:")));
-    preceded(opening, terminated(address, brackets(">])"))).parse(input)
+    // Outlook writes `bob@example.org<mailto:bob@example.org>`.
+    let link = opt((lex::letters("<mailto:"), take_till1(|c| c == '>')));
+    preceded(opening, terminated(address, (link, brackets(">])")))).parse(input)
 }
 
 impl fmt::Display for Command {
@@ -276,6 +290,9 @@ impl fmt::Display for Command {
             Self::Accept(None) => f.write_str("accept"),
             Self::Accept(Some(phrase)) => write!(f, "accept {phrase}"),
             Self::Rematch => f.write_str("rematch"),
+            Self::Private => f.write_str("private"),
+            Self::Resume => f.write_str("resume"),
+            Self::Personal(personal) => personal.fmt(f),
             Self::Commit(commitment) => write!(f, "commit {commitment}"),
             Self::Link(n, link) => write!(f, "link {n} {link}"),
             Self::Dispute(n) => write!(f, "dispute {n}"),
@@ -305,6 +322,9 @@ impl fmt::Display for Challenge {
         }
         if self.has_sealed_dice {
             f.write_str(" sealed")?;
+        }
+        if self.is_private {
+            f.write_str(" private")?;
         }
         if !self.options.is_empty() {
             write!(f, " {}", self.options)?;

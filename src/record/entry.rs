@@ -69,6 +69,11 @@ pub enum Entry {
         link: Digest,
     },
     Forfeit(usize),
+    /// The operator ends the game, for a side or as a draw.
+    Adjudged {
+        winner: Option<String>,
+        why: String,
+    },
     Throw(Throw),
     Ruling(String),
     Result(String),
@@ -105,7 +110,7 @@ pub enum SaltSource {
 }
 
 /// The keys that are the record's own, and so can be no rule set's.
-pub const KEYS: [&str; 24] = [
+pub const KEYS: &[&str] = &[
     "Record",
     "Game",
     "Key",
@@ -126,6 +131,7 @@ pub const KEYS: [&str; 24] = [
     "Request",
     "Link",
     "Forfeit",
+    "Adjudged",
     "Throw",
     "Ruling",
     "Result",
@@ -163,6 +169,9 @@ impl Entry {
             "Request" => field.map(Self::Request).parse(input),
             "Link" => (player, field).map(|(player, link)| Self::Link { player, link }).parse(input),
             "Forfeit" => player.map(Self::Forfeit).parse(input),
+            "Adjudged" => (alt((value(None, tag("draw")), field.map(Some))), lex::quoted)
+                .map(|(winner, why)| Self::Adjudged { winner, why })
+                .parse(input),
             "Invited" => {
                 (player, camp, field).map(|(player, camp, mark)| Self::Invited { player, camp, mark }).parse(input)
             }
@@ -223,6 +232,9 @@ impl fmt::Display for Entry {
             Self::Request(n) => write!(f, "Request: {n}"),
             Self::Link { player, link } => write!(f, "Link: {} {link}", player + 1),
             Self::Forfeit(player) => write!(f, "Forfeit: {}", player + 1),
+            Self::Adjudged { winner, why } => {
+                write!(f, "Adjudged: {} {}", winner.as_deref().unwrap_or("draw"), text::quote(why))
+            }
             Self::Invited { player, camp, mark } => {
                 let camp = match camp {
                     Camp::Challenger => "challenger",

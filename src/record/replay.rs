@@ -164,6 +164,7 @@ impl<'a> Replay<'a> {
                 Ok(())
             }
             Entry::Forfeit(_) => ledger.forfeit(minutes),
+            Entry::Adjudged { ref winner, ref why } => ledger.adjudge(winner.as_deref(), why, minutes),
             Entry::Throw(_) => Err(reason!("audit.rethrow")),
             Entry::Commitment(_) => Err(reason!("audit.swapped_commitment")),
             _ => Err(reason!("audit.out_of_place")),

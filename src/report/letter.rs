@@ -9,7 +9,7 @@ use super::phrases::say;
 use super::prose::Prose;
 use super::{manual, slip};
 use crate::dice::seed;
-use crate::judge::{Game, Matter, News};
+use crate::judge::{Game, Invitation, Matter, News, Postscript};
 use crate::notation::{MARKER, Slip};
 use crate::record::{DiceMode, Phase};
 use crate::rules::{RuleSet, Turn};
@@ -27,16 +27,22 @@ pub struct Letter {
 
 impl Letter {
     /// `seat` is the game and the reader's place in it, if the letter is about one.
-    pub fn new(matter: &Matter, seat: Option<(&Game, usize)>) -> Self {
+    pub fn new(matter: &Matter, seat: Option<(&Game, usize)>, postscript: &Postscript) -> Self {
         let reader = seat.map(|(game, player)| Reader::new(game, player));
         let news = |news: &News| reader.as_ref().map_or(Value::Null, |reader| reader.news(news));
         let is_asking =
             seat.is_some_and(|(game, _)| matches!(game.ledger.phase(), Phase::Requesting | Phase::Renewing));
         let (kind, template, mut facts) = match matter {
-            Matter::Invitation(origin) => {
-                let board = reader.as_ref().filter(|_| !origin.given.is_empty()).map(Reader::public_board);
-                ("invitation", "invitation", json!({"origin": origin, "board": board}))
+            Matter::Invitation(form) => {
+                let origin = seat.map(|(game, _)| &game.dossier.origin);
+                let has_terms = origin.is_some_and(|origin| !origin.given.is_empty());
+                let board = reader.as_ref().filter(|_| has_terms).map(Reader::public_board);
+                ("invitation", "invitation", json!({"form": form, "origin": origin, "board": board}))
             }
+            Matter::Absent => ("notice", "absent", json!({})),
+            Matter::Held => ("notice", "held", json!({})),
+            Matter::Private => ("notice", "private", json!({})),
+            Matter::Personal(word) => ("notice", "personal", json!({"word": word})),
             Matter::Accepted(told) => ("notice", "accepted", json!({"news": news(told)})),
             Matter::Declined => ("notice", "declined", json!({})),
             Matter::Report(told) => {
@@ -72,12 +78,23 @@ impl Letter {
             ledger.opening().dice == DiceMode::Sealed
                 && ledger.waits_for(player)
                 && ledger.phase() != Phase::Playing
-                && !matches!(matter, Matter::Invitation(_))
+                && match matter {
+                    Matter::Invitation(form) => *form == Invitation::Again,
+                    _ => ledger.has_accepted(player) || matches!(matter, Matter::Accepted(_)),
+                }
         });
         let encloses_record = closed.is_some() || is_for_a_second || matches!(matter, Matter::Record);
         facts["encloses_record"] = encloses_record.into();
 
-        let prose = Prose::read(&format!("*** {MARKER} ***\n\n{}", say(&format!("letters/{template}.txt"), &facts)));
+        let has_said_so = match matter {
+            Matter::Report(news) => !news.understood.is_empty(),
+            _ => matches!(matter, Matter::Refusal { .. } | Matter::Talk(_)),
+        };
+        facts["understood"] = json!(if has_said_so { &[][..] } else { &postscript.understood });
+        facts["warning"] = json!(postscript.warning.as_ref().map(slip::reason));
+
+        let [body, foot] = [template, "parts/postscript"].map(|name| say(&format!("letters/{name}.txt"), &facts));
+        let prose = Prose::read(&format!("*** {MARKER} ***\n\n{body}\n\n{foot}"));
         Self {
             kind,
             subject: say("subject.line", &facts),
@@ -153,6 +170,9 @@ impl<'a> Reader<'a> {
             }),
             "days": game.due().map(|(_, days)| days),
             "forfeited": !ledger.forfeited_by().is_empty(),
+            "adjudged": ledger.adjudged(),
+            "hold": game.dossier.hold,
+            "is_private": game.dossier.is_private,
             "receipt": ledger.receipt(),
         })
     }
@@ -178,6 +198,7 @@ impl<'a> Reader<'a> {
             "mark": invited.mark,
             "side": ledger.seat_of(player).map(|seat| ledger.table().side(seat)),
             "awaited": ledger.waits_for(player),
+            "absence": self.game.absence(player),
         })
     }
 

@@ -160,6 +160,12 @@ impl Table {
         self.customs.ended = Some(Outcome { winner, how: "forfeit".into() });
     }
 
+    /// Ends the game on the operator's word; with no winner, as a draw.
+    pub fn adjudge(&mut self, winner: Option<&str>) {
+        let winner = winner.map(|side| side.to_owned().into());
+        self.customs.ended = Some(Outcome { winner, how: "adjudication".into() });
+    }
+
     /// Carries out an open order. A refused one throws nothing and changes nothing.
     pub fn play(&mut self, seat: Seat, order: &str, dice: &mut dyn Dice, log: &mut Log) -> Result<(), Fault> {
         if let Some(gesture) = Gesture::read(order) {

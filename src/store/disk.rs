@@ -1,4 +1,4 @@
-//! The real `fsync` that sled's `flush` does not make.
+//! What sled leaves undone on disk: a real `fsync`, and clearing up after a start that was cut short.
 //!
 //! On Linux sled writes its log with `sync_file_range`, which promises nothing after a power cut,
 //! and it does not sync the blob files that hold large values at all.
@@ -7,13 +7,26 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 pub struct Disk {
     log: File,
     blobs: PathBuf,
     /// A blob is written once, so it is synced once.
-    synced: Mutex<HashSet<PathBuf>>,
+    synced: HashSet<PathBuf>,
+}
+
+/// sled writes a snapshot as it opens. If a kill or a full disk cuts that short, it takes the draft for the
+/// newest snapshot ever after, and calls the database corrupt.
+pub fn discard_drafts(database: &Path) -> io::Result<()> {
+    // sled's own lock: a draft that is still being written is left alone.
+    let Some(lock) = File::open(database.join("db")).ok().filter(|log| log.try_lock().is_ok()) else { return Ok(()) };
+    for entry in fs::read_dir(database)? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|extension| extension == "generating") {
+            fs::remove_file(path)?;
+        }
+    }
+    lock.unlock()
 }
 
 impl Disk {
@@ -21,13 +34,21 @@ impl Disk {
         for made_by_sled in [&database.join("conf"), database] {
             File::open(made_by_sled)?.sync_all()?;
         }
-        Ok(Self { log: File::open(database.join("db"))?, blobs: database.join("blobs"), synced: Mutex::default() })
+        Ok(Self { log: File::open(database.join("db"))?, blobs: database.join("blobs"), synced: HashSet::new() })
     }
 
-    pub fn sync(&self) -> io::Result<()> {
-        let mut synced = self.synced.lock().unwrap_or_else(PoisonError::into_inner);
+    /// So that sled does not meet the end of the disk in its own threads, where nobody hears of it.
+    pub fn require_room(&self) -> io::Result<()> {
+        const LEAST_ROOM: u64 = 8 << 20;
+        let disk = rustix::fs::fstatvfs(&self.log)?;
+        // Some network file systems give no figures.
+        let is_short = disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < LEAST_ROOM;
+        if is_short { Err(ErrorKind::StorageFull.into()) } else { Ok(()) }
+    }
+
+    pub fn sync(&mut self) -> io::Result<()> {
         let blobs: HashSet<_> = fs::read_dir(&self.blobs)?.map(|blob| Ok(blob?.path())).collect::<io::Result<_>>()?;
-        let fresh: Vec<_> = blobs.difference(&synced).collect();
+        let fresh: Vec<_> = blobs.difference(&self.synced).collect();
         for blob in fresh.iter().copied().chain((!fresh.is_empty()).then_some(&self.blobs)) {
             match File::open(blob) {
                 // sled has already discarded it.
@@ -35,7 +56,7 @@ impl Disk {
                 file => file?.sync_all()?,
             }
         }
-        *synced = blobs;
+        self.synced = blobs;
         self.log.sync_data()
     }
 }

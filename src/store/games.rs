@@ -1,10 +1,10 @@
-//! Games and their records.
+//! Games, their records and their players.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Result, Store, StoreError, Transaction};
-use crate::judge::{Dossier, Game};
+use crate::judge::{Correspondent, Decision, Dossier, Game, Touched};
 use crate::notation::{Address, GameId};
 use crate::record::{Audit, Ledger, Minutes};
 use crate::rules::Detail;
@@ -19,7 +19,33 @@ struct Stored<D, S> {
     snapshot: S,
 }
 
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    Live,
+    Held,
+    Finished,
+}
+
 impl Store {
+    pub fn correspondent(&self, address: &Address) -> Result<Correspondent> {
+        self.json(&format!("person/{}", address.mailbox()))
+    }
+
+    /// Every game.
+    pub fn states(&self) -> impl Iterator<Item = Result<(GameId, State)>> + use<> {
+        self.db.scan("state/").map(|found| {
+            let (id, state) = found?;
+            let read = id.parse().ok().zip(serde_json::from_slice(&state).ok());
+            read.ok_or_else(|| StoreError::Damaged("the list of games".to_owned()))
+        })
+    }
+
+    /// The games whose copies in the archive are out of date.
+    pub fn unfiled(&self) -> Result<Vec<GameId>> {
+        self.db.scan("unfiled/").filter_map(|found| found.map(|(id, _)| id.parse().ok()).transpose()).collect()
+    }
+
     pub fn game(&self, id: &GameId) -> Result<Option<Game>> {
         let damaged = || StoreError::Damaged(format!("game {id}"));
         let Some(json) = self.db.get(format!("game/{id}"))? else { return Ok(None) };
@@ -37,8 +63,8 @@ impl Store {
 
     pub fn record(&self, id: &GameId) -> Result<Option<String>> {
         let mut record = String::new();
-        for page in self.db.scan_prefix(format!("record/{id}/")).values() {
-            record.push_str(&String::from_utf8_lossy(&page?));
+        for page in self.db.scan(&format!("record/{id}/")) {
+            record.push_str(&String::from_utf8_lossy(&page?.1));
         }
         Ok(Some(record).filter(|record| !record.is_empty()))
     }
@@ -46,33 +72,55 @@ impl Store {
     /// The earliest time at which a game asked to be looked at, the game, and the name of that note.
     /// The game may have moved on since.
     pub fn first_due(&self) -> Result<Option<(u64, GameId, String)>> {
-        let Some(key) = self.db.scan_prefix("due/").keys().next().transpose()? else { return Ok(None) };
-        let name = String::from_utf8_lossy(&key).into_owned();
-        let read = |(time, id): (&str, &str)| Some((time.parse().ok()?, id.parse().ok()?));
-        let (time, id) =
-            name["due/".len()..].split_once(' ').and_then(read).ok_or_else(|| StoreError::Damaged(name.clone()))?;
-        Ok(Some((time, id, name)))
+        let Some((name, _)) = self.db.scan("due/").next().transpose()? else { return Ok(None) };
+        let read = |(time, id): (&str, &str)| Some((time.parse().ok()?, id.parse().ok()?, format!("due/{name}")));
+        name.split_once(' ').and_then(read).map(Some).ok_or_else(|| StoreError::Damaged(format!("due/{name}")))
     }
 
     /// Each of a player's games, and whether it is finished.
     pub fn games_of(&self, address: &Address) -> Result<Vec<(GameId, bool)>> {
-        let prefix = format!("player/{address} ");
-        let game = |found: sled::Result<(sled::IVec, sled::IVec)>| {
-            let (key, state) = found?;
-            let id = String::from_utf8_lossy(&key[prefix.len()..]).parse();
-            Ok((id.map_err(|_| StoreError::Damaged("the list of a player's games".to_owned()))?, state == "finished"))
-        };
-        self.db.scan_prefix(&prefix).map(game).collect()
+        let damaged = |_| StoreError::Damaged("the list of a player's games".to_owned());
+        let games = self.db.scan(&format!("player/{address} "));
+        games
+            .map(|found| found.and_then(|(id, state)| Ok((id.parse().map_err(damaged)?, state == "finished"))))
+            .collect()
     }
 }
 
 impl Transaction {
+    /// All of a settled decision but its notices.
+    pub fn decision(&mut self, decision: &Decision) -> Result<()> {
+        for (address, id) in &decision.vacated {
+            self.discard(&format!("player/{address} {id}"));
+        }
+        for Touched { game, minutes, .. } in decision.games.iter().filter(|touched| touched.is_changed) {
+            self.game(game, minutes)?;
+        }
+        decision.people.iter().try_for_each(|(mailbox, person)| self.put_json(format!("person/{mailbox}"), person))
+    }
+
+    pub fn needs_filing(&mut self, id: &GameId) {
+        self.put(format!("unfiled/{id}"), "");
+    }
+
+    pub fn filed(&mut self, id: &GameId) {
+        self.discard(&format!("unfiled/{id}"));
+    }
+
     /// Saves a game, and adds the minutes to its record.
-    pub fn game(&mut self, game: &Game, minutes: &Minutes) -> Result<()> {
+    fn game(&mut self, game: &Game, minutes: &Minutes) -> Result<()> {
         let (id, ledger) = (game.id(), &game.ledger);
         let stored = Stored { dossier: &game.dossier, build: BUILD.to_owned(), snapshot: ledger.snapshot() };
-        let json = serde_json::to_vec(&stored).map_err(|_| StoreError::Damaged(format!("game {id}")))?;
-        self.put(format!("game/{id}"), json);
+        self.put_json(format!("game/{id}"), &stored)?;
+        let state = match game.dossier.hold {
+            _ if ledger.is_finished() => State::Finished,
+            Some(_) => State::Held,
+            None => State::Live,
+        };
+        self.put_json(format!("state/{id}"), &state)?;
+        if state == State::Finished {
+            self.needs_filing(id);
+        }
         if !minutes.entries.is_empty() {
             self.put(format!("record/{id}/{:010}", ledger.head().0), minutes.page());
         }

@@ -5,34 +5,49 @@
 //! | Key | Value |
 //! |---|---|
 //! | `format`, `first-run`, `bookmark` | see the methods of those names |
+//! | `restored` | nothing; the store has gone back in time, and its games are not yet on hold |
 //! | `game/ID` | JSON: the dossier, and a snapshot that is only a cache |
 //! | `record/ID/N` | the text that brought the record to N entries |
+//! | `state/ID` | `live`, `held` or `finished` |
 //! | `player/ADDRESS ID` | `live` or `finished` |
 //! | `due/TIME ID` | nothing; the game may need looking at then |
+//! | `unfiled/ID` | nothing; the archive's copy of this game is out of date |
+//! | `person/MAILBOX` | JSON: what the judge remembers of a correspondent |
 //! | `handled/HASH` | when that mail was handled |
-//! | `outbox/N`, `undeliverable/N` | a line of JSON, then the mail |
+//! | `outbox/N` | a line of JSON, then the mail |
+//! | `undeliverable/N` | a mail that was refused |
 //! | `aside/HASH` | a mail that could not be handled, or that a second has yet to answer |
+//! | `docket/ID` | JSON: why a mail is set aside or undeliverable |
+//! | `contact/SERVER`, `sent/TIME N` | when a server last answered; the mail of the last day |
 
 mod disk;
+mod dockets;
 mod games;
+mod logbook;
 mod outbox;
 #[cfg(test)]
 mod tests;
+mod tree;
 
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use dockets::{Docket, Shelf};
+pub use games::State;
+pub use logbook::Way;
 pub use outbox::Parcel;
 
-use self::disk::Disk;
+use self::tree::{Proof, Tree};
 use crate::dice::Digest;
 
 const FORMAT: &str = "1";
 
 #[derive(Clone)]
 pub struct Store {
-    db: sled::Db,
-    disk: Arc<Disk>,
+    db: Tree,
 }
 
 /// All that one mail does. Nothing of it is seen until [`Store::commit`].
@@ -46,14 +61,29 @@ pub enum StoreError {
     #[error("the database is in format {0}, and this galloper reads format {FORMAT}; it needs a newer galloper")]
     Format(String),
     #[error("the database cannot be used ({0}); check the disk, and the permissions of the data folder")]
-    Disk(#[from] sled::Error),
-    #[error("{0} is damaged in the database; restore the data folder from a backup")]
+    Disk(sled::Error),
+    #[error(
+        "the disk is full, or nearly ({0}); nothing is lost, and waiting mail will be judged once you make room and start again"
+    )]
+    Full(io::Error),
+    #[error("{0} is damaged in the database; put a backup in place with `galloper restore`")]
     Damaged(String),
 }
 
-impl From<std::io::Error> for StoreError {
-    fn from(error: std::io::Error) -> Self {
-        Self::Disk(error.into())
+impl From<sled::Error> for StoreError {
+    fn from(error: sled::Error) -> Self {
+        match error {
+            sled::Error::Io(cause) if matches!(cause.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded) => {
+                Self::Full(cause.kind().into())
+            }
+            error => Self::Disk(error),
+        }
+    }
+}
+
+impl From<io::Error> for StoreError {
+    fn from(error: io::Error) -> Self {
+        sled::Error::Io(error).into()
     }
 }
 
@@ -61,15 +91,7 @@ type Result<T> = std::result::Result<T, StoreError>;
 
 impl Store {
     pub fn open(path: &Path) -> Result<Self> {
-        let config = sled::Config::new().path(path).cache_capacity(32 << 20).flush_every_ms(Some(2_000));
-        let db = config.open().map_err(|error| match error {
-            // sled gives this no kind of its own.
-            sled::Error::Io(cause) if cause.to_string().contains("could not acquire lock") => {
-                StoreError::Locked(path.to_owned())
-            }
-            error => error.into(),
-        })?;
-        let store = Self { db, disk: Arc::new(Disk::open(path)?) };
+        let store = Self { db: Tree::open(path)? };
         store.check_format()?;
         Ok(store)
     }
@@ -92,26 +114,48 @@ impl Store {
     }
 
     pub fn has_handled(&self, mail: Digest) -> Result<bool> {
-        Ok(self.db.contains_key(format!("handled/{mail}"))?)
+        Ok(self.db.get(format!("handled/{mail}"))?.is_some())
     }
 
     /// Each mail that is set aside, with its name.
     pub fn aside(&self) -> impl Iterator<Item = Result<(String, Vec<u8>)>> + use<> {
-        self.db
-            .scan_prefix("aside/")
-            .map(|found| Ok(found.map(|(key, raw)| (String::from_utf8_lossy(&key).into_owned(), raw.to_vec()))?))
+        self.db.scan("aside/").map(|found| found.map(|(name, raw)| (format!("aside/{name}"), raw.to_vec())))
     }
 
     /// Returns only when the transaction would survive a power cut: a die that was mailed and then
     /// forgotten could be thrown again for another order.
     pub fn commit(&self, transaction: Transaction) -> Result<()> {
-        self.db.apply_batch(transaction.0)?;
-        self.sync()
+        self.db.apply(transaction.0, Proof::PowerCut)
     }
 
-    pub fn sync(&self) -> Result<()> {
-        self.db.flush()?;
-        Ok(self.disk.sync()?)
+    /// sled shows a change before it is on disk. What was read before this returned is safe to publish.
+    pub fn await_disk(&self) -> Result<()> {
+        self.db.at_rest().map(drop)
+    }
+
+    pub fn is_restored(&self) -> Result<bool> {
+        Ok(self.db.get("restored")?.is_some())
+    }
+
+    /// Every key and value, for a backup.
+    pub fn contents(&self) -> impl Iterator<Item = Result<(Vec<u8>, Vec<u8>)>> + use<> {
+        self.db.scan("").map(|found| found.map(|(key, value)| (key.into_bytes(), value.to_vec())))
+    }
+
+    /// One of a backup's [`Store::contents`]. The next commit makes it safe.
+    pub fn load(&self, key: &[u8], value: &[u8]) -> Result<()> {
+        self.db.insert(key, value)?;
+        if key == b"format" { self.check_format() } else { Ok(()) }
+    }
+
+    /// For what is not worth a sync.
+    fn jot(&self, transaction: Transaction) -> Result<()> {
+        self.db.apply(transaction.0, Proof::Kill)
+    }
+
+    fn json<T: DeserializeOwned + Default>(&self, key: &str) -> Result<T> {
+        let read = |json: sled::IVec| serde_json::from_slice(&json).map_err(|_| StoreError::Damaged(key.to_owned()));
+        self.db.get(key)?.map_or_else(|| Ok(T::default()), read)
     }
 
     /// The value of a key that is written once.
@@ -119,9 +163,9 @@ impl Store {
         if let Some(settled) = self.text(key)? {
             return Ok(settled);
         }
-        self.db.insert(key, value)?;
-        self.sync()?;
-        Ok(value.to_owned())
+        let mut transaction = Transaction::default();
+        transaction.put(key.to_owned(), value);
+        self.commit(transaction).map(|()| value.to_owned())
     }
 
     fn text(&self, key: &str) -> Result<Option<String>> {
@@ -138,6 +182,14 @@ impl Transaction {
         self.put("bookmark".to_owned(), bookmark);
     }
 
+    pub fn restored(&mut self) {
+        self.put("restored".to_owned(), "");
+    }
+
+    pub fn games_are_held(&mut self) {
+        self.discard("restored");
+    }
+
     pub fn set_aside(&mut self, mail: Digest, raw: &[u8]) {
         self.put(format!("aside/{mail}"), raw);
     }
@@ -145,6 +197,12 @@ impl Transaction {
     /// By the name that the store gave.
     pub fn discard(&mut self, name: &str) {
         self.0.remove(name.as_bytes());
+    }
+
+    fn put_json(&mut self, key: String, value: &impl Serialize) -> Result<()> {
+        let json = serde_json::to_vec(value).map_err(|_| StoreError::Damaged(key.clone()))?;
+        self.put(key, json);
+        Ok(())
     }
 
     fn put(&mut self, key: String, value: impl AsRef<[u8]>) {

@@ -17,7 +17,7 @@ pub struct Parcel {
 }
 
 impl Parcel {
-    fn key(&self, shelf: &str) -> String {
+    pub(super) fn key(&self, shelf: &str) -> String {
         format!("{shelf}/{:020}", self.serial)
     }
 
@@ -34,30 +34,24 @@ impl Parcel {
 impl Store {
     /// Higher than any before it, even across a crash.
     pub fn next_serial(&self) -> Result<u64> {
-        Ok(self.db.generate_id()?)
+        self.db.next_id()
     }
 
-    /// Oldest first.
+    /// Oldest first, and each only once its cause is safe on disk.
     pub fn outbox(&self) -> impl Iterator<Item = Result<Parcel>> + use<> {
-        let parcel = |bytes: sled::Result<sled::IVec>| {
-            Parcel::from_bytes(&bytes?).ok_or_else(|| StoreError::Damaged("the outbox".to_owned()))
-        };
-        self.db.scan_prefix("outbox/").values().map(parcel)
+        let store = self.clone();
+        self.db.scan("outbox/").map(move |found| {
+            let (_, bytes) = found?;
+            store.await_disk()?;
+            Parcel::from_bytes(&bytes).ok_or_else(|| StoreError::Damaged("the outbox".to_owned()))
+        })
     }
 
     /// Not synced: after a power cut the mail may go twice, with one Message-ID.
     pub fn sent(&self, parcel: &Parcel) -> Result<()> {
-        self.db.remove(parcel.key("outbox"))?;
-        self.db.flush()?;
-        Ok(())
-    }
-
-    /// Takes a mail out of the queue, but keeps it.
-    pub fn undeliverable(&self, parcel: &Parcel) -> Result<()> {
         let mut transaction = Transaction::default();
-        transaction.0.remove(parcel.key("outbox").as_bytes());
-        transaction.put(parcel.key("undeliverable"), parcel.to_bytes());
-        self.commit(transaction)
+        transaction.discard(&parcel.key("outbox"));
+        self.jot(transaction)
     }
 }
 

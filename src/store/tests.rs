@@ -1,25 +1,17 @@
 use super::*;
-use crate::judge::{Desk, Post, Touched};
-use crate::notation::Texts;
+use crate::judge::{Desk, Policy};
 use crate::record::{Keyring, SigningKey};
 
 /// Ann's mail, judged and stored. Gives the game.
 fn judge(store: &Store, text: &str, game: Option<&crate::judge::Game>) -> crate::judge::Game {
-    let post = Post {
-        from: "ann@club.test".parse().unwrap(),
-        name: None,
-        message_id: None,
-        hash: Digest::default(),
-        tokens: game.iter().map(|game| game.current_token(0)).collect(),
-        texts: Ok(Texts { body: text.to_owned(), ..Texts::default() }),
-    };
+    let post = crate::tests::post("ann@club.test", game.map(|game| game.current_token(0)), text);
     let keys = &Keyring { current: SigningKey::new(Digest::default()), retired: Vec::new() };
-    let desk = Desk { address: &"judge@club.test".parse().unwrap(), keys, now: 0, days_for_a_link: 7 };
-    let Touched { game, minutes, .. } = desk.decide(&post, store).unwrap().games.remove(0);
+    let desk = Desk { address: &"judge@club.test".parse().unwrap(), keys, now: 0, policy: &Policy::default() };
+    let mut decision = desk.decide(&post, store).unwrap();
     let mut transaction = Transaction::default();
-    transaction.game(&game, &minutes).unwrap();
+    transaction.decision(&decision).unwrap();
     store.commit(transaction).unwrap();
-    game
+    decision.games.remove(0).game
 }
 
 #[test]
@@ -34,12 +26,12 @@ fn a_game_whose_snapshot_is_from_another_build_is_replayed_from_its_record() {
     let mut stored: serde_json::Value = serde_json::from_slice(&store.db.get(&key).unwrap().unwrap()).unwrap();
     stored["build"] = "an older one".into();
     stored["snapshot"]["tally"]["entries"] = 0.into();
-    store.db.insert(&key, stored.to_string().as_bytes()).unwrap();
+    store.db.insert(key.as_bytes(), stored.to_string().as_bytes()).unwrap();
     let replayed = store.game(game.id()).unwrap().unwrap();
     assert_eq!(replayed.ledger.head(), game.ledger.head());
     assert!(replayed.current_token(0) == game.current_token(0) && replayed.ledger.has_accepted(0));
 
-    store.db.insert(&key, "rubbish").unwrap();
+    store.db.insert(key.as_bytes(), b"rubbish").unwrap();
     assert!(matches!(store.game(game.id()), Err(StoreError::Damaged(_))));
 }
 
@@ -47,7 +39,7 @@ fn a_game_whose_snapshot_is_from_another_build_is_replayed_from_its_record() {
 fn a_database_of_a_later_format_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::open(folder.path()).unwrap();
-    store.db.insert("format", "2").unwrap();
+    store.db.insert(b"format", b"2").unwrap();
     assert!(matches!(store.check_format(), Err(StoreError::Format(format)) if format == "2"));
 }
 
@@ -65,6 +57,20 @@ fn the_outbox_gives_back_its_mail_whole_and_in_order() {
     let parcels: Vec<_> = store.outbox().map(Result::unwrap).collect();
     assert!(parcels.iter().map(|parcel| &parcel.raw).eq(&mails));
     store.sent(&parcels[0]).unwrap();
-    store.undeliverable(&parcels[1]).unwrap();
+    store.undeliverable(&parcels[1], "no such user", 0).unwrap();
     assert_eq!(store.outbox().map(|parcel| parcel.unwrap().serial).collect::<Vec<_>>(), [100]);
+}
+
+#[test]
+fn after_a_commit_that_failed_no_mail_leaves_and_nothing_more_is_stored() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::open(folder.path()).unwrap();
+    let mut transaction = Transaction::default();
+    transaction.post(&Parcel { serial: 1, to: "ann@club.test".parse().unwrap(), written: 0, raw: b"a die".to_vec() });
+    // The sync fails, after sled has taken the batch.
+    std::fs::remove_dir(folder.path().join("blobs")).unwrap();
+    assert!(store.commit(transaction).is_err());
+    std::fs::create_dir(folder.path().join("blobs")).unwrap();
+    assert!(store.outbox().next().unwrap().is_err());
+    assert!(store.commit(Transaction::default()).is_err());
 }

@@ -2,8 +2,8 @@
 
 use super::{Luck, assert_well_worded, samples};
 use crate::dice::Digest;
-use crate::judge::{Cabinet, Desk, Game, Notice, Post, Touched};
-use crate::notation::{Address, GameId, MARKER, Reply, Texts};
+use crate::judge::{Cabinet, Correspondent, Desk, Game, Notice, Policy, Post};
+use crate::notation::{Address, GameId, MARKER, Reply};
 use crate::record::{Keyring, SigningKey};
 use crate::report::Letter;
 use crate::rules::AnyRules;
@@ -35,6 +35,10 @@ impl Cabinet for Club {
         self.store.games_of(address)
     }
 
+    fn correspondent(&self, address: &Address) -> Result<Correspondent, StoreError> {
+        self.store.correspondent(address)
+    }
+
     fn entropy(&self) -> Result<Digest, StoreError> {
         Ok(Digest::of(self.draws.replace(self.draws.get() + 1).to_string()))
     }
@@ -52,29 +56,26 @@ impl Club {
 
     /// Checks each answer, and gives their kinds.
     fn write(&mut self, player: usize, text: &str) -> Vec<&'static str> {
+        let token = self.the_game().map(|game| game.current_token(player));
         let post = Post {
-            from: ["ann@club.test", "bob@club.test"][player].parse().unwrap(),
             // A name that would begin a line like a command.
             name: Some(["Say Goodnight", "Bob"][player].to_owned()),
-            message_id: Some("1@club.test".to_owned()),
-            hash: Digest::default(),
-            tokens: self.the_game().iter().map(|game| game.current_token(player)).collect(),
-            texts: Ok(Texts { body: text.to_owned(), ..Texts::default() }),
+            ..super::post(["ann@club.test", "bob@club.test"][player], token, text)
         };
         let keys = &Keyring { current: SigningKey::new(Digest::default()), retired: Vec::new() };
-        let desk = Desk { address: &"judge@club.test".parse().unwrap(), keys, now: 0, days_for_a_link: 7 };
-        let decision = desk.decide(&post, self).unwrap();
+        let desk = Desk { address: &"judge@club.test".parse().unwrap(), keys, now: 0, policy: &Policy::default() };
+        let mut decision = desk.decide(&post, self).unwrap();
+        decision.settle(self).unwrap();
         let mut transaction = Transaction::default();
-        for Touched { game, minutes, .. } in decision.games.iter().filter(|touched| touched.is_changed) {
-            transaction.game(game, minutes).unwrap();
-            self.id = Some(game.id().clone());
-        }
+        transaction.decision(&decision).unwrap();
         self.store.commit(transaction).unwrap();
-        let letter = |notice: &Notice| match notice {
-            Notice::ToPlayer { game, player, matter } => {
-                Letter::new(matter, Some((&decision.games[*game].game, *player)))
-            }
-            Notice::ToSender(matter) => Letter::new(matter, None),
+        self.id = decision.games.last().map(|touched| touched.game.id().clone()).or(self.id.take());
+        let letter = |notice: &Notice| {
+            let seat = match notice {
+                Notice::ToPlayer { game, player, .. } => Some((&decision.games[*game].game, *player)),
+                _ => None,
+            };
+            Letter::new(notice.matter(), seat, &decision.postscript)
         };
         decision.notices.iter().map(letter).inspect(assert_fit_to_send).map(|letter| letter.kind).collect()
     }
@@ -101,7 +102,7 @@ fn every_letter_is_plain_narrow_and_harmless_when_quoted_back() {
             ["help", "help", "notice", "help"]
         );
         assert_eq!(club.write(0, &format!("challenge bob@club.test {} {options}", rules.name)), ["invitation"; 2]);
-        assert_eq!(club.write(1, "accept\nboard"), ["notice", "refusal"]);
+        assert_eq!(club.write(1, "accept\nboard\nmoves"), ["invitation", "refusal"]);
         assert_eq!(club.write(0, "accept resign"), ["report"; 2]);
         for mail in 0.. {
             let game = club.the_game().unwrap();

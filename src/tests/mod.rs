@@ -78,3 +78,18 @@ impl Luck {
         &items[self.below(items.len())]
     }
 }
+
+/// A plain mail, as the judge is given it.
+pub fn post(from: &str, token: Option<crate::judge::Token>, text: &str) -> crate::judge::Post {
+    crate::judge::Post {
+        from: from.parse().unwrap(),
+        name: None,
+        message_id: Some("1@club.test".to_owned()),
+        hash: Digest::default(),
+        tokens: token.into_iter().collect(),
+        passes: Vec::new(),
+        is_forged: false,
+        is_replay: false,
+        texts: Ok(crate::notation::Texts { body: text.to_owned(), ..Default::default() }),
+    }
+}

@@ -172,7 +172,7 @@ fn a_forked_history() {
         .says("player 2 gave you, the judge told him the same game.");
 
     // Ann is told another game, and her own mail agrees with it.
-    club.copy("twin", "data");
+    club.roll_back("twin");
     club.sent.borrow_mut().truncate(told);
     club.received.borrow_mut().pop();
     game.latest = before;

@@ -62,3 +62,11 @@ fn a_damaged_key_stops_the_judge_and_loses_nothing() {
     fs::remove_file(club.path("data/judge.key")).unwrap();
     club.serve()[0].expect("notice", "acceptance");
 }
+
+#[test]
+fn a_start_that_was_killed_while_sled_wrote_its_snapshot_does_no_harm() {
+    let club = Club::new();
+    let game = club.begin("battle");
+    fs::write(club.path("data/db/snap.7FFFFFFFFFFFFFFF.generating"), "half").unwrap();
+    assert_eq!(game.audit()["valid"], true);
+}

@@ -167,6 +167,7 @@ fn many_games_go_on_at_once_without_crossing() {
         club.serve()
     };
     let awaited = |mails: Vec<Mail>| mails.into_iter().filter(|mail| mail.is_waiting);
+    (0..3).for_each(|n| club.introduce(&format!("p{n}@club.test")));
     let invitations = send_all(
         (0..30).map(|n| Draft::new(ANN, &format!("challenge p{}@club.test chessboard-war as white", n % 3))).collect(),
     );

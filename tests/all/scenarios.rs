@@ -45,8 +45,12 @@ fn a_scenario_sent_with_a_challenge_is_shown_to_the_opponent_and_pinned_in_the_r
         ANN,
         &format!("{challenge}\n\nFirst: black\nPlace: white horse e5\nPlace: black foot e9\n\nYours, Ann"),
     );
-    for draft in [attached(SCENARIO), typed] {
-        let [ann, bob] = club.send(draft);
+    for (draft, is_stranger) in [(attached(SCENARIO), true), (typed, false)] {
+        let [ann, mut bob] = club.send(draft);
+        if is_stranger {
+            assert!(!bob.expect("invitation", "set terms of his own").raw.contains("horse e5"));
+            [bob] = club.send(bob.reply("board"));
+        }
         assert!(bob.expect("invitation", "| First: black | Place: white horse e5").text.contains("   9 . . . . f ."));
         let [_] = club.send(ann.reply("accept"));
         let [ann, bob] = club.send(bob.reply("accept"));
@@ -69,6 +73,7 @@ fn a_long_header_that_the_mail_program_has_wrapped_is_read_whole() {
     let club = Club::new();
     let place = "Place: white foot a10 b10 c10 d10 e10 f10 g10 h10 i10 j10 k10 l10 m10\nand horse n10 o10";
     let [_, bob] = club.send(Draft::new(ANN, &format!("challenge {BOB} chessboard-war\n{place} p10")));
+    let [bob] = club.send(bob.reply("board"));
     bob.expect("invitation", "o10 p10");
 }
 
@@ -133,6 +138,7 @@ fn a_fleet_or_a_force_with_its_tables_is_included_and_a_fault_is_laid_at_its_lin
 #[test]
 fn a_fleet_or_a_force_goes_with_a_challenge_however_it_is_sent() {
     let club = Club::new();
+    club.introduce(BOB);
     for (rules, own, shown, pinned) in [
         ("naval", CONVOY, "at 60,30.5 heading SW", "\nShoal: 34 40, 38 34, 42 40\n"),
         ("range-bands", DRIFT, "British foot (bow), range 3", "\nOrders: black all advance\n"),

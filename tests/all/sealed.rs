@@ -171,7 +171,7 @@ fn a_judge_cannot_take_a_link_and_then_deny_that_it_asked() {
     assert_eq!(second(&club, &sly, &[]).fails(1, "is not the last signature").out, "");
 
     // Had Bob answered it by hand, the attachment would still give the judge away.
-    club.copy("twin", "data");
+    club.roll_back("twin");
     game.latest = before;
     let kept = [inbox.clone(), vec![sly.raw.into_bytes()]].concat();
     club.audit_with(&kept, &[], &game.record(), &[]).fails(1, "it is cut short");
@@ -259,6 +259,7 @@ fn what_was_refused_before_a_throw_cannot_be_entered_after_it() {
 #[test]
 fn a_second_wants_the_invited_address_only_for_its_first_answer() {
     let club = Club::new();
+    club.introduce(BOB);
     let moved = |mail: &Mail| mail.with_header("To", "bob@new.test");
     let [_, invitation] = club.send(Draft::new(ANN, &format!("challenge {BOB} chessboard-war sealed")));
     second(&club, &moved(&invitation), &[]).fails(1, "does not show that this mail's address was invited");

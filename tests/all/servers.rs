@@ -137,7 +137,7 @@ fn replies_keep_while_smtp_is_down_and_a_refused_recipient_holds_up_nobody() {
     assert!(once(&mut stack.judge(&good)).ok().err.contains("mail to nobody@club.test cannot be delivered"));
     stack.receive(BOB).expect("invitation", "challenges you");
     once(&mut stack.judge(&good)).ok();
-    eventually("both invitations", || (stack.count(ANN, "ALL") == 2).then_some(()));
+    eventually("both invitations, and word of the refusal", || (stack.count(ANN, "ALL") == 3).then_some(()));
     assert_eq!(stack.count(BOB, "ALL"), 1);
 }
 

@@ -1,14 +1,16 @@
 //! The office on an injected clock: real mail in, the real store, and the outbox read back.
 
 mod deadlines;
+mod limits;
+mod people;
+mod shelves;
 
 use mail_builder::MessageBuilder;
 use mail_parser::MessageParser;
 
-use super::Clerk;
 use super::office::Office;
 use crate::dice::Digest;
-use crate::judge::Game;
+use crate::judge::{Game, Policy};
 use crate::mail::Arrival;
 use crate::record::{Keyring, SigningKey};
 use crate::store::Store;
@@ -30,8 +32,19 @@ struct Club {
 #[derive(Debug)]
 struct Sent {
     to: String,
+    subject: String,
     kind: String,
     text: String,
+    raw: String,
+}
+
+/// Who got what, such as `ann report`.
+fn summary(sent: &[Sent]) -> Vec<String> {
+    sent.iter().map(|mail| format!("{} {}", mail.to.split('@').next().unwrap(), mail.kind)).collect()
+}
+
+fn challenge(opponent: &str) -> String {
+    format!("challenge {opponent} {} as white", crate::rules::RuleSet::all().next().unwrap().name)
 }
 
 impl Sent {
@@ -48,7 +61,10 @@ impl Club {
             address: "judge@club.test".parse().unwrap(),
             store: Store::open(folder.path()).unwrap(),
             keys: Keyring { current: SigningKey::new(Digest::default()), retired: Vec::new() },
-            days_for_a_link: 7,
+            policy: Policy::default(),
+            data: folder.path().to_owned(),
+            archive: folder.path().join("archive"),
+            authentication_server: Some("club.test".to_owned()),
         };
         Self { office, now: 20_000 * DAY, written: 0, subjects: Default::default(), _folder: folder }
     }
@@ -56,8 +72,46 @@ impl Club {
     fn post(&mut self, from: &str, subject: &str, text: &str) {
         self.written += 1;
         let mail = MessageBuilder::new().from(from).subject(subject).message_id(format!("{}.{from}", self.written));
-        let raw = mail.text_body(text).write_to_vec().unwrap();
-        self.office.handle(&Arrival { raw, is_oversized: false, name: None, bookmark: None }, self.now).unwrap();
+        self.arrive(mail.text_body(text).write_to_vec().unwrap());
+    }
+
+    fn arrive(&mut self, raw: impl Into<Vec<u8>>) {
+        self.office.handle(&Arrival { raw: raw.into(), ..Arrival::default() }, self.now).unwrap();
+    }
+
+    /// With no token.
+    fn mail(&mut self, from: &str, text: &str) -> Vec<Sent> {
+        self.post(from, "Hello", text);
+        self.deliver()
+    }
+
+    fn reply(&mut self, from: &str, mail: &Sent, text: &str) -> Vec<Sent> {
+        self.post(from, &mail.subject, text);
+        self.deliver()
+    }
+
+    /// Ann has challenged Bob, and both have accepted.
+    fn with_a_game() -> Self {
+        let mut club = Self::new();
+        club.mail(PLAYERS[0], &challenge(PLAYERS[1]));
+        club.write(0, "accept");
+        club.write(1, "accept");
+        club
+    }
+
+    /// A legal order for somebody whose turn it is, and who that is.
+    fn next_order(&self) -> (usize, String) {
+        let game = self.game();
+        let player = game.players().find(|player| game.ledger.waits_for(*player)).unwrap();
+        (player, game.ledger.table().example(game.ledger.seat_of(player).unwrap()).unwrap())
+    }
+
+    /// Shows that the game is not stuck.
+    #[track_caller]
+    fn play_on(&mut self) {
+        let ((player, order), before) = (self.next_order(), self.record());
+        let sent = self.write(player, &order);
+        assert!(self.record().len() > before.len(), "{order}: {sent:?}");
     }
 
     /// A player answers his latest mail.
@@ -79,11 +133,15 @@ impl Club {
             let mail = MessageParser::default().parse(&parcel.raw).unwrap();
             let (subject, text) = (mail.subject().unwrap(), mail.body_text(0).unwrap());
             assert_well_worded(&text);
-            if let Some(player) = PLAYERS.iter().position(|to| *to == parcel.to.as_str() && subject.ends_with(']')) {
+            if let Some(player) =
+                PLAYERS.iter().position(|to| *to == parcel.to.as_str() && mail.header_raw("X-Galloper-Game").is_some())
+            {
                 self.subjects[player] = subject.to_owned();
             }
             sent.push(Sent {
                 to: parcel.to.to_string(),
+                subject: subject.to_owned(),
+                raw: String::from_utf8_lossy(&parcel.raw).into_owned(),
                 kind: mail.header_raw("X-Galloper-Kind").unwrap().trim().to_owned(),
                 text: text.split_whitespace().collect::<Vec<_>>().join(" "),
             });

@@ -37,6 +37,8 @@ struct Tally {
     /// Who ended it before it began.
     declined_by: Option<usize>,
     forfeited_by: Vec<usize>,
+    /// Why the operator ended it.
+    adjudged: Option<String>,
     round: Round,
     seals: Vec<(Seat, Digest)>,
     request: Option<Request>,
@@ -104,6 +106,7 @@ impl Ledger {
             challenger_side: None,
             declined_by: None,
             forfeited_by: Vec::new(),
+            adjudged: None,
             round: Round::new(&opening, 1, opening.commitment, entries.len() as u64),
             seals: Vec::new(),
             request: None,

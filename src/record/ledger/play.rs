@@ -216,6 +216,24 @@ impl Ledger {
         Ok(())
     }
 
+    /// Ends the game on the operator's word. One that has not begun has no sides, and so no winner.
+    pub fn adjudge(&mut self, winner: Option<&str>, why: &str, minutes: &mut Minutes) -> Result<(), Reason> {
+        let sides = self.table.sides();
+        match winner {
+            _ if self.is_finished() => return Err(reason!("operator.already_over")),
+            Some(_) if !self.has_begun() => return Err(reason!("operator.no_sides_yet")),
+            Some(at) if !sides.contains(&at) => return Err(reason!("operator.unknown_side", at, sides)),
+            _ => {}
+        }
+        self.write(&Entry::Adjudged { winner: winner.map(str::to_owned), why: why.to_owned() }, minutes);
+        (self.tally.request, self.tally.adjudged) = (None, Some(why.to_owned()));
+        if self.has_begun() {
+            self.table.adjudge(winner);
+            self.conclude(Log::new(minutes.detail), None, minutes);
+        }
+        Ok(())
+    }
+
     pub(super) fn begin(&mut self, links: Links, minutes: &mut Minutes) {
         self.tally.challenger_side = self.opening.challenger_side.clone();
         self.start(if self.has_begun() { Act::Begin } else { Act::Lot }, links, minutes);

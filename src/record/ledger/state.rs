@@ -71,6 +71,7 @@ impl Ledger {
         let round = &self.tally.round;
         match round.genesis {
             _ if self.tally.declined_by.is_some() => Phase::Declined,
+            _ if self.tally.adjudged.is_some() && !self.has_begun() => Phase::Declined,
             _ if self.tally.request.is_some() => Phase::Requesting,
             _ if !self.has_begun() => Phase::Inviting,
             _ if self.table.outcome().is_some() => Phase::Over,
@@ -103,6 +104,11 @@ impl Ledger {
 
     pub fn forfeited_by(&self) -> &[usize] {
         &self.tally.forfeited_by
+    }
+
+    /// Why the operator ended the game, if he did.
+    pub fn adjudged(&self) -> Option<&str> {
+        self.tally.adjudged.as_deref()
     }
 
     pub fn is_finished(&self) -> bool {
@@ -141,6 +147,7 @@ impl Ledger {
         let round = &self.tally.round;
         match (self.phase(), &self.tally.request) {
             (_, Some(request)) => request.links[player].is_none(),
+            (Phase::Declined, _) => false,
             (Phase::Inviting | Phase::Renewing, _) => round.wants_salt(player) || round.wants_pledge(player),
             _ => self.table.waiting().iter().any(|seat| self.player_at(seat) == Some(player)),
         }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use super::{ANN, BOB, Draft, JUDGE, Mail, Run, finish, galloper, run, run_on};
+use super::{ANN, BOB, Draft, JUDGE, Mail, Run, Running, eventually, finish, galloper, run, run_on};
 
 pub struct Club {
     folder: tempfile::TempDir,
@@ -120,8 +120,49 @@ impl Club {
         finish(Command::new("cp").arg("-a").args([self.path(from), self.path(to)]), b"").ok();
     }
 
+    /// One of the operator's commands.
+    pub fn operate(&self, words: &[&str]) -> Run {
+        finish(galloper(&[]).args(words).current_dir(self.path("")), b"")
+    }
+
+    /// The daemon proper, once it answers for itself.
+    pub fn start(&self) -> Running {
+        let log = fs::File::create(self.path("judge.log")).unwrap();
+        let daemon =
+            Running(galloper(&[&"serve", &"--log", &"json", &"--config", &self.config()]).stderr(log).spawn().unwrap());
+        eventually("the daemon to listen", || self.path("data/db/control").exists().then_some(()));
+        daemon
+    }
+
+    /// Waits for a running daemon to send so many.
+    pub fn await_mails(&self, count: usize) -> Vec<Mail> {
+        eventually("the daemon's mail", || {
+            (fs::read_dir(self.path("out/new")).unwrap().count() >= count).then(|| self.collect())
+        })
+    }
+
+    /// Deletes all the mail that the judge has read, which would show that an old database is old.
+    pub fn empty_the_mailbox(&self) {
+        fs::remove_dir_all(self.path("in/cur")).unwrap();
+    }
+
+    /// As a dishonest operator would, leaving no trace.
+    pub fn roll_back(&self, copy: &str) {
+        self.copy(copy, "data");
+        self.empty_the_mailbox();
+    }
+
     pub fn export(&self, game: &str) -> Run {
         run(&[&"export", &"--config", &self.config(), &game])
+    }
+
+    /// Makes him no stranger, so that he is sent every invitation, and whole.
+    pub fn introduce(&self, address: &str) {
+        let [own, _] = self.send(Draft::new(address, &format!("challenge friend.of.{address} battle")));
+        let [_] = self.send(own.reply("accept"));
+        let [_] = self.send(own.reply("decline"));
+        self.sent.borrow_mut().clear();
+        self.received.borrow_mut().clear();
     }
 
     /// Ann challenges Bob, as White, and both accept.

@@ -69,6 +69,15 @@ impl Mail {
         lines.nth(1).unwrap_or_else(|| panic!("no {label:?} in:\n{}", self.text))
     }
 
+    /// The index of the entry that its receipt signs, and the entries up to that one which its headers carry.
+    pub fn entries(&self) -> (usize, Vec<String>) {
+        let headers = self.raw.split("\r\n\r\n").next().unwrap().replace("\r\n ", " ").replace("\r\n\t", " ");
+        let values = |name: &'static str| headers.lines().filter_map(move |line| line.strip_prefix(name));
+        let end = values("X-Galloper-Receipt: ").next().unwrap().split_whitespace().nth(1).unwrap().parse().unwrap();
+        let entry = |value: &str| value.split_whitespace().skip(1).collect::<Vec<_>>().join(" ");
+        (end, values("X-Galloper-Entry: ").map(entry).collect())
+    }
+
     /// With every header whose name starts so taken out.
     pub fn without(&self, start: &str) -> Self {
         let (headers, body) = self.raw.split_once("\r\n\r\n").unwrap();

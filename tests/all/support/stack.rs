@@ -9,7 +9,7 @@ use std::process::Command;
 use lettre::transport::smtp::authentication::Credentials;
 use lettre::{SmtpTransport, Transport};
 
-use super::{Draft, JUDGE, Mail, eventually, finish, galloper, in_project};
+use super::{ANN, Draft, JUDGE, Mail, eventually, finish, galloper, in_project};
 
 pub struct Stack {
     folder: tempfile::TempDir,
@@ -48,6 +48,11 @@ impl Stack {
         fs::read_to_string(self.path(&format!("{name}.log"))).unwrap()
     }
 
+    /// `IMAP`, `IMAPS`, `SMTP` or `SMTPS`.
+    pub fn port(&self, name: &str) -> u16 {
+        self.env[&format!("{name}_PORT")].parse().unwrap()
+    }
+
     pub fn password(&self) -> &str {
         &self.env["PASSWORD"]
     }
@@ -68,7 +73,13 @@ impl Stack {
     /// `galloper serve` with this configuration and the right passwords.
     pub fn judge(&self, configuration: &str) -> Command {
         fs::write(self.path("judge.toml"), configuration).unwrap();
-        let mut command = galloper(&[&"serve", &"--config", &self.path("judge.toml")]);
+        self.operator(&["serve"])
+    }
+
+    /// A command for the judge that was last configured.
+    pub fn operator(&self, words: &[&str]) -> Command {
+        let mut command = galloper(&[]);
+        command.args(words).arg("--config").arg(self.path("judge.toml"));
         command.env("IMAP_SECRET", self.password()).env("SMTP_SECRET", self.password());
         command
     }
@@ -77,7 +88,7 @@ impl Stack {
         let envelope =
             lettre::address::Envelope::new(Some(draft.from.parse().unwrap()), vec![JUDGE.parse().unwrap()]).unwrap();
         let server = SmtpTransport::builder_dangerous("127.0.0.1").port(self.env["SMTP_PORT"].parse().unwrap());
-        let login = Credentials::new(draft.from.clone(), self.password().to_owned());
+        let login = Credentials::new(ANN.to_owned(), self.password().to_owned());
         server.credentials(login).build().send_raw(&envelope, &draft.to_bytes()).unwrap();
     }
 

@@ -1,18 +1,20 @@
 //! The configuration file, described in `docs/running.md`.
 
+mod server;
+
 use std::fs;
-use std::net::IpAddr;
+use std::num::NonZeroU32;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use rustls::pki_types::CertificateDer;
-use rustls::pki_types::pem::PemObject;
 use serde::Deserialize;
 use toml::Spanned;
 
+use self::server::Server;
 use super::Error;
-use crate::judge::DAYS_OF_WARNING;
-use crate::mail::{Account, Login, Security};
+use super::pace::Quota;
+use crate::judge::{DAYS_OF_WARNING, Opener, Policy};
+use crate::mail::Account;
 use crate::notation::{Address, text};
 use crate::record::PublicKey;
 
@@ -26,6 +28,7 @@ pub struct Config {
 }
 
 /// How mail comes and goes, with passwords and certificates read.
+#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 pub enum Post {
     Maildir { inbox: PathBuf, outbox: PathBuf },
     Servers { imap: Account, folder: String, smtp: Account },
@@ -41,20 +44,18 @@ struct File {
     smtp: Option<Spanned<Server>>,
     maildir: Option<Spanned<Maildirs>>,
     days_for_a_link: Option<Spanned<u32>>,
+    openers: Option<Vec<Opener>>,
+    authentication_server: Option<String>,
+    #[serde(default)]
+    limits: Limits,
     second: Option<Spanned<Duty>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Server {
-    host: String,
-    port: Option<u16>,
-    security: Option<Spanned<Security>>,
-    user: Option<String>,
-    password_env: Option<Spanned<String>>,
-    password_file: Option<Spanned<PathBuf>>,
-    ca_file: Option<Spanned<PathBuf>>,
-    folder: Option<Spanned<String>>,
+struct Limits {
+    mails_an_hour: Option<NonZeroU32>,
+    open_challenges: Option<NonZeroU32>,
 }
 
 #[derive(Deserialize)]
@@ -107,7 +108,30 @@ impl Config {
         self.source.beside(None, path)
     }
 
-    pub(super) fn days_for_a_link(&self) -> Result<u32, Error> {
+    /// Where the judge files each finished game that is not private.
+    pub fn archive(&self) -> PathBuf {
+        self.data.join("archive")
+    }
+
+    pub(super) fn authentication_server(&self) -> Option<String> {
+        self.file.authentication_server.clone()
+    }
+
+    pub(super) fn quota(&self) -> Quota {
+        self.file.smtp.as_ref().map(|smtp| smtp.get_ref().quota()).unwrap_or_default()
+    }
+
+    pub(super) fn policy(&self) -> Result<Policy, Error> {
+        let (usual, limits) = (Policy::default(), &self.file.limits);
+        Ok(Policy {
+            days_for_a_link: self.days_for_a_link()?.unwrap_or(usual.days_for_a_link),
+            mails_an_hour: limits.mails_an_hour.map_or(usual.mails_an_hour, NonZeroU32::get),
+            open_challenges: limits.open_challenges.map_or(usual.open_challenges, NonZeroU32::get),
+            openers: self.file.openers.clone(),
+        })
+    }
+
+    fn days_for_a_link(&self) -> Result<Option<u32>, Error> {
         match (&self.file.second, &self.file.days_for_a_link) {
             // A judge would answer every mail in the player's own mailbox.
             (Some(duty), _) => {
@@ -116,7 +140,7 @@ impl Config {
             (_, Some(days)) if *days.get_ref() <= DAYS_OF_WARNING => Err(self
                 .source
                 .error(days.span(), format!("this must be more than the {DAYS_OF_WARNING} days of warning"))),
-            (_, days) => Ok(days.as_ref().map_or(7, |days| *days.get_ref())),
+            (_, days) => Ok(days.as_ref().map(|days| *days.get_ref())),
         }
     }
 
@@ -143,17 +167,7 @@ impl Config {
     pub(super) fn post(&self) -> Result<Post, Error> {
         let source = &self.source;
         match (&self.file.imap, &self.file.smtp, &self.file.maildir) {
-            (Some(imap), Some(smtp), None) => {
-                if let Some(folder) = &smtp.get_ref().folder {
-                    return Err(source.error(folder.span(), "`folder` belongs under [imap]"));
-                }
-                let folder = imap.get_ref().folder.as_ref().map_or("INBOX", |folder| folder.get_ref()).to_owned();
-                Ok(Post::Servers {
-                    imap: self.account(imap, (993, 143))?,
-                    folder,
-                    smtp: self.account(smtp, (465, 587))?,
-                })
-            }
+            (Some(imap), Some(smtp), None) => self.servers(imap, smtp),
             (None, None, maildirs) => {
                 let (span, chosen) =
                     maildirs.as_ref().map_or((0..0, None), |chosen| (chosen.span(), Some(chosen.get_ref())));
@@ -172,69 +186,6 @@ impl Config {
                 Err(source.error(only.span(), "[imap] and [smtp] are both needed; add the other"))
             }
         }
-    }
-
-    /// `ports` are the usual ones with TLS and without.
-    fn account(&self, section: &Spanned<Server>, ports: (u16, u16)) -> Result<Account, Error> {
-        let (source, server) = (&self.source, section.get_ref());
-        let security = server.security.as_ref().map(|security| *security.get_ref()).unwrap_or_default();
-        let is_loopback =
-            server.host == "localhost" || server.host.parse().is_ok_and(|address: IpAddr| address.is_loopback());
-        if let Some(none) = server.security.as_ref().filter(|_| security == Security::None && !is_loopback) {
-            return Err(source.error(
-                none.span(),
-                r#"security = "none" is only for a server on this machine; use "tls" or "starttls""#,
-            ));
-        }
-        let password = match (&server.password_env, &server.password_file) {
-            (Some(_), Some(file)) => {
-                return Err(source.error(file.span(), "give `password_env` or `password_file`, not both"));
-            }
-            // Its value is not repeated, in case the password itself was put there.
-            (Some(name), None) => {
-                Some(std::env::var(name.get_ref()).ok().filter(|password| !password.is_empty()).ok_or_else(|| {
-                    let shown = Some(name.get_ref().as_str()).filter(|name| {
-                        name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')
-                    });
-                    source.error(
-                        name.span(),
-                        format!(
-                            "the environment variable {} is not set; put the password in it",
-                            shown.unwrap_or("named here")
-                        ),
-                    )
-                })?)
-            }
-            (None, Some(file)) => {
-                let first_line = text::decode(&source.read(file)?).lines().next().map(str::to_owned);
-                Some(
-                    first_line
-                        .filter(|line| !line.is_empty())
-                        .ok_or_else(|| source.error(file.span(), "the password file is empty"))?,
-                )
-            }
-            (None, None) if server.user.is_some() => {
-                return Err(
-                    source.error(section.span(), "`user` needs a password; add `password_env` or `password_file`")
-                );
-            }
-            (None, None) => None,
-        };
-        let mut authorities = Vec::new();
-        if let Some(file) = &server.ca_file {
-            authorities.extend(CertificateDer::pem_slice_iter(&source.read(file)?).flatten());
-            if authorities.is_empty() {
-                return Err(source.error(file.span(), "this file holds no certificate; it must be in PEM form"));
-            }
-        }
-        let user = server.user.clone().unwrap_or_else(|| self.address.to_string());
-        Ok(Account {
-            host: server.host.clone(),
-            port: server.port.unwrap_or(if security == Security::Tls { ports.0 } else { ports.1 }),
-            security,
-            login: password.map(|password| Login { user, password }),
-            authorities,
-        })
     }
 }
 

@@ -1,0 +1,27 @@
+//! `galloper restore`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::judge::Judge;
+use super::{Exit, Outcome};
+use crate::{daemon, report};
+
+/// Put a backup in place of a stopped judge's database
+///
+/// At its next start the judge reads again the mail that came after the backup, which gives the same
+/// dice. Then it holds each game until the players agree that nothing is missing.
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    judge: Judge,
+    /// A file made by `galloper backup`
+    file: PathBuf,
+}
+
+pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
+    let old = daemon::restore(&args.judge.load()?.data, &args.file)?;
+    let old = old.map(|old| old.display().to_string());
+    writeln!(out, "{}", report::say("operator.restored", serde_json::json!({"old": old})).trim_end())?;
+    Ok(Exit::Success)
+}

@@ -1,0 +1,30 @@
+//! `galloper retry`
+
+use std::io::Write;
+
+use super::judge::Judge;
+use super::{Exit, Outcome};
+use crate::daemon::{Act, Errand};
+
+/// Judge a mail that was set aside, or send again one that was undeliverable
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    judge: Judge,
+    /// As `galloper status` lists them
+    #[arg(value_name = "ID", required_unless_present = "all", conflicts_with = "all")]
+    ids: Vec<String>,
+    /// Every such mail
+    #[arg(long)]
+    all: bool,
+    /// Give the mail up instead
+    #[arg(long)]
+    discard: bool,
+}
+
+pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
+    match args.discard {
+        true => args.judge.ask(&Errand::Act(Act::Discard(args.ids.clone())), out).map(|_| Exit::Success),
+        false => args.judge.bid(Act::Retry(args.ids.clone()), out),
+    }
+}

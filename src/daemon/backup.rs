@@ -1,0 +1,111 @@
+//! A judge's database and keys as one file, and back again. The format is in `docs/running.md`.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest as _, Sha256};
+
+use super::{Error, home, keys, now};
+use crate::store::{State, Store, StoreError, Transaction};
+
+const FORMAT: &str = "galloper/1 backup\n";
+/// The name of a signing key, which is no key of the database's. The first is the current one.
+const SIGNING_KEY: &[u8] = b"/key";
+
+/// Nothing may be committed meanwhile.
+pub fn write(store: &Store, data: &Path, out: &mut dyn Write) -> Result<(), Error> {
+    store.await_disk()?;
+    let keys = keys::texts(data)?.into_iter().map(|text| Ok((SIGNING_KEY.to_vec(), text.into_bytes())));
+    let mut sum = Sha256::new();
+    out.write_all(FORMAT.as_bytes()).map_err(Error::Output)?;
+    for item in keys.chain(store.contents()) {
+        let (name, value) = item?;
+        for bytes in [format!("{} {}\n", name.len(), value.len()).into_bytes(), name, value] {
+            sum.update(&bytes);
+            out.write_all(&bytes).map_err(Error::Output)?;
+        }
+    }
+    writeln!(out, "end {}", hex::encode(sum.finalize())).map_err(Error::Output)
+}
+
+/// By its first line alone.
+pub fn is_backup(path: &Path) -> bool {
+    File::open(path).and_then(|file| line(&mut BufReader::new(file))).is_ok_and(|first| is_heading(&first))
+}
+
+fn is_heading(line: &str) -> bool {
+    line.starts_with("galloper/") && line.ends_with(" backup\n")
+}
+
+/// Nothing is touched until the whole backup has been read. Gives where the old database now is, if there was one.
+pub fn restore(data: &Path, backup: &Path) -> Result<Option<PathBuf>, Error> {
+    let unfit = |why: &dyn std::fmt::Display| Error::Config(format!("{}:1:1: {why}", backup.display()));
+    let unreadable = |error: io::Error| unfit(&format_args!("the backup cannot be read ({error})"));
+    let mut file = BufReader::new(File::open(backup).map_err(unreadable)?);
+    match line(&mut file).map_err(unreadable)? {
+        first if first == FORMAT => {}
+        first if is_heading(&first) => {
+            return Err(unfit(&"this backup needs a newer galloper"));
+        }
+        _ => return Err(unfit(&"this is not a file made by `galloper backup`")),
+    }
+    let database = home::database(data);
+    // One that will not open is just what a backup is for. One that does is held, so that no judge starts meanwhile.
+    let _old = match database.is_dir().then(|| home::patiently(|| Store::open(&database))) {
+        Some(Err(running @ StoreError::Locked(_))) => return Err(running.into()),
+        old => old,
+    };
+
+    home::make(data)?;
+    let draft = tempfile::Builder::new().prefix("restoring").tempdir_in(data).map_err(StoreError::from)?;
+    let store = home::open(draft.path())?;
+    let texts = load(&mut file, &store)?.ok_or_else(|| unfit(&"this backup is damaged or cut short; use another"))?;
+    let mut transaction = Transaction::default();
+    for found in store.states() {
+        if let (id, State::Finished) = found? {
+            transaction.needs_filing(&id);
+        }
+    }
+    transaction.restored();
+    store.commit(transaction)?;
+    keys::adopt(data, &texts)?;
+
+    let names = (0..).map(|n| data.join(format!("db.replaced-{}", now() + n)));
+    let aside = names.into_iter().find(|name| !name.exists()).filter(|_| database.exists());
+    let swap = || {
+        aside.iter().try_for_each(|aside| fs::rename(&database, aside))?;
+        fs::rename(home::database(draft.path()), &database)?;
+        File::open(data)?.sync_all()
+    };
+    swap().map_err(StoreError::from)?;
+    Ok(aside)
+}
+
+/// Gives the signing keys, if the backup is whole.
+fn load(file: &mut impl BufRead, store: &Store) -> Result<Option<Vec<String>>, StoreError> {
+    let (mut sum, mut texts) = (Sha256::new(), Vec::new());
+    loop {
+        let heading = line(file)?;
+        let lengths =
+            heading.trim_end().split_once(' ').and_then(|(a, b)| a.parse::<u32>().ok().zip(b.parse::<u32>().ok()));
+        let Some((name, value)) = lengths else {
+            return Ok((heading == format!("end {}\n", hex::encode(sum.finalize()))).then_some(texts));
+        };
+        let mut item = Vec::new();
+        file.take(u64::from(name) + u64::from(value)).read_to_end(&mut item)?;
+        sum.update(&heading);
+        sum.update(&item);
+        match item.split_at_checked(name as usize) {
+            Some((SIGNING_KEY, text)) => texts.push(String::from_utf8_lossy(text).into_owned()),
+            Some((name, value)) => store.load(name, value)?,
+            None => return Ok(None),
+        }
+    }
+}
+
+fn line(file: &mut impl BufRead) -> io::Result<String> {
+    let mut line = Vec::new();
+    file.take(100).read_until(b'\n', &mut line)?;
+    Ok(String::from_utf8_lossy(&line).into_owned())
+}

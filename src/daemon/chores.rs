@@ -1,0 +1,89 @@
+//! What the office does when no mail is waiting: holds after a restore, deadlines, and the archive.
+
+use std::time::Duration;
+use std::{fs, io};
+
+use super::home;
+use super::office::Office;
+use crate::judge::Game;
+use crate::notation::GameId;
+use crate::store::{State, StoreError, Transaction};
+
+impl Office {
+    /// Says how soon to call again.
+    pub fn tend(&self, now: u64) -> Result<Duration, StoreError> {
+        self.hold_if_restored(now)?;
+        let rest = self.expire(now)?;
+        self.file_finished_games()?;
+        Ok(rest)
+    }
+
+    /// Called once the mailbox has given back all that it can.
+    pub fn hold_if_restored(&self, now: u64) -> Result<(), StoreError> {
+        if !self.store.is_restored()? {
+            return Ok(());
+        }
+        let (mut transaction, mut games) = (Transaction::default(), 0);
+        for found in self.store.states() {
+            let (id, state) = found?;
+            if let Some(game) = (state != State::Finished).then(|| self.sound_game(&id)).transpose()?.flatten() {
+                self.enact(&mut self.desk(now).hold(game), None, &mut transaction, now)?;
+                games += 1;
+            }
+        }
+        transaction.games_are_held();
+        tracing::warn!(
+            games,
+            "the database is from a backup, so its games are on hold until their players resume them"
+        );
+        self.store.commit(transaction)
+    }
+
+    fn expire(&self, now: u64) -> Result<Duration, StoreError> {
+        while let Some((time, id, note)) = self.store.first_due()? {
+            if time > now {
+                return Ok(Duration::from_secs(time - now));
+            }
+            let held = self.store.outbox().map(|parcel| Ok(parcel?.to)).collect::<Result<Vec<_>, StoreError>>()?;
+            let decision =
+                self.sound_game(&id)?.map(|game| self.desk(now).expire(game, |address| held.contains(address)));
+            let mut transaction = Transaction::default();
+            let answers = self.enact(&mut decision.unwrap_or_default(), None, &mut transaction, now)?;
+            if !answers.is_empty() {
+                tracing::info!(game = %id, %answers, "a link is late");
+            }
+            transaction.discard(&note);
+            self.store.commit(transaction)?;
+        }
+        Ok(Duration::MAX)
+    }
+
+    pub fn file_finished_games(&self) -> Result<(), StoreError> {
+        for id in self.store.unfiled()? {
+            let path = self.archive.join(format!("{id}.txt"));
+            let is_public =
+                self.sound_game(&id)?.is_some_and(|game| game.ledger.has_begun() && !game.dossier.is_private);
+            let filed = match self.store.record(&id)?.filter(|_| is_public) {
+                Some(record) => fs::create_dir_all(&self.archive).and_then(|()| home::write(&path, &record)),
+                None => fs::remove_file(&path)
+                    .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) }),
+            };
+            filed.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", path.display())))?;
+            let mut transaction = Transaction::default();
+            transaction.filed(&id);
+            self.store.commit(transaction)?;
+        }
+        Ok(())
+    }
+
+    /// One damaged game must not stop the rest.
+    fn sound_game(&self, id: &GameId) -> Result<Option<Game>, StoreError> {
+        match self.store.game(id) {
+            Err(damage @ StoreError::Damaged(_)) => {
+                tracing::error!("{damage}");
+                Ok(None)
+            }
+            game => game,
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! A decision as one transaction: its changes, and its notices as mail in the outbox.
+
+use super::entropy;
+use super::office::Office;
+use crate::evidence::Dispatch;
+use crate::judge::{Decision, Invitation, Matter, Notice, Post, Postscript, Touched};
+use crate::mail::Outgoing;
+use crate::report::Letter;
+use crate::store::{Parcel, StoreError, Transaction};
+
+impl Office {
+    /// `post` is the mail that caused it, if one did. Gives the kinds of the letters, for the log.
+    pub fn enact(
+        &self,
+        decision: &mut Decision,
+        post: Option<&Post>,
+        transaction: &mut Transaction,
+        now: u64,
+    ) -> Result<String, StoreError> {
+        decision.settle(&self.store)?;
+        transaction.decision(decision)?;
+        let (mut kinds, mut postscript) = (Vec::new(), Some(&decision.postscript));
+        for notice in &decision.notices {
+            let (to, seat) = match (notice, post) {
+                (Notice::ToPlayer { game, player, .. }, _) => {
+                    let touched = &decision.games[*game];
+                    (touched.game.address(*player), Some((touched, *player)))
+                }
+                (Notice::ToPerson { to, .. }, _) => (to, None),
+                (Notice::ToSender(_), Some(post)) => (&post.from, None),
+                (Notice::ToSender(_), None) => continue,
+            };
+            let answered = post.filter(|post| post.from == *to || decision.writer.as_ref() == Some(to));
+            let none = Postscript::default();
+            let postscript = postscript.take_if(|_| answered.is_some()).unwrap_or(&none);
+            let letter =
+                Letter::new(notice.matter(), seat.map(|(touched, player)| (&touched.game, player)), postscript);
+            let mut mail = Outgoing {
+                from: &self.address,
+                to,
+                subject: letter.subject.clone(),
+                date: now,
+                message_id: format!("{:.16}@{}", entropy()?.to_string(), self.address.domain()),
+                thread: None,
+                answers: answered.and_then(|post| post.message_id.as_deref()),
+                headers: vec![("X-Galloper-Kind", letter.kind.to_owned())],
+                text: &letter.text,
+                html: Some(&letter.html),
+                enclosures: Vec::new(),
+            };
+            if let Some((touched, player)) = seat {
+                self.address_to_seat(&mut mail, &letter, notice.matter(), touched, player)?;
+            }
+            if let Notice::ToPerson { pass, .. } = notice {
+                mail.subject = format!("{} [{pass}]", mail.subject);
+                mail.message_id = format!("{pass}.{}", mail.message_id);
+            }
+            let raw = mail.as_the_judges();
+            transaction.post(&Parcel { serial: self.store.next_serial()?, to: to.clone(), written: now, raw });
+            kinds.push(letter.kind);
+        }
+        Ok(kinds.join(","))
+    }
+
+    /// Adds the player's token, his thread, and his proof.
+    fn address_to_seat(
+        &self,
+        mail: &mut Outgoing,
+        letter: &Letter,
+        matter: &Matter,
+        touched: &Touched,
+        player: usize,
+    ) -> Result<(), StoreError> {
+        let Touched { game, minutes, untold, .. } = touched;
+        let token = game.current_token(player);
+        let invitation = format!("{}.invitation@{}", game.first_token(player), self.address.domain());
+        mail.subject = format!("{} [{token}]", mail.subject);
+        (mail.message_id, mail.thread) = match matter {
+            Matter::Invitation(Invitation::Whole | Invitation::Bare) => (invitation, None),
+            _ => (format!("{token}.{}", mail.message_id), Some(invitation)),
+        };
+        let waiting = if game.ledger.waits_for(player) { "yes" } else { "no" };
+        let (proof, is_complete) = Dispatch::headers(game, player, &untold[player]);
+        mail.headers.extend([("X-Galloper-Game", game.id().to_string()), ("X-Galloper-Waiting", waiting.to_owned())]);
+        mail.headers.extend(proof);
+        if letter.encloses_record || !is_complete {
+            let record = self.store.record(game.id())?.unwrap_or_default() + &minutes.page();
+            mail.enclosures.push(("text/plain", format!("{}.txt", game.id()), record));
+        }
+        mail.enclosures
+            .extend(letter.losses.clone().map(|json| ("application/json", format!("{}.json", game.id()), json)));
+        Ok(())
+    }
+}

@@ -1,0 +1,161 @@
+//! What the operator can ask of a judge, whether it is running or not.
+
+use std::io::Write;
+
+use serde::{Deserialize, Serialize};
+
+use super::office::Office;
+use super::{Error, backup, status};
+use crate::judge::{Decision, Desk, Game};
+use crate::notation::GameId;
+use crate::reason::Reason;
+use crate::report;
+use crate::store::{Docket, Parcel, Shelf, State, Store, StoreError, Transaction};
+
+#[derive(Serialize, Deserialize)]
+pub enum Errand {
+    Export(GameId),
+    /// As JSON.
+    Status {
+        lists_games: bool,
+    },
+    Act(Act),
+}
+
+/// An errand that needs the office to itself. Where there is a list, an empty one means all.
+#[derive(Serialize, Deserialize)]
+pub enum Act {
+    Backup,
+    Retry(Vec<String>),
+    Discard(Vec<String>),
+    End { game: GameId, winner: Option<String>, why: String },
+    Resume(Vec<GameId>),
+    Recover { game: GameId, record: String },
+}
+
+impl Errand {
+    /// `office` is called only for an act, so that a question is answered even if the keys are lost.
+    pub(super) fn run<O: std::ops::Deref<Target = Office>>(
+        &self,
+        store: &Store,
+        office: impl FnOnce() -> Result<O, Error>,
+        is_running: bool,
+        out: &mut dyn Write,
+        now: u64,
+    ) -> Result<(), Error> {
+        let text = match self {
+            Self::Export(id) => store.record(id)?.ok_or_else(|| unknown_game(id))?,
+            Self::Status { lists_games } => format!("{}\n", status::of(store, *lists_games, is_running, now)?),
+            Self::Act(act) => return office()?.act(act, out, now),
+        };
+        store.await_disk()?;
+        out.write_all(text.as_bytes()).map_err(Error::Output)
+    }
+}
+
+impl Office {
+    fn act(&self, act: &Act, out: &mut dyn Write, now: u64) -> Result<(), Error> {
+        let mut say = |line: String| {
+            tracing::info!("for the operator: {line}");
+            writeln!(out, "{line}").map_err(Error::Output)
+        };
+        match act {
+            Act::Backup => backup::write(&self.store, &self.data, out),
+            Act::Retry(ids) => {
+                let mut outcome = Ok(());
+                for docket in self.dockets(ids)? {
+                    match self.retry(&docket, now)? {
+                        Ok(done) => say(format!("{} {done}", docket.id))?,
+                        Err(why) => outcome = Err(Error::Refused(format!("{} is still set aside: {why}", docket.id))),
+                    }
+                }
+                outcome
+            }
+            Act::Discard(ids) => self.dockets(ids)?.iter().try_for_each(|docket| {
+                let mut transaction = Transaction::default();
+                transaction.unshelve(docket);
+                self.store.commit(transaction)?;
+                say(format!("{} is discarded", docket.id))
+            }),
+            Act::End { game, winner, why } => {
+                self.rule_on(game, now, |desk, game| desk.adjudge(game, winner.as_deref(), why))?;
+                say(format!("game {game} is ended"))
+            }
+            Act::Recover { game, record } => {
+                self.rule_on(game, now, |desk, game| desk.recover(game, record))?;
+                say(format!("game {game} has caught up; if it is not over, it goes on when its players resume it"))
+            }
+            Act::Resume(ids) => {
+                let (ids, mut outcome) = (if ids.is_empty() { self.held()? } else { ids.clone() }, Ok(()));
+                for id in &ids {
+                    match self.rule_on(id, now, |desk, game| desk.resume(game)) {
+                        Err(refusal @ Error::Refused(_)) => outcome = Err(refusal),
+                        done => done.and_then(|()| say(format!("game {id} goes on")))?,
+                    }
+                }
+                outcome
+            }
+        }
+    }
+
+    fn rule_on(
+        &self,
+        id: &GameId,
+        now: u64,
+        rule: impl FnOnce(&Desk, Game) -> Result<Decision, Reason>,
+    ) -> Result<(), Error> {
+        self.require_caught_up()?;
+        let game = self.store.game(id)?.ok_or_else(|| unknown_game(id))?;
+        let decision = rule(&self.desk(now), game);
+        self.carry_out(
+            decision.map_err(|reason| Error::Refused(format!("game {id}: {}", report::reason(&reason))))?,
+            now,
+        )?;
+        Ok(self.file_finished_games()?)
+    }
+
+    fn require_caught_up(&self) -> Result<(), Error> {
+        let cure = "the judge has not read its mailbox since it was restored; run `galloper serve` first";
+        if self.store.is_restored()? { Err(Error::Refused(cure.to_owned())) } else { Ok(()) }
+    }
+
+    fn held(&self) -> Result<Vec<GameId>, Error> {
+        self.require_caught_up()?;
+        let held = self.store.states().filter(|found| !matches!(found, Ok((_, State::Live | State::Finished))));
+        Ok(held.map(|found| found.map(|(id, _)| id)).collect::<Result<_, _>>()?)
+    }
+
+    fn dockets(&self, ids: &[String]) -> Result<Vec<Docket>, Error> {
+        let mut dockets = self.store.dockets()?;
+        if let Some(id) = ids.iter().find(|id| dockets.iter().all(|docket| docket.id != **id)) {
+            return Err(Error::Operator(format!("no mail is kept as {id:?}; `galloper status` lists the IDs")));
+        }
+        dockets.retain(|docket| ids.is_empty() || ids.contains(&docket.id));
+        Ok(dockets)
+    }
+
+    /// Says what became of it, or why it must stay.
+    fn retry(&self, docket: &Docket, now: u64) -> Result<Result<&'static str, String>, Error> {
+        self.require_caught_up()?;
+        let raw = self.store.shelved(docket)?;
+        let (mut transaction, done) = match (docket.shelf, &docket.address) {
+            (Shelf::Undeliverable, Some(to)) => {
+                let mut transaction = Transaction::default();
+                transaction.post(&Parcel { serial: self.store.next_serial()?, to: to.clone(), written: now, raw });
+                (transaction, "is back in the queue")
+            }
+            (Shelf::Undeliverable, None) => return Err(StoreError::Damaged(docket.id.clone()).into()),
+            (Shelf::Aside, _) => match self.judge_again(raw, now)? {
+                Ok(transaction) => (transaction, "has been judged"),
+                Err(why) => return Ok(Err(why)),
+            },
+        };
+        transaction.unshelve(docket);
+        self.store.commit(transaction)?;
+        Ok(Ok(done))
+    }
+}
+
+fn unknown_game(id: &GameId) -> Error {
+    Error::Operator(format!("this judge has no game {id}; the ID begins the code in the subject of a game's mails"))
+}

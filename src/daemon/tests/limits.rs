@@ -1,0 +1,161 @@
+//! Robots, floods, and challenges that nobody wants.
+
+use std::num::NonZeroU32;
+
+use super::super::pace::{Pace, Quota};
+use super::*;
+
+const ANN: &str = PLAYERS[0];
+const BOB: &str = PLAYERS[1];
+
+/// Answers each of the judge's mails, with no header to give it away. Gives how many it got.
+fn robot(club: &mut Club, mut latest: Vec<Sent>, words: impl Fn(usize, &Sent) -> String) -> usize {
+    let mut got = 0;
+    while let Some(mail) = latest.into_iter().find(|mail| mail.to == BOB) {
+        got += 1;
+        assert!(got < 50, "the judge is still answering");
+        club.now += HOUR;
+        latest = club.reply(BOB, &mail, &words(got, &mail));
+    }
+    got
+}
+
+#[test]
+fn a_robot_that_sets_no_header_is_cut_off_within_six_mails() {
+    let robots: [fn(usize, &Sent) -> String; 4] = [
+        |_, _| "I am out of the office until Monday.".to_owned(),
+        |n, _| format!("Ticket #{n} has been opened. We will answer within {n} days."),
+        |_, mail| format!("Thank you for this:\n\n{}", mail.text),
+        |n, _| format!("Ticket #{n}. For a list of our services, write\nhelp"),
+    ];
+    for words in robots {
+        let mut club = Club::with_a_game();
+        let (board, record) = (club.write(1, "board"), club.record());
+        assert_eq!(robot(&mut club, board, words), 6);
+        assert_eq!(club.record(), record);
+        // Its owner is heard as soon as he is back.
+        club.write(1, "board")[0].expect("report", "Head of the record");
+
+        let mut club = Club::new();
+        let invitation = club.mail(ANN, &challenge(BOB));
+        assert_eq!(robot(&mut club, invitation, words), 6);
+    }
+}
+
+#[test]
+fn the_last_answer_to_a_repeated_mail_says_that_it_is_the_last() {
+    let mut club = Club::new();
+    let answers: Vec<_> = (0..7).flat_map(|_| club.mail(ANN, "Hello?")).collect();
+    assert_eq!(answers.len(), 5);
+    answers[4].expect("help", "I will not answer another like them for a day");
+    club.now += DAY;
+    assert_eq!(club.mail(ANN, "Hello?").len(), 1);
+}
+
+#[test]
+fn a_flood_in_a_players_name_is_refused_once_and_costs_him_nothing() {
+    let mut club = Club::with_a_game();
+    club.office.policy.mails_an_hour = 6;
+    let answers: Vec<_> = (0..20).flat_map(|n| club.mail(BOB, ["help", "games"][n % 2])).collect();
+    assert_eq!(answers.len(), 7);
+    answers[6].expect("refusal", "more than 6 mails in an hour");
+    club.write(1, "board")[0].expect("report", "Head of the record");
+    club.now += HOUR;
+    assert_eq!(summary(&club.mail(BOB, "rules")), ["bob help"]);
+}
+
+#[test]
+fn past_his_own_limit_a_player_can_still_move() {
+    let mut club = Club::with_a_game();
+    club.office.policy.mails_an_hour = 3;
+    let (player, _) = club.next_order();
+    let answers: Vec<_> = (0..8).flat_map(|n| club.write(player, ["board", "moves"][n % 2])).collect();
+    assert_eq!(answers.len(), 4);
+    club.play_on();
+}
+
+#[test]
+fn a_stranger_gets_one_invitation_with_none_of_the_challengers_words() {
+    let mut club = Club::new();
+    let mail = MessageBuilder::new().from(("Buy Cheap Pills", ANN)).subject("Buy pills").message_id("1@x.test");
+    club.arrive(mail.text_body(format!("Buy pills\n{}", challenge(BOB))).write_to_vec().unwrap());
+    let first = club.deliver();
+    assert_eq!(summary(&first), ["ann invitation", "bob invitation"]);
+    assert!(!first[1].raw.to_lowercase().contains("pills"), "{}", first[1].raw);
+    assert_eq!(summary(&club.write(0, "accept buy pills\nsay buy pills")), ["ann notice", "ann refusal"]);
+    assert_eq!(summary(&club.write(0, "decline")), ["ann notice"]);
+
+    // Not from anybody else either, or under another spelling of his address.
+    let again = club.mail("cat@club.test", &challenge("bob+again@club.test"));
+    assert_eq!(summary(&again), ["cat invitation"]);
+    again[0].expect("invitation", "has not yet answered an earlier mail");
+
+    // Once he plays, he hears of the one that was kept back.
+    let own = club.mail(BOB, &challenge(ANN));
+    let sent = club.reply(BOB, &own[0], "accept");
+    assert_eq!(summary(&sent), ["bob notice", "bob+again invitation"]);
+}
+
+#[test]
+fn open_challenges_are_limited_and_a_forger_cannot_use_up_a_players() {
+    let mut club = Club::with_a_game();
+    club.office.policy.open_challenges = 2;
+    let game = club.subjects[0].clone();
+    let sent = club.mail(ANN, &(0..3).map(|n| challenge(&format!("p{n}@club.test")) + "\n").collect::<String>());
+    sent[4].expect("refusal", "you have 2 challenges open".replace("you", "You").as_str());
+    club.post(ANN, &game, &challenge("p3@club.test"));
+    assert_eq!(summary(&club.deliver()), ["ann invitation", "p3 invitation"]);
+
+    club.reply("p0@club.test", &sent[1], "decline");
+    assert_eq!(summary(&club.mail(ANN, &challenge("p4@club.test"))), ["ann invitation", "p4 invitation"]);
+}
+
+#[test]
+fn only_the_listed_may_open_a_game_but_anybody_may_be_challenged() {
+    let mut club = Club::new();
+    let openers = [ANN, "@members.test"].map(|opener| opener.to_owned().try_into().unwrap());
+    club.office.policy.openers = Some(openers.to_vec());
+    club.mail(BOB, &challenge(ANN))[0].expect("refusal", "is not on the list");
+    club.mail("eve@not-members.test", &challenge(ANN))[0].expect("refusal", "is not on the list");
+    assert_eq!(summary(&club.mail(ANN, &challenge(BOB))), ["ann invitation", "bob invitation"]);
+    assert_eq!(summary(&club.mail("cat@members.test", &challenge("dan@x.test"))), ["cat invitation", "dan invitation"]);
+}
+
+#[test]
+fn only_the_named_server_is_believed_that_a_sender_is_forged() {
+    for (results, answers) in [
+        ("club.test; spf=fail smtp.mailfrom=x;\r\n dmarc=fail (p=REJECT) header.from=club.test", 0),
+        ("mx1.club.test; dmarc=fail", 0),
+        ("club.test; spf=fail; dmarc=pass", 1),
+        ("notclub.test; dmarc=fail", 1),
+    ] {
+        let mut club = Club::new();
+        club.arrive(format!("Authentication-Results: {results}\r\nFrom: {ANN}\r\n\r\nhelp\r\n"));
+        assert_eq!(club.deliver().len(), answers, "{results}");
+    }
+    // Forwarding breaks DMARC, and a token is better proof.
+    let mut club = Club::with_a_game();
+    let subject = club.subjects[0].clone();
+    club.arrive(format!(
+        "Authentication-Results: club.test; dmarc=fail\r\nFrom: {ANN}\r\nSubject: {subject}\r\n\r\nboard\r\n"
+    ));
+    assert_eq!(summary(&club.deliver()), ["ann report"]);
+}
+
+#[test]
+fn the_rate_of_sending_slides_and_outlives_a_restart() {
+    let club = Club::new();
+    let quota = Quota { a_minute: NonZeroU32::new(2), a_day: NonZeroU32::new(3) };
+    let open = || Pace::new(quota, club.office.store.clone()).unwrap();
+    let (mut pace, start) = (open(), club.now);
+    pace.note(1, start).unwrap();
+    assert_eq!(pace.pause(start), None);
+    pace.note(2, start + 30).unwrap();
+    assert_eq!(pace.pause(start + 40), Some((21, "mails_a_minute")));
+    assert_eq!(pace.pause(start + 61), None);
+    pace.note(3, start + 61).unwrap();
+    assert_eq!(open().pause(start + 101), Some((DAY - 100, "mails_a_day")));
+    assert_eq!(open().pause(start + DAY + 1), None);
+    pace.note(4, start + 2 * DAY).unwrap();
+    assert_eq!(club.office.store.sendings().unwrap(), [start + 2 * DAY]);
+}

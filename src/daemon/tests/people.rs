@@ -1,0 +1,150 @@
+//! `stop`, `address` and bounces, real and forged.
+
+use super::*;
+
+const ANN: &str = PLAYERS[0];
+const BOB: &str = PLAYERS[1];
+const WORK: &str = "work@bob.test";
+
+#[test]
+fn a_stranger_who_says_stop_hears_no_more_until_he_says_start() {
+    let mut club = Club::new();
+    club.mail(ANN, &challenge(BOB));
+    let sent = club.write(1, "STOP");
+    assert_eq!(summary(&sent), ["ann notice", "bob notice"]);
+    sent[0].expect("notice", "has declined");
+    sent[1].expect("notice", "I will send you no more mail");
+
+    club.now += 1000 * DAY;
+    let refused = club.mail("cat@club.test", &challenge("Bob+1@club.test"));
+    assert_eq!(summary(&refused), ["cat refusal"]);
+    // Nobody can start him again, or use that to pester him.
+    let forged: Vec<_> =
+        ["start", "help", "games", "start"].into_iter().flat_map(|text| club.mail(BOB, text)).collect();
+    assert_eq!(summary(&forged), ["bob notice"]);
+    assert_eq!(summary(&club.mail(ANN, &challenge(BOB))), ["ann refusal"]);
+    assert!(club.reply(BOB, &sent[1], "I am on holiday.").is_empty());
+
+    club.reply(BOB, &sent[1], "start")[0].expect("notice", "You will get my mail as usual");
+    assert_eq!(summary(&club.mail(ANN, &challenge(BOB))), ["ann invitation", "bob invitation"]);
+}
+
+#[test]
+fn a_stop_without_a_token_does_nothing_until_it_is_confirmed() {
+    let mut club = Club::with_a_game();
+    let asked = club.mail(BOB, "stop");
+    assert_eq!(summary(&asked), ["bob notice"]);
+    // His opponent's own token is no better.
+    club.post(BOB, &club.subjects[0].clone(), "stop");
+    assert_eq!(summary(&club.deliver()), ["bob notice"]);
+    assert_eq!(summary(&club.write(0, "say still there?")), ["ann notice", "bob notice"]);
+
+    let stopped = club.reply(BOB, &asked[0], "stop");
+    stopped[0].expect("notice", "has asked me to send no more mail");
+    assert_eq!(summary(&club.write(0, "say gone?")), ["ann notice"]);
+    // His seat is kept, and any command with a token brings him back.
+    assert!(club.write(1, "board").iter().any(|mail| mail.to == BOB && mail.kind == "report"));
+    club.play_on();
+    club.play_on();
+}
+
+#[test]
+fn a_second_address_is_told_how_to_be_added_and_then_can_play() {
+    let mut club = Club::with_a_game();
+    let board = club.write(1, "board").remove(0);
+    let refused = club.reply(WORK, &board, "resign");
+    refused[0].expect("refusal", "address add work@bob.test");
+    assert!(refused[0].to == WORK && !refused[0].subject.contains('['));
+    club.reply(WORK, &board, "address add work@bob.test")[0]
+        .expect("refusal", "write from the address that was invited");
+
+    let asked = club.write(1, "address add work@bob.test");
+    assert_eq!(summary(&asked), ["work notice", "bob notice"]);
+    // Neither the old address nor a forger can answer for the new one.
+    club.reply(WORK, &asked[1], "address add work@bob.test")[0].expect("refusal", "only in a reply");
+    club.reply(WORK, &board, "board")[0].expect("refusal", "another address");
+
+    club.reply(WORK, &asked[0], "address add work@bob.test")[0]
+        .expect("notice", "I will now take orders from work@bob.test");
+    assert_eq!(summary(&club.reply(WORK, &board, "resign")), ["ann report", "bob report"]);
+}
+
+#[test]
+fn a_move_needs_both_addresses_and_kills_the_old_tokens() {
+    let mut club = Club::with_a_game();
+    club.mail(BOB, "address eve@evil.test")[0].expect("refusal", "only in a reply");
+    let old = club.write(1, "board").remove(0);
+    let asked = club.write(1, "address work@bob.test");
+    assert_eq!(club.game().address(1).as_str(), BOB);
+
+    let moved = club.reply(WORK, &asked[0], "address work@bob.test");
+    assert_eq!(summary(&moved), ["work report", "bob notice", "work notice"]);
+    assert_eq!(summary(&club.reply(BOB, &old, "resign")), ["bob refusal"]);
+    assert_eq!(summary(&club.reply(WORK, &old, "resign")), ["work refusal"]);
+    assert!(!club.mail(BOB, "games")[0].text.contains(club.game().id().as_str()));
+    assert_eq!(summary(&club.reply(WORK, &moved[0], "resign")), ["ann report", "work report"]);
+}
+
+#[test]
+fn address_cannot_be_used_to_pester_or_to_take_the_opponents_seat() {
+    let mut club = Club::with_a_game();
+    let sent: Vec<_> = ["address", "address add", "address"]
+        .into_iter()
+        .flat_map(|verb| club.write(1, &format!("{verb} {WORK}")))
+        .collect();
+    assert_eq!(sent.iter().filter(|mail| mail.to == WORK).count(), 1);
+
+    let asked = club.write(1, "address ann@club.test");
+    club.reply(ANN, &asked[0], "address ann@club.test")[0].expect("refusal", "each player needs an address of his own");
+    assert_eq!(club.game().address(1).as_str(), BOB);
+}
+
+fn report(action: &str, returned: &Sent) -> String {
+    let headers = returned.raw.split("\r\n\r\n").next().unwrap();
+    format!(
+        "Return-Path: <>\r\nFrom: MAILER-DAEMON@club.test\r\nSubject: Mail system\r\n\
+         Content-Type: multipart/report; report-type=delivery-status; boundary=b\r\n\r\n\
+         --b\r\nContent-Type: message/delivery-status\r\n\r\nFinal-Recipient: rfc822; {BOB}\r\nAction: {action}\r\n\r\n\
+         --b\r\nContent-Type: text/rfc822-headers\r\n\r\n{headers}\r\n--b--\r\n"
+    )
+}
+
+#[test]
+fn only_the_failure_of_a_players_own_mail_marks_him_unreachable() {
+    let mut club = Club::with_a_game();
+    let [anns, bobs] = [0, 1].map(|player| club.write(player, "board").remove(0));
+    let guessed = Sent {
+        raw: format!("Message-ID: <{}-0-000000000000.1@club.test>", club.game().id()),
+        ..club.mail(ANN, "help").remove(0)
+    };
+    for harmless in [
+        report("delayed", &bobs),
+        report("failed", &guessed),
+        format!(
+            "Return-Path: <>\r\nAuto-Submitted: auto-replied\r\nFrom: {BOB}\r\nSubject: {}\r\n\r\nAway.",
+            bobs.subject
+        ),
+        format!("From: MAILER-DAEMON@club.test\r\nSubject: Warning: delayed 24 hours\r\n\r\n{}", bobs.raw),
+    ] {
+        club.arrive(harmless);
+        assert!(club.deliver().is_empty() && club.game().absence(1).is_none());
+    }
+
+    // As qmail writes it, and then again as a standard report: the opponent is told once.
+    club.arrive(format!(
+        "From: MAILER-DAEMON@club.test\r\nSubject: failure notice\r\n\r\nI have given up.\r\n\r\n{}",
+        bobs.raw
+    ));
+    club.arrive(report("failed", &bobs));
+    let told = club.deliver();
+    assert_eq!(summary(&told), ["ann notice"]);
+    told[0].expect("notice", "bob@club.test is unreachable");
+    club.write(1, "board");
+    assert!(club.game().absence(1).is_none());
+
+    // Whatever Ann's forgery says of Bob, the only token that she has is her own.
+    club.arrive(report("failed", &anns));
+    club.deliver();
+    assert!(club.game().absence(1).is_none());
+    club.play_on();
+}

@@ -1,0 +1,52 @@
+//! Mail that is set aside, and the archive's copies.
+
+use super::super::{Act, Errand, Error};
+use super::*;
+use crate::store::Shelf;
+
+fn bid(club: &Club, act: Act) -> Result<String, Error> {
+    let mut out = Vec::new();
+    Errand::Act(act).run(&club.office.store, || Ok(&club.office), true, &mut out, club.now)?;
+    Ok(String::from_utf8(out).unwrap())
+}
+
+#[test]
+fn a_mail_for_a_damaged_game_is_set_aside_blocks_nothing_and_is_judged_when_retried() {
+    let mut club = Club::with_a_game();
+    let (store, key) = (club.office.store.clone(), format!("game/{}", club.game().id()).into_bytes());
+    let (_, sound) = store.contents().map(Result::unwrap).find(|(name, _)| *name == key).unwrap();
+    store.load(&key, b"rubbish").unwrap();
+
+    assert_eq!(summary(&club.write(1, "resign")), ["bob refusal"]);
+    assert_eq!(summary(&club.mail("cat@club.test", "help")), ["cat help"]);
+    let dockets = store.dockets().unwrap();
+    assert!(dockets.len() == 1 && dockets[0].shelf == Shelf::Aside && dockets[0].why.contains("is damaged"));
+    assert!(matches!(bid(&club, Act::Retry(Vec::new())), Err(Error::Refused(why)) if why.contains("still set aside")));
+    assert!(matches!(bid(&club, Act::Retry(vec!["x".to_owned()])), Err(Error::Operator(_))));
+
+    store.load(&key, &sound).unwrap();
+    assert!(bid(&club, Act::Retry(vec![dockets[0].id.clone()])).unwrap().contains("has been judged"));
+    assert_eq!(summary(&club.deliver()), ["ann report", "bob report"]);
+    assert!(club.game().ledger.is_finished() && store.dockets().unwrap().is_empty());
+}
+
+#[test]
+fn a_finished_game_is_filed_until_a_player_makes_it_private() {
+    let mut club = Club::with_a_game();
+    let filed = club.office.archive.join(format!("{}.txt", club.game().id()));
+    club.wait(1);
+    assert!(!filed.exists());
+    club.write(1, "resign");
+    club.wait(1);
+    assert_eq!(std::fs::read_to_string(&filed).unwrap(), club.record());
+    club.write(1, "private")[0].expect("notice", "left out of the club's archive");
+    club.wait(1);
+    assert!(!filed.exists());
+
+    let mut club = Club::new();
+    club.mail(PLAYERS[0], &(challenge(PLAYERS[1]) + " private"));
+    club.write(0, "accept");
+    club.write(1, "accept\nresign");
+    club.wait(1);
+    assert!(club.game().ledger.is_finished() && !club.office.archive.exists());
+}

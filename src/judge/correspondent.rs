@@ -1,0 +1,110 @@
+//! What the judge remembers of a mailbox, apart from its games.
+
+use serde::{Deserialize, Serialize};
+
+use super::Pass;
+use crate::dice::Digest;
+use crate::notation::{Address, GameId};
+use crate::reason::{Reason, reason};
+
+pub(super) const HOUR: u64 = 60 * 60;
+pub(super) const DAY: u64 = 24 * HOUR;
+/// The same mail is answered so many times running. A robot that hides what it is gets no further.
+const MOST_REPEATS: u32 = 5;
+
+/// Stored as it stands, so a field that is added needs a default.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Correspondent {
+    /// Until he accepts a game he is a stranger, who may want none of this.
+    pub(super) has_played: bool,
+    pub(super) has_stopped: bool,
+    pub(super) pass: Option<Pass>,
+    /// Mails that he did not ask for, since he last showed that he wanted any.
+    pub(super) approaches: Meter,
+    /// Games whose invitations wait until he does.
+    pub(super) uninvited: Vec<GameId>,
+    pub(super) challenges: Vec<Challenged>,
+    /// Another address has asked for this one, and this one has yet to agree.
+    pub(super) claim: Option<Claim>,
+    pub(super) speaks_for: Vec<Address>,
+    /// Counted apart, so that a forger cannot use up what is his.
+    pub(super) with_token: Traffic,
+    pub(super) without_token: Traffic,
+    /// Since he stopped.
+    pub(super) reminders: Meter,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Challenged {
+    pub game: GameId,
+    pub at: u64,
+    pub had_token: bool,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(super) struct Claim {
+    pub old: Address,
+    pub new: Address,
+    pub is_move: bool,
+}
+
+/// A count that starts again when its period is over.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Meter {
+    since: u64,
+    count: u32,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Traffic {
+    mails: Meter,
+    gist: Digest,
+    repeats: Meter,
+}
+
+pub(super) enum Admission {
+    Answer,
+    /// Answer, and say that it is the last time.
+    Warn(Reason),
+    Refuse(Reason),
+    Ignore,
+}
+
+impl Meter {
+    /// Gives the count before this.
+    pub fn add(&mut self, amount: u32, now: u64, period: u64) -> u32 {
+        if self.count == 0 || now >= self.since + period {
+            *self = Self { since: now, count: 0 };
+        }
+        let before = self.count;
+        self.count = before.saturating_add(amount);
+        before
+    }
+}
+
+impl Traffic {
+    /// `gist` is alike for mails that come to the same thing; `None` for one that does something new.
+    pub fn admit(&mut self, gist: Option<Digest>, now: u64, most: u32, period: u64) -> Admission {
+        if gist != Some(self.gist) {
+            (self.gist, self.repeats) = (gist.unwrap_or_default(), Meter::default());
+        }
+        let repeats = self.repeats.add(1, now, DAY) + 1;
+        if repeats > MOST_REPEATS {
+            return Admission::Ignore;
+        }
+        match self.mails.add(1, now, period) {
+            before if before > most => Admission::Ignore,
+            before if before == most => {
+                Admission::Refuse(reason!("judge.too_many_mails", most, is_daily = period == DAY))
+            }
+            _ if repeats == MOST_REPEATS => Admission::Warn(reason!("judge.repeated", times = MOST_REPEATS)),
+            _ => Admission::Answer,
+        }
+    }
+
+    /// He has moved a game on, which no robot does.
+    pub fn forgive(&mut self) {
+        self.repeats = Meter::default();
+    }
+}

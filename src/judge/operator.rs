@@ -1,0 +1,118 @@
+//! What the operator may do to a game, and the hold that guards it after a restore.
+//!
+//! A store that has gone back in time does not know which links it has shown. So a restored game
+//! takes no order until its players, or the operator, say that nothing is missing.
+
+use super::game::Hold;
+use super::{Decision, Desk, Game, Matter, News, Touched};
+use crate::reason::{Reason, reason};
+use crate::record::{Audit, Minutes, Transcript};
+use crate::rules::Detail;
+
+impl Desk<'_> {
+    pub fn adjudge(&self, mut game: Game, winner: Option<&str>, why: &str) -> Result<Decision, Reason> {
+        let signer = game.ledger.opening().key;
+        let key = self.keys.get(signer).ok_or_else(|| reason!("judge.key_lost", key = signer))?;
+        let mut minutes = Minutes::new(Detail::Story);
+        game.ledger.adjudge(winner, why, &mut minutes)?;
+        game.ledger.sign(key, &mut minutes);
+        (game.dossier.due, game.dossier.hold) = (None, None);
+        let tidings = game.tell_the_end(&mut minutes);
+        Ok(Decision::about(game, minutes, tidings))
+    }
+
+    pub fn hold(&self, mut game: Game) -> Decision {
+        game.dossier.hold.get_or_insert_default().agreed.clear();
+        let tidings = game.tell_the_willing(|| Matter::Held);
+        Decision::about(game, Minutes::new(Detail::Story), tidings)
+    }
+
+    /// The operator's word that nothing is missing.
+    pub fn resume(&self, mut game: Game) -> Result<Decision, Reason> {
+        let hold = game.dossier.hold.take().ok_or_else(|| reason!("judge.not_held"))?;
+        if let Some(entries) = hold.behind {
+            return Err(reason!("operator.still_behind", entries, has = game.ledger.head().0));
+        }
+        self.start_the_clock(&mut game);
+        let tidings = game.tell_the_willing(|| game.as_it_stands());
+        Ok(Decision::about(game, Minutes::new(Detail::Story), tidings))
+    }
+
+    /// Catches up with a player's copy of the record. The hold stays: he may have given only part.
+    pub fn recover(&self, mut game: Game, later: &str) -> Result<Decision, Reason> {
+        let mut minutes = Minutes::new(Detail::Story);
+        minutes.entries = game.catch_up(later)?;
+        let behind = game.dossier.hold.take().and_then(|hold| hold.behind);
+        let is_over = game.ledger.is_finished();
+        game.dossier.due = None;
+        game.dossier.hold = (!is_over)
+            .then(|| Hold { behind: behind.filter(|entries| *entries > game.ledger.head().0), agreed: Vec::new() });
+        let tidings = game.tell_the_willing(|| if is_over { game.as_it_stands() } else { Matter::Held });
+        Ok(Decision::about(game, minutes, tidings))
+    }
+}
+
+impl Decision {
+    pub(super) fn about(game: Game, minutes: Minutes, tidings: Vec<(usize, Matter)>) -> Self {
+        let mut decision = Self::default();
+        decision.add(Touched::new(game, minutes, true), tidings);
+        decision
+    }
+}
+
+impl Game {
+    /// For a game that was ended by no order.
+    pub(super) fn tell_the_end(&self, minutes: &mut Minutes) -> Vec<(usize, Matter)> {
+        let news = News { steps: std::mem::take(&mut minutes.steps).into(), ..News::default() };
+        self.tell_the_willing(|| if self.ledger.has_begun() { Matter::Report(news.clone()) } else { Matter::Declined })
+    }
+
+    /// A genuine token for an entry that the record does not have proves that the store has gone back.
+    /// Says whether that is news.
+    pub(super) fn note_prompt(&mut self, prompt: u64) -> bool {
+        let known = self.dossier.hold.as_ref().and_then(|hold| hold.behind).unwrap_or(self.ledger.head().0);
+        if prompt > known {
+            self.dossier.hold = Some(Hold { behind: Some(prompt), agreed: Vec::new() });
+        }
+        prompt > known
+    }
+
+    /// A player's word that nothing is missing. Says whether that lifts the hold.
+    pub(super) fn agree_to_resume(&mut self, player: usize) -> Result<bool, Reason> {
+        let needed: Vec<_> = self.players().filter(|player| self.ledger.has_accepted(*player)).collect();
+        let hold = self.dossier.hold.as_mut().ok_or_else(|| reason!("judge.not_held"))?;
+        if hold.behind.is_some() {
+            return Err(reason!("judge.held", is_behind = true));
+        }
+        if !hold.agreed.contains(&player) {
+            hold.agreed.push(player);
+        }
+        Ok(self.dossier.hold.take_if(|hold| needed.iter().all(|player| hold.agreed.contains(player))).is_some())
+    }
+
+    /// Gives the entries that were missing.
+    fn catch_up(&mut self, record: &str) -> Result<Vec<String>, Reason> {
+        let (transcript, (entries, head)) = (Transcript::of(record), self.ledger.head());
+        let ledger = match Audit::of(record, Some(self.ledger.opening().key), Detail::Story) {
+            Audit { fault: Some(slip), .. } => {
+                return Err(reason!("operator.false_record", line = slip.line).because(slip.reason));
+            }
+            Audit { ledger, .. } => {
+                ledger.filter(|_| transcript.head(entries) == Some(head) && transcript.len() as u64 > entries + 1)
+            }
+        };
+        let ledger = ledger.ok_or_else(|| reason!("operator.not_later"))?;
+        let seals = ledger.seals();
+        let is_kept = |secret: &crate::record::Secret| seals.contains(&(secret.seat, ledger.seal_of(secret)));
+        self.dossier.sealed.retain(is_kept);
+        if self.dossier.sealed.len() < seals.len() && !ledger.is_finished() {
+            return Err(reason!("operator.secret_lost"));
+        }
+        if ledger.round().number > self.ledger.round().number {
+            self.dossier.renew_chain(ledger.round().number);
+        }
+        self.dossier.players.iter_mut().for_each(|player| player.prompt = ledger.head().0);
+        self.ledger = ledger;
+        Ok((entries as usize..).map_while(|index| transcript.entry(index)).map(str::to_owned).collect())
+    }
+}

@@ -1,0 +1,146 @@
+//! What providers ask of a judge, on real Postfix and Dovecot: OAuth2, quotas, bounces, and `doctor`.
+
+use std::fs;
+
+use crate::support::{ANN, BOB, Draft, JUDGE, Run, Running, Stack, eventually, finish, galloper};
+
+fn operate(stack: &Stack, words: &[&str]) -> Run {
+    finish(&mut stack.operator(words), b"")
+}
+
+fn await_mail(stack: &Stack, address: &str, count: usize) {
+    eventually("the mail to arrive", || (stack.count(address, "ALL") == count).then_some(()));
+}
+
+#[test]
+#[ignore = "needs root, Postfix and Dovecot: run scripts/test"]
+fn a_token_command_logs_in_to_both_servers_by_xoauth2_and_no_token_is_logged() {
+    let stack = Stack::start();
+    let with = |command: &str| {
+        let key = format!("token_command = {command:?} #");
+        fs::write(stack.path("judge.toml"), stack.configuration("tls").replace("password_env", &key)).unwrap();
+        operate(&stack, &["serve", "--once"])
+    };
+    stack.send(&Draft::new(ANN, "help"));
+    await_mail(&stack, JUDGE, 1);
+    for (command, words) in [
+        ("echo hunter2", "refused the login"),
+        ("echo hunter2; echo hunter2 >&2; exit 3", "gave no token (exit status: 3)"),
+        ("echo Token: hunter2", "the token and nothing else"),
+    ] {
+        assert!(!with(command).fails(2, words).fails(2, "`token_command`").err.contains("hunter2"));
+    }
+    fs::write(stack.path("token"), "hunter2").unwrap();
+    assert!(operate(&stack, &["doctor"]).out.matches("FIX ").count() == 2);
+
+    fs::write(stack.path("token"), stack.password()).unwrap();
+    assert!(!with("cat token").ok().err.contains(stack.password()));
+    stack.receive(ANN).expect("help", "I am Galloper");
+    for (log, proof) in
+        [("dovecot", format!("Login: user=<{JUDGE}>, method=XOAUTH2")), ("postfix", "sasl_method=XOAUTH2".to_owned())]
+    {
+        eventually(&proof, || stack.logged(&format!("stack/log/{log}")).contains(&proof).then_some(()));
+    }
+}
+
+#[test]
+#[ignore = "needs root, Postfix and Dovecot: run scripts/test"]
+fn what_init_writes_passes_doctor_and_each_mistake_is_named() {
+    let stack = Stack::start();
+    let (imap, smtp) = (stack.port("IMAPS"), stack.port("SMTPS"));
+    let answers = format!("{JUDGE}\nimap\nlocalhost:{imap}\nlocalhost:{smtp}\n\n{}\n\n", stack.password());
+    finish(galloper(&[&"init"]).current_dir(stack.path("")), answers.as_bytes()).ok();
+    let written = fs::read_to_string(stack.path("judge.toml")).unwrap();
+    let good = written.replace("\nhost", "\nca_file = \"stack/ca.pem\"\nhost");
+    let doctor = |configuration: &str, wait: &str| {
+        fs::write(stack.path("judge.toml"), configuration).unwrap();
+        operate(&stack, &["doctor", "--wait", wait])
+    };
+    for (configuration, words) in [
+        (written.clone(), "name that in `ca_file`"),
+        (good.replace("[imap]", "[imap]\nfolder = \"Orders\""), r#"set `folder` under [imap] to one of ["INBOX"]"#),
+        (good.replace("[smtp]", "[smtp]\nuser = \"me@elsewhere.test\""), "refused the login of me@elsewhere.test"),
+        (
+            good.replace("[imap]", "[imap]\nuser = \"cat@club.test\""),
+            "check that [imap] is the mailbox of judge@club.test",
+        ),
+    ] {
+        assert_eq!(doctor(&configuration, "0").says(words).says("Mend what is marked FIX").code, 2);
+    }
+    stack.send(&Draft::new(ANN, "help"));
+    await_mail(&stack, JUDGE, 2);
+    doctor(&good, "100").ok().says("has unread mail (1)").says("has arrived in INBOX");
+    assert_eq!(stack.count(JUDGE, "SEEN"), 0);
+    assert_eq!(operate(&stack, &["serve", "--once"]).ok().err.matches("judged a mail").count(), 1);
+}
+
+#[test]
+#[ignore = "needs root, Postfix and Dovecot: run scripts/test"]
+fn a_refusal_and_a_real_bounce_each_tell_the_challenger_and_the_operator_can_retry() {
+    let stack = Stack::start();
+    let _daemon = Running(stack.judge(&stack.configuration("tls")).stderr(stack.log("judge")).spawn().unwrap());
+    for absent in ["nobody@club.test", "gone@club.test"] {
+        stack.send(&Draft::new(ANN, &format!("challenge {absent} battle")));
+        assert_eq!(stack.receive(ANN).kind, "invitation");
+        stack.receive(ANN).expect("notice", &format!("{absent} is unreachable"));
+    }
+    let kept = || operate(&stack, &["status", "--json"]).ok().json()["undeliverable"].as_array().unwrap().clone();
+    let id = kept()[0]["id"].as_str().unwrap().to_owned();
+    operate(&stack, &["status", "--games"]).ok().says("No such user").says("gone@club.test, awaited, bounced");
+
+    // The judge is in IDLE, and must be woken for this.
+    operate(&stack, &["retry", &id]).ok().says("is back in the queue");
+    eventually("another refusal", || kept().first().filter(|again| again["id"] != *id).map(drop));
+    operate(&stack, &["retry", "--all", "--discard"]).ok();
+    assert!(kept().is_empty());
+}
+
+#[test]
+#[ignore = "needs root, Postfix and Dovecot: run scripts/test"]
+fn an_oversized_mail_is_refused_without_being_downloaded_and_a_spent_quota_keeps_the_rest() {
+    let stack = Stack::start();
+    let huge = Draft { attachment: Some(("film", vec![0; 9 << 20])), ..Draft::new(ANN, "help") };
+    stack.mailbox(JUDGE).append("INBOX", &huge.to_bytes()).finish().unwrap();
+    stack.mailbox(JUDGE).append("INBOX", &Draft::new(BOB, "help").to_bytes()).finish().unwrap();
+    let once = |quota: u32| {
+        finish(stack.judge(&format!("{}mails_a_day = {quota}", stack.configuration("tls"))).arg("--once"), b"")
+    };
+    once(1).fails(2, "as `mails_a_day` allows; mail kept for the next run: 1");
+    stack.receive(ANN).expect("refusal", "10 MB");
+    let downloaded: usize = eventually("Dovecot's count", || {
+        let log = stack.logged("stack/log/dovecot");
+        log.split_once("body_count=2 body_bytes=")?.1.split_whitespace().next()?.parse().ok()
+    });
+    assert!(downloaded < 70_000, "{downloaded}");
+
+    once(1).fails(2, "mail kept for the next run: 1");
+    once(2).ok();
+    stack.receive(BOB).expect("help", "I am Galloper");
+}
+
+#[test]
+#[ignore = "needs root, Postfix and Dovecot: run scripts/test"]
+fn an_old_database_is_found_out_from_the_imap_mailbox() {
+    let stack = Stack::start();
+    fs::write(stack.path("judge.toml"), stack.configuration("tls")).unwrap();
+    let mut posted = 0;
+    let mut post = |draft: Draft| {
+        stack.send(&draft);
+        posted += 1;
+        await_mail(&stack, JUDGE, posted);
+        operate(&stack, &["serve", "--once"]).ok();
+    };
+    post(Draft::new(ANN, &format!("challenge {BOB} chessboard-war")));
+    let [ann, bob] = [ANN, BOB].map(|player| stack.receive(player));
+    finish(std::process::Command::new("cp").args(["-a", "data", "old"]).current_dir(stack.path("")), b"").ok();
+    post(ann.reply("accept"));
+    post(bob.reply("accept"));
+    stack.receive(BOB).expect("report", "Head of the record");
+    let record = operate(&stack, &["export", &ann.game]).ok().out;
+
+    fs::remove_dir_all(stack.path("data")).unwrap();
+    fs::rename(stack.path("old"), stack.path("data")).unwrap();
+    assert!(operate(&stack, &["serve", "--once"]).ok().err.contains("that is an old copy"));
+    stack.receive(BOB).expect("notice", "is on hold");
+    assert_eq!(operate(&stack, &["export", &ann.game]).ok().out, record);
+}
