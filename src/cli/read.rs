@@ -7,10 +7,10 @@ use serde_json::json;
 
 use super::files::{self, Trouble};
 use super::{Exit, Outcome};
+use crate::judge::dialect_for;
 use crate::mail::Incoming;
 use crate::notation::{Reply, Slip};
 use crate::report;
-use crate::rules::AnyRules;
 
 /// Show what the judge would take from a mail
 ///
@@ -32,14 +32,14 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         Err(error) => return Ok(Trouble::from(error).report(&args.mail, args.json, out)?),
     };
     let texts = mail.texts.as_ref().map_err(|reason| Slip::general(reason.clone()));
-    let reply = texts.and_then(|texts| Reply::read_first(texts, &AnyRules)).map_err(Trouble::from);
+    let reply = texts.and_then(|texts| Reply::read_first(texts, &*dialect_for(texts, None))).map_err(Trouble::from);
     let orders: Vec<_> =
         reply.iter().flat_map(|reply| &reply.instructions).map(|one| one.command.to_string()).collect();
     let mut reading = json!({"kind": if mail.from.is_some() { "human" } else { "automatic" }, "orders": orders});
     if let (Ok(texts), Ok(_), []) = (&mail.texts, &reply, &orders[..])
         && !args.json
     {
-        reading["suggestion"] = json!(Reply::suggestion(texts, &AnyRules));
+        reading["suggestion"] = json!(Reply::suggestion(texts, &*dialect_for(texts, None)));
     }
     match reply {
         Err(trouble) if !args.json => return Ok(trouble.show(&args.mail, out)?),

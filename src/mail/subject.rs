@@ -3,7 +3,7 @@
 use mail_parser::Message;
 
 use super::keyboard;
-use crate::judge::Token;
+use crate::judge::{Pass, Token};
 
 /// What mail programs put before the subject of the mail that is answered, or passed on.
 const PREFIXES: &str = "re aw antw antwort sv vs r rif res odp ynt vá atb ats απ σχετ отв ответ на відп رد השב תשובה \
@@ -63,5 +63,5 @@ fn answers_the_judge(subject: &str, mail: &Message) -> bool {
 }
 
 fn has_token(text: &str) -> bool {
-    Token::find_in(text).next().is_some()
+    Token::find_in(text).next().is_some() || Pass::find_in(text).next().is_some()
 }

@@ -10,7 +10,9 @@ mod cursor;
 mod fault;
 mod header;
 pub mod lex;
+mod personal;
 mod reply;
+mod roster;
 mod square;
 pub mod text;
 
@@ -20,7 +22,9 @@ pub use command::{Challenge, Command, Enquiry, GameId, Gesture};
 pub use cursor::Cursor;
 pub use fault::{Fault, Reading, Slip};
 pub use header::Header;
+pub use personal::Personal;
 pub use reply::{Instruction, Reply, Texts, is_meant_as_order};
+pub use roster::Roster;
 pub use square::Square;
 
 /// The words on the first line of every mail that the judge sends. Whatever follows them in a reply

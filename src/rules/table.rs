@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::position::Position;
 use super::{Detail, HeaderFault, Log, Loss, Outcome, RuleSet, Seat, SeatName, Seats, Turn, View};
 use crate::dice::{Dice, TableDice};
-use crate::notation::{Dialect, Fault, Gesture, Header, Reading};
+use crate::notation::{Dialect, Fault, Gesture, Header, Reading, Roster};
 use crate::reason::{Reason, reason};
 
 pub struct Table {
@@ -79,6 +79,10 @@ impl Table {
 
     pub fn side(&self, seat: Seat) -> &str {
         &self.seat_name(seat).side
+    }
+
+    pub fn roster(&self, seat: Seat) -> Roster {
+        self.position.roster(seat)
     }
 
     /// The sides of some seats, each once.
@@ -154,6 +158,12 @@ impl Table {
         let winner = self.sides().into_iter().find(|side| !losers.contains(side)).map(|side| side.to_owned().into());
         log.tell(|| json!({"what": "forfeited", "sides": losers}));
         self.customs.ended = Some(Outcome { winner, how: "forfeit".into() });
+    }
+
+    /// Ends the game on the operator's word; with no winner, as a draw.
+    pub fn adjudge(&mut self, winner: Option<&str>) {
+        let winner = winner.map(|side| side.to_owned().into());
+        self.customs.ended = Some(Outcome { winner, how: "adjudication".into() });
     }
 
     /// Carries out an open order. A refused one throws nothing and changes nothing.

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use super::{ANN, BOB, Draft, JUDGE, Mail, Run, finish, galloper, run, run_on};
+use super::{ANN, BOB, Draft, JUDGE, Mail, Run, Running, eventually, finish, galloper, run, run_on};
 
 pub struct Club {
     folder: tempfile::TempDir,
@@ -80,16 +80,14 @@ impl Club {
         })
     }
 
-    /// What a player has been sent, and then what he has written.
-    pub fn mail_of(&self, address: &str) -> Vec<Vec<u8>> {
-        let (sent, received) = (self.sent.borrow(), self.received.borrow());
-        let his_own =
-            received.iter().filter(|raw| String::from_utf8_lossy(raw).lines().next().unwrap().contains(address));
-        sent.iter()
-            .filter(|mail| mail.to == address)
-            .map(|mail| mail.raw.clone().into_bytes())
-            .chain(his_own.cloned())
-            .collect()
+    /// What a player has been sent.
+    pub fn inbox_of(&self, address: &str) -> Vec<Vec<u8>> {
+        self.sent.borrow().iter().filter(|mail| mail.to == address).map(|mail| mail.raw.clone().into_bytes()).collect()
+    }
+
+    pub fn written_by(&self, address: &str) -> Vec<Vec<u8>> {
+        let is_his = |raw: &&Vec<u8>| String::from_utf8_lossy(raw).lines().next().unwrap().contains(address);
+        self.received.borrow().iter().filter(is_his).cloned().collect()
     }
 
     /// A new folder of `.eml` files.
@@ -101,8 +99,19 @@ impl Club {
 
     /// `galloper audit`, with a player's mail and further arguments.
     pub fn audit_for(&self, address: &str, record: &str, more: &[&str]) -> Run {
-        let mail = self.save(&self.mail_of(address));
-        finish(galloper(&[&"audit", &"-", &"--mail", &mail]).args(more), record.as_bytes())
+        self.audit_with(&self.inbox_of(address), &self.written_by(address), record, more)
+    }
+
+    pub fn audit_with(&self, inbox: &[Vec<u8>], sent: &[Vec<u8>], record: &str, more: &[&str]) -> Run {
+        let mut audit = galloper(&[&"audit", &"-", &"--mail", &self.save(inbox), &"--sent", &self.save(sent)]);
+        finish(audit.args(more), record.as_bytes())
+    }
+
+    /// The judge acts on one mail, though the player wrote another.
+    pub fn tamper(&self, mail: &Mail, written: &str, judged: &str) -> Vec<Mail> {
+        self.post(&mail.reply(judged).to_bytes());
+        *self.received.borrow_mut().last_mut().unwrap() = mail.reply(written).to_bytes();
+        self.serve()
     }
 
     /// Copies one folder of the club's over another.
@@ -111,8 +120,49 @@ impl Club {
         finish(Command::new("cp").arg("-a").args([self.path(from), self.path(to)]), b"").ok();
     }
 
+    /// One of the operator's commands.
+    pub fn operate(&self, words: &[&str]) -> Run {
+        finish(galloper(&[]).args(words).current_dir(self.path("")), b"")
+    }
+
+    /// The daemon proper, once it answers for itself.
+    pub fn start(&self) -> Running {
+        let log = fs::File::create(self.path("judge.log")).unwrap();
+        let daemon =
+            Running(galloper(&[&"serve", &"--log", &"json", &"--config", &self.config()]).stderr(log).spawn().unwrap());
+        eventually("the daemon to listen", || self.path("data/db/control").exists().then_some(()));
+        daemon
+    }
+
+    /// Waits for a running daemon to send so many.
+    pub fn await_mails(&self, count: usize) -> Vec<Mail> {
+        eventually("the daemon's mail", || {
+            (fs::read_dir(self.path("out/new")).unwrap().count() >= count).then(|| self.collect())
+        })
+    }
+
+    /// Deletes all the mail that the judge has read, which would show that an old database is old.
+    pub fn empty_the_mailbox(&self) {
+        fs::remove_dir_all(self.path("in/cur")).unwrap();
+    }
+
+    /// As a dishonest operator would, leaving no trace.
+    pub fn roll_back(&self, copy: &str) {
+        self.copy(copy, "data");
+        self.empty_the_mailbox();
+    }
+
     pub fn export(&self, game: &str) -> Run {
         run(&[&"export", &"--config", &self.config(), &game])
+    }
+
+    /// Makes him no stranger, so that he is sent every invitation, and whole.
+    pub fn introduce(&self, address: &str) {
+        let [own, _] = self.send(Draft::new(address, &format!("challenge friend.of.{address} battle")));
+        let [_] = self.send(own.reply("accept"));
+        let [_] = self.send(own.reply("decline"));
+        self.sent.borrow_mut().clear();
+        self.received.borrow_mut().clear();
     }
 
     /// Ann challenges Bob, as White, and both accept.
