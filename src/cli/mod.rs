@@ -16,15 +16,18 @@ mod odds;
 mod read;
 mod receipts;
 mod recover;
+mod report;
 mod restore;
 mod resume;
 mod retry;
 mod second;
 mod serve;
 mod status;
+mod templates;
 
 use std::ffi::OsString;
 use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -41,6 +44,9 @@ use crate::daemon;
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// A folder of your own wording, which comes before the built-in; see `galloper templates`
+    #[arg(long, global = true, value_name = "DIR", display_order = 100)]
+    templates: Option<PathBuf>,
 }
 
 const EXIT_CODES: &str = "Exit codes:
@@ -52,6 +58,7 @@ const EXIT_CODES: &str = "Exit codes:
 enum Command {
     Demo(demo::Args),
     Adjudicate(adjudicate::Args),
+    Report(report::Args),
     Moves(moves::Args),
     Odds(odds::Args),
     Audit(audit::Args),
@@ -70,6 +77,7 @@ enum Command {
     Recover(recover::Args),
     Resume(resume::Args),
     Key(key::Args),
+    Templates(templates::Args),
 }
 
 /// With several files, the worst decides.
@@ -101,9 +109,13 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         }
     };
     let out = &mut BufWriter::new(io::stdout());
+    let worded = cli.templates.as_deref().map_or(Ok(()), daemon::use_templates);
     let outcome = match cli.command {
+        _ if worded.is_err() => worded.map(|()| Exit::Unusable).map_err(Failure::from),
+        Command::Templates(args) => templates::run(&args, out),
         Command::Demo(args) => demo::run(&args, out),
         Command::Adjudicate(args) => adjudicate::run(&args, out),
+        Command::Report(args) => report::run(&args, out),
         Command::Moves(args) => moves::run(&args, out),
         Command::Odds(args) => odds::run(&args, out),
         Command::Audit(args) => audit::run(&args, out),

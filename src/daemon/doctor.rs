@@ -23,6 +23,7 @@ struct Doctor<'a> {
 /// `patience` is how long the judge's mail to itself may take.
 pub fn examine(config: &Config, patience: Duration, tell: &mut dyn FnMut(Finding)) -> Result<(), Error> {
     let (post, _) = (config.post()?, config.policy()?);
+    config.use_templates()?;
     let mut doctor = Doctor { config, tell };
     doctor.sound(format!("the configuration is that of a judge at {}", config.address));
     doctor.attempt(Doctor::data);

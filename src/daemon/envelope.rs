@@ -33,8 +33,11 @@ impl Office {
             let answered = post.filter(|post| post.from == *to || decision.writer.as_ref() == Some(to));
             let none = Postscript::default();
             let postscript = postscript.take_if(|_| answered.is_some()).unwrap_or(&none);
-            let letter =
-                Letter::new(notice.matter(), seat.map(|(touched, player)| (&touched.game, player)), postscript);
+            let is_report = matches!(notice.matter(), Matter::Report(_));
+            let closed = seat.filter(|(touched, _)| is_report && touched.game.ledger.is_finished());
+            let record = closed.map(|(touched, _)| self.record_after(touched)).transpose()?;
+            let game = seat.map(|(touched, player)| (&touched.game, player));
+            let letter = Letter::new(notice.matter(), game, postscript, record.as_deref());
             let mut mail = Outgoing {
                 from: &self.address,
                 to,
@@ -62,6 +65,11 @@ impl Office {
         Ok(kinds.join(","))
     }
 
+    /// With the entries that are not yet stored.
+    fn record_after(&self, Touched { game, minutes, .. }: &Touched) -> Result<String, StoreError> {
+        Ok(self.store.record(game.id())?.unwrap_or_default() + &minutes.page())
+    }
+
     /// Adds the player's token, his thread, and his proof.
     fn address_to_seat(
         &self,
@@ -71,7 +79,7 @@ impl Office {
         touched: &Touched,
         player: usize,
     ) -> Result<(), StoreError> {
-        let Touched { game, minutes, untold, .. } = touched;
+        let Touched { game, untold, .. } = touched;
         let token = game.current_token(player);
         let invitation = format!("{}.invitation@{}", game.first_token(player), self.address.domain());
         mail.subject = format!("{} [{token}]", mail.subject);
@@ -84,8 +92,7 @@ impl Office {
         mail.headers.extend([("X-Galloper-Game", game.id().to_string()), ("X-Galloper-Waiting", waiting.to_owned())]);
         mail.headers.extend(proof);
         if letter.encloses_record || !is_complete {
-            let record = self.store.record(game.id())?.unwrap_or_default() + &minutes.page();
-            mail.enclosures.push(("text/plain", format!("{}.txt", game.id()), record));
+            mail.enclosures.push(("text/plain", format!("{}.txt", game.id()), self.record_after(touched)?));
         }
         mail.enclosures
             .extend(letter.losses.clone().map(|json| ("application/json", format!("{}.json", game.id()), json)));

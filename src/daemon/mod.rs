@@ -14,6 +14,7 @@ mod keys;
 mod office;
 mod pace;
 mod status;
+mod templates;
 #[cfg(test)]
 mod tests;
 
@@ -34,6 +35,7 @@ use self::courier::Courier;
 use self::deputy::{Deputy, SentMail};
 use self::office::{Office, SharedOffice};
 use self::pace::Pace;
+pub use self::templates::use_templates;
 use crate::dice::Digest;
 use crate::mail::{Arrival, Bell, Carrier, ImapInbox, Inbox, MailError, Maildir, SmtpCarrier, Tenure};
 use crate::second::Second;

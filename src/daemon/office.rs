@@ -62,6 +62,7 @@ impl Clerk for SharedOffice {
 
 impl Office {
     pub fn open(config: &Config, store: Store) -> Result<Self, Error> {
+        config.use_templates()?;
         Ok(Self {
             address: config.address.clone(),
             policy: config.policy()?,

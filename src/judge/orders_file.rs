@@ -2,7 +2,9 @@
 
 use super::preamble::Preamble;
 use crate::dice::{Cup, Dice, Die, TableDice, seed};
-use crate::notation::{Break, Clause, Command, Cursor, Dialect, Fault, GameId, Gesture, Header, Slip};
+use crate::notation::{
+    Bearer, Break, Clause, Command, Cursor, Dialect, Fault, GameId, Gesture, Header, Naming, Reading, Slip,
+};
 use crate::reason::{Reason, reason};
 use crate::record::{self, Audit, Step, Throw, Transcript};
 use crate::rules::{Checked, Detail, Log, Seat, Table, Turn};
@@ -17,6 +19,8 @@ pub struct Chronicle {
     /// Kept only for [`Detail::Story`].
     pub steps: Vec<Step>,
     pub dice: Provenance,
+    /// The operator's reason, if he ended the game.
+    pub adjudged: Option<String>,
 }
 
 /// Where the dice came from. One file may have all three sorts.
@@ -74,7 +78,8 @@ impl Playing {
             Self::after(Audit::of_signed_part(&mut (), &transcript, None, detail), outside, detail)?
         } else {
             let Preamble { title, commanders, seed, table } = Preamble::read(text, &mut cursor, outside)?;
-            let chronicle = Chronicle { title, commanders, table, steps: Vec::new(), dice: Provenance::default() };
+            let chronicle =
+                Chronicle { title, commanders, table, steps: Vec::new(), dice: Provenance::default(), adjudged: None };
             Self::new(chronicle, seed, outside, detail)
         };
         while !cursor.is_done() {
@@ -101,7 +106,8 @@ impl Playing {
         let (throws, is_hidden) = (ledger.round().throws, !ledger.seals().is_empty());
         let dice = Provenance { proved: Some(ledger.opening().game.clone()), ..Provenance::default() };
         let (commanders, steps) = (ledger.commanders(), audit.steps);
-        let chronicle = Chronicle { title: Vec::new(), commanders, table: ledger.into_table(), steps, dice };
+        let adjudged = ledger.adjudged().map(str::to_owned);
+        let chronicle = Chronicle { title: Vec::new(), commanders, table: ledger.into_table(), steps, dice, adjudged };
         Ok(Self { throws, is_hidden, has_begun: true, ..Self::new(chronicle, None, outside, detail) })
     }
 
@@ -143,6 +149,13 @@ impl Playing {
             }
         }
         let Clause { seat, body, faces } = clause;
+        match Naming::read(body) {
+            Reading::Order(naming) => {
+                return self.christen(seat, naming).map_err(|reason| Slip::at(text, body, reason));
+            }
+            Reading::Malformed(fault) => return Err(Slip::new(text, body, fault)),
+            Reading::Prose => {}
+        }
         let seat = self.seat_for(seat, body).map_err(|reason| Slip::at(text, body, reason))?;
         let (brackets, faces) = faces.unzip();
         let fallen = match self.give(seat, body, faces.as_deref()) {
@@ -156,6 +169,23 @@ impl Playing {
             }
             _ => Ok(()),
         }
+    }
+
+    /// A piece shows whose it is; a commander or an army needs its side in front.
+    fn christen(&mut self, seat: Option<&str>, Naming { bearer, name }: Naming) -> Result<(), Reason> {
+        let Chronicle { table, commanders, .. } = &mut self.chronicle;
+        match (bearer, seat.and_then(|name| table.seat_named(name))) {
+            (Bearer::Piece(at), seat) => table.name_piece(seat, &at, &name)?,
+            (_, None) => return Err(reason!("file.whose_name", side = table.sides()[0])),
+            (Bearer::Army, Some(seat)) => table.name_army(seat, &name),
+            (Bearer::Commander, Some(seat)) => {
+                commanders
+                    .iter_mut()
+                    .filter(|(side, _)| side == table.side(seat))
+                    .for_each(|it| it.1 = vec![name.clone()]);
+            }
+        }
+        Ok(())
     }
 
     /// Where the order names no seat, it is the first that is waited for; but nobody resigns by default.
@@ -220,7 +250,7 @@ impl Playing {
         }
         if self.detail == Detail::Story {
             let throw = (!fallen.is_empty()).then(|| Throw { n, links: Vec::new(), dice: fallen.clone() });
-            steps.push(Step { events: log.events, throw, proof: None });
+            steps.push(Step { events: log.events, tale: log.tale, throw, proof: None });
         }
         Ok(fallen)
     }

@@ -2,7 +2,7 @@
 
 use super::Outside;
 use super::scenario::{self, Written, is_typo, lacks_its_colon};
-use crate::notation::{Clause, Command, Cursor, Dialect, Gesture, Header, Reading, Slip, lex};
+use crate::notation::{Clause, Command, Cursor, Dialect, Gesture, Header, Naming, Reading, Slip, lex};
 use crate::reason::reason;
 use crate::rules::{RuleSet, Table};
 
@@ -153,7 +153,7 @@ fn split<'a>(
 
 fn read_as_order(line: &str, rules: &RuleSet) -> Reading<String> {
     let body = Clause::read(Cursor::new(line).take_piece(), Clause::may_be_seat).body;
-    if Gesture::read(body).is_some() || Command::is_aside(body) {
+    if Gesture::read(body).is_some() || Command::is_aside(body) || !Naming::read(body).is_prose() {
         Reading::Order(body.to_owned())
     } else {
         rules.read(body)

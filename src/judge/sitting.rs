@@ -94,6 +94,7 @@ impl Sitting {
             | Command::Accept(_)
             | Command::Decline
             | Command::Commit(_)
+            | Command::Name(_)
             | Command::Link(..)
                 if let Some(hold) = &dossier.hold =>
             {
@@ -116,6 +117,9 @@ impl Sitting {
             }
             Command::Link(n, link) => self.link(*n, *link),
             Command::Say(text) => self.say(text),
+            Command::Name(naming) => ledger
+                .christen(self.player, naming, &mut self.minutes)
+                .map(|()| self.news.understood.push(instruction.command.to_string())),
             Command::Enquiry(enquiry, _) => self.enquire(*enquiry),
             // The desk deals with these.
             Command::Challenge(_)

@@ -13,7 +13,7 @@ use nom::sequence::{preceded, terminated};
 use serde::{Deserialize, Serialize};
 
 use super::lex::{self, Parsed, any_word, end, expect, word};
-use super::{Address, Personal, Reading};
+use super::{Address, Naming, Personal, Reading};
 use crate::dice::Digest;
 use crate::reason::reason;
 
@@ -36,6 +36,7 @@ pub enum Command {
     Order(String),
     Gesture(Gesture),
     Say(String),
+    Name(Naming),
     Enquiry(Enquiry, Option<GameId>),
     Games,
     Rules(Option<String>),
@@ -154,6 +155,7 @@ impl Command {
             alone("private", Self::Private),
             alone("resume", Self::Resume),
             Personal::parse.map(Self::Personal),
+            Naming::parse.map(Self::Name),
             alone("games", Self::Games),
             value(Self::Help, (word("help"), opt(topic), opt(char('?')), peek(end))),
             rules.map(|name| Self::Rules(name.map(str::to_lowercase))),
@@ -300,6 +302,7 @@ impl fmt::Display for Command {
             Self::Order(order) => f.write_str(order),
             Self::Gesture(gesture) => gesture.fmt(f),
             Self::Say(text) => write!(f, "say {text}"),
+            Self::Name(naming) => write!(f, "name {naming}"),
             Self::Enquiry(enquiry, None) => enquiry.fmt(f),
             Self::Enquiry(enquiry, Some(game)) => write!(f, "{enquiry} {game}"),
             Self::Games => f.write_str("games"),

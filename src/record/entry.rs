@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::{PublicKey, Throw};
 use crate::dice::{Die, Digest};
 use crate::notation::lex::{self, Parsed};
-use crate::notation::{GameId, Header, text};
+use crate::notation::{GameId, Header, Naming, text};
 
 /// Players are numbered from 0 here, and from 1 in the text.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,6 +43,11 @@ pub enum Entry {
     Name {
         player: usize,
         name: String,
+    },
+    /// A name that a player has chosen.
+    Named {
+        player: usize,
+        naming: Naming,
     },
     Commit {
         player: usize,
@@ -122,6 +127,7 @@ pub const KEYS: &[&str] = &[
     "Commitment",
     "Salt",
     "Name",
+    "Named",
     "Commit",
     "Declined",
     "Renewal",
@@ -181,6 +187,7 @@ impl Entry {
                 (player, source, field).map(|(player, source, salt)| Self::Salt { player, source, salt }).parse(input)
             }
             "Name" => (player, lex::quoted).map(|(player, name)| Self::Name { player, name }).parse(input),
+            "Named" => (player, Naming::parse_bare).map(|(player, naming)| Self::Named { player, naming }).parse(input),
             "Declined" => player.map(Self::Declined).parse(input),
             "Genesis" => field.map(Self::Genesis).parse(input),
             "Sealed" => (field, field).map(|(seat, hash)| Self::Sealed { seat, hash }).parse(input),
@@ -253,6 +260,7 @@ impl fmt::Display for Entry {
                 write!(f, "Salt: {} {source} {salt}", player + 1)
             }
             Self::Name { player, name } => write!(f, "Name: {} {}", player + 1, text::quote(name)),
+            Self::Named { player, naming } => write!(f, "Named: {} {naming}", player + 1),
             Self::Declined(player) => write!(f, "Declined: {}", player + 1),
             Self::Genesis(genesis) => write!(f, "Genesis: {genesis}"),
             Self::Order { seat, order } => write!(f, "{seat}: {order}"),

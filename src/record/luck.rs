@@ -28,7 +28,7 @@ pub struct Run {
 }
 
 impl Luck {
-    pub(super) fn add(&mut self, trial: &Trial) {
+    pub fn add(&mut self, trial: &Trial) {
         let fortune = self.0.entry(trial.side.to_owned()).or_default();
         for die in &trial.dice {
             let counts = fortune.faces.entry(die.sides).or_insert_with(|| vec![0; die.sides.into()]);

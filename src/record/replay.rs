@@ -137,6 +137,7 @@ impl<'a> Replay<'a> {
                 self.witness.answer(ledger, entry)?;
                 ledger.pledge(player, commitment, links, minutes)
             }
+            Entry::Named { player, ref naming } => ledger.christen(player, naming, minutes).map_err(illegal),
             Entry::Declined(player) => {
                 self.witness.answer(ledger, entry)?;
                 ledger.decline(player, minutes)

@@ -5,11 +5,13 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::dice::{Die, Digest};
-use crate::rules::Event;
+use crate::rules::{Event, Tale};
 
 #[derive(Clone, Debug, Default)]
 pub struct Step {
     pub events: Vec<Event>,
+    /// `None` where the position stood still: a lot, a seal, an offer, a resignation.
+    pub tale: Option<Tale>,
     pub throw: Option<Throw>,
     /// For a throw in a record.
     pub proof: Option<Proof>,

@@ -1,33 +1,38 @@
-//! A whole game on the page: what `adjudicate` and `audit` print.
+//! A whole game on the page: what `adjudicate` prints.
 
 use serde_json::json;
 
+use super::article::Article;
 use super::board::board;
 use super::narrative::Narrator;
 use super::phrases::say;
 use super::prose::Prose;
 use crate::judge::Chronicle;
-use crate::record::Step;
 
-/// This many routine orders in a row are summed up.
-const SHORTEST_LULL: usize = 4;
-const SENTENCES_IN_A_PARAGRAPH: usize = 5;
+/// So many steps at the end of a file are told one by one, as the mail would tell them.
+const LATEST: usize = 8;
 
 /// A template, filled in and set as plain text.
 pub fn page(template: &str, facts: impl serde::Serialize) -> String {
     Prose::read(&say(template, facts)).plain()
 }
 
+/// The article, unless there is too little to analyse; the latest moves, unless the article has
+/// told them; the board; and the dice.
 pub fn chronicle(game: &Chronicle) -> String {
     let (table, rules) = (&game.table, game.table.rules().name);
     let narrator = Narrator::new(table, &game.commanders, game.title.concat());
+    let article = Article::of(game);
+    let (is_over, earlier) = (table.outcome().is_some(), game.steps.len().saturating_sub(LATEST));
+    let has_article = is_over || (earlier > 0 && !article.is_brief);
     let sides = game.commanders.iter().map(|(side, names)| json!({"side": side, "names": names}));
     let facts = json!({
         "title": game.title,
         "rules": rules,
         "sides": sides.collect::<Vec<_>>(),
-        "who": narrator.who,
-        "paragraphs": paragraphs(&narrator, &game.steps),
+        "article": has_article.then(|| article.marked_up(game)),
+        "is_cut": earlier > 0,
+        "latest": if is_over && !article.is_brief { Vec::new() } else { narrator.story(&game.steps[earlier..]) },
         "ending": table.outcome().map(|outcome| narrator.ending(&outcome)),
         "waiting": table.sides_of(table.waiting().iter()),
         "board": board(rules, &table.view(None), &narrator.who, None),
@@ -37,20 +42,11 @@ pub fn chronicle(game: &Chronicle) -> String {
     page("cli/chronicle.txt", facts)
 }
 
-fn paragraphs(narrator: &Narrator, steps: &[Step]) -> Vec<String> {
-    let is_routine = narrator.routine();
-    let steps: Vec<_> = steps.iter().filter(|step| !step.events.is_empty()).enumerate().collect();
-    let mut paragraphs: Vec<Vec<String>> = Vec::new();
-    for run in steps.chunk_by(|a, b| is_routine(a.1) && is_routine(b.1)) {
-        // The last order of a lull is told, for it is often the approach to what follows.
-        let (lull, told) = run.split_at(if run.len() >= SHORTEST_LULL { run.len() - 1 } else { 0 });
-        let mut sentences: Vec<_> =
-            lull.first().map(|(place, _)| narrator.lull(lull.len(), *place)).into_iter().collect();
-        sentences.extend(told.iter().flat_map(|(place, step)| narrator.story(step, place * 16)));
-        match paragraphs.last_mut() {
-            Some(last) if lull.is_empty() && last.len() < SENTENCES_IN_A_PARAGRAPH => last.extend(sentences),
-            _ => paragraphs.push(sentences),
-        }
-    }
-    paragraphs.iter().map(|sentences| sentences.join(" ")).collect()
+/// Every step, as the mail would have told it.
+#[cfg(test)]
+pub fn story(game: &Chronicle) -> Vec<String> {
+    let told = |(place, step)| {
+        Narrator::new(&game.table, &game.commanders, format!("{place}")).story(std::slice::from_ref(step)).join(" ")
+    };
+    game.steps.iter().enumerate().map(told).collect()
 }

@@ -6,9 +6,12 @@ pub fn add_filters(engine: &mut Environment) {
     engine.add_filter("a", a);
     engine.add_filter("spelt", spelt);
     engine.add_filter("count", count);
+    engine.add_filter("nth", nth);
+    engine.add_filter("times", times);
     engine.add_filter("listed", listed);
     engine.add_filter("quoted", |text: String| format!("\"{text}\""));
     engine.add_filter("sentence", |text: &str| sentence(text));
+    engine.add_filter("literal", super::prose::literal);
     engine.add_filter("percent", percent);
 }
 
@@ -39,6 +42,25 @@ fn count(number: usize, one: &str, many: Option<&str>) -> String {
         (1, _) => format!("one {one}"),
         (_, Some(many)) => format!("{} {many}", spelt(number)),
         (_, None) => format!("{} {one}s", spelt(number)),
+    }
+}
+
+fn nth(number: usize) -> String {
+    const WORDS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth";
+    let word = number.checked_sub(1).and_then(|index| WORDS.split(' ').nth(index));
+    let suffix = match (number % 10, number % 100 / 10) {
+        (last @ 1..=3, 0 | 2..) => ["st", "nd", "rd"][last - 1],
+        _ => "th",
+    };
+    word.map_or_else(|| format!("{number}{suffix}"), str::to_owned)
+}
+
+fn times(number: usize) -> String {
+    match number {
+        0 => "not at all".to_owned(),
+        1 => "once".to_owned(),
+        2 => "twice".to_owned(),
+        _ => format!("{} times", spelt(number)),
     }
 }
 

@@ -7,12 +7,12 @@ use super::luck::luck;
 use super::narrative::Narrator;
 use super::phrases::say;
 use super::prose::Prose;
-use super::{manual, slip};
+use super::{Article, manual, slip};
 use crate::dice::seed;
-use crate::judge::{Game, Invitation, Matter, News, Postscript};
+use crate::judge::{Game, Invitation, Matter, News, Outside, Postscript, adjudicate};
 use crate::notation::{MARKER, Slip};
 use crate::record::{DiceMode, Phase};
-use crate::rules::{RuleSet, Turn};
+use crate::rules::{Detail, RuleSet, Turn};
 
 pub struct Letter {
     /// For `X-Galloper-Kind`.
@@ -26,8 +26,9 @@ pub struct Letter {
 }
 
 impl Letter {
-    /// `seat` is the game and the reader's place in it, if the letter is about one.
-    pub fn new(matter: &Matter, seat: Option<(&Game, usize)>, postscript: &Postscript) -> Self {
+    /// `seat` is the game and the reader's place in it, if the letter is about one. `record` is that
+    /// game's, once it is over: the article is written from it.
+    pub fn new(matter: &Matter, seat: Option<(&Game, usize)>, postscript: &Postscript, record: Option<&str>) -> Self {
         let reader = seat.map(|(game, player)| Reader::new(game, player));
         let news = |news: &News| reader.as_ref().map_or(Value::Null, |reader| reader.news(news));
         let is_asking =
@@ -73,6 +74,7 @@ impl Letter {
         let losses = closed.and_then(campaign_return);
         facts["encloses_losses"] = losses.is_some().into();
         facts["closing_luck"] = json!(reader.as_ref().filter(|_| closed.is_some()).map(Reader::luck));
+        facts["article"] = json!(record.filter(|_| closed.is_some()).and_then(article));
         // A second must be able to replay the game from this one mail.
         let is_for_a_second = seat.is_some_and(|(Game { ledger, .. }, player)| {
             ledger.opening().dice == DiceMode::Sealed
@@ -104,6 +106,11 @@ impl Letter {
             losses,
         }
     }
+}
+
+fn article(record: &str) -> Option<String> {
+    let game = adjudicate(record, &Outside::NOTHING, Detail::Story).ok()?;
+    Some(Article::of(&game).marked_up(&game))
 }
 
 /// A rule set that feeds a campaign says so by having `losses` among its fields.
@@ -203,7 +210,6 @@ impl<'a> Reader<'a> {
     }
 
     fn news(&self, news: &News) -> Value {
-        let story = news.steps.iter().enumerate().flat_map(|(place, step)| self.narrator.story(step, place * 16));
         let mut throws = self.narrator.throws(news.steps.iter());
         let thrown = news.steps.iter().filter_map(|step| step.throw.as_ref().zip(step.proof.as_ref()));
         for (row, (throw, proof)) in throws.iter_mut().zip(thrown) {
@@ -211,7 +217,7 @@ impl<'a> Reader<'a> {
             row["seed"] = json!(seed::throw(proof.genesis, throw.n, &throw.links));
         }
         json!({
-            "story": story.collect::<Vec<_>>(),
+            "story": self.narrator.story(&news.steps),
             "throws": throws,
             "has_just_begun": news.has_just_begun,
             "has_genesis": news.has_genesis,

@@ -1,5 +1,7 @@
 //! Events and notices into words: boards, narratives, letters. Every sentence is in `templates/`.
 
+mod analysis;
+mod article;
 mod board;
 mod chronicle;
 mod english;
@@ -7,6 +9,7 @@ mod letter;
 mod luck;
 mod manual;
 mod narrative;
+mod phrasebook;
 mod phrases;
 mod prose;
 mod slip;
@@ -15,11 +18,19 @@ mod tests;
 mod verdict;
 
 #[cfg(test)]
+pub use analysis::course;
+pub use article::Article;
+#[cfg(test)]
+pub use article::Part;
+#[cfg(test)]
 pub use board::draw;
+#[cfg(test)]
+pub use chronicle::story;
 pub use chronicle::{chronicle, page};
 pub use letter::Letter;
-pub use phrases::say;
+pub use phrasebook::built_in_files;
 #[cfg(test)]
 pub use phrases::{MISSING, broken, exists};
+pub use phrases::{override_templates, say};
 pub use slip::{diagnostic, message, reason};
 pub use verdict::{verdict, walk};

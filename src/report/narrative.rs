@@ -3,19 +3,20 @@
 use serde_json::{Map, Value, json};
 
 use super::english::sentence;
-use super::phrases::{exists, key_for, say};
+use super::phrases::{Voice, exists, key_for};
+use super::prose::literal;
 use crate::record::Step;
 use crate::rules::{Event, Outcome, Table};
 
 pub struct Narrator<'a> {
-    rules: &'a str,
+    table: &'a Table,
     /// What each side's commander is called.
     pub who: Value,
-    /// Varies the phrases. It comes from the record, and never from the dice's seeds.
-    whim: String,
+    pub voice: Voice,
 }
 
 impl<'a> Narrator<'a> {
+    /// `whim` varies the phrases. It comes from the record, and never from the dice's seeds.
     pub fn new(table: &'a Table, commanders: &[(String, Vec<String>)], whim: String) -> Self {
         // Two commanders of one name are better told apart by colour.
         let is_shared = |names: &Vec<String>| commanders.iter().filter(|(_, others)| others == names).count() > 1;
@@ -26,20 +27,40 @@ impl<'a> Narrator<'a> {
             };
             (side.clone(), name.into())
         };
-        Self { rules: table.rules().name, who: commanders.iter().map(called).collect::<Map<_, _>>().into(), whim }
+        let who: Value = commanders.iter().map(called).collect::<Map<_, _>>().into();
+        let voice = Voice::new(json!({"who": who, "rules": table.rules().name, "names": table.names(), "whim": whim}));
+        Self { table, who, voice }
     }
 
-    /// `place` tells one step from another, so that like events are not told alike.
-    pub fn story(&self, step: &Step, place: usize) -> Vec<String> {
-        let told = step.events.iter().enumerate().filter_map(|(index, event)| self.tell("told", event, place + index));
-        told.map(|text| sentence(&text)).collect()
+    /// The rule set's own phrase, or else the shared one.
+    pub fn say(&self, key: &str, facts: impl serde::Serialize) -> String {
+        self.voice.say(&key_for(self.table.rules().name, key), facts)
+    }
+
+    /// A sentence for each event, and at the end of a step whatever the past adds to it.
+    pub fn story(&self, steps: &[Step]) -> Vec<String> {
+        let mut story = Vec::new();
+        for step in steps {
+            let recall = step.tale.as_ref().map(|tale| &tale.recall);
+            let same = json!(recall.map(|recall| &recall.same));
+            let told = step.events.iter().map(|event| self.tell("told", &self.with_given_names(&event.0), &same));
+            story.extend(told.filter(|text| !text.is_empty()));
+            // The end of a game needs no comment.
+            let is_end = step.tale.as_ref().is_some_and(|tale| tale.after.is_over());
+            if let Some(remark) = recall.and_then(|recall| recall.remark.as_ref()).filter(|_| !is_end) {
+                story.push(self.tell("remark", &json!(remark), &same));
+            }
+        }
+        story.iter().map(|text| literal(&sentence(text))).collect()
     }
 
     /// For each throw: its number, a line for each thing that it decided, and its links.
     pub fn throws<'s>(&self, steps: impl IntoIterator<Item = &'s Step>) -> Vec<Value> {
+        let has_dice = |event: &&Event| exists(&key_for(self.table.rules().name, &format!("dice.{}", event.what())));
         let table_row = |step: &Step| {
             let throw = step.throw.as_ref()?;
-            let lines: Vec<_> = step.events.iter().filter_map(|event| self.tell("dice", event, 0)).collect();
+            let lines = step.events.iter().filter(has_dice).map(|event| self.tell("dice", &event.0, &Value::Null));
+            let lines: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
             let faces: Vec<_> = throw.dice.iter().map(|die| die.face).collect();
             Some(json!({"n": throw.n, "lines": lines, "links": throw.links, "faces": faces}))
         };
@@ -47,33 +68,27 @@ impl<'a> Narrator<'a> {
     }
 
     pub fn ending(&self, outcome: &Outcome) -> String {
-        let facts = json!({"winner": outcome.winner, "who": self.who, "whim": self.whim});
-        sentence(&say(&key_for(self.rules, &format!("ending.{}", outcome.how)), facts))
+        sentence(&self.say(&format!("ending.{}", outcome.how), json!({"winner": outcome.winner})))
     }
 
-    /// Whether a step is of the sort that a chronicle may sum up with its neighbours.
-    pub fn routine(&self) -> impl Fn(&Step) -> bool + use<> {
-        let routine = say(&key_for(self.rules, "routine"), json!({}));
-        move |step| {
-            step.throw.is_none() && step.events.iter().all(|event| routine.split(' ').any(|what| what == event.what()))
+    fn tell(&self, section: &str, event: &Value, same: &Value) -> String {
+        let mut facts = event.clone();
+        facts["event"] = event.clone();
+        facts["same"] = same.clone();
+        self.say(&format!("{section}.{}", event["what"].as_str().unwrap_or_default()), facts)
+    }
+
+    /// Orders still go by a piece's own name, so a turn's narrative shows that too.
+    fn with_given_names(&self, facts: &Value) -> Value {
+        let field = |(key, fact): (&String, &Value)| {
+            let own = fact.as_str().filter(|_| key == "name");
+            let renamed = own.and_then(|own| Some(json!({"own": own, "given": self.table.names().pieces.get(own)?})));
+            (key.clone(), renamed.map_or_else(|| self.with_given_names(fact), |both| self.say("renamed", both).into()))
+        };
+        match facts {
+            Value::Object(fields) => fields.iter().map(field).collect(),
+            Value::Array(items) => items.iter().map(|item| self.with_given_names(item)).collect(),
+            other => other.clone(),
         }
-    }
-
-    pub fn lull(&self, orders: usize, place: usize) -> String {
-        let facts = json!({"orders": orders, "whim": format!("{} {place}", self.whim)});
-        sentence(&say(&key_for(self.rules, "lull"), facts))
-    }
-
-    /// Every event has its `told`; only those with dice have a `dice`.
-    fn tell(&self, section: &str, event: &Event, place: usize) -> Option<String> {
-        let key = key_for(self.rules, &format!("{section}.{}", event.what()));
-        if section == "dice" && !exists(&key) {
-            return None;
-        }
-        let mut facts = event.0.clone();
-        facts["event"] = event.0.clone();
-        facts["who"] = self.who.clone();
-        facts["whim"] = format!("{} {place}", self.whim).into();
-        Some(say(&key, facts)).filter(|text| !text.is_empty())
     }
 }

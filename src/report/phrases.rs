@@ -1,51 +1,53 @@
-//! The templates, compiled into the binary. `templates/README.md` says how they are written.
+//! Filling in the templates. `templates/README.md` says how they are written.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
-use include_dir::{Dir, include_dir};
 use minijinja::syntax::SyntaxConfig;
-use minijinja::value::{Kwargs, Serde};
+use minijinja::value::{Kwargs, Object, Rest, Serde};
 use minijinja::{Environment, Error, ErrorKind, State, UndefinedBehavior, Value, context};
 use serde::Serialize;
 
 use super::english;
+use super::phrasebook::{self, Broken, Phrasebook};
 use crate::dice::Digest;
 
 /// Stands in for a phrase that cannot be made. A letter is still sent: its dice have been thrown.
 pub const MISSING: &str = "[words missing";
 
-static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
+/// What a phrase hands on to those that it calls.
+const INHERITED: [&str; 6] = ["who", "rules", "names", "same", "whim", "deck"];
 
-/// Each key's alternatives. A file that is not TOML is one phrase, with its path for a key.
-static PHRASES: LazyLock<HashMap<String, Vec<String>>> = LazyLock::new(|| {
-    let mut phrases = HashMap::new();
-    gather(&TEMPLATES, &mut phrases);
-    phrases
-});
+static BUILT_IN: LazyLock<Press> = LazyLock::new(|| Press::new(Phrasebook::built_in()));
+static OPERATORS: OnceLock<Press> = OnceLock::new();
 
-static ENGINE: LazyLock<Environment<'static>> = LazyLock::new(|| {
-    let mut engine = Environment::new();
-    if let Ok(syntax) = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build() {
-        engine.set_syntax(syntax);
+struct Press {
+    book: Arc<Phrasebook>,
+    engine: Environment<'static>,
+}
+
+/// How often each thing has been said in one letter or article, so that it is next said another way.
+#[derive(Debug, Default)]
+struct Deck(Mutex<HashMap<String, usize>>);
+
+impl Object for Deck {}
+
+/// Says several things that belong together, with facts in common, and does not repeat itself.
+pub struct Voice(Value);
+
+impl Voice {
+    pub fn new(common: impl Serialize) -> Self {
+        Self(context! { deck => Value::from_object(Deck::default()), ..Value::from(Serde(common)) })
     }
-    engine.set_undefined_behavior(UndefinedBehavior::Strict);
-    // `key` or `2#key`: the number goes first so that `.html` still ends the name and turns on escaping.
-    engine.set_loader(|name: &str| {
-        let (index, key) = name.split_once('#').unwrap_or(("0", name));
-        Ok(PHRASES.get(key).and_then(|alternatives| alternatives.get(index.parse::<usize>().ok()?)).cloned())
-    });
-    engine.add_function("phrase", nested);
-    english::add_filters(&mut engine);
-    engine
-});
+
+    pub fn say(&self, key: &str, facts: impl Serialize) -> String {
+        print(key, &context! { ..self.0.clone(), ..Value::from(Serde(facts)) })
+    }
+}
 
 /// Fills in a phrase. Where it has alternatives, the fact `whim` chooses: the same whim, the same words.
 pub fn say(key: &str, facts: impl Serialize) -> String {
-    render(key, Serde(facts).into()).unwrap_or_else(|error| {
-        tracing::error!("the phrase {key} cannot be made: {error}");
-        format!("{MISSING}: {key}: {error}]")
-    })
+    print(key, &Serde(facts).into())
 }
 
 /// The rule set's own key for something, or else the one that all games share.
@@ -53,64 +55,119 @@ pub fn key_for(rules: &str, key: &str) -> String {
     Some(format!("{rules}.{key}")).filter(|own| exists(own)).unwrap_or_else(|| key.to_owned())
 }
 
+/// As [`key_for`], but a key that is missing may fall back on its neighbour `any`.
+pub fn nearest_key(rules: &str, key: &str) -> Option<String> {
+    press().book.nearest(rules, key)
+}
+
 pub fn exists(key: &str) -> bool {
-    PHRASES.contains_key(key)
+    !press().book.alternatives(key).is_empty()
 }
 
-/// Every template that does not compile, with the reason.
+/// Puts an operator's files, as paths and texts, before the built-in ones for the rest of the run.
+/// Any that come later are only checked.
+pub fn override_templates(files: &[(String, String)]) -> Result<(), Vec<Broken>> {
+    let book = phrasebook::overridden(&BUILT_IN.book, files, &engine())?;
+    OPERATORS.get_or_init(|| Press::new(book));
+    Ok(())
+}
+
+/// Every built-in template that does not compile.
 #[cfg(test)]
-pub fn broken() -> Vec<String> {
-    let names = PHRASES.iter().flat_map(|(key, all)| (0..all.len()).map(move |index| format!("{index}#{key}")));
-    names.filter_map(|name| ENGINE.get_template(&name).err()).map(|error| error.to_string()).collect()
+pub fn broken() -> Vec<Broken> {
+    phrasebook::overridden(&BUILT_IN.book, &phrasebook::built_in_files(), &engine()).err().unwrap_or_default()
 }
 
-fn render(key: &str, facts: Value) -> Result<String, Error> {
-    let count = PHRASES.get(key).map_or(1, Vec::len).max(1);
-    let index = match facts.get_attr("whim") {
-        Ok(whim) if count > 1 => usize::from(Digest::of_text(format_args!("{whim} {key}")).0[0]) % count,
-        _ => 0,
+fn press() -> &'static Press {
+    OPERATORS.get().unwrap_or(&BUILT_IN)
+}
+
+/// An operator's phrase can still fail on a fact that is not there. The built-in one is then used.
+fn print(key: &str, facts: &Value) -> String {
+    let attempt = |press: &Press| {
+        let text = render(&press.engine, &press.book, key, facts.clone());
+        text.inspect_err(|error| tracing::error!("the phrase {key} cannot be made: {error}"))
     };
+    attempt(press())
+        .or_else(|error| if OPERATORS.get().is_some() { attempt(&BUILT_IN) } else { Err(error) })
+        .unwrap_or_else(|error| format!("{MISSING}: {key}: {error}]"))
+}
+
+fn engine() -> Environment<'static> {
+    let mut engine = Environment::new();
+    if let Ok(syntax) = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build() {
+        engine.set_syntax(syntax);
+    }
+    engine.set_undefined_behavior(UndefinedBehavior::Strict);
+    english::add_filters(&mut engine);
+    engine
+}
+
+impl Press {
+    fn new(book: Phrasebook) -> Self {
+        let (book, mut engine) = (Arc::new(book), engine());
+        let [for_loader, for_phrase, for_word] = [(); 3].map(|()| book.clone());
+        // `key` or `2#key`: the number goes first so that `.html` still ends the name and turns on escaping.
+        engine.set_loader(move |name: &str| {
+            let (index, key) = name.split_once('#').unwrap_or(("0", name));
+            Ok(index.parse().ok().and_then(|index: usize| for_loader.alternatives(key).get(index)).cloned())
+        });
+        engine.add_function("phrase", move |state: &State, key: &str, it: Option<Value>, named: Kwargs| {
+            let book = if key.starts_with('.') { inherited(state, "book").to_string() } else { String::new() };
+            nested(state, &for_phrase, &(book + key), it, &named)
+        });
+        engine.add_function("word", move |state: &State, key: &str, it: Option<Value>, named: Kwargs| {
+            let key = format!("words.{key}");
+            let key = for_word.nearest(&inherited(state, "rules").to_string(), &key).unwrap_or(key);
+            nested(state, &for_word, &key, it, &named)
+        });
+        engine.add_function("any", |state: &State, choices: Rest<String>| {
+            let (whim, deck) = (inherited(state, "whim"), inherited(state, "deck"));
+            // Choices that differ only in whom they name are the same choices.
+            let who = inherited(state, "who");
+            let names = who.try_iter().into_iter().flatten().filter_map(|side| who.get_item(&side).ok());
+            let card = names.fold(choices.join("|"), |card, name| card.replace(&name.to_string(), ""));
+            choices.get(choose(&whim, &deck, &card, choices.len())).cloned().unwrap_or_default()
+        });
+        engine.add_function("is_new", |state: &State, it: String| draw(&inherited(state, "deck"), &it) == 0);
+        Self { book, engine }
+    }
+}
+
+fn inherited(state: &State, name: &str) -> Value {
+    state.lookup(name).unwrap_or_default()
+}
+
+/// How many times this has been drawn before.
+fn draw(deck: &Value, card: &str) -> usize {
+    let Some(Deck(counts)) = deck.downcast_object_ref() else { return 0 };
+    let mut counts = counts.lock().unwrap_or_else(PoisonError::into_inner);
+    let count = counts.entry(card.to_owned()).or_default();
+    std::mem::replace(count, *count + 1)
+}
+
+/// The whim says where to begin, and from there the alternatives are taken in turn.
+fn choose(whim: &Value, deck: &Value, key: &str, count: usize) -> usize {
+    if count < 2 || whim.is_undefined() {
+        return 0;
+    }
+    (usize::from(Digest::of_text(format_args!("{whim} {key}")).0[0]) + draw(deck, key)) % count
+}
+
+fn render(engine: &Environment, phrases: &Phrasebook, key: &str, facts: Value) -> Result<String, Error> {
+    let fact = |name| facts.get_attr(name).unwrap_or_default();
+    let index = choose(&fact("whim"), &fact("deck"), key, phrases.alternatives(key).len());
     let book = key.split('.').next();
-    let text = ENGINE.get_template(&format!("{index}#{key}"))?.render(context! { book, ..facts })?;
+    let text = engine.get_template(&format!("{index}#{key}"))?.render(context! { book, ..facts })?;
     Ok(text.trim_start_matches('\n').trim_end().to_owned())
 }
 
-/// `phrase("key", it, name=value)` in a template. A key that starts with a dot is in the caller's book.
-fn nested(state: &State, key: &str, it: Option<Value>, named: Kwargs) -> Result<String, Error> {
-    let inherited = |name| state.lookup(name).unwrap_or_default();
-    let key = if key.starts_with('.') { format!("{}{key}", inherited("book")) } else { key.to_owned() };
-    let named = named.args().map(|name| Ok((name.to_owned(), named.get::<Value>(name)?)));
-    let mut facts = named.collect::<Result<HashMap<_, _>, Error>>()?;
-    facts.extend(
-        [("it", it.unwrap_or_default()), ("who", inherited("who")), ("whim", inherited("whim"))]
-            .map(|(name, fact)| (name.to_owned(), fact)),
-    );
-    render(&key, facts.into()).map_err(|error| Error::new(ErrorKind::InvalidOperation, error.to_string()))
-}
-
-fn gather(dir: &Dir, phrases: &mut HashMap<String, Vec<String>>) {
-    for file in dir.files() {
-        let (path, text) = (file.path().to_string_lossy(), file.contents_utf8().unwrap_or_default());
-        match path.rsplit('.').next() {
-            Some("md") => {}
-            Some("toml") => match text.parse() {
-                Ok(table) => flatten("", table, phrases),
-                // Kept as a template that cannot compile, so that the tests name the file.
-                Err(error) => _ = phrases.insert(format!("{path}: {error}"), vec!["{%".to_owned()]),
-            },
-            _ => _ = phrases.insert(path.into_owned(), vec![text.to_owned()]),
-        }
+fn nested(state: &State, book: &Phrasebook, key: &str, it: Option<Value>, named: &Kwargs) -> Result<String, Error> {
+    let mut facts: HashMap<_, _> = INHERITED.map(|name| (name.to_owned(), inherited(state, name))).into();
+    facts.insert("it".to_owned(), it.unwrap_or(Value::from(())));
+    for name in named.args() {
+        facts.insert(name.to_owned(), named.get::<Value>(name)?);
     }
-    dir.dirs().for_each(|dir| gather(dir, phrases));
-}
-
-fn flatten(prefix: &str, table: toml::Table, phrases: &mut HashMap<String, Vec<String>>) {
-    for (name, value) in table {
-        let text = |value: &toml::Value| value.as_str().unwrap_or_default().to_owned();
-        match value {
-            toml::Value::Table(inner) => flatten(&format!("{prefix}{name}."), inner, phrases),
-            toml::Value::Array(all) => _ = phrases.insert(format!("{prefix}{name}"), all.iter().map(text).collect()),
-            one => _ = phrases.insert(format!("{prefix}{name}"), vec![text(&one)]),
-        }
-    }
+    render(state.env(), book, key, facts.into())
+        .map_err(|error| Error::new(ErrorKind::InvalidOperation, error.to_string()))
 }

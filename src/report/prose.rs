@@ -12,6 +12,8 @@ use crate::notation::is_meant_as_order;
 use crate::rules::AnyRules;
 
 const WIDTH: usize = 72;
+/// With `> ` before it, a line of this length fits in 64 columns.
+const NARROW: usize = 62;
 /// Holds two words together while a paragraph is wrapped. No cleaned text contains it.
 const GLUE: &str = "\u{a0}";
 
@@ -81,16 +83,33 @@ impl Prose {
     }
 }
 
+/// For a paragraph that may begin with somebody's name, which must not be taken for a mark of layout.
+pub fn literal(text: &str) -> String {
+    let is_marked = matches!(text.get(..2), Some("# " | "- " | "| "));
+    text.replacen(' ', GLUE, usize::from(is_marked))
+}
+
 fn is_hazard(line: &str) -> bool {
     is_meant_as_order(line, &AnyRules)
 }
 
-/// A line that would read as an order borrows a word from the line above, or failing that is barred.
+/// Some programs quote a line, break it again, and leave its end unmarked. If such an end would read as
+/// an order, the paragraph is set narrower, and at worst too narrow for them to break.
 fn wrap(words: &str, first: &str, later: &str) -> Vec<String> {
+    let has_loose_end = |line: &String| {
+        let overhang = line.char_indices().nth(NARROW).map(|(at, _)| line[..at].rfind(' ').unwrap_or(0));
+        overhang.is_some_and(|from| line[from..].match_indices(' ').any(|(at, _)| is_hazard(&line[from + at + 1..])))
+    };
+    let mut settings = (NARROW + 1..=WIDTH).rev().map(|width| wrap_within(width, words, first, later));
+    settings.find(|lines| !lines.iter().any(has_loose_end)).unwrap_or_else(|| wrap_within(NARROW, words, first, later))
+}
+
+/// A line that would read as an order borrows a word from the line above, or failing that is barred.
+fn wrap_within(width: usize, words: &str, first: &str, later: &str) -> Vec<String> {
     const ATTEMPTS: usize = 20;
     let fill = |words: &str, first, later| -> Vec<String> {
         let options =
-            Options::new(WIDTH).wrap_algorithm(WrapAlgorithm::FirstFit).word_splitter(WordSplitter::NoHyphenation);
+            Options::new(width).wrap_algorithm(WrapAlgorithm::FirstFit).word_splitter(WordSplitter::NoHyphenation);
         textwrap::wrap(words, options.initial_indent(first).subsequent_indent(later))
             .into_iter()
             .map(Into::into)

@@ -33,3 +33,12 @@ fn the_caret_stays_under_its_word_in_a_line_of_any_length() {
         assert!(marked == "z9" && shown.chars().count() <= 64, "{shown}\n{carets}");
     }
 }
+
+#[test]
+fn no_end_of_a_line_reads_as_an_order_if_a_quoting_program_breaks_it_off() {
+    for padding in 55..66 {
+        let text = Prose::read(&format!("{} and so resign, at the last, and go home", "a".repeat(padding))).plain();
+        let ends_so = text.lines().any(|line| line.len() > 62 && line.ends_with(" resign,"));
+        assert!(!ends_so, "{text}");
+    }
+}

@@ -5,15 +5,18 @@
 
 mod battle;
 mod chessboard_war;
+mod deed;
 mod geometry;
 mod grid;
 mod headers;
+mod memory;
 mod naval;
 mod position;
 mod range_bands;
 mod rule_set;
 mod seat;
 mod table;
+mod tale;
 mod view;
 
 use std::fmt::Display;
@@ -22,10 +25,14 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+pub use deed::{Actor, Blow, Deed, Manner, Move, Place, Post};
+pub use grid::Heading;
+pub use memory::{LULL, Recall};
 pub use position::{Detail, Event, Log, Trial};
 pub use rule_set::{AnyRules, RuleSet};
 pub use seat::{Outcome, Seat, SeatName, Seats, Turn};
 pub use table::{Checked, Snapshot, Table};
+pub use tale::{Names, Scene, Tale};
 pub use view::{Cell, Diagram, Loss, View};
 
 use crate::dice::Dice;
@@ -114,6 +121,12 @@ trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
 
     /// What each side has lost so far: the same rows, in the same order, all through a game.
     fn losses(&self) -> Vec<Loss>;
+
+    /// Everybody on the field, with what he is worth.
+    fn roll_call(&self) -> Vec<Post>;
+
+    /// An event in the terms that every game's reports share.
+    fn deeds(event: &Self::Event) -> Vec<Deed>;
 
     /// This game's own fields in `adjudicate --json`.
     fn fields(&self) -> Map<String, Value>;

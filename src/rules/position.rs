@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde_json::{Map, Value};
 
 use super::seat::Colour;
-use super::{Loss, Rules, Ruling, Seat, SeatName, Turn, View};
+use super::{Deed, Loss, Post, Rules, Ruling, Seat, SeatName, Tale, Turn, View};
 use crate::dice::{Dice, Die};
 use crate::notation::{Fault, Roster};
 use crate::reason::reason;
@@ -63,15 +63,18 @@ impl Trial {
 /// What came of one step of a game.
 #[derive(Debug)]
 pub struct Log {
-    detail: Detail,
+    pub(super) detail: Detail,
     pub rulings: Vec<String>,
     pub trials: Vec<Trial>,
     pub events: Vec<Event>,
+    pub(super) deeds: Vec<Deed>,
+    /// With [`Detail::Story`], if the rules were consulted.
+    pub tale: Option<Tale>,
 }
 
 impl Log {
     pub fn new(detail: Detail) -> Self {
-        Self { detail, rulings: Vec::new(), trials: Vec::new(), events: Vec::new() }
+        Self { detail, rulings: Vec::new(), trials: Vec::new(), events: Vec::new(), deeds: Vec::new(), tale: None }
     }
 
     pub fn tell(&mut self, event: impl FnOnce() -> Value) {
@@ -80,7 +83,10 @@ impl Log {
         }
     }
 
-    fn keep(&mut self, events: Vec<impl serde::Serialize + Ruling>) {
+    fn keep<R: Rules>(&mut self, events: Vec<R::Event>) {
+        if self.detail >= Detail::Story {
+            self.deeds.extend(events.iter().flat_map(R::deeds));
+        }
         if self.detail >= Detail::Rulings {
             for event in events {
                 self.rulings.extend(event.ruling());
@@ -107,6 +113,7 @@ pub(super) trait Position: Send + Sync {
     fn advise(&self, seat: Seat, whim: &mut dyn Dice) -> Option<String>;
     fn view(&self, viewer: Option<Seat>) -> View;
     fn losses(&self) -> Vec<Loss>;
+    fn roll_call(&self) -> Vec<Post>;
     fn fields(&self) -> Map<String, Value>;
     fn snapshot(&self) -> Value;
     fn copy(&self) -> Box<dyn Position>;
@@ -145,7 +152,7 @@ impl<R: Rules> Position for Erased<R> {
     fn begin(&mut self, dice: &mut dyn Dice, log: &mut Log) {
         let mut events = Vec::new();
         self.0.begin(dice, &mut events);
-        log.keep(events);
+        log.keep::<R>(events);
     }
 
     fn check(&self, seat: Seat, order: &str) -> Result<String, Fault> {
@@ -155,7 +162,7 @@ impl<R: Rules> Position for Erased<R> {
     fn play(&mut self, seat: Seat, order: &str, dice: &mut dyn Dice, log: &mut Log) -> Result<(), Fault> {
         let mut events = Vec::new();
         self.0.apply(self.checked(seat, order)?, dice, &mut events);
-        log.keep(events);
+        log.keep::<R>(events);
         Ok(())
     }
 
@@ -165,7 +172,7 @@ impl<R: Rules> Position for Erased<R> {
         for order in legal? {
             self.0.apply(order, dice, &mut events);
         }
-        log.keep(events);
+        log.keep::<R>(events);
         Ok(())
     }
 
@@ -195,6 +202,10 @@ impl<R: Rules> Position for Erased<R> {
 
     fn losses(&self) -> Vec<Loss> {
         self.0.losses()
+    }
+
+    fn roll_call(&self) -> Vec<Post> {
+        self.0.roll_call()
     }
 
     fn fields(&self) -> Map<String, Value> {

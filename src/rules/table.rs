@@ -4,8 +4,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::memory::Memory;
 use super::position::Position;
-use super::{Detail, HeaderFault, Log, Loss, Outcome, RuleSet, Seat, SeatName, Seats, Turn, View};
+use super::{Detail, HeaderFault, Log, Loss, Names, Outcome, RuleSet, Scene, Seat, SeatName, Seats, Tale, Turn, View};
 use crate::dice::{Dice, TableDice};
 use crate::notation::{Dialect, Fault, Gesture, Header, Reading, Roster};
 use crate::reason::{Reason, reason};
@@ -24,6 +25,9 @@ struct Customs {
     /// An ending that the players made, not the rules.
     ended: Option<Outcome>,
     orders: usize,
+    /// Of the steps that were logged with [`Detail::Story`].
+    memory: Memory,
+    names: Names,
 }
 
 /// A legal order in canonical spelling.
@@ -134,7 +138,7 @@ impl Table {
     }
 
     pub fn begin(&mut self, dice: &mut dyn Dice, log: &mut Log) {
-        self.position.begin(dice, log);
+        self.act(log, |position, log| position.begin(dice, log));
     }
 
     pub fn check(&self, seat: Seat, order: &str) -> Result<Checked, Fault> {
@@ -178,7 +182,7 @@ impl Table {
             self.allow_order(seat, order)?;
             return Err(Fault::of(order, reason!("table.must_be_sealed")));
         }
-        self.position.play(seat, order, dice, log)?;
+        self.act(log, |position, log| position.play(seat, order, dice, log))?;
         self.note_order(seat);
         Ok(())
     }
@@ -202,7 +206,7 @@ impl Table {
 
     /// Carries out a sealed turn's orders, given in seat order: whose came first must not matter.
     pub fn open(&mut self, orders: &[(Seat, &str)], dice: &mut dyn Dice, log: &mut Log) -> Result<(), Fault> {
-        self.position.play_together(orders, dice, log)?;
+        self.act(log, |position, log| position.play_together(orders, dice, log))?;
         self.customs.sealed = Seats::default();
         Ok(())
     }
@@ -245,6 +249,42 @@ impl Table {
 
     pub fn fields(&self) -> Map<String, Value> {
         self.position.fields()
+    }
+
+    pub fn scene(&self) -> Scene {
+        Scene::of(&*self.position)
+    }
+
+    pub fn names(&self) -> &Names {
+        &self.customs.names
+    }
+
+    pub fn name_army(&mut self, seat: Seat, name: &str) {
+        self.customs.names.armies.insert(self.side(seat).to_owned(), name.to_owned());
+    }
+
+    /// `at` is where the piece stands now, or its own name. With no seat, it may be anybody's.
+    pub fn name_piece(&mut self, seat: Option<Seat>, at: &str, name: &str) -> Result<(), Reason> {
+        let mut posts = self.position.roll_call();
+        posts.retain(|post| seat.is_none_or(|seat| post.actor.side == self.side(seat)));
+        let Some(post) = posts.iter().find(|post| post.at.eq_ignore_ascii_case(at)) else {
+            let example = posts.iter().find(|post| post.figures > 0).map(|post| &post.at);
+            return Err(reason!("table.nobody_to_name", at, example));
+        };
+        self.customs.names.pieces.insert(post.actor.id.clone(), name.to_owned());
+        Ok(())
+    }
+
+    /// Changes the position, and where a story is wanted, keeps what it will need.
+    fn act<T>(&mut self, log: &mut Log, change: impl FnOnce(&mut dyn Position, &mut Log) -> T) -> T {
+        let before = (log.detail == Detail::Story).then(|| self.scene());
+        let done = change(&mut *self.position, log);
+        if let Some(before) = before {
+            let deeds = std::mem::take(&mut log.deeds);
+            let recall = self.customs.memory.add(&deeds);
+            log.tale = Some(Tale { deeds, trials: log.trials.clone(), recall, before, after: self.scene() });
+        }
+        done
     }
 
     fn seat_name(&self, seat: Seat) -> &SeatName {

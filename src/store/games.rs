@@ -53,7 +53,7 @@ impl Store {
         let snapshot = (stored.build == BUILD).then(|| serde_json::from_value(stored.snapshot).ok()).flatten();
         let ledger = match snapshot.and_then(Ledger::restore) {
             Some(ledger) => ledger,
-            None => match Audit::of(&self.record(id)?.unwrap_or_default(), None, Detail::Rulings) {
+            None => match Audit::of(&self.record(id)?.unwrap_or_default(), None, Detail::Story) {
                 Audit { ledger: Some(ledger), fault: None, .. } => ledger,
                 _ => return Err(damaged()),
             },

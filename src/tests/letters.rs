@@ -1,9 +1,12 @@
 //! Every letter of a whole game of each rule set, through the real desk and store.
 
+use std::collections::BTreeSet;
+
 use super::{Luck, assert_well_worded, samples};
 use crate::dice::Digest;
 use crate::judge::{Cabinet, Correspondent, Desk, Game, Notice, Policy, Post};
 use crate::mail::Incoming;
+use crate::notation::text::one_line;
 use crate::notation::{Address, GameId, MARKER, Reply};
 use crate::record::{Keyring, SigningKey};
 use crate::report::Letter;
@@ -18,6 +21,7 @@ struct Club {
     store: Store,
     draws: std::cell::Cell<u32>,
     id: Option<GameId>,
+    rewrapped: BTreeSet<(&'static str, bool, bool)>,
     _folder: tempfile::TempDir,
 }
 
@@ -48,7 +52,13 @@ impl Cabinet for Club {
 impl Club {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        Self { store: Store::open(folder.path()).unwrap(), draws: 0.into(), id: None, _folder: folder }
+        Self {
+            store: Store::open(folder.path()).unwrap(),
+            draws: 0.into(),
+            id: None,
+            rewrapped: BTreeSet::new(),
+            _folder: folder,
+        }
     }
 
     fn the_game(&self) -> Option<Game> {
@@ -76,9 +86,18 @@ impl Club {
                 Notice::ToPlayer { game, player, .. } => Some((&decision.games[*game].game, *player)),
                 _ => None,
             };
-            Letter::new(notice.matter(), seat, &decision.postscript)
+            let closed = seat.filter(|(game, _)| game.ledger.is_finished());
+            let record = closed.and_then(|(game, _)| self.record(game.id()).unwrap());
+            Letter::new(notice.matter(), seat, &decision.postscript, record.as_deref())
         };
-        decision.notices.iter().map(letter).inspect(assert_fit_to_send).map(|letter| letter.kind).collect()
+        let letters: Vec<_> = decision.notices.iter().map(letter).inspect(assert_fit_to_send).collect();
+        // Each sort of letter once; the one that closes a game has the article.
+        for Letter { kind, text, encloses_record, .. } in &letters {
+            if self.rewrapped.insert((kind, text.contains("== The dice"), *encloses_record)) {
+                assert_harmless_however_wrapped(text);
+            }
+        }
+        letters.iter().map(|letter| letter.kind).collect()
     }
 }
 
@@ -101,6 +120,31 @@ fn assert_fit_to_send(letter: &Letter) {
     assert_eq!(reply.instructions.len(), 1, "{text}");
 }
 
+/// The letter as mail programs send it back: marked or not, and broken afresh at some width.
+fn quotations(text: &str, width: usize) -> Vec<String> {
+    let wrap = |text: &str, mark: &str| {
+        let options = textwrap::Options::new(width).break_words(false).initial_indent(mark).subsequent_indent(mark);
+        textwrap::fill(text, options)
+    };
+    let paragraphs =
+        |mark| text.split("\n\n").map(|it| wrap(&one_line(it), mark)).collect::<Vec<_>>().join(&format!("\n{mark}\n"));
+    let lines = |mark| text.lines().map(|line| wrap(&format!("{mark}{line}"), "")).collect::<Vec<_>>().join("\n");
+    let mut quotations = vec![paragraphs("> "), paragraphs(""), lines("")];
+    // This one leaves the ends of long lines unmarked.
+    quotations.extend((width >= 64).then(|| lines("> ")));
+    quotations
+}
+
+/// It may be refused as doubtful, but nothing in it is carried out.
+fn assert_harmless_however_wrapped(text: &str) {
+    for quotation in [34, 64, 69, 72].into_iter().flat_map(|width| quotations(text, width)) {
+        let mail = format!("From: ann@club.test\nSubject: Re: a game\n\nThank you.\n\n{quotation}\n");
+        let texts = Incoming::parse(mail.as_bytes(), None).texts.unwrap();
+        let obeyed = Reply::read_first(&texts, &AnyRules).map(|reply| reply.instructions).unwrap_or_default();
+        assert!(obeyed.is_empty(), "{obeyed:?} in:\n{quotation}");
+    }
+}
+
 #[test]
 fn every_letter_is_plain_narrow_and_harmless_when_quoted_back() {
     for (rules, options) in samples() {
@@ -120,6 +164,7 @@ fn every_letter_is_plain_narrow_and_harmless_when_quoted_back() {
                 assert_eq!(club.write(player, "board\nmoves\nrecord\ngames"), ["report", "notice", "record", "notice"]);
                 assert_eq!(club.write(player, "Nothing to report."), ["help"]);
                 assert_eq!(club.write(1 - player, "say resign"), ["notice"; 2]);
+                assert_eq!(club.write(player, "name army \"Draw\"\nname commander \"Resign\""), ["report"]);
             }
             let kinds = club.write(player, if mail < MAILS { &order } else { "resign" });
             assert!(!kinds.is_empty() && kinds.iter().all(|kind| *kind == "report"), "{order}: {kinds:?}");

@@ -1,7 +1,9 @@
 //! Tests that cross the layers, most of them run on every rule set; and helpers for the others.
 
+mod articles;
 mod grammar;
 mod letters;
+mod narrative;
 mod phrases;
 mod random_play;
 mod recorder;

@@ -15,7 +15,7 @@ fn sources(path: &Path) -> Vec<String> {
 
 #[test]
 fn every_template_compiles() {
-    assert_eq!(report::broken(), Vec::<String>::new());
+    assert_eq!(report::broken(), []);
 }
 
 #[test]

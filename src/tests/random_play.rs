@@ -59,7 +59,7 @@ fn every_game_ends_and_its_record_replays_to_the_same_position() {
             let record = recorder.record();
             assert!(record.is_ascii() && record.lines().all(|line| line.len() <= 76), "{record}");
 
-            let audit = Audit::of(&record, Some(recorder.key.public()), Detail::Rulings);
+            let audit = Audit::of(&record, Some(recorder.key.public()), Detail::Story);
             assert_eq!(audit.fault, None, "{record}");
             let state = |ledger: &Ledger| serde_json::to_value(ledger.snapshot()).unwrap();
             assert_eq!(state(&audit.ledger.unwrap()), state(&recorder.ledger));

@@ -31,7 +31,7 @@ impl Recorder {
             challenger_side: None,
             commitment: chain.commitment(),
         };
-        let mut minutes = Minutes::new(Detail::Rulings);
+        let mut minutes = Minutes::new(Detail::Story);
         let ledger = Ledger::open(opening, &mut minutes).unwrap();
         let mut recorder = Self { ledger, minutes, key, chain, players_chains: Vec::new(), sealed: Vec::new() };
         recorder.answer_for_the_dice();

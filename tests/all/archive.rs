@@ -15,7 +15,9 @@ fn every_game_in_the_archive_audits_has_its_report_and_passes_the_shell_checker(
     for game in games {
         let audit = run(&[&"audit", &"--json", &game.join("record.txt")]).ok().json();
         assert_eq!((&audit["valid"], &audit["finished"]), (&true.into(), &true.into()), "{game:?}");
-        assert!(fs::read_to_string(game.join("report.txt")).unwrap().contains("built-in player"), "{game:?}");
+        let byline = "Both sides were played by the built-in player.";
+        let article = run(&[&"report", &"--byline", &byline, &game.join("record.txt")]).ok().out;
+        assert_eq!(fs::read_to_string(game.join("report.txt")).unwrap(), article, "see archive/README.md");
 
         let throws = audit["throws"].as_array().unwrap().len();
         let checked = check_record(&fs::read_to_string(game.join("record.txt")).unwrap()).ok();

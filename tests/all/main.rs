@@ -15,6 +15,7 @@ mod odds;
 mod operating;
 mod providers;
 mod reading;
+mod reports;
 mod restoring;
 mod scenarios;
 mod sealed;

@@ -70,12 +70,12 @@ fn show(letter: &Letter, is_whole: bool, out: &mut dyn Write) -> std::io::Result
 fn conclude(record: &str, folder: &Path, out: &mut dyn Write) -> Outcome {
     let path = folder.join("record.txt");
     fs::write(&path, record)?;
-    let mut game = match judge::adjudicate(record, &judge::Outside::NOTHING, Detail::Story) {
+    let game = match judge::adjudicate(record, &judge::Outside::NOTHING, Detail::Story) {
         Ok(game) => game,
         Err(slip) => return Ok(Trouble::from(slip).show(&path, out)?),
     };
-    game.title = vec![report::say("demo.title", json!({"rules": game.table.rules().name}))];
-    fs::write(folder.join("report.txt"), report::chronicle(&game))?;
+    let article = report::Article::of(&game).signed(&report::say("demo.byline", json!({})));
+    fs::write(folder.join("report.txt"), article.text(&game))?;
 
     let audit = Audit::of(record, None, Detail::Rulings);
     let facts =

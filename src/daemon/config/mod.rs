@@ -39,6 +39,7 @@ pub enum Post {
 struct File {
     version: Option<Spanned<u32>>,
     address: Address,
+    templates: Option<PathBuf>,
     data: Option<Spanned<String>>,
     imap: Option<Spanned<Server>>,
     smtp: Option<Spanned<Server>>,
@@ -111,6 +112,12 @@ impl Config {
     /// Where the judge files each finished game that is not private.
     pub fn archive(&self) -> PathBuf {
         self.data.join("archive")
+    }
+
+    /// Takes up the operator's own wording, for whatever writes letters or pages.
+    pub fn use_templates(&self) -> Result<(), Error> {
+        let folder = self.file.templates.as_deref().map(|folder| self.source.beside(Some(folder), ""));
+        folder.as_deref().map_or(Ok(()), super::use_templates)
     }
 
     pub(super) fn authentication_server(&self) -> Option<String> {

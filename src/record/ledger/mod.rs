@@ -1,5 +1,6 @@
 //! Turns what players do into entries. Each act is checked in full before anything is written.
 
+mod names;
 mod play;
 mod round;
 mod state;
@@ -32,6 +33,9 @@ struct Tally {
     head: Digest,
     receipt: Option<Receipt>,
     names: Vec<Option<String>>,
+    /// Each player's name for his army, until he has a side.
+    armies: Vec<Option<String>>,
+    names_given: Vec<usize>,
     /// Settled when the game begins, by choice or by lot.
     challenger_side: Option<String>,
     /// Who ended it before it began.
@@ -103,6 +107,8 @@ impl Ledger {
             head: first_head(),
             receipt: None,
             names: vec![None; opening.invited.len()],
+            armies: vec![None; opening.invited.len()],
+            names_given: vec![0; opening.invited.len()],
             challenger_side: None,
             declined_by: None,
             forfeited_by: Vec::new(),

@@ -130,7 +130,7 @@ impl Ledger {
         self.table.seal(seat, &mut log)?;
         self.tally.seals.push((seat, hash));
         self.write(&Entry::Sealed { seat: self.table.name(seat).to_owned(), hash }, minutes);
-        minutes.steps.push(Step { events: log.events, throw: None, proof: None });
+        minutes.steps.push(Step { events: log.events, tale: log.tale, throw: None, proof: None });
         Ok(())
     }
 
@@ -240,6 +240,9 @@ impl Ledger {
     }
 
     fn start(&mut self, act: Act, links: Links, minutes: &mut Minutes) {
+        if matches!(act, Act::Begin) {
+            self.name_the_armies();
+        }
         if self.opening.dice == DiceMode::Judge || !act.needs_dice(&self.table) {
             return self.resolve(&act, &[], links, minutes);
         }
@@ -291,6 +294,6 @@ impl Ledger {
             self.write(&Entry::Result(format!("{} {}", outcome.result(), outcome.how)), minutes);
         }
         log.trials.iter().for_each(|trial| self.tally.luck.add(trial));
-        minutes.steps.push(Step { events: log.events, throw, proof });
+        minutes.steps.push(Step { events: log.events, tale: log.tale, throw, proof });
     }
 }

@@ -3,6 +3,7 @@
 //! `docs/rules/battle.md` has the rules, and the reason for each ruling.
 
 mod check;
+mod deeds;
 mod event;
 mod field;
 mod order;
@@ -28,7 +29,7 @@ use self::rota::{Command, Variant};
 use self::squares::Board;
 use super::grid::Tracks;
 use super::seat::{ByColour, Colour};
-use super::{HeaderFault, Loss, Outcome, Rules, Seat, SeatName, Turn, View};
+use super::{Deed, HeaderFault, Loss, Outcome, Post, Rules, Seat, SeatName, Turn, View};
 use crate::dice::Dice;
 use crate::notation::{Break, Fault, Header, Reading};
 use crate::reason::Reason;
@@ -157,6 +158,14 @@ impl Rules for Battle {
 
     fn losses(&self) -> Vec<Loss> {
         view::losses(self)
+    }
+
+    fn roll_call(&self) -> Vec<Post> {
+        deeds::roll_call(self)
+    }
+
+    fn deeds(event: &Event) -> Vec<Deed> {
+        deeds::deeds(event)
     }
 
     fn fields(&self) -> Map<String, Value> {

@@ -52,6 +52,11 @@ impl Kind {
         }
     }
 
+    /// In hundredths of an infantry piece. The Ammunition's stands for the pieces that it keeps in action.
+    pub fn worth(self) -> u32 {
+        [0, 700, 160, 200, 130, 100][self as usize]
+    }
+
     pub fn is_passive(self) -> bool {
         matches!(self, Self::General | Self::Ammunition)
     }

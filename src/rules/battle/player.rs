@@ -73,9 +73,8 @@ fn balance(field: &Field, side: Colour) -> i32 {
 
 /// Idle pieces count for nothing, which is what gives the Ammunition its worth.
 fn strength(field: &Field, side: Colour) -> i32 {
-    const WORTH: [(Kind, u32); 4] = [(Kind::Gun, 160), (Kind::Shell, 200), (Kind::Cavalry, 130), (Kind::Infantry, 100)];
     let fighters = field.fighters(side);
-    WORTH.iter().map(|(kind, worth)| worth * (field.arm(side, *kind) & fighters).len()).sum::<u32>() as i32
+    Kind::ALL.iter().map(|kind| kind.worth() * (field.arm(side, *kind) & fighters).len()).sum::<u32>() as i32
 }
 
 /// Fighting pieces make for the enemy General; the General and the Ammunition stay at home.

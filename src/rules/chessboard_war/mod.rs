@@ -5,6 +5,7 @@
 mod army;
 mod check;
 mod combat;
+mod deeds;
 mod diagram;
 mod event;
 mod field;
@@ -26,7 +27,7 @@ use self::field::Field;
 use self::order::Order;
 use super::grid::Tracks;
 use super::seat::{ByColour, Colour};
-use super::{HeaderFault, Loss, Outcome, Rules, Seat, SeatName, Turn, View};
+use super::{Deed, HeaderFault, Loss, Outcome, Post, Rules, Seat, SeatName, Turn, View};
 use crate::dice::Dice;
 use crate::notation::{Break, Fault, Header, Reading, Square};
 use crate::reason::Reason;
@@ -160,6 +161,14 @@ impl Rules for ChessboardWar {
 
     fn losses(&self) -> Vec<Loss> {
         view::losses(self)
+    }
+
+    fn roll_call(&self) -> Vec<Post> {
+        deeds::roll_call(self)
+    }
+
+    fn deeds(event: &Event) -> Vec<Deed> {
+        deeds::deeds(event)
     }
 
     fn fields(&self) -> Map<String, Value> {

@@ -302,3 +302,28 @@ fn a_horse_retires_two_squares_and_never_over_an_enemy() {
     assert_eq!(pieces("foot e5 e7")["c8"], "h");
     assert_eq!(pieces("foot e5 e7 d7")["g8"], "h");
 }
+
+#[test]
+fn a_turn_is_told_in_the_light_of_those_before() {
+    let file = "Rules: chessboard-war\nFirst: white\nWhite: Ann\nBlack: Bob\n\
+                Place: white horse i12 a3 g14 k14, foot r1\nPlace: black foot i14 r18, archer a12\nname a3 \"Sir Kay\"\n";
+    let told = |orders: &str| crate::report::story(&crate::tests::play(&format!("{file}{orders}"))).pop().unwrap();
+    let says = |orders: &str, any_of: &[&str]| {
+        let told = told(orders);
+        assert!(any_of.iter().any(|words| told.contains(words)), "{told}");
+    };
+    says("a3-a5", &["Ann's knight Sir Kay"]);
+    says("i12xi14 [6 6]", &["irst blood", "opened the account"]);
+    says("i12xi14 [6 6]\ni14-i16", &["same knight,"]);
+    says("i12-i10\nr18-r17\ni10-i8", &["same knight of Ann's"]);
+    assert!(!told("i12-i10\nr18-r17\ng14-g12").contains("same"));
+    says(
+        "i12xi14 [6 6]\ni14-i16\nr18-r17\nr1-r2\nr17-r16\ni16-k16\nr16-r15\nr2-r1\nr15-r14\nr1-r2\nr14-r13\nk16-i18 [1]",
+        &["lull of", "first fighting for", "broke a quiet"],
+    );
+    let challenge = |from: &str, by: &str, to: &str, step: &str| format!("{from}-{by}\nr{step}\n{by}-{to} [1]\n");
+    let first = challenge("g14", "g16", "i18", "18-r17");
+    says(&format!("{first}r17-r16\n{}", challenge("k14", "k16", "i18", "16-r15")), &["second time", "two attempts"]);
+    let idle = "r1-r2\nr18-r17\nr2-r1\nr17-r18\n";
+    says(&idle.repeat(2), &["ight moves"]);
+}

@@ -5,6 +5,7 @@
 mod chart;
 mod check;
 mod choices;
+mod deeds;
 mod event;
 mod gunnery;
 mod name;
@@ -29,7 +30,7 @@ use self::order::Order;
 use self::sea::Sea;
 use self::ship::Preference;
 use super::seat::{ByColour, Colour};
-use super::{HeaderFault, Loss, Outcome, Rules, Seat, SeatName, Turn, View};
+use super::{Deed, HeaderFault, Loss, Outcome, Post, Rules, Seat, SeatName, Turn, View};
 use crate::dice::Dice;
 use crate::notation::{Break, Fault, Header, Reading, Roster};
 use crate::reason::Reason;
@@ -137,6 +138,14 @@ impl Rules for Naval {
 
     fn losses(&self) -> Vec<Loss> {
         view::losses(&self.sea)
+    }
+
+    fn roll_call(&self) -> Vec<Post> {
+        deeds::roll_call(&self.sea)
+    }
+
+    fn deeds(event: &Event) -> Vec<Deed> {
+        deeds::deeds(event)
     }
 
     fn fields(&self) -> Map<String, Value> {

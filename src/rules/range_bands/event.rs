@@ -176,6 +176,8 @@ pub struct Test {
     pub roll: Roll,
     pub leader: bool,
     pub routed: bool,
+    /// The figures that ran, if it was routed.
+    pub fled: u8,
 }
 
 impl Duel {

@@ -4,6 +4,7 @@
 
 mod account;
 mod check;
+mod deeds;
 mod deploy;
 mod discretion;
 mod event;
@@ -35,7 +36,7 @@ use self::order::Order;
 use self::tables::Modifiers;
 use self::unit::Unit;
 use super::seat::{ByColour, Colour};
-use super::{HeaderFault, Loss, Outcome, Rules, Seat, SeatName, Turn, View};
+use super::{Deed, HeaderFault, Loss, Outcome, Post, Rules, Seat, SeatName, Turn, View};
 use crate::dice::Dice;
 use crate::notation::{Break, Fault, Header, Reading, Roster};
 use crate::reason::Reason;
@@ -245,6 +246,14 @@ impl Rules for RangeBands {
 
     fn losses(&self) -> Vec<Loss> {
         view::losses(self)
+    }
+
+    fn roll_call(&self) -> Vec<Post> {
+        deeds::roll_call(self)
+    }
+
+    fn deeds(event: &Event) -> Vec<Deed> {
+        deeds::deeds(event)
     }
 
     fn fields(&self) -> Map<String, Value> {

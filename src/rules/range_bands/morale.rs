@@ -15,7 +15,9 @@ impl RangeBands {
 
     pub(super) fn tested(&self, index: usize, trial: Trial, roll: Roll) -> Deed {
         let unit = &self.units[index];
-        Deed::Test(Test { unit: unit.tag.clone(), trial, roll, leader: unit.leader, routed: unit.strength() == 0 })
+        let routed = !roll.passed && matches!(trial, Trial::Shaken | Trial::Critical);
+        let fled = if routed { unit.strength() } else { 0 };
+        Deed::Test(Test { unit: unit.tag.clone(), trial, roll, leader: unit.leader, routed, fled })
     }
 
     /// The end of a turn. Nobody runs from an enemy who has already gone.
@@ -32,6 +34,7 @@ impl RangeBands {
             ];
             for (trial, _) in due.into_iter().filter(|(_, is_due)| *is_due) {
                 let roll = self.test(&self.units[index], trial, dice);
+                deeds.push(self.tested(index, trial, roll));
                 let unit = &mut self.units[index];
                 if trial == Trial::Pinned {
                     unit.pinned = !roll.passed;
@@ -39,7 +42,6 @@ impl RangeBands {
                     unit.toll.fled += unit.strength();
                     unit.figures = Figures::default();
                 }
-                deeds.push(self.tested(index, trial, roll));
                 if !roll.passed {
                     break;
                 }

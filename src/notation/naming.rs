@@ -1,0 +1,86 @@
+//! `name commander Sir Bors`, `name army "The Host of Logres"`, `name c3 Sir Kay`
+
+use std::fmt;
+
+use nom::Parser;
+use nom::combinator::{opt, rest};
+use nom::sequence::terminated;
+
+use super::lex::{self, Parsed, any_word, word};
+use super::text;
+use crate::reason::reason;
+
+const LONGEST: usize = 40;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Naming {
+    pub bearer: Bearer,
+    /// One line, with no mail address in it: records are published.
+    pub name: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Bearer {
+    Commander,
+    Army,
+    /// By its square, or its own name; in lower case.
+    Piece(String),
+}
+
+impl Naming {
+    pub fn parse(input: &str) -> Parsed<'_, Self> {
+        let (input, _) = (word("name"), opt(any_word(&["my", "the", "our"]))).parse(input)?;
+        Self::parse_bare(input)
+    }
+
+    /// Without the word `name`, as a record has it.
+    pub fn parse_bare(input: &str) -> Parsed<'_, Self> {
+        let (at, called) = terminated(lex::name, lex::gap).parse(input)?;
+        let bearer = match &*called.to_lowercase() {
+            "commander" | "me" => Bearer::Commander,
+            "army" | "fleet" | "force" => Bearer::Army,
+            piece => Bearer::Piece(piece.to_owned()),
+        };
+        // "Name your price" is prose.
+        let has_capital = |words: &str| words.split(' ').next().is_some_and(|word| word.contains(char::is_uppercase));
+        let is_meant = match bearer {
+            Bearer::Piece(_) => {
+                called.contains(|c: char| c.is_ascii_digit()) || (has_capital(called) && has_capital(at))
+            }
+            _ => called.len() > 2 || has_capital(at),
+        };
+        let (left, name) = match at.chars().next() {
+            Some('"') => lex::quoted(at)?,
+            first if is_meant || first == Some('\u{201c}') => {
+                let unquoted =
+                    |words: &str| words.trim_end_matches(['.', '!']).trim_matches(['\u{201c}', '\u{201d}']).to_owned();
+                rest.map(unquoted).parse(at)?
+            }
+            _ => return lex::pass_by(input),
+        };
+        let name = text::one_line(&text::clean(&name));
+        match name.chars().count() {
+            _ if !called.is_ascii() => lex::refuse(input, reason!("notation.name_whom")),
+            0 => lex::refuse(input, reason!("notation.name_what")),
+            _ if name.contains('@') => lex::refuse(at, reason!("notation.name_is_address")),
+            1..=LONGEST => Ok((left, Self { bearer, name })),
+            _ => lex::refuse(at, reason!("notation.name_too_long", most = LONGEST)),
+        }
+    }
+
+    pub fn read(text: &str) -> super::Reading<Self> {
+        lex::read(text, Self::parse)
+    }
+}
+
+/// Without the word `name`.
+impl fmt::Display for Naming {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let bearer = match &self.bearer {
+            Bearer::Commander => "commander",
+            Bearer::Army => "army",
+            Bearer::Piece(piece) => piece,
+        };
+        write!(f, "{bearer} {}", text::quote(&self.name))
+    }
+}

@@ -1,0 +1,62 @@
+//! One step of a game, as a report needs it.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::position::Position;
+use super::{Deed, Post, Recall, Trial, Turn, View};
+
+#[derive(Clone, Debug)]
+pub struct Tale {
+    pub deeds: Vec<Deed>,
+    pub trials: Vec<Trial>,
+    pub recall: Recall,
+    pub before: Scene,
+    pub after: Scene,
+}
+
+/// A position that can be looked at, but not played on.
+#[derive(Clone)]
+pub struct Scene(Arc<dyn Position>);
+
+impl Scene {
+    pub(super) fn of(position: &dyn Position) -> Self {
+        Self(position.copy().into())
+    }
+
+    /// As the public sees it.
+    pub fn view(&self) -> View {
+        self.0.view(None)
+    }
+
+    pub fn is_over(&self) -> bool {
+        matches!(self.0.turn(), Turn::Over(_))
+    }
+
+    pub fn roll_call(&self) -> Vec<Post> {
+        self.0.roll_call()
+    }
+
+    #[cfg(test)]
+    pub fn losses(&self) -> Vec<super::Loss> {
+        self.0.losses()
+    }
+}
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("Scene")
+    }
+}
+
+/// What the players have chosen to call things.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Names {
+    /// By side.
+    pub armies: BTreeMap<String, String>,
+    /// By the actor's ID.
+    pub pieces: BTreeMap<String, String>,
+}
