@@ -1,8 +1,10 @@
 //! The command line, with a file for each command.
 
 mod adjudicate;
+mod archive;
 mod audit;
 mod backup;
+mod board;
 mod demo;
 mod doctor;
 mod end;
@@ -60,6 +62,8 @@ enum Command {
     Adjudicate(adjudicate::Args),
     Report(report::Args),
     Moves(moves::Args),
+    Board(board::Args),
+    Archive(archive::Args),
     Odds(odds::Args),
     Audit(audit::Args),
     Receipts(receipts::Args),
@@ -117,6 +121,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Adjudicate(args) => adjudicate::run(&args, out),
         Command::Report(args) => report::run(&args, out),
         Command::Moves(args) => moves::run(&args, out),
+        Command::Board(args) => board::run(&args, out),
+        Command::Archive(args) => archive::run(&args, out),
         Command::Odds(args) => odds::run(&args, out),
         Command::Audit(args) => audit::run(&args, out),
         Command::Receipts(args) => receipts::run(&args, out),

@@ -48,7 +48,7 @@ impl Office {
                 answers: answered.and_then(|post| post.message_id.as_deref()),
                 headers: vec![("X-Galloper-Kind", letter.kind.to_owned())],
                 text: &letter.text,
-                html: Some(&letter.html),
+                html: Some((&letter.html, &letter.plates)),
                 enclosures: Vec::new(),
             };
             if let Some((touched, player)) = seat {

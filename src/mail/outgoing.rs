@@ -1,10 +1,13 @@
 //! A letter as MIME.
 
 use mail_builder::MessageBuilder;
+use mail_builder::headers::content_type::ContentType;
 use mail_builder::headers::date::Date;
 use mail_builder::headers::raw::Raw;
+use mail_builder::mime::MimePart;
 
 use crate::notation::{Address, text};
+use crate::report::Plate;
 
 pub struct Outgoing<'a> {
     pub from: &'a Address,
@@ -21,7 +24,8 @@ pub struct Outgoing<'a> {
     /// The judge's own headers. Their values are printable ASCII.
     pub headers: Vec<(&'static str, String)>,
     pub text: &'a str,
-    pub html: Option<&'a str>,
+    /// With the pictures that it shows.
+    pub html: Option<(&'a str, &'a [Plate])>,
     /// Each file's type, name and contents.
     pub enclosures: Vec<(&'static str, String, String)>,
 }
@@ -49,10 +53,7 @@ impl Outgoing<'_> {
             .subject(text::one_line(&self.subject))
             .date(Date::new(self.date.cast_signed()))
             .message_id(self.message_id.as_str())
-            .text_body(self.text);
-        if let Some(html) = self.html {
-            mail = mail.html_body(html);
-        }
+            .body(self.body());
         let references: Vec<&str> = self.thread.as_deref().into_iter().chain(self.answers).collect();
         if let Some(parent) = references.last() {
             mail = mail.in_reply_to(*parent).references(references.clone());
@@ -60,12 +61,40 @@ impl Outgoing<'_> {
         for (name, value) in &self.headers {
             mail = mail.header(*name, Raw::new(value.as_str()));
         }
-        for (kind, name, contents) in &self.enclosures {
-            // As bytes it travels in base64, and so arrives with its line ends as they were.
-            mail = mail.attachment(*kind, name.as_str(), contents.as_bytes());
-        }
         let mut raw = Vec::new();
         mail.serialize(&mut raw);
         raw
     }
+
+    fn body(&self) -> MimePart<'_> {
+        let text = MimePart::new("text/plain", self.text);
+        let letter = match self.html {
+            Some((html, plates)) => MimePart::new("multipart/alternative", vec![text, illustrated(html, plates)]),
+            None => text,
+        };
+        if self.enclosures.is_empty() {
+            return letter;
+        }
+        // As bytes a file travels in base64, and so arrives with its line ends as they were.
+        let files = self.enclosures.iter();
+        let files = files.map(|(kind, name, contents)| MimePart::new(*kind, contents.as_bytes()).attachment(name));
+        MimePart::new("multipart/mixed", [letter].into_iter().chain(files).collect::<Vec<_>>())
+    }
+}
+
+/// The pictures belong to the HTML alone (RFC 2387), so a reader of plain text is not troubled with them.
+fn illustrated<'a>(html: &'a str, plates: &'a [Plate]) -> MimePart<'a> {
+    let html = MimePart::new("text/html", html);
+    if plates.is_empty() {
+        return html;
+    }
+    let mut parts = vec![html];
+    for (index, plate) in plates.iter().enumerate() {
+        if plates[..index].iter().all(|earlier| earlier.id != plate.id) {
+            let disposition = ContentType::new("inline").attribute("filename", format!("board-{}.png", parts.len()));
+            let picture = MimePart::new("image/png", plate.png.as_slice()).cid(&plate.id);
+            parts.push(picture.header("Content-Disposition", disposition));
+        }
+    }
+    MimePart::new(ContentType::new("multipart/related").attribute("type", "text/html"), parts)
 }

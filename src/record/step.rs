@@ -9,6 +9,8 @@ use crate::rules::{Event, Tale};
 
 #[derive(Clone, Debug, Default)]
 pub struct Step {
+    /// How many of the game's orders have been carried out, with this.
+    pub orders: usize,
     pub events: Vec<Event>,
     /// `None` where the position stood still: a lot, a seal, an offer, a resignation.
     pub tale: Option<Tale>,

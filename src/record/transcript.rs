@@ -59,6 +59,11 @@ impl<'a> Transcript<'a> {
         Some(entries.iter().fold(*self.heads.get(start)?, |head, entry| next_head(head, entry)))
     }
 
+    /// The entries as the judge folded them, with nothing that was added to this copy.
+    pub fn fair_copy(&self) -> String {
+        lines::fold(&self.lines.iter().map(|line| line.text.to_string()).collect::<Vec<_>>())
+    }
+
     /// Whatever follows the last signature.
     pub fn rest(&self) -> &'a str {
         let end = self.lines.last().map(|line| self.text.offset(line.source) + line.source.len());

@@ -1,9 +1,38 @@
-//! A position in ASCII.
+//! A position in ASCII, with its legend; or as a file of its own.
 
 use serde_json::{Value, json};
 
+use super::narrative::Narrator;
 use super::phrases::say;
+use super::picture::{self, Easel, png, svg};
+use super::prose::Prose;
+use crate::judge::Chronicle;
 use crate::rules::{Cell, Diagram, View};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Format {
+    Ascii,
+    Svg,
+    Png,
+}
+
+/// `side` is the one that `view` was made for.
+pub fn position(game: &Chronicle, view: &View, side: Option<&str>, format: Format) -> Vec<u8> {
+    let rules = game.table.rules().name;
+    match format {
+        Format::Ascii => {
+            let who = Narrator::new(&game.table, &game.commanders, String::new()).who;
+            Prose::read(&board(rules, view, &who, side)).plain().into()
+        }
+        Format::Svg => svg::document(&view.sketch.draw(), &picture::alt(rules, side)).into(),
+        Format::Png => png::encode(&view.sketch.draw()),
+    }
+}
+
+/// For a letter: [`board`], under a picture of it.
+pub fn illustrated(easel: &Easel, rules: &'static str, view: &View, who: &Value, side: Option<&str>) -> String {
+    format!("{}\n{}", easel.place(rules, view, side), board(rules, view, who, side))
+}
 
 /// The diagram, and below it the rule set's own legend and losses.
 pub fn board(rules: &str, view: &View, who: &Value, side: Option<&str>) -> String {

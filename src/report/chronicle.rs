@@ -30,7 +30,7 @@ pub fn chronicle(game: &Chronicle) -> String {
         "title": game.title,
         "rules": rules,
         "sides": sides.collect::<Vec<_>>(),
-        "article": has_article.then(|| article.marked_up(game)),
+        "article": has_article.then(|| article.marked_up(game, &Default::default())),
         "is_cut": earlier > 0,
         "latest": if is_over && !article.is_brief { Vec::new() } else { narrator.story(&game.steps[earlier..]) },
         "ending": table.outcome().map(|outcome| narrator.ending(&outcome)),

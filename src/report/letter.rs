@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::board::board;
+use super::board::illustrated;
 use super::luck::luck;
 use super::narrative::Narrator;
 use super::phrases::say;
+use super::picture::{Easel, Plate};
 use super::prose::Prose;
 use super::{Article, manual, slip};
 use crate::dice::seed;
@@ -20,6 +21,8 @@ pub struct Letter {
     pub subject: String,
     pub text: String,
     pub html: String,
+    /// The pictures that `html` shows.
+    pub plates: Vec<Plate>,
     pub encloses_record: bool,
     /// With the result of a game that keeps them for a campaign, as JSON.
     pub losses: Option<String>,
@@ -74,7 +77,7 @@ impl Letter {
         let losses = closed.and_then(campaign_return);
         facts["encloses_losses"] = losses.is_some().into();
         facts["closing_luck"] = json!(reader.as_ref().filter(|_| closed.is_some()).map(Reader::luck));
-        facts["article"] = json!(record.filter(|_| closed.is_some()).and_then(article));
+        facts["article"] = json!(closed.and(reader.as_ref()).and_then(|reader| article(record?, &reader.easel)));
         // A second must be able to replay the game from this one mail.
         let is_for_a_second = seat.is_some_and(|(Game { ledger, .. }, player)| {
             ledger.opening().dice == DiceMode::Sealed
@@ -97,20 +100,14 @@ impl Letter {
 
         let [body, foot] = [template, "parts/postscript"].map(|name| say(&format!("letters/{name}.txt"), &facts));
         let prose = Prose::read(&format!("*** {MARKER} ***\n\n{body}\n\n{foot}"));
-        Self {
-            kind,
-            subject: say("subject.line", &facts),
-            text: prose.plain(),
-            html: prose.html(),
-            encloses_record,
-            losses,
-        }
+        let (html, plates) = prose.html(&reader.map(|reader| reader.easel).unwrap_or_default());
+        Self { kind, subject: say("subject.line", &facts), text: prose.plain(), html, plates, encloses_record, losses }
     }
 }
 
-fn article(record: &str) -> Option<String> {
+fn article(record: &str, easel: &Easel) -> Option<String> {
     let game = adjudicate(record, &Outside::NOTHING, Detail::Story).ok()?;
-    Some(Article::of(&game).marked_up(&game))
+    Some(Article::of(&game).marked_up(&game, easel))
 }
 
 /// A rule set that feeds a campaign says so by having `losses` among its fields.
@@ -133,13 +130,19 @@ struct Reader<'a> {
     game: &'a Game,
     player: usize,
     narrator: Narrator<'a>,
+    easel: Easel,
 }
 
 impl<'a> Reader<'a> {
     fn new(game: &'a Game, player: usize) -> Self {
         let ledger = &game.ledger;
         let whim = format!("{} {}", game.id(), ledger.head().0);
-        Self { game, player, narrator: Narrator::new(ledger.table(), &ledger.commanders(), whim) }
+        Self {
+            game,
+            player,
+            narrator: Narrator::new(ledger.table(), &ledger.commanders(), whim),
+            easel: Easel::default(),
+        }
     }
 
     fn game(&self) -> Value {
@@ -165,7 +168,7 @@ impl<'a> Reader<'a> {
             "sealed": matches!(table.turn(), Turn::Sealed(_)),
             "draw_offered_by": table.draw_offered_by().map(|seat| table.side(seat)),
             "example": seat.filter(|_| ledger.phase() == Phase::Playing).and_then(|seat| table.example(seat)),
-            "board": side.map(|_| board(&opening.rules, &view, &self.narrator.who, side)),
+            "board": side.map(|_| illustrated(&self.easel, table.rules().name, &view, &self.narrator.who, side)),
             "view": view.facts,
             "phase": ledger.phase(),
             "round": ledger.round(),
@@ -190,7 +193,7 @@ impl<'a> Reader<'a> {
 
     fn public_board(&self) -> String {
         let table = self.game.ledger.table();
-        board(table.rules().name, &table.view(None), &self.narrator.who, None)
+        illustrated(&self.easel, table.rules().name, &table.view(None), &self.narrator.who, None)
     }
 
     fn player(&self, player: usize) -> Value {

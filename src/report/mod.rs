@@ -11,7 +11,9 @@ mod manual;
 mod narrative;
 mod phrasebook;
 mod phrases;
+mod picture;
 mod prose;
+mod site;
 mod slip;
 #[cfg(test)]
 mod tests;
@@ -24,6 +26,7 @@ pub use article::Article;
 pub use article::Part;
 #[cfg(test)]
 pub use board::draw;
+pub use board::{Format, position};
 #[cfg(test)]
 pub use chronicle::story;
 pub use chronicle::{chronicle, page};
@@ -32,5 +35,7 @@ pub use phrasebook::built_in_files;
 #[cfg(test)]
 pub use phrases::{MISSING, broken, exists};
 pub use phrases::{override_templates, say};
+pub use picture::Plate;
+pub use site::{BUILT_IN, Magazine};
 pub use slip::{diagnostic, message, reason};
 pub use verdict::{verdict, walk};

@@ -8,6 +8,7 @@ use serde_json::json;
 use textwrap::{Options, WordSplitter, WrapAlgorithm};
 
 use super::phrases::say;
+use super::picture::{Easel, Plate};
 use crate::notation::is_meant_as_order;
 use crate::rules::AnyRules;
 
@@ -25,6 +26,8 @@ enum Block {
     Item(String),
     Quote(String),
     Figure(Vec<String>),
+    /// By its number on an [`Easel`]. Plain text does without it.
+    Picture(usize),
 }
 
 pub struct Prose(Vec<Block>);
@@ -37,6 +40,7 @@ impl Prose {
             let rest = || line[2..].to_owned();
             match (line.get(..2), blocks.last_mut().filter(|_| is_open)) {
                 _ if line.is_empty() => {}
+                _ if let Some(number) = Easel::number_in(line) => blocks.push(Block::Picture(number)),
                 (Some("  "), Some(Block::Figure(lines))) => lines.push(rest()),
                 (Some("  "), _) => blocks.push(Block::Figure(vec![rest()])),
                 (Some("# "), _) => blocks.push(Block::Heading(rest())),
@@ -63,23 +67,28 @@ impl Prose {
         let mut text = String::new();
         for (index, block) in self.0.iter().enumerate() {
             let follows_item = index > 0 && matches!((&self.0[index - 1], block), (Block::Item(_), Block::Item(_)));
-            if index > 0 && !follows_item {
-                text.push('\n');
-            }
             let lines = match block {
+                Block::Picture(_) => continue,
                 Block::Heading(title) => wrap(&format!("== {title} =="), "", ""),
                 Block::Paragraph(words) => wrap(words, "", ""),
                 Block::Item(words) => wrap(words, "- ", "  "),
                 Block::Quote(words) => wrap(words, "  | ", "  | "),
                 Block::Figure(lines) => lines.iter().map(|line| format!("  {line}")).collect(),
             };
+            if index > 0 && !follows_item {
+                text.push('\n');
+            }
             lines.iter().for_each(|line| text.extend([line, "\n"]));
         }
         text
     }
 
-    pub fn html(&self) -> String {
-        say("letters/page.html", json!({"blocks": self.0}))
+    /// With the pictures that it shows.
+    pub fn html(&self, easel: &Easel) -> (String, Vec<Plate>) {
+        let plate = |block: &Block| if let Block::Picture(number) = block { easel.draw(*number) } else { None };
+        let plates: Vec<_> = self.0.iter().map(plate).collect();
+        let html = say("letters/page.html", json!({"blocks": self.0, "plates": plates}));
+        (html, plates.into_iter().flatten().collect())
     }
 }
 

@@ -18,7 +18,7 @@ fn no_wrapping_leaves_a_line_that_reads_as_an_order() {
 
 #[test]
 fn html_escapes_every_sort_of_block() {
-    let html = Prose::read("<i>\n\n# <i>\n\n<i>\n\n- <i>\n\n| <i>\n\n  <i>").html();
+    let html = Prose::read("<i>\n\n# <i>\n\n<i>\n\n- <i>\n\n| <i>\n\n  <i>").html(&Default::default()).0;
     assert_eq!((html.matches("&lt;i&gt;").count(), html.matches("<i>").count()), (6, 0), "{html}");
 }
 

@@ -159,6 +159,8 @@ pub enum Track {
     Left,
     Arrived,
     Fell,
+    /// Shot or struck at another square, and did not move there.
+    Aimed(Square),
 }
 
 impl Tracks {
@@ -168,6 +170,11 @@ impl Tracks {
 
     pub fn mark(&mut self, square: Square, track: Track) {
         self.0.push((square, track));
+    }
+
+    /// In the order in which they were made.
+    pub fn all(&self) -> &[(Square, Track)] {
+        &self.0
     }
 
     /// The cell for a square, given the letter of whoever stands there.

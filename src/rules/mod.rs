@@ -4,6 +4,7 @@
 //! and takes one line in [`REGISTRY`]. Everything outside plays it through a [`Table`].
 
 mod battle;
+mod chequer;
 mod chessboard_war;
 mod deed;
 mod geometry;
@@ -11,6 +12,7 @@ mod grid;
 mod headers;
 mod memory;
 mod naval;
+pub mod picture;
 mod position;
 mod range_bands;
 mod rule_set;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::position::Position;
-use super::{Deed, Post, Recall, Trial, Turn, View};
+use super::{Deed, Post, Recall, Seat, Trial, Turn, View};
 
 #[derive(Clone, Debug)]
 pub struct Tale {
@@ -30,6 +30,10 @@ impl Scene {
     /// As the public sees it.
     pub fn view(&self) -> View {
         self.0.view(None)
+    }
+
+    pub fn view_from(&self, seat: Option<Seat>) -> View {
+        self.0.view(seat)
     }
 
     pub fn is_over(&self) -> bool {

@@ -2,8 +2,12 @@
 
 use serde_json::Value;
 
+use super::picture::Sketch;
+
 pub struct View {
     pub diagram: Diagram,
+    /// The same as a picture, which must show no secret that the diagram keeps.
+    pub sketch: Sketch,
     /// What the game's own phrases `board` and `prompt` need: the legend, the losses, the stage.
     pub facts: Value,
 }

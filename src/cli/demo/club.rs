@@ -142,7 +142,7 @@ impl Club {
                 text: mail.body_text(0).unwrap_or_default().replace("\r\n", "\n"),
                 kind: header("X-Galloper-Kind"),
                 is_opening: self.posted <= 5,
-                is_closing: mail.attachment_count() > 0 && header("X-Galloper-Kind") == "report",
+                is_closing: mail.attachments().any(|part| part.is_text()) && header("X-Galloper-Kind") == "report",
             };
             let player = usize::from(letter.to != PLAYERS[0].1);
             if player == 0 || letter.kind == "refusal" {

@@ -69,6 +69,7 @@ fn show(letter: &Letter, is_whole: bool, out: &mut dyn Write) -> std::io::Result
 
 fn conclude(record: &str, folder: &Path, out: &mut dyn Write) -> Outcome {
     let path = folder.join("record.txt");
+    let record = &format!("{}{record}", report::BUILT_IN);
     fs::write(&path, record)?;
     let game = match judge::adjudicate(record, &judge::Outside::NOTHING, Detail::Story) {
         Ok(game) => game,

@@ -130,7 +130,13 @@ impl Ledger {
         self.table.seal(seat, &mut log)?;
         self.tally.seals.push((seat, hash));
         self.write(&Entry::Sealed { seat: self.table.name(seat).to_owned(), hash }, minutes);
-        minutes.steps.push(Step { events: log.events, tale: log.tale, throw: None, proof: None });
+        minutes.steps.push(Step {
+            orders: self.table.orders(),
+            events: log.events,
+            tale: log.tale,
+            throw: None,
+            proof: None,
+        });
         Ok(())
     }
 
@@ -294,6 +300,6 @@ impl Ledger {
             self.write(&Entry::Result(format!("{} {}", outcome.result(), outcome.how)), minutes);
         }
         log.trials.iter().for_each(|trial| self.tally.luck.add(trial));
-        minutes.steps.push(Step { events: log.events, tale: log.tale, throw, proof });
+        minutes.steps.push(Step { orders: self.table.orders(), events: log.events, tale: log.tale, throw, proof });
     }
 }

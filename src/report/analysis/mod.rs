@@ -9,7 +9,7 @@ mod party;
 
 pub use chapter::Chapter;
 pub use episode::{Episode, Shape};
-pub use fortune::course;
+pub use fortune::{Standing, course};
 pub use party::Party;
 
 use crate::judge::Chronicle;

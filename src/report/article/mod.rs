@@ -13,6 +13,7 @@ use super::board::draw;
 use super::english::sentence;
 use super::narrative::Narrator;
 use super::phrases::nearest_key;
+use super::picture::Easel;
 use super::prose::Prose;
 use crate::dice::Digest;
 use crate::judge::Chronicle;
@@ -88,14 +89,18 @@ impl Article {
 
     /// As plain text, with its diagrams in ASCII.
     pub fn text(&self, game: &Chronicle) -> String {
-        Prose::read(&self.marked_up(game)).plain()
+        Prose::read(&self.marked_up(game, &Easel::default())).plain()
     }
 
     /// In the form that templates are written in, to be part of one.
-    pub(super) fn marked_up(&self, game: &Chronicle) -> String {
+    pub(super) fn marked_up(&self, game: &Chronicle, easel: &Easel) -> String {
         let course = course(game);
         let diagram = |part: &Part| match part {
-            Part::Diagram { step, .. } => Some((step.to_string(), draw(&course.get(*step)?.0.view().diagram))),
+            Part::Diagram { step, .. } => {
+                let view = course.get(*step)?.0.view();
+                let picture = easel.place(game.table.rules().name, &view, None);
+                Some((step.to_string(), format!("{picture}\n{}", draw(&view.diagram))))
+            }
             Part::Paragraph { .. } => None,
         };
         let diagrams: BTreeMap<_, _> = self.body.iter().filter_map(diagram).collect();

@@ -7,6 +7,7 @@ mod deeds;
 mod event;
 mod field;
 mod order;
+mod picture;
 mod piece;
 mod play;
 mod player;

@@ -9,6 +9,7 @@ use super::rota::Command;
 use super::squares::Board;
 use super::{Battle, Stage};
 use crate::rules::grid::pieces_field;
+use crate::rules::picture::Sketch;
 use crate::rules::seat::{ByColour, Colour};
 use crate::rules::{Loss, View};
 
@@ -33,7 +34,7 @@ pub fn view(game: &Battle, viewer: Colour) -> View {
         "moves_to_draw": LONGEST_LULL.saturating_sub(game.lull),
     });
     let diagram = Board::diagram(viewer, |square| game.tracks.cell(square, field.piece(square).map(Piece::letter)));
-    View { diagram, facts }
+    View { diagram, sketch: Sketch::of(game, move |game| super::picture::draw(game, viewer)), facts }
 }
 
 pub fn losses(game: &Battle) -> Vec<Loss> {

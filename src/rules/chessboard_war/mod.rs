@@ -10,6 +10,7 @@ mod diagram;
 mod event;
 mod field;
 mod order;
+mod picture;
 mod play;
 mod player;
 mod setup;

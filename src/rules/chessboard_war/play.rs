@@ -69,6 +69,7 @@ impl ChessboardWar {
     ) {
         let arrow = |&(Shot { from, to }, archer, target)| Arrow { from, to, archer, target, face: dice.roll(6) };
         let arrows: Vec<_> = shots.iter().map(arrow).collect();
+        arrows.iter().for_each(|arrow| self.tracks.mark(arrow.from, Track::Aimed(arrow.to)));
         let mut slain = Vec::new();
         let mut mourning = Vec::new();
         for arrow in arrows.iter().filter(|arrow| arrow.face == SIX) {
@@ -109,6 +110,7 @@ impl ChessboardWar {
                 (Blow::IsSlain, _) => {
                     events.push(Event::AttackerSlain(fight));
                     self.fall(from, soldier, events);
+                    self.tracks.mark(from, Track::Aimed(to));
                     self.tracks.mark(to, Track::Arrived);
                     return self.offer_extra_move(to, defender, events);
                 }

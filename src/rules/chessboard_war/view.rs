@@ -8,6 +8,7 @@ use super::play::LONGEST_LULL;
 use super::{ChessboardWar, Stage, Step};
 use crate::notation::Square;
 use crate::rules::grid::pieces_field;
+use crate::rules::picture::Sketch;
 use crate::rules::seat::{ByColour, Colour};
 use crate::rules::{Cell, Loss, View};
 
@@ -40,7 +41,7 @@ pub fn view(game: &ChessboardWar, viewer: Colour) -> View {
         "leaderless": game.leaderless,
         "turns_to_draw": LONGEST_LULL.saturating_sub(game.lull),
     });
-    View { diagram, facts }
+    View { diagram, sketch: Sketch::of(game, move |game| super::picture::draw(game, viewer)), facts }
 }
 
 pub fn losses(game: &ChessboardWar) -> Vec<Loss> {

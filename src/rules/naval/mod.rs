@@ -11,6 +11,7 @@ mod gunnery;
 mod name;
 mod order;
 mod passage;
+mod picture;
 mod play;
 mod player;
 mod reading;
@@ -20,6 +21,7 @@ mod ship;
 #[cfg(test)]
 mod tests;
 mod view;
+mod wakes;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -42,6 +44,7 @@ pub struct Naval {
     last_turn: u32,
     preference: ByColour<Preference>,
     stage: Stage,
+    wakes: wakes::Wakes,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -30,6 +30,7 @@ impl Naval {
     }
 
     pub(super) fn obey(&mut self, order: Legal, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+        let first_event = events.len();
         self.stage = match order {
             Legal::Repair(side, preference) => {
                 self.preference[side] = preference;
@@ -41,6 +42,7 @@ impl Naval {
                 self.pass_to(!self.sea[activation.ship].side, dice, events)
             }
         };
+        self.wakes.note(&self.sea, &events[first_event..]);
     }
 
     /// Plays on until a player has a choice to make.

@@ -52,6 +52,7 @@ pub fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {
 
 pub fn set_up(own: &[Header]) -> Result<Naval, HeaderFault> {
     let mut game = Naval {
+        wakes: Default::default(),
         sea: Sea::default(),
         turn: 1,
         last_turn: USUAL_TURNS,

@@ -8,6 +8,7 @@ use super::sea::Sea;
 use super::ship::{Class, Ship, ShipId, State, Weapon};
 use super::{Naval, Stage, chart};
 use crate::rules::geometry::Inches;
+use crate::rules::picture::Sketch;
 use crate::rules::seat::{ByColour, Colour};
 use crate::rules::{Loss, View};
 
@@ -41,7 +42,7 @@ pub fn view(game: &Naval, viewer: Option<Colour>) -> View {
         "lookouts": reader.iter().flat_map(|side| sea.fleet(*side)).map(lookout).collect::<Vec<_>>(),
         "ready": reader.iter().flat_map(|side| sea.ready(*side)).map(ready).collect::<Vec<_>>(),
     });
-    View { diagram: chart::draw(sea), facts }
+    View { diagram: chart::draw(sea), sketch: Sketch::of(game, super::picture::draw), facts }
 }
 
 fn target(sea: &Sea, id: ShipId, enemy: ShipId) -> Value {

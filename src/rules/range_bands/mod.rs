@@ -15,6 +15,7 @@ mod morale;
 mod movement;
 mod muster;
 mod order;
+mod picture;
 mod play;
 mod player;
 mod read;
@@ -61,6 +62,7 @@ pub struct RangeBands {
     /// Figures lost to fire, who are dead and wounded by turns.
     shot: ByColour<u16>,
     dice_thrown: u32,
+    turns: picture::Turns,
 }
 
 /// Where the parent game's playing cards are used.

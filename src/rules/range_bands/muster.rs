@@ -110,6 +110,7 @@ fn raise(written: Written, raised: &[Unit], tables: &Tables, scale: u8) -> Resul
         toll: Toll::default(),
         escaped: 0,
         this_turn: ThisTurn::default(),
+        trace: None,
     })
 }
 

@@ -28,6 +28,7 @@ impl RangeBands {
     pub(super) fn play_on(&mut self, mut given: Option<Legal>, dice: &mut dyn Dice, events: &mut Vec<Event>) {
         let mut dice = Counted { dice, thrown: self.dice_thrown };
         let mut deeds = Vec::new();
+        super::picture::leave_traces(self);
         if self.stage == Stage::Mustered {
             self.stage = if self.deployed[self.defender] { Stage::Attack } else { Stage::Deploying };
             let ready = [self.defender, !self.defender].into_iter().filter(|side| self.deployed[*side]);
@@ -46,6 +47,7 @@ impl RangeBands {
             };
             if !std::mem::replace(&mut self.deployed[side], true) {
                 deeds.push(self.deployment(side));
+                super::picture::note_deployment(self, side);
             }
             if self.stage == Stage::Deploying {
                 self.stage = Stage::Attack;
@@ -64,6 +66,7 @@ impl RangeBands {
             self.test_morale(&mut dice, &mut deeds);
             accounts.push(Account::of(self.turn, &deeds[accounted..]));
             accounted = deeds.len();
+            super::picture::note_turn(self);
             self.end_turn(dice.thrown);
         }
         self.dice_thrown = dice.thrown;

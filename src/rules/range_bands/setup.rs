@@ -113,6 +113,7 @@ pub fn set_up(own: &[Header]) -> Result<RangeBands, HeaderFault> {
         assailants: [None; 4],
         shot: ByColour::default(),
         dice_thrown: 0,
+        turns: Vec::new(),
     };
     game.draw_up();
     muster::place(&mut game, &sheet)?;

@@ -61,6 +61,7 @@ pub struct Unit {
     pub toll: Toll,
     pub escaped: u8,
     pub this_turn: ThisTurn,
+    pub trace: Option<super::picture::Trace>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -4,7 +4,8 @@ use serde_json::{Map, Value, json};
 
 use super::ground::{BEFORE_WORKS, Band, OUTERMOST, Zone};
 use super::unit::{Toll, Unit};
-use super::{RangeBands, Stage};
+use super::{RangeBands, Stage, picture};
+use crate::rules::picture::Sketch;
 use crate::rules::seat::{ByColour, Colour};
 use crate::rules::{Cell, Diagram, Loss, View};
 
@@ -53,7 +54,8 @@ pub fn view(game: &RangeBands, viewer: Option<Colour>) -> View {
             json!({"unit": game.units[shift.unit].tag.name.to_ascii_lowercase(), "from": shift.from, "to": shift.to})
         }),
     });
-    View { diagram: diagram(game, viewer), facts }
+    let sketch = Sketch::with_interludes(game, move |game| picture::draw(game, viewer), picture::interludes);
+    View { diagram: diagram(game, viewer), sketch, facts }
 }
 
 /// The semicircle unrolled, and the same way up for both sides so that "left" means one thing.

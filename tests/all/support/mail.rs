@@ -21,6 +21,8 @@ pub struct Mail {
     pub html: String,
     /// Names and contents.
     pub attachments: Vec<(String, String)>,
+    /// Content-IDs and contents.
+    pub pictures: Vec<(String, Vec<u8>)>,
 }
 
 impl Mail {
@@ -32,6 +34,7 @@ impl Mail {
         let attachment = |part: &mail_parser::MessagePart| {
             (part.attachment_name().unwrap().to_owned(), part.text_contents().unwrap().to_owned())
         };
+        let picture = |part: &mail_parser::MessagePart| Some((part.content_id()?.to_owned(), part.contents().to_vec()));
         Self {
             raw: String::from_utf8(raw.to_vec()).unwrap(),
             to: recipients[0].address().unwrap().to_owned(),
@@ -42,7 +45,8 @@ impl Mail {
             is_waiting: header("X-Galloper-Waiting") == "yes",
             text: mail.body_text(0).unwrap().replace("\r\n", "\n"),
             html: mail.body_html(0).unwrap().into_owned(),
-            attachments: mail.attachments().map(attachment).collect(),
+            attachments: mail.attachments().filter(|part| part.content_id().is_none()).map(attachment).collect(),
+            pictures: mail.parts.iter().filter_map(picture).collect(),
         }
     }
 

@@ -25,6 +25,9 @@ fn mirrored(game: &Naval) -> Naval {
         (ship.pose.place, ship.pose.heading) =
             (flip(ship.pose.place), Heading::ALL[(8 - ship.pose.heading as usize) % 8]);
     }
+    for wake in &mut game.wakes.runs {
+        (wake.from, wake.heading) = (flip(wake.from), Heading::ALL[(8 - wake.heading as usize) % 8]);
+    }
     for area in &mut game.sea.areas {
         area.outline = Polygon::new(area.outline.corners().iter().copied().map(flip).collect()).unwrap();
     }

@@ -1,0 +1,110 @@
+//! `galloper archive`
+
+mod shelf;
+
+use std::cmp::Reverse;
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use indicatif::ProgressBar;
+use serde_json::json;
+
+use self::shelf::{Shelf, is_hidden};
+use super::files::{self, Trouble};
+use super::{Exit, Failure, Outcome};
+use crate::daemon::Config;
+use crate::record;
+use crate::report::{self, Magazine};
+
+/// Build a static site, like a club magazine, from the records of finished games
+///
+/// Each game gets its article, a replay, a chart, and a check of its dice that runs in the reader's
+/// browser. A record that fails its audit is left out. Run it again to bring the site up to date:
+/// games that are no longer among the records are taken down.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Records, or folders to search for them
+    #[arg(value_name = "PATH", required_unless_present = "config")]
+    paths: Vec<PathBuf>,
+    /// A judge's configuration file, for the public games that it has filed
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// The folder for the site
+    #[arg(long, value_name = "DIR", default_value = "site")]
+    out: PathBuf,
+    /// The magazine's name
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+}
+
+pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
+    let config = args.config.as_deref().map(Config::load).transpose()?;
+    config.as_ref().map(Config::use_templates).transpose()?;
+    let records = find(args, config.as_ref())?;
+    let unusable =
+        |error| Failure::Usage(format!("{} cannot be used ({error}); give another --out", args.out.display()));
+    let mut shelf = Shelf::open(&args.out).map_err(unusable)?;
+    let (mut magazine, mut exit) = (Magazine::new(args.title.as_deref()), Exit::Success);
+    let progress = ProgressBar::new(records.len() as u64);
+    for path in progress.wrap_iter(records.iter()) {
+        let pages = files::with_text(path, |text| magazine.add(text)).map_err(Trouble::from);
+        match pages.and_then(|pages| Ok(pages?)) {
+            Ok(pages) => pages.iter().try_for_each(|(name, text)| shelf.put(name, text)).map_err(unusable)?,
+            Err(trouble) => exit = exit.max(progress.suspend(|| trouble.show(path, out))?),
+        }
+    }
+    progress.finish_and_clear();
+    magazine.covers().iter().try_for_each(|(name, text)| shelf.put(name, text)).map_err(unusable)?;
+    shelf.close().map_err(unusable)?;
+    let facts = json!({"games": magazine.games(), "path": args.out.join("index.html").display().to_string()});
+    writeln!(out, "{}", report::say("site.built", facts))?;
+    Ok(exit)
+}
+
+/// The newest first. A path that is wrong stops everything, or a slip of the finger would take games down.
+fn find(args: &Args, config: Option<&Config>) -> Result<Vec<PathBuf>, Failure> {
+    let mut paths = args.paths.clone();
+    if let Some(config) = config {
+        // The folder is made when the first game ends.
+        let (data, filed) = (&config.data, config.archive());
+        paths.extend(fs::read_dir(data).and_then(|_| fs::exists(&filed)).map_err(unreadable(data))?.then_some(filed));
+    }
+    let mut records = Vec::new();
+    for path in paths {
+        let before = records.len();
+        match path == Path::new("-") || !fs::metadata(&path).map_err(unreadable(&path))?.is_dir() {
+            true => records.push(path.clone()),
+            false => search(&path, &mut records)?,
+        }
+        if records.len() == before && args.paths.contains(&path) {
+            return Err(Failure::Usage(format!("{} holds no record whose name ends in .txt", path.display())));
+        }
+    }
+    records
+        .sort_by_cached_key(|path| (Reverse(fs::metadata(path).and_then(|file| file.modified()).ok()), path.clone()));
+    Ok(records)
+}
+
+fn search(folder: &Path, records: &mut Vec<PathBuf>) -> Result<(), Failure> {
+    for entry in fs::read_dir(folder).map_err(unreadable(folder))? {
+        let entry = entry.map_err(unreadable(folder))?;
+        let path = entry.path();
+        // A site's own copies would keep a game up for ever.
+        if is_hidden(&path) || Shelf::is_at(&path) {
+            continue;
+        }
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            search(&path, records)?;
+        } else if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt"))
+            && files::with_text(&path, record::is_record).unwrap_or(true)
+        {
+            records.push(path);
+        }
+    }
+    Ok(())
+}
+
+fn unreadable(path: &Path) -> impl Fn(io::Error) -> Failure {
+    move |error| Failure::Usage(format!("{} cannot be read ({error}); the site is as it was", path.display()))
+}

@@ -1,0 +1,86 @@
+//! `galloper board`
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+
+use super::{Exit, Failure, Outcome, complain, files};
+use crate::report;
+use crate::rules::Detail;
+
+/// Draw a game's position in ASCII, or as a picture
+///
+/// The picture is the one that the judge mails, with the last move and its casualties marked.
+#[derive(clap::Args)]
+pub struct Args {
+    /// An orders file or a record; - is standard input
+    file: PathBuf,
+    /// [default: by the ending of --out, or else ascii]
+    #[arg(long)]
+    format: Option<Format>,
+    /// Show it as this side sees it, such as black [default: as the public does]
+    #[arg(long)]
+    side: Option<String>,
+    /// Show it after so many orders; 0 is the start [default: after the last]
+    #[arg(long, value_name = "N")]
+    after: Option<usize>,
+    /// Write to this file instead of standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Ascii,
+    Svg,
+    Png,
+}
+
+pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
+    let format = match args.format.map_or_else(|| by_ending(args.out.as_deref()), Ok)? {
+        Format::Ascii => report::Format::Ascii,
+        Format::Svg => report::Format::Svg,
+        Format::Png => report::Format::Png,
+    };
+    if format == report::Format::Png && args.out.is_none() && io::stdout().is_terminal() {
+        return Err(Failure::Usage("a terminal cannot show a PNG; add --out board.png".to_owned()));
+    }
+    let game = match files::play(&args.file, if args.after.is_some() { Detail::Story } else { Detail::Nothing }) {
+        Ok(game) => game,
+        Err(trouble) => return Ok(trouble.show(&args.file, out)?),
+    };
+    if game.dice.seed_is_fresh && game.dice.seed.is_some() {
+        complain(report::say("file.fresh_seed", &game.dice));
+    }
+    let (table, orders) = (&game.table, game.table.orders());
+    if let Some(after) = args.after.filter(|after| *after > orders) {
+        return Err(Failure::Usage(format!("this game has no order {after}; give --after 0 to {orders}")));
+    }
+    let seat = args.side.as_deref().map(|name| {
+        let of_side = || table.seats().find(|seat| table.side(*seat).eq_ignore_ascii_case(name));
+        table.seat_named(name).or_else(of_side).ok_or_else(|| {
+            Failure::Usage(format!("this game has no side {name:?}; give --side {}", table.sides().join(" or ")))
+        })
+    });
+    let seat = seat.transpose()?;
+    let mut told =
+        game.steps.iter().filter(|step| Some(step.orders) <= args.after).filter_map(|step| step.tale.as_ref());
+    let scene = told.next_back().map_or_else(|| table.scene(), |tale| tale.after.clone());
+    let drawing = report::position(&game, &scene.view_from(seat), seat.map(|seat| table.side(seat)), format);
+    match &args.out {
+        Some(path) => std::fs::write(path, drawing)
+            .map_err(|error| Failure::Usage(format!("{} cannot be written ({error})", path.display())))?,
+        None => out.write_all(&drawing)?,
+    }
+    Ok(Exit::Success)
+}
+
+fn by_ending(out: Option<&Path>) -> Result<Format, Failure> {
+    match out.and_then(Path::extension).map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
+        None | Some("txt") => Ok(Format::Ascii),
+        Some(ending) => Format::from_str(ending, false).map_err(|_| {
+            Failure::Usage(format!("galloper draws no .{ending}; end the name in .png, .svg or .txt, or give --format"))
+        }),
+    }
+}

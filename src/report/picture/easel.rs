@@ -1,0 +1,60 @@
+//! The pictures of one letter. Its template decides which are shown, and only those are drawn.
+
+use std::cell::RefCell;
+
+use serde::Serialize;
+
+use super::{alt, key, png};
+use crate::dice::Digest;
+use crate::rules::View;
+use crate::rules::picture::Sketch;
+
+/// Begins a line that stands for a picture. No cleaned text contains it.
+const MARK: char = '\u{1}';
+
+#[derive(Default)]
+pub struct Easel(RefCell<Vec<Study>>);
+
+struct Study {
+    rules: &'static str,
+    sketch: Sketch,
+    side: Option<String>,
+}
+
+/// A picture for a mail.
+#[derive(Serialize)]
+pub struct Plate {
+    /// Its Content-ID. It comes from the picture, for mail programs show the first of that ID in a thread.
+    pub id: String,
+    #[serde(skip)]
+    pub png: Vec<u8>,
+    alt: String,
+    key: Option<String>,
+}
+
+impl Easel {
+    /// Gives the line that stands for the picture. `view` is what the reader, of `side`, may see.
+    pub fn place(&self, rules: &'static str, view: &View, side: Option<&str>) -> String {
+        let mut studies = self.0.borrow_mut();
+        studies.push(Study { rules, sketch: view.sketch.clone(), side: side.map(str::to_owned) });
+        format!("{MARK}{}", studies.len() - 1)
+    }
+
+    /// The picture that a line stands for, if it does.
+    pub fn number_in(line: &str) -> Option<usize> {
+        line.strip_prefix(MARK)?.parse().ok()
+    }
+
+    pub fn draw(&self, number: usize) -> Option<Plate> {
+        let studies = self.0.borrow();
+        let Study { rules, sketch, side } = studies.get(number)?;
+        let picture = sketch.draw();
+        let png = png::encode(&picture);
+        Some(Plate {
+            id: format!("{:.16}@galloper.invalid", Digest::of(&png).to_string()),
+            png,
+            alt: alt(rules, side.as_deref()),
+            key: picture.shows_action().then(|| key(rules)),
+        })
+    }
+}
