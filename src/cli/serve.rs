@@ -58,6 +58,17 @@ pub fn run(args: &Args) -> Outcome {
             .with_target(false)
             .try_init();
     }
+    match (serve(args), args.log) {
+        // The line that says why it stopped is the one that a reader of the log most needs.
+        (Err(failure), Log::Json) => {
+            tracing::error!("{failure}");
+            Ok(Exit::Unusable)
+        }
+        (outcome, _) => outcome,
+    }
+}
+
+fn serve(args: &Args) -> Outcome {
     let mut daemon = Daemon::judge(&args.judge.load()?, prepare()?)?;
     if args.once { daemon.once() } else { daemon.run() }?;
     Ok(Exit::Success)

@@ -1,4 +1,4 @@
-//! A judge's database and keys as one file, and back again. The format is in `docs/running.md`.
+//! A judge's database and keys as one file, and back again. The format is in `docs/recovery.md`.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -67,6 +67,7 @@ pub fn restore(data: &Path, backup: &Path) -> Result<Option<PathBuf>, Error> {
             transaction.needs_filing(&id);
         }
     }
+    store.continue_serials(&mut transaction)?;
     transaction.restored();
     store.commit(transaction)?;
     keys::adopt(data, &texts)?;

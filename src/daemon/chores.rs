@@ -5,9 +5,9 @@ use std::{fs, io};
 
 use super::home;
 use super::office::Office;
-use crate::judge::Game;
+use crate::judge::{Game, Token};
 use crate::notation::GameId;
-use crate::store::{State, StoreError, Transaction};
+use crate::store::{Parcel, State, StoreError, Transaction};
 
 impl Office {
     /// Says how soon to call again.
@@ -16,6 +16,15 @@ impl Office {
         let rest = self.expire(now)?;
         self.file_finished_games()?;
         Ok(rest)
+    }
+
+    /// A mail has left the queue well after it was written, and its reader's clock must not pay for that.
+    pub fn make_amends(&self, parcel: &Parcel, now: u64) -> Result<(), StoreError> {
+        let Some(token) = Token::find_in(&parcel.headers()).next() else { return Ok(()) };
+        match self.desk(now).sent_late(&token, parcel.written, &self.store) {
+            Err(StoreError::Damaged(_)) => Ok(()),
+            decision => self.carry_out(decision?, now),
+        }
     }
 
     /// Called once the mailbox has given back all that it can.
@@ -44,15 +53,22 @@ impl Office {
             if time > now {
                 return Ok(Duration::from_secs(time - now));
             }
-            let held = self.store.outbox().map(|parcel| Ok(parcel?.to)).collect::<Result<Vec<_>, StoreError>>()?;
+            let mut cut_off = Vec::new();
+            for parcel in self.store.outbox() {
+                let Parcel { to, written, .. } = parcel?;
+                // What this very round has written has not been tried yet.
+                if written < now && !self.store.is_balking(&to)? {
+                    cut_off.push(to);
+                }
+            }
             let decision =
-                self.sound_game(&id)?.map(|game| self.desk(now).expire(game, |address| held.contains(address)));
+                self.sound_game(&id)?.map(|game| self.desk(now).expire(game, |address| cut_off.contains(address)));
             let mut transaction = Transaction::default();
+            transaction.discard(&note);
             let answers = self.enact(&mut decision.unwrap_or_default(), None, &mut transaction, now)?;
             if !answers.is_empty() {
-                tracing::info!(game = %id, %answers, "a link is late");
+                tracing::info!(game = %id, %answers, "a player is late");
             }
-            transaction.discard(&note);
             self.store.commit(transaction)?;
         }
         Ok(Duration::MAX)

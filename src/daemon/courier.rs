@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use super::pace::{MINUTE, Pace};
 use super::{Backoff, Error, now};
+use crate::judge::PROMPTLY;
 use crate::mail::{Bell, Carrier, Delivery, MailError};
 use crate::notation::{Address, text};
-use crate::store::{Parcel, Store, Way};
+use crate::store::{Parcel, Store, StoreError, Way};
 
 /// How long a mail that is always deferred is tried, as mail servers themselves do.
 const PERSISTENCE: u64 = 5 * 24 * 60 * 60;
@@ -17,6 +18,8 @@ pub struct Courier {
     carrier: Box<dyn Carrier>,
     pace: Pace,
     whole_queue: Option<Hold>,
+    /// Of the mail that can wait, when that has had its share of the day's quota.
+    casual: Option<Hold>,
     /// His later mail waits too, so that reports reach him in order.
     recipients: HashMap<Address, Hold>,
 }
@@ -35,16 +38,22 @@ impl Hold {
         Self { until: Instant::now() + pause, backoff, why }
     }
 
-    fn for_quota(seconds: u64, key: &str) -> Self {
-        let why = format!("as much mail has been sent as `{key}` allows");
+    fn for_quota(seconds: u64, why: String) -> Self {
         tracing::info!("{why}; going on in {seconds} s");
         Self { until: Instant::now() + Duration::from_secs(seconds), backoff: Backoff::default(), why }
     }
 }
 
+/// By its enhanced status code (RFC 3463): his address, his domain or his mailbox.
+fn is_the_readers_doing(answer: &str) -> bool {
+    answer
+        .split_whitespace()
+        .any(|word| ["4.1.1", "4.1.2", "4.2.", "5.2.1", "5.2.2"].iter().any(|code| word.starts_with(code)))
+}
+
 impl Courier {
     pub fn new(store: Store, carrier: Box<dyn Carrier>, pace: Pace) -> Self {
-        Self { store, carrier, pace, whole_queue: None, recipients: HashMap::new() }
+        Self { store, carrier, pace, whole_queue: None, casual: None, recipients: HashMap::new() }
     }
 
     /// A server that is merely down is no reason not to judge: the replies will keep.
@@ -64,26 +73,51 @@ impl Courier {
         self.recipients.clear();
     }
 
-    /// Gives the mails whose readers turn out not to exist.
-    pub fn send_what_is_due(&mut self, bell: &Bell) -> Result<Vec<Parcel>, Error> {
-        let (start, mut returned) = (Instant::now(), Vec::new());
+    /// Gives the mails whose readers turn out not to exist. `make_amends` is for one that the judge has held up.
+    pub fn send_what_is_due(
+        &mut self,
+        bell: &Bell,
+        make_amends: &mut dyn FnMut(&Parcel, u64) -> Result<(), StoreError>,
+    ) -> Result<Vec<Parcel>, Error> {
+        let (start, mut returned, mut balkers) = (Instant::now(), Vec::new(), Vec::new());
         if self.whole_queue.as_ref().is_some_and(|hold| hold.until > start) {
             return Ok(returned);
         }
         let earlier = self.whole_queue.take();
+        self.casual.take_if(|hold| hold.until <= start);
         for parcel in self.store.outbox().take_while(|_| !bell.is_stopping()) {
             let (parcel, now) = (parcel?, now());
             if self.recipients.get(&parcel.to).is_some_and(|hold| hold.until > start) {
                 continue;
             }
+            if let Some(seconds) = self.pace.casual_pause(now).filter(|_| parcel.can_wait) {
+                let why = "invitations and answers to mail with no reply code have had their half of `mails_a_day`";
+                self.casual.get_or_insert_with(|| Hold::for_quota(seconds, why.to_owned()));
+                // Or a flood would keep newcomers waiting for ever.
+                if now >= parcel.written + PERSISTENCE {
+                    self.store.undeliverable(&parcel, why, now)?;
+                }
+                continue;
+            }
             if let Some((seconds, key)) = self.pace.pause(now) {
-                self.whole_queue = Some(Hold::for_quota(seconds, key));
+                let why = format!("as much mail has been sent as `{key}` allows");
+                self.whole_queue = Some(Hold::for_quota(seconds, why));
                 break;
             }
             let held = self.recipients.remove(&parcel.to);
-            match self.carrier.send(parcel.serial, &parcel.to, &parcel.raw) {
+            let delivery = self.carrier.send(parcel.serial, &parcel.to, &parcel.raw);
+            match &delivery {
+                Ok(Delivery::Deferred(answer)) if is_the_readers_doing(answer) => {
+                    self.store.note_balking(&parcel.to, true)?
+                }
+                Ok(Delivery::Deferred(_)) if now < parcel.written + PERSISTENCE => {}
+                Ok(_) if self.store.is_balking(&parcel.to)? => balkers.push(parcel.to.clone()),
+                Ok(_) if now >= parcel.written + PROMPTLY => make_amends(&parcel, now)?,
+                _ => {}
+            }
+            match delivery {
                 Ok(Delivery::Sent) => {
-                    self.pace.note(parcel.serial, now)?;
+                    self.pace.note(parcel.serial, parcel.can_wait, now)?;
                     self.store.note_contact(Way::Out, None, now)?;
                     self.store.sent(&parcel)?;
                 }
@@ -104,7 +138,10 @@ impl Courier {
                 }
             }
         }
-        if let Some(hold) = &self.whole_queue {
+        for address in balkers.iter().filter(|address| !self.recipients.contains_key(address)) {
+            self.store.note_balking(address, false)?;
+        }
+        if let Some(hold) = self.whole_queue.as_ref().or(self.casual.as_ref()) {
             self.store.note_contact(Way::Out, Some(hold.why.clone()), now())?;
         }
         Ok(returned)
@@ -112,7 +149,8 @@ impl Courier {
 
     /// How long until there is something to try again.
     pub fn next_attempt(&self) -> Duration {
-        let next = self.whole_queue.as_ref().or_else(|| self.recipients.values().min_by_key(|hold| hold.until));
+        let soonest = || self.recipients.values().chain(&self.casual).min_by_key(|hold| hold.until);
+        let next = self.whole_queue.as_ref().or_else(soonest);
         next.map_or(Duration::MAX, |hold| hold.until.saturating_duration_since(Instant::now()))
     }
 
@@ -123,7 +161,9 @@ impl Courier {
 
     /// For a single run, which fails if any mail is still owed.
     pub fn finish(&self) -> Result<(), Error> {
-        let Some(hold) = self.whole_queue.iter().chain(self.recipients.values()).next() else { return Ok(()) };
+        let Some(hold) = self.whole_queue.iter().chain(self.recipients.values()).chain(&self.casual).next() else {
+            return Ok(());
+        };
         Err(Error::Operator(format!("{}; mail kept for the next run: {}", hold.why, self.store.outbox().count())))
     }
 }

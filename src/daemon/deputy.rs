@@ -10,7 +10,7 @@ use serde_json::json;
 use super::{Backoff, Clerk, Error, entropy};
 use crate::dice::Digest;
 use crate::evidence::{Cover, Dispatch, Form, Papers, Shelf};
-use crate::mail::{self, Account, Arrival, Outgoing};
+use crate::mail::{self, Account, Arrival, Mark, Outgoing};
 use crate::notation::{Address, GameId};
 use crate::reason::{Reason, reason};
 use crate::record::PublicKey;
@@ -40,7 +40,7 @@ pub enum SentMail {
 
 impl Clerk for Deputy {
     /// Only files the judge's mail, so that nothing is lost if it cannot be answered yet.
-    fn handle(&mut self, arrival: &Arrival, now: u64) -> Result<(), StoreError> {
+    fn handle(&mut self, arrival: &Arrival, now: u64) -> Result<Mark, StoreError> {
         let identity = Digest::of(&arrival.raw);
         let mut transaction = Transaction::default();
         if let Some(game) = self.stripped(&arrival.raw) {
@@ -49,10 +49,10 @@ impl Clerk for Deputy {
             transaction.handled(identity, now);
             transaction.set_aside(identity, &arrival.raw);
         } else if arrival.bookmark.is_none() {
-            return Ok(());
+            return Ok(Mark::Judged);
         }
         arrival.bookmark.iter().for_each(|bookmark| transaction.bookmark(bookmark));
-        self.store.commit(transaction)
+        self.store.commit(transaction).map(|()| Mark::Judged)
     }
 
     fn tend(&mut self, now: u64) -> Result<Duration, Error> {
@@ -177,6 +177,7 @@ impl Deputy {
             html: None,
             enclosures: Vec::new(),
         };
-        Ok(Parcel { serial: self.store.next_serial()?, to: to.clone(), written: now, raw: mail.as_a_players() })
+        let serial = self.store.next_serial()?;
+        Ok(Parcel { serial, to: to.clone(), written: now, can_wait: false, raw: mail.as_a_players() })
     }
 }

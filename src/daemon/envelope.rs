@@ -59,7 +59,8 @@ impl Office {
                 mail.message_id = format!("{pass}.{}", mail.message_id);
             }
             let raw = mail.as_the_judges();
-            transaction.post(&Parcel { serial: self.store.next_serial()?, to: to.clone(), written: now, raw });
+            let (serial, can_wait) = (self.store.next_serial()?, decision.can_wait(notice));
+            transaction.post(&Parcel { serial, to: to.clone(), written: now, can_wait, raw });
             kinds.push(letter.kind);
         }
         Ok(kinds.join(","))

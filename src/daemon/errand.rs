@@ -61,15 +61,19 @@ impl Office {
         };
         match act {
             Act::Backup => backup::write(&self.store, &self.data, out),
+            Act::Retry(ids) | Act::Discard(ids) if self.dockets(ids)?.is_empty() => {
+                say("no mail is set aside or undeliverable".to_owned())
+            }
+            Act::Resume(ids) if ids.is_empty() && self.held()?.is_empty() => say("no game is on hold".to_owned()),
             Act::Retry(ids) => {
-                let mut outcome = Ok(());
+                let mut refusals = Vec::new();
                 for docket in self.dockets(ids)? {
                     match self.retry(&docket, now)? {
                         Ok(done) => say(format!("{} {done}", docket.id))?,
-                        Err(why) => outcome = Err(Error::Refused(format!("{} is still set aside: {why}", docket.id))),
+                        Err(why) => refusals.push(format!("{} is still set aside: {why}", docket.id)),
                     }
                 }
-                outcome
+                unless_refused(&refusals)
             }
             Act::Discard(ids) => self.dockets(ids)?.iter().try_for_each(|docket| {
                 let mut transaction = Transaction::default();
@@ -86,14 +90,14 @@ impl Office {
                 say(format!("game {game} has caught up; if it is not over, it goes on when its players resume it"))
             }
             Act::Resume(ids) => {
-                let (ids, mut outcome) = (if ids.is_empty() { self.held()? } else { ids.clone() }, Ok(()));
+                let (ids, mut refusals) = (if ids.is_empty() { self.held()? } else { ids.clone() }, Vec::new());
                 for id in &ids {
                     match self.rule_on(id, now, |desk, game| desk.resume(game)) {
-                        Err(refusal @ Error::Refused(_)) => outcome = Err(refusal),
+                        Err(Error::Refused(why)) => refusals.push(why),
                         done => done.and_then(|()| say(format!("game {id} goes on")))?,
                     }
                 }
-                outcome
+                unless_refused(&refusals)
             }
         }
     }
@@ -141,7 +145,8 @@ impl Office {
         let (mut transaction, done) = match (docket.shelf, &docket.address) {
             (Shelf::Undeliverable, Some(to)) => {
                 let mut transaction = Transaction::default();
-                transaction.post(&Parcel { serial: self.store.next_serial()?, to: to.clone(), written: now, raw });
+                let serial = self.store.next_serial()?;
+                transaction.post(&Parcel { serial, to: to.clone(), written: now, can_wait: false, raw });
                 (transaction, "is back in the queue")
             }
             (Shelf::Undeliverable, None) => return Err(StoreError::Damaged(docket.id.clone()).into()),
@@ -154,6 +159,10 @@ impl Office {
         self.store.commit(transaction)?;
         Ok(Ok(done))
     }
+}
+
+fn unless_refused(refusals: &[String]) -> Result<(), Error> {
+    if refusals.is_empty() { Ok(()) } else { Err(Error::Refused(refusals.join("\n"))) }
 }
 
 fn unknown_game(id: &GameId) -> Error {

@@ -37,7 +37,7 @@ use self::office::{Office, SharedOffice};
 use self::pace::Pace;
 pub use self::templates::use_templates;
 use crate::dice::Digest;
-use crate::mail::{Arrival, Bell, Carrier, ImapInbox, Inbox, MailError, Maildir, SmtpCarrier, Tenure};
+use crate::mail::{Arrival, Bell, Carrier, ImapInbox, Inbox, MailError, Maildir, Mark, SmtpCarrier, Tenure};
 use crate::second::Second;
 use crate::store::{Parcel, Store, StoreError, Way};
 
@@ -66,11 +66,16 @@ pub enum Error {
 /// What the loop is run for: a judge, or a player's second.
 trait Clerk {
     /// Stores all that a mail does, or on an error nothing.
-    fn handle(&mut self, arrival: &Arrival, now: u64) -> Result<(), StoreError>;
+    fn handle(&mut self, arrival: &Arrival, now: u64) -> Result<Mark, StoreError>;
 
     /// Does what has fallen due. It is called only when no mail is waiting, so nobody is late for the
     /// judge's slowness. Says how soon to call again.
     fn tend(&mut self, now: u64) -> Result<Duration, Error>;
+
+    /// One of its mails was held up through no fault of the reader's, and is about to leave the queue.
+    fn make_amends(&mut self, _parcel: &Parcel, _now: u64) -> Result<(), StoreError> {
+        Ok(())
+    }
 
     /// The server has refused one of its mails for good.
     fn take_back(&mut self, _parcel: &Parcel, _now: u64) -> Result<(), StoreError> {
@@ -204,7 +209,7 @@ impl Daemon {
         }
         let trouble = rest.as_ref().err().filter(|_| !self.bell.is_stopping());
         self.store.note_contact(Way::In, trouble.map(ToString::to_string), now())?;
-        let returned = self.courier.send_what_is_due(&self.bell)?;
+        let returned = self.courier.send_what_is_due(&self.bell, &mut |late, now| self.clerk.make_amends(late, now))?;
         returned.iter().try_for_each(|parcel| self.clerk.take_back(parcel, now()))?;
         Ok(rest?.filter(|_| returned.is_empty()))
     }
@@ -216,8 +221,8 @@ impl Daemon {
                 return Ok(false);
             }
             let Some(arrival) = self.inbox.next()? else { return Ok(false) };
-            self.clerk.handle(&arrival, now())?;
-            self.inbox.done()?;
+            let mark = self.clerk.handle(&arrival, now())?;
+            self.inbox.done(mark)?;
         }
         Ok(true)
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::{Clerk, Config, Error, entropy, keyring};
 use crate::dice::Digest;
 use crate::judge::{Cabinet, Correspondent, Decision, Desk, Game, Pass, Policy, Post, Token};
-use crate::mail::{self, Arrival, Incoming, LARGEST_MAIL};
+use crate::mail::{self, Arrival, Incoming, LARGEST_MAIL, Mark};
 use crate::notation::{Address, GameId};
 use crate::reason::reason;
 use crate::record::Keyring;
@@ -44,7 +44,7 @@ impl SharedOffice {
 }
 
 impl Clerk for SharedOffice {
-    fn handle(&mut self, arrival: &Arrival, now: u64) -> Result<(), StoreError> {
+    fn handle(&mut self, arrival: &Arrival, now: u64) -> Result<Mark, StoreError> {
         self.enter().handle(arrival, now)
     }
 
@@ -54,9 +54,12 @@ impl Clerk for SharedOffice {
 
     fn take_back(&mut self, parcel: &Parcel, now: u64) -> Result<(), StoreError> {
         let (office, mut transaction) = (self.enter(), Transaction::default());
-        let headers = String::from_utf8_lossy(&parcel.raw);
-        office.note_bounce(headers.split("\r\n\r\n").next().unwrap_or_default(), &mut transaction, now)?;
+        office.note_bounce(&parcel.headers(), &mut transaction, now)?;
         office.store.commit(transaction)
+    }
+
+    fn make_amends(&mut self, parcel: &Parcel, now: u64) -> Result<(), StoreError> {
+        self.enter().make_amends(parcel, now)
     }
 }
 
@@ -79,13 +82,16 @@ impl Office {
     }
 
     /// An error is the disk's, and nothing has been done. Any other trouble sets the mail aside.
-    pub fn handle(&self, arrival: &Arrival, now: u64) -> Result<(), StoreError> {
+    pub fn handle(&self, arrival: &Arrival, now: u64) -> Result<Mark, StoreError> {
         let mail = parse(arrival);
         let identity = mail.as_ref().map_or_else(|| Digest::of(&arrival.raw), |mail| mail.identity);
-        let mut transaction = Transaction::default();
-        if !self.store.has_handled(identity)? {
-            let is_replay = arrival.was_judged && mail.as_ref().is_some_and(|mail| mail.from.is_some());
-            if !arrival.was_judged {
+        // A later galloper may read the same bytes differently, and must still know them.
+        let bytes = Digest::of_text(format_args!("{} {:?}", Digest::of(&arrival.raw), arrival.name));
+        let (mut transaction, was_judged) = (Transaction::default(), arrival.mark.is_some());
+        let mut mark = arrival.mark.unwrap_or(Mark::Judged);
+        if !self.store.has_handled(identity)? && !self.store.has_handled(bytes)? {
+            let is_replay = was_judged && mail.as_ref().is_some_and(|mail| mail.from.is_some());
+            if !was_judged {
                 self.hold_if_restored(now)?;
             } else if is_replay && !self.store.is_restored()? {
                 tracing::error!("the mailbox has judged mail that the database has forgotten, so that is an old copy");
@@ -97,16 +103,20 @@ impl Office {
                 Ok(transaction) => transaction,
                 Err((post, why)) => self.set_aside(arrival, post, &why, now)?,
             };
+            if !was_judged && !transaction.writes_entries() {
+                mark = Mark::Idle;
+            }
             transaction.handled(identity, now);
-        } else if arrival.was_judged && arrival.bookmark == self.store.bookmark()? {
-            return Ok(());
-        } else if !arrival.was_judged {
+        } else if was_judged && arrival.bookmark == self.store.bookmark()? {
+            return Ok(mark);
+        } else if !was_judged {
             tracing::info!("passed over a mail that was handled before");
         }
+        transaction.handled(bytes, now);
         if let Some(bookmark) = &arrival.bookmark {
             transaction.bookmark(bookmark);
         }
-        self.store.commit(transaction)
+        self.store.commit(transaction).map(|()| mark)
     }
 
     /// A mail that was set aside. Gives the trouble, if it is still there.
@@ -131,7 +141,7 @@ impl Office {
         let Some(mail) = mail else { return Ok(Err((None, "it could not be parsed".to_owned()))) };
         let (post, mut transaction) = (self.post(mail, arrival).map(Box::new), Transaction::default());
         let attempt = catch_unwind(AssertUnwindSafe(|| match &post {
-            Some(post) => self.answer(post, &mut transaction, now),
+            Some(post) => self.answer(post, arrival.mark, &mut transaction, now),
             None if let Some(returned) = mail::returned_text(&arrival.raw) => {
                 self.note_bounce(&returned, &mut transaction, now)
             }
@@ -158,13 +168,22 @@ impl Office {
             tokens: few(mail.threading.iter().flat_map(|text| Token::find_in(text)).collect()),
             passes: few(mail.threading.iter().flat_map(|text| Pass::find_in(text)).collect()),
             is_forged: self.authentication_server.as_ref().is_some_and(|server| mail::is_forged(&arrival.raw, server)),
-            is_replay: arrival.was_judged,
+            is_replay: arrival.mark.is_some(),
+            arrived: arrival.arrived,
+            offset: mail::offset(&arrival.raw),
             texts: if arrival.is_oversized { Err(too_large) } else { mail.texts },
         })
     }
 
-    fn answer(&self, post: &Post, transaction: &mut Transaction, now: u64) -> Result<(), StoreError> {
-        let mut decision = self.desk(now).decide(post, &self.store)?;
+    fn answer(
+        &self,
+        post: &Post,
+        mark: Option<Mark>,
+        transaction: &mut Transaction,
+        now: u64,
+    ) -> Result<(), StoreError> {
+        let decision = self.desk(now).decide(post, &self.store)?;
+        let mut decision = if mark == Some(Mark::Idle) { decision.kept_idle() } else { decision };
         let answers = self.enact(&mut decision, Some(post), transaction, now)?;
         tracing::info!(from = %post.from, game = %games_in(&decision), %answers, "judged a mail");
         Ok(())
@@ -187,7 +206,7 @@ impl Office {
         let mut transaction = Transaction::default();
         if let Some(post) = &mut post {
             (post.tokens, post.texts) = (Vec::new(), Err(reason!("mail.set_aside")));
-            match self.answer(post, &mut transaction, now) {
+            match self.answer(post, arrival.mark, &mut transaction, now) {
                 // What is known of the writer may be the very thing that is damaged.
                 Err(StoreError::Damaged(_)) => transaction = Transaction::default(),
                 outcome => outcome?,

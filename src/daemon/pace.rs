@@ -8,6 +8,8 @@ use crate::store::{Store, StoreError};
 /// A second over, for times are whole seconds.
 pub const MINUTE: u64 = 61;
 const DAY: u64 = 24 * 60 * 60 + 1;
+/// A quota so small that half of it is less is not worth dividing.
+const LEAST_SHARE: u32 = 10;
 
 /// The most mails in any such stretch of time.
 #[derive(Clone, Copy, Default)]
@@ -21,34 +23,45 @@ pub struct Pace {
     store: Store,
     /// When each mail of the last day went, oldest first.
     sent: VecDeque<u64>,
+    /// The same, of those that could have waited.
+    casual: VecDeque<u64>,
 }
 
 impl Pace {
     pub fn new(quota: Quota, store: Store) -> Result<Self, StoreError> {
-        Ok(Self { quota, sent: store.sendings()?.into(), store })
+        let sendings = store.sendings()?;
+        let casual = sendings.iter().filter(|(_, can_wait)| *can_wait).map(|(time, _)| *time).collect();
+        Ok(Self { quota, sent: sendings.iter().map(|(time, _)| *time).collect(), casual, store })
     }
 
     /// If no mail may go now: for how many seconds, and which key says so.
     pub fn pause(&self, now: u64) -> Option<(u64, &'static str)> {
-        let pause = |(most, period, key): (Option<NonZeroU32>, u64, _)| {
-            let oldest = self.sent.get(self.sent.len().checked_sub(most?.get() as usize)?)?;
-            // A clock that has been put back must not stop the mail for good.
-            Some(((oldest + period).saturating_sub(now).min(period), key))
-                .filter(|(seconds, _)| *seconds > 0 && *oldest <= now + period)
-        };
         [(self.quota.a_minute, MINUTE, "mails_a_minute"), (self.quota.a_day, DAY, "mails_a_day")]
             .into_iter()
-            .filter_map(pause)
+            .filter_map(|(most, period, key)| Some((pause(&self.sent, most?.get(), period, now)?, key)))
             .max()
     }
 
-    pub fn note(&mut self, serial: u64, now: u64) -> Result<(), StoreError> {
+    /// The same for mail that can wait. Anybody can cause that, so it must leave room for the games.
+    pub fn casual_pause(&self, now: u64) -> Option<u64> {
+        pause(&self.casual, (self.quota.a_day?.get() / 2).max(LEAST_SHARE), DAY, now)
+    }
+
+    pub fn note(&mut self, serial: u64, can_wait: bool, now: u64) -> Result<(), StoreError> {
         if self.quota.a_minute.or(self.quota.a_day).is_none() {
             return Ok(());
         }
         let horizon = now.saturating_sub(DAY);
-        self.sent.drain(..self.sent.partition_point(|time| *time < horizon));
-        self.sent.push_back(now);
-        self.store.note_sending(serial, now, horizon)
+        for times in [&mut self.sent].into_iter().chain(can_wait.then_some(&mut self.casual)) {
+            times.drain(..times.partition_point(|time| *time < horizon));
+            times.push_back(now);
+        }
+        self.store.note_sending(serial, can_wait, now, horizon)
     }
+}
+
+fn pause(sent: &VecDeque<u64>, most: u32, period: u64, now: u64) -> Option<u64> {
+    let oldest = *sent.get(sent.len().checked_sub(most as usize)?)?;
+    // A clock that has been put back must not stop the mail for good.
+    Some((oldest + period).saturating_sub(now).min(period)).filter(|seconds| *seconds > 0 && oldest <= now + period)
 }

@@ -10,11 +10,16 @@ pub struct Places<'a>(pub(super) Vec<(usize, &'a Cover)>);
 
 impl<'a> Places<'a> {
     pub fn of(papers: &'a Papers, game: &GameId, transcript: &Transcript) -> Self {
-        let opening = (0..).map_while(|index| transcript.entry(index)).take_while(|line| !line.starts_with("Signed:"));
-        let entries: Vec<_> = opening.filter_map(Entry::parse).collect();
+        let lines = (0..).map_while(|index| transcript.entry(index));
+        let entries: Vec<_> = lines
+            .filter(|line| line.starts_with("Invited:") || line.starts_with("Replaced:"))
+            .filter_map(Entry::parse)
+            .collect();
         let place = |blind: &str, to: &Address| {
             entries.iter().find_map(|entry| match *entry {
-                Entry::Invited { player, camp, mark } if Invited::new(camp, blind, to).mark == mark => Some(player),
+                Entry::Invited { player, mark, .. } | Entry::Replaced { player, mark, .. } => {
+                    (Invited::mark(blind, to) == mark).then_some(player)
+                }
                 _ => None,
             })
         };

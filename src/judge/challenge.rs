@@ -20,6 +20,7 @@ pub(super) struct Proposal {
     challenger_side: Option<String>,
     origin: Origin,
     is_private: bool,
+    timing: crate::notation::Timing,
 }
 
 /// Fresh from the operating system, for one game.
@@ -62,6 +63,7 @@ impl Proposal {
             challenger_side: challenge.side.clone(),
             origin: Origin { rematch_of: None, given: given.iter().map(scenario::pinned).collect() },
             is_private: challenge.is_private,
+            timing: challenge.timing.unwrap_or_default(),
         })
     }
 
@@ -86,6 +88,7 @@ impl Proposal {
             challenger_side: table.sides().into_iter().find(|other| Some(*other) != side(asker)).map(str::to_owned),
             origin: Origin { rematch_of: Some(game.id().clone()), given: Vec::new() },
             is_private: game.dossier.is_private,
+            timing: ledger.opening().timing,
         })
     }
 }
@@ -93,7 +96,7 @@ impl Proposal {
 impl Desk<'_> {
     /// Commits to the dice and signs, before any player has said a word about salt.
     pub(super) fn open_game(&self, proposal: Proposal, endowment: Endowment) -> Result<Opened, Reason> {
-        let Proposal { rules, terms, dice, roll, challenger_side, origin, is_private } = proposal;
+        let Proposal { rules, terms, dice, roll, challenger_side, origin, is_private, timing } = proposal;
         for (place, (_, at)) in roll.iter().enumerate() {
             if at.same_mailbox(self.address) {
                 return Err(reason!("judge.challenge_the_judge", at));
@@ -112,6 +115,9 @@ impl Desk<'_> {
                 untold: Vec::new(),
                 tenancy: 0,
                 absence: None,
+                succession: 0,
+                clock: super::clock::Clock::new(timing),
+                zone: Default::default(),
             })
             .collect();
         let dossier = Dossier {
@@ -124,6 +130,8 @@ impl Desk<'_> {
             origin,
             is_private,
             hold: None,
+            favours: Default::default(),
+            listed_for: None,
         };
         let invited = roll
             .iter()
@@ -138,11 +146,14 @@ impl Desk<'_> {
             dice,
             invited: invited.collect(),
             challenger_side,
+            timing,
             commitment: dossier.chain.commitment(),
         };
         let mut minutes = Minutes::new(Detail::Story);
         let mut ledger = Ledger::open(opening, &mut minutes)?;
         ledger.sign(&self.keys.current, &mut minutes);
-        Ok(Opened { game: Game { dossier, ledger }, minutes })
+        let mut game = Game { dossier, ledger };
+        self.start_the_clock(&mut game);
+        Ok(Opened { game, minutes })
     }
 }

@@ -25,14 +25,40 @@ pub struct Correspondent {
     /// Games whose invitations wait until he does.
     pub(super) uninvited: Vec<GameId>,
     pub(super) challenges: Vec<Challenged>,
-    /// Another address has asked for this one, and this one has yet to agree.
-    pub(super) claim: Option<Claim>,
+    /// Other addresses have asked for this one, and it has yet to agree. Newest first.
+    pub(super) claims: Vec<Claim>,
+    /// The address that this one last asked for. Asking for another withdraws the claim.
+    pub(super) asked_for: Option<Address>,
     pub(super) speaks_for: Vec<Address>,
     /// Counted apart, so that a forger cannot use up what is his.
     pub(super) with_token: Traffic,
     pub(super) without_token: Traffic,
     /// Since he stopped.
     pub(super) reminders: Meter,
+    /// Times that he has said `stop` when a limit kept him from being heard.
+    pub(super) pleas: Meter,
+    /// When each leave of the last year began, and its days.
+    pub(super) leaves: Vec<(u64, u32)>,
+    pub(super) zone: Option<super::Zone>,
+}
+
+impl Correspondent {
+    pub(super) fn zone(&self) -> super::Zone {
+        self.zone.clone().unwrap_or_default()
+    }
+
+    /// A zone that he has named outweighs the date on his mail.
+    pub(super) fn note_offset(&mut self, minutes: i32) {
+        if !matches!(self.zone, Some(super::Zone::Named(_))) {
+            self.zone = Some(super::Zone::Offset(minutes));
+        }
+    }
+
+    /// Which of these was sent to him, if any was.
+    pub(super) fn pass_among(&self, passes: &[Pass]) -> Option<Pass> {
+        let mut his = self.claims.iter().map(|claim| &claim.pass).chain(&self.pass);
+        his.find(|pass| passes.contains(pass)).cloned()
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -42,11 +68,14 @@ pub(super) struct Challenged {
     pub had_token: bool,
 }
 
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(super) struct Claim {
     pub old: Address,
     pub new: Address,
     pub is_move: bool,
+    pub at: u64,
+    /// Its own, so that agreeing to one claim can never be taken for agreeing to another.
+    pub pass: Pass,
 }
 
 /// A count that starts again when its period is over.
@@ -85,7 +114,8 @@ impl Meter {
 
 impl Traffic {
     /// `gist` is alike for mails that come to the same thing; `None` for one that does something new.
-    pub fn admit(&mut self, gist: Option<Digest>, now: u64, most: u32, period: u64) -> Admission {
+    /// `cost` is how much of the `most` in a `period` it uses.
+    pub fn admit(&mut self, gist: Option<Digest>, cost: u32, now: u64, most: u32, period: u64) -> Admission {
         if gist != Some(self.gist) {
             (self.gist, self.repeats) = (gist.unwrap_or_default(), Meter::default());
         }
@@ -93,9 +123,11 @@ impl Traffic {
         if repeats > MOST_REPEATS {
             return Admission::Ignore;
         }
-        match self.mails.add(1, now, period) {
+        // The day runs from the last answer, or a slow robot would never reach the limit.
+        self.repeats.since = now;
+        match self.mails.add(cost, now, period) {
             before if before > most => Admission::Ignore,
-            before if before == most => {
+            before if before.saturating_add(cost) > most => {
                 Admission::Refuse(reason!("judge.too_many_mails", most, is_daily = period == DAY))
             }
             _ if repeats == MOST_REPEATS => Admission::Warn(reason!("judge.repeated", times = MOST_REPEATS)),

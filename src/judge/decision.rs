@@ -24,6 +24,8 @@ pub struct Decision {
     /// Its letters were sent the first time, unless it now has something to apologise for.
     pub(super) is_replay: bool,
     pub(super) is_apology: bool,
+    /// It comes of a mail with no game's token, which anybody could have sent.
+    pub(super) is_casual: bool,
 }
 
 /// For the foot of the first letter to the writer.
@@ -50,6 +52,21 @@ impl Touched {
 }
 
 impl Decision {
+    pub fn writes_entries(&self) -> bool {
+        self.games.iter().any(|touched| !touched.minutes.entries.is_empty())
+    }
+
+    /// For the replay of a mail that first wrote no entry. What refused it then, such as a hold, may be
+    /// forgotten, and its writer may have seen the die that it would now get.
+    pub fn kept_idle(self) -> Self {
+        if self.writes_entries() { Self::default() } else { Self { is_apology: false, ..self } }
+    }
+
+    /// Whether no game in play needs this notice, so that a flood of its like must not keep back those that one does.
+    pub fn can_wait(&self, notice: &Notice) -> bool {
+        self.is_casual || matches!(notice.matter(), Matter::Invitation(Invitation::Whole | Invitation::Bare))
+    }
+
     /// Gives the game's index.
     pub(super) fn add(&mut self, touched: Touched, tidings: Vec<(usize, Matter)>) -> usize {
         let game = self.games.len();
@@ -94,10 +111,11 @@ impl Decision {
             if let Notice::ToPlayer { game, player, matter } = &notice {
                 let touched = &mut self.games[*game];
                 let seat = &mut touched.game.dossier.players[*player];
-                let has_stopped = match self.people.get(&seat.address.mailbox()) {
-                    Some(person) => person.has_stopped,
-                    None => cabinet.correspondent(&seat.address)?.has_stopped,
+                let (has_stopped, zone) = match self.people.get(&seat.address.mailbox()) {
+                    Some(person) => (person.has_stopped, person.zone()),
+                    None => cabinet.correspondent(&seat.address).map(|person| (person.has_stopped, person.zone()))?,
                 };
+                seat.zone = zone;
                 match matter {
                     _ if has_stopped => continue,
                     // The entries hold the challenger's own terms, which a stranger must ask for.

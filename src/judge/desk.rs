@@ -23,6 +23,10 @@ pub struct Post {
     pub is_forged: bool,
     /// Whether it was judged before, by a store that has since been put back from a backup.
     pub is_replay: bool,
+    /// When it reached the mailbox, in seconds since 1970, if the mailbox says.
+    pub arrived: Option<u64>,
+    /// Minutes east of Greenwich, by its date.
+    pub offset: Option<i32>,
     /// Or why the mail cannot be read at all.
     pub texts: Result<Texts, Reason>,
 }
@@ -35,7 +39,7 @@ pub trait Cabinet {
 
     fn record(&self, id: &GameId) -> Result<Option<String>, Self::Error>;
 
-    /// Each of this player's games, and whether it is finished.
+    /// Each of this player's games, however it spells his address, and whether it is finished.
     fn games_of(&self, address: &Address) -> Result<Vec<(GameId, bool)>, Self::Error>;
 
     /// Blank for somebody new.

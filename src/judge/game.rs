@@ -6,6 +6,8 @@ use hmac::{Hmac, KeyInit, Mac};
 use serde::{Deserialize, Serialize};
 use sha2::Sha256;
 
+use super::Zone;
+use super::clock::Clock;
 use super::deadline::Due;
 use super::notice::Origin;
 use super::token::CODE_BYTES;
@@ -37,6 +39,10 @@ pub struct Dossier {
     /// Kept out of the archive.
     pub is_private: bool,
     pub hold: Option<Hold>,
+    pub(super) favours: super::favours::Favours,
+    /// The time under which the store has it listed to be looked at.
+    #[serde(skip)]
+    pub listed_for: Option<u64>,
 }
 
 /// No order is taken, because the store has been put back from a backup.
@@ -69,6 +75,12 @@ pub(super) struct Player {
     /// Rises when the seat changes its address, which kills its tokens.
     pub tenancy: u32,
     pub absence: Option<Absence>,
+    /// How many have held the seat before him.
+    pub succession: u32,
+    pub clock: Clock,
+    /// Looked up for each letter.
+    #[serde(skip)]
+    pub zone: Zone,
 }
 
 impl Dossier {
@@ -86,7 +98,11 @@ impl Dossier {
 
     /// Hides a player's address in the record; see [`crate::record::Invited`].
     pub fn blind(&self, player: usize) -> String {
-        hex::encode(&self.keyed_hash(format_args!("blind {player}")).0[..8])
+        self.blind_of(player, self.players[player].succession)
+    }
+
+    pub(super) fn blind_of(&self, player: usize, succession: u32) -> String {
+        hex::encode(&self.keyed_hash(format_args!("blind {player} {succession}")).0[..8])
     }
 }
 
@@ -104,7 +120,8 @@ impl Game {
     }
 
     pub fn player_with(&self, address: &Address) -> Option<usize> {
-        self.players().find(|player| self.address(*player) == address)
+        let spelt_otherwise = || self.players().find(|player| self.address(*player).same_mailbox(address));
+        self.players().find(|player| self.address(*player) == address).or_else(spelt_otherwise)
     }
 
     pub fn absence(&self, player: usize) -> Option<Absence> {
@@ -126,9 +143,12 @@ impl Game {
         }
     }
 
-    /// When the judge must next look at this game even if nobody writes, and how many days it last allowed.
-    pub fn due(&self) -> Option<(u64, u32)> {
-        self.dossier.due.map(|due| (due.at, due.days))
+    pub fn clock(&self, player: usize) -> &Clock {
+        &self.dossier.players[player].clock
+    }
+
+    pub fn zone(&self, player: usize) -> &Zone {
+        &self.dossier.players[player].zone
     }
 
     pub fn current_token(&self, player: usize) -> Token {

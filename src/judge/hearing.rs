@@ -5,13 +5,16 @@ use std::mem::discriminant;
 use super::challenge::{Endowment, Opened, Proposal};
 use super::porter::Porter;
 use super::sitting::Sitting;
-use super::{Cabinet, Decision, Desk, Game, Matter, Notice, Post, Summary, Touched, dialect_for};
+use super::{Cabinet, Decision, Desk, Game, Matter, Notice, Pass, Post, Summary, Touched, dialect_for};
 use crate::dice::Digest;
-use crate::notation::{Command, GameId, Instruction, Personal, Reply, Slip, Texts};
+use crate::notation::vocabulary::Misspelling;
+use crate::notation::{Address, Command, Favour, GameId, Instruction, Personal, Reply, Slip, Texts};
 use crate::reason::{Reason, reason};
 use crate::record::{Audit, Minutes, SigningKey, Walk};
 use crate::rules::{Detail, RuleSet};
 
+/// Each is a mail to every player.
+const MOST_DISPUTES: usize = 5;
 /// How many games of each sort, live and finished, a list shows.
 const LONGEST_LIST: usize = 100;
 
@@ -22,7 +25,9 @@ pub(super) struct Hearing<'a, C> {
     decision: Decision,
     /// The game whose token the mail bore, if it came from that seat's address.
     sitting: Option<Sitting>,
-    has_pass: bool,
+    /// The writer's own, if the mail bore it.
+    pass: Option<Pass>,
+    disputes: usize,
     /// The key that that game was begun with.
     key: &'a SigningKey,
     /// Why a token that is genuine is no good.
@@ -46,7 +51,8 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
             cabinet,
             decision: Decision::default(),
             sitting: None,
-            has_pass: writer.pass.as_ref().is_some_and(|pass| post.passes.contains(pass)),
+            pass: writer.pass_among(&post.passes),
+            disputes: 0,
             key: &desk.keys.current,
             bar: None,
             meant_for: None,
@@ -60,12 +66,15 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
             let Some(player) = game.owner_of(token) else { continue };
             let seat = game.address(player);
             match desk.keys.get(game.ledger.opening().key) {
-                _ if !seat.same_mailbox(&post.from) && !writer.speaks_for.contains(seat) => {
+                _ if !seat.same_mailbox(&post.from) && !writer.speaks_for.iter().any(|it| it.same_mailbox(seat)) => {
                     hearing.bar = Some(reason!("judge.anothers_token", from = post.from))
                 }
                 None => hearing.bar = Some(reason!("judge.key_lost", key = game.ledger.opening().key)),
                 Some(key) => {
-                    (hearing.sitting, hearing.key) = (Some(Sitting::new(game, player, &post.tokens)), key);
+                    let mut sitting = Sitting::new(game, player, &post.tokens);
+                    sitting.excuse(post.arrived.unwrap_or(desk.now), desk.now);
+                    (hearing.sitting, hearing.key) = (Some(sitting), key);
+                    hearing.bar = None;
                     break;
                 }
             }
@@ -73,14 +82,28 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
         Ok(hearing)
     }
 
-    pub fn decide(mut self) -> Result<Decision, C::Error> {
+    pub fn decide(self) -> Result<Decision, C::Error> {
+        let (post, pass, is_casual) = (self.post, self.pass.clone(), self.sitting.is_none());
+        let mut decision = self.weigh()?;
+        (decision.is_replay, decision.is_casual) = (post.is_replay, is_casual);
+        // He keeps his proof, whichever answer he next replies to.
+        let keep_pass = |notice| match (notice, &pass) {
+            (Notice::ToSender(matter), Some(pass)) => {
+                Notice::ToPerson { to: post.from.clone(), pass: pass.clone(), matter }
+            }
+            (notice, _) => notice,
+        };
+        decision.notices = decision.notices.into_iter().map(keep_pass).collect();
+        Ok(decision)
+    }
+
+    fn weigh(mut self) -> Result<Decision, C::Error> {
         let porter = self.porter();
         if self.post.is_forged && !porter.is_proved {
             return Ok(Decision::default());
         }
         self.hear_all()?;
-        let owner =
-            self.sitting.as_ref().map_or(&self.post.from, |sitting| sitting.game.address(sitting.player)).clone();
+        let owner = self.owner().clone();
         let has_stopped = self.cabinet.correspondent(&owner)?.has_stopped;
         let asks_for_more = !self.read.is_empty() && !self.wishes.contains(&Personal::Stop);
         if has_stopped && !(porter.is_proved && asks_for_more) {
@@ -101,17 +124,25 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
             || decision.games.iter().any(|touched| touched.is_changed && !touched.minutes.entries.is_empty())
             || decision.notices.iter().filter(|it| matches!(it, Notice::ToPlayer { matter: Matter::Held, .. })).count()
                 > 1;
+        if let Some(minutes) = porter.post.offset.filter(|_| porter.is_proved) {
+            decision.person(&owner, porter.cabinet)?.note_offset(minutes);
+        }
         if has_accepted {
             porter.welcome(&mut decision, &owner)?;
         }
         wishes.iter().try_for_each(|wish| porter.attend(&mut decision, &owner, wish))?;
         let mut decision = porter.admit(decision, gist, is_deed)?;
-        (decision.writer, decision.is_replay) = (Some(owner), porter.post.is_replay);
+        decision.writer = Some(owner);
         Ok(decision)
     }
 
+    /// The address that the mail speaks for: its seat's, or else its own.
+    fn owner(&self) -> &Address {
+        self.sitting.as_ref().map_or(&self.post.from, |sitting| sitting.game.address(sitting.player))
+    }
+
     fn porter(&self) -> Porter<'a, C> {
-        let is_proved = self.has_pass || self.sitting.is_some();
+        let is_proved = self.pass.is_some() || self.sitting.is_some();
         Porter { desk: self.desk, cabinet: self.cabinet, post: self.post, is_proved }
     }
 
@@ -125,7 +156,8 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
             Ok(reply) => reply,
             Err(mut slip) => {
                 let line = slip.source.trim();
-                self.read.push(line.to_owned());
+                // A robot's ticket number or date must not make each of its mails a new one.
+                self.read.push(line.replace(|c: char| c.is_ascii_digit(), ""));
                 let sitting = self.sitting.as_ref().filter(|_| !dialect.read(line).is_prose());
                 slip.nearest = sitting.map(|sitting| sitting.spelt_like(line)).unwrap_or_default();
                 return self.refuse(slip, &[], &[]);
@@ -133,9 +165,14 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
         };
         let all = &reply.instructions[..];
         self.read = all.iter().map(|instruction| instruction.command.to_string()).collect();
+        let writer = format!("{} {}", self.post.name.as_deref().unwrap_or_default(), self.post.from);
+        let misspelling = |text| Misspelling::find(text, &writer, dialect);
         if all.is_empty() {
-            let suggestion = Reply::suggestion(texts, dialect);
+            let meant = misspelling(&texts.body).or_else(|| misspelling(&texts.subject)).map(|slip| slip.meant);
+            let suggestion = meant.or_else(|| Reply::suggestion(texts, dialect));
             self.answers.push(Matter::NoOrder { suggestion });
+        } else if let Some(Misspelling { written, meant }) = misspelling(&texts.body) {
+            self.decision.postscript.warning = Some(reason!("help.misspelt", written, meant));
         }
         for (index, instruction) in all.iter().enumerate() {
             if let Some(slip) = self.hear(&reply, instruction, texts)? {
@@ -152,6 +189,7 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
             Command::Enquiry(_, id) => id.as_ref(),
             _ => None,
         };
+        let porter = self.porter();
         let sitting = self.sitting.as_mut().filter(|sitting| named.is_none_or(|id| id == sitting.game.id()));
         let refusal = match (&instruction.command, sitting) {
             // The game's secrets went with the store.
@@ -170,7 +208,17 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
                 Ok(proposal) => self.open(proposal)?.map(|id| self.note_rematch(id)).err(),
                 Err(reason) => Some(reason),
             },
+            (Command::Favour(Favour::Takeback), Some(sitting)) => {
+                sitting.take_back(&self.cabinet.record(sitting.game.id())?.unwrap_or_default()).err()
+            }
+            (Command::Favour(Favour::Replace { old, new }), Some(sitting)) => {
+                porter.offer_seat(&mut self.decision, sitting, old.as_ref(), new)?
+            }
+            (Command::Dispute(_), _) if self.disputes == MOST_DISPUTES => {
+                Some(reason!("judge.too_many_disputes", most = MOST_DISPUTES))
+            }
             (Command::Dispute(number), Some(sitting)) => {
+                self.disputes += 1;
                 walk(self.cabinet.record(sitting.game.id())?, *number).map(|walk| sitting.dispute(walk)).err()
             }
             (Command::Personal(wish), _) => {
@@ -179,13 +227,15 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
                         Some(reason!("judge.said_already"))
                     }
                     None => {
-                        self.wishes.push(wish.clone());
-                        None
+                        let refusal = self.porter().bar_wish(self.owner(), wish)?;
+                        self.wishes.extend(refusal.is_none().then(|| wish.clone()));
+                        refusal
                     }
                     bar => bar,
                 }
             }
             (Command::Help, _) => self.answer(Matter::Help),
+            (Command::HelpOn(topic), _) => self.help_on(topic),
             (Command::Games, _) => self.answer(Matter::Games(self.summaries(true)?)),
             (Command::Rules(name), _) => match name.as_deref().map(RuleSet::named).transpose() {
                 Ok(rules) => self.answer(Matter::Rules(rules)),
@@ -248,9 +298,9 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
 
     fn summaries(&self, with_finished: bool) -> Result<Vec<Summary>, C::Error> {
         let (finished, live): (Vec<_>, Vec<_>) =
-            self.cabinet.games_of(&self.post.from)?.into_iter().partition(|game| game.1);
+            self.cabinet.games_of(self.owner())?.into_iter().partition(|game| game.1);
         let finished = finished.iter().take(if with_finished { LONGEST_LIST } else { 0 });
-        let summary = |game: &Game| game.player_with(&self.post.from).map(|player| Summary::of(game, player));
+        let summary = |game: &Game| game.player_with(self.owner()).map(|player| Summary::of(game, player));
         let mut summaries: Vec<_> = self.opened.iter().filter_map(|opened| summary(&opened.game)).collect();
         for (id, _) in live.iter().take(LONGEST_LIST).chain(finished) {
             // This mail may already have moved one of them on.
@@ -270,6 +320,16 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
         });
         self.answers.push(matter);
         None
+    }
+
+    /// However many pages are asked for, they go in one letter.
+    fn help_on(&mut self, topic: &'static str) -> Option<Reason> {
+        let earlier = self.answers.iter().find_map(|answer| match answer {
+            Matter::HelpOn(topics) => Some(topics),
+            _ => None,
+        });
+        let earlier = earlier.into_iter().flatten().copied().filter(|earlier| *earlier != topic);
+        self.answer(Matter::HelpOn(earlier.chain([topic]).collect()))
     }
 
     fn refuse(&mut self, slip: Box<Slip>, done: &[Instruction], undone: &[Instruction]) -> Result<(), C::Error> {

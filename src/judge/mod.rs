@@ -4,11 +4,14 @@
 
 mod absence;
 mod challenge;
+mod clock;
 mod correspondent;
 mod deadline;
 mod decision;
 mod desk;
 mod dialect;
+mod favours;
+mod furlough;
 mod game;
 mod hearing;
 mod notice;
@@ -21,14 +24,16 @@ mod preamble;
 mod scenario;
 mod sitting;
 mod token;
+mod zone;
 
 pub use correspondent::Correspondent;
-pub use deadline::DAYS_OF_WARNING;
+pub use deadline::{DAYS_OF_WARNING, PROMPTLY};
 pub use decision::{Decision, Postscript, Touched};
 pub use desk::{Cabinet, Desk, Opener, Policy, Post};
 pub use dialect::dialect_for;
 pub use game::{Dossier, Game};
-pub use notice::{Invitation, Matter, News, Notice, Salting, Summary, Word};
+pub use notice::{Bulletin, Invitation, Matter, News, Notice, Salting, Summary, Word};
 pub use odds::{Prospect, Tally};
 pub use orders_file::{Chronicle, Outside, adjudicate};
 pub use token::{Pass, Token};
+pub use zone::Zone;

@@ -42,6 +42,8 @@ pub enum Matter {
     /// The game takes no order until it is resumed.
     Held,
     Private,
+    /// About the player given.
+    Bulletin(Bulletin, usize),
     Personal(Word),
     /// His salt or commitment is in, and more are still wanted.
     Accepted(News),
@@ -65,6 +67,8 @@ pub enum Matter {
     /// One manual, or the list of them.
     Rules(Option<&'static RuleSet>),
     Help,
+    /// The pages of some commands.
+    HelpOn(Vec<&'static str>),
     /// For a mail with no order in it.
     NoOrder {
         suggestion: Option<String>,
@@ -87,6 +91,22 @@ pub enum Invitation {
     Again,
 }
 
+/// News of a game that is no move in it.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Bulletin {
+    Reminder,
+    FlagFall,
+    Leave,
+    Back,
+    PauseAsked,
+    Paused,
+    Resumed,
+    TakebackAsked,
+    SeatOffered,
+    Replaced,
+}
+
 /// About a person, and no one game.
 #[derive(Serialize)]
 #[serde(tag = "what", rename_all = "snake_case")]
@@ -95,6 +115,10 @@ pub enum Word {
     Stopped,
     ConfirmStart,
     Started,
+    Leave { until: Option<String>, left: u32 },
+    Zone { zone: super::Zone, now: String },
+    SeatOffered { id: GameId, rules: String, by: Address },
+    Replaced { id: GameId },
     ConfirmAddress { old: Address, new: Address, is_move: bool },
     AddressAsked { new: Address, is_move: bool },
     AddressSettled { old: Address, new: Address, is_move: bool },

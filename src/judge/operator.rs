@@ -23,6 +23,7 @@ impl Desk<'_> {
 
     pub fn hold(&self, mut game: Game) -> Decision {
         game.dossier.hold.get_or_insert_default().agreed.clear();
+        game.dossier.players.iter_mut().for_each(|player| player.clock.halt());
         let tidings = game.tell_the_willing(|| Matter::Held);
         Decision::about(game, Minutes::new(Detail::Story), tidings)
     }

@@ -1,27 +1,57 @@
 //! `stop`, `start` and `address`: what a person may do to all his games at once.
 
-use super::correspondent::Claim;
+use super::correspondent::{Claim, DAY};
 use super::game::Absence;
 use super::porter::Porter;
 use super::{Cabinet, Decision, Matter, Notice, Word};
-use crate::notation::{Address, Personal, Slip};
+use crate::notation::{Address, Personal};
 use crate::reason::{Reason, reason};
 
 const MOST_ALIASES: usize = 10;
+const MOST_CLAIMS: usize = 5;
+const CLAIM_LIFE: u64 = 14 * DAY;
 
 impl<C: Cabinet> Porter<'_, C> {
-    /// `owner` is the address that the mail speaks for: its seat's, or else its own.
-    pub fn attend(&self, decision: &mut Decision, owner: &Address, wish: &Personal) -> Result<(), C::Error> {
-        let refusal = match wish {
-            Personal::Stop if self.is_proved => self.stop(decision, owner).map(|()| None)?,
-            Personal::Stop => self.write(decision, owner, Word::ConfirmStop).map(|()| None)?,
-            Personal::Start => self.start(decision, owner).map(|()| None)?,
-            Personal::Address { .. } if !self.is_proved => Some(reason!("judge.address_unproved")),
-            Personal::Address { new, is_move } if new == owner => self.confirm(decision, new, *is_move)?,
-            Personal::Address { new, is_move } => self.claim(decision, owner, new, *is_move)?,
+    /// Why it cannot be done. `owner` is the address that the mail speaks for: its seat's, or else its own.
+    pub fn bar_wish(&self, owner: &Address, wish: &Personal) -> Result<Option<Reason>, C::Error> {
+        let Personal::Address { new, is_move } = wish else {
+            let is_open_to_all = matches!(wish, Personal::Stop | Personal::Start);
+            return Ok((!self.is_proved && !is_open_to_all).then(|| reason!("clock.unproved")));
         };
-        decision.notices.extend(refusal.map(|reason| Notice::ToSender(Matter::refusal(Slip::general(reason)))));
-        Ok(())
+        let claims = if self.is_from_the_new(owner, new)? { self.claims_on(new)? } else { Vec::new() };
+        let old = match claims.iter().find(|claim| self.agrees_to(claim, *is_move)) {
+            Some(claim) => &claim.old,
+            None if !claims.is_empty() => return Ok(None),
+            None if !self.is_proved => return Ok(Some(reason!("judge.address_unproved"))),
+            None if new == owner => return Ok(Some(reason!("judge.address_unasked", at = new))),
+            None if new.same_mailbox(self.desk.address) => return Ok(Some(reason!("judge.address_is_mine", at = new))),
+            None => owner,
+        };
+        for (id, _) in if *is_move { self.cabinet.games_of(old)? } else { Vec::new() } {
+            let Some(game) = self.cabinet.game(&id)? else { continue };
+            let mut others = game.players().filter(|player| Some(*player) != game.player_with(old));
+            if others.any(|player| game.address(player) == new) {
+                return Ok(Some(reason!("judge.address_in_game", at = new, id)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// For a wish that is not barred.
+    pub fn attend(&self, decision: &mut Decision, owner: &Address, wish: &Personal) -> Result<(), C::Error> {
+        match wish {
+            Personal::Stop if self.is_proved => self.stop(decision, owner),
+            Personal::Stop => self.write(decision, owner, Word::ConfirmStop),
+            Personal::Start => self.start(decision, owner),
+            Personal::Leave(days) => self.leave(decision, owner, *days).map(|refusal| decision.refuse(refusal)),
+            Personal::EndLeave => self.leave(decision, owner, 0).map(|refusal| decision.refuse(refusal)),
+            Personal::Zone(name) => self.set_zone(decision, owner, name).map(|refusal| decision.refuse(refusal)),
+            Personal::TakeOver(id) => self.take_over(decision, owner, id).map(|refusal| decision.refuse(refusal)),
+            Personal::Address { new, is_move } if self.is_from_the_new(owner, new)? => {
+                self.confirm(decision, new, *is_move)
+            }
+            Personal::Address { new, is_move } => self.claim(decision, owner, new, *is_move),
+        }
     }
 
     fn stop(&self, decision: &mut Decision, owner: &Address) -> Result<(), C::Error> {
@@ -55,68 +85,83 @@ impl<C: Cabinet> Porter<'_, C> {
         Ok(())
     }
 
-    /// The old address asks.
-    fn claim(
-        &self,
-        decision: &mut Decision,
-        old: &Address,
-        new: &Address,
-        is_move: bool,
-    ) -> Result<Option<Reason>, C::Error> {
-        if new.same_mailbox(self.desk.address) {
-            return Ok(Some(reason!("judge.address_is_mine", at = new)));
+    /// Mail from `ann@` may be asking for `ann+games@`, or answering for it.
+    fn is_from_the_new(&self, owner: &Address, new: &Address) -> Result<bool, C::Error> {
+        if new == owner || !new.same_mailbox(owner) {
+            return Ok(new == owner);
         }
-        let claim = Claim { old: old.clone(), new: new.clone(), is_move };
-        // Asking again sends nothing more, but the first letter then serves for this claim.
-        let person = decision.person(new, self.cabinet)?;
-        let was_asked = person.claim.replace(claim).is_some();
-        if self.may_approach(decision, new)? || (!was_asked && !decision.person(new, self.cabinet)?.has_stopped) {
-            self.write(decision, new, Word::ConfirmAddress { old: old.clone(), new: new.clone(), is_move })?;
-        }
-        self.write(decision, old, Word::AddressAsked { new: new.clone(), is_move }).map(|()| None)
+        Ok(!self.is_proved || self.claims_on(new)?.iter().any(|claim| self.post.passes.contains(&claim.pass)))
     }
 
-    /// The new address agrees.
-    fn confirm(&self, decision: &mut Decision, new: &Address, is_move: bool) -> Result<Option<Reason>, C::Error> {
-        let person = decision.person(new, self.cabinet)?;
-        let Some(Claim { old, .. }) = person.claim.take_if(|claim| claim.new == *new && claim.is_move == is_move)
-        else {
-            return Ok(Some(reason!("judge.address_unasked", at = new)));
+    /// The old address asks.
+    fn claim(&self, decision: &mut Decision, old: &Address, new: &Address, is_move: bool) -> Result<(), C::Error> {
+        let pass = self.pass_for(&format!("{new} {old}"));
+        let claim = Claim { old: old.clone(), new: new.clone(), is_move, at: self.desk.now, pass };
+        // If it may not be written to, the new address must ask for the letter.
+        if self.may_approach(decision, new)? {
+            decision.notices.push(claim.letter());
+        }
+        let claims = &mut decision.person(new, self.cabinet)?.claims;
+        claims.retain(|earlier| !earlier.old.same_mailbox(old));
+        claims.insert(0, claim);
+        claims.truncate(MOST_CLAIMS);
+        decision.person(old, self.cabinet)?.asked_for = Some(new.clone());
+        self.write(decision, old, Word::AddressAsked { new: new.clone(), is_move })
+    }
+
+    /// Those that have neither lapsed nor been withdrawn.
+    fn claims_on(&self, new: &Address) -> Result<Vec<Claim>, C::Error> {
+        let mut live = Vec::new();
+        for claim in self.cabinet.correspondent(new)?.claims {
+            let is_fresh = claim.new == *new && self.desk.now < claim.at + CLAIM_LIFE;
+            if is_fresh && self.cabinet.correspondent(&claim.old)?.asked_for.as_ref() == Some(new) {
+                live.push(claim);
+            }
+        }
+        Ok(live)
+    }
+
+    fn agrees_to(&self, claim: &Claim, is_move: bool) -> bool {
+        claim.is_move == is_move && self.post.passes.contains(&claim.pass)
+    }
+
+    /// The new address agrees, or else is sent the letter to which it must reply.
+    fn confirm(&self, decision: &mut Decision, new: &Address, is_move: bool) -> Result<(), C::Error> {
+        let claims = self.claims_on(new)?;
+        let Some(Claim { old, .. }) = claims.iter().find(|claim| self.agrees_to(claim, is_move)) else {
+            decision.notices.extend(claims.iter().map(Claim::letter));
+            return Ok(());
         };
-        if !is_move {
-            person.speaks_for.retain(|other| *other != old);
+        decision.person(old, self.cabinet)?.asked_for = None;
+        let person = decision.person(new, self.cabinet)?;
+        person.approaches = Default::default();
+        if is_move {
+            person.has_played = true;
+            self.remove(decision, old, new)?;
+        } else {
+            person.speaks_for.retain(|other| other != old);
             person.speaks_for.insert(0, old.clone());
             person.speaks_for.truncate(MOST_ALIASES);
-        } else if let Some(reason) = self.remove(decision, &old, new)? {
-            return Ok(Some(reason));
         }
-        for to in [&old, new] {
-            self.write(decision, to, Word::AddressSettled { old: old.clone(), new: new.clone(), is_move })?;
-        }
-        Ok(None)
+        let word = || Word::AddressSettled { old: old.clone(), new: new.clone(), is_move };
+        [old, new].into_iter().try_for_each(|to| self.write(decision, to, word()))
     }
 
-    /// Moves every game, or none. The old address's tokens die.
-    fn remove(&self, decision: &mut Decision, old: &Address, new: &Address) -> Result<Option<Reason>, C::Error> {
-        let seats = self.seats(decision, old, true)?;
-        let is_shared = |(index, _): &&(usize, usize)| decision.games[*index].game.player_with(new).is_some();
-        if let Some((index, _)) = seats.iter().find(is_shared) {
-            return Ok(Some(reason!("judge.address_in_game", at = new, id = decision.games[*index].game.id())));
-        }
-        decision.person(new, self.cabinet)?.has_played = true;
-        for (index, player) in seats {
+    /// Moves every game. The old address's tokens die.
+    fn remove(&self, decision: &mut Decision, old: &Address, new: &Address) -> Result<(), C::Error> {
+        for (index, player) in self.seats(decision, old, true)? {
             let game = &mut decision.games[index].game;
+            decision.vacated.push((game.address(player).clone(), game.id().clone()));
             let seat = &mut game.dossier.players[player];
             (seat.address, seat.tenancy, seat.absence) = (new.clone(), seat.tenancy + 1, None);
-            decision.vacated.push((old.clone(), game.id().clone()));
             let tidings = Vec::from_iter((!game.ledger.is_finished()).then(|| (player, game.as_it_stands())));
             decision.tell(index, tidings);
         }
-        Ok(None)
+        Ok(())
     }
 
     /// Each of his games, as an index in the decision, and his place in it.
-    fn seats(
+    pub fn seats(
         &self,
         decision: &mut Decision,
         owner: &Address,
@@ -130,5 +175,12 @@ impl<C: Cabinet> Porter<'_, C> {
             seats.extend(player.map(|player| (index, player)));
         }
         Ok(seats)
+    }
+}
+
+impl Claim {
+    fn letter(&self) -> Notice {
+        let word = Word::ConfirmAddress { old: self.old.clone(), new: self.new.clone(), is_move: self.is_move };
+        Notice::ToPerson { to: self.new.clone(), pass: self.pass.clone(), matter: Matter::Personal(word) }
     }
 }

@@ -9,13 +9,13 @@ use crate::notation::{Address, GameId, Slip};
 use crate::reason::{Reason, reason};
 use crate::record::Phase;
 
-/// Without a token, from somebody who has never played.
-const STRANGERS_MAILS_A_DAY: u32 = 30;
+/// To mail without a token, from somebody who has never played. One mail can ask for many.
+const STRANGERS_ANSWERS_A_DAY: u32 = 30;
 /// A stranger who has ignored an invitation for this long may be sent another.
 const STRANGERS_PEACE: u64 = 90 * DAY;
 /// A challenge that nobody answers stops counting against its maker.
-const CHALLENGE_LIFE: u64 = 14 * DAY;
-const BETWEEN_REMINDERS: u64 = 7 * DAY;
+const CHALLENGE_LIFE: u64 = super::deadline::DAYS_FOR_AN_ANSWER as u64 * DAY;
+const BETWEEN_REMINDERS: u64 = 30 * DAY;
 
 pub(super) struct Porter<'a, C> {
     pub desk: &'a Desk<'a>,
@@ -112,10 +112,15 @@ impl<C: Cabinet> Porter<'_, C> {
 
     /// A letter with the address's own pass, so that a reply to it proves who wrote.
     pub fn write(&self, decision: &mut Decision, to: &Address, word: Word) -> Result<(), C::Error> {
-        let fresh = Pass::new(self.cabinet.entropy()?);
+        let fresh = self.pass_for(&to.mailbox());
         let pass = decision.person(to, self.cabinet)?.pass.get_or_insert(fresh).clone();
         decision.notices.push(Notice::ToPerson { to: to.clone(), pass, matter: Matter::Personal(word) });
         Ok(())
+    }
+
+    /// Not from entropy, so that a store that is put back from a backup makes the same one again.
+    pub fn pass_for(&self, purpose: &str) -> Pass {
+        Pass::new(self.desk.keys.current.secret_for(&format!("pass {purpose}")))
     }
 
     /// For a writer who has stopped his mail, and has not shown that he wants it again.
@@ -131,16 +136,27 @@ impl<C: Cabinet> Porter<'_, C> {
     /// counted, so no flood can keep a player from his turn.
     pub fn admit(&self, mut decision: Decision, gist: Digest, is_deed: bool) -> Result<Decision, C::Error> {
         let (from, now) = (&self.post.from, self.desk.now);
+        // It was counted when it came, and a month's mail is now replayed in a moment.
+        if self.post.is_replay {
+            return Ok(decision);
+        }
+        let is_plea = decision.notices.iter().any(|it| matches!(it.matter(), Matter::Personal(Word::ConfirmStop)));
+        let is_answer = |notice: &&Notice| match notice {
+            Notice::ToPlayer { game, player, .. } => decision.games[*game].game.address(*player).same_mailbox(from),
+            _ => true,
+        };
+        let answers = decision.notices.iter().filter(is_answer).count().max(1) as u32;
         let person = decision.person(from, self.cabinet)?;
         if self.is_proved && is_deed {
             person.with_token.forgive();
             return Ok(decision);
         }
-        let is_stranger = !self.is_proved && !person.has_played;
-        let (most, period) =
-            if is_stranger { (STRANGERS_MAILS_A_DAY, DAY) } else { (self.desk.policy.mails_an_hour, HOUR) };
+        let (cost, most, period) = match self.is_proved || person.has_played {
+            true => (1, self.desk.policy.mails_an_hour, HOUR),
+            false => (answers, STRANGERS_ANSWERS_A_DAY, DAY),
+        };
         let traffic = if self.is_proved { &mut person.with_token } else { &mut person.without_token };
-        let refusal = match traffic.admit(Some(gist).filter(|_| !is_deed), now, most, period) {
+        let refusal = match traffic.admit(Some(gist).filter(|_| !is_deed), cost, now, most, period) {
             Admission::Answer => return Ok(decision),
             Admission::Warn(reason) => {
                 decision.postscript.warning = Some(reason);
@@ -154,6 +170,11 @@ impl<C: Cabinet> Porter<'_, C> {
             Decision { notices: refusal.into_iter().map(Notice::ToSender).collect(), ..Decision::default() };
         let person = barred.person(from, self.cabinet)?;
         *(if self.is_proved { &mut person.with_token } else { &mut person.without_token }) = traffic;
+        // The victim of a flood in his name is the one who most wants to stop.
+        if is_plea && person.pleas.add(1, now, DAY) == 0 {
+            barred.notices.clear();
+            self.write(&mut barred, from, Word::ConfirmStop)?;
+        }
         Ok(barred)
     }
 }

@@ -5,9 +5,10 @@
 
 use std::rc::Rc;
 
-use super::{Desk, Game, Matter, News, Post, Salting, Token, Touched};
+use super::deadline::PROMPTLY;
+use super::{Bulletin, Desk, Game, Matter, News, Post, Salting, Token, Touched};
 use crate::dice::{Chain, Digest};
-use crate::notation::{Command, Enquiry, Fault, Gesture, Instruction};
+use crate::notation::{Command, Enquiry, Fault, Favour, Gesture, Instruction};
 use crate::reason::{Reason, reason};
 use crate::record::{Acceptance, Minutes, Phase, SaltSource, Secret, SigningKey, Walk};
 use crate::rules::{Checked, Detail, Seat};
@@ -21,6 +22,7 @@ pub(super) struct Sitting {
     /// Whether the token answers the position as it stood when the mail came.
     is_current: bool,
     before: Standing,
+    was_paused: bool,
     minutes: Minutes,
     change: Change,
     news: News,
@@ -74,6 +76,7 @@ impl Sitting {
             is_amended: game.dossier.players[player].absence.take().is_some() || is_behind,
             asides: if is_behind { game.tell_the_willing(|| Matter::Held) } else { Vec::new() },
             before: Standing::of(&game),
+            was_paused: game.is_paused(),
             game,
             player,
             is_current,
@@ -93,6 +96,7 @@ impl Sitting {
             | Command::Gesture(_)
             | Command::Accept(_)
             | Command::Decline
+            | Command::Favour(_)
             | Command::Commit(_)
             | Command::Name(_)
             | Command::Link(..)
@@ -101,6 +105,7 @@ impl Sitting {
                 Err(reason!("judge.held", is_behind = hold.behind.is_some()))
             }
             Command::Resume => self.resume(),
+            Command::Favour(Favour::Pause) => self.game.pause(self.player).map(|news| self.announce(news, self.player)),
             Command::Private => {
                 (dossier.is_private, self.is_amended) = (true, true);
                 self.asides.push((self.player, Matter::Private));
@@ -125,9 +130,11 @@ impl Sitting {
             Command::Challenge(_)
             | Command::Rematch
             | Command::Personal(_)
+            | Command::Favour(_)
             | Command::Dispute(_)
             | Command::Games
             | Command::Rules(_)
+            | Command::HelpOn(_)
             | Command::Help => Ok(()),
         };
         heard.map_err(|reason| Fault::of(instruction.source, reason))
@@ -137,6 +144,32 @@ impl Sitting {
         if self.disputes.iter().all(|earlier| earlier.number != walk.number) {
             self.disputes.push(walk.into());
         }
+    }
+
+    /// His mail came then, and his clock stood still until the judge read it.
+    pub fn excuse(&mut self, arrived: u64, now: u64) {
+        let (dossier, player) = (&mut self.game.dossier, self.player);
+        self.is_amended |= dossier.players[player].clock.excuse(arrived.min(now), now) >= PROMPTLY;
+    }
+
+    pub fn announce(&mut self, bulletin: Bulletin, about: usize) {
+        self.asides.extend(self.game.announce(bulletin, about));
+        self.is_amended = true;
+    }
+
+    pub fn take_back(&mut self, record: &str) -> Result<(), Reason> {
+        match &self.game.dossier.hold {
+            Some(hold) => return Err(reason!("judge.held", is_behind = hold.behind.is_some())),
+            None if !self.is_current => return Err(reason!("judge.old_position")),
+            None => {}
+        }
+        if self.game.take_back(self.player, record, &mut self.minutes)? {
+            // He has not seen the position that this makes.
+            (self.change, self.is_current) = (Change::Position, false);
+        } else {
+            self.announce(Bulletin::TakebackAsked, self.player);
+        }
+        Ok(())
     }
 
     pub fn has_accepted_now(&self) -> bool {
@@ -160,9 +193,10 @@ impl Sitting {
             }
         }
         let after = Standing::of(&self.game);
-        if after != self.before || self.game.ledger.is_finished() {
+        if after != self.before || self.game.ledger.is_finished() || self.was_paused != self.game.is_paused() {
             desk.start_the_clock(&mut self.game);
         }
+        self.game.wind_the_clocks(desk.now);
         self.news.has_just_begun = after.has_begun && !self.before.has_begun;
         self.news.has_genesis = after.genesis.is_some() && after.genesis != self.before.genesis;
         self.news.steps = std::mem::take(&mut self.minutes.steps).into();
@@ -234,7 +268,9 @@ impl Sitting {
     }
 
     fn resume(&mut self) -> Result<(), Reason> {
-        if !self.game.agree_to_resume(self.player)? {
+        if self.game.dossier.hold.is_none() && self.game.unpause() {
+            self.announce(Bulletin::Resumed, self.player);
+        } else if !self.game.agree_to_resume(self.player)? {
             self.asides.push((self.player, Matter::Held));
         }
         self.is_amended = true;
@@ -263,6 +299,8 @@ impl Sitting {
             }
             Checked::Secret(order) => (order.clone(), self.seal(seat, order)?),
         };
+        // He has not gone after all.
+        self.game.dossier.favours.vacancy.take_if(|(player, _)| *player == self.player);
         self.news.understood.push(order);
         self.change = self.change.max(change);
         Ok(())

@@ -54,8 +54,8 @@ pub struct Pass(String);
 impl Pass {
     const LABEL: &str = "pass-";
 
-    pub(super) fn new(entropy: Digest) -> Self {
-        Self(hex::encode(&entropy.0[..CODE_BYTES]))
+    pub(super) fn new(secret: Digest) -> Self {
+        Self(hex::encode(&secret.0[..CODE_BYTES]))
     }
 
     pub fn find_in(text: &str) -> impl Iterator<Item = Self> {

@@ -8,12 +8,13 @@ use imap::types::{Flag, Mailbox, UnsolicitedResponse};
 
 use super::login::open;
 use super::wire::Wire;
-use super::{Account, Arrival, Bell, GLIMPSE, Inbox, LARGEST_MAIL, MailError, Tenure};
+use super::{Account, Arrival, Bell, GLIMPSE, Inbox, LARGEST_MAIL, MailError, Mark, Tenure};
 
 /// Well within the 29 minutes of RFC 2177, and within what home routers remember.
 const LONGEST_IDLE: Duration = Duration::from_secs(4 * 60);
 /// For a server without IDLE.
 const POLL: Duration = Duration::from_secs(20);
+const IDLE_MARK: &str = "$GalloperIdle";
 
 pub struct ImapInbox {
     account: Account,
@@ -44,7 +45,8 @@ struct Connection {
 struct Listed {
     uid: u32,
     size: u32,
-    is_marked: bool,
+    mark: Option<Mark>,
+    arrived: u64,
 }
 
 /// A keyword of our own, where the server will keep one.
@@ -54,8 +56,10 @@ fn mark_for(mailbox: &Mailbox) -> Flag<'static> {
 
 impl Connection {
     /// Nothing is lost or repeated for want of the mark, so a refusal is no matter.
-    fn mark(&mut self, uid: u32) -> imap::Result<()> {
-        match self.session.uid_store(uid.to_string(), format!("+FLAGS.SILENT (\\Seen {})", self.mark)) {
+    fn mark(&mut self, uid: u32, mark: Mark) -> imap::Result<()> {
+        let idle =
+            if mark == Mark::Idle && self.mark != Flag::Answered { format!(" {IDLE_MARK}") } else { String::new() };
+        match self.session.uid_store(uid.to_string(), format!("+FLAGS.SILENT (\\Seen {}{idle})", self.mark)) {
             Ok(_) | Err(imap::Error::No(_) | imap::Error::Bad(_)) => Ok(()),
             Err(error) => Err(error),
         }
@@ -86,7 +90,7 @@ impl ImapInbox {
         let mut connection = Connection { session, can_idle, mark: mark_for(&selected), waiting: VecDeque::new() };
         // The last mail may have been judged just before a crash or a cut.
         if self.read.uid > 0 && !self.tenure.is_guest() {
-            connection.mark(self.read.uid).map_err(|error| account.connection_error("imap", &error))?;
+            connection.mark(self.read.uid, Mark::Judged).map_err(|error| account.connection_error("imap", &error))?;
         }
         Ok(connection)
     }
@@ -118,7 +122,10 @@ impl ImapInbox {
             let Some(size) = mail.size else { continue };
             let arrived = mail.internal_date().map_or(u64::MAX, |date| date.timestamp().max(0).cast_unsigned());
             if !self.tenure.ignores(arrived, mail.flags().contains(&Flag::Seen)) {
-                connection.waiting.push_back(Listed { uid, size, is_marked: mail.flags().contains(&connection.mark) });
+                let kind =
+                    if mail.flags().contains(&Flag::Custom(IDLE_MARK.into())) { Mark::Idle } else { Mark::Judged };
+                let mark = mail.flags().contains(&connection.mark).then_some(kind);
+                connection.waiting.push_back(Listed { uid, size, mark, arrived });
             }
             newest = newest.max(uid);
         }
@@ -136,14 +143,21 @@ impl Inbox for ImapInbox {
             if connection.waiting.is_empty() {
                 inbox.look_for_mail(connection)?;
             }
-            while let Some(&Listed { uid, size, is_marked }) = connection.waiting.front() {
+            while let Some(&Listed { uid, size, mark, arrived }) = connection.waiting.front() {
                 let is_oversized = size as usize > LARGEST_MAIL;
                 let range = if is_oversized { format!("<0.{GLIMPSE}>") } else { String::new() };
                 let fetched = connection.session.uid_fetch(uid.to_string(), format!("BODY.PEEK[]{range}"))?;
                 match fetched.iter().find_map(|mail| mail.body()) {
                     Some(raw) => {
                         let (raw, bookmark) = (raw.to_vec(), Some(format!("{} {uid}", inbox.read.mailbox)));
-                        return Ok(Some(Arrival { raw, is_oversized, was_judged: is_marked, name: None, bookmark }));
+                        return Ok(Some(Arrival {
+                            raw,
+                            is_oversized,
+                            mark,
+                            arrived: Some(arrived),
+                            name: None,
+                            bookmark,
+                        }));
                     }
                     // Somebody has deleted it.
                     None => _ = connection.waiting.pop_front(),
@@ -153,11 +167,11 @@ impl Inbox for ImapInbox {
         })
     }
 
-    fn done(&mut self) -> Result<(), MailError> {
+    fn done(&mut self, mark: Mark) -> Result<(), MailError> {
         self.with_connection(|inbox, connection| {
             let Some(Listed { uid, .. }) = connection.waiting.pop_front() else { return Ok(()) };
             inbox.read.uid = uid;
-            if inbox.tenure.is_guest() { Ok(()) } else { connection.mark(uid) }
+            if inbox.tenure.is_guest() { Ok(()) } else { connection.mark(uid, mark) }
         })
     }
 

@@ -6,13 +6,14 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use super::{Arrival, Bell, Carrier, Delivery, GLIMPSE, Inbox, LARGEST_MAIL, MailError, Tenure};
+use super::{Arrival, Bell, Carrier, Delivery, GLIMPSE, Inbox, LARGEST_MAIL, MailError, Mark, Tenure};
 use crate::dice::Digest;
 use crate::notation::Address;
 
 const POLL: Duration = Duration::from_millis(200);
-/// A keyword flag of our own.
+/// Keyword flags of our own.
 const MARK: char = 'g';
+const IDLE: char = 'i';
 
 pub struct Maildir {
     root: PathBuf,
@@ -127,7 +128,12 @@ impl Inbox for Maildir {
                     return Ok(Some(Arrival {
                         raw,
                         is_oversized,
-                        was_judged: flags.contains(MARK),
+                        mark: flags.contains(MARK).then_some(if flags.contains(IDLE) {
+                            Mark::Idle
+                        } else {
+                            Mark::Judged
+                        }),
+                        arrived: arrived.duration_since(UNIX_EPOCH).ok().map(|since| since.as_secs()),
                         name: Some(name),
                         bookmark,
                     }));
@@ -142,13 +148,14 @@ impl Inbox for Maildir {
         Ok(None)
     }
 
-    fn done(&mut self) -> Result<(), MailError> {
+    fn done(&mut self, mark: Mark) -> Result<(), MailError> {
         let Some((_, path)) = self.waiting.pop() else { return Ok(()) };
         if self.tenure.is_guest() {
             self.seen.insert(split_name(&path).0);
             return Ok(());
         }
-        let filed = self.root.join("cur").join(format!("{}:2,S{MARK}", split_name(&path).0));
+        let idle = String::from_iter((mark == Mark::Idle).then_some(IDLE));
+        let filed = self.root.join("cur").join(format!("{}:2,S{MARK}{idle}", split_name(&path).0));
         fs::rename(path, filed).map_err(|error| self.trouble(&error))
     }
 

@@ -54,12 +54,28 @@ pub struct Arrival {
     pub raw: Vec<u8>,
     /// If so, `raw` is only its start.
     pub is_oversized: bool,
-    /// Whether it bears the mark that a judge leaves. If the store does not know it, the store has gone back in time.
-    pub was_judged: bool,
+    /// What a judge has left on it. If the store does not know a marked mail, the store has gone back in time.
+    pub mark: Option<Mark>,
+    /// When it reached the mailbox, in seconds since 1970.
+    pub arrived: Option<u64>,
     /// The mailbox's own name for it, where that can never change.
     pub name: Option<String>,
     /// How far the mailbox has been read once this is handled. It is stored with the mail's effects.
     pub bookmark: Option<String>,
+}
+
+/// What the mailbox remembers of a mail, for the day when the store has forgotten it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mark {
+    Judged,
+    /// Judged, and it added nothing to any record.
+    Idle,
+}
+
+/// Minutes east of Greenwich, by a mail's date.
+pub fn offset(raw: &[u8]) -> Option<i32> {
+    let date = *mime::headers(raw)?.date().filter(|date| date.is_valid())?;
+    Some((i32::from(date.tz_hour) * 60 + i32::from(date.tz_minute)) * if date.tz_before_gmt { -1 } else { 1 })
 }
 
 pub trait Inbox {
@@ -67,7 +83,7 @@ pub trait Inbox {
     fn next(&mut self) -> Result<Option<Arrival>, MailError>;
 
     /// Called only once the mail's effects are safe on disk.
-    fn done(&mut self) -> Result<(), MailError>;
+    fn done(&mut self, mark: Mark) -> Result<(), MailError>;
 
     /// Returns when there may be new mail, the time is up, or the bell rings.
     fn wait(&mut self, longest: Duration, bell: &Bell) -> Result<(), MailError>;

@@ -33,7 +33,10 @@ impl SmtpCarrier {
                 Secret::Token { .. } => &[Mechanism::Xoauth2],
             };
             connection.auth(mechanisms, &Credentials::new(login.user.clone(), secret.clone())).map_err(|error| {
-                if error.is_permanent() || error.is_client() {
+                // XOAUTH2 refuses with a challenge, which lettre calls a fault of its own.
+                if error.is_client() && error.to_string().contains("does not expect a challenge") {
+                    account.login_refused("smtp", &secret, &"it would not take what was offered")
+                } else if error.is_permanent() || error.is_client() {
                     account.login_refused("smtp", &secret, &error)
                 } else {
                     account.connection_error("smtp", &error)

@@ -25,9 +25,10 @@ pub enum Command {
     Rematch,
     /// Keeps a game out of the archive.
     Private,
-    /// Agrees that a game which was restored from a backup has lost nothing.
+    /// Ends a pause, or agrees that a game which was restored from a backup has lost nothing.
     Resume,
     Personal(Personal),
+    Favour(super::Favour),
     /// With sealed dice: a player's link 0.
     Commit(Digest),
     Link(u32, Digest),
@@ -41,6 +42,7 @@ pub enum Command {
     Games,
     Rules(Option<String>),
     Help,
+    HelpOn(&'static str),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,6 +53,7 @@ pub struct Challenge {
     pub side: Option<String>,
     pub has_sealed_dice: bool,
     pub is_private: bool,
+    pub timing: Option<super::Timing>,
     /// For the rule set to read.
     pub options: String,
 }
@@ -120,28 +123,14 @@ impl Command {
     /// Whether this is talk or an enquiry, which an orders file may hold to no effect.
     pub fn is_aside(text: &str) -> bool {
         matches!(Self::read(text), Reading::Order(Self::Enquiry(..) | Self::Games | Self::Rules(_) | Self::Help))
+            || matches!(Self::read(text), Reading::Order(Self::HelpOn(_)))
             || matches!(Self::read_free_text(text), Reading::Order(Self::Say(_)))
     }
 
     /// Any command but an order of the game's, or one that ends in free text.
     pub(super) fn read(text: &str) -> Reading<Self> {
         let alone = |name, command: Self| value(command, (word(name), peek(end)));
-        let topic = any_word(&[
-            "me",
-            "please",
-            "challenge",
-            "accept",
-            "decline",
-            "board",
-            "record",
-            "moves",
-            "games",
-            "rules",
-            "say",
-            "draw",
-            "resign",
-            "orders",
-        ]);
+        let plea = any_word(&["me", "please"]);
         let rules = preceded(word("rules"), terminated(opt(lex::name), peek(end)));
         let command = alt((
             challenge.map(Self::Challenge),
@@ -154,10 +143,13 @@ impl Command {
             alone("rematch", Self::Rematch),
             alone("private", Self::Private),
             alone("resume", Self::Resume),
-            Personal::parse.map(Self::Personal),
+            alt((Personal::parse.map(Self::Personal), super::Favour::parse.map(Self::Favour))),
             Naming::parse.map(Self::Name),
             alone("games", Self::Games),
-            value(Self::Help, (word("help"), opt(topic), opt(char('?')), peek(end))),
+            alt((
+                value(Self::Help, (word("help"), opt(plea), opt(char('?')), peek(end))),
+                super::vocabulary::topic.map(Self::HelpOn),
+            )),
             rules.map(|name| Self::Rules(name.map(str::to_lowercase))),
         ));
         lex::read(text, command)
@@ -240,6 +232,7 @@ fn challenge(input: &str) -> Parsed<'_, Challenge> {
         side: None,
         has_sealed_dice: false,
         is_private: false,
+        timing: None,
         options: String::new(),
     };
     let mut options = Vec::new();
@@ -254,6 +247,8 @@ fn challenge(input: &str) -> Parsed<'_, Challenge> {
             (input, challenge.has_sealed_dice) = (rest, true);
         } else if let Ok((rest, _)) = (lex::comma, word("private")).parse(input) {
             (input, challenge.is_private) = (rest, true);
+        } else if let (rest, Some(timing)) = opt(super::Timing::parse_option).parse(input)? {
+            (input, challenge.timing) = (rest, Some(timing));
         } else if let Ok((rest, partners)) = preceded((lex::comma, word("with")), addresses).parse(input) {
             (input, challenge.partners) = (rest, partners);
         } else {
@@ -295,6 +290,7 @@ impl fmt::Display for Command {
             Self::Private => f.write_str("private"),
             Self::Resume => f.write_str("resume"),
             Self::Personal(personal) => personal.fmt(f),
+            Self::Favour(favour) => favour.fmt(f),
             Self::Commit(commitment) => write!(f, "commit {commitment}"),
             Self::Link(n, link) => write!(f, "link {n} {link}"),
             Self::Dispute(n) => write!(f, "dispute {n}"),
@@ -309,6 +305,7 @@ impl fmt::Display for Command {
             Self::Rules(None) => f.write_str("rules"),
             Self::Rules(Some(name)) => write!(f, "rules {name}"),
             Self::Help => f.write_str("help"),
+            Self::HelpOn(topic) => write!(f, "help {topic}"),
         }
     }
 }
@@ -328,6 +325,9 @@ impl fmt::Display for Challenge {
         }
         if self.is_private {
             f.write_str(" private")?;
+        }
+        if let Some(timing) = self.timing {
+            write!(f, " clock {timing}")?;
         }
         if !self.options.is_empty() {
             write!(f, " {}", self.options)?;

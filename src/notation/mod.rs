@@ -8,6 +8,7 @@ mod clause;
 mod command;
 mod cursor;
 mod fault;
+mod favour;
 mod header;
 pub mod lex;
 mod naming;
@@ -16,18 +17,22 @@ mod reply;
 mod roster;
 mod square;
 pub mod text;
+mod timing;
+pub mod vocabulary;
 
 pub use address::Address;
 pub use clause::Clause;
 pub use command::{Challenge, Command, Enquiry, GameId, Gesture};
 pub use cursor::Cursor;
 pub use fault::{Fault, Reading, Slip};
+pub use favour::Favour;
 pub use header::Header;
 pub use naming::{Bearer, Naming};
 pub use personal::Personal;
 pub use reply::{Instruction, Reply, Texts, is_meant_as_order};
 pub use roster::Roster;
 pub use square::Square;
+pub use timing::Timing;
 
 /// The words on the first line of every mail that the judge sends. Whatever follows them in a reply
 /// is quotation, however the mail program has marked it.

@@ -21,6 +21,13 @@ pub enum Personal {
         new: Address,
         is_move: bool,
     },
+    /// Stops his clocks for so many days.
+    Leave(u32),
+    EndLeave,
+    /// As he typed it.
+    Zone(String),
+    /// Takes a seat that he has been offered.
+    TakeOver(super::GameId),
 }
 
 impl Personal {
@@ -30,10 +37,26 @@ impl Personal {
         let command = alt((
             value(Self::Stop, any_word(&["stop", "unsubscribe"])),
             value(Self::Start, word("start")),
+            preceded((word("leave"), opt(word("for"))), leave).map(Self::Leave),
+            value(Self::EndLeave, word("end leave")),
+            preceded(any_word(&["zone", "timezone", "time zone"]), zone).map(Self::Zone),
+            preceded(word("take over"), nom::combinator::map_opt(lex::name, |id| id.parse().ok())).map(Self::TakeOver),
             change.map(|((), add, new)| Self::Address { new, is_move: add.is_none() }),
         ));
         terminated(command, peek(end)).parse(input)
     }
+}
+
+fn leave(input: &str) -> Parsed<'_, u32> {
+    // "Leave 100 men at the ford" is prose.
+    peek((opt(lex::number), opt(any_word(&["days", "day"])), end)).parse(input)?;
+    lex::expect(super::timing::days, || reason!("notation.how_much_leave"))(input)
+}
+
+fn zone(input: &str) -> Parsed<'_, String> {
+    let name = nom::bytes::complete::take_while_m_n(2, 40, |c: char| c.is_ascii_alphanumeric() || "/_+-".contains(c));
+    let name = alt((preceded(lex::gap, name), preceded(end, |at| lex::refuse(at, reason!("notation.which_zone")))));
+    name.map(str::to_owned).parse(input)
 }
 
 impl fmt::Display for Personal {
@@ -41,6 +64,10 @@ impl fmt::Display for Personal {
         match self {
             Self::Stop => f.write_str("stop"),
             Self::Start => f.write_str("start"),
+            Self::Leave(days) => write!(f, "leave {days}"),
+            Self::EndLeave => f.write_str("end leave"),
+            Self::Zone(name) => write!(f, "zone {name}"),
+            Self::TakeOver(game) => write!(f, "take over {game}"),
             Self::Address { new, is_move: true } => write!(f, "address {new}"),
             Self::Address { new, is_move: false } => write!(f, "address add {new}"),
         }

@@ -47,6 +47,11 @@ pub enum Blame {
 /// Somebody who knows what a player really sent. `window` is the prompt numbers that he could have
 /// been answering.
 pub trait Witness {
+    /// Whether the ledger must be able to take back an order when the record ends.
+    fn needs_history(&self) -> bool {
+        false
+    }
+
     /// A salt, a commitment or a refusal to play.
     fn answer(&mut self, _ledger: &Ledger, _entry: &Entry) -> Result<(), Reason> {
         Ok(())

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::{PublicKey, Throw};
 use crate::dice::{Die, Digest};
 use crate::notation::lex::{self, Parsed};
-use crate::notation::{GameId, Header, Naming, text};
+use crate::notation::{GameId, Header, Naming, Timing, text};
 
 /// Players are numbered from 0 here, and from 1 in the text.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +34,8 @@ pub enum Entry {
     },
     /// The challenger's side, or `None` if it goes by lot.
     Challenger(Option<String>),
+    /// Left out for a game without one.
+    Clock(Timing),
     Commitment(Digest),
     Salt {
         player: usize,
@@ -74,6 +76,17 @@ pub enum Entry {
         link: Digest,
     },
     Forfeit(usize),
+    /// The asker's last order is undone, with any that followed it.
+    Takeback {
+        asker: usize,
+        granter: usize,
+    },
+    /// Somebody else is this player from now on.
+    Replaced {
+        player: usize,
+        mark: Digest,
+        name: Option<String>,
+    },
     /// The operator ends the game, for a side or as a draw.
     Adjudged {
         winner: Option<String>,
@@ -137,6 +150,9 @@ pub const KEYS: &[&str] = &[
     "Request",
     "Link",
     "Forfeit",
+    "Clock",
+    "Takeback",
+    "Replaced",
     "Adjudged",
     "Throw",
     "Ruling",
@@ -175,6 +191,11 @@ impl Entry {
             "Request" => field.map(Self::Request).parse(input),
             "Link" => (player, field).map(|(player, link)| Self::Link { player, link }).parse(input),
             "Forfeit" => player.map(Self::Forfeit).parse(input),
+            "Clock" => Timing::parse.map(Self::Clock).parse(input),
+            "Takeback" => (player, player).map(|(asker, granter)| Self::Takeback { asker, granter }).parse(input),
+            "Replaced" => (player, field, nom::combinator::opt(lex::quoted))
+                .map(|(player, mark, name)| Self::Replaced { player, mark, name })
+                .parse(input),
             "Adjudged" => (alt((value(None, tag("draw")), field.map(Some))), lex::quoted)
                 .map(|(winner, why)| Self::Adjudged { winner, why })
                 .parse(input),
@@ -239,6 +260,12 @@ impl fmt::Display for Entry {
             Self::Request(n) => write!(f, "Request: {n}"),
             Self::Link { player, link } => write!(f, "Link: {} {link}", player + 1),
             Self::Forfeit(player) => write!(f, "Forfeit: {}", player + 1),
+            Self::Clock(timing) => write!(f, "Clock: {timing}"),
+            Self::Takeback { asker, granter } => write!(f, "Takeback: {} {}", asker + 1, granter + 1),
+            Self::Replaced { player, mark, name } => {
+                write!(f, "Replaced: {} {mark}", player + 1)?;
+                name.iter().try_for_each(|name| write!(f, " {}", text::quote(name)))
+            }
             Self::Adjudged { winner, why } => {
                 write!(f, "Adjudged: {} {}", winner.as_deref().unwrap_or("draw"), text::quote(why))
             }

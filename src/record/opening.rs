@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::entry::Entry;
 use super::{Camp, DiceMode, PublicKey};
 use crate::dice::{Digest, SCHEME};
-use crate::notation::{Address, GameId, Header};
+use crate::notation::{Address, GameId, Header, Timing};
 use crate::reason::{Reason, reason};
 use crate::rules::RuleSet;
 
@@ -21,6 +21,7 @@ pub struct Opening {
     pub invited: Vec<Invited>,
     /// `None` if sides go by lot.
     pub challenger_side: Option<String>,
+    pub timing: Timing,
     pub commitment: Digest,
 }
 
@@ -33,7 +34,11 @@ pub struct Invited {
 impl Invited {
     /// Ties a place in the order to an address without publishing it. Only its owner is told the `blind`.
     pub fn new(camp: Camp, blind: &str, address: &Address) -> Self {
-        Self { camp, mark: Digest::of_text(format_args!("{SCHEME} invited {blind} {address}")) }
+        Self { camp, mark: Self::mark(blind, address) }
+    }
+
+    pub fn mark(blind: &str, address: &Address) -> Digest {
+        Digest::of_text(format_args!("{SCHEME} invited {blind} {address}"))
     }
 }
 
@@ -54,7 +59,9 @@ impl Opening {
         entries.push(Entry::Dice(self.dice));
         let invited = self.invited.iter().enumerate();
         entries.extend(invited.map(|(player, &Invited { camp, mark })| Entry::Invited { player, camp, mark }));
-        entries.extend([Entry::Challenger(self.challenger_side.clone()), Entry::Commitment(self.commitment)]);
+        entries.push(Entry::Challenger(self.challenger_side.clone()));
+        entries.extend((self.timing != Timing::None).then_some(Entry::Clock(self.timing)));
+        entries.push(Entry::Commitment(self.commitment));
         entries
     }
 
@@ -87,7 +94,11 @@ impl Opening {
             invited.push(next!("Invited", Entry::Invited { camp, mark, .. } => Invited { camp, mark }));
         }
         let challenger_side = next!("Challenger", Entry::Challenger(side) => side);
+        let timing = match entries.next_if(|next| matches!(next.1, Some(Entry::Clock(_)))) {
+            Some((_, Some(Entry::Clock(timing)))) => timing,
+            _ => Timing::None,
+        };
         let commitment = next!("Commitment", Entry::Commitment(link) => link);
-        Ok(Self { game, key, rules, version, terms, dice, invited, challenger_side, commitment })
+        Ok(Self { game, key, rules, version, terms, dice, invited, challenger_side, timing, commitment })
     }
 }

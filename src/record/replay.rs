@@ -59,6 +59,9 @@ impl<'a> Replay<'a> {
     pub fn follow(mut self, audit: &mut Audit, key: Option<PublicKey>) -> Verdict {
         let ledger = audit.ledger.insert(self.open()?);
         self.compare()?;
+        if self.witness.needs_history() || self.transcript.lines.iter().any(|line| line.text.starts_with("Takeback:")) {
+            ledger.keep_history();
+        }
         let signer = ledger.opening().key;
         if let Some(key) = key.filter(|key| *key != signer) {
             return Err(Objection { at: 2, reason: reason!("audit.other_key", key) });
@@ -74,6 +77,14 @@ impl<'a> Replay<'a> {
                     let spent = ledger.round().clone();
                     self.renewal(ledger)?;
                     audit.spent_rounds.push(spent);
+                }
+                Entry::Takeback { asker, granter } => {
+                    let undone = ledger.take_back(asker, granter, &mut self.minutes);
+                    // The story is of the game as it stands.
+                    let undone = undone.map_err(|reason| self.object(0, illegal(reason)))?;
+                    audit.steps.truncate(audit.steps.len().saturating_sub(undone));
+                    self.minutes.steps.clear();
+                    self.last_order = self.at as u64 + 1;
                 }
                 entry => self.act(ledger, &entry).map_err(|reason| self.object(0, reason))?,
             }
@@ -164,7 +175,16 @@ impl<'a> Replay<'a> {
                 }
                 Ok(())
             }
-            Entry::Forfeit(_) => ledger.forfeit(minutes),
+            Entry::Forfeit(_) => {
+                let late = (self.at..).map_while(|at| match Entry::parse(self.transcript.entry(at)?)? {
+                    Entry::Forfeit(player) => Some(player),
+                    _ => None,
+                });
+                ledger.forfeit(late.collect(), minutes)
+            }
+            Entry::Replaced { player, mark, ref name } => {
+                ledger.replace(player, mark, name.clone(), minutes).map_err(illegal)
+            }
             Entry::Adjudged { ref winner, ref why } => ledger.adjudge(winner.as_deref(), why, minutes),
             Entry::Throw(_) => Err(reason!("audit.rethrow")),
             Entry::Commitment(_) => Err(reason!("audit.swapped_commitment")),

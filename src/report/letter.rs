@@ -10,7 +10,7 @@ use super::picture::{Easel, Plate};
 use super::prose::Prose;
 use super::{Article, manual, slip};
 use crate::dice::seed;
-use crate::judge::{Game, Invitation, Matter, News, Outside, Postscript, adjudicate};
+use crate::judge::{Bulletin, Game, Invitation, Matter, News, Outside, Postscript, adjudicate};
 use crate::notation::{MARKER, Slip};
 use crate::record::{DiceMode, Phase};
 use crate::rules::{Detail, RuleSet, Turn};
@@ -45,6 +45,12 @@ impl Letter {
             }
             Matter::Absent => ("notice", "absent", json!({})),
             Matter::Held => ("notice", "held", json!({})),
+            Matter::Bulletin(what, about) => {
+                let is_his = seat.is_some_and(|(_, reader)| reader == *about);
+                let is_reminder = is_his && matches!(what, Bulletin::Reminder | Bulletin::FlagFall);
+                let facts = json!({"what": what, "about": reader.as_ref().map(|reader| reader.player(*about))});
+                (if is_reminder { "reminder" } else { "notice" }, "bulletin", facts)
+            }
             Matter::Private => ("notice", "private", json!({})),
             Matter::Personal(word) => ("notice", "personal", json!({"word": word})),
             Matter::Accepted(told) => ("notice", "accepted", json!({"news": news(told)})),
@@ -66,6 +72,7 @@ impl Letter {
                 ("help", "rules", json!({"manual": page}))
             }
             Matter::Help => ("help", "help", json!({"unread": false, "suggestion": null})),
+            Matter::HelpOn(topics) => ("help", "help-on", json!({"topics": topics})),
             Matter::NoOrder { suggestion } => ("help", "help", json!({"unread": true, "suggestion": suggestion})),
         };
         facts["game"] = reader.as_ref().map_or(Value::Null, Reader::game);
@@ -178,7 +185,8 @@ impl<'a> Reader<'a> {
                 let orders = request.orders().into_iter().map(|(seat, order)| json!({"side": table.side(seat), "order": order}));
                 json!({"n": request.n, "is_lot": request.is_lot(), "orders": orders.collect::<Vec<_>>()})
             }),
-            "days": game.due().map(|(_, days)| days),
+            "days": game.days_allowed(),
+            "is_paused": game.is_paused(),
             "forfeited": !ledger.forfeited_by().is_empty(),
             "adjudged": ledger.adjudged(),
             "hold": game.dossier.hold,
@@ -209,6 +217,7 @@ impl<'a> Reader<'a> {
             "side": ledger.seat_of(player).map(|seat| ledger.table().side(seat)),
             "awaited": ledger.waits_for(player),
             "absence": self.game.absence(player),
+            "clock": super::clock::clock(self.game, player, self.player),
         })
     }
 

@@ -4,6 +4,7 @@ mod analysis;
 mod article;
 mod board;
 mod chronicle;
+mod clock;
 mod english;
 mod letter;
 mod luck;

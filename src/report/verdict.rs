@@ -24,6 +24,8 @@ pub fn verdict(audit: &Audit, key_was_given: bool, mail: impl Serialize) -> Stri
             "forfeited_by": ledger.forfeited_by().iter().map(|player| player + 1).collect::<Vec<_>>(),
             "ending": table.outcome().filter(|_| ledger.has_begun()).map(|outcome| narrator.ending(&outcome)),
             "adjudged": ledger.adjudged(),
+            "takebacks": ledger.takebacks(),
+            "replaced": ledger.replaced().iter().map(|player| player + 1).collect::<Vec<_>>(),
             "orders": table.orders(),
             "luck": luck(ledger, &narrator.who),
         })

@@ -164,6 +164,12 @@ impl Table {
         self.customs.ended = Some(Outcome { winner, how: "forfeit".into() });
     }
 
+    /// Goes back to an earlier table. Names that were given since are kept.
+    pub fn rewind(&mut self, mut earlier: Self) {
+        std::mem::swap(&mut earlier.customs.names, &mut self.customs.names);
+        *self = earlier;
+    }
+
     /// Ends the game on the operator's word; with no winner, as a draw.
     pub fn adjudge(&mut self, winner: Option<&str>) {
         let winner = winner.map(|side| side.to_owned().into());

@@ -1,5 +1,7 @@
 //! Games, their records and their players.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -58,7 +60,9 @@ impl Store {
                 _ => return Err(damaged()),
             },
         };
-        Ok(Some(Game { dossier: stored.dossier, ledger }))
+        let mut game = Game { dossier: stored.dossier, ledger };
+        game.dossier.listed_for = game.next_look();
+        Ok(Some(game))
     }
 
     pub fn record(&self, id: &GameId) -> Result<Option<String>> {
@@ -77,19 +81,25 @@ impl Store {
         name.split_once(' ').and_then(read).map(Some).ok_or_else(|| StoreError::Damaged(format!("due/{name}")))
     }
 
-    /// Each of a player's games, and whether it is finished.
+    /// Each of a player's games, however it spells his address, and whether it is finished.
     pub fn games_of(&self, address: &Address) -> Result<Vec<(GameId, bool)>> {
         let damaged = |_| StoreError::Damaged("the list of a player's games".to_owned());
-        let games = self.db.scan(&format!("player/{address} "));
-        games
-            .map(|found| found.and_then(|(id, state)| Ok((id.parse().map_err(damaged)?, state == "finished"))))
-            .collect()
+        let others = self.db.scan(&format!("spelling/{} ", address.mailbox())).map(|found| Ok(found?.0));
+        let mut games = BTreeMap::new();
+        for spelling in others.chain([Result::Ok(address.mailbox()), Ok(address.to_string())]) {
+            for found in self.db.scan(&format!("player/{} ", spelling?)) {
+                let (id, state) = found?;
+                games.insert(id, state == "finished");
+            }
+        }
+        games.into_iter().map(|(id, is_finished)| Ok((id.parse().map_err(damaged)?, is_finished))).collect()
     }
 }
 
 impl Transaction {
     /// All of a settled decision but its notices.
     pub fn decision(&mut self, decision: &Decision) -> Result<()> {
+        self.writes_entries |= decision.writes_entries();
         for (address, id) in &decision.vacated {
             self.discard(&format!("player/{address} {id}"));
         }
@@ -124,14 +134,17 @@ impl Transaction {
         if !minutes.entries.is_empty() {
             self.put(format!("record/{id}/{:010}", ledger.head().0), minutes.page());
         }
-        if let Some((time, _)) = game.due() {
+        if let Some(time) = game.dossier.listed_for {
+            self.discard(&format!("due/{time:012} {id}"));
+        }
+        if let Some(time) = game.next_look() {
             self.put(format!("due/{time:012} {id}"), "");
         }
-        for player in game.players() {
-            self.put(
-                format!("player/{} {id}", game.address(player)),
-                if ledger.is_finished() { "finished" } else { "live" },
-            );
+        for address in game.players().map(|player| game.address(player)) {
+            self.put(format!("player/{address} {id}"), if ledger.is_finished() { "finished" } else { "live" });
+            if address.as_str() != address.mailbox() {
+                self.put(format!("spelling/{} {address}", address.mailbox()), "");
+            }
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Result, Store, Transaction};
+use crate::notation::Address;
 
 /// So that an idle judge leaves its disk alone.
 const GRAIN: u64 = 60;
@@ -48,18 +49,32 @@ impl Store {
         Ok(())
     }
 
-    /// When each mail that is still remembered was sent, oldest first.
-    pub fn sendings(&self) -> Result<Vec<u64>> {
-        let time = |(name, _): (String, _)| name.split(' ').next()?.parse().ok();
-        self.db.scan("sent/").filter_map(|found| found.map(time).transpose()).collect()
+    pub fn is_balking(&self, address: &Address) -> Result<bool> {
+        Ok(self.db.get(format!("balking/{address}"))?.is_some())
     }
 
-    pub fn note_sending(&self, serial: u64, now: u64, forget_before: u64) -> Result<()> {
+    pub fn note_balking(&self, address: &Address, is_balking: bool) -> Result<()> {
+        let (mut transaction, key) = (Transaction::default(), format!("balking/{address}"));
+        if is_balking {
+            transaction.put(key, "")
+        } else {
+            transaction.discard(&key)
+        }
+        if self.is_balking(address)? == is_balking { Ok(()) } else { self.jot(transaction) }
+    }
+
+    /// When each mail that is still remembered was sent, oldest first, and whether it could have waited.
+    pub fn sendings(&self) -> Result<Vec<(u64, bool)>> {
+        let read = |(name, note): (String, sled::IVec)| Some((name.split(' ').next()?.parse().ok()?, !note.is_empty()));
+        self.db.scan("sent/").filter_map(|found| found.map(read).transpose()).collect()
+    }
+
+    pub fn note_sending(&self, serial: u64, can_wait: bool, now: u64, forget_before: u64) -> Result<()> {
         let (mut transaction, horizon) = (Transaction::default(), format!("{forget_before:012}"));
         for found in self.db.scan("sent/").take_while(|found| !matches!(found, Ok((name, _)) if *name >= horizon)) {
             transaction.discard(&format!("sent/{}", found?.0));
         }
-        transaction.put(format!("sent/{now:012} {serial}"), "");
+        transaction.put(format!("sent/{now:012} {serial}"), if can_wait { "could wait" } else { "" });
         self.jot(transaction)
     }
 }

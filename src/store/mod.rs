@@ -10,14 +10,17 @@
 //! | `record/ID/N` | the text that brought the record to N entries |
 //! | `state/ID` | `live`, `held` or `finished` |
 //! | `player/ADDRESS ID` | `live` or `finished` |
+//! | `spelling/MAILBOX ADDRESS` | nothing; a seat has spelt that mailbox so |
 //! | `due/TIME ID` | nothing; the game may need looking at then |
 //! | `unfiled/ID` | nothing; the archive's copy of this game is out of date |
 //! | `person/MAILBOX` | JSON: what the judge remembers of a correspondent |
 //! | `handled/HASH` | when that mail was handled |
 //! | `outbox/N` | a line of JSON, then the mail |
+//! | `serials` | where N starts, in a store that was made from a backup |
 //! | `undeliverable/N` | a mail that was refused |
 //! | `aside/HASH` | a mail that could not be handled, or that a second has yet to answer |
 //! | `docket/ID` | JSON: why a mail is set aside or undeliverable |
+//! | `balking/ADDRESS` | nothing; his own server is putting off the judge's mail |
 //! | `contact/SERVER`, `sent/TIME N` | when a server last answered; the mail of the last day |
 
 mod disk;
@@ -52,7 +55,10 @@ pub struct Store {
 
 /// All that one mail does. Nothing of it is seen until [`Store::commit`].
 #[derive(Default)]
-pub struct Transaction(sled::Batch);
+pub struct Transaction {
+    batch: sled::Batch,
+    writes_entries: bool,
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
@@ -125,7 +131,7 @@ impl Store {
     /// Returns only when the transaction would survive a power cut: a die that was mailed and then
     /// forgotten could be thrown again for another order.
     pub fn commit(&self, transaction: Transaction) -> Result<()> {
-        self.db.apply(transaction.0, Proof::PowerCut)
+        self.db.apply(transaction.batch, Proof::PowerCut)
     }
 
     /// sled shows a change before it is on disk. What was read before this returned is safe to publish.
@@ -150,7 +156,7 @@ impl Store {
 
     /// For what is not worth a sync.
     fn jot(&self, transaction: Transaction) -> Result<()> {
-        self.db.apply(transaction.0, Proof::Kill)
+        self.db.apply(transaction.batch, Proof::Kill)
     }
 
     fn json<T: DeserializeOwned + Default>(&self, key: &str) -> Result<T> {
@@ -174,6 +180,11 @@ impl Store {
 }
 
 impl Transaction {
+    /// Whether it adds to any record.
+    pub fn writes_entries(&self) -> bool {
+        self.writes_entries
+    }
+
     pub fn handled(&mut self, mail: Digest, now: u64) {
         self.put(format!("handled/{mail}"), now.to_string());
     }
@@ -196,7 +207,7 @@ impl Transaction {
 
     /// By the name that the store gave.
     pub fn discard(&mut self, name: &str) {
-        self.0.remove(name.as_bytes());
+        self.batch.remove(name.as_bytes());
     }
 
     fn put_json(&mut self, key: String, value: &impl Serialize) -> Result<()> {
@@ -206,6 +217,6 @@ impl Transaction {
     }
 
     fn put(&mut self, key: String, value: impl AsRef<[u8]>) {
-        self.0.insert(key.as_bytes(), value.as_ref());
+        self.batch.insert(key.as_bytes(), value.as_ref());
     }
 }

@@ -12,11 +12,19 @@ pub struct Parcel {
     pub to: Address,
     /// Seconds since 1970.
     pub written: u64,
+    /// No game in play needs it, so it may use only a share of the day's quota.
+    #[serde(default)]
+    pub can_wait: bool,
     #[serde(skip)]
     pub raw: Vec<u8>,
 }
 
 impl Parcel {
+    pub fn headers(&self) -> String {
+        let end = self.raw.windows(4).position(|bytes| bytes == b"\r\n\r\n");
+        String::from_utf8_lossy(&self.raw[..end.unwrap_or(self.raw.len())]).into_owned()
+    }
+
     pub(super) fn key(&self, shelf: &str) -> String {
         format!("{shelf}/{:020}", self.serial)
     }
@@ -34,7 +42,16 @@ impl Parcel {
 impl Store {
     /// Higher than any before it, even across a crash.
     pub fn next_serial(&self) -> Result<u64> {
-        self.db.next_id()
+        Ok(self.json::<u64>("serials")? + self.db.next_id()?)
+    }
+
+    /// sled's counter is not in a backup. Without this, new mail would jump the queue or take an older mail's place.
+    pub fn continue_serials(&self, transaction: &mut Transaction) -> Result<()> {
+        let mut next = 0;
+        for found in self.db.scan("outbox/").chain(self.db.scan("undeliverable/")) {
+            next = next.max(found?.0.parse().map_or(0, |serial: u64| serial + 1));
+        }
+        transaction.put_json("serials".to_owned(), &next)
     }
 
     /// Oldest first, and each only once its cause is safe on disk.

@@ -51,7 +51,7 @@ fn the_outbox_gives_back_its_mail_whole_and_in_order() {
     // The middle one is large enough for sled to keep it in a file of its own.
     let mails = [b"one\r\n\n".to_vec(), vec![b'x'; 1 << 20], Vec::new()];
     for (serial, raw) in [9, 10, 100].into_iter().zip(mails.clone()) {
-        transaction.post(&Parcel { serial, to: "ann@club.test".parse().unwrap(), written: 0, raw });
+        transaction.post(&Parcel { serial, to: "ann@club.test".parse().unwrap(), written: 0, can_wait: false, raw });
     }
     store.commit(transaction).unwrap();
     let parcels: Vec<_> = store.outbox().map(Result::unwrap).collect();
@@ -66,7 +66,13 @@ fn after_a_commit_that_failed_no_mail_leaves_and_nothing_more_is_stored() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::open(folder.path()).unwrap();
     let mut transaction = Transaction::default();
-    transaction.post(&Parcel { serial: 1, to: "ann@club.test".parse().unwrap(), written: 0, raw: b"a die".to_vec() });
+    transaction.post(&Parcel {
+        serial: 1,
+        to: "ann@club.test".parse().unwrap(),
+        written: 0,
+        can_wait: false,
+        raw: b"a die".to_vec(),
+    });
     // The sync fails, after sled has taken the batch.
     std::fs::remove_dir(folder.path().join("blobs")).unwrap();
     assert!(store.commit(transaction).is_err());

@@ -2,6 +2,7 @@
 
 mod articles;
 mod grammar;
+mod help;
 mod letters;
 mod narrative;
 mod phrases;
@@ -92,6 +93,8 @@ pub fn post(from: &str, token: Option<crate::judge::Token>, text: &str) -> crate
         passes: Vec::new(),
         is_forged: false,
         is_replay: false,
+        arrived: None,
+        offset: None,
         texts: Ok(crate::notation::Texts { body: text.to_owned(), ..Default::default() }),
     }
 }

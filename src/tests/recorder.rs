@@ -21,6 +21,7 @@ impl Recorder {
     pub fn begin(dice: DiceMode, rules: &RuleSet, terms: Vec<Header>, seed: &str) -> Self {
         let (key, chain) = (SigningKey::new(Digest::of("key")), Chain::new(Digest::of(seed)));
         let opening = Opening {
+            timing: Default::default(),
             game: "tst001".parse().unwrap(),
             key: key.public(),
             rules: rules.name.to_owned(),

@@ -43,6 +43,8 @@ fn a_broken_configuration_is_named_with_its_line() {
         assert!(!run.err.contains("hunter2") && !club.path("data").exists());
     }
     run(&[&"serve", &"--config", &"no-such.toml"]).fails(2, "no-such.toml:1:1: the configuration cannot be read");
+    let log = run(&[&"serve", &"--config", &"no-such.toml", &"--log", &"json"]).fails(2, "`galloper init`").err;
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&log).unwrap()["level"], "ERROR");
 }
 
 #[test]

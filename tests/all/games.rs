@@ -124,6 +124,7 @@ fn a_line_for_ones_own_piece_that_is_no_order_stops_the_whole_mail_but_a_remark_
 #[test]
 fn a_game_with_no_dice_does_not_talk_of_them() {
     let club = Club::new();
+    club.introduce(BOB);
     for (side, has_lot) in [("", true), ("as white", false)] {
         let [_, bob] = club.send(Draft::new(ANN, &format!("challenge {BOB} battle {side}")));
         assert!(!bob.says("the dice") && !bob.says("any dice") && !bob.says(" die "), "{}", bob.text);

@@ -50,6 +50,10 @@ fn init_writes_each_providers_settings_and_keeps_the_password_to_itself() {
     let folder = tempfile::tempdir().unwrap();
     init(folder.path(), "club@gmail.com\n").fails(2, "nothing was written");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+    let mut elsewhere = galloper(&[&"init", &"--config", &"Ann's club/judge.toml"]);
+    finish(elsewhere.current_dir(&folder), b"club@gmail.com\n\n\nAnybody\n")
+        .ok()
+        .says(r"doctor --config 'Ann'\''s club/judge.toml'");
     init(folder.path(), "club@gmail.com\n\n\nann@a.test, @b.test\n").ok().says("GALLOPER_PASSWORD");
     assert!(
         fs::read_to_string(folder.path().join("judge.toml"))

@@ -24,7 +24,7 @@ fn a_token_command_logs_in_to_both_servers_by_xoauth2_and_no_token_is_logged() {
     stack.send(&Draft::new(ANN, "help"));
     await_mail(&stack, JUDGE, 1);
     for (command, words) in [
-        ("echo hunter2", "refused the login"),
+        ("echo hunter2", "refused the login of judge@club.test (it would not take what was offered)"),
         ("echo hunter2; echo hunter2 >&2; exit 3", "gave no token (exit status: 3)"),
         ("echo Token: hunter2", "the token and nothing else"),
     ] {
@@ -133,6 +133,12 @@ fn an_old_database_is_found_out_from_the_imap_mailbox() {
     post(Draft::new(ANN, &format!("challenge {BOB} chessboard-war")));
     let [ann, bob] = [ANN, BOB].map(|player| stack.receive(player));
     finish(std::process::Command::new("cp").args(["-a", "data", "old"]).current_dir(stack.path("")), b"").ok();
+    // A stand-in for a hold: the mail is refused for a cause that the old copy does not know.
+    let configuration = stack.configuration("tls");
+    fs::write(stack.path("judge.toml"), format!("openers = []\n{configuration}")).unwrap();
+    post(Draft::new("cat@club.test", &format!("challenge {BOB} battle")));
+    fs::write(stack.path("judge.toml"), configuration).unwrap();
+    stack.receive("cat@club.test").expect("refusal", "not on the list");
     post(ann.reply("accept"));
     post(bob.reply("accept"));
     stack.receive(BOB).expect("report", "Head of the record");
@@ -140,7 +146,8 @@ fn an_old_database_is_found_out_from_the_imap_mailbox() {
 
     fs::remove_dir_all(stack.path("data")).unwrap();
     fs::rename(stack.path("old"), stack.path("data")).unwrap();
-    assert!(operate(&stack, &["serve", "--once"]).ok().err.contains("that is an old copy"));
+    let log = operate(&stack, &["serve", "--once"]).ok().err;
+    assert!(log.contains("that is an old copy") && !log.contains("refusal"), "{log}");
     stack.receive(BOB).expect("notice", "is on hold");
     assert_eq!(operate(&stack, &["export", &ann.game]).ok().out, record);
 }

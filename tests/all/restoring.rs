@@ -132,5 +132,48 @@ fn a_damaged_backup_is_refused_and_the_database_is_left_alone() {
     }
     club.operate(&["restore", "absent"]).fails(2, "cannot be read");
     assert!(club.serve().is_empty());
+    club.operate(&["resume", "--all"]).ok().says("no game is on hold");
+    club.operate(&["retry", "--all"]).ok().says("no mail is set aside");
     assert_eq!((game.audit()["valid"].clone(), fs::read_dir(club.path("data")).unwrap().count()), (true.into(), 3));
+}
+
+#[test]
+fn an_order_that_was_refused_is_not_carried_out_by_a_later_restore() {
+    let club = Club::new();
+    let mut game = on_the_brink(&club);
+    club.operate(&["backup", "monday"]).ok();
+    club.operate(&["restore", "monday"]).ok();
+    catch_up(&mut game, "is on hold");
+    club.send::<1>(game.latest[0].reply("n9xn10"))[0].expect("refusal", "on hold");
+    both_resume(&mut game);
+    game.write(0, "e9xe10")[0].expect("report", "Throw 2:");
+    let record = game.record();
+
+    club.operate(&["restore", "monday"]).ok();
+    catch_up(&mut game, "is on hold");
+    assert_eq!(game.record(), record);
+}
+
+#[test]
+fn a_replay_brings_back_what_was_confirmed_and_uses_up_no_limit() {
+    let club = Club::new();
+    let mut game = on_the_brink(&club);
+    club.operate(&["backup", "monday"]).ok();
+    let [asked, _] = club.send(game.latest[0].reply("address add work@ann.test"));
+    let [_, _] = club.send(asked.reply("address add work@ann.test"));
+    let [_, _] = club.send(Draft { from: "work@ann.test".to_owned(), ..game.latest[0].reply("e9xe10") });
+    let [asked] = club.send(Draft::new("cat@club.test", "stop"));
+    let [_] = club.send(asked.reply("stop"));
+    // It opened no game, so it is owed no apology.
+    let [_] = club.send(Draft::new("dan@club.test", "challenge cat@club.test battle"));
+    for _ in 0..5 {
+        let [_] = club.send(Draft::new("dan@club.test", "help"));
+    }
+    let record = game.record();
+
+    club.operate(&["restore", "monday"]).ok();
+    catch_up(&mut game, "is on hold");
+    assert_eq!(game.record(), record);
+    club.send::<1>(Draft::new("dan@club.test", "help"))[0].expect("help", "I am Galloper");
+    club.send::<1>(Draft::new(ANN, "challenge cat@club.test battle"))[0].expect("refusal", "has asked for no mail");
 }

@@ -51,8 +51,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     if let Some(password) = password {
         create(&password_file, &password, 0o600)?;
     }
-    facts["paths"] =
-        json!({"config": config.display().to_string(), "unit": std::path::absolute(&unit)?.display().to_string()});
+    facts["paths"] = json!({"config": for_a_shell(config), "unit": for_a_shell(&std::path::absolute(&unit)?)});
     writeln!(out, "\n{}", say("cli/init.txt", &facts).trim_end())?;
     Ok(Exit::Success)
 }
@@ -101,12 +100,18 @@ fn server(text: &str, plain_ports: &[u16]) -> Result<Value, String> {
 }
 
 fn openers(text: &str) -> Result<Value, String> {
-    let words = text.split([' ', ',']).filter(|word| !word.is_empty() && text != "anybody");
+    let words = text.split([' ', ',']).filter(|word| !word.is_empty() && !text.eq_ignore_ascii_case("anybody"));
     words.map(|word| Opener::try_from(word.to_owned()).map(|_| quoted(word)).map_err(str::to_owned)).collect()
 }
 
 fn quoted(text: &str) -> String {
     toml::Value::from(text).to_string()
+}
+
+fn for_a_shell(path: &Path) -> String {
+    let path = path.to_string_lossy();
+    let is_plain = path.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
+    if is_plain { path.into_owned() } else { format!("'{}'", path.replace('\'', r"'\''")) }
 }
 
 fn for_systemd(path: &Path) -> String {

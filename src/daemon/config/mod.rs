@@ -85,8 +85,9 @@ impl Config {
     /// Passwords are not read yet: `export` needs none.
     pub fn load(path: &Path) -> Result<Self, Error> {
         let mut source = Source { path: path.to_owned(), text: String::new() };
+        let cure = "name it with --config; `galloper init` writes one for a judge";
         let bytes = fs::read(path)
-            .map_err(|error| source.error(0..0, format!("the configuration cannot be read ({error})")))?;
+            .map_err(|error| source.error(0..0, format!("the configuration cannot be read ({error}); {cure}")))?;
         source.text = text::clean_toml(&text::decode(&bytes));
         // The line itself is not shown, for somebody will have put a password on it.
         let file: File = toml::from_str(&source.text)

@@ -48,7 +48,7 @@ fn is_requesting(game: &Game) -> bool {
     game.ledger.phase() == Phase::Requesting
 }
 
-fn verdict(club: &Club) -> String {
+pub fn verdict(club: &Club) -> String {
     let audit = Audit::of(&club.record(), None, Detail::Rulings);
     assert_eq!(audit.fault, None);
     report::verdict(&audit, false, ()).split_whitespace().collect::<Vec<_>>().join(" ")
@@ -79,7 +79,7 @@ fn nobody_forfeits_because_the_judge_was_down_or_could_not_send() {
     club.wait(HOUR)[1].expect("request", "within two days");
     club.wait(2 * DAY - HOUR);
     play_on(&mut club, |game| !is_requesting(game));
-    assert!(club.wait(30 * DAY).is_empty());
+    assert!(club.wait(3 * DAY).is_empty());
     assert_eq!(club.game().ledger.phase(), Phase::Playing);
 }
 

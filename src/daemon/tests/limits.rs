@@ -3,7 +3,9 @@
 use std::num::NonZeroU32;
 
 use super::super::pace::{Pace, Quota};
+use super::super::{Courier, now};
 use super::*;
+use crate::mail::{Bell, Maildir, Tenure};
 
 const ANN: &str = PLAYERS[0];
 const BOB: &str = PLAYERS[1];
@@ -22,7 +24,8 @@ fn robot(club: &mut Club, mut latest: Vec<Sent>, words: impl Fn(usize, &Sent) ->
 
 #[test]
 fn a_robot_that_sets_no_header_is_cut_off_within_six_mails() {
-    let robots: [fn(usize, &Sent) -> String; 4] = [
+    let robots: [fn(usize, &Sent) -> String; 5] = [
+        |n, _| format!("Your reference is:\naddress {n}"),
         |_, _| "I am out of the office until Monday.".to_owned(),
         |n, _| format!("Ticket #{n} has been opened. We will answer within {n} days."),
         |_, mail| format!("Thank you for this:\n\n{}", mail.text),
@@ -88,12 +91,24 @@ fn a_stranger_gets_one_invitation_with_none_of_the_challengers_words() {
     // Not from anybody else either, or under another spelling of his address.
     let again = club.mail("cat@club.test", &challenge("bob+again@club.test"));
     assert_eq!(summary(&again), ["cat invitation"]);
-    again[0].expect("invitation", "has not yet answered an earlier mail");
+    again[0].expect("invitation", "has not taken up an earlier mail");
 
     // Once he plays, he hears of the one that was kept back.
     let own = club.mail(BOB, &challenge(ANN));
     let sent = club.reply(BOB, &own[0], "accept");
     assert_eq!(summary(&sent), ["bob notice", "bob+again invitation"]);
+}
+
+#[test]
+fn a_stranger_can_ask_for_an_invitation_that_was_kept_back() {
+    let mut club = Club::new();
+    club.mail("cat@club.test", &challenge(BOB));
+    let (sent, command) = (club.mail(ANN, &challenge(BOB)), format!("board {}", club.game().id()));
+    sent[0].expect("invitation", &command);
+    club.mail(BOB, &command)[0].expect("refusal", "To play, reply");
+    club.write(0, "accept");
+    club.write(1, "accept");
+    club.play_on();
 }
 
 #[test]
@@ -148,14 +163,65 @@ fn the_rate_of_sending_slides_and_outlives_a_restart() {
     let quota = Quota { a_minute: NonZeroU32::new(2), a_day: NonZeroU32::new(3) };
     let open = || Pace::new(quota, club.office.store.clone()).unwrap();
     let (mut pace, start) = (open(), club.now);
-    pace.note(1, start).unwrap();
+    pace.note(1, false, start).unwrap();
     assert_eq!(pace.pause(start), None);
-    pace.note(2, start + 30).unwrap();
+    pace.note(2, false, start + 30).unwrap();
     assert_eq!(pace.pause(start + 40), Some((21, "mails_a_minute")));
     assert_eq!(pace.pause(start + 61), None);
-    pace.note(3, start + 61).unwrap();
+    pace.note(3, false, start + 61).unwrap();
     assert_eq!(open().pause(start + 101), Some((DAY - 100, "mails_a_day")));
     assert_eq!(open().pause(start + DAY + 1), None);
-    pace.note(4, start + 2 * DAY).unwrap();
-    assert_eq!(club.office.store.sendings().unwrap(), [start + 2 * DAY]);
+    pace.note(4, false, start + 2 * DAY).unwrap();
+    assert_eq!(club.office.store.sendings().unwrap(), [(start + 2 * DAY, false)]);
+}
+
+#[test]
+fn a_robot_that_takes_half_a_day_to_answer_is_cut_off_too() {
+    let mut club = Club::new();
+    let answered = (0..6).take_while(|_| {
+        club.now += 12 * HOUR;
+        !club.mail(BOB, "I am away.").is_empty()
+    });
+    assert_eq!(answered.count(), 5);
+}
+
+#[test]
+fn forged_mail_brings_a_stranger_thirty_answers_at_most_and_cannot_keep_him_from_stopping() {
+    let challenges: String = (0..40).map(|n| challenge(&format!("p{n}@club.test")) + "\n").collect();
+    assert_eq!(summary(&Club::new().mail(BOB, &challenges)), ["bob refusal"]);
+
+    let mut club = Club::new();
+    let sent: Vec<_> =
+        (0..20).flat_map(|n| club.mail(BOB, ["help\ngames\nrules", "rules\nhelp\ngames"][n % 2])).collect();
+    assert_eq!(sent.len(), 31);
+    sent[30].expect("refusal", "30 answers in a day");
+    let asked = club.mail(BOB, "stop");
+    assert!(club.mail(BOB, "stop").is_empty());
+    club.reply(BOB, &asked[0], "stop")[0].expect("notice", "I will send you no more mail");
+}
+
+#[test]
+fn a_flood_from_many_addresses_leaves_half_the_days_quota_to_the_games() {
+    let mut club = Club::with_a_game();
+    club.now = now();
+    (0..30).for_each(|n| club.post(&format!("p{n}@club.test"), "Hello", "help"));
+    club.post(ANN, &club.subjects[0].clone(), "board");
+    let (store, quota) = (club.office.store.clone(), Quota { a_minute: None, a_day: NonZeroU32::new(24) });
+    // A restart gives the flood no more.
+    for _ in 0..2 {
+        let out = Maildir::open(&club.office.data.join("out"), Tenure::Guest { first_run: 0 }).unwrap();
+        let mut courier = Courier::new(store.clone(), Box::new(out), Pace::new(quota, store.clone()).unwrap());
+        courier.send_what_is_due(&Bell::default(), &mut |_, _| Ok(())).unwrap();
+        assert!(courier.finish().unwrap_err().to_string().contains("half of `mails_a_day`"));
+    }
+    assert_eq!(summary(&club.deliver()), (12..30).map(|n| format!("p{n} help")).collect::<Vec<_>>());
+}
+
+#[test]
+fn one_mail_cannot_bury_the_opponent_in_disputes() {
+    let mut club = Club::new();
+    club.mail(ANN, challenge(BOB).trim_end_matches(" as white"));
+    club.write(0, "accept");
+    club.write(1, "accept");
+    club.write(0, &"dispute 1\n".repeat(6)).last().unwrap().expect("refusal", "may dispute 5 throws");
 }

@@ -1,7 +1,10 @@
 //! The office on an injected clock: real mail in, the real store, and the outbox read back.
 
+mod clocks;
 mod deadlines;
+mod help;
 mod limits;
+mod mending;
 mod people;
 mod shelves;
 

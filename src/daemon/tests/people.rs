@@ -61,11 +61,12 @@ fn a_second_address_is_told_how_to_be_added_and_then_can_play() {
     let asked = club.write(1, "address add work@bob.test");
     assert_eq!(summary(&asked), ["work notice", "bob notice"]);
     // Neither the old address nor a forger can answer for the new one.
-    club.reply(WORK, &asked[1], "address add work@bob.test")[0].expect("refusal", "only in a reply");
+    club.reply(WORK, &asked[1], "address add work@bob.test")[0].expect("notice", "If that is you, reply");
     club.reply(WORK, &board, "board")[0].expect("refusal", "another address");
 
     club.reply(WORK, &asked[0], "address add work@bob.test")[0]
         .expect("notice", "I will now take orders from work@bob.test");
+    club.reply(WORK, &board, "games")[0].expect("notice", club.game().id().as_str());
     assert_eq!(summary(&club.reply(WORK, &board, "resign")), ["ann report", "bob report"]);
 }
 
@@ -94,9 +95,73 @@ fn address_cannot_be_used_to_pester_or_to_take_the_opponents_seat() {
         .collect();
     assert_eq!(sent.iter().filter(|mail| mail.to == WORK).count(), 1);
 
-    let asked = club.write(1, "address ann@club.test");
-    club.reply(ANN, &asked[0], "address ann@club.test")[0].expect("refusal", "each player needs an address of his own");
+    club.write(1, "address ann@club.test")[0].expect("refusal", "each player needs an address of his own");
     assert_eq!(club.game().address(1).as_str(), BOB);
+}
+
+#[test]
+fn a_refused_address_stops_the_commands_after_it() {
+    let mut club = Club::with_a_game();
+    let record = club.record();
+    for address in ["judge@club.test", ANN, BOB] {
+        let sent = club.write(1, &format!("address {address}\nresign"));
+        sent[0].expect("refusal", "did not go on to one further command");
+        assert_eq!((sent.len(), club.record()), (1, record.clone()));
+    }
+    assert_eq!(summary(&club.mail(BOB, &format!("address {WORK}\n{}", challenge("cat@club.test")))), ["bob refusal"]);
+}
+
+#[test]
+fn a_confirmation_counts_only_for_the_request_that_it_answers() {
+    let (mut club, command) = (Club::with_a_game(), format!("address {WORK}"));
+    let asked = club.write(1, &command);
+    assert_eq!(summary(&club.write(0, &command)), ["ann notice"]);
+    club.reply(WORK, &asked[0], &command);
+    assert_eq!([0, 1].map(|player| club.game().address(player).to_string()), [ANN, WORK]);
+}
+
+#[test]
+fn a_request_for_an_address_can_be_withdrawn_lapses_and_is_sent_again_on_asking() {
+    let mut club = Club::with_a_game();
+    let astray = club.write(1, "address wrok@bob.test");
+    let asked = club.write(1, &format!("address {WORK}"));
+    club.reply("wrok@bob.test", &astray[0], "address wrok@bob.test")[0].expect("refusal", "no other has asked");
+    club.now += 14 * DAY;
+    club.reply(WORK, &asked[0], &format!("address {WORK}"))[0].expect("refusal", "no other has asked");
+
+    assert_eq!(summary(&club.write(1, &format!("address {WORK}"))), ["bob notice"]);
+    let again = club.mail(WORK, &format!("address {WORK}"));
+    assert_eq!(club.game().address(1).as_str(), BOB);
+    club.reply(WORK, &again[0], &format!("address {WORK}"));
+    assert_eq!(club.game().address(1).as_str(), WORK);
+}
+
+#[test]
+fn an_address_with_a_plus_can_be_confirmed_by_the_mailbox_that_gets_its_mail() {
+    for (new, from) in [("bob+games@club.test", BOB), ("work+games@bob.test", WORK)] {
+        let mut club = Club::with_a_game();
+        let asked = club.write(1, &format!("address {new}"));
+        club.reply(from, &asked[0], &format!("address {new}"));
+        assert_eq!(club.game().address(1).as_str(), new);
+    }
+}
+
+#[test]
+fn a_wrong_answer_to_a_request_for_confirmation_does_not_lose_the_proof() {
+    let mut club = Club::new();
+    let asked = club.mail(BOB, "stop");
+    let help = club.reply(BOB, &asked[0], "Yes please");
+    club.reply(BOB, &help[0], "stop")[0].expect("notice", "I will send you no more mail");
+}
+
+#[test]
+fn a_player_is_known_however_his_challenger_spelt_his_address() {
+    let (mut club, from) = (Club::new(), "johnsmith@gmail.com");
+    club.mail(ANN, &challenge("john.smith+games@gmail.com"));
+    club.mail(from, "games")[0].expect("notice", club.game().id().as_str());
+    assert_eq!(summary(&club.mail(from, "board")), ["john.smith+games refusal"]);
+    let asked = club.mail(from, "stop");
+    club.reply(from, &asked[0], "stop")[0].expect("notice", "has declined");
 }
 
 fn report(action: &str, returned: &Sent) -> String {

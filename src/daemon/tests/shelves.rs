@@ -1,8 +1,9 @@
 //! Mail that is set aside, and the archive's copies.
 
-use super::super::{Act, Errand, Error};
+use super::super::{Act, Errand, Error, backup, home, keyring};
 use super::*;
-use crate::store::Shelf;
+use crate::mail::{Incoming, Mark};
+use crate::store::{Parcel, Shelf, Transaction};
 
 fn bid(club: &Club, act: Act) -> Result<String, Error> {
     let mut out = Vec::new();
@@ -49,4 +50,37 @@ fn a_finished_game_is_filed_until_a_player_makes_it_private() {
     club.write(1, "accept\nresign");
     club.wait(1);
     assert!(club.game().ledger.is_finished() && !club.office.archive.exists());
+}
+
+#[test]
+fn mail_that_was_owed_in_a_backup_keeps_its_place_in_the_queue() {
+    let mut club = Club::new();
+    let (store, folder) = (club.office.store.clone(), tempfile::tempdir().unwrap());
+    let old = Parcel { serial: 1 << 40, to: PLAYERS[0].parse().unwrap(), written: 0, can_wait: false, raw: Vec::new() };
+    let mut transaction = Transaction::default();
+    transaction.post(&old);
+    store.commit(transaction).unwrap();
+    keyring(&club.office.data, false).unwrap();
+    let file = folder.path().join("backup");
+    backup::write(&store, &club.office.data, &mut std::fs::File::create(&file).unwrap()).unwrap();
+    backup::restore(folder.path(), &file).unwrap();
+
+    club.office.store = home::open(folder.path()).unwrap();
+    club.post(PLAYERS[1], "Hello", "help");
+    let queue: Vec<_> = club.office.store.outbox().map(|parcel| parcel.unwrap().to.to_string()).collect();
+    assert_eq!(queue, PLAYERS);
+}
+
+#[test]
+fn a_judged_mail_that_a_later_galloper_reads_differently_holds_no_game() {
+    let club = Club::with_a_game();
+    let raw = b"From: ann@club.test\r\nMessage-ID: <1@club.test>\r\n\r\nhelp\r\n".to_vec();
+    let identity = Incoming::parse(&raw, None).identity;
+    club.office.handle(&Arrival { raw: raw.clone(), ..Arrival::default() }, club.now).unwrap();
+    let mut transaction = Transaction::default();
+    transaction.discard(&format!("handled/{identity}"));
+    club.office.store.commit(transaction).unwrap();
+
+    club.office.handle(&Arrival { raw, mark: Some(Mark::Idle), ..Arrival::default() }, club.now).unwrap();
+    assert!(!club.office.store.is_restored().unwrap());
 }

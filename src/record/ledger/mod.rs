@@ -1,5 +1,6 @@
 //! Turns what players do into entries. Each act is checked in full before anything is written.
 
+mod mending;
 mod names;
 mod play;
 mod round;
@@ -22,6 +23,8 @@ pub struct Ledger {
     opening: Opening,
     table: Table,
     tally: Tally,
+    /// Kept only where a takeback may need it.
+    history: Option<mending::History>,
 }
 
 /// Gives the judge's link N. It is called once for each throw, when every other link is in.
@@ -43,6 +46,10 @@ struct Tally {
     forfeited_by: Vec<usize>,
     /// Why the operator ended it.
     adjudged: Option<String>,
+    /// How many orders each player has given.
+    turns: Vec<u32>,
+    takebacks: u32,
+    replaced: Vec<usize>,
     round: Round,
     seals: Vec<(Seat, Digest)>,
     request: Option<Request>,
@@ -113,12 +120,15 @@ impl Ledger {
             declined_by: None,
             forfeited_by: Vec::new(),
             adjudged: None,
+            turns: vec![0; opening.invited.len()],
+            takebacks: 0,
+            replaced: Vec::new(),
             round: Round::new(&opening, 1, opening.commitment, entries.len() as u64),
             seals: Vec::new(),
             request: None,
             luck: Luck::default(),
         };
-        let mut ledger = Self { opening, table, tally };
+        let mut ledger = Self { opening, table, tally, history: None };
         entries.iter().for_each(|entry| ledger.write(entry, minutes));
         Ok(ledger)
     }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::{Ledger, Links, Minutes, Phase};
 use crate::dice::{Cup, Dice, Digest, SCHEME, TableDice, seed};
-use crate::notation::{Fault, Gesture};
+use crate::notation::{Fault, Gesture, Timing};
 use crate::reason::{Reason, reason};
 use crate::record::entry::Entry;
 use crate::record::{DiceMode, Proof, Step, Throw};
@@ -113,6 +113,7 @@ impl Ledger {
         };
         self.write(&Entry::Order { seat: self.table.name(seat).to_owned(), order: order.clone() }, minutes);
         self.tally.request = None;
+        self.note_order(seat, &order);
         self.start(Act::Order(seat, order.clone()), links, minutes);
         Ok(order)
     }
@@ -129,6 +130,8 @@ impl Ledger {
         let mut log = Log::new(minutes.detail);
         self.table.seal(seat, &mut log)?;
         self.tally.seals.push((seat, hash));
+        self.note_turn(seat);
+        self.forget_history();
         self.write(&Entry::Sealed { seat: self.table.name(seat).to_owned(), hash }, minutes);
         minutes.steps.push(Step {
             orders: self.table.orders(),
@@ -200,13 +203,19 @@ impl Ledger {
         Ok(())
     }
 
-    /// Ends the game against whoever still owes a link, or his part in a renewal. That the time was up
-    /// is the judge's word alone.
-    pub fn forfeit(&mut self, minutes: &mut Minutes) -> Result<(), Reason> {
-        if !self.is_owed_for_dice() {
+    /// Ends the game against players who are out of time. That they were is the judge's word alone.
+    pub fn forfeit(&mut self, players: Vec<usize>, minutes: &mut Minutes) -> Result<(), Reason> {
+        let awaited: Vec<_> = (0..self.tally.names.len()).filter(|player| self.waits_for(*player)).collect();
+        // One deadline serves all who owe an answer or a link, but each has a clock of his own.
+        let is_fair = match self.is_owed_for_dice() || self.phase() == Phase::Inviting {
+            true => players == awaited,
+            false => {
+                self.opening.timing != Timing::None && awaited.iter().filter(|it| players.contains(it)).eq(&players)
+            }
+        };
+        if players.is_empty() || !is_fair {
             return Err(reason!("audit.out_of_place"));
         }
-        let players: Vec<_> = (0..self.tally.names.len()).filter(|player| self.waits_for(*player)).collect();
         players.iter().for_each(|player| self.write(&Entry::Forfeit(*player), minutes));
         self.tally.request = None;
         if self.has_begun() {
@@ -290,10 +299,11 @@ impl Ledger {
     }
 
     /// Writes what came of an act.
-    fn conclude(&mut self, log: Log, thrown: Option<(Throw, Proof)>, minutes: &mut Minutes) {
+    pub(super) fn conclude(&mut self, log: Log, thrown: Option<(Throw, Proof)>, minutes: &mut Minutes) {
         let (throw, proof) = thrown.unzip();
         if let Some(throw) = throw.clone() {
             self.write(&Entry::Throw(throw), minutes);
+            self.forget_history();
         }
         log.rulings.into_iter().for_each(|ruling| self.write(&Entry::Ruling(ruling), minutes));
         if let Some(outcome) = self.table.outcome().filter(|_| self.has_begun()) {

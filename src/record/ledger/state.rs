@@ -30,7 +30,7 @@ impl Ledger {
     }
 
     pub fn restore(Snapshot { opening, table, tally }: Snapshot) -> Option<Self> {
-        Some(Self { table: Table::restore(opening.rule_set().ok()?, table)?, opening, tally })
+        Some(Self { table: Table::restore(opening.rule_set().ok()?, table)?, opening, tally, history: None })
     }
 
     pub fn opening(&self) -> &Opening {

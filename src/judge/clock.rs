@@ -1,0 +1,156 @@
+//! One player's clock. Times are seconds since 1970.
+//!
+//! It is charged only for the time when he had the position and the judge had no mail of his. A warning
+//! always comes between the fall of his flag and a forfeit, however long the judge has been down.
+
+use serde::{Deserialize, Serialize};
+
+use super::correspondent::{DAY, HOUR};
+use crate::notation::Timing;
+
+pub(super) const GRACE: u64 = 2 * DAY;
+/// A bank holds at most so many times what it began with, or a run of quick moves would end all hurry.
+const FULLEST: u64 = 3;
+const EARLIEST_REMINDER: u64 = 3 * DAY;
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Clock {
+    /// Seconds, as of `since`.
+    left: u64,
+    /// While it runs. During leave this is still to come.
+    since: Option<u64>,
+    stage: Stage,
+    /// How many of his orders have earned their increment.
+    turns: u32,
+    pub leave_until: u64,
+    /// The judge has mail for him that it cannot send, and will look again then.
+    not_before: u64,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Stage {
+    /// Between turns.
+    #[default]
+    Idle,
+    /// With so much left, he is reminded.
+    Thinking(u64),
+    Reminded,
+    Grace,
+    /// The judge was down as his grace ran out, so his mail may be held up on the way.
+    Reprieved,
+}
+
+/// What comes of looking at a clock.
+#[derive(PartialEq)]
+pub(super) enum Chime {
+    Reminder,
+    FlagFall,
+    Forfeit,
+}
+
+fn seconds(days: u32) -> u64 {
+    u64::from(days) * DAY
+}
+
+impl Clock {
+    pub(super) fn new(timing: Timing) -> Self {
+        let (Timing::Bank { days, .. } | Timing::Turn { days }) = timing else { return Self::default() };
+        Self { left: seconds(days), ..Self::default() }
+    }
+
+    /// For somebody who takes a seat that has given so many orders.
+    pub(super) fn after(timing: Timing, turns: u32) -> Self {
+        Self { turns, ..Self::new(timing) }
+    }
+
+    pub fn deadline(&self) -> Option<u64> {
+        self.since.map(|since| since + self.left)
+    }
+
+    pub fn is_in_grace(&self) -> bool {
+        matches!(self.stage, Stage::Grace | Stage::Reprieved)
+    }
+
+    /// Whether he has been awaited for so long without a word.
+    pub(super) fn has_waited(&self, period: u64, now: u64) -> bool {
+        self.since.is_some_and(|since| since + period <= now)
+    }
+
+    /// Brings it into line with the game: how many orders he has given, whether it is his turn, and whether time runs.
+    pub(super) fn wind(&mut self, timing: Timing, turns: u32, is_his_turn: bool, is_running: bool, now: u64) {
+        let earned = turns.saturating_sub(std::mem::replace(&mut self.turns, turns));
+        if earned > 0 || !is_his_turn || !is_running {
+            self.charge(now);
+            self.since = None;
+        }
+        if earned > 0 || (!is_his_turn && self.stage != Stage::Idle) {
+            self.left = match timing {
+                Timing::Bank { increment, .. } if self.is_in_grace() => seconds(increment),
+                Timing::Bank { days, increment } => {
+                    (self.left + seconds(increment) * u64::from(earned)).min(FULLEST * seconds(days.max(increment)))
+                }
+                _ => Self::new(timing).left,
+            };
+            self.stage = Stage::Idle;
+        }
+        if is_his_turn && is_running {
+            self.since.get_or_insert(now.max(self.leave_until));
+            if self.stage == Stage::Idle {
+                self.stage = Stage::Thinking(EARLIEST_REMINDER.min(self.left / 3));
+            }
+        }
+    }
+
+    /// The time between these was the judge's. Says how much that gives him back.
+    pub(super) fn excuse(&mut self, from: u64, to: u64) -> u64 {
+        self.charge(from);
+        self.since.as_mut().map_or(0, |since| to.saturating_sub(std::mem::replace(since, to.max(*since))))
+    }
+
+    /// `until` may be now, to end his leave.
+    pub(super) fn take_leave(&mut self, until: u64, now: u64) {
+        self.charge(now);
+        (self.leave_until, self.since) = (until, self.since.map(|_| until));
+    }
+
+    /// With no charge, for the store has gone back and does not know what he has used.
+    pub(super) fn halt(&mut self) {
+        self.since = None;
+    }
+
+    /// While a substitute is sought.
+    pub(super) fn grant(&mut self, at_least: u64, now: u64) {
+        self.charge(now);
+        self.left = self.left.max(at_least);
+    }
+
+    pub(super) fn next_look(&self) -> Option<u64> {
+        let early = if let Stage::Thinking(reminder) = self.stage { reminder } else { 0 };
+        Some(self.deadline()?.saturating_sub(early).max(self.not_before))
+    }
+
+    /// `is_cut_off` says that the judge has mail for him that it cannot send, through no fault of his.
+    pub(super) fn look(&mut self, is_cut_off: impl FnOnce() -> bool, now: u64) -> Option<Chime> {
+        let deadline = self.deadline().filter(|_| self.next_look().is_some_and(|time| time <= now))?;
+        if is_cut_off() {
+            self.not_before = now + HOUR;
+            return None;
+        }
+        let (stage, left, chime) = match self.stage {
+            _ if now < deadline => (Stage::Reminded, deadline - now, Some(Chime::Reminder)),
+            Stage::Grace if now > deadline + HOUR => (Stage::Reprieved, DAY, None),
+            Stage::Grace | Stage::Reprieved => return Some(Chime::Forfeit),
+            _ => (Stage::Grace, GRACE, Some(Chime::FlagFall)),
+        };
+        (self.stage, self.left, self.since) = (stage, left, Some(now));
+        chime
+    }
+
+    fn charge(&mut self, until: u64) {
+        if let Some(since) = self.since.as_mut().filter(|since| **since < until) {
+            self.left = self.left.saturating_sub(until - std::mem::replace(since, until));
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! A pause, a takeback or a replacement: asked for by one player, and granted by another.
+
+use serde::{Deserialize, Serialize};
+
+use super::correspondent::DAY;
+use super::{Bulletin, Game, Matter};
+use crate::notation::Address;
+use crate::reason::{Reason, reason};
+use crate::record::{Audit, Minutes, Transcript, Witness};
+use crate::rules::Detail;
+
+/// After so long without a word, a player may be taken to have gone.
+const SILENCE: u64 = 14 * DAY;
+/// How long the other side waits for the substitute whom it has named.
+const FOR_A_SUBSTITUTE: u64 = 7 * DAY;
+
+/// What has been asked. An order is the way to refuse, and ends a pause too.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Favours {
+    /// How many orders the players had given in all.
+    as_of: u32,
+    pause: Vec<usize>,
+    takeback: Option<usize>,
+    pub vacancy: Option<(usize, Address)>,
+}
+
+struct Historian;
+
+impl Witness for Historian {
+    fn needs_history(&self) -> bool {
+        true
+    }
+}
+
+impl Game {
+    pub fn is_paused(&self) -> bool {
+        let favours = &self.dossier.favours;
+        favours.as_of == self.turns() && self.players().all(|player| favours.pause.contains(&player))
+    }
+
+    pub(super) fn announce(&self, bulletin: Bulletin, about: usize) -> Vec<(usize, Matter)> {
+        self.tell_the_willing(|| Matter::Bulletin(bulletin, about))
+    }
+
+    pub(super) fn pause(&mut self, player: usize) -> Result<Bulletin, Reason> {
+        self.ledger.require_begun()?;
+        match &mut self.favours().pause {
+            asked if asked.contains(&player) => return Err(reason!("mending.asked_already")),
+            asked => asked.push(player),
+        }
+        match self.ledger.is_finished() {
+            true => Err(reason!("mending.over")),
+            false => Ok(if self.is_paused() { Bulletin::Paused } else { Bulletin::PauseAsked }),
+        }
+    }
+
+    /// Says whether there was a pause to end.
+    pub(super) fn unpause(&mut self) -> bool {
+        let was_paused = self.is_paused();
+        self.favours().pause.retain(|_| !was_paused);
+        was_paused
+    }
+
+    /// Asks, or grants what the other side has asked; says whether it is granted. `record` must be the ledger's own.
+    pub(super) fn take_back(&mut self, player: usize, record: &str, minutes: &mut Minutes) -> Result<bool, Reason> {
+        let replayed = Audit::before(&mut Historian, &Transcript::of(record), None, Detail::Story).ledger;
+        let mut ledger =
+            replayed.filter(|it| it.head() == self.ledger.head()).ok_or_else(|| reason!("mending.alone"))?;
+        match self.favours().takeback {
+            Some(asker) if ledger.are_opposed(asker, player) => {
+                ledger.take_back(asker, player, minutes)?;
+                self.ledger = ledger;
+                self.favours().takeback = None;
+                Ok(true)
+            }
+            Some(_) => Err(reason!("mending.asked_already")),
+            None => {
+                ledger.allow_takeback(player)?;
+                self.favours().takeback = Some(player);
+                Ok(false)
+            }
+        }
+    }
+
+    /// Whose seat `asker` may offer to `new`: his own, or that of a player who has gone.
+    pub(super) fn seat_to_offer(
+        &self,
+        asker: usize,
+        old: Option<&Address>,
+        new: &Address,
+        now: u64,
+    ) -> Result<usize, Reason> {
+        self.ledger.allow_replacement()?;
+        let player =
+            old.map_or(Ok(asker), |at| self.player_with(at).ok_or_else(|| reason!("mending.not_a_player", at)))?;
+        let clock = self.clock(player);
+        if self.players().any(|player| self.address(player).same_mailbox(new)) {
+            Err(reason!("judge.address_in_game", at = new, id = self.id()))
+        } else if player == asker || clock.is_in_grace() || clock.has_waited(SILENCE, now) {
+            Ok(player)
+        } else {
+            Err(reason!("mending.not_gone", at = self.address(player), days = SILENCE / DAY))
+        }
+    }
+
+    /// Only the side that stands to win on time can give more of it.
+    pub(super) fn offer_seat(&mut self, asker: usize, player: usize, new: Address, now: u64) {
+        if self.ledger.are_opposed(asker, player) {
+            self.dossier.players[player].clock.grant(FOR_A_SUBSTITUTE, now);
+        }
+        self.dossier.favours.vacancy = Some((player, new));
+    }
+
+    fn turns(&self) -> u32 {
+        self.players().map(|player| self.ledger.turns(player)).sum()
+    }
+
+    /// Less whatever has lapsed.
+    fn favours(&mut self) -> &mut Favours {
+        let (as_of, favours) = (self.turns(), &mut self.dossier.favours);
+        if favours.as_of != as_of {
+            *favours = Favours { as_of, vacancy: favours.vacancy.take(), ..Favours::default() };
+        }
+        favours
+    }
+}

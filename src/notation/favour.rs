@@ -1,0 +1,45 @@
+//! What a player may ask that needs somebody else's consent.
+
+use std::fmt;
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::combinator::{peek, value};
+use nom::sequence::{preceded, terminated};
+
+use super::Address;
+use super::command::address;
+use super::lex::{self, Parsed, any_word, end, word};
+use crate::reason::reason;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Favour {
+    Pause,
+    Takeback,
+    Replace { old: Option<Address>, new: Address },
+}
+
+impl Favour {
+    pub(super) fn parse(input: &str) -> Parsed<'_, Self> {
+        let whom = alt((value(None, word("me")), address.map(Some)));
+        let with = lex::expect(preceded(any_word(&["with", "by"]), address), || reason!("notation.replace_with"));
+        let favour = alt((
+            value(Self::Pause, word("pause")),
+            value(Self::Takeback, any_word(&["takeback", "take back"])),
+            preceded(word("replace"), (whom, with)).map(|(old, new)| Self::Replace { old, new }),
+        ));
+        terminated(favour, peek(end)).parse(input)
+    }
+}
+
+impl fmt::Display for Favour {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Pause => f.write_str("pause"),
+            Self::Takeback => f.write_str("takeback"),
+            Self::Replace { old, new } => {
+                write!(f, "replace {} with {new}", old.as_ref().map_or("me", Address::as_str))
+            }
+        }
+    }
+}
