@@ -13,6 +13,7 @@ mod files;
 mod init;
 mod judge;
 mod key;
+mod ladder;
 mod moves;
 mod odds;
 mod read;
@@ -24,6 +25,7 @@ mod resume;
 mod retry;
 mod second;
 mod serve;
+mod spar;
 mod status;
 mod templates;
 
@@ -65,6 +67,7 @@ enum Command {
     Board(board::Args),
     Archive(archive::Args),
     Odds(odds::Args),
+    Spar(spar::Args),
     Audit(audit::Args),
     Receipts(receipts::Args),
     Second(second::Args),
@@ -73,6 +76,7 @@ enum Command {
     Doctor(doctor::Args),
     Serve(serve::Args),
     Status(status::Args),
+    Ladder(ladder::Args),
     Export(export::Args),
     Retry(retry::Args),
     End(end::Args),
@@ -124,6 +128,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Board(args) => board::run(&args, out),
         Command::Archive(args) => archive::run(&args, out),
         Command::Odds(args) => odds::run(&args, out),
+        Command::Spar(args) => spar::run(&args, out),
         Command::Audit(args) => audit::run(&args, out),
         Command::Receipts(args) => receipts::run(&args, out),
         Command::Second(args) => second::run(&args, out),
@@ -134,6 +139,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Init(args) => init::run(&args, out),
         Command::Doctor(args) => doctor::run(&args, out),
         Command::Status(args) => status::run(&args, out),
+        Command::Ladder(args) => ladder::run(&args, out),
         Command::Retry(args) => retry::run(&args, out),
         Command::End(args) => end::run(&args, out),
         Command::Backup(args) => backup::run(&args, out),

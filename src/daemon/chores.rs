@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use super::home;
 use super::office::Office;
-use crate::judge::{Game, Token};
+use crate::judge::{Decision, Game, Token};
 use crate::notation::GameId;
 use crate::store::{Parcel, State, StoreError, Transaction};
 
@@ -13,9 +13,12 @@ impl Office {
     /// Says how soon to call again.
     pub fn tend(&self, now: u64) -> Result<Duration, StoreError> {
         self.hold_if_restored(now)?;
+        let closing = self.close_entries(now)?;
+        self.desk(now).lapse_seeks(&self.store)?.map_or(Ok(()), |decision| self.carry_out(decision, now))?;
         let rest = self.expire(now)?;
         self.file_finished_games()?;
-        Ok(rest)
+        self.file_standings(now)?;
+        Ok(rest.min(closing))
     }
 
     /// A mail has left the queue well after it was written, and its reader's clock must not pay for that.
@@ -32,6 +35,7 @@ impl Office {
         if !self.store.is_restored()? {
             return Ok(());
         }
+        self.store.busy_games()?.iter().try_for_each(|id| self.think_again(id, Decision::untold, now))?;
         let (mut transaction, mut games) = (Transaction::default(), 0);
         for found in self.store.states() {
             let (id, state) = found?;
@@ -76,15 +80,9 @@ impl Office {
 
     pub fn file_finished_games(&self) -> Result<(), StoreError> {
         for id in self.store.unfiled()? {
-            let path = self.archive.join(format!("{id}.txt"));
             let is_public =
                 self.sound_game(&id)?.is_some_and(|game| game.ledger.has_begun() && !game.dossier.is_private);
-            let filed = match self.store.record(&id)?.filter(|_| is_public) {
-                Some(record) => fs::create_dir_all(&self.archive).and_then(|()| home::write(&path, &record)),
-                None => fs::remove_file(&path)
-                    .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) }),
-            };
-            filed.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", path.display())))?;
+            self.file(&format!("{id}.txt"), self.store.record(&id)?.filter(|_| is_public))?;
             let mut transaction = Transaction::default();
             transaction.filed(&id);
             self.store.commit(transaction)?;
@@ -92,14 +90,30 @@ impl Office {
         Ok(())
     }
 
+    /// Puts a file in the archive, or with no text takes it out.
+    pub(super) fn file(&self, name: &str, text: Option<String>) -> io::Result<()> {
+        let path = self.archive.join(name);
+        let filed = match text {
+            Some(text) => fs::create_dir_all(&self.archive).and_then(|()| home::write(&path, &text)),
+            None => fs::remove_file(&path)
+                .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) }),
+        };
+        filed.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", path.display())))
+    }
+
     /// One damaged game must not stop the rest.
-    fn sound_game(&self, id: &GameId) -> Result<Option<Game>, StoreError> {
-        match self.store.game(id) {
-            Err(damage @ StoreError::Damaged(_)) => {
-                tracing::error!("{damage}");
-                Ok(None)
-            }
-            game => game,
+    pub(super) fn sound_game(&self, id: &GameId) -> Result<Option<Game>, StoreError> {
+        Ok(past_damage(self.store.game(id))?.flatten())
+    }
+}
+
+/// Logs damage to one thing, so that the others are still attended to.
+pub(super) fn past_damage<T>(outcome: Result<T, StoreError>) -> Result<Option<T>, StoreError> {
+    match outcome {
+        Err(damage @ StoreError::Damaged(_)) => {
+            tracing::error!("{damage}");
+            Ok(None)
         }
+        outcome => outcome.map(Some),
     }
 }

@@ -20,6 +20,7 @@ use crate::store::{Parcel, Store, StoreError, Transaction};
 
 /// Once the pause between looks at the sent mail has grown to so many seconds, the player is told.
 const PATIENCE: u64 = 64;
+const ORDERS_IN_A_LONG_GAME: usize = 1_000;
 
 pub struct Deputy {
     pub address: Address,
@@ -94,6 +95,13 @@ impl Deputy {
         let answer = |papers: &Papers| self.second.answer(dispatch, &Word { papers, confirmed: &[] }, fresh);
         let outcome = match answer(&Papers::default()) {
             Err(Balk::Unconfirmed(orders)) => answer(&self.sent_about(game, orders.len())?),
+            outcome => outcome,
+        };
+        let outcome = match outcome {
+            // A standing order may have been sent long ago.
+            Err(Balk::Unconfirmed(_)) if dispatch.record.as_ref().is_some_and(|it| it.contains("\nStored: ")) => {
+                answer(&self.sent_about(game, ORDERS_IN_A_LONG_GAME)?)
+            }
             outcome => outcome,
         };
         let earlier = self.retries.remove(&name);

@@ -17,8 +17,11 @@ impl Office {
         transaction: &mut Transaction,
         now: u64,
     ) -> Result<String, StoreError> {
+        decision.await_the_automaton(post.and_then(|post| post.message_id.as_deref()));
+        self.desk(now).reckon(decision, &self.store)?;
         decision.settle(&self.store)?;
         transaction.decision(decision)?;
+        decision.forgotten.iter().try_for_each(|address| self.store.forget(address, transaction))?;
         let (mut kinds, mut postscript) = (Vec::new(), Some(&decision.postscript));
         for notice in &decision.notices {
             let (to, seat) = match (notice, post) {
@@ -26,11 +29,15 @@ impl Office {
                     let touched = &decision.games[*game];
                     (touched.game.address(*player), Some((touched, *player)))
                 }
-                (Notice::ToPerson { to, .. }, _) => (to, None),
+                (Notice::ToPerson { to, .. } | Notice::ToReader { to, .. }, _) => (to, None),
                 (Notice::ToSender(_), Some(post)) => (&post.from, None),
                 (Notice::ToSender(_), None) => continue,
             };
+            if to.is_nobody() {
+                continue;
+            }
             let answered = post.filter(|post| post.from == *to || decision.writer.as_ref() == Some(to));
+            let late_answer = decision.late_answer.as_ref().filter(|(writer, _)| writer == to);
             let none = Postscript::default();
             let postscript = postscript.take_if(|_| answered.is_some()).unwrap_or(&none);
             let is_report = matches!(notice.matter(), Matter::Report(_));
@@ -45,7 +52,9 @@ impl Office {
                 date: now,
                 message_id: format!("{:.16}@{}", entropy()?.to_string(), self.address.domain()),
                 thread: None,
-                answers: answered.and_then(|post| post.message_id.as_deref()),
+                answers: answered
+                    .and_then(|post| post.message_id.as_deref())
+                    .or(late_answer.map(|(_, id)| id.as_str())),
                 headers: vec![("X-Galloper-Kind", letter.kind.to_owned())],
                 text: &letter.text,
                 html: Some((&letter.html, &letter.plates)),
@@ -53,6 +62,12 @@ impl Office {
             };
             if let Some((touched, player)) = seat {
                 self.address_to_seat(&mut mail, &letter, notice.matter(), touched, player)?;
+            }
+            if let Matter::Sight(sight) = notice.matter() {
+                mail.headers
+                    .extend([("X-Galloper-Game", sight.id.to_string()), ("X-Galloper-Waiting", "no".to_owned())]);
+                let name = format!("{}.txt", sight.id);
+                mail.enclosures.extend(sight.record.clone().map(|record| ("text/plain", name, record)));
             }
             if let Notice::ToPerson { pass, .. } = notice {
                 mail.subject = format!("{} [{pass}]", mail.subject);

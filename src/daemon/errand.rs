@@ -5,7 +5,7 @@ use std::io::Write;
 use serde::{Deserialize, Serialize};
 
 use super::office::Office;
-use super::{Error, backup, status};
+use super::{Error, backup, honours, status};
 use crate::judge::{Decision, Desk, Game};
 use crate::notation::GameId;
 use crate::reason::Reason;
@@ -19,6 +19,8 @@ pub enum Errand {
     Status {
         lists_games: bool,
     },
+    /// As JSON.
+    Ladders,
     Act(Act),
 }
 
@@ -46,6 +48,7 @@ impl Errand {
         let text = match self {
             Self::Export(id) => store.record(id)?.ok_or_else(|| unknown_game(id))?,
             Self::Status { lists_games } => format!("{}\n", status::of(store, *lists_games, is_running, now)?),
+            Self::Ladders => honours::ladders(store, now)?.to_string(),
             Self::Act(act) => return office()?.act(act, out, now),
         };
         store.await_disk()?;
@@ -115,6 +118,7 @@ impl Office {
             decision.map_err(|reason| Error::Refused(format!("game {id}: {}", report::reason(&reason))))?,
             now,
         )?;
+        self.file_standings(now)?;
         Ok(self.file_finished_games()?)
     }
 

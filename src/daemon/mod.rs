@@ -10,10 +10,12 @@ mod doctor;
 mod envelope;
 mod errand;
 mod home;
+mod honours;
 mod keys;
 mod office;
 mod pace;
 mod status;
+mod study;
 mod templates;
 #[cfg(test)]
 mod tests;
@@ -35,6 +37,7 @@ use self::courier::Courier;
 use self::deputy::{Deputy, SentMail};
 use self::office::{Office, SharedOffice};
 use self::pace::Pace;
+use self::study::Study;
 pub use self::templates::use_templates;
 use crate::dice::Digest;
 use crate::mail::{Arrival, Bell, Carrier, ImapInbox, Inbox, MailError, Maildir, Mark, SmtpCarrier, Tenure};
@@ -91,6 +94,8 @@ pub struct Daemon {
     bell: Bell,
     /// A judge's socket for the operator's errands.
     listening: Option<Listening>,
+    /// A judge's built-in opponent.
+    study: Option<Study>,
 }
 
 impl Daemon {
@@ -104,6 +109,8 @@ impl Daemon {
         let office = SharedOffice(Arc::new(Mutex::new(office)));
         let tenure = Tenure::Owner { first_run: store.first_run(now())? };
         let mut daemon = Self::new(Box::new(office.clone()), store.clone(), config, post, tenure, stop)?;
+        let no_thread = |error| Error::Operator(format!("no thread can be started for the built-in opponent: {error}"));
+        daemon.study = Some(Study::open(office.clone()).map_err(no_thread)?);
         daemon.listening = Some(control::listen(&config.data, store, office, daemon.bell.clone())?);
         Ok(daemon)
     }
@@ -148,7 +155,7 @@ impl Daemon {
             ),
         };
         let courier = Courier::new(store.clone(), carrier, Pace::new(config.quota(), store.clone())?);
-        Ok(Self { clerk, courier, store, inbox, bell, listening: None })
+        Ok(Self { clerk, courier, store, inbox, bell, listening: None, study: None })
     }
 
     pub fn store(&self) -> &Store {
@@ -159,7 +166,7 @@ impl Daemon {
     pub fn once(&mut self) -> Result<(), Error> {
         self.courier.check_login()?;
         loop {
-            while self.round()?.is_none() {}
+            while self.round()?.is_none() || self.awaits_a_thought() {}
             if self.bell.is_stopping() || !self.courier.is_catching_its_breath() {
                 return self.courier.finish();
             }
@@ -175,7 +182,7 @@ impl Daemon {
         while !self.bell.is_stopping() {
             let outcome = self.round().and_then(|rest| {
                 has_worked = true;
-                let rest = rest.map(|rest| rest.min(self.courier.next_attempt()));
+                let rest = rest.filter(|_| !self.awaits_a_thought()).map(|rest| rest.min(self.courier.next_attempt()));
                 Ok(rest.map_or(Ok(()), |rest| self.inbox.wait(rest, &self.bell))?)
             });
             match outcome {
@@ -193,12 +200,21 @@ impl Daemon {
         Ok(())
     }
 
+    fn awaits_a_thought(&mut self) -> bool {
+        !self.bell.is_stopping() && self.study.as_mut().is_some_and(Study::wait)
+    }
+
     /// Says how long it may rest, unless there is more to do. What is owed is sent even if the mailbox is down.
     fn round(&mut self) -> Result<Option<Duration>, Error> {
         if self.bell.answer() {
             self.courier.try_afresh();
         }
-        let rest = match self.read_some() {
+        let read = self.read_some();
+        // Before the chores, so that a game which it ends is filed.
+        if let Some(study) = self.study.as_mut().filter(|_| !matches!(read, Err(Error::Store(_)))) {
+            study.attend(now())?;
+        }
+        let rest = match read {
             Ok(true) => Ok(None),
             Ok(false) if self.bell.is_stopping() => return Ok(Some(Duration::ZERO)),
             Ok(false) => self.clerk.tend(now()).map(Some),

@@ -1,5 +1,6 @@
 //! One mail, from its bytes to one transaction.
 
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -7,7 +8,7 @@ use std::time::Duration;
 
 use super::{Clerk, Config, Error, entropy, keyring};
 use crate::dice::Digest;
-use crate::judge::{Cabinet, Correspondent, Decision, Desk, Game, Pass, Policy, Post, Token};
+use crate::judge::{Cabinet, Card, Correspondent, Decision, Desk, Game, Pass, Policy, Post, Token, Tournament};
 use crate::mail::{self, Arrival, Incoming, LARGEST_MAIL, Mark};
 use crate::notation::{Address, GameId};
 use crate::reason::reason;
@@ -99,11 +100,10 @@ impl Office {
                 warning.restored();
                 self.store.commit(warning)?;
             }
-            transaction = match self.judge(mail, arrival, now)? {
-                Ok(transaction) => transaction,
-                Err((post, why)) => self.set_aside(arrival, post, &why, now)?,
-            };
-            if !was_judged && !transaction.writes_entries() {
+            let kept = self.keep_if_busy(mail.as_ref(), arrival, now)?;
+            let is_kept = kept.is_some();
+            transaction = kept.map_or_else(|| self.judge_or_set_aside(mail, arrival, now), Ok)?;
+            if !was_judged && !is_kept && !transaction.writes_entries() {
                 mark = Mark::Idle;
             }
             transaction.handled(identity, now);
@@ -123,6 +123,15 @@ impl Office {
     pub fn judge_again(&self, raw: Vec<u8>, now: u64) -> Result<Result<Transaction, String>, StoreError> {
         let arrival = Arrival { raw, ..Arrival::default() };
         Ok(self.judge(parse(&arrival), &arrival, now)?.map_err(|(_, why)| why))
+    }
+
+    pub(super) fn judge_or_set_aside(
+        &self,
+        mail: Option<Incoming>,
+        arrival: &Arrival,
+        now: u64,
+    ) -> Result<Transaction, StoreError> {
+        self.judge(mail, arrival, now)?.or_else(|(post, why)| self.set_aside(arrival, post, &why, now))
     }
 
     /// Stores a decision that no mail caused.
@@ -218,11 +227,11 @@ impl Office {
     }
 }
 
-fn parse(arrival: &Arrival) -> Option<Incoming> {
+pub(super) fn parse(arrival: &Arrival) -> Option<Incoming> {
     catch_unwind(|| Incoming::parse(&arrival.raw, arrival.name.as_deref())).ok()
 }
 
-fn few<T: PartialEq>(mut found: Vec<T>) -> Vec<T> {
+pub(super) fn few<T: PartialEq>(mut found: Vec<T>) -> Vec<T> {
     found.dedup();
     if found.len() > MOST_TOKENS {
         found.drain(MOST_TOKENS / 2..found.len() - MOST_TOKENS / 2);
@@ -245,12 +254,36 @@ impl Cabinet for Store {
         self.record(id)
     }
 
+    fn seeks(&self) -> Result<Vec<crate::judge::Posting>, StoreError> {
+        self.seeks()
+    }
+
+    fn mentions(&self, address: &Address) -> Result<crate::judge::Mentions, StoreError> {
+        self.mentions(address)
+    }
+
     fn games_of(&self, address: &Address) -> Result<Vec<(GameId, bool)>, StoreError> {
         self.games_of(address)
     }
 
     fn correspondent(&self, address: &Address) -> Result<Correspondent, StoreError> {
         self.correspondent(address)
+    }
+
+    fn card(&self, address: &Address) -> Result<Card, StoreError> {
+        self.card(address)
+    }
+
+    fn cards(&self) -> Result<BTreeMap<String, Card>, StoreError> {
+        self.cards()
+    }
+
+    fn tournament(&self, id: &GameId) -> Result<Option<Tournament>, StoreError> {
+        self.tournament(id)
+    }
+
+    fn tournaments(&self) -> Result<Vec<Tournament>, StoreError> {
+        self.tournaments()
     }
 
     fn entropy(&self) -> Result<Digest, StoreError> {

@@ -7,6 +7,7 @@ mod cover;
 mod dispatch;
 mod papers;
 mod places;
+mod provisions;
 mod rebuild;
 mod receipts;
 mod sent;

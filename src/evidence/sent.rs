@@ -3,7 +3,7 @@
 //! His Sent folder may be only a part of what he sent. So an order that is missing from it is no
 //! more than unproved; it takes a mail that says something else to fail an audit.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use serde::Serialize;
@@ -12,13 +12,14 @@ use super::Papers;
 use super::cover::Cover;
 use super::papers::{Pledges, SentMail};
 use super::places::Places;
+use super::provisions::Provisions;
 use crate::dice::Digest;
 use crate::judge::Token;
 use crate::mail::Incoming;
 use crate::notation::{Address, Command, GameId, Gesture, Reply};
 use crate::reason::{Reason, reason};
 use crate::record::{Entry, Ledger, SaltSource, Witness};
-use crate::rules::Seat;
+use crate::rules::{Seat, Turn};
 
 #[derive(Default)]
 pub struct Testimony<'a> {
@@ -27,6 +28,9 @@ pub struct Testimony<'a> {
     pledges: Vec<&'a Pledges>,
     /// A second accuses nobody: it only wants to know what it cannot find.
     errand: Option<Errand>,
+    /// By player, from his mails that answered a prompt below `unread`.
+    provisions: BTreeMap<usize, Provisions>,
+    unread: u64,
     pub found: Found,
 }
 
@@ -43,6 +47,8 @@ pub struct Found {
     /// His mails to the judge, and his orders that were found in them.
     pub sent: usize,
     pub orders: usize,
+    /// Those of them that he had stored in advance.
+    pub stored: usize,
     /// His orders that were not.
     pub missing: Vec<String>,
     /// Entries for which he also sent something else, so that the judge had a choice.
@@ -88,7 +94,7 @@ impl<'a> Testimony<'a> {
         };
         let mails: Vec<_> = papers.sent.iter().filter_map(answered).collect();
         let players = places.players().chain(pledges.iter().map(|kept| kept.player)).collect();
-        Self { found: Found { sent: mails.len(), ..Found::default() }, mails, players, pledges, errand: None }
+        Self { found: Found { sent: mails.len(), ..Found::default() }, mails, players, pledges, ..Self::default() }
     }
 
     /// A second may have seen no mail but the request, so it cannot know which tokens were issued.
@@ -113,11 +119,38 @@ impl<'a> Testimony<'a> {
         ledger: &'s Ledger,
     ) -> impl Iterator<Item = (&'a Incoming, &'s mut Vec<Command>)> {
         self.mails.iter_mut().filter(move |sent| sent.player == player && window.contains(&sent.prompt)).map(|sent| {
-            let read = || {
-                let reply = sent.mail.texts.iter().flat_map(|texts| Reply::read_first(texts, ledger.table().rules()));
-                reply.flat_map(|reply| reply.instructions).map(|instruction| instruction.command).collect()
-            };
-            (sent.mail, sent.commands.get_or_insert_with(read))
+            let mail = sent.mail;
+            (mail, sent.commands(ledger))
+        })
+    }
+
+    /// Brings each player's provisions up to an order that is about to be given.
+    fn provide(&mut self, ledger: &Ledger, seat: Seat, order: &str, prompt: u64) {
+        let (table, scene, fresh) = (ledger.table(), ledger.table().scene(), self.unread..=prompt);
+        self.unread = self.unread.max(prompt + 1);
+        for &player in &self.players {
+            let Some(side) = ledger.seat_of(player).map(|seat| table.side(seat)) else { continue };
+            let provisions = self.provisions.entry(player).or_default();
+            provisions.catch_up(&scene, side);
+            for sent in self.mails.iter_mut().filter(|sent| sent.player == player && fresh.contains(&sent.prompt)) {
+                provisions.add_mail(sent.prompt, sent.commands(ledger));
+            }
+            if table.side(seat) != side && table.turn() == Turn::Open(seat) {
+                provisions.hear_reply(&scene, seat, order);
+            }
+        }
+    }
+
+    fn provisions_at(&mut self, ledger: &Ledger, seat: Seat) -> Option<&mut Provisions> {
+        self.provisions.get_mut(&ledger.player_at(seat)?)
+    }
+}
+
+impl Sent<'_> {
+    fn commands(&mut self, ledger: &Ledger) -> &mut Vec<Command> {
+        self.commands.get_or_insert_with(|| {
+            let reply = self.mail.texts.iter().flat_map(|texts| Reply::read_first(texts, ledger.table().rules()));
+            reply.flat_map(|reply| reply.instructions).map(|instruction| instruction.command).collect()
         })
     }
 }
@@ -192,6 +225,44 @@ impl Witness for Testimony<'_> {
     }
 
     fn order(&mut self, ledger: &Ledger, seat: Seat, order: &str, window: RangeInclusive<u64>) -> Result<(), Reason> {
+        if Gesture::read(order).is_none() && ledger.table().turn() == Turn::Open(seat) {
+            self.provide(ledger, seat, order, *window.end());
+            if let Some(provisions) = self.provisions_at(ledger, seat) {
+                provisions.hear_own(ledger, seat, order, *window.start());
+            }
+        }
+        self.find_order(ledger, seat, order, window)
+    }
+
+    fn stored_order(
+        &mut self,
+        ledger: &Ledger,
+        seat: Seat,
+        order: &str,
+        window: RangeInclusive<u64>,
+        was_asked: bool,
+    ) -> Result<(), Reason> {
+        self.provide(ledger, seat, order, *window.end());
+        let Some(provisions) = self.provisions_at(ledger, seat) else { return Ok(()) };
+        // Once he has been asked, only his own next mail can set anything off.
+        let is_stirred = !was_asked || provisions.stirred_at.is_some_and(|prompt| window.contains(&prompt));
+        if provisions.spend(ledger, seat, order) && is_stirred {
+            (self.found.orders, self.found.stored) = (self.found.orders + 1, self.found.stored + 1);
+            return Ok(());
+        }
+        // No mail answered a position that he was never shown, so none can gainsay the order.
+        self.find_order(ledger, seat, order, if was_asked { window } else { u64::MAX..=u64::MAX })
+    }
+}
+
+impl Testimony<'_> {
+    fn find_order(
+        &mut self,
+        ledger: &Ledger,
+        seat: Seat,
+        order: &str,
+        window: RangeInclusive<u64>,
+    ) -> Result<(), Reason> {
         let Some(player) = ledger.player_at(seat).filter(|player| self.players.contains(player)) else { return Ok(()) };
         let (table, gesture) = (ledger.table(), Gesture::read(order));
         let is_this = |command: &Command| match command {

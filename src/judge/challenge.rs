@@ -1,13 +1,17 @@
 //! Opening a game.
 
+use std::collections::BTreeSet;
+
+use super::automaton::Practice;
+use super::contest::Stakes;
 use super::game::{Dossier, Player};
 use super::notice::Origin;
 use super::scenario::{self, Written};
 use super::{Desk, Game};
 use crate::dice::{Chain, Digest};
-use crate::notation::{Address, Challenge, GameId, Header, Slip, Texts};
+use crate::notation::{Address, Challenge, GameId, Header, Slip, Sparring, Texts};
 use crate::reason::{Reason, reason};
-use crate::record::{Camp, DiceMode, Invited, Ledger, Minutes, Opening};
+use crate::record::{Automaton, Camp, DiceMode, Invited, Ledger, Minutes, Opening};
 use crate::rules::{Detail, HeaderFault, RuleSet, Table};
 
 /// A game that somebody has asked for.
@@ -19,7 +23,10 @@ pub(super) struct Proposal {
     roll: Vec<(Camp, Address)>,
     challenger_side: Option<String>,
     origin: Origin,
+    stakes: Stakes,
     is_private: bool,
+    /// The judge itself is the opponent, and is not on the roll.
+    sparring: Option<Sparring>,
     timing: crate::notation::Timing,
 }
 
@@ -62,7 +69,9 @@ impl Proposal {
             roll: ours.chain(challenge.opponents.iter().map(|address| (Camp::Opponent, address.clone()))).collect(),
             challenger_side: challenge.side.clone(),
             origin: Origin { rematch_of: None, given: given.iter().map(scenario::pinned).collect() },
+            stakes: Stakes::new(challenge.is_unrated, !given.is_empty()),
             is_private: challenge.is_private,
+            sparring: challenge.sparring,
             timing: challenge.timing.unwrap_or_default(),
         })
     }
@@ -77,7 +86,7 @@ impl Proposal {
             Some(id) => return Err(reason!("judge.rematch_exists", id)),
             None => {}
         }
-        let mut players: Vec<_> = game.players().collect();
+        let mut players: Vec<_> = game.players().filter(|player| !game.is_automaton(*player)).collect();
         players.sort_by_key(|player| (*player != asker, side(*player) != side(asker)));
         let camp = |player| if side(player) == side(asker) { Camp::Challenger } else { Camp::Opponent };
         Ok(Self {
@@ -87,16 +96,26 @@ impl Proposal {
             roll: players.into_iter().map(|player| (camp(player), game.address(player).clone())).collect(),
             challenger_side: table.sides().into_iter().find(|other| Some(*other) != side(asker)).map(str::to_owned),
             origin: Origin { rematch_of: Some(game.id().clone()), given: Vec::new() },
+            stakes: game.dossier.stakes.of_rematch(),
             is_private: game.dossier.is_private,
+            sparring: ledger.opening().automaton.map(|automaton| Sparring { level: automaton.level, hints: None }),
             timing: ledger.opening().timing,
         })
+    }
+
+    /// `tutored` are the rule sets in which the challenger has played the judge before.
+    pub fn offer_hints(&mut self, tutored: &BTreeSet<String>) {
+        if let Some(sparring) = &mut self.sparring {
+            sparring.hints.get_or_insert(!tutored.contains(self.rules.name));
+        }
     }
 }
 
 impl Desk<'_> {
     /// Commits to the dice and signs, before any player has said a word about salt.
     pub(super) fn open_game(&self, proposal: Proposal, endowment: Endowment) -> Result<Opened, Reason> {
-        let Proposal { rules, terms, dice, roll, challenger_side, origin, is_private, timing } = proposal;
+        let Proposal { rules, terms, dice, mut roll, challenger_side, origin, stakes, is_private, sparring, timing } =
+            proposal;
         for (place, (_, at)) in roll.iter().enumerate() {
             if at.same_mailbox(self.address) {
                 return Err(reason!("judge.challenge_the_judge", at));
@@ -105,6 +124,8 @@ impl Desk<'_> {
                 return Err(reason!("judge.named_twice", at, yourself = earlier == 0));
             }
         }
+        let automaton = sparring.map(|Sparring { level, .. }| Automaton { player: roll.len(), level });
+        roll.extend(automaton.map(|_| (Camp::Opponent, self.address.clone())));
 
         let Endowment { id, secret, last_link } = endowment;
         let players = roll
@@ -118,6 +139,7 @@ impl Desk<'_> {
                 succession: 0,
                 clock: super::clock::Clock::new(timing),
                 zone: Default::default(),
+                book: Default::default(),
             })
             .collect();
         let dossier = Dossier {
@@ -125,11 +147,15 @@ impl Desk<'_> {
             secret,
             chain: Chain::new(last_link),
             sealed: Vec::new(),
+            gallery: Default::default(),
+            is_from_seek: false,
             rematch: None,
             due: None,
             origin,
+            stakes,
             is_private,
             hold: None,
+            practice: Practice::new(sparring.is_some_and(|sparring| sparring.hints == Some(true))),
             favours: Default::default(),
             listed_for: None,
         };
@@ -145,6 +171,7 @@ impl Desk<'_> {
             terms,
             dice,
             invited: invited.collect(),
+            automaton,
             challenger_side,
             timing,
             commitment: dossier.chain.commitment(),
@@ -153,6 +180,7 @@ impl Desk<'_> {
         let mut ledger = Ledger::open(opening, &mut minutes)?;
         ledger.sign(&self.keys.current, &mut minutes);
         let mut game = Game { dossier, ledger };
+        game.accept_for_the_automaton(&self.keys.current, &mut minutes);
         self.start_the_clock(&mut game);
         Ok(Opened { game, minutes })
     }

@@ -1,5 +1,7 @@
 //! What the judge remembers of a mailbox, apart from its games.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::Pass;
@@ -30,11 +32,15 @@ pub struct Correspondent {
     /// The address that this one last asked for. Asking for another withdraws the claim.
     pub(super) asked_for: Option<Address>,
     pub(super) speaks_for: Vec<Address>,
+    /// Games that he has asked to watch. Some may since have ended.
+    pub(super) watching: Vec<GameId>,
     /// Counted apart, so that a forger cannot use up what is his.
     pub(super) with_token: Traffic,
     pub(super) without_token: Traffic,
     /// Since he stopped.
     pub(super) reminders: Meter,
+    /// The rule sets in which he has played the judge, and so needs no hints.
+    pub(super) tutored: BTreeSet<String>,
     /// Times that he has said `stop` when a limit kept him from being heard.
     pub(super) pleas: Meter,
     /// When each leave of the last year began, and its days.

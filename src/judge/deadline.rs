@@ -53,7 +53,7 @@ impl Game {
         let Self { dossier, ledger } = self;
         let is_play = ledger.has_begun() && !ledger.is_owed_for_dice();
         for (player, seat) in dossier.players.iter_mut().enumerate() {
-            let is_his_turn = is_play && ledger.waits_for(player);
+            let is_his_turn = is_play && ledger.waits_for(player) && !ledger.opening().is_automaton(player);
             seat.clock.wind(ledger.opening().timing, ledger.turns(player), is_his_turn, is_running, now);
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::{Cabinet, Correspondent, Game, Invitation, Matter, Notice};
+use super::{Cabinet, Contests, Correspondent, Game, Invitation, Matter, Notice};
 use crate::notation::{Address, GameId};
 use crate::reason::Reason;
 use crate::record::Minutes;
@@ -15,12 +15,19 @@ pub struct Decision {
     pub games: Vec<Touched>,
     /// By mailbox.
     pub people: BTreeMap<String, Correspondent>,
+    pub contests: Contests,
     /// Seats that an address has given up.
     pub vacated: Vec<(Address, GameId)>,
+    /// All the open challenges, if they have been looked at.
+    pub seeks: Option<Vec<super::Posting>>,
+    /// Mailboxes of which nothing is to be kept.
+    pub forgotten: Vec<Address>,
     pub notices: Vec<Notice>,
     /// The address that the mail spoke for, which an alias's own is not.
     pub writer: Option<Address>,
     pub postscript: Postscript,
+    /// With no mail in hand: whose earlier mail this answers, and its Message-ID.
+    pub late_answer: Option<(Address, String)>,
     /// Its letters were sent the first time, unless it now has something to apologise for.
     pub(super) is_replay: bool,
     pub(super) is_apology: bool,
@@ -64,7 +71,9 @@ impl Decision {
 
     /// Whether no game in play needs this notice, so that a flood of its like must not keep back those that one does.
     pub fn can_wait(&self, notice: &Notice) -> bool {
-        self.is_casual || matches!(notice.matter(), Matter::Invitation(Invitation::Whole | Invitation::Bare))
+        self.is_casual
+            || matches!(notice.matter(), Matter::Sight(_))
+            || matches!(notice.matter(), Matter::Invitation(Invitation::Whole | Invitation::Bare))
     }
 
     /// Gives the game's index.
@@ -77,6 +86,13 @@ impl Decision {
 
     pub(super) fn tell(&mut self, game: usize, tidings: Vec<(usize, Matter)>) {
         self.notices.extend(tidings.into_iter().map(|(player, matter)| Notice::ToPlayer { game, player, matter }));
+    }
+
+    /// A letter to somebody who has had a pass already, as every seeker and spectator has.
+    pub(super) fn write<C: Cabinet>(&mut self, to: &Address, matter: Matter, cabinet: &C) -> Result<(), C::Error> {
+        let pass = self.person(to, cabinet)?.pass.clone();
+        self.notices.extend(pass.map(|pass| Notice::ToPerson { to: to.clone(), pass, matter }));
+        Ok(())
     }
 
     /// The index of a game that is about to be changed.
@@ -101,12 +117,21 @@ impl Decision {
         })
     }
 
+    pub(super) fn has_stopped<C: Cabinet>(&self, address: &Address, cabinet: &C) -> Result<bool, C::Error> {
+        Ok(match self.people.get(&address.mailbox()) {
+            Some(person) => person.has_stopped,
+            None => cabinet.correspondent(address)?.has_stopped,
+        })
+    }
+
     /// Drops the notices to players who have stopped their mail, and reckons what each has been told.
     pub fn settle<C: Cabinet>(&mut self, cabinet: &C) -> Result<(), C::Error> {
         for Touched { game, minutes, untold, .. } in &mut self.games {
             game.dossier.players.iter_mut().for_each(|player| player.untold.extend(minutes.entries.iter().cloned()));
             *untold = game.dossier.players.iter().map(|player| player.untold.clone()).collect();
         }
+        self.tell_the_galleries(cabinet)?;
+        self.erase(cabinet)?;
         for notice in std::mem::take(&mut self.notices) {
             if let Notice::ToPlayer { game, player, matter } = &notice {
                 let touched = &mut self.games[*game];

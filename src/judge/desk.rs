@@ -1,9 +1,11 @@
 //! What the judge is given: a mail, its own standing orders, and a way to look things up.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
 use super::hearing::Hearing;
-use super::{Correspondent, Decision, Game, Pass, Token};
+use super::{Card, Correspondent, Decision, Game, Pass, Token, Tournament};
 use crate::dice::Digest;
 use crate::notation::{Address, GameId, Texts};
 use crate::reason::Reason;
@@ -39,11 +41,27 @@ pub trait Cabinet {
 
     fn record(&self, id: &GameId) -> Result<Option<String>, Self::Error>;
 
+    /// The open challenges, oldest first.
+    fn seeks(&self) -> Result<Vec<super::Posting>, Self::Error>;
+
+    /// Reads every game and person, and so is slow.
+    fn mentions(&self, address: &Address) -> Result<super::Mentions, Self::Error>;
+
     /// Each of this player's games, however it spells his address, and whether it is finished.
     fn games_of(&self, address: &Address) -> Result<Vec<(GameId, bool)>, Self::Error>;
 
     /// Blank for somebody new.
     fn correspondent(&self, address: &Address) -> Result<Correspondent, Self::Error>;
+
+    /// His ratings; blank if he has none.
+    fn card(&self, address: &Address) -> Result<Card, Self::Error>;
+
+    /// Everybody's, by mailbox.
+    fn cards(&self) -> Result<BTreeMap<String, Card>, Self::Error>;
+
+    fn tournament(&self, id: &GameId) -> Result<Option<Tournament>, Self::Error>;
+
+    fn tournaments(&self) -> Result<Vec<Tournament>, Self::Error>;
 
     /// 32 bytes that nobody can foresee.
     fn entropy(&self) -> Result<Digest, Self::Error>;

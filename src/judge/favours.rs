@@ -36,7 +36,8 @@ impl Witness for Historian {
 impl Game {
     pub fn is_paused(&self) -> bool {
         let favours = &self.dossier.favours;
-        favours.as_of == self.turns() && self.players().all(|player| favours.pause.contains(&player))
+        favours.as_of == self.turns()
+            && self.players().all(|player| favours.pause.contains(&player) || self.is_automaton(player))
     }
 
     pub(super) fn announce(&self, bulletin: Bulletin, about: usize) -> Vec<(usize, Matter)> {
@@ -67,10 +68,13 @@ impl Game {
         let replayed = Audit::before(&mut Historian, &Transcript::of(record), None, Detail::Story).ledger;
         let mut ledger =
             replayed.filter(|it| it.head() == self.ledger.head()).ok_or_else(|| reason!("mending.alone"))?;
-        match self.favours().takeback {
-            Some(asker) if ledger.are_opposed(asker, player) => {
-                ledger.take_back(asker, player, minutes)?;
+        // The judge's own player grants it at once.
+        let automaton = ledger.opening().automaton.map(|automaton| (player, automaton.player));
+        match automaton.or(self.favours().takeback.map(|asker| (asker, player))) {
+            Some((asker, granter)) if ledger.are_opposed(asker, granter) => {
+                ledger.take_back(asker, granter, minutes)?;
                 self.ledger = ledger;
+                self.forget_stored_orders();
                 self.favours().takeback = None;
                 Ok(true)
             }

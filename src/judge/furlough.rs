@@ -116,6 +116,8 @@ impl<C: Cabinet> Porter<'_, C> {
         let old = std::mem::replace(&mut seat.address, owner.clone());
         (seat.tenancy, seat.succession, seat.absence) = (seat.tenancy + 1, seat.succession + 1, None);
         seat.clock = Clock::after(timing, game.ledger.turns(player));
+        // The newcomer is neither bound by them nor shown them.
+        seat.book = Default::default();
         game.dossier.favours = Default::default();
         self.desk.start_the_clock(game);
 

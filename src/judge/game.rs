@@ -7,11 +7,13 @@ use serde::{Deserialize, Serialize};
 use sha2::Sha256;
 
 use super::Zone;
+use super::automaton::Practice;
 use super::clock::Clock;
+use super::contest::Stakes;
 use super::deadline::Due;
 use super::notice::Origin;
 use super::token::CODE_BYTES;
-use super::{Invitation, Matter, News, Token};
+use super::{Book, Invitation, Matter, News, Token};
 use crate::dice::{Chain, Digest};
 use crate::notation::{Address, GameId};
 use crate::record::{Ledger, Phase, Secret};
@@ -32,13 +34,22 @@ pub struct Dossier {
     pub(super) secret: Digest,
     pub(super) chain: Chain,
     pub(super) sealed: Vec<Secret>,
+    #[serde(default)]
+    pub gallery: super::company::Gallery,
+    /// Its players are strangers, and are not told each other's addresses.
+    #[serde(default)]
+    pub is_from_seek: bool,
     /// So that two players who both ask for one get one.
     pub(super) rematch: Option<GameId>,
     pub(super) due: Option<Due>,
     pub origin: Origin,
+    #[serde(default)]
+    pub(super) stakes: Stakes,
     /// Kept out of the archive.
     pub is_private: bool,
     pub hold: Option<Hold>,
+    #[serde(default)]
+    pub(super) practice: Practice,
     pub(super) favours: super::favours::Favours,
     /// The time under which the store has it listed to be looked at.
     #[serde(skip)]
@@ -81,6 +92,9 @@ pub(super) struct Player {
     /// Looked up for each letter.
     #[serde(skip)]
     pub zone: Zone,
+    /// The orders that he has left with the judge.
+    #[serde(default)]
+    pub book: Book,
 }
 
 impl Dossier {

@@ -8,7 +8,7 @@ use super::sitting::Sitting;
 use super::{Cabinet, Decision, Desk, Game, Matter, Notice, Pass, Post, Summary, Touched, dialect_for};
 use crate::dice::Digest;
 use crate::notation::vocabulary::Misspelling;
-use crate::notation::{Address, Command, Favour, GameId, Instruction, Personal, Reply, Slip, Texts};
+use crate::notation::{Address, Command, Company, Contest, Favour, GameId, Instruction, Personal, Reply, Slip, Texts};
 use crate::reason::{Reason, reason};
 use crate::record::{Audit, Minutes, SigningKey, Walk};
 use crate::rules::{Detail, RuleSet};
@@ -34,9 +34,12 @@ pub(super) struct Hearing<'a, C> {
     bar: Option<Reason>,
     /// The game that a mail without its token seems to be for.
     meant_for: Option<(Game, usize)>,
+    /// Attended to once the game's own commands are done.
+    company: Vec<Company>,
     opened: Vec<Opened>,
     /// Attended to last, for they reach into every game.
     wishes: Vec<Personal>,
+    contests: Vec<Contest>,
     answers: Vec<Matter>,
     /// Every command as it was read, or the line that could not be.
     read: Vec<String>,
@@ -56,8 +59,10 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
             key: &desk.keys.current,
             bar: None,
             meant_for: None,
+            company: Vec::new(),
             opened: Vec::new(),
             wishes: Vec::new(),
+            contests: Vec::new(),
             answers: Vec::new(),
             read: Vec::new(),
         };
@@ -104,6 +109,10 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
         }
         self.hear_all()?;
         let owner = self.owner().clone();
+        let company = std::mem::take(&mut self.company);
+        if porter.is_proved && company.contains(&Company::Forget) {
+            return porter.forget(&owner);
+        }
         let has_stopped = self.cabinet.correspondent(&owner)?.has_stopped;
         let asks_for_more = !self.read.is_empty() && !self.wishes.contains(&Personal::Stop);
         if has_stopped && !(porter.is_proved && asks_for_more) {
@@ -114,10 +123,13 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
             wishes.insert(0, Personal::Start);
         }
         let has_accepted = self.sitting.as_ref().is_some_and(Sitting::has_accepted_now);
+        let practice = self.sitting.as_ref().filter(|it| has_accepted && it.game.is_against_the_judge());
+        let practised = practice.map(|sitting| sitting.game.ledger.opening().rules.clone());
         // With nothing read, it is the same mail whichever game it answers.
         let position = self.sitting.as_ref().filter(|_| !self.read.is_empty()).map(|it| it.game.ledger.head());
         let gist = Digest::of_text(format_args!("{position:?} {:?}", self.read));
 
+        let contests = std::mem::take(&mut self.contests);
         let mut decision = self.close()?;
         // Nobody is kept from stopping, and a hold is never forgotten.
         let is_deed = (porter.is_proved && wishes.contains(&Personal::Stop))
@@ -129,8 +141,11 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
         }
         if has_accepted {
             porter.welcome(&mut decision, &owner)?;
+            decision.person(&owner, porter.cabinet)?.tutored.extend(practised);
         }
+        company.iter().try_for_each(|wish| porter.keep_company(&mut decision, &owner, wish))?;
         wishes.iter().try_for_each(|wish| porter.attend(&mut decision, &owner, wish))?;
+        contests.iter().try_for_each(|contest| porter.contest(&mut decision, &owner, contest))?;
         let mut decision = porter.admit(decision, gist, is_deed)?;
         decision.writer = Some(owner);
         Ok(decision)
@@ -152,7 +167,7 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
             Err(reason) => return self.refuse(Slip::general(reason.clone()), &[], &[]),
         };
         let dialect = &*dialect_for(texts, self.sitting.as_ref().map(|sitting| (&sitting.game.ledger, sitting.player)));
-        let reply = match Reply::read_first(texts, dialect) {
+        let mut reply = match Reply::read_first(texts, dialect) {
             Ok(reply) => reply,
             Err(mut slip) => {
                 let line = slip.source.trim();
@@ -163,8 +178,12 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
                 return self.refuse(slip, &[], &[]);
             }
         };
+        reply.instructions.retain(|one| !matches!(&one.command, Command::Company(Company::Seek(it)) if it.is_prose()));
         let all = &reply.instructions[..];
         self.read = all.iter().map(|instruction| instruction.command.to_string()).collect();
+        if let Some(forget) = all.iter().find(|one| all.len() > 1 && one.command == Command::Company(Company::Forget)) {
+            return self.refuse(reply.refuse(forget, reason!("company.forget_alone")), &[], &[]);
+        }
         let writer = format!("{} {}", self.post.name.as_deref().unwrap_or_default(), self.post.from);
         let misspelling = |text| Misspelling::find(text, &writer, dialect);
         if all.is_empty() {
@@ -205,7 +224,15 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
                 }
             }
             (Command::Rematch, Some(sitting)) => match Proposal::of_rematch(&sitting.game, sitting.player) {
-                Ok(proposal) => self.open(proposal)?.map(|id| self.note_rematch(id)).err(),
+                Ok(proposal) => {
+                    // The porter's words would give a stranger's address away.
+                    let is_from_seek = sitting.game.dossier.is_from_seek;
+                    let discreet = |reason: Reason| match reason.key {
+                        "judge.has_stopped" if is_from_seek => reason!("company.forgotten"),
+                        _ => reason,
+                    };
+                    self.open(proposal)?.map(|id| self.note_rematch(id)).err().map(discreet)
+                }
                 Err(reason) => Some(reason),
             },
             (Command::Favour(Favour::Takeback), Some(sitting)) => {
@@ -220,6 +247,16 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
             (Command::Dispute(number), Some(sitting)) => {
                 self.disputes += 1;
                 walk(self.cabinet.record(sitting.game.id())?, *number).map(|walk| sitting.dispute(walk)).err()
+            }
+            (Command::Contest(contest), _) => {
+                let is_again = self.contests.iter().any(|earlier| discriminant(earlier) == discriminant(contest));
+                self.contests.extend((!is_again).then(|| contest.clone()));
+                is_again.then(|| reason!("judge.said_already"))
+            }
+            (Command::Company(wish), _) if !wish.needs_a_seat() => {
+                let is_again = self.company.iter().any(|earlier| discriminant(earlier) == discriminant(wish));
+                self.company.extend((!is_again).then(|| wish.clone()));
+                is_again.then(|| reason!("judge.said_already"))
             }
             (Command::Personal(wish), _) => {
                 match self.bar.take().filter(|_| matches!(wish, Personal::Address { .. })) {
@@ -249,7 +286,8 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
         Ok(refusal.map(|reason| reply.refuse(instruction, reason)))
     }
 
-    fn open(&mut self, proposal: Proposal) -> Result<Result<GameId, Reason>, C::Error> {
+    fn open(&mut self, mut proposal: Proposal) -> Result<Result<GameId, Reason>, C::Error> {
+        proposal.offer_hints(&self.cabinet.correspondent(&self.post.from)?.tutored);
         let id = loop {
             let id = GameId::from_entropy(&self.cabinet.entropy()?.0);
             if self.cabinet.game(&id)?.is_none() && self.opened.iter().all(|opened| *opened.game.id() != id) {
@@ -273,6 +311,9 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
     fn note_rematch(&mut self, id: GameId) {
         if let Some(sitting) = &mut self.sitting {
             (sitting.game.dossier.rematch, sitting.is_amended) = (Some(id), true);
+            if let Some(rematch) = self.opened.last_mut() {
+                rematch.game.dossier.is_from_seek = sitting.game.dossier.is_from_seek;
+            }
         }
     }
 

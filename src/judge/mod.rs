@@ -3,8 +3,11 @@
 //! Pure. Stored games, the signing key and fresh entropy are all handed in.
 
 mod absence;
+mod automaton;
 mod challenge;
 mod clock;
+mod company;
+mod contest;
 mod correspondent;
 mod deadline;
 mod decision;
@@ -23,9 +26,14 @@ mod porter;
 mod preamble;
 mod scenario;
 mod sitting;
+mod spar;
+mod stored;
 mod token;
 mod zone;
 
+pub use automaton::{Problem, Solution};
+pub use company::{Circular, Mentions, Posting, Sight};
+pub use contest::{Card, Contests, Gazette, Honours, Ladder, Tournament, week_of};
 pub use correspondent::Correspondent;
 pub use deadline::{DAYS_OF_WARNING, PROMPTLY};
 pub use decision::{Decision, Postscript, Touched};
@@ -35,5 +43,7 @@ pub use game::{Dossier, Game};
 pub use notice::{Bulletin, Invitation, Matter, News, Notice, Salting, Summary, Word};
 pub use odds::{Prospect, Tally};
 pub use orders_file::{Chronicle, Outside, adjudicate};
+pub use spar::{Bout, Score};
+pub use stored::{Book, Forces, Line, Note, Plan, Preview, Upshot, Verdict, has_become_an_attack};
 pub use token::{Pass, Token};
 pub use zone::Zone;

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Game, Pass};
+use super::automaton::Hint;
+use super::{Game, Gazette, Pass, Preview};
 use crate::dice::Digest;
 use crate::notation::{Address, GameId, Header, Slip};
 use crate::record::{SaltSource, Step, Walk};
@@ -25,12 +26,18 @@ pub enum Notice {
         pass: Pass,
         matter: Matter,
     },
+    /// With no token and no pass, so that he may pass it on.
+    ToReader {
+        to: Address,
+        matter: Matter,
+    },
 }
 
 impl Notice {
     pub fn matter(&self) -> &Matter {
         match self {
             Self::ToPlayer { matter, .. } | Self::ToSender(matter) | Self::ToPerson { matter, .. } => matter,
+            Self::ToReader { matter, .. } => matter,
         }
     }
 }
@@ -45,8 +52,12 @@ pub enum Matter {
     /// About the player given.
     Bulletin(Bulletin, usize),
     Personal(Word),
+    Contest(Box<Gazette>),
     /// His salt or commitment is in, and more are still wanted.
     Accepted(News),
+    Company(super::Circular),
+    /// For a spectator.
+    Sight(Rc<super::Sight>),
     Declined,
     /// The board, with whatever has just happened.
     Report(News),
@@ -57,6 +68,9 @@ pub enum Matter {
         undone: Vec<String>,
     },
     Moves,
+    /// His own stored orders.
+    Stored,
+    Preview(Vec<Preview>),
     Luck,
     Dispute {
         by: usize,
@@ -73,6 +87,12 @@ pub enum Matter {
     NoOrder {
         suggestion: Option<String>,
     },
+}
+
+impl From<Word> for Matter {
+    fn from(word: Word) -> Self {
+        Self::Personal(word)
+    }
 }
 
 impl Matter {
@@ -144,9 +164,10 @@ pub struct News {
     /// For the writer alone: his commands as the judge read them, and his salt.
     pub understood: Vec<String>,
     pub salting: Option<Salting>,
+    pub hint: Option<Hint>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Salting {
     pub source: SaltSource,
     /// What was hashed, unless that was the whole mail.
@@ -159,7 +180,8 @@ pub struct Salting {
 pub struct Summary {
     id: GameId,
     rules: String,
-    others: Vec<Address>,
+    /// Each one's address, if the reader may know it.
+    others: Vec<Option<Address>>,
     side: Option<String>,
     waiting: bool,
     begun: bool,
@@ -173,7 +195,11 @@ impl Summary {
         Self {
             id: game.id().clone(),
             rules: ledger.opening().rules.clone(),
-            others: game.players().filter(|other| *other != player).map(|other| game.address(other).clone()).collect(),
+            others: game
+                .players()
+                .filter(|other| *other != player)
+                .map(|other| game.address_shown(other, player).cloned())
+                .collect(),
             side: ledger.seat_of(player).map(|seat| ledger.table().side(seat).to_owned()),
             waiting: ledger.waits_for(player),
             begun: ledger.has_begun(),

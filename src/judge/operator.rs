@@ -24,6 +24,8 @@ impl Desk<'_> {
     pub fn hold(&self, mut game: Game) -> Decision {
         game.dossier.hold.get_or_insert_default().agreed.clear();
         game.dossier.players.iter_mut().for_each(|player| player.clock.halt());
+        // A mail that cancelled them may be among what is lost.
+        game.forget_stored_orders();
         let tidings = game.tell_the_willing(|| Matter::Held);
         Decision::about(game, Minutes::new(Detail::Story), tidings)
     }
@@ -74,13 +76,15 @@ impl Game {
         let known = self.dossier.hold.as_ref().and_then(|hold| hold.behind).unwrap_or(self.ledger.head().0);
         if prompt > known {
             self.dossier.hold = Some(Hold { behind: Some(prompt), agreed: Vec::new() });
+            self.forget_stored_orders();
         }
         prompt > known
     }
 
     /// A player's word that nothing is missing. Says whether that lifts the hold.
     pub(super) fn agree_to_resume(&mut self, player: usize) -> Result<bool, Reason> {
-        let needed: Vec<_> = self.players().filter(|player| self.ledger.has_accepted(*player)).collect();
+        let is_needed = |player: &usize| self.ledger.has_accepted(*player) && !self.is_automaton(*player);
+        let needed: Vec<_> = self.players().filter(is_needed).collect();
         let hold = self.dossier.hold.as_mut().ok_or_else(|| reason!("judge.not_held"))?;
         if hold.behind.is_some() {
             return Err(reason!("judge.held", is_behind = true));
@@ -114,6 +118,7 @@ impl Game {
         }
         self.dossier.players.iter_mut().for_each(|player| player.prompt = ledger.head().0);
         self.ledger = ledger;
+        self.forget_stored_orders();
         Ok((entries as usize..).map_while(|index| transcript.entry(index)).map(str::to_owned).collect())
     }
 }

@@ -250,7 +250,14 @@ impl Playing {
         }
         if self.detail == Detail::Story {
             let throw = (!fallen.is_empty()).then(|| Throw { n, links: Vec::new(), dice: fallen.clone() });
-            steps.push(Step { orders: table.orders(), events: log.events, tale: log.tale, throw, proof: None });
+            steps.push(Step {
+                given: None,
+                orders: table.orders(),
+                events: log.events,
+                tale: log.tale,
+                throw,
+                proof: None,
+            });
         }
         Ok(fallen)
     }

@@ -69,6 +69,7 @@ impl<C: Cabinet> Porter<'_, C> {
             };
             decision.tell(index, tidings);
         }
+        decision.move_seeks(owner, None, self.cabinet)?;
         self.write(decision, owner, Word::Stopped)
     }
 
@@ -138,6 +139,7 @@ impl<C: Cabinet> Porter<'_, C> {
         if is_move {
             person.has_played = true;
             self.remove(decision, old, new)?;
+            decision.move_seeks(old, Some(new), self.cabinet)?;
         } else {
             person.speaks_for.retain(|other| other != old);
             person.speaks_for.insert(0, old.clone());
@@ -149,6 +151,7 @@ impl<C: Cabinet> Porter<'_, C> {
 
     /// Moves every game. The old address's tokens die.
     fn remove(&self, decision: &mut Decision, old: &Address, new: &Address) -> Result<(), C::Error> {
+        decision.contests.follow(old, new, self.cabinet)?;
         for (index, player) in self.seats(decision, old, true)? {
             let game = &mut decision.games[index].game;
             decision.vacated.push((game.address(player).clone(), game.id().clone()));

@@ -33,15 +33,24 @@ impl<C: Cabinet> Porter<'_, C> {
         id: &GameId,
         players: impl Iterator<Item = &'p Address>,
     ) -> Result<Option<Reason>, C::Error> {
-        let (from, policy, now) = (&self.post.from, self.desk.policy, self.desk.now);
-        if !policy.may_open(from) {
+        let from = &self.post.from;
+        if !self.desk.policy.may_open(from) {
             return Ok(Some(reason!("judge.not_an_opener", from)));
         }
         for at in players.filter(|address| !address.same_mailbox(from)) {
+            if at.is_nobody() {
+                return Ok(Some(reason!("company.forgotten")));
+            }
             if self.cabinet.correspondent(at)?.has_stopped {
                 return Ok(Some(reason!("judge.has_stopped", at)));
             }
         }
+        self.count_challenge(decision, id)
+    }
+
+    /// Counts a new game against the writer, or says that he has too many open.
+    pub fn count_challenge(&self, decision: &mut Decision, id: &GameId) -> Result<Option<Reason>, C::Error> {
+        let (from, policy, now) = (&self.post.from, self.desk.policy, self.desk.now);
         let challenges = &mut decision.person(from, self.cabinet)?.challenges;
         challenges.retain(|earlier| now < earlier.at + CHALLENGE_LIFE);
         let most = policy.open_challenges as usize;
@@ -71,6 +80,9 @@ impl<C: Cabinet> Porter<'_, C> {
 
     pub fn invite(&self, decision: &mut Decision, game: usize) -> Result<(), C::Error> {
         for player in decision.games[game].game.players() {
+            if decision.games[game].game.is_automaton(player) {
+                continue;
+            }
             let address = decision.games[game].game.address(player).clone();
             let is_welcome = player == 0 || self.may_approach(decision, &address)?;
             let id = decision.games[game].game.id().clone();
@@ -111,10 +123,10 @@ impl<C: Cabinet> Porter<'_, C> {
     }
 
     /// A letter with the address's own pass, so that a reply to it proves who wrote.
-    pub fn write(&self, decision: &mut Decision, to: &Address, word: Word) -> Result<(), C::Error> {
+    pub fn write(&self, decision: &mut Decision, to: &Address, matter: impl Into<Matter>) -> Result<(), C::Error> {
         let fresh = self.pass_for(&to.mailbox());
         let pass = decision.person(to, self.cabinet)?.pass.get_or_insert(fresh).clone();
-        decision.notices.push(Notice::ToPerson { to: to.clone(), pass, matter: Matter::Personal(word) });
+        decision.notices.push(Notice::ToPerson { to: to.clone(), pass, matter: matter.into() });
         Ok(())
     }
 

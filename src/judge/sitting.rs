@@ -6,15 +6,17 @@
 use std::rc::Rc;
 
 use super::deadline::PROMPTLY;
-use super::{Bulletin, Desk, Game, Matter, News, Post, Salting, Token, Touched};
+use super::{Bulletin, Desk, Game, Matter, News, Post, Preview, Salting, Token, Touched};
 use crate::dice::{Chain, Digest};
-use crate::notation::{Command, Enquiry, Fault, Favour, Gesture, Instruction};
+use crate::notation::{Command, Enquiry, Fault, Favour, Forethought, Gesture, Instruction};
 use crate::reason::{Reason, reason};
 use crate::record::{Acceptance, Minutes, Phase, SaltSource, Secret, SigningKey, Walk};
 use crate::rules::{Checked, Detail, Seat};
 
 /// An order may throw past this, but no order follows it in the same mail.
-const MOST_DICE: usize = 20_000;
+pub(super) const MOST_DICE: usize = 20_000;
+/// In one mail, for each is played out thousands of times.
+const MOST_PREVIEWS: usize = 10;
 
 pub(super) struct Sitting {
     pub game: Game,
@@ -27,6 +29,9 @@ pub(super) struct Sitting {
     change: Change,
     news: News,
     enquiries: Vec<Enquiry>,
+    previews: Vec<Preview>,
+    /// Whether he is to be told what he has stored.
+    has_opened_book: bool,
     disputes: Vec<Rc<Walk>>,
     /// Whether the dossier has changed, though the record may not have.
     pub is_amended: bool,
@@ -84,6 +89,8 @@ impl Sitting {
             change: Change::Nothing,
             news: News { speaker: player, ..News::default() },
             enquiries: Vec::new(),
+            previews: Vec::new(),
+            has_opened_book: false,
             disputes: Vec::new(),
         }
     }
@@ -93,6 +100,7 @@ impl Sitting {
         let Game { dossier, ledger } = &mut self.game;
         let heard = match &instruction.command {
             Command::Order(_)
+            | Command::Forethought(_)
             | Command::Gesture(_)
             | Command::Accept(_)
             | Command::Decline
@@ -104,6 +112,7 @@ impl Sitting {
             {
                 Err(reason!("judge.held", is_behind = hold.behind.is_some()))
             }
+            Command::Forethought(forethought) => self.look_ahead(instruction, forethought),
             Command::Resume => self.resume(),
             Command::Favour(Favour::Pause) => self.game.pause(self.player).map(|news| self.announce(news, self.player)),
             Command::Private => {
@@ -122,6 +131,10 @@ impl Sitting {
             }
             Command::Link(n, link) => self.link(*n, *link),
             Command::Say(text) => self.say(text),
+            Command::Company(wish) => {
+                self.is_amended = true;
+                self.game.keep_company(self.player, wish, &mut self.asides)
+            }
             Command::Name(naming) => ledger
                 .christen(self.player, naming, &mut self.minutes)
                 .map(|()| self.news.understood.push(instruction.command.to_string())),
@@ -130,6 +143,7 @@ impl Sitting {
             Command::Challenge(_)
             | Command::Rematch
             | Command::Personal(_)
+            | Command::Contest(_)
             | Command::Favour(_)
             | Command::Dispute(_)
             | Command::Games
@@ -178,6 +192,9 @@ impl Sitting {
 
     /// Signs what was written, renews the tokens, and says who is told what.
     pub fn close(mut self, desk: &Desk, key: &SigningKey) -> (Touched, Vec<(usize, Matter)>) {
+        if self.game.play_stored_orders(&mut self.minutes) {
+            self.change = Change::Position;
+        }
         let Game { dossier, ledger } = &mut self.game;
         if ledger.phase() == Phase::Spent {
             dossier.renew_chain(ledger.round().number + 1);
@@ -187,6 +204,8 @@ impl Sitting {
         if !self.minutes.entries.is_empty() {
             ledger.sign(key, &mut self.minutes);
         }
+        self.game.accept_for_the_automaton(key, &mut self.minutes);
+        let Game { dossier, ledger } = &mut self.game;
         for (player, seat) in dossier.players.iter_mut().enumerate() {
             if self.change == Change::Position || (self.change == Change::Private && player == self.player) {
                 seat.prompt = ledger.head().0;
@@ -210,6 +229,14 @@ impl Sitting {
             Enquiry::Moves => Some((self.player, Matter::Moves)),
             Enquiry::Luck => Some((self.player, Matter::Luck)),
         }));
+        let has_report =
+            |(player, matter): &(usize, Matter)| *player == self.player && matches!(matter, Matter::Report(_));
+        if self.has_opened_book && !notices.iter().any(has_report) {
+            notices.push((self.player, Matter::Stored));
+        }
+        if !self.previews.is_empty() {
+            notices.push((self.player, Matter::Preview(self.previews)));
+        }
         for walk in &self.disputes {
             notices.extend(
                 self.game.players().map(|player| (player, Matter::Dispute { by: self.player, walk: walk.clone() })),
@@ -287,7 +314,7 @@ impl Sitting {
         Ok(())
     }
 
-    fn order(&mut self, instruction: &Instruction, text: &str) -> Result<(), Fault> {
+    pub fn order(&mut self, instruction: &Instruction, text: &str) -> Result<(), Fault> {
         let gesture = Gesture::read(text);
         let seat = self.seat_for(instruction, gesture).map_err(|reason| Fault::of(instruction.source, reason))?;
         let Game { dossier, ledger } = &mut self.game;
@@ -323,6 +350,27 @@ impl Sitting {
             return Err(reason!("judge.old_position"));
         }
         Ok(seat)
+    }
+
+    fn look_ahead(&mut self, instruction: &Instruction, forethought: &Forethought) -> Result<(), Reason> {
+        let ledger = &self.game.ledger;
+        ledger.require_begun()?;
+        match forethought {
+            Forethought::Preview(_) if self.previews.len() == MOST_PREVIEWS => {
+                return Err(reason!("stored.too_many", most = MOST_PREVIEWS, what = "previews"));
+            }
+            Forethought::Preview(order) => {
+                self.previews.extend(ledger.seat_of(self.player).map(|seat| Preview::of(ledger, seat, order)));
+                return Ok(());
+            }
+            Forethought::List | Forethought::Cancel(_) => {}
+            _ if !self.is_current && !ledger.is_finished() => return Err(reason!("judge.old_position")),
+            _ => _ = self.seat_for(instruction, None)?,
+        }
+        self.game.store(self.player, forethought, &mut self.minutes)?;
+        self.is_amended |= *forethought != Forethought::List;
+        self.has_opened_book = true;
+        Ok(())
     }
 
     fn seal(&mut self, seat: Seat, order: String) -> Result<Change, Fault> {
@@ -362,6 +410,6 @@ impl Sitting {
 }
 
 /// The ledger asks for no link of a spent chain.
-fn links(chain: &Chain) -> impl FnMut(u32) -> Digest {
+pub(super) fn links(chain: &Chain) -> impl FnMut(u32) -> Digest {
     |n| chain.link(n).unwrap_or_default()
 }

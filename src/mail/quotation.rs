@@ -43,9 +43,9 @@ pub fn sift(text: &str) -> Sifted {
         if let Some((before, count)) = (zone != Zone::Unmarked).then(|| lead_in(&lines[at..])).flatten() {
             sifted.keep(if zone == Zone::Own { before } else { "" });
             (1..count).for_each(|_| sifted.keep(""));
-            is_in_letter |= lines[at..at + count].iter().any(|line| line.contains(MARKER));
+            is_in_letter |= lines[at..at + count].iter().any(|line| before_marker(line).is_some());
             at += count;
-            let is_marked = !line.contains(MARKER) && lines.get(at).is_some_and(|next| unquoted(next).is_some());
+            let is_marked = before_marker(line).is_none() && lines.get(at).is_some_and(|next| unquoted(next).is_some());
             zone = if is_marked { Zone::Own } else { Zone::Unmarked };
             (sifted.has_quotation, begins_paragraph) = (true, true);
             continue;
@@ -66,7 +66,7 @@ pub fn sift(text: &str) -> Sifted {
             (None, Zone::Unmarked) if begins_paragraph && is_in_letter => sifted.doubt(line),
             (None, _) => sifted.pass_over(if begins_paragraph || is_in_letter { line } else { "" }),
         }
-        is_in_letter |= line.contains(MARKER);
+        is_in_letter |= before_marker(line).is_some();
         begins_paragraph = line.trim().is_empty() || (zone == Zone::Signature && signature::begins_block(line));
         at += 1;
     }
@@ -95,10 +95,16 @@ impl Sifted {
     }
 }
 
+/// What stands before the first line of one of the judge's letters, even if a narrow screen has broken that.
+fn before_marker(line: &str) -> Option<&str> {
+    let broken = || line.split_once("*** ").filter(|(_, rest)| rest.len() > 2 && MARKER.starts_with(rest.trim_end()));
+    line.split_once(MARKER).or_else(broken).map(|(before, _)| before)
+}
+
 /// All that introduces a quotation here: the writer's words on its first line, and its length in lines.
 fn lead_in<'a>(lines: &[&'a str]) -> Option<(&'a str, usize)> {
     let Some(first) = attribution::find(lines) else {
-        let (before, _) = lines[0].split_once(MARKER).filter(|_| unquoted(lines[0]).is_none())?;
+        let before = before_marker(lines[0]).filter(|_| unquoted(lines[0]).is_none())?;
         return Some((before.trim_end_matches(['*', ' ']), 1));
     };
     let past_blanks = |count: usize| count + lines[count..].iter().take_while(|line| line.trim().is_empty()).count();

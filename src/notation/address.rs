@@ -10,7 +10,26 @@ use serde::{Deserialize, Serialize};
 #[serde(try_from = "String")]
 pub struct Address(String);
 
+/// A name that is reserved, so that it can never have a mail server.
+const NOWHERE: &str = "nobody.invalid";
+
 impl Address {
+    /// Holds a seat that has no address: one not yet taken, or one whose player is forgotten.
+    pub fn nobody(seat: usize) -> Self {
+        Self(format!("seat-{seat}@{NOWHERE}"))
+    }
+
+    pub fn is_nobody(&self) -> bool {
+        self.domain() == NOWHERE
+    }
+
+    /// Whether a text has this mailbox in it, by any spelling.
+    pub fn is_in(&self, text: &str) -> bool {
+        let words = text.split(|c: char| c.is_whitespace() || "\"<>[](),;:\\".contains(c));
+        let mut addresses = words.filter(|word| word.contains('@')).map(|word| word.trim_end_matches('.').parse());
+        addresses.any(|address| address.is_ok_and(|address| self.same_mailbox(&address)))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -5,15 +5,14 @@ use std::str::FromStr;
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{take_till1, take_while};
 use nom::character::complete::{char, one_of};
 use nom::combinator::{map_opt, opt, peek, rest, value};
-use nom::multi::many0;
 use nom::sequence::{preceded, terminated};
 use serde::{Deserialize, Serialize};
 
+use super::challenge::challenge;
 use super::lex::{self, Parsed, any_word, end, expect, word};
-use super::{Address, Naming, Personal, Reading};
+use super::{Challenge, Contest, Forethought, Naming, Personal, Reading};
 use crate::dice::Digest;
 use crate::reason::reason;
 
@@ -28,13 +27,16 @@ pub enum Command {
     /// Ends a pause, or agrees that a game which was restored from a backup has lost nothing.
     Resume,
     Personal(Personal),
+    Contest(Contest),
     Favour(super::Favour),
     /// With sealed dice: a player's link 0.
     Commit(Digest),
     Link(u32, Digest),
     Dispute(u32),
+    Company(super::Company),
     /// One of the rule set's own orders, tidied.
     Order(String),
+    Forethought(Forethought),
     Gesture(Gesture),
     Say(String),
     Name(Naming),
@@ -43,19 +45,6 @@ pub enum Command {
     Rules(Option<String>),
     Help,
     HelpOn(&'static str),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Challenge {
-    pub opponents: Vec<Address>,
-    pub rules: String,
-    pub partners: Vec<Address>,
-    pub side: Option<String>,
-    pub has_sealed_dice: bool,
-    pub is_private: bool,
-    pub timing: Option<super::Timing>,
-    /// For the rule set to read.
-    pub options: String,
 }
 
 /// The ways to end a game that no rule set has to provide.
@@ -120,6 +109,10 @@ impl Command {
         matches!(self, Self::Accept(Some(words)) if is_the_draw(words))
     }
 
+    pub(super) fn is_talk(&self) -> bool {
+        matches!(self, Self::Say(_) | Self::Company(super::Company::Whisper(_)))
+    }
+
     /// Whether this is talk or an enquiry, which an orders file may hold to no effect.
     pub fn is_aside(text: &str) -> bool {
         matches!(Self::read(text), Reading::Order(Self::Enquiry(..) | Self::Games | Self::Rules(_) | Self::Help))
@@ -136,15 +129,15 @@ impl Command {
             challenge.map(Self::Challenge),
             gesture.map(Self::Gesture),
             enquiry,
-            about_dice,
+            alt((about_dice, super::Company::parse.map(Self::Company))),
             alone("decline", Self::Decline),
             alone("i decline", Self::Decline),
-            conditional,
             alone("rematch", Self::Rematch),
             alone("private", Self::Private),
             alone("resume", Self::Resume),
             alt((Personal::parse.map(Self::Personal), super::Favour::parse.map(Self::Favour))),
             Naming::parse.map(Self::Name),
+            Contest::parse.map(Self::Contest),
             alone("games", Self::Games),
             alt((
                 value(Self::Help, (word("help"), opt(plea), opt(char('?')), peek(end))),
@@ -155,13 +148,15 @@ impl Command {
         lex::read(text, command)
     }
 
-    /// `accept` and `say` take the rest of their line just as it was typed.
+    /// `accept`, `say` and `whisper` take the rest of their line just as it was typed.
     pub(super) fn read_free_text(line: &str) -> Reading<Self> {
         let keyword = |names| (any_word(names), alt((peek(end), value((), one_of(" :,\n")))));
         let text = || alt((value(None, end), rest.map(|text| Some(super::text::one_line(text)))));
         let said = expect(map_opt(text(), |text| text), || reason!("notation.say_what"));
         let accept = preceded(keyword(&["accept", "i accept"]), text()).map(Self::Accept);
-        lex::read(line, alt((accept, preceded(keyword(&["say"]), said).map(Self::Say))))
+        let whispered = expect(map_opt(text(), |text| text), || reason!("company.whisper_what"));
+        let whisper = preceded(keyword(&["whisper"]), whispered).map(super::Company::Whisper).map(Self::Company);
+        lex::read(line, alt((accept, whisper, preceded(keyword(&["say"]), said).map(Self::Say))))
     }
 }
 
@@ -169,16 +164,6 @@ fn gesture(input: &str) -> Parsed<'_, Gesture> {
     let resign = value(Gesture::Resign, any_word(&["resign", "resigns", "i resign"]));
     let draw = value(Gesture::Draw, any_word(&["draw", "offer draw", "offer a draw"]));
     terminated(alt((resign, draw)), peek(end)).parse(input)
-}
-
-/// Not offered yet, but a player who writes one must be told so.
-fn conditional(input: &str) -> Parsed<'_, Command> {
-    let (_, ((), first)) = (word("if"), lex::name).parse(input)?;
-    let has_then = input.split_whitespace().any(|word| word.eq_ignore_ascii_case("then"));
-    if has_then && (first.contains(|c: char| c.is_ascii_digit()) || first.eq_ignore_ascii_case("any")) {
-        return lex::refuse(input, reason!("notation.no_conditionals"));
-    }
-    lex::pass_by(input)
 }
 
 fn enquiry(input: &str) -> Parsed<'_, Command> {
@@ -216,70 +201,6 @@ fn hash(input: &str) -> Parsed<'_, Digest> {
     expect(hash, || reason!("notation.not_a_hash"))(input)
 }
 
-fn challenge(input: &str) -> Parsed<'_, Challenge> {
-    let (input, ()) = word("challenge")(input)?;
-    // "Challenge accepted!" is prose; a missing address is a mistake.
-    if !input.contains('@') && !input.contains('-') && end(input).is_err() {
-        return lex::pass_by(input);
-    }
-    let (input, opponents) = addresses(input)?;
-    let (input, _) = (lex::comma, opt(any_word(&["to", "at"]))).parse(input)?;
-    let (mut input, rules) = expect(lex::name, || reason!("notation.challenge_rules"))(input)?;
-    let mut challenge = Challenge {
-        opponents,
-        rules: rules.to_lowercase(),
-        partners: Vec::new(),
-        side: None,
-        has_sealed_dice: false,
-        is_private: false,
-        timing: None,
-        options: String::new(),
-    };
-    let mut options = Vec::new();
-    while end(input).is_err() {
-        (input, ()) = lex::gap(input)?;
-        let side = expect(lex::name, || reason!("notation.challenge_side"));
-        if let (rest, Some(side)) = opt(preceded((lex::comma, word("as")), side)).parse(input)? {
-            (input, challenge.side) = (rest, Some(side.to_lowercase()));
-        } else if let Ok((rest, _)) =
-            (lex::comma, any_word(&["with sealed dice", "sealed dice", "dice sealed", "sealed"])).parse(input)
-        {
-            (input, challenge.has_sealed_dice) = (rest, true);
-        } else if let Ok((rest, _)) = (lex::comma, word("private")).parse(input) {
-            (input, challenge.is_private) = (rest, true);
-        } else if let (rest, Some(timing)) = opt(super::Timing::parse_option).parse(input)? {
-            (input, challenge.timing) = (rest, Some(timing));
-        } else if let Ok((rest, partners)) = preceded((lex::comma, word("with")), addresses).parse(input) {
-            (input, challenge.partners) = (rest, partners);
-        } else {
-            let (rest, option) = take_till1(char::is_whitespace)(input)?;
-            options.push(option);
-            input = rest;
-        }
-    }
-    challenge.options = options.join(" ").trim_matches([' ', ',', '.', '!']).to_owned();
-    Ok((input, challenge))
-}
-
-fn addresses(input: &str) -> Parsed<'_, Vec<Address>> {
-    let first = expect(address, || reason!("notation.challenge_address"));
-    let (rest, (first, mut others)) = (first, many0(preceded(lex::comma, address))).parse(input)?;
-    others.insert(0, first);
-    // Some programs follow an address with its link, in brackets.
-    others.dedup();
-    Ok((rest, others))
-}
-
-pub(super) fn address(input: &str) -> Parsed<'_, Address> {
-    let brackets = |set: &'static str| take_while(move |c| set.contains(c));
-    let bare = take_till1(|c: char| c.is_whitespace() || "<>[](),".contains(c));
-    let address = map_opt(bare, |text: &str| text.trim_end_matches('.').parse().ok());
-    let opening = (lex::gap, brackets("<[("), opt(lex::letters("mailto:")));
-    // Outlook writes `bob@example.org<mailto:bob@example.org>`.
-    let link = opt((lex::letters("<mailto:"), take_till1(|c| c == '>')));
-    preceded(opening, terminated(address, (link, brackets(">])")))).parse(input)
-}
-
 impl fmt::Display for Command {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -290,12 +211,15 @@ impl fmt::Display for Command {
             Self::Private => f.write_str("private"),
             Self::Resume => f.write_str("resume"),
             Self::Personal(personal) => personal.fmt(f),
+            Self::Contest(contest) => contest.fmt(f),
             Self::Favour(favour) => favour.fmt(f),
             Self::Commit(commitment) => write!(f, "commit {commitment}"),
             Self::Link(n, link) => write!(f, "link {n} {link}"),
             Self::Dispute(n) => write!(f, "dispute {n}"),
+            Self::Company(company) => company.fmt(f),
             Self::Decline => f.write_str("decline"),
             Self::Order(order) => f.write_str(order),
+            Self::Forethought(forethought) => forethought.fmt(f),
             Self::Gesture(gesture) => gesture.fmt(f),
             Self::Say(text) => write!(f, "say {text}"),
             Self::Name(naming) => write!(f, "name {naming}"),
@@ -307,32 +231,6 @@ impl fmt::Display for Command {
             Self::Help => f.write_str("help"),
             Self::HelpOn(topic) => write!(f, "help {topic}"),
         }
-    }
-}
-
-impl fmt::Display for Challenge {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let list = |addresses: &[Address]| addresses.iter().map(Address::as_str).collect::<Vec<_>>().join(" and ");
-        write!(f, "challenge {} {}", list(&self.opponents), self.rules)?;
-        if !self.partners.is_empty() {
-            write!(f, " with {}", list(&self.partners))?;
-        }
-        if let Some(side) = &self.side {
-            write!(f, " as {side}")?;
-        }
-        if self.has_sealed_dice {
-            f.write_str(" sealed")?;
-        }
-        if self.is_private {
-            f.write_str(" private")?;
-        }
-        if let Some(timing) = self.timing {
-            write!(f, " clock {timing}")?;
-        }
-        if !self.options.is_empty() {
-            write!(f, " {}", self.options)?;
-        }
-        Ok(())
     }
 }
 

@@ -4,33 +4,43 @@
 //! builds its own orders from the parsers in [`lex`] and offers them as a [`Dialect`].
 
 mod address;
+mod challenge;
 mod clause;
 mod command;
+mod company;
+mod contest;
 mod cursor;
 mod fault;
 mod favour;
+mod forethought;
 mod header;
 pub mod lex;
 mod naming;
 mod personal;
 mod reply;
 mod roster;
+mod sparring;
 mod square;
 pub mod text;
 mod timing;
 pub mod vocabulary;
 
 pub use address::Address;
+pub use challenge::Challenge;
 pub use clause::Clause;
-pub use command::{Challenge, Command, Enquiry, GameId, Gesture};
+pub use command::{Command, Enquiry, GameId, Gesture};
+pub use company::{Company, Door, Seek};
+pub use contest::{Contest, EntryAct, Programme};
 pub use cursor::Cursor;
 pub use fault::{Fault, Reading, Slip};
 pub use favour::Favour;
+pub use forethought::{Cancel, Condition, Fate, Forethought, Leg, Proviso};
 pub use header::Header;
 pub use naming::{Bearer, Naming};
 pub use personal::Personal;
 pub use reply::{Instruction, Reply, Texts, is_meant_as_order};
 pub use roster::Roster;
+pub use sparring::{Level, Sparring};
 pub use square::Square;
 pub use timing::Timing;
 

@@ -8,7 +8,7 @@ use nom::combinator::{opt, peek, value};
 use nom::sequence::{preceded, terminated};
 
 use super::Address;
-use super::command::address;
+use super::challenge::address;
 use super::lex::{self, Parsed, any_word, end, word};
 use crate::reason::reason;
 

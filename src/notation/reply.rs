@@ -10,7 +10,7 @@ use nom::sequence::preceded;
 
 use super::lex::{self, word};
 use super::text::looks_wrapped;
-use super::{Break, Clause, Command, Cursor, Dialect, Fault, Reading, Slip};
+use super::{Break, Clause, Command, Cursor, Dialect, Fault, Forethought, Reading, Slip};
 use crate::reason::{Reason, reason};
 
 const MOST_COMMANDS: usize = 200;
@@ -48,7 +48,7 @@ impl<'a> Reply<'a> {
     /// Reads the first that holds a command: the body, an attached file, or the subject.
     pub fn read_first(texts: &'a Texts, dialect: &dyn Dialect) -> Result<Self, Box<Slip>> {
         // Talk does no harm if it is lost, and a letter's paragraph may begin with a name such as Say.
-        let is_weighty = |command: &Command| !matches!(command, Command::Say(_) | Command::Accept(_));
+        let is_weighty = |command: &Command| !command.is_talk() && !matches!(command, Command::Accept(_));
         if let Some((line, _)) = lone_commands(&texts.doubtful, dialect).find(|(_, command)| is_weighty(command)) {
             return Err(Slip::at(&texts.doubtful, line, reason!("reading.maybe_quoted")));
         }
@@ -59,7 +59,7 @@ impl<'a> Reply<'a> {
                 continue;
             }
             // A word for the other side must not hide the move that came with it.
-            if reply.instructions.iter().all(|one| matches!(one.command, Command::Say(_))) {
+            if reply.instructions.iter().all(|one| one.command.is_talk()) {
                 let mut others = places.flat_map(|text| lone_commands(text, dialect).map(move |found| (text, found)));
                 if let Some((text, (line, _))) = others.find(|(_, (_, command))| matches!(command, Command::Order(_))) {
                     return Err(Slip::at(text, line, reason!("reading.two_places")));
@@ -82,7 +82,7 @@ impl<'a> Reply<'a> {
             }
             prose_above = match found.last() {
                 None => line,
-                Some(Instruction { command: Command::Say(_), source, .. }) => last_line(source),
+                Some(Instruction { command, source, .. }) if command.is_talk() => last_line(source),
                 Some(_) => "",
             };
             if found.is_empty() && near_miss.is_none() {
@@ -99,6 +99,9 @@ impl<'a> Reply<'a> {
             orders.windows(2).find(|two| dialect.continues(two[0].source, two[1].source, Break::Pause))
         {
             return Err(Slip::at(text, halves[1].source, reason!("notation.order_in_two")));
+        }
+        if let Some(order) = stray_order(&cursor, &instructions) {
+            return Err(Slip::at(text, order.source, reason!("stored.order_below")));
         }
         match near_miss.filter(|_| !instructions.is_empty()) {
             // To carry out the rest without it might spend the turn.
@@ -141,6 +144,22 @@ impl<'a> Reply<'a> {
 /// Whether the judge would take this line for an order, sound or not.
 pub fn is_meant_as_order(line: &str, dialect: &dyn Dialect) -> bool {
     !Reply::read(line, dialect).is_ok_and(|reply| reply.instructions.is_empty())
+}
+
+/// An order that would be played at once, though it may be meant as more of the stored orders above it.
+fn stray_order<'i, 'a>(cursor: &Cursor<'a>, instructions: &'i [Instruction<'a>]) -> Option<&'i Instruction<'a>> {
+    let (mut is_barred, mut stored) = (false, None);
+    instructions.iter().find(|one| match &one.command {
+        Command::Forethought(forethought) => {
+            is_barred |= forethought.must_follow_orders();
+            stored = Some(one.source).filter(|_| matches!(forethought, Forethought::If(_) | Forethought::Preview(_)));
+            false
+        }
+        Command::Order(_) => {
+            is_barred || stored.is_some_and(|above| !cursor.through(last_line(above), one.source).contains('\n'))
+        }
+        _ => false,
+    })
 }
 
 /// Each line that is sound when read alone, with its first command.
@@ -200,7 +219,7 @@ type Read<'a> = (&'a str, Reading<Instruction<'a>>);
 fn read_free_text<'a>(cursor: &mut Cursor<'a>, dialect: &dyn Dialect) -> Option<Read<'a>> {
     let is_talk = match Command::read_free_text(cursor.peek_line()) {
         Reading::Prose => return None,
-        reading => matches!(reading, Reading::Order(Command::Say(_))),
+        reading => matches!(reading, Reading::Order(command) if command.is_talk()),
     };
     // A word too many does no harm in talk, but it would change a salt.
     let runs_on =
@@ -222,11 +241,15 @@ fn read_piece<'a>(cursor: &mut Cursor<'a>, dialect: &dyn Dialect) -> Read<'a> {
         None => cursor.extend(first.body, Break::Mail, |order, next, between| {
             (between == Break::Mail && continues_challenge(order, next, dialect))
                 || continues_with_hash(order, next)
-                || dialect.continues(order, next, between)
+                || Forethought::continues(order, next, between, dialect)
+                    .unwrap_or_else(|| dialect.continues(order, next, between))
         }),
     };
     let reading = match Command::read(source) {
-        Reading::Prose => dialect.read(source).map(Command::Order),
+        Reading::Prose => match Forethought::read(source, dialect) {
+            Reading::Prose => dialect.read(source).map(Command::Order),
+            forethought => forethought.map(Command::Forethought),
+        },
         command => command,
     };
     match first.faces {
@@ -241,9 +264,9 @@ fn read_piece<'a>(cursor: &mut Cursor<'a>, dialect: &dyn Dialect) -> Read<'a> {
 fn continues_challenge(order: &str, next: &str, dialect: &dyn Dialect) -> bool {
     let is_challenge = order.get(..10).is_some_and(|start| start.eq_ignore_ascii_case("challenge "));
     let is_wanted = !is_sign_off(next) || order.ends_with(" as") || order.split_whitespace().count() == 2;
-    is_challenge
+    ((is_challenge && (order.contains('@') || order.to_ascii_lowercase().contains(" judge ")))
+        || super::Contest::has_terms(order))
         && is_wanted
-        && order.contains('@')
         && !next.split(' ').next().is_some_and(|key| key.starts_with(char::is_uppercase) && key.ends_with(':'))
         && looks_wrapped(last_line(order), next)
         && !is_meant_as_order(next, dialect)

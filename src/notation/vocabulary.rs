@@ -13,6 +13,9 @@ use super::{Dialect, is_meant_as_order};
 const COMMANDS: &[&str] = &[
     "challenge accept decline rematch private resume",
     "order orders draw offer resign resigns say",
+    "ladder ladders ratings unrated tournament tournaments enter withdraw cancel standings",
+    "seek list join unseek watch unwatch gallery whisper forget",
+    "if conditionals plan plans march always continue preview",
     "commit link dispute luck",
     "board record moves games rules help",
     "stop unsubscribe start address name",
@@ -21,11 +24,11 @@ const COMMANDS: &[&str] = &[
 
 /// Words and names that would pass for a slip in a command, found by trying every slip on a word list.
 const ENGLISH: &str = "bard boar boars challenged challenger challenges click cock daw declined decliner declines \
-    disputed disputer disputes forge forger galley game gamed hel hep hin hins hit hits hunts jon joni lave lin lis \
-    lit luc mach marc match move moved pan pans pase previews primate privater privates raring ratting reign \
-    reigns replaced replacer replaces resin resins riles rues rule ruled sanding see sop star starr stat stoop \
-    stranding tournaments unlatch unsubscribed unsubscribes whimper whipper whisker whispers whispery withdrawn \
-    withdraws withdrew zoe";
+    disputed disputer disputes forge forger galley game gamed hel hep hin hins hit hits hunts jon joni larders \
+    lauders lave lin lis lit luc mach marc match move moved nae nam pan pans pase previews primate privater privates \
+    rantings raring rating ratting ravings reign reigns replaced replacer replaces resin resins riles rues rule \
+    ruled sanding see sop standing star starr stat stoop stranding tie tim timezones tournaments unlatch \
+    unsubscribed unsubscribes whimper whipper whisker whispers whispery withdrawn withdraws withdrew zoe";
 
 pub fn commands() -> impl Iterator<Item = &'static str> {
     COMMANDS.iter().flat_map(|family| family.split(' '))
@@ -35,7 +38,8 @@ pub fn commands() -> impl Iterator<Item = &'static str> {
 pub(super) fn topic(input: &str) -> Parsed<'_, &'static str> {
     let known = map_opt(lex::name, |name| commands().find(|command| command.eq_ignore_ascii_case(name)));
     let before = (word("help"), opt(any_word(&["on", "with"])));
-    delimited(before, known, (opt(any_word(&["me", "add", "draw"])), opt(char('?')), peek(end))).parse(input)
+    delimited(before, known, (opt(any_word(&["me", "add", "draw", "shut", "open"])), opt(char('?')), peek(end)))
+        .parse(input)
 }
 
 /// A line that would be a command but for a slip in one word. It is only ever suggested.

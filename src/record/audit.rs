@@ -67,6 +67,19 @@ pub trait Witness {
     ) -> Result<(), Reason> {
         Ok(())
     }
+
+    /// The same for one that is marked as stored. `was_asked` says that the judge had signed this
+    /// position, and so had asked the player for his order.
+    fn stored_order(
+        &mut self,
+        _ledger: &Ledger,
+        _seat: Seat,
+        _order: &str,
+        _window: RangeInclusive<u64>,
+        _was_asked: bool,
+    ) -> Result<(), Reason> {
+        Ok(())
+    }
 }
 
 /// No witness.

@@ -11,7 +11,7 @@ use nom::multi::{many1, separated_list1};
 use nom::sequence::{delimited, preceded};
 use serde::{Deserialize, Serialize};
 
-use super::{PublicKey, Throw};
+use super::{Automaton, PublicKey, Throw};
 use crate::dice::{Die, Digest};
 use crate::notation::lex::{self, Parsed};
 use crate::notation::{GameId, Header, Naming, Timing, text};
@@ -32,6 +32,7 @@ pub enum Entry {
         camp: Camp,
         mark: Digest,
     },
+    Automaton(Automaton),
     /// The challenger's side, or `None` if it goes by lot.
     Challenger(Option<String>),
     /// Left out for a game without one.
@@ -61,6 +62,10 @@ pub enum Entry {
     Order {
         seat: String,
         order: String,
+    },
+    /// The order below was left with the judge in advance.
+    Stored {
+        seat: String,
     },
     Sealed {
         seat: String,
@@ -119,7 +124,7 @@ pub enum DiceMode {
 }
 
 /// What a salt is the hash of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum SaltSource {
     Phrase,
@@ -136,6 +141,7 @@ pub const KEYS: &[&str] = &[
     "Version",
     "Dice",
     "Invited",
+    "Automaton",
     "Challenger",
     "Commitment",
     "Salt",
@@ -145,6 +151,7 @@ pub const KEYS: &[&str] = &[
     "Declined",
     "Renewal",
     "Genesis",
+    "Stored",
     "Sealed",
     "Opened",
     "Request",
@@ -202,6 +209,9 @@ impl Entry {
             "Invited" => {
                 (player, camp, field).map(|(player, camp, mark)| Self::Invited { player, camp, mark }).parse(input)
             }
+            "Automaton" => {
+                (player, field).map(|(player, level)| Self::Automaton(Automaton { player, level })).parse(input)
+            }
             "Challenger" => alt((value(None, tag(BY_LOT)), field.map(Some))).map(Self::Challenger).parse(input),
             "Commitment" => field.map(Self::Commitment).parse(input),
             "Salt" => {
@@ -211,6 +221,7 @@ impl Entry {
             "Named" => (player, Naming::parse_bare).map(|(player, naming)| Self::Named { player, naming }).parse(input),
             "Declined" => player.map(Self::Declined).parse(input),
             "Genesis" => field.map(Self::Genesis).parse(input),
+            "Stored" => field.map(|seat| Self::Stored { seat }).parse(input),
             "Sealed" => (field, field).map(|(seat, hash)| Self::Sealed { seat, hash }).parse(input),
             "Opened" => (field, field).map(|(seat, nonce)| Self::Opened { seat, nonce }).parse(input),
             "Throw" => throw.map(Self::Throw).parse(input),
@@ -276,6 +287,7 @@ impl fmt::Display for Entry {
                 };
                 write!(f, "Invited: {} {camp} {mark}", player + 1)
             }
+            Self::Automaton(Automaton { player, level }) => write!(f, "Automaton: {} {level}", player + 1),
             Self::Challenger(side) => write!(f, "Challenger: {}", side.as_deref().unwrap_or(BY_LOT)),
             Self::Commitment(link) => write!(f, "Commitment: {link}"),
             Self::Salt { player, source, salt } => {
@@ -291,6 +303,7 @@ impl fmt::Display for Entry {
             Self::Declined(player) => write!(f, "Declined: {}", player + 1),
             Self::Genesis(genesis) => write!(f, "Genesis: {genesis}"),
             Self::Order { seat, order } => write!(f, "{seat}: {order}"),
+            Self::Stored { seat } => write!(f, "Stored: {seat}"),
             Self::Sealed { seat, hash } => write!(f, "Sealed: {seat} {hash}"),
             Self::Opened { seat, nonce } => write!(f, "Opened: {seat} {nonce}"),
             Self::Throw(throw) => write!(f, "Throw: {throw}"),

@@ -4,6 +4,7 @@
 //! [`Audit`], which compares the two line by line: the checker cannot disagree with the judge.
 
 mod audit;
+mod automaton;
 mod entry;
 mod keys;
 mod ledger;
@@ -17,6 +18,7 @@ mod tests;
 mod transcript;
 
 pub use audit::{Audit, Blame, Walk, Witness};
+pub use automaton::Automaton;
 #[cfg(test)]
 pub use entry::KEYS;
 pub use entry::{Camp, DiceMode, Entry, SaltSource};

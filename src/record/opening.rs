@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::entry::Entry;
-use super::{Camp, DiceMode, PublicKey};
+use super::{Automaton, Camp, DiceMode, PublicKey};
 use crate::dice::{Digest, SCHEME};
 use crate::notation::{Address, GameId, Header, Timing};
 use crate::reason::{Reason, reason};
@@ -19,6 +19,7 @@ pub struct Opening {
     pub dice: DiceMode,
     /// The challenger first. Salts enter the genesis in this order.
     pub invited: Vec<Invited>,
+    pub automaton: Option<Automaton>,
     /// `None` if sides go by lot.
     pub challenger_side: Option<String>,
     pub timing: Timing,
@@ -59,6 +60,7 @@ impl Opening {
         entries.push(Entry::Dice(self.dice));
         let invited = self.invited.iter().enumerate();
         entries.extend(invited.map(|(player, &Invited { camp, mark })| Entry::Invited { player, camp, mark }));
+        entries.extend(self.automaton.map(Entry::Automaton));
         entries.push(Entry::Challenger(self.challenger_side.clone()));
         entries.extend((self.timing != Timing::None).then_some(Entry::Clock(self.timing)));
         entries.push(Entry::Commitment(self.commitment));
@@ -93,12 +95,16 @@ impl Opening {
         while invited.len() < 2 || matches!(entries.peek(), Some((_, Some(Entry::Invited { .. })))) {
             invited.push(next!("Invited", Entry::Invited { camp, mark, .. } => Invited { camp, mark }));
         }
+        let automaton = match entries.next_if(|next| matches!(next.1, Some(Entry::Automaton(_)))) {
+            Some((_, Some(Entry::Automaton(automaton)))) => Some(automaton),
+            _ => None,
+        };
         let challenger_side = next!("Challenger", Entry::Challenger(side) => side);
         let timing = match entries.next_if(|next| matches!(next.1, Some(Entry::Clock(_)))) {
             Some((_, Some(Entry::Clock(timing)))) => timing,
             _ => Timing::None,
         };
         let commitment = next!("Commitment", Entry::Commitment(link) => link);
-        Ok(Self { game, key, rules, version, terms, dice, invited, challenger_side, timing, commitment })
+        Ok(Self { game, key, rules, version, terms, dice, invited, automaton, challenger_side, timing, commitment })
     }
 }

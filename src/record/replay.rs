@@ -162,6 +162,17 @@ impl<'a> Replay<'a> {
                 }
                 Ok(())
             }
+            Entry::Stored { ref seat } => {
+                let Some(Entry::Order { order, .. }) = self.transcript.entry(self.at + 1).and_then(Entry::parse) else {
+                    return Err(reason!("audit.out_of_place"));
+                };
+                let seat = seat_named(ledger, seat)?;
+                ledger.check_stored(seat, &order).map_err(illegal)?;
+                let was_asked = self.last_order == *self.window.start();
+                self.witness.stored_order(ledger, seat, &order, self.window.clone(), was_asked)?;
+                self.last_order = self.at as u64 + 2;
+                ledger.play_stored(seat, &order, links, minutes)
+            }
             Entry::Sealed { ref seat, hash } => {
                 let seat = seat_named(ledger, seat)?;
                 self.sealed_in.insert(seat, self.window.clone());

@@ -5,12 +5,14 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::dice::{Die, Digest};
-use crate::rules::{Event, Tale};
+use crate::rules::{Event, Seat, Tale};
 
 #[derive(Clone, Debug, Default)]
 pub struct Step {
     /// How many of the game's orders have been carried out, with this.
     pub orders: usize,
+    /// In a record, the one open order that made it, in canonical spelling.
+    pub given: Option<(Seat, String)>,
     pub events: Vec<Event>,
     /// `None` where the position stood still: a lot, a seal, an offer, a resignation.
     pub tale: Option<Tale>,

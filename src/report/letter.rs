@@ -8,7 +8,7 @@ use super::narrative::Narrator;
 use super::phrases::say;
 use super::picture::{Easel, Plate};
 use super::prose::Prose;
-use super::{Article, manual, slip};
+use super::{Article, manual, slip, stored};
 use crate::dice::seed;
 use crate::judge::{Bulletin, Game, Invitation, Matter, News, Outside, Postscript, adjudicate};
 use crate::notation::{MARKER, Slip};
@@ -36,6 +36,7 @@ impl Letter {
         let news = |news: &News| reader.as_ref().map_or(Value::Null, |reader| reader.news(news));
         let is_asking =
             seat.is_some_and(|(game, _)| matches!(game.ledger.phase(), Phase::Requesting | Phase::Renewing));
+        let public_easel = Easel::default();
         let (kind, template, mut facts) = match matter {
             Matter::Invitation(form) => {
                 let origin = seat.map(|(game, _)| &game.dossier.origin);
@@ -53,7 +54,16 @@ impl Letter {
             }
             Matter::Private => ("notice", "private", json!({})),
             Matter::Personal(word) => ("notice", "personal", json!({"word": word})),
+            Matter::Contest(bulletin) => ("notice", "contest", json!({"bulletin": bulletin})),
             Matter::Accepted(told) => ("notice", "accepted", json!({"news": news(told)})),
+            Matter::Company(circular) => {
+                let kind =
+                    if matches!(circular, crate::judge::Circular::Farewell { .. }) { "farewell" } else { "notice" };
+                (kind, "company", json!({"circular": circular}))
+            }
+            Matter::Sight(sight) => {
+                ("gallery", "gallery", json!({"sight": super::gallery::facts(sight, &public_easel)}))
+            }
             Matter::Declined => ("notice", "declined", json!({})),
             Matter::Report(told) => {
                 (if is_asking { "request" } else { "report" }, "report", json!({"news": news(told)}))
@@ -61,6 +71,10 @@ impl Letter {
             Matter::Talk(told) => ("notice", "talk", json!({"news": news(told)})),
             Matter::Refusal { slip, done, undone } => ("refusal", "refusal", refusal(slip, done, undone)),
             Matter::Moves => ("notice", "moves", json!({"moves": reader.as_ref().map(Reader::moves)})),
+            Matter::Stored => ("notice", "stored", json!({})),
+            Matter::Preview(previews) => {
+                ("notice", "preview", json!({"previews": previews.iter().map(stored::preview).collect::<Value>()}))
+            }
             Matter::Luck => ("notice", "luck", json!({"luck": reader.as_ref().map(Reader::luck)})),
             Matter::Dispute { by, walk } => {
                 ("dispute", "dispute", json!({"by": reader.as_ref().map(|reader| reader.player(*by)), "walk": &**walk}))
@@ -100,19 +114,19 @@ impl Letter {
 
         let has_said_so = match matter {
             Matter::Report(news) => !news.understood.is_empty(),
-            _ => matches!(matter, Matter::Refusal { .. } | Matter::Talk(_)),
+            _ => matches!(matter, Matter::Refusal { .. } | Matter::Talk(_) | Matter::Company(_) | Matter::Preview(_)),
         };
         facts["understood"] = json!(if has_said_so { &[][..] } else { &postscript.understood });
         facts["warning"] = json!(postscript.warning.as_ref().map(slip::reason));
 
         let [body, foot] = [template, "parts/postscript"].map(|name| say(&format!("letters/{name}.txt"), &facts));
         let prose = Prose::read(&format!("*** {MARKER} ***\n\n{body}\n\n{foot}"));
-        let (html, plates) = prose.html(&reader.map(|reader| reader.easel).unwrap_or_default());
+        let (html, plates) = prose.html(&reader.map_or(public_easel, |reader| reader.easel));
         Self { kind, subject: say("subject.line", &facts), text: prose.plain(), html, plates, encloses_record, losses }
     }
 }
 
-fn article(record: &str, easel: &Easel) -> Option<String> {
+pub(super) fn article(record: &str, easel: &Easel) -> Option<String> {
     let game = adjudicate(record, &Outside::NOTHING, Detail::Story).ok()?;
     Some(Article::of(&game).marked_up(&game, easel))
 }
@@ -165,6 +179,8 @@ impl<'a> Reader<'a> {
             "rules": opening.rules,
             "has_dice": table.rules().has_dice,
             "opening": opening,
+            "is_from_seek": game.dossier.is_from_seek,
+            "watchers": game.dossier.gallery.size(),
             "blind": game.dossier.blind(self.player),
             "me": self.player(self.player),
             "players": players.collect::<Vec<_>>(),
@@ -177,6 +193,7 @@ impl<'a> Reader<'a> {
             "example": seat.filter(|_| ledger.phase() == Phase::Playing).and_then(|seat| table.example(seat)),
             "board": side.map(|_| illustrated(&self.easel, table.rules().name, &view, &self.narrator.who, side)),
             "view": view.facts,
+            "stored": stored::book(game.book(self.player)),
             "phase": ledger.phase(),
             "round": ledger.round(),
             "wants_salt": ledger.round().wants_salt(self.player),
@@ -189,7 +206,9 @@ impl<'a> Reader<'a> {
             "is_paused": game.is_paused(),
             "forfeited": !ledger.forfeited_by().is_empty(),
             "adjudged": ledger.adjudged(),
+            "stakes": game.stakes(self.player),
             "hold": game.dossier.hold,
+            "has_hints": game.has_hints(),
             "is_private": game.dossier.is_private,
             "receipt": ledger.receipt(),
         })
@@ -206,7 +225,9 @@ impl<'a> Reader<'a> {
 
     fn player(&self, player: usize) -> Value {
         let ledger = &self.game.ledger;
-        let (address, invited) = (self.game.address(player), ledger.opening().invited[player]);
+        let invited = ledger.opening().invited[player];
+        let unknown = || say("company.unknown", json!({"number": player + 1}));
+        let address = self.game.address_shown(player, self.player).map_or_else(unknown, ToString::to_string);
         json!({
             "number": player + 1,
             "is_me": player == self.player,
@@ -237,6 +258,7 @@ impl<'a> Reader<'a> {
             "said": news.said,
             "understood": news.understood,
             "salting": news.salting,
+            "hint": news.hint,
         })
     }
 

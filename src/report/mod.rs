@@ -6,6 +6,7 @@ mod board;
 mod chronicle;
 mod clock;
 mod english;
+mod gallery;
 mod letter;
 mod luck;
 mod manual;
@@ -16,6 +17,7 @@ mod picture;
 mod prose;
 mod site;
 mod slip;
+mod stored;
 #[cfg(test)]
 mod tests;
 mod verdict;

@@ -1,6 +1,7 @@
 //! Geometry for the games on squares.
 
 use std::cmp::Ordering;
+use std::collections::{BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -63,6 +64,25 @@ impl Heading {
 pub fn unlikeness(one: (Square, Square), other: (Square, Square)) -> u32 {
     let apart = |a: Square, b: Square| u32::from(a.file.abs_diff(b.file)) + u32::from(a.rank.abs_diff(b.rank));
     3 * apart(one.0, other.0) + apart(one.1, other.1)
+}
+
+/// The first step of a shortest way between two squares, and of those the straightest.
+pub fn first_step(from: Square, to: Square, steps: impl Fn(Square) -> Vec<Square>) -> Option<Square> {
+    let (mut seen, mut frontier) = (BTreeSet::from([from]), VecDeque::from([(from, None)]));
+    while let Some((at, first)) = frontier.pop_front() {
+        if at == to {
+            return first;
+        }
+        let mut onward = steps(at);
+        onward.sort_by_key(|next| {
+            [next.file.abs_diff(to.file), next.rank.abs_diff(to.rank)]
+                .map(|gap| u32::from(gap).pow(2))
+                .iter()
+                .sum::<u32>()
+        });
+        frontier.extend(onward.into_iter().filter(|next| seen.insert(*next)).map(|next| (next, first.or(Some(next)))));
+    }
+    None
 }
 
 /// The `pieces` of `adjudicate --json`, from each piece's square and letter.

@@ -16,6 +16,7 @@ pub mod picture;
 mod position;
 mod range_bands;
 mod rule_set;
+mod search;
 mod seat;
 mod table;
 mod tale;
@@ -37,9 +38,10 @@ pub use table::{Checked, Snapshot, Table};
 pub use tale::{Names, Scene, Tale};
 pub use view::{Cell, Diagram, Loss, View};
 
+use self::search::Effort;
 use crate::dice::Dice;
-use crate::notation::{Break, Fault, Header, Reading, Roster};
-use crate::reason::Reason;
+use crate::notation::{Break, Fault, Header, Reading, Roster, Square};
+use crate::reason::{Reason, reason};
 
 /// Every rule set, the demo's first. A version stays here for as long as a record may name it.
 static REGISTRY: &[RuleSet] = &[
@@ -112,11 +114,26 @@ trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
         Vec::new()
     }
 
+    /// Where the seat's piece on `from` should go next, on its shortest way to `to` that strikes no blow
+    /// before the last step. It may be asked out of turn.
+    fn march(&self, _seat: Seat, _from: Square, _to: Square) -> Result<Square, Reason> {
+        Err(reason!("stored.no_marches"))
+    }
+
+    /// The seat's pieces that the enemy could strike with his next order, by [`Post::at`]. A plan halts
+    /// for a new one, so it must follow from what the seat can see.
+    fn threatened(&self, _seat: Seat) -> Vec<String> {
+        Vec::new()
+    }
+
     /// A legal order to show the notation by. It should be harmless, and no hint.
     fn example(&self, seat: Seat) -> Option<Self::Order>;
 
     /// The built-in player's order. `whim` breaks its ties, and has nothing to do with the game's dice.
     fn advise(&self, seat: Seat, whim: &mut dyn Dice) -> Option<Self::Order>;
+
+    /// A better order than [`Rules::advise`] gives, found by looking ahead with the tools in [`search`].
+    fn search(&self, seat: Seat, effort: Effort, whim: &mut dyn Dice) -> Option<Self::Order>;
 
     /// What a seat may see, or with `None` the public.
     fn view(&self, viewer: Option<Seat>) -> View;

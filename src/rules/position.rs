@@ -4,11 +4,12 @@ use std::ops::RangeInclusive;
 
 use serde_json::{Map, Value};
 
+use super::search::Effort;
 use super::seat::Colour;
 use super::{Deed, Loss, Post, Rules, Ruling, Seat, SeatName, Tale, Turn, View};
 use crate::dice::{Dice, Die};
-use crate::notation::{Fault, Roster};
-use crate::reason::reason;
+use crate::notation::{Fault, Roster, Square};
+use crate::reason::{Reason, reason};
 
 /// How many legal orders are offered in place of a refused one.
 const NEAREST: usize = 4;
@@ -109,8 +110,11 @@ pub(super) trait Position: Send + Sync {
     fn play_together(&mut self, orders: &[(Seat, &str)], dice: &mut dyn Dice, log: &mut Log) -> Result<(), Fault>;
     fn legal(&self, seat: Seat) -> Vec<String>;
     fn spelt_like(&self, seat: Seat, text: &str) -> Vec<String>;
+    fn march(&self, seat: Seat, from: Square, to: Square) -> Result<Square, Reason>;
+    fn threatened(&self, seat: Seat) -> Vec<String>;
     fn example(&self, seat: Seat) -> Option<String>;
     fn advise(&self, seat: Seat, whim: &mut dyn Dice) -> Option<String>;
+    fn search(&self, seat: Seat, effort: Effort, whim: &mut dyn Dice) -> Option<String>;
     fn view(&self, viewer: Option<Seat>) -> View;
     fn losses(&self) -> Vec<Loss>;
     fn roll_call(&self) -> Vec<Post>;
@@ -188,12 +192,24 @@ impl<R: Rules> Position for Erased<R> {
         ranked.into_iter().take(NEAREST).map(|(_, order)| order).collect()
     }
 
+    fn march(&self, seat: Seat, from: Square, to: Square) -> Result<Square, Reason> {
+        self.0.march(seat, from, to)
+    }
+
+    fn threatened(&self, seat: Seat) -> Vec<String> {
+        self.0.threatened(seat)
+    }
+
     fn example(&self, seat: Seat) -> Option<String> {
         self.0.example(seat).map(|order| order.to_string())
     }
 
     fn advise(&self, seat: Seat, whim: &mut dyn Dice) -> Option<String> {
         self.0.advise(seat, whim).map(|order| order.to_string())
+    }
+
+    fn search(&self, seat: Seat, effort: Effort, whim: &mut dyn Dice) -> Option<String> {
+        self.0.search(seat, effort, whim).map(|order| order.to_string())
     }
 
     fn view(&self, viewer: Option<Seat>) -> View {

@@ -6,9 +6,12 @@ use serde_json::{Map, Value, json};
 
 use super::memory::Memory;
 use super::position::Position;
-use super::{Detail, HeaderFault, Log, Loss, Names, Outcome, RuleSet, Scene, Seat, SeatName, Seats, Tale, Turn, View};
+use super::search::{Effort, at_random};
+use super::{
+    Detail, HeaderFault, Log, Loss, Names, Outcome, Post, RuleSet, Scene, Seat, SeatName, Seats, Tale, Turn, View,
+};
 use crate::dice::{Dice, TableDice};
-use crate::notation::{Dialect, Fault, Gesture, Header, Reading, Roster};
+use crate::notation::{Dialect, Fault, Gesture, Header, Level, Reading, Roster, Square};
 use crate::reason::{Reason, reason};
 
 pub struct Table {
@@ -25,6 +28,8 @@ struct Customs {
     /// An ending that the players made, not the rules.
     ended: Option<Outcome>,
     orders: usize,
+    /// Seats that have given an order of the game's own, which a gesture is not.
+    have_moved: Seats,
     /// Of the steps that were logged with [`Detail::Story`].
     memory: Memory,
     names: Names,
@@ -133,6 +138,10 @@ impl Table {
         self.customs.orders
     }
 
+    pub fn has_every_side_moved(&self) -> bool {
+        self.sides_of(self.customs.have_moved.iter()).len() == self.sides().len()
+    }
+
     pub fn draw_offered_by(&self) -> Option<Seat> {
         self.customs.draw_offered_by.filter(|_| self.outcome().is_none())
     }
@@ -229,12 +238,49 @@ impl Table {
         self.if_waiting(seat).map(|position| position.spelt_like(seat, text)).unwrap_or_default()
     }
 
+    /// The next square on a piece's way to a distant one.
+    pub fn march(&self, seat: Seat, from: Square, to: Square) -> Result<Square, Reason> {
+        self.position.march(seat, from, to)
+    }
+
+    /// The seat's pieces that the enemy could strike with his next order.
+    pub fn threatened(&self, seat: Seat) -> Vec<Post> {
+        let (places, mut posts) = (self.position.threatened(seat), self.position.roll_call());
+        posts.retain(|post| post.actor.side == self.side(seat) && places.contains(&post.at));
+        posts
+    }
+
+    /// A copy of the table after an open order, played with dice that are not the game's.
+    pub fn rehearse(&self, seat: Seat, order: &str, dice: &mut dyn Dice) -> Self {
+        let mut table = self.clone();
+        // A refused order leaves it as it was.
+        let _ = table.play(seat, order, dice, &mut Log::new(Detail::Nothing));
+        table
+    }
+
     pub fn example(&self, seat: Seat) -> Option<String> {
         self.if_waiting(seat)?.example(seat)
     }
 
     pub fn advise(&self, seat: Seat, whim: &mut dyn Dice) -> Option<String> {
         self.if_waiting(seat)?.advise(seat, whim)
+    }
+
+    /// Any legal order, each as likely as the next.
+    pub fn at_random(&self, seat: Seat, whim: &mut dyn Dice) -> Option<String> {
+        at_random(self.legal(seat), whim)
+    }
+
+    /// The built-in opponent's order. A table holds no die to come and no sealed order, so it can use neither.
+    pub fn think(&self, seat: Seat, level: Level, whim: &mut dyn Dice) -> Option<String> {
+        let position = self.if_waiting(seat)?;
+        match level {
+            // A secret order is too weighty to be left to a lapse.
+            Level::Easy if self.turn() == Turn::Open(seat) && whim.roll(3) == 1 => self.at_random(seat, whim),
+            Level::Easy => position.advise(seat, whim),
+            Level::Medium => position.search(seat, Effort::Brief, whim),
+            Level::Hard => position.search(seat, Effort::Full, whim),
+        }
     }
 
     pub fn view(&self, viewer: Option<Seat>) -> View {
@@ -354,6 +400,7 @@ impl Table {
 
     /// Playing on is how an offer of a draw is turned down.
     fn note_order(&mut self, seat: Seat) {
+        self.customs.have_moved = self.customs.have_moved.with(seat);
         self.customs.orders += 1;
         if self.customs.draw_offered_by.is_some_and(|offerer| self.side(offerer) != self.side(seat)) {
             self.customs.draw_offered_by = None;

@@ -32,6 +32,11 @@ impl Scene {
         self.0.view(None)
     }
 
+    /// Whether `written` is a spelling of `order`, which this seat gave here.
+    pub fn is_same(&self, seat: Seat, written: &str, order: &str) -> bool {
+        written == order || self.0.check(seat, written).is_ok_and(|spelt| spelt == order)
+    }
+
     pub fn view_from(&self, seat: Option<Seat>) -> View {
         self.0.view(seat)
     }

@@ -42,6 +42,9 @@ impl Store {
 
     /// Takes a mail out of the queue, but keeps it.
     pub fn undeliverable(&self, parcel: &Parcel, why: &str, now: u64) -> Result<()> {
+        if parcel.is_farewell() {
+            return self.note_balking(&parcel.to, false).and_then(|()| self.sent(parcel));
+        }
         let mut transaction = Transaction::default();
         transaction.discard(&parcel.key("outbox"));
         transaction.shelve(

@@ -100,6 +100,8 @@ impl Transaction {
     /// All of a settled decision but its notices.
     pub fn decision(&mut self, decision: &Decision) -> Result<()> {
         self.writes_entries |= decision.writes_entries();
+        self.contests(&decision.contests)?;
+        self.seeks(decision.seeks.as_ref())?;
         for (address, id) in &decision.vacated {
             self.discard(&format!("player/{address} {id}"));
         }
@@ -140,7 +142,10 @@ impl Transaction {
         if let Some(time) = game.next_look() {
             self.put(format!("due/{time:012} {id}"), "");
         }
-        for address in game.players().map(|player| game.address(player)) {
+        if game.is_against_the_judge() {
+            self.needs_thought(id, game.needs_thought());
+        }
+        for address in game.players().filter(|player| !game.is_automaton(*player)).map(|player| game.address(player)) {
             self.put(format!("player/{address} {id}"), if ledger.is_finished() { "finished" } else { "live" });
             if address.as_str() != address.mailbox() {
                 self.put(format!("spelling/{} {address}", address.mailbox()), "");

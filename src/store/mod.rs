@@ -12,8 +12,13 @@
 //! | `player/ADDRESS ID` | `live` or `finished` |
 //! | `spelling/MAILBOX ADDRESS` | nothing; a seat has spelt that mailbox so |
 //! | `due/TIME ID` | nothing; the game may need looking at then |
+//! | `busy/ID`, `busy/ID/N` | nothing: the built-in opponent must think; a mail that is kept until it has |
 //! | `unfiled/ID` | nothing; the archive's copy of this game is out of date |
 //! | `person/MAILBOX` | JSON: what the judge remembers of a correspondent |
+//! | `ratings/MAILBOX`, `tournament/ID` | JSON |
+//! | `entries/ID` | JSON: a tournament that is taking entries, and until when |
+//! | `standings` | the week in which the archive's were filed, or nothing if they are out of date |
+//! | `seeks` | JSON: the open challenges |
 //! | `handled/HASH` | when that mail was handled |
 //! | `outbox/N` | a line of JSON, then the mail |
 //! | `serials` | where N starts, in a store that was made from a backup |
@@ -23,6 +28,8 @@
 //! | `balking/ADDRESS` | nothing; his own server is putting off the judge's mail |
 //! | `contact/SERVER`, `sent/TIME N` | when a server last answered; the mail of the last day |
 
+mod company;
+mod contests;
 mod disk;
 mod dockets;
 mod games;
@@ -30,6 +37,7 @@ mod logbook;
 mod outbox;
 #[cfg(test)]
 mod tests;
+mod thinking;
 mod tree;
 
 use std::io::{self, ErrorKind};

@@ -17,8 +17,10 @@ use crate::store::{Store, StoreError, Transaction};
 const MAILS: usize = 60;
 
 /// The real store, with entropy that repeats.
-struct Club {
-    store: Store,
+pub(super) struct Club {
+    pub store: Store,
+    /// The letters that answered the last mail, each with the player that it went to.
+    pub told: Vec<(Option<usize>, String)>,
     draws: std::cell::Cell<u32>,
     id: Option<GameId>,
     rewrapped: BTreeSet<(&'static str, bool, bool)>,
@@ -36,6 +38,14 @@ impl Cabinet for Club {
         self.store.record(id)
     }
 
+    fn seeks(&self) -> Result<Vec<crate::judge::Posting>, StoreError> {
+        self.store.seeks()
+    }
+
+    fn mentions(&self, address: &Address) -> Result<crate::judge::Mentions, StoreError> {
+        self.store.mentions(address)
+    }
+
     fn games_of(&self, address: &Address) -> Result<Vec<(GameId, bool)>, StoreError> {
         self.store.games_of(address)
     }
@@ -44,16 +54,33 @@ impl Cabinet for Club {
         self.store.correspondent(address)
     }
 
+    fn card(&self, address: &Address) -> Result<crate::judge::Card, StoreError> {
+        self.store.card(address)
+    }
+
+    fn cards(&self) -> Result<std::collections::BTreeMap<String, crate::judge::Card>, StoreError> {
+        self.store.cards()
+    }
+
+    fn tournament(&self, id: &GameId) -> Result<Option<crate::judge::Tournament>, StoreError> {
+        self.store.tournament(id)
+    }
+
+    fn tournaments(&self) -> Result<Vec<crate::judge::Tournament>, StoreError> {
+        self.store.tournaments()
+    }
+
     fn entropy(&self) -> Result<Digest, StoreError> {
         Ok(Digest::of(self.draws.replace(self.draws.get() + 1).to_string()))
     }
 }
 
 impl Club {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         Self {
             store: Store::open(folder.path()).unwrap(),
+            told: Vec::new(),
             draws: 0.into(),
             id: None,
             rewrapped: BTreeSet::new(),
@@ -61,12 +88,12 @@ impl Club {
         }
     }
 
-    fn the_game(&self) -> Option<Game> {
+    pub fn the_game(&self) -> Option<Game> {
         self.game(self.id.as_ref()?).unwrap()
     }
 
     /// Checks each answer, and gives their kinds.
-    fn write(&mut self, player: usize, text: &str) -> Vec<&'static str> {
+    pub fn write(&mut self, player: usize, text: &str) -> Vec<&'static str> {
         let token = self.the_game().map(|game| game.current_token(player));
         let post = Post {
             // A name that would begin a line like a command.
@@ -88,7 +115,10 @@ impl Club {
             };
             let closed = seat.filter(|(game, _)| game.ledger.is_finished());
             let record = closed.and_then(|(game, _)| self.record(game.id()).unwrap());
-            Letter::new(notice.matter(), seat, &decision.postscript, record.as_deref())
+            // As in the post, the postscript is for the writer alone.
+            let none = Default::default();
+            let postscript = if seat.is_none_or(|(_, to)| to == player) { &decision.postscript } else { &none };
+            Letter::new(notice.matter(), seat, postscript, record.as_deref())
         };
         let letters: Vec<_> = decision.notices.iter().map(letter).inspect(assert_fit_to_send).collect();
         // Each sort of letter once; the one that closes a game has the article.
@@ -97,6 +127,8 @@ impl Club {
                 assert_harmless_however_wrapped(text);
             }
         }
+        let reader = |notice: &Notice| if let Notice::ToPlayer { player, .. } = notice { Some(*player) } else { None };
+        self.told = decision.notices.iter().map(reader).zip(letters.iter().map(|it| one_line(&it.text))).collect();
         letters.iter().map(|letter| letter.kind).collect()
     }
 }
@@ -137,7 +169,7 @@ fn quotations(text: &str, width: usize) -> Vec<String> {
 
 /// It may be refused as doubtful, but nothing in it is carried out.
 fn assert_harmless_however_wrapped(text: &str) {
-    for quotation in [34, 64, 69, 72].into_iter().flat_map(|width| quotations(text, width)) {
+    for quotation in [24, 64, 69, 72].into_iter().flat_map(|width| quotations(text, width)) {
         let mail = format!("From: ann@club.test\nSubject: Re: a game\n\nThank you.\n\n{quotation}\n");
         let texts = Incoming::parse(mail.as_bytes(), None).texts.unwrap();
         let obeyed = Reply::read_first(&texts, &AnyRules).map(|reply| reply.instructions).unwrap_or_default();

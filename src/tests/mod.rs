@@ -8,6 +8,8 @@ mod narrative;
 mod phrases;
 mod random_play;
 mod recorder;
+mod sparring;
+mod stored;
 
 use serde_json::Value;
 

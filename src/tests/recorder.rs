@@ -29,6 +29,7 @@ impl Recorder {
             terms,
             dice,
             invited: [Camp::Challenger, Camp::Opponent].map(|camp| Invited { camp, mark: Digest::of("mark") }).to_vec(),
+            automaton: None,
             challenger_side: None,
             commitment: chain.commitment(),
         };

@@ -13,6 +13,7 @@ mod games;
 mod manual;
 mod odds;
 mod operating;
+mod opponent;
 mod pictures;
 mod providers;
 mod reading;

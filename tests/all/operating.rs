@@ -86,6 +86,12 @@ fn the_operator_sees_and_ends_a_game_while_the_judge_runs() {
     run_on("audit", &record).ok().says("abroad resign");
     check_record(&record).ok();
     assert_eq!(fs::read_to_string(club.path(&format!("data/archive/{id}.txt"))).unwrap(), record);
+    club.operate(&["ladder"]).ok().says("1662").says("<bob@club.test>");
+    assert_eq!(club.operate(&["ladder", "naval", "--json"]).ok().json(), json!({"ladders": []}));
+    club.operate(&["archive", "--config", "judge.toml", "--out", club.path("site").to_str().unwrap()]).ok();
+    assert!(fs::read_to_string(club.path("site/index.html")).unwrap().contains("standings.html"));
+    assert!(fs::read_to_string(club.path("site/standings.html")).unwrap().contains("<td>1662</td>"));
+    club.operate(&["ladder", "draughts"]).fails(2, "draughts");
     let status = club.operate(&["status", "--json"]).ok().json();
     assert_eq!((&status["games"]["finished"], &status["running"]), (&json!(1), &json!(true)));
     assert!(status["reading"]["at"].is_u64());

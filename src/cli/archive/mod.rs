@@ -14,6 +14,7 @@ use self::shelf::{Shelf, is_hidden};
 use super::files::{self, Trouble};
 use super::{Exit, Failure, Outcome};
 use crate::daemon::Config;
+use crate::judge::Honours;
 use crate::record;
 use crate::report::{self, Magazine};
 
@@ -48,7 +49,11 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let (mut magazine, mut exit) = (Magazine::new(args.title.as_deref()), Exit::Success);
     let progress = ProgressBar::new(records.len() as u64);
     for path in progress.wrap_iter(records.iter()) {
-        let pages = files::with_text(path, |text| magazine.add(text)).map_err(Trouble::from);
+        let add = |text: &str| match path.ends_with(Honours::FILE) {
+            true => magazine.add_honours(text).map(|()| Vec::new()),
+            false => magazine.add(text),
+        };
+        let pages = files::with_text(path, add).map_err(Trouble::from);
         match pages.and_then(|pages| Ok(pages?)) {
             Ok(pages) => pages.iter().try_for_each(|(name, text)| shelf.put(name, text)).map_err(unusable)?,
             Err(trouble) => exit = exit.max(progress.suspend(|| trouble.show(path, out))?),
@@ -96,8 +101,9 @@ fn search(folder: &Path, records: &mut Vec<PathBuf>) -> Result<(), Failure> {
         }
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             search(&path, records)?;
-        } else if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt"))
-            && files::with_text(&path, record::is_record).unwrap_or(true)
+        } else if path.ends_with(Honours::FILE)
+            || (path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt"))
+                && files::with_text(&path, record::is_record).unwrap_or(true))
         {
             records.push(path);
         }

@@ -27,7 +27,10 @@ fn a_takeback_needs_consent_and_undoes_the_reply_too() {
     assert_ne!(pieces(&club), start);
 
     let sent = club.write(1, "takeback\nr18-r17");
-    sent[0].expect("report", "last order was taken back, with what followed it. It is your move.");
+    sent[0].expect(
+        "report",
+        "last order was taken back, with what followed it, and any stored orders were cancelled. It is your move.",
+    );
     assert_eq!(pieces(&club), start);
     club.reply(BOB, &refused, "takeback")[0].expect("refusal", "an older mail");
     club.write(0, "e5-e6\ntakeback")[2].expect("refusal", "before anything else");

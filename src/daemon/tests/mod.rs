@@ -1,12 +1,16 @@
 //! The office on an injected clock: real mail in, the real store, and the outbox read back.
 
 mod clocks;
+mod company;
+mod contests;
 mod deadlines;
 mod help;
 mod limits;
 mod mending;
+mod opponent;
 mod people;
 mod shelves;
+mod stored;
 
 use mail_builder::MessageBuilder;
 use mail_parser::MessageParser;

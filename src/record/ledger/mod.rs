@@ -70,11 +70,13 @@ pub struct Minutes {
     /// Unfolded, as they are hashed.
     pub entries: Vec<String>,
     pub steps: Vec<Step>,
+    /// How many of the steps the players' stored orders have taken into account.
+    pub heeded: usize,
 }
 
 impl Minutes {
     pub fn new(detail: Detail) -> Self {
-        Self { detail: detail.max(Detail::Rulings), entries: Vec::new(), steps: Vec::new() }
+        Self { detail: detail.max(Detail::Rulings), entries: Vec::new(), steps: Vec::new(), heeded: 0 }
     }
 
     /// The entries as they stand in the file.
@@ -107,6 +109,7 @@ impl Ledger {
         if [Camp::Challenger, Camp::Opponent].into_iter().any(|camp| !(1..=most).contains(&strength(camp))) {
             return Err(reason!("judge.too_many_players", most, rules = rules.name));
         }
+        opening.automaton.map_or(Ok(()), |automaton| automaton.check(&opening))?;
 
         let entries = opening.entries();
         let tally = Tally {

@@ -118,6 +118,28 @@ impl Ledger {
         Ok(order)
     }
 
+    /// Whether an order may be played with no mail from its player, and if so its canonical spelling.
+    /// With sealed dice it must throw nothing: he gives a link only for an order that he has just sent.
+    pub fn check_stored(&self, seat: Seat, order: &str) -> Result<String, Reason> {
+        match self.check(seat, order).map_err(|fault| fault.reason)? {
+            Checked::Open(order) if Gesture::read(&order).is_none() => {
+                let is_sealed = self.opening.dice == DiceMode::Sealed;
+                match is_sealed && Act::Order(seat, order.clone()).needs_dice(&self.table) {
+                    true => Err(reason!("stored.needs_links")),
+                    false => Ok(order),
+                }
+            }
+            _ => Err(reason!("stored.not_storable")),
+        }
+    }
+
+    /// Gives an order that its player had left with the judge, and marks it so.
+    pub fn play_stored(&mut self, seat: Seat, order: &str, links: Links, minutes: &mut Minutes) -> Result<(), Reason> {
+        let order = self.check_stored(seat, order)?;
+        self.write(&Entry::Stored { seat: self.table.name(seat).to_owned() }, minutes);
+        self.play(seat, &order, links, minutes).map(drop).map_err(|fault| fault.reason)
+    }
+
     pub fn seal_of(&self, secret: &Secret) -> Digest {
         let (game, seat) = (&self.opening.game, self.table.name(secret.seat));
         Digest::of_text(format_args!("{SCHEME} sealed {game} {seat} {} {}", secret.nonce, secret.order))
@@ -134,6 +156,7 @@ impl Ledger {
         self.forget_history();
         self.write(&Entry::Sealed { seat: self.table.name(seat).to_owned(), hash }, minutes);
         minutes.steps.push(Step {
+            given: None,
             orders: self.table.orders(),
             events: log.events,
             tale: log.tale,
@@ -292,6 +315,9 @@ impl Ledger {
             (Throw { n, links: used, dice }, proof)
         });
         self.conclude(log, thrown, minutes);
+        if let (Act::Order(seat, order), Some(step)) = (act, minutes.steps.last_mut()) {
+            step.given = Some((*seat, order.clone()));
+        }
         if lot.is_some() {
             self.tally.challenger_side = lot;
             self.start(Act::Begin, links, minutes);
@@ -310,6 +336,13 @@ impl Ledger {
             self.write(&Entry::Result(format!("{} {}", outcome.result(), outcome.how)), minutes);
         }
         log.trials.iter().for_each(|trial| self.tally.luck.add(trial));
-        minutes.steps.push(Step { orders: self.table.orders(), events: log.events, tale: log.tale, throw, proof });
+        minutes.steps.push(Step {
+            given: None,
+            orders: self.table.orders(),
+            events: log.events,
+            tale: log.tale,
+            throw,
+            proof,
+        });
     }
 }

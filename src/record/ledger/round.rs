@@ -6,7 +6,7 @@ use super::{Ledger, Links, Minutes, Phase};
 use crate::dice::{CHAIN_LENGTH, Digest, seed};
 use crate::reason::{Reason, reason};
 use crate::record::entry::Entry;
-use crate::record::{DiceMode, Opening, SaltSource};
+use crate::record::{Automaton, DiceMode, Opening, SaltSource};
 
 /// One set of chains, and the throws made from it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -94,6 +94,9 @@ impl Ledger {
             return Err(reason!("judge.already_accepted"));
         }
         let Acceptance { source, salt, name } = answer;
+        if self.opening.is_automaton(player) && salt != Automaton::acceptance().salt {
+            return Err(reason!("automaton.chosen_salt"));
+        }
         self.write(&Entry::Salt { player, source, salt }, minutes);
         self.tally.round.salts[player] = Some(salt);
         if let Some(name) = name.filter(|_| self.tally.round.number == 1) {

@@ -1,6 +1,7 @@
 //! The archive: records in, the files of a static site out. `docs/archive.md` describes it.
 
 mod chart;
+mod honours;
 mod replay;
 
 use serde::Serialize;
@@ -14,7 +15,7 @@ use super::narrative::Narrator;
 use super::phrases::say;
 use super::picture::{self, svg};
 use crate::dice::Digest;
-use crate::judge::{self, Chronicle, Outside};
+use crate::judge::{self, Chronicle, Honours, Outside};
 use crate::notation::{Address, GameId, Slip};
 use crate::reason::reason;
 use crate::record::{Audit, DiceMode, Transcript};
@@ -35,6 +36,7 @@ type Pages = Vec<(String, String)>;
 pub struct Magazine {
     title: String,
     contents: Vec<Listing>,
+    honours: Honours,
 }
 
 /// What a record says of itself.
@@ -63,7 +65,11 @@ struct Listing {
 
 impl Magazine {
     pub fn new(title: Option<&str>) -> Self {
-        Self { title: title.map_or_else(|| say("site.magazine", json!({})), str::to_owned), contents: Vec::new() }
+        Self {
+            title: title.map_or_else(|| say("site.magazine", json!({})), str::to_owned),
+            contents: Vec::new(),
+            honours: Honours::default(),
+        }
     }
 
     pub fn games(&self) -> usize {
@@ -138,9 +144,10 @@ impl Magazine {
 
     /// The contents, and the files that all pages share.
     pub fn covers(&self) -> Pages {
-        let contents = say("site/contents.html", json!({"magazine": self.title, "games": self.contents}));
+        let facts = json!({"magazine": self.title, "games": self.contents, "has_standings": !self.honours.is_empty()});
+        let contents = say("site/contents.html", facts);
         let assets = ASSETS.map(|(name, text)| (name.to_owned(), text.to_owned()));
-        assets.into_iter().chain([("index.html".to_owned(), contents)]).collect()
+        assets.into_iter().chain([("index.html".to_owned(), contents)]).chain(self.honours_page()).collect()
     }
 }
 

@@ -6,12 +6,14 @@ mod check;
 mod deeds;
 mod event;
 mod field;
+mod march;
 mod order;
 mod picture;
 mod piece;
 mod play;
 mod player;
 mod rota;
+mod search;
 mod setup;
 mod squares;
 #[cfg(test)]
@@ -29,10 +31,11 @@ use self::piece::Kind;
 use self::rota::{Command, Variant};
 use self::squares::Board;
 use super::grid::Tracks;
+use super::search::Effort;
 use super::seat::{ByColour, Colour};
 use super::{Deed, HeaderFault, Loss, Outcome, Post, Rules, Seat, SeatName, Turn, View};
 use crate::dice::Dice;
-use crate::notation::{Break, Fault, Header, Reading};
+use crate::notation::{Break, Fault, Header, Reading, Square};
 use crate::reason::Reason;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -145,12 +148,24 @@ impl Rules for Battle {
         orders
     }
 
+    fn march(&self, seat: Seat, from: Square, to: Square) -> Result<Square, Reason> {
+        march::next_square(&self.field, self.variant.command(seat).side, from, to)
+    }
+
+    fn threatened(&self, seat: Seat) -> Vec<String> {
+        march::threatened(&self.field, self.variant.command(seat).side)
+    }
+
     fn example(&self, seat: Seat) -> Option<Order> {
         player::example(&self.field, self.variant.command(seat)).map(Order::from)
     }
 
     fn advise(&self, seat: Seat, whim: &mut dyn Dice) -> Option<Order> {
         player::advise(self, self.variant.command(seat), whim).map(Order::from)
+    }
+
+    fn search(&self, seat: Seat, effort: Effort, whim: &mut dyn Dice) -> Option<Order> {
+        search::search(self, self.variant.command(seat), effort, whim).map(Order::from)
     }
 
     fn view(&self, viewer: Option<Seat>) -> View {

@@ -11,15 +11,17 @@ use crate::rules::grid::Heading;
 use crate::rules::seat::Colour;
 
 /// Scores are in hundredths of an infantry piece.
-const VICTORY: i32 = 100_000;
+pub const VICTORY: i32 = 100_000;
 /// How many attacks in a row it looks ahead, after its own move.
 const EXCHANGE: u8 = 2;
 
 pub fn advise(game: &Battle, command: Command, whim: &mut dyn Dice) -> Option<Move> {
-    // The longer nothing falls, the more it will risk, so that two careful players still get a result.
-    let boldness = 16 + 4 * u16::from(game.lull.min(60));
-    let score = |made: &Move| merit(game, command, made) + i32::from(whim.roll(boldness));
-    command.moves(&game.field).max_by_key(score)
+    command.moves(&game.field).max_by_key(|made| merit(game, command, made) + whimsy(game, whim))
+}
+
+/// The longer nothing falls, the more it will risk, so that two careful players still get a result.
+pub fn whimsy(game: &Battle, whim: &mut dyn Dice) -> i32 {
+    whim.roll(16 + 4 * u16::from(game.lull.min(60))).into()
 }
 
 /// A short march forward near the centre, that puts nothing in more danger than it was.
@@ -38,7 +40,7 @@ fn merit(game: &Battle, command: Command, made: &Move) -> i32 {
     if defeat(&after, !side).is_some() {
         return 2 * VICTORY;
     }
-    let covers_retreat = made.piece.kind == Kind::Cavalry && game.field.is_in_retreat(side);
+    let covers_retreat = covers_retreat(&game.field, made);
     if covers_retreat && game.retreat[side] + 1 >= RETREAT {
         return VICTORY;
     }
@@ -49,8 +51,16 @@ fn merit(game: &Battle, command: Command, made: &Move) -> i32 {
         let follow_ups = after.full_attacks(command.next().pieces(&after));
         outcome = follow_ups.map(|attack| answered(&after.after(&attack))).fold(outcome, i32::max);
     }
-    let threat = (exchange(&after, side, 1) - balance(&after, side)).min(600) / 12;
-    outcome + threat + if covers_retreat { 150 } else { approach(&after, made) }
+    outcome + threat(&after, side) + if covers_retreat { 150 } else { approach(&after, made) }
+}
+
+pub fn covers_retreat(field: &Field, made: &Move) -> bool {
+    made.piece.kind == Kind::Cavalry && field.is_in_retreat(made.piece.side)
+}
+
+/// A little of what `side` could take if it had the move again.
+pub fn threat(field: &Field, side: Colour) -> i32 {
+    (exchange(field, side, 1) - balance(field, side)).min(600) / 12
 }
 
 /// The balance that `side` can reach by attacking now or declining to, with the enemy doing likewise.
@@ -63,7 +73,7 @@ fn exchange(field: &Field, side: Colour, depth: u8) -> i32 {
     attacks.map(|attack| -exchange(&field.after(&attack), !side, depth - 1)).fold(standing, i32::max)
 }
 
-fn balance(field: &Field, side: Colour) -> i32 {
+pub fn balance(field: &Field, side: Colour) -> i32 {
     match (defeat(field, side), defeat(field, !side)) {
         (Some(_), _) => -VICTORY,
         (_, Some(_)) => VICTORY,
@@ -78,7 +88,7 @@ fn strength(field: &Field, side: Colour) -> i32 {
 }
 
 /// Fighting pieces make for the enemy General; the General and the Ammunition stay at home.
-fn approach(field: &Field, &Move { piece, from, to, .. }: &Move) -> i32 {
+pub fn approach(field: &Field, &Move { piece, from, to, .. }: &Move) -> i32 {
     match field.arm(!piece.side, Kind::General).iter().next() {
         Some(general) if !piece.kind.is_passive() => {
             5 * (i32::from(from.distance(general).max(2)) - i32::from(to.distance(general).max(2)))

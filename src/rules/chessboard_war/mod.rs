@@ -9,10 +9,12 @@ mod deeds;
 mod diagram;
 mod event;
 mod field;
+mod march;
 mod order;
 mod picture;
 mod play;
 mod player;
+mod search;
 mod setup;
 #[cfg(test)]
 mod tests;
@@ -27,6 +29,7 @@ use self::event::Event;
 use self::field::Field;
 use self::order::Order;
 use super::grid::Tracks;
+use super::search::Effort;
 use super::seat::{ByColour, Colour};
 use super::{Deed, HeaderFault, Loss, Outcome, Post, Rules, Seat, SeatName, Turn, View};
 use crate::dice::Dice;
@@ -148,12 +151,24 @@ impl Rules for ChessboardWar {
         self.orders_near(Colour::of(seat), refused)
     }
 
+    fn march(&self, seat: Seat, from: Square, to: Square) -> Result<Square, Reason> {
+        march::next_square(&self.field, Colour::of(seat), from, to)
+    }
+
+    fn threatened(&self, seat: Seat) -> Vec<String> {
+        march::threatened(&self.field, Colour::of(seat))
+    }
+
     fn example(&self, seat: Seat) -> Option<Order> {
         player::example(self, Colour::of(seat))
     }
 
     fn advise(&self, seat: Seat, whim: &mut dyn Dice) -> Option<Order> {
         player::advise(self, Colour::of(seat), whim)
+    }
+
+    fn search(&self, seat: Seat, effort: Effort, whim: &mut dyn Dice) -> Option<Order> {
+        search::search(self, Colour::of(seat), effort, whim)
     }
 
     fn view(&self, viewer: Option<Seat>) -> View {

@@ -50,7 +50,7 @@ pub fn example(game: &ChessboardWar, side: Colour) -> Option<Order> {
 }
 
 /// For each square, how dear the cheapest way is from there to a challenge, for one sort of soldier.
-struct Routes<'a> {
+pub struct Routes<'a> {
     field: &'a Field,
     soldier: Soldier,
     /// Enemy archers within bowshot of each square.
@@ -59,13 +59,13 @@ struct Routes<'a> {
 }
 
 /// What one turn is reckoned to cost.
-const TURN: u32 = 10;
+pub const TURN: u32 = 10;
 /// For a square from which there is no way.
 const HOPELESS: u32 = 100 * TURN;
 
 impl<'a> Routes<'a> {
     /// Dijkstra's search, outwards from the enemy King.
-    fn new(field: &'a Field, side: Colour, kind: Kind) -> Self {
+    pub fn new(field: &'a Field, side: Colour, kind: Kind) -> Self {
         let soldier = Soldier { side, kind, general: false, post: base(side) };
         let mut routes = Self { field, soldier, bows: Grid::empty(), onward: Grid::empty() };
         for square in field.archers(!side).flat_map(|archer| around(archer, BOWSHOT)) {
@@ -97,13 +97,21 @@ impl<'a> Routes<'a> {
             Some(Contest::Charge) => TURN / 2,
             Some(Contest::Equal) => 5 * TURN,
             None if in_contact(self.soldier.side, square) => TURN,
-            None => TURN + self.bows.get(square).unwrap_or(0) * TURN / 2,
+            None => TURN + self.bows(square) * TURN / 2,
         }
     }
 
-    fn by_way_of(&self, square: Square) -> u32 {
+    pub fn bows(&self, square: Square) -> u32 {
+        self.bows.get(square).unwrap_or(0)
+    }
+
+    pub fn onward(&self, square: Square) -> u32 {
         // With no way open, he may at least close the distance.
-        let blindly = HOPELESS + TURN * u32::from(square.distance(base(!self.soldier.side)));
-        self.entering(square) + self.onward.get(square).unwrap_or(blindly)
+        let blindly = || HOPELESS + TURN * u32::from(square.distance(base(!self.soldier.side)));
+        self.onward.get(square).unwrap_or_else(blindly)
+    }
+
+    pub fn by_way_of(&self, square: Square) -> u32 {
+        self.entering(square) + self.onward(square)
     }
 }

@@ -68,6 +68,14 @@ pub fn has_target(sea: &Sea, id: ShipId) -> bool {
     sights.any(|sight| sea[id].weapons().any(|weapon| sight.needs(weapon).is_ok()))
 }
 
+/// Whether some enemy has a shot at this ship from where he lies.
+pub fn is_under_guns(sea: &Sea, id: ShipId) -> bool {
+    sea.fleet(!sea[id].side).any(|(enemy, ship)| {
+        let sight = Sight::new(sea, enemy, ship.pose, id);
+        ship.weapons().any(|weapon| sight.needs(weapon).is_ok())
+    })
+}
+
 /// The chance of at least one hit. A test holds it against the dice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Odds {

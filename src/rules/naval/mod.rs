@@ -31,6 +31,7 @@ use self::event::Event;
 use self::order::Order;
 use self::sea::Sea;
 use self::ship::Preference;
+use super::search::{Effort, Trials};
 use super::seat::{ByColour, Colour};
 use super::{Deed, HeaderFault, Loss, Outcome, Post, Rules, Seat, SeatName, Turn, View};
 use crate::dice::Dice;
@@ -127,12 +128,22 @@ impl Rules for Naval {
         choices::nearest(self, Colour::of(seat), refused)
     }
 
+    fn threatened(&self, seat: Seat) -> Vec<String> {
+        let fleet = self.sea.fleet(Colour::of(seat));
+        fleet.filter(|(id, _)| gunnery::is_under_guns(&self.sea, *id)).map(|(_, ship)| ship.name.to_string()).collect()
+    }
+
     fn example(&self, seat: Seat) -> Option<Order> {
         choices::example(&self.sea, Colour::of(seat))
     }
 
     fn advise(&self, seat: Seat, whim: &mut dyn Dice) -> Option<Order> {
         player::advise(&self.sea, Colour::of(seat), whim)
+    }
+
+    fn search(&self, seat: Seat, effort: Effort, whim: &mut dyn Dice) -> Option<Order> {
+        let orders = player::shortlist(&self.sea, Colour::of(seat), whim);
+        Trials { rounds: effort.of(4, 32), horizon: effort.of(4, 8) }.choose(self, seat, orders, whim)
     }
 
     fn view(&self, viewer: Option<Seat>) -> View {

@@ -14,17 +14,37 @@ use crate::rules::seat::Colour;
 const POINT: i64 = 600;
 /// The range that he steers for.
 const CLOSE: Inches = Inches::whole(8);
+/// How many orders a search tries.
+const SHORTLIST: usize = 5;
 
 pub fn advise(sea: &Sea, side: Colour, whim: &mut dyn Dice) -> Option<Order> {
     // The ship in most danger acts while she still can.
-    let (id, ship) = sea.ready(side).min_by_key(|(_, ship)| sea.range_to_enemy(side, ship.pose.place))?;
+    let (id, _) = sea.ready(side).min_by_key(|(_, ship)| sea.range_to_enemy(side, ship.pose.place))?;
+    best_orders(sea, id, whim).next()
+}
+
+/// The advised order first; then the other ships' best, and that ship's next best.
+pub fn shortlist(sea: &Sea, side: Colour, whim: &mut dyn Dice) -> Vec<Order> {
+    let mut ships: Vec<_> = sea.ready(side).collect();
+    ships.sort_by_key(|(_, ship)| sea.range_to_enemy(side, ship.pose.place));
+    let mut lists: Vec<_> = ships.iter().take(3).map(|(id, _)| best_orders(sea, *id, whim)).collect();
+    let mut orders: Vec<_> = lists.iter_mut().filter_map(Iterator::next).collect();
+    orders.extend(lists.into_iter().flatten().take(SHORTLIST - orders.len()));
+    orders
+}
+
+/// One for each of a ship's courses, best first.
+fn best_orders<'a>(sea: &'a Sea, id: ShipId, whim: &mut dyn Dice) -> impl Iterator<Item = Order> + use<'a> {
+    let ship = &sea[id];
     let rated = Course::all(ship).into_iter().map(|course| {
         let plan = Plan::new(sea, id, course);
         let shots = plan.best_shots(|shot| Some(worth(sea, ship, shot)));
         let fire: i64 = shots.iter().map(|shot| worth(sea, ship, shot)).sum();
         (fire + prospects(sea, id, &plan.passage, course.distance) + i64::from(whim.roll(8)), plan, shots)
     });
-    rated.max_by_key(|(score, ..)| *score).map(|(_, plan, shots)| plan.order(&shots))
+    let mut rated: Vec<_> = rated.collect();
+    rated.sort_by_key(|(score, ..)| *score);
+    rated.into_iter().rev().map(|(_, plan, shots)| plan.order(&shots))
 }
 
 /// Roughly the value that a shot can be expected to sink.

@@ -36,6 +36,7 @@ use self::ground::{Ground, Zone};
 use self::order::Order;
 use self::tables::Modifiers;
 use self::unit::Unit;
+use super::search::{Effort, Trials};
 use super::seat::{ByColour, Colour};
 use super::{Deed, HeaderFault, Loss, Outcome, Post, Rules, Seat, SeatName, Turn, View};
 use crate::dice::Dice;
@@ -240,6 +241,11 @@ impl Rules for RangeBands {
 
     fn advise(&self, seat: Seat, _whim: &mut dyn Dice) -> Option<Order> {
         Some(player::advise(self, Colour::of(seat)))
+    }
+
+    fn search(&self, seat: Seat, effort: Effort, whim: &mut dyn Dice) -> Option<Order> {
+        let orders = player::shortlist(self, Colour::of(seat));
+        Trials { rounds: effort.of(6, 48), horizon: 60 }.choose(self, seat, orders, whim)
     }
 
     fn view(&self, viewer: Option<Seat>) -> View {

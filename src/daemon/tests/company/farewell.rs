@@ -1,0 +1,89 @@
+use super::*;
+use crate::record::Audit;
+use crate::rules::Detail;
+use crate::store::{State, Transaction};
+
+impl Club {
+    /// The keys under which any spelling of Bob's address is kept.
+    fn traces_of_bob(&self) -> Vec<String> {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).to_lowercase();
+        let entries = self.office.store.contents().map(Result::unwrap);
+        let has_him = |text: String| text.contains(BOB) || text.contains("bob+");
+        entries.filter(|(key, value)| has_him(text(key) + &text(value))).map(|(key, _)| text(&key)).collect()
+    }
+
+    /// Both accept.
+    fn begin(&mut self, challenger: &str, opponent: &str) -> Vec<Sent> {
+        let invitations = self.mail(challenger, &challenge(opponent));
+        invitations.iter().flat_map(|mail| self.reply(&mail.to, mail, "accept")).collect()
+    }
+}
+
+#[test]
+fn nothing_in_the_store_has_a_forgotten_address_and_the_records_still_hold() {
+    let mut club = Club::with_a_game();
+    club.play_on();
+    club.play_on();
+    let finished = club.write(0, "resign");
+    club.begin(ANN, BOB);
+    club.mail(DAN, &challenge("bob+games@club.test"));
+    let others = club.begin(CAT, ANN);
+    let id = crate::judge::Token::find_in(&others[0].subject).next().unwrap().game;
+    club.confirm_by_reply(BOB, &format!("watch {id}"));
+    club.confirm_by_reply(BOB, &format!("seek {}", some_game()));
+    let asked = club.reply(BOB, to(&finished, BOB), "address add work@elsewhere.test");
+    club.reply("work@elsewhere.test", &asked[0], "address add work@elsewhere.test");
+    club.reply(BOB, to(&finished, BOB), "address new@elsewhere.test");
+
+    // Mail that is shelved, set aside and queued.
+    let (store, mut transaction) = (club.office.store.clone(), Transaction::default());
+    club.post(BOB, "Hello", "games");
+    store.undeliverable(&store.outbox().next().unwrap().unwrap(), "550 no such user", club.now).unwrap();
+    transaction.refer_to_operator(BOB.as_bytes(), Some(&BOB.parse().unwrap()), "a fault", club.now).unwrap();
+    store.commit(transaction).unwrap();
+    club.mail(BOB, "forget me")[0].expect("notice", "cannot be undone");
+    club.reply(BOB, to(&finished, BOB), "board\nforget me")[0].expect("refusal", "the only command");
+    club.post(BOB, "Hello", "rules");
+    let traces = club.traces_of_bob().join(" ");
+    for kind in ["game/", "player/", "person/work", "person/new", "seeks", "outbox/", "undeliverable/", "aside/"] {
+        assert!(traces.contains(kind), "{kind} in {traces}");
+    }
+
+    let sent = club.reply(BOB, to(&finished, BOB), "Forget me");
+    assert_eq!(sent.iter().filter(|mail| mail.to.starts_with("bob")).count(), 1, "{sent:?}");
+    for words in ["You have resigned", "You have declined", "backups"] {
+        to(&sent, BOB).expect("farewell", words);
+    }
+    assert!(to(&sent, ANN).subject.contains("Victory"));
+    to(&sent, DAN).expect("notice", "has declined");
+    assert!(sent.iter().all(|mail| mail.to == BOB || !all_of(mail).contains("bob")), "{sent:?}");
+    assert_eq!(club.traces_of_bob(), Vec::<String>::new());
+
+    let states: Vec<_> = store.states().map(Result::unwrap).collect();
+    assert_eq!(states.iter().filter(|(_, state)| *state == State::Finished).count(), 3);
+    for (id, _) in states {
+        assert!(Audit::of(&store.record(&id).unwrap().unwrap(), None, Detail::Rulings).fault.is_none());
+    }
+    club.reply(ANN, to(&finished, ANN), "rematch")[0].expect("refusal", "wants no more mail");
+    assert_eq!(summary(&club.reply(ANN, to(&finished, ANN), "say farewell\ngames")), ["ann notice"; 2]);
+    club.wait(0);
+    assert_eq!(club.traces_of_bob(), Vec::<String>::new());
+    club.reply(BOB, to(&finished, BOB), "record")[0].expect("refusal", "has no game");
+}
+
+#[test]
+fn a_game_on_hold_is_left_and_a_farewell_that_bounces_is_not_kept() {
+    let mut club = Club::with_a_game();
+    club.office.carry_out(club.office.desk(club.now).hold(club.game()), club.now).unwrap();
+    club.deliver();
+    club.write(1, "stop");
+    let before = club.record();
+    club.post(BOB, &club.subjects[1].clone(), "forget me");
+    let store = club.office.store.clone();
+    let farewell = store.outbox().map(Result::unwrap).find(|parcel| parcel.to.as_str() == BOB).unwrap();
+    store.undeliverable(&farewell, "550 no such user", club.now).unwrap();
+    let text = MessageParser::default().parse(&farewell.raw).unwrap().body_text(0).unwrap().into_owned();
+    assert!(text.contains("I could not end"), "{text}");
+    club.deliver();
+    assert_eq!((club.traces_of_bob(), club.record()), (Vec::new(), before));
+}

@@ -1,0 +1,140 @@
+//! Finding an opponent, looking on, talking to a partner, and leaving for good.
+
+mod farewell;
+mod gallery;
+mod seeks;
+
+use serde::Serialize;
+
+pub use self::farewell::Mentions;
+pub use self::gallery::{Gallery, Sight};
+pub use self::seeks::Posting;
+use super::porter::Porter;
+use super::{Cabinet, Decision, Game, Matter, Notice};
+use crate::notation::{Address, Company, GameId, Slip};
+use crate::reason::{Reason, reason};
+
+#[derive(Serialize)]
+#[serde(tag = "what", rename_all = "snake_case")]
+pub enum Circular {
+    /// The command came with no proof of its writer.
+    Confirm {
+        command: String,
+    },
+    Seeks {
+        seeks: Vec<seeks::Listed>,
+        more: usize,
+    },
+    Sought {
+        seek: seeks::Listed,
+    },
+    Unsought {
+        ids: Vec<GameId>,
+    },
+    Lapsed {
+        id: GameId,
+        rules: String,
+    },
+    Unwatched {
+        ids: Vec<GameId>,
+    },
+    /// To a spectator: the players want none.
+    TurnedOut {
+        id: GameId,
+    },
+    /// To a player.
+    Gallery {
+        watchers: Vec<Address>,
+        is_shut: bool,
+        is_shut_by_me: bool,
+    },
+    Whisper {
+        by: usize,
+        words: Vec<String>,
+    },
+    Farewell {
+        resigned: Vec<GameId>,
+        declined: Vec<GameId>,
+        left: Vec<GameId>,
+    },
+}
+
+impl From<Circular> for Matter {
+    fn from(circular: Circular) -> Self {
+        Self::Company(circular)
+    }
+}
+
+/// The refusal, if there is one.
+type Heard<E> = Result<Option<Reason>, E>;
+
+impl<C: Cabinet> Porter<'_, C> {
+    /// `owner` is the address that the mail speaks for.
+    pub fn keep_company(&self, decision: &mut Decision, owner: &Address, wish: &Company) -> Result<(), C::Error> {
+        let refusal = match wish {
+            Company::List => self.list(decision, owner)?,
+            Company::Seek(seek) => self.seek(decision, owner, seek)?,
+            _ if !self.is_proved => self.ask_to_confirm(decision, owner, wish)?,
+            Company::Join(id) => self.join(decision, owner, id)?,
+            Company::Unseek(id) => self.unseek(decision, owner, id.as_ref())?,
+            Company::Watch(id) => self.watch(decision, owner, id)?,
+            Company::Unwatch(id) => self.unwatch(decision, owner, id.as_ref())?,
+            // The sitting has dealt with the first two, and a proved `forget me` is a decision of its own.
+            Company::Gallery(_) | Company::Whisper(_) | Company::Forget => None,
+        };
+        decision.notices.extend(refusal.map(|reason| Notice::ToSender(Matter::refusal(Slip::general(reason)))));
+        Ok(())
+    }
+
+    fn ask_to_confirm(&self, decision: &mut Decision, owner: &Address, wish: &Company) -> Heard<C::Error> {
+        self.write(decision, owner, Circular::Confirm { command: wish.to_string() }).map(|()| None)
+    }
+}
+
+impl Game {
+    /// What one player is told of another's address. Strangers who met by a seek are told none.
+    pub fn address_shown(&self, player: usize, reader: usize) -> Option<&Address> {
+        let is_hidden = self.dossier.is_from_seek && player != reader;
+        Some(self.address(player)).filter(|address| !is_hidden && !address.is_nobody())
+    }
+
+    /// `asides` are the letters that this mail has caused so far.
+    pub(super) fn keep_company(
+        &mut self,
+        player: usize,
+        wish: &Company,
+        asides: &mut Vec<(usize, Matter)>,
+    ) -> Result<(), Reason> {
+        match wish {
+            Company::Whisper(text) => return self.whisper(player, text, asides),
+            Company::Gallery(door) => {
+                asides.retain(|(_, matter)| !matches!(matter, Matter::Company(Circular::Gallery { .. })));
+                asides.push((player, self.tend_the_gallery(player, *door).into()));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn whisper(&self, by: usize, text: &str, asides: &mut Vec<(usize, Matter)>) -> Result<(), Reason> {
+        let camp = |player: usize| self.ledger.opening().invited[player].camp;
+        let side: Vec<_> = self.players().filter(|player| camp(*player) == camp(by)).collect();
+        if side.len() < 2 {
+            return Err(reason!("company.no_partner"));
+        }
+        if side.iter().any(|player| *player != by && !self.ledger.has_accepted(*player)) {
+            return Err(reason!("judge.nobody_listening"));
+        }
+        for player in side {
+            let earlier = asides.iter_mut().find_map(|aside| match aside {
+                (reader, Matter::Company(Circular::Whisper { words, .. })) if *reader == player => Some(words),
+                _ => None,
+            });
+            match earlier {
+                Some(words) => words.push(text.to_owned()),
+                None => asides.push((player, Circular::Whisper { by, words: vec![text.to_owned()] }.into())),
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,127 @@
+//! Ladders and tournaments. `docs/ladder.md` has their rules.
+//!
+//! Every decision is reckoned before it is stored, so a result counts in the transaction that ends its
+//! game, whatever ended it.
+
+mod gazette;
+mod ladder;
+mod rating;
+mod stakes;
+mod standings;
+mod steward;
+mod tournament;
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::gazette::Gazette;
+use self::gazette::Topic;
+pub use self::ladder::{Card, Ladder};
+pub use self::rating::week_of;
+pub(super) use self::stakes::Stakes;
+pub use self::standings::Standings;
+pub use self::tournament::Tournament;
+use super::{Cabinet, Decision, Desk};
+use crate::notation::{Address, GameId};
+
+/// What a decision does to ratings and tournaments.
+#[derive(Default)]
+pub struct Contests {
+    /// By mailbox. One that is empty is to be deleted.
+    pub cards: BTreeMap<String, Card>,
+    pub tournaments: BTreeMap<GameId, Tournament>,
+    /// Written last, so that they show all that the mail has done.
+    owed: Vec<(Address, Topic)>,
+}
+
+/// All that the archive shows. It has no address.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Honours {
+    pub ladders: Vec<Ladder>,
+    pub tournaments: Vec<Standings>,
+}
+
+impl Honours {
+    /// The name of their file in the archive.
+    pub const FILE: &str = "standings.json";
+
+    pub fn of<C: Cabinet>(cabinet: &C, now: u64) -> Result<Self, C::Error> {
+        let mut tournaments = cabinet.tournaments()?;
+        tournaments.retain(|tournament| !tournament.is_private && tournament.closes().is_none());
+        tournaments.sort_by_key(|tournament| std::cmp::Reverse(tournament.opened));
+        Ok(Self {
+            ladders: Ladder::all(&cabinet.cards()?, now),
+            tournaments: tournaments.iter().map(|tournament| Standings::of(tournament, None)).collect(),
+        })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ladders.is_empty() && self.tournaments.is_empty()
+    }
+}
+
+impl Desk<'_> {
+    /// Counts each game that has just ended, and writes the letters about ladders and tournaments.
+    pub fn reckon<C: Cabinet>(&self, decision: &mut Decision, cabinet: &C) -> Result<(), C::Error> {
+        for index in 0..decision.games.len() {
+            let touched = &decision.games[index];
+            if touched.is_changed && touched.game.ledger.is_finished() {
+                self.count(decision, index, cabinet)?;
+            }
+        }
+        self.publish(decision, cabinet)
+    }
+}
+
+impl Contests {
+    /// A player has moved to another address.
+    pub(super) fn follow<C: Cabinet>(&mut self, old: &Address, new: &Address, cabinet: &C) -> Result<(), C::Error> {
+        let card = std::mem::take(self.card(old, cabinet)?);
+        self.card(new, cabinet)?.absorb(card);
+        self.readdress(old, Some(new), cabinet)
+    }
+
+    /// His ratings go, and his place in a tournament is left without an address.
+    pub(super) fn forget<C: Cabinet>(&mut self, gone: &Address, cabinet: &C) -> Result<(), C::Error> {
+        std::mem::take(self.card(gone, cabinet)?);
+        self.readdress(gone, None, cabinet)
+    }
+
+    fn readdress<C: Cabinet>(&mut self, old: &Address, new: Option<&Address>, cabinet: &C) -> Result<(), C::Error> {
+        for mut tournament in self.all_tournaments(cabinet)? {
+            if tournament.concerns(old) {
+                tournament.readdress(old, new);
+                self.keep(tournament);
+            }
+        }
+        Ok(())
+    }
+
+    /// One that is about to be changed.
+    fn card<C: Cabinet>(&mut self, address: &Address, cabinet: &C) -> Result<&mut Card, C::Error> {
+        Ok(match self.cards.entry(address.mailbox()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert(cabinet.card(address)?),
+        })
+    }
+
+    /// A copy, which changes nothing until it is kept.
+    fn tournament<C: Cabinet>(&self, id: &GameId, cabinet: &C) -> Result<Option<Tournament>, C::Error> {
+        self.tournaments.get(id).map_or_else(|| cabinet.tournament(id), |changed| Ok(Some(changed.clone())))
+    }
+
+    /// The newest first.
+    fn all_tournaments<C: Cabinet>(&self, cabinet: &C) -> Result<Vec<Tournament>, C::Error> {
+        let mut all = cabinet.tournaments()?;
+        all.retain(|stored| !self.tournaments.contains_key(&stored.id));
+        all.extend(self.tournaments.values().filter(|changed| !changed.is_cancelled()).cloned());
+        all.sort_by_key(|tournament| std::cmp::Reverse(tournament.opened));
+        Ok(all)
+    }
+
+    fn keep(&mut self, tournament: Tournament) {
+        self.tournaments.insert(tournament.id.clone(), tournament);
+    }
+}

@@ -1,0 +1,70 @@
+//! One line of conditional orders, and how far the game has borne out its next condition.
+
+use serde::{Deserialize, Serialize};
+
+use super::Upshot;
+use crate::notation::{Condition, Proviso};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Line {
+    /// Those still to come.
+    pub provisos: Vec<Proviso>,
+    /// Of its owner's last order, unless he has been asked for another since.
+    upshot: Option<Upshot>,
+    /// The other side's orders since then, and whether any was not the one foreseen.
+    replies: usize,
+    has_strayed: bool,
+}
+
+/// What a line says when it is its owner's move.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Verdict {
+    /// What it asks about has not happened yet.
+    Open,
+    Met,
+    Failed,
+}
+
+impl Line {
+    pub fn new(provisos: &[Proviso], upshot: Option<Upshot>) -> Self {
+        Self { provisos: provisos.to_vec(), upshot, replies: 0, has_strayed: false }
+    }
+
+    pub fn next(&self) -> Option<&Proviso> {
+        self.provisos.first()
+    }
+
+    pub fn is_answered(&self) -> bool {
+        self.replies > 0
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        let is_met = match (self.next().map(|next| &next.condition), self.upshot) {
+            (None, _) => false,
+            (Some(Condition::Any | Condition::Replies(_)), _) if !self.is_answered() => return Verdict::Open,
+            (Some(Condition::Any), _) => true,
+            (Some(Condition::Replies(foreseen)), _) => !self.has_strayed && self.replies == foreseen.len(),
+            (Some(Condition::Result(_) | Condition::Directly), None) => return Verdict::Open,
+            (Some(Condition::Result(fate)), Some(upshot)) => upshot.is(*fate),
+            (Some(Condition::Directly), Some(_)) => !self.is_answered(),
+        };
+        if is_met { Verdict::Met } else { Verdict::Failed }
+    }
+
+    /// The other side has given an order. `is_it` says whether a text is a spelling of that.
+    pub fn hear_reply(&mut self, is_it: impl Fn(&str) -> bool) {
+        if let Some(Proviso { condition: Condition::Replies(foreseen), .. }) = self.next() {
+            self.has_strayed |= !foreseen.get(self.replies).is_some_and(|reply| is_it(reply));
+        }
+        self.replies += 1;
+    }
+
+    pub fn hear_own(&mut self, upshot: Upshot) {
+        (self.upshot, self.replies, self.has_strayed) = (Some(upshot), 0, false);
+    }
+
+    /// Its next order is being played.
+    pub fn advance(&mut self) {
+        *self = Self::new(self.provisos.get(1..).unwrap_or_default(), None);
+    }
+}

@@ -1,0 +1,137 @@
+//! Whether an order is legal, and its odds. They are reckoned on a copy of the table, with dice that
+//! have nothing to do with the game's.
+
+use serde::Serialize;
+
+use super::Forces;
+use crate::dice::{Dice, Die, Digest, Stream};
+use crate::notation::Fault;
+use crate::record::Ledger;
+use crate::rules::{Checked, Seat, Table};
+
+/// Every fall of the dice is tried, unless one is rarer than this.
+const RAREST: f64 = 1e-4;
+/// Otherwise so many are drawn, or fewer if they need more dice than this in all.
+const SAMPLES: u32 = 1_000;
+const MOST_DICE: usize = 100_000;
+
+pub struct Preview {
+    pub written: String,
+    /// The canonical spelling, and the odds of an order that throws dice.
+    pub verdict: Result<(String, Option<Odds>), Fault>,
+}
+
+#[derive(Default, Serialize)]
+pub struct Odds {
+    /// How many falls were drawn; `None` if the figures are exact.
+    samples: Option<u32>,
+    /// Chances, from 0 to 1.
+    slain: f64,
+    hit: f64,
+    lost: f64,
+    victory: f64,
+    defeat: f64,
+    /// Figures that fall on average: the enemy's, and one's own.
+    mean_slain: f64,
+    mean_lost: f64,
+}
+
+/// The faces given, and then ones, or for a sample whatever its stream gives.
+struct Trial<'a> {
+    given: &'a [Die],
+    stream: Option<Stream>,
+    fallen: Vec<Die>,
+}
+
+impl Dice for Trial<'_> {
+    fn roll(&mut self, sides: u16) -> u16 {
+        // A rule may throw again on a tie, for ever if the faces never change.
+        if self.stream.is_none() && chance(&self.fallen) < RAREST {
+            self.stream = Some(Stream::new(Digest::default()));
+        }
+        let given = self.given.get(self.fallen.len()).map_or(1, |die| die.face);
+        let face = self.stream.as_mut().map_or(given, |stream| stream.roll(sides));
+        self.fallen.push(Die { sides, face });
+        face
+    }
+}
+
+fn chance(dice: &[Die]) -> f64 {
+    dice.iter().map(|die| 1.0 / f64::from(die.sides)).product()
+}
+
+impl Preview {
+    pub(in crate::judge) fn of(ledger: &Ledger, seat: Seat, written: &str) -> Self {
+        let verdict = ledger.check(seat, written).map(|checked| match checked {
+            Checked::Open(order) => {
+                let odds = Rehearsal::new(ledger.table(), seat, &order).odds();
+                (order, odds)
+            }
+            // What comes of it depends on the other side's secret.
+            Checked::Secret(order) => (order, None),
+        });
+        Self { written: written.to_owned(), verdict }
+    }
+}
+
+struct Rehearsal<'a> {
+    table: &'a Table,
+    seat: Seat,
+    order: &'a str,
+    before: Forces,
+}
+
+impl<'a> Rehearsal<'a> {
+    fn new(table: &'a Table, seat: Seat, order: &'a str) -> Self {
+        Self { table, seat, order, before: Forces::of(&table.scene(), table.side(seat)) }
+    }
+
+    /// Counts through the falls as an odometer does.
+    fn odds(&self) -> Option<Odds> {
+        let (mut odds, mut given) = (Odds::default(), Vec::new());
+        loop {
+            let (after, mut fallen) = self.play(&given, None);
+            match chance(&fallen) {
+                _ if fallen.is_empty() => return None,
+                chance if chance < RAREST => return Some(self.sampled()),
+                chance => self.add(&mut odds, &after, chance),
+            }
+            while fallen.pop_if(|die| die.face == die.sides).is_some() {}
+            let Some(last) = fallen.last_mut() else { return Some(odds) };
+            last.face += 1;
+            given = fallen;
+        }
+    }
+
+    fn sampled(&self) -> Odds {
+        let (mut tables, mut dice) = (Vec::new(), 0);
+        while tables.len() < SAMPLES as usize && dice < MOST_DICE {
+            let seed = Digest::of_text(format_args!("preview {}", tables.len()));
+            let (after, fallen) = self.play(&[], Some(Stream::new(seed)));
+            dice += fallen.len();
+            tables.push(after);
+        }
+        let mut odds = Odds { samples: Some(tables.len() as u32), ..Odds::default() };
+        tables.iter().for_each(|after| self.add(&mut odds, after, 1.0 / tables.len() as f64));
+        odds
+    }
+
+    fn play(&self, given: &[Die], stream: Option<Stream>) -> (Table, Vec<Die>) {
+        let mut trial = Trial { given, stream, fallen: Vec::new() };
+        (self.table.rehearse(self.seat, self.order, &mut trial), trial.fallen)
+    }
+
+    fn add(&self, odds: &mut Odds, after: &Table, chance: f64) {
+        let side = self.table.side(self.seat);
+        let upshot = self.before.upshot(Forces::of(&after.scene(), side));
+        let has_won = after.outcome().and_then(|outcome| outcome.winner).map(|winner| winner == side);
+        let share = |is_so: bool| if is_so { chance } else { 0.0 };
+        odds.slain += share(upshot.slain > 0);
+        odds.hit += share(upshot.is_hit);
+        odds.lost += share(upshot.lost > 0);
+        odds.victory += share(has_won == Some(true));
+        odds.defeat += share(has_won == Some(false));
+        odds.mean_slain += chance * f64::from(upshot.slain);
+        odds.mean_lost += chance * f64::from(upshot.lost);
+    }
+}

@@ -1,0 +1,421 @@
+//! Orders that are given before their turn comes, and the commands that manage them.
+//!
+//! They hold the rule set's own orders, which may have commas and "then" of their own. So a line is cut
+//! where the dialect finds that a new order begins.
+
+use std::fmt;
+
+use nom::branch::alt;
+use nom::character::complete::char;
+use nom::combinator::{opt, value};
+use nom::sequence::{preceded, terminated};
+use nom::{Offset, Parser};
+use serde::{Deserialize, Serialize};
+
+use super::lex::{self, Parsed, any_word, end, word};
+use super::text::{looks_wrapped, one_line};
+use super::{Break, Clause, Dialect, Fault, Reading, Square};
+use crate::reason::{Reason, reason};
+
+/// In bytes, of one command.
+const LONGEST: usize = 2_000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Forethought {
+    /// A line of play. Two that begin alike are branches.
+    If(Vec<Proviso>),
+    Plan(Vec<Leg>),
+    Always(String),
+    /// Sets a halted plan going again.
+    Continue,
+    List,
+    Cancel(Cancel),
+    Preview(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Proviso {
+    pub condition: Condition,
+    pub order: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Condition {
+    Any,
+    /// All that the other side plays before one's next order.
+    Replies(Vec<String>),
+    /// Of one's own last order.
+    Result(Fate),
+    /// The other side has played nothing since the order before.
+    Directly,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fate {
+    Slain,
+    NotSlain,
+    Hit,
+    Missed,
+    Lost,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Leg {
+    Order(String),
+    March { from: Square, to: Square },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cancel {
+    All,
+    Conditionals,
+    Plan,
+    Standing,
+    Number(u32),
+}
+
+impl Forethought {
+    pub(super) fn read(text: &str, dialect: &dyn Dialect) -> Reading<Self> {
+        if let Ok((_, command)) = terminated(management, end).parse(text) {
+            return Reading::Order(command);
+        }
+        let reader = Reader { text, dialect };
+        let read = match opening(text) {
+            Err(_) if (word("cancel"), end).parse(text).is_ok() => {
+                Err(reader.fault(text, reason!("stored.cancel_what")))
+            }
+            Err(_) => return Reading::Prose,
+            Ok((rest, opening)) if !reader.is_meant(opening, rest) => return Reading::Prose,
+            Ok(_) if text.len() > LONGEST => Err(reader.fault(text, reason!("stored.too_long", most = LONGEST))),
+            Ok((_, Opening::If)) => reader.line().map(Self::If),
+            Ok((rest, Opening::Plan)) => reader.legs(rest, is_list(text)).map(Self::Plan),
+            Ok((_, Opening::March)) => reader.legs(text, false).map(Self::Plan),
+            Ok((rest, Opening::Always)) => reader.habit(rest).map(Self::Always),
+            Ok((rest, Opening::Preview)) => reader.order(rest).map(Self::Preview),
+        };
+        read.map_or_else(Reading::Malformed, Reading::Order)
+    }
+
+    /// Whether the line `next` belongs to `text`; `None` if neither is one of these commands.
+    pub(super) fn continues(text: &str, next: &str, between: Break, dialect: &dyn Dialect) -> Option<bool> {
+        let is_fresh = || !Self::read(next, dialect).is_prose();
+        let Ok((rest, _)) = opening(text) else {
+            return (is_fresh() || !Self::read(text, dialect).is_prose()).then_some(false);
+        };
+        let last = text.rsplit('\n').next().unwrap_or(text);
+        let is_sound = |text: &str| matches!(Self::read(text, dialect), Reading::Order(_));
+        let mends = || is_sound(&format!("{text}\n{next}"));
+        let reading = Self::read(text, dialect);
+        let is_dangling =
+            last.ends_with(',') || last.rsplit(' ').next().is_some_and(|it| is_among(it, &["then", "if"]));
+        let final_order = cut(rest, "then").last().map_or(rest, |piece| trim(piece));
+        Some(match reading {
+            _ if between != Break::Mail || text.len() > LONGEST => false,
+            Reading::Prose if is_fresh() => false,
+            Reading::Prose if !(looks_wrapped(last, next) && mends()) => return None,
+            Reading::Prose => true,
+            _ if is_list(text) => (word("if")(next).is_err() && word("plan")(next).is_err()) && mends(),
+            _ if word("if")(next).is_ok() => is_dangling && word("if")(text).is_ok(),
+            _ if any_word(&["then", "followed by"])(next).is_ok() => true,
+            Reading::Malformed(_) => looks_wrapped(last, next) || mends(),
+            Reading::Order(_) if is_dangling || looks_wrapped(last, next) => {
+                mends() || (!is_fresh() && next.contains(|c: char| c.is_ascii_digit()))
+            }
+            Reading::Order(_) => !is_fresh() && dialect.continues(final_order, next, between),
+        })
+    }
+
+    /// Whether a plain order below this could be taken for a part of it, or for its "else".
+    pub(super) fn must_follow_orders(&self) -> bool {
+        match self {
+            Self::If(line) => line.first().is_some_and(|first| matches!(first.condition, Condition::Result(_))),
+            Self::Plan(_) | Self::Continue => true,
+            _ => false,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Opening {
+    If,
+    Plan,
+    March,
+    Always,
+    Preview,
+}
+
+fn opening(input: &str) -> Parsed<'_, Opening> {
+    let opening = alt((
+        value(Opening::If, word("if")),
+        value(Opening::Plan, word("plan")),
+        value(Opening::March, word("march")),
+        value(Opening::Always, word("always")),
+        value(Opening::Preview, word("preview")),
+    ));
+    terminated(opening, opt(char(':'))).parse(input)
+}
+
+fn management(input: &str) -> Parsed<'_, Forethought> {
+    let named = || {
+        alt((
+            value(Cancel::Conditionals, any_word(&["conditionals", "conditional orders"])),
+            value(Cancel::Plan, any_word(&["plan", "the plan", "march"])),
+            value(Cancel::Standing, any_word(&["standing orders", "standing", "always"])),
+        ))
+    };
+    let which = alt((named(), value(Cancel::All, any_word(&["all", "plans"])), lex::number.map(Cancel::Number)));
+    alt((
+        // "Withdraw all" may be an order of the game's.
+        alt((preceded(word("cancel"), which), preceded(word("withdraw"), named()))).map(Forethought::Cancel),
+        value(Forethought::Continue, (any_word(&["continue", "resume"]), any_word(&["plan", "the plan", "march"]))),
+        value(Forethought::List, (any_word(&["plans", "plan", "conditionals"]), opt(char(':')))),
+    ))
+    .parse(input)
+}
+
+fn march(input: &str) -> Parsed<'_, Square> {
+    preceded((word("march"), opt(word("from"))), Square::parse).parse(input)
+}
+
+fn plain_condition(text: &str) -> Option<Condition> {
+    let fate = alt((
+        value(Fate::Slain, any_word(&["slain", "killed", "sunk"])),
+        value(Fate::NotSlain, (word("not"), any_word(&["slain", "killed", "sunk"]))),
+        value(Fate::Hit, word("hit")),
+        value(Fate::Missed, any_word(&["missed", "not hit"])),
+        value(Fate::Lost, word("lost")),
+    ));
+    let any = value(Condition::Any, any_word(&["any move", "any", "anything"]));
+    terminated(alt((any, fate.map(Condition::Result))), end).parse(text).ok().map(|(_, condition)| condition)
+}
+
+/// `plan` alone on its line, with an order on each line below.
+fn is_list(text: &str) -> bool {
+    (word("plan"), opt(char(':')), end).parse(text.lines().next().unwrap_or(text)).is_ok()
+}
+
+fn is_among(word: &str, words: &[&str]) -> bool {
+    words.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// The slices between the places where a word stands.
+fn cut<'a>(text: &'a str, at: &str) -> Vec<&'a str> {
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    for word in text.split([' ', '\n', ',']).filter(|word| word.eq_ignore_ascii_case(at)) {
+        pieces.push(&text[start..text.offset(word)]);
+        start = text.offset(word) + word.len();
+    }
+    pieces.push(&text[start..]);
+    pieces
+}
+
+/// Less what joins it to its neighbours.
+fn trim(piece: &str) -> &str {
+    let piece = piece.trim_matches([' ', '\n', ',']);
+    match piece.rsplit_once([' ', '\n']) {
+        Some((before, last)) if is_among(last, &["and", "then"]) => before.trim_end_matches([' ', '\n', ',']),
+        _ => piece,
+    }
+}
+
+/// Every piece that it is given is a slice of `text`.
+struct Reader<'a> {
+    text: &'a str,
+    dialect: &'a dyn Dialect,
+}
+
+impl<'a> Reader<'a> {
+    /// "If you win then I shall sulk", "March 3rd" and "Always a pleasure" are prose.
+    fn is_meant(&self, opening: Opening, rest: &'a str) -> bool {
+        let pieces = cut(rest, "then");
+        let (first, last) = (trim(pieces[0]), trim(pieces[pieces.len() - 1]));
+        let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit());
+        let leads = || {
+            let first = first.trim_start_matches('\n');
+            let first = first.split([',', '\n']).next().unwrap_or(first);
+            let first = if is_list(self.text) { Clause::read(first.trim_ascii(), |_| false).body } else { first };
+            march(first).is_ok() || !self.reading(first).is_prose()
+        };
+        match opening {
+            Opening::If if pieces.len() == 1 => {
+                let words: Vec<_> = first.split([' ', ',']).filter(|word| !word.is_empty()).collect();
+                let is_begun = words.first().is_some_and(|it| plain_condition(it).is_some() || self.is_order(it));
+                is_begun && words.len() <= 3 && (words.len() == 1 || has_digit(first))
+            }
+            Opening::If => {
+                plain_condition(first).is_some()
+                    || first.split(' ').next().is_some_and(|word| Square::parse(word).is_ok())
+                    || self.is_order(cut(first, "followed")[0])
+                    || (has_digit(last) && self.is_order(last))
+            }
+            Opening::March => march(self.text).is_ok(),
+            Opening::Preview => end(rest).is_ok() || leads() || self.is_order(rest),
+            Opening::Plan | Opening::Always => leads() || self.is_order(first),
+        }
+    }
+
+    fn line(&self) -> Result<Vec<Proviso>, Fault> {
+        if let Some(at) = self.text.split([' ', '\n', ',']).find(|word| is_among(word, &["else", "otherwise"])) {
+            return Err(self.fault(at, reason!("stored.no_else")));
+        }
+        let mut line = Vec::new();
+        for part in cut(self.text, "if").into_iter().skip(1) {
+            let pieces = self.regroup(cut(trim(part), "then"));
+            let [condition, orders @ ..] = &pieces[..] else { continue };
+            if orders.is_empty() {
+                return Err(self.fault(trim(part), reason!("stored.then_what")));
+            }
+            let mut condition = self.condition(condition)?;
+            for order in orders.iter().flat_map(|piece| self.at_commas(piece)) {
+                let condition = std::mem::replace(&mut condition, Condition::Directly);
+                line.push(Proviso { condition, order: self.order(order)? });
+            }
+        }
+        Ok(line)
+    }
+
+    fn condition(&self, text: &'a str) -> Result<Condition, Fault> {
+        let reply = |piece: &'a str| {
+            let piece = opt(any_word(&["by", "he plays", "she plays"])).parse(piece).map_or(piece, |(rest, _)| rest);
+            self.order_or(piece, reason!("stored.if_what"))
+        };
+        match plain_condition(text) {
+            Some(condition) => Ok(condition),
+            None => cut(text, "followed").into_iter().map(reply).collect::<Result<_, _>>().map(Condition::Replies),
+        }
+    }
+
+    fn legs(&self, text: &'a str, is_list: bool) -> Result<Vec<Leg>, Fault> {
+        let rows = text.split(|c| is_list && c == '\n').map(|row| Clause::read(row.trim_ascii(), |_| false).body);
+        let pieces = rows.flat_map(|row| cut(row, "then")).filter(|piece| !trim(piece).is_empty());
+        let leg = |piece: &'a str| match march(piece) {
+            Ok((rest, from)) => match (opt(lex::dash), Square::parse, end).parse(rest) {
+                Ok((_, (_, to, ()))) if to != from => Ok(Leg::March { from, to }),
+                _ => Err(self.fault(piece, reason!("stored.march_where", from))),
+            },
+            Err(_) => self.order(piece).map(Leg::Order),
+        };
+        self.regroup(pieces.collect()).into_iter().flat_map(|piece| self.at_commas(piece)).map(leg).collect()
+    }
+
+    /// A verb alone is for all whom it can concern.
+    fn habit(&self, text: &'a str) -> Result<String, Fault> {
+        self.order(text).or_else(|fault| {
+            match self.dialect.read(&format!("{} all", text.trim_matches([' ', '.', '!']))) {
+                Reading::Order(order) => Ok(order),
+                _ => Err(fault),
+            }
+        })
+    }
+
+    /// Puts back each "then" that was inside an order.
+    fn regroup(&self, pieces: Vec<&'a str>) -> Vec<&'a str> {
+        self.glue(pieces, |whole, piece| {
+            !self.is_order(piece) && cut(whole, "by").last().is_some_and(|order| self.is_order(order))
+        })
+    }
+
+    fn at_commas(&self, piece: &'a str) -> Vec<&'a str> {
+        match self.is_order(piece) {
+            true => vec![piece],
+            false => self.glue(piece.split(',').collect(), |whole, _| self.is_order(whole)),
+        }
+    }
+
+    fn glue(&self, pieces: Vec<&'a str>, belongs: impl Fn(&'a str, &'a str) -> bool) -> Vec<&'a str> {
+        let mut glued: Vec<&'a str> = Vec::new();
+        for piece in pieces.into_iter().map(trim) {
+            let through = |last: &str| &self.text[self.text.offset(last)..self.text.offset(piece) + piece.len()];
+            match glued.last_mut() {
+                Some(last) if belongs(through(last), piece) => *last = through(last),
+                _ => glued.push(piece),
+            }
+        }
+        glued
+    }
+
+    fn order(&self, piece: &'a str) -> Result<String, Fault> {
+        self.order_or(piece, reason!("stored.which_order"))
+    }
+
+    fn order_or(&self, piece: &'a str, otherwise: Reason) -> Result<String, Fault> {
+        match self.reading(piece) {
+            Reading::Order(order) => Ok(order),
+            Reading::Malformed(fault) => Err(fault.within(self.text, trim(piece))),
+            Reading::Prose => Err(self.fault(trim(piece), otherwise)),
+        }
+    }
+
+    fn is_order(&self, piece: &str) -> bool {
+        matches!(self.reading(piece), Reading::Order(_))
+    }
+
+    /// A line may have been wrapped anywhere.
+    fn reading(&self, piece: &str) -> Reading<String> {
+        let piece = trim(piece);
+        match self.dialect.read(piece) {
+            reading if matches!(reading, Reading::Order(_)) || !piece.contains('\n') => reading,
+            reading => Some(self.dialect.read(&one_line(piece)))
+                .filter(|it| matches!(it, Reading::Order(_)))
+                .unwrap_or(reading),
+        }
+    }
+
+    fn fault(&self, piece: &str, reason: Reason) -> Fault {
+        Fault::of(piece, reason).within(self.text, piece)
+    }
+}
+
+impl fmt::Display for Forethought {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::If(line) => {
+                line.iter().enumerate().try_for_each(|(index, Proviso { condition, order })| match (condition, index) {
+                    (Condition::Directly, 0) => write!(f, "{order}"),
+                    (Condition::Directly, _) => write!(f, " then {order}"),
+                    (_, 0) => write!(f, "if {condition} then {order}"),
+                    _ => write!(f, ", if {condition} then {order}"),
+                })
+            }
+            Self::Plan(legs) => {
+                write!(f, "plan {}", legs.iter().map(Leg::to_string).collect::<Vec<_>>().join(" then "))
+            }
+            Self::Always(order) => write!(f, "always {order}"),
+            Self::Continue => f.write_str("continue plan"),
+            Self::List => f.write_str("plans"),
+            Self::Cancel(Cancel::All) => f.write_str("cancel all"),
+            Self::Cancel(Cancel::Conditionals) => f.write_str("cancel conditionals"),
+            Self::Cancel(Cancel::Plan) => f.write_str("cancel plan"),
+            Self::Cancel(Cancel::Standing) => f.write_str("cancel standing orders"),
+            Self::Cancel(Cancel::Number(number)) => write!(f, "cancel {number}"),
+            Self::Preview(order) => write!(f, "preview {order}"),
+        }
+    }
+}
+
+impl fmt::Display for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Replies(replies) => return f.write_str(&replies.join(" followed by ")),
+            Self::Any => "any",
+            Self::Result(Fate::Slain) => "slain",
+            Self::Result(Fate::NotSlain) => "not slain",
+            Self::Result(Fate::Hit) => "hit",
+            Self::Result(Fate::Missed) => "missed",
+            Self::Result(Fate::Lost) => "lost",
+            Self::Directly => "",
+        })
+    }
+}
+
+impl fmt::Display for Leg {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Order(order) => f.write_str(order),
+            Self::March { from, to } => write!(f, "march {from} to {to}"),
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Conditional orders, plans, standing orders and previews, through the real desk with dice that repeat.
+
+mod conditionals;
+mod fewer_mails;
+mod plans;
+mod previews;
+
+use super::letters::Club;
+use super::{Luck, samples};
+use crate::evidence::{Papers, Shelf, Testimony};
+use crate::judge::Game;
+use crate::record::{Audit, Entry, Transcript};
+use crate::rules::{Detail, RuleSet};
+
+/// White is player 0.
+struct Match {
+    club: Club,
+    /// What each player has sent since the invitation.
+    sent: [Papers; 2],
+    mails: usize,
+}
+
+impl Match {
+    fn of(rules: &RuleSet, options: &str, salt: &str) -> Self {
+        let mut club = Club::new();
+        club.write(0, &format!("challenge bob@club.test {} as white {options}", rules.name));
+        club.write(0, &format!("accept {salt}"));
+        club.write(1, "accept the ford");
+        assert!(club.the_game().unwrap().ledger.has_begun(), "{:?}", club.told);
+        Self { club, sent: Default::default(), mails: 0 }
+    }
+
+    /// On the big board, with White to move. Another salt gives other dice.
+    fn salted(white: &str, black: &str, salt: usize) -> Self {
+        let scenario = format!("\nFirst: white\nPlace: white {white}\nPlace: black {black}");
+        Self::of(RuleSet::all().next().unwrap(), &scenario, &format!("salt {salt}"))
+    }
+
+    fn placed(white: &str, black: &str) -> Self {
+        Self::salted(white, black, 0)
+    }
+
+    fn game(&self) -> Game {
+        self.club.the_game().unwrap()
+    }
+
+    fn record(&self) -> String {
+        self.club.store.record(self.game().id()).unwrap().unwrap()
+    }
+
+    /// Gives the kinds of the answers.
+    fn mail(&mut self, player: usize, text: &str) -> Vec<&'static str> {
+        self.mails += 1;
+        let (token, number) = (self.game().current_token(player), self.mails);
+        let raw = format!(
+            "From: me@club.test\nTo: judge@club.test\nSubject: Re: [{token}]\nMessage-ID: <{number}@x>\n\n{text}\n"
+        );
+        self.sent[player].add(Shelf::Sent, raw.as_bytes());
+        self.club.write(player, text)
+    }
+
+    /// Gives the orders that the mail added to the record, with a star before each stored one.
+    #[track_caller]
+    fn write(&mut self, player: usize, text: &str) -> String {
+        let before = self.orders().len();
+        assert!(!self.mail(player, text).contains(&"refusal"), "{text}: {:?}", self.club.told);
+        let orders = self.orders().into_iter().skip(before);
+        orders
+            .map(|(_, order, is_stored)| format!("{}{order}", if is_stored { "*" } else { "" }))
+            .collect::<Vec<_>>()
+            .join("; ")
+    }
+
+    #[track_caller]
+    fn refuse(&mut self, player: usize, text: &str, words: &str) {
+        assert!(self.mail(player, text).contains(&"refusal"), "{text}: {:?}", self.club.told);
+        self.expect(player, words);
+    }
+
+    #[track_caller]
+    fn expect(&self, player: usize, words: &str) {
+        let told = &self.club.told;
+        assert!(
+            told.iter().any(|(to, text)| *to == Some(player) && text.contains(words)),
+            "{words:?} is not in {told:?}"
+        );
+    }
+
+    /// Each with its seat, and whether it was stored.
+    fn orders(&self) -> Vec<(String, String, bool)> {
+        let record = self.record();
+        let (transcript, mut is_stored) = (Transcript::of(&record), false);
+        let entries = (0..).map_while(|index| transcript.entry(index)).filter_map(Entry::parse);
+        let order = |entry| match (std::mem::replace(&mut is_stored, matches!(entry, Entry::Stored { .. })), entry) {
+            (is_stored, Entry::Order { seat, order }) => Some((seat, order, is_stored)),
+            _ => None,
+        };
+        entries.filter_map(order).collect()
+    }
+
+    /// The player's orders that his second would not find in his mail. The record must be sound.
+    fn unproved(&self, player: usize) -> Vec<String> {
+        let (game, judge) = (self.game(), "judge@club.test".parse().unwrap());
+        let mut testimony = Testimony::for_second(&self.sent[player], (game.id(), Some(&judge)), player, 0, &[]);
+        assert_eq!(Audit::before(&mut testimony, &Transcript::of(&self.record()), None, Detail::Rulings).fault, None);
+        testimony.found.missing
+    }
+
+    #[track_caller]
+    fn assert_proved(&self) {
+        assert_eq!([self.unproved(0), self.unproved(1)].concat(), Vec::<String>::new(), "{}", self.record());
+    }
+}
+
+/// Each player stores what the built-in player would do next, if the game went as he imagines.
+#[test]
+fn in_every_game_stored_orders_fire_and_their_owners_mail_accounts_for_each() {
+    for (rules, options) in
+        samples().filter(|(rules, options)| rules.sample_options[0] == *options || *options == "double")
+    {
+        let (mut game, mut luck) = (Match::of(rules, options, "dawn"), Luck::new(rules.name));
+        for mail in 0..12 {
+            let Game { ledger, .. } = game.game();
+            let Some(seat) = ledger.table().waiting().first() else { break };
+            let (player, mut table) = (ledger.player_at(seat).unwrap(), ledger.table().clone());
+            let mut own = Vec::new();
+            while let Some(next) = table.waiting().first().filter(|_| own.len() < 3) {
+                let order = table.advise(next, &mut luck.0).unwrap();
+                let before = table.orders();
+                table = table.rehearse(next, &order, &mut luck.0);
+                own.extend((ledger.player_at(next) == Some(player)).then_some(order));
+                if table.orders() == before {
+                    break;
+                }
+            }
+            let text = match (&own[..], mail % 3) {
+                ([now, later @ ..], _) if later.is_empty() || later.concat().len() > 1_000 => now.clone(),
+                ([now, later @ ..], 0) => format!("{now}\n\nplan {}", later.join(" then ")),
+                ([now, later @ ..], _) => format!("{now}\ncancel all\nif any then {}", later.join(", if any then ")),
+                ([], _) => ledger.table().advise(seat, &mut luck.0).unwrap(),
+            };
+            game.write(player, &text);
+        }
+        assert!(game.orders().iter().any(|order| order.2), "{}", game.record());
+        game.assert_proved();
+    }
+}
