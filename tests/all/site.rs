@@ -118,7 +118,9 @@ fn the_judges_games_are_published_until_a_player_makes_one_private() {
     fs::write(site.join("CNAME"), "the secretary's own").unwrap();
     game.write(1, "private");
     build().says("No games");
-    assert_eq!(names_in(&site), [".galloper-site", "CNAME", "dice.js", "index.html", "replay.js", "style.css"]);
+    let left = [".galloper-site", "CNAME", "dice.js", "index.html", "replay.js", "standings.html", "style.css"];
+    assert_eq!(names_in(&site), left);
+    assert_eq!(read(site.join("standings.html")).matches("(unnamed)").count(), 2);
     assert!(!everything_in(&site).contains(&id));
 }
 
