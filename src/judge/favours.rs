@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::correspondent::DAY;
 use super::{Bulletin, Game, Matter};
-use crate::notation::Address;
+use crate::notation::{Address, Whom};
 use crate::reason::{Reason, reason};
 use crate::record::{Audit, Minutes, Transcript, Witness};
 use crate::rules::Detail;
@@ -56,6 +56,12 @@ impl Game {
         }
     }
 
+    /// Once all the orders of his mail are played, which would otherwise have refused it.
+    pub(super) fn press_for_a_pause(&mut self, player: usize) -> Option<Bulletin> {
+        self.favours().pause.retain(|asker| *asker != player);
+        self.pause(player).ok()
+    }
+
     /// Says whether there was a pause to end.
     pub(super) fn unpause(&mut self) -> bool {
         let was_paused = self.is_paused();
@@ -88,23 +94,25 @@ impl Game {
     }
 
     /// Whose seat `asker` may offer to `new`: his own, or that of a player who has gone.
-    pub(super) fn seat_to_offer(
-        &self,
-        asker: usize,
-        old: Option<&Address>,
-        new: &Address,
-        now: u64,
-    ) -> Result<usize, Reason> {
+    pub(super) fn seat_to_offer(&self, asker: usize, old: &Whom, new: &Address, now: u64) -> Result<usize, Reason> {
         self.ledger.allow_replacement()?;
-        let player =
-            old.map_or(Ok(asker), |at| self.player_with(at).ok_or_else(|| reason!("mending.not_a_player", at)))?;
+        let opponents = self.players().filter(|player| self.ledger.are_opposed(asker, *player));
+        let player = match old {
+            Whom::Me => asker,
+            Whom::Opponent => opponents.min_by_key(|player| !self.ledger.waits_for(*player)).unwrap_or(asker),
+            // The answer must not tell a good guess from a bad one.
+            Whom::Player(at) => self
+                .player_with(at)
+                .filter(|_| !self.dossier.is_from_seek)
+                .ok_or_else(|| reason!("mending.not_a_player", at))?,
+        };
         let clock = self.clock(player);
         if self.players().any(|player| self.address(player).same_mailbox(new)) {
             Err(reason!("judge.address_in_game", at = new, id = self.id()))
         } else if player == asker || clock.is_in_grace() || clock.has_waited(SILENCE, now) {
             Ok(player)
         } else {
-            Err(reason!("mending.not_gone", at = self.address(player), days = SILENCE / DAY))
+            Err(reason!("mending.not_gone", days = SILENCE / DAY))
         }
     }
 
@@ -116,8 +124,9 @@ impl Game {
         self.dossier.favours.vacancy = Some((player, new));
     }
 
+    /// The judge's own player refuses nothing by playing on.
     fn turns(&self) -> u32 {
-        self.players().map(|player| self.ledger.turns(player)).sum()
+        self.players().filter(|player| !self.is_automaton(*player)).map(|player| self.ledger.turns(player)).sum()
     }
 
     /// Less whatever has lapsed.

@@ -5,7 +5,7 @@ use super::correspondent::DAY;
 use super::porter::Porter;
 use super::sitting::Sitting;
 use super::{Bulletin, Cabinet, Decision, Matter, Notice, Word, Zone};
-use crate::notation::{Address, GameId, Slip};
+use crate::notation::{Address, GameId, Slip, Whom};
 use crate::reason::{Reason, reason};
 use crate::record::Invited;
 
@@ -28,7 +28,7 @@ impl<C: Cabinet> Porter<'_, C> {
         let unused = |(from, days): (u64, u32)| ((from + u64::from(days) * DAY).saturating_sub(now) / DAY) as u32;
         let current = person.leaves.last().copied().filter(|(from, days)| now < from + u64::from(*days) * DAY);
         let taken: u32 = person.leaves.iter().map(|(_, days)| days).sum();
-        let left = DAYS_OF_LEAVE + current.map_or(0, unused) - taken;
+        let left = (DAYS_OF_LEAVE + current.map_or(0, unused)).saturating_sub(taken);
         if days > left || (days == 0 && current.is_none()) {
             return Ok(Some(if days == 0 {
                 reason!("clock.not_on_leave")
@@ -64,13 +64,7 @@ impl<C: Cabinet> Porter<'_, C> {
         self.write(decision, owner, word).map(|()| None)
     }
 
-    pub fn offer_seat(
-        &self,
-        decision: &mut Decision,
-        sitting: &mut Sitting,
-        old: Option<&Address>,
-        new: &Address,
-    ) -> Answer<C> {
+    pub fn offer_seat(&self, decision: &mut Decision, sitting: &mut Sitting, old: &Whom, new: &Address) -> Answer<C> {
         let (game, asker, now) = (&mut sitting.game, sitting.player, self.desk.now);
         let player = match game.seat_to_offer(asker, old, new, now) {
             Ok(_) if new.same_mailbox(self.desk.address) => {

@@ -239,7 +239,7 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
                 sitting.take_back(&self.cabinet.record(sitting.game.id())?.unwrap_or_default()).err()
             }
             (Command::Favour(Favour::Replace { old, new }), Some(sitting)) => {
-                porter.offer_seat(&mut self.decision, sitting, old.as_ref(), new)?
+                porter.offer_seat(&mut self.decision, sitting, old, new)?
             }
             (Command::Dispute(_), _) if self.disputes == MOST_DISPUTES => {
                 Some(reason!("judge.too_many_disputes", most = MOST_DISPUTES))

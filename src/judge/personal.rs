@@ -152,6 +152,12 @@ impl<C: Cabinet> Porter<'_, C> {
     /// Moves every game. The old address's tokens die.
     fn remove(&self, decision: &mut Decision, old: &Address, new: &Address) -> Result<(), C::Error> {
         decision.contests.follow(old, new, self.cabinet)?;
+        let person = decision.person(old, self.cabinet)?;
+        let (leaves, zone) = (std::mem::take(&mut person.leaves), person.zone.take());
+        let person = decision.person(new, self.cabinet)?;
+        person.leaves.extend(leaves);
+        person.leaves.sort_by_key(|(from, _)| *from);
+        person.zone = zone.or(person.zone.take());
         for (index, player) in self.seats(decision, old, true)? {
             let game = &mut decision.games[index].game;
             decision.vacated.push((game.address(player).clone(), game.id().clone()));

@@ -25,6 +25,9 @@ pub(super) struct Sitting {
     is_current: bool,
     before: Standing,
     was_paused: bool,
+    wants_pause: bool,
+    /// How many orders he had given when the mail came.
+    turns: u32,
     minutes: Minutes,
     change: Change,
     news: News,
@@ -82,6 +85,8 @@ impl Sitting {
             asides: if is_behind { game.tell_the_willing(|| Matter::Held) } else { Vec::new() },
             before: Standing::of(&game),
             was_paused: game.is_paused(),
+            wants_pause: false,
+            turns: game.ledger.turns(player),
             game,
             player,
             is_current,
@@ -114,7 +119,7 @@ impl Sitting {
             }
             Command::Forethought(forethought) => self.look_ahead(instruction, forethought),
             Command::Resume => self.resume(),
-            Command::Favour(Favour::Pause) => self.game.pause(self.player).map(|news| self.announce(news, self.player)),
+            Command::Favour(Favour::Pause) => self.game.pause(self.player).map(|_| self.wants_pause = true),
             Command::Private => {
                 (dossier.is_private, self.is_amended) = (true, true);
                 self.asides.push((self.player, Matter::Private));
@@ -195,7 +200,12 @@ impl Sitting {
         if self.game.play_stored_orders(&mut self.minutes) {
             self.change = Change::Position;
         }
+        if let Some(news) = self.wants_pause.then(|| self.game.press_for_a_pause(self.player)).flatten() {
+            self.announce(news, self.player);
+        }
         let Game { dossier, ledger } = &mut self.game;
+        // If his mail has played an order, he has not gone after all.
+        dossier.favours.vacancy.take_if(|(player, _)| *player == self.player && ledger.turns(*player) > self.turns);
         if ledger.phase() == Phase::Spent {
             dossier.renew_chain(ledger.round().number + 1);
             // It is allowed in this phase.
@@ -326,8 +336,6 @@ impl Sitting {
             }
             Checked::Secret(order) => (order.clone(), self.seal(seat, order)?),
         };
-        // He has not gone after all.
-        self.game.dossier.favours.vacancy.take_if(|(player, _)| *player == self.player);
         self.news.understood.push(order);
         self.change = self.change.max(change);
         Ok(())

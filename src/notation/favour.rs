@@ -16,12 +16,23 @@ use crate::reason::reason;
 pub enum Favour {
     Pause,
     Takeback,
-    Replace { old: Option<Address>, new: Address },
+    Replace { old: Whom, new: Address },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Whom {
+    Me,
+    Opponent,
+    Player(Address),
 }
 
 impl Favour {
     pub(super) fn parse(input: &str) -> Parsed<'_, Self> {
-        let whom = alt((value(None, word("me")), address.map(Some)));
+        let whom = alt((
+            address.map(Whom::Player),
+            value(Whom::Me, word("me")),
+            value(Whom::Opponent, any_word(&["opponent", "my opponent"])),
+        ));
         let with = lex::expect(preceded(any_word(&["with", "by"]), address), || reason!("notation.replace_with"));
         let favour = alt((
             value(Self::Pause, word("pause")),
@@ -37,9 +48,9 @@ impl fmt::Display for Favour {
         match self {
             Self::Pause => f.write_str("pause"),
             Self::Takeback => f.write_str("takeback"),
-            Self::Replace { old, new } => {
-                write!(f, "replace {} with {new}", old.as_ref().map_or("me", Address::as_str))
-            }
+            Self::Replace { old: Whom::Me, new } => write!(f, "replace me with {new}"),
+            Self::Replace { old: Whom::Opponent, new } => write!(f, "replace opponent with {new}"),
+            Self::Replace { old: Whom::Player(old), new } => write!(f, "replace {old} with {new}"),
         }
     }
 }

@@ -33,7 +33,7 @@ pub use company::{Company, Door, Seek};
 pub use contest::{Contest, EntryAct, Programme};
 pub use cursor::Cursor;
 pub use fault::{Fault, Reading, Slip};
-pub use favour::Favour;
+pub use favour::{Favour, Whom};
 pub use forethought::{Cancel, Condition, Fate, Forethought, Leg, Proviso};
 pub use header::Header;
 pub use naming::{Bearer, Naming};

@@ -204,3 +204,26 @@ fn a_challenge_lapses_after_a_fortnight_and_only_those_who_accepted_hear_of_it()
         assert!(verdict(&club).contains("The challenge lapsed"));
     }
 }
+
+#[test]
+fn a_pause_outlives_the_orders_that_its_own_mail_sets_off() {
+    for (stored, text) in [("if any then r18-r17", "a1-a2\npause"), ("board", "pause\na1-a2")] {
+        let (mut club, _) = begin("");
+        club.write(1, stored);
+        club.write(0, text);
+        club.write(1, "pause");
+        assert!(club.game().is_paused(), "{text}");
+    }
+}
+
+#[test]
+fn leave_and_zone_follow_a_player_to_a_new_address() {
+    let (mut club, _) = begin("");
+    club.write(0, "zone Tokyo\nleave 30");
+    let (new, command) = ("work@ann.test", "address work@ann.test");
+    let asked = club.write(0, command);
+    let moved = club.reply(new, asked.iter().find(|mail| mail.to == new).unwrap(), command);
+    moved[0].expect("report", "JST");
+    club.now += 2 * DAY;
+    club.reply(new, &moved[0], "leave 30")[0].expect("refusal", "you can take 28 more");
+}

@@ -103,3 +103,12 @@ fn an_offer_of_ones_own_seat_buys_no_time_and_lapses_with_an_order() {
     club.write(0, "a1-a2");
     club.reply(CAT, &asked[0], &format!("take over {}", club.game().id()))[0].expect("refusal", "may have lapsed");
 }
+
+#[test]
+fn an_offer_lapses_too_when_its_holder_moves_by_a_plan() {
+    let (mut club, _) = begin("");
+    club.wait(10 * DAY);
+    let asked = club.write(1, &format!("replace my opponent with {CAT}"));
+    club.write(0, "plan a1-a2 then a2-a3");
+    club.reply(CAT, &asked[0], &format!("take over {}", club.game().id()))[0].expect("refusal", "may have lapsed");
+}

@@ -240,3 +240,17 @@ fn a_plan_plays_on_against_it_and_the_game_is_not_rated() {
     club.exchange(&club.next_order().1);
     club.exchange("resign").expect("report", "since it is against me");
 }
+
+#[test]
+fn its_reply_ends_no_pause_and_reaches_a_spectator_in_one_letter_with_the_move() {
+    let rules = RuleSet::all().find(|rules| !rules.has_dice).unwrap();
+    let mut club = Club::against_the_judge(&format!("{} as white easy no hints", rules.name));
+    club.let_it_think();
+    let (cat, watch) = ("cat@club.test", format!("watch {}", club.game().id()));
+    let asked = club.mail(cat, &watch);
+    club.reply(cat, &asked[0], &watch);
+    club.post(ANN, &club.subjects[0].clone(), &format!("{}\npause", club.next_order().1));
+    let sent = club.let_it_think();
+    assert_eq!(sent.iter().filter(|mail| mail.to == cat).count(), 1);
+    assert!(club.game().is_paused() && club.game().ledger.table().orders() == 2);
+}

@@ -145,6 +145,8 @@ impl Decision {
             let (id, position, is_over) = (game.id().clone(), game.public_position(), game.ledger.is_finished());
             let sight = match game.admits_watchers() {
                 true if position == game.dossier.gallery.seen && !is_over => continue,
+                // Like the players, they hear of a move together with the judge's reply.
+                true if game.needs_thought() && self.steps_told(index).is_empty() => continue,
                 true => {
                     let stored = if is_over { cabinet.record(&id)? } else { None };
                     let record = stored.map(|stored| stored + &touched.minutes.page());
