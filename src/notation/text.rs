@@ -91,6 +91,20 @@ pub fn looks_wrapped(line: &str, next: &str) -> bool {
     word > 0 && width <= 78 && width + 1 + word > 70
 }
 
+/// Mends the breaks that a mail program made. Every byte keeps its place, so that spans still hold.
+pub fn unwrapped(text: &str) -> String {
+    let mut mended = String::with_capacity(text.len());
+    let mut lines = text.split('\n').peekable();
+    while let Some(line) = lines.next() {
+        mended.push_str(line);
+        let is_soft = |next: &str| !line.contains('#') && (looks_wrapped(line, next) || line.trim_end().ends_with(':'));
+        mended.extend(
+            lines.peek().map(|next| if is_soft(next) && super::lex::bullet(next).is_err() { ' ' } else { '\n' }),
+        );
+    }
+    mended
+}
+
 /// Free text as files write it: in double quotes, in ASCII, and safe to re-wrap.
 pub fn quote(text: &str) -> String {
     let mut quoted = String::from('"');

@@ -40,8 +40,13 @@ impl Phrasebook {
         book
     }
 
+    /// A game that has the phrase `family` takes whatever it lacks from under that name.
     pub fn alternatives(&self, key: &str) -> &[String] {
-        self.0.get(key).map_or(&[], Vec::as_slice)
+        let inherited = || {
+            let (game, rest) = key.split_once('.')?;
+            self.0.get(&format!("{}.{rest}", self.0.get(&format!("{game}.family"))?.first()?))
+        };
+        self.0.get(key).or_else(inherited).map_or(&[], Vec::as_slice)
     }
 
     /// The rule set's own phrase, or its `any` beside it, or else the same of the shared ones.
@@ -49,7 +54,7 @@ impl Phrasebook {
         let any = format!("{}.any", key.rsplit_once('.').map_or(key, |(parent, _)| parent));
         [format!("{rules}.{key}"), format!("{rules}.{any}"), key.to_owned(), any]
             .into_iter()
-            .find(|key| self.0.contains_key(key))
+            .find(|key| !self.alternatives(key).is_empty())
     }
 
     fn enter(&mut self, Phrase { key, alternatives, .. }: Phrase) {
@@ -59,7 +64,7 @@ impl Phrasebook {
     /// Whether anything would ever ask for this key.
     fn wants(&self, key: &str) -> bool {
         let shared = RuleSet::all().find_map(|rules| key.strip_prefix(rules.name)?.strip_prefix('.')).unwrap_or(key);
-        self.0.contains_key(key) || self.nearest("", shared).is_some()
+        !self.alternatives(key).is_empty() || self.nearest("", shared).is_some()
     }
 }
 

@@ -1,11 +1,14 @@
 //! Reading the headers that several games have, such as `First:`, `Place:` and `Scenario:`.
 
 use nom::Parser;
-use nom::sequence::terminated;
+use nom::combinator::{peek, value};
+use nom::multi::many1;
+use nom::sequence::{preceded, terminated};
 
 use super::HeaderFault;
+use super::geometry::{Point, Polygon};
 use super::seat::Colour;
-use crate::notation::lex::{self, Miss, comma};
+use crate::notation::lex::{self, Miss, Parsed, comma, expect};
 use crate::notation::{Fault, Header};
 use crate::reason::{Reason, likeliest, reason};
 
@@ -35,6 +38,38 @@ pub fn colour_and<'a, T>(
     rest: impl Parser<&'a str, Output = T, Error = Miss<'a>>,
 ) -> Result<(Colour, T), Fault> {
     lex::read(value, (terminated(Colour::parse, comma), rest)).required(value, || reason!("table.which_colour"))
+}
+
+/// Reads all of a header's value. Whatever has no better reason is refused with `shape`.
+pub fn whole<'a, T>(
+    text: &'a str,
+    mut parser: impl FnMut(&'a str) -> Parsed<'a, T>,
+    shape: impl Fn() -> Reason,
+) -> Result<T, Fault> {
+    let all = |input| {
+        let (rest, read) = parser(input)?;
+        value((), expect(peek(lex::end), &shape)).parse(rest).map(|(rest, ())| (rest, read))
+    };
+    lex::read(text, all).required(text, &shape)
+}
+
+/// `10 24, 20 24, 15 30`, to the end of the value. `corner` refuses one that is off the table.
+pub fn outline<'a>(
+    input: &'a str,
+    corner: impl Parser<&'a str, Output = Point, Error = Miss<'a>>,
+) -> Parsed<'a, Polygon> {
+    const MOST_CORNERS: usize = 16;
+    let shape = || reason!("table.which_corners");
+    let (rest, mut corners) = expect(many1(preceded(comma, corner)), shape)(input)?;
+    let (rest, ()) = expect(peek(lex::end), shape)(comma(rest)?.0)?;
+    // Some people close an outline by giving its first corner again.
+    if corners.len() > 1 && corners.first() == corners.last() {
+        corners.pop();
+    }
+    if !(3..=MOST_CORNERS).contains(&corners.len()) {
+        return lex::refuse(input, reason!("table.how_many_corners", count = corners.len(), most = MOST_CORNERS));
+    }
+    Polygon::new(corners).map_or_else(|| lex::refuse(input, reason!("table.tangled_outline")), |it| Ok((rest, it)))
 }
 
 pub fn has(headers: &[Header], key: &str) -> bool {

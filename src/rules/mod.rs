@@ -13,12 +13,14 @@ mod headers;
 mod memory;
 mod naval;
 pub mod picture;
+mod plan;
 mod position;
 mod range_bands;
 mod rule_set;
 mod search;
 mod seat;
 mod table;
+mod tabletop;
 mod tale;
 mod view;
 
@@ -49,6 +51,9 @@ static REGISTRY: &[RuleSet] = &[
     RuleSet::of::<battle::Battle>(),
     RuleSet::of::<naval::Naval>(),
     RuleSet::of::<range_bands::RangeBands>(),
+    RuleSet::of::<tabletop::JuniorGeneral>(),
+    RuleSet::of::<tabletop::Charge>(),
+    RuleSet::of::<tabletop::HundredYears>(),
 ];
 
 /// One game's rules; a value is a position.

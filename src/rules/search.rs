@@ -103,7 +103,12 @@ impl Trials {
         let (mut game, mut dice, mut whim) = (game.clone(), Stream::new(luck), Stream::new(luck.previous_link()));
         game.apply(game.check(seat, order).ok()?, &mut dice, &mut Vec::new());
         for _ in 0..self.horizon {
-            let Turn::Open(next) = game.turn() else { break };
+            let next = match game.turn() {
+                Turn::Open(seat) => Some(seat),
+                Turn::Sealed(seats) => seats.first(),
+                Turn::Over(_) => None,
+            };
+            let Some(next) = next else { break };
             game.apply(game.check(next, &game.advise(next, &mut whim)?).ok()?, &mut dice, &mut Vec::new());
         }
         let ours = &game.seats()[usize::from(seat.0)].side;

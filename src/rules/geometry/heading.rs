@@ -20,7 +20,7 @@ pub enum Heading {
     Nw,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Hand {
     Left,
@@ -49,7 +49,26 @@ impl Heading {
         Self::ALL[(self as usize + if hand == Hand::Right { 1 } else { 7 }) % 8]
     }
 
-    fn step(self) -> Offset {
+    pub fn reversed(self) -> Self {
+        Self::ALL[(self as usize + 4) % 8]
+    }
+
+    /// How many turns of 45 degrees lie between the two, the shorter way round.
+    pub fn turns_to(self, other: Self) -> i64 {
+        let apart = (self as i64 - other as i64).abs();
+        apart.min(8 - apart)
+    }
+
+    /// The nearest to the line from one point to another. No whole numbers lie midway between two.
+    pub fn between(from: Point, to: Point) -> Option<Self> {
+        let Offset { east, north } = from.offset_to(to);
+        // The tangent of 22.5 degrees is root two less one.
+        let leans = |this: i64, other: i64| (this.abs() + other.abs()).pow(2) > 2 * other * other;
+        let way = (east.signum() * i64::from(leans(east, north)), north.signum() * i64::from(leans(north, east)));
+        Self::ALL.into_iter().find(|heading| (heading.step().east, heading.step().north) == way)
+    }
+
+    pub(super) fn step(self) -> Offset {
         let (east, north) = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)][self as usize];
         Offset { east, north }
     }
@@ -92,6 +111,16 @@ impl Pose {
 
     pub fn turned(self, hand: Hand) -> Self {
         Self { heading: self.heading.turned(hand), ..self }
+    }
+
+    /// How far a point lies ahead, and how far to the left.
+    pub fn ahead_and_left(self, point: Point) -> (Inches, Inches) {
+        let (step, offset) = (self.heading.step(), self.place.offset_to(point));
+        let length = |sum| match step.dot(step) {
+            1 => Inches::from_hundredths(sum),
+            _ => Inches::from_hundredths(sum).along_axis(),
+        };
+        (length(step.dot(offset)), length(step.cross(offset)))
     }
 
     /// A point on the boundary of two quarters is in both.

@@ -29,6 +29,10 @@ impl Inches {
         Self(inches * 100)
     }
 
+    pub const fn from_hundredths(hundredths: i64) -> Self {
+        Self(hundredths)
+    }
+
     pub const fn hundredths(self) -> i64 {
         self.0
     }
@@ -137,6 +141,10 @@ impl Range {
     /// The limit itself is within.
     pub fn is_within(self, limit: Inches) -> bool {
         self.0 <= limit.0 * limit.0
+    }
+
+    pub fn rounded_down(self) -> Inches {
+        Inches(self.0.isqrt())
     }
 
     pub fn rounded_up(self) -> Inches {

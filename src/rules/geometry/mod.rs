@@ -3,8 +3,10 @@
 //! East is `x` and north is `y`. Every test is exact, and the only rounding, that of a diagonal move,
 //! is done on lengths and not on places. A position and its mirror image therefore always agree.
 
+mod block;
 mod heading;
 mod inches;
+mod route;
 mod shape;
 #[cfg(test)]
 mod tests;
@@ -17,8 +19,10 @@ use nom::combinator::opt;
 use nom::sequence::{delimited, separated_pair};
 use serde::{Deserialize, Serialize};
 
+pub use block::{Block, Octagon};
 pub use heading::{Hand, Heading, Pose, Quarter};
 pub use inches::{Inches, Range};
+pub use route::{Maze, Way};
 pub use shape::{Circle, Polygon, Segment};
 
 use crate::notation::lex::{Parsed, gap};
@@ -52,6 +56,16 @@ impl Point {
         let off_meridian = TANGENTS.iter().filter(|tangent| east.abs() * 1_000_000 > north.abs() * **tangent).count();
         let off_north = if north < 0 { 8 - off_meridian } else { off_meridian };
         POINTS[if east < 0 { (16 - off_north) % 16 } else { off_north }]
+    }
+
+    /// So far along the straight line to `other`, and no further than it.
+    pub fn towards(self, other: Self, distance: Inches) -> Self {
+        let (Offset { east, north }, whole) = (self.offset_to(other), self.range_to(other).rounded_down());
+        if distance >= whole {
+            return other;
+        }
+        let part = |offset| Inches::from_hundredths(offset * distance.hundredths() / whole.hundredths().max(1));
+        Self { x: self.x + part(east), y: self.y + part(north) }
     }
 
     fn offset_to(self, other: Self) -> Offset {

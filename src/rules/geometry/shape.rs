@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Inches, Point};
+use super::{Inches, Point, Range};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Segment(pub Point, pub Point);
@@ -11,6 +11,15 @@ impl Segment {
     /// 1 if the point is to the left of the line, -1 if to the right, and 0 if on it.
     fn side_of(self, point: Point) -> i64 {
         self.0.offset_to(self.1).cross(self.0.offset_to(point)).signum()
+    }
+
+    fn range_from(self, point: Point) -> Range {
+        let (line, offset) = (self.0.offset_to(self.1), self.0.offset_to(point));
+        let (along, length_squared) = (line.dot(offset), line.dot(line));
+        if along <= 0 || along >= length_squared {
+            return self.0.range_to(point).min(self.1.range_to(point));
+        }
+        Range::from_square((i128::from(line.cross(offset)).pow(2) / i128::from(length_squared)) as i64)
     }
 
     fn meets(self, other: Self) -> bool {
@@ -75,6 +84,26 @@ impl Polygon {
 
     pub fn meets(&self, segment: Segment) -> bool {
         self.edges().any(|edge| edge.meets(segment)) || self.surrounds(segment.0)
+    }
+
+    /// To the nearest part of it, which is no distance from within.
+    pub fn range_from(&self, point: Point) -> Range {
+        let nearest = self.edges().map(|edge| edge.range_from(point)).min();
+        nearest.filter(|_| !self.surrounds(point)).unwrap_or(Range::from_square(0))
+    }
+
+    /// The mean of its corners; or where that is outside it, the nearest place halfway between two that is not.
+    pub fn middle(&self) -> Point {
+        let (first, count) = (self.0[0], self.0.len() as i64);
+        let mean = |axis: fn(Point) -> Inches| {
+            let sum: Inches = self.0.iter().map(|corner| axis(*corner) - axis(first)).sum();
+            axis(first) + Inches::from_hundredths(sum.hundredths() / count)
+        };
+        let mean = Point { x: mean(|point| point.x), y: mean(|point| point.y) };
+        let pairs = self.0.iter().flat_map(|one| self.0.iter().map(|other| (*one, *other)));
+        let halfway = pairs.map(|(one, other)| one.towards(other, one.range_to(other).rounded_down().half()));
+        let within = [mean].into_iter().chain(halfway).filter(|point| self.holds(*point));
+        within.min_by_key(|point| point.range_to(mean)).unwrap_or(first)
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {

@@ -1,22 +1,16 @@
 //! The sea as a diagram narrow enough for a phone, with north at the top.
 
 use super::sea::{DEPTH, Ground, Sea, WIDTH};
-use crate::rules::geometry::{Heading, Inches, Point, Polygon};
+use crate::rules::geometry::{Inches, Point, Polygon};
+use crate::rules::plan::{initials, marker};
 use crate::rules::{Cell, Diagram};
 
 const SQUARE: Inches = Inches::whole(4);
 const COLUMNS: i64 = WIDTH.hundredths() / SQUARE.hundredths();
 const ROWS: i64 = DEPTH.hundredths() / SQUARE.hundredths();
 
-/// Each ship's letter: the first in her name that her side has free. `v` is the mark for south.
 pub fn letters(sea: &Sea) -> Vec<char> {
-    let mut letters = Vec::new();
-    for ship in &sea.ships {
-        let capitals = ship.name.as_str().chars().map(|c| c.to_ascii_uppercase()).chain('A'..='Z');
-        let mut usable = capitals.filter(|c| c.is_ascii_alphabetic() && *c != 'V').map(|c| ship.side.letter(c));
-        letters.push(usable.find(|letter| !letters.contains(letter)).unwrap_or('?'));
-    }
-    letters
+    initials(sea.ships.iter().map(|ship| (ship.side, ship.name.as_str())))
 }
 
 pub fn draw(sea: &Sea) -> Diagram {
@@ -36,21 +30,6 @@ pub fn draw(sea: &Sea) -> Diagram {
     let row = |row| ((SQUARE * row).to_string(), (0..COLUMNS).map(|column| cell((column, row))).collect());
     let label = |column| if column % 2 == 0 { (SQUARE * column).to_string() } else { String::new() };
     Diagram { columns: (0..COLUMNS).map(label).collect(), rows: (0..ROWS).rev().map(row).collect() }
-}
-
-/// The mark stands on the side that she is heading for, which tells `A/` from `/A`.
-fn marker(letter: char, heading: Heading) -> Cell {
-    let (glyph, badge) = match heading {
-        Heading::N => (letter, '^'),
-        Heading::Ne => (letter, '/'),
-        Heading::E => (letter, '>'),
-        Heading::Se => (letter, '\\'),
-        Heading::S => (letter, 'v'),
-        Heading::Sw => ('/', letter),
-        Heading::W => ('<', letter),
-        Heading::Nw => ('\\', letter),
-    };
-    Cell { badge: Some(badge), ..Cell::plain(glyph) }
 }
 
 /// A dot promises that the whole square is deep water.

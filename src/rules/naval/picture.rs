@@ -4,8 +4,9 @@ use super::Naval;
 use super::sea::{DEPTH, Ground, WIDTH};
 use super::ship::{Class, Ship, State};
 use super::wakes::Wake;
-use crate::rules::geometry::{Heading, Inches, Point};
+use crate::rules::geometry::{Inches, Point};
 use crate::rules::picture::{Counter, Ink, Livery, Mark, Pen, Picture, SHEET, Shape, Spot, towards};
+use crate::rules::plan::{ahead, degrees, name_counters};
 
 /// Pixels to the inch.
 const SCALE: f32 = 4.5;
@@ -14,7 +15,6 @@ const TOP: f32 = 12.0;
 const FOOT: f32 = 20.0;
 /// Inches between the lines of the grid.
 const GRID: usize = 8;
-const NAME: f32 = 10.5;
 
 pub fn draw(game: &Naval) -> Picture {
     let (sea, wakes) = (&game.sea, &game.wakes);
@@ -51,7 +51,8 @@ pub fn draw(game: &Naval) -> Picture {
     }
     let just_sunk = |id| wakes.shots.iter().any(|shot| shot.target == id);
     let named = sea.ships.iter().enumerate().filter(|(id, ship)| ship.is_on_table() || just_sunk(*id));
-    names(&mut picture, &named.map(|(_, ship)| ship).collect::<Vec<_>>());
+    let named: Vec<_> = named.map(|(_, ship)| (ship.name.to_string(), spot(ship.pose.place), hull(ship))).collect();
+    name_counters(&mut picture, [(LEFT, 0.0), (LEFT + pixels(WIDTH), TOP + pixels(DEPTH))], &named, Vec::new());
     picture
 }
 
@@ -90,56 +91,6 @@ fn course(wake: &Wake, ship: &Ship) -> Vec<Spot> {
     let (old, new) = (ahead(wake.heading), ahead(ship.pose.heading));
     let run = ((to.0 - from.0) * new.1 - (to.1 - from.1) * new.0) / (old.0 * new.1 - old.1 * new.0);
     vec![from, (from.0 + old.0 * run, from.1 + old.1 * run), to]
-}
-
-/// Each name goes where it hides least of the hulls and of the other names.
-fn names(picture: &mut Picture, ships: &[&Ship]) {
-    // A centre, and half a width and height.
-    type Room = (Spot, Spot);
-    let overlap = |(a, half_a): Room, (b, half_b): Room| {
-        (half_a.0 + half_b.0 - (a.0 - b.0).abs()).clamp(0.0, 2.0 * half_a.0.min(half_b.0))
-            * (half_a.1 + half_b.1 - (a.1 - b.1).abs()).clamp(0.0, 2.0 * half_a.1.min(half_b.1))
-    };
-    let berth = |ship: &&Ship| {
-        let ((beam, length), (east, south)) = (hull(ship).size, ahead(ship.pose.heading));
-        (spot(ship.pose.place), ((east.abs() * length).max(beam) / 2.0, (south.abs() * length).max(beam) / 2.0))
-    };
-    let mut taken: Vec<Room> = ships.iter().map(berth).collect();
-    for ship in ships {
-        let ((x, y), hull) = berth(ship);
-        let half = (ship.name.as_str().len() as f32 * NAME * 0.3 + 1.0, NAME / 2.0);
-        let rooms = [1.5, 12.0, 23.0].into_iter().flat_map(|gap| {
-            let ways = [(0., 1.), (0., -1.), (1., 0.), (-1., 0.), (0.8, 1.), (-0.8, 1.), (0.8, -1.), (-0.8, -1.)];
-            ways.map(|(east, south): Spot| {
-                let x = (x + east * (hull.0 + half.0 + gap)).clamp(LEFT + half.0, LEFT + pixels(WIDTH) - half.0);
-                let y = (y + south * (hull.1 + half.1 + gap)).clamp(half.1, TOP + pixels(DEPTH) - half.1);
-                (((x, y), half), gap)
-            })
-        });
-        let cost = |(room, gap): &(Room, f32)| gap + taken.iter().map(|other| overlap(*room, *other)).sum::<f32>();
-        let Some((room, gap)) = rooms.min_by(|a, b| cost(a).total_cmp(&cost(b))) else { continue };
-        if gap > 2.0 {
-            let edge = (x.clamp(room.0.0 - half.0, room.0.0 + half.0), y.clamp(room.0.1 - half.1, room.0.1 + half.1));
-            picture.line(&[towards((x, y), edge, 4.0), edge], Ink::Print, Pen::Fine);
-        }
-        let (ink, halo) = match self::hull(ship).livery {
-            Livery::Light => (Ink::Print, Ink::Foam),
-            Livery::Dark => (Ink::Foam, Ink::Print),
-            Livery::Lost => (Ink::Blood, Ink::Foam),
-        };
-        picture.put(room.0, Mark::Label { text: ship.name.to_string(), size: NAME, ink, halo: Some(halo) });
-        taken.push(room);
-    }
-}
-
-fn degrees(heading: Heading) -> f32 {
-    f32::from(heading as u8) * 45.0
-}
-
-/// One pixel along a heading.
-fn ahead(heading: Heading) -> Spot {
-    let (east, north) = degrees(heading).to_radians().sin_cos();
-    (east, -north)
 }
 
 fn pixels(inches: Inches) -> f32 {

@@ -31,7 +31,6 @@ const USUAL_TURNS: u32 = 20;
 const MOST_TURNS: u32 = 100;
 const MOST_SHIPS: usize = 12;
 const MOST_AREAS: usize = 16;
-const MOST_CORNERS: usize = 16;
 const MOST_BRIDGE_HITS: u8 = 9;
 
 /// The options are a scenario's name, a number of turns, or both.
@@ -104,8 +103,9 @@ fn take(game: &mut Naval, Header { key, value }: &Header) -> Result<(), Fault> {
         }
         "Ship" => launch(&mut game.sea, lex::read(value, ship).required(value, || reason!("table.which_colour"))?),
         "Shoal" | "Land" => {
-            let corners = lex::read(value, corners).required(value, || reason!("naval.which_corners"))?;
-            survey(&mut game.sea, if key == "Land" { Ground::Land } else { Ground::Shoal }, corners)
+            let outline = lex::read(value, |input| headers::outline(input, place));
+            let outline = outline.required(value, || reason!("table.which_corners"))?;
+            survey(&mut game.sea, if key == "Land" { Ground::Land } else { Ground::Shoal }, outline)
         }
         _ => Ok(()),
     };
@@ -130,18 +130,10 @@ fn launch(sea: &mut Sea, ship: Ship) -> Result<(), Reason> {
     Ok(())
 }
 
-fn survey(sea: &mut Sea, ground: Ground, mut corners: Vec<Point>) -> Result<(), Reason> {
-    // Some people close an outline by giving its first corner again.
-    if corners.len() > 1 && corners.first() == corners.last() {
-        corners.pop();
-    }
+fn survey(sea: &mut Sea, ground: Ground, outline: Polygon) -> Result<(), Reason> {
     if sea.areas.len() == MOST_AREAS {
         return Err(reason!("naval.too_many_areas", most = MOST_AREAS));
     }
-    if !(3..=MOST_CORNERS).contains(&corners.len()) {
-        return Err(reason!("naval.how_many_corners", count = corners.len(), most = MOST_CORNERS));
-    }
-    let outline = Polygon::new(corners).ok_or_else(|| reason!("naval.tangled_outline"))?;
     if let Some(ship) = sea.ships.iter().find(|ship| outline.holds(ship.pose.place)) {
         return Err(reason!("naval.starts_aground", ship = ship.name, place = ship.pose.place, ground));
     }
@@ -154,11 +146,6 @@ fn place(input: &str) -> Parsed<'_, Point> {
         (_, place) if !sea::is_on_table(place) => lex::refuse(input, reason!("naval.off_the_table", place)),
         found => Ok(found),
     }
-}
-
-fn corners(input: &str) -> Parsed<'_, Vec<Point>> {
-    let (rest, corners) = many1(preceded(comma, place)).parse(input)?;
-    expect(peek(end), || reason!("naval.which_corners"))(comma(rest)?.0).map(|(rest, ())| (rest, corners))
 }
 
 /// `white cruiser Ajax at 10 24 heading E`, and then any damage.

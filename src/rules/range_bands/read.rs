@@ -19,7 +19,7 @@ use super::order::{CarryOn, Command, Order, Posting, Stance, Who};
 use super::setup::MOST_TURNS;
 use super::tables::within;
 use crate::notation::lex::{self, Parsed, any_word, bullet, comma, end, expect, word};
-use crate::notation::text::looks_wrapped;
+use crate::notation::text::{looks_wrapped, unwrapped};
 use crate::notation::{Break, Reading};
 use crate::reason::{Reason, reason};
 
@@ -118,18 +118,6 @@ fn first_line(text: &str) -> &str {
 
 fn is_posting(line: &str) -> bool {
     (opening, posting, alt((end, value((), char(','))))).parse(line).is_ok()
-}
-
-/// Mends the breaks that a mail program made. Every byte keeps its place, so that spans still hold.
-fn unwrapped(text: &str) -> String {
-    let mut mended = String::with_capacity(text.len());
-    let mut lines = text.split('\n').peekable();
-    while let Some(line) = lines.next() {
-        mended.push_str(line);
-        let is_soft = |next: &str| !line.contains('#') && (looks_wrapped(line, next) || line.trim_end().ends_with(':'));
-        mended.extend(lines.peek().map(|next| if is_soft(next) && bullet(next).is_err() { ' ' } else { '\n' }));
-    }
-    mended
 }
 
 /// Whether a text's first line is plainly an order, sound or not.

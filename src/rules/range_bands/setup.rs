@@ -9,11 +9,12 @@ use nom::multi::{many0, many1};
 use nom::sequence::{preceded, terminated};
 
 use super::ground::{self, Ground, OUTERMOST, Patch, Withdrawal, Zone};
-use super::tables::{self, MOST_ROWS, Row, Tables, whole, within};
+use super::tables::{self, MOST_ROWS, Row, Tables, within};
 use super::{Cards, RangeBands, Stage, muster, terms};
 use crate::notation::lex::{self, Parsed, any_word, comma, word};
 use crate::notation::{Fault, Header};
 use crate::reason::{Reason, reason};
+use crate::rules::headers::whole;
 use crate::rules::seat::{ByColour, Colour};
 use crate::rules::{HeaderFault, headers};
 

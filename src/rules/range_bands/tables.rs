@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::notation::lex::{self, Parsed, comma, expect, word};
 use crate::notation::{Fault, Header};
 use crate::reason::{Reason, likeliest, reason};
+use crate::rules::headers::whole;
 
 pub const KEYS: [&str; 5] = ["Fire", "Rifle", "Melee", "Morale", "Leaderless"];
 pub const MOST_ROWS: usize = 100;
@@ -215,19 +216,6 @@ impl Tables {
             _ => None,
         })
     }
-}
-
-/// Reads all of a header's value. Whatever has no better reason is refused with `shape`.
-pub fn whole<'a, T>(
-    text: &'a str,
-    mut parser: impl FnMut(&'a str) -> Parsed<'a, T>,
-    shape: impl Fn() -> Reason,
-) -> Result<T, Fault> {
-    let all = |input| {
-        let (rest, read) = parser(input)?;
-        value((), expect(nom::combinator::peek(lex::end), &shape)).parse(rest).map(|(rest, ())| (rest, read))
-    };
-    lex::read(text, all).required(text, &shape)
 }
 
 /// A number that must lie in `range`.

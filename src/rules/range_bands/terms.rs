@@ -7,12 +7,12 @@ use nom::multi::many0;
 use nom::sequence::{preceded, terminated};
 
 use super::setup::{MOST_TURNS, SCALES};
-use super::tables::{self, Row, whole, within};
+use super::tables::{self, Row, within};
 use crate::notation::lex::{self, Parsed, any_word, comma, expect, word};
 use crate::notation::{Fault, Header};
 use crate::reason::{Reason, likeliest, reason};
 use crate::rules::HeaderFault;
-use crate::rules::headers::{Scenarios, chosen_once, has};
+use crate::rules::headers::{Scenarios, chosen_once, has, whole};
 use crate::rules::seat::Colour;
 
 const DEFAULTS: &str = include_str!("data/defaults.txt");

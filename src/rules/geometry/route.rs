@@ -1,0 +1,123 @@
+//! The shortest way for a block that keeps its facing, round whatever is in the way.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::{Block, Inches, Octagon, Point, Segment};
+
+/// A way passes this far outside each corner, so that rounding cannot take it inside.
+const BERTH: Inches = Inches::from_hundredths(6);
+/// After so many legs have been tried, there is taken to be no way.
+const MOST_TRIES: usize = 400;
+
+pub struct Maze {
+    /// Where the block's centre may not go, each with whether to reach it is to have arrived.
+    pub obstacles: Vec<(Octagon, bool)>,
+    pub block: Block,
+    /// The table's north-east corner.
+    pub table: Point,
+}
+
+/// From the block's place, by each turning, to where it ends.
+pub struct Way {
+    pub points: Vec<Point>,
+    /// The obstacle that it ends against.
+    pub stop: Option<usize>,
+}
+
+/// A turning, and once it is reached, how far that took and from which other.
+struct Turning {
+    point: Point,
+    reached: Option<(Inches, usize)>,
+}
+
+impl Maze {
+    /// Straight on, until something is met.
+    pub fn straight(&self, goal: Point) -> Way {
+        let (end, stop) = self.leg(self.block.pose.place, goal);
+        Way { points: vec![self.block.pose.place, end], stop }
+    }
+
+    /// A search of the obstacles' corners, which takes notice of an obstacle only when it has run into it.
+    /// Of two ways that are equally long it takes the one nearer the middle of the table, as a mirror image would.
+    pub fn way(&self, goal: Point) -> Option<Way> {
+        const GOAL: usize = 1;
+        let middle = Point { x: self.table.x.half(), y: self.table.y.half() };
+        let length = |from: Point, to: Point| from.range_to(to).rounded_down();
+        let leg = |turnings: &[Turning], from: usize, to: usize| {
+            let (start, end, (run, _)) = (turnings[from].point, turnings[to].point, turnings[from].reached?);
+            let estimate = run + length(start, end) + length(end, goal);
+            let leg = Reverse((estimate, to != GOAL, middle.range_to(end), middle.range_to(start), from, to));
+            turnings[to].reached.is_none().then_some(leg)
+        };
+        let start = Turning { point: self.block.pose.place, reached: Some((Inches::ZERO, 0)) };
+        let mut turnings = vec![start, Turning { point: goal, reached: None }];
+        let (mut legs, mut noticed) = (BinaryHeap::from_iter(leg(&turnings, 0, GOAL)), Vec::new());
+        for _ in 0..MOST_TRIES {
+            let Reverse((.., from, to)) = legs.pop()?;
+            let (start, (run, _)) = (turnings[from].point, turnings[from].reached?);
+            if turnings[to].reached.is_some() {
+                continue;
+            }
+            match self.leg(start, turnings[to].point) {
+                (end, stop) if to == GOAL && stop.is_none_or(|index| self.obstacles[index].1) => {
+                    return Some(Way { points: retrace(&turnings, from, end), stop });
+                }
+                (end, None) => {
+                    turnings[to].reached = Some((run + length(start, end), from));
+                    legs.extend((GOAL..turnings.len()).filter_map(|next| leg(&turnings, to, next)));
+                }
+                (_, Some(index)) if !noticed.contains(&index) => {
+                    noticed.push(index);
+                    let known = turnings.len();
+                    turnings.extend(self.corners_of(index).map(|point| Turning { point, reached: None }));
+                    for from in 0..known {
+                        legs.extend((known..turnings.len()).filter_map(|next| leg(&turnings, from, next)));
+                    }
+                }
+                _ => {}
+            }
+        }
+        None
+    }
+
+    fn corners_of(&self, index: usize) -> impl Iterator<Item = Point> {
+        let is_free = |point: &Point| {
+            self.block.at(*point).outline().is_within(self.table)
+                && !self.obstacles.iter().any(|(obstacle, _)| obstacle.holds(*point))
+        };
+        self.obstacles[index].0.grown(BERTH).corners().into_iter().filter(is_free)
+    }
+
+    /// Where a straight leg ends, and against what.
+    fn leg(&self, from: Point, to: Point) -> (Point, Option<usize>) {
+        let mut first: Option<((i64, i64), usize)> = None;
+        for (index, (obstacle, _)) in self.obstacles.iter().enumerate() {
+            if let Some((part, whole)) = obstacle.entry(Segment(from, to))
+                && first.is_none_or(|((least, of), _)| part * of < least * whole)
+            {
+                first = Some(((part, whole), index));
+            }
+        }
+        let Some(((part, whole), index)) = first else { return (to, None) };
+        let run = Inches::from_hundredths(from.range_to(to).rounded_down().hundredths() * part / whole);
+        // A hair short, since the place is rounded.
+        (from.towards(to, (run - Inches::HAIR * 2).max(Inches::ZERO)), Some(index))
+    }
+}
+
+fn retrace(turnings: &[Turning], mut last: usize, end: Point) -> Vec<Point> {
+    let mut points = vec![end, turnings[last].point];
+    while let Some((_, before)) = turnings[last].reached.filter(|_| last > 0) {
+        points.push(turnings[before].point);
+        last = before;
+    }
+    points.reverse();
+    points
+}
+
+impl Way {
+    pub fn length(&self) -> Inches {
+        self.points.windows(2).map(|leg| leg[0].range_to(leg[1]).rounded_down()).sum()
+    }
+}

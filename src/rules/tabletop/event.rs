@@ -1,0 +1,281 @@
+//! What happened and why, with the dice that decided it.
+
+use serde::Serialize;
+
+use super::battle::Battle;
+use super::ground::Kind;
+use super::troops::Formation;
+use super::unit::{Object, Tag};
+use crate::dice::Dice;
+use crate::rules::Place;
+use crate::rules::geometry::{Inches, Point, Pose, Range};
+use crate::rules::seat::{ByColour, Colour};
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "what", rename_all = "snake_case")]
+pub enum Event {
+    Reserves { turn: u32, calls: Vec<Call> },
+    Marched { turn: u32, side: Colour, marches: Vec<March> },
+    Fired { volleys: Vec<Volley>, silences: Vec<Silence> },
+    Charged(Box<Charge>),
+    Melee(Melee),
+    Tested { unit: Tag, roll: Roll, retreat: Option<Retreat> },
+    Broke { unit: Tag, fled: u16, place: Place },
+    Taken { side: Colour, place: Named },
+    Nightfall { turn: u32, left: ByColour<(u32, u32)> },
+}
+
+/// A unit or a place, for a report to name.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Named {
+    pub name: String,
+    /// A unit's.
+    pub side: Option<Colour>,
+}
+
+/// One die, and the faces on which it succeeds.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Roll {
+    pub face: u16,
+    pub least: u16,
+    pub most: u16,
+    pub passed: bool,
+}
+
+impl Roll {
+    pub fn between(least: u16, most: u16, dice: &mut dyn Dice) -> Self {
+        let face = dice.roll(6);
+        Self { face, least, most, passed: (least..=most).contains(&face) }
+    }
+}
+
+/// Several dice, of which a report gives only the sum.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Handful {
+    pub faces: Vec<u16>,
+    pub pips: u32,
+}
+
+impl Handful {
+    pub fn throw(count: u32, dice: &mut dyn Dice) -> Self {
+        let faces: Vec<_> = (0..count).map(|_| dice.roll(6)).collect();
+        Self { pips: faces.iter().copied().map(u32::from).sum(), faces }
+    }
+
+    pub fn at_least(&self, needs: u16) -> u32 {
+        self.faces.iter().filter(|face| **face >= needs).count() as u32
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Call {
+    pub unit: Tag,
+    pub roll: Option<Roll>,
+    /// `None` if the die failed, or there was no room.
+    pub arrived: Option<Pose>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct March {
+    pub unit: Tag,
+    pub distance: Inches,
+    pub to: Pose,
+    pub formed: Option<Formation>,
+    /// The way that it now faces, if that has changed.
+    pub faced: Option<&'static str>,
+    /// What it last marched for.
+    pub goal: Option<Named>,
+    pub has_arrived: bool,
+    pub is_charging: bool,
+    pub is_retiring: bool,
+    pub slowed_by: Option<Named>,
+    pub hitch: Option<Hitch>,
+    #[serde(skip)]
+    pub trend: crate::rules::Heading,
+    #[serde(skip)]
+    pub wing: Place,
+}
+
+/// Why an order was not carried out in full.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "why", content = "it", rename_all = "snake_case")]
+pub enum Hitch {
+    Engaged,
+    Rallying,
+    /// A charge is upon it.
+    Pinned(Named),
+    Blocked(Named),
+    Edge,
+    NoRoomToForm(Formation),
+    NoRoomToWheel,
+    Gone(Named),
+    Absent(Named),
+    NoEnemy,
+}
+
+/// Why a unit cannot fire, or cannot at one target.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "why", content = "it", rename_all = "snake_case")]
+pub enum Hindrance {
+    Unarmed,
+    Formation(Formation),
+    Unlimbering,
+    Moved,
+    Charging,
+    TooFew,
+    Rallying,
+    Engaged,
+    TargetAbsent,
+    TargetEngaged,
+    Range,
+    Arc,
+    Screened(Named),
+}
+
+/// A unit that could not fire at the target that it was given.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Silence {
+    pub unit: Tag,
+    pub target: Tag,
+    pub hindrance: Hindrance,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Volley {
+    pub unit: Tag,
+    pub target: Tag,
+    pub range: Range,
+    pub is_covered: bool,
+    /// The dice to hit, if the set throws any, and what each needed.
+    pub aim: Handful,
+    pub needs: u16,
+    /// The dice whose pips count. The last counts half if `has_half_die`.
+    pub effect: Handful,
+    pub has_half_die: bool,
+    /// The hundredths of the pips that tell, before cover and for cover.
+    pub share: i64,
+    pub shelter: i64,
+    pub harm: Harm,
+    pub place: Place,
+}
+
+/// What some hits came to.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Harm {
+    pub hits: u32,
+    pub saves: Handful,
+    pub saves_on: u16,
+    pub saved: u32,
+    pub fallen: u16,
+    pub is_destroyed: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Charge {
+    pub unit: Tag,
+    pub target: Tag,
+    pub upshot: Upshot,
+    pub gap: Range,
+    pub nerve: Option<Roll>,
+    pub canister: Option<Volley>,
+    pub stand: Option<Roll>,
+    pub retreat: Option<Retreat>,
+    pub is_in_flank: bool,
+    pub to: Pose,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Upshot {
+    Short,
+    Balked,
+    ShotDown,
+    Home,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Retreat {
+    pub unit: Tag,
+    pub distance: Inches,
+    pub to: Pose,
+    /// Those who were driven off the table.
+    pub fled: u16,
+    pub is_trapped: bool,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Melee {
+    /// The strongest of each side first.
+    pub parties: ByColour<Vec<Combatant>>,
+    pub throws: Throws,
+    pub lost: ByColour<u16>,
+    pub loser: Option<Colour>,
+    pub retreats: Vec<Retreat>,
+    pub place: Place,
+    pub ground: Option<Named>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Combatant {
+    pub unit: Tag,
+    pub is_outflanked: bool,
+    pub harm: Harm,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "how", rename_all = "snake_case")]
+pub enum Throws {
+    /// A die a side, thrown again on a tie. Each side has its advantages by name, and their sum.
+    Opposed {
+        edges: ByColour<Vec<(&'static str, i32)>>,
+        bonus: ByColour<i32>,
+        rounds: Vec<ByColour<u16>>,
+    },
+    Paired {
+        bouts: Vec<Bout>,
+        margin: u16,
+    },
+    Pooled {
+        points: ByColour<Inches>,
+        dice: ByColour<Handful>,
+    },
+}
+
+/// Two units, man against man.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Bout {
+    pub units: ByColour<Tag>,
+    pub dice: ByColour<Handful>,
+    pub kills: ByColour<u32>,
+}
+
+impl Battle {
+    pub fn named(&self, object: Object) -> Named {
+        let side = if let Object::Unit(id) = object { Some(self.units[id].side()) } else { None };
+        Named { name: self.name_of(object).to_owned(), side }
+    }
+
+    /// For the closing article, which knows places only by their kind and their third of the table.
+    pub fn part_at(&self, point: Point) -> Place {
+        let is_only = |kind: &Kind| self.ground.features.iter().filter(|it| it.kind == *kind).count() == 1;
+        let objective = self.objective.map(|index| &self.ground.features[index]).filter(|it| it.holds(point));
+        let kind = objective.map(|it| it.kind).or(self.ground.at(point).map(|it| it.kind).filter(is_only));
+        let third = third(point.x - self.ground.middle().x, self.ground.table.x, ["west", "centre", "east"]);
+        Place { whose: None, part: kind.map_or(third, Kind::name) }
+    }
+
+    /// As a side would name it, facing as it first did.
+    pub fn wing_at(&self, side: Colour, point: Point) -> Place {
+        let (_, left) = Pose { place: self.ground.middle(), heading: self.fronts[side] }.ahead_and_left(point);
+        Place::of(side, third(left, self.ground.table.x.min(self.ground.table.y), ["right", "centre", "left"]))
+    }
+}
+
+fn third(off_centre: Inches, width: Inches, [below, middle, above]: [&'static str; 3]) -> &'static str {
+    match off_centre * 6 {
+        offset if offset > width => above,
+        offset if offset * -1 > width => below,
+        _ => middle,
+    }
+}

@@ -1,0 +1,75 @@
+//! The names of units and places. Each is one word, and none that means something else in an order.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use nom::Parser;
+use nom::combinator::verify;
+
+use super::HEADERS;
+use crate::notation::lex::{self, Parsed, word};
+use crate::reason::{Reason, reason};
+use crate::rules::geometry::Heading;
+
+const SHORTEST: usize = 3;
+const LONGEST: usize = 16;
+/// Longer than any name, so that a slip is refused by name, and short enough for a record.
+const LONGEST_WORD: usize = 30;
+
+/// The notation's own words, and those with which sentences begin or go on.
+const OF_ORDERS: &str = "\
+    about advance advances against ahead all and are attack attacks back backwards but can carry cease charge charges \
+    column continue could degrees deploy did does enemy everybody everyone face faces fall fast fire fires flank for \
+    form forms forward forwards from good great had halt halts has have her here him his hold holds how inch inches \
+    into its join joins just last left let limber line march marches may might move moves must nearest never next nice \
+    not now occupy off once onto orders our out outflank please position retire retires retreat right shall she shoot \
+    shoots should some stand stands stay still thanks that the their them then there these they this those tight too \
+    toward towards turn turns unlimber was well were what wheel wheels when which who why will with withdraw would yes \
+    you your";
+
+/// Seats, the keys of a file or a record, the judge's commands, and what heads a line of a mail.
+const OF_THE_JUDGE: &str = "\
+    white black record game key rules version dice invited challenger commitment salt name declined genesis sealed \
+    opened throw ruling result signed seed include challenge accept decline board moves games help say draw resign \
+    plan preview cancel subject date sent bcc fwd note pps tel phone";
+
+fn is_reserved(word: &str) -> bool {
+    static WORDS: LazyLock<HashSet<&str>> =
+        LazyLock::new(|| OF_ORDERS.split(' ').chain(OF_THE_JUDGE.split(' ')).collect());
+    // A parser takes a hyphen for the end of a word.
+    let first = word.split(['-', '_']).next().unwrap_or(word);
+    first.len() < SHORTEST || WORDS.contains(first.to_ascii_lowercase().as_str()) || Heading::parse(word).is_ok()
+}
+
+/// Whatever could be a name, as orders spell it. No name has an accent, and a canonical order has none.
+pub fn lower(input: &str) -> Parsed<'_, String> {
+    let is_name =
+        |name: &str| name.starts_with(char::is_alphabetic) && name.len() <= LONGEST_WORD && !is_reserved(name);
+    let (rest, name) = verify(lex::name, is_name).parse(input)?;
+    Ok((rest, name.chars().map(|c| if c.is_ascii() { c.to_ascii_lowercase() } else { '_' }).collect()))
+}
+
+/// Whether a scenario may give this name. A unit's heads a line, so it must not be like a header either.
+pub fn allow(at: &str, is_of_a_unit: bool) -> Result<(), Reason> {
+    let is_sound = (SHORTEST..=LONGEST).contains(&at.len())
+        && at.starts_with(|c: char| c.is_ascii_alphabetic())
+        && at.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+    if !is_sound {
+        return Err(reason!("tabletop.bad_name", at, shortest = SHORTEST, longest = LONGEST));
+    }
+    match is_reserved(at) || (is_of_a_unit && HEADERS.iter().any(|key| key.eq_ignore_ascii_case(at))) {
+        true => Err(reason!("tabletop.reserved_name", at)),
+        false => Ok(()),
+    }
+}
+
+/// Whichever of some things is named.
+pub fn one_of<'a, T: Copy, const N: usize>(
+    things: [T; N],
+    name: fn(T) -> &'static str,
+) -> impl FnMut(&'a str) -> Parsed<'a, T> {
+    move |input| {
+        let found = things.iter().find_map(|thing| Some((word(name(*thing))(input).ok()?.0, *thing)));
+        found.map_or_else(|| lex::pass_by(input), Ok)
+    }
+}

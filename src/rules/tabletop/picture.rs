@@ -1,0 +1,163 @@
+//! The table as a plan, with north at the top for both sides, so that a compass point means one thing.
+
+use super::battle::Battle;
+use super::ground::{Feature, Kind};
+use super::troops::Arm;
+use super::unit::{State, Unit};
+use crate::rules::geometry::{Inches, Point};
+use crate::rules::picture::{Counter, Ink, Livery, Mark, Pen, Picture, SHEET, Shape, Spot, towards};
+use crate::rules::plan::{NAME, Room, ahead, degrees, extent, name_counters};
+
+const MARGIN: f32 = 6.0;
+const FOOT: f32 = 20.0;
+/// Inches between the lines of the grid.
+const GRID: usize = 12;
+/// No unit is drawn thinner than this.
+const THINNEST: f32 = 4.5;
+
+struct Plan<'a> {
+    battle: &'a Battle,
+    picture: Picture,
+    /// Pixels to the inch.
+    scale: f32,
+}
+
+pub fn draw(battle: &Battle) -> Picture {
+    let inches = |length: Inches| length.hundredths() as f32 / 100.0;
+    let scale = (SHEET - 2.0 * MARGIN) / inches(battle.ground.table.x);
+    let depth = inches(battle.ground.table.y) * scale;
+    let mut plan = Plan { battle, picture: Picture::new(MARGIN + depth + FOOT), scale };
+    plan.picture.put((MARGIN, MARGIN), Mark::Patch((SHEET - 2.0 * MARGIN, depth), Ink::Turf));
+    plan.grid(depth);
+    let mut features: Vec<_> = battle.ground.features.iter().enumerate().collect();
+    features.sort_by_key(|(_, feature)| feature.kind as u8);
+    features.iter().for_each(|(index, feature)| plan.feature(feature, battle.objective == Some(*index)));
+    let titles = features.iter().map(|(_, feature)| plan.title(feature)).collect();
+    plan.traces();
+
+    let mut units: Vec<_> = battle.units.iter().filter(|unit| unit.state == State::Present).collect();
+    units.sort_by_key(|unit| unit.is_general());
+    let lost = battle.traces.fallen.iter().map(|id| &battle.units[*id]).filter(|unit| unit.is_gone());
+    let mut named = Vec::new();
+    for unit in lost.chain(units) {
+        let (place, counter) = plan.unit(unit);
+        let text = if unit.is_gone() { unit.tag.name.clone() } else { format!("{} {}", unit.tag.name, unit.strength) };
+        named.extend((!unit.is_general()).then_some((text, place, counter)));
+    }
+    for melee in &battle.traces.melees {
+        plan.picture.put(plan.spot(*melee), Mark::Burst(9.0));
+    }
+    name_counters(&mut plan.picture, [(0.0, 0.0), (SHEET, MARGIN + depth + 4.0)], &named, titles);
+    plan.picture
+}
+
+impl Plan<'_> {
+    fn pixels(&self, length: Inches) -> f32 {
+        length.hundredths() as f32 / 100.0 * self.scale
+    }
+
+    fn spot(&self, Point { x, y }: Point) -> Spot {
+        (MARGIN + self.pixels(x), MARGIN + self.pixels(self.battle.ground.table.y - y))
+    }
+
+    /// A line at every foot, a scale, and the north.
+    fn grid(&mut self, depth: f32) {
+        let (table, foot) = (self.battle.ground.table, MARGIN + depth + FOOT / 2.0);
+        let lines = |length: Inches| (GRID as i64..(length.hundredths() + 99) / 100).step_by(GRID).map(Inches::whole);
+        for x in lines(table.x) {
+            self.picture.put((MARGIN + self.pixels(x), MARGIN), Mark::Patch((0.5, depth), Ink::Sward));
+        }
+        for y in lines(table.y) {
+            self.picture
+                .put((MARGIN, MARGIN + depth - self.pixels(y)), Mark::Patch((SHEET - 2.0 * MARGIN, 0.5), Ink::Sward));
+        }
+        let end = MARGIN + self.pixels(Inches::whole(GRID as i64));
+        self.picture.line(
+            &[(MARGIN, foot - 3.0), (MARGIN, foot), (end, foot), (end, foot - 3.0)],
+            Ink::Print,
+            Pen::Fine,
+        );
+        self.picture.label((end + 14.0, foot), format!("{GRID}\""), 11.0);
+        self.picture.label((SHEET - 24.0, foot), 'N', 11.0);
+        self.picture.line(&[(SHEET - 12.0, foot + 7.0), (SHEET - 12.0, foot - 8.0)], Ink::Print, Pen::Arrow);
+    }
+
+    fn feature(&mut self, feature: &Feature, is_objective: bool) {
+        let mut corners: Vec<_> = feature.outline.corners().iter().map(|corner| self.spot(*corner)).collect();
+        let (ink, pen) = match feature.kind {
+            Kind::Hill => (Ink::Dune, Pen::Fine),
+            Kind::Orchard => (Ink::Sward, Pen::Dashed),
+            Kind::Village => (Ink::Paper, Pen::Fine),
+            Kind::Wall => (Ink::Earth, Pen::Fine),
+        };
+        self.picture.put((0.0, 0.0), Mark::Area(corners.clone(), ink));
+        corners.extend(corners.first().copied());
+        self.picture.line(&corners, Ink::Earth, if is_objective { Pen::Broad } else { pen });
+    }
+
+    /// In the middle of a place, unless troops are there or it is a wall; and then above or below it.
+    fn title(&mut self, feature: &Feature) -> Room {
+        let ((x, y), half) = (self.spot(feature.middle), extent(&feature.name));
+        let heights = || feature.outline.corners().iter().map(|corner| self.spot(*corner).1);
+        let (top, foot) = (heights().fold(y, f32::min), heights().fold(y, f32::max));
+        let x = x.min(SHEET - half.0).max(half.0);
+        let is_clear = |y: &f32| {
+            let mut units = self.battle.units.iter().filter(|unit| unit.is_in_the_field());
+            units.all(|unit| {
+                let spots = unit.block().corners().map(|corner| self.spot(corner));
+                spots.iter().all(|it| it.0 < x - half.0)
+                    || spots.iter().all(|it| it.0 > x + half.0)
+                    || spots.iter().all(|it| it.1 < y - half.1)
+                    || spots.iter().all(|it| it.1 > y + half.1)
+            })
+        };
+        let mut rooms = [y, top + half.1 + 1.0, foot - half.1 - 1.0]
+            .into_iter()
+            .filter(|_| foot - top > NAME + 4.0)
+            .chain([top - half.1 - 1.0, foot + half.1 + 1.0]);
+        let y = rooms.find(is_clear).unwrap_or(y).max(half.1);
+        self.picture.put((x, y), Mark::Label { text: feature.name.clone(), size: NAME, ink: Ink::Earth, halo: None });
+        ((x, y), half)
+    }
+
+    fn traces(&mut self) {
+        let battle = self.battle;
+        for (id, from) in battle.traces.moves.iter().filter(|(id, _)| battle.units[*id].is_in_the_field()) {
+            self.picture.line(&[self.spot(*from), self.spot(battle.units[*id].place())], Ink::Movement, Pen::Broad);
+        }
+        for (from, to) in &battle.traces.shots {
+            let (from, to) = (self.spot(*from), self.spot(*to));
+            self.picture.line(&[from, towards(to, from, 2.0)], Ink::Blood, Pen::Shot);
+        }
+    }
+
+    /// A block of its true size, with a point on its front.
+    fn unit(&mut self, unit: &Unit) -> (Spot, Counter) {
+        let (block, (x, y), (east, south)) = (unit.block(), self.spot(unit.place()), ahead(unit.pose.heading));
+        if unit.is_general() {
+            let back = if unit.escort.is_some() { 5.0 } else { 0.0 };
+            let counter = Counter { is_commander: true, ..Counter::new(unit.side(), Shape::Disc, (6.5, 6.5), "") };
+            self.picture.put((x - east * back, y - south * back), Mark::Counter(counter.clone()));
+            return ((x, y), counter);
+        }
+        let size = (self.pixels(block.frontage).max(THINNEST), self.pixels(block.depth).max(THINNEST));
+        let shape = if unit.tag.arm == Arm::Gun { Shape::Hexagon } else { Shape::Block };
+        let mut counter = Counter { facing: degrees(unit.pose.heading), ..Counter::new(unit.side(), shape, size, "") };
+        if unit.is_gone() {
+            counter.livery = Livery::Lost;
+            self.picture.put((x, y), Mark::Counter(counter.clone()));
+            self.picture.put((x, y), Mark::Cross(8.0));
+            return ((x, y), counter);
+        }
+        let from_front = |along: f32, aside: f32| {
+            let along = size.1 * 0.45 + along;
+            (east * along - south * aside, south * along + east * aside)
+        };
+        self.picture.put(
+            (x, y),
+            Mark::Area(vec![from_front(0.0, -2.6), from_front(3.8, 0.0), from_front(0.0, 2.6)], Ink::Print),
+        );
+        self.picture.put((x, y), Mark::Counter(counter.clone()));
+        ((x, y), Counter { size: (size.0, size.1 + 4.0), ..counter })
+    }
+}

@@ -1,0 +1,198 @@
+//! An army's orders, and how they are told from prose: `grammar/tabletop.ebnf`.
+//!
+//! With no board any word may be a name. A line is an order if it is sound, or if a name and a colon are
+//! followed by a verb. The judge, who has the roster, refuses any other short line that begins with a name.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::character::complete::{char, one_of, space0};
+use nom::combinator::{not, opt, recognize, value};
+use nom::multi::many0;
+use nom::sequence::{preceded, terminated};
+
+use super::command::{command, is_verb, on_the_line, slip_for};
+use super::name;
+use super::order::{Clause, Order};
+use crate::notation::lex::{self, Parsed, any_word, bullet, comma, end, word};
+use crate::notation::text::{looks_wrapped, unwrapped};
+use crate::notation::{Break, Reading};
+use crate::reason::reason;
+
+const MOST_COMMANDS: usize = 100;
+/// In bytes. Past this no wrapped line is mended, since each attempt reads the whole order.
+const LONGEST_ORDER: usize = 4000;
+/// The first verb comes within so many words.
+const OPENING_WORDS: usize = 14;
+const CONTINUE: &[&str] = &["continue", "carry on"];
+
+pub fn order(text: &str) -> Reading<Order> {
+    if !has_verb(text) {
+        return Reading::Prose;
+    }
+    let text = unwrapped(text);
+    let line = first_line(&text);
+    if is_meant(line) || is_label(line) {
+        return lex::read(&text, clauses);
+    }
+    match is_unaddressed(line) {
+        true => lex::read(&text, |input| lex::refuse(input, reason!("tabletop.which_unit"))),
+        false => Reading::Prose,
+    }
+}
+
+/// In a mail, one unit to a line is one order. In a file the next line is the other side's, unless
+/// this one is left open.
+pub fn continues(order: &str, next: &str, between: Break) -> bool {
+    let (first, last) = (first_line(order), order.rsplit('\n').next().unwrap_or(order));
+    if (between == Break::File && !last.ends_with([',', ':'])) || !(has_verb(order) || is_label(first)) {
+        return false;
+    }
+    let is_more = |line| has_verb(line) && is_commands(line);
+    if order == first && is_label(first) {
+        return is_more(next);
+    }
+    let opening_lines = order.match_indices('\n').nth(2).map_or(order, |(at, _)| &order[..at]);
+    let is_begun = || is_label(first) || is_meant(first) || is_meant(first_line(&unwrapped(opening_lines)));
+    let is_clause = || (has_verb(next) && is_meant(next)) || is_more(next) || is_label(next);
+    let mends = || {
+        let is_broken = looks_wrapped(last, next) || matches!(self::order(order), Reading::Malformed(_));
+        let joined = format!("{order}\n{}", next.trim_end());
+        is_broken
+            && match self::order(&joined) {
+                Reading::Malformed(fault) => fault.span.start >= joined.len(),
+                reading => !reading.is_prose(),
+            }
+    };
+    is_begun() && (is_clause() || (between == Break::Mail && order.len() <= LONGEST_ORDER && mends()))
+}
+
+fn first_line(text: &str) -> &str {
+    text.split(['\n', '#']).next().unwrap_or(text)
+}
+
+/// Nearly every line of a mail can be dismissed without parsing.
+fn has_verb(text: &str) -> bool {
+    let mut words = text.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty()).take(OPENING_WORDS);
+    let is_addressed = first_line(text).contains(':');
+    words.any(|word| {
+        is_verb(word)
+            || word.eq_ignore_ascii_case("continue")
+            || word.eq_ignore_ascii_case("carry")
+            || (is_addressed && slip_for(word).is_some())
+    })
+}
+
+/// `Kempstons:`, with its commands on the lines below.
+fn is_label(line: &str) -> bool {
+    line.trim_end().ends_with(':') && (opt(bullet), units, char(':'), end).parse(line).is_ok()
+}
+
+fn is_meant(line: &str) -> bool {
+    let Ok((rest, _)) = (opening, units, space0, char(':')).parse(line) else {
+        return matches!(lex::read(line, clauses), Reading::Order(_));
+    };
+    // "Bob: hold on a moment" is a remark.
+    let is_remark = |rest| any_word(&["on", "me", "you", "it", "my", "your", "that", "a", "is", "was"])(rest).is_ok();
+    match command(rest) {
+        Ok((rest, _)) => !is_remark(rest),
+        Err(nom::Err::Failure(_)) => {
+            rest.split_whitespace().skip(1).take(2).all(|word| word == "on" || !is_remark(word))
+        }
+        Err(_) => slip(rest).is_ok() || any_word(CONTINUE)(rest).is_ok(),
+    }
+}
+
+/// Commands with no unit before them, up to the end of the line or to the next unit's.
+fn is_commands(line: &str) -> bool {
+    let first = (opt(bullet), opt(any_word(&["and then", "then", "and"])), command).parse(line);
+    match first {
+        Ok((rest, _)) => {
+            end(rest).is_ok() || preceded(link, alt((command.map(drop), addressed.map(drop)))).parse(rest).is_ok()
+        }
+        // "form lien" must not be passed over, but "turn 3 was a bad one" must.
+        Err(nom::Err::Failure(_)) => {
+            line.split_whitespace().count() <= 3 && !line.contains(|c: char| c.is_ascii_digit())
+        }
+        Err(_) => false,
+    }
+}
+
+/// A lone verb is as likely a battle cry or the end of a sentence, and "move 12" the number of a move.
+fn is_unaddressed(line: &str) -> bool {
+    let is_plain = any_word(&["advance", "retire", "charge", "form", "wheel", "fire at", "flank"])(line).is_ok();
+    let is_sound = || (command, many0(preceded(link, command)), end).parse(line).is_ok();
+    is_plain && line.split_whitespace().count() > 1 && is_sound()
+}
+
+fn clauses(input: &str) -> Parsed<'_, Order> {
+    let (mut input, ()) = opening(input)?;
+    let (mut order, mut count) = (Order::default(), 0);
+    // Where the clauses of the units last named begin, and whether they are still owed a command.
+    let (mut first, mut is_owed) = (0, false);
+    loop {
+        if let Ok((rest, ())) = any_word(CONTINUE)(input) {
+            // "Gun: continue" leaves the gun as it was.
+            order.0.retain(|clause| !clause.commands.is_empty());
+            (input, first, is_owed) = (rest, order.0.len(), false);
+        } else if let (rest, Some(command)) =
+            if first < order.0.len() { opt(command).parse(input)? } else { (input, None) }
+        {
+            order.0[first..].iter_mut().for_each(|clause| clause.commands.push(command.clone()));
+            (input, is_owed, count) = (rest, false, count + order.0.len() - first);
+        } else if let Some((rest, named)) = addressed(input).ok().filter(|_| !is_owed) {
+            first = order.0.len();
+            order.0.extend(named.into_iter().map(|unit| Clause { unit, commands: Vec::new() }));
+            (input, is_owed) = (rest, true);
+        } else {
+            let slip = slip(input).or_else(|_| preceded(units, slip).parse(input));
+            let reason =
+                slip.map_or(reason!("tabletop.not_a_command"), |(_, likely)| reason!("tabletop.misspelt", likely));
+            return lex::refuse(input, reason);
+        }
+        if count > MOST_COMMANDS {
+            return lex::refuse(input, reason!("tabletop.long_order", most = MOST_COMMANDS));
+        }
+        if !is_owed && end(input).is_ok() {
+            return Ok((input, order));
+        }
+        (input, ()) = link(input)?;
+    }
+}
+
+fn opening(input: &str) -> Parsed<'_, ()> {
+    value((), (opt(bullet), opt((word("orders"), char(':'))))).parse(input)
+}
+
+/// Whatever stands between two commands.
+fn link(input: &str) -> Parsed<'_, ()> {
+    let (rest, between) = recognize((opt(one_of(".!")), comma)).parse(input)?;
+    let rest = if between.contains('\n') { opt(bullet).parse(rest)?.0 } else { rest };
+    value((), opt(word("then"))).parse(rest)
+}
+
+/// The units with which a clause begins. With no colon, a command must follow on their line.
+fn addressed(input: &str) -> Parsed<'_, Vec<Option<String>>> {
+    let (rest, named) = units(input)?;
+    if let Ok((rest, _)) = (space0::<_, lex::Miss>, char(':')).parse(rest) {
+        return Ok((rest, named));
+    }
+    let (rest, _) = opt(on_the_line(alt((lex::dash, value((), char(',')))))).parse(rest)?;
+    match on_the_line(alt((command.map(drop), any_word(CONTINUE)))).parse(rest) {
+        Err(nom::Err::Error(_)) => lex::pass_by(input),
+        _ => Ok((rest, named)),
+    }
+}
+
+fn units(input: &str) -> Parsed<'_, Vec<Option<String>>> {
+    let unit = || {
+        let all = (any_word(&["all", "everyone", "everybody"]), opt(any_word(&["units", "others", "else"])));
+        alt((value(None, all), preceded(opt(word("the")), name::lower).map(Some)))
+    };
+    let between = on_the_line(alt((value((), (lex::gap, one_of(",&"), opt(word("and")))), word("and"))));
+    (unit(), many0(preceded(between, on_the_line(unit())))).map(|(one, more)| [vec![one], more].concat()).parse(input)
+}
+
+fn slip(input: &str) -> Parsed<'_, &'static str> {
+    let (rest, written) = terminated(lex::name, not(char(':'))).parse(input)?;
+    slip_for(written).map_or_else(|| lex::pass_by(input), |verb| Ok((rest, verb)))
+}

@@ -1,0 +1,75 @@
+//! The three rule sets, and the data that each brings to the table.
+
+use serde::{Deserialize, Serialize};
+
+use crate::rules::headers::Scenarios;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Set {
+    JuniorGeneral,
+    Charge,
+    HundredYears,
+}
+
+/// A set's own page, and then the one that all share.
+macro_rules! manual {
+    ($name:literal) => {
+        concat!(
+            include_str!(concat!("../../../docs/rules/", $name, ".md")),
+            "\n",
+            include_str!("../../../docs/rules/tabletop.md")
+        )
+    };
+}
+
+macro_rules! on_sawmill_ground {
+    ($forces:literal) => {
+        concat!(include_str!("data/sawmill-ground.txt"), include_str!($forces))
+    };
+}
+
+impl Set {
+    pub const ALL: [Self; 3] = [Self::JuniorGeneral, Self::Charge, Self::HundredYears];
+
+    pub const fn name(self) -> &'static str {
+        ["junior-general", "charge", "hundred-years"][self as usize]
+    }
+
+    pub const fn manual(self) -> &'static str {
+        [manual!("junior-general"), manual!("charge"), manual!("hundred-years")][self as usize]
+    }
+
+    pub const fn sample_options(self) -> &'static [&'static str] {
+        match self {
+            Self::JuniorGeneral => &["second-sawmill", "6 turns"],
+            Self::Charge => &["sawmill", "6 turns"],
+            Self::HundredYears => &["green-fields", "morale, 4 turns"],
+        }
+    }
+
+    pub fn tables(self) -> &'static str {
+        match self {
+            Self::JuniorGeneral => include_str!("data/junior-general.txt"),
+            Self::Charge => include_str!("data/charge.txt"),
+            Self::HundredYears => include_str!("data/hundred-years.txt"),
+        }
+    }
+
+    pub fn scenarios(self) -> Scenarios {
+        Scenarios(match self {
+            Self::JuniorGeneral => &[("second-sawmill", on_sawmill_ground!("data/second-sawmill.txt"))],
+            Self::Charge => &[("sawmill", on_sawmill_ground!("data/sawmill.txt"))],
+            Self::HundredYears => &[("green-fields", include_str!("data/green-fields.txt"))],
+        })
+    }
+
+    pub fn is_simultaneous(self) -> bool {
+        self == Self::HundredYears
+    }
+
+    /// Of one unit.
+    pub fn greatest_strength(self) -> u16 {
+        if self == Self::JuniorGeneral { 12 } else { 100 }
+    }
+}

@@ -1,0 +1,187 @@
+//! The position for a player with no ruler, and as JSON. A side's orders are shown to it alone.
+
+use serde_json::{Map, Value, json};
+
+use super::battle::Battle;
+use super::chart;
+use super::ground::Feature;
+use super::order::{self, Aim, Command, Task, compass};
+use super::unit::{Object, State, Unit, UnitId};
+use crate::rules::geometry::{Heading, Inches, Point, Range};
+use crate::rules::picture::Sketch;
+use crate::rules::seat::{ByColour, Colour};
+use crate::rules::{Loss, View};
+
+/// How many enemies a unit is told the distance of, besides any that it could shoot at.
+const NEAREST_ENEMIES: usize = 3;
+const NEAREST_PLACES: usize = 2;
+
+pub fn view(battle: &Battle, viewer: Option<Colour>) -> View {
+    let (letters, ground) = (chart::letters(battle), &battle.ground);
+    let entry = |(id, unit): (UnitId, &Unit)| {
+        let mut entry = sheet(battle, id);
+        entry["letter"] = json!(letters[id]);
+        entry["has_drills"] = json!(unit.troops.drills().len() > 1);
+        entry["pace"] = json!(unit.drill.pace);
+        entry["reach"] = json!(unit.troops.reach());
+        let is_own = viewer == Some(unit.side()) && battle.outcome.is_none();
+        entry["orders"] = json!(is_own.then(|| standing_orders(battle, unit)));
+        let is_measured = is_own && unit.is_in_the_field();
+        entry["enemies"] = json!(if is_measured { enemies(battle, id) } else { Vec::new() });
+        entry["places"] = json!(if is_measured { places(battle, unit) } else { Vec::new() });
+        entry
+    };
+    let place = |(index, it): (usize, &Feature)| {
+        let is_central = it.middle.range_to(ground.middle()).is_within(chart::square(battle) * 2);
+        let lies = Heading::between(ground.middle(), it.middle).filter(|_| !is_central).map(compass);
+        json!({"name": it.name, "side": null, "kind": it.kind, "glyph": chart::glyph(it.kind), "lies": lies, "is_objective": battle.objective == Some(index)})
+    };
+    let force =
+        |side| battle.units.iter().enumerate().filter(|(_, unit)| unit.side() == side).map(entry).collect::<Vec<_>>();
+    let facts = json!({
+        "turn": battle.turn,
+        "last_turn": battle.last_turn,
+        "first": (!battle.set.is_simultaneous()).then_some(battle.first),
+        "is_over": battle.outcome.is_some(),
+        "table": ground.table,
+        "square": chart::square(battle),
+        "places": ground.features.iter().enumerate().map(place).collect::<Vec<_>>(),
+        "objective": battle.objective.map(|index| place((index, &ground.features[index]))),
+        "holder": battle.holder,
+        "has_morale": battle.has_morale,
+        "has_house_tables": battle.has_house_tables,
+        "forces": ByColour::new(force),
+        "survivors": survivors(battle),
+    });
+    View { diagram: chart::draw(battle), sketch: Sketch::of(battle, super::picture::draw), facts }
+}
+
+fn standing_orders(battle: &Battle, unit: &Unit) -> String {
+    // A march that has begun is shown as what is left of it.
+    let left = |(index, task): (usize, &Task<Object>)| match (*task, unit.mark) {
+        (Task::March(course, Some(_)), Some(mark)) if index == 0 => {
+            let tenths = (unit.place().range_to(mark).rounded_down().hundredths() + 5) / 10;
+            Task::March(course, Some(Inches::from_hundredths(10 * tenths.max(1))))
+        }
+        (task, _) => task,
+    };
+    let tasks = unit.tasks.iter().enumerate().map(left).map(Command::Task);
+    let commands = tasks.chain((unit.aim != Aim::AtWill).then_some(Command::Aim(unit.aim)));
+    order::spelt(&commands.map(|command| battle.spelt(&command)).collect::<Vec<_>>())
+}
+
+fn enemies(battle: &Battle, id: UnitId) -> Vec<Value> {
+    let unit = &battle.units[id];
+    let mut enemies: Vec<_> =
+        battle.enemies_of(id).map(|(enemy, it)| (unit.block().range_to(it.block()), enemy)).collect();
+    enemies.sort();
+    let is_wanted =
+        |enemy| unit.aim == Aim::At(Object::Unit(enemy)) || goals(unit).any(|goal| goal == Object::Unit(enemy));
+    let entry = |(rank, (range, enemy)): (usize, (Range, UnitId))| {
+        let sight = battle.sight(id, enemy);
+        (rank < NEAREST_ENEMIES || sight.is_ok() || is_wanted(enemy)).then(|| {
+            json!({
+                "name": battle.units[enemy].tag.name,
+                "range": range,
+                "way": Heading::between(unit.place(), battle.units[enemy].place()),
+                "is_covered": sight.as_ref().is_ok_and(|shot| shot.is_covered),
+                "hindrance": sight.err(),
+                "is_outflanked": battle.outflanks(id, enemy) && range.is_within(unit.drill.pace * 2),
+            })
+        })
+    };
+    enemies.into_iter().enumerate().filter_map(entry).collect()
+}
+
+fn goals(unit: &Unit) -> impl Iterator<Item = Object> {
+    unit.tasks.iter().filter_map(|task| match *task {
+        Task::Advance(goal) | Task::Charge(goal) => goal,
+        Task::Flank(goal) => Some(goal),
+        _ => None,
+    })
+}
+
+/// The objective, wherever it is bound for, and the nearest; but not where it is.
+fn places(battle: &Battle, unit: &Unit) -> Vec<Value> {
+    let features = &battle.ground.features;
+    let elsewhere = (0..features.len()).filter(|index| !features[*index].holds(unit.place()));
+    let mut places: Vec<_> = elsewhere.map(|index| (features[index].outline.range_from(unit.place()), index)).collect();
+    places.sort();
+    let matters = |rank, range: Range, index| {
+        (rank < NEAREST_PLACES && range.is_within(unit.drill.pace))
+            || battle.objective == Some(index)
+            || goals(unit).any(|goal| goal == Object::Place(index))
+    };
+    let places = places.into_iter().enumerate().filter(|(rank, (range, index))| matters(*rank, *range, *index));
+    let entry = |(range, index): (_, usize)| json!({"name": features[index].name, "range": range, "way": Heading::between(unit.place(), features[index].middle)});
+    places.map(|(_, place)| entry(place)).collect()
+}
+
+fn sheet(battle: &Battle, id: UnitId) -> Value {
+    let (unit, block) = (&battle.units[id], battle.units[id].block());
+    let (state, due) = match unit.state {
+        State::Reserve(due) => ("reserve", due),
+        State::Present => ("present", None),
+        State::Destroyed => ("destroyed", None),
+        State::Fled => ("fled", None),
+    };
+    let name = |id: UnitId| &battle.units[id].tag.name;
+    json!({
+        "name": unit.tag.name,
+        "side": unit.side(),
+        "troops": unit.troops.name,
+        "arm": unit.tag.arm,
+        "state": state,
+        "due": due,
+        "strength": unit.strength,
+        "started": unit.started,
+        "formation": unit.formation(),
+        "x": unit.place().x,
+        "y": unit.place().y,
+        "facing": unit.pose.heading,
+        "frontage": block.frontage,
+        "depth": block.depth,
+        "ground": battle.ground.at(unit.place()).map(|it| json!({"name": it.name, "side": null, "kind": it.kind})),
+        "lies": Heading::between(battle.ground.middle(), unit.place()).map(compass),
+        "with": unit.escort.map(name),
+        "foes": battle.foes(id).map(name).collect::<Vec<_>>(),
+        "is_rallying": battle.is_rallying(id) && battle.outcome.is_none(),
+    })
+}
+
+/// As the header that carries each into another battle. Those who fled have come back by then.
+fn survivors(battle: &Battle) -> Vec<String> {
+    let units = battle.units.iter().filter(|unit| !unit.is_general());
+    units
+        .map(|unit| {
+            format!("Survivors: {} {} of {}", unit.tag.name, unit.strength, unit.started.max(unit.troops.strength))
+        })
+        .collect()
+}
+
+pub fn losses(battle: &Battle) -> Vec<Loss> {
+    let loss = |unit: &Unit| Loss {
+        side: unit.side().name(),
+        what: unit.tag.name.clone(),
+        count: (unit.started - unit.remaining()).into(),
+    };
+    battle.units.iter().filter(|unit| !unit.is_general()).map(loss).collect()
+}
+
+pub fn fields(battle: &Battle) -> Map<String, Value> {
+    let units = (0..battle.units.len()).map(|id| (battle.units[id].tag.name.clone(), sheet(battle, id)));
+    let toll = |unit: &Unit| {
+        let fled = unit.strength - unit.remaining();
+        json!({"unit": unit.tag.name, "started": unit.started, "fallen": unit.started - unit.strength, "fled": fled})
+    };
+    let fighting = |side| battle.units.iter().filter(move |unit| unit.side() == side && !unit.is_general());
+    let fields = [
+        ("turn", json!(battle.turn)),
+        ("last_turn", json!(battle.last_turn)),
+        ("holder", json!(battle.holder)),
+        ("units", units.collect::<Map<_, _>>().into()),
+        ("losses", json!(ByColour::new(|side| fighting(side).map(toll).collect::<Vec<_>>()))),
+        ("survivors", json!(survivors(battle))),
+    ];
+    fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+}
