@@ -1,4 +1,4 @@
-//! The closing articles of 200 seeded games, held against their records.
+//! The closing articles of 50 seeded games of each rule set, held against their records.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
@@ -12,7 +12,7 @@ use crate::record::{self, DiceMode};
 use crate::report::{self, Article};
 use crate::rules::{Deed, Detail, Log, Loss, RuleSet, Seat, Table};
 
-const GAMES: usize = 200;
+const GAMES: usize = 50;
 /// So many of each rule set are fought out by the built-in player, on its first terms.
 const FULL_GAMES: usize = 20;
 
@@ -27,7 +27,7 @@ struct Played {
 
 static PLAYED: LazyLock<Vec<Played>> = LazyLock::new(|| {
     let sets: Vec<_> = RuleSet::all().collect();
-    (0..GAMES).into_par_iter().map(|game| play(sets[game % sets.len()], game / sets.len())).collect()
+    (0..GAMES * sets.len()).into_par_iter().map(|game| play(sets[game % sets.len()], game / sets.len())).collect()
 });
 
 /// The other games take each of the terms in turn, are half played at random, and may be given up early.

@@ -10,6 +10,9 @@ use crate::rules::{AnyRules, RuleSet};
 
 /// What is written, and what must come of it.
 fn examples(name: &str) -> Vec<(String, String)> {
+    // A family of games has one notation.
+    let family = format!("{name}.family");
+    let name = &if report::exists(&family) { report::say(&family, serde_json::json!({})) } else { name.to_owned() };
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("grammar");
     assert!(folder.join(format!("{name}.ebnf")).is_file(), "grammar/{name}.ebnf is missing");
     let file = fs::read_to_string(folder.join(format!("{name}.examples"))).unwrap();

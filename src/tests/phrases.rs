@@ -43,6 +43,10 @@ fn nothing_outside_the_rules_and_templates_names_a_game() {
     let layers = fs::read_dir(src).unwrap().map(|entry| entry.unwrap().path()).filter(|path| !path.ends_with("rules"));
     let code = layers.flat_map(|path| sources(&path)).collect::<String>().to_lowercase().replace('_', "-");
     for rules in RuleSet::all() {
-        assert!(!code.contains(rules.name), "{}", rules.name);
+        // A name of one word may be plain English too, so it is looked for as code would use it.
+        let uses = [format!("\"{}\"", rules.name), format!("\"{}.", rules.name), format!(": {}\\n", rules.name)];
+        let is_named =
+            uses.iter().any(|it| code.contains(it)) || (rules.name.contains('-') && code.contains(rules.name));
+        assert!(!is_named, "{}", rules.name);
     }
 }

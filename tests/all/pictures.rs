@@ -97,7 +97,7 @@ fn a_board_is_ascii_unless_a_picture_is_asked_for() {
 
 #[test]
 fn a_report_of_every_game_shows_the_readers_board_and_loads_nothing() {
-    for rules in ["chessboard-war", "battle", "naval", "range-bands"] {
+    for rules in ["chessboard-war", "battle", "naval", "range-bands", "junior-general", "charge", "hundred-years"] {
         let club = Club::new();
         let game = club.begin(rules);
         for (mail, side) in game.latest.iter().zip(["--side white", "--side black"]) {

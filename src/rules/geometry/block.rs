@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Hand, Heading, Inches, Offset, Point, Pose, Quarter, Range, Segment};
+use super::{Hand, Inches, Offset, Point, Pose, Quarter, Range, Segment};
 
 /// Root two, in ten-thousandths.
 const DIAGONAL: i64 = 14_142;
@@ -49,10 +49,6 @@ impl Block {
 
     pub fn at(self, place: Point) -> Self {
         Self { pose: Pose { place, ..self.pose }, ..self }
-    }
-
-    pub fn facing(self, heading: Heading) -> Self {
-        Self { pose: Pose { heading, ..self.pose }, ..self }
     }
 
     /// Between the nearest points of two that do not overlap.

@@ -89,12 +89,12 @@ impl Maze {
         self.obstacles[index].0.grown(BERTH).corners().into_iter().filter(is_free)
     }
 
-    /// Where a straight leg ends, and against what.
+    /// Where a straight leg ends, and against what. Of two that are met at once, it is the one that was sought.
     fn leg(&self, from: Point, to: Point) -> (Point, Option<usize>) {
         let mut first: Option<((i64, i64), usize)> = None;
-        for (index, (obstacle, _)) in self.obstacles.iter().enumerate() {
+        for (index, (obstacle, is_end)) in self.obstacles.iter().enumerate() {
             if let Some((part, whole)) = obstacle.entry(Segment(from, to))
-                && first.is_none_or(|((least, of), _)| part * of < least * whole)
+                && first.is_none_or(|((least, of), _)| part * of < least * whole + i64::from(*is_end))
             {
                 first = Some(((part, whole), index));
             }
@@ -114,10 +114,4 @@ fn retrace(turnings: &[Turning], mut last: usize, end: Point) -> Vec<Point> {
     }
     points.reverse();
     points
-}
-
-impl Way {
-    pub fn length(&self) -> Inches {
-        self.points.windows(2).map(|leg| leg[0].range_to(leg[1]).rounded_down()).sum()
-    }
 }

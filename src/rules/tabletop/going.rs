@@ -42,7 +42,14 @@ impl<'a> Going<'a> {
     /// order of `others`, and `is_end` says which of them it would be content to stop at.
     pub fn maze(&self, block: Block, stand_off: Inches, is_end: impl Fn(UnitId, &Octagon) -> bool) -> Maze {
         let outline = block.outline();
+        let fastest =
+            self.battle.units[self.id].troops.drills().iter().map(|drill| drill.pace).max().unwrap_or_default();
         let obstacle = |(other, body): &(UnitId, Octagon)| {
+            // A friend who is on the march, and out of reach for now, will have moved on.
+            let is_leader = !self.battle.are_enemies(self.id, *other) && !self.battle.units[*other].tasks.is_empty();
+            if is_leader && outline.clearance(body) > fastest {
+                return (Octagon::round(&[]), false);
+            }
             let margin = if self.battle.are_enemies(self.id, *other) { stand_off } else { ELBOW_ROOM };
             let barred = body.barring(block).grown(margin.min(outline.clearance(body)).max(Inches::ZERO));
             (barred, is_end(*other, &barred))

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::rows::Row;
 use crate::rules::geometry::{Inches, Octagon, Point, Polygon, Segment};
 
+/// Cover shelters those who are no further behind it than this.
+const LEE: Inches = Inches::whole(6);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
@@ -101,9 +104,10 @@ impl Ground {
             .position(|it| it.blocks_sight && it.is_crossed_by(line) && !it.holds(line.0) && !it.holds(target))
     }
 
-    /// Whether a shot's target is in cover, or behind cover that the firer is not in.
+    /// Whether a shot's target is in cover, or close behind cover that the firer is not in.
     pub fn covers(&self, line @ Segment(firer, target): Segment) -> bool {
-        let is_cover = |it: &Feature| it.holds(target) || (it.is_crossed_by(line) && !it.holds(firer));
+        let is_behind = |it: &Feature| it.is_crossed_by(line) && it.outline.range_from(target).is_within(LEE);
+        let is_cover = |it: &Feature| it.holds(target) || (is_behind(it) && !it.holds(firer));
         self.features.iter().filter(|it| it.gives_cover).any(is_cover)
     }
 }

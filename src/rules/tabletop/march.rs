@@ -64,7 +64,10 @@ pub fn plan(battle: &Battle, id: UnitId) -> Track {
     };
     let mut track = Track { id, frames: vec![now], hitch: None, quarry: None };
     if let Some(hitch) = battle.restraint(id) {
-        track.hitch = Some(hitch).filter(|_| !unit.tasks.is_empty());
+        // One who meant to charge has no complaint of a melee.
+        let is_content =
+            |task: &Task<Object>| hitch == Hitch::Engaged && matches!(task, Task::Charge(_) | Task::Flank(_));
+        track.hitch = unit.tasks.first().is_some_and(|task| !is_content(task)).then_some(hitch);
         return track;
     }
     let mut marcher = Marcher { going: Going::new(battle, id), battle, unit, now, track };

@@ -74,7 +74,7 @@ fn unknown(at: &str, battle: &Battle, is_fit: impl Fn(&Unit) -> bool) -> Reason 
 
 fn written(table: Point, input: &str) -> Parsed<'_, Written<'_>> {
     let (input, side) = expect(Colour::parse, || reason!("table.which_colour"))(input)?;
-    let (input, name) = terminated(preceded(comma, lex::name), comma).parse(input)?;
+    let (input, name) = terminated(preceded(comma, name::given), comma).parse(input)?;
     let (input, (strength, troops)) = (opt(lex::number), name::lower).parse(input)?;
     let (input, formation) = opt(preceded((comma, opt(word("in"))), Formation::parse)).parse(input)?;
     let facing = preceded((comma, opt(word("facing"))), expect(Heading::parse, || reason!("tabletop.which_facing")));
@@ -132,9 +132,9 @@ fn enlist(battle: &Battle, written: Written, rows: &[Row]) -> Result<Unit, Reaso
         this_turn: ThisTurn::default(),
     };
     let (block, outline) = (unit.block(), unit.block().outline());
-    let Ok(()) = outline.is_within(battle.ground.table).then_some(()).ok_or(()) else {
+    if !outline.is_within(battle.ground.table) {
         return Err(reason!("tabletop.over_the_edge", at, frontage = block.frontage, depth = block.depth));
-    };
+    }
     let least = |other: &Unit| if other.side() == side { Inches::ZERO } else { STAND_OFF };
     let is_too_near =
         |other: &&Unit| other.is_in_the_field() && outline.clearance(&other.block().outline()) < least(other);

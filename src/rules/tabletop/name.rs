@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use nom::Parser;
+use nom::character::complete::char;
 use nom::combinator::verify;
 
 use super::HEADERS;
@@ -60,6 +61,15 @@ pub fn allow(at: &str, is_of_a_unit: bool) -> Result<(), Reason> {
     match is_reserved(at) || (is_of_a_unit && HEADERS.iter().any(|key| key.eq_ignore_ascii_case(at))) {
         true => Err(reason!("tabletop.reserved_name", at)),
         false => Ok(()),
+    }
+}
+
+/// A name that a scenario gives. `Coldstream Guards,` is refused here, where the cause is plain.
+pub fn given(input: &str) -> Parsed<'_, &str> {
+    let (rest, name) = verify(lex::name, |name: &str| name.contains(char::is_alphabetic)).parse(input)?;
+    match (verify(lex::name, |next: &str| next.starts_with(char::is_uppercase)), char(',')).parse(rest) {
+        Ok((_, (next, _))) => lex::refuse(input, reason!("tabletop.one_word", name, next)),
+        Err(_) => Ok((rest, name)),
     }
 }
 

@@ -32,7 +32,7 @@ pub fn draw(battle: &Battle) -> Picture {
     let mut features: Vec<_> = battle.ground.features.iter().enumerate().collect();
     features.sort_by_key(|(_, feature)| feature.kind as u8);
     features.iter().for_each(|(index, feature)| plan.feature(feature, battle.objective == Some(*index)));
-    let titles = features.iter().map(|(_, feature)| plan.title(feature)).collect();
+    let mut titles: Vec<_> = features.iter().map(|(_, feature)| plan.title(feature)).collect();
     plan.traces();
 
     let mut units: Vec<_> = battle.units.iter().filter(|unit| unit.state == State::Present).collect();
@@ -42,7 +42,10 @@ pub fn draw(battle: &Battle) -> Picture {
     for unit in lost.chain(units) {
         let (place, counter) = plan.unit(unit);
         let text = if unit.is_gone() { unit.tag.name.clone() } else { format!("{} {}", unit.tag.name, unit.strength) };
-        named.extend((!unit.is_general()).then_some((text, place, counter)));
+        match unit.is_general() {
+            true => titles.push((place, (4.0, 4.0))),
+            false => named.push((text, place, counter)),
+        }
     }
     for melee in &battle.traces.melees {
         plan.picture.put(plan.spot(*melee), Mark::Burst(9.0));
@@ -137,8 +140,9 @@ impl Plan<'_> {
         if unit.is_general() {
             let back = if unit.escort.is_some() { 5.0 } else { 0.0 };
             let counter = Counter { is_commander: true, ..Counter::new(unit.side(), Shape::Disc, (6.5, 6.5), "") };
-            self.picture.put((x - east * back, y - south * back), Mark::Counter(counter.clone()));
-            return ((x, y), counter);
+            let place = (x - east * back, y - south * back);
+            self.picture.put(place, Mark::Counter(counter.clone()));
+            return (place, counter);
         }
         let size = (self.pixels(block.frontage).max(THINNEST), self.pixels(block.depth).max(THINNEST));
         let shape = if unit.tag.arm == Arm::Gun { Shape::Hexagon } else { Shape::Block };

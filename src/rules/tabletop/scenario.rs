@@ -234,10 +234,9 @@ fn survey(sheet: &Sheet, rows: &[Row]) -> Result<Ground, HeaderFault> {
     for line in sheet.lines(&GROUND) {
         let kind =
             Kind::ALL.into_iter().find(|kind| line.header.key.eq_ignore_ascii_case(kind.name())).unwrap_or(Kind::Hill);
-        let named =
-            |input| nom::combinator::verify(lex::name, |it: &str| it.starts_with(char::is_alphabetic)).parse(input);
         let outline = |input| headers::outline(input, |input| place(ground.table, input));
-        let (name, outline) = line.read(|input| (opt(preceded(opt(word("the")), named)), outline).parse(input))?;
+        let (name, outline) =
+            line.read(|input| (opt(preceded(opt(word("the")), name::given)), outline).parse(input))?;
         let at = name.unwrap_or(kind.name());
         name::allow(at, false).map_err(|reason| line.refuse(reason))?;
         if ground.features.iter().any(|other| other.name.eq_ignore_ascii_case(at)) {

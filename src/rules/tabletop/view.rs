@@ -7,7 +7,7 @@ use super::chart;
 use super::ground::Feature;
 use super::order::{self, Aim, Command, Task, compass};
 use super::unit::{Object, State, Unit, UnitId};
-use crate::rules::geometry::{Heading, Inches, Point, Range};
+use crate::rules::geometry::{Heading, Inches, Range};
 use crate::rules::picture::Sketch;
 use crate::rules::seat::{ByColour, Colour};
 use crate::rules::{Loss, View};
@@ -84,7 +84,7 @@ fn enemies(battle: &Battle, id: UnitId) -> Vec<Value> {
                 "name": battle.units[enemy].tag.name,
                 "range": range,
                 "way": Heading::between(unit.place(), battle.units[enemy].place()),
-                "is_covered": sight.as_ref().is_ok_and(|shot| shot.is_covered),
+                "is_covered": sight.as_ref().is_ok_and(|shot| shot.is_covered && (shot.band.shelter < 100 || shot.band.at_cover > shot.band.needs)),
                 "hindrance": sight.err(),
                 "is_outflanked": battle.outflanks(id, enemy) && range.is_within(unit.drill.pace * 2),
             })
