@@ -26,7 +26,7 @@ pub fn draw(battle: &Battle) -> Picture {
     let inches = |length: Inches| length.hundredths() as f32 / 100.0;
     let scale = (SHEET - 2.0 * MARGIN) / inches(battle.ground.table.x);
     let depth = inches(battle.ground.table.y) * scale;
-    let mut plan = Plan { battle, picture: Picture::new(MARGIN + depth + FOOT), scale };
+    let mut plan = Plan { battle, picture: Picture::new((MARGIN + depth + FOOT).ceil()), scale };
     plan.picture.put((MARGIN, MARGIN), Mark::Patch((SHEET - 2.0 * MARGIN, depth), Ink::Turf));
     plan.grid(depth);
     let mut features: Vec<_> = battle.ground.features.iter().enumerate().collect();
