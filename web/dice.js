@@ -92,6 +92,9 @@
     constructor(id) {
       this.id = id;
       this.commitment = "";
+      /** The last link of an umpire's secret throws, or their commitment. */
+      this.screen = "";
+      this.secretThrows = 0;
       /** @type {Map<number, string>} */
       this.commits = new Map();
       /** @type {Map<number, string>} */
@@ -108,21 +111,26 @@
       /** @param {Map<number, string>} given */
       const byPlayer = (given) => [...given].sort(([a], [b]) => a - b).map(([, hash]) => hash);
       this.links = [this.commitment, ...byPlayer(this.commits)];
-      this.genesis = await sha([SCHEME, "genesis", this.id, ...this.links, ...byPlayer(this.salts)].join(" "));
+      const commitments = [this.commitment, this.screen, ...byPlayer(this.commits)].filter(Boolean);
+      this.genesis = await sha([SCHEME, "genesis", this.id, ...commitments, ...byPlayer(this.salts)].join(" "));
       if (genesis !== this.genesis) throw new Fault("genesis", this.genesis);
     }
 
     /**
-     * @param {string} value what follows "Throw: "
+     * @param {string} value what follows "Throw: " or "Screened: "
+     * @param {boolean} isSecret
      * @returns {Promise<number>} how many dice it has
      */
-    async check(value) {
+    async check(value, isSecret) {
       const [written, ...links] = value.split(" link ");
       const [n, ...dice] = written.split(" ");
-      if (!this.genesis || n !== String(++this.throws)) throw new Fault("order");
-      if ((await Promise.all(links.map(sha))).join() !== this.links.join()) throw new Fault("link");
-      this.links = links;
-      const fallen = throwAgain(await sha([SCHEME, "throw", this.genesis, n, ...links].join(" ")), dice.join(" "));
+      if (!this.genesis || n !== String(isSecret ? ++this.secretThrows : ++this.throws)) throw new Fault("order");
+      const previous = isSecret ? this.screen : this.links.join();
+      if ((await Promise.all(links.map(sha))).join() !== previous) throw new Fault("link");
+      if (isSecret) this.screen = links[0];
+      else this.links = links;
+      const seed = await sha([SCHEME, isSecret ? "secret" : "throw", this.genesis, n, ...links].join(" "));
+      const fallen = throwAgain(seed, dice.join(" "));
       if (fallen.text !== dice.join(" ")) throw new Fault("faces", fallen.text);
       return fallen.count;
     }
@@ -141,6 +149,8 @@
     /** @type {CryptoKey | null} */
     verifier = null;
     round = new Round("");
+    /** Secret throws are all made from it. */
+    firstRound = this.round;
 
     /** @param {string} entry */
     async follow(entry) {
@@ -170,6 +180,10 @@
           if (round.commitment || round.salts.size) throw new Fault("order");
           round.commitment = words[0];
           break;
+        case "Screen:":
+          if (round !== this.firstRound || round.screen || round.salts.size) throw new Fault("order");
+          round.screen = words[0];
+          break;
         case "Commit:":
         case "Salt:": {
           const given = key === "Salt:" ? round.salts : round.commits;
@@ -181,7 +195,8 @@
           await round.begin(words[0]);
           break;
         case "Throw:":
-          this.dice += await round.check(words.join(" "));
+        case "Screened:":
+          this.dice += await (key === "Throw:" ? round : this.firstRound).check(words.join(" "), key === "Screened:");
           this.throws++;
           break;
         case "Signed:":

@@ -159,6 +159,9 @@ fn to_json(path: &Path, audit: &Audit, trouble: Option<&Trouble>) -> Value {
         "salts": audit.rounds().flat_map(|round| round.known_salts()).collect::<Vec<_>>(),
         "throws": audit.throws().collect::<Vec<_>>(),
     });
+    if opening.is_some_and(|opening| opening.screen.is_some()) {
+        (object["secret_throws"], object["overrides"]) = (json!(audit.secret_throws), json!(audit.overrides));
+    }
     if let Some(trouble) = trouble {
         let reason = &trouble.slip.reason;
         object["error"] = trouble.to_json();

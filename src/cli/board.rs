@@ -50,6 +50,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         Ok(game) => game,
         Err(trouble) => return Ok(trouble.show(&args.file, out)?),
     };
+    game.table.rules().require_judged().map_err(|reason| Failure::Usage(report::reason(&reason)))?;
     if game.dice.seed_is_fresh && game.dice.seed.is_some() {
         complain(report::say("file.fresh_seed", &game.dice));
     }

@@ -38,7 +38,7 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let refused = |reason| Failure::Usage(report::reason(&reason));
-    let rules = RuleSet::named(&args.rules).map_err(refused)?;
+    let rules = RuleSet::named(&args.rules).and_then(RuleSet::require_judged).map_err(refused)?;
     let bout = Bout::new(rules, &args.options.join(" "), args.level, args.against).map_err(refused)?;
     let (mut scores, mut orders, mut total, mut longest) = (Vec::new(), 0_u32, Duration::ZERO, Duration::ZERO);
     // It draws only on a terminal.

@@ -3,8 +3,9 @@
 use super::entropy;
 use super::office::Office;
 use crate::evidence::Dispatch;
-use crate::judge::{Decision, Invitation, Matter, Notice, Post, Postscript, Touched};
+use crate::judge::{Decision, Invitation, Matter, News, Notice, Post, Postscript, Touched};
 use crate::mail::Outgoing;
+use crate::notation::Attachment;
 use crate::report::Letter;
 use crate::store::{Parcel, StoreError, Transaction};
 
@@ -67,7 +68,7 @@ impl Office {
                 mail.headers
                     .extend([("X-Galloper-Game", sight.id.to_string()), ("X-Galloper-Waiting", "no".to_owned())]);
                 let name = format!("{}.txt", sight.id);
-                mail.enclosures.extend(sight.record.clone().map(|record| ("text/plain", name, record)));
+                mail.enclosures.extend(sight.record.clone().map(|record| ("text/plain", name, record.into())));
             }
             if let Notice::ToPerson { pass, .. } = notice {
                 mail.subject = format!("{} [{pass}]", mail.subject);
@@ -108,10 +109,25 @@ impl Office {
         mail.headers.extend([("X-Galloper-Game", game.id().to_string()), ("X-Galloper-Waiting", waiting.to_owned())]);
         mail.headers.extend(proof);
         if letter.encloses_record || !is_complete {
-            mail.enclosures.push(("text/plain", format!("{}.txt", game.id()), self.record_after(touched)?));
+            mail.enclosures.push(("text/plain", format!("{}.txt", game.id()), self.record_after(touched)?.into()));
+        }
+        if let Matter::Report(News { packet: Some(packet), .. }) = matter {
+            let bytes = |file: &Attachment| file.bytes.as_deref().unwrap_or_default().to_vec();
+            mail.enclosures.extend(packet.files.iter().map(|it| (media_type(&it.name), it.name.clone(), bytes(it))));
         }
         mail.enclosures
-            .extend(letter.losses.clone().map(|json| ("application/json", format!("{}.json", game.id()), json)));
+            .extend(letter.losses.clone().map(|json| ("application/json", format!("{}.json", game.id()), json.into())));
         Ok(())
+    }
+}
+
+/// By the name alone, and only for what a phone can show safely. The sender's own word for it is not passed on.
+fn media_type(name: &str) -> &'static str {
+    match &*name.rsplit('.').next().unwrap_or_default().to_ascii_lowercase() {
+        "png" => "image/png",
+        "jpg" | "jpeg" => "image/jpeg",
+        "gif" => "image/gif",
+        "pdf" => "application/pdf",
+        _ => "application/octet-stream",
     }
 }

@@ -13,6 +13,11 @@ pub fn throw(genesis: Digest, n: u32, links: &[Digest]) -> Digest {
     Digest::of_text(format_args!("{SCHEME} throw {genesis} {n}{}", Spaced(links)))
 }
 
+/// For a throw behind an umpire's screen, from a chain of its own: an open link would give away all before it.
+pub fn secret(genesis: Digest, n: u32, link: Digest) -> Digest {
+    Digest::of_text(format_args!("{SCHEME} secret {genesis} {n} {link}"))
+}
+
 /// For an orders file with `Seed: TEXT`: repeatable, and proof of nothing.
 pub fn from_text(n: u32, text: &str) -> Digest {
     Digest::of_text(format_args!("{SCHEME} seed {n} {text}"))

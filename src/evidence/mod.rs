@@ -5,6 +5,7 @@
 
 mod cover;
 mod dispatch;
+mod gists;
 mod papers;
 mod places;
 mod provisions;

@@ -44,7 +44,7 @@ pub fn loose_throws(audit: &Audit, dispatches: &[&Dispatch]) -> Result<usize, Re
         return Ok(0);
     };
     let entries: BTreeMap<_, _> = dispatches.iter().flat_map(|dispatch| dispatch.numbered_entries()).collect();
-    let (mut n, mut links) = (0, ledger.round().commitments());
+    let (mut n, mut links) = (0, ledger.round().first_links());
     let mut checked = 0;
     for entry in entries.range(ledger.head().0 as usize..).filter_map(|(_, entry)| Entry::parse(entry)) {
         let throw = match entry {

@@ -10,15 +10,17 @@ use serde::Serialize;
 
 use super::Papers;
 use super::cover::Cover;
+use super::gists::gists;
 use super::papers::{Pledges, SentMail};
 use super::places::Places;
 use super::provisions::Provisions;
 use crate::dice::Digest;
 use crate::judge::Token;
 use crate::mail::Incoming;
-use crate::notation::{Address, Command, GameId, Gesture, Reply};
+use crate::notation::{Address, Command, GameId, Gesture, Reply, Texts};
 use crate::reason::{Reason, reason};
 use crate::record::{Entry, Ledger, SaltSource, Witness};
+use crate::rules::free::{Act, Affair};
 use crate::rules::{Seat, Turn};
 
 #[derive(Default)]
@@ -66,6 +68,8 @@ struct Sent<'a> {
     mail: &'a Incoming,
     /// Read once the rules are known. An order is taken out when the record is found to have it.
     commands: Option<Vec<Command>>,
+    /// The same, in a free game.
+    gists: Option<Vec<String>>,
 }
 
 /// What one mail, or a chain, says to a salt or a commitment.
@@ -89,7 +93,7 @@ impl<'a> Testimony<'a> {
             };
             places.0.iter().find_map(|&(player, cover)| {
                 let prompt = sent.prompt(&cover.game).filter(|prompt| was_issued(cover, *prompt))?;
-                Some(Sent { player, prompt, mail: &sent.mail, commands: None })
+                Some(Sent { player, prompt, mail: &sent.mail, commands: None, gists: None })
             })
         };
         let mails: Vec<_> = papers.sent.iter().filter_map(answered).collect();
@@ -106,8 +110,9 @@ impl<'a> Testimony<'a> {
         confirmed: &[String],
     ) -> Self {
         let mails = papers.sent.iter().filter(|sent| sent.went_to(judge));
-        let mails = mails
-            .filter_map(|sent| Some(Sent { player, prompt: sent.prompt(game)?, mail: &sent.mail, commands: None }));
+        let mails = mails.filter_map(|sent| {
+            Some(Sent { player, prompt: sent.prompt(game)?, mail: &sent.mail, commands: None, gists: None })
+        });
         let errand = Some(Errand { since, confirmed: confirmed.to_vec() });
         Self { mails: mails.collect(), players: [player].into(), errand, ..Self::default() }
     }
@@ -225,6 +230,10 @@ impl Witness for Testimony<'_> {
     }
 
     fn order(&mut self, ledger: &Ledger, seat: Seat, order: &str, window: RangeInclusive<u64>) -> Result<(), Reason> {
+        if let Some(affair) = ledger.table().affair() {
+            self.find_act(ledger, affair, seat, order);
+            return Ok(());
+        }
         if Gesture::read(order).is_none() && ledger.table().turn() == Turn::Open(seat) {
             self.provide(ledger, seat, order, *window.end());
             if let Some(provisions) = self.provisions_at(ledger, seat) {
@@ -256,6 +265,35 @@ impl Witness for Testimony<'_> {
 }
 
 impl Testimony<'_> {
+    /// Any token will do for an act, so no mail can gainsay one. Each thing that he wrote serves once.
+    fn find_act(&mut self, ledger: &Ledger, affair: &Affair, seat: Seat, order: &str) {
+        let Some(player) = ledger.player_at(seat).filter(|player| self.players.contains(player)) else { return };
+        let mut wanted = Act::parse(order).map(|act| act.gists()).unwrap_or_default();
+        let is_written = !wanted.is_empty();
+        for sent in self.mails.iter_mut().filter(|sent| sent.player == player && sent.prompt <= ledger.head().0) {
+            let texts = sent.mail.texts.iter();
+            let his = sent.gists.get_or_insert_with(|| texts.flat_map(|texts| gists(texts, affair, seat)).collect());
+            wanted.retain(|gist| his.iter().position(|it| it == gist).map(|place| his.remove(place)).is_none());
+        }
+        match &mut self.errand {
+            // A link is given for a roll, and for nothing else.
+            Some(Errand { since, confirmed }) if ledger.head().0 >= *since && order.starts_with("roll ") => {
+                let typed = |prose: String| match Act::parse(&prose) {
+                    Some(act) => act.gists(),
+                    None => gists(&Texts { prose, ..Texts::default() }, affair, seat),
+                };
+                let mut his: Vec<_> = confirmed.drain(..).flat_map(typed).collect();
+                wanted.retain(|gist| his.iter().position(|it| it == gist).map(|place| his.remove(place)).is_none());
+                let spelt = his.iter().map(|gist| format!("roll {gist}"));
+                confirmed.extend(spelt.filter(|roll| Act::parse(roll).is_some()));
+                self.found.missing.extend(wanted.iter().map(|gist| format!("roll {gist}")));
+            }
+            Some(_) => {}
+            None if wanted.is_empty() => self.found.orders += usize::from(is_written),
+            None => self.found.missing.push(format!("{}: {order:.60}", ledger.table().name(seat))),
+        }
+    }
+
     fn find_order(
         &mut self,
         ledger: &Ledger,

@@ -4,15 +4,19 @@ use std::collections::BTreeSet;
 
 use super::automaton::Practice;
 use super::contest::Stakes;
+use super::free::Screen;
 use super::game::{Dossier, Player};
 use super::notice::Origin;
 use super::scenario::{self, Written};
 use super::{Desk, Game};
 use crate::dice::{Chain, Digest};
-use crate::notation::{Address, Challenge, GameId, Header, Slip, Sparring, Texts};
+use crate::notation::{Address, Challenge, GameId, Header, Slip, Sparring, Texts, Timing};
 use crate::reason::{Reason, reason};
 use crate::record::{Automaton, Camp, DiceMode, Invited, Ledger, Minutes, Opening};
-use crate::rules::{Detail, HeaderFault, RuleSet, Table};
+use crate::rules::free::Muster;
+use crate::rules::{Conduct, Detail, HeaderFault, RuleSet, Table};
+
+const A_WEEK_A_TURN: Timing = Timing::Turn { days: 7 };
 
 /// A game that somebody has asked for.
 pub(super) struct Proposal {
@@ -27,7 +31,7 @@ pub(super) struct Proposal {
     is_private: bool,
     /// The judge itself is the opponent, and is not on the roll.
     sparring: Option<Sparring>,
-    timing: crate::notation::Timing,
+    timing: Timing,
 }
 
 /// Fresh from the operating system, for one game.
@@ -51,6 +55,9 @@ impl Proposal {
         refuse: impl Fn(Reason) -> Box<Slip>,
     ) -> Result<Self, Box<Slip>> {
         let rules = RuleSet::named(&challenge.rules).map_err(&refuse)?;
+        if rules.is_free() {
+            return Self::of_muster(challenger, rules, challenge, texts, refuse);
+        }
         let written = scenario::in_mail(texts, rules)?;
         let given: Vec<_> = written.iter().map(Written::header).collect();
         let terms = rules.terms(&challenge.options, &given).map_err(|fault| refuse(fault.reason))?;
@@ -76,10 +83,45 @@ impl Proposal {
         })
     }
 
+    /// For a free game, whose opener has the first seat.
+    fn of_muster(
+        opener: &Address,
+        rules: &'static RuleSet,
+        challenge: &Challenge,
+        texts: &Texts,
+        refuse: impl Fn(Reason) -> Box<Slip>,
+    ) -> Result<Self, Box<Slip>> {
+        if challenge.sparring.is_some() || challenge.side.is_some() {
+            return Err(refuse(reason!("free.not_judged", rules = rules.name)));
+        }
+        rules.terms(&challenge.options, &[]).map_err(|fault| refuse(fault.reason))?;
+        let Muster { terms, lines, players } = Muster::read(rules, challenge, &texts.body, &refuse)?;
+        let table = Table::set_up(rules, &terms).map_err(|HeaderFault { index, fault }| match lines.get(index) {
+            Some(Some(line)) => Slip::at(&texts.body, line, fault.reason),
+            _ => refuse(fault.reason),
+        })?;
+        let given = terms.iter().zip(&lines).filter(|(_, line)| line.is_some()).map(|(term, _)| term.clone()).collect();
+        let others = players.into_iter().map(|address| (Camp::Opponent, address));
+        let usual = if rules.conduct == Conduct::Umpire { A_WEEK_A_TURN } else { Timing::None };
+        Ok(Self {
+            rules,
+            dice: if challenge.has_sealed_dice { DiceMode::Sealed } else { DiceMode::Judge },
+            roll: [(Camp::Challenger, opener.clone())].into_iter().chain(others).collect(),
+            challenger_side: table.sides().first().map(|side| (*side).to_owned()),
+            origin: Origin { rematch_of: None, given },
+            terms,
+            stakes: Stakes::new(true, false),
+            is_private: challenge.is_private,
+            sparring: None,
+            timing: challenge.timing.unwrap_or(usual),
+        })
+    }
+
     /// The same players and terms, with sides exchanged. Whoever asks is the challenger.
     pub fn of_rematch(game: &Game, asker: usize) -> Result<Self, Reason> {
         let (ledger, table) = (&game.ledger, game.ledger.table());
         ledger.require_begun()?;
+        table.rules().require_judged()?;
         let side = |player| ledger.seat_of(player).map(|seat| table.side(seat));
         match &game.dossier.rematch {
             _ if !ledger.is_finished() => return Err(reason!("judge.not_over")),
@@ -142,11 +184,12 @@ impl Desk<'_> {
                 book: Default::default(),
             })
             .collect();
-        let dossier = Dossier {
+        let mut dossier = Dossier {
             players,
             secret,
             chain: Chain::new(last_link),
             sealed: Vec::new(),
+            screen: None,
             gallery: Default::default(),
             is_from_seek: false,
             rematch: None,
@@ -159,6 +202,8 @@ impl Desk<'_> {
             favours: Default::default(),
             listed_for: None,
         };
+        dossier.screen =
+            (rules.conduct == Conduct::Umpire).then(|| Screen::new(dossier.keyed_hash(format_args!("screen"))));
         let invited = roll
             .iter()
             .enumerate()
@@ -175,6 +220,7 @@ impl Desk<'_> {
             challenger_side,
             timing,
             commitment: dossier.chain.commitment(),
+            screen: dossier.screen.as_ref().map(Screen::commitment),
         };
         let mut minutes = Minutes::new(Detail::Story);
         let mut ledger = Ledger::open(opening, &mut minutes)?;

@@ -98,7 +98,11 @@ impl Desk<'_> {
             None => self.look_at_the_clocks(&mut game, is_cut_off),
         };
         let mut minutes = Minutes::new(Detail::Story);
-        if !late.is_empty() {
+        if late.first().is_some_and(|player| game.dossier.due.is_none() && game.can_do_without(*player)) {
+            tidings = game.go_on_without(&late, &mut minutes);
+            game.sign(key, &mut minutes);
+            self.start_the_clock(&mut game);
+        } else if !late.is_empty() {
             tidings = self.forfeit(&mut game, late, key, &mut minutes);
         }
         Decision::about(game, minutes, tidings)
@@ -130,9 +134,11 @@ impl Desk<'_> {
     fn look_at_the_clocks(&self, game: &mut Game, is_cut_off: impl Fn(&Address) -> bool) -> (Vec<usize>, Tidings) {
         let (mut late, mut tidings) = (Vec::new(), Vec::new());
         for player in game.players() {
+            let has_no_grace = game.can_do_without(player);
             let seat = &mut game.dossier.players[player];
             match seat.clock.look(|| is_cut_off(&seat.address), self.now) {
                 Some(Chime::Reminder) => tidings.push((player, Matter::Bulletin(Bulletin::Reminder, player))),
+                Some(Chime::FlagFall) if has_no_grace => late.push(player),
                 Some(Chime::FlagFall) => tidings.extend(game.announce(Bulletin::FlagFall, player)),
                 Some(Chime::Forfeit) => late.push(player),
                 None => {}
@@ -144,7 +150,7 @@ impl Desk<'_> {
     fn forfeit(&self, game: &mut Game, late: Vec<usize>, key: &SigningKey, minutes: &mut Minutes) -> Tidings {
         // They are awaited, and it is a phase that has a deadline.
         let _ = game.ledger.forfeit(late, minutes);
-        game.ledger.sign(key, minutes);
+        game.sign(key, minutes);
         self.start_the_clock(game);
         // A challenger who never accepted may have known nothing of it.
         let mut tidings = game.tell_the_end(minutes);

@@ -10,6 +10,7 @@ use crate::rules::{AnyRules, RuleSet};
 pub fn dialect_for(texts: &Texts, player: Option<(&Ledger, usize)>) -> Box<dyn Dialect> {
     match player {
         _ if player.is_none_or(|(ledger, _)| ledger.is_finished()) && brings_a_scenario(texts) => Box::new(NoOrders),
+        Some((ledger, _)) if ledger.table().rules().is_free() => Box::new(NoOrders),
         Some((ledger, player)) => {
             let roster = ledger.seat_of(player).map(|seat| ledger.table().roster(seat));
             Box::new(Commander { rules: ledger.table().rules(), roster: roster.unwrap_or_default() })
@@ -40,8 +41,8 @@ impl Dialect for Commander {
     }
 }
 
-/// For a challenge with a scenario, whose title and headers may look like orders.
-struct NoOrders;
+/// For a free game; or for a challenge with a scenario, whose title and headers may look like orders.
+pub(super) struct NoOrders;
 
 impl Dialect for NoOrders {
     fn read(&self, _text: &str) -> Reading<String> {
@@ -56,8 +57,9 @@ impl Dialect for NoOrders {
 fn brings_a_scenario(texts: &Texts) -> bool {
     let instructions = Reply::read_first(texts, &NoOrders).map(|reply| reply.instructions).unwrap_or_default();
     instructions.iter().any(|instruction| match &instruction.command {
-        Command::Challenge(challenge) => RuleSet::named(&challenge.rules)
-            .is_ok_and(|rules| !scenario::in_mail(texts, rules).is_ok_and(|headers| headers.is_empty())),
+        Command::Challenge(challenge) => RuleSet::named(&challenge.rules).is_ok_and(|rules| {
+            rules.is_free() || !scenario::in_mail(texts, rules).is_ok_and(|headers| headers.is_empty())
+        }),
         _ => false,
     })
 }

@@ -109,7 +109,10 @@ impl Game {
         let clock = self.clock(player);
         if self.players().any(|player| self.address(player).same_mailbox(new)) {
             Err(reason!("judge.address_in_game", at = new, id = self.id()))
-        } else if player == asker || clock.is_in_grace() || clock.has_waited(SILENCE, now) {
+        } else if player != asker && self.can_do_without(asker) {
+            // His friend would be shown that seat's secrets.
+            Err(reason!("free.umpire_replaces"))
+        } else if player == asker || self.is_umpire(asker) || clock.is_in_grace() || clock.has_waited(SILENCE, now) {
             Ok(player)
         } else {
             Err(reason!("mending.not_gone", days = SILENCE / DAY))

@@ -2,9 +2,10 @@
 
 use super::clock::Clock;
 use super::correspondent::DAY;
+use super::free::Recital;
 use super::porter::Porter;
 use super::sitting::Sitting;
-use super::{Bulletin, Cabinet, Decision, Matter, Notice, Word, Zone};
+use super::{Bulletin, Cabinet, Decision, Matter, News, Notice, Word, Zone};
 use crate::notation::{Address, GameId, Slip, Whom};
 use crate::reason::{Reason, reason};
 use crate::record::Invited;
@@ -97,7 +98,7 @@ impl<C: Cabinet> Porter<'_, C> {
             return unoffered();
         };
         if let Some(hold) = &game.dossier.hold {
-            return Ok(Some(reason!("judge.held", is_behind = hold.behind.is_some())));
+            return Ok(Some(hold.reason()));
         }
         let blind = game.dossier.blind_of(player, game.dossier.players[player].succession + 1);
         if let Err(reason) =
@@ -116,6 +117,9 @@ impl<C: Cabinet> Porter<'_, C> {
         self.desk.start_the_clock(game);
 
         let mut tidings = game.announce(Bulletin::Replaced, player);
+        let history = game.recite(player, Recital::History);
+        tidings
+            .extend(history.map(|packet| (player, Matter::Report(News { packet: Some(packet), ..News::default() }))));
         tidings.push((player, Matter::Record));
         decision.tell(index, tidings);
         decision.vacated.push((old.clone(), id.clone()));

@@ -16,7 +16,8 @@ use super::token::CODE_BYTES;
 use super::{Book, Invitation, Matter, News, Token};
 use crate::dice::{Chain, Digest};
 use crate::notation::{Address, GameId};
-use crate::record::{Ledger, Phase, Secret};
+use crate::reason::{Reason, reason};
+use crate::record::{Ledger, Minutes, Phase, Secret, SigningKey};
 use crate::rules::View;
 
 pub struct Game {
@@ -34,6 +35,8 @@ pub struct Dossier {
     pub(super) secret: Digest,
     pub(super) chain: Chain,
     pub(super) sealed: Vec<Secret>,
+    #[serde(default)]
+    pub(super) screen: Option<super::free::Screen>,
     #[serde(default)]
     pub gallery: super::company::Gallery,
     /// Its players are strangers, and are not told each other's addresses.
@@ -63,6 +66,12 @@ pub struct Hold {
     pub behind: Option<u64>,
     /// The players who say that nothing is missing.
     pub(super) agreed: Vec<usize>,
+}
+
+impl Hold {
+    pub(super) fn reason(&self) -> Reason {
+        reason!("judge.held", is_behind = self.behind.is_some())
+    }
 }
 
 /// Why a player is not hearing from the judge.
@@ -177,6 +186,12 @@ impl Game {
     /// The player to whom this token was sent, now or earlier.
     pub(super) fn owner_of(&self, token: &Token) -> Option<usize> {
         self.players().find(|player| self.token(*player, token.prompt) == *token)
+    }
+
+    /// If the game has just ended, every secret is opened first.
+    pub(super) fn sign(&mut self, key: &SigningKey, minutes: &mut Minutes) {
+        self.open_the_secrets(minutes);
+        self.ledger.sign(key, minutes);
     }
 
     /// The position as a player sees it, his own sealed order included.

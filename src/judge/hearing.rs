@@ -166,6 +166,10 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
             Ok(texts) => texts,
             Err(reason) => return self.refuse(Slip::general(reason.clone()), &[], &[]),
         };
+        if let Some(sitting) = self.sitting.as_mut().filter(|sitting| sitting.is_prose(texts)) {
+            self.read.push(Digest::of(&texts.prose).to_string());
+            return sitting.hear_prose(texts).or_else(|slip| self.refuse(slip, &[], &[]));
+        }
         let dialect = &*dialect_for(texts, self.sitting.as_ref().map(|sitting| (&sitting.game.ledger, sitting.player)));
         let mut reply = match Reply::read_first(texts, dialect) {
             Ok(reply) => reply,

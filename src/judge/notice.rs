@@ -165,6 +165,8 @@ pub struct News {
     pub understood: Vec<String>,
     pub salting: Option<Salting>,
     pub hint: Option<Hint>,
+    /// In a free game, this reader's share of it.
+    pub packet: Option<super::Packet>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

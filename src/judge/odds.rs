@@ -54,7 +54,7 @@ impl Prospect {
     pub fn of(text: &str, outside: &Outside) -> Result<Self, Box<Slip>> {
         match Playing::through(text, outside, Detail::Nothing)? {
             playing if playing.is_hidden => Err(Slip::general(reason!("file.sealed_elsewhere"))),
-            playing => Ok(Self(playing)),
+            playing => playing.chronicle.table.rules().require_judged().map(|_| Self(playing)).map_err(Slip::general),
         }
     }
 

@@ -15,7 +15,7 @@ impl Desk<'_> {
         let key = self.keys.get(signer).ok_or_else(|| reason!("judge.key_lost", key = signer))?;
         let mut minutes = Minutes::new(Detail::Story);
         game.ledger.adjudge(winner, why, &mut minutes)?;
-        game.ledger.sign(key, &mut minutes);
+        game.sign(key, &mut minutes);
         (game.dossier.due, game.dossier.hold) = (None, None);
         let tidings = game.tell_the_end(&mut minutes);
         Ok(Decision::about(game, minutes, tidings))
@@ -87,7 +87,7 @@ impl Game {
         let needed: Vec<_> = self.players().filter(is_needed).collect();
         let hold = self.dossier.hold.as_mut().ok_or_else(|| reason!("judge.not_held"))?;
         if hold.behind.is_some() {
-            return Err(reason!("judge.held", is_behind = true));
+            return Err(hold.reason());
         }
         if !hold.agreed.contains(&player) {
             hold.agreed.push(player);
@@ -110,7 +110,7 @@ impl Game {
         let seals = ledger.seals();
         let is_kept = |secret: &crate::record::Secret| seals.contains(&(secret.seat, ledger.seal_of(secret)));
         self.dossier.sealed.retain(is_kept);
-        if self.dossier.sealed.len() < seals.len() && !ledger.is_finished() {
+        if (self.dossier.sealed.len() < seals.len() || !self.has_the_secrets_of(&ledger)) && !ledger.is_finished() {
             return Err(reason!("operator.secret_lost"));
         }
         if ledger.round().number > self.ledger.round().number {

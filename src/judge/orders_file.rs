@@ -82,6 +82,9 @@ impl Playing {
                 Chronicle { title, commanders, table, steps: Vec::new(), dice: Provenance::default(), adjudged: None };
             Self::new(chronicle, seed, outside, detail)
         };
+        if playing.chronicle.table.rules().is_free() {
+            return playing.play_freely(text, cursor.rest()).map(|()| playing);
+        }
         while !cursor.is_done() {
             playing.next_order(text, &mut cursor)?;
         }
@@ -103,7 +106,7 @@ impl Playing {
             return Err(Slip::general(reason!("file.open_request")));
         }
         ledger.require_begun().map_err(Slip::general)?;
-        let (throws, is_hidden) = (ledger.round().throws, !ledger.seals().is_empty());
+        let (throws, is_hidden) = (ledger.round().throws, !ledger.seals().is_empty() || !ledger.unopened().is_empty());
         let dice = Provenance { proved: Some(ledger.opening().game.clone()), ..Provenance::default() };
         let (commanders, steps) = (ledger.commanders(), audit.steps);
         let adjudged = ledger.adjudged().map(str::to_owned);
@@ -227,7 +230,7 @@ impl Playing {
         self.step(faces, |table, dice, log| table.play(seat, order, dice, log))
     }
 
-    fn step(
+    pub fn step(
         &mut self,
         faces: Option<&[u16]>,
         act: impl FnOnce(&mut Table, &mut dyn Dice, &mut Log) -> Result<(), Fault>,
@@ -272,7 +275,7 @@ impl Playing {
     }
 }
 
-fn check_faces(faces: &[u16], fallen: &[Die]) -> Result<(), Reason> {
+pub(super) fn check_faces(faces: &[u16], fallen: &[Die]) -> Result<(), Reason> {
     match faces.iter().zip(fallen).find(|(face, die)| **face != die.face) {
         Some((face, die)) => Err(reason!("file.no_such_face", at = face.to_string(), sides = die.sides)),
         None if faces.len() < fallen.len() => Err(reason!("file.too_few_faces", given = faces.len())),

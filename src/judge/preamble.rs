@@ -62,6 +62,7 @@ impl Preamble {
         let rosters: Vec<_> = table.iter().flat_map(|table| table.seats().map(|seat| table.roster(seat))).collect();
         let first = cursor.clone().take_uncommented();
         if let Some((at, _)) = Header::split(first)
+            && !(rules.is_free() && scenario::keys(rules).all(|key| !is_typo(at, key)))
             && read_as_order(first, rules).is_prose()
             && rosters.iter().all(|roster| roster.addressee(first).is_none())
         {
@@ -77,8 +78,8 @@ impl Preamble {
         let table = table.map_err(|refused| scenario::locate(&own, refused))?;
         let title = title.into_iter().map(str::to_owned).collect();
 
-        let mut commanders = Vec::new();
-        for side in table.sides() {
+        let mut commanders = table.affair().map(|affair| affair.called(|_| None)).unwrap_or_default();
+        for side in table.sides().into_iter().filter(|_| !rules.is_free()) {
             let key = SIDES.into_iter().find(|key| key.eq_ignore_ascii_case(side)).unwrap_or_default();
             let name = once(key)?.filter(|name| !name.is_empty()).map(|name| match lex::read(name, lex::quoted) {
                 Reading::Order(unquoted) => unquoted,

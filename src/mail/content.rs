@@ -4,12 +4,14 @@ use super::limits::{self, Allowance};
 use super::mime::Part;
 use super::quotation::{Sifted, sift};
 use super::tnef::{self, Body};
-use super::{html, rtf};
-use crate::notation::{Texts, is_meant_as_order, text};
+use super::{html, prose, rtf};
+use crate::notation::{Attachment, Texts, is_meant_as_order, text};
 use crate::reason::{Reason, reason};
 use crate::rules::AnyRules;
 
 const LOCKED: [&str; 3] = ["multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"];
+/// Parts that a program adds, and enclosed mails, which may have a reply code in them.
+const NO_FILES: [&str; 4] = ["-signature", "pgp-keys", "vcard", "message/"];
 
 #[derive(Default)]
 struct Reader {
@@ -28,7 +30,7 @@ pub fn read(mail: &Part) -> Result<Texts, Reason> {
     let has_choice = mail.all().iter().any(|part| part.kind == "multipart/alternative");
     let rich = has_choice.then(|| reader.body(mail, "text/html")).transpose()?;
 
-    let mut files = Vec::new();
+    let (mut files, mut attachments) = (Vec::new(), Vec::new());
     for part in mail.all() {
         if part.kind.ends_with("ms-tnef") || part.name.as_ref().is_some_and(|it| it.eq_ignore_ascii_case("winmail.dat"))
         {
@@ -37,22 +39,29 @@ pub fn read(mail: &Part) -> Result<Texts, Reason> {
             if let Some(body) = winmail.body.filter(|_| plain.trim().is_empty()) {
                 plain = reader.winmail_body(body)?;
             }
+            attachments.extend(winmail.files.iter().map(|file| attachment(&file.name, Some(file.bytes))));
             for file in winmail.files.iter().filter(|file| may_hold_orders(&file.name)) {
                 reader.allowance.spend(file.bytes)?;
                 files.push(text::decode(file.bytes).into_owned());
             }
-        } else if is_file(part) && (part.kind == "text/plain" || part.name.as_deref().is_some_and(may_hold_orders)) {
+            continue;
+        }
+        if (is_file(part) || part.kind.starts_with("image/")) && !NO_FILES.iter().any(|kind| part.kind.contains(kind)) {
+            let name = part.name.clone().unwrap_or_else(|| part.kind.replace('/', "."));
+            attachments.push(attachment(&name, part.bytes().ok().filter(|_| !part.is_cut_short).as_deref()));
+        }
+        if is_file(part) && (part.kind == "text/plain" || part.name.as_deref().is_some_and(may_hold_orders)) {
             files.push(reader.text(part)?);
         }
     }
 
-    let plain = sifted(&plain)?;
-    let body = match rich.as_deref().map(sifted).transpose()? {
-        Some(rich) if reader.has_deletion || is_better(&rich, &plain) => rich,
-        _ => plain,
+    let first = sifted(&plain)?;
+    let (Sifted { own, doubtful, passed_over, .. }, text) = match rich.as_deref().map(sifted).transpose()?.zip(rich) {
+        Some((second, rich)) if reader.has_deletion || is_better(&second, &first) => (second, rich),
+        _ => (first, plain),
     };
-    let mut texts =
-        Texts { body: body.own, doubtful: body.doubtful, passed_over: body.passed_over, ..Texts::default() };
+    let (prose, signature) = prose::whole(&text::clean(&text));
+    let mut texts = Texts { body: own, doubtful, passed_over, prose, signature, attachments, ..Texts::default() };
     // A record that comes back is full of orders, none of them meant.
     for file in files.into_iter().filter(|file| !file.contains("Record: galloper/")) {
         texts.files.push(sifted(&if file.starts_with("{\\rtf") { rtf::to_text(&file) } else { file })?.own);
@@ -104,6 +113,16 @@ impl Reader {
             Body::Rtf(_) => Ok(rtf::to_text(&rtf::unpack(bytes)?)),
         }
     }
+}
+
+/// The name goes into other people's mail, and onto their disks.
+fn attachment(name: &str, bytes: Option<&[u8]>) -> Attachment {
+    const LONGEST: usize = 60;
+    let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
+    let name: Vec<_> = name.chars().map(|c| if c.is_alphanumeric() || ".- ".contains(c) { c } else { '_' }).collect();
+    let name: String = name[name.len().saturating_sub(LONGEST)..].iter().collect();
+    let name = text::one_line(name.trim_matches(['.', '-', ' ']));
+    Attachment { name: if name.is_empty() { "file".to_owned() } else { name }, bytes: bytes.map(Into::into) }
 }
 
 fn is_file(part: &Part) -> bool {

@@ -16,6 +16,7 @@ mod login;
 mod maildir;
 mod mime;
 mod outgoing;
+mod prose;
 mod quotation;
 mod rtf;
 mod secret;

@@ -27,7 +27,7 @@ pub struct Outgoing<'a> {
     /// With the pictures that it shows.
     pub html: Option<(&'a str, &'a [Plate])>,
     /// Each file's type, name and contents.
-    pub enclosures: Vec<(&'static str, String, String)>,
+    pub enclosures: Vec<(&'static str, String, Vec<u8>)>,
 }
 
 impl Outgoing<'_> {
@@ -77,7 +77,7 @@ impl Outgoing<'_> {
         }
         // As bytes a file travels in base64, and so arrives with its line ends as they were.
         let files = self.enclosures.iter();
-        let files = files.map(|(kind, name, contents)| MimePart::new(*kind, contents.as_bytes()).attachment(name));
+        let files = files.map(|(kind, name, contents)| MimePart::new(*kind, contents.as_slice()).attachment(name));
         MimePart::new("multipart/mixed", [letter].into_iter().chain(files).collect::<Vec<_>>())
     }
 }

@@ -96,13 +96,13 @@ impl Sifted {
 }
 
 /// What stands before the first line of one of the judge's letters, even if a narrow screen has broken that.
-fn before_marker(line: &str) -> Option<&str> {
+pub(super) fn before_marker(line: &str) -> Option<&str> {
     let broken = || line.split_once("*** ").filter(|(_, rest)| rest.len() > 2 && MARKER.starts_with(rest.trim_end()));
     line.split_once(MARKER).or_else(broken).map(|(before, _)| before)
 }
 
 /// All that introduces a quotation here: the writer's words on its first line, and its length in lines.
-fn lead_in<'a>(lines: &[&'a str]) -> Option<(&'a str, usize)> {
+pub(super) fn lead_in<'a>(lines: &[&'a str]) -> Option<(&'a str, usize)> {
     let Some(first) = attribution::find(lines) else {
         let before = before_marker(lines[0]).filter(|_| unquoted(lines[0]).is_none())?;
         return Some((before.trim_end_matches(['*', ' ']), 1));
@@ -118,7 +118,7 @@ fn lead_in<'a>(lines: &[&'a str]) -> Option<(&'a str, usize)> {
 }
 
 /// The words of a quoted line. The Bat! and Emacs put the writer's initials before the `>`.
-fn unquoted(line: &str) -> Option<&str> {
+pub(super) fn unquoted(line: &str) -> Option<&str> {
     let line = line.trim_start();
     let (initials, words) = line.split_once('>')?;
     let is_mark = initials.chars().take(13).count() <= 12 && initials.chars().all(char::is_alphabetic);
@@ -126,7 +126,7 @@ fn unquoted(line: &str) -> Option<&str> {
 }
 
 /// Whether this may be the end of a quoted line, which a program has wrapped without marking it.
-fn is_overflow(lines: &[&str], at: usize) -> bool {
+pub(super) fn is_overflow(lines: &[&str], at: usize) -> bool {
     let is_quoted = |index: usize| lines.get(index).copied().filter(|line| unquoted(line).is_some());
     let Some(above) = at.checked_sub(1).and_then(is_quoted).map(str::trim_end) else { return false };
     // After a bar stand another player's words, which he may have chosen for this.

@@ -100,7 +100,7 @@ fn no_attribution_is_read_and_nothing_that_it_introduces() {
         ] {
             assert_eq!(read(&body), wanted, "{body}");
         }
-        for rules in RuleSet::all() {
+        for rules in RuleSet::judged() {
             assert_eq!(
                 outcome(&texts("", &format!("board\n{attribution}\n{QUOTED}")), rules),
                 "board",

@@ -29,6 +29,10 @@ pub struct Challenge {
 }
 
 pub(super) fn challenge(input: &str) -> Parsed<'_, Challenge> {
+    // His sides are on lines of their own.
+    if let Ok((options, ())) = word("umpire a game")(input) {
+        return terms(options, Vec::new(), None, "umpire");
+    }
     let (input, ()) = word("challenge")(input)?;
     let (input, sparring) = opt(Sparring::opponent).parse(input)?;
     // "Challenge accepted!" is prose; a missing address is a mistake.
@@ -37,7 +41,16 @@ pub(super) fn challenge(input: &str) -> Parsed<'_, Challenge> {
     }
     let (input, opponents) = if sparring.is_some() { (input, Vec::new()) } else { addresses(input)? };
     let (input, _) = (lex::comma, opt(any_word(&["to", "at"]))).parse(input)?;
-    let (mut input, rules) = expect(lex::name, || reason!("notation.challenge_rules"))(input)?;
+    let (input, rules) = expect(lex::name, || reason!("notation.challenge_rules"))(input)?;
+    terms(input, opponents, sparring, rules)
+}
+
+fn terms<'a>(
+    mut input: &'a str,
+    opponents: Vec<Address>,
+    sparring: Option<Sparring>,
+    rules: &str,
+) -> Parsed<'a, Challenge> {
     let mut challenge = Challenge {
         opponents,
         sparring,
@@ -104,6 +117,7 @@ impl fmt::Display for Challenge {
         let list = |addresses: &[Address]| addresses.iter().map(Address::as_str).collect::<Vec<_>>().join(" and ");
         match self.sparring {
             Some(sparring) => write!(f, "challenge judge {} {sparring}", self.rules)?,
+            None if self.opponents.is_empty() => f.write_str("umpire a game")?,
             None => write!(f, "challenge {} {}", list(&self.opponents), self.rules)?,
         }
         if !self.partners.is_empty() {

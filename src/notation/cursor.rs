@@ -21,6 +21,10 @@ impl<'a> Cursor<'a> {
         self.rest.is_empty()
     }
 
+    pub fn rest(&self) -> &'a str {
+        self.rest
+    }
+
     pub fn at_line_start(&self) -> bool {
         let taken = &self.text[..self.text.offset(self.rest)];
         taken.is_empty() || taken.ends_with('\n') || self.is_done()

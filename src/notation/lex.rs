@@ -149,8 +149,9 @@ pub fn quoted(input: &str) -> Parsed<'_, String> {
         map_opt(delimited(tag("u{"), digits, char('}')), |hex| char::from_u32(u32::from_str_radix(hex, 16).ok()?));
     let escape = alt((one_of("\"\\"), value('\n', char('n')), value('\t', char('t')), code));
     let character = alt((none_of("\"\\"), preceded(char('\\'), expect(escape, || reason!("notation.escape")))));
-    let text = fold_many0(character, String::new, |mut text, c| {
-        text.push(c);
+    // A backslash and a space stand for nothing, so that a long word can be folded.
+    let text = fold_many0(alt((value(None, tag("\\ ")), character.map(Some))), String::new, |mut text, c| {
+        text.extend(c);
         text
     });
     delimited((gap, char('"')), text, expect(char('"'), || reason!("notation.open_quote"))).parse(input)

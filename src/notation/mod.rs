@@ -38,7 +38,7 @@ pub use forethought::{Cancel, Condition, Fate, Forethought, Leg, Proviso};
 pub use header::Header;
 pub use naming::{Bearer, Naming};
 pub use personal::Personal;
-pub use reply::{Instruction, Reply, Texts, is_meant_as_order};
+pub use reply::{Attachment, Instruction, Reply, Texts, is_meant_as_order};
 pub use roster::Roster;
 pub use sparring::{Level, Sparring};
 pub use square::Square;
@@ -47,6 +47,9 @@ pub use timing::Timing;
 /// The words on the first line of every mail that the judge sends. Whatever follows them in a reply
 /// is quotation, however the mail program has marked it.
 pub const MARKER: &str = "A dispatch from Galloper";
+
+/// The words on the last line of a mail in a free game. Below them a reply is the writer's own again.
+pub const END_MARKER: &str = "End of dispatch";
 
 /// What stands between an order and the text that may be more of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,6 +3,9 @@
 //! An order is a whole line. Prose is passed over, but a line that is plainly meant as an order
 //! and cannot be read spoils the whole mail: the judge never guesses at a move.
 
+use std::fmt;
+use std::sync::Arc;
+
 use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::value;
@@ -11,6 +14,7 @@ use nom::sequence::preceded;
 use super::lex::{self, word};
 use super::text::looks_wrapped;
 use super::{Break, Clause, Command, Cursor, Dialect, Fault, Forethought, Reading, Slip};
+use crate::dice::Digest;
 use crate::reason::{Reason, reason};
 
 const MOST_COMMANDS: usize = 200;
@@ -26,6 +30,26 @@ pub struct Texts {
     pub doubtful: String,
     /// Lines that are taken to be somebody else's, or old. An order among them is at most suggested.
     pub passed_over: String,
+    /// For a game that is played in prose: all that the writer wrote, down to his signature, and then that.
+    pub prose: String,
+    pub signature: String,
+    pub attachments: Vec<Attachment>,
+}
+
+/// A file that may be passed on.
+#[derive(Clone)]
+pub struct Attachment {
+    /// Fit for a header and for a disk.
+    pub name: String,
+    /// `None` if it was damaged on the way.
+    pub bytes: Option<Arc<[u8]>>,
+}
+
+/// A mail's identity is made from this, so it has the file's hash.
+impl fmt::Debug for Attachment {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} {:?}", self.name, self.bytes.as_ref().map(Digest::of))
+    }
 }
 
 /// One command, and how the player wrote it.

@@ -91,16 +91,25 @@ pub fn looks_wrapped(line: &str, next: &str) -> bool {
     word > 0 && width <= 78 && width + 1 + word > 70
 }
 
-/// Free text as files write it: in double quotes, in ASCII, and safe to re-wrap.
+/// Free text as files write it: in double quotes, in ASCII, and safe to re-wrap. No word is too long for a line,
+/// and none begins as a comment or a quotation does.
 pub fn quote(text: &str) -> String {
-    let mut quoted = String::from('"');
+    const LONGEST_WORD: usize = 56;
+    let (mut quoted, mut word) = (String::from('"'), 0);
     for c in text.chars() {
+        if quoted.len() - word >= LONGEST_WORD && c != ' ' {
+            quoted.push_str("\\ ");
+            word = quoted.len();
+        }
         match c {
             '"' | '\\' => quoted.extend(['\\', c]),
             '\n' => quoted.push_str("\\n"),
-            ' ' if quoted.ends_with(' ') => quoted.extend(c.escape_unicode()),
+            ' ' | '#' | '>' if quoted.len() == word => quoted.extend(c.escape_unicode()),
             ' '..='~' => quoted.push(c),
             _ => quoted.extend(c.escape_unicode()),
+        }
+        if quoted.ends_with(' ') {
+            word = quoted.len();
         }
     }
     quoted + "\""
@@ -136,9 +145,11 @@ mod tests {
 
     #[test]
     fn quoted_text_reads_back() {
-        for text in ["", "Ann", "a \"b\" \\ # ; c", "two  spaces\nand Zo\u{eb} \u{1f3b2}"] {
+        let long = format!("{} # > {}", "x".repeat(200), "\u{6226}".repeat(50));
+        for text in ["", &long, "Ann", "a \"b\" \\ # ; c", "two  spaces\nand Zo\u{eb} \u{1f3b2}"] {
             let quoted = quote(text);
             assert!(quoted.is_ascii() && !quoted.contains("  "), "{quoted}");
+            assert!(quoted.split(' ').all(|word| word.len() < 70 && !word.starts_with(['#', '>'])), "{quoted}");
             assert_eq!(lex::quoted(&quoted).unwrap(), ("", text.to_owned()));
         }
     }

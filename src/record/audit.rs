@@ -19,6 +19,10 @@ pub struct Audit {
     pub steps: Vec<Step>,
     /// Those before the ledger's own.
     pub(super) spent_rounds: Vec<Round>,
+    /// An umpire's, once they are opened.
+    pub secret_throws: Vec<Throw>,
+    /// How many times he overruled the dice, so far as the record yet shows.
+    pub overrides: usize,
     pub signatures: usize,
     pub was_mended: bool,
     /// The first bad line.

@@ -15,6 +15,7 @@ use super::{Automaton, PublicKey, Throw};
 use crate::dice::{Die, Digest};
 use crate::notation::lex::{self, Parsed};
 use crate::notation::{GameId, Header, Naming, Timing, text};
+use crate::rules::free::Cover;
 
 /// Players are numbered from 0 here, and from 1 in the text.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,6 +39,8 @@ pub enum Entry {
     /// Left out for a game without one.
     Clock(Timing),
     Commitment(Digest),
+    /// Link 0 of the chain for an umpire's secret throws.
+    Screen(Digest),
     Salt {
         player: usize,
         source: SaltSource,
@@ -75,6 +78,14 @@ pub enum Entry {
         seat: String,
         nonce: Digest,
     },
+    /// An act that is opened when the game ends.
+    Secret {
+        seat: String,
+        cover: Cover,
+        hash: Digest,
+    },
+    /// The dice of such an act.
+    Screened(Throw),
     Request(u32),
     Link {
         player: usize,
@@ -144,6 +155,9 @@ pub const KEYS: &[&str] = &[
     "Automaton",
     "Challenger",
     "Commitment",
+    "Screen",
+    "Secret",
+    "Screened",
     "Salt",
     "Name",
     "Named",
@@ -224,6 +238,11 @@ impl Entry {
             "Stored" => field.map(|seat| Self::Stored { seat }).parse(input),
             "Sealed" => (field, field).map(|(seat, hash)| Self::Sealed { seat, hash }).parse(input),
             "Opened" => (field, field).map(|(seat, nonce)| Self::Opened { seat, nonce }).parse(input),
+            "Screen" => field.map(Self::Screen).parse(input),
+            "Secret" => (field, alt((value(Cover::Orders, tag(" orders")), value(Cover::Note, tag(" note")))), field)
+                .map(|(seat, cover, hash)| Self::Secret { seat, cover, hash })
+                .parse(input),
+            "Screened" => throw.map(Self::Screened).parse(input),
             "Throw" => throw.map(Self::Throw).parse(input),
             "Ruling" => words().map(Self::Ruling).parse(input),
             "Result" => words().map(Self::Result).parse(input),
@@ -306,6 +325,10 @@ impl fmt::Display for Entry {
             Self::Stored { seat } => write!(f, "Stored: {seat}"),
             Self::Sealed { seat, hash } => write!(f, "Sealed: {seat} {hash}"),
             Self::Opened { seat, nonce } => write!(f, "Opened: {seat} {nonce}"),
+            Self::Screen(link) => write!(f, "Screen: {link}"),
+            Self::Secret { seat, cover: Cover::Orders, hash } => write!(f, "Secret: {seat} orders {hash}"),
+            Self::Secret { seat, cover: Cover::Note, hash } => write!(f, "Secret: {seat} note {hash}"),
+            Self::Screened(throw) => write!(f, "Screened: {throw}"),
             Self::Throw(throw) => write!(f, "Throw: {throw}"),
             Self::Ruling(ruling) => write!(f, "Ruling: {ruling}"),
             Self::Result(result) => write!(f, "Result: {result}"),

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::entry::KEYS;
 use crate::notation::{Clause, Cursor, text};
-use crate::rules::RuleSet;
+use crate::rules::{RuleSet, free};
 
 const WIDTH: usize = 76;
 
@@ -78,9 +78,12 @@ pub fn salvage(text: &str) -> Vec<Line<'_>> {
     let cursor = Cursor::new(record);
     let words = record.lines().map(|line| line.trim_start_matches(['>', ' '])).filter(|line| !line.starts_with('#'));
     let mut lines: Vec<Line> = Vec::new();
+    let mut is_quoted = false;
     for word in words.flat_map(str::split_ascii_whitespace).filter(|word| word.bytes().any(|byte| byte != b'>')) {
+        let is_key = !is_quoted && is_key(word);
+        is_quoted = is_quoted_after(word, is_quoted);
         match lines.last_mut() {
-            Some(line) if !is_key(word) && !is_whole_signature(&line.text) => {
+            Some(line) if !is_key && !is_whole_signature(&line.text) => {
                 line.source = cursor.through(line.source, word);
                 line.text.to_mut().extend([" ", word]);
             }
@@ -90,10 +93,19 @@ pub fn salvage(text: &str) -> Vec<Line<'_>> {
     lines
 }
 
+/// Free text may hold what looks like a key.
+fn is_quoted_after(word: &str, is_quoted: bool) -> bool {
+    let Some(inside) = (if is_quoted { Some(word) } else { word.strip_prefix('"') }) else { return false };
+    !inside.replace("\\\\", "").replace("\\\"", "").contains('"')
+}
+
 fn is_key(word: &str) -> bool {
     word.strip_suffix(':').is_some_and(|key| {
         let is_seat = key.starts_with(char::is_lowercase) && Clause::may_be_seat(key);
-        is_seat || KEYS.contains(&key) || RuleSet::all().any(|rules| rules.headers.contains(&key))
+        is_seat
+            || free::may_be_seat(key)
+            || KEYS.contains(&key)
+            || RuleSet::all().any(|rules| rules.headers.contains(&key))
     })
 }
 

@@ -24,6 +24,8 @@ pub struct Opening {
     pub challenger_side: Option<String>,
     pub timing: Timing,
     pub commitment: Digest,
+    /// Under an umpire, the commitment for his secret throws.
+    pub screen: Option<Digest>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,6 +66,7 @@ impl Opening {
         entries.push(Entry::Challenger(self.challenger_side.clone()));
         entries.extend((self.timing != Timing::None).then_some(Entry::Clock(self.timing)));
         entries.push(Entry::Commitment(self.commitment));
+        entries.extend(self.screen.map(Entry::Screen));
         entries
     }
 
@@ -105,6 +108,23 @@ impl Opening {
             _ => Timing::None,
         };
         let commitment = next!("Commitment", Entry::Commitment(link) => link);
-        Ok(Self { game, key, rules, version, terms, dice, invited, automaton, challenger_side, timing, commitment })
+        let screen = match entries.next() {
+            Some((_, Some(Entry::Screen(link)))) => Some(link),
+            _ => None,
+        };
+        Ok(Self {
+            game,
+            key,
+            rules,
+            version,
+            terms,
+            dice,
+            invited,
+            automaton,
+            challenger_side,
+            timing,
+            commitment,
+            screen,
+        })
     }
 }

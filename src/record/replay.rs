@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use super::{
-    Acceptance, Audit, Entry, Ledger, Minutes, Opening, PublicKey, Receipt, Secret, Throw, Transcript, Verifier,
-    Witness,
+    Acceptance, Audit, Backstage, Confidence, Entry, Ledger, Minutes, Opening, PublicKey, Receipt, Secret, Throw,
+    Transcript, Verifier, Witness,
 };
 use crate::dice::Digest;
 use crate::reason::{Reason, reason};
@@ -92,8 +92,12 @@ impl<'a> Replay<'a> {
             if ledger.table().is_ready_to_open() && !ledger.seals().is_empty() {
                 self.open_seals(ledger)?;
             }
+            if let Some(stage) = ledger.stage_for_the_opening() {
+                audit.secret_throws = self.open_secrets(ledger, stage)?;
+            }
             audit.steps.append(&mut self.minutes.steps);
         }
+        audit.overrides = ledger.table().affair().map_or(0, |affair| affair.overrides());
         Ok(())
     }
 
@@ -178,6 +182,7 @@ impl<'a> Replay<'a> {
                 self.sealed_in.insert(seat, self.window.clone());
                 ledger.seal(seat, hash, minutes)
             }
+            Entry::Secret { ref seat, cover, hash } => ledger.conceal(seat_named(ledger, seat)?, cover, hash, minutes),
             Entry::Link { player, link } => {
                 let n = ledger.request().map(|request| request.n).ok_or_else(|| reason!("audit.out_of_place"))?;
                 ledger.give_link(player, n, link, links, minutes).map_err(illegal)?;
@@ -228,6 +233,26 @@ impl<'a> Replay<'a> {
             .open_seals(&secrets, &mut self.links(), &mut self.minutes)
             .map_err(|fault| self.object(0, fault.reason))?;
         self.compare()
+    }
+
+    /// They must all follow the result at once, in the order that they were entered.
+    fn open_secrets(&mut self, ledger: &mut Ledger, mut stage: Backstage) -> Verdict<Vec<Throw>> {
+        for _ in ledger.unopened() {
+            let (Entry::Opened { nonce, .. }, Ok(Entry::Order { order, .. })) = (self.entry(0)?, self.entry(1)) else {
+                return Err(self.object(0, reason!("audit.unopened")));
+            };
+            let link = if let Ok(Entry::Screened(throw)) = self.entry(2) { throw.links.first().copied() } else { None };
+            let confidence = Confidence { nonce, act: order, link, verbatim: None };
+            let opened = ledger.open_secret(&mut stage, &confidence, &mut self.minutes);
+            let heard = opened.and_then(|seat| self.witness.order(ledger, seat, &confidence.act, self.window.clone()));
+            heard.map_err(|reason| match reason.key {
+                "audit.false_secret_link" => self.object(2, reason),
+                key if key.starts_with("audit.") => self.object(1, reason),
+                _ => self.object(1, illegal(reason)),
+            })?;
+            self.compare()?;
+        }
+        ledger.take_down_the_screen(stage, &mut self.minutes).map_err(|reason| self.object(0, reason))
     }
 
     /// Holds what the ledger wrote against the file.

@@ -11,7 +11,7 @@ fn record() -> String {
 }
 
 fn record_with(dice: DiceMode) -> String {
-    let rules = RuleSet::all().next().unwrap();
+    let rules = RuleSet::judged().next().unwrap();
     let mut recorder = Recorder::begin(dice, rules, rules.terms("", &[]).unwrap(), "record");
     let mut luck = Luck::new("record");
     while let Some(seat) = recorder.ledger.table().waiting().first() {
@@ -83,7 +83,7 @@ fn any_change_fails_the_audit_or_means_nothing_or_is_a_clean_cut_and_none_is_bla
 
 #[test]
 fn no_rule_set_has_a_header_that_is_the_records_own() {
-    for rules in RuleSet::all() {
+    for rules in RuleSet::judged() {
         assert!(rules.headers.iter().all(|header| !KEYS.contains(header)), "{}", rules.name);
     }
 }

@@ -23,6 +23,15 @@ pub fn chronicle(game: &Chronicle) -> String {
     let (table, rules) = (&game.table, game.table.rules().name);
     let narrator = Narrator::new(table, &game.commanders, game.title.concat());
     let article = Article::of(game);
+    if table.rules().is_free() {
+        let article = article.marked_up(game, &Default::default());
+        let waiting: Vec<_> = table.waiting().iter().map(|seat| &narrator.who[table.name(seat)]).collect();
+        let has_dice = game.steps.iter().any(|step| step.throw.is_some());
+        return page(
+            "free/chronicle.txt",
+            json!({"article": article, "waiting": waiting, "dice": game.dice, "has_dice": has_dice}),
+        );
+    }
     let (is_over, earlier) = (table.outcome().is_some(), game.steps.len().saturating_sub(LATEST));
     let has_article = is_over || (earlier > 0 && !article.is_brief);
     let sides = game.commanders.iter().map(|(side, names)| json!({"side": side, "names": names}));

@@ -12,6 +12,7 @@ pub fn add_filters(engine: &mut Environment) {
     engine.add_filter("quoted", |text: String| format!("\"{text}\""));
     engine.add_filter("sentence", |text: &str| sentence(text));
     engine.add_filter("literal", super::prose::literal);
+    engine.add_filter("barred", super::prose::barred);
     engine.add_filter("percent", percent);
 }
 

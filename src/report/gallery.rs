@@ -11,6 +11,10 @@ use crate::rules::Turn;
 
 pub fn facts(sight: &Sight, easel: &Easel) -> Value {
     let (table, rules) = (&sight.table, sight.table.rules().name);
+    let article = sight.record.as_ref().and_then(|record| article(record, easel));
+    if table.rules().is_free() {
+        return super::free::sight(sight, article);
+    }
     let narrator = Narrator::new(table, &sight.commanders, format!("{} {}", sight.id, table.orders()));
     json!({
         "id": sight.id,
@@ -22,6 +26,6 @@ pub fn facts(sight: &Sight, easel: &Easel) -> Value {
         "board": illustrated(easel, rules, &table.view(None), &narrator.who, None),
         "to_move": if let Turn::Open(seat) = table.turn() { Some(&narrator.who[table.side(seat)]) } else { None },
         "ending": table.outcome().map(|outcome| narrator.ending(&outcome)),
-        "article": sight.record.as_ref().and_then(|record| article(record, easel)),
+        "article": article,
     })
 }

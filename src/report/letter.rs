@@ -5,15 +5,16 @@ use serde_json::{Value, json};
 use super::board::illustrated;
 use super::luck::luck;
 use super::narrative::Narrator;
-use super::phrases::say;
+use super::phrases::{exists, say};
 use super::picture::{Easel, Plate};
 use super::prose::Prose;
 use super::{Article, manual, slip, stored};
 use crate::dice::seed;
 use crate::judge::{Bulletin, Game, Invitation, Matter, News, Outside, Postscript, adjudicate};
-use crate::notation::{MARKER, Slip};
+use crate::notation::{END_MARKER, MARKER, Slip};
 use crate::record::{DiceMode, Phase};
-use crate::rules::{Detail, RuleSet, Turn};
+use crate::rules::free::Affair;
+use crate::rules::{Detail, RuleSet, Seat, Turn};
 
 pub struct Letter {
     /// For `X-Galloper-Kind`.
@@ -41,7 +42,8 @@ impl Letter {
             Matter::Invitation(form) => {
                 let origin = seat.map(|(game, _)| &game.dossier.origin);
                 let has_terms = origin.is_some_and(|origin| !origin.given.is_empty());
-                let board = reader.as_ref().filter(|_| has_terms).map(Reader::public_board);
+                let is_on_a_board = seat.is_some_and(|(game, _)| !game.ledger.table().rules().is_free());
+                let board = reader.as_ref().filter(|_| has_terms && is_on_a_board).map(Reader::public_board);
                 ("invitation", "invitation", json!({"form": form, "origin": origin, "board": board}))
             }
             Matter::Absent => ("notice", "absent", json!({})),
@@ -90,9 +92,17 @@ impl Letter {
             Matter::NoOrder { suggestion } => ("help", "help", json!({"unread": true, "suggestion": suggestion})),
         };
         facts["game"] = reader.as_ref().map_or(Value::Null, Reader::game);
+        let is_free = match matter {
+            Matter::Sight(sight) => sight.table.rules().is_free(),
+            _ => seat.is_some_and(|(game, _)| game.ledger.table().rules().is_free()),
+        };
+        facts["is_free"] = is_free.into();
         facts["who"] = reader.as_ref().map_or(Value::Null, |reader| reader.narrator.who.clone());
         facts["rule_sets"] = RuleSet::all().map(|set| set.name).collect();
         facts["letter"] = template.into();
+        if let Matter::Sight(_) = matter {
+            facts["who"] = facts["sight"]["who"].clone();
+        }
         let is_news = matches!(matter, Matter::Report(news) if !news.steps.is_empty());
         let closed = seat.map(|(game, _)| game).filter(|game| is_news && game.ledger.is_finished());
         let losses = closed.and_then(campaign_return);
@@ -119,8 +129,11 @@ impl Letter {
         facts["understood"] = json!(if has_said_so { &[][..] } else { &postscript.understood });
         facts["warning"] = json!(postscript.warning.as_ref().map(slip::reason));
 
-        let [body, foot] = [template, "parts/postscript"].map(|name| say(&format!("letters/{name}.txt"), &facts));
-        let prose = Prose::read(&format!("*** {MARKER} ***\n\n{body}\n\n{foot}"));
+        let own = Some(format!("free/{template}.txt")).filter(|own| is_free && exists(own));
+        let body = say(&own.unwrap_or_else(|| format!("letters/{template}.txt")), &facts);
+        let foot = say("letters/parts/postscript.txt", &facts);
+        let end = if is_free { format!("*** {END_MARKER} ***") } else { String::new() };
+        let prose = Prose::read(&format!("*** {MARKER} ***\n\n{body}\n\n{foot}\n\n{end}"));
         let (html, plates) = prose.html(&reader.map_or(public_easel, |reader| reader.easel));
         Self { kind, subject: say("subject.line", &facts), text: prose.plain(), html, plates, encloses_record, losses }
     }
@@ -191,7 +204,8 @@ impl<'a> Reader<'a> {
             "sealed": matches!(table.turn(), Turn::Sealed(_)),
             "draw_offered_by": table.draw_offered_by().map(|seat| table.side(seat)),
             "example": seat.filter(|_| ledger.phase() == Phase::Playing).and_then(|seat| table.example(seat)),
-            "board": side.map(|_| illustrated(&self.easel, table.rules().name, &view, &self.narrator.who, side)),
+            "affair": table.affair().map(Affair::outline),
+            "board": side.filter(|_| !table.rules().is_free()).map(|_| illustrated(&self.easel, table.rules().name, &view, &self.narrator.who, side)),
             "view": view.facts,
             "stored": stored::book(game.book(self.player)),
             "phase": ledger.phase(),
@@ -234,6 +248,7 @@ impl<'a> Reader<'a> {
             "address": address,
             "name": ledger.name(player).unwrap_or(address.as_str()),
             "camp": invited.camp,
+            "seat": ledger.table().affair().map(|_| ledger.table().name(Seat(player as u8))),
             "mark": invited.mark,
             "side": ledger.seat_of(player).map(|seat| ledger.table().side(seat)),
             "awaited": ledger.waits_for(player),
@@ -249,8 +264,10 @@ impl<'a> Reader<'a> {
             row["genesis"] = json!(proof.genesis);
             row["seed"] = json!(seed::throw(proof.genesis, throw.n, &throw.links));
         }
+        let is_free = self.game.ledger.table().rules().is_free();
         json!({
-            "story": self.narrator.story(&news.steps),
+            "story": if is_free { Vec::new() } else { self.narrator.story(&news.steps) },
+            "packet": news.packet.clone().or_else(|| self.game.situation(self.player)),
             "throws": throws,
             "has_just_begun": news.has_just_begun,
             "has_genesis": news.has_genesis,

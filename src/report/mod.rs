@@ -6,6 +6,7 @@ mod board;
 mod chronicle;
 mod clock;
 mod english;
+mod free;
 mod gallery;
 mod letter;
 mod luck;

@@ -7,9 +7,11 @@ use serde::Serialize;
 use serde_json::json;
 use textwrap::{Options, WordSplitter, WrapAlgorithm};
 
+use super::article::Part;
 use super::phrases::say;
 use super::picture::{Easel, Plate};
 use crate::notation::is_meant_as_order;
+use crate::notation::text::looks_wrapped;
 use crate::rules::AnyRules;
 
 const WIDTH: usize = 72;
@@ -24,6 +26,7 @@ enum Block {
     Heading(String),
     Paragraph(String),
     Item(String),
+    /// It may have several lines.
     Quote(String),
     Figure(Vec<String>),
     /// By its number on an [`Easel`]. Plain text does without it.
@@ -45,6 +48,8 @@ impl Prose {
                 (Some("  "), _) => blocks.push(Block::Figure(vec![rest()])),
                 (Some("# "), _) => blocks.push(Block::Heading(rest())),
                 (Some("- "), _) => blocks.push(Block::Item(rest())),
+                (Some("| "), Some(Block::Quote(text))) => text.extend(["\n", &rest()]),
+                (_, Some(Block::Quote(text))) if line == "|" => text.push('\n'),
                 (Some("| "), _) => blocks.push(Block::Quote(rest())),
                 (_, Some(Block::Paragraph(text) | Block::Item(text))) => text.extend([" ", line.trim_start()]),
                 _ => blocks.push(Block::Paragraph(line.trim_start().to_owned())),
@@ -72,7 +77,11 @@ impl Prose {
                 Block::Heading(title) => wrap(&format!("== {title} =="), "", ""),
                 Block::Paragraph(words) => wrap(words, "", ""),
                 Block::Item(words) => wrap(words, "- ", "  "),
-                Block::Quote(words) => wrap(words, "  | ", "  | "),
+                Block::Quote(words) => words
+                    .lines()
+                    .flat_map(|line| wrap(line, "  | ", "  | "))
+                    .map(|it| it.trim_end().to_owned())
+                    .collect(),
                 Block::Figure(lines) => lines.iter().map(|line| format!("  {line}")).collect(),
             };
             if index > 0 && !follows_item {
@@ -81,6 +90,18 @@ impl Prose {
             lines.iter().for_each(|line| text.extend([line, "\n"]));
         }
         text
+    }
+
+    /// For text that has no figure or picture.
+    pub fn into_parts(self) -> Vec<Part> {
+        let part = |block| match block {
+            Block::Heading(text) => Some(Part::Heading { text }),
+            Block::Paragraph(text) => Some(Part::Paragraph { text }),
+            Block::Item(text) => Some(Part::Item { text }),
+            Block::Quote(text) => Some(Part::Quote { text }),
+            Block::Figure(_) | Block::Picture(_) => None,
+        };
+        self.0.into_iter().filter_map(part).collect()
     }
 
     /// With the pictures that it shows.
@@ -96,6 +117,17 @@ impl Prose {
 pub fn literal(text: &str) -> String {
     let is_marked = matches!(text.get(..2), Some("# " | "- " | "| "));
     text.replacen(' ', GLUE, usize::from(is_marked))
+}
+
+/// Somebody's own words, of any number of lines. A sentence that his mail program broke is joined again.
+pub fn barred(text: &str) -> String {
+    let (mut barred, mut above) = (String::new(), "");
+    for line in text.lines() {
+        let is_broken = looks_wrapped(above, line) && line.starts_with(char::is_lowercase);
+        barred.extend([if is_broken { " " } else { "\n| " }, line]);
+        above = line;
+    }
+    barred.trim_start().to_owned()
 }
 
 fn is_hazard(line: &str) -> bool {

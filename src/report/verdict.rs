@@ -27,6 +27,10 @@ pub fn verdict(audit: &Audit, key_was_given: bool, mail: impl Serialize) -> Stri
             "takebacks": ledger.takebacks(),
             "replaced": ledger.replaced().iter().map(|player| player + 1).collect::<Vec<_>>(),
             "orders": table.orders(),
+            "is_free": table.rules().is_free(),
+            "unopened": ledger.unopened().len(),
+            "overrides": audit.overrides,
+            "secret_throws": audit.secret_throws.len(),
             "luck": luck(ledger, &narrator.who),
         })
     });

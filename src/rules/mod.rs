@@ -7,6 +7,7 @@ mod battle;
 mod chequer;
 mod chessboard_war;
 mod deed;
+pub mod free;
 mod geometry;
 mod grid;
 mod headers;
@@ -32,7 +33,7 @@ pub use deed::{Actor, Blow, Deed, Manner, Move, Place, Post};
 pub use grid::Heading;
 pub use memory::{LULL, Recall};
 pub use position::{Detail, Event, Log, Trial};
-pub use rule_set::{AnyRules, RuleSet};
+pub use rule_set::{AnyRules, Conduct, RuleSet};
 pub use seat::{Outcome, Seat, SeatName, Seats, Turn};
 pub use table::{Checked, Snapshot, Table};
 pub use tale::{Names, Scene, Tale};
@@ -49,11 +50,16 @@ static REGISTRY: &[RuleSet] = &[
     RuleSet::of::<battle::Battle>(),
     RuleSet::of::<naval::Naval>(),
     RuleSet::of::<range_bands::RangeBands>(),
+    RuleSet::of::<free::Umpired>(),
+    RuleSet::of::<free::DiceTable>(),
 ];
 
 /// One game's rules; a value is a position.
 trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     const NAME: &'static str;
+    /// Another name that a player may give it.
+    const NICKNAME: Option<&'static str> = None;
+    const CONDUCT: Conduct = Conduct::Judge;
     /// Raised whenever an old record would replay differently, or be written differently.
     const VERSION: u32;
     /// The player's manual, in the Markdown that `report::prose` can set as mail.
@@ -87,6 +93,15 @@ trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
 
     /// Fixed at set-up. The first seat's side is the one that a lot of 1 gives the challenger.
     fn seats(&self) -> &[SeatName];
+
+    /// For a game that the judge does not conduct. Any seat may then act at any time, if `check` allows it.
+    fn affair(&self) -> Option<&free::Affair> {
+        None
+    }
+
+    fn affair_mut(&mut self) -> Option<&mut free::Affair> {
+        None
+    }
 
     /// The names by which a seat's orders address its pieces, fallen or not.
     fn roster(&self, _seat: Seat) -> Roster {

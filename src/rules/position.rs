@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde_json::{Map, Value};
 
+use super::free::Affair;
 use super::search::Effort;
 use super::seat::Colour;
 use super::{Deed, Loss, Post, Rules, Ruling, Seat, SeatName, Tale, Turn, View};
@@ -100,6 +101,8 @@ impl Log {
 
 pub(super) trait Position: Send + Sync {
     fn seats(&self) -> &[SeatName];
+    fn affair(&self) -> Option<&Affair>;
+    fn affair_mut(&mut self) -> Option<&mut Affair>;
     fn roster(&self, seat: Seat) -> Roster;
     fn turn(&self) -> Turn;
     fn begin(&mut self, dice: &mut dyn Dice, log: &mut Log);
@@ -143,6 +146,14 @@ impl<R: Rules> Erased<R> {
 impl<R: Rules> Position for Erased<R> {
     fn seats(&self) -> &[SeatName] {
         self.0.seats()
+    }
+
+    fn affair(&self) -> Option<&Affair> {
+        self.0.affair()
+    }
+
+    fn affair_mut(&mut self) -> Option<&mut Affair> {
+        self.0.affair_mut()
     }
 
     fn roster(&self, seat: Seat) -> Roster {

@@ -4,13 +4,25 @@ use serde_json::Value;
 
 use super::position::{Erased, Position};
 use super::{HeaderFault, REGISTRY, Rules};
+use crate::notation::text::one_line;
 use crate::notation::{Break, Dialect, Fault, Header, Reading};
 use crate::reason::{Reason, likeliest, reason};
 
 type Boxed = Box<dyn Position>;
 
+/// Who makes the rulings.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Conduct {
+    /// By rules that it knows, on a board that it keeps.
+    Judge,
+    Umpire,
+    Players,
+}
+
 pub struct RuleSet {
     pub name: &'static str,
+    nickname: Option<&'static str>,
+    pub conduct: Conduct,
     pub version: u32,
     pub manual: &'static str,
     pub has_dice: bool,
@@ -27,6 +39,8 @@ impl RuleSet {
     pub(super) const fn of<R: Rules>() -> Self {
         Self {
             name: R::NAME,
+            nickname: R::NICKNAME,
+            conduct: R::CONDUCT,
             version: R::VERSION,
             manual: R::MANUAL,
             has_dice: R::HAS_DICE,
@@ -47,10 +61,24 @@ impl RuleSet {
         REGISTRY.iter().filter(is_newest)
     }
 
+    /// Those that the judge conducts, and so can play, rate and draw.
+    pub fn judged() -> impl Iterator<Item = &'static Self> {
+        Self::all().filter(|set| !set.is_free())
+    }
+
+    pub fn is_free(&self) -> bool {
+        self.conduct != Conduct::Judge
+    }
+
+    pub fn require_judged(&'static self) -> Result<&'static Self, Reason> {
+        if self.is_free() { Err(reason!("free.not_judged", rules = self.name)) } else { Ok(self) }
+    }
+
     /// The newest version, by a name in any case and with any mark between its words.
     pub fn named(name: &str) -> Result<&'static Self, Reason> {
         let letters = |name: &str| name.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
-        Self::all().find(|set| letters(set.name) == letters(name)).ok_or_else(|| {
+        let is_called = |set: &&Self| [set.name].into_iter().chain(set.nickname).any(|it| letters(it) == letters(name));
+        Self::all().find(is_called).ok_or_else(|| {
             let known: Vec<_> = Self::all().map(|set| set.name).collect();
             reason!("table.unknown_rules", at = name, likely = likeliest(name, known.iter().copied()), known)
         })
@@ -82,8 +110,11 @@ pub struct AnyRules;
 
 impl Dialect for AnyRules {
     fn read(&self, text: &str) -> Reading<String> {
+        if super::free::is_roll(text) {
+            return Reading::Order(one_line(text));
+        }
         let mut best = Reading::Prose;
-        for set in RuleSet::all() {
+        for set in RuleSet::judged() {
             match set.read(text) {
                 order @ Reading::Order(_) => return order,
                 reading if best.is_prose() => best = reading,

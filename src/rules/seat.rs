@@ -16,7 +16,7 @@ use crate::notation::lex::{Parsed, word};
 pub struct Seat(pub u8);
 
 /// A side may have several seats, and they win or lose together.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SeatName {
     pub name: Cow<'static, str>,
     pub side: Cow<'static, str>,

@@ -4,11 +4,13 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::free::{Act, Affair, Cover};
 use super::memory::Memory;
 use super::position::Position;
 use super::search::{Effort, at_random};
 use super::{
-    Detail, HeaderFault, Log, Loss, Names, Outcome, Post, RuleSet, Scene, Seat, SeatName, Seats, Tale, Turn, View,
+    Conduct, Detail, HeaderFault, Log, Loss, Names, Outcome, Post, RuleSet, Scene, Seat, SeatName, Seats, Tale, Turn,
+    View,
 };
 use crate::dice::{Dice, TableDice};
 use crate::notation::{Dialect, Fault, Gesture, Header, Level, Reading, Roster, Square};
@@ -150,7 +152,31 @@ impl Table {
         self.act(log, |position, log| position.begin(dice, log));
     }
 
+    pub fn affair(&self) -> Option<&Affair> {
+        self.position.affair()
+    }
+
+    /// Notes that a seat in a free game has done something in secret.
+    pub fn conceal(&mut self, seat: Seat, cover: Cover) -> Result<(), Reason> {
+        let is_in_play = self.outcome().is_none();
+        let affair = self.position.affair_mut().filter(|_| is_in_play).ok_or_else(|| reason!("audit.out_of_place"))?;
+        affair.allow_cover(seat, cover)?;
+        affair.conceal(seat, cover);
+        self.note_order(seat);
+        Ok(())
+    }
+
+    /// Puts the true affair in place of the public's.
+    pub fn disclose(&mut self, truth: Affair) {
+        self.position.affair_mut().into_iter().zip([truth]).for_each(|(affair, truth)| *affair = truth);
+    }
+
     pub fn check(&self, seat: Seat, order: &str) -> Result<Checked, Fault> {
+        if self.rules.is_free() {
+            let order = self.allow_act(seat, order).and_then(|()| self.position.check(seat, order))?;
+            let is_secret = Act::parse(&order).is_some_and(|act| act.cover().is_some());
+            return Ok(if is_secret { Checked::Secret(order) } else { Checked::Open(order) });
+        }
         if let Some(gesture) = Gesture::read(order) {
             self.allow_gesture(seat, gesture).map_err(|reason| Fault::of(order, reason))?;
             return Ok(Checked::Open(gesture.to_string()));
@@ -170,6 +196,11 @@ impl Table {
         let losers = self.sides_of(seats.iter().copied());
         let winner = self.sides().into_iter().find(|side| !losers.contains(side)).map(|side| side.to_owned().into());
         log.tell(|| json!({"what": "forfeited", "sides": losers}));
+        // An umpire's game has no winner but by his word, and among several nobody is the one.
+        if self.rules.conduct == Conduct::Umpire || self.sides().len() > losers.len() + 1 {
+            self.customs.ended = Some(Outcome::drawn("abandoned"));
+            return;
+        }
         self.customs.ended = Some(Outcome { winner, how: "forfeit".into() });
     }
 
@@ -187,6 +218,10 @@ impl Table {
 
     /// Carries out an open order. A refused one throws nothing and changes nothing.
     pub fn play(&mut self, seat: Seat, order: &str, dice: &mut dyn Dice, log: &mut Log) -> Result<(), Fault> {
+        if self.rules.is_free() {
+            self.allow_act(seat, order)?;
+            return self.position.play(seat, order, dice, log).map(|()| self.note_order(seat));
+        }
         if let Some(gesture) = Gesture::read(order) {
             self.allow_gesture(seat, gesture).map_err(|reason| Fault::of(order, reason))?;
             self.make_gesture(seat, gesture, log);
@@ -345,6 +380,10 @@ impl Table {
 
     fn if_waiting(&self, seat: Seat) -> Option<&dyn Position> {
         self.waiting().contains(seat).then_some(&*self.position)
+    }
+
+    fn allow_act(&self, seat: Seat, act: &str) -> Result<(), Fault> {
+        self.outcome().map_or(Ok(()), |_| Err(Fault::of(act, self.not_waiting_for(seat))))
     }
 
     fn allow_order(&self, seat: Seat, order: &str) -> Result<(), Fault> {

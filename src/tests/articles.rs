@@ -26,7 +26,7 @@ struct Played {
 }
 
 static PLAYED: LazyLock<Vec<Played>> = LazyLock::new(|| {
-    let sets: Vec<_> = RuleSet::all().collect();
+    let sets: Vec<_> = RuleSet::judged().collect();
     (0..GAMES).into_par_iter().map(|game| play(sets[game % sets.len()], game / sets.len())).collect()
 });
 
@@ -318,7 +318,7 @@ fn no_article_repeats_itself_and_twenty_seldom_repeat_each_other() {
         let sentences = sentences(article);
         assert_eq!(sentences.iter().collect::<BTreeSet<_>>().len(), sentences.len(), "{name}: {sentences:#?}");
     }
-    for rules in RuleSet::all() {
+    for rules in RuleSet::judged() {
         let full = PLAYED.iter().filter(|played| played.is_full && played.game.table.rules().name == rules.name);
         let all: Vec<_> = full.flat_map(|played| sentences(&played.article)).collect();
         let mut repeated: Vec<_> = all.iter().filter(|it| all.iter().filter(|other| other == it).count() > 1).collect();
@@ -338,7 +338,7 @@ fn the_same_record_always_has_the_same_article() {
 
 #[test]
 fn a_forfeit_and_a_game_that_is_not_over_are_told_as_such() {
-    for Played { game, .. } in PLAYED.iter().take(RuleSet::all().count()) {
+    for Played { game, .. } in PLAYED.iter().take(RuleSet::judged().count()) {
         let (mut game, rules) = (game.clone(), game.table.rules());
         let terms = rules.terms(rules.sample_options[0], &[]).unwrap();
         game.steps.pop();

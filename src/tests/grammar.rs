@@ -36,7 +36,7 @@ fn read_as_mail(written: &str, dialect: &dyn Dialect) -> String {
 
 #[test]
 fn each_rule_set_reads_its_examples() {
-    for rules in RuleSet::all() {
+    for rules in RuleSet::judged() {
         for (written, meant) in examples(rules.name) {
             assert_eq!(read_as_mail(&written, rules), meant, "{}: {written:?}", rules.name);
             if meant != "prose" && !meant.starts_with("refused") && !meant.contains(" ; ") {
@@ -55,7 +55,7 @@ fn mail_commands_read_as_their_examples() {
 
 #[test]
 fn mangled_examples_never_panic() {
-    let names = RuleSet::all().map(|rules| rules.name).chain(["mail"]);
+    let names = RuleSet::judged().map(|rules| rules.name).chain(["mail"]);
     let all: Vec<_> = names.flat_map(examples).map(|(written, _)| written).collect();
     let marks: Vec<char> = "\n ;#\"[]:,.-x\\9\u{e9}\u{212a}\u{130}\u{2014}\u{1f3b2}".chars().collect();
     let mut luck = Luck::new("mangle");

@@ -64,7 +64,7 @@ pub fn assert_well_worded(text: &str) {
 
 /// Every rule set with each of its sample options.
 pub fn samples() -> impl Iterator<Item = (&'static RuleSet, &'static str)> {
-    RuleSet::all().flat_map(|rules| rules.sample_options.iter().map(move |options| (rules, *options)))
+    RuleSet::judged().flat_map(|rules| rules.sample_options.iter().map(move |options| (rules, *options)))
 }
 
 /// Seeded choices for property tests.

@@ -14,7 +14,7 @@ fn naming(text: &str) -> Naming {
 #[test]
 fn names_go_in_the_record_and_come_out_in_the_article_as_text() {
     const ODD: [&str; 3] = ["# {{ 7*7 }} <script>", "- The \"Own\" {% if", "| Zo\u{eb}; Signed: #1"];
-    for rules in RuleSet::all() {
+    for rules in RuleSet::judged() {
         let mut recorder =
             Recorder::begin(DiceMode::Judge, rules, rules.terms(rules.sample_options[0], &[]).unwrap(), "names");
         let (mut luck, mut is_named) = (Luck::new(0), false);
@@ -49,7 +49,7 @@ fn names_go_in_the_record_and_come_out_in_the_article_as_text() {
 
 #[test]
 fn a_player_may_give_only_so_many_names() {
-    let rules = RuleSet::all().next().unwrap();
+    let rules = RuleSet::judged().next().unwrap();
     let Recorder { mut ledger, mut minutes, .. } = Recorder::begin(DiceMode::Judge, rules, Vec::new(), "many");
     let given = (0..100).filter(|_| ledger.christen(0, &naming("name army Again"), &mut minutes).is_ok()).count();
     assert_eq!(given, 30);
@@ -57,7 +57,7 @@ fn a_player_may_give_only_so_many_names() {
 
 #[test]
 fn an_orders_file_may_name_things_and_is_told_what_it_cannot() {
-    for rules in RuleSet::all() {
+    for rules in RuleSet::judged() {
         let head = format!("Rules: {}\nSeed: 1\n", rules.name);
         let head = rules.terms("", &[]).unwrap().iter().fold(head, |head, term| format!("{head}{term}\n"));
         let game = play(&format!("{head}White: name commander Sir Bors\nblack: name army \"The Host\"\nwhite: resign"));

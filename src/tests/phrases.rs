@@ -30,7 +30,7 @@ fn every_reason_in_the_code_has_its_words() {
 
 #[test]
 fn every_rule_set_has_the_phrases_that_letters_need() {
-    for rules in RuleSet::all() {
+    for rules in RuleSet::judged() {
         for phrase in ["title", "credit", "about", "terms", "board", "prompt", "gloss", "lessons"] {
             assert!(report::exists(&format!("{}.{phrase}", rules.name)), "{}.{phrase}", rules.name);
         }

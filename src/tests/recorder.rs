@@ -32,6 +32,7 @@ impl Recorder {
             automaton: None,
             challenger_side: None,
             commitment: chain.commitment(),
+            screen: None,
         };
         let mut minutes = Minutes::new(Detail::Story);
         let ledger = Ledger::open(opening, &mut minutes).unwrap();

@@ -12,7 +12,7 @@ fn scores(rules: &'static RuleSet, level: Level, games: u32) -> Vec<Score> {
 
 /// They come first in the registry.
 fn games_on_squares() -> impl Iterator<Item = &'static RuleSet> {
-    RuleSet::all().take(2)
+    RuleSet::judged().take(2)
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! A judge on a Maildir, and two built-in players who answer it as a mail program would.
+//! A judge on a Maildir, and players who answer it as a mail program would: built in, or from a script.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -6,16 +6,18 @@ use std::{fs, io};
 use mail_builder::MessageBuilder;
 use mail_parser::MessageParser;
 
+use super::script::script;
 use crate::cli::Failure;
 use crate::daemon::{self, Config, Daemon};
 use crate::dice::Stream;
 use crate::evidence::{Dispatch, Papers};
 use crate::mail::{Maildir, Tenure};
 use crate::record::{Ledger, Phase};
+use crate::rules::RuleSet;
 use crate::second::{Second, Word};
 
 const JUDGE: &str = "judge@club.example";
-const PLAYERS: [(&str, &str); 2] = [("Arthur", "arthur@club.example"), ("Modred", "modred@club.example")];
+const BUILT_IN: [&str; 2] = ["Arthur", "Modred"];
 
 pub struct Club {
     daemon: Daemon,
@@ -25,11 +27,20 @@ pub struct Club {
     inbox: Maildir,
     posted: u64,
     whim: Stream,
-    /// Each player's orders that his second has yet to be told of.
-    given: [Vec<String>; 2],
+    /// In the invitation's order.
+    players: Vec<Player>,
 }
 
-/// A mail to the judge, or from the judge to the challenger.
+struct Player {
+    name: &'static str,
+    address: String,
+    latest: Option<Dispatch>,
+    /// His orders that his second has yet to be told of.
+    given: Vec<String>,
+}
+
+/// A mail to the judge, or from it.
+#[derive(Clone, Default)]
 pub struct Letter {
     pub from: String,
     pub to: String,
@@ -37,6 +48,7 @@ pub struct Letter {
     pub text: String,
     /// Empty for a player's mail.
     pub kind: String,
+    pub is_for_the_opener: bool,
     pub is_opening: bool,
     pub is_closing: bool,
 }
@@ -63,32 +75,38 @@ impl Club {
         )?;
         let daemon = Daemon::judge(&Config::load(&config)?, Default::default())?;
         let inbox = Maildir::open(&mail.join("in"), Tenure::Owner { first_run: 0 }).map_err(daemon::Error::from)?;
-        Ok(Self {
-            daemon,
-            data,
-            mail,
-            inbox,
-            posted: 0,
-            whim: Stream::new(daemon::entropy()?),
-            given: Default::default(),
-        })
+        Ok(Self { daemon, data, mail, inbox, posted: 0, whim: Stream::new(daemon::entropy()?), players: Vec::new() })
     }
 
     /// From the challenge to the closing report. Gives the record.
     pub fn play(
         &mut self,
-        rules: &str,
+        rules: &RuleSet,
         options: &str,
         mut show: impl FnMut(&Letter) -> io::Result<()>,
     ) -> Result<String, Failure> {
-        let challenge = format!("challenge {} {rules} as white {options}", PLAYERS[1].1);
-        self.write(0, "A game", None, challenge.trim_end(), &mut show)?;
-        let mut latest = [None, None];
+        let script = script(rules.manual);
+        let (names, domain) = match rules.is_free() {
+            true => (script.iter().map(|mail| mail.writer).collect(), "example.org"),
+            false => (BUILT_IN.to_vec(), "club.example"),
+        };
+        for name in names {
+            if self.players.iter().all(|player| player.name != name) {
+                let address = format!("{}@{domain}", name.to_lowercase());
+                self.players.push(Player { name, address, latest: None, given: Vec::new() });
+            }
+        }
+        let mut script = script.into_iter();
+        let challenge = match script.next() {
+            Some(opening) => opening.text.replacen('\n', &format!(" {options}\n"), 1).replacen(" \n", "\n", 1),
+            None => format!("challenge {} {} as white {options}", self.players[1].address, rules.name),
+        };
+        self.write(0, challenge.trim_end(), &mut show)?;
         loop {
             self.daemon.once()?;
             // A good link gets no answer, so there may be no new mail.
-            self.collect(&mut latest, &mut show)?;
-            let id = latest[0].as_ref().map(|dispatch: &Dispatch| dispatch.voucher.game.clone());
+            self.collect(rules.is_free(), &mut show)?;
+            let id = self.players[0].latest.as_ref().map(|dispatch| dispatch.voucher.game.clone());
             let mail = self.mail.display().to_string();
             let stuck = || Failure::Usage(format!("the demo is stuck; its mail is in {mail}"));
             let store = self.daemon.store();
@@ -96,25 +114,32 @@ impl Club {
             if game.ledger.is_finished() {
                 return store.record(game.id()).map_err(daemon::Error::from)?.ok_or_else(stuck);
             }
-            let player = game.players().find(|player| game.ledger.waits_for(*player)).ok_or_else(stuck)?;
-            let dispatch = latest[player].as_ref().ok_or_else(stuck)?;
-            let text = self.answer(&game.ledger, player, dispatch)?.ok_or_else(stuck)?;
-            self.write(player, &format!("Re: {}", dispatch.subject), dispatch.message_id.clone(), &text, &mut show)?;
+            let (player, text) = if rules.is_free() && game.ledger.phase() == Phase::Playing {
+                let mail = script.next().ok_or_else(stuck)?;
+                let player = self.players.iter().position(|player| player.name == mail.writer).ok_or_else(stuck)?;
+                self.players[player].given.push(mail.text.to_owned());
+                (player, mail.text.to_owned())
+            } else {
+                let player = game.players().find(|player| game.ledger.waits_for(*player)).ok_or_else(stuck)?;
+                (player, self.answer(&game.ledger, player)?.ok_or_else(stuck)?)
+            };
+            self.write(player, &text, &mut show)?;
         }
     }
 
     /// With sealed dice, each player has a second.
-    fn answer(&mut self, ledger: &Ledger, player: usize, dispatch: &Dispatch) -> io::Result<Option<String>> {
+    fn answer(&mut self, ledger: &Ledger, player: usize) -> io::Result<Option<String>> {
+        let Player { name, latest: Some(dispatch), given, .. } = &mut self.players[player] else { return Ok(None) };
         if let Some(seat) = ledger.seat_of(player).filter(|_| ledger.phase() == Phase::Playing) {
             let order = ledger.table().advise(seat, &mut self.whim);
-            self.given[player].extend(order.clone());
+            given.extend(order.clone());
             return Ok(order);
         }
-        let confirmed = std::mem::take(&mut self.given[player]);
-        let second = Second::new(&self.data.path().join(PLAYERS[player].0));
+        let confirmed = std::mem::take(given);
+        let second = Second::new(&self.data.path().join(*name));
         let said =
             second.answer(dispatch, &Word { papers: &Papers::default(), confirmed: &confirmed }, daemon::entropy()?);
-        let phrase = format!("accept for {} and {:.8}", PLAYERS[player].0, daemon::entropy()?.to_string());
+        let phrase = format!("accept for {name} and {:.8}", daemon::entropy()?.to_string());
         let lines: Vec<_> = ledger
             .round()
             .wants_salt(player)
@@ -126,7 +151,7 @@ impl Club {
     }
 
     /// Reads the judge's new mail, noting each player's latest.
-    fn collect(&mut self, latest: &mut [Option<Dispatch>; 2], show: Show) -> Result<(), Failure> {
+    fn collect(&mut self, shows_all: bool, show: Show) -> Result<(), Failure> {
         let mut paths =
             fs::read_dir(self.mail.join("out/new"))?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
         paths.sort();
@@ -135,44 +160,48 @@ impl Club {
             fs::rename(&path, self.mail.join("out/cur").join(path.file_name().unwrap_or_default()))?;
             let mail = MessageParser::default().parse(&raw).ok_or(io::Error::from(io::ErrorKind::InvalidData))?;
             let header = |name: &'static str| mail.header_raw(name).unwrap_or_default().trim().to_owned();
+            let to = mail.to().and_then(|to| to.first()?.address()).unwrap_or_default().to_owned();
+            let player = self.players.iter().position(|player| player.address == to).unwrap_or(0);
             let letter = Letter {
                 from: JUDGE.to_owned(),
-                to: mail.to().and_then(|to| to.first()?.address()).unwrap_or_default().to_owned(),
+                to,
+                is_for_the_opener: player == 0,
                 subject: mail.subject().unwrap_or_default().to_owned(),
                 text: mail.body_text(0).unwrap_or_default().replace("\r\n", "\n"),
                 kind: header("X-Galloper-Kind"),
                 is_opening: self.posted <= 5,
                 is_closing: mail.attachments().any(|part| part.is_text()) && header("X-Galloper-Kind") == "report",
             };
-            let player = usize::from(letter.to != PLAYERS[0].1);
-            if player == 0 || letter.kind == "refusal" {
+            if shows_all || player == 0 || letter.kind == "refusal" {
                 show(&letter)?;
             }
             if letter.kind == "refusal" {
                 return Err(Failure::Usage("the judge refused that; its mail above says why".to_owned()));
             }
-            latest[player] = Dispatch::read(&mail);
+            self.players[player].latest = Dispatch::read(&mail);
         }
         Ok(())
     }
 
-    fn write(
-        &mut self,
-        player: usize,
-        subject: &str,
-        parent: Option<String>,
-        text: &str,
-        show: Show,
-    ) -> io::Result<()> {
+    /// In answer to his latest mail, if he has one.
+    fn write(&mut self, player: usize, text: &str, show: Show) -> io::Result<()> {
         self.posted += 1;
-        let mut mail = MessageBuilder::new().from(PLAYERS[player]).to(JUDGE).subject(subject).text_body(text);
-        mail = mail.message_id(format!("{}.{}", self.posted, PLAYERS[player].1));
-        if let Some(parent) = parent {
+        let Player { name, address, latest, .. } = &self.players[player];
+        let subject = latest.as_ref().map_or("A game".to_owned(), |latest| format!("Re: {}", latest.subject));
+        // A part such as the umpire's is nobody's name.
+        let name = if name.starts_with(char::is_uppercase) { name } else { "" };
+        let mut mail = MessageBuilder::new().from((name, &**address)).to(JUDGE).subject(&*subject).text_body(text);
+        mail = mail.message_id(format!("{}.{address}", self.posted));
+        if let Some(parent) = latest.as_ref().and_then(|latest| latest.message_id.as_deref()) {
             mail = mail.in_reply_to(parent);
         }
         self.inbox.deliver(self.posted, &mail.write_to_vec()?)?;
-        let (from, to) = (PLAYERS[player].1.to_owned(), JUDGE.to_owned());
-        let (subject, text) = (subject.to_owned(), text.to_owned());
-        show(&Letter { from, to, subject, text, kind: String::new(), is_opening: false, is_closing: false })
+        show(&Letter {
+            from: address.clone(),
+            to: JUDGE.to_owned(),
+            subject,
+            text: text.to_owned(),
+            ..Letter::default()
+        })
     }
 }

@@ -1,6 +1,7 @@
 //! `galloper demo`
 
 mod club;
+mod script;
 
 use std::fs;
 use std::io::Write;
@@ -19,7 +20,8 @@ use crate::{judge, report};
 /// Play a whole game by mail between built-in players, and audit it
 ///
 /// Runs the real judge on a Maildir, with no set-up and no network. Shows White's mail as the game
-/// goes, and leaves record.txt, report.txt and every mail in a folder.
+/// goes, and leaves record.txt, report.txt and every mail in a folder. For a game that has no built-in
+/// player, it plays the worked game of the manual, and shows everybody's mail.
 #[derive(clap::Args)]
 pub struct Args {
     /// The game to play
@@ -47,7 +49,10 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
 
     let mut club = Club::found(&folder)?;
     let mut has_shown_dice = false;
-    let record = club.play(rules.name, options, |letter| {
+    let record = club.play(rules, options, |letter| {
+        if rules.is_free() {
+            return show_freely(letter, args.full, out);
+        }
         let has_dice = letter.text.contains("\nThrow ") && !letter.is_opening;
         let is_whole = args.full
             || ["invitation", "refusal"].contains(&&*letter.kind)
@@ -57,6 +62,16 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         show(letter, is_whole, out)
     })?;
     conclude(&record, &folder, out)
+}
+
+/// Who is told what is the point, so every letter is shown. Only the opener's have their proof.
+fn show_freely(letter: &Letter, is_full: bool, out: &mut dyn Write) -> std::io::Result<()> {
+    let is_formal = letter.is_closing || letter.kind != "report";
+    if is_full || letter.kind.is_empty() || letter.kind == "refusal" || (letter.is_for_the_opener && is_formal) {
+        return show(letter, true, out);
+    }
+    let news = letter.text.split_once("\n\n").unwrap_or_default().1.split("\n== The proof").next().unwrap_or_default();
+    if is_formal { Ok(()) } else { show(&Letter { text: news.to_owned(), ..letter.clone() }, true, out) }
 }
 
 fn show(letter: &Letter, is_whole: bool, out: &mut dyn Write) -> std::io::Result<()> {
@@ -75,7 +90,8 @@ fn conclude(record: &str, folder: &Path, out: &mut dyn Write) -> Outcome {
         Ok(game) => game,
         Err(slip) => return Ok(Trouble::from(slip).show(&path, out)?),
     };
-    let article = report::Article::of(&game).signed(&report::say("demo.byline", json!({})));
+    let byline = if game.table.rules().is_free() { "demo.scripted" } else { "demo.byline" };
+    let article = report::Article::of(&game).signed(&report::say(byline, json!({})));
     fs::write(folder.join("report.txt"), article.text(&game))?;
 
     let audit = Audit::of(record, None, Detail::Rulings);

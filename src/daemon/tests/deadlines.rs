@@ -39,7 +39,7 @@ fn play_on(club: &mut Club, is_there: impl Fn(&Game) -> bool) -> Vec<Sent> {
 
 fn play_until(options: &str, is_there: impl Fn(&Game) -> bool) -> (Club, Vec<Sent>) {
     let mut club = Club::new();
-    club.write(0, &format!("challenge {} {} {options}", PLAYERS[1], RuleSet::all().next().unwrap().name));
+    club.write(0, &format!("challenge {} {} {options}", PLAYERS[1], RuleSet::judged().next().unwrap().name));
     let sent = play_on(&mut club, is_there);
     (club, sent)
 }

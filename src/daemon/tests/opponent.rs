@@ -16,7 +16,7 @@ use crate::store::Transaction;
 const ANN: &str = PLAYERS[0];
 
 fn first_rules() -> &'static str {
-    RuleSet::all().next().unwrap().name
+    RuleSet::judged().next().unwrap().name
 }
 
 impl Club {
@@ -73,7 +73,7 @@ fn hint(mail: &Sent) -> Option<&str> {
 
 #[test]
 fn a_beginner_can_play_every_game_by_its_hints_with_one_mail_for_each_of_his_own() {
-    for rules in RuleSet::all() {
+    for rules in RuleSet::judged() {
         let mut club = Club::against_the_judge(&format!("{} easy", rules.name));
         let mut mail = club.let_it_think().remove(0);
         mail.expect("report", "has begun");
@@ -108,7 +108,7 @@ fn hints_come_with_the_first_game_of_each_rule_set_or_when_asked_for() {
     assert!(!invitation.text.contains("suggest an order"));
     assert_eq!(hint(&club.exchange("accept")), None);
 
-    let other = RuleSet::all().nth(1).unwrap().name;
+    let other = RuleSet::judged().nth(1).unwrap().name;
     for (terms, has_hints) in
         [(format!("{} hints", first_rules()), true), (other.to_owned(), true), (format!("{other} no hints"), false)]
     {
@@ -212,7 +212,7 @@ fn partners_may_take_it_on_together() {
 
 #[test]
 fn it_is_never_late_and_agrees_to_a_takeback_or_a_pause() {
-    let rules = RuleSet::all().find(|rules| !rules.has_dice).unwrap();
+    let rules = RuleSet::judged().find(|rules| !rules.has_dice).unwrap();
     let mut club = Club::against_the_judge(&format!("{} as black easy", rules.name));
     assert!(club.wait(60 * DAY).is_empty() && club.game().next_look().is_none());
     club.let_it_think();
@@ -243,7 +243,7 @@ fn a_plan_plays_on_against_it_and_the_game_is_not_rated() {
 
 #[test]
 fn its_reply_ends_no_pause_and_reaches_a_spectator_in_one_letter_with_the_move() {
-    let rules = RuleSet::all().find(|rules| !rules.has_dice).unwrap();
+    let rules = RuleSet::judged().find(|rules| !rules.has_dice).unwrap();
     let mut club = Club::against_the_judge(&format!("{} as white easy no hints", rules.name));
     club.let_it_think();
     let (cat, watch) = ("cat@club.test", format!("watch {}", club.game().id()));

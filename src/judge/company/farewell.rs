@@ -78,6 +78,7 @@ impl Decision {
             let is_his = |address: &Address| address.same_mailbox(&gone);
             for Touched { game, .. } in &mut self.games {
                 game.dossier.gallery.watchers.retain(|watcher| !is_his(watcher));
+                game.dossier.screen.iter_mut().for_each(|screen| screen.forget_addresses());
                 game.dossier.favours.vacancy.take_if(|(_, substitute)| is_his(substitute));
                 for (player, seat) in game.dossier.players.iter_mut().enumerate().filter(|it| is_his(&it.1.address)) {
                     (seat.address, seat.tenancy, seat.untold) = (Address::nobody(player), seat.tenancy + 1, Vec::new());

@@ -70,7 +70,10 @@ impl Game {
     fn public_position(&self) -> Digest {
         let table = self.ledger.table();
         let to_move = if let Turn::Open(seat) = table.turn() { Some(table.name(seat)) } else { None };
-        Digest::of(json!([table.fields(), table.view(None).facts, to_move]).to_string())
+        match table.rules().is_free() {
+            true => Digest::of(table.view(None).facts["passages"].to_string()),
+            false => Digest::of(json!([table.fields(), table.view(None).facts, to_move]).to_string()),
+        }
     }
 
     fn sight(&self) -> Sight {

@@ -117,8 +117,7 @@ impl Game {
     }
 
     fn whisper(&self, by: usize, text: &str, asides: &mut Vec<(usize, Matter)>) -> Result<(), Reason> {
-        let camp = |player: usize| self.ledger.opening().invited[player].camp;
-        let side: Vec<_> = self.players().filter(|player| camp(*player) == camp(by)).collect();
+        let side: Vec<_> = self.players().filter(|player| !self.ledger.are_opposed(*player, by)).collect();
         if side.len() < 2 {
             return Err(reason!("company.no_partner"));
         }

@@ -194,7 +194,7 @@ impl<C: Cabinet> Porter<'_, C> {
     /// Opens the game on paper, so that whoever joins it cannot be refused for the seeker's mistake.
     fn vet_seek(&self, owner: &Address, seek: &Seek) -> Result<Seek, Reason> {
         let mut seek = seek.clone();
-        RuleSet::named(&seek.0.rules)?.name.clone_into(&mut seek.0.rules);
+        RuleSet::named(&seek.0.rules)?.require_judged()?.name.clone_into(&mut seek.0.rules);
         match () {
             () if !self.desk.policy.may_open(owner) => return Err(reason!("judge.not_an_opener", from = owner)),
             () if !seek.0.partners.is_empty() => return Err(reason!("seek.names_somebody")),

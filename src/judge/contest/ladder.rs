@@ -65,7 +65,7 @@ impl Card {
 impl Ladder {
     /// Those that have anybody on them.
     pub fn all(cards: &BTreeMap<String, Card>, now: u64) -> Vec<Self> {
-        RuleSet::all().map(|rules| Self::of(rules.name, cards, now)).filter(|it| !it.rungs.is_empty()).collect()
+        RuleSet::judged().map(|rules| Self::of(rules.name, cards, now)).filter(|it| !it.rungs.is_empty()).collect()
     }
 
     fn of(rules: &str, cards: &BTreeMap<String, Card>, now: u64) -> Self {

@@ -25,6 +25,7 @@ pub(in crate::judge) struct Stakes {
 enum Unrated {
     Asked,
     OwnTerms,
+    Free,
     Partners,
     OneMailbox,
     AgainstTheJudge,
@@ -81,6 +82,7 @@ impl Game {
         let ledger = &self.ledger;
         let was_played = ledger.has_begun() && (ledger.table().has_every_side_moved() || ledger.adjudged().is_some());
         match self.dossier.stakes.unrated {
+            _ if ledger.table().rules().is_free() => Some(Unrated::Free),
             Some(why) => Some(why),
             None if self.is_against_the_judge() => Some(Unrated::AgainstTheJudge),
             None if self.players().len() > 2 => Some(Unrated::Partners),

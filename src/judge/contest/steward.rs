@@ -115,7 +115,7 @@ impl<C: Cabinet> Porter<'_, C> {
 
     /// Gives its rule set, and whether it is private.
     fn vet(&self, programme: &Programme, owner: &Address) -> Result<(&'static RuleSet, bool), Reason> {
-        let rules = RuleSet::named(&programme.rules)?;
+        let rules = RuleSet::named(&programme.rules)?.require_judged()?;
         let has_scenario = |texts| !crate::judge::scenario::in_mail(texts, rules).is_ok_and(|given| given.is_empty());
         if self.post.texts.as_ref().is_ok_and(has_scenario) {
             return Err(reason!("tournament.own_terms"));

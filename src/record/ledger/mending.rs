@@ -55,7 +55,11 @@ impl Ledger {
     }
 
     pub fn are_opposed(&self, one: usize, other: usize) -> bool {
-        self.opening.invited[one].camp != self.opening.invited[other].camp
+        let side = |player: usize| self.table.side(Seat(player as u8));
+        match self.table.rules().is_free() {
+            true => side(one) != side(other),
+            false => self.opening.invited[one].camp != self.opening.invited[other].camp,
+        }
     }
 
     /// How many orders would be undone. The ledger must have kept its history.
@@ -65,6 +69,7 @@ impl Ledger {
         let history = self.history.iter().flatten().rev();
         match history.into_iter().position(|(player, _)| *player == Some(asker)) {
             _ if self.is_finished() => Err(reason!("mending.over")),
+            _ if self.table.rules().is_free() => Err(reason!("free.not_judged", rules = self.opening.rules)),
             Some(later) if self.phase() == Phase::Playing => Ok(later + 1),
             _ => Err(reason!("mending.too_late", most = MOST_UNDONE)),
         }

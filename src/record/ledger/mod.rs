@@ -4,6 +4,7 @@ mod mending;
 mod names;
 mod play;
 mod round;
+mod screen;
 mod state;
 
 use serde::{Deserialize, Serialize};
@@ -12,12 +13,13 @@ pub use self::play::{Request, Secret};
 #[cfg(test)]
 pub use self::round::THROWS_IN_A_ROUND;
 pub use self::round::{Acceptance, Round};
+pub use self::screen::{Backstage, Confidence};
 pub use self::state::Phase;
 use super::entry::Entry;
 use super::{Camp, Luck, Opening, Receipt, SigningKey, Step, lines};
 use crate::dice::{Digest, SCHEME};
 use crate::reason::{Reason, reason};
-use crate::rules::{self, Detail, Seat, Table};
+use crate::rules::{self, Conduct, Detail, Seat, Table};
 
 pub struct Ledger {
     opening: Opening,
@@ -54,6 +56,7 @@ struct Tally {
     seals: Vec<(Seat, Digest)>,
     request: Option<Request>,
     luck: Luck,
+    screen: Option<screen::Screen>,
 }
 
 /// A cache of a ledger, good only for the build that made it.
@@ -106,7 +109,14 @@ impl Ledger {
         }
         let most = table.seats().count() / sides.len();
         let strength = |camp| opening.invited.iter().filter(|player| player.camp == camp).count();
-        if [Camp::Challenger, Camp::Opponent].into_iter().any(|camp| !(1..=most).contains(&strength(camp))) {
+        if opening.screen.is_some() != (rules.conduct == Conduct::Umpire) {
+            return Err(reason!("audit.out_of_place"));
+        } else if rules.is_free() {
+            let is_seated = opening.invited.len() == table.seats().count() && opening.automaton.is_none();
+            if !is_seated || opening.challenger_side.as_deref() != sides.first().copied() {
+                return Err(reason!("audit.out_of_place"));
+            }
+        } else if [Camp::Challenger, Camp::Opponent].into_iter().any(|camp| !(1..=most).contains(&strength(camp))) {
             return Err(reason!("judge.too_many_players", most, rules = rules.name));
         }
         opening.automaton.map_or(Ok(()), |automaton| automaton.check(&opening))?;
@@ -130,6 +140,7 @@ impl Ledger {
             seals: Vec::new(),
             request: None,
             luck: Luck::default(),
+            screen: opening.screen.map(|_| screen::Screen::default()),
         };
         let mut ledger = Self { opening, table, tally, history: None };
         entries.iter().for_each(|entry| ledger.write(entry, minutes));

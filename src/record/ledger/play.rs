@@ -12,7 +12,7 @@ use crate::notation::{Fault, Gesture, Timing};
 use crate::reason::{Reason, reason};
 use crate::record::entry::Entry;
 use crate::record::{DiceMode, Proof, Step, Throw};
-use crate::rules::{Checked, Detail, Log, Seat, Table};
+use crate::rules::{Checked, Detail, Log, Seat, Table, free};
 
 /// A sealed order. The nonce keeps a short one from being guessed from its hash.
 #[derive(Clone, Serialize, Deserialize)]
@@ -100,6 +100,9 @@ impl Ledger {
         match self.phase() {
             _ if !self.has_begun() => refuse(self.why_not_begun()),
             Phase::Playing | Phase::Over => self.table.check(seat, order),
+            _ if let Some(act) = free::Act::parse(order).filter(|_| self.table.rules().is_free()) => {
+                self.allow_act(&act, 0).map_or_else(refuse, |()| self.table.check(seat, order))
+            }
             _ if Gesture::read(order) == Some(Gesture::Resign) => self.table.check(seat, order),
             Phase::Requesting => refuse(reason!("judge.awaiting_links")),
             _ => refuse(reason!("judge.awaiting_renewal")),
@@ -112,9 +115,13 @@ impl Ledger {
             return Err(Fault::of(order, reason!("table.must_be_sealed")));
         };
         self.write(&Entry::Order { seat: self.table.name(seat).to_owned(), order: order.clone() }, minutes);
-        self.tally.request = None;
-        self.note_order(seat, &order);
+        let awaited = self.table.waiting();
+        if !self.table.rules().is_free() {
+            self.tally.request = None;
+            self.note_order(seat, &order);
+        }
         self.start(Act::Order(seat, order.clone()), links, minutes);
+        self.note_who_is_done(awaited);
         Ok(order)
     }
 
@@ -122,7 +129,7 @@ impl Ledger {
     /// With sealed dice it must throw nothing: he gives a link only for an order that he has just sent.
     pub fn check_stored(&self, seat: Seat, order: &str) -> Result<String, Reason> {
         match self.check(seat, order).map_err(|fault| fault.reason)? {
-            Checked::Open(order) if Gesture::read(&order).is_none() => {
+            Checked::Open(order) if Gesture::read(&order).is_none() && !self.table.rules().is_free() => {
                 let is_sealed = self.opening.dice == DiceMode::Sealed;
                 match is_sealed && Act::Order(seat, order.clone()).needs_dice(&self.table) {
                     true => Err(reason!("stored.needs_links")),
@@ -146,7 +153,7 @@ impl Ledger {
     }
 
     pub fn seal(&mut self, seat: Seat, hash: Digest, minutes: &mut Minutes) -> Result<(), Reason> {
-        if self.phase() != Phase::Playing {
+        if self.phase() != Phase::Playing || self.table.rules().is_free() {
             return Err(reason!("audit.out_of_place"));
         }
         let mut log = Log::new(minutes.detail);
@@ -314,6 +321,9 @@ impl Ledger {
             };
             (Throw { n, links: used, dice }, proof)
         });
+        if let Act::Order(seat, order) = act {
+            self.note_in_the_open(*seat, order, thrown.as_ref().map(|(throw, _)| throw));
+        }
         self.conclude(log, thrown, minutes);
         if let (Act::Order(seat, order), Some(step)) = (act, minutes.steps.last_mut()) {
             step.given = Some((*seat, order.clone()));

@@ -17,6 +17,8 @@ pub struct Round {
     pub id: String,
     /// The judge's link 0.
     pub commitment: Digest,
+    /// In the first round of an umpire's game, link 0 of his secret throws.
+    pub screen: Option<Digest>,
     /// With sealed dice, each player's link 0. Otherwise empty.
     pub pledges: Vec<Option<Digest>>,
     pub salts: Vec<Option<Digest>>,
@@ -47,6 +49,7 @@ impl Round {
             number,
             id: if number == 1 { opening.game.to_string() } else { format!("{}/{number}", opening.game) },
             commitment,
+            screen: opening.screen.filter(|_| number == 1),
             pledges: vec![None; if opening.dice == DiceMode::Sealed { players } else { 0 }],
             salts: vec![None; players],
             genesis: None,
@@ -58,6 +61,13 @@ impl Round {
 
     /// Those that are in, the judge's first.
     pub fn commitments(&self) -> Vec<Digest> {
+        let mut all = self.first_links();
+        all.splice(1..1, self.screen);
+        all
+    }
+
+    /// Those of the chains that open throws use.
+    pub fn first_links(&self) -> Vec<Digest> {
         [self.commitment].into_iter().chain(self.pledges.iter().flatten().copied()).collect()
     }
 
@@ -73,11 +83,11 @@ impl Round {
         self.salts[player].is_none()
     }
 
-    pub(super) fn is_spent(&self) -> bool {
+    pub fn throws_left(&self) -> u32 {
         #[cfg(test)]
-        return self.throws >= THROWS_IN_A_ROUND.get();
+        return THROWS_IN_A_ROUND.get().saturating_sub(self.throws);
         #[cfg(not(test))]
-        return self.throws >= CHAIN_LENGTH;
+        return CHAIN_LENGTH.saturating_sub(self.throws);
     }
 }
 
@@ -161,11 +171,12 @@ impl Ledger {
         if round.salts.contains(&None) || round.pledges.contains(&None) {
             return;
         }
-        round.last_links = round.commitments();
-        let genesis = *round.genesis.insert(seed::genesis(&round.id, &round.last_links, &round.known_salts()));
+        round.last_links = round.first_links();
+        let genesis = *round.genesis.insert(seed::genesis(&round.id, &round.commitments(), &round.known_salts()));
         let is_first = round.number == 1;
         self.write(&Entry::Genesis(genesis), minutes);
         if is_first {
+            self.tally.screen.iter_mut().for_each(|screen| screen.genesis = genesis);
             self.begin(links, minutes);
         }
     }

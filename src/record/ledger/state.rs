@@ -76,7 +76,7 @@ impl Ledger {
             _ if !self.has_begun() => Phase::Inviting,
             _ if self.table.outcome().is_some() => Phase::Over,
             None => Phase::Renewing,
-            Some(_) if round.is_spent() => Phase::Spent,
+            Some(_) if round.throws_left() == 0 => Phase::Spent,
             Some(_) => Phase::Playing,
         }
     }
@@ -131,6 +131,9 @@ impl Ledger {
     /// A side's seats are dealt round its camp, so a lone player has them all. `None` until the game begins.
     pub fn player_at(&self, seat: Seat) -> Option<usize> {
         let challenger_side = self.tally.challenger_side.as_ref()?;
+        if self.table.rules().is_free() {
+            return Some(seat.0.into());
+        }
         let side = self.table.side(seat);
         let camp = if side == challenger_side { Camp::Challenger } else { Camp::Opponent };
         let place = self.table.seats().filter(|other| *other < seat && self.table.side(*other) == side).count();
@@ -155,6 +158,9 @@ impl Ledger {
 
     /// Each side, with the names of those of its players who gave one.
     pub fn commanders(&self) -> Vec<(String, Vec<String>)> {
+        if let Some(affair) = self.table.affair() {
+            return affair.called(|seat| self.name(seat.0.into()));
+        }
         let names = |side: &str| {
             let is_on_side = |player: &usize| self.seat_of(*player).is_some_and(|seat| self.table.side(seat) == side);
             (0..self.tally.names.len())

@@ -47,6 +47,16 @@ pub enum Part {
     Paragraph {
         text: String,
     },
+    /// These three are for a free game, whose story is in the players' own words.
+    Heading {
+        text: String,
+    },
+    Quote {
+        text: String,
+    },
+    Item {
+        text: String,
+    },
     /// The position after the game's step of this index, which [`course`] gives.
     Diagram {
         step: usize,
@@ -57,6 +67,9 @@ pub enum Part {
 impl Article {
     /// The same game always has the same article. One that is not over is told as far as it has gone.
     pub fn of(game: &Chronicle) -> Self {
+        if game.table.rules().is_free() {
+            return super::free::article(game);
+        }
         let action = Action::of(game);
         let table = &game.table;
         let whim = Digest::of(json!([table.fields(), table.orders(), game.commanders, game.dice.proved]).to_string());
@@ -79,7 +92,10 @@ impl Article {
 
     /// Everything but the diagrams, in order.
     pub fn passages(&self) -> impl Iterator<Item = &str> {
-        let body = self.body.iter().map(|(Part::Paragraph { text } | Part::Diagram { caption: text, .. })| text);
+        let body = self.body.iter().map(|part| match part {
+            Part::Paragraph { text } | Part::Heading { text } | Part::Quote { text } | Part::Item { text } => text,
+            Part::Diagram { caption, .. } => caption,
+        });
         [&self.title, &self.byline].into_iter().chain(body).chain(&self.lessons).chain([&self.note]).map(String::as_str)
     }
 
@@ -94,14 +110,14 @@ impl Article {
 
     /// In the form that templates are written in, to be part of one.
     pub(super) fn marked_up(&self, game: &Chronicle, easel: &Easel) -> String {
-        let course = course(game);
+        let course = if game.table.rules().is_free() { Vec::new() } else { course(game) };
         let diagram = |part: &Part| match part {
             Part::Diagram { step, .. } => {
                 let view = course.get(*step)?.0.view();
                 let picture = easel.place(game.table.rules().name, &view, None);
                 Some((step.to_string(), format!("{picture}\n{}", draw(&view.diagram))))
             }
-            Part::Paragraph { .. } => None,
+            _ => None,
         };
         let diagrams: BTreeMap<_, _> = self.body.iter().filter_map(diagram).collect();
         let narrator = Narrator::new(&game.table, &game.commanders, String::new());

@@ -5,7 +5,7 @@ mod honours;
 mod replay;
 
 use serde::Serialize;
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 
 use self::chart::Chart;
 use self::replay::Replay;
@@ -19,6 +19,7 @@ use crate::judge::{self, Chronicle, Honours, Outside};
 use crate::notation::{Address, GameId, Slip};
 use crate::reason::reason;
 use crate::record::{Audit, DiceMode, Transcript};
+use crate::rules::free::UMPIRE;
 use crate::rules::{Detail, Outcome};
 
 /// The comment by which a record says that no person played it.
@@ -60,7 +61,8 @@ struct Listing {
     commanders: Vec<String>,
     ending: String,
     orders: usize,
-    picture: String,
+    /// A free game has none.
+    picture: Option<String>,
 }
 
 impl Magazine {
@@ -108,34 +110,23 @@ impl Magazine {
     fn set(&mut self, label: Label, game: &Chronicle, outcome: &Outcome, record: String) -> Pages {
         let (table, rules, name) = (&game.table, game.table.rules().name, label.name.clone());
         let narrator = Narrator::new(table, &game.commanders, label.id.to_string());
-        let (article, course, alt) = (Article::of(game), course(game), picture::alt(rules, None));
-        let replay = Replay::of(&game.steps, &course, &narrator, &alt);
-
-        // The contents show the last position.
-        let mut pages = vec![(format!("{name}.svg"), svg::document(&table.view(None).sketch.draw(), &alt))];
-        let mut diagrams = Map::new();
-        for part in &article.body {
-            let Part::Diagram { step, .. } = *part else { continue };
-            let (file, picture) = (format!("{name}.{}.svg", pages.len()), course[step].0.view().sketch.draw());
-            let diagram =
-                json!({"file": file, "height": picture.height.round() as u32, "frame": replay.frame_of(step)});
-            diagrams.insert(step.to_string(), diagram);
-            pages.push((file, svg::document(&picture, &alt)));
-        }
+        let article = Article::of(game);
+        let (mut pages, mut facts) = match table.rules().is_free() {
+            true => (Vec::new(), json!({"replay": null})),
+            false => illustrate(&name, game, &article, &narrator),
+        };
+        let sides = table.sides().into_iter().filter(|side| *side != UMPIRE);
         let listing = Listing {
             label,
             rules,
             title: article.title.clone(),
-            commanders: table.sides().iter().filter_map(|side| Some(narrator.who[side].as_str()?.to_owned())).collect(),
+            commanders: sides.filter_map(|side| Some(narrator.who[side].as_str()?.to_owned())).collect(),
             ending: narrator.ending(outcome),
             orders: table.orders(),
-            picture: pages[0].0.clone(),
+            picture: pages.first().map(|(file, _)| file.clone()),
         };
-        let facts = json!({
-            "magazine": self.title, "game": listing, "sides": table.sides(), "record": record,
-            "article": article, "diagrams": diagrams, "alt": alt, "key": picture::key(rules),
-            "chart": Chart::of(&replay.frames), "replay": replay,
-        });
+        (facts["magazine"], facts["game"]) = (json!(self.title), json!(listing));
+        (facts["record"], facts["article"]) = (json!(record), json!(article));
         pages
             .extend([(format!("{name}.html"), narrator.say("site/game.html", facts)), (format!("{name}.txt"), record)]);
         self.contents.push(listing);
@@ -149,6 +140,29 @@ impl Magazine {
         let assets = ASSETS.map(|(name, text)| (name.to_owned(), text.to_owned()));
         assets.into_iter().chain([("index.html".to_owned(), contents)]).chain(self.honours_page()).collect()
     }
+}
+
+/// The pictures of a game, and the facts of its diagrams, replay and chart.
+fn illustrate(name: &str, game: &Chronicle, article: &Article, narrator: &Narrator) -> (Pages, Value) {
+    let (table, rules) = (&game.table, game.table.rules().name);
+    let (course, alt) = (course(game), picture::alt(rules, None));
+    let replay = Replay::of(&game.steps, &course, narrator, &alt);
+
+    // The contents show the last position.
+    let mut pages = vec![(format!("{name}.svg"), svg::document(&table.view(None).sketch.draw(), &alt))];
+    let mut diagrams = Map::new();
+    for part in &article.body {
+        let Part::Diagram { step, .. } = *part else { continue };
+        let (file, picture) = (format!("{name}.{}.svg", pages.len()), course[step].0.view().sketch.draw());
+        let diagram = json!({"file": file, "height": picture.height.round() as u32, "frame": replay.frame_of(step)});
+        diagrams.insert(step.to_string(), diagram);
+        pages.push((file, svg::document(&picture, &alt)));
+    }
+    let facts = json!({
+        "sides": table.sides(), "diagrams": diagrams, "alt": alt, "key": picture::key(rules),
+        "chart": Chart::of(&replay.frames), "replay": replay,
+    });
+    (pages, facts)
 }
 
 /// The judge writes none, but a name or a reason is free text.

@@ -49,7 +49,7 @@ fn raid(table: &Table, seat: Seat, luck: &mut Luck) -> String {
 
 /// Gives the game, and how many orders its first two mails set off.
 fn with_stored_orders(salt: &str) -> (Match, usize) {
-    let (mut game, mut luck) = (Match::of(RuleSet::all().next().unwrap(), "", salt), Luck::new("raids"));
+    let (mut game, mut luck) = (Match::of(RuleSet::judged().next().unwrap(), "", salt), Luck::new("raids"));
     game.write(0, &opening(0));
     game.write(1, &opening(1));
     let marched = game.orders().len();
@@ -83,7 +83,7 @@ fn a_full_army_game_takes_under_a_third_of_the_mails() {
         assert!(3 * with <= without && stored.record().contains("king-slain"));
         stored.assert_proved();
         if salt == "dawn" {
-            let mut again = Match::of(RuleSet::all().next().unwrap(), "", salt);
+            let mut again = Match::of(RuleSet::judged().next().unwrap(), "", salt);
             plain.iter().for_each(|(player, text)| _ = again.mail(*player, text));
             assert_eq!(story(&stored), story(&again));
         }

@@ -33,7 +33,7 @@ impl Match {
     /// On the big board, with White to move. Another salt gives other dice.
     fn salted(white: &str, black: &str, salt: usize) -> Self {
         let scenario = format!("\nFirst: white\nPlace: white {white}\nPlace: black {black}");
-        Self::of(RuleSet::all().next().unwrap(), &scenario, &format!("salt {salt}"))
+        Self::of(RuleSet::judged().next().unwrap(), &scenario, &format!("salt {salt}"))
     }
 
     fn placed(white: &str, black: &str) -> Self {

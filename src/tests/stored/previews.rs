@@ -38,7 +38,7 @@ fn too_many_dice_are_sampled() {
 
 #[test]
 fn any_games_order_can_be_previewed() {
-    for rules in RuleSet::all() {
+    for rules in RuleSet::judged() {
         let mut game = Match::of(rules, "", "dawn");
         let Game { ledger, .. } = game.game();
         let seat = ledger.table().waiting().first().unwrap();

@@ -9,7 +9,7 @@ const ORDERS: usize = 12;
 #[test]
 fn a_spectator_sees_every_position_of_any_game_and_nothing_secret() {
     let mut secrets = 0;
-    for rules in RuleSet::all() {
+    for rules in RuleSet::judged() {
         let (mut club, mut luck) = (Club::new(), Luck::new(rules.name));
         club.mail(ANN, &format!("challenge {BOB} {} {}", rules.name, rules.sample_options[0]));
         club.write(0, "accept");

@@ -13,7 +13,7 @@ const CAT: &str = "cat@club.test";
 const DAN: &str = "dan@club.test";
 
 fn some_game() -> &'static str {
-    RuleSet::all().next().unwrap().name
+    RuleSet::judged().next().unwrap().name
 }
 
 fn to<'a>(sent: &'a [Sent], reader: &str) -> &'a Sent {

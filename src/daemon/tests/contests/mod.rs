@@ -14,7 +14,7 @@ use crate::rules::RuleSet;
 const WEEK: u64 = 7 * DAY;
 
 fn rules() -> &'static str {
-    RuleSet::all().next().unwrap().name
+    RuleSet::judged().next().unwrap().name
 }
 
 /// `Ann` writes from `ann@club.test`.

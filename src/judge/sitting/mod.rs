@@ -3,14 +3,18 @@
 //! Commands are carried out in turn and never undone. So a die that has fallen stands even when
 //! the next line is refused, and no line can be made to depend on a die that is then taken back.
 
+mod closing;
+mod prose;
+
 use std::rc::Rc;
 
+use self::closing::Standing;
 use super::deadline::PROMPTLY;
-use super::{Bulletin, Desk, Game, Matter, News, Post, Preview, Salting, Token, Touched};
+use super::{Bulletin, Game, Matter, News, Packet, Post, Preview, Salting, Token};
 use crate::dice::{Chain, Digest};
 use crate::notation::{Command, Enquiry, Fault, Favour, Forethought, Gesture, Instruction};
 use crate::reason::{Reason, reason};
-use crate::record::{Acceptance, Minutes, Phase, SaltSource, Secret, SigningKey, Walk};
+use crate::record::{Acceptance, Minutes, Phase, SaltSource, Secret, Walk};
 use crate::rules::{Checked, Detail, Seat};
 
 /// An order may throw past this, but no order follows it in the same mail.
@@ -23,7 +27,12 @@ pub(super) struct Sitting {
     pub player: usize,
     /// Whether the token answers the position as it stood when the mail came.
     is_current: bool,
+    /// The prompt of the newest token that the mail bore.
+    answered: u64,
     before: Standing,
+    /// In a free game: how many acts there had been, and the files and remarks that go with this mail's.
+    acts: usize,
+    own_packet: Option<Packet>,
     was_paused: bool,
     wants_pause: bool,
     /// How many orders he had given when the mail came.
@@ -51,28 +60,6 @@ enum Change {
     Position,
 }
 
-/// The things about a game of which everybody is told when they change.
-#[derive(PartialEq)]
-struct Standing {
-    has_begun: bool,
-    genesis: Option<Digest>,
-    request: Option<u32>,
-    is_held: bool,
-    draw_offered_by: Option<Seat>,
-}
-
-impl Standing {
-    fn of(Game { ledger, dossier }: &Game) -> Self {
-        Self {
-            is_held: dossier.hold.is_some(),
-            has_begun: ledger.has_begun(),
-            genesis: ledger.round().genesis,
-            request: ledger.request().map(|request| request.n),
-            draw_offered_by: ledger.table().draw_offered_by(),
-        }
-    }
-}
-
 impl Sitting {
     /// `tokens` are the mail's, of which one at least is this player's.
     pub fn new(mut game: Game, player: usize, tokens: &[Token]) -> Self {
@@ -83,7 +70,10 @@ impl Sitting {
         Self {
             is_amended: game.dossier.players[player].absence.take().is_some() || is_behind,
             asides: if is_behind { game.tell_the_willing(|| Matter::Held) } else { Vec::new() },
+            answered: newest,
             before: Standing::of(&game),
+            acts: game.ledger.acts(),
+            own_packet: None,
             was_paused: game.is_paused(),
             wants_pause: false,
             turns: game.ledger.turns(player),
@@ -115,7 +105,7 @@ impl Sitting {
             | Command::Link(..)
                 if let Some(hold) = &dossier.hold =>
             {
-                Err(reason!("judge.held", is_behind = hold.behind.is_some()))
+                Err(hold.reason())
             }
             Command::Forethought(forethought) => self.look_ahead(instruction, forethought),
             Command::Resume => self.resume(),
@@ -125,7 +115,8 @@ impl Sitting {
                 self.asides.push((self.player, Matter::Private));
                 Ok(())
             }
-            Command::Order(_) | Command::Gesture(_) => return self.order(instruction, instruction.source),
+            Command::Order(_) => return self.order(instruction, instruction.source),
+            Command::Gesture(gesture) => return self.order(instruction, &gesture.to_string()),
             accept if accept.takes_the_draw() && ledger.table().draw_offered_by().is_some() => {
                 return self.order(instruction, "draw");
             }
@@ -178,7 +169,7 @@ impl Sitting {
 
     pub fn take_back(&mut self, record: &str) -> Result<(), Reason> {
         match &self.game.dossier.hold {
-            Some(hold) => return Err(reason!("judge.held", is_behind = hold.behind.is_some())),
+            Some(hold) => return Err(hold.reason()),
             None if !self.is_current => return Err(reason!("judge.old_position")),
             None => {}
         }
@@ -195,98 +186,11 @@ impl Sitting {
         self.news.salting.is_some()
     }
 
-    /// Signs what was written, renews the tokens, and says who is told what.
-    pub fn close(mut self, desk: &Desk, key: &SigningKey) -> (Touched, Vec<(usize, Matter)>) {
-        if self.game.play_stored_orders(&mut self.minutes) {
-            self.change = Change::Position;
-        }
-        if let Some(news) = self.wants_pause.then(|| self.game.press_for_a_pause(self.player)).flatten() {
-            self.announce(news, self.player);
-        }
-        let Game { dossier, ledger } = &mut self.game;
-        // If his mail has played an order, he has not gone after all.
-        dossier.favours.vacancy.take_if(|(player, _)| *player == self.player && ledger.turns(*player) > self.turns);
-        if ledger.phase() == Phase::Spent {
-            dossier.renew_chain(ledger.round().number + 1);
-            // It is allowed in this phase.
-            let _ = ledger.renew(dossier.chain.commitment(), &mut self.minutes);
-        }
-        if !self.minutes.entries.is_empty() {
-            ledger.sign(key, &mut self.minutes);
-        }
-        self.game.accept_for_the_automaton(key, &mut self.minutes);
-        let Game { dossier, ledger } = &mut self.game;
-        for (player, seat) in dossier.players.iter_mut().enumerate() {
-            if self.change == Change::Position || (self.change == Change::Private && player == self.player) {
-                seat.prompt = ledger.head().0;
-            }
-        }
-        let after = Standing::of(&self.game);
-        if after != self.before || self.game.ledger.is_finished() || self.was_paused != self.game.is_paused() {
-            desk.start_the_clock(&mut self.game);
-        }
-        self.game.wind_the_clocks(desk.now);
-        self.news.has_just_begun = after.has_begun && !self.before.has_begun;
-        self.news.has_genesis = after.genesis.is_some() && after.genesis != self.before.genesis;
-        self.news.steps = std::mem::take(&mut self.minutes.steps).into();
-
-        let is_public = self.change == Change::Position || after != self.before;
-        let mut notices: Vec<_> =
-            self.game.players().filter_map(|player| Some((player, self.tidings(player, is_public)?))).collect();
-        notices.extend(self.enquiries.iter().filter_map(|enquiry| match enquiry {
-            Enquiry::Board => None,
-            Enquiry::Record => Some((self.player, Matter::Record)),
-            Enquiry::Moves => Some((self.player, Matter::Moves)),
-            Enquiry::Luck => Some((self.player, Matter::Luck)),
-        }));
-        let has_report =
-            |(player, matter): &(usize, Matter)| *player == self.player && matches!(matter, Matter::Report(_));
-        if self.has_opened_book && !notices.iter().any(has_report) {
-            notices.push((self.player, Matter::Stored));
-        }
-        if !self.previews.is_empty() {
-            notices.push((self.player, Matter::Preview(self.previews)));
-        }
-        for walk in &self.disputes {
-            notices.extend(
-                self.game.players().map(|player| (player, Matter::Dispute { by: self.player, walk: walk.clone() })),
-            );
-        }
-        notices.append(&mut self.asides);
-        let is_changed = self.is_amended || !self.minutes.entries.is_empty();
-        (Touched::new(self.game, self.minutes, is_changed), notices)
-    }
-
     /// The legal orders most like a line of his that could not be read.
     pub fn spelt_like(&self, text: &str) -> Vec<String> {
         let ledger = &self.game.ledger;
         let seat = ledger.seat_of(self.player).filter(|_| ledger.phase() == Phase::Playing);
         seat.map(|seat| ledger.table().spelt_like(seat, text)).unwrap_or_default()
-    }
-
-    fn tidings(&self, player: usize, is_public: bool) -> Option<Matter> {
-        let ledger = &self.game.ledger;
-        let (is_writer, is_written) = (player == self.player, !self.minutes.entries.is_empty());
-        let news = if is_writer {
-            self.news.clone()
-        } else {
-            News { understood: Vec::new(), salting: None, ..self.news.clone() }
-        };
-        match ledger.phase() {
-            // Somebody who never answered the invitation hears no more of it.
-            Phase::Declined if is_written => {
-                (is_writer || player == 0 || ledger.has_accepted(player)).then_some(Matter::Declined)
-            }
-            Phase::Inviting if is_writer && self.enquiries.contains(&Enquiry::Board) => Some(self.game.as_it_stands()),
-            Phase::Inviting if is_public && !is_written => {
-                (is_writer || ledger.has_accepted(player)).then(|| self.game.as_it_stands())
-            }
-            _ if is_public || (is_writer && self.enquiries.contains(&Enquiry::Board)) => Some(Matter::Report(news)),
-            Phase::Inviting | Phase::Renewing if is_writer && is_written => Some(Matter::Accepted(news)),
-            // A good link gets no mail of its own: the report will soon follow.
-            Phase::Playing if is_writer && is_written => Some(Matter::Report(news)),
-            _ => (!news.said.is_empty()).then_some(Matter::Talk(news)),
-        }
     }
 
     fn accept(&mut self, phrase: Option<&str>, post: &Post) -> Result<(), Reason> {

@@ -1,0 +1,84 @@
+//! A mail in a free game, which is read whole and not line by line.
+
+use super::{Change, Sitting};
+use crate::judge::Packet;
+use crate::judge::dialect::NoOrders;
+use crate::judge::free::{Missive, Recital, is_all_commands};
+use crate::notation::{Command, Enquiry, Reply, Slip, Texts};
+use crate::reason::reason;
+use crate::rules::Seat;
+
+impl Sitting {
+    pub fn is_prose(&self, texts: &Texts) -> bool {
+        let ledger = &self.game.ledger;
+        let is_in_play = ledger.table().rules().is_free() && ledger.has_begun() && !ledger.is_finished();
+        is_in_play && !is_all_commands(texts, &self.game, self.player)
+    }
+
+    /// All of it is done, or none; but a link in it is entered first, and stands.
+    pub fn hear_prose(&mut self, texts: &Texts) -> Result<(), Box<Slip>> {
+        if let Some(hold) = &self.game.dossier.hold {
+            return Err(Slip::general(hold.reason()));
+        }
+        let mut prose = texts.prose.clone();
+        if let Some((source, n, link)) = self.game.ledger.request().and_then(|_| find_link(&texts.prose)) {
+            self.link(n, link).map_err(|reason| Slip::at(&texts.prose, source, reason))?;
+            prose = prose.replacen(source, "", 1);
+        }
+        let (truth, mut secret_throws) =
+            self.game.truth().ok_or_else(|| Slip::general(reason!("operator.secret_lost")))?;
+        // A reply to the briefing will do for the first turn.
+        let is_stale = truth.turn_number() > 1 && self.answered < self.game.ledger.called_at();
+        let Missive { acts, files, remarks } =
+            Missive::read(&self.game, (self.player, &truth), (texts, &prose), is_stale)?;
+        for (act, verbatim) in &acts {
+            let entered =
+                self.game.enter(Seat(self.player as u8), (act, verbatim), &mut secret_throws, &mut self.minutes);
+            let is_open = entered.map_err(Slip::general)?;
+            self.change = self.change.max(if is_open { Change::Position } else { Change::Private });
+        }
+        self.own_packet = Some(Packet { files, remarks, ..Packet::default() });
+        Ok(())
+    }
+
+    /// Each player's share of what this mail has done in a free game; empty for any other.
+    pub(super) fn packets(&self) -> Vec<Packet> {
+        let wants = |enquiry| self.enquiries.contains(&enquiry);
+        let recital = if wants(Enquiry::Moves) {
+            Some(Recital::History)
+        } else {
+            wants(Enquiry::Board).then_some(Recital::Situation)
+        };
+        let mut packets = self.game.packets(self.acts, &self.news.steps, recital.map(|recital| (self.player, recital)));
+        for (player, packet) in packets.iter_mut().enumerate() {
+            let Some(own) = &self.own_packet else { break };
+            if player == self.player {
+                packet.remarks = own.remarks.clone();
+                continue;
+            }
+            // He gets a file only with the passage that tells him of it.
+            let told: Vec<_> = packet.passages.iter().map(|passage| &passage["word"]).collect();
+            let is_his = |name: &str| told.iter().any(|word| word["kind"] == "file" && word["name"] == name);
+            packet.files = own.files.iter().filter(|file| is_his(&file.name)).cloned().collect();
+        }
+        packets
+    }
+}
+
+/// A hash may have been wrapped onto a line of its own.
+fn find_link(prose: &str) -> Option<(&str, u32, crate::dice::Digest)> {
+    let lines =
+        prose.lines().filter(|line| line.trim_start().get(..5).is_some_and(|it| it.eq_ignore_ascii_case("link ")));
+    lines.take(20).find_map(|line| {
+        let from_here = &prose[nom::Offset::offset(prose, line)..];
+        let two_lines = from_here.split_inclusive('\n').take(2).map(str::len).sum();
+        [line, &from_here[..two_lines]].into_iter().find_map(|text| {
+            match Reply::read(text, &NoOrders).ok()?.instructions.first()? {
+                crate::notation::Instruction { command: Command::Link(n, link), source, .. } => {
+                    Some((*source, *n, *link))
+                }
+                _ => None,
+            }
+        })
+    })
+}

@@ -1,0 +1,92 @@
+//! All that the writer wrote, for a game that is played in prose.
+//!
+//! Orders in the field may well begin "From: Ney", or be divided by dashes. So nothing is taken for
+//! quotation but lines that are marked as such, the judge's own letter, and what introduces either.
+
+use super::quotation::{before_marker, is_overflow, lead_in, unquoted};
+use super::signature;
+use crate::notation::END_MARKER;
+
+/// No introduction to a quotation has more lines.
+const LONGEST_LEAD_IN: usize = 24;
+/// Looking for one takes time.
+const MOST_LEAD_INS: usize = 20;
+
+/// `text` has been cleaned. Gives the prose, and the signature below it.
+pub fn whole(text: &str) -> (String, String) {
+    let lines: Vec<_> = text.lines().collect();
+    // Some programs put the writer's initials before the mark, as the line with the judge's first words shows.
+    let initials = lines.iter().find(|line| before_marker(line).is_some() && unquoted(line).is_some());
+    let initials = initials.and_then(|line| line.trim_start().split_inclusive('>').next()).unwrap_or(">");
+    let is_marked = |at: usize| lines[at].trim_start().starts_with('>') || lines[at].trim_start().starts_with(initials);
+    let is_end = |line: &&str| line.trim_matches(['*', ' ']) == END_MARKER;
+
+    let (mut own, mut at, mut since, mut sought) = (Vec::new(), 0, 0, 0);
+    while at < lines.len() {
+        let glued = before_marker(lines[at]).filter(|_| !is_marked(at));
+        if glued.is_none() && !is_marked(at) && !is_overflow(&lines, at) {
+            own.push(lines[at]);
+            at += 1;
+            continue;
+        }
+        sought += usize::from(since < at || glued.is_some());
+        let from = since.max(at.saturating_sub(LONGEST_LEAD_IN));
+        match (sought <= MOST_LEAD_INS).then(|| introduction(&lines, from, at)).flatten() {
+            Some((start, before)) => _ = own.splice(own.len() - (at - start).., [before]),
+            None => own.push(glued.map_or("", |_| lead_in(&lines[at..]).unwrap_or_default().0)),
+        }
+        at += match glued {
+            Some(_) => lines[at..].iter().position(is_end).map_or(lines.len(), |end| end + 1),
+            None => 1,
+        };
+        since = at;
+    }
+    own.dedup_by(|line, above| line.trim().is_empty() && above.trim().is_empty());
+    while own.pop_if(|line| line.trim().is_empty()).is_some() {}
+    let is_phones = own.last().is_some_and(|line| signature::unsigned(line).trim().is_empty());
+    let end = own.iter().rposition(|line| signature::begins_block(line)).unwrap_or(own.len() - usize::from(is_phones));
+    (own[..end].join("\n"), own[end..].join("\n"))
+}
+
+/// Where the words begin that lead up to the quotation at `at`, and the writer's own on that line.
+fn introduction<'a>(lines: &[&'a str], from: usize, at: usize) -> Option<(usize, &'a str)> {
+    let reaches =
+        |start: usize| lead_in(&lines[start..]).filter(|(_, count)| start + count >= at).map(|it| (start, it.0));
+    let found: Vec<_> = (from..at).filter_map(reaches).collect();
+    let is_a_programs = |(start, _): &&(usize, &str)| {
+        let line = lines[*start].trim_start();
+        let is_dated = line.contains(" 20") && line.contains([':', ',']) && !line.contains(": ");
+        line.contains('@') || line.contains("Galloper") || line.starts_with(['-', '_', '=']) || is_dated
+    };
+    found.iter().find(is_a_programs).or(found.last()).copied()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::notation::MARKER;
+
+    const ORDERS: &str = "From: Marshal Ney\nDate: 16 June 1815, 10:30\nTo: Reille\n\nOn Monday, Soult wrote:\n\
+        hold Left>right\n--\nSent from my tent at Frasnes\n__________\n*resign*\nAttack at 14:00";
+
+    #[test]
+    fn nothing_is_lost_but_the_quotation() {
+        let letter = format!("*** {MARKER} ***\n\nYour orders are awaited.\n\n*** {END_MARKER} ***");
+        let marked = |mark: &str| letter.lines().map(|line| format!("{mark} {line}\n")).collect::<String>();
+        let attribution = "On Fri, 25 Dec 2026 at 10:00, Galloper <\njudge@club.test> wrote:";
+        let block =
+            "From: Galloper <judge@club.test>\nSent: 25 December 2026 10:00\nTo: ann@club.test\nSubject: Orders";
+        for mail in [
+            ORDERS.to_owned(),
+            format!("{ORDERS}\n\n{attribution}\n\n{}", marked(">")),
+            format!("{ORDERS}\n{attribution}\n{}", marked("G>")),
+            format!("{attribution}\n{}\n{ORDERS}", marked(">")),
+            format!("{ORDERS}\n\n________________________________\n{block}\n\n{letter}"),
+            format!("{ORDERS}\n{block}\n\n{letter}"),
+            format!("-----Original Message-----\n{block}\n\n{letter}\n\n{ORDERS}"),
+        ] {
+            let (prose, signature) = whole(&mail);
+            assert_eq!(format!("{prose}\n{signature}").trim(), ORDERS, "{mail}");
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Everything that can be done in a free game.
+
+use serde::{Deserialize, Serialize};
+
+use super::roster::Particulars;
+use super::stakes::Stakes;
+use crate::dice::Digest;
+
+/// Sides and players are named as they were written until the act is checked, and then by their IDs.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Act {
+    /// A player's, for this turn's digest.
+    Orders(String),
+    /// A player's, for the umpire at once.
+    Question(String),
+    /// At a dice table: whatever was written beside the rolls.
+    Note(String),
+    File {
+        name: String,
+        hash: Digest,
+        to: Vec<String>,
+    },
+    Tell {
+        to: Vec<String>,
+        delay: u32,
+        is_briefing: bool,
+        text: String,
+    },
+    /// What is really so, for the closing report.
+    Truth(String),
+    Unit {
+        name: String,
+        particulars: Particulars,
+    },
+    /// With a `guise`, that is all that is shown.
+    Show {
+        units: Vec<String>,
+        to: Vec<String>,
+        delay: u32,
+        guise: Option<Particulars>,
+    },
+    /// Each side is shown its own units.
+    ShowOwn,
+    Hide {
+        units: Vec<String>,
+        from: Vec<String>,
+    },
+    Table {
+        is_secret: bool,
+        name: String,
+        stakes: Stakes,
+    },
+    /// They are one throw.
+    Rolls {
+        is_secret: bool,
+        rolls: Vec<Roll>,
+    },
+    Override {
+        is_secret: bool,
+        roll: u32,
+        text: String,
+    },
+    CloseOrders,
+    NextTurn,
+    Excuse(String),
+    Recall(String),
+    /// At a dice table: whose turn it is. With no name, the next player's.
+    Over(Option<String>),
+    /// Entered by the judge, for a player whose time has run out.
+    Late,
+    Resign,
+    End {
+        winner: Option<String>,
+        text: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Roll {
+    pub hazard: Hazard,
+    pub question: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Hazard {
+    Stakes(Stakes),
+    Table { name: String, modifier: i32 },
+}
+
+/// All that the public is told of a secret act.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cover {
+    /// This player's orders are in.
+    Orders,
+    Note,
+}
+
+impl Act {
+    /// `None` for an act that is done in the open. It must have been checked.
+    pub fn cover(&self) -> Option<Cover> {
+        let is_for_all = |to: &[String]| to == [super::cast::ALL];
+        let is_secret = match self {
+            Self::Orders(_) => return Some(Cover::Orders),
+            Self::Question(_) | Self::Truth(_) | Self::Unit { .. } => true,
+            Self::Show { .. } | Self::ShowOwn | Self::Hide { .. } => true,
+            Self::File { to, .. } => !is_for_all(to),
+            Self::Tell { to, delay, .. } => !is_for_all(to) || *delay > 0,
+            Self::Table { is_secret, .. } | Self::Rolls { is_secret, .. } | Self::Override { is_secret, .. } => {
+                *is_secret
+            }
+            Self::Note(_) | Self::CloseOrders | Self::NextTurn | Self::Excuse(_) | Self::Recall(_) => false,
+            Self::Over(_) | Self::Late | Self::Resign | Self::End { .. } => false,
+        };
+        is_secret.then_some(Cover::Note)
+    }
+
+    /// Whether it must wait while an open throw is still to fall. It could change that throw, or drop it.
+    pub fn waits_for_the_dice(&self) -> bool {
+        matches!(
+            self,
+            Self::Rolls { is_secret: false, .. }
+                | Self::Table { is_secret: false, .. }
+                | Self::Resign
+                | Self::End { .. }
+        )
+    }
+
+    /// What its writer's own mail must have in it. Empty where the judge has a hand in all of it.
+    pub fn gists(&self) -> Vec<String> {
+        match self {
+            Self::Orders(text) | Self::Question(text) | Self::Note(text) | Self::Truth(text) => vec![text.clone()],
+            Self::Tell { text, .. } | Self::Override { text, .. } => vec![text.clone()],
+            Self::Rolls { rolls, .. } => rolls.iter().map(ToString::to_string).collect(),
+            Self::Table { .. } => vec![self.to_string()],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Changes every piece of its writer's own prose.
+    pub fn reword(&mut self, change: impl Fn(&str) -> String) {
+        let texts = match self {
+            Self::Orders(text) | Self::Question(text) | Self::Note(text) | Self::Truth(text) => vec![text],
+            Self::Tell { text, .. } | Self::Override { text, .. } | Self::End { text, .. } => vec![text],
+            Self::Rolls { rolls, .. } => rolls.iter_mut().map(|roll| &mut roll.question).collect(),
+            _ => Vec::new(),
+        };
+        texts.into_iter().for_each(|text| *text = change(text));
+    }
+}

@@ -1,0 +1,202 @@
+//! Where a free game stands, and what each seat may know of that.
+//!
+//! The public's affair has had only the open acts, and the covers of the rest. The true one has had them all.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::cast::Cast;
+use super::passage::{Account, Belief, Word};
+use super::roster::{Hour, Roster, Unit};
+use super::stakes::Stakes;
+use crate::rules::{Outcome, Seat, Seats, Turn};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Affair {
+    pub(super) title: Option<String>,
+    pub(super) cast: Cast,
+    /// The briefing is turn 0.
+    pub(super) turn: u32,
+    /// Whose orders are wanted. With nobody's, it is for the umpire to rule.
+    pub(super) awaited: Seats,
+    pub(super) excused: Seats,
+    pub(super) outcome: Option<Outcome>,
+    pub(super) open: Tray,
+    /// How many public passages there have been.
+    pub(super) told: u32,
+    /// For each seat and each kind of die, how many it has thrown in the open, and their pips.
+    pub(super) fortunes: Vec<BTreeMap<u16, (u64, u64)>>,
+    pub(super) briefings: Vec<(Seats, String)>,
+    /// Empty in the public's affair, and so never stored.
+    #[serde(skip)]
+    pub(super) screened: Screened,
+}
+
+/// The rolls and tables that are open, or those that are secret.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Tray {
+    pub rolls: u32,
+    pub overrides: usize,
+    /// What each roll came to, kept only where an umpire may override it.
+    pub results: Vec<String>,
+    pub tables: BTreeMap<String, Stakes>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Screened {
+    pub tray: Tray,
+    pub orders: Vec<(Seat, String)>,
+    pub roster: Roster,
+    pub pictures: BTreeMap<Seat, Roster>,
+    pub couriers: Vec<Courier>,
+    /// How much each seat has written in secret.
+    pub written: BTreeMap<Seat, usize>,
+    /// The last that was taken.
+    pub stock: Vec<Account>,
+}
+
+#[derive(Clone)]
+pub(super) struct Courier {
+    pub to: Vec<String>,
+    pub sent: u32,
+    /// He arrives as this turn begins.
+    pub due: u32,
+    pub word: Word,
+    pub units: Vec<Unit>,
+}
+
+impl Affair {
+    pub(super) fn new(title: Option<String>, cast: Cast) -> Self {
+        Self {
+            title,
+            turn: 0,
+            awaited: Seats::default(),
+            excused: Seats::default(),
+            outcome: None,
+            open: Tray::default(),
+            told: 0,
+            fortunes: vec![BTreeMap::new(); cast.seats().len()],
+            briefings: Vec::new(),
+            screened: Screened::default(),
+            cast,
+        }
+    }
+
+    pub fn cast(&self) -> &Cast {
+        &self.cast
+    }
+
+    pub fn turn_number(&self) -> u32 {
+        self.turn
+    }
+
+    pub fn overrides(&self) -> usize {
+        self.open.overrides + self.screened.tray.overrides
+    }
+
+    /// Whether this player's prose would now be orders for the digest.
+    pub fn takes_orders_from(&self, seat: Seat) -> bool {
+        let is_player = self.cast.umpire().is_some_and(|umpire| umpire != seat);
+        is_player && self.awaited.first().is_some() && !self.excused.contains(seat)
+    }
+
+    /// The tables that a roll may name.
+    pub fn tables(&self) -> Vec<String> {
+        let mailed = self.open.tables.keys().chain(self.screened.tray.tables.keys());
+        mailed.cloned().chain([super::WOUNDS.to_owned()]).collect()
+    }
+
+    pub(super) fn whose_turn(&self) -> Turn {
+        match (&self.outcome, self.cast.umpire(), self.awaited.first()) {
+            (Some(outcome), ..) => Turn::Over(outcome.clone()),
+            (None, Some(seat), None) | (None, None, Some(seat)) => Turn::Open(seat),
+            // At a table where nobody has said "over", it is nobody's turn in particular.
+            _ => Turn::Sealed(self.awaited),
+        }
+    }
+
+    pub(super) fn hour(&self) -> Hour {
+        Hour { turn: self.turn, played: self.turn.saturating_sub(self.awaited.first().is_some().into()) }
+    }
+
+    pub(super) fn ids(&self, seats: Seats) -> Vec<String> {
+        seats.iter().map(|seat| self.cast.id(seat).to_owned()).collect()
+    }
+
+    /// What to call each side and seat, by its ID. `ID/name` is the real name of one who plays a part.
+    pub fn called<'a>(&self, name: impl Fn(Seat) -> Option<&'a str>) -> Vec<(String, Vec<String>)> {
+        let mut called: Vec<_> = self.cast.sides().iter().filter(|_| self.cast.umpire().is_some()).cloned().collect();
+        for seat in self.cast.everybody().iter() {
+            let (id, part) = (self.cast.id(seat), self.cast.part(seat));
+            let numbered = || id[..1].to_uppercase() + &id[1..].replace('-', " ");
+            called.push((id.to_owned(), part.or(name(seat)).map_or_else(numbered, str::to_owned)));
+            called.extend(
+                part.and(name(seat)).filter(|name| Some(*name) != part).map(|it| (format!("{id}/name"), it.to_owned())),
+            );
+        }
+        called.into_iter().map(|(id, name)| (id, vec![name])).collect()
+    }
+
+    /// What anybody may know.
+    pub fn outline(&self) -> Value {
+        let seat = |seat: Seat| {
+            let fortune = self.fortunes[usize::from(seat.0)].iter();
+            let fortune: Vec<_> =
+                fortune.map(|(sides, (dice, pips))| json!({"sides": sides, "dice": dice, "pips": pips})).collect();
+            json!({
+                "id": self.cast.id(seat), "side": self.cast.side_of(seat), "part": self.cast.part(seat),
+                "is_excused": self.excused.contains(seat), "fortune": fortune,
+            })
+        };
+        let sides: Vec<_> = self.cast.sides().iter().map(|(id, name)| json!({"id": id, "name": name})).collect();
+        json!({
+            "title": self.title,
+            "has_umpire": self.cast.umpire().is_some(),
+            "sides": sides,
+            "seats": self.cast.everybody().iter().map(seat).collect::<Vec<_>>(),
+            "turn": self.turn,
+            "is_ordering": self.awaited.first().is_some(),
+            "rolls": self.open.rolls,
+            "passages": self.told,
+        })
+    }
+
+    /// What one seat has to go on.
+    pub fn situation(&self, seat: Seat) -> Value {
+        let (hour, screened) = (self.hour(), &self.screened);
+        if self.cast.umpire() == Some(seat) {
+            let courier = |it: &Courier| json!({"to": it.to, "due": it.due, "word": it.word});
+            let couriers: Vec<_> = screened.couriers.iter().map(courier).collect();
+            return json!({"accounts": self.accounts(), "couriers": couriers, "tables": self.tables()});
+        }
+        let briefings: Vec<_> = self.briefings.iter().filter(|it| it.0.contains(seat)).map(|it| &it.1).collect();
+        let orders: Vec<_> = screened.orders.iter().filter(|it| it.0 == seat).map(|it| &it.1).collect();
+        let roster = screened.pictures.get(&seat).map(|picture| picture.lines(hour)).unwrap_or_default();
+        json!({"briefings": briefings, "orders": orders, "roster": roster})
+    }
+
+    /// Every unit, beside what each side believes of it.
+    pub(super) fn accounts(&self) -> Vec<Account> {
+        let hour = self.hour();
+        let account = |unit: &Unit| {
+            let (truth, mut beliefs) = (unit.line(hour), Vec::new());
+            for (side, _) in self.cast.sides() {
+                let belief = |seat: Seat| {
+                    let unit = self.screened.pictures.get(&seat).and_then(|it| it.get(unit.name()));
+                    let unit = unit.map(|unit| unit.line(hour));
+                    let is_true = unit.as_ref().is_some_and(|unit| unit.agrees_with(&truth));
+                    Belief { held_by: self.cast.id(seat).to_owned(), unit, is_true }
+                };
+                let each: Vec<_> = self.cast.seats_of(std::slice::from_ref(side)).iter().map(belief).collect();
+                match each.iter().all(|belief| belief.unit == each[0].unit) {
+                    true => beliefs.push(Belief { held_by: side.clone(), ..each[0].clone() }),
+                    false => beliefs.extend(each),
+                }
+            }
+            Account { truth, beliefs }
+        };
+        self.screened.roster.units().iter().map(account).collect()
+    }
+}

@@ -1,0 +1,105 @@
+//! What each total of a roll will mean, settled before the dice fall.
+
+use serde::{Deserialize, Serialize};
+
+use super::expression::Expression;
+use crate::reason::{Reason, reason};
+
+const MOST_ROWS: usize = 100;
+
+/// Dice, and a row for every total that they can give; or with no rows, the dice alone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stakes {
+    dice: Expression,
+    rows: Vec<Row>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub from: i32,
+    pub to: i32,
+    pub outcome: String,
+}
+
+/// A row's totals, as they were written.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Span {
+    Between(i32, i32),
+    AtLeast(i32),
+    AtMost(i32),
+    Otherwise,
+}
+
+impl Stakes {
+    /// A refusal gives the index of the row at fault, if one is.
+    pub fn new(dice: Expression, written: Vec<(Span, String)>) -> Result<Self, (Option<usize>, Reason)> {
+        let totals = dice.totals();
+        let (least, most) = (totals[0], totals[totals.len() - 1]);
+        let mut owners: Vec<Option<usize>> = vec![None; totals.len()];
+        let mut otherwise = None;
+        for (index, (span, outcome)) in written.iter().enumerate() {
+            let refuse = |reason| Err((Some(index), reason));
+            let (from, to) = match *span {
+                _ if index >= MOST_ROWS => return refuse(reason!("roll.too_many_rows", most = MOST_ROWS)),
+                _ if outcome.is_empty() => return refuse(reason!("roll.no_outcome")),
+                Span::Otherwise if otherwise.replace(index).is_some() => {
+                    return refuse(reason!("roll.otherwise_twice"));
+                }
+                Span::Otherwise => continue,
+                Span::Between(from, to) => (from, to),
+                Span::AtLeast(from) => (from, most),
+                Span::AtMost(to) => (least, to),
+            };
+            let (start, end) = match (totals.binary_search(&from), totals.binary_search(&to)) {
+                (Ok(start), Ok(end)) if start <= end => (start, end),
+                (Ok(_), Ok(_)) => return refuse(reason!("roll.backwards", from, to)),
+                (found, _) => {
+                    let total = if found.is_ok() { to } else { from };
+                    return refuse(reason!("roll.cannot_fall", total, dice = dice.to_string(), least, most));
+                }
+            };
+            if let Some(taken) = (start..=end).find(|place| owners[*place].replace(index).is_some()) {
+                return refuse(reason!("roll.overlap", total = totals[taken]));
+            }
+        }
+        let gap = owners.iter().position(Option::is_none);
+        match (gap, otherwise) {
+            _ if written.is_empty() => return Ok(Self { dice, rows: Vec::new() }),
+            (Some(gap), None) => return Err((None, reason!("roll.gap", total = totals[gap], dice = dice.to_string()))),
+            (None, Some(index)) => return Err((Some(index), reason!("roll.nothing_otherwise"))),
+            _ => {}
+        }
+        let owned: Vec<_> = totals.iter().zip(&owners).filter_map(|(it, by)| Some((*it, by.or(otherwise)?))).collect();
+        let row = |run: &[(i32, usize)]| Row {
+            from: run[0].0,
+            to: run[run.len() - 1].0,
+            outcome: written[run[0].1].1.clone(),
+        };
+        let rows: Vec<_> = owned.chunk_by(|a, b| a.1 == b.1).map(row).collect();
+        match rows.len() {
+            ..=MOST_ROWS => Ok(Self { dice, rows }),
+            _ => Err((None, reason!("roll.too_many_rows", most = MOST_ROWS))),
+        }
+    }
+
+    /// The simplified critical hits of the article "Free Kriegspiel: Gaming from the seat of your pants".
+    pub fn wounds() -> Self {
+        let rows = [(1, 3, "minor"), (4, 6, "serious"), (7, 8, "critical"), (9, 9, "dead"), (10, 10, "messily dead")];
+        let rows = rows.map(|(from, to, outcome)| Row { from, to, outcome: outcome.to_owned() });
+        Self { dice: Expression::die(10), rows: rows.into() }
+    }
+
+    pub fn dice(&self) -> &Expression {
+        &self.dice
+    }
+
+    pub fn rows(&self) -> &[Row] {
+        &self.rows
+    }
+
+    /// A modifier can carry a total off a table, or between the rows of a d66. It then takes the next
+    /// row up, or the last.
+    pub fn outcome(&self, total: i32) -> Option<&str> {
+        self.rows.iter().find(|row| total <= row.to).or(self.rows.last()).map(|row| row.outcome.as_str())
+    }
+}

@@ -1,0 +1,3 @@
+mod dice;
+mod files;
+mod reading;
