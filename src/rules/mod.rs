@@ -71,6 +71,8 @@ trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     const MANUAL: &'static str;
     /// Whether it throws any, besides the lot for sides.
     const HAS_DICE: bool = true;
+    /// Whether every turn is sealed, so that a stored order could never be played.
+    const IS_SIMULTANEOUS: bool = false;
     /// The keys that [`Rules::set_up`] takes: one word each, with a capital.
     const HEADERS: &'static [&'static str];
     /// Options for a challenge. The demo uses the first, and the tests play them all.

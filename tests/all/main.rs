@@ -24,5 +24,6 @@ mod sealed;
 mod servers;
 mod site;
 mod support;
+mod tabletop;
 mod testimony;
 mod trust;

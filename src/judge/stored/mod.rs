@@ -43,6 +43,7 @@ impl Game {
             Forethought::List | Forethought::Preview(_) => Ok(()),
             Forethought::Cancel(which) => book.cancel(*which),
             _ if ledger.is_finished() => Err(reason!("stored.game_over")),
+            _ if table.rules().is_simultaneous => Err(reason!("stored.all_sealed")),
             Forethought::If(provisos) => book.add_line(provisos),
             Forethought::Always(order) => book.add_habit(order),
             Forethought::Continue => book.start_plan(table, seat, is_seen),

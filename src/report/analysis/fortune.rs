@@ -72,7 +72,7 @@ impl Action<'_> {
     pub fn fortune(&self) -> Option<(&'static str, Value)> {
         /// Fair dice favour one side or the other by this many standard deviations in one game in five.
         const NOTABLE: f64 = 1.28;
-        let trials = || self.tales.iter().flat_map(|tale| &tale.trials);
+        let trials = || self.trials.iter().copied();
         // Where one throw wins the game, no other luck counts for much beside it.
         if let Some(last) =
             self.blows.last().map(|it| it.blow).filter(|it| it.manner == Manner::Challenge && it.is_final)

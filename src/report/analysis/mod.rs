@@ -13,7 +13,7 @@ pub use fortune::{Standing, course};
 pub use party::Party;
 
 use crate::judge::Chronicle;
-use crate::rules::{Actor, Blow, Deed, Move, Post, Scene, Tale};
+use crate::rules::{Actor, Blow, Deed, Move, Post, Scene, Tale, Trial};
 
 /// A game's deeds, in order.
 pub struct Action<'a> {
@@ -27,6 +27,8 @@ pub struct Action<'a> {
     pub blows: Vec<Struck<'a>>,
     /// From the first deed on: one for each order of the fighting proper.
     pub tales: Vec<&'a Tale>,
+    /// All of the game's, for some may come before the first deed.
+    trials: Vec<&'a Trial>,
 }
 
 #[derive(Clone, Copy)]
@@ -91,6 +93,7 @@ impl<'a> Action<'a> {
             moves,
             blows,
             tales,
+            trials: game.steps.iter().filter_map(|step| step.tale.as_ref()).flat_map(|tale| &tale.trials).collect(),
         }
     }
 

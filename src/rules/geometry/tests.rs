@@ -130,3 +130,48 @@ fn a_mirror_image_gives_mirrored_results() {
         }
     }
 }
+
+fn block(x: i64, y: i64, heading: Heading, frontage: i64, depth: i64) -> Block {
+    let [x, y, frontage, depth] = [x, y, frontage, depth].map(Inches::from_hundredths);
+    Block { pose: Pose { place: Point { x, y }, heading }, frontage, depth }
+}
+
+#[test]
+fn two_blocks_are_clear_of_each_other_exactly_when_their_rectangles_are() {
+    let mut luck = Luck::new("blocks");
+    let mut any = || {
+        let heading = *luck.pick(&Heading::ALL);
+        let [x, y, frontage, depth] = [1200, 1200, 900, 300].map(|most| 50 + luck.below(most) as i64);
+        block(x, y, heading, frontage, depth)
+    };
+    let mut apart = 0;
+    for _ in 0..2_000 {
+        let (one, other) = (any(), any());
+        let [shape, other_shape] = [one, other].map(|it| Polygon::new(it.corners().into()).unwrap());
+        let clearance = one.outline().clearance(&other.outline());
+        assert_eq!(one.outline().barring(other).holds(other.pose.place), clearance < Inches::ZERO, "{one:?} {other:?}");
+        if clearance != Inches::ZERO {
+            assert_eq!(shape.overlaps(&other_shape), clearance < Inches::ZERO, "{one:?} {other:?}");
+        }
+        if clearance > Inches::ZERO {
+            let corners = |of: Block, to: &Polygon| of.corners().map(|corner| to.range_from(corner).rounded_down());
+            let nearest = [corners(one, &other_shape), corners(other, &shape)].concat().into_iter().min().unwrap();
+            assert!((one.range_to(other).rounded_down() - nearest).hundredths().abs() <= 1, "{one:?} {other:?}");
+            apart += 1;
+        }
+    }
+    assert!((500..1_900).contains(&apart), "{apart}");
+}
+
+#[test]
+fn a_way_goes_round_the_nearer_end_of_an_obstacle_and_there_is_none_through_a_closed_line() {
+    let walker = block(1000, 200, Heading::N, 200, 200);
+    let way = |frontage| {
+        let obstacles = vec![(block(1100, 1000, Heading::S, frontage, 100).outline().barring(walker), false)];
+        let maze = Maze { obstacles, block: walker, table: block(2200, 2000, Heading::N, 1, 1).pose.place };
+        let way = maze.way(walker.pose.advanced(Inches::whole(16)).place)?;
+        Some(way.points.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "))
+    };
+    assert_eq!(way(600).unwrap(), "10 2, 6.94 8.48, 6.94 11.52, 10 18");
+    assert_eq!(way(2000), None);
+}

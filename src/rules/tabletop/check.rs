@@ -122,6 +122,12 @@ impl Battle {
     /// By its name; or else by its kind, as "gun" or "hill", if there is only one that the role allows.
     fn find(&self, side: Colour, at: &str, role: Role) -> Result<Object, Reason> {
         let candidates = self.candidates(side, role);
+        if let Some((name, kind)) = at.split_once(' ') {
+            // The kind alone will do only if it is the very name of a place: "Sawmill Village", but not "Rigde Hill".
+            let by_kind = candidates.iter().copied().find(|it| self.name_of(*it).eq_ignore_ascii_case(kind));
+            let is_slip = likeliest(name, candidates.iter().map(|it| self.name_of(*it))).is_some();
+            return self.find(side, name, role).or_else(|reason| by_kind.filter(|_| !is_slip).ok_or(reason));
+        }
         let is_named = |object: &Object| self.name_of(*object).eq_ignore_ascii_case(at);
         if let Some(object) = candidates.iter().copied().find(is_named) {
             return Ok(object);

@@ -6,6 +6,7 @@ use nom::character::complete::{char, one_of, space0};
 use nom::combinator::{not, opt, peek, value};
 use nom::sequence::{delimited, preceded, terminated};
 
+use super::ground::Kind;
 use super::name;
 use super::order::{Aim, Command, Course, Task};
 use super::troops::Formation;
@@ -164,7 +165,13 @@ fn distance(input: &str) -> Parsed<'_, Inches> {
 
 /// A unit or a place. With a colon after it, a name begins the next clause.
 fn object(input: &str) -> Parsed<'_, String> {
-    delimited(opt(word("the")), name::lower, not((space0, char(':')))).parse(input)
+    let is_last = || not((space0, char(':')));
+    // In "Sawmill Village" either word may be the one that the scenario knows.
+    let kind = terminated(on_the_line(name::one_of(Kind::ALL, Kind::name)), is_last());
+    let (rest, (name, kind, _)) =
+        (delimited(opt(word("the")), name::lower, is_last()), opt(kind), opt(on_the_line(word("regiment"))))
+            .parse(input)?;
+    Ok((rest, kind.map_or(name.clone(), |kind| format!("{name} {}", kind.name()))))
 }
 
 /// What may or may not follow a verb must be on the verb's line, or it would be taken from the next unit's.

@@ -31,6 +31,8 @@ pub struct Named {
     pub name: String,
     /// A unit's.
     pub side: Option<Colour>,
+    /// A place's.
+    pub kind: Option<Kind>,
 }
 
 /// One die, and the faces on which it succeeds.
@@ -252,8 +254,11 @@ pub struct Bout {
 
 impl Battle {
     pub fn named(&self, object: Object) -> Named {
-        let side = if let Object::Unit(id) = object { Some(self.units[id].side()) } else { None };
-        Named { name: self.name_of(object).to_owned(), side }
+        let (side, kind) = match object {
+            Object::Unit(id) => (Some(self.units[id].side()), None),
+            Object::Place(index) => (None, Some(self.ground.features[index].kind)),
+        };
+        Named { name: self.name_of(object).to_owned(), side, kind }
     }
 
     /// For the closing article, which knows places only by their kind and their third of the table.

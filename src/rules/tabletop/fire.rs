@@ -18,6 +18,8 @@ impl Battle {
                 match readiness.clone().and_then(|()| self.sight(id, target)) {
                     Ok(shot) => chosen = Some(shot),
                     Err(Hindrance::Engaged | Hindrance::Charging) => {}
+                    // It is still on its way.
+                    Err(_) if !unit.tasks.is_empty() => {}
                     Err(hindrance) => {
                         silences.push(Silence {
                             unit: unit.tag.clone(),

@@ -219,7 +219,7 @@ impl Marcher<'_> {
     }
 
     fn march(&mut self, course: Course, distance: Option<Inches>) -> IsOver {
-        let (facing, full) = (self.now.pose.heading, self.now.drill.pace);
+        let (facing, full, spent) = (self.now.pose.heading, self.now.drill.pace, self.now.spent);
         let (heading, pace) = match course {
             Course::Ahead => (facing, full),
             Course::Back => (facing.reversed(), full.half()),
@@ -241,10 +241,11 @@ impl Marcher<'_> {
             self.going.maze(block, STAND_OFF, |other, barred| battle.are_enemies(id, other) || barred.holds(mark));
         let way = maze.way(mark).unwrap_or_else(|| maze.straight(mark));
         let is_over = self.follow(&way, pace, |_| false);
+        let is_last_move = course == Course::Back && distance.is_none() && self.now.spent > spent;
         if is_over && !self.is_blocked(&way, None) && self.going.straight_on(self.block(), heading, NEAR_ENOUGH).1 {
             self.hitch(Hitch::Edge);
         }
-        is_over
+        is_over || is_last_move
     }
 
     /// To the middle of a place; or if that is taken, to the nearest part that is free.

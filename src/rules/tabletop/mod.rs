@@ -83,6 +83,7 @@ impl<const SET: usize> Rules for Tabletop<SET> {
     const NAME: &'static str = Set::ALL[SET].name();
     const VERSION: u32 = 1;
     const MANUAL: &'static str = Set::ALL[SET].manual();
+    const IS_SIMULTANEOUS: bool = Set::ALL[SET].is_simultaneous();
     const HEADERS: &'static [&'static str] = HEADERS;
     const SAMPLE_OPTIONS: &'static [&'static str] = Set::ALL[SET].sample_options();
 

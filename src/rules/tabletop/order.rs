@@ -30,7 +30,7 @@ pub enum Command<N> {
 pub enum Task<N> {
     /// With nothing named, on the nearest enemy.
     Advance(Option<N>),
-    /// With no distance, until the table ends.
+    /// With no distance, until the table ends; or if backwards, for one move.
     March(Course, Option<Inches>),
     Charge(Option<N>),
     Flank(N),

@@ -64,8 +64,8 @@ impl Set {
         })
     }
 
-    pub fn is_simultaneous(self) -> bool {
-        self == Self::HundredYears
+    pub const fn is_simultaneous(self) -> bool {
+        matches!(self, Self::HundredYears)
     }
 
     /// Of one unit.

@@ -24,7 +24,7 @@ pub fn view(battle: &Battle, viewer: Option<Colour>) -> View {
         entry["has_drills"] = json!(unit.troops.drills().len() > 1);
         entry["pace"] = json!(unit.drill.pace);
         entry["reach"] = json!(unit.troops.reach());
-        let is_own = viewer == Some(unit.side()) && battle.outcome.is_none();
+        let is_own = viewer == Some(unit.side()) && battle.outcome.is_none() && !unit.is_gone();
         entry["orders"] = json!(is_own.then(|| standing_orders(battle, unit)));
         let is_measured = is_own && unit.is_in_the_field();
         entry["enemies"] = json!(if is_measured { enemies(battle, id) } else { Vec::new() });
@@ -86,7 +86,8 @@ fn enemies(battle: &Battle, id: UnitId) -> Vec<Value> {
                 "way": Heading::between(unit.place(), battle.units[enemy].place()),
                 "is_covered": sight.as_ref().is_ok_and(|shot| shot.is_covered && (shot.band.shelter < 100 || shot.band.at_cover > shot.band.needs)),
                 "hindrance": sight.err(),
-                "is_outflanked": battle.outflanks(id, enemy) && range.is_within(unit.drill.pace * 2),
+                "can_fire": battle.can_fire(id).is_ok(),
+ "is_outflanked": unit.tag.arm.can_charge() && battle.outflanks(id, enemy) && range.is_within(unit.drill.pace * 2),
             })
         })
     };

@@ -61,7 +61,7 @@ fn a_charge_must_be_within_the_move_and_goes_on_next_turn_if_it_is_not() {
     let file = |y| table(JUNIOR, &[OURS, &format!("black Theirs, foot at 30 {y} facing N")]);
     assert_eq!(file(27.0).turn("ours: charge", "continue", &[6]).play().last("charged")["upshot"], "balked");
     let short = file(27.5).quietly("ours: charge", 1);
-    short.play().tells("fell 1.1 inches short");
+    short.play().tells("fell just short");
     assert_eq!(short.turn("continue", "continue", &[1, 1, 6, 1]).play().strength("Theirs"), 5);
 }
 

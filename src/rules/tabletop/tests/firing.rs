@@ -140,6 +140,13 @@ fn losses_come_off_together_and_the_nearest_is_shot_unless_another_is_named() {
 }
 
 #[test]
+fn a_unit_that_is_still_on_its_way_makes_no_complaint_of_its_target() {
+    let file =
+        at_range(CHARGE, "gun, limbered", 1.5, 30.0, &[]).quietly("ours: advance 15, unlimber, fire at theirs", 1);
+    assert_eq!(file.play().events("fired").len(), 0);
+}
+
+#[test]
 fn a_column_does_not_fire() {
     at_range(JUNIOR, "foot, column", 2.0, 3.0, &[]).quietly("ours: fire at theirs", 1).play().tells("being in column");
 }

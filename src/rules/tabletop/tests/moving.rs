@@ -72,7 +72,7 @@ fn a_wheel_costs_a_line_a_quarter_of_its_move_and_a_column_nothing() {
 fn a_change_of_formation_costs_half_a_move_and_retiring_goes_at_half_pace() {
     let file = alone(JUNIOR, &["white Ours, foot at 20 20 facing N"]);
     assert_eq!(file.quietly("ours: form column, advance 20", 1).play().place("Ours"), "20 26 N");
-    assert_eq!(file.quietly("ours: retire", 1).play().place("Ours"), "20 17 N");
+    assert_eq!(file.quietly("ours: retire", 2).play().place("Ours"), "20 17 N");
 }
 
 #[test]

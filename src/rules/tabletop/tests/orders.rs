@@ -45,6 +45,14 @@ fn a_kind_stands_for_the_only_unit_of_it_and_the_record_has_the_name() {
 }
 
 #[test]
+fn a_place_may_be_called_by_its_name_and_its_kind_together() {
+    let file = table(CHARGE, &[]);
+    let spelt = file.play().0.table.spell(Seat(0), "Gun: go to Sawmill Village, go to Ridge Hill, go to Mill Village");
+    assert_eq!(spelt.unwrap(), "gun: advance to village, advance to ridge, advance to mill");
+    file.refuses("Gun: go to Frm Village", r#"did you mean "farm"?"#);
+}
+
+#[test]
 fn all_is_every_unit_that_is_not_named_and_each_takes_what_it_can() {
     let game = table(CHARGE, &[]).quietly("all: form line, unlimber. kempstons: advance 10", 1).play();
     let formations = ["Essendales", "Gun", "Kempstons"].map(|it| game.unit(it)["formation"].clone());
