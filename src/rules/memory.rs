@@ -96,6 +96,10 @@ impl Memory {
                 self.add_blow(blow, &mut remarks);
             }
         }
+        // Where losses come off together, one who has fallen may strike afterwards.
+        let has_fallen =
+            |id: &str| deeds.iter().any(|it| matches!(it, Deed::Blow(it) if it.is_final && it.target.id == id));
+        self.careers.retain(|id, _| !has_fallen(id));
         if is_fight {
             let moves = std::mem::take(&mut self.quiet);
             remarks.extend((moves >= LULL && self.has_seen_blood).then_some(Remark::LullEnds { moves }));

@@ -73,6 +73,8 @@ trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     const HAS_DICE: bool = true;
     /// Whether every turn is sealed, so that a stored order could never be played.
     const IS_SIMULTANEOUS: bool = false;
+    /// False if an earlier rule set reads the very same orders. Every line of a letter is tried on all the others.
+    const HAS_OWN_NOTATION: bool = true;
     /// The keys that [`Rules::set_up`] takes: one word each, with a capital.
     const HEADERS: &'static [&'static str];
     /// Options for a challenge. The demo uses the first, and the tests play them all.

@@ -27,6 +27,7 @@ pub struct RuleSet {
     pub manual: &'static str,
     pub has_dice: bool,
     pub is_simultaneous: bool,
+    has_own_notation: bool,
     pub headers: &'static [&'static str],
     pub sample_options: &'static [&'static str],
     read: fn(&str) -> Reading<String>,
@@ -46,6 +47,7 @@ impl RuleSet {
             manual: R::MANUAL,
             has_dice: R::HAS_DICE,
             is_simultaneous: R::IS_SIMULTANEOUS,
+            has_own_notation: R::HAS_OWN_NOTATION,
             headers: R::HEADERS,
             sample_options: R::SAMPLE_OPTIONS,
             read: |text| R::read(text).map(|order| order.to_string()),
@@ -116,7 +118,7 @@ impl Dialect for AnyRules {
             return Reading::Order(one_line(text));
         }
         let mut best = Reading::Prose;
-        for set in RuleSet::judged() {
+        for set in RuleSet::judged().filter(|set| set.has_own_notation) {
             match set.read(text) {
                 order @ Reading::Order(_) => return order,
                 reading if best.is_prose() => best = reading,
@@ -127,6 +129,6 @@ impl Dialect for AnyRules {
     }
 
     fn continues(&self, order: &str, next: &str, between: Break) -> bool {
-        RuleSet::all().any(|set| set.continues(order, next, between))
+        RuleSet::all().any(|set| set.has_own_notation && set.continues(order, next, between))
     }
 }

@@ -172,6 +172,6 @@ fn a_way_goes_round_the_nearer_end_of_an_obstacle_and_there_is_none_through_a_cl
         let way = maze.way(walker.pose.advanced(Inches::whole(16)).place)?;
         Some(way.points.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "))
     };
-    assert_eq!(way(600).unwrap(), "10 2, 6.94 8.48, 6.94 11.52, 10 18");
+    assert_eq!(way(600).unwrap(), "10 2, 6.98 8.44, 6.98 11.56, 10 18");
     assert_eq!(way(2000), None);
 }

@@ -1,8 +1,9 @@
 //! The table as a diagram narrow enough for a phone, with north at the top.
 
 use super::battle::Battle;
-use super::ground::Kind;
-use crate::rules::geometry::{Inches, Point, Segment};
+use super::ground::{Feature, Kind};
+use super::unit::State;
+use crate::rules::geometry::{Inches, Octagon, Point, Segment};
 use crate::rules::plan::{initials, marker};
 use crate::rules::{Cell, Diagram};
 
@@ -35,8 +36,7 @@ pub fn draw(battle: &Battle) -> Diagram {
 
     // Each unit has its own square, unless another is in it already. A general with a unit is not shown.
     let letters = letters(battle);
-    let is_shown =
-        |id: &usize| battle.units[*id].state == super::unit::State::Present && battle.units[*id].escort.is_none();
+    let is_shown = |id: &usize| battle.units[*id].state == State::Present && battle.units[*id].escort.is_none();
     let mut taken = Vec::new();
     for (id, unit) in (0..battle.units.len()).filter(is_shown).map(|id| (id, &battle.units[id])) {
         let free = squares().filter(|square| taken.iter().all(|(other, _)| other != square));
@@ -50,9 +50,7 @@ pub fn draw(battle: &Battle) -> Diagram {
     // Half a square shows whatever the line down its middle meets, so that a thin wall or a line is not missed.
     let half = |Point { x, y }: Point| {
         let line = Segment(Point { x, y: y - height.half() + Inches::HAIR }, Point { x, y: y + height.half() });
-        let is_shown = |it: &&super::ground::Feature| {
-            it.holds(Point { x, y }) || (it.kind == Kind::Wall && it.is_crossed_by(line))
-        };
+        let is_shown = |it: &&Feature| it.holds(Point { x, y }) || (it.kind == Kind::Wall && it.is_crossed_by(line));
         battle.ground.features.iter().filter(is_shown).map(|it| it.kind).max_by_key(|kind| *kind as u8).map(glyph)
     };
     let wing = |square: (i64, i64), x: Inches| {
@@ -61,9 +59,8 @@ pub fn draw(battle: &Battle) -> Diagram {
             taken.iter().any(|(at, cell)| at.1 == square.1 && [Some(cell.glyph), cell.badge].contains(&Some(letter)))
         };
         let line = Segment(Point { x, y: y - height.half() }, Point { x, y: y + height.half() });
-        let is_met = |letter, body: &crate::rules::geometry::Octagon| {
-            body.holds(Point { x, y }) || (is_in_row(letter) && body.entry(line).is_some())
-        };
+        let is_met =
+            |letter, body: &Octagon| body.holds(Point { x, y }) || (is_in_row(letter) && body.entry(line).is_some());
         bodies.iter().find(|(letter, body)| is_met(*letter, body)).map(|(letter, _)| *letter)
     };
     let cell = |at: (i64, i64)| {

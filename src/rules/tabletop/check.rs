@@ -125,7 +125,7 @@ impl Battle {
         if let Some((name, kind)) = at.split_once(' ') {
             // The kind alone will do only if it is the very name of a place: "Sawmill Village", but not "Rigde Hill".
             let by_kind = candidates.iter().copied().find(|it| self.name_of(*it).eq_ignore_ascii_case(kind));
-            let is_slip = likeliest(name, candidates.iter().map(|it| self.name_of(*it))).is_some();
+            let is_slip = candidates.iter().any(|it| strsim::osa_distance(name, &self.spell(*it)) <= 2);
             return self.find(side, name, role).or_else(|reason| by_kind.filter(|_| !is_slip).ok_or(reason));
         }
         let is_named = |object: &Object| self.name_of(*object).eq_ignore_ascii_case(at);

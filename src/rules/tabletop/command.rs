@@ -1,5 +1,8 @@
 //! One command, such as `advance to village`. Once its verb is read, anything amiss is refused.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use nom::Parser;
 use nom::branch::alt;
 use nom::character::complete::{char, one_of, space0};
@@ -26,14 +29,13 @@ const TURN: &[&str] = &["wheel", "wheels", "turn", "turns", "face", "faces"];
 const OTHERS: &[&str] = &["occupy", "flank", "outflank", "join", "joins", "limber", "unlimber", "about", "cease"];
 const TO: &[&str] = &["to", "towards", "toward", "into", "onto", "on", "against", "at"];
 
-/// Whether a command could begin with this word. Every line of every mail comes this way.
+/// Whether a command could begin with this word, which is in lower case. Every line of every mail comes this way.
 pub fn is_verb(word: &str) -> bool {
-    let mut verbs = [ADVANCE, RETIRE, CHARGE, HOLD, FIRE, FORM, TURN, OTHERS].into_iter().flatten();
-    verbs.any(|verb| {
-        let bytes = verb.as_bytes();
-        bytes.get(word.len()).is_none_or(|next| *next == b' ')
-            && bytes.get(..word.len()).is_some_and(|first| first.eq_ignore_ascii_case(word.as_bytes()))
-    })
+    static VERBS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+        let verbs = [ADVANCE, RETIRE, CHARGE, HOLD, FIRE, FORM, TURN, OTHERS].into_iter().flatten();
+        verbs.filter_map(|verb| verb.split(' ').next()).collect()
+    });
+    VERBS.contains(word)
 }
 
 /// The verb that a word is a slip for.

@@ -3,7 +3,7 @@
 use std::cmp::{Ordering, Reverse};
 
 use super::battle::Battle;
-use super::event::{Bout, Combatant, Event, Handful, Harm, Melee, Throws};
+use super::event::{Bout, Combatant, Event, Handful, Melee, Throws};
 use super::set::Set;
 use super::unit::{Object, UnitId};
 use crate::dice::Dice;
@@ -66,7 +66,7 @@ impl Battle {
         });
         for side in Colour::BOTH {
             for (id, combatant) in parties[side].iter().zip(&mut combatants[side]) {
-                combatant.harm = self.inflict(*id, std::mem::take::<Harm>(&mut combatant.harm));
+                combatant.harm = self.inflict(*id, std::mem::take(&mut combatant.harm));
             }
         }
         let lost = ByColour::new(|side| combatants[side].iter().map(|it| it.harm.fallen).sum::<u16>());

@@ -15,6 +15,7 @@ mod fire;
 mod going;
 mod ground;
 mod march;
+mod marcher;
 mod melee;
 mod morale;
 mod movement;
@@ -84,6 +85,7 @@ impl<const SET: usize> Rules for Tabletop<SET> {
     const VERSION: u32 = 1;
     const MANUAL: &'static str = Set::ALL[SET].manual();
     const IS_SIMULTANEOUS: bool = Set::ALL[SET].is_simultaneous();
+    const HAS_OWN_NOTATION: bool = SET == 0;
     const HEADERS: &'static [&'static str] = HEADERS;
     const SAMPLE_OPTIONS: &'static [&'static str] = Set::ALL[SET].sample_options();
 

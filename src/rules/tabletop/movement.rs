@@ -2,8 +2,9 @@
 
 use super::battle::{Battle, CONTACT, STAND_OFF};
 use super::event::{Event, Hitch, March};
-use super::march::{Frame, Track, plan};
-use super::order::{Task, compass};
+use super::march::plan;
+use super::marcher::{Frame, Track};
+use super::order::{Course, Task, compass};
 use super::troops::Formation;
 use super::unit::{MOVE, Object, State, UnitId};
 use crate::rules::Heading as Trend;
@@ -68,7 +69,7 @@ impl Battle {
         });
         let goal = named.or_else(|| self.nearest_enemy(id).map(Object::Unit));
         let distance = goal.map_or(Inches::ZERO, |goal| unit.place().range_to(self.middle_of(goal)).rounded_down());
-        let is_retiring = matches!(unit.tasks.first(), Some(Task::March(super::order::Course::Back, _)));
+        let is_retiring = matches!(unit.tasks.first(), Some(Task::March(Course::Back, _)));
         if is_retiring { distance * -1 } else { distance }
     }
 

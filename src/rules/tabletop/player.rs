@@ -5,7 +5,7 @@ use super::choices::clause;
 use super::order::{Aim, Command, Course, Order, Task};
 use super::set::Set;
 use super::troops::{Arm, Formation};
-use super::unit::{Object, Unit, UnitId};
+use super::unit::{Object, State, Unit, UnitId};
 use crate::dice::Dice;
 use crate::rules::geometry::{Inches, Quarter};
 use crate::rules::seat::Colour;
@@ -35,8 +35,7 @@ pub fn shortlist(battle: &Battle, side: Colour, whim: &mut dyn Dice) -> Vec<Orde
 
 /// Only what is new: the rest stands.
 fn orders(battle: &Battle, side: Colour, temper: Temper, whim: &mut dyn Dice) -> Order {
-    let own =
-        battle.units.iter().enumerate().filter(|(_, it)| it.side() == side && it.state == super::unit::State::Present);
+    let own = battle.units.iter().enumerate().filter(|(_, it)| it.side() == side && it.state == State::Present);
     let changed = own.filter_map(|(id, unit)| {
         let colonel = Colonel { battle, id, unit, temper };
         let (tasks, aim) = (colonel.tasks(whim), colonel.aim());

@@ -21,8 +21,8 @@ use crate::reason::reason;
 const MOST_COMMANDS: usize = 100;
 /// In bytes. Past this no wrapped line is mended, since each attempt reads the whole order.
 const LONGEST_ORDER: usize = 4000;
-/// The first verb comes within so many words.
-const OPENING_WORDS: usize = 14;
+/// The first verb comes within so many bytes, even after the names of a whole army.
+const OPENING: usize = 300;
 const CONTINUE: &[&str] = &["continue", "carry on"];
 
 pub fn order(text: &str) -> Reading<Order> {
@@ -72,14 +72,10 @@ fn first_line(text: &str) -> &str {
 
 /// Nearly every line of a mail can be dismissed without parsing.
 fn has_verb(text: &str) -> bool {
-    let mut words = text.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty()).take(OPENING_WORDS);
-    let is_addressed = first_line(text).contains(':');
-    words.any(|word| {
-        is_verb(word)
-            || word.eq_ignore_ascii_case("continue")
-            || word.eq_ignore_ascii_case("carry")
-            || (is_addressed && slip_for(word).is_some())
-    })
+    let opening = text[..text.floor_char_boundary(OPENING)].to_ascii_lowercase();
+    let is_verb = |word| is_verb(word) || word == "continue" || word == "carry";
+    let after_colon = opening.split_once(':').and_then(|(_, rest)| rest.split_whitespace().next());
+    opening.split(|c: char| !c.is_ascii_alphabetic()).any(is_verb) || after_colon.and_then(slip_for).is_some()
 }
 
 /// `Kempstons:`, with its commands on the lines below.

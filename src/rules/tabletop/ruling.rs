@@ -1,6 +1,6 @@
 //! Events as the record states them, and as luck is reckoned from them.
 
-use super::event::{Charge, Event, Handful, Harm, Hitch, March, Melee, Retreat, Roll, Throws, Upshot, Volley};
+use super::event::{Call, Charge, Event, Handful, Harm, Hitch, March, Melee, Retreat, Roll, Throws, Upshot, Volley};
 use crate::dice::Die;
 use crate::rules::geometry::Pose;
 use crate::rules::seat::Colour;
@@ -94,7 +94,7 @@ impl Ruling for Event {
     fn ruling(&self) -> Option<String> {
         let parts: Vec<String> = match self {
             Self::Reserves { calls, .. } => {
-                let call = |it: &super::event::Call| match it.arrived {
+                let call = |it: &Call| match it.arrived {
                     Some(pose) => format!("{} arrives at {}", it.unit.name, stand(pose)),
                     None => format!("{} is delayed", it.unit.name),
                 };
