@@ -29,11 +29,21 @@ pub fn record(bytes: &[u8]) {
 /// As a whole mail, headers and all.
 pub fn reply(bytes: &[u8]) {
     match Incoming::parse(bytes, None).texts {
+        Ok(texts) if bytes.len().is_multiple_of(3) => freely(&texts.prose),
         Ok(texts) => match Reply::read_first(&texts, dialect(bytes)) {
             Ok(_) => _ = Reply::suggestion(&texts, dialect(bytes)),
             Err(slip) => explain(&slip),
         },
         Err(reason) => explain(&Slip::general(reason)),
+    }
+}
+
+/// As an umpire's mail.
+fn freely(prose: &str) {
+    let file = format!("Rules: umpire\nSide: Blue: Ney, Reille\nSide: Red\nunit Uhlans: Blue\n{prose}");
+    match crate::judge::adjudicate(&file, &crate::judge::Outside::NOTHING, crate::rules::Detail::Story) {
+        Ok(game) => assert!(!report::chronicle(&game).is_empty()),
+        Err(slip) => explain(&slip),
     }
 }
 

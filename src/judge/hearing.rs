@@ -168,7 +168,10 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
         };
         if let Some(sitting) = self.sitting.as_mut().filter(|sitting| sitting.is_prose(texts)) {
             self.read.push(Digest::of(&texts.prose).to_string());
-            return sitting.hear_prose(texts).or_else(|slip| self.refuse(slip, &[], &[]));
+            let mut done = Vec::new();
+            let refused = sitting.hear_prose(texts, &mut done).err();
+            self.answers.extend(refused.map(|slip| Matter::Refusal { slip, done, undone: Vec::new() }));
+            return Ok(());
         }
         let dialect = &*dialect_for(texts, self.sitting.as_ref().map(|sitting| (&sitting.game.ledger, sitting.player)));
         let mut reply = match Reply::read_first(texts, dialect) {

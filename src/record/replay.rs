@@ -239,7 +239,9 @@ impl<'a> Replay<'a> {
     fn open_secrets(&mut self, ledger: &mut Ledger, mut stage: Backstage) -> Verdict<Vec<Throw>> {
         for _ in ledger.unopened() {
             let (Entry::Opened { nonce, .. }, Ok(Entry::Order { order, .. })) = (self.entry(0)?, self.entry(1)) else {
-                return Err(self.object(0, reason!("audit.unopened")));
+                // If a signature stands here, what is wrong is where the entries above it stop.
+                let is_signed = matches!(self.entry(0)?, Entry::Signed { .. });
+                return Err(Objection { at: self.at - usize::from(is_signed), reason: reason!("audit.unopened") });
             };
             let link = if let Ok(Entry::Screened(throw)) = self.entry(2) { throw.links.first().copied() } else { None };
             let confidence = Confidence { nonce, act: order, link, verbatim: None };

@@ -60,7 +60,7 @@ fn words(text: &str) -> Vec<&str> {
 fn sentences(article: &Article) -> Vec<&str> {
     let paragraphs = article.body.iter().filter_map(|part| match part {
         report::Part::Paragraph { text } => Some(text),
-        report::Part::Diagram { .. } => None,
+        _ => None,
     });
     let prose = paragraphs.chain(&article.lessons).chain([&article.note]);
     prose.flat_map(|text| text.split_inclusive(". ")).map(str::trim).collect()

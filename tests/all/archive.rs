@@ -15,7 +15,10 @@ fn every_game_in_the_archive_audits_has_its_report_and_passes_the_shell_checker(
     for game in games {
         let audit = run(&[&"audit", &"--json", &game.join("record.txt")]).ok().json();
         assert_eq!((&audit["valid"], &audit["finished"]), (&true.into(), &true.into()), "{game:?}");
-        let byline = "Both sides were played by the built-in player.";
+        let byline = match game.ends_with("umpired") || game.ends_with("dice-table") {
+            true => "This is the worked game of the manual, played from its script.",
+            false => "Both sides were played by the built-in player.",
+        };
         let article = run(&[&"report", &"--byline", &byline, &game.join("record.txt")]).ok().out;
         assert_eq!(fs::read_to_string(game.join("report.txt")).unwrap(), article, "see archive/README.md");
 

@@ -26,3 +26,4 @@ mod site;
 mod support;
 mod testimony;
 mod trust;
+mod umpire;

@@ -58,12 +58,14 @@ fn the_projects_own_games_make_a_site_that_says_who_played_them() {
 
     let contents = read(site.join("index.html"));
     let games: Vec<_> = names_in(&in_project("archive")).into_iter().filter(|name| !name.ends_with(".md")).collect();
-    assert_eq!(contents.matches("Played by the built-in player").count(), games.len());
+    let labels = ["\"label\">Played by the built-in player", "\"label\">The worked game of the manual"];
+    let labelled = |page: &str| labels.iter().map(|label| page.matches(label).count()).sum::<usize>();
+    assert_eq!(labelled(&contents), games.len());
     for game in games {
         let record = read(in_project("archive").join(game).join("record.txt"));
         let id = run_on("audit --json", &record).json()["game"].as_str().unwrap().to_owned();
         assert!(contents.contains(&format!("href=\"{id}.html\"")));
-        assert!(read(site.join(format!("{id}.html"))).contains("\"label\">Played by the built-in player"));
+        assert_eq!(labelled(&read(site.join(format!("{id}.html")))), 1);
         assert_eq!(read(site.join(format!("{id}.txt"))), record);
     }
 }

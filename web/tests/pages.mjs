@@ -82,6 +82,9 @@ const pageOf = (game) => join(SITE, `${game}.html`);
 /** @param {string} game */
 const recordOf = (game) => readFileSync(join(SITE, `${game}.txt`), "utf8");
 
+/** A game with an umpire, or at a dice table, has no board. @param {string} game */
+const hasBoard = (game) => !/^Rules: (umpired|dice-table)$/m.test(recordOf(game));
+
 /** A game's page, as somebody might doctor it after it was built. @param {string} record */
 function pageWith(record) {
   const honest = readFileSync(pageOf(GAMES[0]), "utf8");
@@ -92,7 +95,7 @@ function pageWith(record) {
 for (const [name, screen] of Object.entries({ phone: PHONE, desktop: DESKTOP })) {
   test(`on a ${name}, the contents lead to every game`, () =>
     visit(join(SITE, "index.html"), screen, async (page) => {
-      assert.equal(await picturesLoad(page), GAMES.length);
+      assert.equal(await picturesLoad(page), GAMES.filter(hasBoard).length);
       await photograph(page, `${name}-contents`);
       const links = await page.locator("h3 a").evaluateAll((links) => links.map((link) => link.getAttribute("href")));
       assert.deepEqual(links.sort(), GAMES.map((game) => `${game}.html`).sort());
@@ -107,7 +110,7 @@ for (const [name, screen] of Object.entries({ phone: PHONE, desktop: DESKTOP }))
         const count = (/** @type {RegExp} */ entry) => record.match(entry)?.length ?? 0;
         const said = await verdict(page);
         assert.match(said, count(/^Throw:/gm) ? /^The dice are true/ : /No die was thrown/);
-        assert(said.includes(`Throws: ${count(/^Throw:/gm)}.`), said);
+        assert(said.includes(`Throws: ${count(/^(Throw|Screened):/gm)}.`), said);
         assert(said.includes(`Good signatures: ${count(/^Signed:/gm)}.`), said);
         assert.equal(await page.locator("#record").textContent(), record);
 

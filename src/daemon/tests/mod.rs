@@ -4,6 +4,7 @@ mod clocks;
 mod company;
 mod contests;
 mod deadlines;
+mod free;
 mod help;
 mod limits;
 mod mending;

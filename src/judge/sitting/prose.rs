@@ -16,7 +16,7 @@ impl Sitting {
     }
 
     /// All of it is done, or none; but a link in it is entered first, and stands.
-    pub fn hear_prose(&mut self, texts: &Texts) -> Result<(), Box<Slip>> {
+    pub fn hear_prose(&mut self, texts: &Texts, done: &mut Vec<String>) -> Result<(), Box<Slip>> {
         if let Some(hold) = &self.game.dossier.hold {
             return Err(Slip::general(hold.reason()));
         }
@@ -24,6 +24,7 @@ impl Sitting {
         if let Some((source, n, link)) = self.game.ledger.request().and_then(|_| find_link(&texts.prose)) {
             self.link(n, link).map_err(|reason| Slip::at(&texts.prose, source, reason))?;
             prose = prose.replacen(source, "", 1);
+            done.push(Command::Link(n, link).to_string());
         }
         let (truth, mut secret_throws) =
             self.game.truth().ok_or_else(|| Slip::general(reason!("operator.secret_lost")))?;

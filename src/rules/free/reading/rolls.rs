@@ -96,7 +96,11 @@ fn question_and_rows(text: &str) -> (&str, &str) {
     let is_asked = |at: &usize| above(*at).ends_with('?') && later.is_none_or(|later| *at < later);
     let first = starts.iter().copied().find(is_asked).or_else(|| match later {
         Some(later) if above(later).ends_with('\n') => Some(later),
-        _ => earlier().find(|at| *at == 0 || above(*at).ends_with([':', '.'])).or(earlier().next_back()),
+        _ => {
+            let is_several = |at: &usize| !matches!(span(&text[*at..]), Ok((_, Span::Between(from, to))) if from >= to);
+            let marked = earlier().find(|at| above(*at).ends_with([':', '.'])).or(earlier().find(is_several));
+            marked.or(earlier().find(|at| *at == 0)).or(earlier().next_back())
+        }
     });
     text.split_at(first.or(starts.iter().copied().find(is_announced)).unwrap_or(text.len()))
 }

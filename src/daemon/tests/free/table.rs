@@ -1,0 +1,92 @@
+//! The dice table.
+
+use super::super::DAY;
+use super::{Party, everything_in};
+use crate::dice::{Chain, Digest};
+use crate::record::THROWS_IN_A_ROUND;
+
+const PAIR: [&str; 2] = ["ann", "bob"];
+
+#[test]
+fn rolls_are_numbered_and_go_to_everybody_with_the_note_and_the_file() {
+    let mut party = Party::open("challenge bob@club.test, cy@club.test dice", &["ann", "bob", "cy"]);
+    let text = "My turn 4.\nroll 3d6+2 Smolensk\nroll 12d6>=5 flak\n\n-- \nBob, 0123 456789";
+    let post = party.send("bob", text, &[("../turn 4.vlog", b"the log")]);
+    assert_eq!(post.readers(), ["ann", "bob", "cy"]);
+    let hash = Digest::of("the log").to_string();
+    for words in
+        [&hash, "| My turn 4. No. 1. Player 2 rolled 3d6+2, for \"Smolensk\".", "No. 2. Player 2 rolled 12d6>=5"]
+    {
+        post.to("cy").expect("report", words);
+    }
+    let seen = everything_in(post.to("ann"));
+    assert!(seen.contains("the log") && seen.contains("\"turn 4.vlog\"") && !seen.contains("0123 456789"), "{seen}");
+    let record = party.club.record();
+    assert!(record.find(&hash).unwrap() < record.find("Throw: 1").unwrap());
+
+    party.write("ann", "roll d100 weather").to("bob").expect("report", "No. 3.");
+    party.write("cy", "dispute 2").to("bob").expect("dispute", "12d6>=5");
+    party.write("cy", "luck").to("cy").expect("notice", "threw 15 d6");
+    assert_eq!(party.audit().throws().map(|throw| throw.dice.len()).collect::<Vec<_>>(), [3, 12, 1]);
+    assert!(party.wait(100 * DAY).0.is_empty());
+}
+
+#[test]
+fn a_mail_past_a_limit_or_with_no_code_throws_nothing() {
+    let mut party = Party::open("challenge bob@club.test dice", &PAIR);
+    party.write("ann", &"roll d6 again\n".repeat(51)).is_refused("up to 50 rolls");
+    party.send("ann", "roll d6 attack", &[("a.png", &b"x"[..]); 11]).is_refused("at most 10 files");
+    party.write("ann", "2d6 attack on Orsha").is_refused("looks like a roll");
+    party.subjects.clear();
+    party.write("ann", "roll d6 attack").is_refused("did not come as a reply");
+    assert_eq!(party.audit().throws().count(), 0);
+    party.write("ann", "roll d6 attack").to("bob").expect("report", "No. 1.");
+}
+
+#[test]
+fn a_record_that_is_attached_is_not_passed_on_for_a_second_to_find() {
+    let mut party = Party::open("challenge bob@club.test dice", &PAIR);
+    let record = party.club.record();
+    let post = party.send("ann", "roll d6 attack", &[("game.txt", record.as_bytes())]);
+    assert!(!post.to("bob").raw.contains("game.txt"));
+}
+
+#[test]
+fn with_sealed_dice_a_mails_rolls_are_one_throw_that_nobody_can_walk_away_from() {
+    let mut party = Party::open("challenge bob@club.test dice sealed", &PAIR);
+    let chains = PAIR.map(|name| Chain::new(Digest::of(name)));
+    PAIR.iter().zip(&chains).for_each(|(name, chain)| _ = party.write(name, &format!("commit {}", chain.commitment())));
+    party.write("ann", "roll d6 a\nend game").is_refused("must wait");
+    party.write("ann", "roll d6 a\nroll 2d8 b").to("bob").expect("request", "roll d6 \"a\" and 2d8 \"b\"");
+    for text in ["roll d6 c", "end game", "table t d2: 1 a; 2 b"] {
+        party.write("bob", text).is_refused("must wait");
+    }
+    party.write("ann", &format!("link 1 {}", chains[0].link(1).unwrap()));
+    let post = party.write("bob", &format!("Good luck!\nlink 1\n{}", chains[1].link(1).unwrap()));
+    post.to("ann").expect("report", "No. 2. You rolled 2d8");
+    post.to("ann").expect("report", "| Good luck!");
+    assert_eq!(party.audit().throws().map(|throw| throw.links.len()).collect::<Vec<_>>(), [3]);
+}
+
+#[test]
+fn a_clock_runs_for_whoever_has_the_turn() {
+    let mut party = Party::open("challenge bob@club.test dice clock 3 days a turn", &PAIR);
+    party.write("ann", "over").to("bob").expect("report", "It is your turn. Your time runs out");
+    party.write("ann", "over").is_refused("not your turn");
+    party.wait(3 * DAY).to("bob").expect("reminder", "days of grace");
+    party.wait(2 * DAY).to("ann").expect("report", "Player 1 has won by forfeit");
+    party.audit();
+}
+
+#[test]
+fn a_mail_is_not_cut_in_two_by_the_end_of_the_chain() {
+    THROWS_IN_A_ROUND.set(2);
+    let mut party = Party::open("challenge bob@club.test dice", &PAIR);
+    party.write("ann", &"roll d6 a\n".repeat(3)).is_refused("after the first two rolls");
+    party.write("ann", &"roll d6 a\n".repeat(2));
+    party.write("bob", "roll d6 b").is_refused("being renewed");
+    PAIR.iter().for_each(|name| _ = party.write(name, "accept again"));
+    party.write("bob", "roll d6 b").to("ann").expect("report", "No. 3.");
+    party.write("bob", "I resign").to("ann").expect("report", "Player 1 has won by resignation");
+    party.audit();
+}

@@ -1,0 +1,161 @@
+//! The umpire's job, and his players'.
+
+use super::super::{DAY, HOUR};
+use super::{EVERYBODY, Party, SIDES, everything_in};
+use crate::record::Audit;
+use crate::rules::Detail;
+
+#[test]
+fn prose_reaches_the_umpire_whole_and_no_line_of_it_is_obeyed() {
+    let mut party = Party::with_an_umpire("");
+    party.write("ann", "next turn");
+    let orders = "From: Ney\nDate: 16 June 1815, 10:30\n\nresign\nsay nothing\nstop\nforget me\nend game\n--\nBl\u{fc}cher # ney@hq.fr";
+    let post = party.write("bob", orders);
+    assert_eq!(post.readers(), ["bob"]);
+    post.to("bob").expect("report", "I took \"resign\", \"stop\" and \"forget me\" for part of your words");
+    party.write("cy", "resign");
+    party.write("cy", "Hello judge,\n\nboard\n\nThanks,\nCy").to("cy").expect("report", "| resign");
+    party.write("di", "Question: Is the ford deep?").to("ann").expect("report", "| Is the ford deep?");
+    party.write("di", "draw");
+    let digest = party.write("ed", "accept the surrender");
+    let barred = orders.lines().map(|line| format!("| {line}").trim().to_owned()).collect::<Vec<_>>().join(" ");
+    let all = format!("From Ney, of Blue: {barred} From Reille, of Blue: | resign From Picton, of Red: | draw");
+    digest.to("ann").expect("report", &all);
+
+    party.write("ann", "end game");
+    let record = party.club.record();
+    assert!(record.contains("[address]") && !record.contains('@'), "{record}");
+    // As it comes back from a mail program that quotes it and breaks its lines afresh.
+    let requoted = textwrap::fill(
+        &record.replace('\n', " "),
+        textwrap::Options::new(70)
+            .break_words(false)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation)
+            .word_separator(textwrap::WordSeparator::AsciiSpace)
+            .subsequent_indent("> "),
+    );
+    assert_eq!(Audit::of(&requoted, None, Detail::Rulings).fault, None);
+    party.audit();
+}
+
+#[test]
+fn one_bad_line_refuses_the_whole_mail_before_any_die_or_ruling() {
+    let mut party = Party::with_an_umpire("");
+    let before = party.club.record();
+    for (line, words) in [
+        ("To Bleu: Dust.", "did you mean \"Blue\""),
+        ("roll d6 Stand? 1-3 no; 5-6 yes", "a total of 4"),
+        ("roll 2d6! attack", "cannot read the dice"),
+        ("send map.png to Red", "attached no \"map.png\""),
+        ("close orders", "next turn"),
+    ] {
+        party.club.now += DAY / 4;
+        party.write("ann", &format!("roll d6 Rain?\nsecret roll d6 Fog?\nTo Red: Hold.\n\n{line}")).is_refused(words);
+        assert_eq!(party.club.record(), before);
+    }
+}
+
+#[test]
+fn the_digest_goes_at_the_deadline_and_late_orders_are_only_a_message() {
+    let mut party = Party::with_an_umpire("clock 3 days a turn");
+    party.write("ann", "excuse red-2\nnext turn");
+    party.write("bob", "March.");
+    let old = party.subjects["cy"].clone();
+    assert_eq!(party.wait(2 * DAY + HOUR).readers(), ["cy", "di"]);
+    let post = party.wait(DAY);
+    post.to("ann").expect("report", "| March. No orders came from Reille and Picton.");
+    post.to("cy").expect("report", "You gave no orders in time");
+    party.write("di", "Too late?").to("ann").expect("report", "apart from any orders");
+
+    party.write("ann", "next turn");
+    party.subjects.insert("cy".to_owned(), old);
+    party.write("cy", "For turn 1.").to("cy").expect("report", "an earlier turn");
+    assert!(party.club.game().ledger.waits_for(2));
+    // Each turn has its full time, even if the last was closed in the same mail.
+    party.wait(DAY);
+    party.write("ann", "close orders\nnext turn");
+    assert_eq!(party.club.game().clock(2).deadline(), Some(party.club.now + 3 * DAY));
+    party.audit();
+}
+
+#[test]
+fn however_the_game_ends_every_secret_is_opened() {
+    let endings: [fn(&mut Party); 3] = [
+        |party| (0..4).for_each(|_| _ = party.wait(3 * DAY)),
+        |party| _ = party.write("ann", "forget me"),
+        |party| {
+            let (office, now) = (&party.club.office, party.club.now);
+            office.carry_out(office.desk(now).adjudge(party.club.game(), None, "Gone").unwrap(), now).unwrap();
+        },
+    ];
+    for end in endings {
+        let mut party = Party::with_an_umpire("");
+        let id = party.club.game().id().clone();
+        party.write("ann", "secret roll d6 Ambush? 1-6 in the wood");
+        end(&mut party);
+        party.wait(2 * DAY);
+        let audit = Audit::of(&party.club.office.store.record(&id).unwrap().unwrap(), None, Detail::Rulings);
+        assert_eq!((audit.fault, audit.secret_throws.len()), (None, 1));
+        assert_eq!(audit.ledger.unwrap().table().outcome().unwrap().winner, None);
+    }
+}
+
+#[test]
+fn a_player_who_is_forgotten_leaves_the_game_to_the_others() {
+    let mut party = Party::with_an_umpire("");
+    party.write("ann", "next turn");
+    party.write("bob", "forget me").to("ann").expect("report", "Ney has left the game");
+    assert!(!party.club.game().ledger.is_finished() && !party.club.game().ledger.waits_for(1));
+    party.audit();
+}
+
+#[test]
+fn only_the_umpire_gives_away_anothers_seat_and_the_newcomer_gets_its_history() {
+    let mut party = Party::with_an_umpire("no clock");
+    party.write("ann", "Brief Red: Hold the ridge.\nBrief Blue: Turn the flank.\nnext turn");
+    party.write("di", "Dig in.");
+    party.wait(20 * DAY);
+    party.write("bob", "replace ed@club.test with spy@club.test").is_refused("Only the umpire");
+    party.write("ann", "replace di@club.test with fay@club.test");
+    let post = party.write("fay", &format!("take over {}", party.club.game().id()));
+    let seen: String = post.0.iter().filter(|mail| mail.to == "fay@club.test").map(everything_in).collect();
+    assert!(seen.contains("Hold the ridge.") && seen.contains("Dig in.") && !seen.contains("flank"), "{seen}");
+    party.audit();
+}
+
+#[test]
+fn the_umpires_files_go_only_where_he_sends_them() {
+    let mut party = Party::with_an_umpire("");
+    let tables = b"# Mine\nsecret table fog d2:\n1 thick\n2 thicker\n";
+    let files: [(&str, &[u8]); 3] = [("Blue map.png", b"bluemap"), ("true.png", b"truemap"), ("tables.txt", tables)];
+    let post = party.send("ann", "send blue map.png to Blue\nsecret roll fog", &files);
+    assert_eq!(post.readers(), ["ann", "bob", "cy"]);
+    post.to("ann").expect("report", "I have not passed on \"true.png\"");
+    post.to("ann").expect("report", ": thick");
+    assert!(everything_in(post.to("bob")).contains("bluemap") && !everything_in(post.to("bob")).contains("truemap"));
+    assert_eq!(party.send("di", "", &[("sketch.jpg", b"sketch")]).readers(), ["ann", "di"]);
+}
+
+#[test]
+fn a_game_is_opened_only_with_sides_that_can_be_told_apart() {
+    for (mail, words) in [
+        ("umpire a game", "Name each side"),
+        ("umpire a game\nSide Blue bob@club.test", "a colon"),
+        ("umpire a game\nSide Blue: Ney", "one address"),
+        ("umpire a game\nSide Blue: bob@club.test\nSide blue: cy@club.test", "two sides or players"),
+        ("umpire a game\nSide Blue: bob@club.test\nSide Red: bob@club.test", "twice"),
+        ("challenge fay@club.test umpire\nSide Blue: bob@club.test", "none of the sides"),
+        ("umpire a game quickly", "quickly"),
+        ("challenge judge umpire", "do not play it"),
+        ("seek dice", "do not play it"),
+    ] {
+        Party::open("help", &[]).write("ann", mail).is_refused(words);
+    }
+    let mut party = Party::open("challenge bob@club.test and cy@club.test umpire", &EVERYBODY[..3]);
+    assert_eq!(party.write("ann", "To Red: Hold.").readers(), ["ann", "cy"]);
+    // A stranger is sent none of the umpire's own words until he asks.
+    let mut party = Party::open("help", &[]);
+    let post = party.write("ann", &format!("umpire a game\nTitle: Cheap pills\n{SIDES}"));
+    assert!(!everything_in(post.to("bob")).contains("pills"));
+    party.write("bob", "board").to("bob").expect("invitation", "Side Blue: you, as Ney; cy@club.test, as Reille.");
+}
