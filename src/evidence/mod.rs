@@ -5,7 +5,6 @@
 
 mod cover;
 mod dispatch;
-mod gists;
 mod papers;
 mod places;
 mod provisions;

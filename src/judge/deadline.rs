@@ -90,7 +90,7 @@ impl Desk<'_> {
     /// judge has mail for an address that it cannot send, in which case its owner is not to blame.
     pub fn expire(&self, mut game: Game, is_cut_off: impl Fn(&Address) -> bool) -> Decision {
         let is_time = game.next_look().is_some_and(|time| time <= self.now);
-        let Some(key) = self.keys.get(game.ledger.opening().key).filter(|_| is_time) else {
+        let Some(key) = self.key_of(&game).filter(|_| is_time) else {
             return Decision::default();
         };
         let (late, mut tidings) = match game.dossier.due {

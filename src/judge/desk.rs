@@ -9,7 +9,7 @@ use super::{Card, Correspondent, Decision, Game, Pass, Token, Tournament};
 use crate::dice::Digest;
 use crate::notation::{Address, GameId, Texts};
 use crate::reason::Reason;
-use crate::record::Keyring;
+use crate::record::{Keyring, SigningKey};
 
 /// A mail from a person, with the quotation gone.
 pub struct Post {
@@ -93,7 +93,12 @@ pub struct Desk<'a> {
     pub now: u64,
 }
 
-impl Desk<'_> {
+impl<'a> Desk<'a> {
+    /// The one that the game was begun with, unless it is lost.
+    pub(super) fn key_of(&self, game: &Game) -> Option<&'a SigningKey> {
+        self.keys.get(game.ledger.opening().key)
+    }
+
     pub fn decide<C: Cabinet>(&self, post: &Post, cabinet: &C) -> Result<Decision, C::Error> {
         Hearing::new(self, post, cabinet)?.decide()
     }

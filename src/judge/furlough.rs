@@ -94,7 +94,7 @@ impl<C: Cabinet> Porter<'_, C> {
         let touched = &mut decision.games[index];
         let game = &mut touched.game;
         let vacancy = game.dossier.favours.vacancy.clone().filter(|(_, new)| new.same_mailbox(owner));
-        let Some(((player, _), key)) = vacancy.zip(self.desk.keys.get(game.ledger.opening().key)) else {
+        let Some(((player, _), key)) = vacancy.zip(self.desk.key_of(game)) else {
             return unoffered();
         };
         if let Some(hold) = &game.dossier.hold {

@@ -60,7 +60,7 @@ impl<C: Cabinet> Porter<'_, C> {
         }
         for (index, player) in self.seats(decision, owner, false)? {
             let touched = &mut decision.games[index];
-            let tidings = match self.desk.keys.get(touched.game.ledger.opening().key) {
+            let tidings = match self.desk.key_of(&touched.game) {
                 Some(key) if touched.game.ledger.decline(player, &mut touched.minutes).is_ok() => {
                     touched.game.ledger.sign(key, &mut touched.minutes);
                     touched.game.tell_the_willing(|| Matter::Declined)

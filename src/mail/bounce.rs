@@ -1,6 +1,6 @@
 //! Tells a mail that has come back for good from a delay, a read receipt or an out-of-office reply.
 
-use mail_parser::MessageParser;
+use super::mime;
 
 /// The report and the returned headers come first.
 const MOST_READ: usize = 256 * 1024;
@@ -8,7 +8,7 @@ const MOST_READ: usize = 256 * 1024;
 /// The start of a bounce, as text. Somewhere in it are the headers of the mail that failed.
 pub fn returned_text(raw: &[u8]) -> Option<String> {
     let raw = &raw[..raw.len().min(MOST_READ)];
-    let headers = MessageParser::default().parse_headers(raw)?;
+    let headers = mime::headers(raw)?;
     // Some servers wrap the returned mail as quoted-printable.
     let text = String::from_utf8_lossy(raw).replace("=\r\n", "").replace("=\n", "");
     let lower = text.to_ascii_lowercase();

@@ -19,7 +19,7 @@ const COMMANDS: &[&str] = &[
     "commit link dispute luck",
     "board record moves games rules help",
     "stop unsubscribe start address name",
-    "umpire roll table",
+    "umpire roll table judge",
     "clock pause leave end zone timezone time takeback take replace",
 ];
 

@@ -113,6 +113,11 @@ for (const [name, screen] of Object.entries({ phone: PHONE, desktop: DESKTOP }))
         assert(said.includes(`Throws: ${count(/^(Throw|Screened):/gm)}.`), said);
         assert(said.includes(`Good signatures: ${count(/^Signed:/gm)}.`), said);
         assert.equal(await page.locator("#record").textContent(), record);
+        if (!hasBoard(game)) {
+          assert.equal(await page.locator("#replay").count(), 0);
+          assert((await page.locator("article blockquote").count()) > 0);
+          return photograph(page, `${name}-${game}`);
+        }
 
         assert((await picturesLoad(page)) > 0 || game === MARKUP_GAME, "the article has no diagram");
         const first = await board(page);

@@ -106,7 +106,7 @@ impl Game {
 impl Desk<'_> {
     /// For a game that [needs thought](Game::needs_thought), with the solution of its record as it now stands.
     pub fn answer(&self, mut game: Game, Solution { order, mut steps }: Solution) -> Decision {
-        let Some(key) = self.keys.get(game.ledger.opening().key) else { return Decision::default() };
+        let Some(key) = self.key_of(&game) else { return Decision::default() };
         let owed = game.dossier.practice.owed.take().unwrap_or_default();
         let earlier = steps.split_off(steps.len().saturating_sub(owed.steps));
         let (touched, mut tidings, hint) = match game.awaited_automaton() {

@@ -50,7 +50,7 @@ impl<C: Cabinet> Porter<'_, C> {
     /// A game that can take no order, such as one on hold, is left as it stands.
     fn give_up<'d>(&self, decision: &'d mut Decision, game: Game, player: usize) -> &'d Game {
         let command = if game.ledger.has_begun() { Command::Gesture(Gesture::Resign) } else { Command::Decline };
-        let (mut touched, mut tidings) = match self.desk.keys.get(game.ledger.opening().key) {
+        let (mut touched, mut tidings) = match self.desk.key_of(&game) {
             Some(key) => {
                 let (mut sitting, source) = (Sitting::new(game, player, &self.post.tokens), command.to_string());
                 let _ = sitting.hear(&Instruction { command, seat: None, source: &source }, self.post);

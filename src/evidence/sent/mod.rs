@@ -3,6 +3,8 @@
 //! His Sent folder may be only a part of what he sent. So an order that is missing from it is no
 //! more than unproved; it takes a mail that says something else to fail an audit.
 
+mod acts;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
@@ -10,17 +12,15 @@ use serde::Serialize;
 
 use super::Papers;
 use super::cover::Cover;
-use super::gists::gists;
 use super::papers::{Pledges, SentMail};
 use super::places::Places;
 use super::provisions::Provisions;
 use crate::dice::Digest;
 use crate::judge::Token;
 use crate::mail::Incoming;
-use crate::notation::{Address, Command, GameId, Gesture, Reply, Texts};
+use crate::notation::{Address, Command, GameId, Gesture, Reply};
 use crate::reason::{Reason, reason};
 use crate::record::{Entry, Ledger, SaltSource, Witness};
-use crate::rules::free::{Act, Affair};
 use crate::rules::{Seat, Turn};
 
 #[derive(Default)]
@@ -265,35 +265,6 @@ impl Witness for Testimony<'_> {
 }
 
 impl Testimony<'_> {
-    /// Any token will do for an act, so no mail can gainsay one. Each thing that he wrote serves once.
-    fn find_act(&mut self, ledger: &Ledger, affair: &Affair, seat: Seat, order: &str) {
-        let Some(player) = ledger.player_at(seat).filter(|player| self.players.contains(player)) else { return };
-        let mut wanted = Act::parse(order).map(|act| act.gists()).unwrap_or_default();
-        let is_written = !wanted.is_empty();
-        for sent in self.mails.iter_mut().filter(|sent| sent.player == player && sent.prompt <= ledger.head().0) {
-            let texts = sent.mail.texts.iter();
-            let his = sent.gists.get_or_insert_with(|| texts.flat_map(|texts| gists(texts, affair, seat)).collect());
-            wanted.retain(|gist| his.iter().position(|it| it == gist).map(|place| his.remove(place)).is_none());
-        }
-        match &mut self.errand {
-            // A link is given for a roll, and for nothing else.
-            Some(Errand { since, confirmed }) if ledger.head().0 >= *since && order.starts_with("roll ") => {
-                let typed = |prose: String| match Act::parse(&prose) {
-                    Some(act) => act.gists(),
-                    None => gists(&Texts { prose, ..Texts::default() }, affair, seat),
-                };
-                let mut his: Vec<_> = confirmed.drain(..).flat_map(typed).collect();
-                wanted.retain(|gist| his.iter().position(|it| it == gist).map(|place| his.remove(place)).is_none());
-                let spelt = his.iter().map(|gist| format!("roll {gist}"));
-                confirmed.extend(spelt.filter(|roll| Act::parse(roll).is_some()));
-                self.found.missing.extend(wanted.iter().map(|gist| format!("roll {gist}")));
-            }
-            Some(_) => {}
-            None if wanted.is_empty() => self.found.orders += usize::from(is_written),
-            None => self.found.missing.push(format!("{}: {order:.60}", ledger.table().name(seat))),
-        }
-    }
-
     fn find_order(
         &mut self,
         ledger: &Ledger,

@@ -1,19 +1,18 @@
 //! A game in progress under any rule set, with the customs that all share: taking turns, sealed
 //! orders, resigning and agreeing a draw.
 
+mod advice;
+mod endings;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::free::{Act, Affair, Cover};
 use super::memory::Memory;
 use super::position::Position;
-use super::search::{Effort, at_random};
-use super::{
-    Conduct, Detail, HeaderFault, Log, Loss, Names, Outcome, Post, RuleSet, Scene, Seat, SeatName, Seats, Tale, Turn,
-    View,
-};
+use super::{Detail, HeaderFault, Log, Loss, Names, Outcome, RuleSet, Scene, Seat, SeatName, Seats, Tale, Turn, View};
 use crate::dice::{Dice, TableDice};
-use crate::notation::{Dialect, Fault, Gesture, Header, Level, Reading, Roster, Square};
+use crate::notation::{Dialect, Fault, Gesture, Header, Reading, Roster};
 use crate::reason::{Reason, reason};
 
 pub struct Table {
@@ -191,29 +190,10 @@ impl Table {
         Gesture::read(order).map_or_else(|| self.position.check(seat, order), |gesture| Ok(gesture.to_string()))
     }
 
-    /// Ends the game against these seats' sides, or if that is every side, as a draw.
-    pub fn forfeit(&mut self, seats: &[Seat], log: &mut Log) {
-        let losers = self.sides_of(seats.iter().copied());
-        let winner = self.sides().into_iter().find(|side| !losers.contains(side)).map(|side| side.to_owned().into());
-        log.tell(|| json!({"what": "forfeited", "sides": losers}));
-        // An umpire's game has no winner but by his word, and among several nobody is the one.
-        if self.rules.conduct == Conduct::Umpire || self.sides().len() > losers.len() + 1 {
-            self.customs.ended = Some(Outcome::drawn("abandoned"));
-            return;
-        }
-        self.customs.ended = Some(Outcome { winner, how: "forfeit".into() });
-    }
-
     /// Goes back to an earlier table. Names that were given since are kept.
     pub fn rewind(&mut self, mut earlier: Self) {
         std::mem::swap(&mut earlier.customs.names, &mut self.customs.names);
         *self = earlier;
-    }
-
-    /// Ends the game on the operator's word; with no winner, as a draw.
-    pub fn adjudge(&mut self, winner: Option<&str>) {
-        let winner = winner.map(|side| side.to_owned().into());
-        self.customs.ended = Some(Outcome { winner, how: "adjudication".into() });
     }
 
     /// Carries out an open order. A refused one throws nothing and changes nothing.
@@ -259,63 +239,6 @@ impl Table {
         self.act(log, |position, log| position.play_together(orders, dice, log))?;
         self.customs.sealed = Seats::default();
         Ok(())
-    }
-
-    /// In spelling order; empty unless it is this seat's turn.
-    pub fn legal(&self, seat: Seat) -> Vec<String> {
-        let mut orders = self.if_waiting(seat).map(|position| position.legal(seat)).unwrap_or_default();
-        orders.sort_unstable();
-        orders
-    }
-
-    /// The legal orders most like a line that could not be read.
-    pub fn spelt_like(&self, seat: Seat, text: &str) -> Vec<String> {
-        self.if_waiting(seat).map(|position| position.spelt_like(seat, text)).unwrap_or_default()
-    }
-
-    /// The next square on a piece's way to a distant one.
-    pub fn march(&self, seat: Seat, from: Square, to: Square) -> Result<Square, Reason> {
-        self.position.march(seat, from, to)
-    }
-
-    /// The seat's pieces that the enemy could strike with his next order.
-    pub fn threatened(&self, seat: Seat) -> Vec<Post> {
-        let (places, mut posts) = (self.position.threatened(seat), self.position.roll_call());
-        posts.retain(|post| post.actor.side == self.side(seat) && places.contains(&post.at));
-        posts
-    }
-
-    /// A copy of the table after an open order, played with dice that are not the game's.
-    pub fn rehearse(&self, seat: Seat, order: &str, dice: &mut dyn Dice) -> Self {
-        let mut table = self.clone();
-        // A refused order leaves it as it was.
-        let _ = table.play(seat, order, dice, &mut Log::new(Detail::Nothing));
-        table
-    }
-
-    pub fn example(&self, seat: Seat) -> Option<String> {
-        self.if_waiting(seat)?.example(seat)
-    }
-
-    pub fn advise(&self, seat: Seat, whim: &mut dyn Dice) -> Option<String> {
-        self.if_waiting(seat)?.advise(seat, whim)
-    }
-
-    /// Any legal order, each as likely as the next.
-    pub fn at_random(&self, seat: Seat, whim: &mut dyn Dice) -> Option<String> {
-        at_random(self.legal(seat), whim)
-    }
-
-    /// The built-in opponent's order. A table holds no die to come and no sealed order, so it can use neither.
-    pub fn think(&self, seat: Seat, level: Level, whim: &mut dyn Dice) -> Option<String> {
-        let position = self.if_waiting(seat)?;
-        match level {
-            // A secret order is too weighty to be left to a lapse.
-            Level::Easy if self.turn() == Turn::Open(seat) && whim.roll(3) == 1 => self.at_random(seat, whim),
-            Level::Easy => position.advise(seat, whim),
-            Level::Medium => position.search(seat, Effort::Brief, whim),
-            Level::Hard => position.search(seat, Effort::Full, whim),
-        }
     }
 
     pub fn view(&self, viewer: Option<Seat>) -> View {
@@ -378,10 +301,6 @@ impl Table {
         &self.position.seats()[usize::from(seat.0)]
     }
 
-    fn if_waiting(&self, seat: Seat) -> Option<&dyn Position> {
-        self.waiting().contains(seat).then_some(&*self.position)
-    }
-
     fn allow_act(&self, seat: Seat, act: &str) -> Result<(), Fault> {
         self.outcome().map_or(Ok(()), |_| Err(Fault::of(act, self.not_waiting_for(seat))))
     }
@@ -405,36 +324,6 @@ impl Table {
             None if waiting.contains(&self.side(seat)) => reason!("table.partners_turn"),
             None => reason!("table.out_of_turn", side = self.side(seat), waiting),
         }
-    }
-
-    fn allow_gesture(&self, seat: Seat, gesture: Gesture) -> Result<(), Reason> {
-        match (gesture, self.customs.draw_offered_by) {
-            _ if self.outcome().is_some() => Err(self.not_waiting_for(seat)),
-            (Gesture::Draw, Some(offerer)) if self.side(offerer) == self.side(seat) => {
-                Err(reason!("table.offer_stands"))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn make_gesture(&mut self, seat: Seat, gesture: Gesture, log: &mut Log) {
-        let what = match (gesture, self.customs.draw_offered_by) {
-            (Gesture::Resign, _) => {
-                let winner = self.sides().into_iter().find(|side| *side != self.side(seat));
-                let winner = winner.map(|side| side.to_owned().into());
-                self.customs.ended = Some(Outcome { winner, how: "resignation".into() });
-                "resigned"
-            }
-            (Gesture::Draw, Some(_)) => {
-                self.customs.ended = Some(Outcome::drawn("agreement"));
-                "accepted_draw"
-            }
-            (Gesture::Draw, None) => {
-                self.customs.draw_offered_by = Some(seat);
-                "offered_draw"
-            }
-        };
-        log.tell(|| json!({"what": what, "side": self.side(seat)}));
     }
 
     /// Playing on is how an offer of a draw is turned down.

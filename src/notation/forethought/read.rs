@@ -1,84 +1,25 @@
-//! Orders that are given before their turn comes, and the commands that manage them.
+//! Stored orders as players write them.
 //!
 //! They hold the rule set's own orders, which may have commas and "then" of their own. So a line is cut
 //! where the dialect finds that a new order begins.
-
-use std::fmt;
 
 use nom::branch::alt;
 use nom::character::complete::char;
 use nom::combinator::{opt, value};
 use nom::sequence::{preceded, terminated};
 use nom::{Offset, Parser};
-use serde::{Deserialize, Serialize};
 
-use super::lex::{self, Parsed, any_word, end, word};
-use super::text::{looks_wrapped, one_line};
-use super::{Break, Clause, Dialect, Fault, Reading, Square};
+use super::{Cancel, Condition, Fate, Forethought, Leg, Proviso};
+use crate::notation::lex::{self, Parsed, any_word, end, word};
+use crate::notation::text::{looks_wrapped, one_line};
+use crate::notation::{Break, Clause, Dialect, Fault, Reading, Square};
 use crate::reason::{Reason, reason};
 
 /// In bytes, of one command.
 const LONGEST: usize = 2_000;
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Forethought {
-    /// A line of play. Two that begin alike are branches.
-    If(Vec<Proviso>),
-    Plan(Vec<Leg>),
-    Always(String),
-    /// Sets a halted plan going again.
-    Continue,
-    List,
-    Cancel(Cancel),
-    Preview(String),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Proviso {
-    pub condition: Condition,
-    pub order: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Condition {
-    Any,
-    /// All that the other side plays before one's next order.
-    Replies(Vec<String>),
-    /// Of one's own last order.
-    Result(Fate),
-    /// The other side has played nothing since the order before.
-    Directly,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Fate {
-    Slain,
-    NotSlain,
-    Hit,
-    Missed,
-    Lost,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Leg {
-    Order(String),
-    March { from: Square, to: Square },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Cancel {
-    All,
-    Conditionals,
-    Plan,
-    Standing,
-    Number(u32),
-}
-
 impl Forethought {
-    pub(super) fn read(text: &str, dialect: &dyn Dialect) -> Reading<Self> {
+    pub(in crate::notation) fn read(text: &str, dialect: &dyn Dialect) -> Reading<Self> {
         if let Ok((_, command)) = terminated(management, end).parse(text) {
             return Reading::Order(command);
         }
@@ -100,7 +41,12 @@ impl Forethought {
     }
 
     /// Whether the line `next` belongs to `text`; `None` if neither is one of these commands.
-    pub(super) fn continues(text: &str, next: &str, between: Break, dialect: &dyn Dialect) -> Option<bool> {
+    pub(in crate::notation) fn continues(
+        text: &str,
+        next: &str,
+        between: Break,
+        dialect: &dyn Dialect,
+    ) -> Option<bool> {
         let is_fresh = || !Self::read(next, dialect).is_prose();
         let Ok((rest, _)) = opening(text) else {
             return (is_fresh() || !Self::read(text, dialect).is_prose()).then_some(false);
@@ -126,15 +72,6 @@ impl Forethought {
             }
             Reading::Order(_) => !is_fresh() && dialect.continues(final_order, next, between),
         })
-    }
-
-    /// Whether a plain order below this could be taken for a part of it, or for its "else".
-    pub(super) fn must_follow_orders(&self) -> bool {
-        match self {
-            Self::If(line) => line.first().is_some_and(|first| matches!(first.condition, Condition::Result(_))),
-            Self::Plan(_) | Self::Continue => true,
-            _ => false,
-        }
     }
 }
 
@@ -366,56 +303,5 @@ impl<'a> Reader<'a> {
 
     fn fault(&self, piece: &str, reason: Reason) -> Fault {
         Fault::of(piece, reason).within(self.text, piece)
-    }
-}
-
-impl fmt::Display for Forethought {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::If(line) => {
-                line.iter().enumerate().try_for_each(|(index, Proviso { condition, order })| match (condition, index) {
-                    (Condition::Directly, 0) => write!(f, "{order}"),
-                    (Condition::Directly, _) => write!(f, " then {order}"),
-                    (_, 0) => write!(f, "if {condition} then {order}"),
-                    _ => write!(f, ", if {condition} then {order}"),
-                })
-            }
-            Self::Plan(legs) => {
-                write!(f, "plan {}", legs.iter().map(Leg::to_string).collect::<Vec<_>>().join(" then "))
-            }
-            Self::Always(order) => write!(f, "always {order}"),
-            Self::Continue => f.write_str("continue plan"),
-            Self::List => f.write_str("plans"),
-            Self::Cancel(Cancel::All) => f.write_str("cancel all"),
-            Self::Cancel(Cancel::Conditionals) => f.write_str("cancel conditionals"),
-            Self::Cancel(Cancel::Plan) => f.write_str("cancel plan"),
-            Self::Cancel(Cancel::Standing) => f.write_str("cancel standing orders"),
-            Self::Cancel(Cancel::Number(number)) => write!(f, "cancel {number}"),
-            Self::Preview(order) => write!(f, "preview {order}"),
-        }
-    }
-}
-
-impl fmt::Display for Condition {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::Replies(replies) => return f.write_str(&replies.join(" followed by ")),
-            Self::Any => "any",
-            Self::Result(Fate::Slain) => "slain",
-            Self::Result(Fate::NotSlain) => "not slain",
-            Self::Result(Fate::Hit) => "hit",
-            Self::Result(Fate::Missed) => "missed",
-            Self::Result(Fate::Lost) => "lost",
-            Self::Directly => "",
-        })
-    }
-}
-
-impl fmt::Display for Leg {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Order(order) => f.write_str(order),
-            Self::March { from, to } => write!(f, "march {from} to {to}"),
-        }
     }
 }

@@ -1,0 +1,128 @@
+//! Orders that are given before their turn comes, and the commands that manage them.
+
+mod read;
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::Square;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Forethought {
+    /// A line of play. Two that begin alike are branches.
+    If(Vec<Proviso>),
+    Plan(Vec<Leg>),
+    Always(String),
+    /// Sets a halted plan going again.
+    Continue,
+    List,
+    Cancel(Cancel),
+    Preview(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Proviso {
+    pub condition: Condition,
+    pub order: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Condition {
+    Any,
+    /// All that the other side plays before one's next order.
+    Replies(Vec<String>),
+    /// Of one's own last order.
+    Result(Fate),
+    /// The other side has played nothing since the order before.
+    Directly,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fate {
+    Slain,
+    NotSlain,
+    Hit,
+    Missed,
+    Lost,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Leg {
+    Order(String),
+    March { from: Square, to: Square },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cancel {
+    All,
+    Conditionals,
+    Plan,
+    Standing,
+    Number(u32),
+}
+
+impl Forethought {
+    /// Whether a plain order below this could be taken for a part of it, or for its "else".
+    pub(super) fn must_follow_orders(&self) -> bool {
+        match self {
+            Self::If(line) => line.first().is_some_and(|first| matches!(first.condition, Condition::Result(_))),
+            Self::Plan(_) | Self::Continue => true,
+            _ => false,
+        }
+    }
+}
+
+impl fmt::Display for Forethought {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::If(line) => {
+                line.iter().enumerate().try_for_each(|(index, Proviso { condition, order })| match (condition, index) {
+                    (Condition::Directly, 0) => write!(f, "{order}"),
+                    (Condition::Directly, _) => write!(f, " then {order}"),
+                    (_, 0) => write!(f, "if {condition} then {order}"),
+                    _ => write!(f, ", if {condition} then {order}"),
+                })
+            }
+            Self::Plan(legs) => {
+                write!(f, "plan {}", legs.iter().map(Leg::to_string).collect::<Vec<_>>().join(" then "))
+            }
+            Self::Always(order) => write!(f, "always {order}"),
+            Self::Continue => f.write_str("continue plan"),
+            Self::List => f.write_str("plans"),
+            Self::Cancel(Cancel::All) => f.write_str("cancel all"),
+            Self::Cancel(Cancel::Conditionals) => f.write_str("cancel conditionals"),
+            Self::Cancel(Cancel::Plan) => f.write_str("cancel plan"),
+            Self::Cancel(Cancel::Standing) => f.write_str("cancel standing orders"),
+            Self::Cancel(Cancel::Number(number)) => write!(f, "cancel {number}"),
+            Self::Preview(order) => write!(f, "preview {order}"),
+        }
+    }
+}
+
+impl fmt::Display for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Replies(replies) => return f.write_str(&replies.join(" followed by ")),
+            Self::Any => "any",
+            Self::Result(Fate::Slain) => "slain",
+            Self::Result(Fate::NotSlain) => "not slain",
+            Self::Result(Fate::Hit) => "hit",
+            Self::Result(Fate::Missed) => "missed",
+            Self::Result(Fate::Lost) => "lost",
+            Self::Directly => "",
+        })
+    }
+}
+
+impl fmt::Display for Leg {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Order(order) => f.write_str(order),
+            Self::March { from, to } => write!(f, "march {from} to {to}"),
+        }
+    }
+}
