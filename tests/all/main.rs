@@ -27,3 +27,4 @@ mod support;
 mod tabletop;
 mod testimony;
 mod trust;
+mod umpire;
