@@ -159,16 +159,28 @@ impl Colonel<'_> {
         let is_helpless =
             battle.can_fire(enemy).is_err() || battle.is_rallying(enemy) || battle.outflanks(self.id, enemy);
         let is_inviting = match battle.set {
-            Set::Charge => is_helpless || foe.tag.arm == Arm::Gun || 3 * foe.strength <= 2 * unit.strength,
-            _ => unit.strength + unit.troops.melee >= foe.strength + whim.roll(3) - 1 + 2 * unit.troops.handicap,
+            Set::Charge => is_helpless || foe.tag.arm == Arm::Gun || foe.strength + 2 * whim.roll(6) <= unit.strength,
+            _ => {
+                // Cover and open order are better met with the bayonet than with fire.
+                let is_hard_to_hit =
+                    battle.shot_at(self.id, unit.block(), enemy).is_ok_and(|shot| battle.needs(shot) == 6);
+                let spur = whim.roll(3) + u16::from(is_hard_to_hit) + unit.troops.melee + foe.troops.handicap;
+                unit.strength + spur >= foe.strength + 2 + 3 * unit.troops.handicap
+            }
         };
         let is_eager = match self.temper {
-            Temper::Steady => (is_inviting && !is_garrison) || (is_late && !is_garrison && whim.roll(2) == 1),
+            Temper::Steady => {
+                (is_inviting && (!is_garrison || gap <= line.half())) || (is_late && !is_garrison && whim.roll(2) == 1)
+            }
             Temper::Rash => true,
             Temper::Wary => false,
         };
+        let is_committed = matches!(unit.tasks.first(), Some(Task::Charge(_))) && gap <= line.half();
         let task = match () {
-            () if is_eager && gap <= line && !unit.formation().is_of_march() => {
+            () if (is_eager || (is_committed && self.temper != Temper::Wary))
+                && gap <= line
+                && !unit.formation().is_of_march() =>
+            {
                 Some(Task::Charge(Some(Object::Unit(enemy))))
             }
             () if is_garrison || self.temper == Temper::Wary => self.facing(enemy),

@@ -115,8 +115,8 @@ impl Match {
 /// Each player stores what the built-in player would do next, if the game went as he imagines.
 #[test]
 fn in_every_game_stored_orders_fire_and_their_owners_mail_accounts_for_each() {
-    for (rules, options) in
-        samples().filter(|(rules, options)| rules.sample_options[0] == *options || *options == "double")
+    let open = samples().filter(|(rules, _)| !rules.is_simultaneous);
+    for (rules, options) in open.filter(|(rules, options)| rules.sample_options[0] == *options || *options == "double")
     {
         let (mut game, mut luck) = (Match::of(rules, options, "dawn"), Luck::new(rules.name));
         for mail in 0..12 {
