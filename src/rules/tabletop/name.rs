@@ -50,6 +50,10 @@ pub fn lower(input: &str) -> Parsed<'_, String> {
     Ok((rest, name.chars().map(|c| if c.is_ascii() { c.to_ascii_lowercase() } else { '_' }).collect()))
 }
 
+pub fn is_header(word: &str) -> bool {
+    HEADERS.iter().any(|key| key.eq_ignore_ascii_case(word))
+}
+
 /// Whether a scenario may give this name. A unit's heads a line, so it must not be like a header either.
 pub fn allow(at: &str, is_of_a_unit: bool) -> Result<(), Reason> {
     let is_sound = (SHORTEST..=LONGEST).contains(&at.len())
@@ -58,7 +62,7 @@ pub fn allow(at: &str, is_of_a_unit: bool) -> Result<(), Reason> {
     if !is_sound {
         return Err(reason!("tabletop.bad_name", at, shortest = SHORTEST, longest = LONGEST));
     }
-    match is_reserved(at) || (is_of_a_unit && HEADERS.iter().any(|key| key.eq_ignore_ascii_case(at))) {
+    match is_reserved(at) || (is_of_a_unit && is_header(at)) {
         true => Err(reason!("tabletop.reserved_name", at)),
         false => Ok(()),
     }

@@ -17,6 +17,8 @@ enum Temper {
     Rash,
     /// Stands, and shoots.
     Wary,
+    /// Sends everybody who cannot shoot against this one enemy.
+    Massed(UnitId),
 }
 
 pub fn advise(battle: &Battle, side: Colour, whim: &mut dyn Dice) -> Order {
@@ -26,7 +28,9 @@ pub fn advise(battle: &Battle, side: Colour, whim: &mut dyn Dice) -> Order {
 /// The advice first, and then what is worth trying against it.
 pub fn shortlist(battle: &Battle, side: Colour, whim: &mut dyn Dice) -> Vec<Order> {
     let mut shortlist = Vec::new();
-    for temper in [Temper::Steady, Temper::Rash, Temper::Wary, Temper::Steady] {
+    let has_men_at_arms = battle.force(side).any(|(_, unit)| unit.troops.bands.is_empty());
+    let massed = battle.force(!side).map(|(enemy, _)| Temper::Massed(enemy)).take(if has_men_at_arms { 3 } else { 0 });
+    for temper in [Temper::Steady, Temper::Rash, Temper::Wary, Temper::Steady].into_iter().chain(massed) {
         let order = orders(battle, side, temper, whim);
         shortlist.extend((!shortlist.contains(&order)).then_some(order));
     }
@@ -169,7 +173,7 @@ impl Colonel<'_> {
             }
         };
         let is_eager = match self.temper {
-            Temper::Steady => {
+            Temper::Steady | Temper::Massed(_) => {
                 (is_inviting && (!is_garrison || gap <= line.half())) || (is_late && !is_garrison && whim.roll(2) == 1)
             }
             Temper::Rash => true,
@@ -221,6 +225,9 @@ impl Colonel<'_> {
     /// It goes for whoever is near and weak.
     fn man_at_arms(&self, nearest: UnitId, whim: &mut dyn Dice) -> Vec<Task<Object>> {
         let battle = self.battle;
+        if let Temper::Massed(target) = self.temper {
+            return vec![Task::Charge(Some(Object::Unit(target)))];
+        }
         let might = |unit: &Unit| unit.troops.points * i64::from(unit.strength) * 100 / i64::from(unit.troops.save);
         let is_near = self.gap(nearest) <= self.unit.drill.pace;
         if self.temper == Temper::Wary || (self.temper == Temper::Steady && !is_near && whim.roll(6) == 1) {

@@ -6,7 +6,7 @@
 use nom::Parser;
 use nom::branch::alt;
 use nom::character::complete::{char, one_of, space0};
-use nom::combinator::{not, opt, recognize, value};
+use nom::combinator::{not, opt, recognize, value, verify};
 use nom::multi::many0;
 use nom::sequence::{preceded, terminated};
 
@@ -85,7 +85,9 @@ fn is_label(line: &str) -> bool {
 
 fn is_meant(line: &str) -> bool {
     let Ok((rest, _)) = (opening, units, space0, char(':')).parse(line) else {
-        return matches!(lex::read(line, clauses), Reading::Order(_));
+        // "Bold move!" is a compliment.
+        let is_compliment = (lex::name, word("move"), end).parse(line).is_ok();
+        return !is_compliment && matches!(lex::read(line, clauses), Reading::Order(_));
     };
     // "Bob: hold on a moment" is a remark.
     let is_remark = |rest| any_word(&["on", "me", "you", "it", "my", "your", "that", "a", "is", "was"])(rest).is_ok();
@@ -182,7 +184,10 @@ fn addressed(input: &str) -> Parsed<'_, Vec<Option<String>>> {
 fn units(input: &str) -> Parsed<'_, Vec<Option<String>>> {
     let unit = || {
         let all = (any_word(&["all", "everyone", "everybody"]), opt(any_word(&["units", "others", "else"])));
-        alt((value(None, all), preceded(opt(word("the")), name::lower).map(Some)))
+        alt((
+            value(None, all),
+            preceded(opt(word("the")), verify(name::lower, |it: &String| !name::is_header(it))).map(Some),
+        ))
     };
     let between = on_the_line(alt((value((), (lex::gap, one_of(",&"), opt(word("and")))), word("and"))));
     (unit(), many0(preceded(between, on_the_line(unit())))).map(|(one, more)| [vec![one], more].concat()).parse(input)

@@ -42,8 +42,8 @@ impl Set {
 
     pub const fn sample_options(self) -> &'static [&'static str] {
         match self {
-            Self::JuniorGeneral => &["second-sawmill", "6 turns"],
-            Self::Charge => &["sawmill", "6 turns"],
+            Self::JuniorGeneral => &["second-sawmill", "5 turns"],
+            Self::Charge => &["sawmill", "5 turns"],
             Self::HundredYears => &["green-fields", "morale, 4 turns"],
         }
     }
