@@ -121,7 +121,7 @@ impl Proposal {
     pub fn of_rematch(game: &Game, asker: usize) -> Result<Self, Reason> {
         let (ledger, table) = (&game.ledger, game.ledger.table());
         ledger.require_begun()?;
-        table.rules().require_judged()?;
+        table.rules().require_judged().map_err(|_| reason!("free.no_rematch"))?;
         let side = |player| ledger.seat_of(player).map(|seat| table.side(seat));
         match &game.dossier.rematch {
             _ if !ledger.is_finished() => return Err(reason!("judge.not_over")),

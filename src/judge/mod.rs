@@ -40,7 +40,7 @@ pub use deadline::{DAYS_OF_WARNING, PROMPTLY};
 pub use decision::{Decision, Postscript, Touched};
 pub use desk::{Cabinet, Desk, Opener, Policy, Post};
 pub use dialect::dialect_for;
-pub use free::{Packet, blot};
+pub use free::{Packet, blot, text_of};
 pub use game::{Dossier, Game};
 pub use notice::{Bulletin, Invitation, Matter, News, Notice, Salting, Summary, Word};
 pub use odds::{Prospect, Tally};

@@ -147,6 +147,7 @@ struct Element {
     look: Look,
     /// For one of the [`HOLDERS`]: the lines and the blockquotes that came before it.
     holds_from: Option<(usize, usize)>,
+    items: usize,
 }
 
 /// What an element passes on to all that is in it.
@@ -214,6 +215,12 @@ impl Writer {
         match name {
             "br" if !look.is_hidden => self.end_line(),
             "td" | "th" => self.write(" "),
+            // Prose may refer to an item by its number.
+            "li" if let Some(list) = self.open.last_mut().filter(|list| &*list.name == "ol") => {
+                list.items += 1;
+                let number = format!("{}. ", list.items);
+                self.write(&number);
+            }
             // Outlook makes a paragraph of each line, with no margin.
             "p" if !labels.contains("mso") && !style.contains("margin") => self.end_line(),
             _ => {}
@@ -227,7 +234,7 @@ impl Writer {
         if !EMPTY.contains(&name) && !tag.self_closing && !self.is_too_deep {
             let is_holder = (BLOCKS.contains(&name) && is_one_of(HOLDERS)) || (name == "div" && has_bar(&style));
             let holds_from = is_holder.then_some((self.lines.len(), self.blockquotes));
-            self.open.push(Element { name: tag.name.clone(), look, holds_from });
+            self.open.push(Element { name: tag.name.clone(), look, holds_from, items: 0 });
         }
     }
 

@@ -21,23 +21,36 @@ pub fn whole(text: &str) -> (String, String) {
     let is_marked = |at: usize| lines[at].trim_start().starts_with('>') || lines[at].trim_start().starts_with(initials);
     let is_end = |line: &&str| line.trim_matches(['*', ' ']) == END_MARKER;
 
-    let (mut own, mut at, mut since, mut sought) = (Vec::new(), 0, 0, 0);
+    // Above the judge's letter, or with none, a mark may be the writer's own: "> 2:1".
+    let letter = lines.iter().position(|line| before_marker(line).is_some()).unwrap_or(lines.len());
+    let (mut own, mut at, mut since, mut sought, mut is_quoting) = (Vec::new(), 0, 0, 0, false);
     while at < lines.len() {
         let glued = before_marker(lines[at]).filter(|_| !is_marked(at));
-        if glued.is_none() && !is_marked(at) && !is_overflow(&lines, at) {
+        let is_fresh = is_marked(at) && !(at > 0 && is_marked(at - 1));
+        let is_sought = (glued.is_some() || is_fresh || lines[at].contains('@')) && sought < MOST_LEAD_INS;
+        sought += usize::from(is_sought);
+        let from = since.max(at.saturating_sub(LONGEST_LEAD_IN));
+        let lead = is_sought.then(|| introduction(&lines, from, at)).flatten();
+        let names_a_sender = lead
+            .is_some_and(|(start, _)| lines[start..=at].iter().any(|it| it.contains('@') || it.contains("Galloper")));
+        // The headers of another mail, such as his own last, with that mail below them and unmarked.
+        let is_block =
+            names_a_sender && !is_marked(at) && lead.is_some_and(|(start, _)| is_header_block(&lines[start..]));
+        is_quoting |= is_marked(at) && (at == letter || names_a_sender);
+        let is_barred = is_marked(at) && lines[at].trim_start_matches(['>', ' ']).starts_with('|');
+        let is_quoted = is_barred || (is_quoting && (is_marked(at) || is_overflow(&lines, at)));
+        if glued.is_none() && !is_block && !is_quoted {
             own.push(lines[at]);
             at += 1;
             continue;
         }
-        sought += usize::from(since < at || glued.is_some());
-        let from = since.max(at.saturating_sub(LONGEST_LEAD_IN));
-        match (sought <= MOST_LEAD_INS).then(|| introduction(&lines, from, at)).flatten() {
+        match lead {
             Some((start, before)) => _ = own.splice(own.len() - (at - start).., [before]),
             None => own.push(glued.map_or("", |_| lead_in(&lines[at..]).unwrap_or_default().0)),
         }
-        at += match glued {
-            Some(_) => lines[at..].iter().position(is_end).map_or(lines.len(), |end| end + 1),
-            None => 1,
+        at += match glued.is_some() || is_block {
+            true => lines[at..].iter().rposition(is_end).map_or(lines.len(), |end| end + 1),
+            false => 1,
         };
         since = at;
     }
@@ -52,7 +65,7 @@ pub fn whole(text: &str) -> (String, String) {
 fn introduction<'a>(lines: &[&'a str], from: usize, at: usize) -> Option<(usize, &'a str)> {
     let reaches =
         |start: usize| lead_in(&lines[start..]).filter(|(_, count)| start + count >= at).map(|it| (start, it.0));
-    let found: Vec<_> = (from..at).filter_map(reaches).collect();
+    let found: Vec<_> = (from..=at).filter_map(reaches).collect();
     let is_a_programs = |(start, _): &&(usize, &str)| {
         let line = lines[*start].trim_start();
         let is_dated = line.contains(" 20") && line.contains([':', ',']) && !line.contains(": ");
@@ -61,13 +74,25 @@ fn introduction<'a>(lines: &[&'a str], from: usize, at: usize) -> Option<(usize,
     found.iter().find(is_a_programs).or(found.last()).copied()
 }
 
+fn is_header_block(lines: &[&str]) -> bool {
+    let length = lead_in(lines).map_or(0, |(_, count)| count);
+    let is_marked = lines.get(length).is_some_and(|next| unquoted(next).is_some());
+    !is_marked && lines[..length].iter().filter(|line| line.contains(": ")).count() >= 3
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::notation::MARKER;
 
     const ORDERS: &str = "From: Marshal Ney\nDate: 16 June 1815, 10:30\nTo: Reille\n\nOn Monday, Soult wrote:\n\
-        hold Left>right\n--\nSent from my tent at Frasnes\n__________\n*resign*\nAttack at 14:00";
+        hold Left>right\n--\nSent from my tent at Frasnes\n__________\n*resign*\nAttack at 14:00 if the odds are\n> 2:1";
+
+    #[test]
+    fn a_list_in_html_keeps_its_numbers() {
+        let mail = b"From: ann@club.test\nContent-Type: text/html\n\n<ol><li>March<li>If 1 fails, halt</ol>";
+        assert_eq!(crate::mail::Incoming::parse(mail, None).texts.unwrap().prose, "1. March\n2. If 1 fails, halt");
+    }
 
     #[test]
     fn nothing_is_lost_but_the_quotation() {
@@ -76,13 +101,17 @@ mod tests {
         let attribution = "On Fri, 25 Dec 2026 at 10:00, Galloper <\njudge@club.test> wrote:";
         let block =
             "From: Galloper <judge@club.test>\nSent: 25 December 2026 10:00\nTo: ann@club.test\nSubject: Orders";
+        let own = "Von: Ann <ann@club.test>\nGesendet: 25.12.2026 10:00\nAn: judge@club.test\nBetreff: Orders";
+        let below = whole(&format!("{attribution}\n{}\nMarch.\n> Your orders\nHalt.", marked(">"))).0;
+        assert_eq!(below.trim(), "March.\n\nHalt.");
         for mail in [
             ORDERS.to_owned(),
             format!("{ORDERS}\n\n{attribution}\n\n{}", marked(">")),
             format!("{ORDERS}\n{attribution}\n{}", marked("G>")),
-            format!("{attribution}\n{}\n{ORDERS}", marked(">")),
+            format!("{ORDERS}\n\n________________________________\n{own}\n\nroll d6 my last attack"),
             format!("{ORDERS}\n\n________________________________\n{block}\n\n{letter}"),
             format!("{ORDERS}\n{block}\n\n{letter}"),
+            format!("{ORDERS}\n\nAnn <ann@club.test> wrote:\n> my last orders"),
             format!("-----Original Message-----\n{block}\n\n{letter}\n\n{ORDERS}"),
         ] {
             let (prose, signature) = whole(&mail);

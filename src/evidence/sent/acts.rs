@@ -2,7 +2,7 @@
 
 use super::{Errand, Testimony};
 use crate::dice::Digest;
-use crate::judge::blot;
+use crate::judge::{blot, text_of};
 use crate::notation::Texts;
 use crate::record::Ledger;
 use crate::rules::Seat;
@@ -54,5 +54,11 @@ fn gists(texts: &Texts, affair: &Affair, seat: Seat) -> Vec<String> {
     });
     let [unsigned, signed] = &mut readings;
     signed.retain(|gist| !unsigned.contains(gist));
-    readings.concat()
+    let tables = texts.attachments.iter().map(text_of).flat_map(|text| {
+        let mut reader = Reader::new(affair, seat);
+        reader.is_file = true;
+        let tables = reader.is_of_tables(&text).then(|| reader.read(&text, &text).ok()).flatten();
+        tables.into_iter().flatten().flat_map(|direction| direction.act.gists()).collect::<Vec<_>>()
+    });
+    readings.concat().into_iter().chain(tables).collect()
 }

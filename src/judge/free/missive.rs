@@ -5,12 +5,13 @@ use super::{Remarks, blot};
 use crate::dice::{Digest, TableDice};
 use crate::judge::Game;
 use crate::judge::dialect::NoOrders;
-use crate::notation::{Attachment, Bearer, Command, Company, Favour, Gesture, Reply, Slip, Texts, text};
+use crate::notation::{Attachment, Bearer, Command, Company, Favour, Gesture, Instruction, Reply, Slip, Texts, text};
 use crate::reason::{Reason, likeliest, reason};
 use crate::record::{self, DiceMode};
-use crate::rules::free::{ALL, Act, Affair, MOST_ROLLS, Reader, UMPIRE, is_courtesy};
+use crate::rules::free::{ALL, Act, Affair, MOST_ROLLS, Reader, UMPIRE, is_courtesy, is_sign_off, mentions_a_roll};
 use crate::rules::{Conduct, RuleSet, Seat};
 
+const LONGEST_SIGNATURE: usize = 6;
 const MOST_FILES: usize = 10;
 const MEGABYTES: usize = 5;
 const LONGEST_PROSE: usize = 200_000;
@@ -68,13 +69,20 @@ impl Missive {
         acts.extend(written.into_iter().map(|it| Pointed { act: it.act, whole: &whole, source: it.source }));
         enclose(&mut acts, &mut files, game, player, &mut remarks)?;
 
-        for Pointed { act, .. } in acts.iter_mut().filter(|_| is_a_players) {
-            if let Act::Orders(text) = act {
-                remarks.look_alikes = look_alikes(text, game);
-                remarks.was_stale = is_stale && truth.takes_orders_from(seat);
-                if is_stale || !truth.takes_orders_from(seat) {
-                    *act = Act::Question(std::mem::take(text));
+        remarks.left_out =
+            Some(&texts.signature).filter(|it| is_signed && it.starts_with('-')).map(|it| it.lines().count() - 1);
+        for Pointed { act, .. } in &mut acts {
+            match act {
+                Act::Orders(text) => {
+                    remarks.look_alikes = look_alikes(text, game);
+                    remarks.was_stale = is_stale && truth.takes_orders_from(seat);
+                    // What comes with a link is most often a signature.
+                    if is_stale || prose != texts.prose || !truth.takes_orders_from(seat) {
+                        *act = Act::Question(std::mem::take(text));
+                    }
                 }
+                Act::Note(text) => remarks.unthrown = text.lines().any(mentions_a_roll),
+                _ => {}
             }
         }
         if acts.is_empty() {
@@ -93,7 +101,8 @@ impl Pointed<'_> {
     }
 }
 
-fn text_of(file: &Attachment) -> String {
+/// Empty unless it is a text file.
+pub fn text_of(file: &Attachment) -> String {
     let bytes = file.bytes.as_deref().filter(|_| file.name.to_ascii_lowercase().ends_with(".txt"));
     text::clean(&text::decode(bytes.unwrap_or_default())).into_owned()
 }
@@ -204,9 +213,15 @@ pub fn is_all_commands(texts: &Texts, game: &Game, player: usize) -> bool {
     }
     let writer = game.aliases().swap_remove(player).join(" ");
     let opens_a_game = reply.instructions.iter().any(|one| matches!(one.command, Command::Challenge(_)));
+    let is_signature =
+        |(place, line): &(usize, &str)| is_sign_off(line, &writer) && rest.lines().count() <= place + LONGEST_SIGNATURE;
+    let mut above_the_signature = rest.lines().enumerate().take_while(|it| !is_signature(it)).map(|(_, line)| line);
+    // While his orders are awaited, "Stop!" is one. "Unsubscribe" never is.
+    let is_halt = |one: &Instruction| one.source.to_lowercase().starts_with("stop");
     !reply.instructions.is_empty()
         && reply.instructions.iter().all(|one| is_for_the_judge(&one.command, game, player))
-        && (opens_a_game || rest.lines().all(|line| is_courtesy(line, &writer)))
+        && !(game.ledger.waits_for(player) && game.can_do_without(player) && reply.instructions.iter().any(is_halt))
+        && (opens_a_game || above_the_signature.all(|line| is_courtesy(line, &writer)))
 }
 
 /// "Say nothing", "withdraw" and "accept the surrender" are orders in the field.

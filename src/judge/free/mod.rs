@@ -6,6 +6,7 @@ mod missive;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+pub use self::missive::text_of;
 pub(super) use self::missive::{Missive, is_all_commands};
 use super::sitting::links;
 use super::{Game, Matter, News, Pass, Token};
@@ -55,6 +56,10 @@ pub struct Remarks {
     pub was_stale: bool,
     /// The umpire's attachments that he sent to nobody.
     pub unsent: Vec<String>,
+    /// How many lines were taken for his signature.
+    pub left_out: Option<usize>,
+    /// His note speaks of a roll.
+    pub unthrown: bool,
 }
 
 impl Screen {

@@ -166,6 +166,7 @@ impl Ledger {
     pub fn backstage(&self, confidences: &[Confidence]) -> Option<Backstage> {
         let (screen, mut stage) = (self.tally.screen.as_ref()?, self.empty_stage()?);
         let mut confidences = confidences.iter();
+        stage.affair.skip_the_stock();
         while let Some(((seat, cover, _), confidence)) = stage.reach(&screen.journal).ok()?.zip(confidences.next()) {
             stage.learn(seat, cover, confidence).ok()?;
         }

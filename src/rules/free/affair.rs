@@ -55,6 +55,7 @@ pub(super) struct Screened {
     pub written: BTreeMap<Seat, usize>,
     /// The last that was taken.
     pub stock: Vec<Account>,
+    pub skips_stock: bool,
 }
 
 #[derive(Clone)]
@@ -90,6 +91,11 @@ impl Affair {
 
     pub fn turn_number(&self) -> u32 {
         self.turn
+    }
+
+    /// For an affair from which no closing report will be made. Taking stock is most of the work.
+    pub fn skip_the_stock(&mut self) {
+        self.screened.skips_stock = true;
     }
 
     pub fn overrides(&self) -> usize {

@@ -180,7 +180,7 @@ impl Cast {
     }
 
     /// The sides, and then each player by his part or else his ID.
-    fn names(&self) -> impl Iterator<Item = &str> {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
         let sides = self.sides.iter().filter(|_| self.umpire().is_some()).map(|(_, name)| name.as_str());
         sides.chain(self.players().iter().map(|seat| self.part(seat).unwrap_or(self.id(seat))))
     }

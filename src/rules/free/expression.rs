@@ -122,7 +122,11 @@ impl Expression {
         (least..=most).filter(can_fall).map(|total| total + self.modifier).collect()
     }
 
-    fn has_d66(&self) -> bool {
+    pub fn is_modified(&self) -> bool {
+        self.modifier != 0
+    }
+
+    pub fn has_d66(&self) -> bool {
         self.terms.iter().any(|term| term.sides == D66)
     }
 }
@@ -174,11 +178,12 @@ fn sign(input: &str) -> Parsed<'_, bool> {
     preceded(space0, alt((value(false, char('+')), value(true, satisfy(lex::is_dash))))).parse(input)
 }
 
-/// `+2`, but not the start of `- 3rd Corps` or `- 1-4 they run`.
+/// `+2`, but not the start of `- 3rd Corps`, `- 2:1` or `- 1-4 they run`.
 pub fn modifier(input: &str) -> Parsed<'_, i32> {
     let (after_sign, is_subtracted) = sign(input)?;
     let range = (satisfy(lex::is_dash), digits, not(one_of("dD")));
-    let glued = alt((value((), satisfy(char::is_alphabetic)), value((), range)));
+    let odds = (one_of(":/"), digits);
+    let glued = alt((value((), satisfy(char::is_alphabetic)), value((), range), value((), odds)));
     let (rest, size) = preceded(space0, terminated(digits, not(glued))).parse(after_sign)?;
     let is_spaced = input.starts_with(' ') && after_sign.starts_with(' ');
     if is_subtracted && is_spaced && rest.strip_prefix(' ').is_some_and(|words| words.starts_with(char::is_alphabetic))

@@ -27,7 +27,7 @@ pub use self::cast::{ALL, UMPIRE, may_be_seat};
 pub use self::check::MOST_ROLLS;
 pub use self::muster::Muster;
 pub use self::passage::{Passage, What};
-pub use self::reading::{Direction, Reader, is_courtesy, is_roll};
+pub use self::reading::{Direction, Reader, is_courtesy, is_roll, is_sign_off, mentions_a_roll};
 use super::picture::{Picture, Sketch};
 use super::search::Effort;
 use super::{Conduct, Deed, Diagram, HeaderFault, Loss, Post, Rules, Ruling, Seat, SeatName, Turn, View, headers};

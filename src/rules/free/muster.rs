@@ -30,6 +30,11 @@ impl<'a> Muster<'a> {
         let mut cursor = Cursor::new(body);
         while !cursor.is_done() {
             let mut line = cursor.take_line().trim();
+            // The addresses of a challenge may be wrapped.
+            while word("challenge")(line).is_ok() && runs_on(line, cursor.peek_line()) {
+                let more = cursor.take_line();
+                line = cursor.through(line, more);
+            }
             if let Some((_, title)) = Header::split(line).filter(|(key, _)| key.eq_ignore_ascii_case("title")) {
                 muster.add(Header::new("Title", quote(&one_line(title))), Some(line));
             } else if rules.conduct == Conduct::Umpire && is_side(line) {
@@ -38,6 +43,8 @@ impl<'a> Muster<'a> {
                     line = cursor.through(line, more);
                 }
                 muster.add_side(line).map_err(|reason| Slip::at(body, line, reason))?;
+            } else if let Some(reason) = misplaced(line, rules.conduct) {
+                return Err(Slip::at(body, line, reason));
             }
         }
         let invited: Vec<_> = challenge.partners.iter().chain(&challenge.opponents).cloned().collect();
@@ -88,8 +95,23 @@ fn is_side(line: &str) -> bool {
     !line.starts_with('#') && word("side")(line).is_ok() && (line.contains(':') || line.contains('@'))
 }
 
+/// A line that would be passed over, though it was meant to be part of the game.
+fn misplaced(line: &str, conduct: Conduct) -> Option<Reason> {
+    let is_option = any_word(&["sealed", "private", "clock", "no clock"])(line).is_ok() && line.split(' ').count() <= 5;
+    let is_act = super::is_roll(line) || (any_word(&["brief", "to", "unit"])(line).is_ok() && line.contains(':'));
+    let is_player = conduct == Conduct::Umpire && line.contains('@') && word("challenge")(line).is_err();
+    match () {
+        () if is_option => Some(reason!("free.option_line")),
+        () if is_act => Some(reason!("free.too_early")),
+        () => is_player.then(|| reason!("free.stray_player")),
+    }
+}
+
 fn runs_on(line: &str, next: &str) -> bool {
     let last = line.rsplit('\n').next().unwrap_or(line);
     let is_unfinished = last.ends_with([',', ':']) || last.ends_with(" and") || looks_wrapped(last, next);
-    is_unfinished && next.contains('@') && any_word(&["side", "challenge"])(next).is_err()
+    is_unfinished
+        && !next.replace("mailto:", "").contains(':')
+        && next.contains('@')
+        && any_word(&["side", "challenge"])(next).is_err()
 }

@@ -4,7 +4,7 @@ use super::act::{Act, Cover, Hazard, Roll};
 use super::affair::{Affair, Courier, Tray};
 use super::cast::ALL;
 use super::check::Deed;
-use super::passage::{Passage, Rolled, What, Word};
+use super::passage::{Account, Passage, Rolled, What, Word};
 use super::roster::{Particulars, Unit};
 use crate::dice::Dice;
 use crate::rules::{Outcome, Seat, Seats};
@@ -257,9 +257,13 @@ impl Clerk<'_> {
 
     /// Only the units of which the truth, or anybody's belief, is new.
     fn take_stock(&mut self) {
+        if self.affair.screened.skips_stock {
+            return;
+        }
         let all = self.affair.accounts();
         let last = std::mem::replace(&mut self.affair.screened.stock, all.clone());
-        let units: Vec<_> = all.into_iter().filter(|account| !last.contains(account)).collect();
+        let is_new = |(place, account): &(usize, Account)| last.get(*place) != Some(account);
+        let units: Vec<_> = all.into_iter().enumerate().filter(is_new).map(|(_, account)| account).collect();
         if !units.is_empty() {
             self.write(Seats::default(), What::Stock { units });
         }

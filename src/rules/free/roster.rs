@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::cast::plain;
 use crate::reason::{Reason, likeliest, reason};
 
 const MOST_UNITS: usize = 200;
@@ -23,6 +24,8 @@ pub struct Particulars {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Unit {
     name: String,
+    /// The name as it is compared.
+    key: String,
     particulars: Particulars,
     /// The last turn of its state.
     until: Option<u32>,
@@ -66,7 +69,7 @@ impl Unit {
     /// As it is now, or as the umpire would have it seem.
     pub fn shown(&self, guise: Option<&Particulars>, hour: Hour) -> Self {
         let Some(guise) = guise else { return Self { as_of: hour.turn, ..self.clone() } };
-        let mut seeming = Self { name: self.name.clone(), ..Self::default() };
+        let mut seeming = Self { name: self.name.clone(), key: self.key.clone(), ..Self::default() };
         seeming.change(guise, hour);
         seeming
     }
@@ -139,7 +142,11 @@ impl Roster {
     }
 
     pub fn change(&mut self, name: &str, news: &Particulars, hour: Hour) -> Line {
-        let mut unit = self.get(name).cloned().unwrap_or_else(|| Unit { name: name.to_owned(), ..Unit::default() });
+        let mut unit = self.get(name).cloned().unwrap_or_else(|| Unit {
+            name: name.to_owned(),
+            key: plain(name),
+            ..Unit::default()
+        });
         unit.change(news, hour);
         let line = unit.line(hour);
         self.put(unit);
@@ -169,7 +176,7 @@ impl Roster {
     }
 
     fn place_of(&self, name: &str) -> Option<usize> {
-        let name = super::cast::plain(name);
-        self.0.iter().position(|unit| super::cast::plain(&unit.name) == name)
+        let key = plain(name);
+        self.0.iter().position(|unit| unit.key == key)
     }
 }

@@ -34,7 +34,7 @@ impl Act {
         let list = |ids: &str| ids.split(',').map(str::to_owned).collect();
         Some(match tokens {
             [Word("table"), Word(name), Word(dice), rows @ ..] => {
-                Self::Table { is_secret, name: (*name).to_owned(), stakes: stakes(dice, rows)? }
+                Self::Table { is_secret, name: (*name).to_owned(), stakes: stakes(dice, rows, true)? }
             }
             [Word("roll"), rolls @ ..] => {
                 let rolls = rolls.split(|token| matches!(token, Word("and"))).map(roll);
@@ -108,20 +108,20 @@ fn roll(tokens: &[Token]) -> Option<Roll> {
         [Word("on"), Word(name), Word(modifier), Text(question)] => {
             (on(name, modifier.parse().ok().filter(|it: &i32| it.unsigned_abs() <= LARGEST_MODIFIER)?), question)
         }
-        [Word(dice), Text(question), rows @ ..] => (Hazard::Stakes(stakes(dice, rows)?), question),
+        [Word(dice), Text(question), rows @ ..] => (Hazard::Stakes(stakes(dice, rows, false)?), question),
         _ => return None,
     };
     Some(Roll { hazard, question: question.clone() })
 }
 
-fn stakes(dice: &str, rows: &[Token]) -> Option<Stakes> {
+fn stakes(dice: &str, rows: &[Token], is_table: bool) -> Option<Stakes> {
     let row = |pair: &[Token]| {
         let [Word(span), Text(outcome)] = pair else { return None };
         let totals = alt((separated_pair(signed::<_, Miss>, char('-'), signed), signed.map(|only| (only, only))));
         let (_, (from, to)) = all_consuming(totals).parse(span).ok()?;
         Some((Span::Between(from, to), outcome.clone()))
     };
-    Stakes::new(expression::read(dice).ok()?, rows.chunks(2).map(row).collect::<Option<_>>()?).ok()
+    Stakes::new(expression::read(dice).ok()?, rows.chunks(2).map(row).collect::<Option<_>>()?, is_table).ok()
 }
 
 fn particulars(tokens: &[Token]) -> Option<Particulars> {

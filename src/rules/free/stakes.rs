@@ -6,6 +6,8 @@ use super::expression::Expression;
 use crate::reason::{Reason, reason};
 
 const MOST_ROWS: usize = 100;
+/// How far beyond the dice a table may run.
+const FURTHEST_OFF: i32 = 200;
 
 /// Dice, and a row for every total that they can give; or with no rows, the dice alone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,9 +33,25 @@ pub enum Span {
 }
 
 impl Stakes {
-    /// A refusal gives the index of the row at fault, if one is.
-    pub fn new(dice: Expression, written: Vec<(Span, String)>) -> Result<Self, (Option<usize>, Reason)> {
-        let totals = dice.totals();
+    /// A refusal gives the index of the row at fault, if one is. A table may have rows that only a modifier
+    /// can reach, and so may one that is copied out for a roll with a modifier.
+    pub fn new(
+        dice: Expression,
+        written: Vec<(Span, String)>,
+        is_table: bool,
+    ) -> Result<Self, (Option<usize>, Reason)> {
+        let mut totals = dice.totals();
+        if (is_table || dice.is_modified()) && !dice.has_d66() {
+            let (least, most) = (totals[0], totals[totals.len() - 1]);
+            let ends = written.iter().flat_map(|(span, _)| match *span {
+                Span::Between(from, to) => [from, to],
+                Span::AtLeast(end) | Span::AtMost(end) => [end, end],
+                Span::Otherwise => [least, most],
+            });
+            let ends = ends.filter(|end| (least - FURTHEST_OFF..=most + FURTHEST_OFF).contains(end));
+            let (least, most) = ends.fold((least, most), |(least, most), end| (least.min(end), most.max(end)));
+            totals = (least..=most).collect();
+        }
         let (least, most) = (totals[0], totals[totals.len() - 1]);
         let mut owners: Vec<Option<usize>> = vec![None; totals.len()];
         let mut otherwise = None;

@@ -90,3 +90,19 @@ fn a_mail_is_not_cut_in_two_by_the_end_of_the_chain() {
     party.write("bob", "I resign").to("ann").expect("report", "Player 1 has won by resignation");
     party.audit();
 }
+
+#[test]
+fn chat_is_never_obeyed_and_every_roll_has_its_purpose() {
+    let mut party = Party::open("challenge bob@club.test dice", &PAIR);
+    let wrapped = "That was a good turn for you, and I really do not fancy my chances in the\nend game.";
+    party.write("ann", wrapped).is_refused("only the end of the sentence");
+    party.write("ann", "Hi Bob,\nroll d6\nThanks,\nAnn").is_refused("what the roll is for");
+    party.write("ann", "My two attacks.\nroll d6\nroll d6").is_refused("what the roll is for");
+    let post = party
+        .write("ann", "Minsk:\nroll d6\n2. Please roll d6 Orsha\nThen I may roll 2d6 for pursuit.\nOver to you, Bob");
+    for words in ["rolled d6, for \"Minsk\"", "rolled d6, for \"Orsha\"", "I have thrown nothing", "passed the turn"] {
+        post.to("ann").expect("report", words);
+    }
+    party.send("bob", "", &[("a.vlog", b"log")]);
+    party.write("bob", "end game").to("ann").expect("report", &Digest::of("log").to_string());
+}

@@ -146,6 +146,9 @@ fn a_game_is_opened_only_with_sides_that_can_be_told_apart() {
         ("umpire a game\nSide Blue: bob@club.test\nSide Red: bob@club.test", "twice"),
         ("challenge fay@club.test umpire\nSide Blue: bob@club.test", "none of the sides"),
         ("umpire a game quickly", "quickly"),
+        ("umpire a game\nSide Blue: bob@club.test\nKeller cy@club.test", "is no side"),
+        ("umpire a game\nsealed\nSide Blue: bob@club.test", "at the end of the line"),
+        ("umpire a game\nSide Blue: bob@club.test\nBrief Blue: March.", "must wait"),
         ("challenge judge umpire", "do not play it"),
         ("seek dice", "do not play it"),
     ] {
@@ -158,4 +161,17 @@ fn a_game_is_opened_only_with_sides_that_can_be_told_apart() {
     let post = party.write("ann", &format!("umpire a game\nTitle: Cheap pills\n{SIDES}"));
     assert!(!everything_in(post.to("bob")).contains("pills"));
     party.write("bob", "board").to("bob").expect("invitation", "Side Blue: you, as Ney; cy@club.test, as Reille.");
+}
+
+#[test]
+fn thanks_questions_and_signed_commands_are_not_orders_but_stop_is() {
+    let mut party = Party::with_an_umpire("");
+    party.write("ann", "next turn");
+    for text in ["Thanks!", "Hi Ump,\n\nQuestion - is the bridge up?"] {
+        party.write("bob", text).to("ann").expect("report", "apart from any orders");
+    }
+    assert_eq!(party.write("bob", "board\n\nBob Smith\nAcme Ltd, 1 High Street").readers(), ["bob"]);
+    assert!(party.club.game().ledger.waits_for(1));
+    party.write("bob", "Stop!").to("bob").expect("report", "are in");
+    party.write("ann", "To Red: One.\n--\nAnd two.").to("ann").expect("report", "I took the one line below");
 }

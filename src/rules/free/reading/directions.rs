@@ -117,7 +117,7 @@ impl Reader<'_> {
             "recall" => done(Act::Recall(one_line(bare(rest)))),
             "over" => {
                 let whom = word("to")(rest).map_or("", |(whom, ())| bare(whom));
-                done(Act::Over(Some(one_line(whom)).filter(|whom| !["", "you"].contains(&&*whom.to_lowercase()))))
+                done(Act::Over(Some(one_line(whom)).filter(|whom| !whom.is_empty() && word("you")(whom).is_err())))
             }
             _ => {
                 let (rest, ()) = any_word(&["game", "the game"])(rest)?;
@@ -151,7 +151,7 @@ impl Reader<'_> {
                 particulars.side = Some(side);
             } else if let Some(name) = after("called") {
                 particulars.called = Some(name);
-            } else if let Some(place) = after("place").or(any_word(&PLACES)(piece).is_ok().then(|| piece.to_owned())) {
+            } else if let Some(place) = after("place").or(is_place(piece).then(|| piece.to_owned())) {
                 particulars.place = Some(particulars.place.map_or(place.clone(), |first| format!("{first}, {place}")));
             } else if let Some(strength) = after("strength").or(is_number.then(|| piece.to_owned())) {
                 particulars.strength = Some(strength);
@@ -187,13 +187,19 @@ impl Reader<'_> {
     }
 }
 
+/// "In Lindau" and "on hill 203" are, but not "in square".
+fn is_place(text: &str) -> bool {
+    let is_named = |(rest, ()): (&str, ())| rest.contains(|c: char| c.is_uppercase() || c.is_ascii_digit());
+    any_word(&PLACES)(text).is_ok() || any_word(&["in", "on", "hex", "square"])(text).is_ok_and(is_named)
+}
+
 fn lone(line: &str) -> Parsed<'_, Act> {
     let act = alt((
         value(Act::NextTurn, any_word(&["next turn", "first turn"])),
         value(Act::CloseOrders, word("close orders")),
         value(Act::ShowOwn, word("show own")),
     ));
-    terminated(act, end).parse(line)
+    terminated(act, (opt((lex::comma, word("please"))), end)).parse(line)
 }
 
 /// What may follow `end game`: nothing, `, a draw`, or `, Blue wins`.

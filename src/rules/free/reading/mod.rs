@@ -3,41 +3,29 @@
 //! A ruling runs on until the next act. So a line that was meant to begin one, and does not, would go to the
 //! wrong readers for good; whatever looks like such a line refuses the mail.
 
+mod courtesy;
 mod directions;
+mod doubts;
 mod rolls;
 
+use nom::character::complete::{satisfy, space0};
+use nom::combinator::opt;
 use nom::{Offset, Parser};
 
+pub use self::courtesy::{is_courtesy, is_sign_off};
+use self::courtesy::{is_greeting, is_slight};
 use self::directions::Opening;
-use super::act::Act;
+use super::act::{Act, Hazard, Roll};
 use super::affair::Affair;
-use super::cast::{Aliases, Cast, items};
+use super::cast::{Aliases, Cast};
 use super::expression::Expression;
 use crate::notation::lex::{self, any_word, word};
-use crate::notation::text::looks_wrapped;
+use crate::notation::text::{looks_wrapped, one_line};
 use crate::notation::{Clause, Cursor, Slip};
-use crate::reason::{Reason, likeliest, reason};
+use crate::reason::reason;
 use crate::rules::Seat;
 
 const MOST_ACTS: usize = 300;
-const COURTESIES: [&str; 16] = [
-    "hi",
-    "hello",
-    "dear",
-    "thanks",
-    "thank you",
-    "many thanks",
-    "regards",
-    "kind regards",
-    "best",
-    "all the best",
-    "cheers",
-    "yours",
-    "sincerely",
-    "good morning",
-    "good evening",
-    "please",
-];
 
 pub struct Reader<'a> {
     affair: &'a Affair,
@@ -72,31 +60,48 @@ impl<'a> Reader<'a> {
         if self.cast().umpire().is_some_and(|umpire| umpire != self.seat) {
             return Ok(prose(part, &lines).into_iter().collect());
         }
-        let (mut directions, mut stray) = (Vec::new(), Vec::new());
+        let writer = self.aliases.get(usize::from(self.seat.0)).map(|names| names.join(" ")).unwrap_or_default();
+        let (mut directions, mut stray, mut above, mut is_signed) = (Vec::new(), Vec::new(), "", false);
         lines.reverse();
         while let Some(line) = lines.pop() {
-            let Some(opening) = self.opening(line.trim_start()).filter(|_| !line.starts_with(['#', '+'])) else {
-                self.allow_stray(line).map_err(|reason| Slip::at(whole, line.trim(), reason))?;
+            let refuse = |reason| Slip::at(whole, line.trim(), reason);
+            let Some((start, opening)) = self.beginning(line) else {
+                is_signed |= !directions.is_empty() && is_sign_off(line, &writer);
+                self.allow_stray(line, is_signed || is_courtesy(line, &writer)).map_err(refuse)?;
                 stray.push(line);
+                above = line;
                 continue;
             };
-            let source = self.gather(whole, line.trim_start(), opening, &mut lines)?;
-            if directions.len() == MOST_ACTS {
-                return Err(Slip::at(whole, line, reason!("judge.too_many_commands", most = MOST_ACTS)));
+            if ends_a_sentence(above, line) {
+                return Err(refuse(reason!("free.maybe_wrapped")));
+            } else if directions.len() == MOST_ACTS {
+                return Err(refuse(reason!("judge.too_many_commands", most = MOST_ACTS)));
             }
-            directions.push(self.direction(whole, source, opening)?);
+            let source = self.gather(whole, start, opening, &mut lines)?;
+            let mut direction = self.direction(whole, source, opening)?;
+            // A label may stand above its roll.
+            if let Some(roll) = bare_roll(&mut direction.act).filter(|_| above.trim_end().ends_with(':')) {
+                roll.question = one_line(stray.pop().unwrap_or_default().trim_end().trim_end_matches(':'));
+            }
+            directions.push(direction);
+            above = "";
+        }
+        // Otherwise a player could say afterwards what the good roll was for.
+        let is_covered = self.cast().umpire().is_none() && stray.iter().any(|line| !is_slight(line));
+        let mut bare = directions.iter_mut().filter_map(|it| bare_roll(&mut it.act).map(|_| it.source));
+        if let Some(source) = bare.nth(is_covered.into()) {
+            return Err(Slip::at(whole, source, reason!("roll.what_for")));
         }
         let note = directions::words(&stray.join("\n"));
         if self.cast().umpire().is_none() && !note.is_empty() {
             directions.insert(0, Direction { act: Act::Note(note), source: part.trim(), faces: None });
         }
-        self.require_purposes(whole, &directions)?;
         Ok(directions)
     }
 
     /// Whether any line of it begins an act.
     pub fn finds_an_act(&self, text: &str) -> bool {
-        text.lines().any(|line| self.opening(line.trim_start()).is_some())
+        text.lines().any(|line| self.beginning(line).is_some())
     }
 
     /// Whether an attached file is one of tables, and so for the judge to read.
@@ -107,6 +112,13 @@ impl<'a> Reader<'a> {
 
     fn cast(&self) -> &'a Cast {
         &self.affair.cast
+    }
+
+    /// The act that a line begins, if it does. At a table, rolls may be in a list.
+    fn beginning<'t>(&self, line: &'t str) -> Option<(&'t str, Opening)> {
+        let mut lead = (opt(lex::bullet), opt(word("please")));
+        let start = if self.cast().umpire().is_none() { lead.parse(line).ok()?.0 } else { line }.trim_start();
+        self.opening(start).filter(|_| !start.starts_with('#')).map(|opening| (start, opening))
     }
 
     /// Takes the lines that belong to the act which `first` begins. `lines` has the next last.
@@ -124,12 +136,17 @@ impl<'a> Reader<'a> {
             let refuse = |reason| Err(Slip::at(whole, line.trim(), reason));
             // A comment in a file ends an act.
             let is_cut_off = whole[whole.offset(above) + above.len()..whole.offset(line)].contains('#');
-            if self.opening(line.trim_start()).is_some_and(|_| !line.starts_with(['#', '+'])) {
-                let is_unfinished = above.trim_end().ends_with(|c: char| c.is_alphabetic() || c == ',');
-                if opening == Opening::Words && is_wrapped && is_unfinished && line.starts_with(char::is_lowercase) {
-                    return refuse(reason!("free.maybe_wrapped"));
-                }
-                break;
+            if let Some((_, next)) = self.beginning(line) {
+                // As in: His note reads: / To Keller: turn back.
+                let is_cited =
+                    next == Opening::Words && above.trim_end().ends_with(':') && source.matches(':').count() > 1;
+                return match opening {
+                    Opening::Words if ahead == 0 && ends_a_sentence(above, line) => {
+                        refuse(reason!("free.maybe_wrapped"))
+                    }
+                    Opening::Words if is_cited => refuse(reason!("free.maybe_cited")),
+                    _ => Ok(source),
+                };
             }
             let belongs = match opening {
                 Opening::Words => true,
@@ -139,7 +156,7 @@ impl<'a> Reader<'a> {
             if !belongs || is_cut_off {
                 break;
             }
-            if let Some(reason) = self.doubt(line) {
+            if let Some(reason) = self.doubt(line, is_wrapped, self.addressed_by(first)) {
                 return refuse(reason);
             }
             lines.truncate(lines.len() - 1 - ahead);
@@ -157,65 +174,15 @@ impl<'a> Reader<'a> {
         }
         let act = lex::read(text, |input| self.act(input)).required(text, || reason!("free.stray"));
         let act = act.map_err(|fault| Slip::new(whole, text, fault))?;
+        if let Some(reason) = self.doubt_of(&act) {
+            return Err(Slip::at(whole, text, reason));
+        }
         match &act {
             Act::Table { name, .. } => self.tables.push(name.clone()),
             Act::Unit { name, .. } => self.units.push(name.clone()),
             _ => {}
         }
         Ok(Direction { act, source: text, faces })
-    }
-
-    /// At a table, whatever is no act is a note for the others. An umpire's would go to nobody.
-    fn allow_stray(&self, line: &str) -> Result<(), Reason> {
-        let writer = self.aliases.get(usize::from(self.seat.0)).map(|names| names.join(" ")).unwrap_or_default();
-        match self.cast().umpire() {
-            _ if line.trim().is_empty() || is_courtesy(line, &writer) => Ok(()),
-            Some(_) => Err(self.doubt(line).unwrap_or_else(|| reason!("free.stray"))),
-            None => self.doubt(line).map_or(Ok(()), Err),
-        }
-    }
-
-    /// Why a line that begins no act may have been meant to.
-    fn doubt(&self, line: &str) -> Option<Reason> {
-        if line.starts_with("+ ") {
-            return None;
-        }
-        let line = line.trim_start_matches(|c: char| c.is_whitespace() || "*_-\u{2022}".contains(c));
-        let words: Vec<_> = line.split([' ', ':']).filter(|word| !word.is_empty()).take(4).collect();
-        let is_like =
-            |known: &str| words.first().is_some_and(|it| strsim::osa_distance(&it.to_lowercase(), known) <= 1);
-        let has_dice = words.iter().take(3).any(|word| is_dice(word));
-        let may_be_roll = self.opening(line) == Some(Opening::Dice) || words.first().is_some_and(|it| is_dice(it));
-        if may_be_roll || (has_dice && ["roll", "secret", "throw"].into_iter().any(is_like)) {
-            return Some(reason!("roll.maybe"));
-        }
-        self.cast().umpire()?;
-        let head = line.split_once(':').map(|(head, _)| head).filter(|head| head.split_whitespace().count() <= 6);
-        let is_addressed = head
-            .is_some_and(|head| self.is_name(head) || head.split([' ', ',', '*']).any(|it| self.is_name(it)))
-            || any_word(&["to", "tell", "brief"])(line)
-                .is_ok_and(|(rest, ())| line.starts_with(char::is_uppercase) && self.begins_with_a_name(rest));
-        let is_table = |word: &&str| likeliest(word, self.tables.iter().map(String::as_str)).is_some();
-        let may_name_a_table = is_like("roll") && words.iter().skip(1).take(2).any(is_table);
-        let is_misspelt = may_name_a_table
-            || any_word(&["secret roll", "secret table"])(line).is_ok()
-            || head.is_some() && ["truth", "unit", "override", "brief", "secret", "table"].into_iter().any(is_like);
-        match () {
-            () if line.starts_with('|') => Some(reason!("free.maybe_quoted")),
-            () if is_addressed || is_misspelt || self.opening(line).is_some() => Some(reason!("free.doubtful")),
-            () => self.buried_address(line).map(|_| reason!("free.run_together")),
-        }
-    }
-
-    /// `To Red:` or `Truth:` in the middle of a line, as when a mail program has run two together.
-    fn buried_address<'t>(&self, line: &'t str) -> Option<&'t str> {
-        let mut starts = ["To ", "Brief ", "Truth:"].into_iter().flat_map(|word| line.match_indices(word));
-        let is_address = |(at, word): &(usize, &str)| {
-            let head = line[at + word.len()..].split_once(':').map(|(head, _)| head);
-            word.ends_with(':')
-                || head.is_some_and(|head| head.len() < 60 && items(head).any(|it| self.begins_with_a_name(it)))
-        };
-        starts.find(is_address).map(|(at, _)| &line[at..]).filter(|_| self.cast().umpire().is_some())
     }
 
     fn is_name(&self, text: &str) -> bool {
@@ -226,23 +193,6 @@ impl<'a> Reader<'a> {
         let words: Vec<_> = text.split([' ', ',', ':']).filter(|word| !word.is_empty()).take(4).collect();
         (1..=words.len()).any(|count| self.is_name(words[..count].join(" ").trim_end_matches('.')))
     }
-
-    /// Otherwise a player could say afterwards what the good roll was for.
-    fn require_purposes(&self, whole: &str, directions: &[Direction]) -> Result<(), Box<Slip>> {
-        let rolls = directions.iter().filter_map(|direction| match &direction.act {
-            Act::Rolls { rolls, .. } => Some((direction.source, rolls.first()?)),
-            _ => None,
-        });
-        let rolls: Vec<_> = rolls.collect();
-        let has_note = directions.iter().any(|it| matches!(&it.act, Act::Note(note) if !is_courtesy(note, "")));
-        let is_bare = |roll: &super::act::Roll| {
-            roll.question.is_empty() && matches!(&roll.hazard, super::act::Hazard::Stakes(it) if it.rows().is_empty())
-        };
-        match rolls.iter().find(|(_, roll)| is_bare(roll)) {
-            Some((source, _)) if !has_note => Err(Slip::at(whole, source, reason!("roll.what_for"))),
-            _ => Ok(()),
-        }
-    }
 }
 
 /// Whether a line is a roll, in any game.
@@ -250,14 +200,10 @@ pub fn is_roll(line: &str) -> bool {
     word("roll")(line).is_ok_and(|(rest, ())| Expression::parse(rest).is_ok())
 }
 
-/// A greeting, or a signing off. `writer` is his name and address.
-pub fn is_courtesy(line: &str, writer: &str) -> bool {
-    let rest = any_word(&COURTESIES)(line).map_or(line, |(rest, ())| rest);
-    let words: Vec<_> = rest.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let is_his = |word: &&str| writer.split(|c: char| !c.is_alphanumeric()).any(|his| his.eq_ignore_ascii_case(word));
-    let is_polite =
-        |word: &&str| ["judge", "galloper", "all", "wishes", "regards", "again"].contains(&&*word.to_lowercase());
-    words.len() <= 4 && words.iter().all(|word| is_his(word) || is_polite(word))
+/// Whether a line speaks of rolling some dice.
+pub fn mentions_a_roll(line: &str) -> bool {
+    let words: Vec<_> = line.split([' ', ',', ';']).filter(|word| !["", "a"].contains(word)).collect();
+    words.windows(2).any(|pair| pair[0].eq_ignore_ascii_case("roll") && is_dice(pair[1]))
 }
 
 /// `2d6`, but not the hex `D4`.
@@ -266,12 +212,28 @@ fn is_dice(word: &str) -> bool {
     !is_hex && !matches!(Expression::parse(word), Err(nom::Err::Error(_)))
 }
 
+/// One with neither purpose nor stakes.
+fn bare_roll(act: &mut Act) -> Option<&mut Roll> {
+    let Act::Rolls { rolls, .. } = act else { return None };
+    let is_bare = |roll: &&mut Roll| matches!(&roll.hazard, Hazard::Stakes(stakes) if stakes.rows().is_empty());
+    rolls.first_mut().filter(|roll| roll.question.is_empty()).filter(is_bare)
+}
+
+/// Whether `line` may be only the wrapped end of "... my chances in the" / "end game."
+fn ends_a_sentence(above: &str, line: &str) -> bool {
+    let is_unfinished = above.trim_end().ends_with(|c: char| c.is_alphabetic() || c == ',');
+    is_unfinished && line.starts_with(char::is_lowercase) && looks_wrapped(above, line)
+}
+
+/// A player's mail. A question may come after a greeting, and mere thanks are no orders.
 fn prose<'t>(source: &'t str, lines: &[&str]) -> Option<Direction<'t>> {
     let text = tidy(lines.iter().copied());
-    let act = match (word("question"), lex::gap, nom::character::complete::char(':')).parse(&*text) {
-        Ok((question, _)) if !question.trim().is_empty() => Act::Question(question.trim().to_owned()),
+    let mut asks = (word("question"), space0, satisfy(|c| c == ':' || lex::is_dash(c)));
+    let act = match (asks.parse(&*text), text.lines().find(|line| !is_greeting(line))) {
         _ if text.is_empty() => return None,
-        _ => Act::Orders(text.clone()),
+        (Ok((question, _)), _) if !question.trim().is_empty() => Act::Question(question.trim().to_owned()),
+        (_, Some(first)) if asks.parse(first).is_err() => Act::Orders(text.clone()),
+        _ => Act::Question(text.clone()),
     };
     Some(Direction { act, source: source.trim(), faces: None })
 }

@@ -4,7 +4,8 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::tag;
 use nom::character::complete::{char, i32 as signed, one_of, satisfy, space0};
-use nom::combinator::{eof, not, opt, peek, value};
+use nom::combinator::{eof, map_opt, not, opt, peek, value};
+use nom::multi::separated_list1;
 use nom::sequence::{preceded, terminated};
 
 use crate::notation::lex::{self, Parsed, any_word, expect, word};
@@ -23,6 +24,7 @@ pub fn is_roll(after_the_word: &str, tables: &[String]) -> bool {
     let is_table = |word: &str| table_name(word).is_ok_and(|(_, name)| tables.contains(&name));
     match (words.next(), words.next()) {
         (None, _) => true,
+        (Some(first), Some(second)) if first == "a" => super::is_dice(&second),
         (Some(first), Some(second)) if first == "on" => is_table(&second) || second == "the" || second == "table",
         (Some(first), _) => first.contains(|c: char| c.is_ascii_digit() || c == '%') || is_table(&first),
     }
@@ -30,10 +32,10 @@ pub fn is_roll(after_the_word: &str, tables: &[String]) -> bool {
 
 /// All that follows the word.
 pub fn roll(input: &str) -> Parsed<'_, Roll> {
-    let input = input.trim_start_matches([' ', ':']);
+    let (input, _) = opt(word("a")).parse(input.trim_start_matches([' ', ':']))?;
     if let (rest, Some(dice)) = opt(Expression::parse).parse(input)? {
         let (question, rows) = question_and_rows(rest.trim_start_matches([' ', ':', ',', ';', '.']));
-        let (rest, stakes) = stakes(dice, rows, input)?;
+        let (rest, stakes) = stakes(dice, rows, input, false)?;
         return Ok((rest, Roll { hazard: Hazard::Stakes(stakes), question: purpose(question) }));
     }
     let named = preceded((opt(word("on")), opt(word("the")), opt(word("table"))), table_name);
@@ -52,7 +54,7 @@ pub fn table(input: &str, is_secret: bool) -> Parsed<'_, Act> {
     let (rest, name) = expect(table_name, || reason!("roll.table_line"))(input)?;
     let dice = preceded((opt(char(':')), opt(word("on"))), Expression::parse);
     let (rest, dice) = expect(dice, || reason!("roll.table_line"))(rest)?;
-    let (rest, stakes) = stakes(dice, rest.trim_start_matches([' ', ':', ',', '\n']), input)?;
+    let (rest, stakes) = stakes(dice, rest.trim_start_matches([' ', ':', ',', '\n']), input, true)?;
     Ok((rest, Act::Table { is_secret, name, stakes }))
 }
 
@@ -91,13 +93,17 @@ fn question_and_rows(text: &str) -> (&str, &str) {
     let starts: Vec<_> = text.char_indices().map(|(at, _)| at).filter(|at| *at >= from).filter(is_start).collect();
     let above = |at: usize| text[..at].trim_end_matches(' ');
     let is_announced = |at: &usize| above(*at).ends_with(['?', '\n']) || (from > 0 && above(*at).len() <= from + 1);
-    let later = starts.iter().copied().find(|at| above(*at).ends_with([';', '\n']));
+    let is_several = |at: &usize| !matches!(span(&text[*at..]), Ok((_, Span::Between(from, to))) if from >= to);
+    let is_listed = |at: &usize| {
+        let mut before = starts.iter().take_while(|earlier| *earlier < at);
+        above(*at).ends_with(',') && before.any(|earlier| is_several(earlier) && !is_in_a_list(&text[*earlier..*at]))
+    };
+    let later = starts.iter().copied().find(|at| above(*at).ends_with([';', '\n']) || is_listed(at));
     let earlier = || starts.iter().copied().filter(|at| later.is_some_and(|later| *at < later));
     let is_asked = |at: &usize| above(*at).ends_with('?') && later.is_none_or(|later| *at < later);
     let first = starts.iter().copied().find(is_asked).or_else(|| match later {
         Some(later) if above(later).ends_with('\n') => Some(later),
         _ => {
-            let is_several = |at: &usize| !matches!(span(&text[*at..]), Ok((_, Span::Between(from, to))) if from >= to);
             let marked = earlier().find(|at| above(*at).ends_with([':', '.'])).or(earlier().find(is_several));
             marked.or(earlier().find(|at| *at == 0)).or(earlier().next_back())
         }
@@ -106,10 +112,11 @@ fn question_and_rows(text: &str) -> (&str, &str) {
 }
 
 /// `whole` is pointed at if no one row is at fault.
-fn stakes<'a>(dice: Expression, text: &'a str, whole: &'a str) -> Parsed<'a, Stakes> {
+fn stakes<'a>(dice: Expression, text: &'a str, whole: &'a str, is_table: bool) -> Parsed<'a, Stakes> {
     let has_semicolons = text.contains([';', '\n']);
     let is_break = |(at, c): &(usize, char)| {
-        let is_mark = matches!(c, ';' | '\n') || (*c == ',' && !has_semicolons);
+        let is_mark =
+            matches!(c, ';' | '\n') || (*c == ',' && !has_semicolons && !text[..*at].ends_with(char::is_numeric));
         is_mark && is_row(&text[at + 1..])
     };
     let breaks: Vec<_> = text.char_indices().filter(is_break).map(|(at, _)| at).collect();
@@ -122,10 +129,15 @@ fn stakes<'a>(dice: Expression, text: &'a str, whole: &'a str) -> Parsed<'a, Sta
         let (outcome, span) = expect(span, || reason!("roll.row"))(piece)?;
         rows.push((span, one_line(outcome.trim_end_matches([';', ',', '.', ' ', '\n']))));
     }
-    match Stakes::new(dice, rows) {
+    match Stakes::new(dice, rows, is_table) {
         Ok(stakes) => Ok((&text[text.len()..], stakes)),
         Err((index, reason)) => lex::refuse(index.map_or(whole, |index| pieces[index]), reason),
     }
+}
+
+/// `1, 2,`
+fn is_in_a_list(text: &str) -> bool {
+    !text.contains(char::is_alphabetic)
 }
 
 /// A row's totals, and the mark after them.
@@ -135,11 +147,20 @@ fn span(input: &str) -> Parsed<'_, Span> {
     let or = |words| preceded(any_word(&["or", "and"]), any_word(words));
     let upward = alt((value((), char('+')), or(&["more", "higher", "over", "above", "up"])));
     let dash = preceded(space0, alt((value((), satisfy(lex::is_dash)), word("to"))));
+    let run = separated_list1(preceded(space0, alt((value((), char(',')), word("or")))), total());
+    let run = map_opt(run, |totals: Vec<i32>| {
+        let is_unbroken = totals.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
+        is_unbroken.then(|| Span::Between(totals[0], totals[totals.len() - 1]))
+    });
     let span = alt((
+        preceded(tag("<="), total()).map(Span::AtMost),
+        preceded(tag(">="), total()).map(Span::AtLeast),
+        preceded(char('<'), total()).map(|total| Span::AtMost(total.saturating_sub(1))),
         value(Span::Otherwise, any_word(&["else", "otherwise"])),
         terminated(total(), upward).map(Span::AtLeast),
         terminated(total(), or(&["less", "lower", "under", "below"])).map(Span::AtMost),
         (total(), dash, total()).map(|(from, (), to)| Span::Between(from, to)),
+        run,
         total().map(|only| Span::Between(only, only)),
     ));
     let mark = preceded(space0, alt((value((), one_of(":=).,")), value((), (satisfy(lex::is_dash), char(' '))))));
