@@ -40,6 +40,6 @@ pub use phrasebook::built_in_files;
 pub use phrases::{MISSING, broken, exists};
 pub use phrases::{override_templates, say};
 pub use picture::Plate;
-pub use site::{BUILT_IN, Magazine};
+pub use site::{Magazine, played_by_nobody};
 pub use slip::{diagnostic, message, reason};
 pub use verdict::{verdict, walk};

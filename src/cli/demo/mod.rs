@@ -61,7 +61,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         has_shown_dice |= has_dice;
         show(letter, is_whole, out)
     })?;
-    conclude(&record, &folder, out)
+    conclude(&format!("{}{record}", report::played_by_nobody(rules)), &folder, out)
 }
 
 /// Who is told what is the point, so every letter is shown. Only the opener's have their proof.
@@ -84,7 +84,6 @@ fn show(letter: &Letter, is_whole: bool, out: &mut dyn Write) -> std::io::Result
 
 fn conclude(record: &str, folder: &Path, out: &mut dyn Write) -> Outcome {
     let path = folder.join("record.txt");
-    let record = &format!("{}{record}", report::BUILT_IN);
     fs::write(&path, record)?;
     let game = match judge::adjudicate(record, &judge::Outside::NOTHING, Detail::Story) {
         Ok(game) => game,

@@ -20,10 +20,12 @@ use crate::notation::{Address, GameId, Slip};
 use crate::reason::reason;
 use crate::record::{Audit, DiceMode, Transcript};
 use crate::rules::free::UMPIRE;
-use crate::rules::{Detail, Outcome};
+use crate::rules::{Detail, Outcome, RuleSet};
 
 /// The comment by which a record says that no person played it.
-pub const BUILT_IN: &str = "# Played by the built-in player.\n";
+pub fn played_by_nobody(rules: &RuleSet) -> &'static str {
+    if rules.is_free() { "# Played from the manual's script.\n" } else { "# Played by the built-in player.\n" }
+}
 
 const ASSETS: [(&str, &str); 3] = [
     ("style.css", include_str!("../../../web/style.css")),
@@ -99,10 +101,11 @@ impl Magazine {
         // Two judges may have hit on one ID.
         let is_taken = self.contents.iter().any(|known| known.label.id == id);
         let name = if is_taken { format!("{id}-{:.8}", head.to_string()) } else { id.to_string() };
-        let is_built_in = text.lines().any(|line| line == BUILT_IN.trim_end());
+        let comment = played_by_nobody(ledger.table().rules());
+        let is_built_in = text.lines().any(|line| line == comment.trim_end());
         let label = Label { name, id, head, is_sealed: ledger.opening().dice == DiceMode::Sealed, is_built_in };
         // Whatever was written round the entries, such as a mail's headers, stays behind.
-        let record = format!("{}{}", if is_built_in { BUILT_IN } else { "" }, transcript.fair_copy());
+        let record = format!("{}{}", if is_built_in { comment } else { "" }, transcript.fair_copy());
         let game = judge::adjudicate(&record, &Outside::NOTHING, Detail::Story)?;
         Ok(self.set(label, &game, &outcome, record))
     }
