@@ -23,16 +23,19 @@ const ADVANCE: &[&str] = &["advance", "advances", "march", "marches", "move", "m
 const RETIRE: &[&str] = &["retire", "retires", "retreat", "withdraw", "fall back"];
 const CHARGE: &[&str] = &["charge", "charges", "attack", "attacks"];
 const HOLD: &[&str] = &["hold", "holds", "halt", "halts", "stand", "stands", "stay"];
-const FIRE: &[&str] = &["fire", "fires", "shoot", "shoots", "open fire"];
+const FIRE: &[&str] = &["fire", "fires", "shoot", "shoots", "open fire", "opens fire"];
 const FORM: &[&str] = &["form", "forms", "deploy"];
 const TURN: &[&str] = &["wheel", "wheels", "turn", "turns", "face", "faces"];
-const OTHERS: &[&str] = &["occupy", "flank", "outflank", "join", "joins", "limber", "unlimber", "about", "cease"];
+/// Without "the", these begin too many remarks: "take care".
+const SEIZE: &[&str] = &["hold the", "take the", "seize the", "defend the", "enter the", "line the", "occupy"];
+const JOIN: &[&str] = &["join", "joins", "attach to", "stay with"];
+const OTHERS: &[&str] = &["flank", "outflank", "limber", "unlimber", "about", "cease"];
 const TO: &[&str] = &["to", "towards", "toward", "into", "onto", "on", "against", "at"];
 
 /// Whether a command could begin with this word, which is in lower case. Every line of every mail comes this way.
 pub fn is_verb(word: &str) -> bool {
     static VERBS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
-        let verbs = [ADVANCE, RETIRE, CHARGE, HOLD, FIRE, FORM, TURN, OTHERS].into_iter().flatten();
+        let verbs = [ADVANCE, RETIRE, CHARGE, HOLD, FIRE, FORM, TURN, SEIZE, JOIN, OTHERS].into_iter().flatten();
         verbs.filter_map(|verb| verb.split(' ').next()).collect()
     });
     VERBS.contains(word)
@@ -52,15 +55,26 @@ pub fn slip_for(written: &str) -> Option<&'static str> {
     })
 }
 
-pub fn command(input: &str) -> Parsed<'_, Command<String>> {
+/// A command, and what its riders come to: `advance in column` forms first, and `form line facing north` faces after.
+pub fn command(input: &str) -> Parsed<'_, Vec<Command<String>>> {
+    let (input, main) = bare_command(input)?;
+    let formed = preceded(on_the_line(word("in")), line_or_column).map(Task::Form);
+    let facing = preceded(on_the_line(word("facing")), expect(turn, || reason!("tabletop.turn_how")));
+    let (input, (before, after)) = (opt(formed), opt(facing)).parse(input)?;
+    let commands = [before.map(Command::Task), Some(main), after.map(Command::Task)];
+    Ok((input, commands.into_iter().flatten().collect()))
+}
+
+fn bare_command(input: &str) -> Parsed<'_, Command<String>> {
     let task = alt((
         preceded(any_word(ADVANCE), advance),
         preceded(word("occupy"), expect(object, || reason!("tabletop.advance_where")))
             .map(|it| Task::Advance(Some(it))),
+        (hand, on_the_line(alt((value(1, word("wheel")), value(2, word("face"))))))
+            .map(|(hand, turns)| Task::Wheel(hand, turns)),
         preceded(any_word(RETIRE), retire),
         preceded(any_word(CHARGE), charge),
         preceded(any_word(&["flank", "outflank"]), expect(object, || reason!("tabletop.flank_whom"))).map(Task::Flank),
-        preceded(any_word(&["join", "joins"]), expect(object, || reason!("tabletop.join_whom"))).map(Task::Join),
         value(Task::AboutFace, (word("about"), any_word(&["face", "turn"]))),
         preceded(any_word(TURN), expect(turn, || reason!("tabletop.turn_how"))),
         formation.map(Task::Form),
@@ -71,7 +85,9 @@ pub fn command(input: &str) -> Parsed<'_, Command<String>> {
             Command::Aim(Aim::Withheld),
             (any_word(&["hold", "cease"]), on_the_line((opt(word("your")), word("fire")))),
         ),
-        preceded((word("hold"), on_the_line(word("the"))), object).map(|it| Command::Task(Task::Advance(Some(it)))),
+        seize.map(Command::Task),
+        preceded(any_word(JOIN), expect(object, || reason!("tabletop.join_whom")))
+            .map(|it| Command::Task(Task::Join(it))),
         value(Command::Hold, hold),
         preceded(any_word(FIRE), aim).map(Command::Aim),
         task.map(Command::Task),
@@ -79,12 +95,18 @@ pub fn command(input: &str) -> Parsed<'_, Command<String>> {
     .parse(input)
 }
 
+fn seize(input: &str) -> Parsed<'_, Task<String>> {
+    preceded(any_word(SEIZE), object).map(|it| Task::Advance(Some(it))).parse(input)
+}
+
 fn advance(input: &str) -> Parsed<'_, Task<String>> {
     let (input, _) = opt(on_the_line(any_word(&["forward", "forwards", "ahead", "up"]))).parse(input)?;
     if let Ok((rest, ())) = on_the_line(any_word(&["back", "backwards"])).parse(input) {
         return retire(rest);
     }
-    if let (rest, Some(task)) = opt(bound_for).parse(input)? {
+    // "Advance and take the village" is one march, and not first one on the nearest enemy.
+    let to_seize = preceded(on_the_line(any_word(&["and", "to"])), seize);
+    if let (rest, Some(task)) = opt(alt((to_seize, bound_for))).parse(input)? {
         return Ok((rest, task));
     }
     let compass = || on_the_line(Heading::parse);
@@ -120,7 +142,6 @@ fn charge(input: &str) -> Parsed<'_, Task<String>> {
 
 fn turn(input: &str) -> Parsed<'_, Task<String>> {
     let (input, _) = (opt(word("to face")), opt(any_word(TO)), opt(word("the"))).parse(input)?;
-    let hand = alt((value(Hand::Left, word("left")), value(Hand::Right, word("right"))));
     let turns = |input| match on_the_line(lex::number).parse(input) {
         Ok((rest, degrees @ (45 | 90 | 135))) => Ok((opt(word("degrees")).parse(rest)?.0, (degrees / 45) as u8)),
         Ok(_) => lex::refuse(input, reason!("tabletop.turn_how")),
@@ -135,8 +156,15 @@ fn turn(input: &str) -> Parsed<'_, Task<String>> {
     .parse(input)
 }
 
+fn hand(input: &str) -> Parsed<'_, Hand> {
+    alt((value(Hand::Left, word("left")), value(Hand::Right, word("right")))).parse(input)
+}
+
+fn line_or_column(input: &str) -> Parsed<'_, Formation> {
+    alt((value(Formation::Line, word("line")), value(Formation::Column, word("column")))).parse(input)
+}
+
 fn formation(input: &str) -> Parsed<'_, Formation> {
-    let line_or_column = alt((value(Formation::Line, word("line")), value(Formation::Column, word("column"))));
     let named = preceded(opt(any_word(&["into", "in", "a"])), line_or_column);
     alt((
         preceded(any_word(FORM), expect(named, || reason!("tabletop.form_what"))),
@@ -158,7 +186,8 @@ fn nearest(input: &str) -> Parsed<'_, ()> {
 }
 
 fn distance(input: &str) -> Parsed<'_, Inches> {
-    let unit = alt((value((), one_of("\"\u{201d}\u{2033}")), on_the_line(any_word(&["inches", "inch", "in"]))));
+    let inches = alt((any_word(&["inches", "inch"]), terminated(word("in"), not(on_the_line(line_or_column)))));
+    let unit = alt((value((), one_of("\"\u{201d}\u{2033}")), on_the_line(inches)));
     match terminated(on_the_line(Inches::parse), opt(unit)).parse(input)? {
         (rest, distance) if (Inches::HAIR..=LONGEST_MARCH).contains(&distance) => Ok((rest, distance)),
         _ => lex::refuse(input, reason!("tabletop.how_far", most = LONGEST_MARCH)),

@@ -116,9 +116,11 @@ impl<const SET: usize> Rules for Tabletop<SET> {
     fn roster(&self, seat: Seat) -> Roster {
         let own = || self.0.units.iter().filter(|unit| unit.side() == Colour::of(seat));
         let kinds = own().map(|unit| unit.troops.name.clone());
+        let letters = self.0.units.iter().zip(chart::letters(&self.0));
+        let letters = letters.filter(|(unit, _)| unit.side() == Colour::of(seat)).map(|(_, letter)| letter.to_string());
         Roster {
             names: own().map(|unit| unit.tag.name.clone()).collect(),
-            labels: kinds.chain(["all".into()]).collect(),
+            labels: kinds.chain(letters).chain(["all".into()]).collect(),
         }
     }
 

@@ -26,7 +26,7 @@ const OF_ORDERS: &str = "\
     not now occupy off once onto orders our out outflank please position retire retires retreat right shall she shoot \
     shoots should some stand stands stay still thanks that the their them then there these they this those tight too \
     toward towards turn turns unlimber was well were what wheel wheels when which who why will with withdraw would yes \
-    you your";
+    you your attach defend enter facing opens seize take";
 
 /// Seats, the keys of a file or a record, the judge's commands, and what heads a line of a mail.
 const OF_THE_JUDGE: &str = "\

@@ -6,7 +6,7 @@
 use nom::Parser;
 use nom::branch::alt;
 use nom::character::complete::{char, one_of, space0};
-use nom::combinator::{not, opt, recognize, value, verify};
+use nom::combinator::{not, opt, peek, recognize, value, verify};
 use nom::multi::many0;
 use nom::sequence::{preceded, terminated};
 
@@ -24,6 +24,10 @@ const LONGEST_ORDER: usize = 4000;
 /// The first verb comes within so many bytes, even after the names of a whole army.
 const OPENING: usize = 300;
 const CONTINUE: &[&str] = &["continue", "carry on"];
+/// As a staff officer writes: "The Buffs will advance".
+const WILL: &[&str] = &["will", "shall", "must", "are to", "is to"];
+/// After those, these are an order however the line goes on.
+const MARTIAL: &[&str] = &["advance", "charge the", "fire at", "form line", "form column", "unlimber"];
 
 pub fn order(text: &str) -> Reading<Order> {
     if !has_verb(text) {
@@ -87,7 +91,8 @@ fn is_meant(line: &str) -> bool {
     let Ok((rest, _)) = (opening, units, space0, char(':')).parse(line) else {
         // "Bold move!" is a compliment.
         let is_compliment = (lex::name, word("move"), end).parse(line).is_ok();
-        return !is_compliment && matches!(lex::read(line, clauses), Reading::Order(_));
+        let is_formal = (opening, units, any_word(WILL), any_word(MARTIAL)).parse(line).is_ok();
+        return is_formal || (!is_compliment && matches!(lex::read(line, clauses), Reading::Order(_)));
     };
     // "Bob: hold on a moment" is a remark.
     let is_remark = |rest| any_word(&["on", "me", "you", "it", "my", "your", "that", "a", "is", "was"])(rest).is_ok();
@@ -132,11 +137,11 @@ fn clauses(input: &str) -> Parsed<'_, Order> {
             // "Gun: continue" leaves the gun as it was.
             order.0.retain(|clause| !clause.commands.is_empty());
             (input, first, is_owed) = (rest, order.0.len(), false);
-        } else if let (rest, Some(command)) =
+        } else if let (rest, Some(commands)) =
             if first < order.0.len() { opt(command).parse(input)? } else { (input, None) }
         {
-            order.0[first..].iter_mut().for_each(|clause| clause.commands.push(command.clone()));
-            (input, is_owed, count) = (rest, false, count + order.0.len() - first);
+            order.0[first..].iter_mut().for_each(|clause| clause.commands.extend(commands.iter().cloned()));
+            (input, is_owed, count) = (rest, false, count + (order.0.len() - first) * commands.len());
         } else if let Some((rest, named)) = addressed(input).ok().filter(|_| !is_owed) {
             first = order.0.len();
             order.0.extend(named.into_iter().map(|unit| Clause { unit, commands: Vec::new() }));
@@ -174,7 +179,7 @@ fn addressed(input: &str) -> Parsed<'_, Vec<Option<String>>> {
     if let Ok((rest, _)) = (space0::<_, lex::Miss>, char(':')).parse(rest) {
         return Ok((rest, named));
     }
-    let (rest, _) = opt(on_the_line(alt((lex::dash, value((), char(',')))))).parse(rest)?;
+    let (rest, _) = opt(on_the_line(alt((lex::dash, value((), char(',')), any_word(WILL))))).parse(rest)?;
     match on_the_line(alt((command.map(drop), any_word(CONTINUE)))).parse(rest) {
         Err(nom::Err::Error(_)) => lex::pass_by(input),
         _ => Ok((rest, named)),
@@ -184,8 +189,10 @@ fn addressed(input: &str) -> Parsed<'_, Vec<Option<String>>> {
 fn units(input: &str) -> Parsed<'_, Vec<Option<String>>> {
     let unit = || {
         let all = (any_word(&["all", "everyone", "everybody"]), opt(any_word(&["units", "others", "else"])));
+        let titled = (any_word(&["general", "brigadier"]), on_the_line(name::lower), peek((space0, char(':'))));
         alt((
             value(None, all),
+            titled.map(|(_, name, _)| Some(name)),
             preceded(opt(word("the")), verify(name::lower, |it: &String| !name::is_header(it))).map(Some),
         ))
     };

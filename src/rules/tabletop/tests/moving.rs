@@ -102,7 +102,7 @@ fn what_can_be_only_partly_obeyed_is_carried_as_far_as_it_can_be_and_the_report_
 
     let units = ["white Ours, spears at 20 20 facing N", "black Theirs, pikes at 20 28 facing S"];
     let enemy = table(HUNDRED, &units).quietly("ours: advance 12", 1).play();
-    assert_eq!(enemy.tells("but could get no further for the Theirs").place("Ours"), "20 24.74 N");
+    assert_eq!(enemy.tells("but found the Theirs in the way").place("Ours"), "20 24.74 N");
 
     let lane = [
         "white Ours, foot, column at 20 20 facing N",
@@ -133,7 +133,7 @@ fn in_a_simultaneous_move_both_stop_where_they_meet_and_the_faster_has_gone_furt
     let units = ["white Ours, spears at 20 10 facing N", "black Theirs, crossbows at 20 30 facing S"];
     let game = table(HUNDRED, &units).turn("ours: advance 12", "theirs: advance 15", &[]).play();
     assert_eq!([game.place("Ours"), game.place("Theirs")], ["20 17.5 N", "20 20.75 S"]);
-    game.tells("could get no further for the Theirs").tells("could get no further for the Ours");
+    game.tells("found the Theirs in the way").tells("found the Ours in the way");
 }
 
 #[test]

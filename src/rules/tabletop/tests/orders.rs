@@ -75,3 +75,17 @@ fn a_sealed_order_shows_in_its_own_sides_view_and_in_no_other() {
     );
     assert!(before == (seen(&table), table.fields(), table.threatened(Seat(1)), table.legal(Seat(1))));
 }
+
+#[test]
+fn a_unit_that_is_in_column_already_loses_nothing_by_advancing_in_column() {
+    let place = |order| table(CHARGE, &[]).quietly(order, 1).play().place("Kempstons");
+    assert_eq!(place("kempstons: advance 10 in column"), "44 15 N");
+    assert_eq!(place("kempstons: advance 10 in line"), "44 7 N");
+}
+
+#[test]
+fn a_line_addressed_to_a_units_letter_on_the_map_is_not_passed_over() {
+    let roster = table(JUNIOR, &[]).play().0.table.roster(Seat(0));
+    // The Gun is U, since the Grenadiers are G.
+    assert_eq!(["S: advance 6", "U: hold", "Q: why?"].map(|line| roster.addressee(line)), [Some("S"), Some("U"), None]);
+}
