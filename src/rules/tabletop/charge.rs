@@ -82,7 +82,7 @@ impl Battle {
     }
 
     /// Where the charger makes contact, if what is left of its move will take it there.
-    fn closing(&self, id: UnitId, target: UnitId) -> Option<Stride> {
+    pub fn closing(&self, id: UnitId, target: UnitId) -> Option<Stride> {
         let (unit, going) = (&self.units[id], Going::new(self, id));
         let (block, enemy, reach) = (unit.block(), self.units[target].block().outline(), unit.reach_left());
         if block.outline().clearance(&enemy) > reach + CONTACT {

@@ -69,6 +69,7 @@ impl Battle {
                 legal.commands.push((id, commands));
             }
         }
+        legal.commands.retain(|(_, commands)| !commands.is_empty());
         let tasks = |commands: &[Command<Object>]| commands.iter().filter(|it| matches!(it, Command::Task(_))).count();
         match legal.commands.iter().find(|(_, commands)| tasks(commands) > MOST_TASKS) {
             Some((id, _)) => Err(reason!("tabletop.many_tasks", at = self.units[*id].tag.name, most = MOST_TASKS)),

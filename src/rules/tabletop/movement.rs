@@ -24,8 +24,9 @@ impl Battle {
             return Some(Hitch::Rallying);
         }
         let is_upon_it = |enemy: UnitId| {
-            let (unit, gap) = (&self.units[enemy], self.clearance(id, enemy));
-            unit.this_turn.quarry == Some(id) && gap <= (STAND_OFF + CONTACT).min(unit.reach_left())
+            self.units[enemy].this_turn.quarry == Some(id)
+                && self.clearance(id, enemy) <= STAND_OFF + CONTACT
+                && self.closing(enemy, id).is_some()
         };
         let charger = self.enemies_of(id).map(|(enemy, _)| enemy).find(|enemy| is_upon_it(*enemy));
         charger.map(|charger| Hitch::Pinned(self.named(Object::Unit(charger))))

@@ -42,12 +42,27 @@ fn is_reserved(word: &str) -> bool {
     first.len() < SHORTEST || WORDS.contains(first.to_ascii_lowercase().as_str()) || Heading::parse(word).is_ok()
 }
 
-/// Whatever could be a name, as orders spell it. No name has an accent, and a canonical order has none.
+/// No name has an accent, but a phone may well give the Ecossais one.
+fn unaccented(letter: char) -> char {
+    match letter {
+        'à'..='å' => 'a',
+        'ç' => 'c',
+        'è'..='ë' => 'e',
+        'ì'..='ï' => 'i',
+        'ñ' => 'n',
+        'ò'..='ö' | 'ø' => 'o',
+        'ù'..='ü' => 'u',
+        _ if letter.is_ascii() => letter,
+        _ => '_',
+    }
+}
+
+/// Whatever could be a name, as orders spell it: a canonical order is in ASCII.
 pub fn lower(input: &str) -> Parsed<'_, String> {
-    let is_name =
+    let is_word =
         |name: &str| name.starts_with(char::is_alphabetic) && name.len() <= LONGEST_WORD && !is_reserved(name);
-    let (rest, name) = verify(lex::name, is_name).parse(input)?;
-    Ok((rest, name.chars().map(|c| if c.is_ascii() { c.to_ascii_lowercase() } else { '_' }).collect()))
+    let plain = verify(lex::name, is_word).map(|name| name.to_lowercase().chars().map(unaccented).collect::<String>());
+    verify(plain, |name: &String| name.contains('_') || !is_reserved(name)).parse(input)
 }
 
 pub fn is_header(word: &str) -> bool {

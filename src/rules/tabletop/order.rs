@@ -15,6 +15,7 @@ pub struct Order(pub Vec<Clause>);
 pub struct Clause {
     /// `None` is every unit that the order does not name.
     pub unit: Option<String>,
+    /// With none, the unit keeps the orders that it has.
     pub commands: Vec<Command<String>>,
 }
 
@@ -87,7 +88,10 @@ pub fn compass(heading: Heading) -> &'static str {
 
 impl fmt::Display for Order {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let clause = |it: &Clause| format!("{}: {}", it.unit.as_deref().unwrap_or("all"), spelt(&it.commands));
+        let clause = |it: &Clause| {
+            let commands = if it.commands.is_empty() { "continue".into() } else { spelt(&it.commands) };
+            format!("{}: {commands}", it.unit.as_deref().unwrap_or("all"))
+        };
         match &self.0[..] {
             [] => f.write_str("continue"),
             clauses => f.write_str(&clauses.iter().map(clause).collect::<Vec<_>>().join(". ")),

@@ -135,7 +135,6 @@ fn clauses(input: &str) -> Parsed<'_, Order> {
     loop {
         if let Ok((rest, ())) = any_word(CONTINUE)(input) {
             // "Gun: continue" leaves the gun as it was.
-            order.0.retain(|clause| !clause.commands.is_empty());
             (input, first, is_owed) = (rest, order.0.len(), false);
         } else if let (rest, Some(commands)) =
             if first < order.0.len() { opt(command).parse(input)? } else { (input, None) }
@@ -156,6 +155,9 @@ fn clauses(input: &str) -> Parsed<'_, Order> {
             return lex::refuse(input, reason!("tabletop.long_order", most = MOST_COMMANDS));
         }
         if !is_owed && end(input).is_ok() {
+            // A unit that is to continue need be named only to keep it out of "all".
+            let has_all = order.0.iter().any(|clause| clause.unit.is_none() && !clause.commands.is_empty());
+            order.0.retain(|clause| !clause.commands.is_empty() || (has_all && clause.unit.is_some()));
             return Ok((input, order));
         }
         (input, ()) = link(input)?;

@@ -156,3 +156,10 @@ fn hundred_with_morale_a_unit_that_has_lost_two_thirds_leaves() {
         ["fled", "present", "present"]
     );
 }
+
+#[test]
+fn a_charge_that_slow_ground_will_keep_from_closing_pins_nobody() {
+    let units = [OURS, "black Theirs, foot at 30 24.3 facing S", "Village: 20 10, 40 10, 40 40, 20 40"];
+    let game = table(JUNIOR, &units).turn("ours: hold fire, charge", "theirs: hold fire, retire 1", &[]).play();
+    assert_eq!(game.tells("short of the Theirs").place("Theirs"), "30 25.3 S");
+}
