@@ -67,8 +67,9 @@ impl Club {
     }
 }
 
-fn hint(mail: &Sent) -> Option<&str> {
-    mail.text.split("In your place I would write \"").nth(1)?.split('"').next()
+/// A long one may have a bar before each line, so that it is harmless when quoted back.
+fn hint(mail: &Sent) -> Option<String> {
+    Some(mail.text.replace("| ", "").split("In your place I would write \"").nth(1)?.split('"').next()?.to_owned())
 }
 
 #[test]
@@ -83,7 +84,7 @@ fn a_beginner_can_play_every_game_by_its_hints_with_one_mail_for_each_of_his_own
                 break;
             }
             assert!(mail.subject.starts_with("Your move") && mail.subject.contains("against Galloper"), "{mail:?}");
-            let (order, thrown) = (hint(&mail).unwrap().to_owned(), club.game().ledger.round().throws);
+            let (order, thrown) = (hint(&mail).unwrap(), club.game().ledger.round().throws);
             mail = club.exchange(&order);
             mail.expect("report", "I read your order");
             assert!(mail.raw.contains(&format!("In-Reply-To: <{}.{ANN}>", club.written)), "{}", mail.raw);
