@@ -44,7 +44,6 @@ pub trait Cabinet {
     /// The open challenges, oldest first.
     fn seeks(&self) -> Result<Vec<super::Posting>, Self::Error>;
 
-    /// Reads every game and person, and so is slow.
     fn mentions(&self, address: &Address) -> Result<super::Mentions, Self::Error>;
 
     /// Each of this player's games, however it spells his address, and whether it is finished.

@@ -25,9 +25,12 @@ impl Address {
 
     /// Whether a text has this mailbox in it, by any spelling.
     pub fn is_in(&self, text: &str) -> bool {
+        Self::all_in(text).any(|address| self.same_mailbox(&address))
+    }
+
+    pub fn all_in(text: &str) -> impl Iterator<Item = Self> {
         let words = text.split(|c: char| c.is_whitespace() || "\"<>[](),;:\\".contains(c));
-        let mut addresses = words.filter(|word| word.contains('@')).map(|word| word.trim_end_matches('.').parse());
-        addresses.any(|address| address.is_ok_and(|address| self.same_mailbox(&address)))
+        words.filter(|word| word.contains('@')).flat_map(|word| word.trim_end_matches('.').parse())
     }
 
     pub fn as_str(&self) -> &str {

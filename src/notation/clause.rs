@@ -26,6 +26,11 @@ impl<'a> Clause<'a> {
     }
 
     pub fn read(text: &'a str, is_seat: impl Fn(&str) -> bool) -> Self {
+        // Most orders have nothing round them.
+        if text.starts_with(|c: char| c.is_ascii_alphabetic()) && !text.bytes().any(|byte| matches!(byte, b':' | b'['))
+        {
+            return Self { seat: None, body: text, faces: None };
+        }
         let text = numbering(text).map_or(text, |(rest, _)| rest);
         let (text, seat) = match terminated(lex::name, (space0, char(':'), space0)).parse(text) {
             Ok((rest, name)) if is_seat(name) => (rest, Some(name)),

@@ -97,6 +97,9 @@ impl FromStr for GameId {
 
 impl Gesture {
     pub fn read(text: &str) -> Option<Self> {
+        if lex::is_wordless(text) {
+            return None;
+        }
         gesture(text).ok().map(|(_, gesture)| gesture)
     }
 }

@@ -49,6 +49,13 @@ impl<'a> Cursor<'a> {
 
     /// The next order's text, trimmed. It is empty for a blank line or a comment.
     pub fn take_piece(&mut self) -> &'a str {
+        let plain = self.rest.bytes().position(|byte| matches!(byte, b'\n' | b';' | b'#' | b'"'));
+        if let Some((piece, rest)) = plain.and_then(|end| self.rest.split_at_checked(end))
+            && let Some(rest) = rest.strip_prefix('\n')
+        {
+            self.rest = rest;
+            return piece.trim_ascii();
+        }
         let end = unquoted_end(self.rest, b"\n;#");
         let piece = self.rest[..end].trim_ascii();
         if self.rest[end..].starts_with('#') {
@@ -73,8 +80,8 @@ impl<'a> Cursor<'a> {
             if next.is_empty() {
                 continue;
             }
-            let is_next_line = self.at_line_start() && self.peek_line().contains(|c: char| !c.is_whitespace());
-            if !continues(order, next, if is_next_line || between == Break::File { between } else { Break::Pause }) {
+            let is_next_line = || self.at_line_start() && self.peek_line().contains(|c: char| !c.is_whitespace());
+            if !continues(order, next, if between == Break::File || is_next_line() { between } else { Break::Pause }) {
                 break;
             }
             order = self.through(order, next);

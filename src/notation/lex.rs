@@ -6,7 +6,7 @@
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while, take_while_m_n, take_while1};
 use nom::character::complete::{char, digit1, none_of, one_of, satisfy, space0, space1};
-use nom::combinator::{eof, map_opt, not, recognize, value};
+use nom::combinator::{eof, map_opt, recognize, value};
 use nom::error::{ErrorKind, ParseError};
 use nom::multi::fold_many0;
 use nom::sequence::{delimited, preceded, terminated};
@@ -18,7 +18,8 @@ use crate::reason::{Reason, reason};
 #[derive(Debug, PartialEq)]
 pub struct Miss<'a> {
     at: &'a str,
-    reason: Option<Reason>,
+    /// Boxed, for most misses have none and every parser hands them back.
+    reason: Option<Box<Reason>>,
 }
 
 impl<'a> ParseError<&'a str> for Miss<'a> {
@@ -35,7 +36,7 @@ pub type Parsed<'a, T> = IResult<&'a str, T, Miss<'a>>;
 
 /// Refuses the word at the head of `at`.
 pub fn refuse<T>(at: &str, reason: Reason) -> Parsed<'_, T> {
-    Err(Err::Failure(Miss { at: at.trim_start_matches(' '), reason: Some(reason) }))
+    Err(Err::Failure(Miss { at: at.trim_start_matches(' '), reason: Some(reason.into()) }))
 }
 
 /// Gives up quietly: the text may be something else.
@@ -61,19 +62,25 @@ pub fn read<'a, T>(text: &'a str, parser: impl Parser<&'a str, Output = T, Error
         Err(Err::Failure(Miss { at, reason: Some(reason) })) => {
             let start = text.offset(at);
             let word = at.split([' ', '\n', ',']).next().unwrap_or_default();
-            Reading::Malformed(Fault::new(start..start + word.len(), reason))
+            Reading::Malformed(Fault::new(start..start + word.len(), *reason))
         }
         Err(_) => Reading::Prose,
     }
 }
 
 /// Any white space, with the comments inside an order of several lines.
+#[inline]
 pub fn gap(input: &str) -> Parsed<'_, ()> {
+    // Mostly there is none, and everything that could begin one sorts before `$`.
+    Ok((if input.bytes().next().is_none_or(|byte| byte > b'#') { input } else { past_gap(input) }, ()))
+}
+
+fn past_gap(input: &str) -> &str {
     let mut rest = input.trim_ascii_start();
     while rest.starts_with('#') {
         rest = rest.split_once('\n').map_or(&rest[rest.len()..], |(_, next)| next.trim_ascii_start());
     }
-    Ok((rest, ()))
+    rest
 }
 
 /// What may stand between the items of a list: spaces, commas, semicolons, "and".
@@ -90,25 +97,45 @@ pub fn bullet(input: &str) -> Parsed<'_, ()> {
 
 /// The end of an order, with any closing punctuation.
 pub fn end(input: &str) -> Parsed<'_, ()> {
+    if input.is_empty() {
+        return Ok((input, ()));
+    }
     value((), (gap, take_while(|c| matches!(c, '.' | '!' | ',')), gap, eof)).parse(input)
 }
 
 /// These ASCII letters, in any case. nom's `tag_no_case` panics on a Kelvin sign for a K.
 pub fn letters<'a>(letters: &'static str) -> impl FnMut(&'a str) -> Parsed<'a, ()> {
-    move |input| match input.split_at_checked(letters.len()) {
-        Some((start, rest)) if start.eq_ignore_ascii_case(letters) => Ok((rest, ())),
-        _ => pass_by(input),
-    }
+    move |input| past_letters(input, letters).map_or_else(|| pass_by(input), |rest| Ok((rest, ())))
 }
 
 /// A whole word, in any case.
 pub fn word<'a>(word: &'static str) -> impl FnMut(&'a str) -> Parsed<'a, ()> {
-    move |input| value((), (gap, letters(word), not(satisfy(char::is_alphanumeric)))).parse(input)
+    move |input| past_word(input, word).map_or_else(|| pass_by(input), |rest| Ok((rest, ())))
+}
+
+/// Without nom, since every line is tried against hundreds of words.
+#[inline(always)]
+fn past_word<'a>(input: &'a str, word: &str) -> Option<&'a str> {
+    let input = gap(input).ok()?.0;
+    let may_be = input.bytes().zip(word.bytes()).next().is_none_or(|(one, other)| one.eq_ignore_ascii_case(&other));
+    if may_be { past_letters(input, word).filter(|rest| !rest.starts_with(char::is_alphanumeric)) } else { None }
+}
+
+fn past_letters<'a>(input: &'a str, letters: &str) -> Option<&'a str> {
+    let (start, rest) = input.split_at_checked(letters.len())?;
+    start.eq_ignore_ascii_case(letters).then_some(rest)
+}
+
+/// Whether the text begins as `c3` does, and so with no word.
+pub fn is_wordless(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'a'..=b'z', b'0'..=b'9', ..])
 }
 
 /// The first of several words for the same thing.
 pub fn any_word<'a>(words: &'static [&'static str]) -> impl FnMut(&'a str) -> Parsed<'a, ()> {
-    move |input| words.iter().map(|one| word(one)(input)).find(Result::is_ok).unwrap_or_else(|| pass_by(input))
+    move |input| {
+        words.iter().find_map(|word| past_word(input, word)).map_or_else(|| pass_by(input), |rest| Ok((rest, ())))
+    }
 }
 
 /// A word of letters, digits and hyphens.

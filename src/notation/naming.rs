@@ -69,7 +69,7 @@ impl Naming {
     }
 
     pub fn read(text: &str) -> super::Reading<Self> {
-        lex::read(text, Self::parse)
+        if lex::is_wordless(text) { super::Reading::Prose } else { lex::read(text, Self::parse) }
     }
 }
 

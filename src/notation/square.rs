@@ -1,6 +1,6 @@
 //! A square by its name, on a board of any size.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use nom::Parser;
 use nom::branch::alt;
@@ -50,6 +50,24 @@ impl Square {
         }
     }
 
+    /// A short cut past [`Square::pair`], for a whole order as the judge spells it, which most are.
+    pub fn canonical_pair(order: &str) -> Option<(Self, Self, bool)> {
+        let (from, [sign @ (b'-' | b'x'), rest @ ..]) = Self::canonical(order.as_bytes())? else { return None };
+        Self::canonical(rest).filter(|(_, rest)| rest.is_empty()).map(|(to, _)| (from, to, *sign == b'x'))
+    }
+
+    /// It leaves any third digit.
+    fn canonical(bytes: &[u8]) -> Option<(Self, &[u8])> {
+        let (letter, rank, rest) = match bytes {
+            [letter, tens @ b'0'..=b'9', units @ b'0'..=b'9', rest @ ..] => {
+                (letter, (tens - b'0') * 10 + (units - b'0'), rest)
+            }
+            [letter, units @ b'0'..=b'9', rest @ ..] => (letter, units - b'0', rest),
+            _ => return None,
+        };
+        letter.is_ascii_lowercase().then(|| (Self::new(letter - b'a' + 1, rank), rest))
+    }
+
     pub fn file_letter(self) -> char {
         char::from(b'a' - 1 + self.file)
     }
@@ -62,7 +80,8 @@ impl Square {
 
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}{}", self.file_letter(), self.rank)
+        f.write_char(self.file_letter())?;
+        write!(f, "{}", self.rank)
     }
 }
 

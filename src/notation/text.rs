@@ -20,7 +20,8 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 
 /// Leaves only what the writer could see: one kind of line end, one kind of space, no controls.
 pub fn clean(text: &str) -> Cow<'_, str> {
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
+    // With no early exit, the compiler tests many bytes at once.
+    if text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~' | b'\n')) {
         return text.into();
     }
     let visible = |c| match c {

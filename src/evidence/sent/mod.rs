@@ -89,7 +89,7 @@ impl<'a> Testimony<'a> {
             let was_issued = |cover: &Cover, prompt| {
                 let bore =
                     |token: &Token| token.game == cover.game && token.prompt == prompt && sent.tokens.contains(token);
-                sent.went_to(cover.from.as_ref()) && cover.tokens.iter().any(bore)
+                cover.tokens.iter().any(bore) && sent.went_to(cover.from.as_ref())
             };
             places.0.iter().find_map(|&(player, cover)| {
                 let prompt = sent.prompt(&cover.game).filter(|prompt| was_issued(cover, *prompt))?;

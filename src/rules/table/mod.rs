@@ -115,7 +115,9 @@ impl Table {
         match (&self.customs.ended, self.position.turn()) {
             (Some(outcome), _) => Turn::Over(outcome.clone()),
             (None, Turn::Sealed(seats)) => Turn::Sealed(seats.without(self.customs.sealed)),
-            (None, turn) => turn,
+            // Spelt out, or every order would pay to copy a value as large as an outcome.
+            (None, Turn::Open(seat)) => Turn::Open(seat),
+            (None, over) => over,
         }
     }
 
