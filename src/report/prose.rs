@@ -3,6 +3,9 @@
 //! Templates are written in paragraphs. A line may begin with `# ` for a heading, `- ` for an item,
 //! `| ` for somebody's own words, or two spaces for a figure that must not be re-wrapped.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use serde::Serialize;
 use serde_json::json;
 use textwrap::{Options, WordSplitter, WrapAlgorithm};
@@ -69,6 +72,17 @@ impl Prose {
 
     /// Within 72 columns, and with no line that the judge would obey if it were quoted back.
     pub fn plain(&self) -> String {
+        self.set(wrap)
+    }
+
+    /// For what is never mailed.
+    pub fn unguarded(&self) -> String {
+        self.set(|words, first, later| {
+            fill(WIDTH, words, first, later).iter().map(|line| line.replace(GLUE, " ")).collect()
+        })
+    }
+
+    fn set(&self, wrap: fn(&str, &str, &str) -> Vec<String>) -> String {
         let mut text = String::new();
         for (index, block) in self.0.iter().enumerate() {
             let follows_item = index > 0 && matches!((&self.0[index - 1], block), (Block::Item(_), Block::Item(_)));
@@ -131,7 +145,20 @@ pub fn barred(text: &str) -> String {
 }
 
 fn is_hazard(line: &str) -> bool {
-    is_meant_as_order(line, &AnyRules)
+    const MOST_KEPT: usize = 2_000;
+    thread_local! {
+        /// A line is read under every rule set, and most lines of a letter were in the last.
+        static KEPT: RefCell<HashMap<String, bool>> = RefCell::default();
+    }
+    KEPT.with_borrow_mut(|kept| {
+        if let Some(known) = kept.get(line) {
+            return *known;
+        }
+        if kept.len() == MOST_KEPT {
+            kept.clear();
+        }
+        *kept.entry(line.to_owned()).or_insert(is_meant_as_order(line, &AnyRules))
+    })
 }
 
 /// Some programs quote a line, break it again, and leave its end unmarked. If such an end would read as
@@ -148,17 +175,9 @@ fn wrap(words: &str, first: &str, later: &str) -> Vec<String> {
 /// A line that would read as an order borrows a word from the line above, or failing that is barred.
 fn wrap_within(width: usize, words: &str, first: &str, later: &str) -> Vec<String> {
     const ATTEMPTS: usize = 20;
-    let fill = |words: &str, first, later| -> Vec<String> {
-        let options =
-            Options::new(width).wrap_algorithm(WrapAlgorithm::FirstFit).word_splitter(WordSplitter::NoHyphenation);
-        textwrap::wrap(words, options.initial_indent(first).subsequent_indent(later))
-            .into_iter()
-            .map(Into::into)
-            .collect()
-    };
     let mut glued = words.to_owned();
     for _ in 0..ATTEMPTS {
-        let lines = fill(&glued, first, later);
+        let lines = fill(width, &glued, first, later);
         let unglued: Vec<_> = lines.iter().map(|line| line.replace(GLUE, " ")).collect();
         match unglued.iter().position(|line| is_hazard(line)) {
             None => return unglued,
@@ -171,5 +190,11 @@ fn wrap_within(width: usize, words: &str, first: &str, later: &str) -> Vec<Strin
             }
         }
     }
-    fill(words, "| ", "| ")
+    fill(width, words, "| ", "| ")
+}
+
+fn fill(width: usize, words: &str, first: &str, later: &str) -> Vec<String> {
+    let options =
+        Options::new(width).wrap_algorithm(WrapAlgorithm::FirstFit).word_splitter(WordSplitter::NoHyphenation);
+    textwrap::wrap(words, options.initial_indent(first).subsequent_indent(later)).into_iter().map(Into::into).collect()
 }

@@ -5,7 +5,8 @@ use serde_json::json;
 
 use super::luck::luck;
 use super::narrative::Narrator;
-use super::{page, slip};
+use super::prose::Prose;
+use super::{page, say, slip};
 use crate::record::{Audit, Walk};
 
 /// What was proved, what was not, and on failure what is wrong and whose doing it is. `mail` is what
@@ -45,7 +46,7 @@ pub fn verdict(audit: &Audit, key_was_given: bool, mail: impl Serialize) -> Stri
         "dice": audit.throws().map(|throw| throw.dice.len()).sum::<usize>(),
         "signatures": audit.signatures,
     });
-    page("cli/verdict.txt", facts)
+    Prose::read(&say("cli/verdict.txt", facts)).unguarded()
 }
 
 pub fn walk(walk: &Walk) -> String {
