@@ -35,9 +35,12 @@ impl Digest {
     }
 
     fn hex(&self) -> [u8; 64] {
+        // The `hex` crate takes longer over this than SHA-256 does over the result.
+        let digit = |nibble: u8| nibble + if nibble < 10 { b'0' } else { b'a' - 10 };
         let mut hex = [0; 64];
-        // The buffer is of the one length that fits.
-        let _ = hex::encode_to_slice(self.0, &mut hex);
+        for (pair, byte) in hex.as_chunks_mut().0.iter_mut().zip(self.0) {
+            *pair = [digit(byte >> 4), digit(byte & 15)];
+        }
         hex
     }
 }
@@ -58,9 +61,14 @@ impl FromStr for Digest {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let mut bytes = [0; 32];
-        hex::decode_to_slice(text, &mut bytes).map_err(|_| "expected 64 hexadecimal digits")?;
-        Ok(Self(bytes))
+        // With no branch, for whether a digit is a letter cannot be predicted.
+        let nibble = |digit: u8| (digit & 15) + 9 * (digit >> 6);
+        match <&[u8; 64]>::try_from(text.as_bytes()) {
+            Ok(hex) if hex.iter().fold(true, |is_hex, digit| is_hex & digit.is_ascii_hexdigit()) => {
+                Ok(Self(std::array::from_fn(|at| nibble(hex[2 * at]) << 4 | nibble(hex[2 * at + 1]))))
+            }
+            _ => Err("expected 64 hexadecimal digits"),
+        }
     }
 }
 

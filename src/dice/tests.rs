@@ -92,3 +92,16 @@ fn every_face_is_as_likely_as_any_other() {
         assert!((low..high).contains(&chi_squared), "d{sides}: {chi_squared}");
     }
 }
+
+#[test]
+fn hex_is_read_and_written_as_the_hex_crate_does() {
+    for byte in 0..=u8::MAX {
+        assert_eq!(Digest([byte; 32]).to_string(), hex::encode([byte; 32]));
+        for place in [0, 63] {
+            let mut text = "9".repeat(63);
+            text.insert(place, char::from(byte));
+            assert_eq!(text.parse().ok().map(|digest: Digest| digest.0.to_vec()), hex::decode(&text).ok(), "{text}");
+        }
+    }
+    assert!(["", &"9".repeat(62), &"9".repeat(66)].iter().all(|text| text.parse::<Digest>().is_err()));
+}

@@ -30,8 +30,9 @@ impl Direction {
     pub fn between(from: Square, to: Square) -> Option<(Self, u8)> {
         let (files, ranks) = (from.file.abs_diff(to.file), from.rank.abs_diff(to.rank));
         let step = (to.file.cmp(&from.file) as i8, to.rank.cmp(&from.rank) as i8);
-        let index = Self::STEPS.iter().position(|known| *known == step)?;
-        (files == 0 || ranks == 0 || files == ranks).then_some((Self(index as u8), files.max(ranks)))
+        // Each step's place in `STEPS`.
+        let index = [[5, 6, 7], [4, 0, 0], [3, 2, 1]][(step.0 + 1) as usize][(step.1 + 1) as usize];
+        ((from != to) & ((files == 0) | (ranks == 0) | (files == ranks))).then_some((Self(index), files.max(ranks)))
     }
 
     /// The two directions 45° either side.
@@ -87,8 +88,9 @@ pub fn first_step(from: Square, to: Square, steps: impl Fn(Square) -> Vec<Square
 
 /// The `pieces` of `adjudicate --json`, from each piece's square and letter.
 pub fn pieces_field(letters: impl Iterator<Item = (Square, char)>) -> Map<String, Value> {
-    let pieces = letters.map(|(square, letter)| (square.to_string(), letter.to_string().into()));
-    Map::from_iter([("pieces".to_owned(), Value::Object(pieces.collect()))])
+    let mut pieces = Map::with_capacity(letters.size_hint().1.unwrap_or(0));
+    pieces.extend(letters.map(|(square, letter)| (square.to_string(), letter.to_string().into())));
+    Map::from_iter([("pieces".to_owned(), Value::Object(pieces))])
 }
 
 /// A square board of `N` files and ranks, with at most one piece on each square.
@@ -128,6 +130,11 @@ impl<T: Copy, const N: u8> Grid<T, N> {
     /// Gives back whatever stood there.
     pub fn set(&mut self, square: Square, piece: Option<T>) -> Option<T> {
         std::mem::replace(&mut self.0[Self::index(square)?], piece)
+    }
+
+    /// The `a` file, from White's end.
+    pub fn first_file(&self) -> &[Option<T>] {
+        &self.0[..N.into()]
     }
 
     /// In square order: by file, then rank.

@@ -27,7 +27,10 @@ pub struct Order {
 
 impl Order {
     pub fn read(text: &str) -> Reading<Self> {
-        lex::read(text, alt((movement, chess_habit)))
+        match Square::canonical_pair(text) {
+            Some((from, to, attack)) => Reading::Order(Self { from, to, further: [None; 3], attack }),
+            None => lex::read(text, alt((movement, chess_habit))),
+        }
     }
 
     /// Every square but the one that the piece starts from.

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use nom::Parser;
+use nom::character::complete::{anychar, char};
+use nom::combinator::{map_opt, opt};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::notation::Square;
 use crate::rules::grid::{Direction, Grid};
@@ -94,11 +97,36 @@ pub fn in_contact(side: Colour, square: Square) -> bool {
     square.distance(base(!side)) <= 1
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Field {
     board: Board,
     /// Kept so that an army with no men left needs no search.
     heads: ByColour<u16>,
+}
+
+/// Short, since every mail reads and writes it: each man's letter, square and post, as in `Hc5c3 f+d4d4`.
+impl Serialize for Field {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let man = |(square, Soldier { side, kind, general, post })| {
+            format!("{}{}{square}{post} ", side.letter(Kind::letter(kind)), if general { "+" } else { "" })
+        };
+        serializer.serialize_str(&self.board.pieces().map(man).collect::<String>())
+    }
+}
+
+impl<'de> Deserialize<'de> for Field {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut field = Self::empty();
+        for man in String::deserialize(deserializer)?.split_ascii_whitespace() {
+            let letter = map_opt(anychar, |letter| Some((letter.is_uppercase(), Kind::of_letter(letter)?)));
+            let read = (letter, opt(char('+')), Square::parse, Square::parse).parse(man);
+            let (_, ((is_white, kind), general, square, post)) =
+                read.map_err(|_| de::Error::custom("expected a soldier"))?;
+            let side = if is_white { Colour::White } else { Colour::Black };
+            field.put(square, Soldier { side, kind, general: general.is_some(), post });
+        }
+        Ok(field)
+    }
 }
 
 impl Field {
@@ -151,7 +179,10 @@ impl Field {
     }
 
     pub fn can_move(&self, side: Colour) -> bool {
-        self.soldiers(side).any(|(square, soldier)| self.reach(soldier, square).next().is_some())
+        // It is asked at every turn, and a glance along one file, which has no King, nearly always tells.
+        let has_room = |line: &[_]| matches!(line, [Some(Soldier { side: his, .. }), None, None] | [None, None, Some(Soldier { side: his, .. })] if *his == side);
+        self.board.first_file().windows(3).any(has_room)
+            || self.soldiers(side).any(|(square, soldier)| self.reach(soldier, square).next().is_some())
     }
 
     /// The enemy soldiers that an archer of `side` could name from a square, in square order.

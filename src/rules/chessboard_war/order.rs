@@ -41,6 +41,9 @@ pub struct Shot {
 
 impl Order {
     pub fn read(text: &str) -> Reading<Self> {
+        if let Some((from, to, attack)) = Square::canonical_pair(text) {
+            return Reading::Order(Self::Move { from, to, attack });
+        }
         let alone = |name, order: Self| value(order, (word(name), peek(end)));
         lex::read(
             text,
@@ -160,6 +163,9 @@ fn muster_from(mut input: &str, mut muster: Muster) -> Parsed<'_, Muster> {
 
 /// A deployment may run over many lines, and a long volley may have been wrapped in the post.
 pub fn continues(order: &str, next: &str, between: Break) -> bool {
+    if lex::is_wordless(order) {
+        return false;
+    }
     let line = order.rsplit('\n').next().unwrap_or(order);
     if word("deploy")(order).is_ok() {
         // Whatever may be more of it is taken, so that a slip spoils the deployment instead of dropping men.

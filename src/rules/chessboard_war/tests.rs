@@ -7,7 +7,7 @@ use super::combat::{Contest, Odds};
 use super::field::{Kind, SIZE};
 use super::order::Shot;
 use super::*;
-use crate::dice::TableDice;
+use crate::dice::{Dice, TableDice};
 use crate::tests::{Luck, assert_refused, fields, play, refusal};
 
 const RULES: &str = "Rules: chessboard-war\n";
@@ -326,4 +326,38 @@ fn a_turn_is_told_in_the_light_of_those_before() {
     says(&format!("{first}r17-r16\n{}", challenge("k14", "k16", "i18", "16-r15")), &["second time", "two attempts"]);
     let idle = "r1-r2\nr18-r17\nr2-r1\nr17-r18\n";
     says(&idle.repeat(2), &["ight moves"]);
+}
+
+#[test]
+fn the_short_cut_for_a_canonical_move_reads_what_the_long_way_does() {
+    let names = ["a0", "a1", "c07", "r18", "x9", "z99", "c100", "c256", "C3", "c", "3", "c3c"];
+    for (from, to) in names.into_iter().flat_map(|from| names.map(|to| (from, to))) {
+        for order in ["-", "x", ""].map(|sign| format!("{from}{sign}{to}")) {
+            let read = |text: &str| Order::read(text).required(text, || Reason::new("prose")).map_err(|it| it.reason);
+            assert_eq!(read(&order), read(&format!("{order} ")), "{order}");
+        }
+    }
+}
+
+#[test]
+fn a_side_can_move_just_when_one_of_its_men_can() {
+    let mut whim = crate::dice::Stream::new(crate::dice::Digest::default());
+    for _ in 0..2_000 {
+        let mut field = Field::empty();
+        for post in squares().filter(|square| square.file <= 3 && square.rank <= 4) {
+            let side = if whim.roll(6) == 1 { Colour::White } else { Colour::Black };
+            let soldier = field::Soldier {
+                side,
+                kind: Kind::ALL[usize::from(whim.roll(3)) - 1],
+                general: whim.roll(9) == 1,
+                post,
+            };
+            if whim.roll(4) > 1 {
+                field.put(post, soldier);
+            }
+        }
+        let has_move = field.soldiers(Colour::White).any(|(at, soldier)| field.reach(soldier, at).next().is_some());
+        assert_eq!(field.can_move(Colour::White), has_move, "{field:?}");
+        assert_eq!(serde_json::from_value::<Field>(json!(field)).unwrap(), field);
+    }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::army::Strength;
-use super::field::{Board, DEPLOYMENT_DEPTH, Kind, base};
+use super::field::{Board, DEPLOYMENT_DEPTH, Kind, SIZE};
 use super::play::LONGEST_LULL;
 use super::{ChessboardWar, Stage, Step};
 use crate::notation::Square;
@@ -53,10 +53,9 @@ pub fn losses(game: &ChessboardWar) -> Vec<Loss> {
 }
 
 pub fn fields(game: &ChessboardWar) -> Map<String, Value> {
-    let soldiers = Colour::BOTH.into_iter().flat_map(|side| game.field.soldiers(side));
-    let mut squares: Vec<_> = soldiers.map(|(square, _)| square).chain(Colour::BOTH.map(base)).collect();
-    squares.sort_unstable();
-    pieces_field(squares.into_iter().filter_map(|square| Some((square, letter(game, square)?))))
+    let squares = (1..=SIZE).flat_map(|file| (1..=SIZE).map(move |rank| Square::new(file, rank)));
+    let letters: Vec<_> = squares.filter_map(|square| Some((square, letter(game, square)?))).collect();
+    pieces_field(letters.into_iter())
 }
 
 fn letter(game: &ChessboardWar, square: Square) -> Option<char> {
