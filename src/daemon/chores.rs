@@ -1,12 +1,13 @@
 //! What the office does when no mail is waiting: holds after a restore, deadlines, and the archive.
 
+use std::collections::HashSet;
 use std::time::Duration;
 use std::{fs, io};
 
 use super::home;
 use super::office::Office;
 use crate::judge::{Decision, Game, Token};
-use crate::notation::GameId;
+use crate::notation::{Address, GameId};
 use crate::store::{Parcel, State, StoreError, Transaction};
 
 impl Office {
@@ -53,18 +54,15 @@ impl Office {
     }
 
     fn expire(&self, now: u64) -> Result<Duration, StoreError> {
+        let mut cut_off = None;
         while let Some((time, id, note)) = self.store.first_due()? {
             if time > now {
                 return Ok(Duration::from_secs(time - now));
             }
-            let mut cut_off = Vec::new();
-            for parcel in self.store.outbox() {
-                let Parcel { to, written, .. } = parcel?;
-                // What this very round has written has not been tried yet.
-                if written < now && !self.store.is_balking(&to)? {
-                    cut_off.push(to);
-                }
-            }
+            let cut_off = match &mut cut_off {
+                Some(known) => known,
+                unknown => unknown.insert(self.cut_off(now)?),
+            };
             let decision =
                 self.sound_game(&id)?.map(|game| self.desk(now).expire(game, |address| cut_off.contains(address)));
             let mut transaction = Transaction::default();
@@ -76,6 +74,19 @@ impl Office {
             self.store.commit(transaction)?;
         }
         Ok(Duration::MAX)
+    }
+
+    /// Those for whom the judge has mail that it has failed to send.
+    fn cut_off(&self, now: u64) -> Result<HashSet<Address>, StoreError> {
+        let mut readers = HashSet::new();
+        for parcel in self.store.outbox() {
+            let Parcel { to, written, .. } = parcel?;
+            // What this very round has written has not been tried yet.
+            if written < now && !self.store.is_balking(&to)? {
+                readers.insert(to);
+            }
+        }
+        Ok(readers)
     }
 
     pub fn file_finished_games(&self) -> Result<(), StoreError> {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use super::pace::{MINUTE, Pace};
-use super::{Backoff, Error, now};
+use super::{Backoff, Error, SharedClerk, Turn, now};
 use crate::judge::PROMPTLY;
 use crate::mail::{Bell, Carrier, Delivery, MailError};
 use crate::notation::{Address, text};
@@ -73,12 +73,8 @@ impl Courier {
         self.recipients.clear();
     }
 
-    /// Gives the mails whose readers turn out not to exist. `make_amends` is for one that the judge has held up.
-    pub fn send_what_is_due(
-        &mut self,
-        bell: &Bell,
-        make_amends: &mut dyn FnMut(&Parcel, u64) -> Result<(), StoreError>,
-    ) -> Result<Vec<Parcel>, Error> {
+    /// Only mail with a serial `below` this. Gives the mails whose readers turn out not to exist.
+    pub fn send_what_is_due(&mut self, below: u64, bell: &Bell, clerk: &SharedClerk) -> Result<Vec<Parcel>, Error> {
         let (start, mut returned, mut balkers) = (Instant::now(), Vec::new(), Vec::new());
         if self.whole_queue.as_ref().is_some_and(|hold| hold.until > start) {
             return Ok(returned);
@@ -87,6 +83,9 @@ impl Courier {
         self.casual.take_if(|hold| hold.until <= start);
         for parcel in self.store.outbox().take_while(|_| !bell.is_stopping()) {
             let (parcel, now) = (parcel?, now());
+            if parcel.serial >= below {
+                break;
+            }
             if self.recipients.get(&parcel.to).is_some_and(|hold| hold.until > start) {
                 continue;
             }
@@ -94,7 +93,9 @@ impl Courier {
                 let why = "invitations and answers to mail with no reply code have had their half of `mails_a_day`";
                 self.casual.get_or_insert_with(|| Hold::for_quota(seconds, why.to_owned()));
                 // Or a flood would keep newcomers waiting for ever.
-                if now >= parcel.written + PERSISTENCE {
+                if now >= parcel.written + PERSISTENCE
+                    && let Some(_turn) = self.turn_for(&parcel, clerk)?
+                {
                     self.store.undeliverable(&parcel, why, now)?;
                 }
                 continue;
@@ -106,13 +107,24 @@ impl Courier {
             }
             let held = self.recipients.remove(&parcel.to);
             let delivery = self.carrier.send(parcel.serial, &parcel.to, &parcel.raw);
+            // The usual case need not wait for the mail that is being judged.
+            let mut turn = match delivery {
+                Ok(Delivery::Sent) if now < parcel.written + PROMPTLY => None,
+                Err(_) => None,
+                _ => match self.turn_for(&parcel, clerk)? {
+                    None if !matches!(delivery, Ok(Delivery::Sent)) => continue,
+                    turn => turn,
+                },
+            };
             match &delivery {
                 Ok(Delivery::Deferred(answer)) if is_the_readers_doing(answer) => {
                     self.store.note_balking(&parcel.to, true)?
                 }
                 Ok(Delivery::Deferred(_)) if now < parcel.written + PERSISTENCE => {}
                 Ok(_) if self.store.is_balking(&parcel.to)? => balkers.push(parcel.to.clone()),
-                Ok(_) if now >= parcel.written + PROMPTLY => make_amends(&parcel, now)?,
+                Ok(_) if now >= parcel.written + PROMPTLY => {
+                    turn.iter_mut().try_for_each(|clerk| clerk.make_amends(&parcel, now))?
+                }
                 _ => {}
             }
             match delivery {
@@ -145,6 +157,13 @@ impl Courier {
             self.store.note_contact(Way::Out, Some(hold.why.clone()), now())?;
         }
         Ok(returned)
+    }
+
+    /// Keeps the clerk from its mail, unless the parcel is no longer owed: its reader has just been forgotten,
+    /// and nothing more must be noted of him.
+    fn turn_for<'c>(&self, parcel: &Parcel, clerk: &'c SharedClerk) -> Result<Option<Turn<'c>>, StoreError> {
+        let turn = clerk.enter();
+        Ok(self.store.is_owed(parcel)?.then_some(turn))
     }
 
     /// How long until there is something to try again.

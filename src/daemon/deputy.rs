@@ -47,7 +47,7 @@ impl Clerk for Deputy {
         if let Some(game) = self.stripped(&arrival.raw) {
             self.warn(&game, &reason!("second.bare"), &mut transaction, now)?;
         } else if self.read(&arrival.raw).is_some() && !self.store.has_handled(identity)? {
-            transaction.handled(identity, now);
+            transaction.handled(identity);
             transaction.set_aside(identity, &arrival.raw);
         } else if arrival.bookmark.is_none() {
             return Ok(Mark::Judged);
@@ -124,7 +124,7 @@ impl Deputy {
                 if pause >= PATIENCE || is_from_another_run {
                     self.warn(game, &balk.reason(), &mut transaction, now)?;
                 }
-                transaction.handled(looked, now);
+                transaction.handled(looked);
                 self.retries.insert(name, (now + pause, backoff));
                 return Ok(self.store.commit(transaction)?);
             }
@@ -145,7 +145,7 @@ impl Deputy {
             let facts = json!({"game": game, "reason": words, "key": reason.key});
             let (subject, text) = (report::say("second.subject", &facts), report::page("letters/second.txt", &facts));
             transaction.post(&self.write(&self.address, subject, None, &text, now)?);
-            transaction.handled(identity, now);
+            transaction.handled(identity);
         }
         Ok(())
     }

@@ -47,7 +47,7 @@ impl Errand {
     ) -> Result<(), Error> {
         let text = match self {
             Self::Export(id) => store.record(id)?.ok_or_else(|| unknown_game(id))?,
-            Self::Status { lists_games } => format!("{}\n", status::of(store, *lists_games, is_running, now)?),
+            Self::Status { lists_games } => status::of(store, *lists_games, is_running, now)? + "\n",
             Self::Ladders => honours::ladders(store, now)?.to_string(),
             Self::Act(act) => return office()?.act(act, out, now),
         };
@@ -62,15 +62,15 @@ impl Office {
             tracing::info!("for the operator: {line}");
             writeln!(out, "{line}").map_err(Error::Output)
         };
+        let dockets = if let Act::Retry(ids) | Act::Discard(ids) = act { self.dockets(ids)? } else { Vec::new() };
         match act {
             Act::Backup => backup::write(&self.store, &self.data, out),
-            Act::Retry(ids) | Act::Discard(ids) if self.dockets(ids)?.is_empty() => {
+            Act::Retry(_) | Act::Discard(_) if dockets.is_empty() => {
                 say("no mail is set aside or undeliverable".to_owned())
             }
-            Act::Resume(ids) if ids.is_empty() && self.held()?.is_empty() => say("no game is on hold".to_owned()),
-            Act::Retry(ids) => {
+            Act::Retry(_) => {
                 let mut refusals = Vec::new();
-                for docket in self.dockets(ids)? {
+                for docket in dockets {
                     match self.retry(&docket, now)? {
                         Ok(done) => say(format!("{} {done}", docket.id))?,
                         Err(why) => refusals.push(format!("{} is still set aside: {why}", docket.id)),
@@ -78,7 +78,7 @@ impl Office {
                 }
                 unless_refused(&refusals)
             }
-            Act::Discard(ids) => self.dockets(ids)?.iter().try_for_each(|docket| {
+            Act::Discard(_) => dockets.iter().try_for_each(|docket| {
                 let mut transaction = Transaction::default();
                 transaction.unshelve(docket);
                 self.store.commit(transaction)?;
@@ -94,6 +94,9 @@ impl Office {
             }
             Act::Resume(ids) => {
                 let (ids, mut refusals) = (if ids.is_empty() { self.held()? } else { ids.clone() }, Vec::new());
+                if ids.is_empty() {
+                    return say("no game is on hold".to_owned());
+                }
                 for id in &ids {
                     match self.rule_on(id, now, |desk, game| desk.resume(game)) {
                         Err(Error::Refused(why)) => refusals.push(why),

@@ -20,8 +20,10 @@ mod templates;
 #[cfg(test)]
 mod tests;
 
+use std::panic::resume_unwind;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 pub use backup::{is_backup, restore};
@@ -31,11 +33,14 @@ pub use doctor::{Finding, examine};
 pub use errand::{Act, Errand};
 pub use keys::keyring;
 
+#[cfg(feature = "bench")]
+pub use self::{home::open as open_store, office::Office};
+
 use self::config::Post;
 use self::control::Listening;
 use self::courier::Courier;
 use self::deputy::{Deputy, SentMail};
-use self::office::{Office, SharedOffice};
+use self::office::SharedOffice;
 use self::pace::Pace;
 use self::study::Study;
 pub use self::templates::use_templates;
@@ -67,7 +72,7 @@ pub enum Error {
 }
 
 /// What the loop is run for: a judge, or a player's second.
-trait Clerk {
+trait Clerk: Send {
     /// Stores all that a mail does, or on an error nothing.
     fn handle(&mut self, arrival: &Arrival, now: u64) -> Result<Mark, StoreError>;
 
@@ -86,8 +91,19 @@ trait Clerk {
     }
 }
 
+/// The mailbox and the outbox take turns with it.
+struct SharedClerk(Mutex<Box<dyn Clerk>>);
+
+type Turn<'a> = MutexGuard<'a, Box<dyn Clerk>>;
+
+impl SharedClerk {
+    fn enter(&self) -> Turn<'_> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 pub struct Daemon {
-    clerk: Box<dyn Clerk>,
+    clerk: SharedClerk,
     store: Store,
     inbox: Box<dyn Inbox>,
     courier: Courier,
@@ -96,6 +112,8 @@ pub struct Daemon {
     listening: Option<Listening>,
     /// A judge's built-in opponent.
     study: Option<Study>,
+    /// Whether the last round left mail waiting, and its answers to be sent during this one.
+    is_behind: bool,
 }
 
 impl Daemon {
@@ -104,7 +122,7 @@ impl Daemon {
         // Before anything is made on disk, so that a missing password leaves no trace.
         let (post, _) = (config.post()?, config.policy()?);
         let store = home::open(&config.data)?;
-        let office = Office::open(config, store.clone())?;
+        let office = office::Office::open(config, store.clone())?;
         tracing::info!("judging mail to {} with the key {}", config.address, office.keys.current.public());
         let office = SharedOffice(Arc::new(Mutex::new(office)));
         let tenure = Tenure::Owner { first_run: store.first_run(now())? };
@@ -155,7 +173,8 @@ impl Daemon {
             ),
         };
         let courier = Courier::new(store.clone(), carrier, Pace::new(config.quota(), store.clone())?);
-        Ok(Self { clerk, courier, store, inbox, bell, listening: None, study: None })
+        let clerk = SharedClerk(Mutex::new(clerk));
+        Ok(Self { clerk, courier, store, inbox, bell, listening: None, study: None, is_behind: false })
     }
 
     pub fn store(&self) -> &Store {
@@ -209,7 +228,7 @@ impl Daemon {
         if self.bell.answer() {
             self.courier.try_afresh();
         }
-        let read = self.read_some();
+        let (read, has_sent) = self.read_while_sending()?;
         // Before the chores, so that a game which it ends is filed.
         if let Some(study) = self.study.as_mut().filter(|_| !matches!(read, Err(Error::Store(_)))) {
             study.attend(now())?;
@@ -217,7 +236,7 @@ impl Daemon {
         let rest = match read {
             Ok(true) => Ok(None),
             Ok(false) if self.bell.is_stopping() => return Ok(Some(Duration::ZERO)),
-            Ok(false) => self.clerk.tend(now()).map(Some),
+            Ok(false) => self.clerk.enter().tend(now()).map(Some),
             Err(error) => Err(error),
         };
         if let Err(Error::Store(_)) = rest {
@@ -225,23 +244,53 @@ impl Daemon {
         }
         let trouble = rest.as_ref().err().filter(|_| !self.bell.is_stopping());
         self.store.note_contact(Way::In, trouble.map(ToString::to_string), now())?;
-        let returned = self.courier.send_what_is_due(&self.bell, &mut |late, now| self.clerk.make_amends(late, now))?;
-        returned.iter().try_for_each(|parcel| self.clerk.take_back(parcel, now()))?;
+        self.is_behind = has_sent && matches!(rest, Ok(None));
+        if self.is_behind {
+            return rest;
+        }
+        let returned = self.courier.send_what_is_due(u64::MAX, &self.bell, &self.clerk)?;
+        self.take_back(&returned)?;
         Ok(rest?.filter(|_| returned.is_empty()))
     }
 
-    /// Says whether more may be waiting.
-    fn read_some(&mut self) -> Result<bool, Error> {
-        for _ in 0..MAILS_IN_A_ROUND {
-            if self.bell.is_stopping() {
-                return Ok(false);
-            }
-            let Some(arrival) = self.inbox.next()? else { return Ok(false) };
-            let mark = self.clerk.handle(&arrival, now())?;
-            self.inbox.done(mark)?;
+    /// Gives the outcome of the reading, and whether the last round's answers have had their turn.
+    fn read_while_sending(&mut self) -> Result<(Result<bool, Error>, bool), Error> {
+        let Self { clerk, store, inbox, courier, bell, is_behind, .. } = self;
+        let (clerk, bell) = (&*clerk, &*bell);
+        if !std::mem::take(is_behind) {
+            return Ok((read_some(&mut **inbox, clerk, bell), true));
         }
-        Ok(true)
+        // This round's answers wait, for a mail is marked before it is answered.
+        let below = store.next_serial()?;
+        let (read, sent) = thread::scope(|scope| {
+            let sending = thread::Builder::new().spawn_scoped(scope, || courier.send_what_is_due(below, bell, clerk));
+            let read = read_some(&mut **inbox, clerk, bell);
+            (read, sending.ok().map(|sending| sending.join().unwrap_or_else(|panic| resume_unwind(panic))))
+        });
+        match (read, sent) {
+            // When the store fails one of them, it tells the other only that something has failed.
+            (_, Some(Err(cause @ Error::Store(StoreError::Full(_))))) | (Err(cause @ Error::Store(_)), _) => Err(cause),
+            (read, Some(returned)) => self.take_back(&returned?).map(|()| (read, true)),
+            (read, None) => Ok((read, false)),
+        }
     }
+
+    fn take_back(&self, returned: &[Parcel]) -> Result<(), Error> {
+        Ok(returned.iter().try_for_each(|parcel| self.clerk.enter().take_back(parcel, now()))?)
+    }
+}
+
+/// Says whether more may be waiting.
+fn read_some(inbox: &mut dyn Inbox, clerk: &SharedClerk, bell: &Bell) -> Result<bool, Error> {
+    for _ in 0..MAILS_IN_A_ROUND {
+        if bell.is_stopping() {
+            return Ok(false);
+        }
+        let Some(arrival) = inbox.next()? else { return Ok(false) };
+        let mark = clerk.enter().handle(&arrival, now())?;
+        inbox.done(mark)?;
+    }
+    Ok(true)
 }
 
 /// Pauses that double, from a second to five minutes.
@@ -256,7 +305,7 @@ impl Backoff {
 }
 
 /// Seconds since 1970.
-fn now() -> u64 {
+pub fn now() -> u64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_secs())
 }
 

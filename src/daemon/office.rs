@@ -106,13 +106,13 @@ impl Office {
             if !was_judged && !is_kept && !transaction.writes_entries() {
                 mark = Mark::Idle;
             }
-            transaction.handled(identity, now);
+            transaction.handled(identity);
         } else if was_judged && arrival.bookmark == self.store.bookmark()? {
             return Ok(mark);
         } else if !was_judged {
             tracing::info!("passed over a mail that was handled before");
         }
-        transaction.handled(bytes, now);
+        transaction.handled(bytes);
         if let Some(bookmark) = &arrival.bookmark {
             transaction.bookmark(bookmark);
         }

@@ -1,18 +1,48 @@
 //! The state of a judge, for its operator. Times are seconds since 1970.
 
+use serde::{Serialize, Serializer, ser};
 use serde_json::{Value, json};
+
+use super::Error;
 
 use crate::notation::GameId;
 use crate::store::{Shelf, State, Store, StoreError, Way};
 
-/// Games on hold are always listed; the others that are not over, if `lists_games`.
-pub fn of(store: &Store, lists_games: bool, is_running: bool, now: u64) -> Result<Value, StoreError> {
-    let (mut counts, mut listed) = ([0_u64; 3], Vec::new());
+#[derive(Serialize)]
+struct Status<'a> {
+    running: bool,
+    now: u64,
+    restored: bool,
+    games: Games<'a>,
+    #[serde(flatten)]
+    mail: Value,
+}
+
+#[derive(Serialize)]
+struct Games<'a> {
+    live: u64,
+    held: u64,
+    finished: u64,
+    list: Vec<Listed<'a>>,
+}
+
+/// A game is read only as it is written out, for there may be a great many.
+struct Listed<'a>(&'a Store, GameId, State);
+
+impl Serialize for Listed<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        game(self.0, &self.1, self.2).map_err(ser::Error::custom)?.serialize(serializer)
+    }
+}
+
+/// As JSON. Games on hold are always listed; the others that are not over, if `lists_games`.
+pub fn of(store: &Store, lists_games: bool, is_running: bool, now: u64) -> Result<String, Error> {
+    let (mut counts, mut list) = ([0_u64; 3], Vec::new());
     for found in store.states() {
         let (id, state) = found?;
         counts[state as usize] += 1;
         if state == State::Held || (lists_games && state == State::Live) {
-            listed.push(game(store, &id, state)?);
+            list.push(Listed(store, id, state));
         }
     }
     let [live, held, finished] = counts;
@@ -22,17 +52,16 @@ pub fn of(store: &Store, lists_games: bool, is_running: bool, now: u64) -> Resul
         let dockets = dockets.iter().filter(|docket| docket.shelf == shelf);
         dockets.map(|it| json!({"id": it.id, "at": it.at, "address": it.address, "why": it.why})).collect()
     };
-    Ok(json!({
-        "running": is_running,
-        "now": now,
-        "restored": store.is_restored()?,
-        "games": {"live": live, "held": held, "finished": finished, "list": listed},
+    let mail = json!({
         "queue": {"mails": written.len(), "oldest": written.iter().min()},
         "set_aside": shelf(Shelf::Aside),
         "undeliverable": shelf(Shelf::Undeliverable),
         "reading": store.contact(Way::In)?,
         "sending": store.contact(Way::Out)?,
-    }))
+    });
+    let games = Games { live, held, finished, list };
+    let status = Status { running: is_running, now, restored: store.is_restored()?, games, mail };
+    serde_json::to_string(&status).map_err(|error| Error::Operator(error.to_string()))
 }
 
 fn game(store: &Store, id: &GameId, state: State) -> Result<Value, StoreError> {

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use super::{Arrival, Bell, Carrier, Delivery, GLIMPSE, Inbox, LARGEST_MAIL, MailError, Mark, Tenure};
 use crate::dice::Digest;
 use crate::notation::Address;
 
 const POLL: Duration = Duration::from_millis(200);
+const LONGEST_WAIT: Duration = Duration::from_secs(20);
 /// Keyword flags of our own.
 const MARK: char = 'g';
 const IDLE: char = 'i';
@@ -160,8 +161,19 @@ impl Inbox for Maildir {
     }
 
     fn wait(&mut self, longest: Duration, bell: &Bell) -> Result<(), MailError> {
-        bell.sleep(longest.min(if self.tenure.is_guest() { 10 * POLL } else { POLL }));
-        Ok(())
+        if self.tenure.is_guest() {
+            bell.sleep(longest.min(10 * POLL));
+            return Ok(());
+        }
+        // A look at one folder costs much less than a round of the daemon's.
+        let until = Instant::now() + longest.min(LONGEST_WAIT);
+        loop {
+            bell.sleep(until.saturating_duration_since(Instant::now()).min(POLL));
+            let is_empty = fs::read_dir(self.root.join("new")).is_ok_and(|mut mails| mails.next().is_none());
+            if !is_empty || bell.has_rung() || Instant::now() >= until {
+                return Ok(());
+            }
+        }
     }
 }
 

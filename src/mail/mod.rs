@@ -90,7 +90,7 @@ pub trait Inbox {
     fn wait(&mut self, longest: Duration, bell: &Bell) -> Result<(), MailError>;
 }
 
-pub trait Carrier {
+pub trait Carrier: Send {
     /// Proves the login without sending anything.
     fn connect(&mut self) -> Result<(), MailError>;
 

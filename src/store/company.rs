@@ -1,7 +1,7 @@
 //! Open challenges, and finding every trace of an address.
 
 use super::{Parcel, Result, Shelf, Store, Transaction};
-use crate::judge::{Mentions, Posting};
+use crate::judge::Posting;
 use crate::notation::Address;
 
 impl Store {
@@ -9,26 +9,14 @@ impl Store {
         self.json("seeks")
     }
 
-    /// By the text and not by an index, so that it finds the address in whatever field it stands.
-    pub fn mentions(&self, address: &Address) -> Result<Mentions> {
-        let names = |start| -> Result<Vec<String>> {
-            let mentions =
-                |(name, json): (_, sled::IVec)| address.is_in(&String::from_utf8_lossy(&json)).then_some(name);
-            self.db.scan(start).filter_map(|found| found.map(mentions).transpose()).collect()
-        };
-        Ok(Mentions {
-            games: names("game/")?.iter().filter_map(|id| id.parse().ok()).collect(),
-            people: names("person/")?.iter().filter_map(|mailbox| mailbox.parse().ok()).collect(),
-        })
-    }
-
     /// What the judge's decision cannot reach: keys, and mail. Mail that is owed to others still goes.
     pub fn forget(&self, address: &Address, transaction: &mut Transaction) -> Result<()> {
         transaction.discard(&format!("person/{}", address.mailbox()));
-        for start in ["player/", "spelling/", "balking/"] {
-            for found in self.db.scan(start) {
+        let seats = self.spellings(address)?.into_iter().map(|spelling| format!("player/{spelling} "));
+        for start in seats.chain([format!("spelling/{} ", address.mailbox()), "balking/".to_owned()]) {
+            for found in self.db.scan(&start) {
                 let (name, _) = found?;
-                if address.is_in(&name) {
+                if start != "balking/" || address.is_in(&name) {
                     transaction.discard(&format!("{start}{name}"));
                 }
             }

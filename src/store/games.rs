@@ -2,17 +2,19 @@
 
 use std::collections::BTreeMap;
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::{Result, Store, StoreError, Transaction};
 use crate::judge::{Correspondent, Decision, Dossier, Game, Touched};
 use crate::notation::{Address, GameId};
-use crate::record::{Audit, Ledger, Minutes};
+use crate::record::{Audit, Ledger, Minutes, Snapshot};
 use crate::rules::Detail;
 
 /// Whose snapshots can be trusted. Any other is ignored, and the record is replayed instead.
 const BUILD: &str = env!("GALLOPER_SOURCES");
+
+const ENTRIES_IN_A_PAGE: u64 = 32;
 
 #[derive(Serialize, Deserialize)]
 struct Stored<D, S> {
@@ -51,8 +53,10 @@ impl Store {
     pub fn game(&self, id: &GameId) -> Result<Option<Game>> {
         let damaged = || StoreError::Damaged(format!("game {id}"));
         let Some(json) = self.db.get(format!("game/{id}"))? else { return Ok(None) };
-        let stored: Stored<Dossier, Value> = serde_json::from_slice(&json).map_err(|_| damaged())?;
-        let snapshot = (stored.build == BUILD).then(|| serde_json::from_value(stored.snapshot).ok()).flatten();
+        let (dossier, snapshot) = match serde_json::from_slice::<Stored<Dossier, Snapshot>>(&json) {
+            Ok(Stored { dossier, build, snapshot }) => (dossier, Some(snapshot).filter(|_| build == BUILD)),
+            Err(_) => (serde_json::from_slice::<Stored<_, IgnoredAny>>(&json).map_err(|_| damaged())?.dossier, None),
+        };
         let ledger = match snapshot.and_then(Ledger::restore) {
             Some(ledger) => ledger,
             None => match Audit::of(&self.record(id)?.unwrap_or_default(), None, Detail::Story) {
@@ -60,7 +64,7 @@ impl Store {
                 _ => return Err(damaged()),
             },
         };
-        let mut game = Game { dossier: stored.dossier, ledger };
+        let mut game = Game { dossier, ledger };
         game.dossier.listed_for = game.next_look();
         Ok(Some(game))
     }
@@ -84,15 +88,20 @@ impl Store {
     /// Each of a player's games, however it spells his address, and whether it is finished.
     pub fn games_of(&self, address: &Address) -> Result<Vec<(GameId, bool)>> {
         let damaged = |_| StoreError::Damaged("the list of a player's games".to_owned());
-        let others = self.db.scan(&format!("spelling/{} ", address.mailbox())).map(|found| Ok(found?.0));
         let mut games = BTreeMap::new();
-        for spelling in others.chain([Result::Ok(address.mailbox()), Ok(address.to_string())]) {
-            for found in self.db.scan(&format!("player/{} ", spelling?)) {
+        for spelling in self.spellings(address)? {
+            for found in self.db.scan(&format!("player/{spelling} ")) {
                 let (id, state) = found?;
                 games.insert(id, state == "finished");
             }
         }
         games.into_iter().map(|(id, is_finished)| Ok((id.parse().map_err(damaged)?, is_finished))).collect()
+    }
+
+    /// Every way in which a seat may have this mailbox.
+    pub(super) fn spellings(&self, address: &Address) -> Result<Vec<String>> {
+        let others = self.db.scan(&format!("spelling/{} ", address.mailbox())).map(|found| Ok(found?.0));
+        others.chain([Ok(address.mailbox()), Ok(address.to_string())]).collect()
     }
 }
 
@@ -134,7 +143,7 @@ impl Transaction {
             self.needs_filing(id);
         }
         if !minutes.entries.is_empty() {
-            self.put(format!("record/{id}/{:010}", ledger.head().0), minutes.page());
+            self.append(format!("record/{id}/{:010}", ledger.head().0 / ENTRIES_IN_A_PAGE), minutes.page().as_bytes());
         }
         if let Some(time) = game.dossier.listed_for {
             self.discard(&format!("due/{time:012} {id}"));

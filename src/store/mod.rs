@@ -1,16 +1,18 @@
 //! The judge's memory, in sled: games, the mail already handled, and the outbox.
 //!
-//! Everything is in one tree, so that one atomic batch can hold all that a mail does.
+//! Everything is in one tree, so that one atomic batch can hold all that a mail does. sled keeps some
+//! memory for every key, so what each mail adds is appended to a value that is already there.
 //!
 //! | Key | Value |
 //! |---|---|
 //! | `format`, `first-run`, `bookmark` | see the methods of those names |
 //! | `restored` | nothing; the store has gone back in time, and its games are not yet on hold |
-//! | `game/ID` | JSON: the dossier, and a snapshot that is only a cache |
-//! | `record/ID/N` | the text that brought the record to N entries |
+//! | `game/ID` | JSON, compressed: the dossier, and a snapshot that is only a cache |
+//! | `record/ID/N` | page N of the record, compressed |
 //! | `state/ID` | `live`, `held` or `finished` |
 //! | `player/ADDRESS ID` | `live` or `finished` |
 //! | `spelling/MAILBOX ADDRESS` | nothing; a seat has spelt that mailbox so |
+//! | `mention/MAILBOX KEY` | nothing; that game or person has the mailbox in it |
 //! | `due/TIME ID` | nothing; the game may need looking at then |
 //! | `busy/ID`, `busy/ID/N` | nothing: the built-in opponent must think; a mail that is kept until it has |
 //! | `unfiled/ID` | nothing; the archive's copy of this game is out of date |
@@ -19,7 +21,7 @@
 //! | `entries/ID` | JSON: a tournament that is taking entries, and until when |
 //! | `standings` | the week in which the archive's were filed, or nothing if they are out of date |
 //! | `seeks` | JSON: the open challenges |
-//! | `handled/HASH` | when that mail was handled |
+//! | `handled/HHHH` | 16 more bytes of each hash that begins so, and is of a mail that has been handled |
 //! | `outbox/N` | a line of JSON, then the mail |
 //! | `serials` | where N starts, in a store that was made from a backup |
 //! | `undeliverable/N` | a mail that was refused |
@@ -34,7 +36,9 @@ mod disk;
 mod dockets;
 mod games;
 mod logbook;
+mod mentions;
 mod outbox;
+mod packing;
 #[cfg(test)]
 mod tests;
 mod thinking;
@@ -51,7 +55,7 @@ pub use games::State;
 pub use logbook::Way;
 pub use outbox::Parcel;
 
-use self::tree::{Proof, Tree};
+use self::tree::{Change, Changes, Proof, Tree};
 use crate::dice::Digest;
 
 const FORMAT: &str = "1";
@@ -64,7 +68,7 @@ pub struct Store {
 /// All that one mail does. Nothing of it is seen until [`Store::commit`].
 #[derive(Default)]
 pub struct Transaction {
-    batch: sled::Batch,
+    changes: Changes,
     writes_entries: bool,
 }
 
@@ -128,7 +132,8 @@ impl Store {
     }
 
     pub fn has_handled(&self, mail: Digest) -> Result<bool> {
-        Ok(self.db.get(format!("handled/{mail}"))?.is_some())
+        let (key, rest) = handled(&mail);
+        Ok(self.db.get(key)?.is_some_and(|hashes| hashes.chunks(rest.len()).any(|hash| hash == rest)))
     }
 
     /// Each mail that is set aside, with its name.
@@ -138,8 +143,9 @@ impl Store {
 
     /// Returns only when the transaction would survive a power cut: a die that was mailed and then
     /// forgotten could be thrown again for another order.
-    pub fn commit(&self, transaction: Transaction) -> Result<()> {
-        self.db.apply(transaction.batch, Proof::PowerCut)
+    pub fn commit(&self, mut transaction: Transaction) -> Result<()> {
+        self.index(&mut transaction)?;
+        self.db.apply(transaction.changes, Proof::PowerCut)
     }
 
     /// sled shows a change before it is on disk. What was read before this returned is safe to publish.
@@ -164,7 +170,7 @@ impl Store {
 
     /// For what is not worth a sync.
     fn jot(&self, transaction: Transaction) -> Result<()> {
-        self.db.apply(transaction.batch, Proof::Kill)
+        self.db.apply(transaction.changes, Proof::Kill)
     }
 
     fn json<T: DeserializeOwned + Default>(&self, key: &str) -> Result<T> {
@@ -193,8 +199,9 @@ impl Transaction {
         self.writes_entries
     }
 
-    pub fn handled(&mut self, mail: Digest, now: u64) {
-        self.put(format!("handled/{mail}"), now.to_string());
+    pub fn handled(&mut self, mail: Digest) {
+        let (key, rest) = handled(&mail);
+        self.append(key, rest);
     }
 
     pub fn bookmark(&mut self, bookmark: &str) {
@@ -215,7 +222,7 @@ impl Transaction {
 
     /// By the name that the store gave.
     pub fn discard(&mut self, name: &str) {
-        self.batch.remove(name.as_bytes());
+        self.changes.insert(name.to_owned(), Change::Discard);
     }
 
     fn put_json(&mut self, key: String, value: &impl Serialize) -> Result<()> {
@@ -225,6 +232,18 @@ impl Transaction {
     }
 
     fn put(&mut self, key: String, value: impl AsRef<[u8]>) {
-        self.batch.insert(key.as_bytes(), value.as_ref());
+        self.changes.insert(key, Change::Put(value.as_ref().to_vec()));
     }
+
+    fn append(&mut self, key: String, more: &[u8]) {
+        match self.changes.entry(key).or_insert(Change::Append(Vec::new())) {
+            Change::Put(value) | Change::Append(value) => value.extend(more),
+            discarded => *discarded = Change::Put(more.to_vec()),
+        }
+    }
+}
+
+/// The key under which a mail is listed, and what it is listed by.
+fn handled(mail: &Digest) -> (String, &[u8]) {
+    (format!("handled/{}", hex::encode(&mail.0[..2])), &mail.0[2..18])
 }

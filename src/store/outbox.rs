@@ -64,6 +64,10 @@ impl Store {
         })
     }
 
+    pub fn is_owed(&self, parcel: &Parcel) -> Result<bool> {
+        Ok(self.db.get(parcel.key("outbox"))?.is_some())
+    }
+
     /// Not synced: after a power cut the mail may go twice, with one Message-ID.
     pub fn sent(&self, parcel: &Parcel) -> Result<()> {
         let mut transaction = Transaction::default();

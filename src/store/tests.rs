@@ -80,3 +80,37 @@ fn after_a_commit_that_failed_no_mail_leaves_and_nothing_more_is_stored() {
     assert!(store.outbox().next().unwrap().is_err());
     assert!(store.commit(Transaction::default()).is_err());
 }
+
+#[test]
+fn mails_whose_hashes_begin_alike_are_told_apart() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::open(folder.path()).unwrap();
+    let mail = |n: u8| Digest(std::array::from_fn(|at| if at == 17 { n } else { 7 }));
+    for batch in [&[1, 2][..], &[3]] {
+        let mut transaction = Transaction::default();
+        batch.iter().for_each(|n| transaction.handled(mail(*n)));
+        store.commit(transaction).unwrap();
+    }
+    assert_eq!([0, 1, 2, 3, 7].map(|n| store.has_handled(mail(n)).unwrap()), [false, true, true, true, false]);
+}
+
+#[test]
+fn the_index_of_addresses_follows_every_change_to_the_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::open(folder.path()).unwrap();
+    let naming = |name: &str| store.mentions(&format!("{name}@club.test").parse().unwrap()).unwrap().people.len();
+    for (text, expected) in [
+        (Some(r#"{"a":"bob+x@club.test","b":["ask <Cat@club.test>"]}"#), [1, 1, 0]),
+        (Some(r#"{"a":"dan@club.test","b":"cat@club.test"}"#), [0, 1, 1]),
+        (None, [0, 0, 0]),
+    ] {
+        let (mut transaction, key) = (Transaction::default(), "person/ann@club.test");
+        match text {
+            Some(text) => transaction.put(key.to_owned(), text),
+            None => transaction.discard(key),
+        }
+        store.commit(transaction).unwrap();
+        assert_eq!(["bob", "cat", "dan"].map(naming), expected, "{text:?}");
+    }
+    assert_eq!(store.db.scan("mention/").count(), 0);
+}

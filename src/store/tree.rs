@@ -1,6 +1,7 @@
 //! sled, behind a latch. Even a read may write, and after a write has failed sled can wait for it for
 //! ever, even to close. So a database that has failed once is never flushed or closed.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,13 +10,21 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use sled::IVec;
 
 use super::disk::{self, Disk};
+use super::packing::{pack, unpack};
 use super::{Result, StoreError};
+
+const CACHE: u64 = 8 << 20;
+/// sled puts a page of more than a quarter of this in a file of its own, which costs two more syncs.
+/// A page of the outbox holds up to sixteen mails, with their pictures.
+const SEGMENT: usize = 4 << 20;
 
 #[derive(Clone)]
 pub struct Tree(Arc<Shared>);
 
 struct Shared {
     db: sled::Db,
+    /// See [`Tree::tidy`].
+    treadmill: sled::Tree,
     /// Held from a change until it is on disk.
     disk: Mutex<Disk>,
     has_failed: AtomicBool,
@@ -28,37 +37,47 @@ pub enum Proof {
     PowerCut,
 }
 
+pub type Changes = BTreeMap<String, Change>;
+
+pub enum Change {
+    Put(Vec<u8>),
+    Append(Vec<u8>),
+    Discard,
+}
+
 impl Tree {
     pub fn open(path: &Path) -> Result<Self> {
         disk::discard_drafts(path)?;
-        let config = sled::Config::new().path(path).cache_capacity(32 << 20).flush_every_ms(Some(2_000));
-        let db = config.open().map_err(|error| match error {
+        let config = sled::Config::new().path(path).cache_capacity(CACHE).segment_size(SEGMENT);
+        let db = config.flush_every_ms(None).open().map_err(|error| match error {
             // sled gives this no kind of its own.
             sled::Error::Io(cause) if cause.to_string().contains("could not acquire lock") => {
                 StoreError::Locked(path.to_owned())
             }
             error => error.into(),
         })?;
-        Ok(Self(Arc::new(Shared { db, disk: Mutex::new(Disk::open(path)?), has_failed: AtomicBool::new(false) })))
+        let (treadmill, disk) = (db.open_tree("treadmill")?, Mutex::new(Disk::open(path)?));
+        Ok(Self(Arc::new(Shared { db, treadmill, disk, has_failed: AtomicBool::new(false) })))
     }
 
     pub fn get(&self, key: impl AsRef<[u8]>) -> Result<Option<IVec>> {
-        self.watch(self.0.db.get(key))
+        self.watch(self.0.db.get(&key))?.map(|value| self.take_up(key.as_ref(), value)).transpose()
     }
 
     /// Each key with this start, less the start, and its value.
     pub fn scan(&self, start: &str) -> impl Iterator<Item = Result<(String, IVec)>> + use<> {
         let (tree, length) = (self.clone(), start.len());
-        let found = self.0.db.scan_prefix(start);
-        found.map(move |found| {
-            tree.watch(found).map(|(key, value)| (String::from_utf8_lossy(&key[length..]).into_owned(), value))
+        self.0.db.scan_prefix(start).map(move |found| {
+            let (key, value) = tree.watch(found)?;
+            Ok((String::from_utf8_lossy(&key[length..]).into_owned(), tree.take_up(&key, value)?))
         })
     }
 
     /// The next [`Tree::apply`] makes it safe.
     pub fn insert(&self, key: &[u8], value: &[u8]) -> Result<()> {
-        let _turn = self.at_rest()?;
-        self.watch(self.0.db.insert(key, value)).map(drop)
+        let (_turn, value) = (self.at_rest()?, pack(key, value)?);
+        self.watch(self.0.db.insert(key, &*value))?;
+        self.weigh(key, value.len())
     }
 
     pub fn next_id(&self) -> Result<u64> {
@@ -66,19 +85,52 @@ impl Tree {
         self.watch(self.0.db.generate_id())
     }
 
-    pub fn apply(&self, batch: sled::Batch, proof: Proof) -> Result<()> {
+    pub fn apply(&self, changes: Changes, proof: Proof) -> Result<()> {
         let (mut disk, db) = (self.at_rest()?, &self.0.db);
         if proof == Proof::PowerCut {
             disk.require_room()?;
         }
+        self.tidy(changes.len())?;
+        let (mut batch, mut sizes) = (sled::Batch::default(), Vec::new());
+        for (key, change) in changes {
+            let value = match change {
+                Change::Put(value) => value,
+                Change::Append(more) => [&*self.get(&key)?.unwrap_or_default(), &more].concat(),
+                Change::Discard => {
+                    batch.remove(key.as_bytes());
+                    continue;
+                }
+            };
+            let value = pack(key.as_bytes(), &value)?;
+            batch.insert(key.as_bytes(), &*value);
+            sizes.push((key, value.len()));
+        }
         let flushed = db.apply_batch(batch).and_then(|()| db.flush());
-        self.watch(flushed.and_then(|_| if proof == Proof::PowerCut { Ok(disk.sync()?) } else { Ok(()) }))
+        self.watch(flushed.and_then(|_| if proof == Proof::PowerCut { Ok(disk.sync()?) } else { Ok(()) }))?;
+        sizes.iter().try_for_each(|(key, size)| self.weigh(key.as_bytes(), *size))
     }
 
     /// Waits for any change that is under way.
     pub fn at_rest(&self) -> Result<MutexGuard<'_, Disk>> {
         let disk = self.0.disk.lock().ok().filter(|_| !self.0.has_failed.load(Ordering::SeqCst));
         disk.ok_or_else(|| io::Error::other("an earlier change could not be written").into())
+    }
+
+    /// Moves so many pages out of the stale parts of sled's log, so that those can be used again. Its own
+    /// thread for this is turned off, because in a large store it can move the same pages round for ever.
+    /// Without it, sled moves one whenever some page has been changed ten times.
+    fn tidy(&self, pages: usize) -> Result<()> {
+        (0..10 * pages).try_for_each(|step| self.watch(self.0.treadmill.insert("", &[step as u8])).map(drop))
+    }
+
+    fn take_up(&self, key: &[u8], value: IVec) -> Result<IVec> {
+        self.weigh(key, value.len()).map(|()| unpack(key, value))
+    }
+
+    /// Each of the 256 parts of sled's cache looks at its size only once in 64 uses, so 16,000 pages can
+    /// be over the limit, whatever they weigh. Using a page again for every so many bytes puts a bound on that.
+    fn weigh(&self, key: &[u8], size: usize) -> Result<()> {
+        (0..(size / 128).min(64)).try_for_each(|_| self.watch(self.0.db.get(key)).map(drop))
     }
 
     fn watch<T>(&self, outcome: sled::Result<T>) -> Result<T> {

@@ -163,12 +163,14 @@ const ON_A_SMALL_DISK: &str = r#"
 #[test]
 #[ignore = "needs root, to mount a small disk: run scripts/test"]
 fn a_full_disk_stops_the_judge_with_a_clear_message_and_loses_nothing() {
-    // Running out of files is not foreseen, and so takes sled by surprise in the middle of a write.
+    // Running out of files is not foreseen, and so takes sled by surprise in the middle of a write:
+    // the report of this speech is long enough to need a file of its own.
+    let order = format!("e7-e9{}", format!("\nsay {}", "\u{8a9e}".repeat(9_000)).repeat(20));
     for room in ["bytes 0", "bytes 8500K", "files 0", "files 2"] {
         let club = Club::new();
         let game = club.battle("horse e7", "foot e12");
+        club.post(&game.latest[0].reply(&order).to_bytes());
         (0..30).for_each(|n| club.post(&Draft::new(&format!("p{n}@club.test"), "rules chessboard-war").to_bytes()));
-        club.post(&game.latest[0].reply("e7-e9").to_bytes());
         let mut shell = Command::new("unshare");
         shell.args(["--mount", "sh", "-c", ON_A_SMALL_DISK]).current_dir(club.path(""));
         finish(shell.env("GALLOPER", env!("CARGO_BIN_EXE_galloper")).env("FILL", room), b"").ok().says("exit 2");

@@ -13,10 +13,13 @@ mod people;
 mod shelves;
 mod stored;
 
+use std::sync::{Arc, Mutex};
+
 use mail_builder::MessageBuilder;
 use mail_parser::MessageParser;
 
-use super::office::Office;
+use super::SharedClerk;
+use super::office::{Office, SharedOffice};
 use crate::dice::Digest;
 use crate::judge::{Game, Policy};
 use crate::mail::Arrival;
@@ -75,6 +78,21 @@ impl Club {
             authentication_server: Some("club.test".to_owned()),
         };
         Self { office, now: 20_000 * DAY, written: 0, subjects: Default::default(), _folder: folder }
+    }
+
+    /// The same office, as the daemon's loop has it.
+    fn clerk(&self) -> (SharedClerk, SharedOffice) {
+        let Office { address, store, policy, data, archive, .. } = &self.office;
+        let office = SharedOffice(Arc::new(Mutex::new(Office {
+            address: address.clone(),
+            store: store.clone(),
+            keys: Keyring { current: SigningKey::new(Digest::default()), retired: Vec::new() },
+            policy: policy.clone(),
+            data: data.clone(),
+            archive: archive.clone(),
+            authentication_server: None,
+        })));
+        (SharedClerk(Mutex::new(Box::new(office.clone()))), office)
     }
 
     fn post(&mut self, from: &str, subject: &str, text: &str) {

@@ -78,7 +78,7 @@ fn a_judged_mail_that_a_later_galloper_reads_differently_holds_no_game() {
     let identity = Incoming::parse(&raw, None).identity;
     club.office.handle(&Arrival { raw: raw.clone(), ..Arrival::default() }, club.now).unwrap();
     let mut transaction = Transaction::default();
-    transaction.discard(&format!("handled/{identity}"));
+    transaction.discard(&format!("handled/{:.4}", identity.to_string()));
     club.office.store.commit(transaction).unwrap();
 
     club.office.handle(&Arrival { raw, mark: Some(Mark::Idle), ..Arrival::default() }, club.now).unwrap();

@@ -1,4 +1,8 @@
 use super::*;
+use crate::daemon::courier::Courier;
+use crate::daemon::pace::{Pace, Quota};
+use crate::mail::{Bell, Carrier, Delivery, MailError};
+use crate::notation::Address;
 use crate::record::Audit;
 use crate::rules::Detail;
 use crate::store::{State, Transaction};
@@ -86,4 +90,34 @@ fn a_game_on_hold_is_left_and_a_farewell_that_bounces_is_not_kept() {
     assert!(text.contains("I could not end"), "{text}");
     club.deliver();
     assert_eq!((club.traces_of_bob(), club.record()), (Vec::new(), before));
+}
+
+#[test]
+fn a_mail_that_is_refused_while_its_reader_is_being_forgotten_leaves_no_trace() {
+    /// A server that is so slow to refuse that the next mail is judged meanwhile.
+    struct Slow(SharedOffice, Arrival, Option<Delivery>);
+
+    impl Carrier for Slow {
+        fn connect(&mut self) -> Result<(), MailError> {
+            Ok(())
+        }
+
+        fn send(&mut self, _: u64, _: &Address, _: &[u8]) -> Result<Delivery, MailError> {
+            self.0.enter().handle(&self.1, crate::daemon::now()).unwrap();
+            Ok(self.2.take().unwrap())
+        }
+    }
+
+    for answer in [Delivery::Refused("550 no such user".to_owned()), Delivery::Deferred("452 4.2.2 full".to_owned())] {
+        let mut club = Club::with_a_game();
+        club.now = crate::daemon::now();
+        club.post(BOB, &club.subjects[1].clone(), "board");
+        let (store, (clerk, office)) = (club.office.store.clone(), club.clerk());
+        let raw = format!("From: {BOB}\r\nSubject: {}\r\n\r\nforget me\r\n", club.subjects[1]).into_bytes();
+        let carrier = Box::new(Slow(office, Arrival { raw, ..Arrival::default() }, Some(answer)));
+        let mut courier = Courier::new(store.clone(), carrier, Pace::new(Quota::default(), store.clone()).unwrap());
+        assert!(courier.send_what_is_due(store.next_serial().unwrap(), &Bell::default(), &clerk).unwrap().is_empty());
+        to(&club.deliver(), BOB).expect("farewell", "You have resigned");
+        assert_eq!(club.traces_of_bob(), Vec::<String>::new());
+    }
 }
