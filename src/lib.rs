@@ -3,6 +3,11 @@
 //! What Galloper promises to keep is its command line, its JSON, its mail commands and its formats.
 //! The library offers only [`run`]; `docs/design.md` describes what is behind it.
 
+#![cfg_attr(not(test), warn(unused_crate_dependencies))]
+
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub mod bench;
 mod cli;
 mod daemon;
 mod dice;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{Exit, Outcome, files};
+use super::{Exit, Outcome, files, progress};
 use crate::judge::Chronicle;
 use crate::report;
 use crate::rules::Detail;
@@ -33,16 +33,23 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    let mut exit = Exit::Success;
-    for path in &args.files {
+    let (mut exit, progress) = (Exit::Success, progress::files(args.files.len()));
+    for path in progress.wrap_iter(args.files.iter()) {
         match files::play(path, if args.json { Detail::Nothing } else { Detail::Story }) {
-            Ok(game) if args.json => writeln!(out, "{}", to_json(path, &game))?,
+            Ok(game) if args.json => out.write_all(&line(&to_json(path, &game))?)?,
             Ok(game) if args.files.len() > 1 => writeln!(out, "{}:\n\n{}", path.display(), report::chronicle(&game))?,
             Ok(game) => write!(out, "{}", report::chronicle(&game))?,
-            Err(trouble) => exit = exit.max(trouble.report(path, args.json, out)?),
+            Err(trouble) => exit = exit.max(progress.suspend(|| trouble.report(path, args.json, out))?),
         }
     }
     Ok(exit)
+}
+
+/// Several times quicker than `Display`, which makes a call for every mark.
+fn line(object: &Value) -> std::io::Result<Vec<u8>> {
+    let mut line = serde_json::to_vec(object)?;
+    line.push(b'\n');
+    Ok(line)
 }
 
 fn to_json(path: &Path, game: &Chronicle) -> Value {

@@ -3,10 +3,11 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use serde_json::{Value, json};
 
 use super::files::{self, Trouble};
-use super::{Exit, Failure, Outcome};
+use super::{Exit, Failure, Outcome, progress};
 use crate::evidence::{self, Findings, Papers};
 use crate::notation::Slip;
 use crate::reason::reason;
@@ -14,6 +15,9 @@ use crate::record::{Audit, Blame, PublicKey};
 use crate::report;
 use crate::rules::Detail;
 use crate::second::Second;
+
+/// For each core: enough that it seldom waits for the others, and few enough that the verdicts keep coming.
+const AT_A_TIME: usize = 64;
 
 /// Check records offline: every link, die, ruling and signature
 ///
@@ -54,8 +58,7 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let has_papers = !args.mail.is_empty() || !args.receipts.is_empty() || args.state.is_some();
     let papers = has_papers.then(|| gather(args)).transpose()?;
-    let mut exit = Exit::Success;
-    for path in &args.files {
+    let examine = |path: &PathBuf| {
         let audited = files::with_text(path, |text| match &papers {
             Some(papers) => {
                 let (audit, findings) = evidence::hold(text, papers, args.key);
@@ -63,19 +66,31 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
             }
             None => (Audit::of(text, args.key, Detail::Rulings), None),
         });
-        exit = exit.max(match audited {
-            Ok((audit, findings)) => show(args, path, &audit, findings, None, out)?,
-            Err(error) => show(args, path, &Audit::default(), None, Some(error.into()), out)?,
-        });
+        match audited {
+            Ok((audit, findings)) => judge(args, path, &audit, findings, None),
+            Err(error) => judge(args, path, &Audit::default(), None, Some(error.into())),
+        }
+    };
+    let (mut exit, progress) = (Exit::Success, progress::files(args.files.len()));
+    // One file is not worth a thread, which a tight limit on memory might refuse.
+    let cores = if args.files.len() > 1 { rayon::current_num_threads() } else { 1 };
+    for paths in args.files.chunks(if cores > 1 { AT_A_TIME * cores } else { 1 }) {
+        let verdicts: Vec<_> =
+            if cores > 1 { paths.par_iter().map(examine).collect() } else { paths.iter().map(examine).collect() };
+        for (path, verdict) in paths.iter().zip(verdicts) {
+            exit = exit.max(progress.suspend(|| verdict.show(path, out))?);
+            progress.inc(1);
+        }
     }
     if let Some(papers) = papers.filter(|_| args.files.is_empty()) {
         if papers.games().is_empty() {
             let trouble = Trouble::from(Slip::general(reason!("evidence.no_games")));
-            return show(args, &args.mail[0], &Audit::default(), None, Some(trouble), out);
+            return judge(args, &args.mail[0], &Audit::default(), None, Some(trouble)).show(&args.mail[0], out);
         }
         for game in papers.games() {
             let (audit, findings) = evidence::alone(game, &papers, args.key);
-            exit = exit.max(show(args, Path::new(game.as_str()), &audit, Some(findings), None, out)?);
+            let name = Path::new(game.as_str());
+            exit = exit.max(judge(args, name, &audit, Some(findings), None).show(name, out)?);
         }
     }
     Ok(exit)
@@ -108,39 +123,49 @@ fn gather(args: &Args) -> Result<Papers, Failure> {
     Ok(papers)
 }
 
+/// What is to be printed for one record. It is put into words on whichever core made the audit.
+struct Verdict {
+    /// For standard error.
+    trouble: Option<Trouble>,
+    text: String,
+    exit: Exit,
+}
+
+impl Verdict {
+    fn show(self, path: &Path, out: &mut dyn Write) -> Outcome {
+        self.trouble.map(|trouble| trouble.show(path, out)).transpose()?;
+        out.write_all(self.text.as_bytes())?;
+        Ok(self.exit)
+    }
+}
+
 /// `unread` is why there was nothing to audit.
-fn show(
-    args: &Args,
-    path: &Path,
-    audit: &Audit,
-    findings: Option<Findings>,
-    unread: Option<Trouble>,
-    out: &mut dyn Write,
-) -> Outcome {
+fn judge(args: &Args, path: &Path, audit: &Audit, findings: Option<Findings>, unread: Option<Trouble>) -> Verdict {
     let walk = args.throw.map(|number| audit.walk(number));
     let no_such_throw = walk.as_ref().and_then(|walk| walk.as_ref().err().cloned());
     let trouble = unread.or_else(|| audit.fault.clone().map(Trouble::from));
     let exit = trouble.as_ref().map_or(Exit::Success, |trouble| trouble.exit);
     if let Some(reason) = no_such_throw.filter(|_| trouble.is_none()) {
-        return Ok(Trouble { slip: Slip::general(reason), exit: Exit::Unusable }.report(path, args.json, out)?);
+        let (slip, exit) = (Slip::general(reason), Exit::Unusable);
+        let trouble = Trouble { slip, exit };
+        return match args.json {
+            true => Verdict { text: format!("{}\n", trouble.for_file(path)), trouble: None, exit },
+            false => Verdict { text: String::new(), trouble: Some(trouble), exit },
+        };
     }
     let walk = walk.and_then(Result::ok);
     if args.json {
         let mut object = to_json(path, audit, trouble.as_ref());
         findings.into_iter().for_each(|findings| object["mail"] = json!(findings));
         walk.into_iter().for_each(|walk| object["walk"] = json!(walk));
-        writeln!(out, "{object}")?;
-        return Ok(exit);
+        return Verdict { text: format!("{object}\n"), trouble: None, exit };
     }
-    if let Some(trouble) = &trouble {
-        trouble.show(path, out)?;
-    }
-    match walk {
-        Some(walk) => writeln!(out, "{}:\n{}", path.display(), report::walk(&walk))?,
-        None if exit == Exit::Unusable || (audit.ledger.is_none() && audit.blame == Blame::Nobody) => {}
-        None => writeln!(out, "{}:\n{}", path.display(), report::verdict(audit, args.key.is_some(), findings))?,
-    }
-    Ok(exit)
+    let text = match walk {
+        Some(walk) => format!("{}:\n{}\n", path.display(), report::walk(&walk)),
+        None if exit == Exit::Unusable || (audit.ledger.is_none() && audit.blame == Blame::Nobody) => String::new(),
+        None => format!("{}:\n{}\n", path.display(), report::verdict(audit, args.key.is_some(), findings)),
+    };
+    Verdict { text, trouble, exit }
 }
 
 fn to_json(path: &Path, audit: &Audit, trouble: Option<&Trouble>) -> Value {

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::judge::Judge;
-use super::{Exit, Failure, Outcome};
+use super::{Exit, Failure, Outcome, progress};
 use crate::daemon::{self, Act, Errand};
 
 /// Copy a judge's games and keys into one file, whether or not it is running
@@ -29,6 +29,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     }
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let mut draft = BufWriter::new(tempfile::NamedTempFile::new_in(folder).map_err(unwritable)?);
+    let progress = progress::spinner("Copying the database");
     match args.judge.ask(&Errand::Act(Act::Backup), &mut draft) {
         Err(Failure::Daemon(daemon::Error::Output(error))) => return Err(unwritable(error)),
         outcome => outcome?,
@@ -39,11 +40,8 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         let size = draft.persist(path)?.metadata()?.len();
         std::fs::File::open(folder)?.sync_all().map(|()| size)
     };
-    writeln!(
-        out,
-        "Wrote {}, {} kB. Keep it as you would a password.",
-        path.display(),
-        finish().map_err(unwritable)?.div_ceil(1000)
-    )?;
+    let kilobytes = finish().map_err(unwritable)?.div_ceil(1000);
+    progress.finish_and_clear();
+    writeln!(out, "Wrote {}, {kilobytes} kB. Keep it as you would a password.", path.display())?;
     Ok(Exit::Success)
 }

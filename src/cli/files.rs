@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{Exit, Failure, complain};
+use super::{Exit, Failure, complain, progress};
 use crate::evidence::{Papers, Shelf};
 use crate::judge::{self, Chronicle, Outside};
 use crate::mail::LARGEST_MAIL;
@@ -55,8 +55,12 @@ impl Trouble {
         if !as_json {
             return self.show(path, out);
         }
-        writeln!(out, "{}", json!({"file": path.display().to_string(), "error": self.to_json()}))?;
+        writeln!(out, "{}", self.for_file(path))?;
         Ok(self.exit)
+    }
+
+    pub fn for_file(&self, path: &Path) -> Value {
+        json!({"file": path.display().to_string(), "error": self.to_json()})
     }
 }
 
@@ -73,7 +77,8 @@ pub fn read_mail(path: &Path) -> io::Result<Vec<u8>> {
 fn read_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
     let source: Box<dyn Read> =
         if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-    let mut bytes = Vec::new();
+    // Most files then take one read.
+    let mut bytes = Vec::with_capacity(16 << 10);
     source.take(most).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
@@ -85,7 +90,7 @@ pub fn with_text<T>(path: &Path, read: impl FnOnce(&str) -> T) -> io::Result<T> 
 
 /// A player's mail, from every place that he names.
 pub fn papers(received: &[PathBuf], sent: &[PathBuf]) -> Result<Papers, Failure> {
-    let mut papers = Papers::default();
+    let (mut papers, _progress) = (Papers::default(), progress::spinner("Reading the mail"));
     let received = received.iter().map(|path| (Shelf::Received, path));
     for (shelf, path) in received.chain(sent.iter().map(|path| (Shelf::Sent, path))) {
         let unreadable = |error| Failure::Usage(format!("the mail in {} cannot be read ({error})", path.display()));

@@ -5,6 +5,7 @@ mod archive;
 mod audit;
 mod backup;
 mod board;
+mod completions;
 mod demo;
 mod doctor;
 mod end;
@@ -14,8 +15,10 @@ mod init;
 mod judge;
 mod key;
 mod ladder;
+mod man;
 mod moves;
 mod odds;
+mod progress;
 mod read;
 mod receipts;
 mod recover;
@@ -23,6 +26,7 @@ mod report;
 mod restore;
 mod resume;
 mod retry;
+mod rules;
 mod second;
 mod serve;
 mod spar;
@@ -61,6 +65,7 @@ const EXIT_CODES: &str = "Exit codes:
 #[derive(Subcommand)]
 enum Command {
     Demo(demo::Args),
+    Rules(rules::Args),
     Adjudicate(adjudicate::Args),
     Report(report::Args),
     Moves(moves::Args),
@@ -86,6 +91,8 @@ enum Command {
     Resume(resume::Args),
     Key(key::Args),
     Templates(templates::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 /// With several files, the worst decides.
@@ -121,7 +128,10 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let outcome = match cli.command {
         _ if worded.is_err() => worded.map(|()| Exit::Unusable).map_err(Failure::from),
         Command::Templates(args) => templates::run(&args, out),
+        Command::Completions(args) => completions::run(&args, out),
+        Command::Man(args) => man::run(&args, out),
         Command::Demo(args) => demo::run(&args, out),
+        Command::Rules(args) => rules::run(&args, out),
         Command::Adjudicate(args) => adjudicate::run(&args, out),
         Command::Report(args) => report::run(&args, out),
         Command::Moves(args) => moves::run(&args, out),

@@ -3,12 +3,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use serde_json::{Value, json};
 
 use super::files::{self, Trouble};
-use super::{Exit, Outcome};
+use super::{Exit, Outcome, progress};
 use crate::judge::{Prospect, Tally};
 use crate::notation::Slip;
 use crate::report;
@@ -41,9 +40,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
 
 fn forecast(args: &Args) -> Result<Value, Trouble> {
     let prospect = files::with_orders(&args.file, Prospect::of)?;
-    // It draws only on a terminal.
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} to go");
-    let progress = ProgressBar::new(args.games).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let progress = progress::bar(args.games, "games");
     let games = (0..args.games).into_par_iter().map(|n| prospect.play_out(n)).inspect(|_| progress.inc(1));
     let tally = games.try_reduce(Tally::default, |one, other| Ok(one.plus(other)));
     progress.finish_and_clear();

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::judge::Judge;
-use super::{Exit, Outcome};
+use super::{Exit, Outcome, progress};
 use crate::{daemon, report};
 
 /// Put a backup in place of a stopped judge's database
@@ -20,7 +20,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
+    let progress = progress::spinner("Reading the backup");
     let old = daemon::restore(&args.judge.load()?.data, &args.file)?;
+    progress.finish_and_clear();
     let old = old.map(|old| old.display().to_string());
     writeln!(out, "{}", report::say("operator.restored", serde_json::json!({"old": old})).trim_end())?;
     Ok(Exit::Success)

@@ -3,10 +3,9 @@
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use indicatif::ProgressBar;
 use serde_json::json;
 
-use super::{Exit, Failure, Outcome};
+use super::{Exit, Failure, Outcome, progress};
 use crate::judge::{Bout, Score};
 use crate::notation::Level;
 use crate::report;
@@ -41,8 +40,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let rules = RuleSet::named(&args.rules).and_then(RuleSet::require_judged).map_err(refused)?;
     let bout = Bout::new(rules, &args.options.join(" "), args.level, args.against).map_err(refused)?;
     let (mut scores, mut orders, mut total, mut longest) = (Vec::new(), 0_u32, Duration::ZERO, Duration::ZERO);
-    // It draws only on a terminal.
-    let progress = ProgressBar::new(args.games.into());
+    let progress = progress::bar(args.games.into(), "games");
     for n in 0..args.games {
         let score = bout.play(n, |think| {
             let start = Instant::now();

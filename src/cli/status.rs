@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::judge::Judge;
-use super::{Exit, Outcome};
+use super::{Exit, Outcome, progress};
 use crate::daemon::Errand;
 use crate::report;
 
@@ -21,8 +21,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    let mut json = Vec::new();
+    let (mut json, progress) = (Vec::new(), progress::spinner("Reading the database"));
     args.judge.ask(&Errand::Status { lists_games: args.games }, &mut json)?;
+    progress.finish_and_clear();
     if args.json {
         out.write_all(&json)?;
     } else {

@@ -15,6 +15,7 @@ mod odds;
 mod operating;
 mod opponent;
 mod pictures;
+mod product;
 mod providers;
 mod reading;
 mod reports;

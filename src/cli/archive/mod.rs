@@ -7,12 +7,11 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use indicatif::ProgressBar;
 use serde_json::json;
 
 use self::shelf::{Shelf, is_hidden};
 use super::files::{self, Trouble};
-use super::{Exit, Failure, Outcome};
+use super::{Exit, Failure, Outcome, progress};
 use crate::daemon::Config;
 use crate::judge::Honours;
 use crate::record;
@@ -47,7 +46,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         |error| Failure::Usage(format!("{} cannot be used ({error}); give another --out", args.out.display()));
     let mut shelf = Shelf::open(&args.out).map_err(unusable)?;
     let (mut magazine, mut exit) = (Magazine::new(args.title.as_deref()), Exit::Success);
-    let progress = ProgressBar::new(records.len() as u64);
+    let progress = progress::bar(records.len() as u64, "records");
     for path in progress.wrap_iter(records.iter()) {
         let add = |text: &str| match path.ends_with(Honours::FILE) {
             true => magazine.add_honours(text).map(|()| Vec::new()),

@@ -1,0 +1,22 @@
+//! `galloper rules`
+
+use std::io::Write;
+
+use super::{Exit, Failure, Outcome};
+use crate::report;
+use crate::rules::RuleSet;
+
+/// List the rule sets, one a line, or print the manual of one
+#[derive(clap::Args)]
+pub struct Args {
+    /// A rule set whose manual to print, in Markdown
+    name: Option<String>,
+}
+
+pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
+    match args.name.as_deref().map(RuleSet::named) {
+        Some(rules) => write!(out, "{}", rules.map_err(|reason| Failure::Usage(report::reason(&reason)))?.manual)?,
+        None => RuleSet::all().try_for_each(|rules| writeln!(out, "{}", rules.name))?,
+    }
+    Ok(Exit::Success)
+}
