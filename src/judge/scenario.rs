@@ -58,6 +58,11 @@ pub(super) fn lacks_its_colon(line: &str, rules: &'static RuleSet) -> bool {
     keys(rules).any(|known| known == key) && (is_value || next == "=")
 }
 
+/// Nor a header of the player's own invention, such as `River: 0 20, 72 20`. A telephone number has no comma.
+fn has_figures(value: &str) -> bool {
+    value.contains(',') && value.split([' ', ',']).filter(|word| word.parse::<f32>().is_ok()).count() >= 4
+}
+
 /// The line of a header that the rules refused.
 pub(super) fn locate(headers: &[Written], HeaderFault { index, fault }: HeaderFault) -> Box<Slip> {
     match headers.get(index) {
@@ -104,10 +109,12 @@ pub(super) fn in_mail<'a>(texts: &'a Texts, rules: &'static RuleSet) -> Result<V
     for file in &texts.files {
         headers.extend(in_file(file, "attachment", rules)?);
     }
-    let (mut cursor, mut colonless) = (Cursor::new(&texts.body), None);
+    let (mut cursor, mut doubt, mut follows_a_header) = (Cursor::new(&texts.body), None, false);
     while !cursor.is_done() {
         let mut whole = cursor.peek_line();
         let line = cursor.take_uncommented();
+        let is_among_headers = std::mem::take(&mut follows_a_header)
+            && Written::read(&texts.body, None, cursor.peek_line(), rules).is_some();
         let mut header = match (Written::read(&texts.body, None, line, rules), Header::split(line)) {
             (Some(header), _) if header.key == "Include" && texts.files.is_empty() => {
                 return Err(header.refuse(reason!("judge.include_by_mail")));
@@ -116,10 +123,15 @@ pub(super) fn in_mail<'a>(texts: &'a Texts, rules: &'static RuleSet) -> Result<V
             (None, Some((at, _))) if rules.headers.iter().any(|key| is_typo(at, key)) => {
                 return Err(Slip::at(&texts.body, at, unknown_header(at, rules)));
             }
-            _ => {
-                colonless = colonless.or(lacks_its_colon(line, rules).then_some(line));
+            (None, Some((at, value))) if is_among_headers || has_figures(value) => {
+                doubt.get_or_insert((at, unknown_header(at, rules)));
                 continue;
             }
+            _ if lacks_its_colon(line, rules) => {
+                doubt.get_or_insert((line, reason!("file.among_headers")));
+                continue;
+            }
+            _ => continue,
         };
         while !whole.contains('#')
             && looks_wrapped(whole, cursor.peek_line())
@@ -130,10 +142,11 @@ pub(super) fn in_mail<'a>(texts: &'a Texts, rules: &'static RuleSet) -> Result<V
             header.value = cursor.through(header.value, more);
         }
         headers.push(header);
+        follows_a_header = true;
     }
     // With no header beside it, such a line is likelier to be talk.
-    if let Some(line) = colonless.filter(|_| headers.iter().any(|header| header.file.is_none())) {
-        return Err(Slip::at(&texts.body, line, reason!("file.among_headers")));
+    if let Some((part, reason)) = doubt.filter(|_| headers.iter().any(|header| header.file.is_none())) {
+        return Err(Slip::at(&texts.body, part, reason));
     }
     if let Some(excess) = headers.get(MOST_HEADERS) {
         return Err(excess.refuse(reason!("judge.too_many_headers", most = MOST_HEADERS)));

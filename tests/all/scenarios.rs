@@ -164,6 +164,8 @@ fn a_fleet_or_a_force_goes_with_a_challenge_however_it_is_sent() {
     for (lines, words) in [
         ("Turns: 3\nShp: white cruiser Ajax at 10 24 heading E", "did you mean \"Ship\""),
         ("First black\nTurns: 3", "a colon after its first word"),
+        ("Turns: 3\nWeather: foul\nFirst: black", "no header called \"Weather\""),
+        ("Turns: 3\n\nReef: 10 10, 20 10, 20 20", "no header called \"Reef\""),
         ("Include: convoy.txt", "attach it"),
     ] {
         let [refusal] = club.send(Draft::new(ANN, &format!("challenge {BOB} naval\n{lines}")));

@@ -23,9 +23,9 @@ const MOST_COMMANDS: usize = 100;
 const LONGEST_ORDER: usize = 4000;
 /// The first verb comes within so many bytes, even after the names of a whole army.
 const OPENING: usize = 300;
-const CONTINUE: &[&str] = &["continue", "carry on"];
+const CONTINUE: &[&str] = &["continue", "carry on", "no changes", "no change"];
 /// As a staff officer writes: "The Buffs will advance".
-const WILL: &[&str] = &["will", "shall", "must", "are to", "is to"];
+const WILL: &[&str] = &["will", "shall", "should", "must", "are to", "is to"];
 /// After those, these are an order however the line goes on.
 const MARTIAL: &[&str] = &["advance", "charge the", "fire at", "form line", "form column", "unlimber"];
 
@@ -77,7 +77,7 @@ fn first_line(text: &str) -> &str {
 /// Nearly every line of a mail can be dismissed without parsing.
 fn has_verb(text: &str) -> bool {
     let opening = text[..text.floor_char_boundary(OPENING)].to_ascii_lowercase();
-    let is_verb = |word| is_verb(word) || word == "continue" || word == "carry";
+    let is_verb = |word| is_verb(word) || matches!(word, "continue" | "carry" | "change" | "changes");
     let after_colon = opening.split_once(':').and_then(|(_, rest)| rest.split_whitespace().next());
     opening.split(|c: char| !c.is_ascii_alphabetic()).any(is_verb) || after_colon.and_then(slip_for).is_some()
 }

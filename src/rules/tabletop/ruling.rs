@@ -64,7 +64,7 @@ fn of_volley(it: &Volley) -> impl Iterator<Item = Trial> {
 }
 
 /// How many of the 36 falls of two dice put the first at least so far ahead.
-pub fn leads_by(margin: i32) -> u32 {
+fn leads_by(margin: i32) -> u32 {
     (1..=6).flat_map(|one| (1..=6).map(move |other| one - other)).filter(|lead| *lead >= margin).count() as u32
 }
 
