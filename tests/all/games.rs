@@ -1,20 +1,19 @@
 //! Each game through the binary, and the ways of playing that only one of them has.
 
-use std::fs;
-
 use serde_json::Value;
 
 use crate::support::{ANN, BOB, Club, Draft, Mail, Match, run, run_on};
 
 #[test]
 fn the_demo_plays_every_game_to_a_record_that_audits() {
-    for page in fs::read_dir(crate::support::in_project("docs/rules")).unwrap() {
-        let (path, folder) = (page.unwrap().path(), tempfile::tempdir().unwrap());
-        let rules = path.file_stem().unwrap();
+    let listed = run(&[&"rules"]).ok().out;
+    assert!(listed.lines().count() >= 9, "{listed}");
+    for rules in listed.lines() {
+        let folder = tempfile::tempdir().unwrap();
         run(&[&"demo", &"--rules", &rules, &"--out", &folder.path()]).ok();
         let record = folder.path().join("record.txt");
         assert_eq!(run(&[&"audit", &"--json", &record]).ok().json()["finished"], true, "{rules:?}");
-        assert_eq!(run(&[&"adjudicate", &"--json", &record]).ok().json()["rules"], rules.to_str().unwrap());
+        assert_eq!(run(&[&"adjudicate", &"--json", &record]).ok().json()["rules"], rules);
     }
 }
 

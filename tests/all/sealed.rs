@@ -346,7 +346,10 @@ fn a_sealed_game_is_played_over_real_servers_with_a_second_watching_for_each_pla
     // With Bob's second away, the judge gets all but one part of the seed.
     file(&attack);
     eventually("Ann's link", || (export().matches("\nLink: ").count() == 3).then_some(()));
-    let known = hashes_in(&stack.path("data"));
+    // Games are stored compressed, but a backup has them plain.
+    fs::create_dir(stack.path("plain")).unwrap();
+    run(&[&"backup", &"--config", &stack.path("judge.toml"), &stack.path("plain/backup")]).ok();
+    let known = &hashes_in(&stack.path("data")) | &hashes_in(&stack.path("plain"));
     seconds[1] = watch(BOB);
     let thrown = until("Throw 2:");
 
