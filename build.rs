@@ -5,7 +5,7 @@ use std::path::Path;
 use std::{fs, io};
 
 /// A snapshot's shape and meaning come from these, so any change to them must retire old snapshots.
-const SNAPSHOT_SOURCES: [&str; 2] = ["src/rules", "src/record"];
+const SNAPSHOT_SOURCES: [&str; 4] = ["src/dice", "src/notation", "src/rules", "src/record"];
 
 fn main() -> io::Result<()> {
     // `include_dir!` cannot say which files it read.

@@ -43,7 +43,10 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     }
     match reply {
         Err(trouble) if !args.json => return Ok(trouble.show(&args.mail, out)?),
-        Err(ref trouble) => reading["error"] = trouble.to_json(),
+        Err(ref trouble) => {
+            reading["file"] = json!(args.mail.display().to_string());
+            reading["error"] = trouble.to_json();
+        }
         Ok(_) => {}
     }
     writeln!(out, "{}", if args.json { reading.to_string() } else { report::say("cli/reading.txt", &reading) })?;

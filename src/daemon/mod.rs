@@ -1,4 +1,4 @@
-//! The loop that joins mailbox, judge, store and outbox. The only place with a clock or entropy.
+//! The loop that joins mailbox, judge, store and outbox. The only clock and entropy that a game sees.
 
 mod backup;
 mod chores;

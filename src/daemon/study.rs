@@ -114,12 +114,7 @@ impl Office {
     }
 
     /// Judges the mail that was kept for a game, until there is something to think about. In a replay it has a `mark`.
-    pub(super) fn next_problem(
-        &self,
-        id: &GameId,
-        mark: Option<Mark>,
-        now: u64,
-    ) -> Result<Option<(Label, Problem)>, StoreError> {
+    fn next_problem(&self, id: &GameId, mark: Option<Mark>, now: u64) -> Result<Option<(Label, Problem)>, StoreError> {
         loop {
             let game = self.sound_game(id)?.filter(|game| self.keys.get(game.ledger.opening().key).is_some());
             if let Some(game) = game.filter(|game| game.needs_thought()) {
@@ -142,7 +137,7 @@ impl Office {
     }
 
     /// The operator may have changed the game meanwhile, and then the solution is dropped.
-    pub(super) fn play_solution(
+    fn play_solution(
         &self,
         (id, head): &Label,
         solution: Solution,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::correspondent::{DAY, HOUR};
 use crate::notation::Timing;
 
-pub(super) const GRACE: u64 = 2 * DAY;
+const GRACE: u64 = 2 * DAY;
 /// A bank holds at most so many times what it began with, or a run of quick moves would end all hurry.
 const FULLEST: u64 = 3;
 const EARLIEST_REMINDER: u64 = 3 * DAY;

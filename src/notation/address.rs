@@ -37,7 +37,7 @@ impl Address {
         &self.0
     }
 
-    pub fn local_part(&self) -> &str {
+    fn local_part(&self) -> &str {
         self.0.split_once('@').map_or("", |(local, _)| local)
     }
 

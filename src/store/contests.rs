@@ -49,7 +49,7 @@ impl Transaction {
         self.put("standings".to_owned(), week.to_string());
     }
 
-    pub fn standings_need_filing(&mut self) {
+    fn standings_need_filing(&mut self) {
         self.put("standings".to_owned(), "");
     }
 

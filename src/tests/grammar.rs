@@ -63,17 +63,7 @@ fn mangled_examples_never_panic() {
     let marks: Vec<char> = "\n ;#\"[]:,.-x\\9\u{e9}\u{212a}\u{130}\u{2014}\u{1f3b2}".chars().collect();
     let mut luck = Luck::new("mangle");
     for _ in 0..20_000 {
-        let mut letters: Vec<char> = luck.pick(&all).chars().collect();
-        for _ in 0..=luck.below(3) {
-            let at = luck.below(letters.len() + 1);
-            match luck.below(4) {
-                0 => letters.truncate(at),
-                1 => _ = letters.splice(at..at, luck.pick(&all).chars()),
-                2 if at < letters.len() => _ = letters.remove(at),
-                _ => letters.insert(at, *luck.pick(&marks)),
-            }
-        }
-        let mangled: String = letters.into_iter().collect();
+        let mangled = luck.mangle(&all, &marks);
         if let Err(slip) = Reply::read(&text::clean(&mangled), &AnyRules) {
             assert!(slip.column <= slip.source.chars().count() + 1, "{mangled:?}");
             assert!(!report::diagnostic("mail", &slip).contains(report::MISSING), "{mangled:?}");

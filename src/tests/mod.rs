@@ -82,6 +82,21 @@ impl Luck {
     pub fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
         &items[self.below(items.len())]
     }
+
+    /// One of the texts, cut short, spliced with others, or with marks added and letters lost.
+    pub fn mangle(&mut self, texts: &[impl AsRef<str>], marks: &[char]) -> String {
+        let mut letters: Vec<char> = self.pick(texts).as_ref().chars().collect();
+        for _ in 0..=self.below(3) {
+            let at = self.below(letters.len() + 1);
+            match self.below(4) {
+                0 => letters.truncate(at),
+                1 => _ = letters.splice(at..at, self.pick(texts).as_ref().chars()),
+                2 if at < letters.len() => _ = letters.remove(at),
+                _ => letters.insert(at, *self.pick(marks)),
+            }
+        }
+        letters.into_iter().collect()
+    }
 }
 
 /// A plain mail, as the judge is given it.

@@ -59,7 +59,7 @@ pub fn table(input: &str, is_secret: bool) -> Parsed<'_, Act> {
 }
 
 /// One word of ASCII that begins with a letter.
-pub fn table_name(input: &str) -> Parsed<'_, String> {
+fn table_name(input: &str) -> Parsed<'_, String> {
     let input = input.trim_start();
     let is_inside = |(at, c): &(usize, char)| {
         c.is_ascii_alphanumeric() || (*c == '-' && input[at + 1..].starts_with(|c: char| c.is_ascii_alphabetic()))

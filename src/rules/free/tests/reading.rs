@@ -50,17 +50,7 @@ fn mangled_examples_never_panic_and_always_read_back() {
     let marks: Vec<char> = "\n ;#\"[]:,.?+-d9\\\u{e9}\u{212a}\u{130}\u{2014}\u{201c}\u{1f3b2}".chars().collect();
     let mut luck = Luck::new("mangle");
     for _ in 0..10_000 {
-        let mut letters: Vec<char> = luck.pick(&all).chars().collect();
-        for _ in 0..=luck.below(3) {
-            let at = luck.below(letters.len() + 1);
-            match luck.below(4) {
-                0 => letters.truncate(at),
-                1 => _ = letters.splice(at..at, luck.pick(&all).chars()),
-                2 if at < letters.len() => _ = letters.remove(at),
-                _ => letters.insert(at, *luck.pick(&marks)),
-            }
-        }
-        let mangled: String = letters.into_iter().collect();
+        let mangled = luck.mangle(&all, &marks);
         if let Err(slip) = read(&affair, &mangled) {
             assert!(!report::diagnostic("mail", &slip).contains(report::MISSING), "{mangled:?}");
         }
