@@ -11,7 +11,7 @@ use super::{Backoff, Clerk, Error, entropy};
 use crate::dice::Digest;
 use crate::evidence::{Cover, Dispatch, Form, Papers, Shelf};
 use crate::mail::{self, Account, Arrival, Mark, Outgoing};
-use crate::notation::{Address, GameId};
+use crate::notation::{Address, Command, GameId};
 use crate::reason::{Reason, reason};
 use crate::record::PublicKey;
 use crate::report;
@@ -20,6 +20,8 @@ use crate::store::{Parcel, Store, StoreError, Transaction};
 
 /// Once the pause between looks at the sent mail has grown to so many seconds, the player is told.
 const PATIENCE: u64 = 64;
+/// An answer is not repeated for so many seconds, or up to twice as many.
+const CROSSING: u64 = 5 * 60;
 const ORDERS_IN_A_LONG_GAME: usize = 1_000;
 
 pub struct Deputy {
@@ -107,12 +109,7 @@ impl Deputy {
         let earlier = self.retries.remove(&name);
         let mut transaction = Transaction::default();
         match outcome {
-            Ok(command) => {
-                tracing::info!(%game, "answered the judge");
-                let (subject, text) = (format!("Re: {}", dispatch.subject), format!("{command}\n"));
-                let answers = dispatch.message_id.as_deref().filter(|id| mail::is_header_safe(id));
-                transaction.post(&self.write(&self.judge, subject, answers, &text, now)?);
-            }
+            Ok(command) => self.reply(dispatch, &command, &mut transaction, now)?,
             Err(Balk::Unconfirmed(_)) if is_overtaken => {}
             // His mail program may not have filed its copy yet.
             Err(balk @ Balk::Unconfirmed(_)) => {
@@ -134,6 +131,28 @@ impl Deputy {
         }
         transaction.discard(&name);
         Ok(self.store.commit(transaction)?)
+    }
+
+    /// Mails that cross its answer ask the same again, and the judge would refuse a second one. A reminder
+    /// comes later than they do, and means that the answer was lost.
+    fn reply(
+        &self,
+        dispatch: &Dispatch,
+        command: &Command,
+        transaction: &mut Transaction,
+        now: u64,
+    ) -> Result<(), StoreError> {
+        let game = &dispatch.voucher.game;
+        let sent_at = |time: u64| Digest::of_text(format_args!("sent {game} {command} {}", time / CROSSING));
+        if self.store.has_handled(sent_at(now))? || self.store.has_handled(sent_at(now.saturating_sub(CROSSING)))? {
+            return Ok(());
+        }
+        tracing::info!(%game, "answered the judge");
+        let (subject, text) = (format!("Re: {}", dispatch.subject), format!("{command}\n"));
+        let answers = dispatch.message_id.as_deref().filter(|id| mail::is_header_safe(id));
+        transaction.post(&self.write(&self.judge, subject, answers, &text, now)?);
+        transaction.handled(sent_at(now));
+        Ok(())
     }
 
     /// Mails the player, who reads no log. He is told each thing once in a game.

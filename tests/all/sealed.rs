@@ -232,6 +232,16 @@ fn a_watching_second_tells_its_player_why_it_gives_no_answer() {
 }
 
 #[test]
+fn a_watching_second_answers_once_however_many_mails_ask_the_same() {
+    let club = Club::new();
+    let invitations = club.send::<2>(Draft::new(ANN, &format!("challenge {BOB} chessboard-war sealed")));
+    let mut game = Match { club: &club, latest: invitations.to_vec() };
+    let notice = game.write(0, "accept the ford").remove(0);
+    assert!(matches!(&anns_second(&club, &[&invitations[0], &notice])[..], [mail] if mail.says("commit ")));
+    assert!(anns_second(&club, &[&notice.with_header("Received", "crossed with the answer")]).is_empty());
+}
+
+#[test]
 fn a_watching_second_lets_go_of_a_request_once_the_game_has_moved_on() {
     let club = Club::new();
     let mut game = face_to_face(&club);
