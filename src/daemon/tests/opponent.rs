@@ -255,3 +255,14 @@ fn its_reply_ends_no_pause_and_reaches_a_spectator_in_one_letter_with_the_move()
     assert_eq!(sent.iter().filter(|mail| mail.to == cat).count(), 1);
     assert!(club.game().is_paused() && club.game().ledger.table().orders() == 2);
 }
+
+#[test]
+fn an_offer_of_a_draw_is_answered_and_not_left_to_lapse() {
+    let mut club = Club::against_the_judge(&format!("{} as white", first_rules()));
+    club.let_it_think();
+    let record = club.record();
+    let sent = club.write(0, "draw");
+    assert_eq!(summary(&sent), ["ann refusal"]);
+    sent[0].expect("refusal", "never take a draw");
+    assert_eq!(club.record(), record);
+}

@@ -261,6 +261,9 @@ impl Sitting {
         if !self.is_current && gesture != Some(Gesture::Resign) && ledger.phase() == Phase::Playing {
             return Err(reason!("judge.old_position"));
         }
+        if gesture == Some(Gesture::Draw) && self.game.is_against_the_judge() && !ledger.is_finished() {
+            return Err(reason!("judge.takes_no_draw"));
+        }
         Ok(seat)
     }
 
