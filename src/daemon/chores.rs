@@ -10,6 +10,9 @@ use crate::judge::{Decision, Game, Token};
 use crate::notation::{Address, GameId};
 use crate::store::{Parcel, State, StoreError, Transaction};
 
+/// Their letters are in memory until they are committed.
+pub(super) const HOLDS_IN_A_COMMIT: usize = 50;
+
 impl Office {
     /// Says how soon to call again.
     pub fn tend(&self, now: u64) -> Result<Duration, StoreError> {
@@ -43,6 +46,10 @@ impl Office {
             if let Some(game) = (state != State::Finished).then(|| self.sound_game(&id)).transpose()?.flatten() {
                 self.enact(&mut self.desk(now).hold(game), None, &mut transaction, now)?;
                 games += 1;
+                // After a crash here they are held and told again, which does no harm.
+                if games % HOLDS_IN_A_COMMIT == 0 {
+                    self.store.commit(std::mem::take(&mut transaction))?;
+                }
             }
         }
         transaction.games_are_held();

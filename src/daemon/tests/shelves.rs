@@ -84,3 +84,20 @@ fn a_judged_mail_that_a_later_galloper_reads_differently_holds_no_game() {
     club.office.handle(&Arrival { raw, mark: Some(Mark::Idle), ..Arrival::default() }, club.now).unwrap();
     assert!(!club.office.store.is_restored().unwrap());
 }
+
+#[test]
+fn a_restore_holds_every_game_though_they_take_several_commits() {
+    let mut club = Club::new();
+    let rules = crate::rules::RuleSet::judged().next().unwrap().name;
+    let games = crate::daemon::chores::HOLDS_IN_A_COMMIT + 1;
+    for n in 0..games {
+        club.mail(&format!("host{n}@club.test"), &format!("challenge guest{n}@club.test {rules}"));
+    }
+    let mut transaction = Transaction::default();
+    transaction.restored();
+    club.office.store.commit(transaction).unwrap();
+
+    club.office.hold_if_restored(club.now).unwrap();
+    let states: Vec<_> = club.office.store.states().map(|found| found.unwrap().1).collect();
+    assert!(states == vec![crate::store::State::Held; games] && !club.office.store.is_restored().unwrap());
+}
