@@ -37,7 +37,7 @@ impl Bell {
     pub fn sleep(&self, time: Duration) {
         let until = Instant::now() + time;
         while !self.has_rung() && Instant::now() < until {
-            std::thread::sleep(until.saturating_duration_since(Instant::now()).min(Duration::from_millis(250)));
+            std::thread::sleep(until.saturating_duration_since(Instant::now()).min(Duration::from_secs(1)));
         }
     }
 }

@@ -10,7 +10,9 @@ use super::{Arrival, Bell, Carrier, Delivery, GLIMPSE, Inbox, LARGEST_MAIL, Mail
 use crate::dice::Digest;
 use crate::notation::Address;
 
-const POLL: Duration = Duration::from_millis(200);
+/// The pause between looks grows from the one to the other while no mail comes.
+const SHORTEST_PAUSE: Duration = Duration::from_millis(200);
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
 /// Keyword flags of our own.
 const MARK: char = 'g';
@@ -24,6 +26,7 @@ pub struct Maildir {
     /// Newest first.
     waiting: Vec<(SystemTime, PathBuf)>,
     has_looked_in_cur: bool,
+    quiet_since: Instant,
     /// A guest renames nothing, so it must remember what it has seen.
     seen: HashSet<String>,
 }
@@ -37,6 +40,7 @@ impl Maildir {
             read_to: UNIX_EPOCH,
             waiting: Vec::new(),
             has_looked_in_cur: false,
+            quiet_since: Instant::now(),
             seen: HashSet::new(),
         };
         let made = ["new", "cur", "tmp"].iter().try_for_each(|folder| fs::create_dir_all(root.join(folder)));
@@ -151,6 +155,7 @@ impl Inbox for Maildir {
 
     fn done(&mut self, mark: Mark) -> Result<(), MailError> {
         let Some((_, path)) = self.waiting.pop() else { return Ok(()) };
+        self.quiet_since = Instant::now();
         if self.tenure.is_guest() {
             self.seen.insert(split_name(&path).0);
             return Ok(());
@@ -162,13 +167,14 @@ impl Inbox for Maildir {
 
     fn wait(&mut self, longest: Duration, bell: &Bell) -> Result<(), MailError> {
         if self.tenure.is_guest() {
-            bell.sleep(longest.min(10 * POLL));
+            bell.sleep(longest.min(LONGEST_PAUSE));
             return Ok(());
         }
         // A look at one folder costs much less than a round of the daemon's.
         let until = Instant::now() + longest.min(LONGEST_WAIT);
         loop {
-            bell.sleep(until.saturating_duration_since(Instant::now()).min(POLL));
+            let pause = (self.quiet_since.elapsed() / 5).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
+            bell.sleep(until.saturating_duration_since(Instant::now()).min(pause));
             let is_empty = fs::read_dir(self.root.join("new")).is_ok_and(|mut mails| mails.next().is_none());
             if !is_empty || bell.has_rung() || Instant::now() >= until {
                 return Ok(());
