@@ -150,15 +150,16 @@ impl Field {
     }
 
     pub fn marches(&self, by: Squares) -> impl Iterator<Item = Move> {
-        let along = move |from, piece: Piece, direction| {
-            (1..=piece.kind.march())
-                .map_while(move |steps| Board::step(from, direction, steps).filter(|to| !self.occupied().contains(*to)))
-                .filter(move |to| self.rival_touching(piece, *to).is_none())
-                .map(move |to| Move { piece, from, direction, to, hits: Squares::NONE })
-        };
         self.pieces(by).flat_map(move |(from, piece)| {
-            piece.kind.lines_of_march().iter().flat_map(move |direction| along(from, piece, *direction))
+            piece.kind.lines_of_march().iter().flat_map(move |direction| self.marches_along(piece, from, *direction))
         })
+    }
+
+    fn marches_along(&self, piece: Piece, from: Square, direction: Direction) -> impl Iterator<Item = Move> {
+        (1..piece.kind.march() + 1)
+            .map_while(move |steps| Board::step(from, direction, steps).filter(|to| !self.occupied().contains(*to)))
+            .filter(move |to| self.rival_touching(piece, *to).is_none())
+            .map(move |to| Move { piece, from, direction, to, hits: Squares::NONE })
     }
 
     /// Every march and attack of these pieces, with each choice that a shell has.
@@ -170,6 +171,10 @@ impl Field {
     }
 
     pub fn can_move(&self, by: Squares) -> bool {
-        self.marches(by).next().is_some() || self.full_attacks(by).next().is_some()
+        // It is asked at every turn, and nested iterators that can be resumed cost several times as much.
+        let can_march = |(from, piece): (Square, Piece)| {
+            piece.kind.lines_of_march().iter().any(|line| self.marches_along(piece, from, *line).next().is_some())
+        };
+        self.pieces(by).any(can_march) || self.full_attacks(by).next().is_some()
     }
 }
