@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU16, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use sled::IVec;
@@ -17,6 +17,8 @@ const CACHE: u64 = 8 << 20;
 /// sled puts a page of more than a quarter of this in a file of its own, which costs two more syncs.
 /// A page of the outbox holds up to sixteen mails, with their pictures.
 const SEGMENT: usize = 4 << 20;
+/// Keys enough for a page in each of the 256 parts of sled's cache, at eight or more to a page.
+const BRISTLES: u16 = 256 * 16;
 
 #[derive(Clone)]
 pub struct Tree(Arc<Shared>);
@@ -25,6 +27,9 @@ struct Shared {
     db: sled::Db,
     /// See [`Tree::tidy`].
     treadmill: sled::Tree,
+    /// See [`Tree::sweep`].
+    broom: sled::Tree,
+    strokes: AtomicU16,
     /// Held from a change until it is on disk.
     disk: Mutex<Disk>,
     has_failed: AtomicBool,
@@ -56,8 +61,9 @@ impl Tree {
             }
             error => error.into(),
         })?;
-        let (treadmill, disk) = (db.open_tree("treadmill")?, Mutex::new(Disk::open(path)?));
-        Ok(Self(Arc::new(Shared { db, treadmill, disk, has_failed: AtomicBool::new(false) })))
+        let (treadmill, broom) = (db.open_tree("treadmill")?, db.open_tree("broom")?);
+        let (disk, strokes, has_failed) = (Mutex::new(Disk::open(path)?), AtomicU16::new(0), AtomicBool::new(false));
+        Ok(Self(Arc::new(Shared { db, treadmill, broom, strokes, disk, has_failed })))
     }
 
     pub fn get(&self, key: impl AsRef<[u8]>) -> Result<Option<IVec>> {
@@ -91,6 +97,7 @@ impl Tree {
             disk.require_room()?;
         }
         self.tidy(changes.len())?;
+        self.sweep(changes.len())?;
         let (mut batch, mut sizes) = (sled::Batch::default(), Vec::new());
         for (key, change) in changes {
             let value = match change {
@@ -121,6 +128,20 @@ impl Tree {
     /// Without it, sled moves one whenever some page has been changed ten times.
     fn tidy(&self, pages: usize) -> Result<()> {
         (0..10 * pages).try_for_each(|step| self.watch(self.0.treadmill.insert("", &[step as u8])).map(drop))
+    }
+
+    /// The pages that [`Tree::tidy`] moves are out of reach of [`Tree::weigh`]. So for each, tiny pages are used
+    /// all round the cache, until every part has looked at its size.
+    fn sweep(&self, pages: usize) -> Result<()> {
+        let Shared { broom, strokes, .. } = &*self.0;
+        if !self.watch(broom.contains_key((BRISTLES - 1).to_be_bytes()))? {
+            // All at once, so that their pages are numbered in a row, and fall in every part.
+            (0..BRISTLES).try_for_each(|key| self.watch(broom.insert(key.to_be_bytes(), &[])).map(drop))?;
+        }
+        (0..32 * pages).try_for_each(|_| {
+            let key = strokes.fetch_add(1, Ordering::Relaxed) % BRISTLES;
+            self.watch(broom.get(key.to_be_bytes())).map(drop)
+        })
     }
 
     fn take_up(&self, key: &[u8], value: IVec) -> Result<IVec> {
