@@ -47,7 +47,7 @@ impl Errand {
     ) -> Result<(), Error> {
         let text = match self {
             Self::Export(id) => store.record(id)?.ok_or_else(|| unknown_game(id))?,
-            Self::Status { lists_games } => status::of(store, *lists_games, is_running, now)? + "\n",
+            Self::Status { lists_games } => return status::write(store, *lists_games, is_running, now, out),
             Self::Ladders => honours::ladders(store, now)?.to_string(),
             Self::Act(act) => return office()?.act(act, out, now),
         };

@@ -1,5 +1,7 @@
 //! The state of a judge, for its operator. Times are seconds since 1970.
 
+use std::io::Write;
+
 use serde::{Serialize, Serializer, ser};
 use serde_json::{Value, json};
 
@@ -36,7 +38,7 @@ impl Serialize for Listed<'_> {
 }
 
 /// As JSON. Games on hold are always listed; the others that are not over, if `lists_games`.
-pub fn of(store: &Store, lists_games: bool, is_running: bool, now: u64) -> Result<String, Error> {
+pub fn write(store: &Store, lists_games: bool, is_running: bool, now: u64, out: &mut dyn Write) -> Result<(), Error> {
     let (mut counts, mut list) = ([0_u64; 3], Vec::new());
     for found in store.states() {
         let (id, state) = found?;
@@ -61,7 +63,11 @@ pub fn of(store: &Store, lists_games: bool, is_running: bool, now: u64) -> Resul
     });
     let games = Games { live, held, finished, list };
     let status = Status { running: is_running, now, restored: store.is_restored()?, games, mail };
-    serde_json::to_string(&status).map_err(|error| Error::Operator(error.to_string()))
+    store.await_disk()?;
+    serde_json::to_writer(&mut *out, &status).map_err(|error| {
+        if error.is_io() { Error::Output(error.into()) } else { Error::Operator(error.to_string()) }
+    })?;
+    writeln!(out).map_err(Error::Output)
 }
 
 fn game(store: &Store, id: &GameId, state: State) -> Result<Value, StoreError> {
