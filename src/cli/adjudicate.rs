@@ -1,9 +1,10 @@
 //! `galloper adjudicate`
 
+use std::borrow::Cow;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::{Exit, Outcome, files, progress};
 use crate::judge::Chronicle;
@@ -36,7 +37,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let (mut exit, progress) = (Exit::Success, progress::files(args.files.len()));
     for path in progress.wrap_iter(args.files.iter()) {
         match files::play(path, if args.json { Detail::Nothing } else { Detail::Story }) {
-            Ok(game) if args.json => out.write_all(&line(&to_json(path, &game))?)?,
+            Ok(game) if args.json => out.write_all(&line(path, &game)?)?,
             Ok(game) if args.files.len() > 1 => writeln!(out, "{}:\n\n{}", path.display(), report::chronicle(&game))?,
             Ok(game) => write!(out, "{}", report::chronicle(&game))?,
             Err(trouble) => exit = exit.max(progress.suspend(|| trouble.report(path, args.json, out))?),
@@ -45,29 +46,36 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     Ok(exit)
 }
 
-/// Several times quicker than `Display`, which makes a call for every mark.
-fn line(object: &Value) -> std::io::Result<Vec<u8>> {
-    let mut line = serde_json::to_vec(object)?;
-    line.push(b'\n');
-    Ok(line)
+#[derive(Serialize)]
+struct Line<'a, A> {
+    file: Cow<'a, str>,
+    rules: &'a str,
+    result: Option<&'a str>,
+    to_act: Option<&'a str>,
+    waiting: Vec<&'a str>,
+    orders: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<&'a str>,
+    #[serde(flatten)]
+    account: A,
 }
 
-fn to_json(path: &Path, game: &Chronicle) -> Value {
+/// In memory first, for `out` would be called for every mark.
+fn line(path: &Path, game: &Chronicle) -> std::io::Result<Vec<u8>> {
     let table = &game.table;
-    let waiting = table.sides_of(table.waiting().iter());
-    let mut object = json!({
-        "file": path.display().to_string(),
-        "rules": table.rules().name,
-        "result": table.outcome().map(|outcome| outcome.result().to_owned()),
-        "to_act": waiting.first(),
-        "waiting": waiting,
-        "orders": table.orders(),
-    });
-    if let Some(seed) = &game.dice.seed {
-        object["seed"] = json!(seed);
-    }
-    for (name, field) in table.fields() {
-        object[name] = field;
-    }
-    object
+    let (waiting, outcome) = (table.sides_of(table.waiting().iter()), table.outcome());
+    let line = Line {
+        file: path.to_string_lossy(),
+        rules: table.rules().name,
+        result: outcome.as_ref().map(|outcome| outcome.result()),
+        to_act: waiting.first().copied(),
+        waiting,
+        orders: table.orders(),
+        seed: game.dice.seed.as_deref(),
+        account: table.account(),
+    };
+    let mut bytes = Vec::with_capacity(2 << 10);
+    serde_json::to_writer(&mut bytes, &line)?;
+    bytes.push(b'\n');
+    Ok(bytes)
 }

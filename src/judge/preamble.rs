@@ -128,9 +128,12 @@ fn split<'a>(
         let has_rules = headers.iter().any(|header| header.key == "Rules");
         let pair = Header::split(line);
         let header = Written::read(text, None, line, rules);
+        if line.is_empty() || header.is_some_and(|header| !SIDES.contains(&header.key)) {
+            headers.extend(header);
+            *cursor = ahead;
+            continue;
+        }
         match (header, pair, read_as_order(line, rules)) {
-            _ if line.is_empty() => {}
-            (Some(header), ..) if !SIDES.contains(&header.key) => headers.push(header),
             (.., Reading::Order(_)) if !has_rules && !may_be_title(line) => {
                 return Err(Slip::at(text, line, reason!("file.order_above_headers")));
             }
@@ -154,10 +157,12 @@ fn split<'a>(
 
 fn read_as_order(line: &str, rules: &RuleSet) -> Reading<String> {
     let body = Clause::read(Cursor::new(line).take_piece(), Clause::may_be_seat).body;
-    if Gesture::read(body).is_some() || Command::is_aside(body) || !Naming::read(body).is_prose() {
-        Reading::Order(body.to_owned())
-    } else {
-        rules.read(body)
+    match rules.read(body) {
+        order @ Reading::Order(_) => order,
+        _ if Gesture::read(body).is_some() || Command::is_aside(body) || !Naming::read(body).is_prose() => {
+            Reading::Order(body.to_owned())
+        }
+        no_order => no_order,
     }
 }
 

@@ -10,11 +10,13 @@ use super::Break;
 pub struct Cursor<'a> {
     text: &'a str,
     rest: &'a str,
+    /// The next piece and what follows it, if [`Cursor::extend`] has just looked at it.
+    glimpse: Option<(&'a str, &'a str)>,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, rest: text }
+        Self { text, rest: text, glimpse: None }
     }
 
     pub fn is_done(&self) -> bool {
@@ -49,6 +51,10 @@ impl<'a> Cursor<'a> {
 
     /// The next order's text, trimmed. It is empty for a blank line or a comment.
     pub fn take_piece(&mut self) -> &'a str {
+        if let Some((piece, rest)) = self.glimpse.take() {
+            self.rest = rest;
+            return piece;
+        }
         let plain = self.rest.bytes().position(|byte| matches!(byte, b'\n' | b';' | b'#' | b'"'));
         if let Some((piece, rest)) = plain.and_then(|end| self.rest.split_at_checked(end))
             && let Some(rest) = rest.strip_prefix('\n')
@@ -77,6 +83,7 @@ impl<'a> Cursor<'a> {
         // In a file, what follows a semicolon may be the other side's order.
         while (self.at_line_start() || between == Break::Mail) && !ahead.is_done() {
             let next = ahead.take_piece();
+            self.glimpse.get_or_insert((next, ahead.rest));
             if next.is_empty() {
                 continue;
             }
@@ -96,7 +103,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn skip(&mut self, bytes: usize) {
-        self.rest = &self.rest[bytes.min(self.rest.len())..];
+        (self.rest, self.glimpse) = (&self.rest[bytes.min(self.rest.len())..], None);
     }
 }
 

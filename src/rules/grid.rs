@@ -4,7 +4,6 @@ use std::cmp::Ordering;
 use std::collections::{BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
 use super::seat::Colour;
 use super::{Cell, Diagram};
@@ -86,11 +85,13 @@ pub fn first_step(from: Square, to: Square, steps: impl Fn(Square) -> Vec<Square
     None
 }
 
-/// The `pieces` of `adjudicate --json`, from each piece's square and letter.
-pub fn pieces_field(letters: impl Iterator<Item = (Square, char)>) -> Map<String, Value> {
-    let mut pieces = Map::with_capacity(letters.size_hint().1.unwrap_or(0));
-    pieces.extend(letters.map(|(square, letter)| (square.to_string(), letter.to_string().into())));
-    Map::from_iter([("pieces".to_owned(), Value::Object(pieces))])
+/// Each piece's square and letter: the `pieces` of `adjudicate --json`.
+pub struct Pieces(pub Vec<(Square, char)>);
+
+impl Serialize for Pieces {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().copied())
+    }
 }
 
 /// A square board of `N` files and ranks, with at most one piece on each square.

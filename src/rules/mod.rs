@@ -85,7 +85,7 @@ trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// An order that has passed [`Rules::check`]. Displays as the record writes it.
     type Legal: Display;
     /// Serializes with its name under `what`; the narrative and the dice table are made from it.
-    type Event: Serialize + Ruling;
+    type Event: Serialize + Ruling + Send + Sync;
 
     fn read(text: &str) -> Reading<Self::Order>;
 
@@ -171,8 +171,16 @@ trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// An event in the terms that every game's reports share.
     fn deeds(event: &Self::Event) -> Vec<Deed>;
 
+    /// For a game on squares. They are apart from the other fields, since as JSON values they would cost a
+    /// sixth of a whole game's time.
+    fn pieces(&self) -> Option<grid::Pieces> {
+        None
+    }
+
     /// This game's own fields in `adjudicate --json`.
-    fn fields(&self) -> Map<String, Value>;
+    fn fields(&self) -> Map<String, Value> {
+        Map::new()
+    }
 }
 
 /// An event as the record states it, so that an audit can compare outcomes as well as faces.

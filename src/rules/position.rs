@@ -2,9 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::free::Affair;
+use super::grid::Pieces;
 use super::search::Effort;
 use super::seat::Colour;
 use super::{Deed, Loss, Post, Rules, Ruling, Seat, SeatName, Tale, Turn, View};
@@ -85,18 +87,28 @@ impl Log {
         }
     }
 
-    fn keep<R: Rules>(&mut self, events: Vec<R::Event>) {
+    fn keep<R: Rules>(&mut self, events: &mut Vec<R::Event>) {
         if self.detail >= Detail::Story {
             self.deeds.extend(events.iter().flat_map(R::deeds));
         }
         if self.detail >= Detail::Rulings {
-            for event in events {
+            for event in events.iter() {
                 self.rulings.extend(event.ruling());
                 self.trials.extend(event.trials());
                 self.tell(|| serde_json::to_value(event).unwrap_or_default());
             }
         }
+        events.clear();
     }
+}
+
+/// A game's own part of `adjudicate --json`.
+#[derive(Serialize)]
+pub struct Account {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pieces: Option<Pieces>,
+    #[serde(flatten)]
+    fields: Map<String, Value>,
 }
 
 pub(super) trait Position: Send + Sync {
@@ -105,6 +117,8 @@ pub(super) trait Position: Send + Sync {
     fn affair_mut(&mut self) -> Option<&mut Affair>;
     fn roster(&self, seat: Seat) -> Roster;
     fn turn(&self) -> Turn;
+    /// The seat of [`Turn::Open`]. Every order asks several times, and a whole [`Turn`] is slow to pass and drop.
+    fn open_seat(&self) -> Option<Seat>;
     fn begin(&mut self, dice: &mut dyn Dice, log: &mut Log);
     /// The order as the record writes it.
     fn check(&self, seat: Seat, order: &str) -> Result<String, Fault>;
@@ -121,14 +135,22 @@ pub(super) trait Position: Send + Sync {
     fn view(&self, viewer: Option<Seat>) -> View;
     fn losses(&self) -> Vec<Loss>;
     fn roll_call(&self) -> Vec<Post>;
-    fn fields(&self) -> Map<String, Value>;
+    fn account(&self) -> Account;
     fn snapshot(&self) -> Value;
     fn copy(&self) -> Box<dyn Position>;
 }
 
-pub(super) struct Erased<R>(pub R);
+pub(super) struct Erased<R: Rules> {
+    game: R,
+    /// Empty between steps. It is kept so that each need not allocate.
+    events: Vec<R::Event>,
+}
 
 impl<R: Rules> Erased<R> {
+    pub fn boxed(game: R) -> Box<dyn Position> {
+        Box::new(Self { game, events: Vec::new() })
+    }
+
     fn checked(&self, seat: Seat, text: &str) -> Result<R::Legal, Fault> {
         let offering = |mut fault: Fault, nearest: Vec<R::Order>| {
             fault.nearest = nearest.iter().take(NEAREST).map(ToString::to_string).collect();
@@ -139,35 +161,40 @@ impl<R: Rules> Erased<R> {
         };
         let order = R::read(text).required(text, || reason!("notation.not_an_order"));
         let order = order.map_err(|fault| offering(fault, Vec::new()))?;
-        self.0.check(seat, &order).map_err(|reason| offering(Fault::of(text, reason), self.0.nearest(seat, &order)))
+        self.game
+            .check(seat, &order)
+            .map_err(|reason| offering(Fault::of(text, reason), self.game.nearest(seat, &order)))
     }
 }
 
 impl<R: Rules> Position for Erased<R> {
     fn seats(&self) -> &[SeatName] {
-        self.0.seats()
+        self.game.seats()
     }
 
     fn affair(&self) -> Option<&Affair> {
-        self.0.affair()
+        self.game.affair()
     }
 
     fn affair_mut(&mut self) -> Option<&mut Affair> {
-        self.0.affair_mut()
+        self.game.affair_mut()
     }
 
     fn roster(&self, seat: Seat) -> Roster {
-        self.0.roster(seat)
+        self.game.roster(seat)
     }
 
     fn turn(&self) -> Turn {
-        self.0.turn()
+        self.game.turn()
+    }
+
+    fn open_seat(&self) -> Option<Seat> {
+        if let Turn::Open(seat) = self.game.turn() { Some(seat) } else { None }
     }
 
     fn begin(&mut self, dice: &mut dyn Dice, log: &mut Log) {
-        let mut events = Vec::new();
-        self.0.begin(dice, &mut events);
-        log.keep::<R>(events);
+        self.game.begin(dice, &mut self.events);
+        log.keep::<R>(&mut self.events);
     }
 
     fn check(&self, seat: Seat, order: &str) -> Result<String, Fault> {
@@ -175,24 +202,22 @@ impl<R: Rules> Position for Erased<R> {
     }
 
     fn play(&mut self, seat: Seat, order: &str, dice: &mut dyn Dice, log: &mut Log) -> Result<(), Fault> {
-        let mut events = Vec::new();
-        self.0.apply(self.checked(seat, order)?, dice, &mut events);
-        log.keep::<R>(events);
+        self.game.apply(self.checked(seat, order)?, dice, &mut self.events);
+        log.keep::<R>(&mut self.events);
         Ok(())
     }
 
     fn play_together(&mut self, orders: &[(Seat, &str)], dice: &mut dyn Dice, log: &mut Log) -> Result<(), Fault> {
         let legal: Result<Vec<_>, _> = orders.iter().map(|(seat, order)| self.checked(*seat, order)).collect();
-        let mut events = Vec::new();
         for order in legal? {
-            self.0.apply(order, dice, &mut events);
+            self.game.apply(order, dice, &mut self.events);
         }
-        log.keep::<R>(events);
+        log.keep::<R>(&mut self.events);
         Ok(())
     }
 
     fn legal(&self, seat: Seat) -> Vec<String> {
-        self.0.legal(seat).iter().map(ToString::to_string).collect()
+        self.game.legal(seat).iter().map(ToString::to_string).collect()
     }
 
     fn spelt_like(&self, seat: Seat, text: &str) -> Vec<String> {
@@ -204,46 +229,46 @@ impl<R: Rules> Position for Erased<R> {
     }
 
     fn march(&self, seat: Seat, from: Square, to: Square) -> Result<Square, Reason> {
-        self.0.march(seat, from, to)
+        self.game.march(seat, from, to)
     }
 
     fn threatened(&self, seat: Seat) -> Vec<String> {
-        self.0.threatened(seat)
+        self.game.threatened(seat)
     }
 
     fn example(&self, seat: Seat) -> Option<String> {
-        self.0.example(seat).map(|order| order.to_string())
+        self.game.example(seat).map(|order| order.to_string())
     }
 
     fn advise(&self, seat: Seat, whim: &mut dyn Dice) -> Option<String> {
-        self.0.advise(seat, whim).map(|order| order.to_string())
+        self.game.advise(seat, whim).map(|order| order.to_string())
     }
 
     fn search(&self, seat: Seat, effort: Effort, whim: &mut dyn Dice) -> Option<String> {
-        self.0.search(seat, effort, whim).map(|order| order.to_string())
+        self.game.search(seat, effort, whim).map(|order| order.to_string())
     }
 
     fn view(&self, viewer: Option<Seat>) -> View {
-        self.0.view(viewer)
+        self.game.view(viewer)
     }
 
     fn losses(&self) -> Vec<Loss> {
-        self.0.losses()
+        self.game.losses()
     }
 
     fn roll_call(&self) -> Vec<Post> {
-        self.0.roll_call()
+        self.game.roll_call()
     }
 
-    fn fields(&self) -> Map<String, Value> {
-        self.0.fields()
+    fn account(&self) -> Account {
+        Account { pieces: self.game.pieces(), fields: self.game.fields() }
     }
 
     fn snapshot(&self) -> Value {
-        serde_json::to_value(&self.0).unwrap_or_default()
+        serde_json::to_value(&self.game).unwrap_or_default()
     }
 
     fn copy(&self) -> Box<dyn Position> {
-        Box::new(Self(self.0.clone()))
+        Self::boxed(self.game.clone())
     }
 }

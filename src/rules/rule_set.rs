@@ -53,8 +53,8 @@ impl RuleSet {
             read: |text| R::read(text).map(|order| order.to_string()),
             continues: R::continues,
             terms: R::terms,
-            set_up: |headers| Ok(Box::new(Erased(R::set_up(headers)?))),
-            restore: |snapshot| Some(Box::new(Erased(R::deserialize(snapshot).ok()?))),
+            set_up: |headers| Ok(Erased::boxed(R::set_up(headers)?)),
+            restore: |snapshot| Some(Erased::boxed(R::deserialize(snapshot).ok()?)),
         }
     }
 

@@ -30,7 +30,7 @@ use self::order::Order;
 use self::piece::Kind;
 use self::rota::{Command, Variant};
 use self::squares::Board;
-use super::grid::Tracks;
+use super::grid::{Pieces, Tracks};
 use super::search::Effort;
 use super::seat::{ByColour, Colour};
 use super::{Deed, HeaderFault, Loss, Outcome, Post, Rules, Seat, SeatName, Turn, View};
@@ -182,6 +182,10 @@ impl Rules for Battle {
 
     fn deeds(event: &Event) -> Vec<Deed> {
         deeds::deeds(event)
+    }
+
+    fn pieces(&self) -> Option<Pieces> {
+        Some(view::pieces(self))
     }
 
     fn fields(&self) -> Map<String, Value> {

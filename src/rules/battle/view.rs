@@ -8,7 +8,7 @@ use super::play::{LONGEST_LULL, RETREAT};
 use super::rota::Command;
 use super::squares::Board;
 use super::{Battle, Stage};
-use crate::rules::grid::pieces_field;
+use crate::rules::grid::Pieces;
 use crate::rules::picture::Sketch;
 use crate::rules::seat::{ByColour, Colour};
 use crate::rules::{Loss, View};
@@ -46,11 +46,12 @@ pub fn losses(game: &Battle) -> Vec<Loss> {
     Colour::BOTH.into_iter().flat_map(|side| lost(game, side).map(move |loss| row(side, loss))).collect()
 }
 
+pub fn pieces(game: &Battle) -> Pieces {
+    Pieces(game.field.pieces(game.field.occupied()).map(|(square, piece)| (square, piece.letter())).collect())
+}
+
 pub fn fields(game: &Battle) -> Map<String, Value> {
-    let pieces = game.field.pieces(game.field.occupied());
-    let mut fields = pieces_field(pieces.map(|(square, piece)| (square, piece.letter())));
-    fields.insert("officer".to_owned(), json!(to_move(game).and_then(|command| command.officer)));
-    fields
+    Map::from_iter([("officer".to_owned(), json!(to_move(game).and_then(|command| command.officer)))])
 }
 
 fn to_move(game: &Battle) -> Option<Command> {

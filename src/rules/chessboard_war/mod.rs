@@ -21,14 +21,13 @@ mod tests;
 mod view;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
 use self::army::Strength;
 use self::check::Legal;
 use self::event::Event;
 use self::field::Field;
 use self::order::Order;
-use super::grid::Tracks;
+use super::grid::{Pieces, Tracks};
 use super::search::Effort;
 use super::seat::{ByColour, Colour};
 use super::{Deed, HeaderFault, Loss, Outcome, Post, Rules, Seat, SeatName, Turn, View};
@@ -187,7 +186,7 @@ impl Rules for ChessboardWar {
         deeds::deeds(event)
     }
 
-    fn fields(&self) -> Map<String, Value> {
-        view::fields(self)
+    fn pieces(&self) -> Option<Pieces> {
+        Some(view::pieces(self))
     }
 }

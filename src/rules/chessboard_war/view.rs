@@ -1,13 +1,13 @@
 //! The position as a diagram, and as JSON.
 
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
 use super::army::Strength;
 use super::field::{Board, DEPLOYMENT_DEPTH, Kind, SIZE};
 use super::play::LONGEST_LULL;
 use super::{ChessboardWar, Stage, Step};
 use crate::notation::Square;
-use crate::rules::grid::pieces_field;
+use crate::rules::grid::Pieces;
 use crate::rules::picture::Sketch;
 use crate::rules::seat::{ByColour, Colour};
 use crate::rules::{Cell, Loss, View};
@@ -52,10 +52,11 @@ pub fn losses(game: &ChessboardWar) -> Vec<Loss> {
     Colour::BOTH.into_iter().flat_map(|side| Kind::ALL.map(|kind| row(side, kind))).collect()
 }
 
-pub fn fields(game: &ChessboardWar) -> Map<String, Value> {
-    let squares = (1..=SIZE).flat_map(|file| (1..=SIZE).map(move |rank| Square::new(file, rank)));
-    let letters: Vec<_> = squares.filter_map(|square| Some((square, letter(game, square)?))).collect();
-    pieces_field(letters.into_iter())
+pub fn pieces(game: &ChessboardWar) -> Pieces {
+    let squares = (1..SIZE + 1).flat_map(|file| (1..SIZE + 1).map(move |rank| Square::new(file, rank)));
+    let mut pieces = Vec::with_capacity(usize::from(SIZE).pow(2));
+    squares.for_each(|square| pieces.extend(letter(game, square).map(|letter| (square, letter))));
+    Pieces(pieces)
 }
 
 fn letter(game: &ChessboardWar, square: Square) -> Option<char> {

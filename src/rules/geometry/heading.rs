@@ -38,9 +38,13 @@ impl Heading {
     /// `NE`, `north-east` or `northeast`
     pub fn parse(input: &str) -> Parsed<'_, Self> {
         let (rest, word) = lex::name(input)?;
+        // Every word of an order is tried.
+        if !word.chars().all(|letter| "north-south-east-west".contains(letter.to_ascii_lowercase())) {
+            return lex::pass_by(input);
+        }
         let spelt = [("-", ""), ("north", "n"), ("south", "s"), ("east", "e"), ("west", "w")];
         let letters = spelt.iter().fold(word.to_lowercase(), |word, (long, short)| word.replace(long, short));
-        let found = Self::ALL.into_iter().find(|heading| heading.to_string().eq_ignore_ascii_case(&letters));
+        let found = Self::ALL.into_iter().find(|heading| heading.letters().eq_ignore_ascii_case(&letters));
         found.map_or_else(|| lex::pass_by(input), |heading| Ok((rest, heading)))
     }
 
@@ -68,6 +72,10 @@ impl Heading {
         Self::ALL.into_iter().find(|heading| (heading.step().east, heading.step().north) == way)
     }
 
+    fn letters(self) -> &'static str {
+        ["N", "NE", "E", "SE", "S", "SW", "W", "NW"][self as usize]
+    }
+
     pub(super) fn step(self) -> Offset {
         let (east, north) = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)][self as usize];
         Offset { east, north }
@@ -76,7 +84,7 @@ impl Heading {
 
 impl fmt::Display for Heading {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(["N", "NE", "E", "SE", "S", "SW", "W", "NW"][*self as usize])
+        f.write_str(self.letters())
     }
 }
 

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 
 use super::free::{Act, Affair, Cover};
 use super::memory::Memory;
-use super::position::Position;
+use super::position::{Account, Position};
 use super::{Detail, HeaderFault, Log, Loss, Names, Outcome, RuleSet, Scene, Seat, SeatName, Seats, Tale, Turn, View};
 use crate::dice::{Dice, TableDice};
 use crate::notation::{Dialect, Fault, Gesture, Header, Reading, Roster};
@@ -115,18 +115,18 @@ impl Table {
         match (&self.customs.ended, self.position.turn()) {
             (Some(outcome), _) => Turn::Over(outcome.clone()),
             (None, Turn::Sealed(seats)) => Turn::Sealed(seats.without(self.customs.sealed)),
-            // Spelt out, or every order would pay to copy a value as large as an outcome.
-            (None, Turn::Open(seat)) => Turn::Open(seat),
-            (None, over) => over,
+            (None, turn) => turn,
         }
     }
 
+    /// Whose turn it is, if it is an open one.
+    pub fn open_seat(&self) -> Option<Seat> {
+        self.position.open_seat().filter(|_| self.customs.ended.is_none())
+    }
+
     pub fn waiting(&self) -> Seats {
-        match self.turn() {
-            Turn::Open(seat) => Seats::default().with(seat),
-            Turn::Sealed(seats) => seats,
-            Turn::Over(_) => Seats::default(),
-        }
+        let sealed = || if let Turn::Sealed(seats) = self.turn() { seats } else { Seats::default() };
+        self.open_seat().map_or_else(sealed, |seat| Seats::default().with(seat))
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
@@ -210,7 +210,7 @@ impl Table {
             self.customs.orders += 1;
             return Ok(());
         }
-        if self.turn() != Turn::Open(seat) {
+        if self.open_seat() != Some(seat) {
             self.allow_order(seat, order)?;
             return Err(Fault::of(order, reason!("table.must_be_sealed")));
         }
@@ -259,8 +259,13 @@ impl Table {
         self.position.losses()
     }
 
+    pub fn account(&self) -> Account {
+        self.position.account()
+    }
+
+    /// The [`Table::account`], to be looked into.
     pub fn fields(&self) -> Map<String, Value> {
-        self.position.fields()
+        if let Value::Object(fields) = json!(self.account()) { fields } else { Map::new() }
     }
 
     pub fn scene(&self) -> Scene {
