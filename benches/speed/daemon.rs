@@ -16,7 +16,7 @@ use lettre::transport::smtp::extension::ClientId;
 
 use crate::club::{self, Answers, ORIGINALS, configure};
 use crate::crowd::await_that;
-use crate::meter::{GALLOPER, heading, measure, percentile, verdict};
+use crate::meter::{GALLOPER, heading, measure, percentile, time_on_all_cores, verdict};
 
 const ORDERS: usize = 500;
 /// After one that is not counted, in which the servers make their mailboxes.
@@ -36,7 +36,7 @@ pub fn run(folder: &Path) -> Result<()> {
     drop(club);
 
     let cores = std::thread::available_parallelism()?.get();
-    let [mut judge, mut bot, mut ratios, mut work] = [const { Vec::new() }; 4];
+    let [mut judge, mut bot, mut ratios, mut work, mut others] = [const { Vec::new() }; 5];
     for round in 0..=ROUNDS {
         let mut club = Club::open(&config)?;
         let replies = games[0].play(&mut club)?.1;
@@ -44,7 +44,9 @@ pub fn run(folder: &Path) -> Result<()> {
         drop(club);
 
         stack.deliver(JUDGE, &orders)?;
+        let before = time_on_all_cores()?;
         let (cost, log) = measure(cores, GALLOPER, &["serve", "--once", "--config", &config.display().to_string()])?;
+        let busy = time_on_all_cores()? - before;
         if log.matches("answers=report,report").count() != ORDERS {
             return Err(format!("not every order was reported:\n{log:.2000}").into());
         }
@@ -57,17 +59,20 @@ pub fn run(folder: &Path) -> Result<()> {
             bot.push(ORDERS as f64 / bare);
             ratios.push(bare / cost.wall);
             work.push(cost.cpu * 1e3 / ORDERS as f64);
+            others.push((busy - cost.cpu) * 1e3 / ORDERS as f64);
         }
     }
-    let [judge, bot, ratio, work] = [judge, bot, ratios, work].map(|mut figures| percentile(&mut figures, 50));
+    let [judge, bot, ratio, work, others] =
+        [judge, bot, ratios, work, others].map(|mut figures| percentile(&mut figures, 50));
     heading(&[
         "Orders a second",
         "The bot's mails a second",
         "Ratio",
         "Goal: 0.8",
         "The judge's CPU time for an order",
+        "The servers' meanwhile",
     ]);
-    println!("| {judge:.0} | {bot:.0} | {ratio:.2} | {} | {work:.1} ms |", verdict(ratio >= 0.8));
+    println!("| {judge:.0} | {bot:.0} | {ratio:.2} | {} | {work:.1} ms | {others:.1} ms |", verdict(ratio >= 0.8));
     Ok(())
 }
 

@@ -56,6 +56,15 @@ pub fn time_on_a_core(task: &std::path::Path) -> Result<f64> {
     Ok(figures.split(' ').next().unwrap_or_default().parse::<f64>()? / 1e9)
 }
 
+/// The seconds for which the machine's cores have been busy.
+pub fn time_on_all_cores() -> Result<f64> {
+    let stat = fs::read_to_string("/proc/stat")?;
+    match stat.split_whitespace().skip(1).take(7).flat_map(str::parse).collect::<Vec<f64>>()[..] {
+        [user, nice, system, _idle, _waiting, irq, soft] => Ok((user + nice + system + irq + soft) / 100.0),
+        _ => Err("/proc/stat cannot be read".into()),
+    }
+}
+
 pub fn percentile(samples: &mut [f64], percent: usize) -> f64 {
     samples.sort_by(f64::total_cmp);
     samples[(samples.len() * percent).div_ceil(100) - 1]
