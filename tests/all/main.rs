@@ -18,6 +18,7 @@ mod pictures;
 mod product;
 mod providers;
 mod reading;
+mod released;
 mod reports;
 mod restoring;
 mod scenarios;
