@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 use crate::adjudicate::repeated;
 use crate::meter::{Cost, GALLOPER, heading, measure, time_on_a_core, verdict};
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 9;
 /// Enough that a run takes half a second or so.
 const SIGNATURES: usize = 10_000;
 

@@ -20,7 +20,7 @@ use crate::meter::{GALLOPER, heading, measure, percentile, time_on_all_cores, ve
 
 const ORDERS: usize = 500;
 /// After one that is not counted, in which the servers make their mailboxes.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 7;
 const JUDGE: &str = "judge@club.test";
 const BOT: &str = "bot@club.test";
 
