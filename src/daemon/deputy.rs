@@ -20,7 +20,7 @@ use crate::store::{Parcel, Store, StoreError, Transaction};
 
 /// Once the pause between looks at the sent mail has grown to so many seconds, the player is told.
 const PATIENCE: u64 = 64;
-/// An answer is not repeated for so many seconds, or up to twice as many.
+/// An answer is not repeated unbidden for so many seconds, or up to twice as many.
 const CROSSING: u64 = 5 * 60;
 const ORDERS_IN_A_LONG_GAME: usize = 1_000;
 
@@ -64,7 +64,7 @@ impl Clerk for Deputy {
             let (name, raw) = filed?;
             waiting.extend(self.read(&raw).map(|dispatch| (name, dispatch)));
         }
-        waiting.sort_by_key(|(_, dispatch)| dispatch.voucher.receipt.entries);
+        waiting.sort_by_key(|(_, dispatch)| (dispatch.voucher.receipt.entries, !is_a_summons(dispatch)));
         for (name, dispatch) in &waiting {
             // A request that is still open comes again with every later mail.
             let is_overtaken = waiting.iter().any(|(_, later)| later.voucher.overtakes(&dispatch.voucher));
@@ -75,6 +75,11 @@ impl Clerk for Deputy {
         let next = self.retries.values().map(|(at, _)| at.saturating_sub(now)).min();
         Ok(next.map_or(Duration::MAX, Duration::from_secs))
     }
+}
+
+/// Whether it was sent in order to ask, and does not only mention what is still wanted.
+fn is_a_summons(dispatch: &Dispatch) -> bool {
+    matches!(dispatch.kind.as_str(), "request" | "invitation")
 }
 
 impl Deputy {
@@ -133,8 +138,8 @@ impl Deputy {
         Ok(self.store.commit(transaction)?)
     }
 
-    /// Mails that cross its answer ask the same again, and the judge would refuse a second one. A reminder
-    /// comes later than they do, and means that the answer was lost.
+    /// Other news that crosses its answer asks the same again, and the judge would refuse a second one. The
+    /// refusal asks too, so during a hold the two would never stop.
     fn reply(
         &self,
         dispatch: &Dispatch,
@@ -144,7 +149,10 @@ impl Deputy {
     ) -> Result<(), StoreError> {
         let game = &dispatch.voucher.game;
         let sent_at = |time: u64| Digest::of_text(format_args!("sent {game} {command} {}", time / CROSSING));
-        if self.store.has_handled(sent_at(now))? || self.store.has_handled(sent_at(now.saturating_sub(CROSSING)))? {
+        let has_just_answered =
+            self.store.has_handled(sent_at(now))? || self.store.has_handled(sent_at(now.saturating_sub(CROSSING)))?;
+        if has_just_answered && !is_a_summons(dispatch) {
+            tracing::info!(%game, "has just answered what this mail asks");
             return Ok(());
         }
         tracing::info!(%game, "answered the judge");

@@ -242,6 +242,27 @@ fn a_watching_second_answers_once_however_many_mails_ask_the_same() {
 }
 
 #[test]
+fn a_watching_second_is_quiet_during_a_hold_and_answers_again_when_it_is_lifted() {
+    let club = Club::new();
+    let mut game = face_to_face(&club);
+    fs::create_dir_all(club.path("ann-sent")).unwrap();
+    fs::create_dir(club.path("ann")).unwrap();
+    club.copy(ANN, "ann/chains");
+    let request = game.write(0, "e9xe11").remove(0);
+    fs::rename(club.save(&club.written_by(ANN)), club.path("ann-sent/cur")).unwrap();
+    club.operate(&["backup", "monday"]).ok();
+    club.operate(&["restore", "monday"]).ok();
+    club.serve();
+
+    club.post(anns_second(&club, &[&request])[0].raw.as_bytes());
+    let refusal = club.serve().remove(0);
+    assert!(anns_second(&club, &[refusal.expect("refusal", "on hold")]).is_empty());
+    club.operate(&["resume", "--all"]).ok();
+    let again = club.serve().into_iter().find(|mail| mail.to == ANN).unwrap();
+    assert!(matches!(&anns_second(&club, &[&again])[..], [mail] if mail.says("link 2 ")));
+}
+
+#[test]
 fn a_watching_second_lets_go_of_a_request_once_the_game_has_moved_on() {
     let club = Club::new();
     let mut game = face_to_face(&club);
