@@ -63,10 +63,11 @@ pub fn write(store: &Store, lists_games: bool, is_running: bool, now: u64, out: 
     });
     let games = Games { live, held, finished, list };
     let status = Status { running: is_running, now, restored: store.is_restored()?, games, mail };
-    store.await_disk()?;
     serde_json::to_writer(&mut *out, &status).map_err(|error| {
         if error.is_io() { Error::Output(error.into()) } else { Error::Operator(error.to_string()) }
     })?;
+    // The command shows nothing until the answer is whole.
+    store.await_disk()?;
     writeln!(out).map_err(Error::Output)
 }
 
