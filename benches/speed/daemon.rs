@@ -70,7 +70,7 @@ pub fn run(folder: &Path) -> Result<()> {
         "Ratio",
         "Goal: 0.8",
         "The judge's CPU time for an order",
-        "The servers' meanwhile",
+        "The rest of the machine's",
     ]);
     println!("| {judge:.0} | {bot:.0} | {ratio:.2} | {} | {work:.1} ms | {others:.1} ms |", verdict(ratio >= 0.8));
     Ok(())
