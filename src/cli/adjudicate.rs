@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::{Exit, Outcome, files, progress};
 use crate::judge::Chronicle;
 use crate::report;
-use crate::rules::Detail;
+use crate::rules::{Account, Detail};
 
 /// Play orders files, and print the report and the last board
 ///
@@ -47,7 +47,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
 }
 
 #[derive(Serialize)]
-struct Line<'a, A> {
+struct Line<'a> {
     file: Cow<'a, str>,
     rules: &'a str,
     result: Option<&'a str>,
@@ -57,7 +57,7 @@ struct Line<'a, A> {
     #[serde(skip_serializing_if = "Option::is_none")]
     seed: Option<&'a str>,
     #[serde(flatten)]
-    account: A,
+    account: Account,
 }
 
 /// In memory first, for `out` would be called for every mark.

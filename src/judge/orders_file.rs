@@ -211,6 +211,7 @@ impl Playing {
     /// Gives the dice that the order needed.
     pub fn give(&mut self, seat: Seat, order: &str, faces: Option<&[u16]>) -> Result<Vec<Die>, Fault> {
         let table = &self.chronicle.table;
+        // The first test only spares most orders the second.
         if table.open_seat().is_none()
             && matches!(table.turn(), Turn::Sealed(_))
             && let Checked::Secret(checked) = table.check(seat, order)?

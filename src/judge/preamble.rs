@@ -125,15 +125,14 @@ fn split<'a>(
     while !cursor.is_done() {
         let mut ahead = cursor.clone();
         let line = ahead.take_uncommented();
-        let has_rules = headers.iter().any(|header| header.key == "Rules");
-        let pair = Header::split(line);
         let header = Written::read(text, None, line, rules);
         if line.is_empty() || header.is_some_and(|header| !SIDES.contains(&header.key)) {
             headers.extend(header);
             *cursor = ahead;
             continue;
         }
-        match (header, pair, read_as_order(line, rules)) {
+        let has_rules = headers.iter().any(|header| header.key == "Rules");
+        match (header, Header::split(line), read_as_order(line, rules)) {
             (.., Reading::Order(_)) if !has_rules && !may_be_title(line) => {
                 return Err(Slip::at(text, line, reason!("file.order_above_headers")));
             }

@@ -7,7 +7,6 @@ use super::letter::article;
 use super::narrative::Narrator;
 use super::picture::Easel;
 use crate::judge::Sight;
-use crate::rules::Turn;
 
 pub fn facts(sight: &Sight, easel: &Easel) -> Value {
     let (table, rules) = (&sight.table, sight.table.rules().name);
@@ -24,7 +23,7 @@ pub fn facts(sight: &Sight, easel: &Easel) -> Value {
         "story": narrator.story(&sight.steps),
         "throws": narrator.throws(sight.steps.iter()),
         "board": illustrated(easel, rules, &table.view(None), &narrator.who, None),
-        "to_move": if let Turn::Open(seat) = table.turn() { Some(&narrator.who[table.side(seat)]) } else { None },
+        "to_move": table.open_seat().map(|seat| &narrator.who[table.side(seat)]),
         "ending": table.outcome().map(|outcome| narrator.ending(&outcome)),
         "article": article,
     })

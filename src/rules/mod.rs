@@ -34,7 +34,7 @@ use serde_json::{Map, Value};
 pub use deed::{Actor, Blow, Deed, Manner, Move, Place, Post};
 pub use grid::Heading;
 pub use memory::{LULL, Recall};
-pub use position::{Detail, Event, Log, Trial};
+pub use position::{Account, Detail, Event, Log, Trial};
 pub use rule_set::{AnyRules, Conduct, RuleSet};
 pub use seat::{Outcome, Seat, SeatName, Seats, Turn};
 pub use table::{Checked, Snapshot, Table};

@@ -13,7 +13,7 @@ use crate::judge::{Cabinet, Decision, Game, Matter, Notice};
 use crate::notation::{Address, Door, GameId};
 use crate::reason::reason;
 use crate::record::Step;
-use crate::rules::{Table, Turn};
+use crate::rules::Table;
 
 /// Each of them costs a mail for every move.
 const MOST_WATCHERS: usize = 20;
@@ -69,7 +69,7 @@ impl Game {
     /// A sealed order, an offer or a link leaves it as it was.
     fn public_position(&self) -> Digest {
         let table = self.ledger.table();
-        let to_move = if let Turn::Open(seat) = table.turn() { Some(table.name(seat)) } else { None };
+        let to_move = table.open_seat().map(|seat| table.name(seat));
         match table.rules().is_free() {
             true => Digest::of(table.view(None).facts["passages"].to_string()),
             false => Digest::of(json!([table.fields(), table.view(None).facts, to_move]).to_string()),
