@@ -35,6 +35,7 @@ fn pair(number: usize) -> String {
 impl Club {
     pub fn open(config: &Path) -> Result<Self> {
         let config = Config::load(config)?;
+        daemon::keyring(&config.data, false)?;
         Ok(Self { office: Office::open(&config, daemon::open_store(&config.data)?)?, quotation: String::new() })
     }
 

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::files::{self, Trouble};
 use super::{Exit, Failure, Outcome, progress};
-use crate::evidence::{self, Findings, Papers};
+use crate::evidence::{self, Checks, Findings, Papers};
 use crate::notation::Slip;
 use crate::reason::reason;
 use crate::record::{Audit, Blame, PublicKey};
@@ -26,7 +26,8 @@ const AT_A_TIME: usize = 64;
 ///
 /// Anybody can make up a game and sign it himself, so tie the record to your judge: with --key, or
 /// better with --mail, which also shows that it is the game that you were told of. Add --sent to show
-/// that it is the game that you played.
+/// that it is the game that you played. If a check that you ask for is not met, the verdict is "not
+/// proved" and the exit code is 3.
 #[derive(clap::Args)]
 pub struct Args {
     /// Records; - is standard input. With none, every game in --mail is checked from the mail alone
@@ -53,6 +54,17 @@ pub struct Args {
     /// Print one JSON object a line, one for each file
     #[arg(long)]
     json: bool,
+}
+
+impl Args {
+    fn checks(&self) -> Checks {
+        Checks {
+            mail: !self.mail.is_empty(),
+            sent: !self.sent.is_empty(),
+            chains: self.state.is_some(),
+            receipts: !self.receipts.is_empty(),
+        }
+    }
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
@@ -144,7 +156,11 @@ fn judge(args: &Args, path: &Path, audit: &Audit, findings: Option<Findings>, un
     let walk = args.throw.map(|number| audit.walk(number));
     let no_such_throw = walk.as_ref().and_then(|walk| walk.as_ref().err().cloned());
     let trouble = unread.or_else(|| audit.fault.clone().map(Trouble::from));
-    let exit = trouble.as_ref().map_or(Exit::Success, |trouble| trouble.exit);
+    let exit = match (&trouble, &audit.ledger, &findings) {
+        (Some(trouble), ..) => trouble.exit,
+        (None, Some(ledger), Some(findings)) if !args.checks().are_met(ledger, findings) => Exit::NotProved,
+        _ => Exit::Success,
+    };
     if let Some(reason) = no_such_throw.filter(|_| trouble.is_none()) {
         let (slip, exit) = (Slip::general(reason), Exit::Unusable);
         let trouble = Trouble { slip, exit };
@@ -156,14 +172,19 @@ fn judge(args: &Args, path: &Path, audit: &Audit, findings: Option<Findings>, un
     let walk = walk.and_then(Result::ok);
     if args.json {
         let mut object = to_json(path, audit, trouble.as_ref());
+        object["proved"] = json!(exit == Exit::Success);
         findings.into_iter().for_each(|findings| object["mail"] = json!(findings));
         walk.into_iter().for_each(|walk| object["walk"] = json!(walk));
         return Verdict { text: format!("{object}\n"), trouble: None, exit };
     }
+    let heading = format!("{}:{}", path.display(), if exit == Exit::NotProved { " not proved" } else { "" });
     let text = match walk {
-        Some(walk) => format!("{}:\n{}\n", path.display(), report::walk(&walk)),
+        Some(walk) => format!("{heading}\n{}\n", report::walk(&walk)),
         None if exit == Exit::Unusable || (audit.ledger.is_none() && audit.blame == Blame::Nobody) => String::new(),
-        None => format!("{}:\n{}\n", path.display(), report::verdict(audit, args.key.is_some(), findings)),
+        None if exit == Exit::NotProved => {
+            format!("{heading}\n{}\n", report::doubt(audit, args.key.is_some(), findings))
+        }
+        None => format!("{heading}\n{}\n", report::verdict(audit, args.key.is_some(), findings)),
     };
     Verdict { text, trouble, exit }
 }

@@ -4,8 +4,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::judge::Judge;
-use super::{Exit, Failure, Outcome, progress};
-use crate::daemon::{self, Act, Errand};
+use super::{Exit, Failure, Outcome, output, progress};
+use crate::daemon::{self, Act, Backup, Errand};
 
 /// Copy a judge's games and keys into one file, whether or not it is running
 ///
@@ -14,29 +14,38 @@ use crate::daemon::{self, Act, Errand};
 pub struct Args {
     #[command(flatten)]
     judge: Judge,
-    /// Where to write it. An older backup there is replaced only when the new one is whole
+    /// Where to write it. The backup that is there is kept as FILE.previous; another judge's is never replaced
     file: PathBuf,
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let path = &args.file;
-    let unwritable = |error: io::Error| Failure::Usage(format!("{} cannot be written ({error})", path.display()));
-    if path.exists() && !daemon::is_backup(path) {
-        return Err(Failure::Usage(format!(
-            "{} is there already, and is not a backup; choose another name",
-            path.display()
-        )));
-    }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let unwritable = |error: io::Error| output::unwritable(path, &error);
+    let (folder, previous) = (output::folder_of(path), path.with_added_extension("previous"));
+    let older = [read(path)?, read(&previous)?];
     let mut draft = BufWriter::new(tempfile::NamedTempFile::new_in(folder).map_err(unwritable)?);
     let progress = progress::spinner("Copying the database");
     match args.judge.ask(&Errand::Act(Act::Backup), &mut draft) {
         Err(Failure::Daemon(daemon::Error::Output(error))) => return Err(unwritable(error)),
         outcome => outcome?,
     };
+    let draft = draft.into_inner().map_err(|error| unwritable(error.into_error()))?;
+    let new = read(draft.path())?.unwrap_or_default();
+    for (path, old) in [path, &previous].into_iter().zip(&older) {
+        if old.as_ref().is_some_and(|old| !old.is_of_same_judge(&new)) {
+            return Err(Failure::Usage(format!(
+                "{} is another judge's backup, and is left as it is; if this judge has lost its data, put that back \
+                 with `galloper restore`, and otherwise choose another name",
+                path.display()
+            )));
+        }
+    }
     let finish = || -> io::Result<u64> {
-        let draft = draft.into_inner()?;
         draft.as_file().sync_all()?;
+        // One that is damaged must not take the place of one that is whole.
+        if older[0].as_ref().is_some_and(|old| old.is_whole) {
+            std::fs::rename(path, &previous)?;
+        }
         let size = draft.persist(path)?.metadata()?.len();
         std::fs::File::open(folder)?.sync_all().map(|()| size)
     };
@@ -44,4 +53,16 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     progress.finish_and_clear();
     writeln!(out, "Wrote {}, {kilobytes} kB. Keep it as you would a password.", path.display())?;
     Ok(Exit::Success)
+}
+
+/// `None` if there is no file.
+fn read(path: &Path) -> Result<Option<Backup>, Failure> {
+    match Backup::at(path) {
+        Ok(Some(backup)) => Ok(Some(backup)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Ok(None) | Err(_) => Err(Failure::Usage(format!(
+            "{} is there already, and is not a backup that can be read; choose another name",
+            path.display()
+        ))),
+    }
 }

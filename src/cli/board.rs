@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::{Exit, Failure, Outcome, complain, files};
+use super::{Exit, Failure, Outcome, files, output};
 use crate::report;
 use crate::rules::Detail;
 
@@ -25,7 +25,7 @@ pub struct Args {
     /// Show it after so many orders; 0 is the start [default: after the last]
     #[arg(long, value_name = "N")]
     after: Option<usize>,
-    /// Write to this file instead of standard output
+    /// Write to this file instead of standard output. One that galloper did not write is never replaced
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
 }
@@ -51,9 +51,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         Err(trouble) => return Ok(trouble.show(&args.file, out)?),
     };
     game.table.rules().require_judged().map_err(|reason| Failure::Usage(report::reason(&reason)))?;
-    if game.dice.seed_is_fresh && game.dice.seed.is_some() {
-        complain(report::say("file.fresh_seed", &game.dice));
-    }
+    files::tell_fresh_seed(&game);
     let (table, orders) = (&game.table, game.table.orders());
     if let Some(after) = args.after.filter(|after| *after > orders) {
         return Err(Failure::Usage(format!("this game has no order {after}; give --after 0 to {orders}")));
@@ -70,8 +68,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let scene = told.next_back().map_or_else(|| table.scene(), |tale| tale.after.clone());
     let drawing = report::position(&game, &scene.view_from(seat), seat.map(|seat| table.side(seat)), format);
     match &args.out {
-        Some(path) => std::fs::write(path, drawing)
-            .map_err(|error| Failure::Usage(format!("{} cannot be written ({error})", path.display())))?,
+        Some(path) => output::write(path, &drawing)?,
         None => out.write_all(&drawing)?,
     }
     Ok(Exit::Success)

@@ -21,7 +21,8 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let (mut exit, mut written) = (Exit::Success, Ok(()));
-    daemon::examine(&args.judge.load()?, Duration::from_secs(args.wait.into()), &mut |finding| {
+    let (config, _handover) = args.judge.load()?;
+    daemon::examine(&config, Duration::from_secs(args.wait.into()), &mut |finding| {
         let (label, what) = match finding {
             Finding::Sound(what) => ("ok", what),
             Finding::Doubtful(what) => ("note", what),

@@ -5,6 +5,7 @@ use std::io::Write;
 use super::judge::Judge;
 use super::{Failure, Outcome};
 use crate::daemon::Act;
+use crate::judge::Ruling;
 use crate::notation::{GameId, text};
 
 const LONGEST_REASON: usize = 300;
@@ -12,16 +13,23 @@ const LONGEST_REASON: usize = 300;
 /// End a game by your own ruling
 ///
 /// The ruling and its reason go into the signed record, and the players are told. A game that has not
-/// begun is struck out.
+/// begun, or in which you have a seat, can only be made void.
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("ruling").required(true))]
 pub struct Args {
     #[command(flatten)]
     judge: Judge,
     /// The game's ID
     game: GameId,
-    /// The side that wins; without this, the game is drawn
-    #[arg(long, value_name = "SIDE")]
+    /// The side that wins
+    #[arg(long, value_name = "SIDE", group = "ruling")]
     winner: Option<String>,
+    /// The game is drawn, and rated so
+    #[arg(long, group = "ruling")]
+    draw: bool,
+    /// The game has no result, and is not rated
+    #[arg(long, group = "ruling")]
+    void: bool,
     /// Why, in a sentence. It is published with the record
     #[arg(long, value_name = "TEXT")]
     reason: String,
@@ -32,6 +40,10 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     if !(1..=LONGEST_REASON).contains(&why.chars().count()) {
         return Err(Failure::Usage(format!("--reason must say something, in at most {LONGEST_REASON} characters")));
     }
-    args.judge
-        .bid(Act::End { game: args.game.clone(), winner: args.winner.as_deref().map(str::to_lowercase), why }, out)
+    let ruling = match &args.winner {
+        Some(side) => Ruling::Winner(side.to_lowercase()),
+        None if args.draw => Ruling::Draw,
+        None => Ruling::Void,
+    };
+    args.judge.bid(Act::End { game: args.game.clone(), ruling, why }, out)
 }

@@ -113,3 +113,10 @@ pub fn with_orders<T>(path: &Path, play: impl FnOnce(&str, &Outside) -> Result<T
 pub fn play(path: &Path, detail: Detail) -> Result<Chronicle, Trouble> {
     with_orders(path, |text, outside| judge::adjudicate(text, outside, detail))
 }
+
+/// For a command whose own output has no place for the seed.
+pub fn tell_fresh_seed(game: &Chronicle) {
+    if game.dice.seed_is_fresh && game.dice.seed.is_some() {
+        complain(report::say("file.fresh_seed", &game.dice));
+    }
+}

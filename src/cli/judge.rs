@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::{Exit, Failure, Outcome};
-use crate::daemon::{self, Act, Config, Errand};
+use crate::daemon::{self, Act, Config, Errand, Handover};
 
 #[derive(clap::Args)]
 pub struct Judge {
@@ -14,13 +14,17 @@ pub struct Judge {
 }
 
 impl Judge {
-    pub fn load(&self) -> Result<Config, Failure> {
-        Ok(Config::load(&self.config)?)
+    /// The handover is to be kept until the command is done with the data folder.
+    pub fn load(&self) -> Result<(Config, Handover), Failure> {
+        let config = Config::load(&self.config)?;
+        let handover = Handover::of(&config.data, &[]);
+        Ok((config, handover))
     }
 
     /// Says whether the judge was running.
     pub fn ask(&self, errand: &Errand, out: &mut dyn Write) -> Result<bool, Failure> {
-        Ok(daemon::run_errand(&self.load()?, errand, out)?)
+        let (config, _handover) = self.load()?;
+        Ok(daemon::run_errand(&config, errand, out)?)
     }
 
     /// For an act that causes mail.

@@ -19,7 +19,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    let keys = daemon::keyring(&args.judge.load()?.data, args.new)?;
+    let (config, _handover) = args.judge.load()?;
+    let keys = daemon::keyring(&config.data, args.new)?;
     writeln!(out, "{}", keys.current.public())?;
     Ok(Exit::Success)
 }

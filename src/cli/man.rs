@@ -2,11 +2,11 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
 
-use super::{Cli, Exit, Failure, Outcome};
+use super::{Cli, Exit, Failure, Outcome, output};
 
 /// Print the man page, or write it into a folder with a page for each command
 #[derive(clap::Args)]
@@ -19,10 +19,23 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let command = Cli::command().disable_help_subcommand(true);
     match &args.folder {
-        Some(folder) => fs::create_dir_all(folder)
-            .and_then(|()| clap_mangen::generate_to(command, folder))
-            .map_err(|error| Failure::Usage(format!("{} cannot be written ({error})", folder.display())))?,
+        Some(folder) => write_pages(command, folder)?,
         None => clap_mangen::Man::new(command).render(out)?,
     }
     Ok(Exit::Success)
+}
+
+fn write_pages(command: clap::Command, folder: &Path) -> Result<(), Failure> {
+    let drafts = tempfile::tempdir()?;
+    clap_mangen::generate_to(command, &drafts)?;
+    fs::create_dir_all(folder).map_err(|error| output::unwritable(folder, &error))?;
+    for draft in fs::read_dir(&drafts)? {
+        let draft = draft?;
+        let path = folder.join(draft.file_name());
+        if path.exists() && !fs::read_to_string(&path).is_ok_and(|old| old.contains("\n.TH galloper")) {
+            return Err(output::not_ours(&path));
+        }
+        output::replace(&path, &fs::read(draft.path())?).map_err(|error| output::unwritable(&path, &error))?;
+    }
+    Ok(())
 }

@@ -18,6 +18,7 @@ mod ladder;
 mod man;
 mod moves;
 mod odds;
+mod output;
 mod progress;
 mod read;
 mod receipts;
@@ -60,7 +61,8 @@ struct Cli {
 const EXIT_CODES: &str = "Exit codes:
   0  success
   1  a refused order or a failed audit
-  2  bad usage, an unreadable file or a bad configuration";
+  2  bad usage, an unreadable file or a bad configuration
+  3  a sound record that does not meet a check that was asked for";
 
 #[derive(Subcommand)]
 enum Command {
@@ -95,12 +97,24 @@ enum Command {
     Man(man::Args),
 }
 
-/// With several files, the worst decides.
+/// From the best to the worst. With several files, the worst decides.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Exit {
-    Success = 0,
-    Refused = 1,
-    Unusable = 2,
+    Success,
+    NotProved,
+    Refused,
+    Unusable,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(match exit {
+            Exit::Success => 0,
+            Exit::Refused => 1,
+            Exit::Unusable => 2,
+            Exit::NotProved => 3,
+        })
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -120,7 +134,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Ok(cli) => cli,
         Err(help_or_error) => {
             let _ = help_or_error.print();
-            return ExitCode::from(if help_or_error.use_stderr() { Exit::Unusable } else { Exit::Success } as u8);
+            return ExitCode::from(if help_or_error.use_stderr() { Exit::Unusable } else { Exit::Success });
         }
     };
     let out = &mut BufWriter::new(io::stdout());
@@ -169,7 +183,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         }
         if is_refusal { Exit::Refused } else { Exit::Unusable }
     });
-    ExitCode::from(exit as u8)
+    exit.into()
 }
 
 /// Unlike `eprintln!`, does not panic if nobody is listening.

@@ -3,8 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::{Exit, Outcome, complain, files};
-use crate::report;
+use super::{Exit, Outcome, files};
 use crate::rules::Detail;
 
 /// List every legal order after a file's last
@@ -22,9 +21,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         Ok(game) => game,
         Err(trouble) => return Ok(trouble.show(&args.file, out)?),
     };
-    if game.dice.seed_is_fresh && game.dice.seed.is_some() {
-        complain(report::say("file.fresh_seed", &game.dice));
-    }
+    files::tell_fresh_seed(&game);
     for order in game.table.waiting().first().into_iter().flat_map(|seat| game.table.legal(seat)) {
         writeln!(out, "{order}")?;
     }

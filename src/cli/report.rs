@@ -36,10 +36,12 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
                 continue;
             }
         };
+        files::tell_fresh_seed(&game);
         let article = Article::of(&game).signed(args.byline.as_deref().unwrap_or_default());
         if args.json {
             let mut object = json!(article);
             object["file"] = json!(path.display().to_string());
+            game.dice.seed.iter().for_each(|seed| object["seed"] = json!(seed));
             writeln!(out, "{object}")?;
         } else {
             write!(out, "{}{}", if index > 0 { "\n" } else { "" }, article.text(&game))?;

@@ -4,8 +4,9 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::judge::Judge;
-use super::{Exit, Outcome, progress};
-use crate::{daemon, report};
+use super::{Exit, Outcome, output, progress};
+use crate::daemon::{self, Config, Handover};
+use crate::report;
 
 /// Put a backup in place of a stopped judge's database
 ///
@@ -21,7 +22,9 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let progress = progress::spinner("Reading the backup");
-    let old = daemon::restore(&args.judge.load()?.data, &args.file)?;
+    let config = Config::load(&args.judge.config)?;
+    let _handover = Handover::of(&config.data, &[&args.judge.config, output::folder_of(&config.data), &args.file]);
+    let old = daemon::restore(&config.data, &args.file)?;
     progress.finish_and_clear();
     let old = old.map(|old| old.display().to_string());
     writeln!(out, "{}", report::say("operator.restored", serde_json::json!({"old": old})).trim_end())?;

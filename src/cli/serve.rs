@@ -8,7 +8,7 @@ use signal_hook::flag;
 
 use super::judge::Judge;
 use super::{Exit, Outcome};
-use crate::daemon::Daemon;
+use crate::daemon::{self, Allowances};
 
 /// Run the judge on a mailbox
 ///
@@ -17,6 +17,7 @@ use crate::daemon::Daemon;
 #[derive(clap::Args)]
 #[command(after_long_help = r#"`galloper init` writes a configuration. One by hand:
   address = "judge@example.org"
+  operator = ["you@example.org"]       # your own addresses
   data = "data"                        # paths are relative to this file
 
   [imap]
@@ -37,6 +38,12 @@ pub struct Args {
     /// Handle what is waiting, send what is owed, and exit
     #[arg(long)]
     once: bool,
+    /// Begin a new judge with no games, although one has run here or on this mailbox
+    #[arg(long)]
+    afresh: bool,
+    /// Go on although another judge has read the mailbox, or a signing key is lost
+    #[arg(long = "override")]
+    overrides: bool,
     /// The form of each line of the log
     #[arg(long, value_name = "FORM", value_enum, default_value_t)]
     log: Log,
@@ -69,8 +76,8 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 fn serve(args: &Args) -> Outcome {
-    let mut daemon = Daemon::judge(&args.judge.load()?, prepare()?)?;
-    if args.once { daemon.once() } else { daemon.run() }?;
+    let (config, _handover) = args.judge.load()?;
+    daemon::serve(&config, &prepare()?, Allowances { afresh: args.afresh, overrides: args.overrides }, args.once)?;
     Ok(Exit::Success)
 }
 

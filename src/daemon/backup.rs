@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest as _, Sha256};
 
 use super::{Error, home, keys, now};
-use crate::store::{State, Store, StoreError, Transaction};
+use crate::store::{JUDGE_ID, Store, StoreError, Transaction};
 
 const FORMAT: &str = "galloper/1 backup\n";
 /// The name of a signing key, which is no key of the database's. The first is the current one.
@@ -29,9 +29,41 @@ pub fn write(store: &Store, data: &Path, out: &mut dyn Write) -> Result<(), Erro
     writeln!(out, "end {}", hex::encode(sum.finalize())).map_err(Error::Output)
 }
 
-/// By its first line alone.
-pub fn is_backup(path: &Path) -> bool {
-    File::open(path).and_then(|file| line(&mut BufReader::new(file))).is_ok_and(|first| is_heading(&first))
+/// Enough of a backup to tell whose it is.
+#[derive(Default)]
+pub struct Backup {
+    keys: Vec<Vec<u8>>,
+    first_run: Option<Vec<u8>>,
+    judge: Option<Vec<u8>>,
+    pub is_whole: bool,
+}
+
+impl Backup {
+    /// `None` if it is no backup.
+    pub fn at(path: &Path) -> io::Result<Option<Self>> {
+        let (mut file, mut backup) = (BufReader::new(File::open(path)?), Self::default());
+        if !is_heading(&line(&mut file)?) {
+            return Ok(None);
+        }
+        let is_whole = read_items(&mut file, |name, value| {
+            match name {
+                SIGNING_KEY => backup.keys.push(value.to_vec()),
+                b"first-run" => backup.first_run = Some(value.to_vec()),
+                _ if name == JUDGE_ID.as_bytes() => backup.judge = Some(value.to_vec()),
+                _ => {}
+            }
+            io::Result::Ok(())
+        })?;
+        Ok(Some(Self { is_whole, ..backup }))
+    }
+
+    /// A judge that began afresh may have kept the old one's keys. A backup of 0.1.0's has no ID.
+    pub fn is_of_same_judge(&self, other: &Self) -> bool {
+        let agree = |one: &Option<_>, other: &Option<_>| one.is_none() || other.is_none() || one == other;
+        self.keys.iter().any(|key| other.keys.contains(key))
+            && agree(&self.first_run, &other.first_run)
+            && agree(&self.judge, &other.judge)
+    }
 }
 
 fn is_heading(line: &str) -> bool {
@@ -52,7 +84,8 @@ pub fn restore(data: &Path, backup: &Path) -> Result<Option<PathBuf>, Error> {
     }
     let database = home::database(data);
     // One that will not open is just what a backup is for. One that does is held, so that no judge starts meanwhile.
-    let _old = match database.is_dir().then(|| home::patiently(|| Store::open(&database))) {
+    let _no_rewriting = home::Lock::shared(data);
+    let old = match database.is_dir().then(|| home::patiently(|| Store::open(&database))) {
         Some(Err(running @ StoreError::Locked(_))) => return Err(running.into()),
         old => old,
     };
@@ -62,10 +95,10 @@ pub fn restore(data: &Path, backup: &Path) -> Result<Option<PathBuf>, Error> {
     let store = home::open(draft.path())?;
     let texts = load(&mut file, &store)?.ok_or_else(|| unfit(&"this backup is damaged or cut short; use another"))?;
     let mut transaction = Transaction::default();
-    for found in store.states() {
-        if let (id, State::Finished) = found? {
-            transaction.needs_filing(&id);
-        }
+    store.file_everything_again(&mut transaction)?;
+    if let Some(Ok(old)) = &old {
+        // As many as can be read.
+        store.take_in_memos(&old.memos().map_while(Result::ok).collect::<Vec<_>>(), &mut transaction)?;
     }
     store.continue_serials(&mut transaction)?;
     transaction.restored();
@@ -85,22 +118,37 @@ pub fn restore(data: &Path, backup: &Path) -> Result<Option<PathBuf>, Error> {
 
 /// Gives the signing keys, if the backup is whole.
 fn load(file: &mut impl BufRead, store: &Store) -> Result<Option<Vec<String>>, StoreError> {
-    let (mut sum, mut texts) = (Sha256::new(), Vec::new());
+    let mut texts = Vec::new();
+    let is_whole = read_items(file, |name, value| {
+        if name != SIGNING_KEY {
+            return store.load(name, value);
+        }
+        texts.push(String::from_utf8_lossy(value).into_owned());
+        Ok(())
+    })?;
+    Ok(is_whole.then_some(texts))
+}
+
+/// Hands over each name and value, and says whether the backup is whole.
+fn read_items<E: From<io::Error>>(
+    file: &mut impl BufRead,
+    mut take: impl FnMut(&[u8], &[u8]) -> Result<(), E>,
+) -> Result<bool, E> {
+    let mut sum = Sha256::new();
     loop {
         let heading = line(file)?;
         let lengths =
             heading.trim_end().split_once(' ').and_then(|(a, b)| a.parse::<u32>().ok().zip(b.parse::<u32>().ok()));
         let Some((name, value)) = lengths else {
-            return Ok((heading == format!("end {}\n", hex::encode(sum.finalize()))).then_some(texts));
+            return Ok(heading == format!("end {}\n", hex::encode(sum.finalize())));
         };
         let mut item = Vec::new();
         file.take(u64::from(name) + u64::from(value)).read_to_end(&mut item)?;
         sum.update(&heading);
         sum.update(&item);
         match item.split_at_checked(name as usize) {
-            Some((SIGNING_KEY, text)) => texts.push(String::from_utf8_lossy(text).into_owned()),
-            Some((name, value)) => store.load(name, value)?,
-            None => return Ok(None),
+            Some((name, value)) => take(name, value)?,
+            None => return Ok(false),
         }
     }
 }

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use super::home;
 use super::office::Office;
-use crate::judge::{Decision, Game, Token};
+use crate::judge::{Decision, Game, Notice, Token};
 use crate::notation::{Address, GameId};
 use crate::store::{Parcel, State, StoreError, Transaction};
 
@@ -17,6 +17,7 @@ impl Office {
     /// Says how soon to call again.
     pub fn tend(&self, now: u64) -> Result<Duration, StoreError> {
         self.hold_if_restored(now)?;
+        self.recall_lost_memos(now)?;
         let closing = self.close_entries(now)?;
         self.desk(now).lapse_seeks(&self.store)?.map_or(Ok(()), |decision| self.carry_out(decision, now))?;
         let rest = self.expire(now)?;
@@ -40,6 +41,7 @@ impl Office {
             return Ok(());
         }
         self.store.busy_games()?.iter().try_for_each(|id| self.think_again(id, Decision::untold, now))?;
+        self.recall_lost_memos(now)?;
         let (mut transaction, mut games) = (Transaction::default(), 0);
         for found in self.store.states() {
             let (id, state) = found?;
@@ -58,6 +60,22 @@ impl Office {
             "the database is from a backup, so its games are on hold until their players resume them"
         );
         self.store.commit(transaction)
+    }
+
+    /// Does again what was done after the backup was made, and has left no mail to replay.
+    fn recall_lost_memos(&self, now: u64) -> Result<(), StoreError> {
+        let memos = self.store.lost_memos()?;
+        let people = if memos.is_empty() { Vec::new() } else { self.store.people()? };
+        for (name, memo) in &memos {
+            let mut decision = past_damage(self.desk(now).recall(memo, &people, &self.store))?.unwrap_or_default();
+            let is_forgotten = |to: &Address| memos.iter().any(|(_, memo)| memo.forgets(to));
+            decision.notices.retain(|notice| !matches!(notice, Notice::ToReader { to, .. } if is_forgotten(to)));
+            let mut transaction = Transaction::default();
+            transaction.discard(name);
+            self.enact(&mut decision, None, &mut transaction, now)?;
+            self.store.commit(transaction)?;
+        }
+        Ok(())
     }
 
     fn expire(&self, now: u64) -> Result<Duration, StoreError> {
@@ -97,10 +115,18 @@ impl Office {
     }
 
     pub fn file_finished_games(&self) -> Result<(), StoreError> {
+        // `galloper archive` takes the folder, if it is there, to have all that is published.
+        if !self.archive.exists() {
+            let mut transaction = Transaction::default();
+            self.store.file_everything_again(&mut transaction)?;
+            self.store.commit(transaction)?;
+            fs::create_dir_all(&self.archive)?;
+        }
         for id in self.store.unfiled()? {
-            let is_public =
-                self.sound_game(&id)?.is_some_and(|game| game.ledger.has_begun() && !game.dossier.is_private);
-            self.file(&format!("{id}.txt"), self.store.record(&id)?.filter(|_| is_public))?;
+            // A game that is damaged is left as it was filed.
+            if let Some(game) = self.sound_game(&id)? {
+                self.file(&format!("{id}.txt"), self.store.record(&id)?.filter(|_| game.is_published()))?;
+            }
             let mut transaction = Transaction::default();
             transaction.filed(&id);
             self.store.commit(transaction)?;
@@ -112,7 +138,9 @@ impl Office {
     pub(super) fn file(&self, name: &str, text: Option<String>) -> io::Result<()> {
         let path = self.archive.join(name);
         let filed = match text {
-            Some(text) => fs::create_dir_all(&self.archive).and_then(|()| home::write(&path, &text)),
+            // The site goes by its date.
+            Some(text) if fs::read(&path).is_ok_and(|old| old == text.as_bytes()) => Ok(()),
+            Some(text) => home::write(&path, &text),
             None => fs::remove_file(&path)
                 .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) }),
         };

@@ -89,11 +89,13 @@ pub fn listen(data: &Path, store: Store, office: SharedOffice, bell: Bell) -> Re
 /// Says whether the daemon was running. If it was not, any mail that the errand causes waits for it.
 pub fn run_errand(config: &Config, errand: &Errand, out: &mut dyn Write) -> Result<bool, Error> {
     let (data, database) = (&config.data, home::database(&config.data));
-    if !database.is_dir() {
-        return Err(Error::Operator(format!(
-            "there is no database in {}; the judge has never run there",
-            data.display()
-        )));
+    let _no_rewriting = home::Lock::shared(data);
+    let never_ran = || {
+        let cure = "if it has, check `data`, or put a backup in place with `galloper restore`";
+        Error::Operator(format!("there is no database in {}; the judge has never run there; {cure}", data.display()))
+    };
+    if !home::has_database(data) {
+        return Err(never_ran());
     }
     let access = || match by_short_path(&socket(data), |path| UnixStream::connect(path)) {
         Ok(stream) => Ok(Access::Daemon(stream)),
@@ -101,6 +103,7 @@ pub fn run_errand(config: &Config, errand: &Errand, out: &mut dyn Write) -> Resu
     };
     match home::patiently(access)? {
         Access::Daemon(stream) => ask(&stream, errand, out).map(|()| true),
+        Access::Disk(store) if !store.has_run()? => Err(never_ran()),
         Access::Disk(store) => {
             errand.run(&store, || Office::open(config, store.clone()).map(Box::new), false, out, now()).map(|()| false)
         }

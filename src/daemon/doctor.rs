@@ -5,8 +5,11 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::config::Post;
-use super::{Config, Error, entropy, home, keyring, now};
-use crate::mail::{Account, Carrier, Delivery, MailError, Maildir, Outgoing, Security, SmtpCarrier, Survey, Tenure};
+use super::footing::require_new_ground;
+use super::{Config, Error, entropy, home, keyring, now, open_inbox};
+use crate::mail::{
+    Account, Bell, Carrier, Delivery, MailError, Maildir, Outgoing, Security, SmtpCarrier, Survey, Tenure,
+};
 use crate::report;
 
 pub enum Finding {
@@ -54,9 +57,21 @@ impl Doctor<'_> {
 
     fn data(&mut self) -> Result<(), Error> {
         let data = &self.config.data;
+        if !home::has_database(data) {
+            let mut inbox = open_inbox(self.config.post()?, Tenure::Guest { first_run: 0 }, None, &Bell::default());
+            // Trouble with the mailbox is told in its own place.
+            if let Ok(Err(lost @ Error::Operator(_))) =
+                inbox.as_mut().map(|it| require_new_ground(self.config, &mut **it))
+            {
+                return Err(lost);
+            }
+        }
         let key = keyring(data, false)?.current.public();
         is_writable(data)?;
         self.sound(format!("the data folder {} can be written, and the judge's key is {key}", data.display()));
+        if self.config.policy().is_ok_and(|policy| policy.operator.is_empty()) {
+            (self.tell)(Finding::Doubtful(report::say("operator.unnamed", ())));
+        }
         for path in [data.join("judge.key"), data.join("keys"), home::database(data)] {
             if path.metadata().is_ok_and(|about| about.permissions().mode() & 0o077 != 0) {
                 (self.tell)(Finding::Doubtful(format!(
@@ -89,7 +104,7 @@ impl Doctor<'_> {
         self.sound(format!("the folder {folder} opens, and the server {how}"));
         if unread > 0 && !home::database(&self.config.data).exists() {
             (self.tell)(Finding::Doubtful(format!(
-                "the folder has unread mail ({unread}), and the judge will answer any that is less than a week old; mark as read what is not for it"
+                "the folder has unread mail ({unread}), and the judge will answer any that is less than a week old and holds a command; mark as read what is not for it"
             )));
         }
         Ok(survey)

@@ -20,7 +20,9 @@ impl Office {
     ) -> Result<String, StoreError> {
         decision.await_the_automaton(post.and_then(|post| post.message_id.as_deref()));
         self.desk(now).reckon(decision, &self.store)?;
-        decision.settle(&self.store)?;
+        decision.settle(&self.store, now)?;
+        decision.write_memos(&self.store)?;
+        decision.memos.iter().try_for_each(|memo| self.store.add_memo(memo, transaction, now))?;
         transaction.decision(decision)?;
         decision.forgotten.iter().try_for_each(|address| self.store.forget(address, transaction))?;
         let (mut kinds, mut postscript) = (Vec::new(), Some(&decision.postscript));
@@ -45,7 +47,7 @@ impl Office {
             let closed = seat.filter(|(touched, _)| is_report && touched.game.ledger.is_finished());
             let record = closed.map(|(touched, _)| self.record_after(touched)).transpose()?;
             let game = seat.map(|(touched, player)| (&touched.game, player));
-            let letter = Letter::new(notice.matter(), game, postscript, record.as_deref());
+            let letter = Letter::new(notice.matter(), game, postscript, record.as_deref(), &self.policy);
             let mut mail = Outgoing {
                 from: &self.address,
                 to,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::office::Office;
 use super::{Error, backup, honours, status};
-use crate::judge::{Decision, Desk, Game};
+use crate::judge::{Decision, Desk, Game, Ruling};
 use crate::notation::GameId;
 use crate::reason::Reason;
 use crate::report;
@@ -30,7 +30,7 @@ pub enum Act {
     Backup,
     Retry(Vec<String>),
     Discard(Vec<String>),
-    End { game: GameId, winner: Option<String>, why: String },
+    End { game: GameId, ruling: Ruling, why: String },
     Resume(Vec<GameId>),
     Recover { game: GameId, record: String },
 }
@@ -84,8 +84,8 @@ impl Office {
                 self.store.commit(transaction)?;
                 say(format!("{} is discarded", docket.id))
             }),
-            Act::End { game, winner, why } => {
-                self.rule_on(game, now, |desk, game| desk.adjudge(game, winner.as_deref(), why))?;
+            Act::End { game, ruling, why } => {
+                self.rule_on(game, now, |desk, game| desk.adjudge(game, ruling, why))?;
                 say(format!("game {game} is ended"))
             }
             Act::Recover { game, record } => {
@@ -121,8 +121,8 @@ impl Office {
             decision.map_err(|reason| Error::Refused(format!("game {id}: {}", report::reason(&reason))))?,
             now,
         )?;
-        self.file_standings(now)?;
-        Ok(self.file_finished_games()?)
+        self.file_finished_games()?;
+        Ok(self.file_standings(now)?)
     }
 
     fn require_caught_up(&self) -> Result<(), Error> {

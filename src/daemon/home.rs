@@ -13,6 +13,25 @@ pub fn database(data: &Path) -> PathBuf {
     data.join("db")
 }
 
+pub fn has_database(data: &Path) -> bool {
+    database(data).join("db").exists()
+}
+
+/// On the data folder. It is exclusive while the database is being rewritten.
+pub struct Lock {
+    _folder: Option<File>,
+}
+
+impl Lock {
+    pub fn shared(data: &Path) -> Self {
+        Self { _folder: File::open(data).ok().filter(|folder| folder.lock_shared().is_ok()) }
+    }
+
+    pub fn exclusive(data: &Path) -> Self {
+        Self { _folder: File::open(data).ok().filter(|folder| folder.lock().is_ok()) }
+    }
+}
+
 /// Makes whatever is missing, on a first run.
 pub fn open(data: &Path) -> Result<Store, Error> {
     make(&database(data))?;

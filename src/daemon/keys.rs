@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use super::{Error, entropy, home};
-use crate::record::{Keyring, SigningKey};
+use crate::record::{Keyring, PublicKey, SigningKey};
 
 const FORMAT: &str = "galloper/1 secret key";
 const CURRENT: &str = "judge.key";
@@ -15,10 +15,19 @@ const ALL: &str = "keys";
 /// A key, and its file's text.
 type Filed = (SigningKey, String);
 
-/// Makes a key if there is none, or if `renew` says so.
+/// Makes a key for a judge that is yet to run, or if `renew` says so.
 pub fn keyring(data: &Path, renew: bool) -> Result<Keyring, Error> {
     let ((current, _), retired) = open(data, renew)?;
     Ok(Keyring { current, retired: retired.into_iter().map(|(key, _)| key).collect() })
+}
+
+pub fn is_lost(data: &Path) -> bool {
+    home::has_database(data) && !data.join(CURRENT).exists()
+}
+
+/// Whether the judge in `data` has ever signed with this key.
+pub fn has_key(data: &Path, key: PublicKey) -> bool {
+    data.join(ALL).join(format!("{key}.key")).exists()
 }
 
 /// For a backup; the current key's first.
@@ -27,19 +36,31 @@ pub fn texts(data: &Path) -> Result<Vec<String>, Error> {
     Ok([current].into_iter().chain(retired).map(|(_, text)| text).collect())
 }
 
-/// Adds a backup's keys. A sound current key stays, for it may be newer.
+/// Adds a backup's keys. The current key stays if it has succeeded the backup's, and not if it was made in ignorance of it.
 pub fn adopt(data: &Path, texts: &[String]) -> Result<(), Error> {
     let (path, folder) = (data.join(CURRENT), data.join(ALL));
     home::make(&folder)?;
-    let adopt = |text: &String| {
-        keep(&folder, &parse(text.clone())?)?;
-        read(&path).map(drop).or_else(|_| home::write(&path, text))
+    let adopt = || {
+        let keys = texts.iter().map(|text| parse(text.clone())).collect::<io::Result<Vec<_>>>()?;
+        let Some((backups, text)) = keys.first() else { return Ok(()) };
+        let current = read(&path).ok();
+        let is_successor = current.is_some() && has_key(data, backups.public());
+        keys.iter().chain(&current).try_for_each(|key| keep(&folder, key))?;
+        if is_successor { Ok(()) } else { home::write(&path, text) }
     };
-    texts.iter().try_for_each(adopt).map_err(|error| trouble(&folder, &error))
+    adopt().map_err(|error| trouble(&folder, &error))
 }
 
 fn open(data: &Path, renew: bool) -> Result<(Filed, Vec<Filed>), Error> {
     let (path, folder) = (data.join(CURRENT), data.join(ALL));
+    if is_lost(data) && !renew {
+        return Err(Error::Operator(format!(
+            "the signing key {} is lost; copy the newest file in {} to that name, or run `galloper restore`; \
+             `galloper key --new` makes another",
+            path.display(),
+            folder.display()
+        )));
+    }
     home::make(&folder)?;
     let current = match read(&path) {
         Ok(old) if renew => keep(&folder, &old).and_then(|()| make(&path)),

@@ -2,6 +2,7 @@
 
 mod backup;
 mod chores;
+mod clerk;
 mod config;
 mod control;
 mod courier;
@@ -9,11 +10,15 @@ mod deputy;
 mod doctor;
 mod envelope;
 mod errand;
+mod footing;
 mod home;
 mod honours;
 mod keys;
 mod office;
+mod owner;
 mod pace;
+mod rewrite;
+mod service;
 mod status;
 mod study;
 mod templates;
@@ -22,30 +27,36 @@ mod tests;
 
 use std::panic::resume_unwind;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
-pub use backup::{is_backup, restore};
+pub use backup::{Backup, restore};
 pub use config::Config;
 pub use control::run_errand;
 pub use doctor::{Finding, examine};
 pub use errand::{Act, Errand};
-pub use keys::keyring;
+pub use footing::Allowances;
+pub use keys::{has_key, keyring};
+pub use owner::Handover;
+pub use service::serve;
 
 #[cfg(feature = "bench")]
 pub use self::{home::open as open_store, office::Office};
 
+use self::clerk::{Clerk, SharedClerk, Turn};
 use self::config::Post;
 use self::control::Listening;
 use self::courier::Courier;
 use self::deputy::{Deputy, SentMail};
+use self::footing::Claim;
 use self::office::SharedOffice;
 use self::pace::Pace;
 use self::study::Study;
 pub use self::templates::use_templates;
 use crate::dice::Digest;
-use crate::mail::{Arrival, Bell, Carrier, ImapInbox, Inbox, MailError, Maildir, Mark, SmtpCarrier, Tenure};
+use crate::mail::{Bell, Carrier, ImapInbox, Inbox, MailError, Maildir, SmtpCarrier, Tenure};
+use crate::report;
 use crate::second::Second;
 use crate::store::{Parcel, Store, StoreError, Way};
 
@@ -71,37 +82,6 @@ pub enum Error {
     Output(std::io::Error),
 }
 
-/// What the loop is run for: a judge, or a player's second.
-trait Clerk: Send {
-    /// Stores all that a mail does, or on an error nothing.
-    fn handle(&mut self, arrival: &Arrival, now: u64) -> Result<Mark, StoreError>;
-
-    /// Does what has fallen due. It is called only when no mail is waiting, so nobody is late for the
-    /// judge's slowness. Says how soon to call again.
-    fn tend(&mut self, now: u64) -> Result<Duration, Error>;
-
-    /// One of its mails was held up through no fault of the reader's, and is about to leave the queue.
-    fn make_amends(&mut self, _parcel: &Parcel, _now: u64) -> Result<(), StoreError> {
-        Ok(())
-    }
-
-    /// The server has refused one of its mails for good.
-    fn take_back(&mut self, _parcel: &Parcel, _now: u64) -> Result<(), StoreError> {
-        Ok(())
-    }
-}
-
-/// The mailbox and the outbox take turns with it.
-struct SharedClerk(Mutex<Box<dyn Clerk>>);
-
-type Turn<'a> = MutexGuard<'a, Box<dyn Clerk>>;
-
-impl SharedClerk {
-    fn enter(&self) -> Turn<'_> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
 pub struct Daemon {
     clerk: SharedClerk,
     store: Store,
@@ -112,21 +92,33 @@ pub struct Daemon {
     listening: Option<Listening>,
     /// A judge's built-in opponent.
     study: Option<Study>,
+    /// A judge's hold on the mailbox.
+    claim: Option<Claim>,
+    /// Whether it has once had no mail waiting. After that, a mark that it did not make is a second judge's.
+    has_caught_up: bool,
     /// Whether the last round left mail waiting, and its answers to be sent during this one.
     is_behind: bool,
 }
 
 impl Daemon {
     /// Setting `stop` ends [`Daemon::run`] once the mail in hand is dealt with.
-    pub fn judge(config: &Config, stop: Arc<AtomicBool>) -> Result<Self, Error> {
-        // Before anything is made on disk, so that a missing password leaves no trace.
-        let (post, _) = (config.post()?, config.policy()?);
+    pub fn judge(config: &Config, stop: Arc<AtomicBool>, allowances: Allowances) -> Result<Self, Error> {
+        // The key comes before the database, so that a database with no key has always lost one.
+        keyring(&config.data, allowances.overrides && keys::is_lost(&config.data))?;
         let store = home::open(&config.data)?;
-        let office = office::Office::open(config, store.clone())?;
+        let mut office = office::Office::open(config, store.clone())?;
+        footing::require_keys(&store, &office.keys, allowances)?;
+        // Now, so that every backup has it.
+        store.secret(entropy().map_err(StoreError::from)?)?;
+        let (is_new, first_run) = (!store.has_run()?, store.first_run(now())?);
+        office.backlog_until = first_run + u64::from(is_new);
         tracing::info!("judging mail to {} with the key {}", config.address, office.keys.current.public());
+        if office.policy.operator.is_empty() {
+            tracing::warn!("{}", report::say("operator.unnamed", ()));
+        }
         let office = SharedOffice(Arc::new(Mutex::new(office)));
-        let tenure = Tenure::Owner { first_run: store.first_run(now())? };
-        let mut daemon = Self::new(Box::new(office.clone()), store.clone(), config, post, tenure, stop)?;
+        let mut daemon = Self::new(Box::new(office.clone()), store.clone(), config, Tenure::Owner { first_run }, stop)?;
+        daemon.claim = Some(Claim::new(&store, allowances)?);
         let no_thread = |error| Error::Operator(format!("no thread can be started for the built-in opponent: {error}"));
         daemon.study = Some(Study::open(office.clone()).map_err(no_thread)?);
         daemon.listening = Some(control::listen(&config.data, store, office, daemon.bell.clone())?);
@@ -150,31 +142,36 @@ impl Daemon {
             retries: Default::default(),
         };
         let tenure = Tenure::Guest { first_run: store.first_run(now())? };
-        Self::new(Box::new(deputy), store, config, post, tenure, stop)
+        Self::new(Box::new(deputy), store, config, tenure, stop)
     }
 
     fn new(
         clerk: Box<dyn Clerk>,
         store: Store,
         config: &Config,
-        post: Post,
         tenure: Tenure,
         stop: Arc<AtomicBool>,
     ) -> Result<Self, Error> {
         let (bell, bookmark) = (Bell::new(stop), store.bookmark()?);
-        let (inbox, carrier): (Box<dyn Inbox>, Box<dyn Carrier>) = match post {
-            Post::Maildir { inbox, outbox } => (
-                Box::new(Maildir::open(&inbox, tenure)?.from(bookmark.as_deref())),
-                Box::new(Maildir::open(&outbox, tenure)?),
-            ),
-            Post::Servers { imap, folder, smtp } => (
-                Box::new(ImapInbox::new(imap, folder, bookmark.as_deref(), tenure, bell.clone())),
-                Box::new(SmtpCarrier::new(smtp, config.address.clone())),
-            ),
+        let inbox = open_inbox(config.post()?, tenure, bookmark.as_deref(), &bell)?;
+        let carrier: Box<dyn Carrier> = match config.post()? {
+            Post::Maildir { outbox, .. } => Box::new(Maildir::open(&outbox, tenure)?),
+            Post::Servers { smtp, .. } => Box::new(SmtpCarrier::new(smtp, config.address.clone())),
         };
         let courier = Courier::new(store.clone(), carrier, Pace::new(config.quota(), store.clone())?);
         let clerk = SharedClerk(Mutex::new(clerk));
-        Ok(Self { clerk, courier, store, inbox, bell, listening: None, study: None, is_behind: false })
+        Ok(Self {
+            clerk,
+            courier,
+            store,
+            inbox,
+            bell,
+            listening: None,
+            study: None,
+            claim: None,
+            has_caught_up: false,
+            is_behind: false,
+        })
     }
 
     pub fn store(&self) -> &Store {
@@ -195,12 +192,22 @@ impl Daemon {
 
     /// Until stopped. A login that fails at the start is an error; later trouble is waited out.
     pub fn run(&mut self) -> Result<(), Error> {
+        self.run_until_rewrite(None)?;
+        tracing::info!("stopped");
+        Ok(())
+    }
+
+    /// It also returns if the database needs rewriting, once `earliest` has come.
+    fn run_until_rewrite(&mut self, earliest: Option<Instant>) -> Result<(), Error> {
         self.courier.check_login()?;
         let mut has_worked = false;
         let mut backoff = Backoff::default();
-        while !self.bell.is_stopping() {
+        let mut must_rewrite = false;
+        while !self.bell.is_stopping() && !must_rewrite {
             let outcome = self.round().and_then(|rest| {
                 has_worked = true;
+                must_rewrite = earliest.is_some_and(|time| time <= Instant::now()) && self.store.needs_rewriting()?;
+                let rest = rest.filter(|_| !must_rewrite);
                 let rest = rest.filter(|_| !self.awaits_a_thought()).map(|rest| rest.min(self.courier.next_attempt()));
                 Ok(rest.map_or(Ok(()), |rest| self.inbox.wait(rest, &self.bell))?)
             });
@@ -208,14 +215,11 @@ impl Daemon {
                 Ok(()) => backoff = Backoff::default(),
                 Err(Error::Mail(_)) if self.bell.is_stopping() => {}
                 Err(Error::Mail(error)) if has_worked || matches!(error, MailError::Unreachable(_)) => {
-                    let pause = backoff.next();
-                    tracing::warn!("{error}; trying again in {} s", pause.as_secs());
-                    self.bell.sleep(pause);
+                    backoff.wait_out(&error, &self.bell);
                 }
                 Err(error) => return Err(error),
             }
         }
-        tracing::info!("stopped");
         Ok(())
     }
 
@@ -228,7 +232,11 @@ impl Daemon {
         if self.bell.answer() {
             self.courier.try_afresh();
         }
-        let (read, has_sent) = self.read_while_sending()?;
+        let (read, has_sent) = match self.claim.as_mut().map_or(Ok(()), |it| it.renew(&self.store, &mut *self.inbox)) {
+            Ok(()) => self.read_while_sending()?,
+            Err(error) => (Err(error), true),
+        };
+        self.has_caught_up |= matches!(read, Ok(false));
         // Before the chores, so that a game which it ends is filed.
         if let Some(study) = self.study.as_mut().filter(|_| !matches!(read, Err(Error::Store(_)))) {
             study.attend(now())?;
@@ -239,7 +247,9 @@ impl Daemon {
             Ok(false) => self.clerk.enter().tend(now()).map(Some),
             Err(error) => Err(error),
         };
-        if let Err(Error::Store(_)) = rest {
+        // Before the letters, so that nobody is told what a restore could undo.
+        let rest = rest.and_then(|rest| footing::send_memos(&self.store, &mut *self.inbox).map(|()| rest));
+        if let Err(Error::Store(_) | Error::Operator(_)) = rest {
             return rest;
         }
         let trouble = rest.as_ref().err().filter(|_| !self.bell.is_stopping());
@@ -255,16 +265,16 @@ impl Daemon {
 
     /// Gives the outcome of the reading, and whether the last round's answers have had their turn.
     fn read_while_sending(&mut self) -> Result<(Result<bool, Error>, bool), Error> {
-        let Self { clerk, store, inbox, courier, bell, is_behind, .. } = self;
+        let Self { clerk, store, inbox, courier, bell, is_behind, has_caught_up, .. } = self;
         let (clerk, bell) = (&*clerk, &*bell);
         if !std::mem::take(is_behind) {
-            return Ok((read_some(&mut **inbox, clerk, bell), true));
+            return Ok((read_some(&mut **inbox, clerk, bell, *has_caught_up), true));
         }
         // This round's answers wait, for a mail is marked before it is answered.
         let below = store.next_serial()?;
         let (read, sent) = thread::scope(|scope| {
             let sending = thread::Builder::new().spawn_scoped(scope, || courier.send_what_is_due(below, bell, clerk));
-            let read = read_some(&mut **inbox, clerk, bell);
+            let read = read_some(&mut **inbox, clerk, bell, *has_caught_up);
             (read, sending.ok().map(|sending| sending.join().unwrap_or_else(|panic| resume_unwind(panic))))
         });
         match (read, sent) {
@@ -280,13 +290,28 @@ impl Daemon {
     }
 }
 
+fn open_inbox(post: Post, tenure: Tenure, bookmark: Option<&str>, bell: &Bell) -> Result<Box<dyn Inbox>, Error> {
+    Ok(match (post, tenure) {
+        (Post::Maildir { inbox, .. }, Tenure::Owner { .. }) => {
+            Box::new(Maildir::open(&inbox, tenure)?.alone()?.from(bookmark))
+        }
+        (Post::Maildir { inbox, .. }, Tenure::Guest { .. }) => Box::new(Maildir::open(&inbox, tenure)?.from(bookmark)),
+        (Post::Servers { imap, folder, .. }, _) => {
+            Box::new(ImapInbox::new(imap, folder, bookmark, tenure, bell.clone()))
+        }
+    })
+}
+
 /// Says whether more may be waiting.
-fn read_some(inbox: &mut dyn Inbox, clerk: &SharedClerk, bell: &Bell) -> Result<bool, Error> {
+fn read_some(inbox: &mut dyn Inbox, clerk: &SharedClerk, bell: &Bell, has_caught_up: bool) -> Result<bool, Error> {
     for _ in 0..MAILS_IN_A_ROUND {
         if bell.is_stopping() {
             return Ok(false);
         }
         let Some(arrival) = inbox.next()? else { return Ok(false) };
+        if has_caught_up && clerk.enter().is_anothers(&arrival)? {
+            return Err(footing::second_judge());
+        }
         let mark = clerk.enter().handle(&arrival, now())?;
         inbox.done(mark)?;
     }
@@ -301,6 +326,12 @@ impl Backoff {
     fn next(&mut self) -> Duration {
         self.0 = (self.0 * 2).clamp(1, 300);
         Duration::from_secs(self.0.into())
+    }
+
+    fn wait_out(&mut self, error: &MailError, bell: &Bell) {
+        let pause = self.next();
+        tracing::warn!("{error}; trying again in {} s", pause.as_secs());
+        bell.sleep(pause);
     }
 }
 

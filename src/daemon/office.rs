@@ -22,6 +22,23 @@ const BUG: &str = "the judge has a bug; please report it";
 /// With one mail alone: the mail, if it is a person's, and what is wrong.
 type Trouble = (Option<Box<Post>>, String);
 
+/// The two ways in which the store knows a mail.
+#[derive(Clone, Copy)]
+struct Names {
+    identity: Digest,
+    /// A later galloper may read the same bytes differently, and must still know them.
+    bytes: Digest,
+}
+
+impl Names {
+    fn of(mail: Option<&Incoming>, arrival: &Arrival) -> Self {
+        Self {
+            identity: mail.map_or_else(|| Digest::of(&arrival.raw), |mail| mail.identity),
+            bytes: Digest::of_text(format_args!("{} {:?}", Digest::of(&arrival.raw), arrival.name)),
+        }
+    }
+}
+
 pub struct Office {
     pub address: Address,
     pub store: Store,
@@ -31,6 +48,8 @@ pub struct Office {
     pub archive: PathBuf,
     /// Whose `Authentication-Results` are believed.
     pub authentication_server: Option<String>,
+    /// Mail that arrived before this was there before the judge first ran.
+    pub backlog_until: u64,
 }
 
 /// The loop and the operator take turns.
@@ -49,8 +68,16 @@ impl Clerk for SharedOffice {
         self.enter().handle(arrival, now)
     }
 
+    fn is_anothers(&mut self, arrival: &Arrival) -> Result<bool, StoreError> {
+        let office = self.enter();
+        Ok(arrival.mark.is_some() && !office.knows(Names::of(parse(arrival).as_ref(), arrival))?)
+    }
+
     fn tend(&mut self, now: u64) -> Result<Duration, Error> {
-        Ok(self.enter().tend(now)?)
+        let mut office = self.enter();
+        // All that was there has been read, so what else comes in that first second is new.
+        office.backlog_until = office.store.first_run(now)?;
+        Ok(office.tend(now)?)
     }
 
     fn take_back(&mut self, parcel: &Parcel, now: u64) -> Result<(), StoreError> {
@@ -74,6 +101,7 @@ impl Office {
             data: config.data.clone(),
             archive: config.archive(),
             authentication_server: config.authentication_server(),
+            backlog_until: 0,
             store,
         })
     }
@@ -85,12 +113,12 @@ impl Office {
     /// An error is the disk's, and nothing has been done. Any other trouble sets the mail aside.
     pub fn handle(&self, arrival: &Arrival, now: u64) -> Result<Mark, StoreError> {
         let mail = parse(arrival);
-        let identity = mail.as_ref().map_or_else(|| Digest::of(&arrival.raw), |mail| mail.identity);
-        // A later galloper may read the same bytes differently, and must still know them.
-        let bytes = Digest::of_text(format_args!("{} {:?}", Digest::of(&arrival.raw), arrival.name));
+        let names @ Names { identity, bytes } = Names::of(mail.as_ref(), arrival);
         let (mut transaction, was_judged) = (Transaction::default(), arrival.mark.is_some());
         let mut mark = arrival.mark.unwrap_or(Mark::Judged);
-        if !self.store.has_handled(identity)? && !self.store.has_handled(bytes)? {
+        // An earlier judge's mail is none of a new one's business.
+        let is_an_earlier_judges = was_judged && self.is_backlog(arrival);
+        if !is_an_earlier_judges && !self.knows(names)? {
             let is_replay = was_judged && mail.as_ref().is_some_and(|mail| mail.from.is_some());
             if !was_judged {
                 self.hold_if_restored(now)?;
@@ -117,6 +145,14 @@ impl Office {
             transaction.bookmark(bookmark);
         }
         self.store.commit(transaction).map(|()| mark)
+    }
+
+    fn knows(&self, Names { identity, bytes }: Names) -> Result<bool, StoreError> {
+        Ok(self.store.has_handled(identity)? || self.store.has_handled(bytes)?)
+    }
+
+    fn is_backlog(&self, arrival: &Arrival) -> bool {
+        arrival.arrived.is_some_and(|arrived| arrived < self.backlog_until)
     }
 
     /// A mail that was set aside. Gives the trouble, if it is still there.
@@ -169,18 +205,22 @@ impl Office {
     /// `None` for a robot's mail.
     fn post(&self, mail: Incoming, arrival: &Arrival) -> Option<Post> {
         let too_large = reason!("mail.too_large", megabytes = LARGEST_MAIL >> 20);
+        let (from, server) = (mail.from.filter(|from| *from != self.address)?, self.authentication_server.as_ref());
         Some(Post {
-            from: mail.from.filter(|from| *from != self.address)?,
             name: mail.name,
             message_id: mail.message_id,
             hash: Digest::of(&arrival.raw),
             tokens: few(mail.threading.iter().flat_map(|text| Token::find_in(text)).collect()),
             passes: few(mail.threading.iter().flat_map(|text| Pass::find_in(text)).collect()),
-            is_forged: self.authentication_server.as_ref().is_some_and(|server| mail::is_forged(&arrival.raw, server)),
+            is_forged: server.is_some_and(|server| mail::is_forged(&arrival.raw, server)),
+            is_vouched_for: server.is_some_and(|server| mail::is_vouched_for(&arrival.raw, server, &from)),
+            is_copied: mail::is_copied(&arrival.raw, [&self.address, &from]),
+            is_backlog: self.is_backlog(arrival),
             is_replay: arrival.mark.is_some(),
             arrived: arrival.arrived,
             offset: mail::offset(&arrival.raw),
             texts: if arrival.is_oversized { Err(too_large) } else { mail.texts },
+            from,
         })
     }
 
@@ -284,6 +324,10 @@ impl Cabinet for Store {
 
     fn tournaments(&self) -> Result<Vec<Tournament>, StoreError> {
         self.tournaments()
+    }
+
+    fn secret(&self) -> Result<Digest, StoreError> {
+        self.secret(entropy()?)
     }
 
     fn entropy(&self) -> Result<Digest, StoreError> {

@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
+use hmac::{Hmac, KeyInit, Mac};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use sha2::{Digest as _, Sha256};
 
@@ -27,6 +28,14 @@ impl Digest {
         // Hashing cannot fail.
         let _ = hasher.write_fmt(text);
         Self(hasher.0.finalize().into())
+    }
+
+    /// HMAC-SHA-256, with this as the key.
+    pub fn keyed_hash(&self, text: fmt::Arguments) -> Self {
+        // HMAC takes its key padded to a block.
+        let mut key = [0; 64];
+        key[..32].copy_from_slice(&self.0);
+        Self(Hmac::<Sha256>::new(&key.into()).chain_update(text.to_string()).finalize().into_bytes().into())
     }
 
     /// The link before this one: the hash of its hex, as `sha256sum` would see it.

@@ -3,6 +3,7 @@
 //! A record alone shows that the judge kept to its own story. The mail shows that this is the story
 //! that it told at the time, and that the orders and salts in it are the ones that were sent.
 
+mod checks;
 mod cover;
 mod dispatch;
 mod papers;
@@ -16,6 +17,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+pub use self::checks::Checks;
 pub use self::cover::{Cover, Form};
 pub use self::dispatch::Dispatch;
 pub use self::papers::{Papers, Pledges, Shelf};

@@ -46,6 +46,16 @@ pub(super) struct Opened {
     pub minutes: Minutes,
 }
 
+impl Opened {
+    /// What the players had kept to themselves in the game that this one follows, they keep.
+    pub fn follow(&mut self, earlier: &Game) {
+        let shut_by = earlier.dossier.gallery.shut_by.iter();
+        let shut_by = shut_by.filter_map(|player| self.game.player_with(earlier.address(*player))).collect();
+        self.game.dossier.gallery.shut_by = shut_by;
+        self.game.dossier.is_from_seek = earlier.dossier.is_from_seek;
+    }
+}
+
 impl Proposal {
     /// `refuse` points at the challenge's own line.
     pub fn of_challenge(
@@ -75,7 +85,7 @@ impl Proposal {
             dice: if challenge.has_sealed_dice { DiceMode::Sealed } else { DiceMode::Judge },
             roll: ours.chain(challenge.opponents.iter().map(|address| (Camp::Opponent, address.clone()))).collect(),
             challenger_side: challenge.side.clone(),
-            origin: Origin { rematch_of: None, given: given.iter().map(scenario::pinned).collect() },
+            origin: Origin { given: given.iter().map(scenario::pinned).collect(), ..Origin::default() },
             stakes: Stakes::new(challenge.is_unrated, !given.is_empty()),
             is_private: challenge.is_private,
             sparring: challenge.sparring,
@@ -108,7 +118,7 @@ impl Proposal {
             dice: if challenge.has_sealed_dice { DiceMode::Sealed } else { DiceMode::Judge },
             roll: [(Camp::Challenger, opener.clone())].into_iter().chain(others).collect(),
             challenger_side: table.sides().first().map(|side| (*side).to_owned()),
-            origin: Origin { rematch_of: None, given },
+            origin: Origin { given, ..Origin::default() },
             terms,
             stakes: Stakes::new(true, false),
             is_private: challenge.is_private,
@@ -137,12 +147,30 @@ impl Proposal {
             dice: ledger.opening().dice,
             roll: players.into_iter().map(|player| (camp(player), game.address(player).clone())).collect(),
             challenger_side: table.sides().into_iter().find(|other| Some(*other) != side(asker)).map(str::to_owned),
-            origin: Origin { rematch_of: Some(game.id().clone()), given: Vec::new() },
+            origin: Origin { rematch_of: Some(game.id().clone()), ..Origin::default() },
             stakes: game.dossier.stakes.of_rematch(),
             is_private: game.dossier.is_private,
             sparring: ledger.opening().automaton.map(|automaton| Sparring { level: automaton.level, hints: None }),
             timing: ledger.opening().timing,
         })
+    }
+
+    /// A game that has not begun, with sealed dice. Its signed opening cannot be changed, so this is another game.
+    pub fn with_sealed_dice(game: &Game) -> Self {
+        let opening = game.ledger.opening();
+        let people = game.players().filter(|player| !game.is_automaton(*player));
+        Self {
+            rules: game.ledger.table().rules(),
+            terms: opening.terms.clone(),
+            dice: DiceMode::Sealed,
+            roll: people.map(|player| (opening.invited[player].camp, game.address(player).clone())).collect(),
+            challenger_side: opening.challenger_side.clone(),
+            origin: Origin { in_place_of: Some(game.id().clone()), ..game.dossier.origin.clone() },
+            stakes: game.dossier.stakes.of_rematch(),
+            is_private: game.dossier.is_private,
+            sparring: opening.automaton.map(|automaton| Sparring { level: automaton.level, hints: None }),
+            timing: opening.timing,
+        }
     }
 
     /// `tutored` are the rule sets in which the challenger has played the judge before.
@@ -177,6 +205,10 @@ impl Desk<'_> {
                 prompt: 0,
                 untold: Vec::new(),
                 tenancy: 0,
+                renewed: 0,
+                heard: 0,
+                was_late: false,
+                publishes: false,
                 absence: None,
                 succession: 0,
                 clock: super::clock::Clock::new(timing),
@@ -197,6 +229,10 @@ impl Desk<'_> {
             origin,
             stakes,
             is_private,
+            awaits_proof: false,
+            begun_at: 0,
+            ended: None,
+            former: Vec::new(),
             hold: None,
             practice: Practice::new(sparring.is_some_and(|sparring| sparring.hints == Some(true))),
             favours: Default::default(),

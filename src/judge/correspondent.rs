@@ -5,12 +5,15 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::Pass;
+use super::passes::Passes;
 use crate::dice::Digest;
 use crate::notation::{Address, GameId};
 use crate::reason::{Reason, reason};
 
 pub(super) const HOUR: u64 = 60 * 60;
 pub(super) const DAY: u64 = 24 * HOUR;
+pub(super) const MONTH: u64 = 30 * DAY;
+const CLAIM_LIFE: u64 = 14 * DAY;
 /// The same mail is answered so many times running. A robot that hides what it is gets no further.
 const MOST_REPEATS: u32 = 5;
 
@@ -21,7 +24,9 @@ pub struct Correspondent {
     /// Until he accepts a game he is a stranger, who may want none of this.
     pub(super) has_played: bool,
     pub(super) has_stopped: bool,
-    pub(super) pass: Option<Pass>,
+    /// He has said `publish`, and not `private` since.
+    pub(super) publishes: bool,
+    pub(super) passes: Passes,
     /// Mails that he did not ask for, since he last showed that he wanted any.
     pub(super) approaches: Meter,
     /// Games whose invitations wait until he does.
@@ -60,10 +65,14 @@ impl Correspondent {
         }
     }
 
-    /// Which of these was sent to him, if any was.
-    pub(super) fn pass_among(&self, passes: &[Pass]) -> Option<Pass> {
-        let mut his = self.claims.iter().map(|claim| &claim.pass).chain(&self.pass);
-        his.find(|pass| passes.contains(pass)).cloned()
+    /// Whether any of these was sent to him, and is still good.
+    pub(super) fn has_pass_among(&self, shown: &[Pass], now: u64) -> bool {
+        self.passes.has_any(shown, now) || self.claims.iter().any(|it| it.is_live(now) && shown.contains(&it.pass))
+    }
+
+    pub(super) fn spend(&mut self, shown: &[Pass]) {
+        self.passes.spend(shown);
+        self.claims.retain(|claim| !shown.contains(&claim.pass));
     }
 }
 
@@ -82,6 +91,15 @@ pub(super) struct Claim {
     pub at: u64,
     /// Its own, so that agreeing to one claim can never be taken for agreeing to another.
     pub pass: Pass,
+    /// By the old address. One that was made under 0.1.0 was not, and is void.
+    #[serde(default)]
+    pub is_confirmed: bool,
+}
+
+impl Claim {
+    pub fn is_live(&self, now: u64) -> bool {
+        self.is_confirmed && now < self.at + CLAIM_LIFE
+    }
 }
 
 /// A count that starts again when its period is over.

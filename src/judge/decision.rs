@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::{Cabinet, Contests, Correspondent, Game, Invitation, Matter, Notice};
+use super::{Cabinet, Contests, Correspondent, Game, Invitation, Matter, Memo, Notice, Pass};
 use crate::notation::{Address, GameId};
 use crate::reason::Reason;
 use crate::record::Minutes;
@@ -23,6 +23,8 @@ pub struct Decision {
     /// Mailboxes of which nothing is to be kept.
     pub forgotten: Vec<Address>,
     pub notices: Vec<Notice>,
+    /// What no restore may undo.
+    pub memos: Vec<Memo>,
     /// The address that the mail spoke for, which an alias's own is not.
     pub writer: Option<Address>,
     pub postscript: Postscript,
@@ -88,11 +90,22 @@ impl Decision {
         self.notices.extend(tidings.into_iter().map(|(player, matter)| Notice::ToPlayer { game, player, matter }));
     }
 
-    /// A letter to somebody who has had a pass already, as every seeker and spectator has.
-    pub(super) fn write<C: Cabinet>(&mut self, to: &Address, matter: Matter, cabinet: &C) -> Result<(), C::Error> {
-        let pass = self.person(to, cabinet)?.pass.clone();
-        self.notices.extend(pass.map(|pass| Notice::ToPerson { to: to.clone(), pass, matter }));
+    /// A letter with a pass, to somebody who has not just written.
+    pub(super) fn write<C: Cabinet>(
+        &mut self,
+        to: &Address,
+        matter: Matter,
+        cabinet: &C,
+        now: u64,
+    ) -> Result<(), C::Error> {
+        let pass = self.person(to, cabinet)?.passes.issue(None, Pass::new(cabinet.entropy()?), now);
+        self.notices.push(Notice::ToPerson { to: to.clone(), pass, matter });
         Ok(())
+    }
+
+    pub(super) fn tells(&self, game: usize, player: usize) -> bool {
+        let is_his = |notice: &Notice| matches!(notice, Notice::ToPlayer { game: about, player: to, .. } if (*about, *to) == (game, player));
+        self.notices.iter().any(is_his)
     }
 
     /// The index of a game that is about to be changed.
@@ -125,16 +138,20 @@ impl Decision {
     }
 
     /// Drops the notices to players who have stopped their mail, and reckons what each has been told.
-    pub fn settle<C: Cabinet>(&mut self, cabinet: &C) -> Result<(), C::Error> {
+    pub fn settle<C: Cabinet>(&mut self, cabinet: &C, now: u64) -> Result<(), C::Error> {
         for Touched { game, minutes, untold, .. } in &mut self.games {
             game.dossier.players.iter_mut().for_each(|player| player.untold.extend(minutes.entries.iter().cloned()));
             *untold = game.dossier.players.iter().map(|player| player.untold.clone()).collect();
         }
-        self.tell_the_galleries(cabinet)?;
+        self.tell_the_galleries(cabinet, now)?;
         self.erase(cabinet)?;
         for notice in std::mem::take(&mut self.notices) {
             if let Notice::ToPlayer { game, player, matter } = &notice {
                 let touched = &mut self.games[*game];
+                if touched.game.have_tokens_lapsed(*player, now) {
+                    touched.game.renew_tokens(*player, now);
+                    touched.is_changed = true;
+                }
                 let seat = &mut touched.game.dossier.players[*player];
                 let (has_stopped, zone) = match self.people.get(&seat.address.mailbox()) {
                     Some(person) => (person.has_stopped, person.zone()),

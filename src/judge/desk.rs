@@ -23,6 +23,12 @@ pub struct Post {
     pub passes: Vec<Pass>,
     /// Whether the judge's own mail server has found its `From` to be false.
     pub is_forged: bool,
+    /// Whether that server has found it to be true.
+    pub is_vouched_for: bool,
+    /// Whether anybody else is in its `To` or `Cc`, and so has seen its codes.
+    pub is_copied: bool,
+    /// Whether it was in the mailbox before the judge first ran, and so may not be for the judge at all.
+    pub is_backlog: bool,
     /// Whether it was judged before, by a store that has since been put back from a backup.
     pub is_replay: bool,
     /// When it reached the mailbox, in seconds since 1970, if the mailbox says.
@@ -31,6 +37,13 @@ pub struct Post {
     pub offset: Option<i32>,
     /// Or why the mail cannot be read at all.
     pub texts: Result<Texts, Reason>,
+}
+
+impl Post {
+    /// The time by which its codes are judged. A replay must find them as they were.
+    pub(super) fn time(&self, now: u64) -> u64 {
+        self.arrived.filter(|_| self.is_replay).map_or(now, |arrived| arrived.min(now))
+    }
 }
 
 /// What the judge needs from outside.
@@ -62,6 +75,9 @@ pub trait Cabinet {
 
     fn tournaments(&self) -> Result<Vec<Tournament>, Self::Error>;
 
+    /// The judge's own, from which passes are made. A backup has it, and a change of key leaves it as it is.
+    fn secret(&self) -> Result<Digest, Self::Error>;
+
     /// 32 bytes that nobody can foresee.
     fn entropy(&self) -> Result<Digest, Self::Error>;
 }
@@ -74,6 +90,8 @@ pub struct Policy {
     pub open_challenges: u32,
     /// Who may open a game; `None` for anybody.
     pub openers: Option<Vec<Opener>>,
+    /// The addresses of the person who runs the judge. The first is given to the players.
+    pub operator: Vec<Address>,
 }
 
 /// `ann@example.org`, or `@example.org`.
@@ -105,11 +123,15 @@ impl<'a> Desk<'a> {
 
 impl Default for Policy {
     fn default() -> Self {
-        Self { days_for_a_link: 7, mails_an_hour: 120, open_challenges: 50, openers: None }
+        Self { days_for_a_link: 7, mails_an_hour: 120, open_challenges: 50, openers: None, operator: Vec::new() }
     }
 }
 
 impl Policy {
+    pub fn is_operator(&self, address: &Address) -> bool {
+        self.operator.iter().any(|own| own.same_mailbox(address))
+    }
+
     pub(super) fn may_open(&self, address: &Address) -> bool {
         let allows = |opener: &Opener| match opener {
             Opener::Person(person) => person.same_mailbox(address),

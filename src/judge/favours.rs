@@ -1,18 +1,12 @@
-//! A pause, a takeback or a replacement: asked for by one player, and granted by another.
+//! A pause or a takeback: asked for by one player, and granted by another.
 
 use serde::{Deserialize, Serialize};
 
-use super::correspondent::DAY;
+use super::seats::Offer;
 use super::{Bulletin, Game, Matter};
-use crate::notation::{Address, Whom};
 use crate::reason::{Reason, reason};
 use crate::record::{Audit, Minutes, Transcript, Witness};
 use crate::rules::Detail;
-
-/// After so long without a word, a player may be taken to have gone.
-const SILENCE: u64 = 14 * DAY;
-/// How long the other side waits for the substitute whom it has named.
-const FOR_A_SUBSTITUTE: u64 = 7 * DAY;
 
 /// What has been asked. An order is the way to refuse, and ends a pause too.
 #[derive(Default, Serialize, Deserialize)]
@@ -22,7 +16,7 @@ pub(super) struct Favours {
     as_of: u32,
     pause: Vec<usize>,
     takeback: Option<usize>,
-    pub vacancy: Option<(usize, Address)>,
+    pub offer: Option<Offer>,
 }
 
 struct Historian;
@@ -93,40 +87,6 @@ impl Game {
         }
     }
 
-    /// Whose seat `asker` may offer to `new`: his own, or that of a player who has gone.
-    pub(super) fn seat_to_offer(&self, asker: usize, old: &Whom, new: &Address, now: u64) -> Result<usize, Reason> {
-        self.ledger.allow_replacement()?;
-        let opponents = self.players().filter(|player| self.ledger.are_opposed(asker, *player));
-        let player = match old {
-            Whom::Me => asker,
-            Whom::Opponent => opponents.min_by_key(|player| !self.ledger.waits_for(*player)).unwrap_or(asker),
-            // The answer must not tell a good guess from a bad one.
-            Whom::Player(at) => self
-                .player_with(at)
-                .filter(|_| !self.dossier.is_from_seek)
-                .ok_or_else(|| reason!("mending.not_a_player", at))?,
-        };
-        let clock = self.clock(player);
-        if self.players().any(|player| self.address(player).same_mailbox(new)) {
-            Err(reason!("judge.address_in_game", at = new, id = self.id()))
-        } else if player != asker && self.can_do_without(asker) {
-            // His friend would be shown that seat's secrets.
-            Err(reason!("free.umpire_replaces"))
-        } else if player == asker || self.is_umpire(asker) || clock.is_in_grace() || clock.has_waited(SILENCE, now) {
-            Ok(player)
-        } else {
-            Err(reason!("mending.not_gone", days = SILENCE / DAY))
-        }
-    }
-
-    /// Only the side that stands to win on time can give more of it.
-    pub(super) fn offer_seat(&mut self, asker: usize, player: usize, new: Address, now: u64) {
-        if self.ledger.are_opposed(asker, player) {
-            self.dossier.players[player].clock.grant(FOR_A_SUBSTITUTE, now);
-        }
-        self.dossier.favours.vacancy = Some((player, new));
-    }
-
     /// The judge's own player refuses nothing by playing on.
     fn turns(&self) -> u32 {
         self.players().filter(|player| !self.is_automaton(*player)).map(|player| self.ledger.turns(player)).sum()
@@ -136,7 +96,7 @@ impl Game {
     fn favours(&mut self) -> &mut Favours {
         let (as_of, favours) = (self.turns(), &mut self.dossier.favours);
         if favours.as_of != as_of {
-            *favours = Favours { as_of, vacancy: favours.vacancy.take(), ..Favours::default() };
+            *favours = Favours { as_of, offer: favours.offer.take(), ..Favours::default() };
         }
         favours
     }

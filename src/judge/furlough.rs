@@ -1,14 +1,10 @@
-//! A person's leave and time zone, which hold in all his games, and a seat that he takes over.
+//! A person's leave and time zone, which hold in all his games.
 
-use super::clock::Clock;
 use super::correspondent::DAY;
-use super::free::Recital;
 use super::porter::Porter;
-use super::sitting::Sitting;
-use super::{Bulletin, Cabinet, Decision, Matter, News, Notice, Word, Zone};
-use crate::notation::{Address, GameId, Slip, Whom};
+use super::{Bulletin, Cabinet, Decision, Matter, Notice, Word, Zone};
+use crate::notation::{Address, Slip};
 use crate::reason::{Reason, reason};
-use crate::record::Invited;
 
 const DAYS_OF_LEAVE: u32 = 30;
 const YEAR: u64 = 365 * DAY;
@@ -63,70 +59,5 @@ impl<C: Cabinet> Porter<'_, C> {
         let word = Word::Zone { now: zone.show(self.desk.now), zone: zone.clone() };
         decision.person(owner, self.cabinet)?.zone = Some(zone);
         self.write(decision, owner, word).map(|()| None)
-    }
-
-    pub fn offer_seat(&self, decision: &mut Decision, sitting: &mut Sitting, old: &Whom, new: &Address) -> Answer<C> {
-        let (game, asker, now) = (&mut sitting.game, sitting.player, self.desk.now);
-        let player = match game.seat_to_offer(asker, old, new, now) {
-            Ok(_) if new.same_mailbox(self.desk.address) => {
-                return Ok(Some(reason!("judge.address_is_mine", at = new)));
-            }
-            Ok(_) if !self.may_approach(decision, new)? => {
-                return Ok(Some(reason!("mending.unapproachable", at = new)));
-            }
-            Ok(player) => player,
-            Err(reason) => return Ok(Some(reason)),
-        };
-        game.offer_seat(asker, player, new.clone(), now);
-        let word = Word::SeatOffered {
-            id: game.id().clone(),
-            rules: game.ledger.opening().rules.clone(),
-            by: game.address(asker).clone(),
-        };
-        sitting.announce(Bulletin::SeatOffered, player);
-        self.write(decision, new, word).map(|()| None)
-    }
-
-    /// The old player's tokens die, and so does his blind.
-    pub fn take_over(&self, decision: &mut Decision, owner: &Address, id: &GameId) -> Answer<C> {
-        let unoffered = || Ok(Some(reason!("mending.not_offered", id)));
-        let Some(index) = decision.take_up(id, self.cabinet)? else { return unoffered() };
-        let touched = &mut decision.games[index];
-        let game = &mut touched.game;
-        let vacancy = game.dossier.favours.vacancy.clone().filter(|(_, new)| new.same_mailbox(owner));
-        let Some(((player, _), key)) = vacancy.zip(self.desk.key_of(game)) else {
-            return unoffered();
-        };
-        if let Some(hold) = &game.dossier.hold {
-            return Ok(Some(hold.reason()));
-        }
-        let blind = game.dossier.blind_of(player, game.dossier.players[player].succession + 1);
-        if let Err(reason) =
-            game.ledger.replace(player, Invited::mark(&blind, owner), self.post.name.clone(), &mut touched.minutes)
-        {
-            return Ok(Some(reason));
-        }
-        game.ledger.sign(key, &mut touched.minutes);
-        let (seat, timing) = (&mut game.dossier.players[player], game.ledger.opening().timing);
-        let old = std::mem::replace(&mut seat.address, owner.clone());
-        (seat.tenancy, seat.succession, seat.absence) = (seat.tenancy + 1, seat.succession + 1, None);
-        seat.clock = Clock::after(timing, game.ledger.turns(player));
-        // The newcomer is neither bound by them nor shown them.
-        seat.book = Default::default();
-        game.dossier.favours = Default::default();
-        self.desk.start_the_clock(game);
-
-        let mut tidings = game.announce(Bulletin::Replaced, player);
-        let history = game.recite(player, Recital::History);
-        tidings
-            .extend(history.map(|packet| (player, Matter::Report(News { packet: Some(packet), ..News::default() }))));
-        tidings.push((player, Matter::Record));
-        decision.tell(index, tidings);
-        decision.vacated.push((old.clone(), id.clone()));
-        self.welcome(decision, owner)?;
-        if !decision.person(&old, self.cabinet)?.has_stopped {
-            self.write(decision, &old, Word::Replaced { id: id.clone() })?;
-        }
-        Ok(None)
     }
 }

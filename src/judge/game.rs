@@ -2,22 +2,21 @@
 
 use std::fmt;
 
-use hmac::{Hmac, KeyInit, Mac};
 use serde::{Deserialize, Serialize};
-use sha2::Sha256;
 
 use super::Zone;
 use super::automaton::Practice;
 use super::clock::Clock;
 use super::contest::Stakes;
+use super::correspondent::MONTH;
 use super::deadline::Due;
 use super::notice::Origin;
 use super::token::CODE_BYTES;
-use super::{Book, Invitation, Matter, News, Token};
+use super::{Book, Invitation, Matter, News, Policy, Token};
 use crate::dice::{Chain, Digest};
 use crate::notation::{Address, GameId};
 use crate::reason::{Reason, reason};
-use crate::record::{Ledger, Minutes, Phase, Secret, SigningKey};
+use crate::record::{DiceMode, Ledger, Minutes, Phase, Secret, SigningKey};
 use crate::rules::View;
 
 pub struct Game {
@@ -48,8 +47,20 @@ pub struct Dossier {
     pub origin: Origin,
     #[serde(default)]
     pub(super) stakes: Stakes,
-    /// Kept out of the archive.
+    /// It has no spectators and names nobody on a ladder, and no standing consent publishes it.
     pub is_private: bool,
+    /// Only the challenger has been invited, for his mail may have been forged.
+    #[serde(default)]
+    pub(super) awaits_proof: bool,
+    /// In a free game, how many entries the record had when play began.
+    #[serde(default)]
+    pub(super) begun_at: u64,
+    /// When it ended. A game that ended under 0.1.0 has none.
+    #[serde(default)]
+    pub(super) ended: Option<u64>,
+    /// Those who have given up a seat, in order.
+    #[serde(default)]
+    pub(super) former: Vec<FormerPlayer>,
     pub hold: Option<Hold>,
     #[serde(default)]
     pub(super) practice: Practice,
@@ -92,8 +103,20 @@ pub(super) struct Player {
     pub prompt: u64,
     /// The entries that no mail has yet carried to him.
     pub untold: Vec<String>,
-    /// Rises when the seat changes its address, which kills its tokens.
+    /// Rises when the seat changes its address, or its tokens have lapsed or are spent. That kills them all.
     pub tenancy: u32,
+    /// When his tokens were last made afresh.
+    #[serde(default)]
+    pub renewed: u64,
+    /// When a mail of his last added to the record.
+    #[serde(default)]
+    pub heard: u64,
+    /// In an umpired game: a turn went on without him, and he has not been heard since.
+    #[serde(default)]
+    pub was_late: bool,
+    /// He has agreed that this game be published.
+    #[serde(default)]
+    pub publishes: bool,
     pub absence: Option<Absence>,
     /// How many have held the seat before him.
     pub succession: u32,
@@ -106,6 +129,14 @@ pub(super) struct Player {
     pub book: Book,
 }
 
+#[derive(Serialize, Deserialize)]
+pub(super) struct FormerPlayer {
+    pub player: usize,
+    pub address: Address,
+    pub name: Option<String>,
+    pub publishes: bool,
+}
+
 impl Dossier {
     /// Made from the game's own secret, so that a backup from before a renewal can follow it.
     pub(super) fn renew_chain(&mut self, round: u32) {
@@ -113,10 +144,7 @@ impl Dossier {
     }
 
     pub(super) fn keyed_hash(&self, text: fmt::Arguments) -> Digest {
-        // HMAC takes its key padded to a block.
-        let mut key = [0; 64];
-        key[..32].copy_from_slice(&self.secret.0);
-        Digest(Hmac::<Sha256>::new(&key.into()).chain_update(text.to_string()).finalize().into_bytes().into())
+        self.secret.keyed_hash(text)
     }
 
     /// Hides a player's address in the record; see [`crate::record::Invited`].
@@ -145,6 +173,31 @@ impl Game {
     pub fn player_with(&self, address: &Address) -> Option<usize> {
         let spelt_otherwise = || self.players().find(|player| self.address(*player).same_mailbox(address));
         self.players().find(|player| self.address(*player) == address).or_else(spelt_otherwise)
+    }
+
+    /// Whether the game is any business of this player's yet.
+    pub fn concerns(&self, player: usize) -> bool {
+        player == 0 || !self.dossier.awaits_proof
+    }
+
+    /// Whether the operator has a seat in it, or once had.
+    pub fn is_operators(&self, policy: &Policy) -> bool {
+        let seated = self.players().map(|player| self.address(player));
+        seated.chain(self.dossier.former.iter().map(|former| &former.address)).any(|it| policy.is_operator(it))
+    }
+
+    /// Whether it has dice that the operator, who holds the judge's chain, could foresee.
+    pub fn has_foreseeable_dice(&self) -> bool {
+        self.ledger.table().rules().has_dice && self.ledger.opening().dice == DiceMode::Judge
+    }
+
+    /// Whether this player must say that he trusts the operator, or else have the dice sealed.
+    pub fn must_choose_dice(&self, player: usize, policy: &Policy) -> bool {
+        self.ledger.phase() == Phase::Inviting
+            && !self.ledger.has_accepted(player)
+            && self.has_foreseeable_dice()
+            && self.is_operators(policy)
+            && !policy.is_operator(self.address(player))
     }
 
     pub fn absence(&self, player: usize) -> Option<Absence> {
@@ -181,6 +234,17 @@ impl Game {
     /// The token of his invitation.
     pub fn first_token(&self, player: usize) -> Token {
         self.token(player, 0)
+    }
+
+    /// A month after the game ends, or after he was last given a fresh one.
+    pub(super) fn have_tokens_lapsed(&self, player: usize, now: u64) -> bool {
+        let since = self.dossier.ended.unwrap_or_default().max(self.dossier.players[player].renewed);
+        self.ledger.is_finished() && now >= since + MONTH
+    }
+
+    pub(super) fn renew_tokens(&mut self, player: usize, now: u64) {
+        let seat = &mut self.dossier.players[player];
+        (seat.tenancy, seat.renewed) = (seat.tenancy + 1, now);
     }
 
     /// The player to whom this token was sent, now or earlier.

@@ -49,6 +49,10 @@ pub enum Matter {
     /// The game takes no order until it is resumed.
     Held,
     Private,
+    /// He has said `publish`.
+    Publish,
+    /// It was opened after the backup that the judge has been put back from.
+    Lost(GameId),
     /// About the player given.
     Bulletin(Bulletin, usize),
     Personal(Word),
@@ -137,7 +141,7 @@ pub enum Word {
     Started,
     Leave { until: Option<String>, left: u32 },
     Zone { zone: super::Zone, now: String },
-    SeatOffered { id: GameId, rules: String, by: Address },
+    SeatOffered { id: GameId, rules: String, by: Address, opens: Option<String>, is_operators: bool },
     Replaced { id: GameId },
     ConfirmAddress { old: Address, new: Address, is_move: bool },
     AddressAsked { new: Address, is_move: bool },
@@ -148,6 +152,9 @@ pub enum Word {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Origin {
     pub rematch_of: Option<GameId>,
+    /// The same game with ordinary dice, which a player would not accept.
+    #[serde(default)]
+    pub in_place_of: Option<GameId>,
     /// The challenger's own headers, which the others must see before they accept.
     pub given: Vec<Header>,
 }

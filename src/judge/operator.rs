@@ -3,18 +3,39 @@
 //! A store that has gone back in time does not know which links it has shown. So a restored game
 //! takes no order until its players, or the operator, say that nothing is missing.
 
+use serde::{Deserialize, Serialize};
+
 use super::game::Hold;
 use super::{Decision, Desk, Game, Matter, News, Touched};
 use crate::reason::{Reason, reason};
-use crate::record::{Audit, Minutes, Transcript};
+use crate::record::{Audit, Minutes, Transcript, VOID};
 use crate::rules::Detail;
 
+/// How the operator ends a game.
+#[derive(Serialize, Deserialize)]
+pub enum Ruling {
+    Winner(String),
+    Draw,
+    /// It has no result, and is not rated.
+    Void,
+}
+
 impl Desk<'_> {
-    pub fn adjudge(&self, mut game: Game, winner: Option<&str>, why: &str) -> Result<Decision, Reason> {
+    pub fn adjudge(&self, mut game: Game, ruling: &Ruling, why: &str) -> Result<Decision, Reason> {
         let signer = game.ledger.opening().key;
         let key = self.keys.get(signer).ok_or_else(|| reason!("judge.key_lost", key = signer))?;
         let mut minutes = Minutes::new(Detail::Story);
-        game.ledger.adjudge(winner, why, &mut minutes)?;
+        let is_operators = game.is_operators(self.policy);
+        let ledger = &mut game.ledger;
+        match ruling {
+            _ if ledger.is_finished() => return Err(reason!("operator.already_over")),
+            Ruling::Void => ledger.void(why, &mut minutes)?,
+            _ if !ledger.has_begun() => return Err(reason!("operator.not_begun")),
+            _ if is_operators => return Err(reason!("operator.own_game")),
+            Ruling::Draw if why.starts_with(VOID) => return Err(reason!("operator.void_or_draw")),
+            Ruling::Draw => ledger.adjudge(None, why, &mut minutes)?,
+            Ruling::Winner(side) => ledger.adjudge(Some(side), why, &mut minutes)?,
+        }
         game.sign(key, &mut minutes);
         (game.dossier.due, game.dossier.hold) = (None, None);
         let tidings = game.tell_the_end(&mut minutes);

@@ -66,6 +66,8 @@ pub(super) struct Playing {
     sealed: Vec<(Seat, String)>,
     /// Whether the record holds a sealed order that it does not open.
     pub is_hidden: bool,
+    /// Where the file first had dice thrown for it, in case it turns out to be of a real table.
+    first_unbracketed: Option<Box<Slip>>,
 }
 
 impl Playing {
@@ -94,7 +96,16 @@ impl Playing {
     fn new(mut chronicle: Chronicle, seed: Option<String>, outside: &Outside, detail: Detail) -> Self {
         chronicle.dice.seed_is_fresh = seed.is_none();
         let seed = seed.unwrap_or_else(|| outside.fresh_seed.to_owned());
-        Self { chronicle, detail, seed, throws: 0, has_begun: false, sealed: Vec::new(), is_hidden: false }
+        Self {
+            chronicle,
+            detail,
+            seed,
+            throws: 0,
+            has_begun: false,
+            sealed: Vec::new(),
+            is_hidden: false,
+            first_unbracketed: None,
+        }
     }
 
     fn after(audit: Audit, outside: &Outside, detail: Detail) -> Result<Self, Box<Slip>> {
@@ -140,7 +151,12 @@ impl Playing {
         if piece.is_empty() {
             return Ok(());
         }
-        self.begin();
+        if !self.has_begun {
+            self.begin();
+            if self.throws > 0 {
+                self.first_unbracketed = Some(Slip::at(text, piece, reason!("file.no_toss")));
+            }
+        }
         let table = &self.chronicle.table;
         let is_seat = |name: &str| table.seat_named(name).is_some();
         let mut clause = Clause::read(piece, is_seat);
@@ -160,18 +176,34 @@ impl Playing {
             Reading::Prose => {}
         }
         let seat = self.seat_for(seat, body).map_err(|reason| Slip::at(text, body, reason))?;
-        let (brackets, faces) = faces.unzip();
-        let fallen = match self.give(seat, body, faces.as_deref()) {
+        let fallen = match self.give(seat, body, faces.as_ref().map(|(_, faces)| &faces[..])) {
             Ok(fallen) => fallen,
             Err(_) if Command::is_aside(body) => return Ok(()),
             Err(fault) => return Err(Slip::new(text, body, self.explain(body, fault))),
         };
-        match (brackets, faces) {
-            (Some(brackets), Some(faces)) => {
-                check_faces(&faces, &fallen).map_err(|reason| Slip::at(text, brackets, reason))
+        self.check_dice(text, body, faces, &fallen)
+    }
+
+    /// Holds an order's brackets against the dice that it needed. A file of a real table must give every face:
+    /// with no seed, a forgotten one would fall differently on every run.
+    pub fn check_dice(
+        &mut self,
+        text: &str,
+        order: &str,
+        given: Option<(&str, Vec<u16>)>,
+        fallen: &[Die],
+    ) -> Result<(), Box<Slip>> {
+        match given {
+            Some((brackets, faces)) => {
+                check_faces(&faces, fallen).map_err(|reason| Slip::at(text, brackets, reason))?
             }
-            _ => Ok(()),
+            None if fallen.is_empty() || self.first_unbracketed.is_some() => {}
+            None => {
+                self.first_unbracketed = Some(Slip::at(text, order, reason!("file.no_faces", needed = fallen.len())));
+            }
         }
+        let Provenance { by_hand, seed_is_fresh, .. } = self.chronicle.dice;
+        self.first_unbracketed.take_if(|_| by_hand && seed_is_fresh).map_or(Ok(()), Err)
     }
 
     /// A piece shows whose it is; a commander or an army needs its side in front.
@@ -277,7 +309,7 @@ impl Playing {
     }
 }
 
-pub(super) fn check_faces(faces: &[u16], fallen: &[Die]) -> Result<(), Reason> {
+fn check_faces(faces: &[u16], fallen: &[Die]) -> Result<(), Reason> {
     match faces.iter().zip(fallen).find(|(face, die)| **face != die.face) {
         Some((face, die)) => Err(reason!("file.no_such_face", at = face.to_string(), sides = die.sides)),
         None if faces.len() < fallen.len() => Err(reason!("file.too_few_faces", given = faces.len())),

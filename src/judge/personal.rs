@@ -1,15 +1,14 @@
 //! `stop`, `start` and `address`: what a person may do to all his games at once.
 
-use super::correspondent::{Claim, DAY};
-use super::game::Absence;
+use super::correspondent::Claim;
+use super::game::{Absence, FormerPlayer};
 use super::porter::Porter;
-use super::{Cabinet, Decision, Matter, Notice, Word};
+use super::{Cabinet, Circular, Decision, Matter, Notice, Word};
 use crate::notation::{Address, Personal};
 use crate::reason::{Reason, reason};
 
 const MOST_ALIASES: usize = 10;
 const MOST_CLAIMS: usize = 5;
-const CLAIM_LIFE: u64 = 14 * DAY;
 
 impl<C: Cabinet> Porter<'_, C> {
     /// Why it cannot be done. `owner` is the address that the mail speaks for: its seat's, or else its own.
@@ -22,7 +21,7 @@ impl<C: Cabinet> Porter<'_, C> {
         let old = match claims.iter().find(|claim| self.agrees_to(claim, *is_move)) {
             Some(claim) => &claim.old,
             None if !claims.is_empty() => return Ok(None),
-            None if !self.is_proved => return Ok(Some(reason!("judge.address_unproved"))),
+            None if !self.is_proved && !self.has_dead_code => return Ok(Some(reason!("judge.address_unproved"))),
             None if new == owner => return Ok(Some(reason!("judge.address_unasked", at = new))),
             None if new.same_mailbox(self.desk.address) => return Ok(Some(reason!("judge.address_is_mine", at = new))),
             None => owner,
@@ -40,18 +39,33 @@ impl<C: Cabinet> Porter<'_, C> {
     /// For a wish that is not barred.
     pub fn attend(&self, decision: &mut Decision, owner: &Address, wish: &Personal) -> Result<(), C::Error> {
         match wish {
-            Personal::Stop if self.is_proved => self.stop(decision, owner),
-            Personal::Stop => self.write(decision, owner, Word::ConfirmStop),
+            Personal::Stop if self.take_confirmation(decision, owner, wish)? || self.may_stop_at_once(owner)? => {
+                self.stop(decision, owner)
+            }
+            Personal::Stop => self.ask(decision, owner, wish, Word::ConfirmStop),
             Personal::Start => self.start(decision, owner),
             Personal::Leave(days) => self.leave(decision, owner, *days).map(|refusal| decision.refuse(refusal)),
             Personal::EndLeave => self.leave(decision, owner, 0).map(|refusal| decision.refuse(refusal)),
             Personal::Zone(name) => self.set_zone(decision, owner, name).map(|refusal| decision.refuse(refusal)),
             Personal::TakeOver(id) => self.take_over(decision, owner, id).map(|refusal| decision.refuse(refusal)),
-            Personal::Address { new, is_move } if self.is_from_the_new(owner, new)? => {
+            Personal::Address { new, is_move }
+                if self.is_from_the_new(owner, new)? && !self.claims_on(new)?.is_empty() =>
+            {
                 self.confirm(decision, new, *is_move)
             }
-            Personal::Address { new, is_move } => self.claim(decision, owner, new, *is_move),
+            Personal::Address { new, is_move } if self.take_confirmation(decision, owner, wish)? => {
+                self.claim(decision, owner, new, *is_move)
+            }
+            Personal::Address { .. } => {
+                self.ask(decision, owner, wish, Circular::Confirm { command: wish.to_string() })
+            }
         }
+    }
+
+    /// It declines his invitations and leaves his clocks running, so an old code is not enough while he has a game.
+    fn may_stop_at_once(&self, owner: &Address) -> Result<bool, C::Error> {
+        let has_no_game = self.cabinet.games_of(owner)?.iter().all(|(_, is_finished)| *is_finished);
+        Ok(self.answers_the_present || (self.is_proved && has_no_game))
     }
 
     fn stop(&self, decision: &mut Decision, owner: &Address) -> Result<(), C::Error> {
@@ -94,10 +108,10 @@ impl<C: Cabinet> Porter<'_, C> {
         Ok(!self.is_proved || self.claims_on(new)?.iter().any(|claim| self.post.passes.contains(&claim.pass)))
     }
 
-    /// The old address asks.
+    /// The old address has asked, and confirmed it.
     fn claim(&self, decision: &mut Decision, old: &Address, new: &Address, is_move: bool) -> Result<(), C::Error> {
-        let pass = self.pass_for(&format!("{new} {old}"));
-        let claim = Claim { old: old.clone(), new: new.clone(), is_move, at: self.desk.now, pass };
+        let pass = self.pass_for(&format!("{new} {old}"))?;
+        let claim = Claim { old: old.clone(), new: new.clone(), is_move, at: self.time(), pass, is_confirmed: true };
         // If it may not be written to, the new address must ask for the letter.
         if self.may_approach(decision, new)? {
             decision.notices.push(claim.letter());
@@ -114,7 +128,7 @@ impl<C: Cabinet> Porter<'_, C> {
     fn claims_on(&self, new: &Address) -> Result<Vec<Claim>, C::Error> {
         let mut live = Vec::new();
         for claim in self.cabinet.correspondent(new)?.claims {
-            let is_fresh = claim.new == *new && self.desk.now < claim.at + CLAIM_LIFE;
+            let is_fresh = claim.new == *new && claim.is_live(self.time());
             if is_fresh && self.cabinet.correspondent(&claim.old)?.asked_for.as_ref() == Some(new) {
                 live.push(claim);
             }
@@ -136,6 +150,7 @@ impl<C: Cabinet> Porter<'_, C> {
         decision.person(old, self.cabinet)?.asked_for = None;
         let person = decision.person(new, self.cabinet)?;
         person.approaches = Default::default();
+        person.claims.retain(|claim| claim.old != *old);
         if is_move {
             person.has_played = true;
             self.remove(decision, old, new)?;
@@ -154,7 +169,9 @@ impl<C: Cabinet> Porter<'_, C> {
         decision.contests.follow(old, new, self.cabinet)?;
         let person = decision.person(old, self.cabinet)?;
         let (leaves, zone) = (std::mem::take(&mut person.leaves), person.zone.take());
+        let publishes = std::mem::take(&mut person.publishes);
         let person = decision.person(new, self.cabinet)?;
+        person.publishes |= publishes;
         person.leaves.extend(leaves);
         person.leaves.sort_by_key(|(from, _)| *from);
         person.zone = zone.or(person.zone.take());
@@ -165,6 +182,16 @@ impl<C: Cabinet> Porter<'_, C> {
             (seat.address, seat.tenancy, seat.absence) = (new.clone(), seat.tenancy + 1, None);
             let tidings = Vec::from_iter((!game.ledger.is_finished()).then(|| (player, game.as_it_stands())));
             decision.tell(index, tidings);
+        }
+        // A game that he began and gave up is still to be rated as his.
+        for id in self.cabinet.mentions(old)?.games {
+            let is_his = |former: &FormerPlayer| former.address.same_mailbox(old);
+            if self.cabinet.game(&id)?.is_some_and(|game| game.dossier.former.iter().any(is_his))
+                && let Some(index) = decision.take_up(&id, self.cabinet)?
+            {
+                let former = decision.games[index].game.dossier.former.iter_mut();
+                former.filter(|former| is_his(former)).for_each(|former| former.address = new.clone());
+            }
         }
         Ok(())
     }

@@ -2,10 +2,9 @@
 //! mail without a token pester its supposed writer, or use up anything that he needs.
 
 use super::correspondent::{Admission, Challenged, DAY, HOUR};
-use super::game::Absence;
-use super::{Cabinet, Decision, Desk, Invitation, Matter, Notice, Pass, Post, Word};
+use super::{Cabinet, Decision, Desk, Matter, Notice, Pass, Post, Word};
 use crate::dice::Digest;
-use crate::notation::{Address, GameId, Slip};
+use crate::notation::{Address, GameId, Personal, Slip};
 use crate::reason::{Reason, reason};
 use crate::record::Phase;
 
@@ -23,6 +22,10 @@ pub(super) struct Porter<'a, C> {
     pub post: &'a Post,
     /// Whether the mail bore a token or a pass, and so really came from its writer.
     pub is_proved: bool,
+    /// Whether its token is that of the present position in a game that is not over.
+    pub answers_the_present: bool,
+    /// Whether it bore only a code that has lapsed or is spent.
+    pub has_dead_code: bool,
 }
 
 impl<C: Cabinet> Porter<'_, C> {
@@ -78,61 +81,65 @@ impl<C: Cabinet> Porter<'_, C> {
         Ok(!person.has_stopped && person.approaches.add(1, self.desk.now, period) < most)
     }
 
-    pub fn invite(&self, decision: &mut Decision, game: usize) -> Result<(), C::Error> {
-        for player in decision.games[game].game.players() {
-            if decision.games[game].game.is_automaton(player) {
-                continue;
-            }
-            let address = decision.games[game].game.address(player).clone();
-            let is_welcome = player == 0 || self.may_approach(decision, &address)?;
-            let id = decision.games[game].game.id().clone();
-            let person = decision.person(&address, self.cabinet)?;
-            let has_played = person.has_played;
-            if !is_welcome && person.uninvited.len() < self.desk.policy.open_challenges as usize {
-                person.uninvited.push(id);
-            }
-            let dossier = &mut decision.games[game].game.dossier;
-            if is_welcome {
-                let form =
-                    if has_played || dossier.origin.given.is_empty() { Invitation::Whole } else { Invitation::Bare };
-                decision.tell(game, vec![(player, Matter::Invitation(form))]);
-            } else {
-                dossier.players[player].absence = Some(Absence::Uninvited);
-            }
-        }
-        Ok(())
-    }
-
-    /// For somebody who has just accepted a game: he is sent the invitations that were kept back.
-    pub fn welcome(&self, decision: &mut Decision, address: &Address) -> Result<(), C::Error> {
-        let person = decision.person(address, self.cabinet)?;
-        (person.has_played, person.approaches) = (true, Default::default());
-        for id in std::mem::take(&mut person.uninvited) {
-            let Some(index) = decision.take_up(&id, self.cabinet)? else { continue };
-            let game = &mut decision.games[index].game;
-            let is_inviting = game.ledger.phase() == Phase::Inviting;
-            let mut tidings = Vec::new();
-            for (player, seat) in game.dossier.players.iter_mut().enumerate() {
-                if seat.address.same_mailbox(address) && seat.absence.take().is_some() && is_inviting {
-                    tidings.push((player, Matter::Invitation(Invitation::Whole)));
-                }
-            }
-            decision.tell(index, tidings);
-        }
-        Ok(())
-    }
-
     /// A letter with the address's own pass, so that a reply to it proves who wrote.
     pub fn write(&self, decision: &mut Decision, to: &Address, matter: impl Into<Matter>) -> Result<(), C::Error> {
-        let fresh = self.pass_for(&to.mailbox());
-        let pass = decision.person(to, self.cabinet)?.pass.get_or_insert(fresh).clone();
-        decision.notices.push(Notice::ToPerson { to: to.clone(), pass, matter: matter.into() });
+        self.write_with_pass(decision, to, None, matter.into())
+    }
+
+    /// A letter to the address on file, whose pass allows `command` once.
+    pub fn ask(
+        &self,
+        decision: &mut Decision,
+        owner: &Address,
+        command: &impl ToString,
+        matter: impl Into<Matter>,
+    ) -> Result<(), C::Error> {
+        // The mail may have spelt his mailbox in a way of its own.
+        let games = self.cabinet.games_of(owner)?;
+        let game = games.first().map(|(id, _)| self.cabinet.game(id)).transpose()?.flatten();
+        let on_file = game.as_ref().and_then(|game| game.player_with(owner).map(|player| game.address(player)));
+        self.write_with_pass(decision, on_file.unwrap_or(owner), Some(&command.to_string()), matter.into())
+    }
+
+    /// Whether the mail answers the letter that asked about `command`. If so, that letter is used up.
+    pub fn take_confirmation(
+        &self,
+        decision: &mut Decision,
+        owner: &Address,
+        command: &impl ToString,
+    ) -> Result<bool, C::Error> {
+        let (command, stored) = (command.to_string(), self.cabinet.correspondent(owner)?);
+        let is_confirmed = stored.passes.confirmed(&self.post.passes, self.time()).any(|it| it == command);
+        if is_confirmed {
+            decision.person(owner, self.cabinet)?.passes.use_up(&command);
+        }
+        Ok(is_confirmed)
+    }
+
+    fn write_with_pass(
+        &self,
+        decision: &mut Decision,
+        to: &Address,
+        confirms: Option<&str>,
+        matter: Matter,
+    ) -> Result<(), C::Error> {
+        let fresh = self.pass_for(&format!("{} {confirms:?}", to.mailbox()))?;
+        let person = decision.person(to, self.cabinet)?;
+        if self.post.is_copied {
+            person.passes.spend(&self.post.passes);
+        }
+        let pass = person.passes.issue(confirms, fresh, self.time());
+        decision.notices.push(Notice::ToPerson { to: to.clone(), pass, matter });
         Ok(())
     }
 
     /// Not from entropy, so that a store that is put back from a backup makes the same one again.
-    pub fn pass_for(&self, purpose: &str) -> Pass {
-        Pass::new(self.desk.keys.current.secret_for(&format!("pass {purpose}")))
+    pub fn pass_for(&self, purpose: &str) -> Result<Pass, C::Error> {
+        Ok(Pass::new(self.cabinet.secret()?.keyed_hash(format_args!("pass {} {purpose}", self.post.hash))))
+    }
+
+    pub fn time(&self) -> u64 {
+        self.post.time(self.desk.now)
     }
 
     /// For a writer who has stopped his mail, and has not shown that he wants it again.
@@ -185,7 +192,7 @@ impl<C: Cabinet> Porter<'_, C> {
         // The victim of a flood in his name is the one who most wants to stop.
         if is_plea && person.pleas.add(1, now, DAY) == 0 {
             barred.notices.clear();
-            self.write(&mut barred, from, Word::ConfirmStop)?;
+            self.ask(&mut barred, from, &Personal::Stop, Word::ConfirmStop)?;
         }
         Ok(barred)
     }

@@ -1,17 +1,50 @@
 //! What the judge's own mail server has found out about a sender (RFC 8601).
 
 use super::mime;
+use crate::notation::Address;
 
-/// Whether `server`, or a host under it, says that the `From` domain disowns this mail. A pass is never
-/// relied on, so a header that the sender has made up can harm only himself.
+const RESULTS: &str = "Authentication-Results";
+
+/// Whether `server`, or a host under it, says that the `From` domain disowns this mail. Any header will
+/// do, for one that the sender has made up can harm only himself.
 pub fn is_forged(raw: &[u8], server: &str) -> bool {
     let Some(message) = mime::headers(raw) else { return false };
-    let server = server.to_ascii_lowercase();
-    message.headers_raw().filter(|(name, _)| name.eq_ignore_ascii_case("Authentication-Results")).any(|(_, value)| {
-        let value = value.to_ascii_lowercase();
-        let mut first_words = value.split(';').map(|part| part.split_whitespace().next().unwrap_or_default());
-        let below = first_words.next().and_then(|host| host.strip_suffix(&server));
-        below.is_some_and(|below| below.is_empty() || below.ends_with('.'))
-            && first_words.any(|word| word == "dmarc=fail")
-    })
+    let mut results = message.headers_raw().filter(|(name, _)| name.eq_ignore_ascii_case(RESULTS));
+    results.any(|(_, value)| dmarc(value, server).iter().any(|words| words[0] == "dmarc=fail"))
+}
+
+/// Whether `server` says that the domain of `from` owns this mail. Only the topmost header is surely
+/// the server's: the sender can write any that is below it.
+pub fn is_vouched_for(raw: &[u8], server: &str, from: &Address) -> bool {
+    let Some(message) = mime::headers(raw) else { return false };
+    let named = |wanted| message.headers_raw().filter(move |(name, _)| name.eq_ignore_ascii_case(wanted));
+    let has_one_sender = named("From").count() == 1 && message.from().is_some_and(|all| all.iter().count() == 1);
+    let is_about_him = |word: &String| word.strip_prefix("header.from=").is_none_or(|domain| domain == from.domain());
+    let results = named(RESULTS).next().map(|(_, value)| dmarc(value, server)).unwrap_or_default();
+    has_one_sender && matches!(&results[..], [words] if words[0] == "dmarc=pass" && words.iter().all(is_about_him))
+}
+
+/// The words of each DMARC result in one header, if it is `server`'s.
+fn dmarc(header: &str, server: &str) -> Vec<Vec<String>> {
+    let header = without_asides(header).to_ascii_lowercase();
+    let mut parts = header.split(';').map(|part| part.split_whitespace().map(str::to_owned).collect::<Vec<_>>());
+    let host = parts.next().and_then(|words| words.into_iter().next()).unwrap_or_default();
+    let is_ours = host.strip_suffix(&server.to_ascii_lowercase()).is_some_and(|it| it.is_empty() || it.ends_with('.'));
+    parts.filter(|words| is_ours && words.first().is_some_and(|word| word.starts_with("dmarc="))).collect()
+}
+
+/// A server repeats the sender's own words in comments and quoted strings.
+fn without_asides(header: &str) -> String {
+    let (mut kept, mut depth, mut is_quoted, mut letters) = (String::new(), 0_usize, false, header.chars());
+    while let Some(letter) = letters.next() {
+        match letter {
+            '\\' => _ = letters.next(),
+            '"' => is_quoted = !is_quoted,
+            '(' if !is_quoted => depth += 1,
+            ')' if !is_quoted => depth = depth.saturating_sub(1),
+            _ if !is_quoted && depth == 0 => kept.push(letter),
+            _ => {}
+        }
+    }
+    kept
 }

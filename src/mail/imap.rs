@@ -7,13 +7,15 @@ use imap::Session;
 use imap::types::{Flag, Mailbox, UnsolicitedResponse};
 
 use super::login::open;
+use super::notes::{NotesFolder, unless_refused};
 use super::wire::Wire;
-use super::{Account, Arrival, Bell, GLIMPSE, Inbox, LARGEST_MAIL, MailError, Mark, Tenure};
+use super::{Account, Arrival, Bell, GLIMPSE, Inbox, LARGEST_MAIL, MailError, Mark, Notebook, Tenure};
 
 /// Well within the 29 minutes of RFC 2177, and within what home routers remember.
 const LONGEST_IDLE: Duration = Duration::from_secs(4 * 60);
 /// For a server without IDLE.
 const POLL: Duration = Duration::from_secs(20);
+const MARK: &str = "$Galloper";
 const IDLE_MARK: &str = "$GalloperIdle";
 
 pub struct ImapInbox {
@@ -23,6 +25,9 @@ pub struct ImapInbox {
     bell: Bell,
     read: Bookmark,
     connection: Option<Connection>,
+    notes: NotesFolder,
+    /// Whether it has once had no mail waiting.
+    has_caught_up: bool,
 }
 
 /// UIDs mean something only in one mailbox, under one UIDVALIDITY.
@@ -51,7 +56,7 @@ struct Listed {
 
 /// A keyword of our own, where the server will keep one.
 fn mark_for(mailbox: &Mailbox) -> Flag<'static> {
-    if mailbox.permanent_flags.contains(&Flag::MayCreate) { Flag::Custom("$Galloper".into()) } else { Flag::Answered }
+    if mailbox.permanent_flags.contains(&Flag::MayCreate) { Flag::Custom(MARK.into()) } else { Flag::Answered }
 }
 
 impl Connection {
@@ -72,7 +77,8 @@ impl ImapInbox {
             let (mailbox, uid) = bookmark.rsplit_once(' ')?;
             Some(Bookmark { mailbox: mailbox.to_owned(), uid: uid.parse().ok()? })
         });
-        Self { account, folder, tenure, bell, read: read.unwrap_or_default(), connection: None }
+        let (read, notes) = (read.unwrap_or_default(), NotesFolder::new(&folder));
+        Self { account, folder, tenure, bell, read, connection: None, notes, has_caught_up: false }
     }
 
     fn connect(&mut self) -> Result<Connection, MailError> {
@@ -124,14 +130,16 @@ impl ImapInbox {
             if !self.tenure.ignores(arrived, mail.flags().contains(&Flag::Seen)) {
                 let kind =
                     if mail.flags().contains(&Flag::Custom(IDLE_MARK.into())) { Mark::Idle } else { Mark::Judged };
-                let mark = mail.flags().contains(&connection.mark).then_some(kind);
+                // New mail that is answered already was answered by a person.
+                let is_a_persons = connection.mark == Flag::Answered && self.has_caught_up;
+                let mark = (mail.flags().contains(&connection.mark) && !is_a_persons).then_some(kind);
                 connection.waiting.push_back(Listed { uid, size, mark, arrived });
             }
             newest = newest.max(uid);
         }
         connection.waiting.make_contiguous().sort_unstable();
         if connection.waiting.is_empty() {
-            self.read.uid = newest;
+            (self.read.uid, self.has_caught_up) = (newest, true);
         }
         Ok(())
     }
@@ -193,6 +201,20 @@ impl Inbox for ImapInbox {
             }
             Ok(())
         })
+    }
+
+    fn has_marks(&mut self) -> Result<bool, MailError> {
+        let marked = self.with_connection(|_, it| unless_refused(it.session.uid_search(format!("KEYWORD {MARK}"))))?;
+        Ok(marked.is_some_and(|uids| !uids.is_empty()))
+    }
+
+    fn notes(&mut self, notebook: Notebook) -> Result<Vec<String>, MailError> {
+        let size = self.with_connection(|inbox, connection| inbox.notes.size(&mut connection.session))?;
+        self.notes.read(&self.account, notebook, size.unwrap_or_default(), self.bell.clone())
+    }
+
+    fn add_note(&mut self, notebook: Notebook, note: &str) -> Result<(), MailError> {
+        self.with_connection(|inbox, connection| inbox.notes.add(&mut connection.session, notebook, note))
     }
 }
 

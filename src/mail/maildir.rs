@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, fchown};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
-use super::{Arrival, Bell, Carrier, Delivery, GLIMPSE, Inbox, LARGEST_MAIL, MailError, Mark, Tenure};
+use super::{Arrival, Bell, Carrier, Delivery, GLIMPSE, Inbox, LARGEST_MAIL, MailError, Mark, Notebook, Tenure};
 use crate::dice::Digest;
 use crate::notation::Address;
 
@@ -29,6 +30,8 @@ pub struct Maildir {
     quiet_since: Instant,
     /// A guest renames nothing, so it must remember what it has seen.
     seen: HashSet<String>,
+    /// Held by a judge for as long as it runs.
+    _lock: Option<File>,
 }
 
 impl Maildir {
@@ -42,10 +45,23 @@ impl Maildir {
             has_looked_in_cur: false,
             quiet_since: Instant::now(),
             seen: HashSet::new(),
+            _lock: None,
         };
         let made = ["new", "cur", "tmp"].iter().try_for_each(|folder| fs::create_dir_all(root.join(folder)));
         made.map_err(|error| MailError::Misconfigured(maildir.trouble(&error).to_string()))?;
         Ok(maildir)
+    }
+
+    /// Fails if another judge is reading it now. A file system with no locks is let pass.
+    pub fn alone(self) -> Result<Self, MailError> {
+        let folder = File::open(&self.root).map_err(|error| self.trouble(&error))?;
+        match folder.try_lock() {
+            Err(fs::TryLockError::WouldBlock) => Err(MailError::Misconfigured(format!(
+                "another judge is reading the Maildir {}; stop it first, or give this one a mailbox of its own",
+                self.root.display()
+            ))),
+            _ => Ok(Self { _lock: Some(folder), ..self }),
+        }
     }
 
     /// Marked mail from after the bookmark is offered again.
@@ -92,7 +108,11 @@ impl Maildir {
             };
             let seconds = arrived.duration_since(UNIX_EPOCH).map_or(0, |age| age.as_secs());
             let is_done = !self.tenure.is_guest() && flags.contains(MARK) && arrived < self.read_to;
-            if folder == "new" || !(is_done || self.tenure.ignores(seconds, flags.contains('S'))) {
+            let is_too_old = self.tenure.ignores(seconds, flags.contains('S'));
+            if is_too_old && folder == "new" && !self.tenure.is_guest() {
+                // Still unread, as a mail program would leave it. In `new` it would be looked at on every round.
+                fs::rename(&path, self.root.join("cur").join(format!("{name}:2,{flags}")))?;
+            } else if !is_too_old && (folder == "new" || !is_done) {
                 found.push((arrived, path));
             }
         }
@@ -180,6 +200,34 @@ impl Inbox for Maildir {
                 return Ok(());
             }
         }
+    }
+
+    fn has_marks(&mut self) -> Result<bool, MailError> {
+        let mails = fs::read_dir(self.root.join("cur")).map_err(|error| self.trouble(&error))?;
+        Ok(mails.flatten().any(|mail| split_name(&mail.path()).1.contains(MARK)))
+    }
+
+    fn notes(&mut self, notebook: Notebook) -> Result<Vec<String>, MailError> {
+        match fs::read(self.root.join(notebook.name())) {
+            Ok(notes) => {
+                Ok(String::from_utf8_lossy(&notes).lines().filter(|it| !it.is_empty()).map(Into::into).collect())
+            }
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+            Err(error) => Err(self.trouble(&error)),
+        }
+    }
+
+    fn add_note(&mut self, notebook: Notebook, note: &str) -> Result<(), MailError> {
+        let add = || {
+            let mut file =
+                File::options().create(true).append(true).mode(0o600).open(self.root.join(notebook.name()))?;
+            // If root has made it, the Maildir's owner must still be able to write.
+            let _ = fchown(&file, Some(self.root.metadata()?.uid()), None);
+            // A crash may have cut the last line short.
+            file.write_all(format!("\n{note}\n").as_bytes())?;
+            file.sync_data()
+        };
+        add().map_err(|error| self.trouble(&error))
     }
 }
 

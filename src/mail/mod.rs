@@ -15,6 +15,7 @@ mod limits;
 mod login;
 mod maildir;
 mod mime;
+mod notes;
 mod outgoing;
 mod prose;
 mod quotation;
@@ -35,10 +36,11 @@ pub use self::imap::{ImapInbox, search};
 pub use account::{Account, Login, Security};
 pub use bell::Bell;
 pub use bounce::returned_text;
-pub use forgery::is_forged;
+pub use forgery::{is_forged, is_vouched_for};
 pub use incoming::{Incoming, is_header_safe};
 pub use limits::LARGEST_MAIL;
 pub use maildir::Maildir;
+pub use notes::Notebook;
 pub use outgoing::Outgoing;
 pub use secret::Secret;
 pub use smtp::SmtpCarrier;
@@ -79,6 +81,17 @@ pub fn offset(raw: &[u8]) -> Option<i32> {
     Some((i32::from(date.tz_hour) * 60 + i32::from(date.tz_minute)) * if date.tz_before_gmt { -1 } else { 1 })
 }
 
+/// Whether a mail's `To` or `Cc` has anybody but these. One that cannot be read is somebody.
+pub fn is_copied(raw: &[u8], expected: [&Address; 2]) -> bool {
+    let Some(message) = mime::headers(raw) else { return false };
+    let lists = message.all_to().chain(message.all_cc());
+    let is_expected = |reader: Address| expected.iter().any(|it| it.same_mailbox(&reader));
+    lists
+        .flat_map(|list| list.iter())
+        .filter_map(|reader| reader.address())
+        .any(|it| !it.trim().parse().is_ok_and(is_expected))
+}
+
 pub trait Inbox {
     /// The oldest mail not yet dealt with. It is offered again until [`Inbox::done`].
     fn next(&mut self) -> Result<Option<Arrival>, MailError>;
@@ -88,6 +101,15 @@ pub trait Inbox {
 
     /// Returns when there may be new mail, the time is up, or the bell rings.
     fn wait(&mut self, longest: Duration, bell: &Bell) -> Result<(), MailError>;
+
+    /// Whether any mail in it bears a judge's mark.
+    fn has_marks(&mut self) -> Result<bool, MailError>;
+
+    /// Oldest first.
+    fn notes(&mut self, notebook: Notebook) -> Result<Vec<String>, MailError>;
+
+    /// `note` is one line. A server that will not keep it is warned of, and is no error.
+    fn add_note(&mut self, notebook: Notebook, note: &str) -> Result<(), MailError>;
 }
 
 pub trait Carrier: Send {

@@ -24,6 +24,8 @@ pub enum Command {
     Rematch,
     /// Keeps a game out of the archive.
     Private,
+    /// Lets it in, once every player has said so.
+    Publish,
     /// Ends a pause, or agrees that a game which was restored from a backup has lost nothing.
     Resume,
     Personal(Personal),
@@ -136,7 +138,7 @@ impl Command {
             alone("decline", Self::Decline),
             alone("i decline", Self::Decline),
             alone("rematch", Self::Rematch),
-            alone("private", Self::Private),
+            alt((alone("private", Self::Private), alone("publish", Self::Publish))),
             alone("resume", Self::Resume),
             alt((Personal::parse.map(Self::Personal), super::Favour::parse.map(Self::Favour))),
             Naming::parse.map(Self::Name),
@@ -212,6 +214,7 @@ impl fmt::Display for Command {
             Self::Accept(Some(phrase)) => write!(f, "accept {phrase}"),
             Self::Rematch => f.write_str("rematch"),
             Self::Private => f.write_str("private"),
+            Self::Publish => f.write_str("publish"),
             Self::Resume => f.write_str("resume"),
             Self::Personal(personal) => personal.fmt(f),
             Self::Contest(contest) => contest.fmt(f),

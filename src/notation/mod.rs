@@ -4,6 +4,7 @@
 //! builds its own orders from the parsers in [`lex`] and offers them as a [`Dialect`].
 
 mod address;
+mod answer;
 mod challenge;
 mod clause;
 mod command;
@@ -26,6 +27,7 @@ mod timing;
 pub mod vocabulary;
 
 pub use address::Address;
+pub use answer::{Answer, DiceChoice};
 pub use challenge::Challenge;
 pub use clause::Clause;
 pub use command::{Command, Enquiry, GameId, Gesture};

@@ -11,7 +11,7 @@ use super::{Dialect, is_meant_as_order};
 
 /// Each has a page in `templates/phrases/help.toml`. A test holds the list against the grammar.
 const COMMANDS: &[&str] = &[
-    "challenge accept decline rematch private resume",
+    "challenge accept decline rematch private publish resume",
     "order orders draw offer resign resigns say",
     "ladder ladders ratings unrated tournament tournaments enter withdraw cancel standings",
     "seek list join unseek watch unwatch gallery whisper forget",

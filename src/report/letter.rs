@@ -10,7 +10,7 @@ use super::picture::{Easel, Plate};
 use super::prose::Prose;
 use super::{Article, manual, slip, stored};
 use crate::dice::seed;
-use crate::judge::{Bulletin, Game, Invitation, Matter, News, Outside, Postscript, adjudicate};
+use crate::judge::{Bulletin, Game, Invitation, Matter, News, Outside, Policy, Postscript, adjudicate};
 use crate::notation::{END_MARKER, MARKER, Slip};
 use crate::record::{DiceMode, Phase};
 use crate::rules::free::Affair;
@@ -32,7 +32,13 @@ pub struct Letter {
 impl Letter {
     /// `seat` is the game and the reader's place in it, if the letter is about one. `record` is that
     /// game's, once it is over: the article is written from it.
-    pub fn new(matter: &Matter, seat: Option<(&Game, usize)>, postscript: &Postscript, record: Option<&str>) -> Self {
+    pub fn new(
+        matter: &Matter,
+        seat: Option<(&Game, usize)>,
+        postscript: &Postscript,
+        record: Option<&str>,
+        policy: &Policy,
+    ) -> Self {
         let reader = seat.map(|(game, player)| Reader::new(game, player));
         let news = |news: &News| reader.as_ref().map_or(Value::Null, |reader| reader.news(news));
         let is_asking =
@@ -51,10 +57,14 @@ impl Letter {
             Matter::Bulletin(what, about) => {
                 let is_his = seat.is_some_and(|(_, reader)| reader == *about);
                 let is_reminder = is_his && matches!(what, Bulletin::Reminder | Bulletin::FlagFall);
-                let facts = json!({"what": what, "about": reader.as_ref().map(|reader| reader.player(*about))});
+                let opens = seat.and_then(|(game, reader)| Some(game.zone(reader).show(game.offer_opens()?)));
+                let about = reader.as_ref().map(|reader| reader.player(*about));
+                let facts = json!({"what": what, "about": about, "opens": opens});
                 (if is_reminder { "reminder" } else { "notice" }, "bulletin", facts)
             }
             Matter::Private => ("notice", "private", json!({})),
+            Matter::Publish => ("notice", "publish", json!({})),
+            Matter::Lost(id) => ("notice", "lost", json!({"id": id})),
             Matter::Personal(word) => ("notice", "personal", json!({"word": word})),
             Matter::Contest(bulletin) => ("notice", "contest", json!({"bulletin": bulletin})),
             Matter::Accepted(told) => ("notice", "accepted", json!({"news": news(told)})),
@@ -97,6 +107,12 @@ impl Letter {
             _ => seat.is_some_and(|(game, _)| game.ledger.table().rules().is_free()),
         };
         facts["is_free"] = is_free.into();
+        facts["operator"] = json!({
+            "address": policy.operator.first(),
+            "plays": seat.is_some_and(|(game, _)| game.is_operators(policy)),
+            "is_me": seat.is_some_and(|(game, player)| policy.is_operator(game.address(player))),
+            "must_choose": seat.is_some_and(|(game, player)| game.must_choose_dice(player, policy)),
+        });
         facts["who"] = reader.as_ref().map_or(Value::Null, |reader| reader.narrator.who.clone());
         facts["rule_sets"] = RuleSet::all().map(|set| set.name).collect();
         facts["letter"] = template.into();
@@ -130,13 +146,35 @@ impl Letter {
         facts["warning"] = json!(postscript.warning.as_ref().map(slip::reason));
 
         let own = Some(format!("free/{template}.txt")).filter(|own| is_free && exists(own));
-        let body = say(&own.unwrap_or_else(|| format!("letters/{template}.txt")), &facts);
+        let mut body = say(&own.unwrap_or_else(|| format!("letters/{template}.txt")), &facts);
+        // These are added even to a club's own wording, if it leaves them out.
+        let due = [(matches!(matter, Matter::Invitation(_)), "operator"), (closed.is_some(), "publication")];
+        for (_, name) in due.into_iter().filter(|(is_due, _)| *is_due) {
+            let part = say(&format!("letters/parts/{name}.txt"), &facts);
+            if !has_start_of(&body, &part) {
+                body = format!("{body}\n\n{part}");
+            }
+        }
+        // A letter whose token can give an order shows the position that it would answer.
+        let is_live = |reader: &&Reader| {
+            !is_free && reader.game.ledger.has_accepted(reader.player) && !reader.game.ledger.is_finished()
+        };
+        if let Some(reader) = reader.as_ref().filter(is_live)
+            && !body.lines().any(|line| Easel::number_in(line.trim()).is_some())
+        {
+            body = format!("{body}\n\n{}", say("letters/parts/code.txt", json!({"board": reader.public_board()})));
+        }
         let foot = say("letters/parts/postscript.txt", &facts);
         let end = if is_free { format!("*** {END_MARKER} ***") } else { String::new() };
         let prose = Prose::read(&format!("*** {MARKER} ***\n\n{body}\n\n{foot}\n\n{end}"));
         let (html, plates) = prose.html(&reader.map_or(public_easel, |reader| reader.easel));
-        Self { kind, subject: say("subject.line", &facts), text: prose.plain(), html, plates, encloses_record, losses }
+        let subject = say(if matches!(matter, Matter::Lost(_)) { "subject.lost" } else { "subject.line" }, &facts);
+        Self { kind, subject, text: prose.plain(), html, plates, encloses_record, losses }
     }
+}
+
+fn has_start_of(body: &str, part: &str) -> bool {
+    body.contains(part.trim().lines().next().unwrap_or_default())
 }
 
 pub(super) fn article(record: &str, easel: &Easel) -> Option<String> {
@@ -224,6 +262,9 @@ impl<'a> Reader<'a> {
             "hold": game.dossier.hold,
             "has_hints": game.has_hints(),
             "is_private": game.dossier.is_private,
+            "is_agreed_public": game.is_agreed_public(),
+            "is_void": table.is_void(),
+            "awaits_proof": game.players().any(|player| !game.concerns(player)),
             "receipt": ledger.receipt(),
         })
     }
@@ -252,6 +293,7 @@ impl<'a> Reader<'a> {
             "mark": invited.mark,
             "side": ledger.seat_of(player).map(|seat| ledger.table().side(seat)),
             "awaited": ledger.waits_for(player),
+            "publishes": self.game.publishes(player),
             "absence": self.game.absence(player),
             "clock": super::clock::clock(self.game, player, self.player),
         })

@@ -42,4 +42,4 @@ pub use phrases::{override_templates, say};
 pub use picture::Plate;
 pub use site::{Magazine, played_by_nobody};
 pub use slip::{diagnostic, message, reason};
-pub use verdict::{verdict, walk};
+pub use verdict::{doubt, verdict, walk};

@@ -12,6 +12,15 @@ use crate::record::{Audit, Walk};
 /// What was proved, what was not, and on failure what is wrong and whose doing it is. `mail` is what
 /// the player's own mail added, if he gave it.
 pub fn verdict(audit: &Audit, key_was_given: bool, mail: impl Serialize) -> String {
+    tell(audit, key_was_given, mail, false)
+}
+
+/// The verdict on a record that has no fault, but did not meet a check that was asked for.
+pub fn doubt(audit: &Audit, key_was_given: bool, mail: impl Serialize) -> String {
+    tell(audit, key_was_given, mail, true)
+}
+
+fn tell(audit: &Audit, key_was_given: bool, mail: impl Serialize, is_unproved: bool) -> String {
     let fault = audit.fault.as_ref().map(
         |fault| json!({"line": fault.line, "excerpt": slip::whole_line(fault), "reason": slip::reason(&fault.reason)}),
     );
@@ -41,6 +50,7 @@ pub fn verdict(audit: &Audit, key_was_given: bool, mail: impl Serialize) -> Stri
         "blame": audit.blame,
         "was_mended": audit.was_mended,
         "key_was_given": key_was_given,
+        "is_unproved": is_unproved,
         "mail": mail,
         "throws": audit.throws().count(),
         "dice": audit.throws().map(|throw| throw.dice.len()).sum::<usize>(),

@@ -4,13 +4,41 @@ use super::{Parcel, Result, Shelf, Store, Transaction};
 use crate::judge::Posting;
 use crate::notation::Address;
 
+const REWRITE: &str = "rewrite";
+
 impl Store {
+    /// Everybody of whom it remembers anything.
+    pub fn people(&self) -> Result<Vec<Address>> {
+        self.db.scan("person/").filter_map(|found| found.map(|(mailbox, _)| mailbox.parse().ok()).transpose()).collect()
+    }
+
+    /// Whether somebody has been forgotten, and nothing that is still to be sent has his address.
+    pub fn needs_rewriting(&self) -> Result<bool> {
+        if self.db.get(REWRITE)?.is_none() || !self.unsent_memos()?.is_empty() {
+            return Ok(false);
+        }
+        self.outbox().try_fold(true, |is_clear, parcel| Ok(is_clear && !parcel?.is_farewell()))
+    }
+
+    /// Fills an empty store. sled never clears the space that it frees, so only a copy is without what was erased.
+    pub fn copy_to(&self, copy: &Self) -> Result<()> {
+        for item in self.contents() {
+            let (key, value) = item?;
+            copy.load(&key, &value)?;
+        }
+        let mut transaction = Transaction::default();
+        transaction.put_json("serials".to_owned(), &self.next_serial()?)?;
+        transaction.discard(REWRITE);
+        copy.commit(transaction)
+    }
+
     pub fn seeks(&self) -> Result<Vec<Posting>> {
         self.json("seeks")
     }
 
     /// What the judge's decision cannot reach: keys, and mail. Mail that is owed to others still goes.
     pub fn forget(&self, address: &Address, transaction: &mut Transaction) -> Result<()> {
+        transaction.put(REWRITE.to_owned(), "");
         transaction.discard(&format!("person/{}", address.mailbox()));
         let seats = self.spellings(address)?.into_iter().map(|spelling| format!("player/{spelling} "));
         for start in seats.chain([format!("spelling/{} ", address.mailbox()), "balking/".to_owned()]) {

@@ -35,7 +35,7 @@ impl Store {
         Ok(self.text("standings")?.is_some_and(|filed| filed != week.to_string()))
     }
 
-    fn each<T: DeserializeOwned>(&self, start: &'static str) -> impl Iterator<Item = Result<(String, T)>> {
+    pub(super) fn each<T: DeserializeOwned>(&self, start: &'static str) -> impl Iterator<Item = Result<(String, T)>> {
         self.db.scan(start).map(move |found| {
             let (name, json) = found?;
             let value = serde_json::from_slice(&json).map_err(|_| StoreError::Damaged(format!("{start}{name}")))?;
@@ -49,7 +49,7 @@ impl Transaction {
         self.put("standings".to_owned(), week.to_string());
     }
 
-    fn standings_need_filing(&mut self) {
+    pub(super) fn standings_need_filing(&mut self) {
         self.put("standings".to_owned(), "");
     }
 
@@ -61,7 +61,7 @@ impl Transaction {
             self.keep(format!("tournament/{id}"), Some(tournament).filter(|it| !it.is_cancelled()))?;
             self.keep(format!("entries/{id}"), tournament.closes().map(|closes| (id, closes)))?;
         }
-        if !contests.cards.is_empty() || !contests.tournaments.is_empty() {
+        if contests.are_names_changed || !contests.cards.is_empty() || !contests.tournaments.is_empty() {
             self.standings_need_filing();
         }
         Ok(())

@@ -50,6 +50,17 @@ impl Store {
         self.db.scan("unfiled/").filter_map(|found| found.map(|(id, _)| id.parse().ok()).transpose()).collect()
     }
 
+    /// For an archive that may have lost anything.
+    pub fn file_everything_again(&self, transaction: &mut Transaction) -> Result<()> {
+        for found in self.states() {
+            if let (id, State::Finished) = found? {
+                transaction.needs_filing(&id);
+            }
+        }
+        transaction.standings_need_filing();
+        Ok(())
+    }
+
     pub fn game(&self, id: &GameId) -> Result<Option<Game>> {
         let damaged = || StoreError::Damaged(format!("game {id}"));
         let Some(json) = self.db.get(format!("game/{id}"))? else { return Ok(None) };
@@ -120,7 +131,7 @@ impl Transaction {
         decision.people.iter().try_for_each(|(mailbox, person)| self.put_json(format!("person/{mailbox}"), person))
     }
 
-    pub fn needs_filing(&mut self, id: &GameId) {
+    fn needs_filing(&mut self, id: &GameId) {
         self.put(format!("unfiled/{id}"), "");
     }
 
@@ -154,7 +165,8 @@ impl Transaction {
         if game.is_against_the_judge() {
             self.needs_thought(id, game.needs_thought());
         }
-        for address in game.players().filter(|player| !game.is_automaton(*player)).map(|player| game.address(player)) {
+        let listed = game.players().filter(|player| !game.is_automaton(*player) && game.concerns(*player));
+        for address in listed.map(|player| game.address(player)) {
             self.put(format!("player/{address} {id}"), if ledger.is_finished() { "finished" } else { "live" });
             if address.as_str() != address.mailbox() {
                 self.put(format!("spelling/{} {address}", address.mailbox()), "");

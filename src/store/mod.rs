@@ -6,6 +6,13 @@
 //! | Key | Value |
 //! |---|---|
 //! | `format`, `first-run`, `bookmark` | see the methods of those names |
+//! | `judge` | the judge's ID, which tells it from another on its mailbox or in a backup |
+//! | `secret` | what its passes are made from |
+//! | `earlier-judges`, `keys` | JSON: the IDs of judges that it has taken the mailbox over from; its public keys |
+//! | `memo/ID` | JSON: a memo, or nothing if only the mailbox is to keep it |
+//! | `memo-out/ID`, `memo-in/ID` | nothing: the mailbox has yet to get it; JSON: it has yet to be carried out again |
+//! | `memos-unread` | nothing; the mailbox may have memos that the store has forgotten |
+//! | `rewrite` | nothing; the database's files still hold somebody who has been forgotten |
 //! | `restored` | nothing; the store has gone back in time, and its games are not yet on hold |
 //! | `game/ID` | JSON, compressed: the dossier, and a snapshot that is only a cache |
 //! | `record/ID/N` | page N of the record, compressed |
@@ -35,7 +42,9 @@ mod contests;
 mod disk;
 mod dockets;
 mod games;
+mod identity;
 mod logbook;
+mod memos;
 mod mentions;
 mod outbox;
 mod packing;
@@ -52,6 +61,7 @@ use serde::de::DeserializeOwned;
 
 pub use dockets::{Docket, Shelf};
 pub use games::State;
+pub use identity::JUDGE_ID;
 pub use logbook::Way;
 pub use outbox::Parcel;
 
@@ -210,6 +220,7 @@ impl Transaction {
 
     pub fn restored(&mut self) {
         self.put("restored".to_owned(), "");
+        self.put(memos::UNREAD.to_owned(), "");
     }
 
     pub fn games_are_held(&mut self) {

@@ -70,6 +70,10 @@ impl Cabinet for Club {
         self.store.tournaments()
     }
 
+    fn secret(&self) -> Result<Digest, StoreError> {
+        Ok(Digest::default())
+    }
+
     fn entropy(&self) -> Result<Digest, StoreError> {
         Ok(Digest::of(self.draws.replace(self.draws.get() + 1).to_string()))
     }
@@ -103,7 +107,7 @@ impl Club {
         let keys = &Keyring { current: SigningKey::new(Digest::default()), retired: Vec::new() };
         let desk = Desk { address: &"judge@club.test".parse().unwrap(), keys, now: 0, policy: &Policy::default() };
         let mut decision = desk.decide(&post, self).unwrap();
-        decision.settle(self).unwrap();
+        decision.settle(self, 0).unwrap();
         let mut transaction = Transaction::default();
         transaction.decision(&decision).unwrap();
         self.store.commit(transaction).unwrap();
@@ -118,7 +122,7 @@ impl Club {
             // As in the post, the postscript is for the writer alone.
             let none = Default::default();
             let postscript = if seat.is_none_or(|(_, to)| to == player) { &decision.postscript } else { &none };
-            Letter::new(notice.matter(), seat, postscript, record.as_deref())
+            Letter::new(notice.matter(), seat, postscript, record.as_deref(), desk.policy)
         };
         let letters: Vec<_> = decision.notices.iter().map(letter).inspect(assert_fit_to_send).collect();
         // Each sort of letter once; the one that closes a game has the article.

@@ -63,8 +63,13 @@ fn a_damaged_key_stops_the_judge_and_loses_nothing() {
     club.post(&bob.reply("accept").to_bytes());
     fs::write(club.path("data/judge.key"), "rubbish").unwrap();
     run(&[&"serve", &"--once", &"--config", &club.config()]).fails(2, "restore it from a backup");
-    // The game goes on with the copy in `keys`.
     fs::remove_file(club.path("data/judge.key")).unwrap();
+    for command in [&["serve", "--once"][..], &["key"], &["backup", "tonight"]] {
+        club.operate(command).fails(2, "judge.key is lost");
+    }
+    assert!(!club.path("data/judge.key").exists());
+    // The game goes on with the copy in `keys`.
+    club.operate(&["key", "--new"]).ok();
     club.serve()[0].expect("notice", "acceptance");
 }
 

@@ -46,8 +46,8 @@ fn the_mail_alone_proves_what_it_can() {
 
     let lost = mails.iter().position(|raw| String::from_utf8_lossy(raw).contains("black: e12-e11")).unwrap();
     mails.remove(lost);
-    assert_eq!(alone(&mails, "--json").ok().json()["mail"]["loose_throws"], 2);
-    run(&[&"audit", &"--mail", &club.save(&mails)]).ok().says("a mail is missing there");
+    assert_eq!(alone(&mails, "--json").not_proved().json()["mail"]["loose_throws"], 2);
+    run(&[&"audit", &"--mail", &club.save(&mails)]).not_proved().says("a mail is missing there");
     assert_eq!(alone(&mails[1..], "--json").json()["error"]["kind"], "no_invitation");
 }
 
@@ -162,6 +162,8 @@ fn a_new_key_signs_new_games_and_the_old_one_finishes_its_own() {
     }
 
     fs::rename(&kept, club.path("mislaid")).unwrap();
+    club.operate(&["serve", "--once"]).fails(2, "which is lost");
+    club.operate(&["serve", "--once", "--override"]).ok();
     club.send::<1>(old.latest[1].reply("e12-e11"))[0].expect("refusal", "which I no longer have");
     fs::rename(club.path("mislaid"), &kept).unwrap();
     old.write(1, "e12-e11")[0].expect("report", "It is your move");

@@ -21,6 +21,7 @@ mod reading;
 mod released;
 mod reports;
 mod restoring;
+mod safekeeping;
 mod scenarios;
 mod sealed;
 mod servers;

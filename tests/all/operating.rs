@@ -73,13 +73,19 @@ fn the_operator_sees_and_ends_a_game_while_the_judge_runs() {
     let mut daemon = club.start();
     club.operate(&["status", "--games"]).ok().says("The judge is running").says("ann@club.test (white), awaited");
     club.operate(&["end", id, "--winner", "pink", "--reason", "x"]).fails(1, "there is no side called \"pink\"");
-    club.operate(&["end", "abc123", "--reason", "x"]).fails(2, "has no game abc123");
+    club.operate(&["end", "abc123", "--draw", "--reason", "x"]).fails(2, "has no game abc123");
+    club.operate(&["end", id, "--reason", "x"]).fails(2, "--winner <SIDE>|--draw|--void");
     club.operate(&["resume", id]).fails(1, "not on hold");
     club.operate(&["end", id, "--winner", "Black", "--reason", "Ann has \"gone\" abroad\nresign"]).ok();
-    for mail in club.await_mails(2) {
+    let closing = club.await_mails(2);
+    for mail in &closing {
         mail.expect("report", "has been adjudged the winner").expect("report", "abroad resign");
     }
-    club.operate(&["end", id, "--reason", "again"]).fails(1, "over already");
+    club.operate(&["end", id, "--draw", "--reason", "again"]).fails(1, "over already");
+    for mail in closing {
+        club.post(&mail.reply("publish").to_bytes());
+        club.await_mails(1);
+    }
 
     let record = game.record();
     assert_eq!(run_on("adjudicate --json", &record).ok().json()["result"], "black");
@@ -107,7 +113,8 @@ fn the_operator_sees_and_ends_a_game_while_the_judge_runs() {
 fn a_game_that_is_ended_before_it_begins_is_struck_out_and_its_stranger_is_left_in_peace() {
     let club = Club::new();
     let [ann, _] = club.send(Draft::new(ANN, &format!("challenge {BOB} battle")));
-    club.operate(&["end", &ann.game, "--reason", "Spam"]).ok().says("The judge is not running");
+    club.operate(&["end", &ann.game, "--draw", "--reason", "Spam"]).fails(1, "give --void");
+    club.operate(&["end", &ann.game, "--void", "--reason", "Spam"]).ok().says("The judge is not running");
     let [told]: [Mail; 1] = club.serve().try_into().unwrap();
     assert_eq!(told.expect("notice", "struck out").to, ANN);
     run_on("audit", club.export(&ann.game).ok().out).ok();
@@ -125,7 +132,7 @@ fn line_breaks_markup_and_paths_in_a_name_subject_or_message_stay_text() {
         club.serve()
     };
     let invitations = send(ANN, "", &format!("challenge {BOB} chessboard-war"));
-    send(ANN, invitations[0].token(), &format!("accept {NASTY}"));
+    let invitations = send(ANN, invitations[0].token(), &format!("accept {NASTY}"));
     let begun = send(BOB, invitations[1].token(), "accept");
     let talk = send(ANN, begun[0].token(), &format!("say {NASTY}\u{85}Bcc: eve\u{2028}Bcc: eve"));
     talk[1].expect("notice", NASTY);

@@ -24,7 +24,7 @@ fn a_token_command_logs_in_to_both_servers_by_xoauth2_and_no_token_is_logged() {
     stack.send(&Draft::new(ANN, "help"));
     await_mail(&stack, JUDGE, 1);
     for (command, words) in [
-        ("echo hunter2", "refused the login of judge@club.test (it would not take what was offered)"),
+        ("echo hunter2", "refused the login of judge@club.test"),
         ("echo hunter2; echo hunter2 >&2; exit 3", "gave no token (exit status: 3)"),
         ("echo Token: hunter2", "the token and nothing else"),
     ] {
@@ -99,6 +99,7 @@ fn a_refusal_and_a_real_bounce_each_tell_the_challenger_and_the_operator_can_ret
 #[ignore = "needs root, Postfix and Dovecot: run scripts/test"]
 fn an_oversized_mail_is_refused_without_being_downloaded_and_a_spent_quota_keeps_the_rest() {
     let stack = Stack::start();
+    finish(stack.judge(&stack.configuration("tls")).arg("--once"), b"").ok();
     let huge = Draft { attachment: Some(("film", vec![0; 9 << 20])), ..Draft::new(ANN, "help") };
     stack.mailbox(JUDGE).append("INBOX", &huge.to_bytes()).finish().unwrap();
     stack.mailbox(JUDGE).append("INBOX", &Draft::new(BOB, "help").to_bytes()).finish().unwrap();
@@ -150,4 +151,37 @@ fn an_old_database_is_found_out_from_the_imap_mailbox() {
     assert!(log.contains("that is an old copy") && !log.contains("refusal"), "{log}");
     stack.receive(BOB).expect("notice", "is on hold");
     assert_eq!(operate(&stack, &["export", &ann.game]).ok().out, record);
+}
+
+#[test]
+#[ignore = "needs root, Postfix and Dovecot: run scripts/test"]
+fn the_notes_on_the_server_outlive_the_data_and_a_tidied_inbox_and_stop_a_second_judge() {
+    let stack = Stack::start();
+    let configuration = stack.configuration("tls");
+    fs::write(stack.path("judge.toml"), &configuration).unwrap();
+    stack.send(&Draft::new(ANN, &format!("challenge {BOB} battle")));
+    await_mail(&stack, JUDGE, 1);
+    operate(&stack, &["serve", "--once"]).ok();
+    let (game, backup) = (stack.receive(ANN).game, stack.path("monday").display().to_string());
+    operate(&stack, &["backup", &backup]).ok();
+    operate(&stack, &["end", &game, "--void", "--reason", "Spam \u{2014} again"]).ok();
+    operate(&stack, &["serve", "--once"]).ok();
+    let record = operate(&stack, &["export", &game]).ok().out;
+
+    let mut mailbox = stack.mailbox(JUDGE);
+    mailbox.store("1:*", "+FLAGS (\\Deleted)").unwrap();
+    mailbox.expunge().unwrap();
+    fs::remove_dir_all(stack.path("data")).unwrap();
+    operate(&stack, &["serve", "--once"]).fails(2, "a judge has run here or on this mailbox");
+    operate(&stack, &["restore", &backup]).ok();
+    operate(&stack, &["serve", "--once"]).ok();
+    assert_eq!(operate(&stack, &["export", &game]).ok().out, record);
+
+    let log = fs::File::create(stack.path("first.log")).unwrap();
+    let mut first = Running(stack.operator(&["serve"]).stderr(log).spawn().unwrap());
+    eventually("the first judge to listen", || stack.path("data/db/control").exists().then_some(()));
+    finish(stack.judge(&configuration.replace("\"data\"", "\"other\"")).args(["--once", "--afresh"]), b"").ok();
+    stack.send(&Draft::new(ANN, "help"));
+    assert_eq!(eventually("the first judge to stop", || first.0.try_wait().unwrap()).code(), Some(2));
+    assert!(stack.logged("first").contains("another judge has been reading this mailbox"));
 }

@@ -174,6 +174,7 @@ fn capped(arguments: &[&str], path: &Path) -> Run {
 #[test]
 fn a_mail_past_a_limit_is_refused_within_256_mb_and_its_sender_is_told() {
     let club = Club::new();
+    club.serve();
     let mut wanted = Vec::new();
     for (number, (mail, words)) in past_the_limits().into_iter().enumerate() {
         let (from, path) = (format!("player{number}@club.test"), club.path(&format!("in/new/{number:02}")));

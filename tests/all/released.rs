@@ -141,3 +141,22 @@ fn a_club_can_be_packed_for_a_release() {
     pack(&club, &file);
     assert_eq!(kept(&unpack(&file)).len(), run(&[&"rules"]).ok().out.lines().count() + 1);
 }
+
+#[test]
+fn what_was_in_an_archive_before_players_were_asked_stays_there() {
+    let club = unpack(&in_project("tests/released/0.1.0.tar.gz"));
+    let filed = |club: &Club| {
+        let records = fs::read_dir(club.path("data/archive")).unwrap().map(|entry| entry.unwrap().path());
+        let mut records: Vec<_> = records.filter(|path| path.extension().unwrap() == "txt").collect();
+        records.sort();
+        (records, fs::read_to_string(club.path("data/archive/standings.json")).unwrap().contains("\"Ann\""))
+    };
+    let before = filed(&club);
+    assert!(!before.0.is_empty() && before.1);
+    fs::remove_dir_all(club.path("data/archive")).unwrap();
+    club.serve();
+    assert_eq!(filed(&club), before);
+
+    // The backup of 0.1.0 is this judge's own.
+    club.operate(&["backup", "judge.backup"]).ok();
+}

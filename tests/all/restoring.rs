@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use crate::support::{ANN, Club, Draft, Mail, Match};
+use crate::support::{ANN, BOB, Club, Draft, Mail, Match};
 
 /// White may attack on either wing.
 fn on_the_brink(club: &Club) -> Match<'_> {
@@ -45,8 +45,9 @@ fn a_backup_of_a_running_judge_restores_and_the_mailbox_gives_the_same_dice_agai
     club.operate(&["restore", "monday"]).ok();
     club.operate(&["resume", "--all"]).fails(1, "has not read its mailbox");
     club.post(&before.reply("n9xn10").to_bytes());
-    let [cat, ann, bob, refusal]: [Mail; 4] = club.serve().try_into().unwrap();
+    let [cat, _, dan, ann, bob, refusal]: [Mail; 6] = club.serve().try_into().unwrap();
     cat.expect("refusal", "send the challenge again");
+    assert_eq!(dan.expect("notice", "is lost").to, "dan@club.test");
     refusal.expect("refusal", "on hold");
     assert_eq!(game.record(), record);
     club.operate(&["status"]).ok().says("0 in play, 1 on hold");
@@ -55,7 +56,8 @@ fn a_backup_of_a_running_judge_restores_and_the_mailbox_gives_the_same_dice_agai
     both_resume(&mut game);
     assert_eq!(club.send::<1>(before.reply("n9xn10"))[0].kind, "refusal");
     game.write(1, "resign");
-    club.audit_for(ANN, &game.record(), &[]).ok();
+    club.audit_for(BOB, &game.record(), &[]).ok();
+    club.audit_for(ANN, &game.record(), &[]).not_proved().says("something else as well as \"white: e9xe10\"");
 }
 
 #[test]
@@ -134,7 +136,7 @@ fn a_damaged_backup_is_refused_and_the_database_is_left_alone() {
     assert!(club.serve().is_empty());
     club.operate(&["resume", "--all"]).ok().says("no game is on hold");
     club.operate(&["retry", "--all"]).ok().says("no mail is set aside");
-    assert_eq!((game.audit()["valid"].clone(), fs::read_dir(club.path("data")).unwrap().count()), (true.into(), 3));
+    assert_eq!((game.audit()["valid"].clone(), fs::read_dir(club.path("data")).unwrap().count()), (true.into(), 4));
 }
 
 #[test]
@@ -159,7 +161,8 @@ fn a_replay_brings_back_what_was_confirmed_and_uses_up_no_limit() {
     let club = Club::new();
     let mut game = on_the_brink(&club);
     club.operate(&["backup", "monday"]).ok();
-    let [asked, _] = club.send(game.latest[0].reply("address add work@ann.test"));
+    let [asked] = club.send(game.latest[0].reply("address add work@ann.test"));
+    let [asked, _] = club.send(asked.reply("address add work@ann.test"));
     let [_, _] = club.send(asked.reply("address add work@ann.test"));
     let [_, _] = club.send(Draft { from: "work@ann.test".to_owned(), ..game.latest[0].reply("e9xe10") });
     let [asked] = club.send(Draft::new("cat@club.test", "stop"));

@@ -176,7 +176,7 @@ fn a_judge_cannot_take_a_link_and_then_deny_that_it_asked() {
     let kept = [inbox.clone(), vec![sly.raw.into_bytes()]].concat();
     club.audit_with(&kept, &[], &game.record(), &[]).fails(1, "it is cut short");
     game.write(0, "e9-e7");
-    club.audit_with(&inbox, &[], &game.record(), &[]).ok();
+    club.audit_by(&inbox, &game.record()).ok();
     let error = club.audit_with(&kept, &[], &game.record(), &["--json"]).json()["error"].clone();
     assert_eq!((&error["blame"], &error["expected"]), (&"judge".into(), &"white: e9xe11".into()));
 }
@@ -206,7 +206,7 @@ fn a_commitment_put_in_by_the_judge_is_noticed_by_a_watching_second_and_by_the_a
     warned(&anns_second(&club, &[&report]), "link that the judge has entered for you");
 
     let (record, chains) = (game.record(), club.path("ann/chains").display().to_string());
-    club.audit_for(ANN, &record, &[]).ok().says("That the dice were sealed").never_says("nobody could foresee");
+    club.audit_for(ANN, &record, &[]).not_proved().says("That the dice were sealed").never_says("nobody could foresee");
     club.audit_for(ANN, &record, &["--state", &chains]).fails(1, "not the commitment that you made");
     run_on(&format!("audit --state {}", club.path(BOB).display()), &record).ok().says("The dice were sealed");
     run_on(&format!("audit --state {}", club.path("in").display()), &record).fails(2, "holds no chain");
@@ -283,7 +283,8 @@ fn what_was_refused_before_a_throw_cannot_be_entered_after_it() {
     (0..2).for_each(|player| _ = answer(&mut game, player));
     let mover = game.latest.iter().find(|mail| mail.is_waiting).unwrap();
     club.tamper(mover, "say good shot", "draw");
-    let missing = club.audit_for(&mover.to, &game.record(), &["--json"]).ok().json()["mail"]["missing"].to_string();
+    let missing =
+        club.audit_for(&mover.to, &game.record(), &["--json"]).not_proved().json()["mail"]["missing"].to_string();
     assert!(missing.ends_with(": draw\"]"), "{missing}");
 }
 

@@ -114,6 +114,9 @@ fn the_judges_games_are_published_until_a_player_makes_one_private() {
     build().says("No games");
     game.write(0, "resign");
     let id = game.latest[0].game.clone();
+    build().says("No games");
+    assert!(!everything_in(&site).contains("Ann"));
+    game.publish();
     build().says("One game");
     assert!(read(site.join(format!("{id}.html"))).contains("Fife &amp; Drum"));
 

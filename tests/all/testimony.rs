@@ -29,7 +29,7 @@ fn the_mark_says_which_player_i_am_whatever_a_header_says() {
         assert_eq!(audit(inbox, &["--json"]).json()["error"]["kind"], "altered_order");
     }
     audit(anns_inbox(&club, |mail| seat(mail, "2 00")), &[])
-        .ok()
+        .not_proved()
         .says("Which player you are")
         .never_says("Your own orders");
 }
@@ -43,7 +43,9 @@ fn a_reply_is_mine_by_its_token_and_counts_only_if_i_sent_it_to_the_judge() {
     let (record, inbox) = (game.record(), club.inbox_of(ANN));
     let missing = |inbox: &[Vec<u8>], last: Vec<u8>| -> Value {
         let sent = [earlier.clone(), vec![last]].concat();
-        club.audit_with(inbox, &sent, &record, &["--json"]).ok().json()["mail"]["missing"].clone()
+        let verdict = club.audit_with(inbox, &sent, &record, &["--json"]).json();
+        assert_eq!(verdict["proved"], verdict["mail"]["missing"] == json!([]));
+        verdict["mail"]["missing"].clone()
     };
     let reply = String::from_utf8(asked.reply("e7-e9").to_bytes()).unwrap();
     let code = asked.token().rsplit('-').next().unwrap();
@@ -67,7 +69,7 @@ fn a_reply_is_mine_by_its_token_and_counts_only_if_i_sent_it_to_the_judge() {
         json!([])
     );
 
-    club.audit_with(&inbox, &planted, &record, &[]).ok().says("so it is an inbox");
+    club.audit_with(&inbox, &planted, &record, &[]).not_proved().says("so it is an inbox");
 }
 
 #[test]
@@ -78,14 +80,16 @@ fn a_mail_that_agrees_does_not_hide_one_that_does_not() {
     let inbox = [club.inbox_of(ANN), vec![planted.clone()]].concat();
     club.audit_with(&inbox, &club.written_by(ANN), &record, &[]).fails(1, "not the order that you sent");
     let sent = [vec![planted], club.written_by(ANN)].concat();
-    club.audit_with(&inbox, &sent, &record, &[]).ok().says("something else as well as \"white: e7-e5\"");
+    club.audit_with(&inbox, &sent, &record, &[]).not_proved().says("something else as well as \"white: e7-e5\"");
 
     let club = Club::new();
     let [ann, bob] = club.send(Draft::new(ANN, &format!("challenge {BOB} chessboard-war")));
     club.tamper(&ann, "accept my own words", "accept the judge's words");
     let game = Match { club: &club, latest: club.send::<2>(bob.reply("accept")).to_vec() };
     let sent = [club.written_by(ANN), vec![ann.reply("accept the judge's words").to_bytes()]].concat();
-    club.audit_with(&club.inbox_of(ANN), &sent, &game.record(), &[]).ok().says("something else as well as \"Salt: 1");
+    club.audit_with(&club.inbox_of(ANN), &sent, &game.record(), &[])
+        .not_proved()
+        .says("something else as well as \"Salt: 1");
 }
 
 #[test]
@@ -99,17 +103,23 @@ fn a_sent_folder_with_any_one_mail_missing_accuses_nobody() {
     let whole = club.audit_with(&inbox, &all, &record, &["--json"]).ok().json();
     assert_eq!((&whole["mail"]["missing"], &whole["mail"]["doubled"]), (&json!([]), &json!([])));
     let verdicts: Vec<_> = (0..all.len())
-        .map(|lost| club.audit_with(&inbox, &[&all[..lost], &all[lost + 1..]].concat(), &record, &[]).ok())
+        .map(|lost| club.audit_with(&inbox, &[&all[..lost], &all[lost + 1..]].concat(), &record, &[]))
         .collect();
+    assert!(verdicts.iter().all(|verdict| [0, 3].contains(&verdict.code)));
     let doubted = verdicts.into_iter().find(|verdict| verdict.out.contains("e7-e9")).unwrap();
-    doubted.says("That you sent \"white: e7-e9\".").never_says("Your own orders in it");
+    let unsent_resignation = club.audit_with(&inbox, &all[..all.len() - 1], &record, &[]);
+    unsent_resignation.not_proved().says("That you sent \"white: resign\".").never_says("is sound");
+    club.audit_with(&inbox, &[], &record, &["--json"]).not_proved();
+    club.audit_by(&inbox[..inbox.len() - 1], &record).not_proved().says("the game's last mail is not in this mail");
+    assert_eq!((&whole["proved"], &game.audit()["proved"]), (&json!(true), &json!(true)));
+    doubted.not_proved().says("That you sent \"white: e7-e9\".").never_says("Your own orders in it");
 
     let club = Club::new();
     let record = club.skirmish().record();
     club.audit_with(&club.inbox_of(ANN), &club.written_by(ANN)[..2], &record, &[])
-        .ok()
+        .not_proved()
         .says("That you sent \"white: deploy");
-    club.audit_with(&club.inbox_of(ANN)[..2], &[], &record, &[]).ok().says("at the time, as far as entry");
+    club.audit_with(&club.inbox_of(ANN)[..2], &[], &record, &[]).not_proved().says("at the time, as far as entry");
 }
 
 #[test]
@@ -120,14 +130,14 @@ fn a_mail_that_has_lost_its_headers_still_binds_the_judge() {
     cut.stop_after("Throw: 2");
     for lost in ["X-Galloper-Receipt", "X-Galloper-"] {
         let inbox = anns_inbox(&club, |mail| mail.without(lost));
-        club.audit_with(&inbox, &[], &game.record(), &[]).ok().says("that had lost the judge's headers");
+        club.audit_by(&inbox, &game.record()).not_proved().says("that had lost the judge's headers");
         club.audit_with(&inbox, &[], &cut.signed(), &[]).fails(1, "it is cut short");
     }
     let mut inbox = club.inbox_of(ANN);
     let unsigned =
         Draft { headers: vec![("X-Galloper-Game", game.latest[0].game.clone())], ..Draft::new(JUDGE, "Hm.") };
     inbox.push(unsigned.to_bytes());
-    club.audit_with(&inbox, &[], &game.record(), &[]).ok().says("Anything by one mail with no signature");
+    club.audit_by(&inbox, &game.record()).ok().says("Anything by one mail with no signature");
 }
 
 #[test]
@@ -140,7 +150,7 @@ fn receipts_speak_only_for_another_player_and_only_as_far_as_they_go() {
         club.path(player).display().to_string()
     });
     game.write(0, "e7-e9");
-    let audit = |receipts| club.audit_for(ANN, &game.record(), &["--receipts", receipts]).ok();
-    audit(&anns).says("they are your own").never_says("told him the same game");
-    audit(&bobs).says("told him the same game, as far as entry").never_says("That your opponent was told");
+    let audit = |receipts| club.audit_for(ANN, &game.record(), &["--receipts", receipts]);
+    audit(&anns).not_proved().says("they are your own").never_says("told him the same game");
+    audit(&bobs).ok().says("told him the same game, as far as entry").never_says("That your opponent was told");
 }

@@ -44,7 +44,7 @@ fn a_player_who_has_lost_his_mail_can_go_on_from_the_refusal() {
 }
 
 #[test]
-fn a_reply_to_an_old_position_moves_nothing_but_may_still_resign() {
+fn a_reply_to_an_old_position_moves_nothing_and_resigns_only_when_confirmed() {
     let club = Club::new();
     let mut game = club.battle("horse c7", "archer p12");
     let old = game.latest[0].clone();
@@ -56,7 +56,9 @@ fn a_reply_to_an_old_position_moves_nothing_but_may_still_resign() {
         assert_eq!(refusal.token(), game.latest[0].token());
     }
     assert_eq!(game.record(), before);
-    let [_, bob] = club.send(old.reply("resign"));
+    let [asked] = club.send(old.reply("resign"));
+    assert_eq!(game.record(), before);
+    let [_, bob] = club.send(asked.expect("refusal", "reply to this mail with \"resign\"").reply("resign"));
     bob.expect("report", "Bob has won by resignation");
 }
 

@@ -12,9 +12,9 @@ use serde_json::json;
 use self::shelf::{Shelf, is_hidden};
 use super::files::{self, Trouble};
 use super::{Exit, Failure, Outcome, progress};
-use crate::daemon::Config;
+use crate::daemon::{self, Config};
 use crate::judge::Honours;
-use crate::record;
+use crate::record::{self, Transcript};
 use crate::report::{self, Magazine};
 
 /// Build a static site, like a club magazine, from the records of finished games
@@ -45,6 +45,9 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let unusable =
         |error| Failure::Usage(format!("{} cannot be used ({error}); give another --out", args.out.display()));
     let mut shelf = Shelf::open(&args.out).map_err(unusable)?;
+    if let Some(config) = config.as_ref().filter(|_| args.paths.is_empty()) {
+        require_same_judge(&shelf, config)?;
+    }
     let (mut magazine, mut exit) = (Magazine::new(args.title.as_deref()), Exit::Success);
     let progress = progress::bar(records.len() as u64, "records");
     for path in progress.wrap_iter(records.iter()) {
@@ -64,6 +67,25 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let facts = json!({"games": magazine.games(), "path": args.out.join("index.html").display().to_string()});
     writeln!(out, "{}", report::say("site.built", facts))?;
     Ok(exit)
+}
+
+/// A judge that has lost its data has no games to give, and must not take the site's down.
+fn require_same_judge(shelf: &Shelf, config: &Config) -> Result<(), Failure> {
+    let is_lost = |path: &PathBuf| {
+        let signer = files::with_text(path, |text| Transcript::of(text).claim()).ok().flatten();
+        let is_filed = path.file_name().is_some_and(|name| config.archive().join(name).exists());
+        let is_withdrawn = |key| config.archive().exists() && daemon::has_key(&config.data, key);
+        !is_filed && signer.is_some_and(|(_, key)| !is_withdrawn(key))
+    };
+    match shelf.records().find(is_lost) {
+        Some(path) => Err(Failure::Usage(format!(
+            "the site has {}, of which the judge in {} knows nothing, so the site is as it was; if its data is lost, \
+             run `galloper restore` and `galloper serve` first, or else name the old records too",
+            path.display(),
+            config.data.display()
+        ))),
+        None => Ok(()),
+    }
 }
 
 /// The newest first. A path that is wrong stops everything, or a slip of the finger would take games down.

@@ -5,6 +5,8 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use crate::cli::output;
+
 const LIST: &str = ".galloper-site";
 
 pub struct Shelf {
@@ -39,14 +41,20 @@ impl Shelf {
 
     /// A file is listed before it is written, so a build that is cut short leaves nothing unlisted.
     pub fn put(&mut self, name: &str, contents: &str) -> io::Result<()> {
+        let path = self.folder.join(name);
+        let is_unchanged = output::holds(&path, contents.as_bytes());
+        if !is_unchanged && !self.earlier.contains(name) && !self.written.contains(name) && path.exists() {
+            return Err(io::Error::other(format!("it holds a {name} that galloper did not write")));
+        }
         writeln!(self.list, "{name}")?;
         self.written.insert(name.to_owned());
-        let path = self.folder.join(name);
         // What has not changed keeps its date, and need not be uploaded again.
-        if fs::read(&path).is_ok_and(|old| old == contents.as_bytes()) {
-            return Ok(());
-        }
-        fs::write(path, contents)
+        if is_unchanged { Ok(()) } else { output::replace(&path, contents.as_bytes()) }
+    }
+
+    /// The copies of records that the last build left.
+    pub fn records(&self) -> impl Iterator<Item = PathBuf> {
+        self.earlier.iter().filter(|name| name.ends_with(".txt")).map(|name| self.folder.join(name))
     }
 
     /// Takes down what an earlier build wrote and this one did not, such as a game now private.
@@ -57,7 +65,8 @@ impl Shelf {
                 _ => {}
             }
         }
-        fs::write(self.folder.join(LIST), self.written.iter().flat_map(|name| [name, "\n"]).collect::<String>())
+        let names: String = self.written.iter().flat_map(|name| [name, "\n"]).collect();
+        output::replace(&self.folder.join(LIST), names.as_bytes())
     }
 }
 

@@ -16,6 +16,7 @@ use crate::record::{Ledger, Phase};
 use crate::rules::RuleSet;
 use crate::second::{Second, Word};
 
+const OPERATOR: &str = "secretary@club.example";
 const JUDGE: &str = "judge@club.example";
 const BUILT_IN: [&str; 2] = ["Arthur", "Modred"];
 
@@ -71,9 +72,13 @@ impl Club {
         let config = data.path().join("judge.toml");
         fs::write(
             &config,
-            format!("address = {JUDGE:?}\n[maildir]\ninbox = {}\noutbox = {}\n", path("in"), path("out")),
+            format!(
+                "address = {JUDGE:?}\noperator = [{OPERATOR:?}]\n[maildir]\ninbox = {}\noutbox = {}\n",
+                path("in"),
+                path("out")
+            ),
         )?;
-        let daemon = Daemon::judge(&Config::load(&config)?, Default::default())?;
+        let daemon = Daemon::judge(&Config::load(&config)?, Default::default(), Default::default())?;
         let inbox = Maildir::open(&mail.join("in"), Tenure::Owner { first_run: 0 }).map_err(daemon::Error::from)?;
         Ok(Self { daemon, data, mail, inbox, posted: 0, whim: Stream::new(daemon::entropy()?), players: Vec::new() })
     }

@@ -3,7 +3,6 @@
 mod club;
 mod script;
 
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -11,11 +10,14 @@ use serde_json::json;
 
 use self::club::{Club, Letter};
 use super::files::Trouble;
-use super::{Exit, Failure, Outcome};
+use super::{Exit, Failure, Outcome, output};
 use crate::notation::Slip;
 use crate::record::Audit;
 use crate::rules::{Detail, RuleSet};
 use crate::{judge, report};
+
+const RECORD: &str = "record.txt";
+const REPORT: &str = "report.txt";
 
 /// Play a whole game by mail between built-in players, and audit it
 ///
@@ -47,6 +49,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         None => tempfile::Builder::new().prefix("galloper-demo-").tempdir()?.keep(),
     };
 
+    [RECORD, REPORT].iter().try_for_each(|name| output::require_free(&folder.join(name)))?;
     let mut club = Club::found(&folder)?;
     let mut has_shown_dice = false;
     let record = club.play(rules, options, |letter| {
@@ -83,15 +86,15 @@ fn show(letter: &Letter, is_whole: bool, out: &mut dyn Write) -> std::io::Result
 }
 
 fn conclude(record: &str, folder: &Path, out: &mut dyn Write) -> Outcome {
-    let path = folder.join("record.txt");
-    fs::write(&path, record)?;
+    let path = folder.join(RECORD);
+    output::write(&path, record.as_bytes())?;
     let game = match judge::adjudicate(record, &judge::Outside::NOTHING, Detail::Story) {
         Ok(game) => game,
         Err(slip) => return Ok(Trouble::from(slip).show(&path, out)?),
     };
     let byline = if game.table.rules().is_free() { "demo.scripted" } else { "demo.byline" };
     let article = report::Article::of(&game).signed(&report::say(byline, json!({})));
-    fs::write(folder.join("report.txt"), article.text(&game))?;
+    output::write(&folder.join(REPORT), article.text(&game).as_bytes())?;
 
     let audit = Audit::of(record, None, Detail::Rulings);
     let facts =

@@ -87,7 +87,23 @@ fn interview(questions: &mut Questions) -> Result<(Value, Option<String>), Failu
         password = Some(typed).filter(|typed| !typed.is_empty());
     }
     facts["openers"] = questions.ask("Who may open games: addresses and @domains", "anybody", openers)?;
+    // A judge can run without, so the other answers are not thrown away for want of this one.
+    let question = "Who is the operator: your own addresses, of which players are given the first";
+    facts["operator"] = questions.ask(question, "", |text| operator(text, &address)).unwrap_or_default();
     Ok((facts, password))
+}
+
+fn operator(text: &str, judge: &Address) -> Result<Value, String> {
+    let words: Vec<_> = text.split([' ', ',']).filter(|word| !word.is_empty()).collect();
+    let read = |word: &&str| match word.parse::<Address>()? {
+        own if own.same_mailbox(judge) => Err("that is the judge's; give one that you read yourself".to_owned()),
+        own => Ok(quoted(own.as_str())),
+    };
+    if words.is_empty() {
+        Err("players must be able to reach you".to_owned())
+    } else {
+        words.iter().map(read).collect()
+    }
 }
 
 fn server(text: &str, plain_ports: &[u16]) -> Result<Value, String> {

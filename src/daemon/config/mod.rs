@@ -46,6 +46,8 @@ struct File {
     maildir: Option<Spanned<Maildirs>>,
     days_for_a_link: Option<Spanned<u32>>,
     openers: Option<Vec<Opener>>,
+    #[serde(default)]
+    operator: Vec<Address>,
     authentication_server: Option<String>,
     #[serde(default)]
     limits: Limits,
@@ -110,7 +112,7 @@ impl Config {
         self.source.beside(None, path)
     }
 
-    /// Where the judge files each finished game that is not private.
+    /// Where the judge files each finished game that its players have published.
     pub fn archive(&self) -> PathBuf {
         self.data.join("archive")
     }
@@ -136,6 +138,7 @@ impl Config {
             mails_an_hour: limits.mails_an_hour.map_or(usual.mails_an_hour, NonZeroU32::get),
             open_challenges: limits.open_challenges.map_or(usual.open_challenges, NonZeroU32::get),
             openers: self.file.openers.clone(),
+            operator: self.file.operator.clone(),
         })
     }
 

@@ -221,7 +221,7 @@ fn leave_and_zone_follow_a_player_to_a_new_address() {
     let (mut club, _) = begin("");
     club.write(0, "zone Tokyo\nleave 30");
     let (new, command) = ("work@ann.test", "address work@ann.test");
-    let asked = club.write(0, command);
+    let asked = club.confirm(0, command);
     let moved = club.reply(new, asked.iter().find(|mail| mail.to == new).unwrap(), command);
     moved[0].expect("report", "JST");
     club.now += 2 * DAY;

@@ -81,6 +81,7 @@ fn past_his_own_limit_a_player_can_still_move() {
 fn a_stranger_gets_one_invitation_with_none_of_the_challengers_words() {
     let mut club = Club::new();
     let mail = MessageBuilder::new().from(("Buy Cheap Pills", ANN)).subject("Buy pills").message_id("1@x.test");
+    let mail = mail.header("Authentication-Results", Raw::new("club.test; dmarc=pass"));
     club.arrive(mail.text_body(format!("Buy pills\n{}", challenge(BOB))).write_to_vec().unwrap());
     let first = club.deliver();
     assert_eq!(summary(&first), ["ann invitation", "bob invitation"]);

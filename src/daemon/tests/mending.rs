@@ -80,6 +80,8 @@ fn a_player_who_has_gone_is_replaced_and_his_tokens_die() {
     let take_over = format!("take over {}", club.game().id());
     club.mail(CAT, &take_over)[0].expect("refusal", "as a reply");
     club.write(0, &take_over)[0].expect("refusal", "is on offer to this address");
+    club.reply(CAT, &asked[0], &take_over)[0].expect("refusal", "to come back");
+    assert!(club.wait(DAY).is_empty());
     let taken = club.reply(CAT, &asked[0], &take_over);
     assert_eq!(summary(&taken), ["ann notice", "cat notice", "cat record", "bob notice"]);
     taken[1].expect("notice", "You have taken over as player 2, on the side of Black");

@@ -10,12 +10,14 @@ mod limits;
 mod mending;
 mod opponent;
 mod people;
+mod safety;
 mod shelves;
 mod stored;
 
 use std::sync::{Arc, Mutex};
 
 use mail_builder::MessageBuilder;
+use mail_builder::headers::raw::Raw;
 use mail_parser::MessageParser;
 
 use super::SharedClerk;
@@ -35,6 +37,8 @@ struct Club {
     office: Office,
     now: u64,
     written: u32,
+    /// Whether the club's server says of each mail that its `From` is true.
+    vouches: bool,
     /// Each player's latest subject, which has his token.
     subjects: [String; 2],
     _folder: tempfile::TempDir,
@@ -76,8 +80,9 @@ impl Club {
             data: folder.path().to_owned(),
             archive: folder.path().join("archive"),
             authentication_server: Some("club.test".to_owned()),
+            backlog_until: 0,
         };
-        Self { office, now: 20_000 * DAY, written: 0, subjects: Default::default(), _folder: folder }
+        Self { office, now: 20_000 * DAY, written: 0, vouches: true, subjects: Default::default(), _folder: folder }
     }
 
     /// The same office, as the daemon's loop has it.
@@ -91,6 +96,7 @@ impl Club {
             data: data.clone(),
             archive: archive.clone(),
             authentication_server: None,
+            backlog_until: 0,
         })));
         (SharedClerk(Mutex::new(Box::new(office.clone()))), office)
     }
@@ -98,6 +104,8 @@ impl Club {
     fn post(&mut self, from: &str, subject: &str, text: &str) {
         self.written += 1;
         let mail = MessageBuilder::new().from(from).subject(subject).message_id(format!("{}.{from}", self.written));
+        let results = if self.vouches { "club.test; dmarc=pass" } else { "club.test; dmarc=none" };
+        let mail = mail.header("Authentication-Results", Raw::new(results));
         self.arrive(mail.text_body(text).write_to_vec().unwrap());
     }
 
@@ -146,6 +154,14 @@ impl Club {
         self.deliver()
     }
 
+    /// A player asks, and answers the letter that asks whether he meant it.
+    #[track_caller]
+    fn confirm(&mut self, player: usize, command: &str) -> Vec<Sent> {
+        let asked = self.write(player, command);
+        asked[0].expect("notice", "if it was you, reply");
+        self.reply(PLAYERS[player], &asked[0], command)
+    }
+
     fn wait(&mut self, seconds: u64) -> Vec<Sent> {
         self.now += seconds;
         self.office.tend(self.now).unwrap();
@@ -153,6 +169,9 @@ impl Club {
     }
 
     fn deliver(&mut self) -> Vec<Sent> {
+        for note in self.office.store.unsent_memos().unwrap() {
+            self.office.store.memo_sent(&note).unwrap();
+        }
         let mut sent = Vec::new();
         for parcel in self.office.store.outbox().map(Result::unwrap) {
             self.office.store.sent(&parcel).unwrap();

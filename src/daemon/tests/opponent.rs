@@ -38,6 +38,7 @@ impl Club {
             data: self.office.data.clone(),
             archive: self.office.archive.clone(),
             authentication_server: None,
+            backlog_until: 0,
         };
         Study::open(SharedOffice(Arc::new(Mutex::new(office)))).unwrap()
     }
@@ -150,7 +151,8 @@ fn other_mail_is_answered_while_it_thinks_and_the_games_own_waits_its_turn() {
     // The judge is killed, and its thought is lost.
     drop(study);
     let sent = club.let_it_think();
-    assert_eq!(summary(&sent), ["ann report", "ann report", "ann record"]);
+    assert_eq!(summary(&sent), ["ann report", "ann refusal", "ann record"]);
+    club.reply(PLAYERS[0], &sent[1], "resign");
     let record = club.record();
     assert!(record.find("Sealed: black").unwrap() < record.find("white: resign").unwrap());
     assert!(club.office.store.busy_games().unwrap().is_empty());

@@ -23,9 +23,9 @@ fn a_stranger_who_says_stop_hears_no_more_until_he_says_start() {
         ["start", "help", "games", "start"].into_iter().flat_map(|text| club.mail(BOB, text)).collect();
     assert_eq!(summary(&forged), ["bob notice"]);
     assert_eq!(summary(&club.mail(ANN, &challenge(BOB))), ["ann refusal"]);
-    assert!(club.reply(BOB, &sent[1], "I am on holiday.").is_empty());
+    assert!(club.reply(BOB, &forged[0], "I am on holiday.").is_empty());
 
-    club.reply(BOB, &sent[1], "start")[0].expect("notice", "You will get my mail as usual");
+    club.reply(BOB, &forged[0], "start")[0].expect("notice", "You will get my mail as usual");
     assert_eq!(summary(&club.mail(ANN, &challenge(BOB))), ["ann invitation", "bob invitation"]);
 }
 
@@ -58,7 +58,7 @@ fn a_second_address_is_told_how_to_be_added_and_then_can_play() {
     club.reply(WORK, &board, "address add work@bob.test")[0]
         .expect("refusal", "write from the address that was invited");
 
-    let asked = club.write(1, "address add work@bob.test");
+    let asked = club.confirm(1, "address add work@bob.test");
     assert_eq!(summary(&asked), ["work notice", "bob notice"]);
     // Neither the old address nor a forger can answer for the new one.
     club.reply(WORK, &asked[1], "address add work@bob.test")[0].expect("notice", "If that is you, reply");
@@ -75,7 +75,7 @@ fn a_move_needs_both_addresses_and_kills_the_old_tokens() {
     let mut club = Club::with_a_game();
     club.mail(BOB, "address eve@evil.test")[0].expect("refusal", "only in a reply");
     let old = club.write(1, "board").remove(0);
-    let asked = club.write(1, "address work@bob.test");
+    let asked = club.confirm(1, "address work@bob.test");
     assert_eq!(club.game().address(1).as_str(), BOB);
 
     let moved = club.reply(WORK, &asked[0], "address work@bob.test");
@@ -91,7 +91,7 @@ fn address_cannot_be_used_to_pester_or_to_take_the_opponents_seat() {
     let mut club = Club::with_a_game();
     let sent: Vec<_> = ["address", "address add", "address"]
         .into_iter()
-        .flat_map(|verb| club.write(1, &format!("{verb} {WORK}")))
+        .flat_map(|verb| club.confirm(1, &format!("{verb} {WORK}")))
         .collect();
     assert_eq!(sent.iter().filter(|mail| mail.to == WORK).count(), 1);
 
@@ -114,8 +114,8 @@ fn a_refused_address_stops_the_commands_after_it() {
 #[test]
 fn a_confirmation_counts_only_for_the_request_that_it_answers() {
     let (mut club, command) = (Club::with_a_game(), format!("address {WORK}"));
-    let asked = club.write(1, &command);
-    assert_eq!(summary(&club.write(0, &command)), ["ann notice"]);
+    let asked = club.confirm(1, &command);
+    assert_eq!(summary(&club.confirm(0, &command)), ["ann notice"]);
     club.reply(WORK, &asked[0], &command);
     assert_eq!([0, 1].map(|player| club.game().address(player).to_string()), [ANN, WORK]);
 }
@@ -123,13 +123,13 @@ fn a_confirmation_counts_only_for_the_request_that_it_answers() {
 #[test]
 fn a_request_for_an_address_can_be_withdrawn_lapses_and_is_sent_again_on_asking() {
     let mut club = Club::with_a_game();
-    let astray = club.write(1, "address wrok@bob.test");
-    let asked = club.write(1, &format!("address {WORK}"));
+    let astray = club.confirm(1, "address wrok@bob.test");
+    let asked = club.confirm(1, &format!("address {WORK}"));
     club.reply("wrok@bob.test", &astray[0], "address wrok@bob.test")[0].expect("refusal", "no other has asked");
     club.now += 14 * DAY;
     club.reply(WORK, &asked[0], &format!("address {WORK}"))[0].expect("refusal", "no other has asked");
 
-    assert_eq!(summary(&club.write(1, &format!("address {WORK}"))), ["bob notice"]);
+    assert_eq!(summary(&club.confirm(1, &format!("address {WORK}"))), ["bob notice"]);
     let again = club.mail(WORK, &format!("address {WORK}"));
     assert_eq!(club.game().address(1).as_str(), BOB);
     club.reply(WORK, &again[0], &format!("address {WORK}"));
@@ -140,7 +140,7 @@ fn a_request_for_an_address_can_be_withdrawn_lapses_and_is_sent_again_on_asking(
 fn an_address_with_a_plus_can_be_confirmed_by_the_mailbox_that_gets_its_mail() {
     for (new, from) in [("bob+games@club.test", BOB), ("work+games@bob.test", WORK)] {
         let mut club = Club::with_a_game();
-        let asked = club.write(1, &format!("address {new}"));
+        let asked = club.confirm(1, &format!("address {new}"));
         club.reply(from, &asked[0], &format!("address {new}"));
         assert_eq!(club.game().address(1).as_str(), new);
     }

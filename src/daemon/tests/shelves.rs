@@ -32,12 +32,16 @@ fn a_mail_for_a_damaged_game_is_set_aside_blocks_nothing_and_is_judged_when_retr
 }
 
 #[test]
-fn a_finished_game_is_filed_until_a_player_makes_it_private() {
+fn a_finished_game_is_filed_once_every_player_has_published_it_and_until_one_makes_it_private() {
     let mut club = Club::with_a_game();
     let filed = club.office.archive.join(format!("{}.txt", club.game().id()));
     club.wait(1);
     assert!(!filed.exists());
-    club.write(1, "resign");
+    club.write(1, "resign").iter().for_each(|mail| mail.expect("report", "reply with \"publish\""));
+    club.write(1, "publish")[0].expect("notice", "when ann@club.test has agreed too");
+    club.wait(1);
+    assert!(!filed.exists());
+    club.write(0, "publish")[0].expect("notice", "Every player has agreed");
     club.wait(1);
     assert_eq!(std::fs::read_to_string(&filed).unwrap(), club.record());
     club.write(1, "private")[0].expect("notice", "left out of the club's archive");
@@ -49,7 +53,7 @@ fn a_finished_game_is_filed_until_a_player_makes_it_private() {
     club.write(0, "accept");
     club.write(1, "accept\nresign");
     club.wait(1);
-    assert!(club.game().ledger.is_finished() && !club.office.archive.exists());
+    assert!(club.game().ledger.is_finished() && club.office.archive.read_dir().unwrap().next().is_none());
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::{Errand, Testimony};
 use crate::dice::Digest;
-use crate::judge::{blot, text_of};
+use crate::judge::{blot, take_privacy_lines, text_of};
 use crate::notation::Texts;
 use crate::record::Ledger;
 use crate::rules::Seat;
@@ -42,7 +42,9 @@ impl Testimony<'_> {
 /// Each piece of his prose, and each roll. The judge may have read it with his signature, or without.
 fn gists(texts: &Texts, affair: &Affair, seat: Seat) -> Vec<String> {
     let signed = format!("{}\n{}", texts.prose, texts.signature);
-    let mut readings = [&texts.prose, &signed].map(|text| {
+    // Records of 0.1.0 have such a line among the prose.
+    let trimmed = [&texts.prose, &signed].map(|text| take_privacy_lines(text).0);
+    let readings = [&texts.prose, &signed, &trimmed[0], &trimmed[1]].map(|text| {
         let is_link = |line: &&str| line.split(' ').any(|word| word.parse::<Digest>().is_ok());
         let text = text.lines().filter(|line| !is_link(line)).collect::<Vec<_>>().join("\n");
         let acts = Reader::new(affair, seat).read(&text, &text).unwrap_or_default();
@@ -52,13 +54,16 @@ fn gists(texts: &Texts, affair: &Affair, seat: Seat) -> Vec<String> {
         });
         gists.collect::<Vec<_>>()
     });
-    let [unsigned, signed] = &mut readings;
-    signed.retain(|gist| !unsigned.contains(gist));
+    let mut prose: Vec<String> = Vec::new();
+    for mut reading in readings {
+        reading.retain(|gist| !prose.contains(gist));
+        prose.append(&mut reading);
+    }
     let tables = texts.attachments.iter().map(text_of).flat_map(|text| {
         let mut reader = Reader::new(affair, seat);
         reader.is_file = true;
         let tables = reader.is_of_tables(&text).then(|| reader.read(&text, &text).ok()).flatten();
         tables.into_iter().flatten().flat_map(|direction| direction.act.gists()).collect::<Vec<_>>()
     });
-    readings.concat().into_iter().chain(tables).collect()
+    prose.into_iter().chain(tables).collect()
 }

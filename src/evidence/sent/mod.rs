@@ -18,7 +18,7 @@ use super::provisions::Provisions;
 use crate::dice::Digest;
 use crate::judge::Token;
 use crate::mail::Incoming;
-use crate::notation::{Address, Command, GameId, Gesture, Reply};
+use crate::notation::{Address, Answer, Command, DiceChoice, GameId, Gesture, Reply};
 use crate::reason::{Reason, reason};
 use crate::record::{Entry, Ledger, SaltSource, Witness};
 use crate::rules::{Seat, Turn};
@@ -173,8 +173,19 @@ impl SentMail {
 impl Says {
     fn of(command: &Command, mail: &Incoming, entry: &Entry) -> Option<Self> {
         let agrees = match (command, entry) {
-            (Command::Accept(Some(phrase)), Entry::Salt { salt, .. }) => Digest::of(phrase) == *salt,
-            (Command::Accept(None), Entry::Salt { salt, source, .. }) => {
+            // Records of 0.1.0 take a choice of dice for part of the phrase.
+            (Command::Accept(Some(words)), Entry::Salt { salt, .. }) if Digest::of(words) == *salt => true,
+            (Command::Accept(words), Entry::Salt { salt, .. })
+                if let Some(phrase) = Answer::read(words.as_deref()).phrase =>
+            {
+                Digest::of(phrase) == *salt
+            }
+            (Command::Accept(words), Entry::Declined(_))
+                if Answer::read(words.as_deref()).choice == Some(DiceChoice::Sealed) =>
+            {
+                true
+            }
+            (Command::Accept(_), Entry::Salt { salt, source, .. }) => {
                 let agrees = mail.message_id.as_ref().is_some_and(|id| Digest::of(format!("<{id}>")) == *salt);
                 if !agrees && *source != SaltSource::Phrase {
                     return Some(Self::Perhaps);

@@ -2,10 +2,9 @@
 
 use super::Circular;
 use crate::judge::game::Absence;
-use crate::judge::porter::Porter;
 use crate::judge::sitting::Sitting;
-use crate::judge::{Cabinet, Decision, Game, Matter, Notice, Touched};
-use crate::notation::{Address, Command, GameId, Gesture, Instruction};
+use crate::judge::{Cabinet, Decision, Desk, Game, Memo, Notice, Touched};
+use crate::notation::{Address, GameId};
 use crate::record::Minutes;
 use crate::rules::Detail;
 
@@ -17,20 +16,24 @@ pub struct Mentions {
     pub people: Vec<Address>,
 }
 
-impl<C: Cabinet> Porter<'_, C> {
-    /// Ends his games. The address itself goes last of all, when the decision is settled.
-    pub fn forget(&self, owner: &Address) -> Result<Decision, C::Error> {
-        let mut decision = Decision { forgotten: vec![owner.clone()], ..Decision::default() };
-        decision.forgotten.extend(Some(self.post.from.clone()).filter(|from| !from.same_mailbox(owner)));
+impl Desk<'_> {
+    /// Ends the games of one person, who may have several addresses. Those go last of all, when the decision is settled.
+    pub(in crate::judge) fn forget<C: Cabinet>(
+        &self,
+        addresses: Vec<Address>,
+        cabinet: &C,
+    ) -> Result<Decision, C::Error> {
+        let memos = addresses.iter().map(Memo::forgotten).collect();
+        let mut decision = Decision { forgotten: addresses, memos, ..Decision::default() };
         let (mut resigned, mut declined, mut left) = (Vec::new(), Vec::new(), Vec::new());
         let mut ids = Vec::new();
         for address in &decision.forgotten {
-            ids.extend(self.cabinet.mentions(address)?.games);
+            ids.extend(cabinet.mentions(address)?.games);
         }
         ids.sort();
         ids.dedup();
         for id in ids {
-            let Some(game) = self.cabinet.game(&id)? else { continue };
+            let Some(game) = cabinet.game(&id)? else { continue };
             let seat = game.players().find(|player| decision.is_forgotten(game.address(*player)));
             let Some(player) = seat.filter(|_| !game.ledger.is_finished()) else {
                 decision.add(Touched::new(game, Minutes::new(Detail::Story), true), Vec::new());
@@ -49,12 +52,12 @@ impl<C: Cabinet> Porter<'_, C> {
 
     /// A game that can take no order, such as one on hold, is left as it stands.
     fn give_up<'d>(&self, decision: &'d mut Decision, game: Game, player: usize) -> &'d Game {
-        let command = if game.ledger.has_begun() { Command::Gesture(Gesture::Resign) } else { Command::Decline };
-        let (mut touched, mut tidings) = match self.desk.key_of(&game) {
+        let (mut touched, mut tidings) = match self.key_of(&game) {
             Some(key) => {
-                let (mut sitting, source) = (Sitting::new(game, player, &self.post.tokens), command.to_string());
-                let _ = sitting.hear(&Instruction { command, seat: None, source: &source }, self.post);
-                sitting.close(self.desk, key)
+                let token = game.current_token(player);
+                let mut sitting = Sitting::new(game, player, &[token]);
+                sitting.give_up();
+                sitting.close(self, key)
             }
             None => (Touched::new(game, Minutes::new(Detail::Story), true), Vec::new()),
         };
@@ -79,7 +82,11 @@ impl Decision {
             for Touched { game, .. } in &mut self.games {
                 game.dossier.gallery.watchers.retain(|watcher| !is_his(watcher));
                 game.dossier.screen.iter_mut().for_each(|screen| screen.forget_addresses());
-                game.dossier.favours.vacancy.take_if(|(_, substitute)| is_his(substitute));
+                game.dossier.favours.offer.take_if(|offer| is_his(&offer.to));
+                game.withdraw_consent_of(&gone);
+                for former in game.dossier.former.iter_mut().filter(|former| is_his(&former.address)) {
+                    (former.address, former.name) = (Address::nobody(former.player), None);
+                }
                 for (player, seat) in game.dossier.players.iter_mut().enumerate().filter(|it| is_his(&it.1.address)) {
                     (seat.address, seat.tenancy, seat.untold) = (Address::nobody(player), seat.tenancy + 1, Vec::new());
                     seat.book = Default::default();
@@ -94,10 +101,7 @@ impl Decision {
             self.move_seeks(&gone, None, cabinet)?;
             self.contests.forget(&gone, cabinet)?;
             self.notices.retain(|notice| match notice {
-                Notice::ToPerson { to, matter, .. } => {
-                    !is_his(to) || matches!(matter, Matter::Company(Circular::Farewell { .. }))
-                }
-                Notice::ToReader { to, .. } => !is_his(to),
+                Notice::ToPerson { to, .. } | Notice::ToReader { to, .. } => !is_his(to),
                 _ => true,
             });
         }

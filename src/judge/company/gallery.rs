@@ -24,7 +24,7 @@ const MOST_WATCHED: usize = 10;
 pub struct Gallery {
     pub(super) watchers: Vec<Address>,
     /// It stays shut until each of these players has opened it.
-    shut_by: Vec<usize>,
+    pub(in crate::judge) shut_by: Vec<usize>,
     /// Of the position that they were last sent.
     seen: Digest,
 }
@@ -52,7 +52,7 @@ impl Gallery {
 }
 
 impl Game {
-    pub(super) fn tend_the_gallery(&mut self, player: usize, door: Option<Door>) -> Circular {
+    pub(in crate::judge) fn tend_the_gallery(&mut self, player: usize, door: Option<Door>) -> Circular {
         let shut_by = &mut self.dossier.gallery.shut_by;
         if let Some(door) = door {
             shut_by.retain(|other| *other != player);
@@ -63,7 +63,9 @@ impl Game {
     }
 
     fn admits_watchers(&self) -> bool {
-        !self.dossier.is_private && self.dossier.gallery.shut_by.is_empty()
+        // A free game is its players' own letters.
+        let is_withheld = self.ledger.table().rules().is_free() && !self.is_agreed_public();
+        !self.dossier.is_private && !is_withheld && self.dossier.gallery.shut_by.is_empty()
     }
 
     /// A sealed order, an offer or a link leaves it as it was.
@@ -138,7 +140,7 @@ impl<C: Cabinet> Porter<'_, C> {
 
 impl Decision {
     /// Whatever has changed a game, its spectators are told here.
-    pub(in crate::judge) fn tell_the_galleries<C: Cabinet>(&mut self, cabinet: &C) -> Result<(), C::Error> {
+    pub(in crate::judge) fn tell_the_galleries<C: Cabinet>(&mut self, cabinet: &C, now: u64) -> Result<(), C::Error> {
         for index in 0..self.games.len() {
             let touched = &self.games[index];
             let game = &touched.game;
@@ -161,7 +163,7 @@ impl Decision {
             for watcher in std::mem::take(&mut self.games[index].game.dossier.gallery.watchers) {
                 if !self.person(&watcher, cabinet)?.has_stopped {
                     let turned_out = || Circular::TurnedOut { id: id.clone() }.into();
-                    self.write(&watcher, sight.clone().map_or_else(turned_out, Matter::Sight), cabinet)?;
+                    self.write(&watcher, sight.clone().map_or_else(turned_out, Matter::Sight), cabinet, now)?;
                     staying.extend((sight.is_some() && !is_over).then_some(watcher));
                 }
             }

@@ -17,7 +17,7 @@ use crate::reason::{Reason, reason};
 #[derive(Serialize)]
 #[serde(tag = "what", rename_all = "snake_case")]
 pub enum Circular {
-    /// The command came with no proof of its writer.
+    /// The command came with too little proof of its writer.
     Confirm {
         command: String,
     },
@@ -74,13 +74,17 @@ impl<C: Cabinet> Porter<'_, C> {
         let refusal = match wish {
             Company::List => self.list(decision, owner)?,
             Company::Seek(seek) => self.seek(decision, owner, seek)?,
+            // Once confirmed, it is a decision of its own.
+            Company::Forget => {
+                return self.ask(decision, owner, wish, Circular::Confirm { command: wish.to_string() });
+            }
             _ if !self.is_proved => self.ask_to_confirm(decision, owner, wish)?,
             Company::Join(id) => self.join(decision, owner, id)?,
             Company::Unseek(id) => self.unseek(decision, owner, id.as_ref())?,
             Company::Watch(id) => self.watch(decision, owner, id)?,
             Company::Unwatch(id) => self.unwatch(decision, owner, id.as_ref())?,
-            // The sitting has dealt with the first two, and a proved `forget me` is a decision of its own.
-            Company::Gallery(_) | Company::Whisper(_) | Company::Forget => None,
+            // The sitting has dealt with these.
+            Company::Gallery(_) | Company::Whisper(_) => None,
         };
         decision.notices.extend(refusal.map(|reason| Notice::ToSender(Matter::refusal(Slip::general(reason)))));
         Ok(())

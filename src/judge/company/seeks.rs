@@ -86,7 +86,7 @@ impl Desk<'_> {
         let (lapsed, live): (Vec<_>, _) = cabinet.seeks()?.into_iter().partition(|posting| posting.until <= self.now);
         let mut decision = Decision { seeks: Some(live), ..Decision::default() };
         for Posting { id, seeker, rules, .. } in lapsed {
-            decision.write(&seeker, Circular::Lapsed { id, rules }.into(), cabinet)?;
+            decision.write(&seeker, Circular::Lapsed { id, rules }.into(), cabinet, self.now)?;
         }
         Ok((!decision.notices.is_empty()).then_some(decision))
     }

@@ -23,6 +23,8 @@ pub(super) struct Place {
     pub name: Option<String>,
     /// A player with none is not named.
     pub public_games: u32,
+    /// To be named in the archive. Those whom 0.1.0 named there stay named.
+    pub needs_consent: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -70,7 +72,7 @@ impl Ladder {
 
     fn of(rules: &str, cards: &BTreeMap<String, Card>, now: u64) -> Self {
         let rung = |(mailbox, card): (&String, &Card)| {
-            let Place { rating, won, drawn, lost, name, public_games } = card.0.get(rules)?;
+            let Place { rating, won, drawn, lost, name, public_games, .. } = card.0.get(rules)?;
             let rating = rating.at(now);
             Some(Rung {
                 place: 0,

@@ -23,7 +23,7 @@ pub use self::rating::week_of;
 pub(super) use self::stakes::Stakes;
 pub use self::standings::Standings;
 pub use self::tournament::Tournament;
-use super::{Cabinet, Decision, Desk};
+use super::{Cabinet, Decision, Desk, Game};
 use crate::notation::{Address, GameId};
 
 /// What a decision does to ratings and tournaments.
@@ -32,11 +32,13 @@ pub struct Contests {
     /// By mailbox. One that is empty is to be deleted.
     pub cards: BTreeMap<String, Card>,
     pub tournaments: BTreeMap<GameId, Tournament>,
+    /// Somebody has agreed to be named in the archive, or has taken that back.
+    pub are_names_changed: bool,
     /// Written last, so that they show all that the mail has done.
     owed: Vec<(Address, Topic)>,
 }
 
-/// All that the archive shows. It has no address.
+/// All that the archive shows. It has no address, and names only those who have said `publish`.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Honours {
     pub ladders: Vec<Ladder>,
@@ -51,8 +53,23 @@ impl Honours {
         let mut tournaments = cabinet.tournaments()?;
         tournaments.retain(|tournament| !tournament.is_private && tournament.closes().is_none());
         tournaments.sort_by_key(|tournament| std::cmp::Reverse(tournament.opened));
+        let agrees = |address: Option<Address>| -> Result<bool, C::Error> {
+            address.map_or(Ok(false), |address| Ok(cabinet.correspondent(&address)?.publishes))
+        };
+        let people = tournaments.iter_mut().flat_map(|it| it.entrants.iter_mut().chain([&mut it.organiser]));
+        for person in people.filter(|person| person.needs_consent) {
+            if !agrees(person.address.clone())? {
+                person.name = None;
+            }
+        }
+        let mut cards = cabinet.cards()?;
+        for (mailbox, card) in &mut cards {
+            if !agrees(mailbox.parse().ok())? {
+                card.0.values_mut().filter(|place| place.needs_consent).for_each(|place| place.name = None);
+            }
+        }
         Ok(Self {
-            ladders: Ladder::all(&cabinet.cards()?, now),
+            ladders: Ladder::all(&cards, now),
             tournaments: tournaments.iter().map(|tournament| Standings::of(tournament, None)).collect(),
         })
     }
@@ -81,6 +98,22 @@ impl Contests {
         let card = std::mem::take(self.card(old, cabinet)?);
         self.card(new, cabinet)?.absorb(card);
         self.readdress(old, Some(new), cabinet)
+    }
+
+    /// If `old` is a tournament's game, `new` is played in its place.
+    pub(super) fn pair_afresh<C: Cabinet>(
+        &mut self,
+        old: &mut Game,
+        new: &mut Game,
+        cabinet: &C,
+    ) -> Result<(), C::Error> {
+        new.dossier.stakes.tournament = old.dossier.stakes.tournament.take();
+        let Some(id) = &new.dossier.stakes.tournament else { return Ok(()) };
+        if let Some(mut tournament) = self.tournament(id, cabinet)? {
+            tournament.pairing_of(old.id()).into_iter().for_each(|pairing| pairing.game = new.id().clone());
+            self.keep(tournament);
+        }
+        Ok(())
     }
 
     /// His ratings go, and his place in a tournament is left without an address.

@@ -6,7 +6,7 @@ use super::Contests;
 use super::gazette::{Occasion, Topic};
 use super::rating::Score;
 use crate::judge::{Cabinet, Decision, Desk, Game, Matter, Notice};
-use crate::notation::GameId;
+use crate::notation::{Address, GameId};
 use crate::record::Ledger;
 
 /// Stored as it stands, so a field that is added needs a default.
@@ -29,7 +29,11 @@ enum Unrated {
     Partners,
     OneMailbox,
     AgainstTheJudge,
+    /// Under 0.1.0, which did not keep who had begun.
     Replaced,
+    /// Told to a substitute; the game is rated for the player who began it.
+    Substitute,
+    Void,
     Unplayed,
     BothForfeited,
 }
@@ -62,6 +66,10 @@ impl Stakes {
         Self { unrated, ..Self::default() }
     }
 
+    pub fn is_in_a_tournament(&self) -> bool {
+        self.tournament.is_some()
+    }
+
     pub fn of_rematch(&self) -> Self {
         Self { unrated: self.unrated, ..Self::default() }
     }
@@ -75,7 +83,19 @@ impl Game {
             Some(Reckoning::Unrated(why)) => (Some(*why), None),
             None => (self.why_unrated(), None),
         };
+        let (unrated, change) = match self.ledger.replaced().contains(&player) {
+            true => (unrated.or(Some(Unrated::Substitute)), None),
+            false => (unrated, change),
+        };
         Told { tournament: stakes.tournament.as_ref(), unrated, change }
+    }
+
+    /// The address and the name of whoever had this place when the game began.
+    fn first_holder(&self, player: usize) -> (&Address, Option<&str>) {
+        match self.dossier.former.iter().find(|former| former.player == player) {
+            Some(former) => (&former.address, former.name.as_deref()),
+            None => (self.address(player), self.ledger.name(player)),
+        }
     }
 
     fn why_unrated(&self) -> Option<Unrated> {
@@ -86,8 +106,9 @@ impl Game {
             Some(why) => Some(why),
             None if self.is_against_the_judge() => Some(Unrated::AgainstTheJudge),
             None if self.players().len() > 2 => Some(Unrated::Partners),
-            None if self.address(0).same_mailbox(self.address(1)) => Some(Unrated::OneMailbox),
-            None if !ledger.replaced().is_empty() => Some(Unrated::Replaced),
+            None if self.first_holder(0).0.same_mailbox(self.first_holder(1).0) => Some(Unrated::OneMailbox),
+            None if ledger.replaced().len() > self.dossier.former.len() => Some(Unrated::Replaced),
+            None if ledger.table().is_void() => Some(Unrated::Void),
             None if !ledger.is_finished() => None,
             None if !was_played => Some(Unrated::Unplayed),
             None => (scores(ledger) == [Score::Loss; 2]).then_some(Unrated::BothForfeited),
@@ -95,12 +116,11 @@ impl Game {
     }
 }
 
-/// For a finished game of two. One that never began is lost by whoever kept it from beginning, and
-/// nobody scores by a stand-in.
+/// For a finished game of two. One that never began is lost by whoever kept it from beginning.
 fn scores(ledger: &Ledger) -> [Score; 2] {
     let table = ledger.table();
     [0, 1].map(|player| match ledger.seat_of(player).zip(table.outcome()) {
-        _ if ledger.forfeited_by().contains(&player) || ledger.replaced().contains(&player) => Score::Loss,
+        _ if ledger.forfeited_by().contains(&player) || table.is_void() => Score::Loss,
         Some((seat, outcome)) => match outcome.winner {
             Some(winner) if *winner == *table.side(seat) => Score::Win,
             Some(_) => Score::Loss,
@@ -114,10 +134,12 @@ fn scores(ledger: &Ledger) -> [Score; 2] {
 impl Desk<'_> {
     /// For a finished game, whenever it is changed.
     pub(super) fn count<C: Cabinet>(&self, decision: &mut Decision, index: usize, cabinet: &C) -> Result<(), C::Error> {
-        let (game, contests) = (&mut decision.games[index].game, &mut decision.contests);
-        if game.dossier.stakes.reckoning.is_some() {
-            return contests.respect_privacy(game, cabinet);
+        if decision.games[index].game.dossier.stakes.reckoning.is_some() {
+            return decision.contests.respect_privacy(&mut decision.games[index].game, cabinet);
         }
+        decision.apply_standing_consents(index, cabinet)?;
+        let (game, contests) = (&mut decision.games[index].game, &mut decision.contests);
+        game.dossier.ended = Some(self.now);
         game.dossier.stakes.reckoning = Some(match game.why_unrated() {
             Some(why) => Reckoning::Unrated(why),
             None => contests.rate(game, self.now, cabinet)?,
@@ -125,15 +147,18 @@ impl Desk<'_> {
 
         let Some(id) = &game.dossier.stakes.tournament else { return Ok(()) };
         let Some(mut tournament) = contests.tournament(id, cabinet)? else { return Ok(()) };
-        tournament.enter_result(game.id(), scores(&game.ledger));
+        let mut scores = scores(&game.ledger);
+        // In a tournament nobody scores by a substitute.
+        game.ledger.replaced().iter().for_each(|player| scores[*player] = Score::Loss);
+        tournament.pairing_of(game.id()).into_iter().for_each(|pairing| pairing.scores = Some(scores));
         if tournament.is_finished() {
             contests.tell_all(&tournament, &Topic::Tournament(tournament.id.clone(), Occasion::Finished));
         }
         contests.keep(tournament);
         // An entrant is owed the news even if he has not answered his invitation.
-        for player in game.players().filter(|_| !game.ledger.has_begun()) {
-            let is_his = |notice: &Notice| matches!(notice, Notice::ToPlayer { game, player: to, .. } if (*game, *to) == (index, player));
-            if !decision.notices.iter().any(is_his) {
+        let has_begun = game.ledger.has_begun();
+        for player in game.players().filter(|_| !has_begun) {
+            if !decision.tells(index, player) {
                 decision.notices.push(Notice::ToPlayer { game: index, player, matter: Matter::Declined });
             }
         }
@@ -146,12 +171,12 @@ impl Contests {
         let (rules, is_public) = (&game.ledger.opening().rules, !game.dossier.is_private);
         let mut strengths = Vec::new();
         for player in game.players() {
-            let place = self.card(game.address(player), cabinet)?.0.entry(rules.clone()).or_default();
+            let place = self.card(game.first_holder(player).0, cabinet)?.0.entry(rules.clone()).or_default();
             strengths.push(place.rating.as_week_began(now));
         }
         let mut changes = [Change::default(); 2];
         for (player, score) in scores(&game.ledger).into_iter().enumerate() {
-            let place = self.card(game.address(player), cabinet)?.0.entry(rules.clone()).or_default();
+            let place = self.card(game.first_holder(player).0, cabinet)?.0.entry(rules.clone()).or_default();
             let before = place.rating.at(now);
             place.rating.add(strengths[1 - player], score, now);
             let after = place.rating.at(now);
@@ -163,9 +188,14 @@ impl Contests {
                 Score::Loss => &mut place.lost,
             } += 1;
             if is_public {
+                place.needs_consent |= place.public_games == 0;
                 place.public_games += 1;
-                place.name = game.ledger.name(player).map(str::to_owned).or(place.name.take());
+                place.name = game.first_holder(player).1.map(str::to_owned).or(place.name.take());
             }
+        }
+        // Nothing is kept of somebody who has been forgotten since he began.
+        for gone in game.players().map(|player| game.first_holder(player).0).filter(|it| it.is_nobody()) {
+            self.cards.remove(&gone.mailbox());
         }
         Ok(Reckoning::Rated { changes, is_public })
     }
@@ -177,7 +207,7 @@ impl Contests {
             && std::mem::take(is_public)
         {
             for player in game.players() {
-                let card = self.card(game.address(player), cabinet)?;
+                let card = self.card(game.first_holder(player).0, cabinet)?;
                 if let Some(place) = card.0.get_mut(&game.ledger.opening().rules) {
                     place.public_games = place.public_games.saturating_sub(1);
                 }

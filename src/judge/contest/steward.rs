@@ -26,6 +26,7 @@ impl<C: Cabinet> Porter<'_, C> {
     /// Heard after the rest of the mail, so that no order's fate depends on it when the mail is replayed.
     pub fn contest(&self, decision: &mut Decision, owner: &Address, contest: &Contest) -> Result<(), C::Error> {
         let heard = match contest {
+            Contest::Ladder(_) if !self.is_member(owner)? => Err(reason!("contest.members_only")),
             Contest::Ladder(name) => (name.as_deref().map(RuleSet::named).transpose())
                 .map(|rules| decision.contests.tell(owner, Topic::Ladders(rules.map(|rules| rules.name)))),
             Contest::Tournaments => {
@@ -59,6 +60,11 @@ impl<C: Cabinet> Porter<'_, C> {
         Ok(())
     }
 
+    /// In a closed club: one who may open games, or has been a member's guest in one.
+    fn is_member(&self, address: &Address) -> Result<bool, C::Error> {
+        Ok(self.desk.policy.may_open(address) || !self.cabinet.games_of(address)?.is_empty())
+    }
+
     /// With no ID: the tournament whose game he has answered, or else his latest, or else the list.
     fn standings(
         &self,
@@ -68,7 +74,9 @@ impl<C: Cabinet> Porter<'_, C> {
     ) -> Result<Result<Topic, Reason>, C::Error> {
         let answered = decision.games.first().and_then(|touched| touched.game.dossier.stakes.tournament.as_ref());
         let all = decision.contests.all_tournaments(self.cabinet)?;
-        let is_his_to_see = |it: &&Tournament| !it.is_private || it.closes().is_some() || it.concerns(owner);
+        let is_member = self.is_member(owner)?;
+        let is_his_to_see =
+            |it: &&Tournament| (is_member && !it.is_private) || it.closes().is_some() || it.concerns(owner);
         let found = match id.or(answered) {
             Some(id) => all.iter().filter(is_his_to_see).find(|it| it.id == *id),
             None => all.iter().find(|it| it.concerns(owner)),
@@ -178,7 +186,7 @@ impl<C: Cabinet> Porter<'_, C> {
     }
 
     fn person(&self, owner: &Address) -> Person {
-        Person { address: Some(owner.clone()), name: self.post.name.clone() }
+        Person { address: Some(owner.clone()), name: self.post.name.clone(), needs_consent: true }
     }
 }
 

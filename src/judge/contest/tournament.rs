@@ -25,6 +25,9 @@ pub struct Tournament {
 pub(super) struct Person {
     pub address: Option<Address>,
     pub name: Option<String>,
+    /// To be named in the archive. Those whom 0.1.0 named there stay named.
+    #[serde(default)]
+    pub needs_consent: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -90,7 +93,7 @@ impl Tournament {
             self.entrants.retain(|entrant| !entrant.is(old));
         }
         for person in self.entrants.iter_mut().chain([&mut self.organiser]).filter(|person| person.is(old)) {
-            *person = Person { address: new.cloned(), name: person.name.take().filter(|_| new.is_some()) };
+            (person.address, person.name) = (new.cloned(), person.name.take().filter(|_| new.is_some()));
         }
     }
 
@@ -105,11 +108,8 @@ impl Tournament {
         pairs.chain(returns).collect()
     }
 
-    pub(super) fn enter_result(&mut self, game: &GameId, scores: [Score; 2]) {
-        if let Stage::Begun(pairings) = &mut self.stage
-            && let Some(pairing) = pairings.iter_mut().find(|pairing| pairing.game == *game)
-        {
-            pairing.scores = Some(scores);
-        }
+    pub(super) fn pairing_of(&mut self, game: &GameId) -> Option<&mut Pairing> {
+        let Stage::Begun(pairings) = &mut self.stage else { return None };
+        pairings.iter_mut().find(|pairing| pairing.game == *game)
     }
 }

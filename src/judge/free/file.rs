@@ -2,7 +2,7 @@
 
 use nom::Offset;
 
-use crate::judge::orders_file::{Playing, check_faces};
+use crate::judge::orders_file::Playing;
 use crate::notation::Slip;
 use crate::notation::lex::word;
 use crate::reason::reason;
@@ -42,9 +42,7 @@ impl Playing {
             let (order, given) = (order.unwrap_or_default(), faces.as_ref().map(|(_, faces)| &faces[..]));
             let played = self.step(given, |table, dice, log| table.play(seat, &order, dice, log));
             let fallen = played.map_err(|fault| refuse(fault.reason))?;
-            if let Some((brackets, faces)) = faces {
-                check_faces(&faces, &fallen).map_err(|reason| Slip::at(text, brackets, reason))?;
-            }
+            self.check_dice(text, source, faces, &fallen)?;
         }
         Ok(())
     }

@@ -5,7 +5,9 @@ use super::{Remarks, blot};
 use crate::dice::{Digest, TableDice};
 use crate::judge::Game;
 use crate::judge::dialect::NoOrders;
-use crate::notation::{Attachment, Bearer, Command, Company, Favour, Gesture, Instruction, Reply, Slip, Texts, text};
+use crate::notation::{
+    Attachment, Bearer, Command, Company, Door, Favour, Gesture, Instruction, Reply, Slip, Texts, text,
+};
 use crate::reason::{Reason, likeliest, reason};
 use crate::record::{self, DiceMode};
 use crate::rules::free::{ALL, Act, Affair, MOST_ROLLS, Reader, UMPIRE, is_courtesy, is_sign_off, mentions_a_roll};
@@ -21,6 +23,7 @@ pub struct Missive {
     pub acts: Vec<(Act, Act)>,
     pub files: Vec<Attachment>,
     pub remarks: Remarks,
+    pub warning: Option<Reason>,
 }
 
 /// An act, and where to point if it is refused.
@@ -36,7 +39,7 @@ impl Missive {
         game: &Game,
         (player, truth): (usize, &Affair),
         (texts, prose): (&Texts, &str),
-        is_stale: bool,
+        (is_stale, has_link): (bool, bool),
     ) -> Result<Self, Box<Slip>> {
         let (seat, aliases, is_a_players) = (Seat(player as u8), game.aliases(), game.can_do_without(player));
         let mut reader = Reader::new(truth, seat);
@@ -71,17 +74,22 @@ impl Missive {
 
         remarks.left_out =
             Some(&texts.signature).filter(|it| is_signed && it.starts_with('-')).map(|it| it.lines().count() - 1);
+        let mut warning = None;
         for Pointed { act, .. } in &mut acts {
             match act {
                 Act::Orders(text) => {
                     remarks.look_alikes = look_alikes(text, game);
                     remarks.was_stale = is_stale && truth.takes_orders_from(seat);
                     // What comes with a link is most often a signature.
-                    if is_stale || prose != texts.prose || !truth.takes_orders_from(seat) {
+                    if is_stale || has_link || !truth.takes_orders_from(seat) {
                         *act = Act::Question(std::mem::take(text));
                     }
                 }
-                Act::Note(text) => remarks.unthrown = text.lines().any(mentions_a_roll),
+                Act::Note(text) => {
+                    remarks.unthrown = text.lines().any(mentions_a_roll);
+                    let lines = look_alikes(text, game);
+                    warning = warning.or((!lines.is_empty()).then(|| reason!("publication.taken_for_talk", lines)));
+                }
                 _ => {}
             }
         }
@@ -91,7 +99,7 @@ impl Missive {
         if let Some(excess) = acts.iter().filter(|it| matches!(it.act, Act::Rolls { .. })).nth(MOST_ROLLS) {
             return Err(excess.refuse(reason!("roll.too_many", most = MOST_ROLLS)));
         }
-        Ok(Self { acts: rehearse(acts, game, truth.clone(), seat, &aliases)?, files, remarks })
+        Ok(Self { acts: rehearse(acts, game, truth.clone(), seat, &aliases)?, files, remarks, warning })
     }
 }
 
@@ -99,6 +107,21 @@ impl Pointed<'_> {
     fn refuse(&self, reason: Reason) -> Box<Slip> {
         Slip::at(self.whole, self.source, reason)
     }
+}
+
+/// The prose without any line that is just `private` or `gallery shut`, and those commands. They are
+/// obeyed wherever they stand, for the harm of missing one cannot be undone.
+pub fn take_privacy_lines(prose: &str) -> (String, Vec<Command>) {
+    let (mut kept, mut commands) = (String::new(), Vec::new());
+    for line in prose.split_inclusive('\n') {
+        let words = line.trim().trim_end_matches(['.', '!']).to_lowercase();
+        match words.trim_start_matches("please ").trim_end_matches(" please").trim_end_matches(',') {
+            "private" => commands.push(Command::Private),
+            "gallery shut" | "gallery close" => commands.push(Command::Company(Company::Gallery(Some(Door::Shut)))),
+            _ => kept.push_str(line),
+        }
+    }
+    (kept, commands)
 }
 
 /// Empty unless it is a text file.
@@ -228,7 +251,7 @@ pub fn is_all_commands(texts: &Texts, game: &Game, player: usize) -> bool {
 fn is_for_the_judge(command: &Command, game: &Game, player: usize) -> bool {
     match command {
         Command::Enquiry(..) | Command::Help | Command::HelpOn(_) | Command::Games | Command::Dispute(_) => true,
-        Command::Link(..) | Command::Commit(_) | Command::Personal(_) | Command::Private => true,
+        Command::Link(..) | Command::Commit(_) | Command::Personal(_) | Command::Private | Command::Publish => true,
         Command::Favour(favour) => *favour != Favour::Takeback,
         Command::Challenge(challenge) => RuleSet::named(&challenge.rules).is_ok(),
         Command::Rules(name) => name.as_deref().is_none_or(|name| RuleSet::named(name).is_ok()),

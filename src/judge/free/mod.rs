@@ -6,8 +6,8 @@ mod missive;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-pub use self::missive::text_of;
 pub(super) use self::missive::{Missive, is_all_commands};
+pub use self::missive::{take_privacy_lines, text_of};
 use super::sitting::links;
 use super::{Game, Matter, News, Pass, Token};
 use crate::dice::{Chain, Digest};
@@ -195,6 +195,7 @@ impl Game {
     pub(super) fn go_on_without(&mut self, late: &[usize], minutes: &mut Minutes) -> Vec<(usize, Matter)> {
         let acts = self.ledger.acts();
         for player in late {
+            self.dossier.players[*player].was_late = true;
             // He is awaited.
             let _ = self.enter(Seat(*player as u8), (&Act::Late, &Act::Late), &mut 0, minutes);
         }

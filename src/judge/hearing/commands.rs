@@ -7,7 +7,7 @@ use crate::dice::Digest;
 use crate::judge::challenge::{Endowment, Proposal};
 use crate::judge::{Cabinet, Matter, dialect_for};
 use crate::notation::vocabulary::Misspelling;
-use crate::notation::{Command, Company, Favour, GameId, Instruction, Personal, Reply, Slip, Texts};
+use crate::notation::{Answer, Command, Company, Favour, GameId, Instruction, Personal, Reply, Slip, Texts};
 use crate::reason::{Reason, reason};
 use crate::record::{Audit, Walk};
 use crate::rules::{Detail, RuleSet};
@@ -25,6 +25,7 @@ impl<C: Cabinet> Hearing<'_, C> {
             self.read.push(Digest::of(&texts.prose).to_string());
             let mut done = Vec::new();
             let refused = sitting.hear_prose(texts, &mut done).err();
+            self.decision.postscript.warning = sitting.warning.take();
             self.answers.extend(refused.map(|slip| Matter::Refusal { slip, done, undone: Vec::new() }));
             return Ok(());
         }
@@ -37,6 +38,7 @@ impl<C: Cabinet> Hearing<'_, C> {
                 self.read.push(line.replace(|c: char| c.is_ascii_digit(), ""));
                 let sitting = self.sitting.as_ref().filter(|_| !dialect.read(line).is_prose());
                 slip.nearest = sitting.map(|sitting| sitting.spelt_like(line)).unwrap_or_default();
+                let slip = self.with_dead_token(None).map_or(slip, Slip::general);
                 return self.refuse(slip, &[], &[]);
             }
         };
@@ -48,7 +50,11 @@ impl<C: Cabinet> Hearing<'_, C> {
         }
         let writer = format!("{} {}", self.post.name.as_deref().unwrap_or_default(), self.post.from);
         let misspelling = |text| Misspelling::find(text, &writer, dialect);
-        if all.is_empty() {
+        // In a free game, that may be a turn's orders.
+        let is_free = self.dead_seat.as_ref().is_some_and(|(game, _)| game.ledger.table().rules().is_free());
+        if let Some(reason) = (all.is_empty() && is_free).then(|| self.with_dead_token(None)).flatten() {
+            return self.refuse(Slip::general(reason), &[], &[]);
+        } else if all.is_empty() {
             let meant = misspelling(&texts.body).or_else(|| misspelling(&texts.subject)).map(|slip| slip.meant);
             let suggestion = meant.or_else(|| Reply::suggestion(texts, dialect));
             self.answers.push(Matter::NoOrder { suggestion });
@@ -97,11 +103,23 @@ impl<C: Cabinet> Hearing<'_, C> {
                 }
                 Err(reason) => Some(reason),
             },
+            (Command::Accept(words), Some(sitting)) if sitting.asks_for_sealed_dice(words.as_deref()) => {
+                self.reseal()?
+            }
+            (Command::Accept(words), Some(sitting))
+                if sitting.game.must_choose_dice(sitting.player, self.desk.policy)
+                    && Answer::read(words.as_deref()).choice.is_none() =>
+            {
+                Some(reason!("trust.must_choose"))
+            }
             (Command::Favour(Favour::Takeback), Some(sitting)) => {
                 sitting.take_back(&self.cabinet.record(sitting.game.id())?.unwrap_or_default()).err()
             }
             (Command::Favour(Favour::Replace { old, new }), Some(sitting)) => {
-                porter.offer_seat(&mut self.decision, sitting, old, new)?
+                match sitting.require_the_present(&instruction.command) {
+                    Ok(()) => porter.offer_seat(&mut self.decision, sitting, old, new)?,
+                    Err(reason) => Some(reason),
+                }
             }
             (Command::Dispute(_), _) if self.disputes == MOST_DISPUTES => {
                 Some(reason!("judge.too_many_disputes", most = MOST_DISPUTES))
@@ -135,14 +153,8 @@ impl<C: Cabinet> Hearing<'_, C> {
 
     fn open(&mut self, mut proposal: Proposal) -> Result<Result<GameId, Reason>, C::Error> {
         proposal.offer_hints(&self.cabinet.correspondent(&self.post.from)?.tutored);
-        let id = loop {
-            let id = GameId::from_entropy(&self.cabinet.entropy()?.0);
-            if self.cabinet.game(&id)?.is_none() && self.opened.iter().all(|opened| *opened.game.id() != id) {
-                break id;
-            }
-        };
-        let endowment =
-            Endowment { id: id.clone(), secret: self.cabinet.entropy()?, last_link: self.cabinet.entropy()? };
+        let endowment = self.endowment()?;
+        let id = endowment.id.clone();
         let opened = match self.desk.open_game(proposal, endowment) {
             Ok(opened) => opened,
             Err(reason) => return Ok(Err(reason)),
@@ -155,11 +167,38 @@ impl<C: Cabinet> Hearing<'_, C> {
         Ok(Ok(id))
     }
 
+    fn endowment(&self) -> Result<Endowment, C::Error> {
+        loop {
+            let id = GameId::from_entropy(&self.cabinet.entropy()?.0);
+            if self.cabinet.game(&id)?.is_none() && self.opened.iter().all(|opened| *opened.game.id() != id) {
+                return Ok(Endowment { id, secret: self.cabinet.entropy()?, last_link: self.cabinet.entropy()? });
+            }
+        }
+    }
+
+    /// Declines the sitting's game, and opens it again with sealed dice. Gives the refusal, if there is one.
+    fn reseal(&mut self) -> Result<Option<Reason>, C::Error> {
+        if self.post.is_replay {
+            self.decision.is_apology = true;
+            return Ok(Some(reason!("trust.lost")));
+        }
+        let endowment = self.endowment()?;
+        let Some(sitting) = &mut self.sitting else { return Ok(None) };
+        let opened = self.desk.open_game(Proposal::with_sealed_dice(&sitting.game), endowment);
+        Ok(match opened.and_then(|opened| sitting.decline().map(|()| opened)) {
+            Ok(opened) => {
+                self.resealed.insert(opened).follow(&sitting.game);
+                None
+            }
+            Err(reason) => Some(reason),
+        })
+    }
+
     fn note_rematch(&mut self, id: GameId) {
         if let Some(sitting) = &mut self.sitting {
             (sitting.game.dossier.rematch, sitting.is_amended) = (Some(id), true);
             if let Some(rematch) = self.opened.last_mut() {
-                rematch.game.dossier.is_from_seek = sitting.game.dossier.is_from_seek;
+                rematch.follow(&sitting.game);
             }
         }
     }

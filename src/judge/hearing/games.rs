@@ -15,6 +15,9 @@ impl<C: Cabinet> Hearing<'_, C> {
         if let Some(bar) = self.bar.take() {
             return Ok(bar);
         }
+        if let Some(reason) = self.with_dead_token(named) {
+            return Ok(reason);
+        }
         let mut games = self.cabinet.games_of(&self.post.from)?;
         games.retain(|(id, is_finished)| named.map_or(!is_finished, |named| named == id));
         Ok(match (&games[..], named) {
@@ -27,6 +30,12 @@ impl<C: Cabinet> Hearing<'_, C> {
             }
             _ => reason!("judge.which_game", games = self.summaries(false)?),
         })
+    }
+
+    /// The refusal, if the mail was for a game whose token is no longer good. It will carry a fresh one.
+    pub(super) fn with_dead_token(&mut self, named: Option<&GameId>) -> Option<Reason> {
+        self.meant_for = self.dead_seat.take_if(|(game, _)| named.is_none_or(|id| id == game.id()));
+        self.meant_for.as_ref().map(|_| reason!("code.dead"))
     }
 
     pub(super) fn summaries(&self, with_finished: bool) -> Result<Vec<Summary>, C::Error> {

@@ -1,15 +1,18 @@
 //! Where each mail is dealt with: who sent it, which game it is for, and what it asks.
 
+mod codes;
 mod commands;
 mod games;
 
+use self::codes::Credentials;
 use super::challenge::Opened;
+use super::game::Absence;
 use super::porter::Porter;
 use super::sitting::Sitting;
-use super::{Cabinet, Decision, Desk, Game, Matter, Notice, Pass, Post, Touched};
+use super::{Cabinet, Decision, Desk, Game, Matter, Notice, Post, Touched};
 use crate::dice::Digest;
 use crate::notation::{Address, Company, Contest, Personal};
-use crate::reason::{Reason, reason};
+use crate::reason::Reason;
 use crate::record::{Minutes, SigningKey};
 use crate::rules::Detail;
 
@@ -20,8 +23,11 @@ pub(super) struct Hearing<'a, C> {
     decision: Decision,
     /// The game whose token the mail bore, if it came from that seat's address.
     sitting: Option<Sitting>,
-    /// The writer's own, if the mail bore it.
-    pass: Option<Pass>,
+    /// Whose pass the mail bore: the writer's own, or a confirmation for an address that he speaks for.
+    pass_holder: Option<Address>,
+    /// The writer's seat in a game whose token the mail bore in vain.
+    dead_seat: Option<(Game, usize)>,
+    has_dead_code: bool,
     disputes: usize,
     /// The key that that game was begun with.
     key: &'a SigningKey,
@@ -32,6 +38,8 @@ pub(super) struct Hearing<'a, C> {
     /// Attended to once the game's own commands are done.
     company: Vec<Company>,
     opened: Vec<Opened>,
+    /// The sitting's game again, with sealed dice.
+    resealed: Option<Opened>,
     /// Attended to last, for they reach into every game.
     wishes: Vec<Personal>,
     contests: Vec<Contest>,
@@ -42,58 +50,49 @@ pub(super) struct Hearing<'a, C> {
 
 impl<'a, C: Cabinet> Hearing<'a, C> {
     pub fn new(desk: &'a Desk, post: &'a Post, cabinet: &'a C) -> Result<Self, C::Error> {
-        let writer = cabinet.correspondent(&post.from)?;
-        let mut hearing = Self {
+        let Credentials { sitting, pass_holder, bar, dead_seat } = Credentials::of(desk, post, cabinet)?;
+        let is_proved = sitting.is_some() || pass_holder.is_some();
+        Ok(Self {
             desk,
             post,
             cabinet,
             decision: Decision::default(),
-            sitting: None,
-            pass: writer.pass_among(&post.passes),
+            key: sitting.as_ref().and_then(|sitting| desk.key_of(&sitting.game)).unwrap_or(&desk.keys.current),
+            sitting,
+            pass_holder,
+            has_dead_code: !is_proved && (dead_seat.is_some() || !post.passes.is_empty()),
+            dead_seat,
             disputes: 0,
-            key: &desk.keys.current,
-            bar: None,
+            bar,
             meant_for: None,
             company: Vec::new(),
             opened: Vec::new(),
+            resealed: None,
             wishes: Vec::new(),
             contests: Vec::new(),
             answers: Vec::new(),
             read: Vec::new(),
-        };
-        for token in &post.tokens {
-            let Some(game) = cabinet.game(&token.game)? else { continue };
-            let Some(player) = game.owner_of(token) else { continue };
-            let seat = game.address(player);
-            match desk.key_of(&game) {
-                _ if !seat.same_mailbox(&post.from) && !writer.speaks_for.iter().any(|it| it.same_mailbox(seat)) => {
-                    hearing.bar = Some(reason!("judge.anothers_token", from = post.from))
-                }
-                None => hearing.bar = Some(reason!("judge.key_lost", key = game.ledger.opening().key)),
-                Some(key) => {
-                    let mut sitting = Sitting::new(game, player, &post.tokens);
-                    sitting.excuse(post.arrived.unwrap_or(desk.now), desk.now);
-                    (hearing.sitting, hearing.key) = (Some(sitting), key);
-                    hearing.bar = None;
-                    break;
-                }
-            }
-        }
-        Ok(hearing)
+        })
     }
 
     pub fn decide(self) -> Result<Decision, C::Error> {
-        let (post, pass, is_casual) = (self.post, self.pass.clone(), self.sitting.is_none());
+        let (porter, post, is_casual) = (self.porter(), self.post, self.sitting.is_none());
+        let is_owed_a_pass = self.pass_holder.is_some() || self.has_dead_code;
         let mut decision = self.weigh()?;
         (decision.is_replay, decision.is_casual) = (post.is_replay, is_casual);
-        // He keeps his proof, whichever answer he next replies to.
-        let keep_pass = |notice| match (notice, &pass) {
-            (Notice::ToSender(matter), Some(pass)) => {
-                Notice::ToPerson { to: post.from.clone(), pass: pass.clone(), matter }
+        if !decision.forgotten.is_empty() {
+            return Ok(decision);
+        }
+        // He has a good code, whichever answer he next replies to.
+        for notice in std::mem::take(&mut decision.notices) {
+            match notice {
+                Notice::ToSender(matter) if is_owed_a_pass => porter.write(&mut decision, &post.from, matter)?,
+                notice => decision.notices.push(notice),
             }
-            (notice, _) => notice,
-        };
-        decision.notices = decision.notices.into_iter().map(keep_pass).collect();
+        }
+        if post.is_copied {
+            codes::spend(&porter, &mut decision)?;
+        }
         Ok(decision)
     }
 
@@ -103,10 +102,15 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
             return Ok(Decision::default());
         }
         self.hear_all()?;
+        if self.post.is_backlog && self.read.is_empty() {
+            return Ok(Decision::default());
+        }
         let owner = self.owner().clone();
         let company = std::mem::take(&mut self.company);
-        if porter.is_proved && company.contains(&Company::Forget) {
-            return porter.forget(&owner);
+        let would_be_forgotten = company.contains(&Company::Forget);
+        if would_be_forgotten && porter.take_confirmation(&mut self.decision, &owner, &Company::Forget)? {
+            let alias = Some(self.post.from.clone()).filter(|from| !from.same_mailbox(&owner));
+            return self.desk.forget([owner].into_iter().chain(alias).collect(), self.cabinet);
         }
         let has_stopped = self.cabinet.correspondent(&owner)?.has_stopped;
         let asks_for_more = !self.read.is_empty() && !self.wishes.contains(&Personal::Stop);
@@ -114,7 +118,7 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
             return porter.turn_away(asks_for_more);
         }
         let mut wishes = std::mem::take(&mut self.wishes);
-        if has_stopped && !wishes.contains(&Personal::Start) {
+        if has_stopped && !would_be_forgotten && !wishes.contains(&Personal::Start) {
             wishes.insert(0, Personal::Start);
         }
         let has_accepted = self.sitting.as_ref().is_some_and(Sitting::has_accepted_now);
@@ -126,8 +130,8 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
 
         let contests = std::mem::take(&mut self.contests);
         let mut decision = self.close()?;
-        // Nobody is kept from stopping, and a hold is never forgotten.
-        let is_deed = (porter.is_proved && wishes.contains(&Personal::Stop))
+        // Nobody is kept from withdrawing a game, and a hold is never forgotten.
+        let is_deed = !decision.memos.is_empty()
             || decision.games.iter().any(|touched| touched.is_changed && !touched.minutes.entries.is_empty())
             || decision.notices.iter().filter(|it| matches!(it, Notice::ToPlayer { matter: Matter::Held, .. })).count()
                 > 1;
@@ -141,29 +145,56 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
         company.iter().try_for_each(|wish| porter.keep_company(&mut decision, &owner, wish))?;
         wishes.iter().try_for_each(|wish| porter.attend(&mut decision, &owner, wish))?;
         contests.iter().try_for_each(|contest| porter.contest(&mut decision, &owner, contest))?;
-        let mut decision = porter.admit(decision, gist, is_deed)?;
+        // Nor is anybody kept from stopping.
+        let stops = wishes.contains(&Personal::Stop) && decision.has_stopped(&owner, porter.cabinet)?;
+        let mut decision = porter.admit(decision, gist, is_deed || stops)?;
         decision.writer = Some(owner);
         Ok(decision)
     }
 
-    /// The address that the mail speaks for: its seat's, or else its own.
+    /// The address that the mail speaks for: its seat's, its pass's, or else its own.
     fn owner(&self) -> &Address {
-        self.sitting.as_ref().map_or(&self.post.from, |sitting| sitting.game.address(sitting.player))
+        let seat = self.sitting.as_ref().map(|sitting| sitting.game.address(sitting.player));
+        seat.or(self.pass_holder.as_ref()).unwrap_or(&self.post.from)
     }
 
     fn porter(&self) -> Porter<'a, C> {
-        let is_proved = self.pass.is_some() || self.sitting.is_some();
-        Porter { desk: self.desk, cabinet: self.cabinet, post: self.post, is_proved }
+        Porter {
+            desk: self.desk,
+            cabinet: self.cabinet,
+            post: self.post,
+            is_proved: self.pass_holder.is_some() || self.sitting.is_some(),
+            answers_the_present: self
+                .sitting
+                .as_ref()
+                .is_some_and(|it| it.was_current && !it.game.ledger.is_finished()),
+            has_dead_code: self.has_dead_code,
+        }
     }
 
     fn close(self) -> Result<Decision, C::Error> {
         let porter = self.porter();
         let mut decision = self.decision;
-        let mut writer = self.sitting.map(|sitting| {
+        let mut writer = None;
+        if let Some(mut sitting) = self.sitting {
             let player = sitting.player;
-            let (touched, tidings) = sitting.close(self.desk, self.key);
-            (decision.add(touched, tidings), player)
-        });
+            decision.memos.append(&mut sitting.memos);
+            if let Some(publishes) = sitting.publishes {
+                decision.set_standing_consent(sitting.game.address(player), publishes, self.cabinet)?;
+            }
+            let is_proved_now = sitting.has_accepted_now() && std::mem::take(&mut sitting.game.dossier.awaits_proof);
+            if is_proved_now {
+                self.desk.start_the_clock(&mut sitting.game);
+            }
+            let (touched, mut tidings) = sitting.close(self.desk, self.key);
+            tidings.retain(|(_, matter)| self.resealed.is_none() || !matches!(matter, Matter::Declined));
+            let index = decision.add(touched, tidings);
+            if is_proved_now && !decision.games[index].game.ledger.is_finished() {
+                porter.invite_the_others(&mut decision, index)?;
+            }
+            self.resealed.map_or(Ok(()), |resealed| put_in_place(&porter, &mut decision, index, resealed))?;
+            writer = Some((index, player));
+        }
         for Opened { game, minutes } in self.opened {
             let index = decision.add(Touched::new(game, minutes, true), Vec::new());
             porter.invite(&mut decision, index)?;
@@ -181,4 +212,24 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
         }
         Ok(decision)
     }
+}
+
+/// The new game takes the old one's place in a tournament, and among the challenger's open games.
+fn put_in_place<C: Cabinet>(
+    porter: &Porter<C>,
+    decision: &mut Decision,
+    old: usize,
+    Opened { mut game, minutes }: Opened,
+) -> Result<(), C::Error> {
+    let earlier = &mut decision.games[old].game;
+    decision.contests.pair_afresh(earlier, &mut game, porter.cabinet)?;
+    let was_invited = |player| earlier.concerns(player) && earlier.absence(player) != Some(Absence::Uninvited);
+    let (invited, old_id): (Vec<_>, _) = (earlier.players().map(was_invited).collect(), earlier.id().clone());
+    let challenges = decision.person(game.address(0), porter.cabinet)?.challenges.iter_mut();
+    challenges.filter(|it| it.game == old_id).for_each(|it| it.game = game.id().clone());
+    let index = decision.add(Touched::new(game, minutes, true), Vec::new());
+    invited
+        .into_iter()
+        .enumerate()
+        .try_for_each(|(player, expects)| porter.invite_player(decision, index, player, expects))
 }

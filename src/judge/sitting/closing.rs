@@ -41,7 +41,15 @@ impl Sitting {
         }
         let Game { dossier, ledger } = &mut self.game;
         // If his mail has played an order, he has not gone after all.
-        dossier.favours.vacancy.take_if(|(player, _)| *player == self.player && ledger.turns(*player) > self.turns);
+        let (has_played, is_heard) = (ledger.turns(self.player) > self.turns, !self.minutes.entries.is_empty());
+        dossier
+            .favours
+            .offer
+            .take_if(|it| it.player == self.player && (has_played || (is_heard && it.opens.is_some())));
+        if is_heard {
+            let seat = &mut dossier.players[self.player];
+            (seat.heard, seat.was_late) = (desk.now, false);
+        }
         if ledger.phase() == Phase::Spent {
             dossier.renew_chain(ledger.round().number + 1);
             // It is allowed in this phase.
@@ -52,6 +60,10 @@ impl Sitting {
         }
         self.game.accept_for_the_automaton(key, &mut self.minutes);
         let Game { dossier, ledger } = &mut self.game;
+        // No mail from before the start may serve for the umpire's rulings.
+        if ledger.has_begun() && !self.before.has_begun && ledger.table().rules().is_free() {
+            (self.change, dossier.begun_at) = (Change::Position, ledger.head().0);
+        }
         for (player, seat) in dossier.players.iter_mut().enumerate() {
             if self.change == Change::Position || (self.change == Change::Private && player == self.player) {
                 seat.prompt = ledger.head().0;

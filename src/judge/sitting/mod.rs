@@ -4,17 +4,21 @@
 //! the next line is refused, and no line can be made to depend on a die that is then taken back.
 
 mod closing;
+mod privacy;
 mod prose;
 
 use std::rc::Rc;
 
 use self::closing::Standing;
 use super::deadline::PROMPTLY;
-use super::{Bulletin, Game, Matter, News, Packet, Post, Preview, Salting, Token};
+use super::{Bulletin, Game, Matter, Memo, News, Packet, Post, Preview, Salting, Token};
 use crate::dice::{Chain, Digest};
-use crate::notation::{Command, Enquiry, Fault, Favour, Forethought, Gesture, Instruction};
+use crate::notation::{
+    Answer, Bearer, Command, Company, DiceChoice, Door, Enquiry, Fault, Favour, Forethought, Gesture, Instruction,
+    Naming,
+};
 use crate::reason::{Reason, reason};
-use crate::record::{Acceptance, Minutes, Phase, SaltSource, Secret, Walk};
+use crate::record::{Acceptance, DiceMode, Minutes, Phase, SaltSource, Secret, Walk};
 use crate::rules::{Checked, Detail, Seat};
 
 /// An order may throw past this, but no order follows it in the same mail.
@@ -26,6 +30,8 @@ pub(super) struct Sitting {
     pub game: Game,
     pub player: usize,
     /// Whether the token answers the position as it stood when the mail came.
+    pub was_current: bool,
+    /// And whether that is still the one that he has seen.
     is_current: bool,
     /// The prompt of the newest token that the mail bore.
     answered: u64,
@@ -49,6 +55,10 @@ pub(super) struct Sitting {
     pub is_amended: bool,
     /// About the hold, or the archive.
     asides: Vec<(usize, Matter)>,
+    /// His last word on publication, if he has said one.
+    pub publishes: Option<bool>,
+    pub memos: Vec<Memo>,
+    pub warning: Option<Reason>,
 }
 
 /// The furthest-reaching thing that the mail did.
@@ -77,9 +87,14 @@ impl Sitting {
             was_paused: game.is_paused(),
             wants_pause: false,
             turns: game.ledger.turns(player),
+            // Until the game begins, its invitation is all the position that it has.
+            was_current: is_current || game.ledger.phase() == Phase::Inviting,
             game,
             player,
             is_current,
+            publishes: None,
+            memos: Vec::new(),
+            warning: None,
             minutes: Minutes::new(Detail::Story),
             change: Change::Nothing,
             news: News { speaker: player, ..News::default() },
@@ -92,6 +107,7 @@ impl Sitting {
 
     /// A fault's span is in the instruction's source.
     pub fn hear(&mut self, instruction: &Instruction, post: &Post) -> Result<(), Fault> {
+        self.check_token(&instruction.command).map_err(|reason| Fault::of(instruction.source, reason))?;
         let Game { dossier, ledger } = &mut self.game;
         let heard = match &instruction.command {
             Command::Order(_)
@@ -111,29 +127,24 @@ impl Sitting {
             Command::Resume => self.resume(),
             Command::Favour(Favour::Pause) => self.game.pause(self.player).map(|_| self.wants_pause = true),
             Command::Private => {
-                (dossier.is_private, self.is_amended) = (true, true);
-                self.asides.push((self.player, Matter::Private));
+                self.make_private();
                 Ok(())
             }
+            Command::Publish => self.publish(),
             Command::Order(_) => return self.order(instruction, instruction.source),
             Command::Gesture(gesture) => return self.order(instruction, &gesture.to_string()),
             accept if accept.takes_the_draw() && ledger.table().draw_offered_by().is_some() => {
                 return self.order(instruction, "draw");
             }
-            Command::Accept(phrase) => self.accept(phrase.as_deref(), post),
-            Command::Decline => ledger.decline(self.player, &mut self.minutes),
+            Command::Accept(phrase) => self.accept(Answer::read(phrase.as_deref()).phrase, post),
+            Command::Decline => self.decline(),
             Command::Commit(commitment) => {
                 ledger.pledge(self.player, *commitment, &mut links(&dossier.chain), &mut self.minutes)
             }
             Command::Link(n, link) => self.link(*n, *link),
             Command::Say(text) => self.say(text),
-            Command::Company(wish) => {
-                self.is_amended = true;
-                self.game.keep_company(self.player, wish, &mut self.asides)
-            }
-            Command::Name(naming) => ledger
-                .christen(self.player, naming, &mut self.minutes)
-                .map(|()| self.news.understood.push(instruction.command.to_string())),
+            Command::Company(wish) => self.keep_company(wish),
+            Command::Name(naming) => self.christen(naming),
             Command::Enquiry(enquiry, _) => self.enquire(*enquiry),
             // The desk deals with these.
             Command::Challenge(_)
@@ -148,6 +159,61 @@ impl Sitting {
             | Command::Help => Ok(()),
         };
         heard.map_err(|reason| Fault::of(instruction.source, reason))
+    }
+
+    /// People pass old mail on, so an old token may do nothing that cannot be put right.
+    fn check_token(&self, command: &Command) -> Result<(), Reason> {
+        let ledger = &self.game.ledger;
+        match command {
+            Command::Publish | Command::Company(Company::Gallery(Some(Door::Open))) => {
+                self.require_the_present(command)
+            }
+            Command::Gesture(Gesture::Resign) | Command::Name(_) if !ledger.is_finished() => {
+                self.require_the_present(command)
+            }
+            Command::Accept(_) | Command::Commit(_)
+                if ledger.phase() == Phase::Renewing && self.answered < ledger.round().committed_at =>
+            {
+                self.require_the_present(command)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The refusal goes to the address on file with the present token, so a reply to it is the confirmation.
+    pub fn require_the_present(&self, command: &Command) -> Result<(), Reason> {
+        if self.was_current { Ok(()) } else { Err(reason!("code.old", command = command.to_string())) }
+    }
+
+    pub fn asks_for_sealed_dice(&self, words: Option<&str>) -> bool {
+        let ledger = &self.game.ledger;
+        Answer::read(words).choice == Some(DiceChoice::Sealed)
+            && ledger.phase() == Phase::Inviting
+            && ledger.opening().dice == DiceMode::Judge
+    }
+
+    pub fn decline(&mut self) -> Result<(), Reason> {
+        match &self.game.dossier.hold {
+            Some(hold) => Err(hold.reason()),
+            None => self.game.ledger.decline(self.player, &mut self.minutes),
+        }
+    }
+
+    /// Declines or resigns, if the game allows either just now.
+    pub fn give_up(&mut self) {
+        if self.decline().is_err() && self.game.dossier.hold.is_none() {
+            let resign = Instruction { command: Command::Gesture(Gesture::Resign), seat: None, source: "resign" };
+            let _ = self.order(&resign, resign.source);
+        }
+    }
+
+    fn christen(&mut self, naming: &Naming) -> Result<(), Reason> {
+        if naming.bearer == Bearer::Commander && self.game.is_anothers_name(self.player, &naming.name) {
+            return Err(reason!("seat.anothers_name"));
+        }
+        self.game.ledger.christen(self.player, naming, &mut self.minutes)?;
+        self.news.understood.push(format!("name {naming}"));
+        Ok(())
     }
 
     pub fn dispute(&mut self, walk: Walk) {

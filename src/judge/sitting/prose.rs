@@ -3,10 +3,11 @@
 use super::{Change, Sitting};
 use crate::judge::Packet;
 use crate::judge::dialect::NoOrders;
-use crate::judge::free::{Missive, Recital, is_all_commands};
+use crate::judge::free::{Missive, Recital, is_all_commands, take_privacy_lines};
 use crate::notation::{Command, Enquiry, Reply, Slip, Texts};
 use crate::reason::reason;
 use crate::rules::Seat;
+use crate::rules::free::Act;
 
 impl Sitting {
     pub fn is_prose(&self, texts: &Texts) -> bool {
@@ -15,23 +16,40 @@ impl Sitting {
         is_in_play && !is_all_commands(texts, &self.game, self.player)
     }
 
-    /// All of it is done, or none; but a link in it is entered first, and stands.
+    /// All of it is done, or none; but a link or a wish for privacy is carried out first, and stands.
     pub fn hear_prose(&mut self, texts: &Texts, done: &mut Vec<String>) -> Result<(), Box<Slip>> {
+        let (mut prose, asides) = take_privacy_lines(&texts.prose);
+        for command in asides {
+            match &command {
+                Command::Company(wish) => self.keep_company(wish).map_err(Slip::general)?,
+                _ => self.make_private(),
+            }
+            done.push(command.to_string());
+        }
         if let Some(hold) = &self.game.dossier.hold {
             return Err(Slip::general(hold.reason()));
         }
-        let mut prose = texts.prose.clone();
+        let mut has_link = false;
         if let Some((source, n, link)) = self.game.ledger.request().and_then(|_| find_link(&texts.prose)) {
             self.link(n, link).map_err(|reason| Slip::at(&texts.prose, source, reason))?;
             prose = prose.replacen(source, "", 1);
             done.push(Command::Link(n, link).to_string());
+            has_link = true;
         }
         let (truth, mut secret_throws) =
             self.game.truth().ok_or_else(|| Slip::general(reason!("operator.secret_lost")))?;
         // A reply to the briefing will do for the first turn.
         let is_stale = truth.turn_number() > 1 && self.answered < self.game.ledger.called_at();
-        let Missive { acts, files, remarks } =
-            Missive::read(&self.game, (self.player, &truth), (texts, &prose), is_stale)?;
+        // The umpire's word can show anybody any secret.
+        if self.game.is_umpire(self.player) && (is_stale || self.answered < self.game.dossier.begun_at) {
+            return Err(Slip::general(reason!("code.earlier_turn")));
+        }
+        let Missive { acts, files, remarks, warning } =
+            Missive::read(&self.game, (self.player, &truth), (texts, &prose), (is_stale, has_link))?;
+        if !self.was_current && acts.iter().any(|(act, _)| matches!(act, Act::End { .. } | Act::Resign)) {
+            return Err(Slip::general(reason!("code.old_ending")));
+        }
+        self.warning = warning;
         for (act, verbatim) in &acts {
             let entered =
                 self.game.enter(Seat(self.player as u8), (act, verbatim), &mut secret_throws, &mut self.minutes);

@@ -9,7 +9,7 @@ mod state;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::play::{Request, Secret};
+pub use self::play::{Request, Secret, VOID};
 #[cfg(test)]
 pub use self::round::THROWS_IN_A_ROUND;
 pub use self::round::{Acceptance, Round};

@@ -14,6 +14,9 @@ use crate::record::entry::Entry;
 use crate::record::{DiceMode, Proof, Step, Throw};
 use crate::rules::{Checked, Detail, Log, Seat, Table, free};
 
+/// Begins the reason of a ruling with no winner that is no draw either. A game of any age can be voided so.
+pub const VOID: &str = "Void: ";
+
 /// A sealed order. The nonce keeps a short one from being guessed from its hash.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Secret {
@@ -275,8 +278,17 @@ impl Ledger {
         if self.has_begun() {
             self.table.adjudge(winner);
             self.conclude(Log::new(minutes.detail), None, minutes);
+            if let Some(why) = why.strip_prefix(VOID).filter(|_| winner.is_none()) {
+                self.tally.adjudged = Some(why.to_owned());
+                self.table.void();
+            }
         }
         Ok(())
+    }
+
+    /// Ends the game with no result. One that has not begun is struck out.
+    pub fn void(&mut self, why: &str, minutes: &mut Minutes) -> Result<(), Reason> {
+        self.adjudge(None, &format!("{}{why}", if self.has_begun() { VOID } else { "" }), minutes)
     }
 
     pub(super) fn begin(&mut self, links: Links, minutes: &mut Minutes) {

@@ -27,6 +27,14 @@ impl Table {
         self.customs.ended = Some(Outcome { winner, how: "adjudication".into() });
     }
 
+    pub fn void(&mut self) {
+        self.customs.ended = Some(Outcome::drawn("void"));
+    }
+
+    pub fn is_void(&self) -> bool {
+        self.customs.ended.as_ref().is_some_and(|outcome| outcome.how == "void")
+    }
+
     pub(super) fn allow_gesture(&self, seat: Seat, gesture: Gesture) -> Result<(), Reason> {
         match (gesture, self.customs.draw_offered_by) {
             _ if self.outcome().is_some() => Err(self.not_waiting_for(seat)),

@@ -28,7 +28,7 @@ impl Club {
         };
         fs::write(
             club.config(),
-            format!("address = {JUDGE:?}\ndata = \"data\"\n[maildir]\ninbox = \"in\"\noutbox = \"out\"\n"),
+            format!("address = {JUDGE:?}\ndata = \"data\"\nauthentication_server = \"club.test\"\n[maildir]\ninbox = \"in\"\noutbox = \"out\"\n"),
         )
         .unwrap();
         ["in/new", "out/new"].iter().for_each(|folder| fs::create_dir_all(club.path(folder)).unwrap());
@@ -95,6 +95,11 @@ impl Club {
         let folder = tempfile::tempdir_in(self.folder.path()).unwrap().keep();
         mails.iter().enumerate().for_each(|(n, raw)| fs::write(folder.join(format!("{n}.eml")), raw).unwrap());
         folder
+    }
+
+    /// As [`Club::audit_with`], but with no `--sent`.
+    pub fn audit_by(&self, inbox: &[Vec<u8>], record: &str) -> Run {
+        finish(&mut galloper(&[&"audit", &"-", &"--mail", &self.save(inbox)]), record.as_bytes())
     }
 
     /// `galloper audit`, with a player's mail and further arguments.
@@ -222,6 +227,11 @@ impl Match<'_> {
             self.write(turn % 2, order);
             self.latest[turn % 2].expect("report", order);
         }
+    }
+
+    /// Both agree that the game go into the archive.
+    pub fn publish(&mut self) {
+        (0..2).for_each(|player| _ = self.write(player, "publish"));
     }
 
     pub fn record(&self) -> String {

@@ -164,6 +164,8 @@ pub struct Draft {
     pub headers: Vec<(&'static str, String)>,
     pub body: String,
     pub is_html: bool,
+    /// Whether the club's server says that its `From` is true.
+    pub is_vouched_for: bool,
     pub attachment: Option<(&'static str, Vec<u8>)>,
 }
 
@@ -180,6 +182,7 @@ impl Draft {
             headers: Vec::new(),
             body: body.to_owned(),
             is_html: false,
+            is_vouched_for: true,
             attachment: None,
         }
     }
@@ -196,6 +199,9 @@ impl Draft {
         }
         for (name, value) in &self.headers {
             mail = mail.header(*name, Raw::new(value));
+        }
+        if self.is_vouched_for {
+            mail = mail.header("Authentication-Results", Raw::new("club.test; dmarc=pass"));
         }
         if let Some((name, contents)) = &self.attachment {
             mail = mail.attachment("application/octet-stream", *name, &contents[..]);

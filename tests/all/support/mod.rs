@@ -41,6 +41,16 @@ impl Run {
         self
     }
 
+    /// A sound record that did not meet a check that was asked for.
+    #[track_caller]
+    pub fn not_proved(self) -> Self {
+        let first = self.out.lines().next().unwrap_or_default();
+        let says_so = first.ends_with(": not proved")
+            || (first.contains(r#""valid":true"#) && first.contains(r#""proved":false"#));
+        assert!(self.code == 3 && says_so, "exit {}: {}{}", self.code, self.out, self.err);
+        self
+    }
+
     /// The output has these words, however it is wrapped.
     #[track_caller]
     pub fn says(self, words: &str) -> Self {

@@ -67,7 +67,11 @@ impl Stack {
                 name.to_uppercase()
             )
         };
-        format!("address = {JUDGE:?}\ndata = \"data\"\n{}{}", section("imap"), section("smtp"))
+        format!(
+            "address = {JUDGE:?}\ndata = \"data\"\nauthentication_server = \"club.test\"\n{}{}",
+            section("imap"),
+            section("smtp")
+        )
     }
 
     /// `galloper serve` with this configuration and the right passwords.

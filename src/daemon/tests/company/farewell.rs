@@ -36,8 +36,10 @@ fn nothing_in_the_store_has_a_forgotten_address_and_the_records_still_hold() {
     club.confirm_by_reply(BOB, &format!("watch {id}"));
     club.confirm_by_reply(BOB, &format!("seek {}", some_game()));
     let asked = club.reply(BOB, to(&finished, BOB), "address add work@elsewhere.test");
+    let asked = club.reply(BOB, &asked[0], "address add work@elsewhere.test");
     club.reply("work@elsewhere.test", &asked[0], "address add work@elsewhere.test");
-    club.reply(BOB, to(&finished, BOB), "address new@elsewhere.test");
+    let asked = club.reply(BOB, to(&finished, BOB), "address new@elsewhere.test");
+    club.reply(BOB, &asked[0], "address new@elsewhere.test");
 
     // Mail that is shelved, set aside and queued.
     let (store, mut transaction) = (club.office.store.clone(), Transaction::default());
@@ -45,7 +47,8 @@ fn nothing_in_the_store_has_a_forgotten_address_and_the_records_still_hold() {
     store.undeliverable(&store.outbox().next().unwrap().unwrap(), "550 no such user", club.now).unwrap();
     transaction.refer_to_operator(BOB.as_bytes(), Some(&BOB.parse().unwrap()), "a fault", club.now).unwrap();
     store.commit(transaction).unwrap();
-    club.mail(BOB, "forget me")[0].expect("notice", "cannot be undone");
+    let asked = club.mail(BOB, "forget me").remove(0);
+    asked.expect("notice", "cannot be undone");
     club.reply(BOB, to(&finished, BOB), "board\nforget me")[0].expect("refusal", "the only command");
     club.post(BOB, "Hello", "rules");
     let traces = club.traces_of_bob().join(" ");
@@ -53,7 +56,7 @@ fn nothing_in_the_store_has_a_forgotten_address_and_the_records_still_hold() {
         assert!(traces.contains(kind), "{kind} in {traces}");
     }
 
-    let sent = club.reply(BOB, to(&finished, BOB), "Forget me");
+    let sent = club.reply(BOB, &asked, "Forget me");
     assert_eq!(sent.iter().filter(|mail| mail.to.starts_with("bob")).count(), 1, "{sent:?}");
     for words in ["You have resigned", "You have declined", "backups"] {
         to(&sent, BOB).expect("farewell", words);
@@ -82,7 +85,8 @@ fn a_game_on_hold_is_left_and_a_farewell_that_bounces_is_not_kept() {
     club.deliver();
     club.write(1, "stop");
     let before = club.record();
-    club.post(BOB, &club.subjects[1].clone(), "forget me");
+    let asked = club.write(1, "forget me");
+    club.post(BOB, &asked[0].subject, "forget me");
     let store = club.office.store.clone();
     let farewell = store.outbox().map(Result::unwrap).find(|parcel| parcel.to.as_str() == BOB).unwrap();
     store.undeliverable(&farewell, "550 no such user", club.now).unwrap();
@@ -111,9 +115,10 @@ fn a_mail_that_is_refused_while_its_reader_is_being_forgotten_leaves_no_trace() 
     for answer in [Delivery::Refused("550 no such user".to_owned()), Delivery::Deferred("452 4.2.2 full".to_owned())] {
         let mut club = Club::with_a_game();
         club.now = crate::daemon::now();
+        let asked = club.write(1, "forget me");
         club.post(BOB, &club.subjects[1].clone(), "board");
         let (store, (clerk, office)) = (club.office.store.clone(), club.clerk());
-        let raw = format!("From: {BOB}\r\nSubject: {}\r\n\r\nforget me\r\n", club.subjects[1]).into_bytes();
+        let raw = format!("From: {BOB}\r\nSubject: {}\r\n\r\nforget me\r\n", asked[0].subject).into_bytes();
         let carrier = Box::new(Slow(office, Arrival { raw, ..Arrival::default() }, Some(answer)));
         let mut courier = Courier::new(store.clone(), carrier, Pace::new(Quota::default(), store.clone()).unwrap());
         assert!(courier.send_what_is_due(store.next_serial().unwrap(), &Bell::default(), &clerk).unwrap().is_empty());

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::*;
 use crate::daemon::{Act, Errand};
+use crate::judge::Ruling;
 use crate::notation::GameId;
 use crate::rules::RuleSet;
 
@@ -32,6 +33,7 @@ impl Club {
     fn sign(&mut self, name: &str, subject: &str, text: &str) -> Vec<Sent> {
         self.written += 1;
         let mail = MessageBuilder::new().from((name.to_owned(), address(name))).subject(subject);
+        let mail = mail.header("Authentication-Results", Raw::new("club.test; dmarc=pass"));
         self.arrive(mail.message_id(format!("{}@club.test", self.written)).text_body(text).write_to_vec().unwrap());
         self.deliver()
     }
@@ -45,6 +47,12 @@ impl Club {
         let game = self.stored(id);
         let token = game.current_token(game.player_with(&address(name).parse().unwrap()).unwrap());
         self.sign(name, &format!("Re: [{token}]"), text)
+    }
+
+    /// He asks in that game, and then confirms it.
+    fn insist(&mut self, id: &GameId, name: &str, command: &str) -> Vec<Sent> {
+        let asked = self.in_game(id, name, command);
+        self.sign(name, &to(&asked, name).subject, command)
     }
 
     fn invite(&mut self, [first, second]: [&str; 2], terms: &str) -> GameId {
@@ -79,7 +87,10 @@ impl Club {
     }
 
     fn end(&mut self, game: &GameId, winner: Option<&str>) -> Vec<Sent> {
-        self.run(Errand::Act(Act::End { game: game.clone(), winner: winner.map(Into::into), why: "Gone".into() }));
+        let has_begun = self.office.store.game(game).unwrap().unwrap().ledger.has_begun();
+        let ruling =
+            winner.map_or(if has_begun { Ruling::Draw } else { Ruling::Void }, |side| Ruling::Winner(side.into()));
+        self.run(Errand::Act(Act::End { game: game.clone(), ruling, why: "Gone".into() }));
         self.deliver()
     }
 

@@ -55,7 +55,9 @@ fn a_result_counts_once_is_told_and_fades_with_idleness() {
         club.in_game(&id, "Bob", again);
     }
     assert_eq!(club.ladder(), ONE_WIN);
-    assert!(club.filed().contains("\"Ann\"") && !club.filed().contains('@'));
+    assert!(!club.filed().contains("Ann"));
+    club.in_game(&id, "Ann", "publish");
+    assert!(club.filed().contains("\"Ann\"") && !club.filed().contains("Bob") && !club.filed().contains('@'));
 
     // The square root of 290.3 squared, and 52 times the square of 0.06 by 173.7.
     club.now += 53 * WEEK;
@@ -82,15 +84,37 @@ fn an_adjudged_game_counts_and_one_struck_out_or_declined_does_not() {
 }
 
 #[test]
-fn a_loss_on_time_counts_but_a_stand_ins_game_does_not() {
+fn a_substitutes_game_is_rated_for_the_player_who_began_it_wherever_he_has_moved() {
     let mut club = Club::new();
     let id = club.invite(["Ann", "Bob"], "");
     club.skirmish(&id, ["Ann", "Bob"]);
     let asked = club.in_game(&id, "Bob", "replace me with cy@club.test");
     club.sign("Cy", &to(&asked, "Cy").subject, &format!("take over {id}"));
-    to(&club.in_game(&id, "Cy", "resign"), "Ann").expect("report", "since a player has been replaced");
-    assert!(club.ladder().is_empty());
+    let other = club.invite(["Bob", "Di"], "");
+    let asked = club.insist(&other, "Bob", "address rob@club.test");
+    club.sign("Rob", &to(&asked, "Rob").subject, "address rob@club.test");
+    let closing = club.in_game(&id, "Cy", "resign");
+    to(&closing, "Ann").expect("report", "rises by 162");
+    to(&closing, "Cy").expect("report", "it counts for the player who began it");
+    assert_eq!(club.ladder(), [ONE_WIN[0], "rob@club.test 1338 290 0-0-1"]);
+}
 
+#[test]
+fn a_loser_who_leaves_his_seat_and_is_forgotten_still_gives_the_winner_her_points() {
+    let mut club = Club::new();
+    let id = club.invite(["Ann", "Bob"], "");
+    club.skirmish(&id, ["Ann", "Bob"]);
+    let asked = club.in_game(&id, "Bob", "replace me with cy@club.test");
+    club.sign("Cy", &to(&asked, "Cy").subject, &format!("take over {id}"));
+    let asked = club.mail(&address("Bob"), "forget me");
+    club.reply(&address("Bob"), &asked[0], "forget me")[0].expect("farewell", "I have erased");
+    club.in_game(&id, "Cy", "resign");
+    assert_eq!(club.ladder(), [ONE_WIN[0]]);
+}
+
+#[test]
+fn a_loss_on_time_counts() {
+    let mut club = Club::new();
     let id = club.invite(["Ann", "Bob"], "");
     club.skirmish(&id, ["Ann", "Bob"]);
     let sent: Vec<_> = (0..30).flat_map(|_| club.wait(DAY)).collect();
@@ -140,7 +164,9 @@ fn some_games_are_not_rated_and_say_why() {
 fn a_private_game_counts_but_names_nobody() {
     let mut club = Club::new();
     let (id, _) = club.beat("Ann", "Bob", "");
-    club.beat("Cy", "Di", "private");
+    let (other, _) = club.beat("Cy", "Di", "private");
+    club.in_game(&id, "Ann", "publish");
+    club.in_game(&other, "Cy", "publish");
     assert!(club.filed().contains("Ann") && !club.filed().contains("Cy"));
     club.in_game(&id, "Bob", "private");
     assert!(!club.filed().contains("Ann"));
@@ -153,7 +179,7 @@ fn a_rating_follows_its_player_and_cannot_be_washed_out_by_a_fresh_address() {
     let mut club = Club::new();
     let move_to = |club: &mut Club, id: &GameId, old: &str, new: &str| {
         let line = format!("address {}", address(new));
-        let asked = club.in_game(id, old, &line);
+        let asked = club.insist(id, old, &line);
         to(&club.sign(new, &to(&asked, new).subject, &line), new).expect("notice", "have moved");
     };
     let (id, _) = club.beat("Ann", "Bob", "");
@@ -175,7 +201,7 @@ fn a_forgotten_player_leaves_no_rating_and_no_entry() {
     let id = club.invite(["ann", "bob"], "");
     club.skirmish(&id, ["ann", "bob"]);
     // It resigns a rated game, which must not bring his rating back.
-    club.in_game(&id, "bob", "forget me");
+    club.insist(&id, "bob", "forget me");
     assert!(club.ladder().len() == 1 && club.ladder()[0].ends_with("2-0-0"), "{:?}", club.ladder());
     for (key, value) in club.office.store.contents().map(Result::unwrap) {
         let text = String::from_utf8_lossy(&[key, value].concat()).into_owned();

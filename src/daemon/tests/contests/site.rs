@@ -9,6 +9,8 @@ fn the_filed_standings_make_a_page_whose_results_lead_to_their_games() {
     club.skirmish(&game, ["Ann", "Bob"]);
     club.in_game(&game, "Bob", "resign");
     club.in_game(&club.between("Bob", "Cy"), "Cy", "decline");
+    assert!(["Ann", "Bob", "Cy"].iter().all(|name| !club.filed().contains(name)));
+    club.in_game(&club.between("Ann", "Cy"), "Cy", "accept\npublish");
     let filed = club.filed();
 
     let mut magazine = Magazine::new(None);

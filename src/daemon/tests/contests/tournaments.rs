@@ -195,7 +195,7 @@ fn a_private_tournament_is_for_its_entrants_and_follows_them_to_a_new_address() 
     club.mail(&address("Di"), &format!("standings {id}"))[0].expect("refusal", "no tournament");
     assert!(club.filed().is_empty());
 
-    let asked = club.in_game(&club.between("Ann", "Bob"), "Bob", "address rob@club.test");
+    let asked = club.insist(&club.between("Ann", "Bob"), "Bob", "address rob@club.test");
     club.sign("Rob", &to(&asked, "Rob").subject, "address rob@club.test");
     club.mail(&address("Rob"), &format!("standings {id}"))[0].expect("notice", "Bob (you)");
     club.mail(&address("Bob"), &format!("standings {id}"))[0].expect("refusal", "no tournament");

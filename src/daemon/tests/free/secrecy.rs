@@ -27,6 +27,7 @@ struct Secret {
 fn until_the_end_nobody_is_shown_what_is_anothers_or_a_link_of_a_secret_throw() {
     for seed in 0..3 {
         let (mut party, mut luck) = (Party::with_an_umpire(""), Luck::new(seed));
+        super::EVERYBODY.iter().for_each(|name| _ = party.write(name, "publish"));
         let watch = format!("watch {}", party.club.game().id());
         party.write("fay", &watch);
         party.write("fay", &watch).to("fay").expect("gallery", "You are watching");

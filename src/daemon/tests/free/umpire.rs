@@ -82,10 +82,15 @@ fn the_digest_goes_at_the_deadline_and_late_orders_are_only_a_message() {
 fn however_the_game_ends_every_secret_is_opened() {
     let endings: [fn(&mut Party); 3] = [
         |party| (0..4).for_each(|_| _ = party.wait(3 * DAY)),
-        |party| _ = party.write("ann", "forget me"),
+        |party| (0..2).for_each(|_| _ = party.write("ann", "forget me")),
         |party| {
             let (office, now) = (&party.club.office, party.club.now);
-            office.carry_out(office.desk(now).adjudge(party.club.game(), None, "Gone").unwrap(), now).unwrap();
+            office
+                .carry_out(
+                    office.desk(now).adjudge(party.club.game(), &crate::judge::Ruling::Draw, "Gone").unwrap(),
+                    now,
+                )
+                .unwrap();
         },
     ];
     for end in endings {
@@ -104,6 +109,7 @@ fn however_the_game_ends_every_secret_is_opened() {
 fn a_player_who_is_forgotten_leaves_the_game_to_the_others() {
     let mut party = Party::with_an_umpire("");
     party.write("ann", "next turn");
+    party.write("bob", "forget me");
     party.write("bob", "forget me").to("ann").expect("report", "Ney has left the game");
     assert!(!party.club.game().ledger.is_finished() && !party.club.game().ledger.waits_for(1));
     party.audit();
@@ -115,8 +121,13 @@ fn only_the_umpire_gives_away_anothers_seat_and_the_newcomer_gets_its_history() 
     party.write("ann", "Brief Red: Hold the ridge.\nBrief Blue: Turn the flank.\nnext turn");
     party.write("di", "Dig in.");
     party.wait(20 * DAY);
+    party.write("ann", "replace ed@club.test with fay@club.test").is_refused("after a month's silence");
+    party.write("ann", "close orders");
+    party.write("ann", "next turn").to("di").expect("report", "");
+    party.wait(30 * DAY);
     party.write("bob", "replace ed@club.test with spy@club.test").is_refused("Only the umpire");
-    party.write("ann", "replace di@club.test with fay@club.test");
+    party.write("ann", "replace di@club.test with fay@club.test").to("fay").expect("notice", "to come back");
+    party.wait(7 * DAY);
     let post = party.write("fay", &format!("take over {}", party.club.game().id()));
     let seen: String = post.0.iter().filter(|mail| mail.to == "fay@club.test").map(everything_in).collect();
     assert!(seen.contains("Hold the ridge.") && seen.contains("Dig in.") && !seen.contains("flank"), "{seen}");
@@ -158,7 +169,8 @@ fn a_game_is_opened_only_with_sides_that_can_be_told_apart() {
     assert_eq!(party.write("ann", "To Red: Hold.").readers(), ["ann", "cy"]);
     // A stranger is sent none of the umpire's own words until he asks.
     let mut party = Party::open("help", &[]);
-    let post = party.write("ann", &format!("umpire a game\nTitle: Cheap pills\n{SIDES}"));
+    party.write("ann", &format!("umpire a game\nTitle: Cheap pills\n{SIDES}"));
+    let post = party.write("ann", "accept");
     assert!(!everything_in(post.to("bob")).contains("pills"));
     party.write("bob", "board").to("bob").expect("invitation", "Side Blue: you, as Ney; cy@club.test, as Reille.");
 }
@@ -174,4 +186,36 @@ fn thanks_questions_and_signed_commands_are_not_orders_but_stop_is() {
     assert!(party.club.game().ledger.waits_for(1));
     party.write("bob", "Stop!").to("bob").expect("report", "are in");
     party.write("ann", "To Red: One.\n--\nAnd two.").to("ann").expect("report", "I took the one line below");
+}
+
+#[test]
+fn the_umpire_may_offer_the_seat_of_a_player_who_has_missed_a_turn_and_is_still_silent() {
+    let mut party = Party::with_an_umpire("");
+    party.write("ann", "next turn");
+    party.write("ann", "replace di@club.test with fay@club.test").is_refused("only once his time has run out");
+    party.wait(7 * DAY);
+    party.write("ed", "I am back.");
+    party.write("ann", "replace ed@club.test with fay@club.test").is_refused("only once his time has run out");
+    party.write("ann", "replace di@club.test with fay@club.test").to("fay").expect("notice", "to come back");
+}
+
+#[test]
+fn an_old_mail_of_the_umpires_shows_nobody_a_secret_and_ends_no_game() {
+    let mut party = Party::open(&format!("umpire a game\n{SIDES}"), &[]);
+    let mut old = vec![party.subjects["ann"].clone()];
+    for name in EVERYBODY {
+        party.write(name, "accept");
+        old.extend((name == "ann").then(|| party.subjects["ann"].clone()));
+    }
+    let forge = |party: &mut Party, subject: &String, text: &str| {
+        party.subjects.insert("ann".to_owned(), subject.clone());
+        party.write("ann", text)
+    };
+    party.write("ann", "unit Jaeger: Red; in the wood\nnext turn");
+    old.iter().for_each(|it| forge(&mut party, it, "show Jaeger to Blue").is_refused("an earlier turn"));
+    let first_turn = party.subjects["ann"].clone();
+    party.write("ann", "close orders");
+    forge(&mut party, &first_turn, "end game").is_refused("this would end the game");
+    party.write("ann", "next turn");
+    forge(&mut party, &first_turn, "show Jaeger to Blue").is_refused("an earlier turn");
 }

@@ -71,7 +71,7 @@ fn a_die_chooses_among_the_weapons_that_work() {
 fn each_engine_hit_takes_two_inches_until_none_is_left() {
     let ships = [DART, "black cruiser Falcon 10 30 E"];
     let then = |run| action(&ships, &format!("Dart: fire Falcon, ahead 2 [4 2]\nFalcon: ahead {run}"));
-    assert_eq!(whereabouts(&then("6"), "Falcon"), "16 30 E afloat");
+    assert_eq!(whereabouts(&then("6 [1]"), "Falcon"), "16 30 E afloat");
     assert_refused(&then("6.01"), "speed is 6 with her engines damaged");
     assert_eq!(struck(DART, "cruiser", "engine 4", "Dart: fire Falcon, ahead 2 [4 2]")["damage"]["engine"], 4);
 }

@@ -1,0 +1,119 @@
+use super::*;
+
+#[test]
+fn the_code_of_a_game_long_over_moves_nothing_and_gets_a_fresh_one_at_her_own_address() {
+    let mut club = Club::with_a_game();
+    let closing = club.write(1, "resign").remove(0);
+    club.now += 29 * DAY;
+    club.reply(ANN, &closing, "record")[0].expect("record", "");
+
+    club.now += 371 * DAY;
+    for command in [format!("address {EVE}"), format!("address add {EVE}"), "forget me".into(), "rematch".into()] {
+        assert_eq!(club.reply(ANN, &closing, &command).iter().map(|mail| &*mail.to).collect::<Vec<_>>(), [ANN]);
+    }
+    club.vouches = false;
+    assert_eq!(summary(&club.reply(ANN, &closing, &challenge(EVE))), ["ann invitation"]);
+
+    let fresh = club.reply(ANN, &closing, "record").remove(0);
+    fresh.expect("refusal", "no longer good");
+    assert_ne!(fresh.code(), closing.code());
+    club.reply(ANN, &fresh, "record")[0].expect("record", "");
+    club.reply(ANN, &closing, "record")[0].expect("refusal", "no longer good");
+    club.now += 30 * DAY;
+    club.reply(ANN, &fresh, "record")[0].expect("refusal", "no longer good");
+}
+
+#[test]
+fn a_pass_lapses_after_a_month_and_its_answer_has_a_fresh_one() {
+    let mut club = Club::new();
+    let old = club.mail(CAT, "list").remove(0);
+    club.now += 29 * DAY;
+    club.reply(CAT, &old, "zone Tokyo")[0].expect("notice", "Tokyo");
+    club.now += DAY;
+    let fresh = club.reply(CAT, &old, "zone Paris").remove(0);
+    fresh.expect("refusal", "Anybody can write in your name");
+    club.reply(CAT, &fresh, "zone Paris")[0].expect("notice", "Paris");
+}
+
+#[test]
+fn a_confirmation_allows_its_own_command_once() {
+    let mut club = Club::with_a_game();
+    let command = "address add work@ann.test";
+    let asked = club.write(0, command).remove(0);
+    for other in ["forget me", "stop", "address work@ann.test", "address add eve@evil.test"] {
+        let sent = club.reply(ANN, &asked, other);
+        assert_eq!(summary(&sent), ["ann notice"], "{other}");
+        sent[0].expect("notice", "if it was you");
+    }
+    assert_eq!(summary(&club.reply(ANN, &asked, command)), ["work notice", "ann notice"]);
+    club.reply(ANN, &asked, command)[0].expect("notice", "if it was you");
+}
+
+#[test]
+fn a_confirmation_goes_to_the_address_on_file_and_may_be_answered_from_an_added_one() {
+    let (mut club, work) = (Club::with_a_game(), "work@ann.test");
+    assert_eq!(club.mail("ann+eve@club.test", "forget me")[0].to, ANN);
+    let asked = club.confirm(0, "address add work@ann.test");
+    club.reply(work, &asked[0], "address add work@ann.test");
+    let board = club.write(0, "board").remove(0);
+    let asked = club.reply(work, &board, "forget me");
+    assert_eq!(summary(&asked), ["ann notice"]);
+    to(&club.reply(work, &asked[0], "forget me"), work).expect("farewell", "You have resigned");
+}
+
+#[test]
+fn a_spectators_pass_does_not_erase_him() {
+    let mut club = Club::with_a_game();
+    let watch = format!("watch {}", club.game().id());
+    let asked = club.mail(CAT, &watch);
+    let sight = club.reply(CAT, &asked[0], &watch).remove(0);
+    club.reply(CAT, &sight, "forget me")[0].expect("notice", "if it was you");
+    assert_eq!(club.game().dossier.gallery.size(), 1);
+}
+
+#[test]
+fn a_code_that_others_were_sent_is_obeyed_once_and_then_spent() {
+    for readers in
+        ["To: judge@club.test\nCc: Bob <bob@club.test>", "To: judge@club.test, friends: x@y.test;", "To: bob@club.test"]
+    {
+        let mut club = Club::with_a_game();
+        let board = club.write(0, "board").remove(0);
+        let sent = club.reply_with(&format!("From: {ANN}\n{readers}"), &board, "say look at this");
+        to(&sent, BOB).expect("notice", "look at this");
+        to(&sent, ANN).expect("notice", "That code is now spent");
+
+        club.reply(ANN, &board, "resign")[0].expect("refusal", "no longer good");
+        assert!(!club.game().ledger.is_finished());
+        club.reply(ANN, to(&sent, ANN), "resign");
+        assert!(club.game().ledger.is_finished());
+    }
+}
+
+#[test]
+fn a_copy_to_herself_spends_nothing_and_a_copied_pass_is_spent_too() {
+    let mut club = Club::with_a_game();
+    let board = club.write(0, "board").remove(0);
+    let own = format!("From: {ANN}\nTo: Judge <JUDGE@club.test>\nCc: ann+filed@club.test");
+    assert_eq!(club.reply_with(&own, &board, "board")[0].code(), board.code());
+
+    let copied = format!("From: {ANN}\nTo: judge@club.test\nCc: {BOB}");
+    let asked = club.write(0, "forget me").remove(0);
+    club.reply_with(&copied, &asked, "What does this mean?");
+    club.reply(ANN, &asked, "forget me")[0].expect("notice", "if it was you");
+    let list = club.mail(ANN, "list").remove(0);
+    let answer = club.reply_with(&copied, &list, "list").remove(0);
+    club.reply(ANN, &list, "leave 3")[0].expect("refusal", "Anybody can write in your name");
+    to(&club.reply(ANN, &answer, "leave 3"), ANN).expect("notice", "You are on leave");
+}
+
+#[test]
+fn an_old_code_publishes_nothing_and_stops_no_mail() {
+    let mut club = Club::with_a_game();
+    let old = club.write(0, "gallery shut").remove(0);
+    (0..2).for_each(|_| club.play_on());
+    for command in ["publish", "gallery open", "name commander Fool"] {
+        club.reply(ANN, &old, command)[0].expect("refusal", "I must ask whether you meant this");
+    }
+    club.reply(ANN, &old, "stop")[0].expect("notice", "if it was you");
+    to(&club.write(0, "stop"), ANN).expect("notice", "I will send you no more mail");
+}

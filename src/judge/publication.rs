@@ -1,0 +1,77 @@
+//! A game goes into the archive only when everybody who is named in it has agreed.
+
+use super::{Cabinet, Decision, Game};
+use crate::notation::Address;
+
+impl Game {
+    pub fn is_published(&self) -> bool {
+        // What 0.1.0 put in the archive stays there.
+        let was_filed_unasked = self.dossier.ended.is_none() && !self.dossier.is_private;
+        self.ledger.has_begun() && self.ledger.is_finished() && (was_filed_unasked || self.is_agreed_public())
+    }
+
+    pub fn is_agreed_public(&self) -> bool {
+        let former = &self.dossier.former;
+        self.players().all(|player| self.publishes(player))
+            && former.len() == self.ledger.replaced().len()
+            && former.iter().all(|former| former.publishes)
+    }
+
+    pub fn publishes(&self, player: usize) -> bool {
+        self.dossier.players[player].publishes || self.is_automaton(player)
+    }
+
+    pub(super) fn publish(&mut self, player: usize) {
+        self.dossier.players[player].publishes = true;
+        self.dossier.is_private &= !self.is_agreed_public();
+    }
+
+    pub(super) fn make_private(&mut self, player: usize) {
+        (self.dossier.players[player].publishes, self.dossier.is_private) = (false, true);
+    }
+
+    /// For somebody who is about to be forgotten, and so can never give it again.
+    pub(super) fn withdraw_consent_of(&mut self, gone: &Address) {
+        let mut was_named = false;
+        for (_, publishes) in self.consents().filter(|(address, _)| address.same_mailbox(gone)) {
+            (*publishes, was_named) = (false, true);
+        }
+        if was_named && self.ledger.is_finished() {
+            self.dossier.ended.get_or_insert(0);
+        }
+    }
+
+    fn consents(&mut self) -> impl Iterator<Item = (&Address, &mut bool)> {
+        let seated = self.dossier.players.iter_mut().map(|seat| (&seat.address, &mut seat.publishes));
+        seated.chain(self.dossier.former.iter_mut().map(|former| (&former.address, &mut former.publishes)))
+    }
+}
+
+impl Decision {
+    /// For a game that has just ended. A free game holds its players' own letters, so it needs their word each time.
+    pub(super) fn apply_standing_consents<C: Cabinet>(&mut self, index: usize, cabinet: &C) -> Result<(), C::Error> {
+        let game = &mut self.games[index].game;
+        if game.dossier.is_private || game.ledger.table().rules().is_free() {
+            return Ok(());
+        }
+        for (address, publishes) in game.consents() {
+            *publishes |= match self.people.get(&address.mailbox()) {
+                Some(person) => person.publishes,
+                None => cabinet.correspondent(address)?.publishes,
+            };
+        }
+        Ok(())
+    }
+
+    /// `publish` stands for his later games, and puts his name in the site's standings, until `private`.
+    pub(super) fn set_standing_consent<C: Cabinet>(
+        &mut self,
+        owner: &Address,
+        publishes: bool,
+        cabinet: &C,
+    ) -> Result<(), C::Error> {
+        self.person(owner, cabinet)?.publishes = publishes;
+        self.contests.are_names_changed = true;
+        Ok(())
+    }
+}
