@@ -294,14 +294,14 @@ fn a_sites_page_is_written_aside_and_keeps_its_permissions() {
 fn a_file_of_a_real_table_must_give_every_face_and_a_drawn_seed_is_always_printed() {
     let placed = "Rules: chessboard-war\nPlace: white foot c3 k3\nPlace: black foot c4 k4 r18\n";
     let forgotten = format!("{placed}First: white\nc3xc4 [1 6]\nhold\nk4xk3\n");
-    for command in ["report", "adjudicate", "board", "moves", "odds"] {
+    for command in ["report", "adjudicate", "board", "moves", "odds --games 2"] {
         run_on(command, &forgotten).fails(1, "-:7:1: this order needs").fails(1, "has no brackets");
         run_on(command, format!("Seed: club night\n{forgotten}")).ok();
         let drawn = run_on(command, format!("{placed}First: white\nc3xc4\n")).ok();
         assert!(format!("{}{}", drawn.out, drawn.err).contains("Seed: "), "{command}");
     }
     assert!(run_on("report --json", format!("{placed}First: white\nc3xc4\n")).ok().json()["seed"].is_string());
-    run_on("report", "Rules: dice\nroll d6\nroll 2d6 [3 4]\n").fails(1, "-:2:1: this order needs one die");
+    run_on("report", "Rules: dice\nroll d6 rain\nroll 2d6 attack [3 4]\n").fails(1, "-:2:1: this order needs one die");
     let tossed = (0..20).map(|_| run_on("report", format!("{placed}c3xc4 [1 6]\n")));
     assert!(tossed.inspect(|run| assert_eq!(run.code, 1)).any(|run| run.err.contains("before its first order")));
 }
