@@ -76,7 +76,7 @@ pub fn memory(folder: &Path) -> Result<()> {
     games[0].play(&mut club)?;
     let waiting = configure(&folder.join("waiting"), "")?;
     club::post(&waiting, &club, &mut games[GAMES - ORDERS..])?;
-    let farewell = club.reply(&games[GAMES / 2].id, "forget me")?;
+    let farewell = club.farewell(&games[GAMES / 2].id)?;
     drop(club);
 
     let start = Instant::now();
@@ -97,9 +97,13 @@ pub fn memory(folder: &Path) -> Result<()> {
 
     measure(1, GALLOPER, &["status", "--games", "--json", "--config", &path])?;
     measure(1, GALLOPER, &["backup", "--config", &path, &home.join("backup").display().to_string()])?;
+    let at_backup = daemon.peak()?;
     fs::write(home.join("farewell"), farewell)?;
     fs::rename(home.join("farewell"), home.join("in/new/farewell"))?;
     await_that("the farewell", || Ok(answers()? == 2 * ORDERS + 2))?;
+    let start = Instant::now();
+    await_that("the rewriting", || Ok(fs::read_to_string(home.join("log"))?.contains("rewrote the database")))?;
+    let rewriting = start.elapsed().as_secs_f64();
 
     // sled's spare threads take a few seconds to end.
     sleep(Duration::from_secs(10));
@@ -114,11 +118,13 @@ pub fn memory(folder: &Path) -> Result<()> {
     for (when, peak) in [
         ("at the start", at_start),
         ("after 5,000 orders", at_work),
-        ("after every game is listed and backed up", at_most),
+        ("after every game is listed and backed up", at_backup),
+        ("after a `forget me` has had the database rewritten", at_most),
     ] {
         println!("| Most resident memory {when} | {peak:.0} MB | 200 MB: {} |", verdict(peak < 200.0));
     }
     println!("| Idle, of one core | {idle:.2}% | {IDLE}%: {} |", verdict(idle <= IDLE));
+    println!("| Rewriting, while no mail is judged | {rewriting:.0} s | |");
     println!("| Start-up | {start_up:.1} s | |\n| Disk for each game | {disk:.1} kB | |");
     Ok(())
 }

@@ -70,6 +70,14 @@ impl Club {
         self.mail(game.address(player).as_str(), &format!("Re: Your move [{}]", game.current_token(player)), text)
     }
 
+    /// A player of that game asks to be forgotten. Gives the mail by which he confirms it.
+    pub fn farewell(&mut self, id: &str) -> Result<Vec<u8>> {
+        self.judge(self.reply(id, "forget me")?)?;
+        let (player, question) = self.collect()?.pop().ok_or("he was not asked to confirm it")?;
+        let question = MessageParser::default().parse(&question).ok_or("the judge's mail cannot be read")?;
+        self.mail(&player, question.subject().unwrap_or_default(), "forget me")
+    }
+
     /// All that the daemon does between fetching a mail and marking it.
     pub fn judge(&self, raw: Vec<u8>) -> Result<()> {
         self.office.handle(&Arrival { raw, ..Arrival::default() }, daemon::now())?;

@@ -51,6 +51,8 @@ struct Line<'a> {
     file: Cow<'a, str>,
     rules: &'a str,
     result: Option<&'a str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    void: bool,
     to_act: Option<&'a str>,
     waiting: Vec<&'a str>,
     orders: usize,
@@ -68,6 +70,7 @@ fn line(path: &Path, game: &Chronicle) -> std::io::Result<Vec<u8>> {
         file: path.to_string_lossy(),
         rules: table.rules().name,
         result: outcome.as_ref().map(|outcome| outcome.result()),
+        void: table.is_void(),
         to_act: waiting.first().copied(),
         waiting,
         orders: table.orders(),

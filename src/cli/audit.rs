@@ -182,7 +182,7 @@ fn judge(args: &Args, path: &Path, audit: &Audit, findings: Option<Findings>, un
         Some(walk) => format!("{heading}\n{}\n", report::walk(&walk)),
         None if exit == Exit::Unusable || (audit.ledger.is_none() && audit.blame == Blame::Nobody) => String::new(),
         None if exit == Exit::NotProved => {
-            format!("{heading}\n{}\n", report::doubt(audit, args.key.is_some(), findings))
+            format!("{heading}\n{}\n", report::doubt(audit, args.key.is_some(), findings, args.checks()))
         }
         None => format!("{heading}\n{}\n", report::verdict(audit, args.key.is_some(), findings)),
     };

@@ -68,6 +68,9 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let scene = told.next_back().map_or_else(|| table.scene(), |tale| tale.after.clone());
     let drawing = report::position(&game, &scene.view_from(seat), seat.map(|seat| table.side(seat)), format);
     match &args.out {
+        Some(path) if path.canonicalize().is_ok_and(|out| args.file.canonicalize().is_ok_and(|file| file == out)) => {
+            return Err(Failure::Usage(format!("{} is the game itself; give --out another name", path.display())));
+        }
         Some(path) => output::write(path, &drawing)?,
         None => out.write_all(&drawing)?,
     }

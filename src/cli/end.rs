@@ -6,7 +6,7 @@ use super::judge::Judge;
 use super::{Failure, Outcome};
 use crate::daemon::Act;
 use crate::judge::Ruling;
-use crate::notation::{GameId, text};
+use crate::notation::{Address, GameId, text};
 
 const LONGEST_REASON: usize = 300;
 
@@ -39,6 +39,11 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let why = text::one_line(&text::clean(&args.reason));
     if !(1..=LONGEST_REASON).contains(&why.chars().count()) {
         return Err(Failure::Usage(format!("--reason must say something, in at most {LONGEST_REASON} characters")));
+    }
+    if Address::all_in(&why).next().is_some() {
+        return Err(Failure::Usage(
+            "--reason goes into the record, which may hold no mail address; leave that out".to_owned(),
+        ));
     }
     let ruling = match &args.winner {
         Some(side) => Ruling::Winner(side.to_lowercase()),

@@ -2,9 +2,11 @@
 
 use std::io::Write;
 
+use serde_json::json;
+
 use super::judge::Judge;
-use super::{Exit, Outcome};
-use crate::daemon;
+use super::{Exit, Outcome, complain};
+use crate::{daemon, report};
 
 /// Print the judge's public key, or change it
 ///
@@ -20,7 +22,11 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let (config, _handover) = args.judge.load()?;
+    let is_first = !config.data.join("keys").exists();
     let keys = daemon::keyring(&config.data, args.new)?;
+    if is_first {
+        complain(report::say("operator.first_key", json!({"data": config.data.display().to_string()})));
+    }
     writeln!(out, "{}", keys.current.public())?;
     Ok(Exit::Success)
 }

@@ -59,7 +59,7 @@ pub fn folder_of(path: &Path) -> &Path {
 
 pub fn not_ours(path: &Path) -> Failure {
     Failure::Usage(format!(
-        "{} is there already, and galloper did not write it; move it away, or choose another place",
+        "{} is there already, and galloper did not write it or it has been changed since; move it away, or choose another place",
         path.display()
     ))
 }

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use super::home;
 use super::office::Office;
-use crate::judge::{Decision, Game, Notice, Token};
+use crate::judge::{Decision, Game, Memo, Notice, Token};
 use crate::notation::{Address, GameId};
 use crate::store::{Parcel, State, StoreError, Transaction};
 
@@ -70,10 +70,25 @@ impl Office {
             let mut decision = past_damage(self.desk(now).recall(memo, &people, &self.store))?.unwrap_or_default();
             let is_forgotten = |to: &Address| memos.iter().any(|(_, memo)| memo.forgets(to));
             decision.notices.retain(|notice| !matches!(notice, Notice::ToReader { to, .. } if is_forgotten(to)));
+            if let Memo::Invited { game, .. } = memo
+                && self.store.record(game)?.is_none()
+            {
+                self.unfile_lost_game(game)?;
+            }
             let mut transaction = Transaction::default();
             transaction.discard(name);
             self.enact(&mut decision, None, &mut transaction, now)?;
             self.store.commit(transaction)?;
+        }
+        Ok(())
+    }
+
+    /// Its players could no longer withdraw it. The record is kept for the operator.
+    fn unfile_lost_game(&self, id: &GameId) -> io::Result<()> {
+        let (name, lost) = (format!("{id}.txt"), self.data.join("lost"));
+        if self.archive.join(&name).exists() {
+            fs::create_dir_all(&lost)?;
+            fs::rename(self.archive.join(&name), lost.join(&name))?;
         }
         Ok(())
     }

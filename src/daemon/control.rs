@@ -91,8 +91,8 @@ pub fn run_errand(config: &Config, errand: &Errand, out: &mut dyn Write) -> Resu
     let (data, database) = (&config.data, home::database(&config.data));
     let _no_rewriting = home::Lock::shared(data);
     let never_ran = || {
-        let cure = "if it has, check `data`, or put a backup in place with `galloper restore`";
-        Error::Operator(format!("there is no database in {}; the judge has never run there; {cure}", data.display()))
+        let cure = "if a judge has run there, check `data`, or put a backup in place with `galloper restore`";
+        Error::Operator(format!("there is no database in {}; {cure}", data.display()))
     };
     if !home::has_database(data) {
         return Err(never_ran());

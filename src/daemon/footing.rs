@@ -4,6 +4,7 @@
 use std::fs;
 
 use super::{Config, Error, entropy};
+use crate::dice::Digest;
 use crate::mail::{Inbox, Notebook};
 use crate::record::Keyring;
 use crate::store::{State, Store, StoreError, Transaction};
@@ -27,7 +28,7 @@ pub fn require_new_ground(config: &Config, inbox: &mut dyn Inbox) -> Result<(), 
     {
         return Err(Error::Operator(format!(
             "a judge has run here or on this mailbox, but {} has no database; check `data`, or put a backup in place \
-             with `galloper restore`; to begin a new judge with no games, run `galloper serve --afresh` once",
+             with `galloper restore`; to begin a new judge with no games, stop any other and run `galloper serve --afresh` once",
             config.data.display()
         )));
     }
@@ -56,6 +57,16 @@ pub fn require_keys(store: &Store, keys: &Keyring, allowances: Allowances) -> Re
     Ok(store.set_keys(&has)?)
 }
 
+/// Gives the store what every backup of it must have. Gives the time before which mail was there first.
+pub fn settle_identity(store: &Store, keys: &Keyring, now: u64) -> Result<u64, StoreError> {
+    let (is_new, first_run) = (!store.has_run()?, store.first_run(now)?);
+    // A database of 0.1.0's gets the same ones however often it is restored.
+    let id = if is_new { entropy()? } else { Digest::of(first_run.to_string()) };
+    store.judge_id(&format!("{:.16}", id.to_string()))?;
+    store.secret(keys.current.secret_for("passes"))?;
+    Ok(first_run + u64::from(is_new))
+}
+
 /// A judge's hold on its mailbox.
 pub struct Claim {
     id: String,
@@ -66,8 +77,16 @@ pub struct Claim {
 
 impl Claim {
     pub fn new(store: &Store, allowances: Allowances) -> Result<Self, Error> {
-        let id = store.judge_id(&format!("{:.16}", entropy().map_err(StoreError::from)?.to_string()))?;
-        Ok(Self { id, takes_over: allowances.afresh || allowances.overrides || store.is_restored()?, is_noted: false })
+        let takes_over = allowances.afresh || allowances.overrides || store.is_restored()?;
+        let id = match store.claim()? {
+            Some(id) if !takes_over => id,
+            // A new one, so that whichever judge was there before sees that it must stop.
+            _ => {
+                let fresh = format!("{:.16}", entropy().map_err(StoreError::from)?.to_string());
+                store.set_claim(&fresh).map(|()| fresh)?
+            }
+        };
+        Ok(Self { id, takes_over, is_noted: false })
     }
 
     /// Before each reading of the mailbox.
@@ -77,6 +96,9 @@ impl Claim {
             true if self.takes_over => store.set_earlier_judges(&judges)?,
             true => return Err(second_judge()),
             false => {}
+        }
+        if self.takes_over && !store.has_unread_memos()? {
+            store.pass_over_memos(&inbox.notes(Notebook::Memos)?)?;
         }
         if !judges.contains(&self.id) && !self.is_noted {
             inbox.add_note(Notebook::Judges, &self.id)?;

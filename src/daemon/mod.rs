@@ -108,10 +108,8 @@ impl Daemon {
         let store = home::open(&config.data)?;
         let mut office = office::Office::open(config, store.clone())?;
         footing::require_keys(&store, &office.keys, allowances)?;
-        // Now, so that every backup has it.
-        store.secret(entropy().map_err(StoreError::from)?)?;
-        let (is_new, first_run) = (!store.has_run()?, store.first_run(now())?);
-        office.backlog_until = first_run + u64::from(is_new);
+        office.backlog_until = footing::settle_identity(&store, &office.keys, now())?;
+        let first_run = store.first_run(now())?;
         tracing::info!("judging mail to {} with the key {}", config.address, office.keys.current.public());
         if office.policy.operator.is_empty() {
             tracing::warn!("{}", report::say("operator.unnamed", ()));

@@ -1,10 +1,12 @@
 //! Whether a sound record also met the checks that were asked for.
 
+use serde::Serialize;
+
 use super::Findings;
 use crate::record::{DiceMode, Ledger, Phase};
 
 /// What the auditor was given to hold the record against.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize)]
 pub struct Checks {
     pub mail: bool,
     pub sent: bool,

@@ -33,6 +33,8 @@ pub struct Decision {
     /// Its letters were sent the first time, unless it now has something to apologise for.
     pub(super) is_replay: bool,
     pub(super) is_apology: bool,
+    /// It comes of a memo that a restore had lost.
+    pub(super) is_recalled: bool,
     /// It comes of a mail with no game's token, which anybody could have sent.
     pub(super) is_casual: bool,
 }

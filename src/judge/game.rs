@@ -41,7 +41,7 @@ pub struct Dossier {
     /// Its players are strangers, and are not told each other's addresses.
     #[serde(default)]
     pub is_from_seek: bool,
-    /// So that two players who both ask for one get one.
+    /// So that two players who both ask for one get one. Of a game that never began, the one in its place.
     pub(super) rematch: Option<GameId>,
     pub(super) due: Option<Due>,
     pub origin: Origin,
@@ -52,7 +52,7 @@ pub struct Dossier {
     /// Only the challenger has been invited, for his mail may have been forged.
     #[serde(default)]
     pub(super) awaits_proof: bool,
-    /// In a free game, how many entries the record had when play began.
+    /// How many entries the record had when play began, if that made new tokens.
     #[serde(default)]
     pub(super) begun_at: u64,
     /// When it ended. A game that ended under 0.1.0 has none.

@@ -29,6 +29,10 @@ pub enum Memo {
         game: GameId,
         player: usize,
     },
+    /// His `publish` no longer stands for later games.
+    Unpublished {
+        mark: Digest,
+    },
     Forgotten {
         mark: Digest,
     },
@@ -37,6 +41,10 @@ pub enum Memo {
 impl Memo {
     pub(super) fn forgotten(address: &Address) -> Self {
         Self::Forgotten { mark: Self::mark(address) }
+    }
+
+    pub(super) fn unpublished(address: &Address) -> Self {
+        Self::Unpublished { mark: Self::mark(address) }
     }
 
     /// Whether the database must let go of it once the mailbox has it.
@@ -49,13 +57,18 @@ impl Memo {
     }
 
     fn mark(address: &Address) -> Digest {
-        Digest::of_text(format_args!("forgotten {}", address.mailbox()))
+        Digest::of_text(format_args!("memo {}", address.mailbox()))
     }
 }
 
 impl Decision {
     /// Adds the memos for the invitations that it sends, and for the games that it ends with no order.
     pub fn write_memos<C: Cabinet>(&mut self, cabinet: &C) -> Result<(), C::Error> {
+        // They were written the first time. A second copy would look, to a later backup, like something new.
+        if self.is_replay || self.is_recalled {
+            self.memos.clear();
+            return Ok(());
+        }
         let mut memos = Vec::new();
         for (index, Touched { game, minutes, .. }) in self.games.iter().enumerate() {
             let (id, ledger) = (game.id(), &game.ledger);
@@ -106,12 +119,12 @@ impl Desk<'_> {
             }
             Memo::Private { game, player } => {
                 if let Some(index) = decision.take_up(game, cabinet)? {
-                    let game = &mut decision.games[index].game;
-                    game.make_private(*player);
-                    let owner = game.address(*player).clone();
-                    if !owner.is_nobody() {
-                        decision.set_standing_consent(&owner, false, cabinet)?;
-                    }
+                    decision.games[index].game.make_private(*player);
+                }
+            }
+            Memo::Unpublished { mark } => {
+                for owner in people.iter().filter(|address| Memo::mark(address) == *mark) {
+                    decision.set_standing_consent(owner, false, cabinet)?;
                 }
             }
             Memo::GalleryShut { game, player } => {
@@ -125,6 +138,6 @@ impl Desk<'_> {
                 }
             }
         }
-        Ok(decision)
+        Ok(Decision { is_recalled: true, ..decision })
     }
 }

@@ -47,6 +47,7 @@ impl Desk<'_> {
         game.dossier.players.iter_mut().for_each(|player| player.clock.halt());
         // A mail that cancelled them may be among what is lost.
         game.forget_stored_orders();
+        game.dossier.favours.offer.take_if(|offer| offer.opens.is_some());
         let tidings = game.tell_the_willing(|| Matter::Held);
         Decision::about(game, Minutes::new(Detail::Story), tidings)
     }

@@ -87,10 +87,28 @@ impl Playing {
         if playing.chronicle.table.rules().is_free() {
             return playing.play_freely(text, cursor.rest()).map(|()| playing);
         }
+        let orders = cursor.rest();
         while !cursor.is_done() {
-            playing.next_order(text, &mut cursor)?;
+            playing.next_order(text, &mut cursor).map_err(|slip| playing.trace_to_the_dice(slip, orders))?;
         }
         Ok(playing)
+    }
+
+    /// An order may be refused only because of dice that were drawn afresh, and would pass on another run.
+    fn trace_to_the_dice(&mut self, mut slip: Box<Slip>, orders: &str) -> Box<Slip> {
+        let Some(unbracketed) = self.first_unbracketed.take().filter(|_| self.chronicle.dice.seed_is_fresh) else {
+            return slip;
+        };
+        let mut cursor = Cursor::new(orders);
+        while !cursor.is_done() {
+            if Clause::read(cursor.take_piece(), |_| false).faces.is_some() {
+                return unbracketed;
+            }
+        }
+        if !self.seed.is_empty() {
+            slip.reason = reason!("file.with_fresh_seed", seed = self.seed).because(slip.reason);
+        }
+        slip
     }
 
     fn new(mut chronicle: Chronicle, seed: Option<String>, outside: &Outside, detail: Detail) -> Self {

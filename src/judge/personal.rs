@@ -1,6 +1,6 @@
 //! `stop`, `start` and `address`: what a person may do to all his games at once.
 
-use super::correspondent::Claim;
+use super::correspondent::{Claim, DAY};
 use super::game::{Absence, FormerPlayer};
 use super::porter::Porter;
 use super::{Cabinet, Circular, Decision, Matter, Notice, Word};
@@ -44,6 +44,9 @@ impl<C: Cabinet> Porter<'_, C> {
             }
             Personal::Stop => self.ask(decision, owner, wish, Word::ConfirmStop),
             Personal::Start => self.start(decision, owner),
+            Personal::Leave(_) | Personal::EndLeave if !self.may_change_leave(decision, owner, wish)? => {
+                self.ask(decision, owner, wish, Circular::Confirm { command: wish.to_string() })
+            }
             Personal::Leave(days) => self.leave(decision, owner, *days).map(|refusal| decision.refuse(refusal)),
             Personal::EndLeave => self.leave(decision, owner, 0).map(|refusal| decision.refuse(refusal)),
             Personal::Zone(name) => self.set_zone(decision, owner, name).map(|refusal| decision.refuse(refusal)),
@@ -66,6 +69,14 @@ impl<C: Cabinet> Porter<'_, C> {
     fn may_stop_at_once(&self, owner: &Address) -> Result<bool, C::Error> {
         let has_no_game = self.cabinet.games_of(owner)?.iter().all(|(_, is_finished)| *is_finished);
         Ok(self.answers_the_present || (self.is_proved && has_no_game))
+    }
+
+    /// To cut it short starts the clocks of somebody who may be away, so an old code is not enough.
+    fn may_change_leave(&self, decision: &mut Decision, owner: &Address, wish: &Personal) -> Result<bool, C::Error> {
+        let end = |(from, days): (u64, u32)| from + u64::from(days) * DAY;
+        let asked = end((self.desk.now, if let Personal::Leave(days) = wish { *days } else { 0 }));
+        let is_cut_short = self.cabinet.correspondent(owner)?.leaves.last().is_some_and(|leave| asked < end(*leave));
+        Ok(!is_cut_short || self.take_confirmation(decision, owner, wish)? || self.answers_the_present)
     }
 
     fn stop(&self, decision: &mut Decision, owner: &Address) -> Result<(), C::Error> {
@@ -122,6 +133,19 @@ impl<C: Cabinet> Porter<'_, C> {
         claims.truncate(MOST_CLAIMS);
         decision.person(old, self.cabinet)?.asked_for = Some(new.clone());
         self.write(decision, old, Word::AddressAsked { new: new.clone(), is_move })
+    }
+
+    /// For a mail with no command, such as "Yes please": asks again whatever it answers. Says whether there was any.
+    pub fn ask_again(&self, decision: &mut Decision, owner: &Address) -> Result<bool, C::Error> {
+        let (person, shown, before) = (self.cabinet.correspondent(owner)?, &self.post.passes, decision.notices.len());
+        for command in person.passes.confirmed(shown, self.time()) {
+            self.ask(decision, owner, &command, Circular::Confirm { command: command.to_owned() })?;
+        }
+        let is_answered = |claim: &&Claim| claim.is_live(self.time()) && shown.contains(&claim.pass);
+        decision
+            .notices
+            .extend(person.claims.iter().filter(is_answered).filter(|_| !self.post.is_copied).map(Claim::letter));
+        Ok(decision.notices.len() > before)
     }
 
     /// Those that have neither lapsed nor been withdrawn.

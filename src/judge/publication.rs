@@ -1,6 +1,6 @@
 //! A game goes into the archive only when everybody who is named in it has agreed.
 
-use super::{Cabinet, Decision, Game};
+use super::{Cabinet, Decision, Game, Memo};
 use crate::notation::Address;
 
 impl Game {
@@ -11,10 +11,15 @@ impl Game {
     }
 
     pub fn is_agreed_public(&self) -> bool {
+        self.players().all(|player| self.publishes(player)) && !self.names_somebody_gone()
+    }
+
+    /// Whether it names somebody who has left it, or has been forgotten, without agreeing.
+    pub fn names_somebody_gone(&self) -> bool {
         let former = &self.dossier.former;
-        self.players().all(|player| self.publishes(player))
-            && former.len() == self.ledger.replaced().len()
-            && former.iter().all(|former| former.publishes)
+        former.len() < self.ledger.replaced().len()
+            || former.iter().any(|former| !former.publishes)
+            || self.players().any(|player| self.address(player).is_nobody())
     }
 
     pub fn publishes(&self, player: usize) -> bool {
@@ -70,7 +75,9 @@ impl Decision {
         publishes: bool,
         cabinet: &C,
     ) -> Result<(), C::Error> {
-        self.person(owner, cabinet)?.publishes = publishes;
+        if std::mem::replace(&mut self.person(owner, cabinet)?.publishes, publishes) && !publishes {
+            self.memos.push(Memo::unpublished(owner));
+        }
         self.contests.are_names_changed = true;
         Ok(())
     }

@@ -45,12 +45,22 @@ impl Game {
     }
 
     /// Whose seat `asker` may offer to `new`: his own, or that of a player who has gone.
-    fn seat_to_offer(&self, asker: usize, old: &Whom, new: &Address, now: u64) -> Result<usize, Reason> {
+    /// No flag falls in a replay, so there the offer is let stand; a hold then voids any that was not taken up.
+    fn seat_to_offer(
+        &self,
+        asker: usize,
+        old: &Whom,
+        new: &Address,
+        now: u64,
+        is_replay: bool,
+    ) -> Result<usize, Reason> {
         self.ledger.allow_replacement()?;
         let opponents = self.players().filter(|player| self.ledger.are_opposed(asker, *player));
         let player = match old {
             Whom::Me => asker,
-            Whom::Opponent => opponents.min_by_key(|player| !self.has_gone(*player, now)).unwrap_or(asker),
+            Whom::Opponent => opponents
+                .min_by_key(|player| (!self.has_gone(*player, now), !self.ledger.waits_for(*player)))
+                .unwrap_or(asker),
             // The answer must not tell a good guess from a bad one.
             Whom::Player(at) => self
                 .player_with(at)
@@ -66,7 +76,7 @@ impl Game {
         } else if self.can_do_without(asker) {
             // His friend would be shown that seat's secrets.
             Err(reason!("free.umpire_replaces"))
-        } else if !self.has_gone(player, now) {
+        } else if !is_replay && !self.has_gone(player, now) {
             Err(reason!("seat.not_gone"))
         } else if self.clock(player).is_in_grace() && !self.ledger.are_opposed(asker, player) {
             // The notice is longer than his grace, and only the side that stands to win on time can give more.
@@ -89,7 +99,7 @@ impl Game {
 impl<C: Cabinet> Porter<'_, C> {
     pub fn offer_seat(&self, decision: &mut Decision, sitting: &mut Sitting, old: &Whom, new: &Address) -> Refusal<C> {
         let (game, asker, now) = (&mut sitting.game, sitting.player, self.desk.now);
-        let player = match game.seat_to_offer(asker, old, new, now) {
+        let player = match game.seat_to_offer(asker, old, new, now, self.post.is_replay) {
             Ok(_) if new.same_mailbox(self.desk.address) => {
                 return Ok(Some(reason!("judge.address_is_mine", at = new)));
             }

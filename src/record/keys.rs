@@ -39,6 +39,11 @@ impl SigningKey {
         PublicKey(Digest(self.0.verifying_key().to_bytes()))
     }
 
+    /// A secret that nobody without the key can foresee, and that any backup of the key gives again.
+    pub fn secret_for(&self, purpose: &str) -> Digest {
+        Digest::of(self.0.sign(format!("{SCHEME} secret {purpose}").as_bytes()).to_bytes())
+    }
+
     pub fn sign(&self, game: &GameId, entries: u64, head: Digest) -> Receipt {
         let signature = self.0.sign(statement(game, entries, head).as_bytes());
         Receipt { entries, head, signature: [Digest(*signature.r_bytes()), Digest(*signature.s_bytes())] }

@@ -263,6 +263,7 @@ impl<'a> Reader<'a> {
             "has_hints": game.has_hints(),
             "is_private": game.dossier.is_private,
             "is_agreed_public": game.is_agreed_public(),
+            "names_somebody_gone": game.names_somebody_gone(),
             "is_void": table.is_void(),
             "awaits_proof": game.players().any(|player| !game.concerns(player)),
             "receipt": ledger.receipt(),

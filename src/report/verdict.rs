@@ -1,7 +1,7 @@
 //! An audit, in words that a layman can follow.
 
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::luck::luck;
 use super::narrative::Narrator;
@@ -12,15 +12,16 @@ use crate::record::{Audit, Walk};
 /// What was proved, what was not, and on failure what is wrong and whose doing it is. `mail` is what
 /// the player's own mail added, if he gave it.
 pub fn verdict(audit: &Audit, key_was_given: bool, mail: impl Serialize) -> String {
-    tell(audit, key_was_given, mail, false)
+    tell(audit, key_was_given, mail, Value::Null)
 }
 
 /// The verdict on a record that has no fault, but did not meet a check that was asked for.
-pub fn doubt(audit: &Audit, key_was_given: bool, mail: impl Serialize) -> String {
-    tell(audit, key_was_given, mail, true)
+pub fn doubt(audit: &Audit, key_was_given: bool, mail: impl Serialize, checks: impl Serialize) -> String {
+    tell(audit, key_was_given, mail, json!(checks))
 }
 
-fn tell(audit: &Audit, key_was_given: bool, mail: impl Serialize, is_unproved: bool) -> String {
+/// `asked` is the checks that were asked for, if one of them was not met.
+fn tell(audit: &Audit, key_was_given: bool, mail: impl Serialize, asked: Value) -> String {
     let fault = audit.fault.as_ref().map(
         |fault| json!({"line": fault.line, "excerpt": slip::whole_line(fault), "reason": slip::reason(&fault.reason)}),
     );
@@ -50,7 +51,7 @@ fn tell(audit: &Audit, key_was_given: bool, mail: impl Serialize, is_unproved: b
         "blame": audit.blame,
         "was_mended": audit.was_mended,
         "key_was_given": key_was_given,
-        "is_unproved": is_unproved,
+        "asked": asked,
         "mail": mail,
         "throws": audit.throws().count(),
         "dice": audit.throws().map(|throw| throw.dice.len()).sum::<usize>(),

@@ -12,6 +12,15 @@ impl Store {
         Ok(self.db.get("first-run")?.is_some())
     }
 
+    /// The name by which its mailbox knows it.
+    pub fn claim(&self) -> Result<Option<String>> {
+        self.json("claim")
+    }
+
+    pub fn set_claim(&self, claim: &str) -> Result<()> {
+        self.commit_json("claim", &claim)
+    }
+
     /// `fresh` serves if it has none yet.
     pub fn judge_id(&self, fresh: &str) -> Result<String> {
         self.settle(JUDGE_ID, fresh)

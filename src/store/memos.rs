@@ -41,12 +41,25 @@ impl Store {
     /// Those of these notes that the store does not know are to be carried out again.
     pub fn take_in_memos(&self, notes: &[String], transaction: &mut Transaction) -> Result<()> {
         for (id, json) in notes.iter().filter_map(|note| note.split_once(' ')) {
-            if serde_json::from_str::<Memo>(json).is_ok() && self.db.get(format!("memo/{id}"))?.is_none() {
-                transaction.put(format!("memo/{id}"), "");
+            if let Ok(memo) = serde_json::from_str::<Memo>(json)
+                && self.db.get(format!("memo/{id}"))?.is_none()
+            {
+                transaction.put(format!("memo/{id}"), if memo.is_personal() { "" } else { json });
                 transaction.put(format!("memo-in/{id}"), json);
             }
         }
         Ok(())
+    }
+
+    /// These notes are another judge's, and no restore is ever to carry them out.
+    pub fn pass_over_memos(&self, notes: &[String]) -> Result<()> {
+        let mut transaction = Transaction::default();
+        for (id, _) in notes.iter().filter_map(|note| note.split_once(' ')) {
+            if self.db.get(format!("memo/{id}"))?.is_none() {
+                transaction.put(format!("memo/{id}"), "");
+            }
+        }
+        self.commit(transaction)
     }
 
     /// Those that are to be carried out again, each with the name by which to discard it.

@@ -6,9 +6,9 @@
 //! | Key | Value |
 //! |---|---|
 //! | `format`, `first-run`, `bookmark` | see the methods of those names |
-//! | `judge` | the judge's ID, which tells it from another on its mailbox or in a backup |
+//! | `judge`, `claim` | the IDs that tell it from another judge: in a backup; on its mailbox |
 //! | `secret` | what its passes are made from |
-//! | `earlier-judges`, `keys` | JSON: the IDs of judges that it has taken the mailbox over from; its public keys |
+//! | `earlier-judges`, `keys` | JSON: the claims of judges that it has taken the mailbox over from; its public keys |
 //! | `memo/ID` | JSON: a memo, or nothing if only the mailbox is to keep it |
 //! | `memo-out/ID`, `memo-in/ID` | nothing: the mailbox has yet to get it; JSON: it has yet to be carried out again |
 //! | `memos-unread` | nothing; the mailbox may have memos that the store has forgotten |

@@ -51,7 +51,7 @@ fn a_broken_configuration_is_named_with_its_line() {
 fn an_address_alone_is_enough_to_run_on_a_maildir() {
     let club = Club::new();
     fs::write(club.config(), "\u{feff}address = \"judge@club.test\"\r\n").unwrap();
-    club.export("abc123").fails(2, "never run there");
+    club.export("abc123").fails(2, "there is no database");
     let [help] = club.send(Draft::new(ANN, "help"));
     help.expect("help", "I am Galloper");
 }

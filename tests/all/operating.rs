@@ -75,6 +75,7 @@ fn the_operator_sees_and_ends_a_game_while_the_judge_runs() {
     club.operate(&["end", id, "--winner", "pink", "--reason", "x"]).fails(1, "there is no side called \"pink\"");
     club.operate(&["end", "abc123", "--draw", "--reason", "x"]).fails(2, "has no game abc123");
     club.operate(&["end", id, "--reason", "x"]).fails(2, "--winner <SIDE>|--draw|--void");
+    club.operate(&["end", id, "--void", "--reason", "Ask sec@club.test"]).fails(2, "no mail address");
     club.operate(&["resume", id]).fails(1, "not on hold");
     club.operate(&["end", id, "--winner", "Black", "--reason", "Ann has \"gone\" abroad\nresign"]).ok();
     let closing = club.await_mails(2);

@@ -159,4 +159,7 @@ fn what_was_in_an_archive_before_players_were_asked_stays_there() {
 
     // The backup of 0.1.0 is this judge's own.
     club.operate(&["backup", "judge.backup"]).ok();
+    club.operate(&["restore", "judge.backup.previous"]).ok();
+    club.serve();
+    club.operate(&["backup", "judge.backup"]).ok();
 }

@@ -257,14 +257,15 @@ fn no_command_replaces_a_file_that_it_did_not_write() {
     )
     .unwrap();
     for command in [
-        &["board", "game.txt", "--out", "game.txt"][..],
-        &["board", "game.txt", "--out", "link.txt"],
-        &["board", "game.txt", "--out", "photo.png"],
+        &["board", "game.txt", "--out", "photo.png"][..],
         &["demo", "--out", "."],
         &["man", "."],
         &["archive", "--config", "judge.toml"],
     ] {
         club.operate(command).fails(2, "galloper did not write");
+    }
+    for name in ["game.txt", "link.txt"] {
+        club.operate(&["board", "game.txt", "--out", name]).fails(2, "is the game itself");
     }
     assert!(mine.iter().all(|name| fs::read_to_string(club.path(name)).unwrap() == orders));
 
@@ -302,6 +303,66 @@ fn a_file_of_a_real_table_must_give_every_face_and_a_drawn_seed_is_always_printe
     }
     assert!(run_on("report --json", format!("{placed}First: white\nc3xc4\n")).ok().json()["seed"].is_string());
     run_on("report", "Rules: dice\nroll d6 rain\nroll 2d6 attack [3 4]\n").fails(1, "-:2:1: this order needs one die");
-    let tossed = (0..20).map(|_| run_on("report", format!("{placed}c3xc4 [1 6]\n")));
-    assert!(tossed.inspect(|run| assert_eq!(run.code, 1)).any(|run| run.err.contains("before its first order")));
+    // Whichever way the toss falls, and whichever order it makes illegal.
+    for _ in 0..10 {
+        run_on("report", format!("{placed}k3-j3\nr18-r17\nc3xc4 [1 6]\n")).fails(1, "before its first order");
+    }
+    run_on("report", format!("{placed}First: white\nc3xc4\nz99-z98\n")).fails(1, "\"Seed: ");
+}
+
+#[test]
+fn a_judge_that_is_left_running_stops_when_its_backup_is_restored_elsewhere() {
+    let club = Club::new();
+    club.begin("battle");
+    club.operate(&["backup", "monday"]).ok();
+    fs::write(club.path("new.toml"), fs::read_to_string(club.config()).unwrap().replace("\"data\"", "\"new\""))
+        .unwrap();
+    club.operate(&["restore", "monday", "--config", "new.toml"]).ok();
+    club.operate(&["serve", "--once", "--config", "new.toml"]).ok();
+    club.operate(&["serve", "--once"]).fails(2, "another judge has been reading");
+    club.operate(&["serve", "--once", "--override"]).ok();
+    club.operate(&["serve", "--once", "--config", "new.toml"]).fails(2, "another judge has been reading");
+}
+
+#[test]
+fn a_restore_does_not_forget_somebody_who_was_forgotten_before_and_has_come_back() {
+    for begins_afresh in [false, true] {
+        let club = Club::new();
+        let game = club.begin("battle");
+        club.operate(&["backup", "first"]).ok();
+        let [asked] = club.send(game.latest[0].reply("forget me"));
+        let [_, _] = club.send(asked.reply("forget me"));
+        if begins_afresh {
+            lose_everything_but_the_backup(&club);
+            club.operate(&["serve", "--once", "--afresh"]).ok();
+        }
+        let again = club.begin("battle");
+        club.operate(&["backup", "second"]).ok();
+        for backup in &["first", "second"][usize::from(begins_afresh)..] {
+            club.operate(&["restore", backup]).ok();
+            club.serve();
+        }
+        assert_eq!(again.audit()["finished"], false);
+    }
+}
+
+#[test]
+fn a_game_that_a_restore_has_lost_leaves_the_archive_and_its_private_still_ends_a_standing_consent() {
+    let club = Club::new();
+    published(&club);
+    let mut in_play = club.begin("battle");
+    club.operate(&["backup", "monday"]).ok();
+    let lost = published(&club);
+    club.begin("battle").write(0, "private");
+    club.operate(&["restore", "monday"]).ok();
+    club.serve();
+    assert!(
+        !club.path(&format!("data/archive/{lost}.txt")).exists()
+            && club.path(&format!("data/lost/{lost}.txt")).exists()
+    );
+
+    club.operate(&["resume", "--all"]).ok();
+    in_play.write(1, "resign");
+    assert_eq!(in_play.audit()["finished"], true);
+    assert!(!club.path(&format!("data/archive/{}.txt", in_play.latest[0].game)).exists());
 }

@@ -50,10 +50,13 @@ impl<C: Cabinet> Hearing<'_, C> {
         }
         let writer = format!("{} {}", self.post.name.as_deref().unwrap_or_default(), self.post.from);
         let misspelling = |text| Misspelling::find(text, &writer, dialect);
+        let owner = self.owner().clone();
         // In a free game, that may be a turn's orders.
         let is_free = self.dead_seat.as_ref().is_some_and(|(game, _)| game.ledger.table().rules().is_free());
         if let Some(reason) = (all.is_empty() && is_free).then(|| self.with_dead_token(None)).flatten() {
             return self.refuse(Slip::general(reason), &[], &[]);
+        } else if all.is_empty() && self.porter().ask_again(&mut self.decision, &owner)? {
+            self.decision.postscript.warning = Some(reason!("code.very_words"));
         } else if all.is_empty() {
             let meant = misspelling(&texts.body).or_else(|| misspelling(&texts.subject)).map(|slip| slip.meant);
             let suggestion = meant.or_else(|| Reply::suggestion(texts, dialect));
@@ -184,9 +187,14 @@ impl<C: Cabinet> Hearing<'_, C> {
         }
         let endowment = self.endowment()?;
         let Some(sitting) = &mut self.sitting else { return Ok(None) };
+        // An opponent who cannot manage a chain would forfeit.
+        if sitting.game.dossier.stakes.is_in_a_tournament() && !sitting.game.is_operators(self.desk.policy) {
+            return Ok(Some(reason!("trust.in_a_tournament")));
+        }
         let opened = self.desk.open_game(Proposal::with_sealed_dice(&sitting.game), endowment);
         Ok(match opened.and_then(|opened| sitting.decline().map(|()| opened)) {
             Ok(opened) => {
+                sitting.game.dossier.rematch = Some(opened.game.id().clone());
                 self.resealed.insert(opened).follow(&sitting.game);
                 None
             }

@@ -60,8 +60,9 @@ impl Sitting {
         }
         self.game.accept_for_the_automaton(key, &mut self.minutes);
         let Game { dossier, ledger } = &mut self.game;
-        // No mail from before the start may serve for the umpire's rulings.
-        if ledger.has_begun() && !self.before.has_begun && ledger.table().rules().is_free() {
+        // No earlier mail has shown what an opening throw makes, and none may serve for an umpire's rulings.
+        let has_thrown = self.minutes.steps.iter().any(|step| step.throw.is_some());
+        if ledger.has_begun() && !self.before.has_begun && (has_thrown || ledger.table().rules().is_free()) {
             (self.change, dossier.begun_at) = (Change::Position, ledger.head().0);
         }
         for (player, seat) in dossier.players.iter_mut().enumerate() {

@@ -165,6 +165,11 @@ impl Sitting {
     fn check_token(&self, command: &Command) -> Result<(), Reason> {
         let ledger = &self.game.ledger;
         match command {
+            Command::Accept(_) | Command::Commit(_) | Command::Decline
+                if let Some(id) = self.game.dossier.rematch.as_ref().filter(|_| !ledger.has_begun()) =>
+            {
+                Err(reason!("trust.reopened", id))
+            }
             Command::Publish | Command::Company(Company::Gallery(Some(Door::Open))) => {
                 self.require_the_present(command)
             }

@@ -117,3 +117,32 @@ fn an_old_code_publishes_nothing_and_stops_no_mail() {
     club.reply(ANN, &old, "stop")[0].expect("notice", "if it was you");
     to(&club.write(0, "stop"), ANN).expect("notice", "I will send you no more mail");
 }
+
+#[test]
+fn yes_please_is_asked_again_for_the_very_words() {
+    let (mut club, command) = (Club::with_a_game(), "address work@ann.test");
+    let mut asked = club.write(0, command).remove(0);
+    for from in [ANN, "work@ann.test"] {
+        let again = club.reply(from, &asked, "Yes please").remove(0);
+        again.expect("notice", "write the very words");
+        asked = club.reply(from, &again, command).remove(0);
+    }
+    assert_eq!(club.game_called(&asked.id()).address(0).as_str(), "work@ann.test");
+}
+
+#[test]
+fn an_order_that_is_copied_to_others_is_told_that_its_code_is_spent() {
+    let mut club = Club::with_a_game();
+    let (board, (_, order)) = (club.write(0, "board").remove(0), club.next_order());
+    let sent = club.reply_with(&format!("From: {ANN}\nTo: judge@club.test\nCc: {BOB}"), &board, &order);
+    to(&sent, ANN).expect("report", "That code is now spent");
+}
+
+#[test]
+fn a_mail_from_before_the_lot_does_not_answer_the_position_that_it_makes() {
+    let mut club = Club::new();
+    club.mail(ANN, &format!("challenge {BOB} {}", rules(false)));
+    let accepted = club.write(0, "accept").remove(0);
+    club.write(1, "accept");
+    club.reply(ANN, &accepted, "resign")[0].expect("refusal", "an older mail");
+}

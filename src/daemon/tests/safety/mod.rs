@@ -16,6 +16,11 @@ const BOB: &str = PLAYERS[1];
 const CAT: &str = "cat@club.test";
 const EVE: &str = "eve@evil.test";
 
+/// The name of a judged game that has dice, or that has none.
+fn rules(has_dice: bool) -> &'static str {
+    crate::rules::RuleSet::judged().find(|rules| rules.has_dice == has_dice).unwrap().name
+}
+
 #[track_caller]
 fn to<'a>(sent: &'a [Sent], reader: &str) -> &'a Sent {
     sent.iter().rfind(|mail| mail.to == reader).unwrap_or_else(|| panic!("nothing for {reader} in {sent:?}"))

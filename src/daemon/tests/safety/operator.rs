@@ -19,7 +19,7 @@ impl Club {
 
 #[test]
 fn every_invitation_says_who_runs_the_judge() {
-    for terms in ["battle", "chessboard-war sealed", "dice"] {
+    for terms in [rules(false), &format!("{} sealed", rules(true)), "dice"] {
         for mail in run_by(CAT).mail(ANN, &format!("challenge {BOB} {terms}")) {
             mail.expect("invitation", "This judge is run by desk@club.test");
             assert!(!mail.text.contains("has a seat"));
@@ -42,7 +42,7 @@ fn the_operators_opponent_must_choose_and_on_trust_keeps_the_ordinary_dice() {
 
 #[test]
 fn there_is_nothing_to_choose_with_no_dice_or_with_sealed_ones() {
-    for terms in ["battle", "chessboard-war sealed"] {
+    for terms in [rules(false), &format!("{} sealed", rules(true))] {
         let mut club = run_by(ANN);
         to(&club.mail(ANN, &format!("challenge {BOB} {terms}")), BOB).expect("invitation", "has a seat in this game");
         club.write(1, "accept")[0].expect("notice", "is entered");
@@ -64,6 +64,9 @@ fn accept_sealed_opens_the_game_again_with_sealed_dice_whoever_runs_the_judge() 
         assert!(old.ledger.is_finished() && new.dossier.is_private && after.dice == DiceMode::Sealed);
         assert!(before.timing == after.timing && before.challenger_side == after.challenger_side);
         club.write(1, "accept sealed")[0].expect("notice", "commitment");
+        let late = format!("Re: [{}]", old.current_token(0));
+        club.post(ANN, &late, "accept");
+        club.deliver()[0].expect("refusal", &format!("game {} has taken the place", new.id()));
     }
 }
 
@@ -93,6 +96,6 @@ fn a_draw_that_is_asked_for_is_rated() {
 #[test]
 fn the_operator_cannot_come_in_as_a_substitute_where_he_could_foresee_the_dice() {
     let mut club = run_by(CAT);
-    club.begin_on("chessboard-war");
+    club.begin_on(rules(true));
     club.write(1, &format!("replace me with {CAT}"))[0].expect("refusal", "could foresee the dice");
 }

@@ -20,26 +20,26 @@ impl Club {
 #[test]
 fn publish_stands_for_later_games_until_private_but_not_for_earlier_private_or_free_ones() {
     let mut club = Club::new();
-    let earlier = club.finish_a_game("battle");
-    let first = club.finish_a_game("battle");
+    let earlier = club.finish_a_game(rules(false));
+    let first = club.finish_a_game(rules(false));
     club.both_publish();
-    let later = ["battle", "battle private", "dice"].map(|terms| club.finish_a_game(terms));
+    let later = [rules(false), &format!("{} private", rules(false)), "dice"].map(|terms| club.finish_a_game(terms));
     assert_eq!([&earlier, &first].map(|id| club.is_filed(id)), [false, true]);
     assert_eq!(later.each_ref().map(|id| club.is_filed(id)), [true, false, false]);
     club.both_publish();
     assert!(club.is_filed(&later[2]));
 
     club.write(0, "private");
-    let last = club.finish_a_game("battle");
+    let last = club.finish_a_game(rules(false));
     assert_eq!([&first, &later[2], &last].map(|id| club.is_filed(id)), [true, false, false]);
 }
 
 #[test]
 fn forget_me_withdraws_his_games_and_puts_none_in_the_archive() {
     let mut club = Club::new();
-    let published = club.finish_a_game("battle");
+    let published = club.finish_a_game(rules(false));
     club.both_publish();
-    let in_play = club.begin_on("battle");
+    let in_play = club.begin_on(rules(false));
     assert!(club.is_filed(&published));
     club.confirm(1, "forget me");
     club.write(0, "publish")[0].expect("notice", "You have agreed");
@@ -52,7 +52,7 @@ fn a_game_that_names_an_earlier_holder_of_a_seat_needs_his_word_too() {
     let (id, offer) = (club.game().id().clone(), club.write(1, &format!("replace me with {CAT}")));
     let taken = club.reply(CAT, to(&offer, CAT), &format!("take over {id}"));
     club.reply(CAT, to(&taken, CAT), "publish\nresign");
-    club.write(0, "publish")[0].expect("notice", "somebody who played in it earlier has not agreed");
+    club.write(0, "publish")[0].expect("notice", "a player who left without agreeing");
     assert!(!club.is_filed(&id));
 }
 

@@ -1,4 +1,5 @@
 use super::*;
+use crate::mail::Mark;
 
 const REPLACE: &str = "replace opponent with bob.two@club.test";
 const SECOND: &str = "bob.two@club.test";
@@ -46,20 +47,59 @@ fn with_no_clock_it_takes_a_month_and_the_substitute_cannot_take_her_name() {
     club.reply(SECOND, to(&taken, SECOND), "name commander Ann Smith")[0].expect("refusal", "plays under his own");
 }
 
-#[test]
-fn in_a_tournament_nobody_offers_anothers_seat() {
-    let mut club = Club::new();
-    let rules = crate::rules::RuleSet::judged().next().unwrap().name;
+/// Of Ann, Bob and Cat. Gives the invitations to the game between the first two.
+fn tournament(club: &mut Club) -> Vec<Sent> {
     let mut confirmed = |from: &str, command: &str| {
         let asked = club.mail(from, command);
         club.reply(from, &asked[0], command)
     };
-    let opened = confirmed(ANN, &format!("tournament {rules} for 3"));
+    let opened = confirmed(ANN, &format!("tournament {} for 3", rules(true)));
     let id = opened[0].text.split([' ', '"', '.', ',', ':']).find_map(|word| word.parse::<GameId>().ok()).unwrap();
     confirmed(BOB, &format!("enter {id}"));
     let sent = confirmed(CAT, &format!("enter {id}"));
-    let is_theirs = |mail: &&Sent| mail.kind == "invitation" && !mail.text.contains(CAT);
-    let begun: Vec<_> = sent.iter().filter(is_theirs).flat_map(|mail| club.reply(&mail.to, mail, "accept")).collect();
+    sent.into_iter().filter(|mail| mail.kind == "invitation" && !mail.text.contains(CAT)).collect()
+}
+
+#[test]
+fn in_a_tournament_nobody_offers_anothers_seat_or_changes_the_dice() {
+    let mut club = Club::new();
+    let invitations = tournament(&mut club);
+    club.reply(BOB, to(&invitations, BOB), "accept sealed")[0].expect("refusal", "that the tournament was opened with");
+    let begun: Vec<_> = invitations.iter().flat_map(|mail| club.reply(&mail.to, mail, "accept")).collect();
     club.wait(11 * DAY);
     club.reply(BOB, to(&begun, BOB), REPLACE)[0].expect("refusal", "tournament nobody can offer");
+}
+
+#[test]
+fn a_tournament_game_against_the_operator_counts_when_it_is_opened_again_with_sealed_dice() {
+    let mut club = Club::new();
+    club.office.policy.operator = vec![ANN.parse().unwrap()];
+    let invitations = tournament(&mut club);
+    let again = club.reply(BOB, to(&invitations, BOB), "accept sealed");
+    let tournament = |club: &Club| serde_json::to_string(&club.office.store.tournaments().unwrap()).unwrap();
+    assert!(tournament(&club).contains(again[0].id().as_str()) && !tournament(&club).contains("\"scores\":["));
+    club.reply(ANN, to(&again, ANN), "decline");
+    assert!(tournament(&club).contains("\"scores\":["));
+}
+
+#[test]
+fn a_replay_seats_the_substitute_again_and_revives_no_offer_that_was_refused() {
+    for is_taken_up in [true, false] {
+        let mut club = anns_move("no clock");
+        let (id, subject, began) = (club.game().id().clone(), club.subjects[1].clone(), club.now);
+        club.now += 40 * DAY * u64::from(is_taken_up);
+        let asked = club.mail(SECOND, "list").remove(0);
+        let replay = |from: &str, subject: &str, text: &str, days: u64, mark| {
+            let raw = format!("From: {from}\r\nSubject: Re: {subject}\r\n\r\n{text}").into_bytes();
+            let arrival = Arrival { raw, mark: Some(mark), arrived: Some(began + days * DAY), ..Arrival::default() };
+            club.office.handle(&arrival, club.now).unwrap();
+        };
+        replay(BOB, &subject, REPLACE, 31, Mark::Idle);
+        if is_taken_up {
+            replay(SECOND, &asked.subject, &format!("take over {id}"), 39, Mark::Judged);
+        }
+        club.wait(0);
+        let game = club.game_called(&id);
+        assert_eq!((game.address(0).as_str() == SECOND, game.offer_opens()), (is_taken_up, None));
+    }
 }

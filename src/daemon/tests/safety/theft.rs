@@ -60,10 +60,12 @@ impl Victim {
         let (game, record) = (self.club.game(), self.club.record());
         let order = game.ledger.table().example(game.ledger.seat_of(0).unwrap()).unwrap_or_else(|| "hold".into());
         let mut attempts =
-            ["resign", "draw", "decline", "takeback", "forget me", "stop", "publish"].map(String::from).to_vec();
+            ["resign", "draw", "decline", "takeback", "forget me", "stop", "publish", "end leave", "leave 1"]
+                .map(String::from)
+                .to_vec();
         attempts.extend(["address", "address add", "replace me with"].map(|verb| format!("{verb} {EVE}")));
         attempts.extend([format!("plan {order}"), format!("always {order}"), format!("board\nplans\n{order}")]);
-        let stolen = self.stolen();
+        let (stolen, back) = (self.stolen(), game.clock(0).leave_until);
         for (headers, text) in stolen.iter().flat_map(|headers| attempts.iter().map(move |text| (headers, text))) {
             self.club.written += 1;
             let id = self.club.written;
@@ -72,6 +74,7 @@ impl Victim {
             let (sent, game) = (self.club.deliver(), self.club.game());
             // Whatever secret an answer has goes to her alone.
             assert!(!sent.is_empty() && sent.iter().all(|mail| mail.to == ANN), "{headers} {text}: {sent:?}");
+            assert_eq!(game.clock(0).leave_until, back, "{headers} {text}");
             assert!(self.club.record() == record && game.address(0).as_str() == ANN, "{headers} {text}");
             assert!(
                 game.book(0).numbered().is_empty()
@@ -91,9 +94,12 @@ fn he_cannot_give_her_orders_end_or_give_away_her_game_move_her_address_or_learn
     for (seed, rules) in RuleSet::judged().take(3).enumerate() {
         let (mut club, mut luck) = (Club::new(), Luck::new(seed as u64));
         club.office.policy.mails_an_hour = u32::MAX;
-        let invitation = club.mail(ANN, &format!("challenge {BOB} {} as white", rules.name)).remove(0);
+        let side = if seed % 2 == 0 { "as white" } else { "" };
+        let invitation = club.mail(ANN, &format!("challenge {BOB} {} {side}", rules.name)).remove(0);
         let mut victim = Victim { club, inbox: Vec::new() };
         (0..2).for_each(|player| victim.write(player, "accept"));
+        victim.write(0, "leave 20");
+        victim.write(0, "board");
         // It is no longer the present one, whatever it shows.
         let invitation = Sent { raw: invitation.raw.replace("image/png", "image/old"), ..invitation };
         victim.inbox.push((0, invitation));
