@@ -57,7 +57,7 @@ fn a_game_that_names_an_earlier_holder_of_a_seat_needs_his_word_too() {
 }
 
 #[test]
-fn a_dice_table_has_no_spectators_until_all_have_published_it() {
+fn a_free_game_has_no_spectators_until_all_have_published_it() {
     let mut club = Club::new();
     let id = club.begin_on("dice");
     club.write(0, "publish");
