@@ -78,6 +78,8 @@ pub fn memory(folder: &Path) -> Result<()> {
     club::post(&waiting, &club, &mut games[GAMES - ORDERS..])?;
     let farewell = club.farewell(&games[GAMES / 2].id)?;
     drop(club);
+    // A database's first start looks at every game, for a key that may be lost.
+    measure(1, GALLOPER, &["serve", "--once", "--config", &path])?;
 
     let start = Instant::now();
     let daemon = Daemon(

@@ -22,10 +22,7 @@ impl Store {
 
     /// Fills an empty store. sled never clears the space that it frees, so only a copy is without what was erased.
     pub fn copy_to(&self, copy: &Self) -> Result<()> {
-        for item in self.contents() {
-            let (key, value) = item?;
-            copy.load(&key, &value)?;
-        }
+        self.db.copy_to(&copy.db)?;
         let mut transaction = Transaction::default();
         transaction.put_json("serials".to_owned(), &self.next_serial()?)?;
         transaction.discard(REWRITE);

@@ -38,11 +38,11 @@ impl Disk {
     }
 
     /// So that sled does not meet the end of the disk in its own threads, where nobody hears of it.
-    pub fn require_room(&self) -> io::Result<()> {
+    pub fn require_room_for(&self, bytes: u64) -> io::Result<()> {
         const LEAST_ROOM: u64 = 8 << 20;
         let disk = rustix::fs::fstatvfs(&self.log)?;
         // Some network file systems give no figures.
-        let is_short = disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < LEAST_ROOM;
+        let is_short = disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < bytes + LEAST_ROOM;
         if is_short { Err(ErrorKind::StorageFull.into()) } else { Ok(()) }
     }
 

@@ -86,6 +86,16 @@ impl Tree {
         self.weigh(key, value.len())
     }
 
+    /// The copy's next [`Tree::apply`] makes it safe. Values stay packed: to pack them all again fragments the heap.
+    pub fn copy_to(&self, copy: &Self) -> Result<()> {
+        copy.at_rest()?.require_room_for(self.watch(self.0.db.size_on_disk())?)?;
+        self.0.db.iter().try_for_each(|found| {
+            let (key, value) = self.watch(found)?;
+            copy.watch(copy.0.db.insert(&key, &*value))?;
+            [self, copy].into_iter().try_for_each(|tree| tree.weigh(&key, value.len()))
+        })
+    }
+
     pub fn next_id(&self) -> Result<u64> {
         let _turn = self.at_rest()?;
         self.watch(self.0.db.generate_id())
@@ -94,7 +104,7 @@ impl Tree {
     pub fn apply(&self, changes: Changes, proof: Proof) -> Result<()> {
         let (mut disk, db) = (self.at_rest()?, &self.0.db);
         if proof == Proof::PowerCut {
-            disk.require_room()?;
+            disk.require_room_for(0)?;
         }
         self.tidy(changes.len())?;
         self.sweep(changes.len())?;
