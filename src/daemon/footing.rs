@@ -64,7 +64,8 @@ pub fn settle_identity(store: &Store, keys: &Keyring, now: u64) -> Result<u64, S
     let id = if is_new { entropy()? } else { Digest::of(first_run.to_string()) };
     store.judge_id(&format!("{:.16}", id.to_string()))?;
     store.secret(keys.current.secret_for("passes"))?;
-    Ok(first_run + u64::from(is_new))
+    // Until it has read the mailbox, even the mail of that first second may be older than it is.
+    Ok(first_run + u64::from(store.claim()?.is_none() && store.bookmark()?.is_none()))
 }
 
 /// A judge's hold on its mailbox.
