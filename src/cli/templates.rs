@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::output::unwritable;
 use super::{Exit, Failure, Outcome};
 use crate::report;
 
@@ -27,7 +28,7 @@ pub fn run(Args { folder }: &Args, out: &mut dyn Write) -> Outcome {
     for (name, text) in report::built_in_files() {
         let path = folder.join(name);
         let written = fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| fs::write(&path, text));
-        written.map_err(|error| Failure::Usage(format!("{} cannot be written ({error})", path.display())))?;
+        written.map_err(|error| unwritable(&path, &error))?;
     }
     writeln!(out, "{}", report::say("template.written", json!({"folder": folder.display().to_string()})))?;
     Ok(Exit::Success)

@@ -58,7 +58,7 @@ impl Doctor<'_> {
     fn data(&mut self) -> Result<(), Error> {
         let data = &self.config.data;
         if !home::has_database(data) {
-            let mut inbox = open_inbox(self.config.post()?, Tenure::Guest { first_run: 0 }, None, &Bell::default());
+            let mut inbox = open_inbox(&self.config.post()?, Tenure::Guest { first_run: 0 }, None, &Bell::default());
             // Trouble with the mailbox is told in its own place.
             if let Ok(Err(lost @ Error::Operator(_))) =
                 inbox.as_mut().map(|it| require_new_ground(self.config, &mut **it))

@@ -45,7 +45,7 @@ impl Office {
             let postscript = postscript.take_if(|_| answered.is_some()).unwrap_or(&none);
             let is_report = matches!(notice.matter(), Matter::Report(_));
             let closed = seat.filter(|(touched, _)| is_report && touched.game.ledger.is_finished());
-            let record = closed.map(|(touched, _)| self.record_after(touched)).transpose()?;
+            let record = closed.map(|(touched, _)| touched.record(&self.store)).transpose()?;
             let game = seat.map(|(touched, player)| (&touched.game, player));
             let letter = Letter::new(notice.matter(), game, postscript, record.as_deref(), &self.policy);
             let mut mail = Outgoing {
@@ -84,11 +84,6 @@ impl Office {
         Ok(kinds.join(","))
     }
 
-    /// With the entries that are not yet stored.
-    fn record_after(&self, Touched { game, minutes, .. }: &Touched) -> Result<String, StoreError> {
-        Ok(self.store.record(game.id())?.unwrap_or_default() + &minutes.page())
-    }
-
     /// Adds the player's token, his thread, and his proof.
     fn address_to_seat(
         &self,
@@ -111,7 +106,7 @@ impl Office {
         mail.headers.extend([("X-Galloper-Game", game.id().to_string()), ("X-Galloper-Waiting", waiting.to_owned())]);
         mail.headers.extend(proof);
         if letter.encloses_record || !is_complete {
-            mail.enclosures.push(("text/plain", format!("{}.txt", game.id()), self.record_after(touched)?.into()));
+            mail.enclosures.push(("text/plain", format!("{}.txt", game.id()), touched.record(&self.store)?.into()));
         }
         if let Matter::Report(News { packet: Some(packet), .. }) = matter {
             let bytes = |file: &Attachment| file.bytes.as_deref().unwrap_or_default().to_vec();

@@ -3,7 +3,7 @@
 
 use std::fs;
 use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Error, entropy, home};
 use crate::record::{Keyring, PublicKey, SigningKey};
@@ -27,7 +27,7 @@ pub fn is_lost(data: &Path) -> bool {
 
 /// Whether the judge in `data` has ever signed with this key.
 pub fn has_key(data: &Path, key: PublicKey) -> bool {
-    data.join(ALL).join(format!("{key}.key")).exists()
+    file_of(&data.join(ALL), key).exists()
 }
 
 /// For a backup; the current key's first.
@@ -98,7 +98,11 @@ fn make(path: &Path) -> io::Result<Filed> {
     read(path)
 }
 
+fn file_of(folder: &Path, key: PublicKey) -> PathBuf {
+    folder.join(format!("{key}.key"))
+}
+
 fn keep(folder: &Path, (key, text): &Filed) -> io::Result<()> {
-    let copy = folder.join(format!("{}.key", key.public()));
+    let copy = file_of(folder, key.public());
     if read(&copy).is_ok() { Ok(()) } else { home::write(&copy, text) }
 }

@@ -101,11 +101,16 @@ pub struct Daemon {
 }
 
 impl Daemon {
-    /// Setting `stop` ends [`Daemon::run`] once the mail in hand is dealt with.
-    pub fn judge(config: &Config, stop: Arc<AtomicBool>, allowances: Allowances) -> Result<Self, Error> {
+    /// `opened` is the database, if it is open already. Setting `stop` ends the run once the mail in hand is dealt with.
+    pub fn judge(
+        config: &Config,
+        opened: Option<Store>,
+        stop: Arc<AtomicBool>,
+        allowances: Allowances,
+    ) -> Result<Self, Error> {
         // The key comes before the database, so that a database with no key has always lost one.
         keyring(&config.data, allowances.overrides && keys::is_lost(&config.data))?;
-        let store = home::open(&config.data)?;
+        let store = opened.map_or_else(|| home::open(&config.data), Ok)?;
         let mut office = office::Office::open(config, store.clone())?;
         footing::require_keys(&store, &office.keys, allowances)?;
         office.backlog_until = footing::settle_identity(&store, &office.keys, now())?;
@@ -151,8 +156,9 @@ impl Daemon {
         stop: Arc<AtomicBool>,
     ) -> Result<Self, Error> {
         let (bell, bookmark) = (Bell::new(stop), store.bookmark()?);
-        let inbox = open_inbox(config.post()?, tenure, bookmark.as_deref(), &bell)?;
-        let carrier: Box<dyn Carrier> = match config.post()? {
+        let post = config.post()?;
+        let inbox = open_inbox(&post, tenure, bookmark.as_deref(), &bell)?;
+        let carrier: Box<dyn Carrier> = match post {
             Post::Maildir { outbox, .. } => Box::new(Maildir::open(&outbox, tenure)?),
             Post::Servers { smtp, .. } => Box::new(SmtpCarrier::new(smtp, config.address.clone())),
         };
@@ -288,14 +294,14 @@ impl Daemon {
     }
 }
 
-fn open_inbox(post: Post, tenure: Tenure, bookmark: Option<&str>, bell: &Bell) -> Result<Box<dyn Inbox>, Error> {
+fn open_inbox(post: &Post, tenure: Tenure, bookmark: Option<&str>, bell: &Bell) -> Result<Box<dyn Inbox>, Error> {
     Ok(match (post, tenure) {
         (Post::Maildir { inbox, .. }, Tenure::Owner { .. }) => {
-            Box::new(Maildir::open(&inbox, tenure)?.alone()?.from(bookmark))
+            Box::new(Maildir::open(inbox, tenure)?.alone()?.from(bookmark))
         }
-        (Post::Maildir { inbox, .. }, Tenure::Guest { .. }) => Box::new(Maildir::open(&inbox, tenure)?.from(bookmark)),
+        (Post::Maildir { inbox, .. }, Tenure::Guest { .. }) => Box::new(Maildir::open(inbox, tenure)?.from(bookmark)),
         (Post::Servers { imap, folder, .. }, _) => {
-            Box::new(ImapInbox::new(imap, folder, bookmark, tenure, bell.clone()))
+            Box::new(ImapInbox::new(imap.clone(), folder.clone(), bookmark, tenure, bell.clone()))
         }
     })
 }

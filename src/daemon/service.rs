@@ -1,5 +1,6 @@
 //! A judge from its start to its stop. It steps down for a moment whenever its database must be rewritten.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -8,6 +9,7 @@ use super::config::Config;
 use super::footing::{self, Allowances};
 use super::{Backoff, Daemon, Error, home, open_inbox, rewrite};
 use crate::mail::{Bell, MailError, Tenure};
+use crate::store::Store;
 
 /// So that a run of farewells cannot keep a large judge from its mail.
 const BETWEEN_REWRITES: Duration = Duration::from_secs(60 * 60);
@@ -17,25 +19,29 @@ pub fn serve(config: &Config, stop: &Arc<AtomicBool>, mut allowances: Allowances
     // Before anything is made on disk, so that a missing password leaves no trace.
     let _ = (config.post()?, config.policy()?);
     rewrite::finish(&config.data)?;
-    match home::has_database(&config.data) && home::open(&config.data)?.has_run()? {
-        true if allowances.afresh => {
+    let mut opened = open_if_it_has_run(&config.data)?;
+    match opened {
+        Some(_) if allowances.afresh => {
             let data = config.data.display();
             return Err(Error::Operator(format!("{data} has a judge's database already; leave out --afresh")));
         }
-        false if !allowances.afresh => await_new_ground(config, &Bell::new(stop.clone()), once)?,
+        None if !allowances.afresh => await_new_ground(config, &Bell::new(stop.clone()), once)?,
         _ => {}
     }
     let mut next_rewrite = Instant::now();
     while !stop.load(Ordering::SeqCst) {
-        let mut daemon = Daemon::judge(config, stop.clone(), std::mem::take(&mut allowances))?;
+        let mut daemon = Daemon::judge(config, opened.take(), stop.clone(), std::mem::take(&mut allowances))?;
         let outcome = if once { daemon.once() } else { daemon.run_until_rewrite(Some(next_rewrite)) };
         let is_due = !stop.load(Ordering::SeqCst) && daemon.store().needs_rewriting().unwrap_or(false);
         drop(daemon);
-        match if is_due { rewrite::rewrite(&config.data) } else { Ok(()) } {
-            Err(error) if once => return Err(error),
-            Err(error) => tracing::error!("the database could not be rewritten without a forgotten address: {error}"),
-            Ok(()) if is_due => tracing::info!("rewrote the database without a forgotten address"),
-            Ok(()) => {}
+        if is_due {
+            match rewrite::rewrite(&config.data) {
+                Ok(()) => tracing::info!("rewrote the database without a forgotten address"),
+                Err(error) if once => return Err(error),
+                Err(error) => {
+                    tracing::error!("the database could not be rewritten without a forgotten address: {error}")
+                }
+            }
         }
         next_rewrite = Instant::now() + BETWEEN_REWRITES;
         if once || outcome.is_err() {
@@ -46,9 +52,17 @@ pub fn serve(config: &Config, stop: &Arc<AtomicBool>, mut allowances: Allowances
     Ok(())
 }
 
+fn open_if_it_has_run(data: &Path) -> Result<Option<Store>, Error> {
+    if !home::has_database(data) {
+        return Ok(None);
+    }
+    let store = home::open(data)?;
+    Ok(store.has_run()?.then_some(store))
+}
+
 /// Nothing is made on disk until the mailbox has been seen.
 fn await_new_ground(config: &Config, bell: &Bell, once: bool) -> Result<(), Error> {
-    let mut inbox = open_inbox(config.post()?, Tenure::Guest { first_run: 0 }, None, bell)?;
+    let mut inbox = open_inbox(&config.post()?, Tenure::Guest { first_run: 0 }, None, bell)?;
     let mut backoff = Backoff::default();
     loop {
         match footing::require_new_ground(config, &mut *inbox) {

@@ -8,7 +8,7 @@ use super::free::Screen;
 use super::game::{Dossier, Player};
 use super::notice::Origin;
 use super::scenario::{self, Written};
-use super::{Desk, Game};
+use super::{Cabinet, Desk, Game};
 use crate::dice::{Chain, Digest};
 use crate::notation::{Address, Challenge, GameId, Header, Slip, Sparring, Texts, Timing};
 use crate::reason::{Reason, reason};
@@ -39,6 +39,18 @@ pub(super) struct Endowment {
     pub id: GameId,
     pub secret: Digest,
     pub last_link: Digest,
+}
+
+impl Endowment {
+    /// With an ID that no stored game has, nor any in `opened`.
+    pub fn draw<C: Cabinet>(cabinet: &C, opened: &[Opened]) -> Result<Self, C::Error> {
+        loop {
+            let id = GameId::from_entropy(&cabinet.entropy()?.0);
+            if cabinet.game(&id)?.is_none() && opened.iter().all(|opened| *opened.game.id() != id) {
+                return Ok(Self { id, secret: cabinet.entropy()?, last_link: cabinet.entropy()? });
+            }
+        }
+    }
 }
 
 pub(super) struct Opened {

@@ -60,6 +60,11 @@ impl Touched {
     pub(super) fn new(game: Game, minutes: Minutes, is_changed: bool) -> Self {
         Self { game, minutes, is_changed, untold: Vec::new() }
     }
+
+    /// With the entries that are not yet stored.
+    pub fn record<C: Cabinet>(&self, cabinet: &C) -> Result<String, C::Error> {
+        Ok(cabinet.record(self.game.id())?.unwrap_or_default() + &self.minutes.page())
+    }
 }
 
 impl Decision {

@@ -1,15 +1,13 @@
 //! A person's leave and time zone, which hold in all his games.
 
 use super::correspondent::DAY;
-use super::porter::Porter;
+use super::porter::{Heard, Porter};
 use super::{Bulletin, Cabinet, Decision, Matter, Notice, Word, Zone};
 use crate::notation::{Address, Slip};
 use crate::reason::{Reason, reason};
 
 const DAYS_OF_LEAVE: u32 = 30;
 const YEAR: u64 = 365 * DAY;
-
-type Answer<C> = Result<Option<Reason>, <C as Cabinet>::Error>;
 
 impl Decision {
     pub(super) fn refuse(&mut self, reason: Option<Reason>) {
@@ -19,7 +17,7 @@ impl Decision {
 
 impl<C: Cabinet> Porter<'_, C> {
     /// From now; with no days, it ends. Whole days that he does not use are his again.
-    pub fn leave(&self, decision: &mut Decision, owner: &Address, days: u32) -> Answer<C> {
+    pub fn leave(&self, decision: &mut Decision, owner: &Address, days: u32) -> Heard<C::Error> {
         let (now, person) = (self.desk.now, decision.person(owner, self.cabinet)?);
         person.leaves.retain(|(from, _)| now < from + YEAR);
         let unused = |(from, days): (u64, u32)| ((from + u64::from(days) * DAY).saturating_sub(now) / DAY) as u32;
@@ -51,7 +49,7 @@ impl<C: Cabinet> Porter<'_, C> {
         self.write(decision, owner, word).map(|()| None)
     }
 
-    pub fn set_zone(&self, decision: &mut Decision, owner: &Address, name: &str) -> Answer<C> {
+    pub fn set_zone(&self, decision: &mut Decision, owner: &Address, name: &str) -> Heard<C::Error> {
         let zone = match Zone::named(name) {
             Ok(zone) => zone,
             Err(reason) => return Ok(Some(reason)),

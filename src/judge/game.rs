@@ -252,6 +252,11 @@ impl Game {
         self.players().find(|player| self.token(*player, token.prompt) == *token)
     }
 
+    /// As [`Self::owner_of`], unless the token has lapsed.
+    pub(super) fn owner_of_live(&self, token: &Token, now: u64) -> Option<usize> {
+        self.owner_of(token).filter(|player| !self.have_tokens_lapsed(*player, now))
+    }
+
     /// If the game has just ended, every secret is opened first.
     pub(super) fn sign(&mut self, key: &SigningKey, minutes: &mut Minutes) {
         self.open_the_secrets(minutes);

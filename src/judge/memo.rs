@@ -70,7 +70,7 @@ impl Decision {
             return Ok(());
         }
         let mut memos = Vec::new();
-        for (index, Touched { game, minutes, .. }) in self.games.iter().enumerate() {
+        for (index, touched @ Touched { game, minutes, .. }) in self.games.iter().enumerate() {
             let (id, ledger) = (game.id(), &game.ledger);
             let is_invited = |player: &usize| {
                 self.notices.iter().any(|notice| match notice {
@@ -89,8 +89,7 @@ impl Decision {
             let has_no_order =
                 ledger.adjudged().is_some() || !ledger.forfeited_by().is_empty() || !self.forgotten.is_empty();
             if has_no_order && ledger.is_finished() && !minutes.entries.is_empty() && !game.dossier.awaits_proof {
-                let record = cabinet.record(id)?.unwrap_or_default() + &minutes.page();
-                memos.push(Memo::Ended { game: id.clone(), record });
+                memos.push(Memo::Ended { game: id.clone(), record: touched.record(cabinet)? });
             }
         }
         // A game ends as it first did before anybody is forgotten.

@@ -66,7 +66,7 @@ pub(super) struct Playing {
     sealed: Vec<(Seat, String)>,
     /// Whether the record holds a sealed order that it does not open.
     pub is_hidden: bool,
-    /// Where the file first had dice thrown for it, in case it turns out to be of a real table.
+    /// Where a file with no `Seed:` first had dice thrown for it, in case it turns out to be of a real table.
     first_unbracketed: Option<Box<Slip>>,
 }
 
@@ -96,7 +96,7 @@ impl Playing {
 
     /// An order may be refused only because of dice that were drawn afresh, and would pass on another run.
     fn trace_to_the_dice(&mut self, mut slip: Box<Slip>, orders: &str) -> Box<Slip> {
-        let Some(unbracketed) = self.first_unbracketed.take().filter(|_| self.chronicle.dice.seed_is_fresh) else {
+        let Some(unbracketed) = self.first_unbracketed.take() else {
             return slip;
         };
         let mut cursor = Cursor::new(orders);
@@ -171,7 +171,7 @@ impl Playing {
         }
         if !self.has_begun {
             self.begin();
-            if self.throws > 0 {
+            if self.throws > 0 && self.chronicle.dice.seed_is_fresh {
                 self.first_unbracketed = Some(Slip::at(text, piece, reason!("file.no_toss")));
             }
         }
@@ -211,17 +211,17 @@ impl Playing {
         given: Option<(&str, Vec<u16>)>,
         fallen: &[Die],
     ) -> Result<(), Box<Slip>> {
+        let Provenance { by_hand, seed_is_fresh, .. } = self.chronicle.dice;
         match given {
             Some((brackets, faces)) => {
                 check_faces(&faces, fallen).map_err(|reason| Slip::at(text, brackets, reason))?
             }
-            None if fallen.is_empty() || self.first_unbracketed.is_some() => {}
+            None if !seed_is_fresh || fallen.is_empty() || self.first_unbracketed.is_some() => {}
             None => {
                 self.first_unbracketed = Some(Slip::at(text, order, reason!("file.no_faces", needed = fallen.len())));
             }
         }
-        let Provenance { by_hand, seed_is_fresh, .. } = self.chronicle.dice;
-        self.first_unbracketed.take_if(|_| by_hand && seed_is_fresh).map_or(Ok(()), Err)
+        self.first_unbracketed.take_if(|_| by_hand).map_or(Ok(()), Err)
     }
 
     /// A piece shows whose it is; a commander or an army needs its side in front.

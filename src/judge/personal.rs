@@ -3,7 +3,7 @@
 use super::correspondent::{Claim, DAY};
 use super::game::{Absence, FormerPlayer};
 use super::porter::Porter;
-use super::{Cabinet, Circular, Decision, Matter, Notice, Word};
+use super::{Cabinet, Decision, Matter, Notice, Word};
 use crate::notation::{Address, Personal};
 use crate::reason::{Reason, reason};
 
@@ -42,10 +42,10 @@ impl<C: Cabinet> Porter<'_, C> {
             Personal::Stop if self.take_confirmation(decision, owner, wish)? || self.may_stop_at_once(owner)? => {
                 self.stop(decision, owner)
             }
-            Personal::Stop => self.ask(decision, owner, wish, Word::ConfirmStop),
+            Personal::Stop => self.ask_with(decision, owner, wish, Word::ConfirmStop),
             Personal::Start => self.start(decision, owner),
             Personal::Leave(_) | Personal::EndLeave if !self.may_change_leave(decision, owner, wish)? => {
-                self.ask(decision, owner, wish, Circular::Confirm { command: wish.to_string() })
+                self.ask(decision, owner, wish)
             }
             Personal::Leave(days) => self.leave(decision, owner, *days).map(|refusal| decision.refuse(refusal)),
             Personal::EndLeave => self.leave(decision, owner, 0).map(|refusal| decision.refuse(refusal)),
@@ -59,9 +59,7 @@ impl<C: Cabinet> Porter<'_, C> {
             Personal::Address { new, is_move } if self.take_confirmation(decision, owner, wish)? => {
                 self.claim(decision, owner, new, *is_move)
             }
-            Personal::Address { .. } => {
-                self.ask(decision, owner, wish, Circular::Confirm { command: wish.to_string() })
-            }
+            Personal::Address { .. } => self.ask(decision, owner, wish),
         }
     }
 
@@ -139,7 +137,7 @@ impl<C: Cabinet> Porter<'_, C> {
     pub fn ask_again(&self, decision: &mut Decision, owner: &Address) -> Result<bool, C::Error> {
         let (person, shown, before) = (self.cabinet.correspondent(owner)?, &self.post.passes, decision.notices.len());
         for command in person.passes.confirmed(shown, self.time()) {
-            self.ask(decision, owner, &command, Circular::Confirm { command: command.to_owned() })?;
+            self.ask(decision, owner, &command)?;
         }
         let is_answered = |claim: &&Claim| claim.is_live(self.time()) && shown.contains(&claim.pass);
         decision

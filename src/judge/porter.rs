@@ -2,7 +2,7 @@
 //! mail without a token pester its supposed writer, or use up anything that he needs.
 
 use super::correspondent::{Admission, Challenged, DAY, HOUR};
-use super::{Cabinet, Decision, Desk, Matter, Notice, Pass, Post, Word};
+use super::{Cabinet, Circular, Decision, Desk, Matter, Notice, Pass, Post, Word};
 use crate::dice::Digest;
 use crate::notation::{Address, GameId, Personal, Slip};
 use crate::reason::{Reason, reason};
@@ -15,6 +15,9 @@ const STRANGERS_PEACE: u64 = 90 * DAY;
 /// A challenge that nobody answers stops counting against its maker.
 const CHALLENGE_LIFE: u64 = super::deadline::DAYS_FOR_AN_ANSWER as u64 * DAY;
 const BETWEEN_REMINDERS: u64 = 30 * DAY;
+
+/// The refusal, if there is one.
+pub(super) type Heard<E> = Result<Option<Reason>, E>;
 
 pub(super) struct Porter<'a, C> {
     pub desk: &'a Desk<'a>,
@@ -86,8 +89,13 @@ impl<C: Cabinet> Porter<'_, C> {
         self.write_with_pass(decision, to, None, matter.into())
     }
 
+    /// Asks whether he meant `command`, in the usual words.
+    pub fn ask(&self, decision: &mut Decision, owner: &Address, command: &impl ToString) -> Result<(), C::Error> {
+        self.ask_with(decision, owner, command, Circular::Confirm { command: command.to_string() })
+    }
+
     /// A letter to the address on file, whose pass allows `command` once.
-    pub fn ask(
+    pub fn ask_with(
         &self,
         decision: &mut Decision,
         owner: &Address,
@@ -192,7 +200,7 @@ impl<C: Cabinet> Porter<'_, C> {
         // The victim of a flood in his name is the one who most wants to stop.
         if is_plea && person.pleas.add(1, now, DAY) == 0 {
             barred.notices.clear();
-            self.ask(&mut barred, from, &Personal::Stop, Word::ConfirmStop)?;
+            self.ask_with(&mut barred, from, &Personal::Stop, Word::ConfirmStop)?;
         }
         Ok(barred)
     }

@@ -6,7 +6,7 @@ use super::clock::Clock;
 use super::correspondent::{DAY, MONTH};
 use super::free::Recital;
 use super::game::FormerPlayer;
-use super::porter::Porter;
+use super::porter::{Heard, Porter};
 use super::sitting::Sitting;
 use super::{Bulletin, Cabinet, Decision, Game, Matter, News, Word};
 use crate::notation::{Address, GameId, Timing, Whom};
@@ -26,8 +26,6 @@ pub(super) struct Offer {
     /// When the notice is up. A player's offer of his own seat needs none.
     pub opens: Option<u64>,
 }
-
-type Refusal<C> = Result<Option<Reason>, <C as Cabinet>::Error>;
 
 impl Game {
     /// Whether a substitute would be passing for somebody else who is, or was, in the game.
@@ -97,7 +95,13 @@ impl Game {
 }
 
 impl<C: Cabinet> Porter<'_, C> {
-    pub fn offer_seat(&self, decision: &mut Decision, sitting: &mut Sitting, old: &Whom, new: &Address) -> Refusal<C> {
+    pub fn offer_seat(
+        &self,
+        decision: &mut Decision,
+        sitting: &mut Sitting,
+        old: &Whom,
+        new: &Address,
+    ) -> Heard<C::Error> {
         let (game, asker, now) = (&mut sitting.game, sitting.player, self.desk.now);
         let player = match game.seat_to_offer(asker, old, new, now, self.post.is_replay) {
             Ok(_) if new.same_mailbox(self.desk.address) => {
@@ -131,7 +135,7 @@ impl<C: Cabinet> Porter<'_, C> {
     }
 
     /// The old player's tokens die, and so does his blind.
-    pub fn take_over(&self, decision: &mut Decision, owner: &Address, id: &GameId) -> Refusal<C> {
+    pub fn take_over(&self, decision: &mut Decision, owner: &Address, id: &GameId) -> Heard<C::Error> {
         let unoffered = || Ok(Some(reason!("mending.not_offered", id)));
         let Some(index) = decision.take_up(id, self.cabinet)? else { return unoffered() };
         let touched = &mut decision.games[index];

@@ -36,6 +36,10 @@ fn a_token_command_logs_in_to_both_servers_by_xoauth2_and_no_token_is_logged() {
     fs::write(stack.path("token"), stack.password()).unwrap();
     assert!(!with("cat token").ok().err.contains(stack.password()));
     stack.receive(ANN).expect("help", "I am Galloper");
+    // A new judge looks at its mailbox first. Only one that has run begins with SMTP.
+    let refused =
+        with("echo hunter2").fails(2, "refused the login of judge@club.test (it would not take what was offered)");
+    assert!(!refused.fails(2, "`token_command`").err.contains("hunter2"));
     for (log, proof) in
         [("dovecot", format!("Login: user=<{JUDGE}>, method=XOAUTH2")), ("postfix", "sasl_method=XOAUTH2".to_owned())]
     {

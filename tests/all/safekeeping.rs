@@ -5,13 +5,17 @@ use std::os::unix::fs::{MetadataExt, chown};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use crate::support::{ANN, BOB, Club, Draft, Mail, eventually, run, run_on};
+use crate::support::{ANN, BOB, Club, Draft, Mail, Match, eventually, run, run_on};
 
-fn published(club: &Club) -> String {
+fn published_game(club: &Club) -> Match<'_> {
     let mut game = club.begin("battle");
     game.write(1, "resign");
     game.publish();
-    game.latest[0].game.clone()
+    game
+}
+
+fn published(club: &Club) -> String {
+    published_game(club).latest[0].game.clone()
 }
 
 fn lose_everything_but_the_backup(club: &Club) {
@@ -120,9 +124,7 @@ fn a_second_judge_on_the_mailbox_stops() {
 #[test]
 fn a_restore_undoes_no_ruling_and_no_wish_for_privacy_and_tells_all_the_players_of_a_lost_game() {
     let club = Club::new();
-    let mut withdrawn = club.begin("battle");
-    withdrawn.write(1, "resign");
-    withdrawn.publish();
+    let mut withdrawn = published_game(&club);
     let ruled = club.begin("battle");
     club.operate(&["backup", "monday"]).ok();
 
@@ -151,9 +153,7 @@ fn a_restore_undoes_no_ruling_and_no_wish_for_privacy_and_tells_all_the_players_
 #[test]
 fn with_the_whole_mailbox_gone_the_database_that_is_replaced_still_keeps_a_game_private() {
     let club = Club::new();
-    let mut game = club.begin("battle");
-    game.write(1, "resign");
-    game.publish();
+    let mut game = published_game(&club);
     club.operate(&["backup", "monday"]).ok();
     game.write(0, "private");
     fs::remove_dir_all(club.path("in")).unwrap();

@@ -71,13 +71,14 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
 
 /// A judge that has lost its data has no games to give, and must not take the site's down.
 fn require_same_judge(shelf: &Shelf, config: &Config) -> Result<(), Failure> {
+    let archive = config.archive();
+    let is_filed = |path: &PathBuf| path.file_name().is_some_and(|name| archive.join(name).exists());
+    let is_withdrawn = |key| archive.exists() && daemon::has_key(&config.data, key);
     let is_lost = |path: &PathBuf| {
         let signer = files::with_text(path, |text| Transcript::of(text).claim()).ok().flatten();
-        let is_filed = path.file_name().is_some_and(|name| config.archive().join(name).exists());
-        let is_withdrawn = |key| config.archive().exists() && daemon::has_key(&config.data, key);
-        !is_filed && signer.is_some_and(|(_, key)| !is_withdrawn(key))
+        signer.is_some_and(|(_, key)| !is_withdrawn(key))
     };
-    match shelf.records().find(is_lost) {
+    match shelf.records().find(|path| !is_filed(path) && is_lost(path)) {
         Some(path) => Err(Failure::Usage(format!(
             "the site has {}, of which the judge in {} knows nothing, so the site is as it was; if its data is lost, \
              run `galloper restore` and `galloper serve` first, or else name the old records too",

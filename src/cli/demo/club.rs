@@ -78,7 +78,7 @@ impl Club {
                 path("out")
             ),
         )?;
-        let daemon = Daemon::judge(&Config::load(&config)?, Default::default(), Default::default())?;
+        let daemon = Daemon::judge(&Config::load(&config)?, None, Default::default(), Default::default())?;
         let inbox = Maildir::open(&mail.join("in"), Tenure::Owner { first_run: 0 }).map_err(daemon::Error::from)?;
         Ok(Self { daemon, data, mail, inbox, posted: 0, whim: Stream::new(daemon::entropy()?), players: Vec::new() })
     }

@@ -44,7 +44,9 @@ fn gists(texts: &Texts, affair: &Affair, seat: Seat) -> Vec<String> {
     let signed = format!("{}\n{}", texts.prose, texts.signature);
     // Records of 0.1.0 have such a line among the prose.
     let trimmed = [&texts.prose, &signed].map(|text| take_privacy_lines(text).0);
-    let readings = [&texts.prose, &signed, &trimmed[0], &trimmed[1]].map(|text| {
+    let mut versions = vec![&texts.prose, &signed];
+    versions.extend(trimmed.iter().filter(|text| **text != texts.prose && **text != signed));
+    let readings = versions.into_iter().map(|text| {
         let is_link = |line: &&str| line.split(' ').any(|word| word.parse::<Digest>().is_ok());
         let text = text.lines().filter(|line| !is_link(line)).collect::<Vec<_>>().join("\n");
         let acts = Reader::new(affair, seat).read(&text, &text).unwrap_or_default();

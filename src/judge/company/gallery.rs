@@ -6,9 +6,9 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Circular, Heard};
+use super::Circular;
 use crate::dice::Digest;
-use crate::judge::porter::Porter;
+use crate::judge::porter::{Heard, Porter};
 use crate::judge::{Cabinet, Decision, Game, Matter, Notice};
 use crate::notation::{Address, Door, GameId};
 use crate::reason::reason;

@@ -9,7 +9,7 @@ use serde::Serialize;
 pub use self::farewell::Mentions;
 pub use self::gallery::{Gallery, Sight};
 pub use self::seeks::Posting;
-use super::porter::Porter;
+use super::porter::{Heard, Porter};
 use super::{Cabinet, Decision, Game, Matter, Notice};
 use crate::notation::{Address, Company, GameId, Slip};
 use crate::reason::{Reason, reason};
@@ -65,9 +65,6 @@ impl From<Circular> for Matter {
     }
 }
 
-/// The refusal, if there is one.
-type Heard<E> = Result<Option<Reason>, E>;
-
 impl<C: Cabinet> Porter<'_, C> {
     /// `owner` is the address that the mail speaks for.
     pub fn keep_company(&self, decision: &mut Decision, owner: &Address, wish: &Company) -> Result<(), C::Error> {
@@ -75,9 +72,7 @@ impl<C: Cabinet> Porter<'_, C> {
             Company::List => self.list(decision, owner)?,
             Company::Seek(seek) => self.seek(decision, owner, seek)?,
             // Once confirmed, it is a decision of its own.
-            Company::Forget => {
-                return self.ask(decision, owner, wish, Circular::Confirm { command: wish.to_string() });
-            }
+            Company::Forget => return self.ask(decision, owner, wish),
             _ if !self.is_proved => self.ask_to_confirm(decision, owner, wish)?,
             Company::Join(id) => self.join(decision, owner, id)?,
             Company::Unseek(id) => self.unseek(decision, owner, id.as_ref())?,

@@ -3,11 +3,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Circular, Heard};
+use super::Circular;
 use crate::dice::Digest;
 use crate::judge::challenge::{Endowment, Opened, Proposal};
 use crate::judge::correspondent::DAY;
-use crate::judge::porter::Porter;
+use crate::judge::porter::{Heard, Porter};
 use crate::judge::{Cabinet, Decision, Desk, Invitation, Matter, Touched};
 use crate::notation::{Address, Challenge, Company, GameId, Seek, Slip, Texts};
 use crate::reason::{Reason, likeliest, reason};
@@ -162,12 +162,7 @@ impl<C: Cabinet> Porter<'_, C> {
             decision.is_apology = true;
             return Ok(Some(reason!("mail.lost_challenge")));
         }
-        let endowment = loop {
-            let id = GameId::from_entropy(&self.cabinet.entropy()?.0);
-            if self.cabinet.game(&id)?.is_none() {
-                break Endowment { id, secret: self.cabinet.entropy()?, last_link: self.cabinet.entropy()? };
-            }
-        };
+        let endowment = Endowment::draw(self.cabinet, &[])?;
         let seek = Seek::read(terms).required(terms, || reason!("seek.unknown", id)).map_err(|fault| fault.reason);
         let opened = seek.and_then(|Seek(challenge)| {
             let challenge = Challenge { opponents: vec![owner.clone()], ..*challenge };

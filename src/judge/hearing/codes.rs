@@ -24,7 +24,7 @@ impl Credentials {
         let mut found = Self::default();
         for token in &post.tokens {
             let Some(game) = cabinet.game(&token.game)? else { continue };
-            match game.owner_of(token).filter(|player| !game.have_tokens_lapsed(*player, time)) {
+            match game.owner_of_live(token, time) {
                 None => {
                     let player = game.players().find(|player| game.concerns(*player) && is_his(game.address(*player)));
                     found.dead_seat = found.dead_seat.or(player.map(|player| (game, player)));
@@ -71,7 +71,7 @@ pub(super) fn spend<C: Cabinet>(porter: &Porter<C>, decision: &mut Decision) -> 
         }
     }
     for token in &post.tokens {
-        let owner = |game: &Game| game.owner_of(token).filter(|it| !game.have_tokens_lapsed(*it, porter.time()));
+        let owner = |game: &Game| game.owner_of_live(token, porter.time());
         if cabinet.game(&token.game)?.as_ref().and_then(owner).is_some()
             && let Some(index) = decision.take_up(&token.game, cabinet)?
             && let Some(player) = owner(&decision.games[index].game)

@@ -156,7 +156,7 @@ impl<C: Cabinet> Hearing<'_, C> {
 
     fn open(&mut self, mut proposal: Proposal) -> Result<Result<GameId, Reason>, C::Error> {
         proposal.offer_hints(&self.cabinet.correspondent(&self.post.from)?.tutored);
-        let endowment = self.endowment()?;
+        let endowment = Endowment::draw(self.cabinet, &self.opened)?;
         let id = endowment.id.clone();
         let opened = match self.desk.open_game(proposal, endowment) {
             Ok(opened) => opened,
@@ -170,22 +170,13 @@ impl<C: Cabinet> Hearing<'_, C> {
         Ok(Ok(id))
     }
 
-    fn endowment(&self) -> Result<Endowment, C::Error> {
-        loop {
-            let id = GameId::from_entropy(&self.cabinet.entropy()?.0);
-            if self.cabinet.game(&id)?.is_none() && self.opened.iter().all(|opened| *opened.game.id() != id) {
-                return Ok(Endowment { id, secret: self.cabinet.entropy()?, last_link: self.cabinet.entropy()? });
-            }
-        }
-    }
-
     /// Declines the sitting's game, and opens it again with sealed dice. Gives the refusal, if there is one.
     fn reseal(&mut self) -> Result<Option<Reason>, C::Error> {
         if self.post.is_replay {
             self.decision.is_apology = true;
             return Ok(Some(reason!("trust.lost")));
         }
-        let endowment = self.endowment()?;
+        let endowment = Endowment::draw(self.cabinet, &self.opened)?;
         let Some(sitting) = &mut self.sitting else { return Ok(None) };
         // An opponent who cannot manage a chain would forfeit.
         if sitting.game.dossier.stakes.is_in_a_tournament() && !sitting.game.is_operators(self.desk.policy) {

@@ -83,13 +83,18 @@ fn an_adjudged_game_counts_and_one_struck_out_or_declined_does_not() {
     assert_eq!(club.ladder(), ONE_WIN);
 }
 
-#[test]
-fn a_substitutes_game_is_rated_for_the_player_who_began_it_wherever_he_has_moved() {
+fn with_cy_in_bobs_seat() -> (Club, GameId) {
     let mut club = Club::new();
     let id = club.invite(["Ann", "Bob"], "");
     club.skirmish(&id, ["Ann", "Bob"]);
     let asked = club.in_game(&id, "Bob", "replace me with cy@club.test");
     club.sign("Cy", &to(&asked, "Cy").subject, &format!("take over {id}"));
+    (club, id)
+}
+
+#[test]
+fn a_substitutes_game_is_rated_for_the_player_who_began_it_wherever_he_has_moved() {
+    let (mut club, id) = with_cy_in_bobs_seat();
     let other = club.invite(["Bob", "Di"], "");
     let asked = club.insist(&other, "Bob", "address rob@club.test");
     club.sign("Rob", &to(&asked, "Rob").subject, "address rob@club.test");
@@ -101,11 +106,7 @@ fn a_substitutes_game_is_rated_for_the_player_who_began_it_wherever_he_has_moved
 
 #[test]
 fn a_loser_who_leaves_his_seat_and_is_forgotten_still_gives_the_winner_her_points() {
-    let mut club = Club::new();
-    let id = club.invite(["Ann", "Bob"], "");
-    club.skirmish(&id, ["Ann", "Bob"]);
-    let asked = club.in_game(&id, "Bob", "replace me with cy@club.test");
-    club.sign("Cy", &to(&asked, "Cy").subject, &format!("take over {id}"));
+    let (mut club, id) = with_cy_in_bobs_seat();
     let asked = club.mail(&address("Bob"), "forget me");
     club.reply(&address("Bob"), &asked[0], "forget me")[0].expect("farewell", "I have erased");
     club.in_game(&id, "Cy", "resign");
