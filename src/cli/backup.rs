@@ -1,7 +1,11 @@
 //! `galloper backup`
 
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
+
+use tempfile::{NamedTempFile, TempPath};
 
 use super::judge::Judge;
 use super::{Exit, Failure, Outcome, output, progress};
@@ -23,7 +27,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let unwritable = |error: io::Error| output::unwritable(path, &error);
     let (folder, previous) = (output::folder_of(path), path.with_added_extension("previous"));
     let older = [read(path)?, read(&previous)?];
-    let mut draft = BufWriter::new(tempfile::NamedTempFile::new_in(folder).map_err(unwritable)?);
+    let mut draft = BufWriter::new(draft_of(path).map_err(unwritable)?);
     let progress = progress::spinner("Copying the database");
     match args.judge.ask(&Errand::Act(Act::Backup), &mut draft) {
         Err(Failure::Daemon(daemon::Error::Output(error))) => return Err(unwritable(error)),
@@ -47,12 +51,24 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
             std::fs::rename(path, &previous)?;
         }
         let size = draft.persist(path)?.metadata()?.len();
-        std::fs::File::open(folder)?.sync_all().map(|()| size)
+        File::open(folder)?.sync_all().map(|()| size)
     };
     let kilobytes = finish().map_err(unwritable)?.div_ceil(1000);
     progress.finish_and_clear();
     writeln!(out, "Wrote {}, {kilobytes} kB. Keep it as you would a password.", path.display())?;
     Ok(Exit::Success)
+}
+
+/// It always has the same name, so that the next backup clears away one that was killed.
+fn draft_of(path: &Path) -> io::Result<NamedTempFile> {
+    let name = std::path::absolute(path.with_added_extension("partial"))?;
+    if let Ok(left) = File::open(&name) {
+        left.try_lock().map_err(|_| io::Error::other("another backup is being written there"))?;
+        std::fs::remove_file(&name)?;
+    }
+    let file = File::options().write(true).create_new(true).mode(0o600).open(&name)?;
+    file.lock()?;
+    Ok(NamedTempFile::from_parts(file, TempPath::try_from_path(name)?))
 }
 
 /// `None` if there is no file.

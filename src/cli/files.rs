@@ -15,6 +15,10 @@ use crate::reason::reason;
 use crate::rules::Detail;
 use crate::{daemon, report};
 
+/// Above the longest record that the limits on a game allow in secret.
+const LARGEST_FILE: u64 = 64 << 20;
+const GLANCE: usize = 16 << 10;
+
 /// What went wrong with one file. The others are still dealt with.
 pub struct Trouble {
     pub slip: Box<Slip>,
@@ -64,23 +68,35 @@ impl Trouble {
     }
 }
 
-/// `-` is standard input.
+/// `-` is standard input. A file that was given by mistake is refused before it is read.
 pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
-    read_at_most(path, u64::MAX)
+    let too_large = || io::Error::other(format!("it is larger than {} MB, and no game's file is", LARGEST_FILE >> 20));
+    let mut source = open(path)?;
+    // Most files then take one read.
+    let mut bytes = Vec::with_capacity(GLANCE);
+    if source.by_ref().take(GLANCE as u64).read_to_end(&mut bytes)? == GLANCE || bytes.contains(&0) {
+        text::unless_text(&bytes).map_or(Ok(()), |what| Err(io::Error::other(format!("it is {what}"))))?;
+    }
+    if bytes.len() < GLANCE {
+        return Ok(bytes);
+    }
+    let length = path.metadata().map_or(0, |about| about.len());
+    if length > LARGEST_FILE {
+        return Err(too_large());
+    }
+    bytes.reserve_exact(length as usize);
+    source.take(LARGEST_FILE).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > LARGEST_FILE { Err(too_large()) } else { Ok(bytes) }
 }
 
 /// Of a mail that is too large, only enough to show that it is.
 pub fn read_mail(path: &Path) -> io::Result<Vec<u8>> {
-    read_at_most(path, LARGEST_MAIL as u64 + 1)
+    let mut bytes = Vec::new();
+    open(path)?.take(LARGEST_MAIL as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
 }
 
-fn read_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
-    let source: Box<dyn Read> =
-        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-    // Most files then take one read.
-    let mut bytes = Vec::with_capacity(16 << 10);
-    source.take(most).read_to_end(&mut bytes)?;
-    Ok(bytes)
+fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+    Ok(if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
 }
 
 /// Hands the file's text, decoded and cleaned, to `read`.
@@ -96,6 +112,9 @@ pub fn papers(received: &[PathBuf], sent: &[PathBuf]) -> Result<Papers, Failure>
         let unreadable = |error| Failure::Usage(format!("the mail in {} cannot be read ({error})", path.display()));
         papers.gather(shelf, path).map_err(unreadable)?;
     }
+    for path in &papers.archives {
+        complain(format_args!("galloper: {} was not read, for it is {}", path.display(), text::AN_ARCHIVE));
+    }
     Ok(papers)
 }
 
@@ -104,7 +123,7 @@ pub fn with_orders<T>(path: &Path, play: impl FnOnce(&str, &Outside) -> Result<T
     let fresh_seed = format!("{:.16}", daemon::entropy()?.to_string());
     let include = |name: &str| {
         let path = path.parent().unwrap_or(path).join(name);
-        let text = std::fs::read(&path).map(|bytes| text::clean(&text::decode(&bytes)).into_owned());
+        let text = with_text(&path, str::to_owned);
         (path.display().to_string(), text.map_err(|error| error.to_string()))
     };
     Ok(with_text(path, |text| play(text, &Outside { fresh_seed: &fresh_seed, include: &include }))??)

@@ -33,6 +33,7 @@ mod serve;
 mod spar;
 mod status;
 mod templates;
+mod token;
 
 use std::ffi::OsString;
 use std::io::{self, BufWriter, ErrorKind, Write};
@@ -60,7 +61,7 @@ struct Cli {
 
 const EXIT_CODES: &str = "Exit codes:
   0  success
-  1  a refused order or a failed audit
+  1  a refused order, a failed audit, or trouble that `status --check` has found
   2  bad usage, an unreadable file or a bad configuration
   3  a sound record that does not meet a check that was asked for";
 
@@ -80,6 +81,7 @@ enum Command {
     Second(second::Args),
     Read(read::Args),
     Init(init::Args),
+    Token(token::Args),
     Doctor(doctor::Args),
     Serve(serve::Args),
     Status(status::Args),
@@ -161,6 +163,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Serve(args) => serve::run(&args),
         Command::Export(args) => export::run(&args, out),
         Command::Init(args) => init::run(&args, out),
+        Command::Token(args) => token::run(&args, out),
         Command::Doctor(args) => doctor::run(&args, out),
         Command::Status(args) => status::run(&args, out),
         Command::Ladder(args) => ladder::run(&args, out),

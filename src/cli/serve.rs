@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::flag;
 
 use super::judge::Judge;
@@ -63,6 +63,7 @@ pub fn run(args: &Args) -> Outcome {
             .flatten_event(true)
             .with_writer(std::io::stderr)
             .with_target(false)
+            .log_internal_errors(false)
             .try_init();
     }
     match (serve(args), args.log) {
@@ -83,8 +84,11 @@ fn serve(args: &Args) -> Outcome {
 
 /// Starts the log, and gives the flag that a signal sets.
 pub fn prepare() -> std::io::Result<Arc<AtomicBool>> {
-    // It fails only if there is a logger already.
-    let _ = tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).try_init();
+    // It fails only if there is a logger already. A log that cannot be written is no reason to stop judging.
+    let _ =
+        tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).log_internal_errors(false).try_init();
+    // Or a log that has reached `ulimit -f` would kill it.
+    flag::register(SIGXFSZ, Arc::default())?;
     let stop = Arc::new(AtomicBool::new(false));
     for signal in [SIGTERM, SIGINT] {
         // A second signal does not wait.

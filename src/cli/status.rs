@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use serde_json::Value;
+
 use super::judge::Judge;
 use super::{Exit, Outcome, progress};
 use crate::daemon::Errand;
@@ -15,6 +17,12 @@ pub struct Args {
     /// List every game that is not over, with whom it waits for
     #[arg(long)]
     games: bool,
+    /// For a monitor: print only the troubles that need you, a line each, and exit with 1 if there are any
+    #[arg(long)]
+    check: bool,
+    /// How long a server may be down, or the mailbox unread, before that is a trouble
+    #[arg(long, value_name = "MINUTES", default_value_t = 60)]
+    after: u32,
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
@@ -22,13 +30,20 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let (mut json, progress) = (Vec::new(), progress::spinner("Reading the database"));
-    args.judge.ask(&Errand::Status { lists_games: args.games }, &mut json)?;
+    args.judge.ask(&Errand::Status { lists_games: args.games, patience: u64::from(args.after) * 60 }, &mut json)?;
     progress.finish_and_clear();
-    if args.json {
+    if args.json && !args.check {
         out.write_all(&json)?;
-    } else {
-        let facts: serde_json::Value = serde_json::from_slice(&json).map_err(io::Error::from)?;
-        writeln!(out, "{}", report::say("cli/status.txt", facts).trim_end())?;
+        return Ok(Exit::Success);
     }
-    Ok(Exit::Success)
+    let facts: Value = serde_json::from_slice(&json).map_err(io::Error::from)?;
+    let troubles: Vec<_> =
+        facts["troubles"].as_array().into_iter().flatten().filter_map(|it| it["what"].as_str()).collect();
+    match (args.json, args.check) {
+        (true, _) => out.write_all(&json)?,
+        (_, true) if troubles.is_empty() => writeln!(out, "Nothing needs you.")?,
+        (_, true) => writeln!(out, "{}", troubles.join("\n"))?,
+        _ => writeln!(out, "{}", report::say("cli/status.txt", &facts).trim_end())?,
+    }
+    Ok(if args.check && !troubles.is_empty() { Exit::Refused } else { Exit::Success })
 }

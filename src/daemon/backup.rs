@@ -91,8 +91,9 @@ pub fn restore(data: &Path, backup: &Path) -> Result<Option<PathBuf>, Error> {
     };
 
     home::make(data)?;
-    let draft = tempfile::Builder::new().prefix("restoring").tempdir_in(data).map_err(StoreError::from)?;
-    let store = home::open(draft.path())?;
+    home::clear_litter(data);
+    let draft = home::Draft::new(data).map_err(StoreError::from)?;
+    let store = home::open(draft.folder.path())?;
     let texts = load(&mut file, &store)?.ok_or_else(|| unfit(&"this backup is damaged or cut short; use another"))?;
     let mut transaction = Transaction::default();
     store.file_everything_again(&mut transaction)?;
@@ -109,7 +110,7 @@ pub fn restore(data: &Path, backup: &Path) -> Result<Option<PathBuf>, Error> {
     let aside = names.into_iter().find(|name| !name.exists()).filter(|_| database.exists());
     let swap = || {
         aside.iter().try_for_each(|aside| fs::rename(&database, aside))?;
-        fs::rename(home::database(draft.path()), &database)?;
+        fs::rename(home::database(draft.folder.path()), &database)?;
         File::open(data)?.sync_all()
     };
     swap().map_err(StoreError::from)?;

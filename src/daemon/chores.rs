@@ -1,38 +1,73 @@
 //! What the office does when no mail is waiting: holds after a restore, deadlines, and the archive.
 
-use std::collections::HashSet;
 use std::time::Duration;
 use std::{fs, io};
 
 use super::home;
 use super::office::Office;
-use crate::judge::{Decision, Game, Memo, Notice, Token};
+use crate::judge::{Decision, Game, Hindrances, Memo, Notice};
 use crate::notation::{Address, GameId};
-use crate::store::{Parcel, State, StoreError, Transaction};
+use crate::store::{Shelf, Shift, State, StoreError, Timeline, Transaction};
 
 /// Their letters are in memory until they are committed.
 pub(super) const HOLDS_IN_A_COMMIT: usize = 50;
+/// No deadline is acted on for so long after a mail is found that could be anybody's.
+const AFTER_LOST_MAIL: u64 = 24 * 60 * 60;
 
 impl Office {
     /// Says how soon to call again.
     pub fn tend(&self, now: u64) -> Result<Duration, StoreError> {
         self.hold_if_restored(now)?;
         self.recall_lost_memos(now)?;
-        let closing = self.close_entries(now)?;
-        self.desk(now).lapse_seeks(&self.store)?.map_or(Ok(()), |decision| self.carry_out(decision, now))?;
-        let rest = self.expire(now)?;
+        let rest = match self.store.timeline()?.and_then(|line| line.doubt) {
+            Some(doubt) => Duration::from_secs(doubt.until.saturating_sub(now).max(1)),
+            None => {
+                let closing = self.close_entries(now)?;
+                self.desk(now).lapse_seeks(&self.store)?.map_or(Ok(()), |decision| self.carry_out(decision, now))?;
+                self.expire(now)?.min(closing)
+            }
+        };
         self.file_finished_games()?;
         self.file_standings(now)?;
-        Ok(rest.min(closing))
+        Ok(rest)
     }
 
-    /// A mail has left the queue well after it was written, and its reader's clock must not pay for that.
-    pub fn make_amends(&self, parcel: &Parcel, now: u64) -> Result<(), StoreError> {
-        let Some(token) = Token::find_in(&parcel.headers()).next() else { return Ok(()) };
-        match self.desk(now).sent_late(&token, parcel.written, &self.store) {
-            Err(StoreError::Damaged(_)) => Ok(()),
-            decision => self.carry_out(decision?, now),
+    /// Carries out the timeline's shift, if it has one. After a crash it goes on from the last game that was stored.
+    pub(super) fn follow_the_leap(&self, line: &mut Timeline) -> Result<(), StoreError> {
+        let Some(Shift { leap, last_done }) = line.shift.clone() else { return Ok(()) };
+        tracing::warn!(
+            "the judge's time has been set by {} s; every player keeps the time that he had",
+            leap.to.cast_signed() - leap.from.cast_signed()
+        );
+        let (desk, mut transaction, mut games) = (self.desk(leap.to), Transaction::default(), 0);
+        for found in self.store.states() {
+            let (id, state) = found?;
+            let is_to_follow =
+                state != State::Finished && last_done.as_ref().is_none_or(|done| id.as_str() > done.as_str());
+            if let Some(game) = is_to_follow.then(|| self.sound_game(&id)).transpose()?.flatten() {
+                transaction.decision(&desk.follow(leap, game))?;
+                games += 1;
+                if games % HOLDS_IN_A_COMMIT == 0 {
+                    line.shift = Some(Shift { leap, last_done: Some(id) });
+                    transaction.timeline(line)?;
+                    self.store.commit(std::mem::take(&mut transaction))?;
+                }
+            }
         }
+        transaction.decision(&past_damage(desk.follow_with_the_rest(leap, &self.store))?.unwrap_or_default())?;
+        for parcel in self.store.outbox() {
+            let mut parcel = parcel?;
+            parcel.written = leap.past(parcel.written);
+            parcel.setback.iter_mut().for_each(|setback| setback.since = leap.past(setback.since));
+            transaction.post(parcel, Vec::new());
+        }
+        for mut docket in self.store.dockets()? {
+            docket.at = leap.past(docket.at);
+            transaction.docket(&docket)?;
+        }
+        line.shift = None;
+        transaction.timeline(line)?;
+        self.store.commit(transaction)
     }
 
     /// Called once the mailbox has given back all that it can.
@@ -94,17 +129,19 @@ impl Office {
     }
 
     fn expire(&self, now: u64) -> Result<Duration, StoreError> {
-        let mut cut_off = None;
+        let mut hindrances = None;
         while let Some((time, id, note)) = self.store.first_due()? {
             if time > now {
                 return Ok(Duration::from_secs(time - now));
             }
-            let cut_off = match &mut cut_off {
+            let hindrances = match &mut hindrances {
                 Some(known) => known,
-                unknown => unknown.insert(self.cut_off(now)?),
+                unknown => unknown.insert(self.hindrances(now)?),
             };
-            let decision =
-                self.sound_game(&id)?.map(|game| self.desk(now).expire(game, |address| cut_off.contains(address)));
+            if let Some(until) = hindrances.lost_mail.map(|came| came + AFTER_LOST_MAIL).filter(|until| *until > now) {
+                return Ok(Duration::from_secs(until - now));
+            }
+            let decision = self.sound_game(&id)?.map(|game| self.desk(now).expire(game, hindrances));
             let mut transaction = Transaction::default();
             transaction.discard(&note);
             let answers = self.enact(&mut decision.unwrap_or_default(), None, &mut transaction, now)?;
@@ -116,17 +153,22 @@ impl Office {
         Ok(Duration::MAX)
     }
 
-    /// Those for whom the judge has mail that it has failed to send.
-    fn cut_off(&self, now: u64) -> Result<HashSet<Address>, StoreError> {
-        let mut readers = HashSet::new();
+    /// As they stand before this round's letters are written, for those have yet to be tried.
+    fn hindrances(&self, now: u64) -> Result<Hindrances, StoreError> {
+        let mut hindrances = Hindrances::default();
         for parcel in self.store.outbox() {
-            let Parcel { to, written, .. } = parcel?;
-            // What this very round has written has not been tried yet.
-            if written < now && !self.store.is_balking(&to)? {
-                readers.insert(to);
+            let parcel = parcel?;
+            if parcel.written != now && !self.store.is_balking(&parcel.to)? {
+                hindrances.unsent.insert(parcel.to);
             }
         }
-        Ok(readers)
+        for docket in self.store.dockets()?.iter().filter(|docket| docket.shelf == Shelf::Aside) {
+            hindrances.unjudged.extend(docket.tokens());
+            if docket.place.is_some() && docket.address.is_none() {
+                hindrances.lost_mail = hindrances.lost_mail.max(Some(docket.at.min(now)));
+            }
+        }
+        Ok(hindrances)
     }
 
     pub fn file_finished_games(&self) -> Result<(), StoreError> {

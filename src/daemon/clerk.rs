@@ -4,6 +4,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::Error;
+use crate::judge::Delay;
 use crate::mail::{Arrival, Mark};
 use crate::store::{Parcel, StoreError};
 
@@ -21,12 +22,27 @@ pub trait Clerk: Send {
     /// judge's slowness. Says how soon to call again.
     fn tend(&mut self, now: u64) -> Result<Duration, Error>;
 
-    /// One of its mails was held up through no fault of the reader's, and is about to leave the queue.
+    /// One of its mails has been held up through no fault of the reader's. Gives what it must say if it goes now.
+    fn delay(&mut self, _parcel: &Parcel, _now: u64) -> Result<Option<Delay>, StoreError> {
+        Ok(None)
+    }
+
+    /// Such a mail is about to leave the queue.
     fn make_amends(&mut self, _parcel: &Parcel, _now: u64) -> Result<(), StoreError> {
         Ok(())
     }
 
-    /// The server has refused one of its mails for good.
+    /// Whether somebody could lose a game for want of this mail, so that it must never be given up.
+    fn is_needed(&mut self, _parcel: &Parcel) -> Result<bool, StoreError> {
+        Ok(false)
+    }
+
+    /// One of its mails has gone without these files.
+    fn files_left_out(&mut self, _parcel: &Parcel, _files: Vec<String>, _now: u64) -> Result<(), StoreError> {
+        Ok(())
+    }
+
+    /// One of its mails has been given up.
     fn take_back(&mut self, _parcel: &Parcel, _now: u64) -> Result<(), StoreError> {
         Ok(())
     }

@@ -17,7 +17,8 @@ use std::{fs, thread};
 use serde::{Deserialize, Serialize};
 
 use super::office::{Office, SharedOffice};
-use super::{Config, Errand, Error, home, now};
+use super::timekeeper::judges_time;
+use super::{Config, Errand, Error, home};
 use crate::mail::Bell;
 use crate::store::Store;
 
@@ -75,10 +76,10 @@ pub fn listen(data: &Path, store: Store, office: SharedOffice, bell: Bell) -> Re
         Error::Operator(format!("the socket {} cannot be made ({error}); check `data`", socket.display()))
     })?;
     let is_closing = Arc::new(AtomicBool::new(false));
-    let has_closed = is_closing.clone();
+    let (has_closed, data) = (is_closing.clone(), data.to_owned());
     let thread = thread::spawn(move || {
         for stream in listener.incoming().take_while(|_| !has_closed.load(Ordering::SeqCst)).flatten() {
-            if let Err(error) = answer(&stream, &store, &office, &bell) {
+            if let Err(error) = answer(&stream, (&store, &data), &office, &bell) {
                 tracing::warn!("a command could not be answered: {error}");
             }
         }
@@ -105,7 +106,8 @@ pub fn run_errand(config: &Config, errand: &Errand, out: &mut dyn Write) -> Resu
         Access::Daemon(stream) => ask(&stream, errand, out).map(|()| true),
         Access::Disk(store) if !store.has_run()? => Err(never_ran()),
         Access::Disk(store) => {
-            errand.run(&store, || Office::open(config, store.clone()).map(Box::new), false, out, now()).map(|()| false)
+            let office = || Office::open(config, store.clone()).map(Box::new);
+            errand.run((&store, data), office, false, out, judges_time(&store)?).map(|()| false)
         }
     }
 }
@@ -143,13 +145,14 @@ fn ask(mut stream: &UnixStream, errand: &Errand, out: &mut dyn Write) -> Result<
     }
 }
 
-fn answer(mut stream: &UnixStream, store: &Store, office: &SharedOffice, bell: &Bell) -> io::Result<()> {
+fn answer(mut stream: &UnixStream, home: (&Store, &Path), office: &SharedOffice, bell: &Bell) -> io::Result<()> {
     stream.set_read_timeout(Some(PATIENCE))?;
     stream.set_write_timeout(Some(PATIENCE))?;
     let mut out = BufWriter::with_capacity(64 * 1024, Pieces(stream));
     let outcome = match serde_json::from_reader::<_, Errand>(BufReader::new(stream)) {
         Ok(errand) => {
-            let outcome = errand.run(store, || Ok(office.enter()), true, &mut out, now());
+            let now = judges_time(home.0).map_err(Error::from);
+            let outcome = now.and_then(|now| errand.run(home, || Ok(office.enter()), true, &mut out, now));
             if matches!(errand, Errand::Act(_)) {
                 bell.ring();
             }

@@ -1,67 +1,82 @@
-//! Empties the outbox. A server's trouble holds the whole queue; one recipient's holds only his own mail.
+//! Empties the outbox. A server's trouble holds the whole queue, a recipient's holds only his own mail, and
+//! one mail's holds nothing else. No mail that a player needs is given up for trouble of the judge's own.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::backoff::Backoff;
+use super::delivery::{Attempt, Outcome};
 use super::pace::{MINUTE, Pace};
-use super::{Backoff, Error, SharedClerk, Turn, now};
-use crate::judge::PROMPTLY;
-use crate::mail::{Bell, Carrier, Delivery, MailError};
-use crate::notation::{Address, text};
-use crate::store::{Parcel, Store, StoreError, Way};
+use super::{Error, SharedClerk, Turn};
+use crate::judge::{PROMPTLY, Token};
+use crate::mail::{Bell, Carrier, Cause, MailError, Refusal, Stage};
+use crate::notation::Address;
+use crate::store::{Parcel, Setback, Store, StoreError, Trouble, Way};
 
-/// How long a mail that is always deferred is tried, as mail servers themselves do.
+/// How long other mail is tried, as mail servers themselves do.
 const PERSISTENCE: u64 = 5 * 24 * 60 * 60;
 
 pub struct Courier {
     store: Store,
     carrier: Box<dyn Carrier>,
     pace: Pace,
-    whole_queue: Option<Hold>,
-    /// Of the mail that can wait, when that has had its share of the day's quota.
-    casual: Option<Hold>,
+    holds: HashMap<Held, Hold>,
+    /// Those that ran out as this pass began. If the trouble is still there, the next pause is longer.
+    lapsed: HashMap<Held, Hold>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Held {
+    Everything,
+    /// The mail that can wait, when that has had its share of the day's quota.
+    Casual,
     /// His later mail waits too, so that reports reach him in order.
-    recipients: HashMap<Address, Hold>,
+    Reader(Address),
+    Mail(u64),
 }
 
 struct Hold {
-    until: Instant,
-    backoff: Backoff,
-    why: String,
+    since: u64,
+    seconds: u64,
+    /// `None` for a quota.
+    backoff: Option<Backoff>,
+    trouble: Trouble,
 }
 
 impl Hold {
-    fn after(earlier: Option<Self>, why: String) -> Self {
-        let mut backoff = earlier.map_or(Backoff::default(), |hold| hold.backoff);
-        let (pause, why) = (backoff.next(), text::one_line(&why));
-        tracing::warn!("{why}; trying again in {} s", pause.as_secs());
-        Self { until: Instant::now() + pause, backoff, why }
-    }
-
-    fn for_quota(seconds: u64, why: String) -> Self {
-        tracing::info!("{why}; going on in {seconds} s");
-        Self { until: Instant::now() + Duration::from_secs(seconds), backoff: Backoff::default(), why }
+    /// Nothing, if the clock has been put back.
+    fn seconds_left(&self, now: u64) -> u64 {
+        now.checked_sub(self.since).map_or(0, |passed| self.seconds.saturating_sub(passed))
     }
 }
 
-/// By its enhanced status code (RFC 3463): his address, his domain or his mailbox.
-fn is_the_readers_doing(answer: &str) -> bool {
-    answer
-        .split_whitespace()
-        .any(|word| ["4.1.1", "4.1.2", "4.2.", "5.2.1", "5.2.2"].iter().any(|code| word.starts_with(code)))
+/// One pass through the outbox.
+struct Pass<'a> {
+    clerk: &'a SharedClerk,
+    now: u64,
+    /// The mails that have been given up.
+    returned: Vec<Parcel>,
+    /// Those that the server will not take in any form. A later letter may take the place of one.
+    stuck: Vec<Parcel>,
+    /// Readers whose own servers had been putting off their mail, and have now taken some.
+    relenting: Vec<Address>,
+    trouble: Option<Trouble>,
 }
 
 impl Courier {
     pub fn new(store: Store, carrier: Box<dyn Carrier>, pace: Pace) -> Self {
-        Self { store, carrier, pace, whole_queue: None, casual: None, recipients: HashMap::new() }
+        Self { store, carrier, pace, holds: HashMap::new(), lapsed: HashMap::new() }
     }
 
     /// A server that is merely down is no reason not to judge: the replies will keep.
-    pub fn check_login(&mut self) -> Result<(), Error> {
+    pub fn check_login(&mut self, now: u64) -> Result<(), Error> {
         let outcome = self.carrier.connect();
-        self.store.note_contact(Way::Out, outcome.as_ref().err().map(ToString::to_string), now())?;
+        // A login proves nothing about the mail that is stuck.
+        if outcome.is_err() || self.store.outbox().next().is_none() {
+            self.store.note_contact(Way::Out, outcome.as_ref().err().map(Trouble::from), now)?;
+        }
         match outcome {
-            Err(MailError::Unreachable(why)) => self.whole_queue = Some(Hold::after(None, why)),
+            Err(error) if !error.is_fatal_at_start() => self.hold_everything(&error, now)?,
             outcome => outcome?,
         }
         Ok(())
@@ -69,120 +84,224 @@ impl Courier {
 
     /// The operator has acted, and may have mended whatever was wrong.
     pub fn try_afresh(&mut self) {
-        self.whole_queue = None;
-        self.recipients.clear();
+        self.holds.values_mut().for_each(|hold| hold.seconds = 0);
     }
 
-    /// Only mail with a serial `below` this. Gives the mails whose readers turn out not to exist.
-    pub fn send_what_is_due(&mut self, below: u64, bell: &Bell, clerk: &SharedClerk) -> Result<Vec<Parcel>, Error> {
-        let (start, mut returned, mut balkers) = (Instant::now(), Vec::new(), Vec::new());
-        if self.whole_queue.as_ref().is_some_and(|hold| hold.until > start) {
-            return Ok(returned);
+    /// Only mail with a serial `below` this. Gives the mails that it has given up.
+    pub fn send_what_is_due(
+        &mut self,
+        below: u64,
+        bell: &Bell,
+        clerk: &SharedClerk,
+        now: &dyn Fn() -> u64,
+    ) -> Result<Vec<Parcel>, Error> {
+        let start = now();
+        if self.holds.get(&Held::Everything).is_some_and(|hold| hold.seconds_left(start) > 0) {
+            return Ok(Vec::new());
         }
-        let earlier = self.whole_queue.take();
-        self.casual.take_if(|hold| hold.until <= start);
+        self.lapsed = self.holds.extract_if(|_, hold| hold.seconds_left(start) == 0).collect();
+        let (returned, stuck, relenting) = Default::default();
+        let mut pass = Pass { clerk, now: start, returned, stuck, relenting, trouble: None };
+        let mut has_met_mail = false;
         for parcel in self.store.outbox().take_while(|_| !bell.is_stopping()) {
-            let (parcel, now) = (parcel?, now());
-            if parcel.serial >= below {
+            let mut parcel = parcel?;
+            if parcel.serial >= below || self.holds.contains_key(&Held::Everything) {
                 break;
             }
-            if self.recipients.get(&parcel.to).is_some_and(|hold| hold.until > start) {
-                continue;
+            (pass.now, has_met_mail) = (now(), true);
+            let is_held = [Held::Reader(parcel.to.clone()), Held::Mail(parcel.serial)]
+                .iter()
+                .any(|it| self.holds.contains_key(it));
+            if !is_held && self.is_within_quota(&parcel, &mut pass)? {
+                self.send(&mut parcel, &mut pass)?;
             }
-            if let Some(seconds) = self.pace.casual_pause(now).filter(|_| parcel.can_wait) {
-                let why = "invitations and answers to mail with no reply code have had their half of `mails_a_day`";
-                self.casual.get_or_insert_with(|| Hold::for_quota(seconds, why.to_owned()));
-                // Or a flood would keep newcomers waiting for ever.
-                if now >= parcel.written + PERSISTENCE
-                    && let Some(_turn) = self.turn_for(&parcel, clerk)?
-                {
-                    self.store.undeliverable(&parcel, why, now)?;
-                }
-                continue;
-            }
-            if let Some((seconds, key)) = self.pace.pause(now) {
-                let why = format!("as much mail has been sent as `{key}` allows");
-                self.whole_queue = Some(Hold::for_quota(seconds, why));
-                break;
-            }
-            let held = self.recipients.remove(&parcel.to);
-            let delivery = self.carrier.send(parcel.serial, &parcel.to, &parcel.raw);
-            // The usual case need not wait for the mail that is being judged.
-            let mut turn = match delivery {
-                Ok(Delivery::Sent) if now < parcel.written + PROMPTLY => None,
-                Err(_) => None,
-                _ => match self.turn_for(&parcel, clerk)? {
-                    None if !matches!(delivery, Ok(Delivery::Sent)) => continue,
-                    turn => turn,
-                },
-            };
-            match &delivery {
-                Ok(Delivery::Deferred(answer)) if is_the_readers_doing(answer) => {
-                    self.store.note_balking(&parcel.to, true)?
-                }
-                Ok(Delivery::Deferred(_)) if now < parcel.written + PERSISTENCE => {}
-                Ok(_) if self.store.is_balking(&parcel.to)? => balkers.push(parcel.to.clone()),
-                Ok(_) if now >= parcel.written + PROMPTLY => {
-                    turn.iter_mut().try_for_each(|clerk| clerk.make_amends(&parcel, now))?
-                }
-                _ => {}
-            }
-            match delivery {
-                Ok(Delivery::Sent) => {
-                    self.pace.note(parcel.serial, parcel.can_wait, now)?;
-                    self.store.note_contact(Way::Out, None, now)?;
-                    self.store.sent(&parcel)?;
-                }
-                Ok(Delivery::Deferred(answer)) if now < parcel.written + PERSISTENCE => {
-                    let hold = Hold::after(held, format!("mail to {} was not taken ({answer})", parcel.to));
-                    self.store.note_contact(Way::Out, Some(hold.why.clone()), now)?;
-                    self.recipients.insert(parcel.to, hold);
-                }
-                Ok(Delivery::Deferred(answer) | Delivery::Refused(answer)) => {
-                    let answer = text::one_line(&answer);
-                    tracing::error!("mail to {} cannot be delivered ({answer})", parcel.to);
-                    self.store.undeliverable(&parcel, &answer, now)?;
-                    returned.push(parcel);
-                }
-                Err(error) => {
-                    self.whole_queue = Some(Hold::after(earlier, error.to_string()));
-                    break;
-                }
+            if let Some(setback) = parcel.setback.clone()
+                && self.store.is_owed(parcel.serial)?
+            {
+                let trouble = trouble_with(&parcel, &setback.answer, setback.is_permanent);
+                pass.trouble = pass.trouble.filter(|earlier| earlier.is_lasting).or(Some(trouble));
+                pass.stuck.extend(setback.is_reader_told.then_some(parcel));
             }
         }
-        for address in balkers.iter().filter(|address| !self.recipients.contains_key(address)) {
+        // With no mail to try it on, only a login can show that the server is back.
+        if !has_met_mail
+            && self.lapsed.get(&Held::Everything).is_some_and(|hold| hold.backoff.is_some())
+            && let Err(error) = self.carrier.connect()
+        {
+            self.hold_everything(&error, start)?;
+        }
+        for address in pass.relenting.iter().filter(|it| !self.holds.contains_key(&Held::Reader((*it).clone()))) {
             self.store.note_balking(address, false)?;
         }
-        if let Some(hold) = self.whole_queue.as_ref().or(self.casual.as_ref()) {
-            self.store.note_contact(Way::Out, Some(hold.why.clone()), now())?;
+        let held = [Held::Everything, Held::Casual].iter().find_map(|held| self.holds.get(held));
+        let trouble = held.map(|hold| hold.trouble.clone()).or(pass.trouble);
+        if has_met_mail || self.store.contact(Way::Out)?.trouble.is_some() {
+            self.store.note_contact(Way::Out, trouble, pass.now)?;
         }
-        Ok(returned)
+        Ok(pass.returned)
+    }
+
+    fn is_within_quota(&mut self, parcel: &Parcel, pass: &mut Pass) -> Result<bool, StoreError> {
+        let (held, seconds, why) = match (self.pace.casual_pause(pass.now), self.pace.pause(pass.now)) {
+            (Some(seconds), _) if parcel.can_wait => {
+                let why = "invitations and answers to mail with no reply code have had their half of `mails_a_day`";
+                // Or a flood would keep newcomers waiting for ever.
+                if pass.now >= parcel.written + PERSISTENCE
+                    && let Some(_turn) = self.turn_for(parcel, pass.clerk)?
+                {
+                    self.store.undeliverable(parcel, why, pass.now)?;
+                }
+                (Held::Casual, seconds, why.to_owned())
+            }
+            (_, Some((seconds, key))) => {
+                self.store.clear_balking()?;
+                (Held::Everything, seconds, format!("as much mail has been sent as `{key}` allows"))
+            }
+            _ => return Ok(true),
+        };
+        self.holds.entry(held).or_insert_with(|| {
+            tracing::info!("{why}; going on in {seconds} s");
+            Hold { since: pass.now, seconds, backoff: None, trouble: Trouble { why, is_lasting: false } }
+        });
+        Ok(false)
+    }
+
+    fn send(&mut self, parcel: &mut Parcel, pass: &mut Pass) -> Result<(), StoreError> {
+        let (now, is_balking) = (pass.now, self.store.is_balking(&parcel.to)?);
+        let is_late = now >= parcel.written + PROMPTLY && !is_balking;
+        let delay = if is_late { pass.clerk.enter().delay(parcel, now)? } else { None };
+        let Some((raw, enclosures)) = self.store.unpack(parcel)? else {
+            let turn = self.turn_for(parcel, pass.clerk)?;
+            return turn.map_or(Ok(()), |_| self.store.undeliverable(parcel, "a file of it is lost", now));
+        };
+        let took_mail = self.store.contact(Way::Out)?.took_mail;
+        let is_singled_out = parcel.setback.as_ref().zip(took_mail).is_some_and(|(it, took)| took > it.since);
+        let attempt = Attempt { parcel, raw, enclosures, delay, is_singled_out, now };
+        let outcome = match attempt.make(&mut *self.carrier) {
+            Ok(outcome) => outcome,
+            Err(error) => return self.hold_everything(&error, now),
+        };
+        if !matches!(outcome, Outcome::Refused(_)) {
+            self.pace.note(parcel.serial, parcel.can_wait, now)?;
+            self.store.note_mail_taken(now)?;
+        }
+        // The usual case need not wait for the mail that is being judged.
+        if matches!(outcome, Outcome::Sent) && !is_late && !is_balking && pass.stuck.is_empty() {
+            return self.store.sent(parcel);
+        }
+        let Some(mut turn) = self.turn_for(parcel, pass.clerk)? else { return Ok(()) };
+        let stripped = match outcome {
+            Outcome::Sent => None,
+            Outcome::SentStripped(refusal, files) => Some((refusal, files)),
+            Outcome::Explained(refusal) => return self.put_off(parcel, &refusal, true, now),
+            Outcome::Refused(refusal) => {
+                let is_hopeless = is_singled_out && now >= parcel.written + PERSISTENCE && !turn.is_needed(parcel)?;
+                return self.refused(parcel, &refusal, is_hopeless, pass);
+            }
+        };
+        if is_late {
+            turn.make_amends(parcel, now)?;
+        }
+        pass.relenting.extend(is_balking.then(|| parcel.to.clone()));
+        for earlier in pass.stuck.extract_if(.., |earlier| takes_the_place_of(parcel, earlier)) {
+            turn.make_amends(&earlier, now)?;
+            self.holds.remove(&Held::Mail(earlier.serial));
+            let answer = earlier.setback.as_ref().map_or("", |setback| &setback.answer);
+            self.store.undeliverable(&earlier, &format!("{answer}; a later letter has gone in its place"), now)?;
+        }
+        let Some((refusal, files)) = stripped else { return self.store.sent(parcel) };
+        tracing::warn!("mail to {} has gone without its attachments ({})", parcel.to, refusal.answer);
+        turn.files_left_out(parcel, files, now)?;
+        self.store.undeliverable(parcel, &format!("{}; it has gone without its attachments", refusal.answer), now)
+    }
+
+    /// `is_hopeless` says that nobody needs it, and that the server has long taken other mail but not this.
+    fn refused(
+        &mut self,
+        parcel: &mut Parcel,
+        refusal: &Refusal,
+        is_hopeless: bool,
+        pass: &mut Pass,
+    ) -> Result<(), StoreError> {
+        let is_full = refusal.cause == Cause::ReadersMailboxFull;
+        let is_given_up = match refusal.cause {
+            Cause::NoSuchReader => true,
+            Cause::ReadersMailboxFull => pass.now >= parcel.written + PERSISTENCE,
+            Cause::ThisMail | Cause::Ours(_) => is_hopeless,
+        };
+        self.store.note_balking(&parcel.to, is_full && !is_given_up)?;
+        if !is_given_up {
+            return self.put_off(parcel, refusal, false, pass.now);
+        }
+        tracing::error!("mail to {} cannot be delivered ({})", parcel.to, refusal.answer);
+        pass.returned.push(parcel.clone());
+        self.store.undeliverable(parcel, &refusal.answer, pass.now)
+    }
+
+    fn put_off(&mut self, parcel: &mut Parcel, refusal: &Refusal, has_told: bool, now: u64) -> Result<(), StoreError> {
+        let Refusal { cause, is_permanent, answer } = refusal.clone();
+        let is_about_the_mail = is_permanent && matches!(cause, Cause::ThisMail | Cause::Ours(Stage::Message));
+        let held = if is_about_the_mail { Held::Mail(parcel.serial) } else { Held::Reader(parcel.to.clone()) };
+        let pause = if is_permanent { Backoff::next_after_refusal } else { Backoff::next };
+        self.hold(held, trouble_with(parcel, &answer, is_permanent), pause, now);
+
+        let (since, was_told) = parcel.setback.as_ref().map_or((now, false), |it| (it.since, it.is_reader_told));
+        let setback = Setback { since, answer, is_permanent, is_reader_told: has_told || was_told };
+        self.store.note_setback(parcel, Some(setback).filter(|_| cause != Cause::ReadersMailboxFull))
+    }
+
+    fn hold_everything(&mut self, error: &MailError, now: u64) -> Result<(), StoreError> {
+        self.hold(Held::Everything, error.into(), |backoff| backoff.next_after(error), now);
+        self.store.clear_balking()
+    }
+
+    fn hold(&mut self, held: Held, trouble: Trouble, pause: impl FnOnce(&mut Backoff) -> u64, now: u64) {
+        let mut backoff = self.lapsed.get(&held).and_then(|hold| hold.backoff).unwrap_or_default();
+        let seconds = pause(&mut backoff);
+        tracing::warn!("{}; trying again in {seconds} s", trouble.why);
+        self.holds.insert(held, Hold { since: now, seconds, backoff: Some(backoff), trouble });
     }
 
     /// Keeps the clerk from its mail, unless the parcel is no longer owed: its reader has just been forgotten,
     /// and nothing more must be noted of him.
     fn turn_for<'c>(&self, parcel: &Parcel, clerk: &'c SharedClerk) -> Result<Option<Turn<'c>>, StoreError> {
         let turn = clerk.enter();
-        Ok(self.store.is_owed(parcel)?.then_some(turn))
+        Ok(self.store.is_owed(parcel.serial)?.then_some(turn))
     }
 
     /// How long until there is something to try again.
-    pub fn next_attempt(&self) -> Duration {
-        let soonest = || self.recipients.values().chain(&self.casual).min_by_key(|hold| hold.until);
-        let next = self.whole_queue.as_ref().or_else(soonest);
-        next.map_or(Duration::MAX, |hold| hold.until.saturating_duration_since(Instant::now()))
+    pub fn next_attempt(&self, now: u64) -> Duration {
+        let soonest = || self.holds.values().map(|hold| hold.seconds_left(now)).min();
+        let seconds = self.holds.get(&Held::Everything).map(|hold| hold.seconds_left(now)).or_else(soonest);
+        seconds.map_or(Duration::MAX, Duration::from_secs)
+    }
+
+    /// Whether no mail at all can go just now.
+    pub fn is_held(&self) -> bool {
+        self.holds.contains_key(&Held::Everything)
     }
 
     /// Whether the queue waits only for the minute's quota, which even a single run should sit out.
     pub fn is_catching_its_breath(&self) -> bool {
-        self.whole_queue.as_ref().is_some_and(|hold| hold.backoff.0 == 0) && self.next_attempt().as_secs() <= MINUTE
+        self.holds.get(&Held::Everything).is_some_and(|hold| hold.backoff.is_none() && hold.seconds <= MINUTE)
     }
 
     /// For a single run, which fails if any mail is still owed.
     pub fn finish(&self) -> Result<(), Error> {
-        let Some(hold) = self.whole_queue.iter().chain(self.recipients.values()).chain(&self.casual).next() else {
-            return Ok(());
-        };
-        Err(Error::Operator(format!("{}; mail kept for the next run: {}", hold.why, self.store.outbox().count())))
+        let kept = self.store.outbox().count();
+        match self.holds.get(&Held::Everything).or(self.holds.values().next().filter(|_| kept > 0)) {
+            Some(hold) => Err(Error::Operator(format!("{}; mail kept for the next run: {kept}", hold.trouble.why))),
+            None => Ok(()),
+        }
     }
+}
+
+fn trouble_with(parcel: &Parcel, answer: &str, is_lasting: bool) -> Trouble {
+    Trouble { why: format!("mail to {} was not taken ({answer})", parcel.to), is_lasting }
+}
+
+/// Every letter about a game shows its reader the position.
+fn takes_the_place_of(later: &Parcel, earlier: &Parcel) -> bool {
+    let game = |parcel: &Parcel| Token::find_in(&parcel.headers()).next().map(|token| token.game);
+    later.to == earlier.to && game(later).is_some() && game(later) == game(earlier)
 }

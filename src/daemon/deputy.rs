@@ -46,7 +46,9 @@ impl Clerk for Deputy {
     fn handle(&mut self, arrival: &Arrival, now: u64) -> Result<Mark, StoreError> {
         let identity = Digest::of(&arrival.raw);
         let mut transaction = Transaction::default();
-        if let Some(game) = self.stripped(&arrival.raw) {
+        if let Some(why) = &arrival.unfetched {
+            mail::log_passed_over(&arrival.raw, why);
+        } else if let Some(game) = self.stripped(&arrival.raw) {
             self.warn(&game, &reason!("second.bare"), &mut transaction, now)?;
         } else if self.read(&arrival.raw).is_some() && !self.store.has_handled(identity)? {
             transaction.handled(identity);
@@ -119,7 +121,7 @@ impl Deputy {
             // His mail program may not have filed its copy yet.
             Err(balk @ Balk::Unconfirmed(_)) => {
                 let mut backoff = earlier.map(|(_, backoff)| backoff).unwrap_or_default();
-                let pause = backoff.next().as_secs();
+                let pause = backoff.next();
                 tracing::warn!(%game, "{}; looking again in {pause} s", report::reason(&balk.reason()));
                 let looked = Digest::of_text(format_args!("looked for {name}"));
                 let is_from_another_run = earlier.is_none() && self.store.has_handled(looked)?;
@@ -158,7 +160,7 @@ impl Deputy {
         tracing::info!(%game, "answered the judge");
         let (subject, text) = (format!("Re: {}", dispatch.subject), format!("{command}\n"));
         let answers = dispatch.message_id.as_deref().filter(|id| mail::is_header_safe(id));
-        transaction.post(&self.write(&self.judge, subject, answers, &text, now)?);
+        transaction.post(self.write(&self.judge, subject, answers, &text, now)?, Vec::new());
         transaction.handled(sent_at(now));
         Ok(())
     }
@@ -171,7 +173,7 @@ impl Deputy {
             tracing::error!(%game, "warned the player: {words}");
             let facts = json!({"game": game, "reason": words, "key": reason.key});
             let (subject, text) = (report::say("second.subject", &facts), report::page("letters/second.txt", &facts));
-            transaction.post(&self.write(&self.address, subject, None, &text, now)?);
+            transaction.post(self.write(&self.address, subject, None, &text, now)?, Vec::new());
             transaction.handled(identity);
         }
         Ok(())
@@ -210,9 +212,8 @@ impl Deputy {
             headers: Vec::new(),
             text,
             html: None,
-            enclosures: Vec::new(),
         };
         let serial = self.store.next_serial()?;
-        Ok(Parcel { serial, to: to.clone(), written: now, can_wait: false, raw: mail.as_a_players() })
+        Ok(Parcel::new(serial, to.clone(), now, mail.as_a_players()))
     }
 }

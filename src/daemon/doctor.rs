@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 
 use super::config::Post;
 use super::footing::require_new_ground;
-use super::{Config, Error, entropy, home, keyring, now, open_inbox};
-use crate::mail::{
-    Account, Bell, Carrier, Delivery, MailError, Maildir, Outgoing, Security, SmtpCarrier, Survey, Tenure,
-};
+use super::test_mail::TestMail;
+use super::{Config, Error, health, home, keyring, now, open_inbox};
+use crate::mail::{Account, Bell, Carrier, Delivery, MailError, Maildir, Security, SmtpCarrier, Survey, Tenure};
 use crate::report;
+use crate::store::{self, Store, StoreError};
 
 pub enum Finding {
     Sound(String),
@@ -30,16 +30,20 @@ pub fn examine(config: &Config, patience: Duration, tell: &mut dyn FnMut(Finding
     let mut doctor = Doctor { config, tell };
     doctor.sound(format!("the configuration is that of a judge at {}", config.address));
     doctor.attempt(Doctor::data);
+    doctor.attempt(Doctor::database);
     match post {
         Post::Maildir { inbox, outbox } => {
             doctor.attempt(|doctor| doctor.maildir(&inbox));
             doctor.attempt(|doctor| doctor.maildir(&outbox));
         }
-        Post::Servers { imap, folder, smtp } => {
-            let survey = doctor.attempt(|doctor| doctor.mailbox(&imap, &folder));
-            let carrier = doctor.attempt(|doctor| doctor.carrier(&smtp));
+        Post::Servers { imap, folder, junk, smtp, helo } => {
+            let mut survey = doctor.attempt(|doctor| doctor.mailbox(&imap, &folder));
+            let junk =
+                survey.as_mut().and_then(|it| doctor.attempt(|doctor| doctor.junk(it, junk.as_deref(), &folder)));
+            let carrier = doctor.attempt(|doctor| doctor.carrier(&smtp, helo));
             if let Some((survey, carrier)) = survey.zip(carrier) {
-                doctor.attempt(|doctor| doctor.round_trip(survey, carrier, &folder, patience));
+                doctor
+                    .attempt(|doctor| doctor.round_trip(survey, carrier, &folder, &junk.unwrap_or_default(), patience));
             }
         }
     }
@@ -68,6 +72,7 @@ impl Doctor<'_> {
         }
         let key = keyring(data, false)?.current.public();
         is_writable(data)?;
+        store::require_room(data, 0).map_err(StoreError::from)?;
         self.sound(format!("the data folder {} can be written, and the judge's key is {key}", data.display()));
         if self.config.policy().is_ok_and(|policy| policy.operator.is_empty()) {
             (self.tell)(Finding::Doubtful(report::say("operator.unnamed", ())));
@@ -79,6 +84,28 @@ impl Doctor<'_> {
                     path.display()
                 )));
             }
+        }
+        Ok(())
+    }
+
+    fn database(&mut self) -> Result<(), Error> {
+        let data = &self.config.data;
+        if !home::has_database(data) {
+            return Ok(());
+        }
+        let _no_rewriting = home::Lock::shared(data);
+        let line = match Store::open(&home::database(data)) {
+            // A judge is running on it.
+            Err(StoreError::Locked(_)) => return Ok(()),
+            store => store?.timeline()?.unwrap_or_default(),
+        };
+        self.sound("the database opens".to_owned());
+        let behind = line.last.saturating_sub(now().saturating_add_signed(line.correction));
+        if behind > health::PATIENCE {
+            let how = health::span_off(-behind.cast_signed());
+            (self.tell)(Finding::Doubtful(format!(
+                "this machine's clock is {how} by the judge's last run; check that it is right"
+            )));
         }
         Ok(())
     }
@@ -99,8 +126,10 @@ impl Doctor<'_> {
                 "there is no folder {folder:?}; set `folder` under [imap] to one of {folders:?}"
             )));
         };
-        let how =
-            if survey.can_idle()? { "will tell of new mail at once" } else { "has no IDLE, so it will be polled" };
+        for alert in survey.alerts() {
+            (self.tell)(Finding::Doubtful(format!("the server warns: {alert}")));
+        }
+        let how = if survey.can_idle() { "will tell of new mail at once" } else { "has no IDLE, so it will be polled" };
         self.sound(format!("the folder {folder} opens, and the server {how}"));
         if unread > 0 && !home::database(&self.config.data).exists() {
             (self.tell)(Finding::Doubtful(format!(
@@ -110,8 +139,28 @@ impl Doctor<'_> {
         Ok(survey)
     }
 
-    fn carrier(&mut self, smtp: &Account) -> Result<SmtpCarrier, Error> {
-        let mut carrier = SmtpCarrier::new(smtp.clone(), self.config.address.clone());
+    /// Gives the junk folders.
+    fn junk(&mut self, survey: &mut Survey, configured: Option<&str>, inbox: &str) -> Result<Vec<String>, Error> {
+        if let Some(junk) = configured
+            && survey.count(junk, "DRAFT")?.is_none()
+        {
+            let folders = survey.folders()?;
+            return Err(Error::Operator(format!(
+                "there is no folder {junk:?}; set `junk` under [imap] to one of {folders:?}"
+            )));
+        }
+        let folders = survey.junk_folders(configured, inbox)?;
+        (self.tell)(match folders.is_empty() {
+            true => Finding::Doubtful(
+                "no junk folder was found; if there is one, name it in `junk` under [imap]".to_owned(),
+            ),
+            false => Finding::Sound(format!("players' replies will also be looked for in {}", folders.join(" and "))),
+        });
+        Ok(folders)
+    }
+
+    fn carrier(&mut self, smtp: &Account, helo: Option<String>) -> Result<SmtpCarrier, Error> {
+        let mut carrier = SmtpCarrier::new(smtp.clone(), self.config.address.clone(), helo);
         carrier.connect()?;
         self.logged_in(smtp, "smtp");
         Ok(carrier)
@@ -130,38 +179,35 @@ impl Doctor<'_> {
         &mut self,
         mut survey: Survey,
         mut carrier: SmtpCarrier,
-        folder: &str,
+        inbox: &str,
+        junk: &[String],
         patience: Duration,
     ) -> Result<(), Error> {
-        let (me, word) = (&self.config.address, format!("{:.12}", entropy().map_err(Error::Output)?.to_string()));
-        let mail = Outgoing {
-            from: me,
-            to: me,
-            subject: format!("galloper doctor {word}"),
-            date: now(),
-            message_id: format!("{word}@{}", me.domain()),
-            thread: None,
-            answers: None,
-            headers: vec![("X-Galloper-Kind", "doctor".to_owned())],
-            text: &report::say("operator.test_mail", serde_json::json!({})),
-            html: None,
-            enclosures: Vec::new(),
-        };
-        if let Delivery::Deferred(answer) | Delivery::Refused(answer) = carrier.send(0, me, &mail.as_the_judges())? {
+        let (me, test) = (&self.config.address, TestMail::new(&self.config.address)?);
+        if let Delivery::Refused(refusal) = carrier.send(0, me, &test.to_bytes())? {
+            let answer = refusal.answer;
             return Err(Error::Operator(format!(
                 "a mail to {me} was not taken ({answer}); check `address`, and the login under [smtp]"
             )));
         }
-        let (query, start) = (format!("SUBJECT {word}"), Instant::now());
-        let mut holds = |folder: &str| Ok::<_, MailError>(survey.count(folder, &query)?.is_some_and(|found| found > 0));
-        while !holds(folder)? {
+        let start = Instant::now();
+        loop {
+            for folder in [inbox].into_iter().chain(junk.iter().map(String::as_str)) {
+                let Some(arrival) = survey.newest(folder, &test.query())? else { continue };
+                (self.tell)(match folder == inbox {
+                    true => Finding::Sound(format!("a mail from the judge to itself has arrived in {folder}")),
+                    false => Finding::Broken(format!(
+                        "a mail from the judge to itself was filed as junk, in {folder}; the judge takes only replies from there, so add a filter that keeps all mail out of it"
+                    )),
+                });
+                test.compare(&arrival).into_iter().for_each(&mut self.tell);
+                return Ok(());
+            }
             if start.elapsed() >= patience {
-                return Err(self.astray(&mut survey, folder, &query)?);
+                return Err(self.astray(&mut survey, inbox, &test.query())?);
             }
             std::thread::sleep(Duration::from_millis(500));
         }
-        self.sound(format!("a mail from the judge to itself has arrived in {folder}"));
-        Ok(())
     }
 
     fn astray(&self, survey: &mut Survey, folder: &str, query: &str) -> Result<Error, MailError> {

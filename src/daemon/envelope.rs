@@ -1,13 +1,28 @@
 //! A decision as one transaction: its changes, and its notices as mail in the outbox.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use super::entropy;
 use super::office::Office;
-use crate::evidence::Dispatch;
+use crate::evidence::Proof;
 use crate::judge::{Decision, Invitation, Matter, News, Notice, Post, Postscript, Touched};
-use crate::mail::Outgoing;
-use crate::notation::Attachment;
-use crate::report::Letter;
-use crate::store::{Parcel, StoreError, Transaction};
+use crate::mail::{Enclosure, Outgoing};
+use crate::notation::{Attachment, GameId};
+use crate::report::{Articles, Letter, Record};
+use crate::store::{Deadline, Parcel, StoreError, Transaction};
+
+/// With these limits no letter is larger than a mail that the judge would take itself.
+const LONGEST_RECORD: usize = 18 << 20;
+/// Past this, a letter has the record attached in their place.
+const MOST_UNTOLD_BYTES: usize = 1 << 20;
+
+/// What the letters of one decision have in common, and need be made only once.
+#[derive(Default)]
+struct Shared {
+    records: HashMap<GameId, Arc<str>>,
+    articles: Articles,
+}
 
 impl Office {
     /// `post` is the mail that caused it, if one did. Gives the kinds of the letters, for the log.
@@ -25,8 +40,9 @@ impl Office {
         decision.memos.iter().try_for_each(|memo| self.store.add_memo(memo, transaction, now))?;
         transaction.decision(decision)?;
         decision.forgotten.iter().try_for_each(|address| self.store.forget(address, transaction))?;
-        let (mut kinds, mut postscript) = (Vec::new(), Some(&decision.postscript));
-        for notice in &decision.notices {
+        let serials = decision.notices.iter().map(|_| self.store.next_serial()).collect::<Result<Vec<_>, _>>()?;
+        let (mut kinds, mut postscript, mut shared) = (Vec::new(), Some(&decision.postscript), Shared::default());
+        for (notice, serial) in decision.notices.iter().zip(&serials) {
             let (to, seat) = match (notice, post) {
                 (Notice::ToPlayer { game, player, .. }, _) => {
                     let touched = &decision.games[*game];
@@ -43,11 +59,8 @@ impl Office {
             let late_answer = decision.late_answer.as_ref().filter(|(writer, _)| writer == to);
             let none = Postscript::default();
             let postscript = postscript.take_if(|_| answered.is_some()).unwrap_or(&none);
-            let is_report = matches!(notice.matter(), Matter::Report(_));
-            let closed = seat.filter(|(touched, _)| is_report && touched.game.ledger.is_finished());
-            let record = closed.map(|(touched, _)| touched.record(&self.store)).transpose()?;
-            let game = seat.map(|(touched, player)| (&touched.game, player));
-            let letter = Letter::new(notice.matter(), game, postscript, record.as_deref(), &self.policy);
+            let (letter, proof, enclosures) = self.write_letter(notice.matter(), seat, postscript, &mut shared)?;
+            let html = letter.html.clone() + &proof.as_ref().map(|proof| proof.comment(to)).unwrap_or_default();
             let mut mail = Outgoing {
                 from: &self.address,
                 to,
@@ -60,40 +73,93 @@ impl Office {
                     .or(late_answer.map(|(_, id)| id.as_str())),
                 headers: vec![("X-Galloper-Kind", letter.kind.to_owned())],
                 text: &letter.text,
-                html: Some((&letter.html, &letter.plates)),
-                enclosures: Vec::new(),
+                html: Some((&html, &letter.plates)),
             };
             if let Some((touched, player)) = seat {
-                self.address_to_seat(&mut mail, &letter, notice.matter(), touched, player)?;
+                self.address_to_seat(&mut mail, notice.matter(), touched, player);
             }
+            mail.headers.extend(proof.iter().flat_map(Proof::headers));
             if let Matter::Sight(sight) = notice.matter() {
                 mail.headers
                     .extend([("X-Galloper-Game", sight.id.to_string()), ("X-Galloper-Waiting", "no".to_owned())]);
-                let name = format!("{}.txt", sight.id);
-                mail.enclosures.extend(sight.record.clone().map(|record| ("text/plain", name, record.into())));
             }
             if let Notice::ToPerson { pass, .. } = notice {
                 mail.subject = format!("{} [{pass}]", mail.subject);
                 mail.message_id = format!("{pass}.{}", mail.message_id);
             }
-            let raw = mail.as_the_judges();
-            let (serial, can_wait) = (self.store.next_serial()?, decision.can_wait(notice));
-            transaction.post(&Parcel { serial, to: to.clone(), written: now, can_wait, raw });
+            let mut parcel = Parcel::new(*serial, to.clone(), now, mail.as_the_judges());
+            parcel.can_wait = decision.can_wait(notice);
+            parcel.deadlines = deadlines(decision, notice, &serials);
+            if let Matter::Report(News { packet: Some(packet), speaker, .. }) = notice.matter() {
+                parcel.files_from = Some(*speaker).filter(|_| !packet.files.is_empty());
+            }
+            transaction.post(parcel, enclosures);
             kinds.push(letter.kind);
         }
         Ok(kinds.join(","))
     }
 
-    /// Adds the player's token, his thread, and his proof.
-    fn address_to_seat(
+    /// With its proof, if it goes to a player, and its files.
+    fn write_letter(
         &self,
-        mail: &mut Outgoing,
-        letter: &Letter,
         matter: &Matter,
-        touched: &Touched,
-        player: usize,
-    ) -> Result<(), StoreError> {
-        let Touched { game, untold, .. } = touched;
+        seat: Option<(&Touched, usize)>,
+        postscript: &Postscript,
+        shared: &mut Shared,
+    ) -> Result<(Letter, Option<Proof>, Vec<Enclosure>), StoreError> {
+        let Some((touched @ Touched { game, .. }, player)) = seat else {
+            let letter = Letter::new(matter, None, postscript, None, &self.policy, &mut shared.articles);
+            let mut enclosures = Vec::from_iter(overflow(&letter));
+            if let Matter::Sight(sight) = matter
+                && let Some(record) = sight.record.as_deref().filter(|record| record.len() <= LONGEST_RECORD)
+            {
+                let record = shared.records.entry(sight.id.clone()).or_insert_with(|| record.into());
+                enclosures.push(record_file(&sight.id, record));
+            }
+            return Ok((letter, None, enclosures));
+        };
+        let untold = self.untold(touched, player)?;
+        let is_wanted = untold.is_none() || Letter::may_need_record(matter, game, player);
+        if is_wanted && !shared.records.contains_key(game.id()) {
+            shared.records.insert(game.id().clone(), touched.record(&self.store)?.into());
+        }
+        let text = shared.records.get(game.id()).filter(|_| is_wanted);
+        let record = text.map(|text| Record { text, can_be_enclosed: text.len() <= LONGEST_RECORD });
+        let letter = Letter::new(matter, Some((game, player)), postscript, record, &self.policy, &mut shared.articles);
+
+        let mut enclosures = Vec::from_iter(overflow(&letter));
+        let text = text.filter(|text| (letter.encloses_record || untold.is_none()) && text.len() <= LONGEST_RECORD);
+        enclosures.extend(text.map(|text| record_file(game.id(), text)));
+        if let Matter::Report(News { packet: Some(packet), .. }) = matter {
+            let bytes = |file: &Attachment| file.bytes.clone().unwrap_or_default();
+            enclosures.extend(packet.files.iter().map(|it| file(media_type(&it.name), it.name.clone(), bytes(it))));
+        }
+        let losses = letter.losses.as_deref().map(str::as_bytes);
+        enclosures.extend(losses.map(|json| file("application/json", format!("{}.json", game.id()), json.into())));
+        let proof = Proof::of(game, player, letter.kind, untold.unwrap_or_default());
+        Ok((letter, Some(proof), enclosures))
+    }
+
+    /// The entries that no mail has carried to this player, unless they are too many.
+    fn untold(&self, touched: &Touched, player: usize) -> Result<Option<Vec<String>>, StoreError> {
+        let (new, count) = (&touched.minutes.entries, touched.untold[player]);
+        let is_too_long = |entries: &[String]| entries.iter().map(String::len).sum::<usize>() > MOST_UNTOLD_BYTES;
+        let of_the_new = &new[new.len().saturating_sub(count)..];
+        if is_too_long(of_the_new) {
+            return Ok(None);
+        }
+        let mut entries = match count - of_the_new.len() {
+            0 => Vec::new(),
+            older => {
+                self.store.last_entries(touched.game.id(), older, touched.game.ledger.head().0 - new.len() as u64)?
+            }
+        };
+        entries.extend_from_slice(of_the_new);
+        Ok(Some(entries).filter(|entries| !is_too_long(entries)))
+    }
+
+    /// Adds the player's token and his thread.
+    fn address_to_seat(&self, mail: &mut Outgoing, matter: &Matter, Touched { game, .. }: &Touched, player: usize) {
         let token = game.current_token(player);
         let invitation = format!("{}.invitation@{}", game.first_token(player), self.address.domain());
         mail.subject = format!("{} [{token}]", mail.subject);
@@ -102,20 +168,33 @@ impl Office {
             _ => (format!("{token}.{}", mail.message_id), Some(invitation)),
         };
         let waiting = if game.ledger.waits_for(player) { "yes" } else { "no" };
-        let (proof, is_complete) = Dispatch::headers(game, player, &untold[player]);
         mail.headers.extend([("X-Galloper-Game", game.id().to_string()), ("X-Galloper-Waiting", waiting.to_owned())]);
-        mail.headers.extend(proof);
-        if letter.encloses_record || !is_complete {
-            mail.enclosures.push(("text/plain", format!("{}.txt", game.id()), touched.record(&self.store)?.into()));
-        }
-        if let Matter::Report(News { packet: Some(packet), .. }) = matter {
-            let bytes = |file: &Attachment| file.bytes.as_deref().unwrap_or_default().to_vec();
-            mail.enclosures.extend(packet.files.iter().map(|it| (media_type(&it.name), it.name.clone(), bytes(it))));
-        }
-        mail.enclosures
-            .extend(letter.losses.clone().map(|json| ("application/json", format!("{}.json", game.id()), json.into())));
-        Ok(())
     }
+}
+
+/// `serials` are those of the decision's notices.
+fn deadlines(decision: &Decision, notice: &Notice, serials: &[u64]) -> Vec<Deadline> {
+    let Notice::ToPlayer { game: index, player: reader, .. } = notice else { return Vec::new() };
+    let game = &decision.games[*index].game;
+    let deadline = |player: usize| {
+        let is_his =
+            |it: &Notice| matches!(it, Notice::ToPlayer { game, player: to, .. } if (game, *to) == (index, player));
+        let letter = decision.notices.iter().position(is_his).map(|place| serials[place]);
+        Some(Deadline { player, shown: game.deadline_shown(player, *reader)?, letter })
+    };
+    game.players().filter_map(deadline).collect()
+}
+
+fn file(media_type: &str, name: String, bytes: Arc<[u8]>) -> Enclosure {
+    Enclosure { media_type: media_type.to_owned(), name, bytes }
+}
+
+fn record_file(id: &GameId, record: &Arc<str>) -> Enclosure {
+    file("text/plain", format!("{id}.txt"), record.clone().into())
+}
+
+fn overflow(letter: &Letter) -> Option<Enclosure> {
+    letter.overflow.clone().map(|text| file("text/plain", Letter::OVERFLOW.to_owned(), text.into()))
 }
 
 /// By the name alone, and only for what a phone can show safely. The sender's own word for it is not passed on.

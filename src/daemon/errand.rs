@@ -1,16 +1,17 @@
 //! What the operator can ask of a judge, whether it is running or not.
 
 use std::io::Write;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::office::Office;
-use super::{Error, backup, honours, status};
+use super::{Error, backup, health, honours, status};
 use crate::judge::{Decision, Desk, Game, Ruling};
 use crate::notation::GameId;
 use crate::reason::Reason;
 use crate::report;
-use crate::store::{Docket, Parcel, Shelf, State, Store, StoreError, Transaction};
+use crate::store::{Docket, Shelf, State, Store, Transaction};
 
 #[derive(Serialize, Deserialize)]
 pub enum Errand {
@@ -18,6 +19,8 @@ pub enum Errand {
     /// As JSON.
     Status {
         lists_games: bool,
+        /// For how many seconds trouble that may pass by itself is let be.
+        patience: u64,
     },
     /// As JSON.
     Ladders,
@@ -39,7 +42,7 @@ impl Errand {
     /// `office` is called only for an act, so that a question is answered even if the keys are lost.
     pub(super) fn run<O: std::ops::Deref<Target = Office>>(
         &self,
-        store: &Store,
+        (store, data): (&Store, &Path),
         office: impl FnOnce() -> Result<O, Error>,
         is_running: bool,
         out: &mut dyn Write,
@@ -47,7 +50,10 @@ impl Errand {
     ) -> Result<(), Error> {
         let text = match self {
             Self::Export(id) => store.record(id)?.ok_or_else(|| unknown_game(id))?,
-            Self::Status { lists_games } => return status::write(store, *lists_games, is_running, now, out),
+            Self::Status { lists_games, patience } => {
+                let problems = health::problems(store, data, *patience, now)?;
+                return status::write(store, &problems, *lists_games, is_running, now, out);
+            }
             Self::Ladders => honours::ladders(store, now)?.to_string(),
             Self::Act(act) => return office()?.act(act, out, now),
         };
@@ -148,16 +154,16 @@ impl Office {
     /// Says what became of it, or why it must stay.
     fn retry(&self, docket: &Docket, now: u64) -> Result<Result<&'static str, String>, Error> {
         self.require_caught_up()?;
-        let raw = self.store.shelved(docket)?;
-        let (mut transaction, done) = match (docket.shelf, &docket.address) {
-            (Shelf::Undeliverable, Some(to)) => {
-                let mut transaction = Transaction::default();
-                let serial = self.store.next_serial()?;
-                transaction.post(&Parcel { serial, to: to.clone(), written: now, can_wait: false, raw });
+        let (mut transaction, done) = match docket.shelf {
+            Shelf::Undeliverable => {
+                let (mut transaction, mut parcel) = (Transaction::default(), self.store.undelivered(docket)?);
+                (parcel.serial, parcel.written) = (self.store.next_serial()?, now);
+                (parcel.can_wait, parcel.setback) = (false, None);
+                transaction.post(parcel, Vec::new());
                 (transaction, "is back in the queue")
             }
-            (Shelf::Undeliverable, None) => return Err(StoreError::Damaged(docket.id.clone()).into()),
-            (Shelf::Aside, _) => match self.judge_again(raw, now)? {
+            Shelf::Aside if docket.place.is_some() => return Ok(Ok("will be asked for again from the mailbox")),
+            Shelf::Aside => match self.judge_again(self.store.shelved(docket)?, now)? {
                 Ok(transaction) => (transaction, "has been judged"),
                 Err(why) => return Ok(Err(why)),
             },

@@ -57,15 +57,14 @@ pub fn require_keys(store: &Store, keys: &Keyring, allowances: Allowances) -> Re
     Ok(store.set_keys(&has)?)
 }
 
-/// Gives the store what every backup of it must have. Gives the time before which mail was there first.
+/// Gives the store what every backup of it must have. Gives the time of its first run.
 pub fn settle_identity(store: &Store, keys: &Keyring, now: u64) -> Result<u64, StoreError> {
     let (is_new, first_run) = (!store.has_run()?, store.first_run(now)?);
     // A database of 0.1.0's gets the same ones however often it is restored.
     let id = if is_new { entropy()? } else { Digest::of(first_run.to_string()) };
     store.judge_id(&format!("{:.16}", id.to_string()))?;
     store.secret(keys.current.secret_for("passes"))?;
-    // Until it has read the mailbox, even the mail of that first second may be older than it is.
-    Ok(first_run + u64::from(store.claim()?.is_none() && store.bookmark()?.is_none()))
+    Ok(first_run)
 }
 
 /// A judge's hold on its mailbox.

@@ -1,6 +1,6 @@
 //! The data folder: the database, for its owner's eyes only.
 
-use std::fs::{DirBuilder, File};
+use std::fs::{self, DirBuilder, File};
 use std::io::{self, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use super::Error;
 use crate::store::{Store, StoreError};
+
+const RESTORING: &str = "restoring";
 
 pub fn database(data: &Path) -> PathBuf {
     data.join("db")
@@ -42,6 +44,39 @@ pub fn make(folder: &Path) -> Result<(), Error> {
     DirBuilder::new().recursive(true).mode(0o700).create(folder).map_err(|error| {
         Error::Operator(format!("the folder {} cannot be made ({error}); check `data`", folder.display()))
     })
+}
+
+/// A folder in which a backup is being restored. It is removed when dropped, or else by [`clear_litter`].
+pub struct Draft {
+    pub folder: tempfile::TempDir,
+    _lock: File,
+}
+
+impl Draft {
+    pub fn new(data: &Path) -> io::Result<Self> {
+        let folder = tempfile::Builder::new().prefix(RESTORING).tempdir_in(data)?;
+        let lock = File::open(folder.path())?;
+        lock.lock().map(|()| Self { folder, _lock: lock })
+    }
+}
+
+/// Removes what a galloper that was killed has left half made. It may hold keys and dice.
+pub fn clear_litter(data: &Path) {
+    const SETTLED: Duration = Duration::from_secs(60);
+    let folders = [data.to_owned(), data.join("keys"), data.join("archive")];
+    for entry in folders.iter().flat_map(fs::read_dir).flatten().flatten() {
+        let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+        // tempfile adds six letters to a prefix.
+        let is_made_with = |prefix: &str| name.strip_prefix(prefix).is_some_and(|rest| rest.len() == 6);
+        let is_settled = || {
+            entry.metadata().and_then(|it| it.modified()).is_ok_and(|it| it.elapsed().is_ok_and(|age| age > SETTLED))
+        };
+        if is_made_with(RESTORING) && File::open(&path).is_ok_and(|folder| folder.try_lock().is_ok()) {
+            let _ = fs::remove_dir_all(path);
+        } else if is_made_with(".tmp") && is_settled() {
+            let _ = fs::remove_file(path);
+        }
+    }
 }
 
 /// Readable by its owner alone, and put in place whole.

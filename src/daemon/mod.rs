@@ -1,16 +1,21 @@
 //! The loop that joins mailbox, judge, store and outbox. The only clock and entropy that a game sees.
 
+mod amends;
+mod backoff;
 mod backup;
 mod chores;
 mod clerk;
 mod config;
 mod control;
 mod courier;
+mod delivery;
 mod deputy;
 mod doctor;
+mod duties;
 mod envelope;
 mod errand;
 mod footing;
+mod health;
 mod home;
 mod honours;
 mod keys;
@@ -22,14 +27,17 @@ mod service;
 mod status;
 mod study;
 mod templates;
+mod test_mail;
 #[cfg(test)]
 mod tests;
+mod timekeeper;
+mod watchdog;
 
 use std::panic::resume_unwind;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, Instant};
 
 pub use backup::{Backup, restore};
 pub use config::Config;
@@ -40,25 +48,29 @@ pub use footing::Allowances;
 pub use keys::{has_key, keyring};
 pub use owner::Handover;
 pub use service::serve;
+pub use timekeeper::now;
 
 #[cfg(feature = "bench")]
 pub use self::{home::open as open_store, office::Office};
 
+use self::backoff::Backoff;
 use self::clerk::{Clerk, SharedClerk, Turn};
 use self::config::Post;
-use self::control::Listening;
 use self::courier::Courier;
 use self::deputy::{Deputy, SentMail};
+use self::duties::Duties;
 use self::footing::Claim;
 use self::office::SharedOffice;
 use self::pace::Pace;
 use self::study::Study;
 pub use self::templates::use_templates;
+use self::timekeeper::{Clocks, SystemClocks, Timekeeper};
+use self::watchdog::Watchdog;
 use crate::dice::Digest;
 use crate::mail::{Bell, Carrier, ImapInbox, Inbox, MailError, Maildir, SmtpCarrier, Tenure};
 use crate::report;
 use crate::second::Second;
-use crate::store::{Parcel, Store, StoreError, Way};
+use crate::store::{Parcel, Store, StoreError, Trouble, Way};
 
 /// Replies go out after at most this many mails, so that a full mailbox does not hold them back.
 const MAILS_IN_A_ROUND: usize = 25;
@@ -87,13 +99,10 @@ pub struct Daemon {
     store: Store,
     inbox: Box<dyn Inbox>,
     courier: Courier,
+    time: Timekeeper,
     bell: Bell,
-    /// A judge's socket for the operator's errands.
-    listening: Option<Listening>,
-    /// A judge's built-in opponent.
-    study: Option<Study>,
-    /// A judge's hold on the mailbox.
-    claim: Option<Claim>,
+    /// A judge's own.
+    duties: Option<Duties>,
     /// Whether it has once had no mail waiting. After that, a mark that it did not make is a second judge's.
     has_caught_up: bool,
     /// Whether the last round left mail waiting, and its answers to be sent during this one.
@@ -113,19 +122,37 @@ impl Daemon {
         let store = opened.map_or_else(|| home::open(&config.data), Ok)?;
         let mut office = office::Office::open(config, store.clone())?;
         footing::require_keys(&store, &office.keys, allowances)?;
-        office.backlog_until = footing::settle_identity(&store, &office.keys, now())?;
-        let first_run = store.first_run(now())?;
+        office.watchdog = Some(Watchdog::start(&home::database(&config.data)).map_err(StoreError::from)?);
         tracing::info!("judging mail to {} with the key {}", config.address, office.keys.current.public());
         if office.policy.operator.is_empty() {
             tracing::warn!("{}", report::say("operator.unnamed", ()));
         }
+        let bell = Bell::new(stop);
+        let (inbox, courier) = open_post(config, &store, Tenure::Owner { first_run: 0 }, &bell)?;
+        Self::of_office(office, inbox, courier, Arc::new(SystemClocks::default()), bell, allowances)
+    }
+
+    fn of_office(
+        mut office: office::Office,
+        inbox: Box<dyn Inbox>,
+        courier: Courier,
+        clocks: Arc<dyn Clocks>,
+        bell: Bell,
+        allowances: Allowances,
+    ) -> Result<Self, Error> {
+        let (store, data) = (office.store.clone(), office.data.clone());
+        let first_run = footing::settle_identity(&store, &office.keys, clocks.system())?;
+        let time = Timekeeper::new(clocks, &store, first_run)?;
+        // Until it has read the mailbox, even the mail of that first second may be older than it is.
+        office.backlog_until = time.line.began + u64::from(store.claim()?.is_none() && store.bookmark()?.is_none());
         let office = SharedOffice(Arc::new(Mutex::new(office)));
-        let mut daemon = Self::new(Box::new(office.clone()), store.clone(), config, Tenure::Owner { first_run }, stop)?;
-        daemon.claim = Some(Claim::new(&store, allowances)?);
+        let claim = Claim::new(&store, allowances)?;
         let no_thread = |error| Error::Operator(format!("no thread can be started for the built-in opponent: {error}"));
-        daemon.study = Some(Study::open(office.clone()).map_err(no_thread)?);
-        daemon.listening = Some(control::listen(&config.data, store, office, daemon.bell.clone())?);
-        Ok(daemon)
+        let study = Study::open(office.clone()).map_err(no_thread)?;
+        let listening = control::listen(&data, store.clone(), office.clone(), bell.clone())?;
+        let duties = Some(Duties::new(office.clone(), claim, study, listening));
+        let clerk = SharedClerk(Mutex::new(Box::new(office)));
+        Ok(Self { clerk, store, inbox, courier, time, bell, duties, has_caught_up: false, is_behind: false })
     }
 
     pub fn second(config: &Config, stop: Arc<AtomicBool>) -> Result<Self, Error> {
@@ -144,38 +171,11 @@ impl Daemon {
             store: store.clone(),
             retries: Default::default(),
         };
-        let tenure = Tenure::Guest { first_run: store.first_run(now())? };
-        Self::new(Box::new(deputy), store, config, tenure, stop)
-    }
-
-    fn new(
-        clerk: Box<dyn Clerk>,
-        store: Store,
-        config: &Config,
-        tenure: Tenure,
-        stop: Arc<AtomicBool>,
-    ) -> Result<Self, Error> {
-        let (bell, bookmark) = (Bell::new(stop), store.bookmark()?);
-        let post = config.post()?;
-        let inbox = open_inbox(&post, tenure, bookmark.as_deref(), &bell)?;
-        let carrier: Box<dyn Carrier> = match post {
-            Post::Maildir { outbox, .. } => Box::new(Maildir::open(&outbox, tenure)?),
-            Post::Servers { smtp, .. } => Box::new(SmtpCarrier::new(smtp, config.address.clone())),
-        };
-        let courier = Courier::new(store.clone(), carrier, Pace::new(config.quota(), store.clone())?);
-        let clerk = SharedClerk(Mutex::new(clerk));
-        Ok(Self {
-            clerk,
-            courier,
-            store,
-            inbox,
-            bell,
-            listening: None,
-            study: None,
-            claim: None,
-            has_caught_up: false,
-            is_behind: false,
-        })
+        let bell = Bell::new(stop);
+        let (inbox, courier) = open_post(config, &store, Tenure::Guest { first_run: store.first_run(now())? }, &bell)?;
+        let clerk = SharedClerk(Mutex::new(Box::new(deputy)));
+        let time = Timekeeper::trusting(Arc::new(SystemClocks::default()));
+        Ok(Self { clerk, store, inbox, courier, time, bell, duties: None, has_caught_up: false, is_behind: false })
     }
 
     pub fn store(&self) -> &Store {
@@ -184,13 +184,15 @@ impl Daemon {
 
     /// Handles what is waiting and sends what is owed.
     pub fn once(&mut self) -> Result<(), Error> {
-        self.courier.check_login()?;
+        self.courier.check_login(self.time.now())?;
         loop {
             while self.round()?.is_none() || self.awaits_a_thought() {}
+            self.duties.iter_mut().for_each(Duties::look_for_trouble_at_once);
+            self.alert()?;
             if self.bell.is_stopping() || !self.courier.is_catching_its_breath() {
                 return self.courier.finish();
             }
-            self.bell.sleep(self.courier.next_attempt());
+            self.bell.sleep(self.courier.next_attempt(self.time.now()));
         }
     }
 
@@ -203,7 +205,7 @@ impl Daemon {
 
     /// It also returns if the database needs rewriting, once `earliest` has come.
     fn run_until_rewrite(&mut self, earliest: Option<Instant>) -> Result<(), Error> {
-        self.courier.check_login()?;
+        self.courier.check_login(self.time.now())?;
         let mut has_worked = false;
         let mut backoff = Backoff::default();
         let mut must_rewrite = false;
@@ -211,15 +213,15 @@ impl Daemon {
             let outcome = self.round().and_then(|rest| {
                 has_worked = true;
                 must_rewrite = earliest.is_some_and(|time| time <= Instant::now()) && self.store.needs_rewriting()?;
-                let rest = rest.filter(|_| !must_rewrite);
-                let rest = rest.filter(|_| !self.awaits_a_thought()).map(|rest| rest.min(self.courier.next_attempt()));
+                let rest = rest.filter(|_| !must_rewrite).filter(|_| !self.awaits_a_thought());
+                let rest = rest.map(|rest| rest.min(self.courier.next_attempt(self.time.now())));
                 Ok(rest.map_or(Ok(()), |rest| self.inbox.wait(rest, &self.bell))?)
             });
             match outcome {
                 Ok(()) => backoff = Backoff::default(),
                 Err(Error::Mail(_)) if self.bell.is_stopping() => {}
-                Err(Error::Mail(error)) if has_worked || matches!(error, MailError::Unreachable(_)) => {
-                    backoff.wait_out(&error, &self.bell);
+                Err(Error::Mail(error)) if has_worked || !error.is_fatal_at_start() => {
+                    self.leave_the_mailbox(&error, backoff.next_after(&error))?;
                 }
                 Err(error) => return Err(error),
             }
@@ -227,59 +229,114 @@ impl Daemon {
         Ok(())
     }
 
+    /// For so many seconds. Mail is sent meanwhile.
+    fn leave_the_mailbox(&mut self, error: &MailError, seconds: u64) -> Result<(), Error> {
+        const LONGEST_NAP: Duration = Duration::from_secs(60);
+        tracing::warn!("{error}; trying again in {seconds} s");
+        let until = Instant::now() + Duration::from_secs(seconds);
+        while !self.bell.is_stopping() && Instant::now() < until {
+            let nap = self.courier.next_attempt(self.time.now()).min(LONGEST_NAP);
+            self.bell.sleep(until.saturating_duration_since(Instant::now()).min(nap));
+            self.answer_the_bell();
+            self.duties.iter().try_for_each(|duties| duties.keep_time_without_the_mailbox(&mut self.time, error))?;
+            self.send()?;
+            self.alert()?;
+        }
+        Ok(())
+    }
+
     fn awaits_a_thought(&mut self) -> bool {
-        !self.bell.is_stopping() && self.study.as_mut().is_some_and(Study::wait)
+        !self.bell.is_stopping() && self.duties.as_mut().is_some_and(|duties| duties.study.wait())
+    }
+
+    fn answer_the_bell(&mut self) {
+        if self.bell.answer() {
+            self.courier.try_afresh();
+            self.duties.iter_mut().for_each(Duties::refetch_at_once);
+        }
     }
 
     /// Says how long it may rest, unless there is more to do. What is owed is sent even if the mailbox is down.
     fn round(&mut self) -> Result<Option<Duration>, Error> {
-        if self.bell.answer() {
-            self.courier.try_afresh();
-        }
-        let (read, has_sent) = match self.claim.as_mut().map_or(Ok(()), |it| it.renew(&self.store, &mut *self.inbox)) {
+        self.answer_the_bell();
+        let ready = self.duties.as_mut().map_or(Ok(()), |it| it.before_reading(&mut *self.inbox, &mut self.time));
+        let (read, has_sent) = match ready {
             Ok(()) => self.read_while_sending()?,
             Err(error) => (Err(error), true),
         };
-        self.has_caught_up |= matches!(read, Ok(false));
+        let read = read.and_then(|is_more| Ok(is_more || self.look_elsewhere()?));
+        if let Err(error @ (Error::Store(_) | Error::Operator(_))) = read {
+            return Err(error);
+        }
         // Before the chores, so that a game which it ends is filed.
-        if let Some(study) = self.study.as_mut().filter(|_| !matches!(read, Err(Error::Store(_)))) {
-            study.attend(now())?;
+        if let Some(duties) = &mut self.duties {
+            duties.study.attend(self.time.now())?;
         }
         let rest = match read {
             Ok(true) => Ok(None),
             Ok(false) if self.bell.is_stopping() => return Ok(Some(Duration::ZERO)),
-            Ok(false) => self.clerk.enter().tend(now()).map(Some),
+            Ok(false) => self.clerk.enter().tend(self.time.now()).map(Some),
             Err(error) => Err(error),
         };
         // Before the letters, so that nobody is told what a restore could undo.
         let rest = rest.and_then(|rest| footing::send_memos(&self.store, &mut *self.inbox).map(|()| rest));
-        if let Err(Error::Store(_) | Error::Operator(_)) = rest {
-            return rest;
-        }
-        let trouble = rest.as_ref().err().filter(|_| !self.bell.is_stopping());
-        self.store.note_contact(Way::In, trouble.map(ToString::to_string), now())?;
+        let trouble = match &rest {
+            Err(Error::Mail(error)) => Some(Trouble::from(error)).filter(|_| !self.bell.is_stopping()),
+            Err(_) => return rest,
+            Ok(_) => None,
+        };
+        self.store.note_contact(Way::In, trouble, self.time.now())?;
+        self.inbox.alerts().into_iter().try_for_each(|alert| self.store.warn(alert, self.time.now()))?;
         self.is_behind = has_sent && matches!(rest, Ok(None));
         if self.is_behind {
             return rest;
         }
-        let returned = self.courier.send_what_is_due(u64::MAX, &self.bell, &self.clerk)?;
+        let has_written_more = self.send()?;
+        self.alert()?;
+        Ok(rest?.filter(|_| !has_written_more))
+    }
+
+    /// Once the inbox has been read through. Says whether more mail is now waiting.
+    fn look_elsewhere(&mut self) -> Result<bool, Error> {
+        if self.bell.is_stopping() {
+            return Ok(false);
+        }
+        self.has_caught_up = true;
+        let is_more = self.duties.as_ref().map_or(Ok(false), |it| it.rescue_junk(&mut *self.inbox, self.time.now()))?;
+        self.inbox.bookmark().map_or(Ok(()), |bookmark| self.store.note_bookmark(&bookmark))?;
+        Ok(is_more)
+    }
+
+    /// Says whether that has made more mail to send.
+    fn send(&mut self) -> Result<bool, Error> {
+        let below = self.store.next_serial()?;
+        let returned = self.courier.send_what_is_due(below, &self.bell, &self.clerk, &|| self.time.now())?;
         self.take_back(&returned)?;
-        Ok(rest?.filter(|_| returned.is_empty()))
+        Ok(!self.bell.is_stopping() && self.store.has_mail_from(below)? && !self.courier.is_held())
+    }
+
+    fn alert(&mut self) -> Result<(), Error> {
+        let duties = self.duties.as_mut().filter(|_| !self.courier.is_held() && !self.bell.is_stopping());
+        if duties.map_or(Ok(false), |duties| duties.look_for_trouble(self.time.now()))? {
+            self.send()?;
+        }
+        Ok(())
     }
 
     /// Gives the outcome of the reading, and whether the last round's answers have had their turn.
     fn read_while_sending(&mut self) -> Result<(Result<bool, Error>, bool), Error> {
-        let Self { clerk, store, inbox, courier, bell, is_behind, has_caught_up, .. } = self;
-        let (clerk, bell) = (&*clerk, &*bell);
+        let Self { clerk, store, inbox, courier, bell, time, is_behind, has_caught_up, .. } = self;
+        let (clerk, bell, time) = (&*clerk, &*bell, &*time);
+        let mut read = || read_some(&mut **inbox, clerk, bell, time, *has_caught_up);
         if !std::mem::take(is_behind) {
-            return Ok((read_some(&mut **inbox, clerk, bell, *has_caught_up), true));
+            return Ok((read(), true));
         }
         // This round's answers wait, for a mail is marked before it is answered.
         let below = store.next_serial()?;
         let (read, sent) = thread::scope(|scope| {
-            let sending = thread::Builder::new().spawn_scoped(scope, || courier.send_what_is_due(below, bell, clerk));
-            let read = read_some(&mut **inbox, clerk, bell, *has_caught_up);
-            (read, sending.ok().map(|sending| sending.join().unwrap_or_else(|panic| resume_unwind(panic))))
+            let send = || courier.send_what_is_due(below, bell, clerk, &|| time.now());
+            let sending = thread::Builder::new().spawn_scoped(scope, send);
+            (read(), sending.ok().map(|sending| sending.join().unwrap_or_else(|panic| resume_unwind(panic))))
         });
         match (read, sent) {
             // When the store fails one of them, it tells the other only that something has failed.
@@ -290,8 +347,18 @@ impl Daemon {
     }
 
     fn take_back(&self, returned: &[Parcel]) -> Result<(), Error> {
-        Ok(returned.iter().try_for_each(|parcel| self.clerk.enter().take_back(parcel, now()))?)
+        Ok(returned.iter().try_for_each(|parcel| self.clerk.enter().take_back(parcel, self.time.now()))?)
     }
+}
+
+fn open_post(config: &Config, store: &Store, tenure: Tenure, bell: &Bell) -> Result<(Box<dyn Inbox>, Courier), Error> {
+    let post = config.post()?;
+    let inbox = open_inbox(&post, tenure, store.bookmark()?.as_deref(), bell)?;
+    let carrier: Box<dyn Carrier> = match post {
+        Post::Maildir { outbox, .. } => Box::new(Maildir::open(&outbox, tenure)?),
+        Post::Servers { smtp, helo, .. } => Box::new(SmtpCarrier::new(smtp, config.address.clone(), helo)),
+    };
+    Ok((inbox, Courier::new(store.clone(), carrier, Pace::new(config.quota(), store.clone())?)))
 }
 
 fn open_inbox(post: &Post, tenure: Tenure, bookmark: Option<&str>, bell: &Bell) -> Result<Box<dyn Inbox>, Error> {
@@ -300,14 +367,20 @@ fn open_inbox(post: &Post, tenure: Tenure, bookmark: Option<&str>, bell: &Bell) 
             Box::new(Maildir::open(inbox, tenure)?.alone()?.from(bookmark))
         }
         (Post::Maildir { inbox, .. }, Tenure::Guest { .. }) => Box::new(Maildir::open(inbox, tenure)?.from(bookmark)),
-        (Post::Servers { imap, folder, .. }, _) => {
-            Box::new(ImapInbox::new(imap.clone(), folder.clone(), bookmark, tenure, bell.clone()))
-        }
+        (Post::Servers { imap, folder, junk, .. }, _) => Box::new(
+            ImapInbox::new(imap.clone(), folder.clone(), bookmark, tenure, bell.clone()).with_junk(junk.clone()),
+        ),
     })
 }
 
 /// Says whether more may be waiting.
-fn read_some(inbox: &mut dyn Inbox, clerk: &SharedClerk, bell: &Bell, has_caught_up: bool) -> Result<bool, Error> {
+fn read_some(
+    inbox: &mut dyn Inbox,
+    clerk: &SharedClerk,
+    bell: &Bell,
+    time: &Timekeeper,
+    has_caught_up: bool,
+) -> Result<bool, Error> {
     for _ in 0..MAILS_IN_A_ROUND {
         if bell.is_stopping() {
             return Ok(false);
@@ -316,32 +389,10 @@ fn read_some(inbox: &mut dyn Inbox, clerk: &SharedClerk, bell: &Bell, has_caught
         if has_caught_up && clerk.enter().is_anothers(&arrival)? {
             return Err(footing::second_judge());
         }
-        let mark = clerk.enter().handle(&arrival, now())?;
+        let mark = clerk.enter().handle(&arrival, time.now())?;
         inbox.done(mark)?;
     }
     Ok(true)
-}
-
-/// Pauses that double, from a second to five minutes.
-#[derive(Clone, Copy, Default)]
-struct Backoff(u32);
-
-impl Backoff {
-    fn next(&mut self) -> Duration {
-        self.0 = (self.0 * 2).clamp(1, 300);
-        Duration::from_secs(self.0.into())
-    }
-
-    fn wait_out(&mut self, error: &MailError, bell: &Bell) {
-        let pause = self.next();
-        tracing::warn!("{error}; trying again in {} s", pause.as_secs());
-        bell.sleep(pause);
-    }
-}
-
-/// Seconds since 1970.
-pub fn now() -> u64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_secs())
 }
 
 /// 32 bytes from the operating system.

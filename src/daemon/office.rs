@@ -6,37 +6,34 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::chores::past_damage;
+use super::watchdog::Watchdog;
 use super::{Clerk, Config, Error, entropy, keyring};
 use crate::dice::Digest;
-use crate::judge::{Cabinet, Card, Correspondent, Decision, Desk, Game, Pass, Policy, Post, Token, Tournament};
-use crate::mail::{self, Arrival, Incoming, LARGEST_MAIL, Mark};
+use crate::judge::{
+    Cabinet, Card, Correspondent, Decision, Delay, Desk, Game, Pass, Policy, Post, Token, Tournament, blot,
+};
+use crate::mail::{self, Arrival, Bounce, Incoming, Mark};
 use crate::notation::{Address, GameId};
-use crate::reason::reason;
+use crate::reason::{Reason, reason};
 use crate::record::Keyring;
-use crate::store::{Parcel, Store, StoreError, Transaction};
+use crate::store::{Grounds, Parcel, Store, StoreError, Transaction};
 
 /// A long thread names many mails; the newest and the first are enough.
 const MOST_TOKENS: usize = 8;
 const BUG: &str = "the judge has a bug; please report it";
+const KILLER: &str = "the judge has twice died while judging it; give it more memory before you retry it";
 
 /// With one mail alone: the mail, if it is a person's, and what is wrong.
 type Trouble = (Option<Box<Post>>, String);
 
-/// The two ways in which the store knows a mail.
-#[derive(Clone, Copy)]
-struct Names {
-    identity: Digest,
-    /// A later galloper may read the same bytes differently, and must still know them.
-    bytes: Digest,
+/// The store knows a mail by this as well as by its identity: a later galloper may read the same bytes differently.
+fn name_by_bytes(arrival: &Arrival) -> Digest {
+    Digest::of_text(format_args!("{} {:?}", Digest::of(&arrival.raw), arrival.name))
 }
 
-impl Names {
-    fn of(mail: Option<&Incoming>, arrival: &Arrival) -> Self {
-        Self {
-            identity: mail.map_or_else(|| Digest::of(&arrival.raw), |mail| mail.identity),
-            bytes: Digest::of_text(format_args!("{} {:?}", Digest::of(&arrival.raw), arrival.name)),
-        }
-    }
+fn identity(mail: Option<&Incoming>, arrival: &Arrival) -> Digest {
+    mail.map_or_else(|| Digest::of(&arrival.raw), |mail| mail.identity)
 }
 
 pub struct Office {
@@ -50,6 +47,8 @@ pub struct Office {
     pub authentication_server: Option<String>,
     /// Mail that arrived before this was there before the judge first ran.
     pub backlog_until: u64,
+    /// A running judge's.
+    pub watchdog: Option<Watchdog>,
 }
 
 /// The loop and the operator take turns.
@@ -69,25 +68,41 @@ impl Clerk for SharedOffice {
     }
 
     fn is_anothers(&mut self, arrival: &Arrival) -> Result<bool, StoreError> {
-        let office = self.enter();
-        Ok(arrival.mark.is_some() && !office.knows(Names::of(parse(arrival).as_ref(), arrival))?)
+        let store = &self.enter().store;
+        Ok(arrival.mark.is_some()
+            && arrival.unfetched.is_none()
+            && !store.has_handled(name_by_bytes(arrival))?
+            && !store.has_handled(identity(parse(arrival).as_ref(), arrival))?)
     }
 
     fn tend(&mut self, now: u64) -> Result<Duration, Error> {
         let mut office = self.enter();
         // All that was there has been read, so what else comes in that first second is new.
-        office.backlog_until = office.store.first_run(now)?;
+        office.backlog_until = office.store.timeline()?.unwrap_or_default().began;
         Ok(office.tend(now)?)
     }
 
-    fn take_back(&mut self, parcel: &Parcel, now: u64) -> Result<(), StoreError> {
-        let (office, mut transaction) = (self.enter(), Transaction::default());
-        office.note_bounce(&parcel.headers(), &mut transaction, now)?;
-        office.store.commit(transaction)
+    fn delay(&mut self, parcel: &Parcel, now: u64) -> Result<Option<Delay>, StoreError> {
+        self.enter().delay(parcel, now)
     }
 
     fn make_amends(&mut self, parcel: &Parcel, now: u64) -> Result<(), StoreError> {
         self.enter().make_amends(parcel, now)
+    }
+
+    fn is_needed(&mut self, parcel: &Parcel) -> Result<bool, StoreError> {
+        self.enter().is_needed(parcel)
+    }
+
+    fn files_left_out(&mut self, parcel: &Parcel, files: Vec<String>, now: u64) -> Result<(), StoreError> {
+        self.enter().files_left_out(parcel, files, now)
+    }
+
+    fn take_back(&mut self, parcel: &Parcel, now: u64) -> Result<(), StoreError> {
+        let (office, mut transaction) = (self.enter(), Transaction::default());
+        let bounce = Bounce { text: parcel.headers(), our_trouble: None };
+        past_damage(office.note_bounce(&bounce, &mut transaction, now))?
+            .map_or(Ok(()), |()| office.store.commit(transaction))
     }
 }
 
@@ -102,6 +117,7 @@ impl Office {
             archive: config.archive(),
             authentication_server: config.authentication_server(),
             backlog_until: 0,
+            watchdog: None,
             store,
         })
     }
@@ -112,43 +128,105 @@ impl Office {
 
     /// An error is the disk's, and nothing has been done. Any other trouble sets the mail aside.
     pub fn handle(&self, arrival: &Arrival, now: u64) -> Result<Mark, StoreError> {
-        let mail = parse(arrival);
-        let names @ Names { identity, bytes } = Names::of(mail.as_ref(), arrival);
-        let (mut transaction, was_judged) = (Transaction::default(), arrival.mark.is_some());
-        let mut mark = arrival.mark.unwrap_or(Mark::Judged);
+        let (bytes, earlier) = (name_by_bytes(arrival), self.store.unfetched(&arrival.place)?);
         // An earlier judge's mail is none of a new one's business.
-        let is_an_earlier_judges = was_judged && self.is_backlog(arrival);
-        if !is_an_earlier_judges && !self.knows(names)? {
-            let is_replay = was_judged && mail.as_ref().is_some_and(|mail| mail.from.is_some());
-            if !was_judged {
-                self.hold_if_restored(now)?;
-            } else if is_replay && !self.store.is_restored()? {
-                tracing::error!("the mailbox has judged mail that the database has forgotten, so that is an old copy");
-                let mut warning = Transaction::default();
-                warning.restored();
-                self.store.commit(warning)?;
+        let is_an_earlier_judges = arrival.mark.is_some() && self.is_backlog(arrival);
+        let commit = |mut transaction: Transaction| {
+            arrival.bookmark.iter().for_each(|bookmark| transaction.bookmark(bookmark));
+            if arrival.unfetched.is_none() {
+                transaction.handled(bytes);
+                earlier.iter().for_each(|docket| transaction.unshelve(docket));
             }
-            let kept = self.keep_if_busy(mail.as_ref(), arrival, now)?;
-            let is_kept = kept.is_some();
-            transaction = kept.map_or_else(|| self.judge_or_set_aside(mail, arrival, now), Ok)?;
-            if !was_judged && !is_kept && !transaction.writes_entries() {
-                mark = Mark::Idle;
+            self.store.commit(transaction)
+        };
+        match &arrival.unfetched {
+            Some(_) if earlier.is_some() || is_an_earlier_judges => commit(Transaction::default()).map(|()| Mark::Idle),
+            Some(why) => {
+                let why = format!("it cannot be fetched, and is being tried again ({why})");
+                commit(self.set_aside_unread(arrival, &why, reason!("mail.unfetched"), now)?).map(|()| Mark::Idle)
             }
-            transaction.handled(identity);
-        } else if was_judged && arrival.bookmark == self.store.bookmark()? {
-            return Ok(mark);
-        } else if !was_judged {
-            tracing::info!("passed over a mail that was handled before");
+            None if is_an_earlier_judges || self.store.has_handled(bytes)? => self.pass_over_repeat(arrival, commit),
+            None => self.guarded(
+                arrival,
+                |transaction| commit(transaction).map(|()| Mark::Idle),
+                || self.handle_unknown(arrival, commit, now),
+                now,
+            ),
         }
-        transaction.handled(bytes);
-        if let Some(bookmark) = &arrival.bookmark {
-            transaction.bookmark(bookmark);
-        }
-        self.store.commit(transaction).map(|()| mark)
     }
 
-    fn knows(&self, Names { identity, bytes }: Names) -> Result<bool, StoreError> {
-        Ok(self.store.has_handled(identity)? || self.store.has_handled(bytes)?)
+    /// For a mail whose bytes the store does not know.
+    fn handle_unknown(
+        &self,
+        arrival: &Arrival,
+        commit: impl Fn(Transaction) -> Result<(), StoreError>,
+        now: u64,
+    ) -> Result<Mark, StoreError> {
+        let mail = parse(arrival);
+        let identity = identity(mail.as_ref(), arrival);
+        if self.store.has_handled(identity)? {
+            return self.pass_over_repeat(arrival, commit);
+        }
+        let is_replay = arrival.mark.is_some() && mail.as_ref().is_some_and(|mail| mail.from.is_some());
+        if arrival.mark.is_none() {
+            self.hold_if_restored(now)?;
+        } else if is_replay && !self.store.is_restored()? {
+            tracing::error!("the mailbox has judged mail that the database has forgotten, so that is an old copy");
+            let mut warning = Transaction::default();
+            warning.restored();
+            self.store.commit(warning)?;
+        }
+        let kept = self.keep_if_busy(mail.as_ref(), arrival, now)?;
+        let is_kept = kept.is_some();
+        let mut transaction = kept.map_or_else(|| self.judge_or_set_aside(mail, arrival, now), Ok)?;
+        let mark = if is_kept || transaction.writes_entries() { Mark::Judged } else { Mark::Idle };
+        transaction.handled(identity);
+        commit(transaction).map(|()| arrival.mark.unwrap_or(mark))
+    }
+
+    fn pass_over_repeat(
+        &self,
+        arrival: &Arrival,
+        commit: impl Fn(Transaction) -> Result<(), StoreError>,
+    ) -> Result<Mark, StoreError> {
+        if arrival.mark.is_none() {
+            mail::log_passed_over(&arrival.raw, "it was handled before");
+        }
+        if arrival.mark.is_none()
+            || arrival.bookmark != self.store.bookmark()?
+            || self.store.unfetched(&arrival.place)?.is_some()
+        {
+            commit(Transaction::default())?;
+        }
+        Ok(arrival.mark.unwrap_or(Mark::Judged))
+    }
+
+    /// Runs `handle` under the watchdog's eye. For a mail that has twice killed the judge, `commit` is given
+    /// the transaction that sets it aside.
+    pub(super) fn guarded<T>(
+        &self,
+        arrival: &Arrival,
+        commit: impl FnOnce(Transaction) -> Result<T, StoreError>,
+        handle: impl FnOnce() -> Result<T, StoreError>,
+        now: u64,
+    ) -> Result<T, StoreError> {
+        let Some(watchdog) = &self.watchdog else { return handle() };
+        match Digest::of(&arrival.raw) {
+            mail if watchdog.is_a_killer(mail) => {
+                commit(self.set_aside_unread(arrival, KILLER, reason!("mail.set_aside"), now)?)
+            }
+            mail => watchdog.guard(mail, handle),
+        }
+    }
+
+    /// Whether a mail has a reply code of this judge's, by no more than its start. A bounce has one in its body.
+    pub(super) fn has_good_code(&self, start: &[u8], now: u64) -> Result<bool, StoreError> {
+        let mut texts = Incoming::threading_in(start);
+        texts.extend(Bounce::read(start).map(|bounce| bounce.text));
+        let from = Incoming::parse(mail::head(start), None).from;
+        let tokens = few(texts.iter().flat_map(|text| Token::find_in(text)).collect());
+        let passes = few(texts.iter().flat_map(|text| Pass::find_in(text)).collect());
+        self.desk(now).has_good_code(from.as_ref(), &tokens, &passes, &self.store)
     }
 
     fn is_backlog(&self, arrival: &Arrival) -> bool {
@@ -167,7 +245,8 @@ impl Office {
         arrival: &Arrival,
         now: u64,
     ) -> Result<Transaction, StoreError> {
-        self.judge(mail, arrival, now)?.or_else(|(post, why)| self.set_aside(arrival, post, &why, now))
+        self.judge(mail, arrival, now)?
+            .or_else(|(post, why)| self.set_aside(arrival, post, &why, reason!("mail.set_aside"), now))
     }
 
     /// Stores a decision that no mail caused.
@@ -184,14 +263,17 @@ impl Office {
         now: u64,
     ) -> Result<Result<Transaction, Trouble>, StoreError> {
         let Some(mail) = mail else { return Ok(Err((None, "it could not be parsed".to_owned()))) };
-        let (post, mut transaction) = (self.post(mail, arrival).map(Box::new), Transaction::default());
+        let why_unanswered =
+            if mail.from.is_some() { "it is the judge's own" } else { &mail.why_unanswered }.to_owned();
+        let (post, mut transaction) = (self.post(mail, arrival)?.map(Box::new), Transaction::default());
         let attempt = catch_unwind(AssertUnwindSafe(|| match &post {
             Some(post) => self.answer(post, arrival.mark, &mut transaction, now),
-            None if let Some(returned) = mail::returned_text(&arrival.raw) => {
-                self.note_bounce(&returned, &mut transaction, now)
+            None if let Some(bounce) = Bounce::read(&arrival.raw) => {
+                mail::log_passed_over(&arrival.raw, "it is a bounce");
+                self.note_bounce(&bounce, &mut transaction, now)
             }
             None => {
-                tracing::info!("passed over an automatic mail");
+                mail::log_passed_over(&arrival.raw, &why_unanswered);
                 Ok(())
             }
         }));
@@ -203,10 +285,12 @@ impl Office {
     }
 
     /// `None` for a robot's mail.
-    fn post(&self, mail: Incoming, arrival: &Arrival) -> Option<Post> {
-        let too_large = reason!("mail.too_large", megabytes = LARGEST_MAIL >> 20);
-        let (from, server) = (mail.from.filter(|from| *from != self.address)?, self.authentication_server.as_ref());
-        Some(Post {
+    fn post(&self, mail: Incoming, arrival: &Arrival) -> Result<Option<Post>, StoreError> {
+        let Some(from) = mail.from.filter(|from| *from != self.address) else { return Ok(None) };
+        let server = self.authentication_server.as_ref();
+        // Nobody's clock is charged for a gap that may never have been.
+        let gap = self.store.timeline()?.and_then(|line| line.doubt).filter(|doubt| doubt.grounds == Grounds::Gap);
+        Ok(Some(Post {
             name: mail.name,
             message_id: mail.message_id,
             hash: Digest::of(&arrival.raw),
@@ -217,11 +301,13 @@ impl Office {
             is_copied: mail::is_copied(&arrival.raw, [&self.address, &from]),
             is_backlog: self.is_backlog(arrival),
             is_replay: arrival.mark.is_some(),
-            arrived: arrival.arrived,
+            is_from_a_list: mail.is_from_a_list,
+            arrived: gap.map(|gap| gap.sure).into_iter().chain(arrival.arrived).min(),
             offset: mail::offset(&arrival.raw),
-            texts: if arrival.is_oversized { Err(too_large) } else { mail.texts },
+            texts: if arrival.is_oversized { Err(mail::too_large()) } else { mail.texts },
+            unread_file: mail.unread_file,
             from,
-        })
+        }))
     }
 
     fn answer(
@@ -234,15 +320,39 @@ impl Office {
         let decision = self.desk(now).decide(post, &self.store)?;
         let mut decision = if mark == Some(Mark::Idle) { decision.kept_idle() } else { decision };
         let answers = self.enact(&mut decision, Some(post), transaction, now)?;
-        tracing::info!(from = %post.from, game = %games_in(&decision), %answers, "judged a mail");
+        match decision.passed_over.filter(|_| answers.is_empty()) {
+            Some(why) => tracing::info!(from = %post.from, "passed over a mail: {why}"),
+            None => tracing::info!(from = %post.from, game = %games_in(&decision), %answers, "judged a mail"),
+        }
         Ok(())
     }
 
-    fn note_bounce(&self, returned: &str, transaction: &mut Transaction, now: u64) -> Result<(), StoreError> {
-        let mut decision = self.desk(now).bounced(&few(Token::find_in(returned).collect()), &self.store)?;
-        let answers = self.enact(&mut decision, None, transaction, now)?;
-        tracing::info!(game = %games_in(&decision), %answers, "a mail has come back");
-        Ok(())
+    fn note_bounce(&self, bounce: &Bounce, transaction: &mut Transaction, now: u64) -> Result<(), StoreError> {
+        let tokens = few(Token::find_in(&bounce.text).collect());
+        let mut decision = self.desk(now).bounced(&tokens, bounce.our_trouble.is_none(), &self.store)?;
+        let (answers, games) = (self.enact(&mut decision, None, transaction, now)?, games_in(&decision));
+        tracing::info!(game = %games, %answers, "a mail has come back");
+        match &bounce.our_trouble {
+            Some(cause) if !games.is_empty() => {
+                let cause = blot(cause, false);
+                self.store
+                    .warn(format!("a letter of game {games} has come back, and will be written again ({cause})"), now)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Only its headers are looked at.
+    fn set_aside_unread(
+        &self,
+        arrival: &Arrival,
+        why: &str,
+        apology: Reason,
+        now: u64,
+    ) -> Result<Transaction, StoreError> {
+        let head = Arrival { raw: mail::head(&arrival.raw).to_vec(), mark: arrival.mark, ..Arrival::default() };
+        let post = parse(&head).map(|mail| self.post(mail, &head)).transpose()?.flatten();
+        self.set_aside(arrival, post.map(Box::new), why, apology, now)
     }
 
     fn set_aside(
@@ -250,19 +360,21 @@ impl Office {
         arrival: &Arrival,
         mut post: Option<Box<Post>>,
         why: &str,
+        apology: Reason,
         now: u64,
     ) -> Result<Transaction, StoreError> {
         let mut transaction = Transaction::default();
         if let Some(post) = &mut post {
-            (post.tokens, post.texts) = (Vec::new(), Err(reason!("mail.set_aside")));
+            (post.tokens, post.texts) = (Vec::new(), Err(apology));
             match self.answer(post, arrival.mark, &mut transaction, now) {
                 // What is known of the writer may be the very thing that is damaged.
                 Err(StoreError::Damaged(_)) => transaction = Transaction::default(),
                 outcome => outcome?,
             }
         }
-        let id = transaction.refer_to_operator(&arrival.raw, post.as_ref().map(|post| &post.from), why, now)?;
-        tracing::error!(%id, "set a mail aside: {why}");
+        let from = post.as_ref().map(|post| &post.from);
+        let id = transaction.refer_to_operator(arrival, from, why, now)?;
+        tracing::error!(%id, from = %from.map_or("nobody", Address::as_str), "set a mail aside: {why}");
         Ok(transaction)
     }
 }

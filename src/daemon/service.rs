@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::config::Config;
 use super::footing::{self, Allowances};
 use super::{Backoff, Daemon, Error, home, open_inbox, rewrite};
-use crate::mail::{Bell, MailError, Tenure};
+use crate::mail::{Bell, Tenure};
 use crate::store::Store;
 
 /// So that a run of farewells cannot keep a large judge from its mail.
@@ -19,6 +19,7 @@ pub fn serve(config: &Config, stop: &Arc<AtomicBool>, mut allowances: Allowances
     // Before anything is made on disk, so that a missing password leaves no trace.
     let _ = (config.post()?, config.policy()?);
     rewrite::finish(&config.data)?;
+    home::clear_litter(&config.data);
     let mut opened = open_if_it_has_run(&config.data)?;
     match opened {
         Some(_) if allowances.afresh => {
@@ -36,10 +37,10 @@ pub fn serve(config: &Config, stop: &Arc<AtomicBool>, mut allowances: Allowances
         drop(daemon);
         if is_due {
             match rewrite::rewrite(&config.data) {
-                Ok(()) => tracing::info!("rewrote the database without a forgotten address"),
+                Ok(()) => tracing::info!("rewrote the database without what has been erased from it"),
                 Err(error) if once => return Err(error),
                 Err(error) => {
-                    tracing::error!("the database could not be rewritten without a forgotten address: {error}")
+                    tracing::error!("the database could not be rewritten without what has been erased from it: {error}")
                 }
             }
         }
@@ -67,7 +68,11 @@ fn await_new_ground(config: &Config, bell: &Bell, once: bool) -> Result<(), Erro
     loop {
         match footing::require_new_ground(config, &mut *inbox) {
             Err(Error::Mail(_)) if bell.is_stopping() => return Ok(()),
-            Err(Error::Mail(error @ MailError::Unreachable(_))) if !once => backoff.wait_out(&error, bell),
+            Err(Error::Mail(error)) if !once && !error.is_fatal_at_start() => {
+                let seconds = backoff.next_after(&error);
+                tracing::warn!("{error}; trying again in {seconds} s");
+                bell.sleep(Duration::from_secs(seconds));
+            }
             outcome => return outcome,
         }
     }

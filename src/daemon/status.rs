@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer, ser};
 use serde_json::{Value, json};
 
 use super::Error;
-
+use super::health::{self, Problem};
 use crate::notation::GameId;
 use crate::store::{Shelf, State, Store, StoreError, Way};
 
@@ -15,6 +15,7 @@ struct Status<'a> {
     running: bool,
     now: u64,
     restored: bool,
+    troubles: &'a [Problem],
     games: Games<'a>,
     #[serde(flatten)]
     mail: Value,
@@ -38,7 +39,14 @@ impl Serialize for Listed<'_> {
 }
 
 /// As JSON. Games on hold are always listed; the others that are not over, if `lists_games`.
-pub fn write(store: &Store, lists_games: bool, is_running: bool, now: u64, out: &mut dyn Write) -> Result<(), Error> {
+pub fn write(
+    store: &Store,
+    troubles: &[Problem],
+    lists_games: bool,
+    is_running: bool,
+    now: u64,
+    out: &mut dyn Write,
+) -> Result<(), Error> {
     let (mut counts, mut list) = ([0_u64; 3], Vec::new());
     for found in store.states() {
         let (id, state) = found?;
@@ -48,21 +56,32 @@ pub fn write(store: &Store, lists_games: bool, is_running: bool, now: u64, out: 
         }
     }
     let [live, held, finished] = counts;
-    let written = store.outbox().map(|parcel| Ok(parcel?.written)).collect::<Result<Vec<_>, StoreError>>()?;
+    let (mut written, mut held_up) = (Vec::new(), Vec::new());
+    for parcel in store.outbox() {
+        let parcel = parcel?;
+        written.push(parcel.written);
+        let why = match parcel.setback {
+            Some(setback) => Some(setback.answer),
+            None => store.is_balking(&parcel.to)?.then(|| "the reader's mailbox is full".to_owned()),
+        };
+        held_up.extend(why.map(|why| json!({"at": parcel.written, "address": parcel.to, "why": why})));
+    }
+    let line = store.timeline()?.unwrap_or_default();
     let dockets = store.dockets()?;
     let shelf = |shelf: Shelf| -> Vec<_> {
         let dockets = dockets.iter().filter(|docket| docket.shelf == shelf);
         dockets.map(|it| json!({"id": it.id, "at": it.at, "address": it.address, "why": it.why})).collect()
     };
     let mail = json!({
-        "queue": {"mails": written.len(), "oldest": written.iter().min()},
+        "queue": {"mails": written.len(), "oldest": written.iter().min(), "held_up": held_up},
+        "clock": {"in_doubt": line.doubt.is_some(), "off": (line.correction != 0).then(|| health::span_off(-line.correction))},
         "set_aside": shelf(Shelf::Aside),
         "undeliverable": shelf(Shelf::Undeliverable),
         "reading": store.contact(Way::In)?,
         "sending": store.contact(Way::Out)?,
     });
     let games = Games { live, held, finished, list };
-    let status = Status { running: is_running, now, restored: store.is_restored()?, games, mail };
+    let status = Status { running: is_running, now, restored: store.is_restored()?, troubles, games, mail };
     serde_json::to_writer(&mut *out, &status).map_err(|error| {
         if error.is_io() { Error::Output(error.into()) } else { Error::Operator(error.to_string()) }
     })?;

@@ -123,7 +123,8 @@ impl Office {
             }
             let Some((name, raw)) = self.store.first_kept(id)? else { break };
             let arrival = Arrival { raw, mark, ..Arrival::default() };
-            let mut transaction = self.judge_or_set_aside(parse(&arrival), &arrival, now)?;
+            let judge = || self.judge_or_set_aside(parse(&arrival), &arrival, now);
+            let mut transaction = self.guarded(&arrival, Ok, judge, now)?;
             transaction.discard(&name);
             self.store.commit(transaction)?;
         }

@@ -20,7 +20,11 @@ impl Checks {
         // A game in play may have moved on since the player's last mail.
         let reaches_the_end =
             ledger.phase() != Phase::Over || ledger.receipt().is_some_and(|it| findings.reach >= it.entries);
-        let was_told = findings.has_invitation && !findings.has_gap && reaches_the_end;
+        let was_told = findings.has_invitation
+            && !findings.has_gap
+            && reaches_the_end
+            && findings.other_text.is_none()
+            && findings.other_key.is_none();
         let was_sent = own.sent > 0
             && own.missing.is_empty()
             && own.doubled.is_empty()

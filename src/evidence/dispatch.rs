@@ -1,17 +1,11 @@
-//! One of the judge's mails about a game, and the proof that it carries in its headers.
+//! One of the judge's mails about a game, and the proof that it carries.
 
 use mail_parser::{Message, MimeHeaders};
 
-use super::Voucher;
-use crate::judge::Game;
+use super::{Proof, Voucher};
+use crate::dice::Digest;
 use crate::notation::{Address, text};
 use crate::record;
-
-const RECEIPT: &str = "X-Galloper-Receipt";
-const PLAYER: &str = "X-Galloper-Player";
-const ENTRY: &str = "X-Galloper-Entry";
-/// Providers limit a mail's headers. More than this goes as an attached record instead.
-const MOST_ENTRY_BYTES: usize = 8_000;
 
 pub struct Dispatch {
     pub voucher: Voucher,
@@ -21,7 +15,7 @@ pub struct Dispatch {
     /// The reader's place in the invitation, and the blind that hides his address there. Neither is signed.
     pub player: usize,
     pub blind: String,
-    /// Those up to the receipt's own, which is the last.
+    /// Those up to the receipt's own, which is the last. See [`Dispatch::follows`].
     pub entries: Vec<String>,
     pub record: Option<String>,
     pub text: String,
@@ -30,44 +24,17 @@ pub struct Dispatch {
 }
 
 impl Dispatch {
-    /// The headers for a mail to `player`, and whether they could hold all the entries `untold` to him.
-    pub fn headers(game: &Game, player: usize, untold: &[String]) -> (Vec<(&'static str, String)>, bool) {
-        let opening = game.ledger.opening();
-        let voucher =
-            game.ledger.receipt().map(|receipt| Voucher { game: opening.game.clone(), key: opening.key, receipt });
-        let mut headers: Vec<_> = voucher.iter().map(|voucher| (RECEIPT, voucher.to_string())).collect();
-        headers.push((PLAYER, format!("{} {}", player + 1, game.dossier.blind(player))));
-        let fits = untold.iter().map(|entry| ENTRY.len() + entry.len()).sum::<usize>() <= MOST_ENTRY_BYTES;
-        // Numbered, for a mail server may reorder headers.
-        headers.extend(
-            untold.iter().enumerate().filter(|_| fits).map(|(index, entry)| (ENTRY, format!("{index} {entry}"))),
-        );
-        (headers, fits)
-    }
-
     pub fn read(message: &Message) -> Option<Self> {
-        let values = |wanted: &'static str| {
-            message
-                .headers_raw()
-                .filter(move |(name, _)| name.eq_ignore_ascii_case(wanted))
-                .map(|(_, value)| text::one_line(value))
-        };
-        let voucher = Voucher::read(&mut values(RECEIPT).next()?.split(' '))?;
-        let seat = values(PLAYER).next()?;
-        let (player, blind) = seat.split_once(' ')?;
-        let numbered = |value: String| {
-            value.split_once(' ').and_then(|(index, entry)| Some((index.parse::<usize>().ok()?, entry.to_owned())))
-        };
-        let mut entries: Vec<_> = values(ENTRY).filter_map(numbered).collect();
-        entries.sort();
+        let to = first_address(message.to())?;
+        let Proof { kind, voucher, player, blind, entries } = Proof::read(message, &to)?;
         Some(Self {
-            voucher,
-            kind: values("X-Galloper-Kind").next().unwrap_or_default(),
+            voucher: voucher?,
+            kind,
             from: first_address(message.from()),
-            to: first_address(message.to())?,
-            player: player.parse::<usize>().ok()?.checked_sub(1)?,
-            blind: blind.to_owned(),
-            entries: entries.into_iter().map(|(_, entry)| entry).collect(),
+            to,
+            player,
+            blind,
+            entries,
             record: records_in(message).next(),
             text: text::clean(&message.body_text(0).unwrap_or_default()).into_owned(),
             subject: text::one_line(&text::clean(message.subject().unwrap_or_default())),
@@ -82,9 +49,17 @@ impl Dispatch {
         start.into_iter().flat_map(move |start| (start..end).zip(self.entries.iter().map(String::as_str)))
     }
 
+    /// Whether its entries, after a record with this head, lead to the head that is signed. Nothing else proves them.
+    pub fn follows(&self, head: Digest) -> bool {
+        let signed = &self.entries[..self.entries.len().saturating_sub(1)];
+        !self.entries.is_empty()
+            && signed.iter().fold(head, |head, entry| record::next_head(head, entry)) == self.voucher.receipt.head
+    }
+
     /// The record from its first line, if this one mail holds it.
     pub fn whole_record(&self) -> Option<String> {
-        let is_whole = self.numbered_entries().next().is_some_and(|(index, _)| index == 0);
+        let is_whole =
+            self.numbered_entries().next().is_some_and(|(index, _)| index == 0) && self.follows(record::first_head());
         self.record.clone().or_else(|| is_whole.then(|| record::fold(&self.entries)))
     }
 }

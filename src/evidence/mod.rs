@@ -6,8 +6,10 @@
 mod checks;
 mod cover;
 mod dispatch;
+mod mailstore;
 mod papers;
 mod places;
+mod proof;
 mod provisions;
 mod rebuild;
 mod receipts;
@@ -22,6 +24,7 @@ pub use self::cover::{Cover, Form};
 pub use self::dispatch::Dispatch;
 pub use self::papers::{Papers, Pledges, Shelf};
 use self::places::Places;
+pub use self::proof::Proof;
 pub use self::rebuild::carry_on;
 pub use self::receipts::{Voucher, export};
 use self::sent::Found;
@@ -29,6 +32,7 @@ pub use self::sent::Testimony;
 use crate::notation::GameId;
 use crate::reason::reason;
 use crate::record::{Audit, Blame, PublicKey, Receipt, Transcript};
+use crate::report;
 use crate::rules::Detail;
 
 /// What the mail added to an audit. Players are numbered from 1.
@@ -53,6 +57,10 @@ pub struct Findings {
     #[serde(flatten)]
     pub own: Found,
     pub sent_is_an_inbox: bool,
+    /// How the text of a mail, which is not signed, differs from what is.
+    pub other_text: Option<String>,
+    /// Another key that has signed mail about a game of this ID, beside the record's.
+    pub other_key: Option<PublicKey>,
     /// With no record: whether a mail is missing, and how many throws after the gap could still be checked.
     pub has_gap: bool,
     pub loose_throws: usize,
@@ -75,7 +83,7 @@ pub fn alone(game: &GameId, papers: &Papers, key: Option<PublicKey>) -> (Audit, 
     } else if audit.fault.is_none() {
         match rebuild::loose_throws(&audit, &dispatches) {
             Ok(throws) => findings.loose_throws = throws,
-            Err(reason) => audit.object(&transcript, transcript.len(), reason, Blame::Letter),
+            Err(reason) => audit.object(&transcript, transcript.len(), reason, Blame::Judge),
         }
     }
     (audit, findings)
@@ -100,7 +108,7 @@ fn examine(transcript: &Transcript, papers: &Papers, key: Option<PublicKey>, is_
     // With --key the player has said which judge is his, and anybody else's mail is beside the point.
     let stranger = everything.iter().find(|dispatch| dispatch.voucher.key != signer).filter(|_| key.is_none());
     let all = mine.iter().map(|receipt| (*receipt, false)).chain(vouchers.iter().map(|(receipt, _)| (*receipt, true)));
-    if let Some(dispatch) = stranger {
+    if let Some(dispatch) = stranger.filter(|_| dispatches.is_empty()) {
         audit.object(transcript, 2, reason!("evidence.other_key", key = dispatch.voucher.key), Blame::Supplier);
     } else if mine.is_empty() && vouchers.is_empty() && testimony.players.is_empty() {
         audit.object(transcript, 1, reason!("evidence.nothing", game), Blame::Nobody);
@@ -121,6 +129,8 @@ fn examine(transcript: &Transcript, papers: &Papers, key: Option<PublicKey>, is_
         has_invitation: dispatches.iter().any(|dispatch| dispatch.kind == "invitation"),
         own: testimony.found,
         sent_is_an_inbox: papers.sent_is_an_inbox,
+        other_text: dispatches.iter().find_map(|it| receipts::other_text(transcript, it)).map(|it| report::reason(&it)),
+        other_key: stranger.map(|dispatch| dispatch.voucher.key),
         ..Findings::default()
     };
     for (receipt, holder) in vouchers.into_iter().filter(|(receipt, _)| is_within(receipt)) {

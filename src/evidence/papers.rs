@@ -1,14 +1,13 @@
 //! Whatever a player has kept: the judge's mail, his own replies, his chains, and other players' receipts.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read};
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 
-use mail_parser::mailbox::mbox::MessageIterator;
 use mail_parser::{Message, MessageParser};
 
 use super::cover::{Cover, Form};
+use super::mailstore::{self, Found};
 use super::{Dispatch, Voucher};
 use crate::dice::Digest;
 use crate::judge::Token;
@@ -26,6 +25,8 @@ pub struct Papers {
     /// With the player who says that each was given to him.
     vouchers: Vec<(Voucher, Option<usize>)>,
     pub chains: Vec<Pledges>,
+    /// The archives that lay among the mail, and were not looked into.
+    pub archives: Vec<PathBuf>,
 }
 
 /// Where a mail was kept. Only what is in the player's own Sent folder is his word.
@@ -53,24 +54,12 @@ pub struct Pledges {
 impl Papers {
     /// An mbox, one mail, or a folder of either at any depth, as a Maildir is.
     pub fn gather(&mut self, shelf: Shelf, path: &Path) -> io::Result<()> {
-        if path.is_dir() {
-            for entry in fs::read_dir(path)? {
-                let entry = entry?;
-                // A link to a folder could lead round in a circle.
-                if entry.file_type()?.is_dir() || entry.path().is_file() {
-                    self.gather(shelf, &entry.path())?;
-                }
-            }
-            return Ok(());
-        }
-        let mut file = BufReader::new(File::open(path)?);
-        if file.fill_buf()?.starts_with(b"From ") {
-            return MessageIterator::new(file).try_for_each(|mail| mail.map(|mail| self.add(shelf, mail.contents())));
-        }
-        let mut raw = Vec::new();
-        file.read_to_end(&mut raw)?;
-        self.add(shelf, &raw);
-        Ok(())
+        mailstore::read(path, &mut |found| match (found, shelf) {
+            (Found::Archive(path), _) => self.archives.push(path),
+            // It may never have gone. What the judge signed is as good deleted as kept.
+            (Found::Mail { is_draft_or_deleted: true, .. }, Shelf::Sent) => {}
+            (Found::Mail { raw, .. }, _) => self.add(shelf, raw),
+        })
     }
 
     /// Anything that has nothing to do with a game is passed over.
@@ -80,6 +69,8 @@ impl Papers {
         let is_judges = |name: &str| name.to_ascii_lowercase().starts_with("x-galloper-");
         let is_dispatch = headers.headers_raw().any(|(name, _)| is_judges(name));
         let may_have_token = |value: &str| value.contains("=?") || Token::find_in(value).next().is_some();
+        // A provider may have removed the judge's own headers.
+        let is_dispatch = is_dispatch || (headers.message_id().is_some_and(|id| Token::find_in(id).next().is_some()));
         match shelf {
             _ if !is_dispatch && !headers.headers_raw().any(|(_, value)| may_have_token(value)) => {}
             Shelf::Sent if is_dispatch => self.sent_is_an_inbox = true,

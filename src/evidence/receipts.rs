@@ -84,7 +84,6 @@ pub fn agree(
         if let Some((at, told)) = first_difference(transcript, dispatch) {
             return Err(charge(at, told));
         }
-        tells_the_same(transcript, dispatch)?;
     }
     // A receipt shows only that something differs. An attached record can show what.
     let in_attachment = |dispatch: &&Dispatch| {
@@ -119,8 +118,7 @@ fn blame(transcript: &Transcript, at: usize) -> Blame {
 /// Only if the mail's entries really lead to its signed head, so that a damaged mail accuses nobody.
 fn first_difference<'a>(transcript: &Transcript, dispatch: &'a Dispatch) -> Option<(usize, &'a str)> {
     let (start, _) = dispatch.numbered_entries().next()?;
-    let signed = &dispatch.entries[..dispatch.entries.len() - 1];
-    let is_proved = transcript.head_after(start, signed) == Some(dispatch.voucher.receipt.head);
+    let is_proved = transcript.head(start as u64).is_some_and(|head| dispatch.follows(head));
     dispatch
         .numbered_entries()
         .find(|(index, told)| is_proved && transcript.entry(*index).is_some_and(|now| now != *told))
@@ -136,25 +134,21 @@ fn rewritten(told: &str, now: &str) -> Reason {
     }
 }
 
-/// The headers are for programs. What the player read must have said the same.
-fn tells_the_same(transcript: &Transcript, dispatch: &Dispatch) -> Result<(), Charge> {
-    let commitment =
-        (0..transcript.len()).find_map(|index| Some((index, transcript.entry(index)?.strip_prefix("Commitment: ")?)));
-    if let Some((at, _)) =
-        commitment.filter(|(_, commitment)| dispatch.kind == "invitation" && !dispatch.text.contains(commitment))
-    {
-        return Err((at, reason!("evidence.other_commitment"), Blame::Letter));
+/// The proof is for programs. What the player read should have said the same, but it is not signed, and
+/// providers change it.
+pub fn other_text(transcript: &Transcript, dispatch: &Dispatch) -> Option<Reason> {
+    let commitment = (0..transcript.len()).find_map(|index| transcript.entry(index)?.strip_prefix("Commitment: "));
+    if commitment.is_some_and(|commitment| dispatch.kind == "invitation" && !dispatch.text.contains(commitment)) {
+        return Some(reason!("evidence.other_commitment"));
     }
-    for (at, _) in dispatch.numbered_entries() {
-        let Some(Entry::Throw(throw)) = transcript.entry(at).and_then(Entry::parse) else { continue };
-        let Some((_, rest)) = dispatch.text.split_once(&format!("\nThrow {}: ", throw.n)) else { continue };
+    dispatch.numbered_entries().find_map(|(at, _)| {
+        let Entry::Throw(throw) = Entry::parse(transcript.entry(at)?)? else { return None };
+        let (_, rest) = dispatch.text.split_once(&format!("\nThrow {}: ", throw.n))?;
         let shown = rest.split('.').next().unwrap_or_default().split_whitespace().map(str::parse::<u16>);
         // A great many dice are counted, not listed.
         let is_other =
             shown.collect::<Result<Vec<_>, _>>().is_ok_and(|shown| !throw.dice.iter().map(|die| die.face).eq(shown));
-        if is_other || !throw.links.iter().all(|link| dispatch.text.contains(&link.to_string())) {
-            return Err((at, reason!("evidence.other_dice", n = throw.n), Blame::Letter));
-        }
-    }
-    Ok(())
+        let has_links = throw.links.iter().all(|link| dispatch.text.contains(&link.to_string()));
+        (is_other || !has_links).then(|| reason!("evidence.other_dice", n = throw.n))
+    })
 }

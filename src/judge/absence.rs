@@ -1,8 +1,13 @@
-//! A player whom the judge's mail is not reaching. His opponent is told, and nothing else changes:
-//! he keeps his seat, and his next mail puts all right.
+//! A player whom the judge's mail is not reaching. His opponent is told, and he keeps his seat. If the
+//! fault is not plainly his own, his clock waits until the judge has written again.
 
+use super::correspondent::{DAY, HOUR};
 use super::game::Absence;
 use super::{Cabinet, Decision, Desk, Game, Matter, Token};
+use crate::record::Phase;
+
+/// To somebody who has nothing to lose by its not coming.
+const MOST_IDLE_RESENDS: u32 = 3;
 
 impl Game {
     /// Gives the notices, if it is news.
@@ -12,20 +17,51 @@ impl Game {
         tidings.retain(|(reader, _)| is_news && self.dossier.players[*reader].absence.is_none());
         tidings
     }
+
+    /// The letters that are due to go in place of ones that came back.
+    pub(super) fn resend(&mut self, now: u64) -> Vec<(usize, Matter)> {
+        let mut tidings = Vec::new();
+        for player in self.players() {
+            let seat = &mut self.dossier.players[player];
+            if seat.resend_at.take_if(|at| *at <= now).is_some() {
+                seat.clock.excuse_until(now);
+                tidings.push((player, self.as_it_stands()));
+            }
+        }
+        tidings
+    }
 }
 
 impl Desk<'_> {
     /// `tokens` are those in the Message-ID of a mail that has come back. Nobody but its reader has
     /// them, so nobody else can forge his bounce.
-    pub fn bounced<C: Cabinet>(&self, tokens: &[Token], cabinet: &C) -> Result<Decision, C::Error> {
+    pub fn bounced<C: Cabinet>(&self, tokens: &[Token], is_his_doing: bool, cabinet: &C) -> Result<Decision, C::Error> {
         let mut decision = Decision::default();
         for token in tokens {
             let live = cabinet.game(&token.game)?.filter(|game| !game.ledger.is_finished());
             let Some(player) = live.and_then(|game| game.owner_of(token)) else { continue };
             let Some(index) = decision.take_up(&token.game, cabinet)? else { continue };
-            let tidings = decision.games[index].game.mark_absent(player, Absence::Bounced);
+            let game = &mut decision.games[index].game;
+            if !is_his_doing {
+                self.plan_to_write_again(game, player);
+            }
+            let tidings = game.mark_absent(player, Absence::Bounced);
             decision.tell(index, tidings);
         }
         Ok(decision)
+    }
+
+    /// After an hour, and then after longer each time, up to a day.
+    fn plan_to_write_again(&self, game: &mut Game, player: usize) {
+        let is_a_mere_challenge = game.ledger.phase() == Phase::Inviting && !game.dossier.stakes.is_in_a_tournament();
+        let could_lose = game.ledger.waits_for(player) && !is_a_mere_challenge;
+        let seat = &mut game.dossier.players[player];
+        if seat.resend_at.is_none() && (could_lose || seat.resends < MOST_IDLE_RESENDS) {
+            seat.resend_at = Some(self.now + DAY.min(HOUR << (2 * seat.resends.min(3))));
+            seat.resends += 1;
+        }
+        let Some(resend_at) = seat.resend_at else { return };
+        seat.clock.excuse_until(resend_at);
+        self.put_off_the_due(game, player, resend_at.saturating_sub(self.now));
     }
 }

@@ -215,7 +215,9 @@ impl Desk<'_> {
             .map(|(_, address)| Player {
                 address: address.clone(),
                 prompt: 0,
-                untold: Vec::new(),
+                untold: 0,
+                resend_at: None,
+                resends: 0,
                 tenancy: 0,
                 renewed: 0,
                 heard: 0,
@@ -245,6 +247,7 @@ impl Desk<'_> {
             begun_at: 0,
             ended: None,
             former: Vec::new(),
+            last_heard: None,
             hold: None,
             practice: Practice::new(sparring.is_some_and(|sparring| sparring.hints == Some(true))),
             favours: Default::default(),

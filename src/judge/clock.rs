@@ -5,13 +5,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::correspondent::{DAY, HOUR};
+use super::Leap;
+use super::correspondent::{DAY, HOUR, MONTH};
 use crate::notation::Timing;
 
 const GRACE: u64 = 2 * DAY;
 /// A bank holds at most so many times what it began with, or a run of quick moves would end all hurry.
 const FULLEST: u64 = 3;
 const EARLIEST_REMINDER: u64 = 3 * DAY;
+const MOST_STRETCHES: usize = 32;
+/// No takeback goes further.
+const MOST_GAINS: usize = 8;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -26,6 +30,13 @@ pub struct Clock {
     pub leave_until: u64,
     /// The judge has mail for him that it cannot send, and will look again then.
     not_before: u64,
+    /// The stretches of this turn that he has been charged for, in case one proves to have been the judge's.
+    charged: Vec<(u64, u64)>,
+    /// In his grace: when his time ran out, and when he was last told so.
+    fell: u64,
+    warned: u64,
+    /// What each of his latest orders added.
+    gains: Vec<u64>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -86,6 +97,7 @@ impl Clock {
             self.since = None;
         }
         if earned > 0 || (!is_his_turn && self.stage != Stage::Idle) {
+            let before = self.left;
             self.left = match timing {
                 Timing::Bank { increment, .. } if self.is_in_grace() => seconds(increment),
                 Timing::Bank { days, increment } => {
@@ -94,6 +106,9 @@ impl Clock {
                 _ => Self::new(timing).left,
             };
             self.stage = Stage::Idle;
+            self.charged.clear();
+            self.gains.extend((0..earned).map(|_| self.left.saturating_sub(before) / u64::from(earned)));
+            self.gains.drain(..self.gains.len().saturating_sub(MOST_GAINS));
         }
         if is_his_turn && is_running {
             self.since.get_or_insert(now.max(self.leave_until));
@@ -103,10 +118,40 @@ impl Clock {
         }
     }
 
+    /// One of his orders is taken back, and with it the time that it earned.
+    pub(super) fn take_back(&mut self, now: u64) {
+        self.charge(now);
+        self.left = self.left.saturating_sub(self.gains.pop().unwrap_or_default());
+    }
+
     /// The time between these was the judge's. Says how much that gives him back.
     pub(super) fn excuse(&mut self, from: u64, to: u64) -> u64 {
         self.charge(from);
-        self.since.as_mut().map_or(0, |since| to.saturating_sub(std::mem::replace(since, to.max(*since))))
+        if self.is_in_grace() && from < self.fell {
+            // His flag should not have fallen.
+            (self.stage, self.left) = (Stage::Reminded, 0);
+            self.charged.iter_mut().for_each(|(start, end)| *end = self.fell.clamp(*start, *end));
+        }
+        let mut refund = 0;
+        for (start, end) in &mut self.charged {
+            let kept = from.clamp(*start, *end);
+            refund += *end - kept;
+            *end = kept;
+        }
+        self.left += refund;
+        refund + self.since.as_mut().map_or(0, |since| to.saturating_sub(std::mem::replace(since, to.max(*since))))
+    }
+
+    /// He has not had the letter that he was last sent, and will not before then.
+    pub(super) fn excuse_until(&mut self, until: u64) {
+        self.since = self.since.map(|since| since.max(until));
+    }
+
+    pub(super) fn follow(&mut self, leap: Leap) {
+        self.leave_until = leap.future(self.leave_until, MONTH);
+        self.since = self.since.map(|since| leap.past(since).max(self.leave_until));
+        self.charged.iter_mut().for_each(|stretch| *stretch = (leap.past(stretch.0), leap.past(stretch.1)));
+        (self.fell, self.warned, self.not_before) = (leap.past(self.fell), leap.past(self.warned), 0);
     }
 
     /// `until` may be now, to end his leave.
@@ -131,26 +176,41 @@ impl Clock {
         Some(self.deadline()?.saturating_sub(early).max(self.not_before))
     }
 
-    /// `is_cut_off` says that the judge has mail for him that it cannot send, through no fault of his.
-    pub(super) fn look(&mut self, is_cut_off: impl FnOnce() -> bool, now: u64) -> Option<Chime> {
+    /// `is_cut_off` says that the judge has mail for him or from him that is stuck, through no fault of his.
+    /// `lost_mail` is when a mail came that could not be read at all, and so may have been his.
+    pub(super) fn look(&mut self, is_cut_off: bool, lost_mail: Option<u64>, now: u64) -> Option<Chime> {
         let deadline = self.deadline().filter(|_| self.next_look().is_some_and(|time| time <= now))?;
-        if is_cut_off() {
+        if is_cut_off {
             self.not_before = now + HOUR;
             return None;
         }
+        let must_warn_again = lost_mail.is_some_and(|came| came >= self.warned);
         let (stage, left, chime) = match self.stage {
             _ if now < deadline => (Stage::Reminded, deadline - now, Some(Chime::Reminder)),
+            Stage::Grace | Stage::Reprieved if must_warn_again => (Stage::Grace, GRACE, Some(Chime::FlagFall)),
             Stage::Grace if now > deadline + HOUR => (Stage::Reprieved, DAY, None),
             Stage::Grace | Stage::Reprieved => return Some(Chime::Forfeit),
-            _ => (Stage::Grace, GRACE, Some(Chime::FlagFall)),
+            _ => {
+                self.fell = deadline;
+                (Stage::Grace, GRACE, Some(Chime::FlagFall))
+            }
         };
+        self.charge(now);
         (self.stage, self.left, self.since) = (stage, left, Some(now));
+        if chime == Some(Chime::FlagFall) {
+            self.warned = now;
+        }
         chime
     }
 
     fn charge(&mut self, until: u64) {
-        if let Some(since) = self.since.as_mut().filter(|since| **since < until) {
-            self.left = self.left.saturating_sub(until - std::mem::replace(since, until));
+        let Some(since) = self.since.filter(|since| *since < until) else { return };
+        let used = self.left.min(until - since);
+        (self.left, self.since) = (self.left - used, Some(until));
+        let is_full = self.charged.len() >= MOST_STRETCHES;
+        match self.charged.last_mut() {
+            Some((_, end)) if *end == since || is_full => *end = (since + used).max(*end),
+            _ => self.charged.push((since, since + used)),
         }
     }
 }

@@ -16,6 +16,8 @@ pub(super) const MONTH: u64 = 30 * DAY;
 const CLAIM_LIFE: u64 = 14 * DAY;
 /// The same mail is answered so many times running. A robot that hides what it is gets no further.
 const MOST_REPEATS: u32 = 5;
+/// And so many that differ, but do nothing, for a robot that words each afresh.
+const MOST_CHATTER: u32 = 12;
 
 /// Stored as it stands, so a field that is added needs a default.
 #[derive(Default, Serialize, Deserialize)]
@@ -54,6 +56,21 @@ pub struct Correspondent {
 }
 
 impl Correspondent {
+    /// For two that prove to be one person. The more guarded wish prevails.
+    pub fn absorb(&mut self, mut other: Self) {
+        if other.has_played && !self.has_played {
+            std::mem::swap(self, &mut other);
+        }
+        self.has_stopped |= other.has_stopped;
+        self.publishes &= other.publishes || !other.has_played;
+        self.zone = self.zone.take().or(other.zone);
+        self.uninvited.extend(other.uninvited);
+        self.speaks_for.extend(other.speaks_for);
+        self.watching.extend(other.watching);
+        self.leaves.extend(other.leaves);
+        self.leaves.sort_unstable();
+    }
+
     pub(super) fn zone(&self) -> super::Zone {
         self.zone.clone().unwrap_or_default()
     }
@@ -114,6 +131,16 @@ pub(super) struct Traffic {
     mails: Meter,
     gist: Digest,
     repeats: Meter,
+    #[serde(default)]
+    chatter: Meter,
+}
+
+/// A mail that any robot could have written.
+#[derive(Clone, Copy)]
+pub(super) enum Chatter {
+    NoCommand,
+    /// In a free game, with no word from anybody else since his last.
+    Prose,
 }
 
 pub(super) enum Admission {
@@ -127,7 +154,8 @@ pub(super) enum Admission {
 impl Meter {
     /// Gives the count before this.
     pub fn add(&mut self, amount: u32, now: u64, period: u64) -> u32 {
-        if self.count == 0 || now >= self.since + period {
+        // A clock that has been put back must not leave it full for good.
+        if self.count == 0 || now.abs_diff(self.since) >= period {
             *self = Self { since: now, count: 0 };
         }
         let before = self.count;
@@ -139,28 +167,46 @@ impl Meter {
 impl Traffic {
     /// `gist` is alike for mails that come to the same thing; `None` for one that does something new.
     /// `cost` is how much of the `most` in a `period` it uses.
-    pub fn admit(&mut self, gist: Option<Digest>, cost: u32, now: u64, most: u32, period: u64) -> Admission {
+    pub fn admit(
+        &mut self,
+        gist: Option<Digest>,
+        chatter: Option<Chatter>,
+        cost: u32,
+        now: u64,
+        most: u32,
+        period: u64,
+    ) -> Admission {
         if gist != Some(self.gist) {
             (self.gist, self.repeats) = (gist.unwrap_or_default(), Meter::default());
         }
         let repeats = self.repeats.add(1, now, DAY) + 1;
-        if repeats > MOST_REPEATS {
+        let (run, hours) = match chatter {
+            Some(Chatter::NoCommand) => (self.chatter.add(1, now, DAY) + 1, 24),
+            // People write many notes in a day, but not so many with no pause.
+            Some(Chatter::Prose) => (self.chatter.add(1, now, 2 * HOUR) + 1, 2),
+            None => {
+                self.chatter = Meter::default();
+                (0, 0)
+            }
+        };
+        if repeats > MOST_REPEATS || run > MOST_CHATTER {
             return Admission::Ignore;
         }
-        // The day runs from the last answer, or a slow robot would never reach the limit.
-        self.repeats.since = now;
+        // The time runs from the last answer, or a slow robot would never reach the limit.
+        (self.repeats.since, self.chatter.since) = (now, now);
         match self.mails.add(cost, now, period) {
             before if before > most => Admission::Ignore,
             before if before.saturating_add(cost) > most => {
                 Admission::Refuse(reason!("judge.too_many_mails", most, is_daily = period == DAY))
             }
             _ if repeats == MOST_REPEATS => Admission::Warn(reason!("judge.repeated", times = MOST_REPEATS)),
+            _ if run == MOST_CHATTER => Admission::Warn(reason!("judge.chatter", times = MOST_CHATTER, hours)),
             _ => Admission::Answer,
         }
     }
 
     /// He has moved a game on, which no robot does.
     pub fn forgive(&mut self) {
-        self.repeats = Meter::default();
+        (self.repeats, self.chatter) = Default::default();
     }
 }

@@ -3,11 +3,13 @@
 //! With sealed dice, a link that is kept back forfeits too. Otherwise a player who had learnt that a
 //! throw was bad could simply stop.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::clock::Chime;
 use super::correspondent::{DAY, HOUR};
-use super::{Bulletin, Cabinet, Decision, Desk, Game, Matter, News, Token};
+use super::{Bulletin, Decision, Desk, Game, Matter, Token};
 use crate::notation::{Address, Timing};
 use crate::record::{Minutes, Phase, SigningKey};
 use crate::rules::Detail;
@@ -26,6 +28,26 @@ pub(super) struct Due {
     pub is_warned: bool,
     /// As the players were last told it.
     pub days: u32,
+    /// The judge was down as it ran out, and has given a day more for mail that was held up.
+    #[serde(default)]
+    pub is_reprieved: bool,
+}
+
+/// The judge's own troubles, for which no player must lose.
+#[derive(Default)]
+pub struct Hindrances {
+    /// Those for whom it has mail that it has failed to send.
+    pub unsent: HashSet<Address>,
+    /// The reply codes of mail that it has, and has failed to judge.
+    pub unjudged: Vec<Token>,
+    /// When it last met a mail of which it could not even read the headers.
+    pub lost_mail: Option<u64>,
+}
+
+impl Hindrances {
+    fn cut_off(&self, game: &Game, player: usize) -> bool {
+        self.unsent.contains(game.address(player)) || self.unjudged.contains(&game.current_token(player))
+    }
 }
 
 type Tidings = Vec<(usize, Matter)>;
@@ -35,12 +57,19 @@ impl Game {
     pub fn next_look(&self) -> Option<u64> {
         let is_timed = self.ledger.opening().timing != Timing::None;
         let clocks = self.players().filter(|_| is_timed).filter_map(|player| self.clock(player).next_look());
-        clocks.chain(self.dossier.due.map(|due| due.at)).min().filter(|_| !self.is_at_rest())
+        let resends = self.dossier.players.iter().filter_map(|seat| seat.resend_at);
+        clocks.chain(self.dossier.due.map(|due| due.at)).chain(resends).min().filter(|_| !self.is_at_rest())
     }
 
     /// How many days were last allowed for an answer or a link.
     pub fn days_allowed(&self) -> Option<u32> {
         self.dossier.due.map(|due| due.days)
+    }
+
+    /// When a player's time runs out, as a letter to `reader` words it.
+    pub fn deadline_shown(&self, player: usize, reader: usize) -> Option<String> {
+        let is_timed = self.ledger.opening().timing != Timing::None;
+        self.clock(player).deadline().filter(|_| is_timed).map(|time| self.zone(reader).show(time))
     }
 
     fn is_at_rest(&self) -> bool {
@@ -71,31 +100,34 @@ impl Desk<'_> {
 
     fn allow(&self, days: u32, is_warned: bool) -> Due {
         let until = days.saturating_sub(if is_warned { 0 } else { DAYS_OF_WARNING });
-        Due { at: self.now + u64::from(until) * DAY, is_warned, days }
+        Due { at: self.now + u64::from(until) * DAY, is_warned, days, is_reprieved: false }
     }
 
-    /// A mail with this token was `written` well before it left the judge.
-    pub fn sent_late<C: Cabinet>(&self, token: &Token, written: u64, cabinet: &C) -> Result<Decision, C::Error> {
-        let Some(mut game) = cabinet.game(&token.game)? else { return Ok(Decision::default()) };
-        let Some(player) = game.owner_of(token) else { return Ok(Decision::default()) };
+    /// A letter to this player was `written` well before it left the judge, or is about to.
+    pub(super) fn excuse(&self, game: &mut Game, player: usize, written: u64) {
         game.dossier.players[player].clock.excuse(written, self.now);
+        self.put_off_the_due(game, player, 0);
+    }
+
+    /// If he owes an answer or a link, his time for it begins again after `delay`.
+    pub(super) fn put_off_the_due(&self, game: &mut Game, player: usize, delay: u64) {
         if let Some(due) = game.dossier.due.filter(|_| game.ledger.waits_for(player)) {
             let afresh = self.allow(due.days, due.is_warned);
-            game.dossier.due = Some(Due { at: afresh.at.max(due.at), ..due });
+            game.dossier.due = Some(Due { at: due.at.max(afresh.at + delay), ..afresh });
         }
-        Ok(Decision::about(game, Minutes::new(Detail::Story), Vec::new()))
     }
 
-    /// For a game whose time has come, once all waiting mail is judged. `is_cut_off` says whether the
-    /// judge has mail for an address that it cannot send, in which case its owner is not to blame.
-    pub fn expire(&self, mut game: Game, is_cut_off: impl Fn(&Address) -> bool) -> Decision {
+    /// For a game whose time has come, once all waiting mail is judged.
+    pub fn expire(&self, mut game: Game, hindrances: &Hindrances) -> Decision {
         let is_time = game.next_look().is_some_and(|time| time <= self.now);
         let Some(key) = self.key_of(&game).filter(|_| is_time) else {
             return Decision::default();
         };
+        let resent = game.resend(self.now);
         let (late, mut tidings) = match game.dossier.due {
-            Some(due) => self.look_at_the_due(&mut game, due, is_cut_off),
-            None => self.look_at_the_clocks(&mut game, is_cut_off),
+            _ if !resent.is_empty() => (Vec::new(), resent),
+            Some(due) => self.look_at_the_due(&mut game, due, hindrances),
+            None => self.look_at_the_clocks(&mut game, hindrances),
         };
         let mut minutes = Minutes::new(Detail::Story);
         if late.first().is_some_and(|player| game.dossier.due.is_none() && game.can_do_without(*player)) {
@@ -109,34 +141,40 @@ impl Desk<'_> {
     }
 
     /// Gives those who forfeit.
-    fn look_at_the_due(
-        &self,
-        game: &mut Game,
-        due: Due,
-        is_cut_off: impl Fn(&Address) -> bool,
-    ) -> (Vec<usize>, Tidings) {
+    fn look_at_the_due(&self, game: &mut Game, due: Due, hindrances: &Hindrances) -> (Vec<usize>, Tidings) {
         let late: Vec<_> = game.players().filter(|player| game.ledger.waits_for(*player)).collect();
-        let back = late.iter().map(|player| game.clock(*player).leave_until).max().filter(|back| *back > self.now);
         let is_inviting = game.ledger.phase() == Phase::Inviting;
-        let (due, tidings) =
-            match back.or(late.iter().any(|player| is_cut_off(game.address(*player))).then_some(self.now + HOUR)) {
-                Some(at) => (Due { at, is_warned: is_inviting, ..due }, Vec::new()),
-                None if due.is_warned => return (late, Vec::new()),
-                None => (
-                    self.allow(DAYS_OF_WARNING, true),
-                    late.iter().map(|player| (*player, Matter::Report(News::default()))).collect(),
-                ),
-            };
+        // A challenge that lapses costs nobody anything, unless it is a tournament's.
+        let is_costly = !is_inviting || game.dossier.stakes.is_in_a_tournament();
+        let leave_until = late.iter().map(|player| game.clock(*player).leave_until).max().unwrap_or_default();
+        let back = leave_until + if is_inviting { u64::from(DAYS_FOR_AN_ANSWER) * DAY } else { 0 };
+        let is_cut_off = late.iter().any(|player| hindrances.cut_off(game, *player));
+        let put_off = Some(back).filter(|back| *back > self.now).or(is_cut_off.then_some(self.now + HOUR));
+
+        let has_been_warned = due.is_warned && due.days == DAYS_OF_WARNING;
+        let warned_at = due.at.saturating_sub(u64::from(DAYS_OF_WARNING) * DAY);
+        let must_warn = is_costly && (!has_been_warned || hindrances.lost_mail.is_some_and(|came| came >= warned_at));
+        let (due, tidings) = match put_off {
+            Some(at) => (Due { at, is_warned: !is_costly, ..due }, Vec::new()),
+            None if must_warn => {
+                let warnings = late.iter().map(|player| (*player, game.as_it_stands()));
+                (self.allow(DAYS_OF_WARNING, true), warnings.collect())
+            }
+            None if self.now > due.at + HOUR && !due.is_reprieved => {
+                (Due { at: self.now + DAY, is_reprieved: true, ..due }, Vec::new())
+            }
+            None => return (late, Vec::new()),
+        };
         game.dossier.due = Some(due);
         (Vec::new(), tidings)
     }
 
-    fn look_at_the_clocks(&self, game: &mut Game, is_cut_off: impl Fn(&Address) -> bool) -> (Vec<usize>, Tidings) {
+    fn look_at_the_clocks(&self, game: &mut Game, hindrances: &Hindrances) -> (Vec<usize>, Tidings) {
         let (mut late, mut tidings) = (Vec::new(), Vec::new());
         for player in game.players() {
             let has_no_grace = game.can_do_without(player);
-            let seat = &mut game.dossier.players[player];
-            match seat.clock.look(|| is_cut_off(&seat.address), self.now) {
+            let is_cut_off = hindrances.cut_off(game, player);
+            match game.dossier.players[player].clock.look(is_cut_off, hindrances.lost_mail, self.now) {
                 Some(Chime::Reminder) => tidings.push((player, Matter::Bulletin(Bulletin::Reminder, player))),
                 Some(Chime::FlagFall) if has_no_grace => late.push(player),
                 Some(Chime::FlagFall) => tidings.extend(game.announce(Bulletin::FlagFall, player)),

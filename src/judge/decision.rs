@@ -30,6 +30,8 @@ pub struct Decision {
     pub postscript: Postscript,
     /// With no mail in hand: whose earlier mail this answers, and its Message-ID.
     pub late_answer: Option<(Address, String)>,
+    /// Why the mail gets no answer, for the log.
+    pub passed_over: Option<&'static str>,
     /// Its letters were sent the first time, unless it now has something to apologise for.
     pub(super) is_replay: bool,
     pub(super) is_apology: bool,
@@ -51,9 +53,9 @@ pub struct Touched {
     pub game: Game,
     pub minutes: Minutes,
     pub is_changed: bool,
-    /// For each player, the entries up to the head that no earlier mail has carried to him. So his
+    /// For each player, how many entries up to the head no earlier mail has carried to him. So his
     /// mail alone comes to hold the whole record.
-    pub untold: Vec<Vec<String>>,
+    pub untold: Vec<usize>,
 }
 
 impl Touched {
@@ -68,6 +70,10 @@ impl Touched {
 }
 
 impl Decision {
+    pub(super) fn passing_over(why: &'static str) -> Self {
+        Self { passed_over: Some(why), ..Self::default() }
+    }
+
     pub fn writes_entries(&self) -> bool {
         self.games.iter().any(|touched| !touched.minutes.entries.is_empty())
     }
@@ -80,6 +86,12 @@ impl Decision {
 
     /// Whether no game in play needs this notice, so that a flood of its like must not keep back those that one does.
     pub fn can_wait(&self, notice: &Notice) -> bool {
+        // An entrant forfeits if he does not answer it.
+        if let Notice::ToPlayer { game, matter: Matter::Invitation(_), .. } = notice
+            && self.games[*game].game.is_in_a_tournament()
+        {
+            return false;
+        }
         self.is_casual
             || matches!(notice.matter(), Matter::Sight(_))
             || matches!(notice.matter(), Matter::Invitation(Invitation::Whole | Invitation::Bare))
@@ -147,9 +159,10 @@ impl Decision {
     /// Drops the notices to players who have stopped their mail, and reckons what each has been told.
     pub fn settle<C: Cabinet>(&mut self, cabinet: &C, now: u64) -> Result<(), C::Error> {
         for Touched { game, minutes, untold, .. } in &mut self.games {
-            game.dossier.players.iter_mut().for_each(|player| player.untold.extend(minutes.entries.iter().cloned()));
-            *untold = game.dossier.players.iter().map(|player| player.untold.clone()).collect();
+            game.dossier.players.iter_mut().for_each(|player| player.untold += minutes.entries.len());
+            *untold = game.dossier.players.iter().map(|player| player.untold).collect();
         }
+        self.carry_leave_into_new_games(cabinet, now)?;
         self.tell_the_galleries(cabinet, now)?;
         self.erase(cabinet)?;
         for notice in std::mem::take(&mut self.notices) {
@@ -168,11 +181,9 @@ impl Decision {
                 match matter {
                     _ if has_stopped => continue,
                     // The entries hold the challenger's own terms, which a stranger must ask for.
-                    Matter::Invitation(Invitation::Bare) => touched.untold[*player].clear(),
-                    Matter::Refusal { .. } if !touched.game.ledger.has_accepted(*player) => {
-                        touched.untold[*player].clear()
-                    }
-                    _ => seat.untold.clear(),
+                    Matter::Invitation(Invitation::Bare) => touched.untold[*player] = 0,
+                    Matter::Refusal { .. } if !touched.game.ledger.has_accepted(*player) => touched.untold[*player] = 0,
+                    _ => touched.is_changed |= std::mem::take(&mut seat.untold) > 0,
                 }
             }
             if !self.is_replay || (self.is_apology && matches!(notice.matter(), Matter::Refusal { .. })) {

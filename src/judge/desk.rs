@@ -25,6 +25,8 @@ pub struct Post {
     pub is_forged: bool,
     /// Whether that server has found it to be true.
     pub is_vouched_for: bool,
+    /// Whether it has a mailing list's headers.
+    pub is_from_a_list: bool,
     /// Whether anybody else is in its `To` or `Cc`, and so has seen its codes.
     pub is_copied: bool,
     /// Whether it was in the mailbox before the judge first ran, and so may not be for the judge at all.
@@ -37,6 +39,8 @@ pub struct Post {
     pub offset: Option<i32>,
     /// Or why the mail cannot be read at all.
     pub texts: Result<Texts, Reason>,
+    /// Why an attached text was not searched for orders.
+    pub unread_file: Option<Reason>,
 }
 
 impl Post {
@@ -114,6 +118,28 @@ impl<'a> Desk<'a> {
     /// The one that the game was begun with, unless it is lost.
     pub(super) fn key_of(&self, game: &Game) -> Option<&'a SigningKey> {
         self.keys.get(game.ledger.opening().key)
+    }
+
+    /// Whether any of these is a code that the judge has given out, and that has not lapsed.
+    pub fn has_good_code<C: Cabinet>(
+        &self,
+        from: Option<&Address>,
+        tokens: &[Token],
+        passes: &[Pass],
+        cabinet: &C,
+    ) -> Result<bool, C::Error> {
+        for token in tokens {
+            if cabinet.game(&token.game)?.is_some_and(|game| game.owner_of_live(token, self.now).is_some()) {
+                return Ok(true);
+            }
+        }
+        let Some(from) = from.filter(|_| !passes.is_empty()) else { return Ok(false) };
+        for holder in [from.clone()].into_iter().chain(cabinet.correspondent(from)?.speaks_for) {
+            if cabinet.correspondent(&holder)?.has_pass_among(passes, self.now) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     pub fn decide<C: Cabinet>(&self, post: &Post, cabinet: &C) -> Result<Decision, C::Error> {

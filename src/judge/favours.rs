@@ -64,7 +64,13 @@ impl Game {
     }
 
     /// Asks, or grants what the other side has asked; says whether it is granted. `record` must be the ledger's own.
-    pub(super) fn take_back(&mut self, player: usize, record: &str, minutes: &mut Minutes) -> Result<bool, Reason> {
+    pub(super) fn take_back(
+        &mut self,
+        player: usize,
+        record: &str,
+        minutes: &mut Minutes,
+        now: u64,
+    ) -> Result<bool, Reason> {
         let replayed = Audit::before(&mut Historian, &Transcript::of(record), None, Detail::Story).ledger;
         let mut ledger =
             replayed.filter(|it| it.head() == self.ledger.head()).ok_or_else(|| reason!("mending.alone"))?;
@@ -72,7 +78,9 @@ impl Game {
         let automaton = ledger.opening().automaton.map(|automaton| (player, automaton.player));
         match automaton.or(self.favours().takeback.map(|asker| (asker, player))) {
             Some((asker, granter)) if ledger.are_opposed(asker, granter) => {
+                let undone = ledger.latest_movers(ledger.allow_takeback(asker)?);
                 ledger.take_back(asker, granter, minutes)?;
+                undone.into_iter().for_each(|mover| self.dossier.players[mover].clock.take_back(now));
                 self.ledger = ledger;
                 self.forget_stored_orders();
                 self.favours().takeback = None;

@@ -2,7 +2,7 @@
 
 use super::correspondent::DAY;
 use super::porter::{Heard, Porter};
-use super::{Bulletin, Cabinet, Decision, Matter, Notice, Word, Zone};
+use super::{Bulletin, Cabinet, Decision, Matter, Notice, Touched, Word, Zone};
 use crate::notation::{Address, Slip};
 use crate::reason::{Reason, reason};
 
@@ -12,6 +12,22 @@ const YEAR: u64 = 365 * DAY;
 impl Decision {
     pub(super) fn refuse(&mut self, reason: Option<Reason>) {
         self.notices.extend(reason.map(|reason| Notice::ToSender(Matter::refusal(Slip::general(reason)))));
+    }
+
+    /// A player who is away has not seen a game that opens meanwhile.
+    pub(super) fn carry_leave_into_new_games<C: Cabinet>(&mut self, cabinet: &C, now: u64) -> Result<(), C::Error> {
+        let is_new = |touched: &&mut Touched| touched.minutes.entries.len() as u64 == touched.game.ledger.head().0;
+        for seat in self.games.iter_mut().filter(is_new).flat_map(|touched| &mut touched.game.dossier.players) {
+            let leave = match self.people.get(&seat.address.mailbox()) {
+                Some(person) => person.leaves.last().copied(),
+                None => cabinet.correspondent(&seat.address)?.leaves.last().copied(),
+            };
+            let until = leave.map_or(0, |(from, days)| from.min(now) + u64::from(days) * DAY);
+            if until > now {
+                seat.clock.take_leave(until, now);
+            }
+        }
+        Ok(())
     }
 }
 

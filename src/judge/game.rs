@@ -61,6 +61,9 @@ pub struct Dossier {
     /// Those who have given up a seat, in order.
     #[serde(default)]
     pub(super) former: Vec<FormerPlayer>,
+    /// The player whose mail last added to the record.
+    #[serde(default)]
+    pub(super) last_heard: Option<usize>,
     pub hold: Option<Hold>,
     #[serde(default)]
     pub(super) practice: Practice,
@@ -101,8 +104,9 @@ pub(super) struct Player {
     /// Rises when his own mail moves the game on, and when the position changes. It is then the number
     /// of entries in the record, so an audit can tell which position a mail answered.
     pub prompt: u64,
-    /// The entries that no mail has yet carried to him.
-    pub untold: Vec<String>,
+    /// How many of the record's last entries no mail has yet carried to him.
+    #[serde(deserialize_with = "count")]
+    pub untold: usize,
     /// Rises when the seat changes its address, or its tokens have lapsed or are spent. That kills them all.
     pub tenancy: u32,
     /// When his tokens were last made afresh.
@@ -118,6 +122,11 @@ pub(super) struct Player {
     #[serde(default)]
     pub publishes: bool,
     pub absence: Option<Absence>,
+    /// When he is to be written to again, for a letter that came back; and how often he has been.
+    #[serde(default)]
+    pub resend_at: Option<u64>,
+    #[serde(default)]
+    pub resends: u32,
     /// How many have held the seat before him.
     pub succession: u32,
     pub clock: Clock,
@@ -127,6 +136,14 @@ pub(super) struct Player {
     /// The orders that he has left with the judge.
     #[serde(default)]
     pub book: Book,
+}
+
+/// Database format 1 has the entries themselves.
+fn count<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<usize, D::Error> {
+    Ok(match serde_json::Value::deserialize(deserializer)? {
+        serde_json::Value::Array(entries) => entries.len(),
+        number => number.as_u64().unwrap_or_default() as usize,
+    })
 }
 
 #[derive(Serialize, Deserialize)]
@@ -198,6 +215,10 @@ impl Game {
             && self.has_foreseeable_dice()
             && self.is_operators(policy)
             && !policy.is_operator(self.address(player))
+    }
+
+    pub fn is_in_a_tournament(&self) -> bool {
+        self.dossier.stakes.is_in_a_tournament()
     }
 
     pub fn absence(&self, player: usize) -> Option<Absence> {

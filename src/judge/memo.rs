@@ -49,7 +49,7 @@ impl Memo {
 
     /// Whether the database must let go of it once the mailbox has it.
     pub fn is_personal(&self) -> bool {
-        matches!(self, Self::Invited { .. } | Self::Forgotten { .. })
+        matches!(self, Self::Invited { .. } | Self::Unpublished { .. } | Self::Forgotten { .. })
     }
 
     pub fn forgets(&self, address: &Address) -> bool {

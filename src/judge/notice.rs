@@ -46,6 +46,11 @@ pub enum Matter {
     Invitation(Invitation),
     /// Another player is not getting his mail.
     Absent,
+    /// The mail server would not take the files that he had for this reader.
+    FilesLeftOut {
+        reader: usize,
+        files: Vec<String>,
+    },
     /// The game takes no order until it is resumed.
     Held,
     Private,

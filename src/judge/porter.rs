@@ -1,7 +1,7 @@
 //! Who is answered, and who is written to unasked. `From` can be forged, so nothing here may let a
 //! mail without a token pester its supposed writer, or use up anything that he needs.
 
-use super::correspondent::{Admission, Challenged, DAY, HOUR};
+use super::correspondent::{Admission, Challenged, Chatter, DAY, HOUR};
 use super::{Cabinet, Circular, Decision, Desk, Matter, Notice, Pass, Post, Word};
 use crate::dice::Digest;
 use crate::notation::{Address, GameId, Personal, Slip};
@@ -152,7 +152,7 @@ impl<C: Cabinet> Porter<'_, C> {
 
     /// For a writer who has stopped his mail, and has not shown that he wants it again.
     pub fn turn_away(&self, has_command: bool) -> Result<Decision, C::Error> {
-        let (mut decision, from) = (Decision::default(), &self.post.from);
+        let (mut decision, from) = (Decision::passing_over("its sender has said stop"), &self.post.from);
         if has_command && decision.person(from, self.cabinet)?.reminders.add(1, self.desk.now, BETWEEN_REMINDERS) == 0 {
             self.write(&mut decision, from, Word::ConfirmStart)?;
         }
@@ -161,7 +161,13 @@ impl<C: Cabinet> Porter<'_, C> {
 
     /// Past a limit nothing of the decision is kept. A proved mail that moves a game on is never
     /// counted, so no flood can keep a player from his turn.
-    pub fn admit(&self, mut decision: Decision, gist: Digest, is_deed: bool) -> Result<Decision, C::Error> {
+    pub fn admit(
+        &self,
+        mut decision: Decision,
+        gist: Digest,
+        chatter: Option<Chatter>,
+        is_deed: bool,
+    ) -> Result<Decision, C::Error> {
         let (from, now) = (&self.post.from, self.desk.now);
         // It was counted when it came, and a month's mail is now replayed in a moment.
         if self.post.is_replay {
@@ -183,7 +189,7 @@ impl<C: Cabinet> Porter<'_, C> {
             false => (answers, STRANGERS_ANSWERS_A_DAY, DAY),
         };
         let traffic = if self.is_proved { &mut person.with_token } else { &mut person.without_token };
-        let refusal = match traffic.admit(Some(gist).filter(|_| !is_deed), cost, now, most, period) {
+        let refusal = match traffic.admit(Some(gist).filter(|_| !is_deed), chatter, cost, now, most, period) {
             Admission::Answer => return Ok(decision),
             Admission::Warn(reason) => {
                 decision.postscript.warning = Some(reason);
@@ -193,8 +199,8 @@ impl<C: Cabinet> Porter<'_, C> {
             Admission::Ignore => None,
         };
         let traffic = std::mem::take(traffic);
-        let mut barred =
-            Decision { notices: refusal.into_iter().map(Notice::ToSender).collect(), ..Decision::default() };
+        let mut barred = Decision::passing_over("its sender is past a limit, or is taken for a robot");
+        barred.notices.extend(refusal.map(Notice::ToSender));
         let person = barred.person(from, self.cabinet)?;
         *(if self.is_proved { &mut person.with_token } else { &mut person.without_token }) = traffic;
         // The victim of a flood in his name is the one who most wants to stop.

@@ -40,10 +40,14 @@ impl Account {
     /// Sorts a failure to connect by whether waiting could cure it. `section` is `imap` or `smtp`.
     pub(super) fn connection_error(&self, section: &str, error: &dyn std::error::Error) -> MailError {
         let (server, cause) = (self.describe(section), error.to_string());
-        if cause.contains("certificate") {
+        if cause.contains("certificate expired") || cause.contains("certificate not valid yet") {
+            MailError::Misconfigured(format!(
+                "{server} has a certificate that cannot be trusted ({cause}); check that this machine's clock is right"
+            ))
+        } else if cause.contains("certificate") {
             MailError::Misconfigured(format!(
                 "{server} has a certificate that cannot be trusted ({cause}); check `host` under [{section}], and if the \
-                 server has its own authority, name that in `ca_file`"
+                 server has its own authority or signs its own certificate, name that in `ca_file`"
             ))
         } else if cause.contains("corrupt message") || cause.contains("STARTTLS") {
             MailError::Misconfigured(format!(
@@ -66,19 +70,33 @@ impl Account {
     /// `shown` is the password or token that was sent.
     pub(super) fn login_refused(&self, section: &str, shown: &str, answer: &dyn std::fmt::Display) -> MailError {
         let Some(Login { user, secret }) = &self.login else { return self.wants_login(section) };
-        // A server may echo what it was sent.
-        let answer = answer.to_string().replace(shown, "...");
         let cure = match secret {
             Secret::Password(_) => "the password",
             Secret::Token { .. } => "`token_command`",
         };
-        MailError::Misconfigured(format!(
-            "{} refused the login of {user} ({answer}); check `user` and {cure} under [{section}]",
-            self.describe(section)
+        MailError::LoginRefused(format!(
+            "{} refused the login of {user} ({}); check `user` and {cure} under [{section}], and start the judge again",
+            self.describe(section),
+            without_secret(answer, shown)
+        ))
+    }
+
+    pub(super) fn login_put_off(&self, section: &str, shown: &str, answer: &dyn std::fmt::Display) -> MailError {
+        MailError::Busy(format!(
+            "{} takes no login just now ({})",
+            self.describe(section),
+            without_secret(answer, shown)
         ))
     }
 
     pub fn describe(&self, section: &str) -> String {
         format!("the {} server {}:{}", section.to_uppercase(), self.host, self.port)
     }
+}
+
+/// A server may echo what it was sent.
+fn without_secret(answer: &dyn std::fmt::Display, shown: &str) -> String {
+    // Over IMAP, each byte of it that is not ASCII comes back as a question mark.
+    let in_ascii: String = shown.bytes().map(|byte| if byte.is_ascii() { char::from(byte) } else { '?' }).collect();
+    answer.to_string().replace(shown, "...").replace(&in_ascii, "...")
 }

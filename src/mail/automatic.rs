@@ -49,9 +49,14 @@ const SUBJECTS: &[&str] = &[
     "자동 회신",
 ];
 
-/// By its headers. `X-Auto-Response-Suppress` is no sign: people's Outlook sets it.
-pub fn is_automatic(message: &Message) -> bool {
-    let has_robot_header = message.headers_raw().any(|(name, value)| {
+/// Whether it has come through a mailing list, or a provider that marks people's mail as a list does.
+pub fn is_from_a_list(message: &Message) -> bool {
+    message.headers_raw().any(|(name, _)| name.to_ascii_lowercase().starts_with("list-"))
+}
+
+/// What in its headers shows that it is a robot's. `X-Auto-Response-Suppress` does not: people's Outlook sets it.
+pub fn sign(message: &Message) -> Option<String> {
+    let robot_header = message.headers_raw().find(|(name, value)| {
         let value = value.trim().to_ascii_lowercase();
         let is_set = !["", "no", "false"].contains(&value.split([' ', ';', '(']).next().unwrap_or_default());
         match name.to_ascii_lowercase().as_str() {
@@ -59,20 +64,26 @@ pub fn is_automatic(message: &Message) -> bool {
             "x-autorespond" | "x-autoresponder" | "x-fc-machinegenerated" | "x-failed-recipients" => is_set,
             // A person's provider may ask for bounces at `bounce@` or `noreply@`.
             "return-path" => value.trim_matches(['<', '>', ' ']).is_empty() || DAEMONS.contains(&&*letters(&value)),
+            // It says no more than a list's other headers do.
+            "precedence" if value == "list" => !is_from_a_list(message),
             "precedence" | "x-precedence" => ["bulk", "list", "junk", "auto_reply"].contains(&value.as_str()),
             "x-apple-action" => value == "vacation",
             "delivered-to" | "x-post-messageclass" => value.ends_with("autoresponder"),
-            name => name.starts_with("list-"),
+            _ => false,
         }
     });
     let is_report =
         message.content_type().is_some_and(|kind| kind.subtype().is_some_and(|sub| sub.eq_ignore_ascii_case("report")));
     let prefix = message.subject().and_then(|subject| subject.split_once([':', '\u{ff1a}'])).map(|(prefix, _)| prefix);
     let sender = message.from().and_then(|from| from.first()).and_then(|from| from.address());
-    has_robot_header
-        || is_report
-        || prefix.is_some_and(|prefix| SUBJECTS.contains(&prefix.trim().to_lowercase().as_str()))
-        || sender.is_none_or(|sender| !sender.contains('@') || is_robot(sender))
+    let sign = match robot_header {
+        Some((name, _)) => return Some(format!("its {name} header")),
+        None if is_report => "its being a report",
+        None if prefix.is_some_and(|prefix| SUBJECTS.contains(&prefix.trim().to_lowercase().as_str())) => "its subject",
+        None if sender.is_none_or(|sender| !sender.contains('@') || is_robot(sender)) => "its sender",
+        None => return None,
+    };
+    Some(sign.to_owned())
 }
 
 /// A report of delivery or of reading; Gmail's emoji, or RFC 9078's.

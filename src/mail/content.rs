@@ -20,8 +20,14 @@ struct Reader {
     has_deletion: bool,
 }
 
+pub struct Content {
+    pub texts: Texts,
+    /// Why an attached text was not searched for orders.
+    pub unread_file: Option<Reason>,
+}
+
 /// All but the subject.
-pub fn read(mail: &Part) -> Result<Texts, Reason> {
+pub fn read(mail: &Part) -> Result<Content, Reason> {
     if LOCKED.contains(&mail.kind.as_str()) {
         return Err(reason!("reading.encrypted"));
     }
@@ -41,8 +47,7 @@ pub fn read(mail: &Part) -> Result<Texts, Reason> {
             }
             attachments.extend(winmail.files.iter().map(|file| attachment(&file.name, Some(file.bytes))));
             for file in winmail.files.iter().filter(|file| may_hold_orders(&file.name)) {
-                reader.allowance.spend(file.bytes)?;
-                files.push(text::decode(file.bytes).into_owned());
+                files.push(reader.allowance.spend(file.bytes).map(|()| text::decode(file.bytes).into_owned()));
             }
             continue;
         }
@@ -51,7 +56,7 @@ pub fn read(mail: &Part) -> Result<Texts, Reason> {
             attachments.push(attachment(&name, part.bytes().ok().filter(|_| !part.is_cut_short).as_deref()));
         }
         if is_file(part) && (part.kind == "text/plain" || part.name.as_deref().is_some_and(may_hold_orders)) {
-            files.push(reader.text(part)?);
+            files.push(reader.text(part));
         }
     }
 
@@ -62,12 +67,25 @@ pub fn read(mail: &Part) -> Result<Texts, Reason> {
     };
     let (prose, signature) = prose::whole(&text::clean(&text));
     let mut texts = Texts { body: own, doubtful, passed_over, prose, signature, attachments, ..Texts::default() };
-    // A record that comes back is full of orders, none of them meant.
-    for file in files.into_iter().filter(|file| !file.contains("Record: galloper/")) {
-        texts.files.push(sifted(&if file.starts_with("{\\rtf") { rtf::to_text(&file) } else { file })?.own);
+    let (own_in_files, unread_file) = match own_in_files(files, &texts.body) {
+        Ok(own) => (own, None),
+        Err(reason) => (Vec::new(), Some(reason)),
+    };
+    texts.files = own_in_files;
+    Ok(Content { texts, unread_file })
+}
+
+fn own_in_files(files: Vec<Result<String, Reason>>, body: &String) -> Result<Vec<String>, Reason> {
+    let mut own = Vec::new();
+    for file in files {
+        let file = file?;
+        // A record that comes back is full of orders, none of them meant.
+        if !file.contains("Record: galloper/") {
+            own.push(sifted(&if file.starts_with("{\\rtf") { rtf::to_text(&file) } else { file })?.own);
+        }
     }
-    limits::check_own(texts.files.iter().chain([&texts.body]))?;
-    Ok(texts)
+    limits::check_own(own.iter().chain([body]))?;
+    Ok(own)
 }
 
 impl Reader {

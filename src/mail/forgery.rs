@@ -6,11 +6,21 @@ use crate::notation::Address;
 const RESULTS: &str = "Authentication-Results";
 
 /// Whether `server`, or a host under it, says that the `From` domain disowns this mail. Any header will
-/// do, for one that the sender has made up can harm only himself.
+/// do, for one that the sender has made up can harm only himself. A domain whose policy is `none` asks
+/// that nothing be done (RFC 7489, 6.3), and its people's own mail often fails.
 pub fn is_forged(raw: &[u8], server: &str) -> bool {
     let Some(message) = mime::headers(raw) else { return false };
     let mut results = message.headers_raw().filter(|(name, _)| name.eq_ignore_ascii_case(RESULTS));
-    results.any(|(_, value)| dmarc(value, server).iter().any(|words| words[0] == "dmarc=fail"))
+    results.any(|(_, value)| dmarc(value, server).iter().any(|words| words[0] == "dmarc=fail") && !has_no_policy(value))
+}
+
+/// Each server has its own way to say so, most often in a comment.
+fn has_no_policy(header: &str) -> bool {
+    const WAYS: [&str; 5] =
+        ["p=none", "policy=none", "action=none", "policy.dmarc=none", "policy.published-domain-policy=none"];
+    let header = header.to_ascii_lowercase();
+    let result = header.split_once("dmarc=fail").map_or("", |(_, rest)| rest);
+    result.split([' ', '\t', '\r', '\n', '(', ')', ',', ';']).any(|word| WAYS.contains(&word))
 }
 
 /// Whether `server` says that the domain of `from` owns this mail. Only the topmost header is surely

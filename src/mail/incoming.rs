@@ -2,11 +2,13 @@
 
 use mail_parser::Message;
 
+use super::content::Content;
 use super::limits::{self, LARGEST_MAIL};
 use super::mime::{self, Part};
 use super::subject::{self, Subject};
 use super::{automatic, content};
 use crate::dice::Digest;
+use crate::judge::{Pass, Token};
 use crate::notation::{Address, Texts, text};
 use crate::reason::Reason;
 
@@ -17,6 +19,10 @@ pub struct Incoming {
     pub identity: Digest,
     /// `None` if it is a robot's, or there is no address that could be answered.
     pub from: Option<Address>,
+    /// With no `from`: why it is not for the judge to answer.
+    pub why_unanswered: String,
+    /// It has a mailing list's headers, which only a good reply code can excuse.
+    pub is_from_a_list: bool,
     pub name: Option<String>,
     /// Without its angle brackets, and only if it is fit to repeat in a header.
     pub message_id: Option<String>,
@@ -24,6 +30,8 @@ pub struct Incoming {
     pub threading: Vec<String>,
     /// Or why the mail cannot be read.
     pub texts: Result<Texts, Reason>,
+    /// Why an attached text was not searched for orders. It can still be passed on as a file.
+    pub unread_file: Option<Reason>,
 }
 
 impl Incoming {
@@ -36,27 +44,33 @@ impl Incoming {
         let message_id =
             message.as_ref().and_then(Message::message_id).filter(|id| is_header_safe(id)).map(str::to_owned);
         let fallback = || Digest::of_text(format_args!("{} {name:?}", Digest::of(raw)));
-        let Some((message, texts)) = message.and_then(|message| from_a_person(message, &parts)) else {
-            return Self {
-                identity: fallback(),
-                from: None,
-                name: None,
-                message_id,
-                threading: Vec::new(),
-                texts: Ok(Texts::default()),
-            };
+        let person = message.ok_or_else(|| "it has no headers".to_owned()).and_then(|it| from_a_person(it, &parts));
+        let (message, content) = match person {
+            Ok(person) => person,
+            Err(why_unanswered) => {
+                return Self {
+                    identity: fallback(),
+                    from: None,
+                    why_unanswered,
+                    is_from_a_list: false,
+                    name: None,
+                    message_id,
+                    threading: Vec::new(),
+                    texts: Ok(Texts::default()),
+                    unread_file: None,
+                };
+            }
         };
+        let unread_file = content.as_ref().ok().and_then(|content| content.unread_file.clone());
 
         let sender = message.from().and_then(|from| from.first());
         let from: Option<Address> = sender.and_then(|sender| sender.address()?.trim().parse().ok());
-        let subject = text::one_line(&text::clean(message.subject().unwrap_or_default()));
-        let ids =
-            [message.in_reply_to(), message.references()].into_iter().flat_map(|ids| ids.as_text_list()).flatten();
-        let threading: Vec<_> = [subject.clone()].into_iter().chain(ids.map(|id| id.to_string())).collect();
+        let threading = threading(&message);
+        let subject = &threading[0];
 
-        let texts = texts.and_then(|mut texts| {
-            limits::check_own([&subject].into_iter())?;
-            match subject::read(&subject, &message, parts.as_ref().is_ok_and(Part::is_blank)) {
+        let texts = content.and_then(|Content { mut texts, .. }| {
+            limits::check_own([subject].into_iter())?;
+            match subject::read(subject, &message, parts.as_ref().is_ok_and(Part::is_blank)) {
                 Subject::Fresh(words) => texts.subject = words,
                 Subject::Inherited(words) => texts.passed_over.push_str(&words),
             }
@@ -68,20 +82,43 @@ impl Incoming {
             .as_ref()
             .map_or_else(fallback, |id| Digest::of_text(format_args!("{:?}", (id, &from, &threading, &texts))));
         let name = sender.and_then(|sender| plain_name(sender.name()?));
-        Self { identity, from, name, message_id, threading, texts }
+        let why_unanswered = "its sender's address is not one that mail can be sent to".to_owned();
+        let is_from_a_list = automatic::is_from_a_list(&message);
+        Self { identity, from, why_unanswered, is_from_a_list, name, message_id, threading, texts, unread_file }
+    }
+
+    /// [`Incoming::threading`], from no more than the start of any mail.
+    pub fn threading_in(raw: &[u8]) -> Vec<String> {
+        mime::headers(raw).as_ref().map(threading).unwrap_or_default()
     }
 }
 
-/// `None` for a robot's mail, which is not answered even when it is past a limit.
+fn threading(message: &Message) -> Vec<String> {
+    let subject = text::one_line(&text::clean(message.subject().unwrap_or_default()));
+    let ids = [message.in_reply_to(), message.references()].into_iter().flat_map(|ids| ids.as_text_list()).flatten();
+    [subject].into_iter().chain(ids.map(|id| id.to_string())).collect()
+}
+
+/// Or why it is taken for a robot's, which is not answered even when it is past a limit.
 fn from_a_person<'a>(
     headers: Message<'a>,
     parts: &Result<Part, Reason>,
-) -> Option<(Message<'a>, Result<Texts, Reason>)> {
-    if automatic::is_automatic(&headers) || parts.as_ref().is_ok_and(automatic::has_robots_part) {
-        return None;
+) -> Result<(Message<'a>, Result<Content, Reason>), String> {
+    let automatic = |sign: &str| Err(format!("it is automatic, by {sign}"));
+    let has_code = |text: &String| Token::find_in(text).next().is_some() || Pass::find_in(text).next().is_some();
+    if let Some(sign) = automatic::sign(&headers) {
+        return automatic(&sign);
     }
-    let texts = parts.as_ref().map_err(Reason::clone).and_then(content::read);
-    (!texts.as_ref().is_ok_and(|texts| automatic::is_reaction(&texts.body))).then_some((headers, texts))
+    if automatic::is_from_a_list(&headers) && !threading(&headers).iter().any(has_code) {
+        return automatic("its List- headers");
+    }
+    if parts.as_ref().is_ok_and(automatic::has_robots_part) {
+        return automatic("its being a report or an emoji");
+    }
+    match parts.as_ref().map_err(Reason::clone).and_then(content::read) {
+        Ok(content) if automatic::is_reaction(&content.texts.body) => automatic("its being an emoji"),
+        content => Ok((headers, content)),
+    }
 }
 
 pub fn is_header_safe(id: &str) -> bool {

@@ -1,8 +1,10 @@
 //! How much of a mail is read. Each limit is far above real use; `docs/mail.md` lists them.
 
+use crate::notation::Attachment;
 use crate::reason::{Reason, reason};
 
-pub const LARGEST_MAIL: usize = 10 << 20;
+/// Files grow by over a third in a mail, so this is room for [`Attachment::MEGABYTES`] of them.
+pub const LARGEST_MAIL: usize = 36 << 20;
 /// Of the mail's own headers, or of one part's.
 pub const LONGEST_HEADERS: usize = 256 << 10;
 pub const MOST_PARTS: usize = 200;
@@ -33,7 +35,7 @@ impl Allowance {
 }
 
 pub fn too_large() -> Reason {
-    reason!("mail.too_large", megabytes = LARGEST_MAIL >> 20)
+    reason!("mail.too_large", megabytes = Attachment::MEGABYTES)
 }
 
 pub fn too_much_text() -> Reason {

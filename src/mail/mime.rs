@@ -119,7 +119,7 @@ fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// The headers with the empty line that ends them, and the body.
-fn split(raw: &[u8]) -> (&[u8], &[u8]) {
+pub fn split(raw: &[u8]) -> (&[u8], &[u8]) {
     let gap = lines(raw).find(|line| line.iter().all(|byte| b"\r\n".contains(byte)));
     raw.split_at(gap.map_or(raw.len(), |gap| raw.offset(gap) + gap.len()))
 }

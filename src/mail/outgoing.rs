@@ -1,11 +1,14 @@
 //! A letter as MIME.
 
+use std::sync::Arc;
+
 use mail_builder::MessageBuilder;
 use mail_builder::headers::content_type::ContentType;
 use mail_builder::headers::date::Date;
 use mail_builder::headers::raw::Raw;
 use mail_builder::mime::MimePart;
 
+use crate::dice::Digest;
 use crate::notation::{Address, text};
 use crate::report::Plate;
 
@@ -26,8 +29,14 @@ pub struct Outgoing<'a> {
     pub text: &'a str,
     /// With the pictures that it shows.
     pub html: Option<(&'a str, &'a [Plate])>,
-    /// Each file's type, name and contents.
-    pub enclosures: Vec<(&'static str, String, Vec<u8>)>,
+}
+
+/// A file that goes with a letter.
+#[derive(Clone)]
+pub struct Enclosure {
+    pub media_type: String,
+    pub name: String,
+    pub bytes: Arc<[u8]>,
 }
 
 impl Outgoing<'_> {
@@ -67,34 +76,52 @@ impl Outgoing<'_> {
     }
 
     fn body(&self) -> MimePart<'_> {
-        let text = MimePart::new("text/plain", self.text);
-        let letter = match self.html {
-            Some((html, plates)) => MimePart::new("multipart/alternative", vec![text, illustrated(html, plates)]),
-            None => text,
+        let pictures = self.html.iter().flat_map(|(_, plates)| *plates).map(|plate| (&*plate.id, &*plate.png));
+        let body = Body {
+            text: self.text,
+            html: self.html.map(|(html, _)| html),
+            pictures: pictures.collect(),
+            enclosures: &[],
         };
+        body.into_mime(self.message_id.as_bytes())
+    }
+}
+
+pub(super) struct Body<'a> {
+    pub text: &'a str,
+    pub html: Option<&'a str>,
+    /// Each PNG that the HTML shows, with its Content-ID.
+    pub pictures: Vec<(&'a str, &'a [u8])>,
+    pub enclosures: &'a [Enclosure],
+}
+
+impl<'a> Body<'a> {
+    /// The boundaries are made from `secret`, so that the same mail is always the same bytes.
+    pub fn into_mime(self, secret: &[u8]) -> MimePart<'a> {
+        let multipart = |kind: &'static str| {
+            let boundary = format!("{kind}-{:.24}", Digest::of(secret).to_string());
+            ContentType::new(format!("multipart/{kind}")).attribute("boundary", boundary)
+        };
+        let mut letter = MimePart::new("text/plain", self.text);
+        if let Some(html) = self.html {
+            let mut parts = vec![MimePart::new("text/html", html)];
+            for (index, (id, png)) in self.pictures.iter().enumerate() {
+                if self.pictures[..index].iter().all(|(earlier, _)| earlier != id) {
+                    let name = format!("board-{}.png", parts.len());
+                    let disposition = ContentType::new("inline").attribute("filename", name);
+                    parts.push(MimePart::new("image/png", *png).cid(*id).header("Content-Disposition", disposition));
+                }
+            }
+            // The pictures belong to the HTML alone (RFC 2387), so a reader of plain text is not troubled with them.
+            let related = multipart("related").attribute("type", "text/html");
+            let html = if parts.len() == 1 { parts.remove(0) } else { MimePart::new(related, parts) };
+            letter = MimePart::new(multipart("alternative"), vec![letter, html]);
+        }
         if self.enclosures.is_empty() {
             return letter;
         }
         // As bytes a file travels in base64, and so arrives with its line ends as they were.
-        let files = self.enclosures.iter();
-        let files = files.map(|(kind, name, contents)| MimePart::new(*kind, contents.as_slice()).attachment(name));
-        MimePart::new("multipart/mixed", [letter].into_iter().chain(files).collect::<Vec<_>>())
+        let files = self.enclosures.iter().map(|it| MimePart::new(&*it.media_type, &*it.bytes).attachment(&it.name));
+        MimePart::new(multipart("mixed"), [letter].into_iter().chain(files).collect::<Vec<_>>())
     }
-}
-
-/// The pictures belong to the HTML alone (RFC 2387), so a reader of plain text is not troubled with them.
-fn illustrated<'a>(html: &'a str, plates: &'a [Plate]) -> MimePart<'a> {
-    let html = MimePart::new("text/html", html);
-    if plates.is_empty() {
-        return html;
-    }
-    let mut parts = vec![html];
-    for (index, plate) in plates.iter().enumerate() {
-        if plates[..index].iter().all(|earlier| earlier.id != plate.id) {
-            let disposition = ContentType::new("inline").attribute("filename", format!("board-{}.png", parts.len()));
-            let picture = MimePart::new("image/png", plate.png.as_slice()).cid(&plate.id);
-            parts.push(picture.header("Content-Disposition", disposition));
-        }
-    }
-    MimePart::new(ContentType::new("multipart/related").attribute("type", "text/html"), parts)
 }

@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// Plain ASCII, in lower case: no provider tells `Ann@` from `ann@`, and phones add the capital.
+/// In lower case: no provider tells `Ann@` from `ann@`, and phones add the capital. The name may have letters of
+/// any alphabet (RFC 6531), and the domain is in its ASCII form.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Address(String);
@@ -55,6 +56,7 @@ impl Address {
         let name = self.local_part().split('+').next().unwrap_or_default();
         match self.domain() {
             "gmail.com" | "googlemail.com" => format!("{}@gmail.com", name.replace('.', "")),
+            "me.com" | "mac.com" => format!("{name}@icloud.com"),
             domain => format!("{name}@{domain}"),
         }
     }
@@ -64,21 +66,23 @@ impl FromStr for Address {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
+        const EXPECTED: &str = "expected a plain address such as judge@example.org";
         let dotted = |part: &str, extra: &str| {
-            let allowed = |c: char| c.is_ascii_alphanumeric() || extra.contains(c);
+            let allowed = |c: char| c.is_alphanumeric() || extra.contains(c);
             part.split('.').all(|atom| !atom.is_empty() && atom.chars().all(allowed))
         };
-        match text.split_once('@') {
-            Some((local, domain))
-                if local.len() <= 64
-                    && text.len() <= 254
-                    && dotted(local, "#$&'*+-/=?^_`{}~")
-                    && dotted(domain, "-") =>
-            {
-                Ok(Self(text.to_ascii_lowercase()))
-            }
-            _ => Err("expected a plain address such as judge@example.org"),
+        let (local, domain) = text.split_once('@').filter(|_| text.len() <= 254).ok_or(EXPECTED)?;
+        if local.len() > 64 || !dotted(local, "#$&'*+-/=?^_`{}~") || !dotted(domain, "-") {
+            return Err(EXPECTED);
         }
+        if text.is_ascii() {
+            return Ok(Self(text.to_ascii_lowercase()));
+        }
+        // Full-width letters and their like come of a keyboard's mode, and would make a stranger's address.
+        let is_usual =
+            |c: char| c.is_ascii() || (c.is_alphabetic() && !matches!(c, '\u{ff00}'..='\u{ffef}' | '\u{130}'));
+        let domain = idna::domain_to_ascii_strict(domain).ok().filter(|_| local.chars().all(is_usual));
+        Ok(Self(format!("{}@{}", local.to_lowercase(), domain.ok_or(EXPECTED)?)))
     }
 }
 

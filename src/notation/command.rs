@@ -66,7 +66,7 @@ pub enum Enquiry {
 }
 
 /// Three letters and three digits: short enough to type, and like no word or square.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct GameId(String);
 
 impl GameId {

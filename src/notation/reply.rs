@@ -45,6 +45,11 @@ pub struct Attachment {
     pub bytes: Option<Arc<[u8]>>,
 }
 
+impl Attachment {
+    /// Of all the files in one mail, as the large providers allow. It is the size that a sender can see.
+    pub const MEGABYTES: usize = 25;
+}
+
 /// A mail's identity is made from this, so it has the file's hash.
 impl fmt::Debug for Attachment {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

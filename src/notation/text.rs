@@ -18,6 +18,22 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding.decode(bytes).0
 }
 
+pub const AN_ARCHIVE: &str = "a zip or another archive, which must be unpacked first";
+
+/// What a file is, if its start shows that it is no text.
+pub fn unless_text(start: &[u8]) -> Option<&'static str> {
+    const ARCHIVES: [&[u8]; 6] =
+        [b"PK\x03\x04", b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!\x1a", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"];
+    if ARCHIVES.iter().any(|magic| start.starts_with(magic)) || start.get(257..262) == Some(b"ustar") {
+        return Some(AN_ARCHIVE);
+    }
+    let text = decode(start);
+    let controls = text.chars().filter(|c| c.is_ascii_control() && !c.is_whitespace() && *c != '\u{1b}').count();
+    // Random bytes have one in nine. Text may have a stray one.
+    let is_binary = start.starts_with(b"%PDF-") || (controls > 4 && controls * 20 > text.chars().count());
+    is_binary.then_some("not a text file")
+}
+
 /// Leaves only what the writer could see: one kind of line end, one kind of space, no controls.
 pub fn clean(text: &str) -> Cow<'_, str> {
     // With no early exit, the compiler tests many bytes at once.
@@ -130,6 +146,17 @@ pub fn quote(text: &str) -> String {
     quoted + "\""
 }
 
+/// Of text that has been through [`quote`], in which one letter may take up to ten.
+pub fn length_as_written(spelt: &str) -> usize {
+    let (mut length, mut rest) = (0, spelt);
+    while let Some((plain, escape)) = rest.split_once('\\') {
+        let end = if escape.starts_with("u{") { escape.find('}').map_or(1, |at| at + 1) } else { 1 };
+        length += plain.len() + usize::from(!escape.starts_with(' '));
+        rest = escape.get(end..).unwrap_or_default();
+    }
+    length + rest.len()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -165,6 +192,7 @@ mod tests {
             let quoted = quote(text);
             assert!(quoted.is_ascii() && !quoted.contains("  "), "{quoted}");
             assert!(quoted.split(' ').all(|word| word.len() < 70 && !word.starts_with(['#', '>'])), "{quoted}");
+            assert_eq!(length_as_written(&quoted), text.chars().count() + 2);
             assert_eq!(lex::quoted(&quoted).unwrap(), ("", text.to_owned()));
         }
     }

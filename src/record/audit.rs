@@ -44,8 +44,6 @@ pub enum Blame {
     Copy,
     /// It is not the record that the player's mail belongs to, or not all of it.
     Supplier,
-    /// A mail's text, which is not signed, disagrees with what is.
-    Letter,
 }
 
 /// Somebody who knows what a player really sent. `window` is the prompt numbers that he could have

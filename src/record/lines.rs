@@ -48,6 +48,11 @@ pub fn fold(entries: &[String]) -> String {
     page
 }
 
+/// The other way about from [`fold`], for a page that nobody has touched.
+pub fn entries_on(page: &str) -> Vec<String> {
+    page.replace("\n  ", " ").lines().map(str::to_owned).collect()
+}
+
 /// The entries as they were folded. Prose above the first, blank lines and comments are no part of them.
 pub fn unfold(text: &str) -> Vec<Line<'_>> {
     let mut cursor = Cursor::new(&text[start(text).unwrap_or(text.len())..]);

@@ -25,8 +25,10 @@ pub use entry::{Camp, DiceMode, Entry, SaltSource};
 pub use keys::{Keyring, PublicKey, Receipt, SigningKey, Verifier};
 #[cfg(test)]
 pub use ledger::THROWS_IN_A_ROUND;
-pub use ledger::{Acceptance, Backstage, Confidence, Ledger, Minutes, Phase, Round, Secret, Snapshot, VOID};
-pub use lines::{fold, is_record};
+pub use ledger::{
+    Acceptance, Backstage, Confidence, Ledger, Minutes, Phase, Round, Secret, Snapshot, VOID, first_head, next_head,
+};
+pub use lines::{entries_on, fold, is_record};
 pub use luck::{Luck, Run};
 pub use opening::{Invited, Opening};
 pub use step::{Proof, Step, Throw};

@@ -54,11 +54,6 @@ impl<'a> Transcript<'a> {
         self.heads.get(usize::try_from(entries).ok()?).copied()
     }
 
-    /// What the head would be if other entries followed the first `start`.
-    pub fn head_after(&self, start: usize, entries: &[String]) -> Option<Digest> {
-        Some(entries.iter().fold(*self.heads.get(start)?, |head, entry| next_head(head, entry)))
-    }
-
     /// The entries as the judge folded them, with nothing that was added to this copy.
     pub fn fair_copy(&self) -> String {
         lines::fold(&self.lines.iter().map(|line| line.text.to_string()).collect::<Vec<_>>())

@@ -3,13 +3,11 @@
 use serde_json::{Value, json};
 
 use crate::judge::Game;
-use crate::notation::Timing;
 
 pub fn clock(game: &Game, player: usize, reader: usize) -> Value {
     let (clock, zone) = (game.clock(player), game.zone(reader));
-    let is_timed = game.ledger.opening().timing != Timing::None;
     json!({
-        "deadline": clock.deadline().filter(|_| is_timed).map(|time| zone.show(time)),
+        "deadline": game.deadline_shown(player, reader),
         "is_in_grace": clock.is_in_grace(),
         "leave_until": zone.show(clock.leave_until),
     })

@@ -1,5 +1,8 @@
 //! A notice as a letter to one reader.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use serde_json::{Value, json};
 
 use super::board::illustrated;
@@ -11,10 +14,15 @@ use super::prose::Prose;
 use super::{Article, manual, slip, stored};
 use crate::dice::seed;
 use crate::judge::{Bulletin, Game, Invitation, Matter, News, Outside, Policy, Postscript, adjudicate};
-use crate::notation::{END_MARKER, MARKER, Slip};
+use crate::notation::{END_MARKER, GameId, MARKER, Slip};
+use crate::reason::reason;
 use crate::record::{DiceMode, Phase};
 use crate::rules::free::Affair;
 use crate::rules::{Detail, RuleSet, Seat, Turn};
+
+/// In bytes. A longer one is slow to set, and no mail program shows it whole.
+const LONGEST_LETTER: usize = 120_000;
+const LONGEST_ARTICLE: usize = 60_000;
 
 pub struct Letter {
     /// For `X-Galloper-Kind`.
@@ -27,17 +35,37 @@ pub struct Letter {
     pub encloses_record: bool,
     /// With the result of a game that keeps them for a campaign, as JSON.
     pub losses: Option<String>,
+    /// All its words, to be attached, if it was too long to have them in its body.
+    pub overflow: Option<Arc<str>>,
 }
 
+#[derive(Clone, Copy)]
+pub struct Record<'a> {
+    pub text: &'a str,
+    pub can_be_enclosed: bool,
+}
+
+/// Those of free games, which are long, have no pictures, and are the same for every reader.
+#[derive(Default)]
+pub struct Articles(HashMap<GameId, (Option<String>, Option<Arc<str>>)>);
+
 impl Letter {
-    /// `seat` is the game and the reader's place in it, if the letter is about one. `record` is that
-    /// game's, once it is over: the article is written from it.
+    /// The name of the file that has its [`Letter::overflow`].
+    pub const OVERFLOW: &str = "in-full.txt";
+
+    /// Whether [`Letter::new`] should be given the record.
+    pub fn may_need_record(matter: &Matter, game: &Game, player: usize) -> bool {
+        matches!(matter, Matter::Record) || is_closing(matter, game) || is_for_a_second(matter, game, player)
+    }
+
+    /// `seat` is the game and the reader's place in it, if the letter is about one.
     pub fn new(
         matter: &Matter,
         seat: Option<(&Game, usize)>,
         postscript: &Postscript,
-        record: Option<&str>,
+        record: Option<Record>,
         policy: &Policy,
+        articles: &mut Articles,
     ) -> Self {
         let reader = seat.map(|(game, player)| Reader::new(game, player));
         let news = |news: &News| reader.as_ref().map_or(Value::Null, |reader| reader.news(news));
@@ -53,6 +81,9 @@ impl Letter {
                 ("invitation", "invitation", json!({"form": form, "origin": origin, "board": board}))
             }
             Matter::Absent => ("notice", "absent", json!({})),
+            Matter::FilesLeftOut { reader: to, files } => {
+                ("notice", "files-left-out", json!({"to": reader.as_ref().map(|it| it.player(*to)), "files": files}))
+            }
             Matter::Held => ("notice", "held", json!({})),
             Matter::Bulletin(what, about) => {
                 let is_his = seat.is_some_and(|(_, reader)| reader == *about);
@@ -119,23 +150,20 @@ impl Letter {
         if let Matter::Sight(_) = matter {
             facts["who"] = facts["sight"]["who"].clone();
         }
-        let is_news = matches!(matter, Matter::Report(news) if !news.steps.is_empty());
-        let closed = seat.map(|(game, _)| game).filter(|game| is_news && game.ledger.is_finished());
+        let closed = seat.map(|(game, _)| game).filter(|game| is_closing(matter, game));
         let losses = closed.and_then(campaign_return);
         facts["encloses_losses"] = losses.is_some().into();
         facts["closing_luck"] = json!(reader.as_ref().filter(|_| closed.is_some()).map(Reader::luck));
-        facts["article"] = json!(closed.and(reader.as_ref()).and_then(|reader| article(record?, &reader.easel)));
-        // A second must be able to replay the game from this one mail.
-        let is_for_a_second = seat.is_some_and(|(Game { ledger, .. }, player)| {
-            ledger.opening().dice == DiceMode::Sealed
-                && ledger.waits_for(player)
-                && ledger.phase() != Phase::Playing
-                && match matter {
-                    Matter::Invitation(form) => *form == Invitation::Again,
-                    _ => ledger.has_accepted(player) || matches!(matter, Matter::Accepted(_)),
-                }
-        });
-        let encloses_record = closed.is_some() || is_for_a_second || matches!(matter, Matter::Record);
+        let (article, mut overflow) = match (closed.zip(record), &reader) {
+            (Some((game, record)), _) if is_free => {
+                let write = || shortened(article(record.text, &public_easel));
+                articles.0.entry(game.id().clone()).or_insert_with(write).clone()
+            }
+            (Some((_, record)), Some(reader)) => (article(record.text, &reader.easel), None),
+            _ => (None, None),
+        };
+        facts["article"] = json!(article);
+        let encloses_record = seat.is_some_and(|(game, player)| Self::may_need_record(matter, game, player));
         facts["encloses_record"] = encloses_record.into();
 
         let has_said_so = match matter {
@@ -143,7 +171,9 @@ impl Letter {
             _ => matches!(matter, Matter::Refusal { .. } | Matter::Talk(_) | Matter::Company(_) | Matter::Preview(_)),
         };
         facts["understood"] = json!(if has_said_so { &[][..] } else { &postscript.understood });
-        facts["warning"] = json!(postscript.warning.as_ref().map(slip::reason));
+        let is_record_too_long = encloses_record && record.is_some_and(|record| !record.can_be_enclosed);
+        let warning = is_record_too_long.then(|| reason!("delivery.long_record")).or(postscript.warning.clone());
+        facts["warning"] = json!(warning.as_ref().map(slip::reason));
 
         let own = Some(format!("free/{template}.txt")).filter(|own| is_free && exists(own));
         let mut body = say(&own.unwrap_or_else(|| format!("letters/{template}.txt")), &facts);
@@ -164,13 +194,49 @@ impl Letter {
         {
             body = format!("{body}\n\n{}", say("letters/parts/code.txt", json!({"board": reader.public_board()})));
         }
+        if let Some(short) = cut_short(&body, LONGEST_LETTER) {
+            overflow = overflow.or_else(|| Some(Prose::read(&body).unwrapped().into()));
+            body = short;
+        }
         let foot = say("letters/parts/postscript.txt", &facts);
         let end = if is_free { format!("*** {END_MARKER} ***") } else { String::new() };
         let prose = Prose::read(&format!("*** {MARKER} ***\n\n{body}\n\n{foot}\n\n{end}"));
         let (html, plates) = prose.html(&reader.map_or(public_easel, |reader| reader.easel));
         let subject = say(if matches!(matter, Matter::Lost(_)) { "subject.lost" } else { "subject.line" }, &facts);
-        Self { kind, subject, text: prose.plain(), html, plates, encloses_record, losses }
+        Self { kind, subject, text: prose.plain(), html, plates, encloses_record, losses, overflow }
     }
+}
+
+fn is_closing(matter: &Matter, game: &Game) -> bool {
+    matches!(matter, Matter::Report(news) if !news.steps.is_empty()) && game.ledger.is_finished()
+}
+
+/// A second must be able to replay the game from this one mail.
+fn is_for_a_second(matter: &Matter, Game { ledger, .. }: &Game, player: usize) -> bool {
+    ledger.opening().dice == DiceMode::Sealed
+        && ledger.waits_for(player)
+        && ledger.phase() != Phase::Playing
+        && match matter {
+            Matter::Invitation(form) => *form == Invitation::Again,
+            _ => ledger.has_accepted(player) || matches!(matter, Matter::Accepted(_)),
+        }
+}
+
+/// An article as a letter has it; and the whole, if that is more.
+fn shortened(article: Option<String>) -> (Option<String>, Option<Arc<str>>) {
+    match article.as_deref().and_then(|whole| Some((cut_short(whole, LONGEST_ARTICLE)?, whole))) {
+        Some((short, whole)) => (Some(short), Some(Prose::read(whole).unwrapped().into())),
+        None => (article, None),
+    }
+}
+
+/// Its start and its end, with a note between them; `None` if it is short enough. It is cut between lines.
+fn cut_short(text: &str, longest: usize) -> Option<String> {
+    let breaks = || text.match_indices('\n').map(|(at, _)| at).filter(|_| text.len() > longest);
+    let end = breaks().find(|at| text.len() - at <= longest / 4)?;
+    let start = breaks().take_while(|at| *at <= longest / 2).last().unwrap_or(0);
+    let note = say("delivery.cut", json!({"file": Letter::OVERFLOW}));
+    Some(format!("{}\n\n{note}\n{}", &text[..start], &text[end..]))
 }
 
 fn has_start_of(body: &str, part: &str) -> bool {

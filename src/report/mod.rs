@@ -34,7 +34,7 @@ pub use board::{Format, position};
 #[cfg(test)]
 pub use chronicle::story;
 pub use chronicle::{chronicle, page};
-pub use letter::Letter;
+pub use letter::{Articles, Letter, Record};
 pub use phrasebook::built_in_files;
 #[cfg(test)]
 pub use phrases::{MISSING, broken, exists};

@@ -75,6 +75,11 @@ impl Prose {
         self.set(wrap)
     }
 
+    /// For a file, with a paragraph to a line.
+    pub fn unwrapped(&self) -> String {
+        self.set(|words, first, _| vec![format!("{first}{words}")])
+    }
+
     /// For what is never mailed.
     pub fn unguarded(&self) -> String {
         self.set(|words, first, later| {

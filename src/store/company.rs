@@ -12,7 +12,7 @@ impl Store {
         self.db.scan("person/").filter_map(|found| found.map(|(mailbox, _)| mailbox.parse().ok()).transpose()).collect()
     }
 
-    /// Whether somebody has been forgotten, and nothing that is still to be sent has his address.
+    /// Whether its files hold something that has been erased, and no farewell is still to be sent.
     pub fn needs_rewriting(&self) -> Result<bool> {
         if self.db.get(REWRITE)?.is_none() || !self.unsent_memos()?.is_empty() {
             return Ok(false);
@@ -23,6 +23,7 @@ impl Store {
     /// Fills an empty store. sled never clears the space that it frees, so only a copy is without what was erased.
     pub fn copy_to(&self, copy: &Self) -> Result<()> {
         self.db.copy_to(&copy.db)?;
+        self.spool.copy_to(&copy.spool)?;
         let mut transaction = Transaction::default();
         transaction.put_json("serials".to_owned(), &self.next_serial()?)?;
         transaction.discard(REWRITE);
@@ -35,7 +36,7 @@ impl Store {
 
     /// What the judge's decision cannot reach: keys, and mail. Mail that is owed to others still goes.
     pub fn forget(&self, address: &Address, transaction: &mut Transaction) -> Result<()> {
-        transaction.put(REWRITE.to_owned(), "");
+        transaction.needs_rewriting();
         transaction.discard(&format!("person/{}", address.mailbox()));
         let seats = self.spellings(address)?.into_iter().map(|spelling| format!("player/{spelling} "));
         for start in seats.chain([format!("spelling/{} ", address.mailbox()), "balking/".to_owned()]) {
@@ -49,7 +50,7 @@ impl Store {
         for parcel in self.outbox() {
             let parcel = parcel?;
             if parcel.to.same_mailbox(address) {
-                transaction.discard(&parcel.key("outbox"));
+                transaction.withdraw(&parcel);
             }
         }
         for docket in self.dockets()? {
@@ -67,11 +68,15 @@ impl Store {
 impl Parcel {
     /// The answer to `forget me`, which is not kept even if it cannot be delivered.
     pub(super) fn is_farewell(&self) -> bool {
-        self.headers().lines().any(|line| line == "X-Galloper-Kind: farewell")
+        self.kind().is_some_and(|kind| kind == "farewell")
     }
 }
 
 impl Transaction {
+    pub(super) fn needs_rewriting(&mut self) {
+        self.put(REWRITE.to_owned(), "");
+    }
+
     pub(super) fn seeks(&mut self, seeks: Option<&Vec<Posting>>) -> Result<()> {
         seeks.map_or(Ok(()), |seeks| self.put_json("seeks".to_owned(), seeks))
     }

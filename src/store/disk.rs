@@ -9,6 +9,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 pub struct Disk {
+    database: PathBuf,
     log: File,
     blobs: PathBuf,
     /// A blob is written once, so it is synced once.
@@ -29,21 +30,26 @@ pub fn discard_drafts(database: &Path) -> io::Result<()> {
     lock.unlock()
 }
 
+/// On the disk that has this path. So that sled does not meet its end in its own threads, where nobody hears of it.
+pub fn require_room(path: &Path, bytes: u64) -> io::Result<()> {
+    const LEAST_ROOM: u64 = 8 << 20;
+    let disk = rustix::fs::statvfs(path)?;
+    // Some network file systems give no figures.
+    let is_short = disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < bytes + LEAST_ROOM;
+    if is_short { Err(ErrorKind::StorageFull.into()) } else { Ok(()) }
+}
+
 impl Disk {
     pub fn open(database: &Path) -> io::Result<Self> {
         for made_by_sled in [&database.join("conf"), database] {
             File::open(made_by_sled)?.sync_all()?;
         }
-        Ok(Self { log: File::open(database.join("db"))?, blobs: database.join("blobs"), synced: HashSet::new() })
+        let log = File::open(database.join("db"))?;
+        Ok(Self { database: database.to_owned(), log, blobs: database.join("blobs"), synced: HashSet::new() })
     }
 
-    /// So that sled does not meet the end of the disk in its own threads, where nobody hears of it.
     pub fn require_room_for(&self, bytes: u64) -> io::Result<()> {
-        const LEAST_ROOM: u64 = 8 << 20;
-        let disk = rustix::fs::fstatvfs(&self.log)?;
-        // Some network file systems give no figures.
-        let is_short = disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < bytes + LEAST_ROOM;
-        if is_short { Err(ErrorKind::StorageFull.into()) } else { Ok(()) }
+        require_room(&self.database, bytes)
     }
 
     pub fn sync(&mut self) -> io::Result<()> {

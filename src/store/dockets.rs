@@ -4,8 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{Parcel, Result, Store, StoreError, Transaction};
 use crate::dice::Digest;
+use crate::judge::Token;
+use crate::mail::{Arrival, Incoming};
 use crate::notation::Address;
 
+/// A long thread names many mails, and its newest come first.
+const MOST_TOKENS: usize = 4;
+
+/// Stored as it stands, so a field that is added needs a default.
 #[derive(Serialize, Deserialize)]
 pub struct Docket {
     /// Short enough to type.
@@ -16,6 +22,12 @@ pub struct Docket {
     /// The mail's writer, or its reader.
     pub address: Option<Address>,
     pub why: String,
+    /// Where the mailbox has a mail that could not be fetched.
+    #[serde(default)]
+    pub place: Option<String>,
+    /// The reply codes of a mail that has come in.
+    #[serde(default)]
+    tokens: Vec<String>,
     key: String,
 }
 
@@ -24,6 +36,25 @@ pub struct Docket {
 pub enum Shelf {
     Aside,
     Undeliverable,
+}
+
+impl Docket {
+    pub fn tokens(&self) -> impl Iterator<Item = Token> {
+        self.tokens.iter().flat_map(|token| Token::find_in(token))
+    }
+
+    fn new(shelf: Shelf, key: String, address: Option<&Address>, why: &str, at: u64) -> Self {
+        let (id, address) = (id_of(&key), address.cloned());
+        Self { id, shelf, at, address, why: why.to_owned(), place: None, tokens: Vec::new(), key }
+    }
+}
+
+fn id_of(key: &str) -> String {
+    format!("{:.10}", Digest::of(key).to_string())
+}
+
+fn key_of_unfetched(place: &str) -> String {
+    format!("aside/{}", Digest::of(place))
 }
 
 impl Store {
@@ -36,8 +67,24 @@ impl Store {
         Ok(dockets)
     }
 
+    /// For the mail in this place, if it could not be fetched before.
+    pub fn unfetched(&self, place: &str) -> Result<Option<Docket>> {
+        self.json(&format!("docket/{}", id_of(&key_of_unfetched(place))))
+    }
+
+    /// The mail, less any files that were to go out with it.
     pub fn shelved(&self, docket: &Docket) -> Result<Vec<u8>> {
-        Ok(self.db.get(&docket.key)?.ok_or_else(|| StoreError::Damaged(docket.key.clone()))?.to_vec())
+        match docket.shelf {
+            Shelf::Aside => self.kept_mail(&docket.key),
+            Shelf::Undeliverable => Ok(self.unpack(&self.undelivered(docket)?)?.unwrap_or_default().0),
+        }
+    }
+
+    /// Format 1 has only the mail.
+    pub fn undelivered(&self, docket: &Docket) -> Result<Parcel> {
+        let kept = self.db.get(&docket.key)?.zip(docket.address.clone());
+        let (bytes, to) = kept.ok_or_else(|| StoreError::Damaged(docket.key.clone()))?;
+        Ok(Parcel::from_bytes(&bytes).unwrap_or_else(|| Parcel::new(0, to, docket.at, bytes.to_vec())))
     }
 
     /// Takes a mail out of the queue, but keeps it.
@@ -46,23 +93,36 @@ impl Store {
             return self.note_balking(&parcel.to, false).and_then(|()| self.sent(parcel));
         }
         let mut transaction = Transaction::default();
-        transaction.discard(&parcel.key("outbox"));
-        transaction.shelve(
+        transaction.withdraw(parcel);
+        transaction.put_parcel(parcel.key("undeliverable"), parcel);
+        transaction.docket(&Docket::new(
             Shelf::Undeliverable,
             parcel.key("undeliverable"),
-            &parcel.raw,
             Some(&parcel.to),
             why,
             now,
-        )?;
+        ))?;
         self.commit(transaction)
     }
 }
 
 impl Transaction {
     /// Gives the docket's ID.
-    pub fn refer_to_operator(&mut self, raw: &[u8], from: Option<&Address>, why: &str, now: u64) -> Result<String> {
-        self.shelve(Shelf::Aside, format!("aside/{}", Digest::of(raw)), raw, from, why, now)
+    pub fn refer_to_operator(
+        &mut self,
+        arrival: &Arrival,
+        from: Option<&Address>,
+        why: &str,
+        now: u64,
+    ) -> Result<String> {
+        let place = arrival.unfetched.as_ref().map(|_| arrival.place.clone());
+        let key = place.as_deref().map_or_else(|| format!("aside/{}", Digest::of(&arrival.raw)), key_of_unfetched);
+        let threading = Incoming::threading_in(&arrival.raw);
+        let tokens = threading.iter().flat_map(|text| Token::find_in(text)).take(MOST_TOKENS);
+        let tokens = tokens.map(|token| token.to_string()).collect();
+        self.keep_mail(key.clone(), &arrival.raw);
+        let docket = Docket { place, tokens, ..Docket::new(Shelf::Aside, key, from, why, now) };
+        self.docket(&docket).map(|()| docket.id)
     }
 
     pub fn unshelve(&mut self, docket: &Docket) {
@@ -70,18 +130,7 @@ impl Transaction {
         self.discard(&format!("docket/{}", docket.id));
     }
 
-    fn shelve(
-        &mut self,
-        shelf: Shelf,
-        key: String,
-        raw: &[u8],
-        address: Option<&Address>,
-        why: &str,
-        at: u64,
-    ) -> Result<String> {
-        let id = format!("{:.10}", Digest::of(&key).to_string());
-        self.put(key.clone(), raw);
-        let docket = Docket { id: id.clone(), shelf, at, address: address.cloned(), why: why.to_owned(), key };
-        self.put_json(format!("docket/{id}"), &docket).map(|()| id)
+    pub fn docket(&mut self, docket: &Docket) -> Result<()> {
+        self.put_json(format!("docket/{}", docket.id), docket)
     }
 }

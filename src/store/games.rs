@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Result, Store, StoreError, Transaction};
 use crate::judge::{Correspondent, Decision, Dossier, Game, Touched};
 use crate::notation::{Address, GameId};
-use crate::record::{Audit, Ledger, Minutes, Snapshot};
+use crate::record::{self, Audit, Ledger, Minutes, Snapshot};
 use crate::rules::Detail;
 
 /// Whose snapshots can be trusted. Any other is ignored, and the record is replayed instead.
@@ -86,6 +86,16 @@ impl Store {
             record.push_str(&String::from_utf8_lossy(&page?.1));
         }
         Ok(Some(record).filter(|record| !record.is_empty()))
+    }
+
+    /// The last so many entries of a record that has `length`.
+    pub fn last_entries(&self, id: &GameId, count: usize, length: u64) -> Result<Vec<String>> {
+        let mut text = String::new();
+        for page in length.saturating_sub(count as u64) / ENTRIES_IN_A_PAGE..=length / ENTRIES_IN_A_PAGE {
+            text.extend(self.text(&format!("record/{id}/{page:010}"))?);
+        }
+        let mut entries = record::entries_on(&text);
+        Ok(entries.split_off(entries.len().saturating_sub(count)))
     }
 
     /// The earliest time at which a game asked to be looked at, the game, and the name of that note.

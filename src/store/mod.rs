@@ -29,13 +29,16 @@
 //! | `standings` | the week in which the archive's were filed, or nothing if they are out of date |
 //! | `seeks` | JSON: the open challenges |
 //! | `handled/HHHH` | 16 more bytes of each hash that begins so, and is of a mail that has been handled |
-//! | `outbox/N` | a line of JSON, then the mail |
+//! | `outbox/N` | a line of JSON, then the mail; or its headers, if it is in the spool |
+//! | `spool/KEY HASH`, `spooled/HASH KEY` | nothing; that key needs that file of the spool |
 //! | `serials` | where N starts, in a store that was made from a backup |
-//! | `undeliverable/N` | a mail that was refused |
+//! | `undeliverable/N` | a mail that was refused, as it was in the outbox |
 //! | `aside/HASH` | a mail that could not be handled, or that a second has yet to answer |
 //! | `docket/ID` | JSON: why a mail is set aside or undeliverable |
 //! | `balking/ADDRESS` | nothing; his own server is putting off the judge's mail |
 //! | `contact/SERVER`, `sent/TIME N` | when a server last answered; the mail of the last day |
+//! | `timeline` | JSON: the time when the judge last ran, and any doubt about the clock |
+//! | `warnings`, `alerts` | JSON: what servers have warned of; when the operator was last mailed about each trouble |
 
 mod company;
 mod contests;
@@ -46,39 +49,50 @@ mod identity;
 mod logbook;
 mod memos;
 mod mentions;
+mod migration;
 mod outbox;
 mod packing;
+mod spool;
 #[cfg(test)]
 mod tests;
 mod thinking;
+mod timeline;
 mod tree;
 
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use disk::require_room;
 pub use dockets::{Docket, Shelf};
 pub use games::State;
 pub use identity::JUDGE_ID;
-pub use logbook::Way;
-pub use outbox::Parcel;
+pub use logbook::{Contact, Trouble, Way};
+pub use outbox::{Deadline, Parcel, Setback};
+pub use timeline::{Doubt, Grounds, Shift, Timeline};
 
+use self::spool::Spool;
 use self::tree::{Change, Changes, Proof, Tree};
 use crate::dice::Digest;
 
-const FORMAT: &str = "1";
+const FORMAT: &str = "2";
+const FIRST_FORMAT: &str = "1";
 
 #[derive(Clone)]
 pub struct Store {
     db: Tree,
+    spool: Arc<Spool>,
 }
 
 /// All that one mail does. Nothing of it is seen until [`Store::commit`].
 #[derive(Default)]
 pub struct Transaction {
     changes: Changes,
+    /// For the spool, each once.
+    files: Vec<(Digest, Arc<[u8]>)>,
     writes_entries: bool,
 }
 
@@ -96,6 +110,9 @@ pub enum StoreError {
     Full(io::Error),
     #[error("{0} is damaged in the database; put a backup in place with `galloper restore`")]
     Damaged(String),
+    /// As a whole, so that nothing can be done with it.
+    #[error("the database is damaged ({0}); put a backup in place with `galloper restore`")]
+    Corrupt(String),
 }
 
 impl From<sled::Error> for StoreError {
@@ -104,7 +121,12 @@ impl From<sled::Error> for StoreError {
             sled::Error::Io(cause) if matches!(cause.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded) => {
                 Self::Full(cause.kind().into())
             }
-            error => Self::Disk(error),
+            sled::Error::Io(cause) if matches!(cause.kind(), ErrorKind::UnexpectedEof | ErrorKind::InvalidData) => {
+                Self::Corrupt(cause.to_string())
+            }
+            error @ sled::Error::Io(_) => Self::Disk(error),
+            sled::Error::Corruption { .. } => Self::Corrupt("a checksum is wrong".to_owned()),
+            error => Self::Corrupt(error.to_string()),
         }
     }
 }
@@ -119,14 +141,18 @@ type Result<T> = std::result::Result<T, StoreError>;
 
 impl Store {
     pub fn open(path: &Path) -> Result<Self> {
-        let store = Self { db: Tree::open(path)? };
+        let store = Self { db: Tree::open(path)?, spool: Spool::beside(path).into() };
         store.check_format()?;
+        if store.text("format")?.is_some_and(|format| format == FIRST_FORMAT) {
+            store.migrate(path)?;
+        }
+        store.tidy_spool()?;
         Ok(store)
     }
 
     fn check_format(&self) -> Result<()> {
         match self.settle("format", FORMAT)? {
-            format if format == FORMAT => Ok(()),
+            format if [FORMAT, FIRST_FORMAT].contains(&&*format) => Ok(()),
             format => Err(StoreError::Format(format)),
         }
     }
@@ -141,6 +167,13 @@ impl Store {
         self.text("bookmark")
     }
 
+    /// For when no mail has moved it.
+    pub fn note_bookmark(&self, bookmark: &str) -> Result<()> {
+        let mut transaction = Transaction::default();
+        transaction.bookmark(bookmark);
+        if self.bookmark()?.is_some_and(|known| known == bookmark) { Ok(()) } else { self.jot(transaction) }
+    }
+
     pub fn has_handled(&self, mail: Digest) -> Result<bool> {
         let (key, rest) = handled(&mail);
         Ok(self.db.get(key)?.is_some_and(|hashes| hashes.chunks(rest.len()).any(|hash| hash == rest)))
@@ -148,14 +181,18 @@ impl Store {
 
     /// Each mail that is set aside, with its name.
     pub fn aside(&self) -> impl Iterator<Item = Result<(String, Vec<u8>)>> + use<> {
-        self.db.scan("aside/").map(|found| found.map(|(name, raw)| (format!("aside/{name}"), raw.to_vec())))
+        let store = self.clone();
+        self.db.scan("aside/").map(move |found| {
+            let key = format!("aside/{}", found?.0);
+            store.kept_mail(&key).map(|raw| (key, raw))
+        })
     }
 
     /// Returns only when the transaction would survive a power cut: a die that was mailed and then
     /// forgotten could be thrown again for another order.
     pub fn commit(&self, mut transaction: Transaction) -> Result<()> {
         self.index(&mut transaction)?;
-        self.db.apply(transaction.changes, Proof::PowerCut)
+        self.apply(transaction, Proof::PowerCut)
     }
 
     /// sled shows a change before it is on disk. What was read before this returned is safe to publish.
@@ -167,20 +204,24 @@ impl Store {
         Ok(self.db.get("restored")?.is_some())
     }
 
-    /// Every key and value, for a backup.
-    pub fn contents(&self) -> impl Iterator<Item = Result<(Vec<u8>, Vec<u8>)>> + use<> {
-        self.db.scan("").map(|found| found.map(|(key, value)| (key.into_bytes(), value.to_vec())))
+    /// Every key and value, and every file of the spool, for a backup. No file is deleted meanwhile.
+    pub fn contents(&self) -> impl Iterator<Item = Result<(Vec<u8>, Vec<u8>)>> {
+        let files = self.spool.contents();
+        self.db.scan("").map(|found| found.map(|(key, value)| (key.into_bytes(), value.to_vec()))).chain(files)
     }
 
     /// One of a backup's [`Store::contents`]. The next commit makes it safe.
     pub fn load(&self, key: &[u8], value: &[u8]) -> Result<()> {
+        if key.starts_with(spool::IN_A_BACKUP.as_bytes()) {
+            return Ok(self.spool.write(Digest::of(value), value)?);
+        }
         self.db.insert(key, value)?;
         if key == b"format" { self.check_format() } else { Ok(()) }
     }
 
     /// For what is not worth a sync.
     fn jot(&self, transaction: Transaction) -> Result<()> {
-        self.db.apply(transaction.changes, Proof::Kill)
+        self.apply(transaction, Proof::Kill)
     }
 
     fn json<T: DeserializeOwned + Default>(&self, key: &str) -> Result<T> {
@@ -228,7 +269,7 @@ impl Transaction {
     }
 
     pub fn set_aside(&mut self, mail: Digest, raw: &[u8]) {
-        self.put(format!("aside/{mail}"), raw);
+        self.keep_mail(format!("aside/{mail}"), raw);
     }
 
     /// By the name that the store gave.

@@ -1,11 +1,15 @@
-//! Mail that is owed. It is stored whole, so every attempt sends the same bytes and Message-ID.
+//! Mail that is owed. It is stored as it was written, so every attempt sends the same Message-ID.
 
 use serde::{Deserialize, Serialize};
 
+use super::spool::LARGEST_VALUE;
 use super::{Result, Store, StoreError, Transaction};
+use crate::dice::Digest;
+use crate::mail::{self, Enclosure};
 use crate::notation::Address;
 
-#[derive(Serialize, Deserialize)]
+/// Stored as it stands, so a field that is added needs a default.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Parcel {
     /// Its place in the queue.
     pub serial: u64,
@@ -15,25 +19,81 @@ pub struct Parcel {
     /// No game in play needs it, so it may use only a share of the day's quota.
     #[serde(default)]
     pub can_wait: bool,
+    /// Those that it gives, which will be wrong if it goes late.
+    #[serde(default)]
+    pub deadlines: Vec<Deadline>,
+    /// The player whose files it passes on.
+    #[serde(default)]
+    pub files_from: Option<usize>,
+    #[serde(default)]
+    pub setback: Option<Setback>,
+    #[serde(default)]
+    files: Vec<SpooledFile>,
+    /// Where the whole mail is in the spool, if `raw` is only its headers.
+    #[serde(default)]
+    body: Option<Digest>,
+    /// Without its files.
     #[serde(skip)]
     pub raw: Vec<u8>,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Deadline {
+    pub player: usize,
+    /// As the letter words it.
+    pub shown: String,
+    /// The serial of the letter that was written to that player at the same time.
+    pub letter: Option<u64>,
+}
+
+/// A server has refused the mail, and not for anything that its reader has done.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Setback {
+    /// When it first did.
+    pub since: u64,
+    pub answer: String,
+    pub is_permanent: bool,
+    /// Its reader has been sent a note that says so.
+    pub is_reader_told: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct SpooledFile {
+    media_type: String,
+    name: String,
+    hash: Digest,
+}
+
 impl Parcel {
+    pub fn new(serial: u64, to: Address, written: u64, raw: Vec<u8>) -> Self {
+        Self {
+            serial,
+            to,
+            written,
+            can_wait: false,
+            deadlines: Vec::new(),
+            files_from: None,
+            setback: None,
+            files: Vec::new(),
+            body: None,
+            raw,
+        }
+    }
+
     pub fn headers(&self) -> String {
-        let end = self.raw.windows(4).position(|bytes| bytes == b"\r\n\r\n");
-        String::from_utf8_lossy(&self.raw[..end.unwrap_or(self.raw.len())]).into_owned()
+        String::from_utf8_lossy(mail::head(&self.raw)).into_owned()
+    }
+
+    /// Its `X-Galloper-Kind`. A second's mail has none.
+    pub fn kind(&self) -> Option<String> {
+        self.headers().lines().find_map(|line| line.strip_prefix("X-Galloper-Kind: ")).map(str::to_owned)
     }
 
     pub(super) fn key(&self, shelf: &str) -> String {
         format!("{shelf}/{:020}", self.serial)
     }
 
-    fn to_bytes(&self) -> Vec<u8> {
-        [&serde_json::to_vec(self).unwrap_or_default()[..], b"\n", &self.raw].concat()
-    }
-
-    fn from_bytes(bytes: &[u8]) -> Option<Self> {
+    pub(super) fn from_bytes(bytes: &[u8]) -> Option<Self> {
         let (label, raw) = bytes.split_at(bytes.iter().position(|byte| *byte == b'\n')?);
         Some(Self { raw: raw[1..].to_vec(), ..serde_json::from_slice(label).ok()? })
     }
@@ -64,20 +124,66 @@ impl Store {
         })
     }
 
-    pub fn is_owed(&self, parcel: &Parcel) -> Result<bool> {
-        Ok(self.db.get(parcel.key("outbox"))?.is_some())
+    /// Whether any with so high a serial is owed.
+    pub fn has_mail_from(&self, serial: u64) -> Result<bool> {
+        Ok(self.db.last_key("outbox/")?.is_some_and(|last| last >= format!("outbox/{serial:020}")))
+    }
+
+    pub fn is_owed(&self, serial: u64) -> Result<bool> {
+        Ok(self.db.get(format!("outbox/{serial:020}"))?.is_some())
+    }
+
+    /// Its whole mail, and the files that go with that. `None` if the spool has lost any of it.
+    pub fn unpack(&self, parcel: &Parcel) -> Result<Option<(Vec<u8>, Vec<Enclosure>)>> {
+        let mut enclosures = Vec::new();
+        for SpooledFile { media_type, name, hash } in parcel.files.iter().cloned() {
+            let Some(bytes) = self.spooled(hash)? else { return Ok(None) };
+            enclosures.push(Enclosure { media_type, name, bytes: bytes.into() });
+        }
+        let raw = parcel.body.map_or_else(|| Ok(Some(parcel.raw.clone())), |hash| self.spooled(hash))?;
+        Ok(raw.map(|raw| (raw, enclosures)))
+    }
+
+    /// It must still be owed.
+    pub fn note_setback(&self, parcel: &mut Parcel, setback: Option<Setback>) -> Result<()> {
+        if parcel.setback == setback {
+            return Ok(());
+        }
+        parcel.setback = setback;
+        let mut transaction = Transaction::default();
+        transaction.post(parcel.clone(), Vec::new());
+        self.jot(transaction)
     }
 
     /// Not synced: after a power cut the mail may go twice, with one Message-ID.
     pub fn sent(&self, parcel: &Parcel) -> Result<()> {
         let mut transaction = Transaction::default();
-        transaction.discard(&parcel.key("outbox"));
+        transaction.withdraw(parcel);
         self.jot(transaction)
     }
 }
 
 impl Transaction {
-    pub fn post(&mut self, parcel: &Parcel) {
-        self.put(parcel.key("outbox"), parcel.to_bytes());
+    /// `enclosures` are files for it, besides any that it has.
+    pub fn post(&mut self, mut parcel: Parcel, enclosures: Vec<Enclosure>) {
+        for Enclosure { media_type, name, bytes } in enclosures {
+            parcel.files.push(SpooledFile { media_type, name, hash: self.add_file(bytes) });
+        }
+        if parcel.raw.len() > LARGEST_VALUE && parcel.body.is_none() {
+            parcel.body = Some(self.add_file(parcel.raw.as_slice().into()));
+            parcel.raw = mail::head(&parcel.raw).to_vec();
+        }
+        self.put_parcel(parcel.key("outbox"), &parcel);
+    }
+
+    pub fn withdraw(&mut self, parcel: &Parcel) {
+        self.discard(&parcel.key("outbox"));
+    }
+
+    pub(super) fn put_parcel(&mut self, key: String, parcel: &Parcel) {
+        for hash in parcel.files.iter().map(|file| file.hash).chain(parcel.body) {
+            self.needs_file(&key, hash);
+        }
+        self.put(key, [&serde_json::to_vec(parcel).unwrap_or_default()[..], b"\n", &parcel.raw].concat());
     }
 }

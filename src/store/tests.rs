@@ -39,8 +39,8 @@ fn a_game_whose_snapshot_is_from_another_build_is_replayed_from_its_record() {
 fn a_database_of_a_later_format_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::open(folder.path()).unwrap();
-    store.db.insert(b"format", b"2").unwrap();
-    assert!(matches!(store.check_format(), Err(StoreError::Format(format)) if format == "2"));
+    store.db.insert(b"format", b"3").unwrap();
+    assert!(matches!(store.check_format(), Err(StoreError::Format(format)) if format == "3"));
 }
 
 #[test]
@@ -48,14 +48,14 @@ fn the_outbox_gives_back_its_mail_whole_and_in_order() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::open(folder.path()).unwrap();
     let mut transaction = Transaction::default();
-    // The middle one is large enough for sled to keep it in a file of its own.
-    let mails = [b"one\r\n\n".to_vec(), vec![b'x'; 1 << 20], Vec::new()];
+    // The middle one is large enough to go to the spool.
+    let mails = [b"one\r\n\n".to_vec(), [&b"To: ann\r\n\r\n"[..], &[b'x'; 1 << 20]].concat(), Vec::new()];
     for (serial, raw) in [9, 10, 100].into_iter().zip(mails.clone()) {
-        transaction.post(&Parcel { serial, to: "ann@club.test".parse().unwrap(), written: 0, can_wait: false, raw });
+        transaction.post(Parcel::new(serial, "ann@club.test".parse().unwrap(), 0, raw), Vec::new());
     }
     store.commit(transaction).unwrap();
     let parcels: Vec<_> = store.outbox().map(Result::unwrap).collect();
-    assert!(parcels.iter().map(|parcel| &parcel.raw).eq(&mails));
+    assert!(parcels.iter().map(|parcel| store.unpack(parcel).unwrap().unwrap().0).eq(mails));
     store.sent(&parcels[0]).unwrap();
     store.undeliverable(&parcels[1], "no such user", 0).unwrap();
     assert_eq!(store.outbox().map(|parcel| parcel.unwrap().serial).collect::<Vec<_>>(), [100]);
@@ -66,13 +66,7 @@ fn after_a_commit_that_failed_no_mail_leaves_and_nothing_more_is_stored() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::open(folder.path()).unwrap();
     let mut transaction = Transaction::default();
-    transaction.post(&Parcel {
-        serial: 1,
-        to: "ann@club.test".parse().unwrap(),
-        written: 0,
-        can_wait: false,
-        raw: b"a die".to_vec(),
-    });
+    transaction.post(Parcel::new(1, "ann@club.test".parse().unwrap(), 0, b"a die".to_vec()), Vec::new());
     // The sync fails, after sled has taken the batch.
     std::fs::remove_dir(folder.path().join("blobs")).unwrap();
     assert!(store.commit(transaction).is_err());

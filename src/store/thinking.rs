@@ -19,7 +19,8 @@ impl Store {
     /// The oldest mail that is kept for a game, with its name.
     pub fn first_kept(&self, id: &GameId) -> Result<Option<(String, Vec<u8>)>> {
         let found = self.db.scan(&format!("busy/{id}/")).next().transpose()?;
-        Ok(found.map(|(serial, raw)| (format!("busy/{id}/{serial}"), raw.to_vec())))
+        let key = found.map(|(serial, _)| format!("busy/{id}/{serial}"));
+        key.map(|key| self.kept_mail(&key).map(|raw| (key, raw))).transpose()
     }
 }
 
@@ -30,6 +31,6 @@ impl Transaction {
     }
 
     pub fn keep_for(&mut self, id: &GameId, serial: u64, raw: &[u8]) {
-        self.put(format!("busy/{id}/{serial:020}"), raw);
+        self.keep_mail(format!("busy/{id}/{serial:020}"), raw);
     }
 }

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU16, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -54,13 +55,20 @@ impl Tree {
     pub fn open(path: &Path) -> Result<Self> {
         disk::discard_drafts(path)?;
         let config = sled::Config::new().path(path).cache_capacity(CACHE).segment_size(SEGMENT);
-        let db = config.flush_every_ms(None).open().map_err(|error| match error {
-            // sled gives this no kind of its own.
-            sled::Error::Io(cause) if cause.to_string().contains("could not acquire lock") => {
-                StoreError::Locked(path.to_owned())
-            }
-            error => error.into(),
-        })?;
+        let config = config.flush_every_ms(None);
+        let opened = catch_unwind(AssertUnwindSafe(|| config.open()));
+        let db =
+            opened.map_err(|_| StoreError::Corrupt("it cannot be read".to_owned()))?.map_err(|error| match error {
+                // A file that the rest of it speaks of.
+                sled::Error::Io(cause) if cause.kind() == io::ErrorKind::NotFound => {
+                    StoreError::Corrupt(cause.to_string())
+                }
+                // sled gives this no kind of its own.
+                sled::Error::Io(cause) if cause.to_string().contains("could not acquire lock") => {
+                    StoreError::Locked(path.to_owned())
+                }
+                error => error.into(),
+            })?;
         let (treadmill, broom) = (db.open_tree("treadmill")?, db.open_tree("broom")?);
         let (disk, strokes, has_failed) = (Mutex::new(Disk::open(path)?), AtomicU16::new(0), AtomicBool::new(false));
         Ok(Self(Arc::new(Shared { db, treadmill, broom, strokes, disk, has_failed })))
@@ -77,6 +85,11 @@ impl Tree {
             let (key, value) = tree.watch(found)?;
             Ok((String::from_utf8_lossy(&key[length..]).into_owned(), tree.take_up(&key, value)?))
         })
+    }
+
+    pub fn last_key(&self, start: &str) -> Result<Option<String>> {
+        let last = self.watch(self.0.db.scan_prefix(start).keys().next_back().transpose())?;
+        Ok(last.map(|key| String::from_utf8_lossy(&key).into_owned()))
     }
 
     /// The next [`Tree::apply`] makes it safe.

@@ -122,7 +122,8 @@ impl Club {
             // As in the post, the postscript is for the writer alone.
             let none = Default::default();
             let postscript = if seat.is_none_or(|(_, to)| to == player) { &decision.postscript } else { &none };
-            Letter::new(notice.matter(), seat, postscript, record.as_deref(), desk.policy)
+            let record = record.as_deref().map(|text| crate::report::Record { text, can_be_enclosed: true });
+            Letter::new(notice.matter(), seat, postscript, record, desk.policy, &mut Default::default())
         };
         let letters: Vec<_> = decision.notices.iter().map(letter).inspect(assert_fit_to_send).collect();
         // Each sort of letter once; the one that closes a game has the article.

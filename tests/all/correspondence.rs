@@ -204,8 +204,8 @@ fn a_mail_delivered_twice_is_judged_once_and_robots_are_not_answered() {
 fn an_oversized_mail_is_refused() {
     let club = Club::new();
     club.serve();
-    let [refusal] = club.send(Draft { attachment: Some(("photo.jpg", vec![7; 8 << 20])), ..Draft::new(ANN, "help") });
-    refusal.expect("refusal", "larger than the 10 MB");
+    let [refusal] = club.send(Draft { attachment: Some(("photo.jpg", vec![7; 27 << 20])), ..Draft::new(ANN, "help") });
+    refusal.expect("refusal", "25 MB in all");
 }
 
 #[test]

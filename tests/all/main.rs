@@ -23,6 +23,7 @@ mod reports;
 mod restoring;
 mod safekeeping;
 mod scenarios;
+mod scripted;
 mod sealed;
 mod servers;
 mod site;

@@ -104,14 +104,14 @@ fn a_refusal_and_a_real_bounce_each_tell_the_challenger_and_the_operator_can_ret
 fn an_oversized_mail_is_refused_without_being_downloaded_and_a_spent_quota_keeps_the_rest() {
     let stack = Stack::start();
     finish(stack.judge(&stack.configuration("tls")).arg("--once"), b"").ok();
-    let huge = Draft { attachment: Some(("film", vec![0; 9 << 20])), ..Draft::new(ANN, "help") };
+    let huge = Draft { attachment: Some(("film", vec![0; 27 << 20])), ..Draft::new(ANN, "help") };
     stack.mailbox(JUDGE).append("INBOX", &huge.to_bytes()).finish().unwrap();
     stack.mailbox(JUDGE).append("INBOX", &Draft::new(BOB, "help").to_bytes()).finish().unwrap();
     let once = |quota: u32| {
         finish(stack.judge(&format!("{}mails_a_day = {quota}", stack.configuration("tls"))).arg("--once"), b"")
     };
     once(1).fails(2, "as `mails_a_day` allows; mail kept for the next run: 1");
-    stack.receive(ANN).expect("refusal", "10 MB");
+    stack.receive(ANN).expect("refusal", "25 MB");
     let downloaded: usize = eventually("Dovecot's count", || {
         let log = stack.logged("stack/log/dovecot");
         log.split_once("body_count=2 body_bytes=")?.1.split_whitespace().next()?.parse().ok()

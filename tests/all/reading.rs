@@ -148,7 +148,7 @@ fn html(markup: &str) -> String {
 fn past_the_limits() -> Vec<(String, &'static str)> {
     let attributes: String = (0..200_000).map(|n| format!(" a{n}")).collect();
     vec![
-        (format!("\nhelp\n{}", "0123456789".repeat(10).repeat(1 << 20)), "larger than the 10 MB"),
+        (format!("\nhelp\n{}", "0123456789".repeat(10).repeat(1 << 20)), "25 MB in all"),
         (nested(10_000), "more than 20 deep"),
         (side_by_side(2_000_000), "more than the 200 parts"),
         (format!("{}\nhelp", "A: b\n".repeat(1_500_000)), "256 KB of headers"),

@@ -113,7 +113,7 @@ fn a_second_judge_on_the_mailbox_stops() {
     other(&["--afresh"]).fails(2, "another judge is reading the Maildir");
     assert_eq!(running.terminate(), Some(0));
 
-    other(&["--override"]).ok();
+    other(&["--afresh"]).ok();
     club.post(&Draft::new(ANN, "games").to_bytes());
     club.operate(&["serve", "--once"]).fails(2, "another judge has been reading this mailbox");
     assert!(club.collect().is_empty());

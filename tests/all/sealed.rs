@@ -218,12 +218,14 @@ fn a_watching_second_tells_its_player_why_it_gives_no_answer() {
     let mut game = face_to_face(&club);
     let request = game.write(0, "e9xe11").remove(0);
     warned(&anns_second(&club, &[&request.with_header("Received", "early")]), "I have no chain");
-    warned(&anns_second(&club, &[&request.without("X-Galloper-")]), "without its X-Galloper headers");
+    warned(&anns_second(&club, &[&request.without("X-Galloper-").without_comment()]), "without its X-Galloper headers");
     club.copy(ANN, "ann/chains");
     let mut forgery = Forgery::of(&club, &game.record());
     *forgery.entry("Request: 2") = "Request: 500".to_owned();
     warned(&anns_second(&club, &[&forged(&request, &forgery)]), "fails its audit");
 
+    // The copy in the HTML is enough.
+    let request = request.without("X-Galloper-");
     assert!(anns_second(&club, &[&request]).is_empty(), "her mail program may not have filed its copy yet");
     warned(&anns_second(&club, &[]), "cannot find in your sent mail");
     assert!(anns_second(&club, &[]).is_empty());

@@ -31,7 +31,7 @@ pub struct Config {
 #[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 pub enum Post {
     Maildir { inbox: PathBuf, outbox: PathBuf },
-    Servers { imap: Account, folder: String, smtp: Account },
+    Servers { imap: Account, folder: String, junk: Option<String>, smtp: Account, helo: Option<String> },
 }
 
 #[derive(Deserialize)]

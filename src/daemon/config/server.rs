@@ -25,6 +25,8 @@ pub struct Server {
     token_command: Option<String>,
     ca_file: Option<Spanned<PathBuf>>,
     folder: Option<Spanned<String>>,
+    junk: Option<Spanned<String>>,
+    helo: Option<Spanned<String>>,
     mails_a_minute: Option<Spanned<NonZeroU32>>,
     mails_a_day: Option<Spanned<NonZeroU32>>,
 }
@@ -38,15 +40,31 @@ impl Server {
 
 impl Config {
     pub(super) fn servers(&self, imap: &Spanned<Server>, smtp: &Spanned<Server>) -> Result<Post, Error> {
-        let reader = imap.get_ref();
-        if let Some(folder) = &smtp.get_ref().folder {
-            return Err(self.source.error(folder.span(), "`folder` belongs under [imap]"));
+        let (reader, sender) = (imap.get_ref(), smtp.get_ref());
+        for (key, value, section) in
+            [("folder", &sender.folder, "imap"), ("junk", &sender.junk, "imap"), ("helo", &reader.helo, "smtp")]
+        {
+            if let Some(value) = value {
+                return Err(self.source.error(value.span(), format!("`{key}` belongs under [{section}]")));
+            }
+        }
+        let is_a_name =
+            |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || ".-:[]".contains(c));
+        if let Some(helo) = sender.helo.as_ref().filter(|helo| !is_a_name(helo.get_ref())) {
+            return Err(self.source.error(helo.span(), r#"`helo` must be a machine's name, such as "pi.example.org""#));
         }
         if let Some(rate) = reader.mails_a_minute.as_ref().or(reader.mails_a_day.as_ref()) {
             return Err(self.source.error(rate.span(), "a rate of sending belongs under [smtp]"));
         }
         let folder = reader.folder.as_ref().map_or("INBOX", |folder| folder.get_ref()).to_owned();
-        Ok(Post::Servers { imap: self.account(imap, (993, 143))?, folder, smtp: self.account(smtp, (465, 587))? })
+        let [junk, helo] = [&reader.junk, &sender.helo].map(|key| key.clone().map(Spanned::into_inner));
+        Ok(Post::Servers {
+            imap: self.account(imap, (993, 143))?,
+            folder,
+            junk,
+            smtp: self.account(smtp, (465, 587))?,
+            helo,
+        })
     }
 
     /// `ports` are the usual ones with TLS and without.

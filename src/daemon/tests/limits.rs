@@ -213,7 +213,7 @@ fn a_flood_from_many_addresses_leaves_half_the_days_quota_to_the_games() {
     for _ in 0..2 {
         let out = Maildir::open(&club.office.data.join("out"), Tenure::Guest { first_run: 0 }).unwrap();
         let mut courier = Courier::new(store.clone(), Box::new(out), Pace::new(quota, store.clone()).unwrap());
-        courier.send_what_is_due(u64::MAX, &Bell::default(), &clerk).unwrap();
+        courier.send_what_is_due(u64::MAX, &Bell::default(), &clerk, &|| club.now).unwrap();
         assert!(courier.finish().unwrap_err().to_string().contains("half of `mails_a_day`"));
     }
     assert_eq!(summary(&club.deliver()), (12..30).map(|n| format!("p{n} help")).collect::<Vec<_>>());

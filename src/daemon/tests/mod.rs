@@ -13,6 +13,7 @@ mod people;
 mod safety;
 mod shelves;
 mod stored;
+mod storms;
 
 use std::sync::{Arc, Mutex};
 
@@ -24,7 +25,7 @@ use super::SharedClerk;
 use super::office::{Office, SharedOffice};
 use crate::dice::Digest;
 use crate::judge::{Game, Policy};
-use crate::mail::Arrival;
+use crate::mail::{Arrival, Rewriting};
 use crate::record::{Keyring, SigningKey};
 use crate::store::Store;
 use crate::tests::assert_well_worded;
@@ -81,23 +82,30 @@ impl Club {
             archive: folder.path().join("archive"),
             authentication_server: Some("club.test".to_owned()),
             backlog_until: 0,
+            watchdog: None,
         };
         Self { office, now: 20_000 * DAY, written: 0, vouches: true, subjects: Default::default(), _folder: folder }
     }
 
-    /// The same office, as the daemon's loop has it.
-    fn clerk(&self) -> (SharedClerk, SharedOffice) {
-        let Office { address, store, policy, data, archive, .. } = &self.office;
-        let office = SharedOffice(Arc::new(Mutex::new(Office {
+    /// As a judge that has just been started would have it, with nothing but the store.
+    fn reopened(&self) -> Office {
+        let Office { address, store, policy, data, archive, authentication_server, .. } = &self.office;
+        Office {
             address: address.clone(),
             store: store.clone(),
             keys: Keyring { current: SigningKey::new(Digest::default()), retired: Vec::new() },
             policy: policy.clone(),
             data: data.clone(),
             archive: archive.clone(),
-            authentication_server: None,
+            authentication_server: authentication_server.clone(),
             backlog_until: 0,
-        })));
+            watchdog: None,
+        }
+    }
+
+    /// The same office, as the daemon's loop has it.
+    fn clerk(&self) -> (SharedClerk, SharedOffice) {
+        let office = SharedOffice(Arc::new(Mutex::new(self.reopened())));
         (SharedClerk(Mutex::new(Box::new(office.clone()))), office)
     }
 
@@ -174,8 +182,12 @@ impl Club {
         }
         let mut sent = Vec::new();
         for parcel in self.office.store.outbox().map(Result::unwrap) {
+            let (raw, enclosures) = self.office.store.unpack(&parcel).unwrap().unwrap();
+            let mut whole = Rewriting::of(&raw);
+            whole.enclosures.extend(enclosures);
+            let raw = if whole.enclosures.is_empty() { raw } else { whole.to_bytes() };
             self.office.store.sent(&parcel).unwrap();
-            let mail = MessageParser::default().parse(&parcel.raw).unwrap();
+            let mail = MessageParser::default().parse(&raw).unwrap();
             let (subject, text) = (mail.subject().unwrap(), mail.body_text(0).unwrap());
             assert_well_worded(&text);
             if let Some(player) =
@@ -186,7 +198,7 @@ impl Club {
             sent.push(Sent {
                 to: parcel.to.to_string(),
                 subject: subject.to_owned(),
-                raw: String::from_utf8_lossy(&parcel.raw).into_owned(),
+                raw: String::from_utf8_lossy(&raw).into_owned(),
                 kind: mail.header_raw("X-Galloper-Kind").unwrap().trim().to_owned(),
                 text: text.split_whitespace().collect::<Vec<_>>().join(" "),
             });

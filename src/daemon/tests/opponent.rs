@@ -1,12 +1,8 @@
 //! Games against the built-in opponent.
 
-use std::sync::{Arc, Mutex};
-
 use super::{Club, DAY, PLAYERS, Sent, summary};
-use crate::daemon::office::{Office, SharedOffice};
 use crate::daemon::study::Study;
 use crate::dice::Digest;
-use crate::judge::Policy;
 use crate::mail::{Arrival, Mark};
 use crate::record::{Audit, Keyring, SigningKey, THROWS_IN_A_ROUND};
 use crate::report;
@@ -28,19 +24,8 @@ impl Club {
         club
     }
 
-    /// As a judge that has just been started would have, with nothing but the store.
     fn study(&self) -> Study {
-        let office = Office {
-            address: self.office.address.clone(),
-            store: self.office.store.clone(),
-            keys: Keyring { current: SigningKey::new(Digest::default()), retired: Vec::new() },
-            policy: Policy::default(),
-            data: self.office.data.clone(),
-            archive: self.office.archive.clone(),
-            authentication_server: None,
-            backlog_until: 0,
-        };
-        Study::open(SharedOffice(Arc::new(Mutex::new(office)))).unwrap()
+        Study::open(self.clerk().1).unwrap()
     }
 
     pub(super) fn let_it_think(&mut self) -> Vec<Sent> {

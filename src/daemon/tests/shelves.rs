@@ -7,7 +7,7 @@ use crate::store::{Parcel, Shelf, Transaction};
 
 fn bid(club: &Club, act: Act) -> Result<String, Error> {
     let mut out = Vec::new();
-    Errand::Act(act).run(&club.office.store, || Ok(&club.office), true, &mut out, club.now)?;
+    Errand::Act(act).run((&club.office.store, &club.office.data), || Ok(&club.office), true, &mut out, club.now)?;
     Ok(String::from_utf8(out).unwrap())
 }
 
@@ -60,9 +60,9 @@ fn a_finished_game_is_filed_once_every_player_has_published_it_and_until_one_mak
 fn mail_that_was_owed_in_a_backup_keeps_its_place_in_the_queue() {
     let mut club = Club::new();
     let (store, folder) = (club.office.store.clone(), tempfile::tempdir().unwrap());
-    let old = Parcel { serial: 1 << 40, to: PLAYERS[0].parse().unwrap(), written: 0, can_wait: false, raw: Vec::new() };
+    let old = Parcel::new(1 << 40, PLAYERS[0].parse().unwrap(), 0, Vec::new());
     let mut transaction = Transaction::default();
-    transaction.post(&old);
+    transaction.post(old, Vec::new());
     store.commit(transaction).unwrap();
     keyring(&club.office.data, false).unwrap();
     let file = folder.path().join("backup");

@@ -88,7 +88,7 @@ impl Decision {
                     (former.address, former.name) = (Address::nobody(former.player), None);
                 }
                 for (player, seat) in game.dossier.players.iter_mut().enumerate().filter(|it| is_his(&it.1.address)) {
-                    (seat.address, seat.tenancy, seat.untold) = (Address::nobody(player), seat.tenancy + 1, Vec::new());
+                    (seat.address, seat.tenancy, seat.untold) = (Address::nobody(player), seat.tenancy + 1, 0);
                     seat.book = Default::default();
                 }
             }

@@ -41,6 +41,10 @@ pub struct Listed {
 }
 
 impl Posting {
+    pub(in crate::judge) fn follow(&mut self, leap: crate::judge::Leap) {
+        self.until = leap.future(self.until, LIFE);
+    }
+
     fn listed(&self, reader: &Address, now: u64) -> Listed {
         Listed {
             id: self.id.clone(),

@@ -54,7 +54,7 @@ impl Card {
     }
 
     /// Of two ratings at one game the better founded stays, so a fresh address cannot wipe out a bad one.
-    pub(super) fn absorb(&mut self, other: Self) {
+    pub fn absorb(&mut self, other: Self) {
         let games = |place: &Place| place.won + place.drawn + place.lost;
         for (rules, place) in other.0 {
             if self.0.get(&rules).is_none_or(|own| games(own) < games(&place)) {

@@ -154,6 +154,16 @@ impl Contests {
         Ok(all)
     }
 
+    pub(super) fn follow_the_leap<C: Cabinet>(&mut self, leap: super::Leap, cabinet: &C) -> Result<(), C::Error> {
+        for mut tournament in cabinet.tournaments()? {
+            if let tournament::Stage::Entering { closes } = &mut tournament.stage {
+                *closes = leap.future(*closes, steward::DAYS_FOR_ENTRIES * super::correspondent::DAY);
+                self.keep(tournament);
+            }
+        }
+        Ok(())
+    }
+
     fn keep(&mut self, tournament: Tournament) {
         self.tournaments.insert(tournament.id.clone(), tournament);
     }

@@ -17,7 +17,7 @@ const FEWEST: usize = 3;
 const MOST: usize = 10;
 /// How many tournaments one organiser may have taking entries.
 const MOST_OPEN: usize = 3;
-const DAYS_FOR_ENTRIES: u64 = 14;
+pub(super) const DAYS_FOR_ENTRIES: u64 = 14;
 
 /// A tournament as a command would leave it, and what that would be.
 type Change = Result<(Tournament, Occasion), Reason>;

@@ -14,8 +14,7 @@ use crate::rules::free::{ALL, Act, Affair, MOST_ROLLS, Reader, UMPIRE, is_courte
 use crate::rules::{Conduct, RuleSet, Seat};
 
 const LONGEST_SIGNATURE: usize = 6;
-const MOST_FILES: usize = 10;
-const MEGABYTES: usize = 5;
+const MOST_FILES: usize = 50;
 const LONGEST_PROSE: usize = 200_000;
 
 pub struct Missive {
@@ -48,7 +47,7 @@ impl Missive {
         // Two dashes may only divide one part of a mail from the next.
         let is_signed = !is_a_players && !reader.finds_an_act(&texts.signature);
         let whole = if is_signed { prose.to_owned() } else { format!("{prose}\n{}", texts.signature) };
-        if whole.len() > LONGEST_PROSE {
+        if whole.chars().count() > LONGEST_PROSE {
             return Err(Slip::general(reason!("free.long_mail", most = LONGEST_PROSE)));
         }
 
@@ -169,11 +168,14 @@ fn enclose(
             acts.insert(place, Pointed { act, whole: "", source: "" });
         }
     }
-    let size: usize = files.iter().filter_map(|file| file.bytes.as_ref()).map(|bytes| bytes.len()).sum();
-    match files.len() <= MOST_FILES && size <= MEGABYTES << 20 {
-        true => Ok(()),
-        false => Err(Slip::general(reason!("free.too_many_files", most = MOST_FILES, megabytes = MEGABYTES))),
+    if files.len() > MOST_FILES {
+        return Err(Slip::general(reason!(
+            "free.too_many_files",
+            most = MOST_FILES,
+            megabytes = Attachment::MEGABYTES
+        )));
     }
+    Ok(())
 }
 
 /// With sealed dice a throw costs everybody a mail, so all the open rolls are one, made where the last stood.

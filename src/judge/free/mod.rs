@@ -79,7 +79,8 @@ impl Screen {
 /// Text as a record may have it: with no reply code, and unless `keeps_addresses` with no address.
 pub fn blot(text: &str, keeps_addresses: bool) -> String {
     let mut blotted = String::new();
-    let is_inside = |c: char| c.is_ascii_alphanumeric() || "@.-_+".contains(c);
+    // Latin, Greek and Cyrillic. Other scripts may run on into an address with no space.
+    let is_inside = |c: char| (c.is_alphanumeric() && c < '\u{530}') || "@.-_+".contains(c);
     for piece in text.split_inclusive(|c| !is_inside(c)) {
         let word = piece.trim_end_matches(|c| !is_inside(c) || c == '.');
         let is_address = word.trim_matches('.').parse::<Address>().is_ok_and(|it| it.domain().contains('.'));

@@ -5,6 +5,7 @@ use std::mem::discriminant;
 use super::Hearing;
 use crate::dice::Digest;
 use crate::judge::challenge::{Endowment, Proposal};
+use crate::judge::correspondent::Chatter;
 use crate::judge::{Cabinet, Matter, dialect_for};
 use crate::notation::vocabulary::Misspelling;
 use crate::notation::{Answer, Command, Company, Favour, GameId, Instruction, Personal, Reply, Slip, Texts};
@@ -22,12 +23,16 @@ impl<C: Cabinet> Hearing<'_, C> {
             Err(reason) => return self.refuse(Slip::general(reason.clone()), &[], &[]),
         };
         if let Some(sitting) = self.sitting.as_mut().filter(|sitting| sitting.is_prose(texts)) {
-            self.read.push(Digest::of(&texts.prose).to_string());
-            let mut done = Vec::new();
+            self.read.push(gist_of_prose(texts).to_string());
+            let (is_answered, mut done) = (sitting.game.dossier.last_heard != Some(sitting.player), Vec::new());
             let refused = sitting.hear_prose(texts, &mut done).err();
+            self.chatter = (!is_answered && (sitting.is_only_talk || refused.is_some())).then_some(Chatter::Prose);
             self.decision.postscript.warning = sitting.warning.take();
             self.answers.extend(refused.map(|slip| Matter::Refusal { slip, done, undone: Vec::new() }));
             return Ok(());
+        }
+        if let Some(reason) = &self.post.unread_file {
+            return self.refuse(Slip::general(reason.clone()), &[], &[]);
         }
         let dialect = &*dialect_for(texts, self.sitting.as_ref().map(|sitting| (&sitting.game.ledger, sitting.player)));
         let mut reply = match Reply::read_first(texts, dialect) {
@@ -45,6 +50,7 @@ impl<C: Cabinet> Hearing<'_, C> {
         reply.instructions.retain(|one| !matches!(&one.command, Command::Company(Company::Seek(it)) if it.is_prose()));
         let all = &reply.instructions[..];
         self.read = all.iter().map(|instruction| instruction.command.to_string()).collect();
+        self.chatter = all.is_empty().then_some(Chatter::NoCommand);
         if let Some(forget) = all.iter().find(|one| all.len() > 1 && one.command == Command::Company(Company::Forget)) {
             return self.refuse(reply.refuse(forget, reason!("company.forget_alone")), &[], &[]);
         }
@@ -116,7 +122,7 @@ impl<C: Cabinet> Hearing<'_, C> {
                 Some(reason!("trust.must_choose"))
             }
             (Command::Favour(Favour::Takeback), Some(sitting)) => {
-                sitting.take_back(&self.cabinet.record(sitting.game.id())?.unwrap_or_default()).err()
+                sitting.take_back(&self.cabinet.record(sitting.game.id())?.unwrap_or_default(), self.desk.now).err()
             }
             (Command::Favour(Favour::Replace { old, new }), Some(sitting)) => {
                 match sitting.require_the_present(&instruction.command) {
@@ -227,6 +233,13 @@ impl<C: Cabinet> Hearing<'_, C> {
         self.answers.push(Matter::Refusal { slip, done: spell(done), undone: spell(undone) });
         Ok(())
     }
+}
+
+/// Alike for two mails that differ only in a ticket's number. Any other number may be a move.
+fn gist_of_prose(texts: &Texts) -> Digest {
+    let is_a_ticket = |word: &&str| word.starts_with('#') || word.matches(|c: char| c.is_ascii_digit()).count() > 4;
+    let words: Vec<_> = texts.prose.split_whitespace().filter(|word| !is_a_ticket(word)).collect();
+    Digest::of_text(format_args!("{words:?} {:?}", texts.attachments))
 }
 
 /// One mail may have one command of each sort.

@@ -6,6 +6,7 @@ mod games;
 
 use self::codes::Credentials;
 use super::challenge::Opened;
+use super::correspondent::Chatter;
 use super::game::Absence;
 use super::porter::Porter;
 use super::sitting::Sitting;
@@ -46,6 +47,7 @@ pub(super) struct Hearing<'a, C> {
     answers: Vec<Matter>,
     /// Every command as it was read, or the line that could not be.
     read: Vec<String>,
+    chatter: Option<Chatter>,
 }
 
 impl<'a, C: Cabinet> Hearing<'a, C> {
@@ -72,6 +74,7 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
             contests: Vec::new(),
             answers: Vec::new(),
             read: Vec::new(),
+            chatter: None,
         })
     }
 
@@ -99,11 +102,14 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
     fn weigh(mut self) -> Result<Decision, C::Error> {
         let porter = self.porter();
         if self.post.is_forged && !porter.is_proved {
-            return Ok(Decision::default());
+            return Ok(Decision::passing_over("its sender's domain disowns it, and it has no good reply code"));
+        }
+        if self.post.is_from_a_list && !porter.is_proved {
+            return Ok(Decision::passing_over("it has List- headers, and no good reply code"));
         }
         self.hear_all()?;
         if self.post.is_backlog && self.read.is_empty() {
-            return Ok(Decision::default());
+            return Ok(Decision::passing_over("it is from before the judge first ran, and holds no command"));
         }
         let owner = self.owner().clone();
         let company = std::mem::take(&mut self.company);
@@ -124,15 +130,14 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
         let has_accepted = self.sitting.as_ref().is_some_and(Sitting::has_accepted_now);
         let practice = self.sitting.as_ref().filter(|it| has_accepted && it.game.is_against_the_judge());
         let practised = practice.map(|sitting| sitting.game.ledger.opening().rules.clone());
-        // With nothing read, it is the same mail whichever game it answers.
-        let position = self.sitting.as_ref().filter(|_| !self.read.is_empty()).map(|it| it.game.ledger.head());
-        let gist = Digest::of_text(format_args!("{position:?} {:?}", self.read));
+        let (gist, chatter) = (self.gist(), self.chatter);
+        let is_only_talk = self.sitting.as_ref().is_some_and(|sitting| sitting.is_only_talk);
 
         let contests = std::mem::take(&mut self.contests);
         let mut decision = self.close()?;
         // Nobody is kept from withdrawing a game, and a hold is never forgotten.
         let is_deed = !decision.memos.is_empty()
-            || decision.games.iter().any(|touched| touched.is_changed && !touched.minutes.entries.is_empty())
+            || (decision.writes_entries() && !is_only_talk)
             || decision.notices.iter().filter(|it| matches!(it, Notice::ToPlayer { matter: Matter::Held, .. })).count()
                 > 1;
         if let Some(minutes) = porter.post.offset.filter(|_| porter.is_proved) {
@@ -147,9 +152,23 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
         contests.iter().try_for_each(|contest| porter.contest(&mut decision, &owner, contest))?;
         // Nor is anybody kept from stopping.
         let stops = wishes.contains(&Personal::Stop) && decision.has_stopped(&owner, porter.cabinet)?;
-        let mut decision = porter.admit(decision, gist, is_deed || stops)?;
+        let mut decision = porter.admit(decision, gist, chatter, is_deed || stops)?;
         decision.writer = Some(owner);
         Ok(decision)
+    }
+
+    /// Alike for mails that come to the same thing.
+    fn gist(&self) -> Digest {
+        match (self.chatter, &self.post.texts, &self.sitting) {
+            // Whichever game it answers, and whatever its ticket's number or its date.
+            (Some(Chatter::NoCommand), Ok(texts), _) => {
+                let words = texts.body.split_whitespace().filter(|word| !word.contains(|c: char| c.is_ascii_digit()));
+                Digest::of(words.collect::<String>())
+            }
+            // Its own entries move the record on.
+            (Some(Chatter::Prose), ..) | (.., None) => Digest::of_text(format_args!("{:?}", self.read)),
+            (.., Some(sitting)) => Digest::of_text(format_args!("{:?} {:?}", sitting.game.ledger.head(), self.read)),
+        }
     }
 
     /// The address that the mail speaks for: its seat's, its pass's, or else its own.

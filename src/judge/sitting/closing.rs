@@ -49,6 +49,7 @@ impl Sitting {
         if is_heard {
             let seat = &mut dossier.players[self.player];
             (seat.heard, seat.was_late) = (desk.now, false);
+            dossier.last_heard = Some(self.player);
         }
         if ledger.phase() == Phase::Spent {
             dossier.renew_chain(ledger.round().number + 1);

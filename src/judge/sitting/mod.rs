@@ -59,6 +59,8 @@ pub(super) struct Sitting {
     pub publishes: Option<bool>,
     pub memos: Vec<Memo>,
     pub warning: Option<Reason>,
+    /// In a free game: the mail only passes on words and files, as a robot's would.
+    pub is_only_talk: bool,
 }
 
 /// The furthest-reaching thing that the mail did.
@@ -77,8 +79,10 @@ impl Sitting {
         let his = tokens.iter().filter(|token| game.owner_of(token) == Some(player));
         let newest = his.map(|token| token.prompt).max().unwrap_or_default();
         let is_behind = game.note_prompt(newest);
+        let seat = &mut game.dossier.players[player];
+        (seat.resend_at, seat.resends) = (None, 0);
         Self {
-            is_amended: game.dossier.players[player].absence.take().is_some() || is_behind,
+            is_amended: seat.absence.take().is_some() || is_behind,
             asides: if is_behind { game.tell_the_willing(|| Matter::Held) } else { Vec::new() },
             answered: newest,
             before: Standing::of(&game),
@@ -95,6 +99,7 @@ impl Sitting {
             publishes: None,
             memos: Vec::new(),
             warning: None,
+            is_only_talk: false,
             minutes: Minutes::new(Detail::Story),
             change: Change::Nothing,
             news: News { speaker: player, ..News::default() },
@@ -238,13 +243,13 @@ impl Sitting {
         self.is_amended = true;
     }
 
-    pub fn take_back(&mut self, record: &str) -> Result<(), Reason> {
+    pub fn take_back(&mut self, record: &str, now: u64) -> Result<(), Reason> {
         match &self.game.dossier.hold {
             Some(hold) => return Err(hold.reason()),
             None if !self.is_current => return Err(reason!("judge.old_position")),
             None => {}
         }
-        if self.game.take_back(self.player, record, &mut self.minutes)? {
+        if self.game.take_back(self.player, record, &mut self.minutes, now)? {
             // He has not seen the position that this makes.
             (self.change, self.is_current) = (Change::Position, false);
         } else {

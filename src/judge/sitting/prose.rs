@@ -50,6 +50,12 @@ impl Sitting {
             return Err(Slip::general(reason!("code.old_ending")));
         }
         self.warning = warning;
+        let is_talk = |act: &Act| match act {
+            Act::Note(_) | Act::Question(_) | Act::File { .. } => !self.game.is_umpire(self.player),
+            Act::Orders(_) => !self.game.ledger.waits_for(self.player),
+            _ => false,
+        };
+        self.is_only_talk = !has_link && acts.iter().all(|(act, _)| is_talk(act));
         for (act, verbatim) in &acts {
             let entered =
                 self.game.enter(Seat(self.player as u8), (act, verbatim), &mut secret_throws, &mut self.minutes);

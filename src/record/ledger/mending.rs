@@ -75,6 +75,11 @@ impl Ledger {
         }
     }
 
+    /// Whose turn each of the last so many orders used. The ledger must have kept its history.
+    pub fn latest_movers(&self, orders: usize) -> Vec<usize> {
+        self.history.iter().flatten().rev().take(orders).filter_map(|(player, _)| *player).collect()
+    }
+
     /// Gives how many orders are undone.
     pub fn take_back(&mut self, asker: usize, granter: usize, minutes: &mut Minutes) -> Result<usize, Reason> {
         let orders = self.allow_takeback(asker)?;

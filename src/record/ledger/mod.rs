@@ -88,11 +88,11 @@ impl Minutes {
     }
 }
 
-pub(super) fn first_head() -> Digest {
+pub fn first_head() -> Digest {
     Digest::of_text(format_args!("{SCHEME} record"))
 }
 
-pub(super) fn next_head(head: Digest, entry: &str) -> Digest {
+pub fn next_head(head: Digest, entry: &str) -> Digest {
     Digest::of_text(format_args!("{head} {entry}"))
 }
 

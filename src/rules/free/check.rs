@@ -6,11 +6,12 @@ use super::cast::{ALL, Aliases, UMPIRE};
 use super::roster::Particulars;
 use super::stakes::Stakes;
 use crate::dice::CHAIN_LENGTH;
+use crate::notation::text;
 use crate::reason::{Reason, likeliest, reason};
 use crate::rules::Seat;
 
 pub const MOST_ROLLS: usize = 50;
-/// In characters of the record: of one act, and of all that a player or the umpire writes in secret.
+/// In characters as they were written: of one act, and of all that a player or the umpire writes in secret.
 const LONGEST_ACT: usize = 50_000;
 const PLAYERS_ALLOWANCE: usize = 200_000;
 const UMPIRES_ALLOWANCE: usize = 1_000_000;
@@ -23,7 +24,7 @@ const LONGEST_PARTICULAR: usize = 120;
 pub struct Deed {
     pub(super) seat: Seat,
     pub act: Act,
-    /// In the record.
+    /// In characters.
     pub(super) length: usize,
 }
 
@@ -45,7 +46,7 @@ impl Affair {
             Some(_) => self.check_a_players(seat, &act)?,
         }
         let most = if self.cast.umpire() == Some(seat) { UMPIRES_ALLOWANCE } else { PLAYERS_ALLOWANCE };
-        match act.to_string().len() {
+        match text::length_as_written(&act.to_string()) {
             length if length > LONGEST_ACT => Err(reason!("free.too_long", most = LONGEST_ACT)),
             length if act.cover().is_some() && self.screened.written.get(&seat).unwrap_or(&0) + length > most => {
                 Err(reason!("free.written_out", most))

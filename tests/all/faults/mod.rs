@@ -233,7 +233,7 @@ fn no_order_is_lost_or_judged_twice_through_kills_cuts_restarts_duplicates_and_r
             seed.parse().unwrap(),
             50,
             20,
-            &[(Kill, 150), (Cut, 30), (Duplicate, 50), (RestartServers, 5), (Renumber, 2)],
+            &[(Kill, 1000), (Cut, 30), (Duplicate, 50), (RestartServers, 5), (Renumber, 2)],
         ),
         Err(_) => run_trial(1, 5, 8, &[(Kill, 12), (Cut, 3), (Duplicate, 4), (RestartServers, 1), (Renumber, 1)]),
     }

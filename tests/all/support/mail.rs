@@ -93,6 +93,11 @@ impl Mail {
         Self { raw: format!("{}\r\n\r\n{body}", kept.collect::<Vec<_>>().join("\r\n")), ..self.clone() }
     }
 
+    /// With the copy of its proof in the HTML spoilt.
+    pub fn without_comment(&self) -> Self {
+        Self { raw: self.raw.replace("X-Galloper-Proof", ""), ..self.clone() }
+    }
+
     pub fn header(&self, name: &'static str) -> String {
         let mail = MessageParser::default().parse(&self.raw).unwrap();
         mail.header_raw(name).unwrap().split_whitespace().collect::<Vec<_>>().join(" ")

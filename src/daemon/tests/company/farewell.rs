@@ -1,7 +1,7 @@
 use super::*;
 use crate::daemon::courier::Courier;
 use crate::daemon::pace::{Pace, Quota};
-use crate::mail::{Bell, Carrier, Delivery, MailError};
+use crate::mail::{Bell, Carrier, Cause, Delivery, MailError, Refusal, Stage};
 use crate::notation::Address;
 use crate::record::Audit;
 use crate::rules::Detail;
@@ -45,7 +45,14 @@ fn nothing_in_the_store_has_a_forgotten_address_and_the_records_still_hold() {
     let (store, mut transaction) = (club.office.store.clone(), Transaction::default());
     club.post(BOB, "Hello", "games");
     store.undeliverable(&store.outbox().next().unwrap().unwrap(), "550 no such user", club.now).unwrap();
-    transaction.refer_to_operator(BOB.as_bytes(), Some(&BOB.parse().unwrap()), "a fault", club.now).unwrap();
+    transaction
+        .refer_to_operator(
+            &Arrival { raw: BOB.into(), ..Arrival::default() },
+            Some(&BOB.parse().unwrap()),
+            "a fault",
+            club.now,
+        )
+        .unwrap();
     store.commit(transaction).unwrap();
     let asked = club.mail(BOB, "forget me").remove(0);
     asked.expect("notice", "cannot be undone");
@@ -112,7 +119,8 @@ fn a_mail_that_is_refused_while_its_reader_is_being_forgotten_leaves_no_trace() 
         }
     }
 
-    for answer in [Delivery::Refused("550 no such user".to_owned()), Delivery::Deferred("452 4.2.2 full".to_owned())] {
+    for cause in [Cause::NoSuchReader, Cause::ReadersMailboxFull, Cause::Ours(Stage::Recipient)] {
+        let answer = Delivery::Refused(Refusal { cause, is_permanent: true, answer: format!("550 <{BOB}>") });
         let mut club = Club::with_a_game();
         club.now = crate::daemon::now();
         let asked = club.write(1, "forget me");
@@ -121,7 +129,12 @@ fn a_mail_that_is_refused_while_its_reader_is_being_forgotten_leaves_no_trace() 
         let raw = format!("From: {BOB}\r\nSubject: {}\r\n\r\nforget me\r\n", asked[0].subject).into_bytes();
         let carrier = Box::new(Slow(office, Arrival { raw, ..Arrival::default() }, Some(answer)));
         let mut courier = Courier::new(store.clone(), carrier, Pace::new(Quota::default(), store.clone()).unwrap());
-        assert!(courier.send_what_is_due(store.next_serial().unwrap(), &Bell::default(), &clerk).unwrap().is_empty());
+        assert!(
+            courier
+                .send_what_is_due(store.next_serial().unwrap(), &Bell::default(), &clerk, &|| club.now)
+                .unwrap()
+                .is_empty()
+        );
         to(&club.deliver(), BOB).expect("farewell", "You have resigned");
         assert_eq!(club.traces_of_bob(), Vec::<String>::new());
     }

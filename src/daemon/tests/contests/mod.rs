@@ -82,7 +82,7 @@ impl Club {
 
     fn run(&self, errand: Errand) -> String {
         let mut out = Vec::new();
-        errand.run(&self.office.store, || Ok(&self.office), true, &mut out, self.now).unwrap();
+        errand.run((&self.office.store, &self.office.data), || Ok(&self.office), true, &mut out, self.now).unwrap();
         String::from_utf8(out).unwrap()
     }
 

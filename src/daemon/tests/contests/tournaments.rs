@@ -104,7 +104,8 @@ fn an_invitation_that_lapses_is_lost_by_each_who_did_not_answer() {
     let mut club = Club::new();
     club.organise(&FOUR[..3], "3");
     club.in_game(&club.between("Ann", "Bob"), "Ann", "accept");
-    let sent = club.wait(14 * DAY);
+    to(&club.wait(14 * DAY), "Cy").expect("invitation", "leave it unanswered, you lose it");
+    let sent = club.wait(2 * DAY);
     to(&sent, "Cy").expect("notice", "It is won by Ann");
     to(&sent, "Cy").expect("notice", "2 0 2 0 Cy (you)");
 }

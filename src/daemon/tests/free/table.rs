@@ -35,7 +35,7 @@ fn rolls_are_numbered_and_go_to_everybody_with_the_note_and_the_file() {
 fn a_mail_past_a_limit_or_with_no_code_throws_nothing() {
     let mut party = Party::open("challenge bob@club.test dice", &PAIR);
     party.write("ann", &"roll d6 again\n".repeat(51)).is_refused("up to 50 rolls");
-    party.send("ann", "roll d6 attack", &[("a.png", &b"x"[..]); 11]).is_refused("at most 10 files");
+    party.send("ann", "roll d6 attack", &[("a.png", &b"x"[..]); 51]).is_refused("at most 50 files");
     party.write("ann", "2d6 attack on Orsha").is_refused("looks like a roll");
     party.subjects.clear();
     party.write("ann", "roll d6 attack").is_refused("did not come as a reply");

@@ -1,10 +1,10 @@
-//! From an account to an open IMAP folder.
+//! From an account to an IMAP session.
 
-use imap::types::Mailbox;
 use imap::{Authenticator, Client, Session};
 
+use super::filter::{Alerts, Filter};
 use super::wire::Wire;
-use super::{Account, Bell, MailError, Secret, Security};
+use crate::mail::{Account, Bell, MailError, Secret, Security};
 
 /// The XOAUTH2 exchange.
 struct Bearer(String);
@@ -18,11 +18,11 @@ impl Authenticator for Bearer {
     }
 }
 
-pub fn log_in(account: &Account, bell: Bell) -> Result<Session<Wire>, MailError> {
+pub fn log_in(account: &Account, bell: Bell, alerts: &Alerts) -> Result<Session<Filter>, MailError> {
     let unreachable = |error: imap::Error| account.connection_error("imap", &error);
     let Some(login) = &account.login else { return Err(account.wants_login("imap")) };
     let secret = login.secret.reveal("imap")?;
-    let client = greet(account, bell).map_err(unreachable)?;
+    let client = greet(account, bell, alerts).map_err(unreachable)?;
     let attempt = match login.secret {
         Secret::Password(_) => client.login(&login.user, &secret),
         Secret::Token { .. } => {
@@ -30,47 +30,28 @@ pub fn log_in(account: &Account, bell: Bell) -> Result<Session<Wire>, MailError>
         }
     };
     attempt.map_err(|(error, _)| match error {
-        imap::Error::No(no) if !no.information.contains("UNAVAILABLE") => {
-            account.login_refused("imap", &secret, &no.information)
+        imap::Error::No(no) if ["UNAVAILABLE", "(LIMIT)", "(INUSE)"].iter().any(|it| no.information.contains(it)) => {
+            account.login_put_off("imap", &secret, &no.information)
         }
+        imap::Error::No(no) => account.login_refused("imap", &secret, &no.information),
         imap::Error::Bad(bad) => account.login_refused("imap", &secret, &bad.information),
         imap::Error::Validate(_) => account.login_refused("imap", &secret, &"it holds a line break"),
-        error => unreachable(error),
+        // Some servers hang up on a login that they will not have.
+        error => account.login_put_off("imap", &secret, &error),
     })
 }
 
-pub fn open(
-    account: &Account,
-    folder: &str,
-    is_read_only: bool,
-    bell: Bell,
-) -> Result<(Session<Wire>, Mailbox), MailError> {
-    let mut session = log_in(account, bell)?;
-    let selected = if is_read_only { session.examine(folder) } else { session.select(folder) };
-    let selected = selected.map_err(|error| match error {
-        imap::Error::No(no) => MailError::Misconfigured(format!(
-            "{} will not open the folder {} ({}); check its name in the configuration",
-            account.describe("imap"),
-            folder,
-            no.information
-        )),
-        error => account.connection_error("imap", &error),
-    })?;
-
-    Ok((session, selected))
-}
-
-fn greet(account: &Account, bell: Bell) -> imap::Result<Client<Wire>> {
+fn greet(account: &Account, bell: Bell, alerts: &Alerts) -> imap::Result<Client<Filter>> {
     let mut wire = Wire::connect(account, bell)?;
     if account.security == Security::Tls {
         wire = wire.secure(account)?;
     }
-    let mut client = Client::new(wire);
+    let mut client = Client::new(Filter::new(wire, alerts.clone()));
     client.read_greeting()?;
     if account.security != Security::Starttls {
         return Ok(client);
     }
     // Dropping the client drops anything that was sent ahead of the handshake.
-    let wire = client.into_inner()?.start_tls()?.secure(account)?;
-    Ok(Client::new(wire))
+    let wire = client.into_inner()?.into_wire().start_tls()?.secure(account)?;
+    Ok(Client::new(Filter::new(wire, alerts.clone())))
 }

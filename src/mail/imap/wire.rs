@@ -5,10 +5,10 @@ use std::net::{TcpStream, ToSocketAddrs};
 use std::time::{Duration, Instant};
 
 use imap::extensions::idle::SetReadTimeout;
-use rustls::{ClientConfig, ClientConnection, RootCertStore, StreamOwned};
+use rustls::{ClientConnection, StreamOwned};
 
-use super::account::PATIENCE;
-use super::{Account, Bell};
+use crate::mail::account::PATIENCE;
+use crate::mail::{Account, Bell, tls};
 
 /// How often a read looks up to see whether the daemon is wanted elsewhere.
 const GLANCE: Duration = Duration::from_millis(500);
@@ -57,10 +57,7 @@ impl Wire {
     }
 
     pub fn secure(mut self, account: &Account) -> io::Result<Self> {
-        let mut roots = RootCertStore { roots: webpki_roots::TLS_SERVER_ROOTS.to_vec() };
-        roots.add_parsable_certificates(account.authorities.iter().cloned());
-        #[allow(deprecated, reason = "ring has no post-quantum key exchange, but it builds with only a C compiler")]
-        let config = ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
+        let config = tls::config(account)?;
         let name = account.host.clone().try_into().map_err(io::Error::other)?;
         let mut tls = ClientConnection::new(config.into(), name).map_err(io::Error::other)?;
         while tls.is_handshaking() {

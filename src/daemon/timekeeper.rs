@@ -1,0 +1,205 @@
+//! The judge's time, which is the system's unless that cannot be right.
+//!
+//! The system's clock is held against the judge's last reading, against a clock that cannot be set, and when
+//! there is cause against the mail server's. `docs/clocks.md` says what comes of each disagreement.
+
+use std::sync::Arc;
+use std::time::{Instant, SystemTime, UNIX_EPOCH};
+
+use crate::judge::Leap;
+use crate::mail::MailError;
+use crate::store::{Doubt, Grounds, Shift, Store, StoreError, Timeline, Way};
+
+const MINUTE: u64 = 60;
+const HOUR: u64 = 60 * MINUTE;
+const DAY: u64 = 24 * HOUR;
+/// A smaller change is the clock's own drift being mended.
+const DRIFT: u64 = 5 * MINUTE;
+/// Servers keep time less well than that.
+const SERVERS_DRIFT: u64 = 15 * MINUTE;
+/// Between two runs, a longer gap is checked with the server; one that is longer than the grace is doubted.
+const SHORT_GAP: u64 = HOUR;
+const LONG_GAP: u64 = 2 * DAY;
+/// No player's clock is charged for a gap so long, unless the server confirms it.
+const UNCHARGED_GAP: u64 = 30 * DAY;
+const BETWEEN_CHECKS: u64 = 10 * MINUTE;
+
+/// Both in seconds.
+pub trait Clocks: Send + Sync {
+    /// Since 1970, as the system has it.
+    fn system(&self) -> u64;
+
+    /// From any start, by a clock that cannot be set.
+    fn steady(&self) -> u64;
+}
+
+pub struct SystemClocks(Instant);
+
+impl Default for SystemClocks {
+    fn default() -> Self {
+        Self(Instant::now())
+    }
+}
+
+impl Clocks for SystemClocks {
+    fn system(&self) -> u64 {
+        now()
+    }
+
+    fn steady(&self) -> u64 {
+        self.0.elapsed().as_secs()
+    }
+}
+
+/// Seconds since 1970, by the system's clock.
+pub fn now() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_secs())
+}
+
+/// For a command that does not keep time itself.
+pub fn judges_time(store: &Store) -> Result<u64, StoreError> {
+    Ok(now().saturating_add_signed(store.timeline()?.unwrap_or_default().correction))
+}
+
+pub struct Timekeeper {
+    clocks: Arc<dyn Clocks>,
+    pub line: Timeline,
+    /// The steady clock at `line.last`, once this run has looked.
+    looked: Option<u64>,
+    asked: Option<u64>,
+}
+
+impl Timekeeper {
+    /// `first_run` is the store's.
+    pub fn new(clocks: Arc<dyn Clocks>, store: &Store, first_run: u64) -> Result<Self, StoreError> {
+        let (system, last_read) = (clocks.system(), store.contact(Way::In)?.at);
+        let is_new = last_read.is_none() && store.bookmark()?.is_none();
+        let last = last_read.unwrap_or(system);
+        let fresh = Timeline { began: first_run, last, is_unchecked: true, is_new, ..Timeline::default() };
+        let mut line = store.timeline()?.unwrap_or(fresh);
+        if store.is_restored()? {
+            // The gap is only the age of the backup, and its games will be put on hold.
+            (line.last, line.is_unchecked) = (line.last.max(system.saturating_add_signed(line.correction)), true);
+        }
+        Ok(Self { clocks, line, looked: None, asked: None })
+    }
+
+    /// For a second, which has no deadlines to keep.
+    pub fn trusting(clocks: Arc<dyn Clocks>) -> Self {
+        Self { clocks, line: Timeline::default(), looked: None, asked: None }
+    }
+
+    /// A jump since the last look is not followed until the next.
+    pub fn now(&self) -> u64 {
+        let reading = self.reading();
+        self.expected().filter(|expected| expected.abs_diff(reading) > DRIFT).unwrap_or(reading)
+    }
+
+    fn expected(&self) -> Option<u64> {
+        self.looked.map(|looked| self.line.last + (self.clocks.steady() - looked))
+    }
+
+    /// Looks at the clock, and sets a shift if the games must follow a leap. `ask` gets the server's time.
+    /// If that fails, the look is made without it, and the error is given back.
+    pub fn look(&mut self, ask: impl FnOnce() -> Result<Option<u64>, MailError>) -> Result<(), MailError> {
+        let steady = self.clocks.steady();
+        let is_stale = self.asked.is_none_or(|asked| steady >= asked + BETWEEN_CHECKS);
+        let is_off = self.line.correction != 0 || self.line.doubt.is_some();
+        let mut answer = Ok(None);
+        if self.line.is_unchecked || !self.fits(self.reading()) || (is_off && is_stale) {
+            answer = ask();
+            (self.asked, self.line.is_unchecked) = (Some(steady), answer.is_err());
+        }
+        let leap = match answer {
+            Ok(Some(server)) => self.follow_the_server(server),
+            _ => self.judge_unaided(answer.is_err()),
+        };
+        (self.line.last, self.looked) = (self.reading(), Some(self.clocks.steady()));
+        let leap = leap.or_else(|| self.settle());
+        let line = &mut self.line;
+        line.began = line.began.min(line.last);
+        line.is_new &= line.is_unchecked;
+        line.shift = leap.map(|leap| Shift { leap, last_done: None }).or(line.shift.take());
+        answer.map(drop)
+    }
+
+    fn reading(&self) -> u64 {
+        self.clocks.system().saturating_add_signed(self.line.correction)
+    }
+
+    /// Whether it could be so late now, with nothing amiss.
+    fn fits(&self, time: u64) -> bool {
+        match self.expected() {
+            Some(expected) => expected.abs_diff(time) <= DRIFT,
+            None => (self.line.last.saturating_sub(DRIFT)..=self.line.last + SHORT_GAP).contains(&time),
+        }
+    }
+
+    fn follow_the_server(&mut self, server: u64) -> Option<Leap> {
+        let (system, reading) = (self.clocks.system(), self.reading());
+        let expected = self.expected().unwrap_or(self.line.last);
+        // A gap that was only being taken on trust is not to be charged twice.
+        let from = self.line.doubt.filter(|doubt| doubt.grounds == Grounds::Gap).map_or(expected, |doubt| doubt.sure);
+        let is_system_right = server.abs_diff(system) <= SERVERS_DRIFT;
+        if !is_system_right && self.fits(reading) && server.abs_diff(reading) <= SERVERS_DRIFT {
+            return None;
+        }
+        let to = if is_system_right { system } else { server };
+        let is_an_outage = is_system_right && self.line.correction == 0 && to + DRIFT >= expected;
+        let leap = Some(Leap { from, to }).filter(|_| !is_an_outage && (from != expected || !self.fits(to)));
+        if self.line.is_new && (leap.is_some() || !is_system_right) {
+            self.line.began = to;
+        }
+        self.line.correction = to.cast_signed() - system.cast_signed();
+        self.line.doubt = (!is_system_right).then_some(Doubt { grounds: Grounds::Server, sure: to, until: to + DAY });
+        leap
+    }
+
+    /// `will_ask_again` says that the server may yet be heard.
+    fn judge_unaided(&mut self, will_ask_again: bool) -> Option<Leap> {
+        let (system, reading) = (self.clocks.system(), self.reading());
+        let (expected, is_running) = (self.expected().unwrap_or(self.line.last), self.looked.is_some());
+        if self.fits(reading) {
+            return None;
+        }
+        let is_system_behind = system + DRIFT < expected;
+        let gap = self.line.doubt.filter(|doubt| doubt.grounds == Grounds::Gap && self.line.correction == 0);
+        if let Some(gap) = gap.filter(|gap| is_system_behind && system + DRIFT >= gap.sure) {
+            // It was a jump, and has come back.
+            self.line.doubt = None;
+            return Some(Leap { from: gap.sure, to: system });
+        }
+        if self.line.correction != 0 && !is_system_behind && system <= expected + LONG_GAP {
+            // It has been put right.
+            (self.line.correction, self.line.doubt) = (0, None);
+            return Some(Leap { from: expected, to: system }).filter(|_| !self.fits(system));
+        }
+        let gap = reading.saturating_sub(expected);
+        let grounds = match gap {
+            // As when a machine has slept.
+            1..=LONG_GAP if is_running => return Some(Leap { from: expected, to: reading }),
+            1..=LONG_GAP if !will_ask_again => return None,
+            1.. if !is_running => Grounds::Gap,
+            _ => {
+                self.line.correction = expected.cast_signed() - system.cast_signed();
+                Grounds::Jump
+            }
+        };
+        let until = self.reading() + DAY;
+        self.line.doubt.get_or_insert(Doubt { grounds, sure: expected, until });
+        None
+    }
+
+    /// A clock that has kept to its new time for a day is believed, unless the server's says otherwise.
+    fn settle(&mut self) -> Option<Leap> {
+        let line = &mut self.line;
+        let doubt = line.doubt.take_if(|doubt| doubt.until <= line.last && !line.is_unchecked)?;
+        let (system, now) = (self.clocks.system(), line.last);
+        let is_uncharged = doubt.grounds == Grounds::Gap && now > doubt.sure + UNCHARGED_GAP;
+        if doubt.grounds == Grounds::Server || (line.correction == 0 && !is_uncharged) {
+            return None;
+        }
+        (line.correction, line.last) = (0, system);
+        Some(Leap { from: if doubt.grounds == Grounds::Gap { doubt.sure } else { now }, to: system })
+    }
+}

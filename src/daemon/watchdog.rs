@@ -1,0 +1,110 @@
+//! Remembers which mail was in hand when the judge died, so that no mail can kill it at every start.
+//!
+//! A judge may be killed from outside at any moment, and the mail is then innocent. So a death counts against
+//! a mail only if the judge aborted, or had by then spent much time or memory on it.
+//!
+//! The file has the mail's hash, its deaths and its attempts on one line. Anything below is a sign of guilt.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::thread;
+use std::time::Duration;
+
+use signal_hook::SigId;
+use signal_hook::consts::SIGABRT;
+use signal_hook::low_level::{pipe, unregister};
+
+use crate::dice::Digest;
+
+const MOST_DEATHS: u32 = 2;
+/// For a judge so short of memory that it is killed with no sign.
+const MOST_ATTEMPTS: u32 = 10;
+const GLANCE: Duration = Duration::from_millis(20);
+/// In hundredths of a second, and in pages of 4 kB.
+const MUCH_TIME: u64 = 50;
+const MUCH_MEMORY: u64 = 8_000;
+
+pub struct Watchdog {
+    file: File,
+    suspect: Option<Suspect>,
+    /// Says whether a mail is in hand.
+    news: Sender<bool>,
+    on_abort: SigId,
+}
+
+#[derive(Clone, Copy)]
+struct Suspect {
+    mail: Digest,
+    deaths: u32,
+    attempts: u32,
+}
+
+impl Watchdog {
+    pub fn start(database: &Path) -> io::Result<Self> {
+        let path = database.join("in-hand");
+        let suspect = fs::read_to_string(&path).ok().and_then(|text| Suspect::read(&text));
+        let file = File::options().create(true).append(true).open(path)?;
+        let ((news, heard), watched) = (channel(), file.try_clone()?);
+        thread::Builder::new()
+            .name("watchdog".to_owned())
+            .stack_size(64 << 10)
+            .spawn(move || watch(&heard, watched))?;
+        // Rust aborts when it runs out of memory or of stack.
+        let on_abort = pipe::register(SIGABRT, file.try_clone()?)?;
+        Ok(Self { file, suspect, news, on_abort })
+    }
+
+    pub fn is_a_killer(&self, mail: Digest) -> bool {
+        self.suspect.is_some_and(|it| it.mail == mail && (it.deaths >= MOST_DEATHS || it.attempts >= MOST_ATTEMPTS))
+    }
+
+    /// It is only a safeguard, so trouble with its file is let pass.
+    pub fn guard<T>(&self, mail: Digest, handle: impl FnOnce() -> T) -> T {
+        let (deaths, attempts) =
+            self.suspect.filter(|it| it.mail == mail).map_or((0, 0), |it| (it.deaths, it.attempts));
+        let line = format!("{mail} {deaths} {}\n", attempts + 1);
+        let _ = self.file.set_len(0).and_then(|()| (&self.file).write_all(line.as_bytes()));
+        let _ = self.news.send(true);
+        let outcome = handle();
+        let _ = self.news.send(false);
+        let _ = self.file.set_len(0);
+        outcome
+    }
+}
+
+impl Drop for Watchdog {
+    fn drop(&mut self) {
+        unregister(self.on_abort);
+    }
+}
+
+impl Suspect {
+    fn read(text: &str) -> Option<Self> {
+        let (line, signs) = text.split_once('\n')?;
+        let mut words = line.split(' ');
+        let (mail, deaths) = (words.next()?.parse().ok()?, words.next()?.parse::<u32>().ok()?);
+        Some(Self { mail, deaths: deaths + u32::from(!signs.is_empty()), attempts: words.next()?.parse().ok()? })
+    }
+}
+
+fn watch(news: &Receiver<bool>, mut file: File) {
+    while let Ok(is_in_hand) = news.recv() {
+        let Some((time, memory)) = is_in_hand.then(usage).flatten() else { continue };
+        while news.recv_timeout(GLANCE) == Err(RecvTimeoutError::Timeout) {
+            if usage().is_some_and(|now| now.0 >= time + MUCH_TIME || now.1 >= memory + MUCH_MEMORY) {
+                let _ = file.write_all(b"!");
+                break;
+            }
+        }
+    }
+}
+
+/// The process's CPU time and resident memory, in the units of `proc(5)`.
+fn usage() -> Option<(u64, u64)> {
+    let stat = fs::read_to_string("/proc/self/stat").ok()?;
+    let fields: Vec<_> = stat.rsplit_once(") ")?.1.split(' ').collect();
+    let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+    Some((field(14)? + field(15)?, field(24)?))
+}

@@ -1,0 +1,57 @@
+//! From format 1, which had no spool, and took Apple's three names for a mailbox as three people.
+
+use std::fs;
+use std::path::Path;
+
+use super::{FORMAT, Result, Store, Transaction};
+use crate::judge::{Card, Correspondent};
+use crate::notation::Address;
+
+impl Store {
+    pub(super) fn migrate(&self, database: &Path) -> Result<()> {
+        let mut transaction = Transaction::default();
+        self.join("person/", Correspondent::absorb, &mut transaction)?;
+        self.join("ratings/", Card::absorb, &mut transaction)?;
+        for start in ["mention/", "spelling/", "player/"] {
+            for found in self.db.scan(start) {
+                let (name, _) = found?;
+                let Some((old, rest)) = name.split_once(' ') else { continue };
+                let Some(mailbox) = renamed(old) else { continue };
+                if start == "player/" {
+                    transaction.put(format!("spelling/{mailbox} {old}"), "");
+                } else {
+                    transaction.discard(&format!("{start}{name}"));
+                    transaction.put(format!("{start}{mailbox} {rest}"), "");
+                }
+            }
+        }
+        // sled's own files may still hold what players have passed on.
+        if fs::read_dir(database.join("blobs")).is_ok_and(|mut blobs| blobs.next().is_some()) {
+            transaction.needs_rewriting();
+        }
+        transaction.put("format".to_owned(), FORMAT);
+        self.commit(transaction)
+    }
+
+    /// Moves each value that is under a mailbox's old name into the one under its new name.
+    fn join<T>(&self, start: &str, absorb: fn(&mut T, T), transaction: &mut Transaction) -> Result<()>
+    where
+        T: Default + serde::Serialize + serde::de::DeserializeOwned,
+    {
+        let mut joined = std::collections::BTreeMap::<String, T>::new();
+        for found in self.db.scan(start) {
+            let (old, _) = found?;
+            let Some(key) = renamed(&old).map(|mailbox| format!("{start}{mailbox}")) else { continue };
+            let mut value = joined.remove(&key).map_or_else(|| self.json(&key), Ok)?;
+            absorb(&mut value, self.json(&format!("{start}{old}"))?);
+            joined.insert(key, value);
+            transaction.discard(&format!("{start}{old}"));
+        }
+        joined.into_iter().try_for_each(|(key, value)| transaction.put_json(key, &value))
+    }
+}
+
+fn renamed(old: &str) -> Option<String> {
+    let address: Address = old.parse().ok()?;
+    ["me.com", "mac.com"].contains(&address.domain()).then(|| address.mailbox())
+}

@@ -1,0 +1,72 @@
+//! What the judge knows of its own clock. Times are the judge's, in seconds since 1970.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Result, Store, Transaction};
+use crate::judge::Leap;
+use crate::notation::GameId;
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Timeline {
+    /// When the judge first ran, as far as can now be told.
+    pub began: u64,
+    /// When it last looked at the clock.
+    pub last: u64,
+    /// What it adds to the system's time to get its own.
+    pub correction: i64,
+    /// While there is one, no deadline is acted on.
+    pub doubt: Option<Doubt>,
+    /// The clock has yet to be held against the mail server's.
+    pub is_unchecked: bool,
+    /// No mail has been read by this clock, so `began` is only as good as it is.
+    pub is_new: bool,
+    /// The judge's time has leapt, and not every game has followed.
+    pub shift: Option<Shift>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Doubt {
+    pub grounds: Grounds,
+    /// The last time that the judge is sure of.
+    pub sure: u64,
+    /// If nothing else has happened by then, it is settled.
+    pub until: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Grounds {
+    /// The mail server's clock says otherwise.
+    Server,
+    /// It has gone back, or has run ahead while the judge watched.
+    Jump,
+    /// It has moved far on since the judge last ran, as it also would after an outage.
+    Gap,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Shift {
+    pub leap: Leap,
+    /// The games follow in the order of their IDs.
+    pub last_done: Option<GameId>,
+}
+
+impl Store {
+    /// `None` until a judge of this format has run.
+    pub fn timeline(&self) -> Result<Option<Timeline>> {
+        self.json("timeline")
+    }
+
+    pub fn note_timeline(&self, timeline: &Timeline) -> Result<()> {
+        let mut transaction = Transaction::default();
+        transaction.timeline(timeline)?;
+        self.jot(transaction)
+    }
+}
+
+impl Transaction {
+    pub fn timeline(&mut self, timeline: &Timeline) -> Result<()> {
+        self.put_json("timeline".to_owned(), timeline)
+    }
+}
