@@ -1,7 +1,7 @@
 //! Empties the outbox. A server's trouble holds the whole queue, a recipient's holds only his own mail, and
 //! one mail's holds nothing else. No mail that a player needs is given up for trouble of the judge's own.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use super::backoff::Backoff;
@@ -16,6 +16,9 @@ use crate::store::{Parcel, Setback, Store, StoreError, Trouble, Way};
 /// How long other mail is tried, as mail servers themselves do.
 const PERSISTENCE: u64 = 5 * 24 * 60 * 60;
 
+/// When a pass has sent so many bytes of files, further mail with files waits for the next, and lets other mail by.
+const BULK_IN_A_PASS: usize = 4 << 20;
+
 pub struct Courier {
     store: Store,
     carrier: Box<dyn Carrier>,
@@ -23,6 +26,8 @@ pub struct Courier {
     holds: HashMap<Held, Hold>,
     /// Those that ran out as this pass began. If the trouble is still there, the next pause is longer.
     lapsed: HashMap<Held, Hold>,
+    /// The readers whose mail the last pass left for its bulk.
+    left_for_later: HashSet<Address>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -61,11 +66,12 @@ struct Pass<'a> {
     /// Readers whose own servers had been putting off their mail, and have now taken some.
     relenting: Vec<Address>,
     trouble: Option<Trouble>,
+    bulk: usize,
 }
 
 impl Courier {
     pub fn new(store: Store, carrier: Box<dyn Carrier>, pace: Pace) -> Self {
-        Self { store, carrier, pace, holds: HashMap::new(), lapsed: HashMap::new() }
+        Self { store, carrier, pace, holds: HashMap::new(), lapsed: HashMap::new(), left_for_later: HashSet::new() }
     }
 
     /// A server that is merely down is no reason not to judge: the replies will keep.
@@ -96,12 +102,13 @@ impl Courier {
         now: &dyn Fn() -> u64,
     ) -> Result<Vec<Parcel>, Error> {
         let start = now();
+        self.left_for_later.clear();
         if self.holds.get(&Held::Everything).is_some_and(|hold| hold.seconds_left(start) > 0) {
             return Ok(Vec::new());
         }
         self.lapsed = self.holds.extract_if(|_, hold| hold.seconds_left(start) == 0).collect();
         let (returned, stuck, relenting) = Default::default();
-        let mut pass = Pass { clerk, now: start, returned, stuck, relenting, trouble: None };
+        let mut pass = Pass { clerk, now: start, returned, stuck, relenting, trouble: None, bulk: 0 };
         let mut has_met_mail = false;
         for parcel in self.store.outbox().take_while(|_| !bell.is_stopping()) {
             let mut parcel = parcel?;
@@ -112,7 +119,10 @@ impl Courier {
             let is_held = [Held::Reader(parcel.to.clone()), Held::Mail(parcel.serial)]
                 .iter()
                 .any(|it| self.holds.contains_key(it));
-            if !is_held && self.is_within_quota(&parcel, &mut pass)? {
+            if !is_held && pass.bulk >= BULK_IN_A_PASS && parcel.has_files() {
+                self.left_for_later.insert(parcel.to.clone());
+            }
+            if !is_held && !self.left_for_later.contains(&parcel.to) && self.is_within_quota(&parcel, &mut pass)? {
                 self.send(&mut parcel, &mut pass)?;
             }
             if let Some(setback) = parcel.setback.clone()
@@ -174,6 +184,7 @@ impl Courier {
             let turn = self.turn_for(parcel, pass.clerk)?;
             return turn.map_or(Ok(()), |_| self.store.undeliverable(parcel, "a file of it is lost", now));
         };
+        pass.bulk += enclosures.iter().map(|file| file.bytes.len()).sum::<usize>();
         let took_mail = self.store.contact(Way::Out)?.took_mail;
         let is_singled_out = parcel.setback.as_ref().zip(took_mail).is_some_and(|(it, took)| took > it.since);
         let attempt = Attempt { parcel, raw, enclosures, delay, is_singled_out, now };
@@ -271,9 +282,17 @@ impl Courier {
 
     /// How long until there is something to try again.
     pub fn next_attempt(&self, now: u64) -> Duration {
+        if self.has_more() && !self.is_held() {
+            return Duration::ZERO;
+        }
         let soonest = || self.holds.values().map(|hold| hold.seconds_left(now)).min();
         let seconds = self.holds.get(&Held::Everything).map(|hold| hold.seconds_left(now)).or_else(soonest);
         seconds.map_or(Duration::MAX, Duration::from_secs)
+    }
+
+    /// Whether another pass should follow at once.
+    pub fn has_more(&self) -> bool {
+        !self.left_for_later.is_empty()
     }
 
     /// Whether no mail at all can go just now.

@@ -38,10 +38,23 @@ impl Office {
         decision.settle(&self.store, now)?;
         decision.write_memos(&self.store)?;
         decision.memos.iter().try_for_each(|memo| self.store.add_memo(memo, transaction, now))?;
+        // Before the games are written out, so that a long one is not in memory twice more meanwhile.
+        let parcels = self.parcels(decision, post, now)?;
         transaction.decision(decision)?;
         decision.forgotten.iter().try_for_each(|address| self.store.forget(address, transaction))?;
+        let kinds: Vec<_> = parcels.iter().filter_map(|(parcel, _)| parcel.kind()).collect();
+        parcels.into_iter().for_each(|(parcel, enclosures)| transaction.post(parcel, enclosures));
+        Ok(kinds.join(","))
+    }
+
+    fn parcels(
+        &self,
+        decision: &Decision,
+        post: Option<&Post>,
+        now: u64,
+    ) -> Result<Vec<(Parcel, Vec<Enclosure>)>, StoreError> {
         let serials = decision.notices.iter().map(|_| self.store.next_serial()).collect::<Result<Vec<_>, _>>()?;
-        let (mut kinds, mut postscript, mut shared) = (Vec::new(), Some(&decision.postscript), Shared::default());
+        let (mut parcels, mut postscript, mut shared) = (Vec::new(), Some(&decision.postscript), Shared::default());
         for (notice, serial) in decision.notices.iter().zip(&serials) {
             let (to, seat) = match (notice, post) {
                 (Notice::ToPlayer { game, player, .. }, _) => {
@@ -93,10 +106,9 @@ impl Office {
             if let Matter::Report(News { packet: Some(packet), speaker, .. }) = notice.matter() {
                 parcel.files_from = Some(*speaker).filter(|_| !packet.files.is_empty());
             }
-            transaction.post(parcel, enclosures);
-            kinds.push(letter.kind);
+            parcels.push((parcel, enclosures));
         }
-        Ok(kinds.join(","))
+        Ok(parcels)
     }
 
     /// With its proof, if it goes to a player, and its files.

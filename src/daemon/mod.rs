@@ -307,12 +307,13 @@ impl Daemon {
         Ok(is_more)
     }
 
-    /// Says whether that has made more mail to send.
+    /// Says whether there is more to send at once.
     fn send(&mut self) -> Result<bool, Error> {
         let below = self.store.next_serial()?;
         let returned = self.courier.send_what_is_due(below, &self.bell, &self.clerk, &|| self.time.now())?;
         self.take_back(&returned)?;
-        Ok(!self.bell.is_stopping() && self.store.has_mail_from(below)? && !self.courier.is_held())
+        let is_more = self.courier.has_more() || self.store.has_mail_from(below)?;
+        Ok(is_more && !self.bell.is_stopping() && !self.courier.is_held())
     }
 
     fn alert(&mut self) -> Result<(), Error> {

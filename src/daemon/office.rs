@@ -100,7 +100,7 @@ impl Clerk for SharedOffice {
 
     fn take_back(&mut self, parcel: &Parcel, now: u64) -> Result<(), StoreError> {
         let (office, mut transaction) = (self.enter(), Transaction::default());
-        let bounce = Bounce { text: parcel.headers(), our_trouble: None };
+        let bounce = Bounce { text: parcel.headers(), our_trouble: None, date: None };
         past_damage(office.note_bounce(&bounce, &mut transaction, now))?
             .map_or(Ok(()), |()| office.store.commit(transaction))
     }
@@ -329,7 +329,8 @@ impl Office {
 
     fn note_bounce(&self, bounce: &Bounce, transaction: &mut Transaction, now: u64) -> Result<(), StoreError> {
         let tokens = few(Token::find_in(&bounce.text).collect());
-        let mut decision = self.desk(now).bounced(&tokens, bounce.our_trouble.is_none(), &self.store)?;
+        let written = bounce.our_trouble.as_ref().map(|_| bounce.date.unwrap_or(now).min(now));
+        let mut decision = self.desk(now).bounced(&tokens, written, &self.store)?;
         let (answers, games) = (self.enact(&mut decision, None, transaction, now)?, games_in(&decision));
         tracing::info!(game = %games, %answers, "a mail has come back");
         match &bounce.our_trouble {

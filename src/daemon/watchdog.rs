@@ -108,3 +108,35 @@ fn usage() -> Option<(u64, u64)> {
     let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
     Some((field(14)? + field(15)?, field(24)?))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Leaves the file as it would be if the judge had died with the mail in hand.
+    fn die(folder: &Path, mail: Digest, is_an_abort: bool) {
+        let (path, watchdog) = (folder.join("in-hand"), Watchdog::start(folder).unwrap());
+        assert!(!watchdog.is_a_killer(mail));
+        let left = watchdog.guard(mail, || {
+            // The line alone, for the other tests use time and memory too.
+            let line = fs::read_to_string(&path).unwrap().replace('!', "");
+            if is_an_abort {
+                signal_hook::low_level::raise(SIGABRT).unwrap();
+                return fs::read_to_string(&path).unwrap();
+            }
+            line
+        });
+        drop(watchdog);
+        fs::write(path, left).unwrap();
+    }
+
+    #[test]
+    fn a_mail_is_a_killer_after_two_aborts_or_ten_deaths_with_no_sign() {
+        for (is_an_abort, deaths) in [(true, 2), (false, 10)] {
+            let (folder, mail) = (tempfile::tempdir().unwrap(), Digest::of("a mail"));
+            (0..deaths).for_each(|_| die(folder.path(), mail, is_an_abort));
+            let watchdog = Watchdog::start(folder.path()).unwrap();
+            assert!(watchdog.is_a_killer(mail) && !watchdog.is_a_killer(Digest::of("another")));
+        }
+    }
+}

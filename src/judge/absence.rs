@@ -34,16 +34,21 @@ impl Game {
 
 impl Desk<'_> {
     /// `tokens` are those in the Message-ID of a mail that has come back. Nobody but its reader has
-    /// them, so nobody else can forge his bounce.
-    pub fn bounced<C: Cabinet>(&self, tokens: &[Token], is_his_doing: bool, cabinet: &C) -> Result<Decision, C::Error> {
+    /// them, so nobody else can forge his bounce. `written` is its time, unless the fault is plainly his.
+    pub fn bounced<C: Cabinet>(
+        &self,
+        tokens: &[Token],
+        written: Option<u64>,
+        cabinet: &C,
+    ) -> Result<Decision, C::Error> {
         let mut decision = Decision::default();
         for token in tokens {
             let live = cabinet.game(&token.game)?.filter(|game| !game.ledger.is_finished());
             let Some(player) = live.and_then(|game| game.owner_of(token)) else { continue };
             let Some(index) = decision.take_up(&token.game, cabinet)? else { continue };
             let game = &mut decision.games[index].game;
-            if !is_his_doing {
-                self.plan_to_write_again(game, player);
+            if let Some(written) = written {
+                self.plan_to_write_again(game, player, written);
             }
             let tidings = game.mark_absent(player, Absence::Bounced);
             decision.tell(index, tidings);
@@ -52,7 +57,7 @@ impl Desk<'_> {
     }
 
     /// After an hour, and then after longer each time, up to a day.
-    fn plan_to_write_again(&self, game: &mut Game, player: usize) {
+    fn plan_to_write_again(&self, game: &mut Game, player: usize, written: u64) {
         let is_a_mere_challenge = game.ledger.phase() == Phase::Inviting && !game.dossier.stakes.is_in_a_tournament();
         let could_lose = game.ledger.waits_for(player) && !is_a_mere_challenge;
         let seat = &mut game.dossier.players[player];
@@ -61,7 +66,7 @@ impl Desk<'_> {
             seat.resends += 1;
         }
         let Some(resend_at) = seat.resend_at else { return };
-        seat.clock.excuse_until(resend_at);
+        seat.clock.excuse(written, resend_at);
         self.put_off_the_due(game, player, resend_at.saturating_sub(self.now));
     }
 }

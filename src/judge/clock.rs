@@ -32,9 +32,9 @@ pub struct Clock {
     not_before: u64,
     /// The stretches of this turn that he has been charged for, in case one proves to have been the judge's.
     charged: Vec<(u64, u64)>,
-    /// In his grace: when his time ran out, and when he was last told so.
+    /// When this turn began, or began again; and in his grace, when his time ran out.
+    begun: u64,
     fell: u64,
-    warned: u64,
     /// What each of his latest orders added.
     gains: Vec<u64>,
 }
@@ -113,7 +113,7 @@ impl Clock {
         if is_his_turn && is_running {
             self.since.get_or_insert(now.max(self.leave_until));
             if self.stage == Stage::Idle {
-                self.stage = Stage::Thinking(EARLIEST_REMINDER.min(self.left / 3));
+                (self.stage, self.begun) = (Stage::Thinking(EARLIEST_REMINDER.min(self.left / 3)), now);
             }
         }
     }
@@ -151,7 +151,7 @@ impl Clock {
         self.leave_until = leap.future(self.leave_until, MONTH);
         self.since = self.since.map(|since| leap.past(since).max(self.leave_until));
         self.charged.iter_mut().for_each(|stretch| *stretch = (leap.past(stretch.0), leap.past(stretch.1)));
-        (self.fell, self.warned, self.not_before) = (leap.past(self.fell), leap.past(self.warned), 0);
+        (self.fell, self.begun, self.not_before) = (leap.past(self.fell), leap.past(self.begun), 0);
     }
 
     /// `until` may be now, to end his leave.
@@ -177,17 +177,22 @@ impl Clock {
     }
 
     /// `is_cut_off` says that the judge has mail for him or from him that is stuck, through no fault of his.
-    /// `lost_mail` is when a mail came that could not be read at all, and so may have been his.
+    /// `lost_mail` is when a mail came that could not be read at all. It may have been his order, or the bounce of
+    /// his report, so his turn begins again before he can forfeit.
     pub(super) fn look(&mut self, is_cut_off: bool, lost_mail: Option<u64>, now: u64) -> Option<Chime> {
         let deadline = self.deadline().filter(|_| self.next_look().is_some_and(|time| time <= now))?;
         if is_cut_off {
             self.not_before = now + HOUR;
             return None;
         }
-        let must_warn_again = lost_mail.is_some_and(|came| came >= self.warned);
+        if self.is_in_grace() && lost_mail.is_some_and(|came| came >= self.begun) {
+            self.charge(now);
+            self.excuse(0, now);
+            self.begun = now;
+            return Some(Chime::Reminder);
+        }
         let (stage, left, chime) = match self.stage {
             _ if now < deadline => (Stage::Reminded, deadline - now, Some(Chime::Reminder)),
-            Stage::Grace | Stage::Reprieved if must_warn_again => (Stage::Grace, GRACE, Some(Chime::FlagFall)),
             Stage::Grace if now > deadline + HOUR => (Stage::Reprieved, DAY, None),
             Stage::Grace | Stage::Reprieved => return Some(Chime::Forfeit),
             _ => {
@@ -197,9 +202,6 @@ impl Clock {
         };
         self.charge(now);
         (self.stage, self.left, self.since) = (stage, left, Some(now));
-        if chime == Some(Chime::FlagFall) {
-            self.warned = now;
-        }
         chime
     }
 

@@ -12,6 +12,8 @@ pub struct Bounce {
     pub text: String,
     /// What it gives as the cause, unless that is plainly the reader's own address or mailbox.
     pub our_trouble: Option<String>,
+    /// The earliest in it, which is that of the mail that failed. Seconds since 1970.
+    pub date: Option<u64>,
 }
 
 impl Bounce {
@@ -41,7 +43,9 @@ impl Bounce {
             prose_above_the_returned_mail(&unfolded)
         };
         let cause = || text::one_line(&text::clean(&report)).chars().take(LONGEST_CAUSE).collect();
-        Some(Self { our_trouble: (!refusal::is_readers_bounce(&report)).then(cause), text })
+        let dates = fields("Date").into_iter().filter_map(mail_parser::DateTime::parse_rfc822);
+        let date = dates.filter_map(|date| date.to_timestamp().try_into().ok()).min();
+        Some(Self { date, our_trouble: (!refusal::is_readers_bounce(&report)).then(cause), text })
     }
 }
 

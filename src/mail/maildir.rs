@@ -80,7 +80,7 @@ impl Maildir {
 
     /// Delivering the same mail again leaves one copy.
     pub fn deliver(&self, serial: u64, raw: &[u8]) -> io::Result<()> {
-        let name = format!("{serial:012}.{:.16}.eml", Digest::of(raw).to_string());
+        let name = format!("{serial:012}.{:.16}.eml", Digest::of(super::head(raw)).to_string());
         let draft = self.root.join("tmp").join(&name);
         let mut file = File::options().create(true).write(true).truncate(true).mode(0o600).open(&draft)?;
         // If root has made it, the Maildir's owner must still be able to read it.

@@ -6,6 +6,7 @@ mod automatic;
 mod bell;
 mod bounce;
 mod content;
+mod disclaimer;
 mod forgery;
 mod html;
 mod imap;

@@ -1,7 +1,7 @@
 //! Tells what the writer wrote from what his mail program added.
 
 use super::limits::MOST_OWN_LINES;
-use super::{attribution, keyboard, signature};
+use super::{attribution, disclaimer, keyboard, signature};
 use crate::notation::MARKER;
 use crate::notation::text::looks_wrapped;
 
@@ -48,6 +48,11 @@ pub fn sift(text: &str) -> Sifted {
             let is_marked = before_marker(line).is_none() && lines.get(at).is_some_and(|next| unquoted(next).is_some());
             zone = if is_marked { Zone::Own } else { Zone::Unmarked };
             (sifted.has_quotation, begins_paragraph) = (true, true);
+            continue;
+        }
+        if let Some(count) = (zone == Zone::Own).then(|| disclaimer::length(&lines[at..])).flatten() {
+            (0..count).for_each(|_| sifted.keep(""));
+            at += count;
             continue;
         }
         let quoted = unquoted(line);

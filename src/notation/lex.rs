@@ -4,9 +4,9 @@
 //! plainly meant as an order, [`expect`] turns the next error into a `Failure` with a reason.
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_while, take_while_m_n, take_while1};
-use nom::character::complete::{char, digit1, none_of, one_of, satisfy, space0, space1};
-use nom::combinator::{eof, map_opt, recognize, value};
+use nom::bytes::complete::{take_while, take_while_m_n, take_while1};
+use nom::character::complete::{char, digit1, one_of, satisfy, space0, space1};
+use nom::combinator::{eof, recognize, value};
 use nom::error::{ErrorKind, ParseError};
 use nom::multi::fold_many0;
 use nom::sequence::{delimited, preceded, terminated};
@@ -171,15 +171,33 @@ pub fn cross(input: &str) -> Parsed<'_, ()> {
 
 /// Free text in double quotes, with backslash escapes.
 pub fn quoted(input: &str) -> Parsed<'_, String> {
-    let digits = take_while_m_n(1, 6, |c: char| c.is_ascii_hexdigit());
-    let code =
-        map_opt(delimited(tag("u{"), digits, char('}')), |hex| char::from_u32(u32::from_str_radix(hex, 16).ok()?));
-    let escape = alt((one_of("\"\\"), value('\n', char('n')), value('\t', char('t')), code));
-    let character = alt((none_of("\"\\"), preceded(char('\\'), expect(escape, || reason!("notation.escape")))));
-    // A backslash and a space stand for nothing, so that a long word can be folded.
-    let text = fold_many0(alt((value(None, tag("\\ ")), character.map(Some))), String::new, |mut text, c| {
-        text.extend(c);
-        text
-    });
-    delimited((gap, char('"')), text, expect(char('"'), || reason!("notation.open_quote"))).parse(input)
+    delimited((gap, char('"')), unescaped, expect(char('"'), || reason!("notation.open_quote"))).parse(input)
+}
+
+/// As far as a quotation mark. It is not made of combinators, for a game in Russian has millions of escapes.
+fn unescaped(mut input: &str) -> Parsed<'_, String> {
+    let mut text = String::new();
+    loop {
+        let plain = input.bytes().position(|byte| matches!(byte, b'"' | b'\\')).unwrap_or(input.len());
+        text.push_str(&input[..plain]);
+        let Some(escape) = input[plain..].strip_prefix('\\') else { return Ok((&input[plain..], text)) };
+        let (length, meant) = match escape.as_bytes() {
+            [mark @ (b'"' | b'\\'), ..] => (1, Some(char::from(*mark))),
+            [b'n', ..] => (1, Some('\n')),
+            [b't', ..] => (1, Some('\t')),
+            // It stands for nothing, so that a long word can be folded.
+            [b' ', ..] => (1, None),
+            [b'u', b'{', digits @ ..] if let Some((count, c)) = code_point(digits) => (count + "u{}".len(), Some(c)),
+            _ => return expect(pass_by, || reason!("notation.escape")).parse(escape),
+        };
+        text.extend(meant);
+        input = &escape[length..];
+    }
+}
+
+/// Up to six hex digits and a closing brace. Gives how many digits there were.
+fn code_point(digits: &[u8]) -> Option<(usize, char)> {
+    let count = digits.iter().take(7).position(|byte| *byte == b'}').filter(|count| *count > 0)?;
+    let code = digits[..count].iter().try_fold(0, |code, digit| Some(code << 4 | char::from(*digit).to_digit(16)?))?;
+    Some((count, char::from_u32(code)?))
 }

@@ -135,26 +135,39 @@ pub fn quote(text: &str) -> String {
         match c {
             '"' | '\\' => quoted.extend(['\\', c]),
             '\n' => quoted.push_str("\\n"),
-            ' ' | '#' | '>' if quoted.len() == word => quoted.extend(c.escape_unicode()),
+            ' ' | '#' | '>' if quoted.len() == word => escape(c, &mut quoted),
             ' '..='~' => quoted.push(c),
-            _ => quoted.extend(c.escape_unicode()),
+            _ => escape(c, &mut quoted),
         }
-        if quoted.ends_with(' ') {
+        if quoted.as_bytes().last() == Some(&b' ') {
             word = quoted.len();
         }
     }
     quoted + "\""
 }
 
+/// As `char::escape_unicode` has it, and several times faster.
+fn escape(c: char, quoted: &mut String) {
+    let code = u32::from(c);
+    quoted.push_str("\\u{");
+    for place in (0..=code.max(1).ilog2() / 4).rev() {
+        quoted.push(char::from(b"0123456789abcdef"[(code >> (4 * place)) as usize & 0xf] & 0x7f));
+    }
+    quoted.push('}');
+}
+
 /// Of text that has been through [`quote`], in which one letter may take up to ten.
 pub fn length_as_written(spelt: &str) -> usize {
-    let (mut length, mut rest) = (0, spelt);
-    while let Some((plain, escape)) = rest.split_once('\\') {
-        let end = if escape.starts_with("u{") { escape.find('}').map_or(1, |at| at + 1) } else { 1 };
-        length += plain.len() + usize::from(!escape.starts_with(' '));
-        rest = escape.get(end..).unwrap_or_default();
+    let (mut length, mut bytes) = (0, spelt.bytes());
+    while let Some(byte) = bytes.next() {
+        match if byte == b'\\' { bytes.next() } else { None } {
+            Some(b' ') => continue,
+            Some(b'u') => _ = bytes.find(|byte| *byte == b'}'),
+            _ => {}
+        }
+        length += 1;
     }
-    length + rest.len()
+    length
 }
 
 #[cfg(test)]
@@ -192,6 +205,7 @@ mod tests {
             let quoted = quote(text);
             assert!(quoted.is_ascii() && !quoted.contains("  "), "{quoted}");
             assert!(quoted.split(' ').all(|word| word.len() < 70 && !word.starts_with(['#', '>'])), "{quoted}");
+            assert!(text.chars().all(|c| c.is_ascii() || quoted.contains(&c.escape_unicode().to_string())));
             assert_eq!(length_as_written(&quoted), text.chars().count() + 2);
             assert_eq!(lex::quoted(&quoted).unwrap(), ("", text.to_owned()));
         }

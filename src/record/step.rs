@@ -21,6 +21,14 @@ pub struct Step {
     pub proof: Option<Proof>,
 }
 
+impl Step {
+    /// In a free game.
+    pub fn public_passages(steps: &[Self]) -> Vec<serde_json::Value> {
+        let passages = steps.iter().flat_map(|step| &step.events).map(Event::facts);
+        passages.filter(|passage| passage["is_public"] == true).collect()
+    }
+}
+
 /// What a throw stands on, and what it decided.
 #[derive(Clone, Debug, Serialize)]
 pub struct Proof {

@@ -43,7 +43,7 @@ impl<'a> Narrator<'a> {
         for step in steps {
             let recall = step.tale.as_ref().map(|tale| &tale.recall);
             let same = json!(recall.map(|recall| &recall.same));
-            let told = step.events.iter().map(|event| self.tell("told", &self.with_given_names(&event.0), &same));
+            let told = step.events.iter().map(|event| self.tell("told", &self.with_given_names(&event.facts()), &same));
             story.extend(told.filter(|text| !text.is_empty()));
             // The end of a game needs no comment.
             let is_end = step.tale.as_ref().is_some_and(|tale| tale.after.is_over());
@@ -59,7 +59,8 @@ impl<'a> Narrator<'a> {
         let has_dice = |event: &&Event| exists(&key_for(self.table.rules().name, &format!("dice.{}", event.what())));
         let table_row = |step: &Step| {
             let throw = step.throw.as_ref()?;
-            let lines = step.events.iter().filter(has_dice).map(|event| self.tell("dice", &event.0, &Value::Null));
+            let lines =
+                step.events.iter().filter(has_dice).map(|event| self.tell("dice", &event.facts(), &Value::Null));
             let lines: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
             let faces: Vec<_> = throw.dice.iter().map(|die| die.face).collect();
             Some(json!({"n": throw.n, "lines": lines, "links": throw.links, "faces": faces}))

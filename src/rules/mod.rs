@@ -34,7 +34,7 @@ use serde_json::{Map, Value};
 pub use deed::{Actor, Blow, Deed, Manner, Move, Place, Post};
 pub use grid::Heading;
 pub use memory::{LULL, Recall};
-pub use position::{Account, Detail, Event, Log, Trial};
+pub use position::{Account, Detail, Event, Log, Rehearsal, Trial};
 pub use rule_set::{AnyRules, Conduct, RuleSet};
 pub use seat::{Outcome, Seat, SeatName, Seats, Turn};
 pub use table::{Checked, Snapshot, Table};
@@ -128,6 +128,21 @@ trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Cannot fail. The orders of a sealed turn are all checked first, and may come in any order;
     /// nothing is thrown or resolved until the last.
     fn apply(&mut self, order: Self::Legal, dice: &mut dyn Dice, events: &mut Vec<Self::Event>);
+
+    /// For an order that is to be played out many times. A rule set that has slow work to do before the first
+    /// die does it once.
+    fn rehearsal(&self, seat: Seat, order: Self::Order) -> impl Fn(&mut dyn Dice) -> Self {
+        move |dice| {
+            let mut game = self.clone();
+            self.check(seat, &order).into_iter().for_each(|legal| game.apply(legal, dice, &mut Vec::new()));
+            game
+        }
+    }
+
+    /// How many times an order can be played out in a tenth of a second.
+    fn most_rehearsals(&self) -> u32 {
+        10_000
+    }
 
     /// Every legal order, or where they are past counting, a fair choice of them. Never empty for
     /// a seat whose turn it is.

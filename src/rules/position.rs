@@ -2,16 +2,16 @@
 
 use std::ops::RangeInclusive;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::free::Affair;
 use super::grid::Pieces;
 use super::search::Effort;
 use super::seat::Colour;
-use super::{Deed, Loss, Post, Rules, Ruling, Seat, SeatName, Tale, Turn, View};
+use super::{Deed, Loss, Post, Rules, Ruling, Scene, Seat, SeatName, Tale, Turn, View};
 use crate::dice::{Dice, Die};
-use crate::notation::{Fault, Roster, Square};
+use crate::notation::{Fault, Reading, Roster, Square};
 use crate::reason::{Reason, reason};
 
 /// How many legal orders are offered in place of a refused one.
@@ -25,12 +25,21 @@ pub enum Detail {
     Story,
 }
 
+/// As JSON text, which takes a tenth of the room that its facts do.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Event(pub Value);
+pub struct Event(Box<str>);
 
 impl Event {
+    pub fn facts(&self) -> Value {
+        serde_json::from_str(&self.0).unwrap_or_default()
+    }
+
     pub fn what(&self) -> &str {
-        self.0["what"].as_str().unwrap_or_default()
+        #[derive(Deserialize)]
+        struct Named<'a> {
+            what: &'a str,
+        }
+        serde_json::from_str(&self.0).map_or("", |named: Named| named.what)
     }
 }
 
@@ -81,9 +90,9 @@ impl Log {
         Self { detail, rulings: Vec::new(), trials: Vec::new(), events: Vec::new(), deeds: Vec::new(), tale: None }
     }
 
-    pub fn tell(&mut self, event: impl FnOnce() -> Value) {
+    pub fn tell<T: Serialize>(&mut self, event: impl FnOnce() -> T) {
         if self.detail >= Detail::Story {
-            self.events.push(Event(event()));
+            self.events.push(Event(serde_json::to_string(&event()).unwrap_or_default().into()));
         }
     }
 
@@ -95,7 +104,7 @@ impl Log {
             for event in events.iter() {
                 self.rulings.extend(event.ruling());
                 self.trials.extend(event.trials());
-                self.tell(|| serde_json::to_value(event).unwrap_or_default());
+                self.tell(|| event);
             }
         }
         events.clear();
@@ -111,6 +120,15 @@ pub struct Account {
     fields: Map<String, Value>,
 }
 
+/// One order, ready to be played out with dice that are not the game's.
+pub struct Rehearsal<'a> {
+    pub play: Box<Player<'a>>,
+    /// How many times there is time for.
+    pub most: u32,
+}
+
+type Player<'a> = dyn Fn(&mut dyn Dice) -> Scene + 'a;
+
 pub(super) trait Position: Send + Sync {
     fn seats(&self) -> &[SeatName];
     fn affair(&self) -> Option<&Affair>;
@@ -125,6 +143,7 @@ pub(super) trait Position: Send + Sync {
     fn play(&mut self, seat: Seat, order: &str, dice: &mut dyn Dice, log: &mut Log) -> Result<(), Fault>;
     /// Checks every order against this position, and only then applies them.
     fn play_together(&mut self, orders: &[(Seat, &str)], dice: &mut dyn Dice, log: &mut Log) -> Result<(), Fault>;
+    fn rehearsal(&self, seat: Seat, order: &str) -> Option<Rehearsal<'_>>;
     fn legal(&self, seat: Seat) -> Vec<String>;
     fn spelt_like(&self, seat: Seat, text: &str) -> Vec<String>;
     fn march(&self, seat: Seat, from: Square, to: Square) -> Result<Square, Reason>;
@@ -214,6 +233,15 @@ impl<R: Rules> Position for Erased<R> {
         }
         log.keep::<R>(&mut self.events);
         Ok(())
+    }
+
+    fn rehearsal(&self, seat: Seat, order: &str) -> Option<Rehearsal<'_>> {
+        let Reading::Order(order) = R::read(order) else { return None };
+        let play = self.game.rehearsal(seat, order);
+        Some(Rehearsal {
+            play: Box::new(move |dice| Scene::of(Self::boxed(play(dice)))),
+            most: self.game.most_rehearsals(),
+        })
     }
 
     fn legal(&self, seat: Seat) -> Vec<String> {

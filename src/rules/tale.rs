@@ -23,8 +23,8 @@ pub struct Tale {
 pub struct Scene(Arc<dyn Position>);
 
 impl Scene {
-    pub(super) fn of(position: &dyn Position) -> Self {
-        Self(position.copy().into())
+    pub(super) fn of(position: Box<dyn Position>) -> Self {
+        Self(position.into())
     }
 
     /// As the public sees it.
@@ -43,6 +43,11 @@ impl Scene {
 
     pub fn is_over(&self) -> bool {
         matches!(self.0.turn(), Turn::Over(_))
+    }
+
+    /// `None` unless somebody has won.
+    pub fn is_won_by(&self, side: &str) -> Option<bool> {
+        if let Turn::Over(outcome) = self.0.turn() { outcome.winner.map(|winner| winner == side) } else { None }
     }
 
     pub fn roll_call(&self) -> Vec<Post> {

@@ -40,9 +40,8 @@ impl Store {
 }
 
 fn mailboxes_in(json: &[u8]) -> BTreeSet<String> {
-    // Most of a game is its position, far from any `@`.
-    let text = String::from_utf8_lossy(json);
-    let start = text.find('@').and_then(|at| text[..at].rfind('"')).unwrap_or(0);
-    let end = text.rfind('@').map_or(0, |at| text[at..].find('"').map_or(text.len(), |length| at + length));
-    Address::all_in(&text[start..end]).map(|address| address.mailbox()).collect()
+    // Most of a game is its position or its secrets, far from any `@`.
+    let strings = json.split(|byte| *byte == b'"').filter(|string| string.contains(&b'@'));
+    let text = strings.map(String::from_utf8_lossy).collect::<Vec<_>>().join("\"");
+    Address::all_in(&text).map(|address| address.mailbox()).collect()
 }

@@ -80,6 +80,10 @@ impl Parcel {
         }
     }
 
+    pub fn has_files(&self) -> bool {
+        !self.files.is_empty()
+    }
+
     pub fn headers(&self) -> String {
         String::from_utf8_lossy(mail::head(&self.raw)).into_owned()
     }

@@ -108,3 +108,21 @@ fn the_index_of_addresses_follows_every_change_to_the_text() {
     }
     assert_eq!(store.db.scan("mention/").count(), 0);
 }
+
+#[test]
+fn format_1_has_its_apple_addresses_joined() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::open(folder.path()).unwrap();
+    for (key, value) in
+        [("format", "1"), ("person/ann@mac.com", r#"{"has_stopped":true}"#), ("player/ann@me.com kqm472", "live")]
+    {
+        store.db.insert(key.as_bytes(), value.as_bytes()).unwrap();
+    }
+    store.migrate(folder.path()).unwrap();
+    let ann = "ann@icloud.com".parse().unwrap();
+    assert!(
+        serde_json::json!(store.correspondent(&ann).unwrap())["has_stopped"] == true
+            && store.db.get("person/ann@mac.com").unwrap().is_none()
+    );
+    assert_eq!(store.games_of(&ann).unwrap(), [("kqm472".parse().unwrap(), false)]);
+}

@@ -11,6 +11,8 @@ mod disputes;
 mod faults;
 mod games;
 mod manual;
+mod mishaps;
+mod oauth;
 mod odds;
 mod operating;
 mod opponent;

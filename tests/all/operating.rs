@@ -18,6 +18,20 @@ fn init_writes_each_providers_settings_and_keeps_the_password_to_itself() {
         ("club@gmail.com\n\nhunter 2\n\n", "imap.gmail.com", json!({"host": "smtp.gmail.com", "mails_a_day": 450})),
         ("club@own.test\nFastmail\nhunter 2\n\n", "imap.fastmail.com", json!({"host": "smtp.fastmail.com"})),
         (
+            "club@me.com\n\nhunter 2\n\n",
+            "imap.mail.me.com",
+            json!({"host": "smtp.mail.me.com", "port": 587, "security": "starttls"}),
+        ),
+        (
+            "club@own.test\nicloud\nme@own.test\nme@icloud.com\nhunter 2\n\n",
+            "imap.mail.me.com",
+            json!({"user": "me@icloud.com"}),
+        ),
+        ("club@yahoo.co.uk\n\nhunter 2\n\n", "imap.mail.yahoo.com", json!({"host": "smtp.mail.yahoo.com"})),
+        ("club@gmx.de\n\nhunter 2\n\n", "imap.gmx.net", json!({"host": "mail.gmx.net"})),
+        ("club@outlook.com\nimap\n\n\n\nget\n\n", "outlook.office365.com", json!({"token_command": "get"})),
+        ("club@live.own.test\n\n\n\n\nhunter 2\n\n", "imap.live.own.test", json!({"port": 465})),
+        (
             "club@x.onmicrosoft.com\n\nget \"it\"\n\n",
             "outlook.office365.com",
             json!({"security": "starttls", "token_command": "get \"it\""}),

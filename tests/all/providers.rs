@@ -114,7 +114,8 @@ fn an_oversized_mail_is_refused_without_being_downloaded_and_a_spent_quota_keeps
     stack.receive(ANN).expect("refusal", "25 MB");
     let downloaded: usize = eventually("Dovecot's count", || {
         let log = stack.logged("stack/log/dovecot");
-        log.split_once("body_count=2 body_bytes=")?.1.split_whitespace().next()?.parse().ok()
+        let sessions = log.split("body_bytes=").skip(1).filter_map(|rest| rest.split_whitespace().next()?.parse().ok());
+        sessions.max().filter(|bytes| *bytes > 60_000)
     });
     assert!(downloaded < 70_000, "{downloaded}");
 
@@ -188,4 +189,44 @@ fn the_notes_on_the_server_outlive_the_data_and_a_tidied_inbox_and_stop_a_second
     stack.send(&Draft::new(ANN, "help"));
     assert_eq!(eventually("the first judge to stop", || first.0.try_wait().unwrap()).code(), Some(2));
     assert!(stack.logged("first").contains("another judge has been reading this mailbox"));
+}
+
+#[test]
+#[ignore = "needs root, Postfix and Dovecot: run scripts/test"]
+fn a_running_judge_finds_a_reply_in_dovecots_junk_folder() {
+    let stack = Stack::start();
+    stack.mailbox(JUDGE).create("Junk").unwrap();
+    let _daemon = Running(stack.judge(&stack.configuration("tls")).stderr(stack.log("judge")).spawn().unwrap());
+    stack.send(&Draft::new(ANN, &format!("challenge {BOB} battle")));
+    for draft in [Draft::new("pills@spam.test", "help"), stack.receive(ANN).reply("accept Tally ho")] {
+        stack.mailbox(JUDGE).append("Junk", &draft.to_bytes()).finish().unwrap();
+    }
+    stack.receive(ANN).expect("notice", "Tally ho");
+    assert_eq!((stack.count(JUDGE, "KEYWORD $Galloper"), stack.mailbox(JUDGE).select("Junk").unwrap().exists), (2, 1));
+}
+
+#[test]
+#[ignore = "needs root, Postfix and Dovecot: run scripts/test"]
+fn a_bridges_own_certificate_is_trusted_and_no_other() {
+    let stack = Stack::start();
+    // Like Proton Bridge's, it is signed by itself, and calls itself an authority.
+    let certify = |name: &str| {
+        let command = format!(
+            "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1 \
+             -addext basicConstraints=critical,CA:TRUE -keyout {name}.key -out {name}.pem"
+        );
+        finish(std::process::Command::new("sh").args(["-c", &command]).current_dir(stack.path("")), b"").ok();
+    };
+    ["stack/server", "another"].into_iter().for_each(certify);
+    stack.control("start");
+    let answers = format!("{JUDGE}\nproton\n\nstack/server.pem\n{}\n\n", stack.password());
+    finish(galloper(&[&"init"]).current_dir(stack.path("")), answers.as_bytes()).ok().says("Export TLS certificates");
+    let mut written = fs::read_to_string(stack.path("judge.toml")).unwrap();
+    for (bridges, name) in [(1143, "IMAP"), (1025, "SMTP")] {
+        written = written.replace(&format!("port = {bridges}\n"), &format!("port = {}\n", stack.port(name)));
+    }
+    fs::write(stack.path("judge.toml"), written.replace("stack/server.pem", "another.pem")).unwrap();
+    assert_eq!(operate(&stack, &["doctor"]).out.matches("FIX ").count(), 2);
+    fs::write(stack.path("judge.toml"), written).unwrap();
+    operate(&stack, &["doctor"]).ok().says("has arrived in INBOX");
 }

@@ -155,3 +155,39 @@ fn receipts_speak_only_for_another_player_and_only_as_far_as_they_go() {
     audit(&anns).not_proved().says("they are your own").never_says("told him the same game");
     audit(&bobs).ok().says("told him the same game, as far as entry").never_says("That your opponent was told");
 }
+
+#[test]
+fn a_draft_or_a_deleted_mail_is_no_order_however_its_program_marks_it() {
+    let club = Club::new();
+    let mut game = club.battle("horse e7", "foot e12");
+    let draft = String::from_utf8(game.latest[0].reply("e7-e5").to_bytes()).unwrap();
+    game.write(0, "e7-e9\n\nFrom here I can reach him.");
+    fs::write(club.path("record"), game.record()).unwrap();
+    let (inbox, sent) = (club.save(&club.inbox_of(ANN)), club.written_by(ANN));
+    let audit = |sent: &std::path::Path| run(&[&"audit", &club.path("record"), &"--mail", &inbox, &"--sent", &sent]);
+
+    let mbox = |header: &str| {
+        let mails =
+            sent.iter().map(|raw| String::from_utf8_lossy(raw).into_owned()).chain([format!("{header}\r\n{draft}")]);
+        let text: String = mails.map(|raw| format!("\nFrom ann Sun May  3 10:00:00 2026\n{raw}\n")).collect();
+        fs::write(club.path("mbox"), text).unwrap();
+        audit(&club.path("mbox"))
+    };
+    mbox("Status: RO").not_proved().says("something else as well");
+    for header in [
+        "Status: D",
+        "X-Status: T",
+        "X-Mozilla-Status: 0009",
+        "X-Gmail-Labels: Drafts,Opened",
+        "X-Gmail-Labels: Sent,Trash",
+    ] {
+        mbox(header).ok();
+    }
+    for name in ["cur/9:2,DS", "cur/9:2,ST", ".Drafts/cur/9:2,S", "tmp/9"] {
+        let maildir = club.save(&[]);
+        fs::rename(club.save(&sent), maildir.join("cur")).unwrap();
+        fs::create_dir_all(maildir.join(name).parent().unwrap()).unwrap();
+        fs::write(maildir.join(name), &draft).unwrap();
+        audit(&maildir).ok();
+    }
+}

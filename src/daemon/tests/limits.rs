@@ -227,3 +227,12 @@ fn one_mail_cannot_bury_the_opponent_in_disputes() {
     club.write(1, "accept");
     club.write(0, &"dispute 1\n".repeat(6)).last().unwrap().expect("refusal", "may dispute 5 throws");
 }
+
+#[test]
+fn a_beginner_who_tries_one_sentence_after_another_is_not_taken_for_a_robot() {
+    let mut club = Club::new();
+    for words in ["Hello", "I want a game", "How do I begin?", "Anybody there?", "Start please", "A new one", "Well?"] {
+        let sent = club.mail(BOB, words);
+        assert!(sent.len() == 1 && !sent[0].text.contains("robot"), "{words}");
+    }
+}

@@ -114,3 +114,16 @@ fn an_offer_lapses_too_when_its_holder_moves_by_a_plan() {
     club.write(0, "plan a1-a2 then a2-a3");
     club.reply(CAT, &asked[0], &format!("take over {}", club.game().id()))[0].expect("refusal", "may have lapsed");
 }
+
+#[test]
+fn a_takeback_takes_back_the_time_that_its_orders_earned() {
+    let (mut club, _) = begin("");
+    for _ in 0..3 {
+        for (player, text) in [(0, "a1-a2"), (1, "r18-r17"), (0, "takeback"), (1, "takeback")] {
+            club.write(player, text);
+        }
+    }
+    assert_eq!(club.game().clock(0).deadline(), Some(club.now + 10 * DAY));
+    club.write(0, "a1-a2");
+    assert_eq!(club.game().clock(1).deadline(), Some(club.now + 10 * DAY));
+}

@@ -4,7 +4,7 @@ use super::{Club, DAY, PLAYERS, Sent, summary};
 use crate::daemon::study::Study;
 use crate::dice::Digest;
 use crate::mail::{Arrival, Mark};
-use crate::record::{Audit, Keyring, SigningKey, THROWS_IN_A_ROUND};
+use crate::record::{Audit, THROWS_IN_A_ROUND};
 use crate::report;
 use crate::rules::{AnyRules, Detail, RuleSet};
 use crate::store::Transaction;

@@ -173,10 +173,7 @@ impl Game {
                     his.map(|(_, passage)| json!(passage)).collect()
                 }
                 // Where nothing is secret, all but the sender's own receipt is for everybody.
-                None => {
-                    let all = steps.iter().flat_map(|step| &step.events).map(|event| &event.0);
-                    all.filter(|passage| passage["is_public"] == true).cloned().collect()
-                }
+                None => Step::public_passages(steps),
             };
             Packet { passages, situation: affair.situation(seat), recital, ..Packet::default() }
         };

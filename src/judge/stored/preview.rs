@@ -3,15 +3,15 @@
 
 use serde::Serialize;
 
-use super::Forces;
+use super::{Forces, Upshot};
 use crate::dice::{Dice, Die, Digest, Stream};
 use crate::notation::Fault;
 use crate::record::Ledger;
-use crate::rules::{Checked, Seat, Table};
+use crate::rules::{Checked, Rehearsal, Seat, Table};
 
-/// Every fall of the dice is tried, unless one is rarer than this.
+/// Every fall of the dice is tried, if there is time for it and none is rarer than this.
 const RAREST: f64 = 1e-4;
-/// Otherwise so many are drawn, or fewer if they need more dice than this in all.
+/// Otherwise so many are drawn, or fewer if they need more time, or more dice than this in all.
 const SAMPLES: u32 = 1_000;
 const MOST_DICE: usize = 100_000;
 
@@ -64,7 +64,7 @@ impl Preview {
     pub(in crate::judge) fn of(ledger: &Ledger, seat: Seat, written: &str) -> Self {
         let verdict = ledger.check(seat, written).map(|checked| match checked {
             Checked::Open(order) => {
-                let odds = Rehearsal::new(ledger.table(), seat, &order).odds();
+                let odds = Reckoning::new(ledger.table(), seat, &order).and_then(|it| it.odds());
                 (order, odds)
             }
             // What comes of it depends on the other side's secret.
@@ -74,27 +74,27 @@ impl Preview {
     }
 }
 
-struct Rehearsal<'a> {
-    table: &'a Table,
-    seat: Seat,
-    order: &'a str,
+struct Reckoning<'a> {
+    rehearsal: Rehearsal<'a>,
+    side: &'a str,
     before: Forces,
 }
 
-impl<'a> Rehearsal<'a> {
-    fn new(table: &'a Table, seat: Seat, order: &'a str) -> Self {
-        Self { table, seat, order, before: Forces::of(&table.scene(), table.side(seat)) }
+impl<'a> Reckoning<'a> {
+    fn new(table: &'a Table, seat: Seat, order: &str) -> Option<Self> {
+        let side = table.side(seat);
+        Some(Self { rehearsal: table.rehearsal(seat, order)?, side, before: Forces::of(&table.scene(), side) })
     }
 
     /// Counts through the falls as an odometer does.
     fn odds(&self) -> Option<Odds> {
         let (mut odds, mut given) = (Odds::default(), Vec::new());
         loop {
-            let (after, mut fallen) = self.play(&given, None);
+            let (outcome, mut fallen) = self.play(&given, None);
             match chance(&fallen) {
                 _ if fallen.is_empty() => return None,
-                chance if chance < RAREST => return Some(self.sampled()),
-                chance => self.add(&mut odds, &after, chance),
+                chance if chance < RAREST.max(1.0 / f64::from(self.rehearsal.most)) => return Some(self.sampled()),
+                chance => odds.add(outcome, chance),
             }
             while fallen.pop_if(|die| die.face == die.sides).is_some() {}
             let Some(last) = fallen.last_mut() else { return Some(odds) };
@@ -104,34 +104,36 @@ impl<'a> Rehearsal<'a> {
     }
 
     fn sampled(&self) -> Odds {
-        let (mut tables, mut dice) = (Vec::new(), 0);
-        while tables.len() < SAMPLES as usize && dice < MOST_DICE {
-            let seed = Digest::of_text(format_args!("preview {}", tables.len()));
-            let (after, fallen) = self.play(&[], Some(Stream::new(seed)));
+        let (mut outcomes, mut dice) = (Vec::new(), 0);
+        while outcomes.len() < SAMPLES.min(self.rehearsal.most) as usize && dice < MOST_DICE {
+            let seed = Digest::of_text(format_args!("preview {}", outcomes.len()));
+            let (outcome, fallen) = self.play(&[], Some(Stream::new(seed)));
             dice += fallen.len();
-            tables.push(after);
+            outcomes.push(outcome);
         }
-        let mut odds = Odds { samples: Some(tables.len() as u32), ..Odds::default() };
-        tables.iter().for_each(|after| self.add(&mut odds, after, 1.0 / tables.len() as f64));
+        let mut odds = Odds { samples: Some(outcomes.len() as u32), ..Odds::default() };
+        outcomes.iter().for_each(|outcome| odds.add(*outcome, 1.0 / outcomes.len() as f64));
         odds
     }
 
-    fn play(&self, given: &[Die], stream: Option<Stream>) -> (Table, Vec<Die>) {
+    /// Gives what came of it and whether it won or lost the game, and the dice that fell.
+    fn play(&self, given: &[Die], stream: Option<Stream>) -> ((Upshot, Option<bool>), Vec<Die>) {
         let mut trial = Trial { given, stream, fallen: Vec::new() };
-        (self.table.rehearse(self.seat, self.order, &mut trial), trial.fallen)
+        let after = (self.rehearsal.play)(&mut trial);
+        let upshot = self.before.upshot(Forces::of(&after, self.side));
+        ((upshot, after.is_won_by(self.side)), trial.fallen)
     }
+}
 
-    fn add(&self, odds: &mut Odds, after: &Table, chance: f64) {
-        let side = self.table.side(self.seat);
-        let upshot = self.before.upshot(Forces::of(&after.scene(), side));
-        let has_won = after.outcome().and_then(|outcome| outcome.winner).map(|winner| winner == side);
+impl Odds {
+    fn add(&mut self, (upshot, has_won): (Upshot, Option<bool>), chance: f64) {
         let share = |is_so: bool| if is_so { chance } else { 0.0 };
-        odds.slain += share(upshot.slain > 0);
-        odds.hit += share(upshot.is_hit);
-        odds.lost += share(upshot.lost > 0);
-        odds.victory += share(has_won == Some(true));
-        odds.defeat += share(has_won == Some(false));
-        odds.mean_slain += chance * f64::from(upshot.slain);
-        odds.mean_lost += chance * f64::from(upshot.lost);
+        self.slain += share(upshot.slain > 0);
+        self.hit += share(upshot.is_hit);
+        self.lost += share(upshot.lost > 0);
+        self.victory += share(has_won == Some(true));
+        self.defeat += share(has_won == Some(false));
+        self.mean_slain += chance * f64::from(upshot.slain);
+        self.mean_lost += chance * f64::from(upshot.lost);
     }
 }

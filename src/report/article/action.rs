@@ -111,7 +111,7 @@ impl<'a> Writer<'a> {
 
     fn first_blood(&mut self) {
         let mut events = self.game.steps.iter().flat_map(|step| &step.events);
-        let toss = events.find(|event| event.what() == "toss").map(|event| &event.0["first"]);
+        let toss = events.find(|event| event.what() == "toss").map(|event| event.facts()["first"].take());
         let Some((first, by)) = self.action.telling().find_map(|it| Some((it, it.blow.by.as_ref()?))) else { return };
         let key =
             toss.map_or("opening.plain", |side| if side == by.side { "opening.toss" } else { "opening.against_toss" });

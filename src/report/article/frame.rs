@@ -134,7 +134,7 @@ impl Writer<'_> {
     fn both_forces(&self) -> Value {
         let sides = self.game.table.sides();
         let events = self.game.steps.iter().flat_map(|step| &step.events);
-        let deployed: Vec<_> = events.filter(|event| event.what() == "deployed").map(|event| &event.0).collect();
+        let deployed: Vec<_> = events.filter(|event| event.what() == "deployed").map(|event| event.facts()).collect();
         let [a, b] = [sides[0], sides[1]].map(|side| self.action.force(side));
         json!({"a": a, "b": b, "view": self.action.opening.view().facts, "deployed": deployed})
     }

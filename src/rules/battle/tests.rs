@@ -55,7 +55,7 @@ fn moves(file: &str, from: &str) -> String {
 #[track_caller]
 fn events(file: &str, what: &str) -> Vec<Value> {
     let events = play(file).steps.into_iter().flat_map(|step| step.events);
-    events.filter(|event| event.what() == what).map(|event| event.0).collect()
+    events.filter(|event| event.what() == what).map(|event| event.facts()).collect()
 }
 
 /// The report and the last board, on one line.

@@ -4,7 +4,7 @@ use super::Table;
 use crate::dice::Dice;
 use crate::notation::{Level, Square};
 use crate::reason::Reason;
-use crate::rules::position::Position;
+use crate::rules::position::{Position, Rehearsal};
 use crate::rules::search::{Effort, at_random};
 use crate::rules::{Detail, Log, Post, Seat, Turn};
 
@@ -39,6 +39,11 @@ impl Table {
         // A refused order leaves it as it was.
         let _ = table.play(seat, order, dice, &mut Log::new(Detail::Nothing));
         table
+    }
+
+    /// For an open order that has been checked. `None` for a resignation or a draw.
+    pub fn rehearsal(&self, seat: Seat, order: &str) -> Option<Rehearsal<'_>> {
+        self.if_waiting(seat)?.rehearsal(seat, order)
     }
 
     pub fn example(&self, seat: Seat) -> Option<String> {

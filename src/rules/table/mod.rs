@@ -18,6 +18,8 @@ use crate::reason::{Reason, reason};
 pub struct Table {
     rules: &'static RuleSet,
     position: Box<dyn Position>,
+    /// The position again, if the last step has told of it. The next step's tale shares it.
+    told: Option<Scene>,
     customs: Customs,
 }
 
@@ -54,13 +56,13 @@ pub struct Snapshot {
 
 impl Clone for Table {
     fn clone(&self) -> Self {
-        Self { rules: self.rules, position: self.position.copy(), customs: self.customs.clone() }
+        Self { rules: self.rules, position: self.position.copy(), told: None, customs: self.customs.clone() }
     }
 }
 
 impl Table {
     pub fn set_up(rules: &'static RuleSet, headers: &[Header]) -> Result<Self, HeaderFault> {
-        Ok(Self { rules, position: (rules.set_up)(headers)?, customs: Customs::default() })
+        Ok(Self { rules, position: (rules.set_up)(headers)?, told: None, customs: Customs::default() })
     }
 
     pub fn snapshot(&self) -> Snapshot {
@@ -68,7 +70,7 @@ impl Table {
     }
 
     pub fn restore(rules: &'static RuleSet, snapshot: Snapshot) -> Option<Self> {
-        Some(Self { rules, position: (rules.restore)(&snapshot.position)?, customs: snapshot.customs })
+        Some(Self { rules, position: (rules.restore)(&snapshot.position)?, told: None, customs: snapshot.customs })
     }
 
     pub fn rules(&self) -> &'static RuleSet {
@@ -160,6 +162,7 @@ impl Table {
     /// Notes that a seat in a free game has done something in secret.
     pub fn conceal(&mut self, seat: Seat, cover: Cover) -> Result<(), Reason> {
         let is_in_play = self.outcome().is_none();
+        self.told = None;
         let affair = self.position.affair_mut().filter(|_| is_in_play).ok_or_else(|| reason!("audit.out_of_place"))?;
         affair.allow_cover(seat, cover)?;
         affair.conceal(seat, cover);
@@ -169,6 +172,7 @@ impl Table {
 
     /// Puts the true affair in place of the public's.
     pub fn disclose(&mut self, truth: Affair) {
+        self.told = None;
         self.position.affair_mut().into_iter().zip([truth]).for_each(|(affair, truth)| *affair = truth);
     }
 
@@ -269,7 +273,7 @@ impl Table {
     }
 
     pub fn scene(&self) -> Scene {
-        Scene::of(&*self.position)
+        Scene::of(self.position.copy())
     }
 
     pub fn names(&self) -> &Names {
@@ -294,12 +298,15 @@ impl Table {
 
     /// Changes the position, and where a story is wanted, keeps what it will need.
     fn act<T>(&mut self, log: &mut Log, change: impl FnOnce(&mut dyn Position, &mut Log) -> T) -> T {
-        let before = (log.detail == Detail::Story).then(|| self.scene());
+        let told = self.told.take();
+        let before = (log.detail == Detail::Story).then(|| told.unwrap_or_else(|| self.scene()));
         let done = change(&mut *self.position, log);
         if let Some(before) = before {
             let deeds = std::mem::take(&mut log.deeds);
             let recall = self.customs.memory.add(&deeds);
-            log.tale = Some(Tale { deeds, trials: log.trials.clone(), recall, before, after: self.scene() });
+            let after = self.scene();
+            self.told = Some(after.clone());
+            log.tale = Some(Tale { deeds, trials: log.trials.clone(), recall, before, after });
         }
         done
     }

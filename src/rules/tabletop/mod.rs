@@ -140,6 +140,22 @@ impl<const SET: usize> Rules for Tabletop<SET> {
         self.0.obey(order, dice, events);
     }
 
+    fn rehearsal(&self, seat: Seat, order: Order) -> impl Fn(&mut dyn Dice) -> Self {
+        let mut moved = self.0.clone();
+        self.check(seat, &order).into_iter().for_each(|legal| moved.manoeuvre(legal, &mut Vec::new()));
+        move |dice| {
+            let mut battle = moved.clone();
+            battle.finish_turn(dice, &mut Vec::new());
+            Self(battle)
+        }
+    }
+
+    fn most_rehearsals(&self) -> u32 {
+        // Each unit looks at each other, past the ground.
+        let (units, features) = (self.0.units.len() as u32, self.0.ground.features.len() as u32);
+        (3_000_000 / (units * units * (features + 4))).min(10_000)
+    }
+
     fn legal(&self, seat: Seat) -> Vec<Order> {
         choices::all(&self.0, Colour::of(seat))
     }

@@ -30,6 +30,11 @@ impl Battle {
     }
 
     pub fn obey(&mut self, order: Legal, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+        self.manoeuvre(order, events);
+        self.finish_turn(dice, events);
+    }
+
+    pub fn manoeuvre(&mut self, order: Legal, events: &mut Vec<Event>) {
         let side = order.side;
         self.adopt(order);
         self.has_ordered[side] = true;
@@ -43,7 +48,11 @@ impl Battle {
             self.traces = Traces::default();
             self.move_together(events);
         }
-        if is_last {
+    }
+
+    /// The rest of the turn, once both sides have moved.
+    pub fn finish_turn(&mut self, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+        if self.has_ordered.white && self.has_ordered.black {
             self.exchange_fire(dice, events);
             self.make_charges(dice, events);
             self.fight_melees(dice, events);

@@ -213,3 +213,16 @@ fn an_entry_replayed_after_a_restore_opens_no_game_in_silence() {
     club.deliver()[0].expect("refusal", "put back from a backup");
     assert!(club.games_of("Cy").is_empty());
 }
+
+#[test]
+fn a_player_on_leave_loses_no_game_that_begins_while_he_is_away() {
+    let mut club = Club::new();
+    let own = club.invite(["Cy", "Eve"], "no clock");
+    club.skirmish(&own, ["Cy", "Eve"]);
+    club.in_game(&own, "Cy", "leave 30");
+    club.organise(&FOUR[..3], "3");
+    let game = club.between("Ann", "Cy");
+    club.in_game(&game, "Ann", "accept");
+    let is_lost = |_: &u64| !club.wait(DAY).is_empty() && club.stored(&game).ledger.is_finished();
+    assert_eq!((1..60).find(is_lost), Some(30 + 14 + 2));
+}

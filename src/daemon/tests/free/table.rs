@@ -106,3 +106,45 @@ fn chat_is_never_obeyed_and_every_roll_has_its_purpose() {
     party.send("bob", "", &[("a.vlog", b"log")]);
     party.write("bob", "end game").to("ann").expect("report", &Digest::of("log").to_string());
 }
+
+#[test]
+fn a_robot_that_words_each_answer_afresh_is_cut_off_and_its_owner_can_still_roll() {
+    let mut party = Party::open("challenge bob@club.test dice", &PAIR);
+    party.write("ann", "roll d6 attack");
+    let answered =
+        (0..100).take_while(|n| !party.write("bob", &format!("Thank you. You are caller {n}.")).0.is_empty());
+    assert_eq!(answered.count(), 13);
+    party.write("bob", "roll d6 defence").to("ann").expect("report", "No. 2.");
+}
+
+#[test]
+fn large_files_are_kept_once_outside_the_database_and_only_until_they_are_sent() {
+    let mut party = Party::open("challenge bob@club.test, cy@club.test dice", &["ann", "bob", "cy"]);
+    let (photograph, log) = (vec![0xff; 5_500_000], "Unit 12 moves to 1204\n".repeat(150_000));
+    let mail = mail_builder::MessageBuilder::new()
+        .from("ann@club.test")
+        .subject(&*party.subjects["ann"])
+        .text_body("My turn.");
+    let mail =
+        mail.attachment("image/jpeg", "map.jpg", &photograph[..]).attachment("text/plain", "log.txt", log.as_bytes());
+    party.club.arrive(mail.write_to_vec().unwrap());
+    let files = |name: &str| party.club.office.data.join(name);
+    let (spool, blobs) = (files("spool"), files("blobs"));
+    assert_eq!([&spool, &blobs].map(|folder| folder.read_dir().unwrap().count()), [2, 0]);
+
+    for mail in party.club.deliver().iter().filter(|mail| mail.to != "ann@club.test") {
+        let mail = mail_parser::MessageParser::default().parse(&mail.raw).unwrap();
+        let sizes: Vec<_> = mail.attachments().map(|file| file.contents().len()).collect();
+        assert!(sizes.len() == 2 && sizes[0] == photograph.len() && sizes[1] >= log.len(), "{sizes:?}");
+    }
+    assert_eq!(spool.read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn the_record_does_not_go_with_each_answer_however_much_is_written() {
+    let mut party = Party::open("challenge bob@club.test dice", &PAIR);
+    for name in ["ann", "bob", "ann"] {
+        let sent = party.write(name, &format!("{name} moves along the road.\n").repeat(600));
+        assert!(sent.0.len() == 2 && sent.0.iter().all(|mail| !mail.raw.contains("filename=")));
+    }
+}

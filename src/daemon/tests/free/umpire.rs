@@ -219,3 +219,15 @@ fn an_old_mail_of_the_umpires_shows_nobody_a_secret_and_ends_no_game() {
     party.write("ann", "next turn");
     forge(&mut party, &first_turn, "show Jaeger to Blue").is_refused("an earlier turn");
 }
+
+#[test]
+fn a_letter_counts_as_one_in_any_alphabet() {
+    let mut party = Party::with_an_umpire("");
+    party.write("ann", "next turn");
+    let orders = |lines: usize| {
+        "\u{423}\u{43b}\u{430}\u{43d}\u{44b} \u{438}\u{434}\u{443}\u{442}".repeat(5) + "\n" + &"\u{436}".repeat(lines)
+    };
+    let long = vec![orders(949); 49].join("\n");
+    assert_eq!(party.write("bob", &long).to("bob").kind, "report");
+    party.write("cy", &format!("{long}\n{}", orders(2_000))).is_refused("50000");
+}

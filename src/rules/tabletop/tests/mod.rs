@@ -77,7 +77,7 @@ impl Played {
 
     fn events(&self, what: &str) -> Vec<Value> {
         let all = self.0.steps.iter().flat_map(|step| &step.events);
-        all.filter(|event| event.what() == what).map(|event| event.0.clone()).collect()
+        all.filter(|event| event.what() == what).map(|event| event.facts()).collect()
     }
 
     #[track_caller]
