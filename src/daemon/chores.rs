@@ -21,6 +21,8 @@ impl Office {
         self.recall_lost_memos(now)?;
         let rest = match self.store.timeline()?.and_then(|line| line.doubt) {
             Some(doubt) => Duration::from_secs(doubt.until.saturating_sub(now).max(1)),
+            // The mailbox is looked at again within a minute.
+            None if self.is_junk_unread => Duration::MAX,
             None => {
                 let closing = self.close_entries(now)?;
                 self.desk(now).lapse_seeks(&self.store)?.map_or(Ok(()), |decision| self.carry_out(decision, now))?;
@@ -146,7 +148,7 @@ impl Office {
             transaction.discard(&note);
             let answers = self.enact(&mut decision.unwrap_or_default(), None, &mut transaction, now)?;
             if !answers.is_empty() {
-                tracing::info!(game = %id, %answers, "a player is late");
+                tracing::info!(game = %id, %answers, "wrote to a game's players unasked");
             }
             self.store.commit(transaction)?;
         }

@@ -121,10 +121,7 @@ impl Doctor<'_> {
         let mut survey = Survey::begin(imap)?;
         self.logged_in(imap, "imap");
         let Some(unread) = survey.count(folder, "UNSEEN NOT HEADER X-Galloper-Kind doctor")? else {
-            let folders = survey.folders()?;
-            return Err(Error::Operator(format!(
-                "there is no folder {folder:?}; set `folder` under [imap] to one of {folders:?}"
-            )));
+            return Err(unopened(&mut survey, folder, "folder")?);
         };
         for alert in survey.alerts() {
             (self.tell)(Finding::Doubtful(format!("the server warns: {alert}")));
@@ -141,15 +138,12 @@ impl Doctor<'_> {
 
     /// Gives the junk folders.
     fn junk(&mut self, survey: &mut Survey, configured: Option<&str>, inbox: &str) -> Result<Vec<String>, Error> {
-        if let Some(junk) = configured
-            && survey.count(junk, "DRAFT")?.is_none()
-        {
-            let folders = survey.folders()?;
-            return Err(Error::Operator(format!(
-                "there is no folder {junk:?}; set `junk` under [imap] to one of {folders:?}"
-            )));
-        }
         let folders = survey.junk_folders(configured, inbox)?;
+        for junk in configured.into_iter().chain(folders.iter().map(String::as_str)) {
+            if survey.refusal(junk).is_some() {
+                return Err(unopened(survey, junk, "junk")?);
+            }
+        }
         (self.tell)(match folders.is_empty() {
             true => Finding::Doubtful(
                 "no junk folder was found; if there is one, name it in `junk` under [imap]".to_owned(),
@@ -221,6 +215,17 @@ impl Doctor<'_> {
         };
         Ok(Error::Operator(format!("a mail from the judge to itself has not arrived in {folder}; {cure}")))
     }
+}
+
+/// `key` is the one that names such a folder.
+fn unopened(survey: &mut Survey, folder: &str, key: &str) -> Result<Error, MailError> {
+    let (answer, folders) = (survey.refusal(folder).unwrap_or_default(), survey.folders()?);
+    Ok(Error::Operator(match folders.is_empty() || folders.iter().any(|it| it == folder) {
+        true => format!(
+            "the server will not open the folder {folder:?} ({answer}); check that IMAP is turned on for this mailbox, or try later"
+        ),
+        false => format!("there is no folder {folder:?}; set `{key}` under [imap] to one of {folders:?}"),
+    }))
 }
 
 fn is_writable(folder: &Path) -> Result<(), Error> {

@@ -71,7 +71,9 @@ impl Duties {
         let asked = time.look(ask);
         let line = &mut time.line;
         match (stored.as_ref().and_then(|stored| stored.doubt), line.doubt) {
-            (was, Some(doubt)) if was != Some(doubt) => tracing::error!("{}", health::about_the_clock(line, doubt)),
+            (was, Some(doubt)) if was != Some(doubt) && !line.awaits_the_server() => {
+                tracing::error!("{}", health::about_the_clock(line, doubt))
+            }
             (Some(_), None) => tracing::info!("the clock is settled, and deadlines are acted on again"),
             _ => {}
         }
@@ -106,7 +108,9 @@ impl Duties {
     /// Once the inbox has been read through. Says whether more mail is now waiting there.
     pub fn rescue_junk(&self, inbox: &mut dyn Inbox, now: u64) -> Result<bool, Error> {
         // A mail whose game is damaged is better set aside than left there.
-        Ok(inbox.rescue_junk(&mut |start| self.office.enter().has_good_code(start, now).unwrap_or(true))?)
+        let rescued = inbox.rescue_junk(&mut |start| self.office.enter().has_good_code(start, now).unwrap_or(true))?;
+        self.office.enter().is_junk_unread = rescued.has_failed;
+        Ok(rescued.is_mail_waiting)
     }
 
     /// Says whether it has written to the operator.

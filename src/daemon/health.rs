@@ -42,7 +42,7 @@ pub fn problems(store: &Store, data: &Path, patience: u64, now: u64) -> Result<V
             lasting(store.contact(Way::Out)?)
                 .map(|why| format!("mail is waiting, and its readers' clocks are stopped: {why}")),
         ),
-        ("clock", line.doubt.map(|doubt| about_the_clock(&line, doubt))),
+        ("clock", line.doubt.filter(|_| !line.awaits_the_server()).map(|doubt| about_the_clock(&line, doubt))),
         ("set_aside", (aside > 0).then(|| format!("mail is set aside ({aside}); `galloper status` says why"))),
         ("disk", store::require_room(data, LITTLE_ROOM).err().map(|_| "the disk is nearly full; make room".to_owned())),
     ];

@@ -47,6 +47,8 @@ pub struct Office {
     pub authentication_server: Option<String>,
     /// Mail that arrived before this was there before the judge first ran.
     pub backlog_until: u64,
+    /// A reply may be in a junk folder that cannot be read, so no deadline is acted on.
+    pub is_junk_unread: bool,
     /// A running judge's.
     pub watchdog: Option<Watchdog>,
 }
@@ -117,6 +119,7 @@ impl Office {
             archive: config.archive(),
             authentication_server: config.authentication_server(),
             backlog_until: 0,
+            is_junk_unread: false,
             watchdog: None,
             store,
         })
@@ -333,14 +336,14 @@ impl Office {
         let mut decision = self.desk(now).bounced(&tokens, written, &self.store)?;
         let (answers, games) = (self.enact(&mut decision, None, transaction, now)?, games_in(&decision));
         tracing::info!(game = %games, %answers, "a mail has come back");
-        match &bounce.our_trouble {
-            Some(cause) if !games.is_empty() => {
-                let cause = blot(cause, false);
-                self.store
-                    .warn(format!("a letter of game {games} has come back, and will be written again ({cause})"), now)
-            }
-            _ => Ok(()),
-        }
+        let what = match (games.is_empty(), tokens.is_empty()) {
+            (false, _) => format!(
+                "a letter of game {games} has come back, and will be written again; `galloper status --games` says whose"
+            ),
+            (true, true) => "a mail has come back with no reply code, so nobody's clock is stopped for it".to_owned(),
+            (true, false) => return Ok(()),
+        };
+        bounce.our_trouble.iter().try_for_each(|cause| self.store.warn(format!("{what} ({})", blot(cause, false)), now))
     }
 
     /// Only its headers are looked at.

@@ -12,7 +12,7 @@ use crate::notation::text;
 /// The judge's own letter may be a little larger than any that it takes.
 const LARGEST: usize = LARGEST_MAIL + (12 << 20);
 /// Folders, and Gmail's labels, for mail that may never have been sent.
-const UNSENT: [&str; 24] = [
+const UNSENT: &[&str] = &[
     "draft",
     "drafts",
     "outbox",
@@ -35,6 +35,25 @@ const UNSENT: [&str; 24] = [
     "bozze",
     "cestino",
     "concepten",
+    "prullenbak",
+    "utkast",
+    "papperskorg",
+    "papperskorgen",
+    "papirkurv",
+    "kladder",
+    "luonnokset",
+    "roskakori",
+    "rascunhos",
+    "lixeira",
+    "szkice",
+    "kopie robocze",
+    "kosz",
+    "koncepty",
+    "piszkozatok",
+    "taslaklar",
+    "\u{4e0b}\u{66f8}\u{304d}",
+    "\u{8349}\u{7a3f}",
+    "\u{8349}\u{7a3f}\u{7bb1}",
     "\u{447}\u{435}\u{440}\u{43d}\u{43e}\u{432}\u{438}\u{43a}\u{438}",
     "\u{43a}\u{43e}\u{440}\u{437}\u{438}\u{43d}\u{430}",
 ];
@@ -67,6 +86,8 @@ fn read_folder(folder: &Path, is_unsent: bool, take: &mut dyn FnMut(Found)) -> i
         let entry = entry?;
         let (path, name) = (entry.path(), entry.file_name().to_string_lossy().to_lowercase());
         let stem = name.trim_end_matches(".mbox").trim_end_matches(".sbd").rsplit('.').next().unwrap_or_default();
+        // Thunderbird numbers a second folder of one name.
+        let stem = stem.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-');
         let is_unsent = is_unsent || UNSENT.contains(&stem) || (is_a_maildir && name == "tmp");
         // A link to a folder could lead round in a circle.
         if entry.file_type()?.is_dir() {

@@ -18,6 +18,11 @@ impl Game {
         tidings
     }
 
+    /// Whether a letter to him has come back, and another is to follow.
+    pub fn will_resend(&self, player: usize) -> bool {
+        self.dossier.players[player].resend_at.is_some()
+    }
+
     /// The letters that are due to go in place of ones that came back.
     pub(super) fn resend(&mut self, now: u64) -> Vec<(usize, Matter)> {
         let mut tidings = Vec::new();
@@ -25,6 +30,8 @@ impl Game {
             let seat = &mut self.dossier.players[player];
             if seat.resend_at.take_if(|at| *at <= now).is_some() {
                 seat.clock.excuse_until(now);
+                let is_in_prose = self.ledger.table().rules().is_free() && self.ledger.has_begun();
+                tidings.extend(is_in_prose.then_some((player, Matter::Returned)));
                 tidings.push((player, self.as_it_stands()));
             }
         }

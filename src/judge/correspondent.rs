@@ -18,6 +18,8 @@ const CLAIM_LIFE: u64 = 14 * DAY;
 const MOST_REPEATS: u32 = 5;
 /// And so many that differ, but do nothing, for a robot that words each afresh.
 const MOST_CHATTER: u32 = 12;
+/// Or so many that others answer, for those may be robots too.
+const MOST_TALK: u32 = 30;
 
 /// Stored as it stands, so a field that is added needs a default.
 #[derive(Default, Serialize, Deserialize)]
@@ -133,6 +135,8 @@ pub(super) struct Traffic {
     repeats: Meter,
     #[serde(default)]
     chatter: Meter,
+    #[serde(default)]
+    talk: Meter,
 }
 
 /// A mail that any robot could have written.
@@ -141,6 +145,8 @@ pub(super) enum Chatter {
     NoCommand,
     /// In a free game, with no word from anybody else since his last.
     Prose,
+    /// The same, in answer to somebody.
+    Conversation,
 }
 
 pub(super) enum Admission {
@@ -184,16 +190,20 @@ impl Traffic {
             Some(Chatter::NoCommand) => (self.chatter.add(1, now, DAY) + 1, 24),
             // People write many notes in a day, but not so many with no pause.
             Some(Chatter::Prose) => (self.chatter.add(1, now, 2 * HOUR) + 1, 2),
-            None => {
+            Some(Chatter::Conversation) | None => {
                 self.chatter = Meter::default();
                 (0, 0)
             }
         };
-        if repeats > MOST_REPEATS || run > MOST_CHATTER {
+        if !matches!(chatter, Some(Chatter::Prose | Chatter::Conversation)) {
+            self.talk = Meter::default();
+        }
+        let talk = self.talk.add(1, now, 2 * HOUR) + 1;
+        if repeats > MOST_REPEATS || run > MOST_CHATTER || talk > MOST_TALK {
             return Admission::Ignore;
         }
         // The time runs from the last answer, or a slow robot would never reach the limit.
-        (self.repeats.since, self.chatter.since) = (now, now);
+        (self.repeats.since, self.chatter.since, self.talk.since) = (now, now, now);
         match self.mails.add(cost, now, period) {
             before if before > most => Admission::Ignore,
             before if before.saturating_add(cost) > most => {
@@ -201,12 +211,13 @@ impl Traffic {
             }
             _ if repeats == MOST_REPEATS => Admission::Warn(reason!("judge.repeated", times = MOST_REPEATS)),
             _ if run == MOST_CHATTER => Admission::Warn(reason!("judge.chatter", times = MOST_CHATTER, hours)),
+            _ if talk == MOST_TALK => Admission::Warn(reason!("judge.talk", times = MOST_TALK)),
             _ => Admission::Answer,
         }
     }
 
     /// He has moved a game on, which no robot does.
     pub fn forgive(&mut self) {
-        (self.repeats, self.chatter) = Default::default();
+        (self.repeats, self.chatter, self.talk) = Default::default();
     }
 }

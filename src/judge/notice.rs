@@ -46,6 +46,8 @@ pub enum Matter {
     Invitation(Invitation),
     /// Another player is not getting his mail.
     Absent,
+    /// In a free game, whose position does not show what he has missed: a letter to the reader has come back.
+    Returned,
     /// The mail server would not take the files that he had for this reader.
     FilesLeftOut {
         reader: usize,

@@ -57,6 +57,14 @@ impl Notebook {
     }
 }
 
+/// What came of a look in the junk folders.
+#[derive(Clone, Copy, Default)]
+pub struct Rescued {
+    pub is_mail_waiting: bool,
+    /// A reply may still be there. An alert says why.
+    pub has_failed: bool,
+}
+
 pub trait Inbox {
     /// The oldest mail not yet dealt with. It is offered again until [`Inbox::done`].
     fn next(&mut self) -> Result<Option<Arrival>, MailError>;
@@ -70,8 +78,8 @@ pub trait Inbox {
     /// How far it has been read, when no mail is waiting.
     fn bookmark(&self) -> Option<String>;
 
-    /// Moves the junk that `is_wanted` to the inbox; that is shown each mail's start. Says whether mail is now waiting.
-    fn rescue_junk(&mut self, is_wanted: &mut dyn FnMut(&[u8]) -> bool) -> Result<bool, MailError>;
+    /// Moves the junk that `is_wanted` to the inbox; that is shown each mail's start.
+    fn rescue_junk(&mut self, is_wanted: &mut dyn FnMut(&[u8]) -> bool) -> Result<Rescued, MailError>;
 
     /// Returns when there may be new mail, the time is up, or the bell rings.
     fn wait(&mut self, longest: Duration, bell: &Bell) -> Result<(), MailError>;

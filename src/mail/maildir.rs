@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use super::{
-    Arrival, Bell, Carrier, Delivery, GLIMPSE, Inbox, JUNK, LARGEST_MAIL, MailError, Mark, Notebook, TOO_OLD, Tenure,
-    is_junk_folder, log_passed_over,
+    Arrival, Bell, Carrier, Delivery, GLIMPSE, Inbox, JUNK, LARGEST_MAIL, MailError, Mark, Notebook, Rescued, TOO_OLD,
+    Tenure, is_junk_folder, log_passed_over,
 };
 use crate::dice::Digest;
 use crate::notation::Address;
@@ -247,7 +247,7 @@ impl Inbox for Maildir {
         Some(format!("maildir {}", read_to.duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos()))
     }
 
-    fn rescue_junk(&mut self, is_wanted: &mut dyn FnMut(&[u8]) -> bool) -> Result<bool, MailError> {
+    fn rescue_junk(&mut self, is_wanted: &mut dyn FnMut(&[u8]) -> bool) -> Result<Rescued, MailError> {
         let mut has_moved = false;
         for path in self.junk() {
             let (name, flags) = split_name(&path);
@@ -267,7 +267,7 @@ impl Inbox for Maildir {
             tracing::warn!("moved a mail from the junk folder to the inbox");
             has_moved = true;
         }
-        Ok(has_moved)
+        Ok(Rescued { is_mail_waiting: has_moved, has_failed: false })
     }
 
     fn time(&mut self) -> Result<Option<u64>, MailError> {

@@ -37,7 +37,7 @@ pub use account::{Account, Login, Security};
 pub use bell::Bell;
 pub use bounce::Bounce;
 pub use forgery::{is_forged, is_vouched_for};
-pub use inbox::{Arrival, Inbox, Mark, Notebook, Tenure, log_passed_over};
+pub use inbox::{Arrival, Inbox, Mark, Notebook, Rescued, Tenure, log_passed_over};
 pub use incoming::{Incoming, is_header_safe};
 pub use limits::{LARGEST_MAIL, too_large};
 pub use maildir::Maildir;

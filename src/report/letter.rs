@@ -55,7 +55,9 @@ impl Letter {
 
     /// Whether [`Letter::new`] should be given the record.
     pub fn may_need_record(matter: &Matter, game: &Game, player: usize) -> bool {
-        matches!(matter, Matter::Record) || is_closing(matter, game) || is_for_a_second(matter, game, player)
+        matches!(matter, Matter::Record | Matter::Returned)
+            || is_closing(matter, game)
+            || is_for_a_second(matter, game, player)
     }
 
     /// `seat` is the game and the reader's place in it, if the letter is about one.
@@ -81,6 +83,7 @@ impl Letter {
                 ("invitation", "invitation", json!({"form": form, "origin": origin, "board": board}))
             }
             Matter::Absent => ("notice", "absent", json!({})),
+            Matter::Returned => ("record", "returned", json!({})),
             Matter::FilesLeftOut { reader: to, files } => {
                 ("notice", "files-left-out", json!({"to": reader.as_ref().map(|it| it.player(*to)), "files": files}))
             }
@@ -362,6 +365,7 @@ impl<'a> Reader<'a> {
             "awaited": ledger.waits_for(player),
             "publishes": self.game.publishes(player),
             "absence": self.game.absence(player),
+            "will_resend": self.game.will_resend(player),
             "clock": super::clock::clock(self.game, player, self.player),
         })
     }

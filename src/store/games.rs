@@ -164,7 +164,10 @@ impl Transaction {
             self.needs_filing(id);
         }
         if !minutes.entries.is_empty() {
-            self.append(format!("record/{id}/{:010}", ledger.head().0 / ENTRIES_IN_A_PAGE), minutes.page().as_bytes());
+            self.append(
+                format!("record/{id}/{:010}", ledger.head().0 / ENTRIES_IN_A_PAGE),
+                minutes.page().into_bytes(),
+            );
         }
         if let Some(time) = game.dossier.listed_for {
             self.discard(&format!("due/{time:012} {id}"));

@@ -252,7 +252,7 @@ impl Transaction {
 
     pub fn handled(&mut self, mail: Digest) {
         let (key, rest) = handled(&mail);
-        self.append(key, rest);
+        self.append(key, rest.to_vec());
     }
 
     pub fn bookmark(&mut self, bookmark: &str) {
@@ -279,7 +279,7 @@ impl Transaction {
 
     fn put_json(&mut self, key: String, value: &impl Serialize) -> Result<()> {
         let json = serde_json::to_vec(value).map_err(|_| StoreError::Damaged(key.clone()))?;
-        self.put(key, json);
+        self.changes.insert(key, Change::Put(json));
         Ok(())
     }
 
@@ -287,10 +287,11 @@ impl Transaction {
         self.changes.insert(key, Change::Put(value.as_ref().to_vec()));
     }
 
-    fn append(&mut self, key: String, more: &[u8]) {
-        match self.changes.entry(key).or_insert(Change::Append(Vec::new())) {
-            Change::Put(value) | Change::Append(value) => value.extend(more),
-            discarded => *discarded = Change::Put(more.to_vec()),
+    fn append(&mut self, key: String, more: Vec<u8>) {
+        match self.changes.get_mut(&key) {
+            Some(Change::Put(value) | Change::Append(value)) => value.extend(more),
+            Some(discarded) => *discarded = Change::Put(more),
+            None => _ = self.changes.insert(key, Change::Append(more)),
         }
     }
 }

@@ -52,6 +52,13 @@ pub struct Shift {
     pub last_done: Option<GameId>,
 }
 
+impl Timeline {
+    /// Whether the only doubt is of a gap that the mail server has yet to confirm.
+    pub fn awaits_the_server(&self) -> bool {
+        self.is_unchecked && self.doubt.is_some_and(|doubt| doubt.grounds == Grounds::Gap)
+    }
+}
+
 impl Store {
     /// `None` until a judge of this format has run.
     pub fn timeline(&self) -> Result<Option<Timeline>> {

@@ -125,7 +125,10 @@ impl Tree {
         for (key, change) in changes {
             let value = match change {
                 Change::Put(value) => value,
-                Change::Append(more) => [&*self.get(&key)?.unwrap_or_default(), &more].concat(),
+                Change::Append(mut more) => {
+                    more.splice(..0, self.get(&key)?.unwrap_or_default().iter().copied());
+                    more
+                }
                 Change::Discard => {
                     batch.remove(key.as_bytes());
                     continue;

@@ -183,7 +183,7 @@ fn a_draft_or_a_deleted_mail_is_no_order_however_its_program_marks_it() {
     ] {
         mbox(header).ok();
     }
-    for name in ["cur/9:2,DS", "cur/9:2,ST", ".Drafts/cur/9:2,S", "tmp/9"] {
+    for name in ["cur/9:2,DS", "cur/9:2,ST", ".Drafts/cur/9:2,S", "Drafts-1", "Utkast", "tmp/9"] {
         let maildir = club.save(&[]);
         fs::rename(club.save(&sent), maildir.join("cur")).unwrap();
         fs::create_dir_all(maildir.join(name).parent().unwrap()).unwrap();

@@ -82,6 +82,7 @@ impl Club {
             archive: folder.path().join("archive"),
             authentication_server: Some("club.test".to_owned()),
             backlog_until: 0,
+            is_junk_unread: false,
             watchdog: None,
         };
         Self { office, now: 20_000 * DAY, written: 0, vouches: true, subjects: Default::default(), _folder: folder }
@@ -99,6 +100,7 @@ impl Club {
             archive: archive.clone(),
             authentication_server: authentication_server.clone(),
             backlog_until: 0,
+            is_junk_unread: false,
             watchdog: None,
         }
     }

@@ -26,7 +26,8 @@ impl<C: Cabinet> Hearing<'_, C> {
             self.read.push(gist_of_prose(texts).to_string());
             let (is_answered, mut done) = (sitting.game.dossier.last_heard != Some(sitting.player), Vec::new());
             let refused = sitting.hear_prose(texts, &mut done).err();
-            self.chatter = (!is_answered && (sitting.is_only_talk || refused.is_some())).then_some(Chatter::Prose);
+            let chatter = if is_answered { Chatter::Conversation } else { Chatter::Prose };
+            self.chatter = (sitting.is_only_talk || refused.is_some()).then_some(chatter);
             self.decision.postscript.warning = sitting.warning.take();
             self.answers.extend(refused.map(|slip| Matter::Refusal { slip, done, undone: Vec::new() }));
             return Ok(());

@@ -11,7 +11,7 @@ use super::junk::{self, Rescue};
 use super::notes::NotesFolder;
 use super::session::{Listed, Portion, Session, folder_error, unless_refused};
 use crate::mail::{
-    Account, Arrival, Bell, Inbox, LARGEST_MAIL, MailError, Mark, Notebook, TOO_OLD, Tenure, log_passed_over,
+    Account, Arrival, Bell, Inbox, LARGEST_MAIL, MailError, Mark, Notebook, Rescued, TOO_OLD, Tenure, log_passed_over,
 };
 
 /// Well within the 29 minutes of RFC 2177, and within what home routers remember.
@@ -306,28 +306,34 @@ impl Inbox for ImapInbox {
         self.read.first_top.map(|_| self.read.to_string())
     }
 
-    fn rescue_junk(&mut self, is_wanted: &mut dyn FnMut(&[u8]) -> bool) -> Result<bool, MailError> {
+    fn rescue_junk(&mut self, is_wanted: &mut dyn FnMut(&[u8]) -> bool) -> Result<Rescued, MailError> {
         self.with_connection(|inbox, connection| {
             let folders = junk::folders(&mut connection.session, inbox.junk.as_deref(), &connection.id)?;
             connection.has_junk = !folders.is_empty();
             let mut rescue = Rescue { inbox: &connection.id, since: inbox.tenure.earliest(), is_wanted };
-            let mut has_left = false;
+            let (mut has_left, mut has_failed) = (false, false);
             for folder in folders {
                 let seen = inbox.read.junk.entry(folder.clone()).or_default();
-                if junk::has_news(&mut connection.session, &folder, *seen)? {
-                    has_left = true;
-                    if !rescue.search(&mut connection.session, &folder, seen)? {
-                        inbox
-                            .alerts
-                            .add(format!("the junk folder {folder} will not open, so replies in it are not seen"));
+                if !junk::has_news(&mut connection.session, &folder, *seen)? {
+                    continue;
+                }
+                has_left = true;
+                match rescue.search(&mut connection.session, &folder, seen) {
+                    Err(refusal @ (imap::Error::No(_) | imap::Error::Bad(_))) => {
+                        has_failed = true;
+                        inbox.alerts.add(format!(
+                            "mail cannot be taken from the junk folder {} ({refusal}); no deadline is acted on until it can, so move any replies to the inbox by hand",
+                            super::folders::decode(&folder)
+                        ));
                     }
+                    searched => searched?,
                 }
             }
             if has_left {
                 connection.come_back(false)?;
                 inbox.look_for_mail(connection)?;
             }
-            Ok(!connection.waiting.is_empty())
+            Ok(Rescued { is_mail_waiting: !connection.waiting.is_empty(), has_failed })
         })
     }
 

@@ -11,7 +11,13 @@ pub fn folders(session: &mut Session, configured: Option<&str>, inbox: &str) -> 
     folders.retain(|it| {
         it.is_flagged_as_junk || is_junk_folder(&it.name) || is_configured(&it.name) || is_configured(&it.id)
     });
-    let unlisted = configured.filter(|_| !is_listed).map(super::folders::encode);
+    // Some servers list not every folder, and some make this one only when there is junk.
+    let mut unlisted = configured.filter(|_| !is_listed).map(super::folders::encode);
+    if let Some(id) = &unlisted
+        && unless_refused(session.imap.status(id, "(MESSAGES)"))?.is_none()
+    {
+        unlisted = None;
+    }
     Ok(folders.into_iter().map(|it| it.id).chain(unlisted).filter(|id| !id.eq_ignore_ascii_case(inbox)).collect())
 }
 
@@ -31,9 +37,9 @@ pub struct Rescue<'a> {
 }
 
 impl Rescue<'_> {
-    /// Leaves the folder selected, and brings `seen` up to date. Says whether the folder would open.
-    pub fn search(&mut self, session: &mut Session, folder: &str, seen: &mut (u32, u32)) -> imap::Result<bool> {
-        let Some(opened) = unless_refused(session.select_id(folder, false))? else { return Ok(false) };
+    /// Leaves the folder selected, and brings `seen` up to date.
+    pub fn search(&mut self, session: &mut Session, folder: &str, seen: &mut (u32, u32)) -> imap::Result<()> {
+        let opened = session.select_id(folder, false)?;
         let validity = opened.uid_validity.unwrap_or_default();
         if validity != seen.0 || opened.uid_next.is_some_and(|next| next < seen.1) {
             *seen = (validity, 1);
@@ -46,7 +52,7 @@ impl Rescue<'_> {
             seen.1 = mail.uid.saturating_add(1);
         }
         seen.1 = seen.1.max(opened.uid_next.unwrap_or_default());
-        Ok(true)
+        Ok(())
     }
 
     fn consider(&mut self, session: &mut Session, uid: u32) -> imap::Result<()> {

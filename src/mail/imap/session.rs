@@ -113,7 +113,9 @@ impl Session {
             name: folders::decode(listed.name()),
             is_flagged_as_junk: listed.attributes().iter().any(is_junk),
         };
-        Ok(listed.iter().map(folder).collect())
+        let holds_mail =
+            |listed: &&imap::types::Name| !listed.attributes().contains(&imap_proto::NameAttribute::NoSelect);
+        Ok(listed.iter().filter(holds_mail).map(folder).collect())
     }
 
     /// From this UID on, in order. If there is none so high, the last mail is given all the same.

@@ -35,6 +35,11 @@ impl<'a> Survey<'a> {
         self.alerts.take()
     }
 
+    /// What the server says, if the folder will not open.
+    pub fn refusal(&mut self, folder: &str) -> Option<String> {
+        self.session.select(folder, true).err().map(|error| error.to_string())
+    }
+
     /// How many mails match an IMAP search; `None` if the folder will not open.
     pub fn count(&mut self, folder: &str, query: &str) -> Result<Option<usize>, MailError> {
         self.ask(|session| Ok(find(session, folder, query)?.map(|uids| uids.len())))

@@ -176,19 +176,22 @@ fn run_trial(seed: u64, count: usize, orders: usize, faults: &[(Fault, usize)]) 
     (1..plan.len()).for_each(|place| plan.swap(place, trial.below(place + 1)));
     let (planned, mails) = (plan.len(), count * (orders + 3));
     let mut games: Vec<_> = (0..count).map(|_| Game::default()).collect();
-    for n in 0..count {
+    let mut challenges = (0..count).map(|n| {
         let field = "First: white\nPlace: white horse c8 e8 g8 k8 m8, foot d9 f9 h9 l9 n9 p9, general c8\n\
                      Place: black horse c11 e11 g11 k11 m11, foot d10 f10 h10 l10 n10 p10, general c11";
-        trial.post(Draft::new(
+        Draft::new(
             &format!("white+{n}@club.test"),
             &format!("challenge black+{n}@club.test chessboard-war as white\n{field}"),
-        ));
-    }
+        )
+    });
+    trial.post(challenges.next().unwrap());
     let mut last_news = Instant::now();
     while games.iter().any(|game| game.closings.len() < 2) {
         for mail in trial.collect() {
             let n: usize = mail.to.split(['+', '@']).nth(1).unwrap().parse().unwrap();
             trial.answer(&mail, &mut games[n], orders);
+            // Until they have played, the two mailboxes get few answers a day.
+            challenges.by_ref().take(if mail.kind == "report" { count } else { 0 }).for_each(|draft| trial.post(draft));
             // Spread evenly over the mails, so that each finds the judge at work.
             while plan.len() > planned.saturating_sub(planned * trial.posted.len() / mails) {
                 trial.suffer(plan.pop().unwrap());

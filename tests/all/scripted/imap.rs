@@ -14,6 +14,8 @@ pub struct Mailbox {
     pub folders: Vec<Folder>,
     /// How far the server's clock is ahead of this machine's, in seconds.
     pub ahead: i64,
+    /// If so, it copies nothing.
+    pub is_full: bool,
     pub script: Script,
 }
 
@@ -36,7 +38,7 @@ pub struct Stored {
 impl Mailbox {
     pub fn new() -> Self {
         let inbox = Folder { name: "INBOX".to_owned(), ..Folder::default() };
-        Self { folders: vec![inbox], ahead: 0, script: Box::new(|_, usual| usual) }
+        Self { folders: vec![inbox], ahead: 0, is_full: false, script: Box::new(|_, usual| usual) }
     }
 
     pub fn folder(&mut self, name: &str) -> Option<&mut Folder> {
@@ -82,7 +84,7 @@ impl Mailbox {
                 let flags = words(rest.split(['(', ')']).nth(1)?);
                 self.folder(selected)?.chosen(rest).for_each(|mail| mail.flags.extend(flags.clone()));
             }
-            "COPY" => {
+            "COPY" if !self.is_full => {
                 let mail = self.folder(selected)?.chosen(rest).next()?.clone();
                 self.folder(name)?.add(mail);
             }

@@ -259,3 +259,33 @@ fn a_first_start_with_the_clock_fast_reads_its_mail_and_says_what_is_wrong() {
     assert!(ann.header("Date").contains(&year));
     assert_eq!(provider.operate("status --check").says("400 days fast").code, 1);
 }
+
+#[test]
+fn a_junk_folder_that_fails_is_named_and_stops_no_other_mail() {
+    for failing in [&["SELECT \"Junk", "EXAMINE \"Junk"][..], &["UID COPY"]] {
+        let (provider, [ann, _]) = Provider::with_a_game(GAME);
+        provider.add_folder("Junk", "");
+        provider.state().mailbox.is_full = true;
+        provider.state().mailbox.add("Junk", &ann.reply("deploy arthur").to_bytes(), "");
+        provider.script(move |command, usual| match failing.iter().any(|start| command.starts_with(start)) {
+            true => "TAG NO [UNAVAILABLE] Try later\r\n".to_owned(),
+            false => usual,
+        });
+        provider.post(&Draft::new(BOB, "help"));
+        provider.once().ok();
+        assert!(provider.state().delivered.iter().any(|mail| mail.kind == "help"));
+        assert_eq!(provider.operate("status --check").says("the junk folder Junk").says("Try later").code, 1);
+        assert_eq!(provider.operate("doctor").out.contains("will not open the folder \"Junk\""), failing.len() == 2);
+    }
+}
+
+#[test]
+fn a_bounce_with_no_code_is_shown_to_the_operator() {
+    let provider = Provider::new();
+    provider.once().ok();
+    let bounce =
+        "From: MAILER-DAEMON@club.test\r\nSubject: Failure\r\n\r\nYou have reached a limit for sending mail.\r\n";
+    provider.state().mailbox.add("INBOX", bounce.as_bytes(), "");
+    provider.once().ok();
+    assert_eq!(provider.operate("status --check").says("reached a limit").code, 1);
+}

@@ -148,3 +148,26 @@ fn the_record_does_not_go_with_each_answer_however_much_is_written() {
         assert!(sent.0.len() == 2 && sent.0.iter().all(|mail| !mail.raw.contains("filename=")));
     }
 }
+
+#[test]
+fn two_robots_that_answer_each_other_are_cut_off() {
+    let mut party = Party::open("challenge bob@club.test dice", &PAIR);
+    let answered = (0..200).take_while(|n| !party.write(PAIR[n % 2], &format!("You are caller {n}.")).0.is_empty());
+    assert!((58..=60).contains(&answered.count()));
+    party.wait(2 * 60 * 60);
+    party.write("ann", "Sorry about that.").to("bob").expect("report", "Sorry about that.");
+}
+
+#[test]
+fn a_player_whose_letter_has_bounced_is_sent_what_he_missed() {
+    let mut party = Party::open("challenge bob@club.test dice", &PAIR);
+    let lost = party.write("ann", "Here I come.\nroll d6 attack");
+    let head = lost.to("bob").raw.split("\r\n\r\n").next().unwrap();
+    party
+        .club
+        .arrive(format!("From: MAILER-DAEMON@club.test\r\nSubject: Failure\r\n\r\n550 5.7.1 Blocked\r\n\r\n{head}"));
+    party.wait(0).to("ann").expect("notice", "I shall write there again");
+    let again = party.wait(60 * 60);
+    again.to("bob").expect("record", "you have missed something");
+    assert!(super::everything_in(again.to("bob")).contains("Here I come."));
+}

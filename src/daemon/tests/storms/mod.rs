@@ -28,8 +28,14 @@ const SENDING: [Sending; 10] = [
     Sending::RefusesPictures,
     Sending::Bounces,
 ];
-const READING: [Reading; 5] =
-    [Reading::Works, Reading::Down, Reading::FilesAsJunk, Reading::GivesOnlyHeaders, Reading::GivesNothing];
+const READING: [Reading; 6] = [
+    Reading::Works,
+    Reading::Down,
+    Reading::FilesAsJunk,
+    Reading::LocksUpJunk,
+    Reading::GivesOnlyHeaders,
+    Reading::GivesNothing,
+];
 /// In hours.
 const SKEWS: [i64; 10] = [0, 0, 3, -3, 40, -40, 24 * 9, -24 * 9, 24 * 400, -24 * 3650];
 
@@ -194,8 +200,7 @@ fn weather(seed: u32) {
 #[test]
 fn nobody_forfeits_without_his_report_his_warning_and_his_full_time_and_a_silent_player_does() {
     let storms = std::env::var("STORMS").map_or(24, |count| count.parse().unwrap());
-    let failures: Vec<_> =
-        (0..storms).chain([95, 541]).filter(|seed| std::panic::catch_unwind(|| weather(*seed)).is_err()).collect();
+    let failures: Vec<_> = (0..storms).filter(|seed| std::panic::catch_unwind(|| weather(*seed)).is_err()).collect();
     assert!(failures.is_empty(), "{failures:?}");
 }
 
@@ -228,5 +233,31 @@ fn a_clock_that_jumps_is_reported_and_costs_nobody_time() {
         storm.world.lock().skew = 0;
         assert!(storm.pass(HOUR).is_empty() && storm.troubles().is_empty());
         assert_eq!(storm.club.game().clock(0).deadline(), Some(storm.club.now + TURN));
+    }
+}
+
+#[test]
+fn a_reply_or_a_bounce_that_is_out_of_reach_for_days_costs_no_time() {
+    for (sending, reading, days) in [
+        (Sending::Works, Reading::LocksUpJunk, 30),
+        (Sending::Works, Reading::GivesNothing, 10),
+        (Sending::Bounces, Reading::GivesOnlyHeaders, 4),
+    ] {
+        let mut storm = Storm::new(false);
+        storm.world.lock().sending = sending;
+        if matches!(sending, Sending::Bounces) {
+            let raw = format!("From: {}\r\nSubject: {}\r\n\r\na1-a2\r\n", PLAYERS[0], storm.club.subjects[0]);
+            storm.club.arrive(raw);
+        } else {
+            storm.world.lock().reading = reading;
+            storm.answer(0, storm.now());
+        }
+        storm.world.lock().reading = reading;
+        (0..days * 4).for_each(|_| _ = storm.pass(6 * HOUR));
+        let mut world = storm.world.lock();
+        (world.sending, world.reading) = Default::default();
+        drop(world);
+        storm.pass(HOUR);
+        assert!(storm.club.game().clock(1).deadline() >= Some(storm.now() + TURN), "{reading:?}");
     }
 }

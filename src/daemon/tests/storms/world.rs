@@ -4,7 +4,9 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use crate::daemon::timekeeper::Clocks;
-use crate::mail::{self, Arrival, Bell, Carrier, Delivery, Inbox, MailError, Mark, Notebook, Refusal, Stage, Tenure};
+use crate::mail::{
+    self, Arrival, Bell, Carrier, Delivery, Inbox, MailError, Mark, Notebook, Refusal, Rescued, Stage, Tenure,
+};
 use crate::notation::Address;
 
 #[derive(Clone, Default)]
@@ -46,6 +48,8 @@ pub enum Reading {
     Works,
     Down,
     FilesAsJunk,
+    /// And will not open that folder.
+    LocksUpJunk,
     GivesOnlyHeaders,
     GivesNothing,
 }
@@ -61,7 +65,7 @@ impl World {
     /// `time` is the true one.
     pub fn post(&mut self, raw: String, time: u64) {
         let arrived = time.saturating_add_signed(if self.is_a_maildir { self.skew } else { 0 });
-        let is_junk = self.reading == Reading::FilesAsJunk;
+        let is_junk = matches!(self.reading, Reading::FilesAsJunk | Reading::LocksUpJunk);
         self.inbox.push(Posted { raw: raw.into(), arrived, is_junk, is_waiting: true });
     }
 }
@@ -160,10 +164,13 @@ impl Inbox for Shared {
         None
     }
 
-    fn rescue_junk(&mut self, is_wanted: &mut dyn FnMut(&[u8]) -> bool) -> Result<bool, MailError> {
+    fn rescue_junk(&mut self, is_wanted: &mut dyn FnMut(&[u8]) -> bool) -> Result<Rescued, MailError> {
         let mut world = self.mailbox()?;
+        if world.reading == Reading::LocksUpJunk {
+            return Ok(Rescued { is_mail_waiting: false, has_failed: true });
+        }
         let wanted = world.inbox.iter_mut().filter(|mail| mail.is_junk && is_wanted(&mail.raw));
-        Ok(wanted.map(|mail| mail.is_junk = false).count() > 0)
+        Ok(Rescued { is_mail_waiting: wanted.map(|mail| mail.is_junk = false).count() > 0, has_failed: false })
     }
 
     fn wait(&mut self, _: Duration, _: &Bell) -> Result<(), MailError> {
