@@ -132,11 +132,16 @@ impl Office {
         };
         let untold = self.untold(touched, player)?;
         let is_wanted = untold.is_none() || Letter::may_need_record(matter, game, player);
-        if is_wanted && !shared.records.contains_key(game.id()) {
+        // Only the opening of an umpire's secrets adds so much at once.
+        let is_vast = touched.minutes.entries.iter().map(String::len).sum::<usize>() > LONGEST_RECORD;
+        if is_wanted && !is_vast && !shared.records.contains_key(game.id()) {
             shared.records.insert(game.id().clone(), touched.record(&self.store)?.into());
         }
         let text = shared.records.get(game.id()).filter(|_| is_wanted);
-        let record = text.map(|text| Record { text, can_be_enclosed: text.len() <= LONGEST_RECORD });
+        let record = is_wanted.then_some(match text {
+            Some(text) if text.len() <= LONGEST_RECORD => Record::Enclosed(text),
+            text => Record::TooLong(text.map(|text| &**text)),
+        });
         let letter = Letter::new(matter, Some((game, player)), postscript, record, &self.policy, &mut shared.articles);
 
         let mut enclosures = Vec::from_iter(overflow(&letter));

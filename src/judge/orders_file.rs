@@ -6,7 +6,7 @@ use crate::notation::{
     Bearer, Break, Clause, Command, Cursor, Dialect, Fault, GameId, Gesture, Header, Naming, Reading, Slip,
 };
 use crate::reason::{Reason, reason};
-use crate::record::{self, Audit, Step, Throw, Transcript};
+use crate::record::{self, Audit, Ledger, Step, Throw, Transcript};
 use crate::rules::{Checked, Detail, Log, Seat, Table, Turn};
 
 /// A game as it has been played so far.
@@ -21,6 +21,19 @@ pub struct Chronicle {
     pub dice: Provenance,
     /// The operator's reason, if he ended the game.
     pub adjudged: Option<String>,
+}
+
+impl Chronicle {
+    pub fn of(ledger: &Ledger, steps: Vec<Step>) -> Self {
+        Self {
+            title: Vec::new(),
+            commanders: ledger.commanders(),
+            table: ledger.table().clone(),
+            steps,
+            dice: Provenance { proved: Some(ledger.opening().game.clone()), ..Provenance::default() },
+            adjudged: ledger.adjudged().map(str::to_owned),
+        }
+    }
 }
 
 /// Where the dice came from. One file may have all three sorts.
@@ -136,10 +149,7 @@ impl Playing {
         }
         ledger.require_begun().map_err(Slip::general)?;
         let (throws, is_hidden) = (ledger.round().throws, !ledger.seals().is_empty() || !ledger.unopened().is_empty());
-        let dice = Provenance { proved: Some(ledger.opening().game.clone()), ..Provenance::default() };
-        let (commanders, steps) = (ledger.commanders(), audit.steps);
-        let adjudged = ledger.adjudged().map(str::to_owned);
-        let chronicle = Chronicle { title: Vec::new(), commanders, table: ledger.into_table(), steps, dice, adjudged };
+        let chronicle = Chronicle::of(&ledger, audit.steps);
         Ok(Self { throws, is_hidden, has_begun: true, ..Self::new(chronicle, None, outside, detail) })
     }
 

@@ -13,7 +13,7 @@ use super::picture::{Easel, Plate};
 use super::prose::Prose;
 use super::{Article, manual, slip, stored};
 use crate::dice::seed;
-use crate::judge::{Bulletin, Game, Invitation, Matter, News, Outside, Policy, Postscript, adjudicate};
+use crate::judge::{Bulletin, Chronicle, Game, Invitation, Matter, News, Outside, Policy, Postscript, adjudicate};
 use crate::notation::{END_MARKER, GameId, MARKER, Slip};
 use crate::reason::reason;
 use crate::record::{DiceMode, Phase};
@@ -40,9 +40,19 @@ pub struct Letter {
 }
 
 #[derive(Clone, Copy)]
-pub struct Record<'a> {
-    pub text: &'a str,
-    pub can_be_enclosed: bool,
+pub enum Record<'a> {
+    Enclosed(&'a str),
+    /// For a mail. An umpired game's need not then be read.
+    TooLong(Option<&'a str>),
+}
+
+impl<'a> Record<'a> {
+    fn text(self) -> Option<&'a str> {
+        match self {
+            Self::Enclosed(text) => Some(text),
+            Self::TooLong(text) => text,
+        }
+    }
 }
 
 /// Those of free games, which are long, have no pictures, and are the same for every reader.
@@ -157,12 +167,13 @@ impl Letter {
         let losses = closed.and_then(campaign_return);
         facts["encloses_losses"] = losses.is_some().into();
         facts["closing_luck"] = json!(reader.as_ref().filter(|_| closed.is_some()).map(Reader::luck));
-        let (article, mut overflow) = match (closed.zip(record), &reader) {
-            (Some((game, record)), _) if is_free => {
-                let write = || shortened(article(record.text, &public_easel));
+        let (article, mut overflow) = match (closed, &reader) {
+            (Some(game), _) if is_free => {
+                let from_the_record = || article(record?.text()?, &public_easel);
+                let write = || shortened(umpires_article(matter, game).or_else(from_the_record));
                 articles.0.entry(game.id().clone()).or_insert_with(write).clone()
             }
-            (Some((_, record)), Some(reader)) => (article(record.text, &reader.easel), None),
+            (Some(_), Some(reader)) => (record.and_then(|record| article(record.text()?, &reader.easel)), None),
             _ => (None, None),
         };
         facts["article"] = json!(article);
@@ -174,7 +185,7 @@ impl Letter {
             _ => matches!(matter, Matter::Refusal { .. } | Matter::Talk(_) | Matter::Company(_) | Matter::Preview(_)),
         };
         facts["understood"] = json!(if has_said_so { &[][..] } else { &postscript.understood });
-        let is_record_too_long = encloses_record && record.is_some_and(|record| !record.can_be_enclosed);
+        let is_record_too_long = encloses_record && matches!(record, Some(Record::TooLong(_)));
         let warning = is_record_too_long.then(|| reason!("delivery.long_record")).or(postscript.warning.clone());
         facts["warning"] = json!(warning.as_ref().map(slip::reason));
 
@@ -244,6 +255,14 @@ fn cut_short(text: &str, longest: usize) -> Option<String> {
 
 fn has_start_of(body: &str, part: &str) -> bool {
     body.contains(part.trim().lines().next().unwrap_or_default())
+}
+
+/// The step that opens his secrets has the whole story, so the record need not be played again.
+fn umpires_article(matter: &Matter, game: &Game) -> Option<String> {
+    let Matter::Report(news) = matter else { return None };
+    let opening = news.steps.iter().find(|step| step.events.iter().any(|event| event.what() == "opened"))?;
+    let game = Chronicle::of(&game.ledger, vec![opening.clone()]);
+    Some(Article::of(&game).marked_up(&game, &Easel::default()))
 }
 
 pub(super) fn article(record: &str, easel: &Easel) -> Option<String> {

@@ -113,7 +113,7 @@ impl Store {
         for spelling in self.spellings(address)? {
             for found in self.db.scan(&format!("player/{spelling} ")) {
                 let (id, state) = found?;
-                games.insert(id, state == "finished");
+                games.insert(id, state == b"finished");
             }
         }
         games.into_iter().map(|(id, is_finished)| Ok((id.parse().map_err(damaged)?, is_finished))).collect()

@@ -136,7 +136,7 @@ impl Store {
 
     /// When each mail that is still remembered was sent, oldest first, and whether it could have waited.
     pub fn sendings(&self) -> Result<Vec<(u64, bool)>> {
-        let read = |(name, note): (String, sled::IVec)| Some((name.split(' ').next()?.parse().ok()?, !note.is_empty()));
+        let read = |(name, note): (String, Vec<u8>)| Some((name.split(' ').next()?.parse().ok()?, !note.is_empty()));
         self.db.scan("sent/").filter_map(|found| found.map(read).transpose()).collect()
     }
 

@@ -225,7 +225,7 @@ impl Store {
     }
 
     fn json<T: DeserializeOwned + Default>(&self, key: &str) -> Result<T> {
-        let read = |json: sled::IVec| serde_json::from_slice(&json).map_err(|_| StoreError::Damaged(key.to_owned()));
+        let read = |json: Vec<u8>| serde_json::from_slice(&json).map_err(|_| StoreError::Damaged(key.to_owned()));
         self.db.get(key)?.map_or_else(|| Ok(T::default()), read)
     }
 

@@ -6,7 +6,6 @@ use std::io::{self, Read, Write};
 use flate2::Compression;
 use flate2::bufread::ZlibDecoder;
 use flate2::write::ZlibEncoder;
-use sled::IVec;
 
 fn is_packed(key: &[u8]) -> bool {
     key.starts_with(b"game/") || key.starts_with(b"record/")
@@ -22,7 +21,7 @@ pub fn pack<'a>(key: &[u8], value: &'a [u8]) -> io::Result<Cow<'a, [u8]>> {
 }
 
 /// One that is damaged is given as it stands, so that it spoils only its own game, and not a backup.
-pub fn unpack(key: &[u8], value: IVec) -> IVec {
+pub fn unpack(key: &[u8], value: &[u8]) -> Vec<u8> {
     let mut plain = Vec::new();
-    if is_packed(key) && ZlibDecoder::new(&*value).read_to_end(&mut plain).is_ok() { plain.into() } else { value }
+    if is_packed(key) && ZlibDecoder::new(value).read_to_end(&mut plain).is_ok() { plain } else { value.to_vec() }
 }

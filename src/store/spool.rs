@@ -93,7 +93,7 @@ impl Store {
     pub(super) fn kept_mail(&self, key: &str) -> Result<Vec<u8>> {
         let raw = match self.files_of(key)?.first() {
             Some(hash) => self.spooled(*hash)?,
-            None => self.db.get(key)?.map(|raw| raw.to_vec()),
+            None => self.db.get(key)?,
         };
         raw.ok_or_else(|| StoreError::Damaged(key.to_owned()))
     }

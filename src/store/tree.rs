@@ -74,12 +74,12 @@ impl Tree {
         Ok(Self(Arc::new(Shared { db, treadmill, broom, strokes, disk, has_failed })))
     }
 
-    pub fn get(&self, key: impl AsRef<[u8]>) -> Result<Option<IVec>> {
+    pub fn get(&self, key: impl AsRef<[u8]>) -> Result<Option<Vec<u8>>> {
         self.watch(self.0.db.get(&key))?.map(|value| self.take_up(key.as_ref(), value)).transpose()
     }
 
     /// Each key with this start, less the start, and its value.
-    pub fn scan(&self, start: &str) -> impl Iterator<Item = Result<(String, IVec)>> + use<> {
+    pub fn scan(&self, start: &str) -> impl Iterator<Item = Result<(String, Vec<u8>)>> + use<> {
         let (tree, length) = (self.clone(), start.len());
         self.0.db.scan_prefix(start).map(move |found| {
             let (key, value) = tree.watch(found)?;
@@ -126,7 +126,7 @@ impl Tree {
             let value = match change {
                 Change::Put(value) => value,
                 Change::Append(mut more) => {
-                    more.splice(..0, self.get(&key)?.unwrap_or_default().iter().copied());
+                    more.splice(..0, self.get(&key)?.unwrap_or_default());
                     more
                 }
                 Change::Discard => {
@@ -170,8 +170,8 @@ impl Tree {
         })
     }
 
-    fn take_up(&self, key: &[u8], value: IVec) -> Result<IVec> {
-        self.weigh(key, value.len()).map(|()| unpack(key, value))
+    fn take_up(&self, key: &[u8], value: IVec) -> Result<Vec<u8>> {
+        self.weigh(key, value.len()).map(|()| unpack(key, &value))
     }
 
     /// Each of the 256 parts of sled's cache looks at its size only once in 64 uses, so 16,000 pages can

@@ -122,7 +122,7 @@ impl Club {
             // As in the post, the postscript is for the writer alone.
             let none = Default::default();
             let postscript = if seat.is_none_or(|(_, to)| to == player) { &decision.postscript } else { &none };
-            let record = record.as_deref().map(|text| crate::report::Record { text, can_be_enclosed: true });
+            let record = record.as_deref().map(crate::report::Record::Enclosed);
             Letter::new(notice.matter(), seat, postscript, record, desk.policy, &mut Default::default())
         };
         let letters: Vec<_> = decision.notices.iter().map(letter).inspect(assert_fit_to_send).collect();

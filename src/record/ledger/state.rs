@@ -41,10 +41,6 @@ impl Ledger {
         &self.table
     }
 
-    pub fn into_table(self) -> Table {
-        self.table
-    }
-
     /// How many entries there are, and their hash.
     pub fn head(&self) -> (u64, Digest) {
         (self.tally.entries, self.tally.head)
