@@ -7,6 +7,7 @@ mod crowd;
 mod daemon;
 mod growth;
 mod meter;
+mod worst;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -16,13 +17,14 @@ use galloper::bench::Result;
 
 type Benchmark = fn(&Path) -> Result<()>;
 
-const BENCHMARKS: [(&str, Benchmark); 6] = [
+const BENCHMARKS: [(&str, Benchmark); 7] = [
     ("adjudicate", adjudicate::run),
     ("audit", audit::run),
     ("daemon", daemon::run),
     ("order", crowd::order),
     ("memory", crowd::memory),
     ("growth", growth::run),
+    ("worst", worst::run),
 ];
 
 fn main() -> ExitCode {

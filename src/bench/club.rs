@@ -42,11 +42,16 @@ impl Club {
     /// A game between this pair of players, which both have accepted. Gives its ID.
     pub fn begin(&mut self, players: usize, terms: &str) -> Result<String> {
         let [white, black] = ["white", "black"].map(|side| format!("{side}{}", pair(players)));
-        self.judge(self.mail(&white, "A game", &format!("challenge {black} {terms}"))?)?;
+        self.open_game(&white, &format!("challenge {black} {terms}"))
+    }
+
+    /// Everybody accepts. Gives its ID.
+    pub fn open_game(&mut self, from: &str, challenge: &str) -> Result<String> {
+        self.judge(self.mail(from, "A game", challenge)?)?;
         let invitation = self.collect()?.pop().ok_or("the challenge had no answer")?.1;
         let token = Token::find_in(&String::from_utf8_lossy(&invitation)).next().ok_or("the challenge was refused")?;
-        for _ in [white, black] {
-            self.judge(self.reply(token.game.as_str(), "accept")?)?;
+        for player in self.game(token.game.as_str())?.players() {
+            self.judge(self.reply_from(token.game.as_str(), player, "accept", &[])?)?;
         }
         self.collect().map(|_| token.game.to_string())
     }
@@ -67,7 +72,17 @@ impl Club {
     pub fn reply(&self, id: &str, text: &str) -> Result<Vec<u8>> {
         let game = self.game(id)?;
         let player = game.players().find(|player| game.ledger.waits_for(*player)).ok_or("the game is over")?;
-        self.mail(game.address(player).as_str(), &format!("Re: Your move [{}]", game.current_token(player)), text)
+        self.reply_from(id, player, text, &[])
+    }
+
+    pub fn reply_from(&self, id: &str, player: usize, text: &str, files: &[Vec<u8>]) -> Result<Vec<u8>> {
+        let game = self.game(id)?;
+        let subject = format!("Re: Your move [{}]", game.current_token(player));
+        let mut mail = self.draft(game.address(player).as_str(), &subject, text)?;
+        for (file, number) in files.iter().zip(1..) {
+            mail = mail.attachment("image/jpeg", format!("{number}.jpg"), &file[..]);
+        }
+        Ok(mail.write_to_vec()?)
     }
 
     /// A player of that game asks to be forgotten. Gives the mail by which he confirms it.
@@ -89,14 +104,15 @@ impl Club {
         let mut mails = Vec::new();
         for parcel in self.office.store.outbox() {
             let parcel = parcel?;
+            let (raw, _) = self.office.store.unpack(&parcel)?.ok_or("the judge's mail is lost")?;
             self.office.store.sent(&parcel)?;
-            let mail = MessageParser::default().parse(&parcel.raw).ok_or("the judge's mail cannot be read")?;
+            let mail = MessageParser::default().parse(&raw).ok_or("the judge's mail cannot be read")?;
             let text = mail.body_text(0).unwrap_or_default();
             if parcel.headers().contains("X-Galloper-Kind: refusal") {
                 return Err(text.into());
             }
             self.quotation = text.lines().map(|line| format!("> {line}\n")).collect();
-            mails.push((parcel.to.to_string(), parcel.raw));
+            mails.push((parcel.to.to_string(), raw));
         }
         Ok(mails)
     }
@@ -138,12 +154,14 @@ impl Club {
         Ok(self.office.store.game(&id.parse()?)?.ok_or("no such game")?)
     }
 
-    fn mail(&self, from: &str, subject: &str, text: &str) -> Result<Vec<u8>> {
+    pub fn mail(&self, from: &str, subject: &str, text: &str) -> Result<Vec<u8>> {
+        Ok(self.draft(from, subject, text)?.write_to_vec()?)
+    }
+
+    fn draft<'a>(&'a self, from: &'a str, subject: &'a str, text: &str) -> Result<MessageBuilder<'a>> {
         let judge = self.office.address.as_str();
         let mail = MessageBuilder::new().from(from).to(judge).subject(subject);
         let mail = mail.message_id(format!("{:.16}@club.test", daemon::entropy()?.to_string()));
-        Ok(mail
-            .text_body(format!("{text}\n\nOn Monday, Galloper <{judge}> wrote:\n{}", self.quotation))
-            .write_to_vec()?)
+        Ok(mail.text_body(format!("{text}\n\nOn Monday, Galloper <{judge}> wrote:\n{}", self.quotation)))
     }
 }
