@@ -43,7 +43,9 @@ impl Bounce {
             prose_above_the_returned_mail(&unfolded)
         };
         let cause = || text::one_line(&text::clean(&report)).chars().take(LONGEST_CAUSE).collect();
-        let dates = fields("Date").into_iter().filter_map(mail_parser::DateTime::parse_rfc822);
+        // From the mail as it came, for an encoded subject above the date ends as a wrapped line does.
+        let lines = raw.split(|byte| *byte == b'\n').filter_map(|line| str::from_utf8(line).ok());
+        let dates = lines.filter_map(|line| mail_parser::DateTime::parse_rfc822(line.strip_prefix("Date:")?));
         let date = dates.filter_map(|date| date.to_timestamp().try_into().ok()).min();
         Some(Self { date, our_trouble: (!refusal::is_readers_bounce(&report)).then(cause), text })
     }

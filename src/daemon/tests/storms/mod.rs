@@ -196,11 +196,12 @@ fn weather(seed: u32) {
     assert!(deadlines::verdict(&storm.club).contains(&format!("run out for player {}", storm.orders % 2 + 1)));
 }
 
-/// `STORMS=N` tries so many.
+/// `STORMS=N` tries so many. In the last two, a warning bounces again and again.
 #[test]
 fn nobody_forfeits_without_his_report_his_warning_and_his_full_time_and_a_silent_player_does() {
     let storms = std::env::var("STORMS").map_or(24, |count| count.parse().unwrap());
-    let failures: Vec<_> = (0..storms).filter(|seed| std::panic::catch_unwind(|| weather(*seed)).is_err()).collect();
+    let failures: Vec<_> =
+        (0..storms).chain([174, 248]).filter(|seed| std::panic::catch_unwind(|| weather(*seed)).is_err()).collect();
     assert!(failures.is_empty(), "{failures:?}");
 }
 
