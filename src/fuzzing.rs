@@ -1,11 +1,13 @@
 //! What the targets in `fuzz/` call. Each reads bytes as a command would, and puts the outcome into words.
 
-use crate::judge::{self, Outside};
+use crate::engine::{AnyRules, RuleSet};
 use crate::mail::Incoming;
 use crate::notation::{Dialect, Reply, Slip, text};
+use crate::orders_file;
+use crate::orders_file::Outside;
 use crate::record::Audit;
 use crate::report;
-use crate::rules::{AnyRules, Detail, RuleSet};
+use crate::rules::Detail;
 
 /// As the lines of a mail, and as an orders file.
 pub fn notation(bytes: &[u8]) {
@@ -15,7 +17,7 @@ pub fn notation(bytes: &[u8]) {
         Ok(reply) => reply.instructions.iter().for_each(|one| _ = one.command.to_string()),
         Err(slip) => explain(&slip),
     }
-    if let Err(slip) = judge::adjudicate(&text, &Outside::NOTHING, Detail::Rulings) {
+    if let Err(slip) = orders_file::adjudicate(&text, &Outside::NOTHING, Detail::Rulings) {
         explain(&slip);
     }
 }
@@ -41,7 +43,7 @@ pub fn reply(bytes: &[u8]) {
 /// As an umpire's mail.
 fn freely(prose: &str) {
     let file = format!("Rules: umpire\nSide: Blue: Ney, Reille\nSide: Red\nunit Uhlans: Blue\n{prose}");
-    match crate::judge::adjudicate(&file, &crate::judge::Outside::NOTHING, crate::rules::Detail::Story) {
+    match crate::orders_file::adjudicate(&file, &crate::orders_file::Outside::NOTHING, crate::rules::Detail::Story) {
         Ok(game) => assert!(!report::chronicle(&game).is_empty()),
         Err(slip) => explain(&slip),
     }

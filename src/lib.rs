@@ -11,17 +11,23 @@ pub mod bench;
 mod cli;
 mod daemon;
 mod dice;
+mod engine;
 mod evidence;
+mod free;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+mod games;
 mod judge;
+mod letters;
 mod mail;
 mod notation;
+mod orders_file;
 mod reason;
 mod record;
 mod report;
 mod rules;
 mod second;
+mod site;
 mod store;
 #[cfg(test)]
 mod tests;

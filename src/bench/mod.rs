@@ -5,7 +5,7 @@ mod club;
 
 pub use self::club::{Club, Prospects};
 use crate::dice::{Digest, Stream, TableDice};
-use crate::judge::{Outside, adjudicate};
+use crate::orders_file::{Outside, adjudicate};
 use crate::report;
 use crate::rules::{Detail, Log};
 

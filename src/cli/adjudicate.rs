@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::{Exit, Outcome, files, progress};
-use crate::judge::Chronicle;
+use crate::orders_file::Chronicle;
 use crate::report;
 use crate::rules::{Account, Detail};
 

@@ -8,9 +8,10 @@ use serde_json::{Value, json};
 
 use super::{Exit, Failure, complain, progress};
 use crate::evidence::{Papers, Shelf};
-use crate::judge::{self, Chronicle, Outside};
 use crate::mail::LARGEST_MAIL;
 use crate::notation::{Slip, text};
+use crate::orders_file;
+use crate::orders_file::{Chronicle, Outside};
 use crate::reason::reason;
 use crate::rules::Detail;
 use crate::{daemon, report};
@@ -130,7 +131,7 @@ pub fn with_orders<T>(path: &Path, play: impl FnOnce(&str, &Outside) -> Result<T
 }
 
 pub fn play(path: &Path, detail: Detail) -> Result<Chronicle, Trouble> {
-    with_orders(path, |text, outside| judge::adjudicate(text, outside, detail))
+    with_orders(path, |text, outside| orders_file::adjudicate(text, outside, detail))
 }
 
 /// For a command whose own output has no place for the seed.

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use super::judge::Judge;
 use super::{Exit, Failure, Outcome};
 use crate::daemon::Errand;
+use crate::engine::RuleSet;
 use crate::report;
-use crate::rules::RuleSet;
 
 /// Show every player's rating, with his address, whether or not the judge is running
 #[derive(clap::Args)]

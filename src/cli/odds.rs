@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::files::{self, Trouble};
 use super::{Exit, Outcome, progress};
-use crate::judge::{Prospect, Tally};
 use crate::notation::Slip;
+use crate::orders_file::{Prospect, Tally};
 use crate::report;
 
 /// Play a position out many times, and give each side's chances and expected losses

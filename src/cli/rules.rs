@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use super::{Exit, Failure, Outcome};
+use crate::engine::RuleSet;
 use crate::report;
-use crate::rules::RuleSet;
 
 /// List the rule sets, one a line, or print the manual of one
 #[derive(clap::Args)]

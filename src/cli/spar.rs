@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use super::{Exit, Failure, Outcome, progress};
-use crate::judge::{Bout, Score};
+use crate::engine::RuleSet;
 use crate::notation::Level;
+use crate::orders_file::{Bout, Score};
 use crate::report;
-use crate::rules::RuleSet;
 
 /// Measure the built-in opponent against random play, or against another of its levels
 ///

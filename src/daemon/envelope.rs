@@ -7,9 +7,9 @@ use super::entropy;
 use super::office::Office;
 use crate::evidence::Proof;
 use crate::judge::{Decision, Invitation, Matter, News, Notice, Post, Postscript, Touched};
+use crate::letters::{Articles, Letter, Record};
 use crate::mail::{Enclosure, Outgoing};
 use crate::notation::{Attachment, GameId};
-use crate::report::{Articles, Letter, Record};
 use crate::store::{Deadline, Parcel, StoreError, Transaction};
 
 /// With these limits no letter is larger than a mail that the judge would take itself.

@@ -7,14 +7,15 @@ use super::contest::Stakes;
 use super::free::Screen;
 use super::game::{Dossier, Player};
 use super::notice::Origin;
-use super::scenario::{self, Written};
 use super::{Cabinet, Desk, Game};
 use crate::dice::{Chain, Digest};
+use crate::engine::{RuleSet, Table};
+use crate::free::Muster;
 use crate::notation::{Address, Challenge, GameId, Header, Slip, Sparring, Texts, Timing};
+use crate::orders_file::scenario::{self, Written};
 use crate::reason::{Reason, reason};
 use crate::record::{Automaton, Camp, DiceMode, Invited, Ledger, Minutes, Opening};
-use crate::rules::free::Muster;
-use crate::rules::{Conduct, Detail, HeaderFault, RuleSet, Table};
+use crate::rules::{Conduct, Detail, HeaderFault};
 
 const A_WEEK_A_TURN: Timing = Timing::Turn { days: 7 };
 

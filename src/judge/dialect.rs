@@ -1,10 +1,10 @@
 //! How one mail is read: which of its lines can be orders.
 
-use super::scenario;
+use crate::engine::{AnyRules, RuleSet};
 use crate::notation::{Break, Command, Dialect, Fault, Reading, Reply, Roster, Texts};
+use crate::orders_file::scenario;
 use crate::reason::reason;
 use crate::record::Ledger;
-use crate::rules::{AnyRules, RuleSet};
 
 /// `player` is the writer's game and his place in it, if he has shown a token.
 pub fn dialect_for(texts: &Texts, player: Option<(&Ledger, usize)>) -> Box<dyn Dialect> {

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::automaton::Hint;
 use super::{Game, Gazette, Pass, Preview};
 use crate::dice::Digest;
+use crate::engine::RuleSet;
 use crate::notation::{Address, GameId, Header, Slip};
 use crate::record::{SaltSource, Step, Walk};
-use crate::rules::{Outcome, RuleSet};
+use crate::rules::Outcome;
 
 #[expect(clippy::enum_variant_names, reason = "they read as an address does")]
 pub enum Notice {

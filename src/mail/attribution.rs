@@ -3,9 +3,9 @@
 //! These are known by their shape, so that any language will do. The lists of words are for the
 //! forms that have too little shape, such as "Ann wrote:".
 
+use crate::engine::AnyRules;
 use crate::notation::lex::is_dash;
 use crate::notation::{Reply, is_meant_as_order};
-use crate::rules::AnyRules;
 
 pub const OUTLOOKS_RULE: &str = "________________________________";
 

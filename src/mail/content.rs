@@ -5,9 +5,9 @@ use super::mime::Part;
 use super::quotation::{Sifted, sift};
 use super::tnef::{self, Body};
 use super::{html, prose, rtf};
+use crate::engine::AnyRules;
 use crate::notation::{Attachment, Texts, is_meant_as_order, text};
 use crate::reason::{Reason, reason};
-use crate::rules::AnyRules;
 
 const LOCKED: [&str; 3] = ["multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"];
 /// Parts that a program adds, and enclosed mails, which may have a reply code in them.

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::attribution::is_order;
+use crate::engine::AnyRules;
 use crate::notation::is_meant_as_order;
-use crate::rules::AnyRules;
 
 /// Cyrillic letters that cannot be told from the Latin ones beside them.
 const TWINS: (&str, &str) = ("асеорхіјАВСЕНКМОРТХІЈ", "aceopxijABCEHKMOPTXIJ");

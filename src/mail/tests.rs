@@ -1,8 +1,8 @@
 //! Attributions in many languages, in every position, wrapped at every word.
 
 use super::Incoming;
+use crate::engine::{AnyRules, RuleSet};
 use crate::notation::{Dialect, MARKER, Reply, Texts};
-use crate::rules::{AnyRules, RuleSet};
 
 /// `@` stands for the judge's address.
 const ATTRIBUTIONS: &[&str] = &[

@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Automaton, PublicKey, Throw};
 use crate::dice::{Die, Digest};
+use crate::free::Cover;
 use crate::notation::lex::{self, Parsed};
 use crate::notation::{GameId, Header, Naming, Timing, text};
-use crate::rules::free::Cover;
 
 /// Players are numbered from 0 here, and from 1 in the text.
 #[derive(Clone, Debug, PartialEq)]

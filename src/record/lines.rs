@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use super::entry::KEYS;
+use crate::engine::RuleSet;
+use crate::free;
 use crate::notation::{Clause, Cursor, text};
-use crate::rules::{RuleSet, free};
 
 const WIDTH: usize = 76;
 

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::entry::Entry;
 use super::{Automaton, Camp, DiceMode, PublicKey};
 use crate::dice::{Digest, SCHEME};
+use crate::engine::RuleSet;
 use crate::notation::{Address, GameId, Header, Timing};
 use crate::reason::{Reason, reason};
-use crate::rules::RuleSet;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Opening {

@@ -1,8 +1,9 @@
 use super::entry::Entry;
 use super::*;
 use crate::dice::Digest;
+use crate::engine::RuleSet;
 use crate::report;
-use crate::rules::{Detail, RuleSet};
+use crate::rules::Detail;
 use crate::tests::{Luck, Recorder};
 
 /// A short finished game with every sort of entry that play can make, signed after each order.

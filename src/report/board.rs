@@ -6,7 +6,7 @@ use super::narrative::Narrator;
 use super::phrases::say;
 use super::picture::{self, Easel, png, svg};
 use super::prose::Prose;
-use crate::judge::Chronicle;
+use crate::orders_file::Chronicle;
 use crate::rules::{Cell, Diagram, View};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -7,7 +7,7 @@ use super::board::board;
 use super::narrative::Narrator;
 use super::phrases::say;
 use super::prose::Prose;
-use crate::judge::Chronicle;
+use crate::orders_file::Chronicle;
 
 /// So many steps at the end of a file are told one by one, as the mail would tell them.
 const LATEST: usize = 8;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::article::Article;
 use super::narrative::Narrator;
 use super::prose::Prose;
-use crate::judge::{Chronicle, Sight};
+use crate::orders_file::Chronicle;
 use crate::record::Step;
 use crate::rules::Event;
 
@@ -35,20 +35,4 @@ pub fn article(game: &Chronicle) -> Article {
     let say = |key: &str| narrator.say(key, &facts);
     let body = Prose::read(&say("free/article.txt")).into_parts();
     Article { title: say("free.title"), byline: say("free.byline"), body, ..Article::default() }
-}
-
-/// For a spectator.
-pub fn sight(sight: &Sight, article: Option<String>) -> Value {
-    let (table, id) = (&sight.table, &sight.id);
-    let narrator = Narrator::new(table, &sight.commanders, String::new());
-    json!({
-        "id": id,
-        "rules": table.rules().name,
-        "who": narrator.who,
-        "affair": table.view(None).facts,
-        "is_first": sight.is_first,
-        "passages": Step::public_passages(&sight.steps),
-        "ending": table.outcome().map(|outcome| narrator.ending(&outcome)),
-        "article": article,
-    })
 }

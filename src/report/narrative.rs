@@ -5,8 +5,9 @@ use serde_json::{Map, Value, json};
 use super::english::sentence;
 use super::phrases::{Voice, exists, key_for};
 use super::prose::literal;
+use crate::engine::Table;
 use crate::record::Step;
-use crate::rules::{Event, Outcome, Table};
+use crate::rules::{Event, Outcome};
 
 pub struct Narrator<'a> {
     table: &'a Table,

@@ -8,8 +8,8 @@ use minijinja::Environment;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use crate::engine::RuleSet;
 use crate::reason::{Reason, reason};
-use crate::rules::RuleSet;
 
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 

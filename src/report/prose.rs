@@ -13,9 +13,9 @@ use textwrap::{Options, WordSplitter, WrapAlgorithm};
 use super::article::Part;
 use super::phrases::say;
 use super::picture::{Easel, Plate};
+use crate::engine::AnyRules;
 use crate::notation::is_meant_as_order;
 use crate::notation::text::looks_wrapped;
-use crate::rules::AnyRules;
 
 const WIDTH: usize = 72;
 /// With `> ` before it, a line of this length fits in 64 columns.

@@ -1,8 +1,8 @@
 use super::prose::Prose;
 use super::slip::excerpt;
+use crate::engine::AnyRules;
 use crate::notation::{Reply, Slip};
 use crate::reason::Reason;
-use crate::rules::AnyRules;
 
 #[test]
 fn no_wrapping_leaves_a_line_that_reads_as_an_order() {

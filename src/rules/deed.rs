@@ -21,11 +21,11 @@ pub struct Actor {
 }
 
 impl Actor {
-    pub(super) fn nameless(side: Colour, id: impl ToString, kind: &'static str) -> Self {
+    pub fn nameless(side: Colour, id: impl ToString, kind: &'static str) -> Self {
         Self { side: side.name(), id: id.to_string(), kind, is_named: false, title: None }
     }
 
-    pub(super) fn named(side: Colour, name: impl ToString, kind: &'static str) -> Self {
+    pub fn named(side: Colour, name: impl ToString, kind: &'static str) -> Self {
         Self { is_named: true, ..Self::nameless(side, name, kind) }
     }
 }
@@ -39,7 +39,7 @@ pub struct Place {
 }
 
 impl Place {
-    pub(super) fn of(side: Colour, part: &'static str) -> Self {
+    pub fn of(side: Colour, part: &'static str) -> Self {
         Self { whose: Some(side.name()), part }
     }
 }
@@ -111,11 +111,11 @@ pub enum Manner {
 
 impl Blow {
     /// One try, which has failed unless more is said.
-    pub(super) fn new(by: Actor, manner: Manner, how: &'static str, target: Actor) -> Self {
+    pub fn new(by: Actor, manner: Manner, how: &'static str, target: Actor) -> Self {
         Self { by: Some(by), manner, tries: 1, ..Self::mishap(how, target) }
     }
 
-    pub(super) fn mishap(how: &'static str, target: Actor) -> Self {
+    pub fn mishap(how: &'static str, target: Actor) -> Self {
         Self {
             by: None,
             target,
@@ -133,11 +133,11 @@ impl Blow {
     }
 
     /// The same, and the end of a target of one figure.
-    pub(super) fn fatal(self, worth: u32) -> Self {
+    pub fn fatal(self, worth: u32) -> Self {
         Self { hits: self.hits.max(self.tries.min(1)), fallen: 1, worth, is_final: true, ..self }
     }
 
-    pub(super) fn at(self, place: Place) -> Self {
+    pub fn at(self, place: Place) -> Self {
         Self { place: Some(place), ..self }
     }
 

@@ -50,7 +50,7 @@ pub enum Heading {
 }
 
 impl Heading {
-    pub(super) fn of(side: Colour, from: Square, to: Square) -> Self {
+    pub fn of(side: Colour, from: Square, to: Square) -> Self {
         match (to.rank.cmp(&from.rank), side) {
             (Ordering::Equal, _) => Self::Across,
             (Ordering::Greater, Colour::White) | (Ordering::Less, Colour::Black) => Self::Forward,

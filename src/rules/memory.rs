@@ -11,7 +11,7 @@ use super::{Actor, Blow, Deed, Manner};
 pub const LULL: u32 = 6;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Memory {
+pub struct Memory {
     /// By actor, for those who have struck a blow and are still on the field.
     careers: BTreeMap<String, Career>,
     sides: BTreeMap<String, Lately>,

@@ -3,27 +3,19 @@
 //! A game implements [`Rules`] in a folder of its own, has its words under `templates/games/`,
 //! and takes one line in [`REGISTRY`]. Everything outside plays it through a [`Table`].
 
-mod battle;
-mod chequer;
-mod chessboard_war;
-mod deed;
-pub mod free;
-mod geometry;
-mod grid;
-mod headers;
-mod memory;
-mod naval;
+pub mod chequer;
+pub mod deed;
+pub mod geometry;
+pub mod grid;
+pub mod headers;
+pub mod memory;
 pub mod picture;
-mod plan;
-mod position;
-mod range_bands;
-mod rule_set;
-mod search;
-mod seat;
-mod table;
-mod tabletop;
-mod tale;
-mod view;
+pub mod plan;
+pub mod position;
+pub mod search;
+pub mod seat;
+pub mod tale;
+pub mod view;
 
 use std::fmt::Display;
 
@@ -35,9 +27,7 @@ pub use deed::{Actor, Blow, Deed, Manner, Move, Place, Post};
 pub use grid::Heading;
 pub use memory::{LULL, Recall};
 pub use position::{Account, Detail, Event, Log, Rehearsal, Trial};
-pub use rule_set::{AnyRules, Conduct, RuleSet};
 pub use seat::{Outcome, Seat, SeatName, Seats, Turn};
-pub use table::{Checked, Snapshot, Table};
 pub use tale::{Names, Scene, Tale};
 pub use view::{Cell, Diagram, Loss, View};
 
@@ -46,21 +36,8 @@ use crate::dice::Dice;
 use crate::notation::{Break, Fault, Header, Reading, Roster, Square};
 use crate::reason::{Reason, reason};
 
-/// Every rule set, the demo's first. A version stays here for as long as a record may name it.
-static REGISTRY: &[RuleSet] = &[
-    RuleSet::of::<chessboard_war::ChessboardWar>(),
-    RuleSet::of::<battle::Battle>(),
-    RuleSet::of::<naval::Naval>(),
-    RuleSet::of::<range_bands::RangeBands>(),
-    RuleSet::of::<tabletop::JuniorGeneral>(),
-    RuleSet::of::<tabletop::Charge>(),
-    RuleSet::of::<tabletop::HundredYears>(),
-    RuleSet::of::<free::Umpired>(),
-    RuleSet::of::<free::DiceTable>(),
-];
-
 /// One game's rules; a value is a position.
-trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
+pub trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     const NAME: &'static str;
     /// Another name that a player may give it.
     const NICKNAME: Option<&'static str> = None;
@@ -104,11 +81,11 @@ trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     fn seats(&self) -> &[SeatName];
 
     /// For a game that the judge does not conduct. Any seat may then act at any time, if `check` allows it.
-    fn affair(&self) -> Option<&free::Affair> {
+    fn affair(&self) -> Option<&crate::free::Affair> {
         None
     }
 
-    fn affair_mut(&mut self) -> Option<&mut free::Affair> {
+    fn affair_mut(&mut self) -> Option<&mut crate::free::Affair> {
         None
     }
 
@@ -199,7 +176,7 @@ trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
 }
 
 /// An event as the record states it, so that an audit can compare outcomes as well as faces.
-trait Ruling {
+pub trait Ruling {
     /// Plain ASCII with no `#` or `:`, fixed for ever by the version. `None` if the order says it all.
     fn ruling(&self) -> Option<String>;
 
@@ -212,4 +189,13 @@ trait Ruling {
 pub struct HeaderFault {
     pub index: usize,
     pub fault: Fault,
+}
+
+/// Who makes the rulings.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Conduct {
+    /// By rules that it knows, on a board that it keeps.
+    Judge,
+    Umpire,
+    Players,
 }

@@ -25,14 +25,14 @@ pub struct Interlude {
 }
 
 impl Sketch {
-    pub(super) fn of<G: Clone + Send + Sync + 'static>(
+    pub fn of<G: Clone + Send + Sync + 'static>(
         game: &G,
         draw: impl Fn(&G) -> Picture + Send + Sync + 'static,
     ) -> Self {
         Self::with_interludes(game, draw, |_| Vec::new())
     }
 
-    pub(super) fn with_interludes<G: Clone + Send + Sync + 'static>(
+    pub fn with_interludes<G: Clone + Send + Sync + 'static>(
         game: &G,
         draw: impl Fn(&G) -> Picture + Send + Sync + 'static,
         interludes: impl Fn(&G) -> Vec<Interlude> + Send + Sync + 'static,
@@ -150,7 +150,7 @@ pub enum Ink {
 }
 
 impl Picture {
-    pub(super) fn new(height: f32) -> Self {
+    pub fn new(height: f32) -> Self {
         Self { height, marks: Vec::new() }
     }
 
@@ -165,16 +165,16 @@ impl Picture {
         })
     }
 
-    pub(super) fn put(&mut self, place: Spot, mark: Mark) {
+    pub fn put(&mut self, place: Spot, mark: Mark) {
         self.marks.push((place, mark));
     }
 
-    pub(super) fn label(&mut self, place: Spot, text: impl ToString, size: f32) {
+    pub fn label(&mut self, place: Spot, text: impl ToString, size: f32) {
         self.put(place, Mark::Label { text: text.to_string(), size, ink: Ink::Print, halo: None });
     }
 
     /// `course` is measured on the sheet.
-    pub(super) fn line(&mut self, course: &[Spot], ink: Ink, pen: Pen) {
+    pub fn line(&mut self, course: &[Spot], ink: Ink, pen: Pen) {
         if let Some(&(left, top)) = course.first() {
             self.put((left, top), Mark::Line(course.iter().map(|(x, y)| (x - left, y - top)).collect(), ink, pen));
         }
@@ -182,14 +182,14 @@ impl Picture {
 }
 
 impl Counter {
-    pub(super) fn new(side: Colour, shape: Shape, size: Spot, text: impl ToString) -> Self {
+    pub fn new(side: Colour, shape: Shape, size: Spot, text: impl ToString) -> Self {
         let livery = if side == Colour::White { Livery::Light } else { Livery::Dark };
         Self { shape, size, facing: 0.0, livery, text: text.to_string(), is_commander: false }
     }
 }
 
 /// The point that lies `distance` from one spot on the way to another.
-pub(super) fn towards(from: Spot, to: Spot, distance: f32) -> Spot {
+pub fn towards(from: Spot, to: Spot, distance: f32) -> Spot {
     let share = distance / (to.0 - from.0).hypot(to.1 - from.1).max(f32::EPSILON);
     (from.0 + (to.0 - from.0) * share, from.1 + (to.1 - from.1) * share)
 }

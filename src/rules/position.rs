@@ -5,12 +5,12 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::free::Affair;
 use super::grid::Pieces;
 use super::search::Effort;
 use super::seat::Colour;
 use super::{Deed, Loss, Post, Rules, Ruling, Scene, Seat, SeatName, Tale, Turn, View};
 use crate::dice::{Dice, Die};
+use crate::free::Affair;
 use crate::notation::{Fault, Reading, Roster, Square};
 use crate::reason::{Reason, reason};
 
@@ -60,7 +60,7 @@ pub struct Trial {
 
 impl Trial {
     /// One die, which wins on any of the `winning` faces.
-    pub(super) fn of_die(side: Colour, what: &'static str, die: Die, winning: RangeInclusive<u16>) -> Self {
+    pub fn of_die(side: Colour, what: &'static str, die: Die, winning: RangeInclusive<u16>) -> Self {
         let chances = (1..=die.sides).filter(|face| winning.contains(face)).count() as u32;
         Self {
             side: side.name(),
@@ -76,11 +76,11 @@ impl Trial {
 /// What came of one step of a game.
 #[derive(Debug)]
 pub struct Log {
-    pub(super) detail: Detail,
+    pub detail: Detail,
     pub rulings: Vec<String>,
     pub trials: Vec<Trial>,
     pub events: Vec<Event>,
-    pub(super) deeds: Vec<Deed>,
+    pub deeds: Vec<Deed>,
     /// With [`Detail::Story`], if the rules were consulted.
     pub tale: Option<Tale>,
 }
@@ -129,7 +129,7 @@ pub struct Rehearsal<'a> {
 
 type Player<'a> = dyn Fn(&mut dyn Dice) -> Scene + 'a;
 
-pub(super) trait Position: Send + Sync {
+pub trait Position: Send + Sync {
     fn seats(&self) -> &[SeatName];
     fn affair(&self) -> Option<&Affair>;
     fn affair_mut(&mut self) -> Option<&mut Affair>;
@@ -159,7 +159,7 @@ pub(super) trait Position: Send + Sync {
     fn copy(&self) -> Box<dyn Position>;
 }
 
-pub(super) struct Erased<R: Rules> {
+pub struct Erased<R: Rules> {
     game: R,
     /// Empty between steps. It is kept so that each need not allocate.
     events: Vec<R::Event>,

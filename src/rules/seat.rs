@@ -78,11 +78,11 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub(super) fn won(colour: Colour, how: &'static str) -> Self {
+    pub fn won(colour: Colour, how: &'static str) -> Self {
         Self { winner: Some(colour.name().into()), how: how.into() }
     }
 
-    pub(super) fn drawn(how: &'static str) -> Self {
+    pub fn drawn(how: &'static str) -> Self {
         Self { winner: None, how: how.into() }
     }
 
@@ -95,7 +95,7 @@ impl Outcome {
 /// The sides of a two-sided game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Colour {
+pub enum Colour {
     White,
     Black,
 }
@@ -153,7 +153,7 @@ impl fmt::Display for Colour {
 
 /// One of something for each colour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct ByColour<T> {
+pub struct ByColour<T> {
     pub white: T,
     pub black: T,
 }

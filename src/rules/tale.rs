@@ -23,7 +23,7 @@ pub struct Tale {
 pub struct Scene(Arc<dyn Position>);
 
 impl Scene {
-    pub(super) fn of(position: Box<dyn Position>) -> Self {
+    pub fn of(position: Box<dyn Position>) -> Self {
         Self(position.into())
     }
 

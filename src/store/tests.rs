@@ -18,7 +18,7 @@ fn judge(store: &Store, text: &str, game: Option<&crate::judge::Game>) -> crate:
 fn a_game_whose_snapshot_is_from_another_build_is_replayed_from_its_record() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::open(folder.path()).unwrap();
-    let rules = crate::rules::RuleSet::all().next().unwrap().name;
+    let rules = crate::engine::RuleSet::all().next().unwrap().name;
     let game = judge(&store, &format!("challenge bob@club.test {rules}"), None);
     let game = judge(&store, "accept", Some(&game));
 

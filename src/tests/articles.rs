@@ -7,10 +7,12 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::{Luck, Recorder, assert_well_worded};
-use crate::judge::{self, Chronicle, Outside};
+use crate::engine::{RuleSet, Table};
+use crate::orders_file;
+use crate::orders_file::{Chronicle, Outside};
 use crate::record::{self, DiceMode};
 use crate::report::{self, Article};
-use crate::rules::{Deed, Detail, Log, Loss, RuleSet, Seat, Table};
+use crate::rules::{Deed, Detail, Log, Loss, Seat};
 
 const GAMES: usize = 50;
 /// So many of each rule set are fought out by the built-in player, on its first terms.
@@ -49,7 +51,7 @@ fn play(rules: &'static RuleSet, number: usize) -> Played {
         recorder.give(if is_offered { enemy } else { seat }, &order);
     }
     let record = recorder.record();
-    let game = judge::adjudicate(&record, &Outside::NOTHING, Detail::Story).unwrap();
+    let game = orders_file::adjudicate(&record, &Outside::NOTHING, Detail::Story).unwrap();
     Played { name, is_full, article: Article::of(&game), luck: recorder.ledger.luck().clone(), record, game }
 }
 
@@ -331,7 +333,7 @@ fn no_article_repeats_itself_and_twenty_seldom_repeat_each_other() {
 #[test]
 fn the_same_record_always_has_the_same_article() {
     for Played { record, game, article, .. } in PLAYED.iter().take(8) {
-        let again = judge::adjudicate(record, &Outside::NOTHING, Detail::Story).unwrap();
+        let again = orders_file::adjudicate(record, &Outside::NOTHING, Detail::Story).unwrap();
         assert_eq!(Article::of(&again).text(&again), article.text(game));
     }
 }

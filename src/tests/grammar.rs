@@ -4,9 +4,9 @@ use std::fs;
 use std::path::Path;
 
 use super::{Luck, assert_well_worded};
+use crate::engine::{AnyRules, RuleSet};
 use crate::notation::{Dialect, Reading, Reply, Slip, text};
 use crate::report;
-use crate::rules::{AnyRules, RuleSet};
 
 /// What is written, and what must come of it.
 fn examples(name: &str) -> Vec<(String, String)> {

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use crate::engine::{AnyRules, RuleSet};
 use crate::notation::vocabulary::{self, Misspelling};
 use crate::report;
-use crate::rules::{AnyRules, RuleSet};
 
 /// The symbols of each rule. A terminal keeps its quotation marks.
 fn productions(mut ebnf: &str) -> HashMap<&str, Vec<&str>> {

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use super::{Luck, assert_well_worded, samples};
 use crate::dice::Digest;
+use crate::engine::AnyRules;
 use crate::judge::{Cabinet, Correspondent, Desk, Game, Notice, Policy, Post};
+use crate::letters::Letter;
 use crate::mail::Incoming;
 use crate::notation::text::one_line;
 use crate::notation::{Address, GameId, MARKER, Reply};
 use crate::record::{Keyring, SigningKey};
-use crate::report::Letter;
-use crate::rules::AnyRules;
 use crate::store::{Store, StoreError, Transaction};
 
 /// Long games are resigned after this many mails.
@@ -122,7 +122,7 @@ impl Club {
             // As in the post, the postscript is for the writer alone.
             let none = Default::default();
             let postscript = if seat.is_none_or(|(_, to)| to == player) { &decision.postscript } else { &none };
-            let record = record.as_deref().map(crate::report::Record::Enclosed);
+            let record = record.as_deref().map(crate::letters::Record::Enclosed);
             Letter::new(notice.matter(), seat, postscript, record, desk.policy, &mut Default::default())
         };
         let letters: Vec<_> = decision.notices.iter().map(letter).inspect(assert_fit_to_send).collect();

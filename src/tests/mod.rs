@@ -15,14 +15,16 @@ use serde_json::Value;
 
 pub use self::recorder::Recorder;
 use crate::dice::{Dice, Digest, Stream};
-use crate::judge::{self, Chronicle, Outside};
+use crate::engine::RuleSet;
+use crate::orders_file;
+use crate::orders_file::{Chronicle, Outside};
 use crate::report;
-use crate::rules::{Detail, RuleSet};
+use crate::rules::Detail;
 
 /// Plays an orders file that must be accepted, and checks that its story can be told.
 #[track_caller]
 pub fn play(file: &str) -> Chronicle {
-    match judge::adjudicate(file, &Outside::NOTHING, Detail::Story) {
+    match orders_file::adjudicate(file, &Outside::NOTHING, Detail::Story) {
         Ok(game) => {
             assert_well_worded(&report::chronicle(&game));
             game
@@ -40,7 +42,9 @@ pub fn fields(file: &str) -> Value {
 /// The line and message with which an orders file must be refused.
 #[track_caller]
 pub fn refusal(file: &str) -> (usize, String) {
-    let Err(slip) = judge::adjudicate(file, &Outside::NOTHING, Detail::Nothing) else { panic!("accepted:\n{file}") };
+    let Err(slip) = orders_file::adjudicate(file, &Outside::NOTHING, Detail::Nothing) else {
+        panic!("accepted:\n{file}")
+    };
     let message = report::message(&slip);
     assert_well_worded(&message);
     (slip.line, message)

@@ -1,10 +1,11 @@
 //! What is said of names and of the past, in every rule set.
 
 use super::{Luck, Recorder, assert_refused, assert_well_worded, play, samples};
+use crate::engine::RuleSet;
 use crate::notation::{Naming, Reading, text};
 use crate::record::{Audit, DiceMode, Ledger};
 use crate::report::{self, Article};
-use crate::rules::{Detail, RuleSet};
+use crate::rules::Detail;
 
 fn naming(text: &str) -> Naming {
     let Reading::Order(naming) = Naming::read(text) else { panic!("{text}") };
@@ -39,7 +40,8 @@ fn names_go_in_the_record_and_come_out_in_the_article_as_text() {
 
         let record = recorder.record();
         assert!(record.is_ascii() && Audit::of(&record, None, Detail::Rulings).fault.is_none(), "{record}");
-        let game = crate::judge::adjudicate(&record, &crate::judge::Outside::NOTHING, Detail::Story).unwrap();
+        let game =
+            crate::orders_file::adjudicate(&record, &crate::orders_file::Outside::NOTHING, Detail::Story).unwrap();
         let printed = Article::of(&game).text(&game);
         assert!(!printed.contains(report::MISSING) && printed.matches("\n== ").count() == 0, "{printed}");
         ODD.iter().for_each(|name| assert!(text::one_line(&printed).contains(name), "{name} in {printed}"));

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use crate::engine::RuleSet;
 use crate::report;
-use crate::rules::RuleSet;
 
 fn sources(path: &Path) -> Vec<String> {
     match fs::read_dir(path) {

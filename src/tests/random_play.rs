@@ -1,9 +1,10 @@
 //! Seeded random play of every rule set, written to a record and read back.
 
 use super::{Luck, Recorder, play, samples};
+use crate::engine::RuleSet;
 use crate::notation::{Dialect, Reading};
 use crate::record::{Audit, DiceMode, Ledger};
-use crate::rules::{Detail, RuleSet};
+use crate::rules::Detail;
 
 const GAMES: usize = 6;
 /// No game may take more orders than this, however aimlessly it is played.

@@ -1,11 +1,12 @@
 //! A judge with no mail: the real ledger, chains and key.
 
 use crate::dice::{Chain, Digest};
+use crate::engine::{Checked, RuleSet};
 use crate::notation::Header;
 use crate::record::{
     Acceptance, Camp, DiceMode, Invited, Ledger, Minutes, Opening, Phase, SaltSource, Secret, SigningKey,
 };
-use crate::rules::{Checked, Detail, RuleSet, Seat};
+use crate::rules::{Detail, Seat};
 
 pub struct Recorder {
     pub ledger: Ledger,

@@ -1,8 +1,8 @@
 //! A small sample of the games that `galloper spar` plays.
 
-use crate::judge::{Bout, Score};
+use crate::engine::RuleSet;
 use crate::notation::Level;
-use crate::rules::RuleSet;
+use crate::orders_file::{Bout, Score};
 
 /// On the second of the sample terms, which make the shorter games.
 fn scores(rules: &'static RuleSet, level: Level, games: u32) -> Vec<Score> {

@@ -15,7 +15,8 @@ use super::{Exit, Failure, Outcome, progress};
 use crate::daemon::{self, Config};
 use crate::judge::Honours;
 use crate::record::{self, Transcript};
-use crate::report::{self, Magazine};
+use crate::report::{self};
+use crate::site::Magazine;
 
 /// Build a static site, like a club magazine, from the records of finished games
 ///

@@ -10,10 +10,10 @@ use super::script::script;
 use crate::cli::Failure;
 use crate::daemon::{self, Config, Daemon};
 use crate::dice::Stream;
+use crate::engine::RuleSet;
 use crate::evidence::{Dispatch, Papers};
 use crate::mail::{Maildir, Tenure};
 use crate::record::{Ledger, Phase};
-use crate::rules::RuleSet;
 use crate::second::{Second, Word};
 
 const OPERATOR: &str = "secretary@club.example";

@@ -11,10 +11,13 @@ use serde_json::json;
 use self::club::{Club, Letter};
 use super::files::Trouble;
 use super::{Exit, Failure, Outcome, output};
+use crate::engine::RuleSet;
 use crate::notation::Slip;
+use crate::orders_file;
 use crate::record::Audit;
-use crate::rules::{Detail, RuleSet};
-use crate::{judge, report};
+use crate::report;
+use crate::rules::Detail;
+use crate::site;
 
 const RECORD: &str = "record.txt";
 const REPORT: &str = "report.txt";
@@ -64,7 +67,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         has_shown_dice |= has_dice;
         show(letter, is_whole, out)
     })?;
-    conclude(&format!("{}{record}", report::played_by_nobody(rules)), &folder, out)
+    conclude(&format!("{}{record}", site::played_by_nobody(rules)), &folder, out)
 }
 
 /// Who is told what is the point, so every letter is shown. Only the opener's have their proof.
@@ -88,7 +91,7 @@ fn show(letter: &Letter, is_whole: bool, out: &mut dyn Write) -> std::io::Result
 fn conclude(record: &str, folder: &Path, out: &mut dyn Write) -> Outcome {
     let path = folder.join(RECORD);
     output::write(&path, record.as_bytes())?;
-    let game = match judge::adjudicate(record, &judge::Outside::NOTHING, Detail::Story) {
+    let game = match orders_file::adjudicate(record, &orders_file::Outside::NOTHING, Detail::Story) {
         Ok(game) => game,
         Err(slip) => return Ok(Trouble::from(slip).show(&path, out)?),
     };

@@ -2,9 +2,10 @@
 
 use super::*;
 use crate::dice::Chain;
+use crate::engine::RuleSet;
 use crate::record::{Audit, Phase, THROWS_IN_A_ROUND};
 use crate::report;
-use crate::rules::{Detail, RuleSet};
+use crate::rules::Detail;
 use crate::tests::Luck;
 
 fn chain(player: usize, round: u32) -> Chain {

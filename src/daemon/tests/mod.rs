@@ -60,7 +60,7 @@ fn summary(sent: &[Sent]) -> Vec<String> {
 }
 
 fn challenge(opponent: &str) -> String {
-    format!("challenge {opponent} {} as white", crate::rules::RuleSet::judged().next().unwrap().name)
+    format!("challenge {opponent} {} as white", crate::engine::RuleSet::judged().next().unwrap().name)
 }
 
 impl Sent {

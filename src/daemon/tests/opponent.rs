@@ -3,10 +3,11 @@
 use super::{Club, DAY, PLAYERS, Sent, summary};
 use crate::daemon::study::Study;
 use crate::dice::Digest;
+use crate::engine::{AnyRules, RuleSet};
 use crate::mail::{Arrival, Mark};
 use crate::record::{Audit, THROWS_IN_A_ROUND};
 use crate::report;
-use crate::rules::{AnyRules, Detail, RuleSet};
+use crate::rules::Detail;
 use crate::store::Transaction;
 
 const ANN: &str = PLAYERS[0];
@@ -186,7 +187,7 @@ fn it_salts_a_renewed_chain() {
 #[test]
 fn partners_may_take_it_on_together() {
     let has_room = |(rules, options): &(&'static RuleSet, &str)| {
-        crate::rules::Table::set_up(rules, &rules.terms(options, &[]).unwrap()).unwrap().seats().count() == 4
+        crate::engine::Table::set_up(rules, &rules.terms(options, &[]).unwrap()).unwrap().seats().count() == 4
     };
     let (rules, options) = crate::tests::samples().find(has_room).unwrap();
     let mut club = Club::new();

@@ -92,7 +92,7 @@ fn a_judged_mail_that_a_later_galloper_reads_differently_holds_no_game() {
 #[test]
 fn a_restore_holds_every_game_though_they_take_several_commits() {
     let mut club = Club::new();
-    let rules = crate::rules::RuleSet::judged().next().unwrap().name;
+    let rules = crate::engine::RuleSet::judged().next().unwrap().name;
     let games = crate::daemon::chores::HOLDS_IN_A_COMMIT + 1;
     for n in 0..games {
         club.mail(&format!("host{n}@club.test"), &format!("challenge guest{n}@club.test {rules}"));

@@ -2,11 +2,11 @@
 
 use super::{Errand, Testimony};
 use crate::dice::Digest;
+use crate::free::{Act, Affair, Reader};
 use crate::judge::{blot, take_privacy_lines, text_of};
 use crate::notation::Texts;
 use crate::record::Ledger;
 use crate::rules::Seat;
-use crate::rules::free::{Act, Affair, Reader};
 
 impl Testimony<'_> {
     /// Any token will do for an act, so no mail can gainsay one. Each thing that he wrote serves once.

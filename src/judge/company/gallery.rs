@@ -8,12 +8,12 @@ use serde_json::json;
 
 use super::Circular;
 use crate::dice::Digest;
+use crate::engine::Table;
 use crate::judge::porter::{Heard, Porter};
 use crate::judge::{Cabinet, Decision, Game, Matter, Notice};
 use crate::notation::{Address, Door, GameId};
 use crate::reason::reason;
 use crate::record::Step;
-use crate::rules::Table;
 
 /// Each of them costs a mail for every move.
 const MOST_WATCHERS: usize = 20;

@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use super::Circular;
 use crate::dice::Digest;
+use crate::engine::RuleSet;
 use crate::judge::challenge::{Endowment, Opened, Proposal};
 use crate::judge::correspondent::DAY;
 use crate::judge::porter::{Heard, Porter};
 use crate::judge::{Cabinet, Decision, Desk, Invitation, Matter, Touched};
 use crate::notation::{Address, Challenge, Company, GameId, Seek, Slip, Texts};
 use crate::reason::{Reason, likeliest, reason};
-use crate::rules::RuleSet;
 
 const LIFE: u64 = 14 * DAY;
 const MOST_EACH: u32 = 5;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::rating::Rating;
-use crate::rules::RuleSet;
+use crate::engine::RuleSet;
 
 /// One mailbox's place at each game that it has played, by the rule set's name.
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -5,13 +5,13 @@
 use super::Tournament;
 use super::gazette::{Gazette, Occasion, Sheet, Topic};
 use super::tournament::{Pairing, Person, Stage};
+use crate::engine::{RuleSet, Table};
 use crate::judge::challenge::{Endowment, Opened, Proposal};
 use crate::judge::correspondent::DAY;
 use crate::judge::porter::Porter;
 use crate::judge::{Cabinet, Decision, Desk, Invitation, Matter, Notice, Touched};
 use crate::notation::{Address, Contest, EntryAct, GameId, Programme, Slip, Texts};
 use crate::reason::{Reason, reason};
-use crate::rules::{RuleSet, Table};
 
 const FEWEST: usize = 3;
 const MOST: usize = 10;
@@ -124,7 +124,8 @@ impl<C: Cabinet> Porter<'_, C> {
     /// Gives its rule set, and whether it is private.
     fn vet(&self, programme: &Programme, owner: &Address) -> Result<(&'static RuleSet, bool), Reason> {
         let rules = RuleSet::named(&programme.rules)?.require_judged()?;
-        let has_scenario = |texts| !crate::judge::scenario::in_mail(texts, rules).is_ok_and(|given| given.is_empty());
+        let has_scenario =
+            |texts| !crate::orders_file::scenario::in_mail(texts, rules).is_ok_and(|given| given.is_empty());
         if self.post.texts.as_ref().is_ok_and(has_scenario) {
             return Err(reason!("tournament.own_terms"));
         }

@@ -3,6 +3,8 @@
 
 use super::{Remarks, blot};
 use crate::dice::{Digest, TableDice};
+use crate::engine::RuleSet;
+use crate::free::{ALL, Act, Affair, MOST_ROLLS, Reader, UMPIRE, is_courtesy, is_sign_off, mentions_a_roll};
 use crate::judge::Game;
 use crate::judge::dialect::NoOrders;
 use crate::notation::{
@@ -10,8 +12,7 @@ use crate::notation::{
 };
 use crate::reason::{Reason, likeliest, reason};
 use crate::record::{self, DiceMode};
-use crate::rules::free::{ALL, Act, Affair, MOST_ROLLS, Reader, UMPIRE, is_courtesy, is_sign_off, mentions_a_roll};
-use crate::rules::{Conduct, RuleSet, Seat};
+use crate::rules::{Conduct, Seat};
 
 const LONGEST_SIGNATURE: usize = 6;
 const MOST_FILES: usize = 50;

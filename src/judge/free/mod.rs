@@ -1,6 +1,5 @@
 //! The judge's side of a free game: it keeps what is behind the screen, and gives each reader his share.
 
-mod file;
 mod missive;
 
 use serde::{Deserialize, Serialize};
@@ -11,10 +10,10 @@ pub use self::missive::{take_privacy_lines, text_of};
 use super::sitting::links;
 use super::{Game, Matter, News, Pass, Token};
 use crate::dice::{Chain, Digest};
+use crate::free::{Act, Affair};
 use crate::notation::{Address, Attachment};
 use crate::reason::Reason;
 use crate::record::{Backstage, Confidence, Minutes, Step};
-use crate::rules::free::{Act, Affair};
 use crate::rules::{Conduct, Seat};
 
 /// Stored as it stands, so a field that is added needs a default.

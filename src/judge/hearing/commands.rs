@@ -4,6 +4,7 @@ use std::mem::discriminant;
 
 use super::Hearing;
 use crate::dice::Digest;
+use crate::engine::RuleSet;
 use crate::judge::challenge::{Endowment, Proposal};
 use crate::judge::correspondent::Chatter;
 use crate::judge::{Cabinet, Matter, dialect_for};
@@ -11,7 +12,7 @@ use crate::notation::vocabulary::Misspelling;
 use crate::notation::{Answer, Command, Company, Favour, GameId, Instruction, Personal, Reply, Slip, Texts};
 use crate::reason::{Reason, reason};
 use crate::record::{Audit, Walk};
-use crate::rules::{Detail, RuleSet};
+use crate::rules::Detail;
 
 /// Each is a mail to every player.
 const MOST_DISPUTES: usize = 5;

@@ -13,13 +13,14 @@ use self::closing::Standing;
 use super::deadline::PROMPTLY;
 use super::{Bulletin, Game, Matter, Memo, News, Packet, Post, Preview, Salting, Token};
 use crate::dice::{Chain, Digest};
+use crate::engine::Checked;
 use crate::notation::{
     Answer, Bearer, Command, Company, DiceChoice, Door, Enquiry, Fault, Favour, Forethought, Gesture, Instruction,
     Naming,
 };
 use crate::reason::{Reason, reason};
 use crate::record::{Acceptance, DiceMode, Minutes, Phase, SaltSource, Secret, Walk};
-use crate::rules::{Checked, Detail, Seat};
+use crate::rules::{Detail, Seat};
 
 /// An order may throw past this, but no order follows it in the same mail.
 pub(super) const MOST_DICE: usize = 20_000;

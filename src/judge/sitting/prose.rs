@@ -1,13 +1,13 @@
 //! A mail in a free game, which is read whole and not line by line.
 
 use super::{Change, Sitting};
+use crate::free::Act;
 use crate::judge::Packet;
 use crate::judge::dialect::NoOrders;
 use crate::judge::free::{Missive, Recital, is_all_commands, take_privacy_lines};
 use crate::notation::{Command, Enquiry, Reply, Slip, Texts};
 use crate::reason::reason;
 use crate::rules::Seat;
-use crate::rules::free::Act;
 
 impl Sitting {
     pub fn is_prose(&self, texts: &Texts) -> bool {

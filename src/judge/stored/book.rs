@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Forces, Line, Plan, Upshot, Verdict, has_become_an_attack};
 use crate::dice::TableDice;
+use crate::engine::Table;
 use crate::notation::{Cancel, Condition, Forethought, Leg, Proviso};
 use crate::reason::{Reason, reason};
 use crate::record::Ledger;
-use crate::rules::{Deed, Post, Seat, Table, Tale, Turn};
+use crate::rules::{Deed, Post, Seat, Tale, Turn};
 
 const MOST_LINES: usize = 40;
 const MOST_LEGS: usize = 100;

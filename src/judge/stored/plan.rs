@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::stride;
+use crate::engine::Table;
 use crate::notation::Leg;
 use crate::reason::Reason;
-use crate::rules::{Scene, Seat, Table};
+use crate::rules::{Scene, Seat};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Plan(pub Vec<Leg>);

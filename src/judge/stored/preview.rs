@@ -5,9 +5,10 @@ use serde::Serialize;
 
 use super::{Forces, Upshot};
 use crate::dice::{Dice, Die, Digest, Stream};
+use crate::engine::{Checked, Table};
 use crate::notation::Fault;
 use crate::record::Ledger;
-use crate::rules::{Checked, Rehearsal, Seat, Table};
+use crate::rules::{Rehearsal, Seat};
 
 /// Every fall of the dice is tried, if there is time for it and none is rarer than this.
 const RAREST: f64 = 1e-4;

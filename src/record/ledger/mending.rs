@@ -6,10 +6,11 @@ use serde_json::json;
 
 use super::{Ledger, Minutes, Phase};
 use crate::dice::Digest;
+use crate::engine::Table;
 use crate::notation::Gesture;
 use crate::reason::{Reason, reason};
 use crate::record::{DiceMode, Entry};
-use crate::rules::{Log, Seat, Table};
+use crate::rules::{Log, Seat};
 
 /// How far back an order can be taken.
 const MOST_UNDONE: usize = 8;

@@ -18,8 +18,10 @@ pub use self::state::Phase;
 use super::entry::Entry;
 use super::{Camp, Luck, Opening, Receipt, SigningKey, Step, lines};
 use crate::dice::{Digest, SCHEME};
+use crate::engine;
+use crate::engine::Table;
 use crate::reason::{Reason, reason};
-use crate::rules::{self, Conduct, Detail, Seat, Table};
+use crate::rules::{Conduct, Detail, Seat};
 
 pub struct Ledger {
     opening: Opening,
@@ -63,7 +65,7 @@ struct Tally {
 #[derive(Serialize, Deserialize)]
 pub struct Snapshot {
     opening: Opening,
-    table: rules::Snapshot,
+    table: engine::Snapshot,
     tally: Tally,
 }
 

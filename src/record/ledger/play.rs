@@ -8,11 +8,13 @@ use serde_json::json;
 
 use super::{Ledger, Links, Minutes, Phase};
 use crate::dice::{Cup, Dice, Digest, SCHEME, TableDice, seed};
+use crate::engine::{Checked, Table};
+use crate::free;
 use crate::notation::{Fault, Gesture, Timing};
 use crate::reason::{Reason, reason};
 use crate::record::entry::Entry;
 use crate::record::{DiceMode, Proof, Step, Throw};
-use crate::rules::{Checked, Detail, Log, Seat, Table, free};
+use crate::rules::{Detail, Log, Seat};
 
 /// Begins the reason of a ruling with no winner that is no draw either. A game of any age can be voided so.
 pub const VOID: &str = "Void: ";

@@ -8,10 +8,11 @@ use serde_json::json;
 
 use super::{Ledger, Minutes, Phase, Secret};
 use crate::dice::{Cup, Digest, TableDice, seed};
+use crate::engine::Table;
+use crate::free::{Act, Affair, Cover, Passage, What};
 use crate::reason::{Reason, reason};
 use crate::record::{Entry, Step, Throw};
-use crate::rules::free::{Act, Affair, Cover, Passage, What};
-use crate::rules::{Log, Seat, Seats, Table};
+use crate::rules::{Log, Seat, Seats};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Screen {

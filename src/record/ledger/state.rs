@@ -4,9 +4,10 @@ use serde::Serialize;
 
 use super::{Ledger, Request, Round, Snapshot};
 use crate::dice::Digest;
+use crate::engine::Table;
 use crate::reason::{Reason, reason};
 use crate::record::{Camp, DiceMode, Luck, Opening, Receipt};
-use crate::rules::{Seat, Table};
+use crate::rules::Seat;
 
 /// What a game is waiting for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Action;
-use crate::judge::Chronicle;
+use crate::orders_file::Chronicle;
 use crate::rules::{Manner, Scene, Trial};
 
 /// One side, after one step.

@@ -12,7 +12,7 @@ pub use episode::{Episode, Shape};
 pub use fortune::{Standing, course};
 pub use party::Party;
 
-use crate::judge::Chronicle;
+use crate::orders_file::Chronicle;
 use crate::rules::{Actor, Blow, Deed, Move, Post, Scene, Tale, Trial};
 
 /// A game's deeds, in order.

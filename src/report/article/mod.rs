@@ -16,8 +16,8 @@ use super::phrases::nearest_key;
 use super::picture::Easel;
 use super::prose::Prose;
 use crate::dice::Digest;
-use crate::judge::Chronicle;
 use crate::notation::text::one_line;
+use crate::orders_file::Chronicle;
 
 const MOST_WORDS: usize = 660;
 const MOST_EPISODES: usize = 6;
@@ -109,7 +109,7 @@ impl Article {
     }
 
     /// In the form that templates are written in, to be part of one.
-    pub(super) fn marked_up(&self, game: &Chronicle, easel: &Easel) -> String {
+    pub fn marked_up(&self, game: &Chronicle, easel: &Easel) -> String {
         let course = if game.table.rules().is_free() { Vec::new() } else { course(game) };
         let diagram = |part: &Part| match part {
             Part::Diagram { step, .. } => {

@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::dice::Dice;
-use crate::rules::{Seat, Table};
+use crate::engine::Table;
+use crate::rules::Seat;
 
 /// What a player hopes for, or expects of his arrows.
 struct Every(u16);

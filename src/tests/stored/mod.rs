@@ -7,10 +7,11 @@ mod previews;
 
 use super::letters::Club;
 use super::{Luck, samples};
+use crate::engine::RuleSet;
 use crate::evidence::{Papers, Shelf, Testimony};
 use crate::judge::Game;
 use crate::record::{Audit, Entry, Transcript};
-use crate::rules::{Detail, RuleSet};
+use crate::rules::Detail;
 
 /// White is player 0.
 struct Match {

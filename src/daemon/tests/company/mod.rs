@@ -5,7 +5,7 @@ mod gallery;
 mod seeks;
 
 use super::*;
-use crate::rules::RuleSet;
+use crate::engine::RuleSet;
 
 const ANN: &str = PLAYERS[0];
 const BOB: &str = PLAYERS[1];

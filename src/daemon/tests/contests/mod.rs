@@ -8,9 +8,9 @@ use serde_json::Value;
 
 use super::*;
 use crate::daemon::{Act, Errand};
+use crate::engine::RuleSet;
 use crate::judge::Ruling;
 use crate::notation::GameId;
-use crate::rules::RuleSet;
 
 const WEEK: u64 = 7 * DAY;
 

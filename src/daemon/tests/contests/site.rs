@@ -1,5 +1,5 @@
 use super::*;
-use crate::report::Magazine;
+use crate::site::Magazine;
 
 #[test]
 fn the_filed_standings_make_a_page_whose_results_lead_to_their_games() {

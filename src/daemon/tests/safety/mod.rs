@@ -18,7 +18,7 @@ const EVE: &str = "eve@evil.test";
 
 /// The name of a judged game that has dice, or that has none.
 fn rules(has_dice: bool) -> &'static str {
-    crate::rules::RuleSet::judged().find(|rules| rules.has_dice == has_dice).unwrap().name
+    crate::engine::RuleSet::judged().find(|rules| rules.has_dice == has_dice).unwrap().name
 }
 
 #[track_caller]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::*;
-use crate::rules::RuleSet;
+use crate::engine::RuleSet;
 use crate::tests::Luck;
 
 const ERRANDS: [&str; 12] = [

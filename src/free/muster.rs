@@ -1,0 +1,118 @@
+//! The sides and players that the mail which opens a free game names.
+
+use super::cast::items;
+use crate::engine::RuleSet;
+use crate::notation::lex::{any_word, word};
+use crate::notation::text::{looks_wrapped, one_line, quote};
+use crate::notation::{Address, Challenge, Cursor, Header, Slip};
+use crate::reason::{Reason, reason};
+use crate::rules::Conduct;
+
+/// For a challenge that names players and no sides.
+const COLOURS: [&str; 9] = ["Blue", "Red", "Green", "Yellow", "Black", "White", "Orange", "Purple", "Grey"];
+
+pub struct Muster<'a> {
+    pub terms: Vec<Header>,
+    /// The line that each term came from, if the opener wrote one.
+    pub lines: Vec<Option<&'a str>>,
+    /// In the order of the seats, less the opener's own.
+    pub players: Vec<Address>,
+}
+
+impl<'a> Muster<'a> {
+    /// `refuse` points at the challenge's own line.
+    pub fn read(
+        rules: &RuleSet,
+        challenge: &Challenge,
+        body: &'a str,
+        refuse: impl Fn(Reason) -> Box<Slip>,
+    ) -> Result<Self, Box<Slip>> {
+        let mut muster = Self { terms: Vec::new(), lines: Vec::new(), players: Vec::new() };
+        let mut cursor = Cursor::new(body);
+        while !cursor.is_done() {
+            let mut line = cursor.take_line().trim();
+            // The addresses of a challenge may be wrapped.
+            while word("challenge")(line).is_ok() && runs_on(line, cursor.peek_line()) {
+                let more = cursor.take_line();
+                line = cursor.through(line, more);
+            }
+            if let Some((_, title)) = Header::split(line).filter(|(key, _)| key.eq_ignore_ascii_case("title")) {
+                muster.add(Header::new("Title", quote(&one_line(title))), Some(line));
+            } else if rules.conduct == Conduct::Umpire && is_side(line) {
+                while runs_on(line, cursor.peek_line()) {
+                    let more = cursor.take_line();
+                    line = cursor.through(line, more);
+                }
+                muster.add_side(line).map_err(|reason| Slip::at(body, line, reason))?;
+            } else if let Some(reason) = misplaced(line, rules.conduct) {
+                return Err(Slip::at(body, line, reason));
+            }
+        }
+        let invited: Vec<_> = challenge.partners.iter().chain(&challenge.opponents).cloned().collect();
+        match rules.conduct {
+            Conduct::Umpire if muster.players.is_empty() => {
+                COLOURS.iter().take(invited.len()).for_each(|colour| muster.add(Header::new("Side", colour), None));
+            }
+            Conduct::Umpire => {
+                return match invited.iter().find(|address| !muster.players.contains(address)) {
+                    Some(at) => Err(refuse(reason!("free.on_no_side", at))),
+                    None => Ok(muster),
+                };
+            }
+            _ => muster.add(Header::new("Players", invited.len() + 1), None),
+        }
+        Ok(Self { players: invited, ..muster })
+    }
+
+    fn add(&mut self, term: Header, line: Option<&'a str>) {
+        self.terms.push(term);
+        self.lines.push(line);
+    }
+
+    /// `Side Blue: Ney ann@example.org, bob@example.org`
+    fn add_side(&mut self, line: &'a str) -> Result<(), Reason> {
+        let text = one_line(&line["side".len()..]);
+        let (name, players) =
+            text.trim_start_matches([':', ' ']).split_once(':').ok_or_else(|| reason!("free.side_line"))?;
+        let mut parts = Vec::new();
+        for at in items(players) {
+            let words = at.split([' ', '<', '>', '(', ')', '[', ']', '"']).filter(|word| !word.is_empty());
+            let (addresses, part): (Vec<_>, Vec<_>) = words.partition(|word| word.contains('@'));
+            let address =
+                |word: &&str| word.trim_start_matches("mailto:").trim_end_matches('.').parse::<Address>().ok();
+            let mut addresses: Vec<_> = addresses.iter().map(address).collect();
+            // Some programs follow an address with its link.
+            addresses.dedup();
+            let [Some(address)] = &addresses[..] else { return Err(reason!("free.one_address", at)) };
+            self.players.push(address.clone());
+            parts.push(if part.is_empty() { "-".to_owned() } else { part.join(" ") });
+        }
+        self.add(Header::new("Side", quote(&format!("{}: {}", name.trim(), parts.join(", ")))), Some(line));
+        Ok(())
+    }
+}
+
+fn is_side(line: &str) -> bool {
+    !line.starts_with('#') && word("side")(line).is_ok() && (line.contains(':') || line.contains('@'))
+}
+
+/// A line that would be passed over, though it was meant to be part of the game.
+fn misplaced(line: &str, conduct: Conduct) -> Option<Reason> {
+    let is_option = any_word(&["sealed", "private", "clock", "no clock"])(line).is_ok() && line.split(' ').count() <= 5;
+    let is_act = super::is_roll(line) || (any_word(&["brief", "to", "unit"])(line).is_ok() && line.contains(':'));
+    let is_player = conduct == Conduct::Umpire && line.contains('@') && word("challenge")(line).is_err();
+    match () {
+        () if is_option => Some(reason!("free.option_line")),
+        () if is_act => Some(reason!("free.too_early")),
+        () => is_player.then(|| reason!("free.stray_player")),
+    }
+}
+
+fn runs_on(line: &str, next: &str) -> bool {
+    let last = line.rsplit('\n').next().unwrap_or(line);
+    let is_unfinished = last.ends_with([',', ':']) || last.ends_with(" and") || looks_wrapped(last, next);
+    is_unfinished
+        && !next.replace("mailto:", "").contains(':')
+        && next.contains('@')
+        && any_word(&["side", "challenge"])(next).is_err()
+}

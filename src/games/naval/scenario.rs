@@ -1,0 +1,205 @@
+//! Scenarios, built in or a player's own, and the position that they give.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::character::complete::one_of;
+use nom::combinator::{not, opt, peek, value};
+use nom::multi::many1;
+use nom::sequence::{preceded, terminated};
+
+use super::sea::{self, Area, Ground, Sea};
+use super::ship::{Class, Damage, Part, Ship, State, Weapon};
+use super::{Naval, Stage, order};
+use crate::notation::lex::{self, Parsed, any_word, comma, end, expect, word};
+use crate::notation::{Fault, Header};
+use crate::reason::{Reason, reason};
+use crate::rules::HeaderFault;
+use crate::rules::geometry::{Heading, Inches, Point, Polygon, Pose};
+use crate::rules::headers::{self, Scenarios, has};
+use crate::rules::seat::{ByColour, Colour};
+
+const BUILT_IN: Scenarios = Scenarios(&[
+    ("patrol", include_str!("data/patrol.txt")),
+    ("narrows", include_str!("data/narrows.txt")),
+    ("raider", include_str!("data/raider.txt")),
+    ("fleet", include_str!("data/fleet.txt")),
+]);
+
+const USUAL_TURNS: u32 = 20;
+/// With the most ships, this needs a quarter of the throws that a game by mail has.
+const MOST_TURNS: u32 = 100;
+const MOST_SHIPS: usize = 12;
+const MOST_AREAS: usize = 16;
+const MOST_BRIDGE_HITS: u8 = 9;
+
+/// The options are a scenario's name, a number of turns, or both.
+pub fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {
+    let label = |key| (word(key), opt(one_of(":=")));
+    let name = preceded((opt(label("scenario")), not(lex::number), not(word("turns"))), scenario);
+    let limit = alt((preceded(label("turns"), turns), preceded(peek(lex::number), terminated(turns, word("turns")))));
+    let chosen =
+        terminated((opt(name), preceded(comma, opt(limit))), expect(peek(end), || reason!("naval.which_options")));
+    let (name, turns) = lex::read(options, chosen).required(options, || reason!("naval.which_options"))?;
+    headers::chosen_once(options, [name.and(Some("Scenario")), turns.and(Some("Turns"))].into_iter().flatten(), given)?;
+    let turns: Vec<_> = turns.map(|turns| Header::new("Turns", turns)).into_iter().collect();
+    let own = [&turns, given].concat();
+    // A bad name among the challenger's headers is left for `set_up`, which can say where it is.
+    let file = name.or_else(|| BUILT_IN.beneath(&own, "Ship").ok()).unwrap_or_default();
+    Ok([inherited(file, &own), turns].concat())
+}
+
+pub fn set_up(own: &[Header]) -> Result<Naval, HeaderFault> {
+    let mut game = Naval {
+        wakes: Default::default(),
+        sea: Sea::default(),
+        turn: 1,
+        last_turn: USUAL_TURNS,
+        preference: ByColour::default(),
+        stage: Stage::Unbegun { first: None },
+    };
+    // The built-in lines go first, so that a clash is laid at the player's own.
+    for header in inherited(BUILT_IN.beneath(own, "Ship")?, own) {
+        take(&mut game, &header).map_err(|fault| HeaderFault { index: 0, fault: Fault::new(0..0, fault.reason) })?;
+    }
+    headers::take_each(own, &["Ship", "Shoal", "Land"], |header| take(&mut game, header))?;
+    match Colour::BOTH.into_iter().find(|side| game.sea.fleet(*side).next().is_none()) {
+        Some(side) => {
+            let index = own.iter().rposition(|header| header.key == "Ship").unwrap_or(0);
+            Err(HeaderFault { index, fault: Fault::new(0..0, reason!("naval.no_fleet", side)) })
+        }
+        None => Ok(game),
+    }
+}
+
+/// A built-in scenario's lines, less those of any key that the player has given for himself.
+fn inherited(file: &str, own: &[Header]) -> Vec<Header> {
+    Header::all_in(file).into_iter().filter(|header| !has(own, &header.key)).collect()
+}
+
+/// The file that a name stands for.
+fn scenario(input: &str) -> Parsed<'_, &'static str> {
+    let (rest, name) = lex::name(input)?;
+    BUILT_IN.named(name).map_or_else(|reason| lex::refuse(input, reason), |file| Ok((rest, file)))
+}
+
+fn turns(input: &str) -> Parsed<'_, u32> {
+    match lex::number(input) {
+        Ok((rest, turns @ 1..=MOST_TURNS)) => Ok((rest, turns)),
+        _ => lex::refuse(input, reason!("naval.how_many_turns", most = MOST_TURNS)),
+    }
+}
+
+fn take(game: &mut Naval, Header { key, value }: &Header) -> Result<(), Fault> {
+    let placed = match key.as_str() {
+        "Turns" => {
+            game.last_turn =
+                lex::read(value, turns).required(value, || reason!("naval.how_many_turns", most = MOST_TURNS))?;
+            Ok(())
+        }
+        "First" => {
+            game.stage = Stage::Unbegun { first: Some(headers::colour(value)?) };
+            Ok(())
+        }
+        "Ship" => launch(&mut game.sea, lex::read(value, ship).required(value, || reason!("table.which_colour"))?),
+        "Shoal" | "Land" => {
+            let outline = lex::read(value, |input| headers::outline(input, place));
+            let outline = outline.required(value, || reason!("table.which_corners"))?;
+            survey(&mut game.sea, if key == "Land" { Ground::Land } else { Ground::Shoal }, outline)
+        }
+        _ => Ok(()),
+    };
+    placed.map_err(|reason| Fault::of(value, reason))
+}
+
+fn launch(sea: &mut Sea, ship: Ship) -> Result<(), Reason> {
+    let (at, place) = (&ship.name, ship.pose.place);
+    if sea.named(at).is_some() {
+        return Err(reason!("naval.name_taken", at));
+    }
+    if sea.fleet(ship.side).count() == MOST_SHIPS {
+        return Err(reason!("naval.too_many_ships", at, most = MOST_SHIPS));
+    }
+    if let Some(area) = sea.areas.iter().find(|area| area.outline.holds(place)) {
+        return Err(reason!("naval.starts_aground", ship = at, place, ground = area.ground));
+    }
+    if let Some(other) = sea.ships.iter().find(|other| sea::berth(other).holds(place)) {
+        return Err(reason!("naval.starts_in_contact", at, other = other.name));
+    }
+    sea.ships.push(ship);
+    Ok(())
+}
+
+fn survey(sea: &mut Sea, ground: Ground, outline: Polygon) -> Result<(), Reason> {
+    if sea.areas.len() == MOST_AREAS {
+        return Err(reason!("naval.too_many_areas", most = MOST_AREAS));
+    }
+    if let Some(ship) = sea.ships.iter().find(|ship| outline.holds(ship.pose.place)) {
+        return Err(reason!("naval.starts_aground", ship = ship.name, place = ship.pose.place, ground));
+    }
+    sea.areas.push(Area { ground, outline });
+    Ok(())
+}
+
+fn place(input: &str) -> Parsed<'_, Point> {
+    match Point::parse(input)? {
+        (_, place) if !sea::is_on_table(place) => lex::refuse(input, reason!("naval.off_the_table", place)),
+        found => Ok(found),
+    }
+}
+
+/// `white cruiser Ajax at 10 24 heading E`, and then any damage.
+fn ship(input: &str) -> Parsed<'_, Ship> {
+    let class = |class: Class| value(class, word(class.name()));
+    let (mut input, (side, class, name, place, heading)) = (
+        terminated(Colour::parse, comma),
+        expect(alt(Class::ALL.map(class)), || reason!("naval.which_class")),
+        expect(order::ship_name, || reason!("naval.ship_where")),
+        preceded((comma, opt(word("at"))), expect(place, || reason!("naval.ship_where"))),
+        preceded(
+            (comma, opt(any_word(&["heading", "facing"]))),
+            expect(Heading::parse, || reason!("naval.which_heading")),
+        ),
+    )
+        .parse(input)?;
+    let (pose, last_speed) = (Pose { place, heading }, class.speed().half());
+    let mut ship =
+        Ship { name, side, class, pose, last_speed, damage: Damage::default(), state: State::Afloat, has_acted: false };
+    while end(input).is_err() {
+        (input, ()) = condition(comma(input)?.0, &mut ship)?;
+    }
+    Ok((input, ship))
+}
+
+/// `making 6`, `lost A tube`, or so many hits, as in `engine 2`.
+fn condition<'a>(input: &'a str, ship: &mut Ship) -> Parsed<'a, ()> {
+    let class = ship.class;
+    if let Ok((rest, speed)) = preceded(word("making"), Inches::parse).parse(input) {
+        if speed > class.speed() {
+            return lex::refuse(input, reason!("naval.too_much_way", class, most = class.speed()));
+        }
+        ship.last_speed = speed;
+        return Ok((rest, ()));
+    }
+    let weapons = many1(alt((order::turrets, value(vec![Weapon::Tube], word("tube")))));
+    if let Ok((rest, lost)) = preceded(word("lost"), weapons).parse(input) {
+        for weapon in lost.concat() {
+            if !class.weapons().contains(&weapon) {
+                return lex::refuse(input, reason!("naval.never_had", class, weapons = class.weapons()));
+            }
+            ship.damage.lose(weapon);
+        }
+        return Ok((rest, ()));
+    }
+    let (rest, (part, hits)) = expect((order::part, lex::number), || reason!("naval.which_condition"))(input)?;
+    let (sheet, most) = match part {
+        Part::Waterline => (&mut ship.damage.waterline, class.sinks_at() - 1),
+        Part::Engine => (&mut ship.damage.engine, class.engine_hits()),
+        Part::Bridge => (&mut ship.damage.bridge, MOST_BRIDGE_HITS),
+        Part::Turret => return lex::refuse(input, reason!("naval.which_condition")),
+    };
+    match u8::try_from(hits) {
+        Ok(hits) if hits <= most => *sheet = hits,
+        _ => return lex::refuse(input, reason!("naval.too_much_damage", class, part, most)),
+    }
+    Ok((rest, ()))
+}

@@ -1,0 +1,245 @@
+//! Random armies on random ground, with random orders.
+
+use crate::dice::Stream;
+use crate::games::tabletop::battle::Battle;
+use crate::games::tabletop::event::{Event, Retreat};
+use crate::games::tabletop::order::{Command, Course, Order, Task};
+use crate::games::tabletop::set::Set;
+use crate::games::tabletop::unit::{State, Unit};
+use crate::games::tabletop::{choices, player, read, scenario};
+use crate::notation::{Header, Reading};
+use crate::rules::geometry::{Hand, Heading, Inches, Point, Polygon};
+use crate::rules::seat::Colour;
+use crate::rules::{Ruling, Turn};
+use crate::tests::Luck;
+
+/// Of each set.
+const GAMES: usize = 12;
+
+/// A crowded table. A line that would be refused is left out. `flip` is applied to every place and facing.
+fn crowded(set: Set, seed: &str, flip: bool) -> Battle {
+    let mut luck = Luck::new(seed);
+    let width = Inches::whole(48);
+    let spot = |x: usize, y: usize| {
+        let [x, y] = [x, y].map(|it| Inches::from_hundredths(it as i64));
+        Point { x: if flip { width - x } else { x }, y }
+    };
+    let mut headers = vec![Header::new("Table", "48 36"), Header::new("Turns", 6)];
+    for (index, kind) in ["Hill", "Village", "Orchard", "Wall"].into_iter().enumerate() {
+        let (x, y) = (luck.below(3600), luck.below(2400));
+        let corners = [
+            (x, y),
+            (x + 400 + luck.below(700), y + luck.below(200)),
+            (x + 700 + luck.below(300), y + 400 + luck.below(700)),
+            (x + luck.below(200), y + 500),
+        ];
+        let corners = corners.map(|(x, y)| spot(x, y));
+        assert!(Polygon::new(corners.into()).is_some());
+        headers.push(Header::new(kind, corners.map(|it| it.to_string()).join(", ")));
+        headers.extend((index == 1).then(|| Header::new("Objective", "village")));
+    }
+    let kinds: &[&str] = match set {
+        Set::JuniorGeneral => &["foot", "foot, column", "grenadiers", "light", "gun", "general"],
+        Set::Charge => &["foot", "24 foot", "foot, column", "gun", "gun, limbered"],
+        Set::HundredYears => &["knights", "spears", "20 pikes", "archers", "crossbows"],
+    };
+    let mut battle = None;
+    for number in 0..12 {
+        let (side, heading) = (Colour::BOTH[number % 2], luck.below(8));
+        let heading = Heading::ALL[if flip { (8 - heading) % 8 } else { heading }];
+        // The first two are sure of their places.
+        let place = if number < 2 {
+            spot(2003, 803 + 2000 * number)
+        } else {
+            spot(500 + luck.below(3800), 500 + luck.below(2600))
+        };
+        let (kind, late) =
+            (if number < 2 { kinds[0] } else { luck.pick(kinds) }, if number > 9 { ", reserve" } else { "" });
+        headers.push(Header::new("Unit", format!("{side} Unit{number}, {kind} at {place} facing {heading}{late}")));
+        match scenario::set_up(set, &headers) {
+            Ok(sound) => battle = Some(sound),
+            Err(_) if number > 0 => _ = headers.pop(),
+            Err(_) => {}
+        }
+    }
+    battle.unwrap()
+}
+
+/// Something for most units to do, and often two things.
+fn random_order(battle: &Battle, side: Colour, luck: &mut Luck) -> Order {
+    let choices: Vec<_> =
+        choices::all(battle, side).into_iter().flat_map(|order| order.0).filter(|it| it.unit.is_some()).collect();
+    let mut order = if luck.below(2) == 0 { player::advise(battle, side, &mut luck.0) } else { Order::default() };
+    for _ in 0..6 {
+        let mut clause = luck.pick(&choices).clone();
+        match luck.below(6) {
+            0 => clause.commands = vec![Command::Task(Task::March(Course::Compass(*luck.pick(&Heading::ALL)), None))],
+            1 => {
+                clause.commands =
+                    vec![Command::Task(Task::Advance(Some(luck.pick(&battle.ground.features).name.clone())))]
+            }
+            _ => {}
+        }
+        order.0.push(clause);
+    }
+    order
+}
+
+fn give(battle: &mut Battle, side: Colour, order: &Order, dice: &mut Stream) -> Vec<Event> {
+    assert_eq!(read::order(&order.to_string()), Reading::Order(order.clone()));
+    let mut events = Vec::new();
+    battle.obey(battle.check(side, order).unwrap(), dice, &mut events);
+    events
+}
+
+fn to_order(battle: &Battle) -> Option<Colour> {
+    match battle.waiting() {
+        Turn::Open(seat) => Some(Colour::of(seat)),
+        Turn::Sealed(seats) => seats.first().map(Colour::of),
+        Turn::Over(_) => None,
+    }
+}
+
+fn retreats(event: &Event) -> Vec<&Retreat> {
+    match event {
+        Event::Charged(charge) => charge.retreat.iter().collect(),
+        Event::Melee(melee) => melee.retreats.iter().collect(),
+        Event::Tested { retreat, .. } => retreat.iter().collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// By the edges of the rectangles, and not by the octagons that the rules use. A hair is shaved off each.
+fn shape(unit: &Unit) -> Polygon {
+    let corners = unit.block().corners().map(|corner| corner.towards(unit.place(), Inches::from_hundredths(30)));
+    Polygon::new(corners.into()).unwrap_or_else(|| Polygon::rectangle(unit.place(), unit.place()))
+}
+
+/// Only a unit that has been told to change its formation may go at the pace of another.
+fn assert_sound(start: &Battle, now: &Battle, events: &[Event], reformed: &[String], name: &str) {
+    let rulings = events.iter().filter_map(Ruling::ruling).collect::<Vec<_>>().join("\n");
+    for (id, (was, unit)) in start.units.iter().zip(&now.units).enumerate() {
+        let about = format!("{name}: {} in turn {}:\n{rulings}", unit.tag.name, start.turn);
+        if unit.is_in_the_field() {
+            assert!(unit.block().outline().is_within(now.ground.table), "{about}");
+            for (other, _) in now.others(id) {
+                assert!(
+                    now.clearance(id, other) >= Inches::ZERO && !shape(unit).overlaps(&shape(&now.units[other])),
+                    "{about}"
+                );
+            }
+        }
+        if unit.is_gone() && !was.is_gone() {
+            let ends = [" breaks", " is driven off", " in melee", " at "].map(|how| format!("{}{how}", unit.tag.name));
+            let is_told = rulings.split([',', '\n']).any(|it| {
+                ends[..2].iter().any(|end| it.contains(end))
+                    || (it.ends_with("destroyed") && ends[2..].iter().any(|end| it.contains(end)))
+            });
+            assert!(is_told, "{about}");
+        }
+        if was.state == State::Present && !(unit.is_general() && (was.escort.is_some() || unit.escort.is_some())) {
+            let paces = unit.troops.drills().iter().map(|drill| drill.pace);
+            let pace = if reformed.contains(&unit.tag.name.to_lowercase())
+                || was.tasks.iter().any(|task| matches!(task, Task::Form(_)))
+            {
+                paces.max().unwrap()
+            } else {
+                was.drill.pace
+            };
+            let back = events
+                .iter()
+                .flat_map(retreats)
+                .filter(|it| it.unit == unit.tag)
+                .map(|it| it.distance + Inches::from_hundredths(5));
+            let most = pace + back.sum() + Inches::from_hundredths(5);
+            assert!(was.place().range_to(unit.place()).is_within(most), "{about}");
+        }
+    }
+}
+
+#[test]
+fn no_unit_overlaps_another_leaves_the_table_unnoticed_or_outruns_its_move_and_every_game_ends() {
+    let (mut melees, mut retirements) = (0, 0);
+    for (set, game) in Set::ALL.into_iter().flat_map(|set| (0..GAMES).map(move |game| (set, game))) {
+        let name = format!("{} {game}", set.name());
+        let (mut battle, mut luck, mut dice) = (crowded(set, &name, false), Luck::new(game), Luck::new(&name).0);
+        battle.begin(&mut dice, &mut Vec::new());
+        let (mut start, mut events, mut reformed, mut orders) = (battle.clone(), Vec::new(), Vec::new(), 0);
+        while let Some(side) = to_order(&battle) {
+            let order = random_order(&battle, side, &mut luck);
+            events.extend(give(&mut battle, side, &order, &mut dice));
+            let reforms =
+                order.0.iter().filter(|it| it.commands.iter().any(|it| matches!(it, Command::Task(Task::Form(_)))));
+            reformed.extend(reforms.filter_map(|it| it.unit.clone()));
+            assert_sound(&start, &battle, &events, &reformed, &name);
+            orders += 1;
+            assert!(orders <= 2 * battle.last_turn, "{name} does not end");
+            if orders % 2 == 0 {
+                melees += events.iter().filter(|event| matches!(event, Event::Melee(_))).count();
+                retirements += events.iter().flat_map(retreats).count();
+                (start, events, reformed) = (battle.clone(), Vec::new(), Vec::new());
+            }
+        }
+    }
+    assert!(melees > GAMES && retirements > GAMES, "{melees} melees, {retirements} retirements");
+}
+
+fn mirrored(mut order: Order) -> Order {
+    let flip = |heading: Heading| Heading::ALL[(8 - heading as usize) % 8];
+    for command in order.0.iter_mut().flat_map(|clause| &mut clause.commands) {
+        match command {
+            Command::Task(Task::Wheel(hand, _)) => *hand = if *hand == Hand::Left { Hand::Right } else { Hand::Left },
+            Command::Task(Task::Front(heading) | Task::March(Course::Compass(heading), _)) => *heading = flip(*heading),
+            _ => {}
+        }
+    }
+    order
+}
+
+#[test]
+fn a_position_and_its_mirror_image_give_mirrored_results_on_the_same_dice() {
+    for (set, game) in Set::ALL.into_iter().flat_map(|set| (0..GAMES).map(move |game| (set, game))) {
+        let name = format!("mirror {} {game}", set.name());
+        let [(mut one, mut dice), (mut other, mut same_dice)] =
+            [false, true].map(|flip| (crowded(set, &name, flip), Luck::new(&name).0));
+        one.begin(&mut dice, &mut Vec::new());
+        other.begin(&mut same_dice, &mut Vec::new());
+        let mut luck = Luck::new(game);
+        while let Some(side) = to_order(&one) {
+            let order = random_order(&one, side, &mut luck);
+            give(&mut one, side, &order, &mut dice);
+            give(&mut other, side, &mirrored(order.clone()), &mut same_dice);
+            for (unit, image) in one.units.iter().zip(&other.units).filter(|(unit, _)| unit.state == State::Present) {
+                let place = Point { x: one.ground.table.x - image.place().x, ..image.place() };
+                let facing = Heading::ALL[(8 - image.pose.heading as usize) % 8];
+                assert_eq!(
+                    (unit.place(), unit.pose.heading, unit.strength, unit.drill, unit.state),
+                    (place, facing, image.strength, image.drill, image.state),
+                    "{name}: {} in turn {} after {order}",
+                    unit.tag.name,
+                    one.turn
+                );
+            }
+        }
+        assert_eq!(one.outcome, other.outcome, "{name}");
+    }
+}
+
+#[test]
+fn in_a_simultaneous_turn_it_does_not_matter_whose_orders_came_first() {
+    for game in 0..GAMES {
+        let name = format!("post {game}");
+        let (mut battle, mut luck) = (crowded(Set::HundredYears, &name, false), Luck::new(game));
+        while battle.outcome.is_none() {
+            let orders = Colour::BOTH.map(|side| (side, random_order(&battle, side, &mut luck)));
+            let [one, other] = [[0, 1], [1, 0]].map(|post| {
+                let (mut battle, mut dice) = (battle.clone(), Luck::new(format!("{name} {}", battle.turn)).0);
+                let events = post.map(|index| give(&mut battle, orders[index].0, &orders[index].1, &mut dice));
+                assert!(events[0].is_empty());
+                (battle, events)
+            });
+            assert_eq!(one, other, "{name}");
+            battle = one.0;
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! A position played out many times by the built-in player.
+
+use serde::Serialize;
+
+use super::{Outside, Playing};
+use crate::dice::{Digest, Stream};
+use crate::engine::Table;
+use crate::notation::Slip;
+use crate::reason::{Reason, reason};
+use crate::rules::{Detail, Loss};
+
+/// For an interval that holds the truth 19 times in 20.
+const Z: f64 = 1.96;
+
+/// The position after an orders file, with everything still to be thrown.
+pub struct Prospect(Playing);
+
+/// Sums over games. They are whole numbers, so the order of adding cannot change the answer.
+#[derive(Clone, Default)]
+pub struct Tally {
+    games: u64,
+    /// For each side, and last for the draw.
+    results: Vec<u64>,
+    /// For each row of the casualty return, the sum and the sum of squares.
+    losses: Vec<(u64, u64)>,
+}
+
+#[derive(Serialize)]
+pub struct Forecast {
+    games: u64,
+    /// The file had ended the game, so there was nothing to play.
+    finished: bool,
+    seed: String,
+    chances: Vec<Chance>,
+    losses: Vec<ExpectedLoss>,
+}
+
+#[derive(Serialize)]
+struct Chance {
+    result: String,
+    chance: f64,
+    error: f64,
+}
+
+#[derive(Serialize)]
+struct ExpectedLoss {
+    side: &'static str,
+    what: String,
+    mean: f64,
+    error: f64,
+}
+
+impl Prospect {
+    pub fn of(text: &str, outside: &Outside) -> Result<Self, Box<Slip>> {
+        match Playing::through(text, outside, Detail::Nothing)? {
+            playing if playing.is_hidden => Err(Slip::general(reason!("file.sealed_elsewhere"))),
+            playing => playing.chronicle.table.rules().require_judged().map(|_| Self(playing)).map_err(Slip::general),
+        }
+    }
+
+    pub fn table(&self) -> &Table {
+        &self.0.chronicle.table
+    }
+
+    /// Game `n` has dice of its own, made from the file's seed.
+    pub fn play_out(&self, n: u64) -> Result<Tally, Reason> {
+        let seed = format!("{} game {n}", self.0.seed());
+        let mut whim = Stream::new(Digest::of_text(format_args!("{seed} whim")));
+        let mut playing = self.0.fork(seed);
+        playing.begin();
+        while let Some(seat) = playing.chronicle.table.waiting().first() {
+            let order = playing.chronicle.table.advise(seat, &mut whim).unwrap_or_default();
+            playing.give(seat, &order, None).map_err(|fault| fault.reason)?;
+        }
+        let table = &playing.chronicle.table;
+        let is_result = |result: &str| table.outcome().is_some_and(|outcome| outcome.result() == result);
+        // Only what is lost from here on.
+        let fresh = |(after, before): (Loss, Loss)| u64::from(after.count.saturating_sub(before.count));
+        Ok(Tally {
+            games: 1,
+            results: self.results().map(|result| is_result(result).into()).collect(),
+            losses: table
+                .losses()
+                .into_iter()
+                .zip(self.table().losses())
+                .map(fresh)
+                .map(|lost| (lost, lost * lost))
+                .collect(),
+        })
+    }
+
+    /// Each error is half the width of a 95% interval.
+    pub fn forecast(&self, tally: &Tally) -> Forecast {
+        let games = tally.games as f64;
+        let chance = |(result, count): (&str, &u64)| {
+            let chance = *count as f64 / games;
+            // The wider arm of Wilson's interval, which unlike the usual one is not nothing for a result never seen.
+            let scale = 1.0 + Z * Z / games;
+            let centre = (chance + Z * Z / (2.0 * games)) / scale;
+            let arm = Z * (chance * (1.0 - chance) / games + Z * Z / (4.0 * games * games)).sqrt() / scale;
+            let error = if self.table().outcome().is_some() { 0.0 } else { arm + (centre - chance).abs() };
+            Chance { result: result.to_owned(), chance, error }
+        };
+        let loss = |(Loss { side, what, .. }, (sum, squares)): (Loss, &(u64, u64))| {
+            let mean = *sum as f64 / games;
+            let variance = (*squares as f64 - games * mean * mean).max(0.0) / (games - 1.0);
+            ExpectedLoss { side, what, mean, error: Z * (variance / games).sqrt() }
+        };
+        Forecast {
+            games: tally.games,
+            finished: self.table().outcome().is_some(),
+            seed: self.0.seed().to_owned(),
+            chances: self.results().zip(&tally.results).map(chance).collect(),
+            losses: self.table().losses().into_iter().zip(&tally.losses).map(loss).collect(),
+        }
+    }
+
+    fn results(&self) -> impl Iterator<Item = &str> {
+        self.table().sides().into_iter().chain(["draw"])
+    }
+}
+
+impl Tally {
+    pub fn plus(mut self, other: Self) -> Self {
+        if self.games == 0 {
+            return other;
+        }
+        self.games += other.games;
+        self.results.iter_mut().zip(other.results).for_each(|(sum, more)| *sum += more);
+        self.losses.iter_mut().zip(other.losses).for_each(|(sums, more)| *sums = (sums.0 + more.0, sums.1 + more.1));
+        self
+    }
+}

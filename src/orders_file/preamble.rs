@@ -1,0 +1,180 @@
+//! The title and headers of an orders file.
+
+use super::Outside;
+use super::scenario::{self, Written, is_typo, lacks_its_colon};
+use crate::engine::{RuleSet, Table};
+use crate::notation::{Clause, Command, Cursor, Dialect, Gesture, Header, Naming, Reading, Slip, lex};
+use crate::reason::reason;
+
+/// The headers that name the commanders.
+const SIDES: [&str; 2] = ["White", "Black"];
+/// The headers of every game.
+pub(super) const COMMON: [&str; 6] = ["Rules", "Version", "Seed", "Include", SIDES[0], SIDES[1]];
+
+pub(super) struct Preamble {
+    pub title: Vec<String>,
+    pub commanders: Vec<(String, Vec<String>)>,
+    pub seed: Option<String>,
+    pub table: Table,
+}
+
+impl Preamble {
+    /// Leaves the cursor at the first order.
+    pub fn read<'a>(text: &'a str, cursor: &mut Cursor<'a>, outside: &Outside) -> Result<Self, Box<Slip>> {
+        let rules = rule_set(text)?;
+        let (title, headers) = split(text, cursor, rules)?;
+        let once = |key: &str| {
+            let mut found = headers.iter().filter(|header| header.key == key);
+            match (found.next(), found.next()) {
+                (_, Some(again)) => Err(Slip::at(text, again.line, reason!("file.repeated_header", key))),
+                (first, None) => Ok(first.map(|header| header.value)),
+            }
+        };
+        once("Rules")?;
+        let rules = match once("Version")? {
+            Some(version) => {
+                let number = version.parse().map_err(|_| reason!("file.bad_version", newest = rules.version));
+                number.and_then(|number| rules.in_version(number)).map_err(|reason| Slip::at(text, version, reason))?
+            }
+            None => rules,
+        };
+
+        let included = headers.iter().filter(|header| header.key == "Include").map(|header| include(header, outside));
+        let included = included.collect::<Result<Vec<_>, _>>()?;
+        let mut files = included.iter();
+        let mut own = Vec::new();
+        for header in &headers {
+            if !COMMON.contains(&header.key) {
+                own.push(*header);
+            } else if let Some((name, file)) = (header.key == "Include").then(|| files.next()).flatten() {
+                match scenario::in_file(file, name, rules)? {
+                    none if none.is_empty() => {
+                        return Err(Slip::at(text, header.value, reason!("file.nothing_included")));
+                    }
+                    headers => own.extend(headers),
+                }
+            }
+        }
+        let settings: Vec<_> = own.iter().map(Written::header).collect();
+        let table = Table::set_up(rules, &settings);
+
+        // Only the names of the pieces tell `Ajax: charge` from `Weather: fine`, and `Buffs attack` from a title.
+        let rosters: Vec<_> = table.iter().flat_map(|table| table.seats().map(|seat| table.roster(seat))).collect();
+        let first = cursor.clone().take_uncommented();
+        if let Some((at, _)) = Header::split(first)
+            && !(rules.is_free() && scenario::keys(rules).all(|key| !is_typo(at, key)))
+            && read_as_order(first, rules).is_prose()
+            && rosters.iter().all(|roster| roster.addressee(first).is_none())
+        {
+            return Err(Slip::at(text, at, scenario::unknown_header(at, rules)));
+        }
+        let is_order = |line: &&&str| {
+            matches!(read_as_order(line, rules), Reading::Order(_))
+                && rosters.iter().any(|roster| roster.is_named_in(line))
+        };
+        if let Some(line) = title.iter().find(is_order) {
+            return Err(Slip::at(text, line, reason!("file.order_above_headers")));
+        }
+        let table = table.map_err(|refused| scenario::locate(&own, refused))?;
+        let title = title.into_iter().map(str::to_owned).collect();
+
+        let mut commanders = table.affair().map(|affair| affair.called(|_| None)).unwrap_or_default();
+        for side in table.sides().into_iter().filter(|_| !rules.is_free()) {
+            let key = SIDES.into_iter().find(|key| key.eq_ignore_ascii_case(side)).unwrap_or_default();
+            let name = once(key)?.filter(|name| !name.is_empty()).map(|name| match lex::read(name, lex::quoted) {
+                Reading::Order(unquoted) => unquoted,
+                _ => name.to_owned(),
+            });
+            commanders.push((side.to_owned(), name.into_iter().collect()));
+        }
+        Ok(Self { title, commanders, seed: once("Seed")?.map(str::to_owned), table })
+    }
+}
+
+/// The file's name and text. It must be beside or below the orders file: those are passed between strangers.
+fn include(header: &Written, outside: &Outside) -> Result<(String, String), Box<Slip>> {
+    let name = header.value.trim_matches('"');
+    let refuse = |reason| Slip::at(header.text, header.value, reason);
+    if name.starts_with('/') || name.split('/').any(|part| part == "..") {
+        return Err(refuse(reason!("file.include_elsewhere")));
+    }
+    let (path, text) = (outside.include)(name);
+    Ok((path, text.map_err(|cause| refuse(reason!("file.unreadable", cause)))?))
+}
+
+/// The rule set comes first, since it says what else is a header.
+fn rule_set(text: &str) -> Result<&'static RuleSet, Box<Slip>> {
+    let mut cursor = Cursor::new(text);
+    while !cursor.is_done() {
+        if let Some((_, name)) =
+            Header::split(cursor.take_uncommented()).filter(|(key, _)| key.eq_ignore_ascii_case("rules"))
+        {
+            return RuleSet::named(name).map_err(|reason| Slip::at(text, name, reason));
+        }
+    }
+    let known: Vec<_> = RuleSet::all().map(|set| set.name).collect();
+    Err(Slip::general(reason!("file.no_rules", known)))
+}
+
+fn split<'a>(
+    text: &'a str,
+    cursor: &mut Cursor<'a>,
+    rules: &'static RuleSet,
+) -> Result<(Vec<&'a str>, Vec<Written<'a>>), Box<Slip>> {
+    let (mut title, mut headers) = (Vec::new(), Vec::<Written>::new());
+    while !cursor.is_done() {
+        let mut ahead = cursor.clone();
+        let line = ahead.take_uncommented();
+        let header = Written::read(text, None, line, rules);
+        if line.is_empty() || header.is_some_and(|header| !SIDES.contains(&header.key)) {
+            headers.extend(header);
+            *cursor = ahead;
+            continue;
+        }
+        let has_rules = headers.iter().any(|header| header.key == "Rules");
+        match (header, Header::split(line), read_as_order(line, rules)) {
+            (.., Reading::Order(_)) if !has_rules && !may_be_title(line) => {
+                return Err(Slip::at(text, line, reason!("file.order_above_headers")));
+            }
+            // `White: resign` is an order, and `White: King Arthur` a header.
+            (.., Reading::Order(_) | Reading::Malformed(_)) if has_rules => break,
+            (Some(header), ..) => headers.push(header),
+            (None, Some(_), _) if has_rules && !is_header_next(text, ahead.clone(), rules) => break,
+            (None, Some((at, _)), _) if !headers.is_empty() || scenario::keys(rules).any(|key| is_typo(at, key)) => {
+                return Err(Slip::at(text, at, scenario::unknown_header(at, rules)));
+            }
+            _ if lacks_its_colon(line, rules) || (has_rules && is_header_next(text, ahead.clone(), rules)) => {
+                return Err(Slip::at(text, line, reason!("file.among_headers")));
+            }
+            _ if has_rules => break,
+            _ => title.push(line),
+        }
+        *cursor = ahead;
+    }
+    Ok((title, headers))
+}
+
+fn read_as_order(line: &str, rules: &RuleSet) -> Reading<String> {
+    let body = Clause::read(Cursor::new(line).take_piece(), Clause::may_be_seat).body;
+    match rules.read(body) {
+        order @ Reading::Order(_) => order,
+        _ if Gesture::read(body).is_some() || Command::is_aside(body) || !Naming::read(body).is_prose() => {
+            Reading::Order(body.to_owned())
+        }
+        no_order => no_order,
+    }
+}
+
+/// `Zulu attack` reads as an order, but is not spelt as one.
+fn may_be_title(line: &str) -> bool {
+    line.starts_with(char::is_uppercase)
+        && !line.contains(|c: char| c.is_ascii_digit() || c == ':')
+        && Gesture::read(line).is_none()
+}
+
+/// `White:` does not count, since it may head an order.
+fn is_header_next<'a>(text: &'a str, mut cursor: Cursor<'a>, rules: &'static RuleSet) -> bool {
+    let mut lines = std::iter::from_fn(|| (!cursor.is_done()).then(|| cursor.take_uncommented()));
+    let next = lines.find(|line| !line.is_empty()).and_then(|line| Written::read(text, None, line, rules));
+    next.is_some_and(|header| !SIDES.contains(&header.key))
+}
