@@ -4,18 +4,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::{fs, io};
 
-/// A snapshot's shape and meaning come from these, so any change to them must retire old snapshots.
-const SNAPSHOT_SOURCES: [&str; 4] = ["src/dice", "src/notation", "src/rules", "src/record"];
-
 fn main() -> io::Result<()> {
     // `include_dir!` cannot say which files it read.
     println!("cargo::rerun-if-changed=templates");
 
     let mut hasher = DefaultHasher::new();
-    for folder in SNAPSHOT_SOURCES {
-        println!("cargo::rerun-if-changed={folder}");
-        hash(Path::new(folder), &mut hasher)?;
-    }
+    // A snapshot's shape and meaning may come from anywhere, so any change to the source retires old snapshots.
+    println!("cargo::rerun-if-changed=src");
+    hash(Path::new("src"), &mut hasher)?;
     println!("cargo::rustc-env=GALLOPER_SOURCES={:016x}", hasher.finish());
     Ok(())
 }

@@ -7,7 +7,7 @@ use mail_builder::MessageBuilder;
 use mail_parser::MessageParser;
 
 use super::Result;
-use crate::daemon::{self, Config, Office};
+use crate::daemon::{self, Config, MailHandler};
 use crate::dice::Digest;
 use crate::judge::{Game, Token};
 use crate::mail::Arrival;
@@ -15,7 +15,7 @@ use crate::notation::GameId;
 use crate::store::Transaction;
 
 pub struct Club {
-    office: Office,
+    office: MailHandler,
     /// The judge's latest letter, as a reply would quote it.
     quotation: String,
 }
@@ -36,7 +36,7 @@ impl Club {
     pub fn open(config: &Path) -> Result<Self> {
         let config = Config::load(config)?;
         daemon::keyring(&config.data, false)?;
-        Ok(Self { office: Office::open(&config, daemon::open_store(&config.data)?)?, quotation: String::new() })
+        Ok(Self { office: MailHandler::open(&config, daemon::open_store(&config.data)?)?, quotation: String::new() })
     }
 
     /// A game between this pair of players, which both have accepted. Gives its ID.
@@ -59,7 +59,7 @@ impl Club {
     /// `None` once the game is over.
     pub fn prospects(&self, id: &str) -> Result<Option<Prospects>> {
         let game = self.game(id)?;
-        let table = game.ledger.table();
+        let table = game.ledger.state();
         let casualties = table.losses().iter().map(|loss| u64::from(loss.count)).sum();
         Ok(table.waiting().first().map(|seat| Prospects {
             legal: table.legal(seat),

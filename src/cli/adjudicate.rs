@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::{Exit, Outcome, files, progress};
-use crate::orders_file::Chronicle;
+use crate::orders_file::PlayedGame;
 use crate::report;
-use crate::rules::{Account, Detail};
+use crate::rules::{Detail, PositionJson};
 
 /// Play orders files, and print the report and the last board
 ///
@@ -59,12 +59,12 @@ struct Line<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     seed: Option<&'a str>,
     #[serde(flatten)]
-    account: Account,
+    account: PositionJson,
 }
 
 /// In memory first, for `out` would be called for every mark.
-fn line(path: &Path, game: &Chronicle) -> std::io::Result<Vec<u8>> {
-    let table = &game.table;
+fn line(path: &Path, game: &PlayedGame) -> std::io::Result<Vec<u8>> {
+    let table = &game.state;
     let (waiting, outcome) = (table.sides_of(table.waiting().iter()), table.outcome());
     let line = Line {
         file: path.to_string_lossy(),

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::files::{self, Trouble};
 use super::{Exit, Failure, Outcome, progress};
 use crate::evidence::{self, Checks, Findings, Papers};
-use crate::notation::Slip;
+use crate::notation::Diagnostic;
 use crate::reason::reason;
 use crate::record::{Audit, Blame, PublicKey};
 use crate::report;
@@ -96,7 +96,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     }
     if let Some(papers) = papers.filter(|_| args.files.is_empty()) {
         if papers.games().is_empty() {
-            let trouble = Trouble::from(Slip::general(reason!("evidence.no_games")));
+            let trouble = Trouble::from(Diagnostic::general(reason!("evidence.no_games")));
             return judge(args, &args.mail[0], &Audit::default(), None, Some(trouble)).show(&args.mail[0], out);
         }
         for game in papers.games() {
@@ -162,7 +162,7 @@ fn judge(args: &Args, path: &Path, audit: &Audit, findings: Option<Findings>, un
         _ => Exit::Success,
     };
     if let Some(reason) = no_such_throw.filter(|_| trouble.is_none()) {
-        let (slip, exit) = (Slip::general(reason), Exit::Unusable);
+        let (slip, exit) = (Diagnostic::general(reason), Exit::Unusable);
         let trouble = Trouble { slip, exit };
         return match args.json {
             true => Verdict { text: format!("{}\n", trouble.for_file(path)), trouble: None, exit },

@@ -50,9 +50,9 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         Ok(game) => game,
         Err(trouble) => return Ok(trouble.show(&args.file, out)?),
     };
-    game.table.rules().require_judged().map_err(|reason| Failure::Usage(report::reason(&reason)))?;
+    game.state.rules().require_judged().map_err(|reason| Failure::Usage(report::reason(&reason)))?;
     files::tell_fresh_seed(&game);
-    let (table, orders) = (&game.table, game.table.orders());
+    let (table, orders) = (&game.state, game.state.orders());
     if let Some(after) = args.after.filter(|after| *after > orders) {
         return Err(Failure::Usage(format!("this game has no order {after}; give --after 0 to {orders}")));
     }

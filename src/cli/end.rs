@@ -5,7 +5,7 @@ use std::io::Write;
 use super::judge::Judge;
 use super::{Failure, Outcome};
 use crate::daemon::Act;
-use crate::judge::Ruling;
+use crate::judge::OperatorRuling;
 use crate::notation::{Address, GameId, text};
 
 const LONGEST_REASON: usize = 300;
@@ -46,9 +46,9 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         ));
     }
     let ruling = match &args.winner {
-        Some(side) => Ruling::Winner(side.to_lowercase()),
-        None if args.draw => Ruling::Draw,
-        None => Ruling::Void,
+        Some(side) => OperatorRuling::Winner(side.to_lowercase()),
+        None if args.draw => OperatorRuling::Draw,
+        None => OperatorRuling::Void,
     };
     args.judge.bid(Act::End { game: args.game.clone(), ruling, why }, out)
 }

@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 use super::{Exit, Failure, complain, progress};
 use crate::evidence::{Papers, Shelf};
 use crate::mail::LARGEST_MAIL;
-use crate::notation::{Slip, text};
+use crate::notation::{Diagnostic, text};
 use crate::orders_file;
-use crate::orders_file::{Chronicle, Outside};
+use crate::orders_file::{FileInputs, PlayedGame};
 use crate::reason::reason;
 use crate::rules::Detail;
 use crate::{daemon, report};
@@ -22,19 +22,19 @@ const GLANCE: usize = 16 << 10;
 
 /// What went wrong with one file. The others are still dealt with.
 pub struct Trouble {
-    pub slip: Box<Slip>,
+    pub slip: Box<Diagnostic>,
     pub exit: Exit,
 }
 
-impl From<Box<Slip>> for Trouble {
-    fn from(slip: Box<Slip>) -> Self {
+impl From<Box<Diagnostic>> for Trouble {
+    fn from(slip: Box<Diagnostic>) -> Self {
         Self { slip, exit: Exit::Refused }
     }
 }
 
 impl From<io::Error> for Trouble {
     fn from(error: io::Error) -> Self {
-        Self { slip: Slip::general(reason!("file.unreadable", cause = error.to_string())), exit: Exit::Unusable }
+        Self { slip: Diagnostic::general(reason!("file.unreadable", cause = error.to_string())), exit: Exit::Unusable }
     }
 }
 
@@ -120,22 +120,25 @@ pub fn papers(received: &[PathBuf], sent: &[PathBuf]) -> Result<Papers, Failure>
 }
 
 /// Hands `play` the file's text, and what an orders file may need from outside.
-pub fn with_orders<T>(path: &Path, play: impl FnOnce(&str, &Outside) -> Result<T, Box<Slip>>) -> Result<T, Trouble> {
+pub fn with_orders<T>(
+    path: &Path,
+    play: impl FnOnce(&str, &FileInputs) -> Result<T, Box<Diagnostic>>,
+) -> Result<T, Trouble> {
     let fresh_seed = format!("{:.16}", daemon::entropy()?.to_string());
     let include = |name: &str| {
         let path = path.parent().unwrap_or(path).join(name);
         let text = with_text(&path, str::to_owned);
         (path.display().to_string(), text.map_err(|error| error.to_string()))
     };
-    Ok(with_text(path, |text| play(text, &Outside { fresh_seed: &fresh_seed, include: &include }))??)
+    Ok(with_text(path, |text| play(text, &FileInputs { fresh_seed: &fresh_seed, include: &include }))??)
 }
 
-pub fn play(path: &Path, detail: Detail) -> Result<Chronicle, Trouble> {
+pub fn play(path: &Path, detail: Detail) -> Result<PlayedGame, Trouble> {
     with_orders(path, |text, outside| orders_file::adjudicate(text, outside, detail))
 }
 
 /// For a command whose own output has no place for the seed.
-pub fn tell_fresh_seed(game: &Chronicle) {
+pub fn tell_fresh_seed(game: &PlayedGame) {
     if game.dice.seed_is_fresh && game.dice.seed.is_some() {
         complain(report::say("file.fresh_seed", &game.dice));
     }

@@ -22,7 +22,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         Err(trouble) => return Ok(trouble.show(&args.file, out)?),
     };
     files::tell_fresh_seed(&game);
-    for order in game.table.waiting().first().into_iter().flat_map(|seat| game.table.legal(seat)) {
+    for order in game.state.waiting().first().into_iter().flat_map(|seat| game.state.legal(seat)) {
         writeln!(out, "{order}")?;
     }
     Ok(Exit::Success)

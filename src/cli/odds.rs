@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::files::{self, Trouble};
 use super::{Exit, Outcome, progress};
-use crate::notation::Slip;
-use crate::orders_file::{Prospect, Tally};
+use crate::notation::Diagnostic;
+use crate::orders_file::{Simulation, Tally};
 use crate::report;
 
 /// Play a position out many times, and give each side's chances and expected losses
@@ -39,14 +39,14 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
 }
 
 fn forecast(args: &Args) -> Result<Value, Trouble> {
-    let prospect = files::with_orders(&args.file, Prospect::of)?;
+    let prospect = files::with_orders(&args.file, Simulation::of)?;
     let progress = progress::bar(args.games, "games");
     let games = (0..args.games).into_par_iter().map(|n| prospect.play_out(n)).inspect(|_| progress.inc(1));
     let tally = games.try_reduce(Tally::default, |one, other| Ok(one.plus(other)));
     progress.finish_and_clear();
 
     let mut object = json!({"file": args.file.display().to_string(), "rules": prospect.table().rules().name});
-    if let Value::Object(figures) = json!(prospect.forecast(&tally.map_err(Slip::general)?)) {
+    if let Value::Object(figures) = json!(prospect.forecast(&tally.map_err(Diagnostic::general)?)) {
         figures.into_iter().for_each(|(name, figure)| object[name] = figure);
     }
     Ok(object)

@@ -9,7 +9,7 @@ use super::files::{self, Trouble};
 use super::{Exit, Outcome};
 use crate::judge::dialect_for;
 use crate::mail::Incoming;
-use crate::notation::{Reply, Slip};
+use crate::notation::{Diagnostic, Reply};
 use crate::report;
 
 /// Show what the judge would take from a mail
@@ -31,8 +31,11 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         Ok(raw) => Incoming::parse(&raw, None),
         Err(error) => return Ok(Trouble::from(error).report(&args.mail, args.json, out)?),
     };
-    let texts =
-        mail.unread_file.as_ref().map_or(mail.texts.as_ref(), Err).map_err(|reason| Slip::general(reason.clone()));
+    let texts = mail
+        .unread_file
+        .as_ref()
+        .map_or(mail.texts.as_ref(), Err)
+        .map_err(|reason| Diagnostic::general(reason.clone()));
     let reply = texts.and_then(|texts| Reply::read_first(texts, &*dialect_for(texts, None))).map_err(Trouble::from);
     let orders: Vec<_> =
         reply.iter().flat_map(|reply| &reply.instructions).map(|one| one.command.to_string()).collect();

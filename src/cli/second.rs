@@ -9,7 +9,7 @@ use super::files::{self, Trouble};
 use super::{Exit, Failure, Outcome, complain, serve};
 use crate::daemon::{self, Config, Daemon};
 use crate::evidence::Dispatch;
-use crate::notation::Slip;
+use crate::notation::Diagnostic;
 use crate::report;
 use crate::second::{Balk, Second, Word};
 
@@ -83,6 +83,6 @@ fn answer(args: &Args, path: &Path, folder: &Path) -> Result<Result<String, Trou
     let command = dispatch.and_then(|dispatch| Second::new(folder).answer(&dispatch, &word, fresh));
     Ok(command.map(|command| command.to_string()).map_err(|balk| {
         let exit = if matches!(balk, Balk::Disk(_)) { Exit::Unusable } else { Exit::Refused };
-        Trouble { slip: Slip::general(balk.reason()), exit }
+        Trouble { slip: Diagnostic::general(balk.reason()), exit }
     }))
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::{Exit, Failure, Outcome, progress};
 use crate::engine::RuleSet;
 use crate::notation::Level;
-use crate::orders_file::{Bout, Score};
+use crate::orders_file::{PracticeMatch, Score};
 use crate::report;
 
 /// Measure the built-in opponent against random play, or against another of its levels
@@ -38,7 +38,7 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let refused = |reason| Failure::Usage(report::reason(&reason));
     let rules = RuleSet::named(&args.rules).and_then(RuleSet::require_judged).map_err(refused)?;
-    let bout = Bout::new(rules, &args.options.join(" "), args.level, args.against).map_err(refused)?;
+    let bout = PracticeMatch::new(rules, &args.options.join(" "), args.level, args.against).map_err(refused)?;
     let (mut scores, mut orders, mut total, mut longest) = (Vec::new(), 0_u32, Duration::ZERO, Duration::ZERO);
     let progress = progress::bar(args.games.into(), "games");
     for n in 0..args.games {

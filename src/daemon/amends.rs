@@ -1,11 +1,11 @@
 //! What a letter's fate in the outbox means for its game.
 
 use super::chores::past_damage;
-use super::office::Office;
+use super::office::MailHandler;
 use crate::judge::{Delay, Token};
 use crate::store::{Parcel, StoreError};
 
-impl Office {
+impl MailHandler {
     pub(super) fn delay(&self, parcel: &Parcel, now: u64) -> Result<Option<Delay>, StoreError> {
         let Some(token) = token_of(parcel) else { return Ok(None) };
         let mut also_waiting = Vec::new();

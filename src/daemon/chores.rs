@@ -4,8 +4,8 @@ use std::time::Duration;
 use std::{fs, io};
 
 use super::home;
-use super::office::Office;
-use crate::judge::{Decision, Game, Hindrances, Memo, Notice};
+use super::office::MailHandler;
+use crate::judge::{Effects, Game, Memo, Notice, Outages};
 use crate::notation::{Address, GameId};
 use crate::store::{Shelf, Shift, State, StoreError, Timeline, Transaction};
 
@@ -14,7 +14,7 @@ pub(super) const HOLDS_IN_A_COMMIT: usize = 50;
 /// No deadline is acted on for so long after a mail is found that could be anybody's.
 const AFTER_LOST_MAIL: u64 = 24 * 60 * 60;
 
-impl Office {
+impl MailHandler {
     /// Says how soon to call again.
     pub fn tend(&self, now: u64) -> Result<Duration, StoreError> {
         self.hold_if_restored(now)?;
@@ -77,7 +77,7 @@ impl Office {
         if !self.store.is_restored()? {
             return Ok(());
         }
-        self.store.busy_games()?.iter().try_for_each(|id| self.think_again(id, Decision::untold, now))?;
+        self.store.busy_games()?.iter().try_for_each(|id| self.think_again(id, Effects::untold, now))?;
         self.recall_lost_memos(now)?;
         let (mut transaction, mut games) = (Transaction::default(), 0);
         for found in self.store.states() {
@@ -156,8 +156,8 @@ impl Office {
     }
 
     /// As they stand before this round's letters are written, for those have yet to be tried.
-    fn hindrances(&self, now: u64) -> Result<Hindrances, StoreError> {
-        let mut hindrances = Hindrances::default();
+    fn hindrances(&self, now: u64) -> Result<Outages, StoreError> {
+        let mut hindrances = Outages::default();
         for parcel in self.store.outbox() {
             let parcel = parcel?;
             if parcel.written != now && !self.store.is_balking(&parcel.to)? {

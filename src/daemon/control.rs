@@ -16,7 +16,7 @@ use std::{fs, thread};
 
 use serde::{Deserialize, Serialize};
 
-use super::office::{Office, SharedOffice};
+use super::office::{MailHandler, SharedOffice};
 use super::timekeeper::judges_time;
 use super::{Config, Errand, Error, home};
 use crate::mail::Bell;
@@ -106,7 +106,7 @@ pub fn run_errand(config: &Config, errand: &Errand, out: &mut dyn Write) -> Resu
         Access::Daemon(stream) => ask(&stream, errand, out).map(|()| true),
         Access::Disk(store) if !store.has_run()? => Err(never_ran()),
         Access::Disk(store) => {
-            let office = || Office::open(config, store.clone()).map(Box::new);
+            let office = || MailHandler::open(config, store.clone()).map(Box::new);
             errand.run((&store, data), office, false, out, judges_time(&store)?).map(|()| false)
         }
     }

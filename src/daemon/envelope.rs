@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::entropy;
-use super::office::Office;
+use super::office::MailHandler;
 use crate::evidence::Proof;
-use crate::judge::{Decision, Invitation, Matter, News, Notice, Post, Postscript, Touched};
+use crate::judge::{ChangedGame, Effects, Invitation, Mail, Notice, Postscript, Topic, TurnReport};
 use crate::letters::{Articles, Letter, Record};
 use crate::mail::{Enclosure, Outgoing};
 use crate::notation::{Attachment, GameId};
@@ -24,12 +24,12 @@ struct Shared {
     articles: Articles,
 }
 
-impl Office {
+impl MailHandler {
     /// `post` is the mail that caused it, if one did. Gives the kinds of the letters, for the log.
     pub fn enact(
         &self,
-        decision: &mut Decision,
-        post: Option<&Post>,
+        decision: &mut Effects,
+        post: Option<&Mail>,
         transaction: &mut Transaction,
         now: u64,
     ) -> Result<String, StoreError> {
@@ -49,8 +49,8 @@ impl Office {
 
     fn parcels(
         &self,
-        decision: &Decision,
-        post: Option<&Post>,
+        decision: &Effects,
+        post: Option<&Mail>,
         now: u64,
     ) -> Result<Vec<(Parcel, Vec<Enclosure>)>, StoreError> {
         let serials = decision.notices.iter().map(|_| self.store.next_serial()).collect::<Result<Vec<_>, _>>()?;
@@ -92,7 +92,7 @@ impl Office {
                 self.address_to_seat(&mut mail, notice.matter(), touched, player);
             }
             mail.headers.extend(proof.iter().flat_map(Proof::headers));
-            if let Matter::Sight(sight) = notice.matter() {
+            if let Topic::Sight(sight) = notice.matter() {
                 mail.headers
                     .extend([("X-Galloper-Game", sight.id.to_string()), ("X-Galloper-Waiting", "no".to_owned())]);
             }
@@ -103,7 +103,7 @@ impl Office {
             let mut parcel = Parcel::new(*serial, to.clone(), now, mail.as_the_judges());
             parcel.can_wait = decision.can_wait(notice);
             parcel.deadlines = deadlines(decision, notice, &serials);
-            if let Matter::Report(News { packet: Some(packet), speaker, .. }) = notice.matter() {
+            if let Topic::Report(TurnReport { packet: Some(packet), speaker, .. }) = notice.matter() {
                 parcel.files_from = Some(*speaker).filter(|_| !packet.files.is_empty());
             }
             parcels.push((parcel, enclosures));
@@ -114,15 +114,15 @@ impl Office {
     /// With its proof, if it goes to a player, and its files.
     fn write_letter(
         &self,
-        matter: &Matter,
-        seat: Option<(&Touched, usize)>,
+        matter: &Topic,
+        seat: Option<(&ChangedGame, usize)>,
         postscript: &Postscript,
         shared: &mut Shared,
     ) -> Result<(Letter, Option<Proof>, Vec<Enclosure>), StoreError> {
-        let Some((touched @ Touched { game, .. }, player)) = seat else {
+        let Some((touched @ ChangedGame { game, .. }, player)) = seat else {
             let letter = Letter::new(matter, None, postscript, None, &self.policy, &mut shared.articles);
             let mut enclosures = Vec::from_iter(overflow(&letter));
-            if let Matter::Sight(sight) = matter
+            if let Topic::Sight(sight) = matter
                 && let Some(record) = sight.record.as_deref().filter(|record| record.len() <= LONGEST_RECORD)
             {
                 let record = shared.records.entry(sight.id.clone()).or_insert_with(|| record.into());
@@ -147,7 +147,7 @@ impl Office {
         let mut enclosures = Vec::from_iter(overflow(&letter));
         let text = text.filter(|text| (letter.encloses_record || untold.is_none()) && text.len() <= LONGEST_RECORD);
         enclosures.extend(text.map(|text| record_file(game.id(), text)));
-        if let Matter::Report(News { packet: Some(packet), .. }) = matter {
+        if let Topic::Report(TurnReport { packet: Some(packet), .. }) = matter {
             let bytes = |file: &Attachment| file.bytes.clone().unwrap_or_default();
             enclosures.extend(packet.files.iter().map(|it| file(media_type(&it.name), it.name.clone(), bytes(it))));
         }
@@ -158,7 +158,7 @@ impl Office {
     }
 
     /// The entries that no mail has carried to this player, unless they are too many.
-    fn untold(&self, touched: &Touched, player: usize) -> Result<Option<Vec<String>>, StoreError> {
+    fn untold(&self, touched: &ChangedGame, player: usize) -> Result<Option<Vec<String>>, StoreError> {
         let (new, count) = (&touched.minutes.entries, touched.untold[player]);
         let is_too_long = |entries: &[String]| entries.iter().map(String::len).sum::<usize>() > MOST_UNTOLD_BYTES;
         let of_the_new = &new[new.len().saturating_sub(count)..];
@@ -176,12 +176,18 @@ impl Office {
     }
 
     /// Adds the player's token and his thread.
-    fn address_to_seat(&self, mail: &mut Outgoing, matter: &Matter, Touched { game, .. }: &Touched, player: usize) {
+    fn address_to_seat(
+        &self,
+        mail: &mut Outgoing,
+        matter: &Topic,
+        ChangedGame { game, .. }: &ChangedGame,
+        player: usize,
+    ) {
         let token = game.current_token(player);
         let invitation = format!("{}.invitation@{}", game.first_token(player), self.address.domain());
         mail.subject = format!("{} [{token}]", mail.subject);
         (mail.message_id, mail.thread) = match matter {
-            Matter::Invitation(Invitation::Whole | Invitation::Bare) => (invitation, None),
+            Topic::Invitation(Invitation::Whole | Invitation::Bare) => (invitation, None),
             _ => (format!("{token}.{}", mail.message_id), Some(invitation)),
         };
         let waiting = if game.ledger.waits_for(player) { "yes" } else { "no" };
@@ -190,7 +196,7 @@ impl Office {
 }
 
 /// `serials` are those of the decision's notices.
-fn deadlines(decision: &Decision, notice: &Notice, serials: &[u64]) -> Vec<Deadline> {
+fn deadlines(decision: &Effects, notice: &Notice, serials: &[u64]) -> Vec<Deadline> {
     let Notice::ToPlayer { game: index, player: reader, .. } = notice else { return Vec::new() };
     let game = &decision.games[*index].game;
     let deadline = |player: usize| {

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::office::Office;
+use super::office::MailHandler;
 use super::{Error, backup, health, honours, status};
-use crate::judge::{Decision, Desk, Game, Ruling};
+use crate::judge::{Context, Effects, Game, OperatorRuling};
 use crate::notation::GameId;
 use crate::reason::Reason;
 use crate::report;
@@ -33,14 +33,14 @@ pub enum Act {
     Backup,
     Retry(Vec<String>),
     Discard(Vec<String>),
-    End { game: GameId, ruling: Ruling, why: String },
+    End { game: GameId, ruling: OperatorRuling, why: String },
     Resume(Vec<GameId>),
     Recover { game: GameId, record: String },
 }
 
 impl Errand {
     /// `office` is called only for an act, so that a question is answered even if the keys are lost.
-    pub(super) fn run<O: std::ops::Deref<Target = Office>>(
+    pub(super) fn run<O: std::ops::Deref<Target = MailHandler>>(
         &self,
         (store, data): (&Store, &Path),
         office: impl FnOnce() -> Result<O, Error>,
@@ -62,7 +62,7 @@ impl Errand {
     }
 }
 
-impl Office {
+impl MailHandler {
     fn act(&self, act: &Act, out: &mut dyn Write, now: u64) -> Result<(), Error> {
         let mut say = |line: String| {
             tracing::info!("for the operator: {line}");
@@ -118,7 +118,7 @@ impl Office {
         &self,
         id: &GameId,
         now: u64,
-        rule: impl FnOnce(&Desk, Game) -> Result<Decision, Reason>,
+        rule: impl FnOnce(&Context, Game) -> Result<Effects, Reason>,
     ) -> Result<(), Error> {
         self.require_caught_up()?;
         let game = self.store.game(id)?.ok_or_else(|| unknown_game(id))?;

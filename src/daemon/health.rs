@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::entropy;
-use super::office::Office;
+use super::office::MailHandler;
 use crate::mail::Outgoing;
 use crate::notation::MARKER;
 use crate::report;
@@ -78,7 +78,7 @@ fn span(seconds: u64) -> String {
     }
 }
 
-impl Office {
+impl MailHandler {
     /// Says whether it has written to him.
     pub(super) fn alert_the_operator(&self, now: u64) -> Result<bool, StoreError> {
         let Some(operator) = self.policy.operator.first() else { return Ok(false) };

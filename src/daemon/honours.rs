@@ -5,11 +5,11 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::chores::past_damage;
-use super::office::Office;
-use crate::judge::{Honours, Ladder, week_of};
+use super::office::MailHandler;
+use crate::judge::{Ladder, Rankings, week_of};
 use crate::store::{Store, StoreError, Transaction};
 
-impl Office {
+impl MailHandler {
     /// Says how soon to call again.
     pub(super) fn close_entries(&self, now: u64) -> Result<Duration, StoreError> {
         let mut rest = Duration::MAX;
@@ -31,8 +31,8 @@ impl Office {
         if !self.store.are_standings_stale(week_of(now))? {
             return Ok(());
         }
-        if let Some(honours) = past_damage(Honours::of(&self.store, now))? {
-            self.file(Honours::FILE, (!honours.is_empty()).then(|| format!("{:#}\n", json!(honours))))?;
+        if let Some(honours) = past_damage(Rankings::of(&self.store, now))? {
+            self.file(Rankings::FILE, (!honours.is_empty()).then(|| format!("{:#}\n", json!(honours))))?;
         }
         let mut transaction = Transaction::default();
         transaction.standings_filed(week_of(now));

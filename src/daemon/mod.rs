@@ -51,7 +51,7 @@ pub use service::serve;
 pub use timekeeper::now;
 
 #[cfg(feature = "bench")]
-pub use self::{home::open as open_store, office::Office};
+pub use self::{home::open as open_store, office::MailHandler};
 
 use self::backoff::Backoff;
 use self::clerk::{Clerk, SharedClerk, Turn};
@@ -120,7 +120,7 @@ impl Daemon {
         // The key comes before the database, so that a database with no key has always lost one.
         keyring(&config.data, allowances.overrides && keys::is_lost(&config.data))?;
         let store = opened.map_or_else(|| home::open(&config.data), Ok)?;
-        let mut office = office::Office::open(config, store.clone())?;
+        let mut office = office::MailHandler::open(config, store.clone())?;
         footing::require_keys(&store, &office.keys, allowances)?;
         office.watchdog = Some(Watchdog::start(&home::database(&config.data)).map_err(StoreError::from)?);
         tracing::info!("judging mail to {} with the key {}", config.address, office.keys.current.public());
@@ -133,7 +133,7 @@ impl Daemon {
     }
 
     fn of_office(
-        mut office: office::Office,
+        mut office: office::MailHandler,
         inbox: Box<dyn Inbox>,
         courier: Courier,
         clocks: Arc<dyn Clocks>,

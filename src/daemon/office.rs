@@ -11,7 +11,7 @@ use super::watchdog::Watchdog;
 use super::{Clerk, Config, Error, entropy, keyring};
 use crate::dice::Digest;
 use crate::judge::{
-    Cabinet, Card, Correspondent, Decision, Delay, Desk, Game, Pass, Policy, Post, Token, Tournament, blot,
+    Context, Correspondent, Delay, Effects, Game, Mail, Pass, PlayerRatings, Policy, Storage, Token, Tournament, blot,
 };
 use crate::mail::{self, Arrival, Bounce, Incoming, Mark};
 use crate::notation::{Address, GameId};
@@ -25,7 +25,7 @@ const BUG: &str = "the judge has a bug; please report it";
 const KILLER: &str = "the judge has twice died while judging it; give it more memory before you retry it";
 
 /// With one mail alone: the mail, if it is a person's, and what is wrong.
-type Trouble = (Option<Box<Post>>, String);
+type Trouble = (Option<Box<Mail>>, String);
 
 /// The store knows a mail by this as well as by its identity: a later galloper may read the same bytes differently.
 fn name_by_bytes(arrival: &Arrival) -> Digest {
@@ -36,7 +36,7 @@ fn identity(mail: Option<&Incoming>, arrival: &Arrival) -> Digest {
     mail.map_or_else(|| Digest::of(&arrival.raw), |mail| mail.identity)
 }
 
-pub struct Office {
+pub struct MailHandler {
     pub address: Address,
     pub store: Store,
     pub keys: Keyring,
@@ -55,11 +55,11 @@ pub struct Office {
 
 /// The loop and the operator take turns.
 #[derive(Clone)]
-pub struct SharedOffice(pub Arc<Mutex<Office>>);
+pub struct SharedOffice(pub Arc<Mutex<MailHandler>>);
 
 impl SharedOffice {
     /// An office keeps nothing outside the store, so a panic leaves it sound.
-    pub fn enter(&self) -> MutexGuard<'_, Office> {
+    pub fn enter(&self) -> MutexGuard<'_, MailHandler> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -108,7 +108,7 @@ impl Clerk for SharedOffice {
     }
 }
 
-impl Office {
+impl MailHandler {
     pub fn open(config: &Config, store: Store) -> Result<Self, Error> {
         config.use_templates()?;
         Ok(Self {
@@ -125,8 +125,8 @@ impl Office {
         })
     }
 
-    pub fn desk(&self, now: u64) -> Desk<'_> {
-        Desk { address: &self.address, keys: &self.keys, policy: &self.policy, now }
+    pub fn desk(&self, now: u64) -> Context<'_> {
+        Context { address: &self.address, keys: &self.keys, policy: &self.policy, now }
     }
 
     /// An error is the disk's, and nothing has been done. Any other trouble sets the mail aside.
@@ -253,7 +253,7 @@ impl Office {
     }
 
     /// Stores a decision that no mail caused.
-    pub fn carry_out(&self, mut decision: Decision, now: u64) -> Result<(), StoreError> {
+    pub fn carry_out(&self, mut decision: Effects, now: u64) -> Result<(), StoreError> {
         let mut transaction = Transaction::default();
         self.enact(&mut decision, None, &mut transaction, now)?;
         self.store.commit(transaction)
@@ -288,12 +288,12 @@ impl Office {
     }
 
     /// `None` for a robot's mail.
-    fn post(&self, mail: Incoming, arrival: &Arrival) -> Result<Option<Post>, StoreError> {
+    fn post(&self, mail: Incoming, arrival: &Arrival) -> Result<Option<Mail>, StoreError> {
         let Some(from) = mail.from.filter(|from| *from != self.address) else { return Ok(None) };
         let server = self.authentication_server.as_ref();
         // Nobody's clock is charged for a gap that may never have been.
         let gap = self.store.timeline()?.and_then(|line| line.doubt).filter(|doubt| doubt.grounds == Grounds::Gap);
-        Ok(Some(Post {
+        Ok(Some(Mail {
             name: mail.name,
             message_id: mail.message_id,
             hash: Digest::of(&arrival.raw),
@@ -315,7 +315,7 @@ impl Office {
 
     fn answer(
         &self,
-        post: &Post,
+        post: &Mail,
         mark: Option<Mark>,
         transaction: &mut Transaction,
         now: u64,
@@ -362,7 +362,7 @@ impl Office {
     fn set_aside(
         &self,
         arrival: &Arrival,
-        mut post: Option<Box<Post>>,
+        mut post: Option<Box<Mail>>,
         why: &str,
         apology: Reason,
         now: u64,
@@ -395,11 +395,11 @@ pub(super) fn few<T: PartialEq>(mut found: Vec<T>) -> Vec<T> {
     found
 }
 
-fn games_in(decision: &Decision) -> String {
+fn games_in(decision: &Effects) -> String {
     decision.games.iter().map(|touched| touched.game.id().as_str()).collect::<Vec<_>>().join(",")
 }
 
-impl Cabinet for Store {
+impl Storage for Store {
     type Error = StoreError;
 
     fn game(&self, id: &GameId) -> Result<Option<Game>, StoreError> {
@@ -410,7 +410,7 @@ impl Cabinet for Store {
         self.record(id)
     }
 
-    fn seeks(&self) -> Result<Vec<crate::judge::Posting>, StoreError> {
+    fn seeks(&self) -> Result<Vec<crate::judge::OpenChallenge>, StoreError> {
         self.seeks()
     }
 
@@ -426,11 +426,11 @@ impl Cabinet for Store {
         self.correspondent(address)
     }
 
-    fn card(&self, address: &Address) -> Result<Card, StoreError> {
+    fn card(&self, address: &Address) -> Result<PlayerRatings, StoreError> {
         self.card(address)
     }
 
-    fn cards(&self) -> Result<BTreeMap<String, Card>, StoreError> {
+    fn cards(&self) -> Result<BTreeMap<String, PlayerRatings>, StoreError> {
         self.cards()
     }
 

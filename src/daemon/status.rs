@@ -98,7 +98,7 @@ fn game(store: &Store, id: &GameId, state: State) -> Result<Value, StoreError> {
     };
     let ledger = &game.ledger;
     let players = game.players().map(|player| {
-        let side = ledger.seat_of(player).map(|seat| ledger.table().side(seat));
+        let side = ledger.seat_of(player).map(|seat| ledger.state().side(seat));
         json!({"address": game.address(player), "side": side, "awaited": ledger.waits_for(player), "absence": game.absence(player)})
     });
     Ok(json!({
@@ -106,7 +106,7 @@ fn game(store: &Store, id: &GameId, state: State) -> Result<Value, StoreError> {
         "state": state,
         "rules": ledger.opening().rules,
         "entries": ledger.head().0,
-        "behind": game.dossier.hold.as_ref().and_then(|hold| hold.behind),
+        "behind": game.private.hold.as_ref().and_then(|hold| hold.behind),
         "players": players.collect::<Vec<_>>(),
     }))
 }

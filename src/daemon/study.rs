@@ -9,9 +9,9 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 use std::{io, thread};
 
-use super::office::{Office, SharedOffice, few, parse};
+use super::office::{MailHandler, SharedOffice, few, parse};
 use crate::dice::Digest;
-use crate::judge::{Decision, Problem, Solution, Token};
+use crate::judge::{BotMove, BotTask, Effects, Token};
 use crate::mail::{Arrival, Incoming, Mark};
 use crate::notation::GameId;
 use crate::store::{StoreError, Transaction};
@@ -24,17 +24,17 @@ pub type Label = (GameId, Digest);
 
 pub struct Study {
     office: SharedOffice,
-    problems: Sender<(Label, Problem)>,
-    solutions: Receiver<(Label, Solution)>,
+    problems: Sender<(Label, BotTask)>,
+    solutions: Receiver<(Label, BotMove)>,
     /// One problem for each game, so that games take turns.
     in_hand: BTreeSet<GameId>,
-    arrived: Option<(Label, Solution)>,
+    arrived: Option<(Label, BotMove)>,
 }
 
 impl Study {
     /// The thread ends when this is dropped. A thought that is lost is had again at the next start.
     pub fn open(office: SharedOffice) -> io::Result<Self> {
-        let ((problems, to_solve), (solved, solutions)) = (channel::<(Label, Problem)>(), channel());
+        let ((problems, to_solve), (solved, solutions)) = (channel::<(Label, BotTask)>(), channel());
         let work = move || to_solve.iter().try_for_each(|(label, problem)| solved.send((label, solve(&problem))).ok());
         thread::Builder::new().name("opponent".to_owned()).spawn(work)?;
         Ok(Self { office, problems, solutions, in_hand: BTreeSet::new(), arrived: None })
@@ -71,14 +71,14 @@ impl Study {
     }
 }
 
-fn solve(problem: &Problem) -> Solution {
+fn solve(problem: &BotTask) -> BotMove {
     catch_unwind(|| problem.solve()).unwrap_or_else(|_| {
         tracing::error!("the built-in opponent has a bug, and will give any legal order; please report it");
-        Solution::default()
+        BotMove::default()
     })
 }
 
-impl Office {
+impl MailHandler {
     /// The transaction that keeps a mail for later, if its game is busy. A mail that is being replayed
     /// has the opponent's moves made before it instead.
     pub(super) fn keep_if_busy(
@@ -94,7 +94,7 @@ impl Office {
                 continue;
             }
             if arrival.mark.is_some() {
-                self.think_again(id, Decision::told_before, now)?;
+                self.think_again(id, Effects::told_before, now)?;
                 continue;
             }
             let mut transaction = Transaction::default();
@@ -106,7 +106,7 @@ impl Office {
     }
 
     /// After a restore: makes the moves that were made before, here and now.
-    pub(super) fn think_again(&self, id: &GameId, tell: fn(Decision) -> Decision, now: u64) -> Result<(), StoreError> {
+    pub(super) fn think_again(&self, id: &GameId, tell: fn(Effects) -> Effects, now: u64) -> Result<(), StoreError> {
         while let Some((label, problem)) = self.next_problem(id, Some(Mark::Judged), now)? {
             self.play_solution(&label, solve(&problem), tell, now)?;
         }
@@ -114,12 +114,12 @@ impl Office {
     }
 
     /// Judges the mail that was kept for a game, until there is something to think about. In a replay it has a `mark`.
-    fn next_problem(&self, id: &GameId, mark: Option<Mark>, now: u64) -> Result<Option<(Label, Problem)>, StoreError> {
+    fn next_problem(&self, id: &GameId, mark: Option<Mark>, now: u64) -> Result<Option<(Label, BotTask)>, StoreError> {
         loop {
             let game = self.sound_game(id)?.filter(|game| self.keys.get(game.ledger.opening().key).is_some());
             if let Some(game) = game.filter(|game| game.needs_thought()) {
                 let record = self.store.record(id)?.unwrap_or_default();
-                return Ok(Some(((id.clone(), game.ledger.head().1), Problem::of(record))));
+                return Ok(Some(((id.clone(), game.ledger.head().1), BotTask::of(record))));
             }
             let Some((name, raw)) = self.store.first_kept(id)? else { break };
             let arrival = Arrival { raw, mark, ..Arrival::default() };
@@ -141,8 +141,8 @@ impl Office {
     fn play_solution(
         &self,
         (id, head): &Label,
-        solution: Solution,
-        tell: fn(Decision) -> Decision,
+        solution: BotMove,
+        tell: fn(Effects) -> Effects,
         now: u64,
     ) -> Result<(), StoreError> {
         let game = self.sound_game(id)?.filter(|game| game.needs_thought() && game.ledger.head().1 == *head);

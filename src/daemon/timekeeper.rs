@@ -6,7 +6,7 @@
 use std::sync::Arc;
 use std::time::{Instant, SystemTime, UNIX_EPOCH};
 
-use crate::judge::Leap;
+use crate::judge::ClockJump;
 use crate::mail::MailError;
 use crate::store::{Doubt, Grounds, Shift, Store, StoreError, Timeline, Way};
 
@@ -135,7 +135,7 @@ impl Timekeeper {
         }
     }
 
-    fn follow_the_server(&mut self, server: u64) -> Option<Leap> {
+    fn follow_the_server(&mut self, server: u64) -> Option<ClockJump> {
         let (system, reading) = (self.clocks.system(), self.reading());
         let expected = self.expected().unwrap_or(self.line.last);
         // A gap that was only being taken on trust is not to be charged twice.
@@ -146,7 +146,7 @@ impl Timekeeper {
         }
         let to = if is_system_right { system } else { server };
         let is_an_outage = is_system_right && self.line.correction == 0 && to + DRIFT >= expected;
-        let leap = Some(Leap { from, to }).filter(|_| !is_an_outage && (from != expected || !self.fits(to)));
+        let leap = Some(ClockJump { from, to }).filter(|_| !is_an_outage && (from != expected || !self.fits(to)));
         if self.line.is_new && (leap.is_some() || !is_system_right) {
             self.line.began = to;
         }
@@ -156,7 +156,7 @@ impl Timekeeper {
     }
 
     /// `will_ask_again` says that the server may yet be heard.
-    fn judge_unaided(&mut self, will_ask_again: bool) -> Option<Leap> {
+    fn judge_unaided(&mut self, will_ask_again: bool) -> Option<ClockJump> {
         let (system, reading) = (self.clocks.system(), self.reading());
         let (expected, is_running) = (self.expected().unwrap_or(self.line.last), self.looked.is_some());
         if self.fits(reading) {
@@ -167,17 +167,17 @@ impl Timekeeper {
         if let Some(gap) = gap.filter(|gap| is_system_behind && system + DRIFT >= gap.sure) {
             // It was a jump, and has come back.
             self.line.doubt = None;
-            return Some(Leap { from: gap.sure, to: system });
+            return Some(ClockJump { from: gap.sure, to: system });
         }
         if self.line.correction != 0 && !is_system_behind && system <= expected + LONG_GAP {
             // It has been put right.
             (self.line.correction, self.line.doubt) = (0, None);
-            return Some(Leap { from: expected, to: system }).filter(|_| !self.fits(system));
+            return Some(ClockJump { from: expected, to: system }).filter(|_| !self.fits(system));
         }
         let gap = reading.saturating_sub(expected);
         let grounds = match gap {
             // As when a machine has slept.
-            1..=LONG_GAP if is_running => return Some(Leap { from: expected, to: reading }),
+            1..=LONG_GAP if is_running => return Some(ClockJump { from: expected, to: reading }),
             1..=LONG_GAP if !will_ask_again => return None,
             1.. if !is_running => Grounds::Gap,
             _ => {
@@ -191,7 +191,7 @@ impl Timekeeper {
     }
 
     /// A clock that has kept to its new time for a day is believed, unless the server's says otherwise.
-    fn settle(&mut self) -> Option<Leap> {
+    fn settle(&mut self) -> Option<ClockJump> {
         let line = &mut self.line;
         let doubt = line.doubt.take_if(|doubt| doubt.until <= line.last && !line.is_unchecked)?;
         let (system, now) = (self.clocks.system(), line.last);
@@ -200,6 +200,6 @@ impl Timekeeper {
             return None;
         }
         (line.correction, line.last) = (0, system);
-        Some(Leap { from: if doubt.grounds == Grounds::Gap { doubt.sure } else { now }, to: system })
+        Some(ClockJump { from: if doubt.grounds == Grounds::Gap { doubt.sure } else { now }, to: system })
     }
 }

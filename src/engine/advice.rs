@@ -1,14 +1,14 @@
 //! What a seat could do, or should: for help, for plans and for the built-in player. Nothing here changes the table.
 
-use super::Table;
+use super::GameState;
 use crate::dice::Dice;
 use crate::notation::{Level, Square};
 use crate::reason::Reason;
 use crate::rules::position::{Position, Rehearsal};
 use crate::rules::search::{Effort, at_random};
-use crate::rules::{Detail, Log, Post, Seat, Turn};
+use crate::rules::{Detail, RollCallEntry, Seat, StepLog, Turn};
 
-impl Table {
+impl GameState {
     /// In spelling order; empty unless it is this seat's turn.
     pub fn legal(&self, seat: Seat) -> Vec<String> {
         let mut orders = self.if_waiting(seat).map(|position| position.legal(seat)).unwrap_or_default();
@@ -27,7 +27,7 @@ impl Table {
     }
 
     /// The seat's pieces that the enemy could strike with his next order.
-    pub fn threatened(&self, seat: Seat) -> Vec<Post> {
+    pub fn threatened(&self, seat: Seat) -> Vec<RollCallEntry> {
         let (places, mut posts) = (self.position.threatened(seat), self.position.roll_call());
         posts.retain(|post| post.actor.side == self.side(seat) && places.contains(&post.at));
         posts
@@ -37,7 +37,7 @@ impl Table {
     pub fn rehearse(&self, seat: Seat, order: &str, dice: &mut dyn Dice) -> Self {
         let mut table = self.clone();
         // A refused order leaves it as it was.
-        let _ = table.play(seat, order, dice, &mut Log::new(Detail::Nothing));
+        let _ = table.play(seat, order, dice, &mut StepLog::new(Detail::Nothing));
         table
     }
 

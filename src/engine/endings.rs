@@ -2,14 +2,14 @@
 
 use serde_json::json;
 
-use super::Table;
-use crate::notation::Gesture;
+use super::GameState;
+use crate::notation::ResignOrDraw;
 use crate::reason::{Reason, reason};
-use crate::rules::{Conduct, Log, Outcome, Seat};
+use crate::rules::{Conduct, Outcome, Seat, StepLog};
 
-impl Table {
+impl GameState {
     /// Ends the game against these seats' sides, or if that is every side, as a draw.
-    pub fn forfeit(&mut self, seats: &[Seat], log: &mut Log) {
+    pub fn forfeit(&mut self, seats: &[Seat], log: &mut StepLog) {
         let losers = self.sides_of(seats.iter().copied());
         let winner = self.sides().into_iter().find(|side| !losers.contains(side)).map(|side| side.to_owned().into());
         log.tell(|| json!({"what": "forfeited", "sides": losers}));
@@ -35,29 +35,29 @@ impl Table {
         self.customs.ended.as_ref().is_some_and(|outcome| outcome.how == "void")
     }
 
-    pub(super) fn allow_gesture(&self, seat: Seat, gesture: Gesture) -> Result<(), Reason> {
+    pub(super) fn allow_gesture(&self, seat: Seat, gesture: ResignOrDraw) -> Result<(), Reason> {
         match (gesture, self.customs.draw_offered_by) {
             _ if self.outcome().is_some() => Err(self.not_waiting_for(seat)),
-            (Gesture::Draw, Some(offerer)) if self.side(offerer) == self.side(seat) => {
+            (ResignOrDraw::Draw, Some(offerer)) if self.side(offerer) == self.side(seat) => {
                 Err(reason!("table.offer_stands"))
             }
             _ => Ok(()),
         }
     }
 
-    pub(super) fn make_gesture(&mut self, seat: Seat, gesture: Gesture, log: &mut Log) {
+    pub(super) fn make_gesture(&mut self, seat: Seat, gesture: ResignOrDraw, log: &mut StepLog) {
         let what = match (gesture, self.customs.draw_offered_by) {
-            (Gesture::Resign, _) => {
+            (ResignOrDraw::Resign, _) => {
                 let winner = self.sides().into_iter().find(|side| *side != self.side(seat));
                 let winner = winner.map(|side| side.to_owned().into());
                 self.customs.ended = Some(Outcome { winner, how: "resignation".into() });
                 "resigned"
             }
-            (Gesture::Draw, Some(_)) => {
+            (ResignOrDraw::Draw, Some(_)) => {
                 self.customs.ended = Some(Outcome::drawn("agreement"));
                 "accepted_draw"
             }
-            (Gesture::Draw, None) => {
+            (ResignOrDraw::Draw, None) => {
                 self.customs.draw_offered_by = Some(seat);
                 "offered_draw"
             }

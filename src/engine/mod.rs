@@ -10,14 +10,16 @@ use serde_json::{Map, Value, json};
 
 pub use self::rule_set::{AnyRules, RuleSet};
 use crate::dice::{Dice, TableDice};
-use crate::free::{Act, Affair, Cover};
-use crate::notation::{Dialect, Fault, Gesture, Header, Reading, Roster};
+use crate::free::{Act, Cover, FreeGame};
+use crate::notation::{Dialect, Header, InputError, Reading, ResignOrDraw, Roster};
 use crate::reason::{Reason, reason};
 use crate::rules::memory::Memory;
-use crate::rules::position::{Account, Position};
-use crate::rules::{Detail, HeaderFault, Log, Loss, Names, Outcome, Scene, Seat, SeatName, Seats, Tale, Turn, View};
+use crate::rules::position::{Position, PositionJson};
+use crate::rules::{
+    Detail, HeaderError, Loss, Names, Outcome, Scene, Seat, SeatName, Seats, StepLog, StepStory, Turn, View,
+};
 
-pub struct Table {
+pub struct GameState {
     rules: &'static RuleSet,
     position: Box<dyn Position>,
     /// The position again, if the last step has told of it. The next step's tale shares it.
@@ -43,35 +45,35 @@ struct Customs {
 /// A legal order in canonical spelling.
 #[derive(Debug, PartialEq)]
 pub enum Checked {
-    /// For [`Table::play`].
+    /// For [`GameState::play`].
     Open(String),
-    /// For [`Table::seal`], and later [`Table::open`].
+    /// For [`GameState::seal`], and later [`GameState::open`].
     Secret(String),
 }
 
 /// A cache of a table, good only for the build that made it.
 #[derive(Serialize, Deserialize)]
-pub struct Snapshot {
+pub struct StateSnapshot {
     position: Value,
     customs: Customs,
 }
 
-impl Clone for Table {
+impl Clone for GameState {
     fn clone(&self) -> Self {
         Self { rules: self.rules, position: self.position.copy(), told: None, customs: self.customs.clone() }
     }
 }
 
-impl Table {
-    pub fn set_up(rules: &'static RuleSet, headers: &[Header]) -> Result<Self, HeaderFault> {
+impl GameState {
+    pub fn set_up(rules: &'static RuleSet, headers: &[Header]) -> Result<Self, HeaderError> {
         Ok(Self { rules, position: (rules.set_up)(headers)?, told: None, customs: Customs::default() })
     }
 
-    pub fn snapshot(&self) -> Snapshot {
-        Snapshot { position: self.position.snapshot(), customs: self.customs.clone() }
+    pub fn snapshot(&self) -> StateSnapshot {
+        StateSnapshot { position: self.position.snapshot(), customs: self.customs.clone() }
     }
 
-    pub fn restore(rules: &'static RuleSet, snapshot: Snapshot) -> Option<Self> {
+    pub fn restore(rules: &'static RuleSet, snapshot: StateSnapshot) -> Option<Self> {
         Some(Self { rules, position: (rules.restore)(&snapshot.position)?, told: None, customs: snapshot.customs })
     }
 
@@ -153,11 +155,11 @@ impl Table {
         self.customs.draw_offered_by.filter(|_| self.outcome().is_none())
     }
 
-    pub fn begin(&mut self, dice: &mut dyn Dice, log: &mut Log) {
+    pub fn begin(&mut self, dice: &mut dyn Dice, log: &mut StepLog) {
         self.act(log, |position, log| position.begin(dice, log));
     }
 
-    pub fn affair(&self) -> Option<&Affair> {
+    pub fn affair(&self) -> Option<&FreeGame> {
         self.position.affair()
     }
 
@@ -173,19 +175,19 @@ impl Table {
     }
 
     /// Puts the true affair in place of the public's.
-    pub fn disclose(&mut self, truth: Affair) {
+    pub fn disclose(&mut self, truth: FreeGame) {
         self.told = None;
         self.position.affair_mut().into_iter().zip([truth]).for_each(|(affair, truth)| *affair = truth);
     }
 
-    pub fn check(&self, seat: Seat, order: &str) -> Result<Checked, Fault> {
+    pub fn check(&self, seat: Seat, order: &str) -> Result<Checked, InputError> {
         if self.rules.is_free() {
             let order = self.allow_act(seat, order).and_then(|()| self.position.check(seat, order))?;
             let is_secret = Act::parse(&order).is_some_and(|act| act.cover().is_some());
             return Ok(if is_secret { Checked::Secret(order) } else { Checked::Open(order) });
         }
-        if let Some(gesture) = Gesture::read(order) {
-            self.allow_gesture(seat, gesture).map_err(|reason| Fault::of(order, reason))?;
+        if let Some(gesture) = ResignOrDraw::read(order) {
+            self.allow_gesture(seat, gesture).map_err(|reason| InputError::of(order, reason))?;
             return Ok(Checked::Open(gesture.to_string()));
         }
         self.allow_order(seat, order)?;
@@ -194,8 +196,8 @@ impl Table {
     }
 
     /// The canonical spelling of an order that this seat could give in this position, even if it has sealed one.
-    pub fn spell(&self, seat: Seat, order: &str) -> Result<String, Fault> {
-        Gesture::read(order).map_or_else(|| self.position.check(seat, order), |gesture| Ok(gesture.to_string()))
+    pub fn spell(&self, seat: Seat, order: &str) -> Result<String, InputError> {
+        ResignOrDraw::read(order).map_or_else(|| self.position.check(seat, order), |gesture| Ok(gesture.to_string()))
     }
 
     /// Goes back to an earlier table. Names that were given since are kept.
@@ -205,20 +207,20 @@ impl Table {
     }
 
     /// Carries out an open order. A refused one throws nothing and changes nothing.
-    pub fn play(&mut self, seat: Seat, order: &str, dice: &mut dyn Dice, log: &mut Log) -> Result<(), Fault> {
+    pub fn play(&mut self, seat: Seat, order: &str, dice: &mut dyn Dice, log: &mut StepLog) -> Result<(), InputError> {
         if self.rules.is_free() {
             self.allow_act(seat, order)?;
             return self.position.play(seat, order, dice, log).map(|()| self.note_order(seat));
         }
-        if let Some(gesture) = Gesture::read(order) {
-            self.allow_gesture(seat, gesture).map_err(|reason| Fault::of(order, reason))?;
+        if let Some(gesture) = ResignOrDraw::read(order) {
+            self.allow_gesture(seat, gesture).map_err(|reason| InputError::of(order, reason))?;
             self.make_gesture(seat, gesture, log);
             self.customs.orders += 1;
             return Ok(());
         }
         if self.open_seat() != Some(seat) {
             self.allow_order(seat, order)?;
-            return Err(Fault::of(order, reason!("table.must_be_sealed")));
+            return Err(InputError::of(order, reason!("table.must_be_sealed")));
         }
         self.act(log, |position, log| position.play(seat, order, dice, log))?;
         self.note_order(seat);
@@ -226,7 +228,7 @@ impl Table {
     }
 
     /// Notes that a seat's secret order is in.
-    pub fn seal(&mut self, seat: Seat, log: &mut Log) -> Result<(), Reason> {
+    pub fn seal(&mut self, seat: Seat, log: &mut StepLog) -> Result<(), Reason> {
         if !matches!(self.turn(), Turn::Sealed(seats) if seats.contains(seat)) {
             return Err(self.not_waiting_for(seat));
         }
@@ -243,7 +245,7 @@ impl Table {
     }
 
     /// Carries out a sealed turn's orders, given in seat order: whose came first must not matter.
-    pub fn open(&mut self, orders: &[(Seat, &str)], dice: &mut dyn Dice, log: &mut Log) -> Result<(), Fault> {
+    pub fn open(&mut self, orders: &[(Seat, &str)], dice: &mut dyn Dice, log: &mut StepLog) -> Result<(), InputError> {
         self.act(log, |position, log| position.play_together(orders, dice, log))?;
         self.customs.sealed = Seats::default();
         Ok(())
@@ -257,7 +259,7 @@ impl Table {
     pub fn view_with_secret(&self, seat: Seat, order: &str) -> View {
         let mut preview = self.position.copy();
         // It was checked when it was sealed, and one order of several throws nothing.
-        let _ = preview.play(seat, order, &mut TableDice::new(&[]), &mut Log::new(Detail::Nothing));
+        let _ = preview.play(seat, order, &mut TableDice::new(&[]), &mut StepLog::new(Detail::Nothing));
         preview.view(Some(seat))
     }
 
@@ -265,11 +267,11 @@ impl Table {
         self.position.losses()
     }
 
-    pub fn account(&self) -> Account {
+    pub fn account(&self) -> PositionJson {
         self.position.account()
     }
 
-    /// The [`Table::account`], to be looked into.
+    /// The [`GameState::account`], to be looked into.
     pub fn fields(&self) -> Map<String, Value> {
         if let Value::Object(fields) = json!(self.account()) { fields } else { Map::new() }
     }
@@ -299,7 +301,7 @@ impl Table {
     }
 
     /// Changes the position, and where a story is wanted, keeps what it will need.
-    fn act<T>(&mut self, log: &mut Log, change: impl FnOnce(&mut dyn Position, &mut Log) -> T) -> T {
+    fn act<T>(&mut self, log: &mut StepLog, change: impl FnOnce(&mut dyn Position, &mut StepLog) -> T) -> T {
         let told = self.told.take();
         let before = (log.detail == Detail::Story).then(|| told.unwrap_or_else(|| self.scene()));
         let done = change(&mut *self.position, log);
@@ -308,7 +310,7 @@ impl Table {
             let recall = self.customs.memory.add(&deeds);
             let after = self.scene();
             self.told = Some(after.clone());
-            log.tale = Some(Tale { deeds, trials: log.trials.clone(), recall, before, after });
+            log.tale = Some(StepStory { deeds, trials: log.trials.clone(), recall, before, after });
         }
         done
     }
@@ -317,18 +319,18 @@ impl Table {
         &self.position.seats()[usize::from(seat.0)]
     }
 
-    fn allow_act(&self, seat: Seat, act: &str) -> Result<(), Fault> {
-        self.outcome().map_or(Ok(()), |_| Err(Fault::of(act, self.not_waiting_for(seat))))
+    fn allow_act(&self, seat: Seat, act: &str) -> Result<(), InputError> {
+        self.outcome().map_or(Ok(()), |_| Err(InputError::of(act, self.not_waiting_for(seat))))
     }
 
-    fn allow_order(&self, seat: Seat, order: &str) -> Result<(), Fault> {
+    fn allow_order(&self, seat: Seat, order: &str) -> Result<(), InputError> {
         if self.waiting().contains(seat) {
             return Ok(());
         }
         match self.rules.read(order) {
-            Reading::Order(_) => Err(Fault::of(order, self.not_waiting_for(seat))),
+            Reading::Order(_) => Err(InputError::of(order, self.not_waiting_for(seat))),
             Reading::Malformed(fault) => Err(fault),
-            Reading::Prose => Err(Fault::of(order, reason!("notation.not_an_order"))),
+            Reading::Prose => Err(InputError::of(order, reason!("notation.not_an_order"))),
         }
     }
 

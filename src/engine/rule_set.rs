@@ -4,10 +4,10 @@ use serde_json::Value;
 
 use crate::games::{battle, chessboard_war, naval, range_bands, tabletop};
 use crate::notation::text::one_line;
-use crate::notation::{Break, Dialect, Fault, Header, Reading};
+use crate::notation::{Break, Dialect, Header, InputError, Reading};
 use crate::reason::{Reason, likeliest, reason};
 use crate::rules::position::{Erased, Position};
-use crate::rules::{Conduct, HeaderFault, Rules};
+use crate::rules::{Advisor, Conduct, HeaderError, Reporter};
 
 type Boxed = Box<dyn Position>;
 
@@ -37,13 +37,13 @@ pub struct RuleSet {
     pub sample_options: &'static [&'static str],
     read: fn(&str) -> Reading<String>,
     continues: fn(&str, &str, Break) -> bool,
-    terms: fn(&str, &[Header]) -> Result<Vec<Header>, Fault>,
-    pub(super) set_up: fn(&[Header]) -> Result<Boxed, HeaderFault>,
+    terms: fn(&str, &[Header]) -> Result<Vec<Header>, InputError>,
+    pub(super) set_up: fn(&[Header]) -> Result<Boxed, HeaderError>,
     pub(super) restore: fn(&Value) -> Option<Boxed>,
 }
 
 impl RuleSet {
-    pub(super) const fn of<R: Rules>() -> Self {
+    pub(super) const fn of<R: Advisor + Reporter>() -> Self {
         Self {
             name: R::NAME,
             nickname: R::NICKNAME,
@@ -99,7 +99,7 @@ impl RuleSet {
     }
 
     /// Every header of a game by mail; those `given` come last.
-    pub fn terms(&self, options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {
+    pub fn terms(&self, options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
         Ok([&(self.terms)(options, given)?, given].concat())
     }
 }

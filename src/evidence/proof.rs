@@ -37,7 +37,7 @@ impl Proof {
         let opening = game.ledger.opening();
         let voucher =
             game.ledger.receipt().map(|receipt| Voucher { game: opening.game.clone(), key: opening.key, receipt });
-        Self { kind: kind.to_owned(), voucher, player, blind: game.dossier.blind(player), entries }
+        Self { kind: kind.to_owned(), voucher, player, blind: game.private.blind(player), entries }
     }
 
     /// All but the kind, which every mail has.

@@ -4,7 +4,7 @@
 //! It cannot show that he had not cancelled it, for a mail does not say when it was sent.
 
 use crate::judge::{Forces, Line, Plan, Upshot, Verdict, has_become_an_attack};
-use crate::notation::{Command, Forethought};
+use crate::notation::{Command, StoredCommand};
 use crate::record::Ledger;
 use crate::rules::{Scene, Seat};
 
@@ -35,10 +35,10 @@ impl Provisions {
         let mut plan = Plan::default();
         for command in commands {
             match command {
-                Command::Forethought(Forethought::If(provisos)) => self.lines.push(Line::new(provisos, self.upshot)),
-                Command::Forethought(Forethought::Plan(legs)) => plan.0.extend(legs.iter().cloned()),
-                Command::Forethought(Forethought::Always(order)) => self.habits.push(order.clone()),
-                Command::Forethought(Forethought::Continue) => {}
+                Command::Forethought(StoredCommand::If(provisos)) => self.lines.push(Line::new(provisos, self.upshot)),
+                Command::Forethought(StoredCommand::Plan(legs)) => plan.0.extend(legs.iter().cloned()),
+                Command::Forethought(StoredCommand::Always(order)) => self.habits.push(order.clone()),
+                Command::Forethought(StoredCommand::Continue) => {}
                 _ => continue,
             }
             self.stirred_at = self.stirred_at.max(Some(prompt));
@@ -52,16 +52,16 @@ impl Provisions {
 
     /// An order that he sent as it stands. The plans of mails from `since` on were stored after it.
     pub fn hear_own(&mut self, ledger: &Ledger, seat: Seat, order: &str, since: u64) {
-        let scene = ledger.table().scene();
+        let scene = ledger.state().scene();
         self.lines.retain(|line| !line.is_answered() || line.verdict() == Verdict::Open);
         let earlier = self.plans.iter_mut().filter(|(prompt, _)| *prompt < since);
         earlier.for_each(|(_, plan)| plan.follow(&scene, seat, order));
-        self.before = Some(Forces::of(&scene, ledger.table().side(seat)));
+        self.before = Some(Forces::of(&scene, ledger.state().side(seat)));
     }
 
     /// Says whether a stored order was provided for. Each provision but a standing order serves once.
     pub fn spend(&mut self, ledger: &Ledger, seat: Seat, order: &str) -> bool {
-        let (table, scene) = (ledger.table(), ledger.table().scene());
+        let (table, scene) = (ledger.state(), ledger.state().scene());
         let is_it = |written: &str| scene.is_same(seat, written, order) && !has_become_an_attack(written, order);
         let mut is_due = self
             .plans

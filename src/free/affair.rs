@@ -14,7 +14,7 @@ use super::stakes::Stakes;
 use crate::rules::{Outcome, Seat, Seats, Turn};
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Affair {
+pub struct FreeGame {
     pub(super) title: Option<String>,
     pub(super) cast: Cast,
     /// The briefing is turn 0.
@@ -68,7 +68,7 @@ pub(super) struct Courier {
     pub units: Vec<Unit>,
 }
 
-impl Affair {
+impl FreeGame {
     pub(super) fn new(title: Option<String>, cast: Cast) -> Self {
         Self {
             title,

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::notation::text::one_line;
-use crate::notation::{Fault, Header, Reading, lex};
+use crate::notation::{Header, InputError, Reading, lex};
 use crate::reason::{Reason, likeliest, reason};
-use crate::rules::{HeaderFault, Seat, SeatName, Seats};
+use crate::rules::{HeaderError, Seat, SeatName, Seats};
 
 pub const ALL: &str = "all";
 pub const UMPIRE: &str = "umpire";
@@ -43,23 +43,23 @@ pub fn may_be_seat(key: &str) -> bool {
 
 impl Cast {
     /// From `Side: Blue: Ney, Reille`. A player with no name is a dash.
-    pub fn with_an_umpire(headers: &[Header]) -> Result<Self, HeaderFault> {
+    pub fn with_an_umpire(headers: &[Header]) -> Result<Self, HeaderError> {
         let mut cast = Self { seats: vec![SeatName::new(UMPIRE, UMPIRE)], parts: vec![None], sides: Vec::new() };
         for (index, header) in headers.iter().enumerate().filter(|(_, header)| header.key == "Side") {
             let added = cast.add_side(&unquoted(&header.value));
-            added.map_err(|reason| HeaderFault { index, fault: Fault::of(&header.value, reason) })?;
+            added.map_err(|reason| HeaderError { index, fault: InputError::of(&header.value, reason) })?;
         }
         match cast.sides.len() {
-            0 => Err(HeaderFault { index: headers.len(), fault: Fault::new(0..0, reason!("free.no_sides")) }),
+            0 => Err(HeaderError { index: headers.len(), fault: InputError::new(0..0, reason!("free.no_sides")) }),
             _ => Ok(cast),
         }
     }
 
     /// From `Players: 3`, or `Players: Ann, Bob`; with neither, there are two.
-    pub fn at_a_table(headers: &[Header]) -> Result<Self, HeaderFault> {
+    pub fn at_a_table(headers: &[Header]) -> Result<Self, HeaderError> {
         let given = headers.iter().position(|header| header.key == "Players");
         let value = given.map_or("2", |index| &headers[index].value);
-        let refuse = |reason| HeaderFault { index: given.unwrap_or(0), fault: Fault::of(value, reason) };
+        let refuse = |reason| HeaderError { index: given.unwrap_or(0), fault: InputError::of(value, reason) };
         let parts = match value.parse::<usize>() {
             Ok(count) => vec![None; count.min(MOST_AT_A_TABLE + 1)],
             Err(_) => parts(&unquoted(value)).map_err(refuse)?,

@@ -1,7 +1,7 @@
 //! Whether an act may be done. Nothing here depends on a die, so a whole mail can be rehearsed first.
 
 use super::act::{Act, Cover, Hazard};
-use super::affair::Affair;
+use super::affair::FreeGame;
 use super::cast::{ALL, Aliases, UMPIRE};
 use super::roster::Particulars;
 use super::stakes::Stakes;
@@ -21,21 +21,22 @@ const MOST_TURNS: u32 = 99;
 const LONGEST_PARTICULAR: usize = 120;
 
 /// An act that has been checked, and who does it.
-pub struct Deed {
+#[derive(Clone)]
+pub struct CheckedAct {
     pub(super) seat: Seat,
     pub act: Act,
     /// In characters.
     pub(super) length: usize,
 }
 
-impl std::fmt::Display for Deed {
+impl std::fmt::Display for CheckedAct {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         self.act.fmt(f)
     }
 }
 
-impl Affair {
-    pub fn check(&self, seat: Seat, act: &Act, aliases: Aliases) -> Result<Deed, Reason> {
+impl FreeGame {
+    pub fn check(&self, seat: Seat, act: &Act, aliases: Aliases) -> Result<CheckedAct, Reason> {
         if let Some(outcome) = &self.outcome {
             return Err(reason!("table.game_over", winner = outcome.winner));
         }
@@ -51,7 +52,7 @@ impl Affair {
             length if act.cover().is_some() && self.screened.written.get(&seat).unwrap_or(&0) + length > most => {
                 Err(reason!("free.written_out", most))
             }
-            length => Ok(Deed { seat, act, length }),
+            length => Ok(CheckedAct { seat, act, length }),
         }
     }
 

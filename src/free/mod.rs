@@ -21,20 +21,21 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 pub use self::act::{Act, Cover};
-pub use self::affair::Affair;
+pub use self::affair::FreeGame;
 use self::cast::Cast;
 pub use self::cast::{ALL, UMPIRE, may_be_seat};
 pub use self::check::MOST_ROLLS;
-pub use self::muster::Muster;
-pub use self::passage::{Passage, What};
-pub use self::reading::{Direction, Reader, is_courtesy, is_roll, is_sign_off, mentions_a_roll};
+pub use self::muster::Lineup;
+pub use self::passage::{Passage, PassageKind};
+pub use self::reading::{Reader, WrittenAct, is_courtesy, is_roll, is_sign_off, mentions_a_roll};
 use crate::dice::Dice;
-use crate::notation::{Fault, Header, Reading};
+use crate::notation::{Header, InputError, Reading};
 use crate::reason::{Reason, reason};
 use crate::rules::picture::{Picture, Sketch};
 use crate::rules::search::Effort;
 use crate::rules::{
-    Conduct, Deed, Diagram, HeaderFault, Loss, Post, Rules, Ruling, Seat, SeatName, Turn, View, headers,
+    Advisor, Conduct, Deed, Diagram, HeaderError, Loss, Recorded, Reporter, RollCallEntry, Rules, Seat, SeatName, Turn,
+    View, headers,
 };
 
 /// The table that is built in.
@@ -42,7 +43,7 @@ const WOUNDS: &str = "wounds";
 const LONGEST_TITLE: usize = 60;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Free<const HAS_UMPIRE: bool>(Affair);
+pub struct Free<const HAS_UMPIRE: bool>(FreeGame);
 
 pub type Umpired = Free<true>;
 pub type DiceTable = Free<false>;
@@ -50,7 +51,7 @@ pub type DiceTable = Free<false>;
 impl Passage {
     /// As the record has them.
     pub fn rulings(passages: &[Self]) -> Vec<String> {
-        passages.iter().filter_map(Ruling::ruling).collect()
+        passages.iter().filter_map(Recorded::ruling).collect()
     }
 }
 
@@ -67,7 +68,7 @@ impl<const HAS_UMPIRE: bool> Rules for Free<HAS_UMPIRE> {
     const SAMPLE_OPTIONS: &'static [&'static str] = &[""];
 
     type Order = Act;
-    type Legal = check::Deed;
+    type Legal = check::CheckedAct;
     type Event = Passage;
 
     /// Only as the record spells it. Mail is read whole, by a [`Reader`].
@@ -75,38 +76,38 @@ impl<const HAS_UMPIRE: bool> Rules for Free<HAS_UMPIRE> {
         Act::parse(text).map_or(Reading::Prose, Reading::Order)
     }
 
-    fn terms(options: &str, _given: &[Header]) -> Result<Vec<Header>, Fault> {
+    fn terms(options: &str, _given: &[Header]) -> Result<Vec<Header>, InputError> {
         if options.is_empty() {
             Ok(Vec::new())
         } else {
-            Err(Fault::of(options, reason!("free.no_options", at = options)))
+            Err(InputError::of(options, reason!("free.no_options", at = options)))
         }
     }
 
-    fn set_up(headers: &[Header]) -> Result<Self, HeaderFault> {
+    fn set_up(headers: &[Header]) -> Result<Self, HeaderError> {
         let mut title = None;
         headers::take_each(headers, &["Side"], |Header { key, value }| {
             match (key == "Title").then(|| cast::unquoted(value)) {
                 Some(text) if text.chars().count() > LONGEST_TITLE || text.contains(['@', '\n']) => {
-                    return Err(Fault::of(value, reason!("free.unfit_title", most = LONGEST_TITLE)));
+                    return Err(InputError::of(value, reason!("free.unfit_title", most = LONGEST_TITLE)));
                 }
                 text => title = text.filter(|text| !text.is_empty()).or(title.take()),
             }
             Ok(())
         })?;
         let cast = if HAS_UMPIRE { Cast::with_an_umpire(headers) } else { Cast::at_a_table(headers) }?;
-        Ok(Self(Affair::new(title, cast)))
+        Ok(Self(FreeGame::new(title, cast)))
     }
 
     fn seats(&self) -> &[SeatName] {
         self.0.cast.seats()
     }
 
-    fn affair(&self) -> Option<&Affair> {
+    fn affair(&self) -> Option<&FreeGame> {
         Some(&self.0)
     }
 
-    fn affair_mut(&mut self) -> Option<&mut Affair> {
+    fn affair_mut(&mut self) -> Option<&mut FreeGame> {
         Some(&mut self.0)
     }
 
@@ -114,11 +115,11 @@ impl<const HAS_UMPIRE: bool> Rules for Free<HAS_UMPIRE> {
         self.0.whose_turn()
     }
 
-    fn check(&self, seat: Seat, act: &Act) -> Result<check::Deed, Reason> {
+    fn check(&self, seat: Seat, act: &Act) -> Result<check::CheckedAct, Reason> {
         self.0.check(seat, act, &[])
     }
 
-    fn apply(&mut self, deed: check::Deed, dice: &mut dyn Dice, passages: &mut Vec<Passage>) {
+    fn apply(&mut self, deed: check::CheckedAct, dice: &mut dyn Dice, passages: &mut Vec<Passage>) {
         self.0.apply(deed, dice, passages);
     }
 
@@ -127,34 +128,10 @@ impl<const HAS_UMPIRE: bool> Rules for Free<HAS_UMPIRE> {
         Vec::new()
     }
 
-    fn example(&self, _seat: Seat) -> Option<Act> {
-        None
-    }
-
-    fn advise(&self, _seat: Seat, _whim: &mut dyn Dice) -> Option<Act> {
-        None
-    }
-
-    fn search(&self, _seat: Seat, _effort: Effort, _whim: &mut dyn Dice) -> Option<Act> {
-        None
-    }
-
     // The map is the players' own, so there is nothing to draw or to count.
     fn view(&self, _viewer: Option<Seat>) -> View {
         let sketch = Sketch::of(&(), |()| Picture { height: 0.0, marks: Vec::new() });
         View { diagram: Diagram::default(), sketch, facts: self.0.outline() }
-    }
-
-    fn losses(&self) -> Vec<Loss> {
-        Vec::new()
-    }
-
-    fn roll_call(&self) -> Vec<Post> {
-        Vec::new()
-    }
-
-    fn deeds(_passage: &Passage) -> Vec<Deed> {
-        Vec::new()
     }
 
     fn fields(&self) -> Map<String, Value> {
@@ -166,5 +143,33 @@ impl<const HAS_UMPIRE: bool> Rules for Free<HAS_UMPIRE> {
             fields.insert("units".to_owned(), serde_json::json!(affair.accounts()));
         }
         fields
+    }
+}
+
+impl<const HAS_UMPIRE: bool> Advisor for Free<HAS_UMPIRE> {
+    fn example(&self, _seat: Seat) -> Option<Act> {
+        None
+    }
+
+    fn advise(&self, _seat: Seat, _whim: &mut dyn Dice) -> Option<Act> {
+        None
+    }
+
+    fn search(&self, _seat: Seat, _effort: Effort, _whim: &mut dyn Dice) -> Option<Act> {
+        None
+    }
+}
+
+impl<const HAS_UMPIRE: bool> Reporter for Free<HAS_UMPIRE> {
+    fn losses(&self) -> Vec<Loss> {
+        Vec::new()
+    }
+
+    fn roll_call(&self) -> Vec<RollCallEntry> {
+        Vec::new()
+    }
+
+    fn deeds(_passage: &Passage) -> Vec<Deed> {
+        Vec::new()
     }
 }

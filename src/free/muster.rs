@@ -4,14 +4,14 @@ use super::cast::items;
 use crate::engine::RuleSet;
 use crate::notation::lex::{any_word, word};
 use crate::notation::text::{looks_wrapped, one_line, quote};
-use crate::notation::{Address, Challenge, Cursor, Header, Slip};
+use crate::notation::{Address, Challenge, Cursor, Diagnostic, Header};
 use crate::reason::{Reason, reason};
 use crate::rules::Conduct;
 
 /// For a challenge that names players and no sides.
 const COLOURS: [&str; 9] = ["Blue", "Red", "Green", "Yellow", "Black", "White", "Orange", "Purple", "Grey"];
 
-pub struct Muster<'a> {
+pub struct Lineup<'a> {
     pub terms: Vec<Header>,
     /// The line that each term came from, if the opener wrote one.
     pub lines: Vec<Option<&'a str>>,
@@ -19,14 +19,14 @@ pub struct Muster<'a> {
     pub players: Vec<Address>,
 }
 
-impl<'a> Muster<'a> {
+impl<'a> Lineup<'a> {
     /// `refuse` points at the challenge's own line.
     pub fn read(
         rules: &RuleSet,
         challenge: &Challenge,
         body: &'a str,
-        refuse: impl Fn(Reason) -> Box<Slip>,
-    ) -> Result<Self, Box<Slip>> {
+        refuse: impl Fn(Reason) -> Box<Diagnostic>,
+    ) -> Result<Self, Box<Diagnostic>> {
         let mut muster = Self { terms: Vec::new(), lines: Vec::new(), players: Vec::new() };
         let mut cursor = Cursor::new(body);
         while !cursor.is_done() {
@@ -43,9 +43,9 @@ impl<'a> Muster<'a> {
                     let more = cursor.take_line();
                     line = cursor.through(line, more);
                 }
-                muster.add_side(line).map_err(|reason| Slip::at(body, line, reason))?;
+                muster.add_side(line).map_err(|reason| Diagnostic::at(body, line, reason))?;
             } else if let Some(reason) = misplaced(line, rules.conduct) {
-                return Err(Slip::at(body, line, reason));
+                return Err(Diagnostic::at(body, line, reason));
             }
         }
         let invited: Vec<_> = challenge.partners.iter().chain(&challenge.opponents).cloned().collect();

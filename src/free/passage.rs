@@ -7,7 +7,7 @@ use super::roster::Line;
 use super::stakes::Row;
 use crate::dice::Digest;
 use crate::notation::text::quote;
-use crate::rules::{Ruling, Seats, Trial};
+use crate::rules::{Recorded, Seats, Trial};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Passage {
@@ -20,13 +20,13 @@ pub struct Passage {
     /// Whether a spectator may read it too.
     pub is_public: bool,
     #[serde(flatten)]
-    pub what: What,
+    pub what: PassageKind,
 }
 
 /// Sides and seats are given by their IDs.
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "what", rename_all = "snake_case")]
-pub enum What {
+pub enum PassageKind {
     Ordered {
         text: String,
     },
@@ -140,18 +140,18 @@ pub struct Belief {
     pub is_true: bool,
 }
 
-impl Ruling for Passage {
+impl Recorded for Passage {
     fn ruling(&self) -> Option<String> {
         let roll = |is_secret: bool, roll| format!("{}roll {roll}", if is_secret { "secret " } else { "" });
         match &self.what {
-            What::Rolled(it) => {
+            PassageKind::Rolled(it) => {
                 let outcome = it.outcome.iter().map(|outcome| format!(" {}", quote(outcome))).collect::<String>();
                 Some(format!("{} makes {}{outcome}", roll(it.is_secret, it.roll), it.fall.total))
             }
-            What::Overrode { is_secret, roll: n, was, .. } => {
+            PassageKind::Overrode { is_secret, roll: n, was, .. } => {
                 Some(format!("{} is overridden and was {}", roll(*is_secret, *n), quote(was)))
             }
-            What::Turn => Some(format!("turn {} begins", self.turn)),
+            PassageKind::Turn => Some(format!("turn {} begins", self.turn)),
             _ => None,
         }
     }

@@ -1,23 +1,28 @@
 //! Carries out an act, and says who may read what came of it.
 
 use super::act::{Act, Cover, Hazard, Roll};
-use super::affair::{Affair, Courier, Tray};
+use super::affair::{Courier, FreeGame, Tray};
 use super::cast::ALL;
-use super::check::Deed;
-use super::passage::{Account, Passage, Rolled, What, Word};
+use super::check::CheckedAct;
+use super::passage::{Account, Passage, PassageKind, Rolled, Word};
 use super::roster::{Particulars, Unit};
 use crate::dice::Dice;
 use crate::rules::{Outcome, Seat, Seats};
 
 /// One act in hand.
 struct Clerk<'a> {
-    affair: &'a mut Affair,
+    affair: &'a mut FreeGame,
     seat: Seat,
     passages: &'a mut Vec<Passage>,
 }
 
-impl Affair {
-    pub fn apply(&mut self, Deed { seat, act, length }: Deed, dice: &mut dyn Dice, passages: &mut Vec<Passage>) {
+impl FreeGame {
+    pub fn apply(
+        &mut self,
+        CheckedAct { seat, act, length }: CheckedAct,
+        dice: &mut dyn Dice,
+        passages: &mut Vec<Passage>,
+    ) {
         if act.cover().is_some() {
             *self.screened.written.entry(seat).or_default() += length;
         }
@@ -47,11 +52,11 @@ impl Clerk<'_> {
         match act {
             Act::Orders(text) => {
                 self.affair.screened.orders.push((seat, text.clone()));
-                self.keep(What::Ordered { text });
+                self.keep(PassageKind::Ordered { text });
                 self.stop_waiting_for(only(seat));
             }
-            Act::Question(text) => self.write(self.umpire().with(seat), What::Asked { text }),
-            Act::Note(text) => self.proclaim(What::Noted { text }),
+            Act::Question(text) => self.write(self.umpire().with(seat), PassageKind::Asked { text }),
+            Act::Note(text) => self.proclaim(PassageKind::Noted { text }),
             Act::File { name, hash, to } => self.send(to, 0, Word::File { name, hash }, Vec::new()),
             Act::Tell { to, delay, is_briefing, text } => self.send(
                 to,
@@ -59,10 +64,10 @@ impl Clerk<'_> {
                 if is_briefing { Word::Briefing { text } } else { Word::Ruling { text } },
                 Vec::new(),
             ),
-            Act::Truth(text) => self.keep(What::Truth { text }),
+            Act::Truth(text) => self.keep(PassageKind::Truth { text }),
             Act::Unit { name, particulars } => {
                 let unit = self.affair.screened.roster.change(&name, &particulars, hour);
-                self.keep(What::Unit { unit });
+                self.keep(PassageKind::Unit { unit });
             }
             Act::Show { units, to, delay, guise } => self.show(&units, to, delay, guise.as_ref()),
             Act::ShowOwn => self.show_own(),
@@ -70,52 +75,52 @@ impl Clerk<'_> {
             Act::Table { is_secret, name, stakes } => {
                 let (dice, rows) = (stakes.dice().to_string(), stakes.rows().to_vec());
                 self.tray(is_secret).tables.insert(name.clone(), stakes);
-                self.tell(is_secret, What::Table { is_secret, name, dice, rows });
+                self.tell(is_secret, PassageKind::Table { is_secret, name, dice, rows });
             }
             Act::Rolls { is_secret, rolls } => rolls.into_iter().for_each(|roll| self.roll(roll, is_secret, dice)),
             Act::Override { is_secret, roll, text } => {
                 self.tray(is_secret).overrides += 1;
                 let was = self.tray(is_secret).results[roll as usize - 1].clone();
-                self.tell(is_secret, What::Overrode { is_secret, roll, was, text });
+                self.tell(is_secret, PassageKind::Overrode { is_secret, roll, was, text });
             }
             Act::CloseOrders => {
-                self.proclaim(What::Closed);
+                self.proclaim(PassageKind::Closed);
                 self.stop_waiting_for(self.affair.awaited);
             }
             Act::NextTurn => self.next_turn(),
-            Act::Excuse(who) => self.excuse(self.seats_of(&who), What::Excused { who }),
+            Act::Excuse(who) => self.excuse(self.seats_of(&who), PassageKind::Excused { who }),
             Act::Recall(who) => {
                 self.affair.excused = self.affair.excused.without(self.seats_of(&who));
-                self.proclaim(What::Recalled { who });
+                self.proclaim(PassageKind::Recalled { who });
             }
             Act::Over(to) => {
                 let to = to.unwrap_or_default();
                 self.affair.awaited = self.seats_of(&to);
-                self.proclaim(What::Over { to });
+                self.proclaim(PassageKind::Over { to });
             }
             Act::Late => {
-                self.proclaim(What::Late);
+                self.proclaim(PassageKind::Late);
                 self.stop_waiting_for(only(seat));
             }
             Act::Resign => self.resign(),
             Act::End { winner, text } => {
                 let how = if self.affair.cast.umpire().is_some() { "ruling" } else { "closed" };
-                self.end(What::Ended { text }, winner, how);
+                self.end(PassageKind::Ended { text }, winner, how);
             }
         }
     }
 
-    fn write(&mut self, readers: Seats, what: What) {
+    fn write(&mut self, readers: Seats, what: PassageKind) {
         let by = self.affair.cast.id(self.seat).to_owned();
         self.passages.push(Passage { turn: self.affair.turn, by, readers, is_public: false, what });
     }
 
     /// For the writer alone.
-    fn keep(&mut self, what: What) {
+    fn keep(&mut self, what: PassageKind) {
         self.write(only(self.seat), what);
     }
 
-    fn proclaim(&mut self, what: What) {
+    fn proclaim(&mut self, what: PassageKind) {
         self.write(self.affair.cast.everybody(), what);
         self.make_the_last_public();
     }
@@ -125,7 +130,7 @@ impl Clerk<'_> {
         self.passages.last_mut().into_iter().for_each(|passage| passage.is_public = true);
     }
 
-    fn tell(&mut self, is_secret: bool, what: What) {
+    fn tell(&mut self, is_secret: bool, what: PassageKind) {
         if is_secret { self.keep(what) } else { self.proclaim(what) }
     }
 
@@ -149,7 +154,7 @@ impl Clerk<'_> {
         let hour = self.affair.hour();
         let due = (delay > 0).then_some(hour.played + delay + 1);
         let readers = self.affair.ids(self.readers(&to));
-        self.keep(What::Sent { to: to.clone(), readers, due, word: word.clone() });
+        self.keep(PassageKind::Sent { to: to.clone(), readers, due, word: word.clone() });
         let is_open = to == [ALL] && !matches!(word, Word::Sighting { .. });
         match due {
             Some(due) => self.affair.screened.couriers.push(Courier { to, sent: hour.turn, due, word, units }),
@@ -170,7 +175,7 @@ impl Clerk<'_> {
         if let Word::Briefing { text } = &word {
             self.affair.briefings.push((readers, text.clone()));
         }
-        self.write(readers, What::Received { sent, word });
+        self.write(readers, PassageKind::Received { sent, word });
     }
 
     fn show(&mut self, names: &[String], to: Vec<String>, delay: u32, guise: Option<&Particulars>) {
@@ -194,12 +199,12 @@ impl Clerk<'_> {
         let (hour, readers) = (self.affair.hour(), self.readers(&from));
         let units = names.iter().filter_map(|name| self.affair.screened.roster.get(name)).map(|it| it.line(hour));
         let word = Word::Vanishing { units: units.collect() };
-        self.keep(What::Sent { to: from, readers: self.affair.ids(readers), due: None, word });
+        self.keep(PassageKind::Sent { to: from, readers: self.affair.ids(readers), due: None, word });
         for seat in readers.iter() {
             let picture = self.affair.screened.pictures.entry(seat).or_default();
             let units: Vec<_> = names.iter().filter_map(|name| picture.remove(name)).map(|it| it.line(hour)).collect();
             if !units.is_empty() {
-                self.write(only(seat), What::Received { sent: None, word: Word::Vanishing { units } });
+                self.write(only(seat), PassageKind::Received { sent: None, word: Word::Vanishing { units } });
             }
         }
     }
@@ -225,7 +230,7 @@ impl Clerk<'_> {
         tray.results.extend(has_umpire.then(|| outcome.clone().unwrap_or_else(|| fall.total.to_string())));
         let (roll, rows) = (tray.rolls, stakes.rows().to_vec());
         let rolled = Rolled { is_secret, roll, question, dice: thrown, table, rows, fall, outcome };
-        self.tell(is_secret, What::Rolled(rolled.into()));
+        self.tell(is_secret, PassageKind::Rolled(rolled.into()));
     }
 
     /// When nobody is left to wait for, the umpire gets his digest.
@@ -237,7 +242,7 @@ impl Clerk<'_> {
             orders.sort_by_key(|(seat, _)| *seat);
             let silent = cast.players().without(self.affair.excused).without(orders.iter().map(|it| it.0).collect());
             let orders = orders.into_iter().map(|(seat, text)| (cast.id(seat).to_owned(), text)).collect();
-            self.write(self.umpire(), What::Digest { orders, silent: self.affair.ids(silent) });
+            self.write(self.umpire(), PassageKind::Digest { orders, silent: self.affair.ids(silent) });
         }
     }
 
@@ -246,11 +251,11 @@ impl Clerk<'_> {
         self.affair.turn += 1;
         self.affair.awaited = self.affair.cast.players().without(self.affair.excused);
         self.affair.screened.orders.clear();
-        self.proclaim(What::Turn);
+        self.proclaim(PassageKind::Turn);
         let turn = self.affair.turn;
         let arrived: Vec<_> = self.affair.screened.couriers.extract_if(.., |courier| courier.due <= turn).collect();
         for Courier { to, sent, word, units, .. } in arrived {
-            self.keep(What::Delivered { to: to.clone(), sent, word: word.clone() });
+            self.keep(PassageKind::Delivered { to: to.clone(), sent, word: word.clone() });
             self.deliver(&to, Some(sent), word, &units);
         }
     }
@@ -265,11 +270,11 @@ impl Clerk<'_> {
         let is_new = |(place, account): &(usize, Account)| last.get(*place) != Some(account);
         let units: Vec<_> = all.into_iter().enumerate().filter(is_new).map(|(_, account)| account).collect();
         if !units.is_empty() {
-            self.write(Seats::default(), What::Stock { units });
+            self.write(Seats::default(), PassageKind::Stock { units });
         }
     }
 
-    fn excuse(&mut self, seats: Seats, what: What) {
+    fn excuse(&mut self, seats: Seats, what: PassageKind) {
         self.affair.excused = self.affair.excused.iter().chain(seats.iter()).collect();
         self.proclaim(what);
         self.stop_waiting_for(seats);
@@ -279,13 +284,13 @@ impl Clerk<'_> {
     fn resign(&mut self) {
         let others = self.affair.ids(self.readers(&[ALL.to_owned()]));
         match (self.affair.cast.umpire(), &others[..]) {
-            (Some(umpire), _) if umpire != self.seat => self.excuse(only(self.seat), What::Resigned),
-            (None, [winner]) => self.end(What::Resigned, Some(winner.clone()), "resignation"),
-            _ => self.end(What::Resigned, None, "abandoned"),
+            (Some(umpire), _) if umpire != self.seat => self.excuse(only(self.seat), PassageKind::Resigned),
+            (None, [winner]) => self.end(PassageKind::Resigned, Some(winner.clone()), "resignation"),
+            _ => self.end(PassageKind::Resigned, None, "abandoned"),
         }
     }
 
-    fn end(&mut self, what: What, winner: Option<String>, how: &'static str) {
+    fn end(&mut self, what: PassageKind, winner: Option<String>, how: &'static str) {
         self.take_stock();
         self.proclaim(what);
         self.affair.outcome = Some(Outcome { winner: winner.map(Into::into), how: how.into() });

@@ -3,7 +3,7 @@
 
 use super::correspondent::{DAY, HOUR};
 use super::game::Absence;
-use super::{Cabinet, Decision, Desk, Game, Matter, Token};
+use super::{Context, Effects, Game, Storage, Token, Topic};
 use crate::record::Phase;
 
 /// To somebody who has nothing to lose by its not coming.
@@ -11,27 +11,27 @@ const MOST_IDLE_RESENDS: u32 = 3;
 
 impl Game {
     /// Gives the notices, if it is news.
-    pub(super) fn mark_absent(&mut self, player: usize, absence: Absence) -> Vec<(usize, Matter)> {
-        let is_news = self.dossier.players[player].absence.replace(absence) != Some(absence);
-        let mut tidings = self.tell_the_willing(|| Matter::Absent);
-        tidings.retain(|(reader, _)| is_news && self.dossier.players[*reader].absence.is_none());
+    pub(super) fn mark_absent(&mut self, player: usize, absence: Absence) -> Vec<(usize, Topic)> {
+        let is_news = self.private.players[player].absence.replace(absence) != Some(absence);
+        let mut tidings = self.tell_the_willing(|| Topic::Absent);
+        tidings.retain(|(reader, _)| is_news && self.private.players[*reader].absence.is_none());
         tidings
     }
 
     /// Whether a letter to him has come back, and another is to follow.
     pub fn will_resend(&self, player: usize) -> bool {
-        self.dossier.players[player].resend_at.is_some()
+        self.private.players[player].resend_at.is_some()
     }
 
     /// The letters that are due to go in place of ones that came back.
-    pub(super) fn resend(&mut self, now: u64) -> Vec<(usize, Matter)> {
+    pub(super) fn resend(&mut self, now: u64) -> Vec<(usize, Topic)> {
         let mut tidings = Vec::new();
         for player in self.players() {
-            let seat = &mut self.dossier.players[player];
+            let seat = &mut self.private.players[player];
             if seat.resend_at.take_if(|at| *at <= now).is_some() {
                 seat.clock.excuse_until(now);
-                let is_in_prose = self.ledger.table().rules().is_free() && self.ledger.has_begun();
-                tidings.extend(is_in_prose.then_some((player, Matter::Returned)));
+                let is_in_prose = self.ledger.state().rules().is_free() && self.ledger.has_begun();
+                tidings.extend(is_in_prose.then_some((player, Topic::Returned)));
                 tidings.push((player, self.as_it_stands()));
             }
         }
@@ -39,16 +39,16 @@ impl Game {
     }
 }
 
-impl Desk<'_> {
+impl Context<'_> {
     /// `tokens` are those in the Message-ID of a mail that has come back. Nobody but its reader has
     /// them, so nobody else can forge his bounce. `written` is its time, unless the fault is plainly his.
-    pub fn bounced<C: Cabinet>(
+    pub fn bounced<C: Storage>(
         &self,
         tokens: &[Token],
         written: Option<u64>,
         cabinet: &C,
-    ) -> Result<Decision, C::Error> {
-        let mut decision = Decision::default();
+    ) -> Result<Effects, C::Error> {
+        let mut decision = Effects::default();
         for token in tokens {
             let live = cabinet.game(&token.game)?.filter(|game| !game.ledger.is_finished());
             let Some(player) = live.and_then(|game| game.owner_of(token)) else { continue };
@@ -65,9 +65,9 @@ impl Desk<'_> {
 
     /// After an hour, and then after longer each time, up to a day.
     fn plan_to_write_again(&self, game: &mut Game, player: usize, written: u64) {
-        let is_a_mere_challenge = game.ledger.phase() == Phase::Inviting && !game.dossier.stakes.is_in_a_tournament();
+        let is_a_mere_challenge = game.ledger.phase() == Phase::Inviting && !game.private.stakes.is_in_a_tournament();
         let could_lose = game.ledger.waits_for(player) && !is_a_mere_challenge;
-        let seat = &mut game.dossier.players[player];
+        let seat = &mut game.private.players[player];
         if seat.resend_at.is_none() && (could_lose || seat.resends < MOST_IDLE_RESENDS) {
             seat.resend_at = Some(self.now + DAY.min(HOUR << (2 * seat.resends.min(3))));
             seat.resends += 1;

@@ -5,17 +5,17 @@ use std::collections::BTreeSet;
 use super::automaton::Practice;
 use super::contest::Stakes;
 use super::free::Screen;
-use super::game::{Dossier, Player};
+use super::game::{Player, PrivateState};
 use super::notice::Origin;
-use super::{Cabinet, Desk, Game};
+use super::{Context, Game, Storage};
 use crate::dice::{Chain, Digest};
-use crate::engine::{RuleSet, Table};
-use crate::free::Muster;
-use crate::notation::{Address, Challenge, GameId, Header, Slip, Sparring, Texts, Timing};
+use crate::engine::{GameState, RuleSet};
+use crate::free::Lineup;
+use crate::notation::{Address, BotOptions, Challenge, Diagnostic, GameId, Header, MailTexts, Timing};
 use crate::orders_file::scenario::{self, Written};
 use crate::reason::{Reason, reason};
-use crate::record::{Automaton, Camp, DiceMode, Invited, Ledger, Minutes, Opening};
-use crate::rules::{Conduct, Detail, HeaderFault};
+use crate::record::{BotSeat, Camp, DiceMode, Invited, Ledger, Opening, Pending};
+use crate::rules::{Conduct, Detail, HeaderError};
 
 const A_WEEK_A_TURN: Timing = Timing::Turn { days: 7 };
 
@@ -31,7 +31,7 @@ pub(super) struct Proposal {
     stakes: Stakes,
     is_private: bool,
     /// The judge itself is the opponent, and is not on the roll.
-    sparring: Option<Sparring>,
+    sparring: Option<BotOptions>,
     timing: Timing,
 }
 
@@ -44,7 +44,7 @@ pub(super) struct Endowment {
 
 impl Endowment {
     /// With an ID that no stored game has, nor any in `opened`.
-    pub fn draw<C: Cabinet>(cabinet: &C, opened: &[Opened]) -> Result<Self, C::Error> {
+    pub fn draw<C: Storage>(cabinet: &C, opened: &[Opened]) -> Result<Self, C::Error> {
         loop {
             let id = GameId::from_entropy(&cabinet.entropy()?.0);
             if cabinet.game(&id)?.is_none() && opened.iter().all(|opened| *opened.game.id() != id) {
@@ -56,16 +56,16 @@ impl Endowment {
 
 pub(super) struct Opened {
     pub game: Game,
-    pub minutes: Minutes,
+    pub minutes: Pending,
 }
 
 impl Opened {
     /// What the players had kept to themselves in the game that this one follows, they keep.
     pub fn follow(&mut self, earlier: &Game) {
-        let shut_by = earlier.dossier.gallery.shut_by.iter();
+        let shut_by = earlier.private.gallery.shut_by.iter();
         let shut_by = shut_by.filter_map(|player| self.game.player_with(earlier.address(*player))).collect();
-        self.game.dossier.gallery.shut_by = shut_by;
-        self.game.dossier.is_from_seek = earlier.dossier.is_from_seek;
+        self.game.private.gallery.shut_by = shut_by;
+        self.game.private.is_from_seek = earlier.private.is_from_seek;
     }
 }
 
@@ -74,9 +74,9 @@ impl Proposal {
     pub fn of_challenge(
         challenger: &Address,
         challenge: &Challenge,
-        texts: &Texts,
-        refuse: impl Fn(Reason) -> Box<Slip>,
-    ) -> Result<Self, Box<Slip>> {
+        texts: &MailTexts,
+        refuse: impl Fn(Reason) -> Box<Diagnostic>,
+    ) -> Result<Self, Box<Diagnostic>> {
         let rules = RuleSet::named(&challenge.rules).map_err(&refuse)?;
         if rules.is_free() {
             return Self::of_muster(challenger, rules, challenge, texts, refuse);
@@ -84,9 +84,9 @@ impl Proposal {
         let written = scenario::in_mail(texts, rules)?;
         let given: Vec<_> = written.iter().map(Written::header).collect();
         let terms = rules.terms(&challenge.options, &given).map_err(|fault| refuse(fault.reason))?;
-        if let Err(HeaderFault { index, fault }) = Table::set_up(rules, &terms) {
+        if let Err(HeaderError { index, fault }) = GameState::set_up(rules, &terms) {
             return Err(match index.checked_sub(terms.len() - given.len()) {
-                Some(index) => scenario::locate(&written, HeaderFault { index, fault }),
+                Some(index) => scenario::locate(&written, HeaderError { index, fault }),
                 None => refuse(fault.reason),
             });
         }
@@ -111,18 +111,19 @@ impl Proposal {
         opener: &Address,
         rules: &'static RuleSet,
         challenge: &Challenge,
-        texts: &Texts,
-        refuse: impl Fn(Reason) -> Box<Slip>,
-    ) -> Result<Self, Box<Slip>> {
+        texts: &MailTexts,
+        refuse: impl Fn(Reason) -> Box<Diagnostic>,
+    ) -> Result<Self, Box<Diagnostic>> {
         if challenge.sparring.is_some() || challenge.side.is_some() {
             return Err(refuse(reason!("free.not_judged", rules = rules.name)));
         }
         rules.terms(&challenge.options, &[]).map_err(|fault| refuse(fault.reason))?;
-        let Muster { terms, lines, players } = Muster::read(rules, challenge, &texts.body, &refuse)?;
-        let table = Table::set_up(rules, &terms).map_err(|HeaderFault { index, fault }| match lines.get(index) {
-            Some(Some(line)) => Slip::at(&texts.body, line, fault.reason),
-            _ => refuse(fault.reason),
-        })?;
+        let Lineup { terms, lines, players } = Lineup::read(rules, challenge, &texts.body, &refuse)?;
+        let table =
+            GameState::set_up(rules, &terms).map_err(|HeaderError { index, fault }| match lines.get(index) {
+                Some(Some(line)) => Diagnostic::at(&texts.body, line, fault.reason),
+                _ => refuse(fault.reason),
+            })?;
         let given = terms.iter().zip(&lines).filter(|(_, line)| line.is_some()).map(|(term, _)| term.clone()).collect();
         let others = players.into_iter().map(|address| (Camp::Opponent, address));
         let usual = if rules.conduct == Conduct::Umpire { A_WEEK_A_TURN } else { Timing::None };
@@ -142,11 +143,11 @@ impl Proposal {
 
     /// The same players and terms, with sides exchanged. Whoever asks is the challenger.
     pub fn of_rematch(game: &Game, asker: usize) -> Result<Self, Reason> {
-        let (ledger, table) = (&game.ledger, game.ledger.table());
+        let (ledger, table) = (&game.ledger, game.ledger.state());
         ledger.require_begun()?;
         table.rules().require_judged().map_err(|_| reason!("free.no_rematch"))?;
         let side = |player| ledger.seat_of(player).map(|seat| table.side(seat));
-        match &game.dossier.rematch {
+        match &game.private.rematch {
             _ if !ledger.is_finished() => return Err(reason!("judge.not_over")),
             Some(id) => return Err(reason!("judge.rematch_exists", id)),
             None => {}
@@ -161,9 +162,9 @@ impl Proposal {
             roll: players.into_iter().map(|player| (camp(player), game.address(player).clone())).collect(),
             challenger_side: table.sides().into_iter().find(|other| Some(*other) != side(asker)).map(str::to_owned),
             origin: Origin { rematch_of: Some(game.id().clone()), ..Origin::default() },
-            stakes: game.dossier.stakes.of_rematch(),
-            is_private: game.dossier.is_private,
-            sparring: ledger.opening().automaton.map(|automaton| Sparring { level: automaton.level, hints: None }),
+            stakes: game.private.stakes.of_rematch(),
+            is_private: game.private.is_private,
+            sparring: ledger.opening().automaton.map(|automaton| BotOptions { level: automaton.level, hints: None }),
             timing: ledger.opening().timing,
         })
     }
@@ -173,15 +174,15 @@ impl Proposal {
         let opening = game.ledger.opening();
         let people = game.players().filter(|player| !game.is_automaton(*player));
         Self {
-            rules: game.ledger.table().rules(),
+            rules: game.ledger.state().rules(),
             terms: opening.terms.clone(),
             dice: DiceMode::Sealed,
             roll: people.map(|player| (opening.invited[player].camp, game.address(player).clone())).collect(),
             challenger_side: opening.challenger_side.clone(),
-            origin: Origin { in_place_of: Some(game.id().clone()), ..game.dossier.origin.clone() },
-            stakes: game.dossier.stakes.of_rematch(),
-            is_private: game.dossier.is_private,
-            sparring: opening.automaton.map(|automaton| Sparring { level: automaton.level, hints: None }),
+            origin: Origin { in_place_of: Some(game.id().clone()), ..game.private.origin.clone() },
+            stakes: game.private.stakes.of_rematch(),
+            is_private: game.private.is_private,
+            sparring: opening.automaton.map(|automaton| BotOptions { level: automaton.level, hints: None }),
             timing: opening.timing,
         }
     }
@@ -194,7 +195,7 @@ impl Proposal {
     }
 }
 
-impl Desk<'_> {
+impl Context<'_> {
     /// Commits to the dice and signs, before any player has said a word about salt.
     pub(super) fn open_game(&self, proposal: Proposal, endowment: Endowment) -> Result<Opened, Reason> {
         let Proposal { rules, terms, dice, mut roll, challenger_side, origin, stakes, is_private, sparring, timing } =
@@ -207,7 +208,7 @@ impl Desk<'_> {
                 return Err(reason!("judge.named_twice", at, yourself = earlier == 0));
             }
         }
-        let automaton = sparring.map(|Sparring { level, .. }| Automaton { player: roll.len(), level });
+        let automaton = sparring.map(|BotOptions { level, .. }| BotSeat { player: roll.len(), level });
         roll.extend(automaton.map(|_| (Camp::Opponent, self.address.clone())));
 
         let Endowment { id, secret, last_link } = endowment;
@@ -231,7 +232,7 @@ impl Desk<'_> {
                 book: Default::default(),
             })
             .collect();
-        let mut dossier = Dossier {
+        let mut dossier = PrivateState {
             players,
             secret,
             chain: Chain::new(last_link),
@@ -274,10 +275,10 @@ impl Desk<'_> {
             commitment: dossier.chain.commitment(),
             screen: dossier.screen.as_ref().map(Screen::commitment),
         };
-        let mut minutes = Minutes::new(Detail::Story);
+        let mut minutes = Pending::new(Detail::Story);
         let mut ledger = Ledger::open(opening, &mut minutes)?;
         ledger.sign(&self.keys.current, &mut minutes);
-        let mut game = Game { dossier, ledger };
+        let mut game = Game { private: dossier, ledger };
         game.accept_for_the_automaton(&self.keys.current, &mut minutes);
         self.start_the_clock(&mut game);
         Ok(Opened { game, minutes })

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Leap;
+use super::ClockJump;
 use super::correspondent::{DAY, HOUR, MONTH};
 use crate::notation::Timing;
 
@@ -147,7 +147,7 @@ impl Clock {
         self.since = self.since.map(|since| since.max(until));
     }
 
-    pub(super) fn follow(&mut self, leap: Leap) {
+    pub(super) fn follow(&mut self, leap: ClockJump) {
         self.leave_until = leap.future(self.leave_until, MONTH);
         self.since = self.since.map(|since| leap.past(since).max(self.leave_until));
         self.charged.iter_mut().for_each(|stretch| *stretch = (leap.past(stretch.0), leap.past(stretch.1)));

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::clock::Chime;
 use super::correspondent::{DAY, HOUR};
-use super::{Bulletin, Decision, Desk, Game, Matter, Token};
+use super::{Context, Effects, Game, GameNotice, Token, Topic};
 use crate::notation::{Address, Timing};
-use crate::record::{Minutes, Phase, SigningKey};
+use crate::record::{Pending, Phase, SigningKey};
 use crate::rules::Detail;
 
 /// However long the judge was down, nobody forfeits without this many days' warning.
@@ -35,7 +35,7 @@ pub(super) struct Due {
 
 /// The judge's own troubles, for which no player must lose.
 #[derive(Default)]
-pub struct Hindrances {
+pub struct Outages {
     /// Those for whom it has mail that it has failed to send.
     pub unsent: HashSet<Address>,
     /// The reply codes of mail that it has, and has failed to judge.
@@ -44,26 +44,26 @@ pub struct Hindrances {
     pub lost_mail: Option<u64>,
 }
 
-impl Hindrances {
+impl Outages {
     fn cut_off(&self, game: &Game, player: usize) -> bool {
         self.unsent.contains(game.address(player)) || self.unjudged.contains(&game.current_token(player))
     }
 }
 
-type Tidings = Vec<(usize, Matter)>;
+type Tidings = Vec<(usize, Topic)>;
 
 impl Game {
     /// When the judge must next look at this game even if nobody writes.
     pub fn next_look(&self) -> Option<u64> {
         let is_timed = self.ledger.opening().timing != Timing::None;
         let clocks = self.players().filter(|_| is_timed).filter_map(|player| self.clock(player).next_look());
-        let resends = self.dossier.players.iter().filter_map(|seat| seat.resend_at);
-        clocks.chain(self.dossier.due.map(|due| due.at)).chain(resends).min().filter(|_| !self.is_at_rest())
+        let resends = self.private.players.iter().filter_map(|seat| seat.resend_at);
+        clocks.chain(self.private.due.map(|due| due.at)).chain(resends).min().filter(|_| !self.is_at_rest())
     }
 
     /// How many days were last allowed for an answer or a link.
     pub fn days_allowed(&self) -> Option<u32> {
-        self.dossier.due.map(|due| due.days)
+        self.private.due.map(|due| due.days)
     }
 
     /// When a player's time runs out, as a letter to `reader` words it.
@@ -73,13 +73,13 @@ impl Game {
     }
 
     fn is_at_rest(&self) -> bool {
-        self.ledger.is_finished() || self.dossier.hold.is_some() || self.is_paused()
+        self.ledger.is_finished() || self.private.hold.is_some() || self.is_paused()
     }
 
     /// Safe to call at any time.
     pub(super) fn wind_the_clocks(&mut self, now: u64) {
         let is_running = !self.is_at_rest();
-        let Self { dossier, ledger } = self;
+        let Self { private: dossier, ledger } = self;
         let is_play = ledger.has_begun() && !ledger.is_owed_for_dice();
         for (player, seat) in dossier.players.iter_mut().enumerate() {
             let is_his_turn = is_play && ledger.waits_for(player) && !ledger.opening().is_automaton(player);
@@ -88,10 +88,10 @@ impl Game {
     }
 }
 
-impl Desk<'_> {
+impl Context<'_> {
     /// For when a game has come to wait for something new.
     pub(super) fn start_the_clock(&self, game: &mut Game) {
-        game.dossier.due = match game.ledger.phase() {
+        game.private.due = match game.ledger.phase() {
             Phase::Inviting => Some(self.allow(DAYS_FOR_AN_ANSWER, true)),
             _ => game.ledger.is_owed_for_dice().then(|| self.allow(self.policy.days_for_a_link, false)),
         };
@@ -105,47 +105,47 @@ impl Desk<'_> {
 
     /// A letter to this player was `written` well before it left the judge, or is about to.
     pub(super) fn excuse(&self, game: &mut Game, player: usize, written: u64) {
-        game.dossier.players[player].clock.excuse(written, self.now);
+        game.private.players[player].clock.excuse(written, self.now);
         self.put_off_the_due(game, player, 0);
     }
 
     /// If he owes an answer or a link, his time for it begins again after `delay`.
     pub(super) fn put_off_the_due(&self, game: &mut Game, player: usize, delay: u64) {
-        if let Some(due) = game.dossier.due.filter(|_| game.ledger.waits_for(player)) {
+        if let Some(due) = game.private.due.filter(|_| game.ledger.waits_for(player)) {
             let afresh = self.allow(due.days, due.is_warned);
-            game.dossier.due = Some(Due { at: due.at.max(afresh.at + delay), ..afresh });
+            game.private.due = Some(Due { at: due.at.max(afresh.at + delay), ..afresh });
         }
     }
 
     /// For a game whose time has come, once all waiting mail is judged.
-    pub fn expire(&self, mut game: Game, hindrances: &Hindrances) -> Decision {
+    pub fn expire(&self, mut game: Game, hindrances: &Outages) -> Effects {
         let is_time = game.next_look().is_some_and(|time| time <= self.now);
         let Some(key) = self.key_of(&game).filter(|_| is_time) else {
-            return Decision::default();
+            return Effects::default();
         };
         let resent = game.resend(self.now);
-        let (late, mut tidings) = match game.dossier.due {
+        let (late, mut tidings) = match game.private.due {
             _ if !resent.is_empty() => (Vec::new(), resent),
             Some(due) => self.look_at_the_due(&mut game, due, hindrances),
             None => self.look_at_the_clocks(&mut game, hindrances),
         };
-        let mut minutes = Minutes::new(Detail::Story);
-        if late.first().is_some_and(|player| game.dossier.due.is_none() && game.can_do_without(*player)) {
+        let mut minutes = Pending::new(Detail::Story);
+        if late.first().is_some_and(|player| game.private.due.is_none() && game.can_do_without(*player)) {
             tidings = game.go_on_without(&late, &mut minutes);
             game.sign(key, &mut minutes);
             self.start_the_clock(&mut game);
         } else if !late.is_empty() {
             tidings = self.forfeit(&mut game, late, key, &mut minutes);
         }
-        Decision::about(game, minutes, tidings)
+        Effects::about(game, minutes, tidings)
     }
 
     /// Gives those who forfeit.
-    fn look_at_the_due(&self, game: &mut Game, due: Due, hindrances: &Hindrances) -> (Vec<usize>, Tidings) {
+    fn look_at_the_due(&self, game: &mut Game, due: Due, hindrances: &Outages) -> (Vec<usize>, Tidings) {
         let late: Vec<_> = game.players().filter(|player| game.ledger.waits_for(*player)).collect();
         let is_inviting = game.ledger.phase() == Phase::Inviting;
         // A challenge that lapses costs nobody anything, unless it is a tournament's.
-        let is_costly = !is_inviting || game.dossier.stakes.is_in_a_tournament();
+        let is_costly = !is_inviting || game.private.stakes.is_in_a_tournament();
         let leave_until = late.iter().map(|player| game.clock(*player).leave_until).max().unwrap_or_default();
         let back = leave_until + if is_inviting { u64::from(DAYS_FOR_AN_ANSWER) * DAY } else { 0 };
         let is_cut_off = late.iter().any(|player| hindrances.cut_off(game, *player));
@@ -165,19 +165,19 @@ impl Desk<'_> {
             }
             None => return (late, Vec::new()),
         };
-        game.dossier.due = Some(due);
+        game.private.due = Some(due);
         (Vec::new(), tidings)
     }
 
-    fn look_at_the_clocks(&self, game: &mut Game, hindrances: &Hindrances) -> (Vec<usize>, Tidings) {
+    fn look_at_the_clocks(&self, game: &mut Game, hindrances: &Outages) -> (Vec<usize>, Tidings) {
         let (mut late, mut tidings) = (Vec::new(), Vec::new());
         for player in game.players() {
             let has_no_grace = game.can_do_without(player);
             let is_cut_off = hindrances.cut_off(game, player);
-            match game.dossier.players[player].clock.look(is_cut_off, hindrances.lost_mail, self.now) {
-                Some(Chime::Reminder) => tidings.push((player, Matter::Bulletin(Bulletin::Reminder, player))),
+            match game.private.players[player].clock.look(is_cut_off, hindrances.lost_mail, self.now) {
+                Some(Chime::Reminder) => tidings.push((player, Topic::Bulletin(GameNotice::Reminder, player))),
                 Some(Chime::FlagFall) if has_no_grace => late.push(player),
-                Some(Chime::FlagFall) => tidings.extend(game.announce(Bulletin::FlagFall, player)),
+                Some(Chime::FlagFall) => tidings.extend(game.announce(GameNotice::FlagFall, player)),
                 Some(Chime::Forfeit) => late.push(player),
                 None => {}
             }
@@ -185,7 +185,7 @@ impl Desk<'_> {
         (late, tidings)
     }
 
-    fn forfeit(&self, game: &mut Game, late: Vec<usize>, key: &SigningKey, minutes: &mut Minutes) -> Tidings {
+    fn forfeit(&self, game: &mut Game, late: Vec<usize>, key: &SigningKey, minutes: &mut Pending) -> Tidings {
         // They are awaited, and it is a phase that has a deadline.
         let _ = game.ledger.forfeit(late, minutes);
         game.sign(key, minutes);

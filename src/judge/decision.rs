@@ -3,23 +3,23 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::{Cabinet, Contests, Correspondent, Game, Invitation, Matter, Memo, Notice, Pass};
+use super::{CompetitionChanges, Correspondent, Game, Invitation, Memo, Notice, Pass, Storage, Topic};
 use crate::notation::{Address, GameId};
 use crate::reason::Reason;
-use crate::record::Minutes;
+use crate::record::Pending;
 use crate::rules::Detail;
 
 /// To be settled, and then stored whole or not at all, before any of it is sent.
 #[derive(Default)]
-pub struct Decision {
-    pub games: Vec<Touched>,
+pub struct Effects {
+    pub games: Vec<ChangedGame>,
     /// By mailbox.
     pub people: BTreeMap<String, Correspondent>,
-    pub contests: Contests,
+    pub contests: CompetitionChanges,
     /// Seats that an address has given up.
     pub vacated: Vec<(Address, GameId)>,
     /// All the open challenges, if they have been looked at.
-    pub seeks: Option<Vec<super::Posting>>,
+    pub seeks: Option<Vec<super::OpenChallenge>>,
     /// Mailboxes of which nothing is to be kept.
     pub forgotten: Vec<Address>,
     pub notices: Vec<Notice>,
@@ -49,27 +49,27 @@ pub struct Postscript {
 }
 
 /// A game that was opened, changed or asked about.
-pub struct Touched {
+pub struct ChangedGame {
     pub game: Game,
-    pub minutes: Minutes,
+    pub minutes: Pending,
     pub is_changed: bool,
     /// For each player, how many entries up to the head no earlier mail has carried to him. So his
     /// mail alone comes to hold the whole record.
     pub untold: Vec<usize>,
 }
 
-impl Touched {
-    pub(super) fn new(game: Game, minutes: Minutes, is_changed: bool) -> Self {
+impl ChangedGame {
+    pub(super) fn new(game: Game, minutes: Pending, is_changed: bool) -> Self {
         Self { game, minutes, is_changed, untold: Vec::new() }
     }
 
     /// With the entries that are not yet stored.
-    pub fn record<C: Cabinet>(&self, cabinet: &C) -> Result<String, C::Error> {
+    pub fn record<C: Storage>(&self, cabinet: &C) -> Result<String, C::Error> {
         Ok(cabinet.record(self.game.id())?.unwrap_or_default() + &self.minutes.page())
     }
 }
 
-impl Decision {
+impl Effects {
     pub(super) fn passing_over(why: &'static str) -> Self {
         Self { passed_over: Some(why), ..Self::default() }
     }
@@ -87,33 +87,33 @@ impl Decision {
     /// Whether no game in play needs this notice, so that a flood of its like must not keep back those that one does.
     pub fn can_wait(&self, notice: &Notice) -> bool {
         // An entrant forfeits if he does not answer it.
-        if let Notice::ToPlayer { game, matter: Matter::Invitation(_), .. } = notice
+        if let Notice::ToPlayer { game, matter: Topic::Invitation(_), .. } = notice
             && self.games[*game].game.is_in_a_tournament()
         {
             return false;
         }
         self.is_casual
-            || matches!(notice.matter(), Matter::Sight(_))
-            || matches!(notice.matter(), Matter::Invitation(Invitation::Whole | Invitation::Bare))
+            || matches!(notice.matter(), Topic::Sight(_))
+            || matches!(notice.matter(), Topic::Invitation(Invitation::Whole | Invitation::Bare))
     }
 
     /// Gives the game's index.
-    pub(super) fn add(&mut self, touched: Touched, tidings: Vec<(usize, Matter)>) -> usize {
+    pub(super) fn add(&mut self, touched: ChangedGame, tidings: Vec<(usize, Topic)>) -> usize {
         let game = self.games.len();
         self.games.push(touched);
         self.tell(game, tidings);
         game
     }
 
-    pub(super) fn tell(&mut self, game: usize, tidings: Vec<(usize, Matter)>) {
+    pub(super) fn tell(&mut self, game: usize, tidings: Vec<(usize, Topic)>) {
         self.notices.extend(tidings.into_iter().map(|(player, matter)| Notice::ToPlayer { game, player, matter }));
     }
 
     /// A letter with a pass, to somebody who has not just written.
-    pub(super) fn write<C: Cabinet>(
+    pub(super) fn write<C: Storage>(
         &mut self,
         to: &Address,
-        matter: Matter,
+        matter: Topic,
         cabinet: &C,
         now: u64,
     ) -> Result<(), C::Error> {
@@ -128,17 +128,17 @@ impl Decision {
     }
 
     /// The index of a game that is about to be changed.
-    pub(super) fn take_up<C: Cabinet>(&mut self, id: &GameId, cabinet: &C) -> Result<Option<usize>, C::Error> {
+    pub(super) fn take_up<C: Storage>(&mut self, id: &GameId, cabinet: &C) -> Result<Option<usize>, C::Error> {
         let index = match self.games.iter().position(|touched| touched.game.id() == id) {
             Some(index) => Some(index),
             None => cabinet
                 .game(id)?
-                .map(|game| self.add(Touched::new(game, Minutes::new(Detail::Story), true), Vec::new())),
+                .map(|game| self.add(ChangedGame::new(game, Pending::new(Detail::Story), true), Vec::new())),
         };
         Ok(index.inspect(|index| self.games[*index].is_changed = true))
     }
 
-    pub(super) fn person<C: Cabinet>(
+    pub(super) fn person<C: Storage>(
         &mut self,
         address: &Address,
         cabinet: &C,
@@ -149,7 +149,7 @@ impl Decision {
         })
     }
 
-    pub(super) fn has_stopped<C: Cabinet>(&self, address: &Address, cabinet: &C) -> Result<bool, C::Error> {
+    pub(super) fn has_stopped<C: Storage>(&self, address: &Address, cabinet: &C) -> Result<bool, C::Error> {
         Ok(match self.people.get(&address.mailbox()) {
             Some(person) => person.has_stopped,
             None => cabinet.correspondent(address)?.has_stopped,
@@ -157,10 +157,10 @@ impl Decision {
     }
 
     /// Drops the notices to players who have stopped their mail, and reckons what each has been told.
-    pub fn settle<C: Cabinet>(&mut self, cabinet: &C, now: u64) -> Result<(), C::Error> {
-        for Touched { game, minutes, untold, .. } in &mut self.games {
-            game.dossier.players.iter_mut().for_each(|player| player.untold += minutes.entries.len());
-            *untold = game.dossier.players.iter().map(|player| player.untold).collect();
+    pub fn settle<C: Storage>(&mut self, cabinet: &C, now: u64) -> Result<(), C::Error> {
+        for ChangedGame { game, minutes, untold, .. } in &mut self.games {
+            game.private.players.iter_mut().for_each(|player| player.untold += minutes.entries.len());
+            *untold = game.private.players.iter().map(|player| player.untold).collect();
         }
         self.carry_leave_into_new_games(cabinet, now)?;
         self.tell_the_galleries(cabinet, now)?;
@@ -172,7 +172,7 @@ impl Decision {
                     touched.game.renew_tokens(*player, now);
                     touched.is_changed = true;
                 }
-                let seat = &mut touched.game.dossier.players[*player];
+                let seat = &mut touched.game.private.players[*player];
                 let (has_stopped, zone) = match self.people.get(&seat.address.mailbox()) {
                     Some(person) => (person.has_stopped, person.zone()),
                     None => cabinet.correspondent(&seat.address).map(|person| (person.has_stopped, person.zone()))?,
@@ -181,12 +181,12 @@ impl Decision {
                 match matter {
                     _ if has_stopped => continue,
                     // The entries hold the challenger's own terms, which a stranger must ask for.
-                    Matter::Invitation(Invitation::Bare) => touched.untold[*player] = 0,
-                    Matter::Refusal { .. } if !touched.game.ledger.has_accepted(*player) => touched.untold[*player] = 0,
+                    Topic::Invitation(Invitation::Bare) => touched.untold[*player] = 0,
+                    Topic::Refusal { .. } if !touched.game.ledger.has_accepted(*player) => touched.untold[*player] = 0,
                     _ => touched.is_changed |= std::mem::take(&mut seat.untold) > 0,
                 }
             }
-            if !self.is_replay || (self.is_apology && matches!(notice.matter(), Matter::Refusal { .. })) {
+            if !self.is_replay || (self.is_apology && matches!(notice.matter(), Topic::Refusal { .. })) {
                 self.notices.push(notice);
             }
         }

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::hearing::Hearing;
-use super::{Card, Correspondent, Decision, Game, Pass, Token, Tournament};
+use super::{Correspondent, Effects, Game, Pass, PlayerRatings, Token, Tournament};
 use crate::dice::Digest;
-use crate::notation::{Address, GameId, Texts};
+use crate::notation::{Address, GameId, MailTexts};
 use crate::reason::Reason;
 use crate::record::{Keyring, SigningKey};
 
 /// A mail from a person, with the quotation gone.
-pub struct Post {
+pub struct Mail {
     pub from: Address,
     pub name: Option<String>,
     /// Without its angle brackets.
@@ -38,12 +38,12 @@ pub struct Post {
     /// Minutes east of Greenwich, by its date.
     pub offset: Option<i32>,
     /// Or why the mail cannot be read at all.
-    pub texts: Result<Texts, Reason>,
+    pub texts: Result<MailTexts, Reason>,
     /// Why an attached text was not searched for orders.
     pub unread_file: Option<Reason>,
 }
 
-impl Post {
+impl Mail {
     /// The time by which its codes are judged. A replay must find them as they were.
     pub(super) fn time(&self, now: u64) -> u64 {
         self.arrived.filter(|_| self.is_replay).map_or(now, |arrived| arrived.min(now))
@@ -51,7 +51,7 @@ impl Post {
 }
 
 /// What the judge needs from outside.
-pub trait Cabinet {
+pub trait Storage {
     type Error;
 
     fn game(&self, id: &GameId) -> Result<Option<Game>, Self::Error>;
@@ -59,7 +59,7 @@ pub trait Cabinet {
     fn record(&self, id: &GameId) -> Result<Option<String>, Self::Error>;
 
     /// The open challenges, oldest first.
-    fn seeks(&self) -> Result<Vec<super::Posting>, Self::Error>;
+    fn seeks(&self) -> Result<Vec<super::OpenChallenge>, Self::Error>;
 
     fn mentions(&self, address: &Address) -> Result<super::Mentions, Self::Error>;
 
@@ -70,10 +70,10 @@ pub trait Cabinet {
     fn correspondent(&self, address: &Address) -> Result<Correspondent, Self::Error>;
 
     /// His ratings; blank if he has none.
-    fn card(&self, address: &Address) -> Result<Card, Self::Error>;
+    fn card(&self, address: &Address) -> Result<PlayerRatings, Self::Error>;
 
     /// Everybody's, by mailbox.
-    fn cards(&self) -> Result<BTreeMap<String, Card>, Self::Error>;
+    fn cards(&self) -> Result<BTreeMap<String, PlayerRatings>, Self::Error>;
 
     fn tournament(&self, id: &GameId) -> Result<Option<Tournament>, Self::Error>;
 
@@ -106,7 +106,7 @@ pub enum Opener {
     Domain(String),
 }
 
-pub struct Desk<'a> {
+pub struct Context<'a> {
     pub address: &'a Address,
     pub keys: &'a Keyring,
     pub policy: &'a Policy,
@@ -114,14 +114,14 @@ pub struct Desk<'a> {
     pub now: u64,
 }
 
-impl<'a> Desk<'a> {
+impl<'a> Context<'a> {
     /// The one that the game was begun with, unless it is lost.
     pub(super) fn key_of(&self, game: &Game) -> Option<&'a SigningKey> {
         self.keys.get(game.ledger.opening().key)
     }
 
     /// Whether any of these is a code that the judge has given out, and that has not lapsed.
-    pub fn has_good_code<C: Cabinet>(
+    pub fn has_good_code<C: Storage>(
         &self,
         from: Option<&Address>,
         tokens: &[Token],
@@ -142,7 +142,7 @@ impl<'a> Desk<'a> {
         Ok(false)
     }
 
-    pub fn decide<C: Cabinet>(&self, post: &Post, cabinet: &C) -> Result<Decision, C::Error> {
+    pub fn decide<C: Storage>(&self, post: &Mail, cabinet: &C) -> Result<Effects, C::Error> {
         Hearing::new(self, post, cabinet)?.decide()
     }
 }

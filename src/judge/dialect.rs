@@ -1,19 +1,19 @@
 //! How one mail is read: which of its lines can be orders.
 
 use crate::engine::{AnyRules, RuleSet};
-use crate::notation::{Break, Command, Dialect, Fault, Reading, Reply, Roster, Texts};
+use crate::notation::{Break, Command, Dialect, InputError, MailTexts, Reading, Reply, Roster};
 use crate::orders_file::scenario;
 use crate::reason::reason;
 use crate::record::Ledger;
 
 /// `player` is the writer's game and his place in it, if he has shown a token.
-pub fn dialect_for(texts: &Texts, player: Option<(&Ledger, usize)>) -> Box<dyn Dialect> {
+pub fn dialect_for(texts: &MailTexts, player: Option<(&Ledger, usize)>) -> Box<dyn Dialect> {
     match player {
         _ if player.is_none_or(|(ledger, _)| ledger.is_finished()) && brings_a_scenario(texts) => Box::new(NoOrders),
-        Some((ledger, _)) if ledger.table().rules().is_free() => Box::new(NoOrders),
+        Some((ledger, _)) if ledger.state().rules().is_free() => Box::new(NoOrders),
         Some((ledger, player)) => {
-            let roster = ledger.seat_of(player).map(|seat| ledger.table().roster(seat));
-            Box::new(Commander { rules: ledger.table().rules(), roster: roster.unwrap_or_default() })
+            let roster = ledger.seat_of(player).map(|seat| ledger.state().roster(seat));
+            Box::new(Commander { rules: ledger.state().rules(), roster: roster.unwrap_or_default() })
         }
         None => Box::new(AnyRules),
     }
@@ -30,7 +30,7 @@ impl Dialect for Commander {
     fn read(&self, text: &str) -> Reading<String> {
         match (self.rules.read(text), self.roster.addressee(text)) {
             (Reading::Prose, Some(name)) => {
-                Reading::Malformed(Fault::of(text, reason!("notation.not_for_that_name", name)))
+                Reading::Malformed(InputError::of(text, reason!("notation.not_for_that_name", name)))
             }
             (reading, _) => reading,
         }
@@ -54,7 +54,7 @@ impl Dialect for NoOrders {
     }
 }
 
-fn brings_a_scenario(texts: &Texts) -> bool {
+fn brings_a_scenario(texts: &MailTexts) -> bool {
     let instructions = Reply::read_first(texts, &NoOrders).map(|reply| reply.instructions).unwrap_or_default();
     instructions.iter().any(|instruction| match &instruction.command {
         Command::Challenge(challenge) => RuleSet::named(&challenge.rules).is_ok_and(|rules| {

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::seats::Offer;
-use super::{Bulletin, Game, Matter};
+use super::{Game, GameNotice, Topic};
 use crate::reason::{Reason, reason};
-use crate::record::{Audit, Minutes, Transcript, Witness};
+use crate::record::{Audit, Pending, Transcript, Witness};
 use crate::rules::Detail;
 
 /// What has been asked. An order is the way to refuse, and ends a pause too.
@@ -29,16 +29,16 @@ impl Witness for Historian {
 
 impl Game {
     pub fn is_paused(&self) -> bool {
-        let favours = &self.dossier.favours;
+        let favours = &self.private.favours;
         favours.as_of == self.turns()
             && self.players().all(|player| favours.pause.contains(&player) || self.is_automaton(player))
     }
 
-    pub(super) fn announce(&self, bulletin: Bulletin, about: usize) -> Vec<(usize, Matter)> {
-        self.tell_the_willing(|| Matter::Bulletin(bulletin, about))
+    pub(super) fn announce(&self, bulletin: GameNotice, about: usize) -> Vec<(usize, Topic)> {
+        self.tell_the_willing(|| Topic::Bulletin(bulletin, about))
     }
 
-    pub(super) fn pause(&mut self, player: usize) -> Result<Bulletin, Reason> {
+    pub(super) fn pause(&mut self, player: usize) -> Result<GameNotice, Reason> {
         self.ledger.require_begun()?;
         match &mut self.favours().pause {
             asked if asked.contains(&player) => return Err(reason!("mending.asked_already")),
@@ -46,12 +46,12 @@ impl Game {
         }
         match self.ledger.is_finished() {
             true => Err(reason!("mending.over")),
-            false => Ok(if self.is_paused() { Bulletin::Paused } else { Bulletin::PauseAsked }),
+            false => Ok(if self.is_paused() { GameNotice::Paused } else { GameNotice::PauseAsked }),
         }
     }
 
     /// Once all the orders of his mail are played, which would otherwise have refused it.
-    pub(super) fn press_for_a_pause(&mut self, player: usize) -> Option<Bulletin> {
+    pub(super) fn press_for_a_pause(&mut self, player: usize) -> Option<GameNotice> {
         self.favours().pause.retain(|asker| *asker != player);
         self.pause(player).ok()
     }
@@ -68,7 +68,7 @@ impl Game {
         &mut self,
         player: usize,
         record: &str,
-        minutes: &mut Minutes,
+        minutes: &mut Pending,
         now: u64,
     ) -> Result<bool, Reason> {
         let replayed = Audit::before(&mut Historian, &Transcript::of(record), None, Detail::Story).ledger;
@@ -80,7 +80,7 @@ impl Game {
             Some((asker, granter)) if ledger.are_opposed(asker, granter) => {
                 let undone = ledger.latest_movers(ledger.allow_takeback(asker)?);
                 ledger.take_back(asker, granter, minutes)?;
-                undone.into_iter().for_each(|mover| self.dossier.players[mover].clock.take_back(now));
+                undone.into_iter().for_each(|mover| self.private.players[mover].clock.take_back(now));
                 self.ledger = ledger;
                 self.forget_stored_orders();
                 self.favours().takeback = None;
@@ -102,7 +102,7 @@ impl Game {
 
     /// Less whatever has lapsed.
     fn favours(&mut self) -> &mut Favours {
-        let (as_of, favours) = (self.turns(), &mut self.dossier.favours);
+        let (as_of, favours) = (self.turns(), &mut self.private.favours);
         if favours.as_of != as_of {
             *favours = Favours { as_of, offer: favours.offer.take(), ..Favours::default() };
         }

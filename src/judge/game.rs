@@ -4,7 +4,6 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Zone;
 use super::automaton::Practice;
 use super::clock::Clock;
 use super::contest::Stakes;
@@ -12,28 +11,28 @@ use super::correspondent::MONTH;
 use super::deadline::Due;
 use super::notice::Origin;
 use super::token::CODE_BYTES;
-use super::{Book, Invitation, Matter, News, Policy, Token};
+use super::{Invitation, Policy, StoredOrders, Token, Topic, TurnReport, Zone};
 use crate::dice::{Chain, Digest};
 use crate::notation::{Address, GameId};
 use crate::reason::{Reason, reason};
-use crate::record::{DiceMode, Ledger, Minutes, Phase, Secret, SigningKey};
+use crate::record::{DiceMode, Ledger, Pending, Phase, SealedOrder, SigningKey};
 use crate::rules::View;
 
 pub struct Game {
-    pub dossier: Dossier,
+    pub private: PrivateState,
     pub ledger: Ledger,
 }
 
 /// All that cannot be rebuilt from the record. It is stored as it stands, so a field that is added
 /// needs a default.
 #[derive(Serialize, Deserialize)]
-pub struct Dossier {
+pub struct PrivateState {
     /// In the invitation's order.
     pub(super) players: Vec<Player>,
     /// The key of this game's tokens, blinds and nonces.
     pub(super) secret: Digest,
     pub(super) chain: Chain,
-    pub(super) sealed: Vec<Secret>,
+    pub(super) sealed: Vec<SealedOrder>,
     #[serde(default)]
     pub(super) screen: Option<super::free::Screen>,
     #[serde(default)]
@@ -135,7 +134,7 @@ pub(super) struct Player {
     pub zone: Zone,
     /// The orders that he has left with the judge.
     #[serde(default)]
-    pub book: Book,
+    pub book: StoredOrders,
 }
 
 /// Database format 1 has the entries themselves.
@@ -154,7 +153,7 @@ pub(super) struct FormerPlayer {
     pub publishes: bool,
 }
 
-impl Dossier {
+impl PrivateState {
     /// Made from the game's own secret, so that a backup from before a renewal can follow it.
     pub(super) fn renew_chain(&mut self, round: u32) {
         self.chain = Chain::new(self.keyed_hash(format_args!("chain {round}")));
@@ -180,11 +179,11 @@ impl Game {
     }
 
     pub fn players(&self) -> std::ops::Range<usize> {
-        0..self.dossier.players.len()
+        0..self.private.players.len()
     }
 
     pub fn address(&self, player: usize) -> &Address {
-        &self.dossier.players[player].address
+        &self.private.players[player].address
     }
 
     pub fn player_with(&self, address: &Address) -> Option<usize> {
@@ -194,18 +193,18 @@ impl Game {
 
     /// Whether the game is any business of this player's yet.
     pub fn concerns(&self, player: usize) -> bool {
-        player == 0 || !self.dossier.awaits_proof
+        player == 0 || !self.private.awaits_proof
     }
 
     /// Whether the operator has a seat in it, or once had.
     pub fn is_operators(&self, policy: &Policy) -> bool {
         let seated = self.players().map(|player| self.address(player));
-        seated.chain(self.dossier.former.iter().map(|former| &former.address)).any(|it| policy.is_operator(it))
+        seated.chain(self.private.former.iter().map(|former| &former.address)).any(|it| policy.is_operator(it))
     }
 
     /// Whether it has dice that the operator, who holds the judge's chain, could foresee.
     pub fn has_foreseeable_dice(&self) -> bool {
-        self.ledger.table().rules().has_dice && self.ledger.opening().dice == DiceMode::Judge
+        self.ledger.state().rules().has_dice && self.ledger.opening().dice == DiceMode::Judge
     }
 
     /// Whether this player must say that he trusts the operator, or else have the dice sealed.
@@ -218,38 +217,38 @@ impl Game {
     }
 
     pub fn is_in_a_tournament(&self) -> bool {
-        self.dossier.stakes.is_in_a_tournament()
+        self.private.stakes.is_in_a_tournament()
     }
 
     pub fn absence(&self, player: usize) -> Option<Absence> {
-        self.dossier.players[player].absence
+        self.private.players[player].absence
     }
 
     /// Somebody who never answered the invitation hears no more of it.
-    pub(super) fn tell_the_willing(&self, matter: impl Fn() -> Matter) -> Vec<(usize, Matter)> {
+    pub(super) fn tell_the_willing(&self, matter: impl Fn() -> Topic) -> Vec<(usize, Topic)> {
         let willing = self.players().filter(|player| *player == 0 || self.ledger.has_accepted(*player));
         willing.map(|player| (player, matter())).collect()
     }
 
     /// What to send a player who needs the game again.
-    pub(super) fn as_it_stands(&self) -> Matter {
+    pub(super) fn as_it_stands(&self) -> Topic {
         match self.ledger.phase() {
-            Phase::Inviting => Matter::Invitation(Invitation::Again),
-            Phase::Declined => Matter::Declined,
-            _ => Matter::Report(News::default()),
+            Phase::Inviting => Topic::Invitation(Invitation::Again),
+            Phase::Declined => Topic::Declined,
+            _ => Topic::Report(TurnReport::default()),
         }
     }
 
     pub fn clock(&self, player: usize) -> &Clock {
-        &self.dossier.players[player].clock
+        &self.private.players[player].clock
     }
 
     pub fn zone(&self, player: usize) -> &Zone {
-        &self.dossier.players[player].zone
+        &self.private.players[player].zone
     }
 
     pub fn current_token(&self, player: usize) -> Token {
-        self.token(player, self.dossier.players[player].prompt)
+        self.token(player, self.private.players[player].prompt)
     }
 
     /// The token of his invitation.
@@ -259,12 +258,12 @@ impl Game {
 
     /// A month after the game ends, or after he was last given a fresh one.
     pub(super) fn have_tokens_lapsed(&self, player: usize, now: u64) -> bool {
-        let since = self.dossier.ended.unwrap_or_default().max(self.dossier.players[player].renewed);
+        let since = self.private.ended.unwrap_or_default().max(self.private.players[player].renewed);
         self.ledger.is_finished() && now >= since + MONTH
     }
 
     pub(super) fn renew_tokens(&mut self, player: usize, now: u64) {
-        let seat = &mut self.dossier.players[player];
+        let seat = &mut self.private.players[player];
         (seat.tenancy, seat.renewed) = (seat.tenancy + 1, now);
     }
 
@@ -279,23 +278,23 @@ impl Game {
     }
 
     /// If the game has just ended, every secret is opened first.
-    pub(super) fn sign(&mut self, key: &SigningKey, minutes: &mut Minutes) {
+    pub(super) fn sign(&mut self, key: &SigningKey, minutes: &mut Pending) {
         self.open_the_secrets(minutes);
         self.ledger.sign(key, minutes);
     }
 
     /// The position as a player sees it, his own sealed order included.
     pub fn view(&self, player: usize) -> View {
-        let table = self.ledger.table();
-        match self.dossier.sealed.iter().find(|secret| self.ledger.player_at(secret.seat) == Some(player)) {
+        let table = self.ledger.state();
+        match self.private.sealed.iter().find(|secret| self.ledger.player_at(secret.seat) == Some(player)) {
             Some(secret) => table.view_with_secret(secret.seat, &secret.order),
             None => table.view(self.ledger.seat_of(player)),
         }
     }
 
     fn token(&self, player: usize, prompt: u64) -> Token {
-        let tenancy = self.dossier.players[player].tenancy;
-        let hash = self.dossier.keyed_hash(format_args!("token {} {player} {tenancy} {prompt}", self.id()));
+        let tenancy = self.private.players[player].tenancy;
+        let hash = self.private.keyed_hash(format_args!("token {} {player} {tenancy} {prompt}", self.id()));
         Token { game: self.id().clone(), prompt, code: std::array::from_fn::<_, CODE_BYTES, _>(|at| hash.0[at]) }
     }
 }

@@ -3,18 +3,18 @@
 use serde::{Deserialize, Serialize};
 
 use super::correspondent::{DAY, MONTH};
-use super::{Cabinet, Decision, Desk, Game};
-use crate::record::Minutes;
+use super::{Context, Effects, Game, Storage};
+use crate::record::Pending;
 use crate::rules::Detail;
 
 /// The moment that was called `from` is now called `to`, in seconds since 1970.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Leap {
+pub struct ClockJump {
     pub from: u64,
     pub to: u64,
 }
 
-impl Leap {
+impl ClockJump {
     /// For a time that has passed. One after `from` was read from a clock that was wrong.
     pub fn past(self, time: u64) -> u64 {
         self.to.saturating_sub(self.from.saturating_sub(time))
@@ -26,9 +26,9 @@ impl Leap {
     }
 }
 
-impl Desk<'_> {
-    pub fn follow(&self, leap: Leap, mut game: Game) -> Decision {
-        let dossier = &mut game.dossier;
+impl Context<'_> {
+    pub fn follow(&self, leap: ClockJump, mut game: Game) -> Effects {
+        let dossier = &mut game.private;
         for seat in &mut dossier.players {
             seat.clock.follow(leap);
             seat.heard = leap.past(seat.heard);
@@ -40,14 +40,14 @@ impl Desk<'_> {
         if let Some(offer) = &mut dossier.favours.offer {
             offer.opens = offer.opens.map(|opens| leap.future(opens, MONTH));
         }
-        Decision::about(game, Minutes::new(Detail::Story), Vec::new())
+        Effects::about(game, Pending::new(Detail::Story), Vec::new())
     }
 
     /// For the open challenges, and the tournaments that are taking entries.
-    pub fn follow_with_the_rest<C: Cabinet>(&self, leap: Leap, cabinet: &C) -> Result<Decision, C::Error> {
+    pub fn follow_with_the_rest<C: Storage>(&self, leap: ClockJump, cabinet: &C) -> Result<Effects, C::Error> {
         let mut seeks = cabinet.seeks()?;
         seeks.iter_mut().for_each(|posting| posting.follow(leap));
-        let mut decision = Decision { seeks: Some(seeks), ..Decision::default() };
+        let mut decision = Effects { seeks: Some(seeks), ..Effects::default() };
         decision.contests.follow_the_leap(leap, cabinet)?;
         Ok(decision)
     }

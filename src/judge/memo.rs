@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cabinet, Decision, Desk, Invitation, Matter, Notice, Touched};
+use super::{ChangedGame, Context, Effects, Invitation, Notice, Storage, Topic};
 use crate::dice::Digest;
 use crate::notation::{Address, Door, GameId};
 
@@ -61,34 +61,34 @@ impl Memo {
     }
 }
 
-impl Decision {
+impl Effects {
     /// Adds the memos for the invitations that it sends, and for the games that it ends with no order.
-    pub fn write_memos<C: Cabinet>(&mut self, cabinet: &C) -> Result<(), C::Error> {
+    pub fn write_memos<C: Storage>(&mut self, cabinet: &C) -> Result<(), C::Error> {
         // They were written the first time. A second copy would look, to a later backup, like something new.
         if self.is_replay || self.is_recalled {
             self.memos.clear();
             return Ok(());
         }
         let mut memos = Vec::new();
-        for (index, touched @ Touched { game, minutes, .. }) in self.games.iter().enumerate() {
+        for (index, touched @ ChangedGame { game, minutes, .. }) in self.games.iter().enumerate() {
             let (id, ledger) = (game.id(), &game.ledger);
             let is_invited = |player: &usize| {
                 self.notices.iter().any(|notice| match notice {
-                    Notice::ToPlayer { game, player: to, matter: Matter::Invitation(form) } => {
+                    Notice::ToPlayer { game, player: to, matter: Topic::Invitation(form) } => {
                         (*game, to) == (index, player) && *form != Invitation::Again
                     }
                     _ => false,
                 })
             };
             let has_accepted_now = |player: &usize| !minutes.entries.is_empty() && ledger.has_accepted(*player);
-            if !game.dossier.awaits_proof && game.players().any(|player| is_invited(&player)) {
+            if !game.private.awaits_proof && game.players().any(|player| is_invited(&player)) {
                 let told =
                     game.players().filter(|it| !game.is_automaton(*it) && (is_invited(it) || has_accepted_now(it)));
                 memos.push(Memo::Invited { game: id.clone(), to: told.map(|it| game.address(it).clone()).collect() });
             }
             let has_no_order =
                 ledger.adjudged().is_some() || !ledger.forfeited_by().is_empty() || !self.forgotten.is_empty();
-            if has_no_order && ledger.is_finished() && !minutes.entries.is_empty() && !game.dossier.awaits_proof {
+            if has_no_order && ledger.is_finished() && !minutes.entries.is_empty() && !game.private.awaits_proof {
                 memos.push(Memo::Ended { game: id.clone(), record: touched.record(cabinet)? });
             }
         }
@@ -98,16 +98,16 @@ impl Decision {
     }
 }
 
-impl Desk<'_> {
+impl Context<'_> {
     /// For a memo that the database had lost. `people` are all whom the database knows.
-    pub fn recall<C: Cabinet>(&self, memo: &Memo, people: &[Address], cabinet: &C) -> Result<Decision, C::Error> {
-        let mut decision = Decision::default();
+    pub fn recall<C: Storage>(&self, memo: &Memo, people: &[Address], cabinet: &C) -> Result<Effects, C::Error> {
+        let mut decision = Effects::default();
         match memo {
             Memo::Invited { game, .. } if cabinet.game(game)?.is_some() => {}
             Memo::Invited { game, to } => {
                 for to in to {
                     if !decision.has_stopped(to, cabinet)? {
-                        decision.notices.push(Notice::ToReader { to: to.clone(), matter: Matter::Lost(game.clone()) });
+                        decision.notices.push(Notice::ToReader { to: to.clone(), matter: Topic::Lost(game.clone()) });
                     }
                 }
             }
@@ -137,6 +137,6 @@ impl Desk<'_> {
                 }
             }
         }
-        Ok(Decision { is_recalled: true, ..decision })
+        Ok(Effects { is_recalled: true, ..decision })
     }
 }

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::automaton::Hint;
-use super::{Game, Gazette, Pass, Preview};
+use super::{CompetitionNotice, Game, Pass, Preview};
 use crate::dice::Digest;
 use crate::engine::RuleSet;
-use crate::notation::{Address, GameId, Header, Slip};
-use crate::record::{SaltSource, Step, Walk};
+use crate::notation::{Address, Diagnostic, GameId, Header};
+use crate::record::{SaltSource, Step, ThrowTrace};
 use crate::rules::Outcome;
 
 #[expect(clippy::enum_variant_names, reason = "they read as an address does")]
@@ -18,24 +18,24 @@ pub enum Notice {
     ToPlayer {
         game: usize,
         player: usize,
-        matter: Matter,
+        matter: Topic,
     },
     /// To the From address, with no token.
-    ToSender(Matter),
+    ToSender(Topic),
     ToPerson {
         to: Address,
         pass: Pass,
-        matter: Matter,
+        matter: Topic,
     },
     /// With no token and no pass, so that he may pass it on.
     ToReader {
         to: Address,
-        matter: Matter,
+        matter: Topic,
     },
 }
 
 impl Notice {
-    pub fn matter(&self) -> &Matter {
+    pub fn matter(&self) -> &Topic {
         match self {
             Self::ToPlayer { matter, .. } | Self::ToSender(matter) | Self::ToPerson { matter, .. } => matter,
             Self::ToReader { matter, .. } => matter,
@@ -43,7 +43,7 @@ impl Notice {
     }
 }
 
-pub enum Matter {
+pub enum Topic {
     Invitation(Invitation),
     /// Another player is not getting his mail.
     Absent,
@@ -62,20 +62,20 @@ pub enum Matter {
     /// It was opened after the backup that the judge has been put back from.
     Lost(GameId),
     /// About the player given.
-    Bulletin(Bulletin, usize),
-    Personal(Word),
-    Contest(Box<Gazette>),
+    Bulletin(GameNotice, usize),
+    Personal(AccountNotice),
+    Contest(Box<CompetitionNotice>),
     /// His salt or commitment is in, and more are still wanted.
-    Accepted(News),
-    Company(super::Circular),
+    Accepted(TurnReport),
+    Company(super::SocialNotice),
     /// For a spectator.
-    Sight(Rc<super::Sight>),
+    Sight(Rc<super::PublicView>),
     Declined,
     /// The board, with whatever has just happened.
-    Report(News),
-    Talk(News),
+    Report(TurnReport),
+    Talk(TurnReport),
     Refusal {
-        slip: Box<Slip>,
+        slip: Box<Diagnostic>,
         done: Vec<String>,
         undone: Vec<String>,
     },
@@ -86,7 +86,7 @@ pub enum Matter {
     Luck,
     Dispute {
         by: usize,
-        walk: Rc<Walk>,
+        walk: Rc<ThrowTrace>,
     },
     Record,
     Games(Vec<Summary>),
@@ -101,14 +101,14 @@ pub enum Matter {
     },
 }
 
-impl From<Word> for Matter {
-    fn from(word: Word) -> Self {
+impl From<AccountNotice> for Topic {
+    fn from(word: AccountNotice) -> Self {
         Self::Personal(word)
     }
 }
 
-impl Matter {
-    pub(super) fn refusal(slip: Box<Slip>) -> Self {
+impl Topic {
+    pub(super) fn refusal(slip: Box<Diagnostic>) -> Self {
         Self::Refusal { slip, done: Vec::new(), undone: Vec::new() }
     }
 }
@@ -126,7 +126,7 @@ pub enum Invitation {
 /// News of a game that is no move in it.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Bulletin {
+pub enum GameNotice {
     Reminder,
     FlagFall,
     Leave,
@@ -142,7 +142,7 @@ pub enum Bulletin {
 /// About a person, and no one game.
 #[derive(Serialize)]
 #[serde(tag = "what", rename_all = "snake_case")]
-pub enum Word {
+pub enum AccountNotice {
     ConfirmStop,
     Stopped,
     ConfirmStart,
@@ -168,7 +168,7 @@ pub struct Origin {
 }
 
 #[derive(Clone, Default)]
-pub struct News {
+pub struct TurnReport {
     pub steps: Rc<[Step]>,
     pub has_just_begun: bool,
     /// Whether the last salt has just come in.
@@ -217,11 +217,11 @@ impl Summary {
                 .filter(|other| *other != player)
                 .map(|other| game.address_shown(other, player).cloned())
                 .collect(),
-            side: ledger.seat_of(player).map(|seat| ledger.table().side(seat).to_owned()),
+            side: ledger.seat_of(player).map(|seat| ledger.state().side(seat).to_owned()),
             waiting: ledger.waits_for(player),
             begun: ledger.has_begun(),
             declined: ledger.is_finished() && !ledger.has_begun(),
-            outcome: ledger.table().outcome().filter(|_| ledger.has_begun()),
+            outcome: ledger.state().outcome().filter(|_| ledger.has_begun()),
         }
     }
 }

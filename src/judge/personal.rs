@@ -3,18 +3,18 @@
 use super::correspondent::{Claim, DAY};
 use super::game::{Absence, FormerPlayer};
 use super::porter::Porter;
-use super::{Cabinet, Decision, Matter, Notice, Word};
-use crate::notation::{Address, Personal};
+use super::{AccountNotice, Effects, Notice, Storage, Topic};
+use crate::notation::{AccountCommand, Address};
 use crate::reason::{Reason, reason};
 
 const MOST_ALIASES: usize = 10;
 const MOST_CLAIMS: usize = 5;
 
-impl<C: Cabinet> Porter<'_, C> {
+impl<C: Storage> Porter<'_, C> {
     /// Why it cannot be done. `owner` is the address that the mail speaks for: its seat's, or else its own.
-    pub fn bar_wish(&self, owner: &Address, wish: &Personal) -> Result<Option<Reason>, C::Error> {
-        let Personal::Address { new, is_move } = wish else {
-            let is_open_to_all = matches!(wish, Personal::Stop | Personal::Start);
+    pub fn bar_wish(&self, owner: &Address, wish: &AccountCommand) -> Result<Option<Reason>, C::Error> {
+        let AccountCommand::Address { new, is_move } = wish else {
+            let is_open_to_all = matches!(wish, AccountCommand::Stop | AccountCommand::Start);
             return Ok((!self.is_proved && !is_open_to_all).then(|| reason!("clock.unproved")));
         };
         let claims = if self.is_from_the_new(owner, new)? { self.claims_on(new)? } else { Vec::new() };
@@ -37,29 +37,31 @@ impl<C: Cabinet> Porter<'_, C> {
     }
 
     /// For a wish that is not barred.
-    pub fn attend(&self, decision: &mut Decision, owner: &Address, wish: &Personal) -> Result<(), C::Error> {
+    pub fn attend(&self, decision: &mut Effects, owner: &Address, wish: &AccountCommand) -> Result<(), C::Error> {
         match wish {
-            Personal::Stop if self.take_confirmation(decision, owner, wish)? || self.may_stop_at_once(owner)? => {
+            AccountCommand::Stop
+                if self.take_confirmation(decision, owner, wish)? || self.may_stop_at_once(owner)? =>
+            {
                 self.stop(decision, owner)
             }
-            Personal::Stop => self.ask_with(decision, owner, wish, Word::ConfirmStop),
-            Personal::Start => self.start(decision, owner),
-            Personal::Leave(_) | Personal::EndLeave if !self.may_change_leave(decision, owner, wish)? => {
+            AccountCommand::Stop => self.ask_with(decision, owner, wish, AccountNotice::ConfirmStop),
+            AccountCommand::Start => self.start(decision, owner),
+            AccountCommand::Leave(_) | AccountCommand::EndLeave if !self.may_change_leave(decision, owner, wish)? => {
                 self.ask(decision, owner, wish)
             }
-            Personal::Leave(days) => self.leave(decision, owner, *days).map(|refusal| decision.refuse(refusal)),
-            Personal::EndLeave => self.leave(decision, owner, 0).map(|refusal| decision.refuse(refusal)),
-            Personal::Zone(name) => self.set_zone(decision, owner, name).map(|refusal| decision.refuse(refusal)),
-            Personal::TakeOver(id) => self.take_over(decision, owner, id).map(|refusal| decision.refuse(refusal)),
-            Personal::Address { new, is_move }
+            AccountCommand::Leave(days) => self.leave(decision, owner, *days).map(|refusal| decision.refuse(refusal)),
+            AccountCommand::EndLeave => self.leave(decision, owner, 0).map(|refusal| decision.refuse(refusal)),
+            AccountCommand::Zone(name) => self.set_zone(decision, owner, name).map(|refusal| decision.refuse(refusal)),
+            AccountCommand::TakeOver(id) => self.take_over(decision, owner, id).map(|refusal| decision.refuse(refusal)),
+            AccountCommand::Address { new, is_move }
                 if self.is_from_the_new(owner, new)? && !self.claims_on(new)?.is_empty() =>
             {
                 self.confirm(decision, new, *is_move)
             }
-            Personal::Address { new, is_move } if self.take_confirmation(decision, owner, wish)? => {
+            AccountCommand::Address { new, is_move } if self.take_confirmation(decision, owner, wish)? => {
                 self.claim(decision, owner, new, *is_move)
             }
-            Personal::Address { .. } => self.ask(decision, owner, wish),
+            AccountCommand::Address { .. } => self.ask(decision, owner, wish),
         }
     }
 
@@ -70,14 +72,19 @@ impl<C: Cabinet> Porter<'_, C> {
     }
 
     /// To cut it short starts the clocks of somebody who may be away, so an old code is not enough.
-    fn may_change_leave(&self, decision: &mut Decision, owner: &Address, wish: &Personal) -> Result<bool, C::Error> {
+    fn may_change_leave(
+        &self,
+        decision: &mut Effects,
+        owner: &Address,
+        wish: &AccountCommand,
+    ) -> Result<bool, C::Error> {
         let end = |(from, days): (u64, u32)| from + u64::from(days) * DAY;
-        let asked = end((self.desk.now, if let Personal::Leave(days) = wish { *days } else { 0 }));
+        let asked = end((self.desk.now, if let AccountCommand::Leave(days) = wish { *days } else { 0 }));
         let is_cut_short = self.cabinet.correspondent(owner)?.leaves.last().is_some_and(|leave| asked < end(*leave));
         Ok(!is_cut_short || self.take_confirmation(decision, owner, wish)? || self.answers_the_present)
     }
 
-    fn stop(&self, decision: &mut Decision, owner: &Address) -> Result<(), C::Error> {
+    fn stop(&self, decision: &mut Effects, owner: &Address) -> Result<(), C::Error> {
         if std::mem::replace(&mut decision.person(owner, self.cabinet)?.has_stopped, true) {
             return Ok(());
         }
@@ -86,23 +93,23 @@ impl<C: Cabinet> Porter<'_, C> {
             let tidings = match self.desk.key_of(&touched.game) {
                 Some(key) if touched.game.ledger.decline(player, &mut touched.minutes).is_ok() => {
                     touched.game.ledger.sign(key, &mut touched.minutes);
-                    touched.game.tell_the_willing(|| Matter::Declined)
+                    touched.game.tell_the_willing(|| Topic::Declined)
                 }
                 _ => touched.game.mark_absent(player, Absence::Stopped),
             };
             decision.tell(index, tidings);
         }
         decision.move_seeks(owner, None, self.cabinet)?;
-        self.write(decision, owner, Word::Stopped)
+        self.write(decision, owner, AccountNotice::Stopped)
     }
 
     /// Only for a proved writer, or one who has not stopped.
-    pub fn start(&self, decision: &mut Decision, owner: &Address) -> Result<(), C::Error> {
+    pub fn start(&self, decision: &mut Effects, owner: &Address) -> Result<(), C::Error> {
         let had_stopped = std::mem::take(&mut decision.person(owner, self.cabinet)?.has_stopped);
-        self.write(decision, owner, Word::Started)?;
+        self.write(decision, owner, AccountNotice::Started)?;
         for (index, player) in if had_stopped { self.seats(decision, owner, false)? } else { Vec::new() } {
             let game = &mut decision.games[index].game;
-            game.dossier.players[player].absence = None;
+            game.private.players[player].absence = None;
             let tidings = vec![(player, game.as_it_stands())];
             decision.tell(index, tidings);
         }
@@ -118,7 +125,7 @@ impl<C: Cabinet> Porter<'_, C> {
     }
 
     /// The old address has asked, and confirmed it.
-    fn claim(&self, decision: &mut Decision, old: &Address, new: &Address, is_move: bool) -> Result<(), C::Error> {
+    fn claim(&self, decision: &mut Effects, old: &Address, new: &Address, is_move: bool) -> Result<(), C::Error> {
         let pass = self.pass_for(&format!("{new} {old}"))?;
         let claim = Claim { old: old.clone(), new: new.clone(), is_move, at: self.time(), pass, is_confirmed: true };
         // If it may not be written to, the new address must ask for the letter.
@@ -130,11 +137,11 @@ impl<C: Cabinet> Porter<'_, C> {
         claims.insert(0, claim);
         claims.truncate(MOST_CLAIMS);
         decision.person(old, self.cabinet)?.asked_for = Some(new.clone());
-        self.write(decision, old, Word::AddressAsked { new: new.clone(), is_move })
+        self.write(decision, old, AccountNotice::AddressAsked { new: new.clone(), is_move })
     }
 
     /// For a mail with no command, such as "Yes please": asks again whatever it answers. Says whether there was any.
-    pub fn ask_again(&self, decision: &mut Decision, owner: &Address) -> Result<bool, C::Error> {
+    pub fn ask_again(&self, decision: &mut Effects, owner: &Address) -> Result<bool, C::Error> {
         let (person, shown, before) = (self.cabinet.correspondent(owner)?, &self.post.passes, decision.notices.len());
         for command in person.passes.confirmed(shown, self.time()) {
             self.ask(decision, owner, &command)?;
@@ -163,7 +170,7 @@ impl<C: Cabinet> Porter<'_, C> {
     }
 
     /// The new address agrees, or else is sent the letter to which it must reply.
-    fn confirm(&self, decision: &mut Decision, new: &Address, is_move: bool) -> Result<(), C::Error> {
+    fn confirm(&self, decision: &mut Effects, new: &Address, is_move: bool) -> Result<(), C::Error> {
         let claims = self.claims_on(new)?;
         let Some(Claim { old, .. }) = claims.iter().find(|claim| self.agrees_to(claim, is_move)) else {
             decision.notices.extend(claims.iter().map(Claim::letter));
@@ -182,12 +189,12 @@ impl<C: Cabinet> Porter<'_, C> {
             person.speaks_for.insert(0, old.clone());
             person.speaks_for.truncate(MOST_ALIASES);
         }
-        let word = || Word::AddressSettled { old: old.clone(), new: new.clone(), is_move };
+        let word = || AccountNotice::AddressSettled { old: old.clone(), new: new.clone(), is_move };
         [old, new].into_iter().try_for_each(|to| self.write(decision, to, word()))
     }
 
     /// Moves every game. The old address's tokens die.
-    fn remove(&self, decision: &mut Decision, old: &Address, new: &Address) -> Result<(), C::Error> {
+    fn remove(&self, decision: &mut Effects, old: &Address, new: &Address) -> Result<(), C::Error> {
         decision.contests.follow(old, new, self.cabinet)?;
         let person = decision.person(old, self.cabinet)?;
         let (leaves, zone) = (std::mem::take(&mut person.leaves), person.zone.take());
@@ -200,7 +207,7 @@ impl<C: Cabinet> Porter<'_, C> {
         for (index, player) in self.seats(decision, old, true)? {
             let game = &mut decision.games[index].game;
             decision.vacated.push((game.address(player).clone(), game.id().clone()));
-            let seat = &mut game.dossier.players[player];
+            let seat = &mut game.private.players[player];
             (seat.address, seat.tenancy, seat.absence) = (new.clone(), seat.tenancy + 1, None);
             let tidings = Vec::from_iter((!game.ledger.is_finished()).then(|| (player, game.as_it_stands())));
             decision.tell(index, tidings);
@@ -208,10 +215,10 @@ impl<C: Cabinet> Porter<'_, C> {
         // A game that he began and gave up is still to be rated as his.
         for id in self.cabinet.mentions(old)?.games {
             let is_his = |former: &FormerPlayer| former.address.same_mailbox(old);
-            if self.cabinet.game(&id)?.is_some_and(|game| game.dossier.former.iter().any(is_his))
+            if self.cabinet.game(&id)?.is_some_and(|game| game.private.former.iter().any(is_his))
                 && let Some(index) = decision.take_up(&id, self.cabinet)?
             {
-                let former = decision.games[index].game.dossier.former.iter_mut();
+                let former = decision.games[index].game.private.former.iter_mut();
                 former.filter(|former| is_his(former)).for_each(|former| former.address = new.clone());
             }
         }
@@ -221,7 +228,7 @@ impl<C: Cabinet> Porter<'_, C> {
     /// Each of his games, as an index in the decision, and his place in it.
     pub fn seats(
         &self,
-        decision: &mut Decision,
+        decision: &mut Effects,
         owner: &Address,
         with_finished: bool,
     ) -> Result<Vec<(usize, usize)>, C::Error> {
@@ -238,7 +245,8 @@ impl<C: Cabinet> Porter<'_, C> {
 
 impl Claim {
     fn letter(&self) -> Notice {
-        let word = Word::ConfirmAddress { old: self.old.clone(), new: self.new.clone(), is_move: self.is_move };
-        Notice::ToPerson { to: self.new.clone(), pass: self.pass.clone(), matter: Matter::Personal(word) }
+        let word =
+            AccountNotice::ConfirmAddress { old: self.old.clone(), new: self.new.clone(), is_move: self.is_move };
+        Notice::ToPerson { to: self.new.clone(), pass: self.pass.clone(), matter: Topic::Personal(word) }
     }
 }

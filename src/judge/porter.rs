@@ -2,9 +2,9 @@
 //! mail without a token pester its supposed writer, or use up anything that he needs.
 
 use super::correspondent::{Admission, Challenged, Chatter, DAY, HOUR};
-use super::{Cabinet, Circular, Decision, Desk, Matter, Notice, Pass, Post, Word};
+use super::{AccountNotice, Context, Effects, Mail, Notice, Pass, SocialNotice, Storage, Topic};
 use crate::dice::Digest;
-use crate::notation::{Address, GameId, Personal, Slip};
+use crate::notation::{AccountCommand, Address, Diagnostic, GameId};
 use crate::reason::{Reason, reason};
 use crate::record::Phase;
 
@@ -20,9 +20,9 @@ const BETWEEN_REMINDERS: u64 = 30 * DAY;
 pub(super) type Heard<E> = Result<Option<Reason>, E>;
 
 pub(super) struct Porter<'a, C> {
-    pub desk: &'a Desk<'a>,
+    pub desk: &'a Context<'a>,
     pub cabinet: &'a C,
-    pub post: &'a Post,
+    pub post: &'a Mail,
     /// Whether the mail bore a token or a pass, and so really came from its writer.
     pub is_proved: bool,
     /// Whether its token is that of the present position in a game that is not over.
@@ -31,11 +31,11 @@ pub(super) struct Porter<'a, C> {
     pub has_dead_code: bool,
 }
 
-impl<C: Cabinet> Porter<'_, C> {
+impl<C: Storage> Porter<'_, C> {
     /// Why the writer may not open a game with these people. If he may, it is counted against him.
     pub fn bar_challenge<'p>(
         &self,
-        decision: &mut Decision,
+        decision: &mut Effects,
         id: &GameId,
         players: impl Iterator<Item = &'p Address>,
     ) -> Result<Option<Reason>, C::Error> {
@@ -55,7 +55,7 @@ impl<C: Cabinet> Porter<'_, C> {
     }
 
     /// Counts a new game against the writer, or says that he has too many open.
-    pub fn count_challenge(&self, decision: &mut Decision, id: &GameId) -> Result<Option<Reason>, C::Error> {
+    pub fn count_challenge(&self, decision: &mut Effects, id: &GameId) -> Result<Option<Reason>, C::Error> {
         let (from, policy, now) = (&self.post.from, self.desk.policy, self.desk.now);
         let challenges = &mut decision.person(from, self.cabinet)?.challenges;
         challenges.retain(|earlier| now < earlier.at + CHALLENGE_LIFE);
@@ -77,7 +77,7 @@ impl<C: Cabinet> Porter<'_, C> {
     }
 
     /// Whether a mail that he has not asked for may go to this address now.
-    pub fn may_approach(&self, decision: &mut Decision, address: &Address) -> Result<bool, C::Error> {
+    pub fn may_approach(&self, decision: &mut Effects, address: &Address) -> Result<bool, C::Error> {
         let person = decision.person(address, self.cabinet)?;
         let (most, period) =
             if person.has_played { (self.desk.policy.open_challenges, DAY) } else { (1, STRANGERS_PEACE) };
@@ -85,22 +85,22 @@ impl<C: Cabinet> Porter<'_, C> {
     }
 
     /// A letter with the address's own pass, so that a reply to it proves who wrote.
-    pub fn write(&self, decision: &mut Decision, to: &Address, matter: impl Into<Matter>) -> Result<(), C::Error> {
+    pub fn write(&self, decision: &mut Effects, to: &Address, matter: impl Into<Topic>) -> Result<(), C::Error> {
         self.write_with_pass(decision, to, None, matter.into())
     }
 
     /// Asks whether he meant `command`, in the usual words.
-    pub fn ask(&self, decision: &mut Decision, owner: &Address, command: &impl ToString) -> Result<(), C::Error> {
-        self.ask_with(decision, owner, command, Circular::Confirm { command: command.to_string() })
+    pub fn ask(&self, decision: &mut Effects, owner: &Address, command: &impl ToString) -> Result<(), C::Error> {
+        self.ask_with(decision, owner, command, SocialNotice::Confirm { command: command.to_string() })
     }
 
     /// A letter to the address on file, whose pass allows `command` once.
     pub fn ask_with(
         &self,
-        decision: &mut Decision,
+        decision: &mut Effects,
         owner: &Address,
         command: &impl ToString,
-        matter: impl Into<Matter>,
+        matter: impl Into<Topic>,
     ) -> Result<(), C::Error> {
         // The mail may have spelt his mailbox in a way of its own.
         let games = self.cabinet.games_of(owner)?;
@@ -112,7 +112,7 @@ impl<C: Cabinet> Porter<'_, C> {
     /// Whether the mail answers the letter that asked about `command`. If so, that letter is used up.
     pub fn take_confirmation(
         &self,
-        decision: &mut Decision,
+        decision: &mut Effects,
         owner: &Address,
         command: &impl ToString,
     ) -> Result<bool, C::Error> {
@@ -126,10 +126,10 @@ impl<C: Cabinet> Porter<'_, C> {
 
     fn write_with_pass(
         &self,
-        decision: &mut Decision,
+        decision: &mut Effects,
         to: &Address,
         confirms: Option<&str>,
-        matter: Matter,
+        matter: Topic,
     ) -> Result<(), C::Error> {
         let fresh = self.pass_for(&format!("{} {confirms:?}", to.mailbox()))?;
         let person = decision.person(to, self.cabinet)?;
@@ -151,10 +151,10 @@ impl<C: Cabinet> Porter<'_, C> {
     }
 
     /// For a writer who has stopped his mail, and has not shown that he wants it again.
-    pub fn turn_away(&self, has_command: bool) -> Result<Decision, C::Error> {
-        let (mut decision, from) = (Decision::passing_over("its sender has said stop"), &self.post.from);
+    pub fn turn_away(&self, has_command: bool) -> Result<Effects, C::Error> {
+        let (mut decision, from) = (Effects::passing_over("its sender has said stop"), &self.post.from);
         if has_command && decision.person(from, self.cabinet)?.reminders.add(1, self.desk.now, BETWEEN_REMINDERS) == 0 {
-            self.write(&mut decision, from, Word::ConfirmStart)?;
+            self.write(&mut decision, from, AccountNotice::ConfirmStart)?;
         }
         Ok(decision)
     }
@@ -163,17 +163,18 @@ impl<C: Cabinet> Porter<'_, C> {
     /// counted, so no flood can keep a player from his turn.
     pub fn admit(
         &self,
-        mut decision: Decision,
+        mut decision: Effects,
         gist: Digest,
         chatter: Option<Chatter>,
         is_deed: bool,
-    ) -> Result<Decision, C::Error> {
+    ) -> Result<Effects, C::Error> {
         let (from, now) = (&self.post.from, self.desk.now);
         // It was counted when it came, and a month's mail is now replayed in a moment.
         if self.post.is_replay {
             return Ok(decision);
         }
-        let is_plea = decision.notices.iter().any(|it| matches!(it.matter(), Matter::Personal(Word::ConfirmStop)));
+        let is_plea =
+            decision.notices.iter().any(|it| matches!(it.matter(), Topic::Personal(AccountNotice::ConfirmStop)));
         let is_answer = |notice: &&Notice| match notice {
             Notice::ToPlayer { game, player, .. } => decision.games[*game].game.address(*player).same_mailbox(from),
             _ => true,
@@ -195,18 +196,18 @@ impl<C: Cabinet> Porter<'_, C> {
                 decision.postscript.warning = Some(reason);
                 return Ok(decision);
             }
-            Admission::Refuse(reason) => Some(Matter::refusal(Slip::general(reason))),
+            Admission::Refuse(reason) => Some(Topic::refusal(Diagnostic::general(reason))),
             Admission::Ignore => None,
         };
         let traffic = std::mem::take(traffic);
-        let mut barred = Decision::passing_over("its sender is past a limit, or is taken for a robot");
+        let mut barred = Effects::passing_over("its sender is past a limit, or is taken for a robot");
         barred.notices.extend(refusal.map(Notice::ToSender));
         let person = barred.person(from, self.cabinet)?;
         *(if self.is_proved { &mut person.with_token } else { &mut person.without_token }) = traffic;
         // The victim of a flood in his name is the one who most wants to stop.
         if is_plea && person.pleas.add(1, now, DAY) == 0 {
             barred.notices.clear();
-            self.ask_with(&mut barred, from, &Personal::Stop, Word::ConfirmStop)?;
+            self.ask_with(&mut barred, from, &AccountCommand::Stop, AccountNotice::ConfirmStop)?;
         }
         Ok(barred)
     }

@@ -1,12 +1,12 @@
 //! A game goes into the archive only when everybody who is named in it has agreed.
 
-use super::{Cabinet, Decision, Game, Memo};
+use super::{Effects, Game, Memo, Storage};
 use crate::notation::Address;
 
 impl Game {
     pub fn is_published(&self) -> bool {
         // What 0.1.0 put in the archive stays there.
-        let was_filed_unasked = self.dossier.ended.is_none() && !self.dossier.is_private;
+        let was_filed_unasked = self.private.ended.is_none() && !self.private.is_private;
         self.ledger.has_begun() && self.ledger.is_finished() && (was_filed_unasked || self.is_agreed_public())
     }
 
@@ -16,23 +16,23 @@ impl Game {
 
     /// Whether it names somebody who has left it, or has been forgotten, without agreeing.
     pub fn names_somebody_gone(&self) -> bool {
-        let former = &self.dossier.former;
+        let former = &self.private.former;
         former.len() < self.ledger.replaced().len()
             || former.iter().any(|former| !former.publishes)
             || self.players().any(|player| self.address(player).is_nobody())
     }
 
     pub fn publishes(&self, player: usize) -> bool {
-        self.dossier.players[player].publishes || self.is_automaton(player)
+        self.private.players[player].publishes || self.is_automaton(player)
     }
 
     pub(super) fn publish(&mut self, player: usize) {
-        self.dossier.players[player].publishes = true;
-        self.dossier.is_private &= !self.is_agreed_public();
+        self.private.players[player].publishes = true;
+        self.private.is_private &= !self.is_agreed_public();
     }
 
     pub(super) fn make_private(&mut self, player: usize) {
-        (self.dossier.players[player].publishes, self.dossier.is_private) = (false, true);
+        (self.private.players[player].publishes, self.private.is_private) = (false, true);
     }
 
     /// For somebody who is about to be forgotten, and so can never give it again.
@@ -42,21 +42,21 @@ impl Game {
             (*publishes, was_named) = (false, true);
         }
         if was_named && self.ledger.is_finished() {
-            self.dossier.ended.get_or_insert(0);
+            self.private.ended.get_or_insert(0);
         }
     }
 
     fn consents(&mut self) -> impl Iterator<Item = (&Address, &mut bool)> {
-        let seated = self.dossier.players.iter_mut().map(|seat| (&seat.address, &mut seat.publishes));
-        seated.chain(self.dossier.former.iter_mut().map(|former| (&former.address, &mut former.publishes)))
+        let seated = self.private.players.iter_mut().map(|seat| (&seat.address, &mut seat.publishes));
+        seated.chain(self.private.former.iter_mut().map(|former| (&former.address, &mut former.publishes)))
     }
 }
 
-impl Decision {
+impl Effects {
     /// For a game that has just ended. A free game holds its players' own letters, so it needs their word each time.
-    pub(super) fn apply_standing_consents<C: Cabinet>(&mut self, index: usize, cabinet: &C) -> Result<(), C::Error> {
+    pub(super) fn apply_standing_consents<C: Storage>(&mut self, index: usize, cabinet: &C) -> Result<(), C::Error> {
         let game = &mut self.games[index].game;
-        if game.dossier.is_private || game.ledger.table().rules().is_free() {
+        if game.private.is_private || game.ledger.state().rules().is_free() {
             return Ok(());
         }
         for (address, publishes) in game.consents() {
@@ -69,7 +69,7 @@ impl Decision {
     }
 
     /// `publish` stands for his later games, and puts his name in the site's standings, until `private`.
-    pub(super) fn set_standing_consent<C: Cabinet>(
+    pub(super) fn set_standing_consent<C: Storage>(
         &mut self,
         owner: &Address,
         publishes: bool,

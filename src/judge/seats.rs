@@ -8,7 +8,7 @@ use super::free::Recital;
 use super::game::FormerPlayer;
 use super::porter::{Heard, Porter};
 use super::sitting::Sitting;
-use super::{Bulletin, Cabinet, Decision, Game, Matter, News, Word};
+use super::{AccountNotice, Effects, Game, GameNotice, Storage, Topic, TurnReport};
 use crate::notation::{Address, GameId, Timing, Whom};
 use crate::reason::{Reason, reason};
 use crate::record::Invited;
@@ -30,7 +30,7 @@ pub(super) struct Offer {
 impl Game {
     /// Whether a substitute would be passing for somebody else who is, or was, in the game.
     pub(super) fn is_anothers_name(&self, player: usize, name: &str) -> bool {
-        let former = &self.dossier.former;
+        let former = &self.private.former;
         let seated = self.players().filter(|other| *other != player).filter_map(|other| self.ledger.name(other));
         let mut others = seated.chain(former.iter().filter_map(|former| former.name.as_deref()));
         let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
@@ -39,7 +39,7 @@ impl Game {
 
     /// When the offer of another's seat may be taken up.
     pub fn offer_opens(&self) -> Option<u64> {
-        self.dossier.favours.offer.as_ref()?.opens
+        self.private.favours.offer.as_ref()?.opens
     }
 
     /// Whose seat `asker` may offer to `new`: his own, or that of a player who has gone.
@@ -62,14 +62,14 @@ impl Game {
             // The answer must not tell a good guess from a bad one.
             Whom::Player(at) => self
                 .player_with(at)
-                .filter(|_| !self.dossier.is_from_seek)
+                .filter(|_| !self.private.is_from_seek)
                 .ok_or_else(|| reason!("mending.not_a_player", at))?,
         };
         if self.players().any(|player| self.address(player).same_mailbox(new)) {
             Err(reason!("judge.address_in_game", at = new, id = self.id()))
         } else if player == asker {
             Ok(player)
-        } else if self.dossier.stakes.is_in_a_tournament() {
+        } else if self.private.stakes.is_in_a_tournament() {
             Err(reason!("seat.in_a_tournament"))
         } else if self.can_do_without(asker) {
             // His friend would be shown that seat's secrets.
@@ -85,7 +85,7 @@ impl Game {
     }
 
     fn has_gone(&self, player: usize, now: u64) -> bool {
-        let seat = &self.dossier.players[player];
+        let seat = &self.private.players[player];
         let is_out_of_time = match self.ledger.opening().timing {
             Timing::None => seat.clock.has_waited(MONTH, now) && seat.heard + MONTH <= now,
             _ => seat.clock.is_in_grace() || seat.was_late,
@@ -94,10 +94,10 @@ impl Game {
     }
 }
 
-impl<C: Cabinet> Porter<'_, C> {
+impl<C: Storage> Porter<'_, C> {
     pub fn offer_seat(
         &self,
-        decision: &mut Decision,
+        decision: &mut Effects,
         sitting: &mut Sitting,
         old: &Whom,
         new: &Address,
@@ -119,32 +119,32 @@ impl<C: Cabinet> Porter<'_, C> {
         };
         let opens = (player != asker).then_some(self.time() + NOTICE);
         if opens.is_some() && game.clock(player).is_in_grace() {
-            game.dossier.players[player].clock.grant(NOTICE + FOR_A_SUBSTITUTE, now);
+            game.private.players[player].clock.grant(NOTICE + FOR_A_SUBSTITUTE, now);
         }
-        game.dossier.favours.offer = Some(Offer { player, to: new.clone(), opens });
+        game.private.favours.offer = Some(Offer { player, to: new.clone(), opens });
         let zone = decision.person(new, self.cabinet)?.zone();
-        let word = Word::SeatOffered {
+        let word = AccountNotice::SeatOffered {
             id: game.id().clone(),
             rules: game.ledger.opening().rules.clone(),
             by: game.address(asker).clone(),
             opens: opens.map(|opens| zone.show(opens)),
             is_operators: game.has_foreseeable_dice() && game.is_operators(self.desk.policy),
         };
-        sitting.announce(Bulletin::SeatOffered, player);
+        sitting.announce(GameNotice::SeatOffered, player);
         self.write(decision, new, word).map(|()| None)
     }
 
     /// The old player's tokens die, and so does his blind.
-    pub fn take_over(&self, decision: &mut Decision, owner: &Address, id: &GameId) -> Heard<C::Error> {
+    pub fn take_over(&self, decision: &mut Effects, owner: &Address, id: &GameId) -> Heard<C::Error> {
         let unoffered = || Ok(Some(reason!("mending.not_offered", id)));
         let Some(index) = decision.take_up(id, self.cabinet)? else { return unoffered() };
         let touched = &mut decision.games[index];
         let game = &mut touched.game;
-        let offer = game.dossier.favours.offer.clone().filter(|offer| offer.to.same_mailbox(owner));
+        let offer = game.private.favours.offer.clone().filter(|offer| offer.to.same_mailbox(owner));
         let Some((Offer { player, opens, .. }, key)) = offer.zip(self.desk.key_of(game)) else {
             return unoffered();
         };
-        if let Some(hold) = &game.dossier.hold {
+        if let Some(hold) = &game.private.hold {
             return Ok(Some(hold.reason()));
         }
         let opens = opens.map(|opens| opens.max(game.clock(player).leave_until));
@@ -152,35 +152,36 @@ impl<C: Cabinet> Porter<'_, C> {
             let opens = self.cabinet.correspondent(owner)?.zone().show(opens);
             return Ok(Some(reason!("seat.not_yet", id, opens)));
         }
-        let seat = &game.dossier.players[player];
-        let blind = game.dossier.blind_of(player, seat.succession + 1);
+        let seat = &game.private.players[player];
+        let blind = game.private.blind_of(player, seat.succession + 1);
         let (old, name) = (seat.address.clone(), game.ledger.name(player).map(str::to_owned));
-        game.dossier.former.push(FormerPlayer { player, address: old.clone(), name, publishes: seat.publishes });
+        game.private.former.push(FormerPlayer { player, address: old.clone(), name, publishes: seat.publishes });
         let name = self.post.name.clone().filter(|name| !game.is_anothers_name(player, name));
         if let Err(reason) = game.ledger.replace(player, Invited::mark(&blind, owner), name, &mut touched.minutes) {
-            game.dossier.former.pop();
+            game.private.former.pop();
             return Ok(Some(reason));
         }
         game.ledger.sign(key, &mut touched.minutes);
-        let (seat, timing) = (&mut game.dossier.players[player], game.ledger.opening().timing);
+        let (seat, timing) = (&mut game.private.players[player], game.ledger.opening().timing);
         (seat.address, seat.tenancy, seat.succession) = (owner.clone(), seat.tenancy + 1, seat.succession + 1);
         (seat.absence, seat.was_late, seat.publishes) = (None, false, false);
         seat.clock = Clock::after(timing, game.ledger.turns(player));
         // The newcomer is neither bound by them nor shown them.
         seat.book = Default::default();
-        game.dossier.favours = Default::default();
+        game.private.favours = Default::default();
         self.desk.start_the_clock(game);
 
-        let mut tidings = game.announce(Bulletin::Replaced, player);
+        let mut tidings = game.announce(GameNotice::Replaced, player);
         let history = game.recite(player, Recital::History);
-        tidings
-            .extend(history.map(|packet| (player, Matter::Report(News { packet: Some(packet), ..News::default() }))));
-        tidings.push((player, Matter::Record));
+        tidings.extend(
+            history.map(|packet| (player, Topic::Report(TurnReport { packet: Some(packet), ..TurnReport::default() }))),
+        );
+        tidings.push((player, Topic::Record));
         decision.tell(index, tidings);
         decision.vacated.push((old.clone(), id.clone()));
         self.welcome(decision, owner)?;
         if !old.is_nobody() && !decision.person(&old, self.cabinet)?.has_stopped {
-            self.write(decision, &old, Word::Replaced { id: id.clone() })?;
+            self.write(decision, &old, AccountNotice::Replaced { id: id.clone() })?;
         }
         Ok(None)
     }

@@ -3,14 +3,14 @@
 use serde_json::{Value, json};
 
 use super::article;
-use crate::judge::Sight;
+use crate::judge::PublicView;
 use crate::record::Step;
 use crate::report::board::illustrated;
 use crate::report::narrative::Narrator;
-use crate::report::picture::Easel;
+use crate::report::picture::LetterImages;
 
-pub fn facts(sight: &Sight, easel: &Easel) -> Value {
-    let (table, rules) = (&sight.table, sight.table.rules().name);
+pub fn facts(sight: &PublicView, easel: &LetterImages) -> Value {
+    let (table, rules) = (&sight.state, sight.state.rules().name);
     let article = sight.record.as_ref().and_then(|record| article(record, easel));
     if table.rules().is_free() {
         return free_game_facts(sight, article);
@@ -30,8 +30,8 @@ pub fn facts(sight: &Sight, easel: &Easel) -> Value {
     })
 }
 
-fn free_game_facts(sight: &Sight, article: Option<String>) -> Value {
-    let (table, id) = (&sight.table, &sight.id);
+fn free_game_facts(sight: &PublicView, article: Option<String>) -> Value {
+    let (table, id) = (&sight.state, &sight.id);
     let narrator = Narrator::new(table, &sight.commanders, String::new());
     json!({
         "id": id,

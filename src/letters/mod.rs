@@ -12,17 +12,17 @@ use serde_json::{Value, json};
 
 use crate::dice::seed;
 use crate::engine::RuleSet;
-use crate::free::Affair;
-use crate::judge::{Bulletin, Game, Invitation, Matter, News, Policy, Postscript};
-use crate::notation::{END_MARKER, GameId, MARKER, Slip};
-use crate::orders_file::{Chronicle, Outside, adjudicate};
+use crate::free::FreeGame;
+use crate::judge::{Game, GameNotice, Invitation, Policy, Postscript, Topic, TurnReport};
+use crate::notation::{Diagnostic, END_MARKER, GameId, MARKER};
+use crate::orders_file::{FileInputs, PlayedGame, adjudicate};
 use crate::reason::reason;
 use crate::record::{DiceMode, Phase};
 use crate::report::board::illustrated;
 use crate::report::luck::luck;
 use crate::report::narrative::Narrator;
 use crate::report::phrases::{exists, say};
-use crate::report::picture::{Easel, Plate};
+use crate::report::picture::{InlineImage, LetterImages};
 use crate::report::prose::Prose;
 use crate::report::{Article, slip};
 use crate::rules::{Detail, Seat, Turn};
@@ -38,7 +38,7 @@ pub struct Letter {
     pub text: String,
     pub html: String,
     /// The pictures that `html` shows.
-    pub plates: Vec<Plate>,
+    pub plates: Vec<InlineImage>,
     pub encloses_record: bool,
     /// With the result of a game that keeps them for a campaign, as JSON.
     pub losses: Option<String>,
@@ -71,15 +71,15 @@ impl Letter {
     pub const OVERFLOW: &str = "in-full.txt";
 
     /// Whether [`Letter::new`] should be given the record.
-    pub fn may_need_record(matter: &Matter, game: &Game, player: usize) -> bool {
-        matches!(matter, Matter::Record | Matter::Returned)
+    pub fn may_need_record(matter: &Topic, game: &Game, player: usize) -> bool {
+        matches!(matter, Topic::Record | Topic::Returned)
             || is_closing(matter, game)
             || is_for_a_second(matter, game, player)
     }
 
     /// `seat` is the game and the reader's place in it, if the letter is about one.
     pub fn new(
-        matter: &Matter,
+        matter: &Topic,
         seat: Option<(&Game, usize)>,
         postscript: &Postscript,
         record: Option<Record>,
@@ -87,73 +87,73 @@ impl Letter {
         articles: &mut Articles,
     ) -> Self {
         let reader = seat.map(|(game, player)| Reader::new(game, player));
-        let news = |news: &News| reader.as_ref().map_or(Value::Null, |reader| reader.news(news));
+        let news = |news: &TurnReport| reader.as_ref().map_or(Value::Null, |reader| reader.news(news));
         let is_asking =
             seat.is_some_and(|(game, _)| matches!(game.ledger.phase(), Phase::Requesting | Phase::Renewing));
-        let public_easel = Easel::default();
+        let public_easel = LetterImages::default();
         let (kind, template, mut facts) = match matter {
-            Matter::Invitation(form) => {
-                let origin = seat.map(|(game, _)| &game.dossier.origin);
+            Topic::Invitation(form) => {
+                let origin = seat.map(|(game, _)| &game.private.origin);
                 let has_terms = origin.is_some_and(|origin| !origin.given.is_empty());
-                let is_on_a_board = seat.is_some_and(|(game, _)| !game.ledger.table().rules().is_free());
+                let is_on_a_board = seat.is_some_and(|(game, _)| !game.ledger.state().rules().is_free());
                 let board = reader.as_ref().filter(|_| has_terms && is_on_a_board).map(Reader::public_board);
                 ("invitation", "invitation", json!({"form": form, "origin": origin, "board": board}))
             }
-            Matter::Absent => ("notice", "absent", json!({})),
-            Matter::Returned => ("record", "returned", json!({})),
-            Matter::FilesLeftOut { reader: to, files } => {
+            Topic::Absent => ("notice", "absent", json!({})),
+            Topic::Returned => ("record", "returned", json!({})),
+            Topic::FilesLeftOut { reader: to, files } => {
                 ("notice", "files-left-out", json!({"to": reader.as_ref().map(|it| it.player(*to)), "files": files}))
             }
-            Matter::Held => ("notice", "held", json!({})),
-            Matter::Bulletin(what, about) => {
+            Topic::Held => ("notice", "held", json!({})),
+            Topic::Bulletin(what, about) => {
                 let is_his = seat.is_some_and(|(_, reader)| reader == *about);
-                let is_reminder = is_his && matches!(what, Bulletin::Reminder | Bulletin::FlagFall);
+                let is_reminder = is_his && matches!(what, GameNotice::Reminder | GameNotice::FlagFall);
                 let opens = seat.and_then(|(game, reader)| Some(game.zone(reader).show(game.offer_opens()?)));
                 let about = reader.as_ref().map(|reader| reader.player(*about));
                 let facts = json!({"what": what, "about": about, "opens": opens});
                 (if is_reminder { "reminder" } else { "notice" }, "bulletin", facts)
             }
-            Matter::Private => ("notice", "private", json!({})),
-            Matter::Publish => ("notice", "publish", json!({})),
-            Matter::Lost(id) => ("notice", "lost", json!({"id": id})),
-            Matter::Personal(word) => ("notice", "personal", json!({"word": word})),
-            Matter::Contest(bulletin) => ("notice", "contest", json!({"bulletin": bulletin})),
-            Matter::Accepted(told) => ("notice", "accepted", json!({"news": news(told)})),
-            Matter::Company(circular) => {
+            Topic::Private => ("notice", "private", json!({})),
+            Topic::Publish => ("notice", "publish", json!({})),
+            Topic::Lost(id) => ("notice", "lost", json!({"id": id})),
+            Topic::Personal(word) => ("notice", "personal", json!({"word": word})),
+            Topic::Contest(bulletin) => ("notice", "contest", json!({"bulletin": bulletin})),
+            Topic::Accepted(told) => ("notice", "accepted", json!({"news": news(told)})),
+            Topic::Company(circular) => {
                 let kind =
-                    if matches!(circular, crate::judge::Circular::Farewell { .. }) { "farewell" } else { "notice" };
+                    if matches!(circular, crate::judge::SocialNotice::Farewell { .. }) { "farewell" } else { "notice" };
                 (kind, "company", json!({"circular": circular}))
             }
-            Matter::Sight(sight) => ("gallery", "gallery", json!({"sight": gallery::facts(sight, &public_easel)})),
-            Matter::Declined => ("notice", "declined", json!({})),
-            Matter::Report(told) => {
+            Topic::Sight(sight) => ("gallery", "gallery", json!({"sight": gallery::facts(sight, &public_easel)})),
+            Topic::Declined => ("notice", "declined", json!({})),
+            Topic::Report(told) => {
                 (if is_asking { "request" } else { "report" }, "report", json!({"news": news(told)}))
             }
-            Matter::Talk(told) => ("notice", "talk", json!({"news": news(told)})),
-            Matter::Refusal { slip, done, undone } => ("refusal", "refusal", refusal(slip, done, undone)),
-            Matter::Moves => ("notice", "moves", json!({"moves": reader.as_ref().map(Reader::moves)})),
-            Matter::Stored => ("notice", "stored", json!({})),
-            Matter::Preview(previews) => {
+            Topic::Talk(told) => ("notice", "talk", json!({"news": news(told)})),
+            Topic::Refusal { slip, done, undone } => ("refusal", "refusal", refusal(slip, done, undone)),
+            Topic::Moves => ("notice", "moves", json!({"moves": reader.as_ref().map(Reader::moves)})),
+            Topic::Stored => ("notice", "stored", json!({})),
+            Topic::Preview(previews) => {
                 ("notice", "preview", json!({"previews": previews.iter().map(stored::preview).collect::<Value>()}))
             }
-            Matter::Luck => ("notice", "luck", json!({"luck": reader.as_ref().map(Reader::luck)})),
-            Matter::Dispute { by, walk } => {
+            Topic::Luck => ("notice", "luck", json!({"luck": reader.as_ref().map(Reader::luck)})),
+            Topic::Dispute { by, walk } => {
                 ("dispute", "dispute", json!({"by": reader.as_ref().map(|reader| reader.player(*by)), "walk": &**walk}))
             }
-            Matter::Record => ("record", "record", json!({})),
-            Matter::Games(games) => ("notice", "games", json!({"games": games})),
-            Matter::Rules(set) => {
+            Topic::Record => ("record", "record", json!({})),
+            Topic::Games(games) => ("notice", "games", json!({"games": games})),
+            Topic::Rules(set) => {
                 let page = set.map(|set| json!({"name": set.name, "text": manual::from_markdown(set.manual)}));
                 ("help", "rules", json!({"manual": page}))
             }
-            Matter::Help => ("help", "help", json!({"unread": false, "suggestion": null})),
-            Matter::HelpOn(topics) => ("help", "help-on", json!({"topics": topics})),
-            Matter::NoOrder { suggestion } => ("help", "help", json!({"unread": true, "suggestion": suggestion})),
+            Topic::Help => ("help", "help", json!({"unread": false, "suggestion": null})),
+            Topic::HelpOn(topics) => ("help", "help-on", json!({"topics": topics})),
+            Topic::NoOrder { suggestion } => ("help", "help", json!({"unread": true, "suggestion": suggestion})),
         };
         facts["game"] = reader.as_ref().map_or(Value::Null, Reader::game);
         let is_free = match matter {
-            Matter::Sight(sight) => sight.table.rules().is_free(),
-            _ => seat.is_some_and(|(game, _)| game.ledger.table().rules().is_free()),
+            Topic::Sight(sight) => sight.state.rules().is_free(),
+            _ => seat.is_some_and(|(game, _)| game.ledger.state().rules().is_free()),
         };
         facts["is_free"] = is_free.into();
         facts["operator"] = json!({
@@ -165,7 +165,7 @@ impl Letter {
         facts["who"] = reader.as_ref().map_or(Value::Null, |reader| reader.narrator.who.clone());
         facts["rule_sets"] = RuleSet::all().map(|set| set.name).collect();
         facts["letter"] = template.into();
-        if let Matter::Sight(_) = matter {
+        if let Topic::Sight(_) = matter {
             facts["who"] = facts["sight"]["who"].clone();
         }
         let closed = seat.map(|(game, _)| game).filter(|game| is_closing(matter, game));
@@ -186,8 +186,8 @@ impl Letter {
         facts["encloses_record"] = encloses_record.into();
 
         let has_said_so = match matter {
-            Matter::Report(news) => !news.understood.is_empty(),
-            _ => matches!(matter, Matter::Refusal { .. } | Matter::Talk(_) | Matter::Company(_) | Matter::Preview(_)),
+            Topic::Report(news) => !news.understood.is_empty(),
+            _ => matches!(matter, Topic::Refusal { .. } | Topic::Talk(_) | Topic::Company(_) | Topic::Preview(_)),
         };
         facts["understood"] = json!(if has_said_so { &[][..] } else { &postscript.understood });
         let is_record_too_long = encloses_record && matches!(record, Some(Record::TooLong(_)));
@@ -197,7 +197,7 @@ impl Letter {
         let own = Some(format!("free/{template}.txt")).filter(|own| is_free && exists(own));
         let mut body = say(&own.unwrap_or_else(|| format!("letters/{template}.txt")), &facts);
         // These are added even to a club's own wording, if it leaves them out.
-        let due = [(matches!(matter, Matter::Invitation(_)), "operator"), (closed.is_some(), "publication")];
+        let due = [(matches!(matter, Topic::Invitation(_)), "operator"), (closed.is_some(), "publication")];
         for (_, name) in due.into_iter().filter(|(is_due, _)| *is_due) {
             let part = say(&format!("letters/parts/{name}.txt"), &facts);
             if !has_start_of(&body, &part) {
@@ -209,7 +209,7 @@ impl Letter {
             !is_free && reader.game.ledger.has_accepted(reader.player) && !reader.game.ledger.is_finished()
         };
         if let Some(reader) = reader.as_ref().filter(is_live)
-            && !body.lines().any(|line| Easel::number_in(line.trim()).is_some())
+            && !body.lines().any(|line| LetterImages::number_in(line.trim()).is_some())
         {
             body = format!("{body}\n\n{}", say("letters/parts/code.txt", json!({"board": reader.public_board()})));
         }
@@ -221,23 +221,23 @@ impl Letter {
         let end = if is_free { format!("*** {END_MARKER} ***") } else { String::new() };
         let prose = Prose::read(&format!("*** {MARKER} ***\n\n{body}\n\n{foot}\n\n{end}"));
         let (html, plates) = prose.html(&reader.map_or(public_easel, |reader| reader.easel));
-        let subject = say(if matches!(matter, Matter::Lost(_)) { "subject.lost" } else { "subject.line" }, &facts);
+        let subject = say(if matches!(matter, Topic::Lost(_)) { "subject.lost" } else { "subject.line" }, &facts);
         Self { kind, subject, text: prose.plain(), html, plates, encloses_record, losses, overflow }
     }
 }
 
-fn is_closing(matter: &Matter, game: &Game) -> bool {
-    matches!(matter, Matter::Report(news) if !news.steps.is_empty()) && game.ledger.is_finished()
+fn is_closing(matter: &Topic, game: &Game) -> bool {
+    matches!(matter, Topic::Report(news) if !news.steps.is_empty()) && game.ledger.is_finished()
 }
 
 /// A second must be able to replay the game from this one mail.
-fn is_for_a_second(matter: &Matter, Game { ledger, .. }: &Game, player: usize) -> bool {
+fn is_for_a_second(matter: &Topic, Game { ledger, .. }: &Game, player: usize) -> bool {
     ledger.opening().dice == DiceMode::Sealed
         && ledger.waits_for(player)
         && ledger.phase() != Phase::Playing
         && match matter {
-            Matter::Invitation(form) => *form == Invitation::Again,
-            _ => ledger.has_accepted(player) || matches!(matter, Matter::Accepted(_)),
+            Topic::Invitation(form) => *form == Invitation::Again,
+            _ => ledger.has_accepted(player) || matches!(matter, Topic::Accepted(_)),
         }
 }
 
@@ -263,27 +263,27 @@ fn has_start_of(body: &str, part: &str) -> bool {
 }
 
 /// The step that opens his secrets has the whole story, so the record need not be played again.
-fn umpires_article(matter: &Matter, game: &Game) -> Option<String> {
-    let Matter::Report(news) = matter else { return None };
+fn umpires_article(matter: &Topic, game: &Game) -> Option<String> {
+    let Topic::Report(news) = matter else { return None };
     let opening = news.steps.iter().find(|step| step.events.iter().any(|event| event.what() == "opened"))?;
-    let game = Chronicle::of(&game.ledger, vec![opening.clone()]);
-    Some(Article::of(&game).marked_up(&game, &Easel::default()))
+    let game = PlayedGame::of(&game.ledger, vec![opening.clone()]);
+    Some(Article::of(&game).marked_up(&game, &LetterImages::default()))
 }
 
-pub(super) fn article(record: &str, easel: &Easel) -> Option<String> {
-    let game = adjudicate(record, &Outside::NOTHING, Detail::Story).ok()?;
+pub(super) fn article(record: &str, easel: &LetterImages) -> Option<String> {
+    let game = adjudicate(record, &FileInputs::NOTHING, Detail::Story).ok()?;
     Some(Article::of(&game).marked_up(&game, easel))
 }
 
 /// A rule set that feeds a campaign says so by having `losses` among its fields.
 fn campaign_return(game: &Game) -> Option<String> {
-    let table = game.ledger.table();
+    let table = game.ledger.state();
     let losses = table.fields().remove("losses")?;
     let result = table.outcome().map(|outcome| outcome.result().to_owned());
     Some(format!("{:#}\n", json!({"game": game.id(), "rules": table.rules().name, "result": result, "losses": losses})))
 }
 
-fn refusal(slip: &Slip, done: &[String], undone: &[String]) -> Value {
+fn refusal(slip: &Diagnostic, done: &[String], undone: &[String]) -> Value {
     json!({
         "reason": slip::reason(&slip.reason), "excerpt": slip::excerpt(slip), "nearest": slip.nearest,
         "line_of_file": slip.file.as_ref().map(|_| slip.line), "done": done, "undone": undone,
@@ -295,7 +295,7 @@ struct Reader<'a> {
     game: &'a Game,
     player: usize,
     narrator: Narrator<'a>,
-    easel: Easel,
+    easel: LetterImages,
 }
 
 impl<'a> Reader<'a> {
@@ -305,14 +305,14 @@ impl<'a> Reader<'a> {
         Self {
             game,
             player,
-            narrator: Narrator::new(ledger.table(), &ledger.commanders(), whim),
-            easel: Easel::default(),
+            narrator: Narrator::new(ledger.state(), &ledger.commanders(), whim),
+            easel: LetterImages::default(),
         }
     }
 
     fn game(&self) -> Value {
         let (game, ledger) = (self.game, &self.game.ledger);
-        let (table, opening) = (ledger.table(), ledger.opening());
+        let (table, opening) = (ledger.state(), ledger.opening());
         let seat = ledger.seat_of(self.player);
         let side = seat.map(|seat| table.side(seat));
         let view = game.view(self.player);
@@ -323,9 +323,9 @@ impl<'a> Reader<'a> {
             "rules": opening.rules,
             "has_dice": table.rules().has_dice,
             "opening": opening,
-            "is_from_seek": game.dossier.is_from_seek,
-            "watchers": game.dossier.gallery.size(),
-            "blind": game.dossier.blind(self.player),
+            "is_from_seek": game.private.is_from_seek,
+            "watchers": game.private.gallery.size(),
+            "blind": game.private.blind(self.player),
             "me": self.player(self.player),
             "players": players.collect::<Vec<_>>(),
             "begun": ledger.has_begun(),
@@ -335,7 +335,7 @@ impl<'a> Reader<'a> {
             "sealed": matches!(table.turn(), Turn::Sealed(_)),
             "draw_offered_by": table.draw_offered_by().map(|seat| table.side(seat)),
             "example": seat.filter(|_| ledger.phase() == Phase::Playing).and_then(|seat| table.example(seat)),
-            "affair": table.affair().map(Affair::outline),
+            "affair": table.affair().map(FreeGame::outline),
             "board": side.filter(|_| !table.rules().is_free()).map(|_| illustrated(&self.easel, table.rules().name, &view, &self.narrator.who, side)),
             "view": view.facts,
             "stored": stored::book(game.book(self.player)),
@@ -352,9 +352,9 @@ impl<'a> Reader<'a> {
             "forfeited": !ledger.forfeited_by().is_empty(),
             "adjudged": ledger.adjudged(),
             "stakes": game.stakes(self.player),
-            "hold": game.dossier.hold,
+            "hold": game.private.hold,
             "has_hints": game.has_hints(),
-            "is_private": game.dossier.is_private,
+            "is_private": game.private.is_private,
             "is_agreed_public": game.is_agreed_public(),
             "names_somebody_gone": game.names_somebody_gone(),
             "is_void": table.is_void(),
@@ -368,7 +368,7 @@ impl<'a> Reader<'a> {
     }
 
     fn public_board(&self) -> String {
-        let table = self.game.ledger.table();
+        let table = self.game.ledger.state();
         illustrated(&self.easel, table.rules().name, &table.view(None), &self.narrator.who, None)
     }
 
@@ -383,9 +383,9 @@ impl<'a> Reader<'a> {
             "address": address,
             "name": ledger.name(player).unwrap_or(address.as_str()),
             "camp": invited.camp,
-            "seat": ledger.table().affair().map(|_| ledger.table().name(Seat(player as u8))),
+            "seat": ledger.state().affair().map(|_| ledger.state().name(Seat(player as u8))),
             "mark": invited.mark,
-            "side": ledger.seat_of(player).map(|seat| ledger.table().side(seat)),
+            "side": ledger.seat_of(player).map(|seat| ledger.state().side(seat)),
             "awaited": ledger.waits_for(player),
             "publishes": self.game.publishes(player),
             "absence": self.game.absence(player),
@@ -394,14 +394,14 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn news(&self, news: &News) -> Value {
+    fn news(&self, news: &TurnReport) -> Value {
         let mut throws = self.narrator.throws(news.steps.iter());
         let thrown = news.steps.iter().filter_map(|step| step.throw.as_ref().zip(step.proof.as_ref()));
         for (row, (throw, proof)) in throws.iter_mut().zip(thrown) {
             row["genesis"] = json!(proof.genesis);
             row["seed"] = json!(seed::throw(proof.genesis, throw.n, &throw.links));
         }
-        let is_free = self.game.ledger.table().rules().is_free();
+        let is_free = self.game.ledger.state().rules().is_free();
         json!({
             "story": if is_free { Vec::new() } else { self.narrator.story(&news.steps) },
             "packet": news.packet.clone().or_else(|| self.game.situation(self.player)),
@@ -421,7 +421,7 @@ impl<'a> Reader<'a> {
         ledger
             .seat_of(self.player)
             .filter(|_| ledger.phase() == Phase::Playing)
-            .map(|seat| ledger.table().legal(seat))
+            .map(|seat| ledger.state().legal(seat))
             .unwrap_or_default()
     }
 }

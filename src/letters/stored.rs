@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use crate::judge::{Book, Note, Preview};
+use crate::judge::{Note, Preview, StoredOrders};
 use crate::report::slip;
 
 /// For its owner's letters only.
-pub fn book(book: &Book) -> Value {
+pub fn book(book: &StoredOrders) -> Value {
     let (mut played, mut lapsed, mut balked, mut halted, mut is_done) = (Vec::new(), 0, Vec::new(), None, false);
     for note in book.notes() {
         match note {

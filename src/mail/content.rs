@@ -6,7 +6,7 @@ use super::quotation::{Sifted, sift};
 use super::tnef::{self, Body};
 use super::{html, prose, rtf};
 use crate::engine::AnyRules;
-use crate::notation::{Attachment, Texts, is_meant_as_order, text};
+use crate::notation::{Attachment, MailTexts, is_meant_as_order, text};
 use crate::reason::{Reason, reason};
 
 const LOCKED: [&str; 3] = ["multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"];
@@ -21,7 +21,7 @@ struct Reader {
 }
 
 pub struct Content {
-    pub texts: Texts,
+    pub texts: MailTexts,
     /// Why an attached text was not searched for orders.
     pub unread_file: Option<Reason>,
 }
@@ -66,7 +66,8 @@ pub fn read(mail: &Part) -> Result<Content, Reason> {
         _ => (first, plain),
     };
     let (prose, signature) = prose::whole(&text::clean(&text));
-    let mut texts = Texts { body: own, doubtful, passed_over, prose, signature, attachments, ..Texts::default() };
+    let mut texts =
+        MailTexts { body: own, doubtful, passed_over, prose, signature, attachments, ..MailTexts::default() };
     let (own_in_files, unread_file) = match own_in_files(files, &texts.body) {
         Ok(own) => (own, None),
         Err(reason) => (Vec::new(), Some(reason)),

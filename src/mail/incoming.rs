@@ -9,7 +9,7 @@ use super::subject::{self, Subject};
 use super::{automatic, content};
 use crate::dice::Digest;
 use crate::judge::{Pass, Token};
-use crate::notation::{Address, Texts, text};
+use crate::notation::{Address, MailTexts, text};
 use crate::reason::Reason;
 
 const LONGEST_NAME: usize = 40;
@@ -29,7 +29,7 @@ pub struct Incoming {
     /// Where a reply token may be, best first: the subject, then the mails that this one answers.
     pub threading: Vec<String>,
     /// Or why the mail cannot be read.
-    pub texts: Result<Texts, Reason>,
+    pub texts: Result<MailTexts, Reason>,
     /// Why an attached text was not searched for orders. It can still be passed on as a file.
     pub unread_file: Option<Reason>,
 }
@@ -56,7 +56,7 @@ impl Incoming {
                     name: None,
                     message_id,
                     threading: Vec::new(),
-                    texts: Ok(Texts::default()),
+                    texts: Ok(MailTexts::default()),
                     unread_file: None,
                 };
             }

@@ -10,7 +10,7 @@ use mail_builder::mime::MimePart;
 
 use crate::dice::Digest;
 use crate::notation::{Address, text};
-use crate::report::Plate;
+use crate::report::InlineImage;
 
 pub struct Outgoing<'a> {
     pub from: &'a Address,
@@ -28,7 +28,7 @@ pub struct Outgoing<'a> {
     pub headers: Vec<(&'static str, String)>,
     pub text: &'a str,
     /// With the pictures that it shows.
-    pub html: Option<(&'a str, &'a [Plate])>,
+    pub html: Option<(&'a str, &'a [InlineImage])>,
 }
 
 /// A file that goes with a letter.

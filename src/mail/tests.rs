@@ -2,7 +2,7 @@
 
 use super::Incoming;
 use crate::engine::{AnyRules, RuleSet};
-use crate::notation::{Dialect, MARKER, Reply, Texts};
+use crate::notation::{Dialect, MARKER, MailTexts, Reply};
 
 /// `@` stands for the judge's address.
 const ATTRIBUTIONS: &[&str] = &[
@@ -53,12 +53,12 @@ const ATTRIBUTIONS: &[&str] = &[
 ];
 const QUOTED: &str = "f7-f6\n\nresign\n";
 
-fn texts(headers: &str, body: &str) -> Texts {
+fn texts(headers: &str, body: &str) -> MailTexts {
     Incoming::parse(format!("From: ann@club.test\n{headers}\n{body}").as_bytes(), None).texts.unwrap()
 }
 
 /// The commands, or what is asked.
-fn outcome(texts: &Texts, dialect: &dyn Dialect) -> String {
+fn outcome(texts: &MailTexts, dialect: &dyn Dialect) -> String {
     match Reply::read_first(texts, dialect) {
         Err(slip) => format!("{}: {}", slip.reason.key, slip.source),
         Ok(reply) if reply.instructions.is_empty() => {

@@ -13,12 +13,12 @@ pub enum DiceChoice {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Answer<'a> {
+pub struct AcceptOptions<'a> {
     pub choice: Option<DiceChoice>,
     pub phrase: Option<&'a str>,
 }
 
-impl<'a> Answer<'a> {
+impl<'a> AcceptOptions<'a> {
     pub fn read(words: Option<&'a str>) -> Self {
         let sealed = value(DiceChoice::Sealed, (opt(word("with")), word("sealed"), opt(word("dice"))));
         let on_trust = value(DiceChoice::OnTrust, (word("on"), word("trust")));
@@ -48,7 +48,7 @@ mod tests {
             ("on trusty steeds", None, Some("on trusty steeds")),
             ("my sealed fate", None, Some("my sealed fate")),
         ] {
-            assert_eq!(Answer::read(Some(words)), Answer { choice, phrase }, "{words}");
+            assert_eq!(AcceptOptions::read(Some(words)), AcceptOptions { choice, phrase }, "{words}");
         }
     }
 }

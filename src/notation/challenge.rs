@@ -9,14 +9,14 @@ use nom::multi::many0;
 use nom::sequence::{preceded, terminated};
 
 use super::lex::{self, Parsed, any_word, end, expect, word};
-use super::{Address, Sparring};
+use super::{Address, BotOptions};
 use crate::reason::reason;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Challenge {
     /// Empty in a challenge to the judge itself, which has `sparring` instead.
     pub opponents: Vec<Address>,
-    pub sparring: Option<Sparring>,
+    pub sparring: Option<BotOptions>,
     pub rules: String,
     pub partners: Vec<Address>,
     pub side: Option<String>,
@@ -34,7 +34,7 @@ pub(super) fn challenge(input: &str) -> Parsed<'_, Challenge> {
         return terms(options, Vec::new(), None, "umpire");
     }
     let (input, ()) = word("challenge")(input)?;
-    let (input, sparring) = opt(Sparring::opponent).parse(input)?;
+    let (input, sparring) = opt(BotOptions::opponent).parse(input)?;
     // "Challenge accepted!" is prose; a missing address is a mistake.
     if sparring.is_none() && !input.contains('@') && !input.contains('-') && end(input).is_err() {
         return lex::pass_by(input);
@@ -48,7 +48,7 @@ pub(super) fn challenge(input: &str) -> Parsed<'_, Challenge> {
 fn terms<'a>(
     mut input: &'a str,
     opponents: Vec<Address>,
-    sparring: Option<Sparring>,
+    sparring: Option<BotOptions>,
     rules: &str,
 ) -> Parsed<'a, Challenge> {
     let mut challenge = Challenge {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::challenge::challenge;
 use super::lex::{self, Parsed, any_word, end, expect, word};
-use super::{Challenge, Contest, Forethought, Naming, Personal, Reading};
+use super::{AccountCommand, Challenge, CompetitionCommand, Naming, Reading, StoredCommand};
 use crate::dice::Digest;
 use crate::reason::reason;
 
@@ -28,21 +28,21 @@ pub enum Command {
     Publish,
     /// Ends a pause, or agrees that a game which was restored from a backup has lost nothing.
     Resume,
-    Personal(Personal),
-    Contest(Contest),
-    Favour(super::Favour),
+    Personal(AccountCommand),
+    Contest(CompetitionCommand),
+    Favour(super::ConsentCommand),
     /// With sealed dice: a player's link 0.
     Commit(Digest),
     Link(u32, Digest),
     Dispute(u32),
-    Company(super::Company),
+    Company(super::SocialCommand),
     /// One of the rule set's own orders, tidied.
     Order(String),
-    Forethought(Forethought),
-    Gesture(Gesture),
+    Forethought(StoredCommand),
+    Gesture(ResignOrDraw),
     Say(String),
     Name(Naming),
-    Enquiry(Enquiry, Option<GameId>),
+    Enquiry(Query, Option<GameId>),
     Games,
     Rules(Option<String>),
     Help,
@@ -51,14 +51,14 @@ pub enum Command {
 
 /// The ways to end a game that no rule set has to provide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Gesture {
+pub enum ResignOrDraw {
     Draw,
     Resign,
 }
 
 /// A question about one game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Enquiry {
+pub enum Query {
     Board,
     Record,
     Moves,
@@ -97,7 +97,7 @@ impl FromStr for GameId {
     }
 }
 
-impl Gesture {
+impl ResignOrDraw {
     pub fn read(text: &str) -> Option<Self> {
         if lex::is_wordless(text) {
             return None;
@@ -115,7 +115,7 @@ impl Command {
     }
 
     pub(super) fn is_talk(&self) -> bool {
-        matches!(self, Self::Say(_) | Self::Company(super::Company::Whisper(_)))
+        matches!(self, Self::Say(_) | Self::Company(super::SocialCommand::Whisper(_)))
     }
 
     /// Whether this is talk or an enquiry, which an orders file may hold to no effect.
@@ -134,15 +134,15 @@ impl Command {
             challenge.map(Self::Challenge),
             gesture.map(Self::Gesture),
             enquiry,
-            alt((about_dice, super::Company::parse.map(Self::Company))),
+            alt((about_dice, super::SocialCommand::parse.map(Self::Company))),
             alone("decline", Self::Decline),
             alone("i decline", Self::Decline),
             alone("rematch", Self::Rematch),
             alt((alone("private", Self::Private), alone("publish", Self::Publish))),
             alone("resume", Self::Resume),
-            alt((Personal::parse.map(Self::Personal), super::Favour::parse.map(Self::Favour))),
+            alt((AccountCommand::parse.map(Self::Personal), super::ConsentCommand::parse.map(Self::Favour))),
             Naming::parse.map(Self::Name),
-            Contest::parse.map(Self::Contest),
+            CompetitionCommand::parse.map(Self::Contest),
             alone("games", Self::Games),
             alt((
                 value(Self::Help, (word("help"), opt(plea), opt(char('?')), peek(end))),
@@ -160,23 +160,23 @@ impl Command {
         let said = expect(map_opt(text(), |text| text), || reason!("notation.say_what"));
         let accept = preceded(keyword(&["accept", "i accept"]), text()).map(Self::Accept);
         let whispered = expect(map_opt(text(), |text| text), || reason!("company.whisper_what"));
-        let whisper = preceded(keyword(&["whisper"]), whispered).map(super::Company::Whisper).map(Self::Company);
+        let whisper = preceded(keyword(&["whisper"]), whispered).map(super::SocialCommand::Whisper).map(Self::Company);
         lex::read(line, alt((accept, whisper, preceded(keyword(&["say"]), said).map(Self::Say))))
     }
 }
 
-fn gesture(input: &str) -> Parsed<'_, Gesture> {
-    let resign = value(Gesture::Resign, any_word(&["resign", "resigns", "i resign"]));
-    let draw = value(Gesture::Draw, any_word(&["draw", "offer draw", "offer a draw"]));
+fn gesture(input: &str) -> Parsed<'_, ResignOrDraw> {
+    let resign = value(ResignOrDraw::Resign, any_word(&["resign", "resigns", "i resign"]));
+    let draw = value(ResignOrDraw::Draw, any_word(&["draw", "offer draw", "offer a draw"]));
     terminated(alt((resign, draw)), peek(end)).parse(input)
 }
 
 fn enquiry(input: &str) -> Parsed<'_, Command> {
     let kind = alt((
-        value(Enquiry::Board, word("board")),
-        value(Enquiry::Record, word("record")),
-        value(Enquiry::Moves, word("moves")),
-        value(Enquiry::Luck, word("luck")),
+        value(Query::Board, word("board")),
+        value(Query::Record, word("record")),
+        value(Query::Moves, word("moves")),
+        value(Query::Luck, word("luck")),
     ));
     let game = opt(map_opt(lex::name, |name| name.parse().ok()));
     (kind, game, peek(end)).map(|(kind, game, ())| Command::Enquiry(kind, game)).parse(input)
@@ -240,7 +240,7 @@ impl fmt::Display for Command {
     }
 }
 
-impl fmt::Display for Gesture {
+impl fmt::Display for ResignOrDraw {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
             Self::Draw => "draw",
@@ -249,7 +249,7 @@ impl fmt::Display for Gesture {
     }
 }
 
-impl fmt::Display for Enquiry {
+impl fmt::Display for Query {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
             Self::Board => "board",

@@ -13,7 +13,7 @@ use super::{Address, Challenge, Command, GameId, Reading};
 use crate::reason::reason;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Company {
+pub enum SocialCommand {
     Seek(Seek),
     List,
     Join(GameId),
@@ -70,7 +70,7 @@ impl Seek {
     }
 }
 
-impl Company {
+impl SocialCommand {
     /// All but `whisper`, which ends in free text.
     pub(super) fn parse(input: &str) -> Parsed<'_, Self> {
         let id = || map_opt(preceded(opt(word("game")), lex::name), |name| name.parse::<GameId>().ok());
@@ -95,7 +95,7 @@ impl Company {
     }
 }
 
-impl fmt::Display for Company {
+impl fmt::Display for SocialCommand {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Seek(seek) => write!(f, "seek {}", seek.terms()),

@@ -16,11 +16,11 @@ use crate::reason::{Reason, reason};
 
 /// A tournament's ID has the form of a game's.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Contest {
+pub enum CompetitionCommand {
     Ladder(Option<String>),
     Tournaments,
     Standings(Option<GameId>),
-    Organise(Programme),
+    Organise(TournamentFormat),
     Entry(EntryAct, GameId),
 }
 
@@ -35,7 +35,7 @@ pub enum EntryAct {
 
 /// What a tournament is to be.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Programme {
+pub struct TournamentFormat {
     pub rules: String,
     pub places: u32,
     /// Each pair plays two games, with sides exchanged.
@@ -44,7 +44,7 @@ pub struct Programme {
     pub terms: String,
 }
 
-impl Contest {
+impl CompetitionCommand {
     pub(super) fn parse(input: &str) -> Parsed<'_, Self> {
         let act = alt((
             value(EntryAct::Enter, word("enter")),
@@ -82,7 +82,7 @@ fn id(input: &str) -> Parsed<'_, GameId> {
 }
 
 /// `tournament RULES for N`, and then terms.
-fn programme(input: &str) -> Parsed<'_, Programme> {
+fn programme(input: &str) -> Parsed<'_, TournamentFormat> {
     let (after, ((), rules)) = (word("tournament"), lex::name).parse(input)?;
     let (rest, places) = match (lex::comma, word("for"), places, opt(word("players"))).parse(after) {
         Ok((rest, (_, _, places, _))) => (rest, places),
@@ -94,7 +94,7 @@ fn programme(input: &str) -> Parsed<'_, Programme> {
     let (twice, terms): (Vec<&str>, Vec<&str>) =
         words.into_iter().partition(|word| word.trim_matches([',', '.', '!']).eq_ignore_ascii_case("twice"));
     let terms = terms.join(" ").trim_matches([' ', ',', '.', '!']).to_owned();
-    Ok((rest, Programme { rules: rules.to_lowercase(), places, is_twice: !twice.is_empty(), terms }))
+    Ok((rest, TournamentFormat { rules: rules.to_lowercase(), places, is_twice: !twice.is_empty(), terms }))
 }
 
 fn places(input: &str) -> Parsed<'_, u32> {
@@ -103,7 +103,7 @@ fn places(input: &str) -> Parsed<'_, u32> {
     map_opt(lex::name, |name| name.parse().ok().or_else(|| spelt(name))).parse(input)
 }
 
-impl Programme {
+impl TournamentFormat {
     /// One of its games, so that a tournament takes whatever terms a challenge does.
     pub fn challenge(&self, opponent: &Address) -> Result<Challenge, Reason> {
         match Command::read(&format!("challenge {opponent} {} {}", self.rules, self.terms)) {
@@ -114,7 +114,7 @@ impl Programme {
     }
 }
 
-impl fmt::Display for Contest {
+impl fmt::Display for CompetitionCommand {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Ladder(None) => f.write_str("ladder"),
@@ -122,7 +122,7 @@ impl fmt::Display for Contest {
             Self::Tournaments => f.write_str("tournaments"),
             Self::Standings(None) => f.write_str("standings"),
             Self::Standings(Some(id)) => write!(f, "standings {id}"),
-            Self::Organise(Programme { rules, places, is_twice, terms }) => {
+            Self::Organise(TournamentFormat { rules, places, is_twice, terms }) => {
                 let twice = if *is_twice { " twice" } else { "" };
                 f.write_str(format!("tournament {rules} for {places}{twice} {terms}").trim_end())
             }

@@ -11,7 +11,7 @@ use crate::reason::Reason;
 pub enum Reading<T> {
     Order(T),
     /// Plainly meant as an order, so never to be skipped.
-    Malformed(Fault),
+    Malformed(InputError),
     Prose,
 }
 
@@ -29,25 +29,25 @@ impl<T> Reading<T> {
     }
 
     /// For a place where only an order may stand.
-    pub fn required(self, text: &str, otherwise: impl FnOnce() -> Reason) -> Result<T, Fault> {
+    pub fn required(self, text: &str, otherwise: impl FnOnce() -> Reason) -> Result<T, InputError> {
         match self {
             Self::Order(order) => Ok(order),
             Self::Malformed(fault) => Err(fault),
-            Self::Prose => Err(Fault::of(text, otherwise())),
+            Self::Prose => Err(InputError::of(text, otherwise())),
         }
     }
 }
 
 /// A reason, with the bytes that it is about in the text that was read.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Fault {
+pub struct InputError {
     pub span: Range<usize>,
     pub reason: Reason,
     /// The legal orders most like the one written.
     pub nearest: Vec<String>,
 }
 
-impl Fault {
+impl InputError {
     pub fn new(span: Range<usize>, reason: Reason) -> Self {
         Self { span, reason, nearest: Vec::new() }
     }
@@ -73,7 +73,7 @@ impl Fault {
 
 /// A fault fixed to a line and column, ready to be shown with a caret.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Slip {
+pub struct Diagnostic {
     /// Set if the line is in a file that the one being read names, or that a mail has attached.
     pub file: Option<String>,
     pub line: usize,
@@ -84,10 +84,10 @@ pub struct Slip {
     pub nearest: Vec<String>,
 }
 
-impl Slip {
+impl Diagnostic {
     /// Places a fault found in `part`, a slice of `whole`.
-    pub fn new(whole: &str, part: &str, fault: Fault) -> Box<Self> {
-        let Fault { span, reason, nearest } = fault.within(whole, part);
+    pub fn new(whole: &str, part: &str, fault: InputError) -> Box<Self> {
+        let InputError { span, reason, nearest } = fault.within(whole, part);
         let (before, after) = whole.split_at_checked(span.start).unwrap_or((whole, ""));
         let before_on_line = before.rsplit('\n').next().unwrap_or_default();
         let after_on_line = after.split('\n').next().unwrap_or_default();
@@ -105,7 +105,7 @@ impl Slip {
 
     /// About all of `part`, or the reason's culprit in it.
     pub fn at(whole: &str, part: &str, reason: Reason) -> Box<Self> {
-        Self::new(whole, part, Fault::of(part, reason))
+        Self::new(whole, part, InputError::of(part, reason))
     }
 
     pub fn in_file(mut self: Box<Self>, file: Option<&str>) -> Box<Self> {

@@ -13,7 +13,7 @@ use super::lex::{self, Parsed, any_word, end, word};
 use crate::reason::reason;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Favour {
+pub enum ConsentCommand {
     Pause,
     Takeback,
     Replace { old: Whom, new: Address },
@@ -26,7 +26,7 @@ pub enum Whom {
     Player(Address),
 }
 
-impl Favour {
+impl ConsentCommand {
     pub(super) fn parse(input: &str) -> Parsed<'_, Self> {
         let whom = alt((
             address.map(Whom::Player),
@@ -43,7 +43,7 @@ impl Favour {
     }
 }
 
-impl fmt::Display for Favour {
+impl fmt::Display for ConsentCommand {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Pause => f.write_str("pause"),

@@ -12,7 +12,7 @@ use nom::multi::fold_many0;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{Err, IResult, Offset, Parser};
 
-use super::{Fault, Reading};
+use super::{InputError, Reading};
 use crate::reason::{Reason, reason};
 
 #[derive(Debug, PartialEq)]
@@ -62,7 +62,7 @@ pub fn read<'a, T>(text: &'a str, parser: impl Parser<&'a str, Output = T, Error
         Err(Err::Failure(Miss { at, reason: Some(reason) })) => {
             let start = text.offset(at);
             let word = at.split([' ', '\n', ',']).next().unwrap_or_default();
-            Reading::Malformed(Fault::new(start..start + word.len(), *reason))
+            Reading::Malformed(InputError::new(start..start + word.len(), *reason))
         }
         Err(_) => Reading::Prose,
     }

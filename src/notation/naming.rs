@@ -14,13 +14,13 @@ const LONGEST: usize = 40;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Naming {
-    pub bearer: Bearer,
+    pub bearer: NameTarget,
     /// One line, with no mail address in it: records are published.
     pub name: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Bearer {
+pub enum NameTarget {
     Commander,
     Army,
     /// By its square, or its own name; in lower case.
@@ -37,14 +37,14 @@ impl Naming {
     pub fn parse_bare(input: &str) -> Parsed<'_, Self> {
         let (at, called) = terminated(lex::name, lex::gap).parse(input)?;
         let bearer = match &*called.to_lowercase() {
-            "commander" | "me" => Bearer::Commander,
-            "army" | "fleet" | "force" => Bearer::Army,
-            piece => Bearer::Piece(piece.to_owned()),
+            "commander" | "me" => NameTarget::Commander,
+            "army" | "fleet" | "force" => NameTarget::Army,
+            piece => NameTarget::Piece(piece.to_owned()),
         };
         // "Name your price" is prose.
         let has_capital = |words: &str| words.split(' ').next().is_some_and(|word| word.contains(char::is_uppercase));
         let is_meant = match bearer {
-            Bearer::Piece(_) => {
+            NameTarget::Piece(_) => {
                 called.contains(|c: char| c.is_ascii_digit()) || (has_capital(called) && has_capital(at))
             }
             _ => called.len() > 2 || has_capital(at),
@@ -77,9 +77,9 @@ impl Naming {
 impl fmt::Display for Naming {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let bearer = match &self.bearer {
-            Bearer::Commander => "commander",
-            Bearer::Army => "army",
-            Bearer::Piece(piece) => piece,
+            NameTarget::Commander => "commander",
+            NameTarget::Army => "army",
+            NameTarget::Piece(piece) => piece,
         };
         write!(f, "{bearer} {}", text::quote(&self.name))
     }

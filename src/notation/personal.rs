@@ -13,7 +13,7 @@ use super::lex::{self, Parsed, any_word, end, word};
 use crate::reason::reason;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Personal {
+pub enum AccountCommand {
     Stop,
     Start,
     /// He will write and be written to there, or unless it `is_move` only write from there too.
@@ -30,7 +30,7 @@ pub enum Personal {
     TakeOver(super::GameId),
 }
 
-impl Personal {
+impl AccountCommand {
     pub(super) fn parse(input: &str) -> Parsed<'_, Self> {
         let which = alt((address, preceded(end, |at| lex::refuse(at, reason!("notation.which_address")))));
         let change = (word("address"), opt(word("add")), which);
@@ -59,7 +59,7 @@ fn zone(input: &str) -> Parsed<'_, String> {
     name.map(str::to_owned).parse(input)
 }
 
-impl fmt::Display for Personal {
+impl fmt::Display for AccountCommand {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Stop => f.write_str("stop"),

@@ -13,7 +13,7 @@ use nom::sequence::preceded;
 
 use super::lex::{self, word};
 use super::text::looks_wrapped;
-use super::{Break, Clause, Command, Cursor, Dialect, Fault, Forethought, Reading, Slip};
+use super::{Break, Clause, Command, Cursor, Diagnostic, Dialect, InputError, Reading, StoredCommand};
 use crate::dice::Digest;
 use crate::reason::{Reason, reason};
 
@@ -21,7 +21,7 @@ const MOST_COMMANDS: usize = 200;
 
 /// The parts of a mail that may hold commands, cleaned and with the quotation gone.
 #[derive(Debug, Default)]
-pub struct Texts {
+pub struct MailTexts {
     pub body: String,
     /// Attached text files.
     pub files: Vec<String>,
@@ -75,11 +75,11 @@ pub struct Reply<'a> {
 
 impl<'a> Reply<'a> {
     /// Reads the first that holds a command: the body, an attached file, or the subject.
-    pub fn read_first(texts: &'a Texts, dialect: &dyn Dialect) -> Result<Self, Box<Slip>> {
+    pub fn read_first(texts: &'a MailTexts, dialect: &dyn Dialect) -> Result<Self, Box<Diagnostic>> {
         // Talk does no harm if it is lost, and a letter's paragraph may begin with a name such as Say.
         let is_weighty = |command: &Command| !command.is_talk() && !matches!(command, Command::Accept(_));
         if let Some((line, _)) = lone_commands(&texts.doubtful, dialect).find(|(_, command)| is_weighty(command)) {
-            return Err(Slip::at(&texts.doubtful, line, reason!("reading.maybe_quoted")));
+            return Err(Diagnostic::at(&texts.doubtful, line, reason!("reading.maybe_quoted")));
         }
         let mut places = [&texts.body].into_iter().chain(&texts.files).chain([&texts.subject]);
         while let Some(text) = places.next() {
@@ -91,7 +91,7 @@ impl<'a> Reply<'a> {
             if reply.instructions.iter().all(|one| one.command.is_talk()) {
                 let mut others = places.flat_map(|text| lone_commands(text, dialect).map(move |found| (text, found)));
                 if let Some((text, (line, _))) = others.find(|(_, (_, command))| matches!(command, Command::Order(_))) {
-                    return Err(Slip::at(text, line, reason!("reading.two_places")));
+                    return Err(Diagnostic::at(text, line, reason!("reading.two_places")));
                 }
             }
             return Ok(reply);
@@ -99,7 +99,7 @@ impl<'a> Reply<'a> {
         Ok(Self { text: "", instructions: Vec::new() })
     }
 
-    pub fn read(text: &'a str, dialect: &dyn Dialect) -> Result<Self, Box<Slip>> {
+    pub fn read(text: &'a str, dialect: &dyn Dialect) -> Result<Self, Box<Diagnostic>> {
         let mut cursor = Cursor::new(text);
         let mut instructions = Vec::new();
         let (mut prose_above, mut near_miss) = ("", None);
@@ -107,7 +107,7 @@ impl<'a> Reply<'a> {
             let line = cursor.peek_line();
             let found = read_line(text, &mut cursor, dialect)?;
             if !found.is_empty() && ends_a_sentence(prose_above, line) {
-                return Err(Slip::at(text, line.trim(), reason!("notation.maybe_wrapped")));
+                return Err(Diagnostic::at(text, line.trim(), reason!("notation.maybe_wrapped")));
             }
             prose_above = match found.last() {
                 None => line,
@@ -119,7 +119,7 @@ impl<'a> Reply<'a> {
             }
             instructions.extend(found);
             if let Some(Instruction { source, .. }) = instructions.get(MOST_COMMANDS) {
-                return Err(Slip::at(text, source, reason!("judge.too_many_commands", most = MOST_COMMANDS)));
+                return Err(Diagnostic::at(text, source, reason!("judge.too_many_commands", most = MOST_COMMANDS)));
             }
         }
         // To carry out its first half would spend the turn.
@@ -127,29 +127,29 @@ impl<'a> Reply<'a> {
         if let Some(halves) =
             orders.windows(2).find(|two| dialect.continues(two[0].source, two[1].source, Break::Pause))
         {
-            return Err(Slip::at(text, halves[1].source, reason!("notation.order_in_two")));
+            return Err(Diagnostic::at(text, halves[1].source, reason!("notation.order_in_two")));
         }
         if let Some(order) = stray_order(&cursor, &instructions) {
-            return Err(Slip::at(text, order.source, reason!("stored.order_below")));
+            return Err(Diagnostic::at(text, order.source, reason!("stored.order_below")));
         }
         match near_miss.filter(|_| !instructions.is_empty()) {
             // To carry out the rest without it might spend the turn.
-            Some((line, order)) => Err(Slip::at(text, line, reason!("notation.nearly_an_order", order))),
+            Some((line, order)) => Err(Diagnostic::at(text, line, reason!("notation.nearly_an_order", order))),
             None => Ok(Self { text, instructions }),
         }
     }
 
     /// Places a fault that was found in an instruction's source.
-    pub fn slip(&self, instruction: &Instruction, fault: Fault) -> Box<Slip> {
-        Slip::new(self.text, instruction.source, fault)
+    pub fn slip(&self, instruction: &Instruction, fault: InputError) -> Box<Diagnostic> {
+        Diagnostic::new(self.text, instruction.source, fault)
     }
 
-    pub fn refuse(&self, instruction: &Instruction, reason: Reason) -> Box<Slip> {
-        Slip::at(self.text, instruction.source, reason)
+    pub fn refuse(&self, instruction: &Instruction, reason: Reason) -> Box<Diagnostic> {
+        Diagnostic::at(self.text, instruction.source, reason)
     }
 
     /// What a player whose mail held no command may have meant.
-    pub fn suggestion(texts: &Texts, dialect: &dyn Dialect) -> Option<String> {
+    pub fn suggestion(texts: &MailTexts, dialect: &dyn Dialect) -> Option<String> {
         let mut unread =
             [&texts.doubtful, &texts.passed_over].into_iter().flat_map(|text| lone_commands(text, dialect));
         let buried = [&texts.body, &texts.subject].into_iter().find_map(|text| Self::buried_order(text, dialect));
@@ -181,7 +181,8 @@ fn stray_order<'i, 'a>(cursor: &Cursor<'a>, instructions: &'i [Instruction<'a>])
     instructions.iter().find(|one| match &one.command {
         Command::Forethought(forethought) => {
             is_barred |= forethought.must_follow_orders();
-            stored = Some(one.source).filter(|_| matches!(forethought, Forethought::If(_) | Forethought::Preview(_)));
+            stored =
+                Some(one.source).filter(|_| matches!(forethought, StoredCommand::If(_) | StoredCommand::Preview(_)));
             false
         }
         Command::Order(_) => {
@@ -222,16 +223,16 @@ fn read_line<'a>(
     text: &'a str,
     cursor: &mut Cursor<'a>,
     dialect: &dyn Dialect,
-) -> Result<Vec<Instruction<'a>>, Box<Slip>> {
+) -> Result<Vec<Instruction<'a>>, Box<Diagnostic>> {
     let mut found = Vec::new();
     loop {
         let (source, reading) = read_free_text(cursor, dialect).unwrap_or_else(|| read_piece(cursor, dialect));
         match reading {
             Reading::Order(instruction) => found.push(instruction),
-            Reading::Malformed(fault) => return Err(Slip::new(text, source, fault)),
+            Reading::Malformed(fault) => return Err(Diagnostic::new(text, source, fault)),
             Reading::Prose if source.is_empty() => {}
             Reading::Prose if !found.is_empty() => {
-                return Err(Slip::at(text, source, reason!("notation.not_an_order")));
+                return Err(Diagnostic::at(text, source, reason!("notation.not_an_order")));
             }
             // What follows a semicolon in a sentence is part of the sentence.
             Reading::Prose if !cursor.at_line_start() => _ = cursor.take_line(),
@@ -270,12 +271,12 @@ fn read_piece<'a>(cursor: &mut Cursor<'a>, dialect: &dyn Dialect) -> Read<'a> {
         None => cursor.extend(first.body, Break::Mail, |order, next, between| {
             (between == Break::Mail && continues_challenge(order, next, dialect))
                 || continues_with_hash(order, next)
-                || Forethought::continues(order, next, between, dialect)
+                || StoredCommand::continues(order, next, between, dialect)
                     .unwrap_or_else(|| dialect.continues(order, next, between))
         }),
     };
     let reading = match Command::read(source) {
-        Reading::Prose => match Forethought::read(source, dialect) {
+        Reading::Prose => match StoredCommand::read(source, dialect) {
             Reading::Prose => dialect.read(source).map(Command::Order),
             forethought => forethought.map(Command::Forethought),
         },
@@ -283,7 +284,7 @@ fn read_piece<'a>(cursor: &mut Cursor<'a>, dialect: &dyn Dialect) -> Read<'a> {
     };
     match first.faces {
         Some((brackets, _)) if !reading.is_prose() => {
-            (brackets, Reading::Malformed(Fault::of(brackets, reason!("notation.own_dice"))))
+            (brackets, Reading::Malformed(InputError::of(brackets, reason!("notation.own_dice"))))
         }
         _ => (source, reading.map(|command| Instruction { command, seat: first.seat, source })),
     }
@@ -294,7 +295,7 @@ fn continues_challenge(order: &str, next: &str, dialect: &dyn Dialect) -> bool {
     let is_challenge = order.get(..10).is_some_and(|start| start.eq_ignore_ascii_case("challenge "));
     let is_wanted = !is_sign_off(next) || order.ends_with(" as") || order.split_whitespace().count() == 2;
     ((is_challenge && (order.contains('@') || order.to_ascii_lowercase().contains(" judge ")))
-        || super::Contest::has_terms(order))
+        || super::CompetitionCommand::has_terms(order))
         && is_wanted
         && !next.split(' ').next().is_some_and(|key| key.starts_with(char::is_uppercase) && key.ends_with(':'))
         && looks_wrapped(last_line(order), next)

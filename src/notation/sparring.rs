@@ -22,7 +22,7 @@ pub enum Level {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Sparring {
+pub struct BotOptions {
     pub level: Level,
     /// `None` leaves it to whether this is a first game.
     pub hints: Option<bool>,
@@ -40,7 +40,7 @@ impl Level {
     }
 }
 
-impl Sparring {
+impl BotOptions {
     /// The word that stands in place of an address.
     pub(super) fn opponent(input: &str) -> Parsed<'_, Self> {
         if super::challenge::address(input).is_ok() {
@@ -76,7 +76,7 @@ impl fmt::Display for Level {
     }
 }
 
-impl fmt::Display for Sparring {
+impl fmt::Display for BotOptions {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let hints = self.hints.map_or("", |on| if on { " hints" } else { " no hints" });
         write!(f, "{}{hints}", self.level)

@@ -3,15 +3,15 @@
 use nom::Offset;
 
 use super::Playing;
-use crate::free::{Act, Affair, Direction, Reader};
-use crate::notation::Slip;
+use crate::free::{Act, FreeGame, Reader, WrittenAct};
+use crate::notation::Diagnostic;
 use crate::notation::lex::word;
 use crate::reason::reason;
 use crate::rules::Seat;
 
 impl Playing {
     /// `rest` is all of `text` below the headers. Until it names another, the first seat writes.
-    pub(super) fn play_freely(&mut self, text: &str, rest: &str) -> Result<(), Box<Slip>> {
+    pub(super) fn play_freely(&mut self, text: &str, rest: &str) -> Result<(), Box<Diagnostic>> {
         self.begin();
         let (mut seat, mut start) = (Seat(0), 0);
         for line in rest.lines() {
@@ -21,21 +21,21 @@ impl Playing {
                 continue;
             }
             self.read_out(seat, text, &rest[start..rest.offset(line)])?;
-            let Some(affair) = self.chronicle.table.affair() else { break };
-            seat = affair.cast().player_named(name.trim(), &[]).map_err(|reason| Slip::at(text, line, reason))?;
+            let Some(affair) = self.chronicle.state.affair() else { break };
+            seat = affair.cast().player_named(name.trim(), &[]).map_err(|reason| Diagnostic::at(text, line, reason))?;
             start = rest.offset(words);
         }
         self.read_out(seat, text, &rest[start..])
     }
 
-    fn read_out(&mut self, seat: Seat, text: &str, part: &str) -> Result<(), Box<Slip>> {
-        let Some(affair) = self.chronicle.table.affair().cloned() else { return Ok(()) };
+    fn read_out(&mut self, seat: Seat, text: &str, part: &str) -> Result<(), Box<Diagnostic>> {
+        let Some(affair) = self.chronicle.state.affair().cloned() else { return Ok(()) };
         let mut reader = Reader::new(&affair, seat);
         reader.is_file = true;
-        for Direction { act, source, faces } in reader.read(text, part)? {
-            let refuse = |reason| Slip::at(text, source, reason);
+        for WrittenAct { act, source, faces } in reader.read(text, part)? {
+            let refuse = |reason| Diagnostic::at(text, source, reason);
             let order =
-                self.chronicle.table.affair().map(|affair| spell(affair, seat, act)).transpose().map_err(refuse)?;
+                self.chronicle.state.affair().map(|affair| spell(affair, seat, act)).transpose().map_err(refuse)?;
             if self.is_hidden {
                 return Err(refuse(reason!("file.sealed_elsewhere")));
             }
@@ -48,7 +48,7 @@ impl Playing {
     }
 }
 
-fn spell(affair: &Affair, seat: Seat, act: Act) -> Result<String, crate::reason::Reason> {
+fn spell(affair: &FreeGame, seat: Seat, act: Act) -> Result<String, crate::reason::Reason> {
     let act = match act {
         Act::Orders(text) if !affair.takes_orders_from(seat) => Act::Question(text),
         Act::File { .. } => return Err(reason!("free.file_by_mail")),

@@ -6,25 +6,26 @@ mod preamble;
 pub mod scenario;
 mod spar;
 
-pub use self::odds::{Prospect, Tally};
+pub use self::odds::{Simulation, Tally};
 use self::preamble::Preamble;
-pub use self::spar::{Bout, Score};
+pub use self::spar::{PracticeMatch, Score};
 use crate::dice::{Cup, Dice, Die, TableDice, seed};
-use crate::engine::{Checked, Table};
+use crate::engine::{Checked, GameState};
 use crate::notation::{
-    Bearer, Break, Clause, Command, Cursor, Dialect, Fault, GameId, Gesture, Header, Naming, Reading, Slip,
+    Break, Clause, Command, Cursor, Diagnostic, Dialect, GameId, Header, InputError, NameTarget, Naming, Reading,
+    ResignOrDraw,
 };
 use crate::reason::{Reason, reason};
 use crate::record::{self, Audit, Ledger, Step, Throw, Transcript};
-use crate::rules::{Detail, Log, Seat, Turn};
+use crate::rules::{Detail, Seat, StepLog, Turn};
 
 /// A game as it has been played so far.
 #[derive(Clone)]
-pub struct Chronicle {
+pub struct PlayedGame {
     pub title: Vec<String>,
     /// Each side, with its commanders' names where they are known.
     pub commanders: Vec<(String, Vec<String>)>,
-    pub table: Table,
+    pub state: GameState,
     /// Kept only for [`Detail::Story`].
     pub steps: Vec<Step>,
     pub dice: Provenance,
@@ -32,12 +33,12 @@ pub struct Chronicle {
     pub adjudged: Option<String>,
 }
 
-impl Chronicle {
+impl PlayedGame {
     pub fn of(ledger: &Ledger, steps: Vec<Step>) -> Self {
         Self {
             title: Vec::new(),
             commanders: ledger.commanders(),
-            table: ledger.table().clone(),
+            state: ledger.state().clone(),
             steps,
             dice: Provenance { proved: Some(ledger.opening().game.clone()), ..Provenance::default() },
             adjudged: ledger.adjudged().map(str::to_owned),
@@ -60,19 +61,19 @@ pub struct Provenance {
 type Included = (String, Result<String, String>);
 
 /// What an orders file may need that is not in it.
-pub struct Outside<'a> {
+pub struct FileInputs<'a> {
     /// Serves if the file needs dice and has no `Seed:`.
     pub fresh_seed: &'a str,
     /// For a name after `Include:`.
     pub include: &'a dyn Fn(&str) -> Included,
 }
 
-impl Outside<'_> {
+impl FileInputs<'_> {
     pub const NOTHING: Self = Self { fresh_seed: "", include: &|name| (name.to_owned(), Err(String::new())) };
 }
 
 /// `text` has been cleaned.
-pub fn adjudicate(text: &str, outside: &Outside, detail: Detail) -> Result<Chronicle, Box<Slip>> {
+pub fn adjudicate(text: &str, outside: &FileInputs, detail: Detail) -> Result<PlayedGame, Box<Diagnostic>> {
     let mut playing = Playing::through(text, outside, detail)?;
     playing.begin();
     Ok(playing.chronicle)
@@ -80,7 +81,7 @@ pub fn adjudicate(text: &str, outside: &Outside, detail: Detail) -> Result<Chron
 
 #[derive(Clone)]
 struct Playing {
-    pub chronicle: Chronicle,
+    pub chronicle: PlayedGame,
     detail: Detail,
     seed: String,
     throws: u32,
@@ -89,12 +90,12 @@ struct Playing {
     /// Whether the record holds a sealed order that it does not open.
     pub is_hidden: bool,
     /// Where a file with no `Seed:` first had dice thrown for it, in case it turns out to be of a real table.
-    first_unbracketed: Option<Box<Slip>>,
+    first_unbracketed: Option<Box<Diagnostic>>,
 }
 
 impl Playing {
     /// The game after the file's last order. If it has none, nothing has been thrown, not even a toss.
-    pub fn through(text: &str, outside: &Outside, detail: Detail) -> Result<Self, Box<Slip>> {
+    pub fn through(text: &str, outside: &FileInputs, detail: Detail) -> Result<Self, Box<Diagnostic>> {
         let mut cursor = Cursor::new(text);
         let mut playing = if record::is_record(text) {
             let transcript = Transcript::of(text);
@@ -102,11 +103,17 @@ impl Playing {
             Self::after(Audit::of_signed_part(&mut (), &transcript, None, detail), outside, detail)?
         } else {
             let Preamble { title, commanders, seed, table } = Preamble::read(text, &mut cursor, outside)?;
-            let chronicle =
-                Chronicle { title, commanders, table, steps: Vec::new(), dice: Provenance::default(), adjudged: None };
+            let chronicle = PlayedGame {
+                title,
+                commanders,
+                state: table,
+                steps: Vec::new(),
+                dice: Provenance::default(),
+                adjudged: None,
+            };
             Self::new(chronicle, seed, outside, detail)
         };
-        if playing.chronicle.table.rules().is_free() {
+        if playing.chronicle.state.rules().is_free() {
             return playing.play_freely(text, cursor.rest()).map(|()| playing);
         }
         let orders = cursor.rest();
@@ -117,7 +124,7 @@ impl Playing {
     }
 
     /// An order may be refused only because of dice that were drawn afresh, and would pass on another run.
-    fn trace_to_the_dice(&mut self, mut slip: Box<Slip>, orders: &str) -> Box<Slip> {
+    fn trace_to_the_dice(&mut self, mut slip: Box<Diagnostic>, orders: &str) -> Box<Diagnostic> {
         let Some(unbracketed) = self.first_unbracketed.take() else {
             return slip;
         };
@@ -133,7 +140,7 @@ impl Playing {
         slip
     }
 
-    fn new(mut chronicle: Chronicle, seed: Option<String>, outside: &Outside, detail: Detail) -> Self {
+    fn new(mut chronicle: PlayedGame, seed: Option<String>, outside: &FileInputs, detail: Detail) -> Self {
         chronicle.dice.seed_is_fresh = seed.is_none();
         let seed = seed.unwrap_or_else(|| outside.fresh_seed.to_owned());
         Self {
@@ -148,17 +155,17 @@ impl Playing {
         }
     }
 
-    fn after(audit: Audit, outside: &Outside, detail: Detail) -> Result<Self, Box<Slip>> {
+    fn after(audit: Audit, outside: &FileInputs, detail: Detail) -> Result<Self, Box<Diagnostic>> {
         let ledger = match (audit.fault, audit.ledger) {
             (None, Some(ledger)) => ledger,
-            (fault, _) => return Err(fault.unwrap_or_else(|| Slip::general(reason!("audit.no_proof")))),
+            (fault, _) => return Err(fault.unwrap_or_else(|| Diagnostic::general(reason!("audit.no_proof")))),
         };
         if ledger.request().is_some_and(|request| !request.is_for_one_order()) {
-            return Err(Slip::general(reason!("file.open_request")));
+            return Err(Diagnostic::general(reason!("file.open_request")));
         }
-        ledger.require_begun().map_err(Slip::general)?;
+        ledger.require_begun().map_err(Diagnostic::general)?;
         let (throws, is_hidden) = (ledger.round().throws, !ledger.seals().is_empty() || !ledger.unopened().is_empty());
-        let chronicle = Chronicle::of(&ledger, audit.steps);
+        let chronicle = PlayedGame::of(&ledger, audit.steps);
         Ok(Self { throws, is_hidden, has_begun: true, ..Self::new(chronicle, None, outside, detail) })
     }
 
@@ -183,7 +190,7 @@ impl Playing {
         }
     }
 
-    fn next_order<'a>(&mut self, text: &'a str, cursor: &mut Cursor<'a>) -> Result<(), Box<Slip>> {
+    fn next_order<'a>(&mut self, text: &'a str, cursor: &mut Cursor<'a>) -> Result<(), Box<Diagnostic>> {
         let piece = cursor.take_piece();
         if piece.is_empty() {
             return Ok(());
@@ -191,10 +198,10 @@ impl Playing {
         if !self.has_begun {
             self.begin();
             if self.throws > 0 && self.chronicle.dice.seed_is_fresh {
-                self.first_unbracketed = Some(Slip::at(text, piece, reason!("file.no_toss")));
+                self.first_unbracketed = Some(Diagnostic::at(text, piece, reason!("file.no_toss")));
             }
         }
-        let table = &self.chronicle.table;
+        let table = &self.chronicle.state;
         let is_seat = |name: &str| table.seat_named(name).is_some();
         let mut clause = Clause::read(piece, is_seat);
         if clause.faces.is_none() {
@@ -207,16 +214,16 @@ impl Playing {
         let Clause { seat, body, faces } = clause;
         match Naming::read(body) {
             Reading::Order(naming) => {
-                return self.christen(seat, naming).map_err(|reason| Slip::at(text, body, reason));
+                return self.christen(seat, naming).map_err(|reason| Diagnostic::at(text, body, reason));
             }
-            Reading::Malformed(fault) => return Err(Slip::new(text, body, fault)),
+            Reading::Malformed(fault) => return Err(Diagnostic::new(text, body, fault)),
             Reading::Prose => {}
         }
-        let seat = self.seat_for(seat, body).map_err(|reason| Slip::at(text, body, reason))?;
+        let seat = self.seat_for(seat, body).map_err(|reason| Diagnostic::at(text, body, reason))?;
         let fallen = match self.give(seat, body, faces.as_ref().map(|(_, faces)| &faces[..])) {
             Ok(fallen) => fallen,
             Err(_) if Command::is_aside(body) => return Ok(()),
-            Err(fault) => return Err(Slip::new(text, body, self.explain(body, fault))),
+            Err(fault) => return Err(Diagnostic::new(text, body, self.explain(body, fault))),
         };
         self.check_dice(text, body, faces, &fallen)
     }
@@ -229,15 +236,16 @@ impl Playing {
         order: &str,
         given: Option<(&str, Vec<u16>)>,
         fallen: &[Die],
-    ) -> Result<(), Box<Slip>> {
+    ) -> Result<(), Box<Diagnostic>> {
         let Provenance { by_hand, seed_is_fresh, .. } = self.chronicle.dice;
         match given {
             Some((brackets, faces)) => {
-                check_faces(&faces, fallen).map_err(|reason| Slip::at(text, brackets, reason))?
+                check_faces(&faces, fallen).map_err(|reason| Diagnostic::at(text, brackets, reason))?
             }
             None if !seed_is_fresh || fallen.is_empty() || self.first_unbracketed.is_some() => {}
             None => {
-                self.first_unbracketed = Some(Slip::at(text, order, reason!("file.no_faces", needed = fallen.len())));
+                self.first_unbracketed =
+                    Some(Diagnostic::at(text, order, reason!("file.no_faces", needed = fallen.len())));
             }
         }
         self.first_unbracketed.take_if(|_| by_hand).map_or(Ok(()), Err)
@@ -245,12 +253,12 @@ impl Playing {
 
     /// A piece shows whose it is; a commander or an army needs its side in front.
     fn christen(&mut self, seat: Option<&str>, Naming { bearer, name }: Naming) -> Result<(), Reason> {
-        let Chronicle { table, commanders, .. } = &mut self.chronicle;
+        let PlayedGame { state: table, commanders, .. } = &mut self.chronicle;
         match (bearer, seat.and_then(|name| table.seat_named(name))) {
-            (Bearer::Piece(at), seat) => table.name_piece(seat, &at, &name)?,
+            (NameTarget::Piece(at), seat) => table.name_piece(seat, &at, &name)?,
             (_, None) => return Err(reason!("file.whose_name", side = table.sides()[0])),
-            (Bearer::Army, Some(seat)) => table.name_army(seat, &name),
-            (Bearer::Commander, Some(seat)) => {
+            (NameTarget::Army, Some(seat)) => table.name_army(seat, &name),
+            (NameTarget::Commander, Some(seat)) => {
                 commanders
                     .iter_mut()
                     .filter(|(side, _)| side == table.side(seat))
@@ -262,7 +270,7 @@ impl Playing {
 
     /// Where the order names no seat, it is the first that is waited for; but nobody resigns by default.
     fn seat_for(&self, named: Option<&str>, order: &str) -> Result<Seat, Reason> {
-        let table = &self.chronicle.table;
+        let table = &self.chronicle.state;
         let waiting = table.waiting();
         match named.and_then(|name| table.seat_named(name)) {
             // `white:` will do for whichever of White's seats is to act.
@@ -270,7 +278,7 @@ impl Playing {
                 Ok(waiting.iter().find(|other| table.side(*other) == table.side(seat)).unwrap_or(seat))
             }
             Some(seat) => Ok(seat),
-            None if waiting.iter().nth(1).is_some() && Gesture::read(order).is_some() => {
+            None if waiting.iter().nth(1).is_some() && ResignOrDraw::read(order).is_some() => {
                 Err(reason!("file.whose_order"))
             }
             None => Ok(waiting.first().unwrap_or(Seat(0))),
@@ -278,19 +286,19 @@ impl Playing {
     }
 
     /// Gives the dice that the order needed.
-    pub fn give(&mut self, seat: Seat, order: &str, faces: Option<&[u16]>) -> Result<Vec<Die>, Fault> {
-        let table = &self.chronicle.table;
+    pub fn give(&mut self, seat: Seat, order: &str, faces: Option<&[u16]>) -> Result<Vec<Die>, InputError> {
+        let table = &self.chronicle.state;
         // The first test only spares most orders the second.
         if table.open_seat().is_none()
             && matches!(table.turn(), Turn::Sealed(_))
             && let Checked::Secret(checked) = table.check(seat, order)?
         {
             if self.is_hidden {
-                return Err(Fault::of(order, reason!("file.sealed_elsewhere")));
+                return Err(InputError::of(order, reason!("file.sealed_elsewhere")));
             }
-            self.step(None, |table, _, log| table.seal(seat, log).map_err(|reason| Fault::of(order, reason)))?;
+            self.step(None, |table, _, log| table.seal(seat, log).map_err(|reason| InputError::of(order, reason)))?;
             self.sealed.push((seat, checked));
-            if !self.chronicle.table.is_ready_to_open() {
+            if !self.chronicle.state.is_ready_to_open() {
                 return Ok(Vec::new());
             }
             let mut sealed = std::mem::take(&mut self.sealed);
@@ -304,11 +312,11 @@ impl Playing {
     pub fn step(
         &mut self,
         faces: Option<&[u16]>,
-        act: impl FnOnce(&mut Table, &mut dyn Dice, &mut Log) -> Result<(), Fault>,
-    ) -> Result<Vec<Die>, Fault> {
+        act: impl FnOnce(&mut GameState, &mut dyn Dice, &mut StepLog) -> Result<(), InputError>,
+    ) -> Result<Vec<Die>, InputError> {
         let n = self.throws + 1;
-        let Chronicle { table, steps, dice: provenance, .. } = &mut self.chronicle;
-        let mut log = Log::new(self.detail);
+        let PlayedGame { state: table, steps, dice: provenance, .. } = &mut self.chronicle;
+        let mut log = StepLog::new(self.detail);
         let fallen = if let Some(faces) = faces {
             let mut dice = TableDice::new(faces);
             act(table, &mut dice, &mut log)?;
@@ -337,10 +345,10 @@ impl Playing {
     }
 
     /// A header among the orders deserves better than "not an order".
-    fn explain(&self, line: &str, fault: Fault) -> Fault {
-        let headers = self.chronicle.table.rules().headers.iter().chain(&["Rules", "Seed", "Version", "Include"]);
+    fn explain(&self, line: &str, fault: InputError) -> InputError {
+        let headers = self.chronicle.state.rules().headers.iter().chain(&["Rules", "Seed", "Version", "Include"]);
         match Header::split(line).and_then(|(key, _)| headers.clone().find(|known| known.eq_ignore_ascii_case(key))) {
-            Some(key) => Fault::of(line, reason!("file.header_too_late", key)),
+            Some(key) => InputError::of(line, reason!("file.header_too_late", key)),
             None => fault,
         }
     }

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::{Outside, Playing};
+use super::{FileInputs, Playing};
 use crate::dice::{Digest, Stream};
-use crate::engine::Table;
-use crate::notation::Slip;
+use crate::engine::GameState;
+use crate::notation::Diagnostic;
 use crate::reason::{Reason, reason};
 use crate::rules::{Detail, Loss};
 
@@ -13,7 +13,7 @@ use crate::rules::{Detail, Loss};
 const Z: f64 = 1.96;
 
 /// The position after an orders file, with everything still to be thrown.
-pub struct Prospect(Playing);
+pub struct Simulation(Playing);
 
 /// Sums over games. They are whole numbers, so the order of adding cannot change the answer.
 #[derive(Clone, Default)]
@@ -50,16 +50,18 @@ struct ExpectedLoss {
     error: f64,
 }
 
-impl Prospect {
-    pub fn of(text: &str, outside: &Outside) -> Result<Self, Box<Slip>> {
+impl Simulation {
+    pub fn of(text: &str, outside: &FileInputs) -> Result<Self, Box<Diagnostic>> {
         match Playing::through(text, outside, Detail::Nothing)? {
-            playing if playing.is_hidden => Err(Slip::general(reason!("file.sealed_elsewhere"))),
-            playing => playing.chronicle.table.rules().require_judged().map(|_| Self(playing)).map_err(Slip::general),
+            playing if playing.is_hidden => Err(Diagnostic::general(reason!("file.sealed_elsewhere"))),
+            playing => {
+                playing.chronicle.state.rules().require_judged().map(|_| Self(playing)).map_err(Diagnostic::general)
+            }
         }
     }
 
-    pub fn table(&self) -> &Table {
-        &self.0.chronicle.table
+    pub fn table(&self) -> &GameState {
+        &self.0.chronicle.state
     }
 
     /// Game `n` has dice of its own, made from the file's seed.
@@ -68,11 +70,11 @@ impl Prospect {
         let mut whim = Stream::new(Digest::of_text(format_args!("{seed} whim")));
         let mut playing = self.0.fork(seed);
         playing.begin();
-        while let Some(seat) = playing.chronicle.table.waiting().first() {
-            let order = playing.chronicle.table.advise(seat, &mut whim).unwrap_or_default();
+        while let Some(seat) = playing.chronicle.state.waiting().first() {
+            let order = playing.chronicle.state.advise(seat, &mut whim).unwrap_or_default();
             playing.give(seat, &order, None).map_err(|fault| fault.reason)?;
         }
-        let table = &playing.chronicle.table;
+        let table = &playing.chronicle.state;
         let is_result = |result: &str| table.outcome().is_some_and(|outcome| outcome.result() == result);
         // Only what is lost from here on.
         let fresh = |(after, before): (Loss, Loss)| u64::from(after.count.saturating_sub(before.count));

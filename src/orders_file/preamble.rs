@@ -1,9 +1,9 @@
 //! The title and headers of an orders file.
 
-use super::Outside;
+use super::FileInputs;
 use super::scenario::{self, Written, is_typo, lacks_its_colon};
-use crate::engine::{RuleSet, Table};
-use crate::notation::{Clause, Command, Cursor, Dialect, Gesture, Header, Naming, Reading, Slip, lex};
+use crate::engine::{GameState, RuleSet};
+use crate::notation::{Clause, Command, Cursor, Diagnostic, Dialect, Header, Naming, Reading, ResignOrDraw, lex};
 use crate::reason::reason;
 
 /// The headers that name the commanders.
@@ -15,18 +15,18 @@ pub(super) struct Preamble {
     pub title: Vec<String>,
     pub commanders: Vec<(String, Vec<String>)>,
     pub seed: Option<String>,
-    pub table: Table,
+    pub table: GameState,
 }
 
 impl Preamble {
     /// Leaves the cursor at the first order.
-    pub fn read<'a>(text: &'a str, cursor: &mut Cursor<'a>, outside: &Outside) -> Result<Self, Box<Slip>> {
+    pub fn read<'a>(text: &'a str, cursor: &mut Cursor<'a>, outside: &FileInputs) -> Result<Self, Box<Diagnostic>> {
         let rules = rule_set(text)?;
         let (title, headers) = split(text, cursor, rules)?;
         let once = |key: &str| {
             let mut found = headers.iter().filter(|header| header.key == key);
             match (found.next(), found.next()) {
-                (_, Some(again)) => Err(Slip::at(text, again.line, reason!("file.repeated_header", key))),
+                (_, Some(again)) => Err(Diagnostic::at(text, again.line, reason!("file.repeated_header", key))),
                 (first, None) => Ok(first.map(|header| header.value)),
             }
         };
@@ -34,7 +34,9 @@ impl Preamble {
         let rules = match once("Version")? {
             Some(version) => {
                 let number = version.parse().map_err(|_| reason!("file.bad_version", newest = rules.version));
-                number.and_then(|number| rules.in_version(number)).map_err(|reason| Slip::at(text, version, reason))?
+                number
+                    .and_then(|number| rules.in_version(number))
+                    .map_err(|reason| Diagnostic::at(text, version, reason))?
             }
             None => rules,
         };
@@ -49,14 +51,14 @@ impl Preamble {
             } else if let Some((name, file)) = (header.key == "Include").then(|| files.next()).flatten() {
                 match scenario::in_file(file, name, rules)? {
                     none if none.is_empty() => {
-                        return Err(Slip::at(text, header.value, reason!("file.nothing_included")));
+                        return Err(Diagnostic::at(text, header.value, reason!("file.nothing_included")));
                     }
                     headers => own.extend(headers),
                 }
             }
         }
         let settings: Vec<_> = own.iter().map(Written::header).collect();
-        let table = Table::set_up(rules, &settings);
+        let table = GameState::set_up(rules, &settings);
 
         // Only the names of the pieces tell `Ajax: charge` from `Weather: fine`, and `Buffs attack` from a title.
         let rosters: Vec<_> = table.iter().flat_map(|table| table.seats().map(|seat| table.roster(seat))).collect();
@@ -66,14 +68,14 @@ impl Preamble {
             && read_as_order(first, rules).is_prose()
             && rosters.iter().all(|roster| roster.addressee(first).is_none())
         {
-            return Err(Slip::at(text, at, scenario::unknown_header(at, rules)));
+            return Err(Diagnostic::at(text, at, scenario::unknown_header(at, rules)));
         }
         let is_order = |line: &&&str| {
             matches!(read_as_order(line, rules), Reading::Order(_))
                 && rosters.iter().any(|roster| roster.is_named_in(line))
         };
         if let Some(line) = title.iter().find(is_order) {
-            return Err(Slip::at(text, line, reason!("file.order_above_headers")));
+            return Err(Diagnostic::at(text, line, reason!("file.order_above_headers")));
         }
         let table = table.map_err(|refused| scenario::locate(&own, refused))?;
         let title = title.into_iter().map(str::to_owned).collect();
@@ -92,9 +94,9 @@ impl Preamble {
 }
 
 /// The file's name and text. It must be beside or below the orders file: those are passed between strangers.
-fn include(header: &Written, outside: &Outside) -> Result<(String, String), Box<Slip>> {
+fn include(header: &Written, outside: &FileInputs) -> Result<(String, String), Box<Diagnostic>> {
     let name = header.value.trim_matches('"');
-    let refuse = |reason| Slip::at(header.text, header.value, reason);
+    let refuse = |reason| Diagnostic::at(header.text, header.value, reason);
     if name.starts_with('/') || name.split('/').any(|part| part == "..") {
         return Err(refuse(reason!("file.include_elsewhere")));
     }
@@ -103,24 +105,24 @@ fn include(header: &Written, outside: &Outside) -> Result<(String, String), Box<
 }
 
 /// The rule set comes first, since it says what else is a header.
-fn rule_set(text: &str) -> Result<&'static RuleSet, Box<Slip>> {
+fn rule_set(text: &str) -> Result<&'static RuleSet, Box<Diagnostic>> {
     let mut cursor = Cursor::new(text);
     while !cursor.is_done() {
         if let Some((_, name)) =
             Header::split(cursor.take_uncommented()).filter(|(key, _)| key.eq_ignore_ascii_case("rules"))
         {
-            return RuleSet::named(name).map_err(|reason| Slip::at(text, name, reason));
+            return RuleSet::named(name).map_err(|reason| Diagnostic::at(text, name, reason));
         }
     }
     let known: Vec<_> = RuleSet::all().map(|set| set.name).collect();
-    Err(Slip::general(reason!("file.no_rules", known)))
+    Err(Diagnostic::general(reason!("file.no_rules", known)))
 }
 
 fn split<'a>(
     text: &'a str,
     cursor: &mut Cursor<'a>,
     rules: &'static RuleSet,
-) -> Result<(Vec<&'a str>, Vec<Written<'a>>), Box<Slip>> {
+) -> Result<(Vec<&'a str>, Vec<Written<'a>>), Box<Diagnostic>> {
     let (mut title, mut headers) = (Vec::new(), Vec::<Written>::new());
     while !cursor.is_done() {
         let mut ahead = cursor.clone();
@@ -134,17 +136,17 @@ fn split<'a>(
         let has_rules = headers.iter().any(|header| header.key == "Rules");
         match (header, Header::split(line), read_as_order(line, rules)) {
             (.., Reading::Order(_)) if !has_rules && !may_be_title(line) => {
-                return Err(Slip::at(text, line, reason!("file.order_above_headers")));
+                return Err(Diagnostic::at(text, line, reason!("file.order_above_headers")));
             }
             // `White: resign` is an order, and `White: King Arthur` a header.
             (.., Reading::Order(_) | Reading::Malformed(_)) if has_rules => break,
             (Some(header), ..) => headers.push(header),
             (None, Some(_), _) if has_rules && !is_header_next(text, ahead.clone(), rules) => break,
             (None, Some((at, _)), _) if !headers.is_empty() || scenario::keys(rules).any(|key| is_typo(at, key)) => {
-                return Err(Slip::at(text, at, scenario::unknown_header(at, rules)));
+                return Err(Diagnostic::at(text, at, scenario::unknown_header(at, rules)));
             }
             _ if lacks_its_colon(line, rules) || (has_rules && is_header_next(text, ahead.clone(), rules)) => {
-                return Err(Slip::at(text, line, reason!("file.among_headers")));
+                return Err(Diagnostic::at(text, line, reason!("file.among_headers")));
             }
             _ if has_rules => break,
             _ => title.push(line),
@@ -158,7 +160,7 @@ fn read_as_order(line: &str, rules: &RuleSet) -> Reading<String> {
     let body = Clause::read(Cursor::new(line).take_piece(), Clause::may_be_seat).body;
     match rules.read(body) {
         order @ Reading::Order(_) => order,
-        _ if Gesture::read(body).is_some() || Command::is_aside(body) || !Naming::read(body).is_prose() => {
+        _ if ResignOrDraw::read(body).is_some() || Command::is_aside(body) || !Naming::read(body).is_prose() => {
             Reading::Order(body.to_owned())
         }
         no_order => no_order,
@@ -169,7 +171,7 @@ fn read_as_order(line: &str, rules: &RuleSet) -> Reading<String> {
 fn may_be_title(line: &str) -> bool {
     line.starts_with(char::is_uppercase)
         && !line.contains(|c: char| c.is_ascii_digit() || c == ':')
-        && Gesture::read(line).is_none()
+        && ResignOrDraw::read(line).is_none()
 }
 
 /// `White:` does not count, since it may head an order.

@@ -3,9 +3,9 @@
 use super::preamble::COMMON;
 use crate::engine::RuleSet;
 use crate::notation::text::{looks_wrapped, one_line};
-use crate::notation::{Clause, Cursor, Header, Slip, Texts};
+use crate::notation::{Clause, Cursor, Diagnostic, Header, MailTexts};
 use crate::reason::{Reason, likeliest, reason};
-use crate::rules::HeaderFault;
+use crate::rules::HeaderError;
 
 const MOST_HEADERS: usize = 500;
 const LONGEST_VALUE: usize = 2_000;
@@ -33,8 +33,8 @@ impl<'a> Written<'a> {
         Header::new(self.key, self.value)
     }
 
-    fn refuse(&self, reason: Reason) -> Box<Slip> {
-        Slip::at(self.text, self.line, reason).in_file(self.file)
+    fn refuse(&self, reason: Reason) -> Box<Diagnostic> {
+        Diagnostic::at(self.text, self.line, reason).in_file(self.file)
     }
 }
 
@@ -65,18 +65,18 @@ fn has_figures(value: &str) -> bool {
 }
 
 /// The line of a header that the rules refused.
-pub fn locate(headers: &[Written], HeaderFault { index, fault }: HeaderFault) -> Box<Slip> {
+pub fn locate(headers: &[Written], HeaderError { index, fault }: HeaderError) -> Box<Diagnostic> {
     match headers.get(index) {
-        Some(header) => Slip::new(header.text, header.value, fault).in_file(header.file),
-        None => Slip::general(fault.reason),
+        Some(header) => Diagnostic::new(header.text, header.value, fault).in_file(header.file),
+        None => Diagnostic::general(fault.reason),
     }
 }
 
 /// The rule set's own headers in a file of them. It may have a title, and the other headers of an
 /// orders file, so that one file can serve at the table and by mail.
-pub fn in_file<'a>(text: &'a str, name: &'a str, rules: &'static RuleSet) -> Result<Vec<Written<'a>>, Box<Slip>> {
+pub fn in_file<'a>(text: &'a str, name: &'a str, rules: &'static RuleSet) -> Result<Vec<Written<'a>>, Box<Diagnostic>> {
     let (mut cursor, mut headers, mut is_title) = (Cursor::new(text), Vec::new(), true);
-    let refuse = |part, reason| Err(Slip::at(text, part, reason).in_file(Some(name)));
+    let refuse = |part, reason| Err(Diagnostic::at(text, part, reason).in_file(Some(name)));
     while !cursor.is_done() {
         let line = cursor.take_uncommented();
         let header = Written::read(text, Some(name), line, rules);
@@ -101,7 +101,7 @@ pub fn in_file<'a>(text: &'a str, name: &'a str, rules: &'static RuleSet) -> Res
 }
 
 /// Those in a challenge's attached files, and then those among the lines of its body.
-pub fn in_mail<'a>(texts: &'a Texts, rules: &'static RuleSet) -> Result<Vec<Written<'a>>, Box<Slip>> {
+pub fn in_mail<'a>(texts: &'a MailTexts, rules: &'static RuleSet) -> Result<Vec<Written<'a>>, Box<Diagnostic>> {
     let mut headers = Vec::new();
     for file in &texts.files {
         headers.extend(in_file(file, "attachment", rules)?);
@@ -118,7 +118,7 @@ pub fn in_mail<'a>(texts: &'a Texts, rules: &'static RuleSet) -> Result<Vec<Writ
             }
             (Some(header), _) if !COMMON.contains(&header.key) => header,
             (None, Some((at, _))) if rules.headers.iter().any(|key| is_typo(at, key)) => {
-                return Err(Slip::at(&texts.body, at, unknown_header(at, rules)));
+                return Err(Diagnostic::at(&texts.body, at, unknown_header(at, rules)));
             }
             (None, Some((at, value))) if is_among_headers || has_figures(value) => {
                 doubt.get_or_insert((at, unknown_header(at, rules)));
@@ -143,7 +143,7 @@ pub fn in_mail<'a>(texts: &'a Texts, rules: &'static RuleSet) -> Result<Vec<Writ
     }
     // With no header beside it, such a line is likelier to be talk.
     if let Some((part, reason)) = doubt.filter(|_| headers.iter().any(|header| header.file.is_none())) {
-        return Err(Slip::at(&texts.body, part, reason));
+        return Err(Diagnostic::at(&texts.body, part, reason));
     }
     if let Some(excess) = headers.get(MOST_HEADERS) {
         return Err(excess.refuse(reason!("judge.too_many_headers", most = MOST_HEADERS)));

@@ -1,13 +1,13 @@
 //! Practice games for the built-in opponent, to measure its strength.
 
 use crate::dice::{Digest, Stream};
-use crate::engine::{Checked, RuleSet, Table};
+use crate::engine::{Checked, GameState, RuleSet};
 use crate::notation::{Header, Level};
 use crate::reason::Reason;
-use crate::rules::{Detail, Log};
+use crate::rules::{Detail, StepLog};
 
-pub struct Bout {
-    table: Table,
+pub struct PracticeMatch {
+    table: GameState,
     level: Level,
     /// `None` plays at random.
     against: Option<Level>,
@@ -20,18 +20,18 @@ pub enum Score {
     Lost,
 }
 
-impl Bout {
+impl PracticeMatch {
     /// `options` are a challenge's.
     pub fn new(rules: &'static RuleSet, options: &str, level: Level, against: Option<Level>) -> Result<Self, Reason> {
         let terms: Vec<Header> = rules.terms(options, &[]).map_err(|fault| fault.reason)?;
-        Ok(Self { table: Table::set_up(rules, &terms).map_err(|refused| refused.fault.reason)?, level, against })
+        Ok(Self { table: GameState::set_up(rules, &terms).map_err(|refused| refused.fault.reason)?, level, against })
     }
 
     /// Game `n` is always the same game, and sides alternate. Each of the measured player's thoughts
     /// goes through `watch`, which may time it.
     pub fn play(&self, n: u32, mut watch: impl FnMut(&mut dyn FnMut())) -> Result<Score, Reason> {
         let stream = |name| Stream::new(Digest::of_text(format_args!("spar {n} {name}")));
-        let (mut dice, mut whim, log) = (stream("dice"), stream("whim"), &mut Log::new(Detail::Nothing));
+        let (mut dice, mut whim, log) = (stream("dice"), stream("whim"), &mut StepLog::new(Detail::Nothing));
         let (sides, mut table, mut secrets) = (self.table.sides(), self.table.clone(), Vec::new());
         let ours = sides[n as usize % sides.len()];
         table.begin(&mut dice, log);

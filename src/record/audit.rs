@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::replay::{Objection, Replay};
 use super::{Entry, Ledger, Proof, PublicKey, Round, Step, Throw, Transcript};
 use crate::dice::{Digest, Stream, seed};
-use crate::notation::Slip;
+use crate::notation::Diagnostic;
 use crate::reason::{Reason, reason};
 use crate::rules::{Detail, Seat};
 
@@ -26,7 +26,7 @@ pub struct Audit {
     pub signatures: usize,
     pub was_mended: bool,
     /// The first bad line.
-    pub fault: Option<Box<Slip>>,
+    pub fault: Option<Box<Diagnostic>>,
     pub blame: Blame,
 }
 
@@ -89,7 +89,7 @@ impl Witness for () {}
 
 /// One throw, hash by hash.
 #[derive(Serialize)]
-pub struct Walk {
+pub struct ThrowTrace {
     /// Counted through the whole game.
     pub number: usize,
     id: String,
@@ -182,7 +182,7 @@ impl Audit {
     }
 
     /// Throws are counted from 1 through the whole game, and so past a renewal too.
-    pub fn walk(&self, number: usize) -> Result<Walk, Reason> {
+    pub fn walk(&self, number: usize) -> Result<ThrowTrace, Reason> {
         let mut thrown = self.steps.iter().filter_map(|step| step.throw.clone().zip(step.proof.clone()));
         let found = number.checked_sub(1).and_then(|index| thrown.nth(index));
         let found = found
@@ -201,7 +201,7 @@ impl Audit {
                 }
             }
         }
-        Ok(Walk {
+        Ok(ThrowTrace {
             number,
             id: round.id.clone(),
             commitments: round.commitments(),

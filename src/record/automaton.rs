@@ -12,12 +12,12 @@ const NAME: &str = "Galloper";
 
 /// The place in a game that the judge itself has taken.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Automaton {
+pub struct BotSeat {
     pub player: usize,
     pub level: Level,
 }
 
-impl Automaton {
+impl BotSeat {
     /// Always the same: a salt that the judge could choose would let it choose the dice.
     pub fn acceptance() -> Acceptance {
         Acceptance { source: SaltSource::Phrase, salt: Digest::of(NAME), name: Some(NAME.to_owned()) }

@@ -11,7 +11,7 @@ use nom::multi::{many1, separated_list1};
 use nom::sequence::{delimited, preceded};
 use serde::{Deserialize, Serialize};
 
-use super::{Automaton, PublicKey, Throw};
+use super::{BotSeat, PublicKey, Throw};
 use crate::dice::{Die, Digest};
 use crate::free::Cover;
 use crate::notation::lex::{self, Parsed};
@@ -33,7 +33,7 @@ pub enum Entry {
         camp: Camp,
         mark: Digest,
     },
-    Automaton(Automaton),
+    Automaton(BotSeat),
     /// The challenger's side, or `None` if it goes by lot.
     Challenger(Option<String>),
     /// Left out for a game without one.
@@ -224,7 +224,7 @@ impl Entry {
                 (player, camp, field).map(|(player, camp, mark)| Self::Invited { player, camp, mark }).parse(input)
             }
             "Automaton" => {
-                (player, field).map(|(player, level)| Self::Automaton(Automaton { player, level })).parse(input)
+                (player, field).map(|(player, level)| Self::Automaton(BotSeat { player, level })).parse(input)
             }
             "Challenger" => alt((value(None, tag(BY_LOT)), field.map(Some))).map(Self::Challenger).parse(input),
             "Commitment" => field.map(Self::Commitment).parse(input),
@@ -306,7 +306,7 @@ impl fmt::Display for Entry {
                 };
                 write!(f, "Invited: {} {camp} {mark}", player + 1)
             }
-            Self::Automaton(Automaton { player, level }) => write!(f, "Automaton: {} {level}", player + 1),
+            Self::Automaton(BotSeat { player, level }) => write!(f, "Automaton: {} {level}", player + 1),
             Self::Challenger(side) => write!(f, "Challenger: {}", side.as_deref().unwrap_or(BY_LOT)),
             Self::Commitment(link) => write!(f, "Commitment: {link}"),
             Self::Salt { player, source, salt } => {

@@ -17,8 +17,8 @@ mod step;
 mod tests;
 mod transcript;
 
-pub use audit::{Audit, Blame, Walk, Witness};
-pub use automaton::Automaton;
+pub use audit::{Audit, Blame, ThrowTrace, Witness};
+pub use automaton::BotSeat;
 #[cfg(test)]
 pub use entry::KEYS;
 pub use entry::{Camp, DiceMode, Entry, SaltSource};
@@ -26,7 +26,8 @@ pub use keys::{Keyring, PublicKey, Receipt, SigningKey, Verifier};
 #[cfg(test)]
 pub use ledger::THROWS_IN_A_ROUND;
 pub use ledger::{
-    Acceptance, Backstage, Confidence, Ledger, Minutes, Phase, Round, Secret, Snapshot, VOID, first_head, next_head,
+    Acceptance, Backstage, Ledger, Pending, Phase, Round, SealedOrder, SecretEntry, Snapshot, VOID, first_head,
+    next_head,
 };
 pub use lines::{entries_on, fold, is_record};
 pub use luck::{Luck, Run};

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::entry::Entry;
-use super::{Automaton, Camp, DiceMode, PublicKey};
+use super::{BotSeat, Camp, DiceMode, PublicKey};
 use crate::dice::{Digest, SCHEME};
 use crate::engine::RuleSet;
 use crate::notation::{Address, GameId, Header, Timing};
@@ -19,7 +19,7 @@ pub struct Opening {
     pub dice: DiceMode,
     /// The challenger first. Salts enter the genesis in this order.
     pub invited: Vec<Invited>,
-    pub automaton: Option<Automaton>,
+    pub automaton: Option<BotSeat>,
     /// `None` if sides go by lot.
     pub challenger_side: Option<String>,
     pub timing: Timing,

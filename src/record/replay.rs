@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use super::{
-    Acceptance, Audit, Backstage, Confidence, Entry, Ledger, Minutes, Opening, PublicKey, Receipt, Secret, Throw,
+    Acceptance, Audit, Backstage, Entry, Ledger, Opening, Pending, PublicKey, Receipt, SealedOrder, SecretEntry, Throw,
     Transcript, Verifier, Witness,
 };
 use crate::dice::Digest;
@@ -31,7 +31,7 @@ pub struct Replay<'a> {
     /// The first entry not yet found true.
     at: usize,
     /// What the ledger has written that is not yet compared.
-    minutes: Minutes,
+    minutes: Pending,
     /// The judge's last link that was found true.
     link: Digest,
     /// The prompt numbers that the mail behind these entries may have answered: from the last change of
@@ -43,7 +43,7 @@ pub struct Replay<'a> {
 
 impl<'a> Replay<'a> {
     pub fn new(transcript: &'a Transcript, witness: &'a mut dyn Witness, detail: Detail) -> Self {
-        let minutes = Minutes::new(detail);
+        let minutes = Pending::new(detail);
         Self {
             transcript,
             witness,
@@ -89,7 +89,7 @@ impl<'a> Replay<'a> {
                 entry => self.act(ledger, &entry).map_err(|reason| self.object(0, reason))?,
             }
             self.compare()?;
-            if ledger.table().is_ready_to_open() && !ledger.seals().is_empty() {
+            if ledger.state().is_ready_to_open() && !ledger.seals().is_empty() {
                 self.open_seals(ledger)?;
             }
             if let Some(stage) = ledger.stage_for_the_opening() {
@@ -97,7 +97,7 @@ impl<'a> Replay<'a> {
             }
             audit.steps.append(&mut self.minutes.steps);
         }
-        audit.overrides = ledger.table().affair().map_or(0, |affair| affair.overrides());
+        audit.overrides = ledger.state().affair().map_or(0, |affair| affair.overrides());
         Ok(())
     }
 
@@ -216,11 +216,11 @@ impl<'a> Replay<'a> {
             else {
                 return Err(self.object(ahead, reason!("audit.expected", key = "Opened")));
             };
-            let secret = Secret { seat, nonce, order };
+            let secret = SealedOrder { seat, nonce, order };
             let window = self.sealed_in.remove(&seat).unwrap_or(0..=0);
-            let heard = match ledger.table().spell(seat, &secret.order) {
+            let heard = match ledger.state().spell(seat, &secret.order) {
                 _ if ledger.seal_of(&secret) != hash => {
-                    Err(reason!("audit.broken_seal", seat = ledger.table().name(seat)))
+                    Err(reason!("audit.broken_seal", seat = ledger.state().name(seat)))
                 }
                 Ok(_) => self.witness.order(ledger, seat, &secret.order, window),
                 Err(fault) => Err(illegal(fault.reason)),
@@ -244,7 +244,7 @@ impl<'a> Replay<'a> {
                 return Err(Objection { at: self.at - usize::from(is_signed), reason: reason!("audit.unopened") });
             };
             let link = if let Ok(Entry::Screened(throw)) = self.entry(2) { throw.links.first().copied() } else { None };
-            let confidence = Confidence { nonce, act: order, link, verbatim: None };
+            let confidence = SecretEntry { nonce, act: order, link, verbatim: None };
             let opened = ledger.open_secret(&mut stage, &confidence, &mut self.minutes);
             let heard = opened.and_then(|seat| self.witness.order(ledger, seat, &confidence.act, self.window.clone()));
             heard.map_err(|reason| match reason.key {
@@ -326,7 +326,7 @@ fn illegal(reason: Reason) -> Reason {
 }
 
 fn seat_named(ledger: &Ledger, name: &str) -> Result<Seat, Reason> {
-    ledger.table().seat_named(name).ok_or_else(|| reason!("audit.unknown_seat", at = name))
+    ledger.state().seat_named(name).ok_or_else(|| reason!("audit.unknown_seat", at = name))
 }
 
 fn throw_in(text: &str) -> Option<Throw> {

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::dice::{Die, Digest};
-use crate::rules::{Event, Seat, Tale};
+use crate::rules::{Event, Seat, StepStory};
 
 #[derive(Clone, Debug, Default)]
 pub struct Step {
@@ -15,7 +15,7 @@ pub struct Step {
     pub given: Option<(Seat, String)>,
     pub events: Vec<Event>,
     /// `None` where the position stood still: a lot, a seal, an offer, a resignation.
-    pub tale: Option<Tale>,
+    pub tale: Option<StepStory>,
     pub throw: Option<Throw>,
     /// For a throw in a record.
     pub proof: Option<Proof>,

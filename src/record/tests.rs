@@ -15,8 +15,8 @@ fn record_with(dice: DiceMode) -> String {
     let rules = RuleSet::judged().next().unwrap();
     let mut recorder = Recorder::begin(dice, rules, rules.terms("", &[]).unwrap(), "record");
     let mut luck = Luck::new("record");
-    while let Some(seat) = recorder.ledger.table().waiting().first() {
-        let advice = recorder.ledger.table().advise(seat, &mut luck.0).unwrap();
+    while let Some(seat) = recorder.ledger.state().waiting().first() {
+        let advice = recorder.ledger.state().advise(seat, &mut luck.0).unwrap();
         recorder.sign();
         let throws = recorder.minutes.steps.iter().filter(|step| step.throw.is_some()).count();
         recorder.give(seat, if throws < 5 { &advice } else { "resign" });

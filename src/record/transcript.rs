@@ -6,7 +6,7 @@ use super::ledger::{first_head, next_head};
 use super::lines::{self, Line};
 use super::{Entry, PublicKey, Receipt, Verifier};
 use crate::dice::Digest;
-use crate::notation::{GameId, Slip};
+use crate::notation::{Diagnostic, GameId};
 use crate::reason::Reason;
 
 pub struct Transcript<'a> {
@@ -84,10 +84,10 @@ impl<'a> Transcript<'a> {
     }
 
     /// Points at an entry, or past the end at the last.
-    pub fn slip(&self, index: usize, reason: Reason) -> Box<Slip> {
+    pub fn slip(&self, index: usize, reason: Reason) -> Box<Diagnostic> {
         match self.lines.get(index).or(self.lines.last()) {
-            Some(line) => Slip::at(self.text, line.source, reason),
-            None => Slip::general(reason),
+            Some(line) => Diagnostic::at(self.text, line.source, reason),
+            None => Diagnostic::general(reason),
         }
     }
 
@@ -96,8 +96,8 @@ impl<'a> Transcript<'a> {
         above.matches('\n').count() + 1
     }
 
-    pub(super) fn slip_in_rest(&self, part: &str, reason: Reason) -> Box<Slip> {
-        Slip::at(self.text, part, reason)
+    pub(super) fn slip_in_rest(&self, part: &str, reason: Reason) -> Box<Diagnostic> {
+        Diagnostic::at(self.text, part, reason)
     }
 
     /// Every signature in it, unchecked.

@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use super::narrative::Narrator;
 use super::phrases::say;
-use super::picture::{self, Easel, png, svg};
+use super::picture::{self, LetterImages, png, svg};
 use super::prose::Prose;
-use crate::orders_file::Chronicle;
+use crate::orders_file::PlayedGame;
 use crate::rules::{Cell, Diagram, View};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,11 +17,11 @@ pub enum Format {
 }
 
 /// `side` is the one that `view` was made for.
-pub fn position(game: &Chronicle, view: &View, side: Option<&str>, format: Format) -> Vec<u8> {
-    let rules = game.table.rules().name;
+pub fn position(game: &PlayedGame, view: &View, side: Option<&str>, format: Format) -> Vec<u8> {
+    let rules = game.state.rules().name;
     match format {
         Format::Ascii => {
-            let who = Narrator::new(&game.table, &game.commanders, String::new()).who;
+            let who = Narrator::new(&game.state, &game.commanders, String::new()).who;
             Prose::read(&board(rules, view, &who, side)).plain().into()
         }
         Format::Svg => svg::document(&view.sketch.draw(), &picture::alt(rules, side)).into(),
@@ -30,7 +30,7 @@ pub fn position(game: &Chronicle, view: &View, side: Option<&str>, format: Forma
 }
 
 /// For a letter: [`board`], under a picture of it.
-pub fn illustrated(easel: &Easel, rules: &'static str, view: &View, who: &Value, side: Option<&str>) -> String {
+pub fn illustrated(easel: &LetterImages, rules: &'static str, view: &View, who: &Value, side: Option<&str>) -> String {
     format!("{}\n{}", easel.place(rules, view, side), board(rules, view, who, side))
 }
 

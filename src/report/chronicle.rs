@@ -7,7 +7,7 @@ use super::board::board;
 use super::narrative::Narrator;
 use super::phrases::say;
 use super::prose::Prose;
-use crate::orders_file::Chronicle;
+use crate::orders_file::PlayedGame;
 
 /// So many steps at the end of a file are told one by one, as the mail would tell them.
 const LATEST: usize = 8;
@@ -19,8 +19,8 @@ pub fn page(template: &str, facts: impl serde::Serialize) -> String {
 
 /// The article, unless there is too little to analyse; the latest moves, unless the article has
 /// told them; the board; and the dice.
-pub fn chronicle(game: &Chronicle) -> String {
-    let (table, rules) = (&game.table, game.table.rules().name);
+pub fn chronicle(game: &PlayedGame) -> String {
+    let (table, rules) = (&game.state, game.state.rules().name);
     let narrator = Narrator::new(table, &game.commanders, game.title.concat());
     let article = Article::of(game);
     if table.rules().is_free() {
@@ -53,9 +53,9 @@ pub fn chronicle(game: &Chronicle) -> String {
 
 /// Every step, as the mail would have told it.
 #[cfg(test)]
-pub fn story(game: &Chronicle) -> Vec<String> {
+pub fn story(game: &PlayedGame) -> Vec<String> {
     let told = |(place, step)| {
-        Narrator::new(&game.table, &game.commanders, format!("{place}")).story(std::slice::from_ref(step)).join(" ")
+        Narrator::new(&game.state, &game.commanders, format!("{place}")).story(std::slice::from_ref(step)).join(" ")
     };
     game.steps.iter().enumerate().map(told).collect()
 }

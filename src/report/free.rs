@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::article::Article;
 use super::narrative::Narrator;
 use super::prose::Prose;
-use crate::orders_file::Chronicle;
+use crate::orders_file::PlayedGame;
 use crate::record::Step;
 use crate::rules::Event;
 
@@ -22,8 +22,8 @@ fn story(steps: &[Step]) -> Vec<Fact> {
     }
 }
 
-pub fn article(game: &Chronicle) -> Article {
-    let table = &game.table;
+pub fn article(game: &PlayedGame) -> Article {
+    let table = &game.state;
     let narrator = Narrator::new(table, &game.commanders, String::new());
     let facts = json!({
         "affair": table.view(None).facts,

@@ -9,7 +9,7 @@ use crate::record::{Ledger, Run};
 
 /// Empty if no die has been thrown for either side.
 pub fn luck(ledger: &Ledger, who: &Value) -> String {
-    let table = ledger.table();
+    let table = ledger.state();
     let side = |side: &str| {
         let fortune = ledger.luck().0.get(side)?;
         let mut sorts: BTreeMap<&str, Vec<&Run>> = BTreeMap::new();

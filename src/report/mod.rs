@@ -32,6 +32,6 @@ pub use phrasebook::built_in_files;
 #[cfg(test)]
 pub use phrases::{MISSING, broken, exists};
 pub use phrases::{override_templates, say};
-pub use picture::Plate;
+pub use picture::InlineImage;
 pub use slip::{diagnostic, message, reason};
 pub use verdict::{doubt, verdict, walk};

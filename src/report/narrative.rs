@@ -5,12 +5,12 @@ use serde_json::{Map, Value, json};
 use super::english::sentence;
 use super::phrases::{Voice, exists, key_for};
 use super::prose::literal;
-use crate::engine::Table;
+use crate::engine::GameState;
 use crate::record::Step;
 use crate::rules::{Event, Outcome};
 
 pub struct Narrator<'a> {
-    table: &'a Table,
+    table: &'a GameState,
     /// What each side's commander is called.
     pub who: Value,
     pub voice: Voice,
@@ -18,7 +18,7 @@ pub struct Narrator<'a> {
 
 impl<'a> Narrator<'a> {
     /// `whim` varies the phrases. It comes from the record, and never from the dice's seeds.
-    pub fn new(table: &'a Table, commanders: &[(String, Vec<String>)], whim: String) -> Self {
+    pub fn new(table: &'a GameState, commanders: &[(String, Vec<String>)], whim: String) -> Self {
         // Two commanders of one name are better told apart by colour.
         let is_shared = |names: &Vec<String>| commanders.iter().filter(|(_, others)| others == names).count() > 1;
         let called = |(side, names): &(String, Vec<String>)| {

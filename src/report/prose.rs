@@ -12,7 +12,7 @@ use textwrap::{Options, WordSplitter, WrapAlgorithm};
 
 use super::article::Part;
 use super::phrases::say;
-use super::picture::{Easel, Plate};
+use super::picture::{InlineImage, LetterImages};
 use crate::engine::AnyRules;
 use crate::notation::is_meant_as_order;
 use crate::notation::text::looks_wrapped;
@@ -32,7 +32,7 @@ enum Block {
     /// It may have several lines.
     Quote(String),
     Figure(Vec<String>),
-    /// By its number on an [`Easel`]. Plain text does without it.
+    /// By its number on an [`LetterImages`]. Plain text does without it.
     Picture(usize),
 }
 
@@ -46,7 +46,7 @@ impl Prose {
             let rest = || line[2..].to_owned();
             match (line.get(..2), blocks.last_mut().filter(|_| is_open)) {
                 _ if line.is_empty() => {}
-                _ if let Some(number) = Easel::number_in(line) => blocks.push(Block::Picture(number)),
+                _ if let Some(number) = LetterImages::number_in(line) => blocks.push(Block::Picture(number)),
                 (Some("  "), Some(Block::Figure(lines))) => lines.push(rest()),
                 (Some("  "), _) => blocks.push(Block::Figure(vec![rest()])),
                 (Some("# "), _) => blocks.push(Block::Heading(rest())),
@@ -124,7 +124,7 @@ impl Prose {
     }
 
     /// With the pictures that it shows.
-    pub fn html(&self, easel: &Easel) -> (String, Vec<Plate>) {
+    pub fn html(&self, easel: &LetterImages) -> (String, Vec<InlineImage>) {
         let plate = |block: &Block| if let Block::Picture(number) = block { easel.draw(*number) } else { None };
         let plates: Vec<_> = self.0.iter().map(plate).collect();
         let html = say("letters/page.html", json!({"blocks": self.0, "plates": plates}));

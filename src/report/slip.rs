@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::phrases::say;
-use crate::notation::Slip;
+use crate::notation::Diagnostic;
 use crate::reason::Reason;
 
 /// Leaves room for a margin within 72 columns.
@@ -17,12 +17,12 @@ pub fn reason(reason: &Reason) -> String {
 }
 
 /// The reason and the nearest legal orders, on one line.
-pub fn message(slip: &Slip) -> String {
+pub fn message(slip: &Diagnostic) -> String {
     say("slip.message", json!({"reason": reason(&slip.reason), "nearest": slip.nearest}))
 }
 
 /// `FILE:LINE:COLUMN: reason`, then the line with its caret, then the nearest legal orders.
-pub fn diagnostic(file: &str, slip: &Slip) -> String {
+pub fn diagnostic(file: &str, slip: &Diagnostic) -> String {
     let facts = json!({
         "file": slip.file.as_deref().unwrap_or(file), "line": slip.line, "column": slip.column,
         "reason": reason(&slip.reason), "excerpt": excerpt(slip), "nearest": slip.nearest,
@@ -31,12 +31,12 @@ pub fn diagnostic(file: &str, slip: &Slip) -> String {
 }
 
 /// The line, less any quotation marks in its margin.
-pub fn whole_line(slip: &Slip) -> &str {
+pub fn whole_line(slip: &Diagnostic) -> &str {
     slip.source.trim_matches(['>', ' '])
 }
 
 /// The line, cut down to the part about the fault, and the carets that go under it.
-pub fn excerpt(slip: &Slip) -> Vec<String> {
+pub fn excerpt(slip: &Diagnostic) -> Vec<String> {
     if slip.source.trim().is_empty() {
         return Vec::new();
     }

@@ -1,7 +1,7 @@
 use super::prose::Prose;
 use super::slip::excerpt;
 use crate::engine::AnyRules;
-use crate::notation::{Reply, Slip};
+use crate::notation::{Diagnostic, Reply};
 use crate::reason::Reason;
 
 #[test]
@@ -26,7 +26,7 @@ fn html_escapes_every_sort_of_block() {
 fn the_caret_stays_under_its_word_in_a_line_of_any_length() {
     for before in [0, 10, 60, 61, 62, 500] {
         let line = format!("{} z9 {}", "\u{e9}".repeat(before), "b".repeat(200));
-        let slip = Slip::at(&line, &line, Reason::new("any").with("at", "z9"));
+        let slip = Diagnostic::at(&line, &line, Reason::new("any").with("at", "z9"));
         let [shown, carets] = &excerpt(&slip)[..] else { panic!() };
         let marked: String =
             shown.chars().zip(carets.chars()).filter(|pair| pair.1 == '^').map(|pair| pair.0).collect();

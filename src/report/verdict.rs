@@ -7,7 +7,7 @@ use super::luck::luck;
 use super::narrative::Narrator;
 use super::prose::Prose;
 use super::{page, say, slip};
-use crate::record::{Audit, Walk};
+use crate::record::{Audit, ThrowTrace};
 
 /// What was proved, what was not, and on failure what is wrong and whose doing it is. `mail` is what
 /// the player's own mail added, if he gave it.
@@ -26,7 +26,7 @@ fn tell(audit: &Audit, key_was_given: bool, mail: impl Serialize, asked: Value) 
         |fault| json!({"line": fault.line, "excerpt": slip::whole_line(fault), "reason": slip::reason(&fault.reason)}),
     );
     let game = audit.ledger.as_ref().map(|ledger| {
-        let table = ledger.table();
+        let table = ledger.state();
         let narrator = Narrator::new(table, &ledger.commanders(), String::new());
         json!({
             "opening": ledger.opening(),
@@ -60,6 +60,6 @@ fn tell(audit: &Audit, key_was_given: bool, mail: impl Serialize, asked: Value) 
     Prose::read(&say("cli/verdict.txt", facts)).unguarded()
 }
 
-pub fn walk(walk: &Walk) -> String {
+pub fn walk(walk: &ThrowTrace) -> String {
     page("letters/parts/walk.txt", json!({"walk": walk}))
 }

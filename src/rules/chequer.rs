@@ -10,14 +10,14 @@ const MARGIN: f32 = 18.0;
 const COORDINATES: f32 = 12.0;
 
 /// A board with the viewer's own baseline at the bottom.
-pub struct Chequer {
+pub struct GridPicture {
     pub files: u8,
     /// How many are shown, from the baseline.
     pub ranks: u8,
     pub viewer: Colour,
 }
 
-impl Chequer {
+impl GridPicture {
     pub fn man(&self, side: Colour, shape: Shape, letter: char) -> Counter {
         let size = self.size() * 0.9;
         Counter::new(side, shape, (size, size), letter)

@@ -46,7 +46,7 @@ impl Place {
 
 /// One line of a roll call.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Post {
+pub struct RollCallEntry {
     pub actor: Actor,
     /// What an order would call it now: its square, or its name.
     pub at: String,
@@ -89,7 +89,7 @@ pub struct Blow {
     pub hits: u32,
     /// Figures lost.
     pub fallen: u32,
-    /// What the target's side lost by it, on the scale of [`Post::worth`].
+    /// What the target's side lost by it, on the scale of [`RollCallEntry::worth`].
     pub worth: u32,
     /// Damage that a count of figures does not show.
     pub wounds: Vec<&'static str>,

@@ -5,30 +5,30 @@ use nom::combinator::{peek, value};
 use nom::multi::many1;
 use nom::sequence::{preceded, terminated};
 
-use super::HeaderFault;
+use super::HeaderError;
 use super::geometry::{Point, Polygon};
 use super::seat::Colour;
 use crate::notation::lex::{self, Miss, Parsed, comma, expect};
-use crate::notation::{Fault, Header};
+use crate::notation::{Header, InputError};
 use crate::reason::{Reason, likeliest, reason};
 
 /// Hands over each header in turn. Only the `repeatable` keys may be given twice.
 pub fn take_each(
     headers: &[Header],
     repeatable: &[&str],
-    mut take: impl FnMut(&Header) -> Result<(), Fault>,
-) -> Result<(), HeaderFault> {
+    mut take: impl FnMut(&Header) -> Result<(), InputError>,
+) -> Result<(), HeaderError> {
     for (index, header @ Header { key, value }) in headers.iter().enumerate() {
         if !repeatable.contains(&key.as_str()) && headers[..index].iter().any(|earlier| earlier.key == *key) {
-            return Err(HeaderFault { index, fault: Fault::of(value, reason!("file.repeated_header", key)) });
+            return Err(HeaderError { index, fault: InputError::of(value, reason!("file.repeated_header", key)) });
         }
-        take(header).map_err(|fault| HeaderFault { index, fault })?;
+        take(header).map_err(|fault| HeaderError { index, fault })?;
     }
     Ok(())
 }
 
 /// A value such as `black`.
-pub fn colour(value: &str) -> Result<Colour, Fault> {
+pub fn colour(value: &str) -> Result<Colour, InputError> {
     lex::read(value, Colour::parse).required(value, || reason!("table.which_colour"))
 }
 
@@ -36,7 +36,7 @@ pub fn colour(value: &str) -> Result<Colour, Fault> {
 pub fn colour_and<'a, T>(
     value: &'a str,
     rest: impl Parser<&'a str, Output = T, Error = Miss<'a>>,
-) -> Result<(Colour, T), Fault> {
+) -> Result<(Colour, T), InputError> {
     lex::read(value, (terminated(Colour::parse, comma), rest)).required(value, || reason!("table.which_colour"))
 }
 
@@ -45,7 +45,7 @@ pub fn whole<'a, T>(
     text: &'a str,
     mut parser: impl FnMut(&'a str) -> Parsed<'a, T>,
     shape: impl Fn() -> Reason,
-) -> Result<T, Fault> {
+) -> Result<T, InputError> {
     let all = |input| {
         let (rest, read) = parser(input)?;
         value((), expect(peek(lex::end), &shape)).parse(rest).map(|(rest, ())| (rest, read))
@@ -77,9 +77,13 @@ pub fn has(headers: &[Header], key: &str) -> bool {
 }
 
 /// A challenge's `options` have settled these keys, so the headers `given` with it must not.
-pub fn chosen_once<'a>(options: &str, keys: impl IntoIterator<Item = &'a str>, given: &[Header]) -> Result<(), Fault> {
+pub fn chosen_once<'a>(
+    options: &str,
+    keys: impl IntoIterator<Item = &'a str>,
+    given: &[Header],
+) -> Result<(), InputError> {
     match keys.into_iter().find(|key| has(given, key)) {
-        Some(key) => Err(Fault::of(options, reason!("table.chosen_twice", key))),
+        Some(key) => Err(InputError::of(options, reason!("table.chosen_twice", key))),
         None => Ok(()),
     }
 }
@@ -101,11 +105,11 @@ impl Scenarios {
 
     /// The file that some headers build on: the one that `Scenario:` names, or else the first, unless
     /// they raise forces of their own with the key `forces`.
-    pub fn beneath(&self, headers: &[Header], forces: &str) -> Result<&'static str, HeaderFault> {
+    pub fn beneath(&self, headers: &[Header], forces: &str) -> Result<&'static str, HeaderError> {
         match headers.iter().enumerate().find(|(_, header)| header.key == "Scenario") {
             Some((index, Header { value, .. })) => self
                 .named(value.trim_end_matches('.'))
-                .map_err(|reason| HeaderFault { index, fault: Fault::of(value, reason) }),
+                .map_err(|reason| HeaderError { index, fault: InputError::of(value, reason) }),
             None => Ok(self.0.first().filter(|_| !has(headers, forces)).map_or("", |(_, file)| file)),
         }
     }

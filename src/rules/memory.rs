@@ -72,7 +72,7 @@ impl Remark {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Recall {
+pub struct Recollection {
     pub same: Option<Same>,
     pub remark: Option<Remark>,
 }
@@ -87,7 +87,7 @@ pub struct Same {
 }
 
 impl Memory {
-    pub fn add(&mut self, deeds: &[Deed]) -> Recall {
+    pub fn add(&mut self, deeds: &[Deed]) -> Recollection {
         self.steps += u32::from(!deeds.is_empty());
         let (mut remarks, mut is_fight) = (Vec::new(), false);
         for deed in deeds {
@@ -108,7 +108,7 @@ impl Memory {
             let is_due = self.quiet > LULL && self.quiet.is_power_of_two();
             remarks.extend(is_due.then_some(Remark::Lull { moves: self.quiet }));
         }
-        Recall { same: self.follow(deeds), remark: remarks.into_iter().max_by_key(Remark::rank) }
+        Recollection { same: self.follow(deeds), remark: remarks.into_iter().max_by_key(Remark::rank) }
     }
 
     fn follow(&mut self, deeds: &[Deed]) -> Option<Same> {

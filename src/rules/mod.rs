@@ -1,8 +1,9 @@
 //! The games. Pure: no clock, disk, network or randomness of their own.
 //!
 //! A game implements [`Rules`] in a folder of its own, has its words under `templates/games/`,
-//! and takes one line in [`REGISTRY`]. Everything outside plays it through a [`Table`].
+//! and takes one line in [`REGISTRY`]. Everything outside plays it through a [`GameState`].
 
+pub mod advisor;
 pub mod chequer;
 pub mod deed;
 pub mod geometry;
@@ -12,6 +13,7 @@ pub mod memory;
 pub mod picture;
 pub mod plan;
 pub mod position;
+pub mod reporter;
 pub mod search;
 pub mod seat;
 pub mod tale;
@@ -23,18 +25,19 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-pub use deed::{Actor, Blow, Deed, Manner, Move, Place, Post};
+pub use advisor::Advisor;
+pub use deed::{Actor, Blow, Deed, Manner, Move, Place, RollCallEntry};
 pub use grid::Heading;
-pub use memory::{LULL, Recall};
-pub use position::{Account, Detail, Event, Log, Rehearsal, Trial};
+pub use memory::{LULL, Recollection};
+pub use position::{Detail, Event, PositionJson, Rehearsal, StepLog, Trial};
+pub use reporter::Reporter;
 pub use seat::{Outcome, Seat, SeatName, Seats, Turn};
-pub use tale::{Names, Scene, Tale};
+pub use tale::{Names, Scene, StepStory};
 pub use view::{Cell, Diagram, Loss, View};
 
-use self::search::Effort;
 use crate::dice::Dice;
-use crate::notation::{Break, Fault, Header, Reading, Roster, Square};
-use crate::reason::{Reason, reason};
+use crate::notation::{Break, Header, InputError, Reading, Roster};
+use crate::reason::Reason;
 
 /// One game's rules; a value is a position.
 pub trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
@@ -60,10 +63,16 @@ pub trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// An order as read with no board. Displays in canonical spelling.
     type Order: Display;
     /// An order that has passed [`Rules::check`]. Displays as the record writes it.
-    type Legal: Display;
+    type Legal: Display + Clone + Send + Sync;
     /// Serializes with its name under `what`; the narrative and the dice table are made from it.
-    type Event: Serialize + Ruling + Send + Sync;
+    type Event: Serialize + Recorded + Send + Sync;
 
+    /// The strict reader, for records: it takes what `Legal` displays, and never changes within a version.
+    fn parse(text: &str) -> Option<Self::Order> {
+        if let Reading::Order(order) = Self::read(text) { Some(order) } else { None }
+    }
+
+    /// The lenient reader, for what people write. No record depends on it, so it may learn more at any time.
     fn read(text: &str) -> Reading<Self::Order>;
 
     /// Whether the line `next` belongs to `order`.
@@ -73,19 +82,19 @@ pub trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
 
     /// The headers that a challenge's options stand for, with every scenario and table written out,
     /// for the record pins them. `given` are the challenger's own, and will follow these.
-    fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault>;
+    fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError>;
 
-    fn set_up(headers: &[Header]) -> Result<Self, HeaderFault>;
+    fn set_up(headers: &[Header]) -> Result<Self, HeaderError>;
 
     /// Fixed at set-up. The first seat's side is the one that a lot of 1 gives the challenger.
     fn seats(&self) -> &[SeatName];
 
     /// For a game that the judge does not conduct. Any seat may then act at any time, if `check` allows it.
-    fn affair(&self) -> Option<&crate::free::Affair> {
+    fn affair(&self) -> Option<&crate::free::FreeGame> {
         None
     }
 
-    fn affair_mut(&mut self) -> Option<&mut crate::free::Affair> {
+    fn affair_mut(&mut self) -> Option<&mut crate::free::FreeGame> {
         None
     }
 
@@ -106,62 +115,12 @@ pub trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// nothing is thrown or resolved until the last.
     fn apply(&mut self, order: Self::Legal, dice: &mut dyn Dice, events: &mut Vec<Self::Event>);
 
-    /// For an order that is to be played out many times. A rule set that has slow work to do before the first
-    /// die does it once.
-    fn rehearsal(&self, seat: Seat, order: Self::Order) -> impl Fn(&mut dyn Dice) -> Self {
-        move |dice| {
-            let mut game = self.clone();
-            self.check(seat, &order).into_iter().for_each(|legal| game.apply(legal, dice, &mut Vec::new()));
-            game
-        }
-    }
-
-    /// How many times an order can be played out in a tenth of a second.
-    fn most_rehearsals(&self) -> u32 {
-        10_000
-    }
-
     /// Every legal order, or where they are past counting, a fair choice of them. Never empty for
     /// a seat whose turn it is.
     fn legal(&self, seat: Seat) -> Vec<Self::Order>;
 
-    /// The legal orders most like a refused one, best first. If none, they are chosen by spelling.
-    fn nearest(&self, _seat: Seat, _refused: &Self::Order) -> Vec<Self::Order> {
-        Vec::new()
-    }
-
-    /// Where the seat's piece on `from` should go next, on its shortest way to `to` that strikes no blow
-    /// before the last step. It may be asked out of turn.
-    fn march(&self, _seat: Seat, _from: Square, _to: Square) -> Result<Square, Reason> {
-        Err(reason!("stored.no_marches"))
-    }
-
-    /// The seat's pieces that the enemy could strike with his next order, by [`Post::at`]. A plan halts
-    /// for a new one, so it must follow from what the seat can see.
-    fn threatened(&self, _seat: Seat) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// A legal order to show the notation by. It should be harmless, and no hint.
-    fn example(&self, seat: Seat) -> Option<Self::Order>;
-
-    /// The built-in player's order. `whim` breaks its ties, and has nothing to do with the game's dice.
-    fn advise(&self, seat: Seat, whim: &mut dyn Dice) -> Option<Self::Order>;
-
-    /// A better order than [`Rules::advise`] gives, found by looking ahead with the tools in [`search`].
-    fn search(&self, seat: Seat, effort: Effort, whim: &mut dyn Dice) -> Option<Self::Order>;
-
     /// What a seat may see, or with `None` the public.
     fn view(&self, viewer: Option<Seat>) -> View;
-
-    /// What each side has lost so far: the same rows, in the same order, all through a game.
-    fn losses(&self) -> Vec<Loss>;
-
-    /// Everybody on the field, with what he is worth.
-    fn roll_call(&self) -> Vec<Post>;
-
-    /// An event in the terms that every game's reports share.
-    fn deeds(event: &Self::Event) -> Vec<Deed>;
 
     /// For a game on squares. They are apart from the other fields, since as JSON values they would cost a
     /// sixth of a whole game's time.
@@ -176,7 +135,7 @@ pub trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
 }
 
 /// An event as the record states it, so that an audit can compare outcomes as well as faces.
-pub trait Ruling {
+pub trait Recorded {
     /// Plain ASCII with no `#` or `:`, fixed for ever by the version. `None` if the order says it all.
     fn ruling(&self) -> Option<String>;
 
@@ -186,9 +145,9 @@ pub trait Ruling {
 
 /// Which header could not be used; the fault's span is in that header's value.
 #[derive(Debug)]
-pub struct HeaderFault {
+pub struct HeaderError {
     pub index: usize,
-    pub fault: Fault,
+    pub fault: InputError,
 }
 
 /// Who makes the rulings.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Post;
+use super::RollCallEntry;
 use super::seat::Colour;
 
 /// Every sheet is as wide as a small phone, so lettering of a given size is equally legible in all.
@@ -21,7 +21,7 @@ pub struct Interlude {
     /// Deployment is turn 0.
     pub turn: u32,
     pub picture: Picture,
-    pub roll_call: Vec<Post>,
+    pub roll_call: Vec<RollCallEntry>,
 }
 
 impl Sketch {

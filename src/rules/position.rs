@@ -8,10 +8,10 @@ use serde_json::{Map, Value};
 use super::grid::Pieces;
 use super::search::Effort;
 use super::seat::Colour;
-use super::{Deed, Loss, Post, Rules, Ruling, Scene, Seat, SeatName, Tale, Turn, View};
+use super::{Advisor, Deed, Loss, Recorded, Reporter, RollCallEntry, Scene, Seat, SeatName, StepStory, Turn, View};
 use crate::dice::{Dice, Die};
-use crate::free::Affair;
-use crate::notation::{Fault, Reading, Roster, Square};
+use crate::free::FreeGame;
+use crate::notation::{InputError, Reading, Roster, Square};
 use crate::reason::{Reason, reason};
 
 /// How many legal orders are offered in place of a refused one.
@@ -75,17 +75,17 @@ impl Trial {
 
 /// What came of one step of a game.
 #[derive(Debug)]
-pub struct Log {
+pub struct StepLog {
     pub detail: Detail,
     pub rulings: Vec<String>,
     pub trials: Vec<Trial>,
     pub events: Vec<Event>,
     pub deeds: Vec<Deed>,
     /// With [`Detail::Story`], if the rules were consulted.
-    pub tale: Option<Tale>,
+    pub tale: Option<StepStory>,
 }
 
-impl Log {
+impl StepLog {
     pub fn new(detail: Detail) -> Self {
         Self { detail, rulings: Vec::new(), trials: Vec::new(), events: Vec::new(), deeds: Vec::new(), tale: None }
     }
@@ -96,7 +96,7 @@ impl Log {
         }
     }
 
-    fn keep<R: Rules>(&mut self, events: &mut Vec<R::Event>) {
+    fn keep<R: Advisor + Reporter>(&mut self, events: &mut Vec<R::Event>) {
         if self.detail >= Detail::Story {
             self.deeds.extend(events.iter().flat_map(R::deeds));
         }
@@ -113,7 +113,7 @@ impl Log {
 
 /// A game's own part of `adjudicate --json`.
 #[derive(Serialize)]
-pub struct Account {
+pub struct PositionJson {
     #[serde(skip_serializing_if = "Option::is_none")]
     pieces: Option<Pieces>,
     #[serde(flatten)]
@@ -131,18 +131,23 @@ type Player<'a> = dyn Fn(&mut dyn Dice) -> Scene + 'a;
 
 pub trait Position: Send + Sync {
     fn seats(&self) -> &[SeatName];
-    fn affair(&self) -> Option<&Affair>;
-    fn affair_mut(&mut self) -> Option<&mut Affair>;
+    fn affair(&self) -> Option<&FreeGame>;
+    fn affair_mut(&mut self) -> Option<&mut FreeGame>;
     fn roster(&self, seat: Seat) -> Roster;
     fn turn(&self) -> Turn;
     /// The seat of [`Turn::Open`]. Every order asks several times, and a whole [`Turn`] is slow to pass and drop.
     fn open_seat(&self) -> Option<Seat>;
-    fn begin(&mut self, dice: &mut dyn Dice, log: &mut Log);
+    fn begin(&mut self, dice: &mut dyn Dice, log: &mut StepLog);
     /// The order as the record writes it.
-    fn check(&self, seat: Seat, order: &str) -> Result<String, Fault>;
-    fn play(&mut self, seat: Seat, order: &str, dice: &mut dyn Dice, log: &mut Log) -> Result<(), Fault>;
+    fn check(&self, seat: Seat, order: &str) -> Result<String, InputError>;
+    fn play(&mut self, seat: Seat, order: &str, dice: &mut dyn Dice, log: &mut StepLog) -> Result<(), InputError>;
     /// Checks every order against this position, and only then applies them.
-    fn play_together(&mut self, orders: &[(Seat, &str)], dice: &mut dyn Dice, log: &mut Log) -> Result<(), Fault>;
+    fn play_together(
+        &mut self,
+        orders: &[(Seat, &str)],
+        dice: &mut dyn Dice,
+        log: &mut StepLog,
+    ) -> Result<(), InputError>;
     fn rehearsal(&self, seat: Seat, order: &str) -> Option<Rehearsal<'_>>;
     fn legal(&self, seat: Seat) -> Vec<String>;
     fn spelt_like(&self, seat: Seat, text: &str) -> Vec<String>;
@@ -153,49 +158,51 @@ pub trait Position: Send + Sync {
     fn search(&self, seat: Seat, effort: Effort, whim: &mut dyn Dice) -> Option<String>;
     fn view(&self, viewer: Option<Seat>) -> View;
     fn losses(&self) -> Vec<Loss>;
-    fn roll_call(&self) -> Vec<Post>;
-    fn account(&self) -> Account;
+    fn roll_call(&self) -> Vec<RollCallEntry>;
+    fn account(&self) -> PositionJson;
     fn snapshot(&self) -> Value;
     fn copy(&self) -> Box<dyn Position>;
 }
 
-pub struct Erased<R: Rules> {
+pub struct Erased<R: Advisor + Reporter> {
     game: R,
     /// Empty between steps. It is kept so that each need not allocate.
     events: Vec<R::Event>,
 }
 
-impl<R: Rules> Erased<R> {
+impl<R: Advisor + Reporter> Erased<R> {
     pub fn boxed(game: R) -> Box<dyn Position> {
         Box::new(Self { game, events: Vec::new() })
     }
 
-    fn checked(&self, seat: Seat, text: &str) -> Result<R::Legal, Fault> {
-        let offering = |mut fault: Fault, nearest: Vec<R::Order>| {
+    fn checked(&self, seat: Seat, text: &str) -> Result<R::Legal, InputError> {
+        let offering = |mut fault: InputError, nearest: Vec<R::Order>| {
             fault.nearest = nearest.iter().take(NEAREST).map(ToString::to_string).collect();
             if fault.nearest.is_empty() {
                 fault.nearest = self.spelt_like(seat, text);
             }
             fault
         };
-        let order = R::read(text).required(text, || reason!("notation.not_an_order"));
+        let order = R::parse(text)
+            .map_or_else(|| R::read(text), Reading::Order)
+            .required(text, || reason!("notation.not_an_order"));
         let order = order.map_err(|fault| offering(fault, Vec::new()))?;
         self.game
             .check(seat, &order)
-            .map_err(|reason| offering(Fault::of(text, reason), self.game.nearest(seat, &order)))
+            .map_err(|reason| offering(InputError::of(text, reason), self.game.nearest(seat, &order)))
     }
 }
 
-impl<R: Rules> Position for Erased<R> {
+impl<R: Advisor + Reporter> Position for Erased<R> {
     fn seats(&self) -> &[SeatName] {
         self.game.seats()
     }
 
-    fn affair(&self) -> Option<&Affair> {
+    fn affair(&self) -> Option<&FreeGame> {
         self.game.affair()
     }
 
-    fn affair_mut(&mut self) -> Option<&mut Affair> {
+    fn affair_mut(&mut self) -> Option<&mut FreeGame> {
         self.game.affair_mut()
     }
 
@@ -211,22 +218,27 @@ impl<R: Rules> Position for Erased<R> {
         if let Turn::Open(seat) = self.game.turn() { Some(seat) } else { None }
     }
 
-    fn begin(&mut self, dice: &mut dyn Dice, log: &mut Log) {
+    fn begin(&mut self, dice: &mut dyn Dice, log: &mut StepLog) {
         self.game.begin(dice, &mut self.events);
         log.keep::<R>(&mut self.events);
     }
 
-    fn check(&self, seat: Seat, order: &str) -> Result<String, Fault> {
+    fn check(&self, seat: Seat, order: &str) -> Result<String, InputError> {
         Ok(self.checked(seat, order)?.to_string())
     }
 
-    fn play(&mut self, seat: Seat, order: &str, dice: &mut dyn Dice, log: &mut Log) -> Result<(), Fault> {
+    fn play(&mut self, seat: Seat, order: &str, dice: &mut dyn Dice, log: &mut StepLog) -> Result<(), InputError> {
         self.game.apply(self.checked(seat, order)?, dice, &mut self.events);
         log.keep::<R>(&mut self.events);
         Ok(())
     }
 
-    fn play_together(&mut self, orders: &[(Seat, &str)], dice: &mut dyn Dice, log: &mut Log) -> Result<(), Fault> {
+    fn play_together(
+        &mut self,
+        orders: &[(Seat, &str)],
+        dice: &mut dyn Dice,
+        log: &mut StepLog,
+    ) -> Result<(), InputError> {
         let legal: Result<Vec<_>, _> = orders.iter().map(|(seat, order)| self.checked(*seat, order)).collect();
         for order in legal? {
             self.game.apply(order, dice, &mut self.events);
@@ -284,12 +296,12 @@ impl<R: Rules> Position for Erased<R> {
         self.game.losses()
     }
 
-    fn roll_call(&self) -> Vec<Post> {
+    fn roll_call(&self) -> Vec<RollCallEntry> {
         self.game.roll_call()
     }
 
-    fn account(&self) -> Account {
-        Account { pieces: self.game.pieces(), fields: self.game.fields() }
+    fn account(&self) -> PositionJson {
+        PositionJson { pieces: self.game.pieces(), fields: self.game.fields() }
     }
 
     fn snapshot(&self) -> Value {

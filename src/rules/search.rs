@@ -3,7 +3,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Rules, Seat, Turn};
+use super::{Advisor, Reporter, Seat, Turn};
 use crate::dice::{Dice, Digest, Stream};
 
 /// Beyond any position's value.
@@ -72,7 +72,7 @@ pub struct Trials {
 
 impl Trials {
     /// The first of `orders` stands unless another does better by more than luck would explain.
-    pub fn choose<R: Rules>(
+    pub fn choose<R: Advisor + Reporter>(
         self,
         game: &R,
         seat: Seat,
@@ -99,7 +99,14 @@ impl Trials {
         orders.into_iter().nth(best.unwrap_or(0))
     }
 
-    fn run<R: Rules>(&self, game: &R, seat: Seat, order: &R::Order, luck: Digest, victory: i64) -> Option<i64> {
+    fn run<R: Advisor + Reporter>(
+        &self,
+        game: &R,
+        seat: Seat,
+        order: &R::Order,
+        luck: Digest,
+        victory: i64,
+    ) -> Option<i64> {
         let (mut game, mut dice, mut whim) = (game.clone(), Stream::new(luck), Stream::new(luck.previous_link()));
         game.apply(game.check(seat, order).ok()?, &mut dice, &mut Vec::new());
         for _ in 0..self.horizon {

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::position::Position;
-use super::{Deed, Post, Recall, Seat, Trial, Turn, View};
+use super::{Deed, Recollection, RollCallEntry, Seat, Trial, Turn, View};
 
 #[derive(Clone, Debug)]
-pub struct Tale {
+pub struct StepStory {
     pub deeds: Vec<Deed>,
     pub trials: Vec<Trial>,
-    pub recall: Recall,
+    pub recall: Recollection,
     pub before: Scene,
     pub after: Scene,
 }
@@ -50,7 +50,7 @@ impl Scene {
         if let Turn::Over(outcome) = self.0.turn() { outcome.winner.map(|winner| winner == side) } else { None }
     }
 
-    pub fn roll_call(&self) -> Vec<Post> {
+    pub fn roll_call(&self) -> Vec<RollCallEntry> {
         self.0.roll_call()
     }
 

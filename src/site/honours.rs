@@ -2,18 +2,18 @@
 
 use serde_json::json;
 
-use super::{Magazine, has_address};
+use super::{Site, has_address};
 use crate::engine::RuleSet;
-use crate::judge::Honours;
-use crate::notation::Slip;
+use crate::judge::Rankings;
+use crate::notation::Diagnostic;
 use crate::reason::reason;
 use crate::report::phrases::say;
 
-impl Magazine {
+impl Site {
     /// `text` is the file that a judge keeps beside its records.
-    pub fn add_honours(&mut self, text: &str) -> Result<(), Box<Slip>> {
-        let refuse = |cause: &str| Slip::general(reason!("site.bad_standings", cause));
-        let honours: Honours = serde_json::from_str(text).map_err(|error| refuse(&error.to_string()))?;
+    pub fn add_honours(&mut self, text: &str) -> Result<(), Box<Diagnostic>> {
+        let refuse = |cause: &str| Diagnostic::general(reason!("site.bad_standings", cause));
+        let honours: Rankings = serde_json::from_str(text).map_err(|error| refuse(&error.to_string()))?;
         let tournaments = || honours.tournaments.iter();
         for rules in honours.ladders.iter().map(|it| &it.rules).chain(tournaments().map(|it| &it.programme.rules)) {
             if RuleSet::all().all(|known| known.name != rules) {
@@ -27,7 +27,7 @@ impl Magazine {
             }
         }
         if has_address(text) {
-            return Err(Slip::general(reason!("site.address_in_standings")));
+            return Err(Diagnostic::general(reason!("site.address_in_standings")));
         }
         self.honours.ladders.extend(honours.ladders);
         self.honours.tournaments.extend(honours.tournaments);

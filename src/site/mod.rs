@@ -12,10 +12,10 @@ use self::replay::Replay;
 use crate::dice::Digest;
 use crate::engine::RuleSet;
 use crate::free::UMPIRE;
-use crate::judge::Honours;
-use crate::notation::{Address, GameId, Slip};
+use crate::judge::Rankings;
+use crate::notation::{Address, Diagnostic, GameId};
 use crate::orders_file;
-use crate::orders_file::{Chronicle, Outside};
+use crate::orders_file::{FileInputs, PlayedGame};
 use crate::reason::reason;
 use crate::record::{Audit, DiceMode, Transcript};
 use crate::report::analysis::course;
@@ -39,10 +39,10 @@ const ASSETS: [(&str, &str); 3] = [
 /// Each file's name and text.
 type Pages = Vec<(String, String)>;
 
-pub struct Magazine {
+pub struct Site {
     title: String,
     contents: Vec<Listing>,
-    honours: Honours,
+    honours: Rankings,
 }
 
 /// What a record says of itself.
@@ -70,12 +70,12 @@ struct Listing {
     picture: Option<String>,
 }
 
-impl Magazine {
+impl Site {
     pub fn new(title: Option<&str>) -> Self {
         Self {
             title: title.map_or_else(|| say("site.magazine", json!({})), str::to_owned),
             contents: Vec::new(),
-            honours: Honours::default(),
+            honours: Rankings::default(),
         }
     }
 
@@ -84,16 +84,16 @@ impl Magazine {
     }
 
     /// `text` has been cleaned. A second copy of a game gives no pages.
-    pub fn add(&mut self, text: &str) -> Result<Pages, Box<Slip>> {
+    pub fn add(&mut self, text: &str) -> Result<Pages, Box<Diagnostic>> {
         let transcript = Transcript::of(text);
         let audit = Audit::before(&mut (), &transcript, None, Detail::Rulings);
         let ledger = match (audit.fault, audit.ledger) {
             (None, Some(ledger)) => ledger,
-            (fault, _) => return Err(fault.unwrap_or_else(|| Slip::general(reason!("audit.no_proof")))),
+            (fault, _) => return Err(fault.unwrap_or_else(|| Diagnostic::general(reason!("audit.no_proof")))),
         };
         let (id, head) = (ledger.opening().game.clone(), ledger.head().1);
-        let Some(outcome) = ledger.table().outcome().filter(|_| ledger.has_begun()) else {
-            return Err(Slip::general(reason!("site.unfinished", game = id)));
+        let Some(outcome) = ledger.state().outcome().filter(|_| ledger.has_begun()) else {
+            return Err(Diagnostic::general(reason!("site.unfinished", game = id)));
         };
         if let Some(at) = (0..transcript.len()).find(|at| transcript.entry(*at).is_some_and(has_address)) {
             return Err(transcript.slip(at, reason!("site.address")));
@@ -104,17 +104,17 @@ impl Magazine {
         // Two judges may have hit on one ID.
         let is_taken = self.contents.iter().any(|known| known.label.id == id);
         let name = if is_taken { format!("{id}-{:.8}", head.to_string()) } else { id.to_string() };
-        let comment = played_by_nobody(ledger.table().rules());
+        let comment = played_by_nobody(ledger.state().rules());
         let is_built_in = text.lines().any(|line| line == comment.trim_end());
         let label = Label { name, id, head, is_sealed: ledger.opening().dice == DiceMode::Sealed, is_built_in };
         // Whatever was written round the entries, such as a mail's headers, stays behind.
         let record = format!("{}{}", if is_built_in { comment } else { "" }, transcript.fair_copy());
-        let game = orders_file::adjudicate(&record, &Outside::NOTHING, Detail::Story)?;
+        let game = orders_file::adjudicate(&record, &FileInputs::NOTHING, Detail::Story)?;
         Ok(self.set(label, &game, &outcome, record))
     }
 
-    fn set(&mut self, label: Label, game: &Chronicle, outcome: &Outcome, record: String) -> Pages {
-        let (table, rules, name) = (&game.table, game.table.rules().name, label.name.clone());
+    fn set(&mut self, label: Label, game: &PlayedGame, outcome: &Outcome, record: String) -> Pages {
+        let (table, rules, name) = (&game.state, game.state.rules().name, label.name.clone());
         let narrator = Narrator::new(table, &game.commanders, label.id.to_string());
         let article = Article::of(game);
         let (mut pages, mut facts) = match table.rules().is_free() {
@@ -149,8 +149,8 @@ impl Magazine {
 }
 
 /// The pictures of a game, and the facts of its diagrams, replay and chart.
-fn illustrate(name: &str, game: &Chronicle, article: &Article, narrator: &Narrator) -> (Pages, Value) {
-    let (table, rules) = (&game.table, game.table.rules().name);
+fn illustrate(name: &str, game: &PlayedGame, article: &Article, narrator: &Narrator) -> (Pages, Value) {
+    let (table, rules) = (&game.state, game.state.rules().name);
     let (course, alt) = (course(game), picture::alt(rules, None));
     let replay = Replay::of(&game.steps, &course, narrator, &alt);
 

@@ -1,7 +1,7 @@
 //! Open challenges, and finding every trace of an address.
 
 use super::{Parcel, Result, Shelf, Store, Transaction};
-use crate::judge::Posting;
+use crate::judge::OpenChallenge;
 use crate::notation::Address;
 
 const REWRITE: &str = "rewrite";
@@ -30,7 +30,7 @@ impl Store {
         copy.commit(transaction)
     }
 
-    pub fn seeks(&self) -> Result<Vec<Posting>> {
+    pub fn seeks(&self) -> Result<Vec<OpenChallenge>> {
         self.json("seeks")
     }
 
@@ -77,7 +77,7 @@ impl Transaction {
         self.put(REWRITE.to_owned(), "");
     }
 
-    pub(super) fn seeks(&mut self, seeks: Option<&Vec<Posting>>) -> Result<()> {
+    pub(super) fn seeks(&mut self, seeks: Option<&Vec<OpenChallenge>>) -> Result<()> {
         seeks.map_or(Ok(()), |seeks| self.put_json("seeks".to_owned(), seeks))
     }
 }

@@ -5,15 +5,15 @@ use std::collections::BTreeMap;
 use serde::de::DeserializeOwned;
 
 use super::{Result, Store, StoreError, Transaction};
-use crate::judge::{Card, Contests, Tournament};
+use crate::judge::{CompetitionChanges, PlayerRatings, Tournament};
 use crate::notation::{Address, GameId};
 
 impl Store {
-    pub fn card(&self, address: &Address) -> Result<Card> {
+    pub fn card(&self, address: &Address) -> Result<PlayerRatings> {
         self.json(&format!("ratings/{}", address.mailbox()))
     }
 
-    pub fn cards(&self) -> Result<BTreeMap<String, Card>> {
+    pub fn cards(&self) -> Result<BTreeMap<String, PlayerRatings>> {
         self.each("ratings/").collect()
     }
 
@@ -53,7 +53,7 @@ impl Transaction {
         self.put("standings".to_owned(), "");
     }
 
-    pub(super) fn contests(&mut self, contests: &Contests) -> Result<()> {
+    pub(super) fn contests(&mut self, contests: &CompetitionChanges) -> Result<()> {
         for (mailbox, card) in &contests.cards {
             self.keep(format!("ratings/{mailbox}"), Some(card).filter(|card| !card.is_empty()))?;
         }

@@ -6,9 +6,9 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::{Result, Store, StoreError, Transaction};
-use crate::judge::{Correspondent, Decision, Dossier, Game, Touched};
+use crate::judge::{ChangedGame, Correspondent, Effects, Game, PrivateState};
 use crate::notation::{Address, GameId};
-use crate::record::{self, Audit, Ledger, Minutes, Snapshot};
+use crate::record::{self, Audit, Ledger, Pending, Snapshot};
 use crate::rules::Detail;
 
 /// Whose snapshots can be trusted. Any other is ignored, and the record is replayed instead.
@@ -64,7 +64,7 @@ impl Store {
     pub fn game(&self, id: &GameId) -> Result<Option<Game>> {
         let damaged = || StoreError::Damaged(format!("game {id}"));
         let Some(json) = self.db.get(format!("game/{id}"))? else { return Ok(None) };
-        let (dossier, snapshot) = match serde_json::from_slice::<Stored<Dossier, Snapshot>>(&json) {
+        let (dossier, snapshot) = match serde_json::from_slice::<Stored<PrivateState, Snapshot>>(&json) {
             Ok(Stored { dossier, build, snapshot }) => (dossier, Some(snapshot).filter(|_| build == BUILD)),
             Err(_) => (serde_json::from_slice::<Stored<_, IgnoredAny>>(&json).map_err(|_| damaged())?.dossier, None),
         };
@@ -75,8 +75,8 @@ impl Store {
                 _ => return Err(damaged()),
             },
         };
-        let mut game = Game { dossier, ledger };
-        game.dossier.listed_for = game.next_look();
+        let mut game = Game { private: dossier, ledger };
+        game.private.listed_for = game.next_look();
         Ok(Some(game))
     }
 
@@ -128,14 +128,14 @@ impl Store {
 
 impl Transaction {
     /// All of a settled decision but its notices.
-    pub fn decision(&mut self, decision: &Decision) -> Result<()> {
+    pub fn decision(&mut self, decision: &Effects) -> Result<()> {
         self.writes_entries |= decision.writes_entries();
         self.contests(&decision.contests)?;
         self.seeks(decision.seeks.as_ref())?;
         for (address, id) in &decision.vacated {
             self.discard(&format!("player/{address} {id}"));
         }
-        for Touched { game, minutes, .. } in decision.games.iter().filter(|touched| touched.is_changed) {
+        for ChangedGame { game, minutes, .. } in decision.games.iter().filter(|touched| touched.is_changed) {
             self.game(game, minutes)?;
         }
         decision.people.iter().try_for_each(|(mailbox, person)| self.put_json(format!("person/{mailbox}"), person))
@@ -150,11 +150,11 @@ impl Transaction {
     }
 
     /// Saves a game, and adds the minutes to its record.
-    fn game(&mut self, game: &Game, minutes: &Minutes) -> Result<()> {
+    fn game(&mut self, game: &Game, minutes: &Pending) -> Result<()> {
         let (id, ledger) = (game.id(), &game.ledger);
-        let stored = Stored { dossier: &game.dossier, build: BUILD.to_owned(), snapshot: ledger.snapshot() };
+        let stored = Stored { dossier: &game.private, build: BUILD.to_owned(), snapshot: ledger.snapshot() };
         self.put_json(format!("game/{id}"), &stored)?;
-        let state = match game.dossier.hold {
+        let state = match game.private.hold {
             _ if ledger.is_finished() => State::Finished,
             Some(_) => State::Held,
             None => State::Live,
@@ -169,7 +169,7 @@ impl Transaction {
                 minutes.page().into_bytes(),
             );
         }
-        if let Some(time) = game.dossier.listed_for {
+        if let Some(time) = game.private.listed_for {
             self.discard(&format!("due/{time:012} {id}"));
         }
         if let Some(time) = game.next_look() {

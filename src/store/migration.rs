@@ -4,14 +4,14 @@ use std::fs;
 use std::path::Path;
 
 use super::{FORMAT, Result, Store, Transaction};
-use crate::judge::{Card, Correspondent};
+use crate::judge::{Correspondent, PlayerRatings};
 use crate::notation::Address;
 
 impl Store {
     pub(super) fn migrate(&self, database: &Path) -> Result<()> {
         let mut transaction = Transaction::default();
         self.join("person/", Correspondent::absorb, &mut transaction)?;
-        self.join("ratings/", Card::absorb, &mut transaction)?;
+        self.join("ratings/", PlayerRatings::absorb, &mut transaction)?;
         for start in ["mention/", "spelling/", "player/"] {
             for found in self.db.scan(start) {
                 let (name, _) = found?;

@@ -1,12 +1,12 @@
 use super::*;
-use crate::judge::{Desk, Policy};
+use crate::judge::{Context, Policy};
 use crate::record::{Keyring, SigningKey};
 
 /// Ann's mail, judged and stored. Gives the game.
 fn judge(store: &Store, text: &str, game: Option<&crate::judge::Game>) -> crate::judge::Game {
     let post = crate::tests::post("ann@club.test", game.map(|game| game.current_token(0)), text);
     let keys = &Keyring { current: SigningKey::new(Digest::default()), retired: Vec::new() };
-    let desk = Desk { address: &"judge@club.test".parse().unwrap(), keys, now: 0, policy: &Policy::default() };
+    let desk = Context { address: &"judge@club.test".parse().unwrap(), keys, now: 0, policy: &Policy::default() };
     let mut decision = desk.decide(&post, store).unwrap();
     let mut transaction = Transaction::default();
     transaction.decision(&decision).unwrap();

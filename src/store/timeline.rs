@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Result, Store, Transaction};
-use crate::judge::Leap;
+use crate::judge::ClockJump;
 use crate::notation::GameId;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -47,7 +47,7 @@ pub enum Grounds {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Shift {
-    pub leap: Leap,
+    pub leap: ClockJump,
     /// The games follow in the order of their IDs.
     pub last_done: Option<GameId>,
 }

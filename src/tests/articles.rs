@@ -7,12 +7,12 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::{Luck, Recorder, assert_well_worded};
-use crate::engine::{RuleSet, Table};
+use crate::engine::{GameState, RuleSet};
 use crate::orders_file;
-use crate::orders_file::{Chronicle, Outside};
+use crate::orders_file::{FileInputs, PlayedGame};
 use crate::record::{self, DiceMode};
 use crate::report::{self, Article};
-use crate::rules::{Deed, Detail, Log, Loss, Seat};
+use crate::rules::{Deed, Detail, Loss, Seat, StepLog};
 
 const GAMES: usize = 50;
 /// So many of each rule set are fought out by the built-in player, on its first terms.
@@ -23,7 +23,7 @@ struct Played {
     is_full: bool,
     record: String,
     luck: record::Luck,
-    game: Chronicle,
+    game: PlayedGame,
     article: Article,
 }
 
@@ -39,8 +39,8 @@ fn play(rules: &'static RuleSet, number: usize) -> Played {
     let mut recorder = Recorder::begin(DiceMode::Judge, rules, rules.terms(options, &[]).unwrap(), &name);
     let mut luck = Luck::new(&name);
     let patience = if is_full { usize::MAX } else { [luck.below(8), 40][luck.below(3).min(1)] };
-    while let Some(seat) = recorder.ledger.table().waiting().first() {
-        let table = recorder.ledger.table();
+    while let Some(seat) = recorder.ledger.state().waiting().first() {
+        let table = recorder.ledger.state();
         let order = match table.orders() >= patience {
             true => ["resign", "draw"][number % 2].to_owned(),
             false if !is_full && luck.below(2) == 0 => luck.pick(&table.legal(seat)).clone(),
@@ -51,7 +51,7 @@ fn play(rules: &'static RuleSet, number: usize) -> Played {
         recorder.give(if is_offered { enemy } else { seat }, &order);
     }
     let record = recorder.record();
-    let game = orders_file::adjudicate(&record, &Outside::NOTHING, Detail::Story).unwrap();
+    let game = orders_file::adjudicate(&record, &FileInputs::NOTHING, Detail::Story).unwrap();
     Played { name, is_full, article: Article::of(&game), luck: recorder.ledger.luck().clone(), record, game }
 }
 
@@ -108,7 +108,7 @@ fn is_in_the_templates(word: &str) -> bool {
 fn the_deeds_of_each_step_are_what_the_casualty_return_says() {
     for Played { name, game, .. } in &*PLAYED {
         for tale in game.steps.iter().filter_map(|step| step.tale.as_ref()) {
-            for side in game.table.sides() {
+            for side in game.state.sides() {
                 let fallen = tale.deeds.iter().map(|deed| match deed {
                     Deed::Blow(blow) if blow.target.side == side => u64::from(blow.fallen),
                     _ => 0,
@@ -127,7 +127,7 @@ fn the_deeds_of_each_step_are_what_the_casualty_return_says() {
 fn the_facts_behind_each_sentence_are_those_of_the_record() {
     let mut checked: HashMap<&str, usize> = HashMap::new();
     for Played { name, record, luck, game, article, .. } in &*PLAYED {
-        let (course, losses) = (report::course(game), game.table.losses());
+        let (course, losses) = (report::course(game), game.state.losses());
         let result = record.lines().find_map(|line| line.strip_prefix("Result: ")).unwrap();
         let (winner, how) = result.split_once(' ').unwrap();
         let mut told: HashMap<&str, u64> = HashMap::new();
@@ -227,13 +227,13 @@ fn each_number_and_name_in_a_sentence_is_among_its_facts() {
 fn the_losses_and_the_result_are_put_down_to_the_right_commander() {
     for Played { name, game, article, .. } in PLAYED.iter().filter(|played| !played.article.is_brief) {
         let claim = |sort: &str| &article.claims.iter().find(|(key, ..)| key.starts_with(sort)).unwrap().2;
-        let (survivors, outcome) = (game.table.scene().roll_call(), game.table.outcome().unwrap());
+        let (survivors, outcome) = (game.state.scene().roll_call(), game.state.outcome().unwrap());
         for (side, names) in &game.commanders {
             let other = &game.commanders.iter().find(|(other, _)| other != side).unwrap().1[0];
             let own: Vec<_> =
                 claim("losses").split(&names[0]).skip(1).filter_map(|it| it.split(other).next()).collect();
             let own = own.join(" ");
-            let toll = lost(&game.table.losses(), side);
+            let toll = lost(&game.state.losses(), side);
             let muster = game.steps.iter().find_map(|step| step.tale.as_ref()).unwrap().before.roll_call();
             let (ships, others): (Vec<_>, Vec<_>) =
                 muster.iter().filter(|it| it.actor.side == side).partition(|it| it.actor.is_named && it.figures == 1);
@@ -310,7 +310,7 @@ fn a_full_game_has_an_article_of_the_right_length_and_a_slight_one_three_sentenc
         assert!(!is_full || has_diagram, "{name}");
         assert!(!article.is_brief || sentences(article).len() == 3, "{name}: {:?}", sentences(article));
         let throws = game.steps.iter().filter_map(|step| step.throw.as_ref()).map(|it| it.dice.len()).sum::<usize>();
-        assert!(article.is_brief || game.table.orders() > 4 || throws > 10, "{name}");
+        assert!(article.is_brief || game.state.orders() > 4 || throws > 10, "{name}");
     }
 }
 
@@ -321,7 +321,7 @@ fn no_article_repeats_itself_and_twenty_seldom_repeat_each_other() {
         assert_eq!(sentences.iter().collect::<BTreeSet<_>>().len(), sentences.len(), "{name}: {sentences:#?}");
     }
     for rules in RuleSet::judged() {
-        let full = PLAYED.iter().filter(|played| played.is_full && played.game.table.rules().name == rules.name);
+        let full = PLAYED.iter().filter(|played| played.is_full && played.game.state.rules().name == rules.name);
         let all: Vec<_> = full.flat_map(|played| sentences(&played.article)).collect();
         let mut repeated: Vec<_> = all.iter().filter(|it| all.iter().filter(|other| other == it).count() > 1).collect();
         repeated.sort();
@@ -333,7 +333,7 @@ fn no_article_repeats_itself_and_twenty_seldom_repeat_each_other() {
 #[test]
 fn the_same_record_always_has_the_same_article() {
     for Played { record, game, article, .. } in PLAYED.iter().take(8) {
-        let again = orders_file::adjudicate(record, &Outside::NOTHING, Detail::Story).unwrap();
+        let again = orders_file::adjudicate(record, &FileInputs::NOTHING, Detail::Story).unwrap();
         assert_eq!(Article::of(&again).text(&again), article.text(game));
     }
 }
@@ -341,13 +341,13 @@ fn the_same_record_always_has_the_same_article() {
 #[test]
 fn a_forfeit_and_a_game_that_is_not_over_are_told_as_such() {
     for Played { game, .. } in PLAYED.iter().take(RuleSet::judged().count()) {
-        let (mut game, rules) = (game.clone(), game.table.rules());
+        let (mut game, rules) = (game.clone(), game.state.rules());
         let terms = rules.terms(rules.sample_options[0], &[]).unwrap();
         game.steps.pop();
-        game.table = Table::set_up(rules, &terms).unwrap();
+        game.state = GameState::set_up(rules, &terms).unwrap();
         let unfinished = Article::of(&game);
         assert!(unfinished.text(&game).contains("undecided") && unfinished.lessons.is_empty());
-        game.table.forfeit(&[Seat(0)], &mut Log::new(Detail::Nothing));
+        game.state.forfeit(&[Seat(0)], &mut StepLog::new(Detail::Nothing));
         let forfeited = Article::of(&game);
         assert!(forfeited.passages().any(|passage| passage.contains("won by forfeit")));
         [unfinished, forfeited].iter().for_each(|article| assert_well_worded(&article.text(&game)));

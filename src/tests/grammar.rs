@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Luck, assert_well_worded};
 use crate::engine::{AnyRules, RuleSet};
-use crate::notation::{Dialect, Reading, Reply, Slip, text};
+use crate::notation::{Diagnostic, Dialect, Reading, Reply, text};
 use crate::report;
 
 /// What is written, and what must come of it.
@@ -24,7 +24,7 @@ fn examples(name: &str) -> Vec<(String, String)> {
     examples
 }
 
-fn refused(slip: &Slip) -> String {
+fn refused(slip: &Diagnostic) -> String {
     assert_well_worded(&report::message(slip));
     format!("refused {}", slip.reason.key.rsplit('.').next().unwrap())
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Luck, assert_well_worded, samples};
 use crate::dice::Digest;
 use crate::engine::AnyRules;
-use crate::judge::{Cabinet, Correspondent, Desk, Game, Notice, Policy, Post};
+use crate::judge::{Context, Correspondent, Game, Mail, Notice, Policy, Storage};
 use crate::letters::Letter;
 use crate::mail::Incoming;
 use crate::notation::text::one_line;
@@ -27,7 +27,7 @@ pub(super) struct Club {
     _folder: tempfile::TempDir,
 }
 
-impl Cabinet for Club {
+impl Storage for Club {
     type Error = StoreError;
 
     fn game(&self, id: &GameId) -> Result<Option<Game>, StoreError> {
@@ -38,7 +38,7 @@ impl Cabinet for Club {
         self.store.record(id)
     }
 
-    fn seeks(&self) -> Result<Vec<crate::judge::Posting>, StoreError> {
+    fn seeks(&self) -> Result<Vec<crate::judge::OpenChallenge>, StoreError> {
         self.store.seeks()
     }
 
@@ -54,11 +54,11 @@ impl Cabinet for Club {
         self.store.correspondent(address)
     }
 
-    fn card(&self, address: &Address) -> Result<crate::judge::Card, StoreError> {
+    fn card(&self, address: &Address) -> Result<crate::judge::PlayerRatings, StoreError> {
         self.store.card(address)
     }
 
-    fn cards(&self) -> Result<std::collections::BTreeMap<String, crate::judge::Card>, StoreError> {
+    fn cards(&self) -> Result<std::collections::BTreeMap<String, crate::judge::PlayerRatings>, StoreError> {
         self.store.cards()
     }
 
@@ -99,13 +99,13 @@ impl Club {
     /// Checks each answer, and gives their kinds.
     pub fn write(&mut self, player: usize, text: &str) -> Vec<&'static str> {
         let token = self.the_game().map(|game| game.current_token(player));
-        let post = Post {
+        let post = Mail {
             // A name that would begin a line like a command.
             name: Some(["Say Goodnight", "Bob"][player].to_owned()),
             ..super::post(["ann@club.test", "bob@club.test"][player], token, text)
         };
         let keys = &Keyring { current: SigningKey::new(Digest::default()), retired: Vec::new() };
-        let desk = Desk { address: &"judge@club.test".parse().unwrap(), keys, now: 0, policy: &Policy::default() };
+        let desk = Context { address: &"judge@club.test".parse().unwrap(), keys, now: 0, policy: &Policy::default() };
         let mut decision = desk.decide(&post, self).unwrap();
         decision.settle(self, 0).unwrap();
         let mut transaction = Transaction::default();
@@ -196,7 +196,7 @@ fn every_letter_is_plain_narrow_and_harmless_when_quoted_back() {
         for mail in 0.. {
             let game = club.the_game().unwrap();
             let Some(player) = game.players().find(|player| game.ledger.waits_for(*player)) else { break };
-            let order = game.ledger.table().advise(game.ledger.seat_of(player).unwrap(), &mut luck.0).unwrap();
+            let order = game.ledger.state().advise(game.ledger.seat_of(player).unwrap(), &mut luck.0).unwrap();
             if mail % 20 == 2 {
                 assert_eq!(club.write(player, "board\nmoves\nrecord\ngames"), ["report", "notice", "record", "notice"]);
                 assert_eq!(club.write(player, "Nothing to report."), ["help"]);

@@ -17,14 +17,14 @@ pub use self::recorder::Recorder;
 use crate::dice::{Dice, Digest, Stream};
 use crate::engine::RuleSet;
 use crate::orders_file;
-use crate::orders_file::{Chronicle, Outside};
+use crate::orders_file::{FileInputs, PlayedGame};
 use crate::report;
 use crate::rules::Detail;
 
 /// Plays an orders file that must be accepted, and checks that its story can be told.
 #[track_caller]
-pub fn play(file: &str) -> Chronicle {
-    match orders_file::adjudicate(file, &Outside::NOTHING, Detail::Story) {
+pub fn play(file: &str) -> PlayedGame {
+    match orders_file::adjudicate(file, &FileInputs::NOTHING, Detail::Story) {
         Ok(game) => {
             assert_well_worded(&report::chronicle(&game));
             game
@@ -36,13 +36,13 @@ pub fn play(file: &str) -> Chronicle {
 /// The rule set's own JSON fields after an orders file.
 #[track_caller]
 pub fn fields(file: &str) -> Value {
-    play(file).table.fields().into()
+    play(file).state.fields().into()
 }
 
 /// The line and message with which an orders file must be refused.
 #[track_caller]
 pub fn refusal(file: &str) -> (usize, String) {
-    let Err(slip) = orders_file::adjudicate(file, &Outside::NOTHING, Detail::Nothing) else {
+    let Err(slip) = orders_file::adjudicate(file, &FileInputs::NOTHING, Detail::Nothing) else {
         panic!("accepted:\n{file}")
     };
     let message = report::message(&slip);
@@ -104,8 +104,8 @@ impl Luck {
 }
 
 /// A plain mail, as the judge is given it.
-pub fn post(from: &str, token: Option<crate::judge::Token>, text: &str) -> crate::judge::Post {
-    crate::judge::Post {
+pub fn post(from: &str, token: Option<crate::judge::Token>, text: &str) -> crate::judge::Mail {
+    crate::judge::Mail {
         from: from.parse().unwrap(),
         name: None,
         message_id: Some("1@club.test".to_owned()),
@@ -121,6 +121,6 @@ pub fn post(from: &str, token: Option<crate::judge::Token>, text: &str) -> crate
         is_replay: false,
         arrived: None,
         offset: None,
-        texts: Ok(crate::notation::Texts { body: text.to_owned(), ..Default::default() }),
+        texts: Ok(crate::notation::MailTexts { body: text.to_owned(), ..Default::default() }),
     }
 }

@@ -19,10 +19,10 @@ fn names_go_in_the_record_and_come_out_in_the_article_as_text() {
         let mut recorder =
             Recorder::begin(DiceMode::Judge, rules, rules.terms(rules.sample_options[0], &[]).unwrap(), "names");
         let (mut luck, mut is_named) = (Luck::new(0), false);
-        while let Some(seat) = recorder.ledger.table().waiting().first() {
+        while let Some(seat) = recorder.ledger.state().waiting().first() {
             let Recorder { ledger, minutes, .. } = &mut recorder;
-            let side = ledger.table().side(seat).to_owned();
-            let post = ledger.table().scene().roll_call().into_iter().find(|it| it.actor.side == side && it.worth > 0);
+            let side = ledger.state().side(seat).to_owned();
+            let post = ledger.state().scene().roll_call().into_iter().find(|it| it.actor.side == side && it.worth > 0);
             if let Some(post) = post.filter(|_| !is_named) {
                 let player = ledger.player_at(seat).unwrap();
                 let theirs = naming(&format!("name {} \"Thief\"", post.at));
@@ -32,7 +32,7 @@ fn names_go_in_the_record_and_come_out_in_the_article_as_text() {
                 }
                 is_named = true;
             }
-            let order = ledger.table().advise(seat, &mut luck.0).unwrap();
+            let order = ledger.state().advise(seat, &mut luck.0).unwrap();
             recorder.give(seat, &order);
         }
         let late = recorder.ledger.christen(0, &naming("name army Late"), &mut recorder.minutes);
@@ -41,7 +41,7 @@ fn names_go_in_the_record_and_come_out_in_the_article_as_text() {
         let record = recorder.record();
         assert!(record.is_ascii() && Audit::of(&record, None, Detail::Rulings).fault.is_none(), "{record}");
         let game =
-            crate::orders_file::adjudicate(&record, &crate::orders_file::Outside::NOTHING, Detail::Story).unwrap();
+            crate::orders_file::adjudicate(&record, &crate::orders_file::FileInputs::NOTHING, Detail::Story).unwrap();
         let printed = Article::of(&game).text(&game);
         assert!(!printed.contains(report::MISSING) && printed.matches("\n== ").count() == 0, "{printed}");
         ODD.iter().for_each(|name| assert!(text::one_line(&printed).contains(name), "{name} in {printed}"));
@@ -63,8 +63,8 @@ fn an_orders_file_may_name_things_and_is_told_what_it_cannot() {
         let head = format!("Rules: {}\nSeed: 1\n", rules.name);
         let head = rules.terms("", &[]).unwrap().iter().fold(head, |head, term| format!("{head}{term}\n"));
         let game = play(&format!("{head}White: name commander Sir Bors\nblack: name army \"The Host\"\nwhite: resign"));
-        assert_eq!((&game.commanders[0].1[0][..], &game.table.names().armies["black"][..]), ("Sir Bors", "The Host"));
-        assert_eq!(game.table.orders(), 1);
+        assert_eq!((&game.commanders[0].1[0][..], &game.state.names().armies["black"][..]), ("Sir Bors", "The Host"));
+        assert_eq!(game.state.orders(), 1);
         assert_refused(&format!("{head}name army Mine"), "white: name");
         assert_refused(&format!("{head}white: name z9 Nobody"), "no piece of yours");
         assert_refused(&format!("{head}white: name army me@example.org"), "address");
@@ -82,12 +82,12 @@ fn the_memory_survives_the_store_is_rebuilt_by_a_replay_and_does_not_grow() {
     for (rules, options) in samples() {
         let mut recorder = Recorder::begin(DiceMode::Judge, rules, rules.terms(options, &[]).unwrap(), "memory");
         let (mut luck, mut sizes) = (Luck::new(options), Vec::new());
-        while let Some(seat) = recorder.ledger.table().waiting().first().filter(|_| sizes.len() < 60) {
-            let order = luck.pick(&recorder.ledger.table().legal(seat)).clone();
+        while let Some(seat) = recorder.ledger.state().waiting().first().filter(|_| sizes.len() < 60) {
+            let order = luck.pick(&recorder.ledger.state().legal(seat)).clone();
             recorder.give(seat, &order);
             let snapshot = serde_json::to_value(recorder.ledger.snapshot()).unwrap();
             let careers = snapshot["table"]["customs"]["memory"]["careers"].as_object().unwrap().len();
-            assert!(careers <= recorder.ledger.table().scene().roll_call().len());
+            assert!(careers <= recorder.ledger.state().scene().roll_call().len());
             sizes.push(careers);
             recorder.ledger = Ledger::restore(serde_json::from_value(snapshot).unwrap()).unwrap();
         }

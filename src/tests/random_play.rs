@@ -17,11 +17,11 @@ fn play_out(rules: &'static RuleSet, options: &str, game: usize) -> Recorder {
     let dice = if game % 3 == 1 { DiceMode::Sealed } else { DiceMode::Judge };
     let mut recorder = Recorder::begin(dice, rules, rules.terms(options, &[]).unwrap(), &name);
     let rows =
-        |ledger: &Ledger| ledger.table().losses().into_iter().map(|loss| (loss.side, loss.what)).collect::<Vec<_>>();
+        |ledger: &Ledger| ledger.state().losses().into_iter().map(|loss| (loss.side, loss.what)).collect::<Vec<_>>();
     let first_rows = rows(&recorder.ledger);
     for turn in 0.. {
         assert!(turn < LONGEST_GAME, "{name} does not end");
-        let table = recorder.ledger.table();
+        let table = recorder.ledger.state();
         let waiting: Vec<_> = table.waiting().iter().collect();
         if waiting.is_empty() {
             assert!(table.outcome().is_some(), "{name} waits for nobody");
@@ -65,7 +65,7 @@ fn every_game_ends_and_its_record_replays_to_the_same_position() {
             let state = |ledger: &Ledger| serde_json::to_value(ledger.snapshot()).unwrap();
             assert_eq!(state(&audit.ledger.unwrap()), state(&recorder.ledger));
             if game < 2 {
-                assert_eq!(play(&record).table.fields(), recorder.ledger.table().fields());
+                assert_eq!(play(&record).state.fields(), recorder.ledger.state().fields());
             }
         }
     }

@@ -4,17 +4,17 @@ use crate::dice::{Chain, Digest};
 use crate::engine::{Checked, RuleSet};
 use crate::notation::Header;
 use crate::record::{
-    Acceptance, Camp, DiceMode, Invited, Ledger, Minutes, Opening, Phase, SaltSource, Secret, SigningKey,
+    Acceptance, Camp, DiceMode, Invited, Ledger, Opening, Pending, Phase, SaltSource, SealedOrder, SigningKey,
 };
 use crate::rules::{Detail, Seat};
 
 pub struct Recorder {
     pub ledger: Ledger,
-    pub minutes: Minutes,
+    pub minutes: Pending,
     pub key: SigningKey,
     chain: Chain,
     players_chains: Vec<Chain>,
-    sealed: Vec<Secret>,
+    sealed: Vec<SealedOrder>,
 }
 
 impl Recorder {
@@ -35,7 +35,7 @@ impl Recorder {
             commitment: chain.commitment(),
             screen: None,
         };
-        let mut minutes = Minutes::new(Detail::Story);
+        let mut minutes = Pending::new(Detail::Story);
         let ledger = Ledger::open(opening, &mut minutes).unwrap();
         let mut recorder = Self { ledger, minutes, key, chain, players_chains: Vec::new(), sealed: Vec::new() };
         recorder.answer_for_the_dice();
@@ -48,9 +48,9 @@ impl Recorder {
         match ledger.check(seat, order).unwrap_or_else(|fault| panic!("{order}: {fault:?}")) {
             Checked::Open(order) => _ = ledger.play(seat, &order, &mut links, minutes).unwrap(),
             Checked::Secret(order) => {
-                sealed.push(Secret { seat, nonce: ledger.head().1, order });
+                sealed.push(SealedOrder { seat, nonce: ledger.head().1, order });
                 ledger.seal(seat, ledger.seal_of(&sealed[sealed.len() - 1]), minutes).unwrap();
-                if ledger.table().is_ready_to_open() {
+                if ledger.state().is_ready_to_open() {
                     sealed.sort_by_key(|secret| secret.seat);
                     ledger.open_seals(&std::mem::take(sealed), &mut links, minutes).unwrap();
                 }

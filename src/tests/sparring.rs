@@ -2,11 +2,11 @@
 
 use crate::engine::RuleSet;
 use crate::notation::Level;
-use crate::orders_file::{Bout, Score};
+use crate::orders_file::{PracticeMatch, Score};
 
 /// On the second of the sample terms, which make the shorter games.
 fn scores(rules: &'static RuleSet, level: Level, games: u32) -> Vec<Score> {
-    let bout = Bout::new(rules, rules.sample_options[1], level, None).unwrap();
+    let bout = PracticeMatch::new(rules, rules.sample_options[1], level, None).unwrap();
     (0..games).map(|n| bout.play(n, |think| think()).unwrap()).collect()
 }
 
@@ -32,7 +32,7 @@ fn the_hard_level_beats_random_play() {
 #[test]
 fn a_search_gives_legal_orders_to_the_end_of_every_game() {
     for (rules, options) in super::samples() {
-        let bout = Bout::new(rules, options, Level::Medium, Some(Level::Easy)).unwrap();
+        let bout = PracticeMatch::new(rules, options, Level::Medium, Some(Level::Easy)).unwrap();
         assert!(bout.play(0, |think| think()).is_ok(), "{} {options}", rules.name);
     }
 }

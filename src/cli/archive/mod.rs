@@ -13,10 +13,10 @@ use self::shelf::{Shelf, is_hidden};
 use super::files::{self, Trouble};
 use super::{Exit, Failure, Outcome, progress};
 use crate::daemon::{self, Config};
-use crate::judge::Honours;
+use crate::judge::Rankings;
 use crate::record::{self, Transcript};
 use crate::report::{self};
-use crate::site::Magazine;
+use crate::site::Site;
 
 /// Build a static site, like a club magazine, from the records of finished games
 ///
@@ -49,10 +49,10 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     if let Some(config) = config.as_ref().filter(|_| args.paths.is_empty()) {
         require_same_judge(&shelf, config)?;
     }
-    let (mut magazine, mut exit) = (Magazine::new(args.title.as_deref()), Exit::Success);
+    let (mut magazine, mut exit) = (Site::new(args.title.as_deref()), Exit::Success);
     let progress = progress::bar(records.len() as u64, "records");
     for path in progress.wrap_iter(records.iter()) {
-        let add = |text: &str| match path.ends_with(Honours::FILE) {
+        let add = |text: &str| match path.ends_with(Rankings::FILE) {
             true => magazine.add_honours(text).map(|()| Vec::new()),
             false => magazine.add(text),
         };
@@ -124,7 +124,7 @@ fn search(folder: &Path, records: &mut Vec<PathBuf>) -> Result<(), Failure> {
         }
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             search(&path, records)?;
-        } else if path.ends_with(Honours::FILE)
+        } else if path.ends_with(Rankings::FILE)
             || (path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt"))
                 && files::with_text(&path, record::is_record).unwrap_or(true))
         {

@@ -136,7 +136,7 @@ impl Club {
     fn answer(&mut self, ledger: &Ledger, player: usize) -> io::Result<Option<String>> {
         let Player { name, latest: Some(dispatch), given, .. } = &mut self.players[player] else { return Ok(None) };
         if let Some(seat) = ledger.seat_of(player).filter(|_| ledger.phase() == Phase::Playing) {
-            let order = ledger.table().advise(seat, &mut self.whim);
+            let order = ledger.state().advise(seat, &mut self.whim);
             given.extend(order.clone());
             return Ok(order);
         }

@@ -12,7 +12,7 @@ use self::club::{Club, Letter};
 use super::files::Trouble;
 use super::{Exit, Failure, Outcome, output};
 use crate::engine::RuleSet;
-use crate::notation::Slip;
+use crate::notation::Diagnostic;
 use crate::orders_file;
 use crate::record::Audit;
 use crate::report;
@@ -44,7 +44,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    let refused = |reason| Failure::Usage(report::message(&Slip::general(reason)));
+    let refused = |reason| Failure::Usage(report::message(&Diagnostic::general(reason)));
     let rules = RuleSet::named(&args.rules).map_err(refused)?;
     let options = args.options.as_deref().or(rules.sample_options.first().copied()).unwrap_or_default();
     let folder = match &args.out {
@@ -91,11 +91,11 @@ fn show(letter: &Letter, is_whole: bool, out: &mut dyn Write) -> std::io::Result
 fn conclude(record: &str, folder: &Path, out: &mut dyn Write) -> Outcome {
     let path = folder.join(RECORD);
     output::write(&path, record.as_bytes())?;
-    let game = match orders_file::adjudicate(record, &orders_file::Outside::NOTHING, Detail::Story) {
+    let game = match orders_file::adjudicate(record, &orders_file::FileInputs::NOTHING, Detail::Story) {
         Ok(game) => game,
         Err(slip) => return Ok(Trouble::from(slip).show(&path, out)?),
     };
-    let byline = if game.table.rules().is_free() { "demo.scripted" } else { "demo.byline" };
+    let byline = if game.state.rules().is_free() { "demo.scripted" } else { "demo.byline" };
     let article = report::Article::of(&game).signed(&report::say(byline, json!({})));
     output::write(&folder.join(REPORT), article.text(&game).as_bytes())?;
 

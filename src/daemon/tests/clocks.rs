@@ -39,9 +39,18 @@ fn a_silent_player_is_reminded_then_given_grace_and_then_forfeits_across_a_resta
     assert_eq!(summary(&club.wait(1)), ["ann reminder"]);
 
     // Nothing of a clock is in memory.
-    let Club { office: Office { store, keys, address, policy, data, archive, .. }, now, subjects, _folder, .. } = club;
-    let office =
-        Office { store: reopened(store, _folder.path()), keys, address, policy, data, archive, ..Club::new().office };
+    let Club {
+        office: MailHandler { store, keys, address, policy, data, archive, .. }, now, subjects, _folder, ..
+    } = club;
+    let office = MailHandler {
+        store: reopened(store, _folder.path()),
+        keys,
+        address,
+        policy,
+        data,
+        archive,
+        ..Club::new().office
+    };
     let mut club = Club { office, now, subjects, _folder, ..Club::new() };
 
     assert!(club.wait(3 * DAY - 1).is_empty());

@@ -20,7 +20,7 @@ fn oblige(club: &mut Club, player: usize, luck: &mut Luck) -> Vec<Sent> {
         Some(request) => format!("link {} {}", request.n, chain(player, round.number).link(request.n).unwrap()),
         None if round.wants_salt(player) => "accept the ford".to_owned(),
         None if round.wants_pledge(player) => format!("commit {}", chain(player, round.number).commitment()),
-        None => ledger.table().advise(ledger.seat_of(player).unwrap(), &mut luck.0).unwrap(),
+        None => ledger.state().advise(ledger.seat_of(player).unwrap(), &mut luck.0).unwrap(),
     };
     club.now += 60;
     let sent = club.write(player, &text);

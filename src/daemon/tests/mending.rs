@@ -3,14 +3,14 @@
 use super::clocks::begin;
 use super::deadlines::verdict;
 use super::*;
-use crate::record::{Audit, Entry, Minutes};
+use crate::record::{Audit, Entry, Pending};
 use crate::rules::Detail;
 
 const BOB: &str = PLAYERS[1];
 const CAT: &str = "cat@club.test";
 
 fn pieces(club: &Club) -> serde_json::Value {
-    club.game().ledger.table().fields().into()
+    club.game().ledger.state().fields().into()
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn no_takeback_crosses_a_throw_or_a_secret_and_an_audit_exposes_a_judge_who_allo
         let (game, entry) = (club.game(), Entry::Takeback { asker: 1, granter: 0 }.to_string());
         let (entries, head) = game.ledger.head();
         let receipt = club.office.keys.current.sign(game.id(), entries + 1, Digest::of(format!("{head} {entry}")));
-        let mut forged = Minutes::new(Detail::Rulings);
+        let mut forged = Pending::new(Detail::Rulings);
         forged.entries = vec![entry, receipt.entry()];
         let audit = Audit::of(&(club.record() + &forged.page()), None, Detail::Rulings);
         assert!(crate::report::reason(&audit.fault.unwrap().reason).contains("never across a throw"));

@@ -22,7 +22,7 @@ use mail_builder::headers::raw::Raw;
 use mail_parser::MessageParser;
 
 use super::SharedClerk;
-use super::office::{Office, SharedOffice};
+use super::office::{MailHandler, SharedOffice};
 use crate::dice::Digest;
 use crate::judge::{Game, Policy};
 use crate::mail::{Arrival, Rewriting};
@@ -35,7 +35,7 @@ const DAY: u64 = 24 * HOUR;
 const PLAYERS: [&str; 2] = ["ann@club.test", "bob@club.test"];
 
 struct Club {
-    office: Office,
+    office: MailHandler,
     now: u64,
     written: u32,
     /// Whether the club's server says of each mail that its `From` is true.
@@ -73,7 +73,7 @@ impl Sent {
 impl Club {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let office = Office {
+        let office = MailHandler {
             address: "judge@club.test".parse().unwrap(),
             store: Store::open(folder.path()).unwrap(),
             keys: Keyring { current: SigningKey::new(Digest::default()), retired: Vec::new() },
@@ -89,9 +89,9 @@ impl Club {
     }
 
     /// As a judge that has just been started would have it, with nothing but the store.
-    fn reopened(&self) -> Office {
-        let Office { address, store, policy, data, archive, authentication_server, .. } = &self.office;
-        Office {
+    fn reopened(&self) -> MailHandler {
+        let MailHandler { address, store, policy, data, archive, authentication_server, .. } = &self.office;
+        MailHandler {
             address: address.clone(),
             store: store.clone(),
             keys: Keyring { current: SigningKey::new(Digest::default()), retired: Vec::new() },
@@ -147,7 +147,7 @@ impl Club {
     fn next_order(&self) -> (usize, String) {
         let game = self.game();
         let player = game.players().find(|player| game.ledger.waits_for(*player)).unwrap();
-        (player, game.ledger.table().example(game.ledger.seat_of(player).unwrap()).unwrap())
+        (player, game.ledger.state().example(game.ledger.seat_of(player).unwrap()).unwrap())
     }
 
     /// Shows that the game is not stuck.

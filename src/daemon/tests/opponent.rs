@@ -187,7 +187,7 @@ fn it_salts_a_renewed_chain() {
 #[test]
 fn partners_may_take_it_on_together() {
     let has_room = |(rules, options): &(&'static RuleSet, &str)| {
-        crate::engine::Table::set_up(rules, &rules.terms(options, &[]).unwrap()).unwrap().seats().count() == 4
+        crate::engine::GameState::set_up(rules, &rules.terms(options, &[]).unwrap()).unwrap().seats().count() == 4
     };
     let (rules, options) = crate::tests::samples().find(has_room).unwrap();
     let mut club = Club::new();
@@ -196,7 +196,7 @@ fn partners_may_take_it_on_together() {
     assert!(club.write(1, "accept").is_empty());
     let sent = club.let_it_think();
     assert_eq!(summary(&sent), ["ann report", "bob report"]);
-    assert_eq!((hint(&sent[0]).is_some(), hint(&sent[1]), club.game().ledger.table().orders()), (true, None, 2));
+    assert_eq!((hint(&sent[0]).is_some(), hint(&sent[1]), club.game().ledger.state().orders()), (true, None, 2));
 }
 
 #[test]
@@ -205,10 +205,10 @@ fn it_is_never_late_and_agrees_to_a_takeback_or_a_pause() {
     let mut club = Club::against_the_judge(&format!("{} as black easy", rules.name));
     assert!(club.wait(60 * DAY).is_empty() && club.game().next_look().is_none());
     club.let_it_think();
-    let before = club.game().ledger.table().fields();
+    let before = club.game().ledger.state().fields();
     club.exchange(&club.next_order().1);
     club.exchange("takeback").expect("report", "It is your move");
-    assert_eq!(club.audit().ledger.unwrap().table().fields(), before);
+    assert_eq!(club.audit().ledger.unwrap().state().fields(), before);
     club.write(0, "pause");
     assert!(club.game().is_paused());
 }
@@ -241,7 +241,7 @@ fn its_reply_ends_no_pause_and_reaches_a_spectator_in_one_letter_with_the_move()
     club.post(ANN, &club.subjects[0].clone(), &format!("{}\npause", club.next_order().1));
     let sent = club.let_it_think();
     assert_eq!(sent.iter().filter(|mail| mail.to == cat).count(), 1);
-    assert!(club.game().is_paused() && club.game().ledger.table().orders() == 2);
+    assert!(club.game().is_paused() && club.game().ledger.state().orders() == 2);
 }
 
 #[test]

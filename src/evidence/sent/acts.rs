@@ -2,15 +2,15 @@
 
 use super::{Errand, Testimony};
 use crate::dice::Digest;
-use crate::free::{Act, Affair, Reader};
+use crate::free::{Act, FreeGame, Reader};
 use crate::judge::{blot, take_privacy_lines, text_of};
-use crate::notation::Texts;
+use crate::notation::MailTexts;
 use crate::record::Ledger;
 use crate::rules::Seat;
 
 impl Testimony<'_> {
     /// Any token will do for an act, so no mail can gainsay one. Each thing that he wrote serves once.
-    pub(super) fn find_act(&mut self, ledger: &Ledger, affair: &Affair, seat: Seat, order: &str) {
+    pub(super) fn find_act(&mut self, ledger: &Ledger, affair: &FreeGame, seat: Seat, order: &str) {
         let Some(player) = ledger.player_at(seat).filter(|player| self.players.contains(player)) else { return };
         let mut wanted = Act::parse(order).map(|act| act.gists()).unwrap_or_default();
         let is_written = !wanted.is_empty();
@@ -24,7 +24,7 @@ impl Testimony<'_> {
             Some(Errand { since, confirmed }) if ledger.head().0 >= *since && order.starts_with("roll ") => {
                 let typed = |prose: String| match Act::parse(&prose) {
                     Some(act) => act.gists(),
-                    None => gists(&Texts { prose, ..Texts::default() }, affair, seat),
+                    None => gists(&MailTexts { prose, ..MailTexts::default() }, affair, seat),
                 };
                 let mut his: Vec<_> = confirmed.drain(..).flat_map(typed).collect();
                 wanted.retain(|gist| his.iter().position(|it| it == gist).map(|place| his.remove(place)).is_none());
@@ -34,13 +34,13 @@ impl Testimony<'_> {
             }
             Some(_) => {}
             None if wanted.is_empty() => self.found.orders += usize::from(is_written),
-            None => self.found.missing.push(format!("{}: {order:.60}", ledger.table().name(seat))),
+            None => self.found.missing.push(format!("{}: {order:.60}", ledger.state().name(seat))),
         }
     }
 }
 
 /// Each piece of his prose, and each roll. The judge may have read it with his signature, or without.
-fn gists(texts: &Texts, affair: &Affair, seat: Seat) -> Vec<String> {
+fn gists(texts: &MailTexts, affair: &FreeGame, seat: Seat) -> Vec<String> {
     let signed = format!("{}\n{}", texts.prose, texts.signature);
     // Records of 0.1.0 have such a line among the prose.
     let trimmed = [&texts.prose, &signed].map(|text| take_privacy_lines(text).0);

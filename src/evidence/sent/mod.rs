@@ -18,7 +18,7 @@ use super::provisions::Provisions;
 use crate::dice::Digest;
 use crate::judge::Token;
 use crate::mail::Incoming;
-use crate::notation::{Address, Answer, Command, DiceChoice, GameId, Gesture, Reply};
+use crate::notation::{AcceptOptions, Address, Command, DiceChoice, GameId, Reply, ResignOrDraw};
 use crate::reason::{Reason, reason};
 use crate::record::{Entry, Ledger, SaltSource, Witness};
 use crate::rules::{Seat, Turn};
@@ -131,7 +131,7 @@ impl<'a> Testimony<'a> {
 
     /// Brings each player's provisions up to an order that is about to be given.
     fn provide(&mut self, ledger: &Ledger, seat: Seat, order: &str, prompt: u64) {
-        let (table, scene, fresh) = (ledger.table(), ledger.table().scene(), self.unread..=prompt);
+        let (table, scene, fresh) = (ledger.state(), ledger.state().scene(), self.unread..=prompt);
         self.unread = self.unread.max(prompt + 1);
         for &player in &self.players {
             let Some(side) = ledger.seat_of(player).map(|seat| table.side(seat)) else { continue };
@@ -154,7 +154,7 @@ impl<'a> Testimony<'a> {
 impl Sent<'_> {
     fn commands(&mut self, ledger: &Ledger) -> &mut Vec<Command> {
         self.commands.get_or_insert_with(|| {
-            let reply = self.mail.texts.iter().flat_map(|texts| Reply::read_first(texts, ledger.table().rules()));
+            let reply = self.mail.texts.iter().flat_map(|texts| Reply::read_first(texts, ledger.state().rules()));
             reply.flat_map(|reply| reply.instructions).map(|instruction| instruction.command).collect()
         })
     }
@@ -176,12 +176,12 @@ impl Says {
             // Records of 0.1.0 take a choice of dice for part of the phrase.
             (Command::Accept(Some(words)), Entry::Salt { salt, .. }) if Digest::of(words) == *salt => true,
             (Command::Accept(words), Entry::Salt { salt, .. })
-                if let Some(phrase) = Answer::read(words.as_deref()).phrase =>
+                if let Some(phrase) = AcceptOptions::read(words.as_deref()).phrase =>
             {
                 Digest::of(phrase) == *salt
             }
             (Command::Accept(words), Entry::Declined(_))
-                if Answer::read(words.as_deref()).choice == Some(DiceChoice::Sealed) =>
+                if AcceptOptions::read(words.as_deref()).choice == Some(DiceChoice::Sealed) =>
             {
                 true
             }
@@ -241,11 +241,11 @@ impl Witness for Testimony<'_> {
     }
 
     fn order(&mut self, ledger: &Ledger, seat: Seat, order: &str, window: RangeInclusive<u64>) -> Result<(), Reason> {
-        if let Some(affair) = ledger.table().affair() {
+        if let Some(affair) = ledger.state().affair() {
             self.find_act(ledger, affair, seat, order);
             return Ok(());
         }
-        if Gesture::read(order).is_none() && ledger.table().turn() == Turn::Open(seat) {
+        if ResignOrDraw::read(order).is_none() && ledger.state().turn() == Turn::Open(seat) {
             self.provide(ledger, seat, order, *window.end());
             if let Some(provisions) = self.provisions_at(ledger, seat) {
                 provisions.hear_own(ledger, seat, order, *window.start());
@@ -284,15 +284,15 @@ impl Testimony<'_> {
         window: RangeInclusive<u64>,
     ) -> Result<(), Reason> {
         let Some(player) = ledger.player_at(seat).filter(|player| self.players.contains(player)) else { return Ok(()) };
-        let (table, gesture) = (ledger.table(), Gesture::read(order));
+        let (table, gesture) = (ledger.state(), ResignOrDraw::read(order));
         let is_this = |command: &Command| match command {
             Command::Order(_) | Command::Gesture(_) => {
                 table.spell(seat, &command.to_string()).is_ok_and(|it| it == order)
             }
-            accept => accept.takes_the_draw() && gesture == Some(Gesture::Draw),
+            accept => accept.takes_the_draw() && gesture == Some(ResignOrDraw::Draw),
         };
         // Any token will do for a resignation.
-        let tokens = if gesture == Some(Gesture::Resign) { 0..=*window.end() } else { window.clone() };
+        let tokens = if gesture == Some(ResignOrDraw::Resign) { 0..=*window.end() } else { window.clone() };
         let mut agreeing = Vec::new();
         for (mail, commands) in self.of(player, tokens, ledger) {
             if let Some(index) = commands.iter().position(is_this) {
@@ -315,8 +315,8 @@ impl Testimony<'_> {
         // What the judge would have had to enter here for another of his mails. An offer of a draw uses up no turn.
         let could_be_entered = |sent: &String| match gesture {
             None => true,
-            Some(Gesture::Resign) => ledger.check(seat, sent).is_ok(),
-            Some(Gesture::Draw) => false,
+            Some(ResignOrDraw::Resign) => ledger.check(seat, sent).is_ok(),
+            Some(ResignOrDraw::Draw) => false,
         };
         let others = self.of(player, window, ledger).filter(|(mail, _)| !agreeing.contains(&mail.identity));
         let instead = others

@@ -16,19 +16,19 @@ pub use self::courtesy::{is_courtesy, is_sign_off};
 use self::courtesy::{is_greeting, is_slight};
 use self::directions::Opening;
 use super::act::{Act, Hazard, Roll};
-use super::affair::Affair;
+use super::affair::FreeGame;
 use super::cast::{Aliases, Cast};
 use super::expression::Expression;
 use crate::notation::lex::{self, any_word, word};
 use crate::notation::text::{looks_wrapped, one_line};
-use crate::notation::{Clause, Cursor, Slip};
+use crate::notation::{Clause, Cursor, Diagnostic};
 use crate::reason::reason;
 use crate::rules::Seat;
 
 const MOST_ACTS: usize = 300;
 
 pub struct Reader<'a> {
-    affair: &'a Affair,
+    affair: &'a FreeGame,
     seat: Seat,
     pub aliases: Aliases<'a>,
     /// The names of the mail's attachments.
@@ -41,7 +41,7 @@ pub struct Reader<'a> {
 }
 
 /// One act, and how it was written.
-pub struct Direction<'t> {
+pub struct WrittenAct<'t> {
     pub act: Act,
     pub source: &'t str,
     /// The brackets as written, and the faces in them.
@@ -49,13 +49,13 @@ pub struct Direction<'t> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(affair: &'a Affair, seat: Seat) -> Self {
+    pub fn new(affair: &'a FreeGame, seat: Seat) -> Self {
         let units = affair.screened.roster.units().iter().map(|unit| unit.name().to_owned()).collect();
         Self { affair, seat, aliases: &[], files: Vec::new(), is_file: false, tables: affair.tables(), units }
     }
 
     /// `part` is the slice of `whole` to read. A player's prose comes back as his orders.
-    pub fn read<'t>(&mut self, whole: &'t str, part: &'t str) -> Result<Vec<Direction<'t>>, Box<Slip>> {
+    pub fn read<'t>(&mut self, whole: &'t str, part: &'t str) -> Result<Vec<WrittenAct<'t>>, Box<Diagnostic>> {
         let mut lines: Vec<_> = part.lines().filter(|line| !(self.is_file && line.starts_with('#'))).collect();
         if self.cast().umpire().is_some_and(|umpire| umpire != self.seat) {
             return Ok(prose(part, &lines).into_iter().collect());
@@ -64,7 +64,7 @@ impl<'a> Reader<'a> {
         let (mut directions, mut stray, mut above, mut is_signed) = (Vec::new(), Vec::new(), "", false);
         lines.reverse();
         while let Some(line) = lines.pop() {
-            let refuse = |reason| Slip::at(whole, line.trim(), reason);
+            let refuse = |reason| Diagnostic::at(whole, line.trim(), reason);
             let Some((start, opening)) = self.beginning(line) else {
                 is_signed |= !directions.is_empty() && is_sign_off(line, &writer);
                 self.allow_stray(line, is_signed || is_courtesy(line, &writer)).map_err(refuse)?;
@@ -90,11 +90,11 @@ impl<'a> Reader<'a> {
         let is_covered = self.cast().umpire().is_none() && stray.iter().any(|line| !is_slight(line));
         let mut bare = directions.iter_mut().filter_map(|it| bare_roll(&mut it.act).map(|_| it.source));
         if let Some(source) = bare.nth(is_covered.into()) {
-            return Err(Slip::at(whole, source, reason!("roll.what_for")));
+            return Err(Diagnostic::at(whole, source, reason!("roll.what_for")));
         }
         let note = directions::words(&stray.join("\n"));
         if self.cast().umpire().is_none() && !note.is_empty() {
-            directions.insert(0, Direction { act: Act::Note(note), source: part.trim(), faces: None });
+            directions.insert(0, WrittenAct { act: Act::Note(note), source: part.trim(), faces: None });
         }
         Ok(directions)
     }
@@ -128,12 +128,12 @@ impl<'a> Reader<'a> {
         first: &'t str,
         opening: Opening,
         lines: &mut Vec<&'t str>,
-    ) -> Result<&'t str, Box<Slip>> {
+    ) -> Result<&'t str, Box<Diagnostic>> {
         let (mut source, mut above) = (first.trim_end(), first);
         while let Some(ahead) = lines.iter().rev().position(|line| !line.trim().is_empty()) {
             let line = lines[lines.len() - 1 - ahead];
             let is_wrapped = ahead == 0 && looks_wrapped(above, line);
-            let refuse = |reason| Err(Slip::at(whole, line.trim(), reason));
+            let refuse = |reason| Err(Diagnostic::at(whole, line.trim(), reason));
             // A comment in a file ends an act.
             let is_cut_off = whole[whole.offset(above) + above.len()..whole.offset(line)].contains('#');
             if let Some((_, next)) = self.beginning(line) {
@@ -165,24 +165,29 @@ impl<'a> Reader<'a> {
         Ok(source)
     }
 
-    fn direction<'t>(&mut self, whole: &'t str, source: &'t str, opening: Opening) -> Result<Direction<'t>, Box<Slip>> {
+    fn direction<'t>(
+        &mut self,
+        whole: &'t str,
+        source: &'t str,
+        opening: Opening,
+    ) -> Result<WrittenAct<'t>, Box<Diagnostic>> {
         let clause = (self.is_file && opening == Opening::Dice).then(|| Clause::read(source, |_| false));
         let (text, faces) = clause.map_or((source, None), |clause| (clause.body, clause.faces));
         let first = text.lines().next().unwrap_or_default();
         if let Some(part) = self.buried_address(first.get(1..).unwrap_or_default()) {
-            return Err(Slip::at(whole, part, reason!("free.run_together")));
+            return Err(Diagnostic::at(whole, part, reason!("free.run_together")));
         }
         let act = lex::read(text, |input| self.act(input)).required(text, || reason!("free.stray"));
-        let act = act.map_err(|fault| Slip::new(whole, text, fault))?;
+        let act = act.map_err(|fault| Diagnostic::new(whole, text, fault))?;
         if let Some(reason) = self.doubt_of(&act) {
-            return Err(Slip::at(whole, text, reason));
+            return Err(Diagnostic::at(whole, text, reason));
         }
         match &act {
             Act::Table { name, .. } => self.tables.push(name.clone()),
             Act::Unit { name, .. } => self.units.push(name.clone()),
             _ => {}
         }
-        Ok(Direction { act, source: text, faces })
+        Ok(WrittenAct { act, source: text, faces })
     }
 
     fn is_name(&self, text: &str) -> bool {
@@ -226,7 +231,7 @@ fn ends_a_sentence(above: &str, line: &str) -> bool {
 }
 
 /// A player's mail. A question may come after a greeting, and mere thanks are no orders.
-fn prose<'t>(source: &'t str, lines: &[&str]) -> Option<Direction<'t>> {
+fn prose<'t>(source: &'t str, lines: &[&str]) -> Option<WrittenAct<'t>> {
     let text = tidy(lines.iter().copied());
     let mut asks = (word("question"), space0, satisfy(|c| c == ':' || lex::is_dash(c)));
     let act = match (asks.parse(&*text), text.lines().find(|line| !is_greeting(line))) {
@@ -235,7 +240,7 @@ fn prose<'t>(source: &'t str, lines: &[&str]) -> Option<Direction<'t>> {
         (_, Some(first)) if asks.parse(first).is_err() => Act::Orders(text.clone()),
         _ => Act::Question(text.clone()),
     };
-    Some(Direction { act, source: source.trim(), faces: None })
+    Some(WrittenAct { act, source: source.trim(), faces: None })
 }
 
 /// With no space at the end of a line, and no more than one blank line together.

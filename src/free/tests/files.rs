@@ -41,7 +41,7 @@ fn the_report_sets_belief_beside_truth_and_the_dice_beside_their_override() {
          From Brandt: Try the ford.\nFrom: Brandt\nresign\nFrom umpire:\nclose orders\n\
          secret roll d6 Do they stand? 1-4 no; 5-6 yes [2]\noverride secret 1: they do\nend game, Red wins"
     ));
-    assert_eq!(game.table.outcome().unwrap().result(), "red");
+    assert_eq!(game.state.outcome().unwrap().result(), "red");
     let text = one_line(&report::chronicle(&game));
     for words in [
         "Uhlans (Blue), at Lindau. Known to Keller. Red believed: Guard, near Ulm. Unknown to Brandt.",

@@ -1,15 +1,15 @@
 //! Runs `grammar/free.examples`.
 
 use crate::dice::TableDice;
-use crate::free::{Act, Affair, Reader};
-use crate::notation::Slip;
+use crate::free::{Act, FreeGame, Reader};
+use crate::notation::Diagnostic;
 use crate::report;
 use crate::rules::Seat;
 use crate::tests::{Luck, assert_well_worded, play};
 
-fn affair() -> Affair {
+fn affair() -> FreeGame {
     let sides = "Side: Blue: Ney, Reille\nSide: Red: Duke of Wellington, Duke of Brunswick";
-    play(&format!("Rules: umpired\n{sides}\nunit Uhlans: Blue")).table.affair().unwrap().clone()
+    play(&format!("Rules: umpired\n{sides}\nunit Uhlans: Blue")).state.affair().unwrap().clone()
 }
 
 fn examples() -> impl Iterator<Item = (String, &'static str)> {
@@ -19,10 +19,11 @@ fn examples() -> impl Iterator<Item = (String, &'static str)> {
     pairs.map(|(written, meant)| (written.replace("\\n", "\n"), meant))
 }
 
-fn read(affair: &Affair, mail: &str) -> Result<Vec<String>, Box<Slip>> {
+fn read(affair: &FreeGame, mail: &str) -> Result<Vec<String>, Box<Diagnostic>> {
     let (mut after, mut spelt) = (affair.clone(), Vec::new());
     for direction in Reader::new(affair, Seat(0)).read(mail, mail)? {
-        let deed = after.check(Seat(0), &direction.act, &[]).map_err(|it| Slip::at(mail, direction.source, it))?;
+        let deed =
+            after.check(Seat(0), &direction.act, &[]).map_err(|it| Diagnostic::at(mail, direction.source, it))?;
         assert_eq!(Act::parse(&deed.to_string()).as_ref(), Some(&deed.act), "{mail:?} reads back from the record");
         spelt.push(deed.to_string());
         after.apply(deed, &mut TableDice::new(&[]), &mut Vec::new());

@@ -6,11 +6,11 @@ use super::piece::Kind;
 use super::squares::Board;
 use crate::notation::Square;
 use crate::rules::seat::Colour;
-use crate::rules::{Actor, Blow, Deed, Manner, Move, Place, Post};
+use crate::rules::{Actor, Blow, Deed, Manner, Move, Place, RollCallEntry};
 
 /// Idle pieces are worth nothing, which is what the Ammunition is for.
-pub fn roll_call(game: &Battle) -> Vec<Post> {
-    let posts = game.field.pieces(game.field.occupied()).map(|(at, piece)| Post {
+pub fn roll_call(game: &Battle) -> Vec<RollCallEntry> {
+    let posts = game.field.pieces(game.field.occupied()).map(|(at, piece)| RollCallEntry {
         actor: actor(Unit { piece, post: game.posts.get(at).unwrap_or(at) }),
         at: at.to_string(),
         place: Some(Place::of(piece.side, wing(piece.side, at))),

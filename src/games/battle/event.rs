@@ -8,7 +8,7 @@ use super::squares::Board;
 use crate::notation::Square;
 use crate::rules::grid::Heading;
 use crate::rules::seat::Colour;
-use crate::rules::{Ruling, Trial};
+use crate::rules::{Recorded, Trial};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "what", rename_all = "snake_case")]
@@ -93,7 +93,7 @@ impl Ground {
     }
 }
 
-impl Ruling for Event {
+impl Recorded for Event {
     fn trials(&self) -> Vec<Trial> {
         Vec::new()
     }

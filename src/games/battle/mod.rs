@@ -31,12 +31,14 @@ use self::piece::Kind;
 use self::rota::{Command, Variant};
 use self::squares::Board;
 use crate::dice::Dice;
-use crate::notation::{Break, Fault, Header, Reading, Square};
+use crate::notation::{Break, Header, InputError, Reading, Square};
 use crate::reason::Reason;
 use crate::rules::grid::{Pieces, Tracks};
 use crate::rules::search::Effort;
 use crate::rules::seat::{ByColour, Colour};
-use crate::rules::{Deed, HeaderFault, Loss, Outcome, Post, Rules, Seat, SeatName, Turn, View};
+use crate::rules::{
+    Advisor, Deed, HeaderError, Loss, Outcome, Reporter, RollCallEntry, Rules, Seat, SeatName, Turn, View,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Battle {
@@ -107,11 +109,11 @@ impl Rules for Battle {
         between == Break::Mail && order::continues(order, next)
     }
 
-    fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {
+    fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
         setup::terms(options, given)
     }
 
-    fn set_up(headers: &[Header]) -> Result<Self, HeaderFault> {
+    fn set_up(headers: &[Header]) -> Result<Self, HeaderError> {
         setup::set_up(headers)
     }
 
@@ -142,6 +144,20 @@ impl Rules for Battle {
         self.variant.command(seat).moves(&self.field).map(Order::from).collect()
     }
 
+    fn view(&self, viewer: Option<Seat>) -> View {
+        view::view(self, viewer.map_or(Colour::White, |seat| self.variant.command(seat).side))
+    }
+
+    fn pieces(&self) -> Option<Pieces> {
+        Some(view::pieces(self))
+    }
+
+    fn fields(&self) -> Map<String, Value> {
+        view::fields(self)
+    }
+}
+
+impl Advisor for Battle {
     fn nearest(&self, seat: Seat, refused: &Order) -> Vec<Order> {
         let mut orders = self.legal(seat);
         orders.sort_by_key(|order| order.unlikeness(refused));
@@ -167,28 +183,18 @@ impl Rules for Battle {
     fn search(&self, seat: Seat, effort: Effort, whim: &mut dyn Dice) -> Option<Order> {
         search::search(self, self.variant.command(seat), effort, whim).map(Order::from)
     }
+}
 
-    fn view(&self, viewer: Option<Seat>) -> View {
-        view::view(self, viewer.map_or(Colour::White, |seat| self.variant.command(seat).side))
-    }
-
+impl Reporter for Battle {
     fn losses(&self) -> Vec<Loss> {
         view::losses(self)
     }
 
-    fn roll_call(&self) -> Vec<Post> {
+    fn roll_call(&self) -> Vec<RollCallEntry> {
         deeds::roll_call(self)
     }
 
     fn deeds(event: &Event) -> Vec<Deed> {
         deeds::deeds(event)
-    }
-
-    fn pieces(&self) -> Option<Pieces> {
-        Some(view::pieces(self))
-    }
-
-    fn fields(&self) -> Map<String, Value> {
-        view::fields(self)
     }
 }

@@ -3,12 +3,12 @@
 use super::Battle;
 use super::piece::Kind;
 use super::squares::SIZE;
-use crate::rules::chequer::Chequer;
+use crate::rules::chequer::GridPicture;
 use crate::rules::picture::{Counter, Picture, Shape};
 use crate::rules::seat::Colour;
 
 pub fn draw(game: &Battle, viewer: Colour) -> Picture {
-    let board = Chequer { files: SIZE, ranks: SIZE, viewer };
+    let board = GridPicture { files: SIZE, ranks: SIZE, viewer };
     let men = game.field.pieces(game.field.occupied()).map(|(square, piece)| {
         let shape = match piece.kind {
             Kind::General => Shape::Crown,

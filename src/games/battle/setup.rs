@@ -13,13 +13,13 @@ use super::rota::Variant;
 use super::squares::Board;
 use super::{Battle, Stage};
 use crate::notation::lex::{self, Parsed, any_word, comma, end, expect, word};
-use crate::notation::{Fault, Header, Square};
+use crate::notation::{Header, InputError, Square};
 use crate::reason::{Reason, reason};
 use crate::rules::grid::Tracks;
 use crate::rules::seat::{ByColour, Colour};
-use crate::rules::{HeaderFault, headers};
+use crate::rules::{HeaderError, headers};
 
-pub fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {
+pub fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
     let variant = match options {
         "" if headers::has(given, "Variant") => return Ok(Vec::new()),
         "" => Variant::Single,
@@ -29,7 +29,7 @@ pub fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {
     Ok(vec![Header::new("Variant", variant)])
 }
 
-pub fn set_up(given: &[Header]) -> Result<Battle, HeaderFault> {
+pub fn set_up(given: &[Header]) -> Result<Battle, HeaderError> {
     let (mut variant, mut first, mut placed) = (Variant::Single, Colour::White, Field::default());
     headers::take_each(given, &["Place"], |Header { key, value }| {
         match key.as_str() {
@@ -37,7 +37,7 @@ pub fn set_up(given: &[Header]) -> Result<Battle, HeaderFault> {
             "First" => first = headers::colour(value)?,
             _ => {
                 let (side, groups) = headers::colour_and(value, groups)?;
-                place(&mut placed, side, &groups).map_err(|reason| Fault::of(value, reason))?;
+                place(&mut placed, side, &groups).map_err(|reason| InputError::of(value, reason))?;
             }
         }
         Ok(())
@@ -47,8 +47,8 @@ pub fn set_up(given: &[Header]) -> Result<Battle, HeaderFault> {
         Some(index) => match Colour::BOTH.into_iter().find(|side| !placed.has(*side, Kind::General)) {
             None => placed,
             Some(side) => {
-                let fault = Fault::of(&given[index].value, reason!("battle.no_general", side));
-                return Err(HeaderFault { index, fault });
+                let fault = InputError::of(&given[index].value, reason!("battle.no_general", side));
+                return Err(HeaderError { index, fault });
             }
         },
     };
@@ -82,7 +82,7 @@ fn place(field: &mut Field, side: Colour, groups: &[(Kind, Vec<Square>)]) -> Res
 }
 
 /// `double`, `the double game` or `variant: double`
-fn read_variant(text: &str) -> Result<Variant, Fault> {
+fn read_variant(text: &str) -> Result<Variant, InputError> {
     let name = alt((value(Variant::Single, word("single")), value(Variant::Double, any_word(&["double", "doubles"]))));
     let label = (opt(word("the")), opt((word("variant"), opt(one_of("=:")))));
     let variant = delimited(label, name, (opt(word("game")), peek(end)));

@@ -36,7 +36,7 @@ fn midfield(file: &str) -> String {
 /// The seat to move, or the result and how it came.
 #[track_caller]
 fn state(file: &str) -> String {
-    let table = play(file).table;
+    let table = play(file).state;
     match table.turn() {
         Turn::Over(outcome) => format!("{} {}", outcome.result(), outcome.how),
         _ => table.name(table.waiting().first().unwrap()).to_owned(),
@@ -46,7 +46,7 @@ fn state(file: &str) -> String {
 /// The legal orders that start with `from`.
 #[track_caller]
 fn moves(file: &str, from: &str) -> String {
-    let table = play(file).table;
+    let table = play(file).state;
     let mut orders = table.legal(table.waiting().first().unwrap());
     orders.retain(|order| order.starts_with(from));
     orders.join(" ")
@@ -232,7 +232,7 @@ fn a_gun_steps_and_takes_everything_in_range_however_the_order_is_spelt() {
     for order in ["c2xc4xc5xc6", "c2xc5", "c2-c6", "c2xc3", "c2-c3", "c2xc6xc4", "c2-c3xc4", "c2 takes c4, c5 and c6"] {
         assert_eq!(midfield(&staffed("gun c2", "infantry c4 c5 c6 c7", order)), "c3G c7i", "{order}");
     }
-    let table = play(&staffed("gun c6", "infantry c4 c2", "")).table;
+    let table = play(&staffed("gun c6", "infantry c4 c2", "")).state;
     assert_eq!(table.check(Seat(0), "c6-c5").unwrap(), crate::engine::Checked::Open("c6xc4xc2".to_owned()));
     assert_refused(&staffed("gun c2", "infantry c4 c7", "c2xc7"), "range of four squares, and c7 is five from c2");
     assert_refused(&staffed("gun c2", "infantry c4 c6", "c2xc5"), "no enemy on c5");
@@ -451,7 +451,7 @@ fn events_follow_a_piece_by_its_post_and_losses_are_counted() {
     let last = &events(&file, "attacked")[1];
     assert_eq!(last["unit"], json!({"side": "white", "kind": "infantry", "post": "h2"}));
     assert_eq!(last["victims"], json!([{"side": "black", "kind": "general", "post": "e8", "at": "e8"}]));
-    let losses = play(&file).table.losses().into_iter().filter(|loss| loss.count > 0);
+    let losses = play(&file).state.losses().into_iter().filter(|loss| loss.count > 0);
     let losses: Vec<_> = losses.map(|loss| format!("{} {} {}", loss.side, loss.what, loss.count)).collect();
     assert_eq!(losses, ["black generals 1", "black infantry 1"]);
     assert!(
@@ -487,7 +487,7 @@ fn a_challenge_pins_its_variant() {
 
 #[test]
 fn the_built_in_player_takes_a_general_and_saves_its_own() {
-    let advice = |file: &str| play(file).table.advise(Seat(0), &mut Luck::new("advice").0).unwrap();
+    let advice = |file: &str| play(file).state.advise(Seat(0), &mut Luck::new("advice").0).unwrap();
     assert_eq!(advice(&staffed("gun h4 c3", "shell c5 c6", "")), "h4xh8");
     let threatened = |orders: &str| staffed("", "gun a5", orders);
     assert!(!moves(&threatened(&advice(&threatened(""))), "a5x").contains("a1"));
@@ -496,7 +496,7 @@ fn the_built_in_player_takes_a_general_and_saves_its_own() {
 #[test]
 fn the_built_in_player_takes_the_draw_that_its_last_cavalry_has_earned() {
     let file = raid(SINGLE, "cavalry g6", &format!("a4xa8\n{}", shuffle(9)));
-    let advice = play(&file).table.advise(Seat(1), &mut Luck::new("advice").0).unwrap();
+    let advice = play(&file).state.advise(Seat(1), &mut Luck::new("advice").0).unwrap();
     assert_eq!(state(&format!("{file}{advice}")), "draw retreat-covered");
 }
 

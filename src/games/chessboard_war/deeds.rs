@@ -6,10 +6,10 @@ use super::event::{Arrow, Event, Fight, Ground};
 use super::field::{DEPLOYMENT_DEPTH, Kind, SIZE, Soldier, as_seen_by, base};
 use crate::notation::Square;
 use crate::rules::seat::Colour;
-use crate::rules::{Actor, Blow, Deed, Heading, Manner, Move, Place, Post};
+use crate::rules::{Actor, Blow, Deed, Heading, Manner, Move, Place, RollCallEntry};
 
-pub fn roll_call(game: &ChessboardWar) -> Vec<Post> {
-    let man = |(at, man): (Square, Soldier)| Post {
+pub fn roll_call(game: &ChessboardWar) -> Vec<RollCallEntry> {
+    let man = |(at, man): (Square, Soldier)| RollCallEntry {
         actor: actor(man),
         at: at.to_string(),
         place: Some(own_place(man.side, at)),
@@ -17,7 +17,7 @@ pub fn roll_call(game: &ChessboardWar) -> Vec<Post> {
         figures: 1,
         worth: worth(man),
     };
-    let king = |side| Post {
+    let king = |side| RollCallEntry {
         actor: king(side),
         at: base(side).to_string(),
         place: None,

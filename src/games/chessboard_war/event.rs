@@ -9,7 +9,7 @@ use crate::dice::Die;
 use crate::notation::Square;
 use crate::rules::grid::Heading;
 use crate::rules::seat::Colour;
-use crate::rules::{Ruling, Trial};
+use crate::rules::{Recorded, Trial};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "what", rename_all = "snake_case")]
@@ -138,7 +138,7 @@ impl Fight {
     }
 }
 
-impl Ruling for Event {
+impl Recorded for Event {
     fn trials(&self) -> Vec<Trial> {
         let six = |man: &Soldier, what, face| Trial::of_die(man.side, what, Die { sides: 6, face }, SIX..=SIX);
         match self {

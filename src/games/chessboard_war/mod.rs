@@ -28,12 +28,14 @@ use self::event::Event;
 use self::field::Field;
 use self::order::Order;
 use crate::dice::Dice;
-use crate::notation::{Break, Fault, Header, Reading, Square};
+use crate::notation::{Break, Header, InputError, Reading, Square};
 use crate::reason::Reason;
 use crate::rules::grid::{Pieces, Tracks};
 use crate::rules::search::Effort;
 use crate::rules::seat::{ByColour, Colour};
-use crate::rules::{Deed, HeaderFault, Loss, Outcome, Post, Rules, Seat, SeatName, Turn, View};
+use crate::rules::{
+    Advisor, Deed, HeaderError, Loss, Outcome, Reporter, RollCallEntry, Rules, Seat, SeatName, Turn, View,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ChessboardWar {
@@ -107,11 +109,11 @@ impl Rules for ChessboardWar {
         order::continues(order, next, between)
     }
 
-    fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {
+    fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
         setup::terms(options, given)
     }
 
-    fn set_up(headers: &[Header]) -> Result<Self, HeaderFault> {
+    fn set_up(headers: &[Header]) -> Result<Self, HeaderError> {
         setup::set_up(headers)
     }
 
@@ -146,6 +148,16 @@ impl Rules for ChessboardWar {
         self.legal_orders(Colour::of(seat))
     }
 
+    fn view(&self, viewer: Option<Seat>) -> View {
+        view::view(self, viewer.map_or(Colour::White, Colour::of))
+    }
+
+    fn pieces(&self) -> Option<Pieces> {
+        Some(view::pieces(self))
+    }
+}
+
+impl Advisor for ChessboardWar {
     fn nearest(&self, seat: Seat, refused: &Order) -> Vec<Order> {
         self.orders_near(Colour::of(seat), refused)
     }
@@ -169,24 +181,18 @@ impl Rules for ChessboardWar {
     fn search(&self, seat: Seat, effort: Effort, whim: &mut dyn Dice) -> Option<Order> {
         search::search(self, Colour::of(seat), effort, whim)
     }
+}
 
-    fn view(&self, viewer: Option<Seat>) -> View {
-        view::view(self, viewer.map_or(Colour::White, Colour::of))
-    }
-
+impl Reporter for ChessboardWar {
     fn losses(&self) -> Vec<Loss> {
         view::losses(self)
     }
 
-    fn roll_call(&self) -> Vec<Post> {
+    fn roll_call(&self) -> Vec<RollCallEntry> {
         deeds::roll_call(self)
     }
 
     fn deeds(event: &Event) -> Vec<Deed> {
         deeds::deeds(event)
-    }
-
-    fn pieces(&self) -> Option<Pieces> {
-        Some(view::pieces(self))
     }
 }

@@ -2,13 +2,13 @@
 
 use super::field::{DEPLOYMENT_DEPTH, Kind, SIZE, base};
 use super::{ChessboardWar, Stage};
-use crate::rules::chequer::Chequer;
+use crate::rules::chequer::GridPicture;
 use crate::rules::picture::{Counter, Picture, Shape};
 use crate::rules::seat::Colour;
 
 pub fn draw(game: &ChessboardWar, viewer: Colour) -> Picture {
     let ranks = if matches!(game.stage, Stage::Deploying { .. }) { DEPLOYMENT_DEPTH } else { SIZE };
-    let board = Chequer { files: SIZE, ranks, viewer };
+    let board = GridPicture { files: SIZE, ranks, viewer };
     let mut men = Vec::new();
     for side in Colour::BOTH {
         for (square, soldier) in game.field.soldiers(side) {

@@ -188,7 +188,7 @@ mod tests {
 
     fn choice(white: &str, black: &str) -> String {
         let file = format!("Rules: chessboard-war\nFirst: white\nPlace: white {white}\nPlace: black {black}\n");
-        play(&file).table.think(Seat(0), Level::Hard, &mut Luck::new("search").0).unwrap()
+        play(&file).state.think(Seat(0), Level::Hard, &mut Luck::new("search").0).unwrap()
     }
 
     #[test]

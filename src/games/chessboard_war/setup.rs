@@ -10,13 +10,13 @@ use super::army::{Muster, Strength};
 use super::field::{Board, Field, Soldier};
 use super::{ChessboardWar, Stage, order};
 use crate::notation::lex::{self, Parsed, comma, expect, word};
-use crate::notation::{Fault, Header};
+use crate::notation::{Header, InputError};
 use crate::reason::{Reason, reason};
 use crate::rules::grid::Tracks;
 use crate::rules::seat::{ByColour, Colour};
-use crate::rules::{HeaderFault, headers};
+use crate::rules::{HeaderError, headers};
 
-pub fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {
+pub fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
     if options.is_empty() && given.iter().any(|header| header.key == "Army") {
         return Ok(Vec::new());
     }
@@ -24,7 +24,7 @@ pub fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {
     Ok(vec![Header::new("Army", army)])
 }
 
-pub fn set_up(headers: &[Header]) -> Result<ChessboardWar, HeaderFault> {
+pub fn set_up(headers: &[Header]) -> Result<ChessboardWar, HeaderError> {
     let mut game = ChessboardWar {
         field: Field::empty(),
         army: Strength::FULL,
@@ -40,14 +40,14 @@ pub fn set_up(headers: &[Header]) -> Result<ChessboardWar, HeaderFault> {
     Ok(game)
 }
 
-fn take_header(game: &mut ChessboardWar, Header { key, value }: &Header) -> Result<(), Fault> {
+fn take_header(game: &mut ChessboardWar, Header { key, value }: &Header) -> Result<(), InputError> {
     match key.as_str() {
         "Army" => game.army = read_army(value)?,
         "First" => game.first = Some(headers::colour(value)?),
         _ => {
             let men = expect(order::muster, || reason!("chessboard-war.not_a_kind"));
             let (side, muster) = headers::colour_and(value, men)?;
-            place(&mut game.field, side, &muster).map_err(|reason| Fault::of(value, reason))?;
+            place(&mut game.field, side, &muster).map_err(|reason| InputError::of(value, reason))?;
             game.stage = Stage::Placed;
         }
     }
@@ -75,12 +75,14 @@ pub fn place(field: &mut Field, side: Colour, muster: &Muster) -> Result<(), Rea
     Ok(())
 }
 
-fn read_army(text: &str) -> Result<Strength, Fault> {
+fn read_army(text: &str) -> Result<Strength, InputError> {
     let army = lex::read(text, preceded(opt(word("with")), army));
     let army = army.required(text, || reason!("chessboard-war.which_army"))?;
     match army.excess_over(Strength::FULL) {
-        Some(kind) => Err(Fault::of(text, reason!("chessboard-war.army_too_big", kind, most = Strength::FULL[kind]))),
-        None if army == Strength::default() => Err(Fault::of(text, reason!("chessboard-war.no_soldiers"))),
+        Some(kind) => {
+            Err(InputError::of(text, reason!("chessboard-war.army_too_big", kind, most = Strength::FULL[kind])))
+        }
+        None if army == Strength::default() => Err(InputError::of(text, reason!("chessboard-war.no_soldiers"))),
         None => Ok(army),
     }
 }

@@ -144,8 +144,8 @@ fn deployments_stay_off_the_board_until_both_are_in_and_then_comes_the_toss() {
     assert_refused(&format!("{half}black: deploy arthur"), "already in");
     for (face, first) in [(1, 0), (2, 1)] {
         let game = play(&format!("{half}white: deploy foot c7 [{face}]"));
-        assert_eq!(game.table.turn(), Turn::Open(Seat(first)));
-        assert_eq!(game.table.fields()["pieces"], json!({"c12": "h", "c7": "F", "i18": "k", "j1": "K"}));
+        assert_eq!(game.state.turn(), Turn::Open(Seat(first)));
+        assert_eq!(game.state.fields()["pieces"], json!({"c12": "h", "c7": "F", "i18": "k", "j1": "K"}));
     }
 }
 
@@ -175,7 +175,7 @@ fn the_diagram_of_a_report_can_be_pasted_back_by_either_side() {
             general: Some(field::as_seen_by(side, Square::new(18, 2))),
             array: None,
         });
-        let table = play(RULES).table;
+        let table = play(RULES).state;
         let view = table.view_with_secret(side.seat(), &deployment.to_string());
         let drawn = crate::report::draw(&view.diagram);
         let unlettered: String =
@@ -183,7 +183,7 @@ fn the_diagram_of_a_report_can_be_pasted_back_by_either_side() {
         let bare = unlettered.replace(|c: char| c.is_ascii_digit() || c == ' ', "");
         for diagram in [drawn, unlettered, bare] {
             assert_eq!(order(&format!("deploy\n{diagram}")).to_string(), deployment.to_string(), "{diagram}");
-            assert_eq!(play(&format!("{RULES}{side}: deploy\n{diagram}\n{}: deploy arthur", !side)).table.orders(), 2);
+            assert_eq!(play(&format!("{RULES}{side}: deploy\n{diagram}\n{}: deploy arthur", !side)).state.orders(), 2);
         }
     }
 }
@@ -253,7 +253,7 @@ fn a_side_that_can_only_shoot_may_pass_and_its_volley_ends_the_turn() {
 #[test]
 fn a_side_with_nothing_legal_is_passed_over() {
     let game = play(&placed("horse a1", "foot a2 b2 b1"));
-    assert_eq!(game.table.turn(), Turn::Open(Seat(1)));
+    assert_eq!(game.state.turn(), Turn::Open(Seat(1)));
 }
 
 #[test]
@@ -262,11 +262,11 @@ fn two_hundred_turns_without_a_casualty_draw_the_game_and_a_casualty_starts_the_
         ["a1-a2\n", "r18-r17\n", "a2-a1\n", "r17-r18\n"].iter().cycle().take(turns).copied().collect::<String>()
     };
     let start = placed("foot a1, archer e5", "foot r18 e7");
-    assert!(play(&(start.clone() + &shuffle(199))).table.outcome().is_none());
-    assert_eq!(play(&(start.clone() + &shuffle(200))).table.outcome(), Some(Outcome::drawn("lull")));
+    assert!(play(&(start.clone() + &shuffle(199))).state.outcome().is_none());
+    assert_eq!(play(&(start.clone() + &shuffle(200))).state.outcome(), Some(Outcome::drawn("lull")));
     let bloodied = start + &shuffle(100) + "fire all [6]\n";
-    assert!(play(&(bloodied.clone() + &shuffle(200))).table.outcome().is_none());
-    assert!(play(&(bloodied + &shuffle(201))).table.outcome().is_some());
+    assert!(play(&(bloodied.clone() + &shuffle(200))).state.outcome().is_none());
+    assert!(play(&(bloodied + &shuffle(201))).state.outcome().is_some());
 }
 
 #[test]
@@ -284,15 +284,15 @@ fn a_general_lost_in_any_way_costs_four_turns() {
         let after = |moves| {
             play(&[there, back].iter().cycle().take(moves).fold(start.clone(), |file, one| format!("{file}\n{one}")))
         };
-        assert_eq!(after(free_moves - 1).table.turn(), Turn::Open((!loser).seat()), "{orders}");
-        assert_eq!(after(free_moves).table.turn(), Turn::Open(loser.seat()), "{orders}");
+        assert_eq!(after(free_moves - 1).state.turn(), Turn::Open((!loser).seat()), "{orders}");
+        assert_eq!(after(free_moves).state.turn(), Turn::Open(loser.seat()), "{orders}");
     }
 }
 
 #[test]
 fn a_defender_can_win_the_game_with_his_extra_move() {
     let game = play(&(placed("foot j4", "foot j3") + "j4xj3 [1 1 2 2]\nj3-j2 [6]"));
-    assert_eq!(game.table.outcome(), Some(Outcome::won(Colour::Black, "king-slain")));
+    assert_eq!(game.state.outcome(), Some(Outcome::won(Colour::Black, "king-slain")));
 }
 
 #[test]

@@ -3,16 +3,16 @@
 use super::event::{Event, Hull, Salvo};
 use super::sea::Sea;
 use super::ship::{Class, Part, Ship, State, Weapon};
-use crate::rules::{Actor, Blow, Deed, Heading, Manner, Move, Post};
+use crate::rules::{Actor, Blow, Deed, Heading, Manner, Move, RollCallEntry};
 
 /// A sound ship is worth this many times her class's value, and each hurt takes one off.
 const SOUND: u32 = 10;
 
 /// A ship that has withdrawn still counts towards the result.
-pub fn roll_call(sea: &Sea) -> Vec<Post> {
+pub fn roll_call(sea: &Sea) -> Vec<RollCallEntry> {
     let post = |ship: &Ship| {
         let hurts = u32::from(ship.damage.waterline + ship.damage.engine) + ship.damage.lost.len() as u32;
-        Post {
+        RollCallEntry {
             actor: actor(&Hull::from(ship)),
             at: ship.name.to_string(),
             place: None,

@@ -9,7 +9,7 @@ use super::ship::{Class, Part, Preference, Ship, Weapon};
 use crate::dice::Die;
 use crate::rules::geometry::{Hand, Inches, Point, Pose, Range};
 use crate::rules::seat::{ByColour, Colour};
-use crate::rules::{Ruling, Trial};
+use crate::rules::{Recorded, Trial};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "what", rename_all = "snake_case")]
@@ -126,7 +126,7 @@ fn result(part: Part, weapon: Option<Weapon>) -> String {
     }
 }
 
-impl Ruling for Event {
+impl Recorded for Event {
     fn trials(&self) -> Vec<Trial> {
         let trial = |ship: &Hull, what, face, needs| Trial::of_die(ship.side, what, Die { sides: 6, face }, needs..=6);
         let salvo = |it: &Salvo, what| it.faces.iter().map(|face| trial(&it.ship, what, *face, it.needs)).collect();

@@ -32,11 +32,13 @@ use self::order::Order;
 use self::sea::Sea;
 use self::ship::Preference;
 use crate::dice::Dice;
-use crate::notation::{Break, Fault, Header, Reading, Roster};
+use crate::notation::{Break, Header, InputError, Reading, Roster};
 use crate::reason::Reason;
 use crate::rules::search::{Effort, Trials};
 use crate::rules::seat::{ByColour, Colour};
-use crate::rules::{Deed, HeaderFault, Loss, Outcome, Post, Rules, Seat, SeatName, Turn, View};
+use crate::rules::{
+    Advisor, Deed, HeaderError, Loss, Outcome, Reporter, RollCallEntry, Rules, Seat, SeatName, Turn, View,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Naval {
@@ -81,11 +83,11 @@ impl Rules for Naval {
         reading::continues(order, next, between)
     }
 
-    fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {
+    fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
         scenario::terms(options, given)
     }
 
-    fn set_up(headers: &[Header]) -> Result<Self, HeaderFault> {
+    fn set_up(headers: &[Header]) -> Result<Self, HeaderError> {
         scenario::set_up(headers)
     }
 
@@ -124,6 +126,16 @@ impl Rules for Naval {
         choices::all(self, Colour::of(seat))
     }
 
+    fn view(&self, viewer: Option<Seat>) -> View {
+        view::view(self, viewer.map(Colour::of))
+    }
+
+    fn fields(&self) -> Map<String, Value> {
+        view::fields(self)
+    }
+}
+
+impl Advisor for Naval {
     fn nearest(&self, seat: Seat, refused: &Order) -> Vec<Order> {
         choices::nearest(self, Colour::of(seat), refused)
     }
@@ -145,24 +157,18 @@ impl Rules for Naval {
         let orders = player::shortlist(&self.sea, Colour::of(seat), whim);
         Trials { rounds: effort.of(4, 32), horizon: effort.of(4, 8) }.choose(self, seat, orders, whim)
     }
+}
 
-    fn view(&self, viewer: Option<Seat>) -> View {
-        view::view(self, viewer.map(Colour::of))
-    }
-
+impl Reporter for Naval {
     fn losses(&self) -> Vec<Loss> {
         view::losses(&self.sea)
     }
 
-    fn roll_call(&self) -> Vec<Post> {
+    fn roll_call(&self) -> Vec<RollCallEntry> {
         deeds::roll_call(&self.sea)
     }
 
     fn deeds(event: &Event) -> Vec<Deed> {
         deeds::deeds(event)
-    }
-
-    fn fields(&self) -> Map<String, Value> {
-        view::fields(self)
     }
 }

@@ -11,9 +11,9 @@ use super::sea::{self, Area, Ground, Sea};
 use super::ship::{Class, Damage, Part, Ship, State, Weapon};
 use super::{Naval, Stage, order};
 use crate::notation::lex::{self, Parsed, any_word, comma, end, expect, word};
-use crate::notation::{Fault, Header};
+use crate::notation::{Header, InputError};
 use crate::reason::{Reason, reason};
-use crate::rules::HeaderFault;
+use crate::rules::HeaderError;
 use crate::rules::geometry::{Heading, Inches, Point, Polygon, Pose};
 use crate::rules::headers::{self, Scenarios, has};
 use crate::rules::seat::{ByColour, Colour};
@@ -33,7 +33,7 @@ const MOST_AREAS: usize = 16;
 const MOST_BRIDGE_HITS: u8 = 9;
 
 /// The options are a scenario's name, a number of turns, or both.
-pub fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {
+pub fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
     let label = |key| (word(key), opt(one_of(":=")));
     let name = preceded((opt(label("scenario")), not(lex::number), not(word("turns"))), scenario);
     let limit = alt((preceded(label("turns"), turns), preceded(peek(lex::number), terminated(turns, word("turns")))));
@@ -48,7 +48,7 @@ pub fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {
     Ok([inherited(file, &own), turns].concat())
 }
 
-pub fn set_up(own: &[Header]) -> Result<Naval, HeaderFault> {
+pub fn set_up(own: &[Header]) -> Result<Naval, HeaderError> {
     let mut game = Naval {
         wakes: Default::default(),
         sea: Sea::default(),
@@ -59,13 +59,14 @@ pub fn set_up(own: &[Header]) -> Result<Naval, HeaderFault> {
     };
     // The built-in lines go first, so that a clash is laid at the player's own.
     for header in inherited(BUILT_IN.beneath(own, "Ship")?, own) {
-        take(&mut game, &header).map_err(|fault| HeaderFault { index: 0, fault: Fault::new(0..0, fault.reason) })?;
+        take(&mut game, &header)
+            .map_err(|fault| HeaderError { index: 0, fault: InputError::new(0..0, fault.reason) })?;
     }
     headers::take_each(own, &["Ship", "Shoal", "Land"], |header| take(&mut game, header))?;
     match Colour::BOTH.into_iter().find(|side| game.sea.fleet(*side).next().is_none()) {
         Some(side) => {
             let index = own.iter().rposition(|header| header.key == "Ship").unwrap_or(0);
-            Err(HeaderFault { index, fault: Fault::new(0..0, reason!("naval.no_fleet", side)) })
+            Err(HeaderError { index, fault: InputError::new(0..0, reason!("naval.no_fleet", side)) })
         }
         None => Ok(game),
     }
@@ -89,7 +90,7 @@ fn turns(input: &str) -> Parsed<'_, u32> {
     }
 }
 
-fn take(game: &mut Naval, Header { key, value }: &Header) -> Result<(), Fault> {
+fn take(game: &mut Naval, Header { key, value }: &Header) -> Result<(), InputError> {
     let placed = match key.as_str() {
         "Turns" => {
             game.last_turn =
@@ -108,7 +109,7 @@ fn take(game: &mut Naval, Header { key, value }: &Header) -> Result<(), Fault> {
         }
         _ => Ok(()),
     };
-    placed.map_err(|reason| Fault::of(value, reason))
+    placed.map_err(|reason| InputError::of(value, reason))
 }
 
 fn launch(sea: &mut Sea, ship: Ship) -> Result<(), Reason> {

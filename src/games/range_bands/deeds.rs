@@ -5,14 +5,14 @@ use super::event::{self, Duel, Event, Fall, Step, Test, Volley};
 use super::ground::{MELEE_RANGE, Zone};
 use super::tables::Cover;
 use super::unit::{Arm, Tag, Unit};
-use crate::rules::{Actor, Blow, Deed, Heading, Manner, Move, Place, Post};
+use crate::rules::{Actor, Blow, Deed, Heading, Manner, Move, Place, RollCallEntry};
 
 /// Those who have got away still count.
-pub fn roll_call(game: &RangeBands) -> Vec<Post> {
+pub fn roll_call(game: &RangeBands) -> Vec<RollCallEntry> {
     let post = |unit: &Unit| {
         let figures = u32::from(unit.strength()) + u32::from(unit.escaped);
         let (actor, at) = (actor(&unit.tag), unit.tag.name.clone());
-        Post { actor, at, place: None, is_in_front: false, figures, worth: figures * worth(&unit.tag) }
+        RollCallEntry { actor, at, place: None, is_in_front: false, figures, worth: figures * worth(&unit.tag) }
     };
     game.units.iter().map(post).filter(|post| post.figures > 0).collect()
 }

@@ -8,7 +8,7 @@ use super::tables::{Cover, Trial};
 use super::unit::{Fate, Tag};
 use crate::dice::{Dice, Die};
 use crate::rules::seat::{ByColour, Colour};
-use crate::rules::{self, Ruling};
+use crate::rules::{self, Recorded};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Event {
@@ -196,7 +196,7 @@ impl Duel {
     }
 }
 
-impl Ruling for Event {
+impl Recorded for Event {
     fn trials(&self) -> Vec<rules::Trial> {
         match &self.deed {
             Deed::Moved(Moved { moves, .. }) => {

@@ -37,11 +37,13 @@ use self::order::Order;
 use self::tables::Modifiers;
 use self::unit::Unit;
 use crate::dice::Dice;
-use crate::notation::{Break, Fault, Header, Reading, Roster};
+use crate::notation::{Break, Header, InputError, Reading, Roster};
 use crate::reason::Reason;
 use crate::rules::search::{Effort, Trials};
 use crate::rules::seat::{ByColour, Colour};
-use crate::rules::{Deed, HeaderFault, Loss, Outcome, Post, Rules, Seat, SeatName, Turn, View};
+use crate::rules::{
+    Advisor, Deed, HeaderError, Loss, Outcome, Reporter, RollCallEntry, Rules, Seat, SeatName, Turn, View,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RangeBands {
@@ -179,11 +181,11 @@ impl Rules for RangeBands {
         read::continues(order, next, between)
     }
 
-    fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {
+    fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
         terms::of_challenge(options, given)
     }
 
-    fn set_up(headers: &[Header]) -> Result<Self, HeaderFault> {
+    fn set_up(headers: &[Header]) -> Result<Self, HeaderError> {
         setup::set_up(headers)
     }
 
@@ -231,6 +233,16 @@ impl Rules for RangeBands {
         player::legal(self, Colour::of(seat))
     }
 
+    fn view(&self, viewer: Option<Seat>) -> View {
+        view::view(self, viewer.map(Colour::of))
+    }
+
+    fn fields(&self) -> Map<String, Value> {
+        view::fields(self)
+    }
+}
+
+impl Advisor for RangeBands {
     fn nearest(&self, seat: Seat, refused: &Order) -> Vec<Order> {
         player::nearest(self, Colour::of(seat), refused)
     }
@@ -247,24 +259,18 @@ impl Rules for RangeBands {
         let orders = player::shortlist(self, Colour::of(seat));
         Trials { rounds: effort.of(6, 48), horizon: 60 }.choose(self, seat, orders, whim)
     }
+}
 
-    fn view(&self, viewer: Option<Seat>) -> View {
-        view::view(self, viewer.map(Colour::of))
-    }
-
+impl Reporter for RangeBands {
     fn losses(&self) -> Vec<Loss> {
         view::losses(self)
     }
 
-    fn roll_call(&self) -> Vec<Post> {
+    fn roll_call(&self) -> Vec<RollCallEntry> {
         deeds::roll_call(self)
     }
 
     fn deeds(event: &Event) -> Vec<Deed> {
         deeds::deeds(event)
-    }
-
-    fn fields(&self) -> Map<String, Value> {
-        view::fields(self)
     }
 }

@@ -14,7 +14,7 @@ use super::unit::{Arm, Tag, ThisTurn, Toll, Unit};
 use super::{RangeBands, read};
 use crate::notation::lex::{self, Parsed, any_word, comma, expect, word};
 use crate::reason::{Reason, reason};
-use crate::rules::HeaderFault;
+use crate::rules::HeaderError;
 use crate::rules::seat::{ByColour, Colour};
 
 pub const MOST_FIGURES: u8 = 20;
@@ -42,7 +42,7 @@ enum Mark {
     Inside,
 }
 
-pub fn units(sheet: &Sheet, tables: &Tables, scale: u8) -> Result<Vec<Unit>, HeaderFault> {
+pub fn units(sheet: &Sheet, tables: &Tables, scale: u8) -> Result<Vec<Unit>, HeaderError> {
     let mut units = Vec::new();
     for line in sheet.lines("Unit") {
         let unit = raise(line.read(written)?, &units, tables, scale).map_err(|reason| line.refuse(reason))?;
@@ -115,7 +115,7 @@ fn raise(written: Written, raised: &[Unit], tables: &Tables, scale: u8) -> Resul
 }
 
 /// `Place:` takes up a battle in the middle, so the rules of deployment do not bind it.
-pub fn place(game: &mut RangeBands, sheet: &Sheet) -> Result<(), HeaderFault> {
+pub fn place(game: &mut RangeBands, sheet: &Sheet) -> Result<(), HeaderError> {
     let mut placed = Vec::new();
     for line in sheet.lines("Place") {
         let index = place_one(game, line, &placed)?;
@@ -129,7 +129,7 @@ pub fn place(game: &mut RangeBands, sheet: &Sheet) -> Result<(), HeaderFault> {
     Ok(())
 }
 
-fn place_one(game: &mut RangeBands, line: Line, placed: &[usize]) -> Result<usize, HeaderFault> {
+fn place_one(game: &mut RangeBands, line: Line, placed: &[usize]) -> Result<usize, HeaderError> {
     let (posting, band, marks) = line.read(|input| {
         let mark = alt((value(Mark::Pinned, word("pinned")), value(Mark::Inside, word("inside"))));
         (read::posting, preceded((comma, word("band")), ground::band), many0(preceded(comma, mark))).parse(input)
@@ -158,7 +158,7 @@ fn place_one(game: &mut RangeBands, line: Line, placed: &[usize]) -> Result<usiz
 }
 
 /// Each `Orders:` line is read and checked as an order would be.
-pub fn brief(game: &mut RangeBands, sheet: &Sheet) -> Result<(), HeaderFault> {
+pub fn brief(game: &mut RangeBands, sheet: &Sheet) -> Result<(), HeaderError> {
     for line in sheet.lines("Orders") {
         let (side, order): (_, Order) = line.read(|input| {
             let side = expect(Colour::parse, || reason!("table.which_colour"));

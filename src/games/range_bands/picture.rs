@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::RangeBands;
 use super::ground::{BEFORE_WORKS, Band, Figures, OUTERMOST, Zone};
 use super::unit::{Arm, Unit};
-use crate::rules::Rules;
+use crate::rules::Reporter;
 use crate::rules::picture::{Counter, Ink, Interlude, Livery, Mark, Pen, Picture, SHEET, Shape, Spot};
 use crate::rules::seat::Colour;
 

@@ -12,11 +12,11 @@ use super::ground::{self, Ground, OUTERMOST, Patch, Withdrawal, Zone};
 use super::tables::{self, MOST_ROWS, Row, Tables, within};
 use super::{Cards, RangeBands, Stage, muster, terms};
 use crate::notation::lex::{self, Parsed, any_word, comma, word};
-use crate::notation::{Fault, Header};
+use crate::notation::{Header, InputError};
 use crate::reason::{Reason, reason};
 use crate::rules::headers::whole;
 use crate::rules::seat::{ByColour, Colour};
-use crate::rules::{HeaderFault, headers};
+use crate::rules::{HeaderError, headers};
 
 pub const MOST_TURNS: u8 = 40;
 /// Figures in a unit of foot.
@@ -42,20 +42,20 @@ pub struct Line<'a> {
 }
 
 impl Line<'_> {
-    pub fn fault(self, mut fault: Fault) -> HeaderFault {
+    pub fn fault(self, mut fault: InputError) -> HeaderError {
         if !self.is_own {
             fault.span = 0..0;
         }
-        HeaderFault { index: self.index, fault }
+        HeaderError { index: self.index, fault }
     }
 
-    pub fn refuse(self, reason: Reason) -> HeaderFault {
-        self.fault(Fault::of(&self.header.value, reason))
+    pub fn refuse(self, reason: Reason) -> HeaderError {
+        self.fault(InputError::of(&self.header.value, reason))
     }
 }
 
 impl<'a> Line<'a> {
-    pub fn read<T>(self, parser: impl FnMut(&'a str) -> Parsed<'a, T>) -> Result<T, HeaderFault> {
+    pub fn read<T>(self, parser: impl FnMut(&'a str) -> Parsed<'a, T>) -> Result<T, HeaderError> {
         let shape = || reason!("range-bands.header_shape", key = self.header.key);
         whole(&self.header.value, parser, shape).map_err(|fault| self.fault(fault))
     }
@@ -75,21 +75,22 @@ impl Sheet<'_> {
     }
 
     /// The defaults have a line for every setting.
-    fn setting(&self, key: &'static str) -> Result<Line<'_>, HeaderFault> {
-        let missing = || HeaderFault { index: 0, fault: Fault::new(0..0, reason!("range-bands.header_shape", key)) };
+    fn setting(&self, key: &'static str) -> Result<Line<'_>, HeaderError> {
+        let missing =
+            || HeaderError { index: 0, fault: InputError::new(0..0, reason!("range-bands.header_shape", key)) };
         self.lines(key).next().ok_or_else(missing)
     }
 
     /// Whether a setting is its second word rather than its first.
-    fn switch(&self, key: &'static str, off: &'static str, on: &'static str) -> Result<bool, HeaderFault> {
+    fn switch(&self, key: &'static str, off: &'static str, on: &'static str) -> Result<bool, HeaderError> {
         self.setting(key)?.read(|input| alt((value(false, word(off)), value(true, word(on)))).parse(input))
     }
 }
 
-pub fn set_up(own: &[Header]) -> Result<RangeBands, HeaderFault> {
+pub fn set_up(own: &[Header]) -> Result<RangeBands, HeaderError> {
     if let Some(excess) = own.get(MOST_HEADERS) {
         let reason = reason!("range-bands.too_many_headers", most = MOST_HEADERS);
-        return Err(HeaderFault { index: MOST_HEADERS, fault: Fault::of(&excess.value, reason) });
+        return Err(HeaderError { index: MOST_HEADERS, fault: InputError::of(&excess.value, reason) });
     }
     headers::take_each(own, &[&REPEATABLE[..], &tables::KEYS].concat(), |_| Ok(()))?;
     let sheet = Sheet { built_in: terms::beneath(own)?, own };
@@ -125,7 +126,7 @@ pub fn set_up(own: &[Header]) -> Result<RangeBands, HeaderFault> {
     Ok(game)
 }
 
-fn tables(sheet: &Sheet) -> Result<(Tables, tables::Modifiers), HeaderFault> {
+fn tables(sheet: &Sheet) -> Result<(Tables, tables::Modifiers), HeaderError> {
     let lines: Vec<_> = sheet.all().filter(|line| tables::KEYS.contains(&line.header.key.as_str())).collect();
     let (mut tables, mut labels) = (Tables(Vec::new()), Vec::new());
     for line in &lines {
@@ -148,7 +149,7 @@ fn tables(sheet: &Sheet) -> Result<(Tables, tables::Modifiers), HeaderFault> {
     Ok((tables, modifiers))
 }
 
-fn ground(sheet: &Sheet) -> Result<Ground, HeaderFault> {
+fn ground(sheet: &Sheet) -> Result<Ground, HeaderError> {
     let zones = Zone::ALL[..sheet.setting("Zones")?.read(within(3..=4))?.into()].to_vec();
     let (works_line, rough_line) = (sheet.setting("Works")?, sheet.setting("Rough")?);
     let (works, low_works) = works_line.read(|input| works(input, &zones))?;

@@ -9,7 +9,7 @@ use nom::sequence::preceded;
 use serde::{Deserialize, Serialize};
 
 use crate::notation::lex::{self, Parsed, comma, expect, word};
-use crate::notation::{Fault, Header};
+use crate::notation::{Header, InputError};
 use crate::reason::{Reason, likeliest, reason};
 use crate::rules::headers::whole;
 
@@ -92,7 +92,7 @@ pub enum Row {
 const CAUSES: [&str; 5] = ["leader", "works", "horse", "killed", "wounded"];
 
 impl Row {
-    pub fn read(Header { key, value: text }: &Header) -> Result<Self, Fault> {
+    pub fn read(Header { key, value: text }: &Header) -> Result<Self, InputError> {
         let shape = || reason!("range-bands.header_shape", key);
         let row = |input| match key.as_str() {
             "Fire" => {

@@ -9,9 +9,9 @@ use nom::sequence::{preceded, terminated};
 use super::setup::{MOST_TURNS, SCALES};
 use super::tables::{self, Row, within};
 use crate::notation::lex::{self, Parsed, any_word, comma, expect, word};
-use crate::notation::{Fault, Header};
+use crate::notation::{Header, InputError};
 use crate::reason::{Reason, likeliest, reason};
-use crate::rules::HeaderFault;
+use crate::rules::HeaderError;
 use crate::rules::headers::{Scenarios, chosen_once, has, whole};
 use crate::rules::seat::Colour;
 
@@ -26,11 +26,11 @@ pub const SCENARIOS: Scenarios = Scenarios(&[
 ]);
 
 /// Everything but `given`, written out so that no later change to the built-in data can touch the game.
-pub fn of_challenge(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {
+pub fn of_challenge(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
     let mut terms =
         whole(options, |input| many0(preceded(comma, option)).parse(input), || unknown_option(""))?.concat();
     if let Some((_, again)) = terms.iter().enumerate().find(|(at, one)| has(&terms[..*at], &one.key)) {
-        return Err(Fault::of(options, reason!("range-bands.repeated_option", key = again.key)));
+        return Err(InputError::of(options, reason!("range-bands.repeated_option", key = again.key)));
     }
     chosen_once(options, terms.iter().map(|chosen| chosen.key.as_str()), given)?;
     // A fault in the challenger's own headers is for `set_up` to find, and to point at.
@@ -44,7 +44,7 @@ pub fn of_challenge(options: &str, given: &[Header]) -> Result<Vec<Header>, Faul
 }
 
 /// The built-in headers that `own` leave standing.
-pub fn beneath(own: &[Header]) -> Result<Vec<Header>, HeaderFault> {
+pub fn beneath(own: &[Header]) -> Result<Vec<Header>, HeaderError> {
     let scenario = Header::all_in(SCENARIOS.beneath(own, "Unit")?);
     let mut headers = not_replaced(Header::all_in(DEFAULTS), &scenario);
     headers.extend(scenario);

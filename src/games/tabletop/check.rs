@@ -11,6 +11,7 @@ use crate::rules::seat::Colour;
 
 const MOST_TASKS: usize = 8;
 
+#[derive(Clone)]
 pub struct Legal {
     pub side: Colour,
     pub commands: Vec<(UnitId, Vec<Command<Object>>)>,

@@ -6,11 +6,11 @@ use super::troops::Arm;
 use super::unit::{Tag, Unit};
 use crate::rules::geometry::Inches;
 use crate::rules::seat::Colour;
-use crate::rules::{Actor, Blow, Deed, Manner, Move, Place, Post};
+use crate::rules::{Actor, Blow, Deed, Manner, Move, Place, RollCallEntry};
 
 /// Reserves count from the start. A general is on the roll, but not among the forces.
-pub fn roll_call(battle: &Battle) -> Vec<Post> {
-    let post = |unit: &Unit| Post {
+pub fn roll_call(battle: &Battle) -> Vec<RollCallEntry> {
+    let post = |unit: &Unit| RollCallEntry {
         actor: actor(&unit.tag),
         at: unit.tag.name.clone(),
         place: unit.is_in_the_field().then(|| battle.wing_at(unit.side(), unit.place())),

@@ -46,11 +46,11 @@ use self::event::Event;
 use self::order::Order;
 use self::set::Set;
 use crate::dice::Dice;
-use crate::notation::{Break, Fault, Header, Reading, Roster};
+use crate::notation::{Break, Header, InputError, Reading, Roster};
 use crate::reason::Reason;
 use crate::rules::search::{Effort, Trials};
 use crate::rules::seat::Colour;
-use crate::rules::{Deed, HeaderFault, Loss, Post, Rules, Seat, SeatName, Turn, View};
+use crate::rules::{Advisor, Deed, HeaderError, Loss, Reporter, RollCallEntry, Rules, Seat, SeatName, Turn, View};
 
 pub type JuniorGeneral = Tabletop<{ Set::JuniorGeneral as usize }>;
 pub type Charge = Tabletop<{ Set::Charge as usize }>;
@@ -101,11 +101,11 @@ impl<const SET: usize> Rules for Tabletop<SET> {
         read::continues(order, next, between)
     }
 
-    fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {
+    fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
         scenario::terms(Set::ALL[SET], options, given)
     }
 
-    fn set_up(headers: &[Header]) -> Result<Self, HeaderFault> {
+    fn set_up(headers: &[Header]) -> Result<Self, HeaderError> {
         scenario::set_up(Set::ALL[SET], headers).map(Self)
     }
 
@@ -140,6 +140,20 @@ impl<const SET: usize> Rules for Tabletop<SET> {
         self.0.obey(order, dice, events);
     }
 
+    fn legal(&self, seat: Seat) -> Vec<Order> {
+        choices::all(&self.0, Colour::of(seat))
+    }
+
+    fn view(&self, viewer: Option<Seat>) -> View {
+        view::view(&self.0, viewer.map(Colour::of))
+    }
+
+    fn fields(&self) -> Map<String, Value> {
+        view::fields(&self.0)
+    }
+}
+
+impl<const SET: usize> Advisor for Tabletop<SET> {
     fn rehearsal(&self, seat: Seat, order: Order) -> impl Fn(&mut dyn Dice) -> Self {
         let mut moved = self.0.clone();
         self.check(seat, &order).into_iter().for_each(|legal| moved.manoeuvre(legal, &mut Vec::new()));
@@ -154,10 +168,6 @@ impl<const SET: usize> Rules for Tabletop<SET> {
         // Each unit looks at each other, past the ground.
         let (units, features) = (self.0.units.len() as u32, self.0.ground.features.len() as u32);
         (3_000_000 / (units * units * (features + 4))).min(10_000)
-    }
-
-    fn legal(&self, seat: Seat) -> Vec<Order> {
-        choices::all(&self.0, Colour::of(seat))
     }
 
     fn nearest(&self, seat: Seat, refused: &Order) -> Vec<Order> {
@@ -181,24 +191,18 @@ impl<const SET: usize> Rules for Tabletop<SET> {
         let orders = player::shortlist(&self.0, Colour::of(seat), whim);
         Trials { rounds: effort.of(5, 32), horizon: effort.of(5, 11) }.choose(self, seat, orders, whim)
     }
+}
 
-    fn view(&self, viewer: Option<Seat>) -> View {
-        view::view(&self.0, viewer.map(Colour::of))
-    }
-
+impl<const SET: usize> Reporter for Tabletop<SET> {
     fn losses(&self) -> Vec<Loss> {
         view::losses(&self.0)
     }
 
-    fn roll_call(&self) -> Vec<Post> {
+    fn roll_call(&self) -> Vec<RollCallEntry> {
         deeds::roll_call(&self.0)
     }
 
     fn deeds(event: &Event) -> Vec<Deed> {
         deeds::deeds(event)
-    }
-
-    fn fields(&self) -> Map<String, Value> {
-        view::fields(&self.0)
     }
 }

@@ -15,7 +15,7 @@ use super::troops::{Arm, Formation, Troops};
 use super::unit::{State, Tag, ThisTurn, Unit};
 use crate::notation::lex::{self, Parsed, any_word, comma, expect, word};
 use crate::reason::{Reason, likeliest, reason};
-use crate::rules::HeaderFault;
+use crate::rules::HeaderError;
 use crate::rules::geometry::{Heading, Inches, Point, Pose};
 use crate::rules::seat::{ByColour, Colour};
 
@@ -37,7 +37,7 @@ enum Post<'a> {
     With(&'a str),
 }
 
-pub fn raise(battle: &mut Battle, sheet: &Sheet, rows: &[Row]) -> Result<(), HeaderFault> {
+pub fn raise(battle: &mut Battle, sheet: &Sheet, rows: &[Row]) -> Result<(), HeaderError> {
     let (table, mut escorted) = (battle.ground.table, Vec::new());
     for line in sheet.lines(&["Unit"]) {
         let written = line.read(|input| written(table, input))?;
@@ -148,7 +148,7 @@ fn enlist(battle: &Battle, written: Written, rows: &[Row]) -> Result<Unit, Reaso
 }
 
 /// `Kempstons 16 of 36`: the unit of that name begins with that share of its strength, to the nearest figure.
-fn carry_over(battle: &mut Battle, line: Line, carried: &mut Vec<usize>) -> Result<(), HeaderFault> {
+fn carry_over(battle: &mut Battle, line: Line, carried: &mut Vec<usize>) -> Result<(), HeaderError> {
     let entry = |input| {
         (preceded(comma, lex::name), preceded(comma, lex::number), opt(preceded(word("of"), lex::number))).parse(input)
     };

@@ -11,7 +11,7 @@ use super::name::{self, one_of};
 use super::set::Set::{self, Charge, HundredYears, JuniorGeneral};
 use super::troops::{Arm, Formation};
 use crate::notation::lex::{self, Parsed, any_word, comma, expect, gap, word};
-use crate::notation::{Fault, Header};
+use crate::notation::{Header, InputError};
 use crate::reason::{likeliest, reason};
 use crate::rules::geometry::Inches;
 use crate::rules::headers::whole;
@@ -93,7 +93,7 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn read(set: Set, Header { key, value }: &Header) -> Result<Self, Fault> {
+    pub fn read(set: Set, Header { key, value }: &Header) -> Result<Self, InputError> {
         let row = |input| {
             let figure = |input| figure(set, key, input);
             let (input, label, arm) = match key.as_str() {

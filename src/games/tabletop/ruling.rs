@@ -4,7 +4,7 @@ use super::event::{Call, Charge, Event, Handful, Harm, Hitch, March, Melee, Retr
 use crate::dice::Die;
 use crate::rules::geometry::Pose;
 use crate::rules::seat::Colour;
-use crate::rules::{Ruling, Trial};
+use crate::rules::{Recorded, Trial};
 
 fn stand(pose: Pose) -> String {
     format!("{} {}", pose.place, pose.heading)
@@ -90,7 +90,7 @@ fn of_melee(melee: &Melee, side: Colour) -> Vec<Trial> {
     trials
 }
 
-impl Ruling for Event {
+impl Recorded for Event {
     fn ruling(&self) -> Option<String> {
         let parts: Vec<String> = match self {
             Self::Reserves { calls, .. } => {

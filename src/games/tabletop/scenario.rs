@@ -14,9 +14,9 @@ use super::set::Set;
 use super::troops::{Figures, Troops};
 use super::{muster, name};
 use crate::notation::lex::{self, Parsed, any_word, comma, word};
-use crate::notation::{Fault, Header};
+use crate::notation::{Header, InputError};
 use crate::reason::{Reason, likeliest, reason};
-use crate::rules::HeaderFault;
+use crate::rules::HeaderError;
 use crate::rules::geometry::{Heading, Inches, Point};
 use crate::rules::headers::{self, has, whole};
 use crate::rules::seat::{ByColour, Colour};
@@ -30,11 +30,11 @@ const MOST_ROWS: usize = 100;
 const GROUND: [&str; 4] = ["Hill", "Orchard", "Village", "Wall"];
 
 /// Everything but `given`, written out so that no later change to the built-in data can touch the game.
-pub fn terms(set: Set, options: &str, given: &[Header]) -> Result<Vec<Header>, Fault> {
+pub fn terms(set: Set, options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
     let read = |input| many0(preceded(comma, |input| option(set, input))).parse(input);
     let mut terms = whole(options, read, || unknown_option(set, ""))?.concat();
     if let Some((_, again)) = terms.iter().enumerate().find(|(at, one)| has(&terms[..*at], &one.key)) {
-        return Err(Fault::of(options, reason!("tabletop.repeated_option", key = again.key)));
+        return Err(InputError::of(options, reason!("tabletop.repeated_option", key = again.key)));
     }
     headers::chosen_once(options, terms.iter().map(|chosen| chosen.key.as_str()), given)?;
     // A fault in the challenger's own headers is for `set_up` to find, and to point at.
@@ -73,7 +73,7 @@ pub fn turns(input: &str) -> Parsed<'_, u32> {
 }
 
 /// The built-in lines that `own` leave standing. A line replaces all of its key, but a row only the like row.
-fn beneath(set: Set, own: &[Header]) -> Result<Vec<Header>, HeaderFault> {
+fn beneath(set: Set, own: &[Header]) -> Result<Vec<Header>, HeaderError> {
     let mut headers = Header::all_in(set.scenarios().beneath(own, "Unit")?);
     headers.retain(|header| !has(own, &header.key));
     if !has(own, "Tables") {
@@ -94,22 +94,22 @@ pub struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    pub fn read<T>(self, parser: impl FnMut(&'a str) -> Parsed<'a, T>) -> Result<T, HeaderFault> {
+    pub fn read<T>(self, parser: impl FnMut(&'a str) -> Parsed<'a, T>) -> Result<T, HeaderError> {
         let shape = || reason!("tabletop.header_shape", key = self.header.key);
         whole(&self.header.value, parser, shape).map_err(|fault| self.fault(fault))
     }
 
-    pub fn refuse(self, reason: Reason) -> HeaderFault {
-        self.fault(Fault::of(&self.header.value, reason))
+    pub fn refuse(self, reason: Reason) -> HeaderError {
+        self.fault(InputError::of(&self.header.value, reason))
     }
 
     /// A built-in line can only have been upset by the player's own, so it is quoted.
-    fn fault(self, fault: Fault) -> HeaderFault {
+    fn fault(self, fault: InputError) -> HeaderError {
         match self.index {
-            Some(index) => HeaderFault { index, fault },
+            Some(index) => HeaderError { index, fault },
             None => {
                 let reason = reason!("tabletop.upsets", line = self.header.to_string()).because(fault.reason);
-                HeaderFault { index: 0, fault: Fault::new(0..0, reason) }
+                HeaderError { index: 0, fault: InputError::new(0..0, reason) }
             }
         }
     }
@@ -123,18 +123,18 @@ impl<'a> Sheet<'a> {
         self.0.iter().copied().filter(|line| keys.contains(&line.header.key.as_str()))
     }
 
-    fn setting<T>(&self, key: &str, parser: impl FnMut(&'a str) -> Parsed<'a, T>) -> Result<Option<T>, HeaderFault> {
+    fn setting<T>(&self, key: &str, parser: impl FnMut(&'a str) -> Parsed<'a, T>) -> Result<Option<T>, HeaderError> {
         self.lines(&[key]).last().map(|line| line.read(parser)).transpose()
     }
 
     /// For something that is missing: at the last line of its sort, or else the last of all.
-    pub fn lacks(&self, keys: &[&str], reason: Reason) -> HeaderFault {
+    pub fn lacks(&self, keys: &[&str], reason: Reason) -> HeaderError {
         let index = self.lines(keys).filter_map(|line| line.index).last().or(self.0.last().and_then(|line| line.index));
-        HeaderFault { index: index.unwrap_or(0), fault: Fault::new(0..0, reason) }
+        HeaderError { index: index.unwrap_or(0), fault: InputError::new(0..0, reason) }
     }
 }
 
-pub fn set_up(set: Set, own: &[Header]) -> Result<Battle, HeaderFault> {
+pub fn set_up(set: Set, own: &[Header]) -> Result<Battle, HeaderError> {
     headers::take_each(own, &[&GROUND[..], &rows::KEYS, &["Unit", "Survivors"]].concat(), |_| Ok(()))?;
     let built_in = beneath(set, own)?;
     let lines = built_in.iter().map(|header| Line { index: None, header });
@@ -190,7 +190,7 @@ pub fn set_up(set: Set, own: &[Header]) -> Result<Battle, HeaderFault> {
     Ok(battle)
 }
 
-fn tables(set: Set, sheet: &Sheet) -> Result<Vec<Row>, HeaderFault> {
+fn tables(set: Set, sheet: &Sheet) -> Result<Vec<Row>, HeaderError> {
     let mut rows = Vec::<Row>::new();
     for line in sheet.lines(&rows::KEYS) {
         let row = Row::read(set, line.header).map_err(|fault| line.fault(fault))?;
@@ -229,7 +229,7 @@ pub fn place(table: Point, input: &str) -> Parsed<'_, Point> {
     }
 }
 
-fn survey(sheet: &Sheet, rows: &[Row]) -> Result<Ground, HeaderFault> {
+fn survey(sheet: &Sheet, rows: &[Row]) -> Result<Ground, HeaderError> {
     let mut ground = Ground { table: sheet.setting("Table", table)?.unwrap_or(USUAL_TABLE), features: Vec::new() };
     for line in sheet.lines(&GROUND) {
         let kind =

@@ -7,11 +7,11 @@ mod problem;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::problem::{Problem, Solution};
+pub use self::problem::{BotMove, BotTask};
 use super::sitting::Sitting;
-use super::{Decision, Desk, Game, Matter, News, Notice, Salting, Token, Touched};
-use crate::notation::{Command, Gesture, Instruction};
-use crate::record::{Automaton, Minutes, Phase, SigningKey, Step};
+use super::{ChangedGame, Context, Effects, Game, Notice, Salting, Token, Topic, TurnReport};
+use crate::notation::{Command, Instruction, ResignOrDraw};
+use crate::record::{BotSeat, Pending, Phase, SigningKey, Step};
 use crate::rules::Detail;
 
 /// The dossier's part in such a game.
@@ -62,12 +62,12 @@ impl Game {
     }
 
     pub fn has_hints(&self) -> bool {
-        self.dossier.practice.hints.is_some()
+        self.private.practice.hints.is_some()
     }
 
     /// Whether an order or a hint must be found before the players hear any more.
     pub fn needs_thought(&self) -> bool {
-        self.is_in_play() && (self.awaited_automaton().is_some() || self.dossier.practice.owed.is_some())
+        self.is_in_play() && (self.awaited_automaton().is_some() || self.private.practice.owed.is_some())
     }
 
     pub fn has_issued(&self, token: &Token) -> bool {
@@ -75,24 +75,24 @@ impl Game {
     }
 
     /// The automaton accepts as soon as it is asked: at the invitation, and when the chain is renewed.
-    pub(super) fn accept_for_the_automaton(&mut self, key: &SigningKey, minutes: &mut Minutes) {
+    pub(super) fn accept_for_the_automaton(&mut self, key: &SigningKey, minutes: &mut Pending) {
         let ledger = &mut self.ledger;
-        let Some(Automaton { player, .. }) = ledger.opening().automaton else { return };
+        let Some(BotSeat { player, .. }) = ledger.opening().automaton else { return };
         // Its salt is never the last, so nothing is thrown.
-        if ledger.accept(player, Automaton::acceptance(), &mut |_| Default::default(), minutes).is_ok() {
+        if ledger.accept(player, BotSeat::acceptance(), &mut |_| Default::default(), minutes).is_ok() {
             ledger.sign(key, minutes);
         }
     }
 
     fn is_in_play(&self) -> bool {
-        self.ledger.phase() == Phase::Playing && self.dossier.hold.is_none()
+        self.ledger.phase() == Phase::Playing && self.private.hold.is_none()
     }
 
     fn awaited_automaton(&self) -> Option<usize> {
         self.players().find(|player| self.is_automaton(*player) && self.ledger.waits_for(*player))
     }
 
-    fn must_keep_back(&self, news: &News) -> bool {
+    fn must_keep_back(&self, news: &TurnReport) -> bool {
         // A takeback is told at once: an audit has no step for it, so it could not be told later.
         let is_new_position = news.has_genesis || news.steps.iter().any(|step| step.tale.is_some());
         let wants_hint = self.has_hints() && news.hint.is_none() && is_new_position;
@@ -103,11 +103,11 @@ impl Game {
     }
 }
 
-impl Desk<'_> {
+impl Context<'_> {
     /// For a game that [needs thought](Game::needs_thought), with the solution of its record as it now stands.
-    pub fn answer(&self, mut game: Game, Solution { order, mut steps }: Solution) -> Decision {
-        let Some(key) = self.key_of(&game) else { return Decision::default() };
-        let owed = game.dossier.practice.owed.take().unwrap_or_default();
+    pub fn answer(&self, mut game: Game, BotMove { order, mut steps }: BotMove) -> Effects {
+        let Some(key) = self.key_of(&game) else { return Effects::default() };
+        let owed = game.private.practice.owed.take().unwrap_or_default();
         let earlier = steps.split_off(steps.len().saturating_sub(owed.steps));
         let (touched, mut tidings, hint) = match game.awaited_automaton() {
             Some(player) => {
@@ -115,27 +115,27 @@ impl Desk<'_> {
                 (touched, tidings, None)
             }
             None => {
-                let number = game.dossier.practice.hints.as_mut().map(|given| std::mem::replace(given, *given + 1));
+                let number = game.private.practice.hints.as_mut().map(|given| std::mem::replace(given, *given + 1));
                 let hint = number.map(|number| Hint { order, number });
-                (Touched::new(game, Minutes::new(Detail::Story), true), Vec::new(), hint)
+                (ChangedGame::new(game, Pending::new(Detail::Story), true), Vec::new(), hint)
             }
         };
         let game = &touched.game;
         for player in game.players().filter(|player| !game.is_automaton(*player)) {
             let is_his_report =
-                |(reader, matter): &(usize, Matter)| *reader == player && matches!(matter, Matter::Report(_));
+                |(reader, matter): &(usize, Topic)| *reader == player && matches!(matter, Topic::Report(_));
             let latest = match tidings.iter().position(is_his_report).map(|index| tidings.remove(index)) {
-                Some((_, Matter::Report(news))) => news,
+                Some((_, Topic::Report(news))) => news,
                 // It has sealed an order, of which only it was to be told.
-                _ => News { steps: steps_told(&tidings).into(), ..News::default() },
+                _ => TurnReport { steps: steps_told(&tidings).into(), ..TurnReport::default() },
             };
             // A partner whose turn it is not gets the lesson alone.
             let hint =
                 hint.clone().map(|hint| Hint { order: hint.order.filter(|_| game.ledger.waits_for(player)), ..hint });
-            tidings.push((player, Matter::Report(News { hint, ..owed.before(player, &earlier, latest) })));
+            tidings.push((player, Topic::Report(TurnReport { hint, ..owed.before(player, &earlier, latest) })));
         }
         let late_answer = owed.answers.map(|mail| (game.address(owed.speaker).clone(), mail));
-        let mut decision = Decision { late_answer, ..Decision::default() };
+        let mut decision = Effects { late_answer, ..Effects::default() };
         decision.add(touched, tidings);
         decision
     }
@@ -143,10 +143,10 @@ impl Desk<'_> {
 
 /// A search that has failed must not stall the game.
 fn play(game: Game, player: usize, order: Option<String>) -> Sitting {
-    let example = game.ledger.seat_of(player).and_then(|seat| game.ledger.table().example(seat));
+    let example = game.ledger.seat_of(player).and_then(|seat| game.ledger.state().example(seat));
     let token = game.current_token(player);
     let mut sitting = Sitting::new(game, player, &[token]);
-    for text in [order, example, Some(Gesture::Resign.to_string())].into_iter().flatten() {
+    for text in [order, example, Some(ResignOrDraw::Resign.to_string())].into_iter().flatten() {
         let instruction = Instruction { command: Command::Order(text.clone()), seat: None, source: &text };
         if sitting.order(&instruction, &text).is_ok() {
             break;
@@ -155,9 +155,9 @@ fn play(game: Game, player: usize, order: Option<String>) -> Sitting {
     sitting
 }
 
-fn steps_told(tidings: &[(usize, Matter)]) -> &[Step] {
+fn steps_told(tidings: &[(usize, Topic)]) -> &[Step] {
     let steps = tidings.iter().find_map(|(_, matter)| match matter {
-        Matter::Report(news) => Some(&*news.steps),
+        Topic::Report(news) => Some(&*news.steps),
         _ => None,
     });
     steps.unwrap_or_default()
@@ -165,9 +165,9 @@ fn steps_told(tidings: &[(usize, Matter)]) -> &[Step] {
 
 impl Owed {
     /// One report of it all.
-    fn before(&self, reader: usize, earlier: &[Step], latest: News) -> News {
+    fn before(&self, reader: usize, earlier: &[Step], latest: TurnReport) -> TurnReport {
         let is_speaker = reader == self.speaker;
-        News {
+        TurnReport {
             steps: [earlier, &latest.steps].concat().into(),
             has_just_begun: self.has_just_begun,
             has_genesis: self.has_genesis,
@@ -180,7 +180,7 @@ impl Owed {
     }
 }
 
-impl Decision {
+impl Effects {
     /// It was told the first time, before the store was put back from a backup.
     pub fn told_before(self) -> Self {
         Self { is_replay: true, ..self }
@@ -201,15 +201,15 @@ impl Decision {
         let mail = mail.or(self.late_answer.as_ref().map(|(_, mail)| mail.as_str()));
         self.notices.retain(|notice| {
             let Notice::ToPlayer { game, player, matter } = notice else { return true };
-            let Touched { game, is_changed, .. } = &mut self.games[*game];
+            let ChangedGame { game, is_changed, .. } = &mut self.games[*game];
             let news = match matter {
                 _ if game.is_automaton(*player) => return false,
-                Matter::Report(news) if game.must_keep_back(news) => news,
+                Topic::Report(news) if game.must_keep_back(news) => news,
                 _ => return true,
             };
             // The speaker's has all that his partner's has, and more.
-            if game.dossier.practice.owed.is_none() || *player == news.speaker {
-                game.dossier.practice.owed = Some(Owed {
+            if game.private.practice.owed.is_none() || *player == news.speaker {
+                game.private.practice.owed = Some(Owed {
                     steps: news.steps.len(),
                     has_just_begun: news.has_just_begun,
                     has_genesis: news.has_genesis,

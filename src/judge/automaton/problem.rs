@@ -8,32 +8,32 @@ use crate::notation::Level;
 use crate::record::{Audit, Ledger, Step};
 use crate::rules::Detail;
 
-pub struct Problem {
+pub struct BotTask {
     record: String,
 }
 
 #[derive(Default)]
-pub struct Solution {
+pub struct BotMove {
     /// The opponent's own order if it is awaited, or else a hint.
     pub(super) order: Option<String>,
     /// The game so far. A report that was kept back is told from these.
     pub(super) steps: Vec<Step>,
 }
 
-impl Problem {
+impl BotTask {
     pub fn of(record: String) -> Self {
         Self { record }
     }
 
     /// This is the slow part. One record always gives one answer.
-    pub fn solve(&self) -> Solution {
+    pub fn solve(&self) -> BotMove {
         let audit = Audit::of(&self.record, None, Detail::Story);
-        Solution { order: audit.ledger.as_ref().and_then(choose), steps: audit.steps }
+        BotMove { order: audit.ledger.as_ref().and_then(choose), steps: audit.steps }
     }
 }
 
 fn choose(ledger: &Ledger) -> Option<String> {
-    let (automaton, table) = (ledger.opening().automaton?, ledger.table());
+    let (automaton, table) = (ledger.opening().automaton?, ledger.state());
     let (seat, level) = match ledger.waits_for(automaton.player) {
         true => (ledger.seat_of(automaton.player)?, automaton.level),
         false => (table.waiting().first()?, Level::Medium),

@@ -1,11 +1,11 @@
 //! `forget me`. No record has an address in it, only a blinded mark, so every record stays valid.
 
-use super::Circular;
+use super::SocialNotice;
 use crate::judge::game::Absence;
 use crate::judge::sitting::Sitting;
-use crate::judge::{Cabinet, Decision, Desk, Game, Memo, Notice, Touched};
+use crate::judge::{ChangedGame, Context, Effects, Game, Memo, Notice, Storage};
 use crate::notation::{Address, GameId};
-use crate::record::Minutes;
+use crate::record::Pending;
 use crate::rules::Detail;
 
 /// Where the store has an address, by any spelling.
@@ -16,15 +16,15 @@ pub struct Mentions {
     pub people: Vec<Address>,
 }
 
-impl Desk<'_> {
+impl Context<'_> {
     /// Ends the games of one person, who may have several addresses. Those go last of all, when the decision is settled.
-    pub(in crate::judge) fn forget<C: Cabinet>(
+    pub(in crate::judge) fn forget<C: Storage>(
         &self,
         addresses: Vec<Address>,
         cabinet: &C,
-    ) -> Result<Decision, C::Error> {
+    ) -> Result<Effects, C::Error> {
         let memos = addresses.iter().map(Memo::forgotten).collect();
-        let mut decision = Decision { forgotten: addresses, memos, ..Decision::default() };
+        let mut decision = Effects { forgotten: addresses, memos, ..Effects::default() };
         let (mut resigned, mut declined, mut left) = (Vec::new(), Vec::new(), Vec::new());
         let mut ids = Vec::new();
         for address in &decision.forgotten {
@@ -36,7 +36,7 @@ impl Desk<'_> {
             let Some(game) = cabinet.game(&id)? else { continue };
             let seat = game.players().find(|player| decision.is_forgotten(game.address(*player)));
             let Some(player) = seat.filter(|_| !game.ledger.is_finished()) else {
-                decision.add(Touched::new(game, Minutes::new(Detail::Story), true), Vec::new());
+                decision.add(ChangedGame::new(game, Pending::new(Detail::Story), true), Vec::new());
                 continue;
             };
             let ledger = &self.give_up(&mut decision, game, player).ledger;
@@ -46,12 +46,12 @@ impl Desk<'_> {
                 (false, _) => left.push(id),
             }
         }
-        decision.notices.push(Notice::ToSender(Circular::Farewell { resigned, declined, left }.into()));
+        decision.notices.push(Notice::ToSender(SocialNotice::Farewell { resigned, declined, left }.into()));
         Ok(decision)
     }
 
     /// A game that can take no order, such as one on hold, is left as it stands.
-    fn give_up<'d>(&self, decision: &'d mut Decision, game: Game, player: usize) -> &'d Game {
+    fn give_up<'d>(&self, decision: &'d mut Effects, game: Game, player: usize) -> &'d Game {
         let (mut touched, mut tidings) = match self.key_of(&game) {
             Some(key) => {
                 let token = game.current_token(player);
@@ -59,7 +59,7 @@ impl Desk<'_> {
                 sitting.give_up();
                 sitting.close(self, key)
             }
-            None => (Touched::new(game, Minutes::new(Detail::Story), true), Vec::new()),
+            None => (ChangedGame::new(game, Pending::new(Detail::Story), true), Vec::new()),
         };
         if !touched.game.ledger.is_finished() {
             tidings.extend(touched.game.mark_absent(player, Absence::Stopped));
@@ -70,24 +70,24 @@ impl Desk<'_> {
     }
 }
 
-impl Decision {
+impl Effects {
     fn is_forgotten(&self, address: &Address) -> bool {
         self.forgotten.iter().any(|forgotten| forgotten.same_mailbox(address))
     }
 
     /// Takes the forgotten out of all that will be stored, and of all that will be sent but the farewell.
-    pub(in crate::judge) fn erase<C: Cabinet>(&mut self, cabinet: &C) -> Result<(), C::Error> {
+    pub(in crate::judge) fn erase<C: Storage>(&mut self, cabinet: &C) -> Result<(), C::Error> {
         for gone in self.forgotten.clone() {
             let is_his = |address: &Address| address.same_mailbox(&gone);
-            for Touched { game, .. } in &mut self.games {
-                game.dossier.gallery.watchers.retain(|watcher| !is_his(watcher));
-                game.dossier.screen.iter_mut().for_each(|screen| screen.forget_addresses());
-                game.dossier.favours.offer.take_if(|offer| is_his(&offer.to));
+            for ChangedGame { game, .. } in &mut self.games {
+                game.private.gallery.watchers.retain(|watcher| !is_his(watcher));
+                game.private.screen.iter_mut().for_each(|screen| screen.forget_addresses());
+                game.private.favours.offer.take_if(|offer| is_his(&offer.to));
                 game.withdraw_consent_of(&gone);
-                for former in game.dossier.former.iter_mut().filter(|former| is_his(&former.address)) {
+                for former in game.private.former.iter_mut().filter(|former| is_his(&former.address)) {
                     (former.address, former.name) = (Address::nobody(former.player), None);
                 }
-                for (player, seat) in game.dossier.players.iter_mut().enumerate().filter(|it| is_his(&it.1.address)) {
+                for (player, seat) in game.private.players.iter_mut().enumerate().filter(|it| is_his(&it.1.address)) {
                     (seat.address, seat.tenancy, seat.untold) = (Address::nobody(player), seat.tenancy + 1, 0);
                     seat.book = Default::default();
                 }

@@ -6,11 +6,11 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::Circular;
+use super::SocialNotice;
 use crate::dice::Digest;
-use crate::engine::Table;
+use crate::engine::GameState;
 use crate::judge::porter::{Heard, Porter};
-use crate::judge::{Cabinet, Decision, Game, Matter, Notice};
+use crate::judge::{Effects, Game, Notice, Storage, Topic};
 use crate::notation::{Address, Door, GameId};
 use crate::reason::reason;
 use crate::record::Step;
@@ -30,9 +30,9 @@ pub struct Gallery {
 }
 
 /// A game as the public may see it.
-pub struct Sight {
+pub struct PublicView {
     pub id: GameId,
-    pub table: Table,
+    pub state: GameState,
     pub commanders: Vec<(String, Vec<String>)>,
     /// What has just happened.
     pub steps: Rc<[Step]>,
@@ -52,25 +52,25 @@ impl Gallery {
 }
 
 impl Game {
-    pub(in crate::judge) fn tend_the_gallery(&mut self, player: usize, door: Option<Door>) -> Circular {
-        let shut_by = &mut self.dossier.gallery.shut_by;
+    pub(in crate::judge) fn tend_the_gallery(&mut self, player: usize, door: Option<Door>) -> SocialNotice {
+        let shut_by = &mut self.private.gallery.shut_by;
         if let Some(door) = door {
             shut_by.retain(|other| *other != player);
             shut_by.extend((door == Door::Shut).then_some(player));
         }
         let (is_shut_by_me, is_shut) = (shut_by.contains(&player), !self.admits_watchers());
-        Circular::Gallery { watchers: self.dossier.gallery.watchers.clone(), is_shut, is_shut_by_me }
+        SocialNotice::Gallery { watchers: self.private.gallery.watchers.clone(), is_shut, is_shut_by_me }
     }
 
     fn admits_watchers(&self) -> bool {
         // A free game is its players' own letters.
-        let is_withheld = self.ledger.table().rules().is_free() && !self.is_agreed_public();
-        !self.dossier.is_private && !is_withheld && self.dossier.gallery.shut_by.is_empty()
+        let is_withheld = self.ledger.state().rules().is_free() && !self.is_agreed_public();
+        !self.private.is_private && !is_withheld && self.private.gallery.shut_by.is_empty()
     }
 
     /// A sealed order, an offer or a link leaves it as it was.
     fn public_position(&self) -> Digest {
-        let table = self.ledger.table();
+        let table = self.ledger.state();
         let to_move = table.open_seat().map(|seat| table.name(seat));
         match table.rules().is_free() {
             true => Digest::of(table.view(None).facts["passages"].to_string()),
@@ -78,17 +78,24 @@ impl Game {
         }
     }
 
-    fn sight(&self) -> Sight {
-        let (table, commanders) = (self.ledger.table().clone(), self.ledger.commanders());
-        Sight { id: self.id().clone(), table, commanders, steps: Rc::default(), is_first: false, record: None }
+    fn sight(&self) -> PublicView {
+        let (table, commanders) = (self.ledger.state().clone(), self.ledger.commanders());
+        PublicView {
+            id: self.id().clone(),
+            state: table,
+            commanders,
+            steps: Rc::default(),
+            is_first: false,
+            record: None,
+        }
     }
 }
 
-impl<C: Cabinet> Porter<'_, C> {
-    pub(super) fn watch(&self, decision: &mut Decision, owner: &Address, id: &GameId) -> Heard<C::Error> {
+impl<C: Storage> Porter<'_, C> {
+    pub(super) fn watch(&self, decision: &mut Effects, owner: &Address, id: &GameId) -> Heard<C::Error> {
         let mut watched = Vec::new();
         for other in std::mem::take(&mut decision.person(owner, self.cabinet)?.watching) {
-            if self.cabinet.game(&other)?.is_some_and(|game| game.dossier.gallery.has(owner)) {
+            if self.cabinet.game(&other)?.is_some_and(|game| game.private.gallery.has(owner)) {
                 watched.push(other);
             }
         }
@@ -105,8 +112,8 @@ impl<C: Cabinet> Porter<'_, C> {
         if game.players().any(|player| game.address(player).same_mailbox(owner)) {
             return Ok(Some(reason!("gallery.your_own", id)));
         }
-        let (position, sight) = (game.public_position(), Sight { is_first: true, ..game.sight() });
-        let gallery = &mut game.dossier.gallery;
+        let (position, sight) = (game.public_position(), PublicView { is_first: true, ..game.sight() });
+        let gallery = &mut game.private.gallery;
         match gallery.size() {
             _ if gallery.has(owner) => {}
             _ if is_busy => return Ok(Some(reason!("gallery.too_many", most = MOST_WATCHED))),
@@ -117,16 +124,16 @@ impl<C: Cabinet> Porter<'_, C> {
                 decision.person(owner, self.cabinet)?.watching.push(id.clone());
             }
         }
-        self.write(decision, owner, Matter::Sight(sight.into())).map(|()| None)
+        self.write(decision, owner, Topic::Sight(sight.into())).map(|()| None)
     }
 
-    pub(super) fn unwatch(&self, decision: &mut Decision, owner: &Address, id: Option<&GameId>) -> Heard<C::Error> {
+    pub(super) fn unwatch(&self, decision: &mut Effects, owner: &Address, id: Option<&GameId>) -> Heard<C::Error> {
         let watching = &mut decision.person(owner, self.cabinet)?.watching;
         let meant: Vec<_> = watching.extract_if(.., |watched| id.is_none_or(|id| id == watched)).collect();
         let mut ids = Vec::new();
         for id in meant {
             let Some(index) = decision.take_up(&id, self.cabinet)? else { continue };
-            let watchers = &mut decision.games[index].game.dossier.gallery.watchers;
+            let watchers = &mut decision.games[index].game.private.gallery.watchers;
             if watchers.extract_if(.., |watcher| watcher.same_mailbox(owner)).count() > 0 {
                 ids.push(id);
             }
@@ -134,40 +141,40 @@ impl<C: Cabinet> Porter<'_, C> {
         if ids.is_empty() {
             return Ok(Some(reason!("gallery.not_watching", id)));
         }
-        self.write(decision, owner, Circular::Unwatched { ids }).map(|()| None)
+        self.write(decision, owner, SocialNotice::Unwatched { ids }).map(|()| None)
     }
 }
 
-impl Decision {
+impl Effects {
     /// Whatever has changed a game, its spectators are told here.
-    pub(in crate::judge) fn tell_the_galleries<C: Cabinet>(&mut self, cabinet: &C, now: u64) -> Result<(), C::Error> {
+    pub(in crate::judge) fn tell_the_galleries<C: Storage>(&mut self, cabinet: &C, now: u64) -> Result<(), C::Error> {
         for index in 0..self.games.len() {
             let touched = &self.games[index];
             let game = &touched.game;
-            if !touched.is_changed || game.dossier.gallery.watchers.is_empty() {
+            if !touched.is_changed || game.private.gallery.watchers.is_empty() {
                 continue;
             }
             let (id, position, is_over) = (game.id().clone(), game.public_position(), game.ledger.is_finished());
             let sight = match game.admits_watchers() {
-                true if position == game.dossier.gallery.seen && !is_over => continue,
+                true if position == game.private.gallery.seen && !is_over => continue,
                 // Like the players, they hear of a move together with the judge's reply.
                 true if game.needs_thought() && self.steps_told(index).is_empty() => continue,
                 true => {
                     let stored = if is_over { cabinet.record(&id)? } else { None };
                     let record = stored.map(|stored| stored + &touched.minutes.page());
-                    Some(Rc::new(Sight { steps: self.steps_told(index), record, ..game.sight() }))
+                    Some(Rc::new(PublicView { steps: self.steps_told(index), record, ..game.sight() }))
                 }
                 false => None,
             };
             let mut staying = Vec::new();
-            for watcher in std::mem::take(&mut self.games[index].game.dossier.gallery.watchers) {
+            for watcher in std::mem::take(&mut self.games[index].game.private.gallery.watchers) {
                 if !self.person(&watcher, cabinet)?.has_stopped {
-                    let turned_out = || Circular::TurnedOut { id: id.clone() }.into();
-                    self.write(&watcher, sight.clone().map_or_else(turned_out, Matter::Sight), cabinet, now)?;
+                    let turned_out = || SocialNotice::TurnedOut { id: id.clone() }.into();
+                    self.write(&watcher, sight.clone().map_or_else(turned_out, Topic::Sight), cabinet, now)?;
                     staying.extend((sight.is_some() && !is_over).then_some(watcher));
                 }
             }
-            let gallery = &mut self.games[index].game.dossier.gallery;
+            let gallery = &mut self.games[index].game.private.gallery;
             (gallery.watchers, gallery.seen) = (staying, position);
         }
         Ok(())
@@ -176,7 +183,7 @@ impl Decision {
     /// What the players of a game are being told has just happened.
     fn steps_told(&self, index: usize) -> Rc<[Step]> {
         let told = self.notices.iter().filter_map(|notice| match notice {
-            Notice::ToPlayer { game, matter: Matter::Report(news), .. } if *game == index => Some(&news.steps),
+            Notice::ToPlayer { game, matter: Topic::Report(news), .. } if *game == index => Some(&news.steps),
             _ => None,
         });
         told.filter(|steps| !steps.is_empty()).min_by_key(|steps| steps.len()).cloned().unwrap_or_default()

@@ -7,16 +7,16 @@ mod seeks;
 use serde::Serialize;
 
 pub use self::farewell::Mentions;
-pub use self::gallery::{Gallery, Sight};
-pub use self::seeks::Posting;
+pub use self::gallery::{Gallery, PublicView};
+pub use self::seeks::OpenChallenge;
 use super::porter::{Heard, Porter};
-use super::{Cabinet, Decision, Game, Matter, Notice};
-use crate::notation::{Address, Company, GameId, Slip};
+use super::{Effects, Game, Notice, Storage, Topic};
+use crate::notation::{Address, Diagnostic, GameId, SocialCommand};
 use crate::reason::{Reason, reason};
 
 #[derive(Serialize)]
 #[serde(tag = "what", rename_all = "snake_case")]
-pub enum Circular {
+pub enum SocialNotice {
     /// The command came with too little proof of its writer.
     Confirm {
         command: String,
@@ -59,41 +59,41 @@ pub enum Circular {
     },
 }
 
-impl From<Circular> for Matter {
-    fn from(circular: Circular) -> Self {
+impl From<SocialNotice> for Topic {
+    fn from(circular: SocialNotice) -> Self {
         Self::Company(circular)
     }
 }
 
-impl<C: Cabinet> Porter<'_, C> {
+impl<C: Storage> Porter<'_, C> {
     /// `owner` is the address that the mail speaks for.
-    pub fn keep_company(&self, decision: &mut Decision, owner: &Address, wish: &Company) -> Result<(), C::Error> {
+    pub fn keep_company(&self, decision: &mut Effects, owner: &Address, wish: &SocialCommand) -> Result<(), C::Error> {
         let refusal = match wish {
-            Company::List => self.list(decision, owner)?,
-            Company::Seek(seek) => self.seek(decision, owner, seek)?,
+            SocialCommand::List => self.list(decision, owner)?,
+            SocialCommand::Seek(seek) => self.seek(decision, owner, seek)?,
             // Once confirmed, it is a decision of its own.
-            Company::Forget => return self.ask(decision, owner, wish),
+            SocialCommand::Forget => return self.ask(decision, owner, wish),
             _ if !self.is_proved => self.ask_to_confirm(decision, owner, wish)?,
-            Company::Join(id) => self.join(decision, owner, id)?,
-            Company::Unseek(id) => self.unseek(decision, owner, id.as_ref())?,
-            Company::Watch(id) => self.watch(decision, owner, id)?,
-            Company::Unwatch(id) => self.unwatch(decision, owner, id.as_ref())?,
+            SocialCommand::Join(id) => self.join(decision, owner, id)?,
+            SocialCommand::Unseek(id) => self.unseek(decision, owner, id.as_ref())?,
+            SocialCommand::Watch(id) => self.watch(decision, owner, id)?,
+            SocialCommand::Unwatch(id) => self.unwatch(decision, owner, id.as_ref())?,
             // The sitting has dealt with these.
-            Company::Gallery(_) | Company::Whisper(_) => None,
+            SocialCommand::Gallery(_) | SocialCommand::Whisper(_) => None,
         };
-        decision.notices.extend(refusal.map(|reason| Notice::ToSender(Matter::refusal(Slip::general(reason)))));
+        decision.notices.extend(refusal.map(|reason| Notice::ToSender(Topic::refusal(Diagnostic::general(reason)))));
         Ok(())
     }
 
-    fn ask_to_confirm(&self, decision: &mut Decision, owner: &Address, wish: &Company) -> Heard<C::Error> {
-        self.write(decision, owner, Circular::Confirm { command: wish.to_string() }).map(|()| None)
+    fn ask_to_confirm(&self, decision: &mut Effects, owner: &Address, wish: &SocialCommand) -> Heard<C::Error> {
+        self.write(decision, owner, SocialNotice::Confirm { command: wish.to_string() }).map(|()| None)
     }
 }
 
 impl Game {
     /// What one player is told of another's address. Strangers who met by a seek are told none.
     pub fn address_shown(&self, player: usize, reader: usize) -> Option<&Address> {
-        let is_hidden = self.dossier.is_from_seek && player != reader;
+        let is_hidden = self.private.is_from_seek && player != reader;
         Some(self.address(player)).filter(|address| !is_hidden && !address.is_nobody())
     }
 
@@ -101,13 +101,13 @@ impl Game {
     pub(super) fn keep_company(
         &mut self,
         player: usize,
-        wish: &Company,
-        asides: &mut Vec<(usize, Matter)>,
+        wish: &SocialCommand,
+        asides: &mut Vec<(usize, Topic)>,
     ) -> Result<(), Reason> {
         match wish {
-            Company::Whisper(text) => return self.whisper(player, text, asides),
-            Company::Gallery(door) => {
-                asides.retain(|(_, matter)| !matches!(matter, Matter::Company(Circular::Gallery { .. })));
+            SocialCommand::Whisper(text) => return self.whisper(player, text, asides),
+            SocialCommand::Gallery(door) => {
+                asides.retain(|(_, matter)| !matches!(matter, Topic::Company(SocialNotice::Gallery { .. })));
                 asides.push((player, self.tend_the_gallery(player, *door).into()));
             }
             _ => {}
@@ -115,7 +115,7 @@ impl Game {
         Ok(())
     }
 
-    fn whisper(&self, by: usize, text: &str, asides: &mut Vec<(usize, Matter)>) -> Result<(), Reason> {
+    fn whisper(&self, by: usize, text: &str, asides: &mut Vec<(usize, Topic)>) -> Result<(), Reason> {
         let side: Vec<_> = self.players().filter(|player| !self.ledger.are_opposed(*player, by)).collect();
         if side.len() < 2 {
             return Err(reason!("company.no_partner"));
@@ -125,12 +125,12 @@ impl Game {
         }
         for player in side {
             let earlier = asides.iter_mut().find_map(|aside| match aside {
-                (reader, Matter::Company(Circular::Whisper { words, .. })) if *reader == player => Some(words),
+                (reader, Topic::Company(SocialNotice::Whisper { words, .. })) if *reader == player => Some(words),
                 _ => None,
             });
             match earlier {
                 Some(words) => words.push(text.to_owned()),
-                None => asides.push((player, Circular::Whisper { by, words: vec![text.to_owned()] }.into())),
+                None => asides.push((player, SocialNotice::Whisper { by, words: vec![text.to_owned()] }.into())),
             }
         }
         Ok(())

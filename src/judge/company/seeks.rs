@@ -3,14 +3,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Circular;
+use super::SocialNotice;
 use crate::dice::Digest;
 use crate::engine::RuleSet;
 use crate::judge::challenge::{Endowment, Opened, Proposal};
 use crate::judge::correspondent::DAY;
 use crate::judge::porter::{Heard, Porter};
-use crate::judge::{Cabinet, Decision, Desk, Invitation, Matter, Touched};
-use crate::notation::{Address, Challenge, Company, GameId, Seek, Slip, Texts};
+use crate::judge::{ChangedGame, Context, Effects, Invitation, Storage, Topic};
+use crate::notation::{Address, Challenge, Diagnostic, GameId, MailTexts, Seek, SocialCommand};
 use crate::reason::{Reason, likeliest, reason};
 
 const LIFE: u64 = 14 * DAY;
@@ -21,7 +21,7 @@ const LONGEST_TERMS: usize = 150;
 
 /// Stored as it stands, so a field that is added needs a default.
 #[derive(Serialize, Deserialize)]
-pub struct Posting {
+pub struct OpenChallenge {
     id: GameId,
     pub(super) seeker: Address,
     rules: String,
@@ -40,8 +40,8 @@ pub struct Listed {
     is_mine: bool,
 }
 
-impl Posting {
-    pub(in crate::judge) fn follow(&mut self, leap: crate::judge::Leap) {
+impl OpenChallenge {
+    pub(in crate::judge) fn follow(&mut self, leap: crate::judge::ClockJump) {
         self.until = leap.future(self.until, LIFE);
     }
 
@@ -64,14 +64,14 @@ impl Seek {
     }
 }
 
-impl Decision {
-    pub(super) fn postings<C: Cabinet>(&mut self, cabinet: &C) -> Result<&mut Vec<Posting>, C::Error> {
+impl Effects {
+    pub(super) fn postings<C: Storage>(&mut self, cabinet: &C) -> Result<&mut Vec<OpenChallenge>, C::Error> {
         let postings = self.seeks.take().map_or_else(|| cabinet.seeks(), Ok)?;
         Ok(self.seeks.insert(postings))
     }
 
     /// His seeks go with him to a new address, or with none they are withdrawn.
-    pub(in crate::judge) fn move_seeks<C: Cabinet>(
+    pub(in crate::judge) fn move_seeks<C: Storage>(
         &mut self,
         old: &Address,
         new: Option<&Address>,
@@ -84,39 +84,45 @@ impl Decision {
     }
 }
 
-impl Desk<'_> {
+impl Context<'_> {
     /// `None` if no seek has run its time.
-    pub fn lapse_seeks<C: Cabinet>(&self, cabinet: &C) -> Result<Option<Decision>, C::Error> {
+    pub fn lapse_seeks<C: Storage>(&self, cabinet: &C) -> Result<Option<Effects>, C::Error> {
         let (lapsed, live): (Vec<_>, _) = cabinet.seeks()?.into_iter().partition(|posting| posting.until <= self.now);
-        let mut decision = Decision { seeks: Some(live), ..Decision::default() };
-        for Posting { id, seeker, rules, .. } in lapsed {
-            decision.write(&seeker, Circular::Lapsed { id, rules }.into(), cabinet, self.now)?;
+        let mut decision = Effects { seeks: Some(live), ..Effects::default() };
+        for OpenChallenge { id, seeker, rules, .. } in lapsed {
+            decision.write(&seeker, SocialNotice::Lapsed { id, rules }.into(), cabinet, self.now)?;
         }
         Ok((!decision.notices.is_empty()).then_some(decision))
     }
 
-    fn open_seek(&self, seeker: &Address, seek: &Challenge, texts: &Texts, with: Endowment) -> Result<Opened, Reason> {
-        let proposal = Proposal::of_challenge(seeker, seek, texts, Slip::general).map_err(|slip| slip.reason)?;
+    fn open_seek(
+        &self,
+        seeker: &Address,
+        seek: &Challenge,
+        texts: &MailTexts,
+        with: Endowment,
+    ) -> Result<Opened, Reason> {
+        let proposal = Proposal::of_challenge(seeker, seek, texts, Diagnostic::general).map_err(|slip| slip.reason)?;
         let mut opened = self.open_game(proposal, with)?;
-        opened.game.dossier.is_from_seek = true;
+        opened.game.private.is_from_seek = true;
         Ok(opened)
     }
 }
 
-impl<C: Cabinet> Porter<'_, C> {
-    pub(super) fn list(&self, decision: &mut Decision, owner: &Address) -> Heard<C::Error> {
+impl<C: Storage> Porter<'_, C> {
+    pub(super) fn list(&self, decision: &mut Effects, owner: &Address) -> Heard<C::Error> {
         let now = self.desk.now;
         let live = decision.postings(self.cabinet)?.iter().filter(|posting| self.is_live(posting));
         let mut seeks: Vec<_> = live.map(|posting| posting.listed(owner, now)).collect();
         let more = seeks.len().saturating_sub(LONGEST_LIST);
         seeks.truncate(LONGEST_LIST);
-        self.write(decision, owner, Circular::Seeks { seeks, more }).map(|()| None)
+        self.write(decision, owner, SocialNotice::Seeks { seeks, more }).map(|()| None)
     }
 
-    pub(super) fn seek(&self, decision: &mut Decision, owner: &Address, seek: &Seek) -> Heard<C::Error> {
+    pub(super) fn seek(&self, decision: &mut Effects, owner: &Address, seek: &Seek) -> Heard<C::Error> {
         let seek = match self.vet_seek(owner, seek) {
             Ok(seek) if self.is_proved => seek,
-            Ok(seek) => return self.ask_to_confirm(decision, owner, &Company::Seek(seek)),
+            Ok(seek) => return self.ask_to_confirm(decision, owner, &SocialCommand::Seek(seek)),
             Err(reason) => return Ok(Some(reason)),
         };
         let (now, terms, most) = (self.desk.now, seek.terms(), self.desk.policy.open_challenges.min(MOST_EACH));
@@ -134,29 +140,29 @@ impl<C: Cabinet> Porter<'_, C> {
             seed = Digest::of(seed.0);
         }
         let id = GameId::from_entropy(&seed.0);
-        let posting = Posting { id, seeker: owner.clone(), rules: seek.0.rules, terms, until: now + LIFE };
+        let posting = OpenChallenge { id, seeker: owner.clone(), rules: seek.0.rules, terms, until: now + LIFE };
         let seek = posting.listed(owner, now);
         postings.push(posting);
-        self.write(decision, owner, Circular::Sought { seek }).map(|()| None)
+        self.write(decision, owner, SocialNotice::Sought { seek }).map(|()| None)
     }
 
-    pub(super) fn unseek(&self, decision: &mut Decision, owner: &Address, id: Option<&GameId>) -> Heard<C::Error> {
-        let is_meant = |it: &mut Posting| it.seeker.same_mailbox(owner) && id.is_none_or(|id| *id == it.id);
+    pub(super) fn unseek(&self, decision: &mut Effects, owner: &Address, id: Option<&GameId>) -> Heard<C::Error> {
+        let is_meant = |it: &mut OpenChallenge| it.seeker.same_mailbox(owner) && id.is_none_or(|id| *id == it.id);
         let ids: Vec<_> = decision.postings(self.cabinet)?.extract_if(.., is_meant).map(|it| it.id).collect();
         if ids.is_empty() {
             return Ok(Some(reason!("seek.not_yours", id)));
         }
-        self.write(decision, owner, Circular::Unsought { ids }).map(|()| None)
+        self.write(decision, owner, SocialNotice::Unsought { ids }).map(|()| None)
     }
 
     /// The seeker is the challenger, but the game counts against the joiner's limit: it is he who
     /// could empty the list.
-    pub(super) fn join(&self, decision: &mut Decision, owner: &Address, id: &GameId) -> Heard<C::Error> {
+    pub(super) fn join(&self, decision: &mut Effects, owner: &Address, id: &GameId) -> Heard<C::Error> {
         let postings = decision.postings(self.cabinet)?;
         let Some(place) = postings.iter().position(|posting| posting.id == *id && self.is_live(posting)) else {
             return Ok(Some(reason!("seek.unknown", id)));
         };
-        let Posting { seeker, terms, .. } = &postings[place];
+        let OpenChallenge { seeker, terms, .. } = &postings[place];
         if seeker.same_mailbox(owner) {
             return Ok(Some(reason!("seek.your_own", id)));
         }
@@ -170,7 +176,7 @@ impl<C: Cabinet> Porter<'_, C> {
         let seek = Seek::read(terms).required(terms, || reason!("seek.unknown", id)).map_err(|fault| fault.reason);
         let opened = seek.and_then(|Seek(challenge)| {
             let challenge = Challenge { opponents: vec![owner.clone()], ..*challenge };
-            self.desk.open_seek(seeker, &challenge, &Texts::default(), endowment)
+            self.desk.open_seek(seeker, &challenge, &MailTexts::default(), endowment)
         });
         let Opened { game, minutes } = match opened {
             Ok(opened) => opened,
@@ -181,12 +187,12 @@ impl<C: Cabinet> Porter<'_, C> {
         }
         decision.postings(self.cabinet)?.remove(place);
         // Both have asked for it, so neither invitation is kept back.
-        let tidings = game.players().map(|player| (player, Matter::Invitation(Invitation::Whole))).collect();
-        decision.add(Touched::new(game, minutes, true), tidings);
+        let tidings = game.players().map(|player| (player, Topic::Invitation(Invitation::Whole))).collect();
+        decision.add(ChangedGame::new(game, minutes, true), tidings);
         Ok(None)
     }
 
-    fn is_live(&self, posting: &Posting) -> bool {
+    fn is_live(&self, posting: &OpenChallenge) -> bool {
         self.desk.now < posting.until && self.desk.policy.may_open(&posting.seeker)
     }
 
@@ -200,9 +206,9 @@ impl<C: Cabinet> Porter<'_, C> {
             () if seek.terms().len() > LONGEST_TERMS => return Err(reason!("seek.too_long", most = LONGEST_TERMS)),
             () => {}
         }
-        let (none, blank) = (Texts::default(), Digest::default());
+        let (none, blank) = (MailTexts::default(), Digest::default());
         let endowment = Endowment { id: GameId::from_entropy(&blank.0), secret: blank, last_link: blank };
         let opened = self.desk.open_seek(owner, &seek.0, self.post.texts.as_ref().unwrap_or(&none), endowment)?;
-        if opened.game.dossier.origin.given.is_empty() { Ok(seek) } else { Err(reason!("seek.own_scenario")) }
+        if opened.game.private.origin.given.is_empty() { Ok(seek) } else { Err(reason!("seek.own_scenario")) }
     }
 }

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Contests, Ladder, Standings, Tournament};
+use super::{CompetitionChanges, Ladder, Standings, Tournament};
 use crate::judge::correspondent::DAY;
-use crate::judge::{Cabinet, Decision, Desk, Matter, Notice};
+use crate::judge::{Context, Effects, Notice, Storage, Topic};
 use crate::notation::{Address, GameId};
 
 /// How many rungs a letter shows of one ladder, and of each of several. The reader's own is added.
@@ -13,7 +13,7 @@ const LONGEST_LIST: usize = 50;
 
 #[derive(Serialize)]
 #[serde(tag = "what", rename_all = "snake_case")]
-pub enum Gazette {
+pub enum CompetitionNotice {
     /// The only one with a pass: it asks for a command again, in a reply.
     Confirm {
         command: String,
@@ -34,7 +34,7 @@ pub enum Gazette {
 
 /// A bulletin that is yet to be written.
 #[derive(Clone)]
-pub(super) enum Topic {
+pub(super) enum Subject {
     Ladders(Option<&'static str>),
     Tournaments,
     Tournament(GameId, Occasion),
@@ -96,56 +96,56 @@ impl Extract {
     }
 }
 
-impl Contests {
-    pub(super) fn tell(&mut self, to: &Address, topic: Topic) {
+impl CompetitionChanges {
+    pub(super) fn tell(&mut self, to: &Address, topic: Subject) {
         self.owed.push((to.clone(), topic));
     }
 
-    pub(super) fn tell_all(&mut self, tournament: &Tournament, topic: &Topic) {
+    pub(super) fn tell_all(&mut self, tournament: &Tournament, topic: &Subject) {
         tournament.readers().for_each(|reader| self.tell(reader, topic.clone()));
     }
 }
 
-impl Desk<'_> {
-    pub(super) fn publish<C: Cabinet>(&self, decision: &mut Decision, cabinet: &C) -> Result<(), C::Error> {
+impl Context<'_> {
+    pub(super) fn publish<C: Storage>(&self, decision: &mut Effects, cabinet: &C) -> Result<(), C::Error> {
         for (to, topic) in std::mem::take(&mut decision.contests.owed) {
             if !decision.has_stopped(&to, cabinet)?
                 && let Some(bulletin) = self.bulletin(&decision.contests, &to, topic, cabinet)?
             {
-                decision.notices.push(Notice::ToReader { to, matter: Matter::Contest(bulletin.into()) });
+                decision.notices.push(Notice::ToReader { to, matter: Topic::Contest(bulletin.into()) });
             }
         }
         Ok(())
     }
 
-    fn bulletin<C: Cabinet>(
+    fn bulletin<C: Storage>(
         &self,
-        contests: &Contests,
+        contests: &CompetitionChanges,
         to: &Address,
-        topic: Topic,
+        topic: Subject,
         cabinet: &C,
-    ) -> Result<Option<Gazette>, C::Error> {
+    ) -> Result<Option<CompetitionNotice>, C::Error> {
         Ok(match topic {
-            Topic::Ladders(asked) => {
+            Subject::Ladders(asked) => {
                 let mut cards = cabinet.cards()?;
                 cards.extend(contests.cards.clone());
                 let mut ladders = Ladder::all(&cards, self.now);
                 ladders.retain(|ladder| asked.is_none_or(|rules| rules == ladder.rules));
                 let most = MOST_RUNGS[usize::from(ladders.len() > 1)];
                 let ladders = ladders.into_iter().map(|ladder| Extract::of(ladder, most, &to.mailbox())).collect();
-                Some(Gazette::Ladders { asked, ladders })
+                Some(CompetitionNotice::Ladders { asked, ladders })
             }
-            Topic::Tournaments => {
+            Subject::Tournaments => {
                 let mut all = contests.all_tournaments(cabinet)?;
                 // A closed club does not advertise to strangers.
                 all.retain(|it| it.concerns(to) || (!it.is_private && !it.is_finished() && self.policy.may_open(to)));
                 all.sort_by_key(|it| (it.is_finished(), !it.concerns(to), it.closes().is_none()));
                 let sheets = all.iter().take(LONGEST_LIST).map(|it| Sheet::of(it, to, self.now)).collect();
-                Some(Gazette::Tournaments { sheets })
+                Some(CompetitionNotice::Tournaments { sheets })
             }
-            Topic::Tournament(id, occasion) => contests
-                .tournament(&id, cabinet)?
-                .map(|tournament| Gazette::Tournament { occasion, sheet: Sheet::of(&tournament, to, self.now) }),
+            Subject::Tournament(id, occasion) => contests.tournament(&id, cabinet)?.map(|tournament| {
+                CompetitionNotice::Tournament { occasion, sheet: Sheet::of(&tournament, to, self.now) }
+            }),
         })
     }
 }

@@ -9,7 +9,7 @@ use crate::engine::RuleSet;
 
 /// One mailbox's place at each game that it has played, by the rule set's name.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Card(pub(super) BTreeMap<String, Place>);
+pub struct PlayerRatings(pub(super) BTreeMap<String, Place>);
 
 /// Stored as it stands, so a field that is added needs a default.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -48,7 +48,7 @@ pub struct Rung {
     pub mailbox: String,
 }
 
-impl Card {
+impl PlayerRatings {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -66,12 +66,12 @@ impl Card {
 
 impl Ladder {
     /// Those that have anybody on them.
-    pub fn all(cards: &BTreeMap<String, Card>, now: u64) -> Vec<Self> {
+    pub fn all(cards: &BTreeMap<String, PlayerRatings>, now: u64) -> Vec<Self> {
         RuleSet::judged().map(|rules| Self::of(rules.name, cards, now)).filter(|it| !it.rungs.is_empty()).collect()
     }
 
-    fn of(rules: &str, cards: &BTreeMap<String, Card>, now: u64) -> Self {
-        let rung = |(mailbox, card): (&String, &Card)| {
+    fn of(rules: &str, cards: &BTreeMap<String, PlayerRatings>, now: u64) -> Self {
+        let rung = |(mailbox, card): (&String, &PlayerRatings)| {
             let Place { rating, won, drawn, lost, name, public_games, .. } = card.0.get(rules)?;
             let rating = rating.at(now);
             Some(Rung {

@@ -16,40 +16,40 @@ use std::collections::btree_map::Entry;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::gazette::Gazette;
-use self::gazette::Topic;
-pub use self::ladder::{Card, Ladder};
+pub use self::gazette::CompetitionNotice;
+use self::gazette::Subject;
+pub use self::ladder::{Ladder, PlayerRatings};
 pub use self::rating::week_of;
 pub(super) use self::stakes::Stakes;
 pub use self::standings::Standings;
 pub use self::tournament::Tournament;
-use super::{Cabinet, Decision, Desk, Game};
+use super::{Context, Effects, Game, Storage};
 use crate::notation::{Address, GameId};
 
 /// What a decision does to ratings and tournaments.
 #[derive(Default)]
-pub struct Contests {
+pub struct CompetitionChanges {
     /// By mailbox. One that is empty is to be deleted.
-    pub cards: BTreeMap<String, Card>,
+    pub cards: BTreeMap<String, PlayerRatings>,
     pub tournaments: BTreeMap<GameId, Tournament>,
     /// Somebody has agreed to be named in the archive, or has taken that back.
     pub are_names_changed: bool,
     /// Written last, so that they show all that the mail has done.
-    owed: Vec<(Address, Topic)>,
+    owed: Vec<(Address, Subject)>,
 }
 
 /// All that the archive shows. It has no address, and names only those who have said `publish`.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Honours {
+pub struct Rankings {
     pub ladders: Vec<Ladder>,
     pub tournaments: Vec<Standings>,
 }
 
-impl Honours {
+impl Rankings {
     /// The name of their file in the archive.
     pub const FILE: &str = "standings.json";
 
-    pub fn of<C: Cabinet>(cabinet: &C, now: u64) -> Result<Self, C::Error> {
+    pub fn of<C: Storage>(cabinet: &C, now: u64) -> Result<Self, C::Error> {
         let mut tournaments = cabinet.tournaments()?;
         tournaments.retain(|tournament| !tournament.is_private && tournament.closes().is_none());
         tournaments.sort_by_key(|tournament| std::cmp::Reverse(tournament.opened));
@@ -79,9 +79,9 @@ impl Honours {
     }
 }
 
-impl Desk<'_> {
+impl Context<'_> {
     /// Counts each game that has just ended, and writes the letters about ladders and tournaments.
-    pub fn reckon<C: Cabinet>(&self, decision: &mut Decision, cabinet: &C) -> Result<(), C::Error> {
+    pub fn reckon<C: Storage>(&self, decision: &mut Effects, cabinet: &C) -> Result<(), C::Error> {
         for index in 0..decision.games.len() {
             let touched = &decision.games[index];
             if touched.is_changed && touched.game.ledger.is_finished() {
@@ -92,23 +92,23 @@ impl Desk<'_> {
     }
 }
 
-impl Contests {
+impl CompetitionChanges {
     /// A player has moved to another address.
-    pub(super) fn follow<C: Cabinet>(&mut self, old: &Address, new: &Address, cabinet: &C) -> Result<(), C::Error> {
+    pub(super) fn follow<C: Storage>(&mut self, old: &Address, new: &Address, cabinet: &C) -> Result<(), C::Error> {
         let card = std::mem::take(self.card(old, cabinet)?);
         self.card(new, cabinet)?.absorb(card);
         self.readdress(old, Some(new), cabinet)
     }
 
     /// If `old` is a tournament's game, `new` is played in its place.
-    pub(super) fn pair_afresh<C: Cabinet>(
+    pub(super) fn pair_afresh<C: Storage>(
         &mut self,
         old: &mut Game,
         new: &mut Game,
         cabinet: &C,
     ) -> Result<(), C::Error> {
-        new.dossier.stakes.tournament = old.dossier.stakes.tournament.take();
-        let Some(id) = &new.dossier.stakes.tournament else { return Ok(()) };
+        new.private.stakes.tournament = old.private.stakes.tournament.take();
+        let Some(id) = &new.private.stakes.tournament else { return Ok(()) };
         if let Some(mut tournament) = self.tournament(id, cabinet)? {
             tournament.pairing_of(old.id()).into_iter().for_each(|pairing| pairing.game = new.id().clone());
             self.keep(tournament);
@@ -117,12 +117,12 @@ impl Contests {
     }
 
     /// His ratings go, and his place in a tournament is left without an address.
-    pub(super) fn forget<C: Cabinet>(&mut self, gone: &Address, cabinet: &C) -> Result<(), C::Error> {
+    pub(super) fn forget<C: Storage>(&mut self, gone: &Address, cabinet: &C) -> Result<(), C::Error> {
         std::mem::take(self.card(gone, cabinet)?);
         self.readdress(gone, None, cabinet)
     }
 
-    fn readdress<C: Cabinet>(&mut self, old: &Address, new: Option<&Address>, cabinet: &C) -> Result<(), C::Error> {
+    fn readdress<C: Storage>(&mut self, old: &Address, new: Option<&Address>, cabinet: &C) -> Result<(), C::Error> {
         for mut tournament in self.all_tournaments(cabinet)? {
             if tournament.concerns(old) {
                 tournament.readdress(old, new);
@@ -133,7 +133,7 @@ impl Contests {
     }
 
     /// One that is about to be changed.
-    fn card<C: Cabinet>(&mut self, address: &Address, cabinet: &C) -> Result<&mut Card, C::Error> {
+    fn card<C: Storage>(&mut self, address: &Address, cabinet: &C) -> Result<&mut PlayerRatings, C::Error> {
         Ok(match self.cards.entry(address.mailbox()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => place.insert(cabinet.card(address)?),
@@ -141,12 +141,12 @@ impl Contests {
     }
 
     /// A copy, which changes nothing until it is kept.
-    fn tournament<C: Cabinet>(&self, id: &GameId, cabinet: &C) -> Result<Option<Tournament>, C::Error> {
+    fn tournament<C: Storage>(&self, id: &GameId, cabinet: &C) -> Result<Option<Tournament>, C::Error> {
         self.tournaments.get(id).map_or_else(|| cabinet.tournament(id), |changed| Ok(Some(changed.clone())))
     }
 
     /// The newest first.
-    fn all_tournaments<C: Cabinet>(&self, cabinet: &C) -> Result<Vec<Tournament>, C::Error> {
+    fn all_tournaments<C: Storage>(&self, cabinet: &C) -> Result<Vec<Tournament>, C::Error> {
         let mut all = cabinet.tournaments()?;
         all.retain(|stored| !self.tournaments.contains_key(&stored.id));
         all.extend(self.tournaments.values().filter(|changed| !changed.is_cancelled()).cloned());
@@ -154,7 +154,7 @@ impl Contests {
         Ok(all)
     }
 
-    pub(super) fn follow_the_leap<C: Cabinet>(&mut self, leap: super::Leap, cabinet: &C) -> Result<(), C::Error> {
+    pub(super) fn follow_the_leap<C: Storage>(&mut self, leap: super::ClockJump, cabinet: &C) -> Result<(), C::Error> {
         for mut tournament in cabinet.tournaments()? {
             if let tournament::Stage::Entering { closes } = &mut tournament.stage {
                 *closes = leap.future(*closes, steward::DAYS_FOR_ENTRIES * super::correspondent::DAY);

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Contests;
-use super::gazette::{Occasion, Topic};
+use super::CompetitionChanges;
+use super::gazette::{Occasion, Subject};
 use super::rating::Score;
-use crate::judge::{Cabinet, Decision, Desk, Game, Matter, Notice};
+use crate::judge::{Context, Effects, Game, Notice, Storage, Topic};
 use crate::notation::{Address, GameId};
 use crate::record::Ledger;
 
@@ -77,7 +77,7 @@ impl Stakes {
 
 impl Game {
     pub fn stakes(&self, player: usize) -> impl Serialize {
-        let stakes = &self.dossier.stakes;
+        let stakes = &self.private.stakes;
         let (unrated, change) = match &stakes.reckoning {
             Some(Reckoning::Rated { changes, .. }) => (None, changes.get(player).copied()),
             Some(Reckoning::Unrated(why)) => (Some(*why), None),
@@ -92,7 +92,7 @@ impl Game {
 
     /// The address and the name of whoever had this place when the game began.
     fn first_holder(&self, player: usize) -> (&Address, Option<&str>) {
-        match self.dossier.former.iter().find(|former| former.player == player) {
+        match self.private.former.iter().find(|former| former.player == player) {
             Some(former) => (&former.address, former.name.as_deref()),
             None => (self.address(player), self.ledger.name(player)),
         }
@@ -100,15 +100,15 @@ impl Game {
 
     fn why_unrated(&self) -> Option<Unrated> {
         let ledger = &self.ledger;
-        let was_played = ledger.has_begun() && (ledger.table().has_every_side_moved() || ledger.adjudged().is_some());
-        match self.dossier.stakes.unrated {
-            _ if ledger.table().rules().is_free() => Some(Unrated::Free),
+        let was_played = ledger.has_begun() && (ledger.state().has_every_side_moved() || ledger.adjudged().is_some());
+        match self.private.stakes.unrated {
+            _ if ledger.state().rules().is_free() => Some(Unrated::Free),
             Some(why) => Some(why),
             None if self.is_against_the_judge() => Some(Unrated::AgainstTheJudge),
             None if self.players().len() > 2 => Some(Unrated::Partners),
             None if self.first_holder(0).0.same_mailbox(self.first_holder(1).0) => Some(Unrated::OneMailbox),
-            None if ledger.replaced().len() > self.dossier.former.len() => Some(Unrated::Replaced),
-            None if ledger.table().is_void() => Some(Unrated::Void),
+            None if ledger.replaced().len() > self.private.former.len() => Some(Unrated::Replaced),
+            None if ledger.state().is_void() => Some(Unrated::Void),
             None if !ledger.is_finished() => None,
             None if !was_played => Some(Unrated::Unplayed),
             None => (scores(ledger) == [Score::Loss; 2]).then_some(Unrated::BothForfeited),
@@ -118,7 +118,7 @@ impl Game {
 
 /// For a finished game of two. One that never began is lost by whoever kept it from beginning.
 fn scores(ledger: &Ledger) -> [Score; 2] {
-    let table = ledger.table();
+    let table = ledger.state();
     [0, 1].map(|player| match ledger.seat_of(player).zip(table.outcome()) {
         _ if ledger.forfeited_by().contains(&player) || table.is_void() => Score::Loss,
         Some((seat, outcome)) => match outcome.winner {
@@ -131,44 +131,44 @@ fn scores(ledger: &Ledger) -> [Score; 2] {
     })
 }
 
-impl Desk<'_> {
+impl Context<'_> {
     /// For a finished game, whenever it is changed.
-    pub(super) fn count<C: Cabinet>(&self, decision: &mut Decision, index: usize, cabinet: &C) -> Result<(), C::Error> {
-        if decision.games[index].game.dossier.stakes.reckoning.is_some() {
+    pub(super) fn count<C: Storage>(&self, decision: &mut Effects, index: usize, cabinet: &C) -> Result<(), C::Error> {
+        if decision.games[index].game.private.stakes.reckoning.is_some() {
             return decision.contests.respect_privacy(&mut decision.games[index].game, cabinet);
         }
         decision.apply_standing_consents(index, cabinet)?;
         let (game, contests) = (&mut decision.games[index].game, &mut decision.contests);
-        game.dossier.ended = Some(self.now);
-        game.dossier.stakes.reckoning = Some(match game.why_unrated() {
+        game.private.ended = Some(self.now);
+        game.private.stakes.reckoning = Some(match game.why_unrated() {
             Some(why) => Reckoning::Unrated(why),
             None => contests.rate(game, self.now, cabinet)?,
         });
 
-        let Some(id) = &game.dossier.stakes.tournament else { return Ok(()) };
+        let Some(id) = &game.private.stakes.tournament else { return Ok(()) };
         let Some(mut tournament) = contests.tournament(id, cabinet)? else { return Ok(()) };
         let mut scores = scores(&game.ledger);
         // In a tournament nobody scores by a substitute.
         game.ledger.replaced().iter().for_each(|player| scores[*player] = Score::Loss);
         tournament.pairing_of(game.id()).into_iter().for_each(|pairing| pairing.scores = Some(scores));
         if tournament.is_finished() {
-            contests.tell_all(&tournament, &Topic::Tournament(tournament.id.clone(), Occasion::Finished));
+            contests.tell_all(&tournament, &Subject::Tournament(tournament.id.clone(), Occasion::Finished));
         }
         contests.keep(tournament);
         // An entrant is owed the news even if he has not answered his invitation.
         let has_begun = game.ledger.has_begun();
         for player in game.players().filter(|_| !has_begun) {
             if !decision.tells(index, player) {
-                decision.notices.push(Notice::ToPlayer { game: index, player, matter: Matter::Declined });
+                decision.notices.push(Notice::ToPlayer { game: index, player, matter: Topic::Declined });
             }
         }
         Ok(())
     }
 }
 
-impl Contests {
-    fn rate<C: Cabinet>(&mut self, game: &Game, now: u64, cabinet: &C) -> Result<Reckoning, C::Error> {
-        let (rules, is_public) = (&game.ledger.opening().rules, !game.dossier.is_private);
+impl CompetitionChanges {
+    fn rate<C: Storage>(&mut self, game: &Game, now: u64, cabinet: &C) -> Result<Reckoning, C::Error> {
+        let (rules, is_public) = (&game.ledger.opening().rules, !game.private.is_private);
         let mut strengths = Vec::new();
         for player in game.players() {
             let place = self.card(game.first_holder(player).0, cabinet)?.0.entry(rules.clone()).or_default();
@@ -201,9 +201,9 @@ impl Contests {
     }
 
     /// A game may be made private after it has put its players' names on a ladder.
-    fn respect_privacy<C: Cabinet>(&mut self, game: &mut Game, cabinet: &C) -> Result<(), C::Error> {
-        if let Some(Reckoning::Rated { is_public, .. }) = &mut game.dossier.stakes.reckoning
-            && game.dossier.is_private
+    fn respect_privacy<C: Storage>(&mut self, game: &mut Game, cabinet: &C) -> Result<(), C::Error> {
+        if let Some(Reckoning::Rated { is_public, .. }) = &mut game.private.stakes.reckoning
+            && game.private.is_private
             && std::mem::take(is_public)
         {
             for player in game.players() {

@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 use super::Tournament;
 use super::rating::Score;
 use super::tournament::Stage;
-use crate::notation::{Address, GameId, Programme};
+use crate::notation::{Address, GameId, TournamentFormat};
 
 #[derive(Serialize, Deserialize)]
 pub struct Standings {
     pub id: GameId,
     #[serde(flatten)]
-    pub programme: Programme,
+    pub programme: TournamentFormat,
     pub state: State,
     pub organiser: Option<String>,
     /// The leader first.

@@ -3,14 +3,14 @@
 //! Nobody can name another in them, and none changes anything until its writer has proved his address.
 
 use super::Tournament;
-use super::gazette::{Gazette, Occasion, Sheet, Topic};
+use super::gazette::{CompetitionNotice, Occasion, Sheet, Subject};
 use super::tournament::{Pairing, Person, Stage};
-use crate::engine::{RuleSet, Table};
+use crate::engine::{GameState, RuleSet};
 use crate::judge::challenge::{Endowment, Opened, Proposal};
 use crate::judge::correspondent::DAY;
 use crate::judge::porter::Porter;
-use crate::judge::{Cabinet, Decision, Desk, Invitation, Matter, Notice, Touched};
-use crate::notation::{Address, Contest, EntryAct, GameId, Programme, Slip, Texts};
+use crate::judge::{ChangedGame, Context, Effects, Invitation, Notice, Storage, Topic};
+use crate::notation::{Address, CompetitionCommand, Diagnostic, EntryAct, GameId, MailTexts, TournamentFormat};
 use crate::reason::{Reason, reason};
 
 const FEWEST: usize = 3;
@@ -22,30 +22,35 @@ pub(super) const DAYS_FOR_ENTRIES: u64 = 14;
 /// A tournament as a command would leave it, and what that would be.
 type Change = Result<(Tournament, Occasion), Reason>;
 
-impl<C: Cabinet> Porter<'_, C> {
+impl<C: Storage> Porter<'_, C> {
     /// Heard after the rest of the mail, so that no order's fate depends on it when the mail is replayed.
-    pub fn contest(&self, decision: &mut Decision, owner: &Address, contest: &Contest) -> Result<(), C::Error> {
+    pub fn contest(
+        &self,
+        decision: &mut Effects,
+        owner: &Address,
+        contest: &CompetitionCommand,
+    ) -> Result<(), C::Error> {
         let heard = match contest {
-            Contest::Ladder(_) if !self.is_member(owner)? => Err(reason!("contest.members_only")),
-            Contest::Ladder(name) => (name.as_deref().map(RuleSet::named).transpose())
-                .map(|rules| decision.contests.tell(owner, Topic::Ladders(rules.map(|rules| rules.name)))),
-            Contest::Tournaments => {
-                decision.contests.tell(owner, Topic::Tournaments);
+            CompetitionCommand::Ladder(_) if !self.is_member(owner)? => Err(reason!("contest.members_only")),
+            CompetitionCommand::Ladder(name) => (name.as_deref().map(RuleSet::named).transpose())
+                .map(|rules| decision.contests.tell(owner, Subject::Ladders(rules.map(|rules| rules.name)))),
+            CompetitionCommand::Tournaments => {
+                decision.contests.tell(owner, Subject::Tournaments);
                 Ok(())
             }
-            Contest::Standings(id) => {
+            CompetitionCommand::Standings(id) => {
                 self.standings(decision, owner, id.as_ref())?.map(|topic| decision.contests.tell(owner, topic))
             }
             // Any games that it opened went with the store.
-            Contest::Organise(_) | Contest::Entry(..) if self.post.is_replay => {
+            CompetitionCommand::Organise(_) | CompetitionCommand::Entry(..) if self.post.is_replay => {
                 decision.is_apology = true;
                 Err(reason!("tournament.lost"))
             }
-            Contest::Organise(programme) => {
+            CompetitionCommand::Organise(programme) => {
                 let change = self.organise(decision, owner, programme)?;
                 self.make(decision, owner, contest, change)?
             }
-            Contest::Entry(act, id) => {
+            CompetitionCommand::Entry(act, id) => {
                 let found = decision.contests.tournament(id, self.cabinet)?.filter(|it| !it.is_cancelled());
                 let change = found.ok_or_else(|| unknown(id)).and_then(|found| self.amend(found, owner, *act));
                 self.make(decision, owner, contest, change)?
@@ -54,8 +59,8 @@ impl<C: Cabinet> Porter<'_, C> {
         if let Err(reason) = heard {
             let line = contest.to_string();
             decision.postscript.understood.retain(|other| *other != line);
-            let (slip, done) = (Slip::at(&line, &line, reason), decision.postscript.understood.clone());
-            decision.notices.push(Notice::ToSender(Matter::Refusal { slip, done, undone: Vec::new() }));
+            let (slip, done) = (Diagnostic::at(&line, &line, reason), decision.postscript.understood.clone());
+            decision.notices.push(Notice::ToSender(Topic::Refusal { slip, done, undone: Vec::new() }));
         }
         Ok(())
     }
@@ -68,11 +73,11 @@ impl<C: Cabinet> Porter<'_, C> {
     /// With no ID: the tournament whose game he has answered, or else his latest, or else the list.
     fn standings(
         &self,
-        decision: &Decision,
+        decision: &Effects,
         owner: &Address,
         id: Option<&GameId>,
-    ) -> Result<Result<Topic, Reason>, C::Error> {
-        let answered = decision.games.first().and_then(|touched| touched.game.dossier.stakes.tournament.as_ref());
+    ) -> Result<Result<Subject, Reason>, C::Error> {
+        let answered = decision.games.first().and_then(|touched| touched.game.private.stakes.tournament.as_ref());
         let all = decision.contests.all_tournaments(self.cabinet)?;
         let is_member = self.is_member(owner)?;
         let is_his_to_see =
@@ -82,13 +87,13 @@ impl<C: Cabinet> Porter<'_, C> {
             None => all.iter().find(|it| it.concerns(owner)),
         };
         Ok(match (found, id) {
-            (Some(found), _) => Ok(Topic::Tournament(found.id.clone(), Occasion::Asked)),
+            (Some(found), _) => Ok(Subject::Tournament(found.id.clone(), Occasion::Asked)),
             (None, Some(id)) => Err(unknown(id)),
-            (None, None) => Ok(Topic::Tournaments),
+            (None, None) => Ok(Subject::Tournaments),
         })
     }
 
-    fn organise(&self, decision: &Decision, owner: &Address, programme: &Programme) -> Result<Change, C::Error> {
+    fn organise(&self, decision: &Effects, owner: &Address, programme: &TournamentFormat) -> Result<Change, C::Error> {
         let (policy, now, places) = (self.desk.policy, self.desk.now, programme.places as usize);
         if !policy.may_open(owner) {
             return Ok(Err(reason!("tournament.not_an_opener", from = owner)));
@@ -110,7 +115,7 @@ impl<C: Cabinet> Porter<'_, C> {
         Ok(self.vet(programme, owner).map(|(rules, is_private)| {
             let tournament = Tournament {
                 id,
-                programme: Programme { rules: rules.name.to_owned(), ..programme.clone() },
+                programme: TournamentFormat { rules: rules.name.to_owned(), ..programme.clone() },
                 is_private,
                 opened: now,
                 organiser: self.person(owner),
@@ -122,7 +127,7 @@ impl<C: Cabinet> Porter<'_, C> {
     }
 
     /// Gives its rule set, and whether it is private.
-    fn vet(&self, programme: &Programme, owner: &Address) -> Result<(&'static RuleSet, bool), Reason> {
+    fn vet(&self, programme: &TournamentFormat, owner: &Address) -> Result<(&'static RuleSet, bool), Reason> {
         let rules = RuleSet::named(&programme.rules)?.require_judged()?;
         let has_scenario =
             |texts| !crate::orders_file::scenario::in_mail(texts, rules).is_ok_and(|given| given.is_empty());
@@ -157,9 +162,9 @@ impl<C: Cabinet> Porter<'_, C> {
     /// Makes a change, or asks its supposed writer whether he meant it.
     fn make(
         &self,
-        decision: &mut Decision,
+        decision: &mut Effects,
         owner: &Address,
-        contest: &Contest,
+        contest: &CompetitionCommand,
         change: Change,
     ) -> Result<Result<(), Reason>, C::Error> {
         let (mut tournament, occasion) = match change {
@@ -168,8 +173,8 @@ impl<C: Cabinet> Porter<'_, C> {
         };
         if !self.is_proved {
             let sheet = Sheet::of(&tournament, owner, self.desk.now);
-            let bulletin = Gazette::Confirm { command: contest.to_string(), sheet };
-            return self.write(decision, owner, Matter::Contest(bulletin.into())).map(Ok);
+            let bulletin = CompetitionNotice::Confirm { command: contest.to_string(), sheet };
+            return self.write(decision, owner, Topic::Contest(bulletin.into())).map(Ok);
         }
         strike_the_silent(decision, &mut tournament, self.cabinet)?;
         let is_full = tournament.entrants.len() >= tournament.programme.places as usize;
@@ -179,7 +184,7 @@ impl<C: Cabinet> Porter<'_, C> {
                 return self.desk.begin(decision, tournament, self.cabinet);
             }
             _ => {
-                decision.contests.tell(owner, Topic::Tournament(tournament.id.clone(), occasion));
+                decision.contests.tell(owner, Subject::Tournament(tournament.id.clone(), occasion));
                 decision.contests.keep(tournament);
             }
         }
@@ -191,10 +196,10 @@ impl<C: Cabinet> Porter<'_, C> {
     }
 }
 
-impl Desk<'_> {
+impl Context<'_> {
     /// When its time for entries is up, a tournament begins with those who have come, if it can.
-    pub fn close_entries<C: Cabinet>(&self, mut tournament: Tournament, cabinet: &C) -> Result<Decision, C::Error> {
-        let mut decision = Decision::default();
+    pub fn close_entries<C: Storage>(&self, mut tournament: Tournament, cabinet: &C) -> Result<Effects, C::Error> {
+        let mut decision = Effects::default();
         strike_the_silent(&decision, &mut tournament, cabinet)?;
         if self.begin(&mut decision, tournament.clone(), cabinet)?.is_err() {
             cancel(&mut decision, tournament, Occasion::Lapsed);
@@ -203,9 +208,9 @@ impl Desk<'_> {
     }
 
     /// Opens all its games, or none. The entrants have asked for these invitations, so none is kept back.
-    fn begin<C: Cabinet>(
+    fn begin<C: Storage>(
         &self,
-        decision: &mut Decision,
+        decision: &mut Effects,
         mut tournament: Tournament,
         cabinet: &C,
     ) -> Result<Result<(), Reason>, C::Error> {
@@ -226,38 +231,34 @@ impl Desk<'_> {
             }
         }
         for Opened { mut game, minutes } in games {
-            game.dossier.stakes.tournament = Some(tournament.id.clone());
-            let invitations = game.players().map(|player| (player, Matter::Invitation(Invitation::Whole))).collect();
-            decision.add(Touched::new(game, minutes, true), invitations);
+            game.private.stakes.tournament = Some(tournament.id.clone());
+            let invitations = game.players().map(|player| (player, Topic::Invitation(Invitation::Whole))).collect();
+            decision.add(ChangedGame::new(game, minutes, true), invitations);
         }
         tournament.stage = Stage::Begun(pairings);
-        decision.contests.tell_all(&tournament, &Topic::Tournament(tournament.id.clone(), Occasion::Begun));
+        decision.contests.tell_all(&tournament, &Subject::Tournament(tournament.id.clone(), Occasion::Begun));
         decision.contests.keep(tournament);
         Ok(Ok(()))
     }
 }
 
 /// The first of the pair has the game's first side.
-fn propose(programme: &Programme, [first, second]: [&Address; 2]) -> Result<Proposal, Reason> {
+fn propose(programme: &TournamentFormat, [first, second]: [&Address; 2]) -> Result<Proposal, Reason> {
     let (rules, mut challenge) = (RuleSet::named(&programme.rules)?, programme.challenge(second)?);
     let terms = rules.terms(&challenge.options, &[]).map_err(|fault| fault.reason)?;
-    let table = Table::set_up(rules, &terms).map_err(|refused| refused.fault.reason)?;
+    let table = GameState::set_up(rules, &terms).map_err(|refused| refused.fault.reason)?;
     challenge.side = table.sides().first().map(|side| (*side).to_owned());
-    Proposal::of_challenge(first, &challenge, &Texts::default(), Slip::general).map_err(|slip| slip.reason)
+    Proposal::of_challenge(first, &challenge, &MailTexts::default(), Diagnostic::general).map_err(|slip| slip.reason)
 }
 
-fn cancel(decision: &mut Decision, mut tournament: Tournament, occasion: Occasion) {
+fn cancel(decision: &mut Effects, mut tournament: Tournament, occasion: Occasion) {
     tournament.stage = Stage::Cancelled;
-    decision.contests.tell_all(&tournament, &Topic::Tournament(tournament.id.clone(), occasion));
+    decision.contests.tell_all(&tournament, &Subject::Tournament(tournament.id.clone(), occasion));
     decision.contests.keep(tournament);
 }
 
 /// An entrant who has since stopped his mail gives up his place.
-fn strike_the_silent<C: Cabinet>(
-    decision: &Decision,
-    tournament: &mut Tournament,
-    cabinet: &C,
-) -> Result<(), C::Error> {
+fn strike_the_silent<C: Storage>(decision: &Effects, tournament: &mut Tournament, cabinet: &C) -> Result<(), C::Error> {
     for entrant in std::mem::take(&mut tournament.entrants) {
         if let Some(address) = &entrant.address
             && !decision.has_stopped(address, cabinet)?
@@ -269,7 +270,7 @@ fn strike_the_silent<C: Cabinet>(
 }
 
 /// One that no game or tournament has.
-fn fresh_id<C: Cabinet>(decision: &Decision, pairings: &[Pairing], cabinet: &C) -> Result<GameId, C::Error> {
+fn fresh_id<C: Storage>(decision: &Effects, pairings: &[Pairing], cabinet: &C) -> Result<GameId, C::Error> {
     loop {
         let id = GameId::from_entropy(&cabinet.entropy()?.0);
         let games = decision.games.iter().map(|touched| touched.game.id());

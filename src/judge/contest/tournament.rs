@@ -4,13 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::rating::Score;
 use crate::dice::Digest;
-use crate::notation::{Address, GameId, Programme};
+use crate::notation::{Address, GameId, TournamentFormat};
 
 /// Stored as it stands, so a field that is added needs a default.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Tournament {
     pub id: GameId,
-    pub(super) programme: Programme,
+    pub(super) programme: TournamentFormat,
     /// Left out of the list and the archive.
     pub(super) is_private: bool,
     /// Seconds since 1970.

@@ -4,11 +4,12 @@
 use super::{Remarks, blot};
 use crate::dice::{Digest, TableDice};
 use crate::engine::RuleSet;
-use crate::free::{ALL, Act, Affair, MOST_ROLLS, Reader, UMPIRE, is_courtesy, is_sign_off, mentions_a_roll};
+use crate::free::{ALL, Act, FreeGame, MOST_ROLLS, Reader, UMPIRE, is_courtesy, is_sign_off, mentions_a_roll};
 use crate::judge::Game;
 use crate::judge::dialect::NoOrders;
 use crate::notation::{
-    Attachment, Bearer, Command, Company, Door, Favour, Gesture, Instruction, Reply, Slip, Texts, text,
+    Attachment, Command, ConsentCommand, Diagnostic, Door, Instruction, MailTexts, NameTarget, Reply, ResignOrDraw,
+    SocialCommand, text,
 };
 use crate::reason::{Reason, likeliest, reason};
 use crate::record::{self, DiceMode};
@@ -37,10 +38,10 @@ impl Missive {
     /// `prose` is the mail's, less any link. `is_stale` says that it answers an earlier turn.
     pub fn read(
         game: &Game,
-        (player, truth): (usize, &Affair),
-        (texts, prose): (&Texts, &str),
+        (player, truth): (usize, &FreeGame),
+        (texts, prose): (&MailTexts, &str),
         (is_stale, has_link): (bool, bool),
-    ) -> Result<Self, Box<Slip>> {
+    ) -> Result<Self, Box<Diagnostic>> {
         let (seat, aliases, is_a_players) = (Seat(player as u8), game.aliases(), game.can_do_without(player));
         let mut reader = Reader::new(truth, seat);
         reader.aliases = &aliases;
@@ -49,7 +50,7 @@ impl Missive {
         let is_signed = !is_a_players && !reader.finds_an_act(&texts.signature);
         let whole = if is_signed { prose.to_owned() } else { format!("{prose}\n{}", texts.signature) };
         if whole.chars().count() > LONGEST_PROSE {
-            return Err(Slip::general(reason!("free.long_mail", most = LONGEST_PROSE)));
+            return Err(Diagnostic::general(reason!("free.long_mail", most = LONGEST_PROSE)));
         }
 
         let contents: Vec<_> = texts.attachments.iter().map(text_of).collect();
@@ -59,7 +60,9 @@ impl Missive {
                 reader.is_file = true;
                 let tables = reader.read(text, text).map_err(|slip| slip.in_file(Some(&file.name)))?;
                 if let Some(other) = tables.iter().find(|it| !matches!(it.act, Act::Table { .. })) {
-                    return Err(Slip::at(text, other.source, reason!("free.tables_only")).in_file(Some(&file.name)));
+                    return Err(
+                        Diagnostic::at(text, other.source, reason!("free.tables_only")).in_file(Some(&file.name))
+                    );
                 }
                 acts.extend(tables.into_iter().map(|it| Pointed { act: it.act, whole: text, source: it.source }));
             } else if !record::is_record(text) {
@@ -94,7 +97,7 @@ impl Missive {
             }
         }
         if acts.is_empty() {
-            return Err(Slip::general(reason!("free.nothing", has_files = !remarks.unsent.is_empty())));
+            return Err(Diagnostic::general(reason!("free.nothing", has_files = !remarks.unsent.is_empty())));
         }
         if let Some(excess) = acts.iter().filter(|it| matches!(it.act, Act::Rolls { .. })).nth(MOST_ROLLS) {
             return Err(excess.refuse(reason!("roll.too_many", most = MOST_ROLLS)));
@@ -104,8 +107,8 @@ impl Missive {
 }
 
 impl Pointed<'_> {
-    fn refuse(&self, reason: Reason) -> Box<Slip> {
-        Slip::at(self.whole, self.source, reason)
+    fn refuse(&self, reason: Reason) -> Box<Diagnostic> {
+        Diagnostic::at(self.whole, self.source, reason)
     }
 }
 
@@ -117,7 +120,9 @@ pub fn take_privacy_lines(prose: &str) -> (String, Vec<Command>) {
         let words = line.trim().trim_end_matches(['.', '!']).to_lowercase();
         match words.trim_start_matches("please ").trim_end_matches(" please").trim_end_matches(',') {
             "private" => commands.push(Command::Private),
-            "gallery shut" | "gallery close" => commands.push(Command::Company(Company::Gallery(Some(Door::Shut)))),
+            "gallery shut" | "gallery close" => {
+                commands.push(Command::Company(SocialCommand::Gallery(Some(Door::Shut))))
+            }
             _ => kept.push_str(line),
         }
     }
@@ -137,9 +142,10 @@ fn enclose(
     game: &Game,
     player: usize,
     remarks: &mut Remarks,
-) -> Result<(), Box<Slip>> {
+) -> Result<(), Box<Diagnostic>> {
     let hash = |file: &Attachment| {
-        let bytes = file.bytes.as_ref().ok_or_else(|| Slip::general(reason!("free.damaged_file", name = file.name)));
+        let bytes =
+            file.bytes.as_ref().ok_or_else(|| Diagnostic::general(reason!("free.damaged_file", name = file.name)));
         bytes.map(Digest::of)
     };
     let mut sent = Vec::new();
@@ -170,7 +176,7 @@ fn enclose(
         }
     }
     if files.len() > MOST_FILES {
-        return Err(Slip::general(reason!(
+        return Err(Diagnostic::general(reason!(
             "free.too_many_files",
             most = MOST_FILES,
             megabytes = Attachment::MEGABYTES
@@ -183,10 +189,10 @@ fn enclose(
 fn rehearse(
     acts: Vec<Pointed>,
     game: &Game,
-    mut affair: Affair,
+    mut affair: FreeGame,
     seat: Seat,
     aliases: &[Vec<String>],
-) -> Result<Vec<(Act, Act)>, Box<Slip>> {
+) -> Result<Vec<(Act, Act)>, Box<Diagnostic>> {
     let is_sealed = game.ledger.opening().dice == DiceMode::Sealed;
     let is_open_roll = |act: &Act| matches!(act, Act::Rolls { is_secret: false, .. });
     let last_roll = acts.iter().rposition(|it| is_open_roll(&it.act));
@@ -227,7 +233,7 @@ fn rehearse(
 }
 
 /// Whether a mail has commands for the judge, and nothing else but a greeting. Any other is prose.
-pub fn is_all_commands(texts: &Texts, game: &Game, player: usize) -> bool {
+pub fn is_all_commands(texts: &MailTexts, game: &Game, player: usize) -> bool {
     let prose = texts.prose.as_str();
     if prose.trim().is_empty() {
         return texts.attachments.is_empty() && (texts.signature.is_empty() || !game.can_do_without(player));
@@ -255,14 +261,16 @@ fn is_for_the_judge(command: &Command, game: &Game, player: usize) -> bool {
     match command {
         Command::Enquiry(..) | Command::Help | Command::HelpOn(_) | Command::Games | Command::Dispute(_) => true,
         Command::Link(..) | Command::Commit(_) | Command::Personal(_) | Command::Private | Command::Publish => true,
-        Command::Favour(favour) => *favour != Favour::Takeback,
+        Command::Favour(favour) => *favour != ConsentCommand::Takeback,
         Command::Challenge(challenge) => RuleSet::named(&challenge.rules).is_ok(),
         Command::Rules(name) => name.as_deref().is_none_or(|name| RuleSet::named(name).is_ok()),
-        Command::Company(wish) => matches!(wish, Company::Gallery(_) | Company::Forget | Company::Watch(_)),
-        Command::Name(naming) => naming.bearer == Bearer::Commander,
-        Command::Resume => game.is_paused() || game.dossier.hold.is_some(),
+        Command::Company(wish) => {
+            matches!(wish, SocialCommand::Gallery(_) | SocialCommand::Forget | SocialCommand::Watch(_))
+        }
+        Command::Name(naming) => naming.bearer == NameTarget::Commander,
+        Command::Resume => game.is_paused() || game.private.hold.is_some(),
         Command::Accept(_) => game.ledger.round().wants_salt(player),
-        Command::Gesture(Gesture::Resign) => game.ledger.table().rules().conduct == Conduct::Players,
+        Command::Gesture(ResignOrDraw::Resign) => game.ledger.state().rules().conduct == Conduct::Players,
         _ => false,
     }
 }
@@ -272,7 +280,7 @@ fn look_alikes(text: &str, game: &Game) -> Vec<String> {
         let commands = Reply::read(line, &NoOrders).map(|reply| reply.instructions).unwrap_or_default();
         commands
             .iter()
-            .any(|one| one.command == Command::Gesture(Gesture::Resign) || is_for_the_judge(&one.command, game, 0))
+            .any(|one| one.command == Command::Gesture(ResignOrDraw::Resign) || is_for_the_judge(&one.command, game, 0))
     };
     text.lines()
         .take(500)

@@ -8,12 +8,12 @@ use serde_json::{Value, json};
 pub(super) use self::missive::{Missive, is_all_commands};
 pub use self::missive::{take_privacy_lines, text_of};
 use super::sitting::links;
-use super::{Game, Matter, News, Pass, Token};
+use super::{Game, Pass, Token, Topic, TurnReport};
 use crate::dice::{Chain, Digest};
-use crate::free::{Act, Affair};
+use crate::free::{Act, FreeGame};
 use crate::notation::{Address, Attachment};
 use crate::reason::Reason;
-use crate::record::{Backstage, Confidence, Minutes, Step};
+use crate::record::{Backstage, Pending, SecretEntry, Step};
 use crate::rules::{Conduct, Seat};
 
 /// Stored as it stands, so a field that is added needs a default.
@@ -21,7 +21,7 @@ use crate::rules::{Conduct, Seat};
 pub(super) struct Screen {
     chain: Chain,
     /// One for each secret in the record, in its order.
-    confidences: Vec<Confidence>,
+    confidences: Vec<SecretEntry>,
 }
 
 /// All that one letter tells its reader of a free game, beyond what anybody may know.
@@ -96,7 +96,7 @@ fn is_pass(word: &str) -> bool {
 
 impl Game {
     pub fn is_umpire(&self, player: usize) -> bool {
-        self.ledger.table().rules().conduct == Conduct::Umpire && player == 0
+        self.ledger.state().rules().conduct == Conduct::Umpire && player == 0
     }
 
     /// Whether the game goes on without him when his time runs out.
@@ -105,14 +105,14 @@ impl Game {
     }
 
     pub(super) fn backstage(&self) -> Option<Backstage> {
-        self.ledger.backstage(&self.dossier.screen.as_ref()?.confidences)
+        self.ledger.backstage(&self.private.screen.as_ref()?.confidences)
     }
 
     /// The affair as it really is, and how many secret throws it has had.
-    pub(super) fn truth(&self) -> Option<(Affair, usize)> {
-        match self.dossier.screen {
+    pub(super) fn truth(&self) -> Option<(FreeGame, usize)> {
+        match self.private.screen {
             Some(_) => self.backstage().map(|stage| (stage.affair, stage.throws.len())),
-            None => self.ledger.table().affair().map(|affair| (affair.clone(), 0)),
+            None => self.ledger.state().affair().map(|affair| (affair.clone(), 0)),
         }
     }
 
@@ -122,9 +122,9 @@ impl Game {
         seat: Seat,
         (act, verbatim): (&Act, &Act),
         secret_throws: &mut usize,
-        minutes: &mut Minutes,
+        minutes: &mut Pending,
     ) -> Result<bool, Reason> {
-        let Self { dossier, ledger } = self;
+        let Self { private: dossier, ledger } = self;
         let nonce = dossier.keyed_hash(format_args!("nonce {} {act}", ledger.head().0));
         let Some((cover, screen)) = act.cover().zip(dossier.screen.as_mut()) else {
             let played = ledger.play(seat, &act.to_string(), &mut links(&dossier.chain), minutes);
@@ -134,14 +134,14 @@ impl Game {
         *secret_throws += usize::from(is_throw);
         let link = is_throw.then(|| screen.chain.link(*secret_throws as u32)).flatten();
         let verbatim = (act != verbatim).then(|| verbatim.to_string());
-        let confidence = Confidence { nonce, act: act.to_string(), link, verbatim };
+        let confidence = SecretEntry { nonce, act: act.to_string(), link, verbatim };
         ledger.conceal(seat, cover, ledger.hash_of(seat, &confidence), minutes)?;
         screen.confidences.push(confidence);
         Ok(false)
     }
 
-    pub(super) fn open_the_secrets(&mut self, minutes: &mut Minutes) {
-        let Self { dossier, ledger } = self;
+    pub(super) fn open_the_secrets(&mut self, minutes: &mut Pending) {
+        let Self { private: dossier, ledger } = self;
         let Some((mut stage, screen)) = ledger.stage_for_the_opening().zip(dossier.screen.as_mut()) else { return };
         screen.forget_addresses();
         // Each was checked when it was entered.
@@ -157,7 +157,7 @@ impl Game {
     /// Each player's share of all that came after so many `acts`; at a dice table, of `steps`. It is empty
     /// for any other game. `asked` is a player who wants to go further back.
     pub(super) fn packets(&self, acts: usize, steps: &[Step], asked: Option<(usize, Recital)>) -> Vec<Packet> {
-        let Some(public) = self.ledger.table().affair().filter(|_| self.ledger.has_begun()) else { return Vec::new() };
+        let Some(public) = self.ledger.state().affair().filter(|_| self.ledger.has_begun()) else { return Vec::new() };
         let stage = self.backstage();
         let affair = stage.as_ref().map_or(public, |stage| &stage.affair);
         let packet = |player: usize| {
@@ -189,15 +189,16 @@ impl Game {
     }
 
     /// The umpire gets his digest without these players' orders.
-    pub(super) fn go_on_without(&mut self, late: &[usize], minutes: &mut Minutes) -> Vec<(usize, Matter)> {
+    pub(super) fn go_on_without(&mut self, late: &[usize], minutes: &mut Pending) -> Vec<(usize, Topic)> {
         let acts = self.ledger.acts();
         for player in late {
-            self.dossier.players[*player].was_late = true;
+            self.private.players[*player].was_late = true;
             // He is awaited.
             let _ = self.enter(Seat(*player as u8), (&Act::Late, &Act::Late), &mut 0, minutes);
         }
         let steps: std::rc::Rc<[Step]> = std::mem::take(&mut minutes.steps).into();
-        let report = |packet| Matter::Report(News { packet: Some(packet), steps: steps.clone(), ..News::default() });
+        let report =
+            |packet| Topic::Report(TurnReport { packet: Some(packet), steps: steps.clone(), ..TurnReport::default() });
         self.packets(acts, &steps, None).into_iter().map(report).enumerate().collect()
     }
 

@@ -2,7 +2,7 @@
 
 use crate::judge::porter::Porter;
 use crate::judge::sitting::Sitting;
-use crate::judge::{Cabinet, Correspondent, Decision, Desk, Game, Post};
+use crate::judge::{Context, Correspondent, Effects, Game, Mail, Storage};
 use crate::notation::Address;
 use crate::reason::{Reason, reason};
 
@@ -16,7 +16,7 @@ pub(super) struct Credentials {
 }
 
 impl Credentials {
-    pub fn of<C: Cabinet>(desk: &Desk, post: &Post, cabinet: &C) -> Result<Self, C::Error> {
+    pub fn of<C: Storage>(desk: &Context, post: &Mail, cabinet: &C) -> Result<Self, C::Error> {
         let (writer, time) = (cabinet.correspondent(&post.from)?, post.time(desk.now));
         let is_his =
             |seat: &Address| [&post.from].into_iter().chain(&writer.speaks_for).any(|it| it.same_mailbox(seat));
@@ -46,8 +46,8 @@ impl Credentials {
     }
 }
 
-fn pass_holder<C: Cabinet>(
-    post: &Post,
+fn pass_holder<C: Storage>(
+    post: &Mail,
     writer: &Correspondent,
     time: u64,
     cabinet: &C,
@@ -61,7 +61,7 @@ fn pass_holder<C: Cabinet>(
 }
 
 /// For a mail that went to others too. It has been obeyed, and no later mail with its codes will be.
-pub(super) fn spend<C: Cabinet>(porter: &Porter<C>, decision: &mut Decision) -> Result<(), C::Error> {
+pub(super) fn spend<C: Storage>(porter: &Porter<C>, decision: &mut Effects) -> Result<(), C::Error> {
     let Porter { post, cabinet, .. } = *porter;
     if !post.passes.is_empty() {
         for holder in [post.from.clone()].into_iter().chain(cabinet.correspondent(&post.from)?.speaks_for) {

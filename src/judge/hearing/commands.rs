@@ -7,34 +7,37 @@ use crate::dice::Digest;
 use crate::engine::RuleSet;
 use crate::judge::challenge::{Endowment, Proposal};
 use crate::judge::correspondent::Chatter;
-use crate::judge::{Cabinet, Matter, dialect_for};
+use crate::judge::{Storage, Topic, dialect_for};
 use crate::notation::vocabulary::Misspelling;
-use crate::notation::{Answer, Command, Company, Favour, GameId, Instruction, Personal, Reply, Slip, Texts};
+use crate::notation::{
+    AcceptOptions, AccountCommand, Command, ConsentCommand, Diagnostic, GameId, Instruction, MailTexts, Reply,
+    SocialCommand,
+};
 use crate::reason::{Reason, reason};
-use crate::record::{Audit, Walk};
+use crate::record::{Audit, ThrowTrace};
 use crate::rules::Detail;
 
 /// Each is a mail to every player.
 const MOST_DISPUTES: usize = 5;
 
-impl<C: Cabinet> Hearing<'_, C> {
+impl<C: Storage> Hearing<'_, C> {
     pub(super) fn hear_all(&mut self) -> Result<(), C::Error> {
         let texts = match &self.post.texts {
             Ok(texts) => texts,
-            Err(reason) => return self.refuse(Slip::general(reason.clone()), &[], &[]),
+            Err(reason) => return self.refuse(Diagnostic::general(reason.clone()), &[], &[]),
         };
         if let Some(sitting) = self.sitting.as_mut().filter(|sitting| sitting.is_prose(texts)) {
             self.read.push(gist_of_prose(texts).to_string());
-            let (is_answered, mut done) = (sitting.game.dossier.last_heard != Some(sitting.player), Vec::new());
+            let (is_answered, mut done) = (sitting.game.private.last_heard != Some(sitting.player), Vec::new());
             let refused = sitting.hear_prose(texts, &mut done).err();
             let chatter = if is_answered { Chatter::Conversation } else { Chatter::Prose };
             self.chatter = (sitting.is_only_talk || refused.is_some()).then_some(chatter);
             self.decision.postscript.warning = sitting.warning.take();
-            self.answers.extend(refused.map(|slip| Matter::Refusal { slip, done, undone: Vec::new() }));
+            self.answers.extend(refused.map(|slip| Topic::Refusal { slip, done, undone: Vec::new() }));
             return Ok(());
         }
         if let Some(reason) = &self.post.unread_file {
-            return self.refuse(Slip::general(reason.clone()), &[], &[]);
+            return self.refuse(Diagnostic::general(reason.clone()), &[], &[]);
         }
         let dialect = &*dialect_for(texts, self.sitting.as_ref().map(|sitting| (&sitting.game.ledger, sitting.player)));
         let mut reply = match Reply::read_first(texts, dialect) {
@@ -45,30 +48,34 @@ impl<C: Cabinet> Hearing<'_, C> {
                 self.read.push(line.replace(|c: char| c.is_ascii_digit(), ""));
                 let sitting = self.sitting.as_ref().filter(|_| !dialect.read(line).is_prose());
                 slip.nearest = sitting.map(|sitting| sitting.spelt_like(line)).unwrap_or_default();
-                let slip = self.with_dead_token(None).map_or(slip, Slip::general);
+                let slip = self.with_dead_token(None).map_or(slip, Diagnostic::general);
                 return self.refuse(slip, &[], &[]);
             }
         };
-        reply.instructions.retain(|one| !matches!(&one.command, Command::Company(Company::Seek(it)) if it.is_prose()));
+        reply
+            .instructions
+            .retain(|one| !matches!(&one.command, Command::Company(SocialCommand::Seek(it)) if it.is_prose()));
         let all = &reply.instructions[..];
         self.read = all.iter().map(|instruction| instruction.command.to_string()).collect();
         self.chatter = all.is_empty().then_some(Chatter::NoCommand);
-        if let Some(forget) = all.iter().find(|one| all.len() > 1 && one.command == Command::Company(Company::Forget)) {
+        if let Some(forget) =
+            all.iter().find(|one| all.len() > 1 && one.command == Command::Company(SocialCommand::Forget))
+        {
             return self.refuse(reply.refuse(forget, reason!("company.forget_alone")), &[], &[]);
         }
         let writer = format!("{} {}", self.post.name.as_deref().unwrap_or_default(), self.post.from);
         let misspelling = |text| Misspelling::find(text, &writer, dialect);
         let owner = self.owner().clone();
         // In a free game, that may be a turn's orders.
-        let is_free = self.dead_seat.as_ref().is_some_and(|(game, _)| game.ledger.table().rules().is_free());
+        let is_free = self.dead_seat.as_ref().is_some_and(|(game, _)| game.ledger.state().rules().is_free());
         if let Some(reason) = (all.is_empty() && is_free).then(|| self.with_dead_token(None)).flatten() {
-            return self.refuse(Slip::general(reason), &[], &[]);
+            return self.refuse(Diagnostic::general(reason), &[], &[]);
         } else if all.is_empty() && self.porter().ask_again(&mut self.decision, &owner)? {
             self.decision.postscript.warning = Some(reason!("code.very_words"));
         } else if all.is_empty() {
             let meant = misspelling(&texts.body).or_else(|| misspelling(&texts.subject)).map(|slip| slip.meant);
             let suggestion = meant.or_else(|| Reply::suggestion(texts, dialect));
-            self.answers.push(Matter::NoOrder { suggestion });
+            self.answers.push(Topic::NoOrder { suggestion });
         } else if let Some(Misspelling { written, meant }) = misspelling(&texts.body) {
             self.decision.postscript.warning = Some(reason!("help.misspelt", written, meant));
         }
@@ -82,7 +89,12 @@ impl<C: Cabinet> Hearing<'_, C> {
     }
 
     /// Gives the refusal, if the command is refused.
-    fn hear(&mut self, reply: &Reply, instruction: &Instruction, texts: &Texts) -> Result<Option<Box<Slip>>, C::Error> {
+    fn hear(
+        &mut self,
+        reply: &Reply,
+        instruction: &Instruction,
+        texts: &MailTexts,
+    ) -> Result<Option<Box<Diagnostic>>, C::Error> {
         let named = match &instruction.command {
             Command::Enquiry(_, id) => id.as_ref(),
             _ => None,
@@ -105,7 +117,7 @@ impl<C: Cabinet> Hearing<'_, C> {
             (Command::Rematch, Some(sitting)) => match Proposal::of_rematch(&sitting.game, sitting.player) {
                 Ok(proposal) => {
                     // The porter's words would give a stranger's address away.
-                    let is_from_seek = sitting.game.dossier.is_from_seek;
+                    let is_from_seek = sitting.game.private.is_from_seek;
                     let discreet = |reason: Reason| match reason.key {
                         "judge.has_stopped" if is_from_seek => reason!("company.forgotten"),
                         _ => reason,
@@ -119,14 +131,14 @@ impl<C: Cabinet> Hearing<'_, C> {
             }
             (Command::Accept(words), Some(sitting))
                 if sitting.game.must_choose_dice(sitting.player, self.desk.policy)
-                    && Answer::read(words.as_deref()).choice.is_none() =>
+                    && AcceptOptions::read(words.as_deref()).choice.is_none() =>
             {
                 Some(reason!("trust.must_choose"))
             }
-            (Command::Favour(Favour::Takeback), Some(sitting)) => {
+            (Command::Favour(ConsentCommand::Takeback), Some(sitting)) => {
                 sitting.take_back(&self.cabinet.record(sitting.game.id())?.unwrap_or_default(), self.desk.now).err()
             }
-            (Command::Favour(Favour::Replace { old, new }), Some(sitting)) => {
+            (Command::Favour(ConsentCommand::Replace { old, new }), Some(sitting)) => {
                 match sitting.require_the_present(&instruction.command) {
                     Ok(()) => porter.offer_seat(&mut self.decision, sitting, old, new)?,
                     Err(reason) => Some(reason),
@@ -142,16 +154,16 @@ impl<C: Cabinet> Hearing<'_, C> {
             (Command::Contest(contest), _) => note_once(&mut self.contests, contest),
             (Command::Company(wish), _) if !wish.needs_a_seat() => note_once(&mut self.company, wish),
             (Command::Personal(wish), _) => {
-                match self.bar.take().filter(|_| matches!(wish, Personal::Address { .. })) {
+                match self.bar.take().filter(|_| matches!(wish, AccountCommand::Address { .. })) {
                     None => self.porter().bar_wish(self.owner(), wish)?.or_else(|| note_once(&mut self.wishes, wish)),
                     bar => bar,
                 }
             }
-            (Command::Help, _) => self.answer(Matter::Help),
+            (Command::Help, _) => self.answer(Topic::Help),
             (Command::HelpOn(topic), _) => self.help_on(topic),
-            (Command::Games, _) => self.answer(Matter::Games(self.summaries(true)?)),
+            (Command::Games, _) => self.answer(Topic::Games(self.summaries(true)?)),
             (Command::Rules(name), _) => match name.as_deref().map(RuleSet::named).transpose() {
-                Ok(rules) => self.answer(Matter::Rules(rules)),
+                Ok(rules) => self.answer(Topic::Rules(rules)),
                 Err(reason) => Some(reason),
             },
             (_, Some(sitting)) => {
@@ -187,13 +199,13 @@ impl<C: Cabinet> Hearing<'_, C> {
         let endowment = Endowment::draw(self.cabinet, &self.opened)?;
         let Some(sitting) = &mut self.sitting else { return Ok(None) };
         // An opponent who cannot manage a chain would forfeit.
-        if sitting.game.dossier.stakes.is_in_a_tournament() && !sitting.game.is_operators(self.desk.policy) {
+        if sitting.game.private.stakes.is_in_a_tournament() && !sitting.game.is_operators(self.desk.policy) {
             return Ok(Some(reason!("trust.in_a_tournament")));
         }
         let opened = self.desk.open_game(Proposal::with_sealed_dice(&sitting.game), endowment);
         Ok(match opened.and_then(|opened| sitting.decline().map(|()| opened)) {
             Ok(opened) => {
-                sitting.game.dossier.rematch = Some(opened.game.id().clone());
+                sitting.game.private.rematch = Some(opened.game.id().clone());
                 self.resealed.insert(opened).follow(&sitting.game);
                 None
             }
@@ -203,7 +215,7 @@ impl<C: Cabinet> Hearing<'_, C> {
 
     fn note_rematch(&mut self, id: GameId) {
         if let Some(sitting) = &mut self.sitting {
-            (sitting.game.dossier.rematch, sitting.is_amended) = (Some(id), true);
+            (sitting.game.private.rematch, sitting.is_amended) = (Some(id), true);
             if let Some(rematch) = self.opened.last_mut() {
                 rematch.follow(&sitting.game);
             }
@@ -211,9 +223,9 @@ impl<C: Cabinet> Hearing<'_, C> {
     }
 
     /// A question asked twice is answered once.
-    fn answer(&mut self, matter: Matter) -> Option<Reason> {
+    fn answer(&mut self, matter: Topic) -> Option<Reason> {
         self.answers.retain(|earlier| match (earlier, &matter) {
-            (Matter::Rules(earlier), Matter::Rules(asked)) => earlier.map(|set| set.name) != asked.map(|set| set.name),
+            (Topic::Rules(earlier), Topic::Rules(asked)) => earlier.map(|set| set.name) != asked.map(|set| set.name),
             _ => discriminant(earlier) != discriminant(&matter),
         });
         self.answers.push(matter);
@@ -223,22 +235,22 @@ impl<C: Cabinet> Hearing<'_, C> {
     /// However many pages are asked for, they go in one letter.
     fn help_on(&mut self, topic: &'static str) -> Option<Reason> {
         let earlier = self.answers.iter().find_map(|answer| match answer {
-            Matter::HelpOn(topics) => Some(topics),
+            Topic::HelpOn(topics) => Some(topics),
             _ => None,
         });
         let earlier = earlier.into_iter().flatten().copied().filter(|earlier| *earlier != topic);
-        self.answer(Matter::HelpOn(earlier.chain([topic]).collect()))
+        self.answer(Topic::HelpOn(earlier.chain([topic]).collect()))
     }
 
-    fn refuse(&mut self, slip: Box<Slip>, done: &[Instruction], undone: &[Instruction]) -> Result<(), C::Error> {
+    fn refuse(&mut self, slip: Box<Diagnostic>, done: &[Instruction], undone: &[Instruction]) -> Result<(), C::Error> {
         let spell = |instructions: &[Instruction]| instructions.iter().map(|one| one.command.to_string()).collect();
-        self.answers.push(Matter::Refusal { slip, done: spell(done), undone: spell(undone) });
+        self.answers.push(Topic::Refusal { slip, done: spell(done), undone: spell(undone) });
         Ok(())
     }
 }
 
 /// Alike for two mails that differ only in a ticket's number. Any other number may be a move.
-fn gist_of_prose(texts: &Texts) -> Digest {
+fn gist_of_prose(texts: &MailTexts) -> Digest {
     let is_a_ticket = |word: &&str| word.starts_with('#') || word.matches(|c: char| c.is_ascii_digit()).count() > 4;
     let words: Vec<_> = texts.prose.split_whitespace().filter(|word| !is_a_ticket(word)).collect();
     Digest::of_text(format_args!("{words:?} {:?}", texts.attachments))
@@ -252,6 +264,6 @@ fn note_once<T: Clone>(noted: &mut Vec<T>, command: &T) -> Option<Reason> {
 }
 
 /// Made from the record by the audit, just as `galloper audit --throw` makes it.
-fn walk(record: Option<String>, number: u32) -> Result<Walk, Reason> {
+fn walk(record: Option<String>, number: u32) -> Result<ThrowTrace, Reason> {
     Audit::of(&record.unwrap_or_default(), None, Detail::Rulings).walk(number as usize)
 }

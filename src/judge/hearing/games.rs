@@ -1,14 +1,14 @@
 //! The writer's games: a list of them, or the one that a mail without its token seems to be for.
 
 use super::Hearing;
-use crate::judge::{Cabinet, Game, Summary};
+use crate::judge::{Game, Storage, Summary};
 use crate::notation::GameId;
 use crate::reason::{Reason, reason};
 
 /// How many games of each sort, live and finished, a list shows.
 const LONGEST_LIST: usize = 100;
 
-impl<C: Cabinet> Hearing<'_, C> {
+impl<C: Storage> Hearing<'_, C> {
     /// Nothing is done, but where the game is plain the refusal goes to the seat with its token, so
     /// that a player who has lost his mail can go on. A forger never sees it.
     pub(super) fn without_token(&mut self, named: Option<&GameId>) -> Result<Reason, C::Error> {

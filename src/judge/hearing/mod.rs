@@ -10,18 +10,18 @@ use super::correspondent::Chatter;
 use super::game::Absence;
 use super::porter::Porter;
 use super::sitting::Sitting;
-use super::{Cabinet, Decision, Desk, Game, Matter, Notice, Post, Touched};
+use super::{ChangedGame, Context, Effects, Game, Mail, Notice, Storage, Topic};
 use crate::dice::Digest;
-use crate::notation::{Address, Company, Contest, Personal};
+use crate::notation::{AccountCommand, Address, CompetitionCommand, SocialCommand};
 use crate::reason::Reason;
-use crate::record::{Minutes, SigningKey};
+use crate::record::{Pending, SigningKey};
 use crate::rules::Detail;
 
 pub(super) struct Hearing<'a, C> {
-    desk: &'a Desk<'a>,
-    post: &'a Post,
+    desk: &'a Context<'a>,
+    post: &'a Mail,
     cabinet: &'a C,
-    decision: Decision,
+    decision: Effects,
     /// The game whose token the mail bore, if it came from that seat's address.
     sitting: Option<Sitting>,
     /// Whose pass the mail bore: the writer's own, or a confirmation for an address that he speaks for.
@@ -37,28 +37,28 @@ pub(super) struct Hearing<'a, C> {
     /// The game that a mail without its token seems to be for.
     meant_for: Option<(Game, usize)>,
     /// Attended to once the game's own commands are done.
-    company: Vec<Company>,
+    company: Vec<SocialCommand>,
     opened: Vec<Opened>,
     /// The sitting's game again, with sealed dice.
     resealed: Option<Opened>,
     /// Attended to last, for they reach into every game.
-    wishes: Vec<Personal>,
-    contests: Vec<Contest>,
-    answers: Vec<Matter>,
+    wishes: Vec<AccountCommand>,
+    contests: Vec<CompetitionCommand>,
+    answers: Vec<Topic>,
     /// Every command as it was read, or the line that could not be.
     read: Vec<String>,
     chatter: Option<Chatter>,
 }
 
-impl<'a, C: Cabinet> Hearing<'a, C> {
-    pub fn new(desk: &'a Desk, post: &'a Post, cabinet: &'a C) -> Result<Self, C::Error> {
+impl<'a, C: Storage> Hearing<'a, C> {
+    pub fn new(desk: &'a Context, post: &'a Mail, cabinet: &'a C) -> Result<Self, C::Error> {
         let Credentials { sitting, pass_holder, bar, dead_seat } = Credentials::of(desk, post, cabinet)?;
         let is_proved = sitting.is_some() || pass_holder.is_some();
         Ok(Self {
             desk,
             post,
             cabinet,
-            decision: Decision::default(),
+            decision: Effects::default(),
             key: sitting.as_ref().and_then(|sitting| desk.key_of(&sitting.game)).unwrap_or(&desk.keys.current),
             sitting,
             pass_holder,
@@ -78,7 +78,7 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
         })
     }
 
-    pub fn decide(self) -> Result<Decision, C::Error> {
+    pub fn decide(self) -> Result<Effects, C::Error> {
         let (porter, post, is_casual) = (self.porter(), self.post, self.sitting.is_none());
         let is_owed_a_pass = self.pass_holder.is_some() || self.has_dead_code;
         let mut decision = self.weigh()?;
@@ -99,33 +99,33 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
         Ok(decision)
     }
 
-    fn weigh(mut self) -> Result<Decision, C::Error> {
+    fn weigh(mut self) -> Result<Effects, C::Error> {
         let porter = self.porter();
         if self.post.is_forged && !porter.is_proved {
-            return Ok(Decision::passing_over("its sender's domain disowns it, and it has no good reply code"));
+            return Ok(Effects::passing_over("its sender's domain disowns it, and it has no good reply code"));
         }
         if self.post.is_from_a_list && !porter.is_proved {
-            return Ok(Decision::passing_over("it has List- headers, and no good reply code"));
+            return Ok(Effects::passing_over("it has List- headers, and no good reply code"));
         }
         self.hear_all()?;
         if self.post.is_backlog && self.read.is_empty() {
-            return Ok(Decision::passing_over("it is from before the judge first ran, and holds no command"));
+            return Ok(Effects::passing_over("it is from before the judge first ran, and holds no command"));
         }
         let owner = self.owner().clone();
         let company = std::mem::take(&mut self.company);
-        let would_be_forgotten = company.contains(&Company::Forget);
-        if would_be_forgotten && porter.take_confirmation(&mut self.decision, &owner, &Company::Forget)? {
+        let would_be_forgotten = company.contains(&SocialCommand::Forget);
+        if would_be_forgotten && porter.take_confirmation(&mut self.decision, &owner, &SocialCommand::Forget)? {
             let alias = Some(self.post.from.clone()).filter(|from| !from.same_mailbox(&owner));
             return self.desk.forget([owner].into_iter().chain(alias).collect(), self.cabinet);
         }
         let has_stopped = self.cabinet.correspondent(&owner)?.has_stopped;
-        let asks_for_more = !self.read.is_empty() && !self.wishes.contains(&Personal::Stop);
+        let asks_for_more = !self.read.is_empty() && !self.wishes.contains(&AccountCommand::Stop);
         if has_stopped && !(porter.is_proved && asks_for_more) {
             return porter.turn_away(asks_for_more);
         }
         let mut wishes = std::mem::take(&mut self.wishes);
-        if has_stopped && !would_be_forgotten && !wishes.contains(&Personal::Start) {
-            wishes.insert(0, Personal::Start);
+        if has_stopped && !would_be_forgotten && !wishes.contains(&AccountCommand::Start) {
+            wishes.insert(0, AccountCommand::Start);
         }
         let has_accepted = self.sitting.as_ref().is_some_and(Sitting::has_accepted_now);
         let practice = self.sitting.as_ref().filter(|it| has_accepted && it.game.is_against_the_judge());
@@ -138,7 +138,7 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
         // Nobody is kept from withdrawing a game, and a hold is never forgotten.
         let is_deed = !decision.memos.is_empty()
             || (decision.writes_entries() && !is_only_talk)
-            || decision.notices.iter().filter(|it| matches!(it, Notice::ToPlayer { matter: Matter::Held, .. })).count()
+            || decision.notices.iter().filter(|it| matches!(it, Notice::ToPlayer { matter: Topic::Held, .. })).count()
                 > 1;
         if let Some(minutes) = porter.post.offset.filter(|_| porter.is_proved) {
             decision.person(&owner, porter.cabinet)?.note_offset(minutes);
@@ -151,7 +151,7 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
         wishes.iter().try_for_each(|wish| porter.attend(&mut decision, &owner, wish))?;
         contests.iter().try_for_each(|contest| porter.contest(&mut decision, &owner, contest))?;
         // Nor is anybody kept from stopping.
-        let stops = wishes.contains(&Personal::Stop) && decision.has_stopped(&owner, porter.cabinet)?;
+        let stops = wishes.contains(&AccountCommand::Stop) && decision.has_stopped(&owner, porter.cabinet)?;
         let mut decision = porter.admit(decision, gist, chatter, is_deed || stops)?;
         decision.writer = Some(owner);
         Ok(decision)
@@ -191,7 +191,7 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
         }
     }
 
-    fn close(self) -> Result<Decision, C::Error> {
+    fn close(self) -> Result<Effects, C::Error> {
         let porter = self.porter();
         let mut decision = self.decision;
         let mut writer = None;
@@ -201,12 +201,12 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
             if let Some(publishes) = sitting.publishes {
                 decision.set_standing_consent(sitting.game.address(player), publishes, self.cabinet)?;
             }
-            let is_proved_now = sitting.has_accepted_now() && std::mem::take(&mut sitting.game.dossier.awaits_proof);
+            let is_proved_now = sitting.has_accepted_now() && std::mem::take(&mut sitting.game.private.awaits_proof);
             if is_proved_now {
                 self.desk.start_the_clock(&mut sitting.game);
             }
             let (touched, mut tidings) = sitting.close(self.desk, self.key);
-            tidings.retain(|(_, matter)| self.resealed.is_none() || !matches!(matter, Matter::Declined));
+            tidings.retain(|(_, matter)| self.resealed.is_none() || !matches!(matter, Topic::Declined));
             let index = decision.add(touched, tidings);
             if is_proved_now && !decision.games[index].game.ledger.is_finished() {
                 porter.invite_the_others(&mut decision, index)?;
@@ -215,13 +215,13 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
             writer = Some((index, player));
         }
         for Opened { game, minutes } in self.opened {
-            let index = decision.add(Touched::new(game, minutes, true), Vec::new());
+            let index = decision.add(ChangedGame::new(game, minutes, true), Vec::new());
             porter.invite(&mut decision, index)?;
         }
         let mut meant_for = self.meant_for;
         for matter in self.answers {
-            if let Some((game, player)) = meant_for.take_if(|_| matches!(matter, Matter::Refusal { .. })) {
-                let touched = Touched::new(game, Minutes::new(Detail::Story), false);
+            if let Some((game, player)) = meant_for.take_if(|_| matches!(matter, Topic::Refusal { .. })) {
+                let touched = ChangedGame::new(game, Pending::new(Detail::Story), false);
                 writer = Some((decision.add(touched, Vec::new()), player));
             }
             decision.notices.push(match writer {
@@ -234,9 +234,9 @@ impl<'a, C: Cabinet> Hearing<'a, C> {
 }
 
 /// The new game takes the old one's place in a tournament, and among the challenger's open games.
-fn put_in_place<C: Cabinet>(
+fn put_in_place<C: Storage>(
     porter: &Porter<C>,
-    decision: &mut Decision,
+    decision: &mut Effects,
     old: usize,
     Opened { mut game, minutes }: Opened,
 ) -> Result<(), C::Error> {
@@ -246,7 +246,7 @@ fn put_in_place<C: Cabinet>(
     let (invited, old_id): (Vec<_>, _) = (earlier.players().map(was_invited).collect(), earlier.id().clone());
     let challenges = decision.person(game.address(0), porter.cabinet)?.challenges.iter_mut();
     challenges.filter(|it| it.game == old_id).for_each(|it| it.game = game.id().clone());
-    let index = decision.add(Touched::new(game, minutes, true), Vec::new());
+    let index = decision.add(ChangedGame::new(game, minutes, true), Vec::new());
     invited
         .into_iter()
         .enumerate()

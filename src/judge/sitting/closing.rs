@@ -3,8 +3,8 @@
 use super::{Change, Sitting};
 use crate::dice::Digest;
 use crate::judge::free::Recital;
-use crate::judge::{Desk, Game, Matter, News, Packet, Touched};
-use crate::notation::Enquiry;
+use crate::judge::{ChangedGame, Context, Game, Packet, Topic, TurnReport};
+use crate::notation::Query;
 use crate::record::{Phase, SigningKey};
 use crate::rules::Seat;
 
@@ -19,27 +19,27 @@ pub(super) struct Standing {
 }
 
 impl Standing {
-    pub fn of(Game { ledger, dossier }: &Game) -> Self {
+    pub fn of(Game { ledger, private: dossier }: &Game) -> Self {
         Self {
             is_held: dossier.hold.is_some(),
             has_begun: ledger.has_begun(),
             genesis: ledger.round().genesis,
             request: ledger.request().map(|request| request.n),
-            draw_offered_by: ledger.table().draw_offered_by(),
+            draw_offered_by: ledger.state().draw_offered_by(),
         }
     }
 }
 
 impl Sitting {
     /// Signs what was written, renews the tokens, and says who is told what.
-    pub fn close(mut self, desk: &Desk, key: &SigningKey) -> (Touched, Vec<(usize, Matter)>) {
+    pub fn close(mut self, desk: &Context, key: &SigningKey) -> (ChangedGame, Vec<(usize, Topic)>) {
         if self.game.play_stored_orders(&mut self.minutes) {
             self.change = Change::Position;
         }
         if let Some(news) = self.wants_pause.then(|| self.game.press_for_a_pause(self.player)).flatten() {
             self.announce(news, self.player);
         }
-        let Game { dossier, ledger } = &mut self.game;
+        let Game { private: dossier, ledger } = &mut self.game;
         // If his mail has played an order, he has not gone after all.
         let (has_played, is_heard) = (ledger.turns(self.player) > self.turns, !self.minutes.entries.is_empty());
         dossier
@@ -60,10 +60,10 @@ impl Sitting {
             self.game.sign(key, &mut self.minutes);
         }
         self.game.accept_for_the_automaton(key, &mut self.minutes);
-        let Game { dossier, ledger } = &mut self.game;
+        let Game { private: dossier, ledger } = &mut self.game;
         // No earlier mail has shown what an opening throw makes, and none may serve for an umpire's rulings.
         let has_thrown = self.minutes.steps.iter().any(|step| step.throw.is_some());
-        if ledger.has_begun() && !self.before.has_begun && (has_thrown || ledger.table().rules().is_free()) {
+        if ledger.has_begun() && !self.before.has_begun && (has_thrown || ledger.state().rules().is_free()) {
             (self.change, dossier.begun_at) = (Change::Position, ledger.head().0);
         }
         for (player, seat) in dossier.players.iter_mut().enumerate() {
@@ -85,55 +85,55 @@ impl Sitting {
         let tidings = |player| Some((player, self.tidings(player, is_public, packets.next())?));
         let mut notices: Vec<_> = self.game.players().filter_map(tidings).collect();
         notices.extend(self.enquiries.iter().filter_map(|enquiry| match enquiry {
-            Enquiry::Board => None,
-            Enquiry::Moves if self.game.ledger.table().rules().is_free() => None,
-            Enquiry::Record => Some((self.player, Matter::Record)),
-            Enquiry::Moves => Some((self.player, Matter::Moves)),
-            Enquiry::Luck => Some((self.player, Matter::Luck)),
+            Query::Board => None,
+            Query::Moves if self.game.ledger.state().rules().is_free() => None,
+            Query::Record => Some((self.player, Topic::Record)),
+            Query::Moves => Some((self.player, Topic::Moves)),
+            Query::Luck => Some((self.player, Topic::Luck)),
         }));
         let has_report =
-            |(player, matter): &(usize, Matter)| *player == self.player && matches!(matter, Matter::Report(_));
+            |(player, matter): &(usize, Topic)| *player == self.player && matches!(matter, Topic::Report(_));
         if self.has_opened_book && !notices.iter().any(has_report) {
-            notices.push((self.player, Matter::Stored));
+            notices.push((self.player, Topic::Stored));
         }
         if !self.previews.is_empty() {
-            notices.push((self.player, Matter::Preview(self.previews)));
+            notices.push((self.player, Topic::Preview(self.previews)));
         }
         for walk in &self.disputes {
             notices.extend(
-                self.game.players().map(|player| (player, Matter::Dispute { by: self.player, walk: walk.clone() })),
+                self.game.players().map(|player| (player, Topic::Dispute { by: self.player, walk: walk.clone() })),
             );
         }
         notices.append(&mut self.asides);
         let is_changed = self.is_amended || !self.minutes.entries.is_empty();
-        (Touched::new(self.game, self.minutes, is_changed), notices)
+        (ChangedGame::new(self.game, self.minutes, is_changed), notices)
     }
 
-    fn tidings(&self, player: usize, is_public: bool, packet: Option<Packet>) -> Option<Matter> {
+    fn tidings(&self, player: usize, is_public: bool, packet: Option<Packet>) -> Option<Topic> {
         let ledger = &self.game.ledger;
         let (is_writer, is_written) = (player == self.player, !self.minutes.entries.is_empty());
         let has_post = packet.as_ref().is_some_and(|it| !it.passages.is_empty() || it.recital != Recital::News);
         let news = if is_writer {
-            News { packet, ..self.news.clone() }
+            TurnReport { packet, ..self.news.clone() }
         } else {
-            News { understood: Vec::new(), salting: None, packet, ..self.news.clone() }
+            TurnReport { understood: Vec::new(), salting: None, packet, ..self.news.clone() }
         };
         match ledger.phase() {
             // Somebody who never answered the invitation hears no more of it.
             Phase::Declined if is_written => {
-                (is_writer || player == 0 || ledger.has_accepted(player)).then_some(Matter::Declined)
+                (is_writer || player == 0 || ledger.has_accepted(player)).then_some(Topic::Declined)
             }
-            Phase::Inviting if is_writer && self.enquiries.contains(&Enquiry::Board) => Some(self.game.as_it_stands()),
+            Phase::Inviting if is_writer && self.enquiries.contains(&Query::Board) => Some(self.game.as_it_stands()),
             Phase::Inviting if is_public && !is_written => {
                 (is_writer || ledger.has_accepted(player)).then(|| self.game.as_it_stands())
             }
-            _ if is_public || has_post || (is_writer && self.enquiries.contains(&Enquiry::Board)) => {
-                Some(Matter::Report(news))
+            _ if is_public || has_post || (is_writer && self.enquiries.contains(&Query::Board)) => {
+                Some(Topic::Report(news))
             }
-            Phase::Inviting | Phase::Renewing if is_writer && is_written => Some(Matter::Accepted(news)),
+            Phase::Inviting | Phase::Renewing if is_writer && is_written => Some(Topic::Accepted(news)),
             // A good link gets no mail of its own: the report will soon follow.
-            Phase::Playing if is_writer && is_written => Some(Matter::Report(news)),
-            _ => (!news.said.is_empty()).then_some(Matter::Talk(news)),
+            Phase::Playing if is_writer && is_written => Some(Topic::Report(news)),
+            _ => (!news.said.is_empty()).then_some(Topic::Talk(news)),
         }
     }
 }

@@ -11,15 +11,15 @@ use std::rc::Rc;
 
 use self::closing::Standing;
 use super::deadline::PROMPTLY;
-use super::{Bulletin, Game, Matter, Memo, News, Packet, Post, Preview, Salting, Token};
+use super::{Game, GameNotice, Mail, Memo, Packet, Preview, Salting, Token, Topic, TurnReport};
 use crate::dice::{Chain, Digest};
 use crate::engine::Checked;
 use crate::notation::{
-    Answer, Bearer, Command, Company, DiceChoice, Door, Enquiry, Fault, Favour, Forethought, Gesture, Instruction,
-    Naming,
+    AcceptOptions, Command, ConsentCommand, DiceChoice, Door, InputError, Instruction, NameTarget, Naming, Query,
+    ResignOrDraw, SocialCommand, StoredCommand,
 };
 use crate::reason::{Reason, reason};
-use crate::record::{Acceptance, DiceMode, Minutes, Phase, SaltSource, Secret, Walk};
+use crate::record::{Acceptance, DiceMode, Pending, Phase, SaltSource, SealedOrder, ThrowTrace};
 use crate::rules::{Detail, Seat};
 
 /// An order may throw past this, but no order follows it in the same mail.
@@ -44,18 +44,18 @@ pub(super) struct Sitting {
     wants_pause: bool,
     /// How many orders he had given when the mail came.
     turns: u32,
-    minutes: Minutes,
+    minutes: Pending,
     change: Change,
-    news: News,
-    enquiries: Vec<Enquiry>,
+    news: TurnReport,
+    enquiries: Vec<Query>,
     previews: Vec<Preview>,
     /// Whether he is to be told what he has stored.
     has_opened_book: bool,
-    disputes: Vec<Rc<Walk>>,
+    disputes: Vec<Rc<ThrowTrace>>,
     /// Whether the dossier has changed, though the record may not have.
     pub is_amended: bool,
     /// About the hold, or the archive.
-    asides: Vec<(usize, Matter)>,
+    asides: Vec<(usize, Topic)>,
     /// His last word on publication, if he has said one.
     pub publishes: Option<bool>,
     pub memos: Vec<Memo>,
@@ -80,11 +80,11 @@ impl Sitting {
         let his = tokens.iter().filter(|token| game.owner_of(token) == Some(player));
         let newest = his.map(|token| token.prompt).max().unwrap_or_default();
         let is_behind = game.note_prompt(newest);
-        let seat = &mut game.dossier.players[player];
+        let seat = &mut game.private.players[player];
         (seat.resend_at, seat.resends) = (None, 0);
         Self {
             is_amended: seat.absence.take().is_some() || is_behind,
-            asides: if is_behind { game.tell_the_willing(|| Matter::Held) } else { Vec::new() },
+            asides: if is_behind { game.tell_the_willing(|| Topic::Held) } else { Vec::new() },
             answered: newest,
             before: Standing::of(&game),
             acts: game.ledger.acts(),
@@ -101,9 +101,9 @@ impl Sitting {
             memos: Vec::new(),
             warning: None,
             is_only_talk: false,
-            minutes: Minutes::new(Detail::Story),
+            minutes: Pending::new(Detail::Story),
             change: Change::Nothing,
-            news: News { speaker: player, ..News::default() },
+            news: TurnReport { speaker: player, ..TurnReport::default() },
             enquiries: Vec::new(),
             previews: Vec::new(),
             has_opened_book: false,
@@ -112,9 +112,9 @@ impl Sitting {
     }
 
     /// A fault's span is in the instruction's source.
-    pub fn hear(&mut self, instruction: &Instruction, post: &Post) -> Result<(), Fault> {
-        self.check_token(&instruction.command).map_err(|reason| Fault::of(instruction.source, reason))?;
-        let Game { dossier, ledger } = &mut self.game;
+    pub fn hear(&mut self, instruction: &Instruction, post: &Mail) -> Result<(), InputError> {
+        self.check_token(&instruction.command).map_err(|reason| InputError::of(instruction.source, reason))?;
+        let Game { private: dossier, ledger } = &mut self.game;
         let heard = match &instruction.command {
             Command::Order(_)
             | Command::Forethought(_)
@@ -131,7 +131,7 @@ impl Sitting {
             }
             Command::Forethought(forethought) => self.look_ahead(instruction, forethought),
             Command::Resume => self.resume(),
-            Command::Favour(Favour::Pause) => self.game.pause(self.player).map(|_| self.wants_pause = true),
+            Command::Favour(ConsentCommand::Pause) => self.game.pause(self.player).map(|_| self.wants_pause = true),
             Command::Private => {
                 self.make_private();
                 Ok(())
@@ -139,10 +139,10 @@ impl Sitting {
             Command::Publish => self.publish(),
             Command::Order(_) => return self.order(instruction, instruction.source),
             Command::Gesture(gesture) => return self.order(instruction, &gesture.to_string()),
-            accept if accept.takes_the_draw() && ledger.table().draw_offered_by().is_some() => {
+            accept if accept.takes_the_draw() && ledger.state().draw_offered_by().is_some() => {
                 return self.order(instruction, "draw");
             }
-            Command::Accept(phrase) => self.accept(Answer::read(phrase.as_deref()).phrase, post),
+            Command::Accept(phrase) => self.accept(AcceptOptions::read(phrase.as_deref()).phrase, post),
             Command::Decline => self.decline(),
             Command::Commit(commitment) => {
                 ledger.pledge(self.player, *commitment, &mut links(&dossier.chain), &mut self.minutes)
@@ -164,7 +164,7 @@ impl Sitting {
             | Command::HelpOn(_)
             | Command::Help => Ok(()),
         };
-        heard.map_err(|reason| Fault::of(instruction.source, reason))
+        heard.map_err(|reason| InputError::of(instruction.source, reason))
     }
 
     /// People pass old mail on, so an old token may do nothing that cannot be put right.
@@ -172,14 +172,14 @@ impl Sitting {
         let ledger = &self.game.ledger;
         match command {
             Command::Accept(_) | Command::Commit(_) | Command::Decline
-                if let Some(id) = self.game.dossier.rematch.as_ref().filter(|_| !ledger.has_begun()) =>
+                if let Some(id) = self.game.private.rematch.as_ref().filter(|_| !ledger.has_begun()) =>
             {
                 Err(reason!("trust.reopened", id))
             }
-            Command::Publish | Command::Company(Company::Gallery(Some(Door::Open))) => {
+            Command::Publish | Command::Company(SocialCommand::Gallery(Some(Door::Open))) => {
                 self.require_the_present(command)
             }
-            Command::Gesture(Gesture::Resign) | Command::Name(_) if !ledger.is_finished() => {
+            Command::Gesture(ResignOrDraw::Resign) | Command::Name(_) if !ledger.is_finished() => {
                 self.require_the_present(command)
             }
             Command::Accept(_) | Command::Commit(_)
@@ -198,13 +198,13 @@ impl Sitting {
 
     pub fn asks_for_sealed_dice(&self, words: Option<&str>) -> bool {
         let ledger = &self.game.ledger;
-        Answer::read(words).choice == Some(DiceChoice::Sealed)
+        AcceptOptions::read(words).choice == Some(DiceChoice::Sealed)
             && ledger.phase() == Phase::Inviting
             && ledger.opening().dice == DiceMode::Judge
     }
 
     pub fn decline(&mut self) -> Result<(), Reason> {
-        match &self.game.dossier.hold {
+        match &self.game.private.hold {
             Some(hold) => Err(hold.reason()),
             None => self.game.ledger.decline(self.player, &mut self.minutes),
         }
@@ -212,14 +212,14 @@ impl Sitting {
 
     /// Declines or resigns, if the game allows either just now.
     pub fn give_up(&mut self) {
-        if self.decline().is_err() && self.game.dossier.hold.is_none() {
-            let resign = Instruction { command: Command::Gesture(Gesture::Resign), seat: None, source: "resign" };
+        if self.decline().is_err() && self.game.private.hold.is_none() {
+            let resign = Instruction { command: Command::Gesture(ResignOrDraw::Resign), seat: None, source: "resign" };
             let _ = self.order(&resign, resign.source);
         }
     }
 
     fn christen(&mut self, naming: &Naming) -> Result<(), Reason> {
-        if naming.bearer == Bearer::Commander && self.game.is_anothers_name(self.player, &naming.name) {
+        if naming.bearer == NameTarget::Commander && self.game.is_anothers_name(self.player, &naming.name) {
             return Err(reason!("seat.anothers_name"));
         }
         self.game.ledger.christen(self.player, naming, &mut self.minutes)?;
@@ -227,7 +227,7 @@ impl Sitting {
         Ok(())
     }
 
-    pub fn dispute(&mut self, walk: Walk) {
+    pub fn dispute(&mut self, walk: ThrowTrace) {
         if self.disputes.iter().all(|earlier| earlier.number != walk.number) {
             self.disputes.push(walk.into());
         }
@@ -235,17 +235,17 @@ impl Sitting {
 
     /// His mail came then, and his clock stood still until the judge read it.
     pub fn excuse(&mut self, arrived: u64, now: u64) {
-        let (dossier, player) = (&mut self.game.dossier, self.player);
+        let (dossier, player) = (&mut self.game.private, self.player);
         self.is_amended |= dossier.players[player].clock.excuse(arrived.min(now), now) >= PROMPTLY;
     }
 
-    pub fn announce(&mut self, bulletin: Bulletin, about: usize) {
+    pub fn announce(&mut self, bulletin: GameNotice, about: usize) {
         self.asides.extend(self.game.announce(bulletin, about));
         self.is_amended = true;
     }
 
     pub fn take_back(&mut self, record: &str, now: u64) -> Result<(), Reason> {
-        match &self.game.dossier.hold {
+        match &self.game.private.hold {
             Some(hold) => return Err(hold.reason()),
             None if !self.is_current => return Err(reason!("judge.old_position")),
             None => {}
@@ -254,7 +254,7 @@ impl Sitting {
             // He has not seen the position that this makes.
             (self.change, self.is_current) = (Change::Position, false);
         } else {
-            self.announce(Bulletin::TakebackAsked, self.player);
+            self.announce(GameNotice::TakebackAsked, self.player);
         }
         Ok(())
     }
@@ -267,10 +267,10 @@ impl Sitting {
     pub fn spelt_like(&self, text: &str) -> Vec<String> {
         let ledger = &self.game.ledger;
         let seat = ledger.seat_of(self.player).filter(|_| ledger.phase() == Phase::Playing);
-        seat.map(|seat| ledger.table().spelt_like(seat, text)).unwrap_or_default()
+        seat.map(|seat| ledger.state().spelt_like(seat, text)).unwrap_or_default()
     }
 
-    fn accept(&mut self, phrase: Option<&str>, post: &Post) -> Result<(), Reason> {
+    fn accept(&mut self, phrase: Option<&str>, post: &Mail) -> Result<(), Reason> {
         let (source, text) = match (phrase, &post.message_id) {
             (Some(phrase), _) => (SaltSource::Phrase, Some(phrase.to_owned())),
             (None, Some(id)) => (SaltSource::MessageId, Some(format!("<{id}>"))),
@@ -278,7 +278,7 @@ impl Sitting {
         };
         let salt = text.as_ref().map_or(post.hash, Digest::of);
         let acceptance = Acceptance { source, salt, name: post.name.clone() };
-        let Game { dossier, ledger } = &mut self.game;
+        let Game { private: dossier, ledger } = &mut self.game;
         ledger.accept(self.player, acceptance, &mut links(&dossier.chain), &mut self.minutes)?;
         self.news.salting = Some(Salting { source, text, salt });
         self.change = self.change.max(Change::Private);
@@ -286,17 +286,17 @@ impl Sitting {
     }
 
     fn resume(&mut self) -> Result<(), Reason> {
-        if self.game.dossier.hold.is_none() && self.game.unpause() {
-            self.announce(Bulletin::Resumed, self.player);
+        if self.game.private.hold.is_none() && self.game.unpause() {
+            self.announce(GameNotice::Resumed, self.player);
         } else if !self.game.agree_to_resume(self.player)? {
-            self.asides.push((self.player, Matter::Held));
+            self.asides.push((self.player, Topic::Held));
         }
         self.is_amended = true;
         Ok(())
     }
 
     fn link(&mut self, n: u32, link: Digest) -> Result<(), Reason> {
-        let Game { dossier, ledger } = &mut self.game;
+        let Game { private: dossier, ledger } = &mut self.game;
         ledger.give_link(self.player, n, link, &mut links(&dossier.chain), &mut self.minutes)?;
         if ledger.round().throws == n {
             // Nothing further in this mail can be an answer to the position that the throw has made.
@@ -305,14 +305,14 @@ impl Sitting {
         Ok(())
     }
 
-    pub fn order(&mut self, instruction: &Instruction, text: &str) -> Result<(), Fault> {
-        let gesture = Gesture::read(text);
-        let seat = self.seat_for(instruction, gesture).map_err(|reason| Fault::of(instruction.source, reason))?;
-        let Game { dossier, ledger } = &mut self.game;
+    pub fn order(&mut self, instruction: &Instruction, text: &str) -> Result<(), InputError> {
+        let gesture = ResignOrDraw::read(text);
+        let seat = self.seat_for(instruction, gesture).map_err(|reason| InputError::of(instruction.source, reason))?;
+        let Game { private: dossier, ledger } = &mut self.game;
         let (order, change) = match ledger.check(seat, text)? {
             Checked::Open(order) => {
                 ledger.play(seat, &order, &mut links(&dossier.chain), &mut self.minutes)?;
-                let is_offer = gesture == Some(Gesture::Draw) && !ledger.is_finished();
+                let is_offer = gesture == Some(ResignOrDraw::Draw) && !ledger.is_finished();
                 (order, if is_offer { Change::Nothing } else { Change::Position })
             }
             Checked::Secret(order) => (order.clone(), self.seal(seat, order)?),
@@ -322,8 +322,8 @@ impl Sitting {
         Ok(())
     }
 
-    fn seat_for(&self, instruction: &Instruction, gesture: Option<Gesture>) -> Result<Seat, Reason> {
-        let (ledger, table) = (&self.game.ledger, self.game.ledger.table());
+    fn seat_for(&self, instruction: &Instruction, gesture: Option<ResignOrDraw>) -> Result<Seat, Reason> {
+        let (ledger, table) = (&self.game.ledger, self.game.ledger.state());
         ledger.require_begun()?;
         let seat = ledger.seat_of(self.player).ok_or_else(|| reason!("judge.not_begun"))?;
         let side = table.side(seat);
@@ -335,43 +335,45 @@ impl Sitting {
             return Err(reason!("judge.too_many_dice", most = MOST_DICE));
         }
         // In any other phase there is something better to be told.
-        if !self.is_current && gesture != Some(Gesture::Resign) && ledger.phase() == Phase::Playing {
+        if !self.is_current && gesture != Some(ResignOrDraw::Resign) && ledger.phase() == Phase::Playing {
             return Err(reason!("judge.old_position"));
         }
-        if gesture == Some(Gesture::Draw) && self.game.is_against_the_judge() && !ledger.is_finished() {
+        if gesture == Some(ResignOrDraw::Draw) && self.game.is_against_the_judge() && !ledger.is_finished() {
             return Err(reason!("judge.takes_no_draw"));
         }
         Ok(seat)
     }
 
-    fn look_ahead(&mut self, instruction: &Instruction, forethought: &Forethought) -> Result<(), Reason> {
+    fn look_ahead(&mut self, instruction: &Instruction, forethought: &StoredCommand) -> Result<(), Reason> {
         let ledger = &self.game.ledger;
         ledger.require_begun()?;
         match forethought {
-            Forethought::Preview(_) if self.previews.len() == MOST_PREVIEWS => {
+            StoredCommand::Preview(_) if self.previews.len() == MOST_PREVIEWS => {
                 return Err(reason!("stored.too_many", most = MOST_PREVIEWS, what = "previews"));
             }
-            Forethought::Preview(order) => {
+            StoredCommand::Preview(order) => {
                 self.previews.extend(ledger.seat_of(self.player).map(|seat| Preview::of(ledger, seat, order)));
                 return Ok(());
             }
-            Forethought::List | Forethought::Cancel(_) => {}
+            StoredCommand::List | StoredCommand::Cancel(_) => {}
             _ if !self.is_current && !ledger.is_finished() => return Err(reason!("judge.old_position")),
             _ => _ = self.seat_for(instruction, None)?,
         }
         self.game.store(self.player, forethought, &mut self.minutes)?;
-        self.is_amended |= *forethought != Forethought::List;
+        self.is_amended |= *forethought != StoredCommand::List;
         self.has_opened_book = true;
         Ok(())
     }
 
-    fn seal(&mut self, seat: Seat, order: String) -> Result<Change, Fault> {
-        let Game { dossier, ledger } = &mut self.game;
+    fn seal(&mut self, seat: Seat, order: String) -> Result<Change, InputError> {
+        let Game { private: dossier, ledger } = &mut self.game;
         let nonce = dossier.keyed_hash(format_args!("nonce {}", ledger.head().0));
-        let secret = Secret { seat, nonce, order };
-        ledger.seal(seat, ledger.seal_of(&secret), &mut self.minutes).map_err(|reason| Fault::new(0..0, reason))?;
+        let secret = SealedOrder { seat, nonce, order };
+        ledger
+            .seal(seat, ledger.seal_of(&secret), &mut self.minutes)
+            .map_err(|reason| InputError::new(0..0, reason))?;
         dossier.sealed.push(secret);
-        if !ledger.table().is_ready_to_open() {
+        if !ledger.state().is_ready_to_open() {
             return Ok(Change::Private);
         }
         let mut secrets = std::mem::take(&mut dossier.sealed);
@@ -389,9 +391,9 @@ impl Sitting {
         Ok(())
     }
 
-    fn enquire(&mut self, enquiry: Enquiry) -> Result<(), Reason> {
-        let is_asked_again = enquiry == Enquiry::Board && self.game.ledger.phase() != Phase::Declined;
-        if enquiry != Enquiry::Record && !is_asked_again {
+    fn enquire(&mut self, enquiry: Query) -> Result<(), Reason> {
+        let is_asked_again = enquiry == Query::Board && self.game.ledger.phase() != Phase::Declined;
+        if enquiry != Query::Record && !is_asked_again {
             self.game.ledger.require_begun()?;
         }
         if !self.enquiries.contains(&enquiry) {

@@ -5,49 +5,49 @@ use crate::free::Act;
 use crate::judge::Packet;
 use crate::judge::dialect::NoOrders;
 use crate::judge::free::{Missive, Recital, is_all_commands, take_privacy_lines};
-use crate::notation::{Command, Enquiry, Reply, Slip, Texts};
+use crate::notation::{Command, Diagnostic, MailTexts, Query, Reply};
 use crate::reason::reason;
 use crate::rules::Seat;
 
 impl Sitting {
-    pub fn is_prose(&self, texts: &Texts) -> bool {
+    pub fn is_prose(&self, texts: &MailTexts) -> bool {
         let ledger = &self.game.ledger;
-        let is_in_play = ledger.table().rules().is_free() && ledger.has_begun() && !ledger.is_finished();
+        let is_in_play = ledger.state().rules().is_free() && ledger.has_begun() && !ledger.is_finished();
         is_in_play && !is_all_commands(texts, &self.game, self.player)
     }
 
     /// All of it is done, or none; but a link or a wish for privacy is carried out first, and stands.
-    pub fn hear_prose(&mut self, texts: &Texts, done: &mut Vec<String>) -> Result<(), Box<Slip>> {
+    pub fn hear_prose(&mut self, texts: &MailTexts, done: &mut Vec<String>) -> Result<(), Box<Diagnostic>> {
         let (mut prose, asides) = take_privacy_lines(&texts.prose);
         for command in asides {
             match &command {
-                Command::Company(wish) => self.keep_company(wish).map_err(Slip::general)?,
+                Command::Company(wish) => self.keep_company(wish).map_err(Diagnostic::general)?,
                 _ => self.make_private(),
             }
             done.push(command.to_string());
         }
-        if let Some(hold) = &self.game.dossier.hold {
-            return Err(Slip::general(hold.reason()));
+        if let Some(hold) = &self.game.private.hold {
+            return Err(Diagnostic::general(hold.reason()));
         }
         let mut has_link = false;
         if let Some((source, n, link)) = self.game.ledger.request().and_then(|_| find_link(&texts.prose)) {
-            self.link(n, link).map_err(|reason| Slip::at(&texts.prose, source, reason))?;
+            self.link(n, link).map_err(|reason| Diagnostic::at(&texts.prose, source, reason))?;
             prose = prose.replacen(source, "", 1);
             done.push(Command::Link(n, link).to_string());
             has_link = true;
         }
         let (truth, mut secret_throws) =
-            self.game.truth().ok_or_else(|| Slip::general(reason!("operator.secret_lost")))?;
+            self.game.truth().ok_or_else(|| Diagnostic::general(reason!("operator.secret_lost")))?;
         // A reply to the briefing will do for the first turn.
         let is_stale = truth.turn_number() > 1 && self.answered < self.game.ledger.called_at();
         // The umpire's word can show anybody any secret.
-        if self.game.is_umpire(self.player) && (is_stale || self.answered < self.game.dossier.begun_at) {
-            return Err(Slip::general(reason!("code.earlier_turn")));
+        if self.game.is_umpire(self.player) && (is_stale || self.answered < self.game.private.begun_at) {
+            return Err(Diagnostic::general(reason!("code.earlier_turn")));
         }
         let Missive { acts, files, remarks, warning } =
             Missive::read(&self.game, (self.player, &truth), (texts, &prose), (is_stale, has_link))?;
         if !self.was_current && acts.iter().any(|(act, _)| matches!(act, Act::End { .. } | Act::Resign)) {
-            return Err(Slip::general(reason!("code.old_ending")));
+            return Err(Diagnostic::general(reason!("code.old_ending")));
         }
         self.warning = warning;
         let is_talk = |act: &Act| match act {
@@ -59,7 +59,7 @@ impl Sitting {
         for (act, verbatim) in &acts {
             let entered =
                 self.game.enter(Seat(self.player as u8), (act, verbatim), &mut secret_throws, &mut self.minutes);
-            let is_open = entered.map_err(Slip::general)?;
+            let is_open = entered.map_err(Diagnostic::general)?;
             self.change = self.change.max(if is_open { Change::Position } else { Change::Private });
         }
         self.own_packet = Some(Packet { files, remarks, ..Packet::default() });
@@ -69,10 +69,10 @@ impl Sitting {
     /// Each player's share of what this mail has done in a free game; empty for any other.
     pub(super) fn packets(&self) -> Vec<Packet> {
         let wants = |enquiry| self.enquiries.contains(&enquiry);
-        let recital = if wants(Enquiry::Moves) {
+        let recital = if wants(Query::Moves) {
             Some(Recital::History)
         } else {
-            wants(Enquiry::Board).then_some(Recital::Situation)
+            wants(Query::Board).then_some(Recital::Situation)
         };
         let mut packets = self.game.packets(self.acts, &self.news.steps, recital.map(|recital| (self.player, recital)));
         for (player, packet) in packets.iter_mut().enumerate() {

@@ -4,18 +4,18 @@ use serde::{Deserialize, Serialize};
 
 use super::{Forces, Line, Plan, Upshot, Verdict, has_become_an_attack};
 use crate::dice::TableDice;
-use crate::engine::Table;
-use crate::notation::{Cancel, Condition, Forethought, Leg, Proviso};
+use crate::engine::GameState;
+use crate::notation::{Cancel, Condition, Conditional, Leg, StoredCommand};
 use crate::reason::{Reason, reason};
 use crate::record::Ledger;
-use crate::rules::{Deed, Post, Seat, Tale, Turn};
+use crate::rules::{Deed, RollCallEntry, Seat, StepStory, Turn};
 
 const MOST_LINES: usize = 40;
 const MOST_LEGS: usize = 100;
 const MOST_HABITS: usize = 5;
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Book {
+pub struct StoredOrders {
     /// Each has a number, by which it can be cancelled.
     lines: Vec<(u32, Line)>,
     habits: Vec<(u32, String)>,
@@ -57,19 +57,19 @@ pub(super) struct Choice {
     pub is_habit: bool,
 }
 
-impl Book {
+impl StoredOrders {
     /// Each conditional line and standing order, with its number.
-    pub fn numbered(&self) -> Vec<(u32, Forethought)> {
-        let lines = self.lines.iter().map(|(number, line)| (*number, Forethought::If(line.provisos.clone())));
-        let habits = self.habits.iter().map(|(number, order)| (*number, Forethought::Always(order.clone())));
+    pub fn numbered(&self) -> Vec<(u32, StoredCommand)> {
+        let lines = self.lines.iter().map(|(number, line)| (*number, StoredCommand::If(line.provisos.clone())));
+        let habits = self.habits.iter().map(|(number, order)| (*number, StoredCommand::Always(order.clone())));
         let mut all: Vec<_> = lines.chain(habits).collect();
         all.sort_by_key(|(number, _)| *number);
         all
     }
 
     /// What is left of it, and whether it is running.
-    pub fn plan(&self) -> Option<(Forethought, bool)> {
-        (!self.plan.0.is_empty()).then(|| (Forethought::Plan(self.plan.0.clone()), self.dangers.is_some()))
+    pub fn plan(&self) -> Option<(StoredCommand, bool)> {
+        (!self.plan.0.is_empty()).then(|| (StoredCommand::Plan(self.plan.0.clone()), self.dangers.is_some()))
     }
 
     /// What has become of his stored orders in the course of this mail.
@@ -85,7 +85,7 @@ impl Book {
         self.today.is_stirred
     }
 
-    pub(super) fn add_line(&mut self, provisos: &[Proviso]) -> Result<(), Reason> {
+    pub(super) fn add_line(&mut self, provisos: &[Conditional]) -> Result<(), Reason> {
         for (number, line) in &self.lines {
             match line.provisos.iter().zip(provisos).find(|(old, new)| old != new) {
                 Some((old, new)) if old.condition == new.condition => {
@@ -124,7 +124,7 @@ impl Book {
         Ok(())
     }
 
-    pub(super) fn start_plan(&mut self, table: &Table, seat: Seat, is_seen: bool) -> Result<(), Reason> {
+    pub(super) fn start_plan(&mut self, table: &GameState, seat: Seat, is_seen: bool) -> Result<(), Reason> {
         if self.plan.0.is_empty() {
             return Err(reason!("stored.no_plan"));
         }
@@ -150,7 +150,7 @@ impl Book {
     }
 
     /// Takes note of any order of his but a standing one.
-    pub(super) fn hear_own(&mut self, side: &str, (seat, order): (Seat, &str), tale: &Tale) {
+    pub(super) fn hear_own(&mut self, side: &str, (seat, order): (Seat, &str), tale: &StepStory) {
         let upshot = Forces::of(&tale.before, side).upshot(Forces::of(&tale.after, side));
         self.lapse();
         self.lines.iter_mut().for_each(|(_, line)| line.hear_own(upshot));
@@ -161,13 +161,13 @@ impl Book {
         }
     }
 
-    pub(super) fn hear_reply(&mut self, (seat, order): (Seat, &str), tale: &Tale) {
+    pub(super) fn hear_reply(&mut self, (seat, order): (Seat, &str), tale: &StepStory) {
         let is_it = |written: &str| tale.before.is_same(seat, written, order);
         self.lines.iter_mut().for_each(|(_, line)| line.hear_reply(is_it));
     }
 
     /// The position has changed. His own standing volley is no surprise to him, but any other blow is.
-    pub(super) fn watch(&mut self, tale: &Tale, is_own_habit: bool) {
+    pub(super) fn watch(&mut self, tale: &StepStory, is_own_habit: bool) {
         self.today.is_stirred = true;
         if !is_own_habit && tale.deeds.iter().any(|deed| matches!(deed, Deed::Blow(_))) {
             self.halt(reason!("stored.fighting"));
@@ -185,7 +185,7 @@ impl Book {
         let due = met.filter_map(|(_, line)| line.next()).min_by_key(|next| next.condition == Condition::Any).cloned();
         let answer = due.as_ref().map(|due| check(&due.order));
 
-        let table = ledger.table();
+        let table = ledger.state();
         // A standing order goes first, unless that would spoil the conditional one.
         let spoils = |habit: &str| {
             let Some(Ok(answer)) = &answer else { return false };
@@ -229,7 +229,7 @@ impl Book {
 
     fn next_leg(
         &mut self,
-        table: &Table,
+        table: &GameState,
         seat: Seat,
         check: impl Fn(&str) -> Result<String, Reason>,
     ) -> Option<String> {
@@ -241,7 +241,7 @@ impl Book {
             let throws = !dice.fallen().is_empty();
             // What follows from made-up dice says nothing.
             let (now, next) = (table.threatened(seat), if throws { Vec::new() } else { after.threatened(seat) });
-            let fresh = |posts: &[Post]| -> Vec<String> {
+            let fresh = |posts: &[RollCallEntry]| -> Vec<String> {
                 let unknown = posts.iter().filter(|post| !self.today.is_seen && !known.contains(&post.actor.id));
                 unknown.map(|post| post.at.clone()).collect()
             };
@@ -267,7 +267,7 @@ impl Book {
     }
 
     /// The lines that lead through this proviso go on, and those that it was a rival to are done with.
-    fn take_branch(&mut self, due: &Proviso) {
+    fn take_branch(&mut self, due: &Conditional) {
         self.lines.retain_mut(|(_, line)| {
             if line.verdict() == Verdict::Met && line.next() == Some(due) {
                 line.advance();
@@ -301,6 +301,6 @@ impl Book {
     }
 }
 
-fn ids(posts: Vec<Post>) -> Vec<String> {
+fn ids(posts: Vec<RollCallEntry>) -> Vec<String> {
     posts.into_iter().map(|post| post.actor.id).collect()
 }

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::Upshot;
-use crate::notation::{Condition, Proviso};
+use crate::notation::{Condition, Conditional};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Line {
     /// Those still to come.
-    pub provisos: Vec<Proviso>,
+    pub provisos: Vec<Conditional>,
     /// Of its owner's last order, unless he has been asked for another since.
     upshot: Option<Upshot>,
     /// The other side's orders since then, and whether any was not the one foreseen.
@@ -26,11 +26,11 @@ pub enum Verdict {
 }
 
 impl Line {
-    pub fn new(provisos: &[Proviso], upshot: Option<Upshot>) -> Self {
+    pub fn new(provisos: &[Conditional], upshot: Option<Upshot>) -> Self {
         Self { provisos: provisos.to_vec(), upshot, replies: 0, has_strayed: false }
     }
 
-    pub fn next(&self) -> Option<&Proviso> {
+    pub fn next(&self) -> Option<&Conditional> {
         self.provisos.first()
     }
 
@@ -53,7 +53,7 @@ impl Line {
 
     /// The other side has given an order. `is_it` says whether a text is a spelling of that.
     pub fn hear_reply(&mut self, is_it: impl Fn(&str) -> bool) {
-        if let Some(Proviso { condition: Condition::Replies(foreseen), .. }) = self.next() {
+        if let Some(Conditional { condition: Condition::Replies(foreseen), .. }) = self.next() {
             self.has_strayed |= !foreseen.get(self.replies).is_some_and(|reply| is_it(reply));
         }
         self.replies += 1;

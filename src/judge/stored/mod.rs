@@ -10,44 +10,49 @@ mod preview;
 mod run;
 mod upshot;
 
-pub use book::{Book, Note};
+pub use book::{Note, StoredOrders};
 pub use line::{Line, Verdict};
 pub use plan::Plan;
 pub use preview::Preview;
 pub use upshot::{Forces, Upshot};
 
 use super::Game;
-use crate::notation::{Forethought, Leg, Square};
+use crate::notation::{Leg, Square, StoredCommand};
 use crate::reason::{Reason, reason};
-use crate::record::Minutes;
+use crate::record::Pending;
 use crate::rules::Turn;
 
 impl Game {
-    pub fn book(&self, player: usize) -> &Book {
-        &self.dossier.players[player].book
+    pub fn book(&self, player: usize) -> &StoredOrders {
+        &self.private.players[player].book
     }
 
     /// For when the position or the players have changed otherwise than by play.
     pub(super) fn forget_stored_orders(&mut self) {
-        self.dossier.players.iter_mut().for_each(|player| player.book = Book::default());
+        self.private.players.iter_mut().for_each(|player| player.book = StoredOrders::default());
     }
 
     /// Nothing is played until [`Game::play_stored_orders`], for the mail may have more branches to come.
-    pub(super) fn store(&mut self, player: usize, command: &Forethought, minutes: &mut Minutes) -> Result<(), Reason> {
+    pub(super) fn store(
+        &mut self,
+        player: usize,
+        command: &StoredCommand,
+        minutes: &mut Pending,
+    ) -> Result<(), Reason> {
         self.heed(minutes, false);
-        let Self { dossier, ledger } = self;
-        let (table, book) = (ledger.table(), &mut dossier.players[player].book);
+        let Self { private: dossier, ledger } = self;
+        let (table, book) = (ledger.state(), &mut dossier.players[player].book);
         let seat = ledger.seat_of(player).ok_or_else(|| reason!("judge.not_begun"))?;
         let is_seen = table.turn() == Turn::Open(seat) && minutes.steps.iter().all(|step| step.tale.is_none());
         match command {
-            Forethought::List | Forethought::Preview(_) => Ok(()),
-            Forethought::Cancel(which) => book.cancel(*which),
+            StoredCommand::List | StoredCommand::Preview(_) => Ok(()),
+            StoredCommand::Cancel(which) => book.cancel(*which),
             _ if ledger.is_finished() => Err(reason!("stored.game_over")),
             _ if table.rules().is_simultaneous => Err(reason!("stored.all_sealed")),
-            Forethought::If(provisos) => book.add_line(provisos),
-            Forethought::Always(order) => book.add_habit(order),
-            Forethought::Continue => book.start_plan(table, seat, is_seen),
-            Forethought::Plan(legs) => {
+            StoredCommand::If(provisos) => book.add_line(provisos),
+            StoredCommand::Always(order) => book.add_habit(order),
+            StoredCommand::Continue => book.start_plan(table, seat, is_seen),
+            StoredCommand::Plan(legs) => {
                 // Only the first leg starts from a position that is known.
                 let is_known = !book.has_new_plan() && matches!(table.turn(), Turn::Open(_));
                 for (index, leg) in legs.iter().enumerate() {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::stride;
-use crate::engine::Table;
+use crate::engine::GameState;
 use crate::notation::Leg;
 use crate::reason::Reason;
 use crate::rules::{Scene, Seat};
@@ -13,7 +13,7 @@ pub struct Plan(pub Vec<Leg>);
 
 impl Plan {
     /// The order that it calls for now, which may not be legal.
-    pub fn next(&self, table: &Table, seat: Seat) -> Option<Result<String, Reason>> {
+    pub fn next(&self, table: &GameState, seat: Seat) -> Option<Result<String, Reason>> {
         Some(match *self.0.first()? {
             Leg::Order(ref order) => Ok(order.clone()),
             Leg::March { from, to } => table.march(seat, from, to).map(|next| format!("{from}-{next}")),

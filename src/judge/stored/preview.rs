@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::{Forces, Upshot};
 use crate::dice::{Dice, Die, Digest, Stream};
-use crate::engine::{Checked, Table};
-use crate::notation::Fault;
+use crate::engine::{Checked, GameState};
+use crate::notation::InputError;
 use crate::record::Ledger;
 use crate::rules::{Rehearsal, Seat};
 
@@ -19,7 +19,7 @@ const MOST_DICE: usize = 100_000;
 pub struct Preview {
     pub written: String,
     /// The canonical spelling, and the odds of an order that throws dice.
-    pub verdict: Result<(String, Option<Odds>), Fault>,
+    pub verdict: Result<(String, Option<Odds>), InputError>,
 }
 
 #[derive(Default, Serialize)]
@@ -65,7 +65,7 @@ impl Preview {
     pub(in crate::judge) fn of(ledger: &Ledger, seat: Seat, written: &str) -> Self {
         let verdict = ledger.check(seat, written).map(|checked| match checked {
             Checked::Open(order) => {
-                let odds = Reckoning::new(ledger.table(), seat, &order).and_then(|it| it.odds());
+                let odds = Reckoning::new(ledger.state(), seat, &order).and_then(|it| it.odds());
                 (order, odds)
             }
             // What comes of it depends on the other side's secret.
@@ -82,7 +82,7 @@ struct Reckoning<'a> {
 }
 
 impl<'a> Reckoning<'a> {
-    fn new(table: &'a Table, seat: Seat, order: &str) -> Option<Self> {
+    fn new(table: &'a GameState, seat: Seat, order: &str) -> Option<Self> {
         let side = table.side(seat);
         Some(Self { rehearsal: table.rehearsal(seat, order)?, side, before: Forces::of(&table.scene(), side) })
     }

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::Square;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Forethought {
+pub enum StoredCommand {
     /// A line of play. Two that begin alike are branches.
-    If(Vec<Proviso>),
+    If(Vec<Conditional>),
     Plan(Vec<Leg>),
     Always(String),
     /// Sets a halted plan going again.
@@ -22,7 +22,7 @@ pub enum Forethought {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Proviso {
+pub struct Conditional {
     pub condition: Condition,
     pub order: String,
 }
@@ -65,7 +65,7 @@ pub enum Cancel {
     Number(u32),
 }
 
-impl Forethought {
+impl StoredCommand {
     /// Whether a plain order below this could be taken for a part of it, or for its "else".
     pub(super) fn must_follow_orders(&self) -> bool {
         match self {
@@ -76,15 +76,17 @@ impl Forethought {
     }
 }
 
-impl fmt::Display for Forethought {
+impl fmt::Display for StoredCommand {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::If(line) => {
-                line.iter().enumerate().try_for_each(|(index, Proviso { condition, order })| match (condition, index) {
-                    (Condition::Directly, 0) => write!(f, "{order}"),
-                    (Condition::Directly, _) => write!(f, " then {order}"),
-                    (_, 0) => write!(f, "if {condition} then {order}"),
-                    _ => write!(f, ", if {condition} then {order}"),
+                line.iter().enumerate().try_for_each(|(index, Conditional { condition, order })| {
+                    match (condition, index) {
+                        (Condition::Directly, 0) => write!(f, "{order}"),
+                        (Condition::Directly, _) => write!(f, " then {order}"),
+                        (_, 0) => write!(f, "if {condition} then {order}"),
+                        _ => write!(f, ", if {condition} then {order}"),
+                    }
                 })
             }
             Self::Plan(legs) => {

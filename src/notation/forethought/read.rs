@@ -9,16 +9,16 @@ use nom::combinator::{opt, value};
 use nom::sequence::{preceded, terminated};
 use nom::{Offset, Parser};
 
-use super::{Cancel, Condition, Fate, Forethought, Leg, Proviso};
+use super::{Cancel, Condition, Conditional, Fate, Leg, StoredCommand};
 use crate::notation::lex::{self, Parsed, any_word, end, word};
 use crate::notation::text::{looks_wrapped, one_line};
-use crate::notation::{Break, Clause, Dialect, Fault, Reading, Square};
+use crate::notation::{Break, Clause, Dialect, InputError, Reading, Square};
 use crate::reason::{Reason, reason};
 
 /// In bytes, of one command.
 const LONGEST: usize = 2_000;
 
-impl Forethought {
+impl StoredCommand {
     pub(in crate::notation) fn read(text: &str, dialect: &dyn Dialect) -> Reading<Self> {
         if let Ok((_, command)) = terminated(management, end).parse(text) {
             return Reading::Order(command);
@@ -95,7 +95,7 @@ fn opening(input: &str) -> Parsed<'_, Opening> {
     terminated(opening, opt(char(':'))).parse(input)
 }
 
-fn management(input: &str) -> Parsed<'_, Forethought> {
+fn management(input: &str) -> Parsed<'_, StoredCommand> {
     let named = || {
         alt((
             value(Cancel::Conditionals, any_word(&["conditionals", "conditional orders"])),
@@ -106,9 +106,9 @@ fn management(input: &str) -> Parsed<'_, Forethought> {
     let which = alt((named(), value(Cancel::All, any_word(&["all", "plans"])), lex::number.map(Cancel::Number)));
     alt((
         // "Withdraw all" may be an order of the game's.
-        alt((preceded(word("cancel"), which), preceded(word("withdraw"), named()))).map(Forethought::Cancel),
-        value(Forethought::Continue, (any_word(&["continue", "resume"]), any_word(&["plan", "the plan", "march"]))),
-        value(Forethought::List, (any_word(&["plans", "plan", "conditionals"]), opt(char(':')))),
+        alt((preceded(word("cancel"), which), preceded(word("withdraw"), named()))).map(StoredCommand::Cancel),
+        value(StoredCommand::Continue, (any_word(&["continue", "resume"]), any_word(&["plan", "the plan", "march"]))),
+        value(StoredCommand::List, (any_word(&["plans", "plan", "conditionals"]), opt(char(':')))),
     ))
     .parse(input)
 }
@@ -194,7 +194,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn line(&self) -> Result<Vec<Proviso>, Fault> {
+    fn line(&self) -> Result<Vec<Conditional>, InputError> {
         if let Some(at) = self.text.split([' ', '\n', ',']).find(|word| is_among(word, &["else", "otherwise"])) {
             return Err(self.fault(at, reason!("stored.no_else")));
         }
@@ -208,13 +208,13 @@ impl<'a> Reader<'a> {
             let mut condition = self.condition(condition)?;
             for order in orders.iter().flat_map(|piece| self.at_commas(piece)) {
                 let condition = std::mem::replace(&mut condition, Condition::Directly);
-                line.push(Proviso { condition, order: self.order(order)? });
+                line.push(Conditional { condition, order: self.order(order)? });
             }
         }
         Ok(line)
     }
 
-    fn condition(&self, text: &'a str) -> Result<Condition, Fault> {
+    fn condition(&self, text: &'a str) -> Result<Condition, InputError> {
         let reply = |piece: &'a str| {
             let piece = opt(any_word(&["by", "he plays", "she plays"])).parse(piece).map_or(piece, |(rest, _)| rest);
             self.order_or(piece, reason!("stored.if_what"))
@@ -225,7 +225,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn legs(&self, text: &'a str, is_list: bool) -> Result<Vec<Leg>, Fault> {
+    fn legs(&self, text: &'a str, is_list: bool) -> Result<Vec<Leg>, InputError> {
         let rows = text.split(|c| is_list && c == '\n').map(|row| Clause::read(row.trim_ascii(), |_| false).body);
         let pieces = rows.flat_map(|row| cut(row, "then")).filter(|piece| !trim(piece).is_empty());
         let leg = |piece: &'a str| match march(piece) {
@@ -239,7 +239,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A verb alone is for all whom it can concern.
-    fn habit(&self, text: &'a str) -> Result<String, Fault> {
+    fn habit(&self, text: &'a str) -> Result<String, InputError> {
         self.order(text).or_else(|fault| {
             match self.dialect.read(&format!("{} all", text.trim_matches([' ', '.', '!']))) {
                 Reading::Order(order) => Ok(order),
@@ -274,11 +274,11 @@ impl<'a> Reader<'a> {
         glued
     }
 
-    fn order(&self, piece: &'a str) -> Result<String, Fault> {
+    fn order(&self, piece: &'a str) -> Result<String, InputError> {
         self.order_or(piece, reason!("stored.which_order"))
     }
 
-    fn order_or(&self, piece: &'a str, otherwise: Reason) -> Result<String, Fault> {
+    fn order_or(&self, piece: &'a str, otherwise: Reason) -> Result<String, InputError> {
         match self.reading(piece) {
             Reading::Order(order) => Ok(order),
             Reading::Malformed(fault) => Err(fault.within(self.text, trim(piece))),
@@ -301,7 +301,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn fault(&self, piece: &str, reason: Reason) -> Fault {
-        Fault::of(piece, reason).within(self.text, piece)
+    fn fault(&self, piece: &str, reason: Reason) -> InputError {
+        InputError::of(piece, reason).within(self.text, piece)
     }
 }

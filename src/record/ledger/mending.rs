@@ -4,19 +4,19 @@ use std::collections::VecDeque;
 
 use serde_json::json;
 
-use super::{Ledger, Minutes, Phase};
+use super::{Ledger, Pending, Phase};
 use crate::dice::Digest;
-use crate::engine::Table;
-use crate::notation::Gesture;
+use crate::engine::GameState;
+use crate::notation::ResignOrDraw;
 use crate::reason::{Reason, reason};
 use crate::record::{DiceMode, Entry};
-use crate::rules::{Log, Seat};
+use crate::rules::{Seat, StepLog};
 
 /// How far back an order can be taken.
 const MOST_UNDONE: usize = 8;
 
 /// The latest orders since the last throw or secret: whose turn each used, if anybody's, and the table before it.
-pub(super) type History = VecDeque<(Option<usize>, Table)>;
+pub(super) type History = VecDeque<(Option<usize>, GameState)>;
 
 impl Ledger {
     /// From now on. It costs a copy of the table for each order.
@@ -26,7 +26,7 @@ impl Ledger {
 
     /// Just before an open order is carried out.
     pub(super) fn note_order(&mut self, seat: Seat, order: &str) {
-        let player = Gesture::read(order).is_none().then(|| self.note_turn(seat)).flatten();
+        let player = ResignOrDraw::read(order).is_none().then(|| self.note_turn(seat)).flatten();
         if let Some(history) = &mut self.history {
             history.push_back((player, self.table.clone()));
             history.drain(..history.len().saturating_sub(MOST_UNDONE));
@@ -82,7 +82,7 @@ impl Ledger {
     }
 
     /// Gives how many orders are undone.
-    pub fn take_back(&mut self, asker: usize, granter: usize, minutes: &mut Minutes) -> Result<usize, Reason> {
+    pub fn take_back(&mut self, asker: usize, granter: usize, minutes: &mut Pending) -> Result<usize, Reason> {
         let orders = self.allow_takeback(asker)?;
         self.require_player(granter)?;
         if !self.are_opposed(asker, granter) {
@@ -92,7 +92,7 @@ impl Ledger {
         earlier.into_iter().for_each(|(_, table)| self.table.rewind(table));
         self.tally.takebacks += 1;
         self.write(&Entry::Takeback { asker, granter }, minutes);
-        let mut log = Log::new(minutes.detail);
+        let mut log = StepLog::new(minutes.detail);
         log.tell(|| json!({"what": "took_back", "side": self.seat_of(asker).map(|seat| self.table.side(seat)), "orders": orders}));
         self.conclude(log, None, minutes);
         Ok(orders)
@@ -112,7 +112,7 @@ impl Ledger {
         player: usize,
         mark: Digest,
         name: Option<String>,
-        minutes: &mut Minutes,
+        minutes: &mut Pending,
     ) -> Result<(), Reason> {
         self.require_player(player)?;
         self.allow_replacement()?;

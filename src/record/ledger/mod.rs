@@ -9,23 +9,23 @@ mod state;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::play::{Request, Secret, VOID};
+pub use self::play::{Request, SealedOrder, VOID};
 #[cfg(test)]
 pub use self::round::THROWS_IN_A_ROUND;
 pub use self::round::{Acceptance, Round};
-pub use self::screen::{Backstage, Confidence};
+pub use self::screen::{Backstage, SecretEntry};
 pub use self::state::Phase;
 use super::entry::Entry;
 use super::{Camp, Luck, Opening, Receipt, SigningKey, Step, lines};
 use crate::dice::{Digest, SCHEME};
 use crate::engine;
-use crate::engine::Table;
+use crate::engine::GameState;
 use crate::reason::{Reason, reason};
 use crate::rules::{Conduct, Detail, Seat};
 
 pub struct Ledger {
     opening: Opening,
-    table: Table,
+    table: GameState,
     tally: Tally,
     /// Kept only where a takeback may need it.
     history: Option<mending::History>,
@@ -65,12 +65,12 @@ struct Tally {
 #[derive(Serialize, Deserialize)]
 pub struct Snapshot {
     opening: Opening,
-    table: engine::Snapshot,
+    table: engine::StateSnapshot,
     tally: Tally,
 }
 
 /// What some acts added to a record.
-pub struct Minutes {
+pub struct Pending {
     detail: Detail,
     /// Unfolded, as they are hashed.
     pub entries: Vec<String>,
@@ -79,7 +79,7 @@ pub struct Minutes {
     pub heeded: usize,
 }
 
-impl Minutes {
+impl Pending {
     pub fn new(detail: Detail) -> Self {
         Self { detail: detail.max(Detail::Rulings), entries: Vec::new(), steps: Vec::new(), heeded: 0 }
     }
@@ -99,12 +99,12 @@ pub fn next_head(head: Digest, entry: &str) -> Digest {
 }
 
 impl Ledger {
-    pub fn open(opening: Opening, minutes: &mut Minutes) -> Result<Self, Reason> {
+    pub fn open(opening: Opening, minutes: &mut Pending) -> Result<Self, Reason> {
         let rules = opening.rule_set()?;
         if let Some(term) = opening.terms.iter().find(|term| !rules.headers.contains(&&*term.key)) {
             return Err(reason!("audit.unknown_term", at = term.key));
         }
-        let table = Table::set_up(rules, &opening.terms).map_err(|refused| refused.fault.reason)?;
+        let table = GameState::set_up(rules, &opening.terms).map_err(|refused| refused.fault.reason)?;
         let sides = table.sides();
         if let Some(at) = opening.challenger_side.as_deref().filter(|side| !sides.contains(side)) {
             return Err(reason!("judge.unknown_side", at, sides));
@@ -149,11 +149,11 @@ impl Ledger {
         Ok(ledger)
     }
 
-    pub fn sign(&mut self, key: &SigningKey, minutes: &mut Minutes) {
+    pub fn sign(&mut self, key: &SigningKey, minutes: &mut Pending) {
         self.enter_receipt(key.sign(&self.opening.game, self.tally.entries, self.tally.head), minutes);
     }
 
-    pub(super) fn enter_receipt(&mut self, receipt: Receipt, minutes: &mut Minutes) {
+    pub(super) fn enter_receipt(&mut self, receipt: Receipt, minutes: &mut Pending) {
         self.write(&Entry::Signed { head: receipt.head, signature: receipt.signature }, minutes);
         self.tally.receipt = Some(receipt);
     }
@@ -172,7 +172,7 @@ impl Ledger {
         }
     }
 
-    fn write(&mut self, entry: &Entry, minutes: &mut Minutes) {
+    fn write(&mut self, entry: &Entry, minutes: &mut Pending) {
         let text = entry.to_string();
         self.tally.head = next_head(self.tally.head, &text);
         self.tally.entries += 1;

@@ -1,7 +1,7 @@
 //! What the players choose to call their commanders, armies and pieces.
 
-use super::{Ledger, Minutes};
-use crate::notation::{Bearer, Naming};
+use super::{Ledger, Pending};
+use crate::notation::{NameTarget, Naming};
 use crate::reason::{Reason, reason};
 use crate::record::Entry;
 
@@ -10,7 +10,7 @@ const MOST_NAMES: usize = 30;
 
 impl Ledger {
     /// It is no order, and needs no turn.
-    pub fn christen(&mut self, player: usize, naming: &Naming, minutes: &mut Minutes) -> Result<(), Reason> {
+    pub fn christen(&mut self, player: usize, naming: &Naming, minutes: &mut Pending) -> Result<(), Reason> {
         self.require_player(player)?;
         match &naming.bearer {
             _ if self.is_finished() => return Err(reason!("judge.too_late_to_name")),
@@ -18,9 +18,9 @@ impl Ledger {
             _ if self.tally.names_given[player] == MOST_NAMES => {
                 return Err(reason!("judge.too_many_names", most = MOST_NAMES));
             }
-            Bearer::Commander => self.tally.names[player] = Some(naming.name.clone()),
-            Bearer::Army => self.tally.armies[player] = Some(naming.name.clone()),
-            Bearer::Piece(at) => {
+            NameTarget::Commander => self.tally.names[player] = Some(naming.name.clone()),
+            NameTarget::Army => self.tally.armies[player] = Some(naming.name.clone()),
+            NameTarget::Piece(at) => {
                 let seat = self.seat_of(player).ok_or_else(|| self.why_not_begun())?;
                 self.table.name_piece(Some(seat), at, &naming.name)?;
             }

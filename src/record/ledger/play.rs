@@ -6,22 +6,22 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Ledger, Links, Minutes, Phase};
+use super::{Ledger, Links, Pending, Phase};
 use crate::dice::{Cup, Dice, Digest, SCHEME, TableDice, seed};
-use crate::engine::{Checked, Table};
+use crate::engine::{Checked, GameState};
 use crate::free;
-use crate::notation::{Fault, Gesture, Timing};
+use crate::notation::{InputError, ResignOrDraw, Timing};
 use crate::reason::{Reason, reason};
 use crate::record::entry::Entry;
 use crate::record::{DiceMode, Proof, Step, Throw};
-use crate::rules::{Detail, Log, Seat};
+use crate::rules::{Detail, Seat, StepLog};
 
 /// Begins the reason of a ruling with no winner that is no draw either. A game of any age can be voided so.
 pub const VOID: &str = "Void: ";
 
 /// A sealed order. The nonce keeps a short one from being guessed from its hash.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Secret {
+pub struct SealedOrder {
     pub seat: Seat,
     pub nonce: Digest,
     pub order: String,
@@ -74,7 +74,7 @@ impl Act {
     }
 
     /// For a lot, gives the challenger's side.
-    fn perform(&self, table: &mut Table, dice: &mut dyn Dice, log: &mut Log) -> Option<String> {
+    fn perform(&self, table: &mut GameState, dice: &mut dyn Dice, log: &mut StepLog) -> Option<String> {
         match self {
             Self::Lot => {
                 let face = dice.roll(2);
@@ -91,33 +91,33 @@ impl Act {
     }
 
     /// Whether a first die is asked for cannot depend on any face, so a rehearsal tells.
-    fn needs_dice(&self, table: &Table) -> bool {
+    fn needs_dice(&self, table: &GameState) -> bool {
         let mut dice = TableDice::new(&[]);
-        self.perform(&mut table.clone(), &mut dice, &mut Log::new(Detail::Nothing));
+        self.perform(&mut table.clone(), &mut dice, &mut StepLog::new(Detail::Nothing));
         !dice.fallen().is_empty()
     }
 }
 
 impl Ledger {
     /// A player may resign whatever the game is waiting for.
-    pub fn check(&self, seat: Seat, order: &str) -> Result<Checked, Fault> {
-        let refuse = |reason| Err(Fault::of(order, reason));
+    pub fn check(&self, seat: Seat, order: &str) -> Result<Checked, InputError> {
+        let refuse = |reason| Err(InputError::of(order, reason));
         match self.phase() {
             _ if !self.has_begun() => refuse(self.why_not_begun()),
             Phase::Playing | Phase::Over => self.table.check(seat, order),
             _ if let Some(act) = free::Act::parse(order).filter(|_| self.table.rules().is_free()) => {
                 self.allow_act(&act, 0).map_or_else(refuse, |()| self.table.check(seat, order))
             }
-            _ if Gesture::read(order) == Some(Gesture::Resign) => self.table.check(seat, order),
+            _ if ResignOrDraw::read(order) == Some(ResignOrDraw::Resign) => self.table.check(seat, order),
             Phase::Requesting => refuse(reason!("judge.awaiting_links")),
             _ => refuse(reason!("judge.awaiting_renewal")),
         }
     }
 
     /// Gives an open order, and gives back its canonical spelling.
-    pub fn play(&mut self, seat: Seat, order: &str, links: Links, minutes: &mut Minutes) -> Result<String, Fault> {
+    pub fn play(&mut self, seat: Seat, order: &str, links: Links, minutes: &mut Pending) -> Result<String, InputError> {
         let Checked::Open(order) = self.check(seat, order)? else {
-            return Err(Fault::of(order, reason!("table.must_be_sealed")));
+            return Err(InputError::of(order, reason!("table.must_be_sealed")));
         };
         self.write(&Entry::Order { seat: self.table.name(seat).to_owned(), order: order.clone() }, minutes);
         let awaited = self.table.waiting();
@@ -134,7 +134,7 @@ impl Ledger {
     /// With sealed dice it must throw nothing: he gives a link only for an order that he has just sent.
     pub fn check_stored(&self, seat: Seat, order: &str) -> Result<String, Reason> {
         match self.check(seat, order).map_err(|fault| fault.reason)? {
-            Checked::Open(order) if Gesture::read(&order).is_none() && !self.table.rules().is_free() => {
+            Checked::Open(order) if ResignOrDraw::read(&order).is_none() && !self.table.rules().is_free() => {
                 let is_sealed = self.opening.dice == DiceMode::Sealed;
                 match is_sealed && Act::Order(seat, order.clone()).needs_dice(&self.table) {
                     true => Err(reason!("stored.needs_links")),
@@ -146,22 +146,22 @@ impl Ledger {
     }
 
     /// Gives an order that its player had left with the judge, and marks it so.
-    pub fn play_stored(&mut self, seat: Seat, order: &str, links: Links, minutes: &mut Minutes) -> Result<(), Reason> {
+    pub fn play_stored(&mut self, seat: Seat, order: &str, links: Links, minutes: &mut Pending) -> Result<(), Reason> {
         let order = self.check_stored(seat, order)?;
         self.write(&Entry::Stored { seat: self.table.name(seat).to_owned() }, minutes);
         self.play(seat, &order, links, minutes).map(drop).map_err(|fault| fault.reason)
     }
 
-    pub fn seal_of(&self, secret: &Secret) -> Digest {
+    pub fn seal_of(&self, secret: &SealedOrder) -> Digest {
         let (game, seat) = (&self.opening.game, self.table.name(secret.seat));
         Digest::of_text(format_args!("{SCHEME} sealed {game} {seat} {} {}", secret.nonce, secret.order))
     }
 
-    pub fn seal(&mut self, seat: Seat, hash: Digest, minutes: &mut Minutes) -> Result<(), Reason> {
+    pub fn seal(&mut self, seat: Seat, hash: Digest, minutes: &mut Pending) -> Result<(), Reason> {
         if self.phase() != Phase::Playing || self.table.rules().is_free() {
             return Err(reason!("audit.out_of_place"));
         }
-        let mut log = Log::new(minutes.detail);
+        let mut log = StepLog::new(minutes.detail);
         self.table.seal(seat, &mut log)?;
         self.tally.seals.push((seat, hash));
         self.note_turn(seat);
@@ -186,9 +186,14 @@ impl Ledger {
     }
 
     /// Carries out a sealed turn. The secrets are those of [`Ledger::seals`], in that order.
-    pub fn open_seals(&mut self, secrets: &[Secret], links: Links, minutes: &mut Minutes) -> Result<(), Fault> {
-        let spell = |secret: &Secret| Ok((secret.seat, self.table.spell(secret.seat, &secret.order)?));
-        let orders = secrets.iter().map(spell).collect::<Result<Vec<_>, Fault>>()?;
+    pub fn open_seals(
+        &mut self,
+        secrets: &[SealedOrder],
+        links: Links,
+        minutes: &mut Pending,
+    ) -> Result<(), InputError> {
+        let spell = |secret: &SealedOrder| Ok((secret.seat, self.table.spell(secret.seat, &secret.order)?));
+        let orders = secrets.iter().map(spell).collect::<Result<Vec<_>, InputError>>()?;
         for (secret, (seat, order)) in secrets.iter().zip(orders.clone()) {
             let seat = self.table.name(seat).to_owned();
             self.write(&Entry::Opened { seat: seat.clone(), nonce: secret.nonce }, minutes);
@@ -206,7 +211,7 @@ impl Ledger {
         n: u32,
         link: Digest,
         links: Links,
-        minutes: &mut Minutes,
+        minutes: &mut Pending,
     ) -> Result<(), Reason> {
         self.require_player(player)?;
         if self.opening.dice != DiceMode::Sealed {
@@ -239,7 +244,7 @@ impl Ledger {
     }
 
     /// Ends the game against players who are out of time. That they were is the judge's word alone.
-    pub fn forfeit(&mut self, players: Vec<usize>, minutes: &mut Minutes) -> Result<(), Reason> {
+    pub fn forfeit(&mut self, players: Vec<usize>, minutes: &mut Pending) -> Result<(), Reason> {
         let awaited: Vec<_> = (0..self.tally.names.len()).filter(|player| self.waits_for(*player)).collect();
         // One deadline serves all who owe an answer or a link, but each has a clock of his own.
         let is_fair = match self.is_owed_for_dice() || self.phase() == Phase::Inviting {
@@ -254,7 +259,7 @@ impl Ledger {
         players.iter().for_each(|player| self.write(&Entry::Forfeit(*player), minutes));
         self.tally.request = None;
         if self.has_begun() {
-            let mut log = Log::new(minutes.detail);
+            let mut log = StepLog::new(minutes.detail);
             let seats: Vec<_> = players.iter().filter_map(|player| self.seat_of(*player)).collect();
             self.table.forfeit(&seats, &mut log);
             self.conclude(log, None, minutes);
@@ -267,7 +272,7 @@ impl Ledger {
     }
 
     /// Ends the game on the operator's word. One that has not begun has no sides, and so no winner.
-    pub fn adjudge(&mut self, winner: Option<&str>, why: &str, minutes: &mut Minutes) -> Result<(), Reason> {
+    pub fn adjudge(&mut self, winner: Option<&str>, why: &str, minutes: &mut Pending) -> Result<(), Reason> {
         let sides = self.table.sides();
         match winner {
             _ if self.is_finished() => return Err(reason!("operator.already_over")),
@@ -279,7 +284,7 @@ impl Ledger {
         (self.tally.request, self.tally.adjudged) = (None, Some(why.to_owned()));
         if self.has_begun() {
             self.table.adjudge(winner);
-            self.conclude(Log::new(minutes.detail), None, minutes);
+            self.conclude(StepLog::new(minutes.detail), None, minutes);
             if let Some(why) = why.strip_prefix(VOID).filter(|_| winner.is_none()) {
                 self.tally.adjudged = Some(why.to_owned());
                 self.table.void();
@@ -289,16 +294,16 @@ impl Ledger {
     }
 
     /// Ends the game with no result. One that has not begun is struck out.
-    pub fn void(&mut self, why: &str, minutes: &mut Minutes) -> Result<(), Reason> {
+    pub fn void(&mut self, why: &str, minutes: &mut Pending) -> Result<(), Reason> {
         self.adjudge(None, &format!("{}{why}", if self.has_begun() { VOID } else { "" }), minutes)
     }
 
-    pub(super) fn begin(&mut self, links: Links, minutes: &mut Minutes) {
+    pub(super) fn begin(&mut self, links: Links, minutes: &mut Pending) {
         self.tally.challenger_side = self.opening.challenger_side.clone();
         self.start(if self.has_begun() { Act::Begin } else { Act::Lot }, links, minutes);
     }
 
-    fn start(&mut self, act: Act, links: Links, minutes: &mut Minutes) {
+    fn start(&mut self, act: Act, links: Links, minutes: &mut Pending) {
         if matches!(act, Act::Begin) {
             self.name_the_armies();
         }
@@ -311,7 +316,7 @@ impl Ledger {
         self.tally.request = Some(Request { act, n, links: vec![None; self.tally.names.len()], entries, head });
     }
 
-    fn resolve(&mut self, act: &Act, theirs: &[Digest], links: Links, minutes: &mut Minutes) {
+    fn resolve(&mut self, act: &Act, theirs: &[Digest], links: Links, minutes: &mut Pending) {
         let round = &mut self.tally.round;
         let (n, genesis) = (round.throws + 1, round.genesis.unwrap_or_default());
         let mut used = Vec::new();
@@ -319,7 +324,7 @@ impl Ledger {
             used = [&[links(n)], theirs].concat();
             seed::throw(genesis, n, &used)
         });
-        let mut log = Log::new(minutes.detail);
+        let mut log = StepLog::new(minutes.detail);
         let lot = act.perform(&mut self.table, &mut cup, &mut log);
         let dice = cup.fallen();
         let thrown = (!dice.is_empty()).then(|| {
@@ -349,7 +354,7 @@ impl Ledger {
     }
 
     /// Writes what came of an act.
-    pub(super) fn conclude(&mut self, log: Log, thrown: Option<(Throw, Proof)>, minutes: &mut Minutes) {
+    pub(super) fn conclude(&mut self, log: StepLog, thrown: Option<(Throw, Proof)>, minutes: &mut Pending) {
         let (throw, proof) = thrown.unzip();
         if let Some(throw) = throw.clone() {
             self.write(&Entry::Throw(throw), minutes);

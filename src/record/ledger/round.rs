@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ledger, Links, Minutes, Phase};
+use super::{Ledger, Links, Pending, Phase};
 use crate::dice::{CHAIN_LENGTH, Digest, seed};
 use crate::reason::{Reason, reason};
 use crate::record::entry::Entry;
-use crate::record::{Automaton, DiceMode, Opening, SaltSource};
+use crate::record::{BotSeat, DiceMode, Opening, SaltSource};
 
 /// One set of chains, and the throws made from it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -97,14 +97,14 @@ impl Ledger {
         player: usize,
         answer: Acceptance,
         links: Links,
-        minutes: &mut Minutes,
+        minutes: &mut Pending,
     ) -> Result<(), Reason> {
         self.allow_answer(player)?;
         if !self.tally.round.wants_salt(player) {
             return Err(reason!("judge.already_accepted"));
         }
         let Acceptance { source, salt, name } = answer;
-        if self.opening.is_automaton(player) && salt != Automaton::acceptance().salt {
+        if self.opening.is_automaton(player) && salt != BotSeat::acceptance().salt {
             return Err(reason!("automaton.chosen_salt"));
         }
         self.write(&Entry::Salt { player, source, salt }, minutes);
@@ -123,7 +123,7 @@ impl Ledger {
         player: usize,
         commitment: Digest,
         links: Links,
-        minutes: &mut Minutes,
+        minutes: &mut Pending,
     ) -> Result<(), Reason> {
         if self.opening.dice != DiceMode::Sealed {
             return Err(reason!("judge.not_sealed"));
@@ -143,7 +143,7 @@ impl Ledger {
     }
 
     /// Until the game begins, even a player who has accepted may withdraw.
-    pub fn decline(&mut self, player: usize, minutes: &mut Minutes) -> Result<(), Reason> {
+    pub fn decline(&mut self, player: usize, minutes: &mut Pending) -> Result<(), Reason> {
         self.require_player(player)?;
         if self.phase() != Phase::Inviting {
             return Err(self.too_late_to_answer());
@@ -155,7 +155,7 @@ impl Ledger {
 
     /// Begins another round. It is allowed when the chains are spent, and at no other time: otherwise
     /// a judge who did not like what was coming could start again.
-    pub fn renew(&mut self, commitment: Digest, minutes: &mut Minutes) -> Result<(), Reason> {
+    pub fn renew(&mut self, commitment: Digest, minutes: &mut Pending) -> Result<(), Reason> {
         if self.phase() != Phase::Spent {
             return Err(reason!("audit.early_renewal", throws = CHAIN_LENGTH));
         }
@@ -166,7 +166,7 @@ impl Ledger {
         Ok(())
     }
 
-    fn fix_the_dice_if_all_are_in(&mut self, links: Links, minutes: &mut Minutes) {
+    fn fix_the_dice_if_all_are_in(&mut self, links: Links, minutes: &mut Pending) {
         let round = &mut self.tally.round;
         if round.salts.contains(&None) || round.pledges.contains(&None) {
             return;

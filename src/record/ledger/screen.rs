@@ -6,13 +6,13 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Ledger, Minutes, Phase, Secret};
+use super::{Ledger, Pending, Phase, SealedOrder};
 use crate::dice::{Cup, Digest, TableDice, seed};
-use crate::engine::Table;
-use crate::free::{Act, Affair, Cover, Passage, What};
+use crate::engine::GameState;
+use crate::free::{Act, Cover, FreeGame, Passage, PassageKind};
 use crate::reason::{Reason, reason};
 use crate::record::{Entry, Step, Throw};
-use crate::rules::{Log, Seat, Seats};
+use crate::rules::{Seat, Seats, StepLog};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Screen {
@@ -32,7 +32,7 @@ enum Leaf {
 
 /// What stands behind one hash. The judge stores it, so a field that is added needs a default.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Confidence {
+pub struct SecretEntry {
     pub nonce: Digest,
     pub act: String,
     /// For a secret throw.
@@ -43,7 +43,7 @@ pub struct Confidence {
 
 /// The game as it really is, up to some act.
 pub struct Backstage {
-    pub affair: Affair,
+    pub affair: FreeGame,
     /// Each with the number of acts before its own.
     pub passages: Vec<(usize, Passage)>,
     pub throws: Vec<Throw>,
@@ -68,7 +68,7 @@ impl Backstage {
     }
 
     /// Gives the entries that say what came of it.
-    fn learn(&mut self, seat: Seat, cover: Cover, confidence: &Confidence) -> Result<Vec<Entry>, Reason> {
+    fn learn(&mut self, seat: Seat, cover: Cover, confidence: &SecretEntry) -> Result<Vec<Entry>, Reason> {
         let mut deed = self.affair.check(seat, &read(&confidence.act)?, &[])?;
         if deed.act.cover() != Some(cover) || deed.to_string() != confidence.act {
             return Err(reason!("audit.false_cover"));
@@ -115,7 +115,7 @@ impl Ledger {
         }
     }
 
-    pub fn conceal(&mut self, seat: Seat, cover: Cover, hash: Digest, minutes: &mut Minutes) -> Result<(), Reason> {
+    pub fn conceal(&mut self, seat: Seat, cover: Cover, hash: Digest, minutes: &mut Pending) -> Result<(), Reason> {
         self.require_begun()?;
         let awaited = self.table.waiting();
         self.table.conceal(seat, cover)?;
@@ -125,8 +125,8 @@ impl Ledger {
         Ok(())
     }
 
-    pub fn hash_of(&self, seat: Seat, confidence: &Confidence) -> Digest {
-        self.seal_of(&Secret { seat, nonce: confidence.nonce, order: confidence.act.clone() })
+    pub fn hash_of(&self, seat: Seat, confidence: &SecretEntry) -> Digest {
+        self.seal_of(&SealedOrder { seat, nonce: confidence.nonce, order: confidence.act.clone() })
     }
 
     /// In a free game a seat has had its turn when it is no longer waited for, whoever saw to that.
@@ -164,7 +164,7 @@ impl Ledger {
     }
 
     /// `None` where there is no umpire. It stops short at a secret that is not among the `confidences`.
-    pub fn backstage(&self, confidences: &[Confidence]) -> Option<Backstage> {
+    pub fn backstage(&self, confidences: &[SecretEntry]) -> Option<Backstage> {
         let (screen, mut stage) = (self.tally.screen.as_ref()?, self.empty_stage()?);
         let mut confidences = confidences.iter();
         stage.affair.skip_the_stock();
@@ -184,8 +184,8 @@ impl Ledger {
     pub fn open_secret(
         &mut self,
         stage: &mut Backstage,
-        it: &Confidence,
-        minutes: &mut Minutes,
+        it: &SecretEntry,
+        minutes: &mut Pending,
     ) -> Result<Seat, Reason> {
         let journal = self.tally.screen.as_ref().map_or(&[][..], |screen| &screen.journal);
         let (seat, cover, hash) = stage.reach(journal)?.ok_or_else(|| reason!("audit.out_of_place"))?;
@@ -193,7 +193,7 @@ impl Ledger {
         if self.hash_of(seat, it) != hash {
             return Err(reason!("audit.broken_secret", seat = name));
         }
-        let upshot = stage.learn(seat, cover, &Confidence { verbatim: None, ..it.clone() })?;
+        let upshot = stage.learn(seat, cover, &SecretEntry { verbatim: None, ..it.clone() })?;
         self.write(&Entry::Opened { seat: name.clone(), nonce: it.nonce }, minutes);
         self.write(&Entry::Order { seat: name, order: it.act.clone() }, minutes);
         upshot.iter().for_each(|entry| self.write(entry, minutes));
@@ -201,7 +201,7 @@ impl Ledger {
     }
 
     /// When every secret is open. The whole story is one event, and this gives the secret throws.
-    pub fn take_down_the_screen(&mut self, mut stage: Backstage, minutes: &mut Minutes) -> Result<Vec<Throw>, Reason> {
+    pub fn take_down_the_screen(&mut self, mut stage: Backstage, minutes: &mut Pending) -> Result<Vec<Throw>, Reason> {
         let Some(screen) = &mut self.tally.screen else { return Ok(Vec::new()) };
         if stage.reach(&screen.journal)?.is_some() {
             return Err(reason!("audit.unopened"));
@@ -209,16 +209,16 @@ impl Ledger {
         screen.is_open = true;
         let mut story: Vec<_> = stage.passages.into_iter().map(|(_, passage)| passage).collect();
         stage.affair.wind_up(&mut story);
-        story.retain(|passage| !matches!(passage.what, What::Digest { .. }));
+        story.retain(|passage| !matches!(passage.what, PassageKind::Digest { .. }));
         self.table.disclose(stage.affair);
-        let mut log = Log::new(minutes.detail);
+        let mut log = StepLog::new(minutes.detail);
         log.tell(|| json!({"what": "opened", "story": story}));
         minutes.steps.push(Step { orders: self.table.orders(), events: log.events, ..Step::default() });
         Ok(stage.throws)
     }
 
     fn empty_stage(&self) -> Option<Backstage> {
-        let affair = Table::set_up(self.table.rules(), &self.opening.terms).ok()?.affair()?.clone();
+        let affair = GameState::set_up(self.table.rules(), &self.opening.terms).ok()?.affair()?.clone();
         let (link, genesis) = (self.opening.screen?, self.tally.screen.as_ref()?.genesis);
         Some(Backstage { affair, passages: Vec::new(), throws: Vec::new(), acts: 0, link, genesis })
     }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Ledger, Request, Round, Snapshot};
 use crate::dice::Digest;
-use crate::engine::Table;
+use crate::engine::GameState;
 use crate::reason::{Reason, reason};
 use crate::record::{Camp, DiceMode, Luck, Opening, Receipt};
 use crate::rules::Seat;
@@ -31,14 +31,14 @@ impl Ledger {
     }
 
     pub fn restore(Snapshot { opening, table, tally }: Snapshot) -> Option<Self> {
-        Some(Self { table: Table::restore(opening.rule_set().ok()?, table)?, opening, tally, history: None })
+        Some(Self { table: GameState::restore(opening.rule_set().ok()?, table)?, opening, tally, history: None })
     }
 
     pub fn opening(&self) -> &Opening {
         &self.opening
     }
 
-    pub fn table(&self) -> &Table {
+    pub fn state(&self) -> &GameState {
         &self.table
     }
 

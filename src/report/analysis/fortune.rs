@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Action;
-use crate::orders_file::Chronicle;
+use crate::orders_file::PlayedGame;
 use crate::rules::{Manner, Scene, Trial};
 
 /// One side, after one step.
@@ -18,11 +18,11 @@ pub struct Standing<'a> {
 }
 
 /// For each of a game's steps, the position after it and each side's standing, in the table's order.
-pub fn course(game: &Chronicle) -> Vec<(Scene, Vec<Standing<'_>>)> {
+pub fn course(game: &PlayedGame) -> Vec<(Scene, Vec<Standing<'_>>)> {
     let first = game.steps.iter().find_map(|step| step.tale.as_ref());
-    let mut scene = first.map_or_else(|| game.table.scene(), |tale| tale.before.clone());
+    let mut scene = first.map_or_else(|| game.state.scene(), |tale| tale.before.clone());
     let mut standings: Vec<_> =
-        game.table.sides().into_iter().map(|side| Standing { side, strength: 0, luck: 0.0 }).collect();
+        game.state.sides().into_iter().map(|side| Standing { side, strength: 0, luck: 0.0 }).collect();
     let mut course = Vec::new();
     for tale in game.steps.iter().map(|step| step.tale.as_ref()) {
         scene = tale.map_or(scene, |tale| tale.after.clone());

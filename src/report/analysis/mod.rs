@@ -12,8 +12,8 @@ pub use episode::{Episode, Shape};
 pub use fortune::{Standing, course};
 pub use party::Party;
 
-use crate::orders_file::Chronicle;
-use crate::rules::{Actor, Blow, Deed, Move, Post, Scene, Tale, Trial};
+use crate::orders_file::PlayedGame;
+use crate::rules::{Actor, Blow, Deed, Move, RollCallEntry, Scene, StepStory, Trial};
 
 /// A game's deeds, in order.
 pub struct Action<'a> {
@@ -22,11 +22,11 @@ pub struct Action<'a> {
     pub is_won: bool,
     /// The position before the first deed.
     pub opening: Scene,
-    pub muster: Vec<Post>,
+    pub muster: Vec<RollCallEntry>,
     pub moves: Vec<&'a Move>,
     pub blows: Vec<Struck<'a>>,
     /// From the first deed on: one for each order of the fighting proper.
-    pub tales: Vec<&'a Tale>,
+    pub tales: Vec<&'a StepStory>,
     /// All of the game's, for some may come before the first deed.
     trials: Vec<&'a Trial>,
 }
@@ -56,9 +56,9 @@ impl Struck<'_> {
 }
 
 impl<'a> Action<'a> {
-    pub fn of(game: &'a Chronicle) -> Self {
-        let winner = game.table.outcome().and_then(|outcome| outcome.winner);
-        let mut sides = game.table.sides();
+    pub fn of(game: &'a PlayedGame) -> Self {
+        let winner = game.state.outcome().and_then(|outcome| outcome.winner);
+        let mut sides = game.state.sides();
         sides.sort_by_key(|side| Some(*side) != winner.as_deref());
         let (mut moves, mut blows, mut tales) = (Vec::new(), Vec::<Struck>::new(), Vec::new());
         let (mut moment, mut quiet) = (0, 0);
@@ -84,7 +84,7 @@ impl<'a> Action<'a> {
             }
             quiet += usize::from(!tale.deeds.is_empty() && blows.last().is_none_or(|last| last.step != step));
         }
-        let opening = tales.first().map_or_else(|| game.table.scene(), |tale| tale.before.clone());
+        let opening = tales.first().map_or_else(|| game.state.scene(), |tale| tale.before.clone());
         Self {
             sides: [sides[0], sides[sides.len() - 1]],
             is_won: winner.is_some(),

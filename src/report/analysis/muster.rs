@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::party::Count;
 use super::{Action, ranked};
-use crate::rules::{Actor, Heading, Manner, Move, Place, Post};
+use crate::rules::{Actor, Heading, Manner, Move, Place, RollCallEntry};
 
 #[derive(Serialize)]
 pub struct Force<'a> {
@@ -111,7 +111,7 @@ impl Action<'_> {
 }
 
 /// How one arm stood, if there was anything to remark in it.
-fn stance<'a>(posts: &[&'a Post]) -> Option<Stance<'a>> {
+fn stance<'a>(posts: &[&'a RollCallEntry]) -> Option<Stance<'a>> {
     let (kind, all) = (posts.first()?.actor.kind, posts.len() as u32);
     let parts = ranked(posts.iter().filter_map(|post| post.place).map(|Place { part, .. }| (part, 1)));
     let on = |wanted| parts.iter().find(|(part, _)| *part == wanted).map_or(0, |(_, count)| *count);

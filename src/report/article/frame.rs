@@ -51,7 +51,7 @@ impl Writer<'_> {
         if action.moves.len() < 4 {
             return;
         }
-        let sides = self.game.table.sides();
+        let sides = self.game.state.sides();
         let [a, b] = [sides[0], sides[1]].map(|side| (side, action.plan(side)));
         let facts = |(side, plan): &(&str, _)| json!({"side": side, "plan": plan});
         self.say(
@@ -79,7 +79,7 @@ impl Writer<'_> {
     /// The named unit that did the most, and any nameless one whom a player has named.
     fn honours(&mut self) {
         const MOST_NAMESAKES: usize = 4;
-        let (action, names) = (self.action, &self.game.table.names().pieces);
+        let (action, names) = (self.action, &self.game.state.names().pieces);
         let best = action.foremost().first().map(|(actor, _)| *actor).filter(|actor| actor.is_named);
         let namesakes = action.muster.iter().map(|post| &post.actor);
         let namesakes = namesakes.filter(|it| names.contains_key(&it.id) && it.title.is_none() && Some(*it) != best);
@@ -93,7 +93,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn lessons(&mut self) {
-        if self.game.table.outcome().is_none() {
+        if self.game.state.outcome().is_none() {
             return;
         }
         let fortune = self.action.fortune();
@@ -127,12 +127,12 @@ impl Writer<'_> {
     }
 
     fn how(&self) -> String {
-        self.game.table.outcome().map_or_else(|| "unfinished".to_owned(), |outcome| outcome.how.into_owned())
+        self.game.state.outcome().map_or_else(|| "unfinished".to_owned(), |outcome| outcome.how.into_owned())
     }
 
     /// The first side is `a`.
     fn both_forces(&self) -> Value {
-        let sides = self.game.table.sides();
+        let sides = self.game.state.sides();
         let events = self.game.steps.iter().flat_map(|step| &step.events);
         let deployed: Vec<_> = events.filter(|event| event.what() == "deployed").map(|event| event.facts()).collect();
         let [a, b] = [sides[0], sides[1]].map(|side| self.action.force(side));
@@ -141,7 +141,7 @@ impl Writer<'_> {
 
     /// The whole game's figures. The winner, if there is one, is `a`.
     fn outcome(&self) -> Value {
-        let (action, table) = (self.action, &self.game.table);
+        let (action, table) = (self.action, &self.game.state);
         let party = |side| {
             let mut party = json!(Party::of(side, &action.blows));
             party["total"] = action.force(side).total.into();

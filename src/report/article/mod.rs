@@ -13,11 +13,11 @@ use super::board::draw;
 use super::english::sentence;
 use super::narrative::Narrator;
 use super::phrases::nearest_key;
-use super::picture::Easel;
+use super::picture::LetterImages;
 use super::prose::Prose;
 use crate::dice::Digest;
 use crate::notation::text::one_line;
-use crate::orders_file::Chronicle;
+use crate::orders_file::PlayedGame;
 
 const MOST_WORDS: usize = 660;
 const MOST_EPISODES: usize = 6;
@@ -66,12 +66,12 @@ pub enum Part {
 
 impl Article {
     /// The same game always has the same article. One that is not over is told as far as it has gone.
-    pub fn of(game: &Chronicle) -> Self {
-        if game.table.rules().is_free() {
+    pub fn of(game: &PlayedGame) -> Self {
+        if game.state.rules().is_free() {
             return super::free::article(game);
         }
         let action = Action::of(game);
-        let table = &game.table;
+        let table = &game.state;
         let whim = Digest::of(json!([table.fields(), table.orders(), game.commanders, game.dice.proved]).to_string());
         let mut episodes = MOST_EPISODES;
         loop {
@@ -104,29 +104,29 @@ impl Article {
     }
 
     /// As plain text, with its diagrams in ASCII.
-    pub fn text(&self, game: &Chronicle) -> String {
-        Prose::read(&self.marked_up(game, &Easel::default())).plain()
+    pub fn text(&self, game: &PlayedGame) -> String {
+        Prose::read(&self.marked_up(game, &LetterImages::default())).plain()
     }
 
     /// In the form that templates are written in, to be part of one.
-    pub fn marked_up(&self, game: &Chronicle, easel: &Easel) -> String {
-        let course = if game.table.rules().is_free() { Vec::new() } else { course(game) };
+    pub fn marked_up(&self, game: &PlayedGame, easel: &LetterImages) -> String {
+        let course = if game.state.rules().is_free() { Vec::new() } else { course(game) };
         let diagram = |part: &Part| match part {
             Part::Diagram { step, .. } => {
                 let view = course.get(*step)?.0.view();
-                let picture = easel.place(game.table.rules().name, &view, None);
+                let picture = easel.place(game.state.rules().name, &view, None);
                 Some((step.to_string(), format!("{picture}\n{}", draw(&view.diagram))))
             }
             _ => None,
         };
         let diagrams: BTreeMap<_, _> = self.body.iter().filter_map(diagram).collect();
-        let narrator = Narrator::new(&game.table, &game.commanders, String::new());
+        let narrator = Narrator::new(&game.state, &game.commanders, String::new());
         narrator.say("letters/parts/article.txt", json!({"article": self, "diagrams": diagrams}))
     }
 }
 
 struct Writer<'a> {
-    game: &'a Chronicle,
+    game: &'a PlayedGame,
     action: &'a Action<'a>,
     narrator: Narrator<'a>,
     whim: Digest,
@@ -152,7 +152,7 @@ impl Writer<'_> {
     }
 
     fn has(&self, key: &str) -> bool {
-        nearest_key(self.game.table.rules().name, key).is_some()
+        nearest_key(self.game.state.rules().name, key).is_some()
     }
 
     /// The words for `article.KEY`. Where the facts have sides `a` and `b`, their commanders are `A` and `B`.
@@ -163,7 +163,7 @@ impl Writer<'_> {
             }
         }
         let full = format!("article.{key}");
-        let full = nearest_key(self.game.table.rules().name, &full).unwrap_or(full);
+        let full = nearest_key(self.game.state.rules().name, &full).unwrap_or(full);
         let words = one_line(&self.narrator.voice.say(&full, &facts));
         #[cfg(test)]
         self.article.claims.push((key.to_owned(), facts, words.clone()));

@@ -13,7 +13,7 @@ use crate::rules::picture::Sketch;
 const MARK: char = '\u{1}';
 
 #[derive(Default)]
-pub struct Easel(RefCell<Vec<Study>>);
+pub struct LetterImages(RefCell<Vec<Study>>);
 
 struct Study {
     rules: &'static str,
@@ -23,7 +23,7 @@ struct Study {
 
 /// A picture for a mail.
 #[derive(Serialize)]
-pub struct Plate {
+pub struct InlineImage {
     /// Its Content-ID. It comes from the picture, for mail programs show the first of that ID in a thread.
     pub id: String,
     #[serde(skip)]
@@ -32,7 +32,7 @@ pub struct Plate {
     key: Option<String>,
 }
 
-impl Easel {
+impl LetterImages {
     /// Gives the line that stands for the picture. `view` is what the reader, of `side`, may see.
     pub fn place(&self, rules: &'static str, view: &View, side: Option<&str>) -> String {
         let mut studies = self.0.borrow_mut();
@@ -45,12 +45,12 @@ impl Easel {
         line.strip_prefix(MARK)?.parse().ok()
     }
 
-    pub fn draw(&self, number: usize) -> Option<Plate> {
+    pub fn draw(&self, number: usize) -> Option<InlineImage> {
         let studies = self.0.borrow();
         let Study { rules, sketch, side } = studies.get(number)?;
         let picture = sketch.draw();
         let png = png::encode(&picture);
-        Some(Plate {
+        Some(InlineImage {
             id: format!("{:.16}@galloper.invalid", Digest::of(&png).to_string()),
             png,
             alt: alt(rules, side.as_deref()),

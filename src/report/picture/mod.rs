@@ -11,7 +11,7 @@ mod tests;
 
 use serde_json::json;
 
-pub use self::easel::{Easel, Plate};
+pub use self::easel::{InlineImage, LetterImages};
 use super::phrases::{key_for, say};
 
 /// For a reader who cannot see it. `side` is the one that it was drawn for.

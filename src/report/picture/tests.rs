@@ -18,7 +18,7 @@ fn each_view(mut look: impl FnMut(&str, &View)) {
         let mut recorder = Recorder::begin(DiceMode::Judge, rules, rules.terms(options, &[]).unwrap(), &name);
         let mut has_shown_action = false;
         for order in 0..ORDERS {
-            let table = recorder.ledger.table();
+            let table = recorder.ledger.state();
             let waiting = table.waiting().iter().next();
             has_shown_action |= table.view(None).sketch.draw().shows_action();
             if order % 20 == 0 || waiting.is_none() {

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::dice::Dice;
-use crate::engine::Table;
+use crate::engine::GameState;
 use crate::rules::Seat;
 
 /// What a player hopes for, or expects of his arrows.
@@ -30,7 +30,7 @@ fn opening(player: usize) -> String {
 }
 
 /// The built-in player's next raid, as one line. He knows no die, and supposes that the enemy will mark time.
-fn raid(table: &Table, seat: Seat, luck: &mut Luck) -> String {
+fn raid(table: &GameState, seat: Seat, luck: &mut Luck) -> String {
     let (mut table, mut text, mut joint) = (table.clone(), "cancel plan\ncancel conditionals\n".to_owned(), "");
     let (mut orders, mut has_waited) = (0, false);
     while let Some(next) = table.waiting().first().filter(|_| orders < 12) {
@@ -56,8 +56,8 @@ fn with_stored_orders(salt: &str) -> (Match, usize) {
     let marched = game.orders().len();
     loop {
         let Game { ledger, .. } = game.game();
-        let Some(seat) = ledger.table().waiting().first() else { return (game, marched) };
-        game.write(ledger.player_at(seat).unwrap(), &raid(ledger.table(), seat, &mut luck));
+        let Some(seat) = ledger.state().waiting().first() else { return (game, marched) };
+        game.write(ledger.player_at(seat).unwrap(), &raid(ledger.state(), seat, &mut luck));
     }
 }
 

@@ -122,8 +122,8 @@ fn in_every_game_stored_orders_fire_and_their_owners_mail_accounts_for_each() {
         let (mut game, mut luck) = (Match::of(rules, options, "dawn"), Luck::new(rules.name));
         for mail in 0..12 {
             let Game { ledger, .. } = game.game();
-            let Some(seat) = ledger.table().waiting().first() else { break };
-            let (player, mut table) = (ledger.player_at(seat).unwrap(), ledger.table().clone());
+            let Some(seat) = ledger.state().waiting().first() else { break };
+            let (player, mut table) = (ledger.player_at(seat).unwrap(), ledger.state().clone());
             let mut own = Vec::new();
             while let Some(next) = table.waiting().first().filter(|_| own.len() < 3) {
                 let order = table.advise(next, &mut luck.0).unwrap();
@@ -138,7 +138,7 @@ fn in_every_game_stored_orders_fire_and_their_owners_mail_accounts_for_each() {
                 ([now, later @ ..], _) if later.is_empty() || later.concat().len() > 1_000 => now.clone(),
                 ([now, later @ ..], 0) => format!("{now}\n\nplan {}", later.join(" then ")),
                 ([now, later @ ..], _) => format!("{now}\ncancel all\nif any then {}", later.join(", if any then ")),
-                ([], _) => ledger.table().advise(seat, &mut luck.0).unwrap(),
+                ([], _) => ledger.state().advise(seat, &mut luck.0).unwrap(),
             };
             game.write(player, &text);
         }

@@ -41,8 +41,8 @@ fn any_games_order_can_be_previewed() {
     for rules in RuleSet::judged() {
         let mut game = Match::of(rules, "", "dawn");
         let Game { ledger, .. } = game.game();
-        let seat = ledger.table().waiting().first().unwrap();
-        let (player, order) = (ledger.player_at(seat).unwrap(), ledger.table().example(seat).unwrap());
+        let seat = ledger.state().waiting().first().unwrap();
+        let (player, order) = (ledger.player_at(seat).unwrap(), ledger.state().example(seat).unwrap());
         assert_eq!(game.write(player, &format!("preview {order}")), "");
         game.expect(player, "is legal");
     }

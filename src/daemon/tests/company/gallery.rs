@@ -19,7 +19,7 @@ fn a_spectator_sees_every_position_of_any_game_and_nothing_secret() {
         for turn in 0.. {
             let game = club.game();
             let Some(player) = game.players().find(|player| game.ledger.waits_for(*player)) else { break };
-            let order = game.ledger.table().advise(game.ledger.seat_of(player).unwrap(), &mut luck.0).unwrap();
+            let order = game.ledger.state().advise(game.ledger.seat_of(player).unwrap(), &mut luck.0).unwrap();
             let mut sent =
                 club.write(player, &format!("say xyzzy\n\n{}", if turn < ORDERS { &order } else { "resign" }));
             assert!(sent.iter().all(|mail| mail.kind != "refusal"), "{sent:?}");
@@ -31,7 +31,7 @@ fn a_spectator_sees_every_position_of_any_game_and_nothing_secret() {
                 // Somebody who comes in now is shown just what he would have been before the order.
                 assert!(sent.is_empty(), "{sent:?}");
                 let late = club.watch(&format!("late{turn}@club.test"));
-                let board = crate::report::draw(&game.ledger.table().view(None).diagram);
+                let board = crate::report::draw(&game.ledger.state().view(None).diagram);
                 late[0].expect("gallery", &crate::notation::text::one_line(&board));
                 assert!(!all_of(&late[0]).contains(&crate::notation::text::one_line(&order)), "{order}");
                 club.reply(&late[0].to, &late[0], "unwatch")[0].expect("notice", "no longer watching");
@@ -48,7 +48,7 @@ fn a_spectator_sees_every_position_of_any_game_and_nothing_secret() {
         let mail = MessageParser::default().parse(last.raw.as_bytes()).unwrap();
         let record = mail.attachments().find_map(|part| part.text_contents().filter(|it| it.contains("Record:")));
         assert!(crate::record::Audit::of(record.unwrap(), None, Detail::Rulings).fault.is_none());
-        assert_eq!(club.game().dossier.gallery.size(), 0);
+        assert_eq!(club.game().private.gallery.size(), 0);
     }
     assert!(secrets > 0);
 }

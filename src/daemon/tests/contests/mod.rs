@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::*;
 use crate::daemon::{Act, Errand};
 use crate::engine::RuleSet;
-use crate::judge::Ruling;
+use crate::judge::OperatorRuling;
 use crate::notation::GameId;
 
 const WEEK: u64 = 7 * DAY;
@@ -63,11 +63,11 @@ impl Club {
     /// Both accept, and play until each has moved.
     fn skirmish(&mut self, id: &GameId, names: [&str; 2]) {
         names.iter().for_each(|name| _ = self.in_game(id, name, "accept"));
-        while !self.stored(id).ledger.table().has_every_side_moved() {
+        while !self.stored(id).ledger.state().has_every_side_moved() {
             let game = self.stored(id);
             let player = |name: &str| game.player_with(&address(name).parse().unwrap()).unwrap();
             let name = names.into_iter().find(|name| game.ledger.waits_for(player(name))).unwrap();
-            let order = game.ledger.table().example(game.ledger.seat_of(player(name)).unwrap()).unwrap();
+            let order = game.ledger.state().example(game.ledger.seat_of(player(name)).unwrap()).unwrap();
             assert!(self.in_game(id, name, &order).iter().all(|mail| mail.kind == "report"));
         }
     }
@@ -88,8 +88,9 @@ impl Club {
 
     fn end(&mut self, game: &GameId, winner: Option<&str>) -> Vec<Sent> {
         let has_begun = self.office.store.game(game).unwrap().unwrap().ledger.has_begun();
-        let ruling =
-            winner.map_or(if has_begun { Ruling::Draw } else { Ruling::Void }, |side| Ruling::Winner(side.into()));
+        let ruling = winner.map_or(if has_begun { OperatorRuling::Draw } else { OperatorRuling::Void }, |side| {
+            OperatorRuling::Winner(side.into())
+        });
         self.run(Errand::Act(Act::End { game: game.clone(), ruling, why: "Gone".into() }));
         self.deliver()
     }

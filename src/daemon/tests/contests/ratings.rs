@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::judge::{Decision, week_of};
+use crate::judge::{Effects, week_of};
 
 /// One win between newcomers, by Glickman's formulas.
 const ONE_WIN: [&str; 2] = ["ann@club.test 1662 290 1-0-0", "bob@club.test 1338 290 0-0-1"];
@@ -10,7 +10,7 @@ const ONE_WIN: [&str; 2] = ["ann@club.test 1662 290 1-0-0", "bob@club.test 1338 
 #[test]
 fn three_games_in_a_week_give_glickmans_worked_example() {
     let mut club = Club::new();
-    let mut decision = Decision::default();
+    let mut decision = Effects::default();
     for (name, rating, deviation) in [("Ann", 1500, 200), ("Bob", 1400, 30), ("Cy", 1550, 100), ("Di", 1700, 300)] {
         let before = json!({"rating": rating, "deviation": deviation, "volatility": 0.06});
         let card = json!({rules(): {"rating": {"week": 0, "before": before, "results": []}}});

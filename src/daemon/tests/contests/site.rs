@@ -1,5 +1,5 @@
 use super::*;
-use crate::site::Magazine;
+use crate::site::Site;
 
 #[test]
 fn the_filed_standings_make_a_page_whose_results_lead_to_their_games() {
@@ -13,7 +13,7 @@ fn the_filed_standings_make_a_page_whose_results_lead_to_their_games() {
     club.in_game(&club.between("Ann", "Cy"), "Cy", "accept\npublish");
     let filed = club.filed();
 
-    let mut magazine = Magazine::new(None);
+    let mut magazine = Site::new(None);
     magazine.add(&club.run(Errand::Export(game.clone()))).unwrap();
     magazine.add_honours(&filed.replace("Cy", "<b>Cy")).unwrap();
     let (name, page) = magazine.covers().pop().unwrap();
@@ -24,7 +24,7 @@ fn the_filed_standings_make_a_page_whose_results_lead_to_their_games() {
     assert!(page.matches(".html\">").count() == 3 && !page.contains("<b>") && !page.contains('@'), "{page}");
 
     for spoilt in [filed.replace("Cy", "cy@club.test"), filed.replace(rules(), "x"), filed[1..].to_owned()] {
-        let slip = Magazine::new(None).add_honours(&spoilt).unwrap_err();
+        let slip = Site::new(None).add_honours(&spoilt).unwrap_err();
         assert!(crate::report::message(&slip).contains("left out"));
     }
 }

@@ -87,7 +87,7 @@ fn however_the_game_ends_every_secret_is_opened() {
             let (office, now) = (&party.club.office, party.club.now);
             office
                 .carry_out(
-                    office.desk(now).adjudge(party.club.game(), &crate::judge::Ruling::Draw, "Gone").unwrap(),
+                    office.desk(now).adjudge(party.club.game(), &crate::judge::OperatorRuling::Draw, "Gone").unwrap(),
                     now,
                 )
                 .unwrap();
@@ -101,7 +101,7 @@ fn however_the_game_ends_every_secret_is_opened() {
         party.wait(2 * DAY);
         let audit = Audit::of(&party.club.office.store.record(&id).unwrap().unwrap(), None, Detail::Rulings);
         assert_eq!((audit.fault, audit.secret_throws.len()), (None, 1));
-        assert_eq!(audit.ledger.unwrap().table().outcome().unwrap().winner, None);
+        assert_eq!(audit.ledger.unwrap().state().outcome().unwrap().winner, None);
     }
 }
 

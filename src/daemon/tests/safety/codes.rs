@@ -68,7 +68,7 @@ fn a_spectators_pass_does_not_erase_him() {
     let asked = club.mail(CAT, &watch);
     let sight = club.reply(CAT, &asked[0], &watch).remove(0);
     club.reply(CAT, &sight, "forget me")[0].expect("notice", "if it was you");
-    assert_eq!(club.game().dossier.gallery.size(), 1);
+    assert_eq!(club.game().private.gallery.size(), 1);
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use super::*;
-use crate::judge::Ruling;
+use crate::judge::OperatorRuling;
 use crate::record::{Audit, DiceMode};
 use crate::rules::Detail;
 
@@ -10,7 +10,7 @@ fn run_by(operator: &str) -> Club {
 }
 
 impl Club {
-    fn rule(&mut self, ruling: &Ruling) -> Result<Vec<Sent>, &'static str> {
+    fn rule(&mut self, ruling: &OperatorRuling) -> Result<Vec<Sent>, &'static str> {
         let decision = self.office.desk(self.now).adjudge(self.game(), ruling, "Gone").map_err(|reason| reason.key)?;
         self.office.carry_out(decision, self.now).unwrap();
         Ok(self.deliver())
@@ -61,7 +61,7 @@ fn accept_sealed_opens_the_game_again_with_sealed_dice_whoever_runs_the_judge() 
 
         let (old, new) = (club.game_called(&old), club.game_called(&sent[0].id()));
         let (before, after) = (old.ledger.opening(), new.ledger.opening());
-        assert!(old.ledger.is_finished() && new.dossier.is_private && after.dice == DiceMode::Sealed);
+        assert!(old.ledger.is_finished() && new.private.is_private && after.dice == DiceMode::Sealed);
         assert!(before.timing == after.timing && before.challenger_side == after.challenger_side);
         club.write(1, "accept sealed")[0].expect("notice", "commitment");
         let late = format!("Re: [{}]", old.current_token(0));
@@ -75,22 +75,23 @@ fn in_his_own_game_the_operator_can_only_void_and_that_rates_nobody() {
     let mut club = run_by(BOB);
     club.mail(ANN, &challenge(BOB));
     (0..2).for_each(|player| _ = club.write(player, "accept on trust"));
-    for ruling in [Ruling::Winner("black".into()), Ruling::Winner("white".into()), Ruling::Draw] {
+    for ruling in [OperatorRuling::Winner("black".into()), OperatorRuling::Winner("white".into()), OperatorRuling::Draw]
+    {
         assert_eq!(club.rule(&ruling).unwrap_err(), "operator.own_game");
     }
-    for mail in club.rule(&Ruling::Void).unwrap() {
+    for mail in club.rule(&OperatorRuling::Void).unwrap() {
         mail.expect("report", "The game is void, with no result");
         assert!(mail.subject.starts_with("Void") && !mail.text.to_lowercase().contains("drawn by"), "{mail:?}");
     }
     assert!(club.office.store.cards().unwrap().is_empty());
     let audit = Audit::of(&club.record(), None, Detail::Rulings);
-    assert!(audit.fault.is_none() && audit.ledger.unwrap().table().is_void());
+    assert!(audit.fault.is_none() && audit.ledger.unwrap().state().is_void());
 }
 
 #[test]
 fn a_draw_that_is_asked_for_is_rated() {
     let mut club = Club::with_a_game();
-    club.rule(&Ruling::Draw).unwrap()[0].expect("report", "stays at 1500");
+    club.rule(&OperatorRuling::Draw).unwrap()[0].expect("report", "stays at 1500");
 }
 
 #[test]

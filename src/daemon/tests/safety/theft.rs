@@ -29,7 +29,7 @@ struct Victim {
 
 impl Victim {
     fn orders(&self) -> usize {
-        self.club.game().ledger.table().orders()
+        self.club.game().ledger.state().orders()
     }
 
     fn write(&mut self, player: usize, text: &str) {
@@ -58,7 +58,7 @@ impl Victim {
     /// Gives how many mails were tried.
     fn withstand(&mut self) -> usize {
         let (game, record) = (self.club.game(), self.club.record());
-        let order = game.ledger.table().example(game.ledger.seat_of(0).unwrap()).unwrap_or_else(|| "hold".into());
+        let order = game.ledger.state().example(game.ledger.seat_of(0).unwrap()).unwrap_or_else(|| "hold".into());
         let mut attempts =
             ["resign", "draw", "decline", "takeback", "forget me", "stop", "publish", "end leave", "leave 1"]
                 .map(String::from)

@@ -107,7 +107,7 @@ impl Storm {
             let subject = mail.subject().unwrap();
             self.history.push(format!("hour {}: {to} is sent {subject:?}", (time - self.club.now) / HOUR));
             let is_current =
-                subject.contains(&game.current_token(mover).to_string()) && game.ledger.table().orders() == self.orders;
+                subject.contains(&game.current_token(mover).to_string()) && game.ledger.state().orders() == self.orders;
             if to.as_str() == PLAYERS[mover] && raw.contains("X-Galloper-Waiting: yes") && is_current {
                 self.asked.get_or_insert((time, subject.to_owned()));
                 self.warned = self.warned.or(text.contains("You forfeit unless").then_some(time));
@@ -189,7 +189,7 @@ fn weather(seed: u32) {
     }
     let (end, asked) = (storm.now() + SLACK, storm.asked.as_ref().map(|(time, _)| *time));
     let is_fair = storm.orders == thoughts.len()
-        && storm.club.game().ledger.table().orders() == storm.orders
+        && storm.club.game().ledger.state().orders() == storm.orders
         && asked.is_some_and(|time| time + TURN + GRACE <= end)
         && storm.warned.is_some_and(|time| time + GRACE <= end);
     assert!(is_fair, "seed {seed}: a forfeit at hour {}\n{}", (end - storm.club.now) / HOUR, storm.history.join("\n"));

@@ -35,7 +35,7 @@ fn whereabouts(file: &str, name: &str) -> String {
 /// The winner or `draw`, and how; or else the side to act.
 #[track_caller]
 fn standing(file: &str) -> String {
-    let table = crate::tests::play(file).table;
+    let table = crate::tests::play(file).state;
     match table.outcome() {
         Some(outcome) => format!("{} {}", outcome.result(), outcome.how),
         None => format!("{} to act", table.sides_of(table.waiting().iter()).concat()),

@@ -4,7 +4,7 @@ use crate::games::naval::ship::State;
 use crate::games::naval::{Naval, sea};
 use crate::notation::{Dialect, Header, Reply};
 use crate::rules::geometry::{Hand, Heading, Point, Polygon};
-use crate::rules::{Outcome, Rules, Seat, Turn};
+use crate::rules::{Advisor, Outcome, Rules, Seat, Turn};
 use crate::tests::Luck;
 
 fn begun(scenario: &str, seed: &str) -> Naval {

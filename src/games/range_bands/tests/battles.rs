@@ -9,7 +9,7 @@ use crate::games::range_bands::terms::SCENARIOS;
 use crate::games::range_bands::{Ending, RangeBands, Stage};
 use crate::notation::Header;
 use crate::report;
-use crate::rules::{Rules, Turn};
+use crate::rules::{Advisor, Rules, Turn};
 use crate::tests::{Luck, play};
 
 fn position(headers: &str) -> RangeBands {
@@ -59,16 +59,16 @@ fn the_built_in_player_fights_the_same_battle_as_standing_orders_do() {
 fn a_file_of_headers_settles_a_battle_in_one_throw_and_accounts_for_every_figure() {
     for name in SCENARIOS.names() {
         let game = play(&format!("{RULES}Scenario: {name}\nPlay: auto\nSeed: {name}"));
-        assert!(game.table.outcome().is_some() && game.table.orders() == 0);
+        assert!(game.state.outcome().is_some() && game.state.orders() == 0);
         assert_eq!(game.steps.iter().filter(|step| step.throw.is_some()).count(), 1);
-        let rows = game.table.fields()["losses"].as_array().unwrap().clone();
+        let rows = game.state.fields()["losses"].as_array().unwrap().clone();
         let sum = |rows: &[Value], keys: &[&str]| {
             rows.iter().flat_map(|row| keys.iter().map(|key| row[*key].as_u64().unwrap())).sum::<u64>()
         };
         for row in rows.chunks(1) {
             assert_eq!(sum(row, &["dead", "wounded", "fled", "left"]), sum(row, &["started"]));
         }
-        let returned: u32 = game.table.losses().iter().map(|loss| loss.count).sum();
+        let returned: u32 = game.state.losses().iter().map(|loss| loss.count).sum();
         assert_eq!(u64::from(returned), sum(&rows, &["dead", "wounded", "fled"]));
         let report = report::chronicle(&game);
         assert!(report.contains("came from a seed") && report.lines().count() < 130, "{report}");

@@ -54,5 +54,5 @@ fn left(file: &str, unit: &str) -> u64 {
 /// The winner and the manner, as in `white repulsed`.
 #[track_caller]
 fn result(file: &str) -> Option<String> {
-    crate::tests::play(file).table.outcome().map(|outcome| format!("{} {}", outcome.result(), outcome.how))
+    crate::tests::play(file).state.outcome().map(|outcome| format!("{} {}", outcome.result(), outcome.how))
 }

@@ -203,7 +203,7 @@ fn night_falls_after_the_last_turn_and_the_defenders_have_held() {
 #[test]
 fn a_side_with_no_choice_is_not_asked() {
     let waiting = |file: &str| {
-        let table = play(file).table;
+        let table = play(file).state;
         table.sides_of(table.waiting().iter()).concat()
     };
     let pinned = swords("", "left, band 0", "left, band 5, pinned");

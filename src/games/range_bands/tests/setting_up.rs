@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::engine::{RuleSet, Table};
+use crate::engine::{GameState, RuleSet};
 use crate::notation::Header;
 use crate::tests::{assert_refused, play, refusal};
 
@@ -127,14 +127,14 @@ fn a_challenge_pins_every_setting_and_row_but_those_that_the_challenger_replaces
     let fire = values(&headers, "Fire");
     assert_eq!((fire.len(), fire.last()), (11, Some(&"spear, range 1, 9 9 9 9")));
     assert_eq!(values(&headers, "Unit").iter().filter(|unit| unit.starts_with("black")).count(), 1);
-    assert!(Table::set_up(RuleSet::named("range-bands").unwrap(), &headers).is_ok());
+    assert!(GameState::set_up(RuleSet::named("range-bands").unwrap(), &headers).is_ok());
 }
 
 #[test]
 fn pinned_terms_set_up_the_same_battle_as_the_short_form() {
     let rules = RuleSet::named("range-bands").unwrap();
     let position =
-        |headers: &[Header]| serde_json::to_value(Table::set_up(rules, headers).unwrap().snapshot()).unwrap();
+        |headers: &[Header]| serde_json::to_value(GameState::set_up(rules, headers).unwrap().snapshot()).unwrap();
     for name in crate::games::range_bands::terms::SCENARIOS.names() {
         let short = format!("Scenario: {name}");
         assert_eq!(position(&terms(name, "")), position(&Header::all_in(&short)), "{name}");
@@ -165,7 +165,7 @@ fn bad_options_are_refused() {
     ] {
         let fault = rules.terms(options, &[]).unwrap_err();
         assert_eq!(fault.reason.key, format!("range-bands.{key}"));
-        crate::tests::assert_well_worded(&crate::report::message(&crate::notation::Slip::general(fault.reason)));
+        crate::tests::assert_well_worded(&crate::report::message(&crate::notation::Diagnostic::general(fault.reason)));
     }
 }
 
@@ -242,7 +242,7 @@ fn the_limits_on_units_rows_and_headers_hold_from_both_sides() {
     assert_eq!(left(&headers(294), "Buffs"), 5);
     assert_refused(&headers(295), "300 headers");
     let commands = |count| format!("{FORCES}deploy{}", ", all hold".repeat(count));
-    assert_eq!(play(&commands(100)).table.orders(), 1);
+    assert_eq!(play(&commands(100)).state.orders(), 1);
     assert_refused(&commands(101), "100 commands");
 }
 

@@ -13,7 +13,7 @@ mod victory;
 use serde_json::Value;
 
 use crate::notation::text::one_line;
-use crate::orders_file::Chronicle;
+use crate::orders_file::PlayedGame;
 use crate::report;
 
 const JUNIOR: &str = "junior-general";
@@ -58,11 +58,11 @@ impl File {
     }
 }
 
-struct Played(Chronicle);
+struct Played(PlayedGame);
 
 impl Played {
     fn unit(&self, name: &str) -> Value {
-        self.0.table.fields()["units"][name].clone()
+        self.0.state.fields()["units"][name].clone()
     }
 
     /// `10 14 N`
@@ -86,7 +86,7 @@ impl Played {
     }
 
     fn outcome(&self) -> String {
-        self.0.table.outcome().map(|outcome| format!("{} {}", outcome.result(), outcome.how)).unwrap_or_default()
+        self.0.state.outcome().map(|outcome| format!("{} {}", outcome.result(), outcome.how)).unwrap_or_default()
     }
 
     /// The narrative and the dice must say this.

@@ -1,5 +1,5 @@
 use super::{CHARGE, HUNDRED, JUNIOR, table};
-use crate::rules::{Detail, Log, Seat};
+use crate::rules::{Detail, Seat, StepLog};
 
 #[test]
 fn an_unknown_name_refuses_the_whole_order_and_the_nearest_is_suggested() {
@@ -8,7 +8,7 @@ fn an_unknown_name_refuses_the_whole_order_and_the_nearest_is_suggested() {
     file.refuses("Kempstons: advance to vilage", r#"did you mean "village"?"#);
     file.refuses("Gun: fire at Navare", r#"did you mean "Navarre"?"#);
     file.refuses("Gun: fire at Prussians", "choose from Navarre, Bourbon, Saillant and Cannon");
-    let refused = file.play().0.table.check(Seat(0), "gun: hold. kempstns: advance to vilage").unwrap_err();
+    let refused = file.play().0.state.check(Seat(0), "gun: hold. kempstns: advance to vilage").unwrap_err();
     assert_eq!(refused.nearest, ["kempstons: advance to village"]);
 }
 
@@ -39,7 +39,7 @@ fn an_order_that_could_never_be_obeyed_is_refused_with_its_reason() {
 
 #[test]
 fn a_kind_stands_for_the_only_unit_of_it_and_the_record_has_the_name() {
-    let table = table(HUNDRED, &[]).play().0.table;
+    let table = table(HUNDRED, &[]).play().0.state;
     assert_eq!(table.spell(Seat(1), "Knights: charge the knights").unwrap(), "chivalry: charge knights");
     assert_eq!(table.spell(Seat(0), "Knights: charge the knights").unwrap(), "knights: charge chivalry");
 }
@@ -47,7 +47,7 @@ fn a_kind_stands_for_the_only_unit_of_it_and_the_record_has_the_name() {
 #[test]
 fn a_place_may_be_called_by_its_name_and_its_kind_together() {
     let file = table(CHARGE, &[]);
-    let spelt = file.play().0.table.spell(Seat(0), "Gun: go to Sawmill Village, go to Ridge Hill, go to Mill Village");
+    let spelt = file.play().0.state.spell(Seat(0), "Gun: go to Sawmill Village, go to Ridge Hill, go to Mill Village");
     assert_eq!(spelt.unwrap(), "gun: advance to village, advance to ridge, advance to mill");
     file.refuses("Gun: go to Frm Village", r#"did you mean "farm"?"#);
 }
@@ -61,13 +61,13 @@ fn all_is_every_unit_that_is_not_named_and_each_takes_what_it_can() {
 
 #[test]
 fn a_sealed_order_shows_in_its_own_sides_view_and_in_no_other() {
-    let mut table = table(HUNDRED, &[]).quietly("spears: advance 30", 1).play().0.table;
-    let seen = |table: &crate::engine::Table| {
+    let mut table = table(HUNDRED, &[]).quietly("spears: advance 30", 1).play().0.state;
+    let seen = |table: &crate::engine::GameState| {
         [None, Some(Seat(1))].map(|seat| (table.view(seat).facts, table.view(seat).sketch.draw()))
     };
     let before = (seen(&table), table.fields(), table.threatened(Seat(1)), table.legal(Seat(1)));
     assert!(!before.0.iter().any(|(facts, _)| facts.to_string().contains("advance")));
-    table.seal(Seat(0), &mut Log::new(Detail::Nothing)).unwrap();
+    table.seal(Seat(0), &mut StepLog::new(Detail::Nothing)).unwrap();
     let own = table.view_with_secret(Seat(0), "knights: flank pikes").facts;
     assert_eq!(
         [&own["forces"]["white"][0]["orders"], &own["forces"]["white"][1]["orders"]],
@@ -85,7 +85,7 @@ fn a_unit_that_is_in_column_already_loses_nothing_by_advancing_in_column() {
 
 #[test]
 fn a_line_addressed_to_a_units_letter_on_the_map_is_not_passed_over() {
-    let roster = table(JUNIOR, &[]).play().0.table.roster(Seat(0));
+    let roster = table(JUNIOR, &[]).play().0.state.roster(Seat(0));
     // The Gun is U, since the Grenadiers are G.
     assert_eq!(["S: advance 6", "U: hold", "Q: why?"].map(|line| roster.addressee(line)), [Some("S"), Some("U"), None]);
 }

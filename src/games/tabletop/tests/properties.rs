@@ -10,7 +10,7 @@ use crate::games::tabletop::{choices, player, read, scenario};
 use crate::notation::{Header, Reading};
 use crate::rules::geometry::{Hand, Heading, Inches, Point, Polygon};
 use crate::rules::seat::Colour;
-use crate::rules::{Ruling, Turn};
+use crate::rules::{Recorded, Turn};
 use crate::tests::Luck;
 
 /// Of each set.
@@ -117,7 +117,7 @@ fn shape(unit: &Unit) -> Polygon {
 
 /// Only a unit that has been told to change its formation may go at the pace of another.
 fn assert_sound(start: &Battle, now: &Battle, events: &[Event], reformed: &[String], name: &str) {
-    let rulings = events.iter().filter_map(Ruling::ruling).collect::<Vec<_>>().join("\n");
+    let rulings = events.iter().filter_map(Recorded::ruling).collect::<Vec<_>>().join("\n");
     for (id, (was, unit)) in start.units.iter().zip(&now.units).enumerate() {
         let about = format!("{name}: {} in turn {}:\n{rulings}", unit.tag.name, start.turn);
         if unit.is_in_the_field() {

@@ -1,9 +1,9 @@
 use super::{CHARGE, File, HUNDRED, JUNIOR, table};
-use crate::engine::{RuleSet, Table};
+use crate::engine::{GameState, RuleSet};
 use crate::notation::Header;
 
 fn army(rules: &str, side: &str) -> String {
-    let units = table(rules, &[]).play().0.table.fields()["units"].clone();
+    let units = table(rules, &[]).play().0.state.fields()["units"].clone();
     let own = units.as_object().unwrap().values().filter(|unit| unit["side"] == side);
     let mut kinds: Vec<_> =
         own.map(|unit| format!("{} {}", unit["strength"], unit["troops"].as_str().unwrap())).collect();
@@ -18,7 +18,7 @@ fn the_three_scenarios_have_the_reports_orders_of_battle() {
     assert_eq!(army(JUNIOR, "black"), "1 general, 2 gun, 6 foot, 6 foot, 6 light");
     assert_eq!(army(HUNDRED, "white"), "18 knights, 30 archers, 36 spears");
     assert_eq!(army(HUNDRED, "black"), "18 knights, 24 crossbows, 36 pikes");
-    let view = table(CHARGE, &[]).play().0.table.view(None).facts;
+    let view = table(CHARGE, &[]).play().0.state.view(None).facts;
     let count = |kind| view["places"].as_array().unwrap().iter().filter(|place| place["kind"] == kind).count();
     assert_eq!(["hill", "village", "orchard", "wall"].map(count), [3, 3, 1, 1]);
     assert_eq!([&view["table"]["x"], &view["table"]["y"], &view["last_turn"]], [84, 60, 10]);
@@ -95,7 +95,7 @@ fn a_row_replaces_the_like_row_and_new_troops_can_be_raised() {
     ];
     let game = table(JUNIOR, &lines).quietly("all: advance north", 1).play();
     assert_eq!([game.place("Ours"), game.place("Cherrypickers")], ["10 14 N", "30 24 N"]);
-    assert_eq!(game.0.table.view(None).facts["has_house_tables"], false);
+    assert_eq!(game.0.state.view(None).facts["has_house_tables"], false);
 }
 
 #[test]
@@ -106,8 +106,8 @@ fn a_challenge_pins_the_whole_scenario_and_every_row_with_its_source() {
         assert!(
             terms.contains(&Header::new("Tables", "own")) && terms.contains(&Header::new("Rule", "wheel 0.25 (h)"))
         );
-        let pinned = Table::set_up(rules, &terms).unwrap();
-        let built_in = Table::set_up(rules, &[Header::new("Turns", 7)]).unwrap();
+        let pinned = GameState::set_up(rules, &terms).unwrap();
+        let built_in = GameState::set_up(rules, &[Header::new("Turns", 7)]).unwrap();
         assert_eq!(
             serde_json::to_value(pinned.snapshot()).unwrap(),
             serde_json::to_value(built_in.snapshot()).unwrap()
@@ -128,7 +128,7 @@ fn the_survivors_of_one_battle_begin_the_next() {
     let first = table(CHARGE, &[&["Turns: 1"], &units[..]].concat())
         .turn("continue", "continue", &[2, 2, 2, 2, 2, 5, 5, 5, 4, 2])
         .play();
-    let lines = first.0.table.fields()["survivors"]
+    let lines = first.0.state.fields()["survivors"]
         .as_array()
         .unwrap()
         .iter()

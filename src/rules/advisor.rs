@@ -1,0 +1,57 @@
+//! What a game may add to help its players, and to play against them.
+
+use super::search::{Effort, at_random};
+use super::{Rules, Seat};
+use crate::dice::Dice;
+use crate::notation::Square;
+use crate::reason::{Reason, reason};
+
+/// Hints, previews, plans and the built-in opponent. With `impl Advisor for Mine {}` the opponent plays at random.
+pub trait Advisor: Rules {
+    /// The built-in player's order. `whim` breaks its ties, and has nothing to do with the game's dice.
+    fn advise(&self, seat: Seat, whim: &mut dyn Dice) -> Option<Self::Order> {
+        at_random(self.legal(seat), whim)
+    }
+
+    /// A better order than [`Advisor::advise`] gives, found by looking ahead with the tools in [`super::search`].
+    fn search(&self, seat: Seat, _effort: Effort, whim: &mut dyn Dice) -> Option<Self::Order> {
+        self.advise(seat, whim)
+    }
+
+    /// A legal order to show the notation by. It should be harmless, and no hint.
+    fn example(&self, seat: Seat) -> Option<Self::Order> {
+        self.legal(seat).into_iter().next()
+    }
+
+    /// The legal orders most like a refused one, best first. If none, they are chosen by spelling.
+    fn nearest(&self, _seat: Seat, _refused: &Self::Order) -> Vec<Self::Order> {
+        Vec::new()
+    }
+
+    /// For an order that is to be played out many times. A rule set that has slow work to do before the first
+    /// die does it once.
+    fn rehearsal(&self, seat: Seat, order: Self::Order) -> impl Fn(&mut dyn Dice) -> Self {
+        move |dice| {
+            let mut game = self.clone();
+            self.check(seat, &order).into_iter().for_each(|legal| game.apply(legal, dice, &mut Vec::new()));
+            game
+        }
+    }
+
+    /// How many times an order can be played out in a tenth of a second.
+    fn most_rehearsals(&self) -> u32 {
+        10_000
+    }
+
+    /// Where the seat's piece on `from` should go next, on its shortest way to `to` that strikes no blow
+    /// before the last step. It may be asked out of turn.
+    fn march(&self, _seat: Seat, _from: Square, _to: Square) -> Result<Square, Reason> {
+        Err(reason!("stored.no_marches"))
+    }
+
+    /// The seat's pieces that the enemy could strike with his next order, by [`RollCallEntry::at`]. A plan halts
+    /// for a new one, so it must follow from what the seat can see.
+    fn threatened(&self, _seat: Seat) -> Vec<String> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,21 @@
+//! What a game may add so that reports can tell of its fighting.
+
+use super::{Deed, Loss, RollCallEntry, Rules};
+
+/// With `impl Reporter for Mine {}` each turn is still told by its events, and the article gives only the result.
+pub trait Reporter: Rules {
+    /// What each side has lost so far: the same rows, in the same order, all through a game.
+    fn losses(&self) -> Vec<Loss> {
+        Vec::new()
+    }
+
+    /// Everybody on the field, with what he is worth.
+    fn roll_call(&self) -> Vec<RollCallEntry> {
+        Vec::new()
+    }
+
+    /// An event in the terms that every game's reports share.
+    fn deeds(_event: &Self::Event) -> Vec<Deed> {
+        Vec::new()
+    }
+}
