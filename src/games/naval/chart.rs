@@ -2,7 +2,7 @@
 
 use super::sea::{DEPTH, Ground, Sea, WIDTH};
 use crate::rules::geometry::{Inches, Point, Polygon};
-use crate::rules::plan::{initials, marker};
+use crate::rules::map_labels::{initials, marker};
 use crate::rules::{Cell, Diagram};
 
 const SQUARE: Inches = Inches::whole(4);

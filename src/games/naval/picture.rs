@@ -5,8 +5,8 @@ use super::sea::{DEPTH, Ground, WIDTH};
 use super::ship::{Class, Ship, State};
 use super::wakes::Wake;
 use crate::rules::geometry::{Inches, Point};
+use crate::rules::map_labels::{ahead, degrees, name_counters};
 use crate::rules::picture::{Counter, Ink, Livery, Mark, Pen, Picture, SHEET, Shape, Spot, towards};
-use crate::rules::plan::{ahead, degrees, name_counters};
 
 /// Pixels to the inch.
 const SCALE: f32 = 4.5;

@@ -4,7 +4,7 @@ use super::battle::Battle;
 use super::ground::{Feature, Kind};
 use super::unit::State;
 use crate::rules::geometry::{Inches, Octagon, Point, Segment};
-use crate::rules::plan::{initials, marker};
+use crate::rules::map_labels::{initials, marker};
 use crate::rules::{Cell, Diagram};
 
 const COLUMNS: i64 = 20;

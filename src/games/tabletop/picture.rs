@@ -5,8 +5,8 @@ use super::ground::{Feature, Kind};
 use super::troops::Arm;
 use super::unit::{State, Unit};
 use crate::rules::geometry::{Inches, Point};
+use crate::rules::map_labels::{NAME, Room, ahead, degrees, extent, name_counters};
 use crate::rules::picture::{Counter, Ink, Livery, Mark, Pen, Picture, SHEET, Shape, Spot, towards};
-use crate::rules::plan::{NAME, Room, ahead, degrees, extent, name_counters};
 
 const MARGIN: f32 = 6.0;
 const FOOT: f32 = 20.0;

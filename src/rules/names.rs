@@ -1,0 +1,1 @@
+//! The names that a scenario may give its pieces.
