@@ -1,54 +1,70 @@
-//! Seats and commands: a mail's worth of commands in, entries and notices out.
+//! The judge's decisions: one mail's commands in, changes to store and notices to send out.
 //!
-//! Pure. Stored games, the signing key and fresh entropy are all handed in.
+//! It is pure: stored games, the signing key, the time and fresh entropy are all handed in. A mail goes through
+//! [`dispatch()`] and then [`finalize()`]. The other public functions give the effects of what no mail causes, such as
+//! a deadline, and those are finalized too.
+//!
+//! Each module imports only from those above it in this table.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `time`, `policy` | lengths of time; the operator's settings |
+//! | `state` | what is stored: games, correspondents, seeks, ratings, tournaments |
+//! | `inputs` | what a decision is given: a [`Mail`], a [`Context`] and [`Storage`] |
+//! | `outputs` | what it gives back: [`Effects`] and [`Notice`]s |
+//! | `command_error`, `mail_context` | what every command's handler shares |
+//! | `features` | clocks, challenges, stored orders, tournaments and the rest, each as functions |
+//! | `session` | one mail's commands for one game |
+//! | `bot_move`, `forget_me`, `memos` | what opens a session on a player's behalf |
+//! | `dispatch` | authenticates a mail and routes its commands |
+//! | `finalize` | what follows from any effects |
 
-mod absence;
-mod automaton;
-mod challenge;
-mod clock;
-mod company;
-mod contest;
-mod correspondent;
-mod deadline;
-mod decision;
-mod delay;
-mod desk;
-mod dialect;
-mod favours;
-mod free;
-mod furlough;
-mod game;
-mod hearing;
-mod invitations;
-mod leap;
-mod memo;
-mod notice;
-mod operator;
-mod passes;
-mod personal;
-mod porter;
-mod publication;
-mod seats;
-mod sitting;
-mod stored;
-mod token;
-mod zone;
+mod bot_move;
+mod command_error;
+mod dispatch;
+mod features;
+mod finalize;
+mod forget_me;
+mod inputs;
+mod mail_context;
+mod memos;
+mod outputs;
+mod policy;
+mod session;
+#[allow(dead_code)]
+mod shims;
+mod state;
+pub mod time;
 
-pub use automaton::{BotMove, BotTask};
-pub use company::{Mentions, OpenChallenge, PublicView, SocialNotice};
-pub use contest::{CompetitionChanges, CompetitionNotice, Ladder, PlayerRatings, Rankings, Tournament, week_of};
-pub use correspondent::Correspondent;
-pub use deadline::{DAYS_OF_WARNING, Outages, PROMPTLY};
-pub use decision::{ChangedGame, Effects, Postscript};
-pub use delay::Delay;
-pub use desk::{Context, Mail, Opener, Policy, Storage};
-pub use dialect::dialect_for;
-pub use free::{Packet, blot, take_privacy_lines, text_of};
-pub use game::{Game, PrivateState};
-pub use leap::ClockJump;
-pub use memo::Memo;
-pub use notice::{AccountNotice, GameNotice, Invitation, Notice, Salting, Summary, Topic, TurnReport};
-pub use operator::OperatorRuling;
-pub use stored::{Forces, Line, Note, Plan, Preview, StoredOrders, Upshot, Verdict, has_become_an_attack};
-pub use token::{Pass, Token};
-pub use zone::Zone;
+pub use self::bot_move::play_bot_move;
+pub use self::dispatch::{dispatch, has_good_code};
+pub use self::features::bot::search::{BotMove, BotTask};
+pub use self::features::clocks::deadlines::{DAYS_OF_WARNING, PROMPTLY};
+pub use self::features::clocks::expiry::{Outages, expire};
+pub use self::features::clocks::late_letters::{Delay, describe_delay, excuse_late_letter, report_files_left_out};
+pub use self::features::clocks::time_jump::{shift_game, shift_seeks_and_tournaments};
+pub use self::features::clocks::unreachable::note_bounce;
+pub use self::features::competitions::rankings::Rankings;
+pub use self::features::competitions::results::rating_summary;
+pub use self::features::competitions::tournaments::close_entries;
+pub use self::features::dialect::dialect_for;
+pub use self::features::free_games::classify::take_privacy_lines;
+pub use self::features::free_games::read_mail::text_of;
+pub use self::features::free_games::redact::blot;
+pub use self::features::free_games::reports::situation_report;
+pub use self::features::operator::restore::{hold, recover, resume};
+pub use self::features::operator::rulings::{OperatorRuling, adjudge};
+pub use self::features::social::seeks::lapse_seeks;
+#[allow(unused_imports)] // TEMP until the daemon calls it
+pub use self::finalize::finalize;
+pub use self::inputs::{Context, Mail, Mentions, Storage};
+pub use self::memos::replay_memo;
+pub use self::outputs::{
+    ChangedGame, CompetitionChanges, Effects, GameNotice, Invitation, Notice, Postscript, Preview, PublicView,
+    SocialNotice, Topic, TurnReport,
+};
+pub use self::policy::{Opener, Policy};
+pub use self::state::{
+    ClockJump, Correspondent, Forces, Game, Ladder, Line, Memo, Note, OpenChallenge, Pass, Plan, PlayerRatings,
+    PrivateState, StoredOrders, Token, Tournament, Upshot, Verdict, has_become_an_attack, week_of,
+};

@@ -1,0 +1,16 @@
+//! The way in for a mail: who sent it, which game it is for, and which handler gets each command.
+//!
+//! `pipeline` has the steps in order. `credentials` finds what the reply codes prove, `read_commands` reads the mail,
+//! `route` passes each command on, and `collect` gathers the effects.
+
+mod collect;
+mod credentials;
+mod game_lookup;
+mod new_games;
+mod pipeline;
+mod read_commands;
+mod route;
+mod state;
+
+pub use self::credentials::has_good_code;
+pub use self::pipeline::dispatch;

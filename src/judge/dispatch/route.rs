@@ -1,0 +1,156 @@
+//! Passing one command to whatever deals with it.
+
+use std::mem::discriminant;
+
+use super::state::Dispatch;
+use super::{game_lookup, new_games};
+use crate::engine::RuleSet;
+use crate::judge::command_error::CommandError::Refused;
+use crate::judge::command_error::{CommandResult, refusal_of};
+use crate::judge::features::accounts;
+use crate::judge::features::challenges::proposal::Proposal;
+use crate::judge::features::requests::substitutes;
+use crate::judge::inputs::Storage;
+use crate::judge::mail_context::MailContext;
+use crate::judge::outputs::{Effects, GameNotice, Topic};
+use crate::judge::session;
+use crate::judge::session::{Session, orders};
+use crate::notation::{
+    AcceptOptions, AccountCommand, Address, Command, ConsentCommand, Diagnostic, Instruction, MailTexts, Reply, Whom,
+};
+use crate::reason::{Reason, reason};
+use crate::record::Audit;
+use crate::rules::Detail;
+
+/// Each is a mail to every player.
+const MOST_DISPUTES: usize = 5;
+
+/// Gives the refusal, if the command is refused.
+pub fn route_command<S: Storage>(
+    cx: &MailContext<S>,
+    dispatch: &mut Dispatch,
+    reply: &Reply,
+    instruction: &Instruction,
+    texts: &MailTexts,
+) -> Result<Option<Box<Diagnostic>>, S::Error> {
+    let command = &instruction.command;
+    let refuse = |reason| reply.refuse(instruction, reason);
+    let named = match command {
+        Command::Enquiry(_, id) => id.as_ref(),
+        _ => None,
+    };
+    let session = dispatch.session.as_mut().filter(|session| named.is_none_or(|id| id == session.game.id()));
+    let effects = &mut dispatch.effects;
+    let result = match (command, session) {
+        // The game's secrets went with the store.
+        (Command::Challenge(_) | Command::Rematch, _) if cx.mail.is_replay => {
+            effects.is_apology = true;
+            Err(Refused(reason!("mail.lost_challenge")))
+        }
+        (Command::Challenge(challenge), _) => match Proposal::of_challenge(&cx.mail.from, challenge, texts, refuse) {
+            Ok(proposal) => new_games::open_proposal(cx, effects, &mut dispatch.opened, proposal, None).map(drop),
+            Err(diagnostic) => return Ok(Some(diagnostic)),
+        },
+        (Command::Rematch, Some(session)) => new_games::rematch(cx, effects, &mut dispatch.opened, session),
+        (Command::Accept(words), Some(session)) if new_games::asks_for_sealed_dice(&session.game, words.as_deref()) => {
+            let reopened = new_games::reopen_with_sealed_dice(cx, effects, &dispatch.opened, session);
+            reopened.map(|game| dispatch.reopened = Some(game))
+        }
+        (Command::Accept(words), Some(session))
+            if session.game.must_choose_dice(session.player, cx.context.policy)
+                && AcceptOptions::read(words.as_deref()).choice.is_none() =>
+        {
+            Err(Refused(reason!("trust.must_choose")))
+        }
+        (Command::Favour(ConsentCommand::Takeback), Some(session)) => {
+            orders::take_back(session, &stored_record(cx, session)?, cx.context.now).map_err(Refused)
+        }
+        (Command::Favour(ConsentCommand::Replace { old, new }), Some(session)) => {
+            offer_seat(cx, effects, session, command, old, new)
+        }
+        (Command::Dispute(_), _) if dispatch.disputes == MOST_DISPUTES => {
+            Err(Refused(reason!("judge.too_many_disputes", most = MOST_DISPUTES)))
+        }
+        (Command::Dispute(number), Some(session)) => {
+            dispatch.disputes += 1;
+            dispute(cx, session, *number)
+        }
+        (Command::Contest(command), _) => defer_once(&mut dispatch.deferred.competition, command).map_err(Refused),
+        (Command::Company(command), _) if !command.needs_a_seat() => {
+            defer_once(&mut dispatch.deferred.social, command).map_err(Refused)
+        }
+        (Command::Personal(command), _) => defer_account_command(cx, dispatch, command),
+        (Command::Help, _) => {
+            dispatch.answer(Topic::Help);
+            Ok(())
+        }
+        (Command::HelpOn(page), _) => {
+            dispatch.answer_with_help_page(page);
+            Ok(())
+        }
+        (Command::Games, _) => {
+            dispatch.answer(Topic::Games(game_lookup::summaries(cx, dispatch, true)?));
+            Ok(())
+        }
+        (Command::Rules(name), _) => answer_with_rules(dispatch, name.as_deref()).map_err(Refused),
+        (_, Some(session)) => {
+            let error = session::commands::carry_out(session, instruction, cx.mail).err();
+            return Ok(error.map(|error| reply.slip(instruction, error)));
+        }
+        (_, None) => Err(Refused(game_lookup::refuse_without_token(cx, dispatch, named)?)),
+    };
+    Ok(refusal_of(result)?.map(refuse))
+}
+
+fn offer_seat<S: Storage>(
+    cx: &MailContext<S>,
+    effects: &mut Effects,
+    session: &mut Session,
+    command: &Command,
+    old: &Whom,
+    new: &Address,
+) -> CommandResult<S> {
+    session.require_current_token(command).map_err(Refused)?;
+    let player = substitutes::offer_seat(cx, effects, &mut session.game, session.player, old, new)?;
+    session.announce(GameNotice::SeatOffered, player);
+    Ok(())
+}
+
+/// The throw is traced from the record by the audit, just as `galloper audit --throw` traces it.
+fn dispute<S: Storage>(cx: &MailContext<S>, session: &mut Session, throw: u32) -> CommandResult<S> {
+    let audit = Audit::of(&stored_record(cx, session)?, None, Detail::Rulings);
+    session.dispute(audit.walk(throw as usize).map_err(Refused)?);
+    Ok(())
+}
+
+fn stored_record<S: Storage>(cx: &MailContext<S>, session: &Session) -> Result<String, S::Error> {
+    Ok(cx.storage.record(session.game.id())?.unwrap_or_default())
+}
+
+fn answer_with_rules(dispatch: &mut Dispatch, name: Option<&str>) -> Result<(), Reason> {
+    dispatch.answer(Topic::Rules(name.map(RuleSet::named).transpose()?));
+    Ok(())
+}
+
+fn defer_account_command<S: Storage>(
+    cx: &MailContext<S>,
+    dispatch: &mut Dispatch,
+    command: &AccountCommand,
+) -> CommandResult<S> {
+    if let Some(reason) = dispatch.token_refusal.take()
+        && matches!(command, AccountCommand::Address { .. })
+    {
+        return Err(Refused(reason));
+    }
+    accounts::commands::check(cx, command)?;
+    defer_once(&mut dispatch.deferred.account, command).map_err(Refused)
+}
+
+/// One mail may have one command of each sort.
+fn defer_once<T: Clone>(deferred: &mut Vec<T>, command: &T) -> Result<(), Reason> {
+    if deferred.iter().any(|earlier| discriminant(earlier) == discriminant(command)) {
+        return Err(reason!("judge.said_already"));
+    }
+    deferred.push(command.clone());
+    Ok(())
+}

@@ -1,0 +1,62 @@
+//! Keeping a report back until the bot has moved, and then joining it to the report of that move.
+
+use crate::judge::outputs::{ChangedGame, Effects, Notice, Topic, TurnReport};
+use crate::judge::state::{DeferredReport, Game, Note};
+use crate::record::Step;
+
+/// Drops what is addressed to the bot, and defers the reports that must wait for it.
+/// `message_id` is that of the mail in hand.
+pub fn defer(effects: &mut Effects, message_id: Option<&str>) {
+    let message_id = message_id.or(effects.late_answer.as_ref().map(|(_, id)| id.as_str()));
+    effects.notices.retain(|notice| {
+        let Notice::ToPlayer { game: index, player, matter: topic } = notice else { return true };
+        let ChangedGame { game, is_changed, .. } = &mut effects.games[*index];
+        if game.is_automaton(*player) {
+            return false;
+        }
+        let Topic::Report(report) = topic else { return true };
+        if !must_wait(game, report) {
+            return true;
+        }
+        // The speaker's has all that his partner's has, and more.
+        if game.private.bot.deferred_report.is_none() || *player == report.speaker {
+            game.private.bot.deferred_report = Some(DeferredReport {
+                steps: report.steps.len(),
+                has_just_begun: report.has_just_begun,
+                has_genesis: report.has_genesis,
+                speaker: report.speaker,
+                said: report.said.clone(),
+                understood: report.understood.clone(),
+                salting: report.salting.clone(),
+                answers: message_id.map(str::to_owned),
+            });
+        }
+        *is_changed = true;
+        false
+    });
+}
+
+fn must_wait(game: &Game, report: &TurnReport) -> bool {
+    // A takeback is told at once: an audit has no step for it, so it could not be told later.
+    let is_new_position = report.has_genesis || report.steps.iter().any(|step| step.tale.is_some());
+    let wants_hint = game.has_hints() && report.hint.is_none() && is_new_position;
+    // Why a stored order was not played is known only now.
+    let mut notes = game.players().flat_map(|player| game.book(player).notes());
+    let can_wait = notes.all(|note| matches!(note, Note::Played(_)));
+    game.takes_orders() && can_wait && (game.awaited_bot().is_some() || wants_hint)
+}
+
+/// One report of it all. `earlier` are the steps of the deferred report.
+pub fn join(deferred: &DeferredReport, earlier: &[Step], latest: TurnReport, reader: usize) -> TurnReport {
+    let is_speaker = reader == deferred.speaker;
+    TurnReport {
+        steps: [earlier, &latest.steps].concat().into(),
+        has_just_begun: deferred.has_just_begun,
+        has_genesis: deferred.has_genesis,
+        speaker: deferred.speaker,
+        said: deferred.said.clone(),
+        understood: if is_speaker { deferred.understood.clone() } else { Vec::new() },
+        salting: if is_speaker { deferred.salting.clone() } else { None },
+        ..latest
+    }
+}

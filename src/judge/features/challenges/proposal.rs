@@ -1,0 +1,162 @@
+//! The terms and players of a game that somebody has asked for, checked but not yet opened.
+
+use crate::engine::{GameState, RuleSet};
+use crate::free::Lineup;
+use crate::judge::state::{Correspondent, Game, Origin, RatingStatus};
+use crate::notation::{Address, BotOptions, Challenge, Diagnostic, Header, MailTexts, Timing};
+use crate::orders_file::scenario;
+use crate::orders_file::scenario::Written;
+use crate::reason::{Reason, reason};
+use crate::record::{Camp, DiceMode};
+use crate::rules::{Conduct, HeaderError};
+
+const UMPIRED_TIMING: Timing = Timing::Turn { days: 7 };
+
+pub struct Proposal {
+    pub(super) rules: &'static RuleSet,
+    pub(super) terms: Vec<Header>,
+    pub(super) dice: DiceMode,
+    /// The challenger first, and without the bot.
+    pub(super) players: Vec<(Camp, Address)>,
+    pub(super) challenger_side: Option<String>,
+    pub(super) origin: Origin,
+    pub(super) rating: RatingStatus,
+    pub(super) is_private: bool,
+    /// If the bot is the opponent.
+    pub(super) bot: Option<BotOptions>,
+    pub(super) timing: Timing,
+}
+
+impl Proposal {
+    /// `refuse` points at the challenge's own line.
+    pub fn of_challenge(
+        challenger: &Address,
+        challenge: &Challenge,
+        texts: &MailTexts,
+        refuse: impl Fn(Reason) -> Box<Diagnostic>,
+    ) -> Result<Self, Box<Diagnostic>> {
+        let rules = RuleSet::named(&challenge.rules).map_err(&refuse)?;
+        if rules.is_free() {
+            return Self::of_free_game(challenger, rules, challenge, texts, refuse);
+        }
+        let written = scenario::in_mail(texts, rules)?;
+        let given: Vec<_> = written.iter().map(Written::header).collect();
+        let terms = rules.terms(&challenge.options, &given).map_err(|error| refuse(error.reason))?;
+        if let Err(error) = GameState::set_up(rules, &terms) {
+            // The challenger's own headers come last.
+            return Err(match error.index.checked_sub(terms.len() - given.len()) {
+                Some(index) => scenario::locate(&written, HeaderError { index, ..error }),
+                None => refuse(error.fault.reason),
+            });
+        }
+        let mut players = vec![(Camp::Challenger, challenger.clone())];
+        players.extend(challenge.partners.iter().map(|address| (Camp::Challenger, address.clone())));
+        players.extend(challenge.opponents.iter().map(|address| (Camp::Opponent, address.clone())));
+        Ok(Self {
+            rules,
+            terms: terms.iter().map(scenario::pinned).collect(),
+            dice: dice_mode(challenge),
+            players,
+            challenger_side: challenge.side.clone(),
+            origin: Origin { given: given.iter().map(scenario::pinned).collect(), ..Origin::default() },
+            rating: RatingStatus::new(challenge.is_unrated, !given.is_empty()),
+            is_private: challenge.is_private,
+            bot: challenge.sparring,
+            timing: challenge.timing.unwrap_or_default(),
+        })
+    }
+
+    /// Its opener has the first seat.
+    fn of_free_game(
+        opener: &Address,
+        rules: &'static RuleSet,
+        challenge: &Challenge,
+        texts: &MailTexts,
+        refuse: impl Fn(Reason) -> Box<Diagnostic>,
+    ) -> Result<Self, Box<Diagnostic>> {
+        if challenge.sparring.is_some() || challenge.side.is_some() {
+            return Err(refuse(reason!("free.not_judged", rules = rules.name)));
+        }
+        rules.terms(&challenge.options, &[]).map_err(|error| refuse(error.reason))?;
+        let Lineup { terms, lines, players: others } = Lineup::read(rules, challenge, &texts.body, &refuse)?;
+        let state = GameState::set_up(rules, &terms).map_err(|error| match lines.get(error.index) {
+            Some(Some(line)) => Diagnostic::at(&texts.body, line, error.fault.reason),
+            _ => refuse(error.fault.reason),
+        })?;
+        let given = terms.iter().zip(&lines).filter(|(_, line)| line.is_some()).map(|(term, _)| term.clone()).collect();
+        let mut players = vec![(Camp::Challenger, opener.clone())];
+        players.extend(others.into_iter().map(|address| (Camp::Opponent, address)));
+        let usual_timing = if rules.conduct == Conduct::Umpire { UMPIRED_TIMING } else { Timing::None };
+        Ok(Self {
+            rules,
+            dice: dice_mode(challenge),
+            players,
+            challenger_side: state.sides().first().map(|side| (*side).to_owned()),
+            origin: Origin { given, ..Origin::default() },
+            terms,
+            rating: RatingStatus::new(true, false),
+            is_private: challenge.is_private,
+            bot: None,
+            timing: challenge.timing.unwrap_or(usual_timing),
+        })
+    }
+
+    /// The same players and terms, with sides exchanged. Whoever asks is the challenger.
+    pub fn of_rematch(game: &Game, asker: usize) -> Result<Self, Reason> {
+        let ledger = &game.ledger;
+        let state = ledger.state();
+        ledger.require_begun()?;
+        state.rules().require_judged().map_err(|_| reason!("free.no_rematch"))?;
+        if !ledger.is_finished() {
+            return Err(reason!("judge.not_over"));
+        }
+        if let Some(id) = &game.private.rematch {
+            return Err(reason!("judge.rematch_exists", id));
+        }
+        let side = |player| ledger.seat_of(player).map(|seat| state.side(seat));
+        let camp = |player| if side(player) == side(asker) { Camp::Challenger } else { Camp::Opponent };
+        let mut players: Vec<_> = game.humans().collect();
+        players.sort_by_key(|player| (*player != asker, side(*player) != side(asker)));
+        Ok(Self {
+            players: players.into_iter().map(|player| (camp(player), game.address(player).clone())).collect(),
+            challenger_side: state.sides().into_iter().find(|other| Some(*other) != side(asker)).map(str::to_owned),
+            origin: Origin { rematch_of: Some(game.id().clone()), ..Origin::default() },
+            ..Self::copy_of(game)
+        })
+    }
+
+    /// A game that has not begun, with sealed dice. Its signed opening cannot be changed, so this is another game.
+    pub fn with_sealed_dice(game: &Game) -> Self {
+        let mut proposal = Self::copy_of(game);
+        proposal.dice = DiceMode::Sealed;
+        proposal.origin.in_place_of = Some(game.id().clone());
+        proposal
+    }
+
+    fn copy_of(game: &Game) -> Self {
+        let opening = game.ledger.opening();
+        Self {
+            rules: game.ledger.state().rules(),
+            terms: opening.terms.clone(),
+            dice: opening.dice,
+            players: game.humans().map(|player| (opening.invited[player].camp, game.address(player).clone())).collect(),
+            challenger_side: opening.challenger_side.clone(),
+            origin: game.private.origin.clone(),
+            rating: game.private.rating.of_rematch(),
+            is_private: game.private.is_private,
+            bot: opening.automaton.map(|bot| BotOptions { level: bot.level, hints: None }),
+            timing: opening.timing,
+        }
+    }
+
+    /// Unless he has chosen, the challenger gets hints in a rule set that he has not played against the bot before.
+    pub fn offer_hints(&mut self, challenger: &Correspondent) {
+        if let Some(bot) = &mut self.bot {
+            bot.hints.get_or_insert(!challenger.played_against_bot.contains(self.rules.name));
+        }
+    }
+}
+
+fn dice_mode(challenge: &Challenge) -> DiceMode {
+    if challenge.has_sealed_dice { DiceMode::Sealed } else { DiceMode::Judge }
+}

@@ -1,0 +1,20 @@
+//! What the judge can do, one feature to a module. Each is a set of functions that change a game or add to the effects.
+//!
+//! A module imports only from those before it in this order: `notify`, `rate_limit`, `dialect`, `player_games`,
+//! `free_games`, `stored_orders`, `clocks`, `bot`, `challenges`, `requests`, `social`, `competitions`, `accounts`,
+//! `operator`.
+
+pub mod accounts;
+pub mod bot;
+pub mod challenges;
+pub mod clocks;
+pub mod competitions;
+pub mod dialect;
+pub mod free_games;
+pub mod notify;
+pub mod operator;
+pub mod player_games;
+pub mod rate_limit;
+pub mod requests;
+pub mod social;
+pub mod stored_orders;

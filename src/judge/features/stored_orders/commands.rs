@@ -1,0 +1,47 @@
+//! The commands that store or cancel an order: `if`, `plan`, `always`, `continue` and `cancel`.
+
+use super::play;
+use crate::engine::GameState;
+use crate::judge::state::Game;
+use crate::notation::{Leg, StoredCommand};
+use crate::reason::{Reason, reason};
+use crate::record::Pending;
+use crate::rules::{Seat, Turn};
+
+/// Nothing is played until [`play::play_due_orders`], for the mail may have more branches to come.
+pub fn store(game: &mut Game, player: usize, command: &StoredCommand, pending: &mut Pending) -> Result<(), Reason> {
+    play::note_new_steps(game, pending, false);
+    let Game { private, ledger } = game;
+    let state = ledger.state();
+    let orders = &mut private.players[player].stored_orders;
+    let seat = ledger.seat_of(player).ok_or_else(|| reason!("judge.not_begun"))?;
+    let is_seen = state.turn() == Turn::Open(seat) && pending.steps.iter().all(|step| step.tale.is_none());
+    match command {
+        StoredCommand::List | StoredCommand::Preview(_) => Ok(()),
+        StoredCommand::Cancel(which) => orders.cancel(*which),
+        _ if ledger.is_finished() => Err(reason!("stored.game_over")),
+        _ if state.rules().is_simultaneous => Err(reason!("stored.all_sealed")),
+        StoredCommand::If(conditionals) => orders.add_line(conditionals),
+        StoredCommand::Always(order) => orders.add_standing_order(order),
+        StoredCommand::Continue => orders.start_plan(state, seat, is_seen),
+        StoredCommand::Plan(legs) => {
+            let is_start_known = !orders.has_new_plan() && matches!(state.turn(), Turn::Open(_));
+            check_marches(state, seat, legs, is_start_known)?;
+            orders.add_legs(legs)?;
+            orders.start_plan(state, seat, is_seen)
+        }
+    }
+}
+
+/// Only the first leg can start from a position that is known. The others are refused only if the rules have no marches.
+fn check_marches(state: &GameState, seat: Seat, legs: &[Leg], is_start_known: bool) -> Result<(), Reason> {
+    for (index, leg) in legs.iter().enumerate() {
+        if let Leg::March { from, to } = *leg
+            && let Err(reason) = state.march(seat, from, to)
+            && (reason.key == "stored.no_marches" || (is_start_known && index == 0))
+        {
+            return Err(reason);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,81 @@
+//! Playing whatever stored orders are due, until somebody must be asked.
+
+use std::mem;
+
+use crate::engine::GameState;
+use crate::judge::state::{Game, Player, chain_links};
+use crate::reason::{Reason, reason};
+use crate::record::Pending;
+use crate::rules::{Seat, Turn};
+
+/// No one mail sets off more stored orders than this, so two sets that answer each other stop.
+const LONGEST_RUN: usize = 100;
+/// An order may throw past this, but no order follows it in the same mail.
+pub const MOST_DICE_IN_A_MAIL: usize = 20_000;
+
+pub fn dice_thrown(pending: &Pending) -> usize {
+    pending.steps.iter().filter_map(|step| step.throw.as_ref()).map(|throw| throw.dice.len()).sum()
+}
+
+/// Says whether any order was played. Call it once, after all that a mail has done to move the game on and
+/// before that is signed.
+pub fn play_due_orders(game: &mut Game, pending: &mut Pending) -> bool {
+    note_new_steps(game, pending, false);
+    let mut played = 0;
+    while game.takes_orders()
+        && let Turn::Open(seat) = game.ledger.state().turn()
+        && let Some(player) = game.ledger.player_at(seat)
+        && game.book(player).may_have_order_due()
+    {
+        let Game { private, ledger } = game;
+        let obstacle = obstacle(ledger.state(), seat, pending, played);
+        let Some(due) = private.players[player].stored_orders.choose(ledger, seat, obstacle) else { break };
+        if ledger.play_stored(seat, &due.order, &mut chain_links(&private.chain), pending).is_err() {
+            break;
+        }
+        played += 1;
+        note_new_steps(game, pending, due.is_standing);
+    }
+    if game.ledger.is_finished() {
+        for player in &mut game.private.players {
+            player.stored_orders.clear_at_game_end();
+        }
+    }
+    played > 0
+}
+
+/// Why no stored order may be played for this seat, after a `run` of them.
+fn obstacle(state: &GameState, seat: Seat, pending: &Pending, run: usize) -> Option<Reason> {
+    let is_offered_a_draw = state.draw_offered_by().is_some_and(|offerer| state.side(offerer) != state.side(seat));
+    if is_offered_a_draw && !pending.entries.is_empty() {
+        // To play on would turn the offer down unseen.
+        Some(reason!("stored.draw_offered"))
+    } else if run >= LONGEST_RUN || dice_thrown(pending) >= MOST_DICE_IN_A_MAIL {
+        Some(reason!("stored.long_run", run))
+    } else {
+        None
+    }
+}
+
+/// Shows everybody's stored orders the steps that they have not seen. `is_standing` says that a standing order made them.
+pub fn note_new_steps(game: &mut Game, pending: &mut Pending, is_standing: bool) {
+    let Game { private, ledger } = game;
+    let state = ledger.state();
+    let already_seen = mem::replace(&mut pending.heeded, pending.steps.len());
+    for step in pending.steps.iter().skip(already_seen) {
+        let Some(story) = &step.tale else { continue };
+        for (player, Player { stored_orders, .. }) in private.players.iter_mut().enumerate() {
+            let Some(side) = ledger.seat_of(player).map(|seat| state.side(seat)) else { continue };
+            let mut is_own = false;
+            if let Some((seat, order)) = &step.given {
+                is_own = ledger.player_at(*seat) == Some(player);
+                if is_own && !is_standing {
+                    stored_orders.note_own_order(side, *seat, order, story);
+                } else if state.side(*seat) != side {
+                    stored_orders.note_reply(*seat, order, story);
+                }
+            }
+            stored_orders.note_new_position(story, is_own && is_standing);
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! What every decision is given: the judge's address, keys and policy, and the time.
+
+use crate::judge::policy::Policy;
+use crate::judge::state::Game;
+use crate::notation::Address;
+use crate::record::{Keyring, SigningKey};
+
+pub struct Context<'a> {
+    pub address: &'a Address,
+    pub keys: &'a Keyring,
+    pub policy: &'a Policy,
+    /// Seconds since 1970.
+    pub now: u64,
+}
+
+impl<'a> Context<'a> {
+    /// The key that the game was begun with, unless it is lost.
+    pub(in crate::judge) fn key_of(&self, game: &Game) -> Option<&'a SigningKey> {
+        self.keys.get(game.ledger.opening().key)
+    }
+}

@@ -1,0 +1,9 @@
+//! What the judge is given: a mail, its own keys and settings with the time, and a way to read what is stored.
+
+mod context;
+mod mail;
+mod storage;
+
+pub use self::context::Context;
+pub use self::mail::Mail;
+pub use self::storage::{Mentions, Storage};

@@ -1,0 +1,192 @@
+//! What the judge has to tell somebody, and to whom. `letters` puts it into words.
+
+use std::rc::Rc;
+
+use serde::Serialize;
+
+use super::competition_notice::CompetitionNotice;
+use super::game_summary::GameSummary;
+use super::preview::Preview;
+use super::social_notice::{PublicView, SocialNotice};
+use super::turn_report::TurnReport;
+use crate::engine::RuleSet;
+use crate::judge::state::{Pass, Zone};
+use crate::notation::{Address, Diagnostic, GameId};
+use crate::reason::Reason;
+use crate::record::ThrowTrace;
+
+#[expect(clippy::enum_variant_names, reason = "they read as an address does")]
+pub enum Notice {
+    /// To a player, at his seat's address and with his token. `game` indexes [`super::Effects::games`].
+    ToPlayer {
+        game: usize,
+        player: usize,
+        // RENAME topic
+        matter: Topic,
+    },
+    /// To the From address, with no token.
+    ToSender(Topic),
+    /// To an address, with its pass.
+    ToPerson {
+        to: Address,
+        pass: Pass,
+        // RENAME topic
+        matter: Topic,
+    },
+    /// With no token and no pass, so that he may pass it on.
+    ToReader {
+        to: Address,
+        // RENAME topic
+        matter: Topic,
+    },
+}
+
+impl Notice {
+    // RENAME topic
+    pub fn matter(&self) -> &Topic {
+        match self {
+            Self::ToPlayer { matter: topic, .. } | Self::ToSender(topic) | Self::ToPerson { matter: topic, .. } => {
+                topic
+            }
+            Self::ToReader { matter: topic, .. } => topic,
+        }
+    }
+}
+
+/// Notices to the players of one game, each with its reader.
+pub type PlayerNotices = Vec<(usize, Topic)>;
+
+/// What a letter is about.
+pub enum Topic {
+    Invitation(Invitation),
+    /// Another player is not getting his mail.
+    // RENAME Unreachable
+    Absent,
+    /// In a free game, whose position does not show what he has missed: a letter to the reader has come back.
+    Returned,
+    /// The mail server would not take the files that he had for this reader.
+    FilesLeftOut {
+        reader: usize,
+        files: Vec<String>,
+    },
+    /// The game takes no order until it is resumed.
+    Held,
+    Private,
+    /// He has said `publish`.
+    Publish,
+    /// It was opened after the backup that the judge has been put back from.
+    Lost(GameId),
+    /// About the player given.
+    // RENAME Game
+    Bulletin(GameNotice, usize),
+    // RENAME Account
+    Personal(AccountNotice),
+    // RENAME Competition
+    Contest(Box<CompetitionNotice>),
+    /// His salt or commitment is in, and more are still wanted.
+    Accepted(TurnReport),
+    // RENAME Social
+    Company(SocialNotice),
+    /// For a spectator.
+    // RENAME Spectator
+    Sight(Rc<PublicView>),
+    Declined,
+    /// The board, with whatever has just happened.
+    Report(TurnReport),
+    Talk(TurnReport),
+    Refusal {
+        // RENAME diagnostic
+        slip: Box<Diagnostic>,
+        done: Vec<String>,
+        undone: Vec<String>,
+    },
+    Moves,
+    /// His own stored orders.
+    // RENAME StoredOrders
+    Stored,
+    Preview(Vec<Preview>),
+    Luck,
+    Dispute {
+        by: usize,
+        // RENAME trace
+        walk: Rc<ThrowTrace>,
+    },
+    Record,
+    Games(Vec<GameSummary>),
+    /// One manual, or the list of them.
+    Rules(Option<&'static RuleSet>),
+    Help,
+    /// The pages of some commands.
+    HelpOn(Vec<&'static str>),
+    /// For a mail with no order in it.
+    NoOrder {
+        suggestion: Option<String>,
+    },
+}
+
+impl Topic {
+    pub(in crate::judge) fn refusal(reason: Reason) -> Self {
+        Self::Refusal { slip: Diagnostic::general(reason), done: Vec::new(), undone: Vec::new() }
+    }
+}
+
+impl From<AccountNotice> for Topic {
+    fn from(notice: AccountNotice) -> Self {
+        Self::Personal(notice)
+    }
+}
+
+impl From<SocialNotice> for Topic {
+    fn from(notice: SocialNotice) -> Self {
+        Self::Company(notice)
+    }
+}
+
+impl From<CompetitionNotice> for Topic {
+    fn from(notice: CompetitionNotice) -> Self {
+        Self::Contest(Box::new(notice))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Invitation {
+    Whole,
+    /// For a stranger: without the terms that the challenger wrote, for they could say anything.
+    Bare,
+    /// Whole, to somebody who has had one already.
+    Again,
+}
+
+/// News of a game that is no move in it.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum GameNotice {
+    Reminder,
+    FlagFall,
+    Leave,
+    Back,
+    PauseAsked,
+    Paused,
+    Resumed,
+    TakebackAsked,
+    SeatOffered,
+    Replaced,
+}
+
+/// About a person, and no one game.
+#[derive(Serialize)]
+#[serde(tag = "what", rename_all = "snake_case")]
+pub enum AccountNotice {
+    ConfirmStop,
+    Stopped,
+    ConfirmStart,
+    Started,
+    Leave { until: Option<String>, left: u32 },
+    Zone { zone: Zone, now: String },
+    SeatOffered { id: GameId, rules: String, by: Address, opens: Option<String>, is_operators: bool },
+    Replaced { id: GameId },
+    ConfirmAddress { old: Address, new: Address, is_move: bool },
+    AddressAsked { new: Address, is_move: bool },
+    AddressSettled { old: Address, new: Address, is_move: bool },
+}

@@ -1,0 +1,156 @@
+//! A player's orders in a session: playing or sealing one, storing one for later, and taking one back.
+
+use std::mem;
+
+use super::state::{Change, Session};
+use crate::dice::Digest;
+use crate::engine::Checked;
+use crate::judge::features::requests::takeback;
+use crate::judge::features::stored_orders;
+use crate::judge::features::stored_orders::play::MOST_DICE_IN_A_MAIL;
+use crate::judge::features::stored_orders::{odds, play};
+use crate::judge::outputs::GameNotice;
+use crate::judge::state::{Game, chain_links};
+use crate::notation::{Command, InputError, Instruction, ResignOrDraw, StoredCommand};
+use crate::reason::{Reason, reason};
+use crate::record::{Phase, SealedOrder};
+use crate::rules::Seat;
+
+/// In one mail, for each is played out thousands of times.
+const MOST_PREVIEWS: usize = 10;
+
+/// `text` is the order that the instruction gives. An error's span is in the instruction's source.
+pub fn play_order(session: &mut Session, instruction: &Instruction, text: &str) -> Result<(), InputError> {
+    let resign_or_draw = ResignOrDraw::read(text);
+    let seat =
+        seat_for(session, instruction, resign_or_draw).map_err(|reason| InputError::of(instruction.source, reason))?;
+    let Game { private, ledger } = &mut session.game;
+    let (order, change) = match ledger.check(seat, text)? {
+        Checked::Open(order) => {
+            ledger.play(seat, &order, &mut chain_links(&private.chain), &mut session.pending)?;
+            let is_offer = resign_or_draw == Some(ResignOrDraw::Draw) && !ledger.is_finished();
+            (order, if is_offer { Change::Nothing } else { Change::Position })
+        }
+        Checked::Secret(order) => (order.clone(), seal(session, seat, order)?),
+    };
+    session.report.understood.push(order);
+    session.note_change(change);
+    Ok(())
+}
+
+/// For an order that the judge gives on a player's behalf.
+pub fn play_text(session: &mut Session, text: &str) -> Result<(), InputError> {
+    let instruction = Instruction { command: Command::Order(text.to_owned()), seat: None, source: text };
+    play_order(session, &instruction, text)
+}
+
+/// The writer's seat, if he may give an order now.
+fn seat_for(
+    session: &Session,
+    instruction: &Instruction,
+    resign_or_draw: Option<ResignOrDraw>,
+) -> Result<Seat, Reason> {
+    let ledger = &session.game.ledger;
+    let state = ledger.state();
+    ledger.require_begun()?;
+    let seat = ledger.seat_of(session.player).ok_or_else(|| reason!("judge.not_begun"))?;
+    let side = state.side(seat);
+    if let Some(name) = instruction.seat
+        && state.seat_named(name).is_none_or(|named| state.side(named) != side)
+    {
+        return Err(reason!("judge.not_your_side", side));
+    }
+    if play::dice_thrown(&session.pending) >= MOST_DICE_IN_A_MAIL {
+        return Err(reason!("judge.too_many_dice", most = MOST_DICE_IN_A_MAIL));
+    }
+    // In any other phase there is something better to be told.
+    if !session.is_current && resign_or_draw != Some(ResignOrDraw::Resign) && ledger.phase() == Phase::Playing {
+        return Err(reason!("judge.old_position"));
+    }
+    if resign_or_draw == Some(ResignOrDraw::Draw) && session.game.is_against_the_judge() && !ledger.is_finished() {
+        return Err(reason!("judge.takes_no_draw"));
+    }
+    Ok(seat)
+}
+
+/// The last of a turn's sealed orders opens them all.
+fn seal(session: &mut Session, seat: Seat, order: String) -> Result<Change, InputError> {
+    let Game { private, ledger } = &mut session.game;
+    let nonce = private.keyed_hash(format_args!("nonce {}", ledger.head().0));
+    let secret = SealedOrder { seat, nonce, order };
+    ledger.seal(seat, ledger.seal_of(&secret), &mut session.pending).map_err(|reason| InputError::new(0..0, reason))?;
+    private.sealed.push(secret);
+    if !ledger.state().is_ready_to_open() {
+        return Ok(Change::Private);
+    }
+    let mut secrets = mem::take(&mut private.sealed);
+    secrets.sort_by_key(|secret| secret.seat);
+    ledger.open_seals(&secrets, &mut chain_links(&private.chain), &mut session.pending)?;
+    Ok(Change::Position)
+}
+
+/// With sealed dice: his link `n`, which may complete a throw.
+pub fn give_link(session: &mut Session, n: u32, link: Digest) -> Result<(), Reason> {
+    let Game { private, ledger } = &mut session.game;
+    ledger.give_link(session.player, n, link, &mut chain_links(&private.chain), &mut session.pending)?;
+    if ledger.round().throws == n {
+        session.note_unseen_position();
+    }
+    Ok(())
+}
+
+pub fn store_or_preview(
+    session: &mut Session,
+    instruction: &Instruction,
+    command: &StoredCommand,
+) -> Result<(), Reason> {
+    session.game.ledger.require_begun()?;
+    match command {
+        StoredCommand::Preview(order) => return preview(session, order),
+        StoredCommand::List | StoredCommand::Cancel(_) => {}
+        StoredCommand::If(_) | StoredCommand::Always(_) | StoredCommand::Plan(_) | StoredCommand::Continue => {
+            if !session.is_current && !session.game.ledger.is_finished() {
+                return Err(reason!("judge.old_position"));
+            }
+            seat_for(session, instruction, None)?;
+        }
+    }
+    stored_orders::commands::store(&mut session.game, session.player, command, &mut session.pending)?;
+    session.has_private_change |= *command != StoredCommand::List;
+    session.wants_stored_orders = true;
+    Ok(())
+}
+
+fn preview(session: &mut Session, order: &str) -> Result<(), Reason> {
+    if session.previews.len() == MOST_PREVIEWS {
+        return Err(reason!("stored.too_many", most = MOST_PREVIEWS, what = "previews"));
+    }
+    let ledger = &session.game.ledger;
+    if let Some(seat) = ledger.seat_of(session.player) {
+        session.previews.push(odds::preview(ledger, seat, order));
+    }
+    Ok(())
+}
+
+/// `record` is the game's, as it is stored.
+pub fn take_back(session: &mut Session, record: &str, now: u64) -> Result<(), Reason> {
+    session.game.require_not_held()?;
+    if !session.is_current {
+        return Err(reason!("judge.old_position"));
+    }
+    if takeback::request_or_grant(&mut session.game, session.player, record, &mut session.pending, now)? {
+        session.note_unseen_position();
+    } else {
+        session.announce(GameNotice::TakebackAsked, session.player);
+    }
+    Ok(())
+}
+
+/// The legal orders most like a line of his that could not be read.
+pub fn spelt_like(session: &Session, text: &str) -> Vec<String> {
+    let ledger = &session.game.ledger;
+    match ledger.seat_of(session.player) {
+        Some(seat) if ledger.phase() == Phase::Playing => ledger.state().spelt_like(seat, text),
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,18 @@
+//! An open challenge, which anybody may join.
+
+use serde::{Deserialize, Serialize};
+
+use crate::judge::time::DAY;
+use crate::notation::{Address, GameId};
+
+pub const SEEK_LIFE: u64 = 14 * DAY;
+
+#[derive(Serialize, Deserialize)]
+pub struct OpenChallenge {
+    pub(in crate::judge) id: GameId,
+    pub(in crate::judge) seeker: Address,
+    pub(in crate::judge) rules: String,
+    /// As they follow the word `seek`.
+    pub(in crate::judge) terms: String,
+    pub(in crate::judge) until: u64,
+}

@@ -1,0 +1,16 @@
+//! Orders that a player leaves with the judge: conditionals, a plan, and standing orders.
+//!
+//! They are part of the private state, and only their owner is ever told of them. One that is played is marked in
+//! the record; one that is not leaves no trace outside his own mail.
+
+mod conditional;
+mod losses;
+mod plan;
+mod player_orders;
+mod square_move;
+
+pub use self::conditional::{Line, Verdict};
+pub use self::losses::{Forces, Upshot};
+pub use self::plan::Plan;
+pub use self::player_orders::{Note, StoredOrders};
+pub use self::square_move::has_become_an_attack;
