@@ -5,3 +5,5 @@ pub mod chessboard_war;
 pub mod naval;
 pub mod range_bands;
 pub mod tabletop;
+#[cfg(test)]
+mod tests;

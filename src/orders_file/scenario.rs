@@ -1,4 +1,4 @@
-//! Headers that a player brings: a scenario, or tables of his own.
+//! Finds a scenario's header lines in a file or a mail, and keeps where each stood. `rules::scenario` gives them meaning.
 
 use super::preamble::COMMON;
 use crate::engine::RuleSet;
@@ -12,6 +12,7 @@ const LONGEST_VALUE: usize = 2_000;
 
 /// A header, with the slices of its file to point at.
 #[derive(Clone, Copy)]
+// RENAME HeaderLine
 pub struct Written<'a> {
     /// As the rule set spells it.
     pub key: &'static str,
@@ -75,7 +76,9 @@ pub fn locate(headers: &[Written], HeaderError { index, fault }: HeaderError) ->
 /// The rule set's own headers in a file of them. It may have a title, and the other headers of an
 /// orders file, so that one file can serve at the table and by mail.
 pub fn in_file<'a>(text: &'a str, name: &'a str, rules: &'static RuleSet) -> Result<Vec<Written<'a>>, Box<Diagnostic>> {
-    let (mut cursor, mut headers, mut is_title) = (Cursor::new(text), Vec::new(), true);
+    let mut cursor = Cursor::new(text);
+    let mut headers = Vec::new();
+    let mut is_title = true;
     let refuse = |part, reason| Err(Diagnostic::at(text, part, reason).in_file(Some(name)));
     while !cursor.is_done() {
         let line = cursor.take_uncommented();
@@ -88,7 +91,8 @@ pub fn in_file<'a>(text: &'a str, name: &'a str, rules: &'static RuleSet) -> Res
             {
                 return refuse(value, reason!("file.other_rules", rules = rules.name));
             }
-            (Some(header), _) => headers.extend(Some(header).filter(|header| !COMMON.contains(&header.key))),
+            (Some(header), _) if COMMON.contains(&header.key) => {}
+            (Some(header), _) => headers.push(header),
             (None, Some((at, _))) if !is_title || likeliest(at, keys(rules)).is_some() => {
                 return refuse(at, unknown_header(at, rules));
             }
@@ -106,12 +110,15 @@ pub fn in_mail<'a>(texts: &'a MailTexts, rules: &'static RuleSet) -> Result<Vec<
     for file in &texts.files {
         headers.extend(in_file(file, "attachment", rules)?);
     }
-    let (mut cursor, mut doubt, mut follows_a_header) = (Cursor::new(&texts.body), None, false);
+    let mut cursor = Cursor::new(&texts.body);
+    let mut suspect_line = None;
+    let mut follows_a_header = false;
     while !cursor.is_done() {
-        let mut whole = cursor.peek_line();
+        let mut raw_line = cursor.peek_line();
         let line = cursor.take_uncommented();
-        let is_among_headers = std::mem::take(&mut follows_a_header)
-            && Written::read(&texts.body, None, cursor.peek_line(), rules).is_some();
+        let is_among_headers =
+            follows_a_header && Written::read(&texts.body, None, cursor.peek_line(), rules).is_some();
+        follows_a_header = false;
         let mut header = match (Written::read(&texts.body, None, line, rules), Header::split(line)) {
             (Some(header), _) if header.key == "Include" && texts.files.is_empty() => {
                 return Err(header.refuse(reason!("judge.include_by_mail")));
@@ -121,20 +128,20 @@ pub fn in_mail<'a>(texts: &'a MailTexts, rules: &'static RuleSet) -> Result<Vec<
                 return Err(Diagnostic::at(&texts.body, at, unknown_header(at, rules)));
             }
             (None, Some((at, value))) if is_among_headers || has_figures(value) => {
-                doubt.get_or_insert((at, unknown_header(at, rules)));
+                suspect_line.get_or_insert((at, unknown_header(at, rules)));
                 continue;
             }
             _ if lacks_its_colon(line, rules) => {
-                doubt.get_or_insert((line, reason!("file.among_headers")));
+                suspect_line.get_or_insert((line, reason!("file.among_headers")));
                 continue;
             }
             _ => continue,
         };
-        while !whole.contains('#')
-            && looks_wrapped(whole, cursor.peek_line())
+        while !raw_line.contains('#')
+            && looks_wrapped(raw_line, cursor.peek_line())
             && Header::split(cursor.peek_line()).is_none()
         {
-            whole = cursor.peek_line();
+            raw_line = cursor.peek_line();
             let more = cursor.take_uncommented();
             header.value = cursor.through(header.value, more);
         }
@@ -142,7 +149,9 @@ pub fn in_mail<'a>(texts: &'a MailTexts, rules: &'static RuleSet) -> Result<Vec<
         follows_a_header = true;
     }
     // With no header beside it, such a line is likelier to be talk.
-    if let Some((part, reason)) = doubt.filter(|_| headers.iter().any(|header| header.file.is_none())) {
+    if let Some((part, reason)) = suspect_line
+        && headers.iter().any(|header| header.file.is_none())
+    {
         return Err(Diagnostic::at(&texts.body, part, reason));
     }
     if let Some(excess) = headers.get(MOST_HEADERS) {
@@ -150,7 +159,7 @@ pub fn in_mail<'a>(texts: &'a MailTexts, rules: &'static RuleSet) -> Result<Vec<
     }
     // A record must be able to hold them.
     match headers.iter().find(|header| !header.value.is_ascii() || !(1..=LONGEST_VALUE).contains(&header.value.len())) {
-        Some(unfit) => Err(unfit.refuse(reason!("judge.unfit_header", most = LONGEST_VALUE))),
+        Some(invalid) => Err(invalid.refuse(reason!("judge.unfit_header", most = LONGEST_VALUE))),
         None => Ok(headers),
     }
 }

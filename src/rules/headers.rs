@@ -1,7 +1,7 @@
-//! Reading the headers that several games have, such as `First:`, `Place:` and `Scenario:`.
+//! Parsers and checks for single headers that several games have, such as `First:` and `Place:`.
 
 use nom::Parser;
-use nom::combinator::{peek, value};
+use nom::combinator::peek;
 use nom::multi::many1;
 use nom::sequence::{preceded, terminated};
 
@@ -10,7 +10,7 @@ use super::geometry::{Point, Polygon};
 use super::seat::Colour;
 use crate::notation::lex::{self, Miss, Parsed, comma, expect};
 use crate::notation::{Header, InputError};
-use crate::reason::{Reason, likeliest, reason};
+use crate::reason::{Reason, reason};
 
 /// Hands over each header in turn. Only the `repeatable` keys may be given twice.
 pub fn take_each(
@@ -22,7 +22,7 @@ pub fn take_each(
         if !repeatable.contains(&key.as_str()) && headers[..index].iter().any(|earlier| earlier.key == *key) {
             return Err(HeaderError { index, fault: InputError::of(value, reason!("file.repeated_header", key)) });
         }
-        take(header).map_err(|fault| HeaderError { index, fault })?;
+        take(header).map_err(|error| HeaderError { index, fault: error })?;
     }
     Ok(())
 }
@@ -40,17 +40,18 @@ pub fn colour_and<'a, T>(
     lex::read(value, (terminated(Colour::parse, comma), rest)).required(value, || reason!("table.which_colour"))
 }
 
-/// Reads all of a header's value. Whatever has no better reason is refused with `shape`.
-pub fn whole<'a, T>(
+/// Reads all of a header's value. Whatever has no better reason is refused with `malformed`.
+pub fn read_whole<'a, T>(
     text: &'a str,
     mut parser: impl FnMut(&'a str) -> Parsed<'a, T>,
-    shape: impl Fn() -> Reason,
+    malformed: impl Fn() -> Reason,
 ) -> Result<T, InputError> {
     let all = |input| {
         let (rest, read) = parser(input)?;
-        value((), expect(peek(lex::end), &shape)).parse(rest).map(|(rest, ())| (rest, read))
+        let (rest, ()) = expect(peek(lex::end), &malformed)(rest)?;
+        Ok((rest, read))
     };
-    lex::read(text, all).required(text, &shape)
+    lex::read(text, all).required(text, &malformed)
 }
 
 /// `10 24, 20 24, 15 30`, to the end of the value. `corner` refuses one that is off the table.
@@ -59,9 +60,9 @@ pub fn outline<'a>(
     corner: impl Parser<&'a str, Output = Point, Error = Miss<'a>>,
 ) -> Parsed<'a, Polygon> {
     const MOST_CORNERS: usize = 16;
-    let shape = || reason!("table.which_corners");
-    let (rest, mut corners) = expect(many1(preceded(comma, corner)), shape)(input)?;
-    let (rest, ()) = expect(peek(lex::end), shape)(comma(rest)?.0)?;
+    let malformed = || reason!("table.which_corners");
+    let (rest, mut corners) = expect(many1(preceded(comma, corner)), malformed)(input)?;
+    let (rest, ()) = expect(peek(lex::end), malformed)(comma(rest)?.0)?;
     // Some people close an outline by giving its first corner again.
     if corners.len() > 1 && corners.first() == corners.last() {
         corners.pop();
@@ -69,7 +70,10 @@ pub fn outline<'a>(
     if !(3..=MOST_CORNERS).contains(&corners.len()) {
         return lex::refuse(input, reason!("table.how_many_corners", count = corners.len(), most = MOST_CORNERS));
     }
-    Polygon::new(corners).map_or_else(|| lex::refuse(input, reason!("table.tangled_outline")), |it| Ok((rest, it)))
+    match Polygon::new(corners) {
+        Some(polygon) => Ok((rest, polygon)),
+        None => lex::refuse(input, reason!("table.tangled_outline")),
+    }
 }
 
 pub fn has(headers: &[Header], key: &str) -> bool {
@@ -85,32 +89,5 @@ pub fn chosen_once<'a>(
     match keys.into_iter().find(|key| has(given, key)) {
         Some(key) => Err(InputError::of(options, reason!("table.chosen_twice", key))),
         None => Ok(()),
-    }
-}
-
-/// A game's built-in scenarios: each name, with its file of headers.
-pub struct Scenarios(pub &'static [(&'static str, &'static str)]);
-
-impl Scenarios {
-    pub fn names(&self) -> Vec<&'static str> {
-        self.0.iter().map(|(name, _)| *name).collect()
-    }
-
-    pub fn named(&self, at: &str) -> Result<&'static str, Reason> {
-        let found = self.0.iter().find(|(name, _)| name.eq_ignore_ascii_case(at)).map(|(_, file)| *file);
-        found.ok_or_else(|| {
-            reason!("table.unknown_scenario", at, likely = likeliest(at, self.names()), known = self.names())
-        })
-    }
-
-    /// The file that some headers build on: the one that `Scenario:` names, or else the first, unless
-    /// they raise forces of their own with the key `forces`.
-    pub fn beneath(&self, headers: &[Header], forces: &str) -> Result<&'static str, HeaderError> {
-        match headers.iter().enumerate().find(|(_, header)| header.key == "Scenario") {
-            Some((index, Header { value, .. })) => self
-                .named(value.trim_end_matches('.'))
-                .map_err(|reason| HeaderError { index, fault: InputError::of(value, reason) }),
-            None => Ok(self.0.first().filter(|_| !has(headers, forces)).map_or("", |(_, file)| file)),
-        }
     }
 }

@@ -1,14 +1,14 @@
-//! Legality. An order is rehearsed as if every shot missed, so no refusal can depend on a die.
+//! Checks that an order is legal. It is rehearsed as if every shot missed, so no refusal can depend on a die.
 
 use std::fmt;
 
 use super::gunnery::{Hindrance, Sight};
+use super::movement::{Mishap, Movement};
 use super::name::Name;
 use super::order::{self, Mount, Order, Step};
-use super::passage::{Mishap, Passage};
+use super::position::{Naval, Stage};
 use super::sea::Sea;
 use super::ship::{LEAST_MOVE, Preference, Ship, ShipId, State, Weapon};
-use super::{Naval, Stage};
 use crate::reason::{Reason, likeliest, reason};
 use crate::rules::geometry::{Hand, Inches};
 use crate::rules::seat::Colour;
@@ -24,11 +24,11 @@ pub struct Activation {
     pub ship: ShipId,
     /// The whole distance, whether or not she gets so far.
     pub ordered: Inches,
-    pub acts: Vec<Act>,
+    pub actions: Vec<Action>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Act {
+pub enum Action {
     Ahead(Inches),
     Turn(Hand),
     /// Some turrets, or the tube alone.
@@ -77,9 +77,12 @@ fn own_ship(sea: &Sea, side: Colour, at: &Name) -> Result<ShipId, Reason> {
 }
 
 fn check_course(sea: &Sea, id: ShipId, steps: &[Step]) -> Result<(), Reason> {
-    let (ship, ordered, speed) = (&sea[id].name, order::distance(steps), sea[id].longest_move());
+    let ship = &sea[id].name;
+    let ordered = order::distance(steps);
+    let speed = sea[id].longest_move();
     let mut turns = (0..steps.len()).filter(|index| matches!(steps[*index], Step::Turn(_)));
-    let (turn, second_turn) = (turns.next(), turns.next());
+    let turn = turns.next();
+    let second_turn = turns.next();
     if speed == Inches::ZERO && (ordered > speed || turn.is_some()) {
         let others = if let State::Fouled(others) = &sea[id].state { &others[..] } else { &[] };
         let others = names(others.iter().map(|other| (*other, &sea[*other])));
@@ -91,30 +94,34 @@ fn check_course(sea: &Sea, id: ShipId, steps: &[Step]) -> Result<(), Reason> {
     if ordered < LEAST_MOVE.min(speed) {
         return Err(reason!("naval.too_slow", ship, ordered, least = LEAST_MOVE));
     }
-    match (turn.map(|turn| (steps[turn].to_string(), order::distance(&steps[..turn]))), second_turn) {
-        (_, Some(second)) => Err(reason!("naval.one_turn", at = steps[second].to_string())),
-        (Some((at, run)), _) if run * 2 < ordered => {
-            Err(reason!("naval.early_turn", at, run, ordered, half = ordered - ordered.half()))
-        }
-        _ => Ok(()),
+    if let Some(second) = second_turn {
+        return Err(reason!("naval.one_turn", at = steps[second].to_string()));
     }
+    if let Some(turn) = turn {
+        let run = order::distance(&steps[..turn]);
+        if run * 2 < ordered {
+            let at = steps[turn].to_string();
+            return Err(reason!("naval.early_turn", at, run, ordered, half = ordered - ordered.half()));
+        }
+    }
+    Ok(())
 }
 
 fn rehearse(sea: &Sea, id: ShipId, steps: &[Step]) -> Result<Activation, Reason> {
     let ordered = order::distance(steps);
-    let mut passage = Passage::new(sea, id);
+    let mut movement = Movement::new(sea, id);
     let mut battery = Battery { ship: &sea[id], spent: Vec::new(), steps };
-    let mut acts = Vec::new();
+    let mut actions = Vec::new();
     for step in steps {
         let (at, weapons, is_exact) = match step {
             Step::Ahead(distance) => {
-                passage.advance(sea, *distance);
-                acts.push(Act::Ahead(*distance));
+                movement.advance(sea, *distance);
+                actions.push(Action::Ahead(*distance));
                 continue;
             }
             Step::Turn(hand) => {
-                passage.turn(*hand);
-                acts.push(Act::Turn(*hand));
+                movement.turn(*hand);
+                actions.push(Action::Turn(*hand));
                 continue;
             }
             Step::Fire { target, mounts } if mounts.is_empty() => (target, battery.spare_turrets(target), false),
@@ -125,30 +132,30 @@ fn rehearse(sea: &Sea, id: ShipId, steps: &[Step]) -> Result<Activation, Reason>
         if sea[target].side == sea[id].side {
             return Err(reason!("naval.friend", at, choices = names(sea.fleet(!sea[id].side))));
         }
-        if passage.is_her_last(sea, ordered) {
-            let (leaves, rams) =
-                (passage.mishap == Some(Mishap::Leaves), matches!(passage.mishap, Some(Mishap::Rams(_))));
-            return Err(reason!("naval.shot_too_late", at, ship = sea[id].name, run = passage.sailed, leaves, rams));
+        if movement.removes_ship(sea, ordered) {
+            let leaves = movement.mishap == Some(Mishap::Leaves);
+            let rams = matches!(movement.mishap, Some(Mishap::Rams(_)));
+            return Err(reason!("naval.shot_too_late", at, ship = sea[id].name, run = movement.sailed, leaves, rams));
         }
         // The caret goes under the whole step, since a target may be named in several.
-        let weapons =
-            lay(sea, id, &passage, target, &weapons?, is_exact).map_err(|why| why.with("at", step.to_string()))?;
+        let weapons = bearing_weapons(sea, id, &movement, target, &weapons?, is_exact)
+            .map_err(|reason| reason.with("at", step.to_string()))?;
         battery.spent.extend(&weapons);
-        acts.push(Act::Shoot(target, weapons));
+        actions.push(Action::Shoot(target, weapons));
     }
-    Ok(Activation { ship: id, ordered, acts })
+    Ok(Activation { ship: id, ordered, actions })
 }
 
 /// Those of `weapons` that bear. If the player named them, all must.
-fn lay(
+fn bearing_weapons(
     sea: &Sea,
     id: ShipId,
-    passage: &Passage,
+    movement: &Movement,
     target: ShipId,
     weapons: &[Weapon],
     is_exact: bool,
 ) -> Result<Vec<Weapon>, Reason> {
-    let sight = Sight::new(sea, id, passage.pose(), target);
+    let sight = Sight::new(sea, id, movement.pose(), target);
     let is_torpedo = weapons == [Weapon::Tube];
     let reason = match sight.bearing(weapons) {
         Ok((usable, _)) if !is_exact || usable == weapons => return Ok(usable),
@@ -162,8 +169,8 @@ fn lay(
     };
     Err(reason
         .with("target", &sea[target].name)
-        .with("run", passage.sailed)
-        .with("is_halted", passage.mishap.is_some()))
+        .with("run", movement.sailed)
+        .with("is_halted", movement.mishap.is_some()))
 }
 
 /// A ship's weapons, as one order uses them up.
@@ -205,7 +212,8 @@ impl Battery<'_> {
     }
 
     fn tube(&self) -> Result<Vec<Weapon>, Reason> {
-        let (at, ship) = ("torpedo", &self.ship.name);
+        let at = "torpedo";
+        let ship = &self.ship.name;
         if self.spent.contains(&Weapon::Tube) {
             Err(reason!("naval.one_torpedo", at))
         } else if self.ship.weapons().any(|weapon| weapon == Weapon::Tube) {

@@ -1,4 +1,4 @@
-//! What happened and why, with the dice that decided it.
+//! The events of a game, with the dice that decided them, and how a record states them.
 
 use serde::Serialize;
 
@@ -23,36 +23,36 @@ pub enum Event {
     RanOn(Run),
     /// She neither moved nor fired. The judge gives the order himself when there is no other.
     Held {
-        ship: Hull,
+        ship: ShipTag,
         by_judge: bool,
     },
     Fired(Salvo),
     Torpedoed(Salvo),
     /// An earlier shot sank the target, or else sank a ship that would have halted the firer.
     Wasted {
-        ship: Hull,
-        target: Hull,
+        ship: ShipTag,
+        target: ShipTag,
         is_sunk: bool,
         is_torpedo: bool,
     },
     Rammed {
-        ship: Hull,
-        other: Hull,
-        sunk: Vec<Hull>,
+        ship: ShipTag,
+        other: ShipTag,
+        sunk: Vec<ShipTag>,
     },
     Freed {
-        ship: Hull,
+        ship: ShipTag,
     },
     Grounded {
-        ship: Hull,
+        ship: ShipTag,
         ground: Ground,
     },
     Wrecked {
-        ship: Hull,
+        ship: ShipTag,
         ground: Ground,
     },
     Withdrew {
-        ship: Hull,
+        ship: ShipTag,
     },
     Preferred {
         side: Colour,
@@ -71,13 +71,13 @@ pub enum Event {
 
 /// Who a ship is, for the whole game.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Hull {
+pub struct ShipTag {
     pub name: Name,
     pub side: Colour,
     pub class: Class,
 }
 
-impl From<&Ship> for Hull {
+impl From<&Ship> for ShipTag {
     fn from(ship: &Ship) -> Self {
         Self { name: ship.name.clone(), side: ship.side, class: ship.class }
     }
@@ -85,7 +85,7 @@ impl From<&Ship> for Hull {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Run {
-    pub ship: Hull,
+    pub ship: ShipTag,
     pub from: Point,
     pub to: Pose,
     pub distance: Inches,
@@ -96,8 +96,8 @@ pub struct Run {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Salvo {
-    pub ship: Hull,
-    pub target: Hull,
+    pub ship: ShipTag,
+    pub target: ShipTag,
     pub range: Range,
     pub weapons: Vec<Weapon>,
     /// Whether her other turrets have fired already in this activation.
@@ -112,13 +112,13 @@ pub struct Salvo {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Attempt {
-    pub ship: Hull,
+    pub ship: ShipTag,
     pub face: u16,
     pub mended: Option<Part>,
     pub weapon: Option<Weapon>,
 }
 
-fn result(part: Part, weapon: Option<Weapon>) -> String {
+fn damage_name(part: Part, weapon: Option<Weapon>) -> String {
     match weapon {
         Some(Weapon::Tube) => "tube".to_owned(),
         Some(turret) => format!("turret {turret}"),
@@ -128,13 +128,15 @@ fn result(part: Part, weapon: Option<Weapon>) -> String {
 
 impl Recorded for Event {
     fn trials(&self) -> Vec<Trial> {
-        let trial = |ship: &Hull, what, face, needs| Trial::of_die(ship.side, what, Die { sides: 6, face }, needs..=6);
-        let salvo = |it: &Salvo, what| it.faces.iter().map(|face| trial(&it.ship, what, *face, it.needs)).collect();
+        let trial =
+            |ship: &ShipTag, what, face, needs| Trial::of_die(ship.side, what, Die { sides: 6, face }, needs..=6);
+        let salvo =
+            |fired: &Salvo, what| fired.faces.iter().map(|face| trial(&fired.ship, what, *face, fired.needs)).collect();
         match self {
-            Self::Fired(it) => salvo(it, "shell"),
-            Self::Torpedoed(it) => salvo(it, "torpedo"),
+            Self::Fired(fired) => salvo(fired, "shell"),
+            Self::Torpedoed(fired) => salvo(fired, "torpedo"),
             Self::Repairs { needs, attempts, .. } => {
-                attempts.iter().map(|one| trial(&one.ship, "repair", one.face, *needs)).collect()
+                attempts.iter().map(|attempt| trial(&attempt.ship, "repair", attempt.face, *needs)).collect()
             }
             _ => Vec::new(),
         }
@@ -152,14 +154,17 @@ impl Recorded for Event {
                 let verb = if matches!(self, Self::Fired(_)) { "shells" } else { "torpedoes" };
                 let shot =
                     format!("{} {verb} {} needing {needs}, hits {hits} of {}", ship.name, target.name, weapons.len());
-                let wounds =
-                    salvo.wounds.iter().filter(|wound| !wound.is_idle).map(|wound| result(wound.part, wound.weapon));
-                [shot]
-                    .into_iter()
-                    .chain(wounds)
-                    .chain(salvo.sank.then(|| "sunk".to_owned()))
-                    .collect::<Vec<_>>()
-                    .join(", ")
+                let wounds = salvo
+                    .wounds
+                    .iter()
+                    .filter(|wound| !wound.is_idle)
+                    .map(|wound| damage_name(wound.part, wound.weapon));
+                let mut parts = vec![shot];
+                parts.extend(wounds);
+                if salvo.sank {
+                    parts.push("sunk".to_owned());
+                }
+                parts.join(", ")
             }
             Self::Wasted { ship, target, .. } => format!("{} wastes a shot at {}", ship.name, target.name),
             Self::Rammed { ship, other, sunk } => {
@@ -171,7 +176,9 @@ impl Recorded for Event {
             Self::Wrecked { ship, .. } => format!("{} wrecked", ship.name),
             Self::Withdrew { ship } => format!("{} withdraws", ship.name),
             Self::Repairs { turn, attempts, .. } => {
-                let mended = |one: &Attempt| Some(format!("{} {}", one.ship.name, result(one.mended?, one.weapon)));
+                let mended = |attempt: &Attempt| {
+                    Some(format!("{} {}", attempt.ship.name, damage_name(attempt.mended?, attempt.weapon)))
+                };
                 let mended: Vec<_> = attempts.iter().filter_map(mended).collect();
                 format!(
                     "turn {turn} mends {}",

@@ -1,4 +1,4 @@
-//! What bears, what it needs, and what a hit does.
+//! Gunfire and torpedoes: which weapons bear, what they need to hit, and the damage that they do.
 
 use serde::Serialize;
 
@@ -35,7 +35,7 @@ impl Sight {
         // Two hulls touch at `CONTACT`, so one reaches half as far.
         let hull = |ship: &Ship| Circle { centre: ship.pose.place, radius: CONTACT.half() };
         let between = sea.present().find(|(id, ship)| *id != firer && *id != target && hull(ship).meets(line));
-        let screen = is_land.then_some(Hindrance::Land).or(between.map(|(id, _)| Hindrance::Ship(id)));
+        let screen = if is_land { Some(Hindrance::Land) } else { between.map(|(id, _)| Hindrance::Ship(id)) };
         Self { from, target: line.1, range: line.0.range_to(line.1), screen }
     }
 
@@ -46,7 +46,11 @@ impl Sight {
             return Err(Hindrance::Beyond(bands.last().map_or(Inches::ZERO, |(limit, _)| *limit)));
         };
         let bears = weapon.arcs().iter().any(|quarter| self.from.has_in(*quarter, self.target));
-        self.screen.or((!bears).then_some(Hindrance::Arc)).map_or(Ok(*needs), Err)
+        match self.screen {
+            Some(screen) => Err(screen),
+            None if bears => Ok(*needs),
+            None => Err(Hindrance::Arc),
+        }
     }
 
     /// Those of `weapons` that can be used, and what the first of them needs; or why none can.

@@ -2,67 +2,45 @@
 //!
 //! `docs/rules/naval.md` has the rules, and the reason for each ruling.
 
-mod chart;
+mod advisor;
+mod bot;
 mod check;
-mod choices;
-mod deeds;
+mod course;
+mod diagram;
 mod event;
 mod gunnery;
+mod legal_orders;
+mod movement;
 mod name;
 mod order;
-mod passage;
+mod part_words;
 mod picture;
 mod play;
-mod player;
-mod reading;
-mod scenario;
+mod position;
+mod reader;
+mod reporter;
 mod sea;
+mod setup;
 mod ship;
+mod spelling;
+mod step_reader;
 #[cfg(test)]
 mod tests;
 mod view;
 mod wakes;
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use self::check::Legal;
 use self::event::Event;
 use self::order::Order;
-use self::sea::Sea;
-use self::ship::Preference;
+pub use self::position::Naval;
+use self::position::Stage;
 use crate::dice::Dice;
 use crate::notation::{Break, Header, InputError, Reading, Roster};
 use crate::reason::Reason;
-use crate::rules::search::{Effort, Trials};
-use crate::rules::seat::{ByColour, Colour};
-use crate::rules::{
-    Advisor, Deed, HeaderError, Loss, Outcome, Reporter, RollCallEntry, Rules, Seat, SeatName, Turn, View,
-};
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Naval {
-    sea: Sea,
-    turn: u32,
-    last_turn: u32,
-    preference: ByColour<Preference>,
-    stage: Stage,
-    wakes: wakes::Wakes,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-enum Stage {
-    /// `first` is `None` where it is left to the toss.
-    Unbegun {
-        first: Option<Colour>,
-    },
-    /// A preference costs no activation, so only one is allowed before each: the game must end.
-    Acting {
-        side: Colour,
-        has_set_repairs: bool,
-    },
-    Over(Outcome),
-}
+use crate::rules::seat::Colour;
+use crate::rules::{HeaderError, Rules, Seat, SeatName, Turn, View, names};
 
 impl Rules for Naval {
     const NAME: &'static str = "naval";
@@ -75,20 +53,26 @@ impl Rules for Naval {
     type Legal = Legal;
     type Event = Event;
 
+    fn parse(text: &str) -> Option<Order> {
+        spelling::parse(text)
+    }
+
     fn read(text: &str) -> Reading<Order> {
-        reading::read(text)
+        reader::read(text)
     }
 
     fn continues(order: &str, next: &str, between: Break) -> bool {
-        reading::continues(order, next, between)
+        reader::continues(order, next, between)
     }
 
     fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
-        scenario::terms(options, given)
+        let pinned = setup::terms(options, given)?;
+        names::refuse_commands::<Self>(&pinned, given, spelling::sample_orders)?;
+        Ok(pinned)
     }
 
     fn set_up(headers: &[Header]) -> Result<Self, HeaderError> {
-        scenario::set_up(headers)
+        setup::set_up(headers)
     }
 
     fn seats(&self) -> &[SeatName] {
@@ -96,19 +80,19 @@ impl Rules for Naval {
     }
 
     fn roster(&self, seat: Seat) -> Roster {
-        let ships = self.sea.ships.iter().zip(chart::letters(&self.sea));
+        let ships = self.sea.ships.iter().zip(diagram::letters(&self.sea));
         let own = ships.filter(|(ship, _)| ship.side == Colour::of(seat));
         let (names, labels) = own.map(|(ship, letter)| (ship.name.to_string(), letter.to_string())).unzip();
         Roster { names, labels }
     }
 
     fn begin(&mut self, dice: &mut dyn Dice, events: &mut Vec<Event>) {
-        self.join_action(dice, events);
+        self.start(dice, events);
     }
 
     fn turn(&self) -> Turn {
         match &self.stage {
-            Stage::Unbegun { first } => Turn::Open(first.unwrap_or(Colour::White).seat()),
+            Stage::NotStarted { first } => Turn::Open(first.unwrap_or(Colour::White).seat()),
             Stage::Acting { side, .. } => Turn::Open(side.seat()),
             Stage::Over(outcome) => Turn::Over(outcome.clone()),
         }
@@ -119,11 +103,11 @@ impl Rules for Naval {
     }
 
     fn apply(&mut self, order: Legal, dice: &mut dyn Dice, events: &mut Vec<Event>) {
-        self.obey(order, dice, events);
+        self.play_order(order, dice, events);
     }
 
     fn legal(&self, seat: Seat) -> Vec<Order> {
-        choices::all(self, Colour::of(seat))
+        legal_orders::sample(self, Colour::of(seat))
     }
 
     fn view(&self, viewer: Option<Seat>) -> View {
@@ -132,43 +116,5 @@ impl Rules for Naval {
 
     fn fields(&self) -> Map<String, Value> {
         view::fields(self)
-    }
-}
-
-impl Advisor for Naval {
-    fn nearest(&self, seat: Seat, refused: &Order) -> Vec<Order> {
-        choices::nearest(self, Colour::of(seat), refused)
-    }
-
-    fn threatened(&self, seat: Seat) -> Vec<String> {
-        let fleet = self.sea.fleet(Colour::of(seat));
-        fleet.filter(|(id, _)| gunnery::is_under_guns(&self.sea, *id)).map(|(_, ship)| ship.name.to_string()).collect()
-    }
-
-    fn example(&self, seat: Seat) -> Option<Order> {
-        choices::example(&self.sea, Colour::of(seat))
-    }
-
-    fn advise(&self, seat: Seat, whim: &mut dyn Dice) -> Option<Order> {
-        player::advise(&self.sea, Colour::of(seat), whim)
-    }
-
-    fn search(&self, seat: Seat, effort: Effort, whim: &mut dyn Dice) -> Option<Order> {
-        let orders = player::shortlist(&self.sea, Colour::of(seat), whim);
-        Trials { rounds: effort.of(4, 32), horizon: effort.of(4, 8) }.choose(self, seat, orders, whim)
-    }
-}
-
-impl Reporter for Naval {
-    fn losses(&self) -> Vec<Loss> {
-        view::losses(&self.sea)
-    }
-
-    fn roll_call(&self) -> Vec<RollCallEntry> {
-        deeds::roll_call(&self.sea)
-    }
-
-    fn deeds(event: &Event) -> Vec<Deed> {
-        deeds::deeds(event)
     }
 }

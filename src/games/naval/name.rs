@@ -1,31 +1,25 @@
 //! A ship's name. It heads a line as a seat or a header key does, so it must be like neither.
 
 use std::fmt;
-use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::Naval;
+use crate::notation::lex::{self, Parsed};
 use crate::reason::{Reason, reason};
-use crate::rules::Rules;
+use crate::rules::names;
 
 const SHORTEST: usize = 3;
 const LONGEST: usize = 12;
 
-/// Words that mean something else to the judge.
-const RESERVED: [&str; 4] = [
-    // Seats, and the keys of an orders file or a record.
-    "white black record game key rules version dice invited challenger commitment salt name declined genesis \
-     sealed opened throw ruling result signed seed include",
-    // Commands.
-    "challenge accept decline board moves games help say draw resign resigns offer",
-    // The words of an order.
-    "ahead astern forward fore aft move steam sail port starboard stbd left right turn fire shoot torpedo torpedoes \
-     launch hold stay stop pass repair repairs turret turrets gun guns with then and all inch inches full half hms \
-     at on reverse slow abx aby axy bxy abxy",
-    // What heads a line of a mail.
-    "subject from date sent bcc fwd note pps tel phone",
-];
+// These lists are part of version 1: an old record may use any other word for a ship.
+
+/// The words of an order, the keys of this game's headers, and two commands.
+const RESERVED: &str = "\
+    ahead astern forward fore aft move steam sail port starboard stbd left right turn fire shoot torpedo torpedoes \
+    launch hold stay stop pass repair repairs turret turrets gun guns with then and all inch inches full half hms at \
+    on reverse slow abx aby axy bxy abxy \
+    scenario turns first ship shoal land \
+    resigns offer";
 
 /// What stands beside the words of an order when they are only part of a sentence.
 const OF_PROSE: &str = "of is it me my we the you your his her him its our them their this that was were will has had \
@@ -38,19 +32,18 @@ pub struct Name(String);
 
 impl Name {
     pub fn new(word: &str) -> Result<Self, Reason> {
-        let is_sound = (SHORTEST..=LONGEST).contains(&word.len())
-            && word.starts_with(|c: char| c.is_ascii_alphabetic())
-            && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
-        if !is_sound {
+        if !names::is_well_formed(word, SHORTEST..=LONGEST) {
             return Err(reason!("naval.bad_name", at = word, shortest = SHORTEST, longest = LONGEST));
         }
-        // A parser takes a hyphen for the end of a word.
-        if let Some(at) = word.split('-').next().filter(|first| is_reserved(first)) {
+        let at = names::first_word(word);
+        if is_reserved(at) {
             return Err(reason!("naval.reserved_name", at));
         }
         let mut name = word.to_ascii_lowercase();
         for start in word.match_indices('-').map(|(at, _)| at + 1).chain([0]) {
-            name.get_mut(start..=start).into_iter().for_each(str::make_ascii_uppercase);
+            if let Some(initial) = name.get_mut(start..=start) {
+                initial.make_ascii_uppercase();
+            }
         }
         Ok(Self(name))
     }
@@ -67,23 +60,23 @@ pub fn is_common(word: &str) -> bool {
 
 pub fn is_of_prose(word: &str) -> bool {
     let word = word.trim_end_matches(|c: char| c.is_ascii_punctuation());
-    OF_PROSE.split(' ').any(|common| common.eq_ignore_ascii_case(word))
+    names::is_among(OF_PROSE, word)
 }
 
 fn is_reserved(word: &str) -> bool {
-    static WORDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
-        RESERVED
-            .iter()
-            .chain([&OF_PROSE])
-            .flat_map(|words| words.split(' '))
-            .chain(Naval::HEADERS.iter().copied())
-            .collect()
-    });
-    WORDS.iter().any(|reserved| reserved.eq_ignore_ascii_case(word))
+    names::is_among(RESERVED, word) || names::is_among(OF_PROSE, word) || names::is_reserved_in_version_1(word)
 }
 
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.0)
+    }
+}
+
+pub fn ship_name(input: &str) -> Parsed<'_, Name> {
+    let (rest, word) = lex::name(input)?;
+    match Name::new(word) {
+        Ok(name) => Ok((rest, name)),
+        Err(reason) => lex::refuse(input, reason),
     }
 }

@@ -1,11 +1,11 @@
-//! The sea as a chart, with north at the top for both sides, so that bearings mean one thing.
+//! Draws the sea as a picture, with north at the top for both sides, so that bearings mean one thing.
 
-use super::Naval;
+use super::position::Naval;
 use super::sea::{DEPTH, Ground, WIDTH};
 use super::ship::{Class, Ship, State};
 use super::wakes::Wake;
 use crate::rules::geometry::{Inches, Point};
-use crate::rules::map_labels::{ahead, degrees, name_counters};
+use crate::rules::map_labels::{ahead, degrees, label_counters};
 use crate::rules::picture::{Counter, Ink, Livery, Mark, Pen, Picture, SHEET, Shape, Spot, towards};
 
 /// Pixels to the inch.
@@ -17,7 +17,8 @@ const FOOT: f32 = 20.0;
 const GRID: usize = 8;
 
 pub fn draw(game: &Naval) -> Picture {
-    let (sea, wakes) = (&game.sea, &game.wakes);
+    let sea = &game.sea;
+    let wakes = &game.wakes;
     let mut picture = Picture::new(TOP + pixels(DEPTH) + FOOT);
     picture.put((LEFT, TOP), Mark::Patch((pixels(WIDTH), pixels(DEPTH)), Ink::Water));
     for (ground, ink) in [(Ground::Shoal, Ink::Shallows), (Ground::Land, Ink::Dune)] {
@@ -34,7 +35,8 @@ pub fn draw(game: &Naval) -> Picture {
         picture.line(&course(wake, &sea[wake.ship]), if wake.is_fresh { Ink::Movement } else { Ink::Foam }, Pen::Broad);
     }
     for shot in &wakes.shots {
-        let (from, to) = (spot(sea[shot.ship].pose.place), spot(sea[shot.target].pose.place));
+        let from = spot(sea[shot.ship].pose.place);
+        let to = spot(sea[shot.target].pose.place);
         picture.line(&[from, if shot.has_hit { to } else { towards(to, from, 9.0) }], Ink::Blood, Pen::Shot);
     }
     // Wrecks lie under the living.
@@ -52,7 +54,7 @@ pub fn draw(game: &Naval) -> Picture {
     let just_sunk = |id| wakes.shots.iter().any(|shot| shot.target == id);
     let named = sea.ships.iter().enumerate().filter(|(id, ship)| ship.is_on_table() || just_sunk(*id));
     let named: Vec<_> = named.map(|(_, ship)| (ship.name.to_string(), spot(ship.pose.place), hull(ship))).collect();
-    name_counters(&mut picture, [(LEFT, 0.0), (LEFT + pixels(WIDTH), TOP + pixels(DEPTH))], &named, Vec::new());
+    label_counters(&mut picture, [(LEFT, 0.0), (LEFT + pixels(WIDTH), TOP + pixels(DEPTH))], &named, Vec::new());
     picture
 }
 
@@ -84,11 +86,13 @@ fn hull(ship: &Ship) -> Counter {
 
 /// With a turn, her two legs meet where the old heading crosses the new.
 fn course(wake: &Wake, ship: &Ship) -> Vec<Spot> {
-    let (from, to) = (spot(wake.from), spot(ship.pose.place));
+    let from = spot(wake.from);
+    let to = spot(ship.pose.place);
     if wake.heading == ship.pose.heading {
         return vec![from, to];
     }
-    let (old, new) = (ahead(wake.heading), ahead(ship.pose.heading));
+    let old = ahead(wake.heading);
+    let new = ahead(ship.pose.heading);
     let run = ((to.0 - from.0) * new.1 - (to.1 - from.1) * new.0) / (old.0 * new.1 - old.1 * new.0);
     vec![from, (from.0 + old.0 * run, from.1 + old.1 * run), to]
 }

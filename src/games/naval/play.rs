@@ -2,13 +2,13 @@
 
 use std::cmp::Ordering;
 
-use super::check::{Act, Activation, Legal};
-use super::event::{Attempt, Event, Hull, Run, Salvo};
+use super::check::{Action, Activation, Legal};
+use super::event::{Attempt, Event, Run, Salvo, ShipTag};
 use super::gunnery::{self, Odds, Sight};
-use super::passage::{Mishap, Passage};
+use super::movement::{Mishap, Movement};
+use super::position::{Naval, Stage};
 use super::sea::{self, Sea};
 use super::ship::{ShipId, State, Weapon};
-use super::{Naval, Stage};
 use crate::dice::Dice;
 use crate::rules::Outcome;
 use crate::rules::geometry::{Hand, Inches, Pose};
@@ -18,18 +18,18 @@ use crate::rules::seat::{ByColour, Colour};
 const REPAIR: u16 = 6;
 
 impl Naval {
-    pub(super) fn join_action(&mut self, dice: &mut dyn Dice, events: &mut Vec<Event>) {
-        let Stage::Unbegun { first } = self.stage else { return };
+    pub(super) fn start(&mut self, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+        let Stage::NotStarted { first } = self.stage else { return };
         let first = first.unwrap_or_else(|| {
             let face = dice.roll(2);
             let first = if face == 1 { Colour::White } else { Colour::Black };
             events.push(Event::Toss { face, first });
             first
         });
-        self.stage = self.pass_to(first, dice, events);
+        self.stage = self.run_until_choice(first, dice, events);
     }
 
-    pub(super) fn obey(&mut self, order: Legal, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+    pub(super) fn play_order(&mut self, order: Legal, dice: &mut dyn Dice, events: &mut Vec<Event>) {
         let first_event = events.len();
         self.stage = match order {
             Legal::Repair(side, preference) => {
@@ -39,14 +39,14 @@ impl Naval {
             }
             Legal::Activate { activation, .. } => {
                 activate(&mut self.sea, &activation, dice, events);
-                self.pass_to(!self.sea[activation.ship].side, dice, events)
+                self.run_until_choice(!self.sea[activation.ship].side, dice, events)
             }
         };
-        self.wakes.note(&self.sea, &events[first_event..]);
+        self.wakes.record(&self.sea, &events[first_event..]);
     }
 
     /// Plays on until a player has a choice to make.
-    fn pass_to(&mut self, mut side: Colour, dice: &mut dyn Dice, events: &mut Vec<Event>) -> Stage {
+    fn run_until_choice(&mut self, mut side: Colour, dice: &mut dyn Dice, events: &mut Vec<Event>) -> Stage {
         while self.sea.is_contested() {
             let sea = &mut self.sea;
             if sea.ready(side).any(|(id, ship)| ship.longest_move() > Inches::ZERO || gunnery::has_target(sea, id)) {
@@ -55,7 +55,7 @@ impl Naval {
             let unmoved = Colour::BOTH.map(|side| sea.unmoved(side).next().map(|(id, _)| id));
             if unmoved != [None; 2] {
                 if let Some(id) = unmoved[side as usize] {
-                    act_for(sea, id, dice, events);
+                    activate_unordered(sea, id, dice, events);
                 }
                 side = !side;
                 continue;
@@ -66,7 +66,9 @@ impl Naval {
                 return Stage::Over(self.on_points("turn-limit"));
             }
             self.turn += 1;
-            self.sea.ships.iter_mut().for_each(|ship| ship.has_acted = false);
+            for ship in &mut self.sea.ships {
+                ship.has_acted = false;
+            }
         }
         Stage::Over(match self.sea.present().next() {
             Some((_, survivor)) => Outcome::won(survivor.side, "last-afloat"),
@@ -89,7 +91,7 @@ impl Naval {
                 let face = dice.roll(6);
                 let mended = (face == REPAIR).then_some(part);
                 let weapon = mended.and_then(|part| ship.damage.mend(part));
-                attempts.push(Attempt { ship: Hull::from(&*ship), face, mended, weapon });
+                attempts.push(Attempt { ship: ShipTag::from(&*ship), face, mended, weapon });
             }
         }
         if !attempts.is_empty() {
@@ -99,52 +101,57 @@ impl Naval {
 }
 
 /// The activation of a ship that is out of control, or can do nothing.
-fn act_for(sea: &mut Sea, id: ShipId, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+fn activate_unordered(sea: &mut Sea, id: ShipId, dice: &mut dyn Dice, events: &mut Vec<Event>) {
     if sea[id].damage.bridge == 0 {
-        (sea[id].has_acted, sea[id].last_speed) = (true, Inches::ZERO);
-        events.push(Event::Held { ship: Hull::from(&sea[id]), by_judge: true });
+        sea[id].has_acted = true;
+        sea[id].last_speed = Inches::ZERO;
+        events.push(Event::Held { ship: ShipTag::from(&sea[id]), by_judge: true });
     } else {
         let ordered = sea[id].blind_run();
-        activate(sea, &Activation { ship: id, ordered, acts: vec![Act::Ahead(ordered)] }, dice, events);
+        activate(sea, &Activation { ship: id, ordered, actions: vec![Action::Ahead(ordered)] }, dice, events);
         sea[id].damage.bridge -= 1;
     }
 }
 
 fn activate(sea: &mut Sea, activation: &Activation, dice: &mut dyn Dice, events: &mut Vec<Event>) {
     let Activation { ship: id, ordered, .. } = *activation;
-    let (start, first_event) = (sea[id].pose, events.len());
+    let start = sea[id].pose;
+    let first_event = events.len();
     let enemies: Vec<_> = sea.fleet(!sea[id].side).map(|(_, enemy)| enemy.pose.place).collect();
-    let mut passage = Passage::new(sea, id);
-    (sea[id].has_acted, sea[id].last_speed) = (true, ordered);
-    for act in &activation.acts {
-        match act {
-            _ if !sea[id].is_on_table() || !sea.is_contested() => break,
-            Act::Shoot(target, weapons) => {
-                let mut event = shoot(sea, id, passage.pose(), *target, weapons, dice);
+    let mut movement = Movement::new(sea, id);
+    sea[id].has_acted = true;
+    sea[id].last_speed = ordered;
+    for action in &activation.actions {
+        if !sea[id].is_on_table() || !sea.is_contested() {
+            break;
+        }
+        match action {
+            Action::Shoot(target, weapons) => {
+                let mut event = shoot(sea, id, movement.pose(), *target, weapons, dice);
                 if let Event::Fired(salvo) = &mut event {
                     salvo.follows = events[first_event..].iter().any(|earlier| matches!(earlier, Event::Fired(_)));
                 }
                 events.push(event);
             }
-            _ if passage.mishap.is_some() => {}
-            Act::Turn(hand) => passage.turn(*hand),
-            Act::Ahead(distance) => {
-                passage.advance(sea, *distance);
-                if let Some(mishap) = &passage.mishap {
-                    suffer(sea, id, mishap, ordered, events);
+            Action::Turn(_) | Action::Ahead(_) if movement.mishap.is_some() => {}
+            Action::Turn(hand) => movement.turn(*hand),
+            Action::Ahead(distance) => {
+                movement.advance(sea, *distance);
+                if let Some(mishap) = &movement.mishap {
+                    apply_mishap(sea, id, mishap, ordered, events);
                 }
             }
         }
     }
-    let to = passage.pose();
+    let to = movement.pose();
     sea[id].pose = to;
 
     let nearest = |pose: Pose| enemies.iter().map(|enemy| pose.place.range_to(*enemy)).min();
     let run = Run {
-        ship: Hull::from(&sea[id]),
+        ship: ShipTag::from(&sea[id]),
         from: start.place,
         to,
-        distance: passage.sailed,
+        distance: movement.sailed,
         turned: Hand::BOTH.into_iter().find(|hand| start.heading.turned(*hand) == to.heading),
         closed: nearest(to) < nearest(start),
     };
@@ -160,23 +167,28 @@ fn activate(sea: &mut Sea, activation: &Activation, dice: &mut dyn Dice, events:
 }
 
 fn shoot(sea: &mut Sea, id: ShipId, from: Pose, target: ShipId, weapons: &[Weapon], dice: &mut dyn Dice) -> Event {
-    let (ship, is_torpedo, is_sunk) = (Hull::from(&sea[id]), weapons == [Weapon::Tube], !sea[target].is_on_table());
+    let ship = ShipTag::from(&sea[id]);
+    let is_torpedo = weapons == [Weapon::Tube];
+    let is_sunk = !sea[target].is_on_table();
     let sight = Sight::new(sea, id, from, target);
-    let Some((weapons, needs)) = sight.bearing(weapons).ok().filter(|_| !is_sunk) else {
-        return Event::Wasted { ship, target: Hull::from(&sea[target]), is_sunk, is_torpedo };
+    let (weapons, needs) = match sight.bearing(weapons) {
+        Ok(bearing) if !is_sunk => bearing,
+        _ => return Event::Wasted { ship, target: ShipTag::from(&sea[target]), is_sunk, is_torpedo },
     };
     let target = &mut sea[target];
     let faces: Vec<_> = weapons.iter().map(|_| dice.roll(6)).collect();
     let hits = faces.iter().filter(|face| **face >= needs).count();
     let wounds = gunnery::strike(target, ship.class, is_torpedo, hits, dice);
-    let (odds, sank, target) = (Odds::of(faces.len(), needs), target.state == State::Sunk, Hull::from(&*target));
+    let odds = Odds::of(faces.len(), needs);
+    let sank = target.state == State::Sunk;
+    let target = ShipTag::from(&*target);
     let salvo =
         Salvo { ship, target, range: sight.range, weapons, follows: false, needs, odds, faces, hits, wounds, sank };
     if is_torpedo { Event::Torpedoed(salvo) } else { Event::Fired(salvo) }
 }
 
-fn suffer(sea: &mut Sea, id: ShipId, mishap: &Mishap, ordered: Inches, events: &mut Vec<Event>) {
-    let ship = Hull::from(&sea[id]);
+fn apply_mishap(sea: &mut Sea, id: ShipId, mishap: &Mishap, ordered: Inches, events: &mut Vec<Event>) {
+    let ship = ShipTag::from(&sea[id]);
     sea[id].last_speed = Inches::ZERO;
     let (state, event) = match *mishap {
         Mishap::Rams(ref others) => return ram(sea, id, others, events),
@@ -194,9 +206,11 @@ fn ram(sea: &mut Sea, id: ShipId, others: &[ShipId], events: &mut Vec<Event>) {
         for one in [other, id] {
             let was_afloat = sea[one].is_on_table();
             sea[one].hole();
-            sunk.extend((was_afloat && !sea[one].is_on_table()).then(|| Hull::from(&sea[one])));
+            if was_afloat && !sea[one].is_on_table() {
+                sunk.push(ShipTag::from(&sea[one]));
+            }
         }
-        events.push(Event::Rammed { ship: Hull::from(&sea[id]), other: Hull::from(&sea[other]), sunk });
+        events.push(Event::Rammed { ship: ShipTag::from(&sea[id]), other: ShipTag::from(&sea[other]), sunk });
     }
     let afloat: Vec<_> = others.iter().copied().filter(|other| sea[*other].is_on_table()).collect();
     if sea[id].is_on_table() && !afloat.is_empty() {
@@ -207,9 +221,9 @@ fn ram(sea: &mut Sea, id: ShipId, others: &[ShipId], events: &mut Vec<Event>) {
 fn free_rammers(sea: &mut Sea, events: &mut Vec<Event>) {
     for id in 0..sea.ships.len() {
         let State::Fouled(mut others) = sea[id].state.clone() else { continue };
-        others.retain(|other| sea[*other].is_on_table() && sea::berth(&sea[*other]).holds(sea[id].pose.place));
+        others.retain(|other| sea[*other].is_on_table() && sea::contact_zone(&sea[*other]).holds(sea[id].pose.place));
         sea[id].state = if others.is_empty() {
-            events.push(Event::Freed { ship: Hull::from(&sea[id]) });
+            events.push(Event::Freed { ship: ShipTag::from(&sea[id]) });
             State::Afloat
         } else {
             State::Fouled(others)

@@ -1,4 +1,4 @@
-//! The table, and everything on it.
+//! The sea: its size, its ships, and its land and shoals.
 
 use std::ops::{Index, IndexMut};
 
@@ -39,7 +39,7 @@ pub fn is_on_table(Point { x, y }: Point) -> bool {
 }
 
 /// The water that no other ship can enter without ramming.
-pub fn berth(ship: &Ship) -> Circle {
+pub fn contact_zone(ship: &Ship) -> Circle {
     Circle { centre: ship.pose.place, radius: CONTACT }
 }
 

@@ -1,28 +1,29 @@
-//! The position for a player with no ruler, and as JSON.
+//! The facts that a letter shows of the position, with ranges and bearings, and the fields of the JSON.
 
 use serde_json::{Map, Value, json};
 
 use super::gunnery::{Hindrance, Sight};
-use super::passage::{Mishap, Passage};
+use super::movement::{Mishap, Movement};
+use super::position::{Naval, Stage};
 use super::sea::Sea;
-use super::ship::{Class, Ship, ShipId, State, Weapon};
-use super::{Naval, Stage, chart};
+use super::ship::{Ship, ShipId, State, Weapon};
+use super::{diagram, picture};
+use crate::rules::View;
 use crate::rules::geometry::Inches;
 use crate::rules::picture::Sketch;
 use crate::rules::seat::{ByColour, Colour};
-use crate::rules::{Loss, View};
 
 /// Nothing is hidden, but the ranges are the viewer's own; the public gets those of the side to act.
 pub fn view(game: &Naval, viewer: Option<Colour>) -> View {
     let sea = &game.sea;
     let acting = if let Stage::Acting { side, .. } = game.stage { Some(side) } else { None };
-    let reader = acting.map(|acting| viewer.unwrap_or(acting));
-    let sheet = |(id, letter): (ShipId, char)| {
-        let mut sheet = sheet(sea, &sea[id]);
-        sheet["letter"] = json!(letter);
-        sheet["sinks_at"] = json!(sea[id].class.sinks_at());
-        sheet["blind_run"] = json!(sea[id].blind_run());
-        sheet
+    let measuring_side = acting.map(|acting| viewer.unwrap_or(acting));
+    let entry = |(id, letter): (ShipId, char)| {
+        let mut entry = ship_json(sea, &sea[id]);
+        entry["letter"] = json!(letter);
+        entry["sinks_at"] = json!(sea[id].class.sinks_at());
+        entry["blind_run"] = json!(sea[id].blind_run());
+        entry
     };
     let lookout = |(id, ship): (ShipId, &Ship)| {
         let targets: Vec<_> = sea.fleet(!ship.side).map(|(enemy, _)| target(sea, id, enemy)).collect();
@@ -33,16 +34,16 @@ pub fn view(game: &Naval, viewer: Option<Colour>) -> View {
     let facts = json!({
         "turn": game.turn,
         "last_turn": game.last_turn,
-        "first": if let Stage::Unbegun { first } = game.stage { first } else { None },
+        "first": if let Stage::NotStarted { first } = game.stage { first } else { None },
         "is_over": matches!(game.stage, Stage::Over(_)),
-        "ships": chart::letters(sea).into_iter().enumerate().map(sheet).collect::<Vec<_>>(),
+        "ships": diagram::letters(sea).into_iter().enumerate().map(entry).collect::<Vec<_>>(),
         "areas": areas.collect::<Vec<_>>(),
         "value": ByColour::new(|side| sea.value(side)),
         "preference": game.preference,
-        "lookouts": reader.iter().flat_map(|side| sea.fleet(*side)).map(lookout).collect::<Vec<_>>(),
-        "ready": reader.iter().flat_map(|side| sea.ready(*side)).map(ready).collect::<Vec<_>>(),
+        "lookouts": measuring_side.iter().flat_map(|side| sea.fleet(*side)).map(lookout).collect::<Vec<_>>(),
+        "ready": measuring_side.iter().flat_map(|side| sea.ready(*side)).map(ready).collect::<Vec<_>>(),
     });
-    View { diagram: chart::draw(sea), sketch: Sketch::of(game, super::picture::draw), facts }
+    View { diagram: diagram::draw(sea), sketch: Sketch::of(game, picture::draw), facts }
 }
 
 fn target(sea: &Sea, id: ShipId, enemy: ShipId) -> Value {
@@ -68,18 +69,18 @@ fn target(sea: &Sea, id: ShipId, enemy: ShipId) -> Value {
 
 /// What she would meet by going straight on at full speed, and the longest move that is clear of it.
 fn danger(sea: &Sea, id: ShipId) -> Option<Value> {
-    let mut passage = Passage::new(sea, id);
-    passage.advance(sea, sea[id].longest_move());
-    Some(match passage.mishap? {
+    let mut movement = Movement::new(sea, id);
+    movement.advance(sea, sea[id].longest_move());
+    Some(match movement.mishap? {
         Mishap::Rams(others) => {
-            json!({"what": "ship", "name": sea[*others.first()?].name, "clear": passage.sailed - Inches::HAIR})
+            json!({"what": "ship", "name": sea[*others.first()?].name, "clear": movement.sailed - Inches::HAIR})
         }
-        Mishap::Strikes(ground) => json!({"what": ground, "clear": passage.sailed}),
-        Mishap::Leaves => json!({"what": "edge", "clear": passage.sailed}),
+        Mishap::Strikes(ground) => json!({"what": ground, "clear": movement.sailed}),
+        Mishap::Leaves => json!({"what": "edge", "clear": movement.sailed}),
     })
 }
 
-fn sheet(sea: &Sea, ship: &Ship) -> Value {
+fn ship_json(sea: &Sea, ship: &Ship) -> Value {
     let fouled = if let State::Fouled(others) = &ship.state { &others[..] } else { &[] };
     json!({
         "name": ship.name,
@@ -98,18 +99,8 @@ fn sheet(sea: &Sea, ship: &Ship) -> Value {
     })
 }
 
-/// Ships sunk, for each class that a side began with.
-pub fn losses(sea: &Sea) -> Vec<Loss> {
-    let row = |side: Colour, class: Class| {
-        let ships: Vec<_> = sea.ships.iter().filter(|ship| ship.side == side && ship.class == class).collect();
-        let count = ships.iter().filter(|ship| ship.state == State::Sunk).count() as u32;
-        (!ships.is_empty()).then(|| Loss { side: side.name(), what: format!("{}s", class.name()), count })
-    };
-    Colour::BOTH.into_iter().flat_map(|side| Class::ALL.map(|class| row(side, class))).flatten().collect()
-}
-
 pub fn fields(game: &Naval) -> Map<String, Value> {
-    let ships = game.sea.ships.iter().map(|ship| (ship.name.to_string(), sheet(&game.sea, ship)));
+    let ships = game.sea.ships.iter().map(|ship| (ship.name.to_string(), ship_json(&game.sea, ship)));
     let fields = [
         ("turn", json!(game.turn)),
         ("last_turn", json!(game.last_turn)),

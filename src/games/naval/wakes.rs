@@ -1,4 +1,4 @@
-//! What the chart shows of the past. No rule looks at it.
+//! The ships' last moves and shots, kept for the picture. No rule looks at them.
 
 use serde::{Deserialize, Serialize};
 
@@ -35,9 +35,11 @@ pub struct Shot {
 
 impl Wakes {
     /// `events` are all that came of one order.
-    pub fn note(&mut self, sea: &Sea, events: &[Event]) {
+    pub fn record(&mut self, sea: &Sea, events: &[Event]) {
         self.shots.clear();
-        self.runs.iter_mut().for_each(|wake| wake.is_fresh = false);
+        for wake in &mut self.runs {
+            wake.is_fresh = false;
+        }
         for event in events {
             match event {
                 Event::Steamed(run) | Event::RanOn(run) => {
@@ -49,8 +51,11 @@ impl Wakes {
                 }
                 Event::Held { ship, .. } => self.runs.retain(|wake| sea[wake.ship].name != ship.name),
                 Event::Fired(salvo) | Event::Torpedoed(salvo) => {
-                    let ships = sea.named(&salvo.ship.name).zip(sea.named(&salvo.target.name));
-                    self.shots.extend(ships.map(|(ship, target)| Shot { ship, target, has_hit: salvo.hits > 0 }));
+                    if let Some(ship) = sea.named(&salvo.ship.name)
+                        && let Some(target) = sea.named(&salvo.target.name)
+                    {
+                        self.shots.push(Shot { ship, target, has_hit: salvo.hits > 0 });
+                    }
                 }
                 _ => {}
             }

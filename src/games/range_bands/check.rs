@@ -1,11 +1,11 @@
-//! Whether an order is legal, and which units it means.
+//! Checks that an order is legal, and works out which units it means.
 
 use std::borrow::Cow;
 use std::fmt;
 
-use super::RangeBands;
 use super::ground::{self, Figures, Zone};
 use super::order::{CarryOn, Command, Order, Stance, Who};
+use super::position::RangeBands;
 use crate::reason::{Reason, likeliest, reason};
 use crate::rules::seat::Colour;
 
@@ -58,26 +58,38 @@ impl RangeBands {
         if order.deploy && self.deployed[side] {
             return Err(reason!("range-bands.already_deployed"));
         }
-        let (posted, stances, targets, shifts) = Default::default();
-        let mut legal = Legal { order: order.clone(), side, posted, stances, targets, shifts };
+        let mut legal = Legal {
+            order: order.clone(),
+            side,
+            posted: Vec::new(),
+            stances: Vec::new(),
+            targets: Vec::new(),
+            shifts: Vec::new(),
+        };
         let mut game = Cow::Borrowed(self);
         if !order.postings.is_empty() {
             legal.posted = self.check_deployment(side, &order.postings)?;
-            game.to_mut().adopt(&legal);
+            game.to_mut().store_orders(&legal);
         }
         let mut commands: Vec<_> = order.commands.iter().collect();
         commands.sort_by_key(|(who, _)| std::cmp::Reverse(who.precedence()));
         for (who, command) in commands {
-            game.take_command(&mut legal, who, command)?;
+            game.add_command(&mut legal, who, command)?;
         }
         Ok(legal)
     }
 
     /// Takes up the deployment and the standing orders. The shifts are for the move.
-    pub(super) fn adopt(&mut self, legal: &Legal) {
-        legal.posted.iter().for_each(|(unit, figures)| self.units[*unit].figures = *figures);
-        legal.stances.iter().for_each(|given| self.units[given.unit].stance = given.order);
-        legal.targets.iter().for_each(|given| self.units[given.unit].target = given.order);
+    pub(super) fn store_orders(&mut self, legal: &Legal) {
+        for (unit, figures) in &legal.posted {
+            self.units[*unit].figures = *figures;
+        }
+        for given in &legal.stances {
+            self.units[given.unit].stance = given.order;
+        }
+        for given in &legal.targets {
+            self.units[given.unit].target = given.order;
+        }
         match legal.order.carry_on {
             Some(CarryOn::Turns(turns)) => self.unasked_until[legal.side] = self.turn.saturating_add(turns),
             Some(CarryOn::ToEnd) => self.unasked_until[legal.side] = u8::MAX,
@@ -93,37 +105,43 @@ impl RangeBands {
             let known: Vec<_> = fit.map(|unit| unit.tag.name.as_str()).collect();
             return Err(reason!("range-bands.unknown_unit", at, likely = likeliest(at, known.clone()), known));
         };
-        match side {
-            Some(side) if side != unit.side() => Err(reason!("range-bands.not_yours", at, unit = unit.tag, side)),
-            _ if unit.strength() == 0 => Err(reason!("range-bands.unit_gone", at, unit = unit.tag.name)),
-            _ => Ok(index),
+        if let Some(side) = side
+            && side != unit.side()
+        {
+            return Err(reason!("range-bands.not_yours", at, unit = unit.tag, side));
         }
+        if unit.strength() == 0 {
+            return Err(reason!("range-bands.unit_gone", at, unit = unit.tag.name));
+        }
+        Ok(index)
     }
 
-    fn take_command(&self, legal: &mut Legal, who: &Who, command: &Command) -> Result<(), Reason> {
+    fn add_command(&self, legal: &mut Legal, who: &Who, command: &Command) -> Result<(), Reason> {
         let units = self.addressed(legal.side, who)?;
         match command {
             Command::Stance(stance) => {
                 // An order to many is good if any one of them can obey it.
-                let mut verdicts = units.iter().map(|unit| self.check_stance(*unit, *stance));
-                if !verdicts.clone().any(|verdict| verdict.is_ok()) {
-                    verdicts.next().transpose()?;
+                let can_any_obey = units.iter().any(|unit| self.check_stance(*unit, *stance).is_ok());
+                if !can_any_obey && let Some(first) = units.first() {
+                    self.check_stance(*first, *stance)?;
                 }
                 units.iter().try_for_each(|unit| self.give(&mut legal.stances, *unit, who, *stance))
             }
             Command::FireAt(name) => {
                 let target = name.as_deref().map(|name| self.target_named(name, legal.side)).transpose()?;
-                if let Some(unit) =
-                    units.first().filter(|_| units.iter().all(|unit| self.units[*unit].weapon.reach() == 0))
-                {
+                let are_unarmed = units.iter().all(|unit| self.units[*unit].weapon.reach() == 0);
+                if are_unarmed && let Some(unit) = units.first() {
                     return Err(reason!("range-bands.nothing_to_fire", unit = self.units[*unit].tag.name));
                 }
                 units.iter().try_for_each(|unit| self.give(&mut legal.targets, *unit, who, target))
             }
             Command::Shift { from, to } => {
                 let [unit] = units[..] else { return Err(reason!("range-bands.shift_whom")) };
-                let from = from.or(if let Who::Zone(zone) = who { Some(*zone) } else { None });
-                let shift = Shift { unit, from: from.map_or_else(|| self.origin(unit, *to), Ok)?, to: *to };
+                let from = match (from, who) {
+                    (Some(zone), _) | (None, Who::Zone(zone)) => *zone,
+                    (None, _) => self.origin(unit, *to)?,
+                };
+                let shift = Shift { unit, from, to: *to };
                 self.check_shift(shift)?;
                 if legal.shifts.iter().any(|earlier| earlier.from == shift.from) {
                     return Err(reason!(
@@ -172,7 +190,9 @@ impl RangeBands {
     /// A standing order may wait for its chance, so only one that makes no sense is refused.
     fn check_stance(&self, index: usize, stance: Stance) -> Result<(), Reason> {
         let unit = &self.units[index];
-        let (defends, name, band) = (self.defends(unit), &unit.tag.name, unit.band);
+        let defends = self.defends(unit);
+        let name = &unit.tag.name;
+        let band = unit.band;
         match stance {
             Stance::Advance(Some(halt)) | Stance::Retreat(Some(halt)) => {
                 ground::require_band(halt, self.ground.bands(defends))?;
@@ -220,9 +240,9 @@ impl RangeBands {
 
     /// Every shift that a side might order now.
     pub(super) fn open_shifts(&self, side: Colour) -> impl Iterator<Item = Shift> {
-        let posts = self.force(side).flat_map(|(unit, body)| body.figures.zones().map(move |from| (unit, from)));
+        let starts = self.force(side).flat_map(|(unit, body)| body.figures.zones().map(move |from| (unit, from)));
         let shifts =
-            posts.flat_map(|(unit, from)| self.ground.neighbours(from).map(move |to| Shift { unit, from, to }));
+            starts.flat_map(|(unit, from)| self.ground.neighbours(from).map(move |to| Shift { unit, from, to }));
         shifts.filter(|shift| self.check_shift(*shift).is_ok())
     }
 }

@@ -1,26 +1,25 @@
-//! What happened and why, with the dice that decided it.
+//! The events of a battle, with the dice that decided them, and how a record states them.
 
 use serde::Serialize;
 
-use super::account::{Account, Group};
 use super::ground::{Band, Ground, Zone};
-use super::tables::{Cover, Trial};
-use super::unit::{Fate, Tag};
+use super::tables::{Cover, MoraleTest};
+use super::unit::{Fate, UnitTag};
 use crate::dice::{Dice, Die};
 use crate::rules::seat::{ByColour, Colour};
-use crate::rules::{self, Recorded};
+use crate::rules::{Recorded, Trial};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Event {
     #[serde(flatten)]
-    pub deed: Deed,
-    /// One of several turns fought at a stroke, which a report leaves to [`Deed::Fought`].
+    pub kind: EventKind,
+    /// One of several turns fought at a stroke, which a report leaves to [`EventKind::Fought`].
     pub summed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "what", rename_all = "snake_case")]
-pub enum Deed {
+pub enum EventKind {
     Deployed(Deployed),
     Moved(Moved),
     Volley(Volley),
@@ -28,7 +27,7 @@ pub enum Deed {
     Test(Test),
     /// The turns just ended, in brief.
     Fought {
-        turns: Vec<Account>,
+        turns: Vec<TurnSummary>,
     },
 }
 
@@ -37,7 +36,7 @@ pub struct Deployed {
     pub side: Colour,
     pub defending: bool,
     pub ground: Ground,
-    pub units: Vec<Tag>,
+    pub units: Vec<UnitTag>,
     /// For each of the ground's zones.
     pub figures: Vec<u16>,
 }
@@ -47,20 +46,13 @@ pub struct Moved {
     pub turn: u8,
     pub side: Colour,
     pub defending: bool,
-    pub groups: Vec<Group>,
+    pub groups: Vec<MoveGroup>,
     pub moves: Vec<Move>,
-}
-
-impl Moved {
-    /// `present` is how many units the side had on the field.
-    pub fn new(turn: u8, side: Colour, defending: bool, present: usize, moves: Vec<Move>) -> Self {
-        Self { turn, side, defending, groups: Group::all(&moves, defending, present), moves }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Move {
-    pub unit: Tag,
+    pub unit: UnitTag,
     pub step: Step,
     pub band: Band,
     /// To the nearest enemy, afterwards.
@@ -105,8 +97,8 @@ impl Roll {
         Self { need, face, passed: face <= need.into() }
     }
 
-    fn trial(self, unit: &Tag, what: &'static str) -> rules::Trial {
-        rules::Trial::of_die(unit.side, what, Die { sides: 6, face: self.face }, 1..=self.need.into())
+    fn trial(self, unit: &UnitTag, what: &'static str) -> Trial {
+        Trial::of_die(unit.side, what, Die { sides: 6, face: self.face }, 1..=self.need.into())
     }
 }
 
@@ -114,9 +106,9 @@ impl Roll {
 pub struct Volley {
     /// The draw that gave this side the shot.
     pub card: Option<u16>,
-    pub unit: Tag,
+    pub unit: UnitTag,
     pub reach: u8,
-    pub target: Tag,
+    pub target: UnitTag,
     pub zone: Zone,
     pub range: u8,
     pub cover: Cover,
@@ -129,7 +121,7 @@ pub struct Volley {
 /// The loss of one figure.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Fall {
-    pub unit: Tag,
+    pub unit: UnitTag,
     pub fate: Fate,
     pub card: Option<u16>,
     pub leader_die: Option<LeaderDie>,
@@ -165,14 +157,14 @@ pub struct Duel {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Fighter {
-    pub unit: Tag,
+    pub unit: UnitTag,
     pub bonus: u8,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Test {
-    pub unit: Tag,
-    pub trial: Trial,
+    pub unit: UnitTag,
+    pub trial: MoraleTest,
     pub roll: Roll,
     pub leader: bool,
     pub routed: bool,
@@ -182,9 +174,9 @@ pub struct Test {
 
 impl Duel {
     /// One man's win is the other's loss, so it counts for both.
-    fn trials(&self) -> [rules::Trial; 2] {
+    fn trials(&self) -> [Trial; 2] {
         [(0, &self.attacker, self.chances), (1, &self.defender, self.out_of - self.chances)].map(
-            |(at, man, chances)| rules::Trial {
+            |(at, man, chances)| Trial {
                 side: man.unit.side.name(),
                 what: "duel",
                 dice: self.throws.iter().map(|throw| Die { sides: 6, face: throw[at] }).collect(),
@@ -197,44 +189,47 @@ impl Duel {
 }
 
 impl Recorded for Event {
-    fn trials(&self) -> Vec<rules::Trial> {
-        match &self.deed {
-            Deed::Moved(Moved { moves, .. }) => {
-                let rolls = moves.iter().flat_map(|it| [(it, it.withdrawal, "withdrawal"), (it, it.close, "nerve")]);
-                rolls.filter_map(|(it, roll, what)| Some(roll?.trial(&it.unit, what))).collect()
+    fn trials(&self) -> Vec<Trial> {
+        match &self.kind {
+            EventKind::Moved(Moved { moves, .. }) => {
+                let rolls =
+                    moves.iter().flat_map(|made| [(made, made.withdrawal, "withdrawal"), (made, made.close, "nerve")]);
+                rolls.filter_map(|(made, roll, what)| Some(roll?.trial(&made.unit, what))).collect()
             }
-            Deed::Volley(Volley { unit, need, faces, .. }) => {
-                let shot = |face| rules::Trial::of_die(unit.side, "shot", Die { sides: 20, face }, 1..=(*need).into());
+            EventKind::Volley(Volley { unit, need, faces, .. }) => {
+                let shot = |face| Trial::of_die(unit.side, "shot", Die { sides: 20, face }, 1..=(*need).into());
                 faces.iter().copied().map(shot).collect()
             }
-            Deed::Melee(Melee { duels, .. }) => duels.iter().flat_map(Duel::trials).collect(),
-            Deed::Test(Test { unit, roll, .. }) => vec![roll.trial(unit, "nerve")],
-            Deed::Deployed(_) | Deed::Fought { .. } => Vec::new(),
+            EventKind::Melee(Melee { duels, .. }) => duels.iter().flat_map(Duel::trials).collect(),
+            EventKind::Test(Test { unit, roll, .. }) => vec![roll.trial(unit, "nerve")],
+            EventKind::Deployed(_) | EventKind::Fought { .. } => Vec::new(),
         }
     }
 
     fn ruling(&self) -> Option<String> {
-        Some(match &self.deed {
-            Deed::Deployed(Deployed { side, ground, figures, .. }) => {
+        Some(match &self.kind {
+            EventKind::Deployed(Deployed { side, ground, figures, .. }) => {
                 let zones = ground.zones.iter().zip(figures).map(|(zone, figures)| format!("{figures} {zone}"));
                 format!("{side} deploys {}", zones.collect::<Vec<_>>().join(" "))
             }
-            Deed::Moved(Moved { moves, .. }) if moves.is_empty() => return None,
-            Deed::Moved(Moved { turn, moves, .. }) => listed(format!("turn {turn}"), moves.iter().map(Move::ruling)),
-            Deed::Volley(Volley { unit, target, zone, hits, falls, .. }) => listed(
+            EventKind::Moved(Moved { moves, .. }) if moves.is_empty() => return None,
+            EventKind::Moved(Moved { turn, moves, .. }) => {
+                listed(format!("turn {turn}"), moves.iter().map(Move::ruling))
+            }
+            EventKind::Volley(Volley { unit, target, zone, hits, falls, .. }) => listed(
                 format!("{} fire at {} {zone}, hits {hits}", unit.name, target.name),
                 falls.iter().map(Fall::ruling),
             ),
-            Deed::Melee(Melee { zone, duels, .. }) => {
+            EventKind::Melee(Melee { zone, duels, .. }) => {
                 listed(format!("melee {zone}"), duels.iter().map(|duel| duel.fall.ruling()))
             }
-            Deed::Test(Test { unit, trial, roll, routed, .. }) => {
+            EventKind::Test(Test { unit, trial, roll, routed, .. }) => {
                 let trial = ["close", "stand", "shaken", "pinned", "critical"][*trial as usize];
-                let (verdict, sequel) =
-                    (if roll.passed { "pass" } else { "fail" }, if *routed { " and flee" } else { "" });
+                let verdict = if roll.passed { "pass" } else { "fail" };
+                let sequel = if *routed { " and flee" } else { "" };
                 format!("{} {verdict} {trial}{sequel}", unit.name)
             }
-            Deed::Fought { .. } => return None,
+            EventKind::Fought { .. } => return None,
         })
     }
 }
@@ -245,7 +240,8 @@ fn listed(head: String, items: impl Iterator<Item = String>) -> String {
 
 impl Move {
     fn ruling(&self) -> String {
-        let (name, band) = (&self.unit.name, self.band);
+        let name = &self.unit.name;
+        let band = self.band;
         match self.step {
             Step::Advanced => format!("{name} advance to {band}"),
             Step::Crossed => format!("{name} cross the works"),
@@ -269,4 +265,60 @@ impl Fall {
         };
         format!("{} {} {fate}", self.unit.name, if self.was_leader { "leader" } else { "figure" })
     }
+}
+
+/// Units of one side that did the same thing.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct MoveGroup {
+    pub step: Step,
+    pub defending: bool,
+    pub units: Vec<UnitTag>,
+    pub is_whole_force: bool,
+    /// The range to the enemy, if it is the same for all.
+    pub range: Option<u8>,
+}
+
+/// One turn, as a report would tell it in brief.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct TurnSummary {
+    pub turn: u8,
+    /// Each side's most notable move.
+    #[serde(skip)]
+    pub moves: Vec<MoveGroup>,
+    pub headline: Option<MoveGroup>,
+    /// In the order in which the sides opened fire.
+    pub fire: Vec<FireSummary>,
+    pub melee_zones: Vec<Zone>,
+    pub at_works: bool,
+    pub lost_in_melee: ByColour<u16>,
+    pub destroyed: Vec<UnitTag>,
+    pub routed: Vec<UnitTag>,
+    pub pinned: Vec<UnitTag>,
+    pub leaderless: Vec<UnitTag>,
+    /// Morale tests and withdrawal dice.
+    pub tests: usize,
+    pub failed: usize,
+}
+
+/// All of one side's shooting.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct FireSummary {
+    pub side: Colour,
+    pub weapons: Weapons,
+    pub dice: usize,
+    /// Of the twenty faces of every die, how many would have hit.
+    pub chances: usize,
+    pub hits: usize,
+    pub felled: usize,
+    /// The units that lost figures, the worst hit first.
+    pub sufferers: Vec<UnitTag>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Weapons {
+    Guns,
+    Spears,
+    Firearms,
+    Mixed,
 }

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use super::RangeBands;
-use super::event::{Deed, Fall, LeaderDie, Volley};
+use super::event::{EventKind, Fall, LeaderDie, Volley};
 use super::ground::{HOME, Zone};
+use super::position::RangeBands;
 use super::tables::Cover;
 use super::unit::{Fate, Unit};
 use crate::dice::Dice;
@@ -16,7 +16,7 @@ const LOSSES_THAT_PIN: u8 = 2;
 const SUITS: u16 = 4;
 
 impl RangeBands {
-    pub(super) fn shoot(&mut self, dice: &mut dyn Dice, deeds: &mut Vec<Deed>) {
+    pub(super) fn shoot(&mut self, dice: &mut dyn Dice, events: &mut Vec<EventKind>) {
         let parties = |side| {
             let in_zone = |zone| self.force_in(side, zone).map(move |(index, _)| (index, zone));
             Zone::ALL.into_iter().flat_map(in_zone).collect::<VecDeque<_>>()
@@ -38,13 +38,16 @@ impl RangeBands {
                 waiting[self.defender].clear();
             }
             let Some((index, zone)) = waiting[side].remove(place) else { return };
-            deeds.extend(self.volley(index, zone, card, dice).map(Deed::Volley));
+            events.extend(self.volley(index, zone, card, dice).map(EventKind::Volley));
         }
     }
 
     /// The enemy that was named, if he can be shot; otherwise the nearest, and of those the strongest.
     fn target(&self, index: usize, zone: Zone) -> Option<usize> {
-        let unit = Some(&self.units[index]).filter(|unit| unit.figures[zone] > 0)?;
+        let unit = &self.units[index];
+        if unit.figures[zone] == 0 {
+            return None;
+        }
         let is_screened = |enemy: &Unit| {
             let between = unit.band.min(enemy.band) + 1..unit.band.max(enemy.band);
             self.force_in(unit.side(), zone).any(|(_, friend)| between.contains(&friend.band))
@@ -71,13 +74,16 @@ impl RangeBands {
 
     fn volley(&mut self, index: usize, zone: Zone, card: Option<u16>, dice: &mut dyn Dice) -> Option<Volley> {
         let target = self.target(index, zone)?;
-        let (unit, enemy) = (&self.units[index], &self.units[target]);
-        let (range, cover) = (unit.range_to(enemy), self.cover(enemy, zone));
+        let unit = &self.units[index];
+        let enemy = &self.units[target];
+        let range = unit.range_to(enemy);
+        let cover = self.cover(enemy, zone);
         let need = unit.weapon.hits_on(range, cover);
         let faces: Vec<_> = (0..unit.figures[zone] * unit.tag.arm.dice_a_figure()).map(|_| dice.roll(20)).collect();
         let hits = faces.iter().filter(|face| **face <= need.into()).count();
         let lost = hits.div_ceil(2).min(enemy.figures[zone].into());
-        let (firer, reach) = (unit.tag.clone(), unit.weapon.reach());
+        let firer = unit.tag.clone();
+        let reach = unit.weapon.reach();
 
         let falls = (0..lost).map(|_| self.shoot_down(target, zone, dice)).collect();
         let target = self.units[target].tag.clone();
@@ -102,11 +108,11 @@ impl RangeBands {
         let was_leader = leader_die.map_or(unit.leader, |die| die.face == 1);
         unit.leader &= !was_leader;
         unit.figures[zone] -= 1;
-        *match fate {
-            Fate::Dead => &mut unit.toll.dead,
-            Fate::Wounded => &mut unit.toll.wounded,
-            Fate::Fled => &mut unit.toll.fled,
-        } += 1;
+        match fate {
+            Fate::Dead => unit.toll.dead += 1,
+            Fate::Wounded => unit.toll.wounded += 1,
+            Fate::Fled => unit.toll.fled += 1,
+        }
         Fall { unit: unit.tag.clone(), fate, card: None, leader_die, was_leader, was_last: had == 1 }
     }
 }

@@ -1,4 +1,4 @@
-//! Zones and bands, and what lies in them.
+//! The field: its zones and bands, works and rough ground.
 
 use std::fmt;
 use std::ops::{Index, IndexMut, RangeInclusive};

@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
-use super::RangeBands;
-use super::event::{Deed, Duel, Fighter, Melee};
+use super::event::{Duel, EventKind, Fighter, Melee};
 use super::ground::{MELEE_RANGE, Zone};
-use super::tables::Trial;
+use super::position::RangeBands;
+use super::tables::MoraleTest;
 use super::unit::{Arm, Fate, Unit};
 use crate::dice::Dice;
 use crate::rules::seat::{ByColour, Colour};
@@ -20,19 +20,21 @@ impl RangeBands {
         in_contact.map(|(index, _)| index).collect()
     }
 
-    pub(super) fn fight(&mut self, zone: Zone, dice: &mut dyn Dice, deeds: &mut Vec<Deed>) {
+    pub(super) fn fight(&mut self, zone: Zone, dice: &mut dyn Dice, events: &mut Vec<EventKind>) {
         let engaged = ByColour::new(|side| self.engaged(side, zone));
-        let (attacker, defender) = (!self.defender, self.defender);
+        let attacker = !self.defender;
+        let defender = self.defender;
         if engaged[attacker].is_empty() {
             return;
         }
         let is_charging = ByColour::new(|side| engaged[side].iter().any(|index| self.units[*index].this_turn.charging));
         for side in [defender, attacker].into_iter().filter(|side| is_charging[!*side]) {
             for &index in &engaged[side] {
-                if !std::mem::replace(&mut self.units[index].this_turn.has_tested_stand, true) {
-                    let roll = self.test(&self.units[index], Trial::Stand, dice);
+                if !self.units[index].this_turn.has_tested_stand {
+                    self.units[index].this_turn.has_tested_stand = true;
+                    let roll = self.test(&self.units[index], MoraleTest::Stand, dice);
                     self.units[index].this_turn.shaken |= !roll.passed;
-                    deeds.push(self.tested(index, Trial::Stand, roll));
+                    events.push(self.test_event(index, MoraleTest::Stand, roll));
                 }
             }
         }
@@ -40,7 +42,9 @@ impl RangeBands {
         // A winner goes to the back of his line, to meet any figure that has not yet fought.
         let figures = |index: &usize| std::iter::repeat_n(*index, self.units[*index].figures[zone].into());
         let mut lines = ByColour::new(|side| engaged[side].iter().flat_map(figures).collect::<VecDeque<_>>());
-        let (mut duels, mut lost, mut bloodied) = (Vec::new(), ByColour::<u16>::default(), Vec::new());
+        let mut duels = Vec::new();
+        let mut lost = ByColour::<u16>::default();
+        let mut bloodied = Vec::new();
         for _ in 0..lines.white.len().max(lines.black.len()) {
             let (Some(one), Some(other)) = (lines[attacker].pop_front(), lines[defender].pop_front()) else { break };
             let duel = self.duel(one, other, zone, dice);
@@ -57,12 +61,14 @@ impl RangeBands {
             unit.this_turn.shaken |= unit.side() != assailant && lost[!assailant] > lost[assailant];
         }
         let at_works = engaged[defender].iter().any(|index| self.is_in_works(&self.units[*index], zone));
-        deeds.push(Deed::Melee(Melee { zone, at_works, lost, duels }));
+        events.push(EventKind::Melee(Melee { zone, at_works, lost, duels }));
     }
 
     fn duel(&mut self, attacker: usize, defender: usize, zone: Zone, dice: &mut dyn Dice) -> Duel {
-        let (one, other) = (&self.units[attacker], &self.units[defender]);
-        let (attack, defence) = (self.fighter(one, other, zone), self.fighter(other, one, zone));
+        let one = &self.units[attacker];
+        let other = &self.units[defender];
+        let attack = self.fighter(one, other, zone);
+        let defence = self.fighter(other, one, zone);
         let holds_ties = self.is_in_works(other, zone);
         let margin = |[a, d]: [u16; 2]| (a + u16::from(attack.bonus)).cmp(&(d + u16::from(defence.bonus)));
 
@@ -75,10 +81,12 @@ impl RangeBands {
             }
         };
         let (loser, face) = if margin(last).is_gt() { (defender, last[1]) } else { (attacker, last[0]) };
-        let fate = match face {
-            _ if face <= self.modifiers.killed.into() => Fate::Dead,
-            _ if face <= self.modifiers.wounded.into() => Fate::Wounded,
-            _ => Fate::Fled,
+        let fate = if face <= self.modifiers.killed.into() {
+            Fate::Dead
+        } else if face <= self.modifiers.wounded.into() {
+            Fate::Wounded
+        } else {
+            Fate::Fled
         };
 
         let margins = (1..=6).flat_map(|a| (1..=6).map(move |d| [a, d])).map(margin);

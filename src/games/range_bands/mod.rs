@@ -2,142 +2,52 @@
 //!
 //! `docs/rules/range-bands.md` has the rules, the reason for each ruling, and the order of the dice.
 
-mod account;
+mod advisor;
+mod bot;
 mod check;
-mod deeds;
-mod deploy;
-mod discretion;
+mod deployment;
+mod diagram;
 mod event;
 mod fire;
 mod ground;
+mod legal_orders;
+mod limits;
 mod melee;
 mod morale;
 mod movement;
-mod muster;
+mod name;
 mod order;
 mod picture;
 mod play;
-mod player;
-mod read;
+mod position;
+mod reader;
+mod reporter;
+mod scenarios;
 mod setup;
+mod setup_units;
+mod spelling;
+mod standing_orders;
+mod summary;
 mod tables;
-mod terms;
 #[cfg(test)]
 mod tests;
+mod traces;
 mod unit;
 mod view;
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use self::check::Legal;
 use self::event::Event;
-use self::ground::{Ground, Zone};
+use self::ground::Zone;
 use self::order::Order;
-use self::tables::Modifiers;
-use self::unit::Unit;
+pub use self::position::RangeBands;
+use self::position::{Ending, Stage};
 use crate::dice::Dice;
 use crate::notation::{Break, Header, InputError, Reading, Roster};
 use crate::reason::Reason;
-use crate::rules::search::{Effort, Trials};
-use crate::rules::seat::{ByColour, Colour};
-use crate::rules::{
-    Advisor, Deed, HeaderError, Loss, Outcome, Reporter, RollCallEntry, Rules, Seat, SeatName, Turn, View,
-};
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct RangeBands {
-    defender: Colour,
-    ground: Ground,
-    modifiers: Modifiers,
-    cards: Cards,
-    house_tables: bool,
-    /// In the order of their headers. An index here names a unit for the whole battle.
-    units: Vec<Unit>,
-    stage: Stage,
-    turn: u8,
-    last_turn: u8,
-    deployed: ByColour<bool>,
-    /// Until this turn a side fights on its standing orders, and is not asked.
-    unasked_until: ByColour<u8>,
-    /// In each zone, who began the melee, if it was by a charge.
-    assailants: [Option<Colour>; 4],
-    /// Figures lost to fire, who are dead and wounded by turns.
-    shot: ByColour<u16>,
-    dice_thrown: u32,
-    turns: picture::Turns,
-}
-
-/// Where the parent game's playing cards are used.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Cards {
-    sequence: bool,
-    casualties: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-enum Stage {
-    Mustered,
-    /// The defenders only. The attackers deploy with their first move.
-    Deploying,
-    Attack,
-    Defence,
-    Over(Ending),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-enum Ending {
-    Carried,
-    Repulsed,
-    Nightfall,
-    GotAway,
-    CutOff,
-}
-
-impl RangeBands {
-    fn acting(&self) -> Option<Colour> {
-        match self.stage {
-            Stage::Mustered | Stage::Deploying | Stage::Defence => Some(self.defender),
-            Stage::Attack => Some(!self.defender),
-            Stage::Over(_) => None,
-        }
-    }
-
-    fn defends(&self, unit: &Unit) -> bool {
-        unit.side() == self.defender
-    }
-
-    /// A side's units that are still on the field.
-    fn force(&self, side: Colour) -> impl Iterator<Item = (usize, &Unit)> {
-        self.units.iter().enumerate().filter(move |(_, unit)| unit.side() == side && unit.strength() > 0)
-    }
-
-    fn force_in(&self, side: Colour, zone: Zone) -> impl Iterator<Item = (usize, &Unit)> {
-        self.force(side).filter(move |(_, unit)| unit.figures[zone] > 0)
-    }
-
-    fn indices(&self, side: Colour) -> Vec<usize> {
-        self.force(side).map(|(index, _)| index).collect()
-    }
-
-    fn figures_in(&self, side: Colour, zone: Zone) -> u16 {
-        self.force_in(side, zone).map(|(_, unit)| u16::from(unit.figures[zone])).sum()
-    }
-
-    /// The range from a unit to the nearest enemy in one zone.
-    fn range_in(&self, unit: &Unit, zone: Zone) -> Option<u8> {
-        self.force_in(!unit.side(), zone).map(|(_, enemy)| unit.range_to(enemy)).min()
-    }
-
-    /// The range to the nearest enemy in any zone where the unit has figures.
-    fn range(&self, unit: &Unit) -> Option<u8> {
-        unit.figures.zones().filter_map(|zone| self.range_in(unit, zone)).min()
-    }
-
-    fn is_in_works(&self, unit: &Unit, zone: Zone) -> bool {
-        self.defends(unit) && unit.band == ground::HOME && self.ground.works.contains(&zone)
-    }
-}
+use crate::rules::seat::Colour;
+use crate::rules::{HeaderError, Outcome, Rules, Seat, SeatName, Turn, View, names};
 
 impl Rules for RangeBands {
     const NAME: &'static str = "range-bands";
@@ -173,16 +83,22 @@ impl Rules for RangeBands {
     type Legal = Legal;
     type Event = Event;
 
+    fn parse(text: &str) -> Option<Order> {
+        spelling::parse(text)
+    }
+
     fn read(text: &str) -> Reading<Order> {
-        read::order(text)
+        reader::read(text)
     }
 
     fn continues(order: &str, next: &str, between: Break) -> bool {
-        read::continues(order, next, between)
+        reader::continues(order, next, between)
     }
 
     fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
-        terms::of_challenge(options, given)
+        let pinned = scenarios::terms(options, given)?;
+        names::refuse_commands::<Self>(&pinned, given, spelling::sample_orders)?;
+        Ok(pinned)
     }
 
     fn set_up(headers: &[Header]) -> Result<Self, HeaderError> {
@@ -203,8 +119,8 @@ impl Rules for RangeBands {
     }
 
     fn begin(&mut self, dice: &mut dyn Dice, events: &mut Vec<Event>) {
-        if self.stage == Stage::Mustered {
-            self.play_on(None, dice, events);
+        if self.stage == Stage::NotStarted {
+            self.run_until_choice(None, dice, events);
         }
     }
 
@@ -226,11 +142,11 @@ impl Rules for RangeBands {
     }
 
     fn apply(&mut self, order: Legal, dice: &mut dyn Dice, events: &mut Vec<Event>) {
-        self.play_on(Some(order), dice, events);
+        self.run_until_choice(Some(order), dice, events);
     }
 
     fn legal(&self, seat: Seat) -> Vec<Order> {
-        player::legal(self, Colour::of(seat))
+        legal_orders::sample(self, Colour::of(seat))
     }
 
     fn view(&self, viewer: Option<Seat>) -> View {
@@ -239,38 +155,5 @@ impl Rules for RangeBands {
 
     fn fields(&self) -> Map<String, Value> {
         view::fields(self)
-    }
-}
-
-impl Advisor for RangeBands {
-    fn nearest(&self, seat: Seat, refused: &Order) -> Vec<Order> {
-        player::nearest(self, Colour::of(seat), refused)
-    }
-
-    fn example(&self, seat: Seat) -> Option<Order> {
-        player::example(self, Colour::of(seat))
-    }
-
-    fn advise(&self, seat: Seat, _whim: &mut dyn Dice) -> Option<Order> {
-        Some(player::advise(self, Colour::of(seat)))
-    }
-
-    fn search(&self, seat: Seat, effort: Effort, whim: &mut dyn Dice) -> Option<Order> {
-        let orders = player::shortlist(self, Colour::of(seat));
-        Trials { rounds: effort.of(6, 48), horizon: 60 }.choose(self, seat, orders, whim)
-    }
-}
-
-impl Reporter for RangeBands {
-    fn losses(&self) -> Vec<Loss> {
-        view::losses(self)
-    }
-
-    fn roll_call(&self) -> Vec<RollCallEntry> {
-        deeds::roll_call(self)
-    }
-
-    fn deeds(event: &Event) -> Vec<Deed> {
-        deeds::deeds(event)
     }
 }

@@ -1,11 +1,11 @@
 //! One side's move: shifts between zones, then a band forward or back.
 
-use super::RangeBands;
 use super::check::Shift;
-use super::discretion::Intent;
 use super::event::{Move, Roll, Step};
 use super::ground::{BEFORE_WORKS, Band, Figures, MELEE_RANGE, OUTERMOST, Zone};
-use super::tables::Trial;
+use super::position::RangeBands;
+use super::standing_orders::Intent;
+use super::tables::MoraleTest;
 use super::unit::Unit;
 use crate::dice::Dice;
 use crate::rules::seat::Colour;
@@ -49,10 +49,12 @@ impl RangeBands {
                 _ => continue,
             };
             let withdrawal = self.withdrawal_die(unit, dice);
-            let (step, close) = match withdrawal {
-                Some(roll) if !roll.passed => (Step::Delayed, None),
-                _ if advancing => self.advance(index, dice),
-                _ => (self.retreat(index), None),
+            let (step, close) = if withdrawal.is_some_and(|roll| !roll.passed) {
+                (Step::Delayed, None)
+            } else if advancing {
+                self.advance(index, dice)
+            } else {
+                (self.retreat(index), None)
             };
             moves.push(Move { withdrawal, close, ..self.moved(index, step) });
         }
@@ -88,7 +90,9 @@ impl RangeBands {
 
     fn advance(&mut self, index: usize, dice: &mut dyn Dice) -> (Step, Option<Roll>) {
         let unit = &self.units[index];
-        let (side, forward, attacks) = (unit.side(), self.forward(unit), !self.defends(unit));
+        let side = unit.side();
+        let forward = self.forward(unit);
+        let attacks = !self.defends(unit);
         let faces_works = unit.figures.zones().any(|zone| self.ground.works.contains(&zone)) && !self.ground.low_works;
         if attacks && faces_works && unit.band == BEFORE_WORKS && !unit.inside {
             self.units[index].inside = true;
@@ -98,7 +102,7 @@ impl RangeBands {
 
         let reached: Vec<Zone> =
             unit.figures.zones().filter(|zone| self.range_in(unit, *zone) == Some(MELEE_RANGE + 1)).collect();
-        let close = (!reached.is_empty()).then(|| self.test(unit, Trial::Close, dice));
+        let close = (!reached.is_empty()).then(|| self.test(unit, MoraleTest::Close, dice));
         if close.is_some_and(|roll| !roll.passed) {
             return (Step::Balked, close);
         }

@@ -1,6 +1,4 @@
-//! One side's order for a turn, and its canonical spelling.
-
-use std::fmt;
+//! One side's order for a turn.
 
 use serde::{Deserialize, Serialize};
 
@@ -75,67 +73,5 @@ impl Who {
             Self::Zone(_) => 1,
             Self::Unit(_) => 2,
         }
-    }
-}
-
-impl fmt::Display for Order {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut clauses: Vec<_> = self.postings.iter().map(ToString::to_string).collect();
-        match clauses.first_mut() {
-            Some(first) => first.insert_str(0, "deploy "),
-            None if self.deploy => clauses.push("deploy".to_owned()),
-            None => {}
-        }
-        clauses.extend(self.commands.iter().map(|(who, command)| format!("{who} {command}")));
-        clauses.extend(self.carry_on.map(|how_long| match how_long {
-            CarryOn::Once => "continue".to_owned(),
-            CarryOn::Turns(turns) => format!("continue {turns}"),
-            CarryOn::ToEnd => "continue to end".to_owned(),
-        }));
-        f.write_str(&clauses.join(", "))
-    }
-}
-
-impl fmt::Display for Posting {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.unit)?;
-        self.places.iter().try_for_each(|place| match place {
-            (Some(figures), zone) => write!(f, " {figures} {zone}"),
-            (None, zone) => write!(f, " {zone}"),
-        })
-    }
-}
-
-impl fmt::Display for Who {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::All => f.write_str("all"),
-            Self::Zone(zone) => zone.fmt(f),
-            Self::Unit(name) => f.write_str(name),
-        }
-    }
-}
-
-impl fmt::Display for Command {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Stance(stance) => stance.fmt(f),
-            Self::FireAt(target) => write!(f, "fire at {}", target.as_deref().unwrap_or("will")),
-            Self::Shift { from: Some(from), to } => write!(f, "shift {from} to {to}"),
-            Self::Shift { from: None, to } => write!(f, "shift {to}"),
-        }
-    }
-}
-
-impl fmt::Display for Stance {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (verb, halt) = match self {
-            Self::Discretion => ("at discretion", &None),
-            Self::Hold => ("hold", &None),
-            Self::Advance(halt) => ("advance", halt),
-            Self::Retreat(halt) => ("retreat", halt),
-        };
-        f.write_str(verb)?;
-        halt.map_or(Ok(()), |band| write!(f, " to {band}"))
     }
 }

@@ -1,13 +1,12 @@
-//! The semicircle unrolled, the same way up for both sides so that "left" means one thing.
+//! Draws the field as a picture: the semicircle unrolled, the same way up for both sides.
 
-use serde::{Deserialize, Serialize};
-
-use super::RangeBands;
-use super::ground::{BEFORE_WORKS, Band, Figures, OUTERMOST, Zone};
-use super::unit::{Arm, Unit};
-use crate::rules::Reporter;
+use super::ground::{BEFORE_WORKS, OUTERMOST, Zone};
+use super::position::RangeBands;
+use super::unit::{Arm, Trace, Unit};
 use crate::rules::picture::{Counter, Ink, Interlude, Livery, Mark, Pen, Picture, SHEET, Shape, Spot};
 use crate::rules::seat::Colour;
+
+use crate::rules::Reporter as _;
 
 const LEFT: f32 = 20.0;
 const RIGHT: f32 = 4.0;
@@ -16,54 +15,24 @@ const TOP: f32 = 20.0;
 const PLACE: Spot = (36.0, 32.0);
 const COUNTER: Spot = (29.0, 20.0);
 /// Above and below the counters of a band.
-const VERGE: f32 = 5.0;
-
-/// A unit as it once was. No rule looks at it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Trace {
-    band: Band,
-    figures: Figures,
-    escaped: u8,
-}
-
-/// Each turn that the last order brought to an end, and the units as it left them. Deployment is turn 0.
-pub type Turns = Vec<(u32, Vec<Trace>)>;
-
-fn trace(unit: &Unit) -> Trace {
-    Trace { band: unit.band, figures: unit.figures, escaped: unit.escaped }
-}
-
-/// Before an order is carried out.
-pub fn leave_traces(game: &mut RangeBands) {
-    game.turns.clear();
-    for unit in &mut game.units {
-        unit.trace = game.deployed[unit.side()].then(|| trace(unit));
-    }
-}
-
-/// The same order may go on to fight the whole battle, so what follows is measured from here.
-pub fn note_deployment(game: &mut RangeBands, side: Colour) {
-    game.units.iter_mut().filter(|unit| unit.side() == side).for_each(|unit| unit.trace = Some(trace(unit)));
-    if game.deployed[!side] {
-        game.turns.push((0, game.units.iter().map(trace).collect()));
-    }
-}
-
-pub fn note_turn(game: &mut RangeBands) {
-    game.turns.push((game.turn.into(), game.units.iter().map(trace).collect()));
-}
+const BAND_MARGIN: f32 = 5.0;
 
 pub fn interludes(game: &RangeBands) -> Vec<Interlude> {
+    if game.turns.len() < 2 {
+        return Vec::new();
+    }
     let mut then = game.clone();
     let picture = |(turn, traces): &(u32, Vec<Trace>)| {
         for (unit, trace) in then.units.iter_mut().zip(traces) {
-            (unit.band, unit.figures, unit.escaped) = (trace.band, trace.figures, trace.escaped);
+            unit.band = trace.band;
+            unit.figures = trace.figures;
+            unit.escaped = trace.escaped;
         }
         let picture = draw(&then, None);
-        leave_traces(&mut then);
+        then.start_traces();
         Interlude { turn: *turn, picture, roll_call: then.roll_call() }
     };
-    game.turns.iter().filter(|_| game.turns.len() > 1).map(picture).collect()
+    game.turns.iter().map(picture).collect()
 }
 
 pub fn draw(game: &RangeBands, viewer: Option<Colour>) -> Picture {
@@ -77,11 +46,15 @@ pub fn draw(game: &RangeBands, viewer: Option<Colour>) -> Picture {
         game.units.iter().filter(is_shown).filter(is_here).collect()
     };
 
-    let (mut picture, mut counters) = (Picture::new(TOP), Vec::new());
-    zones().for_each(|(left, zone)| picture.label((left + width / 2.0, TOP / 2.0), zone, 13.0));
+    let mut picture = Picture::new(TOP);
+    let mut counters = Vec::new();
+    for (left, zone) in zones() {
+        picture.label((left + width / 2.0, TOP / 2.0), zone, 13.0);
+    }
     for band in (ground.innermost()..=OUTERMOST).rev() {
         let lines = zones().map(|(_, zone)| units_in(zone, band).len().div_ceil(abreast)).max().unwrap_or(0);
-        let (top, depth) = (picture.height, lines.max(1) as f32 * PLACE.1 + 2.0 * VERGE);
+        let top = picture.height;
+        let depth = lines.max(1) as f32 * PLACE.1 + 2.0 * BAND_MARGIN;
         picture.label((LEFT / 2.0, top + depth / 2.0), band, 13.0);
         for (left, zone) in zones() {
             let is_rough = ground.is_rough(zone, band);
@@ -109,9 +82,12 @@ pub fn draw(game: &RangeBands, viewer: Option<Colour>) -> Picture {
         }
     }
     picture.height += RIGHT;
-    counters.iter().for_each(|(place, unit, zone)| counter(&mut picture, *place, unit, *zone));
+    for (place, unit, zone) in &counters {
+        counter(&mut picture, *place, unit, *zone);
+    }
     for ((x, y), unit, zone) in counters {
-        let (text, halo) = (format!("-{}", fallen(unit, zone)), Some(Ink::Foam));
+        let text = format!("-{}", fallen(unit, zone));
+        let halo = Some(Ink::Foam);
         if fallen(unit, zone) > 0 {
             picture.put((x + 10.0, y + 11.0), Mark::Label { text, size: 12.0, ink: Ink::Blood, halo });
         }
@@ -132,7 +108,8 @@ fn counter(picture: &mut Picture, (x, y): Spot, unit: &Unit, zone: Zone) {
     };
     let mut counter = Counter::new(unit.side(), shape, COUNTER, format!("{}{figures}", unit.tag.letter));
     if figures == 0 {
-        (counter.livery, counter.text) = (Livery::Lost, unit.tag.letter.to_string());
+        counter.livery = Livery::Lost;
+        counter.text = unit.tag.letter.to_string();
     }
     picture.put((x, y), Mark::Counter(counter));
     if let Some(before) = before.filter(|before| before.band != unit.band) {
@@ -145,24 +122,23 @@ fn counter(picture: &mut Picture, (x, y): Spot, unit: &Unit, zone: Zone) {
 /// The unit's losses since the last order, shared among the zones where it has grown weaker.
 fn fallen(unit: &Unit, zone: Zone) -> u8 {
     let Some(before) = unit.trace else { return 0 };
-    let drop = |zone: Zone| before.figures[zone].saturating_sub(unit.figures[zone]);
+    let decrease = |zone: Zone| before.figures[zone].saturating_sub(unit.figures[zone]);
     let lost = before.figures.total().saturating_sub(unit.strength() + unit.escaped);
     // Where figures still stand comes first: a zone left empty may only have been marched out of.
     let mut zones = Zone::ALL;
     zones.sort_by_key(|zone| unit.figures[*zone] == 0);
     let is_whole = before.figures.zones().count() == 1 && unit.figures.zones().count() == 1;
-    match is_whole {
-        true if unit.figures[zone] > 0 => lost,
-        true => 0,
-        false => {
-            drop(zone).min(lost.saturating_sub(zones.into_iter().take_while(|other| *other != zone).map(drop).sum()))
-        }
+    if is_whole {
+        return if unit.figures[zone] > 0 { lost } else { 0 };
     }
+    let shown_earlier = zones.into_iter().take_while(|other| *other != zone).map(decrease).sum();
+    decrease(zone).min(lost.saturating_sub(shown_earlier))
 }
 
 fn scrub(picture: &mut Picture, (left, top): Spot, (width, depth): Spot) {
     for (across, down) in [(0.1, 0.3), (0.3, 0.8), (0.5, 0.25), (0.7, 0.8), (0.9, 0.35)] {
-        let (x, y) = (left + width * across, top + depth * down);
+        let x = left + width * across;
+        let y = top + depth * down;
         picture.line(&[(x - 4.0, y + 2.0), (x, y - 3.0), (x + 4.0, y + 2.0)], Ink::Earth, Pen::Fine);
     }
 }

@@ -1,23 +1,23 @@
-//! The turn, and running on until somebody has a choice to make.
+//! Plays an order: the sequence of a turn, repeated until somebody has a choice to make.
 
-use super::account::Account;
 use super::check::Legal;
-use super::event::{Deed, Deployed, Event, Moved};
+use super::event::{Deployed, Event, EventKind, Moved};
 use super::ground::Zone;
+use super::position::{Ending, RangeBands, Stage};
+use super::summary;
 use super::unit::{ThisTurn, Unit};
-use super::{Ending, RangeBands, Stage};
 use crate::dice::Dice;
 use crate::rules::seat::Colour;
 
-/// Night falls on the turn in which a battle has thrown this many, to keep a record fit for the post.
+/// Night falls on the turn in which a battle has thrown this many, to keep a record small enough to mail.
 pub const MOST_DICE: u32 = 10_000;
 
-struct Counted<'a> {
+struct CountingDice<'a> {
     dice: &'a mut dyn Dice,
     thrown: u32,
 }
 
-impl Dice for Counted<'_> {
+impl Dice for CountingDice<'_> {
     fn roll(&mut self, sides: u16) -> u16 {
         self.thrown += 1;
         self.dice.roll(sides)
@@ -25,29 +25,31 @@ impl Dice for Counted<'_> {
 }
 
 impl RangeBands {
-    pub(super) fn play_on(&mut self, mut given: Option<Legal>, dice: &mut dyn Dice, events: &mut Vec<Event>) {
-        let mut dice = Counted { dice, thrown: self.dice_thrown };
-        let mut deeds = Vec::new();
-        super::picture::leave_traces(self);
-        if self.stage == Stage::Mustered {
+    pub(super) fn run_until_choice(&mut self, mut given: Option<Legal>, dice: &mut dyn Dice, log: &mut Vec<Event>) {
+        let mut dice = CountingDice { dice, thrown: self.dice_thrown };
+        let mut events = Vec::new();
+        self.start_traces();
+        if self.stage == Stage::NotStarted {
             self.stage = if self.deployed[self.defender] { Stage::Attack } else { Stage::Deploying };
             let ready = [self.defender, !self.defender].into_iter().filter(|side| self.deployed[*side]);
-            deeds.extend(ready.map(|side| self.deployment(side)));
+            events.extend(ready.map(|side| self.deployment(side)));
         }
 
-        let (mut accounts, mut accounted) = (Vec::new(), 0);
+        let mut summaries = Vec::new();
+        let mut summarised = 0;
         while let Some(side) = self.acting() {
             let shifts = match given.take() {
                 Some(legal) => {
-                    self.adopt(&legal);
+                    self.store_orders(&legal);
                     legal.shifts
                 }
                 None if self.turn >= self.unasked_until[side] && self.has_choice(side) => break,
                 None => Vec::new(),
             };
-            if !std::mem::replace(&mut self.deployed[side], true) {
-                deeds.push(self.deployment(side));
-                super::picture::note_deployment(self, side);
+            if !self.deployed[side] {
+                self.deployed[side] = true;
+                events.push(self.deployment(side));
+                self.trace_deployment(side);
             }
             if self.stage == Stage::Deploying {
                 self.stage = Stage::Attack;
@@ -55,28 +57,32 @@ impl RangeBands {
             }
             let present = self.force(side).count();
             let moves = self.manoeuvre(side, shifts, &mut dice);
-            deeds.push(Deed::Moved(Moved::new(self.turn, side, side == self.defender, present, moves)));
+            let defending = side == self.defender;
+            let groups = summary::group_moves(&moves, defending, present);
+            events.push(EventKind::Moved(Moved { turn: self.turn, side, defending, groups, moves }));
             if self.stage == Stage::Attack {
                 self.stage = Stage::Defence;
                 continue;
             }
 
-            self.shoot(&mut dice, &mut deeds);
-            Zone::ALL.into_iter().for_each(|zone| self.fight(zone, &mut dice, &mut deeds));
-            self.test_morale(&mut dice, &mut deeds);
-            accounts.push(Account::of(self.turn, &deeds[accounted..]));
-            accounted = deeds.len();
-            super::picture::note_turn(self);
+            self.shoot(&mut dice, &mut events);
+            for zone in Zone::ALL {
+                self.fight(zone, &mut dice, &mut events);
+            }
+            self.test_morale(&mut dice, &mut events);
+            summaries.push(summary::of_turn(self.turn, &events[summarised..]));
+            summarised = events.len();
+            self.trace_turn();
             self.end_turn(dice.thrown);
         }
         self.dice_thrown = dice.thrown;
 
-        let summed = if accounts.len() > 1 { accounted } else { 0 };
-        if !accounts.is_empty() {
-            Account::choose_headlines(&mut accounts);
-            deeds.insert(accounted, Deed::Fought { turns: accounts });
+        let summed = if summaries.len() > 1 { summarised } else { 0 };
+        if !summaries.is_empty() {
+            summary::choose_headlines(&mut summaries);
+            events.insert(summarised, EventKind::Fought { turns: summaries });
         }
-        events.extend(deeds.into_iter().enumerate().map(|(place, deed)| Event { deed, summed: place < summed }));
+        log.extend(events.into_iter().enumerate().map(|(place, kind)| Event { kind, summed: place < summed }));
     }
 
     fn has_choice(&self, side: Colour) -> bool {
@@ -94,8 +100,8 @@ impl RangeBands {
         }) || self.open_shifts(side).next().is_some()
     }
 
-    fn deployment(&self, side: Colour) -> Deed {
-        Deed::Deployed(Deployed {
+    fn deployment(&self, side: Colour) -> EventKind {
+        EventKind::Deployed(Deployed {
             side,
             defending: side == self.defender,
             ground: self.ground.clone(),
@@ -105,27 +111,33 @@ impl RangeBands {
     }
 
     fn end_turn(&mut self, dice_thrown: u32) {
-        self.units.iter_mut().for_each(|unit| unit.this_turn = ThisTurn::default());
+        for unit in &mut self.units {
+            unit.this_turn = ThisTurn::default();
+        }
         for zone in Zone::ALL {
             if self.engaged(self.defender, zone).is_empty() {
                 self.assailants[zone as usize] = None;
             }
         }
         let defenders = self.units.iter().filter(|unit| self.defends(unit));
-        let (started, escaped) = defenders.fold((0, 0), |(started, escaped), unit| {
-            (started + u16::from(unit.started), escaped + u16::from(unit.escaped))
-        });
+        let started: u16 = defenders.clone().map(|unit| u16::from(unit.started)).sum();
+        let escaped: u16 = defenders.map(|unit| u16::from(unit.escaped)).sum();
         let is_gone = |side| self.force(side).next().is_none();
-        self.stage = match is_gone(self.defender) {
-            true if 2 * escaped >= started => Stage::Over(Ending::GotAway),
-            true if self.ground.allows_escape() => Stage::Over(Ending::CutOff),
-            true => Stage::Over(Ending::Carried),
-            false if is_gone(!self.defender) => Stage::Over(Ending::Repulsed),
-            false if self.turn == self.last_turn || dice_thrown >= MOST_DICE => Stage::Over(Ending::Nightfall),
-            false => {
-                self.turn += 1;
-                Stage::Attack
+        self.stage = if is_gone(self.defender) {
+            if 2 * escaped >= started {
+                Stage::Over(Ending::GotAway)
+            } else if self.ground.allows_escape() {
+                Stage::Over(Ending::CutOff)
+            } else {
+                Stage::Over(Ending::Carried)
             }
+        } else if is_gone(!self.defender) {
+            Stage::Over(Ending::Repulsed)
+        } else if self.turn == self.last_turn || dice_thrown >= MOST_DICE {
+            Stage::Over(Ending::Nightfall)
+        } else {
+            self.turn += 1;
+            Stage::Attack
         };
     }
 }

@@ -1,6 +1,4 @@
-//! From headers to the position at the start.
-
-use std::ops::RangeInclusive;
+//! Sets a battle up from its headers: the settings, the tables and the ground.
 
 use nom::Parser;
 use nom::branch::alt;
@@ -9,107 +7,44 @@ use nom::multi::{many0, many1};
 use nom::sequence::{preceded, terminated};
 
 use super::ground::{self, Ground, OUTERMOST, Patch, Withdrawal, Zone};
-use super::tables::{self, MOST_ROWS, Row, Tables, within};
-use super::{Cards, RangeBands, Stage, muster, terms};
+use super::limits::{MOST_TURNS, SCALES, within};
+use super::position::{Cards, RangeBands, Stage};
+use super::scenarios::{self, RangeBandsFormat};
+use super::setup_units;
+use super::tables::{self, MOST_ROWS, Row, Tables};
 use crate::notation::lex::{self, Parsed, any_word, comma, word};
 use crate::notation::{Header, InputError};
 use crate::reason::{Reason, reason};
-use crate::rules::headers::whole;
+use crate::rules::HeaderError;
+use crate::rules::scenario::Scenario;
 use crate::rules::seat::{ByColour, Colour};
-use crate::rules::{HeaderError, headers};
 
-pub const MOST_TURNS: u8 = 40;
-/// Figures in a unit of foot.
-pub const SCALES: RangeInclusive<u8> = 2..=muster::MOST_FIGURES;
 const MOST_ROOM: u8 = 5;
 const MOST_PATCHES: usize = 12;
 const MOST_HEADERS: usize = 300;
-const REPEATABLE: [&str; 3] = ["Unit", "Orders", "Place"];
-
-/// The built-in headers that stand, and then the player's own.
-pub struct Sheet<'a> {
-    built_in: Vec<Header>,
-    own: &'a [Header],
-}
-
-/// One header of a [`Sheet`].
-#[derive(Clone, Copy)]
-pub struct Line<'a> {
-    pub header: &'a Header,
-    /// The player's header that a fault here is laid to.
-    index: usize,
-    is_own: bool,
-}
-
-impl Line<'_> {
-    pub fn fault(self, mut fault: InputError) -> HeaderError {
-        if !self.is_own {
-            fault.span = 0..0;
-        }
-        HeaderError { index: self.index, fault }
-    }
-
-    pub fn refuse(self, reason: Reason) -> HeaderError {
-        self.fault(InputError::of(&self.header.value, reason))
-    }
-}
-
-impl<'a> Line<'a> {
-    pub fn read<T>(self, parser: impl FnMut(&'a str) -> Parsed<'a, T>) -> Result<T, HeaderError> {
-        let shape = || reason!("range-bands.header_shape", key = self.header.key);
-        whole(&self.header.value, parser, shape).map_err(|fault| self.fault(fault))
-    }
-}
-
-impl Sheet<'_> {
-    fn all(&self) -> impl Iterator<Item = Line<'_>> {
-        // A built-in line can fail only for want of the tables, or for the scenario's sake.
-        let blamed = ["Tables", "Scenario"].iter().find_map(|key| self.own.iter().position(|own| own.key == *key));
-        let built_in =
-            self.built_in.iter().map(move |header| Line { header, index: blamed.unwrap_or(0), is_own: false });
-        built_in.chain(self.own.iter().enumerate().map(|(index, header)| Line { header, index, is_own: true }))
-    }
-
-    pub fn lines(&self, key: &'static str) -> impl Iterator<Item = Line<'_>> {
-        self.all().filter(move |line| line.header.key == key)
-    }
-
-    /// The defaults have a line for every setting.
-    fn setting(&self, key: &'static str) -> Result<Line<'_>, HeaderError> {
-        let missing =
-            || HeaderError { index: 0, fault: InputError::new(0..0, reason!("range-bands.header_shape", key)) };
-        self.lines(key).next().ok_or_else(missing)
-    }
-
-    /// Whether a setting is its second word rather than its first.
-    fn switch(&self, key: &'static str, off: &'static str, on: &'static str) -> Result<bool, HeaderError> {
-        self.setting(key)?.read(|input| alt((value(false, word(off)), value(true, word(on)))).parse(input))
-    }
-}
 
 pub fn set_up(own: &[Header]) -> Result<RangeBands, HeaderError> {
     if let Some(excess) = own.get(MOST_HEADERS) {
         let reason = reason!("range-bands.too_many_headers", most = MOST_HEADERS);
         return Err(HeaderError { index: MOST_HEADERS, fault: InputError::of(&excess.value, reason) });
     }
-    headers::take_each(own, &[&REPEATABLE[..], &tables::KEYS].concat(), |_| Ok(()))?;
-    let sheet = Sheet { built_in: terms::beneath(own)?, own };
-    sheet.switch("Tables", "house", "own")?;
-    let (tables, modifiers) = tables(&sheet)?;
-    let is_auto = sheet.switch("Play", "turns", "auto")?;
+    let scenario = &Scenario::read(&RangeBandsFormat, own)?;
+    switch(scenario, "Tables", "house", "own")?;
+    let (tables, modifiers) = tables(scenario)?;
+    let is_auto = switch(scenario, "Play", "turns", "auto")?;
     let mut game = RangeBands {
-        defender: sheet.setting("Defender")?.read(Colour::parse)?,
-        ground: ground(&sheet)?,
+        defender: scenario.required("Defender")?.read(Colour::parse)?,
+        ground: ground(scenario)?,
         modifiers,
         cards: Cards {
-            sequence: sheet.switch("Sequence", "defenders", "cards")?,
-            casualties: sheet.switch("Casualties", "halves", "cards")?,
+            sequence: switch(scenario, "Sequence", "defenders", "cards")?,
+            casualties: switch(scenario, "Casualties", "halves", "cards")?,
         },
-        house_tables: terms::are_house_tables(&tables.0),
-        units: muster::units(&sheet, &tables, sheet.setting("Scale")?.read(within(SCALES))?)?,
-        stage: Stage::Mustered,
+        house_tables: scenarios::are_house_tables(&tables.0),
+        units: setup_units::read_units(scenario, &tables, scenario.required("Scale")?.read(within(SCALES))?)?,
+        stage: Stage::NotStarted,
         turn: 1,
-        last_turn: sheet.setting("Turns")?.read(within(1..=MOST_TURNS))?,
+        last_turn: scenario.required("Turns")?.read(within(1..=MOST_TURNS))?,
         deployed: ByColour::default(),
         unasked_until: ByColour::default(),
         assailants: [None; 4],
@@ -117,20 +52,26 @@ pub fn set_up(own: &[Header]) -> Result<RangeBands, HeaderError> {
         dice_thrown: 0,
         turns: Vec::new(),
     };
-    game.draw_up();
-    muster::place(&mut game, &sheet)?;
-    muster::brief(&mut game, &sheet)?;
+    game.deploy_by_default();
+    setup_units::place_units(&mut game, scenario)?;
+    setup_units::give_orders(&mut game, scenario)?;
     if is_auto {
         game.unasked_until = ByColour::new(|_| u8::MAX);
     }
     Ok(game)
 }
 
-fn tables(sheet: &Sheet) -> Result<(Tables, tables::Modifiers), HeaderError> {
-    let lines: Vec<_> = sheet.all().filter(|line| tables::KEYS.contains(&line.header.key.as_str())).collect();
-    let (mut tables, mut labels) = (Tables(Vec::new()), Vec::new());
+/// Whether a setting is the word `on` rather than the word `off`.
+fn switch(scenario: &Scenario, key: &str, off: &'static str, on: &'static str) -> Result<bool, HeaderError> {
+    scenario.required(key)?.read(|input| alt((value(false, word(off)), value(true, word(on)))).parse(input))
+}
+
+fn tables(scenario: &Scenario) -> Result<(Tables, tables::Modifiers), HeaderError> {
+    let lines: Vec<_> = scenario.lines(&tables::KEYS).collect();
+    let mut tables = Tables(Vec::new());
+    let mut labels = Vec::new();
     for line in &lines {
-        let row = Row::read(line.header).map_err(|fault| line.fault(fault))?;
+        let row = Row::read(line.header).map_err(|error| line.locate(error))?;
         if labels.contains(&row.label()) {
             return Err(line.refuse(reason!("range-bands.repeated_row", row = row.label())));
         }
@@ -140,7 +81,7 @@ fn tables(sheet: &Sheet) -> Result<(Tables, tables::Modifiers), HeaderError> {
         labels.push(row.label());
         tables.0.push(row);
     }
-    let source = sheet.setting("Tables")?;
+    let source = scenario.required("Tables")?;
     let modifiers = tables.modifiers().map_err(|reason| source.refuse(reason))?;
     // The player's own rows first, since a fault between two rows is his.
     for (line, row) in lines.iter().zip(&tables.0).rev() {
@@ -149,31 +90,42 @@ fn tables(sheet: &Sheet) -> Result<(Tables, tables::Modifiers), HeaderError> {
     Ok((tables, modifiers))
 }
 
-fn ground(sheet: &Sheet) -> Result<Ground, HeaderError> {
-    let zones = Zone::ALL[..sheet.setting("Zones")?.read(within(3..=4))?.into()].to_vec();
-    let (works_line, rough_line) = (sheet.setting("Works")?, sheet.setting("Rough")?);
+fn ground(scenario: &Scenario) -> Result<Ground, HeaderError> {
+    let zones = Zone::ALL[..scenario.required("Zones")?.read(within(3..=4))?.into()].to_vec();
+    let works_line = scenario.required("Works")?;
+    let rough_line = scenario.required("Rough")?;
     let (works, low_works) = works_line.read(|input| works(input, &zones))?;
     let ground = Ground {
-        square: sheet.switch("Formation", "line", "square")?,
+        square: switch(scenario, "Formation", "line", "square")?,
         works,
         low_works,
         rough: rough_line.read(|input| rough(input, &zones))?,
-        start: sheet
-            .setting("Start")?
+        start: scenario
+            .required("Start")?
             .read(|input| preceded(opt(word("band")), within(1..=5)).parse(input))?
             .cast_signed(),
-        withdrawal: sheet.setting("Withdrawal")?.read(withdrawal)?,
+        withdrawal: scenario.required("Withdrawal")?.read(withdrawal)?,
         zones,
     };
-    ground.works.iter().try_for_each(|zone| ground.require_zone(*zone)).map_err(|reason| works_line.refuse(reason))?;
-    for Patch { zones, bands } in &ground.rough {
-        let mut ends = bands.iter().flat_map(|bands| [*bands.start(), *bands.end()]);
-        let on_board = ends.try_for_each(|band| ground::require_band(band, ground.innermost()..=OUTERMOST));
-        on_board
-            .and(zones.iter().try_for_each(|zone| ground.require_zone(*zone)))
-            .map_err(|reason| rough_line.refuse(reason))?;
+    for zone in &ground.works {
+        ground.require_zone(*zone).map_err(|reason| works_line.refuse(reason))?;
+    }
+    for patch in &ground.rough {
+        check_patch(patch, &ground).map_err(|reason| rough_line.refuse(reason))?;
     }
     Ok(ground)
+}
+
+fn check_patch(patch: &Patch, ground: &Ground) -> Result<(), Reason> {
+    if let Some(bands) = &patch.bands {
+        for band in [*bands.start(), *bands.end()] {
+            ground::require_band(band, ground.innermost()..=OUTERMOST)?;
+        }
+    }
+    for zone in &patch.zones {
+        ground.require_zone(*zone)?;
+    }
+    Ok(())
 }
 
 /// `none`, `all`, or `left centre, low`

@@ -1,17 +1,16 @@
 //! The fire, melee and morale tables, read from header lines.
 
-use std::ops::RangeInclusive;
-
 use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::{opt, value};
 use nom::sequence::preceded;
 use serde::{Deserialize, Serialize};
 
+use super::limits::within;
 use crate::notation::lex::{self, Parsed, comma, expect, word};
 use crate::notation::{Header, InputError};
 use crate::reason::{Reason, likeliest, reason};
-use crate::rules::headers::whole;
+use crate::rules::headers::read_whole;
 
 pub const KEYS: [&str; 5] = ["Fire", "Rifle", "Melee", "Morale", "Leaderless"];
 pub const MOST_ROWS: usize = 100;
@@ -34,7 +33,7 @@ pub enum Cover {
 /// The columns of the morale table.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Trial {
+pub enum MoraleTest {
     Close,
     Stand,
     Shaken,
@@ -93,10 +92,10 @@ const CAUSES: [&str; 5] = ["leader", "works", "horse", "killed", "wounded"];
 
 impl Row {
     pub fn read(Header { key, value: text }: &Header) -> Result<Self, InputError> {
-        let shape = || reason!("range-bands.header_shape", key);
+        let malformed = || reason!("range-bands.header_shape", key);
         let row = |input| match key.as_str() {
             "Fire" => {
-                let range = preceded((comma, expect(word("range"), shape)), within(1..=4));
+                let range = preceded((comma, expect(word("range"), malformed)), within(1..=4));
                 (weapon_name, range, numbers(20))
                     .map(|(weapon, range, hits_on)| Self::Fire { weapon, range, hits_on })
                     .parse(input)
@@ -115,7 +114,7 @@ impl Row {
             }
             _ => within(0..=6).map(Self::Leaderless).parse(input),
         };
-        whole(text, row, shape)
+        read_whole(text, row, malformed)
     }
 
     /// A row replaces the one with the same label.
@@ -215,17 +214,6 @@ impl Tables {
             Row::Melee { cause, charging, number } if cause == name && *charging == in_charge => Some(*number),
             _ => None,
         })
-    }
-}
-
-/// A number that must lie in `range`.
-pub fn within<'a>(range: RangeInclusive<u8>) -> impl FnMut(&'a str) -> Parsed<'a, u8> {
-    move |input| {
-        let (rest, digits) = preceded(lex::gap, nom::character::complete::digit1).parse(input)?;
-        match digits.parse().ok().filter(|number| range.contains(number)) {
-            Some(number) => Ok((rest, number)),
-            None => lex::refuse(input, reason!("range-bands.out_of_range", least = range.start(), most = range.end())),
-        }
     }
 }
 

@@ -33,7 +33,7 @@ impl Arm {
 
 /// What names a unit in every event.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Tag {
+pub struct UnitTag {
     pub name: String,
     pub letter: char,
     pub side: Colour,
@@ -42,7 +42,7 @@ pub struct Tag {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Unit {
-    pub tag: Tag,
+    pub tag: UnitTag,
     pub troops: Troops,
     pub weapon: Weapon,
     pub close_order: bool,
@@ -58,14 +58,14 @@ pub struct Unit {
     pub inside: bool,
     pub stance: Stance,
     pub target: Option<usize>,
-    pub toll: Toll,
+    pub toll: Casualties,
     pub escaped: u8,
     pub this_turn: ThisTurn,
-    pub trace: Option<super::picture::Trace>,
+    pub trace: Option<Trace>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Toll {
+pub struct Casualties {
     pub dead: u8,
     pub wounded: u8,
     pub fled: u8,
@@ -89,6 +89,10 @@ pub struct ThisTurn {
 }
 
 impl Unit {
+    pub fn as_trace(&self) -> Trace {
+        Trace { band: self.band, figures: self.figures, escaped: self.escaped }
+    }
+
     pub fn side(&self) -> Colour {
         self.tag.side
     }
@@ -109,3 +113,14 @@ impl Unit {
         self.tag.name.eq_ignore_ascii_case(name) || name.eq_ignore_ascii_case(self.tag.letter.encode_utf8(&mut [0; 4]))
     }
 }
+
+/// A unit as it once was. No rule looks at it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Trace {
+    pub band: Band,
+    pub figures: Figures,
+    pub escaped: u8,
+}
+
+/// Each turn that the last order brought to an end, and the units as it left them. Deployment is turn 0.
+pub type TracedTurns = Vec<(u32, Vec<Trace>)>;

@@ -1,22 +1,17 @@
-//! The position as a picture with a roster, as a casualty return, and as JSON.
+//! The facts that a letter shows of the position, and the fields of the JSON.
 
 use serde_json::{Map, Value, json};
 
-use super::ground::{BEFORE_WORKS, Band, OUTERMOST, Zone};
-use super::unit::{Toll, Unit};
-use super::{RangeBands, Stage, picture};
+use super::position::{RangeBands, Stage};
+use super::unit::Unit;
+use super::{diagram, picture};
+use crate::rules::View;
 use crate::rules::picture::Sketch;
 use crate::rules::seat::{ByColour, Colour};
-use crate::rules::{Cell, Diagram, Loss, View};
-
-/// Units side by side in one zone; more take another line.
-const ABREAST: usize = 2;
-/// Columns for a letter and up to two digits, with a space.
-const UNIT_WIDTH: usize = 4;
-const ZONE_WIDTH: usize = ABREAST * UNIT_WIDTH;
 
 pub fn view(game: &RangeBands, viewer: Option<Colour>) -> View {
     let unit = |unit: &Unit| {
+        let target = unit.target.map(|target| &game.units[target]).filter(|target| target.strength() > 0);
         json!({
             "tag": unit.tag,
             "troops": unit.troops.name,
@@ -32,7 +27,7 @@ pub fn view(game: &RangeBands, viewer: Option<Colour>) -> View {
             "toll": unit.toll,
             "escaped": unit.escaped,
             "orders": unit.stance.to_string(),
-            "target": unit.target.map(|target| &game.units[target]).filter(|target| target.strength() > 0).map(|target| &target.tag.name),
+            "target": target.map(|target| &target.tag.name),
             "band": unit.band,
             "zones": zones(unit),
         })
@@ -55,77 +50,19 @@ pub fn view(game: &RangeBands, viewer: Option<Colour>) -> View {
         }),
     });
     let sketch = Sketch::with_interludes(game, move |game| picture::draw(game, viewer), picture::interludes);
-    View { diagram: diagram(game, viewer), sketch, facts }
-}
-
-/// The semicircle unrolled, and the same way up for both sides so that "left" means one thing.
-fn diagram(game: &RangeBands, viewer: Option<Colour>) -> Diagram {
-    let zones = &game.ground.zones;
-    let mut diagram = Diagram::default();
-    for zone in zones {
-        diagram.columns.extend([String::new(), zone.to_string()]);
-        diagram.columns.extend(std::iter::repeat_n(String::new(), ZONE_WIDTH / 2 - 1));
-    }
-    for band in (game.ground.innermost()..=OUTERMOST).rev() {
-        let boxes: Vec<_> = zones.iter().map(|zone| lines_in(game, viewer, *zone, band)).collect();
-        for depth in 0..boxes.iter().map(Vec::len).max().unwrap_or(0) {
-            let label = if depth == 0 { band.to_string() } else { String::new() };
-            diagram.rows.push((label, row(boxes.iter().map(|lines| lines.get(depth).cloned().unwrap_or_default()))));
-        }
-        if band == BEFORE_WORKS && !game.ground.works.is_empty() {
-            let wall = |zone| if game.ground.works.contains(zone) { "=".repeat(ZONE_WIDTH - 1) } else { String::new() };
-            diagram.rows.push((String::new(), row(zones.iter().map(wall))));
-        }
-    }
-    diagram
-}
-
-fn lines_in(game: &RangeBands, viewer: Option<Colour>, zone: Zone, band: Band) -> Vec<String> {
-    let is_shown = |unit: &&Unit| game.deployed[unit.side()] || viewer == Some(unit.side());
-    let here = game.units.iter().filter(is_shown).filter(|unit| unit.band == band && unit.figures[zone] > 0);
-    let mut marks: Vec<_> = here.map(|unit| format!("{}{}", unit.tag.letter, unit.figures[zone])).collect();
-    match game.ground.is_rough(zone, band) {
-        true => marks.push("^^^".to_owned()),
-        false if marks.is_empty() => marks.push(".".to_owned()),
-        false => {}
-    }
-    marks.chunks(ABREAST).map(|line| line.iter().map(|mark| format!("{mark:UNIT_WIDTH$}")).collect()).collect()
-}
-
-/// A cell and its badge are two columns of text.
-fn row(zones: impl Iterator<Item = String>) -> Vec<Cell> {
-    let text: Vec<char> =
-        zones.flat_map(|zone| format!("| {zone:ZONE_WIDTH$}").chars().collect::<Vec<_>>()).chain(['|']).collect();
-    text.chunks(2)
-        .map(|pair| Cell { badge: pair.get(1).copied().filter(|badge| *badge != ' '), ..Cell::plain(pair[0]) })
-        .collect()
-}
-
-pub fn losses(game: &RangeBands) -> Vec<Loss> {
-    let row = |side: Colour, what: &str, count: fn(Toll) -> u8| {
-        let tolls = game.units.iter().filter(|unit| unit.side() == side).map(|unit| u32::from(count(unit.toll)));
-        Loss { side: side.name(), what: what.to_owned(), count: tolls.sum() }
-    };
-    let rows = |side| {
-        [
-            row(side, "dead", |toll| toll.dead),
-            row(side, "wounded", |toll| toll.wounded),
-            row(side, "fled", |toll| toll.fled),
-        ]
-    };
-    Colour::BOTH.into_iter().flat_map(rows).collect()
+    View { diagram: diagram::draw(game, viewer), sketch, facts }
 }
 
 pub fn fields(game: &RangeBands) -> Map<String, Value> {
-    let post = |unit: &Unit| {
-        let post = json!({
+    let placing = |unit: &Unit| {
+        let placing = json!({
             "band": unit.band,
             "zones": zones(unit),
             "pinned": unit.pinned,
             "inside": unit.inside,
             "orders": unit.stance.to_string(),
         });
-        (unit.tag.name.clone(), post)
+        (unit.tag.name.clone(), placing)
     };
     let toll = |unit: &Unit| {
         json!({
@@ -143,7 +80,7 @@ pub fn fields(game: &RangeBands) -> Map<String, Value> {
     let on_field = game.units.iter().filter(|unit| unit.strength() > 0 && game.deployed[unit.side()]);
     Map::from_iter([
         ("turn".to_owned(), json!(game.turn)),
-        ("units".to_owned(), on_field.map(post).collect::<Map<_, _>>().into()),
+        ("units".to_owned(), on_field.map(placing).collect::<Map<_, _>>().into()),
         ("losses".to_owned(), game.units.iter().map(toll).collect()),
     ])
 }

@@ -1,9 +1,9 @@
-//! Whether an army's orders can be given. Whether they can be carried out is found when they are.
+//! Checks that an army's orders can be given. Whether they can be carried out is found when they are.
 
 use std::fmt;
 
-use super::battle::Battle;
 use super::order::{Aim, Clause, Command, Order, Task};
+use super::position::Battle;
 use super::troops::Formation;
 use super::unit::{Object, Unit, UnitId};
 use crate::reason::{Reason, likeliest, reason};
@@ -49,29 +49,37 @@ impl Battle {
         let mut for_all = Vec::new();
         for Clause { unit, commands } in &order.0 {
             let id = unit.as_ref().map(|name| self.own_unit(side, name)).transpose()?;
-            let resolve = |it: &Command<String>| it.renamed(|name| self.object(side, name, Role::in_command(it)));
+            let resolve = |command: &Command<String>| {
+                command.try_map_names(|name| self.object(side, name, Role::in_command(command)))
+            };
             let commands: Vec<_> = commands.iter().map(resolve).collect::<Result<_, _>>()?;
             let unit = id.map(|id| self.spell(Object::Unit(id)));
-            legal.spelt.0.push(Clause { unit, commands: commands.iter().map(|it| self.spelt(it)).collect() });
+            legal.spelt.0.push(Clause { unit, commands: commands.iter().map(|command| self.spelt(command)).collect() });
             let Some(id) = id else {
                 for_all.extend(commands);
                 continue;
             };
-            commands.iter().try_for_each(|command| allow(id, &self.units[id], command))?;
+            for command in &commands {
+                check_command(id, &self.units[id], command)?;
+            }
             match legal.commands.iter_mut().find(|(known, _)| *known == id) {
                 Some((_, earlier)) => earlier.extend(commands),
                 None => legal.commands.push((id, commands)),
             }
         }
         // Each of the others takes as much of it as it can, and a general stays with his escort.
-        for (id, unit) in self.units.iter().enumerate().filter(|(_, it)| it.side() == side && it.remaining() > 0) {
-            let commands: Vec<_> = for_all.iter().filter(|command| allow(id, unit, command).is_ok()).cloned().collect();
+        for (id, unit) in self.units.iter().enumerate().filter(|(_, unit)| unit.side() == side && unit.remaining() > 0)
+        {
+            let commands: Vec<_> =
+                for_all.iter().filter(|command| check_command(id, unit, command).is_ok()).cloned().collect();
             if !commands.is_empty() && legal.commands.iter().all(|(named, _)| *named != id) {
                 legal.commands.push((id, commands));
             }
         }
         legal.commands.retain(|(_, commands)| !commands.is_empty());
-        let tasks = |commands: &[Command<Object>]| commands.iter().filter(|it| matches!(it, Command::Task(_))).count();
+        let tasks = |commands: &[Command<Object>]| {
+            commands.iter().filter(|command| matches!(command, Command::Task(_))).count()
+        };
         match legal.commands.iter().find(|(_, commands)| tasks(commands) > MOST_TASKS) {
             Some((id, _)) => Err(reason!("tabletop.many_tasks", at = self.units[*id].tag.name, most = MOST_TASKS)),
             None => Ok(legal),
@@ -83,8 +91,7 @@ impl Battle {
     }
 
     pub fn spelt(&self, command: &Command<Object>) -> Command<String> {
-        let Ok(spelt) = command.renamed(|object| Ok::<_, std::convert::Infallible>(self.spell(*object)));
-        spelt
+        command.map_names(|object| self.spell(*object))
     }
 
     fn own_unit(&self, side: Colour, at: &str) -> Result<UnitId, Reason> {
@@ -126,9 +133,9 @@ impl Battle {
         let candidates = self.candidates(side, role);
         if let Some((name, kind)) = at.split_once(' ') {
             // The kind alone will do only if it is the very name of a place: "Sawmill Village", but not "Rigde Hill".
-            let by_kind = candidates.iter().copied().find(|it| self.name_of(*it).eq_ignore_ascii_case(kind));
-            let is_slip = candidates.iter().any(|it| strsim::osa_distance(name, &self.spell(*it)) <= 2);
-            return self.find(side, name, role).or_else(|reason| by_kind.filter(|_| !is_slip).ok_or(reason));
+            let by_kind = candidates.iter().copied().find(|object| self.name_of(*object).eq_ignore_ascii_case(kind));
+            let is_typo = candidates.iter().any(|object| strsim::osa_distance(name, &self.spell(*object)) <= 2);
+            return self.find(side, name, role).or_else(|reason| by_kind.filter(|_| !is_typo).ok_or(reason));
         }
         let is_named = |object: &Object| self.name_of(*object).eq_ignore_ascii_case(at);
         if let Some(object) = candidates.iter().copied().find(is_named) {
@@ -138,31 +145,34 @@ impl Battle {
             Object::Unit(id) => self.units[id].troops.name == at,
             Object::Place(index) => self.ground.features[index].kind.name() == at,
         };
-        let names = |objects: &[Object]| objects.iter().map(|it| self.name_of(*it)).collect::<Vec<_>>();
+        let names = |objects: &[Object]| objects.iter().map(|object| self.name_of(*object)).collect::<Vec<_>>();
         let mut everything =
             (0..self.units.len()).map(Object::Unit).chain((0..self.ground.features.len()).map(Object::Place));
         match (&candidates.iter().filter(is_of_kind).copied().collect::<Vec<_>>()[..], everything.find(is_named)) {
             (&[only], _) | (_, Some(only)) => Ok(only),
             (several @ [_, ..], None) => Err(reason!("tabletop.which_one", at, known = names(several))),
             ([], None) => {
-                let (known, is_a_unit) = (names(&candidates), role != Role::Anything);
+                let known = names(&candidates);
+                let is_a_unit = role != Role::Anything;
                 Err(reason!("tabletop.unknown_name", at, likely = likeliest(at, known.clone()), known, is_a_unit))
             }
         }
     }
 }
 
-fn allow(id: UnitId, unit: &Unit, command: &Command<Object>) -> Result<(), Reason> {
+fn check_command(id: UnitId, unit: &Unit, command: &Command<Object>) -> Result<(), Reason> {
     let at = &unit.tag.name;
     match command {
         Command::Task(Task::Charge(_) | Task::Flank(_)) if !unit.tag.arm.can_charge() => {
             Err(reason!("tabletop.cannot_charge", at, arm = unit.tag.arm))
         }
         Command::Task(Task::Form(formation)) if unit.troops.drill(*formation).is_none() => {
-            let known: Vec<Formation> = unit.troops.drills().iter().map(|drill| drill.formation).collect();
+            let known: Vec<Formation> = unit.troops.drills.iter().map(|drill| drill.formation).collect();
             Err(reason!("tabletop.no_such_drill", at, formation, known))
         }
-        Command::Task(Task::Advance(Some(it)) | Task::Join(it) | Task::Face(it)) if *it == Object::Unit(id) => {
+        Command::Task(Task::Advance(Some(object)) | Task::Join(object) | Task::Face(object))
+            if *object == Object::Unit(id) =>
+        {
             Err(reason!("tabletop.itself", at))
         }
         Command::Aim(Aim::At(_) | Aim::AtWill | Aim::Withheld) if unit.troops.bands.is_empty() => {

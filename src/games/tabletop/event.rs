@@ -1,14 +1,13 @@
-//! What happened and why, with the dice that decided it.
+//! The events of a battle, with the dice that decided them.
 
 use serde::Serialize;
 
-use super::battle::Battle;
-use super::ground::Kind;
+use super::ground::Terrain;
 use super::troops::Formation;
-use super::unit::{Object, Tag};
+use super::unit::UnitTag;
 use crate::dice::Dice;
 use crate::rules::Place;
-use crate::rules::geometry::{Inches, Point, Pose, Range};
+use crate::rules::geometry::{Inches, Pose, Range};
 use crate::rules::seat::{ByColour, Colour};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -19,8 +18,8 @@ pub enum Event {
     Fired { volleys: Vec<Volley>, silences: Vec<Silence> },
     Charged(Box<Charge>),
     Melee(Melee),
-    Tested { unit: Tag, roll: Roll, retreat: Option<Retreat> },
-    Broke { unit: Tag, fled: u16, place: Place },
+    Tested { unit: UnitTag, roll: Roll, retreat: Option<Retreat> },
+    Broke { unit: UnitTag, fled: u16, place: Place },
     Taken { side: Colour, place: Named },
     Nightfall { turn: u32, left: ByColour<(u32, u32)> },
 }
@@ -32,7 +31,7 @@ pub struct Named {
     /// A unit's.
     pub side: Option<Colour>,
     /// A place's.
-    pub kind: Option<Kind>,
+    pub kind: Option<Terrain>,
 }
 
 /// One die, and the faces on which it succeeds.
@@ -53,12 +52,12 @@ impl Roll {
 
 /// Several dice, of which a report gives only the sum.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Handful {
+pub struct DiceRoll {
     pub faces: Vec<u16>,
     pub pips: u32,
 }
 
-impl Handful {
+impl DiceRoll {
     pub fn throw(count: u32, dice: &mut dyn Dice) -> Self {
         let faces: Vec<_> = (0..count).map(|_| dice.roll(6)).collect();
         Self { pips: faces.iter().copied().map(u32::from).sum(), faces }
@@ -71,7 +70,7 @@ impl Handful {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Call {
-    pub unit: Tag,
+    pub unit: UnitTag,
     pub roll: Option<Roll>,
     /// `None` if the die failed, or there was no room.
     pub arrived: Option<Pose>,
@@ -79,7 +78,7 @@ pub struct Call {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct March {
-    pub unit: Tag,
+    pub unit: UnitTag,
     pub distance: Inches,
     pub to: Pose,
     pub formed: Option<Formation>,
@@ -137,22 +136,22 @@ pub enum Hindrance {
 /// A unit that could not fire at the target that it was given.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Silence {
-    pub unit: Tag,
-    pub target: Tag,
+    pub unit: UnitTag,
+    pub target: UnitTag,
     pub hindrance: Hindrance,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Volley {
-    pub unit: Tag,
-    pub target: Tag,
+    pub unit: UnitTag,
+    pub target: UnitTag,
     pub range: Range,
     pub is_covered: bool,
     /// The dice to hit, if the set throws any, and what each needed.
-    pub aim: Handful,
+    pub aim: DiceRoll,
     pub needs: u16,
     /// The dice whose pips count. The last counts half if `has_half_die`.
-    pub effect: Handful,
+    pub effect: DiceRoll,
     pub has_half_die: bool,
     /// The hundredths of the pips that tell, before cover and for cover.
     pub share: i64,
@@ -165,7 +164,7 @@ pub struct Volley {
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Harm {
     pub hits: u32,
-    pub saves: Handful,
+    pub saves: DiceRoll,
     pub saves_on: u16,
     pub saved: u32,
     pub fallen: u16,
@@ -174,9 +173,10 @@ pub struct Harm {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Charge {
-    pub unit: Tag,
-    pub target: Tag,
-    pub upshot: Upshot,
+    pub unit: UnitTag,
+    pub target: UnitTag,
+    #[serde(rename = "upshot")]
+    pub result: ChargeResult,
     pub gap: Range,
     pub nerve: Option<Roll>,
     pub canister: Option<Volley>,
@@ -188,7 +188,7 @@ pub struct Charge {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Upshot {
+pub enum ChargeResult {
     Short,
     Balked,
     ShotDown,
@@ -197,7 +197,7 @@ pub enum Upshot {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Retreat {
-    pub unit: Tag,
+    pub unit: UnitTag,
     pub distance: Inches,
     pub to: Pose,
     /// Those who were driven off the table.
@@ -220,7 +220,7 @@ pub struct Melee {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Combatant {
-    pub unit: Tag,
+    pub unit: UnitTag,
     pub is_outflanked: bool,
     pub harm: Harm,
 }
@@ -240,47 +240,14 @@ pub enum Throws {
     },
     Pooled {
         points: ByColour<Inches>,
-        dice: ByColour<Handful>,
+        dice: ByColour<DiceRoll>,
     },
 }
 
 /// Two units, man against man.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Bout {
-    pub units: ByColour<Tag>,
-    pub dice: ByColour<Handful>,
+    pub units: ByColour<UnitTag>,
+    pub dice: ByColour<DiceRoll>,
     pub kills: ByColour<u32>,
-}
-
-impl Battle {
-    pub fn named(&self, object: Object) -> Named {
-        let (side, kind) = match object {
-            Object::Unit(id) => (Some(self.units[id].side()), None),
-            Object::Place(index) => (None, Some(self.ground.features[index].kind)),
-        };
-        Named { name: self.name_of(object).to_owned(), side, kind }
-    }
-
-    /// For the closing article, which knows places only by their kind and their third of the table.
-    pub fn part_at(&self, point: Point) -> Place {
-        let is_only = |kind: &Kind| self.ground.features.iter().filter(|it| it.kind == *kind).count() == 1;
-        let objective = self.objective.map(|index| &self.ground.features[index]).filter(|it| it.holds(point));
-        let kind = objective.map(|it| it.kind).or(self.ground.at(point).map(|it| it.kind).filter(is_only));
-        let third = third(point.x - self.ground.middle().x, self.ground.table.x, ["west", "centre", "east"]);
-        Place { whose: None, part: kind.map_or(third, Kind::name) }
-    }
-
-    /// As a side would name it, facing as it first did.
-    pub fn wing_at(&self, side: Colour, point: Point) -> Place {
-        let (_, left) = Pose { place: self.ground.middle(), heading: self.fronts[side] }.ahead_and_left(point);
-        Place::of(side, third(left, self.ground.table.x.min(self.ground.table.y), ["right", "centre", "left"]))
-    }
-}
-
-fn third(off_centre: Inches, width: Inches, [below, middle, above]: [&'static str; 3]) -> &'static str {
-    match off_centre * 6 {
-        offset if offset > width => above,
-        offset if offset * -1 > width => below,
-        _ => middle,
-    }
 }

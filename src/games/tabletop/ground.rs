@@ -1,8 +1,9 @@
-//! The table, and the places on it. A unit is in the ground where its centre is.
+//! The table and its terrain. A unit is in the terrain where its centre is.
 
 use serde::{Deserialize, Serialize};
 
-use super::rows::Row;
+use crate::notation::lex::{self, Parsed};
+use crate::reason::reason;
 use crate::rules::geometry::{Inches, Octagon, Point, Polygon, Segment};
 
 /// Cover shelters those who are no further behind it than this.
@@ -10,14 +11,14 @@ const LEE: Inches = Inches::whole(6);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Kind {
+pub enum Terrain {
     Hill,
     Orchard,
     Village,
     Wall,
 }
 
-impl Kind {
+impl Terrain {
     /// The lowest first.
     pub const ALL: [Self; 4] = [Self::Hill, Self::Orchard, Self::Village, Self::Wall];
 
@@ -29,7 +30,7 @@ impl Kind {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Feature {
     pub name: String,
-    pub kind: Kind,
+    pub kind: Terrain,
     pub outline: Polygon,
     pub bounds: Octagon,
     pub middle: Point,
@@ -41,20 +42,6 @@ pub struct Feature {
 }
 
 impl Feature {
-    pub fn new(name: &str, kind: Kind, outline: Polygon, row: &Row) -> Self {
-        Self {
-            name: name.to_owned(),
-            kind,
-            bounds: Octagon::round(outline.corners()).grown(Inches::HAIR),
-            middle: outline.middle(),
-            outline,
-            pace: row.hundredths("pace", 100),
-            gives_cover: row.whole("cover", 0) > 0,
-            blocks_sight: row.whole("screen", 0) > 0,
-            melee: row.whole("melee", 0),
-        }
-    }
-
     pub fn holds(&self, point: Point) -> bool {
         self.bounds.holds(point) && self.outline.holds(point)
     }
@@ -64,7 +51,7 @@ impl Feature {
     }
 
     /// Where a unit that is sent here may stand, the best first.
-    pub fn stations(&self) -> impl Iterator<Item = Point> {
+    pub fn spots(&self) -> impl Iterator<Item = Point> {
         let part = |from: Point, to: Point, tenths: i64| {
             from.towards(to, Inches::from_hundredths(from.range_to(to).rounded_down().hundredths() * tenths / 10))
         };
@@ -99,15 +86,26 @@ impl Ground {
 
     /// Whatever blocks the line. Ground hides nothing from those who are in it, and does not hide them.
     pub fn screen(&self, line: Segment, target: Point) -> Option<usize> {
-        self.features
-            .iter()
-            .position(|it| it.blocks_sight && it.is_crossed_by(line) && !it.holds(line.0) && !it.holds(target))
+        self.features.iter().position(|feature| {
+            feature.blocks_sight && feature.is_crossed_by(line) && !feature.holds(line.0) && !feature.holds(target)
+        })
     }
 
     /// Whether a shot's target is in cover, or close behind cover that the firer is not in.
     pub fn covers(&self, line @ Segment(firer, target): Segment) -> bool {
-        let is_behind = |it: &Feature| it.is_crossed_by(line) && it.outline.range_from(target).is_within(LEE);
-        let is_cover = |it: &Feature| it.holds(target) || (is_behind(it) && !it.holds(firer));
-        self.features.iter().filter(|it| it.gives_cover).any(is_cover)
+        let is_behind =
+            |feature: &Feature| feature.is_crossed_by(line) && feature.outline.range_from(target).is_within(LEE);
+        let is_cover = |feature: &Feature| feature.holds(target) || (is_behind(feature) && !feature.holds(firer));
+        self.features.iter().filter(|feature| feature.gives_cover).any(is_cover)
+    }
+}
+
+/// A point, which must be on a table that reaches to the corner `table`.
+pub fn point_on(table: Point, input: &str) -> Parsed<'_, Point> {
+    match Point::parse(input)? {
+        (_, place) if place.x > table.x || place.y > table.y => {
+            lex::refuse(input, reason!("tabletop.off_the_table", place, table))
+        }
+        found => Ok(found),
     }
 }

@@ -1,4 +1,4 @@
-//! The names of units and places. Each is one word, and none that means something else in an order.
+//! The names of units and places. The words that they cannot be are part of version 1: an old record may use any other.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -7,14 +7,14 @@ use nom::Parser;
 use nom::character::complete::char;
 use nom::combinator::verify;
 
-use super::HEADERS;
 use crate::notation::lex::{self, Parsed, word};
 use crate::reason::{Reason, reason};
 use crate::rules::geometry::Heading;
+use crate::rules::names;
 
 const SHORTEST: usize = 3;
 const LONGEST: usize = 16;
-/// Longer than any name, so that a slip is refused by name, and short enough for a record.
+/// Longer than any name, so that a typo is refused by name, and short enough for a record.
 const LONGEST_WORD: usize = 30;
 
 /// The notation's own words, and those with which sentences begin or go on.
@@ -28,18 +28,19 @@ const OF_ORDERS: &str = "\
     toward towards turn turns unlimber was well were what wheel wheels when which who why will with withdraw would yes \
     you your attach defend enter facing opens seize take";
 
-/// Seats, the keys of a file or a record, the judge's commands, and what heads a line of a mail.
-const OF_THE_JUDGE: &str = "\
-    white black record game key rules version dice invited challenger commitment salt name declined genesis sealed \
-    opened throw ruling result signed seed include challenge accept decline board moves games help say draw resign \
-    plan preview cancel subject date sent bcc fwd note pps tel phone";
+const COMMANDS: &str = "plan preview cancel";
+
+const HEADER_KEYS: &str = "\
+    scenario table turns first objective morale hill village orchard wall unit survivors tables troops drill fire \
+    terrain rule";
 
 fn is_reserved(word: &str) -> bool {
-    static WORDS: LazyLock<HashSet<&str>> =
-        LazyLock::new(|| OF_ORDERS.split(' ').chain(OF_THE_JUDGE.split(' ')).collect());
-    // A parser takes a hyphen for the end of a word.
-    let first = word.split(['-', '_']).next().unwrap_or(word);
-    first.len() < SHORTEST || WORDS.contains(first.to_ascii_lowercase().as_str()) || Heading::parse(word).is_ok()
+    static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| OF_ORDERS.split(' ').chain(COMMANDS.split(' ')).collect());
+    let first = names::first_word(word);
+    first.len() < SHORTEST
+        || WORDS.contains(first.to_ascii_lowercase().as_str())
+        || names::is_reserved_in_version_1(first)
+        || Heading::parse(word).is_ok()
 }
 
 /// No name has an accent, but a phone may well give the Ecossais one.
@@ -58,7 +59,7 @@ fn unaccented(letter: char) -> char {
 }
 
 /// Whatever could be a name, as orders spell it: a canonical order is in ASCII.
-pub fn lower(input: &str) -> Parsed<'_, String> {
+pub fn lower_case(input: &str) -> Parsed<'_, String> {
     let is_word =
         |name: &str| name.starts_with(char::is_alphabetic) && name.len() <= LONGEST_WORD && !is_reserved(name);
     let plain = verify(lex::name, is_word).map(|name| name.to_lowercase().chars().map(unaccented).collect::<String>());
@@ -66,25 +67,22 @@ pub fn lower(input: &str) -> Parsed<'_, String> {
 }
 
 pub fn is_header(word: &str) -> bool {
-    HEADERS.iter().any(|key| key.eq_ignore_ascii_case(word))
+    names::is_among(HEADER_KEYS, word)
 }
 
 /// Whether a scenario may give this name. A unit's heads a line, so it must not be like a header either.
-pub fn allow(at: &str, is_of_a_unit: bool) -> Result<(), Reason> {
-    let is_sound = (SHORTEST..=LONGEST).contains(&at.len())
-        && at.starts_with(|c: char| c.is_ascii_alphabetic())
-        && at.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
-    if !is_sound {
+pub fn check(at: &str, is_of_a_unit: bool) -> Result<(), Reason> {
+    if !names::is_well_formed(at, SHORTEST..=LONGEST) {
         return Err(reason!("tabletop.bad_name", at, shortest = SHORTEST, longest = LONGEST));
     }
-    match is_reserved(at) || (is_of_a_unit && is_header(at)) {
-        true => Err(reason!("tabletop.reserved_name", at)),
-        false => Ok(()),
+    if is_reserved(at) || (is_of_a_unit && is_header(at)) {
+        return Err(reason!("tabletop.reserved_name", at));
     }
+    Ok(())
 }
 
 /// A name that a scenario gives. `Coldstream Guards,` is refused here, where the cause is plain.
-pub fn given(input: &str) -> Parsed<'_, &str> {
+pub fn in_header(input: &str) -> Parsed<'_, &str> {
     let (rest, name) = verify(lex::name, |name: &str| name.contains(char::is_alphabetic)).parse(input)?;
     match (verify(lex::name, |next: &str| next.starts_with(char::is_uppercase)), char(',')).parse(rest) {
         Ok((_, (next, _))) => lex::refuse(input, reason!("tabletop.one_word", name, next)),
@@ -98,7 +96,11 @@ pub fn one_of<'a, T: Copy, const N: usize>(
     name: fn(T) -> &'static str,
 ) -> impl FnMut(&'a str) -> Parsed<'a, T> {
     move |input| {
-        let found = things.iter().find_map(|thing| Some((word(name(*thing))(input).ok()?.0, *thing)));
-        found.map_or_else(|| lex::pass_by(input), Ok)
+        for thing in things {
+            if let Ok((rest, ())) = word(name(thing))(input) {
+                return Ok((rest, thing));
+            }
+        }
+        lex::pass_by(input)
     }
 }

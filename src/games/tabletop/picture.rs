@@ -1,11 +1,11 @@
-//! The table as a plan, with north at the top for both sides, so that a compass point means one thing.
+//! Draws the table as a picture, with north at the top for both sides, so that a compass point means one thing.
 
-use super::battle::Battle;
-use super::ground::{Feature, Kind};
+use super::ground::{Feature, Terrain};
+use super::position::Battle;
 use super::troops::Arm;
 use super::unit::{State, Unit};
 use crate::rules::geometry::{Inches, Point};
-use crate::rules::map_labels::{NAME, Room, ahead, degrees, extent, name_counters};
+use crate::rules::map_labels::{NAME_SIZE, Rect, ahead, degrees, half_text_size, label_counters};
 use crate::rules::picture::{Counter, Ink, Livery, Mark, Pen, Picture, SHEET, Shape, Spot, towards};
 
 const MARGIN: f32 = 6.0;
@@ -15,7 +15,7 @@ const GRID: usize = 12;
 /// No unit is drawn thinner than this.
 const THINNEST: f32 = 4.5;
 
-struct Plan<'a> {
+struct Painter<'a> {
     battle: &'a Battle,
     picture: Picture,
     /// Pixels to the inch.
@@ -26,35 +26,34 @@ pub fn draw(battle: &Battle) -> Picture {
     let inches = |length: Inches| length.hundredths() as f32 / 100.0;
     let scale = (SHEET - 2.0 * MARGIN) / inches(battle.ground.table.x);
     let depth = inches(battle.ground.table.y) * scale;
-    let mut plan = Plan { battle, picture: Picture::new((MARGIN + depth + FOOT).ceil()), scale };
-    plan.picture.put((MARGIN, MARGIN), Mark::Patch((SHEET - 2.0 * MARGIN, depth), Ink::Turf));
-    plan.grid(depth);
+    let mut painter = Painter { battle, picture: Picture::new((MARGIN + depth + FOOT).ceil()), scale };
+    painter.picture.put((MARGIN, MARGIN), Mark::Patch((SHEET - 2.0 * MARGIN, depth), Ink::Turf));
+    painter.grid(depth);
     let mut features: Vec<_> = battle.ground.features.iter().enumerate().collect();
     features.sort_by_key(|(_, feature)| feature.kind as u8);
-    features.iter().for_each(|(index, feature)| plan.feature(feature, battle.objective == Some(*index)));
-    let mut titles: Vec<_> = features.iter().map(|(_, feature)| plan.title(feature)).collect();
-    plan.traces();
+    for (index, feature) in &features {
+        painter.feature(feature, battle.objective == Some(*index));
+    }
+    let mut titles: Vec<_> = features.iter().map(|(_, feature)| painter.title(feature)).collect();
+    painter.traces();
 
     let mut units: Vec<_> = battle.units.iter().filter(|unit| unit.state == State::Present).collect();
     units.sort_by_key(|unit| unit.is_general());
     let lost = battle.traces.fallen.iter().map(|id| &battle.units[*id]).filter(|unit| unit.is_gone());
     let mut named = Vec::new();
     for unit in lost.chain(units) {
-        let (place, counter) = plan.unit(unit);
+        let (place, counter) = painter.unit(unit);
         let text = if unit.is_gone() { unit.tag.name.clone() } else { format!("{} {}", unit.tag.name, unit.strength) };
-        match unit.is_general() {
-            true => titles.push((place, (4.0, 4.0))),
-            false => named.push((text, place, counter)),
-        }
+        if unit.is_general() { titles.push((place, (4.0, 4.0))) } else { named.push((text, place, counter)) }
     }
     for melee in &battle.traces.melees {
-        plan.picture.put(plan.spot(*melee), Mark::Burst(9.0));
+        painter.picture.put(painter.spot(*melee), Mark::Burst(9.0));
     }
-    name_counters(&mut plan.picture, [(0.0, 0.0), (SHEET, MARGIN + depth + 4.0)], &named, titles);
-    plan.picture
+    label_counters(&mut painter.picture, [(0.0, 0.0), (SHEET, MARGIN + depth + 4.0)], &named, titles);
+    painter.picture
 }
 
-impl Plan<'_> {
+impl Painter<'_> {
     fn pixels(&self, length: Inches) -> f32 {
         length.hundredths() as f32 / 100.0 * self.scale
     }
@@ -65,7 +64,8 @@ impl Plan<'_> {
 
     /// A line at every foot, a scale, and the north.
     fn grid(&mut self, depth: f32) {
-        let (table, foot) = (self.battle.ground.table, MARGIN + depth + FOOT / 2.0);
+        let table = self.battle.ground.table;
+        let foot = MARGIN + depth + FOOT / 2.0;
         let lines = |length: Inches| (GRID as i64..(length.hundredths() + 99) / 100).step_by(GRID).map(Inches::whole);
         for x in lines(table.x) {
             self.picture.put((MARGIN + self.pixels(x), MARGIN), Mark::Patch((0.5, depth), Ink::Sward));
@@ -88,10 +88,10 @@ impl Plan<'_> {
     fn feature(&mut self, feature: &Feature, is_objective: bool) {
         let mut corners: Vec<_> = feature.outline.corners().iter().map(|corner| self.spot(*corner)).collect();
         let (ink, pen) = match feature.kind {
-            Kind::Hill => (Ink::Dune, Pen::Fine),
-            Kind::Orchard => (Ink::Sward, Pen::Dashed),
-            Kind::Village => (Ink::Paper, Pen::Fine),
-            Kind::Wall => (Ink::Earth, Pen::Fine),
+            Terrain::Hill => (Ink::Dune, Pen::Fine),
+            Terrain::Orchard => (Ink::Sward, Pen::Dashed),
+            Terrain::Village => (Ink::Paper, Pen::Fine),
+            Terrain::Wall => (Ink::Earth, Pen::Fine),
         };
         self.picture.put((0.0, 0.0), Mark::Area(corners.clone(), ink));
         corners.extend(corners.first().copied());
@@ -99,27 +99,30 @@ impl Plan<'_> {
     }
 
     /// In the middle of a place, unless troops are there or it is a wall; and then above or below it.
-    fn title(&mut self, feature: &Feature) -> Room {
-        let ((x, y), half) = (self.spot(feature.middle), extent(&feature.name));
+    fn title(&mut self, feature: &Feature) -> Rect {
+        let (x, y) = self.spot(feature.middle);
+        let half = half_text_size(&feature.name);
         let heights = || feature.outline.corners().iter().map(|corner| self.spot(*corner).1);
-        let (top, foot) = (heights().fold(y, f32::min), heights().fold(y, f32::max));
+        let top = heights().fold(y, f32::min);
+        let foot = heights().fold(y, f32::max);
         let x = x.min(SHEET - half.0).max(half.0);
         let is_clear = |y: &f32| {
             let mut units = self.battle.units.iter().filter(|unit| unit.is_in_the_field());
             units.all(|unit| {
                 let spots = unit.block().corners().map(|corner| self.spot(corner));
-                spots.iter().all(|it| it.0 < x - half.0)
-                    || spots.iter().all(|it| it.0 > x + half.0)
-                    || spots.iter().all(|it| it.1 < y - half.1)
-                    || spots.iter().all(|it| it.1 > y + half.1)
+                spots.iter().all(|spot| spot.0 < x - half.0)
+                    || spots.iter().all(|spot| spot.0 > x + half.0)
+                    || spots.iter().all(|spot| spot.1 < y - half.1)
+                    || spots.iter().all(|spot| spot.1 > y + half.1)
             })
         };
-        let mut rooms = [y, top + half.1 + 1.0, foot - half.1 - 1.0]
+        let mut candidates = [y, top + half.1 + 1.0, foot - half.1 - 1.0]
             .into_iter()
-            .filter(|_| foot - top > NAME + 4.0)
+            .filter(|_| foot - top > NAME_SIZE + 4.0)
             .chain([top - half.1 - 1.0, foot + half.1 + 1.0]);
-        let y = rooms.find(is_clear).unwrap_or(y).max(half.1);
-        self.picture.put((x, y), Mark::Label { text: feature.name.clone(), size: NAME, ink: Ink::Earth, halo: None });
+        let y = candidates.find(is_clear).unwrap_or(y).max(half.1);
+        self.picture
+            .put((x, y), Mark::Label { text: feature.name.clone(), size: NAME_SIZE, ink: Ink::Earth, halo: None });
         ((x, y), half)
     }
 
@@ -129,14 +132,17 @@ impl Plan<'_> {
             self.picture.line(&[self.spot(*from), self.spot(battle.units[*id].place())], Ink::Movement, Pen::Broad);
         }
         for (from, to) in &battle.traces.shots {
-            let (from, to) = (self.spot(*from), self.spot(*to));
+            let from = self.spot(*from);
+            let to = self.spot(*to);
             self.picture.line(&[from, towards(to, from, 2.0)], Ink::Blood, Pen::Shot);
         }
     }
 
     /// A block of its true size, with a point on its front.
     fn unit(&mut self, unit: &Unit) -> (Spot, Counter) {
-        let (block, (x, y), (east, south)) = (unit.block(), self.spot(unit.place()), ahead(unit.pose.heading));
+        let block = unit.block();
+        let (x, y) = self.spot(unit.place());
+        let (east, south) = ahead(unit.pose.heading);
         if unit.is_general() {
             let back = if unit.escort.is_some() { 5.0 } else { 0.0 };
             let counter = Counter { is_commander: true, ..Counter::new(unit.side(), Shape::Disc, (6.5, 6.5), "") };

@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering;
 
-use super::battle::{Battle, Traces};
 use super::check::Legal;
 use super::event::{Call, Event, Roll};
-use super::going::Going;
+use super::movement::pathfinding::Pathfinder;
 use super::order::{Aim, Command};
+use super::position::{Battle, Traces};
 use super::unit::{Object, State, ThisTurn};
 use crate::dice::Dice;
 use crate::rules::geometry::Inches;
@@ -15,31 +15,32 @@ use crate::rules::{Outcome, Turn};
 
 impl Battle {
     pub fn waiting(&self) -> Turn {
-        let unheard = Colour::BOTH.into_iter().filter(|side| !self.has_ordered[*side]);
+        let to_order = Colour::BOTH.into_iter().filter(|side| !self.has_ordered[*side]);
         match &self.outcome {
             Some(outcome) => Turn::Over(outcome.clone()),
-            None if self.set.is_simultaneous() => Turn::Sealed(unheard.map(Colour::seat).collect()),
+            None if self.variant.is_simultaneous() => Turn::Sealed(to_order.map(Colour::seat).collect()),
             None => Turn::Open(if self.has_ordered[self.first] { !self.first } else { self.first }.seat()),
         }
     }
 
     pub fn begin(&mut self, dice: &mut dyn Dice, events: &mut Vec<Event>) {
-        if !std::mem::replace(&mut self.has_begun, true) {
+        if !self.has_begun {
+            self.has_begun = true;
             self.call_reserves(dice, events);
         }
     }
 
-    pub fn obey(&mut self, order: Legal, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+    pub fn play_order(&mut self, order: Legal, dice: &mut dyn Dice, events: &mut Vec<Event>) {
         self.manoeuvre(order, events);
         self.finish_turn(dice, events);
     }
 
     pub fn manoeuvre(&mut self, order: Legal, events: &mut Vec<Event>) {
         let side = order.side;
-        self.adopt(order);
+        self.store_orders(order);
         self.has_ordered[side] = true;
         let is_last = self.has_ordered[!side];
-        if !self.set.is_simultaneous() {
+        if !self.variant.is_simultaneous() {
             if !is_last {
                 self.traces = Traces::default();
             }
@@ -56,17 +57,18 @@ impl Battle {
             self.exchange_fire(dice, events);
             self.make_charges(dice, events);
             self.fight_melees(dice, events);
-            self.try_morale(dice, events);
+            self.test_morale(dice, events);
             self.end_turn(dice, events);
         }
     }
 
     /// Orders to move replace a unit's old ones, and orders to fire likewise; neither touches the other.
-    fn adopt(&mut self, order: Legal) {
+    fn store_orders(&mut self, order: Legal) {
         for (id, commands) in order.commands {
             let unit = &mut self.units[id];
             if commands.iter().any(|command| !matches!(command, Command::Aim(_))) {
-                (unit.tasks, unit.mark) = (Vec::new(), None);
+                unit.tasks = Vec::new();
+                unit.mark = None;
             }
             for command in commands {
                 match command {
@@ -93,10 +95,13 @@ impl Battle {
             let needs = (u32::from(self.figures.reserves) + 1).saturating_sub(self.turn) as u16;
             let roll = (due.is_none() && needs > 1).then(|| Roll::between(needs, 6, dice));
             let is_due = roll.is_none_or(|roll| roll.passed);
-            let room = Going::new(self, id).room_near(unit.block(), Inches::whole(3)).filter(|_| is_due);
+            let room = if is_due { Pathfinder::new(self, id).room_near(unit.block(), Inches::whole(3)) } else { None };
             let unit = &mut self.units[id];
             match room {
-                Some((place, _)) => (unit.pose.place, unit.state) = (place, State::Present),
+                Some((place, _)) => {
+                    unit.pose.place = place;
+                    unit.state = State::Present;
+                }
                 None if is_due => unit.state = State::Reserve(Some(self.turn + 1)),
                 None => {}
             }
@@ -126,20 +131,29 @@ impl Battle {
         self.generals_follow();
         for id in 0..self.units.len() {
             let is_free = self.units[id].is_in_the_field() && !self.is_engaged(id);
-            let has_lost_its_mark = matches!(self.units[id].aim, Aim::At(Object::Unit(it)) if self.units[it].is_gone());
+            let is_target_gone =
+                matches!(self.units[id].aim, Aim::At(Object::Unit(target)) if self.units[target].is_gone());
             let unit = &mut self.units[id];
             unit.this_turn = ThisTurn::default();
-            unit.drawn_up = if is_free { unit.strength } else { unit.drawn_up };
-            unit.aim = if has_lost_its_mark { Aim::AtWill } else { unit.aim };
+            if is_free {
+                unit.drawn_up = unit.strength;
+            }
+            if is_target_gone {
+                unit.aim = Aim::AtWill;
+            }
         }
-        if let Some((side, index)) = self.occupier().filter(|side| Some(*side) != self.holder).zip(self.objective) {
+        if let Some(index) = self.objective
+            && let Some(side) = self.occupier()
+            && self.holder != Some(side)
+        {
             self.holder = Some(side);
             events.push(Event::Taken { side, place: self.named(Object::Place(index)) });
         }
         self.has_ordered = ByColour::default();
         let left = ByColour::new(|side| self.worth(side));
-        let decided =
-            |winner: Option<Colour>, how, drawn| Some(winner.map_or(Outcome::drawn(drawn), |it| Outcome::won(it, how)));
+        let decided = |winner: Option<Colour>, how, drawn| {
+            Some(winner.map_or(Outcome::drawn(drawn), |side| Outcome::won(side, how)))
+        };
         if left.white.0 == 0 || left.black.0 == 0 {
             self.outcome = decided(greater(ByColour::new(|side| left[side].0.into())), "swept", "ruin");
         } else if self.turn == self.last_turn {

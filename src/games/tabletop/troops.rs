@@ -1,12 +1,9 @@
-//! What the tables say of each kind of troops, and of the game as a whole.
+//! The kinds of troops, with their formations and ranges, and the figures of the rules.
 
 use serde::{Deserialize, Serialize};
 
 use super::name::one_of;
-use super::rows::{self, Label, Row};
-use super::set::Set;
 use crate::notation::lex::Parsed;
-use crate::reason::{Reason, likeliest, reason};
 use crate::rules::geometry::Inches;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,9 +63,9 @@ impl Formation {
 pub struct Drill {
     pub formation: Formation,
     pub pace: Inches,
-    ranks: u16,
+    pub ranks: u16,
     /// If given, it settles the ranks.
-    files: Option<u16>,
+    pub files: Option<u16>,
 }
 
 impl Drill {
@@ -99,7 +96,7 @@ pub struct Troops {
     pub depth: Inches,
     pub worth: u16,
     /// Never empty, and those for fighting come first.
-    drills: Vec<Drill>,
+    pub drills: Vec<Drill>,
     /// The shortest first.
     pub bands: Vec<Band>,
     /// The hundredths of its move that it may use, and still fire.
@@ -117,64 +114,6 @@ pub struct Troops {
 }
 
 impl Troops {
-    pub fn named(at: &str, rows: &[Row]) -> Result<Self, Reason> {
-        let all =
-            || rows.iter().filter_map(|row| if let Label::Troops(it) = &row.label { Some((it, row)) } else { None });
-        let Some((name, row)) = all().find(|(name, _)| *name == at) else {
-            let known: Vec<_> = all().map(|(name, _)| name.as_str()).collect();
-            return Err(reason!("tabletop.unknown_troops", at, likely = likeliest(at, known.clone()), known));
-        };
-        let (mut drills, mut bands) = (Vec::new(), Vec::new());
-        for row in rows {
-            match &row.label {
-                Label::Drill(troops, formation) if troops == at => drills.push(Drill {
-                    formation: *formation,
-                    pace: Inches::whole(row.whole("move", 6).into()),
-                    ranks: row.whole("ranks", 1),
-                    files: row.figure("files").map(|_| row.whole("files", 1)),
-                }),
-                Label::Fire(troops, reach) if troops == at => bands.push(Band {
-                    reach: *reach,
-                    needs: row.whole("needs", 1),
-                    at_skirmishers: row.whole("skirmishers", 1),
-                    at_cover: row.whole("covered", 1),
-                    share: row.hundredths("share", 100),
-                    shelter: row.hundredths("shelter", 100),
-                }),
-                _ => {}
-            }
-        }
-        if drills.is_empty() {
-            return Err(reason!("tabletop.no_drill", at));
-        }
-        drills.sort_by_key(|drill| drill.formation.is_of_march());
-        bands.sort_by_key(|band| band.reach);
-        Ok(Self {
-            name: name.clone(),
-            arm: row.arm.unwrap_or(Arm::Foot),
-            strength: row.whole("strength", 1),
-            width: Inches::from_hundredths(row.hundredths("width", 100)),
-            depth: Inches::from_hundredths(row.hundredths("depth", 100)),
-            worth: row.whole("worth", 1),
-            drills,
-            bands,
-            shoots: row.hundredths("shoots", 100),
-            standing: row.whole("standing", 1),
-            dice: row.whole("dice", 1),
-            men: row.whole("men", 8),
-            crew: row.whole("crew", 1),
-            nerve: row.whole("nerve", 0),
-            melee: row.whole("melee", 0),
-            handicap: row.whole("handicap", 0),
-            points: row.hundredths("points", 100),
-            save: row.whole("save", 7),
-        })
-    }
-
-    pub fn drills(&self) -> &[Drill] {
-        &self.drills
-    }
-
     pub fn drill(&self, formation: Formation) -> Option<Drill> {
         self.drills.iter().copied().find(|drill| drill.formation == formation)
     }
@@ -190,7 +129,7 @@ impl Troops {
 
 /// The `Rule:` rows. Shares are in hundredths, and a set leaves at nought those that it has no use for.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Figures {
+pub struct RuleFigures {
     pub wheel: i64,
     pub form: i64,
     pub reserves: u16,
@@ -202,28 +141,4 @@ pub struct Figures {
     pub breaks: i64,
     pub points: i64,
     pub home: u16,
-}
-
-impl Figures {
-    pub fn of(set: Set, rows: &[Row]) -> Result<Self, Reason> {
-        let row = |name| rows.iter().find(|row| row.label == Label::Rule(name));
-        if let Some(name) = rows::figures_of(set, "Rule").find(|name| row(name).is_none()) {
-            return Err(reason!("tabletop.missing_row", row = format!("Rule: {name}")));
-        }
-        let hundredths = |name| row(name).map_or(0, |row| row.hundredths(name, 0));
-        let whole = |name| (hundredths(name) / 100) as u16;
-        Ok(Self {
-            wheel: hundredths("wheel"),
-            form: hundredths("form"),
-            reserves: whole("reserves"),
-            numbers: whole("numbers"),
-            flank: whole("flank"),
-            retire: Inches::from_hundredths(hundredths("retire")),
-            margin: whole("margin"),
-            recoil: hundredths("recoil"),
-            breaks: hundredths("breaks"),
-            points: hundredths("points"),
-            home: whole("home"),
-        })
-    }
 }

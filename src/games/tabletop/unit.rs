@@ -20,7 +20,7 @@ pub fn of_a_move(hundredths: i64) -> i64 {
 
 /// What names a unit in every event.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Tag {
+pub struct UnitTag {
     pub name: String,
     pub side: Colour,
     pub arm: Arm,
@@ -47,7 +47,7 @@ pub enum Object {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Unit {
-    pub tag: Tag,
+    pub tag: UnitTag,
     pub troops: Troops,
     pub state: State,
     pub started: u16,

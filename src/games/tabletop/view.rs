@@ -1,27 +1,29 @@
-//! The position for a player with no ruler, and as JSON. A side's orders are shown to it alone.
+//! The facts that a letter shows of the position, and the fields of the JSON. A side's orders are shown to it alone.
 
 use serde_json::{Map, Value, json};
 
-use super::battle::Battle;
-use super::chart;
 use super::ground::Feature;
-use super::order::{self, Aim, Command, Task, compass};
+use super::order::{Aim, Command, Task};
+use super::position::Battle;
+use super::spelling::{self, compass};
 use super::unit::{Object, State, Unit, UnitId};
+use super::{diagram, picture};
+use crate::rules::View;
 use crate::rules::geometry::{Heading, Inches, Range};
 use crate::rules::picture::Sketch;
 use crate::rules::seat::{ByColour, Colour};
-use crate::rules::{Loss, View};
 
 /// How many enemies a unit is told the distance of, besides any that it could shoot at.
 const NEAREST_ENEMIES: usize = 3;
 const NEAREST_PLACES: usize = 2;
 
 pub fn view(battle: &Battle, viewer: Option<Colour>) -> View {
-    let (letters, ground) = (chart::letters(battle), &battle.ground);
+    let letters = diagram::letters(battle);
+    let ground = &battle.ground;
     let entry = |(id, unit): (UnitId, &Unit)| {
-        let mut entry = sheet(battle, id);
+        let mut entry = unit_json(battle, id);
         entry["letter"] = json!(letters[id]);
-        entry["has_drills"] = json!(unit.troops.drills().len() > 1);
+        entry["has_drills"] = json!(unit.troops.drills.len() > 1);
         entry["pace"] = json!(unit.drill.pace);
         entry["reach"] = json!(unit.troops.reach());
         let is_own = viewer == Some(unit.side()) && battle.outcome.is_none() && !unit.is_gone();
@@ -31,20 +33,27 @@ pub fn view(battle: &Battle, viewer: Option<Colour>) -> View {
         entry["places"] = json!(if is_measured { places(battle, unit) } else { Vec::new() });
         entry
     };
-    let place = |(index, it): (usize, &Feature)| {
-        let is_central = it.middle.range_to(ground.middle()).is_within(chart::square(battle) * 2);
-        let lies = Heading::between(ground.middle(), it.middle).filter(|_| !is_central).map(compass);
-        json!({"name": it.name, "side": null, "kind": it.kind, "glyph": chart::glyph(it.kind), "lies": lies, "is_objective": battle.objective == Some(index)})
+    let place = |(index, feature): (usize, &Feature)| {
+        let is_central = feature.middle.range_to(ground.middle()).is_within(diagram::square(battle) * 2);
+        let lies = Heading::between(ground.middle(), feature.middle).filter(|_| !is_central).map(compass);
+        json!({
+            "name": feature.name,
+            "side": null,
+            "kind": feature.kind,
+            "glyph": diagram::glyph(feature.kind),
+            "lies": lies,
+            "is_objective": battle.objective == Some(index),
+        })
     };
     let force =
         |side| battle.units.iter().enumerate().filter(|(_, unit)| unit.side() == side).map(entry).collect::<Vec<_>>();
     let facts = json!({
         "turn": battle.turn,
         "last_turn": battle.last_turn,
-        "first": (!battle.set.is_simultaneous()).then_some(battle.first),
+        "first": (!battle.variant.is_simultaneous()).then_some(battle.first),
         "is_over": battle.outcome.is_some(),
         "table": ground.table,
-        "square": chart::square(battle),
+        "square": diagram::square(battle),
         "places": ground.features.iter().enumerate().map(place).collect::<Vec<_>>(),
         "objective": battle.objective.map(|index| place((index, &ground.features[index]))),
         "holder": battle.holder,
@@ -53,7 +62,7 @@ pub fn view(battle: &Battle, viewer: Option<Colour>) -> View {
         "forces": ByColour::new(force),
         "survivors": survivors(battle),
     });
-    View { diagram: chart::draw(battle), sketch: Sketch::of(battle, super::picture::draw), facts }
+    View { diagram: diagram::draw(battle), sketch: Sketch::of(battle, picture::draw), facts }
 }
 
 fn standing_orders(battle: &Battle, unit: &Unit) -> String {
@@ -67,29 +76,35 @@ fn standing_orders(battle: &Battle, unit: &Unit) -> String {
     };
     let tasks = unit.tasks.iter().enumerate().map(left).map(Command::Task);
     let commands = tasks.chain((unit.aim != Aim::AtWill).then_some(Command::Aim(unit.aim)));
-    order::spelt(&commands.map(|command| battle.spelt(&command)).collect::<Vec<_>>())
+    spelling::join_commands(&commands.map(|command| battle.spelt(&command)).collect::<Vec<_>>())
 }
 
 fn enemies(battle: &Battle, id: UnitId) -> Vec<Value> {
     let unit = &battle.units[id];
     let mut enemies: Vec<_> =
-        battle.enemies_of(id).map(|(enemy, it)| (unit.block().range_to(it.block()), enemy)).collect();
+        battle.enemies_of(id).map(|(enemy, other)| (unit.block().range_to(other.block()), enemy)).collect();
     enemies.sort();
     let is_wanted =
         |enemy| unit.aim == Aim::At(Object::Unit(enemy)) || goals(unit).any(|goal| goal == Object::Unit(enemy));
     let entry = |(rank, (range, enemy)): (usize, (Range, UnitId))| {
         let sight = battle.sight(id, enemy);
-        (rank < NEAREST_ENEMIES || sight.is_ok() || is_wanted(enemy)).then(|| {
-            json!({
-                "name": battle.units[enemy].tag.name,
-                "range": range,
-                "way": Heading::between(unit.place(), battle.units[enemy].place()),
-                "is_covered": sight.as_ref().is_ok_and(|shot| shot.is_covered && (shot.band.shelter < 100 || shot.band.at_cover > shot.band.needs)),
-                "hindrance": sight.err(),
-                "can_fire": battle.can_fire(id).is_ok(),
- "is_outflanked": unit.tag.arm.can_charge() && battle.outflanks(id, enemy) && range.is_within(unit.drill.pace * 2),
-            })
-        })
+        if rank >= NEAREST_ENEMIES && sight.is_err() && !is_wanted(enemy) {
+            return None;
+        }
+        let is_covered = sight
+            .as_ref()
+            .is_ok_and(|shot| shot.is_covered && (shot.band.shelter < 100 || shot.band.at_cover > shot.band.needs));
+        let is_outflanked =
+            unit.tag.arm.can_charge() && battle.outflanks(id, enemy) && range.is_within(unit.drill.pace * 2);
+        Some(json!({
+            "name": battle.units[enemy].tag.name,
+            "range": range,
+            "way": Heading::between(unit.place(), battle.units[enemy].place()),
+            "is_covered": is_covered,
+            "hindrance": sight.err(),
+            "can_fire": battle.can_fire(id).is_ok(),
+            "is_outflanked": is_outflanked,
+        }))
     };
     enemies.into_iter().enumerate().filter_map(entry).collect()
 }
@@ -114,18 +129,23 @@ fn places(battle: &Battle, unit: &Unit) -> Vec<Value> {
             || goals(unit).any(|goal| goal == Object::Place(index))
     };
     let places = places.into_iter().enumerate().filter(|(rank, (range, index))| matters(*rank, *range, *index));
-    let entry = |(range, index): (_, usize)| json!({"name": features[index].name, "range": range, "way": Heading::between(unit.place(), features[index].middle)});
+    let entry = |(range, index): (_, usize)| {
+        let way = Heading::between(unit.place(), features[index].middle);
+        json!({"name": features[index].name, "range": range, "way": way})
+    };
     places.map(|(_, place)| entry(place)).collect()
 }
 
-fn sheet(battle: &Battle, id: UnitId) -> Value {
-    let (unit, block) = (&battle.units[id], battle.units[id].block());
+fn unit_json(battle: &Battle, id: UnitId) -> Value {
+    let unit = &battle.units[id];
+    let block = battle.units[id].block();
     let (state, due) = match unit.state {
         State::Reserve(due) => ("reserve", due),
         State::Present => ("present", None),
         State::Destroyed => ("destroyed", None),
         State::Fled => ("fled", None),
     };
+    let ground = battle.ground.at(unit.place());
     let name = |id: UnitId| &battle.units[id].tag.name;
     json!({
         "name": unit.tag.name,
@@ -142,7 +162,7 @@ fn sheet(battle: &Battle, id: UnitId) -> Value {
         "facing": unit.pose.heading,
         "frontage": block.frontage,
         "depth": block.depth,
-        "ground": battle.ground.at(unit.place()).map(|it| json!({"name": it.name, "side": null, "kind": it.kind})),
+        "ground": ground.map(|feature| json!({"name": feature.name, "side": null, "kind": feature.kind})),
         "lies": Heading::between(battle.ground.middle(), unit.place()).map(compass),
         "with": unit.escort.map(name),
         "foes": battle.foes(id).map(name).collect::<Vec<_>>(),
@@ -160,18 +180,9 @@ fn survivors(battle: &Battle) -> Vec<String> {
         .collect()
 }
 
-pub fn losses(battle: &Battle) -> Vec<Loss> {
-    let loss = |unit: &Unit| Loss {
-        side: unit.side().name(),
-        what: unit.tag.name.clone(),
-        count: (unit.started - unit.remaining()).into(),
-    };
-    battle.units.iter().filter(|unit| !unit.is_general()).map(loss).collect()
-}
-
 pub fn fields(battle: &Battle) -> Map<String, Value> {
-    let units = (0..battle.units.len()).map(|id| (battle.units[id].tag.name.clone(), sheet(battle, id)));
-    let toll = |unit: &Unit| {
+    let units = (0..battle.units.len()).map(|id| (battle.units[id].tag.name.clone(), unit_json(battle, id)));
+    let losses = |unit: &Unit| {
         let fled = unit.strength - unit.remaining();
         json!({"unit": unit.tag.name, "started": unit.started, "fallen": unit.started - unit.strength, "fled": fled})
     };
@@ -181,7 +192,7 @@ pub fn fields(battle: &Battle) -> Map<String, Value> {
         ("last_turn", json!(battle.last_turn)),
         ("holder", json!(battle.holder)),
         ("units", units.collect::<Map<_, _>>().into()),
-        ("losses", json!(ByColour::new(|side| fighting(side).map(toll).collect::<Vec<_>>()))),
+        ("losses", json!(ByColour::new(|side| fighting(side).map(losses).collect::<Vec<_>>()))),
         ("survivors", json!(survivors(battle))),
     ];
     fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()

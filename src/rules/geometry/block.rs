@@ -1,11 +1,14 @@
-//! Bodies of troops, and the room that they take.
+//! The rectangle that a body of troops stands on, and the octagon by which overlaps are tested.
 //!
 //! A rectangle that has one of the eight headings has every edge square to one of four axes: east, north and
-//! the two diagonals. So two of them overlap exactly when their shadows overlap on all four.
+//! the two diagonals. So two of them overlap exactly when their projections overlap on all four.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Hand, Inches, Offset, Point, Pose, Quarter, Range, Segment};
+use super::heading::{Hand, Pose, Quarter};
+use super::inches::{Inches, Range};
+use super::point::{Offset, Point};
+use super::shape::Segment;
 
 /// Root two, in ten-thousandths.
 const DIAGONAL: i64 = 14_142;
@@ -20,16 +23,18 @@ pub struct Block {
 
 impl Block {
     /// From the centre to the middle of the front, and to the middle of the left flank.
-    fn arms(self) -> [Offset; 2] {
+    fn half_axes(self) -> [Offset; 2] {
         let Offset { east, north } = self.pose.heading.step();
         let half = |length: Inches| if east != 0 && north != 0 { length.half().along_axis() } else { length.half() };
-        let (ahead, aside) = (half(self.depth).hundredths(), half(self.frontage).hundredths());
+        let ahead = half(self.depth).hundredths();
+        let aside = half(self.frontage).hundredths();
         [Offset { east: east * ahead, north: north * ahead }, Offset { east: -north * aside, north: east * aside }]
     }
 
     /// Left front, right front, right rear and left rear.
     pub fn corners(self) -> [Point; 4] {
-        let ([ahead, left], Point { x, y }) = (self.arms(), self.pose.place);
+        let [ahead, left] = self.half_axes();
+        let Point { x, y } = self.pose.place;
         [(1, 1), (1, -1), (-1, -1), (-1, 1)].map(|(forward, leftward)| Point {
             x: x + Inches::from_hundredths(forward * ahead.east + leftward * left.east),
             y: y + Inches::from_hundredths(forward * ahead.north + leftward * left.north),
@@ -37,12 +42,15 @@ impl Block {
     }
 
     pub fn outline(self) -> Octagon {
-        let ([ahead, left], centre) = (self.arms(), shadows(self.pose.place));
-        let (ahead, left) = (cast(ahead.east, ahead.north), cast(left.east, left.north));
+        let [ahead, left] = self.half_axes();
+        let centre = project(self.pose.place);
+        let ahead = project_offset(ahead.east, ahead.north);
+        let left = project_offset(left.east, left.north);
         let mut outline = Octagon { low: centre, high: centre };
         for axis in 0..4 {
             let reach = ahead[axis].abs() + left[axis].abs();
-            (outline.low[axis], outline.high[axis]) = (centre[axis] - reach, centre[axis] + reach);
+            outline.low[axis] -= reach;
+            outline.high[axis] += reach;
         }
         outline
     }
@@ -58,9 +66,12 @@ impl Block {
     }
 
     fn range_from(self, point: Point) -> Range {
-        let (step, offset, [ahead, left]) = (self.pose.heading.step(), self.pose.place.offset_to(point), self.arms());
+        let step = self.pose.heading.step();
+        let offset = self.pose.place.offset_to(point);
+        let [ahead, left] = self.half_axes();
         let beyond = |sum: i64, arm: i64| (sum.abs() - arm.abs()).max(0);
-        let (along, across) = (beyond(step.dot(offset), step.dot(ahead)), beyond(step.cross(offset), step.cross(left)));
+        let along = beyond(step.dot(offset), step.dot(ahead));
+        let across = beyond(step.cross(offset), step.cross(left));
         let scale = step.dot(step);
         Range::from_square((along * along + across * across + scale - 1) / scale)
     }
@@ -68,7 +79,8 @@ impl Block {
     /// Whether a point is within 45 degrees of straight ahead, from some part of the front.
     pub fn has_before_it(self, point: Point) -> bool {
         let [left, right, ..] = self.corners().map(|place| Pose { place, ..self.pose });
-        let (step, [to_left, to_right]) = (self.pose.heading.step(), [left, right].map(|it| it.place.offset_to(point)));
+        let step = self.pose.heading.step();
+        let [to_left, to_right] = [left, right].map(|it| it.place.offset_to(point));
         let is_abreast = step.dot(to_left) >= 0 && step.cross(to_left) <= 0 && step.cross(to_right) >= 0;
         is_abreast || left.has_in(Quarter::Front, point) || right.has_in(Quarter::Front, point)
     }
@@ -84,12 +96,12 @@ impl Block {
     }
 }
 
-fn cast(east: i64, north: i64) -> [i64; 4] {
+fn project_offset(east: i64, north: i64) -> [i64; 4] {
     [east, north, east + north, east - north]
 }
 
-fn shadows(point: Point) -> [i64; 4] {
-    cast(point.x.hundredths(), point.y.hundredths())
+fn project(point: Point) -> [i64; 4] {
+    project_offset(point.x.hundredths(), point.y.hundredths())
 }
 
 /// All that lies between two limits on each of the four axes. Its edge is not part of it.
@@ -101,8 +113,8 @@ pub struct Octagon {
 
 impl Octagon {
     /// The least that has all these points in it or on its edge.
-    pub fn round(points: &[Point]) -> Self {
-        let on = |axis: usize| points.iter().map(move |point| shadows(*point)[axis]);
+    pub fn around(points: &[Point]) -> Self {
+        let on = |axis: usize| points.iter().map(move |point| project(*point)[axis]);
         let axes = [0, 1, 2, 3];
         Self { low: axes.map(|axis| on(axis).min().unwrap_or(0)), high: axes.map(|axis| on(axis).max().unwrap_or(0)) }
     }
@@ -110,26 +122,29 @@ impl Octagon {
     pub fn grown(mut self, margin: Inches) -> Self {
         for axis in 0..4 {
             let by = if axis < 2 { margin.hundredths() } else { margin.hundredths() * DIAGONAL / 10_000 };
-            (self.low[axis], self.high[axis]) = (self.low[axis] - by, self.high[axis] + by);
+            self.low[axis] -= by;
+            self.high[axis] += by;
         }
         self
     }
 
     /// Where the centre of a block cannot be without the block's overlapping this.
-    pub fn barring(mut self, block: Block) -> Self {
-        let (outline, centre) = (block.outline(), shadows(block.pose.place));
+    pub fn excluding(mut self, block: Block) -> Self {
+        let outline = block.outline();
+        let centre = project(block.pose.place);
         for (axis, centre) in centre.into_iter().enumerate() {
             let reach = outline.high[axis] - centre;
-            (self.low[axis], self.high[axis]) = (self.low[axis] - reach, self.high[axis] + reach);
+            self.low[axis] -= reach;
+            self.high[axis] += reach;
         }
         self
     }
 
     /// The widest lane between the two that runs on one of the eight headings. Less than none if they overlap.
     pub fn clearance(&self, other: &Self) -> Inches {
-        let lane = |axis: usize| (other.low[axis] - self.high[axis]).max(self.low[axis] - other.high[axis]);
-        let diagonal = (lane(2).max(lane(3)) * DIAGONAL).div_euclid(20_000);
-        Inches::from_hundredths(lane(0).max(lane(1)).max(diagonal))
+        let gap = |axis: usize| (other.low[axis] - self.high[axis]).max(self.low[axis] - other.high[axis]);
+        let diagonal = (gap(2).max(gap(3)) * DIAGONAL).div_euclid(20_000);
+        Inches::from_hundredths(gap(0).max(gap(1)).max(diagonal))
     }
 
     /// Whether it is all on a table that reaches from nought to this corner.
@@ -140,17 +155,22 @@ impl Octagon {
     }
 
     pub fn holds(&self, point: Point) -> bool {
-        let (at, Self { low, high }) = (shadows(point), self);
+        let at = project(point);
+        let Self { low, high } = self;
         let holds = |axis: usize| low[axis] < at[axis] && at[axis] < high[axis];
         holds(0) && holds(1) && holds(2) && holds(3)
     }
 
     /// The share of a line, as a fraction, that is run before it enters.
     pub fn entry(&self, Segment(from, to): Segment) -> Option<(i64, i64)> {
-        let (from, to) = (shadows(from), shadows(to));
-        let (mut enters, mut leaves) = ((0, 1), (1, 1));
+        let from = project(from);
+        let to = project(to);
+        let mut enters = (0, 1);
+        let mut leaves = (1, 1);
         for axis in 0..4 {
-            let (low, high, run) = (self.low[axis] - from[axis], self.high[axis] - from[axis], to[axis] - from[axis]);
+            let low = self.low[axis] - from[axis];
+            let high = self.high[axis] - from[axis];
+            let run = to[axis] - from[axis];
             let (near, far, run) = if run < 0 { (-high, -low, -run) } else { (low, high, run) };
             if near >= run || far <= 0 {
                 return None;
@@ -166,7 +186,8 @@ impl Octagon {
     }
 
     pub(super) fn corners(&self) -> [Point; 8] {
-        let ([west, south, least_sum, least_lean], [east, north, sum, lean]) = (self.low, self.high);
+        let [west, south, least_sum, least_lean] = self.low;
+        let [east, north, sum, lean] = self.high;
         [
             (east, sum - east),
             (sum - north, north),

@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Inches, Offset, Point};
+use super::inches::Inches;
+use super::point::{Offset, Point};
 use crate::notation::lex::{self, Parsed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,7 +46,10 @@ impl Heading {
         let spelt = [("-", ""), ("north", "n"), ("south", "s"), ("east", "e"), ("west", "w")];
         let letters = spelt.iter().fold(word.to_lowercase(), |word, (long, short)| word.replace(long, short));
         let found = Self::ALL.into_iter().find(|heading| heading.letters().eq_ignore_ascii_case(&letters));
-        found.map_or_else(|| lex::pass_by(input), |heading| Ok((rest, heading)))
+        match found {
+            Some(heading) => Ok((rest, heading)),
+            None => lex::pass_by(input),
+        }
     }
 
     /// By 45 degrees.
@@ -123,7 +127,8 @@ impl Pose {
 
     /// How far a point lies ahead, and how far to the left.
     pub fn ahead_and_left(self, point: Point) -> (Inches, Inches) {
-        let (step, offset) = (self.heading.step(), self.place.offset_to(point));
+        let step = self.heading.step();
+        let offset = self.place.offset_to(point);
         let length = |sum| match step.dot(step) {
             1 => Inches::from_hundredths(sum),
             _ => Inches::from_hundredths(sum).along_axis(),
@@ -133,8 +138,10 @@ impl Pose {
 
     /// A point on the boundary of two quarters is in both.
     pub fn has_in(self, quarter: Quarter, point: Point) -> bool {
-        let (step, offset) = (self.heading.step(), self.place.offset_to(point));
-        let (front, left) = (step.dot(offset), step.cross(offset));
+        let step = self.heading.step();
+        let offset = self.place.offset_to(point);
+        let front = step.dot(offset);
+        let left = step.cross(offset);
         match quarter {
             Quarter::Front => front >= left.abs(),
             Quarter::Rear => -front >= left.abs(),

@@ -53,12 +53,28 @@ impl Inches {
         Ok((rest, Self(digits.fold(0, |number, digit| number * 10 + i64::from(digit - b'0')))))
     }
 
+    /// A whole text that is a decimal number. Records are read with it, so it must go on taking what `Display` writes.
+    pub fn from_decimal(text: &str) -> Option<Self> {
+        match Self::parse(text) {
+            Ok(("", length)) => Some(length),
+            _ => None,
+        }
+    }
+
     /// The least length up to this one at which `reached` holds. Once true, it must stay true.
     pub fn first_where(self, reached: impl Fn(Self) -> bool) -> Option<Self> {
-        let (mut low, mut high) = (0, reached(self).then_some(self.0)?);
+        if !reached(self) {
+            return None;
+        }
+        let mut low = 0;
+        let mut high = self.0;
         while low < high {
             let middle = low.midpoint(high);
-            (low, high) = if reached(Self(middle)) { (low, middle) } else { (middle + 1, high) };
+            if reached(Self(middle)) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
         }
         Some(Self(high))
     }
@@ -122,10 +138,8 @@ impl TryFrom<Number> for Inches {
     fn try_from(number: Number) -> Result<Self, Self::Error> {
         let text = number.to_string();
         let (sign, digits) = text.strip_prefix('-').map_or((1, &*text), |digits| (-1, digits));
-        match Self::parse(digits) {
-            Ok(("", length)) => Ok(length * sign),
-            _ => Err("a length has at most four digits and two decimals"),
-        }
+        let length = Self::from_decimal(digits).ok_or("a length has at most four digits and two decimals")?;
+        Ok(length * sign)
     }
 }
 

@@ -1,8 +1,9 @@
-//! Lines, and what they meet. Every shape includes its edge: to touch is to meet.
+//! Segments, circles and polygons, and whether they meet. Every shape includes its edge: to touch is to meet.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Inches, Point, Range};
+use super::inches::{Inches, Range};
+use super::point::Point;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Segment(pub Point, pub Point);
@@ -14,8 +15,10 @@ impl Segment {
     }
 
     fn range_from(self, point: Point) -> Range {
-        let (line, offset) = (self.0.offset_to(self.1), self.0.offset_to(point));
-        let (along, length_squared) = (line.dot(offset), line.dot(line));
+        let line = self.0.offset_to(self.1);
+        let offset = self.0.offset_to(point);
+        let along = line.dot(offset);
+        let length_squared = line.dot(line);
         if along <= 0 || along >= length_squared {
             return self.0.range_to(point).min(self.1.range_to(point));
         }
@@ -44,8 +47,10 @@ impl Circle {
     }
 
     pub fn meets(self, Segment(from, to): Segment) -> bool {
-        let (line, centre) = (from.offset_to(to), from.offset_to(self.centre));
-        let (along, length_squared) = (line.dot(centre), line.dot(line));
+        let line = from.offset_to(to);
+        let centre = from.offset_to(self.centre);
+        let along = line.dot(centre);
+        let length_squared = line.dot(line);
         if along <= 0 || along >= length_squared {
             return self.holds(from) || self.holds(to);
         }
@@ -94,7 +99,8 @@ impl Polygon {
 
     /// The mean of its corners; or where that is outside it, the nearest place halfway between two that is not.
     pub fn middle(&self) -> Point {
-        let (first, count) = (self.0[0], self.0.len() as i64);
+        let first = self.0[0];
+        let count = self.0.len() as i64;
         let mean = |axis: fn(Point) -> Inches| {
             let sum: Inches = self.0.iter().map(|corner| axis(*corner) - axis(first)).sum();
             axis(first) + Inches::from_hundredths(sum.hundredths() / count)

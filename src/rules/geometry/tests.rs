@@ -87,7 +87,8 @@ fn a_segment_meets_a_concave_polygon_only_where_it_is() {
     assert!(meets("0 20", "30 20") && !meets("0 20.01", "30 20.01"), "along an edge");
     assert!(meets("5 15", "15 5") && !meets("5 14.99", "15 4.99"), "past a corner");
     assert!(meets("11 11", "12 13") && !meets("0 10", "9.99 10"), "wholly inside, and in line with an edge");
-    let (within, about) = (Polygon::rectangle(at("11 11"), at("12 12")), Polygon::rectangle(at("0 0"), at("30 30")));
+    let within = Polygon::rectangle(at("11 11"), at("12 12"));
+    let about = Polygon::rectangle(at("0 0"), at("30 30"));
     assert!(bay.overlaps(&within) && bay.overlaps(&about));
     assert!(!bay.overlaps(&Polygon::rectangle(at("14 14"), at("16 25"))));
 }
@@ -115,9 +116,12 @@ fn a_mirror_image_gives_mirrored_results() {
     for _ in 0..4000 {
         let mut length = || Inches::HAIR * (luck.below(7) * 50 + luck.below(4) / 3) as i64;
         let points: [Point; 7] = std::array::from_fn(|_| Point { x: length(), y: length() });
-        let (radius, distance, heading) = (length(), Inches::HAIR * luck.below(1201) as i64, luck.below(8));
+        let radius = length();
+        let distance = Inches::HAIR * luck.below(1201) as i64;
+        let heading = luck.below(8);
         let facts = |[from, to, centre, corners @ ..]: [Point; 7], heading: usize, [left, right]: [Quarter; 2]| {
-            let (line, pose) = (Segment(from, to), Pose { place: from, heading: Heading::ALL[heading % 8] });
+            let line = Segment(from, to);
+            let pose = Pose { place: from, heading: Heading::ALL[heading % 8] };
             let shape = Polygon::new(corners.to_vec()).map(|shape| (shape.meets(line), shape.holds(to)));
             let quarters = [Quarter::Front, Quarter::Rear, left, right].map(|quarter| pose.has_in(quarter, to));
             let circle = Circle { centre, radius }.meets(line);
@@ -146,10 +150,15 @@ fn two_blocks_are_clear_of_each_other_exactly_when_their_rectangles_are() {
     };
     let mut apart = 0;
     for _ in 0..2_000 {
-        let (one, other) = (any(), any());
+        let one = any();
+        let other = any();
         let [shape, other_shape] = [one, other].map(|it| Polygon::new(it.corners().into()).unwrap());
         let clearance = one.outline().clearance(&other.outline());
-        assert_eq!(one.outline().barring(other).holds(other.pose.place), clearance < Inches::ZERO, "{one:?} {other:?}");
+        assert_eq!(
+            one.outline().excluding(other).holds(other.pose.place),
+            clearance < Inches::ZERO,
+            "{one:?} {other:?}"
+        );
         if clearance != Inches::ZERO {
             assert_eq!(shape.overlaps(&other_shape), clearance < Inches::ZERO, "{one:?} {other:?}");
         }
@@ -166,12 +175,12 @@ fn two_blocks_are_clear_of_each_other_exactly_when_their_rectangles_are() {
 #[test]
 fn a_way_goes_round_the_nearer_end_of_an_obstacle_and_there_is_none_through_a_closed_line() {
     let walker = block(1000, 200, Heading::N, 200, 200);
-    let way = |frontage| {
-        let obstacles = vec![(block(1100, 1000, Heading::S, frontage, 100).outline().barring(walker), false)];
+    let route = |frontage| {
+        let obstacles = vec![(block(1100, 1000, Heading::S, frontage, 100).outline().excluding(walker), false)];
         let maze = Maze { obstacles, block: walker, table: block(2200, 2000, Heading::N, 1, 1).pose.place };
-        let way = maze.way(walker.pose.advanced(Inches::whole(16)).place)?;
-        Some(way.points.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "))
+        let route = maze.route(walker.pose.advanced(Inches::whole(16)).place)?;
+        Some(route.points.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "))
     };
-    assert_eq!(way(600).unwrap(), "10 2, 6.98 8.44, 6.98 11.56, 10 18");
-    assert_eq!(way(2000), None);
+    assert_eq!(route(600).unwrap(), "10 2, 6.98 8.44, 6.98 11.56, 10 18");
+    assert_eq!(route(2000), None);
 }

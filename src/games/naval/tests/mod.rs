@@ -35,10 +35,10 @@ fn whereabouts(file: &str, name: &str) -> String {
 /// The winner or `draw`, and how; or else the side to act.
 #[track_caller]
 fn standing(file: &str) -> String {
-    let table = crate::tests::play(file).state;
-    match table.outcome() {
+    let state = crate::tests::play(file).state;
+    match state.outcome() {
         Some(outcome) => format!("{} {}", outcome.result(), outcome.how),
-        None => format!("{} to act", table.sides_of(table.waiting().iter()).concat()),
+        None => format!("{} to act", state.sides_of(state.waiting().iter()).concat()),
     }
 }
 

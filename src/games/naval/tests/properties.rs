@@ -23,11 +23,12 @@ fn mirrored(game: &Naval) -> Naval {
     let flip = |point: Point| Point { x: sea::WIDTH - point.x, ..point };
     let mut game = game.clone();
     for ship in &mut game.sea.ships {
-        (ship.pose.place, ship.pose.heading) =
-            (flip(ship.pose.place), Heading::ALL[(8 - ship.pose.heading as usize) % 8]);
+        ship.pose.place = flip(ship.pose.place);
+        ship.pose.heading = Heading::ALL[(8 - ship.pose.heading as usize) % 8];
     }
     for wake in &mut game.wakes.runs {
-        (wake.from, wake.heading) = (flip(wake.from), Heading::ALL[(8 - wake.heading as usize) % 8]);
+        wake.from = flip(wake.from);
+        wake.heading = Heading::ALL[(8 - wake.heading as usize) % 8];
     }
     for area in &mut game.sea.areas {
         area.outline = Polygon::new(area.outline.corners().iter().copied().map(flip).collect()).unwrap();
@@ -39,8 +40,9 @@ fn mirrored(game: &Naval) -> Naval {
 fn a_mirrored_game_stays_mirrored() {
     for seed in ["one", "two", "three"] {
         let mut game = begun("narrows", seed);
-        let (mut image, mut luck, mut dice) =
-            (mirrored(&game), Luck::new(seed), [Luck::new("dice"), Luck::new("dice")]);
+        let mut image = mirrored(&game);
+        let mut luck = Luck::new(seed);
+        let mut dice = [Luck::new("dice"), Luck::new("dice")];
         while let Turn::Open(seat) = game.turn() {
             let mut order = luck.pick(&game.legal(seat)).clone();
             give(&mut game, seat, &order, &mut dice[0]);
@@ -60,7 +62,8 @@ fn a_mirrored_game_stays_mirrored() {
 #[test]
 fn every_order_offered_is_legal_and_survives_being_wrapped_anywhere() {
     let rules = RuleSet::named("naval").unwrap();
-    let (mut game, mut luck) = (begun("narrows", "offers"), Luck::new("offers"));
+    let mut game = begun("narrows", "offers");
+    let mut luck = Luck::new("offers");
     while let Turn::Open(seat) = game.turn() {
         let order = game.advise(seat, &mut luck.0).unwrap();
         for offered in game.legal(seat).iter().chain(&game.nearest(seat, &order)).chain(&game.example(seat)) {
@@ -69,7 +72,7 @@ fn every_order_offered_is_legal_and_survives_being_wrapped_anywhere() {
         let written = order.to_string().replace("fire", "open fire at the").replace(", ", ", and then ");
         for width in 70..=76 {
             let wrapped = textwrap::fill(&written, width);
-            let read = Reply::read(&wrapped, rules).unwrap_or_else(|slip| panic!("{wrapped}: {slip:?}"));
+            let read = Reply::read(&wrapped, rules).unwrap_or_else(|diagnostic| panic!("{wrapped}: {diagnostic:?}"));
             let read: Vec<_> = read.instructions.iter().map(|one| rules.read(one.source)).collect();
             assert_eq!(read, [rules.read(&order.to_string())], "{wrapped}");
         }
@@ -80,7 +83,8 @@ fn every_order_offered_is_legal_and_survives_being_wrapped_anywhere() {
 /// The built-in player has White, and Black too unless `is_aimless`.
 fn play_out(scenario: &str, seed: usize, is_aimless: bool) -> (Naval, Outcome) {
     let seed = format!("{scenario} {seed}");
-    let (mut game, mut luck) = (begun(scenario, &seed), Luck::new(format!("{seed} play")));
+    let mut game = begun(scenario, &seed);
+    let mut luck = Luck::new(format!("{seed} play"));
     loop {
         let order = match game.turn() {
             Turn::Over(outcome) => return (game, outcome),

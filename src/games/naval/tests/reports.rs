@@ -1,7 +1,7 @@
 use super::*;
 use crate::dice::TableDice;
 use crate::games::naval::event::Event;
-use crate::games::naval::{Naval, reading};
+use crate::games::naval::{Naval, reader};
 use crate::notation::{Header, text};
 use crate::report;
 use crate::rules::{Rules, Seat};
@@ -15,7 +15,7 @@ fn report(file: &str) -> String {
 fn every_throw(ships: &[&str], order: &str, dice: u32) -> Vec<Vec<Event>> {
     let mut game = Naval::set_up(&Header::all_in(&action(ships, ""))[1..]).unwrap();
     game.begin(&mut TableDice::new(&[]), &mut Vec::new());
-    let legal = game.check(Seat(0), &reading::read(order).required(order, || panic!("{order}")).unwrap()).unwrap();
+    let legal = game.check(Seat(0), &reader::read(order).required(order, || panic!("{order}")).unwrap()).unwrap();
     let throw = |throw: u16| {
         let (faces, mut events): (Vec<_>, _) =
             ((0..dice).map(|die| throw / 6_u16.pow(die) % 6 + 1).collect(), Vec::new());

@@ -11,7 +11,7 @@ fn names(file: &str) -> Vec<String> {
 }
 
 fn terms(options: &str, given: &str) -> Result<Vec<Header>, &'static str> {
-    RuleSet::named("naval").unwrap().terms(options, &Header::all_in(given)).map_err(|fault| fault.reason.key)
+    RuleSet::named("naval").unwrap().terms(options, &Header::all_in(given)).map_err(|error| error.reason.key)
 }
 
 #[test]

@@ -5,8 +5,8 @@ use serde_json::json;
 use super::*;
 use crate::dice::Dice;
 use crate::games::range_bands::play::MOST_DICE;
-use crate::games::range_bands::terms::SCENARIOS;
-use crate::games::range_bands::{Ending, RangeBands, Stage};
+use crate::games::range_bands::position::{Ending, RangeBands, Stage};
+use crate::games::range_bands::scenarios::SCENARIOS;
 use crate::notation::Header;
 use crate::report;
 use crate::rules::{Advisor, Rules, Turn};
@@ -27,7 +27,8 @@ fn fought(mut game: RangeBands, dice: &mut dyn Dice) -> RangeBands {
 
 /// How many of so many battles White wins.
 fn whites_wins(scenario: &str, battles: usize) -> usize {
-    let (start, mut luck) = (position(&format!("Scenario: {scenario}\nPlay: auto")), Luck::new(scenario));
+    let start = position(&format!("Scenario: {scenario}\nPlay: auto"));
+    let mut luck = Luck::new(scenario);
     let is_won = |_: &usize| matches!(fought(start.clone(), &mut luck.0).turn(), Turn::Over(outcome) if outcome.result() == "white");
     (0..battles).filter(is_won).count()
 }
@@ -101,7 +102,7 @@ fn night_falls_on_the_turn_of_the_last_die_allowed() {
 /// Where a unit is after one turn with everybody at discretion.
 fn at_discretion(settings: &str, units: &[&str], unit: &str) -> Value {
     let harmless = "Fire: cannon, range 4, 0 0 0 0\nFire: boer-rifle, range 2, 0 0 0 0\nMorale: boer 6 6 6 6 6";
-    post(&format!("{}all at discretion\n", field(&format!("{harmless}\n{settings}"), units)), unit)
+    placing(&format!("{}all at discretion\n", field(&format!("{harmless}\n{settings}"), units)), unit)
 }
 
 #[test]
@@ -134,7 +135,7 @@ fn at_discretion_defenders_counterattack_a_gun_that_has_settled_down_to_shell_th
             "white Def, 20 boer foot, rifle @ left, band 0",
             &format!("black Gun, boer gun, cannon @ left, band {from}"),
         ];
-        post(&format!("{}Gun {order}\nDef at discretion", field("", &units)), "Def")["band"].clone()
+        placing(&format!("{}Gun {order}\nDef at discretion", field("", &units)), "Def")["band"].clone()
     };
     assert_eq!([band(4, "hold"), band(5, "advance"), band(5, "hold")], [1, 0, 0]);
 }
@@ -149,7 +150,7 @@ fn at_discretion_defenders_send_figures_towards_the_fighting() {
         ],
     );
     assert_eq!(
-        post(&format!("{start}continue\nall at discretion []"), "Def")["zones"],
+        placing(&format!("{start}continue\nall at discretion []"), "Def")["zones"],
         json!({"left": 2, "centre": 2, "right": 1})
     );
 }

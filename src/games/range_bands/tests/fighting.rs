@@ -197,18 +197,18 @@ fn two_figures_lost_to_fire_in_a_turn_pin_a_unit_and_one_does_not() {
     let units = ["white Gatling, british gun, machine-gun @ left, band 0", &target("left, band 3")];
     let one = turn("", &units, &format!("1 1 {}", misses(4)));
     assert_eq!(
-        post(&format!("{one}continue\ncontinue [1 {}]", misses(5)), "Foe")["pinned"],
+        placing(&format!("{one}continue\ncontinue [1 {}]", misses(5)), "Foe")["pinned"],
         false,
         "nor one in each of two turns"
     );
 
     let two = |test| turn("", &units, &format!("1 1 1 {}{test}", misses(3)));
-    assert_eq!(post(&format!("{}Foe advance", two(3)), "Foe")["band"], 2);
-    assert_eq!(post(&format!("{}Foe retreat", two(4)), "Foe")["band"], 4);
+    assert_eq!(placing(&format!("{}Foe advance", two(3)), "Foe")["band"], 2);
+    assert_eq!(placing(&format!("{}Foe retreat", two(4)), "Foe")["band"], 4);
     let held = format!("{}Foe advance\n", two(4));
-    assert_eq!(post(&held, "Foe")["band"], 3);
+    assert_eq!(placing(&held, "Foe")["band"], 3);
     for (test, band) in [(4, 3), (3, 2)] {
-        assert_eq!(post(&format!("{held}continue [{}{test}]\ncontinue", misses(6)), "Foe")["band"], band);
+        assert_eq!(placing(&format!("{held}continue [{}{test}]\ncontinue", misses(6)), "Foe")["band"], band);
     }
 }
 
@@ -218,8 +218,8 @@ fn a_die_of_as_many_sides_as_the_unit_had_figures_takes_the_leader_on_a_one() {
     let shot = |face| turn("", &units, &format!("1 20 {face}"));
     assert_eq!([1, 2, 5].map(|face| casualty_return(&shot(face), "uVe")["leader"].clone()), [false, true, true]);
     crate::tests::assert_refused(&shot(6), "a die of 5 sides has no face 6");
-    assert_eq!(post(&format!("{}uVe charge [5]", shot(2)), "uVe")["band"], 1);
-    assert_eq!(post(&format!("{}uVe charge [5]", shot(1)), "uVe")["band"], 2, "one harder with no leader");
+    assert_eq!(placing(&format!("{}uVe charge [5]", shot(2)), "uVe")["band"], 1);
+    assert_eq!(placing(&format!("{}uVe charge [5]", shot(1)), "uVe")["band"], 2, "one harder with no leader");
 }
 
 /// One figure against one, already in melee; the attacker's face comes first.
@@ -358,10 +358,10 @@ fn every_cell_of_the_morale_table_passes_at_its_number_and_not_one_over() {
             let standing = charged(troops, &format!("{}  6 1 9  1 6  1  {}", stand + over, "6".repeat(over)));
             let beaten = charged(troops, &format!("1  6 1 9  6 1 8  {}", shaken + over));
             let failed = [
-                post(&closing, "Foe")["band"] == 2,
+                placing(&closing, "Foe")["band"] == 2,
                 left(&standing, "Def") == 0,
                 left(&beaten, "Def") == 0,
-                post(&rising, "Foe")["pinned"] == true,
+                placing(&rising, "Foe")["pinned"] == true,
                 left(&halved, "Foe") == 0,
             ];
             assert_eq!(failed, [over == 1; 5], "{troops}");

@@ -30,7 +30,7 @@ fn misses(count: usize) -> String {
 }
 
 #[track_caller]
-fn post(file: &str, unit: &str) -> Value {
+fn placing(file: &str, unit: &str) -> Value {
     fields(file)["units"][unit].clone()
 }
 

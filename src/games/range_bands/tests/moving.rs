@@ -13,7 +13,7 @@ fn swords(settings: &str, defenders: &str, attackers: &str) -> String {
 }
 
 fn band(file: &str, unit: &str) -> Value {
-    post(file, unit)["band"].clone()
+    placing(file, unit)["band"].clone()
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn nobody_passes_an_enemy_but_a_unit_may_retreat_out_of_melee() {
 fn works_cost_an_extra_turn_at_rifle_range_but_low_works_and_open_zones_do_not() {
     let before = |works| swords(works, "left, band 0", "left, band 2");
     let crossing = format!("{}Ghazis advance []\n", before("Works: left"));
-    assert_eq!((band(&crossing, "Ghazis"), post(&crossing, "Ghazis")["inside"].clone()), (json!(2), json!(true)));
+    assert_eq!((band(&crossing, "Ghazis"), placing(&crossing, "Ghazis")["inside"].clone()), (json!(2), json!(true)));
     assert_eq!(band(&format!("{crossing}continue []\ncontinue [1]"), "Ghazis"), 1);
     for works in ["Works: all, low", "Works: centre right"] {
         assert_eq!(band(&format!("{}Ghazis advance [1]", before(works)), "Ghazis"), 1);
@@ -82,7 +82,10 @@ fn works_cost_an_extra_turn_at_rifle_range_but_low_works_and_open_zones_do_not()
 #[test]
 fn a_unit_that_has_penetrated_the_works_shifts_back_a_band_and_need_not_cross_again() {
     let shifted = format!("{}Ghazis shift centre []\n", swords("Works: all", "centre, band 0", "left, band 1"));
-    assert_eq!((band(&shifted, "Ghazis"), post(&shifted, "Ghazis")["zones"].clone()), (json!(2), json!({"centre": 5})));
+    assert_eq!(
+        (band(&shifted, "Ghazis"), placing(&shifted, "Ghazis")["zones"].clone()),
+        (json!(2), json!({"centre": 5}))
+    );
     assert_eq!(band(&format!("{shifted}continue []\nGhazis advance [1]"), "Ghazis"), 1);
 }
 
@@ -107,7 +110,7 @@ fn one_attacking_unit_a_turn_shifts_and_only_from_a_zone_that_is_wiped_out() {
 
     let unbidden = format!("{}all advance []", start("centre"));
     assert_eq!(
-        ["Ghazis", "Swatis"].map(|unit| post(&unbidden, unit)["zones"].clone()),
+        ["Ghazis", "Swatis"].map(|unit| placing(&unbidden, unit)["zones"].clone()),
         [json!({"centre": 5}), json!({"left": 5})]
     );
     assert_eq!(["Ghazis", "Swatis"].map(|unit| band(&unbidden, unit)), [4, 4]);
@@ -123,8 +126,8 @@ fn one_defending_figure_a_turn_shifts_out_of_each_zone_into_the_next() {
     let start = swords("", "2 left 1 centre 2 right, band 0", "left, band 5") + "continue\n";
     let all_three =
         format!("{start}Guard shift left to centre, Guard shift centre to left, Guard shift right to centre []");
-    assert_eq!(post(&all_three, "Guard")["zones"], json!({"left": 2, "centre": 2, "right": 1}));
-    assert_eq!(post(&format!("{start}Guard shift left"), "Guard")["zones"], json!({"left": 3, "right": 2}));
+    assert_eq!(placing(&all_three, "Guard")["zones"], json!({"left": 2, "centre": 2, "right": 1}));
+    assert_eq!(placing(&format!("{start}Guard shift left"), "Guard")["zones"], json!({"left": 3, "right": 2}));
     assert_refused(&format!("{start}Guard shift left to centre, Guard shift left to centre"), "only one figure a turn");
     assert_refused(&format!("{start}Guard shift left to right"), "only to the centre");
     assert_refused(&format!("{start}Guard shift centre"), "from the left or right");
@@ -139,7 +142,7 @@ fn one_defending_figure_a_turn_shifts_out_of_each_zone_into_the_next() {
 fn in_a_square_of_four_the_rear_adjoins_both_wings_and_not_the_front() {
     let start = swords("Zones: 4", "rear, band 0", "left, band 5") + "continue\n";
     for wing in ["left", "right"] {
-        assert_eq!(post(&format!("{start}Guard shift {wing}"), "Guard")["zones"][wing], 1);
+        assert_eq!(placing(&format!("{start}Guard shift {wing}"), "Guard")["zones"][wing], 1);
     }
     assert_refused(&format!("{start}Guard shift front"), "only to the left or right");
 }
@@ -203,8 +206,8 @@ fn night_falls_after_the_last_turn_and_the_defenders_have_held() {
 #[test]
 fn a_side_with_no_choice_is_not_asked() {
     let waiting = |file: &str| {
-        let table = play(file).state;
-        table.sides_of(table.waiting().iter()).concat()
+        let state = play(file).state;
+        state.sides_of(state.waiting().iter()).concat()
     };
     let pinned = swords("", "left, band 0", "left, band 5, pinned");
     assert_eq!(waiting(&pinned), "white");

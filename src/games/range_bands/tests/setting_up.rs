@@ -42,7 +42,7 @@ fn units_are_five_foot_three_horse_or_one_gun_and_other_ratios_keep_the_proporti
 #[test]
 fn defenders_deploy_in_the_innermost_ring_split_as_they_like() {
     let file = format!("{FORCES}deploy Buffs 1 left 4 right, Gatling centre");
-    let buffs = post(&file, "Buffs");
+    let buffs = placing(&file, "Buffs");
     assert_eq!((&buffs["band"], &buffs["zones"]), (&json!(0), &json!({"left": 1, "right": 4})));
 }
 
@@ -64,15 +64,18 @@ fn defenders_with_fewer_figures_than_zones_may_leave_some_empty() {
     let file = format!(
         "{RULES}Unit: white Picket, 2 british foot, rifle\nUnit: black uVe, zulu foot, spear\ndeploy Picket left"
     );
-    assert_eq!(post(&file, "Picket")["zones"], json!({"left": 2}));
+    assert_eq!(placing(&file, "Picket")["zones"], json!({"left": 2}));
 }
 
 #[test]
 fn attackers_deploy_beyond_cannon_range_whole_and_evenly() {
     let deploying = |order: &str| format!("{FORCES}deploy\ndeploy {order}");
     let file = deploying("uVe left, uDloko right, uMcijo right, Scouts centre, all hold, Scouts advance");
-    assert_eq!((&post(&file, "uMcijo")["zones"], &post(&file, "uMcijo")["band"]), (&json!({"right": 5}), &json!(5)));
-    assert_eq!(post(&file, "Scouts")["band"], 4, "the deployment is also the first move");
+    assert_eq!(
+        (&placing(&file, "uMcijo")["zones"], &placing(&file, "uMcijo")["band"]),
+        (&json!({"right": 5}), &json!(5))
+    );
+    assert_eq!(placing(&file, "Scouts")["band"], 4, "the deployment is also the first move");
     assert_refused(
         &deploying("uVe left, uDloko left, uMcijo right, Scouts right"),
         "one or two units to a zone, and the centre has none",
@@ -84,8 +87,8 @@ fn attackers_deploy_beyond_cannon_range_whole_and_evenly() {
 #[test]
 fn a_side_that_does_not_choose_is_spread_evenly() {
     let file = format!("{FORCES}continue\ncontinue");
-    assert_eq!(post(&file, "Buffs")["zones"], json!({"left": 2, "centre": 1, "right": 2}));
-    let zones = ["Gatling", "uVe", "uDloko", "uMcijo", "Scouts"].map(|unit| post(&file, unit)["zones"].clone());
+    assert_eq!(placing(&file, "Buffs")["zones"], json!({"left": 2, "centre": 1, "right": 2}));
+    let zones = ["Gatling", "uVe", "uDloko", "uMcijo", "Scouts"].map(|unit| placing(&file, unit)["zones"].clone());
     assert_eq!(
         zones,
         [json!({"centre": 1}), json!({"centre": 5}), json!({"left": 5}), json!({"right": 5}), json!({"centre": 3})]
@@ -98,12 +101,12 @@ fn a_square_of_four_zones_has_a_rear_to_hold_and_to_attack() {
     assert_refused(&format!("{square}deploy Buffs 2 left 3 right, Gatling front"), "in the rear");
     let held = format!("{square}deploy Buffs 2 left 2 right 1 rear, Gatling front\n");
     assert_refused(&format!("{held}deploy uVe left, uDloko left, uMcijo right, Scouts front"), "one unit to a zone");
-    assert_eq!(post(&format!("{held}deploy"), "Scouts")["zones"], json!({"rear": 3}));
+    assert_eq!(placing(&format!("{held}deploy"), "Scouts")["zones"], json!({"rear": 3}));
 }
 
 #[test]
 fn an_ambush_starts_the_attackers_nearer() {
-    assert_eq!(post(&format!("{FORCES}Start: 2\ndeploy\ndeploy, all hold"), "uVe")["band"], 2);
+    assert_eq!(placing(&format!("{FORCES}Start: 2\ndeploy\ndeploy, all hold"), "uVe")["band"], 2);
 }
 
 #[test]
@@ -135,7 +138,7 @@ fn pinned_terms_set_up_the_same_battle_as_the_short_form() {
     let rules = RuleSet::named("range-bands").unwrap();
     let position =
         |headers: &[Header]| serde_json::to_value(GameState::set_up(rules, headers).unwrap().snapshot()).unwrap();
-    for name in crate::games::range_bands::terms::SCENARIOS.names() {
+    for name in crate::games::range_bands::scenarios::SCENARIOS.names() {
         let short = format!("Scenario: {name}");
         assert_eq!(position(&terms(name, "")), position(&Header::all_in(&short)), "{name}");
         assert_eq!(position(&terms("", &short)), position(&Header::all_in(&short)), "{name}");
@@ -148,8 +151,8 @@ fn turns_are_counted_either_way_round_and_an_option_is_never_overruled_in_silenc
         assert_eq!(values(&terms(options, ""), "Turns"), ["12"], "{options}");
     }
     for (options, given) in [("auto", "Play: turns"), ("square", "Scenario: post"), ("cards", "Casualties: halves")] {
-        let fault = RuleSet::named("range-bands").unwrap().terms(options, &Header::all_in(given)).unwrap_err();
-        assert_eq!(fault.reason.key, "table.chosen_twice", "{options}");
+        let error = RuleSet::named("range-bands").unwrap().terms(options, &Header::all_in(given)).unwrap_err();
+        assert_eq!(error.reason.key, "table.chosen_twice", "{options}");
     }
 }
 
@@ -163,9 +166,9 @@ fn bad_options_are_refused() {
         ("scale 21", "out_of_range"),
         ("?", "unknown_option"),
     ] {
-        let fault = rules.terms(options, &[]).unwrap_err();
-        assert_eq!(fault.reason.key, format!("range-bands.{key}"));
-        crate::tests::assert_well_worded(&crate::report::message(&crate::notation::Diagnostic::general(fault.reason)));
+        let error = rules.terms(options, &[]).unwrap_err();
+        assert_eq!(error.reason.key, format!("range-bands.{key}"));
+        crate::tests::assert_well_worded(&crate::report::message(&crate::notation::Diagnostic::general(error.reason)));
     }
 }
 

@@ -20,7 +20,8 @@ fn junior_the_loser_drops_a_base_and_retires_six_inches_and_a_tie_is_thrown_agai
 #[test]
 fn junior_each_advantage_is_worth_one() {
     let bonus = |lines: &[&str]| junior(lines, "ours: charge", 2, &[6, 1]).last("melee")["throws"]["bonus"].clone();
-    let (white, black) = (json!({"white": 1, "black": 0}), json!({"white": 0, "black": 1}));
+    let white = json!({"white": 1, "black": 0});
+    let black = json!({"white": 0, "black": 1});
     assert_eq!(bonus(&[OURS, "black Theirs, 5 foot at 30 25 facing S"]), white);
     assert_eq!(bonus(&[OURS, THEIRS, "white Smith, general, with Ours"]), white);
     assert_eq!(bonus(&["white Ours, grenadiers at 30 20 facing N", THEIRS]), white);
@@ -75,9 +76,12 @@ fn a_unit_that_a_charge_has_reached_cannot_slip_away() {
 fn an_order_to_flank_goes_round_before_it_charges() {
     let units = ["white Ours, knights at 30 12 facing N", "black Theirs, 12 knights at 32 28 facing S"];
     let played = |order| {
-        (0..3).fold(table(HUNDRED, &units), |file: File, turn| match file.play().events("melee").is_empty() {
-            true => file.anyhow(if turn == 0 { order } else { "continue" }, "continue"),
-            false => file,
+        (0..3).fold(table(HUNDRED, &units), |file: File, turn| {
+            if file.play().events("melee").is_empty() {
+                file.anyhow(if turn == 0 { order } else { "continue" }, "continue")
+            } else {
+                file
+            }
         })
     };
     assert_eq!(

@@ -38,7 +38,9 @@ fn junior_a_loss_brings_a_test_at_or_under_the_bases_left_and_a_six_always_fails
         let file = table(JUNIOR, &[&["white Ours, foot at 30 4 facing N", &*theirs], general].concat());
         file.turn("continue", "continue", &[sixes(hits, 6), vec![test]].concat()).play().place("Theirs")
     };
-    let (stood, ran, general) = ("30 9 N", "30 15 N", &["black Forgeron, general, with Theirs"][..]);
+    let stood = "30 9 N";
+    let ran = "30 15 N";
+    let general = &["black Forgeron, general, with Theirs"][..];
     assert_eq!([place("foot", &[], 3, 3), place("foot", &[], 3, 4)], [stood, ran]);
     assert_eq!([place("grenadiers", &[], 3, 4), place("foot", general, 3, 4)], [stood, stood]);
     assert_eq!([place("grenadiers", general, 3, 5), place("grenadiers", general, 1, 6)], [stood, ran]);

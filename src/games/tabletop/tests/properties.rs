@@ -1,12 +1,12 @@
 //! Random armies on random ground, with random orders.
 
 use crate::dice::Stream;
-use crate::games::tabletop::battle::Battle;
 use crate::games::tabletop::event::{Event, Retreat};
 use crate::games::tabletop::order::{Command, Course, Order, Task};
-use crate::games::tabletop::set::Set;
+use crate::games::tabletop::position::Battle;
 use crate::games::tabletop::unit::{State, Unit};
-use crate::games::tabletop::{choices, player, read, scenario};
+use crate::games::tabletop::variant::Variant;
+use crate::games::tabletop::{bot, legal_orders, reader, setup};
 use crate::notation::{Header, Reading};
 use crate::rules::geometry::{Hand, Heading, Inches, Point, Polygon};
 use crate::rules::seat::Colour;
@@ -17,7 +17,7 @@ use crate::tests::Luck;
 const GAMES: usize = 12;
 
 /// A crowded table. A line that would be refused is left out. `flip` is applied to every place and facing.
-fn crowded(set: Set, seed: &str, flip: bool) -> Battle {
+fn crowded(variant: Variant, seed: &str, flip: bool) -> Battle {
     let mut luck = Luck::new(seed);
     let width = Inches::whole(48);
     let spot = |x: usize, y: usize| {
@@ -26,7 +26,8 @@ fn crowded(set: Set, seed: &str, flip: bool) -> Battle {
     };
     let mut headers = vec![Header::new("Table", "48 36"), Header::new("Turns", 6)];
     for (index, kind) in ["Hill", "Village", "Orchard", "Wall"].into_iter().enumerate() {
-        let (x, y) = (luck.below(3600), luck.below(2400));
+        let x = luck.below(3600);
+        let y = luck.below(2400);
         let corners = [
             (x, y),
             (x + 400 + luck.below(700), y + luck.below(200)),
@@ -36,16 +37,19 @@ fn crowded(set: Set, seed: &str, flip: bool) -> Battle {
         let corners = corners.map(|(x, y)| spot(x, y));
         assert!(Polygon::new(corners.into()).is_some());
         headers.push(Header::new(kind, corners.map(|it| it.to_string()).join(", ")));
-        headers.extend((index == 1).then(|| Header::new("Objective", "village")));
+        if index == 1 {
+            headers.push(Header::new("Objective", "village"));
+        }
     }
-    let kinds: &[&str] = match set {
-        Set::JuniorGeneral => &["foot", "foot, column", "grenadiers", "light", "gun", "general"],
-        Set::Charge => &["foot", "24 foot", "foot, column", "gun", "gun, limbered"],
-        Set::HundredYears => &["knights", "spears", "20 pikes", "archers", "crossbows"],
+    let kinds: &[&str] = match variant {
+        Variant::JuniorGeneral => &["foot", "foot, column", "grenadiers", "light", "gun", "general"],
+        Variant::Charge => &["foot", "24 foot", "foot, column", "gun", "gun, limbered"],
+        Variant::HundredYears => &["knights", "spears", "20 pikes", "archers", "crossbows"],
     };
     let mut battle = None;
     for number in 0..12 {
-        let (side, heading) = (Colour::BOTH[number % 2], luck.below(8));
+        let side = Colour::BOTH[number % 2];
+        let heading = luck.below(8);
         let heading = Heading::ALL[if flip { (8 - heading) % 8 } else { heading }];
         // The first two are sure of their places.
         let place = if number < 2 {
@@ -53,12 +57,14 @@ fn crowded(set: Set, seed: &str, flip: bool) -> Battle {
         } else {
             spot(500 + luck.below(3800), 500 + luck.below(2600))
         };
-        let (kind, late) =
-            (if number < 2 { kinds[0] } else { luck.pick(kinds) }, if number > 9 { ", reserve" } else { "" });
+        let kind = if number < 2 { kinds[0] } else { luck.pick(kinds) };
+        let late = if number > 9 { ", reserve" } else { "" };
         headers.push(Header::new("Unit", format!("{side} Unit{number}, {kind} at {place} facing {heading}{late}")));
-        match scenario::set_up(set, &headers) {
+        match setup::set_up(variant, &headers) {
             Ok(sound) => battle = Some(sound),
-            Err(_) if number > 0 => _ = headers.pop(),
+            Err(_) if number > 0 => {
+                headers.pop();
+            }
             Err(_) => {}
         }
     }
@@ -67,9 +73,12 @@ fn crowded(set: Set, seed: &str, flip: bool) -> Battle {
 
 /// Something for most units to do, and often two things.
 fn random_order(battle: &Battle, side: Colour, luck: &mut Luck) -> Order {
-    let choices: Vec<_> =
-        choices::all(battle, side).into_iter().flat_map(|order| order.0).filter(|it| it.unit.is_some()).collect();
-    let mut order = if luck.below(2) == 0 { player::advise(battle, side, &mut luck.0) } else { Order::default() };
+    let choices: Vec<_> = legal_orders::sample(battle, side)
+        .into_iter()
+        .flat_map(|order| order.0)
+        .filter(|it| it.unit.is_some())
+        .collect();
+    let mut order = if luck.below(2) == 0 { bot::advise(battle, side, &mut luck.0) } else { Order::default() };
     for _ in 0..6 {
         let mut clause = luck.pick(&choices).clone();
         match luck.below(6) {
@@ -86,9 +95,9 @@ fn random_order(battle: &Battle, side: Colour, luck: &mut Luck) -> Order {
 }
 
 fn give(battle: &mut Battle, side: Colour, order: &Order, dice: &mut Stream) -> Vec<Event> {
-    assert_eq!(read::order(&order.to_string()), Reading::Order(order.clone()));
+    assert_eq!(reader::read(&order.to_string()), Reading::Order(order.clone()));
     let mut events = Vec::new();
-    battle.obey(battle.check(side, order).unwrap(), dice, &mut events);
+    battle.play_order(battle.check(side, order).unwrap(), dice, &mut events);
     events
 }
 
@@ -138,7 +147,7 @@ fn assert_sound(start: &Battle, now: &Battle, events: &[Event], reformed: &[Stri
             assert!(is_told, "{about}");
         }
         if was.state == State::Present && !(unit.is_general() && (was.escort.is_some() || unit.escort.is_some())) {
-            let paces = unit.troops.drills().iter().map(|drill| drill.pace);
+            let paces = unit.troops.drills.iter().map(|drill| drill.pace);
             let pace = if reformed.contains(&unit.tag.name.to_lowercase())
                 || was.tasks.iter().any(|task| matches!(task, Task::Form(_)))
             {
@@ -159,12 +168,18 @@ fn assert_sound(start: &Battle, now: &Battle, events: &[Event], reformed: &[Stri
 
 #[test]
 fn no_unit_overlaps_another_leaves_the_table_unnoticed_or_outruns_its_move_and_every_game_ends() {
-    let (mut melees, mut retirements) = (0, 0);
-    for (set, game) in Set::ALL.into_iter().flat_map(|set| (0..GAMES).map(move |game| (set, game))) {
-        let name = format!("{} {game}", set.name());
-        let (mut battle, mut luck, mut dice) = (crowded(set, &name, false), Luck::new(game), Luck::new(&name).0);
+    let mut melees = 0;
+    let mut retirements = 0;
+    for (variant, game) in Variant::ALL.into_iter().flat_map(|variant| (0..GAMES).map(move |game| (variant, game))) {
+        let name = format!("{} {game}", variant.name());
+        let mut battle = crowded(variant, &name, false);
+        let mut luck = Luck::new(game);
+        let mut dice = Luck::new(&name).0;
         battle.begin(&mut dice, &mut Vec::new());
-        let (mut start, mut events, mut reformed, mut orders) = (battle.clone(), Vec::new(), Vec::new(), 0);
+        let mut start = battle.clone();
+        let mut events = Vec::new();
+        let mut reformed = Vec::new();
+        let mut orders = 0;
         while let Some(side) = to_order(&battle) {
             let order = random_order(&battle, side, &mut luck);
             events.extend(give(&mut battle, side, &order, &mut dice));
@@ -177,7 +192,9 @@ fn no_unit_overlaps_another_leaves_the_table_unnoticed_or_outruns_its_move_and_e
             if orders % 2 == 0 {
                 melees += events.iter().filter(|event| matches!(event, Event::Melee(_))).count();
                 retirements += events.iter().flat_map(retreats).count();
-                (start, events, reformed) = (battle.clone(), Vec::new(), Vec::new());
+                start = battle.clone();
+                events = Vec::new();
+                reformed = Vec::new();
             }
         }
     }
@@ -198,10 +215,10 @@ fn mirrored(mut order: Order) -> Order {
 
 #[test]
 fn a_position_and_its_mirror_image_give_mirrored_results_on_the_same_dice() {
-    for (set, game) in Set::ALL.into_iter().flat_map(|set| (0..GAMES).map(move |game| (set, game))) {
-        let name = format!("mirror {} {game}", set.name());
+    for (variant, game) in Variant::ALL.into_iter().flat_map(|variant| (0..GAMES).map(move |game| (variant, game))) {
+        let name = format!("mirror {} {game}", variant.name());
         let [(mut one, mut dice), (mut other, mut same_dice)] =
-            [false, true].map(|flip| (crowded(set, &name, flip), Luck::new(&name).0));
+            [false, true].map(|flip| (crowded(variant, &name, flip), Luck::new(&name).0));
         one.begin(&mut dice, &mut Vec::new());
         other.begin(&mut same_dice, &mut Vec::new());
         let mut luck = Luck::new(game);
@@ -229,12 +246,13 @@ fn a_position_and_its_mirror_image_give_mirrored_results_on_the_same_dice() {
 fn in_a_simultaneous_turn_it_does_not_matter_whose_orders_came_first() {
     for game in 0..GAMES {
         let name = format!("post {game}");
-        let (mut battle, mut luck) = (crowded(Set::HundredYears, &name, false), Luck::new(game));
+        let mut battle = crowded(Variant::HundredYears, &name, false);
+        let mut luck = Luck::new(game);
         while battle.outcome.is_none() {
             let orders = Colour::BOTH.map(|side| (side, random_order(&battle, side, &mut luck)));
-            let [one, other] = [[0, 1], [1, 0]].map(|post| {
+            let [one, other] = [[0, 1], [1, 0]].map(|arrival| {
                 let (mut battle, mut dice) = (battle.clone(), Luck::new(format!("{name} {}", battle.turn)).0);
-                let events = post.map(|index| give(&mut battle, orders[index].0, &orders[index].1, &mut dice));
+                let events = arrival.map(|index| give(&mut battle, orders[index].0, &orders[index].1, &mut dice));
                 assert!(events[0].is_empty());
                 (battle, events)
             });

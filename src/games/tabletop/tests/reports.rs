@@ -117,7 +117,8 @@ fn sawmill_six_casualties_to_three_mean_a_retirement_of_an_inch_in_the_village_a
 fn sawmill_a_regiment_down_to_sixteen_breaks_and_one_down_to_eighteen_does_not() {
     let file = table(CHARGE, &["white Kempstons, foot at 30 20 facing N", "black Bourbon, foot at 30 23 facing S"]);
     let after = |faces: &[u16]| file.turn("kempstons: hold fire", "continue", faces).play().unit("Kempstons");
-    let (broken, steady) = (after(&[5, 5, 5, 4, 2]), after(&[5, 4, 4, 4, 2]));
+    let broken = after(&[5, 5, 5, 4, 2]);
+    let steady = after(&[5, 4, 4, 4, 2]);
     assert_eq!((&broken["strength"], &broken["state"]), (&json!(16), &json!("fled")));
     assert_eq!((&steady["strength"], &steady["state"]), (&json!(18), &json!("present")));
 }

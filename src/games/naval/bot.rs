@@ -1,0 +1,113 @@
+//! The built-in player. He closes the range, keeps his broadside bearing, and leaves himself sea room.
+
+use super::course::{Course, Plot, Shot};
+use super::gunnery::Sight;
+use super::movement::{Mishap, Movement};
+use super::order::Order;
+use super::sea::Sea;
+use super::ship::{Class, LEAST_MOVE, Ship, ShipId, Weapon};
+use crate::dice::Dice;
+use crate::rules::geometry::{Hand, Inches, Pose};
+use crate::rules::seat::Colour;
+
+/// What a point of a ship's value is worth, on the scale of [`worth`].
+const POINT: i64 = 600;
+/// The range that he steers for.
+const CLOSE: Inches = Inches::whole(8);
+/// How many orders a search tries.
+const SHORTLIST: usize = 5;
+
+pub fn advise(sea: &Sea, side: Colour, tie_breaker: &mut dyn Dice) -> Option<Order> {
+    // The ship in most danger acts while she still can.
+    let (id, _) = sea.ready(side).min_by_key(|(_, ship)| sea.range_to_enemy(side, ship.pose.place))?;
+    best_orders(sea, id, tie_breaker).next()
+}
+
+/// The advised order first; then the other ships' best, and that ship's next best.
+pub fn shortlist(sea: &Sea, side: Colour, tie_breaker: &mut dyn Dice) -> Vec<Order> {
+    let mut ships: Vec<_> = sea.ready(side).collect();
+    ships.sort_by_key(|(_, ship)| sea.range_to_enemy(side, ship.pose.place));
+    let mut lists: Vec<_> = ships.iter().take(3).map(|(id, _)| best_orders(sea, *id, tie_breaker)).collect();
+    let mut orders: Vec<_> = lists.iter_mut().filter_map(Iterator::next).collect();
+    orders.extend(lists.into_iter().flatten().take(SHORTLIST - orders.len()));
+    orders
+}
+
+/// One for each of a ship's courses, best first.
+fn best_orders<'a>(sea: &'a Sea, id: ShipId, tie_breaker: &mut dyn Dice) -> impl Iterator<Item = Order> + use<'a> {
+    let ship = &sea[id];
+    let rated = Course::all(ship).into_iter().map(|course| {
+        let plot = Plot::new(sea, id, course);
+        let shots = plot.best_shots(|shot| Some(worth(sea, ship, shot)));
+        let fire: i64 = shots.iter().map(|shot| worth(sea, ship, shot)).sum();
+        (fire + prospects(sea, id, &plot.movement, course.distance) + i64::from(tie_breaker.roll(8)), plot, shots)
+    });
+    let mut rated: Vec<_> = rated.collect();
+    rated.sort_by_key(|(score, ..)| *score);
+    rated.into_iter().rev().map(|(_, plot, shots)| plot.order(&shots))
+}
+
+/// Roughly the value that a shot can be expected to sink.
+fn worth(sea: &Sea, firer: &Ship, shot: &Shot) -> i64 {
+    let target = &sea[shot.target];
+    let weight = match (shot.weapon, target.class) {
+        (Weapon::Tube, _) => 24,
+        (_, Class::Destroyer) if firer.class != Class::Destroyer => 12,
+        _ => 6,
+    };
+    i64::from(7 - shot.needs) * weight * value_of_a_hole(target) / (POINT / 2)
+}
+
+fn value(ship: &Ship) -> i64 {
+    POINT * i64::from(ship.class.value())
+}
+
+fn value_of_a_hole(ship: &Ship) -> i64 {
+    value(ship) / i64::from(ship.class.sinks_at() - ship.damage.waterline)
+}
+
+/// How well she lies when the move is over.
+fn prospects(sea: &Sea, id: ShipId, movement: &Movement, speed: Inches) -> i64 {
+    let ship = &sea[id];
+    let pose = movement.pose();
+    match &movement.mishap {
+        Some(Mishap::Rams(others)) => {
+            let gain = |other: &Ship| value_of_a_hole(other) * if other.side == ship.side { -1 } else { 1 };
+            return others.iter().map(|other| gain(&sea[*other]) - value_of_a_hole(ship)).sum::<i64>() - POINT;
+        }
+        Some(Mishap::Strikes(_)) if ship.would_be_wrecked(speed) => return -2 * value(ship) - POINT,
+        Some(_) => return -value(ship) - POINT,
+        None => {}
+    }
+    // Looking a little ahead rewards a turn before it has paid.
+    let range =
+        sea.range_to_enemy(ship.side, pose.advanced(LEAST_MOVE).place).map_or(CLOSE, |range| range.rounded_up());
+    let mut score = -(range - CLOSE).hundredths().abs() / 12;
+    let broadside = |(target, _)| {
+        let sight = Sight::new(sea, id, pose, target);
+        let shots = ship.weapons().filter_map(|weapon| sight.needs(weapon).ok());
+        shots.map(|needs| 4 * i64::from(7 - needs)).sum::<i64>()
+    };
+    score += sea.fleet(!ship.side).map(broadside).max().unwrap_or(0);
+
+    let mut blind = Movement::starting_at(pose, id);
+    blind.advance(sea, speed);
+    if blind.mishap.is_some() {
+        score -= value(ship) / 20;
+    }
+    if !Hand::BOTH.into_iter().any(|hand| can_come_about(sea, id, pose, hand)) {
+        score -= value(ship) / 2 + POINT;
+    }
+    score
+}
+
+/// Whether her tightest half circle is clear.
+fn can_come_about(sea: &Sea, id: ShipId, pose: Pose, hand: Hand) -> bool {
+    let mut movement = Movement::starting_at(pose, id);
+    for leg in [LEAST_MOVE.half(), LEAST_MOVE, LEAST_MOVE, LEAST_MOVE] {
+        movement.advance(sea, leg);
+        movement.turn(hand);
+    }
+    // Another ship will have moved by the time that she gets far.
+    movement.mishap.is_none_or(|mishap| matches!(mishap, Mishap::Rams(_)) && movement.sailed > LEAST_MOVE)
+}

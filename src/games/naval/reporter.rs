@@ -1,0 +1,110 @@
+//! Losses, the roll call and events, in the terms that the reports of all games share.
+
+use super::event::{Event, Salvo, ShipTag};
+use super::position::Naval;
+use super::sea::Sea;
+use super::ship::{Class, Part, Ship, State, Weapon};
+use crate::rules::seat::Colour;
+use crate::rules::{Actor, Blow, Deed, Heading, Loss, Manner, Move, Reporter, RollCallEntry};
+
+/// A sound ship is worth this many times her class's value, and each hurt takes one off.
+const SOUND: u32 = 10;
+
+impl Reporter for Naval {
+    fn losses(&self) -> Vec<Loss> {
+        losses(&self.sea)
+    }
+
+    fn roll_call(&self) -> Vec<RollCallEntry> {
+        roll_call(&self.sea)
+    }
+
+    fn deeds(event: &Event) -> Vec<Deed> {
+        deeds(event)
+    }
+}
+
+/// Ships sunk, for each class that a side began with.
+fn losses(sea: &Sea) -> Vec<Loss> {
+    let row = |side: Colour, class: Class| {
+        let ships: Vec<_> = sea.ships.iter().filter(|ship| ship.side == side && ship.class == class).collect();
+        let count = ships.iter().filter(|ship| ship.state == State::Sunk).count() as u32;
+        (!ships.is_empty()).then(|| Loss { side: side.name(), what: format!("{}s", class.name()), count })
+    };
+    Colour::BOTH.into_iter().flat_map(|side| Class::ALL.map(|class| row(side, class))).flatten().collect()
+}
+
+/// A ship that has withdrawn still counts towards the result.
+fn roll_call(sea: &Sea) -> Vec<RollCallEntry> {
+    let entry = |ship: &Ship| {
+        let hurts = u32::from(ship.damage.waterline + ship.damage.engine) + ship.damage.lost.len() as u32;
+        RollCallEntry {
+            actor: actor(&ShipTag::from(ship)),
+            at: ship.name.to_string(),
+            place: None,
+            is_in_front: false,
+            figures: 1,
+            worth: ship.class.value() * SOUND.saturating_sub(hurts).max(1),
+        }
+    };
+    sea.ships.iter().filter(|ship| ship.state != State::Sunk).map(entry).collect()
+}
+
+fn deeds(event: &Event) -> Vec<Deed> {
+    let mishap = |how, ship: &ShipTag| Blow { worth: ship.class.value(), ..Blow::mishap(how, actor(ship)) };
+    let blows = match event {
+        Event::Steamed(run) => {
+            let heading = if run.closed { Heading::Forward } else { Heading::Back };
+            return vec![Deed::Move(Move { actor: actor(&run.ship), heading, place: None })];
+        }
+        Event::Fired(salvo) => {
+            let setting = Some(if salvo.needs <= 4 { "close" } else { "distant" });
+            vec![Blow { setting, ..shot(salvo, "shell") }]
+        }
+        Event::Torpedoed(salvo) => vec![shot(salvo, "torpedo")],
+        Event::Rammed { ship, other, sunk } => {
+            let rammed = if ship.side == other.side {
+                mishap("collision", other)
+            } else {
+                Blow { by: Some(actor(ship)), manner: Manner::Melee, ..mishap("ram", other) }
+            };
+            let rammer = mishap(if ship.side == other.side { "collision" } else { "ramming" }, ship);
+            let holed = |blow: Blow, hull: &ShipTag| {
+                if sunk.contains(hull) { sinking(blow, hull.class) } else { Blow { wounds: vec!["waterline"], ..blow } }
+            };
+            vec![holed(rammed, other), holed(rammer, ship)]
+        }
+        Event::Grounded { ship, .. } => vec![mishap("grounding", ship)],
+        Event::Wrecked { ship, .. } => vec![sinking(mishap("wreck", ship), ship.class)],
+        Event::Withdrew { ship } => vec![mishap("withdrawal", ship)],
+        _ => Vec::new(),
+    };
+    blows.into_iter().map(Deed::Blow).collect()
+}
+
+fn shot(salvo: &Salvo, how: &'static str) -> Blow {
+    let wounds = salvo.wounds.iter().filter(|wound| !wound.is_idle).map(|wound| match (wound.part, wound.weapon) {
+        (Part::Waterline, _) => "waterline",
+        (Part::Bridge, _) => "bridge",
+        (Part::Engine, _) => "engine",
+        (Part::Turret, Some(Weapon::Tube)) => "tube",
+        (Part::Turret, _) => "turret",
+    });
+    let wounds: Vec<_> = wounds.collect();
+    let blow = Blow {
+        tries: salvo.faces.len() as u32,
+        hits: salvo.hits as u32,
+        worth: salvo.target.class.value() * wounds.len() as u32,
+        wounds,
+        ..Blow::new(actor(&salvo.ship), Manner::Missile, how, actor(&salvo.target))
+    };
+    if salvo.sank { sinking(Blow { wounds: Vec::new(), ..blow }, salvo.target.class) } else { blow }
+}
+
+fn sinking(blow: Blow, class: Class) -> Blow {
+    blow.fatal(class.value() * SOUND)
+}
+
+fn actor(ship: &ShipTag) -> Actor {
+    Actor::named(ship.side, &ship.name, ship.class.name())
+}

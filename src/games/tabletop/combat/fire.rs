@@ -1,0 +1,120 @@
+//! The exchange of fire. Both sides throw at the strength that they had before it.
+
+use super::line_of_fire::Shot;
+use crate::dice::Dice;
+use crate::games::tabletop::event::{DiceRoll, Event, Harm, Hindrance, Silence, Volley};
+use crate::games::tabletop::order::Aim;
+use crate::games::tabletop::position::Battle;
+use crate::games::tabletop::troops::Arm;
+use crate::games::tabletop::unit::{Object, UnitId};
+use crate::games::tabletop::variant::Variant;
+
+impl Battle {
+    pub fn exchange_fire(&mut self, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+        let mut thrown = Vec::new();
+        let mut silences = Vec::new();
+        for (id, unit) in self.units.iter().enumerate().filter(|(_, unit)| unit.is_in_the_field()) {
+            let readiness = self.readiness(id);
+            let mut chosen = None;
+            if let Aim::At(Object::Unit(target)) = unit.aim {
+                match readiness.clone().and_then(|()| self.sight(id, target)) {
+                    Ok(shot) => chosen = Some(shot),
+                    Err(Hindrance::Engaged | Hindrance::Charging) => {}
+                    // It is still on its way.
+                    Err(_) if !unit.tasks.is_empty() => {}
+                    Err(hindrance) => {
+                        silences.push(Silence {
+                            unit: unit.tag.clone(),
+                            target: self.units[target].tag.clone(),
+                            hindrance,
+                        });
+                    }
+                }
+            }
+            if readiness.is_ok() && unit.aim != Aim::Withheld {
+                let shots = self.enemies_of(id).filter_map(|(enemy, _)| self.sight(id, enemy).ok());
+                let shot = chosen.or_else(|| shots.min_by_key(|shot| shot.range));
+                if let Some(shot) = shot {
+                    thrown.push((id, shot.target, self.volley(id, shot, dice)));
+                }
+            }
+        }
+        let volleys: Vec<_> =
+            thrown.into_iter().map(|(id, target, volley)| self.apply_volley(id, target, volley)).collect();
+        if !volleys.is_empty() || !silences.is_empty() {
+            events.push(Event::Fired { volleys, silences });
+        }
+    }
+
+    /// So many whole dice, and perhaps a half. A gun under Charge! has one shot, whatever its crew.
+    pub fn dice_to_fire(&self, id: UnitId) -> (u32, bool) {
+        let unit = &self.units[id];
+        let troops = &self.units[id].troops;
+        let (whole, has_half) = match self.variant {
+            Variant::JuniorGeneral => (unit.strength * troops.dice, false),
+            Variant::Charge if troops.arm == Arm::Gun => (1, false),
+            Variant::Charge => (unit.strength / troops.men, 2 * (unit.strength % troops.men) >= troops.men),
+            Variant::HundredYears => {
+                (unit.strength / troops.men * if unit.this_turn.spent == 0 { troops.standing } else { 1 }, false)
+            }
+        };
+        (whole.into(), has_half)
+    }
+
+    pub fn needs(&self, Shot { target, band, is_covered, .. }: Shot) -> u16 {
+        let at_skirmishers = if self.units[target].tag.arm == Arm::Light { band.at_skirmishers } else { 1 };
+        band.needs.max(at_skirmishers).max(if is_covered { band.at_cover } else { 1 })
+    }
+
+    /// Throws it, but takes nobody off.
+    pub fn volley(&self, id: UnitId, shot: Shot, dice: &mut dyn Dice) -> Volley {
+        let (count, has_half_die) = self.dice_to_fire(id);
+        let needs = self.needs(shot);
+        let share = shot.band.share;
+        let shelter = if shot.is_covered { shot.band.shelter } else { 100 };
+        let is_aimed = self.variant == Variant::JuniorGeneral || (needs > 1 && self.variant == Variant::Charge);
+        let aim = DiceRoll::throw(if is_aimed { count + u32::from(has_half_die) } else { 0 }, dice);
+        let telling = if is_aimed { aim.at_least(needs) } else { count + u32::from(has_half_die) };
+        let has_half_die = has_half_die && (!is_aimed || aim.faces.last().is_some_and(|face| *face >= needs));
+        let effect = DiceRoll::throw(if self.variant == Variant::JuniorGeneral { 0 } else { telling }, dice);
+        let halved = effect.faces.last().filter(|_| has_half_die).map_or(0, |face| i64::from(*face));
+        // Fractions are kept to the end, and dropped once.
+        let by_pips = (2 * i64::from(effect.pips) - halved) * share * shelter / 20_000;
+        let hits = if self.variant == Variant::JuniorGeneral { telling } else { by_pips as u32 };
+        let target = &self.units[shot.target];
+        Volley {
+            unit: self.units[id].tag.clone(),
+            target: target.tag.clone(),
+            range: shot.range,
+            is_covered: shot.is_covered,
+            aim,
+            needs,
+            effect,
+            has_half_die,
+            share,
+            shelter,
+            harm: self.save(shot.target, hits, dice),
+            place: self.part_at(target.place()),
+        }
+    }
+
+    /// A die for each hit, for troops who have armour.
+    pub fn save(&self, id: UnitId, hits: u32, dice: &mut dyn Dice) -> Harm {
+        let saves_on = self.units[id].troops.save;
+        let saves = DiceRoll::throw(if saves_on <= 6 { hits } else { 0 }, dice);
+        Harm { hits, saved: saves.at_least(saves_on), saves, saves_on, ..Harm::default() }
+    }
+
+    pub fn inflict(&mut self, id: UnitId, harm: Harm) -> Harm {
+        let fallen = self.units[id].suffer(harm.hits - harm.saved);
+        if fallen > 0 && !self.traces.fallen.contains(&id) {
+            self.traces.fallen.push(id);
+        }
+        Harm { fallen, is_destroyed: fallen > 0 && self.units[id].is_gone(), ..harm }
+    }
+
+    pub fn apply_volley(&mut self, id: UnitId, target: UnitId, volley: Volley) -> Volley {
+        self.traces.shots.push((self.units[id].place(), self.units[target].place()));
+        Volley { harm: self.inflict(target, volley.harm), ..volley }
+    }
+}

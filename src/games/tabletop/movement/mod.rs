@@ -1,0 +1,5 @@
+//! The movement phase.
+
+mod army_move;
+pub mod pathfinding;
+mod unit_move;

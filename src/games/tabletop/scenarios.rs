@@ -1,0 +1,97 @@
+//! How a player's own headers replace the built-in scenarios and tables, and a challenge's options.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::character::complete::one_of;
+use nom::combinator::{opt, peek, value};
+use nom::sequence::{preceded, terminated};
+
+use super::tables::{self, Row};
+use super::variant::Variant;
+use crate::notation::lex::{self, Parsed, any_word, word};
+use crate::notation::{Header, InputError};
+use crate::reason::{Reason, likeliest, reason};
+use crate::rules::headers::has;
+use crate::rules::scenario::{self, BuiltIn, Format};
+
+const MOST_TURNS: u32 = 50;
+pub const TERRAIN_KEYS: [&str; 4] = ["Hill", "Orchard", "Village", "Wall"];
+
+impl Format for Variant {
+    fn built_in(&self) -> BuiltIn {
+        self.scenarios()
+    }
+
+    fn forces_key(&self) -> &'static str {
+        "Unit"
+    }
+
+    fn repeatable_keys(&self) -> Vec<&'static str> {
+        [&TERRAIN_KEYS[..], &tables::KEYS, &["Unit", "Survivors"]].concat()
+    }
+
+    fn tables(&self, own: &[Header]) -> &'static str {
+        if has(own, "Tables") { "" } else { self.house_tables() }
+    }
+
+    /// A line replaces all of its key, but a row of the tables only the like row.
+    fn label(&self, header: &Header) -> String {
+        if !tables::KEYS.contains(&header.key.as_str()) {
+            return header.key.clone();
+        }
+        Row::read(*self, header).map(|row| format!("{:?}", row.label)).unwrap_or_default()
+    }
+
+    fn malformed(&self, key: &str) -> Reason {
+        reason!("tabletop.header_shape", key)
+    }
+
+    /// Any of the player's lines may be the cause, so the built-in one is quoted.
+    fn blame(&self, built_in: &Header, _own: &[Header], reason: Reason) -> (usize, Reason) {
+        (0, reason!("tabletop.upsets", line = built_in.to_string()).because(reason))
+    }
+}
+
+/// The headers that a record pins, besides those `given` with the challenge.
+pub fn terms(variant: Variant, options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
+    let repeated = |key: &str| reason!("tabletop.repeated_option", key);
+    let chosen =
+        scenario::read_options(options, |input| option(variant, input), || unknown_option(variant, ""), repeated)?;
+    let pinned = scenario::complete(&variant, options, chosen, given)?;
+    let mut terms = pinned.chosen;
+    // Every row is written out.
+    if !has(given, "Tables") {
+        terms.push(Header::new("Tables", "own"));
+    }
+    terms.extend(pinned.inherited);
+    Ok(terms)
+}
+
+fn option(variant: Variant, input: &str) -> Parsed<'_, Vec<Header>> {
+    let limit = alt((
+        preceded((word("turns"), opt(one_of(":="))), turns),
+        preceded(peek(lex::number), terminated(turns, word("turns"))),
+    ));
+    let named = |input| match lex::name(input)? {
+        (rest, name) if variant.scenarios().file(name).is_ok() => Ok((rest, vec![Header::new("Scenario", name)])),
+        (rest, name) if variant == Variant::HundredYears && word("morale")(name).is_ok() => {
+            Ok((rest, vec![Header::new("Morale", "yes")]))
+        }
+        (_, name) => lex::refuse(input, unknown_option(variant, name)),
+    };
+    let limit = limit.map(|turns| vec![Header::new("Turns", turns)]);
+    alt((value(Vec::new(), any_word(&["scenario", "the", "with"])), limit, named)).parse(input)
+}
+
+fn unknown_option(variant: Variant, at: &str) -> Reason {
+    let known = variant.scenarios().names();
+    let has_morale = variant == Variant::HundredYears;
+    reason!("tabletop.unknown_option", likely = likeliest(at, known.clone()), known, has_morale)
+}
+
+pub fn turns(input: &str) -> Parsed<'_, u32> {
+    match lex::number(input) {
+        Ok((rest, turns @ 1..=MOST_TURNS)) => Ok((rest, turns)),
+        _ => lex::refuse(input, reason!("tabletop.how_many_turns", most = MOST_TURNS)),
+    }
+}
