@@ -28,7 +28,8 @@ impl GameState {
 
     /// The seat's pieces that the enemy could strike with his next order.
     pub fn threatened(&self, seat: Seat) -> Vec<RollCallEntry> {
-        let (places, mut posts) = (self.position.threatened(seat), self.position.roll_call());
+        let places = self.position.threatened(seat);
+        let mut posts = self.position.roll_call();
         posts.retain(|post| post.actor.side == self.side(seat) && places.contains(&post.at));
         posts
     }

@@ -135,7 +135,8 @@ impl FreeGame {
     pub fn called<'a>(&self, name: impl Fn(Seat) -> Option<&'a str>) -> Vec<(String, Vec<String>)> {
         let mut called: Vec<_> = self.cast.sides().iter().filter(|_| self.cast.umpire().is_some()).cloned().collect();
         for seat in self.cast.everybody().iter() {
-            let (id, part) = (self.cast.id(seat), self.cast.part(seat));
+            let id = self.cast.id(seat);
+            let part = self.cast.part(seat);
             let numbered = || id[..1].to_uppercase() + &id[1..].replace('-', " ");
             called.push((id.to_owned(), part.or(name(seat)).map_or_else(numbered, str::to_owned)));
             called.extend(
@@ -171,7 +172,8 @@ impl FreeGame {
 
     /// What one seat has to go on.
     pub fn situation(&self, seat: Seat) -> Value {
-        let (hour, screened) = (self.hour(), &self.screened);
+        let hour = self.hour();
+        let screened = &self.screened;
         if self.cast.umpire() == Some(seat) {
             let courier = |it: &Courier| json!({"to": it.to, "due": it.due, "word": it.word});
             let couriers: Vec<_> = screened.couriers.iter().map(courier).collect();
@@ -187,7 +189,8 @@ impl FreeGame {
     pub(super) fn accounts(&self) -> Vec<Account> {
         let hour = self.hour();
         let account = |unit: &Unit| {
-            let (truth, mut beliefs) = (unit.line(hour), Vec::new());
+            let truth = unit.line(hour);
+            let mut beliefs = Vec::new();
             for (side, _) in self.cast.sides() {
                 let belief = |seat: Seat| {
                     let unit = self.screened.pictures.get(&seat).and_then(|it| it.get(unit.name()));
@@ -196,9 +199,10 @@ impl FreeGame {
                     Belief { held_by: self.cast.id(seat).to_owned(), unit, is_true }
                 };
                 let each: Vec<_> = self.cast.seats_of(std::slice::from_ref(side)).iter().map(belief).collect();
-                match each.iter().all(|belief| belief.unit == each[0].unit) {
-                    true => beliefs.push(Belief { held_by: side.clone(), ..each[0].clone() }),
-                    false => beliefs.extend(each),
+                if each.iter().all(|belief| belief.unit == each[0].unit) {
+                    beliefs.push(Belief { held_by: side.clone(), ..each[0].clone() })
+                } else {
+                    beliefs.extend(each)
                 }
             }
             Account { truth, beliefs }

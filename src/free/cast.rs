@@ -74,7 +74,8 @@ impl Cast {
 
     fn add_side(&mut self, value: &str) -> Result<(), Reason> {
         let (name, players) = value.split_once(':').unwrap_or((value, "-"));
-        let (name, parts) = (fit(name)?, parts(players)?);
+        let name = fit(name)?;
+        let parts = parts(players)?;
         let words: Vec<_> = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
         let id = match words.join("-").to_lowercase() {
             id if name.is_ascii() && id.starts_with(char::is_alphabetic) && id.len() <= 12 && !may_be_seat(&id) => id,

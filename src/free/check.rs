@@ -58,9 +58,10 @@ impl FreeGame {
 
     pub fn allow_cover(&self, seat: Seat, cover: Cover) -> Result<(), Reason> {
         let is_in_play = self.outcome.is_none() && self.cast.umpire().is_some();
-        match is_in_play && (cover == Cover::Note || self.takes_orders_from(seat)) {
-            true => Ok(()),
-            false => Err(reason!("free.no_orders_wanted")),
+        if is_in_play && (cover == Cover::Note || self.takes_orders_from(seat)) {
+            Ok(())
+        } else {
+            Err(reason!("free.no_orders_wanted"))
         }
     }
 

@@ -163,7 +163,8 @@ impl Term {
     }
 
     fn bounds(&self) -> (i32, i32) {
-        let (count, sides) = (i32::from(self.count), i32::from(self.sides));
+        let count = i32::from(self.count);
+        let sides = i32::from(self.sides);
         let (low, high) = match self.reckoning {
             _ if self.sides == D66 => (11, 66),
             Reckoning::Sum => (count, count * sides),
@@ -204,7 +205,8 @@ fn term(input: &str, is_subtracted: bool) -> Parsed<'_, Term> {
     if !(2..=MOST_SIDES).contains(&sides) {
         return lex::refuse(input, reason!("roll.how_many_sides", most = MOST_SIDES));
     }
-    let (count, sides) = (count as u16, sides as u16);
+    let count = count as u16;
+    let sides = sides as u16;
     let (after, reckoning) = opt(alt((|at| keeping(at, count), |at| counting(at, sides)))).parse(rest)?;
     Ok((after, Term { is_subtracted, count, sides, reckoning: reckoning.unwrap_or(Reckoning::Sum) }))
 }

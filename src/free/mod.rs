@@ -59,9 +59,10 @@ impl<const HAS_UMPIRE: bool> Rules for Free<HAS_UMPIRE> {
     const NAME: &'static str = if HAS_UMPIRE { "umpired" } else { "dice-table" };
     const NICKNAME: Option<&'static str> = Some(if HAS_UMPIRE { UMPIRE } else { "dice" });
     const VERSION: u32 = 1;
-    const MANUAL: &'static str = match HAS_UMPIRE {
-        true => include_str!("../../docs/rules/umpired.md"),
-        false => include_str!("../../docs/rules/dice-table.md"),
+    const MANUAL: &'static str = if HAS_UMPIRE {
+        include_str!("../../docs/rules/umpired.md")
+    } else {
+        include_str!("../../docs/rules/dice-table.md")
     };
     const CONDUCT: Conduct = if HAS_UMPIRE { Conduct::Umpire } else { Conduct::Players };
     const HEADERS: &'static [&'static str] = if HAS_UMPIRE { &["Title", "Side"] } else { &["Title", "Players"] };

@@ -48,7 +48,8 @@ fn only(seat: Seat) -> Seats {
 
 impl Clerk<'_> {
     fn carry_out(&mut self, act: Act, dice: &mut dyn Dice) {
-        let (seat, hour) = (self.seat, self.affair.hour());
+        let seat = self.seat;
+        let hour = self.affair.hour();
         match act {
             Act::Orders(text) => {
                 self.affair.screened.orders.push((seat, text.clone()));
@@ -73,7 +74,8 @@ impl Clerk<'_> {
             Act::ShowOwn => self.show_own(),
             Act::Hide { units, from } => self.hide(&units, from),
             Act::Table { is_secret, name, stakes } => {
-                let (dice, rows) = (stakes.dice().to_string(), stakes.rows().to_vec());
+                let dice = stakes.dice().to_string();
+                let rows = stakes.rows().to_vec();
                 self.tray(is_secret).tables.insert(name.clone(), stakes);
                 self.tell(is_secret, PassageKind::Table { is_secret, name, dice, rows });
             }
@@ -179,7 +181,8 @@ impl Clerk<'_> {
     }
 
     fn show(&mut self, names: &[String], to: Vec<String>, delay: u32, guise: Option<&Particulars>) {
-        let (hour, roster) = (self.affair.hour(), &self.affair.screened.roster);
+        let hour = self.affair.hour();
+        let roster = &self.affair.screened.roster;
         let units: Vec<_> = names.iter().filter_map(|name| roster.get(name)).map(|it| it.shown(guise, hour)).collect();
         self.send(to, delay, Word::Sighting { units: units.iter().map(|unit| unit.line(hour)).collect() }, units);
     }
@@ -196,7 +199,8 @@ impl Clerk<'_> {
 
     /// Each reader hears only of what he had been shown, and by the name that he knew.
     fn hide(&mut self, names: &[String], from: Vec<String>) {
-        let (hour, readers) = (self.affair.hour(), self.readers(&from));
+        let hour = self.affair.hour();
+        let readers = self.readers(&from);
         let units = names.iter().filter_map(|name| self.affair.screened.roster.get(name)).map(|it| it.line(hour));
         let word = Word::Vanishing { units: units.collect() };
         self.keep(PassageKind::Sent { to: from, readers: self.affair.ids(readers), due: None, word });
@@ -211,10 +215,13 @@ impl Clerk<'_> {
 
     fn roll(&mut self, Roll { hazard, question }: Roll, is_secret: bool, dice: &mut dyn Dice) {
         let Ok(stakes) = self.affair.stakes(&hazard, is_secret) else { return };
-        let (mut fall, mut thrown) = (stakes.dice().throw(dice), stakes.dice().to_string());
+        let mut fall = stakes.dice().throw(dice);
+        let mut thrown = stakes.dice().to_string();
         let mut table = None;
         if let Hazard::Table { name, modifier } = hazard {
-            (fall.modifier, fall.total, table) = (fall.modifier + modifier, fall.total + modifier, Some(name));
+            fall.modifier = fall.modifier + modifier;
+            fall.total = fall.total + modifier;
+            table = Some(name);
             thrown.extend((modifier != 0).then(|| format!("{modifier:+}")));
         }
         let fortune = &mut self.affair.fortunes[usize::from(self.seat.0)];
@@ -223,12 +230,13 @@ impl Clerk<'_> {
             *dice += handful.faces.len() as u64;
             *pips += handful.faces.iter().copied().map(u64::from).sum::<u64>();
         }
-        let (outcome, has_umpire) =
-            (stakes.outcome(fall.total).map(str::to_owned), self.affair.cast.umpire().is_some());
+        let outcome = stakes.outcome(fall.total).map(str::to_owned);
+        let has_umpire = self.affair.cast.umpire().is_some();
         let tray = self.tray(is_secret);
         tray.rolls += 1;
         tray.results.extend(has_umpire.then(|| outcome.clone().unwrap_or_else(|| fall.total.to_string())));
-        let (roll, rows) = (tray.rolls, stakes.rows().to_vec());
+        let roll = tray.rolls;
+        let rows = stakes.rows().to_vec();
         let rolled = Rolled { is_secret, roll, question, dice: thrown, table, rows, fall, outcome };
         self.tell(is_secret, PassageKind::Rolled(rolled.into()));
     }
@@ -238,7 +246,8 @@ impl Clerk<'_> {
         let was_ordering = self.affair.awaited.first().is_some();
         self.affair.awaited = self.affair.awaited.without(seats);
         if was_ordering && self.affair.awaited.first().is_none() {
-            let (cast, mut orders) = (&self.affair.cast, self.affair.screened.orders.clone());
+            let cast = &self.affair.cast;
+            let mut orders = self.affair.screened.orders.clone();
             orders.sort_by_key(|(seat, _)| *seat);
             let silent = cast.players().without(self.affair.excused).without(orders.iter().map(|it| it.0).collect());
             let orders = orders.into_iter().map(|(seat, text)| (cast.id(seat).to_owned(), text)).collect();

@@ -201,9 +201,12 @@ impl fmt::Display for Roll {
 }
 
 fn write_rows(stakes: &Stakes, f: &mut fmt::Formatter) -> fmt::Result {
-    stakes.rows().iter().try_for_each(|row| match row.from == row.to {
-        true => write!(f, " {} {}", row.from, quote(&row.outcome)),
-        false => write!(f, " {}-{} {}", row.from, row.to, quote(&row.outcome)),
+    stakes.rows().iter().try_for_each(|row| {
+        if row.from == row.to {
+            write!(f, " {} {}", row.from, quote(&row.outcome))
+        } else {
+            write!(f, " {}-{} {}", row.from, row.to, quote(&row.outcome))
+        }
     })
 }
 

@@ -42,7 +42,8 @@ impl Stakes {
     ) -> Result<Self, (Option<usize>, Reason)> {
         let mut totals = dice.totals();
         if (is_table || dice.is_modified()) && !dice.has_d66() {
-            let (least, most) = (totals[0], totals[totals.len() - 1]);
+            let least = totals[0];
+            let most = totals[totals.len() - 1];
             let ends = written.iter().flat_map(|(span, _)| match *span {
                 Span::Between(from, to) => [from, to],
                 Span::AtLeast(end) | Span::AtMost(end) => [end, end],
@@ -52,7 +53,8 @@ impl Stakes {
             let (least, most) = ends.fold((least, most), |(least, most), end| (least.min(end), most.max(end)));
             totals = (least..=most).collect();
         }
-        let (least, most) = (totals[0], totals[totals.len() - 1]);
+        let least = totals[0];
+        let most = totals[totals.len() - 1];
         let mut owners: Vec<Option<usize>> = vec![None; totals.len()];
         let mut otherwise = None;
         for (index, (span, outcome)) in written.iter().enumerate() {

@@ -13,7 +13,8 @@ impl Playing {
     /// `rest` is all of `text` below the headers. Until it names another, the first seat writes.
     pub(super) fn play_freely(&mut self, text: &str, rest: &str) -> Result<(), Box<Diagnostic>> {
         self.begin();
-        let (mut seat, mut start) = (Seat(0), 0);
+        let mut seat = Seat(0);
+        let mut start = 0;
         for line in rest.lines() {
             let Some((name, words)) = word("from")(line).ok().and_then(|(it, ())| it.split_once(':')) else { continue };
             // `From: Ney` heads a despatch, and is prose.
@@ -39,7 +40,8 @@ impl Playing {
             if self.is_hidden {
                 return Err(refuse(reason!("file.sealed_elsewhere")));
             }
-            let (order, given) = (order.unwrap_or_default(), faces.as_ref().map(|(_, faces)| &faces[..]));
+            let order = order.unwrap_or_default();
+            let given = faces.as_ref().map(|(_, faces)| &faces[..]);
             let played = self.step(given, |table, dice, log| table.play(seat, &order, dice, log));
             let fallen = played.map_err(|fault| refuse(fault.reason))?;
             self.check_dice(text, source, faces, &fallen)?;

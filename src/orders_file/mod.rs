@@ -164,7 +164,8 @@ impl Playing {
             return Err(Diagnostic::general(reason!("file.open_request")));
         }
         ledger.require_begun().map_err(Diagnostic::general)?;
-        let (throws, is_hidden) = (ledger.round().throws, !ledger.seals().is_empty() || !ledger.unopened().is_empty());
+        let throws = ledger.round().throws;
+        let is_hidden = !ledger.seals().is_empty() || !ledger.unopened().is_empty();
         let chronicle = PlayedGame::of(&ledger, audit.steps);
         Ok(Self { throws, is_hidden, has_begun: true, ..Self::new(chronicle, None, outside, detail) })
     }

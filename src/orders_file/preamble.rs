@@ -123,7 +123,8 @@ fn split<'a>(
     cursor: &mut Cursor<'a>,
     rules: &'static RuleSet,
 ) -> Result<(Vec<&'a str>, Vec<Written<'a>>), Box<Diagnostic>> {
-    let (mut title, mut headers) = (Vec::new(), Vec::<Written>::new());
+    let mut title = Vec::new();
+    let mut headers = Vec::<Written>::new();
     while !cursor.is_done() {
         let mut ahead = cursor.clone();
         let line = ahead.take_uncommented();

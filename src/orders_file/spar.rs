@@ -31,8 +31,12 @@ impl PracticeMatch {
     /// goes through `watch`, which may time it.
     pub fn play(&self, n: u32, mut watch: impl FnMut(&mut dyn FnMut())) -> Result<Score, Reason> {
         let stream = |name| Stream::new(Digest::of_text(format_args!("spar {n} {name}")));
-        let (mut dice, mut whim, log) = (stream("dice"), stream("whim"), &mut StepLog::new(Detail::Nothing));
-        let (sides, mut table, mut secrets) = (self.table.sides(), self.table.clone(), Vec::new());
+        let mut dice = stream("dice");
+        let mut whim = stream("whim");
+        let log = &mut StepLog::new(Detail::Nothing);
+        let sides = self.table.sides();
+        let mut table = self.table.clone();
+        let mut secrets = Vec::new();
         let ours = sides[n as usize % sides.len()];
         table.begin(&mut dice, log);
         while let Some(seat) = table.waiting().first() {

@@ -121,7 +121,8 @@ impl Audit {
         if let Some(line) =
             rest.find(|line| !line.is_empty() && !line.starts_with('#')).filter(|_| audit.fault.is_none())
         {
-            (audit.fault, audit.blame) = (Some(transcript.slip_in_rest(line, reason!("audit.unsigned"))), Blame::Copy);
+            audit.fault = Some(transcript.slip_in_rest(line, reason!("audit.unsigned")));
+            audit.blame = Blame::Copy;
         }
         audit
     }
@@ -169,7 +170,8 @@ impl Audit {
             .as_ref()
             .is_none_or(|fault| slip.line < fault.line || (slip.line == fault.line && blame == Blame::Judge))
         {
-            (self.fault, self.blame) = (Some(slip), blame);
+            self.fault = Some(slip);
+            self.blame = blame;
         }
     }
 
@@ -191,7 +193,8 @@ impl Audit {
             .ok_or_else(|| reason!("audit.no_such_throw", at = number.to_string(), throws = self.throws().count()))?;
 
         let seed = seed::throw(proof.genesis, throw.n, &throw.links);
-        let (mut stream, mut bytes) = (Stream::new(seed), Vec::new());
+        let mut stream = Stream::new(seed);
+        let mut bytes = Vec::new();
         for die in &throw.dice {
             loop {
                 let (byte, face) = stream.draw(die.sides);

@@ -286,7 +286,8 @@ impl<'a> Replay<'a> {
 
     /// The true faces were made from the file's own link, so the link is judged first.
     fn check_throw(&mut self, throw: &Throw, true_throw: &Throw) -> Result<(), Reason> {
-        let (n, previous) = (true_throw.n, self.link);
+        let n = true_throw.n;
+        let previous = self.link;
         let below = std::iter::successors(Some(throw.links[0]), |link| Some(link.previous_link()));
         match below.take(FURTHEST_SKIP).position(|link| link == previous) {
             Some(1) if throw.dice != true_throw.dice => {

@@ -45,7 +45,9 @@ fn every_entry_reads_back_as_it_was_written() {
 /// One of the things that an editor, a mail program or a cheat might do.
 fn change(record: &str, luck: &mut Luck) -> String {
     let mut lines: Vec<_> = record.split_inclusive('\n').collect();
-    let (at, line, other) = (luck.below(record.len()), luck.below(lines.len()), luck.below(lines.len()));
+    let at = luck.below(record.len());
+    let line = luck.below(lines.len());
+    let other = luck.below(lines.len());
     let mark = *luck.pick(&["0", "1", "a", "F", "x", "\u{e9}", " ", "\n", "\n  ", "#", ">", ":", "\nwhite: resign\n"]);
     match luck.below(8) {
         0 => return format!("{}{mark}{}", &record[..at], &record[at + 1..]),
@@ -64,7 +66,8 @@ fn change(record: &str, luck: &mut Luck) -> String {
 fn any_change_fails_the_audit_or_means_nothing_or_is_a_clean_cut_and_none_is_blamed_on_the_judge() {
     let mut luck = Luck::new("tamper");
     for record in [record(), record_with(DiceMode::Sealed)] {
-        let (whole, mut outcomes) = (Transcript::of(&record), [0; 3]);
+        let whole = Transcript::of(&record);
+        let mut outcomes = [0; 3];
         for _ in 0..600 {
             let copy = change(&record, &mut luck);
             let audit = Audit::of(&copy, None, Detail::Rulings);

@@ -89,7 +89,8 @@ pub struct Same {
 impl Memory {
     pub fn add(&mut self, deeds: &[Deed]) -> Recollection {
         self.steps += u32::from(!deeds.is_empty());
-        let (mut remarks, mut is_fight) = (Vec::new(), false);
+        let mut remarks = Vec::new();
+        let mut is_fight = false;
         for deed in deeds {
             if let Deed::Blow(blow) = deed {
                 is_fight |= blow.by.is_some();
@@ -125,7 +126,8 @@ impl Memory {
         self.latest = actor.side.to_owned();
         let lately = self.sides.entry(actor.side.to_owned()).or_default();
         if lately.actor != actor.id {
-            (lately.actor, lately.times) = (actor.id.clone(), 0);
+            lately.actor = actor.id.clone();
+            lately.times = 0;
         }
         lately.times += 1;
         (lately.times > 1).then(|| Same { id: actor.id.clone(), times: lately.times, is_running: latest == actor.side })
@@ -161,7 +163,9 @@ impl Memory {
 
         let career = self.careers.entry(actor.id.clone()).or_default();
         if career.target != blow.target.id {
-            (career.target, career.times, career.step) = (blow.target.id.clone(), 0, 0);
+            career.target = blow.target.id.clone();
+            career.times = 0;
+            career.step = 0;
         }
         if std::mem::replace(&mut career.step, self.steps) != self.steps {
             career.times += 1;
@@ -171,7 +175,8 @@ impl Memory {
             }
         }
         if blow.is_final {
-            (career.kills, career.last_kill) = (career.kills + 1, self.steps);
+            career.kills = career.kills + 1;
+            career.last_kill = self.steps;
         }
         if blow.is_final && career.kills > 1 {
             remarks.push(Remark::Tally {

@@ -96,7 +96,8 @@ impl Reader<'_> {
                 let Some((units, to)) = shown.unwrap_or(&whole).rsplit_once(" to ") else {
                     return lex::refuse(rest, reason!("free.to_whom"));
                 };
-                let ((to, delay), guise) = (addressees(bare(to)), guise.map(|guise| self.particulars(guise)));
+                let (to, delay) = addressees(bare(to));
+                let guise = guise.map(|guise| self.particulars(guise));
                 done(Act::Show { units: self.units(units), to, delay, guise })
             }
             "hide" => match one_line(rest).rsplit_once(" from ") {
@@ -141,7 +142,8 @@ impl Reader<'_> {
 
     /// `Blue; at the ford; strength 400; withdraws for two moves`
     fn particulars(&self, text: &str) -> Particulars {
-        let (mut particulars, mut states) = (Particulars::default(), Vec::new());
+        let mut particulars = Particulars::default();
+        let mut states = Vec::new();
         let text = one_line(text);
         let mark = if text.contains(';') { ";" } else { ", " };
         for piece in text.split(mark).map(bare).filter(|piece| !piece.is_empty()) {

@@ -104,13 +104,12 @@ impl Reader<'_> {
         let is_anothers = |name: &str| {
             let glued = name.strip_prefix("To").or(name.strip_prefix('@')).filter(|rest| self.is_name(rest));
             let name = glued.unwrap_or(name).trim_end_matches(['.', '!']);
-            match self.is_name(name) {
-                true => self.seats_named(name) != readers || readers == Seats::default(),
-                false => {
-                    name.len() > 3
-                        && name.starts_with(char::is_uppercase)
-                        && self.cast().names().any(|it| is_like(name, it))
-                }
+            if self.is_name(name) {
+                self.seats_named(name) != readers || readers == Seats::default()
+            } else {
+                name.len() > 3
+                    && name.starts_with(char::is_uppercase)
+                    && self.cast().names().any(|it| is_like(name, it))
             }
         };
         // Such words begin many a sentence.

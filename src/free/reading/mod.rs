@@ -61,7 +61,10 @@ impl<'a> Reader<'a> {
             return Ok(prose(part, &lines).into_iter().collect());
         }
         let writer = self.aliases.get(usize::from(self.seat.0)).map(|names| names.join(" ")).unwrap_or_default();
-        let (mut directions, mut stray, mut above, mut is_signed) = (Vec::new(), Vec::new(), "", false);
+        let mut directions = Vec::new();
+        let mut stray = Vec::new();
+        let mut above = "";
+        let mut is_signed = false;
         lines.reverse();
         while let Some(line) = lines.pop() {
             let refuse = |reason| Diagnostic::at(whole, line.trim(), reason);
@@ -129,7 +132,8 @@ impl<'a> Reader<'a> {
         opening: Opening,
         lines: &mut Vec<&'t str>,
     ) -> Result<&'t str, Box<Diagnostic>> {
-        let (mut source, mut above) = (first.trim_end(), first);
+        let mut source = first.trim_end();
+        let mut above = first;
         while let Some(ahead) = lines.iter().rev().position(|line| !line.trim().is_empty()) {
             let line = lines[lines.len() - 1 - ahead];
             let is_wrapped = ahead == 0 && looks_wrapped(above, line);
@@ -160,7 +164,8 @@ impl<'a> Reader<'a> {
                 return refuse(reason);
             }
             lines.truncate(lines.len() - 1 - ahead);
-            (source, above) = (Cursor::new(whole).through(source, line.trim_end()), line);
+            source = Cursor::new(whole).through(source, line.trim_end());
+            above = line;
         }
         Ok(source)
     }

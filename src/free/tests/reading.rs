@@ -20,7 +20,8 @@ fn examples() -> impl Iterator<Item = (String, &'static str)> {
 }
 
 fn read(affair: &FreeGame, mail: &str) -> Result<Vec<String>, Box<Diagnostic>> {
-    let (mut after, mut spelt) = (affair.clone(), Vec::new());
+    let mut after = affair.clone();
+    let mut spelt = Vec::new();
     for direction in Reader::new(affair, Seat(0)).read(mail, mail)? {
         let deed =
             after.check(Seat(0), &direction.act, &[]).map_err(|it| Diagnostic::at(mail, direction.source, it))?;
@@ -47,7 +48,8 @@ fn an_umpires_mail_reads_as_its_examples() {
 
 #[test]
 fn mangled_examples_never_panic_and_always_read_back() {
-    let (affair, all) = (affair(), examples().map(|(written, _)| written).collect::<Vec<_>>());
+    let affair = affair();
+    let all = examples().map(|(written, _)| written).collect::<Vec<_>>();
     let marks: Vec<char> = "\n ;#\"[]:,.?+-d9\\\u{e9}\u{212a}\u{130}\u{2014}\u{201c}\u{1f3b2}".chars().collect();
     let mut luck = Luck::new("mangle");
     for _ in 0..10_000 {

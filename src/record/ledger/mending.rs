@@ -57,9 +57,10 @@ impl Ledger {
 
     pub fn are_opposed(&self, one: usize, other: usize) -> bool {
         let side = |player: usize| self.table.side(Seat(player as u8));
-        match self.table.rules().is_free() {
-            true => side(one) != side(other),
-            false => self.opening.invited[one].camp != self.opening.invited[other].camp,
+        if self.table.rules().is_free() {
+            side(one) != side(other)
+        } else {
+            self.opening.invited[one].camp != self.opening.invited[other].camp
         }
     }
 

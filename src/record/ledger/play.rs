@@ -136,9 +136,10 @@ impl Ledger {
         match self.check(seat, order).map_err(|fault| fault.reason)? {
             Checked::Open(order) if ResignOrDraw::read(&order).is_none() && !self.table.rules().is_free() => {
                 let is_sealed = self.opening.dice == DiceMode::Sealed;
-                match is_sealed && Act::Order(seat, order.clone()).needs_dice(&self.table) {
-                    true => Err(reason!("stored.needs_links")),
-                    false => Ok(order),
+                if is_sealed && Act::Order(seat, order.clone()).needs_dice(&self.table) {
+                    Err(reason!("stored.needs_links"))
+                } else {
+                    Ok(order)
                 }
             }
             _ => Err(reason!("stored.not_storable")),
@@ -153,7 +154,8 @@ impl Ledger {
     }
 
     pub fn seal_of(&self, secret: &SealedOrder) -> Digest {
-        let (game, seat) = (&self.opening.game, self.table.name(secret.seat));
+        let game = &self.opening.game;
+        let seat = self.table.name(secret.seat);
         Digest::of_text(format_args!("{SCHEME} sealed {game} {seat} {} {}", secret.nonce, secret.order))
     }
 
@@ -247,11 +249,10 @@ impl Ledger {
     pub fn forfeit(&mut self, players: Vec<usize>, minutes: &mut Pending) -> Result<(), Reason> {
         let awaited: Vec<_> = (0..self.tally.names.len()).filter(|player| self.waits_for(*player)).collect();
         // One deadline serves all who owe an answer or a link, but each has a clock of his own.
-        let is_fair = match self.is_owed_for_dice() || self.phase() == Phase::Inviting {
-            true => players == awaited,
-            false => {
-                self.opening.timing != Timing::None && awaited.iter().filter(|it| players.contains(it)).eq(&players)
-            }
+        let is_fair = if self.is_owed_for_dice() || self.phase() == Phase::Inviting {
+            players == awaited
+        } else {
+            self.opening.timing != Timing::None && awaited.iter().filter(|it| players.contains(it)).eq(&players)
         };
         if players.is_empty() || !is_fair {
             return Err(reason!("audit.out_of_place"));
@@ -281,7 +282,8 @@ impl Ledger {
             _ => {}
         }
         self.write(&Entry::Adjudged { winner: winner.map(str::to_owned), why: why.to_owned() }, minutes);
-        (self.tally.request, self.tally.adjudged) = (None, Some(why.to_owned()));
+        self.tally.request = None;
+        self.tally.adjudged = Some(why.to_owned());
         if self.has_begun() {
             self.table.adjudge(winner);
             self.conclude(StepLog::new(minutes.detail), None, minutes);
@@ -318,7 +320,8 @@ impl Ledger {
 
     fn resolve(&mut self, act: &Act, theirs: &[Digest], links: Links, minutes: &mut Pending) {
         let round = &mut self.tally.round;
-        let (n, genesis) = (round.throws + 1, round.genesis.unwrap_or_default());
+        let n = round.throws + 1;
+        let genesis = round.genesis.unwrap_or_default();
         let mut used = Vec::new();
         let mut cup = Cup::new(|| {
             used = [&[links(n)], theirs].concat();

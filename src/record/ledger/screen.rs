@@ -60,7 +60,8 @@ impl Backstage {
                 Leaf::Secret { seat, cover, hash } => return Ok(Some((*seat, *cover, *hash))),
                 Leaf::Open { seat, act, faces } => (*seat, act, faces),
             };
-            let (deed, mut passages) = (self.affair.check(seat, &read(act)?, &[])?, Vec::new());
+            let deed = self.affair.check(seat, &read(act)?, &[])?;
+            let mut passages = Vec::new();
             self.affair.apply(deed, &mut TableDice::new(faces), &mut passages);
             self.turn_the_leaf(passages);
         }
@@ -76,10 +77,13 @@ impl Backstage {
         if let Some(verbatim) = &confidence.verbatim {
             deed.act = read(verbatim)?;
         }
-        let (n, link, mut passages) = (self.throws.len() as u32 + 1, confidence.link.unwrap_or_default(), Vec::new());
+        let n = self.throws.len() as u32 + 1;
+        let link = confidence.link.unwrap_or_default();
+        let mut passages = Vec::new();
         let mut cup = Cup::new(|| seed::secret(self.genesis, n, link));
         self.affair.apply(deed, &mut cup, &mut passages);
-        let (dice, mut entries) = (cup.fallen(), Vec::new());
+        let dice = cup.fallen();
+        let mut entries = Vec::new();
         if !dice.is_empty() {
             let previous = std::mem::replace(&mut self.link, link);
             if link.previous_link() != previous {
@@ -165,7 +169,8 @@ impl Ledger {
 
     /// `None` where there is no umpire. It stops short at a secret that is not among the `confidences`.
     pub fn backstage(&self, confidences: &[SecretEntry]) -> Option<Backstage> {
-        let (screen, mut stage) = (self.tally.screen.as_ref()?, self.empty_stage()?);
+        let screen = self.tally.screen.as_ref()?;
+        let mut stage = self.empty_stage()?;
         let mut confidences = confidences.iter();
         stage.affair.skip_the_stock();
         while let Some(((seat, cover, _), confidence)) = stage.reach(&screen.journal).ok()?.zip(confidences.next()) {
@@ -219,7 +224,8 @@ impl Ledger {
 
     fn empty_stage(&self) -> Option<Backstage> {
         let affair = GameState::set_up(self.table.rules(), &self.opening.terms).ok()?.affair()?.clone();
-        let (link, genesis) = (self.opening.screen?, self.tally.screen.as_ref()?.genesis);
+        let link = self.opening.screen?;
+        let genesis = self.tally.screen.as_ref()?.genesis;
         Some(Backstage { affair, passages: Vec::new(), throws: Vec::new(), acts: 0, link, genesis })
     }
 }
