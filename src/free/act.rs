@@ -1,10 +1,9 @@
 //! Everything that can be done in a free game.
 
-use serde::{Deserialize, Serialize};
-
 use super::roster::Particulars;
 use super::stakes::Stakes;
 use crate::dice::Digest;
+use crate::rules::SecretKind;
 
 /// Sides and players are named as they were written until the act is checked, and then by their IDs.
 #[derive(Clone, Debug, PartialEq)]
@@ -87,20 +86,13 @@ pub enum Hazard {
     Table { name: String, modifier: i32 },
 }
 
-/// All that the public is told of a secret act.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Cover {
-    /// This player's orders are in.
-    Orders,
-    Note,
-}
-
 impl Act {
     /// `None` for an act that is done in the open. It must have been checked.
-    pub fn cover(&self) -> Option<Cover> {
+    // RENAME secret_kind
+    pub fn cover(&self) -> Option<SecretKind> {
         let is_for_all = |to: &[String]| to == [super::cast::ALL];
         let is_secret = match self {
-            Self::Orders(_) => return Some(Cover::Orders),
+            Self::Orders(_) => return Some(SecretKind::Orders),
             Self::Question(_) | Self::Truth(_) | Self::Unit { .. } => true,
             Self::Show { .. } | Self::ShowOwn | Self::Hide { .. } => true,
             Self::File { to, .. } => !is_for_all(to),
@@ -111,7 +103,7 @@ impl Act {
             Self::Note(_) | Self::CloseOrders | Self::NextTurn | Self::Excuse(_) | Self::Recall(_) => false,
             Self::Over(_) | Self::Late | Self::Resign | Self::End { .. } => false,
         };
-        is_secret.then_some(Cover::Note)
+        is_secret.then_some(SecretKind::Note)
     }
 
     /// Whether it must wait while an open throw is still to fall. It could change that throw, or drop it.

@@ -5,13 +5,18 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
+use super::act::Hazard;
 use super::cast::Cast;
 use super::passage::{Account, Belief, Word};
 use super::roster::{Hour, Roster, Unit};
 use super::stakes::Stakes;
-use crate::rules::{Outcome, Seat, Seats, Turn};
+use crate::reason::{Reason, likeliest, reason};
+use crate::rules::{Outcome, Seat, Seats, SecretKind, Turn};
+
+/// The table that is built in.
+const WOUNDS: &str = "wounds";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct FreeGame {
@@ -23,6 +28,8 @@ pub struct FreeGame {
     pub(super) awaited: Seats,
     pub(super) excused: Seats,
     pub(super) outcome: Option<Outcome>,
+    /// An ending that was no act: a forfeit, or the operator's word.
+    stopped: Option<Outcome>,
     pub(super) open: Tray,
     /// How many public passages there have been.
     pub(super) told: u32,
@@ -76,6 +83,7 @@ impl FreeGame {
             awaited: Seats::default(),
             excused: Seats::default(),
             outcome: None,
+            stopped: None,
             open: Tray::default(),
             told: 0,
             fortunes: vec![BTreeMap::new(); cast.seats().len()],
@@ -94,7 +102,7 @@ impl FreeGame {
     }
 
     /// For an affair from which no closing report will be made. Taking stock is most of the work.
-    pub fn skip_the_stock(&mut self) {
+    pub fn omit_unit_reviews(&mut self) {
         self.screened.skips_stock = true;
     }
 
@@ -111,16 +119,75 @@ impl FreeGame {
     /// The tables that a roll may name.
     pub fn tables(&self) -> Vec<String> {
         let mailed = self.open.tables.keys().chain(self.screened.tray.tables.keys());
-        mailed.cloned().chain([super::WOUNDS.to_owned()]).collect()
+        mailed.cloned().chain([WOUNDS.to_owned()]).collect()
     }
 
-    pub(super) fn whose_turn(&self) -> Turn {
-        match (&self.outcome, self.cast.umpire(), self.awaited.first()) {
+    pub fn whose_turn(&self) -> Turn {
+        match (self.stopped.as_ref().or(self.outcome.as_ref()), self.cast.umpire(), self.awaited.first()) {
             (Some(outcome), ..) => Turn::Over(outcome.clone()),
             (None, Some(seat), None) | (None, None, Some(seat)) => Turn::Open(seat),
             // At a table where nobody has said "over", it is nobody's turn in particular.
             _ => Turn::Sealed(self.awaited),
         }
+    }
+
+    pub fn stop(&mut self, outcome: Outcome) {
+        self.stopped = Some(outcome);
+    }
+
+    pub(super) fn allow_secret(&self, seat: Seat, kind: SecretKind) -> Result<(), Reason> {
+        let is_in_play = self.outcome.is_none() && self.cast.umpire().is_some();
+        if is_in_play && (kind == SecretKind::Note || self.takes_orders_from(seat)) {
+            Ok(())
+        } else {
+            Err(reason!("free.no_orders_wanted"))
+        }
+    }
+
+    /// For the public's copy, in place of a secret act.
+    pub fn conceal(&mut self, seat: Seat, kind: SecretKind) -> Result<(), Reason> {
+        self.allow_secret(seat, kind)?;
+        if kind == SecretKind::Orders {
+            self.awaited = self.awaited.without(Seats::only(seat));
+        }
+        Ok(())
+    }
+
+    /// Turns the public's copy into the true one.
+    pub fn disclose(&mut self, truth: Self) {
+        *self = Self { stopped: self.stopped.take(), ..truth };
+    }
+
+    pub(super) fn tray(&self, is_secret: bool) -> &Tray {
+        if is_secret { &self.screened.tray } else { &self.open }
+    }
+
+    pub(super) fn stakes(&self, hazard: &Hazard, is_secret: bool) -> Result<Stakes, Reason> {
+        let at = match hazard {
+            Hazard::Stakes(stakes) => return Ok(stakes.clone()),
+            Hazard::Table { name, .. } => name,
+        };
+        match self.tray(is_secret).tables.get(at).or(self.open.tables.get(at)) {
+            Some(stakes) => Ok(stakes.clone()),
+            None if at == WOUNDS => Ok(Stakes::wounds()),
+            None if self.screened.tray.tables.contains_key(at) => Err(reason!("roll.table_is_secret", at)),
+            None => {
+                let known = self.tables();
+                Err(reason!("roll.unknown_table", at, likely = likeliest(at, known.iter().map(String::as_str)), known))
+            }
+        }
+    }
+
+    /// Its part of `adjudicate --json`.
+    pub fn fields(&self) -> Map<String, Value> {
+        let mut fields = Map::new();
+        fields.insert("rolls".to_owned(), self.open.rolls.into());
+        if self.cast.umpire().is_some() {
+            fields.insert("turn".to_owned(), self.turn.into());
+            fields.insert("secret_rolls".to_owned(), self.screened.tray.rolls.into());
+            fields.insert("units".to_owned(), json!(self.accounts()));
+        }
+        fields
     }
 
     pub(super) fn hour(&self) -> Hour {

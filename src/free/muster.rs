@@ -1,12 +1,11 @@
 //! The sides and players that the mail which opens a free game names.
 
 use super::cast::items;
-use crate::engine::RuleSet;
 use crate::notation::lex::{any_word, word};
 use crate::notation::text::{looks_wrapped, one_line, quote};
 use crate::notation::{Address, Challenge, Cursor, Diagnostic, Header};
 use crate::reason::{Reason, reason};
-use crate::rules::Conduct;
+use crate::rules::RuleSet;
 
 /// For a challenge that names players and no sides.
 const COLOURS: [&str; 9] = ["Blue", "Red", "Green", "Yellow", "Black", "White", "Orange", "Purple", "Grey"];
@@ -27,7 +26,7 @@ impl<'a> Lineup<'a> {
         body: &'a str,
         refuse: impl Fn(Reason) -> Box<Diagnostic>,
     ) -> Result<Self, Box<Diagnostic>> {
-        let mut muster = Self { terms: Vec::new(), lines: Vec::new(), players: Vec::new() };
+        let mut lineup = Self { terms: Vec::new(), lines: Vec::new(), players: Vec::new() };
         let mut cursor = Cursor::new(body);
         while !cursor.is_done() {
             let mut line = cursor.take_line().trim();
@@ -37,31 +36,31 @@ impl<'a> Lineup<'a> {
                 line = cursor.through(line, more);
             }
             if let Some((_, title)) = Header::split(line).filter(|(key, _)| key.eq_ignore_ascii_case("title")) {
-                muster.add(Header::new("Title", quote(&one_line(title))), Some(line));
-            } else if rules.conduct == Conduct::Umpire && is_side(line) {
+                lineup.add(Header::new("Title", quote(&one_line(title))), Some(line));
+            } else if rules.has_umpire() && is_side(line) {
                 while runs_on(line, cursor.peek_line()) {
                     let more = cursor.take_line();
                     line = cursor.through(line, more);
                 }
-                muster.add_side(line).map_err(|reason| Diagnostic::at(body, line, reason))?;
-            } else if let Some(reason) = misplaced(line, rules.conduct) {
+                lineup.add_side(line).map_err(|reason| Diagnostic::at(body, line, reason))?;
+            } else if let Some(reason) = misplaced(line, rules.has_umpire()) {
                 return Err(Diagnostic::at(body, line, reason));
             }
         }
         let invited: Vec<_> = challenge.partners.iter().chain(&challenge.opponents).cloned().collect();
-        match rules.conduct {
-            Conduct::Umpire if muster.players.is_empty() => {
-                COLOURS.iter().take(invited.len()).for_each(|colour| muster.add(Header::new("Side", colour), None));
+        if !rules.has_umpire() {
+            lineup.add(Header::new("Players", invited.len() + 1), None);
+        } else if lineup.players.is_empty() {
+            for colour in COLOURS.iter().take(invited.len()) {
+                lineup.add(Header::new("Side", colour), None);
             }
-            Conduct::Umpire => {
-                return match invited.iter().find(|address| !muster.players.contains(address)) {
-                    Some(at) => Err(refuse(reason!("free.on_no_side", at))),
-                    None => Ok(muster),
-                };
-            }
-            _ => muster.add(Header::new("Players", invited.len() + 1), None),
+        } else {
+            return match invited.iter().find(|address| !lineup.players.contains(address)) {
+                Some(at) => Err(refuse(reason!("free.on_no_side", at))),
+                None => Ok(lineup),
+            };
         }
-        Ok(Self { players: invited, ..muster })
+        Ok(Self { players: invited, ..lineup })
     }
 
     fn add(&mut self, term: Header, line: Option<&'a str>) {
@@ -97,14 +96,18 @@ fn is_side(line: &str) -> bool {
 }
 
 /// A line that would be passed over, though it was meant to be part of the game.
-fn misplaced(line: &str, conduct: Conduct) -> Option<Reason> {
+fn misplaced(line: &str, has_umpire: bool) -> Option<Reason> {
     let is_option = any_word(&["sealed", "private", "clock", "no clock"])(line).is_ok() && line.split(' ').count() <= 5;
     let is_act = super::is_roll(line) || (any_word(&["brief", "to", "unit"])(line).is_ok() && line.contains(':'));
-    let is_player = conduct == Conduct::Umpire && line.contains('@') && word("challenge")(line).is_err();
-    match () {
-        () if is_option => Some(reason!("free.option_line")),
-        () if is_act => Some(reason!("free.too_early")),
-        () => is_player.then(|| reason!("free.stray_player")),
+    let is_player = has_umpire && line.contains('@') && word("challenge")(line).is_err();
+    if is_option {
+        Some(reason!("free.option_line"))
+    } else if is_act {
+        Some(reason!("free.too_early"))
+    } else if is_player {
+        Some(reason!("free.stray_player"))
+    } else {
+        None
     }
 }
 

@@ -7,7 +7,7 @@ use super::roster::Line;
 use super::stakes::Row;
 use crate::dice::Digest;
 use crate::notation::text::quote;
-use crate::rules::{Recorded, Seats, Trial};
+use crate::rules::{Recorded, Seats};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Passage {
@@ -100,6 +100,35 @@ pub enum PassageKind {
     },
 }
 
+impl PassageKind {
+    /// As it is serialized.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Ordered { .. } => "ordered",
+            Self::Asked { .. } => "asked",
+            Self::Noted { .. } => "noted",
+            Self::Digest { .. } => "digest",
+            Self::Sent { .. } => "sent",
+            Self::Received { .. } => "received",
+            Self::Delivered { .. } => "delivered",
+            Self::Truth { .. } => "truth",
+            Self::Unit { .. } => "unit",
+            Self::Table { .. } => "table",
+            Self::Rolled(_) => "rolled",
+            Self::Overrode { .. } => "overrode",
+            Self::Closed => "closed",
+            Self::Turn => "turn",
+            Self::Excused { .. } => "excused",
+            Self::Recalled { .. } => "recalled",
+            Self::Over { .. } => "over",
+            Self::Late => "late",
+            Self::Resigned => "resigned",
+            Self::Ended { .. } => "ended",
+            Self::Stock { .. } => "stock",
+        }
+    }
+}
+
 /// Something that is sent to chosen readers.
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -154,10 +183,5 @@ impl Recorded for Passage {
             PassageKind::Turn => Some(format!("turn {} begins", self.turn)),
             _ => None,
         }
-    }
-
-    /// Nobody but the players knows which totals are good.
-    fn trials(&self) -> Vec<Trial> {
-        Vec::new()
     }
 }

@@ -1,6 +1,6 @@
 //! Carries out an act, and says who may read what came of it.
 
-use super::act::{Act, Cover, Hazard, Roll};
+use super::act::{Act, Hazard, Roll};
 use super::affair::{Courier, FreeGame, Tray};
 use super::cast::ALL;
 use super::check::CheckedAct;
@@ -13,37 +13,31 @@ use crate::rules::{Outcome, Seat, Seats};
 struct Clerk<'a> {
     affair: &'a mut FreeGame,
     seat: Seat,
-    passages: &'a mut Vec<Passage>,
+    passages: Vec<Passage>,
 }
 
+pub fn apply(game: &mut FreeGame, checked: CheckedAct, dice: &mut dyn Dice) -> Vec<Passage> {
+    let CheckedAct { seat, act, length } = checked;
+    if act.cover().is_some() {
+        *game.screened.written.entry(seat).or_default() += length;
+    }
+    let mut clerk = Clerk { affair: game, seat, passages: Vec::new() };
+    clerk.carry_out(act, dice);
+    clerk.passages
+}
+
+/// The last passages of a game that was ended by no act.
+pub fn wind_up(game: &mut FreeGame) -> Vec<Passage> {
+    let mut clerk = Clerk { affair: game, seat: Seat(0), passages: Vec::new() };
+    clerk.take_stock();
+    clerk.passages
+}
+
+// TEMP use free::apply instead
 impl FreeGame {
-    pub fn apply(
-        &mut self,
-        CheckedAct { seat, act, length }: CheckedAct,
-        dice: &mut dyn Dice,
-        passages: &mut Vec<Passage>,
-    ) {
-        if act.cover().is_some() {
-            *self.screened.written.entry(seat).or_default() += length;
-        }
-        Clerk { affair: self, seat, passages }.carry_out(act, dice);
+    pub fn apply(&mut self, checked: CheckedAct, dice: &mut dyn Dice, passages: &mut Vec<Passage>) {
+        passages.extend(apply(self, checked, dice));
     }
-
-    /// For the public's affair, in place of a secret act. It must have been allowed.
-    pub fn conceal(&mut self, seat: Seat, cover: Cover) {
-        if cover == Cover::Orders {
-            self.awaited = self.awaited.without(only(seat));
-        }
-    }
-
-    /// For a game that was ended by no act.
-    pub fn wind_up(&mut self, passages: &mut Vec<Passage>) {
-        Clerk { affair: self, seat: Seat(0), passages }.take_stock();
-    }
-}
-
-fn only(seat: Seat) -> Seats {
-    Seats::default().with(seat)
 }
 
 impl Clerk<'_> {
@@ -54,7 +48,7 @@ impl Clerk<'_> {
             Act::Orders(text) => {
                 self.affair.screened.orders.push((seat, text.clone()));
                 self.keep(PassageKind::Ordered { text });
-                self.stop_waiting_for(only(seat));
+                self.stop_waiting_for(Seats::only(seat));
             }
             Act::Question(text) => self.write(self.umpire().with(seat), PassageKind::Asked { text }),
             Act::Note(text) => self.proclaim(PassageKind::Noted { text }),
@@ -102,7 +96,7 @@ impl Clerk<'_> {
             }
             Act::Late => {
                 self.proclaim(PassageKind::Late);
-                self.stop_waiting_for(only(seat));
+                self.stop_waiting_for(Seats::only(seat));
             }
             Act::Resign => self.resign(),
             Act::End { winner, text } => {
@@ -119,7 +113,7 @@ impl Clerk<'_> {
 
     /// For the writer alone.
     fn keep(&mut self, what: PassageKind) {
-        self.write(only(self.seat), what);
+        self.write(Seats::only(self.seat), what);
     }
 
     fn proclaim(&mut self, what: PassageKind) {
@@ -145,7 +139,7 @@ impl Clerk<'_> {
     }
 
     fn readers(&self, to: &[String]) -> Seats {
-        self.affair.cast.seats_of(to).without(only(self.seat))
+        self.affair.cast.seats_of(to).without(Seats::only(self.seat))
     }
 
     fn tray(&mut self, is_secret: bool) -> &mut Tray {
@@ -208,7 +202,7 @@ impl Clerk<'_> {
             let picture = self.affair.screened.pictures.entry(seat).or_default();
             let units: Vec<_> = names.iter().filter_map(|name| picture.remove(name)).map(|it| it.line(hour)).collect();
             if !units.is_empty() {
-                self.write(only(seat), PassageKind::Received { sent: None, word: Word::Vanishing { units } });
+                self.write(Seats::only(seat), PassageKind::Received { sent: None, word: Word::Vanishing { units } });
             }
         }
     }
@@ -293,7 +287,7 @@ impl Clerk<'_> {
     fn resign(&mut self) {
         let others = self.affair.ids(self.readers(&[ALL.to_owned()]));
         match (self.affair.cast.umpire(), &others[..]) {
-            (Some(umpire), _) if umpire != self.seat => self.excuse(only(self.seat), PassageKind::Resigned),
+            (Some(umpire), _) if umpire != self.seat => self.excuse(Seats::only(self.seat), PassageKind::Resigned),
             (None, [winner]) => self.end(PassageKind::Resigned, Some(winner.clone()), "resignation"),
             _ => self.end(PassageKind::Resigned, None, "abandoned"),
         }

@@ -7,3 +7,16 @@ pub mod range_bands;
 pub mod tabletop;
 #[cfg(test)]
 mod tests;
+
+use crate::rules::RuleSet;
+
+/// Every judged rule set, the demo's first. A version stays here for as long as a record may name it.
+pub static REGISTRY: &[RuleSet] = &[
+    RuleSet::of::<chessboard_war::ChessboardWar>(),
+    RuleSet::of::<battle::Battle>(),
+    RuleSet::of::<naval::Naval>(),
+    RuleSet::of::<range_bands::RangeBands>(),
+    RuleSet::of::<tabletop::JuniorGeneral>(),
+    RuleSet::of::<tabletop::Charge>(),
+    RuleSet::of::<tabletop::HundredYears>(),
+];

@@ -2,18 +2,24 @@
 
 use serde::Serialize;
 
-use super::{FileInputs, Playing};
+use super::adjudicate::play_through;
+use super::inputs::FileInputs;
+use super::runner::Runner;
 use crate::dice::{Digest, Stream};
 use crate::engine::GameState;
 use crate::notation::Diagnostic;
-use crate::reason::{Reason, reason};
+use crate::reason::Reason;
 use crate::rules::{Detail, Loss};
 
 /// For an interval that holds the truth 19 times in 20.
 const Z: f64 = 1.96;
 
 /// The position after an orders file, with everything still to be thrown.
-pub struct Simulation(Playing);
+pub struct Simulation {
+    start: Runner,
+    /// What had been lost before.
+    losses: Vec<Loss>,
+}
 
 /// Sums over games. They are whole numbers, so the order of adding cannot change the answer.
 #[derive(Clone, Default)]
@@ -51,44 +57,36 @@ struct ExpectedLoss {
 }
 
 impl Simulation {
-    pub fn of(text: &str, outside: &FileInputs) -> Result<Self, Box<Diagnostic>> {
-        match Playing::through(text, outside, Detail::Nothing)? {
-            playing if playing.is_hidden => Err(Diagnostic::general(reason!("file.sealed_elsewhere"))),
-            playing => {
-                playing.chronicle.state.rules().require_judged().map(|_| Self(playing)).map_err(Diagnostic::general)
-            }
-        }
+    pub fn of(text: &str, inputs: &FileInputs) -> Result<Self, Box<Diagnostic>> {
+        let start = play_through(text, inputs, Detail::Nothing)?;
+        start.require_every_order().map_err(Diagnostic::general)?;
+        let losses = start.game.state.require_judged().map_err(Diagnostic::general)?.losses();
+        Ok(Self { start, losses })
     }
 
+    // RENAME state
     pub fn table(&self) -> &GameState {
-        &self.0.chronicle.state
+        &self.start.game.state
     }
 
     /// Game `n` has dice of its own, made from the file's seed.
     pub fn play_out(&self, n: u64) -> Result<Tally, Reason> {
-        let seed = format!("{} game {n}", self.0.seed());
-        let mut whim = Stream::new(Digest::of_text(format_args!("{seed} whim")));
-        let mut playing = self.0.fork(seed);
-        playing.begin();
-        while let Some(seat) = playing.chronicle.state.waiting().first() {
-            let order = playing.chronicle.state.advise(seat, &mut whim).unwrap_or_default();
-            playing.give(seat, &order, None).map_err(|fault| fault.reason)?;
+        let seed = format!("{} game {n}", self.start.seed());
+        let mut random = Stream::new(Digest::of_text(format_args!("{seed} whim")));
+        let mut runner = self.start.fork(seed);
+        runner.begin();
+        while let Some(seat) = runner.game.state.waiting().first() {
+            let order = runner.game.state.require_judged()?.advise(seat, &mut random).unwrap_or_default();
+            runner.give(seat, &order, None).map_err(|error| error.reason)?;
         }
-        let table = &playing.chronicle.state;
-        let is_result = |result: &str| table.outcome().is_some_and(|outcome| outcome.result() == result);
-        // Only what is lost from here on.
-        let fresh = |(after, before): (Loss, Loss)| u64::from(after.count.saturating_sub(before.count));
-        Ok(Tally {
-            games: 1,
-            results: self.results().map(|result| is_result(result).into()).collect(),
-            losses: table
-                .losses()
-                .into_iter()
-                .zip(self.table().losses())
-                .map(fresh)
-                .map(|lost| (lost, lost * lost))
-                .collect(),
-        })
+        let end = &runner.game.state;
+        let is_result = |result: &str| end.outcome().is_some_and(|outcome| outcome.result() == result);
+        let mut losses = Vec::new();
+        for (after, before) in end.require_judged()?.losses().iter().zip(&self.losses) {
+            let lost = u64::from(after.count.saturating_sub(before.count));
+            losses.push((lost, lost * lost));
+        }
+        Ok(Tally { games: 1, results: self.results().map(|result| is_result(result).into()).collect(), losses })
     }
 
     /// Each error is half the width of a 95% interval.
@@ -111,9 +109,9 @@ impl Simulation {
         Forecast {
             games: tally.games,
             finished: self.table().outcome().is_some(),
-            seed: self.0.seed().to_owned(),
+            seed: self.start.seed().to_owned(),
             chances: self.results().zip(&tally.results).map(chance).collect(),
-            losses: self.table().losses().into_iter().zip(&tally.losses).map(loss).collect(),
+            losses: self.losses.iter().cloned().zip(&tally.losses).map(loss).collect(),
         }
     }
 
@@ -128,8 +126,13 @@ impl Tally {
             return other;
         }
         self.games += other.games;
-        self.results.iter_mut().zip(other.results).for_each(|(sum, more)| *sum += more);
-        self.losses.iter_mut().zip(other.losses).for_each(|(sums, more)| *sums = (sums.0 + more.0, sums.1 + more.1));
+        for (sum, more) in self.results.iter_mut().zip(other.results) {
+            *sum += more;
+        }
+        for ((sum, squares), (more, more_squares)) in self.losses.iter_mut().zip(other.losses) {
+            *sum += more;
+            *squares += more_squares;
+        }
         self
     }
 }

@@ -1,10 +1,11 @@
 //! The title and headers of an orders file.
 
-use super::FileInputs;
+use super::inputs::FileInputs;
 use super::scenario::{self, Written, is_typo, lacks_its_colon};
-use crate::engine::{GameState, RuleSet};
+use crate::engine::{GameKind, GameState, registry};
 use crate::notation::{Clause, Command, Cursor, Diagnostic, Dialect, Header, Naming, Reading, ResignOrDraw, lex};
 use crate::reason::reason;
+use crate::rules::{RuleSet, RulesKind};
 
 /// The headers that name the commanders.
 const SIDES: [&str; 2] = ["White", "Black"];
@@ -15,12 +16,12 @@ pub(super) struct Preamble {
     pub title: Vec<String>,
     pub commanders: Vec<(String, Vec<String>)>,
     pub seed: Option<String>,
-    pub table: GameState,
+    pub state: GameState,
 }
 
 impl Preamble {
     /// Leaves the cursor at the first order.
-    pub fn read<'a>(text: &'a str, cursor: &mut Cursor<'a>, outside: &FileInputs) -> Result<Self, Box<Diagnostic>> {
+    pub fn read<'a>(text: &'a str, cursor: &mut Cursor<'a>, inputs: &FileInputs) -> Result<Self, Box<Diagnostic>> {
         let rules = rule_set(text)?;
         let (title, headers) = split(text, cursor, rules)?;
         let once = |key: &str| {
@@ -35,20 +36,22 @@ impl Preamble {
             Some(version) => {
                 let number = version.parse().map_err(|_| reason!("file.bad_version", newest = rules.version));
                 number
-                    .and_then(|number| rules.in_version(number))
+                    .and_then(|number| registry::in_version(rules, number))
                     .map_err(|reason| Diagnostic::at(text, version, reason))?
             }
             None => rules,
         };
 
-        let included = headers.iter().filter(|header| header.key == "Include").map(|header| include(header, outside));
+        let included = headers.iter().filter(|header| header.key == "Include").map(|header| include(header, inputs));
         let included = included.collect::<Result<Vec<_>, _>>()?;
         let mut files = included.iter();
         let mut own = Vec::new();
         for header in &headers {
             if !COMMON.contains(&header.key) {
                 own.push(*header);
-            } else if let Some((name, file)) = (header.key == "Include").then(|| files.next()).flatten() {
+            } else if header.key == "Include"
+                && let Some((name, file)) = files.next()
+            {
                 match scenario::in_file(file, name, rules)? {
                     none if none.is_empty() => {
                         return Err(Diagnostic::at(text, header.value, reason!("file.nothing_included")));
@@ -58,13 +61,18 @@ impl Preamble {
             }
         }
         let settings: Vec<_> = own.iter().map(Written::header).collect();
-        let table = GameState::set_up(rules, &settings);
+        let state = GameState::set_up(rules, &settings);
 
         // Only the names of the pieces tell `Ajax: charge` from `Weather: fine`, and `Buffs attack` from a title.
-        let rosters: Vec<_> = table.iter().flat_map(|table| table.seats().map(|seat| table.roster(seat))).collect();
+        let mut rosters = Vec::new();
+        if let Ok(state) = &state
+            && let Some(game) = state.judged()
+        {
+            rosters.extend(state.seats().map(|seat| game.roster(seat)));
+        }
         let first = cursor.clone().take_uncommented();
         if let Some((at, _)) = Header::split(first)
-            && !(rules.is_free() && scenario::keys(rules).all(|key| !is_typo(at, key)))
+            && may_be_meant_as_header(at, rules)
             && read_as_order(first, rules).is_prose()
             && rosters.iter().all(|roster| roster.addressee(first).is_none())
         {
@@ -77,30 +85,47 @@ impl Preamble {
         if let Some(line) = title.iter().find(is_order) {
             return Err(Diagnostic::at(text, line, reason!("file.order_above_headers")));
         }
-        let table = table.map_err(|refused| scenario::locate(&own, refused))?;
+        let state = state.map_err(|refused| scenario::locate(&own, refused))?;
         let title = title.into_iter().map(str::to_owned).collect();
 
-        let mut commanders = table.affair().map(|affair| affair.called(|_| None)).unwrap_or_default();
-        for side in table.sides().into_iter().filter(|_| !rules.is_free()) {
-            let key = SIDES.into_iter().find(|key| key.eq_ignore_ascii_case(side)).unwrap_or_default();
-            let name = once(key)?.filter(|name| !name.is_empty()).map(|name| match lex::read(name, lex::quoted) {
-                Reading::Order(unquoted) => unquoted,
-                _ => name.to_owned(),
-            });
-            commanders.push((side.to_owned(), name.into_iter().collect()));
+        let mut commanders = Vec::new();
+        match state.kind() {
+            GameKind::Free(game) => commanders = game.called(|_| None),
+            GameKind::Judged(_) => {
+                for side in state.sides() {
+                    let key = SIDES.into_iter().find(|key| key.eq_ignore_ascii_case(side)).unwrap_or_default();
+                    let name = once(key)?.filter(|name| !name.is_empty()).map(unquoted);
+                    commanders.push((side.to_owned(), name.into_iter().collect()));
+                }
+            }
         }
-        Ok(Self { title, commanders, seed: once("Seed")?.map(str::to_owned), table })
+        Ok(Self { title, commanders, seed: once("Seed")?.map(str::to_owned), state })
+    }
+}
+
+fn unquoted(name: &str) -> String {
+    match lex::read(name, lex::quoted) {
+        Reading::Order(unquoted) => unquoted,
+        _ => name.to_owned(),
+    }
+}
+
+/// In a free game `Weather: fine` is prose like any other.
+fn may_be_meant_as_header(word: &str, rules: &'static RuleSet) -> bool {
+    match rules.kind {
+        RulesKind::Judged(_) => true,
+        RulesKind::Free(_) => scenario::keys(rules).any(|key| is_typo(word, key)),
     }
 }
 
 /// The file's name and text. It must be beside or below the orders file: those are passed between strangers.
-fn include(header: &Written, outside: &FileInputs) -> Result<(String, String), Box<Diagnostic>> {
+fn include(header: &Written, inputs: &FileInputs) -> Result<(String, String), Box<Diagnostic>> {
     let name = header.value.trim_matches('"');
     let refuse = |reason| Diagnostic::at(header.text, header.value, reason);
     if name.starts_with('/') || name.split('/').any(|part| part == "..") {
         return Err(refuse(reason!("file.include_elsewhere")));
     }
-    let (path, text) = (outside.include)(name);
+    let (path, text) = (inputs.include)(name);
     Ok((path, text.map_err(|cause| refuse(reason!("file.unreadable", cause)))?))
 }
 
@@ -111,10 +136,10 @@ fn rule_set(text: &str) -> Result<&'static RuleSet, Box<Diagnostic>> {
         if let Some((_, name)) =
             Header::split(cursor.take_uncommented()).filter(|(key, _)| key.eq_ignore_ascii_case("rules"))
         {
-            return RuleSet::named(name).map_err(|reason| Diagnostic::at(text, name, reason));
+            return registry::named(name).map_err(|reason| Diagnostic::at(text, name, reason));
         }
     }
-    let known: Vec<_> = RuleSet::all().map(|set| set.name).collect();
+    let known: Vec<_> = registry::all().map(|set| set.name).collect();
     Err(Diagnostic::general(reason!("file.no_rules", known)))
 }
 

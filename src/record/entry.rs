@@ -11,11 +11,14 @@ use nom::multi::{many1, separated_list1};
 use nom::sequence::{delimited, preceded};
 use serde::{Deserialize, Serialize};
 
-use super::{BotSeat, PublicKey, Throw};
+use super::acceptance::SaltSource;
+use super::bot_seat::BotSeat;
+use super::keys::PublicKey;
+use super::step::Throw;
 use crate::dice::{Die, Digest};
-use crate::free::Cover;
 use crate::notation::lex::{self, Parsed};
 use crate::notation::{GameId, Header, Naming, Timing, text};
+use crate::rules::SecretKind;
 
 /// Players are numbered from 0 here, and from 1 in the text.
 #[derive(Clone, Debug, PartialEq)]
@@ -81,7 +84,7 @@ pub enum Entry {
     /// An act that is opened when the game ends.
     Secret {
         seat: String,
-        cover: Cover,
+        kind: SecretKind,
         hash: Digest,
     },
     /// The dice of such an act.
@@ -132,15 +135,6 @@ pub enum DiceMode {
     Judge,
     /// The judge's and every player's.
     Sealed,
-}
-
-/// What a salt is the hash of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum SaltSource {
-    Phrase,
-    MessageId,
-    Mail,
 }
 
 /// The keys that are the record's own, and so can be no rule set's.
@@ -239,9 +233,11 @@ impl Entry {
             "Sealed" => (field, field).map(|(seat, hash)| Self::Sealed { seat, hash }).parse(input),
             "Opened" => (field, field).map(|(seat, nonce)| Self::Opened { seat, nonce }).parse(input),
             "Screen" => field.map(Self::Screen).parse(input),
-            "Secret" => (field, alt((value(Cover::Orders, tag(" orders")), value(Cover::Note, tag(" note")))), field)
-                .map(|(seat, cover, hash)| Self::Secret { seat, cover, hash })
-                .parse(input),
+            "Secret" => {
+                (field, alt((value(SecretKind::Orders, tag(" orders")), value(SecretKind::Note, tag(" note")))), field)
+                    .map(|(seat, kind, hash)| Self::Secret { seat, kind, hash })
+                    .parse(input)
+            }
             "Screened" => throw.map(Self::Screened).parse(input),
             "Throw" => throw.map(Self::Throw).parse(input),
             "Ruling" => words().map(Self::Ruling).parse(input),
@@ -326,8 +322,8 @@ impl fmt::Display for Entry {
             Self::Sealed { seat, hash } => write!(f, "Sealed: {seat} {hash}"),
             Self::Opened { seat, nonce } => write!(f, "Opened: {seat} {nonce}"),
             Self::Screen(link) => write!(f, "Screen: {link}"),
-            Self::Secret { seat, cover: Cover::Orders, hash } => write!(f, "Secret: {seat} orders {hash}"),
-            Self::Secret { seat, cover: Cover::Note, hash } => write!(f, "Secret: {seat} note {hash}"),
+            Self::Secret { seat, kind: SecretKind::Orders, hash } => write!(f, "Secret: {seat} orders {hash}"),
+            Self::Secret { seat, kind: SecretKind::Note, hash } => write!(f, "Secret: {seat} note {hash}"),
             Self::Screened(throw) => write!(f, "Screened: {throw}"),
             Self::Throw(throw) => write!(f, "Throw: {throw}"),
             Self::Ruling(ruling) => write!(f, "Ruling: {ruling}"),

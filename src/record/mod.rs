@@ -3,34 +3,39 @@
 //! The record is the truth. One [`Ledger`] writes it for the judge, and writes it again for an
 //! [`Audit`], which compares the two line by line: the checker cannot disagree with the judge.
 
+#![allow(unused_imports, dead_code)] // TEMP until the callers have moved
+
+mod acceptance;
 mod audit;
-mod automaton;
+mod bot_seat;
 mod entry;
+mod folding;
 mod keys;
 mod ledger;
-mod lines;
 mod luck;
 mod opening;
-mod replay;
+mod player;
+mod secrets;
 mod step;
 #[cfg(test)]
 mod tests;
 mod transcript;
 
+pub use acceptance::{Acceptance, SaltSource};
 pub use audit::{Audit, Blame, ThrowTrace, Witness};
-pub use automaton::BotSeat;
+pub use bot_seat::BotSeat;
 #[cfg(test)]
 pub use entry::KEYS;
-pub use entry::{Camp, DiceMode, Entry, SaltSource};
+pub use entry::{Camp, DiceMode, Entry};
+pub use folding::{entries_on, fold, is_record};
 pub use keys::{Keyring, PublicKey, Receipt, SigningKey, Verifier};
 #[cfg(test)]
 pub use ledger::THROWS_IN_A_ROUND;
 pub use ledger::{
-    Acceptance, Backstage, Ledger, Pending, Phase, Round, SealedOrder, SecretEntry, Snapshot, VOID, first_head,
-    next_head,
+    Ledger, MOST_UNDONE, Pending, Phase, Round, SealedOrder, Snapshot, StoredRefusal, VOID, first_head, next_head,
 };
-pub use lines::{entries_on, fold, is_record};
 pub use luck::{Luck, Run};
 pub use opening::{Invited, Opening};
+pub use secrets::{Backstage, SecretEntry, SecretStore, TrueGame};
 pub use step::{Proof, Step, Throw};
 pub use transcript::Transcript;

@@ -2,12 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::entry::Entry;
-use super::{BotSeat, Camp, DiceMode, PublicKey};
+use super::bot_seat::BotSeat;
+use super::entry::{Camp, DiceMode, Entry};
+use super::keys::PublicKey;
+use super::player::PlayerId;
 use crate::dice::{Digest, SCHEME};
-use crate::engine::RuleSet;
+use crate::engine::{GameKind, GameState, registry};
 use crate::notation::{Address, GameId, Header, Timing};
 use crate::reason::{Reason, reason};
+use crate::rules::RuleSet;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Opening {
@@ -19,12 +22,14 @@ pub struct Opening {
     pub dice: DiceMode,
     /// The challenger first. Salts enter the genesis in this order.
     pub invited: Vec<Invited>,
+    // RENAME bot
     pub automaton: Option<BotSeat>,
     /// `None` if sides go by lot.
     pub challenger_side: Option<String>,
     pub timing: Timing,
     pub commitment: Digest,
-    /// Under an umpire, the commitment for his secret throws.
+    /// In a game with secrets, link 0 of the chain for secret throws.
+    // RENAME secret_commitment
     pub screen: Option<Digest>,
 }
 
@@ -45,9 +50,77 @@ impl Invited {
     }
 }
 
+pub(super) enum OpeningError {
+    UnknownFormat(String),
+    /// The entry with this index should have had this key.
+    Expected {
+        at: usize,
+        key: &'static str,
+    },
+}
+
 impl Opening {
     pub fn rule_set(&self) -> Result<&'static RuleSet, Reason> {
-        RuleSet::named(&self.rules)?.in_version(self.version)
+        registry::in_version(registry::named(&self.rules)?, self.version)
+    }
+
+    // RENAME is_bot
+    pub fn is_automaton(&self, player: PlayerId) -> bool {
+        self.automaton.is_some_and(|bot| bot.player == player)
+    }
+
+    pub fn players(&self) -> impl Iterator<Item = PlayerId> + Clone + use<> {
+        0..self.invited.len()
+    }
+
+    pub(super) fn players_in(&self, camp: Camp) -> impl Iterator<Item = PlayerId> + Clone {
+        self.players().filter(move |player| self.invited[*player].camp == camp)
+    }
+
+    /// The game at its start, if everything here agrees with its rules.
+    pub(super) fn set_up(&self) -> Result<GameState, Reason> {
+        let rules = self.rule_set()?;
+        if let Some(term) = self.terms.iter().find(|term| !rules.headers.contains(&&*term.key)) {
+            return Err(reason!("audit.unknown_term", at = term.key));
+        }
+        let state = GameState::set_up(rules, &self.terms).map_err(|refused| refused.fault.reason)?;
+        let sides = state.sides();
+        if let Some(at) = self.challenger_side.as_deref().filter(|side| !sides.contains(side)) {
+            return Err(reason!("judge.unknown_side", at, sides));
+        }
+        if self.screen.is_some() != rules.has_secrets {
+            return Err(reason!("audit.out_of_place"));
+        }
+        match state.kind() {
+            GameKind::Free(_) => {
+                let has_a_player_in_each_seat = self.invited.len() == state.seats().count() && self.automaton.is_none();
+                if !has_a_player_in_each_seat || self.challenger_side.as_deref() != sides.first().copied() {
+                    return Err(reason!("audit.out_of_place"));
+                }
+            }
+            GameKind::Judged(_) => {
+                let most = state.seats().count() / sides.len();
+                for camp in [Camp::Challenger, Camp::Opponent] {
+                    if !(1..=most).contains(&self.players_in(camp).count()) {
+                        return Err(reason!("judge.too_many_players", most, rules = rules.name));
+                    }
+                }
+            }
+        }
+        self.check_bot()?;
+        Ok(state)
+    }
+
+    /// The built-in opponent has a camp to itself, and no chain: the judge would hold that as well as its own.
+    fn check_bot(&self) -> Result<(), Reason> {
+        let Some(bot) = self.automaton else { return Ok(()) };
+        if !self.players_in(Camp::Opponent).eq([bot.player]) {
+            return Err(reason!("automaton.misplaced"));
+        }
+        match self.dice {
+            DiceMode::Sealed => Err(reason!("automaton.sealed")),
+            DiceMode::Judge => Ok(()),
+        }
     }
 
     pub(super) fn entries(&self) -> Vec<Entry> {
@@ -70,20 +143,20 @@ impl Opening {
         entries
     }
 
-    /// Reads what [`Opening::entries`] writes. An error gives the index of the entry at fault.
-    pub(super) fn read(entries: impl Iterator<Item = Option<Entry>>) -> Result<Self, (usize, Reason)> {
+    /// Reads what [`Opening::entries`] writes.
+    pub(super) fn read(entries: impl Iterator<Item = Option<Entry>>) -> Result<Self, OpeningError> {
         let mut entries = entries.chain([None]).enumerate().peekable();
         macro_rules! next {
             ($expected:literal, $entry:pat => $value:expr) => {
                 match entries.next() {
                     Some((_, Some($entry))) => $value,
-                    other => return Err((other.map_or(0, |(at, _)| at), reason!("audit.expected", key = $expected))),
+                    other => return Err(OpeningError::Expected { at: other.map_or(0, |(at, _)| at), key: $expected }),
                 }
             };
         }
         let format = next!("Record", Entry::Record(format) => format);
         if format != SCHEME {
-            return Err((0, reason!("audit.unknown_format", at = format, known = SCHEME)));
+            return Err(OpeningError::UnknownFormat(format));
         }
         let game = next!("Game", Entry::Game(game) => game);
         let key = next!("Key", Entry::Key(key) => key);

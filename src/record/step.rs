@@ -5,7 +5,9 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::dice::{Die, Digest};
-use crate::rules::{Event, Seat, StepStory};
+use crate::engine::{Event, StepLog, StepStory};
+use crate::free::Passage;
+use crate::rules::Seat;
 
 #[derive(Clone, Debug, Default)]
 pub struct Step {
@@ -15,6 +17,7 @@ pub struct Step {
     pub given: Option<(Seat, String)>,
     pub events: Vec<Event>,
     /// `None` where the position stood still: a lot, a seal, an offer, a resignation.
+    // RENAME story
     pub tale: Option<StepStory>,
     pub throw: Option<Throw>,
     /// For a throw in a record.
@@ -22,10 +25,19 @@ pub struct Step {
 }
 
 impl Step {
-    /// In a free game.
+    pub fn new(orders: usize, log: StepLog) -> Self {
+        Self { orders, events: log.events, tale: log.story, ..Self::default() }
+    }
+
+    /// What anybody may read of these steps of a free game.
+    pub fn passages_for_all(steps: &[Self]) -> Vec<&Passage> {
+        let passages = steps.iter().flat_map(|step| &step.events).filter_map(Event::passage);
+        passages.filter(|passage| passage.is_public).collect()
+    }
+
+    // TEMP use passages_for_all instead
     pub fn public_passages(steps: &[Self]) -> Vec<serde_json::Value> {
-        let passages = steps.iter().flat_map(|step| &step.events).map(Event::facts);
-        passages.filter(|passage| passage["is_public"] == true).collect()
+        Self::passages_for_all(steps).into_iter().map(|passage| serde_json::json!(passage)).collect()
     }
 }
 

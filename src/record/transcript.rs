@@ -2,9 +2,10 @@
 
 use nom::Offset;
 
+use super::entry::Entry;
+use super::folding::{self, Line};
+use super::keys::{PublicKey, Receipt, Verifier};
 use super::ledger::{first_head, next_head};
-use super::lines::{self, Line};
-use super::{Entry, PublicKey, Receipt, Verifier};
 use crate::dice::Digest;
 use crate::notation::{Diagnostic, GameId};
 use crate::reason::Reason;
@@ -22,11 +23,11 @@ pub struct Transcript<'a> {
 impl<'a> Transcript<'a> {
     /// `text` has been cleaned.
     pub fn of(text: &'a str) -> Self {
-        let as_folded = Self::of_lines(text, lines::unfold(text), false);
+        let as_folded = Self::of_lines(text, folding::unfold(text), false);
         if as_folded.first_false_head().is_none() && as_folded.true_heads() > 0 {
             return as_folded;
         }
-        let salvaged = Self::of_lines(text, lines::salvage(text), true);
+        let salvaged = Self::of_lines(text, folding::salvage(text), true);
         if salvaged.true_heads() > as_folded.true_heads() { salvaged } else { as_folded }
     }
 
@@ -56,7 +57,7 @@ impl<'a> Transcript<'a> {
 
     /// The entries as the judge folded them, with nothing that was added to this copy.
     pub fn fair_copy(&self) -> String {
-        lines::fold(&self.lines.iter().map(|line| line.text.to_string()).collect::<Vec<_>>())
+        folding::fold(&self.lines.iter().map(|line| line.text.to_string()).collect::<Vec<_>>())
     }
 
     /// Whatever follows the last signature.

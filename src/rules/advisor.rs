@@ -8,14 +8,14 @@ use crate::reason::{Reason, reason};
 
 /// Hints, previews, plans and the built-in opponent. With `impl Advisor for Mine {}` the opponent plays at random.
 pub trait Advisor: Rules {
-    /// The built-in player's order. `whim` breaks its ties, and has nothing to do with the game's dice.
-    fn advise(&self, seat: Seat, whim: &mut dyn Dice) -> Option<Self::Order> {
-        at_random(self.legal(seat), whim)
+    /// The built-in player's order. `random` breaks its ties, and has nothing to do with the game's dice.
+    fn advise(&self, seat: Seat, random: &mut dyn Dice) -> Option<Self::Order> {
+        at_random(self.legal(seat), random)
     }
 
     /// A better order than [`Advisor::advise`] gives, found by looking ahead with the tools in [`super::search`].
-    fn search(&self, seat: Seat, _effort: Effort, whim: &mut dyn Dice) -> Option<Self::Order> {
-        self.advise(seat, whim)
+    fn search(&self, seat: Seat, _effort: Effort, random: &mut dyn Dice) -> Option<Self::Order> {
+        self.advise(seat, random)
     }
 
     /// A legal order to show the notation by. It should be harmless, and no hint.

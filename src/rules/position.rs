@@ -1,113 +1,49 @@
-//! Any rule set's position behind one object-safe trait, with orders as text.
+//! Any game's position and legal orders with their types hidden, so that one engine can play them all.
 
-use std::ops::RangeInclusive;
+use std::any::Any;
+use std::fmt::{self, Display};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::advisor::Advisor;
+use super::deed::RollCallEntry;
+use super::event::{Detail, GameEvent, Happened, Recorded};
 use super::grid::Pieces;
+use super::reporter::Reporter;
 use super::search::Effort;
-use super::seat::Colour;
-use super::{Advisor, Deed, Loss, Recorded, Reporter, RollCallEntry, Scene, Seat, SeatName, StepStory, Turn, View};
-use crate::dice::{Dice, Die};
-use crate::free::FreeGame;
+use super::seat::{Seat, SeatName, Turn};
+use super::secret::SecretKind;
+use super::view::{Loss, View};
+use crate::dice::Dice;
 use crate::notation::{InputError, Reading, Roster, Square};
 use crate::reason::{Reason, reason};
 
 /// How many legal orders are offered in place of a refused one.
 const NEAREST: usize = 4;
 
-/// How much of what happens is worth keeping.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Detail {
-    Nothing,
-    Rulings,
-    Story,
+/// A game's own `Legal`. It displays as the record writes it.
+pub struct LegalMove(Box<dyn AnyLegal>);
+
+trait AnyLegal: Any + Display + Send + Sync {
+    fn copy(&self) -> LegalMove;
 }
 
-/// As JSON text, which takes a tenth of the room that its facts do.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Event(Box<str>);
-
-impl Event {
-    pub fn facts(&self) -> Value {
-        serde_json::from_str(&self.0).unwrap_or_default()
-    }
-
-    pub fn what(&self) -> &str {
-        #[derive(Deserialize)]
-        struct Named<'a> {
-            what: &'a str,
-        }
-        serde_json::from_str(&self.0).map_or("", |named: Named| named.what)
+impl<T: Any + Display + Clone + Send + Sync> AnyLegal for T {
+    fn copy(&self) -> LegalMove {
+        LegalMove(Box::new(self.clone()))
     }
 }
 
-/// One side's try at something that either comes off or does not.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Trial {
-    pub side: &'static str,
-    /// Names the game's phrase `trial.WHAT`.
-    pub what: &'static str,
-    /// A die belongs to one trial at most.
-    pub dice: Vec<Die>,
-    /// The exact odds, given all that was thrown before.
-    pub chances: u32,
-    pub out_of: u32,
-    /// Winning is always good for `side`.
-    pub won: bool,
-}
-
-impl Trial {
-    /// One die, which wins on any of the `winning` faces.
-    pub fn of_die(side: Colour, what: &'static str, die: Die, winning: RangeInclusive<u16>) -> Self {
-        let chances = (1..=die.sides).filter(|face| winning.contains(face)).count() as u32;
-        Self {
-            side: side.name(),
-            what,
-            dice: vec![die],
-            chances,
-            out_of: die.sides.into(),
-            won: winning.contains(&die.face),
-        }
+impl Clone for LegalMove {
+    fn clone(&self) -> Self {
+        self.0.as_ref().copy()
     }
 }
 
-/// What came of one step of a game.
-#[derive(Debug)]
-pub struct StepLog {
-    pub detail: Detail,
-    pub rulings: Vec<String>,
-    pub trials: Vec<Trial>,
-    pub events: Vec<Event>,
-    pub deeds: Vec<Deed>,
-    /// With [`Detail::Story`], if the rules were consulted.
-    pub tale: Option<StepStory>,
-}
-
-impl StepLog {
-    pub fn new(detail: Detail) -> Self {
-        Self { detail, rulings: Vec::new(), trials: Vec::new(), events: Vec::new(), deeds: Vec::new(), tale: None }
-    }
-
-    pub fn tell<T: Serialize>(&mut self, event: impl FnOnce() -> T) {
-        if self.detail >= Detail::Story {
-            self.events.push(Event(serde_json::to_string(&event()).unwrap_or_default().into()));
-        }
-    }
-
-    fn keep<R: Advisor + Reporter>(&mut self, events: &mut Vec<R::Event>) {
-        if self.detail >= Detail::Story {
-            self.deeds.extend(events.iter().flat_map(R::deeds));
-        }
-        if self.detail >= Detail::Rulings {
-            for event in events.iter() {
-                self.rulings.extend(event.ruling());
-                self.trials.extend(event.trials());
-                self.tell(|| event);
-            }
-        }
-        events.clear();
+impl Display for LegalMove {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
     }
 }
 
@@ -115,149 +51,134 @@ impl StepLog {
 #[derive(Serialize)]
 pub struct PositionJson {
     #[serde(skip_serializing_if = "Option::is_none")]
-    pieces: Option<Pieces>,
+    pub pieces: Option<Pieces>,
     #[serde(flatten)]
-    fields: Map<String, Value>,
+    pub fields: Map<String, Value>,
 }
 
-/// One order, ready to be played out with dice that are not the game's.
-pub struct Rehearsal<'a> {
-    pub play: Box<Player<'a>>,
-    /// How many times there is time for.
-    pub most: u32,
-}
+/// Plays one order on a copy of a position, as often as it is called.
+pub type PlayOut<'a> = Box<dyn Fn(&mut dyn Dice) -> Box<dyn Position> + 'a>;
 
-type Player<'a> = dyn Fn(&mut dyn Dice) -> Scene + 'a;
-
+/// The methods of `Rules`, `Advisor` and `Reporter`, in a form that can go in a box.
 pub trait Position: Send + Sync {
     fn seats(&self) -> &[SeatName];
-    fn affair(&self) -> Option<&FreeGame>;
-    fn affair_mut(&mut self) -> Option<&mut FreeGame>;
     fn roster(&self, seat: Seat) -> Roster;
     fn turn(&self) -> Turn;
-    /// The seat of [`Turn::Open`]. Every order asks several times, and a whole [`Turn`] is slow to pass and drop.
-    fn open_seat(&self) -> Option<Seat>;
-    fn begin(&mut self, dice: &mut dyn Dice, log: &mut StepLog);
-    /// The order as the record writes it.
-    fn check(&self, seat: Seat, order: &str) -> Result<String, InputError>;
-    fn play(&mut self, seat: Seat, order: &str, dice: &mut dyn Dice, log: &mut StepLog) -> Result<(), InputError>;
-    /// Checks every order against this position, and only then applies them.
-    fn play_together(
-        &mut self,
-        orders: &[(Seat, &str)],
-        dice: &mut dyn Dice,
-        log: &mut StepLog,
-    ) -> Result<(), InputError>;
-    fn rehearsal(&self, seat: Seat, order: &str) -> Option<Rehearsal<'_>>;
+    fn begin(&mut self, dice: &mut dyn Dice, detail: Detail, happened: &mut Happened);
+    /// Reads an order and checks it.
+    fn check(&self, seat: Seat, text: &str) -> Result<(LegalMove, Option<SecretKind>), InputError>;
+    /// # Panics
+    /// If the move was checked under other rules.
+    fn apply(&mut self, legal: LegalMove, dice: &mut dyn Dice, detail: Detail, happened: &mut Happened);
+    fn conceal(&mut self, seat: Seat, kind: SecretKind);
+    fn rehearsal(&self, seat: Seat, text: &str) -> Option<PlayOut<'_>>;
+    fn most_rehearsals(&self) -> u32;
     fn legal(&self, seat: Seat) -> Vec<String>;
     fn spelt_like(&self, seat: Seat, text: &str) -> Vec<String>;
     fn march(&self, seat: Seat, from: Square, to: Square) -> Result<Square, Reason>;
     fn threatened(&self, seat: Seat) -> Vec<String>;
     fn example(&self, seat: Seat) -> Option<String>;
-    fn advise(&self, seat: Seat, whim: &mut dyn Dice) -> Option<String>;
-    fn search(&self, seat: Seat, effort: Effort, whim: &mut dyn Dice) -> Option<String>;
+    fn advise(&self, seat: Seat, random: &mut dyn Dice) -> Option<String>;
+    fn search(&self, seat: Seat, effort: Effort, random: &mut dyn Dice) -> Option<String>;
     fn view(&self, viewer: Option<Seat>) -> View;
     fn losses(&self) -> Vec<Loss>;
     fn roll_call(&self) -> Vec<RollCallEntry>;
-    fn account(&self) -> PositionJson;
+    fn json(&self) -> PositionJson;
     fn snapshot(&self) -> Value;
     fn copy(&self) -> Box<dyn Position>;
 }
 
-pub struct Erased<R: Advisor + Reporter> {
-    game: R,
-    /// Empty between steps. It is kept so that each need not allocate.
-    events: Vec<R::Event>,
+pub(super) fn boxed<R: Advisor + Reporter>(game: R) -> Box<dyn Position> {
+    Box::new(Erased(game))
 }
 
-impl<R: Advisor + Reporter> Erased<R> {
-    pub fn boxed(game: R) -> Box<dyn Position> {
-        Box::new(Self { game, events: Vec::new() })
-    }
-
-    fn checked(&self, seat: Seat, text: &str) -> Result<R::Legal, InputError> {
-        let offering = |mut fault: InputError, nearest: Vec<R::Order>| {
-            fault.nearest = nearest.iter().take(NEAREST).map(ToString::to_string).collect();
-            if fault.nearest.is_empty() {
-                fault.nearest = self.spelt_like(seat, text);
-            }
-            fault
-        };
-        let order = R::parse(text)
-            .map_or_else(|| R::read(text), Reading::Order)
-            .required(text, || reason!("notation.not_an_order"));
-        let order = order.map_err(|fault| offering(fault, Vec::new()))?;
-        self.game
-            .check(seat, &order)
-            .map_err(|reason| offering(InputError::of(text, reason), self.game.nearest(seat, &order)))
+/// The strict reader goes first, so that nothing which the lenient one learns can change an old record.
+fn read<R: Advisor>(text: &str) -> Reading<R::Order> {
+    match R::parse(text) {
+        Some(order) => Reading::Order(order),
+        None => R::read(text),
     }
 }
+
+fn collect<R: Reporter>(events: &[R::Event], detail: Detail, happened: &mut Happened) {
+    for event in events {
+        if detail >= Detail::Rulings {
+            happened.rulings.extend(event.ruling());
+            happened.trials.extend(event.trials());
+        }
+        if detail >= Detail::Story {
+            happened.deeds.extend(R::deeds(event));
+            happened.events.push(GameEvent::new(event, R::milestone(event)));
+        }
+    }
+}
+
+struct Erased<R>(R);
 
 impl<R: Advisor + Reporter> Position for Erased<R> {
     fn seats(&self) -> &[SeatName] {
-        self.game.seats()
-    }
-
-    fn affair(&self) -> Option<&FreeGame> {
-        self.game.affair()
-    }
-
-    fn affair_mut(&mut self) -> Option<&mut FreeGame> {
-        self.game.affair_mut()
+        self.0.seats()
     }
 
     fn roster(&self, seat: Seat) -> Roster {
-        self.game.roster(seat)
+        self.0.roster(seat)
     }
 
     fn turn(&self) -> Turn {
-        self.game.turn()
+        self.0.turn()
     }
 
-    fn open_seat(&self) -> Option<Seat> {
-        if let Turn::Open(seat) = self.game.turn() { Some(seat) } else { None }
+    fn begin(&mut self, dice: &mut dyn Dice, detail: Detail, happened: &mut Happened) {
+        let mut events = Vec::new();
+        self.0.begin(dice, &mut events);
+        collect::<R>(&events, detail, happened);
     }
 
-    fn begin(&mut self, dice: &mut dyn Dice, log: &mut StepLog) {
-        self.game.begin(dice, &mut self.events);
-        log.keep::<R>(&mut self.events);
-    }
-
-    fn check(&self, seat: Seat, order: &str) -> Result<String, InputError> {
-        Ok(self.checked(seat, order)?.to_string())
-    }
-
-    fn play(&mut self, seat: Seat, order: &str, dice: &mut dyn Dice, log: &mut StepLog) -> Result<(), InputError> {
-        self.game.apply(self.checked(seat, order)?, dice, &mut self.events);
-        log.keep::<R>(&mut self.events);
-        Ok(())
-    }
-
-    fn play_together(
-        &mut self,
-        orders: &[(Seat, &str)],
-        dice: &mut dyn Dice,
-        log: &mut StepLog,
-    ) -> Result<(), InputError> {
-        let legal: Result<Vec<_>, _> = orders.iter().map(|(seat, order)| self.checked(*seat, order)).collect();
-        for order in legal? {
-            self.game.apply(order, dice, &mut self.events);
+    fn check(&self, seat: Seat, text: &str) -> Result<(LegalMove, Option<SecretKind>), InputError> {
+        let order = match read::<R>(text).required(text, || reason!("notation.not_an_order")) {
+            Ok(order) => order,
+            Err(error) => return Err(InputError { nearest: self.spelt_like(seat, text), ..error }),
+        };
+        match self.0.check(seat, &order) {
+            Ok(legal) => {
+                let secret_kind = R::secret_kind(&legal);
+                Ok((LegalMove(Box::new(legal)), secret_kind))
+            }
+            Err(reason) => {
+                let mut error = InputError::of(text, reason);
+                error.nearest = self.0.nearest(seat, &order).iter().take(NEAREST).map(ToString::to_string).collect();
+                if error.nearest.is_empty() {
+                    error.nearest = self.spelt_like(seat, text);
+                }
+                Err(error)
+            }
         }
-        log.keep::<R>(&mut self.events);
-        Ok(())
     }
 
-    fn rehearsal(&self, seat: Seat, order: &str) -> Option<Rehearsal<'_>> {
-        let Reading::Order(order) = R::read(order) else { return None };
-        let play = self.game.rehearsal(seat, order);
-        Some(Rehearsal {
-            play: Box::new(move |dice| Scene::of(Self::boxed(play(dice)))),
-            most: self.game.most_rehearsals(),
-        })
+    fn apply(&mut self, legal: LegalMove, dice: &mut dyn Dice, detail: Detail, happened: &mut Happened) {
+        let legal: Box<dyn Any> = legal.0;
+        let Ok(legal) = legal.downcast::<R::Legal>() else { unreachable!("a move from another game") };
+        let mut events = Vec::new();
+        self.0.apply(*legal, dice, &mut events);
+        collect::<R>(&events, detail, happened);
+    }
+
+    fn conceal(&mut self, seat: Seat, kind: SecretKind) {
+        self.0.conceal(seat, kind);
+    }
+
+    fn rehearsal(&self, seat: Seat, text: &str) -> Option<PlayOut<'_>> {
+        let Reading::Order(order) = read::<R>(text) else { return None };
+        let play = self.0.rehearsal(seat, order);
+        Some(Box::new(move |dice| boxed(play(dice))))
+    }
+
+    fn most_rehearsals(&self) -> u32 {
+        self.0.most_rehearsals()
     }
 
     fn legal(&self, seat: Seat) -> Vec<String> {
-        self.game.legal(seat).iter().map(ToString::to_string).collect()
+        self.0.legal(seat).iter().map(ToString::to_string).collect()
     }
 
     fn spelt_like(&self, seat: Seat, text: &str) -> Vec<String> {
@@ -269,46 +190,46 @@ impl<R: Advisor + Reporter> Position for Erased<R> {
     }
 
     fn march(&self, seat: Seat, from: Square, to: Square) -> Result<Square, Reason> {
-        self.game.march(seat, from, to)
+        self.0.march(seat, from, to)
     }
 
     fn threatened(&self, seat: Seat) -> Vec<String> {
-        self.game.threatened(seat)
+        self.0.threatened(seat)
     }
 
     fn example(&self, seat: Seat) -> Option<String> {
-        self.game.example(seat).map(|order| order.to_string())
+        self.0.example(seat).map(|order| order.to_string())
     }
 
-    fn advise(&self, seat: Seat, whim: &mut dyn Dice) -> Option<String> {
-        self.game.advise(seat, whim).map(|order| order.to_string())
+    fn advise(&self, seat: Seat, random: &mut dyn Dice) -> Option<String> {
+        self.0.advise(seat, random).map(|order| order.to_string())
     }
 
-    fn search(&self, seat: Seat, effort: Effort, whim: &mut dyn Dice) -> Option<String> {
-        self.game.search(seat, effort, whim).map(|order| order.to_string())
+    fn search(&self, seat: Seat, effort: Effort, random: &mut dyn Dice) -> Option<String> {
+        self.0.search(seat, effort, random).map(|order| order.to_string())
     }
 
     fn view(&self, viewer: Option<Seat>) -> View {
-        self.game.view(viewer)
+        self.0.view(viewer)
     }
 
     fn losses(&self) -> Vec<Loss> {
-        self.game.losses()
+        self.0.losses()
     }
 
     fn roll_call(&self) -> Vec<RollCallEntry> {
-        self.game.roll_call()
+        self.0.roll_call()
     }
 
-    fn account(&self) -> PositionJson {
-        PositionJson { pieces: self.game.pieces(), fields: self.game.fields() }
+    fn json(&self) -> PositionJson {
+        PositionJson { pieces: self.0.pieces(), fields: self.0.fields() }
     }
 
     fn snapshot(&self) -> Value {
-        serde_json::to_value(&self.game).unwrap_or_default()
+        serde_json::to_value(&self.0).unwrap_or_default()
     }
 
     fn copy(&self) -> Box<dyn Position> {
-        Self::boxed(self.game.clone())
+        boxed(self.0.clone())
     }
 }

@@ -1,6 +1,6 @@
 //! What a game may add so that reports can tell of its fighting.
 
-use super::{Deed, Loss, RollCallEntry, Rules};
+use super::{Deed, Loss, Milestone, RollCallEntry, Rules};
 
 /// With `impl Reporter for Mine {}` each turn is still told by its events, and the article gives only the result.
 pub trait Reporter: Rules {
@@ -17,5 +17,16 @@ pub trait Reporter: Rules {
     /// An event in the terms that every game's reports share.
     fn deeds(_event: &Self::Event) -> Vec<Deed> {
         Vec::new()
+    }
+
+    /// Marks the events that the closing article looks for.
+    fn milestone(event: &Self::Event) -> Option<Milestone> {
+        // TEMP each game says so itself
+        let facts = serde_json::to_value(event).ok()?;
+        match facts["what"].as_str()? {
+            "toss" => Some(Milestone::Toss { first: if facts["first"] == "white" { "white" } else { "black" } }),
+            "deployed" => Some(Milestone::Deployment),
+            _ => None,
+        }
     }
 }

@@ -28,11 +28,27 @@ impl SeatName {
     }
 }
 
+/// The sides of some seats, each once. `names` are all the seats of the game.
+pub fn sides_of(names: &[SeatName], seats: impl Iterator<Item = Seat>) -> Vec<&str> {
+    let mut sides = Vec::new();
+    for seat in seats {
+        let side = &*names[usize::from(seat.0)].side;
+        if !sides.contains(&side) {
+            sides.push(side);
+        }
+    }
+    sides
+}
+
 /// A set of up to 64 seats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Seats(u64);
 
 impl Seats {
+    pub fn only(seat: Seat) -> Self {
+        Self::default().with(seat)
+    }
+
     pub fn with(self, seat: Seat) -> Self {
         Self(self.0 | 1 << seat.0)
     }
@@ -67,6 +83,17 @@ pub enum Turn {
     /// Each of these gives an order in secret; all are opened when the last is in.
     Sealed(Seats),
     Over(Outcome),
+}
+
+impl Turn {
+    /// The seats whose orders are wanted.
+    pub fn waiting(&self) -> Seats {
+        match self {
+            Self::Open(seat) => Seats::only(*seat),
+            Self::Sealed(seats) => *seats,
+            Self::Over(_) => Seats::default(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

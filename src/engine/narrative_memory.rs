@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Actor, Blow, Deed, Manner};
+use crate::rules::{Actor, Blow, Deed, Manner};
 
 /// This many moves with no blow struck are a lull.
 pub const LULL: u32 = 6;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Memory {
+pub struct NarrativeMemory {
     /// By actor, for those who have struck a blow and are still on the field.
     careers: BTreeMap<String, Career>,
     sides: BTreeMap<String, Lately>,
@@ -86,7 +86,7 @@ pub struct Same {
     is_running: bool,
 }
 
-impl Memory {
+impl NarrativeMemory {
     pub fn add(&mut self, deeds: &[Deed]) -> Recollection {
         self.steps += u32::from(!deeds.is_empty());
         let mut remarks = Vec::new();
@@ -175,7 +175,7 @@ impl Memory {
             }
         }
         if blow.is_final {
-            career.kills = career.kills + 1;
+            career.kills += 1;
             career.last_kill = self.steps;
         }
         if blow.is_final && career.kills > 1 {

@@ -1,22 +1,12 @@
-//! One step of a game, as a report needs it.
+//! A position as it stood at some step, for reports to look back on.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
+use super::deed::RollCallEntry;
 use super::position::Position;
-use super::{Deed, Recollection, RollCallEntry, Seat, Trial, Turn, View};
-
-#[derive(Clone, Debug)]
-pub struct StepStory {
-    pub deeds: Vec<Deed>,
-    pub trials: Vec<Trial>,
-    pub recall: Recollection,
-    pub before: Scene,
-    pub after: Scene,
-}
+use super::seat::{Seat, Turn};
+use super::view::View;
 
 /// A position that can be looked at, but not played on.
 #[derive(Clone)]
@@ -34,7 +24,7 @@ impl Scene {
 
     /// Whether `written` is a spelling of `order`, which this seat gave here.
     pub fn is_same(&self, seat: Seat, written: &str, order: &str) -> bool {
-        written == order || self.0.check(seat, written).is_ok_and(|spelt| spelt == order)
+        written == order || self.0.check(seat, written).is_ok_and(|(legal, _)| legal.to_string() == order)
     }
 
     pub fn view_from(&self, seat: Option<Seat>) -> View {
@@ -55,7 +45,7 @@ impl Scene {
     }
 
     #[cfg(test)]
-    pub fn losses(&self) -> Vec<super::Loss> {
+    pub fn losses(&self) -> Vec<super::view::Loss> {
         self.0.losses()
     }
 }
@@ -64,13 +54,4 @@ impl fmt::Debug for Scene {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("Scene")
     }
-}
-
-/// What the players have chosen to call things.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Names {
-    /// By side.
-    pub armies: BTreeMap<String, String>,
-    /// By the actor's ID.
-    pub pieces: BTreeMap<String, String>,
 }

@@ -1,0 +1,84 @@
+//! Finds a rule set, judged or free, by its name and version.
+
+use crate::notation::text::one_line;
+use crate::notation::{Break, Dialect, Reading};
+use crate::reason::{Reason, likeliest, reason};
+use crate::rules::{RuleSet, RulesKind};
+use crate::{free, games};
+
+fn every_version() -> impl Iterator<Item = &'static RuleSet> {
+    games::REGISTRY.iter().chain(free::REGISTRY)
+}
+
+/// The newest version of each rule set.
+pub fn all() -> impl Iterator<Item = &'static RuleSet> {
+    every_version().filter(|set| !every_version().any(|other| other.name == set.name && other.version > set.version))
+}
+
+/// Those that the judge conducts, and so can play, rate and draw.
+pub fn judged() -> impl Iterator<Item = &'static RuleSet> {
+    all().filter(|set| matches!(set.kind, RulesKind::Judged(_)))
+}
+
+/// The newest version, by a name in any case and with any mark between its words.
+pub fn named(name: &str) -> Result<&'static RuleSet, Reason> {
+    let is_called = |set: &&RuleSet| {
+        letters(set.name).eq(letters(name)) || set.nickname.is_some_and(|nickname| letters(nickname).eq(letters(name)))
+    };
+    all().find(is_called).ok_or_else(|| {
+        let known: Vec<_> = all().map(|set| set.name).collect();
+        reason!("table.unknown_rules", at = name, likely = likeliest(name, known.iter().copied()), known)
+    })
+}
+
+pub fn in_version(newest: &RuleSet, version: u32) -> Result<&'static RuleSet, Reason> {
+    let found = every_version().find(|set| set.name == newest.name && set.version == version);
+    found.ok_or_else(|| reason!("table.unknown_version", rules = newest.name, version, newest = newest.version))
+}
+
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
+}
+
+// TEMP use the functions of engine::registry instead
+impl RuleSet {
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        all()
+    }
+
+    pub fn judged() -> impl Iterator<Item = &'static Self> {
+        judged()
+    }
+
+    pub fn named(name: &str) -> Result<&'static Self, Reason> {
+        named(name)
+    }
+
+    pub fn in_version(&self, version: u32) -> Result<&'static Self, Reason> {
+        in_version(self, version)
+    }
+}
+
+/// For a mail that belongs to no known game: an order is whatever some rule set can read.
+pub struct AnyRules;
+
+impl Dialect for AnyRules {
+    fn read(&self, text: &str) -> Reading<String> {
+        if free::is_roll(text) {
+            return Reading::Order(one_line(text));
+        }
+        let mut best = Reading::Prose;
+        for set in judged().filter(|set| set.has_own_notation) {
+            match set.read(text) {
+                order @ Reading::Order(_) => return order,
+                reading if best.is_prose() => best = reading,
+                _ => {}
+            }
+        }
+        best
+    }
+
+    fn continues(&self, order: &str, next: &str, between: Break) -> bool {
+        judged().any(|set| set.has_own_notation && set.continues(order, next, between))
+    }
+}

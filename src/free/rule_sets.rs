@@ -1,0 +1,63 @@
+//! The two free rule sets, and setting up a game under either.
+
+use super::act::Act;
+use super::affair::FreeGame;
+use super::cast::{Cast, UMPIRE, unquoted};
+use crate::notation::{Header, InputError, Reading};
+use crate::reason::reason;
+use crate::rules::{Conduct, FreeRules, HeaderError, RuleSet, RulesKind, headers, no_options};
+
+const LONGEST_TITLE: usize = 60;
+
+pub static REGISTRY: &[RuleSet] = &[UMPIRED, DICE_TABLE];
+
+const UMPIRED: RuleSet = RuleSet {
+    name: "umpired",
+    nickname: Some(UMPIRE),
+    kind: RulesKind::Free(FreeRules::Umpired),
+    conduct: Conduct::Umpire,
+    manual: include_str!("../../docs/rules/umpired.md"),
+    has_secrets: true,
+    headers: &["Title", "Side"],
+    ..DICE_TABLE
+};
+
+const DICE_TABLE: RuleSet = RuleSet {
+    name: "dice-table",
+    nickname: Some("dice"),
+    kind: RulesKind::Free(FreeRules::DiceTable),
+    conduct: Conduct::Players,
+    version: 1,
+    manual: include_str!("../../docs/rules/dice-table.md"),
+    has_dice: true,
+    has_secrets: false,
+    is_simultaneous: false,
+    has_own_notation: true,
+    headers: &["Title", "Players"],
+    sample_options: &[""],
+    // Only as the record spells it. Mail is read whole, by a `Reader`.
+    read: |text| Act::parse(text).map_or(Reading::Prose, |act| Reading::Order(act.to_string())),
+    continues: |_, _, _| false,
+    terms: |options, _| no_options(options),
+};
+
+pub fn set_up(rules: FreeRules, headers: &[Header]) -> Result<FreeGame, HeaderError> {
+    let mut title = None;
+    headers::take_each(headers, &["Side"], |Header { key, value }| {
+        if key == "Title" {
+            let text = unquoted(value);
+            if text.chars().count() > LONGEST_TITLE || text.contains(['@', '\n']) {
+                return Err(InputError::of(value, reason!("free.unfit_title", most = LONGEST_TITLE)));
+            }
+            if !text.is_empty() {
+                title = Some(text);
+            }
+        }
+        Ok(())
+    })?;
+    let cast = match rules {
+        FreeRules::Umpired => Cast::with_an_umpire(headers)?,
+        FreeRules::DiceTable => Cast::at_a_table(headers)?,
+    };
+    Ok(FreeGame::new(title, cast))
+}

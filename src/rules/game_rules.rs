@@ -1,0 +1,131 @@
+//! The trait that every judged game implements.
+
+use std::fmt::Display;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use super::event::Recorded;
+use super::grid::Pieces;
+use super::seat::{Seat, SeatName, Turn};
+use super::secret::SecretKind;
+use super::view::View;
+use crate::dice::Dice;
+use crate::notation::{Break, Header, InputError, Reading, Roster};
+use crate::reason::{Reason, reason};
+
+/// One game's rules; a value is a position.
+pub trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
+    const NAME: &'static str;
+    /// Another name that a player may give it.
+    const NICKNAME: Option<&'static str> = None;
+    /// Raised whenever an old record would replay differently, or be written differently.
+    const VERSION: u32;
+    /// The player's manual, in the Markdown that `report::prose` can set as mail.
+    const MANUAL: &'static str;
+    /// Whether it throws any, besides the lot for sides.
+    const HAS_DICE: bool = true;
+    /// Whether every turn is sealed, so that a stored order could never be played.
+    const IS_SIMULTANEOUS: bool = false;
+    /// Whether any order has a [`Rules::secret_kind`]. The judge then commits to a second chain, for secret throws.
+    const HAS_SECRETS: bool = false;
+    /// False if an earlier rule set reads the very same orders. Every line of a letter is tried on all the others.
+    const HAS_OWN_NOTATION: bool = true;
+    /// The keys that [`Rules::set_up`] takes: one word each, with a capital.
+    const HEADERS: &'static [&'static str] = &[];
+    /// Options for a challenge. The demo uses the first, and the tests play them all.
+    const SAMPLE_OPTIONS: &'static [&'static str] = &[""];
+
+    /// An order as read with no board. Displays in canonical spelling.
+    type Order: Display;
+    /// An order that has passed [`Rules::check`]. Displays as the record writes it.
+    type Legal: Display + Clone + Send + Sync;
+    /// Serializes with its name under `what`; the narrative and the dice table are made from it.
+    type Event: Serialize + Recorded + Send + Sync;
+
+    /// The strict reader, for records: it takes what `Legal` displays, and never changes within a version.
+    fn parse(text: &str) -> Option<Self::Order> {
+        if let Reading::Order(order) = Self::read(text) { Some(order) } else { None }
+    }
+
+    /// The lenient reader, for what people write. No record depends on it, so it may learn more at any time.
+    fn read(text: &str) -> Reading<Self::Order>;
+
+    /// Whether the line `next` belongs to `order`.
+    fn continues(_order: &str, _next: &str, _between: Break) -> bool {
+        false
+    }
+
+    /// The headers that a challenge's options stand for, with every scenario and table written out,
+    /// for the record pins them. `given` are the challenger's own, and will follow these.
+    fn terms(options: &str, _given: &[Header]) -> Result<Vec<Header>, InputError> {
+        no_options(options)
+    }
+
+    fn set_up(headers: &[Header]) -> Result<Self, HeaderError>;
+
+    /// Fixed at set-up. The first seat's side is the one that a lot of 1 gives the challenger.
+    fn seats(&self) -> &[SeatName];
+
+    /// The names by which a seat's orders address its pieces, fallen or not.
+    fn roster(&self, _seat: Seat) -> Roster {
+        Roster::default()
+    }
+
+    /// Whatever comes before the first order, such as a toss.
+    fn begin(&mut self, _dice: &mut dyn Dice, _events: &mut Vec<Self::Event>) {}
+
+    fn turn(&self) -> Turn;
+
+    /// Settles legality before the first die. It is asked only about a seat whose turn it is.
+    fn check(&self, seat: Seat, order: &Self::Order) -> Result<Self::Legal, Reason>;
+
+    /// Cannot fail. The orders of a sealed turn are all checked first, and may come in any order;
+    /// nothing is thrown or resolved until the last.
+    fn apply(&mut self, order: Self::Legal, dice: &mut dyn Dice, events: &mut Vec<Self::Event>);
+
+    /// `Some` for an order that enters the record only as a hash, and is opened when the game ends. Until then
+    /// the public position is not given it, so what comes of an open order must not depend on it.
+    fn secret_kind(_order: &Self::Legal) -> Option<SecretKind> {
+        None
+    }
+
+    /// For the public position, in place of a secret order.
+    fn conceal(&mut self, _seat: Seat, _kind: SecretKind) {}
+
+    /// Every legal order, or where they are past counting, a fair choice of them. Never empty for
+    /// a seat whose turn it is.
+    fn legal(&self, seat: Seat) -> Vec<Self::Order>;
+
+    /// What a seat may see, or with `None` the public.
+    fn view(&self, viewer: Option<Seat>) -> View;
+
+    /// For a game on squares. They are apart from the other fields, since as JSON values they would cost a
+    /// sixth of a whole game's time.
+    fn pieces(&self) -> Option<Pieces> {
+        None
+    }
+
+    /// This game's own fields in `adjudicate --json`.
+    fn fields(&self) -> Map<String, Value> {
+        Map::new()
+    }
+}
+
+/// The terms of a game that takes no options.
+pub fn no_options(options: &str) -> Result<Vec<Header>, InputError> {
+    if options.is_empty() {
+        Ok(Vec::new())
+    } else {
+        Err(InputError::of(options, reason!("free.no_options", at = options)))
+    }
+}
+
+/// Which header could not be used; the error's span is in that header's value.
+#[derive(Debug)]
+pub struct HeaderError {
+    pub index: usize,
+    // RENAME error
+    pub fault: InputError,
+}

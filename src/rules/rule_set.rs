@@ -1,0 +1,121 @@
+//! A rule set as a value: its name, its notation, and what can be done with it before there is a position.
+
+use serde_json::Value;
+
+use super::advisor::Advisor;
+use super::game_rules::HeaderError;
+use super::position::{self, Position};
+use super::reporter::Reporter;
+use crate::notation::{Break, Dialect, Header, InputError, Reading};
+use crate::reason::{Reason, reason};
+
+/// The constants and functions of [`super::Rules`], which says what each means.
+pub struct RuleSet {
+    pub name: &'static str,
+    pub nickname: Option<&'static str>,
+    pub kind: RulesKind,
+    // TEMP match on `kind`, or use `has_umpire`, instead
+    pub conduct: Conduct,
+    pub version: u32,
+    pub manual: &'static str,
+    pub has_dice: bool,
+    pub has_secrets: bool,
+    pub is_simultaneous: bool,
+    pub has_own_notation: bool,
+    pub headers: &'static [&'static str],
+    pub sample_options: &'static [&'static str],
+    pub read: fn(&str) -> Reading<String>,
+    pub continues: fn(&str, &str, Break) -> bool,
+    pub terms: fn(&str, &[Header]) -> Result<Vec<Header>, InputError>,
+}
+
+/// Who makes the rulings.
+#[derive(Clone, Copy)]
+pub enum RulesKind {
+    /// The judge, by rules that it knows, on a board that it keeps.
+    Judged(JudgedRules),
+    /// People do.
+    Free(FreeRules),
+}
+
+#[derive(Clone, Copy)]
+pub struct JudgedRules {
+    pub set_up: fn(&[Header]) -> Result<BoxedPosition, HeaderError>,
+    /// From a snapshot.
+    pub restore: fn(&Value) -> Option<BoxedPosition>,
+}
+
+type BoxedPosition = Box<dyn Position>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FreeRules {
+    Umpired,
+    DiceTable,
+}
+
+// TEMP use RulesKind instead
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Conduct {
+    Judge,
+    Umpire,
+    Players,
+}
+
+impl RuleSet {
+    pub const fn of<R: Advisor + Reporter>() -> Self {
+        Self {
+            name: R::NAME,
+            nickname: R::NICKNAME,
+            kind: RulesKind::Judged(JudgedRules {
+                set_up: |headers| Ok(position::boxed(R::set_up(headers)?)),
+                restore: |snapshot| Some(position::boxed(R::deserialize(snapshot).ok()?)),
+            }),
+            conduct: Conduct::Judge,
+            version: R::VERSION,
+            manual: R::MANUAL,
+            has_dice: R::HAS_DICE,
+            has_secrets: R::HAS_SECRETS,
+            is_simultaneous: R::IS_SIMULTANEOUS,
+            has_own_notation: R::HAS_OWN_NOTATION,
+            headers: R::HEADERS,
+            sample_options: R::SAMPLE_OPTIONS,
+            read: |text| R::read(text).map(|order| order.to_string()),
+            continues: R::continues,
+            terms: R::terms,
+        }
+    }
+
+    // TEMP match on `kind` instead
+    pub fn is_free(&self) -> bool {
+        matches!(self.kind, RulesKind::Free(_))
+    }
+
+    pub fn has_umpire(&self) -> bool {
+        matches!(self.kind, RulesKind::Free(FreeRules::Umpired))
+    }
+
+    /// For whatever needs a board, legal orders or the built-in opponent.
+    pub fn require_judged(&'static self) -> Result<&'static Self, Reason> {
+        match self.kind {
+            RulesKind::Judged(_) => Ok(self),
+            RulesKind::Free(_) => Err(reason!("free.not_judged", rules = self.name)),
+        }
+    }
+
+    /// Every header of a game by mail; those `given` come last.
+    pub fn terms(&self, options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
+        let mut terms = (self.terms)(options, given)?;
+        terms.extend_from_slice(given);
+        Ok(terms)
+    }
+}
+
+impl Dialect for RuleSet {
+    fn read(&self, text: &str) -> Reading<String> {
+        (self.read)(text)
+    }
+
+    fn continues(&self, order: &str, next: &str, between: Break) -> bool {
+        (self.continues)(order, next, between)
+    }
+}
