@@ -1,9 +1,9 @@
 //! The board as a picture: in the mail, and from `galloper board`.
 
 use std::fs;
-use std::io::Cursor;
 
 use mail_parser::{MessageParser, MimeHeaders};
+use tiny_skia::Pixmap;
 
 use crate::support::{ANN, BOB, Club, Draft, Mail, in_project, run, run_on};
 
@@ -17,12 +17,9 @@ struct Image(Vec<[u8; 3]>);
 
 impl Image {
     fn of(png: &[u8]) -> Self {
-        let mut decoder = png::Decoder::new(Cursor::new(png));
-        decoder.set_transformations(png::Transformations::EXPAND);
-        let mut reader = decoder.read_info().unwrap();
-        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
-        assert_eq!(reader.next_frame(&mut bytes).unwrap().width, 720);
-        Self(bytes.as_chunks().0.to_vec())
+        let pixmap = Pixmap::decode_png(png).unwrap();
+        assert_eq!(pixmap.width(), 720);
+        Self(pixmap.pixels().iter().map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]).collect())
     }
 
     fn has(&self, colour: [u8; 3]) -> bool {

@@ -1,6 +1,5 @@
 //! A position as SVG or PNG. Both are made from the same strokes, so they cannot disagree.
 
-mod canvas;
 mod easel;
 mod lettering;
 pub mod png;

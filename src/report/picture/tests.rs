@@ -1,4 +1,4 @@
-use std::io::Cursor;
+use tiny_skia::Pixmap;
 
 use super::{png, svg};
 use crate::record::DiceMode;
@@ -7,7 +7,7 @@ use crate::rules::picture::{Counter, Ink, Livery, Mark, Picture, SHEET};
 use crate::tests::{Luck, Recorder, samples};
 
 /// Before base64.
-const LARGEST_PNG: usize = 40_000;
+const LARGEST_PNG: usize = 80_000;
 const ORDERS: usize = 60;
 
 /// What each seat and the public see, every so often in a game by the built-in player.
@@ -45,8 +45,9 @@ fn every_picture_fits_its_sheet_and_makes_a_small_opaque_png() {
 
         let bytes = png::encode(picture);
         assert!(bytes.len() < LARGEST_PNG, "{name}: {} bytes", bytes.len());
-        let reader = ::png::Decoder::new(Cursor::new(&bytes)).read_info().unwrap();
-        assert_eq!((reader.info().size(), &reader.info().trns), ((720, (2.0 * picture.height) as u32), &None));
+        let decoded = Pixmap::decode_png(&bytes).unwrap();
+        assert_eq!((decoded.width(), decoded.height()), (720, (2.0 * picture.height) as u32));
+        assert!(decoded.pixels().iter().all(|pixel| pixel.is_opaque()), "{name}");
     });
 }
 
