@@ -1,37 +1,30 @@
-//! Events and notices into words: boards, narratives, letters. Every sentence is in `templates/`.
+//! Events into words and pictures: boards, narrative, articles. Every sentence is in `templates/`.
+//!
+//! Each module uses only those before it: `templates`, `picture`, `layout`, `narrator`, `position` and
+//! `luck_summary`, `analysis`, `article`, `pages`.
 
-pub mod analysis;
-pub mod article;
-pub mod board;
-pub mod chronicle;
-pub mod english;
-pub mod free;
-pub mod luck;
-pub mod narrative;
-pub mod phrasebook;
-pub mod phrases;
-pub mod picture;
-pub mod prose;
-pub mod slip;
-#[cfg(test)]
-mod tests;
-pub mod verdict;
+mod analysis;
+mod article;
+mod layout;
+mod luck_summary;
+mod narrator;
+mod pages;
+mod picture;
+mod position;
+mod templates;
 
+pub use self::analysis::{Standing, course};
+pub use self::article::{Article, Part};
+pub use self::layout::{Document, page};
+pub use self::luck_summary::luck_summary;
+pub use self::narrator::Narrator;
 #[cfg(test)]
-pub use analysis::course;
-pub use article::Article;
+pub use self::pages::story;
+pub use self::pages::{chronicle, doubt, verdict, walk};
+pub use self::picture::{InlineImage, LetterImages, alt_text, legend, svg};
 #[cfg(test)]
-pub use article::Part;
+pub use self::position::draw;
+pub use self::position::{Format, illustrated_board, position};
 #[cfg(test)]
-pub use board::draw;
-pub use board::{Format, position};
-#[cfg(test)]
-pub use chronicle::story;
-pub use chronicle::{chronicle, page};
-pub use phrasebook::built_in_files;
-#[cfg(test)]
-pub use phrases::{MISSING, broken, exists};
-pub use phrases::{override_templates, say};
-pub use picture::InlineImage;
-pub use slip::{diagnostic, message, reason};
-pub use verdict::{doubt, verdict, walk};
+pub use self::templates::{MISSING, broken};
+pub use self::templates::{built_in_files, diagnostic, excerpt, exists, message, override_templates, reason, say};

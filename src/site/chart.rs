@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::replay::Frame;
-use crate::report::picture::svg::short;
+use crate::report::svg;
 
 /// The edges of the plot, on a sheet 360 wide.
 const LEFT: f64 = 36.0;
@@ -49,7 +49,9 @@ impl Graph {
     /// `points` have a figure for each side. `None` if every figure is zero.
     fn of<'a>(what: &'static str, points: impl Iterator<Item = (f64, &'a [f64])> + Clone) -> Option<Self> {
         let figures = || points.clone().flat_map(|(_, sides)| sides).copied();
-        figures().find(|figure| *figure != 0.0)?;
+        if figures().all(|figure| figure == 0.0) {
+            return None;
+        }
         let high = figures().reduce(f64::max)?.ceil();
         let low = figures().reduce(f64::min)?.floor().min(high - 1.0);
         let down = |figure: f64| tenths(DEPTH * (high - figure) / (high - low));
@@ -69,7 +71,7 @@ impl Graph {
 }
 
 fn tenths(number: f64) -> f64 {
-    short(number as f32)
+    svg::to_tenths(number as f32)
 }
 
 #[cfg(test)]

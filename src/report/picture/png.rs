@@ -2,7 +2,7 @@
 
 use tiny_skia::{Color, FillRule, LineCap, LineJoin, Paint, Path, Pixmap, Rect, StrokeDash, Transform};
 
-use super::lettering;
+use super::font;
 use super::strokes::{self, DASHES, HALO, Rgb, Stroke};
 use crate::rules::picture::{Ink, Picture, SHEET};
 
@@ -42,7 +42,7 @@ fn draw(pixmap: &mut Pixmap, stroke: &Stroke, placement: Transform) {
             pixmap.stroke_path(path, &paint(*colour), &pen, placement, None);
         }
         Stroke::Text { text, size, colour, halo } => {
-            let Some(letters) = lettering::outline(text, *size) else { return };
+            let Some(letters) = font::outline(text, *size) else { return };
             if let Some(halo) = halo {
                 pixmap.stroke_path(&letters, &paint(*halo), &round_pen(HALO), placement, None);
             }

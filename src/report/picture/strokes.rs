@@ -1,4 +1,4 @@
-//! What each mark looks like: the house style of every picture.
+//! What each mark looks like: the colours, shapes and lines of every picture.
 
 use tiny_skia::{Path, PathBuilder, Rect, Transform};
 
@@ -57,20 +57,26 @@ pub fn of(mark: &Mark) -> Vec<Stroke> {
     match mark {
         Mark::Patch(size, ink) => strokes.0.push(Stroke::Patch((0.0, 0.0), *size, colour(*ink))),
         Mark::Chequer { columns, rows, size } => strokes.chequer(*columns, *rows, *size),
-        Mark::Area(corners, ink) => strokes.fill(through(corners, true), colour(*ink)),
-        Mark::Line(course, ink, pen) => strokes.course(course, colour(*ink), *pen),
+        Mark::Area(corners, ink) => strokes.fill(polyline(corners, true), colour(*ink)),
+        Mark::Line(points, ink, pen) => strokes.route(points, colour(*ink), *pen),
         Mark::Label { text, size, ink, halo } => {
-            let (colour, halo) = (colour(*ink), halo.map(colour));
-            strokes.0.push(Stroke::Text { text: text.clone(), size: *size, colour, halo });
+            strokes.0.push(Stroke::Text {
+                text: text.clone(),
+                size: *size,
+                colour: colour(*ink),
+                halo: halo.map(colour),
+            });
         }
         Mark::Counter(counter) => strokes.counter(counter),
         Mark::Cross(size) => {
-            let (mut cross, half) = (PathBuilder::new(), size / 2.0);
+            let mut cross = PathBuilder::new();
+            let half = size / 2.0;
             for slope in [half, -half] {
                 cross.move_to(-half, -slope);
                 cross.line_to(half, slope);
             }
-            let (cross, width) = (cross.finish(), 1.0 + size / 7.0);
+            let cross = cross.finish();
+            let width = 1.0 + size / 7.0;
             strokes.line(cross.clone(), colour(Ink::Foam), width + 1.6);
             strokes.line(cross, colour(Ink::Blood), width);
         }
@@ -80,7 +86,7 @@ pub fn of(mark: &Mark) -> Vec<Stroke> {
                 let reach = size * if index.is_multiple_of(2) { 0.5 } else { 0.24 };
                 (x * reach, y * reach)
             };
-            let star = through(&(0..16).map(point).collect::<Vec<_>>(), true);
+            let star = polyline(&(0..16).map(point).collect::<Vec<_>>(), true);
             strokes.fill(star.clone(), colour(Ink::Limelight));
             strokes.line(star, colour(Ink::Blood), 1.0);
         }
@@ -93,15 +99,20 @@ struct Strokes(Vec<Stroke>);
 
 impl Strokes {
     fn fill(&mut self, path: Option<Path>, colour: Rgb) {
-        self.0.extend(path.map(|path| Stroke::Fill(path, colour)));
+        if let Some(path) = path {
+            self.0.push(Stroke::Fill(path, colour));
+        }
     }
 
     fn line(&mut self, path: Option<Path>, colour: Rgb, width: f32) {
-        self.0.extend(path.map(|path| Stroke::Line { path, colour, width, is_dashed: false }));
+        if let Some(path) = path {
+            self.0.push(Stroke::Line { path, colour, width, is_dashed: false });
+        }
     }
 
     fn chequer(&mut self, columns: u8, rows: u8, size: f32) {
-        let (width, height) = (size * f32::from(columns), size * f32::from(rows));
+        let width = size * f32::from(columns);
+        let height = size * f32::from(rows);
         self.0.push(Stroke::Patch((-1.0, -1.0), (width + 2.0, height + 2.0), colour(Ink::Earth)));
         self.0.push(Stroke::Patch((0.0, 0.0), (width, height), colour(Ink::Turf)));
         for row in 0..rows {
@@ -113,42 +124,45 @@ impl Strokes {
         }
     }
 
-    fn course(&mut self, course: &[Spot], colour: Rgb, pen: Pen) {
-        match (pen, course) {
-            (Pen::Fine, _) => self.line(through(course, false), colour, 0.9),
+    fn route(&mut self, points: &[Spot], colour: Rgb, pen: Pen) {
+        match (pen, points) {
+            (Pen::Fine, _) => self.line(polyline(points, false), colour, 0.9),
             (Pen::Dashed | Pen::Shot, _) => {
                 if pen == Pen::Shot {
-                    self.line(through(course, false), self::colour(Ink::Foam), 2.8);
+                    self.line(polyline(points, false), self::colour(Ink::Foam), 2.8);
                 }
-                self.0.extend(through(course, false).map(|path| Stroke::Line {
-                    path,
-                    colour,
-                    width: 1.4,
-                    is_dashed: true,
-                }));
+                if let Some(path) = polyline(points, false) {
+                    self.0.push(Stroke::Line { path, colour, width: 1.4, is_dashed: true });
+                }
             }
             (Pen::Arrow, [earlier @ .., from, tip]) => {
                 let length = (tip.0 - from.0).hypot(tip.1 - from.1).max(f32::EPSILON);
-                let (x, y) = ((tip.0 - from.0) / length, (tip.1 - from.1) / length);
+                let x = (tip.0 - from.0) / length;
+                let y = (tip.1 - from.1) / length;
                 let back = |along: f32, aside: f32| (tip.0 - x * along - y * aside, tip.1 - y * along + x * aside);
-                self.line(through(&[earlier, &[*from, back(5.0, 0.0)]].concat(), false), colour, 2.4);
-                self.fill(through(&[*tip, back(7.0, 4.2), back(7.0, -4.2)], true), colour);
+                self.line(polyline(&[earlier, &[*from, back(5.0, 0.0)]].concat(), false), colour, 2.4);
+                self.fill(polyline(&[*tip, back(7.0, 4.2), back(7.0, -4.2)], true), colour);
             }
-            (Pen::Broad | Pen::Arrow, _) => self.line(through(course, false), colour, 2.2),
+            (Pen::Broad | Pen::Arrow, _) => self.line(polyline(points, false), colour, 2.2),
         }
     }
 
     fn counter(&mut self, Counter { shape, size, facing, livery, text, is_commander }: &Counter) {
-        let (print, foam) = (colour(Ink::Print), colour(Ink::Foam));
+        let print = colour(Ink::Print);
+        let foam = colour(Ink::Foam);
         let (body, letters, rim) = match livery {
             Livery::Light => (foam, print, print),
             Livery::Dark => (print, foam, print),
             Livery::Lost => (GREY, foam, GREY),
         };
-        let placing = Transform::from_rotate(*facing).pre_scale(size.0 / 2.0, size.1 / 2.0);
-        let outline = outline(*shape).and_then(|outline| outline.transform(placing));
+        let transform = Transform::from_rotate(*facing).pre_scale(size.0 / 2.0, size.1 / 2.0);
+        let outline = outline(*shape).and_then(|outline| outline.transform(transform));
         self.fill(outline.clone(), body);
-        self.line(outline, if *is_commander { GOLD } else { rim }, if *is_commander { 1.8 } else { 0.9 });
+        if *is_commander {
+            self.line(outline, GOLD, 1.8);
+        } else {
+            self.line(outline, rim, 0.9);
+        }
         if !text.is_empty() {
             let size = (size.1 * 0.72).min(size.0 * 1.45 / text.len() as f32);
             self.0.push(Stroke::Text { text: text.clone(), size, colour: letters, halo: None });
@@ -162,14 +176,14 @@ fn outline(shape: Shape) -> Option<Path> {
     match shape {
         Shape::Disc => return PathBuilder::from_circle(0.0, 0.0, 1.0),
         Shape::Block => path.push_rect(Rect::from_ltrb(-0.95, -0.9, 0.95, 0.9)?),
-        Shape::Wedge => return through(&[(0.0, -1.05), (1.0, 0.0), (0.7, 0.9), (-0.7, 0.9), (-1.0, 0.0)], true),
+        Shape::Wedge => return polyline(&[(0.0, -1.05), (1.0, 0.0), (0.7, 0.9), (-0.7, 0.9), (-1.0, 0.0)], true),
         Shape::Hexagon => {
-            return through(&[(-0.6, -0.9), (0.6, -0.9), (1.05, 0.0), (0.6, 0.9), (-0.6, 0.9), (-1.05, 0.0)], true);
+            return polyline(&[(-0.6, -0.9), (0.6, -0.9), (1.05, 0.0), (0.6, 0.9), (-0.6, 0.9), (-1.05, 0.0)], true);
         }
         Shape::Crown => {
             let points =
                 [(-1.0, -1.0), (-0.45, -0.7), (0.0, -1.1), (0.45, -0.7), (1.0, -1.0), (0.85, 0.9), (-0.85, 0.9)];
-            return through(&points, true);
+            return polyline(&points, true);
         }
         Shape::Shield => {
             path.move_to(-0.85, -0.9);
@@ -191,11 +205,13 @@ fn outline(shape: Shape) -> Option<Path> {
     path.finish()
 }
 
-fn through(points: &[Spot], is_closed: bool) -> Option<Path> {
+fn polyline(points: &[Spot], is_closed: bool) -> Option<Path> {
     let ((x, y), rest) = points.split_first()?;
     let mut path = PathBuilder::new();
     path.move_to(*x, *y);
-    rest.iter().for_each(|(x, y)| path.line_to(*x, *y));
+    for (x, y) in rest {
+        path.line_to(*x, *y);
+    }
     if is_closed {
         path.close();
     }

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use tiny_skia::{Path, PathSegment, Point};
 
-use super::lettering::BASELINE;
+use super::font::BASELINE;
 use super::strokes::{self, DASHES, HALO, Rgb, Stroke};
-use crate::rules::picture::{Ink, Mark, Picture, SHEET, Spot};
+use crate::rules::picture::{Ink, Mark, Picture, SHEET};
 
 /// What every mark inherits. Any of these fonts is about as wide as the PNG's.
 const STYLE: &str = "font-family=\"'DejaVu Sans Condensed',Arial,Helvetica,sans-serif\" font-weight=\"bold\" \
@@ -14,43 +14,50 @@ const STYLE: &str = "font-family=\"'DejaVu Sans Condensed',Arial,Helvetica,sans-
 
 /// Pictures that share their marks, so that a whole game costs little more than its first position.
 #[derive(Default)]
-pub struct Album {
+pub struct SpriteSheet {
     marks: Vec<Mark>,
     /// A mark's number, and a place in tenths of a pixel; each has a number of its own.
-    placings: HashMap<(usize, i32, i32), usize>,
+    placements: HashMap<(usize, i32, i32), usize>,
     height: f32,
 }
 
-impl Album {
-    /// Gives the numbers of the picture's placings, the lowest mark first.
+impl SpriteSheet {
+    /// Gives the numbers of the picture's placements, the lowest mark first.
     pub fn add(&mut self, picture: &Picture) -> Vec<usize> {
         self.height = self.height.max(picture.height);
-        let place = |((x, y), mark): &(Spot, Mark)| {
-            let number = self.marks.iter().position(|known| known == mark).unwrap_or_else(|| {
-                self.marks.push(mark.clone());
-                self.marks.len() - 1
-            });
-            let next = self.placings.len();
-            *self.placings.entry((number, (x * 10.0).round() as i32, (y * 10.0).round() as i32)).or_insert(next)
-        };
-        picture.marks.iter().map(place).collect()
+        let mut numbers = Vec::new();
+        for ((x, y), mark) in &picture.marks {
+            let placement = (self.mark_number(mark), (x * 10.0).round() as i32, (y * 10.0).round() as i32);
+            let next = self.placements.len();
+            numbers.push(*self.placements.entry(placement).or_insert(next));
+        }
+        numbers
+    }
+
+    fn mark_number(&mut self, mark: &Mark) -> usize {
+        if let Some(number) = self.marks.iter().position(|known| known == mark) {
+            return number;
+        }
+        self.marks.push(mark.clone());
+        self.marks.len() - 1
     }
 
     /// By number: a mark, which is `#mN` in the SVG, and its place.
-    pub fn placings(&self) -> Vec<(usize, f64, f64)> {
-        let mut placings = vec![(0, 0.0, 0.0); self.placings.len()];
-        for (&(mark, x, y), &number) in &self.placings {
-            placings[number] = (mark, f64::from(x) / 10.0, f64::from(y) / 10.0);
+    pub fn placements(&self) -> Vec<(usize, f64, f64)> {
+        let mut placements = vec![(0, 0.0, 0.0); self.placements.len()];
+        for (&(mark, x, y), &number) in &self.placements {
+            placements[number] = (mark, f64::from(x) / 10.0, f64::from(y) / 10.0);
         }
-        placings
+        placements
     }
 
-    /// Tall enough for any of the pictures. Its last group holds the placings `shown`.
+    /// Tall enough for any of the pictures. Its last group holds the placements `shown`.
     pub fn svg(&self, shown: &[usize], title: &str) -> String {
-        let (height, placings) = (short(self.height), self.placings());
+        let height = to_tenths(self.height);
+        let placements = self.placements();
         let define = |(number, mark)| format!("<g id=\"m{number}\">{}</g>\n", fragment(mark));
         let show = |number: &usize| {
-            let (mark, x, y) = placings[*number];
+            let (mark, x, y) = placements[*number];
             format!("<use xlink:href=\"#m{mark}\" x=\"{x}\" y=\"{y}\"/>\n")
         };
         format!(
@@ -66,9 +73,9 @@ impl Album {
 }
 
 pub fn document(picture: &Picture, title: &str) -> String {
-    let mut album = Album::default();
-    let shown = album.add(picture);
-    album.svg(&shown, title)
+    let mut sheet = SpriteSheet::default();
+    let shown = sheet.add(picture);
+    sheet.svg(&shown, title)
 }
 
 /// A mark whose place is the origin.
@@ -84,39 +91,48 @@ fn element(strokes: &[Stroke]) -> String {
         [Stroke::Patch(.., colour), ..] => {
             let outlines = strokes.iter().filter_map(|stroke| {
                 let Stroke::Patch((x, y), (width, height), _) = stroke else { return None };
-                Some(format!("M{} {}h{2}v{3}h-{2}z", short(*x), short(*y), short(*width), short(*height)))
+                Some(format!(
+                    "M{} {}h{2}v{3}h-{2}z",
+                    to_tenths(*x),
+                    to_tenths(*y),
+                    to_tenths(*width),
+                    to_tenths(*height)
+                ))
             });
             format!("<path d=\"{}\" fill=\"{}\"/>", outlines.collect::<String>(), hex(*colour))
         }
-        [Stroke::Fill(path, colour), ..] => format!("<path d=\"{}\" fill=\"{}\"/>", data(path), hex(*colour)),
+        [Stroke::Fill(path, colour), ..] => format!("<path d=\"{}\" fill=\"{}\"/>", path_data(path), hex(*colour)),
         [Stroke::Line { path, colour, width, is_dashed }, ..] => {
-            let dashes = is_dashed.then(|| format!(" stroke-dasharray=\"{} {}\"", DASHES[0], DASHES[1]));
-            let (path, dashes) = (data(path), dashes.unwrap_or_default());
+            let [dash, gap] = DASHES;
+            let dashes = if *is_dashed { format!(" stroke-dasharray=\"{dash} {gap}\"") } else { String::new() };
+            let path = path_data(path);
             format!(
                 "<path d=\"{path}\" fill=\"none\" stroke=\"{}\" stroke-width=\"{}\"{dashes}/>",
                 hex(*colour),
-                short(*width)
+                to_tenths(*width)
             )
         }
         [Stroke::Text { text, size, colour, halo }, ..] => {
             let halo =
                 halo.map(|halo| format!(" stroke=\"{}\" stroke-width=\"{HALO}\"", hex(halo))).unwrap_or_default();
-            let (y, size) = (short(size * BASELINE), short(*size));
+            let y = to_tenths(size * BASELINE);
+            let size = to_tenths(*size);
             format!("<text y=\"{y}\" font-size=\"{size}\" fill=\"{}\"{halo}>{}</text>", hex(*colour), escape(text))
         }
         [] => String::new(),
     }
 }
 
-fn data(path: &Path) -> String {
+fn path_data(path: &Path) -> String {
     let step = |letter: char, points: &[Point]| {
-        let points: Vec<_> = points.iter().map(|point| format!("{} {}", short(point.x), short(point.y))).collect();
+        let points: Vec<_> =
+            points.iter().map(|point| format!("{} {}", to_tenths(point.x), to_tenths(point.y))).collect();
         format!("{letter}{}", points.join(" "))
     };
     let steps = path.segments().map(|segment| match segment {
         PathSegment::MoveTo(to) => step('M', &[to]),
         PathSegment::LineTo(to) => step('L', &[to]),
-        PathSegment::QuadTo(pull, to) => step('Q', &[pull, to]),
+        PathSegment::QuadTo(control, to) => step('Q', &[control, to]),
         PathSegment::CubicTo(first, second, to) => step('C', &[first, second, to]),
         PathSegment::Close => step('Z', &[]),
     });
@@ -124,7 +140,7 @@ fn data(path: &Path) -> String {
 }
 
 /// To a tenth of a pixel, and never a minus zero.
-pub fn short(number: f32) -> f64 {
+pub fn to_tenths(number: f32) -> f64 {
     (f64::from(number) * 10.0).round() / 10.0 + 0.0
 }
 

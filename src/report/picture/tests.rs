@@ -11,23 +11,23 @@ const LARGEST_PNG: usize = 80_000;
 const ORDERS: usize = 60;
 
 /// What each seat and the public see, every so often in a game by the built-in player.
-fn each_view(mut look: impl FnMut(&str, &View)) {
+fn each_view(mut check: impl FnMut(&str, &View)) {
     for (rules, options) in samples() {
         let name = format!("{} {options}", rules.name);
         let mut luck = Luck::new(&name);
         let mut recorder = Recorder::begin(DiceMode::Judge, rules, rules.terms(options, &[]).unwrap(), &name);
         let mut has_shown_action = false;
         for order in 0..ORDERS {
-            let table = recorder.ledger.state();
-            let waiting = table.waiting().iter().next();
-            has_shown_action |= table.view(None).sketch.draw().shows_action();
+            let state = recorder.ledger.state();
+            let waiting = state.waiting().iter().next();
+            has_shown_action |= state.view(None).sketch.draw().shows_action();
             if order % 20 == 0 || waiting.is_none() {
-                for viewer in [table.seats().last(), None] {
-                    look(&format!("{name}, order {order}"), &table.view(viewer));
+                for viewer in [state.seats().last(), None] {
+                    check(&format!("{name}, order {order}"), &state.view(viewer));
                 }
             }
             let Some(seat) = waiting else { break };
-            recorder.give(seat, &table.advise(seat, &mut luck.0).unwrap());
+            recorder.give(seat, &state.advise(seat, &mut luck.0).unwrap());
         }
         assert!(has_shown_action, "{name} never marks a move");
     }

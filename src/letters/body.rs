@@ -1,0 +1,41 @@
+//! A letter's body: its template, and the parts that are added even if a club's own wording leaves them out.
+
+use serde_json::{Value, json};
+
+use super::closing::is_closing;
+use super::player_facts::PlayerFacts;
+use crate::judge::Topic;
+use crate::report::{LetterImages, exists, say};
+
+pub fn write(topic: &Topic, reader: Option<&PlayerFacts>, template: &str, is_free: bool, facts: &Value) -> String {
+    let for_free_games = format!("free/{template}.txt");
+    let path = if is_free && exists(&for_free_games) { for_free_games } else { format!("letters/{template}.txt") };
+    let mut body = say(&path, facts);
+    if let Topic::Invitation(_) = topic {
+        add_if_missing(&mut body, &say("letters/parts/operator.txt", facts));
+    }
+    let Some(reader) = reader else { return body };
+    if is_closing(topic, reader.game) {
+        add_if_missing(&mut body, &say("letters/parts/publication.txt", facts));
+    }
+    // A letter whose token can give an order shows the position that it would answer.
+    let ledger = &reader.game.ledger;
+    let takes_orders = !is_free && ledger.has_accepted(reader.reader) && !ledger.is_finished();
+    if takes_orders && !has_picture(&body) {
+        body.push_str("\n\n");
+        body.push_str(&say("letters/parts/code.txt", json!({"board": reader.public_board()})));
+    }
+    body
+}
+
+/// A part is known by its first line.
+fn add_if_missing(body: &mut String, part: &str) {
+    if !body.contains(part.trim().lines().next().unwrap_or_default()) {
+        body.push_str("\n\n");
+        body.push_str(part);
+    }
+}
+
+fn has_picture(body: &str) -> bool {
+    body.lines().any(|line| LetterImages::number_in(line.trim()).is_some())
+}

@@ -1,0 +1,167 @@
+//! A game as one player is told of it: the template facts of his letters.
+
+use serde_json::{Value, json};
+
+use super::stored_order_facts;
+use crate::dice::seed;
+use crate::free::FreeGame;
+use crate::judge::{Game, TurnReport};
+use crate::record::Phase;
+use crate::report::{LetterImages, Narrator, illustrated_board, luck_summary, say};
+use crate::rules::{Seat, Turn};
+
+pub struct PlayerFacts<'a> {
+    pub game: &'a Game,
+    /// The player who will read the letter.
+    pub reader: usize,
+    narrator: Narrator<'a>,
+    images: &'a LetterImages,
+}
+
+impl<'a> PlayerFacts<'a> {
+    pub fn new(game: &'a Game, reader: usize, images: &'a LetterImages) -> Self {
+        let ledger = &game.ledger;
+        let wording_seed = format!("{} {}", game.id(), ledger.head().0);
+        Self { game, reader, narrator: Narrator::new(ledger.state(), &ledger.commanders(), &wording_seed), images }
+    }
+
+    /// What each side's commander is called.
+    pub fn who(&self) -> &Value {
+        &self.narrator.who
+    }
+
+    pub fn game(&self) -> Value {
+        let game = self.game;
+        let ledger = &game.ledger;
+        let state = ledger.state();
+        let opening = ledger.opening();
+        let seat = ledger.seat_of(self.reader);
+        let side = seat.map(|seat| state.side(seat));
+        let view = game.view(self.reader);
+        let has_board = side.is_some() && !state.rules().is_free();
+        let board = has_board.then(|| illustrated_board(self.images, state.rules().name, &view, self.who(), side));
+        let players = game.players().map(|player| self.player(player));
+        let outcome = state.outcome().filter(|_| ledger.has_begun());
+        json!({
+            "id": game.id(),
+            "rules": opening.rules,
+            "has_dice": state.rules().has_dice,
+            "opening": opening,
+            "is_from_seek": game.private.is_from_seek,
+            "watchers": game.private.gallery.size(),
+            "blind": game.private.blind(self.reader),
+            "me": self.player(self.reader),
+            "players": players.collect::<Vec<_>>(),
+            "begun": ledger.has_begun(),
+            "declined_by": ledger.declined_by().map(|player| self.player(player)),
+            "winner": outcome.as_ref().map(|outcome| &outcome.winner),
+            "ending": outcome.as_ref().map(|outcome| self.narrator.ending(outcome)),
+            "sealed": matches!(state.turn(), Turn::Sealed(_)),
+            "draw_offered_by": state.draw_offered_by().map(|seat| state.side(seat)),
+            "example": seat.filter(|_| ledger.phase() == Phase::Playing).and_then(|seat| state.example(seat)),
+            "affair": state.affair().map(FreeGame::outline),
+            "board": board,
+            "view": view.facts,
+            "stored": stored_order_facts::stored_orders(game.book(self.reader)),
+            "phase": ledger.phase(),
+            "round": ledger.round(),
+            "wants_salt": ledger.round().wants_salt(self.reader),
+            "wants_pledge": ledger.round().wants_pledge(self.reader),
+            "request": self.link_request(),
+            "days": game.days_allowed(),
+            "is_paused": game.is_paused(),
+            "forfeited": !ledger.forfeited_by().is_empty(),
+            "adjudged": ledger.adjudged(),
+            "stakes": game.stakes(self.reader),
+            "hold": game.private.hold,
+            "has_hints": game.has_hints(),
+            "is_private": game.private.is_private,
+            "is_agreed_public": game.is_agreed_public(),
+            "names_somebody_gone": game.names_somebody_gone(),
+            "is_void": state.is_void(),
+            "awaits_proof": game.players().any(|player| !game.concerns(player)),
+            "receipt": ledger.receipt(),
+        })
+    }
+
+    pub fn luck(&self) -> String {
+        luck_summary(&self.game.ledger, &self.narrator.who)
+    }
+
+    pub fn public_board(&self) -> String {
+        let state = self.game.ledger.state();
+        illustrated_board(self.images, state.rules().name, &state.view(None), &self.narrator.who, None)
+    }
+
+    pub fn player(&self, player: usize) -> Value {
+        let ledger = &self.game.ledger;
+        let invited = ledger.opening().invited[player];
+        let unknown = || say("company.unknown", json!({"number": player + 1}));
+        let address = self.game.address_shown(player, self.reader).map_or_else(unknown, ToString::to_string);
+        json!({
+            "number": player + 1,
+            "is_me": player == self.reader,
+            "address": address,
+            "name": ledger.name(player).unwrap_or(address.as_str()),
+            "camp": invited.camp,
+            "seat": ledger.state().affair().map(|_| ledger.state().name(Seat(player as u8))),
+            "mark": invited.mark,
+            "side": ledger.seat_of(player).map(|seat| ledger.state().side(seat)),
+            "awaited": ledger.waits_for(player),
+            "publishes": self.game.publishes(player),
+            "absence": self.game.absence(player),
+            "will_resend": self.game.will_resend(player),
+            "clock": self.clock(player),
+        })
+    }
+
+    pub fn turn_report(&self, report: &TurnReport) -> Value {
+        let mut throws = self.narrator.throws(&report.steps);
+        let thrown = report.steps.iter().filter_map(|step| step.throw.as_ref().zip(step.proof.as_ref()));
+        for (row, (throw, proof)) in throws.iter_mut().zip(thrown) {
+            row["genesis"] = json!(proof.genesis);
+            row["seed"] = json!(seed::throw(proof.genesis, throw.n, &throw.links));
+        }
+        let is_free = self.game.ledger.state().rules().is_free();
+        json!({
+            "story": if is_free { Vec::new() } else { self.narrator.story(&report.steps) },
+            "packet": report.packet.clone().or_else(|| self.game.situation(self.reader)),
+            "throws": throws,
+            "has_just_begun": report.has_just_begun,
+            "has_genesis": report.has_genesis,
+            "speaker": self.player(report.speaker),
+            "said": report.said,
+            "understood": report.understood,
+            "salting": report.salting,
+            "hint": report.hint,
+        })
+    }
+
+    pub fn legal_orders(&self) -> Vec<String> {
+        let ledger = &self.game.ledger;
+        match ledger.seat_of(self.reader) {
+            Some(seat) if ledger.phase() == Phase::Playing => ledger.state().legal(seat),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The throw that waits for the players' links, in a sealed game.
+    fn link_request(&self) -> Option<Value> {
+        let ledger = &self.game.ledger;
+        let request = ledger.request()?;
+        let orders = request.orders().into_iter();
+        let orders: Vec<_> =
+            orders.map(|(seat, order)| json!({"side": ledger.state().side(seat), "order": order})).collect();
+        Some(json!({"n": request.n, "is_lot": request.is_lot(), "orders": orders}))
+    }
+
+    /// In the reader's own zone.
+    fn clock(&self, player: usize) -> Value {
+        let clock = self.game.clock(player);
+        json!({
+            "deadline": self.game.deadline_shown(player, self.reader),
+            "is_in_grace": clock.is_in_grace(),
+            "leave_until": self.game.zone(self.reader).show(clock.leave_until),
+        })
+    }
+}

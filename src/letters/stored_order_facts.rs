@@ -1,0 +1,37 @@
+//! What a player is told of his own stored orders, and of an order's odds.
+
+use serde_json::{Value, json};
+
+use crate::judge::{Note, Preview, StoredOrders};
+use crate::report;
+
+/// For its owner's letters only.
+pub fn stored_orders(stored: &StoredOrders) -> Value {
+    let mut played = Vec::new();
+    let mut lapsed = 0;
+    let mut refused = Vec::new();
+    let mut halted = None;
+    let mut is_done = false;
+    for note in stored.notes() {
+        match note {
+            Note::Played(order) => played.push(order),
+            Note::Lapsed(lines) => lapsed += lines,
+            Note::Balked(order, why) => refused.push(json!({"order": order, "why": report::reason(why)})),
+            Note::Halted(why) => halted = Some(report::reason(why)),
+            Note::PlanDone => is_done = true,
+        }
+    }
+    let numbered = stored.numbered().into_iter().map(|(number, it)| json!({"number": number, "text": it.to_string()}));
+    let plan = stored.plan().map(|(plan, is_running)| json!({"text": plan.to_string(), "is_running": is_running}));
+    json!({
+        "played": played, "lapsed": lapsed, "balked": refused, "halted": halted.filter(|_| plan.is_some()),
+        "is_done": is_done && plan.is_none(), "numbered": numbered.collect::<Vec<_>>(), "plan": plan,
+    })
+}
+
+pub fn preview(Preview { written, verdict }: &Preview) -> Value {
+    match verdict {
+        Ok((order, odds)) => json!({"order": order, "why_not": null, "odds": odds}),
+        Err(error) => json!({"order": written, "why_not": report::reason(&error.reason), "nearest": error.nearest}),
+    }
+}

@@ -1,0 +1,105 @@
+//! For each topic of a letter: its kind, its template, and the facts that only it has.
+
+use serde_json::{Value, json};
+
+use super::player_facts::PlayerFacts;
+use super::{markdown, spectator_facts, stored_order_facts};
+use crate::judge::{GameNotice, SocialNotice, Topic, TurnReport};
+use crate::record::Phase;
+use crate::report::{self, LetterImages};
+
+/// For `X-Galloper-Kind`. `reader` is the player to whom the letter goes, if it is about his game.
+pub fn kind(topic: &Topic, reader: Option<&PlayerFacts>) -> &'static str {
+    let is_reader = |player: usize| reader.is_some_and(|it| it.reader == player);
+    let wants_links = reader.is_some_and(|it| matches!(it.game.ledger.phase(), Phase::Requesting | Phase::Renewing));
+    match topic {
+        Topic::Invitation(_) => "invitation",
+        Topic::Report(_) if wants_links => "request",
+        Topic::Report(_) => "report",
+        Topic::Bulletin(GameNotice::Reminder | GameNotice::FlagFall, about) if is_reader(*about) => "reminder",
+        Topic::Company(SocialNotice::Farewell { .. }) => "farewell",
+        Topic::Sight(_) => "gallery",
+        Topic::Refusal { .. } => "refusal",
+        Topic::Dispute { .. } => "dispute",
+        Topic::Record | Topic::Returned => "record",
+        Topic::Rules(_) | Topic::Help | Topic::HelpOn(_) | Topic::NoOrder { .. } => "help",
+        _ => "notice",
+    }
+}
+
+/// The template is `letters/NAME.txt`.
+pub fn template_and_facts(topic: &Topic, reader: Option<&PlayerFacts>, images: &LetterImages) -> (&'static str, Value) {
+    let player = |player: usize| reader.map(|reader| reader.player(player));
+    let turn = |turn: &TurnReport| json!({"news": reader.map(|reader| reader.turn_report(turn))});
+    match topic {
+        Topic::Invitation(form) => {
+            let origin = reader.map(|reader| &reader.game.private.origin);
+            ("invitation", json!({"form": form, "origin": origin, "board": reader.and_then(scenario_board)}))
+        }
+        Topic::Absent => ("absent", json!({})),
+        Topic::Returned => ("returned", json!({})),
+        Topic::FilesLeftOut { reader: to, files } => ("files-left-out", json!({"to": player(*to), "files": files})),
+        Topic::Held => ("held", json!({})),
+        Topic::Bulletin(what, about) => {
+            let opens = reader.and_then(|it| Some(it.game.zone(it.reader).show(it.game.offer_opens()?)));
+            ("bulletin", json!({"what": what, "about": player(*about), "opens": opens}))
+        }
+        Topic::Private => ("private", json!({})),
+        Topic::Publish => ("publish", json!({})),
+        Topic::Lost(id) => ("lost", json!({"id": id})),
+        Topic::Personal(notice) => ("personal", json!({"word": notice})),
+        Topic::Contest(notice) => ("contest", json!({"bulletin": notice})),
+        Topic::Accepted(report) => ("accepted", turn(report)),
+        Topic::Company(notice) => ("company", json!({"circular": notice})),
+        Topic::Sight(view) => ("gallery", json!({"sight": spectator_facts::facts(view, images)})),
+        Topic::Declined => ("declined", json!({})),
+        Topic::Report(report) => ("report", turn(report)),
+        Topic::Talk(report) => ("talk", turn(report)),
+        Topic::Refusal { slip: error, done, undone } => {
+            let facts = json!({
+                "reason": report::reason(&error.reason),
+                "excerpt": report::excerpt(error),
+                "nearest": error.nearest,
+                "line_of_file": error.file.is_some().then_some(error.line),
+                "done": done,
+                "undone": undone,
+            });
+            ("refusal", facts)
+        }
+        Topic::Moves => ("moves", json!({"moves": reader.map(PlayerFacts::legal_orders)})),
+        Topic::Stored => ("stored", json!({})),
+        Topic::Preview(previews) => {
+            let previews: Vec<_> = previews.iter().map(stored_order_facts::preview).collect();
+            ("preview", json!({"previews": previews}))
+        }
+        Topic::Luck => ("luck", json!({"luck": reader.map(PlayerFacts::luck)})),
+        Topic::Dispute { by, walk } => ("dispute", json!({"by": player(*by), "walk": &**walk})),
+        Topic::Record => ("record", json!({})),
+        Topic::Games(games) => ("games", json!({"games": games})),
+        Topic::Rules(rules) => {
+            let manual = rules.map(|it| json!({"name": it.name, "text": markdown::to_template_markup(it.manual)}));
+            ("rules", json!({"manual": manual}))
+        }
+        Topic::Help => ("help", json!({"unread": false, "suggestion": null})),
+        Topic::HelpOn(commands) => ("help-on", json!({"topics": commands})),
+        Topic::NoOrder { suggestion } => ("help", json!({"unread": true, "suggestion": suggestion})),
+    }
+}
+
+/// Whether the letter's body already says what was understood, so that its postscript need not.
+pub fn says_what_was_understood(topic: &Topic) -> bool {
+    match topic {
+        Topic::Report(report) => !report.understood.is_empty(),
+        Topic::Refusal { .. } | Topic::Talk(_) | Topic::Company(_) | Topic::Preview(_) => true,
+        _ => false,
+    }
+}
+
+/// An invitation shows the board only if the challenger gave terms of his own.
+fn scenario_board(reader: &PlayerFacts) -> Option<String> {
+    let game = reader.game;
+    if game.private.origin.given.is_empty() || game.ledger.state().rules().is_free() {
+        return None;
+    }
+    Some(reader.public_board())
+}

@@ -1,0 +1,57 @@
+//! The article on a free game. It has no board, so its story is its passages.
+
+use minijinja::value::Serde;
+use minijinja::{Value as Fact, context};
+use serde_json::{Value, json};
+
+use super::part::Part;
+use crate::orders_file::PlayedGame;
+use crate::record::Step;
+use crate::report::layout::{Block, Document};
+use crate::report::narrator::Narrator;
+use crate::rules::Event;
+
+pub struct Sections {
+    pub title: String,
+    pub byline: String,
+    pub body: Vec<Part>,
+}
+
+/// With every secret, if they have been opened.
+fn story(steps: &[Step]) -> Vec<Fact> {
+    let events = || steps.iter().flat_map(|step| &step.events);
+    // One at a time, so that the story is in memory only once.
+    let fact = |passage: Value| Fact::from(Serde(passage));
+    match events().find(|event| event.what() == "opened").map(|opened| opened.facts()["story"].take()) {
+        Some(Value::Array(story)) => story.into_iter().map(fact).collect(),
+        _ => events().map(Event::facts).filter(|passage| passage["by"].is_string()).map(fact).collect(),
+    }
+}
+
+pub fn write(game: &PlayedGame) -> Sections {
+    let state = &game.state;
+    let narrator = Narrator::new(state, &game.commanders, "");
+    let facts = json!({
+        "affair": state.view(None).facts,
+        "heading": game.title.first(),
+        "ending": state.outcome().map(|outcome| narrator.ending(&outcome)),
+        "adjudged": game.adjudged,
+    });
+    let facts = context! { story => story(&game.steps), ..Fact::from(Serde(facts)) };
+    let blocks = Document::parse(&narrator.render("free/article.txt", &facts)).blocks;
+    Sections {
+        title: narrator.render("free.title", &facts),
+        byline: narrator.render("free.byline", &facts),
+        body: blocks.into_iter().filter_map(part).collect(),
+    }
+}
+
+fn part(block: Block) -> Option<Part> {
+    match block {
+        Block::Heading(text) => Some(Part::Heading { text }),
+        Block::Paragraph(text) => Some(Part::Paragraph { text }),
+        Block::Item(text) => Some(Part::Item { text }),
+        Block::Quote(text) => Some(Part::Quote { text }),
+        Block::Figure(_) | Block::Picture(_) => None,
+    }
+}

@@ -1,0 +1,118 @@
+//! Events as sentences, and their dice as a table.
+
+use serde_json::{Map, Value, json};
+
+use super::templates::{VariedRenderer, exists, key_for, literal, sentence};
+use crate::engine::GameState;
+use crate::record::Step;
+use crate::rules::Outcome;
+
+pub struct Narrator<'a> {
+    state: &'a GameState,
+    /// What each side's commander is called.
+    pub who: Value,
+    pub renderer: VariedRenderer,
+}
+
+impl<'a> Narrator<'a> {
+    /// `wording_seed` varies the phrases. It comes from the record, and never from the dice's seeds.
+    pub fn new(state: &'a GameState, commanders: &[(String, Vec<String>)], wording_seed: &str) -> Self {
+        let mut who = Map::new();
+        for (side, names) in commanders {
+            // Two commanders of one name are better told apart by colour.
+            let is_shared = commanders.iter().filter(|(_, others)| others == names).count() > 1;
+            let name = match &names[..] {
+                [name] if !is_shared => name.clone(),
+                _ => sentence(side).replace('.', ""),
+            };
+            who.insert(side.clone(), name.into());
+        }
+        let common = json!({"who": who, "rules": state.rules().name, "names": state.names()});
+        Self { state, who: who.into(), renderer: VariedRenderer::new(wording_seed, common) }
+    }
+
+    /// The rule set's own phrase, or else the shared one.
+    pub fn render(&self, key: &str, facts: impl serde::Serialize) -> String {
+        self.renderer.render(&key_for(self.state.rules().name, key), facts)
+    }
+
+    /// A sentence for each event, and at the end of a step whatever the past adds to it.
+    pub fn story(&self, steps: &[Step]) -> Vec<String> {
+        let mut clauses = Vec::new();
+        for step in steps {
+            let recall = step.tale.as_ref().map(|story| &story.recall);
+            let same = json!(recall.map(|recall| &recall.same));
+            for event in &step.events {
+                let clause = self.render_event("told", self.with_given_names(&event.facts()), &same);
+                if !clause.is_empty() {
+                    clauses.push(clause);
+                }
+            }
+            // The end of a game needs no comment.
+            if let Some(story) = &step.tale
+                && let Some(remark) = &story.recall.remark
+                && !story.after.is_over()
+            {
+                clauses.push(self.render_event("remark", json!(remark), &same));
+            }
+        }
+        clauses.iter().map(|clause| literal(&sentence(clause))).collect()
+    }
+
+    /// For each throw: its number, a line for each thing that it decided, and its links.
+    pub fn throws(&self, steps: &[Step]) -> Vec<Value> {
+        let mut rows = Vec::new();
+        for step in steps {
+            let Some(throw) = &step.throw else { continue };
+            let mut lines = Vec::new();
+            for event in &step.events {
+                let facts = event.facts();
+                if exists(&key_for(self.state.rules().name, &event_key("dice", &facts))) {
+                    lines.push(self.render_event("dice", facts, &Value::Null));
+                }
+            }
+            lines.retain(|line| !line.is_empty());
+            let faces: Vec<_> = throw.dice.iter().map(|die| die.face).collect();
+            rows.push(json!({"n": throw.n, "lines": lines, "links": throw.links, "faces": faces}));
+        }
+        rows
+    }
+
+    pub fn ending(&self, outcome: &Outcome) -> String {
+        sentence(&self.render(&format!("ending.{}", outcome.how), json!({"winner": outcome.winner})))
+    }
+
+    fn render_event(&self, section: &str, event: Value, same: &Value) -> String {
+        let key = event_key(section, &event);
+        let mut facts = event.clone();
+        facts["event"] = event;
+        facts["same"] = same.clone();
+        self.render(&key, facts)
+    }
+
+    /// Orders still go by a piece's own name, so a turn's narrative shows that too.
+    fn with_given_names(&self, facts: &Value) -> Value {
+        match facts {
+            Value::Object(fields) => {
+                fields.iter().map(|(key, fact)| (key.clone(), self.field_with_given_names(key, fact))).collect()
+            }
+            Value::Array(items) => items.iter().map(|item| self.with_given_names(item)).collect(),
+            other => other.clone(),
+        }
+    }
+
+    fn field_with_given_names(&self, key: &str, fact: &Value) -> Value {
+        if key == "name"
+            && let Some(own) = fact.as_str()
+            && let Some(given) = self.state.names().pieces.get(own)
+        {
+            return self.render("renamed", json!({"own": own, "given": given})).into();
+        }
+        self.with_given_names(fact)
+    }
+}
+
+/// An event's `what` names its phrase.
+fn event_key(section: &str, event: &Value) -> String {
+    format!("{section}.{}", event["what"].as_str().unwrap_or_default())
+}

@@ -1,0 +1,70 @@
+//! An audit, in words that a layman can follow.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::record::{Audit, Ledger, ThrowTrace};
+use crate::report::layout::{Document, page};
+use crate::report::luck_summary::luck_summary;
+use crate::report::narrator::Narrator;
+use crate::report::templates::{reason, say, whole_line};
+
+/// What was proved, what was not, and on failure what is wrong and whose doing it is. `mail` is what
+/// the player's own mail added, if he gave it.
+pub fn verdict(audit: &Audit, key_was_given: bool, mail: impl Serialize) -> String {
+    render_verdict(audit, key_was_given, mail, Value::Null)
+}
+
+/// The verdict on a record that has no fault, but did not meet a check that was asked for.
+// RENAME unproved_verdict
+pub fn doubt(audit: &Audit, key_was_given: bool, mail: impl Serialize, checks: impl Serialize) -> String {
+    render_verdict(audit, key_was_given, mail, json!(checks))
+}
+
+/// `asked` is the checks that were asked for, if one of them was not met.
+fn render_verdict(audit: &Audit, key_was_given: bool, mail: impl Serialize, asked: Value) -> String {
+    let error = audit
+        .fault
+        .as_ref()
+        .map(|error| json!({"line": error.line, "excerpt": whole_line(error), "reason": reason(&error.reason)}));
+    let facts = json!({
+        "game": audit.ledger.as_ref().map(|ledger| game_facts(audit, ledger)),
+        "fault": error,
+        "blame": audit.blame,
+        "was_mended": audit.was_mended,
+        "key_was_given": key_was_given,
+        "asked": asked,
+        "mail": mail,
+        "throws": audit.throws().count(),
+        "dice": audit.throws().map(|throw| throw.dice.len()).sum::<usize>(),
+        "signatures": audit.signatures,
+    });
+    Document::parse(&say("cli/verdict.txt", facts)).terminal_text()
+}
+
+fn game_facts(audit: &Audit, ledger: &Ledger) -> Value {
+    let state = ledger.state();
+    let narrator = Narrator::new(state, &ledger.commanders(), "");
+    json!({
+        "opening": ledger.opening(),
+        "receipt": ledger.receipt(),
+        "phase": ledger.phase(),
+        "forfeited_by": ledger.forfeited_by().iter().map(|player| player + 1).collect::<Vec<_>>(),
+        "ending": state.outcome().filter(|_| ledger.has_begun()).map(|outcome| narrator.ending(&outcome)),
+        "adjudged": ledger.adjudged(),
+        "takebacks": ledger.takebacks(),
+        "replaced": ledger.replaced().iter().map(|player| player + 1).collect::<Vec<_>>(),
+        "orders": state.orders(),
+        "is_free": state.rules().is_free(),
+        "unopened": ledger.unopened().len(),
+        "overrides": audit.overrides,
+        "secret_throws": audit.secret_throws.len(),
+        "luck": luck_summary(ledger, &narrator.who),
+    })
+}
+
+/// One throw, hash by hash.
+// RENAME explain_throw
+pub fn walk(trace: &ThrowTrace) -> String {
+    page("letters/parts/walk.txt", json!({"walk": trace}))
+}

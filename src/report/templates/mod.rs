@@ -1,0 +1,24 @@
+//! Loading the templates and filling them in. `templates/README.md` says how they are written.
+
+mod diagnostics;
+mod english;
+mod environment;
+mod files;
+mod markup;
+mod overrides;
+mod phrase_set;
+#[cfg(test)]
+mod released;
+mod render;
+mod variation;
+
+pub use self::diagnostics::{diagnostic, excerpt, message, reason, whole_line};
+pub use self::english::sentence;
+pub use self::files::built_in_files;
+pub use self::markup::{NO_BREAK_SPACE, literal};
+#[cfg(test)]
+pub use self::overrides::broken;
+pub use self::overrides::override_templates;
+#[cfg(test)]
+pub use self::render::MISSING;
+pub use self::render::{VariedRenderer, exists, key_for, nearest_key, say};
