@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Findings;
+use super::findings::Findings;
 use crate::record::{DiceMode, Ledger, Phase};
 
 /// What the auditor was given to hold the record against.

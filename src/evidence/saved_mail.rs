@@ -1,4 +1,4 @@
-//! Mail as programs save it: an mbox, a Maildir, single mails, or a folder of any of them.
+//! Reading mail as programs save it: an mbox, a Maildir, single mails, or a folder of any of them.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
@@ -84,7 +84,8 @@ fn read_folder(folder: &Path, is_unsent: bool, take: &mut dyn FnMut(Found)) -> i
     let is_a_maildir = folder.join("cur").is_dir();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        let (path, name) = (entry.path(), entry.file_name().to_string_lossy().to_lowercase());
+        let path = entry.path();
+        let name = entry.file_name().to_string_lossy().to_lowercase();
         let stem = name.trim_end_matches(".mbox").trim_end_matches(".sbd").rsplit('.').next().unwrap_or_default();
         // Thunderbird numbers a second folder of one name.
         let stem = stem.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-');
@@ -114,7 +115,8 @@ fn read_file(path: &Path, is_unsent: bool, take: &mut dyn FnMut(Found)) -> io::R
     let blank = start.len() - start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start).trim_ascii_start().len();
     file.consume(blank);
     if file.fill_buf()?.starts_with(b"From ") {
-        return read_mbox(&mut file, &mut take).map(|()| None);
+        read_mbox(&mut file, &mut take)?;
+        return Ok(None);
     }
     if file.get_ref().metadata()?.len() > LARGEST as u64 {
         return Ok(Some("too large to be one mail"));
@@ -128,7 +130,9 @@ fn read_file(path: &Path, is_unsent: bool, take: &mut dyn FnMut(Found)) -> io::R
 /// Not every program escapes a line of a body that begins `From `. So a new mail begins only where such a
 /// line has a time in it, and a header below it.
 fn read_mbox(file: &mut impl BufRead, take: &mut dyn FnMut(&[u8])) -> io::Result<()> {
-    let (mut raw, mut line, mut is_line_start) = (Vec::new(), Vec::new(), true);
+    let mut raw = Vec::new();
+    let mut line = Vec::new();
+    let mut is_line_start = true;
     // Where the last line began, if it may be the first of a new mail.
     let mut divider = None;
     loop {
@@ -137,7 +141,9 @@ fn read_mbox(file: &mut impl BufRead, take: &mut dyn FnMut(&[u8])) -> io::Result
             take(&raw);
             return Ok(());
         }
-        if let Some(start) = divider.take().filter(|_| is_header(&line)) {
+        if let Some(start) = divider.take()
+            && is_header(&line)
+        {
             take(&raw[..start]);
             raw.clear();
         }
@@ -179,7 +185,7 @@ fn is_draft_or_deleted(raw: &[u8]) -> bool {
     let Some(message) = MessageParser::default().parse_headers(mail::head(raw)) else { return false };
     let labels = message.header("X-Gmail-Labels").and_then(|it| it.as_text()).unwrap_or_default().to_lowercase();
     let has_bit = |digits: &str, bits: u32| u32::from_str_radix(digits, 16).is_ok_and(|flags| flags & bits != 0);
-    let says_so = |(name, value): (&str, &str)| match (&*name.to_ascii_lowercase(), value.trim()) {
+    let is_flag = |(name, value): (&str, &str)| match (&*name.to_ascii_lowercase(), value.trim()) {
         ("status" | "x-status", flags) => flags.len() <= 8 && flags.contains(['D', 'T']),
         ("x-mozilla-status", flags) => has_bit(flags, 0x8),
         ("x-mozilla-status2", flags) => has_bit(flags, 0x20_0000),
@@ -188,6 +194,6 @@ fn is_draft_or_deleted(raw: &[u8]) -> bool {
         ("x-uniform-type-identifier", kind) => kind.ends_with("mail-draft"),
         (name, _) => name == "x-mozilla-draft-info",
     };
-    message.headers_raw().any(says_so)
+    message.headers_raw().any(is_flag)
         || labels.split(',').any(|label| UNSENT.contains(&label.trim_matches([' ', '"'])))
 }

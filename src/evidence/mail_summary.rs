@@ -2,15 +2,16 @@
 
 use mail_parser::Message;
 
-use super::Dispatch;
-use super::dispatch::{first_address, records_in};
+use super::judge_mail::{Dispatch, first_address, records_in};
 use crate::dice::Digest;
 use crate::judge::Token;
 use crate::notation::{Address, GameId, MARKER, text};
 use crate::record::{Entry, Receipt, Transcript};
 
+// RENAME MailSummary
 pub struct Cover {
     pub game: GameId,
+    // RENAME origin
     pub form: Form,
     pub from: Option<Address>,
     pub to: Option<Address>,
@@ -22,37 +23,42 @@ pub struct Cover {
     pub receipts: Vec<Receipt>,
 }
 
+// RENAME MailOrigin
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
     /// The judge's, with its proof in its headers.
+    // RENAME JudgeWithProof
     Whole,
     /// The judge's, without those headers.
+    // RENAME JudgeWithoutProof
     Bare,
     /// Somebody else's, which may quote a receipt or pass on a record.
     Other,
 }
 
 impl Cover {
-    /// `dispatch` is the same mail, if it could be read as one.
-    pub fn read(message: &Message, dispatch: Option<&Dispatch>) -> Option<Self> {
+    /// `judge_mail` is the same mail, if its proof could be read.
+    pub fn read(message: &Message, judge_mail: Option<&Dispatch>) -> Option<Self> {
         let threading = [message.subject(), message.message_id()].into_iter().flatten();
         let tokens: Vec<_> = threading.flat_map(Token::find_in).collect();
         let named = message.header_raw("X-Galloper-Game").and_then(|game| game.trim().parse().ok());
         let text = text::clean(&message.body_text(0).unwrap_or_default()).into_owned();
         let is_marked = text.trim_start_matches(['*', ' ', '\n']).starts_with(MARKER);
-        let form = match dispatch {
+        let form = match judge_mail {
             Some(_) => Form::Whole,
             None if named.is_some() || is_marked => Form::Bare,
             None => Form::Other,
         };
-        let game = dispatch.map(|dispatch| dispatch.voucher.game.clone()).or(named);
+        let game = judge_mail.map(|judge_mail| judge_mail.voucher.game.clone()).or(named);
         let game = game.or_else(|| Some(tokens.first()?.game.clone()))?;
 
         let mut receipts = printed_in(&text);
-        records_in(message).for_each(|record| receipts.extend(Transcript::of(&record).receipts()));
-        if let Some(dispatch) = dispatch {
-            receipts.push(dispatch.voucher.receipt);
-            receipts.extend(dispatch.numbered_entries().filter_map(|(index, entry)| match Entry::parse(entry)? {
+        for record in records_in(message) {
+            receipts.extend(Transcript::of(&record).receipts());
+        }
+        if let Some(judge_mail) = judge_mail {
+            receipts.push(judge_mail.voucher.receipt);
+            receipts.extend(judge_mail.numbered_entries().filter_map(|(index, entry)| match Entry::parse(entry)? {
                 Entry::Signed { head, signature } => Some(Receipt { entries: index as u64, head, signature }),
                 _ => None,
             }));
@@ -62,7 +68,7 @@ impl Cover {
             form,
             from: first_address(message.from()),
             to: first_address(message.to()),
-            blind: dispatch.map(|dispatch| dispatch.blind.clone()),
+            blind: judge_mail.map(|judge_mail| judge_mail.blind.clone()),
             tokens,
             receipts,
         })
@@ -71,11 +77,11 @@ impl Cover {
 
 /// A letter prints "N entries", and the next three hashes are the head and the signature.
 fn printed_in(text: &str) -> Vec<Receipt> {
-    const REACH: usize = 16;
+    const WORDS_SEARCHED: usize = 16;
     let words: Vec<_> = text.split(['>', ' ', '\n']).filter(|word| !word.is_empty()).collect();
     let receipt_at = |at: usize| {
         let entries = words[at - 1].parse().ok()?;
-        let mut hashes = words[at..].iter().take(REACH).filter_map(|word| word.parse::<Digest>().ok());
+        let mut hashes = words[at..].iter().take(WORDS_SEARCHED).filter_map(|word| word.parse::<Digest>().ok());
         Some(Receipt { entries, head: hashes.next()?, signature: [hashes.next()?, hashes.next()?] })
     };
     (1..words.len()).filter(|at| words[*at] == "entries").filter_map(receipt_at).collect()

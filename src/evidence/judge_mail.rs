@@ -2,20 +2,24 @@
 
 use mail_parser::{Message, MimeHeaders};
 
-use super::{Proof, Voucher};
+use super::game_receipt::Voucher;
+use super::mail_proof::Proof;
 use crate::dice::Digest;
 use crate::notation::{Address, text};
 use crate::record;
 
+// RENAME JudgeMail
 pub struct Dispatch {
+    // RENAME game_receipt
     pub voucher: Voucher,
+    /// As in its `X-Galloper-Kind`.
     pub kind: String,
     pub from: Option<Address>,
     pub to: Address,
     /// The reader's place in the invitation, and the blind that hides his address there. Neither is signed.
     pub player: usize,
     pub blind: String,
-    /// Those up to the receipt's own, which is the last. See [`Dispatch::follows`].
+    /// Those up to the receipt's own, which is the last. See [`Self::follows`].
     pub entries: Vec<String>,
     pub record: Option<String>,
     pub text: String,
@@ -42,6 +46,10 @@ impl Dispatch {
         })
     }
 
+    pub fn is_invitation(&self) -> bool {
+        self.kind == "invitation"
+    }
+
     /// Each entry that it carries, with its index in the record.
     pub fn numbered_entries(&self) -> impl Iterator<Item = (usize, &str)> {
         let end = usize::try_from(self.voucher.receipt.entries).unwrap_or(usize::MAX).saturating_add(1);
@@ -51,16 +59,18 @@ impl Dispatch {
 
     /// Whether its entries, after a record with this head, lead to the head that is signed. Nothing else proves them.
     pub fn follows(&self, head: Digest) -> bool {
-        let signed = &self.entries[..self.entries.len().saturating_sub(1)];
-        !self.entries.is_empty()
-            && signed.iter().fold(head, |head, entry| record::next_head(head, entry)) == self.voucher.receipt.head
+        let Some((_signature, signed)) = self.entries.split_last() else { return false };
+        signed.iter().fold(head, |head, entry| record::next_head(head, entry)) == self.voucher.receipt.head
     }
 
     /// The record from its first line, if this one mail holds it.
     pub fn whole_record(&self) -> Option<String> {
+        if self.record.is_some() {
+            return self.record.clone();
+        }
         let is_whole =
             self.numbered_entries().next().is_some_and(|(index, _)| index == 0) && self.follows(record::first_head());
-        self.record.clone().or_else(|| is_whole.then(|| record::fold(&self.entries)))
+        is_whole.then(|| record::fold(&self.entries))
     }
 }
 

@@ -8,7 +8,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use mail_parser::Message;
 
-use super::Voucher;
+use super::game_receipt::Voucher;
 use crate::judge::Game;
 use crate::notation::{Address, text};
 
@@ -21,9 +21,11 @@ const COMMENT: &str = "<!-- X-Galloper-Proof";
 const MOST_ENTRY_BYTES: usize = 8_000;
 const WIDTH: usize = 72;
 
+// RENAME MailProof
 pub struct Proof {
     pub kind: String,
     /// `None` before anything is signed.
+    // RENAME game_receipt
     pub voucher: Option<Voucher>,
     /// The reader's place in the invitation, and the blind that hides his address there. Neither is signed.
     pub player: usize,
@@ -77,7 +79,10 @@ impl Proof {
         let encoded: String = html.rsplit_once(COMMENT)?.1.split_once("-->")?.0.split_whitespace().collect();
         let text = String::from_utf8(STANDARD.decode(encoded).ok()?).ok()?;
         let fields: Vec<_> = text.lines().filter_map(|line| line.split_once(": ")).collect();
-        Self::of_fields(&fields).filter(|_| fields.contains(&("To", to.as_str())))
+        if !fields.contains(&("To", to.as_str())) {
+            return None;
+        }
+        Self::of_fields(&fields)
     }
 
     fn of_fields(fields: &[(&str, &str)]) -> Option<Self> {
@@ -98,12 +103,15 @@ impl Proof {
         // With any missing, the rest would be put in the wrong places.
         let is_whole = entries.iter().map(|(index, _)| *index).eq(0..entries.len())
             && entries.last().is_some_and(|(_, last)| *last == voucher.receipt.entry());
+        if !is_whole {
+            entries.clear();
+        }
         Some(Self {
             kind: values(KIND).next().unwrap_or_default(),
             voucher: Some(voucher),
             player: player.parse::<usize>().ok()?.checked_sub(1)?,
             blind: blind.to_owned(),
-            entries: entries.into_iter().filter(|_| is_whole).map(|(_, entry)| entry).collect(),
+            entries: entries.into_iter().map(|(_, entry)| entry).collect(),
         })
     }
 }

@@ -1,21 +1,21 @@
 //! Which player a mailbox belongs to. A header's word for that is not signed; the `Invited:` mark is.
 
-use super::Papers;
-use super::cover::Cover;
+use super::mail_summary::Cover;
+use super::player_evidence::Papers;
 use crate::notation::{Address, GameId};
 use crate::record::{Entry, Invited, Transcript};
 
 /// Each of the judge's mails about a game, with the player that it was written to.
-pub struct Places<'a>(pub(super) Vec<(usize, &'a Cover)>);
+pub struct Recipients<'a>(pub(super) Vec<(usize, &'a Cover)>);
 
-impl<'a> Places<'a> {
-    pub fn of(papers: &'a Papers, game: &GameId, transcript: &Transcript) -> Self {
+impl<'a> Recipients<'a> {
+    pub fn of(evidence: &'a Papers, game: &GameId, transcript: &Transcript) -> Self {
         let lines = (0..).map_while(|index| transcript.entry(index));
         let entries: Vec<_> = lines
             .filter(|line| line.starts_with("Invited:") || line.starts_with("Replaced:"))
             .filter_map(Entry::parse)
             .collect();
-        let place = |blind: &str, to: &Address| {
+        let player_marked = |blind: &str, to: &Address| {
             entries.iter().find_map(|entry| match *entry {
                 Entry::Invited { player, mark, .. } | Entry::Replaced { player, mark, .. } => {
                     (Invited::mark(blind, to) == mark).then_some(player)
@@ -23,16 +23,16 @@ impl<'a> Places<'a> {
                 _ => None,
             })
         };
-        let proved: Vec<_> = papers
-            .judges_mail(game)
-            .filter_map(|cover| Some((place(cover.blind.as_deref()?, cover.to.as_ref()?)?, cover)))
+        let proved: Vec<_> = evidence
+            .claimed_judge_mails(game)
+            .filter_map(|mail| Some((player_marked(mail.blind.as_deref()?, mail.to.as_ref()?)?, mail)))
             .collect();
         // His blind follows him to a new address, and his address tells whose a mail is that has lost its blind.
-        let reader = |cover: &Cover| {
-            let by_blind = proved.iter().find(|(_, known)| known.blind == cover.blind);
-            by_blind.or_else(|| proved.iter().find(|(_, known)| known.to == cover.to)).map(|(player, _)| *player)
+        let reader = |mail: &Cover| {
+            let by_blind = proved.iter().find(|(_, known)| known.blind == mail.blind);
+            by_blind.or_else(|| proved.iter().find(|(_, known)| known.to == mail.to)).map(|(player, _)| *player)
         };
-        Self(papers.judges_mail(game).filter_map(|cover| Some((reader(cover)?, cover))).collect())
+        Self(evidence.claimed_judge_mails(game).filter_map(|mail| Some((reader(mail)?, mail))).collect())
     }
 
     /// One, unless several people's mail has been put together.

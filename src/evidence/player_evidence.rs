@@ -1,0 +1,165 @@
+//! Whatever a player has kept: the judge's mail, his own replies, his chains, and other players' receipts.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use mail_parser::{Message, MessageParser};
+
+use super::game_receipt::Voucher;
+use super::judge_mail::Dispatch;
+use super::mail_summary::{Cover, Form};
+use super::saved_mail::{self, Found};
+use crate::dice::Digest;
+use crate::judge::Token;
+use crate::mail::Incoming;
+use crate::notation::{Address, GameId};
+use crate::record::{PublicKey, Receipt, Verifier};
+
+// RENAME PlayerEvidence
+#[derive(Default)]
+pub struct Papers {
+    judge_mails: Vec<Dispatch>,
+    summaries: Vec<Cover>,
+    pub(super) sent: Vec<SentMail>,
+    /// Whether the judge's own mail lay among what was given as sent. Anybody can put mail in an inbox.
+    pub sent_is_an_inbox: bool,
+    /// With the player who says that each was given to him.
+    others_receipts: Vec<(Voucher, Option<usize>)>,
+    pub chains: Vec<Pledges>,
+    /// The archives that lay among the mail, and were not looked into.
+    pub archives: Vec<PathBuf>,
+}
+
+/// Where a mail was kept. Only what is in the player's own Sent folder is his word.
+// RENAME MailFolder
+#[derive(Clone, Copy)]
+pub enum Shelf {
+    Received,
+    Sent,
+}
+
+pub(super) struct SentMail {
+    pub tokens: Vec<Token>,
+    pub to: Vec<Address>,
+    pub mail: Incoming,
+}
+
+impl SentMail {
+    pub fn went_to(&self, judge: Option<&Address>) -> bool {
+        judge.is_some_and(|judge| self.to.iter().any(|to| to.same_mailbox(judge)))
+    }
+
+    /// The newest that it answers. A long thread bears old tokens too.
+    pub fn prompt(&self, game: &GameId) -> Option<u64> {
+        self.tokens.iter().filter(|token| token.game == *game).map(|token| token.prompt).max()
+    }
+}
+
+/// The commitments that a player's second made for him in one game, by round.
+// RENAME SavedCommitments
+pub struct Pledges {
+    pub game: GameId,
+    /// The first digits of the judge's key.
+    pub key: String,
+    pub player: usize,
+    pub commitments: BTreeMap<u32, Digest>,
+}
+
+impl Papers {
+    /// An mbox, one mail, or a folder of either at any depth, as a Maildir is.
+    // RENAME add_path
+    pub fn gather(&mut self, folder: Shelf, path: &Path) -> io::Result<()> {
+        saved_mail::read(path, &mut |found| match (found, folder) {
+            (Found::Archive(path), _) => self.archives.push(path),
+            // It may never have gone. What the judge signed is as good deleted as kept.
+            (Found::Mail { is_draft_or_deleted: true, .. }, Shelf::Sent) => {}
+            (Found::Mail { raw, .. }, _) => self.add(folder, raw),
+        })
+    }
+
+    /// Anything that has nothing to do with a game is passed over.
+    // RENAME add_mail
+    pub fn add(&mut self, folder: Shelf, raw: &[u8]) {
+        let parser = MessageParser::default();
+        let Some(headers) = parser.parse_headers(raw) else { return };
+        let has_judges_header =
+            headers.headers_raw().any(|(name, _)| name.to_ascii_lowercase().starts_with("x-galloper-"));
+        // A provider may have removed the judge's own headers.
+        let has_judges_id = headers.message_id().is_some_and(|id| Token::find_in(id).next().is_some());
+        let is_the_judges = has_judges_header || has_judges_id;
+        let may_have_token = |value: &str| value.contains("=?") || Token::find_in(value).next().is_some();
+        if !is_the_judges && !headers.headers_raw().any(|(_, value)| may_have_token(value)) {
+            return;
+        }
+        match folder {
+            Shelf::Sent if is_the_judges => self.sent_is_an_inbox = true,
+            Shelf::Sent => self.add_sent(&headers, raw),
+            Shelf::Received => {
+                let Some(message) = parser.parse(raw) else { return };
+                let mail = Dispatch::read(&message);
+                self.summaries.extend(Cover::read(&message, mail.as_ref()));
+                self.judge_mails.extend(mail);
+            }
+        }
+    }
+
+    fn add_sent(&mut self, headers: &Message, raw: &[u8]) {
+        let mail = Incoming::parse(raw, None);
+        let tokens: Vec<_> = mail.threading.iter().flat_map(|text| Token::find_in(text)).collect();
+        let recipients = [headers.to(), headers.cc(), headers.bcc()].into_iter().flatten().flat_map(|list| list.iter());
+        let to = recipients.filter_map(|recipient| recipient.address()?.trim().parse().ok()).collect();
+        if !tokens.is_empty() && self.sent.iter().all(|known| known.mail.identity != mail.identity) {
+            self.sent.push(SentMail { tokens, to, mail });
+        }
+    }
+
+    /// Gives how many receipts the text held.
+    pub fn add_receipts(&mut self, text: &str) -> usize {
+        let before = self.others_receipts.len();
+        self.others_receipts.extend(Voucher::all_in(text));
+        self.others_receipts.len() - before
+    }
+
+    pub fn games(&self) -> BTreeSet<&GameId> {
+        self.judge_mails.iter().map(|mail| &mail.voucher.game).collect()
+    }
+
+    /// The judge's mails about a game whose signatures are good, oldest first; with `key`, only that judge's.
+    pub(super) fn signed_mails(&self, game: &GameId, key: Option<PublicKey>) -> Vec<&Dispatch> {
+        let is_wanted = |it: &Voucher| it.game == *game && key.is_none_or(|key| key == it.key) && it.is_signed();
+        let mut found: Vec<_> = self.judge_mails.iter().filter(|mail| is_wanted(&mail.voucher)).collect();
+        found.sort_by_key(|mail| mail.voucher.receipt.entries);
+        found
+    }
+
+    /// Whatever claims to be the judge's, signed or not.
+    pub(super) fn claimed_judge_mails(&self, game: &GameId) -> impl Iterator<Item = &Cover> {
+        self.summaries.iter().filter(move |summary| summary.game == *game && summary.form != Form::Other)
+    }
+
+    pub(super) fn first_key(&self, game: &GameId) -> Option<PublicKey> {
+        self.signed_mails(game, None).first().map(|mail| mail.voucher.key)
+    }
+
+    /// Every good signature of this judge's that is anywhere in the player's mail, oldest first.
+    pub(super) fn own_receipts(&self, game: &GameId, key: PublicKey) -> Vec<Receipt> {
+        let verifier = Verifier::new(key);
+        let mut seen = HashSet::new();
+        let all = self.summaries.iter().filter(|summary| summary.game == *game).flat_map(|summary| &summary.receipts);
+        let mut good: Vec<_> =
+            all.filter(|receipt| seen.insert(**receipt) && verifier.accepts(game, receipt)).copied().collect();
+        good.sort_by_key(|receipt| receipt.entries);
+        good
+    }
+
+    /// Other players' receipts from this judge. One that it did not sign proves nothing against it.
+    pub(super) fn others_receipts(&self, game: &GameId, key: PublicKey) -> Vec<(Receipt, Option<usize>)> {
+        let good = self.others_receipts.iter().filter(|(it, _)| it.game == *game && it.key == key && it.is_signed());
+        good.map(|(it, holder)| (it.receipt, *holder)).collect()
+    }
+
+    pub(super) fn commitments(&self, game: &GameId, key: PublicKey) -> Vec<&Pledges> {
+        self.chains.iter().filter(|kept| kept.game == *game && key.to_string().starts_with(&kept.key)).collect()
+    }
+}

@@ -1,0 +1,44 @@
+//! A player's replies in one game, and what each of them says.
+
+use std::ops::RangeInclusive;
+
+use crate::mail::Incoming;
+use crate::notation::{Command, Reply};
+use crate::record::Ledger;
+
+pub struct SentReply<'a> {
+    pub player: usize,
+    /// The newest that it answers.
+    pub prompt: u64,
+    pub mail: &'a Incoming,
+    /// Read once the rules are known. An order is taken out when the record is found to have it.
+    commands: Option<Vec<Command>>,
+    /// The same, in a free game.
+    pub gists: Option<Vec<String>>,
+}
+
+impl<'a> SentReply<'a> {
+    pub fn new(player: usize, prompt: u64, mail: &'a Incoming) -> Self {
+        Self { player, prompt, mail, commands: None, gists: None }
+    }
+
+    pub fn commands(&mut self, ledger: &Ledger) -> &mut Vec<Command> {
+        self.commands.get_or_insert_with(|| {
+            let reply = self.mail.texts.iter().flat_map(|texts| Reply::read_first(texts, ledger.state().rules()));
+            reply.flat_map(|reply| reply.instructions).map(|instruction| instruction.command).collect()
+        })
+    }
+}
+
+pub struct Replies<'a>(pub Vec<SentReply<'a>>);
+
+impl<'a> Replies<'a> {
+    /// A player's, to any of these prompts.
+    pub fn answering(
+        &mut self,
+        player: usize,
+        prompts: RangeInclusive<u64>,
+    ) -> impl Iterator<Item = &mut SentReply<'a>> {
+        self.0.iter_mut().filter(move |reply| reply.player == player && prompts.contains(&reply.prompt))
+    }
+}
