@@ -31,6 +31,7 @@ mod test_mail;
 #[cfg(test)]
 mod tests;
 mod timekeeper;
+mod upgrade;
 mod watchdog;
 
 use std::panic::resume_unwind;
@@ -103,6 +104,8 @@ pub struct Daemon {
     bell: Bell,
     /// A judge's own.
     duties: Option<Duties>,
+    /// After an upgrade: a second view of the inbox, from its first mail.
+    old_mail: Option<Box<dyn Inbox>>,
     /// Whether it has once had no mail waiting. After that, a mark that it did not make is a second judge's.
     has_caught_up: bool,
     /// Whether the last round left mail waiting, and its answers to be sent during this one.
@@ -129,7 +132,11 @@ impl Daemon {
         }
         let bell = Bell::new(stop);
         let (inbox, courier) = open_post(config, &store, Tenure::Owner { first_run: 0 }, &bell)?;
-        Self::of_office(office, inbox, courier, Arc::new(SystemClocks::default()), bell, allowances)
+        let mut daemon = Self::of_office(office, inbox, courier, Arc::new(SystemClocks::default()), bell, allowances)?;
+        if store.has_unlearnt_identities()? {
+            daemon.old_mail = Some(open_inbox(&config.post()?, Tenure::Guest { first_run: 0 }, None, &daemon.bell)?);
+        }
+        Ok(daemon)
     }
 
     fn of_office(
@@ -152,7 +159,18 @@ impl Daemon {
         let listening = control::listen(&data, store.clone(), office.clone(), bell.clone())?;
         let duties = Some(Duties::new(office.clone(), claim, study, listening));
         let clerk = SharedClerk(Mutex::new(Box::new(office)));
-        Ok(Self { clerk, store, inbox, courier, time, bell, duties, has_caught_up: false, is_behind: false })
+        Ok(Self {
+            clerk,
+            store,
+            inbox,
+            courier,
+            time,
+            bell,
+            duties,
+            old_mail: None,
+            has_caught_up: false,
+            is_behind: false,
+        })
     }
 
     pub fn second(config: &Config, stop: Arc<AtomicBool>) -> Result<Self, Error> {
@@ -175,7 +193,18 @@ impl Daemon {
         let (inbox, courier) = open_post(config, &store, Tenure::Guest { first_run: store.first_run(now())? }, &bell)?;
         let clerk = SharedClerk(Mutex::new(Box::new(deputy)));
         let time = Timekeeper::trusting(Arc::new(SystemClocks::default()));
-        Ok(Self { clerk, store, inbox, courier, time, bell, duties: None, has_caught_up: false, is_behind: false })
+        Ok(Self {
+            clerk,
+            store,
+            inbox,
+            courier,
+            time,
+            bell,
+            duties: None,
+            old_mail: None,
+            has_caught_up: false,
+            is_behind: false,
+        })
     }
 
     pub fn store(&self) -> &Store {
@@ -259,8 +288,7 @@ impl Daemon {
     /// Says how long it may rest, unless there is more to do. What is owed is sent even if the mailbox is down.
     fn round(&mut self) -> Result<Option<Duration>, Error> {
         self.answer_the_bell();
-        let ready = self.duties.as_mut().map_or(Ok(()), |it| it.before_reading(&mut *self.inbox, &mut self.time));
-        let (read, has_sent) = match ready {
+        let (read, has_sent) = match self.prepare_to_read() {
             Ok(()) => self.read_while_sending()?,
             Err(error) => (Err(error), true),
         };
@@ -294,6 +322,17 @@ impl Daemon {
         let has_written_more = self.send()?;
         self.alert()?;
         Ok(rest?.filter(|_| !has_written_more))
+    }
+
+    fn prepare_to_read(&mut self) -> Result<(), Error> {
+        if let Some(duties) = &mut self.duties {
+            duties.before_reading(&mut *self.inbox, &mut self.time)?;
+        }
+        if let Some(old_mail) = &mut self.old_mail {
+            upgrade::learn_identities(&self.store, &mut **old_mail, &self.bell)?;
+            self.old_mail = None;
+        }
+        Ok(())
     }
 
     /// Once the inbox has been read through. Says whether more mail is now waiting.

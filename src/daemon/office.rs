@@ -27,13 +27,30 @@ const KILLER: &str = "the judge has twice died while judging it; give it more me
 /// With one mail alone: the mail, if it is a person's, and what is wrong.
 type Trouble = (Option<Box<Mail>>, String);
 
-/// The store knows a mail by this as well as by its identity: a later galloper may read the same bytes differently.
-fn name_by_bytes(arrival: &Arrival) -> Digest {
-    Digest::of_text(format_args!("{} {:?}", Digest::of(&arrival.raw), arrival.name))
+/// A mail from the mailbox with the hash of its bytes, which is worked out only once.
+pub struct Received<'a> {
+    pub arrival: &'a Arrival,
+    pub hash: Digest,
 }
 
-fn identity(mail: Option<&Incoming>, arrival: &Arrival) -> Digest {
-    mail.map_or_else(|| Digest::of(&arrival.raw), |mail| mail.identity)
+impl<'a> Received<'a> {
+    pub fn new(arrival: &'a Arrival) -> Self {
+        Self { arrival, hash: Digest::of(&arrival.raw) }
+    }
+
+    pub fn key(&self) -> Digest {
+        mail::delivery_key(self.hash, self.arrival.name.as_deref())
+    }
+
+    /// `None` if the reader panics.
+    pub fn parse(&self) -> Option<Incoming> {
+        catch_unwind(|| Incoming::parse(&self.arrival.raw, Some(self.key()))).ok()
+    }
+
+    /// `mail` is what it was parsed as.
+    pub fn identity(&self, mail: Option<&Incoming>) -> Digest {
+        mail.map_or_else(|| self.key(), |mail| mail.identity)
+    }
 }
 
 pub struct MailHandler {
@@ -70,11 +87,12 @@ impl Clerk for SharedOffice {
     }
 
     fn is_anothers(&mut self, arrival: &Arrival) -> Result<bool, StoreError> {
+        if arrival.mark.is_none() || arrival.unfetched.is_some() {
+            return Ok(false);
+        }
         let store = &self.enter().store;
-        Ok(arrival.mark.is_some()
-            && arrival.unfetched.is_none()
-            && !store.has_handled(name_by_bytes(arrival))?
-            && !store.has_handled(identity(parse(arrival).as_ref(), arrival))?)
+        let received = Received::new(arrival);
+        Ok(!store.has_handled(received.key())? && !store.has_handled(received.identity(received.parse().as_ref()))?)
     }
 
     fn tend(&mut self, now: u64) -> Result<Duration, Error> {
@@ -131,45 +149,66 @@ impl MailHandler {
 
     /// An error is the disk's, and nothing has been done. Any other trouble sets the mail aside.
     pub fn handle(&self, arrival: &Arrival, now: u64) -> Result<Mark, StoreError> {
-        let (bytes, earlier) = (name_by_bytes(arrival), self.store.unfetched(&arrival.place)?);
+        let received = Received::new(arrival);
+        let failed_fetch = self.store.unfetched(&arrival.place)?;
         // An earlier judge's mail is none of a new one's business.
         let is_an_earlier_judges = arrival.mark.is_some() && self.is_backlog(arrival);
         let commit = |mut transaction: Transaction| {
-            arrival.bookmark.iter().for_each(|bookmark| transaction.bookmark(bookmark));
+            if let Some(bookmark) = &arrival.bookmark {
+                transaction.bookmark(bookmark);
+            }
             if arrival.unfetched.is_none() {
-                transaction.handled(bytes);
-                earlier.iter().for_each(|docket| transaction.unshelve(docket));
+                transaction.handled(received.key());
+                if let Some(docket) = &failed_fetch {
+                    transaction.unshelve(docket);
+                }
             }
             self.store.commit(transaction)
         };
-        match &arrival.unfetched {
-            Some(_) if earlier.is_some() || is_an_earlier_judges => commit(Transaction::default()).map(|()| Mark::Idle),
-            Some(why) => {
-                let why = format!("it cannot be fetched, and is being tried again ({why})");
-                commit(self.set_aside_unread(arrival, &why, reason!("mail.unfetched"), now)?).map(|()| Mark::Idle)
+        let pass_over_repeat = || {
+            if arrival.mark.is_none() {
+                mail::log_passed_over(&arrival.raw, "it was handled before");
             }
-            None if is_an_earlier_judges || self.store.has_handled(bytes)? => self.pass_over_repeat(arrival, commit),
-            None => self.guarded(
-                arrival,
-                |transaction| commit(transaction).map(|()| Mark::Idle),
-                || self.handle_unknown(arrival, commit, now),
-                now,
-            ),
+            if arrival.mark.is_none() || arrival.bookmark != self.store.bookmark()? || failed_fetch.is_some() {
+                commit(Transaction::default())?;
+            }
+            Ok(arrival.mark.unwrap_or(Mark::Judged))
+        };
+
+        if let Some(why) = &arrival.unfetched {
+            let transaction = if failed_fetch.is_some() || is_an_earlier_judges {
+                Transaction::default()
+            } else {
+                let why = format!("it cannot be fetched, and is being tried again ({why})");
+                self.set_aside_unread(arrival, &why, reason!("mail.unfetched"), now)?
+            };
+            commit(transaction)?;
+            return Ok(Mark::Idle);
         }
+        if is_an_earlier_judges || self.store.has_handled(received.key())? {
+            return pass_over_repeat();
+        }
+        let handle_new_delivery = || {
+            let mail = received.parse();
+            if self.store.has_handled(received.identity(mail.as_ref()))? {
+                return pass_over_repeat();
+            }
+            let (transaction, mark) = self.handle_new_mail(mail, &received, now)?;
+            commit(transaction)?;
+            Ok(mark)
+        };
+        self.guarded(&received, |transaction| commit(transaction).map(|()| Mark::Idle), handle_new_delivery, now)
     }
 
-    /// For a mail whose bytes the store does not know.
-    fn handle_unknown(
+    /// For a mail that the store does not know. Gives what to commit, and how to mark the mail.
+    fn handle_new_mail(
         &self,
-        arrival: &Arrival,
-        commit: impl Fn(Transaction) -> Result<(), StoreError>,
+        mail: Option<Incoming>,
+        received: &Received,
         now: u64,
-    ) -> Result<Mark, StoreError> {
-        let mail = parse(arrival);
-        let identity = identity(mail.as_ref(), arrival);
-        if self.store.has_handled(identity)? {
-            return self.pass_over_repeat(arrival, commit);
-        }
+    ) -> Result<(Transaction, Mark), StoreError> {
+        let arrival = received.arrival;
+        let identity = received.identity(mail.as_ref());
         let is_replay = arrival.mark.is_some() && mail.as_ref().is_some_and(|mail| mail.from.is_some());
         if arrival.mark.is_none() {
             self.hold_if_restored(now)?;
@@ -181,45 +220,29 @@ impl MailHandler {
         }
         let kept = self.keep_if_busy(mail.as_ref(), arrival, now)?;
         let is_kept = kept.is_some();
-        let mut transaction = kept.map_or_else(|| self.judge_or_set_aside(mail, arrival, now), Ok)?;
+        let mut transaction = match kept {
+            Some(transaction) => transaction,
+            None => self.judge_or_set_aside(mail, received, now)?,
+        };
         let mark = if is_kept || transaction.writes_entries() { Mark::Judged } else { Mark::Idle };
         transaction.handled(identity);
-        commit(transaction).map(|()| arrival.mark.unwrap_or(mark))
-    }
-
-    fn pass_over_repeat(
-        &self,
-        arrival: &Arrival,
-        commit: impl Fn(Transaction) -> Result<(), StoreError>,
-    ) -> Result<Mark, StoreError> {
-        if arrival.mark.is_none() {
-            mail::log_passed_over(&arrival.raw, "it was handled before");
-        }
-        if arrival.mark.is_none()
-            || arrival.bookmark != self.store.bookmark()?
-            || self.store.unfetched(&arrival.place)?.is_some()
-        {
-            commit(Transaction::default())?;
-        }
-        Ok(arrival.mark.unwrap_or(Mark::Judged))
+        Ok((transaction, arrival.mark.unwrap_or(mark)))
     }
 
     /// Runs `handle` under the watchdog's eye. For a mail that has twice killed the judge, `commit` is given
     /// the transaction that sets it aside.
     pub(super) fn guarded<T>(
         &self,
-        arrival: &Arrival,
+        received: &Received,
         commit: impl FnOnce(Transaction) -> Result<T, StoreError>,
         handle: impl FnOnce() -> Result<T, StoreError>,
         now: u64,
     ) -> Result<T, StoreError> {
         let Some(watchdog) = &self.watchdog else { return handle() };
-        match Digest::of(&arrival.raw) {
-            mail if watchdog.is_a_killer(mail) => {
-                commit(self.set_aside_unread(arrival, KILLER, reason!("mail.set_aside"), now)?)
-            }
-            mail => watchdog.guard(mail, handle),
+        if watchdog.is_a_killer(received.hash) {
+            return commit(self.set_aside_unread(received.arrival, KILLER, reason!("mail.set_aside"), now)?);
         }
+        watchdog.guard(received.hash, handle)
     }
 
     /// Whether a mail has a reply code of this judge's, by no more than its start. A bounce has one in its body.
@@ -239,17 +262,20 @@ impl MailHandler {
     /// A mail that was set aside. Gives the trouble, if it is still there.
     pub fn judge_again(&self, raw: Vec<u8>, now: u64) -> Result<Result<Transaction, String>, StoreError> {
         let arrival = Arrival { raw, ..Arrival::default() };
-        Ok(self.judge(parse(&arrival), &arrival, now)?.map_err(|(_, why)| why))
+        let received = Received::new(&arrival);
+        Ok(self.judge(received.parse(), &received, now)?.map_err(|(_, why)| why))
     }
 
     pub(super) fn judge_or_set_aside(
         &self,
         mail: Option<Incoming>,
-        arrival: &Arrival,
+        received: &Received,
         now: u64,
     ) -> Result<Transaction, StoreError> {
-        self.judge(mail, arrival, now)?
-            .or_else(|(post, why)| self.set_aside(arrival, post, &why, reason!("mail.set_aside"), now))
+        match self.judge(mail, received, now)? {
+            Ok(transaction) => Ok(transaction),
+            Err((post, why)) => self.set_aside(received.arrival, post, &why, reason!("mail.set_aside"), now),
+        }
     }
 
     /// Stores a decision that no mail caused.
@@ -262,13 +288,14 @@ impl MailHandler {
     fn judge(
         &self,
         mail: Option<Incoming>,
-        arrival: &Arrival,
+        received: &Received,
         now: u64,
     ) -> Result<Result<Transaction, Trouble>, StoreError> {
+        let arrival = received.arrival;
         let Some(mail) = mail else { return Ok(Err((None, "it could not be parsed".to_owned()))) };
         let why_unanswered =
             if mail.from.is_some() { "it is the judge's own" } else { &mail.why_unanswered }.to_owned();
-        let (post, mut transaction) = (self.post(mail, arrival)?.map(Box::new), Transaction::default());
+        let (post, mut transaction) = (self.post(mail, received)?.map(Box::new), Transaction::default());
         let attempt = catch_unwind(AssertUnwindSafe(|| match &post {
             Some(post) => self.answer(post, arrival.mark, &mut transaction, now),
             None if let Some(bounce) = Bounce::read(&arrival.raw) => {
@@ -288,7 +315,8 @@ impl MailHandler {
     }
 
     /// `None` for a robot's mail.
-    fn post(&self, mail: Incoming, arrival: &Arrival) -> Result<Option<Mail>, StoreError> {
+    fn post(&self, mail: Incoming, received: &Received) -> Result<Option<Mail>, StoreError> {
+        let arrival = received.arrival;
         let Some(from) = mail.from.filter(|from| *from != self.address) else { return Ok(None) };
         let server = self.authentication_server.as_ref();
         // Nobody's clock is charged for a gap that may never have been.
@@ -296,7 +324,7 @@ impl MailHandler {
         Ok(Some(Mail {
             name: mail.name,
             message_id: mail.message_id,
-            hash: Digest::of(&arrival.raw),
+            hash: received.hash,
             tokens: few(mail.threading.iter().flat_map(|text| Token::find_in(text)).collect()),
             passes: few(mail.threading.iter().flat_map(|text| Pass::find_in(text)).collect()),
             is_forged: server.is_some_and(|server| mail::is_forged(&arrival.raw, server)),
@@ -355,7 +383,11 @@ impl MailHandler {
         now: u64,
     ) -> Result<Transaction, StoreError> {
         let head = Arrival { raw: mail::head(&arrival.raw).to_vec(), mark: arrival.mark, ..Arrival::default() };
-        let post = parse(&head).map(|mail| self.post(mail, &head)).transpose()?.flatten();
+        let head = Received::new(&head);
+        let post = match head.parse() {
+            Some(mail) => self.post(mail, &head)?,
+            None => None,
+        };
         self.set_aside(arrival, post.map(Box::new), why, apology, now)
     }
 
@@ -381,10 +413,6 @@ impl MailHandler {
         tracing::error!(%id, from = %from.map_or("nobody", Address::as_str), "set a mail aside: {why}");
         Ok(transaction)
     }
-}
-
-pub(super) fn parse(arrival: &Arrival) -> Option<Incoming> {
-    catch_unwind(|| Incoming::parse(&arrival.raw, arrival.name.as_deref())).ok()
 }
 
 pub(super) fn few<T: PartialEq>(mut found: Vec<T>) -> Vec<T> {

@@ -9,7 +9,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 use std::{io, thread};
 
-use super::office::{MailHandler, SharedOffice, few, parse};
+use super::office::{MailHandler, Received, SharedOffice, few};
 use crate::dice::Digest;
 use crate::judge::{BotMove, BotTask, Effects, Token};
 use crate::mail::{Arrival, Incoming, Mark};
@@ -123,8 +123,9 @@ impl MailHandler {
             }
             let Some((name, raw)) = self.store.first_kept(id)? else { break };
             let arrival = Arrival { raw, mark, ..Arrival::default() };
-            let judge = || self.judge_or_set_aside(parse(&arrival), &arrival, now);
-            let mut transaction = self.guarded(&arrival, Ok, judge, now)?;
+            let received = Received::new(&arrival);
+            let judge = || self.judge_or_set_aside(received.parse(), &received, now);
+            let mut transaction = self.guarded(&received, Ok, judge, now)?;
             transaction.discard(&name);
             self.store.commit(transaction)?;
         }

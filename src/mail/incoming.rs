@@ -3,6 +3,7 @@
 use mail_parser::Message;
 
 use super::content::Content;
+use super::identity::{delivery_key, identity_of_parts};
 use super::limits::{self, LARGEST_MAIL};
 use super::mime::{self, Part};
 use super::subject::{self, Subject};
@@ -15,7 +16,7 @@ use crate::reason::Reason;
 const LONGEST_NAME: usize = 40;
 
 pub struct Incoming {
-    /// The same for every delivery of one mail, whatever route each took.
+    /// The same for every delivery of a person's mail. Without a Message-ID, or for a robot's, it is the delivery key.
     pub identity: Digest,
     /// `None` if it is a robot's, or there is no address that could be answered.
     pub from: Option<Address>,
@@ -35,15 +36,16 @@ pub struct Incoming {
 }
 
 impl Incoming {
-    /// `name` is the mailbox's own for it, which tells apart two like mails that have no Message-ID.
-    pub fn parse(raw: &[u8], name: Option<&str>) -> Self {
+    /// `key` is the mail's delivery key, if it has come from a mailbox.
+    pub fn parse(raw: &[u8], key: Option<Digest>) -> Self {
+        let fallback = || key.unwrap_or_else(|| delivery_key(Digest::of(raw), None));
         let is_oversized = raw.len() > LARGEST_MAIL;
-        let raw = raw.strip_prefix("\u{feff}".as_bytes()).unwrap_or(raw).trim_ascii_start();
+        let raw = mime::without_preamble(raw);
         let message = mime::headers(raw);
         let parts = if is_oversized { Err(limits::too_large()) } else { Part::of_mail(raw) };
         let message_id =
             message.as_ref().and_then(Message::message_id).filter(|id| is_header_safe(id)).map(str::to_owned);
-        let fallback = || Digest::of_text(format_args!("{} {name:?}", Digest::of(raw)));
+
         let person = message.ok_or_else(|| "it has no headers".to_owned()).and_then(|it| from_a_person(it, &parts));
         let (message, content) = match person {
             Ok(person) => person,
@@ -77,10 +79,7 @@ impl Incoming {
             Ok(texts)
         });
 
-        // A forger may borrow a Message-ID, but he cannot make the real mail look like a repeat of his.
-        let identity = message_id
-            .as_ref()
-            .map_or_else(fallback, |id| Digest::of_text(format_args!("{:?}", (id, &from, &threading, &texts))));
+        let identity = identity_of_parts(&message, parts.as_ref().ok()).unwrap_or_else(fallback);
         let name = sender.and_then(|sender| plain_name(sender.name()?));
         let why_unanswered = "its sender's address is not one that mail can be sent to".to_owned();
         let is_from_a_list = automatic::is_from_a_list(&message);

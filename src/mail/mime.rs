@@ -30,6 +30,11 @@ pub struct Part<'a> {
     pub children: Vec<Part<'a>>,
 }
 
+/// Some programs save a mail with a byte order mark or blank lines before it.
+pub fn without_preamble(raw: &[u8]) -> &[u8] {
+    raw.strip_prefix("\u{feff}".as_bytes()).unwrap_or(raw).trim_ascii_start()
+}
+
 /// The headers alone, or as many of them as the limit allows.
 pub fn headers(raw: &[u8]) -> Option<Message<'_>> {
     let head = split(raw).0;

@@ -1,9 +1,10 @@
-//! From format 1, which had no spool, and took Apple's three names for a mailbox as three people.
+//! From format 1, which had no spool, made a mail's identity in another way, and took Apple's three names for a mailbox
+//! as three people.
 
 use std::fs;
 use std::path::Path;
 
-use super::{FORMAT, Result, Store, Transaction};
+use super::{FORMAT, IDENTITIES_UNLEARNT, Result, Store, Transaction};
 use crate::judge::{Correspondent, PlayerRatings};
 use crate::notation::Address;
 
@@ -29,6 +30,7 @@ impl Store {
         if fs::read_dir(database.join("blobs")).is_ok_and(|mut blobs| blobs.next().is_some()) {
             transaction.needs_rewriting();
         }
+        transaction.put(IDENTITIES_UNLEARNT.to_owned(), "");
         transaction.put("format".to_owned(), FORMAT);
         self.commit(transaction)
     }

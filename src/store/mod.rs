@@ -13,6 +13,7 @@
 //! | `memo-out/ID`, `memo-in/ID` | nothing: the mailbox has yet to get it; JSON: it has yet to be carried out again |
 //! | `memos-unread` | nothing; the mailbox may have memos that the store has forgotten |
 //! | `rewrite` | nothing; the database's files still hold somebody who has been forgotten |
+//! | `identities-unlearnt` | nothing; the mail that format 1 handled is known only by its delivery keys |
 //! | `restored` | nothing; the store has gone back in time, and its games are not yet on hold |
 //! | `game/ID` | JSON, compressed: the dossier, and a snapshot that is only a cache |
 //! | `record/ID/N` | page N of the record, compressed |
@@ -28,7 +29,7 @@
 //! | `entries/ID` | JSON: a tournament that is taking entries, and until when |
 //! | `standings` | the week in which the archive's were filed, or nothing if they are out of date |
 //! | `seeks` | JSON: the open challenges |
-//! | `handled/HHHH` | 16 more bytes of each hash that begins so, and is of a mail that has been handled |
+//! | `handled/HHHH` | 16 more bytes of each delivery key and identity that begins so, of mail that has been handled |
 //! | `outbox/N` | a line of JSON, then the mail; or its headers, if it is in the spool |
 //! | `spool/KEY HASH`, `spooled/HASH KEY` | nothing; that key needs that file of the spool |
 //! | `serials` | where N starts, in a store that was made from a backup |
@@ -80,6 +81,7 @@ use crate::dice::Digest;
 
 const FORMAT: &str = "2";
 const FIRST_FORMAT: &str = "1";
+const IDENTITIES_UNLEARNT: &str = "identities-unlearnt";
 
 #[derive(Clone)]
 pub struct Store {
@@ -179,6 +181,18 @@ impl Store {
         Ok(self.db.get(key)?.is_some_and(|hashes| hashes.chunks(rest.len()).any(|hash| hash == rest)))
     }
 
+    /// The next commit makes it safe.
+    pub fn note_handled(&self, mail: Digest) -> Result<()> {
+        let mut transaction = Transaction::default();
+        transaction.handled(mail);
+        self.jot(transaction)
+    }
+
+    /// Whether the mail that format 1 handled is still known only by its delivery keys.
+    pub fn has_unlearnt_identities(&self) -> Result<bool> {
+        Ok(self.db.get(IDENTITIES_UNLEARNT)?.is_some())
+    }
+
     /// Each mail that is set aside, with its name.
     pub fn aside(&self) -> impl Iterator<Item = Result<(String, Vec<u8>)>> + use<> {
         let store = self.clone();
@@ -253,6 +267,10 @@ impl Transaction {
     pub fn handled(&mut self, mail: Digest) {
         let (key, rest) = handled(&mail);
         self.append(key, rest.to_vec());
+    }
+
+    pub fn identities_learnt(&mut self) {
+        self.discard(IDENTITIES_UNLEARNT);
     }
 
     pub fn bookmark(&mut self, bookmark: &str) {

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::{Duration, UNIX_EPOCH};
 
 use crate::support::{ANN, BOB, Club, Draft, Mail, Match, finish, in_project, run, run_on};
 
@@ -162,4 +163,50 @@ fn what_was_in_an_archive_before_players_were_asked_stays_there() {
     club.operate(&["restore", "judge.backup.previous"]).ok();
     club.serve();
     club.operate(&["backup", "judge.backup"]).ok();
+}
+
+/// One of the mails that 0.1.0 judged for its released club, byte for byte, and the name that it had in the Maildir.
+const OLD_MAIL: &str = "From: \"Ann\" <ann@club.test>\r\nTo: <judge@club.test>\r\nSubject: Hello\r\n\
+    Message-ID: <16.ann@club.test>\r\nDate: Sat, 26 Dec 2026 09:44:06 +0000\r\nMIME-Version: 1.0\r\n\
+    Content-Type: text/plain; charset=\"utf-8\"\r\nContent-Transfer-Encoding: 7bit\r\n\r\nchallenge bob@club.test battle";
+const OLD_NAME: &str = "000016";
+
+/// The logged lines about mail that was judged, and about mail that was known.
+fn judged_and_known(club: &Club) -> (usize, usize) {
+    club.serve();
+    let log = club.log.take();
+    (log.matches("judged a mail").count(), log.matches("it was handled before").count())
+}
+
+#[test]
+fn mail_that_an_earlier_release_judged_is_known_when_it_comes_again() {
+    for is_from_the_backup in [false, true] {
+        let club = unpack(&in_project("tests/released/0.1.0.tar.gz"));
+        if is_from_the_backup {
+            club.operate(&["restore", "judge.backup"]).ok();
+        }
+        // The inbox is not in the packed club, so the mail is put back as 0.1.0 left it.
+        let original = club.path("in/cur").join(format!("{OLD_NAME}:2,Sg"));
+        fs::create_dir_all(club.path("in/cur")).unwrap();
+        fs::write(&original, OLD_MAIL).unwrap();
+        let delivered = UNIX_EPOCH + Duration::from_secs(1_798_278_246);
+        fs::File::open(&original).unwrap().set_modified(delivered).unwrap();
+
+        club.post(OLD_MAIL.as_bytes());
+        club.post(format!("Received: by mx2.club.test\r\n{OLD_MAIL}").as_bytes());
+        club.post(OLD_MAIL.replace("<16.", "<new.").as_bytes());
+        assert_eq!(judged_and_known(&club), (1, 2));
+
+        fs::remove_file(original).unwrap();
+        club.post(format!("Received: by mx3.club.test\n{}\n", OLD_MAIL.replace('\r', "")).as_bytes());
+        assert_eq!(judged_and_known(&club), (0, 1));
+    }
+}
+
+#[test]
+fn a_delivery_that_an_earlier_release_judged_is_known_by_its_key_alone() {
+    let club = unpack(&in_project("tests/released/0.1.0.tar.gz"));
+    club.serve();
+    fs::write(club.path("in/new").join(OLD_NAME), OLD_MAIL).unwrap();
+    assert_eq!(judged_and_known(&club), (0, 1));
 }
