@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, AtomicU16, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use sled::IVec;
@@ -18,8 +18,6 @@ const CACHE: u64 = 8 << 20;
 /// sled puts a page of more than a quarter of this in a file of its own, which costs two more syncs.
 /// A page of the outbox holds up to sixteen mails, with their pictures.
 const SEGMENT: usize = 4 << 20;
-/// Keys enough for a page in each of the 256 parts of sled's cache, at eight or more to a page.
-const BRISTLES: u16 = 256 * 16;
 
 #[derive(Clone)]
 pub struct Tree(Arc<Shared>);
@@ -28,9 +26,7 @@ struct Shared {
     db: sled::Db,
     /// See [`Tree::tidy`].
     treadmill: sled::Tree,
-    /// See [`Tree::sweep`].
-    broom: sled::Tree,
-    strokes: AtomicU16,
+
     /// Held from a change until it is on disk.
     disk: Mutex<Disk>,
     has_failed: AtomicBool,
@@ -69,13 +65,13 @@ impl Tree {
                 }
                 error => error.into(),
             })?;
-        let (treadmill, broom) = (db.open_tree("treadmill")?, db.open_tree("broom")?);
-        let (disk, strokes, has_failed) = (Mutex::new(Disk::open(path)?), AtomicU16::new(0), AtomicBool::new(false));
-        Ok(Self(Arc::new(Shared { db, treadmill, broom, strokes, disk, has_failed })))
+        let treadmill = db.open_tree("treadmill")?;
+        let disk = Mutex::new(Disk::open(path)?);
+        Ok(Self(Arc::new(Shared { db, treadmill, disk, has_failed: AtomicBool::new(false) })))
     }
 
     pub fn get(&self, key: impl AsRef<[u8]>) -> Result<Option<Vec<u8>>> {
-        self.watch(self.0.db.get(&key))?.map(|value| self.take_up(key.as_ref(), value)).transpose()
+        Ok(self.watch(self.0.db.get(&key))?.map(|value| unpack(key.as_ref(), &value)))
     }
 
     /// Each key with this start, less the start, and its value.
@@ -83,7 +79,7 @@ impl Tree {
         let (tree, length) = (self.clone(), start.len());
         self.0.db.scan_prefix(start).map(move |found| {
             let (key, value) = tree.watch(found)?;
-            Ok((String::from_utf8_lossy(&key[length..]).into_owned(), tree.take_up(&key, value)?))
+            Ok((String::from_utf8_lossy(&key[length..]).into_owned(), unpack(&key, &value)))
         })
     }
 
@@ -96,17 +92,17 @@ impl Tree {
     pub fn insert(&self, key: &[u8], value: &[u8]) -> Result<()> {
         let (_turn, value) = (self.at_rest()?, pack(key, value)?);
         self.watch(self.0.db.insert(key, &*value))?;
-        self.weigh(key, value.len())
+        Ok(())
     }
 
     /// The copy's next [`Tree::apply`] makes it safe. Values stay packed: to pack them all again fragments the heap.
     pub fn copy_to(&self, copy: &Self) -> Result<()> {
         copy.at_rest()?.require_room_for(self.watch(self.0.db.size_on_disk())?)?;
-        self.0.db.iter().try_for_each(|found| {
+        for found in self.0.db.iter() {
             let (key, value) = self.watch(found)?;
             copy.watch(copy.0.db.insert(&key, &*value))?;
-            [self, copy].into_iter().try_for_each(|tree| tree.weigh(&key, value.len()))
-        })
+        }
+        Ok(())
     }
 
     pub fn next_id(&self) -> Result<u64> {
@@ -120,14 +116,14 @@ impl Tree {
             disk.require_room_for(0)?;
         }
         self.tidy(changes.len())?;
-        self.sweep(changes.len())?;
-        let (mut batch, mut sizes) = (sled::Batch::default(), Vec::new());
+        let mut batch = sled::Batch::default();
         for (key, change) in changes {
             let value = match change {
                 Change::Put(value) => value,
-                Change::Append(mut more) => {
-                    more.splice(..0, self.get(&key)?.unwrap_or_default());
-                    more
+                Change::Append(more) => {
+                    let mut value = self.get(&key)?.unwrap_or_default();
+                    value.extend(more);
+                    value
                 }
                 Change::Discard => {
                     batch.remove(key.as_bytes());
@@ -136,11 +132,13 @@ impl Tree {
             };
             let value = pack(key.as_bytes(), &value)?;
             batch.insert(key.as_bytes(), &*value);
-            sizes.push((key, value.len()));
         }
-        let flushed = db.apply_batch(batch).and_then(|()| db.flush());
-        self.watch(flushed.and_then(|_| if proof == Proof::PowerCut { Ok(disk.sync()?) } else { Ok(()) }))?;
-        sizes.iter().try_for_each(|(key, size)| self.weigh(key.as_bytes(), *size))
+        self.watch(db.apply_batch(batch))?;
+        self.watch(db.flush())?;
+        if proof == Proof::PowerCut {
+            self.watch(disk.sync().map_err(sled::Error::Io))?;
+        }
+        Ok(())
     }
 
     /// Waits for any change that is under way.
@@ -153,33 +151,13 @@ impl Tree {
     /// thread for this is turned off, because in a large store it can move the same pages round for ever.
     /// Without it, sled moves one whenever some page has been changed ten times.
     fn tidy(&self, pages: usize) -> Result<()> {
-        (0..10 * pages).try_for_each(|step| self.watch(self.0.treadmill.insert("", &[step as u8])).map(drop))
-    }
-
-    /// The pages that [`Tree::tidy`] moves are out of reach of [`Tree::weigh`]. So for each, tiny pages are used
-    /// all round the cache, until every part has looked at its size.
-    fn sweep(&self, pages: usize) -> Result<()> {
-        let Shared { broom, strokes, .. } = &*self.0;
-        if !self.watch(broom.contains_key((BRISTLES - 1).to_be_bytes()))? {
-            // All at once, so that their pages are numbered in a row, and fall in every part.
-            (0..BRISTLES).try_for_each(|key| self.watch(broom.insert(key.to_be_bytes(), &[])).map(drop))?;
+        for step in 0..10 * pages {
+            self.watch(self.0.treadmill.insert("", &[step as u8]))?;
         }
-        (0..32 * pages).try_for_each(|_| {
-            let key = strokes.fetch_add(1, Ordering::Relaxed) % BRISTLES;
-            self.watch(broom.get(key.to_be_bytes())).map(drop)
-        })
+        Ok(())
     }
 
-    fn take_up(&self, key: &[u8], value: IVec) -> Result<Vec<u8>> {
-        self.weigh(key, value.len()).map(|()| unpack(key, &value))
-    }
-
-    /// Each of the 256 parts of sled's cache looks at its size only once in 64 uses, so 16,000 pages can
-    /// be over the limit, whatever they weigh. Using a page again for every so many bytes puts a bound on that.
-    fn weigh(&self, key: &[u8], size: usize) -> Result<()> {
-        (0..(size / 128).min(64)).try_for_each(|_| self.watch(self.0.db.get(key)).map(drop))
-    }
-
+    /// Notes a failure, after which the database is never closed.
     fn watch<T>(&self, outcome: sled::Result<T>) -> Result<T> {
         if outcome.is_err() && !self.0.has_failed.swap(true, Ordering::SeqCst) {
             std::mem::forget(self.clone());
