@@ -17,7 +17,10 @@ fn share_one_heap() {
         line.strip_prefix("Max address space").is_some_and(|limit| !limit.trim_start().starts_with("unlimited"))
     });
     let is_judge = env::args_os().any(|word| word == "serve");
-    if let (true, None, Ok(program)) = (is_limited || is_judge, env::var_os(ARENAS), env::current_exe()) {
+    if (is_limited || is_judge)
+        && env::var_os(ARENAS).is_none()
+        && let Ok(program) = env::current_exe()
+    {
         // It returns only if it fails, and then we go on as we are.
         let _ = Command::new(program).args(env::args_os().skip(1)).env(ARENAS, "1").exec();
     }

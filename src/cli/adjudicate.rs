@@ -34,7 +34,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    let (mut exit, progress) = (Exit::Success, progress::files(args.files.len()));
+    let mut exit = Exit::Success;
+    let progress = progress::files(args.files.len());
     for path in progress.wrap_iter(args.files.iter()) {
         match files::play(path, if args.json { Detail::Nothing } else { Detail::Story }) {
             Ok(game) if args.json => out.write_all(&line(path, &game)?)?,
@@ -65,7 +66,8 @@ struct Line<'a> {
 /// In memory first, for `out` would be called for every mark.
 fn line(path: &Path, game: &PlayedGame) -> std::io::Result<Vec<u8>> {
     let table = &game.state;
-    let (waiting, outcome) = (table.sides_of(table.waiting().iter()), table.outcome());
+    let waiting = table.sides_of(table.waiting().iter());
+    let outcome = table.outcome();
     let line = Line {
         file: path.to_string_lossy(),
         rules: table.rules().name,

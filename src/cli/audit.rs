@@ -69,7 +69,7 @@ impl Args {
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let has_papers = !args.mail.is_empty() || !args.receipts.is_empty() || args.state.is_some();
-    let papers = has_papers.then(|| gather(args)).transpose()?;
+    let papers = if has_papers { Some(gather(args)?) } else { None };
     let examine = |path: &PathBuf| {
         let audited = files::with_text(path, |text| match &papers {
             Some(papers) => {
@@ -83,7 +83,8 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
             Err(error) => judge(args, path, &Audit::default(), None, Some(error.into())),
         }
     };
-    let (mut exit, progress) = (Exit::Success, progress::files(args.files.len()));
+    let mut exit = Exit::Success;
+    let progress = progress::files(args.files.len());
     // One file is not worth a thread, which a tight limit on memory might refuse.
     let cores = if args.files.len() > 1 { rayon::current_num_threads() } else { 1 };
     for paths in args.files.chunks(if cores > 1 { AT_A_TIME * cores } else { 1 }) {
@@ -145,7 +146,9 @@ struct Verdict {
 
 impl Verdict {
     fn show(self, path: &Path, out: &mut dyn Write) -> Outcome {
-        self.trouble.map(|trouble| trouble.show(path, out)).transpose()?;
+        if let Some(trouble) = self.trouble {
+            trouble.show(path, out)?;
+        }
         out.write_all(self.text.as_bytes())?;
         Ok(self.exit)
     }
@@ -162,19 +165,25 @@ fn judge(args: &Args, path: &Path, audit: &Audit, findings: Option<Findings>, un
         _ => Exit::Success,
     };
     if let Some(reason) = no_such_throw.filter(|_| trouble.is_none()) {
-        let (slip, exit) = (Diagnostic::general(reason), Exit::Unusable);
+        let slip = Diagnostic::general(reason);
+        let exit = Exit::Unusable;
         let trouble = Trouble { slip, exit };
-        return match args.json {
-            true => Verdict { text: format!("{}\n", trouble.for_file(path)), trouble: None, exit },
-            false => Verdict { text: String::new(), trouble: Some(trouble), exit },
+        return if args.json {
+            Verdict { text: format!("{}\n", trouble.for_file(path)), trouble: None, exit }
+        } else {
+            Verdict { text: String::new(), trouble: Some(trouble), exit }
         };
     }
     let walk = walk.and_then(Result::ok);
     if args.json {
         let mut object = to_json(path, audit, trouble.as_ref());
         object["proved"] = json!(exit == Exit::Success);
-        findings.into_iter().for_each(|findings| object["mail"] = json!(findings));
-        walk.into_iter().for_each(|walk| object["walk"] = json!(walk));
+        if let Some(findings) = findings {
+            object["mail"] = json!(findings);
+        }
+        if let Some(walk) = walk {
+            object["walk"] = json!(walk);
+        }
         return Verdict { text: format!("{object}\n"), trouble: None, exit };
     }
     let heading = format!("{}:{}", path.display(), if exit == Exit::NotProved { " not proved" } else { "" });
@@ -206,7 +215,8 @@ fn to_json(path: &Path, audit: &Audit, trouble: Option<&Trouble>) -> Value {
         "throws": audit.throws().collect::<Vec<_>>(),
     });
     if opening.is_some_and(|opening| opening.screen.is_some()) {
-        (object["secret_throws"], object["overrides"]) = (json!(audit.secret_throws), json!(audit.overrides));
+        object["secret_throws"] = json!(audit.secret_throws);
+        object["overrides"] = json!(audit.overrides);
     }
     if let Some(trouble) = trouble {
         let reason = &trouble.slip.reason;

@@ -25,7 +25,8 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let path = &args.file;
     let unwritable = |error: io::Error| output::unwritable(path, &error);
-    let (folder, previous) = (output::folder_of(path), path.with_added_extension("previous"));
+    let folder = output::folder_of(path);
+    let previous = path.with_added_extension("previous");
     let older = [read(path)?, read(&previous)?];
     let mut draft = BufWriter::new(draft_of(path).map_err(unwritable)?);
     let progress = progress::spinner("Copying the database");

@@ -38,7 +38,11 @@ enum Format {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    let format = match args.format.map_or_else(|| by_ending(args.out.as_deref()), Ok)? {
+    let chosen = match args.format {
+        Some(format) => format,
+        None => by_ending(args.out.as_deref())?,
+    };
+    let format = match chosen {
         Format::Ascii => report::Format::Ascii,
         Format::Svg => report::Format::Svg,
         Format::Png => report::Format::Png,
@@ -52,7 +56,8 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     };
     game.state.rules().require_judged().map_err(|reason| Failure::Usage(report::reason(&reason)))?;
     files::tell_fresh_seed(&game);
-    let (table, orders) = (&game.state, game.state.orders());
+    let table = &game.state;
+    let orders = game.state.orders();
     if let Some(after) = args.after.filter(|after| *after > orders) {
         return Err(Failure::Usage(format!("this game has no order {after}; give --after 0 to {orders}")));
     }

@@ -20,7 +20,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    let (mut exit, mut written) = (Exit::Success, Ok(()));
+    let mut exit = Exit::Success;
+    let mut written = Ok(());
     let (config, _handover) = args.judge.load()?;
     daemon::examine(&config, Duration::from_secs(args.wait.into()), &mut |finding| {
         let (label, what) = match finding {

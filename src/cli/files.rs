@@ -76,7 +76,7 @@ pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     // Most files then take one read.
     let mut bytes = Vec::with_capacity(GLANCE);
     if source.by_ref().take(GLANCE as u64).read_to_end(&mut bytes)? == GLANCE || bytes.contains(&0) {
-        text::unless_text(&bytes).map_or(Ok(()), |what| Err(io::Error::other(format!("it is {what}"))))?;
+        require_text(&bytes)?;
     }
     if bytes.len() < GLANCE {
         return Ok(bytes);
@@ -90,10 +90,18 @@ pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     if bytes.len() as u64 > LARGEST_FILE { Err(too_large()) } else { Ok(bytes) }
 }
 
+fn require_text(start: &[u8]) -> io::Result<()> {
+    match text::unless_text(start) {
+        Some(what) => Err(io::Error::other(format!("it is {what}"))),
+        None => Ok(()),
+    }
+}
+
 /// Of a mail that is too large, only enough to show that it is.
 pub fn read_mail(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    open(path)?.take(LARGEST_MAIL as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+    open(path)?.take(LARGEST_MAIL as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 fn open(path: &Path) -> io::Result<Box<dyn Read>> {
@@ -107,7 +115,8 @@ pub fn with_text<T>(path: &Path, read: impl FnOnce(&str) -> T) -> io::Result<T> 
 
 /// A player's mail, from every place that he names.
 pub fn papers(received: &[PathBuf], sent: &[PathBuf]) -> Result<Papers, Failure> {
-    let (mut papers, _progress) = (Papers::default(), progress::spinner("Reading the mail"));
+    let mut papers = Papers::default();
+    let _progress = progress::spinner("Reading the mail");
     let received = received.iter().map(|path| (Shelf::Received, path));
     for (shelf, path) in received.chain(sent.iter().map(|path| (Shelf::Sent, path))) {
         let unreadable = |error| Failure::Usage(format!("the mail in {} cannot be read ({error})", path.display()));
@@ -124,7 +133,7 @@ pub fn with_orders<T>(
     path: &Path,
     play: impl FnOnce(&str, &FileInputs) -> Result<T, Box<Diagnostic>>,
 ) -> Result<T, Trouble> {
-    let fresh_seed = format!("{:.16}", daemon::entropy()?.to_string());
+    let fresh_seed = daemon::random_hex(16)?;
     let include = |name: &str| {
         let path = path.parent().unwrap_or(path).join(name);
         let text = with_text(&path, str::to_owned);

@@ -140,9 +140,20 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         }
     };
     let out = &mut BufWriter::new(io::stdout());
-    let worded = cli.templates.as_deref().map_or(Ok(()), daemon::use_templates);
-    let outcome = match cli.command {
-        _ if worded.is_err() => worded.map(|()| Exit::Unusable).map_err(Failure::from),
+    let outcome = dispatch(cli, out);
+    let exit = outcome.and_then(|exit| Ok(out.flush().map(|()| exit)?));
+    exit.unwrap_or_else(|failure| {
+        let _ = out.flush();
+        explain(failure)
+    })
+    .into()
+}
+
+fn dispatch(cli: Cli, out: &mut dyn Write) -> Outcome {
+    if let Some(folder) = &cli.templates {
+        daemon::use_templates(folder)?;
+    }
+    match cli.command {
         Command::Templates(args) => templates::run(&args, out),
         Command::Completions(args) => completions::run(&args, out),
         Command::Man(args) => man::run(&args, out),
@@ -173,20 +184,20 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Restore(args) => restore::run(&args, out),
         Command::Recover(args) => recover::run(&args, out),
         Command::Resume(args) => resume::run(&args, out),
-    };
-    let exit = outcome.and_then(|exit| Ok(out.flush().map(|()| exit)?)).unwrap_or_else(|failure| {
-        let _ = out.flush();
-        let is_refusal = matches!(failure, Failure::Daemon(daemon::Error::Refused(_)));
-        match failure {
-            // The reader has seen enough, as `head` does. Whatever was left unchecked is not a success.
-            Failure::Io(error) | Failure::Daemon(daemon::Error::Output(error))
-                if error.kind() == ErrorKind::BrokenPipe => {}
-            Failure::Daemon(daemon::Error::Config(message)) => complain(message),
-            failure => complain(format_args!("galloper: {failure}")),
+    }
+}
+
+/// Says what has gone wrong, and gives the exit code for it.
+fn explain(failure: Failure) -> Exit {
+    let is_refusal = matches!(failure, Failure::Daemon(daemon::Error::Refused(_)));
+    match failure {
+        // The reader has seen enough, as `head` does. Whatever was left unchecked is not a success.
+        Failure::Io(error) | Failure::Daemon(daemon::Error::Output(error)) if error.kind() == ErrorKind::BrokenPipe => {
         }
-        if is_refusal { Exit::Refused } else { Exit::Unusable }
-    });
-    exit.into()
+        Failure::Daemon(daemon::Error::Config(message)) => complain(message),
+        failure => complain(format_args!("galloper: {failure}")),
+    }
+    if is_refusal { Exit::Refused } else { Exit::Unusable }
 }
 
 /// Unlike `eprintln!`, does not panic if nobody is listening.

@@ -47,7 +47,9 @@ fn forecast(args: &Args) -> Result<Value, Trouble> {
 
     let mut object = json!({"file": args.file.display().to_string(), "rules": prospect.table().rules().name});
     if let Value::Object(figures) = json!(prospect.forecast(&tally.map_err(Diagnostic::general)?)) {
-        figures.into_iter().for_each(|(name, figure)| object[name] = figure);
+        for (name, figure) in figures {
+            object[name] = figure;
+        }
     }
     Ok(object)
 }

@@ -41,7 +41,9 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         if args.json {
             let mut object = json!(article);
             object["file"] = json!(path.display().to_string());
-            game.dice.seed.iter().for_each(|seed| object["seed"] = json!(seed));
+            if let Some(seed) = &game.dice.seed {
+                object["seed"] = json!(seed);
+            }
             writeln!(out, "{object}")?;
         } else {
             write!(out, "{}{}", if index > 0 { "\n" } else { "" }, article.text(&game))?;

@@ -23,8 +23,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    match args.discard {
-        true => args.judge.ask(&Errand::Act(Act::Discard(args.ids.clone())), out).map(|_| Exit::Success),
-        false => args.judge.bid(Act::Retry(args.ids.clone()), out),
+    if args.discard {
+        args.judge.ask(&Errand::Act(Act::Discard(args.ids.clone())), out).map(|_| Exit::Success)
+    } else {
+        args.judge.bid(Act::Retry(args.ids.clone()), out)
     }
 }

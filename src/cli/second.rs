@@ -53,7 +53,11 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let Some(path) = &args.mail else {
         if let Some(config) = config {
             let mut daemon = Daemon::second(&config, serve::prepare()?)?;
-            if args.once { daemon.once() } else { daemon.run() }?;
+            if args.once {
+                daemon.once()?;
+            } else {
+                daemon.run()?;
+            }
         }
         return Ok(Exit::Success);
     };
@@ -74,7 +78,8 @@ fn answer(args: &Args, path: &Path, folder: &Path) -> Result<Result<String, Trou
         Ok(raw) => raw,
         Err(error) => return Ok(Err(error.into())),
     };
-    let (papers, fresh) = (files::papers(&[], &args.sent)?, daemon::entropy()?);
+    let papers = files::papers(&[], &args.sent)?;
+    let fresh = daemon::entropy()?;
     if papers.sent_is_an_inbox {
         return Err(Failure::Usage(report::say("second.inbox", serde_json::json!({}))));
     }

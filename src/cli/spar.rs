@@ -39,14 +39,19 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let refused = |reason| Failure::Usage(report::reason(&reason));
     let rules = RuleSet::named(&args.rules).and_then(RuleSet::require_judged).map_err(refused)?;
     let bout = PracticeMatch::new(rules, &args.options.join(" "), args.level, args.against).map_err(refused)?;
-    let (mut scores, mut orders, mut total, mut longest) = (Vec::new(), 0_u32, Duration::ZERO, Duration::ZERO);
+    let mut scores = Vec::new();
+    let mut orders = 0_u32;
+    let mut total = Duration::ZERO;
+    let mut longest = Duration::ZERO;
     let progress = progress::bar(args.games.into(), "games");
     for n in 0..args.games {
         let score = bout.play(n, |think| {
             let start = Instant::now();
             think();
             let time = start.elapsed();
-            (orders, total, longest) = (orders + 1, total + time, longest.max(time));
+            orders = orders + 1;
+            total = total + time;
+            longest = longest.max(time);
         });
         scores.push(score.map_err(refused)?);
         progress.inc(1);

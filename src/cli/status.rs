@@ -29,7 +29,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    let (mut json, progress) = (Vec::new(), progress::spinner("Reading the database"));
+    let mut json = Vec::new();
+    let progress = progress::spinner("Reading the database");
     args.judge.ask(&Errand::Status { lists_games: args.games, patience: u64::from(args.after) * 60 }, &mut json)?;
     progress.finish_and_clear();
     if args.json && !args.check {
@@ -39,11 +40,14 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let facts: Value = serde_json::from_slice(&json).map_err(io::Error::from)?;
     let troubles: Vec<_> =
         facts["troubles"].as_array().into_iter().flatten().filter_map(|it| it["what"].as_str()).collect();
-    match (args.json, args.check) {
-        (true, _) => out.write_all(&json)?,
-        (_, true) if troubles.is_empty() => writeln!(out, "Nothing needs you.")?,
-        (_, true) => writeln!(out, "{}", troubles.join("\n"))?,
-        _ => writeln!(out, "{}", report::say("cli/status.txt", &facts).trim_end())?,
+    if args.json {
+        out.write_all(&json)?;
+    } else if !args.check {
+        writeln!(out, "{}", report::say("cli/status.txt", &facts).trim_end())?;
+    } else if troubles.is_empty() {
+        writeln!(out, "Nothing needs you.")?;
+    } else {
+        writeln!(out, "{}", troubles.join("\n"))?;
     }
     Ok(if args.check && !troubles.is_empty() { Exit::Refused } else { Exit::Success })
 }

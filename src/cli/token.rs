@@ -2,12 +2,14 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::{MetadataExt, fchown};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use super::{Exit, Failure, Outcome};
 use crate::daemon::now;
 use crate::mail::oauth::{Client, Grant, MICROSOFT, OauthError};
+
+use crate::store::atomic_file;
 
 const SIGN_IN: &str = "run this again with --sign-in and the application's ID";
 
@@ -68,13 +70,8 @@ fn failure(error: &OauthError, cure: &str) -> Failure {
 fn save(grant: &Grant, path: &Path) -> Result<(), Failure> {
     let save = || -> io::Result<()> {
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-        serde_json::to_writer(&mut draft, grant)?;
-        if let Ok(old) = path.metadata() {
-            fchown(draft.as_file(), Some(old.uid()), None)?;
-        }
-        draft.as_file().sync_all()?;
-        Ok(draft.persist(&path).map(drop)?)
+        let owner = path.metadata().ok().map(|old| old.uid());
+        atomic_file::write_for(owner, &path, &serde_json::to_vec(grant)?)
     };
     save().map_err(|error| Failure::Usage(format!("{} cannot be written ({error}); check its folder", path.display())))
 }

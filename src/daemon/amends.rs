@@ -2,15 +2,17 @@
 
 use super::chores::past_damage;
 use super::office::MailHandler;
-use crate::judge::{Delay, Token};
+use crate::judge::Delay;
 use crate::store::{Parcel, StoreError};
 
 impl MailHandler {
     pub(super) fn delay(&self, parcel: &Parcel, now: u64) -> Result<Option<Delay>, StoreError> {
-        let Some(token) = token_of(parcel) else { return Ok(None) };
+        let Some(token) = parcel.token() else { return Ok(None) };
         let mut also_waiting = Vec::new();
         for deadline in &parcel.deadlines {
-            if deadline.letter.map(|serial| self.store.is_owed(serial)).transpose()? == Some(true) {
+            if let Some(serial) = deadline.letter
+                && self.store.is_owed(serial)?
+            {
                 also_waiting.push(deadline.player);
             }
         }
@@ -19,23 +21,23 @@ impl MailHandler {
 
     /// A mail has left the queue well after it was written, and its reader's clock must not pay for that.
     pub(super) fn make_amends(&self, parcel: &Parcel, now: u64) -> Result<(), StoreError> {
-        let Some(token) = token_of(parcel) else { return Ok(()) };
-        let decision = past_damage(self.desk(now).sent_late(&token, parcel.written, &self.store))?;
-        decision.map_or(Ok(()), |decision| self.carry_out(decision, now))
+        let Some(token) = parcel.token() else { return Ok(()) };
+        if let Some(decision) = past_damage(self.desk(now).sent_late(&token, parcel.written, &self.store))? {
+            self.carry_out(decision, now)?;
+        }
+        Ok(())
     }
 
     pub(super) fn is_needed(&self, parcel: &Parcel) -> Result<bool, StoreError> {
-        let Some(token) = token_of(parcel).filter(|_| !parcel.can_wait) else { return Ok(false) };
+        let Some(token) = parcel.token().filter(|_| !parcel.can_wait) else { return Ok(false) };
         Ok(self.sound_game(&token.game)?.is_some_and(|game| !game.ledger.is_finished() && game.has_issued(&token)))
     }
 
     pub(super) fn files_left_out(&self, parcel: &Parcel, files: Vec<String>, now: u64) -> Result<(), StoreError> {
-        let Some((token, sender)) = token_of(parcel).zip(parcel.files_from) else { return Ok(()) };
-        let decision = past_damage(self.desk(now).files_left_out(&token, sender, files, &self.store))?;
-        decision.map_or(Ok(()), |decision| self.carry_out(decision, now))
+        let Some((token, sender)) = parcel.token().zip(parcel.files_from) else { return Ok(()) };
+        if let Some(decision) = past_damage(self.desk(now).files_left_out(&token, sender, files, &self.store))? {
+            self.carry_out(decision, now)?;
+        }
+        Ok(())
     }
-}
-
-fn token_of(parcel: &Parcel) -> Option<Token> {
-    Token::find_in(&parcel.headers()).next()
 }

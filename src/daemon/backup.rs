@@ -41,7 +41,8 @@ pub struct Backup {
 impl Backup {
     /// `None` if it is no backup.
     pub fn at(path: &Path) -> io::Result<Option<Self>> {
-        let (mut file, mut backup) = (BufReader::new(File::open(path)?), Self::default());
+        let mut file = BufReader::new(File::open(path)?);
+        let mut backup = Self::default();
         if !is_heading(&line(&mut file)?) {
             return Ok(None);
         }
@@ -109,7 +110,9 @@ pub fn restore(data: &Path, backup: &Path) -> Result<Option<PathBuf>, Error> {
     let names = (0..).map(|n| data.join(format!("db.replaced-{}", now() + n)));
     let aside = names.into_iter().find(|name| !name.exists()).filter(|_| database.exists());
     let swap = || {
-        aside.iter().try_for_each(|aside| fs::rename(&database, aside))?;
+        if let Some(aside) = &aside {
+            fs::rename(&database, aside)?;
+        }
         fs::rename(home::database(draft.folder.path()), &database)?;
         File::open(data)?.sync_all()
     };

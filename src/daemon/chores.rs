@@ -3,11 +3,10 @@
 use std::time::Duration;
 use std::{fs, io};
 
-use super::home;
 use super::office::MailHandler;
 use crate::judge::{Effects, Game, Memo, Notice, Outages};
 use crate::notation::{Address, GameId};
-use crate::store::{Shelf, Shift, State, StoreError, Timeline, Transaction};
+use crate::store::{Shelf, Shift, State, StoreError, Timeline, Transaction, atomic_file};
 
 /// Their letters are in memory until they are committed.
 pub(super) const HOLDS_IN_A_COMMIT: usize = 50;
@@ -25,7 +24,9 @@ impl MailHandler {
             None if self.is_junk_unread => Duration::MAX,
             None => {
                 let closing = self.close_entries(now)?;
-                self.desk(now).lapse_seeks(&self.store)?.map_or(Ok(()), |decision| self.carry_out(decision, now))?;
+                if let Some(decision) = self.desk(now).lapse_seeks(&self.store)? {
+                    self.carry_out(decision, now)?;
+                }
                 self.expire(now)?.min(closing)
             }
         };
@@ -41,12 +42,14 @@ impl MailHandler {
             "the judge's time has been set by {} s; every player keeps the time that he had",
             leap.to.cast_signed() - leap.from.cast_signed()
         );
-        let (desk, mut transaction, mut games) = (self.desk(leap.to), Transaction::default(), 0);
+        let desk = self.desk(leap.to);
+        let mut transaction = Transaction::default();
+        let mut games = 0;
         for found in self.store.states() {
             let (id, state) = found?;
             let is_to_follow =
                 state != State::Finished && last_done.as_ref().is_none_or(|done| id.as_str() > done.as_str());
-            if let Some(game) = is_to_follow.then(|| self.sound_game(&id)).transpose()?.flatten() {
+            if is_to_follow && let Some(game) = self.sound_game(&id)? {
                 transaction.decision(&desk.follow(leap, game))?;
                 games += 1;
                 if games % HOLDS_IN_A_COMMIT == 0 {
@@ -60,7 +63,9 @@ impl MailHandler {
         for parcel in self.store.outbox() {
             let mut parcel = parcel?;
             parcel.written = leap.past(parcel.written);
-            parcel.setback.iter_mut().for_each(|setback| setback.since = leap.past(setback.since));
+            if let Some(setback) = &mut parcel.setback {
+                setback.since = leap.past(setback.since);
+            }
             transaction.post(parcel, Vec::new());
         }
         for mut docket in self.store.dockets()? {
@@ -77,12 +82,17 @@ impl MailHandler {
         if !self.store.is_restored()? {
             return Ok(());
         }
-        self.store.busy_games()?.iter().try_for_each(|id| self.think_again(id, Effects::untold, now))?;
+        for id in self.store.busy_games()? {
+            self.think_again(&id, Effects::untold, now)?;
+        }
         self.recall_lost_memos(now)?;
-        let (mut transaction, mut games) = (Transaction::default(), 0);
+        let mut transaction = Transaction::default();
+        let mut games = 0;
         for found in self.store.states() {
             let (id, state) = found?;
-            if let Some(game) = (state != State::Finished).then(|| self.sound_game(&id)).transpose()?.flatten() {
+            if state != State::Finished
+                && let Some(game) = self.sound_game(&id)?
+            {
                 self.enact(&mut self.desk(now).hold(game), None, &mut transaction, now)?;
                 games += 1;
                 // After a crash here they are held and told again, which does no harm.
@@ -122,7 +132,8 @@ impl MailHandler {
 
     /// Its players could no longer withdraw it. The record is kept for the operator.
     fn unfile_lost_game(&self, id: &GameId) -> io::Result<()> {
-        let (name, lost) = (format!("{id}.txt"), self.data.join("lost"));
+        let name = format!("{id}.txt");
+        let lost = self.data.join("lost");
         if self.archive.join(&name).exists() {
             fs::create_dir_all(&lost)?;
             fs::rename(self.archive.join(&name), lost.join(&name))?;
@@ -199,9 +210,11 @@ impl MailHandler {
         let filed = match text {
             // The site goes by its date.
             Some(text) if fs::read(&path).is_ok_and(|old| old == text.as_bytes()) => Ok(()),
-            Some(text) => home::write(&path, &text),
-            None => fs::remove_file(&path)
-                .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) }),
+            Some(text) => atomic_file::write(&path, text.as_bytes()),
+            None => match fs::remove_file(&path) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+                removed => removed,
+            },
         };
         filed.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", path.display())))
     }

@@ -37,7 +37,9 @@ impl Drop for Listening {
         self.is_closing.store(true, Ordering::SeqCst);
         if by_short_path(&self.socket, |path| UnixStream::connect(path)).is_ok() {
             let _ = fs::remove_file(&self.socket);
-            let _ = self.thread.take().map(JoinHandle::join);
+            if let Some(thread) = self.thread.take() {
+                let _ = thread.join();
+            }
         }
     }
 }
@@ -76,7 +78,8 @@ pub fn listen(data: &Path, store: Store, office: SharedOffice, bell: Bell) -> Re
         Error::Operator(format!("the socket {} cannot be made ({error}); check `data`", socket.display()))
     })?;
     let is_closing = Arc::new(AtomicBool::new(false));
-    let (has_closed, data) = (is_closing.clone(), data.to_owned());
+    let has_closed = is_closing.clone();
+    let data = data.to_owned();
     let thread = thread::spawn(move || {
         for stream in listener.incoming().take_while(|_| !has_closed.load(Ordering::SeqCst)).flatten() {
             if let Err(error) = answer(&stream, (&store, &data), &office, &bell) {
@@ -89,7 +92,8 @@ pub fn listen(data: &Path, store: Store, office: SharedOffice, bell: Bell) -> Re
 
 /// Says whether the daemon was running. If it was not, any mail that the errand causes waits for it.
 pub fn run_errand(config: &Config, errand: &Errand, out: &mut dyn Write) -> Result<bool, Error> {
-    let (data, database) = (&config.data, home::database(&config.data));
+    let data = &config.data;
+    let database = home::database(&config.data);
     let _no_rewriting = home::Lock::shared(data);
     let never_ran = || {
         let cure = "if a judge has run there, check `data`, or put a backup in place with `galloper restore`";
@@ -171,9 +175,10 @@ fn answer(mut stream: &UnixStream, home: (&Store, &Path), office: &SharedOffice,
 
 /// A socket's path may be only about 100 bytes, so a longer one is reached through a link.
 fn by_short_path<T>(socket: &Path, act: impl FnOnce(&Path) -> io::Result<T>) -> io::Result<T> {
-    let (Some(folder), Some(name), 100..) = (socket.parent(), socket.file_name(), socket.as_os_str().len()) else {
+    if socket.as_os_str().len() < 100 {
         return act(socket);
-    };
+    }
+    let (Some(folder), Some(name)) = (socket.parent(), socket.file_name()) else { return act(socket) };
     let shortcut = tempfile::tempdir()?;
     let link = shortcut.path().join("db");
     std::os::unix::fs::symlink(fs::canonicalize(folder)?, &link)?;

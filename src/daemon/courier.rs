@@ -8,7 +8,7 @@ use super::backoff::Backoff;
 use super::delivery::{Attempt, Outcome};
 use super::pace::{MINUTE, Pace};
 use super::{Error, SharedClerk, Turn};
-use crate::judge::{PROMPTLY, Token};
+use crate::judge::PROMPTLY;
 use crate::mail::{Bell, Carrier, Cause, MailError, Refusal, Stage};
 use crate::notation::Address;
 use crate::store::{Parcel, Setback, Store, StoreError, Trouble, Way};
@@ -90,7 +90,9 @@ impl Courier {
 
     /// The operator has acted, and may have mended whatever was wrong.
     pub fn try_afresh(&mut self) {
-        self.holds.values_mut().for_each(|hold| hold.seconds = 0);
+        for hold in self.holds.values_mut() {
+            hold.seconds = 0;
+        }
     }
 
     /// Only mail with a serial `below` this. Gives the mails that it has given up.
@@ -107,18 +109,25 @@ impl Courier {
             return Ok(Vec::new());
         }
         self.lapsed = self.holds.extract_if(|_, hold| hold.seconds_left(start) == 0).collect();
-        let (returned, stuck, relenting) = Default::default();
-        let mut pass = Pass { clerk, now: start, returned, stuck, relenting, trouble: None, bulk: 0 };
+        let mut pass = Pass {
+            clerk,
+            now: start,
+            returned: Vec::new(),
+            stuck: Vec::new(),
+            relenting: Vec::new(),
+            trouble: None,
+            bulk: 0,
+        };
         let mut has_met_mail = false;
         for parcel in self.store.outbox().take_while(|_| !bell.is_stopping()) {
             let mut parcel = parcel?;
             if parcel.serial >= below || self.holds.contains_key(&Held::Everything) {
                 break;
             }
-            (pass.now, has_met_mail) = (now(), true);
-            let is_held = [Held::Reader(parcel.to.clone()), Held::Mail(parcel.serial)]
-                .iter()
-                .any(|it| self.holds.contains_key(it));
+            pass.now = now();
+            has_met_mail = true;
+            let is_held = self.holds.contains_key(&Held::Reader(parcel.to.clone()))
+                || self.holds.contains_key(&Held::Mail(parcel.serial));
             if !is_held && pass.bulk >= BULK_IN_A_PASS && parcel.has_files() {
                 self.left_for_later.insert(parcel.to.clone());
             }
@@ -130,7 +139,9 @@ impl Courier {
             {
                 let trouble = trouble_with(&parcel, &setback.answer, setback.is_permanent);
                 pass.trouble = pass.trouble.filter(|earlier| earlier.is_lasting).or(Some(trouble));
-                pass.stuck.extend(setback.is_reader_told.then_some(parcel));
+                if setback.is_reader_told {
+                    pass.stuck.push(parcel);
+                }
             }
         }
         // With no mail to try it on, only a login can show that the server is back.
@@ -177,12 +188,15 @@ impl Courier {
     }
 
     fn send(&mut self, parcel: &mut Parcel, pass: &mut Pass) -> Result<(), StoreError> {
-        let (now, is_balking) = (pass.now, self.store.is_balking(&parcel.to)?);
+        let now = pass.now;
+        let is_balking = self.store.is_balking(&parcel.to)?;
         let is_late = now >= parcel.written + PROMPTLY && !is_balking;
         let delay = if is_late { pass.clerk.enter().delay(parcel, now)? } else { None };
         let Some((raw, enclosures)) = self.store.unpack(parcel)? else {
-            let turn = self.turn_for(parcel, pass.clerk)?;
-            return turn.map_or(Ok(()), |_| self.store.undeliverable(parcel, "a file of it is lost", now));
+            if let Some(_turn) = self.turn_for(parcel, pass.clerk)? {
+                self.store.undeliverable(parcel, "a file of it is lost", now)?;
+            }
+            return Ok(());
         };
         pass.bulk += enclosures.iter().map(|file| file.bytes.len()).sum::<usize>();
         let took_mail = self.store.contact(Way::Out)?.took_mail;
@@ -213,7 +227,9 @@ impl Courier {
         if is_late {
             turn.make_amends(parcel, now)?;
         }
-        pass.relenting.extend(is_balking.then(|| parcel.to.clone()));
+        if is_balking {
+            pass.relenting.push(parcel.to.clone());
+        }
         for earlier in pass.stuck.extract_if(.., |earlier| takes_the_place_of(parcel, earlier)) {
             turn.make_amends(&earlier, now)?;
             self.holds.remove(&Held::Mail(earlier.serial));
@@ -321,6 +337,6 @@ fn trouble_with(parcel: &Parcel, answer: &str, is_lasting: bool) -> Trouble {
 
 /// Every letter about a game shows its reader the position.
 fn takes_the_place_of(later: &Parcel, earlier: &Parcel) -> bool {
-    let game = |parcel: &Parcel| Token::find_in(&parcel.headers()).next().map(|token| token.game);
+    let game = |parcel: &Parcel| parcel.token().map(|token| token.game);
     later.to == earlier.to && game(later).is_some() && game(later) == game(earlier)
 }

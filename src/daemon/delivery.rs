@@ -35,7 +35,9 @@ impl Attempt<'_> {
         let mut rewriting = (delay.is_some() || !enclosures.is_empty()).then(|| Rewriting::of(&raw));
         if let Some(mail) = &mut rewriting {
             mail.enclosures.extend(enclosures);
-            delay.iter().for_each(|delay| bring_up_to_date(mail, parcel, delay, now));
+            if let Some(delay) = &delay {
+                bring_up_to_date(mail, parcel, delay, now);
+            }
         }
         let delivery = match &rewriting {
             Some(mail) => send(&mail.to_bytes())?,

@@ -7,7 +7,7 @@ use std::time::Duration;
 use mail_parser::MessageParser;
 use serde_json::json;
 
-use super::{Backoff, Clerk, Error, entropy};
+use super::{Backoff, Clerk, Error, entropy, random_hex};
 use crate::dice::Digest;
 use crate::evidence::{Cover, Dispatch, Form, Papers, Shelf};
 use crate::mail::{self, Account, Arrival, Mark, Outgoing};
@@ -56,8 +56,11 @@ impl Clerk for Deputy {
         } else if arrival.bookmark.is_none() {
             return Ok(Mark::Judged);
         }
-        arrival.bookmark.iter().for_each(|bookmark| transaction.bookmark(bookmark));
-        self.store.commit(transaction).map(|()| Mark::Judged)
+        if let Some(bookmark) = &arrival.bookmark {
+            transaction.bookmark(bookmark);
+        }
+        self.store.commit(transaction)?;
+        Ok(Mark::Judged)
     }
 
     fn tend(&mut self, now: u64) -> Result<Duration, Error> {
@@ -100,7 +103,8 @@ impl Deputy {
     }
 
     fn consider(&mut self, name: String, dispatch: &Dispatch, is_overtaken: bool, now: u64) -> Result<(), Error> {
-        let (game, fresh) = (&dispatch.voucher.game, entropy().map_err(StoreError::from)?);
+        let game = &dispatch.voucher.game;
+        let fresh = entropy().map_err(StoreError::from)?;
         let answer = |papers: &Papers| self.second.answer(dispatch, &Word { papers, confirmed: &[] }, fresh);
         let outcome = match answer(&Papers::default()) {
             Err(Balk::Unconfirmed(orders)) => answer(&self.sent_about(game, orders.len())?),
@@ -158,7 +162,8 @@ impl Deputy {
             return Ok(());
         }
         tracing::info!(%game, "answered the judge");
-        let (subject, text) = (format!("Re: {}", dispatch.subject), format!("{command}\n"));
+        let subject = format!("Re: {}", dispatch.subject);
+        let text = format!("{command}\n");
         let answers = dispatch.message_id.as_deref().filter(|id| mail::is_header_safe(id));
         transaction.post(self.write(&self.judge, subject, answers, &text, now)?, Vec::new());
         transaction.handled(sent_at(now));
@@ -172,7 +177,8 @@ impl Deputy {
         if !self.store.has_handled(identity)? {
             tracing::error!(%game, "warned the player: {words}");
             let facts = json!({"game": game, "reason": words, "key": reason.key});
-            let (subject, text) = (report::say("second.subject", &facts), report::page("letters/second.txt", &facts));
+            let subject = report::say("second.subject", &facts);
+            let text = report::page("letters/second.txt", &facts);
             transaction.post(self.write(&self.address, subject, None, &text, now)?, Vec::new());
             transaction.handled(identity);
         }
@@ -183,9 +189,11 @@ impl Deputy {
     fn sent_about(&self, game: &GameId, orders: usize) -> Result<Papers, Error> {
         let mut papers = Papers::default();
         match &self.sent {
-            SentMail::Folder(account, folder) => mail::search(account, folder, game.as_str(), 50 + 4 * orders)?
-                .iter()
-                .for_each(|raw| papers.add(Shelf::Sent, raw)),
+            SentMail::Folder(account, folder) => {
+                for raw in mail::search(account, folder, game.as_str(), 50 + 4 * orders)? {
+                    papers.add(Shelf::Sent, &raw);
+                }
+            }
             SentMail::Path(path) => papers.gather(Shelf::Sent, path).map_err(|error| {
                 Error::Operator(format!("the sent mail in {} cannot be read ({error}); check `sent`", path.display()))
             })?,
@@ -206,7 +214,7 @@ impl Deputy {
             to,
             subject,
             date: now,
-            message_id: format!("{:.24}@{}", entropy()?.to_string(), self.address.domain()),
+            message_id: format!("{}@{}", random_hex(24)?, self.address.domain()),
             thread: None,
             answers,
             headers: Vec::new(),

@@ -25,7 +25,8 @@ struct Doctor<'a> {
 
 /// `patience` is how long the judge's mail to itself may take.
 pub fn examine(config: &Config, patience: Duration, tell: &mut dyn FnMut(Finding)) -> Result<(), Error> {
-    let (post, _) = (config.post()?, config.policy()?);
+    let post = config.post()?;
+    config.policy()?;
     config.use_templates()?;
     let mut doctor = Doctor { config, tell };
     doctor.sound(format!("the configuration is that of a judge at {}", config.address));
@@ -144,11 +145,10 @@ impl Doctor<'_> {
                 return Err(unopened(survey, junk, "junk")?);
             }
         }
-        (self.tell)(match folders.is_empty() {
-            true => Finding::Doubtful(
-                "no junk folder was found; if there is one, name it in `junk` under [imap]".to_owned(),
-            ),
-            false => Finding::Sound(format!("players' replies will also be looked for in {}", folders.join(" and "))),
+        (self.tell)(if folders.is_empty() {
+            Finding::Doubtful("no junk folder was found; if there is one, name it in `junk` under [imap]".to_owned())
+        } else {
+            Finding::Sound(format!("players' replies will also be looked for in {}", folders.join(" and ")))
         });
         Ok(folders)
     }
@@ -177,7 +177,8 @@ impl Doctor<'_> {
         junk: &[String],
         patience: Duration,
     ) -> Result<(), Error> {
-        let (me, test) = (&self.config.address, TestMail::new(&self.config.address)?);
+        let me = &self.config.address;
+        let test = TestMail::new(&self.config.address)?;
         if let Delivery::Refused(refusal) = carrier.send(0, me, &test.to_bytes())? {
             let answer = refusal.answer;
             return Err(Error::Operator(format!(
@@ -188,13 +189,16 @@ impl Doctor<'_> {
         loop {
             for folder in [inbox].into_iter().chain(junk.iter().map(String::as_str)) {
                 let Some(arrival) = survey.newest(folder, &test.query())? else { continue };
-                (self.tell)(match folder == inbox {
-                    true => Finding::Sound(format!("a mail from the judge to itself has arrived in {folder}")),
-                    false => Finding::Broken(format!(
+                (self.tell)(if folder == inbox {
+                    Finding::Sound(format!("a mail from the judge to itself has arrived in {folder}"))
+                } else {
+                    Finding::Broken(format!(
                         "a mail from the judge to itself was filed as junk, in {folder}; the judge takes only replies from there, so add a filter that keeps all mail out of it"
-                    )),
+                    ))
                 });
-                test.compare(&arrival).into_iter().for_each(&mut self.tell);
+                for finding in test.compare(&arrival) {
+                    (self.tell)(finding);
+                }
                 return Ok(());
             }
             if start.elapsed() >= patience {
@@ -207,11 +211,14 @@ impl Doctor<'_> {
     fn astray(&self, survey: &mut Survey, folder: &str, query: &str) -> Result<Error, MailError> {
         let mut found = Vec::new();
         for other in survey.folders()? {
-            found.extend(survey.count(&other, query)?.filter(|mails| *mails > 0).map(|_| other));
+            if survey.count(&other, query)?.is_some_and(|mails| mails > 0) {
+                found.push(other);
+            }
         }
-        let cure = match found.is_empty() {
-            true => format!("check that [imap] is the mailbox of {}, or allow longer with --wait", self.config.address),
-            false => format!("it is in {found:?}; check the mailbox's filters and spam settings, or set `folder`"),
+        let cure = if found.is_empty() {
+            format!("check that [imap] is the mailbox of {}, or allow longer with --wait", self.config.address)
+        } else {
+            format!("it is in {found:?}; check the mailbox's filters and spam settings, or set `folder`")
         };
         Ok(Error::Operator(format!("a mail from the judge to itself has not arrived in {folder}; {cure}")))
     }
@@ -219,12 +226,14 @@ impl Doctor<'_> {
 
 /// `key` is the one that names such a folder.
 fn unopened(survey: &mut Survey, folder: &str, key: &str) -> Result<Error, MailError> {
-    let (answer, folders) = (survey.refusal(folder).unwrap_or_default(), survey.folders()?);
-    Ok(Error::Operator(match folders.is_empty() || folders.iter().any(|it| it == folder) {
-        true => format!(
+    let answer = survey.refusal(folder).unwrap_or_default();
+    let folders = survey.folders()?;
+    Ok(Error::Operator(if folders.is_empty() || folders.iter().any(|it| it == folder) {
+        format!(
             "the server will not open the folder {folder:?} ({answer}); check that IMAP is turned on for this mailbox, or try later"
-        ),
-        false => format!("there is no folder {folder:?}; set `{key}` under [imap] to one of {folders:?}"),
+        )
+    } else {
+        format!("there is no folder {folder:?}; set `{key}` under [imap] to one of {folders:?}")
     }))
 }
 

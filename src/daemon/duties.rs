@@ -1,12 +1,11 @@
 //! What a judge does around its reading, and a second does not.
 
-use super::Error;
 use super::control::Listening;
 use super::footing::Claim;
-use super::health;
 use super::office::SharedOffice;
 use super::study::Study;
 use super::timekeeper::Timekeeper;
+use super::{Error, health};
 use crate::mail::{Inbox, MailError, Tenure};
 use crate::store::{Store, Timeline, Transaction};
 
@@ -64,7 +63,8 @@ impl Duties {
         time: &mut Timekeeper,
         ask: impl FnOnce() -> Result<Option<u64>, MailError>,
     ) -> Result<(), Error> {
-        let (began, stored) = (time.line.began, self.store.timeline()?);
+        let began = time.line.began;
+        let stored = self.store.timeline()?;
         if time.line.shift.is_some() {
             self.office.enter().follow_the_leap(&mut time.line)?;
         }

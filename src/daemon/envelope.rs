@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::entropy;
 use super::office::MailHandler;
+use super::random_hex;
 use crate::evidence::Proof;
 use crate::judge::{ChangedGame, Effects, Invitation, Mail, Notice, Postscript, Topic, TurnReport};
 use crate::letters::{Articles, Letter, Record};
@@ -24,6 +24,13 @@ struct Shared {
     articles: Articles,
 }
 
+/// A letter that is ready for the outbox.
+struct WrittenLetter {
+    kind: &'static str,
+    parcel: Parcel,
+    enclosures: Vec<Enclosure>,
+}
+
 impl MailHandler {
     /// `post` is the mail that caused it, if one did. Gives the kinds of the letters, for the log.
     pub fn enact(
@@ -37,24 +44,28 @@ impl MailHandler {
         self.desk(now).reckon(decision, &self.store)?;
         decision.settle(&self.store, now)?;
         decision.write_memos(&self.store)?;
-        decision.memos.iter().try_for_each(|memo| self.store.add_memo(memo, transaction, now))?;
+        for memo in &decision.memos {
+            self.store.add_memo(memo, transaction, now)?;
+        }
         // Before the games are written out, so that a long one is not in memory twice more meanwhile.
-        let parcels = self.parcels(decision, post, now)?;
+        let letters = self.parcels(decision, post, now)?;
         transaction.decision(decision)?;
-        decision.forgotten.iter().try_for_each(|address| self.store.forget(address, transaction))?;
-        let kinds: Vec<_> = parcels.iter().filter_map(|(parcel, _)| parcel.kind()).collect();
-        parcels.into_iter().for_each(|(parcel, enclosures)| transaction.post(parcel, enclosures));
+        for address in &decision.forgotten {
+            self.store.forget(address, transaction)?;
+        }
+        let mut kinds = Vec::new();
+        for WrittenLetter { kind, parcel, enclosures } in letters {
+            kinds.push(kind);
+            transaction.post(parcel, enclosures);
+        }
         Ok(kinds.join(","))
     }
 
-    fn parcels(
-        &self,
-        decision: &Effects,
-        post: Option<&Mail>,
-        now: u64,
-    ) -> Result<Vec<(Parcel, Vec<Enclosure>)>, StoreError> {
+    fn parcels(&self, decision: &Effects, post: Option<&Mail>, now: u64) -> Result<Vec<WrittenLetter>, StoreError> {
         let serials = decision.notices.iter().map(|_| self.store.next_serial()).collect::<Result<Vec<_>, _>>()?;
-        let (mut parcels, mut postscript, mut shared) = (Vec::new(), Some(&decision.postscript), Shared::default());
+        let mut parcels = Vec::new();
+        let mut postscript = Some(&decision.postscript);
+        let mut shared = Shared::default();
         for (notice, serial) in decision.notices.iter().zip(&serials) {
             let (to, seat) = match (notice, post) {
                 (Notice::ToPlayer { game, player, .. }, _) => {
@@ -79,7 +90,7 @@ impl MailHandler {
                 to,
                 subject: letter.subject.clone(),
                 date: now,
-                message_id: format!("{:.16}@{}", entropy()?.to_string(), self.address.domain()),
+                message_id: format!("{}@{}", random_hex(16)?, self.address.domain()),
                 thread: None,
                 answers: answered
                     .and_then(|post| post.message_id.as_deref())
@@ -106,7 +117,7 @@ impl MailHandler {
             if let Topic::Report(TurnReport { packet: Some(packet), speaker, .. }) = notice.matter() {
                 parcel.files_from = Some(*speaker).filter(|_| !packet.files.is_empty());
             }
-            parcels.push((parcel, enclosures));
+            parcels.push(WrittenLetter { kind: letter.kind, parcel, enclosures });
         }
         Ok(parcels)
     }
@@ -131,22 +142,30 @@ impl MailHandler {
             return Ok((letter, None, enclosures));
         };
         let untold = self.untold(touched, player)?;
-        let is_wanted = untold.is_none() || Letter::may_need_record(matter, game, player);
-        // Only the opening of an umpire's secrets adds so much at once.
-        let is_vast = touched.minutes.entries.iter().map(String::len).sum::<usize>() > LONGEST_RECORD;
-        if is_wanted && !is_vast && !shared.records.contains_key(game.id()) {
-            shared.records.insert(game.id().clone(), touched.record(&self.store)?.into());
+        let mut text = None;
+        let mut record = None;
+        if untold.is_none() || Letter::may_need_record(matter, game, player) {
+            // The opening of an umpire's secrets can add more than a mail holds. That is not put in memory a second time.
+            let is_new_part_too_long = touched.minutes.entries.iter().map(String::len).sum::<usize>() > LONGEST_RECORD;
+            if !is_new_part_too_long && !shared.records.contains_key(game.id()) {
+                shared.records.insert(game.id().clone(), touched.record(&self.store)?.into());
+            }
+            match shared.records.get(game.id()) {
+                Some(whole) if whole.len() <= LONGEST_RECORD => {
+                    text = Some(whole);
+                    record = Some(Record::Enclosed(whole));
+                }
+                whole => record = Some(Record::TooLong(whole.map(|whole| &**whole))),
+            }
         }
-        let text = shared.records.get(game.id()).filter(|_| is_wanted);
-        let record = is_wanted.then_some(match text {
-            Some(text) if text.len() <= LONGEST_RECORD => Record::Enclosed(text),
-            text => Record::TooLong(text.map(|text| &**text)),
-        });
         let letter = Letter::new(matter, Some((game, player)), postscript, record, &self.policy, &mut shared.articles);
 
         let mut enclosures = Vec::from_iter(overflow(&letter));
-        let text = text.filter(|text| (letter.encloses_record || untold.is_none()) && text.len() <= LONGEST_RECORD);
-        enclosures.extend(text.map(|text| record_file(game.id(), text)));
+        if let Some(text) = text
+            && (letter.encloses_record || untold.is_none())
+        {
+            enclosures.push(record_file(game.id(), text));
+        }
         if let Topic::Report(TurnReport { packet: Some(packet), .. }) = matter {
             let bytes = |file: &Attachment| file.bytes.clone().unwrap_or_default();
             enclosures.extend(packet.files.iter().map(|it| file(media_type(&it.name), it.name.clone(), bytes(it))));
@@ -159,7 +178,8 @@ impl MailHandler {
 
     /// The entries that no mail has carried to this player, unless they are too many.
     fn untold(&self, touched: &ChangedGame, player: usize) -> Result<Option<Vec<String>>, StoreError> {
-        let (new, count) = (&touched.minutes.entries, touched.untold[player]);
+        let new = &touched.minutes.entries;
+        let count = touched.untold[player];
         let is_too_long = |entries: &[String]| entries.iter().map(String::len).sum::<usize>() > MOST_UNTOLD_BYTES;
         let of_the_new = &new[new.len().saturating_sub(count)..];
         if is_too_long(of_the_new) {

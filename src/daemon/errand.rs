@@ -84,12 +84,15 @@ impl MailHandler {
                 }
                 unless_refused(&refusals)
             }
-            Act::Discard(_) => dockets.iter().try_for_each(|docket| {
-                let mut transaction = Transaction::default();
-                transaction.unshelve(docket);
-                self.store.commit(transaction)?;
-                say(format!("{} is discarded", docket.id))
-            }),
+            Act::Discard(_) => {
+                for docket in &dockets {
+                    let mut transaction = Transaction::default();
+                    transaction.unshelve(docket);
+                    self.store.commit(transaction)?;
+                    say(format!("{} is discarded", docket.id))?;
+                }
+                Ok(())
+            }
             Act::End { game, ruling, why } => {
                 self.rule_on(game, now, |desk, game| desk.adjudge(game, ruling, why))?;
                 say(format!("game {game} is ended"))
@@ -99,7 +102,8 @@ impl MailHandler {
                 say(format!("game {game} has caught up; if it is not over, it goes on when its players resume it"))
             }
             Act::Resume(ids) => {
-                let (ids, mut refusals) = (if ids.is_empty() { self.held()? } else { ids.clone() }, Vec::new());
+                let ids = if ids.is_empty() { self.held()? } else { ids.clone() };
+                let mut refusals = Vec::new();
                 if ids.is_empty() {
                     return say("no game is on hold".to_owned());
                 }
@@ -156,9 +160,12 @@ impl MailHandler {
         self.require_caught_up()?;
         let (mut transaction, done) = match docket.shelf {
             Shelf::Undeliverable => {
-                let (mut transaction, mut parcel) = (Transaction::default(), self.store.undelivered(docket)?);
-                (parcel.serial, parcel.written) = (self.store.next_serial()?, now);
-                (parcel.can_wait, parcel.setback) = (false, None);
+                let mut transaction = Transaction::default();
+                let mut parcel = self.store.undelivered(docket)?;
+                parcel.serial = self.store.next_serial()?;
+                parcel.written = now;
+                parcel.can_wait = false;
+                parcel.setback = None;
                 transaction.post(parcel, Vec::new());
                 (transaction, "is back in the queue")
             }

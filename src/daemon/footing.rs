@@ -3,7 +3,7 @@
 
 use std::fs;
 
-use super::{Config, Error, entropy};
+use super::{Config, Error, entropy, random_hex};
 use crate::dice::Digest;
 use crate::mail::{Inbox, Notebook};
 use crate::record::Keyring;
@@ -46,8 +46,11 @@ pub fn require_keys(store: &Store, keys: &Keyring, allowances: Allowances) -> Re
     let may_have_lost_one = had.is_empty() || had.iter().any(|key| !has.contains(key));
     for found in store.states().filter(|_| may_have_lost_one && !allowances.overrides) {
         let (id, state) = found?;
-        let game = (state != State::Finished).then(|| store.game(&id).ok().flatten()).flatten();
-        if let Some(key) = game.map(|game| game.ledger.opening().key).filter(|key| !has.contains(key)) {
+        if state != State::Finished
+            && let Ok(Some(game)) = store.game(&id)
+            && let key = game.ledger.opening().key
+            && !has.contains(&key)
+        {
             return Err(Error::Operator(format!(
                 "game {id} was begun with the signing key {key}, which is lost; put keys/{key}.key back, or run \
                  `galloper restore`; to go on without that key's games, run `galloper serve --override` once"
@@ -59,7 +62,8 @@ pub fn require_keys(store: &Store, keys: &Keyring, allowances: Allowances) -> Re
 
 /// Gives the store what every backup of it must have. Gives the time of its first run.
 pub fn settle_identity(store: &Store, keys: &Keyring, now: u64) -> Result<u64, StoreError> {
-    let (is_new, first_run) = (!store.has_run()?, store.first_run(now)?);
+    let is_new = !store.has_run()?;
+    let first_run = store.first_run(now)?;
     // A database of 0.1.0's gets the same ones however often it is restored.
     let id = if is_new { entropy()? } else { Digest::of(first_run.to_string()) };
     store.judge_id(&format!("{:.16}", id.to_string()))?;
@@ -82,8 +86,9 @@ impl Claim {
             Some(id) if !takes_over => id,
             // A new one, so that whichever judge was there before sees that it must stop.
             _ => {
-                let fresh = format!("{:.16}", entropy().map_err(StoreError::from)?.to_string());
-                store.set_claim(&fresh).map(|()| fresh)?
+                let fresh = random_hex(16).map_err(StoreError::from)?;
+                store.set_claim(&fresh)?;
+                fresh
             }
         };
         Ok(Self { id, takes_over, is_noted: false })
@@ -91,11 +96,13 @@ impl Claim {
 
     /// Before each reading of the mailbox.
     pub fn renew(&mut self, store: &Store, inbox: &mut dyn Inbox) -> Result<(), Error> {
-        let (judges, earlier) = (inbox.notes(Notebook::Judges)?, store.earlier_judges()?);
-        match judges.iter().any(|judge| *judge != self.id && !earlier.contains(judge)) {
-            true if self.takes_over => store.set_earlier_judges(&judges)?,
-            true => return Err(second_judge()),
-            false => {}
+        let judges = inbox.notes(Notebook::Judges)?;
+        let earlier = store.earlier_judges()?;
+        if judges.iter().any(|judge| *judge != self.id && !earlier.contains(judge)) {
+            if !self.takes_over {
+                return Err(second_judge());
+            }
+            store.set_earlier_judges(&judges)?;
         }
         if self.takes_over && !store.has_unread_memos()? {
             store.pass_over_memos(&inbox.notes(Notebook::Memos)?)?;
@@ -103,7 +110,8 @@ impl Claim {
         if !judges.contains(&self.id) && !self.is_noted {
             inbox.add_note(Notebook::Judges, &self.id)?;
         }
-        (self.takes_over, self.is_noted) = (false, true);
+        self.takes_over = false;
+        self.is_noted = true;
         if store.has_unread_memos()? {
             let mut transaction = Transaction::default();
             store.take_in_memos(&inbox.notes(Notebook::Memos)?, &mut transaction)?;

@@ -5,8 +5,8 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::json;
 
-use super::entropy;
 use super::office::MailHandler;
+use super::random_hex;
 use crate::mail::Outgoing;
 use crate::notation::MARKER;
 use crate::report;
@@ -28,26 +28,38 @@ pub fn problems(store: &Store, data: &Path, patience: u64, now: u64) -> Result<V
     let is_old = |since: u64| now >= since.saturating_add(patience);
     let lasting =
         |contact: Contact| contact.trouble.filter(|_| contact.is_lasting || contact.since.is_some_and(is_old));
-    let (reading, line) = (store.contact(Way::In)?, store.timeline()?.unwrap_or_default());
+    let reading = store.contact(Way::In)?;
+    let line = store.timeline()?.unwrap_or_default();
     let is_stalled = reading.trouble.is_none() && reading.at.is_none_or(is_old);
-    let stalled =
-        is_stalled.then_some("the judge has not read its mailbox lately; see that `galloper serve` is running");
     let aside = store.dockets()?.into_iter().filter(|docket| docket.shelf == Shelf::Aside);
     let aside = aside.filter(|docket| docket.place.is_none() || is_old(docket.at)).count();
-    let found = [
-        ("stalled", stalled.map(str::to_owned)),
-        ("reading", lasting(reading).map(|why| format!("no mail is being read, and no deadline acted on: {why}"))),
-        (
-            "sending",
-            lasting(store.contact(Way::Out)?)
-                .map(|why| format!("mail is waiting, and its readers' clocks are stopped: {why}")),
-        ),
-        ("clock", line.doubt.filter(|_| !line.awaits_the_server()).map(|doubt| about_the_clock(&line, doubt))),
-        ("set_aside", (aside > 0).then(|| format!("mail is set aside ({aside}); `galloper status` says why"))),
-        ("disk", store::require_room(data, LITTLE_ROOM).err().map(|_| "the disk is nearly full; make room".to_owned())),
-    ];
-    let warnings = store.warnings(now)?.into_keys().map(|warning| ("warning", Some(warning)));
-    Ok(found.into_iter().chain(warnings).filter_map(|(kind, what)| Some(Problem { kind, what: what? })).collect())
+
+    let mut problems = Vec::new();
+    let mut add = |kind, what: String| problems.push(Problem { kind, what });
+    if is_stalled {
+        add("stalled", "the judge has not read its mailbox lately; see that `galloper serve` is running".to_owned());
+    }
+    if let Some(why) = lasting(reading) {
+        add("reading", format!("no mail is being read, and no deadline acted on: {why}"));
+    }
+    if let Some(why) = lasting(store.contact(Way::Out)?) {
+        add("sending", format!("mail is waiting, and its readers' clocks are stopped: {why}"));
+    }
+    if let Some(doubt) = line.doubt
+        && !line.awaits_the_server()
+    {
+        add("clock", about_the_clock(&line, doubt));
+    }
+    if aside > 0 {
+        add("set_aside", format!("mail is set aside ({aside}); `galloper status` says why"));
+    }
+    if store::require_room(data, LITTLE_ROOM).is_err() {
+        add("disk", "the disk is nearly full; make room".to_owned());
+    }
+    for warning in store.warnings(now)?.into_keys() {
+        add("warning", warning);
+    }
+    Ok(problems)
 }
 
 pub fn about_the_clock(line: &Timeline, doubt: Doubt) -> String {
@@ -82,7 +94,8 @@ impl MailHandler {
     /// Says whether it has written to him.
     pub(super) fn alert_the_operator(&self, now: u64) -> Result<bool, StoreError> {
         let Some(operator) = self.policy.operator.first() else { return Ok(false) };
-        let (problems, mut alerts) = (problems(&self.store, &self.data, PATIENCE, now)?, self.store.alerts()?);
+        let problems = problems(&self.store, &self.data, PATIENCE, now)?;
+        let mut alerts = self.store.alerts()?;
         alerts.retain(|_, at| at.abs_diff(now) < BETWEEN_ALERTS);
         if problems.iter().all(|problem| alerts.contains_key(problem.kind)) {
             return Ok(false);
@@ -102,7 +115,7 @@ impl MailHandler {
             to: operator,
             subject: report::say("delivery.alert", ()),
             date: now,
-            message_id: format!("{:.16}@{}", entropy()?.to_string(), self.address.domain()),
+            message_id: format!("{}@{}", random_hex(16)?, self.address.domain()),
             thread: None,
             answers: None,
             headers: vec![("X-Galloper-Kind", "alert".to_owned())],
@@ -113,6 +126,7 @@ impl MailHandler {
             .post(Parcel::new(self.store.next_serial()?, operator.clone(), now, mail.as_the_judges()), Vec::new());
         alerts.extend(problems.iter().map(|problem| (problem.kind.to_owned(), now)));
         transaction.alerts(&alerts)?;
-        self.store.commit(transaction).map(|()| true)
+        self.store.commit(transaction)?;
+        Ok(true)
     }
 }

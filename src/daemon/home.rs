@@ -1,7 +1,7 @@
 //! The data folder: the database, for its owner's eyes only.
 
 use std::fs::{self, DirBuilder, File};
-use std::io::{self, Write};
+use std::io;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -65,7 +65,8 @@ pub fn clear_litter(data: &Path) {
     const SETTLED: Duration = Duration::from_secs(60);
     let folders = [data.to_owned(), data.join("keys"), data.join("archive")];
     for entry in folders.iter().flat_map(fs::read_dir).flatten().flatten() {
-        let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let path = entry.path();
         // tempfile adds six letters to a prefix.
         let is_made_with = |prefix: &str| name.strip_prefix(prefix).is_some_and(|rest| rest.len() == 6);
         let is_settled = || {
@@ -77,16 +78,6 @@ pub fn clear_litter(data: &Path) {
             let _ = fs::remove_file(path);
         }
     }
-}
-
-/// Readable by its owner alone, and put in place whole.
-pub fn write(path: &Path, text: &str) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    File::open(folder)?.sync_all()
 }
 
 /// An `export`, or a daemon that is stopping, holds the database only for a moment.

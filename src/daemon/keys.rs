@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Error, entropy, home};
 use crate::record::{Keyring, PublicKey, SigningKey};
+use crate::store::atomic_file;
 
 const FORMAT: &str = "galloper/1 secret key";
 const CURRENT: &str = "judge.key";
@@ -38,7 +39,8 @@ pub fn texts(data: &Path) -> Result<Vec<String>, Error> {
 
 /// Adds a backup's keys. The current key stays if it has succeeded the backup's, and not if it was made in ignorance of it.
 pub fn adopt(data: &Path, texts: &[String]) -> Result<(), Error> {
-    let (path, folder) = (data.join(CURRENT), data.join(ALL));
+    let path = data.join(CURRENT);
+    let folder = data.join(ALL);
     home::make(&folder)?;
     let adopt = || {
         let keys = texts.iter().map(|text| parse(text.clone())).collect::<io::Result<Vec<_>>>()?;
@@ -46,13 +48,14 @@ pub fn adopt(data: &Path, texts: &[String]) -> Result<(), Error> {
         let current = read(&path).ok();
         let is_successor = current.is_some() && has_key(data, backups.public());
         keys.iter().chain(&current).try_for_each(|key| keep(&folder, key))?;
-        if is_successor { Ok(()) } else { home::write(&path, text) }
+        if is_successor { Ok(()) } else { atomic_file::write(&path, text.as_bytes()) }
     };
     adopt().map_err(|error| trouble(&folder, &error))
 }
 
 fn open(data: &Path, renew: bool) -> Result<(Filed, Vec<Filed>), Error> {
-    let (path, folder) = (data.join(CURRENT), data.join(ALL));
+    let path = data.join(CURRENT);
+    let folder = data.join(ALL);
     if is_lost(data) && !renew {
         return Err(Error::Operator(format!(
             "the signing key {} is lost; copy the newest file in {} to that name, or run `galloper restore`; \
@@ -94,7 +97,7 @@ fn parse(text: String) -> io::Result<Filed> {
 }
 
 fn make(path: &Path) -> io::Result<Filed> {
-    home::write(path, &format!("{FORMAT} {}\n", entropy()?))?;
+    atomic_file::write(path, format!("{FORMAT} {}\n", entropy()?).as_bytes())?;
     read(path)
 }
 
@@ -104,5 +107,5 @@ fn file_of(folder: &Path, key: PublicKey) -> PathBuf {
 
 fn keep(folder: &Path, (key, text): &Filed) -> io::Result<()> {
     let copy = file_of(folder, key.public());
-    if read(&copy).is_ok() { Ok(()) } else { home::write(&copy, text) }
+    if read(&copy).is_ok() { Ok(()) } else { atomic_file::write(&copy, text.as_bytes()) }
 }

@@ -122,7 +122,10 @@ impl Daemon {
     ) -> Result<Self, Error> {
         // The key comes before the database, so that a database with no key has always lost one.
         keyring(&config.data, allowances.overrides && keys::is_lost(&config.data))?;
-        let store = opened.map_or_else(|| home::open(&config.data), Ok)?;
+        let store = match opened {
+            Some(store) => store,
+            None => home::open(&config.data)?,
+        };
         let mut office = office::MailHandler::open(config, store.clone())?;
         footing::require_keys(&store, &office.keys, allowances)?;
         office.watchdog = Some(Watchdog::start(&home::database(&config.data)).map_err(StoreError::from)?);
@@ -147,7 +150,8 @@ impl Daemon {
         bell: Bell,
         allowances: Allowances,
     ) -> Result<Self, Error> {
-        let (store, data) = (office.store.clone(), office.data.clone());
+        let store = office.store.clone();
+        let data = office.data.clone();
         let first_run = footing::settle_identity(&store, &office.keys, clocks.system())?;
         let time = Timekeeper::new(clocks, &store, first_run)?;
         // Until it has read the mailbox, even the mail of that first second may be older than it is.
@@ -174,7 +178,8 @@ impl Daemon {
     }
 
     pub fn second(config: &Config, stop: Arc<AtomicBool>) -> Result<Self, Error> {
-        let (post, duty) = (config.post()?, config.duty()?);
+        let post = config.post()?;
+        let duty = config.duty()?;
         let store = home::open(&config.data)?;
         tracing::info!("watching the mail of {} for requests from {}", config.address, duty.judge);
         let deputy = Deputy {
@@ -216,7 +221,9 @@ impl Daemon {
         self.courier.check_login(self.time.now())?;
         loop {
             while self.round()?.is_none() || self.awaits_a_thought() {}
-            self.duties.iter_mut().for_each(Duties::look_for_trouble_at_once);
+            if let Some(duties) = &mut self.duties {
+                duties.look_for_trouble_at_once();
+            }
             self.alert()?;
             if self.bell.is_stopping() || !self.courier.is_catching_its_breath() {
                 return self.courier.finish();
@@ -242,9 +249,13 @@ impl Daemon {
             let outcome = self.round().and_then(|rest| {
                 has_worked = true;
                 must_rewrite = earliest.is_some_and(|time| time <= Instant::now()) && self.store.needs_rewriting()?;
-                let rest = rest.filter(|_| !must_rewrite).filter(|_| !self.awaits_a_thought());
-                let rest = rest.map(|rest| rest.min(self.courier.next_attempt(self.time.now())));
-                Ok(rest.map_or(Ok(()), |rest| self.inbox.wait(rest, &self.bell))?)
+                if let Some(rest) = rest
+                    && !must_rewrite
+                    && !self.awaits_a_thought()
+                {
+                    self.inbox.wait(rest.min(self.courier.next_attempt(self.time.now())), &self.bell)?;
+                }
+                Ok(())
             });
             match outcome {
                 Ok(()) => backoff = Backoff::default(),
@@ -267,7 +278,9 @@ impl Daemon {
             let nap = self.courier.next_attempt(self.time.now()).min(LONGEST_NAP);
             self.bell.sleep(until.saturating_duration_since(Instant::now()).min(nap));
             self.answer_the_bell();
-            self.duties.iter().try_for_each(|duties| duties.keep_time_without_the_mailbox(&mut self.time, error))?;
+            if let Some(duties) = &self.duties {
+                duties.keep_time_without_the_mailbox(&mut self.time, error)?;
+            }
             self.send()?;
             self.alert()?;
         }
@@ -281,7 +294,9 @@ impl Daemon {
     fn answer_the_bell(&mut self) {
         if self.bell.answer() {
             self.courier.try_afresh();
-            self.duties.iter_mut().for_each(Duties::refetch_at_once);
+            if let Some(duties) = &mut self.duties {
+                duties.refetch_at_once();
+            }
         }
     }
 
@@ -314,7 +329,9 @@ impl Daemon {
             Ok(_) => None,
         };
         self.store.note_contact(Way::In, trouble, self.time.now())?;
-        self.inbox.alerts().into_iter().try_for_each(|alert| self.store.warn(alert, self.time.now()))?;
+        for alert in self.inbox.alerts() {
+            self.store.warn(alert, self.time.now())?;
+        }
         self.is_behind = has_sent && matches!(rest, Ok(None));
         if self.is_behind {
             return rest;
@@ -341,8 +358,13 @@ impl Daemon {
             return Ok(false);
         }
         self.has_caught_up = true;
-        let is_more = self.duties.as_ref().map_or(Ok(false), |it| it.rescue_junk(&mut *self.inbox, self.time.now()))?;
-        self.inbox.bookmark().map_or(Ok(()), |bookmark| self.store.note_bookmark(&bookmark))?;
+        let is_more = match &self.duties {
+            Some(duties) => duties.rescue_junk(&mut *self.inbox, self.time.now())?,
+            None => false,
+        };
+        if let Some(bookmark) = self.inbox.bookmark() {
+            self.store.note_bookmark(&bookmark)?;
+        }
         Ok(is_more)
     }
 
@@ -356,8 +378,11 @@ impl Daemon {
     }
 
     fn alert(&mut self) -> Result<(), Error> {
-        let duties = self.duties.as_mut().filter(|_| !self.courier.is_held() && !self.bell.is_stopping());
-        if duties.map_or(Ok(false), |duties| duties.look_for_trouble(self.time.now()))? {
+        if !self.courier.is_held()
+            && !self.bell.is_stopping()
+            && let Some(duties) = &mut self.duties
+            && duties.look_for_trouble(self.time.now())?
+        {
             self.send()?;
         }
         Ok(())
@@ -366,7 +391,9 @@ impl Daemon {
     /// Gives the outcome of the reading, and whether the last round's answers have had their turn.
     fn read_while_sending(&mut self) -> Result<(Result<bool, Error>, bool), Error> {
         let Self { clerk, store, inbox, courier, bell, time, is_behind, has_caught_up, .. } = self;
-        let (clerk, bell, time) = (&*clerk, &*bell, &*time);
+        let clerk = &*clerk;
+        let bell = &*bell;
+        let time = &*time;
         let mut read = || read_some(&mut **inbox, clerk, bell, time, *has_caught_up);
         if !std::mem::take(is_behind) {
             return Ok((read(), true));
@@ -387,7 +414,10 @@ impl Daemon {
     }
 
     fn take_back(&self, returned: &[Parcel]) -> Result<(), Error> {
-        Ok(returned.iter().try_for_each(|parcel| self.clerk.enter().take_back(parcel, self.time.now()))?)
+        for parcel in returned {
+            self.clerk.enter().take_back(parcel, self.time.now())?;
+        }
+        Ok(())
     }
 }
 
@@ -433,6 +463,11 @@ fn read_some(
         inbox.done(mark)?;
     }
     Ok(true)
+}
+
+/// So many hex digits, at most 64.
+pub fn random_hex(digits: usize) -> std::io::Result<String> {
+    Ok(format!("{:.digits$}", entropy()?.to_string()))
 }
 
 /// 32 bytes from the operating system.

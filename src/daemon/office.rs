@@ -119,10 +119,13 @@ impl Clerk for SharedOffice {
     }
 
     fn take_back(&mut self, parcel: &Parcel, now: u64) -> Result<(), StoreError> {
-        let (office, mut transaction) = (self.enter(), Transaction::default());
+        let office = self.enter();
+        let mut transaction = Transaction::default();
         let bounce = Bounce { text: parcel.headers(), our_trouble: None, date: None };
-        past_damage(office.note_bounce(&bounce, &mut transaction, now))?
-            .map_or(Ok(()), |()| office.store.commit(transaction))
+        if past_damage(office.note_bounce(&bounce, &mut transaction, now))?.is_some() {
+            office.store.commit(transaction)?;
+        }
+        Ok(())
     }
 }
 
@@ -295,7 +298,8 @@ impl MailHandler {
         let Some(mail) = mail else { return Ok(Err((None, "it could not be parsed".to_owned()))) };
         let why_unanswered =
             if mail.from.is_some() { "it is the judge's own" } else { &mail.why_unanswered }.to_owned();
-        let (post, mut transaction) = (self.post(mail, received)?.map(Box::new), Transaction::default());
+        let post = self.post(mail, received)?.map(Box::new);
+        let mut transaction = Transaction::default();
         let attempt = catch_unwind(AssertUnwindSafe(|| match &post {
             Some(post) => self.answer(post, arrival.mark, &mut transaction, now),
             None if let Some(bounce) = Bounce::read(&arrival.raw) => {
@@ -362,7 +366,8 @@ impl MailHandler {
         let tokens = few(Token::find_in(&bounce.text).collect());
         let written = bounce.our_trouble.as_ref().map(|_| bounce.date.unwrap_or(now).min(now));
         let mut decision = self.desk(now).bounced(&tokens, written, &self.store)?;
-        let (answers, games) = (self.enact(&mut decision, None, transaction, now)?, games_in(&decision));
+        let answers = self.enact(&mut decision, None, transaction, now)?;
+        let games = games_in(&decision);
         tracing::info!(game = %games, %answers, "a mail has come back");
         let what = match (games.is_empty(), tokens.is_empty()) {
             (false, _) => format!(
@@ -371,7 +376,10 @@ impl MailHandler {
             (true, true) => "a mail has come back with no reply code, so nobody's clock is stopped for it".to_owned(),
             (true, false) => return Ok(()),
         };
-        bounce.our_trouble.iter().try_for_each(|cause| self.store.warn(format!("{what} ({})", blot(cause, false)), now))
+        if let Some(cause) = &bounce.our_trouble {
+            self.store.warn(format!("{what} ({})", blot(cause, false)), now)?;
+        }
+        Ok(())
     }
 
     /// Only its headers are looked at.
@@ -401,7 +409,8 @@ impl MailHandler {
     ) -> Result<Transaction, StoreError> {
         let mut transaction = Transaction::default();
         if let Some(post) = &mut post {
-            (post.tokens, post.texts) = (Vec::new(), Err(apology));
+            post.tokens = Vec::new();
+            post.texts = Err(apology);
             match self.answer(post, arrival.mark, &mut transaction, now) {
                 // What is known of the writer may be the very thing that is damaged.
                 Err(StoreError::Damaged(_)) => transaction = Transaction::default(),

@@ -29,7 +29,11 @@ impl Handover {
 impl Drop for Handover {
     fn drop(&mut self) {
         // Nobody but root can, and then there is nothing to hand over.
-        let _ = self.owner.map(|owner| fs::canonicalize(&self.data).and_then(|data| give(&data, owner)));
+        if let Some(owner) = self.owner
+            && let Ok(data) = fs::canonicalize(&self.data)
+        {
+            let _ = give(&data, owner);
+        }
     }
 }
 
@@ -37,7 +41,9 @@ fn give(path: &Path, (user, group): (u32, u32)) -> io::Result<()> {
     let about = path.symlink_metadata()?;
     if about.is_dir() {
         // A running judge may remove a file meanwhile.
-        fs::read_dir(path)?.flatten().for_each(|entry| _ = give(&entry.path(), (user, group)));
+        for entry in fs::read_dir(path)?.flatten() {
+            let _ = give(&entry.path(), (user, group));
+        }
     }
     // A file with another name elsewhere is not one that galloper made.
     let is_made_by_root = about.uid() == ROOT && (about.is_dir() || about.nlink() == 1);

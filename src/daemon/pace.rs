@@ -52,9 +52,13 @@ impl Pace {
             return Ok(());
         }
         let horizon = now.saturating_sub(DAY);
-        for times in [&mut self.sent].into_iter().chain(can_wait.then_some(&mut self.casual)) {
+        let add_to = |times: &mut VecDeque<u64>| {
             times.drain(..times.partition_point(|time| *time < horizon));
             times.push_back(now);
+        };
+        add_to(&mut self.sent);
+        if can_wait {
+            add_to(&mut self.casual);
         }
         self.store.note_sending(serial, can_wait, now, horizon)
     }

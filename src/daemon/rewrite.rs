@@ -12,13 +12,19 @@ const WORKSHOP: &str = "rewriting";
 
 /// No judge may be running.
 pub fn rewrite(data: &Path) -> Result<(), Error> {
-    let (_alone, workshop) = (home::Lock::exclusive(data), data.join(WORKSHOP));
+    let _alone = home::Lock::exclusive(data);
+    let workshop = data.join(WORKSHOP);
     tidy(data).map_err(StoreError::from)?;
-    let copied = home::open(data).and_then(|store| Ok(store.copy_to(&home::open(&workshop)?)?));
-    let swapped =
-        copied.and_then(|()| Ok(fs::rename(home::database(data), workshop.join("old")).map_err(StoreError::from)?));
+    let swapped = copy_and_move_aside(data, &workshop);
     tidy(data).map_err(StoreError::from)?;
     swapped
+}
+
+fn copy_and_move_aside(data: &Path, workshop: &Path) -> Result<(), Error> {
+    // Both databases are closed before either is moved.
+    home::open(data)?.copy_to(&home::open(workshop)?)?;
+    fs::rename(home::database(data), workshop.join("old")).map_err(StoreError::from)?;
+    Ok(())
 }
 
 /// After a crash in the middle of one.
@@ -29,7 +35,8 @@ pub fn finish(data: &Path) -> Result<(), Error> {
 
 /// The copy is whole if the old database has been moved aside for it, and is otherwise thrown away.
 fn tidy(data: &Path) -> io::Result<()> {
-    let (workshop, database) = (data.join(WORKSHOP), home::database(data));
+    let workshop = data.join(WORKSHOP);
+    let database = home::database(data);
     if workshop.join("old").exists() && !database.exists() {
         fs::rename(home::database(&workshop), database)?;
         File::open(data)?.sync_all()?;

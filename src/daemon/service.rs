@@ -17,7 +17,8 @@ const BETWEEN_REWRITES: Duration = Duration::from_secs(60 * 60);
 /// With `once`, it handles what is waiting and returns. Otherwise it runs until `stop` is set.
 pub fn serve(config: &Config, stop: &Arc<AtomicBool>, mut allowances: Allowances, once: bool) -> Result<(), Error> {
     // Before anything is made on disk, so that a missing password leaves no trace.
-    let _ = (config.post()?, config.policy()?);
+    config.post()?;
+    config.policy()?;
     rewrite::finish(&config.data)?;
     home::clear_litter(&config.data);
     let mut opened = open_if_it_has_run(&config.data)?;

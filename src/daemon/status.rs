@@ -21,7 +21,7 @@ struct Status<'a> {
     mail: Value,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Games<'a> {
     live: u64,
     held: u64,
@@ -47,16 +47,20 @@ pub fn write(
     now: u64,
     out: &mut dyn Write,
 ) -> Result<(), Error> {
-    let (mut counts, mut list) = ([0_u64; 3], Vec::new());
+    let mut games = Games::default();
     for found in store.states() {
         let (id, state) = found?;
-        counts[state as usize] += 1;
+        match state {
+            State::Live => games.live += 1,
+            State::Held => games.held += 1,
+            State::Finished => games.finished += 1,
+        }
         if state == State::Held || (lists_games && state == State::Live) {
-            list.push(Listed(store, id, state));
+            games.list.push(Listed(store, id, state));
         }
     }
-    let [live, held, finished] = counts;
-    let (mut written, mut held_up) = (Vec::new(), Vec::new());
+    let mut written = Vec::new();
+    let mut held_up = Vec::new();
     for parcel in store.outbox() {
         let parcel = parcel?;
         written.push(parcel.written);
@@ -80,7 +84,7 @@ pub fn write(
         "reading": store.contact(Way::In)?,
         "sending": store.contact(Way::Out)?,
     });
-    let games = Games { live, held, finished, list };
+
     let status = Status { running: is_running, now, restored: store.is_restored()?, troubles, games, mail };
     serde_json::to_writer(&mut *out, &status).map_err(|error| {
         if error.is_io() { Error::Output(error.into()) } else { Error::Operator(error.to_string()) }

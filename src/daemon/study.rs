@@ -34,8 +34,15 @@ pub struct Study {
 impl Study {
     /// The thread ends when this is dropped. A thought that is lost is had again at the next start.
     pub fn open(office: SharedOffice) -> io::Result<Self> {
-        let ((problems, to_solve), (solved, solutions)) = (channel::<(Label, BotTask)>(), channel());
-        let work = move || to_solve.iter().try_for_each(|(label, problem)| solved.send((label, solve(&problem))).ok());
+        let (problems, to_solve) = channel::<(Label, BotTask)>();
+        let (solved, solutions) = channel();
+        let work = move || {
+            for (label, problem) in to_solve {
+                if solved.send((label, solve(&problem))).is_err() {
+                    break;
+                }
+            }
+        };
         thread::Builder::new().name("opponent".to_owned()).spawn(work)?;
         Ok(Self { office, problems, solutions, in_hand: BTreeSet::new(), arrived: None })
     }
@@ -51,7 +58,10 @@ impl Study {
                 office.play_solution(&label, solution, |decision| decision, now)?;
             }
         }
-        for id in office.store.busy_games()?.into_iter().filter(|_| !is_replaying) {
+        if is_replaying {
+            return Ok(());
+        }
+        for id in office.store.busy_games()? {
             if !self.in_hand.contains(&id)
                 && let Some(problem) = office.next_problem(&id, None, now)?
                 && self.problems.send(problem).is_ok()
@@ -147,6 +157,7 @@ impl MailHandler {
         now: u64,
     ) -> Result<(), StoreError> {
         let game = self.sound_game(id)?.filter(|game| game.needs_thought() && game.ledger.head().1 == *head);
-        game.map_or(Ok(()), |game| self.carry_out(tell(self.desk(now).answer(game, solution)), now))
+        let Some(game) = game else { return Ok(()) };
+        self.carry_out(tell(self.desk(now).answer(game, solution)), now)
     }
 }

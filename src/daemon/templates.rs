@@ -26,7 +26,8 @@ fn gather(folder: &Path, prefix: &str, files: &mut Vec<(String, String)>) -> Res
     };
     for entry in fs::read_dir(folder).map_err(|error| unreadable(folder, error))? {
         let entry = entry.map_err(|error| unreadable(folder, error))?;
-        let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
+        let path = entry.path();
+        let name = entry.file_name().to_string_lossy().into_owned();
         if name.starts_with('.') {
             continue;
         } else if path.is_dir() {

@@ -3,13 +3,12 @@
 use mail_parser::{Message, MessageParser};
 
 use super::doctor::Finding;
-use super::{Error, entropy, health, now};
+use super::timekeeper::SERVERS_DRIFT;
+use super::{Error, health, now, random_hex};
 use crate::mail::{Arrival, Outgoing};
 use crate::notation::Address;
 use crate::report;
 
-/// A larger difference between two clocks is no drift.
-const DRIFT: u64 = 15 * 60;
 const REPEATED: &str = "X-Galloper-Entry";
 
 pub struct TestMail {
@@ -21,7 +20,7 @@ pub struct TestMail {
 
 impl TestMail {
     pub fn new(address: &Address) -> Result<Self, Error> {
-        let word = format!("{:.12}", entropy().map_err(Error::Output)?.to_string());
+        let word = random_hex(12).map_err(Error::Output)?;
         Ok(Self { address: address.clone(), word, sent: now() })
     }
 
@@ -60,11 +59,10 @@ impl TestMail {
         }
         let count = |wanted: &str| message.headers_raw().filter(|(name, _)| name.eq_ignore_ascii_case(wanted)).count();
         let has_comment = message.body_html(0).is_some_and(|html| html.contains(&self.comment()));
-        let harm = match has_comment {
-            true => "letters have a copy of their proof in the HTML, so `audit` and `second` will still work",
-            false => {
-                "it also took the copy of the proof out of the HTML, so `audit` will need the record, and `second` may not work"
-            }
+        let harm = if has_comment {
+            "letters have a copy of their proof in the HTML, so `audit` and `second` will still work"
+        } else {
+            "it also took the copy of the proof out of the HTML, so `audit` will need the record, and `second` may not work"
         };
         match count(REPEATED) {
             0 => note(&format!("removed its X-Galloper headers; {harm}")),
@@ -93,7 +91,7 @@ impl TestMail {
     }
 
     fn compare_clocks(&self, arrived: u64) -> Finding {
-        if (self.sent.saturating_sub(DRIFT)..=now() + DRIFT).contains(&arrived) {
+        if (self.sent.saturating_sub(SERVERS_DRIFT)..=now() + SERVERS_DRIFT).contains(&arrived) {
             return Finding::Sound("this machine's clock agrees with the server's".to_owned());
         }
         let how = health::span_off(self.sent.cast_signed() - arrived.cast_signed());

@@ -16,7 +16,7 @@ const DAY: u64 = 24 * HOUR;
 /// A smaller change is the clock's own drift being mended.
 const DRIFT: u64 = 5 * MINUTE;
 /// Servers keep time less well than that.
-const SERVERS_DRIFT: u64 = 15 * MINUTE;
+pub const SERVERS_DRIFT: u64 = 15 * MINUTE;
 /// Between two runs, a longer gap is checked with the server; one that is longer than the grace is doubted.
 const SHORT_GAP: u64 = HOUR;
 const LONG_GAP: u64 = 2 * DAY;
@@ -72,14 +72,16 @@ pub struct Timekeeper {
 impl Timekeeper {
     /// `first_run` is the store's.
     pub fn new(clocks: Arc<dyn Clocks>, store: &Store, first_run: u64) -> Result<Self, StoreError> {
-        let (system, last_read) = (clocks.system(), store.contact(Way::In)?.at);
+        let system = clocks.system();
+        let last_read = store.contact(Way::In)?.at;
         let is_new = last_read.is_none() && store.bookmark()?.is_none();
         let last = last_read.unwrap_or(system);
         let fresh = Timeline { began: first_run, last, is_unchecked: true, is_new, ..Timeline::default() };
         let mut line = store.timeline()?.unwrap_or(fresh);
         if store.is_restored()? {
             // The gap is only the age of the backup, and its games will be put on hold.
-            (line.last, line.is_unchecked) = (line.last.max(system.saturating_add_signed(line.correction)), true);
+            line.last = line.last.max(system.saturating_add_signed(line.correction));
+            line.is_unchecked = true;
         }
         Ok(Self { clocks, line, looked: None, asked: None })
     }
@@ -108,13 +110,15 @@ impl Timekeeper {
         let mut answer = Ok(None);
         if self.line.is_unchecked || !self.fits(self.reading()) || (is_off && is_stale) {
             answer = ask();
-            (self.asked, self.line.is_unchecked) = (Some(steady), answer.is_err());
+            self.asked = Some(steady);
+            self.line.is_unchecked = answer.is_err();
         }
         let leap = match answer {
             Ok(Some(server)) => self.follow_the_server(server),
             _ => self.judge_unaided(answer.is_err()),
         };
-        (self.line.last, self.looked) = (self.reading(), Some(self.clocks.steady()));
+        self.line.last = self.reading();
+        self.looked = Some(self.clocks.steady());
         let leap = leap.or_else(|| self.settle());
         let line = &mut self.line;
         line.began = line.began.min(line.last);
@@ -136,7 +140,8 @@ impl Timekeeper {
     }
 
     fn follow_the_server(&mut self, server: u64) -> Option<ClockJump> {
-        let (system, reading) = (self.clocks.system(), self.reading());
+        let system = self.clocks.system();
+        let reading = self.reading();
         let expected = self.expected().unwrap_or(self.line.last);
         // A gap that was only being taken on trust is not to be charged twice.
         let from = self.line.doubt.filter(|doubt| doubt.grounds == Grounds::Gap).map_or(expected, |doubt| doubt.sure);
@@ -157,8 +162,10 @@ impl Timekeeper {
 
     /// `will_ask_again` says that the server may yet be heard.
     fn judge_unaided(&mut self, will_ask_again: bool) -> Option<ClockJump> {
-        let (system, reading) = (self.clocks.system(), self.reading());
-        let (expected, is_running) = (self.expected().unwrap_or(self.line.last), self.looked.is_some());
+        let system = self.clocks.system();
+        let reading = self.reading();
+        let expected = self.expected().unwrap_or(self.line.last);
+        let is_running = self.looked.is_some();
         if self.fits(reading) {
             return None;
         }
@@ -171,7 +178,8 @@ impl Timekeeper {
         }
         if self.line.correction != 0 && !is_system_behind && system <= expected + LONG_GAP {
             // It has been put right.
-            (self.line.correction, self.line.doubt) = (0, None);
+            self.line.correction = 0;
+            self.line.doubt = None;
             return Some(ClockJump { from: expected, to: system }).filter(|_| !self.fits(system));
         }
         let gap = reading.saturating_sub(expected);
@@ -194,12 +202,14 @@ impl Timekeeper {
     fn settle(&mut self) -> Option<ClockJump> {
         let line = &mut self.line;
         let doubt = line.doubt.take_if(|doubt| doubt.until <= line.last && !line.is_unchecked)?;
-        let (system, now) = (self.clocks.system(), line.last);
+        let system = self.clocks.system();
+        let now = line.last;
         let is_uncharged = doubt.grounds == Grounds::Gap && now > doubt.sure + UNCHARGED_GAP;
         if doubt.grounds == Grounds::Server || (line.correction == 0 && !is_uncharged) {
             return None;
         }
-        (line.correction, line.last) = (0, system);
+        line.correction = 0;
+        line.last = system;
         Some(ClockJump { from: if doubt.grounds == Grounds::Gap { doubt.sure } else { now }, to: system })
     }
 }

@@ -46,7 +46,8 @@ impl Watchdog {
         let path = database.join("in-hand");
         let suspect = fs::read_to_string(&path).ok().and_then(|text| Suspect::read(&text));
         let file = File::options().create(true).append(true).open(path)?;
-        let ((news, heard), watched) = (channel(), file.try_clone()?);
+        let (news, heard) = channel();
+        let watched = file.try_clone()?;
         thread::Builder::new()
             .name("watchdog".to_owned())
             .stack_size(64 << 10)
@@ -84,14 +85,18 @@ impl Suspect {
     fn read(text: &str) -> Option<Self> {
         let (line, signs) = text.split_once('\n')?;
         let mut words = line.split(' ');
-        let (mail, deaths) = (words.next()?.parse().ok()?, words.next()?.parse::<u32>().ok()?);
+        let mail = words.next()?.parse().ok()?;
+        let deaths = words.next()?.parse::<u32>().ok()?;
         Some(Self { mail, deaths: deaths + u32::from(!signs.is_empty()), attempts: words.next()?.parse().ok()? })
     }
 }
 
 fn watch(news: &Receiver<bool>, mut file: File) {
     while let Ok(is_in_hand) = news.recv() {
-        let Some((time, memory)) = is_in_hand.then(usage).flatten() else { continue };
+        if !is_in_hand {
+            continue;
+        }
+        let Some((time, memory)) = usage() else { continue };
         while news.recv_timeout(GLANCE) == Err(RecvTimeoutError::Timeout) {
             if usage().is_some_and(|now| now.0 >= time + MUCH_TIME || now.1 >= memory + MUCH_MEMORY) {
                 let _ = file.write_all(b"!");
@@ -115,7 +120,8 @@ mod tests {
 
     /// Leaves the file as it would be if the judge had died with the mail in hand.
     fn die(folder: &Path, mail: Digest, is_an_abort: bool) {
-        let (path, watchdog) = (folder.join("in-hand"), Watchdog::start(folder).unwrap());
+        let path = folder.join("in-hand");
+        let watchdog = Watchdog::start(folder).unwrap();
         assert!(!watchdog.is_a_killer(mail));
         let left = watchdog.guard(mail, || {
             // The line alone, for the other tests use time and memory too.
@@ -133,8 +139,11 @@ mod tests {
     #[test]
     fn a_mail_is_a_killer_after_two_aborts_or_ten_deaths_with_no_sign() {
         for (is_an_abort, deaths) in [(true, 2), (false, 10)] {
-            let (folder, mail) = (tempfile::tempdir().unwrap(), Digest::of("a mail"));
-            (0..deaths).for_each(|_| die(folder.path(), mail, is_an_abort));
+            let folder = tempfile::tempdir().unwrap();
+            let mail = Digest::of("a mail");
+            for _ in 0..deaths {
+                die(folder.path(), mail, is_an_abort);
+            }
             let watchdog = Watchdog::start(folder.path()).unwrap();
             assert!(watchdog.is_a_killer(mail) && !watchdog.is_a_killer(Digest::of("another")));
         }

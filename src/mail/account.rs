@@ -39,7 +39,8 @@ pub enum Security {
 impl Account {
     /// Sorts a failure to connect by whether waiting could cure it. `section` is `imap` or `smtp`.
     pub(super) fn connection_error(&self, section: &str, error: &dyn std::error::Error) -> MailError {
-        let (server, cause) = (self.describe(section), error.to_string());
+        let server = self.describe(section);
+        let cause = error.to_string();
         if cause.contains("certificate expired") || cause.contains("certificate not valid yet") {
             MailError::Misconfigured(format!(
                 "{server} has a certificate that cannot be trusted ({cause}); check that this machine's clock is right"

@@ -86,7 +86,8 @@ fn headers(lines: &[&str]) -> Option<usize> {
         }
     }
     let signs: Vec<_> = block.iter().map(|(_, line)| Signs::of(line)).collect();
-    let (has_address, has_date) = (signs.iter().any(|it| it.address), signs.iter().any(|it| it.date));
+    let has_address = signs.iter().any(|it| it.address);
+    let has_date = signs.iter().any(|it| it.date);
     let is_block = if FROM.split(' ').any(|word| word == name) {
         let is_sent = |line| label(line).is_some_and(|name| SENT.split(' ').any(|word| word == name.to_lowercase()));
         signs[0].address || block.get(1).is_some_and(|(_, second)| has_address || has_date || is_sent(second))
@@ -116,7 +117,8 @@ fn sentence<'a>(lines: &[&'a str]) -> Option<Attribution<'a>> {
     let is_prose = |line: &&str| !is_meant_as_order(line, &AnyRules);
     let before = match glued {
         Some(at) => &first[..at],
-        None => is_prose(&first).then_some("")?,
+        None if is_prose(&first) => "",
+        None => return None,
     };
     let has_no_order = lines[1..count].iter().all(|line| is_prose(line) || ends_with_colon(line));
     has_no_order.then_some(Attribution { before, lines: count })

@@ -34,9 +34,10 @@ pub fn read(mail: &Part) -> Result<Content, Reason> {
     let mut reader = Reader::default();
     let mut plain = reader.body(mail, "text/plain")?;
     let has_choice = mail.all().iter().any(|part| part.kind == "multipart/alternative");
-    let rich = has_choice.then(|| reader.body(mail, "text/html")).transpose()?;
+    let rich = if has_choice { Some(reader.body(mail, "text/html")?) } else { None };
 
-    let (mut files, mut attachments) = (Vec::new(), Vec::new());
+    let mut files = Vec::new();
+    let mut attachments = Vec::new();
     for part in mail.all() {
         if part.kind.ends_with("ms-tnef") || part.name.as_ref().is_some_and(|it| it.eq_ignore_ascii_case("winmail.dat"))
         {
@@ -61,10 +62,14 @@ pub fn read(mail: &Part) -> Result<Content, Reason> {
     }
 
     let first = sifted(&plain)?;
-    let (Sifted { own, doubtful, passed_over, .. }, text) = match rich.as_deref().map(sifted).transpose()?.zip(rich) {
-        Some((second, rich)) if reader.has_deletion || is_better(&second, &first) => (second, rich),
-        _ => (first, plain),
-    };
+    let mut chosen = (first, plain);
+    if let Some(rich) = rich {
+        let second = sifted(&rich)?;
+        if reader.has_deletion || is_better(&second, &chosen.0) {
+            chosen = (second, rich);
+        }
+    }
+    let (Sifted { own, doubtful, passed_over, .. }, text) = chosen;
     let (prose, signature) = prose::whole(&text::clean(&text));
     let mut texts =
         MailTexts { body: own, doubtful, passed_over, prose, signature, attachments, ..MailTexts::default() };
@@ -95,8 +100,10 @@ impl Reader {
         match part.kind.as_str() {
             "multipart/alternative" => {
                 let with = |kind: &str| part.children.iter().find(|one| one.all().iter().any(|it| it.kind == kind));
-                let chosen = with(wanted).or_else(|| with("text/plain")).or_else(|| with("text/html"));
-                chosen.map_or(Ok(String::new()), |chosen| self.body(chosen, wanted))
+                match with(wanted).or_else(|| with("text/plain")).or_else(|| with("text/html")) {
+                    Some(chosen) => self.body(chosen, wanted),
+                    None => Ok(String::new()),
+                }
             }
             _ if is_file(part) => Ok(String::new()),
             "text/plain" if part.has("format", "flowed") => Ok(unflow(&self.text(part)?, part.has("delsp", "yes"))),

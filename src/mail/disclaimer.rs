@@ -52,7 +52,10 @@ const LONGEST: usize = 20;
 /// How many lines a footer has that begins with the first of these. It ends with its paragraph.
 pub fn length(lines: &[&str]) -> Option<usize> {
     let first: String = lines.first()?.trim_start_matches([' ', '*', '_']).chars().take(30).collect();
-    OPENINGS.iter().find(|opening| first.to_lowercase().starts_with(*opening))?;
+    let first = first.to_lowercase();
+    if !OPENINGS.iter().any(|opening| first.starts_with(opening)) {
+        return None;
+    }
     let is_prose = |line: &&&str| !line.trim().is_empty() && !line.starts_with('>');
     let paragraph: Vec<_> = lines.iter().take(LONGEST).take_while(is_prose).map(|line| line.trim()).collect();
     // An order that is typed close below it does not end as a sentence does.

@@ -45,10 +45,15 @@ fn dmarc(header: &str, server: &str) -> Vec<Vec<String>> {
 
 /// A server repeats the sender's own words in comments and quoted strings.
 fn without_asides(header: &str) -> String {
-    let (mut kept, mut depth, mut is_quoted, mut letters) = (String::new(), 0_usize, false, header.chars());
+    let mut kept = String::new();
+    let mut depth = 0_usize;
+    let mut is_quoted = false;
+    let mut letters = header.chars();
     while let Some(letter) = letters.next() {
         match letter {
-            '\\' => _ = letters.next(),
+            '\\' => {
+                letters.next();
+            }
             '"' => is_quoted = !is_quoted,
             '(' if !is_quoted => depth += 1,
             ')' if !is_quoted => depth = depth.saturating_sub(1),

@@ -198,7 +198,8 @@ impl Writer {
             let found = tag.attrs.iter().filter(|attribute| wanted.contains(&&*attribute.name.local));
             found.map(|attribute| attribute.value.to_ascii_lowercase() + " ").collect::<String>()
         };
-        let (labels, style) = (attribute(&["class", "id", "name", "data-marker"]), attribute(&["style"]));
+        let labels = attribute(&["class", "id", "name", "data-marker"]);
+        let style = attribute(&["style"]);
         let style = style.replace(char::is_whitespace, "");
         let is_one_of = |known: &[&str]| labels.split_whitespace().any(|label| known.iter().any(|it| means(label, it)));
 
@@ -254,7 +255,9 @@ impl Writer {
             // Where a holder has a blockquote, that is the quotation, and there may be answers beside it.
             let held = self.open.pop().and_then(|element| element.holds_from);
             if let Some((first, _)) = held.filter(|(_, before)| *before == self.blockquotes) {
-                self.lines[first..].iter_mut().for_each(|(_, is_quoted)| *is_quoted = true);
+                for (_, is_quoted) in &mut self.lines[first..] {
+                    *is_quoted = true;
+                }
             }
         }
     }

@@ -119,7 +119,8 @@ impl Maildir {
     }
 
     fn list(&mut self, folder: &str) -> io::Result<Vec<(SystemTime, PathBuf)>> {
-        let (mut found, is_owner) = (Vec::new(), !self.tenure.is_guest());
+        let mut found = Vec::new();
+        let is_owner = !self.tenure.is_guest();
         for entry in fs::read_dir(self.root.join(folder))? {
             let path = entry?.path();
             let (name, flags) = split_name(&path);
@@ -132,7 +133,9 @@ impl Maildir {
             let is_new = is_owner && folder == "new" && self.read_to.is_some();
             if is_new || !self.tenure.ignores(seconds(arrived), flags.contains('S')) {
                 let is_done = is_marked && self.read_to.is_some_and(|read_to| arrived < read_to);
-                found.extend((!is_done).then_some((arrived, path)));
+                if !is_done {
+                    found.push((arrived, path));
+                }
                 continue;
             }
             if is_owner && self.read_to.is_none() {
@@ -227,7 +230,7 @@ impl Inbox for Maildir {
             self.seen.insert(name);
             return Ok(());
         }
-        let idle = String::from_iter((mark == Mark::Idle).then_some(IDLE));
+        let idle = if mark == Mark::Idle { IDLE.to_string() } else { String::new() };
         match fs::rename(&path, self.root.join("cur").join(format!("{name}:2,S{MARK}{idle}"))) {
             // A mail program has moved it meanwhile. It will be found, and known.
             Err(error) if error.kind() == io::ErrorKind::NotFound && !path.exists() => Ok(()),

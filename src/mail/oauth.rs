@@ -114,7 +114,8 @@ impl Grant {
     pub fn renew(&mut self, now: u64) -> Result<(), OauthError> {
         let old = self.tokens.refresh_token.clone().unwrap_or_default();
         let form = [("grant_type", "refresh_token"), ("refresh_token", &old), ("scope", SCOPE)];
-        (self.tokens, self.issued) = (self.client.post("token", &form)?, now);
+        self.tokens = self.client.post("token", &form)?;
+        self.issued = now;
         self.tokens.refresh_token.get_or_insert(old);
         Ok(())
     }

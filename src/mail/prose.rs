@@ -23,14 +23,18 @@ pub fn whole(text: &str) -> (String, String) {
 
     // Above the judge's letter, or with none, a mark may be the writer's own: "> 2:1".
     let letter = lines.iter().position(|line| before_marker(line).is_some()).unwrap_or(lines.len());
-    let (mut own, mut at, mut since, mut sought, mut is_quoting) = (Vec::new(), 0, 0, 0, false);
+    let mut own = Vec::new();
+    let mut at = 0;
+    let mut since = 0;
+    let mut sought = 0;
+    let mut is_quoting = false;
     while at < lines.len() {
         let glued = before_marker(lines[at]).filter(|_| !is_marked(at));
         let is_fresh = is_marked(at) && !(at > 0 && is_marked(at - 1));
         let is_sought = (glued.is_some() || is_fresh || lines[at].contains('@')) && sought < MOST_LEAD_INS;
         sought += usize::from(is_sought);
         let from = since.max(at.saturating_sub(LONGEST_LEAD_IN));
-        let lead = is_sought.then(|| introduction(&lines, from, at)).flatten();
+        let lead = if is_sought { introduction(&lines, from, at) } else { None };
         let names_a_sender = lead
             .is_some_and(|(start, _)| lines[start..=at].iter().any(|it| it.contains('@') || it.contains("Galloper")));
         // The headers of another mail, such as his own last, with that mail below them and unmarked.
@@ -45,12 +49,16 @@ pub fn whole(text: &str) -> (String, String) {
             continue;
         }
         match lead {
-            Some((start, before)) => _ = own.splice(own.len() - (at - start).., [before]),
+            Some((start, before)) => {
+                own.truncate(own.len() - (at - start));
+                own.push(before);
+            }
             None => own.push(glued.map_or("", |_| lead_in(&lines[at..]).unwrap_or_default().0)),
         }
-        at += match glued.is_some() || is_block {
-            true => lines[at..].iter().rposition(is_end).map_or(lines.len(), |end| end + 1),
-            false => 1,
+        at += if glued.is_some() || is_block {
+            lines[at..].iter().rposition(is_end).map_or(lines.len(), |end| end + 1)
+        } else {
+            1
         };
         since = at;
     }

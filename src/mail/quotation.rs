@@ -29,7 +29,8 @@ enum Zone {
 pub fn sift(text: &str) -> Sifted {
     let lines: Vec<_> = text.lines().collect();
     let mut sifted = Sifted::default();
-    let (mut zone, mut at) = (Zone::Own, 0);
+    let mut zone = Zone::Own;
+    let mut at = 0;
     // No line of the judge's is an order, so an order below the head of his letter was put there.
     let mut is_in_letter = false;
     let mut begins_paragraph = true;
@@ -40,18 +41,27 @@ pub fn sift(text: &str) -> Sifted {
         if weighed > 2 * MOST_OWN_LINES {
             zone = Zone::Unmarked;
         }
-        if let Some((before, count)) = (zone != Zone::Unmarked).then(|| lead_in(&lines[at..])).flatten() {
+        if zone != Zone::Unmarked
+            && let Some((before, count)) = lead_in(&lines[at..])
+        {
             sifted.keep(if zone == Zone::Own { before } else { "" });
-            (1..count).for_each(|_| sifted.keep(""));
+            for _ in 1..count {
+                sifted.keep("");
+            }
             is_in_letter |= lines[at..at + count].iter().any(|line| before_marker(line).is_some());
             at += count;
             let is_marked = before_marker(line).is_none() && lines.get(at).is_some_and(|next| unquoted(next).is_some());
             zone = if is_marked { Zone::Own } else { Zone::Unmarked };
-            (sifted.has_quotation, begins_paragraph) = (true, true);
+            sifted.has_quotation = true;
+            begins_paragraph = true;
             continue;
         }
-        if let Some(count) = (zone == Zone::Own).then(|| disclaimer::length(&lines[at..])).flatten() {
-            (0..count).for_each(|_| sifted.keep(""));
+        if zone == Zone::Own
+            && let Some(count) = disclaimer::length(&lines[at..])
+        {
+            for _ in 0..count {
+                sifted.keep("");
+            }
             at += count;
             continue;
         }
@@ -60,7 +70,9 @@ pub fn sift(text: &str) -> Sifted {
             (Some(words), _) => {
                 sifted.pass_over(if is_in_letter { words } else { "" });
                 sifted.has_quotation = true;
-                zone = if zone == Zone::Signature { Zone::Own } else { zone };
+                if zone == Zone::Signature {
+                    zone = Zone::Own;
+                }
             }
             (None, Zone::Own) if signature::begins_block(line) => {
                 sifted.keep("");

@@ -118,7 +118,8 @@ mod tests {
     fn the_reader_is_blamed_only_when_he_is_plainly_named() {
         use Cause::*;
         use Stage::*;
-        let (from, to) = ("judge@club.test".parse().unwrap(), "sender.bob@far.test".parse().unwrap());
+        let from = "judge@club.test".parse().unwrap();
+        let to = "sender.bob@far.test".parse().unwrap();
         for (stage, answer, cause) in [
             (Recipient, "550 5.1.1 <sender.bob@far.test>: Recipient address rejected", NoSuchReader),
             (Recipient, "550 5.1.1 <sender.bob@far.test>: User unknown in relay recipient table", NoSuchReader),

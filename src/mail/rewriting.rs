@@ -21,8 +21,10 @@ impl Rewriting {
     pub fn of(raw: &[u8]) -> Self {
         let mut headers: Vec<String> = Vec::new();
         for line in String::from_utf8_lossy(super::head(raw)).split_inclusive('\n') {
+            if line.trim().is_empty() {
+                continue;
+            }
             match headers.last_mut() {
-                _ if line.trim().is_empty() => {}
                 Some(header) if line.starts_with([' ', '\t']) => header.push_str(line),
                 _ => headers.push(line.to_owned()),
             }

@@ -20,7 +20,10 @@ pub fn unpack(packed: &[u8]) -> Result<String, Reason> {
         return Err(limits::too_much_text());
     }
     let is_whole = form != b"MELA" || size + 16 <= packed.len();
-    let rtf = is_whole.then(|| compressed_rtf::decompress_rtf(packed).ok()).flatten();
+    if !is_whole {
+        return Err(reason!("reading.damaged"));
+    }
+    let rtf = compressed_rtf::decompress_rtf(packed).ok();
     rtf.filter(|rtf| rtf.len() <= 2 * LONGEST_TEXT).ok_or_else(|| reason!("reading.damaged"))
 }
 
@@ -34,18 +37,23 @@ struct Group {
 
 pub fn to_text(mut rtf: &str) -> String {
     let mut text = String::new();
-    let (mut group, mut outer) = (Group { is_unseen: false, is_struck: false, stand_ins: 1 }, Vec::new());
+    let mut group = Group { is_unseen: false, is_struck: false, stand_ins: 1 };
+    let mut outer = Vec::new();
     let mut to_skip = 0;
     while let Some((token, rest)) = token(rtf) {
         rtf = rest;
         let mut shown = None;
         match token {
             Token::Open => outer.push(group),
-            Token::Close => (group, to_skip) = (outer.pop().unwrap_or(group), 0),
+            Token::Close => {
+                group = outer.pop().unwrap_or(group);
+                to_skip = 0;
+            }
             Token::Character(_) if to_skip > 0 => to_skip -= 1,
             Token::Character(c) => shown = Some(c),
             Token::Word("u", Some(code)) => {
-                (shown, to_skip) = (char::from_u32(code.rem_euclid(0x10000).cast_unsigned()), group.stand_ins);
+                shown = char::from_u32(code.rem_euclid(0x10000).cast_unsigned());
+                to_skip = group.stand_ins;
             }
             Token::Word("uc", Some(count)) => group.stand_ins = count.try_into().unwrap_or(1),
             Token::Word("strike", switch) => group.is_struck = switch != Some(0),
@@ -71,7 +79,8 @@ enum Token<'a> {
 
 fn token(rtf: &str) -> Option<(Token<'_>, &str)> {
     let mut chars = rtf.trim_start_matches(['\r', '\n']).chars();
-    let (first, rest) = (chars.next()?, chars.as_str());
+    let first = chars.next()?;
+    let rest = chars.as_str();
     Some(match first {
         '{' => (Token::Open, rest),
         '}' => (Token::Close, rest),

@@ -73,7 +73,8 @@ impl SmtpCarrier {
         for authority in &account.authorities {
             tls = tls.add_root_certificate(Certificate::from_der(authority.to_vec())?);
         }
-        let (tls, hello) = (tls.build_rustls()?, self.hello());
+        let tls = tls.build_rustls()?;
+        let hello = self.hello();
         let wrapper = (account.security == Security::Tls).then_some(&tls);
         let server = (account.host.as_str(), account.port);
         let mut connection = SmtpConnection::connect(server, Some(PATIENCE), &hello, wrapper, None)?;
@@ -169,7 +170,8 @@ impl Carrier for SmtpCarrier {
         let mut connection = self.begin_mail(to.as_str().is_ascii() && self.from.as_str().is_ascii())?;
         let refused = match connection.command(Rcpt::new(recipient, Vec::new())) {
             Ok(_) => {
-                connection.command(Data).and_then(|_| send_body(&mut connection, raw)).err().zip(Some(Stage::Message))
+                let sent = connection.command(Data).and_then(|_| send_body(&mut connection, raw));
+                sent.err().map(|error| (error, Stage::Message))
             }
             Err(error) => Some((error, Stage::Recipient)),
         };

@@ -18,10 +18,12 @@ pub enum Subject {
 
 /// `subject` is that of `mail`, cleaned.
 pub fn read(subject: &str, mail: &Message, has_no_body: bool) -> Subject {
-    let (mut words, mut is_reply) = (subject.trim(), false);
+    let mut words = subject.trim();
+    let mut is_reply = false;
     loop {
         if let Some(rest) = without_prefix(words) {
-            (words, is_reply) = (rest.trim_start(), true);
+            words = rest.trim_start();
+            is_reply = true;
         } else if let Some((_, rest)) = words.strip_prefix('[').and_then(|tagged| tagged.split_once(']')) {
             words = rest.trim_start();
         } else {

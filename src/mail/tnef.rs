@@ -49,7 +49,8 @@ type Taken<'a, T> = IResult<&'a [u8], T, ()>;
 /// Reads as far as the stream is whole. `None` if it is not TNEF at all.
 pub fn read(bytes: &[u8]) -> Option<Winmail<'_>> {
     let start: Taken<_> = (tag(SIGNATURE), le_u16).parse(bytes);
-    let (mut rest, mut winmail) = (start.ok()?.0, Winmail::default());
+    let mut rest = start.ok()?.0;
+    let mut winmail = Winmail::default();
     while let Ok((after, (id, value))) = attribute(rest) {
         rest = after;
         match id {
@@ -73,8 +74,10 @@ pub fn read(bytes: &[u8]) -> Option<Winmail<'_>> {
 
 impl<'a> Winmail<'a> {
     fn note(&mut self, id: u16, value: &'a [u8]) {
+        if value.iter().all(|byte| *byte == 0) {
+            return;
+        }
         match (id, self.files.last_mut()) {
-            _ if value.iter().all(|byte| *byte == 0) => {}
             (BODY | PLAIN_BODY, None) => self.body = self.body.max(Some(Body::Text(value))),
             (HTML_BODY, None) => self.body = self.body.max(Some(Body::Html(value))),
             (RTF_BODY, None) => self.body = self.body.max(Some(Body::Rtf(value))),

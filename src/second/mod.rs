@@ -81,7 +81,9 @@ impl Second {
     ///
     /// Any of the judge's mails may be given: one that asks nothing is still searched for a false entry.
     pub fn answer(&self, dispatch: &Dispatch, word: &Word, fresh: Digest) -> Result<Command, Balk> {
-        let (game, key, player) = (&dispatch.voucher.game, dispatch.voucher.key, dispatch.player);
+        let game = &dispatch.voucher.game;
+        let key = dispatch.voucher.key;
+        let player = dispatch.player;
         DirBuilder::new().recursive(true).mode(0o700).create(&self.folder)?;
         // Two seconds at once could each give the link to a different request.
         let lock = File::open(&self.folder)?;

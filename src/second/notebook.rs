@@ -1,8 +1,8 @@
 //! All that a second remembers of one game, as a file.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::fs::{self};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -12,6 +12,8 @@ use crate::evidence::Pledges;
 use crate::notation::GameId;
 use crate::reason::{Reason, reason};
 use crate::record::{Entry, PublicKey};
+
+use crate::store::atomic_file;
 
 const FORMAT: u32 = 1;
 
@@ -41,10 +43,9 @@ impl Notebook {
             let path = file?.path();
             let name = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".json")?.split_once('-'));
             let Some((Ok(game), key)) = name.map(|(game, key)| (game.parse(), key.to_owned())) else { continue };
-            all.extend(Self::read(&path)?.map(|Self { player, chains, .. }| {
-                let commitments = chains.iter().map(|(round, chain)| (*round, chain.commitment())).collect();
-                Pledges { game, key, player, commitments }
-            }));
+            let Some(Self { player, chains, .. }) = Self::read(&path)? else { continue };
+            let commitments = chains.iter().map(|(round, chain)| (*round, chain.commitment())).collect();
+            all.push(Pledges { game, key, player, commitments });
         }
         Ok(all)
     }
@@ -86,11 +87,6 @@ impl Notebook {
 
     /// On disk before the answer is given, so that a crash cannot make it forget what it has answered.
     pub fn write(&self, path: &Path) -> io::Result<()> {
-        let folder = path.parent().unwrap_or(path);
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(&serde_json::to_vec(self)?)?;
-        file.as_file().sync_all()?;
-        file.persist(path)?;
-        File::open(folder)?.sync_all()
+        atomic_file::write(path, &serde_json::to_vec(self)?)
     }
 }

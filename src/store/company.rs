@@ -17,7 +17,12 @@ impl Store {
         if self.db.get(REWRITE)?.is_none() || !self.unsent_memos()?.is_empty() {
             return Ok(false);
         }
-        self.outbox().try_fold(true, |is_clear, parcel| Ok(is_clear && !parcel?.is_farewell()))
+        for parcel in self.outbox() {
+            if parcel?.is_farewell() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Fills an empty store. sled never clears the space that it frees, so only a copy is without what was erased.
@@ -75,9 +80,5 @@ impl Parcel {
 impl Transaction {
     pub(super) fn needs_rewriting(&mut self) {
         self.put(REWRITE.to_owned(), "");
-    }
-
-    pub(super) fn seeks(&mut self, seeks: Option<&Vec<OpenChallenge>>) -> Result<()> {
-        seeks.map_or(Ok(()), |seeks| self.put_json("seeks".to_owned(), seeks))
     }
 }

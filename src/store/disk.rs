@@ -54,8 +54,11 @@ impl Disk {
 
     pub fn sync(&mut self) -> io::Result<()> {
         let blobs: HashSet<_> = fs::read_dir(&self.blobs)?.map(|blob| Ok(blob?.path())).collect::<io::Result<_>>()?;
-        let fresh: Vec<_> = blobs.difference(&self.synced).collect();
-        for blob in fresh.iter().copied().chain((!fresh.is_empty()).then_some(&self.blobs)) {
+        let mut fresh: Vec<_> = blobs.difference(&self.synced).collect();
+        if !fresh.is_empty() {
+            fresh.push(&self.blobs);
+        }
+        for blob in fresh {
             match File::open(blob) {
                 // sled has already discarded it.
                 Err(error) if error.kind() == ErrorKind::NotFound => {}

@@ -44,7 +44,8 @@ impl Docket {
     }
 
     fn new(shelf: Shelf, key: String, address: Option<&Address>, why: &str, at: u64) -> Self {
-        let (id, address) = (id_of(&key), address.cloned());
+        let id = id_of(&key);
+        let address = address.cloned();
         Self { id, shelf, at, address, why: why.to_owned(), place: None, tokens: Vec::new(), key }
     }
 }
@@ -84,13 +85,14 @@ impl Store {
     pub fn undelivered(&self, docket: &Docket) -> Result<Parcel> {
         let kept = self.db.get(&docket.key)?.zip(docket.address.clone());
         let (bytes, to) = kept.ok_or_else(|| StoreError::Damaged(docket.key.clone()))?;
-        Ok(Parcel::from_bytes(&bytes).unwrap_or_else(|| Parcel::new(0, to, docket.at, bytes.to_vec())))
+        Ok(Parcel::from_bytes(&bytes).unwrap_or_else(|| Parcel::new(0, to, docket.at, bytes)))
     }
 
     /// Takes a mail out of the queue, but keeps it.
     pub fn undeliverable(&self, parcel: &Parcel, why: &str, now: u64) -> Result<()> {
         if parcel.is_farewell() {
-            return self.note_balking(&parcel.to, false).and_then(|()| self.sent(parcel));
+            self.note_balking(&parcel.to, false)?;
+            return self.sent(parcel);
         }
         let mut transaction = Transaction::default();
         transaction.withdraw(parcel);
@@ -116,13 +118,17 @@ impl Transaction {
         now: u64,
     ) -> Result<String> {
         let place = arrival.unfetched.as_ref().map(|_| arrival.place.clone());
-        let key = place.as_deref().map_or_else(|| format!("aside/{}", Digest::of(&arrival.raw)), key_of_unfetched);
+        let key = match &place {
+            Some(place) => key_of_unfetched(place),
+            None => format!("aside/{}", Digest::of(&arrival.raw)),
+        };
         let threading = Incoming::threading_in(&arrival.raw);
         let tokens = threading.iter().flat_map(|text| Token::find_in(text)).take(MOST_TOKENS);
         let tokens = tokens.map(|token| token.to_string()).collect();
         self.keep_mail(key.clone(), &arrival.raw);
         let docket = Docket { place, tokens, ..Docket::new(Shelf::Aside, key, from, why, now) };
-        self.docket(&docket).map(|()| docket.id)
+        self.docket(&docket)?;
+        Ok(docket.id)
     }
 
     pub fn unshelve(&mut self, docket: &Docket) {

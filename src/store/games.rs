@@ -131,14 +131,19 @@ impl Transaction {
     pub fn decision(&mut self, decision: &Effects) -> Result<()> {
         self.writes_entries |= decision.writes_entries();
         self.contests(&decision.contests)?;
-        self.seeks(decision.seeks.as_ref())?;
+        if let Some(seeks) = &decision.seeks {
+            self.put_json("seeks".to_owned(), seeks)?;
+        }
         for (address, id) in &decision.vacated {
             self.discard(&format!("player/{address} {id}"));
         }
         for ChangedGame { game, minutes, .. } in decision.games.iter().filter(|touched| touched.is_changed) {
             self.game(game, minutes)?;
         }
-        decision.people.iter().try_for_each(|(mailbox, person)| self.put_json(format!("person/{mailbox}"), person))
+        for (mailbox, person) in &decision.people {
+            self.put_json(format!("person/{mailbox}"), person)?;
+        }
+        Ok(())
     }
 
     fn needs_filing(&mut self, id: &GameId) {
@@ -151,13 +156,16 @@ impl Transaction {
 
     /// Saves a game, and adds the minutes to its record.
     fn game(&mut self, game: &Game, minutes: &Pending) -> Result<()> {
-        let (id, ledger) = (game.id(), &game.ledger);
+        let id = game.id();
+        let ledger = &game.ledger;
         let stored = Stored { dossier: &game.private, build: BUILD.to_owned(), snapshot: ledger.snapshot() };
         self.put_json(format!("game/{id}"), &stored)?;
-        let state = match game.private.hold {
-            _ if ledger.is_finished() => State::Finished,
-            Some(_) => State::Held,
-            None => State::Live,
+        let state = if ledger.is_finished() {
+            State::Finished
+        } else if game.private.hold.is_some() {
+            State::Held
+        } else {
+            State::Live
         };
         self.put_json(format!("state/{id}"), &state)?;
         if state == State::Finished {

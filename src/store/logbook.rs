@@ -116,8 +116,11 @@ impl Store {
 
     /// For when no mail can be sent, so that nobody's server can be said to be putting his off.
     pub fn clear_balking(&self) -> Result<()> {
-        let addresses = self.db.scan("balking/").filter_map(|found| found.map(|(it, _)| it.parse().ok()).transpose());
-        addresses.collect::<Result<Vec<Address>>>()?.iter().try_for_each(|address| self.note_balking(address, false))
+        let names: Vec<_> = self.db.scan("balking/").collect::<Result<_>>()?;
+        for address in names.iter().filter_map(|(name, _)| name.parse::<Address>().ok()) {
+            self.note_balking(&address, false)?;
+        }
+        Ok(())
     }
 
     pub fn is_balking(&self, address: &Address) -> Result<bool> {
@@ -125,13 +128,17 @@ impl Store {
     }
 
     pub fn note_balking(&self, address: &Address, is_balking: bool) -> Result<()> {
-        let (mut transaction, key) = (Transaction::default(), format!("balking/{address}"));
-        if is_balking {
-            transaction.put(key, "")
-        } else {
-            transaction.discard(&key)
+        if self.is_balking(address)? == is_balking {
+            return Ok(());
         }
-        if self.is_balking(address)? == is_balking { Ok(()) } else { self.jot(transaction) }
+        let mut transaction = Transaction::default();
+        let key = format!("balking/{address}");
+        if is_balking {
+            transaction.put(key, "");
+        } else {
+            transaction.discard(&key);
+        }
+        self.jot(transaction)
     }
 
     /// When each mail that is still remembered was sent, oldest first, and whether it could have waited.
@@ -141,7 +148,8 @@ impl Store {
     }
 
     pub fn note_sending(&self, serial: u64, can_wait: bool, now: u64, forget_before: u64) -> Result<()> {
-        let (mut transaction, horizon) = (Transaction::default(), format!("{forget_before:012}"));
+        let mut transaction = Transaction::default();
+        let horizon = format!("{forget_before:012}");
         for found in self.db.scan("sent/").take_while(|found| !matches!(found, Ok((name, _)) if *name >= horizon)) {
             transaction.discard(&format!("sent/{}", found?.0));
         }

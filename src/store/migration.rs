@@ -44,7 +44,10 @@ impl Store {
         for found in self.db.scan(start) {
             let (old, _) = found?;
             let Some(key) = renamed(&old).map(|mailbox| format!("{start}{mailbox}")) else { continue };
-            let mut value = joined.remove(&key).map_or_else(|| self.json(&key), Ok)?;
+            let mut value = match joined.remove(&key) {
+                Some(value) => value,
+                None => self.json(&key)?,
+            };
             absorb(&mut value, self.json(&format!("{start}{old}"))?);
             joined.insert(key, value);
             transaction.discard(&format!("{start}{old}"));

@@ -41,6 +41,7 @@
 //! | `timeline` | JSON: the time when the judge last ran, and any doubt about the clock |
 //! | `warnings`, `alerts` | JSON: what servers have warned of; when the operator was last mailed about each trouble |
 
+pub mod atomic_file;
 mod company;
 mod contests;
 mod disk;
@@ -221,7 +222,7 @@ impl Store {
     /// Every key and value, and every file of the spool, for a backup. No file is deleted meanwhile.
     pub fn contents(&self) -> impl Iterator<Item = Result<(Vec<u8>, Vec<u8>)>> {
         let files = self.spool.contents();
-        self.db.scan("").map(|found| found.map(|(key, value)| (key.into_bytes(), value.to_vec()))).chain(files)
+        self.db.scan("").map(|found| found.map(|(key, value)| (key.into_bytes(), value))).chain(files)
     }
 
     /// One of a backup's [`Store::contents`]. The next commit makes it safe.
@@ -239,8 +240,8 @@ impl Store {
     }
 
     fn json<T: DeserializeOwned + Default>(&self, key: &str) -> Result<T> {
-        let read = |json: Vec<u8>| serde_json::from_slice(&json).map_err(|_| StoreError::Damaged(key.to_owned()));
-        self.db.get(key)?.map_or_else(|| Ok(T::default()), read)
+        let Some(json) = self.db.get(key)? else { return Ok(T::default()) };
+        serde_json::from_slice(&json).map_err(|_| StoreError::Damaged(key.to_owned()))
     }
 
     /// The value of a key that is written once.
@@ -250,7 +251,8 @@ impl Store {
         }
         let mut transaction = Transaction::default();
         transaction.put(key.to_owned(), value);
-        self.commit(transaction).map(|()| value.to_owned())
+        self.commit(transaction)?;
+        Ok(value.to_owned())
     }
 
     fn text(&self, key: &str) -> Result<Option<String>> {
@@ -309,7 +311,9 @@ impl Transaction {
         match self.changes.get_mut(&key) {
             Some(Change::Put(value) | Change::Append(value)) => value.extend(more),
             Some(discarded) => *discarded = Change::Put(more),
-            None => _ = self.changes.insert(key, Change::Append(more)),
+            None => {
+                self.changes.insert(key, Change::Append(more));
+            }
         }
     }
 }

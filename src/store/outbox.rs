@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::spool::LARGEST_VALUE;
 use super::{Result, Store, StoreError, Transaction};
 use crate::dice::Digest;
+use crate::judge::Token;
 use crate::mail::{self, Enclosure};
 use crate::notation::Address;
 
@@ -88,6 +89,11 @@ impl Parcel {
         String::from_utf8_lossy(mail::head(&self.raw)).into_owned()
     }
 
+    /// The reply code that it gives its reader, if it is about a game of his.
+    pub fn token(&self) -> Option<Token> {
+        Token::find_in(&self.headers()).next()
+    }
+
     /// Its `X-Galloper-Kind`. A second's mail has none.
     pub fn kind(&self) -> Option<String> {
         self.headers().lines().find_map(|line| line.strip_prefix("X-Galloper-Kind: ")).map(str::to_owned)
@@ -144,7 +150,10 @@ impl Store {
             let Some(bytes) = self.spooled(hash)? else { return Ok(None) };
             enclosures.push(Enclosure { media_type, name, bytes: bytes.into() });
         }
-        let raw = parcel.body.map_or_else(|| Ok(Some(parcel.raw.clone())), |hash| self.spooled(hash))?;
+        let raw = match parcel.body {
+            Some(hash) => self.spooled(hash)?,
+            None => Some(parcel.raw.clone()),
+        };
         Ok(raw.map(|raw| (raw, enclosures)))
     }
 

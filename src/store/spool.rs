@@ -3,13 +3,13 @@
 //! sled would write such a value again with each change to its page, and never clears the space that it frees.
 
 use std::fs::{self, DirBuilder, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::tree::{Change, Proof};
-use super::{Result, Store, StoreError, Transaction, disk};
+use super::{Result, Store, StoreError, Transaction, atomic_file, disk};
 use crate::dice::Digest;
 
 /// Sixteen such values fill the largest page that sled keeps in its log.
@@ -39,11 +39,7 @@ impl Spool {
             File::open(self.folder.join(".."))?.sync_all()?;
         }
         disk::require_room(&self.folder, bytes.len() as u64)?;
-        let mut draft = tempfile::NamedTempFile::new_in(&self.folder)?;
-        draft.write_all(bytes)?;
-        draft.as_file().sync_all()?;
-        draft.persist(self.path(hash))?;
-        File::open(&self.folder)?.sync_all()
+        atomic_file::write(&self.path(hash), bytes)
     }
 
     /// Each with its name in a backup.

@@ -82,7 +82,9 @@ fn mails_whose_hashes_begin_alike_are_told_apart() {
     let mail = |n: u8| Digest(std::array::from_fn(|at| if at == 17 { n } else { 7 }));
     for batch in [&[1, 2][..], &[3]] {
         let mut transaction = Transaction::default();
-        batch.iter().for_each(|n| transaction.handled(mail(*n)));
+        for n in batch {
+            transaction.handled(mail(*n));
+        }
         store.commit(transaction).unwrap();
     }
     assert_eq!([0, 1, 2, 3, 7].map(|n| store.has_handled(mail(n)).unwrap()), [false, true, true, true, false]);
@@ -98,7 +100,8 @@ fn the_index_of_addresses_follows_every_change_to_the_text() {
         (Some(r#"{"a":"dan@club.test","b":"cat@club.test"}"#), [0, 1, 1]),
         (None, [0, 0, 0]),
     ] {
-        let (mut transaction, key) = (Transaction::default(), "person/ann@club.test");
+        let mut transaction = Transaction::default();
+        let key = "person/ann@club.test";
         match text {
             Some(text) => transaction.put(key.to_owned(), text),
             None => transaction.discard(key),

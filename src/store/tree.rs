@@ -8,8 +8,6 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use sled::IVec;
-
 use super::disk::{self, Disk};
 use super::packing::{pack, unpack};
 use super::{Result, StoreError};
@@ -76,7 +74,8 @@ impl Tree {
 
     /// Each key with this start, less the start, and its value.
     pub fn scan(&self, start: &str) -> impl Iterator<Item = Result<(String, Vec<u8>)>> + use<> {
-        let (tree, length) = (self.clone(), start.len());
+        let tree = self.clone();
+        let length = start.len();
         self.0.db.scan_prefix(start).map(move |found| {
             let (key, value) = tree.watch(found)?;
             Ok((String::from_utf8_lossy(&key[length..]).into_owned(), unpack(&key, &value)))
@@ -90,7 +89,8 @@ impl Tree {
 
     /// The next [`Tree::apply`] makes it safe.
     pub fn insert(&self, key: &[u8], value: &[u8]) -> Result<()> {
-        let (_turn, value) = (self.at_rest()?, pack(key, value)?);
+        let _turn = self.at_rest()?;
+        let value = pack(key, value)?;
         self.watch(self.0.db.insert(key, &*value))?;
         Ok(())
     }
@@ -111,7 +111,8 @@ impl Tree {
     }
 
     pub fn apply(&self, changes: Changes, proof: Proof) -> Result<()> {
-        let (mut disk, db) = (self.at_rest()?, &self.0.db);
+        let mut disk = self.at_rest()?;
+        let db = &self.0.db;
         if proof == Proof::PowerCut {
             disk.require_room_for(0)?;
         }

@@ -41,7 +41,9 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let config = args.config.as_deref().map(Config::load).transpose()?;
-    config.as_ref().map(Config::use_templates).transpose()?;
+    if let Some(config) = &config {
+        config.use_templates()?;
+    }
     let records = find(args, config.as_ref())?;
     let unusable =
         |error| Failure::Usage(format!("{} cannot be used ({error}); give another --out", args.out.display()));
@@ -49,12 +51,16 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     if let Some(config) = config.as_ref().filter(|_| args.paths.is_empty()) {
         require_same_judge(&shelf, config)?;
     }
-    let (mut magazine, mut exit) = (Site::new(args.title.as_deref()), Exit::Success);
+    let mut magazine = Site::new(args.title.as_deref());
+    let mut exit = Exit::Success;
     let progress = progress::bar(records.len() as u64, "records");
     for path in progress.wrap_iter(records.iter()) {
-        let add = |text: &str| match path.ends_with(Rankings::FILE) {
-            true => magazine.add_honours(text).map(|()| Vec::new()),
-            false => magazine.add(text),
+        let add = |text: &str| {
+            if path.ends_with(Rankings::FILE) {
+                magazine.add_honours(text).map(|()| Vec::new())
+            } else {
+                magazine.add(text)
+            }
         };
         let pages = files::with_text(path, add).map_err(Trouble::from);
         match pages.and_then(|pages| Ok(pages?)) {
@@ -95,15 +101,20 @@ fn find(args: &Args, config: Option<&Config>) -> Result<Vec<PathBuf>, Failure> {
     let mut paths = args.paths.clone();
     if let Some(config) = config {
         // The folder is made when the first game ends.
-        let (data, filed) = (&config.data, config.archive());
-        paths.extend(fs::read_dir(data).and_then(|_| fs::exists(&filed)).map_err(unreadable(data))?.then_some(filed));
+        let data = &config.data;
+        let filed = config.archive();
+        fs::read_dir(data).map_err(unreadable(data))?;
+        if fs::exists(&filed).map_err(unreadable(data))? {
+            paths.push(filed);
+        }
     }
     let mut records = Vec::new();
     for path in paths {
         let before = records.len();
-        match path == Path::new("-") || !fs::metadata(&path).map_err(unreadable(&path))?.is_dir() {
-            true => records.push(path.clone()),
-            false => search(&path, &mut records)?,
+        if path == Path::new("-") || !fs::metadata(&path).map_err(unreadable(&path))?.is_dir() {
+            records.push(path.clone())
+        } else {
+            search(&path, &mut records)?
         }
         if records.len() == before && args.paths.contains(&path) {
             return Err(Failure::Usage(format!("{} holds no record whose name ends in .txt", path.display())));

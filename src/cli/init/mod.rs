@@ -35,12 +35,14 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let config = &args.judge.config;
-    let (password_file, unit) = (config.with_extension("password"), config.with_extension("service"));
+    let password_file = config.with_extension("password");
+    let unit = config.with_extension("service");
     if let Some(taken) = [config, &password_file, &unit].into_iter().find(|path| path.exists()) {
         return Err(Failure::Usage(format!("{} is there already; move it, or give another --config", taken.display())));
     }
     let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let (program, token_file) = (std::env::current_exe()?, config.with_extension("token"));
+    let program = std::env::current_exe()?;
+    let token_file = config.with_extension("token");
     // A token command is run beside the configuration.
     let own_command = format!("{} token {}", for_a_shell(&program), for_a_shell(name(&token_file).as_ref()));
     let (mut facts, password) = interview(&mut Questions(out), &own_command)?;
@@ -202,7 +204,9 @@ fn for_systemd(text: &str) -> String {
 
 fn create(path: &Path, text: &str, mode: u32) -> Result<(), Failure> {
     let create = || {
-        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        if let Some(folder) = path.parent() {
+            std::fs::create_dir_all(folder)?;
+        }
         writeln!(
             OpenOptions::new().write(true).create_new(true).mode(mode).open(path)?,
             "{}",

@@ -119,8 +119,8 @@ impl Config {
 
     /// Takes up the operator's own wording, for whatever writes letters or pages.
     pub fn use_templates(&self) -> Result<(), Error> {
-        let folder = self.file.templates.as_deref().map(|folder| self.source.beside(Some(folder), ""));
-        folder.as_deref().map_or(Ok(()), super::use_templates)
+        let Some(folder) = &self.file.templates else { return Ok(()) };
+        super::use_templates(&self.source.beside(Some(folder), ""))
     }
 
     pub(super) fn authentication_server(&self) -> Option<String> {
@@ -132,7 +132,8 @@ impl Config {
     }
 
     pub(super) fn policy(&self) -> Result<Policy, Error> {
-        let (usual, limits) = (Policy::default(), &self.file.limits);
+        let usual = Policy::default();
+        let limits = &self.file.limits;
         Ok(Policy {
             days_for_a_link: self.days_for_a_link()?.unwrap_or(usual.days_for_a_link),
             mails_an_hour: limits.mails_an_hour.map_or(usual.mails_an_hour, NonZeroU32::get),

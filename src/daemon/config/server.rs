@@ -40,7 +40,8 @@ impl Server {
 
 impl Config {
     pub(super) fn servers(&self, imap: &Spanned<Server>, smtp: &Spanned<Server>) -> Result<Post, Error> {
-        let (reader, sender) = (imap.get_ref(), smtp.get_ref());
+        let reader = imap.get_ref();
+        let sender = smtp.get_ref();
         for (key, value, section) in
             [("folder", &sender.folder, "imap"), ("junk", &sender.junk, "imap"), ("helo", &reader.helo, "smtp")]
         {
@@ -57,7 +58,8 @@ impl Config {
             return Err(self.source.error(rate.span(), "a rate of sending belongs under [smtp]"));
         }
         let folder = reader.folder.as_ref().map_or("INBOX", |folder| folder.get_ref()).to_owned();
-        let [junk, helo] = [&reader.junk, &sender.helo].map(|key| key.clone().map(Spanned::into_inner));
+        let junk = reader.junk.clone().map(Spanned::into_inner);
+        let helo = sender.helo.clone().map(Spanned::into_inner);
         Ok(Post::Servers {
             imap: self.account(imap, (993, 143))?,
             folder,
@@ -69,7 +71,8 @@ impl Config {
 
     /// `ports` are the usual ones with TLS and without.
     fn account(&self, section: &Spanned<Server>, ports: (u16, u16)) -> Result<Account, Error> {
-        let (source, server) = (&self.source, section.get_ref());
+        let source = &self.source;
+        let server = section.get_ref();
         let security = server.security.as_ref().map(|security| *security.get_ref()).unwrap_or_default();
         let is_loopback =
             server.host == "localhost" || server.host.parse().is_ok_and(|address: IpAddr| address.is_loopback());
@@ -99,7 +102,8 @@ impl Config {
 
     fn secret(&self, section: &Spanned<Server>) -> Result<Option<Secret>, Error> {
         const KEYS: &str = "`password_env`, `password_file` or `token_command`";
-        let (source, server) = (&self.source, section.get_ref());
+        let source = &self.source;
+        let server = section.get_ref();
         let secret = match (&server.password_env, &server.password_file, &server.token_command) {
             (None, None, None) if server.user.is_none() => return Ok(None),
             (None, None, None) => Err((section.span(), format!("`user` needs a password; add {KEYS}"))),

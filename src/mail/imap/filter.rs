@@ -213,7 +213,9 @@ fn fetch(response: Vec<u8>) -> Vec<u8> {
     if is_parsable(&response) {
         return response;
     }
-    let (mut text, mut body, mut rest) = (String::new(), None, &response[..]);
+    let mut text = String::new();
+    let mut body = None;
+    let mut rest = &response[..];
     while let Some(end) = rest.iter().position(|byte| *byte == b'\n') {
         let (line, after) = rest.split_at(end + 1);
         let (literal, after) = after.split_at(literal_length(line).unwrap_or(0).min(after.len()));

@@ -39,7 +39,7 @@ pub struct ImapInbox {
     connection: Option<Connection>,
     notes: NotesFolder,
     alerts: Alerts,
-    /// The mail that was last offered, unless it could not be fetched.
+    /// The mail that was last offered, until it is done with.
     in_hand: Option<u32>,
     /// Mails that could not be fetched in this run. They are offered again only when asked for.
     unfetched: BTreeSet<u32>,
@@ -223,7 +223,8 @@ impl ImapInbox {
     /// `None` if the mail has gone, or its UID may now be another's.
     fn fetch_patiently(&mut self, mail: &Listed) -> Result<Option<Arrival>, MailError> {
         let is_oversized = mail.size as usize > LARGEST_MAIL;
-        let (mailbox, mut why) = (self.read.mailbox.clone(), String::new());
+        let mailbox = self.read.mailbox.clone();
+        let mut why = String::new();
         for _ in 0..FETCH_ATTEMPTS {
             match self.fetch(mail.uid, if is_oversized { Portion::Start } else { Portion::Whole })? {
                 _ if mailbox != self.read.mailbox => return Ok(None),
@@ -240,7 +241,9 @@ impl ImapInbox {
     }
 
     fn forget(&mut self, uid: u32) {
-        self.connection.iter_mut().for_each(|connection| _ = connection.waiting.remove(&uid));
+        if let Some(connection) = &mut self.connection {
+            connection.waiting.remove(&uid);
+        }
     }
 
     /// As it will be once this mail is handled.
@@ -263,7 +266,9 @@ impl Inbox for ImapInbox {
             };
             self.in_hand = Some(mail.uid);
             // A connection that was made for the fetch may not have listed it.
-            self.connection.iter_mut().for_each(|connection| _ = connection.waiting.insert(mail.uid, mail.clone()));
+            if let Some(connection) = &mut self.connection {
+                connection.waiting.insert(mail.uid, mail.clone());
+            }
             if arrival.unfetched.is_some() {
                 self.unfetched.insert(mail.uid);
             } else {
@@ -294,9 +299,8 @@ impl Inbox for ImapInbox {
     fn offer_again(&mut self, place: &str) -> Result<bool, MailError> {
         self.with_connection(|inbox, connection| {
             let uid = place.strip_prefix(&inbox.read.mailbox).and_then(|rest| rest.strip_prefix(' ')?.parse().ok());
-            let Some(mail) = uid.map(|uid| connection.session.describe(uid)).transpose()?.flatten() else {
-                return Ok(false);
-            };
+            let Some(uid) = uid else { return Ok(false) };
+            let Some(mail) = connection.session.describe(uid)? else { return Ok(false) };
             connection.waiting.insert(mail.uid, mail);
             Ok(true)
         })
@@ -311,7 +315,8 @@ impl Inbox for ImapInbox {
             let folders = junk::folders(&mut connection.session, inbox.junk.as_deref(), &connection.id)?;
             connection.has_junk = !folders.is_empty();
             let mut rescue = Rescue { inbox: &connection.id, since: inbox.tenure.earliest(), is_wanted };
-            let (mut has_left, mut has_failed) = (false, false);
+            let mut has_left = false;
+            let mut has_failed = false;
             for folder in folders {
                 let seen = inbox.read.junk.entry(folder.clone()).or_default();
                 if !junk::has_news(&mut connection.session, &folder, *seen)? {
@@ -352,7 +357,9 @@ impl Inbox for ImapInbox {
             match session.imap.idle().timeout(longest).keepalive(false).wait_while(|news| !is_new_mail(news)) {
                 // It has refused, or has ended the IDLE itself.
                 Err(imap::Error::No(_) | imap::Error::Bad(_) | imap::Error::Unexpected(_)) => *can_idle = false,
-                waited => _ = waited?,
+                waited => {
+                    waited?;
+                }
             }
             Ok(())
         })

@@ -42,11 +42,11 @@ impl NotesFolder {
 
     /// The notes, if the folder's `size` shows that there is no need to read it.
     pub fn known(&self, notebook: Notebook, size: u32) -> Option<Vec<String>> {
-        match notebook {
-            _ if size == 0 => Some(Vec::new()),
-            Notebook::Judges if self.judges.0 == size => Some(self.judges.1.clone()),
-            _ => None,
+        if size == 0 {
+            return Some(Vec::new());
         }
+        let (known_size, judges) = &self.judges;
+        (notebook == Notebook::Judges && *known_size == size).then(|| judges.clone())
     }
 
     /// `size` has just been asked. It leaves the folder selected.
@@ -66,7 +66,9 @@ impl NotesFolder {
     pub fn add(&mut self, session: &mut Session, notebook: Notebook, note: &str) -> imap::Result<()> {
         if self.append(session, self.subject(notebook), note)?.is_some() {
             self.judges.0 += 1;
-            self.judges.1.extend((notebook == Notebook::Judges).then(|| note.to_owned()));
+            if notebook == Notebook::Judges {
+                self.judges.1.push(note.to_owned());
+            }
         } else if !std::mem::replace(&mut self.has_warned, true) {
             tracing::warn!(
                 "the server will not keep notes in a folder {}, so a second judge may go unnoticed, and a restore may undo a ruling",
