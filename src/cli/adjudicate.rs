@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{Exit, Outcome, files, progress};
+use super::common::outcome::{Exit, Outcome};
+use super::common::{input, progress};
 use crate::orders_file::PlayedGame;
 use crate::report;
 use crate::rules::{Detail, PositionJson};
@@ -37,7 +38,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let mut exit = Exit::Success;
     let progress = progress::files(args.files.len());
     for path in progress.wrap_iter(args.files.iter()) {
-        match files::play(path, if args.json { Detail::Nothing } else { Detail::Story }) {
+        match input::play(path, if args.json { Detail::Nothing } else { Detail::Story }) {
             Ok(game) if args.json => out.write_all(&line(path, &game)?)?,
             Ok(game) if args.files.len() > 1 => writeln!(out, "{}:\n\n{}", path.display(), report::chronicle(&game))?,
             Ok(game) => write!(out, "{}", report::chronicle(&game))?,

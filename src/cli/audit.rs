@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use serde_json::{Value, json};
 
-use super::files::{self, Trouble};
-use super::{Exit, Failure, Outcome, progress};
+use super::common::input::{self, Trouble};
+use super::common::outcome::{Exit, Failure, Outcome};
+use super::common::progress;
 use crate::evidence::{self, Checks, Findings, Papers};
 use crate::notation::Diagnostic;
 use crate::reason::reason;
@@ -71,7 +72,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let has_papers = !args.mail.is_empty() || !args.receipts.is_empty() || args.state.is_some();
     let papers = if has_papers { Some(gather(args)?) } else { None };
     let examine = |path: &PathBuf| {
-        let audited = files::with_text(path, |text| match &papers {
+        let audited = input::with_text(path, |text| match &papers {
             Some(papers) => {
                 let (audit, findings) = evidence::hold(text, papers, args.key);
                 (audit, Some(findings))
@@ -110,7 +111,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
 }
 
 fn gather(args: &Args) -> Result<Papers, Failure> {
-    let mut papers = files::papers(&args.mail, &args.sent)?;
+    let mut papers = input::papers(&args.mail, &args.sent)?;
     if let Some(folder) = &args.state {
         let usage = |cause: String| {
             let facts = json!({"folder": folder.display().to_string(), "cause": cause});
@@ -122,7 +123,7 @@ fn gather(args: &Args) -> Result<Papers, Failure> {
         }
     }
     for path in &args.receipts {
-        match files::with_text(path, |text| papers.add_receipts(text)) {
+        match input::with_text(path, |text| papers.add_receipts(text)) {
             Ok(1..) => {}
             Ok(_) => {
                 return Err(Failure::Usage(format!(

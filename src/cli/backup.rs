@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempPath};
 
-use super::judge::Judge;
-use super::{Exit, Failure, Outcome, output, progress};
+use super::common::judge_args::Judge;
+use super::common::outcome::{Exit, Failure, Outcome};
+use super::common::{output, progress};
 use crate::daemon::{self, Act, Backup, Errand};
 
 /// Copy a judge's games and keys into one file, whether or not it is running

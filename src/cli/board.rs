@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::{Exit, Failure, Outcome, files, output};
+use super::common::outcome::{Exit, Failure, Outcome};
+use super::common::{input, output};
 use crate::report;
 use crate::rules::Detail;
 
@@ -50,12 +51,12 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     if format == report::Format::Png && args.out.is_none() && io::stdout().is_terminal() {
         return Err(Failure::Usage("a terminal cannot show a PNG; add --out board.png".to_owned()));
     }
-    let game = match files::play(&args.file, if args.after.is_some() { Detail::Story } else { Detail::Nothing }) {
+    let game = match input::play(&args.file, if args.after.is_some() { Detail::Story } else { Detail::Nothing }) {
         Ok(game) => game,
         Err(trouble) => return Ok(trouble.show(&args.file, out)?),
     };
     game.state.rules().require_judged().map_err(|reason| Failure::Usage(report::reason(&reason)))?;
-    files::tell_fresh_seed(&game);
+    input::tell_fresh_seed(&game);
     let table = &game.state;
     let orders = game.state.orders();
     if let Some(after) = args.after.filter(|after| *after > orders) {

@@ -2,10 +2,9 @@
 
 use std::io::Write;
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::{Cli, Exit, Outcome};
+use super::common::outcome::{Exit, Outcome};
 
 /// Print the script with which a shell completes galloper's commands
 #[derive(clap::Args)]
@@ -18,10 +17,10 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
+pub fn run(args: &Args, mut command: clap::Command, out: &mut dyn Write) -> Outcome {
     // The library panics if it cannot write, as to a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "galloper", &mut script);
+    clap_complete::generate(args.shell, &mut command, "galloper", &mut script);
     out.write_all(&script)?;
     Ok(Exit::Success)
 }

@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::time::Duration;
 
-use super::judge::Judge;
-use super::{Exit, Outcome};
+use super::common::judge_args::Judge;
+use super::common::outcome::{Exit, Outcome};
 use crate::daemon::{self, Finding};
 
 /// Try a configuration: the data folder, TLS, both logins, the folder, and a mail to the judge itself

@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use super::judge::Judge;
-use super::{Failure, Outcome};
+use super::common::judge_args::Judge;
+use super::common::outcome::{Failure, Outcome};
 use crate::daemon::Act;
 use crate::judge::OperatorRuling;
 use crate::notation::{Address, GameId, text};

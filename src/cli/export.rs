@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use super::judge::Judge;
-use super::{Exit, Outcome};
+use super::common::judge_args::Judge;
+use super::common::outcome::{Exit, Outcome};
 use crate::daemon::Errand;
 use crate::notation::GameId;
 

@@ -4,8 +4,8 @@ use std::io::Write;
 
 use serde_json::json;
 
-use super::judge::Judge;
-use super::{Exit, Outcome, complain};
+use super::common::judge_args::Judge;
+use super::common::outcome::{Exit, Outcome, complain};
 use crate::{daemon, report};
 
 /// Print the judge's public key, or change it

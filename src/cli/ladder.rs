@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::judge::Judge;
-use super::{Exit, Failure, Outcome};
+use super::common::judge_args::Judge;
+use super::common::outcome::{Exit, Failure, Outcome};
 use crate::daemon::Errand;
 use crate::engine::RuleSet;
 use crate::report;

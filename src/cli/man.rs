@@ -4,9 +4,8 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use clap::CommandFactory;
-
-use super::{Cli, Exit, Failure, Outcome, output};
+use super::common::outcome::{Exit, Failure, Outcome};
+use super::common::output;
 
 /// Print the man page, or write it into a folder with a page for each command
 #[derive(clap::Args)]
@@ -16,8 +15,8 @@ pub struct Args {
     folder: Option<PathBuf>,
 }
 
-pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    let command = Cli::command().disable_help_subcommand(true);
+pub fn run(args: &Args, command: clap::Command, out: &mut dyn Write) -> Outcome {
+    let command = command.disable_help_subcommand(true);
     match &args.folder {
         Some(folder) => write_pages(command, folder)?,
         None => clap_mangen::Man::new(command).render(out)?,

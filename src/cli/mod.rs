@@ -5,21 +5,18 @@ mod archive;
 mod audit;
 mod backup;
 mod board;
+mod common;
 mod completions;
 mod demo;
 mod doctor;
 mod end;
 mod export;
-mod files;
 mod init;
-mod judge;
 mod key;
 mod ladder;
 mod man;
 mod moves;
 mod odds;
-mod output;
-mod progress;
 mod read;
 mod receipts;
 mod recover;
@@ -40,9 +37,18 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
+use self::common::outcome::{Exit, Failure, Outcome, complain};
+// TEMP use common::input and common::output instead
+use self::common::{input as files, output};
 use crate::daemon;
+
+const EXIT_CODES: &str = "Exit codes:
+  0  success
+  1  a refused order, a failed audit, or trouble that `status --check` has found
+  2  bad usage, an unreadable file or a bad configuration
+  3  a sound record that does not meet a check that was asked for";
 
 /// A play-by-email judge for wargames, with dice that either side can check.
 ///
@@ -58,12 +64,6 @@ struct Cli {
     #[arg(long, global = true, value_name = "DIR", display_order = 100)]
     templates: Option<PathBuf>,
 }
-
-const EXIT_CODES: &str = "Exit codes:
-  0  success
-  1  a refused order, a failed audit, or trouble that `status --check` has found
-  2  bad usage, an unreadable file or a bad configuration
-  3  a sound record that does not meet a check that was asked for";
 
 #[derive(Subcommand)]
 enum Command {
@@ -99,38 +99,6 @@ enum Command {
     Man(man::Args),
 }
 
-/// From the best to the worst. With several files, the worst decides.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Exit {
-    Success,
-    NotProved,
-    Refused,
-    Unusable,
-}
-
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> Self {
-        Self::from(match exit {
-            Exit::Success => 0,
-            Exit::Refused => 1,
-            Exit::Unusable => 2,
-            Exit::NotProved => 3,
-        })
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-enum Failure {
-    #[error(transparent)]
-    Daemon(#[from] daemon::Error),
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error("{0}")]
-    Usage(String),
-}
-
-type Outcome = Result<Exit, Failure>;
-
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let cli = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,
@@ -155,8 +123,8 @@ fn dispatch(cli: Cli, out: &mut dyn Write) -> Outcome {
     }
     match cli.command {
         Command::Templates(args) => templates::run(&args, out),
-        Command::Completions(args) => completions::run(&args, out),
-        Command::Man(args) => man::run(&args, out),
+        Command::Completions(args) => completions::run(&args, Cli::command(), out),
+        Command::Man(args) => man::run(&args, Cli::command(), out),
         Command::Demo(args) => demo::run(&args, out),
         Command::Rules(args) => rules::run(&args, out),
         Command::Adjudicate(args) => adjudicate::run(&args, out),
@@ -198,9 +166,4 @@ fn explain(failure: Failure) -> Exit {
         failure => complain(format_args!("galloper: {failure}")),
     }
     if is_refusal { Exit::Refused } else { Exit::Unusable }
-}
-
-/// Unlike `eprintln!`, does not panic if nobody is listening.
-fn complain(message: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "{message}");
 }

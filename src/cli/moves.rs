@@ -3,7 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::{Exit, Outcome, files};
+use super::common::input;
+use super::common::outcome::{Exit, Outcome};
 use crate::rules::Detail;
 
 /// List every legal order after a file's last
@@ -17,11 +18,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    let game = match files::play(&args.file, Detail::Nothing) {
+    let game = match input::play(&args.file, Detail::Nothing) {
         Ok(game) => game,
         Err(trouble) => return Ok(trouble.show(&args.file, out)?),
     };
-    files::tell_fresh_seed(&game);
+    input::tell_fresh_seed(&game);
     for order in game.state.waiting().first().into_iter().flat_map(|seat| game.state.legal(seat)) {
         writeln!(out, "{order}")?;
     }

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use serde_json::{Value, json};
 
-use super::files::{self, Trouble};
-use super::{Exit, Outcome, progress};
+use super::common::input::{self, Trouble};
+use super::common::outcome::{Exit, Outcome};
+use super::common::progress;
 use crate::notation::Diagnostic;
 use crate::orders_file::{Simulation, Tally};
 use crate::report;
@@ -39,7 +40,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
 }
 
 fn forecast(args: &Args) -> Result<Value, Trouble> {
-    let prospect = files::with_orders(&args.file, Simulation::of)?;
+    let prospect = input::with_orders(&args.file, Simulation::of)?;
     let progress = progress::bar(args.games, "games");
     let games = (0..args.games).into_par_iter().map(|n| prospect.play_out(n)).inspect(|_| progress.inc(1));
     let tally = games.try_reduce(Tally::default, |one, other| Ok(one.plus(other)));

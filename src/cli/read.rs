@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::files::{self, Trouble};
-use super::{Exit, Outcome};
+use super::common::input::{self, Trouble};
+use super::common::outcome::{Exit, Outcome};
 use crate::judge::dialect_for;
 use crate::mail::Incoming;
 use crate::notation::{Diagnostic, Reply};
@@ -27,7 +27,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    let mail = match files::read_mail(&args.mail) {
+    let mail = match input::read_mail(&args.mail) {
         Ok(raw) => Incoming::parse(&raw, None),
         Err(error) => return Ok(Trouble::from(error).report(&args.mail, args.json, out)?),
     };

@@ -3,10 +3,10 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::{Exit, Failure, Outcome, files};
-use crate::evidence;
+use super::common::input;
+use super::common::outcome::{Exit, Failure, Outcome};
 use crate::notation::GameId;
-use crate::record;
+use crate::{evidence, record};
 
 /// Print the judge's signed receipts from your mail, to give to your opponent
 ///
@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    let papers = files::papers(&args.mail, &[])?;
+    let papers = input::papers(&args.mail, &[])?;
     let games = papers.games().into_iter().filter(|game| args.game.as_ref().is_none_or(|wanted| wanted == *game));
     let receipts: Vec<_> = games.flat_map(|game| evidence::export(&papers, game)).collect();
     if receipts.is_empty() {

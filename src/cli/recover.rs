@@ -3,8 +3,9 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::judge::Judge;
-use super::{Failure, Outcome, files};
+use super::common::input;
+use super::common::judge_args::Judge;
+use super::common::outcome::{Failure, Outcome};
 use crate::daemon::Act;
 use crate::evidence;
 use crate::notation::{GameId, text};
@@ -30,14 +31,14 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let record = match &args.record {
         Some(path) => {
-            let bytes = files::read_bytes(path)
+            let bytes = input::read_bytes(path)
                 .map_err(|error| Failure::Usage(format!("{} cannot be read ({error})", path.display())))?;
             text::clean(&text::decode(&bytes)).into_owned()
         }
         None => {
             let mut ours = Vec::new();
             args.judge.ask(&crate::daemon::Errand::Export(args.game.clone()), &mut ours)?;
-            evidence::carry_on(&String::from_utf8_lossy(&ours), &files::papers(&args.mail, &[])?)
+            evidence::carry_on(&String::from_utf8_lossy(&ours), &input::papers(&args.mail, &[])?)
         }
     };
     args.judge.bid(Act::Recover { game: args.game.clone(), record }, out)

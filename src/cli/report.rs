@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::{Exit, Outcome, files};
+use super::common::input;
+use super::common::outcome::{Exit, Outcome};
 use crate::report::Article;
 use crate::rules::Detail;
 
@@ -29,14 +30,14 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let mut exit = Exit::Success;
     for (index, path) in args.files.iter().enumerate() {
-        let game = match files::play(path, Detail::Story) {
+        let game = match input::play(path, Detail::Story) {
             Ok(game) => game,
             Err(trouble) => {
                 exit = exit.max(trouble.report(path, args.json, out)?);
                 continue;
             }
         };
-        files::tell_fresh_seed(&game);
+        input::tell_fresh_seed(&game);
         let article = Article::of(&game).signed(args.byline.as_deref().unwrap_or_default());
         if args.json {
             let mut object = json!(article);

@@ -3,8 +3,9 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::judge::Judge;
-use super::{Exit, Outcome, output, progress};
+use super::common::judge_args::Judge;
+use super::common::outcome::{Exit, Outcome};
+use super::common::{output, progress};
 use crate::daemon::{self, Config, Handover};
 use crate::report;
 

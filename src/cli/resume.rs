@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use super::Outcome;
-use super::judge::Judge;
+use super::common::judge_args::Judge;
+use super::common::outcome::Outcome;
 use crate::daemon::Act;
 use crate::notation::GameId;
 

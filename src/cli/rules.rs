@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::{Exit, Failure, Outcome};
+use super::common::outcome::{Exit, Failure, Outcome};
 use crate::engine::RuleSet;
 use crate::report;
 

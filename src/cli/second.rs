@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use mail_parser::MessageParser;
 
-use super::files::{self, Trouble};
-use super::{Exit, Failure, Outcome, complain, serve};
+use super::common::daemon_setup;
+use super::common::input::{self, Trouble};
+use super::common::outcome::{Exit, Failure, Outcome, complain};
 use crate::daemon::{self, Config, Daemon};
 use crate::evidence::Dispatch;
 use crate::notation::Diagnostic;
@@ -52,7 +53,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let config = args.config.as_deref().map(Config::load).transpose()?;
     let Some(path) = &args.mail else {
         if let Some(config) = config {
-            let mut daemon = Daemon::second(&config, serve::prepare()?)?;
+            let mut daemon = Daemon::second(&config, daemon_setup::prepare()?)?;
             if args.once {
                 daemon.once()?;
             } else {
@@ -74,11 +75,11 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
 }
 
 fn answer(args: &Args, path: &Path, folder: &Path) -> Result<Result<String, Trouble>, Failure> {
-    let raw = match files::read_bytes(path) {
+    let raw = match input::read_bytes(path) {
         Ok(raw) => raw,
         Err(error) => return Ok(Err(error.into())),
     };
-    let papers = files::papers(&[], &args.sent)?;
+    let papers = input::papers(&[], &args.sent)?;
     let fresh = daemon::entropy()?;
     if papers.sent_is_an_inbox {
         return Err(Failure::Usage(report::say("second.inbox", serde_json::json!({}))));

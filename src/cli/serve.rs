@@ -1,13 +1,8 @@
 //! `galloper serve`
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-
-use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
-use signal_hook::flag;
-
-use super::judge::Judge;
-use super::{Exit, Outcome};
+use super::common::daemon_setup::prepare;
+use super::common::judge_args::Judge;
+use super::common::outcome::{Exit, Outcome};
 use crate::daemon::{self, Allowances};
 
 /// Run the judge on a mailbox
@@ -80,20 +75,4 @@ fn serve(args: &Args) -> Outcome {
     let (config, _handover) = args.judge.load()?;
     daemon::serve(&config, &prepare()?, Allowances { afresh: args.afresh, overrides: args.overrides }, args.once)?;
     Ok(Exit::Success)
-}
-
-/// Starts the log, and gives the flag that a signal sets.
-pub fn prepare() -> std::io::Result<Arc<AtomicBool>> {
-    // It fails only if there is a logger already. A log that cannot be written is no reason to stop judging.
-    let _ =
-        tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).log_internal_errors(false).try_init();
-    // Or a log that has reached `ulimit -f` would kill it.
-    flag::register(SIGXFSZ, Arc::default())?;
-    let stop = Arc::new(AtomicBool::new(false));
-    for signal in [SIGTERM, SIGINT] {
-        // A second signal does not wait.
-        flag::register_conditional_default(signal, stop.clone())?;
-        flag::register(signal, stop.clone())?;
-    }
-    Ok(stop)
 }

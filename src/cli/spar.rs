@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use super::{Exit, Failure, Outcome, progress};
+use super::common::outcome::{Exit, Failure, Outcome};
+use super::common::progress;
 use crate::engine::RuleSet;
 use crate::notation::Level;
 use crate::orders_file::{PracticeMatch, Score};

@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use serde_json::Value;
 
-use super::judge::Judge;
-use super::{Exit, Outcome, progress};
+use super::common::judge_args::Judge;
+use super::common::outcome::{Exit, Outcome};
+use super::common::progress;
 use crate::daemon::Errand;
 use crate::report;
 

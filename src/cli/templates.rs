@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::output::unwritable;
-use super::{Exit, Failure, Outcome};
+use super::common::outcome::{Exit, Failure, Outcome};
+use super::common::output::unwritable;
 use crate::report;
 
 /// Write out the built-in wording, to copy from

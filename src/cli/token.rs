@@ -5,10 +5,9 @@ use std::io::{self, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use super::{Exit, Failure, Outcome};
+use super::common::outcome::{Exit, Failure, Outcome};
 use crate::daemon::now;
 use crate::mail::oauth::{Client, Grant, MICROSOFT, OauthError};
-
 use crate::store::atomic_file;
 
 const SIGN_IN: &str = "run this again with --sign-in and the application's ID";

@@ -1,8 +1,7 @@
 //! Pauses that double, so that a server in trouble is not hammered.
 
+use super::timekeeper::MINUTE;
 use crate::mail::MailError;
-
-const MINUTE: u64 = 60;
 
 /// The last pause, in seconds.
 #[derive(Clone, Copy, Default)]

@@ -4,13 +4,16 @@
 //! there is cause against the mail server's. `docs/clocks.md` says what comes of each disagreement.
 
 use std::sync::Arc;
-use std::time::{Instant, SystemTime, UNIX_EPOCH};
+use std::time::Instant;
 
+use super::system::now;
 use crate::judge::ClockJump;
 use crate::mail::MailError;
-use crate::store::{Doubt, Grounds, Shift, Store, StoreError, Timeline, Way};
+use crate::store::{
+    Doubt, Grounds, Shift, Store, StoreError, Timeline, Way, backups, clock_state, handled, server_status,
+};
 
-const MINUTE: u64 = 60;
+pub const MINUTE: u64 = 60;
 const HOUR: u64 = 60 * MINUTE;
 const DAY: u64 = 24 * HOUR;
 /// A smaller change is the clock's own drift being mended.
@@ -51,14 +54,9 @@ impl Clocks for SystemClocks {
     }
 }
 
-/// Seconds since 1970, by the system's clock.
-pub fn now() -> u64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_secs())
-}
-
 /// For a command that does not keep time itself.
 pub fn judges_time(store: &Store) -> Result<u64, StoreError> {
-    Ok(now().saturating_add_signed(store.timeline()?.unwrap_or_default().correction))
+    Ok(now().saturating_add_signed(clock_state::load(store)?.unwrap_or_default().correction))
 }
 
 pub struct Timekeeper {
@@ -73,12 +71,12 @@ impl Timekeeper {
     /// `first_run` is the store's.
     pub fn new(clocks: Arc<dyn Clocks>, store: &Store, first_run: u64) -> Result<Self, StoreError> {
         let system = clocks.system();
-        let last_read = store.contact(Way::In)?.at;
-        let is_new = last_read.is_none() && store.bookmark()?.is_none();
+        let last_read = server_status::load(store, Way::In)?.at;
+        let is_new = last_read.is_none() && handled::bookmark(store)?.is_none();
         let last = last_read.unwrap_or(system);
         let fresh = Timeline { began: first_run, last, is_unchecked: true, is_new, ..Timeline::default() };
-        let mut line = store.timeline()?.unwrap_or(fresh);
-        if store.is_restored()? {
+        let mut line = clock_state::load(store)?.unwrap_or(fresh);
+        if backups::is_restored(store)? {
             // The gap is only the age of the backup, and its games will be put on hold.
             line.last = line.last.max(system.saturating_add_signed(line.correction));
             line.is_unchecked = true;

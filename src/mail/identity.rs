@@ -41,7 +41,7 @@ pub fn identity(raw: &[u8]) -> Option<Digest> {
 }
 
 /// [`identity`], of a mail that has been cut up already.
-pub(super) fn identity_of_parts(headers: &Message, mail: Option<&Part>) -> Option<Digest> {
+pub fn identity_of_parts(headers: &Message, mail: Option<&Part>) -> Option<Digest> {
     let sender = headers.from().and_then(|from| from.first()?.address()).unwrap_or_default();
     let subject: Vec<_> = headers.subject().unwrap_or_default().split_whitespace().collect();
     let mut fields = Fields::default();

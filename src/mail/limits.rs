@@ -11,11 +11,9 @@ pub const MOST_PARTS: usize = 200;
 pub const DEEPEST_PART: usize = 20;
 pub const DEEPEST_HTML: usize = 500;
 pub const MOST_ATTRIBUTES: usize = 10_000;
-
 /// Of all the text, with its quotation and its markup.
 pub const LONGEST_TEXT: usize = 2 << 20;
 const MOST_LINES: usize = 50_000;
-
 /// Of what the writer wrote himself, which is all that is parsed.
 pub const MOST_OWN_LINES: usize = 5_000;
 const MOST_OWN_CHARACTERS: usize = 200_000;

@@ -145,3 +145,8 @@ fn between<'a>(body: &'a [u8], boundary: &[u8]) -> impl Iterator<Item = (&'a [u8
         Some((bare.unwrap_or(inside), last.is_none()))
     })
 }
+
+/// The part of a mail above its body.
+pub fn head(raw: &[u8]) -> &[u8] {
+    split(raw).0
+}

@@ -1,19 +1,21 @@
-//! Games, their records and their players.
+//! Games, their records, their players and their deadlines.
 
 use std::collections::BTreeMap;
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::{Result, Store, StoreError, Transaction};
-use crate::judge::{ChangedGame, Correspondent, Effects, Game, PrivateState};
+use super::backend::database::Store;
+use super::backend::transaction::Transaction;
+use super::error::{Result, StoreError};
+use super::{archive_queue, bot_queue};
+use crate::judge::{Game, PrivateState};
 use crate::notation::{Address, GameId};
 use crate::record::{self, Audit, Ledger, Pending, Snapshot};
 use crate::rules::Detail;
 
 /// Whose snapshots can be trusted. Any other is ignored, and the record is replayed instead.
 const BUILD: &str = env!("GALLOPER_SOURCES");
-
 const ENTRIES_IN_A_PAGE: u64 = 32;
 
 #[derive(Serialize, Deserialize)]
@@ -31,168 +33,115 @@ pub enum State {
     Finished,
 }
 
-impl Store {
-    pub fn correspondent(&self, address: &Address) -> Result<Correspondent> {
-        self.json(&format!("person/{}", address.mailbox()))
-    }
-
-    /// Every game.
-    pub fn states(&self) -> impl Iterator<Item = Result<(GameId, State)>> + use<> {
-        self.db.scan("state/").map(|found| {
-            let (id, state) = found?;
-            let read = id.parse().ok().zip(serde_json::from_slice(&state).ok());
-            read.ok_or_else(|| StoreError::Damaged("the list of games".to_owned()))
-        })
-    }
-
-    /// The games whose copies in the archive are out of date.
-    pub fn unfiled(&self) -> Result<Vec<GameId>> {
-        self.db.scan("unfiled/").filter_map(|found| found.map(|(id, _)| id.parse().ok()).transpose()).collect()
-    }
-
-    /// For an archive that may have lost anything.
-    pub fn file_everything_again(&self, transaction: &mut Transaction) -> Result<()> {
-        for found in self.states() {
-            if let (id, State::Finished) = found? {
-                transaction.needs_filing(&id);
-            }
-        }
-        transaction.standings_need_filing();
-        Ok(())
-    }
-
-    pub fn game(&self, id: &GameId) -> Result<Option<Game>> {
-        let damaged = || StoreError::Damaged(format!("game {id}"));
-        let Some(json) = self.db.get(format!("game/{id}"))? else { return Ok(None) };
-        let (dossier, snapshot) = match serde_json::from_slice::<Stored<PrivateState, Snapshot>>(&json) {
-            Ok(Stored { dossier, build, snapshot }) => (dossier, Some(snapshot).filter(|_| build == BUILD)),
-            Err(_) => (serde_json::from_slice::<Stored<_, IgnoredAny>>(&json).map_err(|_| damaged())?.dossier, None),
-        };
-        let ledger = match snapshot.and_then(Ledger::restore) {
-            Some(ledger) => ledger,
-            None => match Audit::of(&self.record(id)?.unwrap_or_default(), None, Detail::Story) {
-                Audit { ledger: Some(ledger), fault: None, .. } => ledger,
-                _ => return Err(damaged()),
-            },
-        };
-        let mut game = Game { private: dossier, ledger };
-        game.private.listed_for = game.next_look();
-        Ok(Some(game))
-    }
-
-    pub fn record(&self, id: &GameId) -> Result<Option<String>> {
-        let mut record = String::new();
-        for page in self.db.scan(&format!("record/{id}/")) {
-            record.push_str(&String::from_utf8_lossy(&page?.1));
-        }
-        Ok(Some(record).filter(|record| !record.is_empty()))
-    }
-
-    /// The last so many entries of a record that has `length`.
-    pub fn last_entries(&self, id: &GameId, count: usize, length: u64) -> Result<Vec<String>> {
-        let mut text = String::new();
-        for page in length.saturating_sub(count as u64) / ENTRIES_IN_A_PAGE..=length / ENTRIES_IN_A_PAGE {
-            text.extend(self.text(&format!("record/{id}/{page:010}"))?);
-        }
-        let mut entries = record::entries_on(&text);
-        Ok(entries.split_off(entries.len().saturating_sub(count)))
-    }
-
-    /// The earliest time at which a game asked to be looked at, the game, and the name of that note.
-    /// The game may have moved on since.
-    pub fn first_due(&self) -> Result<Option<(u64, GameId, String)>> {
-        let Some((name, _)) = self.db.scan("due/").next().transpose()? else { return Ok(None) };
-        let read = |(time, id): (&str, &str)| Some((time.parse().ok()?, id.parse().ok()?, format!("due/{name}")));
-        name.split_once(' ').and_then(read).map(Some).ok_or_else(|| StoreError::Damaged(format!("due/{name}")))
-    }
-
-    /// Each of a player's games, however it spells his address, and whether it is finished.
-    pub fn games_of(&self, address: &Address) -> Result<Vec<(GameId, bool)>> {
-        let damaged = |_| StoreError::Damaged("the list of a player's games".to_owned());
-        let mut games = BTreeMap::new();
-        for spelling in self.spellings(address)? {
-            for found in self.db.scan(&format!("player/{spelling} ")) {
-                let (id, state) = found?;
-                games.insert(id, state == b"finished");
-            }
-        }
-        games.into_iter().map(|(id, is_finished)| Ok((id.parse().map_err(damaged)?, is_finished))).collect()
-    }
-
-    /// Every way in which a seat may have this mailbox.
-    pub(super) fn spellings(&self, address: &Address) -> Result<Vec<String>> {
-        let others = self.db.scan(&format!("spelling/{} ", address.mailbox())).map(|found| Ok(found?.0));
-        others.chain([Ok(address.mailbox()), Ok(address.to_string())]).collect()
-    }
+/// Every game.
+pub fn states(store: &Store) -> impl Iterator<Item = Result<(GameId, State)>> + use<> {
+    store.db.scan("state/").map(|found| {
+        let (id, state) = found?;
+        let read = id.parse().ok().zip(serde_json::from_slice(&state).ok());
+        read.ok_or_else(|| StoreError::Damaged("the list of games".to_owned()))
+    })
 }
 
-impl Transaction {
-    /// All of a settled decision but its notices.
-    pub fn decision(&mut self, decision: &Effects) -> Result<()> {
-        self.writes_entries |= decision.writes_entries();
-        self.contests(&decision.contests)?;
-        if let Some(seeks) = &decision.seeks {
-            self.put_json("seeks".to_owned(), seeks)?;
-        }
-        for (address, id) in &decision.vacated {
-            self.discard(&format!("player/{address} {id}"));
-        }
-        for ChangedGame { game, minutes, .. } in decision.games.iter().filter(|touched| touched.is_changed) {
-            self.game(game, minutes)?;
-        }
-        for (mailbox, person) in &decision.people {
-            self.put_json(format!("person/{mailbox}"), person)?;
-        }
-        Ok(())
-    }
+pub fn load(store: &Store, id: &GameId) -> Result<Option<Game>> {
+    let damaged = || StoreError::Damaged(format!("game {id}"));
+    let Some(json) = store.db.get(format!("game/{id}"))? else { return Ok(None) };
+    let (dossier, snapshot) = match serde_json::from_slice::<Stored<PrivateState, Snapshot>>(&json) {
+        Ok(Stored { dossier, build, snapshot }) => (dossier, Some(snapshot).filter(|_| build == BUILD)),
+        Err(_) => (serde_json::from_slice::<Stored<_, IgnoredAny>>(&json).map_err(|_| damaged())?.dossier, None),
+    };
+    let ledger = match snapshot.and_then(Ledger::restore) {
+        Some(ledger) => ledger,
+        None => match Audit::of(&record(store, id)?.unwrap_or_default(), None, Detail::Story) {
+            Audit { ledger: Some(ledger), fault: None, .. } => ledger,
+            _ => return Err(damaged()),
+        },
+    };
+    let mut game = Game { private: dossier, ledger };
+    game.private.listed_for = game.next_look();
+    Ok(Some(game))
+}
 
-    fn needs_filing(&mut self, id: &GameId) {
-        self.put(format!("unfiled/{id}"), "");
+pub fn record(store: &Store, id: &GameId) -> Result<Option<String>> {
+    let mut record = String::new();
+    for page in store.db.scan(&format!("record/{id}/")) {
+        record.push_str(&String::from_utf8_lossy(&page?.1));
     }
+    Ok(Some(record).filter(|record| !record.is_empty()))
+}
 
-    pub fn filed(&mut self, id: &GameId) {
-        self.discard(&format!("unfiled/{id}"));
+/// The last so many entries of a record that has `length`.
+pub fn last_entries(store: &Store, id: &GameId, count: usize, length: u64) -> Result<Vec<String>> {
+    let mut text = String::new();
+    for page in length.saturating_sub(count as u64) / ENTRIES_IN_A_PAGE..=length / ENTRIES_IN_A_PAGE {
+        text.extend(store.text(&format!("record/{id}/{page:010}"))?);
     }
+    let mut entries = record::entries_on(&text);
+    Ok(entries.split_off(entries.len().saturating_sub(count)))
+}
 
-    /// Saves a game, and adds the minutes to its record.
-    fn game(&mut self, game: &Game, minutes: &Pending) -> Result<()> {
-        let id = game.id();
-        let ledger = &game.ledger;
-        let stored = Stored { dossier: &game.private, build: BUILD.to_owned(), snapshot: ledger.snapshot() };
-        self.put_json(format!("game/{id}"), &stored)?;
-        let state = if ledger.is_finished() {
-            State::Finished
-        } else if game.private.hold.is_some() {
-            State::Held
-        } else {
-            State::Live
-        };
-        self.put_json(format!("state/{id}"), &state)?;
-        if state == State::Finished {
-            self.needs_filing(id);
+/// The earliest time at which a game asked to be looked at, the game, and the name of that note.
+/// The game may have moved on since.
+pub fn first_due(store: &Store) -> Result<Option<(u64, GameId, String)>> {
+    let Some((name, _)) = store.db.scan("due/").next().transpose()? else { return Ok(None) };
+    let read = |(time, id): (&str, &str)| Some((time.parse().ok()?, id.parse().ok()?, format!("due/{name}")));
+    name.split_once(' ').and_then(read).map(Some).ok_or_else(|| StoreError::Damaged(format!("due/{name}")))
+}
+
+/// Each of a player's games, however it spells his address, and whether it is finished.
+pub fn of_player(store: &Store, address: &Address) -> Result<Vec<(GameId, bool)>> {
+    let damaged = |_| StoreError::Damaged("the list of a player's games".to_owned());
+    let mut games = BTreeMap::new();
+    for spelling in spellings(store, address)? {
+        for found in store.db.scan(&format!("player/{spelling} ")) {
+            let (id, state) = found?;
+            games.insert(id, state == b"finished");
         }
-        if !minutes.entries.is_empty() {
-            self.append(
-                format!("record/{id}/{:010}", ledger.head().0 / ENTRIES_IN_A_PAGE),
-                minutes.page().into_bytes(),
-            );
-        }
-        if let Some(time) = game.private.listed_for {
-            self.discard(&format!("due/{time:012} {id}"));
-        }
-        if let Some(time) = game.next_look() {
-            self.put(format!("due/{time:012} {id}"), "");
-        }
-        if game.is_against_the_judge() {
-            self.needs_thought(id, game.needs_thought());
-        }
-        let listed = game.players().filter(|player| !game.is_automaton(*player) && game.concerns(*player));
-        for address in listed.map(|player| game.address(player)) {
-            self.put(format!("player/{address} {id}"), if ledger.is_finished() { "finished" } else { "live" });
-            if address.as_str() != address.mailbox() {
-                self.put(format!("spelling/{} {address}", address.mailbox()), "");
-            }
-        }
-        Ok(())
     }
+    games.into_iter().map(|(id, is_finished)| Ok((id.parse().map_err(damaged)?, is_finished))).collect()
+}
+
+/// Every way in which a seat may have this mailbox.
+pub(super) fn spellings(store: &Store, address: &Address) -> Result<Vec<String>> {
+    let others = store.db.scan(&format!("spelling/{} ", address.mailbox())).map(|found| Ok(found?.0));
+    others.chain([Ok(address.mailbox()), Ok(address.to_string())]).collect()
+}
+
+/// Saves a game, and adds the minutes to its record.
+pub(super) fn save(transaction: &mut Transaction, game: &Game, minutes: &Pending) -> Result<()> {
+    let id = game.id();
+    let ledger = &game.ledger;
+    let stored = Stored { dossier: &game.private, build: BUILD.to_owned(), snapshot: ledger.snapshot() };
+    transaction.put_json(format!("game/{id}"), &stored)?;
+    let state = if ledger.is_finished() {
+        State::Finished
+    } else if game.private.hold.is_some() {
+        State::Held
+    } else {
+        State::Live
+    };
+    transaction.put_json(format!("state/{id}"), &state)?;
+    if state == State::Finished {
+        archive_queue::add(transaction, id);
+    }
+    if !minutes.entries.is_empty() {
+        transaction
+            .append(format!("record/{id}/{:010}", ledger.head().0 / ENTRIES_IN_A_PAGE), minutes.page().into_bytes());
+    }
+    if let Some(time) = game.private.listed_for {
+        transaction.discard(&format!("due/{time:012} {id}"));
+    }
+    if let Some(time) = game.next_look() {
+        transaction.put(format!("due/{time:012} {id}"), "");
+    }
+    if game.is_against_the_judge() {
+        bot_queue::set_bot_to_move(transaction, id, game.needs_thought());
+    }
+    let listed = game.players().filter(|player| !game.is_automaton(*player) && game.concerns(*player));
+    for address in listed.map(|player| game.address(player)) {
+        transaction.put(format!("player/{address} {id}"), if ledger.is_finished() { "finished" } else { "live" });
+        if address.as_str() != address.mailbox() {
+            transaction.put(format!("spelling/{} {address}", address.mailbox()), "");
+        }
+    }
+    Ok(())
 }

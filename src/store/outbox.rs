@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::spool::LARGEST_VALUE;
-use super::{Result, Store, StoreError, Transaction};
+use super::backend::database::Store;
+use super::backend::spool::LARGEST_VALUE;
+use super::backend::transaction::Transaction;
+use super::error::{Result, StoreError};
 use crate::dice::Digest;
 use crate::judge::Token;
 use crate::mail::{self, Enclosure};
@@ -89,6 +91,11 @@ impl Parcel {
         String::from_utf8_lossy(mail::head(&self.raw)).into_owned()
     }
 
+    /// The answer to `forget me`, which is not kept even if it cannot be delivered.
+    pub(super) fn is_farewell(&self) -> bool {
+        self.kind().is_some_and(|kind| kind == "farewell")
+    }
+
     /// The reply code that it gives its reader, if it is about a game of his.
     pub fn token(&self) -> Option<Token> {
         Token::find_in(&self.headers()).next()
@@ -99,8 +106,8 @@ impl Parcel {
         self.headers().lines().find_map(|line| line.strip_prefix("X-Galloper-Kind: ")).map(str::to_owned)
     }
 
-    pub(super) fn key(&self, shelf: &str) -> String {
-        format!("{shelf}/{:020}", self.serial)
+    pub(super) fn key(&self, prefix: &str) -> String {
+        format!("{prefix}/{:020}", self.serial)
     }
 
     pub(super) fn from_bytes(bytes: &[u8]) -> Option<Self> {
@@ -109,94 +116,90 @@ impl Parcel {
     }
 }
 
-impl Store {
-    /// Higher than any before it, even across a crash.
-    pub fn next_serial(&self) -> Result<u64> {
-        Ok(self.json::<u64>("serials")? + self.db.next_id()?)
-    }
-
-    /// sled's counter is not in a backup. Without this, new mail would jump the queue or take an older mail's place.
-    pub fn continue_serials(&self, transaction: &mut Transaction) -> Result<()> {
-        let mut next = 0;
-        for found in self.db.scan("outbox/").chain(self.db.scan("undeliverable/")) {
-            next = next.max(found?.0.parse().map_or(0, |serial: u64| serial + 1));
-        }
-        transaction.put_json("serials".to_owned(), &next)
-    }
-
-    /// Oldest first, and each only once its cause is safe on disk.
-    pub fn outbox(&self) -> impl Iterator<Item = Result<Parcel>> + use<> {
-        let store = self.clone();
-        self.db.scan("outbox/").map(move |found| {
-            let (_, bytes) = found?;
-            store.await_disk()?;
-            Parcel::from_bytes(&bytes).ok_or_else(|| StoreError::Damaged("the outbox".to_owned()))
-        })
-    }
-
-    /// Whether any with so high a serial is owed.
-    pub fn has_mail_from(&self, serial: u64) -> Result<bool> {
-        Ok(self.db.last_key("outbox/")?.is_some_and(|last| last >= format!("outbox/{serial:020}")))
-    }
-
-    pub fn is_owed(&self, serial: u64) -> Result<bool> {
-        Ok(self.db.get(format!("outbox/{serial:020}"))?.is_some())
-    }
-
-    /// Its whole mail, and the files that go with that. `None` if the spool has lost any of it.
-    pub fn unpack(&self, parcel: &Parcel) -> Result<Option<(Vec<u8>, Vec<Enclosure>)>> {
-        let mut enclosures = Vec::new();
-        for SpooledFile { media_type, name, hash } in parcel.files.iter().cloned() {
-            let Some(bytes) = self.spooled(hash)? else { return Ok(None) };
-            enclosures.push(Enclosure { media_type, name, bytes: bytes.into() });
-        }
-        let raw = match parcel.body {
-            Some(hash) => self.spooled(hash)?,
-            None => Some(parcel.raw.clone()),
-        };
-        Ok(raw.map(|raw| (raw, enclosures)))
-    }
-
-    /// It must still be owed.
-    pub fn note_setback(&self, parcel: &mut Parcel, setback: Option<Setback>) -> Result<()> {
-        if parcel.setback == setback {
-            return Ok(());
-        }
-        parcel.setback = setback;
-        let mut transaction = Transaction::default();
-        transaction.post(parcel.clone(), Vec::new());
-        self.jot(transaction)
-    }
-
-    /// Not synced: after a power cut the mail may go twice, with one Message-ID.
-    pub fn sent(&self, parcel: &Parcel) -> Result<()> {
-        let mut transaction = Transaction::default();
-        transaction.withdraw(parcel);
-        self.jot(transaction)
-    }
+/// Higher than any before it, even across a crash.
+pub fn next_serial(store: &Store) -> Result<u64> {
+    Ok(store.json::<u64>("serials")? + store.db.next_id()?)
 }
 
-impl Transaction {
-    /// `enclosures` are files for it, besides any that it has.
-    pub fn post(&mut self, mut parcel: Parcel, enclosures: Vec<Enclosure>) {
-        for Enclosure { media_type, name, bytes } in enclosures {
-            parcel.files.push(SpooledFile { media_type, name, hash: self.add_file(bytes) });
-        }
-        if parcel.raw.len() > LARGEST_VALUE && parcel.body.is_none() {
-            parcel.body = Some(self.add_file(parcel.raw.as_slice().into()));
-            parcel.raw = mail::head(&parcel.raw).to_vec();
-        }
-        self.put_parcel(parcel.key("outbox"), &parcel);
+/// sled's counter is not in a backup. Without this, new mail would jump the queue or take an older mail's place.
+pub fn continue_serials(store: &Store, transaction: &mut Transaction) -> Result<()> {
+    let mut next = 0;
+    for found in store.db.scan("outbox/").chain(store.db.scan("undeliverable/")) {
+        next = next.max(found?.0.parse().map_or(0, |serial: u64| serial + 1));
     }
+    transaction.put_json("serials".to_owned(), &next)
+}
 
-    pub fn withdraw(&mut self, parcel: &Parcel) {
-        self.discard(&parcel.key("outbox"));
-    }
+/// Oldest first, and each only once its cause is safe on disk.
+pub fn list(store: &Store) -> impl Iterator<Item = Result<Parcel>> + use<> {
+    let store = store.clone();
+    store.db.scan("outbox/").map(move |found| {
+        let (_, bytes) = found?;
+        store.await_disk()?;
+        Parcel::from_bytes(&bytes).ok_or_else(|| StoreError::Damaged("the outbox".to_owned()))
+    })
+}
 
-    pub(super) fn put_parcel(&mut self, key: String, parcel: &Parcel) {
-        for hash in parcel.files.iter().map(|file| file.hash).chain(parcel.body) {
-            self.needs_file(&key, hash);
-        }
-        self.put(key, [&serde_json::to_vec(parcel).unwrap_or_default()[..], b"\n", &parcel.raw].concat());
+/// Whether any with so high a serial is owed.
+pub fn has_mail_from(store: &Store, serial: u64) -> Result<bool> {
+    Ok(store.db.last_key("outbox/")?.is_some_and(|last| last >= format!("outbox/{serial:020}")))
+}
+
+pub fn is_owed(store: &Store, serial: u64) -> Result<bool> {
+    Ok(store.db.get(format!("outbox/{serial:020}"))?.is_some())
+}
+
+/// Its whole mail, and the files that go with that. `None` if the spool has lost any of it.
+pub fn load_whole(store: &Store, parcel: &Parcel) -> Result<Option<(Vec<u8>, Vec<Enclosure>)>> {
+    let mut enclosures = Vec::new();
+    for SpooledFile { media_type, name, hash } in parcel.files.iter().cloned() {
+        let Some(bytes) = store.spooled(hash)? else { return Ok(None) };
+        enclosures.push(Enclosure { media_type, name, bytes: bytes.into() });
     }
+    let raw = match parcel.body {
+        Some(hash) => store.spooled(hash)?,
+        None => Some(parcel.raw.clone()),
+    };
+    Ok(raw.map(|raw| (raw, enclosures)))
+}
+
+/// It must still be owed.
+pub fn note_refusal(store: &Store, parcel: &mut Parcel, setback: Option<Setback>) -> Result<()> {
+    if parcel.setback == setback {
+        return Ok(());
+    }
+    parcel.setback = setback;
+    let mut transaction = Transaction::default();
+    add(&mut transaction, parcel.clone(), Vec::new());
+    store.jot(transaction)
+}
+
+/// Not synced: after a power cut the mail may go twice, with one Message-ID.
+pub fn mark_sent(store: &Store, parcel: &Parcel) -> Result<()> {
+    let mut transaction = Transaction::default();
+    remove(&mut transaction, parcel);
+    store.jot(transaction)
+}
+
+/// `enclosures` are files for it, besides any that it has.
+pub fn add(transaction: &mut Transaction, mut parcel: Parcel, enclosures: Vec<Enclosure>) {
+    for Enclosure { media_type, name, bytes } in enclosures {
+        parcel.files.push(SpooledFile { media_type, name, hash: transaction.add_file(bytes) });
+    }
+    if parcel.raw.len() > LARGEST_VALUE && parcel.body.is_none() {
+        parcel.body = Some(transaction.add_file(parcel.raw.as_slice().into()));
+        parcel.raw = mail::head(&parcel.raw).to_vec();
+    }
+    put_under(transaction, parcel.key("outbox"), &parcel);
+}
+
+pub fn remove(transaction: &mut Transaction, parcel: &Parcel) {
+    transaction.discard(&parcel.key("outbox"));
+}
+
+pub(super) fn put_under(transaction: &mut Transaction, key: String, parcel: &Parcel) {
+    for hash in parcel.files.iter().map(|file| file.hash).chain(parcel.body) {
+        transaction.needs_file(&key, hash);
+    }
+    transaction.put(key, [&serde_json::to_vec(parcel).unwrap_or_default()[..], b"\n", &parcel.raw].concat());
 }

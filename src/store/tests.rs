@@ -1,4 +1,7 @@
-use super::*;
+use super::{
+    Parcel, Store, StoreError, Transaction, dead_letters, effects, games, handled, migration, open, outbox, people,
+};
+use crate::dice::Digest;
 use crate::judge::{Context, Policy};
 use crate::record::{Keyring, SigningKey};
 
@@ -9,7 +12,7 @@ fn judge(store: &Store, text: &str, game: Option<&crate::judge::Game>) -> crate:
     let desk = Context { address: &"judge@club.test".parse().unwrap(), keys, now: 0, policy: &Policy::default() };
     let mut decision = desk.decide(&post, store).unwrap();
     let mut transaction = Transaction::default();
-    transaction.decision(&decision).unwrap();
+    effects::save(&mut transaction, &decision).unwrap();
     store.commit(transaction).unwrap();
     decision.games.remove(0).game
 }
@@ -17,7 +20,7 @@ fn judge(store: &Store, text: &str, game: Option<&crate::judge::Game>) -> crate:
 #[test]
 fn a_game_whose_snapshot_is_from_another_build_is_replayed_from_its_record() {
     let folder = tempfile::tempdir().unwrap();
-    let store = Store::open(folder.path()).unwrap();
+    let store = open::open(folder.path()).unwrap();
     let rules = crate::engine::RuleSet::all().next().unwrap().name;
     let game = judge(&store, &format!("challenge bob@club.test {rules}"), None);
     let game = judge(&store, "accept", Some(&game));
@@ -27,74 +30,75 @@ fn a_game_whose_snapshot_is_from_another_build_is_replayed_from_its_record() {
     stored["build"] = "an older one".into();
     stored["snapshot"]["tally"]["entries"] = 0.into();
     store.db.insert(key.as_bytes(), stored.to_string().as_bytes()).unwrap();
-    let replayed = store.game(game.id()).unwrap().unwrap();
+    let replayed = games::load(&store, game.id()).unwrap().unwrap();
     assert_eq!(replayed.ledger.head(), game.ledger.head());
     assert!(replayed.current_token(0) == game.current_token(0) && replayed.ledger.has_accepted(0));
 
     store.db.insert(key.as_bytes(), b"rubbish").unwrap();
-    assert!(matches!(store.game(game.id()), Err(StoreError::Damaged(_))));
+    assert!(matches!(games::load(&store, game.id()), Err(StoreError::Damaged(_))));
 }
 
 #[test]
 fn a_database_of_a_later_format_is_refused() {
     let folder = tempfile::tempdir().unwrap();
-    let store = Store::open(folder.path()).unwrap();
+    let store = open::open(folder.path()).unwrap();
     store.db.insert(b"format", b"3").unwrap();
-    assert!(matches!(store.check_format(), Err(StoreError::Format(format)) if format == "3"));
+    assert!(matches!(open::check_format(&store), Err(StoreError::Format(format)) if format == "3"));
 }
 
 #[test]
 fn the_outbox_gives_back_its_mail_whole_and_in_order() {
     let folder = tempfile::tempdir().unwrap();
-    let store = Store::open(folder.path()).unwrap();
+    let store = open::open(folder.path()).unwrap();
     let mut transaction = Transaction::default();
     // The middle one is large enough to go to the spool.
     let mails = [b"one\r\n\n".to_vec(), [&b"To: ann\r\n\r\n"[..], &[b'x'; 1 << 20]].concat(), Vec::new()];
     for (serial, raw) in [9, 10, 100].into_iter().zip(mails.clone()) {
-        transaction.post(Parcel::new(serial, "ann@club.test".parse().unwrap(), 0, raw), Vec::new());
+        outbox::add(&mut transaction, Parcel::new(serial, "ann@club.test".parse().unwrap(), 0, raw), Vec::new());
     }
     store.commit(transaction).unwrap();
-    let parcels: Vec<_> = store.outbox().map(Result::unwrap).collect();
-    assert!(parcels.iter().map(|parcel| store.unpack(parcel).unwrap().unwrap().0).eq(mails));
-    store.sent(&parcels[0]).unwrap();
-    store.undeliverable(&parcels[1], "no such user", 0).unwrap();
-    assert_eq!(store.outbox().map(|parcel| parcel.unwrap().serial).collect::<Vec<_>>(), [100]);
+    let parcels: Vec<_> = outbox::list(&store).map(Result::unwrap).collect();
+    assert!(parcels.iter().map(|parcel| outbox::load_whole(&store, parcel).unwrap().unwrap().0).eq(mails));
+    outbox::mark_sent(&store, &parcels[0]).unwrap();
+    dead_letters::add_undeliverable(&store, &parcels[1], "no such user", 0).unwrap();
+    assert_eq!(outbox::list(&store).map(|parcel| parcel.unwrap().serial).collect::<Vec<_>>(), [100]);
 }
 
 #[test]
 fn after_a_commit_that_failed_no_mail_leaves_and_nothing_more_is_stored() {
     let folder = tempfile::tempdir().unwrap();
-    let store = Store::open(folder.path()).unwrap();
+    let store = open::open(folder.path()).unwrap();
     let mut transaction = Transaction::default();
-    transaction.post(Parcel::new(1, "ann@club.test".parse().unwrap(), 0, b"a die".to_vec()), Vec::new());
+    outbox::add(&mut transaction, Parcel::new(1, "ann@club.test".parse().unwrap(), 0, b"a die".to_vec()), Vec::new());
     // The sync fails, after sled has taken the batch.
     std::fs::remove_dir(folder.path().join("blobs")).unwrap();
     assert!(store.commit(transaction).is_err());
     std::fs::create_dir(folder.path().join("blobs")).unwrap();
-    assert!(store.outbox().next().unwrap().is_err());
+    assert!(outbox::list(&store).next().unwrap().is_err());
     assert!(store.commit(Transaction::default()).is_err());
 }
 
 #[test]
 fn mails_whose_hashes_begin_alike_are_told_apart() {
     let folder = tempfile::tempdir().unwrap();
-    let store = Store::open(folder.path()).unwrap();
+    let store = open::open(folder.path()).unwrap();
     let mail = |n: u8| Digest(std::array::from_fn(|at| if at == 17 { n } else { 7 }));
     for batch in [&[1, 2][..], &[3]] {
         let mut transaction = Transaction::default();
         for n in batch {
-            transaction.handled(mail(*n));
+            handled::add(&mut transaction, mail(*n));
         }
         store.commit(transaction).unwrap();
     }
-    assert_eq!([0, 1, 2, 3, 7].map(|n| store.has_handled(mail(n)).unwrap()), [false, true, true, true, false]);
+    assert_eq!([0, 1, 2, 3, 7].map(|n| handled::contains(&store, mail(n)).unwrap()), [false, true, true, true, false]);
 }
 
 #[test]
 fn the_index_of_addresses_follows_every_change_to_the_text() {
     let folder = tempfile::tempdir().unwrap();
-    let store = Store::open(folder.path()).unwrap();
-    let naming = |name: &str| store.mentions(&format!("{name}@club.test").parse().unwrap()).unwrap().people.len();
+    let store = open::open(folder.path()).unwrap();
+    let naming =
+        |name: &str| people::mentions(&store, &format!("{name}@club.test").parse().unwrap()).unwrap().people.len();
     for (text, expected) in [
         (Some(r#"{"a":"bob+x@club.test","b":["ask <Cat@club.test>"]}"#), [1, 1, 0]),
         (Some(r#"{"a":"dan@club.test","b":"cat@club.test"}"#), [0, 1, 1]),
@@ -115,17 +119,17 @@ fn the_index_of_addresses_follows_every_change_to_the_text() {
 #[test]
 fn format_1_has_its_apple_addresses_joined() {
     let folder = tempfile::tempdir().unwrap();
-    let store = Store::open(folder.path()).unwrap();
+    let store = open::open(folder.path()).unwrap();
     for (key, value) in
         [("format", "1"), ("person/ann@mac.com", r#"{"has_stopped":true}"#), ("player/ann@me.com kqm472", "live")]
     {
         store.db.insert(key.as_bytes(), value.as_bytes()).unwrap();
     }
-    store.migrate(folder.path()).unwrap();
+    migration::from_format_1(&store, folder.path()).unwrap();
     let ann = "ann@icloud.com".parse().unwrap();
     assert!(
-        serde_json::json!(store.correspondent(&ann).unwrap())["has_stopped"] == true
+        serde_json::json!(people::load(&store, &ann).unwrap())["has_stopped"] == true
             && store.db.get("person/ann@mac.com").unwrap().is_none()
     );
-    assert_eq!(store.games_of(&ann).unwrap(), [("kqm472".parse().unwrap(), false)]);
+    assert_eq!(games::of_player(&store, &ann).unwrap(), [("kqm472".parse().unwrap(), false)]);
 }

@@ -1,6 +1,6 @@
 //! `galloper archive`
 
-mod shelf;
+mod site_folder;
 
 use std::cmp::Reverse;
 use std::fs;
@@ -9,13 +9,14 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use self::shelf::{Shelf, is_hidden};
-use super::files::{self, Trouble};
-use super::{Exit, Failure, Outcome, progress};
+use self::site_folder::{Shelf, is_hidden};
+use super::common::input::{self, Trouble};
+use super::common::outcome::{Exit, Failure, Outcome};
+use super::common::progress;
 use crate::daemon::{self, Config};
 use crate::judge::Rankings;
 use crate::record::{self, Transcript};
-use crate::report::{self};
+use crate::report;
 use crate::site::Site;
 
 /// Build a static site, like a club magazine, from the records of finished games
@@ -62,7 +63,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
                 magazine.add(text)
             }
         };
-        let pages = files::with_text(path, add).map_err(Trouble::from);
+        let pages = input::with_text(path, add).map_err(Trouble::from);
         match pages.and_then(|pages| Ok(pages?)) {
             Ok(pages) => pages.iter().try_for_each(|(name, text)| shelf.put(name, text)).map_err(unusable)?,
             Err(trouble) => exit = exit.max(progress.suspend(|| trouble.show(path, out))?),
@@ -82,7 +83,7 @@ fn require_same_judge(shelf: &Shelf, config: &Config) -> Result<(), Failure> {
     let is_filed = |path: &PathBuf| path.file_name().is_some_and(|name| archive.join(name).exists());
     let is_withdrawn = |key| archive.exists() && daemon::has_key(&config.data, key);
     let is_lost = |path: &PathBuf| {
-        let signer = files::with_text(path, |text| Transcript::of(text).claim()).ok().flatten();
+        let signer = input::with_text(path, |text| Transcript::of(text).claim()).ok().flatten();
         signer.is_some_and(|(_, key)| !is_withdrawn(key))
     };
     match shelf.records().find(|path| !is_filed(path) && is_lost(path)) {
@@ -137,7 +138,7 @@ fn search(folder: &Path, records: &mut Vec<PathBuf>) -> Result<(), Failure> {
             search(&path, records)?;
         } else if path.ends_with(Rankings::FILE)
             || (path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt"))
-                && files::with_text(&path, record::is_record).unwrap_or(true))
+                && input::with_text(&path, record::is_record).unwrap_or(true))
         {
             records.push(path);
         }

@@ -12,8 +12,8 @@ use serde_json::{Value, json};
 
 use self::providers::{Login, PROVIDERS, Provider};
 use self::questions::Questions;
-use super::judge::Judge;
-use super::{Exit, Failure, Outcome};
+use super::common::judge_args::Judge;
+use super::common::outcome::{Exit, Failure, Outcome};
 use crate::judge::Opener;
 use crate::notation::Address;
 use crate::report::say;

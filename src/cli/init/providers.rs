@@ -2,28 +2,6 @@
 
 use crate::notation::Address;
 
-pub struct Provider {
-    pub name: &'static str,
-    /// Those that give it away. A star stands for any ending, or any beginning.
-    domains: &'static [&'static str],
-    pub imap: &'static str,
-    pub smtp: &'static str,
-    pub login: Login,
-    /// Its name in `Authentication-Results`, where that is known.
-    pub authentication_server: Option<&'static str>,
-    /// Mails a day and a minute, somewhat below the provider's own limits.
-    pub quota: Option<(u32, u32)>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Login {
-    Password,
-    AppPassword,
-    /// The password and the certificate that Proton Bridge makes up.
-    Bridge,
-    Token,
-}
-
 const USUAL: Provider = Provider {
     name: "",
     domains: &[],
@@ -33,7 +11,6 @@ const USUAL: Provider = Provider {
     authentication_server: None,
     quota: None,
 };
-
 pub const PROVIDERS: [Provider; 12] = [
     Provider {
         name: "gmail",
@@ -135,6 +112,28 @@ pub const PROVIDERS: [Provider; 12] = [
         ..USUAL
     },
 ];
+
+pub struct Provider {
+    pub name: &'static str,
+    /// Those that give it away. A star stands for any ending, or any beginning.
+    domains: &'static [&'static str],
+    pub imap: &'static str,
+    pub smtp: &'static str,
+    pub login: Login,
+    /// Its name in `Authentication-Results`, where that is known.
+    pub authentication_server: Option<&'static str>,
+    /// Mails a day and a minute, somewhat below the provider's own limits.
+    pub quota: Option<(u32, u32)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Login {
+    Password,
+    AppPassword,
+    /// The password and the certificate that Proton Bridge makes up.
+    Bridge,
+    Token,
+}
 
 impl Provider {
     pub fn of(address: &Address) -> Option<&'static Self> {

@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use crate::cli::Failure;
+use crate::cli::common::outcome::Failure;
 
 pub struct Questions<'a>(pub &'a mut dyn Write);
 

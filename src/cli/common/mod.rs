@@ -1,0 +1,8 @@
+//! What several commands share.
+
+pub mod daemon_setup;
+pub mod input;
+pub mod judge_args;
+pub mod outcome;
+pub mod output;
+pub mod progress;

@@ -1,0 +1,247 @@
+//! Tries all that a judge will need, and says what to mend. It judges no mail, and marks none.
+
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::finding::Finding;
+use super::health;
+use super::test_mail::TestMail;
+use crate::daemon::config::file::Config;
+use crate::daemon::config::servers::Post;
+use crate::daemon::data::folder;
+use crate::daemon::data::keys::keyring;
+use crate::daemon::error::Error;
+use crate::daemon::open_inbox::open_inbox;
+use crate::daemon::startup::checks::require_new_ground;
+use crate::daemon::system::now;
+use crate::mail::{Account, Bell, Carrier, Delivery, MailError, Maildir, Security, SmtpCarrier, Survey, Tenure};
+use crate::report;
+use crate::store::{self, StoreError};
+
+struct Doctor<'a> {
+    config: &'a Config,
+    tell: &'a mut dyn FnMut(Finding),
+}
+
+/// `patience` is how long the judge's mail to itself may take.
+pub fn examine(config: &Config, patience: Duration, tell: &mut dyn FnMut(Finding)) -> Result<(), Error> {
+    let post = config.post()?;
+    config.policy()?;
+    config.use_templates()?;
+    let mut doctor = Doctor { config, tell };
+    doctor.sound(format!("the configuration is that of a judge at {}", config.address));
+    doctor.attempt(Doctor::data);
+    doctor.attempt(Doctor::database);
+    match post {
+        Post::Maildir { inbox, outbox } => {
+            doctor.attempt(|doctor| doctor.maildir(&inbox));
+            doctor.attempt(|doctor| doctor.maildir(&outbox));
+        }
+        Post::Servers { imap, folder, junk, smtp, helo } => {
+            let mut survey = doctor.attempt(|doctor| doctor.mailbox(&imap, &folder));
+            let junk =
+                survey.as_mut().and_then(|it| doctor.attempt(|doctor| doctor.junk(it, junk.as_deref(), &folder)));
+            let carrier = doctor.attempt(|doctor| doctor.carrier(&smtp, helo));
+            if let Some((survey, carrier)) = survey.zip(carrier) {
+                doctor
+                    .attempt(|doctor| doctor.round_trip(survey, carrier, &folder, &junk.unwrap_or_default(), patience));
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Doctor<'_> {
+    fn attempt<T>(&mut self, test: impl FnOnce(&mut Self) -> Result<T, Error>) -> Option<T> {
+        test(self).map_err(|error| (self.tell)(Finding::Broken(error.to_string()))).ok()
+    }
+
+    fn sound(&mut self, what: String) {
+        (self.tell)(Finding::Sound(what));
+    }
+
+    fn data(&mut self) -> Result<(), Error> {
+        let data = &self.config.data;
+        if !folder::has_database(data) {
+            let mut inbox = open_inbox(&self.config.post()?, Tenure::Guest { first_run: 0 }, None, &Bell::default());
+            // Trouble with the mailbox is told in its own place.
+            if let Ok(Err(lost @ Error::Operator(_))) =
+                inbox.as_mut().map(|it| require_new_ground(self.config, &mut **it))
+            {
+                return Err(lost);
+            }
+        }
+        let key = keyring(data, false)?.current.public();
+        is_writable(data)?;
+        store::require_room(data, 0).map_err(StoreError::from)?;
+        self.sound(format!("the data folder {} can be written, and the judge's key is {key}", data.display()));
+        if self.config.policy().is_ok_and(|policy| policy.operator.is_empty()) {
+            (self.tell)(Finding::Doubtful(report::say("operator.unnamed", ())));
+        }
+        for path in [data.join("judge.key"), data.join("keys"), folder::database(data)] {
+            if path.metadata().is_ok_and(|about| about.permissions().mode() & 0o077 != 0) {
+                (self.tell)(Finding::Doubtful(format!(
+                    "other users can read {}; run `chmod go=` on it",
+                    path.display()
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    fn database(&mut self) -> Result<(), Error> {
+        let data = &self.config.data;
+        if !folder::has_database(data) {
+            return Ok(());
+        }
+        let _no_rewriting = folder::Lock::shared(data);
+        let line = match store::open(&folder::database(data)) {
+            // A judge is running on it.
+            Err(StoreError::Locked(_)) => return Ok(()),
+            store => store?.timeline()?.unwrap_or_default(),
+        };
+        self.sound("the database opens".to_owned());
+        let behind = line.last.saturating_sub(now().saturating_add_signed(line.correction));
+        if behind > health::PATIENCE {
+            let how = health::span_off(-behind.cast_signed());
+            (self.tell)(Finding::Doubtful(format!(
+                "this machine's clock is {how} by the judge's last run; check that it is right"
+            )));
+        }
+        Ok(())
+    }
+
+    fn maildir(&mut self, root: &Path) -> Result<(), Error> {
+        Maildir::open(root, Tenure::Guest { first_run: 0 })?;
+        is_writable(&root.join("tmp"))?;
+        self.sound(format!("the Maildir {} can be written", root.display()));
+        Ok(())
+    }
+
+    fn mailbox<'i>(&mut self, imap: &'i Account, folder: &str) -> Result<Survey<'i>, Error> {
+        let mut survey = Survey::begin(imap)?;
+        self.logged_in(imap, "imap");
+        let Some(unread) = survey.count(folder, "UNSEEN NOT HEADER X-Galloper-Kind doctor")? else {
+            return Err(unopened(&mut survey, folder, "folder")?);
+        };
+        for alert in survey.alerts() {
+            (self.tell)(Finding::Doubtful(format!("the server warns: {alert}")));
+        }
+        let how = if survey.can_idle() { "will tell of new mail at once" } else { "has no IDLE, so it will be polled" };
+        self.sound(format!("the folder {folder} opens, and the server {how}"));
+        if unread > 0 && !folder::database(&self.config.data).exists() {
+            (self.tell)(Finding::Doubtful(format!(
+                "the folder has unread mail ({unread}), and the judge will answer any that is less than a week old and holds a command; mark as read what is not for it"
+            )));
+        }
+        Ok(survey)
+    }
+
+    /// Gives the junk folders.
+    fn junk(&mut self, survey: &mut Survey, configured: Option<&str>, inbox: &str) -> Result<Vec<String>, Error> {
+        let folders = survey.junk_folders(configured, inbox)?;
+        for junk in configured.into_iter().chain(folders.iter().map(String::as_str)) {
+            if survey.refusal(junk).is_some() {
+                return Err(unopened(survey, junk, "junk")?);
+            }
+        }
+        (self.tell)(if folders.is_empty() {
+            Finding::Doubtful("no junk folder was found; if there is one, name it in `junk` under [imap]".to_owned())
+        } else {
+            Finding::Sound(format!("players' replies will also be looked for in {}", folders.join(" and ")))
+        });
+        Ok(folders)
+    }
+
+    fn carrier(&mut self, smtp: &Account, helo: Option<String>) -> Result<SmtpCarrier, Error> {
+        let mut carrier = SmtpCarrier::new(smtp.clone(), self.config.address.clone(), helo);
+        carrier.connect()?;
+        self.logged_in(smtp, "smtp");
+        Ok(carrier)
+    }
+
+    fn logged_in(&mut self, account: &Account, section: &str) {
+        let wire = if account.security == Security::None { "is on this machine" } else { "has a good certificate" };
+        let login = account
+            .login
+            .as_ref()
+            .map_or("was asked for no login".to_owned(), |it| format!("takes the login of {}", it.user));
+        self.sound(format!("{} {wire}, and {login}", account.describe(section)));
+    }
+
+    fn round_trip(
+        &mut self,
+        mut survey: Survey,
+        mut carrier: SmtpCarrier,
+        inbox: &str,
+        junk: &[String],
+        patience: Duration,
+    ) -> Result<(), Error> {
+        let me = &self.config.address;
+        let test = TestMail::new(&self.config.address)?;
+        if let Delivery::Refused(refusal) = carrier.send(0, me, &test.to_bytes())? {
+            let answer = refusal.answer;
+            return Err(Error::Operator(format!(
+                "a mail to {me} was not taken ({answer}); check `address`, and the login under [smtp]"
+            )));
+        }
+        let start = Instant::now();
+        loop {
+            for folder in [inbox].into_iter().chain(junk.iter().map(String::as_str)) {
+                let Some(arrival) = survey.newest(folder, &test.query())? else { continue };
+                (self.tell)(if folder == inbox {
+                    Finding::Sound(format!("a mail from the judge to itself has arrived in {folder}"))
+                } else {
+                    Finding::Broken(format!(
+                        "a mail from the judge to itself was filed as junk, in {folder}; the judge takes only replies from there, so add a filter that keeps all mail out of it"
+                    ))
+                });
+                for finding in test.compare(&arrival) {
+                    (self.tell)(finding);
+                }
+                return Ok(());
+            }
+            if start.elapsed() >= patience {
+                return Err(self.astray(&mut survey, inbox, &test.query())?);
+            }
+            std::thread::sleep(Duration::from_millis(500));
+        }
+    }
+
+    fn astray(&self, survey: &mut Survey, folder: &str, query: &str) -> Result<Error, MailError> {
+        let mut found = Vec::new();
+        for other in survey.folders()? {
+            if survey.count(&other, query)?.is_some_and(|mails| mails > 0) {
+                found.push(other);
+            }
+        }
+        let cure = if found.is_empty() {
+            format!("check that [imap] is the mailbox of {}, or allow longer with --wait", self.config.address)
+        } else {
+            format!("it is in {found:?}; check the mailbox's filters and spam settings, or set `folder`")
+        };
+        Ok(Error::Operator(format!("a mail from the judge to itself has not arrived in {folder}; {cure}")))
+    }
+}
+
+/// `key` is the one that names such a folder.
+fn unopened(survey: &mut Survey, folder: &str, key: &str) -> Result<Error, MailError> {
+    let answer = survey.refusal(folder).unwrap_or_default();
+    let folders = survey.folders()?;
+    Ok(Error::Operator(if folders.is_empty() || folders.iter().any(|it| it == folder) {
+        format!(
+            "the server will not open the folder {folder:?} ({answer}); check that IMAP is turned on for this mailbox, or try later"
+        )
+    } else {
+        format!("there is no folder {folder:?}; set `{key}` under [imap] to one of {folders:?}")
+    }))
+}
+
+fn is_writable(folder: &Path) -> Result<(), Error> {
+    let written =
+        tempfile::tempfile_in(folder).and_then(|mut file| std::io::Write::write_all(&mut file, &[0; 1 << 16]));
+    written.map_err(|error| {
+        Error::Operator(format!("{} cannot be written ({error}); check its owner and the disk", folder.display()))
+    })
+}

@@ -1,0 +1,136 @@
+//! The troubles that need the operator, and the mail that tells him of them.
+
+use std::path::Path;
+
+use serde::Serialize;
+use serde_json::json;
+
+use crate::daemon::handler::state::MailHandler;
+use crate::daemon::system::random_hex;
+use crate::mail::Outgoing;
+use crate::notation::MARKER;
+use crate::report;
+use crate::store::{
+    self, Contact, Doubt, Grounds, Parcel, Shelf, Store, StoreError, Timeline, Transaction, Way, clock_state,
+    dead_letters, outbox, server_status,
+};
+
+/// Trouble that may pass by itself is left to, for so many seconds.
+pub const PATIENCE: u64 = 60 * 60;
+const BETWEEN_ALERTS: u64 = 24 * 60 * 60;
+const LITTLE_ROOM: u64 = 100 << 20;
+
+#[derive(Serialize)]
+pub struct Problem {
+    /// The operator is mailed about each kind once a day.
+    pub kind: &'static str,
+    pub what: String,
+}
+
+pub fn problems(store: &Store, data: &Path, patience: u64, now: u64) -> Result<Vec<Problem>, StoreError> {
+    let is_old = |since: u64| now >= since.saturating_add(patience);
+    let lasting =
+        |contact: Contact| contact.trouble.filter(|_| contact.is_lasting || contact.since.is_some_and(is_old));
+    let reading = server_status::load(store, Way::In)?;
+    let line = clock_state::load(store)?.unwrap_or_default();
+    let is_stalled = reading.trouble.is_none() && reading.at.is_none_or(is_old);
+    let aside = dead_letters::list(store)?.into_iter().filter(|docket| docket.shelf == Shelf::Aside);
+    let aside = aside.filter(|docket| docket.place.is_none() || is_old(docket.at)).count();
+
+    let mut problems = Vec::new();
+    let mut add = |kind, what: String| problems.push(Problem { kind, what });
+    if is_stalled {
+        add("stalled", "the judge has not read its mailbox lately; see that `galloper serve` is running".to_owned());
+    }
+    if let Some(why) = lasting(reading) {
+        add("reading", format!("no mail is being read, and no deadline acted on: {why}"));
+    }
+    if let Some(why) = lasting(server_status::load(store, Way::Out)?) {
+        add("sending", format!("mail is waiting, and its readers' clocks are stopped: {why}"));
+    }
+    if let Some(doubt) = line.doubt
+        && !line.awaits_the_server()
+    {
+        add("clock", about_the_clock(&line, doubt));
+    }
+    if aside > 0 {
+        add("set_aside", format!("mail is set aside ({aside}); `galloper status` says why"));
+    }
+    if store::require_room(data, LITTLE_ROOM).is_err() {
+        add("disk", "the disk is nearly full; make room".to_owned());
+    }
+    for warning in server_status::warnings(store, now)?.into_keys() {
+        add("warning", warning);
+    }
+    Ok(problems)
+}
+
+pub fn about_the_clock(line: &Timeline, doubt: Doubt) -> String {
+    let how = span_off(-line.correction);
+    let grounds = match doubt.grounds {
+        Grounds::Server => format!("this machine's clock is {how} by the mail server's, which the judge is going by"),
+        Grounds::Jump => format!("this machine's clock has jumped, and is {how} by the judge's own reckoning"),
+        Grounds::Gap => {
+            let gap = span(line.last.saturating_sub(doubt.sure));
+            format!(
+                "this machine's clock has moved on {gap} since the judge was last sure of it, which is right only after an outage"
+            )
+        }
+    };
+    format!("{grounds}; if it is wrong, set it; no deadline is acted on until then, or for a day")
+}
+
+/// For a clock that is so many seconds ahead.
+pub fn span_off(ahead: i64) -> String {
+    format!("{} {}", span(ahead.unsigned_abs()), if ahead > 0 { "fast" } else { "slow" })
+}
+
+fn span(seconds: u64) -> String {
+    match seconds.div_ceil(60) {
+        minutes @ ..120 => format!("{minutes} minutes"),
+        minutes @ ..2880 => format!("{} hours", (minutes + 30) / 60),
+        minutes => format!("{} days", (minutes + 720) / 1440),
+    }
+}
+
+/// Says whether it has written to him.
+pub fn alert_the_operator(handler: &MailHandler, now: u64) -> Result<bool, StoreError> {
+    let Some(operator) = handler.policy.operator.first() else { return Ok(false) };
+    let problems = problems(&handler.store, &handler.data, PATIENCE, now)?;
+    let mut alerts = server_status::alerts(&handler.store)?;
+    alerts.retain(|_, at| at.abs_diff(now) < BETWEEN_ALERTS);
+    if problems.iter().all(|problem| alerts.contains_key(problem.kind)) {
+        return Ok(false);
+    }
+    let mut transaction = Transaction::default();
+    // One that could not be sent is out of date.
+    for parcel in outbox::list(&handler.store) {
+        let parcel = parcel?;
+        if parcel.kind().is_some_and(|kind| kind == "alert") {
+            outbox::remove(&mut transaction, &parcel);
+        }
+    }
+    let troubles: Vec<_> = problems.iter().map(|problem| &problem.what).collect();
+    let text = report::page("letters/alert.txt", json!({"judge": handler.address, "troubles": troubles}));
+    let mail = Outgoing {
+        from: &handler.address,
+        to: operator,
+        subject: report::say("delivery.alert", ()),
+        date: now,
+        message_id: format!("{}@{}", random_hex(16)?, handler.address.domain()),
+        thread: None,
+        answers: None,
+        headers: vec![("X-Galloper-Kind", "alert".to_owned())],
+        text: &format!("*** {MARKER} ***\n\n{text}"),
+        html: None,
+    };
+    outbox::add(
+        &mut transaction,
+        Parcel::new(outbox::next_serial(&handler.store)?, operator.clone(), now, mail.as_the_judges()),
+        Vec::new(),
+    );
+    alerts.extend(problems.iter().map(|problem| (problem.kind.to_owned(), now)));
+    server_status::set_alerts(&mut transaction, &alerts)?;
+    handler.store.commit(transaction)?;
+    Ok(true)
+}

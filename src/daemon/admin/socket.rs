@@ -1,0 +1,189 @@
+//! How a command reaches the database while the daemon holds it: sled admits one process.
+//!
+//! The daemon answers on a socket beside the database. The errand is JSON. The answer is pieces, each
+//! after its length on a line, and then a line of JSON that says how it went; so one that is cut short
+//! is never taken as whole.
+
+use std::fs;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::net::Shutdown;
+use std::os::unix::net::{UnixListener, UnixStream};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::requests::Errand;
+use crate::daemon::config::file::Config;
+use crate::daemon::data::folder;
+use crate::daemon::error::Error;
+use crate::daemon::handler::state::{MailHandler, SharedOffice};
+use crate::daemon::timekeeper::judges_time;
+use crate::mail::Bell;
+use crate::store::{self, Store, judge_identity};
+
+/// How long a command that has stopped listening may keep the judge from its mail.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// When the daemon ends, this finishes the errand in hand, lets go of the store and takes the socket away.
+pub struct Listening {
+    socket: PathBuf,
+    is_closing: Arc<AtomicBool>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Drop for Listening {
+    fn drop(&mut self) {
+        self.is_closing.store(true, Ordering::SeqCst);
+        if by_short_path(&self.socket, |path| UnixStream::connect(path)).is_ok() {
+            let _ = fs::remove_file(&self.socket);
+            if let Some(thread) = self.thread.take() {
+                let _ = thread.join();
+            }
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "went", content = "why")]
+enum Ending {
+    Well,
+    Refused(String),
+    Failed(String),
+}
+
+enum Access {
+    Daemon(UnixStream),
+    Disk(Store),
+}
+
+struct Pieces<'a>(&'a UnixStream);
+
+impl Write for Pieces<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        writeln!(self.0, "{}", bytes.len())?;
+        self.0.write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub fn listen(data: &Path, store: Store, office: SharedOffice, bell: Bell) -> Result<Listening, Error> {
+    let socket = socket(data);
+    // We hold the database, so any socket that is there was left by a crash.
+    let _ = fs::remove_file(&socket);
+    let listener = by_short_path(&socket, |path| UnixListener::bind(path)).map_err(|error| {
+        Error::Operator(format!("the socket {} cannot be made ({error}); check `data`", socket.display()))
+    })?;
+    let is_closing = Arc::new(AtomicBool::new(false));
+    let has_closed = is_closing.clone();
+    let data = data.to_owned();
+    let thread = thread::spawn(move || {
+        for stream in listener.incoming().take_while(|_| !has_closed.load(Ordering::SeqCst)).flatten() {
+            if let Err(error) = answer(&stream, (&store, &data), &office, &bell) {
+                tracing::warn!("a command could not be answered: {error}");
+            }
+        }
+    });
+    Ok(Listening { socket, is_closing, thread: Some(thread) })
+}
+
+/// Says whether the daemon was running. If it was not, any mail that the errand causes waits for it.
+pub fn run_errand(config: &Config, errand: &Errand, out: &mut dyn Write) -> Result<bool, Error> {
+    let data = &config.data;
+    let database = folder::database(&config.data);
+    let _no_rewriting = folder::Lock::shared(data);
+    let never_ran = || {
+        let cure = "if a judge has run there, check `data`, or put a backup in place with `galloper restore`";
+        Error::Operator(format!("there is no database in {}; {cure}", data.display()))
+    };
+    if !folder::has_database(data) {
+        return Err(never_ran());
+    }
+    let access = || match by_short_path(&socket(data), |path| UnixStream::connect(path)) {
+        Ok(stream) => Ok(Access::Daemon(stream)),
+        Err(_) => store::open(&database).map(Access::Disk),
+    };
+    match folder::patiently(access)? {
+        Access::Daemon(stream) => ask(&stream, errand, out).map(|()| true),
+        Access::Disk(store) if !judge_identity::has_run(&store)? => Err(never_ran()),
+        Access::Disk(store) => {
+            let office = || MailHandler::open(config, store.clone()).map(Box::new);
+            errand.run((&store, data), office, false, out, judges_time(&store)?).map(|()| false)
+        }
+    }
+}
+
+/// In the database's own folder, which only its owner can enter.
+fn socket(data: &Path) -> PathBuf {
+    folder::database(data).join("control")
+}
+
+fn ask(mut stream: &UnixStream, errand: &Errand, out: &mut dyn Write) -> Result<(), Error> {
+    let cut_off = |error: io::Error| {
+        Error::Operator(format!(
+            "the judge stopped before it had answered ({error}); see `galloper status`, and try again"
+        ))
+    };
+    let request = serde_json::to_vec(errand).map_err(io::Error::from);
+    request
+        .and_then(|json| stream.write_all(&json))
+        .and_then(|()| stream.shutdown(Shutdown::Write))
+        .map_err(cut_off)?;
+    let mut answer = BufReader::new(stream);
+    loop {
+        let mut line = String::new();
+        answer.read_line(&mut line).map_err(cut_off)?;
+        let Ok(length) = line.trim().parse() else {
+            return match serde_json::from_str(&line).map_err(|_| cut_off(io::ErrorKind::UnexpectedEof.into()))? {
+                Ending::Well => Ok(()),
+                Ending::Refused(why) => Err(Error::Refused(why)),
+                Ending::Failed(why) => Err(Error::Operator(why)),
+            };
+        };
+        let mut piece = vec![0; length];
+        answer.read_exact(&mut piece).map_err(cut_off)?;
+        out.write_all(&piece).map_err(Error::Output)?;
+    }
+}
+
+fn answer(mut stream: &UnixStream, home: (&Store, &Path), office: &SharedOffice, bell: &Bell) -> io::Result<()> {
+    stream.set_read_timeout(Some(PATIENCE))?;
+    stream.set_write_timeout(Some(PATIENCE))?;
+    let mut out = BufWriter::with_capacity(64 * 1024, Pieces(stream));
+    let outcome = match serde_json::from_reader::<_, Errand>(BufReader::new(stream)) {
+        Ok(errand) => {
+            let now = judges_time(home.0).map_err(Error::from);
+            let outcome = now.and_then(|now| errand.run(home, || Ok(office.enter()), true, &mut out, now));
+            if matches!(errand, Errand::Act(_)) {
+                bell.ring();
+            }
+            outcome
+        }
+        Err(_) => Err(Error::Operator("the running judge is another version of galloper; restart it".to_owned())),
+    };
+    out.flush()?;
+    let ending = match outcome {
+        Ok(()) => Ending::Well,
+        Err(Error::Refused(why)) => Ending::Refused(why),
+        Err(error) => Ending::Failed(error.to_string()),
+    };
+    writeln!(stream, "{}", serde_json::to_string(&ending)?)
+}
+
+/// A socket's path may be only about 100 bytes, so a longer one is reached through a link.
+fn by_short_path<T>(socket: &Path, act: impl FnOnce(&Path) -> io::Result<T>) -> io::Result<T> {
+    if socket.as_os_str().len() < 100 {
+        return act(socket);
+    }
+    let (Some(folder), Some(name)) = (socket.parent(), socket.file_name()) else { return act(socket) };
+    let shortcut = tempfile::tempdir()?;
+    let link = shortcut.path().join("db");
+    std::os::unix::fs::symlink(fs::canonicalize(folder)?, &link)?;
+    act(&link.join(name))
+}

@@ -1,0 +1,118 @@
+//! The state of a judge, for its operator. Times are seconds since 1970.
+
+use std::io::Write;
+
+use serde::{Serialize, Serializer, ser};
+use serde_json::{Value, json};
+
+use super::health::{self, Problem};
+use crate::daemon::error::Error;
+use crate::notation::GameId;
+use crate::store::{
+    Shelf, State, Store, StoreError, Way, backups, clock_state, dead_letters, games, outbox, server_status,
+};
+
+#[derive(Serialize)]
+struct Status<'a> {
+    running: bool,
+    now: u64,
+    restored: bool,
+    troubles: &'a [Problem],
+    games: Games<'a>,
+    #[serde(flatten)]
+    mail: Value,
+}
+
+#[derive(Default, Serialize)]
+struct Games<'a> {
+    live: u64,
+    held: u64,
+    finished: u64,
+    list: Vec<Listed<'a>>,
+}
+
+/// A game is read only as it is written out, for there may be a great many.
+struct Listed<'a>(&'a Store, GameId, State);
+
+impl Serialize for Listed<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        game(self.0, &self.1, self.2).map_err(ser::Error::custom)?.serialize(serializer)
+    }
+}
+
+/// As JSON. Games on hold are always listed; the others that are not over, if `lists_games`.
+pub fn write(
+    store: &Store,
+    troubles: &[Problem],
+    lists_games: bool,
+    is_running: bool,
+    now: u64,
+    out: &mut dyn Write,
+) -> Result<(), Error> {
+    let mut games = Games::default();
+    for found in games::states(store) {
+        let (id, state) = found?;
+        match state {
+            State::Live => games.live += 1,
+            State::Held => games.held += 1,
+            State::Finished => games.finished += 1,
+        }
+        if state == State::Held || (lists_games && state == State::Live) {
+            games.list.push(Listed(store, id, state));
+        }
+    }
+    let mut written = Vec::new();
+    let mut held_up = Vec::new();
+    for parcel in outbox::list(store) {
+        let parcel = parcel?;
+        written.push(parcel.written);
+        let why = match parcel.setback {
+            Some(setback) => Some(setback.answer),
+            None => server_status::is_deferring(store, &parcel.to)?.then(|| "the reader's mailbox is full".to_owned()),
+        };
+        held_up.extend(why.map(|why| json!({"at": parcel.written, "address": parcel.to, "why": why})));
+    }
+    let line = clock_state::load(store)?.unwrap_or_default();
+    let dockets = dead_letters::list(store)?;
+    let shelf = |shelf: Shelf| -> Vec<_> {
+        let dockets = dockets.iter().filter(|docket| docket.shelf == shelf);
+        dockets.map(|it| json!({"id": it.id, "at": it.at, "address": it.address, "why": it.why})).collect()
+    };
+    let mail = json!({
+        "queue": {"mails": written.len(), "oldest": written.iter().min(), "held_up": held_up},
+        "clock": {"in_doubt": line.doubt.is_some(), "off": (line.correction != 0).then(|| health::span_off(-line.correction))},
+        "set_aside": shelf(Shelf::Aside),
+        "undeliverable": shelf(Shelf::Undeliverable),
+        "reading": server_status::load(store, Way::In)?,
+        "sending": server_status::load(store, Way::Out)?,
+    });
+
+    let status = Status { running: is_running, now, restored: backups::is_restored(store)?, troubles, games, mail };
+    serde_json::to_writer(&mut *out, &status).map_err(|error| {
+        if error.is_io() { Error::Output(error.into()) } else { Error::Operator(error.to_string()) }
+    })?;
+    // The command shows nothing until the answer is whole.
+    store.await_disk()?;
+    writeln!(out).map_err(Error::Output)
+}
+
+fn game(store: &Store, id: &GameId, state: State) -> Result<Value, StoreError> {
+    let game = match games::load(store, id) {
+        Ok(Some(game)) => game,
+        Ok(None) | Err(StoreError::Damaged(_)) => return Ok(json!({"id": id, "state": "damaged", "players": []})),
+        Err(error) => return Err(error),
+    };
+    let ledger = &game.ledger;
+    let players = game.players().map(|player| {
+        let side = ledger.seat_of(player).map(|seat| ledger.state().side(seat));
+        json!({"address": game.address(player), "side": side, "awaited": ledger.waits_for(player), "absence": game.absence(player)})
+    });
+    Ok(json!({
+        "id": id,
+        "state": state,
+        "rules": ledger.opening().rules,
+        "entries": ledger.head().0,
+        "behind": game.private.hold.as_ref().and_then(|hold| hold.behind),
+        "players": players.collect::<Vec<_>>(),
+    }))
+}

@@ -1,0 +1,46 @@
+//! Writing the database afresh, so that its files no longer hold what has been erased from it.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+
+use super::folder;
+use crate::daemon::error::Error;
+use crate::store::{StoreError, erasure};
+
+/// In the data folder. It holds the copy as `db`, and for a moment the old database as `old`.
+const WORKSHOP: &str = "rewriting";
+
+/// No judge may be running.
+pub fn rewrite(data: &Path) -> Result<(), Error> {
+    let _alone = folder::Lock::exclusive(data);
+    let workshop = data.join(WORKSHOP);
+    tidy(data).map_err(StoreError::from)?;
+    let swapped = copy_and_move_aside(data, &workshop);
+    tidy(data).map_err(StoreError::from)?;
+    swapped
+}
+
+fn copy_and_move_aside(data: &Path, workshop: &Path) -> Result<(), Error> {
+    // Both databases are closed before either is moved.
+    erasure::copy_to(&folder::open(data)?, &folder::open(workshop)?)?;
+    fs::rename(folder::database(data), workshop.join("old")).map_err(StoreError::from)?;
+    Ok(())
+}
+
+/// After a crash in the middle of one.
+pub fn finish(data: &Path) -> Result<(), Error> {
+    let _alone = data.join(WORKSHOP).exists().then(|| folder::Lock::exclusive(data));
+    Ok(tidy(data).map_err(StoreError::from)?)
+}
+
+/// The copy is whole if the old database has been moved aside for it, and is otherwise thrown away.
+fn tidy(data: &Path) -> io::Result<()> {
+    let workshop = data.join(WORKSHOP);
+    let database = folder::database(data);
+    if workshop.join("old").exists() && !database.exists() {
+        fs::rename(folder::database(&workshop), database)?;
+        File::open(data)?.sync_all()?;
+    }
+    if workshop.exists() { fs::remove_dir_all(workshop) } else { Ok(()) }
+}

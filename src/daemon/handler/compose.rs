@@ -1,0 +1,231 @@
+//! Makes a whole mail of each of the judge's notices, with its headers, its proof and its files.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::state::MailHandler;
+use crate::daemon::system::random_hex;
+use crate::evidence::Proof;
+use crate::judge::{ChangedGame, Effects, Invitation, Mail, Notice, Postscript, Topic, TurnReport};
+use crate::letters::{Articles, Letter, Record};
+use crate::mail::{Enclosure, Outgoing};
+use crate::notation::{Attachment, GameId};
+use crate::store::{Deadline, Parcel, StoreError, games, outbox};
+
+/// With these limits no letter is larger than a mail that the judge would take itself.
+const LONGEST_RECORD: usize = 18 << 20;
+/// Past this, a letter has the record attached in their place.
+const MOST_UNTOLD_BYTES: usize = 1 << 20;
+
+/// What the letters of one decision have in common, and need be made only once.
+#[derive(Default)]
+struct Shared {
+    records: HashMap<GameId, Arc<str>>,
+    articles: Articles,
+}
+
+/// A letter that is ready for the outbox.
+pub struct WrittenLetter {
+    pub kind: &'static str,
+    pub parcel: Parcel,
+    pub enclosures: Vec<Enclosure>,
+}
+
+pub fn compose_letters(
+    handler: &MailHandler,
+    decision: &Effects,
+    post: Option<&Mail>,
+    now: u64,
+) -> Result<Vec<WrittenLetter>, StoreError> {
+    let serials =
+        decision.notices.iter().map(|_| outbox::next_serial(&handler.store)).collect::<Result<Vec<_>, _>>()?;
+    let mut parcels = Vec::new();
+    let mut postscript = Some(&decision.postscript);
+    let mut shared = Shared::default();
+    for (notice, serial) in decision.notices.iter().zip(&serials) {
+        let (to, seat) = match (notice, post) {
+            (Notice::ToPlayer { game, player, .. }, _) => {
+                let touched = &decision.games[*game];
+                (touched.game.address(*player), Some((touched, *player)))
+            }
+            (Notice::ToPerson { to, .. } | Notice::ToReader { to, .. }, _) => (to, None),
+            (Notice::ToSender(_), Some(post)) => (&post.from, None),
+            (Notice::ToSender(_), None) => continue,
+        };
+        if to.is_nobody() {
+            continue;
+        }
+        let answered = post.filter(|post| post.from == *to || decision.writer.as_ref() == Some(to));
+        let late_answer = decision.late_answer.as_ref().filter(|(writer, _)| writer == to);
+        let none = Postscript::default();
+        let postscript = postscript.take_if(|_| answered.is_some()).unwrap_or(&none);
+        let (letter, proof, enclosures) = write_letter(handler, notice.matter(), seat, postscript, &mut shared)?;
+        let html = letter.html.clone() + &proof.as_ref().map(|proof| proof.comment(to)).unwrap_or_default();
+        let mut mail = Outgoing {
+            from: &handler.address,
+            to,
+            subject: letter.subject.clone(),
+            date: now,
+            message_id: format!("{}@{}", random_hex(16)?, handler.address.domain()),
+            thread: None,
+            answers: answered.and_then(|post| post.message_id.as_deref()).or(late_answer.map(|(_, id)| id.as_str())),
+            headers: vec![("X-Galloper-Kind", letter.kind.to_owned())],
+            text: &letter.text,
+            html: Some((&html, &letter.plates)),
+        };
+        if let Some((touched, player)) = seat {
+            address_to_seat(handler, &mut mail, notice.matter(), touched, player);
+        }
+        mail.headers.extend(proof.iter().flat_map(Proof::headers));
+        if let Topic::Sight(sight) = notice.matter() {
+            mail.headers.extend([("X-Galloper-Game", sight.id.to_string()), ("X-Galloper-Waiting", "no".to_owned())]);
+        }
+        if let Notice::ToPerson { pass, .. } = notice {
+            mail.subject = format!("{} [{pass}]", mail.subject);
+            mail.message_id = format!("{pass}.{}", mail.message_id);
+        }
+        let mut parcel = Parcel::new(*serial, to.clone(), now, mail.as_the_judges());
+        parcel.can_wait = decision.can_wait(notice);
+        parcel.deadlines = deadlines(decision, notice, &serials);
+        if let Topic::Report(TurnReport { packet: Some(packet), speaker, .. }) = notice.matter() {
+            parcel.files_from = Some(*speaker).filter(|_| !packet.files.is_empty());
+        }
+        parcels.push(WrittenLetter { kind: letter.kind, parcel, enclosures });
+    }
+    Ok(parcels)
+}
+
+/// With its proof, if it goes to a player, and its files.
+fn write_letter(
+    handler: &MailHandler,
+    matter: &Topic,
+    seat: Option<(&ChangedGame, usize)>,
+    postscript: &Postscript,
+    shared: &mut Shared,
+) -> Result<(Letter, Option<Proof>, Vec<Enclosure>), StoreError> {
+    let Some((touched @ ChangedGame { game, .. }, player)) = seat else {
+        let letter = Letter::new(matter, None, postscript, None, &handler.policy, &mut shared.articles);
+        let mut enclosures = Vec::from_iter(overflow(&letter));
+        if let Topic::Sight(sight) = matter
+            && let Some(record) = sight.record.as_deref().filter(|record| record.len() <= LONGEST_RECORD)
+        {
+            let record = shared.records.entry(sight.id.clone()).or_insert_with(|| record.into());
+            enclosures.push(record_file(&sight.id, record));
+        }
+        return Ok((letter, None, enclosures));
+    };
+    let untold = untold_entries(handler, touched, player)?;
+    let mut text = None;
+    let mut record = None;
+    if untold.is_none() || Letter::may_need_record(matter, game, player) {
+        // The opening of an umpire's secrets can add more than a mail holds. That is not put in memory a second time.
+        let is_new_part_too_long = touched.minutes.entries.iter().map(String::len).sum::<usize>() > LONGEST_RECORD;
+        if !is_new_part_too_long && !shared.records.contains_key(game.id()) {
+            shared.records.insert(game.id().clone(), touched.record(&handler.store)?.into());
+        }
+        match shared.records.get(game.id()) {
+            Some(whole) if whole.len() <= LONGEST_RECORD => {
+                text = Some(whole);
+                record = Some(Record::Enclosed(whole));
+            }
+            whole => record = Some(Record::TooLong(whole.map(|whole| &**whole))),
+        }
+    }
+    let letter = Letter::new(matter, Some((game, player)), postscript, record, &handler.policy, &mut shared.articles);
+
+    let mut enclosures = Vec::from_iter(overflow(&letter));
+    if let Some(text) = text
+        && (letter.encloses_record || untold.is_none())
+    {
+        enclosures.push(record_file(game.id(), text));
+    }
+    if let Topic::Report(TurnReport { packet: Some(packet), .. }) = matter {
+        let bytes = |file: &Attachment| file.bytes.clone().unwrap_or_default();
+        enclosures.extend(packet.files.iter().map(|it| file(media_type(&it.name), it.name.clone(), bytes(it))));
+    }
+    let losses = letter.losses.as_deref().map(str::as_bytes);
+    enclosures.extend(losses.map(|json| file("application/json", format!("{}.json", game.id()), json.into())));
+    let proof = Proof::of(game, player, letter.kind, untold.unwrap_or_default());
+    Ok((letter, Some(proof), enclosures))
+}
+
+/// The entries that no mail has carried to this player, unless they are too many.
+fn untold_entries(
+    handler: &MailHandler,
+    touched: &ChangedGame,
+    player: usize,
+) -> Result<Option<Vec<String>>, StoreError> {
+    let new = &touched.minutes.entries;
+    let count = touched.untold[player];
+    let is_too_long = |entries: &[String]| entries.iter().map(String::len).sum::<usize>() > MOST_UNTOLD_BYTES;
+    let of_the_new = &new[new.len().saturating_sub(count)..];
+    if is_too_long(of_the_new) {
+        return Ok(None);
+    }
+    let mut entries = match count - of_the_new.len() {
+        0 => Vec::new(),
+        older => games::last_entries(
+            &handler.store,
+            touched.game.id(),
+            older,
+            touched.game.ledger.head().0 - new.len() as u64,
+        )?,
+    };
+    entries.extend_from_slice(of_the_new);
+    Ok(Some(entries).filter(|entries| !is_too_long(entries)))
+}
+
+/// Adds the player's token and his thread.
+fn address_to_seat(
+    handler: &MailHandler,
+    mail: &mut Outgoing,
+    matter: &Topic,
+    ChangedGame { game, .. }: &ChangedGame,
+    player: usize,
+) {
+    let token = game.current_token(player);
+    let invitation = format!("{}.invitation@{}", game.first_token(player), handler.address.domain());
+    mail.subject = format!("{} [{token}]", mail.subject);
+    (mail.message_id, mail.thread) = match matter {
+        Topic::Invitation(Invitation::Whole | Invitation::Bare) => (invitation, None),
+        _ => (format!("{token}.{}", mail.message_id), Some(invitation)),
+    };
+    let waiting = if game.ledger.waits_for(player) { "yes" } else { "no" };
+    mail.headers.extend([("X-Galloper-Game", game.id().to_string()), ("X-Galloper-Waiting", waiting.to_owned())]);
+}
+
+/// `serials` are those of the decision's notices.
+fn deadlines(decision: &Effects, notice: &Notice, serials: &[u64]) -> Vec<Deadline> {
+    let Notice::ToPlayer { game: index, player: reader, .. } = notice else { return Vec::new() };
+    let game = &decision.games[*index].game;
+    let deadline = |player: usize| {
+        let is_his =
+            |it: &Notice| matches!(it, Notice::ToPlayer { game, player: to, .. } if (game, *to) == (index, player));
+        let letter = decision.notices.iter().position(is_his).map(|place| serials[place]);
+        Some(Deadline { player, shown: game.deadline_shown(player, *reader)?, letter })
+    };
+    game.players().filter_map(deadline).collect()
+}
+
+fn file(media_type: &str, name: String, bytes: Arc<[u8]>) -> Enclosure {
+    Enclosure { media_type: media_type.to_owned(), name, bytes }
+}
+
+fn record_file(id: &GameId, record: &Arc<str>) -> Enclosure {
+    file("text/plain", format!("{id}.txt"), record.clone().into())
+}
+
+fn overflow(letter: &Letter) -> Option<Enclosure> {
+    letter.overflow.clone().map(|text| file("text/plain", Letter::OVERFLOW.to_owned(), text.into()))
+}
+
+/// By the name alone, and only for what a phone can show safely. The sender's own word for it is not passed on.
+fn media_type(name: &str) -> &'static str {
+    match &*name.rsplit('.').next().unwrap_or_default().to_ascii_lowercase() {
+        "png" => "image/png",
+        "jpg" | "jpeg" => "image/jpeg",
+        "gif" => "image/gif",
+        "pdf" => "application/pdf",
+        _ => "application/octet-stream",
+    }
+}

@@ -1,0 +1,197 @@
+//! Gives one mail to the judge, and makes a transaction of the outcome. A mail that cannot be judged is set aside.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::commit::stage_effects;
+use super::received::{Received, few};
+use super::state::MailHandler;
+use crate::judge::{Effects, Mail, Pass, Token, blot};
+use crate::mail::{self, Arrival, Bounce, Incoming, Mark};
+use crate::notation::Address;
+use crate::reason::{Reason, reason};
+use crate::store::{Grounds, StoreError, Transaction, clock_state, dead_letters, server_status};
+
+const BUG: &str = "the judge has a bug; please report it";
+const KILLER: &str = "the judge has twice died while judging it; give it more memory before you retry it";
+
+/// With one mail alone: the mail, if it is a person's, and what is wrong.
+type Trouble = (Option<Box<Mail>>, String);
+
+pub fn judge_or_set_aside(
+    handler: &MailHandler,
+    mail: Option<Incoming>,
+    received: &Received,
+    now: u64,
+) -> Result<Transaction, StoreError> {
+    match try_to_judge(handler, mail, received, now)? {
+        Ok(transaction) => Ok(transaction),
+        Err((post, why)) => set_aside(handler, received.arrival, post, &why, reason!("mail.set_aside"), now),
+    }
+}
+
+/// A mail that was set aside. Gives the trouble, if it is still there.
+pub fn judge_again(handler: &MailHandler, raw: Vec<u8>, now: u64) -> Result<Result<Transaction, String>, StoreError> {
+    let arrival = Arrival { raw, ..Arrival::default() };
+    let received = Received::new(&arrival);
+    Ok(try_to_judge(handler, received.parse(), &received, now)?.map_err(|(_, why)| why))
+}
+
+/// Runs `handle` under the watchdog's eye. For a mail that has twice killed the judge, `commit` is given
+/// the transaction that sets it aside.
+pub fn guarded<T>(
+    handler: &MailHandler,
+    received: &Received,
+    commit: impl FnOnce(Transaction) -> Result<T, StoreError>,
+    handle: impl FnOnce() -> Result<T, StoreError>,
+    now: u64,
+) -> Result<T, StoreError> {
+    let Some(watchdog) = &handler.watchdog else { return handle() };
+    if watchdog.is_a_killer(received.hash) {
+        return commit(set_aside_unread(handler, received.arrival, KILLER, reason!("mail.set_aside"), now)?);
+    }
+    watchdog.guard(received.hash, handle)
+}
+
+fn try_to_judge(
+    handler: &MailHandler,
+    mail: Option<Incoming>,
+    received: &Received,
+    now: u64,
+) -> Result<Result<Transaction, Trouble>, StoreError> {
+    let arrival = received.arrival;
+    let Some(mail) = mail else { return Ok(Err((None, "it could not be parsed".to_owned()))) };
+    let why_unanswered = if mail.from.is_some() { "it is the judge's own" } else { &mail.why_unanswered }.to_owned();
+    let post = mail_for_judge(handler, mail, received)?.map(Box::new);
+    let mut transaction = Transaction::default();
+    let attempt = catch_unwind(AssertUnwindSafe(|| match &post {
+        Some(post) => judge_persons_mail(handler, post, arrival.mark, &mut transaction, now),
+        None if let Some(bounce) = Bounce::read(&arrival.raw) => {
+            mail::log_passed_over(&arrival.raw, "it is a bounce");
+            handle_bounce(handler, &bounce, &mut transaction, now)
+        }
+        None => {
+            mail::log_passed_over(&arrival.raw, &why_unanswered);
+            Ok(())
+        }
+    }));
+    match attempt {
+        Ok(Err(damage @ StoreError::Damaged(_))) => Ok(Err((post, damage.to_string()))),
+        Ok(outcome) => outcome.map(|()| Ok(transaction)),
+        Err(_) => Ok(Err((post, BUG.to_owned()))),
+    }
+}
+
+/// `None` for a robot's mail.
+fn mail_for_judge(handler: &MailHandler, mail: Incoming, received: &Received) -> Result<Option<Mail>, StoreError> {
+    let arrival = received.arrival;
+    let Some(from) = mail.from.filter(|from| *from != handler.address) else { return Ok(None) };
+    let server = handler.authentication_server.as_ref();
+    // Nobody's clock is charged for a gap that may never have been.
+    let gap =
+        clock_state::load(&handler.store)?.and_then(|line| line.doubt).filter(|doubt| doubt.grounds == Grounds::Gap);
+    Ok(Some(Mail {
+        name: mail.name,
+        message_id: mail.message_id,
+        hash: received.hash,
+        tokens: few(mail.threading.iter().flat_map(|text| Token::find_in(text)).collect()),
+        passes: few(mail.threading.iter().flat_map(|text| Pass::find_in(text)).collect()),
+        is_forged: server.is_some_and(|server| mail::is_forged(&arrival.raw, server)),
+        is_vouched_for: server.is_some_and(|server| mail::is_vouched_for(&arrival.raw, server, &from)),
+        is_copied: mail::is_copied(&arrival.raw, [&handler.address, &from]),
+        is_backlog: handler.is_backlog(arrival),
+        is_replay: arrival.mark.is_some(),
+        is_from_a_list: mail.is_from_a_list,
+        arrived: gap.map(|gap| gap.sure).into_iter().chain(arrival.arrived).min(),
+        offset: mail::offset(&arrival.raw),
+        texts: if arrival.is_oversized { Err(mail::too_large()) } else { mail.texts },
+        unread_file: mail.unread_file,
+        from,
+    }))
+}
+
+fn judge_persons_mail(
+    handler: &MailHandler,
+    post: &Mail,
+    mark: Option<Mark>,
+    transaction: &mut Transaction,
+    now: u64,
+) -> Result<(), StoreError> {
+    let decision = handler.desk(now).decide(post, &handler.store)?;
+    let mut decision = if mark == Some(Mark::Idle) { decision.kept_idle() } else { decision };
+    let answers = stage_effects(handler, &mut decision, Some(post), transaction, now)?;
+    match decision.passed_over.filter(|_| answers.is_empty()) {
+        Some(why) => tracing::info!(from = %post.from, "passed over a mail: {why}"),
+        None => tracing::info!(from = %post.from, game = %games_in(&decision), %answers, "judged a mail"),
+    }
+    Ok(())
+}
+
+pub fn handle_bounce(
+    handler: &MailHandler,
+    bounce: &Bounce,
+    transaction: &mut Transaction,
+    now: u64,
+) -> Result<(), StoreError> {
+    let tokens = few(Token::find_in(&bounce.text).collect());
+    let written = bounce.our_trouble.as_ref().map(|_| bounce.date.unwrap_or(now).min(now));
+    let mut decision = handler.desk(now).bounced(&tokens, written, &handler.store)?;
+    let answers = stage_effects(handler, &mut decision, None, transaction, now)?;
+    let games = games_in(&decision);
+    tracing::info!(game = %games, %answers, "a mail has come back");
+    let what = match (games.is_empty(), tokens.is_empty()) {
+        (false, _) => format!(
+            "a letter of game {games} has come back, and will be written again; `galloper status --games` says whose"
+        ),
+        (true, true) => "a mail has come back with no reply code, so nobody's clock is stopped for it".to_owned(),
+        (true, false) => return Ok(()),
+    };
+    if let Some(cause) = &bounce.our_trouble {
+        server_status::warn(&handler.store, format!("{what} ({})", blot(cause, false)), now)?;
+    }
+    Ok(())
+}
+
+/// Only its headers are looked at.
+pub fn set_aside_unread(
+    handler: &MailHandler,
+    arrival: &Arrival,
+    why: &str,
+    apology: Reason,
+    now: u64,
+) -> Result<Transaction, StoreError> {
+    let head = Arrival { raw: mail::head(&arrival.raw).to_vec(), mark: arrival.mark, ..Arrival::default() };
+    let head = Received::new(&head);
+    let post = match head.parse() {
+        Some(mail) => mail_for_judge(handler, mail, &head)?,
+        None => None,
+    };
+    set_aside(handler, arrival, post.map(Box::new), why, apology, now)
+}
+
+fn set_aside(
+    handler: &MailHandler,
+    arrival: &Arrival,
+    mut post: Option<Box<Mail>>,
+    why: &str,
+    apology: Reason,
+    now: u64,
+) -> Result<Transaction, StoreError> {
+    let mut transaction = Transaction::default();
+    if let Some(post) = &mut post {
+        post.tokens = Vec::new();
+        post.texts = Err(apology);
+        match judge_persons_mail(handler, post, arrival.mark, &mut transaction, now) {
+            // What is known of the writer may be the very thing that is damaged.
+            Err(StoreError::Damaged(_)) => transaction = Transaction::default(),
+            outcome => outcome?,
+        }
+    }
+    let from = post.as_ref().map(|post| &post.from);
+    let id = dead_letters::add_set_aside(&mut transaction, arrival, from, why, now)?;
+    tracing::error!(%id, from = %from.map_or("nobody", Address::as_str), "set a mail aside: {why}");
+    Ok(transaction)
+}
+
+fn games_in(decision: &Effects) -> String {
+    decision.games.iter().map(|touched| touched.game.id().as_str()).collect::<Vec<_>>().join(",")
+}

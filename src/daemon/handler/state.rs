@@ -1,0 +1,68 @@
+//! All that is needed to handle a judge's mail: its store, its keys and its settings.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::watchdog::Watchdog;
+use crate::daemon::config::file::Config;
+use crate::daemon::data::keys::keyring;
+use crate::daemon::error::Error;
+use crate::judge::{Context, Policy};
+use crate::mail::Arrival;
+use crate::notation::Address;
+use crate::record::Keyring;
+use crate::store::Store;
+
+pub struct MailHandler {
+    pub address: Address,
+    pub store: Store,
+    pub keys: Keyring,
+    pub policy: Policy,
+    pub data: PathBuf,
+    pub archive: PathBuf,
+    /// Whose `Authentication-Results` are believed.
+    pub authentication_server: Option<String>,
+    /// Mail that arrived before this was there before the judge first ran.
+    pub backlog_until: u64,
+    /// A reply may be in a junk folder that cannot be read, so no deadline is acted on.
+    pub is_junk_unread: bool,
+    /// A running judge's.
+    pub watchdog: Option<Watchdog>,
+}
+
+impl MailHandler {
+    pub fn open(config: &Config, store: Store) -> Result<Self, Error> {
+        config.use_templates()?;
+        Ok(Self {
+            address: config.address.clone(),
+            policy: config.policy()?,
+            keys: keyring(&config.data, false)?,
+            data: config.data.clone(),
+            archive: config.archive(),
+            authentication_server: config.authentication_server(),
+            backlog_until: 0,
+            is_junk_unread: false,
+            watchdog: None,
+            store,
+        })
+    }
+
+    pub fn desk(&self, now: u64) -> Context<'_> {
+        Context { address: &self.address, keys: &self.keys, policy: &self.policy, now }
+    }
+
+    pub fn is_backlog(&self, arrival: &Arrival) -> bool {
+        arrival.arrived.is_some_and(|arrived| arrived < self.backlog_until)
+    }
+}
+
+/// The loop and the operator take turns.
+#[derive(Clone)]
+pub struct SharedOffice(pub Arc<Mutex<MailHandler>>);
+
+impl SharedOffice {
+    /// An office keeps nothing outside the store, so a panic leaves it sound.
+    pub fn enter(&self) -> MutexGuard<'_, MailHandler> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

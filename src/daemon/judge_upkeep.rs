@@ -1,0 +1,142 @@
+//! What a judge does around its reading, and a second does not: its claim, its clock, junk, and alerts.
+
+use super::admin::health::{self, alert_the_operator};
+use super::admin::socket::Listening;
+use super::bot_thread::Study;
+use super::error::Error;
+use super::handler::receive::has_good_code;
+use super::handler::state::SharedOffice;
+use super::scheduled::clock_jump::apply_clock_jump;
+use super::startup::mailbox_claim::Claim;
+use super::timekeeper::Timekeeper;
+use crate::mail::{Inbox, MailError, Tenure};
+use crate::store::{Store, Timeline, Transaction, clock_state, dead_letters};
+
+const BETWEEN_REFETCHES: u64 = 5 * 60;
+/// Between notes of the time, and between looks for trouble. An idle judge should leave its disk alone.
+const UPKEEP_INTERVAL: u64 = 60;
+
+pub struct Duties {
+    office: SharedOffice,
+    store: Store,
+    claim: Claim,
+    pub study: Study,
+    /// Its socket for the operator's errands.
+    _listening: Listening,
+    /// When it last asked for the mail that could not be fetched, and last looked for trouble.
+    refetched: Option<u64>,
+    examined: Option<u64>,
+}
+
+impl Duties {
+    pub fn new(office: SharedOffice, claim: Claim, study: Study, listening: Listening) -> Self {
+        let store = office.enter().store.clone();
+        Self { office, store, claim, study, _listening: listening, refetched: None, examined: None }
+    }
+
+    pub fn before_reading(&mut self, inbox: &mut dyn Inbox, time: &mut Timekeeper) -> Result<(), Error> {
+        inbox.set_tenure(Tenure::Owner { first_run: time.line.began });
+        // Before anything is written to the mailbox, which may be another judge's.
+        let claimed = self.claim.renew(&self.store, inbox);
+        self.keep_time(time, || match &claimed {
+            Ok(()) => inbox.time(),
+            Err(Error::Mail(error)) => Err(error.clone()),
+            Err(_) => Ok(None),
+        })?;
+        claimed?;
+        // The server's clock may have shown that time to be wrong.
+        inbox.set_tenure(Tenure::Owner { first_run: time.line.began });
+        if is_due(&mut self.refetched, BETWEEN_REFETCHES, time.now()) {
+            self.refetch(inbox).inspect_err(|_| self.refetched = None)?;
+        }
+        Ok(())
+    }
+
+    /// While the mailbox is being left alone, after this error.
+    pub fn keep_time_without_the_mailbox(&self, time: &mut Timekeeper, error: &MailError) -> Result<(), Error> {
+        match self.keep_time(time, || Err(error.clone())) {
+            Err(Error::Mail(_)) => Ok(()),
+            outcome => outcome,
+        }
+    }
+
+    /// `ask` gets the mail server's time. If it fails, the clock is still looked at.
+    fn keep_time(
+        &self,
+        time: &mut Timekeeper,
+        ask: impl FnOnce() -> Result<Option<u64>, MailError>,
+    ) -> Result<(), Error> {
+        let began = time.line.began;
+        let stored = clock_state::load(&self.store)?;
+        if time.line.shift.is_some() {
+            apply_clock_jump(&self.office.enter(), &mut time.line)?;
+        }
+        let asked = time.look(ask);
+        let line = &mut time.line;
+        match (stored.as_ref().and_then(|stored| stored.doubt), line.doubt) {
+            (was, Some(doubt)) if was != Some(doubt) && !line.awaits_the_server() => {
+                tracing::error!("{}", health::about_the_clock(line, doubt))
+            }
+            (Some(_), None) => tracing::info!("the clock is settled, and deadlines are acted on again"),
+            _ => {}
+        }
+        let is_stale = |stored: &Timeline| {
+            stored.last.abs_diff(line.last) >= UPKEEP_INTERVAL
+                || *line != Timeline { last: line.last, ..stored.clone() }
+        };
+        if stored.as_ref().is_none_or(is_stale) {
+            clock_state::save_unsynced(&self.store, line)?;
+        }
+        let mut office = self.office.enter();
+        if line.began != began {
+            office.backlog_until = line.began;
+        }
+        apply_clock_jump(&office, line)?;
+        Ok(asked?)
+    }
+
+    fn refetch(&self, inbox: &mut dyn Inbox) -> Result<(), Error> {
+        for docket in dead_letters::list(&self.store)? {
+            if let Some(place) = &docket.place
+                && !inbox.offer_again(place)?
+            {
+                tracing::warn!(id = %docket.id, "a mail that could not be fetched has gone from the mailbox");
+                let mut transaction = Transaction::default();
+                dead_letters::remove(&mut transaction, &docket);
+                self.store.commit(transaction)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Once the inbox has been read through. Says whether more mail is now waiting there.
+    pub fn rescue_junk(&self, inbox: &mut dyn Inbox, now: u64) -> Result<bool, Error> {
+        // A mail whose game is damaged is better set aside than left there.
+        let rescued =
+            inbox.rescue_junk(&mut |start| has_good_code(&self.office.enter(), start, now).unwrap_or(true))?;
+        self.office.enter().is_junk_unread = rescued.has_failed;
+        Ok(rescued.is_mail_waiting)
+    }
+
+    /// Says whether it has written to the operator.
+    pub fn look_for_trouble(&mut self, now: u64) -> Result<bool, Error> {
+        Ok(is_due(&mut self.examined, UPKEEP_INTERVAL, now) && alert_the_operator(&self.office.enter(), now)?)
+    }
+
+    pub fn refetch_at_once(&mut self) {
+        self.refetched = None;
+    }
+
+    pub fn look_for_trouble_at_once(&mut self) {
+        self.examined = None;
+    }
+}
+
+/// If so, it is taken to have been done now.
+fn is_due(last: &mut Option<u64>, period: u64, now: u64) -> bool {
+    let is_due = last.is_none_or(|last| last.abs_diff(now) >= period);
+    if is_due {
+        *last = Some(now);
+    }
+    is_due
+}

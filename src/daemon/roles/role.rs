@@ -1,0 +1,60 @@
+//! What the main loop hands each mail to.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use crate::daemon::error::Error;
+use crate::judge::Delay;
+use crate::mail::{Arrival, Mark};
+use crate::store::{Parcel, StoreError};
+
+/// What the loop is run for: a judge, or a player's second.
+pub trait Clerk: Send {
+    /// Stores all that a mail does, or on an error nothing.
+    fn handle(&mut self, arrival: &Arrival, now: u64) -> Result<Mark, StoreError>;
+
+    /// Whether a judge has marked this mail, and it was not this one.
+    fn is_anothers(&mut self, _arrival: &Arrival) -> Result<bool, StoreError> {
+        Ok(false)
+    }
+
+    /// Does what has fallen due. It is called only when no mail is waiting, so nobody is late for the
+    /// judge's slowness. Says how soon to call again.
+    fn tend(&mut self, now: u64) -> Result<Duration, Error>;
+
+    /// One of its mails has been held up through no fault of the reader's. Gives what it must say if it goes now.
+    fn delay(&mut self, _parcel: &Parcel, _now: u64) -> Result<Option<Delay>, StoreError> {
+        Ok(None)
+    }
+
+    /// Such a mail is about to leave the queue.
+    fn make_amends(&mut self, _parcel: &Parcel, _now: u64) -> Result<(), StoreError> {
+        Ok(())
+    }
+
+    /// Whether somebody could lose a game for want of this mail, so that it must never be given up.
+    fn is_needed(&mut self, _parcel: &Parcel) -> Result<bool, StoreError> {
+        Ok(false)
+    }
+
+    /// One of its mails has gone without these files.
+    fn files_left_out(&mut self, _parcel: &Parcel, _files: Vec<String>, _now: u64) -> Result<(), StoreError> {
+        Ok(())
+    }
+
+    /// One of its mails has been given up.
+    fn take_back(&mut self, _parcel: &Parcel, _now: u64) -> Result<(), StoreError> {
+        Ok(())
+    }
+}
+
+/// The mailbox and the outbox take turns with it.
+pub struct SharedClerk(pub Mutex<Box<dyn Clerk>>);
+
+pub type Turn<'a> = MutexGuard<'a, Box<dyn Clerk>>;
+
+impl SharedClerk {
+    pub fn enter(&self) -> Turn<'_> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,31 @@
+//! Does all that has fallen due, when no mail is waiting.
+
+use std::time::Duration;
+
+use super::archive::{file_finished_games, file_standings};
+use super::deadlines::{act_on_deadlines, close_due_entries};
+use crate::daemon::handler::after_restore::{hold_if_restored, replay_lost_memos};
+use crate::daemon::handler::commit::commit_effects;
+use crate::daemon::handler::state::MailHandler;
+use crate::store::{StoreError, clock_state};
+
+/// Says how soon to call again.
+pub fn run_due(handler: &MailHandler, now: u64) -> Result<Duration, StoreError> {
+    hold_if_restored(handler, now)?;
+    replay_lost_memos(handler, now)?;
+    let rest = match clock_state::load(&handler.store)?.and_then(|line| line.doubt) {
+        Some(doubt) => Duration::from_secs(doubt.until.saturating_sub(now).max(1)),
+        // The mailbox is looked at again within a minute.
+        None if handler.is_junk_unread => Duration::MAX,
+        None => {
+            let closing = close_due_entries(handler, now)?;
+            if let Some(decision) = handler.desk(now).lapse_seeks(&handler.store)? {
+                commit_effects(handler, decision, now)?;
+            }
+            act_on_deadlines(handler, now)?.min(closing)
+        }
+    };
+    file_finished_games(handler)?;
+    file_standings(handler, now)?;
+    Ok(rest)
+}

@@ -1,0 +1,352 @@
+//! Empties the outbox. A server's trouble holds the whole queue, a recipient's holds only his own mail, and
+//! one mail's holds nothing else. No mail that a player needs is given up for trouble of the judge's own.
+
+use std::collections::{HashMap, HashSet};
+use std::time::Duration;
+
+use super::attempt::{Attempt, Outcome};
+use super::rate_limit::{MINUTE_WINDOW, Pace};
+use crate::daemon::backoff::Backoff;
+use crate::daemon::error::Error;
+use crate::daemon::roles::role::{SharedClerk, Turn};
+use crate::judge::PROMPTLY;
+use crate::mail::{Bell, Carrier, Cause, MailError, Refusal, Stage};
+use crate::notation::Address;
+use crate::store::{Parcel, Setback, Store, StoreError, Trouble, Way, dead_letters, outbox, server_status};
+
+/// How long other mail is tried, as mail servers themselves do.
+const PERSISTENCE: u64 = 5 * 24 * 60 * 60;
+/// When a pass has sent so many bytes of files, further mail with files waits for the next, and lets other mail by.
+const BULK_IN_A_PASS: usize = 4 << 20;
+
+pub struct Courier {
+    store: Store,
+    carrier: Box<dyn Carrier>,
+    pace: Pace,
+    holds: HashMap<Held, Hold>,
+    /// Those that ran out as this pass began. If the trouble is still there, the next pause is longer.
+    lapsed: HashMap<Held, Hold>,
+    /// The readers whose mail the last pass left for its bulk.
+    left_for_later: HashSet<Address>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Held {
+    Everything,
+    /// The mail that can wait, when that has had its share of the day's quota.
+    Casual,
+    /// His later mail waits too, so that reports reach him in order.
+    Reader(Address),
+    Mail(u64),
+}
+
+struct Hold {
+    since: u64,
+    seconds: u64,
+    /// `None` for a quota.
+    backoff: Option<Backoff>,
+    trouble: Trouble,
+}
+
+impl Hold {
+    /// Nothing, if the clock has been put back.
+    fn seconds_left(&self, now: u64) -> u64 {
+        now.checked_sub(self.since).map_or(0, |passed| self.seconds.saturating_sub(passed))
+    }
+}
+
+/// One pass through the outbox.
+struct Pass<'a> {
+    clerk: &'a SharedClerk,
+    now: u64,
+    /// The mails that have been given up.
+    returned: Vec<Parcel>,
+    /// Those that the server will not take in any form. A later letter may take the place of one.
+    stuck: Vec<Parcel>,
+    /// Readers whose own servers had been putting off their mail, and have now taken some.
+    relenting: Vec<Address>,
+    trouble: Option<Trouble>,
+    bulk: usize,
+}
+
+impl Courier {
+    pub fn new(store: Store, carrier: Box<dyn Carrier>, pace: Pace) -> Self {
+        Self { store, carrier, pace, holds: HashMap::new(), lapsed: HashMap::new(), left_for_later: HashSet::new() }
+    }
+
+    /// A server that is merely down is no reason not to judge: the replies will keep.
+    pub fn check_login(&mut self, now: u64) -> Result<(), Error> {
+        let outcome = self.carrier.connect();
+        // A login proves nothing about the mail that is stuck.
+        if outcome.is_err() || outbox::list(&self.store).next().is_none() {
+            server_status::note(&self.store, Way::Out, outcome.as_ref().err().map(Trouble::from), now)?;
+        }
+        match outcome {
+            Err(error) if !error.is_fatal_at_start() => self.hold_everything(&error, now)?,
+            outcome => outcome?,
+        }
+        Ok(())
+    }
+
+    /// The operator has acted, and may have mended whatever was wrong.
+    pub fn try_afresh(&mut self) {
+        for hold in self.holds.values_mut() {
+            hold.seconds = 0;
+        }
+    }
+
+    /// Only mail with a serial `below` this. Gives the mails that it has given up.
+    pub fn send_what_is_due(
+        &mut self,
+        below: u64,
+        bell: &Bell,
+        clerk: &SharedClerk,
+        now: &dyn Fn() -> u64,
+    ) -> Result<Vec<Parcel>, Error> {
+        let start = now();
+        self.left_for_later.clear();
+        if self.holds.get(&Held::Everything).is_some_and(|hold| hold.seconds_left(start) > 0) {
+            return Ok(Vec::new());
+        }
+        self.lapsed = self.holds.extract_if(|_, hold| hold.seconds_left(start) == 0).collect();
+        let mut pass = Pass {
+            clerk,
+            now: start,
+            returned: Vec::new(),
+            stuck: Vec::new(),
+            relenting: Vec::new(),
+            trouble: None,
+            bulk: 0,
+        };
+        let mut has_met_mail = false;
+        for parcel in outbox::list(&self.store).take_while(|_| !bell.is_stopping()) {
+            let mut parcel = parcel?;
+            if parcel.serial >= below || self.holds.contains_key(&Held::Everything) {
+                break;
+            }
+            pass.now = now();
+            has_met_mail = true;
+            let is_held = self.holds.contains_key(&Held::Reader(parcel.to.clone()))
+                || self.holds.contains_key(&Held::Mail(parcel.serial));
+            if !is_held && pass.bulk >= BULK_IN_A_PASS && parcel.has_files() {
+                self.left_for_later.insert(parcel.to.clone());
+            }
+            if !is_held && !self.left_for_later.contains(&parcel.to) && self.is_within_quota(&parcel, &mut pass)? {
+                self.send(&mut parcel, &mut pass)?;
+            }
+            if let Some(setback) = parcel.setback.clone()
+                && outbox::is_owed(&self.store, parcel.serial)?
+            {
+                let trouble = trouble_with(&parcel, &setback.answer, setback.is_permanent);
+                pass.trouble = pass.trouble.filter(|earlier| earlier.is_lasting).or(Some(trouble));
+                if setback.is_reader_told {
+                    pass.stuck.push(parcel);
+                }
+            }
+        }
+        // With no mail to try it on, only a login can show that the server is back.
+        if !has_met_mail
+            && self.lapsed.get(&Held::Everything).is_some_and(|hold| hold.backoff.is_some())
+            && let Err(error) = self.carrier.connect()
+        {
+            self.hold_everything(&error, start)?;
+        }
+        for address in pass.relenting.iter().filter(|it| !self.holds.contains_key(&Held::Reader((*it).clone()))) {
+            server_status::note_deferring(&self.store, address, false)?;
+        }
+        let held = [Held::Everything, Held::Casual].iter().find_map(|held| self.holds.get(held));
+        let trouble = held.map(|hold| hold.trouble.clone()).or(pass.trouble);
+        if has_met_mail || server_status::load(&self.store, Way::Out)?.trouble.is_some() {
+            server_status::note(&self.store, Way::Out, trouble, pass.now)?;
+        }
+        Ok(pass.returned)
+    }
+
+    fn is_within_quota(&mut self, parcel: &Parcel, pass: &mut Pass) -> Result<bool, StoreError> {
+        let (held, seconds, why) = match (self.pace.casual_pause(pass.now), self.pace.pause(pass.now)) {
+            (Some(seconds), _) if parcel.can_wait => {
+                let why = "invitations and answers to mail with no reply code have had their half of `mails_a_day`";
+                // Or a flood would keep newcomers waiting for ever.
+                if pass.now >= parcel.written + PERSISTENCE
+                    && let Some(_turn) = self.turn_for(parcel, pass.clerk)?
+                {
+                    dead_letters::add_undeliverable(&self.store, parcel, why, pass.now)?;
+                }
+                (Held::Casual, seconds, why.to_owned())
+            }
+            (_, Some((seconds, key))) => {
+                server_status::clear_deferring(&self.store)?;
+                (Held::Everything, seconds, format!("as much mail has been sent as `{key}` allows"))
+            }
+            _ => return Ok(true),
+        };
+        self.holds.entry(held).or_insert_with(|| {
+            tracing::info!("{why}; going on in {seconds} s");
+            Hold { since: pass.now, seconds, backoff: None, trouble: Trouble { why, is_lasting: false } }
+        });
+        Ok(false)
+    }
+
+    fn send(&mut self, parcel: &mut Parcel, pass: &mut Pass) -> Result<(), StoreError> {
+        let now = pass.now;
+        let is_balking = server_status::is_deferring(&self.store, &parcel.to)?;
+        let is_late = now >= parcel.written + PROMPTLY && !is_balking;
+        let delay = if is_late { pass.clerk.enter().delay(parcel, now)? } else { None };
+        let Some((raw, enclosures)) = outbox::load_whole(&self.store, parcel)? else {
+            if let Some(_turn) = self.turn_for(parcel, pass.clerk)? {
+                dead_letters::add_undeliverable(&self.store, parcel, "a file of it is lost", now)?;
+            }
+            return Ok(());
+        };
+        pass.bulk += enclosures.iter().map(|file| file.bytes.len()).sum::<usize>();
+        let took_mail = server_status::load(&self.store, Way::Out)?.took_mail;
+        let is_singled_out = parcel.setback.as_ref().zip(took_mail).is_some_and(|(it, took)| took > it.since);
+        let attempt = Attempt { parcel, raw, enclosures, delay, is_singled_out, now };
+        let outcome = match attempt.make(&mut *self.carrier) {
+            Ok(outcome) => outcome,
+            Err(error) => return self.hold_everything(&error, now),
+        };
+        if !matches!(outcome, Outcome::Refused(_)) {
+            self.pace.note(parcel.serial, parcel.can_wait, now)?;
+            server_status::note_mail_taken(&self.store, now)?;
+        }
+        // The usual case need not wait for the mail that is being judged.
+        if matches!(outcome, Outcome::Sent) && !is_late && !is_balking && pass.stuck.is_empty() {
+            return outbox::mark_sent(&self.store, parcel);
+        }
+        let Some(mut turn) = self.turn_for(parcel, pass.clerk)? else { return Ok(()) };
+        let stripped = match outcome {
+            Outcome::Sent => None,
+            Outcome::SentStripped(refusal, files) => Some((refusal, files)),
+            Outcome::Explained(refusal) => return self.put_off(parcel, &refusal, true, now),
+            Outcome::Refused(refusal) => {
+                let is_hopeless = is_singled_out && now >= parcel.written + PERSISTENCE && !turn.is_needed(parcel)?;
+                return self.refused(parcel, &refusal, is_hopeless, pass);
+            }
+        };
+        if is_late {
+            turn.make_amends(parcel, now)?;
+        }
+        if is_balking {
+            pass.relenting.push(parcel.to.clone());
+        }
+        for earlier in pass.stuck.extract_if(.., |earlier| takes_the_place_of(parcel, earlier)) {
+            turn.make_amends(&earlier, now)?;
+            self.holds.remove(&Held::Mail(earlier.serial));
+            let answer = earlier.setback.as_ref().map_or("", |setback| &setback.answer);
+            dead_letters::add_undeliverable(
+                &self.store,
+                &earlier,
+                &format!("{answer}; a later letter has gone in its place"),
+                now,
+            )?;
+        }
+        let Some((refusal, files)) = stripped else { return outbox::mark_sent(&self.store, parcel) };
+        tracing::warn!("mail to {} has gone without its attachments ({})", parcel.to, refusal.answer);
+        turn.files_left_out(parcel, files, now)?;
+        dead_letters::add_undeliverable(
+            &self.store,
+            parcel,
+            &format!("{}; it has gone without its attachments", refusal.answer),
+            now,
+        )
+    }
+
+    /// `is_hopeless` says that nobody needs it, and that the server has long taken other mail but not this.
+    fn refused(
+        &mut self,
+        parcel: &mut Parcel,
+        refusal: &Refusal,
+        is_hopeless: bool,
+        pass: &mut Pass,
+    ) -> Result<(), StoreError> {
+        let is_full = refusal.cause == Cause::ReadersMailboxFull;
+        let is_given_up = match refusal.cause {
+            Cause::NoSuchReader => true,
+            Cause::ReadersMailboxFull => pass.now >= parcel.written + PERSISTENCE,
+            Cause::ThisMail | Cause::Ours(_) => is_hopeless,
+        };
+        server_status::note_deferring(&self.store, &parcel.to, is_full && !is_given_up)?;
+        if !is_given_up {
+            return self.put_off(parcel, refusal, false, pass.now);
+        }
+        tracing::error!("mail to {} cannot be delivered ({})", parcel.to, refusal.answer);
+        pass.returned.push(parcel.clone());
+        dead_letters::add_undeliverable(&self.store, parcel, &refusal.answer, pass.now)
+    }
+
+    fn put_off(&mut self, parcel: &mut Parcel, refusal: &Refusal, has_told: bool, now: u64) -> Result<(), StoreError> {
+        let Refusal { cause, is_permanent, answer } = refusal.clone();
+        let is_about_the_mail = is_permanent && matches!(cause, Cause::ThisMail | Cause::Ours(Stage::Message));
+        let held = if is_about_the_mail { Held::Mail(parcel.serial) } else { Held::Reader(parcel.to.clone()) };
+        let pause = if is_permanent { Backoff::next_after_refusal } else { Backoff::next };
+        self.hold(held, trouble_with(parcel, &answer, is_permanent), pause, now);
+
+        let (since, was_told) = parcel.setback.as_ref().map_or((now, false), |it| (it.since, it.is_reader_told));
+        let setback = Setback { since, answer, is_permanent, is_reader_told: has_told || was_told };
+        outbox::note_refusal(&self.store, parcel, Some(setback).filter(|_| cause != Cause::ReadersMailboxFull))
+    }
+
+    fn hold_everything(&mut self, error: &MailError, now: u64) -> Result<(), StoreError> {
+        self.hold(Held::Everything, error.into(), |backoff| backoff.next_after(error), now);
+        server_status::clear_deferring(&self.store)
+    }
+
+    fn hold(&mut self, held: Held, trouble: Trouble, pause: impl FnOnce(&mut Backoff) -> u64, now: u64) {
+        let mut backoff = self.lapsed.get(&held).and_then(|hold| hold.backoff).unwrap_or_default();
+        let seconds = pause(&mut backoff);
+        tracing::warn!("{}; trying again in {seconds} s", trouble.why);
+        self.holds.insert(held, Hold { since: now, seconds, backoff: Some(backoff), trouble });
+    }
+
+    /// Keeps the clerk from its mail, unless the parcel is no longer owed: its reader has just been forgotten,
+    /// and nothing more must be noted of him.
+    fn turn_for<'c>(&self, parcel: &Parcel, clerk: &'c SharedClerk) -> Result<Option<Turn<'c>>, StoreError> {
+        let turn = clerk.enter();
+        Ok(outbox::is_owed(&self.store, parcel.serial)?.then_some(turn))
+    }
+
+    /// How long until there is something to try again.
+    pub fn next_attempt(&self, now: u64) -> Duration {
+        if self.has_more() && !self.is_held() {
+            return Duration::ZERO;
+        }
+        let soonest = || self.holds.values().map(|hold| hold.seconds_left(now)).min();
+        let seconds = self.holds.get(&Held::Everything).map(|hold| hold.seconds_left(now)).or_else(soonest);
+        seconds.map_or(Duration::MAX, Duration::from_secs)
+    }
+
+    /// Whether another pass should follow at once.
+    pub fn has_more(&self) -> bool {
+        !self.left_for_later.is_empty()
+    }
+
+    /// Whether no mail at all can go just now.
+    pub fn is_held(&self) -> bool {
+        self.holds.contains_key(&Held::Everything)
+    }
+
+    /// Whether the queue waits only for the minute's quota, which even a single run should sit out.
+    pub fn is_catching_its_breath(&self) -> bool {
+        self.holds.get(&Held::Everything).is_some_and(|hold| hold.backoff.is_none() && hold.seconds <= MINUTE_WINDOW)
+    }
+
+    /// For a single run, which fails if any mail is still owed.
+    pub fn finish(&self) -> Result<(), Error> {
+        let kept = outbox::list(&self.store).count();
+        match self.holds.get(&Held::Everything).or(self.holds.values().next().filter(|_| kept > 0)) {
+            Some(hold) => Err(Error::Operator(format!("{}; mail kept for the next run: {kept}", hold.trouble.why))),
+            None => Ok(()),
+        }
+    }
+}
+
+fn trouble_with(parcel: &Parcel, answer: &str, is_lasting: bool) -> Trouble {
+    Trouble { why: format!("mail to {} was not taken ({answer})", parcel.to), is_lasting }
+}
+
+/// Every letter about a game shows its reader the position.
+fn takes_the_place_of(later: &Parcel, earlier: &Parcel) -> bool {
+    let game = |parcel: &Parcel| parcel.token().map(|token| token.game);
+    later.to == earlier.to && game(later).is_some() && game(later) == game(earlier)
+}

@@ -1,0 +1,84 @@
+//! A judge from its start to its stop. It closes for a moment whenever its database must be compacted.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use super::backoff::Backoff;
+use super::config::file::Config;
+use super::data::{compaction, folder};
+use super::error::Error;
+use super::main_loop::Daemon;
+use super::open_inbox::open_inbox;
+use super::startup::checks::{self, Allowances};
+use crate::mail::{Bell, Tenure};
+use crate::store::{Store, erasure, judge_identity};
+
+/// So that a run of farewells cannot keep a large judge from its mail.
+const BETWEEN_REWRITES: Duration = Duration::from_secs(60 * 60);
+
+/// With `once`, it handles what is waiting and returns. Otherwise it runs until `stop` is set.
+pub fn serve(config: &Config, stop: &Arc<AtomicBool>, mut allowances: Allowances, once: bool) -> Result<(), Error> {
+    // Before anything is made on disk, so that a missing password leaves no trace.
+    config.post()?;
+    config.policy()?;
+    compaction::finish(&config.data)?;
+    folder::clear_litter(&config.data);
+    let mut opened = open_if_it_has_run(&config.data)?;
+    match opened {
+        Some(_) if allowances.afresh => {
+            let data = config.data.display();
+            return Err(Error::Operator(format!("{data} has a judge's database already; leave out --afresh")));
+        }
+        None if !allowances.afresh => await_new_ground(config, &Bell::new(stop.clone()), once)?,
+        _ => {}
+    }
+    let mut next_rewrite = Instant::now();
+    while !stop.load(Ordering::SeqCst) {
+        let mut daemon = Daemon::judge(config, opened.take(), stop.clone(), std::mem::take(&mut allowances))?;
+        let outcome = if once { daemon.once() } else { daemon.run_until_rewrite(Some(next_rewrite)) };
+        let is_due = !stop.load(Ordering::SeqCst) && erasure::needs_compaction(&daemon.store()).unwrap_or(false);
+        drop(daemon);
+        if is_due {
+            match compaction::rewrite(&config.data) {
+                Ok(()) => tracing::info!("rewrote the database without what has been erased from it"),
+                Err(error) if once => return Err(error),
+                Err(error) => {
+                    tracing::error!("the database could not be rewritten without what has been erased from it: {error}")
+                }
+            }
+        }
+        next_rewrite = Instant::now() + BETWEEN_REWRITES;
+        if once || outcome.is_err() {
+            return outcome;
+        }
+    }
+    tracing::info!("stopped");
+    Ok(())
+}
+
+fn open_if_it_has_run(data: &Path) -> Result<Option<Store>, Error> {
+    if !folder::has_database(data) {
+        return Ok(None);
+    }
+    let store = folder::open(data)?;
+    Ok(judge_identity::has_run(&store)?.then_some(store))
+}
+
+/// Nothing is made on disk until the mailbox has been seen.
+fn await_new_ground(config: &Config, bell: &Bell, once: bool) -> Result<(), Error> {
+    let mut inbox = open_inbox(&config.post()?, Tenure::Guest { first_run: 0 }, None, bell)?;
+    let mut backoff = Backoff::default();
+    loop {
+        match checks::require_new_ground(config, &mut *inbox) {
+            Err(Error::Mail(_)) if bell.is_stopping() => return Ok(()),
+            Err(Error::Mail(error)) if !once && !error.is_fatal_at_start() => {
+                let seconds = backoff.next_after(&error);
+                tracing::warn!("{error}; trying again in {seconds} s");
+                bell.sleep(Duration::from_secs(seconds));
+            }
+            outcome => return outcome,
+        }
+    }
+}

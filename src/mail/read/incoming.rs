@@ -1,0 +1,133 @@
+//! What the judge takes from a mail.
+
+use mail_parser::Message;
+
+use super::automatic;
+use super::body_and_files::{self, Content};
+use super::subject::{self, Subject};
+use super::vocabulary::has_reply_code;
+use crate::dice::Digest;
+use crate::mail::identity::{delivery_key, identity_of_parts};
+use crate::mail::limits::{self, LARGEST_MAIL};
+use crate::mail::mime::{self, Part};
+use crate::notation::{Address, MailTexts, text};
+use crate::reason::Reason;
+
+const LONGEST_NAME: usize = 40;
+
+pub struct Incoming {
+    /// The same for every delivery of a person's mail. Without a Message-ID, or for a robot's, it is the delivery key.
+    pub identity: Digest,
+    /// `None` if it is a robot's, or there is no address that could be answered.
+    pub from: Option<Address>,
+    /// With no `from`: why it is not for the judge to answer.
+    pub why_unanswered: String,
+    /// It has a mailing list's headers, which only a good reply code can excuse.
+    pub is_from_a_list: bool,
+    pub name: Option<String>,
+    /// Without its angle brackets, and only if it is fit to repeat in a header.
+    pub message_id: Option<String>,
+    /// Where a reply token may be, best first: the subject, then the mails that this one answers.
+    pub threading: Vec<String>,
+    /// Or why the mail cannot be read.
+    pub texts: Result<MailTexts, Reason>,
+    /// Why an attached text was not searched for orders. It can still be passed on as a file.
+    pub unread_file: Option<Reason>,
+}
+
+impl Incoming {
+    /// `key` is the mail's delivery key, if it has come from a mailbox.
+    pub fn parse(raw: &[u8], key: Option<Digest>) -> Self {
+        let fallback = || key.unwrap_or_else(|| delivery_key(Digest::of(raw), None));
+        let is_oversized = raw.len() > LARGEST_MAIL;
+        let raw = mime::without_preamble(raw);
+        let message = mime::headers(raw);
+        let parts = if is_oversized { Err(limits::too_large()) } else { Part::of_mail(raw) };
+        let message_id =
+            message.as_ref().and_then(Message::message_id).filter(|id| is_header_safe(id)).map(str::to_owned);
+
+        let person = message.ok_or_else(|| "it has no headers".to_owned()).and_then(|it| from_a_person(it, &parts));
+        let (message, content) = match person {
+            Ok(person) => person,
+            Err(why_unanswered) => {
+                return Self {
+                    identity: fallback(),
+                    from: None,
+                    why_unanswered,
+                    is_from_a_list: false,
+                    name: None,
+                    message_id,
+                    threading: Vec::new(),
+                    texts: Ok(MailTexts::default()),
+                    unread_file: None,
+                };
+            }
+        };
+        let unread_file = content.as_ref().ok().and_then(|content| content.unread_file.clone());
+
+        let sender = message.from().and_then(|from| from.first());
+        let from: Option<Address> = sender.and_then(|sender| sender.address()?.trim().parse().ok());
+        let threading = threading(&message);
+        let subject = &threading[0];
+
+        let texts = content.and_then(|Content { mut texts, .. }| {
+            limits::check_own([subject].into_iter())?;
+            match subject::read(subject, &message, parts.as_ref().is_ok_and(Part::is_blank)) {
+                Subject::Fresh(words) => texts.subject = words,
+                Subject::Inherited(words) => texts.passed_over.push_str(&words),
+            }
+            Ok(texts)
+        });
+
+        let identity = identity_of_parts(&message, parts.as_ref().ok()).unwrap_or_else(fallback);
+        let name = sender.and_then(|sender| plain_name(sender.name()?));
+        let why_unanswered = "its sender's address is not one that mail can be sent to".to_owned();
+        let is_from_a_list = automatic::is_from_a_list(&message);
+        Self { identity, from, why_unanswered, is_from_a_list, name, message_id, threading, texts, unread_file }
+    }
+
+    /// [`Incoming::threading`], from no more than the start of any mail.
+    pub fn threading_in(raw: &[u8]) -> Vec<String> {
+        mime::headers(raw).as_ref().map(threading).unwrap_or_default()
+    }
+}
+
+fn threading(message: &Message) -> Vec<String> {
+    let subject = text::one_line(&text::clean(message.subject().unwrap_or_default()));
+    let ids = [message.in_reply_to(), message.references()].into_iter().flat_map(|ids| ids.as_text_list()).flatten();
+    [subject].into_iter().chain(ids.map(|id| id.to_string())).collect()
+}
+
+/// Or why it is taken for a robot's, which is not answered even when it is past a limit.
+fn from_a_person<'a>(
+    headers: Message<'a>,
+    parts: &Result<Part, Reason>,
+) -> Result<(Message<'a>, Result<Content, Reason>), String> {
+    let automatic = |sign: &str| Err(format!("it is automatic, by {sign}"));
+
+    if let Some(sign) = automatic::sign(&headers) {
+        return automatic(&sign);
+    }
+    if automatic::is_from_a_list(&headers) && !threading(&headers).iter().any(|text| has_reply_code(text)) {
+        return automatic("its List- headers");
+    }
+    if parts.as_ref().is_ok_and(automatic::has_robots_part) {
+        return automatic("its being a report or an emoji");
+    }
+    match parts.as_ref().map_err(Reason::clone).and_then(body_and_files::read) {
+        Ok(content) if automatic::is_reaction(&content.texts.body) => automatic("its being an emoji"),
+        content => Ok((headers, content)),
+    }
+}
+
+pub fn is_header_safe(id: &str) -> bool {
+    (1..=250).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_graphic() && !b"<>".contains(&byte))
+}
+
+/// A name fit to publish: letters and little else, and never an address.
+fn plain_name(name: &str) -> Option<String> {
+    let kept = text::clean(name).replace(|c: char| !(c.is_alphanumeric() || ".'-\u{2019}".contains(c)), " ");
+    let kept: String =
+        text::one_line(kept.trim_start_matches(|c: char| !c.is_alphabetic())).chars().take(LONGEST_NAME).collect();
+    (!name.contains('@') && !kept.is_empty()).then(|| kept.trim_end().to_owned())
+}

@@ -1,0 +1,139 @@
+//! Mail that waits for the operator, and why.
+
+use serde::{Deserialize, Serialize};
+
+use super::backend::database::Store;
+use super::backend::transaction::Transaction;
+use super::error::{Result, StoreError};
+use super::outbox::{self, Parcel};
+use super::server_status;
+use crate::dice::Digest;
+use crate::judge::Token;
+use crate::mail::{Arrival, Incoming};
+use crate::notation::Address;
+
+/// A long thread names many mails, and its newest come first.
+const MOST_TOKENS: usize = 4;
+
+/// Stored as it stands, so a field that is added needs a default.
+#[derive(Serialize, Deserialize)]
+pub struct Docket {
+    /// Short enough to type.
+    pub id: String,
+    pub shelf: Shelf,
+    /// Seconds since 1970.
+    pub at: u64,
+    /// The mail's writer, or its reader.
+    pub address: Option<Address>,
+    pub why: String,
+    /// Where the mailbox has a mail that could not be fetched.
+    #[serde(default)]
+    pub place: Option<String>,
+    /// The reply codes of a mail that has come in.
+    #[serde(default)]
+    tokens: Vec<String>,
+    key: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Shelf {
+    Aside,
+    Undeliverable,
+}
+
+impl Docket {
+    pub fn tokens(&self) -> impl Iterator<Item = Token> {
+        self.tokens.iter().flat_map(|token| Token::find_in(token))
+    }
+
+    fn new(shelf: Shelf, key: String, address: Option<&Address>, why: &str, at: u64) -> Self {
+        let id = id_of(&key);
+        let address = address.cloned();
+        Self { id, shelf, at, address, why: why.to_owned(), place: None, tokens: Vec::new(), key }
+    }
+}
+
+fn id_of(key: &str) -> String {
+    format!("{:.10}", Digest::of(key).to_string())
+}
+
+fn key_of_unfetched(place: &str) -> String {
+    format!("aside/{}", Digest::of(place))
+}
+
+/// Oldest first.
+pub fn list(store: &Store) -> Result<Vec<Docket>> {
+    let damaged = |_| StoreError::Damaged("the list of mail set aside".to_owned());
+    let dockets = store.db.scan("docket/").map(|found| serde_json::from_slice(&found?.1).map_err(damaged));
+    let mut dockets: Vec<Docket> = dockets.collect::<Result<_>>()?;
+    dockets.sort_by(|a, b| (a.at, &a.key).cmp(&(b.at, &b.key)));
+    Ok(dockets)
+}
+
+/// For the mail in this place, if it could not be fetched before.
+pub fn unfetched(store: &Store, place: &str) -> Result<Option<Docket>> {
+    store.json(&format!("docket/{}", id_of(&key_of_unfetched(place))))
+}
+
+/// The mail, less any files that were to go out with it.
+pub fn raw_mail(store: &Store, docket: &Docket) -> Result<Vec<u8>> {
+    match docket.shelf {
+        Shelf::Aside => store.kept_mail(&docket.key),
+        Shelf::Undeliverable => Ok(outbox::load_whole(store, &undelivered(store, docket)?)?.unwrap_or_default().0),
+    }
+}
+
+/// Format 1 has only the mail.
+pub fn undelivered(store: &Store, docket: &Docket) -> Result<Parcel> {
+    let kept = store.db.get(&docket.key)?.zip(docket.address.clone());
+    let (bytes, to) = kept.ok_or_else(|| StoreError::Damaged(docket.key.clone()))?;
+    Ok(Parcel::from_bytes(&bytes).unwrap_or_else(|| Parcel::new(0, to, docket.at, bytes)))
+}
+
+/// Takes a mail out of the queue, but keeps it.
+pub fn add_undeliverable(store: &Store, parcel: &Parcel, why: &str, now: u64) -> Result<()> {
+    if parcel.is_farewell() {
+        server_status::note_deferring(store, &parcel.to, false)?;
+        return outbox::mark_sent(store, parcel);
+    }
+    let mut transaction = Transaction::default();
+    outbox::remove(&mut transaction, parcel);
+    outbox::put_under(&mut transaction, parcel.key("undeliverable"), parcel);
+    save(
+        &mut transaction,
+        &Docket::new(Shelf::Undeliverable, parcel.key("undeliverable"), Some(&parcel.to), why, now),
+    )?;
+    store.commit(transaction)
+}
+
+/// Gives the docket's ID.
+pub fn add_set_aside(
+    transaction: &mut Transaction,
+    arrival: &Arrival,
+    from: Option<&Address>,
+    why: &str,
+    now: u64,
+) -> Result<String> {
+    let place = arrival.unfetched.as_ref().map(|_| arrival.place.clone());
+    let key = match &place {
+        Some(place) => key_of_unfetched(place),
+        None => format!("aside/{}", Digest::of(&arrival.raw)),
+    };
+    let threading = Incoming::threading_in(&arrival.raw);
+    let tokens = threading.iter().flat_map(|text| Token::find_in(text)).take(MOST_TOKENS);
+    let tokens = tokens.map(|token| token.to_string()).collect();
+    transaction.keep_mail(key.clone(), &arrival.raw);
+    let docket = Docket { place, tokens, ..Docket::new(Shelf::Aside, key, from, why, now) };
+    save(transaction, &docket)?;
+    Ok(docket.id)
+}
+
+pub fn remove(transaction: &mut Transaction, docket: &Docket) {
+    transaction.discard(&docket.key);
+    transaction.discard(&format!("docket/{}", docket.id));
+}
+
+pub fn save(transaction: &mut Transaction, docket: &Docket) -> Result<()> {
+    transaction.put_json(format!("docket/{}", docket.id), docket)
+}
