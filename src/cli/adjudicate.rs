@@ -66,19 +66,19 @@ struct Line<'a> {
 
 /// In memory first, for `out` would be called for every mark.
 fn line(path: &Path, game: &PlayedGame) -> std::io::Result<Vec<u8>> {
-    let table = &game.state;
-    let waiting = table.sides_of(table.waiting().iter());
-    let outcome = table.outcome();
+    let state = &game.state;
+    let waiting = state.sides_of(state.waiting().iter());
+    let outcome = state.outcome();
     let line = Line {
         file: path.to_string_lossy(),
-        rules: table.rules().name,
+        rules: state.rules().name,
         result: outcome.as_ref().map(|outcome| outcome.result()),
-        void: table.is_void(),
+        void: state.is_void(),
         to_act: waiting.first().copied(),
         waiting,
-        orders: table.orders(),
+        orders: state.orders(),
         seed: game.dice.seed.as_deref(),
-        account: table.account(),
+        account: state.account(),
     };
     let mut bytes = Vec::with_capacity(2 << 10);
     serde_json::to_writer(&mut bytes, &line)?;

@@ -80,8 +80,8 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
             None => (Audit::of(text, args.key, Detail::Rulings), None),
         });
         match audited {
-            Ok((audit, findings)) => judge(args, path, &audit, findings, None),
-            Err(error) => judge(args, path, &Audit::default(), None, Some(error.into())),
+            Ok((audit, findings)) => verdict_on(args, path, &audit, findings, None),
+            Err(error) => verdict_on(args, path, &Audit::default(), None, Some(error.into())),
         }
     };
     let mut exit = Exit::Success;
@@ -99,12 +99,12 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     if let Some(papers) = papers.filter(|_| args.files.is_empty()) {
         if papers.games().is_empty() {
             let trouble = Trouble::from(Diagnostic::general(reason!("evidence.no_games")));
-            return judge(args, &args.mail[0], &Audit::default(), None, Some(trouble)).show(&args.mail[0], out);
+            return verdict_on(args, &args.mail[0], &Audit::default(), None, Some(trouble)).show(&args.mail[0], out);
         }
         for game in papers.games() {
             let (audit, findings) = evidence::alone(game, &papers, args.key);
             let name = Path::new(game.as_str());
-            exit = exit.max(judge(args, name, &audit, Some(findings), None).show(name, out)?);
+            exit = exit.max(verdict_on(args, name, &audit, Some(findings), None).show(name, out)?);
         }
     }
     Ok(exit)
@@ -156,7 +156,7 @@ impl Verdict {
 }
 
 /// `unread` is why there was nothing to audit.
-fn judge(args: &Args, path: &Path, audit: &Audit, findings: Option<Findings>, unread: Option<Trouble>) -> Verdict {
+fn verdict_on(args: &Args, path: &Path, audit: &Audit, findings: Option<Findings>, unread: Option<Trouble>) -> Verdict {
     let walk = args.throw.map(|number| audit.walk(number));
     let no_such_throw = walk.as_ref().and_then(|walk| walk.as_ref().err().cloned());
     let trouble = unread.or_else(|| audit.fault.clone().map(Trouble::from));

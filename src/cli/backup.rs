@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempPath};
 
-use super::common::judge_args::Judge;
+use super::common::judge_args::JudgeArgs;
 use super::common::outcome::{Exit, Failure, Outcome};
 use super::common::{output, progress};
 use crate::daemon::{self, Act, Backup, Errand};
@@ -18,7 +18,7 @@ use crate::daemon::{self, Act, Backup, Errand};
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    judge: Judge,
+    judge: JudgeArgs,
     /// Where to write it. The backup that is there is kept as FILE.previous; another judge's is never replaced
     file: PathBuf,
 }

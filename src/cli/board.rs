@@ -57,22 +57,22 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     };
     game.state.rules().require_judged().map_err(|reason| Failure::Usage(report::reason(&reason)))?;
     input::tell_fresh_seed(&game);
-    let table = &game.state;
+    let state = &game.state;
     let orders = game.state.orders();
     if let Some(after) = args.after.filter(|after| *after > orders) {
         return Err(Failure::Usage(format!("this game has no order {after}; give --after 0 to {orders}")));
     }
     let seat = args.side.as_deref().map(|name| {
-        let of_side = || table.seats().find(|seat| table.side(*seat).eq_ignore_ascii_case(name));
-        table.seat_named(name).or_else(of_side).ok_or_else(|| {
-            Failure::Usage(format!("this game has no side {name:?}; give --side {}", table.sides().join(" or ")))
+        let of_side = || state.seats().find(|seat| state.side(*seat).eq_ignore_ascii_case(name));
+        state.seat_named(name).or_else(of_side).ok_or_else(|| {
+            Failure::Usage(format!("this game has no side {name:?}; give --side {}", state.sides().join(" or ")))
         })
     });
     let seat = seat.transpose()?;
     let mut told =
         game.steps.iter().filter(|step| Some(step.orders) <= args.after).filter_map(|step| step.tale.as_ref());
-    let scene = told.next_back().map_or_else(|| table.scene(), |tale| tale.after.clone());
-    let drawing = report::position(&game, &scene.view_from(seat), seat.map(|seat| table.side(seat)), format);
+    let scene = told.next_back().map_or_else(|| state.scene(), |story| story.after.clone());
+    let drawing = report::position(&game, &scene.view_from(seat), seat.map(|seat| state.side(seat)), format);
     match &args.out {
         Some(path) if path.canonicalize().is_ok_and(|out| args.file.canonicalize().is_ok_and(|file| file == out)) => {
             return Err(Failure::Usage(format!("{} is the game itself; give --out another name", path.display())));

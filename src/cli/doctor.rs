@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::time::Duration;
 
-use super::common::judge_args::Judge;
+use super::common::judge_args::JudgeArgs;
 use super::common::outcome::{Exit, Outcome};
 use crate::daemon::{self, Finding};
 
@@ -13,7 +13,7 @@ use crate::daemon::{self, Finding};
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    judge: Judge,
+    judge: JudgeArgs,
     /// How long the test mail may take
     #[arg(long, value_name = "SECONDS", default_value_t = 60)]
     wait: u32,
@@ -22,11 +22,11 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let mut exit = Exit::Success;
     let mut written = Ok(());
-    let (config, _handover) = args.judge.load()?;
+    let (config, _ownership) = args.judge.load()?;
     daemon::examine(&config, Duration::from_secs(args.wait.into()), &mut |finding| {
         let (label, what) = match finding {
-            Finding::Sound(what) => ("ok", what),
-            Finding::Doubtful(what) => ("note", what),
+            Finding::Ok(what) => ("ok", what),
+            Finding::Warning(what) => ("note", what),
             Finding::Broken(what) => {
                 exit = Exit::Unusable;
                 ("FIX", what)

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::common::judge_args::Judge;
+use super::common::judge_args::JudgeArgs;
 use super::common::outcome::{Failure, Outcome};
 use crate::daemon::Act;
 use crate::judge::OperatorRuling;
@@ -18,7 +18,7 @@ const LONGEST_REASON: usize = 300;
 #[command(group = clap::ArgGroup::new("ruling").required(true))]
 pub struct Args {
     #[command(flatten)]
-    judge: Judge,
+    judge: JudgeArgs,
     /// The game's ID
     game: GameId,
     /// The side that wins
@@ -50,5 +50,5 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         None if args.draw => OperatorRuling::Draw,
         None => OperatorRuling::Void,
     };
-    args.judge.bid(Act::End { game: args.game.clone(), ruling, why }, out)
+    args.judge.act(Act::End { game: args.game.clone(), ruling, why }, out)
 }

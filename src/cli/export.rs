@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::common::judge_args::Judge;
+use super::common::judge_args::JudgeArgs;
 use super::common::outcome::{Exit, Outcome};
 use crate::daemon::Errand;
 use crate::notation::GameId;
@@ -13,7 +13,7 @@ use crate::notation::GameId;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    judge: Judge,
+    judge: JudgeArgs,
     /// The game's ID, as in the subject of its mails and in the log
     game: GameId,
 }

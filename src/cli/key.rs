@@ -4,7 +4,7 @@ use std::io::Write;
 
 use serde_json::json;
 
-use super::common::judge_args::Judge;
+use super::common::judge_args::JudgeArgs;
 use super::common::outcome::{Exit, Outcome, complain};
 use crate::{daemon, report};
 
@@ -14,14 +14,14 @@ use crate::{daemon, report};
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    judge: Judge,
+    judge: JudgeArgs,
     /// Make a new key for new games, from the judge's next start. Games already opened keep the old one
     #[arg(long)]
     new: bool,
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    let (config, _handover) = args.judge.load()?;
+    let (config, _ownership) = args.judge.load()?;
     let is_first = !config.data.join("keys").exists();
     let keys = daemon::keyring(&config.data, args.new)?;
     if is_first {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::common::judge_args::Judge;
+use super::common::judge_args::JudgeArgs;
 use super::common::outcome::{Exit, Failure, Outcome};
 use crate::daemon::Errand;
 use crate::engine::RuleSet;
@@ -14,7 +14,7 @@ use crate::report;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    judge: Judge,
+    judge: JudgeArgs,
     /// Show only this game's ladder
     rules: Option<String>,
     /// Print one line of JSON

@@ -40,14 +40,14 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
 }
 
 fn forecast(args: &Args) -> Result<Value, Trouble> {
-    let prospect = input::with_orders(&args.file, Simulation::of)?;
+    let simulation = input::with_orders(&args.file, Simulation::of)?;
     let progress = progress::bar(args.games, "games");
-    let games = (0..args.games).into_par_iter().map(|n| prospect.play_out(n)).inspect(|_| progress.inc(1));
+    let games = (0..args.games).into_par_iter().map(|n| simulation.play_out(n)).inspect(|_| progress.inc(1));
     let tally = games.try_reduce(Tally::default, |one, other| Ok(one.plus(other)));
     progress.finish_and_clear();
 
-    let mut object = json!({"file": args.file.display().to_string(), "rules": prospect.table().rules().name});
-    if let Value::Object(figures) = json!(prospect.forecast(&tally.map_err(Diagnostic::general)?)) {
+    let mut object = json!({"file": args.file.display().to_string(), "rules": simulation.table().rules().name});
+    if let Value::Object(figures) = json!(simulation.forecast(&tally.map_err(Diagnostic::general)?)) {
         for (name, figure) in figures {
             object[name] = figure;
         }

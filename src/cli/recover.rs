@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::common::input;
-use super::common::judge_args::Judge;
+use super::common::judge_args::JudgeArgs;
 use super::common::outcome::{Failure, Outcome};
 use crate::daemon::Act;
 use crate::evidence;
@@ -17,7 +17,7 @@ use crate::notation::{GameId, text};
 #[group(id = "source", required = true, args = ["record", "mail"])]
 pub struct Args {
     #[command(flatten)]
-    judge: Judge,
+    judge: JudgeArgs,
     /// The game's ID
     game: GameId,
     /// A player's copy of the record
@@ -41,5 +41,5 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
             evidence::carry_on(&String::from_utf8_lossy(&ours), &input::papers(&args.mail, &[])?)
         }
     };
-    args.judge.bid(Act::Recover { game: args.game.clone(), record }, out)
+    args.judge.act(Act::Recover { game: args.game.clone(), record }, out)
 }

@@ -3,10 +3,10 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::common::judge_args::Judge;
+use super::common::judge_args::JudgeArgs;
 use super::common::outcome::{Exit, Outcome};
 use super::common::{output, progress};
-use crate::daemon::{self, Config, Handover};
+use crate::daemon::{self, Config, OwnershipGuard};
 use crate::report;
 
 /// Put a backup in place of a stopped judge's database
@@ -16,7 +16,7 @@ use crate::report;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    judge: Judge,
+    judge: JudgeArgs,
     /// A file made by `galloper backup`
     file: PathBuf,
 }
@@ -24,7 +24,8 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let progress = progress::spinner("Reading the backup");
     let config = Config::load(&args.judge.config)?;
-    let _handover = Handover::of(&config.data, &[&args.judge.config, output::folder_of(&config.data), &args.file]);
+    let _ownership =
+        OwnershipGuard::of(&config.data, &[&args.judge.config, output::folder_of(&config.data), &args.file]);
     let old = daemon::restore(&config.data, &args.file)?;
     progress.finish_and_clear();
     let old = old.map(|old| old.display().to_string());

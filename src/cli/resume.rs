@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::common::judge_args::Judge;
+use super::common::judge_args::JudgeArgs;
 use super::common::outcome::Outcome;
 use crate::daemon::Act;
 use crate::notation::GameId;
@@ -14,7 +14,7 @@ use crate::notation::GameId;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    judge: Judge,
+    judge: JudgeArgs,
     /// The games' IDs
     #[arg(value_name = "GAME", required_unless_present = "all", conflicts_with = "all")]
     games: Vec<GameId>,
@@ -24,5 +24,5 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    args.judge.bid(Act::Resume(args.games.clone()), out)
+    args.judge.act(Act::Resume(args.games.clone()), out)
 }

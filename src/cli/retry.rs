@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::common::judge_args::Judge;
+use super::common::judge_args::JudgeArgs;
 use super::common::outcome::{Exit, Outcome};
 use crate::daemon::{Act, Errand};
 
@@ -10,7 +10,7 @@ use crate::daemon::{Act, Errand};
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    judge: Judge,
+    judge: JudgeArgs,
     /// As `galloper status` lists them
     #[arg(value_name = "ID", required_unless_present = "all", conflicts_with = "all")]
     ids: Vec<String>,
@@ -26,6 +26,6 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     if args.discard {
         args.judge.ask(&Errand::Act(Act::Discard(args.ids.clone())), out).map(|_| Exit::Success)
     } else {
-        args.judge.bid(Act::Retry(args.ids.clone()), out)
+        args.judge.act(Act::Retry(args.ids.clone()), out)
     }
 }

@@ -85,10 +85,10 @@ fn answer(args: &Args, path: &Path, folder: &Path) -> Result<Result<String, Trou
         return Err(Failure::Usage(report::say("second.inbox", serde_json::json!({}))));
     }
     let dispatch = MessageParser::default().parse(&raw).as_ref().and_then(Dispatch::read).ok_or(Balk::NothingAsked);
-    let word = Word { papers: &papers, confirmed: &args.confirm };
-    let command = dispatch.and_then(|dispatch| Second::new(folder).answer(&dispatch, &word, fresh));
-    Ok(command.map(|command| command.to_string()).map_err(|balk| {
-        let exit = if matches!(balk, Balk::Disk(_)) { Exit::Unusable } else { Exit::Refused };
-        Trouble { slip: Diagnostic::general(balk.reason()), exit }
+    let sent = Word { papers: &papers, confirmed: &args.confirm };
+    let command = dispatch.and_then(|dispatch| Second::new(folder).answer(&dispatch, &sent, fresh));
+    Ok(command.map(|command| command.to_string()).map_err(|refusal| {
+        let exit = if matches!(refusal, Balk::Disk(_)) { Exit::Unusable } else { Exit::Refused };
+        Trouble { slip: Diagnostic::general(refusal.reason()), exit }
     }))
 }

@@ -1,7 +1,7 @@
 //! `galloper serve`
 
 use super::common::daemon_setup::prepare;
-use super::common::judge_args::Judge;
+use super::common::judge_args::JudgeArgs;
 use super::common::outcome::{Exit, Outcome};
 use crate::daemon::{self, Allowances};
 
@@ -29,7 +29,7 @@ use crate::daemon::{self, Allowances};
 With neither section, mail is read from the Maildir "in" and delivered to the Maildir "out"."#)]
 pub struct Args {
     #[command(flatten)]
-    judge: Judge,
+    judge: JudgeArgs,
     /// Handle what is waiting, send what is owed, and exit
     #[arg(long)]
     once: bool,
@@ -72,7 +72,7 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 fn serve(args: &Args) -> Outcome {
-    let (config, _handover) = args.judge.load()?;
+    let (config, _ownership) = args.judge.load()?;
     daemon::serve(&config, &prepare()?, Allowances { afresh: args.afresh, overrides: args.overrides }, args.once)?;
     Ok(Exit::Success)
 }

@@ -39,14 +39,14 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let refused = |reason| Failure::Usage(report::reason(&reason));
     let rules = RuleSet::named(&args.rules).and_then(RuleSet::require_judged).map_err(refused)?;
-    let bout = PracticeMatch::new(rules, &args.options.join(" "), args.level, args.against).map_err(refused)?;
+    let practice = PracticeMatch::new(rules, &args.options.join(" "), args.level, args.against).map_err(refused)?;
     let mut scores = Vec::new();
     let mut orders = 0_u32;
     let mut total = Duration::ZERO;
     let mut longest = Duration::ZERO;
     let progress = progress::bar(args.games.into(), "games");
     for n in 0..args.games {
-        let score = bout.play(n, |think| {
+        let score = practice.play(n, |think| {
             let start = Instant::now();
             think();
             let time = start.elapsed();

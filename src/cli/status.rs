@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::Value;
 
-use super::common::judge_args::Judge;
+use super::common::judge_args::JudgeArgs;
 use super::common::outcome::{Exit, Outcome};
 use super::common::progress;
 use crate::daemon::Errand;
@@ -14,7 +14,7 @@ use crate::report;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    judge: Judge,
+    judge: JudgeArgs,
     /// List every game that is not over, with whom it waits for
     #[arg(long)]
     games: bool,

@@ -1,41 +1,41 @@
 //! What a judge does around its reading, and a second does not: its claim, its clock, junk, and alerts.
 
 use super::admin::health::{self, alert_the_operator};
-use super::admin::socket::Listening;
+use super::admin::socket::AdminSocket;
 use super::bot_thread::Study;
 use super::error::Error;
 use super::handler::receive::has_good_code;
 use super::handler::state::SharedOffice;
 use super::scheduled::clock_jump::apply_clock_jump;
-use super::startup::mailbox_claim::Claim;
+use super::startup::mailbox_claim::MailboxClaim;
 use super::timekeeper::Timekeeper;
 use crate::mail::{Inbox, MailError, Tenure};
-use crate::store::{Store, Timeline, Transaction, clock_state, dead_letters};
+use crate::store::{ClockState, Store, Transaction, clock_state, dead_letters};
 
 const BETWEEN_REFETCHES: u64 = 5 * 60;
 /// Between notes of the time, and between looks for trouble. An idle judge should leave its disk alone.
 const UPKEEP_INTERVAL: u64 = 60;
 
-pub struct Duties {
-    office: SharedOffice,
+pub struct JudgeUpkeep {
+    handler: SharedOffice,
     store: Store,
-    claim: Claim,
-    pub study: Study,
-    /// Its socket for the operator's errands.
-    _listening: Listening,
+    claim: MailboxClaim,
+    pub bot: Study,
+    /// Its socket for the operator's requests.
+    _listening: AdminSocket,
     /// When it last asked for the mail that could not be fetched, and last looked for trouble.
     refetched: Option<u64>,
     examined: Option<u64>,
 }
 
-impl Duties {
-    pub fn new(office: SharedOffice, claim: Claim, study: Study, listening: Listening) -> Self {
-        let store = office.enter().store.clone();
-        Self { office, store, claim, study, _listening: listening, refetched: None, examined: None }
+impl JudgeUpkeep {
+    pub fn new(handler: SharedOffice, claim: MailboxClaim, bot: Study, listening: AdminSocket) -> Self {
+        let store = handler.enter().store.clone();
+        Self { handler, store, claim, bot, _listening: listening, refetched: None, examined: None }
     }
 
     pub fn before_reading(&mut self, inbox: &mut dyn Inbox, time: &mut Timekeeper) -> Result<(), Error> {
-        inbox.set_tenure(Tenure::Owner { first_run: time.line.began });
+        inbox.set_access(Tenure::Owner { first_run: time.line.began });
         // Before anything is written to the mailbox, which may be another judge's.
         let claimed = self.claim.renew(&self.store, inbox);
         self.keep_time(time, || match &claimed {
@@ -45,7 +45,7 @@ impl Duties {
         })?;
         claimed?;
         // The server's clock may have shown that time to be wrong.
-        inbox.set_tenure(Tenure::Owner { first_run: time.line.began });
+        inbox.set_access(Tenure::Owner { first_run: time.line.began });
         if is_due(&mut self.refetched, BETWEEN_REFETCHES, time.now()) {
             self.refetch(inbox).inspect_err(|_| self.refetched = None)?;
         }
@@ -69,40 +69,40 @@ impl Duties {
         let began = time.line.began;
         let stored = clock_state::load(&self.store)?;
         if time.line.shift.is_some() {
-            apply_clock_jump(&self.office.enter(), &mut time.line)?;
+            apply_clock_jump(&self.handler.enter(), &mut time.line)?;
         }
         let asked = time.look(ask);
-        let line = &mut time.line;
-        match (stored.as_ref().and_then(|stored| stored.doubt), line.doubt) {
-            (was, Some(doubt)) if was != Some(doubt) && !line.awaits_the_server() => {
-                tracing::error!("{}", health::about_the_clock(line, doubt))
+        let clock = &mut time.line;
+        match (stored.as_ref().and_then(|stored| stored.doubt), clock.doubt) {
+            (was, Some(doubt)) if was != Some(doubt) && !clock.awaits_the_server() => {
+                tracing::error!("{}", health::describe_clock_doubt(clock, doubt))
             }
             (Some(_), None) => tracing::info!("the clock is settled, and deadlines are acted on again"),
             _ => {}
         }
-        let is_stale = |stored: &Timeline| {
-            stored.last.abs_diff(line.last) >= UPKEEP_INTERVAL
-                || *line != Timeline { last: line.last, ..stored.clone() }
+        let is_stale = |stored: &ClockState| {
+            stored.last.abs_diff(clock.last) >= UPKEEP_INTERVAL
+                || *clock != ClockState { last: clock.last, ..stored.clone() }
         };
         if stored.as_ref().is_none_or(is_stale) {
-            clock_state::save_unsynced(&self.store, line)?;
+            clock_state::save_unsynced(&self.store, clock)?;
         }
-        let mut office = self.office.enter();
-        if line.began != began {
-            office.backlog_until = line.began;
+        let mut handler = self.handler.enter();
+        if clock.began != began {
+            handler.backlog_until = clock.began;
         }
-        apply_clock_jump(&office, line)?;
+        apply_clock_jump(&handler, clock)?;
         Ok(asked?)
     }
 
     fn refetch(&self, inbox: &mut dyn Inbox) -> Result<(), Error> {
-        for docket in dead_letters::list(&self.store)? {
-            if let Some(place) = &docket.place
+        for dead_letter in dead_letters::list(&self.store)? {
+            if let Some(place) = &dead_letter.place
                 && !inbox.offer_again(place)?
             {
-                tracing::warn!(id = %docket.id, "a mail that could not be fetched has gone from the mailbox");
+                tracing::warn!(id = %dead_letter.id, "a mail that could not be fetched has gone from the mailbox");
                 let mut transaction = Transaction::default();
-                dead_letters::remove(&mut transaction, &docket);
+                dead_letters::remove(&mut transaction, &dead_letter);
                 self.store.commit(transaction)?;
             }
         }
@@ -113,14 +113,14 @@ impl Duties {
     pub fn rescue_junk(&self, inbox: &mut dyn Inbox, now: u64) -> Result<bool, Error> {
         // A mail whose game is damaged is better set aside than left there.
         let rescued =
-            inbox.rescue_junk(&mut |start| has_good_code(&self.office.enter(), start, now).unwrap_or(true))?;
-        self.office.enter().is_junk_unread = rescued.has_failed;
+            inbox.rescue_junk(&mut |start| has_good_code(&self.handler.enter(), start, now).unwrap_or(true))?;
+        self.handler.enter().is_junk_unread = rescued.has_failed;
         Ok(rescued.is_mail_waiting)
     }
 
     /// Says whether it has written to the operator.
     pub fn look_for_trouble(&mut self, now: u64) -> Result<bool, Error> {
-        Ok(is_due(&mut self.examined, UPKEEP_INTERVAL, now) && alert_the_operator(&self.office.enter(), now)?)
+        Ok(is_due(&mut self.examined, UPKEEP_INTERVAL, now) && alert_the_operator(&self.handler.enter(), now)?)
     }
 
     pub fn refetch_at_once(&mut self) {

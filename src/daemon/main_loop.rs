@@ -10,40 +10,42 @@ use super::admin::socket;
 use super::backoff::Backoff;
 use super::bot_thread::Study;
 use super::config::file::Config;
-use super::config::servers::Post;
+use super::config::servers::MailSettings;
 use super::data::keys::keyring;
 use super::data::{folder, keys};
 use super::error::Error;
 use super::handler::state::{self, SharedOffice};
 use super::handler::watchdog::Watchdog;
-use super::judge_upkeep::Duties;
+use super::judge_upkeep::JudgeUpkeep;
 use super::open_inbox::open_inbox;
 use super::roles::role::SharedClerk;
-use super::roles::second::{Deputy, SentMail};
+use super::roles::second::{SecondRole, SentMail};
 use super::sending::rate_limit::Pace;
 use super::sending::sender::Courier;
 use super::startup::checks::Allowances;
-use super::startup::mailbox_claim::{self, Claim};
+use super::startup::mailbox_claim::{self, MailboxClaim};
 use super::startup::{checks, upgrade};
 use super::system::now;
 use super::timekeeper::{Clocks, SystemClocks, Timekeeper};
 use crate::mail::{Bell, Carrier, Inbox, MailError, Maildir, SmtpCarrier, Tenure};
 use crate::report;
 use crate::second::Second;
-use crate::store::{Parcel, Store, StoreError, Trouble, Way, erasure, handled, judge_identity, outbox, server_status};
+use crate::store::{
+    Direction, Parcel, ServerTrouble, Store, StoreError, erasure, handled, judge_identity, outbox, server_status,
+};
 
 /// Replies go out after at most this many mails, so that a full mailbox does not hold them back.
 const MAILS_IN_A_ROUND: usize = 25;
 
 pub struct Daemon {
-    clerk: SharedClerk,
+    role: SharedClerk,
     store: Store,
     inbox: Box<dyn Inbox>,
-    courier: Courier,
+    sender: Courier,
     pub(super) time: Timekeeper,
-    bell: Bell,
+    waker: Bell,
     /// A judge's own.
-    duties: Option<Duties>,
+    upkeep: Option<JudgeUpkeep>,
     /// After an upgrade: a second view of the inbox, from its first mail.
     old_mail: Option<Box<dyn Inbox>>,
     /// Whether it has once had no mail waiting. After that, a mark that it did not make is a second judge's.
@@ -58,61 +60,62 @@ impl Daemon {
         config: &Config,
         opened: Option<Store>,
         stop: Arc<AtomicBool>,
-        allowances: Allowances,
+        options: Allowances,
     ) -> Result<Self, Error> {
         // The key comes before the database, so that a database with no key has always lost one.
-        keyring(&config.data, allowances.overrides && keys::is_lost(&config.data))?;
+        keyring(&config.data, options.overrides && keys::is_lost(&config.data))?;
         let store = match opened {
             Some(store) => store,
             None => folder::open(&config.data)?,
         };
-        let mut office = state::MailHandler::open(config, store.clone())?;
-        checks::require_keys(&store, &office.keys, allowances)?;
-        office.watchdog = Some(Watchdog::start(&folder::database(&config.data)).map_err(StoreError::from)?);
-        tracing::info!("judging mail to {} with the key {}", config.address, office.keys.current.public());
-        if office.policy.operator.is_empty() {
+        let mut handler = state::MailHandler::open(config, store.clone())?;
+        checks::require_keys(&store, &handler.keys, options)?;
+        handler.watchdog = Some(Watchdog::start(&folder::database(&config.data)).map_err(StoreError::from)?);
+        tracing::info!("judging mail to {} with the key {}", config.address, handler.keys.current.public());
+        if handler.policy.operator.is_empty() {
             tracing::warn!("{}", report::say("operator.unnamed", ()));
         }
-        let bell = Bell::new(stop);
-        let (inbox, courier) = open_post(config, &store, Tenure::Owner { first_run: 0 }, &bell)?;
-        let mut daemon = Self::of_office(office, inbox, courier, Arc::new(SystemClocks::default()), bell, allowances)?;
+        let waker = Bell::new(stop);
+        let (inbox, sender) = open_inbox_and_sender(config, &store, Tenure::Owner { first_run: 0 }, &waker)?;
+        let mut daemon = Self::of_office(handler, inbox, sender, Arc::new(SystemClocks::default()), waker, options)?;
         if handled::has_unlearnt_identities(&store)? {
-            daemon.old_mail = Some(open_inbox(&config.post()?, Tenure::Guest { first_run: 0 }, None, &daemon.bell)?);
+            daemon.old_mail =
+                Some(open_inbox(&config.mail_settings()?, Tenure::Guest { first_run: 0 }, None, &daemon.waker)?);
         }
         Ok(daemon)
     }
 
     // RENAME with_handler
     pub(super) fn of_office(
-        mut office: state::MailHandler,
+        mut handler: state::MailHandler,
         inbox: Box<dyn Inbox>,
-        courier: Courier,
+        sender: Courier,
         clocks: Arc<dyn Clocks>,
-        bell: Bell,
-        allowances: Allowances,
+        waker: Bell,
+        options: Allowances,
     ) -> Result<Self, Error> {
-        let store = office.store.clone();
-        let data = office.data.clone();
-        let first_run = checks::settle_identity(&store, &office.keys, clocks.system())?;
+        let store = handler.store.clone();
+        let data = handler.data.clone();
+        let first_run = checks::ensure_identity(&store, &handler.keys, clocks.system())?;
         let time = Timekeeper::new(clocks, &store, first_run)?;
         // Until it has read the mailbox, even the mail of that first second may be older than it is.
-        office.backlog_until = time.line.began
+        handler.backlog_until = time.line.began
             + u64::from(judge_identity::claim(&store)?.is_none() && handled::bookmark(&store)?.is_none());
-        let office = SharedOffice(Arc::new(Mutex::new(office)));
-        let claim = Claim::new(&store, allowances)?;
+        let handler = SharedOffice(Arc::new(Mutex::new(handler)));
+        let claim = MailboxClaim::new(&store, options)?;
         let no_thread = |error| Error::Operator(format!("no thread can be started for the built-in opponent: {error}"));
-        let study = Study::open(office.clone()).map_err(no_thread)?;
-        let listening = socket::listen(&data, store.clone(), office.clone(), bell.clone())?;
-        let duties = Some(Duties::new(office.clone(), claim, study, listening));
-        let clerk = SharedClerk(Mutex::new(Box::new(office)));
+        let bot = Study::open(handler.clone()).map_err(no_thread)?;
+        let listening = socket::listen(&data, store.clone(), handler.clone(), waker.clone())?;
+        let upkeep = Some(JudgeUpkeep::new(handler.clone(), claim, bot, listening));
+        let role = SharedClerk(Mutex::new(Box::new(handler)));
         Ok(Self {
-            clerk,
+            role,
             store,
             inbox,
-            courier,
+            sender,
             time,
-            bell,
-            duties,
+            waker,
+            upkeep,
             old_mail: None,
             has_caught_up: false,
             is_behind: false,
@@ -120,35 +123,41 @@ impl Daemon {
     }
 
     pub fn second(config: &Config, stop: Arc<AtomicBool>) -> Result<Self, Error> {
-        let post = config.post()?;
-        let duty = config.duty()?;
+        let mail_settings = config.mail_settings()?;
+        let second_section = config.second_section()?;
         let store = folder::open(&config.data)?;
-        tracing::info!("watching the mail of {} for requests from {}", config.address, duty.judge);
-        let deputy = Deputy {
+        tracing::info!("watching the mail of {} for requests from {}", config.address, second_section.judge);
+        let second = SecondRole {
             address: config.address.clone(),
-            judge: duty.judge.clone(),
-            key: duty.key,
-            sent: match &post {
-                Post::Servers { imap, .. } => SentMail::Folder(imap.clone(), duty.sent.get_ref().clone()),
-                Post::Maildir { .. } => SentMail::Path(config.beside(duty.sent.get_ref())),
+            judge: second_section.judge.clone(),
+            key: second_section.key,
+            sent: match &mail_settings {
+                MailSettings::Servers { imap, .. } => {
+                    SentMail::Folder(imap.clone(), second_section.sent.get_ref().clone())
+                }
+                MailSettings::Maildir { .. } => SentMail::Path(config.beside(second_section.sent.get_ref())),
             },
             second: Second::new(&config.chains()),
             store: store.clone(),
             retries: Default::default(),
         };
-        let bell = Bell::new(stop);
-        let (inbox, courier) =
-            open_post(config, &store, Tenure::Guest { first_run: judge_identity::first_run(&store, now())? }, &bell)?;
-        let clerk = SharedClerk(Mutex::new(Box::new(deputy)));
+        let waker = Bell::new(stop);
+        let (inbox, sender) = open_inbox_and_sender(
+            config,
+            &store,
+            Tenure::Guest { first_run: judge_identity::first_run(&store, now())? },
+            &waker,
+        )?;
+        let role = SharedClerk(Mutex::new(Box::new(second)));
         let time = Timekeeper::trusting(Arc::new(SystemClocks::default()));
         Ok(Self {
-            clerk,
+            role,
             store,
             inbox,
-            courier,
+            sender,
             time,
-            bell,
-            duties: None,
+            waker,
+            upkeep: None,
             old_mail: None,
             has_caught_up: false,
             is_behind: false,
@@ -161,51 +170,51 @@ impl Daemon {
 
     /// Handles what is waiting and sends what is owed.
     pub fn once(&mut self) -> Result<(), Error> {
-        self.courier.check_login(self.time.now())?;
+        self.sender.check_login(self.time.now())?;
         loop {
-            while self.round()?.is_none() || self.awaits_a_thought() {}
-            if let Some(duties) = &mut self.duties {
-                duties.look_for_trouble_at_once();
+            while self.round()?.is_none() || self.wait_for_bot() {}
+            if let Some(upkeep) = &mut self.upkeep {
+                upkeep.look_for_trouble_at_once();
             }
             self.alert()?;
-            if self.bell.is_stopping() || !self.courier.is_catching_its_breath() {
-                return self.courier.finish();
+            if self.waker.is_stopping() || !self.sender.waits_for_minute_quota() {
+                return self.sender.finish();
             }
-            self.bell.sleep(self.courier.next_attempt(self.time.now()));
+            self.waker.sleep(self.sender.next_attempt(self.time.now()));
         }
     }
 
     /// Until stopped. A login that fails at the start is an error; later trouble is waited out.
     pub fn run(&mut self) -> Result<(), Error> {
-        self.run_until_rewrite(None)?;
+        self.run_until_compaction(None)?;
         tracing::info!("stopped");
         Ok(())
     }
 
-    /// It also returns if the database needs rewriting, once `earliest` has come.
-    pub(super) fn run_until_rewrite(&mut self, earliest: Option<Instant>) -> Result<(), Error> {
-        self.courier.check_login(self.time.now())?;
+    /// It also returns if the database needs compacting, once `earliest` has come.
+    pub(super) fn run_until_compaction(&mut self, earliest: Option<Instant>) -> Result<(), Error> {
+        self.sender.check_login(self.time.now())?;
         let mut has_worked = false;
         let mut backoff = Backoff::default();
-        let mut must_rewrite = false;
-        while !self.bell.is_stopping() && !must_rewrite {
+        let mut must_compact = false;
+        while !self.waker.is_stopping() && !must_compact {
             let outcome = self.round().and_then(|rest| {
                 has_worked = true;
-                must_rewrite =
+                must_compact =
                     earliest.is_some_and(|time| time <= Instant::now()) && erasure::needs_compaction(&self.store)?;
                 if let Some(rest) = rest
-                    && !must_rewrite
-                    && !self.awaits_a_thought()
+                    && !must_compact
+                    && !self.wait_for_bot()
                 {
-                    self.inbox.wait(rest.min(self.courier.next_attempt(self.time.now())), &self.bell)?;
+                    self.inbox.wait(rest.min(self.sender.next_attempt(self.time.now())), &self.waker)?;
                 }
                 Ok(())
             });
             match outcome {
                 Ok(()) => backoff = Backoff::default(),
-                Err(Error::Mail(_)) if self.bell.is_stopping() => {}
+                Err(Error::Mail(_)) if self.waker.is_stopping() => {}
                 Err(Error::Mail(error)) if has_worked || !error.is_fatal_at_start() => {
-                    self.leave_the_mailbox(&error, backoff.next_after(&error))?;
+                    self.back_off_from_mailbox(&error, backoff.next_after(&error))?;
                 }
                 Err(error) => return Err(error),
             }
@@ -214,16 +223,16 @@ impl Daemon {
     }
 
     /// For so many seconds. Mail is sent meanwhile.
-    fn leave_the_mailbox(&mut self, error: &MailError, seconds: u64) -> Result<(), Error> {
+    fn back_off_from_mailbox(&mut self, error: &MailError, seconds: u64) -> Result<(), Error> {
         const LONGEST_NAP: Duration = Duration::from_secs(60);
         tracing::warn!("{error}; trying again in {seconds} s");
         let until = Instant::now() + Duration::from_secs(seconds);
-        while !self.bell.is_stopping() && Instant::now() < until {
-            let nap = self.courier.next_attempt(self.time.now()).min(LONGEST_NAP);
-            self.bell.sleep(until.saturating_duration_since(Instant::now()).min(nap));
-            self.answer_the_bell();
-            if let Some(duties) = &self.duties {
-                duties.keep_time_without_the_mailbox(&mut self.time, error)?;
+        while !self.waker.is_stopping() && Instant::now() < until {
+            let nap = self.sender.next_attempt(self.time.now()).min(LONGEST_NAP);
+            self.waker.sleep(until.saturating_duration_since(Instant::now()).min(nap));
+            self.respond_to_wake_up();
+            if let Some(upkeep) = &self.upkeep {
+                upkeep.keep_time_without_the_mailbox(&mut self.time, error)?;
             }
             self.send()?;
             self.alert()?;
@@ -231,48 +240,48 @@ impl Daemon {
         Ok(())
     }
 
-    fn awaits_a_thought(&mut self) -> bool {
-        !self.bell.is_stopping() && self.duties.as_mut().is_some_and(|duties| duties.study.wait())
+    fn wait_for_bot(&mut self) -> bool {
+        !self.waker.is_stopping() && self.upkeep.as_mut().is_some_and(|upkeep| upkeep.bot.wait())
     }
 
-    fn answer_the_bell(&mut self) {
-        if self.bell.answer() {
-            self.courier.try_afresh();
-            if let Some(duties) = &mut self.duties {
-                duties.refetch_at_once();
+    fn respond_to_wake_up(&mut self) {
+        if self.waker.take_wake_up() {
+            self.sender.retry_now();
+            if let Some(upkeep) = &mut self.upkeep {
+                upkeep.refetch_at_once();
             }
         }
     }
 
     /// Says how long it may rest, unless there is more to do. What is owed is sent even if the mailbox is down.
     pub(super) fn round(&mut self) -> Result<Option<Duration>, Error> {
-        self.answer_the_bell();
+        self.respond_to_wake_up();
         let (read, has_sent) = match self.prepare_to_read() {
             Ok(()) => self.read_while_sending()?,
             Err(error) => (Err(error), true),
         };
-        let read = read.and_then(|is_more| Ok(is_more || self.look_elsewhere()?));
+        let read = read.and_then(|is_more| Ok(is_more || self.check_junk_and_bookmark()?));
         if let Err(error @ (Error::Store(_) | Error::Operator(_))) = read {
             return Err(error);
         }
-        // Before the chores, so that a game which it ends is filed.
-        if let Some(duties) = &mut self.duties {
-            duties.study.attend(self.time.now())?;
+        // Before what is due, so that a game which it ends is filed.
+        if let Some(upkeep) = &mut self.upkeep {
+            upkeep.bot.attend(self.time.now())?;
         }
         let rest = match read {
             Ok(true) => Ok(None),
-            Ok(false) if self.bell.is_stopping() => return Ok(Some(Duration::ZERO)),
-            Ok(false) => self.clerk.enter().tend(self.time.now()).map(Some),
+            Ok(false) if self.waker.is_stopping() => return Ok(Some(Duration::ZERO)),
+            Ok(false) => self.role.enter().run_due(self.time.now()).map(Some),
             Err(error) => Err(error),
         };
         // Before the letters, so that nobody is told what a restore could undo.
         let rest = rest.and_then(|rest| mailbox_claim::send_memos(&self.store, &mut *self.inbox).map(|()| rest));
         let trouble = match &rest {
-            Err(Error::Mail(error)) => Some(Trouble::from(error)).filter(|_| !self.bell.is_stopping()),
+            Err(Error::Mail(error)) => Some(ServerTrouble::from(error)).filter(|_| !self.waker.is_stopping()),
             Err(_) => return rest,
             Ok(_) => None,
         };
-        server_status::note(&self.store, Way::In, trouble, self.time.now())?;
+        server_status::note(&self.store, Direction::In, trouble, self.time.now())?;
         for alert in self.inbox.alerts() {
             server_status::warn(&self.store, alert, self.time.now())?;
         }
@@ -286,24 +295,24 @@ impl Daemon {
     }
 
     fn prepare_to_read(&mut self) -> Result<(), Error> {
-        if let Some(duties) = &mut self.duties {
-            duties.before_reading(&mut *self.inbox, &mut self.time)?;
+        if let Some(upkeep) = &mut self.upkeep {
+            upkeep.before_reading(&mut *self.inbox, &mut self.time)?;
         }
         if let Some(old_mail) = &mut self.old_mail {
-            upgrade::learn_identities(&self.store, &mut **old_mail, &self.bell)?;
+            upgrade::learn_identities(&self.store, &mut **old_mail, &self.waker)?;
             self.old_mail = None;
         }
         Ok(())
     }
 
     /// Once the inbox has been read through. Says whether more mail is now waiting.
-    fn look_elsewhere(&mut self) -> Result<bool, Error> {
-        if self.bell.is_stopping() {
+    fn check_junk_and_bookmark(&mut self) -> Result<bool, Error> {
+        if self.waker.is_stopping() {
             return Ok(false);
         }
         self.has_caught_up = true;
-        let is_more = match &self.duties {
-            Some(duties) => duties.rescue_junk(&mut *self.inbox, self.time.now())?,
+        let is_more = match &self.upkeep {
+            Some(upkeep) => upkeep.rescue_junk(&mut *self.inbox, self.time.now())?,
             None => false,
         };
         if let Some(bookmark) = self.inbox.bookmark() {
@@ -315,17 +324,17 @@ impl Daemon {
     /// Says whether there is more to send at once.
     fn send(&mut self) -> Result<bool, Error> {
         let below = outbox::next_serial(&self.store)?;
-        let returned = self.courier.send_what_is_due(below, &self.bell, &self.clerk, &|| self.time.now())?;
-        self.take_back(&returned)?;
-        let is_more = self.courier.has_more() || outbox::has_mail_from(&self.store, below)?;
-        Ok(is_more && !self.bell.is_stopping() && !self.courier.is_held())
+        let returned = self.sender.send_what_is_due(below, &self.waker, &self.role, &|| self.time.now())?;
+        self.note_undeliverable(&returned)?;
+        let is_more = self.sender.has_more() || outbox::has_mail_from(&self.store, below)?;
+        Ok(is_more && !self.waker.is_stopping() && !self.sender.is_held())
     }
 
     fn alert(&mut self) -> Result<(), Error> {
-        if !self.courier.is_held()
-            && !self.bell.is_stopping()
-            && let Some(duties) = &mut self.duties
-            && duties.look_for_trouble(self.time.now())?
+        if !self.sender.is_held()
+            && !self.waker.is_stopping()
+            && let Some(upkeep) = &mut self.upkeep
+            && upkeep.look_for_trouble(self.time.now())?
         {
             self.send()?;
         }
@@ -334,43 +343,48 @@ impl Daemon {
 
     /// Gives the outcome of the reading, and whether the last round's answers have had their turn.
     fn read_while_sending(&mut self) -> Result<(Result<bool, Error>, bool), Error> {
-        let Self { clerk, store, inbox, courier, bell, time, is_behind, has_caught_up, .. } = self;
-        let clerk = &*clerk;
-        let bell = &*bell;
+        let Self { role, store, inbox, sender, waker, time, is_behind, has_caught_up, .. } = self;
+        let role = &*role;
+        let waker = &*waker;
         let time = &*time;
-        let mut read = || read_some(&mut **inbox, clerk, bell, time, *has_caught_up);
+        let mut read = || read_some(&mut **inbox, role, waker, time, *has_caught_up);
         if !std::mem::take(is_behind) {
             return Ok((read(), true));
         }
         // This round's answers wait, for a mail is marked before it is answered.
         let below = outbox::next_serial(&store)?;
         let (read, sent) = thread::scope(|scope| {
-            let send = || courier.send_what_is_due(below, bell, clerk, &|| time.now());
+            let send = || sender.send_what_is_due(below, waker, role, &|| time.now());
             let sending = thread::Builder::new().spawn_scoped(scope, send);
             (read(), sending.ok().map(|sending| sending.join().unwrap_or_else(|panic| resume_unwind(panic))))
         });
         match (read, sent) {
             // When the store fails one of them, it tells the other only that something has failed.
             (_, Some(Err(cause @ Error::Store(StoreError::Full(_))))) | (Err(cause @ Error::Store(_)), _) => Err(cause),
-            (read, Some(returned)) => self.take_back(&returned?).map(|()| (read, true)),
+            (read, Some(returned)) => self.note_undeliverable(&returned?).map(|()| (read, true)),
             (read, None) => Ok((read, false)),
         }
     }
 
-    fn take_back(&self, returned: &[Parcel]) -> Result<(), Error> {
-        for parcel in returned {
-            self.clerk.enter().take_back(parcel, self.time.now())?;
+    fn note_undeliverable(&self, returned: &[Parcel]) -> Result<(), Error> {
+        for queued in returned {
+            self.role.enter().note_undeliverable(queued, self.time.now())?;
         }
         Ok(())
     }
 }
 
-fn open_post(config: &Config, store: &Store, tenure: Tenure, bell: &Bell) -> Result<(Box<dyn Inbox>, Courier), Error> {
-    let post = config.post()?;
-    let inbox = open_inbox(&post, tenure, handled::bookmark(store)?.as_deref(), bell)?;
-    let carrier: Box<dyn Carrier> = match post {
-        Post::Maildir { outbox, .. } => Box::new(Maildir::open(&outbox, tenure)?),
-        Post::Servers { smtp, helo, .. } => Box::new(SmtpCarrier::new(smtp, config.address.clone(), helo)),
+fn open_inbox_and_sender(
+    config: &Config,
+    store: &Store,
+    access: Tenure,
+    waker: &Bell,
+) -> Result<(Box<dyn Inbox>, Courier), Error> {
+    let mail_settings = config.mail_settings()?;
+    let inbox = open_inbox(&mail_settings, access, handled::bookmark(store)?.as_deref(), waker)?;
+    let carrier: Box<dyn Carrier> = match mail_settings {
+        MailSettings::Maildir { outbox, .. } => Box::new(Maildir::open(&outbox, access)?),
+        MailSettings::Servers { smtp, helo, .. } => Box::new(SmtpCarrier::new(smtp, config.address.clone(), helo)),
     };
     Ok((inbox, Courier::new(store.clone(), carrier, Pace::new(config.quota(), store.clone())?)))
 }
@@ -378,20 +392,20 @@ fn open_post(config: &Config, store: &Store, tenure: Tenure, bell: &Bell) -> Res
 /// Says whether more may be waiting.
 fn read_some(
     inbox: &mut dyn Inbox,
-    clerk: &SharedClerk,
-    bell: &Bell,
+    role: &SharedClerk,
+    waker: &Bell,
     time: &Timekeeper,
     has_caught_up: bool,
 ) -> Result<bool, Error> {
     for _ in 0..MAILS_IN_A_ROUND {
-        if bell.is_stopping() {
+        if waker.is_stopping() {
             return Ok(false);
         }
         let Some(arrival) = inbox.next()? else { return Ok(false) };
-        if has_caught_up && clerk.enter().is_anothers(&arrival)? {
+        if has_caught_up && role.enter().is_from_another_judge(&arrival)? {
             return Err(mailbox_claim::second_judge());
         }
-        let mark = clerk.enter().handle(&arrival, time.now())?;
+        let mark = role.enter().handle(&arrival, time.now())?;
         inbox.done(mark)?;
     }
     Ok(true)

@@ -27,12 +27,12 @@ mod timekeeper;
 pub use self::admin::doctor::examine;
 pub use self::admin::finding::Finding;
 pub use self::admin::requests::{Act, Errand};
-pub use self::admin::socket::run_errand;
+pub use self::admin::socket::run_admin_request;
 pub use self::config::file::Config;
 pub use self::config::templates::use_templates;
 pub use self::data::backup::{Backup, restore};
 pub use self::data::keys::{has_key, keyring};
-pub use self::data::ownership::Handover;
+pub use self::data::ownership::OwnershipGuard;
 pub use self::error::Error;
 #[cfg(test)]
 #[allow(unused_imports)]

@@ -16,32 +16,32 @@ use crate::mail::{Bell, Tenure};
 use crate::store::{Store, erasure, judge_identity};
 
 /// So that a run of farewells cannot keep a large judge from its mail.
-const BETWEEN_REWRITES: Duration = Duration::from_secs(60 * 60);
+const BETWEEN_COMPACTIONS: Duration = Duration::from_secs(60 * 60);
 
 /// With `once`, it handles what is waiting and returns. Otherwise it runs until `stop` is set.
-pub fn serve(config: &Config, stop: &Arc<AtomicBool>, mut allowances: Allowances, once: bool) -> Result<(), Error> {
+pub fn serve(config: &Config, stop: &Arc<AtomicBool>, mut options: Allowances, once: bool) -> Result<(), Error> {
     // Before anything is made on disk, so that a missing password leaves no trace.
-    config.post()?;
+    config.mail_settings()?;
     config.policy()?;
     compaction::finish(&config.data)?;
-    folder::clear_litter(&config.data);
+    folder::remove_leftovers(&config.data);
     let mut opened = open_if_it_has_run(&config.data)?;
     match opened {
-        Some(_) if allowances.afresh => {
+        Some(_) if options.afresh => {
             let data = config.data.display();
             return Err(Error::Operator(format!("{data} has a judge's database already; leave out --afresh")));
         }
-        None if !allowances.afresh => await_new_ground(config, &Bell::new(stop.clone()), once)?,
+        None if !options.afresh => wait_to_check_for_earlier_judge(config, &Bell::new(stop.clone()), once)?,
         _ => {}
     }
-    let mut next_rewrite = Instant::now();
+    let mut next_compaction = Instant::now();
     while !stop.load(Ordering::SeqCst) {
-        let mut daemon = Daemon::judge(config, opened.take(), stop.clone(), std::mem::take(&mut allowances))?;
-        let outcome = if once { daemon.once() } else { daemon.run_until_rewrite(Some(next_rewrite)) };
+        let mut daemon = Daemon::judge(config, opened.take(), stop.clone(), std::mem::take(&mut options))?;
+        let outcome = if once { daemon.once() } else { daemon.run_until_compaction(Some(next_compaction)) };
         let is_due = !stop.load(Ordering::SeqCst) && erasure::needs_compaction(&daemon.store()).unwrap_or(false);
         drop(daemon);
         if is_due {
-            match compaction::rewrite(&config.data) {
+            match compaction::compact(&config.data) {
                 Ok(()) => tracing::info!("rewrote the database without what has been erased from it"),
                 Err(error) if once => return Err(error),
                 Err(error) => {
@@ -49,7 +49,7 @@ pub fn serve(config: &Config, stop: &Arc<AtomicBool>, mut allowances: Allowances
                 }
             }
         }
-        next_rewrite = Instant::now() + BETWEEN_REWRITES;
+        next_compaction = Instant::now() + BETWEEN_COMPACTIONS;
         if once || outcome.is_err() {
             return outcome;
         }
@@ -67,16 +67,16 @@ fn open_if_it_has_run(data: &Path) -> Result<Option<Store>, Error> {
 }
 
 /// Nothing is made on disk until the mailbox has been seen.
-fn await_new_ground(config: &Config, bell: &Bell, once: bool) -> Result<(), Error> {
-    let mut inbox = open_inbox(&config.post()?, Tenure::Guest { first_run: 0 }, None, bell)?;
+fn wait_to_check_for_earlier_judge(config: &Config, waker: &Bell, once: bool) -> Result<(), Error> {
+    let mut inbox = open_inbox(&config.mail_settings()?, Tenure::Guest { first_run: 0 }, None, waker)?;
     let mut backoff = Backoff::default();
     loop {
-        match checks::require_new_ground(config, &mut *inbox) {
-            Err(Error::Mail(_)) if bell.is_stopping() => return Ok(()),
+        match checks::require_no_earlier_judge(config, &mut *inbox) {
+            Err(Error::Mail(_)) if waker.is_stopping() => return Ok(()),
             Err(Error::Mail(error)) if !once && !error.is_fatal_at_start() => {
                 let seconds = backoff.next_after(&error);
                 tracing::warn!("{error}; trying again in {seconds} s");
-                bell.sleep(Duration::from_secs(seconds));
+                waker.sleep(Duration::from_secs(seconds));
             }
             outcome => return outcome,
         }

@@ -10,7 +10,8 @@ use super::system::now;
 use crate::judge::ClockJump;
 use crate::mail::MailError;
 use crate::store::{
-    Doubt, Grounds, Shift, Store, StoreError, Timeline, Way, backups, clock_state, handled, server_status,
+    ClockDoubt, ClockState, Direction, DoubtReason, PendingShift, Store, StoreError, backups, clock_state, handled,
+    server_status,
 };
 
 pub const MINUTE: u64 = 60;
@@ -55,14 +56,15 @@ impl Clocks for SystemClocks {
 }
 
 /// For a command that does not keep time itself.
-pub fn judges_time(store: &Store) -> Result<u64, StoreError> {
+pub fn corrected_time(store: &Store) -> Result<u64, StoreError> {
     Ok(now().saturating_add_signed(clock_state::load(store)?.unwrap_or_default().correction))
 }
 
 pub struct Timekeeper {
     clocks: Arc<dyn Clocks>,
-    pub line: Timeline,
-    /// The steady clock at `line.last`, once this run has looked.
+    // RENAME clock
+    pub line: ClockState,
+    /// The steady clock at `clock.last`, once this run has looked.
     looked: Option<u64>,
     asked: Option<u64>,
 }
@@ -71,22 +73,22 @@ impl Timekeeper {
     /// `first_run` is the store's.
     pub fn new(clocks: Arc<dyn Clocks>, store: &Store, first_run: u64) -> Result<Self, StoreError> {
         let system = clocks.system();
-        let last_read = server_status::load(store, Way::In)?.at;
+        let last_read = server_status::load(store, Direction::In)?.at;
         let is_new = last_read.is_none() && handled::bookmark(store)?.is_none();
         let last = last_read.unwrap_or(system);
-        let fresh = Timeline { began: first_run, last, is_unchecked: true, is_new, ..Timeline::default() };
-        let mut line = clock_state::load(store)?.unwrap_or(fresh);
+        let fresh = ClockState { began: first_run, last, is_unchecked: true, is_new, ..ClockState::default() };
+        let mut clock = clock_state::load(store)?.unwrap_or(fresh);
         if backups::is_restored(store)? {
             // The gap is only the age of the backup, and its games will be put on hold.
-            line.last = line.last.max(system.saturating_add_signed(line.correction));
-            line.is_unchecked = true;
+            clock.last = clock.last.max(system.saturating_add_signed(clock.correction));
+            clock.is_unchecked = true;
         }
-        Ok(Self { clocks, line, looked: None, asked: None })
+        Ok(Self { clocks, line: clock, looked: None, asked: None })
     }
 
     /// For a second, which has no deadlines to keep.
     pub fn trusting(clocks: Arc<dyn Clocks>) -> Self {
-        Self { clocks, line: Timeline::default(), looked: None, asked: None }
+        Self { clocks, line: ClockState::default(), looked: None, asked: None }
     }
 
     /// A jump since the last look is not followed until the next.
@@ -99,7 +101,7 @@ impl Timekeeper {
         self.looked.map(|looked| self.line.last + (self.clocks.steady() - looked))
     }
 
-    /// Looks at the clock, and sets a shift if the games must follow a leap. `ask` gets the server's time.
+    /// Looks at the clock, and sets a shift if the games must follow a jump. `ask` gets the server's time.
     /// If that fails, the look is made without it, and the error is given back.
     pub fn look(&mut self, ask: impl FnOnce() -> Result<Option<u64>, MailError>) -> Result<(), MailError> {
         let steady = self.clocks.steady();
@@ -111,17 +113,17 @@ impl Timekeeper {
             self.asked = Some(steady);
             self.line.is_unchecked = answer.is_err();
         }
-        let leap = match answer {
+        let jump = match answer {
             Ok(Some(server)) => self.follow_the_server(server),
-            _ => self.judge_unaided(answer.is_err()),
+            _ => self.check_without_server(answer.is_err()),
         };
         self.line.last = self.reading();
         self.looked = Some(self.clocks.steady());
-        let leap = leap.or_else(|| self.settle());
-        let line = &mut self.line;
-        line.began = line.began.min(line.last);
-        line.is_new &= line.is_unchecked;
-        line.shift = leap.map(|leap| Shift { leap, last_done: None }).or(line.shift.take());
+        let jump = jump.or_else(|| self.settle());
+        let clock = &mut self.line;
+        clock.began = clock.began.min(clock.last);
+        clock.is_new &= clock.is_unchecked;
+        clock.shift = jump.map(|jump| PendingShift { jump, last_done: None }).or(clock.shift.take());
         answer.map(drop)
     }
 
@@ -142,24 +144,26 @@ impl Timekeeper {
         let reading = self.reading();
         let expected = self.expected().unwrap_or(self.line.last);
         // A gap that was only being taken on trust is not to be charged twice.
-        let from = self.line.doubt.filter(|doubt| doubt.grounds == Grounds::Gap).map_or(expected, |doubt| doubt.sure);
+        let from =
+            self.line.doubt.filter(|doubt| doubt.reason == DoubtReason::Gap).map_or(expected, |doubt| doubt.sure);
         let is_system_right = server.abs_diff(system) <= SERVERS_DRIFT;
         if !is_system_right && self.fits(reading) && server.abs_diff(reading) <= SERVERS_DRIFT {
             return None;
         }
         let to = if is_system_right { system } else { server };
         let is_an_outage = is_system_right && self.line.correction == 0 && to + DRIFT >= expected;
-        let leap = Some(ClockJump { from, to }).filter(|_| !is_an_outage && (from != expected || !self.fits(to)));
-        if self.line.is_new && (leap.is_some() || !is_system_right) {
+        let jump = Some(ClockJump { from, to }).filter(|_| !is_an_outage && (from != expected || !self.fits(to)));
+        if self.line.is_new && (jump.is_some() || !is_system_right) {
             self.line.began = to;
         }
         self.line.correction = to.cast_signed() - system.cast_signed();
-        self.line.doubt = (!is_system_right).then_some(Doubt { grounds: Grounds::Server, sure: to, until: to + DAY });
-        leap
+        self.line.doubt =
+            (!is_system_right).then_some(ClockDoubt { reason: DoubtReason::Server, sure: to, until: to + DAY });
+        jump
     }
 
     /// `will_ask_again` says that the server may yet be heard.
-    fn judge_unaided(&mut self, will_ask_again: bool) -> Option<ClockJump> {
+    fn check_without_server(&mut self, will_ask_again: bool) -> Option<ClockJump> {
         let system = self.clocks.system();
         let reading = self.reading();
         let expected = self.expected().unwrap_or(self.line.last);
@@ -168,7 +172,7 @@ impl Timekeeper {
             return None;
         }
         let is_system_behind = system + DRIFT < expected;
-        let gap = self.line.doubt.filter(|doubt| doubt.grounds == Grounds::Gap && self.line.correction == 0);
+        let gap = self.line.doubt.filter(|doubt| doubt.reason == DoubtReason::Gap && self.line.correction == 0);
         if let Some(gap) = gap.filter(|gap| is_system_behind && system + DRIFT >= gap.sure) {
             // It was a jump, and has come back.
             self.line.doubt = None;
@@ -181,33 +185,33 @@ impl Timekeeper {
             return Some(ClockJump { from: expected, to: system }).filter(|_| !self.fits(system));
         }
         let gap = reading.saturating_sub(expected);
-        let grounds = match gap {
+        let reason = match gap {
             // As when a machine has slept.
             1..=LONG_GAP if is_running => return Some(ClockJump { from: expected, to: reading }),
             1..=LONG_GAP if !will_ask_again => return None,
-            1.. if !is_running => Grounds::Gap,
+            1.. if !is_running => DoubtReason::Gap,
             _ => {
                 self.line.correction = expected.cast_signed() - system.cast_signed();
-                Grounds::Jump
+                DoubtReason::Jump
             }
         };
         let until = self.reading() + DAY;
-        self.line.doubt.get_or_insert(Doubt { grounds, sure: expected, until });
+        self.line.doubt.get_or_insert(ClockDoubt { reason, sure: expected, until });
         None
     }
 
     /// A clock that has kept to its new time for a day is believed, unless the server's says otherwise.
     fn settle(&mut self) -> Option<ClockJump> {
-        let line = &mut self.line;
-        let doubt = line.doubt.take_if(|doubt| doubt.until <= line.last && !line.is_unchecked)?;
+        let clock = &mut self.line;
+        let doubt = clock.doubt.take_if(|doubt| doubt.until <= clock.last && !clock.is_unchecked)?;
         let system = self.clocks.system();
-        let now = line.last;
-        let is_uncharged = doubt.grounds == Grounds::Gap && now > doubt.sure + UNCHARGED_GAP;
-        if doubt.grounds == Grounds::Server || (line.correction == 0 && !is_uncharged) {
+        let now = clock.last;
+        let is_uncharged = doubt.reason == DoubtReason::Gap && now > doubt.sure + UNCHARGED_GAP;
+        if doubt.reason == DoubtReason::Server || (clock.correction == 0 && !is_uncharged) {
             return None;
         }
-        line.correction = 0;
-        line.last = system;
-        Some(ClockJump { from: if doubt.grounds == Grounds::Gap { doubt.sure } else { now }, to: system })
+        clock.correction = 0;
+        clock.last = system;
+        Some(ClockJump { from: if doubt.reason == DoubtReason::Gap { doubt.sure } else { now }, to: system })
     }
 }

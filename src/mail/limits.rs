@@ -21,11 +21,11 @@ const LONGEST_LINE: usize = 10_000;
 
 /// What one mail has used of the limits that its parts share.
 #[derive(Default)]
-pub struct Allowance {
+pub struct TextBudget {
     bytes: usize,
 }
 
-impl Allowance {
+impl TextBudget {
     pub fn spend(&mut self, text: &[u8]) -> Result<(), Reason> {
         self.bytes += text.len();
         if self.bytes > LONGEST_TEXT { Err(too_much_text()) } else { Ok(()) }

@@ -18,7 +18,7 @@ pub use self::transport::account::{Account, Login, Security};
 pub use self::transport::carrier::{Carrier, Delivery};
 pub use self::transport::error::MailError;
 pub use self::transport::imap::inbox::ImapInbox;
-pub use self::transport::imap::inspect::{Survey, search};
+pub use self::transport::imap::inspect::{Inspector, search};
 pub use self::transport::inbox::{Arrival, Inbox, Mark, Notebook, Rescued, Tenure, log_passed_over};
 pub use self::transport::maildir::Maildir;
 pub use self::transport::oauth;

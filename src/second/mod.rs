@@ -5,14 +5,14 @@
 //! So it answers only a signed request, at the end of a record that it has replayed; only if its player
 //! sent the orders that are entered as his; and never two different requests with one link.
 
-mod notebook;
+mod game_file;
 
 use std::fs::{DirBuilder, File};
 use std::io;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
-use self::notebook::Notebook;
+use self::game_file::GameFile;
 use crate::dice::{Chain, Digest};
 use crate::evidence::{Dispatch, Papers, Pledges, Testimony};
 use crate::notation::Command;
@@ -26,6 +26,7 @@ pub struct Second {
 
 /// Why it gives no answer.
 #[derive(Debug)]
+// RENAME NoAnswer
 pub enum Balk {
     /// The mail asks nothing of a second.
     NothingAsked,
@@ -38,6 +39,7 @@ pub enum Balk {
 }
 
 /// What the player says that he sent.
+// RENAME SentOrders
 pub struct Word<'a> {
     pub papers: &'a Papers,
     pub confirmed: &'a [String],
@@ -74,13 +76,13 @@ impl Second {
 
     /// The commitments that it has made, for an audit to hold against a record.
     pub fn pledges(&self) -> io::Result<Vec<Pledges>> {
-        Notebook::pledges_in(&self.folder)
+        GameFile::pledges_in(&self.folder)
     }
 
     /// The command to send back. `fresh` is entropy, for a chain if one is wanted.
     ///
     /// Any of the judge's mails may be given: one that asks nothing is still searched for a false entry.
-    pub fn answer(&self, dispatch: &Dispatch, word: &Word, fresh: Digest) -> Result<Command, Balk> {
+    pub fn answer(&self, dispatch: &Dispatch, sent: &Word, fresh: Digest) -> Result<Command, Balk> {
         let game = &dispatch.voucher.game;
         let key = dispatch.voucher.key;
         let player = dispatch.player;
@@ -88,9 +90,9 @@ impl Second {
         // Two seconds at once could each give the link to a different request.
         let lock = File::open(&self.folder)?;
         lock.lock()?;
-        let path = Notebook::path(&self.folder, game, key);
-        let notebook = Notebook::read(&path)?;
-        if notebook.as_ref().is_some_and(|notebook| notebook.player != player) {
+        let path = GameFile::path(&self.folder, game, key);
+        let file = GameFile::read(&path)?;
+        if file.as_ref().is_some_and(|file| file.player != player) {
             return Err(reason!("second.not_my_seat").into());
         }
 
@@ -98,8 +100,8 @@ impl Second {
         let transcript = Transcript::of(text.as_deref().unwrap_or_default());
         let attached = (0..).map_while(|index| transcript.entry(index));
         let mut told = dispatch.entries.iter().map(String::as_str).chain(attached).filter_map(Entry::parse);
-        match &notebook {
-            Some(notebook) => notebook.own_to(told)?,
+        match &file {
+            Some(file) => file.check_own_entries(told)?,
             None if told.any(|entry| matches!(entry, Entry::Commit { player: whose, .. } if whose == player)) => {
                 return Err(reason!("second.no_chain", game).into());
             }
@@ -107,12 +109,12 @@ impl Second {
         }
         text.as_ref().ok_or(Balk::NothingAsked)?;
 
-        let since = notebook.as_ref().map_or(0, |notebook| notebook.answered.0);
+        let since = file.as_ref().map_or(0, |file| file.answered.0);
         let mut testimony =
-            Testimony::for_second(word.papers, (game, dispatch.from.as_ref()), player, since, word.confirmed);
+            Testimony::for_second(sent.papers, (game, dispatch.from.as_ref()), player, since, sent.confirmed);
         let ledger = match Audit::before(&mut testimony, &transcript, Some(key), Detail::Rulings) {
-            Audit { fault: Some(slip), .. } => {
-                return Err(reason!("second.false_record", line = slip.line).because(slip.reason).into());
+            Audit { fault: Some(diagnostic), .. } => {
+                return Err(reason!("second.false_record", line = diagnostic.line).because(diagnostic.reason).into());
             }
             Audit { ledger, .. } => ledger.filter(|ledger| ledger.opening().game == *game).ok_or(Balk::NothingAsked)?,
         };
@@ -132,16 +134,16 @@ impl Second {
         };
         let question = (asked_at, transcript.head(asked_at).unwrap_or_default());
 
-        let mut notebook = match notebook {
-            Some(notebook) => notebook,
+        let mut file = match file {
+            Some(file) => file,
             // The mark proves the header's word for which player he is. It is wanted only once, for he may move.
             None if invited == Invited::new(invited.camp, &dispatch.blind, &dispatch.to) => {
-                Notebook::new(player, question)
+                GameFile::new(player, question)
             }
             None => return Err(reason!("second.not_invited").into()),
         };
         // Whatever it last answered must be in this record. Then no link can serve two requests.
-        let (entries, head) = std::mem::replace(&mut notebook.answered, question);
+        let (entries, head) = std::mem::replace(&mut file.answered, question);
         if asked_at < entries {
             return Err(Balk::OutOfDate);
         } else if transcript.head(entries) != Some(head) {
@@ -151,18 +153,16 @@ impl Second {
         }
 
         let command = match ledger.request() {
-            None => {
-                Command::Commit(notebook.chains.entry(round.number).or_insert_with(|| Chain::new(fresh)).commitment())
-            }
+            None => Command::Commit(file.chains.entry(round.number).or_insert_with(|| Chain::new(fresh)).commitment()),
             Some(request) => {
-                let chain = notebook.chains.get(&round.number);
+                let chain = file.chains.get(&round.number);
                 let chain = chain.filter(|chain| round.pledges[player] == Some(chain.commitment()));
                 let link =
                     chain.and_then(|chain| chain.link(request.n)).ok_or_else(|| reason!("second.not_my_chain"))?;
                 Command::Link(request.n, link)
             }
         };
-        notebook.write(&path)?;
+        file.write(&path)?;
         Ok(command)
     }
 }

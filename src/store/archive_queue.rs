@@ -7,7 +7,6 @@ use super::error::Result;
 use super::games::{self, State};
 use crate::notation::GameId;
 
-/// The games whose copies in the archive are out of date.
 pub fn list(store: &Store) -> Result<Vec<GameId>> {
     store.db.scan("unfiled/").filter_map(|found| found.map(|(id, _)| id.parse().ok()).transpose()).collect()
 }

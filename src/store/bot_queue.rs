@@ -7,7 +7,7 @@ use super::backend::transaction::Transaction;
 use super::error::Result;
 use crate::notation::GameId;
 
-/// Every game that needs thought, or has mail kept for it.
+/// Every game that waits for the bot, or has mail kept for it.
 pub fn busy_games(store: &Store) -> Result<BTreeSet<GameId>> {
     let id = |name: String| name.split('/').next()?.parse().ok();
     store.db.scan("busy/").filter_map(|found| found.map(|(name, _)| id(name)).transpose()).collect()

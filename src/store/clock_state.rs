@@ -10,7 +10,7 @@ use crate::notation::GameId;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Timeline {
+pub struct ClockState {
     /// When the judge first ran, as far as can now be told.
     pub began: u64,
     /// When it last looked at the clock.
@@ -18,18 +18,19 @@ pub struct Timeline {
     /// What it adds to the system's time to get its own.
     pub correction: i64,
     /// While there is one, no deadline is acted on.
-    pub doubt: Option<Doubt>,
+    pub doubt: Option<ClockDoubt>,
     /// The clock has yet to be held against the mail server's.
     pub is_unchecked: bool,
     /// No mail has been read by this clock, so `began` is only as good as it is.
     pub is_new: bool,
-    /// The judge's time has leapt, and not every game has followed.
-    pub shift: Option<Shift>,
+    /// The judge's time has jumped, and not every game has followed.
+    pub shift: Option<PendingShift>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Doubt {
-    pub grounds: Grounds,
+pub struct ClockDoubt {
+    #[serde(rename = "grounds")]
+    pub reason: DoubtReason,
     /// The last time that the judge is sure of.
     pub sure: u64,
     /// If nothing else has happened by then, it is settled.
@@ -38,7 +39,7 @@ pub struct Doubt {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Grounds {
+pub enum DoubtReason {
     /// The mail server's clock says otherwise.
     Server,
     /// It has gone back, or has run ahead while the judge watched.
@@ -48,30 +49,31 @@ pub enum Grounds {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Shift {
-    pub leap: ClockJump,
+pub struct PendingShift {
+    #[serde(rename = "leap")]
+    pub jump: ClockJump,
     /// The games follow in the order of their IDs.
     pub last_done: Option<GameId>,
 }
 
-impl Timeline {
+impl ClockState {
     /// Whether the only doubt is of a gap that the mail server has yet to confirm.
     pub fn awaits_the_server(&self) -> bool {
-        self.is_unchecked && self.doubt.is_some_and(|doubt| doubt.grounds == Grounds::Gap)
+        self.is_unchecked && self.doubt.is_some_and(|doubt| doubt.reason == DoubtReason::Gap)
     }
 }
 
 /// `None` until a judge of this format has run.
-pub fn load(store: &Store) -> Result<Option<Timeline>> {
+pub fn load(store: &Store) -> Result<Option<ClockState>> {
     store.json("timeline")
 }
 
-pub fn save_unsynced(store: &Store, timeline: &Timeline) -> Result<()> {
+pub fn save_unsynced(store: &Store, timeline: &ClockState) -> Result<()> {
     let mut transaction = Transaction::default();
     save(&mut transaction, timeline)?;
-    store.jot(transaction)
+    store.commit_unsynced(transaction)
 }
 
-pub fn save(transaction: &mut Transaction, timeline: &Timeline) -> Result<()> {
+pub fn save(transaction: &mut Transaction, timeline: &ClockState) -> Result<()> {
     transaction.put_json("timeline".to_owned(), timeline)
 }

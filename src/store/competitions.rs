@@ -13,7 +13,7 @@ pub fn ratings(store: &Store, address: &Address) -> Result<PlayerRatings> {
 }
 
 pub fn all_ratings(store: &Store) -> Result<BTreeMap<String, PlayerRatings>> {
-    store.each("ratings/").collect()
+    store.scan_json("ratings/").collect()
 }
 
 pub fn tournament(store: &Store, id: &GameId) -> Result<Option<Tournament>> {
@@ -21,12 +21,12 @@ pub fn tournament(store: &Store, id: &GameId) -> Result<Option<Tournament>> {
 }
 
 pub fn tournaments(store: &Store) -> Result<Vec<Tournament>> {
-    store.each("tournament/").map(|found| Ok(found?.1)).collect()
+    store.scan_json("tournament/").map(|found| Ok(found?.1)).collect()
 }
 
 /// Each tournament that is taking entries, and until when.
 pub fn closings(store: &Store) -> Result<Vec<(GameId, u64)>> {
-    store.each("entries/").map(|found| Ok(found?.1)).collect()
+    store.scan_json("entries/").map(|found| Ok(found?.1)).collect()
 }
 
 /// Whether the archive's standings are older than the last result, or than this week.
@@ -42,15 +42,16 @@ pub(super) fn standings_need_filing(transaction: &mut Transaction) {
     transaction.put("standings".to_owned(), "");
 }
 
-pub(super) fn save(transaction: &mut Transaction, contests: &CompetitionChanges) -> Result<()> {
-    for (mailbox, card) in &contests.cards {
-        transaction.keep(format!("ratings/{mailbox}"), Some(card).filter(|card| !card.is_empty()))?;
+pub(super) fn save(transaction: &mut Transaction, changes: &CompetitionChanges) -> Result<()> {
+    for (mailbox, ratings) in &changes.cards {
+        transaction
+            .put_or_discard(format!("ratings/{mailbox}"), Some(ratings).filter(|ratings| !ratings.is_empty()))?;
     }
-    for (id, tournament) in &contests.tournaments {
-        transaction.keep(format!("tournament/{id}"), Some(tournament).filter(|it| !it.is_cancelled()))?;
-        transaction.keep(format!("entries/{id}"), tournament.closes().map(|closes| (id, closes)))?;
+    for (id, tournament) in &changes.tournaments {
+        transaction.put_or_discard(format!("tournament/{id}"), Some(tournament).filter(|it| !it.is_cancelled()))?;
+        transaction.put_or_discard(format!("entries/{id}"), tournament.closes().map(|closes| (id, closes)))?;
     }
-    if contests.are_names_changed || !contests.cards.is_empty() || !contests.tournaments.is_empty() {
+    if changes.are_names_changed || !changes.cards.is_empty() || !changes.tournaments.is_empty() {
         standings_need_filing(transaction);
     }
     Ok(())

@@ -17,9 +17,11 @@ const MOST_TOKENS: usize = 4;
 
 /// Stored as it stands, so a field that is added needs a default.
 #[derive(Serialize, Deserialize)]
-pub struct Docket {
+pub struct DeadLetter {
     /// Short enough to type.
     pub id: String,
+    #[serde(rename = "shelf")]
+    // RENAME kind
     pub shelf: Shelf,
     /// Seconds since 1970.
     pub at: u64,
@@ -37,20 +39,21 @@ pub struct Docket {
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+// RENAME DeadLetterKind
 pub enum Shelf {
     Aside,
     Undeliverable,
 }
 
-impl Docket {
+impl DeadLetter {
     pub fn tokens(&self) -> impl Iterator<Item = Token> {
         self.tokens.iter().flat_map(|token| Token::find_in(token))
     }
 
-    fn new(shelf: Shelf, key: String, address: Option<&Address>, why: &str, at: u64) -> Self {
+    fn new(kind: Shelf, key: String, address: Option<&Address>, why: &str, at: u64) -> Self {
         let id = id_of(&key);
         let address = address.cloned();
-        Self { id, shelf, at, address, why: why.to_owned(), place: None, tokens: Vec::new(), key }
+        Self { id, shelf: kind, at, address, why: why.to_owned(), place: None, tokens: Vec::new(), key }
     }
 }
 
@@ -63,51 +66,51 @@ fn key_of_unfetched(place: &str) -> String {
 }
 
 /// Oldest first.
-pub fn list(store: &Store) -> Result<Vec<Docket>> {
+pub fn list(store: &Store) -> Result<Vec<DeadLetter>> {
     let damaged = |_| StoreError::Damaged("the list of mail set aside".to_owned());
-    let dockets = store.db.scan("docket/").map(|found| serde_json::from_slice(&found?.1).map_err(damaged));
-    let mut dockets: Vec<Docket> = dockets.collect::<Result<_>>()?;
-    dockets.sort_by(|a, b| (a.at, &a.key).cmp(&(b.at, &b.key)));
-    Ok(dockets)
+    let letters = store.db.scan("docket/").map(|found| serde_json::from_slice(&found?.1).map_err(damaged));
+    let mut letters: Vec<DeadLetter> = letters.collect::<Result<_>>()?;
+    letters.sort_by(|a, b| (a.at, &a.key).cmp(&(b.at, &b.key)));
+    Ok(letters)
 }
 
 /// For the mail in this place, if it could not be fetched before.
-pub fn unfetched(store: &Store, place: &str) -> Result<Option<Docket>> {
+pub fn unfetched(store: &Store, place: &str) -> Result<Option<DeadLetter>> {
     store.json(&format!("docket/{}", id_of(&key_of_unfetched(place))))
 }
 
 /// The mail, less any files that were to go out with it.
-pub fn raw_mail(store: &Store, docket: &Docket) -> Result<Vec<u8>> {
-    match docket.shelf {
-        Shelf::Aside => store.kept_mail(&docket.key),
-        Shelf::Undeliverable => Ok(outbox::load_whole(store, &undelivered(store, docket)?)?.unwrap_or_default().0),
+pub fn raw_mail(store: &Store, dead_letter: &DeadLetter) -> Result<Vec<u8>> {
+    match dead_letter.shelf {
+        Shelf::Aside => store.kept_mail(&dead_letter.key),
+        Shelf::Undeliverable => Ok(outbox::load_whole(store, &undelivered(store, dead_letter)?)?.unwrap_or_default().0),
     }
 }
 
 /// Format 1 has only the mail.
-pub fn undelivered(store: &Store, docket: &Docket) -> Result<Parcel> {
-    let kept = store.db.get(&docket.key)?.zip(docket.address.clone());
-    let (bytes, to) = kept.ok_or_else(|| StoreError::Damaged(docket.key.clone()))?;
-    Ok(Parcel::from_bytes(&bytes).unwrap_or_else(|| Parcel::new(0, to, docket.at, bytes)))
+pub fn undelivered(store: &Store, dead_letter: &DeadLetter) -> Result<Parcel> {
+    let kept = store.db.get(&dead_letter.key)?.zip(dead_letter.address.clone());
+    let (bytes, to) = kept.ok_or_else(|| StoreError::Damaged(dead_letter.key.clone()))?;
+    Ok(Parcel::from_bytes(&bytes).unwrap_or_else(|| Parcel::new(0, to, dead_letter.at, bytes)))
 }
 
 /// Takes a mail out of the queue, but keeps it.
-pub fn add_undeliverable(store: &Store, parcel: &Parcel, why: &str, now: u64) -> Result<()> {
-    if parcel.is_farewell() {
-        server_status::note_deferring(store, &parcel.to, false)?;
-        return outbox::mark_sent(store, parcel);
+pub fn add_undeliverable(store: &Store, queued: &Parcel, why: &str, now: u64) -> Result<()> {
+    if queued.is_farewell() {
+        server_status::note_deferring(store, &queued.to, false)?;
+        return outbox::mark_sent(store, queued);
     }
     let mut transaction = Transaction::default();
-    outbox::remove(&mut transaction, parcel);
-    outbox::put_under(&mut transaction, parcel.key("undeliverable"), parcel);
+    outbox::remove(&mut transaction, queued);
+    outbox::put_under(&mut transaction, queued.key("undeliverable"), queued);
     save(
         &mut transaction,
-        &Docket::new(Shelf::Undeliverable, parcel.key("undeliverable"), Some(&parcel.to), why, now),
+        &DeadLetter::new(Shelf::Undeliverable, queued.key("undeliverable"), Some(&queued.to), why, now),
     )?;
     store.commit(transaction)
 }
 
-/// Gives the docket's ID.
+/// Gives the dead letter's ID.
 pub fn add_set_aside(
     transaction: &mut Transaction,
     arrival: &Arrival,
@@ -124,16 +127,16 @@ pub fn add_set_aside(
     let tokens = threading.iter().flat_map(|text| Token::find_in(text)).take(MOST_TOKENS);
     let tokens = tokens.map(|token| token.to_string()).collect();
     transaction.keep_mail(key.clone(), &arrival.raw);
-    let docket = Docket { place, tokens, ..Docket::new(Shelf::Aside, key, from, why, now) };
-    save(transaction, &docket)?;
-    Ok(docket.id)
+    let dead_letter = DeadLetter { place, tokens, ..DeadLetter::new(Shelf::Aside, key, from, why, now) };
+    save(transaction, &dead_letter)?;
+    Ok(dead_letter.id)
 }
 
-pub fn remove(transaction: &mut Transaction, docket: &Docket) {
-    transaction.discard(&docket.key);
-    transaction.discard(&format!("docket/{}", docket.id));
+pub fn remove(transaction: &mut Transaction, dead_letter: &DeadLetter) {
+    transaction.discard(&dead_letter.key);
+    transaction.discard(&format!("docket/{}", dead_letter.id));
 }
 
-pub fn save(transaction: &mut Transaction, docket: &Docket) -> Result<()> {
-    transaction.put_json(format!("docket/{}", docket.id), docket)
+pub fn save(transaction: &mut Transaction, dead_letter: &DeadLetter) -> Result<()> {
+    transaction.put_json(format!("docket/{}", dead_letter.id), dead_letter)
 }

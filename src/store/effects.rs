@@ -2,23 +2,26 @@
 
 use super::backend::transaction::Transaction;
 use super::error::Result;
-use super::{competitions, games};
-use crate::judge::{ChangedGame, Effects};
+use super::{archive_queue, competitions, games};
+use crate::judge::Effects;
 
-/// All of a settled decision but its notices.
-pub fn save(transaction: &mut Transaction, decision: &Effects) -> Result<()> {
-    transaction.writes_entries |= decision.writes_entries();
-    competitions::save(transaction, &decision.contests)?;
-    if let Some(seeks) = &decision.seeks {
+/// All of the settled effects but their notices.
+pub fn save(transaction: &mut Transaction, effects: &Effects) -> Result<()> {
+    transaction.writes_entries |= effects.writes_entries();
+    competitions::save(transaction, &effects.contests)?;
+    if let Some(seeks) = &effects.seeks {
         transaction.put_json("seeks".to_owned(), seeks)?;
     }
-    for (address, id) in &decision.vacated {
+    for (address, id) in &effects.vacated {
         transaction.discard(&format!("player/{address} {id}"));
     }
-    for ChangedGame { game, minutes, .. } in decision.games.iter().filter(|touched| touched.is_changed) {
-        games::save(transaction, game, minutes)?;
+    for changed in effects.games.iter().filter(|changed| changed.is_changed) {
+        games::save(transaction, &changed.game, &changed.minutes)?;
+        if changed.game.ledger.is_finished() {
+            archive_queue::add(transaction, changed.game.id());
+        }
     }
-    for (mailbox, person) in &decision.people {
+    for (mailbox, person) in &effects.people {
         transaction.put_json(format!("person/{mailbox}"), person)?;
     }
     Ok(())

@@ -7,15 +7,15 @@ use super::error::Result;
 use super::{games, memos, outbox};
 use crate::notation::Address;
 
-const REWRITE: &str = "rewrite";
+const COMPACTION_WANTED: &str = "rewrite";
 
 /// Whether its files hold something that has been erased, and no farewell is still to be sent.
 pub fn needs_compaction(store: &Store) -> Result<bool> {
-    if store.db.get(REWRITE)?.is_none() || !memos::unsent(store)?.is_empty() {
+    if store.db.get(COMPACTION_WANTED)?.is_none() || !memos::unsent(store)?.is_empty() {
         return Ok(false);
     }
-    for parcel in outbox::list(store) {
-        if parcel?.is_farewell() {
+    for queued in outbox::list(store) {
+        if queued?.is_farewell() {
             return Ok(false);
         }
     }
@@ -28,11 +28,11 @@ pub fn copy_to(store: &Store, copy: &Store) -> Result<()> {
     store.spool.copy_to(&copy.spool)?;
     let mut transaction = Transaction::default();
     transaction.put_json("serials".to_owned(), &outbox::next_serial(store)?)?;
-    transaction.discard(REWRITE);
+    transaction.discard(COMPACTION_WANTED);
     copy.commit(transaction)
 }
 
-/// What the judge's decision cannot reach: keys, and mail. Mail that is owed to others still goes.
+/// What the judge's effects cannot reach: keys, and mail. Mail that is owed to others still goes.
 pub fn forget(store: &Store, address: &Address, transaction: &mut Transaction) -> Result<()> {
     request_compaction(transaction);
     transaction.discard(&format!("person/{}", address.mailbox()));
@@ -45,24 +45,25 @@ pub fn forget(store: &Store, address: &Address, transaction: &mut Transaction) -
             }
         }
     }
-    for parcel in outbox::list(store) {
-        let parcel = parcel?;
-        if parcel.to.same_mailbox(address) {
-            outbox::remove(transaction, &parcel);
+    for queued in outbox::list(store) {
+        let queued = queued?;
+        if queued.to.same_mailbox(address) {
+            outbox::remove(transaction, &queued);
         }
     }
-    for docket in dead_letters::list(store)? {
-        let is_his = docket.address.as_ref().is_some_and(|other| other.same_mailbox(address));
+    for dead_letter in dead_letters::list(store)? {
+        let is_his = dead_letter.address.as_ref().is_some_and(|other| other.same_mailbox(address));
         // A mail that another person wrote may hold his orders, which must not be lost.
-        let is_anothers = docket.shelf == Shelf::Aside && docket.address.is_some();
-        if is_his || (!is_anothers && address.is_in(&String::from_utf8_lossy(&dead_letters::raw_mail(store, &docket)?)))
+        let is_anothers = dead_letter.shelf == Shelf::Aside && dead_letter.address.is_some();
+        if is_his
+            || (!is_anothers && address.is_in(&String::from_utf8_lossy(&dead_letters::raw_mail(store, &dead_letter)?)))
         {
-            dead_letters::remove(transaction, &docket);
+            dead_letters::remove(transaction, &dead_letter);
         }
     }
     Ok(())
 }
 
 pub(super) fn request_compaction(transaction: &mut Transaction) {
-    transaction.put(REWRITE.to_owned(), "");
+    transaction.put(COMPACTION_WANTED.to_owned(), "");
 }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::backend::database::Store;
 use super::backend::transaction::Transaction;
+use super::bot_queue;
 use super::error::{Result, StoreError};
-use super::{archive_queue, bot_queue};
 use crate::judge::{Game, PrivateState};
 use crate::notation::{Address, GameId};
 use crate::record::{self, Audit, Ledger, Pending, Snapshot};
@@ -19,14 +19,16 @@ const BUILD: &str = env!("GALLOPER_SOURCES");
 const ENTRIES_IN_A_PAGE: u64 = 32;
 
 #[derive(Serialize, Deserialize)]
-struct Stored<D, S> {
-    dossier: D,
+struct SavedGame<D, S> {
+    #[serde(rename = "dossier")]
+    private: D,
     build: String,
     snapshot: S,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+// RENAME GameStatus
 pub enum State {
     Live,
     Held,
@@ -45,9 +47,9 @@ pub fn states(store: &Store) -> impl Iterator<Item = Result<(GameId, State)>> + 
 pub fn load(store: &Store, id: &GameId) -> Result<Option<Game>> {
     let damaged = || StoreError::Damaged(format!("game {id}"));
     let Some(json) = store.db.get(format!("game/{id}"))? else { return Ok(None) };
-    let (dossier, snapshot) = match serde_json::from_slice::<Stored<PrivateState, Snapshot>>(&json) {
-        Ok(Stored { dossier, build, snapshot }) => (dossier, Some(snapshot).filter(|_| build == BUILD)),
-        Err(_) => (serde_json::from_slice::<Stored<_, IgnoredAny>>(&json).map_err(|_| damaged())?.dossier, None),
+    let (private, snapshot) = match serde_json::from_slice::<SavedGame<PrivateState, Snapshot>>(&json) {
+        Ok(SavedGame { private, build, snapshot }) => (private, Some(snapshot).filter(|_| build == BUILD)),
+        Err(_) => (serde_json::from_slice::<SavedGame<_, IgnoredAny>>(&json).map_err(|_| damaged())?.private, None),
     };
     let ledger = match snapshot.and_then(Ledger::restore) {
         Some(ledger) => ledger,
@@ -56,7 +58,7 @@ pub fn load(store: &Store, id: &GameId) -> Result<Option<Game>> {
             _ => return Err(damaged()),
         },
     };
-    let mut game = Game { private: dossier, ledger };
+    let mut game = Game { private, ledger };
     game.private.listed_for = game.next_look();
     Ok(Some(game))
 }
@@ -106,11 +108,11 @@ pub(super) fn spellings(store: &Store, address: &Address) -> Result<Vec<String>>
     others.chain([Ok(address.mailbox()), Ok(address.to_string())]).collect()
 }
 
-/// Saves a game, and adds the minutes to its record.
-pub(super) fn save(transaction: &mut Transaction, game: &Game, minutes: &Pending) -> Result<()> {
+/// Saves a game, and adds the pending entries to its record.
+pub(super) fn save(transaction: &mut Transaction, game: &Game, pending: &Pending) -> Result<()> {
     let id = game.id();
     let ledger = &game.ledger;
-    let stored = Stored { dossier: &game.private, build: BUILD.to_owned(), snapshot: ledger.snapshot() };
+    let stored = SavedGame { private: &game.private, build: BUILD.to_owned(), snapshot: ledger.snapshot() };
     transaction.put_json(format!("game/{id}"), &stored)?;
     let state = if ledger.is_finished() {
         State::Finished
@@ -120,12 +122,10 @@ pub(super) fn save(transaction: &mut Transaction, game: &Game, minutes: &Pending
         State::Live
     };
     transaction.put_json(format!("state/{id}"), &state)?;
-    if state == State::Finished {
-        archive_queue::add(transaction, id);
-    }
-    if !minutes.entries.is_empty() {
+
+    if !pending.entries.is_empty() {
         transaction
-            .append(format!("record/{id}/{:010}", ledger.head().0 / ENTRIES_IN_A_PAGE), minutes.page().into_bytes());
+            .append(format!("record/{id}/{:010}", ledger.head().0 / ENTRIES_IN_A_PAGE), pending.page().into_bytes());
     }
     if let Some(time) = game.private.listed_for {
         transaction.discard(&format!("due/{time:012} {id}"));

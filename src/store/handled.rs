@@ -21,7 +21,7 @@ pub fn add(transaction: &mut Transaction, mail: Digest) {
 pub fn add_unsynced(store: &Store, mail: Digest) -> Result<()> {
     let mut transaction = Transaction::default();
     add(&mut transaction, mail);
-    store.jot(transaction)
+    store.commit_unsynced(transaction)
 }
 
 /// Whether the mail that format 1 handled is still known only by its delivery keys.
@@ -49,7 +49,7 @@ pub fn note_bookmark(store: &Store, new: &str) -> Result<()> {
     }
     let mut transaction = Transaction::default();
     set_bookmark(&mut transaction, new);
-    store.jot(transaction)
+    store.commit_unsynced(transaction)
 }
 
 /// The key under which a mail is listed, and what it is listed by.

@@ -23,12 +23,12 @@ pub fn set_claim(store: &Store, claim: &str) -> Result<()> {
 
 /// `fresh` serves if it has none yet.
 pub fn judge_id(store: &Store, fresh: &str) -> Result<String> {
-    store.settle(JUDGE_ID, fresh)
+    store.get_or_set(JUDGE_ID, fresh)
 }
 
 /// `fresh` serves if it has none yet.
 pub fn secret(store: &Store, fresh: Digest) -> Result<Digest> {
-    store.settle("secret", &fresh.to_string())?.parse().map_err(|_| StoreError::Damaged("secret".to_owned()))
+    store.get_or_set("secret", &fresh.to_string())?.parse().map_err(|_| StoreError::Damaged("secret".to_owned()))
 }
 
 pub fn earlier_judges(store: &Store) -> Result<Vec<String>> {
@@ -50,5 +50,5 @@ pub fn set_keys(store: &Store, keys: &[PublicKey]) -> Result<()> {
 
 /// When the judge first ran, in seconds since 1970.
 pub fn first_run(store: &Store, now: u64) -> Result<u64> {
-    store.settle("first-run", &now.to_string())?.parse().map_err(|_| StoreError::Damaged("first-run".to_owned()))
+    store.get_or_set("first-run", &now.to_string())?.parse().map_err(|_| StoreError::Damaged("first-run".to_owned()))
 }

@@ -28,7 +28,7 @@ pub fn mark_sent(store: &Store, note: &str) -> Result<()> {
     if serde_json::from_str::<Memo>(json).is_ok_and(|memo| memo.is_personal()) {
         transaction.put(format!("memo/{id}"), "");
     }
-    store.jot(transaction)
+    store.commit_unsynced(transaction)
 }
 
 /// Every memo that it still has, as a note, for the store that is to replace it.
@@ -66,7 +66,7 @@ pub fn pass_over(store: &Store, notes: &[String]) -> Result<()> {
 
 /// Those that are to be carried out again, each with the name by which to discard it.
 pub fn lost(store: &Store) -> Result<Vec<(String, Memo)>> {
-    let memos = store.each("memo-in/");
+    let memos = store.scan_json("memo-in/");
     memos.map(|found| found.map(|(id, memo)| (format!("memo-in/{id}"), memo))).collect()
 }
 

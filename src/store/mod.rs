@@ -24,7 +24,7 @@
 //! | `spelling/MAILBOX ADDRESS` | nothing; a seat has spelt that mailbox so |
 //! | `mention/MAILBOX KEY` | nothing; that game or person has the mailbox in it |
 //! | `due/TIME ID` | nothing; the game may need looking at then |
-//! | `busy/ID`, `busy/ID/N` | nothing: the built-in opponent must think; a mail that is kept until it has |
+//! | `busy/ID`, `busy/ID/N` | nothing: the bot must think; a mail that is kept until it has |
 //! | `unfiled/ID` | nothing; the archive's copy of this game is out of date |
 //! | `person/MAILBOX` | JSON: what the judge remembers of a correspondent |
 //! | `ratings/MAILBOX`, `tournament/ID` | JSON |
@@ -72,11 +72,11 @@ mod tests;
 pub use self::backend::database::Store;
 pub use self::backend::disk::require_room;
 pub use self::backend::transaction::Transaction;
-pub use self::clock_state::{Doubt, Grounds, Shift, Timeline};
-pub use self::dead_letters::{Docket, Shelf};
+pub use self::clock_state::{ClockDoubt, ClockState, DoubtReason, PendingShift};
+pub use self::dead_letters::{DeadLetter, Shelf};
 pub use self::error::StoreError;
 pub use self::games::State;
 pub use self::judge_identity::JUDGE_ID;
 pub use self::open::open;
-pub use self::outbox::{Deadline, Parcel, Setback};
-pub use self::server_status::{Contact, Trouble, Way};
+pub use self::outbox::{Deadline, Parcel, SendFailure};
+pub use self::server_status::{Direction, ServerStatus, ServerTrouble};

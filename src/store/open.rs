@@ -16,12 +16,12 @@ pub fn open(path: &Path) -> Result<Store> {
     if store.text("format")?.is_some_and(|format| format == FIRST_FORMAT) {
         migration::from_format_1(&store, path)?;
     }
-    store.tidy_spool()?;
+    store.delete_unneeded_files()?;
     Ok(store)
 }
 
 pub(super) fn check_format(store: &Store) -> Result<()> {
-    match store.settle("format", FORMAT)? {
+    match store.get_or_set("format", FORMAT)? {
         format if [FORMAT, FIRST_FORMAT].contains(&&*format) => Ok(()),
         format => Err(StoreError::Format(format)),
     }

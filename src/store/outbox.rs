@@ -13,6 +13,7 @@ use crate::notation::Address;
 
 /// Stored as it stands, so a field that is added needs a default.
 #[derive(Clone, Serialize, Deserialize)]
+// RENAME QueuedMail
 pub struct Parcel {
     /// Its place in the queue.
     pub serial: u64,
@@ -28,8 +29,8 @@ pub struct Parcel {
     /// The player whose files it passes on.
     #[serde(default)]
     pub files_from: Option<usize>,
-    #[serde(default)]
-    pub setback: Option<Setback>,
+    #[serde(default, rename = "setback")]
+    pub refused: Option<SendFailure>,
     #[serde(default)]
     files: Vec<SpooledFile>,
     /// Where the whole mail is in the spool, if `raw` is only its headers.
@@ -51,7 +52,7 @@ pub struct Deadline {
 
 /// A server has refused the mail, and not for anything that its reader has done.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Setback {
+pub struct SendFailure {
     /// When it first did.
     pub since: u64,
     pub answer: String,
@@ -76,7 +77,7 @@ impl Parcel {
             can_wait: false,
             deadlines: Vec::new(),
             files_from: None,
-            setback: None,
+            refused: None,
             files: Vec::new(),
             body: None,
             raw,
@@ -150,56 +151,56 @@ pub fn is_owed(store: &Store, serial: u64) -> Result<bool> {
 }
 
 /// Its whole mail, and the files that go with that. `None` if the spool has lost any of it.
-pub fn load_whole(store: &Store, parcel: &Parcel) -> Result<Option<(Vec<u8>, Vec<Enclosure>)>> {
+pub fn load_whole(store: &Store, queued: &Parcel) -> Result<Option<(Vec<u8>, Vec<Enclosure>)>> {
     let mut enclosures = Vec::new();
-    for SpooledFile { media_type, name, hash } in parcel.files.iter().cloned() {
+    for SpooledFile { media_type, name, hash } in queued.files.iter().cloned() {
         let Some(bytes) = store.spooled(hash)? else { return Ok(None) };
         enclosures.push(Enclosure { media_type, name, bytes: bytes.into() });
     }
-    let raw = match parcel.body {
+    let raw = match queued.body {
         Some(hash) => store.spooled(hash)?,
-        None => Some(parcel.raw.clone()),
+        None => Some(queued.raw.clone()),
     };
     Ok(raw.map(|raw| (raw, enclosures)))
 }
 
 /// It must still be owed.
-pub fn note_refusal(store: &Store, parcel: &mut Parcel, setback: Option<Setback>) -> Result<()> {
-    if parcel.setback == setback {
+pub fn note_refusal(store: &Store, queued: &mut Parcel, refused: Option<SendFailure>) -> Result<()> {
+    if queued.refused == refused {
         return Ok(());
     }
-    parcel.setback = setback;
+    queued.refused = refused;
     let mut transaction = Transaction::default();
-    add(&mut transaction, parcel.clone(), Vec::new());
-    store.jot(transaction)
+    add(&mut transaction, queued.clone(), Vec::new());
+    store.commit_unsynced(transaction)
 }
 
 /// Not synced: after a power cut the mail may go twice, with one Message-ID.
-pub fn mark_sent(store: &Store, parcel: &Parcel) -> Result<()> {
+pub fn mark_sent(store: &Store, queued: &Parcel) -> Result<()> {
     let mut transaction = Transaction::default();
-    remove(&mut transaction, parcel);
-    store.jot(transaction)
+    remove(&mut transaction, queued);
+    store.commit_unsynced(transaction)
 }
 
 /// `enclosures` are files for it, besides any that it has.
-pub fn add(transaction: &mut Transaction, mut parcel: Parcel, enclosures: Vec<Enclosure>) {
+pub fn add(transaction: &mut Transaction, mut queued: Parcel, enclosures: Vec<Enclosure>) {
     for Enclosure { media_type, name, bytes } in enclosures {
-        parcel.files.push(SpooledFile { media_type, name, hash: transaction.add_file(bytes) });
+        queued.files.push(SpooledFile { media_type, name, hash: transaction.add_file(bytes) });
     }
-    if parcel.raw.len() > LARGEST_VALUE && parcel.body.is_none() {
-        parcel.body = Some(transaction.add_file(parcel.raw.as_slice().into()));
-        parcel.raw = mail::head(&parcel.raw).to_vec();
+    if queued.raw.len() > LARGEST_VALUE && queued.body.is_none() {
+        queued.body = Some(transaction.add_file(queued.raw.as_slice().into()));
+        queued.raw = mail::head(&queued.raw).to_vec();
     }
-    put_under(transaction, parcel.key("outbox"), &parcel);
+    put_under(transaction, queued.key("outbox"), &queued);
 }
 
-pub fn remove(transaction: &mut Transaction, parcel: &Parcel) {
-    transaction.discard(&parcel.key("outbox"));
+pub fn remove(transaction: &mut Transaction, queued: &Parcel) {
+    transaction.discard(&queued.key("outbox"));
 }
 
-pub(super) fn put_under(transaction: &mut Transaction, key: String, parcel: &Parcel) {
-    for hash in parcel.files.iter().map(|file| file.hash).chain(parcel.body) {
+pub(super) fn put_under(transaction: &mut Transaction, key: String, queued: &Parcel) {
+    for hash in queued.files.iter().map(|file| file.hash).chain(queued.body) {
         transaction.needs_file(&key, hash);
     }
-    transaction.put(key, [&serde_json::to_vec(parcel).unwrap_or_default()[..], b"\n", &parcel.raw].concat());
+    transaction.put(key, [&serde_json::to_vec(queued).unwrap_or_default()[..], b"\n", &queued.raw].concat());
 }

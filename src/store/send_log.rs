@@ -17,5 +17,5 @@ pub fn add(store: &Store, serial: u64, can_wait: bool, now: u64, forget_before: 
         transaction.discard(&format!("sent/{}", found?.0));
     }
     transaction.put(format!("sent/{now:012} {serial}"), if can_wait { "could wait" } else { "" });
-    store.jot(transaction)
+    store.commit_unsynced(transaction)
 }

@@ -11,19 +11,19 @@ use crate::mail::MailError;
 use crate::notation::{Address, text};
 
 /// So that an idle judge leaves its disk alone.
-const GRAIN: u64 = 60;
+const TIME_RESOLUTION: u64 = 60;
 const WARNING_LIFE: u64 = 24 * 60 * 60;
 const MOST_WARNINGS: usize = 10;
 
 #[derive(Clone, Copy)]
-pub enum Way {
+pub enum Direction {
     In,
     Out,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Contact {
+pub struct ServerStatus {
     /// When it last worked, in seconds since 1970.
     pub at: Option<u64>,
     /// What is wrong now, and since when something has been.
@@ -36,18 +36,18 @@ pub struct Contact {
 }
 
 #[derive(Clone)]
-pub struct Trouble {
+pub struct ServerTrouble {
     pub why: String,
     pub is_lasting: bool,
 }
 
-impl From<&MailError> for Trouble {
+impl From<&MailError> for ServerTrouble {
     fn from(error: &MailError) -> Self {
         Self { why: text::one_line(&error.to_string()), is_lasting: error.is_lasting() }
     }
 }
 
-impl Way {
+impl Direction {
     fn key(self) -> &'static str {
         match self {
             Self::In => "contact/in",
@@ -56,33 +56,33 @@ impl Way {
     }
 }
 
-pub fn load(store: &Store, way: Way) -> Result<Contact> {
-    store.json(way.key())
+pub fn load(store: &Store, direction: Direction) -> Result<ServerStatus> {
+    store.json(direction.key())
 }
 
 /// With no trouble, it has worked.
-pub fn note(store: &Store, way: Way, trouble: Option<Trouble>, now: u64) -> Result<()> {
-    change(store, way, |last| match trouble {
-        Some(Trouble { why, is_lasting }) => {
-            Contact { trouble: Some(why), since: Some(last.since.unwrap_or(now).min(now)), is_lasting, ..last }
+pub fn note(store: &Store, direction: Direction, trouble: Option<ServerTrouble>, now: u64) -> Result<()> {
+    change(store, direction, |last| match trouble {
+        Some(ServerTrouble { why, is_lasting }) => {
+            ServerStatus { trouble: Some(why), since: Some(last.since.unwrap_or(now).min(now)), is_lasting, ..last }
         }
-        None => Contact { at: refreshed(last.at, now), took_mail: last.took_mail, ..Contact::default() },
+        None => ServerStatus { at: refreshed(last.at, now), took_mail: last.took_mail, ..ServerStatus::default() },
     })
 }
 
 /// It may still be refusing other mail.
 pub fn note_mail_taken(store: &Store, now: u64) -> Result<()> {
-    change(store, Way::Out, |last| {
+    change(store, Direction::Out, |last| {
         let has_news = last.since.is_some_and(|since| last.took_mail.is_none_or(|took| took <= since));
         let took_mail = if has_news { Some(now) } else { refreshed(last.took_mail, now) };
-        Contact { at: refreshed(last.at, now), took_mail, ..last }
+        ServerStatus { at: refreshed(last.at, now), took_mail, ..last }
     })
 }
 
-fn change(store: &Store, way: Way, change: impl FnOnce(Contact) -> Contact) -> Result<()> {
-    let last = load(store, way)?;
-    let contact = change(last.clone());
-    if contact == last { Ok(()) } else { store.jot_json(way.key(), &contact) }
+fn change(store: &Store, direction: Direction, change: impl FnOnce(ServerStatus) -> ServerStatus) -> Result<()> {
+    let last = load(store, direction)?;
+    let status = change(last.clone());
+    if status == last { Ok(()) } else { store.put_json_unsynced(direction.key(), &status) }
 }
 
 /// Those of the last day.
@@ -101,7 +101,7 @@ pub fn warn(store: &Store, warning: String, now: u64) -> Result<()> {
     }
     tracing::warn!("{warning}");
     warnings.insert(warning, now);
-    store.jot_json("warnings", &warnings)
+    store.put_json_unsynced("warnings", &warnings)
 }
 
 /// When the operator was last mailed about each kind of trouble.
@@ -122,18 +122,18 @@ pub fn is_deferring(store: &Store, address: &Address) -> Result<bool> {
     Ok(store.db.get(format!("balking/{address}"))?.is_some())
 }
 
-pub fn note_deferring(store: &Store, address: &Address, is_balking: bool) -> Result<()> {
-    if is_deferring(store, address)? == is_balking {
+pub fn note_deferring(store: &Store, address: &Address, defers: bool) -> Result<()> {
+    if is_deferring(store, address)? == defers {
         return Ok(());
     }
     let mut transaction = Transaction::default();
     let key = format!("balking/{address}");
-    if is_balking {
+    if defers {
         transaction.put(key, "");
     } else {
         transaction.discard(&key);
     }
-    store.jot(transaction)
+    store.commit_unsynced(transaction)
 }
 
 pub fn set_alerts(transaction: &mut Transaction, alerts: &BTreeMap<String, u64>) -> Result<()> {
@@ -141,5 +141,5 @@ pub fn set_alerts(transaction: &mut Transaction, alerts: &BTreeMap<String, u64>)
 }
 
 fn refreshed(last: Option<u64>, now: u64) -> Option<u64> {
-    last.filter(|at| at.abs_diff(now) < GRAIN).or(Some(now))
+    last.filter(|at| at.abs_diff(now) < TIME_RESOLUTION).or(Some(now))
 }

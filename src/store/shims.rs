@@ -43,11 +43,11 @@ impl Store {
         crate::store::competitions::tournaments(self)
     }
     // TEMP use store::dead_letters::list instead
-    pub fn dockets(&self) -> Result<Vec<Docket>> {
+    pub fn dockets(&self) -> Result<Vec<DeadLetter>> {
         crate::store::dead_letters::list(self)
     }
     // TEMP use store::dead_letters::raw_mail instead
-    pub fn shelved(&self, docket: &Docket) -> Result<Vec<u8>> {
+    pub fn shelved(&self, docket: &DeadLetter) -> Result<Vec<u8>> {
         crate::store::dead_letters::raw_mail(self, docket)
     }
     // TEMP use store::dead_letters::add_undeliverable instead
@@ -79,7 +79,7 @@ impl Store {
         crate::store::games::of_player(self, address)
     }
     // TEMP use store::server_status::load instead
-    pub fn contact(&self, way: Way) -> Result<Contact> {
+    pub fn contact(&self, way: Direction) -> Result<ServerStatus> {
         crate::store::server_status::load(self, way)
     }
     // TEMP use store::server_status::warnings instead
@@ -143,7 +143,7 @@ impl Store {
         crate::store::bot_queue::is_busy(self, id)
     }
     // TEMP use store::clock_state::load instead
-    pub fn timeline(&self) -> Result<Option<Timeline>> {
+    pub fn timeline(&self) -> Result<Option<ClockState>> {
         crate::store::clock_state::load(self)
     }
 }

@@ -9,12 +9,12 @@ use crate::record::{Keyring, SigningKey};
 fn judge(store: &Store, text: &str, game: Option<&crate::judge::Game>) -> crate::judge::Game {
     let post = crate::tests::post("ann@club.test", game.map(|game| game.current_token(0)), text);
     let keys = &Keyring { current: SigningKey::new(Digest::default()), retired: Vec::new() };
-    let desk = Context { address: &"judge@club.test".parse().unwrap(), keys, now: 0, policy: &Policy::default() };
-    let mut decision = desk.decide(&post, store).unwrap();
+    let context = Context { address: &"judge@club.test".parse().unwrap(), keys, now: 0, policy: &Policy::default() };
+    let mut effects = context.decide(&post, store).unwrap();
     let mut transaction = Transaction::default();
-    effects::save(&mut transaction, &decision).unwrap();
+    effects::save(&mut transaction, &effects).unwrap();
     store.commit(transaction).unwrap();
-    decision.games.remove(0).game
+    effects.games.remove(0).game
 }
 
 #[test]
@@ -57,11 +57,11 @@ fn the_outbox_gives_back_its_mail_whole_and_in_order() {
         outbox::add(&mut transaction, Parcel::new(serial, "ann@club.test".parse().unwrap(), 0, raw), Vec::new());
     }
     store.commit(transaction).unwrap();
-    let parcels: Vec<_> = outbox::list(&store).map(Result::unwrap).collect();
-    assert!(parcels.iter().map(|parcel| outbox::load_whole(&store, parcel).unwrap().unwrap().0).eq(mails));
-    outbox::mark_sent(&store, &parcels[0]).unwrap();
-    dead_letters::add_undeliverable(&store, &parcels[1], "no such user", 0).unwrap();
-    assert_eq!(outbox::list(&store).map(|parcel| parcel.unwrap().serial).collect::<Vec<_>>(), [100]);
+    let letters: Vec<_> = outbox::list(&store).map(Result::unwrap).collect();
+    assert!(letters.iter().map(|queued| outbox::load_whole(&store, queued).unwrap().unwrap().0).eq(mails));
+    outbox::mark_sent(&store, &letters[0]).unwrap();
+    dead_letters::add_undeliverable(&store, &letters[1], "no such user", 0).unwrap();
+    assert_eq!(outbox::list(&store).map(|queued| queued.unwrap().serial).collect::<Vec<_>>(), [100]);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use self::site_folder::{Shelf, is_hidden};
+use self::site_folder::{SiteFolder, is_hidden};
 use super::common::input::{self, Trouble};
 use super::common::outcome::{Exit, Failure, Outcome};
 use super::common::progress;
@@ -48,37 +48,33 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let records = find(args, config.as_ref())?;
     let unusable =
         |error| Failure::Usage(format!("{} cannot be used ({error}); give another --out", args.out.display()));
-    let mut shelf = Shelf::open(&args.out).map_err(unusable)?;
+    let mut site_folder = SiteFolder::open(&args.out).map_err(unusable)?;
     if let Some(config) = config.as_ref().filter(|_| args.paths.is_empty()) {
-        require_same_judge(&shelf, config)?;
+        require_same_judge(&site_folder, config)?;
     }
-    let mut magazine = Site::new(args.title.as_deref());
+    let mut site = Site::new(args.title.as_deref());
     let mut exit = Exit::Success;
     let progress = progress::bar(records.len() as u64, "records");
     for path in progress.wrap_iter(records.iter()) {
         let add = |text: &str| {
-            if path.ends_with(Rankings::FILE) {
-                magazine.add_honours(text).map(|()| Vec::new())
-            } else {
-                magazine.add(text)
-            }
+            if path.ends_with(Rankings::FILE) { site.add_honours(text).map(|()| Vec::new()) } else { site.add(text) }
         };
         let pages = input::with_text(path, add).map_err(Trouble::from);
         match pages.and_then(|pages| Ok(pages?)) {
-            Ok(pages) => pages.iter().try_for_each(|(name, text)| shelf.put(name, text)).map_err(unusable)?,
+            Ok(pages) => pages.iter().try_for_each(|(name, text)| site_folder.put(name, text)).map_err(unusable)?,
             Err(trouble) => exit = exit.max(progress.suspend(|| trouble.show(path, out))?),
         }
     }
     progress.finish_and_clear();
-    magazine.covers().iter().try_for_each(|(name, text)| shelf.put(name, text)).map_err(unusable)?;
-    shelf.close().map_err(unusable)?;
-    let facts = json!({"games": magazine.games(), "path": args.out.join("index.html").display().to_string()});
+    site.covers().iter().try_for_each(|(name, text)| site_folder.put(name, text)).map_err(unusable)?;
+    site_folder.close().map_err(unusable)?;
+    let facts = json!({"games": site.games(), "path": args.out.join("index.html").display().to_string()});
     writeln!(out, "{}", report::say("site.built", facts))?;
     Ok(exit)
 }
 
 /// A judge that has lost its data has no games to give, and must not take the site's down.
-fn require_same_judge(shelf: &Shelf, config: &Config) -> Result<(), Failure> {
+fn require_same_judge(site_folder: &SiteFolder, config: &Config) -> Result<(), Failure> {
     let archive = config.archive();
     let is_filed = |path: &PathBuf| path.file_name().is_some_and(|name| archive.join(name).exists());
     let is_withdrawn = |key| archive.exists() && daemon::has_key(&config.data, key);
@@ -86,7 +82,7 @@ fn require_same_judge(shelf: &Shelf, config: &Config) -> Result<(), Failure> {
         let signer = input::with_text(path, |text| Transcript::of(text).claim()).ok().flatten();
         signer.is_some_and(|(_, key)| !is_withdrawn(key))
     };
-    match shelf.records().find(|path| !is_filed(path) && is_lost(path)) {
+    match site_folder.records().find(|path| !is_filed(path) && is_lost(path)) {
         Some(path) => Err(Failure::Usage(format!(
             "the site has {}, of which the judge in {} knows nothing, so the site is as it was; if its data is lost, \
              run `galloper restore` and `galloper serve` first, or else name the old records too",
@@ -131,7 +127,7 @@ fn search(folder: &Path, records: &mut Vec<PathBuf>) -> Result<(), Failure> {
         let entry = entry.map_err(unreadable(folder))?;
         let path = entry.path();
         // A site's own copies would keep a game up for ever.
-        if is_hidden(&path) || Shelf::is_at(&path) {
+        if is_hidden(&path) || SiteFolder::is_at(&path) {
             continue;
         }
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {

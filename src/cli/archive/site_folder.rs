@@ -9,14 +9,14 @@ use crate::cli::common::output;
 
 const LIST: &str = ".galloper-site";
 
-pub struct Shelf {
+pub struct SiteFolder {
     folder: PathBuf,
     list: File,
     earlier: BTreeSet<String>,
     written: BTreeSet<String>,
 }
 
-impl Shelf {
+impl SiteFolder {
     pub fn is_at(folder: &Path) -> bool {
         folder.join(LIST).is_file()
     }

@@ -18,10 +18,12 @@ use crate::{daemon, report};
 
 /// Above the longest record that the limits on a game allow in secret.
 const LARGEST_FILE: u64 = 64 << 20;
-const GLANCE: usize = 16 << 10;
+const FIRST_READ: usize = 16 << 10;
 
 /// What went wrong with one file. The others are still dealt with.
+// RENAME FileError
 pub struct Trouble {
+    // RENAME diagnostic
     pub slip: Box<Diagnostic>,
     pub exit: Exit,
 }
@@ -74,11 +76,11 @@ pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let too_large = || io::Error::other(format!("it is larger than {} MB, and no game's file is", LARGEST_FILE >> 20));
     let mut source = open(path)?;
     // Most files then take one read.
-    let mut bytes = Vec::with_capacity(GLANCE);
-    if source.by_ref().take(GLANCE as u64).read_to_end(&mut bytes)? == GLANCE || bytes.contains(&0) {
+    let mut bytes = Vec::with_capacity(FIRST_READ);
+    if source.by_ref().take(FIRST_READ as u64).read_to_end(&mut bytes)? == FIRST_READ || bytes.contains(&0) {
         require_text(&bytes)?;
     }
-    if bytes.len() < GLANCE {
+    if bytes.len() < FIRST_READ {
         return Ok(bytes);
     }
     let length = path.metadata().map_or(0, |about| about.len());
@@ -143,7 +145,7 @@ pub fn with_orders<T>(
 }
 
 pub fn play(path: &Path, detail: Detail) -> Result<PlayedGame, Trouble> {
-    with_orders(path, |text, outside| orders_file::adjudicate(text, outside, detail))
+    with_orders(path, |text, inputs| orders_file::adjudicate(text, inputs, detail))
 }
 
 /// For a command whose own output has no place for the seed.

@@ -4,32 +4,32 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::outcome::{Exit, Failure, Outcome};
-use crate::daemon::{self, Act, Config, Errand, Handover};
+use crate::daemon::{self, Act, Config, Errand, OwnershipGuard};
 
 #[derive(clap::Args)]
-pub struct Judge {
+pub struct JudgeArgs {
     /// The judge's configuration file
     #[arg(long, value_name = "FILE", default_value = "judge.toml")]
     pub config: PathBuf,
 }
 
-impl Judge {
-    /// The handover is to be kept until the command is done with the data folder.
-    pub fn load(&self) -> Result<(Config, Handover), Failure> {
+impl JudgeArgs {
+    /// The guard is to be kept until the command is done with the data folder.
+    pub fn load(&self) -> Result<(Config, OwnershipGuard), Failure> {
         let config = Config::load(&self.config)?;
-        let handover = Handover::of(&config.data, &[]);
-        Ok((config, handover))
+        let ownership = OwnershipGuard::of(&config.data, &[]);
+        Ok((config, ownership))
     }
 
     /// Says whether the judge was running.
-    pub fn ask(&self, errand: &Errand, out: &mut dyn Write) -> Result<bool, Failure> {
-        let (config, _handover) = self.load()?;
-        Ok(daemon::run_errand(&config, errand, out)?)
+    pub fn ask(&self, request: &Errand, out: &mut dyn Write) -> Result<bool, Failure> {
+        let (config, _ownership) = self.load()?;
+        Ok(daemon::run_admin_request(&config, request, out)?)
     }
 
-    /// For an act that causes mail.
-    pub fn bid(&self, act: Act, out: &mut dyn Write) -> Outcome {
-        if !self.ask(&Errand::Act(act), out)? {
+    /// For an action that causes mail.
+    pub fn act(&self, action: Act, out: &mut dyn Write) -> Outcome {
+        if !self.ask(&Errand::Act(action), out)? {
             writeln!(out, "The judge is not running; any mail about this goes when it next does.")?;
         }
         Ok(Exit::Success)

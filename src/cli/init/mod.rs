@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use self::providers::{Login, PROVIDERS, Provider};
 use self::questions::Questions;
-use super::common::judge_args::Judge;
+use super::common::judge_args::JudgeArgs;
 use super::common::outcome::{Exit, Failure, Outcome};
 use crate::judge::Opener;
 use crate::notation::Address;
@@ -30,7 +30,7 @@ const STARTTLS_PORTS: [u16; 5] = [143, 1143, 25, 587, 1025];
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    judge: Judge,
+    judge: JudgeArgs,
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {

@@ -8,44 +8,45 @@ use super::finding::Finding;
 use super::health;
 use super::test_mail::TestMail;
 use crate::daemon::config::file::Config;
-use crate::daemon::config::servers::Post;
+use crate::daemon::config::servers::MailSettings;
 use crate::daemon::data::folder;
 use crate::daemon::data::keys::keyring;
 use crate::daemon::error::Error;
 use crate::daemon::open_inbox::open_inbox;
-use crate::daemon::startup::checks::require_new_ground;
+use crate::daemon::startup::checks::require_no_earlier_judge;
 use crate::daemon::system::now;
-use crate::mail::{Account, Bell, Carrier, Delivery, MailError, Maildir, Security, SmtpCarrier, Survey, Tenure};
+use crate::mail::{Account, Bell, Carrier, Delivery, Inspector, MailError, Maildir, Security, SmtpCarrier, Tenure};
 use crate::report;
 use crate::store::{self, StoreError};
 
 struct Doctor<'a> {
     config: &'a Config,
-    tell: &'a mut dyn FnMut(Finding),
+    on_finding: &'a mut dyn FnMut(Finding),
 }
 
 /// `patience` is how long the judge's mail to itself may take.
-pub fn examine(config: &Config, patience: Duration, tell: &mut dyn FnMut(Finding)) -> Result<(), Error> {
-    let post = config.post()?;
+pub fn examine(config: &Config, patience: Duration, on_finding: &mut dyn FnMut(Finding)) -> Result<(), Error> {
+    let mail_settings = config.mail_settings()?;
     config.policy()?;
     config.use_templates()?;
-    let mut doctor = Doctor { config, tell };
-    doctor.sound(format!("the configuration is that of a judge at {}", config.address));
+    let mut doctor = Doctor { config, on_finding };
+    doctor.passed(format!("the configuration is that of a judge at {}", config.address));
     doctor.attempt(Doctor::data);
     doctor.attempt(Doctor::database);
-    match post {
-        Post::Maildir { inbox, outbox } => {
+    match mail_settings {
+        MailSettings::Maildir { inbox, outbox } => {
             doctor.attempt(|doctor| doctor.maildir(&inbox));
             doctor.attempt(|doctor| doctor.maildir(&outbox));
         }
-        Post::Servers { imap, folder, junk, smtp, helo } => {
-            let mut survey = doctor.attempt(|doctor| doctor.mailbox(&imap, &folder));
+        MailSettings::Servers { imap, folder, junk, smtp, helo } => {
+            let mut inspector = doctor.attempt(|doctor| doctor.mailbox(&imap, &folder));
             let junk =
-                survey.as_mut().and_then(|it| doctor.attempt(|doctor| doctor.junk(it, junk.as_deref(), &folder)));
+                inspector.as_mut().and_then(|it| doctor.attempt(|doctor| doctor.junk(it, junk.as_deref(), &folder)));
             let carrier = doctor.attempt(|doctor| doctor.carrier(&smtp, helo));
-            if let Some((survey, carrier)) = survey.zip(carrier) {
-                doctor
-                    .attempt(|doctor| doctor.round_trip(survey, carrier, &folder, &junk.unwrap_or_default(), patience));
+            if let Some((inspector, carrier)) = inspector.zip(carrier) {
+                doctor.attempt(|doctor| {
+                    doctor.round_trip(inspector, carrier, &folder, &junk.unwrap_or_default(), patience)
+                });
             }
         }
     }
@@ -54,20 +55,21 @@ pub fn examine(config: &Config, patience: Duration, tell: &mut dyn FnMut(Finding
 
 impl Doctor<'_> {
     fn attempt<T>(&mut self, test: impl FnOnce(&mut Self) -> Result<T, Error>) -> Option<T> {
-        test(self).map_err(|error| (self.tell)(Finding::Broken(error.to_string()))).ok()
+        test(self).map_err(|error| (self.on_finding)(Finding::Broken(error.to_string()))).ok()
     }
 
-    fn sound(&mut self, what: String) {
-        (self.tell)(Finding::Sound(what));
+    fn passed(&mut self, what: String) {
+        (self.on_finding)(Finding::Ok(what));
     }
 
     fn data(&mut self) -> Result<(), Error> {
         let data = &self.config.data;
         if !folder::has_database(data) {
-            let mut inbox = open_inbox(&self.config.post()?, Tenure::Guest { first_run: 0 }, None, &Bell::default());
+            let mut inbox =
+                open_inbox(&self.config.mail_settings()?, Tenure::Guest { first_run: 0 }, None, &Bell::default());
             // Trouble with the mailbox is told in its own place.
             if let Ok(Err(lost @ Error::Operator(_))) =
-                inbox.as_mut().map(|it| require_new_ground(self.config, &mut **it))
+                inbox.as_mut().map(|it| require_no_earlier_judge(self.config, &mut **it))
             {
                 return Err(lost);
             }
@@ -75,13 +77,13 @@ impl Doctor<'_> {
         let key = keyring(data, false)?.current.public();
         is_writable(data)?;
         store::require_room(data, 0).map_err(StoreError::from)?;
-        self.sound(format!("the data folder {} can be written, and the judge's key is {key}", data.display()));
+        self.passed(format!("the data folder {} can be written, and the judge's key is {key}", data.display()));
         if self.config.policy().is_ok_and(|policy| policy.operator.is_empty()) {
-            (self.tell)(Finding::Doubtful(report::say("operator.unnamed", ())));
+            (self.on_finding)(Finding::Warning(report::say("operator.unnamed", ())));
         }
         for path in [data.join("judge.key"), data.join("keys"), folder::database(data)] {
             if path.metadata().is_ok_and(|about| about.permissions().mode() & 0o077 != 0) {
-                (self.tell)(Finding::Doubtful(format!(
+                (self.on_finding)(Finding::Warning(format!(
                     "other users can read {}; run `chmod go=` on it",
                     path.display()
                 )));
@@ -95,17 +97,17 @@ impl Doctor<'_> {
         if !folder::has_database(data) {
             return Ok(());
         }
-        let _no_rewriting = folder::Lock::shared(data);
-        let line = match store::open(&folder::database(data)) {
+        let _no_compaction = folder::Lock::shared(data);
+        let clock = match store::open(&folder::database(data)) {
             // A judge is running on it.
             Err(StoreError::Locked(_)) => return Ok(()),
             store => store?.timeline()?.unwrap_or_default(),
         };
-        self.sound("the database opens".to_owned());
-        let behind = line.last.saturating_sub(now().saturating_add_signed(line.correction));
-        if behind > health::PATIENCE {
-            let how = health::span_off(-behind.cast_signed());
-            (self.tell)(Finding::Doubtful(format!(
+        self.passed("the database opens".to_owned());
+        let behind = clock.last.saturating_sub(now().saturating_add_signed(clock.correction));
+        if behind > health::GRACE_PERIOD {
+            let how = health::describe_offset(-behind.cast_signed());
+            (self.on_finding)(Finding::Warning(format!(
                 "this machine's clock is {how} by the judge's last run; check that it is right"
             )));
         }
@@ -115,41 +117,42 @@ impl Doctor<'_> {
     fn maildir(&mut self, root: &Path) -> Result<(), Error> {
         Maildir::open(root, Tenure::Guest { first_run: 0 })?;
         is_writable(&root.join("tmp"))?;
-        self.sound(format!("the Maildir {} can be written", root.display()));
+        self.passed(format!("the Maildir {} can be written", root.display()));
         Ok(())
     }
 
-    fn mailbox<'i>(&mut self, imap: &'i Account, folder: &str) -> Result<Survey<'i>, Error> {
-        let mut survey = Survey::begin(imap)?;
+    fn mailbox<'i>(&mut self, imap: &'i Account, folder: &str) -> Result<Inspector<'i>, Error> {
+        let mut inspector = Inspector::begin(imap)?;
         self.logged_in(imap, "imap");
-        let Some(unread) = survey.count(folder, "UNSEEN NOT HEADER X-Galloper-Kind doctor")? else {
-            return Err(unopened(&mut survey, folder, "folder")?);
+        let Some(unread) = inspector.count(folder, "UNSEEN NOT HEADER X-Galloper-Kind doctor")? else {
+            return Err(unopened(&mut inspector, folder, "folder")?);
         };
-        for alert in survey.alerts() {
-            (self.tell)(Finding::Doubtful(format!("the server warns: {alert}")));
+        for alert in inspector.alerts() {
+            (self.on_finding)(Finding::Warning(format!("the server warns: {alert}")));
         }
-        let how = if survey.can_idle() { "will tell of new mail at once" } else { "has no IDLE, so it will be polled" };
-        self.sound(format!("the folder {folder} opens, and the server {how}"));
+        let how =
+            if inspector.can_idle() { "will tell of new mail at once" } else { "has no IDLE, so it will be polled" };
+        self.passed(format!("the folder {folder} opens, and the server {how}"));
         if unread > 0 && !folder::database(&self.config.data).exists() {
-            (self.tell)(Finding::Doubtful(format!(
+            (self.on_finding)(Finding::Warning(format!(
                 "the folder has unread mail ({unread}), and the judge will answer any that is less than a week old and holds a command; mark as read what is not for it"
             )));
         }
-        Ok(survey)
+        Ok(inspector)
     }
 
     /// Gives the junk folders.
-    fn junk(&mut self, survey: &mut Survey, configured: Option<&str>, inbox: &str) -> Result<Vec<String>, Error> {
-        let folders = survey.junk_folders(configured, inbox)?;
+    fn junk(&mut self, inspector: &mut Inspector, configured: Option<&str>, inbox: &str) -> Result<Vec<String>, Error> {
+        let folders = inspector.junk_folders(configured, inbox)?;
         for junk in configured.into_iter().chain(folders.iter().map(String::as_str)) {
-            if survey.refusal(junk).is_some() {
-                return Err(unopened(survey, junk, "junk")?);
+            if inspector.refusal(junk).is_some() {
+                return Err(unopened(inspector, junk, "junk")?);
             }
         }
-        (self.tell)(if folders.is_empty() {
-            Finding::Doubtful("no junk folder was found; if there is one, name it in `junk` under [imap]".to_owned())
+        (self.on_finding)(if folders.is_empty() {
+            Finding::Warning("no junk folder was found; if there is one, name it in `junk` under [imap]".to_owned())
         } else {
-            Finding::Sound(format!("players' replies will also be looked for in {}", folders.join(" and ")))
+            Finding::Ok(format!("players' replies will also be looked for in {}", folders.join(" and ")))
         });
         Ok(folders)
     }
@@ -167,12 +170,12 @@ impl Doctor<'_> {
             .login
             .as_ref()
             .map_or("was asked for no login".to_owned(), |it| format!("takes the login of {}", it.user));
-        self.sound(format!("{} {wire}, and {login}", account.describe(section)));
+        self.passed(format!("{} {wire}, and {login}", account.describe(section)));
     }
 
     fn round_trip(
         &mut self,
-        mut survey: Survey,
+        mut inspector: Inspector,
         mut carrier: SmtpCarrier,
         inbox: &str,
         junk: &[String],
@@ -189,30 +192,30 @@ impl Doctor<'_> {
         let start = Instant::now();
         loop {
             for folder in [inbox].into_iter().chain(junk.iter().map(String::as_str)) {
-                let Some(arrival) = survey.newest(folder, &test.query())? else { continue };
-                (self.tell)(if folder == inbox {
-                    Finding::Sound(format!("a mail from the judge to itself has arrived in {folder}"))
+                let Some(arrival) = inspector.newest(folder, &test.query())? else { continue };
+                (self.on_finding)(if folder == inbox {
+                    Finding::Ok(format!("a mail from the judge to itself has arrived in {folder}"))
                 } else {
                     Finding::Broken(format!(
                         "a mail from the judge to itself was filed as junk, in {folder}; the judge takes only replies from there, so add a filter that keeps all mail out of it"
                     ))
                 });
                 for finding in test.compare(&arrival) {
-                    (self.tell)(finding);
+                    (self.on_finding)(finding);
                 }
                 return Ok(());
             }
             if start.elapsed() >= patience {
-                return Err(self.astray(&mut survey, inbox, &test.query())?);
+                return Err(self.not_arrived(&mut inspector, inbox, &test.query())?);
             }
             std::thread::sleep(Duration::from_millis(500));
         }
     }
 
-    fn astray(&self, survey: &mut Survey, folder: &str, query: &str) -> Result<Error, MailError> {
+    fn not_arrived(&self, inspector: &mut Inspector, folder: &str, query: &str) -> Result<Error, MailError> {
         let mut found = Vec::new();
-        for other in survey.folders()? {
-            if survey.count(&other, query)?.is_some_and(|mails| mails > 0) {
+        for other in inspector.folders()? {
+            if inspector.count(&other, query)?.is_some_and(|mails| mails > 0) {
                 found.push(other);
             }
         }
@@ -226,9 +229,9 @@ impl Doctor<'_> {
 }
 
 /// `key` is the one that names such a folder.
-fn unopened(survey: &mut Survey, folder: &str, key: &str) -> Result<Error, MailError> {
-    let answer = survey.refusal(folder).unwrap_or_default();
-    let folders = survey.folders()?;
+fn unopened(inspector: &mut Inspector, folder: &str, key: &str) -> Result<Error, MailError> {
+    let answer = inspector.refusal(folder).unwrap_or_default();
+    let folders = inspector.folders()?;
     Ok(Error::Operator(if folders.is_empty() || folders.iter().any(|it| it == folder) {
         format!(
             "the server will not open the folder {folder:?} ({answer}); check that IMAP is turned on for this mailbox, or try later"

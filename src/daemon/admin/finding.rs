@@ -1,7 +1,7 @@
 //! One line of what `galloper doctor` reports.
 
 pub enum Finding {
-    Sound(String),
-    Doubtful(String),
+    Ok(String),
+    Warning(String),
     Broken(String),
 }

@@ -11,12 +11,12 @@ use crate::mail::Outgoing;
 use crate::notation::MARKER;
 use crate::report;
 use crate::store::{
-    self, Contact, Doubt, Grounds, Parcel, Shelf, Store, StoreError, Timeline, Transaction, Way, clock_state,
-    dead_letters, outbox, server_status,
+    self, ClockDoubt, ClockState, Direction, DoubtReason, Parcel, ServerStatus, Shelf, Store, StoreError, Transaction,
+    clock_state, dead_letters, outbox, server_status,
 };
 
 /// Trouble that may pass by itself is left to, for so many seconds.
-pub const PATIENCE: u64 = 60 * 60;
+pub const GRACE_PERIOD: u64 = 60 * 60;
 const BETWEEN_ALERTS: u64 = 24 * 60 * 60;
 const LITTLE_ROOM: u64 = 100 << 20;
 
@@ -30,12 +30,12 @@ pub struct Problem {
 pub fn problems(store: &Store, data: &Path, patience: u64, now: u64) -> Result<Vec<Problem>, StoreError> {
     let is_old = |since: u64| now >= since.saturating_add(patience);
     let lasting =
-        |contact: Contact| contact.trouble.filter(|_| contact.is_lasting || contact.since.is_some_and(is_old));
-    let reading = server_status::load(store, Way::In)?;
-    let line = clock_state::load(store)?.unwrap_or_default();
+        |status: ServerStatus| status.trouble.filter(|_| status.is_lasting || status.since.is_some_and(is_old));
+    let reading = server_status::load(store, Direction::In)?;
+    let clock = clock_state::load(store)?.unwrap_or_default();
     let is_stalled = reading.trouble.is_none() && reading.at.is_none_or(is_old);
-    let aside = dead_letters::list(store)?.into_iter().filter(|docket| docket.shelf == Shelf::Aside);
-    let aside = aside.filter(|docket| docket.place.is_none() || is_old(docket.at)).count();
+    let aside = dead_letters::list(store)?.into_iter().filter(|dead_letter| dead_letter.shelf == Shelf::Aside);
+    let aside = aside.filter(|dead_letter| dead_letter.place.is_none() || is_old(dead_letter.at)).count();
 
     let mut problems = Vec::new();
     let mut add = |kind, what: String| problems.push(Problem { kind, what });
@@ -45,13 +45,13 @@ pub fn problems(store: &Store, data: &Path, patience: u64, now: u64) -> Result<V
     if let Some(why) = lasting(reading) {
         add("reading", format!("no mail is being read, and no deadline acted on: {why}"));
     }
-    if let Some(why) = lasting(server_status::load(store, Way::Out)?) {
+    if let Some(why) = lasting(server_status::load(store, Direction::Out)?) {
         add("sending", format!("mail is waiting, and its readers' clocks are stopped: {why}"));
     }
-    if let Some(doubt) = line.doubt
-        && !line.awaits_the_server()
+    if let Some(doubt) = clock.doubt
+        && !clock.awaits_the_server()
     {
-        add("clock", about_the_clock(&line, doubt));
+        add("clock", describe_clock_doubt(&clock, doubt));
     }
     if aside > 0 {
         add("set_aside", format!("mail is set aside ({aside}); `galloper status` says why"));
@@ -65,23 +65,25 @@ pub fn problems(store: &Store, data: &Path, patience: u64, now: u64) -> Result<V
     Ok(problems)
 }
 
-pub fn about_the_clock(line: &Timeline, doubt: Doubt) -> String {
-    let how = span_off(-line.correction);
-    let grounds = match doubt.grounds {
-        Grounds::Server => format!("this machine's clock is {how} by the mail server's, which the judge is going by"),
-        Grounds::Jump => format!("this machine's clock has jumped, and is {how} by the judge's own reckoning"),
-        Grounds::Gap => {
-            let gap = span(line.last.saturating_sub(doubt.sure));
+pub fn describe_clock_doubt(clock: &ClockState, doubt: ClockDoubt) -> String {
+    let how = describe_offset(-clock.correction);
+    let reason = match doubt.reason {
+        DoubtReason::Server => {
+            format!("this machine's clock is {how} by the mail server's, which the judge is going by")
+        }
+        DoubtReason::Jump => format!("this machine's clock has jumped, and is {how} by the judge's own reckoning"),
+        DoubtReason::Gap => {
+            let gap = span(clock.last.saturating_sub(doubt.sure));
             format!(
                 "this machine's clock has moved on {gap} since the judge was last sure of it, which is right only after an outage"
             )
         }
     };
-    format!("{grounds}; if it is wrong, set it; no deadline is acted on until then, or for a day")
+    format!("{reason}; if it is wrong, set it; no deadline is acted on until then, or for a day")
 }
 
 /// For a clock that is so many seconds ahead.
-pub fn span_off(ahead: i64) -> String {
+pub fn describe_offset(ahead: i64) -> String {
     format!("{} {}", span(ahead.unsigned_abs()), if ahead > 0 { "fast" } else { "slow" })
 }
 
@@ -96,7 +98,7 @@ fn span(seconds: u64) -> String {
 /// Says whether it has written to him.
 pub fn alert_the_operator(handler: &MailHandler, now: u64) -> Result<bool, StoreError> {
     let Some(operator) = handler.policy.operator.first() else { return Ok(false) };
-    let problems = problems(&handler.store, &handler.data, PATIENCE, now)?;
+    let problems = problems(&handler.store, &handler.data, GRACE_PERIOD, now)?;
     let mut alerts = server_status::alerts(&handler.store)?;
     alerts.retain(|_, at| at.abs_diff(now) < BETWEEN_ALERTS);
     if problems.iter().all(|problem| alerts.contains_key(problem.kind)) {
@@ -104,10 +106,10 @@ pub fn alert_the_operator(handler: &MailHandler, now: u64) -> Result<bool, Store
     }
     let mut transaction = Transaction::default();
     // One that could not be sent is out of date.
-    for parcel in outbox::list(&handler.store) {
-        let parcel = parcel?;
-        if parcel.kind().is_some_and(|kind| kind == "alert") {
-            outbox::remove(&mut transaction, &parcel);
+    for queued in outbox::list(&handler.store) {
+        let queued = queued?;
+        if queued.kind().is_some_and(|kind| kind == "alert") {
+            outbox::remove(&mut transaction, &queued);
         }
     }
     let troubles: Vec<_> = problems.iter().map(|problem| &problem.what).collect();

@@ -16,9 +16,10 @@ use crate::judge::{Context, Effects, Game, OperatorRuling};
 use crate::notation::GameId;
 use crate::reason::Reason;
 use crate::report;
-use crate::store::{Docket, Shelf, State, Store, Transaction, backups, dead_letters, games, outbox};
+use crate::store::{DeadLetter, Shelf, State, Store, Transaction, backups, dead_letters, games, outbox};
 
 #[derive(Serialize, Deserialize)]
+// RENAME AdminRequest
 pub enum Errand {
     Export(GameId),
     /// As JSON.
@@ -32,8 +33,9 @@ pub enum Errand {
     Act(Act),
 }
 
-/// An errand that needs the office to itself. Where there is a list, an empty one means all.
+/// A request that needs the handler to itself. Where there is a list, an empty one means all.
 #[derive(Serialize, Deserialize)]
+// RENAME AdminAction
 pub enum Act {
     Backup,
     Retry(Vec<String>),
@@ -44,11 +46,11 @@ pub enum Act {
 }
 
 impl Errand {
-    /// `office` is called only for an act, so that a question is answered even if the keys are lost.
+    /// `handler` is called only for an action, so that a question is answered even if the keys are lost.
     pub fn run<O: std::ops::Deref<Target = MailHandler>>(
         &self,
         (store, data): (&Store, &Path),
-        office: impl FnOnce() -> Result<O, Error>,
+        handler: impl FnOnce() -> Result<O, Error>,
         is_running: bool,
         out: &mut dyn Write,
         now: u64,
@@ -60,50 +62,50 @@ impl Errand {
                 return status::write(store, &problems, *lists_games, is_running, now, out);
             }
             Self::Ladders => ladders::ladders(store, now)?.to_string(),
-            Self::Act(act) => return carry_out_action(&*office()?, act, out, now),
+            Self::Act(action) => return carry_out_action(&*handler()?, action, out, now),
         };
         store.await_disk()?;
         out.write_all(text.as_bytes()).map_err(Error::Output)
     }
 }
 
-fn carry_out_action(handler: &MailHandler, act: &Act, out: &mut dyn Write, now: u64) -> Result<(), Error> {
+fn carry_out_action(handler: &MailHandler, action: &Act, out: &mut dyn Write, now: u64) -> Result<(), Error> {
     let mut say = |line: String| {
         tracing::info!("for the operator: {line}");
         writeln!(out, "{line}").map_err(Error::Output)
     };
-    let dockets =
-        if let Act::Retry(ids) | Act::Discard(ids) = act { dead_letters_named(handler, ids)? } else { Vec::new() };
-    match act {
+    let letters =
+        if let Act::Retry(ids) | Act::Discard(ids) = action { dead_letters_named(handler, ids)? } else { Vec::new() };
+    match action {
         Act::Backup => backup::write(&handler.store, &handler.data, out),
-        Act::Retry(_) | Act::Discard(_) if dockets.is_empty() => {
+        Act::Retry(_) | Act::Discard(_) if letters.is_empty() => {
             say("no mail is set aside or undeliverable".to_owned())
         }
         Act::Retry(_) => {
             let mut refusals = Vec::new();
-            for docket in dockets {
-                match retry(handler, &docket, now)? {
-                    Ok(done) => say(format!("{} {done}", docket.id))?,
-                    Err(why) => refusals.push(format!("{} is still set aside: {why}", docket.id)),
+            for dead_letter in letters {
+                match retry(handler, &dead_letter, now)? {
+                    Ok(done) => say(format!("{} {done}", dead_letter.id))?,
+                    Err(why) => refusals.push(format!("{} is still set aside: {why}", dead_letter.id)),
                 }
             }
             unless_refused(&refusals)
         }
         Act::Discard(_) => {
-            for docket in &dockets {
+            for dead_letter in &letters {
                 let mut transaction = Transaction::default();
-                dead_letters::remove(&mut transaction, docket);
+                dead_letters::remove(&mut transaction, dead_letter);
                 handler.store.commit(transaction)?;
-                say(format!("{} is discarded", docket.id))?;
+                say(format!("{} is discarded", dead_letter.id))?;
             }
             Ok(())
         }
         Act::End { game, ruling, why } => {
-            rule_on(handler, game, now, |desk, game| desk.adjudge(game, ruling, why))?;
+            rule_on(handler, game, now, |context, game| context.adjudge(game, ruling, why))?;
             say(format!("game {game} is ended"))
         }
         Act::Recover { game, record } => {
-            rule_on(handler, game, now, |desk, game| desk.recover(game, record))?;
+            rule_on(handler, game, now, |context, game| context.recover(game, record))?;
             say(format!("game {game} has caught up; if it is not over, it goes on when its players resume it"))
         }
         Act::Resume(ids) => {
@@ -113,7 +115,7 @@ fn carry_out_action(handler: &MailHandler, act: &Act, out: &mut dyn Write, now: 
                 return say("no game is on hold".to_owned());
             }
             for id in &ids {
-                match rule_on(handler, id, now, |desk, game| desk.resume(game)) {
+                match rule_on(handler, id, now, |context, game| context.resume(game)) {
                     Err(Error::Refused(why)) => refusals.push(why),
                     done => done.and_then(|()| say(format!("game {id} goes on")))?,
                 }
@@ -131,10 +133,10 @@ fn rule_on(
 ) -> Result<(), Error> {
     require_caught_up(handler)?;
     let game = games::load(&handler.store, id)?.ok_or_else(|| unknown_game(id))?;
-    let decision = rule(&handler.desk(now), game);
+    let effects = rule(&handler.desk(now), game);
     commit_effects(
         handler,
-        decision.map_err(|reason| Error::Refused(format!("game {id}: {}", report::reason(&reason))))?,
+        effects.map_err(|reason| Error::Refused(format!("game {id}: {}", report::reason(&reason))))?,
         now,
     )?;
     file_finished_games(handler)?;
@@ -152,36 +154,36 @@ fn held_games(handler: &MailHandler) -> Result<Vec<GameId>, Error> {
     Ok(held.map(|found| found.map(|(id, _)| id)).collect::<Result<_, _>>()?)
 }
 
-fn dead_letters_named(handler: &MailHandler, ids: &[String]) -> Result<Vec<Docket>, Error> {
-    let mut dockets = dead_letters::list(&handler.store)?;
-    if let Some(id) = ids.iter().find(|id| dockets.iter().all(|docket| docket.id != **id)) {
+fn dead_letters_named(handler: &MailHandler, ids: &[String]) -> Result<Vec<DeadLetter>, Error> {
+    let mut letters = dead_letters::list(&handler.store)?;
+    if let Some(id) = ids.iter().find(|id| letters.iter().all(|dead_letter| dead_letter.id != **id)) {
         return Err(Error::Operator(format!("no mail is kept as {id:?}; `galloper status` lists the IDs")));
     }
-    dockets.retain(|docket| ids.is_empty() || ids.contains(&docket.id));
-    Ok(dockets)
+    letters.retain(|dead_letter| ids.is_empty() || ids.contains(&dead_letter.id));
+    Ok(letters)
 }
 
 /// Says what became of it, or why it must stay.
-fn retry(handler: &MailHandler, docket: &Docket, now: u64) -> Result<Result<&'static str, String>, Error> {
+fn retry(handler: &MailHandler, dead_letter: &DeadLetter, now: u64) -> Result<Result<&'static str, String>, Error> {
     require_caught_up(handler)?;
-    let (mut transaction, done) = match docket.shelf {
+    let (mut transaction, done) = match dead_letter.shelf {
         Shelf::Undeliverable => {
             let mut transaction = Transaction::default();
-            let mut parcel = dead_letters::undelivered(&handler.store, docket)?;
-            parcel.serial = outbox::next_serial(&handler.store)?;
-            parcel.written = now;
-            parcel.can_wait = false;
-            parcel.setback = None;
-            outbox::add(&mut transaction, parcel, Vec::new());
+            let mut queued = dead_letters::undelivered(&handler.store, dead_letter)?;
+            queued.serial = outbox::next_serial(&handler.store)?;
+            queued.written = now;
+            queued.can_wait = false;
+            queued.refused = None;
+            outbox::add(&mut transaction, queued, Vec::new());
             (transaction, "is back in the queue")
         }
-        Shelf::Aside if docket.place.is_some() => return Ok(Ok("will be asked for again from the mailbox")),
-        Shelf::Aside => match judge_again(handler, dead_letters::raw_mail(&handler.store, docket)?, now)? {
+        Shelf::Aside if dead_letter.place.is_some() => return Ok(Ok("will be asked for again from the mailbox")),
+        Shelf::Aside => match judge_again(handler, dead_letters::raw_mail(&handler.store, dead_letter)?, now)? {
             Ok(transaction) => (transaction, "has been judged"),
             Err(why) => return Ok(Err(why)),
         },
     };
-    dead_letters::remove(&mut transaction, docket);
+    dead_letters::remove(&mut transaction, dead_letter);
     handler.store.commit(transaction)?;
     Ok(Ok(done))
 }

@@ -1,6 +1,6 @@
 //! How a command reaches the database while the daemon holds it: sled admits one process.
 //!
-//! The daemon answers on a socket beside the database. The errand is JSON. The answer is pieces, each
+//! The daemon answers on a socket beside the database. The request is JSON. The answer is pieces, each
 //! after its length on a line, and then a line of JSON that says how it went; so one that is cut short
 //! is never taken as whole.
 
@@ -21,21 +21,21 @@ use crate::daemon::config::file::Config;
 use crate::daemon::data::folder;
 use crate::daemon::error::Error;
 use crate::daemon::handler::state::{MailHandler, SharedOffice};
-use crate::daemon::timekeeper::judges_time;
+use crate::daemon::timekeeper::corrected_time;
 use crate::mail::Bell;
 use crate::store::{self, Store, judge_identity};
 
 /// How long a command that has stopped listening may keep the judge from its mail.
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 
-/// When the daemon ends, this finishes the errand in hand, lets go of the store and takes the socket away.
-pub struct Listening {
+/// When the daemon ends, this finishes the request in hand, lets go of the store and takes the socket away.
+pub struct AdminSocket {
     socket: PathBuf,
     is_closing: Arc<AtomicBool>,
     thread: Option<JoinHandle<()>>,
 }
 
-impl Drop for Listening {
+impl Drop for AdminSocket {
     fn drop(&mut self) {
         self.is_closing.store(true, Ordering::SeqCst);
         if by_short_path(&self.socket, |path| UnixStream::connect(path)).is_ok() {
@@ -49,7 +49,7 @@ impl Drop for Listening {
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "went", content = "why")]
-enum Ending {
+enum RequestOutcome {
     Well,
     Refused(String),
     Failed(String),
@@ -60,9 +60,9 @@ enum Access {
     Disk(Store),
 }
 
-struct Pieces<'a>(&'a UnixStream);
+struct ChunkWriter<'a>(&'a UnixStream);
 
-impl Write for Pieces<'_> {
+impl Write for ChunkWriter<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         writeln!(self.0, "{}", bytes.len())?;
         self.0.write_all(bytes).map(|()| bytes.len())
@@ -73,7 +73,7 @@ impl Write for Pieces<'_> {
     }
 }
 
-pub fn listen(data: &Path, store: Store, office: SharedOffice, bell: Bell) -> Result<Listening, Error> {
+pub fn listen(data: &Path, store: Store, handler: SharedOffice, waker: Bell) -> Result<AdminSocket, Error> {
     let socket = socket(data);
     // We hold the database, so any socket that is there was left by a crash.
     let _ = fs::remove_file(&socket);
@@ -85,19 +85,19 @@ pub fn listen(data: &Path, store: Store, office: SharedOffice, bell: Bell) -> Re
     let data = data.to_owned();
     let thread = thread::spawn(move || {
         for stream in listener.incoming().take_while(|_| !has_closed.load(Ordering::SeqCst)).flatten() {
-            if let Err(error) = answer(&stream, (&store, &data), &office, &bell) {
+            if let Err(error) = answer(&stream, (&store, &data), &handler, &waker) {
                 tracing::warn!("a command could not be answered: {error}");
             }
         }
     });
-    Ok(Listening { socket, is_closing, thread: Some(thread) })
+    Ok(AdminSocket { socket, is_closing, thread: Some(thread) })
 }
 
-/// Says whether the daemon was running. If it was not, any mail that the errand causes waits for it.
-pub fn run_errand(config: &Config, errand: &Errand, out: &mut dyn Write) -> Result<bool, Error> {
+/// Says whether the daemon was running. If it was not, any mail that the request causes waits for it.
+pub fn run_admin_request(config: &Config, request: &Errand, out: &mut dyn Write) -> Result<bool, Error> {
     let data = &config.data;
     let database = folder::database(&config.data);
-    let _no_rewriting = folder::Lock::shared(data);
+    let _no_compaction = folder::Lock::shared(data);
     let never_ran = || {
         let cure = "if a judge has run there, check `data`, or put a backup in place with `galloper restore`";
         Error::Operator(format!("there is no database in {}; {cure}", data.display()))
@@ -110,11 +110,11 @@ pub fn run_errand(config: &Config, errand: &Errand, out: &mut dyn Write) -> Resu
         Err(_) => store::open(&database).map(Access::Disk),
     };
     match folder::patiently(access)? {
-        Access::Daemon(stream) => ask(&stream, errand, out).map(|()| true),
+        Access::Daemon(stream) => ask(&stream, request, out).map(|()| true),
         Access::Disk(store) if !judge_identity::has_run(&store)? => Err(never_ran()),
         Access::Disk(store) => {
-            let office = || MailHandler::open(config, store.clone()).map(Box::new);
-            errand.run((&store, data), office, false, out, judges_time(&store)?).map(|()| false)
+            let handler = || MailHandler::open(config, store.clone()).map(Box::new);
+            request.run((&store, data), handler, false, out, corrected_time(&store)?).map(|()| false)
         }
     }
 }
@@ -124,13 +124,13 @@ fn socket(data: &Path) -> PathBuf {
     folder::database(data).join("control")
 }
 
-fn ask(mut stream: &UnixStream, errand: &Errand, out: &mut dyn Write) -> Result<(), Error> {
+fn ask(mut stream: &UnixStream, request: &Errand, out: &mut dyn Write) -> Result<(), Error> {
     let cut_off = |error: io::Error| {
         Error::Operator(format!(
             "the judge stopped before it had answered ({error}); see `galloper status`, and try again"
         ))
     };
-    let request = serde_json::to_vec(errand).map_err(io::Error::from);
+    let request = serde_json::to_vec(request).map_err(io::Error::from);
     request
         .and_then(|json| stream.write_all(&json))
         .and_then(|()| stream.shutdown(Shutdown::Write))
@@ -141,9 +141,9 @@ fn ask(mut stream: &UnixStream, errand: &Errand, out: &mut dyn Write) -> Result<
         answer.read_line(&mut line).map_err(cut_off)?;
         let Ok(length) = line.trim().parse() else {
             return match serde_json::from_str(&line).map_err(|_| cut_off(io::ErrorKind::UnexpectedEof.into()))? {
-                Ending::Well => Ok(()),
-                Ending::Refused(why) => Err(Error::Refused(why)),
-                Ending::Failed(why) => Err(Error::Operator(why)),
+                RequestOutcome::Well => Ok(()),
+                RequestOutcome::Refused(why) => Err(Error::Refused(why)),
+                RequestOutcome::Failed(why) => Err(Error::Operator(why)),
             };
         };
         let mut piece = vec![0; length];
@@ -152,16 +152,16 @@ fn ask(mut stream: &UnixStream, errand: &Errand, out: &mut dyn Write) -> Result<
     }
 }
 
-fn answer(mut stream: &UnixStream, home: (&Store, &Path), office: &SharedOffice, bell: &Bell) -> io::Result<()> {
-    stream.set_read_timeout(Some(PATIENCE))?;
-    stream.set_write_timeout(Some(PATIENCE))?;
-    let mut out = BufWriter::with_capacity(64 * 1024, Pieces(stream));
+fn answer(mut stream: &UnixStream, location: (&Store, &Path), handler: &SharedOffice, waker: &Bell) -> io::Result<()> {
+    stream.set_read_timeout(Some(TIMEOUT))?;
+    stream.set_write_timeout(Some(TIMEOUT))?;
+    let mut out = BufWriter::with_capacity(64 * 1024, ChunkWriter(stream));
     let outcome = match serde_json::from_reader::<_, Errand>(BufReader::new(stream)) {
-        Ok(errand) => {
-            let now = judges_time(home.0).map_err(Error::from);
-            let outcome = now.and_then(|now| errand.run(home, || Ok(office.enter()), true, &mut out, now));
-            if matches!(errand, Errand::Act(_)) {
-                bell.ring();
+        Ok(request) => {
+            let now = corrected_time(location.0).map_err(Error::from);
+            let outcome = now.and_then(|now| request.run(location, || Ok(handler.enter()), true, &mut out, now));
+            if matches!(request, Errand::Act(_)) {
+                waker.wake();
             }
             outcome
         }
@@ -169,9 +169,9 @@ fn answer(mut stream: &UnixStream, home: (&Store, &Path), office: &SharedOffice,
     };
     out.flush()?;
     let ending = match outcome {
-        Ok(()) => Ending::Well,
-        Err(Error::Refused(why)) => Ending::Refused(why),
-        Err(error) => Ending::Failed(error.to_string()),
+        Ok(()) => RequestOutcome::Well,
+        Err(Error::Refused(why)) => RequestOutcome::Refused(why),
+        Err(error) => RequestOutcome::Failed(error.to_string()),
     };
     writeln!(stream, "{}", serde_json::to_string(&ending)?)
 }

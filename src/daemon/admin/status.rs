@@ -9,7 +9,7 @@ use super::health::{self, Problem};
 use crate::daemon::error::Error;
 use crate::notation::GameId;
 use crate::store::{
-    Shelf, State, Store, StoreError, Way, backups, clock_state, dead_letters, games, outbox, server_status,
+    Direction, Shelf, State, Store, StoreError, backups, clock_state, dead_letters, games, outbox, server_status,
 };
 
 #[derive(Serialize)]
@@ -63,28 +63,28 @@ pub fn write(
     }
     let mut written = Vec::new();
     let mut held_up = Vec::new();
-    for parcel in outbox::list(store) {
-        let parcel = parcel?;
-        written.push(parcel.written);
-        let why = match parcel.setback {
-            Some(setback) => Some(setback.answer),
-            None => server_status::is_deferring(store, &parcel.to)?.then(|| "the reader's mailbox is full".to_owned()),
+    for queued in outbox::list(store) {
+        let queued = queued?;
+        written.push(queued.written);
+        let why = match queued.refused {
+            Some(refused) => Some(refused.answer),
+            None => server_status::is_deferring(store, &queued.to)?.then(|| "the reader's mailbox is full".to_owned()),
         };
-        held_up.extend(why.map(|why| json!({"at": parcel.written, "address": parcel.to, "why": why})));
+        held_up.extend(why.map(|why| json!({"at": queued.written, "address": queued.to, "why": why})));
     }
-    let line = clock_state::load(store)?.unwrap_or_default();
-    let dockets = dead_letters::list(store)?;
-    let shelf = |shelf: Shelf| -> Vec<_> {
-        let dockets = dockets.iter().filter(|docket| docket.shelf == shelf);
-        dockets.map(|it| json!({"id": it.id, "at": it.at, "address": it.address, "why": it.why})).collect()
+    let clock = clock_state::load(store)?.unwrap_or_default();
+    let letters = dead_letters::list(store)?;
+    let kind = |kind: Shelf| -> Vec<_> {
+        let letters = letters.iter().filter(|dead_letter| dead_letter.shelf == kind);
+        letters.map(|it| json!({"id": it.id, "at": it.at, "address": it.address, "why": it.why})).collect()
     };
     let mail = json!({
         "queue": {"mails": written.len(), "oldest": written.iter().min(), "held_up": held_up},
-        "clock": {"in_doubt": line.doubt.is_some(), "off": (line.correction != 0).then(|| health::span_off(-line.correction))},
-        "set_aside": shelf(Shelf::Aside),
-        "undeliverable": shelf(Shelf::Undeliverable),
-        "reading": server_status::load(store, Way::In)?,
-        "sending": server_status::load(store, Way::Out)?,
+        "clock": {"in_doubt": clock.doubt.is_some(), "off": (clock.correction != 0).then(|| health::describe_offset(-clock.correction))},
+        "set_aside": kind(Shelf::Aside),
+        "undeliverable": kind(Shelf::Undeliverable),
+        "reading": server_status::load(store, Direction::In)?,
+        "sending": server_status::load(store, Direction::Out)?,
     });
 
     let status = Status { running: is_running, now, restored: backups::is_restored(store)?, troubles, games, mail };

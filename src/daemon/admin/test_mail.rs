@@ -55,7 +55,7 @@ impl TestMail {
     pub fn compare(&self, arrival: &Arrival) -> Vec<Finding> {
         let message = MessageParser::default().parse(&arrival.raw).unwrap_or_default();
         let mut findings = Vec::from_iter(self.compare_sender(&message));
-        let mut note = |what: &str| findings.push(Finding::Doubtful(format!("the provider {what}")));
+        let mut note = |what: &str| findings.push(Finding::Warning(format!("the provider {what}")));
         if message.message_id() != Some(&self.message_id()) {
             note("rewrote its Message-ID, so players must leave the code in the subject when they reply");
         }
@@ -75,7 +75,7 @@ impl TestMail {
             note("removed its Auto-Submitted header, so players' out-of-office replies may answer the judge");
         }
         if findings.is_empty() {
-            findings.push(Finding::Sound("its From, its Message-ID and its headers are as they were sent".to_owned()));
+            findings.push(Finding::Ok("its From, its Message-ID and its headers are as they were sent".to_owned()));
         }
         findings.extend(arrival.arrived.map(|arrived| self.compare_clocks(arrived)));
         findings
@@ -94,9 +94,9 @@ impl TestMail {
 
     fn compare_clocks(&self, arrived: u64) -> Finding {
         if (self.sent.saturating_sub(SERVERS_DRIFT)..=now() + SERVERS_DRIFT).contains(&arrived) {
-            return Finding::Sound("this machine's clock agrees with the server's".to_owned());
+            return Finding::Ok("this machine's clock agrees with the server's".to_owned());
         }
-        let how = health::span_off(self.sent.cast_signed() - arrived.cast_signed());
+        let how = health::describe_offset(self.sent.cast_signed() - arrived.cast_signed());
         Finding::Broken(format!(
             "this machine's clock is {how} by the server's; set it, as with `timedatectl set-ntp true`"
         ))

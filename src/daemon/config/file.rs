@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::servers::{self, Post, Server};
+use super::servers::{self, MailSettings, Server};
 use super::source::Source;
 use super::templates::use_templates;
 use crate::daemon::error::Error;
@@ -42,7 +42,7 @@ struct File {
     authentication_server: Option<String>,
     #[serde(default)]
     limits: Limits,
-    second: Option<Spanned<Duty>>,
+    second: Option<Spanned<SecondSection>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -62,7 +62,7 @@ struct Maildirs {
 /// What a second is to watch for.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Duty {
+pub struct SecondSection {
     pub judge: Address,
     pub key: Option<PublicKey>,
     /// An IMAP folder, or with [maildir] a path.
@@ -79,7 +79,7 @@ impl Config {
         source.text = text::clean_toml(&text::decode(&bytes));
         // The line itself is not shown, for somebody will have put a password on it.
         let file: File = toml::from_str(&source.text)
-            .map_err(|error| source.error(error.span().unwrap_or(0..0), with_cure(error.message())))?;
+            .map_err(|error| source.error(error.span().unwrap_or(0..0), reword_type_error(error.message())))?;
         if let Some(version) = file.version.as_ref().filter(|version| *version.get_ref() != VERSION) {
             return Err(
                 source.error(version.span(), format!("this galloper reads version {VERSION} of the configuration"))
@@ -132,9 +132,9 @@ impl Config {
     fn days_for_a_link(&self) -> Result<Option<u32>, Error> {
         match (&self.file.second, &self.file.days_for_a_link) {
             // A judge would answer every mail in the player's own mailbox.
-            (Some(duty), _) => {
-                Err(self.source.error(duty.span(), "this configuration is for `galloper second`, not for a judge"))
-            }
+            (Some(second_section), _) => Err(self
+                .source
+                .error(second_section.span(), "this configuration is for `galloper second`, not for a judge")),
             (_, Some(days)) if *days.get_ref() <= DAYS_OF_WARNING => Err(self
                 .source
                 .error(days.span(), format!("this must be more than the {DAYS_OF_WARNING} days of warning"))),
@@ -142,16 +142,16 @@ impl Config {
         }
     }
 
-    pub fn duty(&self) -> Result<&Duty, Error> {
-        let duty = self
+    pub fn second_section(&self) -> Result<&SecondSection, Error> {
+        let second_section = self
             .file
             .second
             .as_ref()
             .ok_or_else(|| self.source.error(0..0, "a second needs a [second] section, with `judge` and `sent`"))?;
-        let sent = &duty.get_ref().sent;
-        let is_inbox = match self.post()? {
-            Post::Servers { folder, .. } => sent.get_ref().eq_ignore_ascii_case(&folder),
-            Post::Maildir { inbox, .. } => inbox.starts_with(self.beside(sent.get_ref())),
+        let sent = &second_section.get_ref().sent;
+        let is_inbox = match self.mail_settings()? {
+            MailSettings::Servers { folder, .. } => sent.get_ref().eq_ignore_ascii_case(&folder),
+            MailSettings::Maildir { inbox, .. } => inbox.starts_with(self.beside(sent.get_ref())),
         };
         if is_inbox {
             return Err(self.source.error(
@@ -159,10 +159,10 @@ impl Config {
                 "`sent` must not be, or hold, the inbox: anybody can put mail there in your name",
             ));
         }
-        Ok(duty.get_ref())
+        Ok(second_section.get_ref())
     }
 
-    pub fn post(&self) -> Result<Post, Error> {
+    pub fn mail_settings(&self) -> Result<MailSettings, Error> {
         let source = &self.source;
         match (&self.file.imap, &self.file.smtp, &self.file.maildir) {
             (Some(imap), Some(smtp), None) => servers::read(source, &self.address, imap, smtp),
@@ -174,7 +174,7 @@ impl Config {
                 if inbox == outbox {
                     return Err(source.error(span, "`inbox` and `outbox` must be different folders"));
                 }
-                Ok(Post::Maildir { inbox, outbox })
+                Ok(MailSettings::Maildir { inbox, outbox })
             }
             (.., Some(maildirs)) => {
                 Err(source
@@ -188,7 +188,7 @@ impl Config {
 }
 
 /// serde names a whole number by its type in Rust.
-fn with_cure(message: &str) -> String {
+fn reword_type_error(message: &str) -> String {
     match message.rsplit_once("expected u").filter(|(_, bits)| bits.parse::<u8>().is_ok()) {
         Some((cause, _)) => format!("{cause}expected a whole number in range, with no quotation marks"),
         None => message.to_owned(),

@@ -17,7 +17,7 @@ use crate::notation::{Address, text};
 
 /// How mail comes and goes, with passwords and certificates read.
 #[expect(clippy::large_enum_variant, reason = "there is only ever one")]
-pub enum Post {
+pub enum MailSettings {
     Maildir { inbox: PathBuf, outbox: PathBuf },
     Servers { imap: Account, folder: String, junk: Option<String>, smtp: Account, helo: Option<String> },
 }
@@ -48,7 +48,12 @@ impl Server {
 }
 
 /// `address` is the login's name, unless a section gives another.
-pub fn read(source: &Source, address: &Address, imap: &Spanned<Server>, smtp: &Spanned<Server>) -> Result<Post, Error> {
+pub fn read(
+    source: &Source,
+    address: &Address,
+    imap: &Spanned<Server>,
+    smtp: &Spanned<Server>,
+) -> Result<MailSettings, Error> {
     let reader = imap.get_ref();
     let sender = smtp.get_ref();
     for (key, value, section) in
@@ -69,7 +74,7 @@ pub fn read(source: &Source, address: &Address, imap: &Spanned<Server>, smtp: &S
     let folder = reader.folder.as_ref().map_or("INBOX", |folder| folder.get_ref()).to_owned();
     let junk = reader.junk.clone().map(Spanned::into_inner);
     let helo = sender.helo.clone().map(Spanned::into_inner);
-    Ok(Post::Servers {
+    Ok(MailSettings::Servers {
         imap: account(source, address, imap, (993, 143))?,
         folder,
         junk,

@@ -21,7 +21,7 @@ impl Source {
         folder.unwrap_or(Path::new(".")).join(path.unwrap_or(Path::new(default)))
     }
 
-    /// A slip here would start a new judge, with no games and another key.
+    /// A mistake here would start a new judge, with no games and another key.
     pub fn data_folder(&self, named: Option<&Spanned<String>>) -> Result<PathBuf, Error> {
         let folder = self.beside(None, named.map_or("data", |name| name.get_ref()));
         let is_full_width = |c| matches!(c, '\u{ff01}'..='\u{ff5e}');

@@ -87,14 +87,14 @@ pub fn restore(data: &Path, backup: &Path) -> Result<Option<PathBuf>, Error> {
     }
     let database = folder::database(data);
     // One that will not open is just what a backup is for. One that does is held, so that no judge starts meanwhile.
-    let _no_rewriting = folder::Lock::shared(data);
+    let _no_compaction = folder::Lock::shared(data);
     let old = match database.is_dir().then(|| folder::patiently(|| store::open(&database))) {
         Some(Err(running @ StoreError::Locked(_))) => return Err(running.into()),
         old => old,
     };
 
     folder::make(data)?;
-    folder::clear_litter(data);
+    folder::remove_leftovers(data);
     let draft = folder::Draft::new(data).map_err(StoreError::from)?;
     let store = folder::open(draft.folder.path())?;
     let texts = load(&mut file, &store)?.ok_or_else(|| unfit(&"this backup is damaged or cut short; use another"))?;

@@ -19,7 +19,7 @@ pub fn has_database(data: &Path) -> bool {
     database(data).join("db").exists()
 }
 
-/// On the data folder. It is exclusive while the database is being rewritten.
+/// On the data folder. It is exclusive while the database is being compacted.
 pub struct Lock {
     _folder: Option<File>,
 }
@@ -46,7 +46,7 @@ pub fn make(folder: &Path) -> Result<(), Error> {
     })
 }
 
-/// A folder in which a backup is being restored. It is removed when dropped, or else by [`clear_litter`].
+/// A folder in which a backup is being restored. It is removed when dropped, or else by [`remove_leftovers`].
 pub struct Draft {
     pub folder: tempfile::TempDir,
     _lock: File,
@@ -61,7 +61,7 @@ impl Draft {
 }
 
 /// Removes what a galloper that was killed has left half made. It may hold keys and dice.
-pub fn clear_litter(data: &Path) {
+pub fn remove_leftovers(data: &Path) {
     const SETTLED: Duration = Duration::from_secs(60);
     let folders = [data.to_owned(), data.join("keys"), data.join("archive")];
     for entry in folders.iter().flat_map(fs::read_dir).flatten().flatten() {
@@ -81,6 +81,7 @@ pub fn clear_litter(data: &Path) {
 }
 
 /// An `export`, or a daemon that is stopping, holds the database only for a moment.
+// RENAME retry_while_locked
 pub fn patiently<T>(mut attempt: impl FnMut() -> Result<T, StoreError>) -> Result<T, StoreError> {
     for _ in 0..30 {
         match attempt() {

@@ -16,7 +16,7 @@ const CURRENT: &str = "judge.key";
 const ALL: &str = "keys";
 
 /// A key, and its file's text.
-type Filed = (SigningKey, String);
+type KeyFile = (SigningKey, String);
 
 /// Makes a key for a judge that is yet to run, or if `renew` says so.
 pub fn keyring(data: &Path, renew: bool) -> Result<Keyring, Error> {
@@ -55,7 +55,7 @@ pub fn adopt(data: &Path, texts: &[String]) -> Result<(), Error> {
     adopt().map_err(|error| trouble(&folder, &error))
 }
 
-fn open(data: &Path, renew: bool) -> Result<(Filed, Vec<Filed>), Error> {
+fn open(data: &Path, renew: bool) -> Result<(KeyFile, Vec<KeyFile>), Error> {
     let path = data.join(CURRENT);
     let folder = data.join(ALL);
     if is_lost(data) && !renew {
@@ -89,16 +89,16 @@ fn trouble(path: &Path, error: &io::Error) -> Error {
     Error::Operator(format!("the signing key {} cannot be used ({error}); restore it from a backup", path.display()))
 }
 
-fn read(path: &Path) -> io::Result<Filed> {
+fn read(path: &Path) -> io::Result<KeyFile> {
     parse(fs::read_to_string(path)?)
 }
 
-fn parse(text: String) -> io::Result<Filed> {
+fn parse(text: String) -> io::Result<KeyFile> {
     let secret = text.strip_prefix(FORMAT).and_then(|hex| hex.trim().parse().ok());
     Ok((SigningKey::new(secret.ok_or_else(|| io::Error::other("it is not a galloper key"))?), text))
 }
 
-fn make(path: &Path) -> io::Result<Filed> {
+fn make(path: &Path) -> io::Result<KeyFile> {
     atomic_file::write(path, format!("{FORMAT} {}\n", entropy()?).as_bytes())?;
     read(path)
 }
@@ -107,7 +107,7 @@ fn file_of(folder: &Path, key: PublicKey) -> PathBuf {
     folder.join(format!("{key}.key"))
 }
 
-fn keep(folder: &Path, (key, text): &Filed) -> io::Result<()> {
+fn keep(folder: &Path, (key, text): &KeyFile) -> io::Result<()> {
     let copy = file_of(folder, key.public());
     if read(&copy).is_ok() { Ok(()) } else { atomic_file::write(&copy, text.as_bytes()) }
 }

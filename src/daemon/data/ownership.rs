@@ -9,13 +9,13 @@ use super::folder;
 const ROOT: u32 = 0;
 
 /// When it is dropped, whatever root has made in the data folder is given to that folder's owner.
-pub struct Handover {
+pub struct OwnershipGuard {
     data: PathBuf,
     /// User and group; `None` if that is root.
     owner: Option<(u32, u32)>,
 }
 
-impl Handover {
+impl OwnershipGuard {
     /// If the database is lost, the owner is that of the first of `clues` that is not root's.
     pub fn of(data: &Path, clues: &[&Path]) -> Self {
         let database = folder::database(data);
@@ -25,7 +25,7 @@ impl Handover {
     }
 }
 
-impl Drop for Handover {
+impl Drop for OwnershipGuard {
     fn drop(&mut self) {
         // Nobody but root can, and then there is nothing to hand over.
         if let Some(owner) = self.owner

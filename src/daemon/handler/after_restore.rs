@@ -4,7 +4,7 @@ use std::{fs, io};
 
 use super::bot_turns::replay_bot_moves;
 use super::commit::stage_effects;
-use super::damage::{past_damage, undamaged_game};
+use super::damage::{skip_damaged, undamaged_game};
 use super::state::MailHandler;
 use crate::judge::{Effects, Memo, Notice};
 use crate::notation::{Address, GameId};
@@ -47,9 +47,9 @@ pub fn replay_lost_memos(handler: &MailHandler, now: u64) -> Result<(), StoreErr
     let memos = memos::lost(&handler.store)?;
     let people = if memos.is_empty() { Vec::new() } else { people::addresses(&handler.store)? };
     for (name, memo) in &memos {
-        let mut decision = past_damage(handler.desk(now).recall(memo, &people, &handler.store))?.unwrap_or_default();
+        let mut effects = skip_damaged(handler.desk(now).recall(memo, &people, &handler.store))?.unwrap_or_default();
         let is_forgotten = |to: &Address| memos.iter().any(|(_, memo)| memo.forgets(to));
-        decision.notices.retain(|notice| !matches!(notice, Notice::ToReader { to, .. } if is_forgotten(to)));
+        effects.notices.retain(|notice| !matches!(notice, Notice::ToReader { to, .. } if is_forgotten(to)));
         if let Memo::Invited { game, .. } = memo
             && games::record(&handler.store, game)?.is_none()
         {
@@ -57,7 +57,7 @@ pub fn replay_lost_memos(handler: &MailHandler, now: u64) -> Result<(), StoreErr
         }
         let mut transaction = Transaction::default();
         transaction.discard(name);
-        stage_effects(handler, &mut decision, None, &mut transaction, now)?;
+        stage_effects(handler, &mut effects, None, &mut transaction, now)?;
         handler.store.commit(transaction)?;
     }
     Ok(())

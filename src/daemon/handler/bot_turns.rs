@@ -8,7 +8,7 @@ use std::panic::catch_unwind;
 use super::commit::commit_effects;
 use super::damage::undamaged_game;
 use super::judge_mail::{guarded, judge_or_set_aside};
-use super::received::{Received, few};
+use super::received::{Received, first_and_last_few};
 use super::state::MailHandler;
 use crate::dice::Digest;
 use crate::judge::{BotMove, BotTask, Effects, Token};
@@ -16,18 +16,18 @@ use crate::mail::{Arrival, Incoming, Mark};
 use crate::notation::GameId;
 use crate::store::{StoreError, Transaction, bot_queue, games, outbox};
 
-/// A game, and the head of its record when the problem was set.
-pub type Label = (GameId, Digest);
+/// A game, and the head of its record when the task was set.
+pub type TaskKey = (GameId, Digest);
 
-pub fn solve(problem: &BotTask) -> BotMove {
-    catch_unwind(|| problem.solve()).unwrap_or_else(|_| {
+pub fn solve(task: &BotTask) -> BotMove {
+    catch_unwind(|| task.solve()).unwrap_or_else(|_| {
         tracing::error!("the built-in opponent has a bug, and will give any legal order; please report it");
         BotMove::default()
     })
 }
 
 /// The transaction that keeps a mail for later, if its game is busy. A mail that is being replayed
-/// has the opponent's moves made before it instead.
+/// has the bot's moves made before it instead.
 pub fn keep_if_busy(
     handler: &MailHandler,
     mail: Option<&Incoming>,
@@ -35,7 +35,7 @@ pub fn keep_if_busy(
     now: u64,
 ) -> Result<Option<Transaction>, StoreError> {
     let Some(mail) = mail.filter(|mail| mail.from.is_some() && !arrival.is_oversized) else { return Ok(None) };
-    for token in few(mail.threading.iter().flat_map(|text| Token::find_in(text)).collect()) {
+    for token in first_and_last_few(mail.threading.iter().flat_map(|text| Token::find_in(text)).collect()) {
         let id = &token.game;
         if !bot_queue::is_busy(&handler.store, id)?
             || !undamaged_game(handler, id)?.is_some_and(|game| game.has_issued(&token))
@@ -58,11 +58,11 @@ pub fn keep_if_busy(
 pub fn replay_bot_moves(
     handler: &MailHandler,
     id: &GameId,
-    tell: fn(Effects) -> Effects,
+    adjust_notices: fn(Effects) -> Effects,
     now: u64,
 ) -> Result<(), StoreError> {
-    while let Some((label, problem)) = next_bot_task(handler, id, Some(Mark::Judged), now)? {
-        commit_bot_move(handler, &label, solve(&problem), tell, now)?;
+    while let Some((key, task)) = next_bot_task(handler, id, Some(Mark::Judged), now)? {
+        commit_bot_move(handler, &key, solve(&task), adjust_notices, now)?;
     }
     Ok(())
 }
@@ -73,7 +73,7 @@ pub fn next_bot_task(
     id: &GameId,
     mark: Option<Mark>,
     now: u64,
-) -> Result<Option<(Label, BotTask)>, StoreError> {
+) -> Result<Option<(TaskKey, BotTask)>, StoreError> {
     loop {
         let game = undamaged_game(handler, id)?.filter(|game| handler.keys.get(game.ledger.opening().key).is_some());
         if let Some(game) = game.filter(|game| game.needs_thought()) {
@@ -97,15 +97,15 @@ pub fn next_bot_task(
     Ok(None)
 }
 
-/// The operator may have changed the game meanwhile, and then the solution is dropped.
+/// The operator may have changed the game meanwhile, and then the move is dropped.
 pub fn commit_bot_move(
     handler: &MailHandler,
-    (id, head): &Label,
-    solution: BotMove,
-    tell: fn(Effects) -> Effects,
+    (id, head): &TaskKey,
+    bot_move: BotMove,
+    adjust_notices: fn(Effects) -> Effects,
     now: u64,
 ) -> Result<(), StoreError> {
     let game = undamaged_game(handler, id)?.filter(|game| game.needs_thought() && game.ledger.head().1 == *head);
     let Some(game) = game else { return Ok(()) };
-    commit_effects(handler, tell(handler.desk(now).answer(game, solution)), now)
+    commit_effects(handler, adjust_notices(handler.desk(now).answer(game, bot_move)), now)
 }

@@ -5,38 +5,38 @@ use super::state::MailHandler;
 use crate::judge::{Effects, Mail};
 use crate::store::{StoreError, Transaction, effects, erasure, memos, outbox};
 
-/// `post` is the mail that caused it, if one did. Gives the kinds of the letters, for the log.
+/// `mail` is the mail that caused it, if one did. Gives the kinds of the letters, for the log.
 pub fn stage_effects(
     handler: &MailHandler,
-    decision: &mut Effects,
-    post: Option<&Mail>,
+    effects: &mut Effects,
+    mail: Option<&Mail>,
     transaction: &mut Transaction,
     now: u64,
 ) -> Result<String, StoreError> {
-    decision.await_the_automaton(post.and_then(|post| post.message_id.as_deref()));
-    handler.desk(now).reckon(decision, &handler.store)?;
-    decision.settle(&handler.store, now)?;
-    decision.write_memos(&handler.store)?;
-    for memo in &decision.memos {
+    effects.await_the_automaton(mail.and_then(|mail| mail.message_id.as_deref()));
+    handler.desk(now).reckon(effects, &handler.store)?;
+    effects.settle(&handler.store, now)?;
+    effects.write_memos(&handler.store)?;
+    for memo in &effects.memos {
         memos::add(&handler.store, memo, transaction, now)?;
     }
     // Before the games are written out, so that a long one is not in memory twice more meanwhile.
-    let letters = compose_letters(handler, decision, post, now)?;
-    effects::save(transaction, decision)?;
-    for address in &decision.forgotten {
+    let letters = compose_letters(handler, effects, mail, now)?;
+    effects::save(transaction, effects)?;
+    for address in &effects.forgotten {
         erasure::forget(&handler.store, address, transaction)?;
     }
     let mut kinds = Vec::new();
-    for WrittenLetter { kind, parcel, enclosures } in letters {
+    for WrittenLetter { kind, queued, enclosures } in letters {
         kinds.push(kind);
-        outbox::add(transaction, parcel, enclosures);
+        outbox::add(transaction, queued, enclosures);
     }
     Ok(kinds.join(","))
 }
 
-/// Stores a decision that no mail caused.
-pub fn commit_effects(handler: &MailHandler, mut decision: Effects, now: u64) -> Result<(), StoreError> {
+/// Stores effects that no mail caused.
+pub fn commit_effects(handler: &MailHandler, mut effects: Effects, now: u64) -> Result<(), StoreError> {
     let mut transaction = Transaction::default();
-    stage_effects(handler, &mut decision, None, &mut transaction, now)?;
+    stage_effects(handler, &mut effects, None, &mut transaction, now)?;
     handler.store.commit(transaction)
 }

@@ -17,7 +17,7 @@ const LONGEST_RECORD: usize = 18 << 20;
 /// Past this, a letter has the record attached in their place.
 const MOST_UNTOLD_BYTES: usize = 1 << 20;
 
-/// What the letters of one decision have in common, and need be made only once.
+/// What the letters that are written together have in common, and need be made only once.
 #[derive(Default)]
 struct Shared {
     records: HashMap<GameId, Arc<str>>,
@@ -27,36 +27,35 @@ struct Shared {
 /// A letter that is ready for the outbox.
 pub struct WrittenLetter {
     pub kind: &'static str,
-    pub parcel: Parcel,
+    pub queued: Parcel,
     pub enclosures: Vec<Enclosure>,
 }
 
 pub fn compose_letters(
     handler: &MailHandler,
-    decision: &Effects,
-    post: Option<&Mail>,
+    effects: &Effects,
+    mail: Option<&Mail>,
     now: u64,
 ) -> Result<Vec<WrittenLetter>, StoreError> {
-    let serials =
-        decision.notices.iter().map(|_| outbox::next_serial(&handler.store)).collect::<Result<Vec<_>, _>>()?;
-    let mut parcels = Vec::new();
-    let mut postscript = Some(&decision.postscript);
+    let serials = effects.notices.iter().map(|_| outbox::next_serial(&handler.store)).collect::<Result<Vec<_>, _>>()?;
+    let mut letters = Vec::new();
+    let mut postscript = Some(&effects.postscript);
     let mut shared = Shared::default();
-    for (notice, serial) in decision.notices.iter().zip(&serials) {
-        let (to, seat) = match (notice, post) {
+    for (notice, serial) in effects.notices.iter().zip(&serials) {
+        let (to, seat) = match (notice, mail) {
             (Notice::ToPlayer { game, player, .. }, _) => {
-                let touched = &decision.games[*game];
-                (touched.game.address(*player), Some((touched, *player)))
+                let changed = &effects.games[*game];
+                (changed.game.address(*player), Some((changed, *player)))
             }
             (Notice::ToPerson { to, .. } | Notice::ToReader { to, .. }, _) => (to, None),
-            (Notice::ToSender(_), Some(post)) => (&post.from, None),
+            (Notice::ToSender(_), Some(mail)) => (&mail.from, None),
             (Notice::ToSender(_), None) => continue,
         };
         if to.is_nobody() {
             continue;
         }
-        let answered = post.filter(|post| post.from == *to || decision.writer.as_ref() == Some(to));
-        let late_answer = decision.late_answer.as_ref().filter(|(writer, _)| writer == to);
+        let answered = mail.filter(|mail| mail.from == *to || effects.writer.as_ref() == Some(to));
+        let late_answer = effects.late_answer.as_ref().filter(|(writer, _)| writer == to);
         let none = Postscript::default();
         let postscript = postscript.take_if(|_| answered.is_some()).unwrap_or(&none);
         let (letter, proof, enclosures) = write_letter(handler, notice.matter(), seat, postscript, &mut shared)?;
@@ -68,60 +67,60 @@ pub fn compose_letters(
             date: now,
             message_id: format!("{}@{}", random_hex(16)?, handler.address.domain()),
             thread: None,
-            answers: answered.and_then(|post| post.message_id.as_deref()).or(late_answer.map(|(_, id)| id.as_str())),
+            answers: answered.and_then(|mail| mail.message_id.as_deref()).or(late_answer.map(|(_, id)| id.as_str())),
             headers: vec![("X-Galloper-Kind", letter.kind.to_owned())],
             text: &letter.text,
             html: Some((&html, &letter.plates)),
         };
-        if let Some((touched, player)) = seat {
-            address_to_seat(handler, &mut mail, notice.matter(), touched, player);
+        if let Some((changed, player)) = seat {
+            address_to_seat(handler, &mut mail, notice.matter(), changed, player);
         }
         mail.headers.extend(proof.iter().flat_map(Proof::headers));
-        if let Topic::Sight(sight) = notice.matter() {
-            mail.headers.extend([("X-Galloper-Game", sight.id.to_string()), ("X-Galloper-Waiting", "no".to_owned())]);
+        if let Topic::Sight(view) = notice.matter() {
+            mail.headers.extend([("X-Galloper-Game", view.id.to_string()), ("X-Galloper-Waiting", "no".to_owned())]);
         }
         if let Notice::ToPerson { pass, .. } = notice {
             mail.subject = format!("{} [{pass}]", mail.subject);
             mail.message_id = format!("{pass}.{}", mail.message_id);
         }
-        let mut parcel = Parcel::new(*serial, to.clone(), now, mail.as_the_judges());
-        parcel.can_wait = decision.can_wait(notice);
-        parcel.deadlines = deadlines(decision, notice, &serials);
+        let mut queued = Parcel::new(*serial, to.clone(), now, mail.as_the_judges());
+        queued.can_wait = effects.can_wait(notice);
+        queued.deadlines = deadlines(effects, notice, &serials);
         if let Topic::Report(TurnReport { packet: Some(packet), speaker, .. }) = notice.matter() {
-            parcel.files_from = Some(*speaker).filter(|_| !packet.files.is_empty());
+            queued.files_from = Some(*speaker).filter(|_| !packet.files.is_empty());
         }
-        parcels.push(WrittenLetter { kind: letter.kind, parcel, enclosures });
+        letters.push(WrittenLetter { kind: letter.kind, queued, enclosures });
     }
-    Ok(parcels)
+    Ok(letters)
 }
 
 /// With its proof, if it goes to a player, and its files.
 fn write_letter(
     handler: &MailHandler,
-    matter: &Topic,
+    topic: &Topic,
     seat: Option<(&ChangedGame, usize)>,
     postscript: &Postscript,
     shared: &mut Shared,
 ) -> Result<(Letter, Option<Proof>, Vec<Enclosure>), StoreError> {
-    let Some((touched @ ChangedGame { game, .. }, player)) = seat else {
-        let letter = Letter::new(matter, None, postscript, None, &handler.policy, &mut shared.articles);
+    let Some((changed @ ChangedGame { game, .. }, player)) = seat else {
+        let letter = Letter::new(topic, None, postscript, None, &handler.policy, &mut shared.articles);
         let mut enclosures = Vec::from_iter(overflow(&letter));
-        if let Topic::Sight(sight) = matter
-            && let Some(record) = sight.record.as_deref().filter(|record| record.len() <= LONGEST_RECORD)
+        if let Topic::Sight(view) = topic
+            && let Some(record) = view.record.as_deref().filter(|record| record.len() <= LONGEST_RECORD)
         {
-            let record = shared.records.entry(sight.id.clone()).or_insert_with(|| record.into());
-            enclosures.push(record_file(&sight.id, record));
+            let record = shared.records.entry(view.id.clone()).or_insert_with(|| record.into());
+            enclosures.push(record_file(&view.id, record));
         }
         return Ok((letter, None, enclosures));
     };
-    let untold = untold_entries(handler, touched, player)?;
+    let untold = untold_entries(handler, changed, player)?;
     let mut text = None;
     let mut record = None;
-    if untold.is_none() || Letter::may_need_record(matter, game, player) {
+    if untold.is_none() || Letter::may_need_record(topic, game, player) {
         // The opening of an umpire's secrets can add more than a mail holds. That is not put in memory a second time.
-        let is_new_part_too_long = touched.minutes.entries.iter().map(String::len).sum::<usize>() > LONGEST_RECORD;
+        let is_new_part_too_long = changed.minutes.entries.iter().map(String::len).sum::<usize>() > LONGEST_RECORD;
         if !is_new_part_too_long && !shared.records.contains_key(game.id()) {
-            shared.records.insert(game.id().clone(), touched.record(&handler.store)?.into());
+            shared.records.insert(game.id().clone(), changed.record(&handler.store)?.into());
         }
         match shared.records.get(game.id()) {
             Some(whole) if whole.len() <= LONGEST_RECORD => {
@@ -131,7 +130,7 @@ fn write_letter(
             whole => record = Some(Record::TooLong(whole.map(|whole| &**whole))),
         }
     }
-    let letter = Letter::new(matter, Some((game, player)), postscript, record, &handler.policy, &mut shared.articles);
+    let letter = Letter::new(topic, Some((game, player)), postscript, record, &handler.policy, &mut shared.articles);
 
     let mut enclosures = Vec::from_iter(overflow(&letter));
     if let Some(text) = text
@@ -139,7 +138,7 @@ fn write_letter(
     {
         enclosures.push(record_file(game.id(), text));
     }
-    if let Topic::Report(TurnReport { packet: Some(packet), .. }) = matter {
+    if let Topic::Report(TurnReport { packet: Some(packet), .. }) = topic {
         let bytes = |file: &Attachment| file.bytes.clone().unwrap_or_default();
         enclosures.extend(packet.files.iter().map(|it| file(media_type(&it.name), it.name.clone(), bytes(it))));
     }
@@ -152,11 +151,11 @@ fn write_letter(
 /// The entries that no mail has carried to this player, unless they are too many.
 fn untold_entries(
     handler: &MailHandler,
-    touched: &ChangedGame,
+    changed: &ChangedGame,
     player: usize,
 ) -> Result<Option<Vec<String>>, StoreError> {
-    let new = &touched.minutes.entries;
-    let count = touched.untold[player];
+    let new = &changed.minutes.entries;
+    let count = changed.untold[player];
     let is_too_long = |entries: &[String]| entries.iter().map(String::len).sum::<usize>() > MOST_UNTOLD_BYTES;
     let of_the_new = &new[new.len().saturating_sub(count)..];
     if is_too_long(of_the_new) {
@@ -166,9 +165,9 @@ fn untold_entries(
         0 => Vec::new(),
         older => games::last_entries(
             &handler.store,
-            touched.game.id(),
+            changed.game.id(),
             older,
-            touched.game.ledger.head().0 - new.len() as u64,
+            changed.game.ledger.head().0 - new.len() as u64,
         )?,
     };
     entries.extend_from_slice(of_the_new);
@@ -179,14 +178,14 @@ fn untold_entries(
 fn address_to_seat(
     handler: &MailHandler,
     mail: &mut Outgoing,
-    matter: &Topic,
+    topic: &Topic,
     ChangedGame { game, .. }: &ChangedGame,
     player: usize,
 ) {
     let token = game.current_token(player);
     let invitation = format!("{}.invitation@{}", game.first_token(player), handler.address.domain());
     mail.subject = format!("{} [{token}]", mail.subject);
-    (mail.message_id, mail.thread) = match matter {
+    (mail.message_id, mail.thread) = match topic {
         Topic::Invitation(Invitation::Whole | Invitation::Bare) => (invitation, None),
         _ => (format!("{token}.{}", mail.message_id), Some(invitation)),
     };
@@ -194,14 +193,14 @@ fn address_to_seat(
     mail.headers.extend([("X-Galloper-Game", game.id().to_string()), ("X-Galloper-Waiting", waiting.to_owned())]);
 }
 
-/// `serials` are those of the decision's notices.
-fn deadlines(decision: &Effects, notice: &Notice, serials: &[u64]) -> Vec<Deadline> {
+/// `serials` are those of the effects' notices.
+fn deadlines(effects: &Effects, notice: &Notice, serials: &[u64]) -> Vec<Deadline> {
     let Notice::ToPlayer { game: index, player: reader, .. } = notice else { return Vec::new() };
-    let game = &decision.games[*index].game;
+    let game = &effects.games[*index].game;
     let deadline = |player: usize| {
         let is_his =
             |it: &Notice| matches!(it, Notice::ToPlayer { game, player: to, .. } if (game, *to) == (index, player));
-        let letter = decision.notices.iter().position(is_his).map(|place| serials[place]);
+        let letter = effects.notices.iter().position(is_his).map(|place| serials[place]);
         Some(Deadline { player, shown: game.deadline_shown(player, *reader)?, letter })
     };
     game.players().filter_map(deadline).collect()

@@ -7,11 +7,11 @@ use crate::store::{StoreError, games};
 
 /// One damaged game must not stop the rest.
 pub fn undamaged_game(handler: &MailHandler, id: &GameId) -> Result<Option<Game>, StoreError> {
-    Ok(past_damage(games::load(&handler.store, id))?.flatten())
+    Ok(skip_damaged(games::load(&handler.store, id))?.flatten())
 }
 
 /// Logs damage to one thing, so that the others are still attended to.
-pub fn past_damage<T>(outcome: Result<T, StoreError>) -> Result<Option<T>, StoreError> {
+pub fn skip_damaged<T>(outcome: Result<T, StoreError>) -> Result<Option<T>, StoreError> {
     match outcome {
         Err(damage @ StoreError::Damaged(_)) => {
             tracing::error!("{damage}");

@@ -3,29 +3,29 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::commit::stage_effects;
-use super::received::{Received, few};
+use super::received::{Received, first_and_last_few};
 use super::state::MailHandler;
 use crate::judge::{Effects, Mail, Pass, Token, blot};
 use crate::mail::{self, Arrival, Bounce, Incoming, Mark};
 use crate::notation::Address;
 use crate::reason::{Reason, reason};
-use crate::store::{Grounds, StoreError, Transaction, clock_state, dead_letters, server_status};
+use crate::store::{DoubtReason, StoreError, Transaction, clock_state, dead_letters, server_status};
 
 const BUG: &str = "the judge has a bug; please report it";
-const KILLER: &str = "the judge has twice died while judging it; give it more memory before you retry it";
+const CRASHED: &str = "the judge has twice died while judging it; give it more memory before you retry it";
 
 /// With one mail alone: the mail, if it is a person's, and what is wrong.
-type Trouble = (Option<Box<Mail>>, String);
+type Unjudged = (Option<Box<Mail>>, String);
 
 pub fn judge_or_set_aside(
     handler: &MailHandler,
-    mail: Option<Incoming>,
+    incoming: Option<Incoming>,
     received: &Received,
     now: u64,
 ) -> Result<Transaction, StoreError> {
-    match try_to_judge(handler, mail, received, now)? {
+    match try_to_judge(handler, incoming, received, now)? {
         Ok(transaction) => Ok(transaction),
-        Err((post, why)) => set_aside(handler, received.arrival, post, &why, reason!("mail.set_aside"), now),
+        Err((mail, why)) => set_aside(handler, received.arrival, mail, &why, reason!("mail.set_aside"), now),
     }
 }
 
@@ -36,7 +36,7 @@ pub fn judge_again(handler: &MailHandler, raw: Vec<u8>, now: u64) -> Result<Resu
     Ok(try_to_judge(handler, received.parse(), &received, now)?.map_err(|(_, why)| why))
 }
 
-/// Runs `handle` under the watchdog's eye. For a mail that has twice killed the judge, `commit` is given
+/// Runs `handle` under the watchdog. For a mail that has twice killed the judge, `commit` is given
 /// the transaction that sets it aside.
 pub fn guarded<T>(
     handler: &MailHandler,
@@ -46,25 +46,26 @@ pub fn guarded<T>(
     now: u64,
 ) -> Result<T, StoreError> {
     let Some(watchdog) = &handler.watchdog else { return handle() };
-    if watchdog.is_a_killer(received.hash) {
-        return commit(set_aside_unread(handler, received.arrival, KILLER, reason!("mail.set_aside"), now)?);
+    if watchdog.has_crashed_the_judge(received.hash) {
+        return commit(set_aside_unread(handler, received.arrival, CRASHED, reason!("mail.set_aside"), now)?);
     }
     watchdog.guard(received.hash, handle)
 }
 
 fn try_to_judge(
     handler: &MailHandler,
-    mail: Option<Incoming>,
+    incoming: Option<Incoming>,
     received: &Received,
     now: u64,
-) -> Result<Result<Transaction, Trouble>, StoreError> {
+) -> Result<Result<Transaction, Unjudged>, StoreError> {
     let arrival = received.arrival;
-    let Some(mail) = mail else { return Ok(Err((None, "it could not be parsed".to_owned()))) };
-    let why_unanswered = if mail.from.is_some() { "it is the judge's own" } else { &mail.why_unanswered }.to_owned();
-    let post = mail_for_judge(handler, mail, received)?.map(Box::new);
+    let Some(incoming) = incoming else { return Ok(Err((None, "it could not be parsed".to_owned()))) };
+    let why_unanswered =
+        if incoming.from.is_some() { "it is the judge's own" } else { &incoming.why_unanswered }.to_owned();
+    let mail = mail_for_judge(handler, incoming, received)?.map(Box::new);
     let mut transaction = Transaction::default();
-    let attempt = catch_unwind(AssertUnwindSafe(|| match &post {
-        Some(post) => judge_persons_mail(handler, post, arrival.mark, &mut transaction, now),
+    let attempt = catch_unwind(AssertUnwindSafe(|| match &mail {
+        Some(mail) => judge_persons_mail(handler, mail, arrival.mark, &mut transaction, now),
         None if let Some(bounce) = Bounce::read(&arrival.raw) => {
             mail::log_passed_over(&arrival.raw, "it is a bounce");
             handle_bounce(handler, &bounce, &mut transaction, now)
@@ -75,53 +76,54 @@ fn try_to_judge(
         }
     }));
     match attempt {
-        Ok(Err(damage @ StoreError::Damaged(_))) => Ok(Err((post, damage.to_string()))),
+        Ok(Err(damage @ StoreError::Damaged(_))) => Ok(Err((mail, damage.to_string()))),
         Ok(outcome) => outcome.map(|()| Ok(transaction)),
-        Err(_) => Ok(Err((post, BUG.to_owned()))),
+        Err(_) => Ok(Err((mail, BUG.to_owned()))),
     }
 }
 
 /// `None` for a robot's mail.
-fn mail_for_judge(handler: &MailHandler, mail: Incoming, received: &Received) -> Result<Option<Mail>, StoreError> {
+fn mail_for_judge(handler: &MailHandler, incoming: Incoming, received: &Received) -> Result<Option<Mail>, StoreError> {
     let arrival = received.arrival;
-    let Some(from) = mail.from.filter(|from| *from != handler.address) else { return Ok(None) };
+    let Some(from) = incoming.from.filter(|from| *from != handler.address) else { return Ok(None) };
     let server = handler.authentication_server.as_ref();
     // Nobody's clock is charged for a gap that may never have been.
-    let gap =
-        clock_state::load(&handler.store)?.and_then(|line| line.doubt).filter(|doubt| doubt.grounds == Grounds::Gap);
+    let gap = clock_state::load(&handler.store)?
+        .and_then(|clock| clock.doubt)
+        .filter(|doubt| doubt.reason == DoubtReason::Gap);
     Ok(Some(Mail {
-        name: mail.name,
-        message_id: mail.message_id,
+        name: incoming.name,
+        message_id: incoming.message_id,
         hash: received.hash,
-        tokens: few(mail.threading.iter().flat_map(|text| Token::find_in(text)).collect()),
-        passes: few(mail.threading.iter().flat_map(|text| Pass::find_in(text)).collect()),
+        tokens: first_and_last_few(incoming.threading.iter().flat_map(|text| Token::find_in(text)).collect()),
+        passes: first_and_last_few(incoming.threading.iter().flat_map(|text| Pass::find_in(text)).collect()),
         is_forged: server.is_some_and(|server| mail::is_forged(&arrival.raw, server)),
         is_vouched_for: server.is_some_and(|server| mail::is_vouched_for(&arrival.raw, server, &from)),
         is_copied: mail::is_copied(&arrival.raw, [&handler.address, &from]),
         is_backlog: handler.is_backlog(arrival),
         is_replay: arrival.mark.is_some(),
-        is_from_a_list: mail.is_from_a_list,
+        is_from_a_list: incoming.is_from_a_list,
         arrived: gap.map(|gap| gap.sure).into_iter().chain(arrival.arrived).min(),
         offset: mail::offset(&arrival.raw),
-        texts: if arrival.is_oversized { Err(mail::too_large()) } else { mail.texts },
-        unread_file: mail.unread_file,
+        texts: if arrival.is_oversized { Err(mail::too_large()) } else { incoming.texts },
+        unread_file: incoming.unread_file,
         from,
     }))
 }
 
 fn judge_persons_mail(
     handler: &MailHandler,
-    post: &Mail,
+    mail: &Mail,
     mark: Option<Mark>,
     transaction: &mut Transaction,
     now: u64,
 ) -> Result<(), StoreError> {
-    let decision = handler.desk(now).decide(post, &handler.store)?;
-    let mut decision = if mark == Some(Mark::Idle) { decision.kept_idle() } else { decision };
-    let answers = stage_effects(handler, &mut decision, Some(post), transaction, now)?;
-    match decision.passed_over.filter(|_| answers.is_empty()) {
-        Some(why) => tracing::info!(from = %post.from, "passed over a mail: {why}"),
-        None => tracing::info!(from = %post.from, game = %games_in(&decision), %answers, "judged a mail"),
+    let effects = handler.desk(now).decide(mail, &handler.store)?;
+    let mut effects = if mark == Some(Mark::Idle) { effects.kept_idle() } else { effects };
+    let answers = stage_effects(handler, &mut effects, Some(mail), transaction, now)?;
+    match effects.passed_over.filter(|_| answers.is_empty()) {
+        Some(why) => tracing::info!(from = %mail.from, "passed over a mail: {why}"),
+        None => tracing::info!(from = %mail.from, game = %games_in(&effects), %answers, "judged a mail"),
     }
     Ok(())
 }
@@ -132,11 +134,11 @@ pub fn handle_bounce(
     transaction: &mut Transaction,
     now: u64,
 ) -> Result<(), StoreError> {
-    let tokens = few(Token::find_in(&bounce.text).collect());
+    let tokens = first_and_last_few(Token::find_in(&bounce.text).collect());
     let written = bounce.our_trouble.as_ref().map(|_| bounce.date.unwrap_or(now).min(now));
-    let mut decision = handler.desk(now).bounced(&tokens, written, &handler.store)?;
-    let answers = stage_effects(handler, &mut decision, None, transaction, now)?;
-    let games = games_in(&decision);
+    let mut effects = handler.desk(now).bounced(&tokens, written, &handler.store)?;
+    let answers = stage_effects(handler, &mut effects, None, transaction, now)?;
+    let games = games_in(&effects);
     tracing::info!(game = %games, %answers, "a mail has come back");
     let what = match (games.is_empty(), tokens.is_empty()) {
         (false, _) => format!(
@@ -156,42 +158,42 @@ pub fn set_aside_unread(
     handler: &MailHandler,
     arrival: &Arrival,
     why: &str,
-    apology: Reason,
+    notice: Reason,
     now: u64,
 ) -> Result<Transaction, StoreError> {
     let head = Arrival { raw: mail::head(&arrival.raw).to_vec(), mark: arrival.mark, ..Arrival::default() };
     let head = Received::new(&head);
-    let post = match head.parse() {
-        Some(mail) => mail_for_judge(handler, mail, &head)?,
+    let mail = match head.parse() {
+        Some(incoming) => mail_for_judge(handler, incoming, &head)?,
         None => None,
     };
-    set_aside(handler, arrival, post.map(Box::new), why, apology, now)
+    set_aside(handler, arrival, mail.map(Box::new), why, notice, now)
 }
 
 fn set_aside(
     handler: &MailHandler,
     arrival: &Arrival,
-    mut post: Option<Box<Mail>>,
+    mut mail: Option<Box<Mail>>,
     why: &str,
-    apology: Reason,
+    notice: Reason,
     now: u64,
 ) -> Result<Transaction, StoreError> {
     let mut transaction = Transaction::default();
-    if let Some(post) = &mut post {
-        post.tokens = Vec::new();
-        post.texts = Err(apology);
-        match judge_persons_mail(handler, post, arrival.mark, &mut transaction, now) {
+    if let Some(mail) = &mut mail {
+        mail.tokens = Vec::new();
+        mail.texts = Err(notice);
+        match judge_persons_mail(handler, mail, arrival.mark, &mut transaction, now) {
             // What is known of the writer may be the very thing that is damaged.
             Err(StoreError::Damaged(_)) => transaction = Transaction::default(),
             outcome => outcome?,
         }
     }
-    let from = post.as_ref().map(|post| &post.from);
+    let from = mail.as_ref().map(|mail| &mail.from);
     let id = dead_letters::add_set_aside(&mut transaction, arrival, from, why, now)?;
     tracing::error!(%id, from = %from.map_or("nobody", Address::as_str), "set a mail aside: {why}");
     Ok(transaction)
 }
 
-fn games_in(decision: &Effects) -> String {
-    decision.games.iter().map(|touched| touched.game.id().as_str()).collect::<Vec<_>>().join(",")
+fn games_in(effects: &Effects) -> String {
+    effects.games.iter().map(|changed| changed.game.id().as_str()).collect::<Vec<_>>().join(",")
 }

@@ -3,7 +3,7 @@
 use super::after_restore::hold_if_restored;
 use super::bot_turns::keep_if_busy;
 use super::judge_mail::{guarded, judge_or_set_aside, set_aside_unread};
-use super::received::{Received, few};
+use super::received::{Received, first_and_last_few};
 use super::state::MailHandler;
 use crate::judge::{Pass, Token};
 use crate::mail::{self, Arrival, Bounce, Incoming, Mark};
@@ -22,8 +22,8 @@ pub fn handle_mail(handler: &MailHandler, arrival: &Arrival, now: u64) -> Result
         }
         if arrival.unfetched.is_none() {
             handled::add(&mut transaction, received.key());
-            if let Some(docket) = &failed_fetch {
-                dead_letters::remove(&mut transaction, docket);
+            if let Some(dead_letter) = &failed_fetch {
+                dead_letters::remove(&mut transaction, dead_letter);
             }
         }
         handler.store.commit(transaction)
@@ -97,7 +97,7 @@ pub fn has_good_code(handler: &MailHandler, start: &[u8], now: u64) -> Result<bo
     let mut texts = Incoming::threading_in(start);
     texts.extend(Bounce::read(start).map(|bounce| bounce.text));
     let from = Incoming::parse(mail::head(start), None).from;
-    let tokens = few(texts.iter().flat_map(|text| Token::find_in(text)).collect());
-    let passes = few(texts.iter().flat_map(|text| Pass::find_in(text)).collect());
+    let tokens = first_and_last_few(texts.iter().flat_map(|text| Token::find_in(text)).collect());
+    let passes = first_and_last_few(texts.iter().flat_map(|text| Pass::find_in(text)).collect());
     handler.desk(now).has_good_code(from.as_ref(), &tokens, &passes, &handler.store)
 }

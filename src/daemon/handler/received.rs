@@ -34,7 +34,7 @@ impl<'a> Received<'a> {
     }
 }
 
-pub fn few<T: PartialEq>(mut found: Vec<T>) -> Vec<T> {
+pub fn first_and_last_few<T: PartialEq>(mut found: Vec<T>) -> Vec<T> {
     found.dedup();
     if found.len() > MOST_TOKENS {
         found.drain(MOST_TOKENS / 2..found.len() - MOST_TOKENS / 2);

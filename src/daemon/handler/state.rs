@@ -47,6 +47,7 @@ impl MailHandler {
         })
     }
 
+    // RENAME context
     pub fn desk(&self, now: u64) -> Context<'_> {
         Context { address: &self.address, keys: &self.keys, policy: &self.policy, now }
     }
@@ -58,10 +59,12 @@ impl MailHandler {
 
 /// The loop and the operator take turns.
 #[derive(Clone)]
+// RENAME SharedHandler
 pub struct SharedOffice(pub Arc<Mutex<MailHandler>>);
 
 impl SharedOffice {
-    /// An office keeps nothing outside the store, so a panic leaves it sound.
+    /// A handler keeps nothing outside the store, so a panic leaves it sound.
+    // RENAME lock
     pub fn enter(&self) -> MutexGuard<'_, MailHandler> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::role::Clerk;
+use super::role::Role;
 use crate::daemon::error::Error;
-use crate::daemon::handler::damage::past_damage;
+use crate::daemon::handler::damage::skip_damaged;
 use crate::daemon::handler::judge_mail::handle_bounce;
 use crate::daemon::handler::late_letters::{excuse_lateness, is_letter_needed, letter_delay, report_missing_files};
 use crate::daemon::handler::receive::handle_mail;
@@ -15,12 +15,12 @@ use crate::judge::Delay;
 use crate::mail::{Arrival, Bounce, Mark};
 use crate::store::{Parcel, StoreError, Transaction, clock_state, handled};
 
-impl Clerk for SharedOffice {
+impl Role for SharedOffice {
     fn handle(&mut self, arrival: &Arrival, now: u64) -> Result<Mark, StoreError> {
         handle_mail(&self.enter(), arrival, now)
     }
 
-    fn is_anothers(&mut self, arrival: &Arrival) -> Result<bool, StoreError> {
+    fn is_from_another_judge(&mut self, arrival: &Arrival) -> Result<bool, StoreError> {
         if arrival.mark.is_none() || arrival.unfetched.is_some() {
             return Ok(false);
         }
@@ -30,35 +30,35 @@ impl Clerk for SharedOffice {
             && !handled::contains(store, received.identity(received.parse().as_ref()))?)
     }
 
-    fn tend(&mut self, now: u64) -> Result<Duration, Error> {
-        let mut office = self.enter();
+    fn run_due(&mut self, now: u64) -> Result<Duration, Error> {
+        let mut handler = self.enter();
         // All that was there has been read, so what else comes in that first second is new.
-        office.backlog_until = clock_state::load(&office.store)?.unwrap_or_default().began;
-        Ok(run_due(&office, now)?)
+        handler.backlog_until = clock_state::load(&handler.store)?.unwrap_or_default().began;
+        Ok(run_due(&handler, now)?)
     }
 
-    fn delay(&mut self, parcel: &Parcel, now: u64) -> Result<Option<Delay>, StoreError> {
-        letter_delay(&self.enter(), parcel, now)
+    fn delay(&mut self, queued: &Parcel, now: u64) -> Result<Option<Delay>, StoreError> {
+        letter_delay(&self.enter(), queued, now)
     }
 
-    fn make_amends(&mut self, parcel: &Parcel, now: u64) -> Result<(), StoreError> {
-        excuse_lateness(&self.enter(), parcel, now)
+    fn excuse_lateness(&mut self, queued: &Parcel, now: u64) -> Result<(), StoreError> {
+        excuse_lateness(&self.enter(), queued, now)
     }
 
-    fn is_needed(&mut self, parcel: &Parcel) -> Result<bool, StoreError> {
-        is_letter_needed(&self.enter(), parcel)
+    fn is_needed(&mut self, queued: &Parcel) -> Result<bool, StoreError> {
+        is_letter_needed(&self.enter(), queued)
     }
 
-    fn files_left_out(&mut self, parcel: &Parcel, files: Vec<String>, now: u64) -> Result<(), StoreError> {
-        report_missing_files(&self.enter(), parcel, files, now)
+    fn files_left_out(&mut self, queued: &Parcel, files: Vec<String>, now: u64) -> Result<(), StoreError> {
+        report_missing_files(&self.enter(), queued, files, now)
     }
 
-    fn take_back(&mut self, parcel: &Parcel, now: u64) -> Result<(), StoreError> {
-        let office = self.enter();
+    fn note_undeliverable(&mut self, queued: &Parcel, now: u64) -> Result<(), StoreError> {
+        let handler = self.enter();
         let mut transaction = Transaction::default();
-        let bounce = Bounce { text: parcel.headers(), our_trouble: None, date: None };
-        if past_damage(handle_bounce(&office, &bounce, &mut transaction, now))?.is_some() {
-            office.store.commit(transaction)?;
+        let bounce = Bounce { text: queued.headers(), our_trouble: None, date: None };
+        if skip_damaged(handle_bounce(&handler, &bounce, &mut transaction, now))?.is_some() {
+            handler.store.commit(transaction)?;
         }
         Ok(())
     }

@@ -9,18 +9,18 @@ use crate::mail::{Arrival, Mark};
 use crate::store::{Parcel, StoreError};
 
 /// What the loop is run for: a judge, or a player's second.
-pub trait Clerk: Send {
+pub trait Role: Send {
     /// Stores all that a mail does, or on an error nothing.
     fn handle(&mut self, arrival: &Arrival, now: u64) -> Result<Mark, StoreError>;
 
     /// Whether a judge has marked this mail, and it was not this one.
-    fn is_anothers(&mut self, _arrival: &Arrival) -> Result<bool, StoreError> {
+    fn is_from_another_judge(&mut self, _arrival: &Arrival) -> Result<bool, StoreError> {
         Ok(false)
     }
 
     /// Does what has fallen due. It is called only when no mail is waiting, so nobody is late for the
     /// judge's slowness. Says how soon to call again.
-    fn tend(&mut self, now: u64) -> Result<Duration, Error>;
+    fn run_due(&mut self, now: u64) -> Result<Duration, Error>;
 
     /// One of its mails has been held up through no fault of the reader's. Gives what it must say if it goes now.
     fn delay(&mut self, _parcel: &Parcel, _now: u64) -> Result<Option<Delay>, StoreError> {
@@ -28,7 +28,7 @@ pub trait Clerk: Send {
     }
 
     /// Such a mail is about to leave the queue.
-    fn make_amends(&mut self, _parcel: &Parcel, _now: u64) -> Result<(), StoreError> {
+    fn excuse_lateness(&mut self, _parcel: &Parcel, _now: u64) -> Result<(), StoreError> {
         Ok(())
     }
 
@@ -43,18 +43,20 @@ pub trait Clerk: Send {
     }
 
     /// One of its mails has been given up.
-    fn take_back(&mut self, _parcel: &Parcel, _now: u64) -> Result<(), StoreError> {
+    fn note_undeliverable(&mut self, _parcel: &Parcel, _now: u64) -> Result<(), StoreError> {
         Ok(())
     }
 }
 
 /// The mailbox and the outbox take turns with it.
-pub struct SharedClerk(pub Mutex<Box<dyn Clerk>>);
+// RENAME SharedRole
+pub struct SharedClerk(pub Mutex<Box<dyn Role>>);
 
-pub type Turn<'a> = MutexGuard<'a, Box<dyn Clerk>>;
+pub type RoleGuard<'a> = MutexGuard<'a, Box<dyn Role>>;
 
 impl SharedClerk {
-    pub fn enter(&self) -> Turn<'_> {
+    // RENAME lock
+    pub fn enter(&self) -> RoleGuard<'_> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use mail_parser::MessageParser;
 use serde_json::json;
 
-use super::role::Clerk;
+use super::role::Role;
 use crate::daemon::backoff::Backoff;
 use crate::daemon::error::Error;
 use crate::daemon::system::{entropy, random_hex};
@@ -22,12 +22,12 @@ use crate::second::{Balk, Second, Word};
 use crate::store::{Parcel, Store, StoreError, Transaction, handled, outbox, second_queue};
 
 /// Once the pause between looks at the sent mail has grown to so many seconds, the player is told.
-const PATIENCE: u64 = 64;
+const PAUSE_BEFORE_WARNING: u64 = 64;
 /// An answer is not repeated unbidden for so many seconds, or up to twice as many.
-const CROSSING: u64 = 5 * 60;
+const REPEAT_WINDOW: u64 = 5 * 60;
 const ORDERS_IN_A_LONG_GAME: usize = 1_000;
 
-pub struct Deputy {
+pub struct SecondRole {
     pub address: Address,
     pub judge: Address,
     pub key: Option<PublicKey>,
@@ -44,7 +44,7 @@ pub enum SentMail {
     Path(PathBuf),
 }
 
-impl Clerk for Deputy {
+impl Role for SecondRole {
     /// Only files the judge's mail, so that nothing is lost if it cannot be answered yet.
     fn handle(&mut self, arrival: &Arrival, now: u64) -> Result<Mark, StoreError> {
         let identity = Digest::of(&arrival.raw);
@@ -66,18 +66,18 @@ impl Clerk for Deputy {
         Ok(Mark::Judged)
     }
 
-    fn tend(&mut self, now: u64) -> Result<Duration, Error> {
+    fn run_due(&mut self, now: u64) -> Result<Duration, Error> {
         let mut waiting = Vec::new();
         for filed in second_queue::list(&self.store) {
             let (name, raw) = filed?;
             waiting.extend(self.read(&raw).map(|dispatch| (name, dispatch)));
         }
-        waiting.sort_by_key(|(_, dispatch)| (dispatch.voucher.receipt.entries, !is_a_summons(dispatch)));
+        waiting.sort_by_key(|(_, dispatch)| (dispatch.voucher.receipt.entries, !is_a_request(dispatch)));
         for (name, dispatch) in &waiting {
             // A request that is still open comes again with every later mail.
             let is_overtaken = waiting.iter().any(|(_, later)| later.voucher.overtakes(&dispatch.voucher));
             if is_overtaken || self.retries.get(name).is_none_or(|(at, _)| *at <= now) {
-                self.consider(name.clone(), dispatch, is_overtaken, now)?;
+                self.try_to_answer(name.clone(), dispatch, is_overtaken, now)?;
             }
         }
         let next = self.retries.values().map(|(at, _)| at.saturating_sub(now)).min();
@@ -86,11 +86,11 @@ impl Clerk for Deputy {
 }
 
 /// Whether it was sent in order to ask, and does not only mention what is still wanted.
-fn is_a_summons(dispatch: &Dispatch) -> bool {
+fn is_a_request(dispatch: &Dispatch) -> bool {
     matches!(dispatch.kind.as_str(), "request" | "invitation")
 }
 
-impl Deputy {
+impl SecondRole {
     fn read(&self, raw: &[u8]) -> Option<Dispatch> {
         let dispatch = Dispatch::read(&MessageParser::default().parse(raw)?)?;
         let is_the_judges =
@@ -105,7 +105,7 @@ impl Deputy {
         (form == Form::Bare && from? == self.judge && to? == self.address).then_some(game)
     }
 
-    fn consider(&mut self, name: String, dispatch: &Dispatch, is_overtaken: bool, now: u64) -> Result<(), Error> {
+    fn try_to_answer(&mut self, name: String, dispatch: &Dispatch, is_overtaken: bool, now: u64) -> Result<(), Error> {
         let game = &dispatch.voucher.game;
         let fresh = entropy().map_err(StoreError::from)?;
         let answer = |papers: &Papers| self.second.answer(dispatch, &Word { papers, confirmed: &[] }, fresh);
@@ -126,14 +126,14 @@ impl Deputy {
             Ok(command) => self.reply(dispatch, &command, &mut transaction, now)?,
             Err(Balk::Unconfirmed(_)) if is_overtaken => {}
             // His mail program may not have filed its copy yet.
-            Err(balk @ Balk::Unconfirmed(_)) => {
+            Err(refusal @ Balk::Unconfirmed(_)) => {
                 let mut backoff = earlier.map(|(_, backoff)| backoff).unwrap_or_default();
                 let pause = backoff.next();
-                tracing::warn!(%game, "{}; looking again in {pause} s", report::reason(&balk.reason()));
+                tracing::warn!(%game, "{}; looking again in {pause} s", report::reason(&refusal.reason()));
                 let looked = Digest::of_text(format_args!("looked for {name}"));
                 let is_from_another_run = earlier.is_none() && handled::contains(&self.store, looked)?;
-                if pause >= PATIENCE || is_from_another_run {
-                    self.warn(game, &balk.reason(), &mut transaction, now)?;
+                if pause >= PAUSE_BEFORE_WARNING || is_from_another_run {
+                    self.warn(game, &refusal.reason(), &mut transaction, now)?;
                 }
                 handled::add(&mut transaction, looked);
                 self.retries.insert(name, (now + pause, backoff));
@@ -157,10 +157,10 @@ impl Deputy {
         now: u64,
     ) -> Result<(), StoreError> {
         let game = &dispatch.voucher.game;
-        let sent_at = |time: u64| Digest::of_text(format_args!("sent {game} {command} {}", time / CROSSING));
+        let sent_at = |time: u64| Digest::of_text(format_args!("sent {game} {command} {}", time / REPEAT_WINDOW));
         let has_just_answered = handled::contains(&self.store, sent_at(now))?
-            || handled::contains(&self.store, sent_at(now.saturating_sub(CROSSING)))?;
-        if has_just_answered && !is_a_summons(dispatch) {
+            || handled::contains(&self.store, sent_at(now.saturating_sub(REPEAT_WINDOW)))?;
+        if has_just_answered && !is_a_request(dispatch) {
             tracing::info!(%game, "has just answered what this mail asks");
             return Ok(());
         }

@@ -4,7 +4,7 @@ use std::{fs, io};
 
 use serde_json::json;
 
-use crate::daemon::handler::damage::{past_damage, undamaged_game};
+use crate::daemon::handler::damage::{skip_damaged, undamaged_game};
 use crate::daemon::handler::state::MailHandler;
 use crate::judge::{Rankings, week_of};
 use crate::store::{StoreError, Transaction, archive_queue, atomic_file, competitions, games};
@@ -38,8 +38,8 @@ pub fn file_standings(handler: &MailHandler, now: u64) -> Result<(), StoreError>
     if !competitions::are_standings_stale(&handler.store, week_of(now))? {
         return Ok(());
     }
-    if let Some(honours) = past_damage(Rankings::of(&handler.store, now))? {
-        write_to_archive(handler, Rankings::FILE, (!honours.is_empty()).then(|| format!("{:#}\n", json!(honours))))?;
+    if let Some(rankings) = skip_damaged(Rankings::of(&handler.store, now))? {
+        write_to_archive(handler, Rankings::FILE, (!rankings.is_empty()).then(|| format!("{:#}\n", json!(rankings))))?;
     }
     let mut transaction = Transaction::default();
     competitions::standings_filed(&mut transaction, week_of(now));

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::daemon::handler::commit::{commit_effects, stage_effects};
-use crate::daemon::handler::damage::{past_damage, undamaged_game};
+use crate::daemon::handler::damage::{skip_damaged, undamaged_game};
 use crate::daemon::handler::state::MailHandler;
 use crate::judge::Outages;
 use crate::store::{Shelf, StoreError, Transaction, competitions, dead_letters, games, outbox, server_status};
@@ -12,22 +12,22 @@ use crate::store::{Shelf, StoreError, Transaction, competitions, dead_letters, g
 const AFTER_LOST_MAIL: u64 = 24 * 60 * 60;
 
 pub fn act_on_deadlines(handler: &MailHandler, now: u64) -> Result<Duration, StoreError> {
-    let mut hindrances = None;
+    let mut outages = None;
     while let Some((time, id, note)) = games::first_due(&handler.store)? {
         if time > now {
             return Ok(Duration::from_secs(time - now));
         }
-        let hindrances = match &mut hindrances {
+        let outages = match &mut outages {
             Some(known) => known,
             unknown => unknown.insert(current_outages(handler, now)?),
         };
-        if let Some(until) = hindrances.lost_mail.map(|came| came + AFTER_LOST_MAIL).filter(|until| *until > now) {
+        if let Some(until) = outages.lost_mail.map(|came| came + AFTER_LOST_MAIL).filter(|until| *until > now) {
             return Ok(Duration::from_secs(until - now));
         }
-        let decision = undamaged_game(handler, &id)?.map(|game| handler.desk(now).expire(game, hindrances));
+        let effects = undamaged_game(handler, &id)?.map(|game| handler.desk(now).expire(game, outages));
         let mut transaction = Transaction::default();
         transaction.discard(&note);
-        let answers = stage_effects(handler, &mut decision.unwrap_or_default(), None, &mut transaction, now)?;
+        let answers = stage_effects(handler, &mut effects.unwrap_or_default(), None, &mut transaction, now)?;
         if !answers.is_empty() {
             tracing::info!(game = %id, %answers, "wrote to a game's players unasked");
         }
@@ -38,33 +38,35 @@ pub fn act_on_deadlines(handler: &MailHandler, now: u64) -> Result<Duration, Sto
 
 /// As they stand before this round's letters are written, for those have yet to be tried.
 fn current_outages(handler: &MailHandler, now: u64) -> Result<Outages, StoreError> {
-    let mut hindrances = Outages::default();
-    for parcel in outbox::list(&handler.store) {
-        let parcel = parcel?;
-        if parcel.written != now && !server_status::is_deferring(&handler.store, &parcel.to)? {
-            hindrances.unsent.insert(parcel.to);
+    let mut outages = Outages::default();
+    for queued in outbox::list(&handler.store) {
+        let queued = queued?;
+        if queued.written != now && !server_status::is_deferring(&handler.store, &queued.to)? {
+            outages.unsent.insert(queued.to);
         }
     }
-    for docket in dead_letters::list(&handler.store)?.iter().filter(|docket| docket.shelf == Shelf::Aside) {
-        hindrances.unjudged.extend(docket.tokens());
-        if docket.place.is_some() && docket.address.is_none() {
-            hindrances.lost_mail = hindrances.lost_mail.max(Some(docket.at.min(now)));
+    for dead_letter in
+        dead_letters::list(&handler.store)?.iter().filter(|dead_letter| dead_letter.shelf == Shelf::Aside)
+    {
+        outages.unjudged.extend(dead_letter.tokens());
+        if dead_letter.place.is_some() && dead_letter.address.is_none() {
+            outages.lost_mail = outages.lost_mail.max(Some(dead_letter.at.min(now)));
         }
     }
-    Ok(hindrances)
+    Ok(outages)
 }
 
 /// Says how soon to call again.
 pub fn close_due_entries(handler: &MailHandler, now: u64) -> Result<Duration, StoreError> {
     let mut rest = Duration::MAX;
-    for (id, closes) in past_damage(competitions::closings(&handler.store))?.unwrap_or_default() {
+    for (id, closes) in skip_damaged(competitions::closings(&handler.store))?.unwrap_or_default() {
         if closes > now {
             rest = rest.min(Duration::from_secs(closes - now));
-        } else if let Some(tournament) = past_damage(competitions::tournament(&handler.store, &id))?.flatten()
-            && let Some(decision) = past_damage(handler.desk(now).close_entries(tournament, &handler.store))?
+        } else if let Some(tournament) = skip_damaged(competitions::tournament(&handler.store, &id))?.flatten()
+            && let Some(effects) = skip_damaged(handler.desk(now).close_entries(tournament, &handler.store))?
         {
-            tracing::info!(tournament = %id, games = decision.games.len(), "entries have closed");
-            commit_effects(handler, decision, now)?;
+            tracing::info!(tournament = %id, games = effects.games.len(), "entries have closed");
+            commit_effects(handler, effects, now)?;
         }
     }
     Ok(rest)

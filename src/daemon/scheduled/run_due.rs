@@ -13,14 +13,14 @@ use crate::store::{StoreError, clock_state};
 pub fn run_due(handler: &MailHandler, now: u64) -> Result<Duration, StoreError> {
     hold_if_restored(handler, now)?;
     replay_lost_memos(handler, now)?;
-    let rest = match clock_state::load(&handler.store)?.and_then(|line| line.doubt) {
+    let rest = match clock_state::load(&handler.store)?.and_then(|clock| clock.doubt) {
         Some(doubt) => Duration::from_secs(doubt.until.saturating_sub(now).max(1)),
         // The mailbox is looked at again within a minute.
         None if handler.is_junk_unread => Duration::MAX,
         None => {
             let closing = close_due_entries(handler, now)?;
-            if let Some(decision) = handler.desk(now).lapse_seeks(&handler.store)? {
-                commit_effects(handler, decision, now)?;
+            if let Some(effects) = handler.desk(now).lapse_seeks(&handler.store)? {
+                commit_effects(handler, effects, now)?;
             }
             act_on_deadlines(handler, now)?.min(closing)
         }

@@ -9,7 +9,7 @@ use crate::report;
 use crate::store::Parcel;
 
 pub struct Attempt<'a> {
-    pub parcel: &'a Parcel,
+    pub queued: &'a Parcel,
     pub raw: Vec<u8>,
     pub enclosures: Vec<Enclosure>,
     pub delay: Option<Delay>,
@@ -30,50 +30,50 @@ pub enum Outcome {
 impl Attempt<'_> {
     /// Nothing is left out of a mail unless the server then takes it, which shows that the trouble was in the mail.
     pub fn make(self, carrier: &mut dyn Carrier) -> Result<Outcome, MailError> {
-        let Self { parcel, raw, enclosures, delay, is_singled_out, now } = self;
-        let mut send = |raw: &[u8]| carrier.send(parcel.serial, &parcel.to, raw);
-        let mut rewriting = (delay.is_some() || !enclosures.is_empty()).then(|| Rewriting::of(&raw));
-        if let Some(mail) = &mut rewriting {
+        let Self { queued, raw, enclosures, delay, is_singled_out, now } = self;
+        let mut send = |raw: &[u8]| carrier.send(queued.serial, &queued.to, raw);
+        let mut edited = (delay.is_some() || !enclosures.is_empty()).then(|| Rewriting::of(&raw));
+        if let Some(mail) = &mut edited {
             mail.enclosures.extend(enclosures);
             if let Some(delay) = &delay {
-                bring_up_to_date(mail, parcel, delay, now);
+                bring_up_to_date(mail, queued, delay, now);
             }
         }
-        let delivery = match &rewriting {
+        let delivery = match &edited {
             Some(mail) => send(&mail.to_bytes())?,
             None => send(&raw)?,
         };
         let Delivery::Refused(refusal) = delivery else { return Ok(Outcome::Sent) };
         let is_this_mail = refusal.cause == Cause::ThisMail
             || (refusal.cause == Cause::Ours(Stage::Message) && refusal.is_permanent && is_singled_out);
-        if !is_this_mail || parcel.kind().is_none() {
+        if !is_this_mail || queued.kind().is_none() {
             return Ok(Outcome::Refused(refusal));
         }
 
-        let mut mail = rewriting.unwrap_or_else(|| Rewriting::of(&raw));
+        let mut mail = edited.unwrap_or_else(|| Rewriting::of(&raw));
         if mail.has_attachments() {
             let files = mail.strip();
             add_note(
                 &mut mail,
                 "delivery.stripped",
-                &json!({"files": files, "is_passed_on": parcel.files_from.is_some()}),
+                &json!({"files": files, "is_passed_on": queued.files_from.is_some()}),
             );
             if send(&mail.to_bytes())? == Delivery::Sent {
                 return Ok(Outcome::SentStripped(refusal, files));
             }
         }
-        let is_told = parcel.setback.as_ref().is_some_and(|setback| setback.is_reader_told);
+        let is_told = queued.refused.as_ref().is_some_and(|refused| refused.is_reader_told);
         let note = format!("*** {MARKER} ***\n\n{}", report::page("delivery.unsent", ()));
-        if !is_told && !parcel.can_wait && send(&mail.stand_in(note).to_bytes())? == Delivery::Sent {
+        if !is_told && !queued.can_wait && send(&mail.stand_in(note).to_bytes())? == Delivery::Sent {
             return Ok(Outcome::Explained(refusal));
         }
         Ok(Outcome::Refused(refusal))
     }
 }
 
-fn bring_up_to_date(mail: &mut Rewriting, parcel: &Parcel, delay: &Delay, now: u64) {
+fn bring_up_to_date(mail: &mut Rewriting, queued: &Parcel, delay: &Delay, now: u64) {
     // The reader's own comes first, for another's may have been the same.
-    let mut deadlines: Vec<_> = parcel.deadlines.iter().collect();
+    let mut deadlines: Vec<_> = queued.deadlines.iter().collect();
     deadlines.sort_by_key(|deadline| deadline.player != delay.reader);
     for deadline in deadlines {
         if let Some(Some(true_one)) = delay.deadlines.get(deadline.player) {

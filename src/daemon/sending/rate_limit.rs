@@ -18,20 +18,21 @@ pub struct Quota {
     pub a_day: Option<NonZeroU32>,
 }
 
+// RENAME RateLimiter
 pub struct Pace {
     quota: Quota,
     store: Store,
     /// When each mail of the last day went, oldest first.
     sent: VecDeque<u64>,
     /// The same, of those that could have waited.
-    casual: VecDeque<u64>,
+    low_priority: VecDeque<u64>,
 }
 
 impl Pace {
     pub fn new(quota: Quota, store: Store) -> Result<Self, StoreError> {
         let sendings = send_log::list(&store)?;
-        let casual = sendings.iter().filter(|(_, can_wait)| *can_wait).map(|(time, _)| *time).collect();
-        Ok(Self { quota, sent: sendings.iter().map(|(time, _)| *time).collect(), casual, store })
+        let low_priority = sendings.iter().filter(|(_, can_wait)| *can_wait).map(|(time, _)| *time).collect();
+        Ok(Self { quota, sent: sendings.iter().map(|(time, _)| *time).collect(), low_priority, store })
     }
 
     /// If no mail may go now: for how many seconds, and which key says so.
@@ -43,8 +44,8 @@ impl Pace {
     }
 
     /// The same for mail that can wait. Anybody can cause that, so it must leave room for the games.
-    pub fn casual_pause(&self, now: u64) -> Option<u64> {
-        pause(&self.casual, (self.quota.a_day?.get() / 2).max(LEAST_SHARE), DAY_WINDOW, now)
+    pub fn low_priority_pause(&self, now: u64) -> Option<u64> {
+        pause(&self.low_priority, (self.quota.a_day?.get() / 2).max(LEAST_SHARE), DAY_WINDOW, now)
     }
 
     pub fn note(&mut self, serial: u64, can_wait: bool, now: u64) -> Result<(), StoreError> {
@@ -58,7 +59,7 @@ impl Pace {
         };
         add_to(&mut self.sent);
         if can_wait {
-            add_to(&mut self.casual);
+            add_to(&mut self.low_priority);
         }
         send_log::add(&self.store, serial, can_wait, now, horizon)
     }

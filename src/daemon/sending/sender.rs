@@ -8,33 +8,36 @@ use super::attempt::{Attempt, Outcome};
 use super::rate_limit::{MINUTE_WINDOW, Pace};
 use crate::daemon::backoff::Backoff;
 use crate::daemon::error::Error;
-use crate::daemon::roles::role::{SharedClerk, Turn};
+use crate::daemon::roles::role::{RoleGuard, SharedClerk};
 use crate::judge::PROMPTLY;
 use crate::mail::{Bell, Carrier, Cause, MailError, Refusal, Stage};
 use crate::notation::Address;
-use crate::store::{Parcel, Setback, Store, StoreError, Trouble, Way, dead_letters, outbox, server_status};
+use crate::store::{
+    Direction, Parcel, SendFailure, ServerTrouble, Store, StoreError, dead_letters, outbox, server_status,
+};
 
 /// How long other mail is tried, as mail servers themselves do.
-const PERSISTENCE: u64 = 5 * 24 * 60 * 60;
+const GIVE_UP_AFTER: u64 = 5 * 24 * 60 * 60;
 /// When a pass has sent so many bytes of files, further mail with files waits for the next, and lets other mail by.
 const BULK_IN_A_PASS: usize = 4 << 20;
 
+// RENAME Sender
 pub struct Courier {
     store: Store,
     carrier: Box<dyn Carrier>,
-    pace: Pace,
-    holds: HashMap<Held, Hold>,
+    limiter: Pace,
+    holds: HashMap<HoldTarget, Hold>,
     /// Those that ran out as this pass began. If the trouble is still there, the next pause is longer.
-    lapsed: HashMap<Held, Hold>,
+    lapsed: HashMap<HoldTarget, Hold>,
     /// The readers whose mail the last pass left for its bulk.
     left_for_later: HashSet<Address>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Held {
+enum HoldTarget {
     Everything,
     /// The mail that can wait, when that has had its share of the day's quota.
-    Casual,
+    LowPriority,
     /// His later mail waits too, so that reports reach him in order.
     Reader(Address),
     Mail(u64),
@@ -45,7 +48,7 @@ struct Hold {
     seconds: u64,
     /// `None` for a quota.
     backoff: Option<Backoff>,
-    trouble: Trouble,
+    trouble: ServerTrouble,
 }
 
 impl Hold {
@@ -57,21 +60,21 @@ impl Hold {
 
 /// One pass through the outbox.
 struct Pass<'a> {
-    clerk: &'a SharedClerk,
+    role: &'a SharedClerk,
     now: u64,
     /// The mails that have been given up.
     returned: Vec<Parcel>,
     /// Those that the server will not take in any form. A later letter may take the place of one.
     stuck: Vec<Parcel>,
     /// Readers whose own servers had been putting off their mail, and have now taken some.
-    relenting: Vec<Address>,
-    trouble: Option<Trouble>,
+    no_longer_deferring: Vec<Address>,
+    trouble: Option<ServerTrouble>,
     bulk: usize,
 }
 
 impl Courier {
-    pub fn new(store: Store, carrier: Box<dyn Carrier>, pace: Pace) -> Self {
-        Self { store, carrier, pace, holds: HashMap::new(), lapsed: HashMap::new(), left_for_later: HashSet::new() }
+    pub fn new(store: Store, carrier: Box<dyn Carrier>, limiter: Pace) -> Self {
+        Self { store, carrier, limiter, holds: HashMap::new(), lapsed: HashMap::new(), left_for_later: HashSet::new() }
     }
 
     /// A server that is merely down is no reason not to judge: the replies will keep.
@@ -79,7 +82,7 @@ impl Courier {
         let outcome = self.carrier.connect();
         // A login proves nothing about the mail that is stuck.
         if outcome.is_err() || outbox::list(&self.store).next().is_none() {
-            server_status::note(&self.store, Way::Out, outcome.as_ref().err().map(Trouble::from), now)?;
+            server_status::note(&self.store, Direction::Out, outcome.as_ref().err().map(ServerTrouble::from), now)?;
         }
         match outcome {
             Err(error) if !error.is_fatal_at_start() => self.hold_everything(&error, now)?,
@@ -89,7 +92,7 @@ impl Courier {
     }
 
     /// The operator has acted, and may have mended whatever was wrong.
-    pub fn try_afresh(&mut self) {
+    pub fn retry_now(&mut self) {
         for hold in self.holds.values_mut() {
             hold.seconds = 0;
         }
@@ -99,141 +102,143 @@ impl Courier {
     pub fn send_what_is_due(
         &mut self,
         below: u64,
-        bell: &Bell,
-        clerk: &SharedClerk,
+        waker: &Bell,
+        role: &SharedClerk,
         now: &dyn Fn() -> u64,
     ) -> Result<Vec<Parcel>, Error> {
         let start = now();
         self.left_for_later.clear();
-        if self.holds.get(&Held::Everything).is_some_and(|hold| hold.seconds_left(start) > 0) {
+        if self.holds.get(&HoldTarget::Everything).is_some_and(|hold| hold.seconds_left(start) > 0) {
             return Ok(Vec::new());
         }
         self.lapsed = self.holds.extract_if(|_, hold| hold.seconds_left(start) == 0).collect();
         let mut pass = Pass {
-            clerk,
+            role,
             now: start,
             returned: Vec::new(),
             stuck: Vec::new(),
-            relenting: Vec::new(),
+            no_longer_deferring: Vec::new(),
             trouble: None,
             bulk: 0,
         };
         let mut has_met_mail = false;
-        for parcel in outbox::list(&self.store).take_while(|_| !bell.is_stopping()) {
-            let mut parcel = parcel?;
-            if parcel.serial >= below || self.holds.contains_key(&Held::Everything) {
+        for queued in outbox::list(&self.store).take_while(|_| !waker.is_stopping()) {
+            let mut queued = queued?;
+            if queued.serial >= below || self.holds.contains_key(&HoldTarget::Everything) {
                 break;
             }
             pass.now = now();
             has_met_mail = true;
-            let is_held = self.holds.contains_key(&Held::Reader(parcel.to.clone()))
-                || self.holds.contains_key(&Held::Mail(parcel.serial));
-            if !is_held && pass.bulk >= BULK_IN_A_PASS && parcel.has_files() {
-                self.left_for_later.insert(parcel.to.clone());
+            let is_held = self.holds.contains_key(&HoldTarget::Reader(queued.to.clone()))
+                || self.holds.contains_key(&HoldTarget::Mail(queued.serial));
+            if !is_held && pass.bulk >= BULK_IN_A_PASS && queued.has_files() {
+                self.left_for_later.insert(queued.to.clone());
             }
-            if !is_held && !self.left_for_later.contains(&parcel.to) && self.is_within_quota(&parcel, &mut pass)? {
-                self.send(&mut parcel, &mut pass)?;
+            if !is_held && !self.left_for_later.contains(&queued.to) && self.is_within_quota(&queued, &mut pass)? {
+                self.send(&mut queued, &mut pass)?;
             }
-            if let Some(setback) = parcel.setback.clone()
-                && outbox::is_owed(&self.store, parcel.serial)?
+            if let Some(refused) = queued.refused.clone()
+                && outbox::is_owed(&self.store, queued.serial)?
             {
-                let trouble = trouble_with(&parcel, &setback.answer, setback.is_permanent);
+                let trouble = trouble_with(&queued, &refused.answer, refused.is_permanent);
                 pass.trouble = pass.trouble.filter(|earlier| earlier.is_lasting).or(Some(trouble));
-                if setback.is_reader_told {
-                    pass.stuck.push(parcel);
+                if refused.is_reader_told {
+                    pass.stuck.push(queued);
                 }
             }
         }
         // With no mail to try it on, only a login can show that the server is back.
         if !has_met_mail
-            && self.lapsed.get(&Held::Everything).is_some_and(|hold| hold.backoff.is_some())
+            && self.lapsed.get(&HoldTarget::Everything).is_some_and(|hold| hold.backoff.is_some())
             && let Err(error) = self.carrier.connect()
         {
             self.hold_everything(&error, start)?;
         }
-        for address in pass.relenting.iter().filter(|it| !self.holds.contains_key(&Held::Reader((*it).clone()))) {
+        for address in
+            pass.no_longer_deferring.iter().filter(|it| !self.holds.contains_key(&HoldTarget::Reader((*it).clone())))
+        {
             server_status::note_deferring(&self.store, address, false)?;
         }
-        let held = [Held::Everything, Held::Casual].iter().find_map(|held| self.holds.get(held));
-        let trouble = held.map(|hold| hold.trouble.clone()).or(pass.trouble);
-        if has_met_mail || server_status::load(&self.store, Way::Out)?.trouble.is_some() {
-            server_status::note(&self.store, Way::Out, trouble, pass.now)?;
+        let target = [HoldTarget::Everything, HoldTarget::LowPriority].iter().find_map(|target| self.holds.get(target));
+        let trouble = target.map(|hold| hold.trouble.clone()).or(pass.trouble);
+        if has_met_mail || server_status::load(&self.store, Direction::Out)?.trouble.is_some() {
+            server_status::note(&self.store, Direction::Out, trouble, pass.now)?;
         }
         Ok(pass.returned)
     }
 
-    fn is_within_quota(&mut self, parcel: &Parcel, pass: &mut Pass) -> Result<bool, StoreError> {
-        let (held, seconds, why) = match (self.pace.casual_pause(pass.now), self.pace.pause(pass.now)) {
-            (Some(seconds), _) if parcel.can_wait => {
+    fn is_within_quota(&mut self, queued: &Parcel, pass: &mut Pass) -> Result<bool, StoreError> {
+        let (target, seconds, why) = match (self.limiter.low_priority_pause(pass.now), self.limiter.pause(pass.now)) {
+            (Some(seconds), _) if queued.can_wait => {
                 let why = "invitations and answers to mail with no reply code have had their half of `mails_a_day`";
                 // Or a flood would keep newcomers waiting for ever.
-                if pass.now >= parcel.written + PERSISTENCE
-                    && let Some(_turn) = self.turn_for(parcel, pass.clerk)?
+                if pass.now >= queued.written + GIVE_UP_AFTER
+                    && let Some(_role) = self.lock_if_owed(queued, pass.role)?
                 {
-                    dead_letters::add_undeliverable(&self.store, parcel, why, pass.now)?;
+                    dead_letters::add_undeliverable(&self.store, queued, why, pass.now)?;
                 }
-                (Held::Casual, seconds, why.to_owned())
+                (HoldTarget::LowPriority, seconds, why.to_owned())
             }
             (_, Some((seconds, key))) => {
                 server_status::clear_deferring(&self.store)?;
-                (Held::Everything, seconds, format!("as much mail has been sent as `{key}` allows"))
+                (HoldTarget::Everything, seconds, format!("as much mail has been sent as `{key}` allows"))
             }
             _ => return Ok(true),
         };
-        self.holds.entry(held).or_insert_with(|| {
+        self.holds.entry(target).or_insert_with(|| {
             tracing::info!("{why}; going on in {seconds} s");
-            Hold { since: pass.now, seconds, backoff: None, trouble: Trouble { why, is_lasting: false } }
+            Hold { since: pass.now, seconds, backoff: None, trouble: ServerTrouble { why, is_lasting: false } }
         });
         Ok(false)
     }
 
-    fn send(&mut self, parcel: &mut Parcel, pass: &mut Pass) -> Result<(), StoreError> {
+    fn send(&mut self, queued: &mut Parcel, pass: &mut Pass) -> Result<(), StoreError> {
         let now = pass.now;
-        let is_balking = server_status::is_deferring(&self.store, &parcel.to)?;
-        let is_late = now >= parcel.written + PROMPTLY && !is_balking;
-        let delay = if is_late { pass.clerk.enter().delay(parcel, now)? } else { None };
-        let Some((raw, enclosures)) = outbox::load_whole(&self.store, parcel)? else {
-            if let Some(_turn) = self.turn_for(parcel, pass.clerk)? {
-                dead_letters::add_undeliverable(&self.store, parcel, "a file of it is lost", now)?;
+        let is_deferring = server_status::is_deferring(&self.store, &queued.to)?;
+        let is_late = now >= queued.written + PROMPTLY && !is_deferring;
+        let delay = if is_late { pass.role.enter().delay(queued, now)? } else { None };
+        let Some((raw, enclosures)) = outbox::load_whole(&self.store, queued)? else {
+            if let Some(_role) = self.lock_if_owed(queued, pass.role)? {
+                dead_letters::add_undeliverable(&self.store, queued, "a file of it is lost", now)?;
             }
             return Ok(());
         };
         pass.bulk += enclosures.iter().map(|file| file.bytes.len()).sum::<usize>();
-        let took_mail = server_status::load(&self.store, Way::Out)?.took_mail;
-        let is_singled_out = parcel.setback.as_ref().zip(took_mail).is_some_and(|(it, took)| took > it.since);
-        let attempt = Attempt { parcel, raw, enclosures, delay, is_singled_out, now };
+        let took_mail = server_status::load(&self.store, Direction::Out)?.took_mail;
+        let is_singled_out = queued.refused.as_ref().zip(took_mail).is_some_and(|(it, took)| took > it.since);
+        let attempt = Attempt { queued, raw, enclosures, delay, is_singled_out, now };
         let outcome = match attempt.make(&mut *self.carrier) {
             Ok(outcome) => outcome,
             Err(error) => return self.hold_everything(&error, now),
         };
         if !matches!(outcome, Outcome::Refused(_)) {
-            self.pace.note(parcel.serial, parcel.can_wait, now)?;
+            self.limiter.note(queued.serial, queued.can_wait, now)?;
             server_status::note_mail_taken(&self.store, now)?;
         }
         // The usual case need not wait for the mail that is being judged.
-        if matches!(outcome, Outcome::Sent) && !is_late && !is_balking && pass.stuck.is_empty() {
-            return outbox::mark_sent(&self.store, parcel);
+        if matches!(outcome, Outcome::Sent) && !is_late && !is_deferring && pass.stuck.is_empty() {
+            return outbox::mark_sent(&self.store, queued);
         }
-        let Some(mut turn) = self.turn_for(parcel, pass.clerk)? else { return Ok(()) };
+        let Some(mut role) = self.lock_if_owed(queued, pass.role)? else { return Ok(()) };
         let stripped = match outcome {
             Outcome::Sent => None,
             Outcome::SentStripped(refusal, files) => Some((refusal, files)),
-            Outcome::Explained(refusal) => return self.put_off(parcel, &refusal, true, now),
+            Outcome::Explained(refusal) => return self.put_off(queued, &refusal, true, now),
             Outcome::Refused(refusal) => {
-                let is_hopeless = is_singled_out && now >= parcel.written + PERSISTENCE && !turn.is_needed(parcel)?;
-                return self.refused(parcel, &refusal, is_hopeless, pass);
+                let is_hopeless = is_singled_out && now >= queued.written + GIVE_UP_AFTER && !role.is_needed(queued)?;
+                return self.refused(queued, &refusal, is_hopeless, pass);
             }
         };
         if is_late {
-            turn.make_amends(parcel, now)?;
+            role.excuse_lateness(queued, now)?;
         }
-        if is_balking {
-            pass.relenting.push(parcel.to.clone());
+        if is_deferring {
+            pass.no_longer_deferring.push(queued.to.clone());
         }
-        for earlier in pass.stuck.extract_if(.., |earlier| takes_the_place_of(parcel, earlier)) {
-            turn.make_amends(&earlier, now)?;
-            self.holds.remove(&Held::Mail(earlier.serial));
-            let answer = earlier.setback.as_ref().map_or("", |setback| &setback.answer);
+        for earlier in pass.stuck.extract_if(.., |earlier| takes_the_place_of(queued, earlier)) {
+            role.excuse_lateness(&earlier, now)?;
+            self.holds.remove(&HoldTarget::Mail(earlier.serial));
+            let answer = earlier.refused.as_ref().map_or("", |refused| &refused.answer);
             dead_letters::add_undeliverable(
                 &self.store,
                 &earlier,
@@ -241,12 +246,12 @@ impl Courier {
                 now,
             )?;
         }
-        let Some((refusal, files)) = stripped else { return outbox::mark_sent(&self.store, parcel) };
-        tracing::warn!("mail to {} has gone without its attachments ({})", parcel.to, refusal.answer);
-        turn.files_left_out(parcel, files, now)?;
+        let Some((refusal, files)) = stripped else { return outbox::mark_sent(&self.store, queued) };
+        tracing::warn!("mail to {} has gone without its attachments ({})", queued.to, refusal.answer);
+        role.files_left_out(queued, files, now)?;
         dead_letters::add_undeliverable(
             &self.store,
-            parcel,
+            queued,
             &format!("{}; it has gone without its attachments", refusal.answer),
             now,
         )
@@ -255,7 +260,7 @@ impl Courier {
     /// `is_hopeless` says that nobody needs it, and that the server has long taken other mail but not this.
     fn refused(
         &mut self,
-        parcel: &mut Parcel,
+        queued: &mut Parcel,
         refusal: &Refusal,
         is_hopeless: bool,
         pass: &mut Pass,
@@ -263,47 +268,48 @@ impl Courier {
         let is_full = refusal.cause == Cause::ReadersMailboxFull;
         let is_given_up = match refusal.cause {
             Cause::NoSuchReader => true,
-            Cause::ReadersMailboxFull => pass.now >= parcel.written + PERSISTENCE,
+            Cause::ReadersMailboxFull => pass.now >= queued.written + GIVE_UP_AFTER,
             Cause::ThisMail | Cause::Ours(_) => is_hopeless,
         };
-        server_status::note_deferring(&self.store, &parcel.to, is_full && !is_given_up)?;
+        server_status::note_deferring(&self.store, &queued.to, is_full && !is_given_up)?;
         if !is_given_up {
-            return self.put_off(parcel, refusal, false, pass.now);
+            return self.put_off(queued, refusal, false, pass.now);
         }
-        tracing::error!("mail to {} cannot be delivered ({})", parcel.to, refusal.answer);
-        pass.returned.push(parcel.clone());
-        dead_letters::add_undeliverable(&self.store, parcel, &refusal.answer, pass.now)
+        tracing::error!("mail to {} cannot be delivered ({})", queued.to, refusal.answer);
+        pass.returned.push(queued.clone());
+        dead_letters::add_undeliverable(&self.store, queued, &refusal.answer, pass.now)
     }
 
-    fn put_off(&mut self, parcel: &mut Parcel, refusal: &Refusal, has_told: bool, now: u64) -> Result<(), StoreError> {
+    fn put_off(&mut self, queued: &mut Parcel, refusal: &Refusal, has_told: bool, now: u64) -> Result<(), StoreError> {
         let Refusal { cause, is_permanent, answer } = refusal.clone();
         let is_about_the_mail = is_permanent && matches!(cause, Cause::ThisMail | Cause::Ours(Stage::Message));
-        let held = if is_about_the_mail { Held::Mail(parcel.serial) } else { Held::Reader(parcel.to.clone()) };
+        let target =
+            if is_about_the_mail { HoldTarget::Mail(queued.serial) } else { HoldTarget::Reader(queued.to.clone()) };
         let pause = if is_permanent { Backoff::next_after_refusal } else { Backoff::next };
-        self.hold(held, trouble_with(parcel, &answer, is_permanent), pause, now);
+        self.hold(target, trouble_with(queued, &answer, is_permanent), pause, now);
 
-        let (since, was_told) = parcel.setback.as_ref().map_or((now, false), |it| (it.since, it.is_reader_told));
-        let setback = Setback { since, answer, is_permanent, is_reader_told: has_told || was_told };
-        outbox::note_refusal(&self.store, parcel, Some(setback).filter(|_| cause != Cause::ReadersMailboxFull))
+        let (since, was_told) = queued.refused.as_ref().map_or((now, false), |it| (it.since, it.is_reader_told));
+        let refused = SendFailure { since, answer, is_permanent, is_reader_told: has_told || was_told };
+        outbox::note_refusal(&self.store, queued, Some(refused).filter(|_| cause != Cause::ReadersMailboxFull))
     }
 
     fn hold_everything(&mut self, error: &MailError, now: u64) -> Result<(), StoreError> {
-        self.hold(Held::Everything, error.into(), |backoff| backoff.next_after(error), now);
+        self.hold(HoldTarget::Everything, error.into(), |backoff| backoff.next_after(error), now);
         server_status::clear_deferring(&self.store)
     }
 
-    fn hold(&mut self, held: Held, trouble: Trouble, pause: impl FnOnce(&mut Backoff) -> u64, now: u64) {
-        let mut backoff = self.lapsed.get(&held).and_then(|hold| hold.backoff).unwrap_or_default();
+    fn hold(&mut self, target: HoldTarget, trouble: ServerTrouble, pause: impl FnOnce(&mut Backoff) -> u64, now: u64) {
+        let mut backoff = self.lapsed.get(&target).and_then(|hold| hold.backoff).unwrap_or_default();
         let seconds = pause(&mut backoff);
         tracing::warn!("{}; trying again in {seconds} s", trouble.why);
-        self.holds.insert(held, Hold { since: now, seconds, backoff: Some(backoff), trouble });
+        self.holds.insert(target, Hold { since: now, seconds, backoff: Some(backoff), trouble });
     }
 
-    /// Keeps the clerk from its mail, unless the parcel is no longer owed: its reader has just been forgotten,
+    /// Keeps the role from its mail, unless the mail is no longer owed: its reader has just been forgotten,
     /// and nothing more must be noted of him.
-    fn turn_for<'c>(&self, parcel: &Parcel, clerk: &'c SharedClerk) -> Result<Option<Turn<'c>>, StoreError> {
-        let turn = clerk.enter();
-        Ok(outbox::is_owed(&self.store, parcel.serial)?.then_some(turn))
+    fn lock_if_owed<'c>(&self, queued: &Parcel, role: &'c SharedClerk) -> Result<Option<RoleGuard<'c>>, StoreError> {
+        let role = role.enter();
+        Ok(outbox::is_owed(&self.store, queued.serial)?.then_some(role))
     }
 
     /// How long until there is something to try again.
@@ -312,7 +318,7 @@ impl Courier {
             return Duration::ZERO;
         }
         let soonest = || self.holds.values().map(|hold| hold.seconds_left(now)).min();
-        let seconds = self.holds.get(&Held::Everything).map(|hold| hold.seconds_left(now)).or_else(soonest);
+        let seconds = self.holds.get(&HoldTarget::Everything).map(|hold| hold.seconds_left(now)).or_else(soonest);
         seconds.map_or(Duration::MAX, Duration::from_secs)
     }
 
@@ -323,30 +329,32 @@ impl Courier {
 
     /// Whether no mail at all can go just now.
     pub fn is_held(&self) -> bool {
-        self.holds.contains_key(&Held::Everything)
+        self.holds.contains_key(&HoldTarget::Everything)
     }
 
     /// Whether the queue waits only for the minute's quota, which even a single run should sit out.
-    pub fn is_catching_its_breath(&self) -> bool {
-        self.holds.get(&Held::Everything).is_some_and(|hold| hold.backoff.is_none() && hold.seconds <= MINUTE_WINDOW)
+    pub fn waits_for_minute_quota(&self) -> bool {
+        self.holds
+            .get(&HoldTarget::Everything)
+            .is_some_and(|hold| hold.backoff.is_none() && hold.seconds <= MINUTE_WINDOW)
     }
 
     /// For a single run, which fails if any mail is still owed.
     pub fn finish(&self) -> Result<(), Error> {
         let kept = outbox::list(&self.store).count();
-        match self.holds.get(&Held::Everything).or(self.holds.values().next().filter(|_| kept > 0)) {
+        match self.holds.get(&HoldTarget::Everything).or(self.holds.values().next().filter(|_| kept > 0)) {
             Some(hold) => Err(Error::Operator(format!("{}; mail kept for the next run: {kept}", hold.trouble.why))),
             None => Ok(()),
         }
     }
 }
 
-fn trouble_with(parcel: &Parcel, answer: &str, is_lasting: bool) -> Trouble {
-    Trouble { why: format!("mail to {} was not taken ({answer})", parcel.to), is_lasting }
+fn trouble_with(queued: &Parcel, answer: &str, is_lasting: bool) -> ServerTrouble {
+    ServerTrouble { why: format!("mail to {} was not taken ({answer})", queued.to), is_lasting }
 }
 
 /// Every letter about a game shows its reader the position.
 fn takes_the_place_of(later: &Parcel, earlier: &Parcel) -> bool {
-    let game = |parcel: &Parcel| parcel.token().map(|token| token.game);
+    let game = |queued: &Parcel| queued.token().map(|token| token.game);
     later.to == earlier.to && game(later).is_some() && game(later) == game(earlier)
 }

@@ -13,6 +13,7 @@ use crate::store::{State, Store, StoreError, games, judge_identity};
 
 /// What the operator has allowed, for this start only.
 #[derive(Clone, Copy, Default)]
+// RENAME StartOptions
 pub struct Allowances {
     /// A new judge may begin where another has run.
     pub afresh: bool,
@@ -21,7 +22,7 @@ pub struct Allowances {
 }
 
 /// For a judge with no database.
-pub fn require_new_ground(config: &Config, inbox: &mut dyn Inbox) -> Result<(), Error> {
+pub fn require_no_earlier_judge(config: &Config, inbox: &mut dyn Inbox) -> Result<(), Error> {
     let is_a_trace = |name: &str| name == "archive" || name.starts_with("db.replaced-");
     let mut names = fs::read_dir(&config.data).into_iter().flatten().flatten().map(|entry| entry.file_name());
     if names.any(|name| is_a_trace(&name.to_string_lossy()))
@@ -38,7 +39,7 @@ pub fn require_new_ground(config: &Config, inbox: &mut dyn Inbox) -> Result<(), 
 }
 
 /// A game that is not over needs the key that began it.
-pub fn require_keys(store: &Store, keys: &Keyring, allowances: Allowances) -> Result<(), Error> {
+pub fn require_keys(store: &Store, keys: &Keyring, options: Allowances) -> Result<(), Error> {
     let had = judge_identity::keys(store)?;
     let mut has: Vec<_> = keys.retired.iter().chain([&keys.current]).map(|key| key.public()).collect();
     has.sort_by_key(ToString::to_string);
@@ -46,7 +47,7 @@ pub fn require_keys(store: &Store, keys: &Keyring, allowances: Allowances) -> Re
         return Ok(());
     }
     let may_have_lost_one = had.is_empty() || had.iter().any(|key| !has.contains(key));
-    for found in games::states(store).filter(|_| may_have_lost_one && !allowances.overrides) {
+    for found in games::states(store).filter(|_| may_have_lost_one && !options.overrides) {
         let (id, state) = found?;
         if state != State::Finished
             && let Ok(Some(game)) = games::load(store, &id)
@@ -63,7 +64,7 @@ pub fn require_keys(store: &Store, keys: &Keyring, allowances: Allowances) -> Re
 }
 
 /// Gives the store what every backup of it must have. Gives the time of its first run.
-pub fn settle_identity(store: &Store, keys: &Keyring, now: u64) -> Result<u64, StoreError> {
+pub fn ensure_identity(store: &Store, keys: &Keyring, now: u64) -> Result<u64, StoreError> {
     let is_new = !judge_identity::has_run(store)?;
     let first_run = judge_identity::first_run(store, now)?;
     // A database of 0.1.0's gets the same ones however often it is restored.

@@ -7,16 +7,16 @@ use crate::mail::{Inbox, Notebook};
 use crate::store::{Store, StoreError, Transaction, backups, judge_identity, memos};
 
 /// A judge's hold on its mailbox.
-pub struct Claim {
+pub struct MailboxClaim {
     id: String,
     /// Whether the judges that the mailbox now names are taken to have stopped.
     takes_over: bool,
     is_noted: bool,
 }
 
-impl Claim {
-    pub fn new(store: &Store, allowances: Allowances) -> Result<Self, Error> {
-        let takes_over = allowances.afresh || allowances.overrides || backups::is_restored(store)?;
+impl MailboxClaim {
+    pub fn new(store: &Store, options: Allowances) -> Result<Self, Error> {
+        let takes_over = options.afresh || options.overrides || backups::is_restored(store)?;
         let id = match judge_identity::claim(store)? {
             Some(id) if !takes_over => id,
             // A new one, so that whichever judge was there before sees that it must stop.

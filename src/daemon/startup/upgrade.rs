@@ -10,10 +10,10 @@ use crate::store::{Store, Transaction, handled};
 
 /// `inbox` must be a guest's with no bookmark, so that it offers every mail and marks none. Nothing is judged.
 /// If this is cut short, the store still asks for it.
-pub fn learn_identities(store: &Store, inbox: &mut dyn Inbox, bell: &Bell) -> Result<(), Error> {
+pub fn learn_identities(store: &Store, inbox: &mut dyn Inbox, waker: &Bell) -> Result<(), Error> {
     tracing::info!("reading the inbox once, so that mail from before the upgrade is known if it comes again");
     while let Some(arrival) = inbox.next()? {
-        if bell.is_stopping() {
+        if waker.is_stopping() {
             return Ok(());
         }
         if handled::contains(store, mail::delivery_key(Digest::of(&arrival.raw), arrival.name.as_deref()))?

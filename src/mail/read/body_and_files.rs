@@ -1,10 +1,10 @@
 //! Which of a mail's parts are its body and which are files, and what the writer put in each.
 
-use super::quotation::{Sifted, sift};
+use super::quotation::{SortedText, sort_lines};
 use super::tnef::{self, Body};
 use super::vocabulary::is_meant_as_order;
 use super::{free_text, html, rtf};
-use crate::mail::limits::{self, Allowance};
+use crate::mail::limits::{self, TextBudget};
 use crate::mail::mime::Part;
 use crate::notation::{Attachment, MailTexts, text};
 use crate::reason::{Reason, reason};
@@ -15,7 +15,7 @@ const NO_FILES: [&str; 4] = ["-signature", "pgp-keys", "vcard", "message/"];
 
 #[derive(Default)]
 struct Reader {
-    allowance: Allowance,
+    budget: TextBudget,
     /// Only the HTML shows that the writer crossed something out.
     has_deletion: bool,
 }
@@ -48,7 +48,7 @@ pub fn read(mail: &Part) -> Result<Content, Reason> {
             }
             attachments.extend(winmail.files.iter().map(|file| attachment(&file.name, Some(file.bytes))));
             for file in winmail.files.iter().filter(|file| may_hold_orders(&file.name)) {
-                files.push(reader.allowance.spend(file.bytes).map(|()| text::decode(file.bytes).into_owned()));
+                files.push(reader.budget.spend(file.bytes).map(|()| text::decode(file.bytes).into_owned()));
             }
             continue;
         }
@@ -61,15 +61,15 @@ pub fn read(mail: &Part) -> Result<Content, Reason> {
         }
     }
 
-    let first = sifted(&plain)?;
+    let first = sorted(&plain)?;
     let mut chosen = (first, plain);
     if let Some(rich) = rich {
-        let second = sifted(&rich)?;
+        let second = sorted(&rich)?;
         if reader.has_deletion || is_better(&second, &chosen.0) {
             chosen = (second, rich);
         }
     }
-    let (Sifted { own, doubtful, passed_over, .. }, text) = chosen;
+    let (SortedText { own, doubtful, passed_over, .. }, text) = chosen;
     let (prose, signature) = free_text::whole(&text::clean(&text));
     let mut texts =
         MailTexts { body: own, doubtful, passed_over, prose, signature, attachments, ..MailTexts::default() };
@@ -87,7 +87,7 @@ fn own_in_files(files: Vec<Result<String, Reason>>, body: &String) -> Result<Vec
         let file = file?;
         // A record that comes back is full of orders, none of them meant.
         if !file.contains("Record: galloper/") {
-            own.push(sifted(&if file.starts_with("{\\rtf") { rtf::to_text(&file) } else { file })?.own);
+            own.push(sorted(&if file.starts_with("{\\rtf") { rtf::to_text(&file) } else { file })?.own);
         }
     }
     limits::check_own(own.iter().chain([body]))?;
@@ -120,7 +120,7 @@ impl Reader {
             return Err(reason!("reading.damaged"));
         }
         let bytes = part.bytes()?;
-        self.allowance.spend(&bytes)?;
+        self.budget.spend(&bytes)?;
         Ok(part.decode(&bytes))
     }
 
@@ -132,7 +132,7 @@ impl Reader {
 
     fn winmail_body(&mut self, body: Body) -> Result<String, Reason> {
         let (Body::Text(bytes) | Body::Html(bytes) | Body::Rtf(bytes)) = body;
-        self.allowance.spend(bytes)?;
+        self.budget.spend(bytes)?;
         match body {
             Body::Text(_) => Ok(text::decode(bytes).into_owned()),
             Body::Html(_) => self.html(&text::decode(bytes)),
@@ -161,17 +161,17 @@ fn may_hold_orders(name: &str) -> bool {
     name == "orders" || [".txt", ".text", ".rtf", ".orders", ".ord"].iter().any(|ending| name.ends_with(ending))
 }
 
-fn sifted(text: &str) -> Result<Sifted, Reason> {
+fn sorted(text: &str) -> Result<SortedText, Reason> {
     let text = text::clean(text);
     limits::check_lines(&text)?;
-    let sifted = sift(&text);
-    limits::check_own([&sifted.own].into_iter())?;
-    Ok(sifted)
+    let sorted = sort_lines(&text);
+    limits::check_own([&sorted.own].into_iter())?;
+    Ok(sorted)
 }
 
 /// Where both have the same words, the HTML has the writer's own line ends: programs wrap the plain text,
 /// and Samsung runs it together. Or the plain text may be only a note that the mail is in HTML.
-fn is_better(rich: &Sifted, plain: &Sifted) -> bool {
+fn is_better(rich: &SortedText, plain: &SortedText) -> bool {
     let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "");
     letters(&rich.own) == letters(&plain.own) || !(plain.has_quotation || is_meant_as_order(&plain.own))
 }

@@ -82,14 +82,14 @@ pub struct Page {
 }
 
 pub fn render(mut html: &str) -> Result<Page, Reason> {
-    const SPOONFUL: usize = 4096;
+    const CHUNK_BYTES: usize = 4096;
     let tokenizer = Tokenizer::new(Sink::default(), TokenizerOpts::default());
     let input = BufferQueue::default();
     while !html.is_empty() {
-        let spoonful;
-        (spoonful, html) = html.split_at(html.ceil_char_boundary(SPOONFUL));
-        tokenizer.sink.0.borrow_mut().attributes += spoonful.bytes().filter(u8::is_ascii_whitespace).count();
-        input.push_back(StrTendril::from_slice(spoonful));
+        let chunk;
+        (chunk, html) = html.split_at(html.ceil_char_boundary(CHUNK_BYTES));
+        tokenizer.sink.0.borrow_mut().attributes += chunk.bytes().filter(u8::is_ascii_whitespace).count();
+        input.push_back(StrTendril::from_slice(chunk));
         let _ = tokenizer.feed(&input);
         let writer = tokenizer.sink.0.borrow();
         if writer.is_too_deep {

@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use super::vocabulary::{is_meant_as_order, is_order};
 
 /// Cyrillic letters that cannot be told from the Latin ones beside them.
-const TWINS: (&str, &str) = ("асеорхіјАВСЕНКМОРТХІЈ", "aceopxijABCEHKMOPTXIJ");
+const LOOKALIKES: (&str, &str) = ("асеорхіјАВСЕНКМОРТХІЈ", "aceopxijABCEHKMOPTXIJ");
 
 /// Only a line that thereby becomes an order is changed, so talk and salts stay as they were typed.
-pub fn as_meant(line: &str) -> Cow<'_, str> {
+pub fn correct(line: &str) -> Cow<'_, str> {
     const LONGEST: usize = 1_000;
     let bare = line.trim();
     let unstressed = ['*', '_', '`'].iter().find_map(|mark| {
@@ -35,6 +35,8 @@ fn plain(c: char) -> Option<char> {
         '\u{3001}' | '\u{60c}' => Some(','),
         // What makes a sign an emoji, and what stands for a picture.
         '\u{fe0e}' | '\u{fe0f}' | '\u{fffc}' => None,
-        _ => Some(TWINS.0.chars().zip(TWINS.1.chars()).find(|(twin, _)| *twin == c).map_or(c, |(_, latin)| latin)),
+        _ => Some(
+            LOOKALIKES.0.chars().zip(LOOKALIKES.1.chars()).find(|(twin, _)| *twin == c).map_or(c, |(_, latin)| latin),
+        ),
     }
 }

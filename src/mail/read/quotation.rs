@@ -7,7 +7,7 @@ use crate::notation::text::looks_wrapped;
 
 /// A text, sorted. In the first two, each line keeps its number.
 #[derive(Default)]
-pub struct Sifted {
+pub struct SortedText {
     pub own: String,
     /// Lines that are as likely to be the writer's as quoted.
     pub doubtful: String,
@@ -26,33 +26,33 @@ enum Zone {
 }
 
 /// `text` has been cleaned.
-pub fn sift(text: &str) -> Sifted {
+pub fn sort_lines(text: &str) -> SortedText {
     let lines: Vec<_> = text.lines().collect();
-    let mut sifted = Sifted::default();
+    let mut sorted = SortedText::default();
     let mut zone = Zone::Own;
     let mut at = 0;
     // No line of the judge's is an order, so an order below the head of his letter was put there.
     let mut is_in_letter = false;
     let mut begins_paragraph = true;
-    let mut weighed = 0;
+    let mut examined = 0;
     while let Some(&line) = lines.get(at) {
         // Looking for attributions takes time, and a mail that gets so far is no reply.
-        weighed += usize::from(!line.trim().is_empty() && unquoted(line).is_none());
-        if weighed > 2 * MOST_OWN_LINES {
+        examined += usize::from(!line.trim().is_empty() && unquoted(line).is_none());
+        if examined > 2 * MOST_OWN_LINES {
             zone = Zone::Unmarked;
         }
         if zone != Zone::Unmarked
             && let Some((before, count)) = lead_in(&lines[at..])
         {
-            sifted.keep(if zone == Zone::Own { before } else { "" });
+            sorted.keep(if zone == Zone::Own { before } else { "" });
             for _ in 1..count {
-                sifted.keep("");
+                sorted.keep("");
             }
             is_in_letter |= lines[at..at + count].iter().any(|line| before_marker(line).is_some());
             at += count;
             let is_marked = before_marker(line).is_none() && lines.get(at).is_some_and(|next| unquoted(next).is_some());
             zone = if is_marked { Zone::Own } else { Zone::Unmarked };
-            sifted.has_quotation = true;
+            sorted.has_quotation = true;
             begins_paragraph = true;
             continue;
         }
@@ -60,7 +60,7 @@ pub fn sift(text: &str) -> Sifted {
             && let Some(count) = disclaimer::length(&lines[at..])
         {
             for _ in 0..count {
-                sifted.keep("");
+                sorted.keep("");
             }
             at += count;
             continue;
@@ -68,34 +68,34 @@ pub fn sift(text: &str) -> Sifted {
         let quoted = unquoted(line);
         match (quoted, zone) {
             (Some(words), _) => {
-                sifted.pass_over(if is_in_letter { words } else { "" });
-                sifted.has_quotation = true;
+                sorted.pass_over(if is_in_letter { words } else { "" });
+                sorted.has_quotation = true;
                 if zone == Zone::Signature {
                     zone = Zone::Own;
                 }
             }
             (None, Zone::Own) if signature::begins_block(line) => {
-                sifted.keep("");
+                sorted.keep("");
                 zone = Zone::Signature;
             }
-            (None, Zone::Own) if is_overflow(&lines, at) => sifted.doubt(line),
-            (None, Zone::Own) => sifted.keep(line),
-            (None, Zone::Unmarked) if begins_paragraph && is_in_letter => sifted.doubt(line),
-            (None, _) => sifted.pass_over(if begins_paragraph || is_in_letter { line } else { "" }),
+            (None, Zone::Own) if is_overflow(&lines, at) => sorted.doubt(line),
+            (None, Zone::Own) => sorted.keep(line),
+            (None, Zone::Unmarked) if begins_paragraph && is_in_letter => sorted.doubt(line),
+            (None, _) => sorted.pass_over(if begins_paragraph || is_in_letter { line } else { "" }),
         }
         is_in_letter |= before_marker(line).is_some();
         begins_paragraph = line.trim().is_empty() || (zone == Zone::Signature && signature::begins_block(line));
         at += 1;
     }
-    for text in [&mut sifted.own, &mut sifted.doubtful] {
+    for text in [&mut sorted.own, &mut sorted.doubtful] {
         text.truncate(text.trim_end().len());
     }
-    sifted
+    sorted
 }
 
-impl Sifted {
+impl SortedText {
     fn keep(&mut self, line: &str) {
-        self.own.extend([&lookalike_characters::as_meant(signature::unsigned(line)), "\n"]);
+        self.own.extend([&lookalike_characters::correct(signature::unsigned(line)), "\n"]);
         self.doubtful.push('\n');
     }
 

@@ -36,7 +36,7 @@ pub fn read(subject: &str, mail: &Message, has_no_body: bool) -> Subject {
         Some((before, (inside, _))) if inside.contains(char::is_alphabetic) => before,
         _ => words,
     };
-    let words = lookalike_characters::as_meant(words.trim()).into_owned();
+    let words = lookalike_characters::correct(words.trim()).into_owned();
     // With no body and no thread, nothing but its "Re:" makes it a reply.
     is_reply &= !(has_no_body && mail.in_reply_to().is_empty() && mail.references().is_empty());
     if is_reply && !answers_the_judge(subject, mail) { Subject::Inherited(words) } else { Subject::Fresh(words) }

@@ -61,7 +61,7 @@ fn texts(headers: &str, body: &str) -> MailTexts {
 /// The commands, or what is asked.
 fn outcome(texts: &MailTexts, dialect: &dyn Dialect) -> String {
     match Reply::read_first(texts, dialect) {
-        Err(slip) => format!("{}: {}", slip.reason.key, slip.source),
+        Err(diagnostic) => format!("{}: {}", diagnostic.reason.key, diagnostic.source),
         Ok(reply) if reply.instructions.is_empty() => {
             format!("{}?", Reply::suggestion(texts, dialect).unwrap_or_default())
         }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// No socket waits longer than this for a server.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum MailError {

@@ -8,7 +8,7 @@ use crate::mail::mime;
 use crate::notation::text;
 
 /// How much of a mail is read when only its headers are wanted.
-pub const GLIMPSE: usize = 64 * 1024;
+pub const START_BYTES: usize = 64 * 1024;
 pub const TOO_OLD: &str = "it is from before the judge first ran";
 pub const JUNK: &str = "it is in a junk folder, and has no good reply code";
 const DAY: u64 = 24 * 60 * 60;
@@ -43,6 +43,7 @@ pub enum Mark {
 
 /// Notes that a judge keeps with its mailbox, where they outlive both its data and a tidying of the inbox.
 #[derive(Clone, Copy, PartialEq)]
+// RENAME NoteKind
 pub enum Notebook {
     /// The ID of each judge that has read the mailbox.
     Judges,
@@ -61,6 +62,7 @@ impl Notebook {
 
 /// What came of a look in the junk folders.
 #[derive(Clone, Copy, Default)]
+// RENAME JunkOutcome
 pub struct Rescued {
     pub is_mail_waiting: bool,
     /// A reply may still be there. An alert says why.
@@ -83,14 +85,19 @@ pub trait Inbox {
     /// Moves the junk that `is_wanted` to the inbox; that is shown each mail's start.
     fn rescue_junk(&mut self, is_wanted: &mut dyn FnMut(&[u8]) -> bool) -> Result<Rescued, MailError>;
 
-    /// Returns when there may be new mail, the time is up, or the bell rings.
-    fn wait(&mut self, longest: Duration, bell: &Bell) -> Result<(), MailError>;
+    /// Returns when there may be new mail, the time is up, or the waker wakes it.
+    fn wait(&mut self, longest: Duration, waker: &Bell) -> Result<(), MailError>;
 
     /// The time by a clock that is not this machine's, if it has one.
     fn time(&mut self) -> Result<Option<u64>, MailError>;
 
     /// For when the time of the first run turns out to have been wrong.
-    fn set_tenure(&mut self, tenure: Tenure);
+    fn set_access(&mut self, access: Tenure) {
+        self.set_tenure(access);
+    }
+
+    // TEMP use set_access instead, and take away its default
+    fn set_tenure(&mut self, _: Tenure) {}
 
     /// What the operator should be told, of all that has been seen since the last call.
     fn alerts(&mut self) -> Vec<String>;
@@ -99,15 +106,16 @@ pub trait Inbox {
     fn has_marks(&mut self) -> Result<bool, MailError>;
 
     /// Oldest first.
-    fn notes(&mut self, notebook: Notebook) -> Result<Vec<String>, MailError>;
+    fn notes(&mut self, note_kind: Notebook) -> Result<Vec<String>, MailError>;
 
     /// `note` is one line. A server that will not keep it is warned of, and is no error.
-    fn add_note(&mut self, notebook: Notebook, note: &str) -> Result<(), MailError>;
+    fn add_note(&mut self, note_kind: Notebook, note: &str) -> Result<(), MailError>;
 }
 
-/// On what footing a mailbox is read. Either way, mail from long before the first run is left alone:
+/// By what right a mailbox is read. Either way, mail from long before the first run is left alone:
 /// the mailbox may have been somebody's before.
 #[derive(Clone, Copy)]
+// RENAME Access
 pub enum Tenure {
     /// It is the judge's own, and mail is marked when it has been dealt with.
     Owner { first_run: u64 },

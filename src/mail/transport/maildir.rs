@@ -10,7 +10,7 @@ use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 use super::carrier::{Carrier, Delivery};
 use super::error::MailError;
 use super::inbox::{
-    Arrival, GLIMPSE, Inbox, JUNK, Mark, Notebook, Rescued, TOO_OLD, Tenure, is_junk_folder, log_passed_over,
+    Arrival, Inbox, JUNK, Mark, Notebook, Rescued, START_BYTES, TOO_OLD, Tenure, is_junk_folder, log_passed_over,
 };
 use super::waker::Bell;
 use crate::dice::Digest;
@@ -28,7 +28,7 @@ const IDLE: char = 'i';
 
 pub struct Maildir {
     root: PathBuf,
-    tenure: Tenure,
+    access: Tenure,
     /// When the newest mail that the store knows was delivered. `None` until it has once been read through.
     read_to: Option<SystemTime>,
     /// Newest first.
@@ -45,10 +45,10 @@ pub struct Maildir {
 
 impl Maildir {
     /// Makes the folders if they are not there.
-    pub fn open(root: &Path, tenure: Tenure) -> Result<Self, MailError> {
+    pub fn open(root: &Path, access: Tenure) -> Result<Self, MailError> {
         let maildir = Self {
             root: root.to_owned(),
-            tenure,
+            access,
             read_to: None,
             waiting: Vec::new(),
             cur_changed: None,
@@ -124,7 +124,7 @@ impl Maildir {
 
     fn list(&mut self, folder: &str) -> io::Result<Vec<(SystemTime, PathBuf)>> {
         let mut found = Vec::new();
-        let is_owner = !self.tenure.is_guest();
+        let is_owner = !self.access.is_guest();
         for entry in fs::read_dir(self.root.join(folder))? {
             let path = entry?.path();
             let (name, flags) = split_name(&path);
@@ -135,7 +135,7 @@ impl Maildir {
             let Some(arrived) = delivered(&path) else { continue };
             // Once the old mail has been put away, all that comes is new, whatever the clock says.
             let is_new = is_owner && folder == "new" && self.read_to.is_some();
-            if is_new || !self.tenure.ignores(seconds(arrived), flags.contains('S')) {
+            if is_new || !self.access.ignores(seconds(arrived), flags.contains('S')) {
                 let is_done = is_marked && self.read_to.is_some_and(|read_to| arrived < read_to);
                 if !is_done {
                     found.push((arrived, path));
@@ -143,7 +143,7 @@ impl Maildir {
                 continue;
             }
             if is_owner && self.read_to.is_none() {
-                log_passed_over(&read(&path, GLIMPSE).unwrap_or_default(), TOO_OLD);
+                log_passed_over(&read(&path, START_BYTES).unwrap_or_default(), TOO_OLD);
             }
             if is_owner && folder == "new" {
                 // Still unread, as a mail program would leave it.
@@ -198,7 +198,7 @@ impl Inbox for Maildir {
             let Some((arrived, path)) = self.waiting.last() else { return Ok(None) };
             let (name, flags) = split_name(path);
             let is_oversized = path.metadata().is_ok_and(|about| about.len() > LARGEST_MAIL as u64);
-            let (raw, unfetched) = match read(path, if is_oversized { GLIMPSE } else { LARGEST_MAIL }) {
+            let (raw, unfetched) = match read(path, if is_oversized { START_BYTES } else { LARGEST_MAIL }) {
                 Ok(raw) => (raw, None),
                 // A mail program has moved it.
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {
@@ -230,7 +230,7 @@ impl Inbox for Maildir {
         let Some((_, path)) = self.waiting.pop() else { return Ok(()) };
         let (name, _) = split_name(&path);
         self.quiet_since = Instant::now();
-        if self.tenure.is_guest() || self.seen.contains(&name) {
+        if self.access.is_guest() || self.seen.contains(&name) {
             self.seen.insert(name);
             return Ok(());
         }
@@ -250,7 +250,7 @@ impl Inbox for Maildir {
     }
 
     fn bookmark(&self) -> Option<String> {
-        let read_to = self.read_to.filter(|_| !self.tenure.is_guest())?;
+        let read_to = self.read_to.filter(|_| !self.access.is_guest())?;
         Some(format!("maildir {}", read_to.duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos()))
     }
 
@@ -260,11 +260,11 @@ impl Inbox for Maildir {
             let (name, flags) = split_name(&path);
             if flags.contains('T')
                 || !self.seen.insert(format!("junk/{name}"))
-                || delivered(&path).is_none_or(|arrived| seconds(arrived) < self.tenure.earliest())
+                || delivered(&path).is_none_or(|arrived| seconds(arrived) < self.access.earliest())
             {
                 continue;
             }
-            let start = read(&path, GLIMPSE).unwrap_or_default();
+            let start = read(&path, START_BYTES).unwrap_or_default();
             if !is_wanted(&start) {
                 log_passed_over(&start, JUNK);
                 continue;
@@ -281,17 +281,17 @@ impl Inbox for Maildir {
         Ok(None)
     }
 
-    fn set_tenure(&mut self, tenure: Tenure) {
-        self.tenure = tenure;
+    fn set_access(&mut self, access: Tenure) {
+        self.access = access;
     }
 
     fn alerts(&mut self) -> Vec<String> {
         Vec::new()
     }
 
-    fn wait(&mut self, longest: Duration, bell: &Bell) -> Result<(), MailError> {
-        if self.tenure.is_guest() {
-            bell.sleep(longest.min(LONGEST_PAUSE));
+    fn wait(&mut self, longest: Duration, waker: &Bell) -> Result<(), MailError> {
+        if self.access.is_guest() {
+            waker.sleep(longest.min(LONGEST_PAUSE));
             return Ok(());
         }
         // A look at one folder costs much less than a round of the daemon's.
@@ -299,10 +299,10 @@ impl Inbox for Maildir {
         let before = self.changed("cur");
         loop {
             let pause = (self.quiet_since.elapsed() / 5).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
-            bell.sleep(until.saturating_duration_since(Instant::now()).min(pause));
+            waker.sleep(until.saturating_duration_since(Instant::now()).min(pause));
             let is_done = |mail: fs::DirEntry| self.seen.contains(&split_name(&mail.path()).0);
             let is_quiet = fs::read_dir(self.root.join("new")).is_ok_and(|mails| mails.flatten().all(is_done));
-            if !is_quiet || self.changed("cur") != before || bell.has_rung() || Instant::now() >= until {
+            if !is_quiet || self.changed("cur") != before || waker.is_woken() || Instant::now() >= until {
                 return Ok(());
             }
         }
@@ -313,8 +313,8 @@ impl Inbox for Maildir {
         Ok(mails.flatten().any(|mail| split_name(&mail.path()).1.contains(MARK)))
     }
 
-    fn notes(&mut self, notebook: Notebook) -> Result<Vec<String>, MailError> {
-        match fs::read(self.root.join(notebook.name())) {
+    fn notes(&mut self, note_kind: Notebook) -> Result<Vec<String>, MailError> {
+        match fs::read(self.root.join(note_kind.name())) {
             Ok(notes) => {
                 Ok(String::from_utf8_lossy(&notes).lines().filter(|it| !it.is_empty()).map(Into::into).collect())
             }
@@ -323,10 +323,10 @@ impl Inbox for Maildir {
         }
     }
 
-    fn add_note(&mut self, notebook: Notebook, note: &str) -> Result<(), MailError> {
+    fn add_note(&mut self, note_kind: Notebook, note: &str) -> Result<(), MailError> {
         let add = || {
             let mut file =
-                File::options().create(true).append(true).mode(0o600).open(self.root.join(notebook.name()))?;
+                File::options().create(true).append(true).mode(0o600).open(self.root.join(note_kind.name()))?;
             // If root has made it, the Maildir's owner must still be able to write.
             let _ = fchown(&file, Some(self.root.metadata()?.uid()), None);
             // A crash may have cut the last line short.

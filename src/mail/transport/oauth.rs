@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::error::PATIENCE;
+use super::error::TIMEOUT;
 use super::tls;
 use crate::notation::text;
 
@@ -87,7 +87,7 @@ impl Client {
         }
         let secure = ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(tls::provider()).build();
         let config = ureq::Agent::config_builder().tls_config(secure).http_status_as_error(false).max_redirects(0);
-        let agent = config.timeout_global(Some(PATIENCE / 2)).build().new_agent();
+        let agent = config.timeout_global(Some(TIMEOUT / 2)).build().new_agent();
         let form = form.iter().copied().chain([("client_id", self.client_id.as_str())]);
         let mut answer = agent.post(format!("{}/{endpoint}", self.authority)).send_form(form)?;
         let body = answer.body_mut().read_to_vec()?;

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::error::{MailError, PATIENCE};
+use super::error::{MailError, TIMEOUT};
 
 const LONGEST_TOKEN: u64 = 64 * 1024;
 
@@ -46,14 +46,14 @@ fn fetch(command: &str, folder: &Path) -> io::Result<String> {
         let mut lines = io::BufRead::lines(io::BufReader::new(output.take(LONGEST_TOKEN)));
         (lines.next(), lines)
     });
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + TIMEOUT;
     let status = loop {
         match child.try_wait()? {
             Some(status) if reader.is_finished() || !status.success() => break status,
             _ if Instant::now() < deadline => thread::sleep(Duration::from_millis(10)),
             _ => {
                 child.kill().and_then(|()| child.wait())?;
-                return Err(io::Error::other(format!("it took over {} s", PATIENCE.as_secs())));
+                return Err(io::Error::other(format!("it took over {} s", TIMEOUT.as_secs())));
             }
         }
     };

@@ -13,7 +13,7 @@ use lettre::transport::smtp::extension::{ClientId, Extension, MailParameter};
 
 use super::account::{Account, Security};
 use super::carrier::{Carrier, Delivery};
-use super::error::{MailError, PATIENCE};
+use super::error::{MailError, TIMEOUT};
 use super::refusal::{Cause, Refusal, Stage};
 use super::secret::Secret;
 use crate::notation::Address;
@@ -79,7 +79,7 @@ impl SmtpCarrier {
         let hello = self.hello();
         let wrapper = (account.security == Security::Tls).then_some(&tls);
         let server = (account.host.as_str(), account.port);
-        let mut connection = SmtpConnection::connect(server, Some(PATIENCE), &hello, wrapper, None)?;
+        let mut connection = SmtpConnection::connect(server, Some(TIMEOUT), &hello, wrapper, None)?;
         if account.security == Security::Starttls {
             connection.starttls(&tls, &hello)?;
         }

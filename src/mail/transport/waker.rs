@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 #[derive(Clone, Default)]
+// RENAME Waker
 pub struct Bell {
     stop: Arc<AtomicBool>,
     has_work: Arc<AtomicBool>,
@@ -17,12 +18,12 @@ impl Bell {
     }
 
     /// There is something to do besides new mail.
-    pub fn ring(&self) {
+    pub fn wake(&self) {
         self.has_work.store(true, Ordering::Relaxed);
     }
 
-    /// Says whether it had rung.
-    pub fn answer(&self) -> bool {
+    /// Says whether it had been woken.
+    pub fn take_wake_up(&self) -> bool {
         self.has_work.swap(false, Ordering::Relaxed)
     }
 
@@ -30,13 +31,13 @@ impl Bell {
         self.stop.load(Ordering::Relaxed)
     }
 
-    pub fn has_rung(&self) -> bool {
+    pub fn is_woken(&self) -> bool {
         self.is_stopping() || self.has_work.load(Ordering::Relaxed)
     }
 
     pub fn sleep(&self, time: Duration) {
         let until = Instant::now() + time;
-        while !self.has_rung() && Instant::now() < until {
+        while !self.is_woken() && Instant::now() < until {
             std::thread::sleep(until.saturating_duration_since(Instant::now()).min(Duration::from_secs(1)));
         }
     }

@@ -8,6 +8,7 @@ use crate::mail::mime::head;
 
 const WIDTH: usize = 72;
 
+// RENAME EditableMail
 pub struct Rewriting {
     /// Each with its folded lines and its line end. Those that describe the body are left out.
     headers: Vec<String>,
@@ -32,7 +33,7 @@ impl Rewriting {
         headers.retain(|header| !header.starts_with("Content-"));
         let message = MessageParser::default().parse(raw).unwrap_or_default();
         let html = message.html_part(0).filter(|part| part.is_text_html()).and_then(|part| part.text_contents());
-        let mut rewriting = Self {
+        let mut mail = Self {
             headers,
             text: message.body_text(0).unwrap_or_default().replace("\r\n", "\n"),
             html: html.map(|html| html.replace("\r\n", "\n")),
@@ -41,8 +42,8 @@ impl Rewriting {
         };
         for part in &message.parts {
             match (part.content_id(), part.attachment_name(), part.content_type()) {
-                (Some(id), ..) => rewriting.pictures.push((id.to_owned(), part.contents().to_vec())),
-                (None, Some(name), Some(kind)) => rewriting.enclosures.push(Enclosure {
+                (Some(id), ..) => mail.pictures.push((id.to_owned(), part.contents().to_vec())),
+                (None, Some(name), Some(kind)) => mail.enclosures.push(Enclosure {
                     media_type: format!("{}/{}", kind.ctype(), kind.subtype().unwrap_or_default()),
                     name: name.to_owned(),
                     bytes: part.contents().into(),
@@ -50,7 +51,7 @@ impl Rewriting {
                 _ => {}
             }
         }
-        rewriting
+        mail
     }
 
     /// So that a mail which is late is not sorted below those that its reader has seen.

@@ -76,7 +76,7 @@ impl Outgoing<'_> {
     }
 
     fn body(&self) -> MimePart<'_> {
-        let pictures = self.html.iter().flat_map(|(_, plates)| *plates).map(|plate| (&*plate.id, &*plate.png));
+        let pictures = self.html.iter().flat_map(|(_, images)| *images).map(|image| (&*image.id, &*image.png));
         let body = Body {
             text: self.text,
             html: self.html.map(|(html, _)| html),

@@ -7,12 +7,12 @@ use flate2::Compression;
 use flate2::bufread::ZlibDecoder;
 use flate2::write::ZlibEncoder;
 
-fn is_packed(key: &[u8]) -> bool {
+fn is_compressed(key: &[u8]) -> bool {
     key.starts_with(b"game/") || key.starts_with(b"record/")
 }
 
-pub fn pack<'a>(key: &[u8], value: &'a [u8]) -> io::Result<Cow<'a, [u8]>> {
-    if !is_packed(key) {
+pub fn compress<'a>(key: &[u8], value: &'a [u8]) -> io::Result<Cow<'a, [u8]>> {
+    if !is_compressed(key) {
         return Ok(value.into());
     }
     let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(2));
@@ -21,7 +21,7 @@ pub fn pack<'a>(key: &[u8], value: &'a [u8]) -> io::Result<Cow<'a, [u8]>> {
 }
 
 /// One that is damaged is given as it stands, so that it spoils only its own game, and not a backup.
-pub fn unpack(key: &[u8], value: &[u8]) -> Vec<u8> {
+pub fn decompress(key: &[u8], value: &[u8]) -> Vec<u8> {
     let mut plain = Vec::new();
-    if is_packed(key) && ZlibDecoder::new(value).read_to_end(&mut plain).is_ok() { plain } else { value.to_vec() }
+    if is_compressed(key) && ZlibDecoder::new(value).read_to_end(&mut plain).is_ok() { plain } else { value.to_vec() }
 }

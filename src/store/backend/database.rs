@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::address_index;
-use super::sled_tree::{Change, Proof, Tree};
+use super::sled_tree::{Change, Durability, Tree};
 use super::spool::{Spool, hash_in};
 use super::transaction::Transaction;
 use crate::dice::Digest;
@@ -30,17 +30,17 @@ impl Store {
     /// forgotten could be thrown again for another order.
     pub fn commit(&self, mut transaction: Transaction) -> Result<()> {
         address_index::update(&self.db, &mut transaction.changes)?;
-        self.apply(transaction, Proof::PowerCut)
+        self.apply(transaction, Durability::SurvivesPowerCut)
     }
 
     /// For what is not worth a sync.
-    pub(in crate::store) fn jot(&self, transaction: Transaction) -> Result<()> {
-        self.apply(transaction, Proof::Kill)
+    pub(in crate::store) fn commit_unsynced(&self, transaction: Transaction) -> Result<()> {
+        self.apply(transaction, Durability::SurvivesKill)
     }
 
     /// sled shows a change before it is on disk. What was read before this returned is safe to publish.
     pub fn await_disk(&self) -> Result<()> {
-        self.db.at_rest().map(drop)
+        self.db.lock_for_writing().map(drop)
     }
 
     pub(in crate::store) fn json<T: DeserializeOwned + Default>(&self, key: &str) -> Result<T> {
@@ -53,7 +53,7 @@ impl Store {
     }
 
     /// The value of a key that is written once.
-    pub(in crate::store) fn settle(&self, key: &str, value: &str) -> Result<String> {
+    pub(in crate::store) fn get_or_set(&self, key: &str, value: &str) -> Result<String> {
         if let Some(settled) = self.text(key)? {
             return Ok(settled);
         }
@@ -63,7 +63,7 @@ impl Store {
         Ok(value.to_owned())
     }
 
-    pub(in crate::store) fn each<T: DeserializeOwned>(
+    pub(in crate::store) fn scan_json<T: DeserializeOwned>(
         &self,
         start: &'static str,
     ) -> impl Iterator<Item = Result<(String, T)>> {
@@ -80,14 +80,14 @@ impl Store {
         self.commit(transaction)
     }
 
-    pub(in crate::store) fn jot_json(&self, key: &str, value: &impl Serialize) -> Result<()> {
+    pub(in crate::store) fn put_json_unsynced(&self, key: &str, value: &impl Serialize) -> Result<()> {
         let mut transaction = Transaction::default();
         transaction.put_json(key.to_owned(), value)?;
-        self.jot(transaction)
+        self.commit_unsynced(transaction)
     }
 
     /// Its files are written before it, and those that it leaves unneeded are deleted after it.
-    pub(in crate::store) fn apply(&self, mut transaction: Transaction, proof: Proof) -> Result<()> {
+    pub(in crate::store) fn apply(&self, mut transaction: Transaction, durability: Durability) -> Result<()> {
         let is_holder = |key: &&String| HOLDERS.iter().any(|start| key.starts_with(start));
         let discarded = transaction.changes.iter().filter(|(_, change)| matches!(change, Change::Discard));
         let mut released = Vec::new();
@@ -95,9 +95,9 @@ impl Store {
             released.extend(self.files_of(key)?.into_iter().map(|hash| (key.clone(), hash)));
         }
         if released.is_empty() && transaction.files.is_empty() {
-            return self.db.apply(transaction.changes, proof);
+            return self.db.apply(transaction.changes, durability);
         }
-        let _turn = self.spool.enter();
+        let _lock = self.spool.lock();
         for (hash, bytes) in &transaction.files {
             self.spool.write(*hash, bytes)?;
         }
@@ -106,7 +106,7 @@ impl Store {
             transaction.discard(&format!("spooled/{hash} {key}"));
         }
         // Or a power cut could bring back a key whose file has gone.
-        self.db.apply(transaction.changes, Proof::PowerCut)?;
+        self.db.apply(transaction.changes, Durability::SurvivesPowerCut)?;
         released.iter().try_for_each(|(_, hash)| self.delete_unless_needed(&self.spool.path(*hash)))
     }
 
@@ -128,7 +128,7 @@ impl Store {
     }
 
     /// After a crash, a file may be there that nothing needs.
-    pub(in crate::store) fn tidy_spool(&self) -> Result<()> {
+    pub(in crate::store) fn delete_unneeded_files(&self) -> Result<()> {
         self.spool.paths().try_for_each(|path| self.delete_unless_needed(&path))
     }
 

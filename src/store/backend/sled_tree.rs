@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use super::compression::{pack, unpack};
+use super::compression::{compress, decompress};
 use super::disk::{self, Disk};
 use crate::store::error::{Result, StoreError};
 
@@ -22,8 +22,8 @@ pub struct Tree(Arc<Shared>);
 
 struct Shared {
     db: sled::Db,
-    /// See [`Tree::tidy`].
-    treadmill: sled::Tree,
+    /// See [`Tree::reclaim_log`].
+    scratch: sled::Tree,
 
     /// Held from a change until it is on disk.
     disk: Mutex<Disk>,
@@ -32,9 +32,9 @@ struct Shared {
 
 /// What a change must survive.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Proof {
-    Kill,
-    PowerCut,
+pub enum Durability {
+    SurvivesKill,
+    SurvivesPowerCut,
 }
 
 pub type Changes = BTreeMap<String, Change>;
@@ -63,13 +63,13 @@ impl Tree {
                 }
                 error => error.into(),
             })?;
-        let treadmill = db.open_tree("treadmill")?;
+        let scratch = db.open_tree("treadmill")?;
         let disk = Mutex::new(Disk::open(path)?);
-        Ok(Self(Arc::new(Shared { db, treadmill, disk, has_failed: AtomicBool::new(false) })))
+        Ok(Self(Arc::new(Shared { db, scratch, disk, has_failed: AtomicBool::new(false) })))
     }
 
     pub fn get(&self, key: impl AsRef<[u8]>) -> Result<Option<Vec<u8>>> {
-        Ok(self.watch(self.0.db.get(&key))?.map(|value| unpack(key.as_ref(), &value)))
+        Ok(self.check(self.0.db.get(&key))?.map(|value| decompress(key.as_ref(), &value)))
     }
 
     /// Each key with this start, less the start, and its value.
@@ -77,46 +77,46 @@ impl Tree {
         let tree = self.clone();
         let length = start.len();
         self.0.db.scan_prefix(start).map(move |found| {
-            let (key, value) = tree.watch(found)?;
-            Ok((String::from_utf8_lossy(&key[length..]).into_owned(), unpack(&key, &value)))
+            let (key, value) = tree.check(found)?;
+            Ok((String::from_utf8_lossy(&key[length..]).into_owned(), decompress(&key, &value)))
         })
     }
 
     pub fn last_key(&self, start: &str) -> Result<Option<String>> {
-        let last = self.watch(self.0.db.scan_prefix(start).keys().next_back().transpose())?;
+        let last = self.check(self.0.db.scan_prefix(start).keys().next_back().transpose())?;
         Ok(last.map(|key| String::from_utf8_lossy(&key).into_owned()))
     }
 
     /// The next [`Tree::apply`] makes it safe.
     pub fn insert(&self, key: &[u8], value: &[u8]) -> Result<()> {
-        let _turn = self.at_rest()?;
-        let value = pack(key, value)?;
-        self.watch(self.0.db.insert(key, &*value))?;
+        let _lock = self.lock_for_writing()?;
+        let value = compress(key, value)?;
+        self.check(self.0.db.insert(key, &*value))?;
         Ok(())
     }
 
-    /// The copy's next [`Tree::apply`] makes it safe. Values stay packed: to pack them all again fragments the heap.
+    /// The copy's next [`Tree::apply`] makes it safe. Values stay compressed: to compress them all again fragments the heap.
     pub fn copy_to(&self, copy: &Self) -> Result<()> {
-        copy.at_rest()?.require_room_for(self.watch(self.0.db.size_on_disk())?)?;
+        copy.lock_for_writing()?.require_room_for(self.check(self.0.db.size_on_disk())?)?;
         for found in self.0.db.iter() {
-            let (key, value) = self.watch(found)?;
-            copy.watch(copy.0.db.insert(&key, &*value))?;
+            let (key, value) = self.check(found)?;
+            copy.check(copy.0.db.insert(&key, &*value))?;
         }
         Ok(())
     }
 
     pub fn next_id(&self) -> Result<u64> {
-        let _turn = self.at_rest()?;
-        self.watch(self.0.db.generate_id())
+        let _lock = self.lock_for_writing()?;
+        self.check(self.0.db.generate_id())
     }
 
-    pub fn apply(&self, changes: Changes, proof: Proof) -> Result<()> {
-        let mut disk = self.at_rest()?;
+    pub fn apply(&self, changes: Changes, durability: Durability) -> Result<()> {
+        let mut disk = self.lock_for_writing()?;
         let db = &self.0.db;
-        if proof == Proof::PowerCut {
+        if durability == Durability::SurvivesPowerCut {
             disk.require_room_for(0)?;
         }
-        self.tidy(changes.len())?;
+        self.reclaim_log(changes.len())?;
         let mut batch = sled::Batch::default();
         for (key, change) in changes {
             let value = match change {
@@ -131,19 +131,19 @@ impl Tree {
                     continue;
                 }
             };
-            let value = pack(key.as_bytes(), &value)?;
+            let value = compress(key.as_bytes(), &value)?;
             batch.insert(key.as_bytes(), &*value);
         }
-        self.watch(db.apply_batch(batch))?;
-        self.watch(db.flush())?;
-        if proof == Proof::PowerCut {
-            self.watch(disk.sync().map_err(sled::Error::Io))?;
+        self.check(db.apply_batch(batch))?;
+        self.check(db.flush())?;
+        if durability == Durability::SurvivesPowerCut {
+            self.check(disk.sync().map_err(sled::Error::Io))?;
         }
         Ok(())
     }
 
     /// Waits for any change that is under way.
-    pub fn at_rest(&self) -> Result<MutexGuard<'_, Disk>> {
+    pub fn lock_for_writing(&self) -> Result<MutexGuard<'_, Disk>> {
         let disk = self.0.disk.lock().ok().filter(|_| !self.0.has_failed.load(Ordering::SeqCst));
         disk.ok_or_else(|| io::Error::other("an earlier change could not be written").into())
     }
@@ -151,15 +151,15 @@ impl Tree {
     /// Moves so many pages out of the stale parts of sled's log, so that those can be used again. Its own
     /// thread for this is turned off, because in a large store it can move the same pages round for ever.
     /// Without it, sled moves one whenever some page has been changed ten times.
-    fn tidy(&self, pages: usize) -> Result<()> {
+    fn reclaim_log(&self, pages: usize) -> Result<()> {
         for step in 0..10 * pages {
-            self.watch(self.0.treadmill.insert("", &[step as u8]))?;
+            self.check(self.0.scratch.insert("", &[step as u8]))?;
         }
         Ok(())
     }
 
     /// Notes a failure, after which the database is never closed.
-    fn watch<T>(&self, outcome: sled::Result<T>) -> Result<T> {
+    fn check<T>(&self, outcome: sled::Result<T>) -> Result<T> {
         if outcome.is_err() && !self.0.has_failed.swap(true, Ordering::SeqCst) {
             std::mem::forget(self.clone());
         }

@@ -21,12 +21,12 @@ pub const IN_A_BACKUP: &str = "/file/";
 pub struct Spool {
     folder: PathBuf,
     /// Held from the writing of a file until its key is stored, and the other way about.
-    turn: Mutex<()>,
+    lock: Mutex<()>,
 }
 
 impl Spool {
     pub fn beside(database: &Path) -> Self {
-        Self { folder: database.join("spool"), turn: Mutex::default() }
+        Self { folder: database.join("spool"), lock: Mutex::default() }
     }
 
     pub fn write(&self, hash: Digest, bytes: &[u8]) -> io::Result<()> {
@@ -43,9 +43,9 @@ impl Spool {
 
     /// Each with its name in a backup.
     pub fn contents(&self) -> impl Iterator<Item = Result<(Vec<u8>, Vec<u8>)>> {
-        let turn = self.enter();
+        let lock = self.lock();
         self.hashes().into_iter().map(move |hash| {
-            let _held = &turn;
+            let _held = &lock;
             Ok((format!("{IN_A_BACKUP}{hash}").into_bytes(), fs::read(self.path(hash))?))
         })
     }
@@ -66,8 +66,8 @@ impl Spool {
         self.folder.join(hash.to_string())
     }
 
-    pub fn enter(&self) -> MutexGuard<'_, ()> {
-        self.turn.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn lock(&self) -> MutexGuard<'_, ()> {
+        self.lock.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

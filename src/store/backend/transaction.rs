@@ -49,7 +49,7 @@ impl Transaction {
         }
     }
 
-    pub(in crate::store) fn keep(&mut self, key: String, value: Option<impl serde::Serialize>) -> Result<()> {
+    pub(in crate::store) fn put_or_discard(&mut self, key: String, value: Option<impl serde::Serialize>) -> Result<()> {
         match value {
             Some(value) => self.put_json(key, &value)?,
             None => self.discard(&key),

@@ -7,7 +7,7 @@ use imap::types::{Flag, UnsolicitedResponse};
 
 use super::bookmark::Bookmark;
 use super::folder_names;
-use super::junk::{self, Rescue};
+use super::junk::{self, JunkSearch};
 use super::notes::NotesFolder;
 use super::response_filter::Alerts;
 use super::session::{Listed, Portion, Session, folder_error, unless_refused};
@@ -36,14 +36,14 @@ pub struct ImapInbox {
     account: Account,
     folder: String,
     junk: Option<String>,
-    tenure: Tenure,
-    bell: Bell,
+    access: Tenure,
+    waker: Bell,
     read: Bookmark,
     connection: Option<Connection>,
     notes: NotesFolder,
     alerts: Alerts,
     /// The mail that was last offered, until it is done with.
-    in_hand: Option<u32>,
+    offered: Option<u32>,
     /// Mails that could not be fetched in this run. They are offered again only when asked for.
     unfetched: BTreeSet<u32>,
     /// Whether it has once had no mail waiting.
@@ -71,18 +71,18 @@ impl Connection {
 }
 
 impl ImapInbox {
-    pub fn new(account: Account, folder: String, bookmark: Option<&str>, tenure: Tenure, bell: Bell) -> Self {
+    pub fn new(account: Account, folder: String, bookmark: Option<&str>, access: Tenure, waker: Bell) -> Self {
         Self {
             read: bookmark.and_then(Bookmark::read).unwrap_or_default(),
             notes: NotesFolder::new(&folder),
             account,
             folder,
             junk: None,
-            tenure,
-            bell,
+            access,
+            waker,
             connection: None,
             alerts: Alerts::default(),
-            in_hand: None,
+            offered: None,
             unfetched: BTreeSet::new(),
             has_caught_up: false,
         }
@@ -95,8 +95,8 @@ impl ImapInbox {
 
     fn connect(&mut self) -> Result<Connection, MailError> {
         let account = &self.account;
-        let mut session = Session::open(account, self.bell.clone(), &self.alerts)?;
-        let opened = session.select(&self.folder, self.tenure.is_guest());
+        let mut session = Session::open(account, self.waker.clone(), &self.alerts)?;
+        let opened = session.select(&self.folder, self.access.is_guest());
         let (id, selected) = opened.map_err(|error| folder_error(account, &self.folder, error))?;
         let user = account.login.as_ref().map_or("", |login| &login.user);
         let mailbox = format!("{} {user} {} {}", account.host, self.folder, selected.uid_validity.unwrap_or_default());
@@ -104,7 +104,7 @@ impl ImapInbox {
             // Everything is offered again; the store knows which mails it has handled.
             self.read = Bookmark { mailbox, ..Bookmark::default() };
             self.unfetched.clear();
-            self.in_hand = None;
+            self.offered = None;
         }
         let is_ours = |flag: &Flag| *flag == Flag::MayCreate || flag.to_string().eq_ignore_ascii_case(MARK);
         let mut connection = Connection {
@@ -130,14 +130,14 @@ impl ImapInbox {
         let mut listed = connection.session.list_from(first)?;
         let top = listed.last().map_or(0, |mail| mail.uid).max(next_uid.unwrap_or_default().saturating_sub(1));
         listed.retain(|mail| mail.uid <= self.read.uid);
-        let is_guest = self.tenure.is_guest();
+        let is_guest = self.access.is_guest();
         let keeps_marks = !is_guest && listed.iter().any(|mail| mail.has(connection.mark));
         let is_unread = |mail: &Listed| {
             let arrived = mail.arrived.unwrap_or(u64::MAX);
             let is_later = arrived > self.read.arrived || (arrived == self.read.arrived && !is_guest);
             !mail.has(connection.mark)
                 && (keeps_marks || is_later)
-                && !self.tenure.ignores(arrived, mail.has("\\Seen"))
+                && !self.access.ignores(arrived, mail.has("\\Seen"))
                 && !self.unfetched.contains(&mail.uid)
         };
         if first > 1 && listed.first().is_some_and(is_unread) {
@@ -172,7 +172,7 @@ impl ImapInbox {
         listed.retain(|mail| mail.uid > self.read.uid);
         let is_wanted = |mail: &Listed| {
             let is_new = self.read.first_top.is_some_and(|top| mail.uid > top);
-            is_new || !self.tenure.ignores(mail.arrived.unwrap_or(u64::MAX), mail.has("\\Seen"))
+            is_new || !self.access.ignores(mail.arrived.unwrap_or(u64::MAX), mail.has("\\Seen"))
         };
         let (wanted, old): (Vec<_>, Vec<_>) = listed.into_iter().partition(is_wanted);
         if wanted.is_empty() {
@@ -183,7 +183,7 @@ impl ImapInbox {
         // Those above the last that is wanted are listed again.
         let last = wanted.last().map_or(u32::MAX, |mail| mail.uid);
         let old: Vec<_> =
-            old.iter().map(|mail| mail.uid).filter(|uid| *uid < last && !self.tenure.is_guest()).collect();
+            old.iter().map(|mail| mail.uid).filter(|uid| *uid < last && !self.access.is_guest()).collect();
         connection.waiting.extend(wanted.into_iter().map(|mail| (mail.uid, mail)));
         for uid in old.iter().rev().take(MOST_LOGGED) {
             let headers = unless_refused(session.fetch(*uid, Portion::Headers))?.flatten();
@@ -218,13 +218,13 @@ impl ImapInbox {
             fetched => Ok(fetched?.ok_or_else(|| "the server gave it with nothing in it".to_owned())),
         });
         match fetched {
-            Err(error) if !self.bell.is_stopping() => Ok(Err(error.to_string())),
+            Err(error) if !self.waker.is_stopping() => Ok(Err(error.to_string())),
             fetched => fetched,
         }
     }
 
     /// `None` if the mail has gone, or its UID may now be another's.
-    fn fetch_patiently(&mut self, mail: &Listed) -> Result<Option<Arrival>, MailError> {
+    fn fetch_with_retries(&mut self, mail: &Listed) -> Result<Option<Arrival>, MailError> {
         let is_oversized = mail.size as usize > LARGEST_MAIL;
         let mailbox = self.read.mailbox.clone();
         let mut why = String::new();
@@ -258,16 +258,16 @@ impl ImapInbox {
 
 impl Inbox for ImapInbox {
     fn next(&mut self) -> Result<Option<Arrival>, MailError> {
-        self.in_hand = None;
+        self.offered = None;
         while let Some((mail, mark)) = self.first_waiting()? {
             let mailbox = self.read.mailbox.clone();
-            let Some(arrival) = self.fetch_patiently(&mail)? else {
+            let Some(arrival) = self.fetch_with_retries(&mail)? else {
                 if mailbox == self.read.mailbox {
                     self.forget(mail.uid);
                 }
                 continue;
             };
-            self.in_hand = Some(mail.uid);
+            self.offered = Some(mail.uid);
             // A connection that was made for the fetch may not have listed it.
             if let Some(connection) = &mut self.connection {
                 connection.waiting.insert(mail.uid, mail.clone());
@@ -285,10 +285,10 @@ impl Inbox for ImapInbox {
     }
 
     fn done(&mut self, mark: Mark) -> Result<(), MailError> {
-        let Some(uid) = self.in_hand.take() else { return Ok(()) };
+        let Some(uid) = self.offered.take() else { return Ok(()) };
         let mail = self.connection.as_mut().and_then(|connection| connection.waiting.remove(&uid));
         self.read = self.bookmark_after(&mail.unwrap_or(Listed::at(uid)));
-        if self.tenure.is_guest() || self.unfetched.contains(&uid) {
+        if self.access.is_guest() || self.unfetched.contains(&uid) {
             return Ok(());
         }
         self.with_connection(|_, Connection { session, mark: flag, .. }| {
@@ -317,7 +317,7 @@ impl Inbox for ImapInbox {
         self.with_connection(|inbox, connection| {
             let folders = junk::folders(&mut connection.session, inbox.junk.as_deref(), &connection.id)?;
             connection.has_junk = !folders.is_empty();
-            let mut rescue = Rescue { inbox: &connection.id, since: inbox.tenure.earliest(), is_wanted };
+            let mut search = JunkSearch { inbox: &connection.id, since: inbox.access.earliest(), is_wanted };
             let mut has_left = false;
             let mut has_failed = false;
             for folder in folders {
@@ -326,7 +326,7 @@ impl Inbox for ImapInbox {
                     continue;
                 }
                 has_left = true;
-                match rescue.search(&mut connection.session, &folder, seen) {
+                match search.search(&mut connection.session, &folder, seen) {
                     Err(refusal @ (imap::Error::No(_) | imap::Error::Bad(_))) => {
                         has_failed = true;
                         inbox.alerts.add(format!(
@@ -345,7 +345,7 @@ impl Inbox for ImapInbox {
         })
     }
 
-    fn wait(&mut self, longest: Duration, bell: &Bell) -> Result<(), MailError> {
+    fn wait(&mut self, longest: Duration, waker: &Bell) -> Result<(), MailError> {
         self.with_connection(|_, Connection { session, can_idle, has_junk, .. }| {
             let is_new_mail = |news: UnsolicitedResponse| matches!(news, UnsolicitedResponse::Exists(_));
             // News that came with an earlier answer is not repeated in IDLE.
@@ -353,7 +353,7 @@ impl Inbox for ImapInbox {
                 return Ok(());
             }
             if !*can_idle {
-                bell.sleep(longest.min(POLL));
+                waker.sleep(longest.min(POLL));
                 return Ok(());
             }
             let longest = longest.min(if *has_junk { BETWEEN_LOOKS_AT_JUNK } else { LONGEST_IDLE });
@@ -371,12 +371,12 @@ impl Inbox for ImapInbox {
     fn time(&mut self) -> Result<Option<u64>, MailError> {
         self.with_connection(|inbox, connection| {
             let time = inbox.notes.time(&mut connection.session)?;
-            connection.come_back(inbox.tenure.is_guest()).map(|()| time)
+            connection.come_back(inbox.access.is_guest()).map(|()| time)
         })
     }
 
-    fn set_tenure(&mut self, tenure: Tenure) {
-        self.tenure = tenure;
+    fn set_access(&mut self, access: Tenure) {
+        self.access = access;
     }
 
     fn alerts(&mut self) -> Vec<String> {
@@ -389,18 +389,18 @@ impl Inbox for ImapInbox {
         Ok(marked.is_some_and(|uids| !uids.is_empty()))
     }
 
-    fn notes(&mut self, notebook: Notebook) -> Result<Vec<String>, MailError> {
+    fn notes(&mut self, note_kind: Notebook) -> Result<Vec<String>, MailError> {
         self.with_connection(|inbox, connection| {
             let size = inbox.notes.size(&mut connection.session)?.unwrap_or_default();
-            if let Some(notes) = inbox.notes.known(notebook, size) {
+            if let Some(notes) = inbox.notes.known(note_kind, size) {
                 return Ok(notes);
             }
-            let notes = inbox.notes.read(&mut connection.session, notebook, size)?;
-            connection.come_back(inbox.tenure.is_guest()).map(|()| notes)
+            let notes = inbox.notes.read(&mut connection.session, note_kind, size)?;
+            connection.come_back(inbox.access.is_guest()).map(|()| notes)
         })
     }
 
-    fn add_note(&mut self, notebook: Notebook, note: &str) -> Result<(), MailError> {
-        self.with_connection(|inbox, connection| inbox.notes.add(&mut connection.session, notebook, note))
+    fn add_note(&mut self, note_kind: Notebook, note: &str) -> Result<(), MailError> {
+        self.with_connection(|inbox, connection| inbox.notes.add(&mut connection.session, note_kind, note))
     }
 }

@@ -1,4 +1,4 @@
-//! A look round a mailbox that changes nothing in it.
+//! An inspection of a mailbox that changes nothing in it.
 
 use super::response_filter::Alerts;
 use super::session::{Portion, Session, folder_error, unless_refused};
@@ -9,13 +9,13 @@ use crate::mail::transport::error::MailError;
 use crate::mail::transport::inbox::Arrival;
 use crate::mail::transport::waker::Bell;
 
-pub struct Survey<'a> {
+pub struct Inspector<'a> {
     account: &'a Account,
     session: Session,
     alerts: Alerts,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Inspector<'a> {
     pub fn begin(account: &'a Account) -> Result<Self, MailError> {
         let alerts = Alerts::default();
         Ok(Self { account, session: Session::open(account, Bell::default(), &alerts)?, alerts })

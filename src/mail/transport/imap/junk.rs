@@ -28,7 +28,7 @@ pub fn has_news(session: &mut Session, folder: &str, seen: (u32, u32)) -> imap::
     Ok(status.and_then(|it| it.uid_validity.zip(it.uid_next)) != Some(seen))
 }
 
-pub struct Rescue<'a> {
+pub struct JunkSearch<'a> {
     /// As the server has it.
     pub inbox: &'a str,
     /// No mail from before this can have a reply code.
@@ -37,7 +37,7 @@ pub struct Rescue<'a> {
     pub is_wanted: &'a mut dyn FnMut(&[u8]) -> bool,
 }
 
-impl Rescue<'_> {
+impl JunkSearch<'_> {
     /// Leaves the folder selected, and brings `seen` up to date.
     pub fn search(&mut self, session: &mut Session, folder: &str, seen: &mut (u32, u32)) -> imap::Result<()> {
         let opened = session.select_id(folder, false)?;

@@ -2,8 +2,8 @@
 
 use imap::{Authenticator, Client, Session};
 
-use super::response_filter::{Alerts, Filter};
-use super::socket::Wire;
+use super::response_filter::{Alerts, ResponseFilter};
+use super::socket::Socket;
 use crate::mail::transport::account::{Account, Security};
 use crate::mail::transport::error::MailError;
 use crate::mail::transport::secret::Secret;
@@ -21,11 +21,11 @@ impl Authenticator for Bearer {
     }
 }
 
-pub fn log_in(account: &Account, bell: Bell, alerts: &Alerts) -> Result<Session<Filter>, MailError> {
+pub fn log_in(account: &Account, waker: Bell, alerts: &Alerts) -> Result<Session<ResponseFilter>, MailError> {
     let unreachable = |error: imap::Error| account.connection_error("imap", &error);
     let Some(login) = &account.login else { return Err(account.wants_login("imap")) };
     let secret = login.secret.reveal("imap")?;
-    let client = greet(account, bell, alerts).map_err(unreachable)?;
+    let client = greet(account, waker, alerts).map_err(unreachable)?;
     let attempt = match login.secret {
         Secret::Password(_) => client.login(&login.user, &secret),
         Secret::Token { .. } => {
@@ -44,17 +44,17 @@ pub fn log_in(account: &Account, bell: Bell, alerts: &Alerts) -> Result<Session<
     })
 }
 
-fn greet(account: &Account, bell: Bell, alerts: &Alerts) -> imap::Result<Client<Filter>> {
-    let mut wire = Wire::connect(account, bell)?;
+fn greet(account: &Account, waker: Bell, alerts: &Alerts) -> imap::Result<Client<ResponseFilter>> {
+    let mut socket = Socket::connect(account, waker)?;
     if account.security == Security::Tls {
-        wire = wire.secure(account)?;
+        socket = socket.secure(account)?;
     }
-    let mut client = Client::new(Filter::new(wire, alerts.clone()));
+    let mut client = Client::new(ResponseFilter::new(socket, alerts.clone()));
     client.read_greeting()?;
     if account.security != Security::Starttls {
         return Ok(client);
     }
     // Dropping the client drops anything that was sent ahead of the handshake.
-    let wire = client.into_inner()?.into_wire().start_tls()?.secure(account)?;
-    Ok(Client::new(Filter::new(wire, alerts.clone())))
+    let socket = client.into_inner()?.into_socket().start_tls()?.secure(account)?;
+    Ok(Client::new(ResponseFilter::new(socket, alerts.clone())))
 }

@@ -9,15 +9,15 @@ use std::time::Duration;
 
 use imap::extensions::idle::SetReadTimeout;
 
-use super::socket::Wire;
+use super::socket::Socket;
 use crate::mail::limits::LARGEST_MAIL;
 
 const LONGEST_RESPONSE: usize = LARGEST_MAIL + (1 << 20);
 const LONGEST_ALERT: usize = 300;
 const MOST_ALERTS: usize = 5;
 
-pub struct Filter {
-    wire: Wire,
+pub struct ResponseFilter {
+    socket: Socket,
     input: Vec<u8>,
     output: VecDeque<u8>,
     command: Command,
@@ -52,10 +52,10 @@ impl Alerts {
     }
 }
 
-impl Filter {
-    pub fn new(wire: Wire, alerts: Alerts) -> Self {
+impl ResponseFilter {
+    pub fn new(socket: Socket, alerts: Alerts) -> Self {
         Self {
-            wire,
+            socket,
             input: Vec::new(),
             output: VecDeque::new(),
             command: Command::default(),
@@ -65,8 +65,8 @@ impl Filter {
     }
 
     /// Anything that has been read ahead is dropped.
-    pub fn into_wire(self) -> Wire {
-        self.wire
+    pub fn into_socket(self) -> Socket {
+        self.socket
     }
 
     /// `None` at the end of the stream. A time-out loses nothing that has been read.
@@ -84,7 +84,7 @@ impl Filter {
             if wanted > self.input.capacity() {
                 self.input.reserve_exact(wanted - self.input.len() + chunk.len());
             }
-            match self.wire.read(&mut chunk)? {
+            match self.socket.read(&mut chunk)? {
                 0 => return Ok(None),
                 length => self.input.extend(&chunk[..length]),
             }
@@ -92,7 +92,7 @@ impl Filter {
     }
 
     /// What the crate is to see in place of one response.
-    fn vet(&mut self, response: Vec<u8>) -> io::Result<Vec<u8>> {
+    fn filter_response(&mut self, response: Vec<u8>) -> io::Result<Vec<u8>> {
         let line = first_line(&response);
         let upper = line.to_ascii_uppercase();
         let words: Vec<_> = upper.split_whitespace().take(3).collect();
@@ -102,7 +102,7 @@ impl Filter {
             self.alerts.add(remark(&line).chars().take(LONGEST_ALERT).collect());
         }
         let verb = self.command.verb.as_str();
-        let vetted = match words[..] {
+        let filtered = match words[..] {
             ["*", "BYE", ..] if verb != "LOGOUT" => {
                 return Err(io::Error::other(format!("it said: {}", remark(&line))));
             }
@@ -132,7 +132,7 @@ impl Filter {
             [tag, status, ..] if tag.eq_ignore_ascii_case(&self.command.tag) => self.conclude(status, &line),
             _ => return Ok(Vec::new()),
         };
-        Ok(if_parsable(format!("{vetted}\r\n").into_bytes()))
+        Ok(if_parsable(format!("{filtered}\r\n").into_bytes()))
     }
 
     fn go_ahead(&mut self, line: &str) -> Vec<u8> {
@@ -259,11 +259,11 @@ fn atoms(words: &str) -> String {
     words.split_whitespace().filter(is_plain).collect::<Vec<_>>().join(" ")
 }
 
-impl Read for Filter {
+impl Read for ResponseFilter {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.output.is_empty() {
             let Some(response) = self.next_response()? else { return Ok(0) };
-            self.output = self.vet(response)?.into();
+            self.output = self.filter_response(response)?.into();
         }
         let length = self.output.read(buffer)?;
         if self.output.is_empty() {
@@ -273,7 +273,7 @@ impl Read for Filter {
     }
 }
 
-impl Write for Filter {
+impl Write for ResponseFilter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         // A server that has not finished its last answer would only keep us waiting again.
         if self.command.is_running && bytes.ends_with(b" LOGOUT\r\n") {
@@ -290,16 +290,16 @@ impl Write for Filter {
             let awaits_go_ahead = matches!(verb, "IDLE" | "APPEND");
             self.command = Command { tag: tag.to_owned(), verb: verb.to_owned(), is_running: true, awaits_go_ahead };
         }
-        self.wire.write(bytes)
+        self.socket.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.wire.flush()
+        self.socket.flush()
     }
 }
 
-impl SetReadTimeout for Filter {
+impl SetReadTimeout for ResponseFilter {
     fn set_read_timeout(&mut self, timeout: Option<Duration>) -> imap::Result<()> {
-        self.wire.set_read_timeout(timeout)
+        self.socket.set_read_timeout(timeout)
     }
 }

@@ -6,14 +6,14 @@ use imap::types::{Fetch, Mailbox};
 
 use super::folder_names;
 use super::login::log_in;
-use super::response_filter::{Alerts, Filter};
+use super::response_filter::{Alerts, ResponseFilter};
 use crate::mail::transport::account::Account;
 use crate::mail::transport::error::MailError;
-use crate::mail::transport::inbox::GLIMPSE;
+use crate::mail::transport::inbox::START_BYTES;
 use crate::mail::transport::waker::Bell;
 
 pub struct Session {
-    pub imap: imap::Session<Filter>,
+    pub imap: imap::Session<ResponseFilter>,
     capabilities: String,
 }
 
@@ -62,8 +62,8 @@ impl Listed {
 }
 
 impl Session {
-    pub fn open(account: &Account, bell: Bell, alerts: &Alerts) -> Result<Self, MailError> {
-        let mut session = Self { imap: log_in(account, bell, alerts)?, capabilities: String::new() };
+    pub fn open(account: &Account, waker: Bell, alerts: &Alerts) -> Result<Self, MailError> {
+        let mut session = Self { imap: log_in(account, waker, alerts)?, capabilities: String::new() };
         session.introduce().map_err(|error| account.connection_error("imap", &error))?;
         Ok(session)
     }
@@ -165,7 +165,7 @@ impl Session {
     pub fn fetch(&mut self, uid: u32, portion: Portion) -> imap::Result<Option<Vec<u8>>> {
         let query = match portion {
             Portion::Whole => "BODY.PEEK[]".to_owned(),
-            Portion::Start => format!("BODY.PEEK[]<0.{GLIMPSE}>"),
+            Portion::Start => format!("BODY.PEEK[]<0.{START_BYTES}>"),
             Portion::Headers => "BODY.PEEK[HEADER]".to_owned(),
         };
         let fetched = self.imap.uid_fetch(uid.to_string(), query)?;

@@ -8,35 +8,35 @@ use imap::extensions::idle::SetReadTimeout;
 use rustls::{ClientConnection, StreamOwned};
 
 use crate::mail::transport::account::Account;
-use crate::mail::transport::error::PATIENCE;
+use crate::mail::transport::error::TIMEOUT;
 use crate::mail::transport::tls;
 use crate::mail::transport::waker::Bell;
 
 /// How often a read looks up to see whether the daemon is wanted elsewhere.
-const GLANCE: Duration = Duration::from_millis(500);
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
 
-pub struct Wire {
+pub struct Socket {
     stream: Box<dyn Stream>,
     /// When the present IDLE ends, if there is one.
     idle_until: Option<Instant>,
-    bell: Bell,
+    waker: Bell,
 }
 
 trait Stream: Read + Write + Send {}
 
 impl<T: Read + Write + Send> Stream for T {}
 
-impl Wire {
-    pub fn connect(account: &Account, bell: Bell) -> io::Result<Self> {
+impl Socket {
+    pub fn connect(account: &Account, waker: Bell) -> io::Result<Self> {
         let mut attempt = Err(io::Error::other("the name has no address"));
         for address in (account.host.as_str(), account.port).to_socket_addrs()? {
-            attempt = attempt.or_else(|_| TcpStream::connect_timeout(&address, PATIENCE));
+            attempt = attempt.or_else(|_| TcpStream::connect_timeout(&address, TIMEOUT));
         }
         let socket = attempt?;
         socket.set_nodelay(true)?;
-        socket.set_read_timeout(Some(GLANCE))?;
-        socket.set_write_timeout(Some(PATIENCE))?;
-        Ok(Self { stream: Box::new(socket), idle_until: None, bell })
+        socket.set_read_timeout(Some(POLL_INTERVAL))?;
+        socket.set_write_timeout(Some(TIMEOUT))?;
+        Ok(Self { stream: Box::new(socket), idle_until: None, waker })
     }
 
     /// Asks for STARTTLS. The library cannot before a login, and a byte at a time leaves nothing read ahead.
@@ -69,15 +69,15 @@ impl Wire {
     }
 }
 
-impl Read for Wire {
+impl Read for Socket {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let deadline = self.idle_until.unwrap_or_else(|| Instant::now() + PATIENCE);
+        let deadline = self.idle_until.unwrap_or_else(|| Instant::now() + TIMEOUT);
         loop {
             match self.stream.read(buffer) {
                 Err(error)
                     if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted) =>
                 {
-                    let is_wanted = self.bell.is_stopping() || (self.idle_until.is_some() && self.bell.has_rung());
+                    let is_wanted = self.waker.is_stopping() || (self.idle_until.is_some() && self.waker.is_woken());
                     if Instant::now() >= deadline || is_wanted {
                         return Err(io::Error::new(ErrorKind::TimedOut, "the server did not answer"));
                     }
@@ -88,7 +88,7 @@ impl Read for Wire {
     }
 }
 
-impl Write for Wire {
+impl Write for Socket {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.stream.write(bytes)
     }
@@ -99,7 +99,7 @@ impl Write for Wire {
 }
 
 /// After IDLE the library asks for no time-out at all, which here means the usual one.
-impl SetReadTimeout for Wire {
+impl SetReadTimeout for Socket {
     fn set_read_timeout(&mut self, timeout: Option<Duration>) -> imap::Result<()> {
         self.idle_until = timeout.map(|timeout| Instant::now() + timeout);
         Ok(())

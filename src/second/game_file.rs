@@ -19,7 +19,7 @@ const FORMAT: u32 = 1;
 
 /// Secret, and so not `Debug`.
 #[derive(Serialize, Deserialize)]
-pub struct Notebook {
+pub struct GameFile {
     format: u32,
     pub player: usize,
     /// By round.
@@ -28,7 +28,7 @@ pub struct Notebook {
     pub answered: (u64, Digest),
 }
 
-impl Notebook {
+impl GameFile {
     pub fn new(player: usize, answered: (u64, Digest)) -> Self {
         Self { format: FORMAT, player, chains: BTreeMap::new(), answered }
     }
@@ -52,7 +52,7 @@ impl Notebook {
 
     /// Refuses any commitment or link that is entered as its player's and is not of its own chains.
     /// A judge that had put in a chain of its own would never need to ask.
-    pub fn own_to(&self, entries: impl Iterator<Item = Entry>) -> Result<(), Reason> {
+    pub fn check_own_entries(&self, entries: impl Iterator<Item = Entry>) -> Result<(), Reason> {
         let commitments: HashSet<_> = self.chains.values().map(Chain::commitment).collect();
         let mut known = commitments.clone();
         for entry in entries {
@@ -79,9 +79,8 @@ impl Notebook {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             bytes => bytes?,
         };
-        let notebook = serde_json::from_slice(&bytes).ok().filter(|notebook: &Self| notebook.format == FORMAT);
-        notebook
-            .map(Some)
+        let file = serde_json::from_slice(&bytes).ok().filter(|file: &Self| file.format == FORMAT);
+        file.map(Some)
             .ok_or_else(|| io::Error::other(format!("{} is damaged, or is for a newer galloper", path.display())))
     }
 
