@@ -52,9 +52,11 @@ fn nearest(game: &Naval, side: Colour, refused: &Order) -> Vec<Order> {
         _ => None,
     });
     let distance = order::distance(steps).max(LEAST_MOVE).min(ship.longest_move());
-    let turn = turn
-        .filter(|_| distance > Inches::ZERO)
-        .map(|(at, hand)| (at.max(distance - distance.half()).min(distance), hand));
+    // The turn is moved into the second half of the move.
+    let turn = match turn {
+        Some((at, hand)) if distance > Inches::ZERO => Some((at.max(distance - distance.half()).min(distance), hand)),
+        _ => None,
+    };
     let corrected = Course { distance, turn };
 
     let mut courses = Course::all(ship);

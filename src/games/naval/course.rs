@@ -111,7 +111,8 @@ impl<'a> Plot<'a> {
         for point in 0..=self.steps.len() {
             for salvo in salvos.iter().filter(|salvo| salvo[0].point == point) {
                 let target = self.sea[salvo[0].target].name.clone();
-                let mounts = salvo.iter().filter(|_| is_divided).map(|shot| Mount::Turret(shot.weapon)).collect();
+                let mounts =
+                    if is_divided { salvo.iter().map(|shot| Mount::Turret(shot.weapon)).collect() } else { Vec::new() };
                 steps.push(if salvo[0].weapon == Weapon::Tube {
                     Step::Torpedo(target)
                 } else {

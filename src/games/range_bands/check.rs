@@ -125,7 +125,9 @@ impl RangeBands {
                 if !can_any_obey && let Some(first) = units.first() {
                     self.check_stance(*first, *stance)?;
                 }
-                units.iter().try_for_each(|unit| self.give(&mut legal.stances, *unit, who, *stance))
+                for unit in units {
+                    self.give(&mut legal.stances, unit, who, *stance)?;
+                }
             }
             Command::FireAt(name) => {
                 let target = name.as_deref().map(|name| self.target_named(name, legal.side)).transpose()?;
@@ -133,7 +135,9 @@ impl RangeBands {
                 if are_unarmed && let Some(unit) = units.first() {
                     return Err(reason!("range-bands.nothing_to_fire", unit = self.units[*unit].tag.name));
                 }
-                units.iter().try_for_each(|unit| self.give(&mut legal.targets, *unit, who, target))
+                for unit in units {
+                    self.give(&mut legal.targets, unit, who, target)?;
+                }
             }
             Command::Shift { from, to } => {
                 let [unit] = units[..] else { return Err(reason!("range-bands.shift_whom")) };
@@ -151,9 +155,9 @@ impl RangeBands {
                     ));
                 }
                 legal.shifts.push(shift);
-                Ok(())
             }
         }
+        Ok(())
     }
 
     fn addressed(&self, side: Colour, who: &Who) -> Result<Vec<usize>, Reason> {

@@ -6,7 +6,7 @@ use super::unit::{Arm, Trace, Unit};
 use crate::rules::picture::{Counter, Ink, Interlude, Livery, Mark, Pen, Picture, SHEET, Shape, Spot};
 use crate::rules::seat::Colour;
 
-use crate::rules::Reporter as _;
+use crate::rules::Reporter;
 
 const LEFT: f32 = 20.0;
 const RIGHT: f32 = 4.0;
@@ -97,7 +97,7 @@ pub fn draw(game: &RangeBands, viewer: Option<Colour>) -> Picture {
 
 fn counter(picture: &mut Picture, (x, y): Spot, unit: &Unit, zone: Zone) {
     let figures = unit.figures[zone];
-    let before = unit.trace.filter(|_| figures > 0);
+    let before = if figures > 0 { unit.trace } else { None };
     if before.is_some_and(|before| before.band != unit.band || before.figures[zone] < figures) {
         picture.put((x - 17.0, y - 13.0), Mark::Patch((34.0, 26.0), Ink::Limelight));
     }

@@ -168,7 +168,8 @@ impl UnitBot<'_> {
         let is_late = battle.last_turn - battle.turn < 3 && battle.holder != Some(unit.side());
         if gap > reach + unit.drill.pace + Inches::whole(tie_breaker.roll(4).into()) && !is_garrison {
             let goal = Task::Advance(Some(objective.unwrap_or(Object::Unit(enemy))));
-            return [self.form(true).filter(|_| gap > reach * 3), Some(goal)].into_iter().flatten().collect();
+            let column = if gap > reach * 3 { self.form(true) } else { None };
+            return [column, Some(goal)].into_iter().flatten().collect();
         }
         // Under Charge! a fresh line shoots any frontal charge to pieces.
         let is_helpless =
@@ -207,7 +208,7 @@ impl UnitBot<'_> {
         } else if self.has_a_shot() {
             None
         } else {
-            let empty_objective = objective.filter(|_| battle.occupier().is_none());
+            let empty_objective = if battle.occupier().is_none() { objective } else { None };
             Some(Task::Advance(Some(empty_objective.unwrap_or(Object::Unit(enemy)))))
         };
         [self.form(false), task].into_iter().flatten().collect()
@@ -255,7 +256,10 @@ impl UnitBot<'_> {
             let odds = 600 * might(unit) / might(self.unit).max(1);
             (self.gap(enemy).hundredths() + odds.min(1500) + 100 * i64::from(tie_breaker.roll(8)), enemy)
         });
-        let target = ranked.min().filter(|_| self.style == Style::Steady).map_or(nearest, |(_, enemy)| enemy);
+        let target = match ranked.min() {
+            Some((_, best)) if self.style == Style::Steady => best,
+            _ => nearest,
+        };
         vec![Task::Charge(Some(Object::Unit(target)))]
     }
 }

@@ -124,7 +124,7 @@ impl Battle {
             Role::Anything => !unit.is_general(),
         };
         let units = (0..self.units.len()).filter(|id| fits(&self.units[*id]) && !self.units[*id].is_gone());
-        let places = (0..self.ground.features.len()).filter(|_| role == Role::Anything);
+        let places = if role == Role::Anything { 0..self.ground.features.len() } else { 0..0 };
         places.map(Object::Place).chain(units.map(Object::Unit)).collect()
     }
 
@@ -135,7 +135,10 @@ impl Battle {
             // The kind alone will do only if it is the very name of a place: "Sawmill Village", but not "Rigde Hill".
             let by_kind = candidates.iter().copied().find(|object| self.name_of(*object).eq_ignore_ascii_case(kind));
             let is_typo = candidates.iter().any(|object| strsim::osa_distance(name, &self.spell(*object)) <= 2);
-            return self.find(side, name, role).or_else(|reason| by_kind.filter(|_| !is_typo).ok_or(reason));
+            return match (self.find(side, name, role), by_kind) {
+                (Err(_), Some(place)) if !is_typo => Ok(place),
+                (found, _) => found,
+            };
         }
         let is_named = |object: &Object| self.name_of(*object).eq_ignore_ascii_case(at);
         if let Some(object) = candidates.iter().copied().find(is_named) {

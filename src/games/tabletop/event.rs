@@ -147,7 +147,7 @@ pub struct Volley {
     pub target: UnitTag,
     pub range: Range,
     pub is_covered: bool,
-    /// The dice to hit, if the set throws any, and what each needed.
+    /// The dice to hit, if the variant throws any, and what each needed.
     pub aim: DiceRoll,
     pub needs: u16,
     /// The dice whose pips count. The last counts half if `has_half_die`.

@@ -61,13 +61,10 @@ fn dice_trials(side: Colour, what: &'static str, dice: &DiceRoll, needs: u16) ->
 }
 
 fn volley_trials(volley: &Volley) -> impl Iterator<Item = Trial> {
-    let thrown = dice_trials(volley.unit.side, "shot", &volley.aim, volley.needs).chain(dice_trials(
-        volley.unit.side,
-        "pips",
-        &volley.effect,
-        4,
-    ));
-    thrown.chain(dice_trials(volley.target.side, "save", &volley.harm.saves, volley.harm.saves_on))
+    let shots = dice_trials(volley.unit.side, "shot", &volley.aim, volley.needs);
+    let pips = dice_trials(volley.unit.side, "pips", &volley.effect, 4);
+    let saves = dice_trials(volley.target.side, "save", &volley.harm.saves, volley.harm.saves_on);
+    shots.chain(pips).chain(saves)
 }
 
 /// How many of the 36 falls of two dice put the first at least so far ahead.
@@ -93,11 +90,9 @@ fn melee_trials(melee: &Melee, side: Colour) -> Vec<Trial> {
         }
         Throws::Pooled { dice, .. } => dice_trials(side, "pips", &dice[side], 4).collect(),
     };
-    trials.extend(
-        melee.parties[side]
-            .iter()
-            .flat_map(|combatant| dice_trials(side, "save", &combatant.harm.saves, combatant.harm.saves_on)),
-    );
+    for combatant in &melee.parties[side] {
+        trials.extend(dice_trials(side, "save", &combatant.harm.saves, combatant.harm.saves_on));
+    }
     trials
 }
 
@@ -120,9 +115,10 @@ impl Recorded for Event {
                     all.map(|combatant| format!("{} in melee {}", combatant.unit.name, harm_text(&combatant.harm)));
                 fought.chain(retreats.iter().map(retreat_text)).collect()
             }
-            Self::Tested { unit, retreat: went, .. } => {
-                vec![went.as_ref().map_or_else(|| format!("{} stands", unit.name), retreat_text)]
-            }
+            Self::Tested { unit, retreat: went, .. } => match went {
+                Some(retreat) => vec![retreat_text(retreat)],
+                None => vec![format!("{} stands", unit.name)],
+            },
             Self::Broke { unit, fled, .. } => vec![format!("{} breaks with {fled} left", unit.name)],
             Self::Taken { side, place } => vec![format!("{side} holds {}", place.name)],
             Self::Nightfall { left, .. } => {

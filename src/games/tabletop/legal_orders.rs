@@ -36,7 +36,10 @@ pub fn sample(battle: &Battle, side: Colour) -> Vec<Order> {
                 tasks.extend([Task::Charge(Some(enemy)), Task::Flank(enemy)]);
             }
         }
-        let aim = enemy.filter(|_| !unit.troops.bands.is_empty()).map(|enemy| Command::Aim(Aim::At(enemy)));
+        let aim = match enemy {
+            Some(enemy) if !unit.troops.bands.is_empty() => Some(Command::Aim(Aim::At(enemy))),
+            _ => None,
+        };
         let commands = tasks.into_iter().map(Command::Task).chain(aim).chain([Command::Hold]);
         orders.extend(commands.map(|command| Order(vec![clause(battle, id, &[command])])));
     }

@@ -1,7 +1,7 @@
-//! Three sets of rules for model soldiers, on one table: Junior General, Charge! and Featherstone's Hundred
+//! Three variants of the rules for model soldiers, on one table: Junior General, Charge! and Featherstone's Hundred
 //! Years War. They differ in their data, and in how a volley, a charge and a melee are thrown.
 //!
-//! `docs/rules/tabletop.md` has the table and its notation, and each set has a page beside it.
+//! `docs/rules/tabletop.md` has the table and its notation, and each variant has a page beside it.
 
 mod advisor;
 mod bot;

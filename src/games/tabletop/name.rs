@@ -28,6 +28,7 @@ const OF_ORDERS: &str = "\
     toward towards turn turns unlimber was well were what wheel wheels when which who why will with withdraw would yes \
     you your attach defend enter facing opens seize take";
 
+/// Beyond those that [`names::is_reserved_in_version_1`] has.
 const COMMANDS: &str = "plan preview cancel";
 
 const HEADER_KEYS: &str = "\

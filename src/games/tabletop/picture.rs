@@ -116,11 +116,12 @@ impl Painter<'_> {
                     || spots.iter().all(|spot| spot.1 > y + half.1)
             })
         };
-        let mut candidates = [y, top + half.1 + 1.0, foot - half.1 - 1.0]
-            .into_iter()
-            .filter(|_| foot - top > NAME_SIZE + 4.0)
-            .chain([top - half.1 - 1.0, foot + half.1 + 1.0]);
-        let y = candidates.find(is_clear).unwrap_or(y).max(half.1);
+        let mut candidates = Vec::new();
+        if foot - top > NAME_SIZE + 4.0 {
+            candidates.extend([y, top + half.1 + 1.0, foot - half.1 - 1.0]);
+        }
+        candidates.extend([top - half.1 - 1.0, foot + half.1 + 1.0]);
+        let y = candidates.into_iter().find(is_clear).unwrap_or(y).max(half.1);
         self.picture
             .put((x, y), Mark::Label { text: feature.name.clone(), size: NAME_SIZE, ink: Ink::Earth, halo: None });
         ((x, y), half)

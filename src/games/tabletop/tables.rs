@@ -33,7 +33,7 @@ const SHARE: Limits = Hundredths(0, 100);
 const FACE: Limits = Whole(1, 6);
 const BONUS: Limits = Whole(0, 3);
 
-/// Each figure: its row's key, its name, its limits, and the sets that have a use for it.
+/// Each figure: its row's key, its name, its limits, and the variants that have a use for it.
 const FIGURES: &[(&str, &str, Limits, &[Variant])] = &[
     ("Troops", "strength", Whole(1, 100), EVERY),
     ("Troops", "width", Hundredths(25, 300), EVERY),
@@ -147,15 +147,18 @@ impl Row {
     }
 }
 
-/// The names of the figures that a set's rows of one sort may have.
+/// The names of the figures that a variant's rows of one sort may have.
 fn figures_of(variant: Variant, key: &str) -> impl Iterator<Item = &'static str> {
-    FIGURES.iter().filter(move |(row, .., sets)| *row == key && sets.contains(&variant)).map(|(_, name, ..)| *name)
+    FIGURES
+        .iter()
+        .filter(move |(row, .., variants)| *row == key && variants.contains(&variant))
+        .map(|(_, name, ..)| *name)
 }
 
 fn figure<'a>(variant: Variant, key: &str, input: &'a str) -> Parsed<'a, (&'static str, Inches)> {
     let (rest, at) = lex::name(input)?;
-    let is_match = |(row, name, _, sets): &&(&str, &str, Limits, &[Variant])| {
-        *row == key && name.eq_ignore_ascii_case(at) && sets.contains(&variant)
+    let is_match = |(row, name, _, variants): &&(&str, &str, Limits, &[Variant])| {
+        *row == key && name.eq_ignore_ascii_case(at) && variants.contains(&variant)
     };
     let Some(&(_, name, limits, _)) = FIGURES.iter().find(is_match) else {
         let known: Vec<_> = figures_of(variant, key).collect();

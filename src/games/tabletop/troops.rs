@@ -127,7 +127,7 @@ impl Troops {
     }
 }
 
-/// The `Rule:` rows. Shares are in hundredths, and a set leaves at nought those that it has no use for.
+/// The `Rule:` rows. Shares are in hundredths, and a variant leaves at nought those that it has no use for.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RuleFigures {
     pub wheel: i64,

@@ -35,7 +35,7 @@ pub fn view(battle: &Battle, viewer: Option<Colour>) -> View {
     };
     let place = |(index, feature): (usize, &Feature)| {
         let is_central = feature.middle.range_to(ground.middle()).is_within(diagram::square(battle) * 2);
-        let lies = Heading::between(ground.middle(), feature.middle).filter(|_| !is_central).map(compass);
+        let lies = if is_central { None } else { Heading::between(ground.middle(), feature.middle).map(compass) };
         json!({
             "name": feature.name,
             "side": null,

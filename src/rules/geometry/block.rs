@@ -80,7 +80,7 @@ impl Block {
     pub fn has_before_it(self, point: Point) -> bool {
         let [left, right, ..] = self.corners().map(|place| Pose { place, ..self.pose });
         let step = self.pose.heading.step();
-        let [to_left, to_right] = [left, right].map(|it| it.place.offset_to(point));
+        let [to_left, to_right] = [left, right].map(|corner| corner.place.offset_to(point));
         let is_abreast = step.dot(to_left) >= 0 && step.cross(to_left) <= 0 && step.cross(to_right) >= 0;
         is_abreast || left.has_in(Quarter::Front, point) || right.has_in(Quarter::Front, point)
     }

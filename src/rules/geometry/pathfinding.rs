@@ -115,7 +115,9 @@ impl Maze {
 
 fn retrace(waypoints: &[Waypoint], mut last: usize, end: Point) -> Vec<Point> {
     let mut points = vec![end, waypoints[last].point];
-    while let Some((_, before)) = waypoints[last].reached.filter(|_| last > 0) {
+    while last > 0
+        && let Some((_, before)) = waypoints[last].reached
+    {
         points.push(waypoints[before].point);
         last = before;
     }

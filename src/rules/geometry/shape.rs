@@ -93,8 +93,10 @@ impl Polygon {
 
     /// To the nearest part of it, which is no distance from within.
     pub fn range_from(&self, point: Point) -> Range {
-        let nearest = self.edges().map(|edge| edge.range_from(point)).min();
-        nearest.filter(|_| !self.surrounds(point)).unwrap_or(Range::from_square(0))
+        if self.surrounds(point) {
+            return Range::from_square(0);
+        }
+        self.edges().map(|edge| edge.range_from(point)).min().unwrap_or(Range::from_square(0))
     }
 
     /// The mean of its corners; or where that is outside it, the nearest place halfway between two that is not.

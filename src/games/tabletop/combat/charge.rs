@@ -1,4 +1,4 @@
-//! Charges: the last of the distance, and the tests that each set puts in the way.
+//! Charges: the last of the distance, and the tests that each variant puts in the way.
 
 use crate::dice::Dice;
 use crate::games::tabletop::event::{Charge, ChargeResult, Event, Roll};

@@ -77,7 +77,10 @@ impl Battle {
         let telling = if is_aimed { aim.at_least(needs) } else { count + u32::from(has_half_die) };
         let has_half_die = has_half_die && (!is_aimed || aim.faces.last().is_some_and(|face| *face >= needs));
         let effect = DiceRoll::throw(if self.variant == Variant::JuniorGeneral { 0 } else { telling }, dice);
-        let halved = effect.faces.last().filter(|_| has_half_die).map_or(0, |face| i64::from(*face));
+        let halved = match effect.faces.last() {
+            Some(face) if has_half_die => i64::from(*face),
+            _ => 0,
+        };
         // Fractions are kept to the end, and dropped once.
         let by_pips = (2 * i64::from(effect.pips) - halved) * share * shelter / 20_000;
         let hits = if self.variant == Variant::JuniorGeneral { telling } else { by_pips as u32 };

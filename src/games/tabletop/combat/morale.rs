@@ -69,7 +69,10 @@ impl Battle {
         let threats = || from.iter().map(|enemy| self.units[*enemy].place());
         let behind = threats().find(|enemy| !block.has_before_it(*enemy) && !block.pose.has_in(Quarter::Front, *enemy));
         let is_only_behind = threats().all(|enemy| block.is_outflanked_from(enemy));
-        let away = behind.filter(|_| is_only_behind).and_then(|enemy| Heading::between(enemy, unit.place()));
+        let away = match behind {
+            Some(enemy) if is_only_behind => Heading::between(enemy, unit.place()),
+            _ => None,
+        };
         let away = away.unwrap_or(block.pose.heading.reversed());
 
         let mut maze = pathfinder.maze(block, STAND_OFF, |other, _| self.are_enemies(id, other));

@@ -184,6 +184,7 @@ impl Battle {
         let range =
             |frame: Frame| nearest.map_or(Inches::ZERO, |enemy| frame.pose.place.range_to(enemy).rounded_down());
         let unit = &self.units[id];
+        let slowed_by = if last.has_arrived { None } else { last.slowed_by };
         Some(March {
             unit: unit.tag.clone(),
             distance: last.distance,
@@ -194,7 +195,7 @@ impl Battle {
             has_arrived: last.has_arrived,
             is_charging: quarry.is_some(),
             is_retiring: last.is_retiring,
-            slowed_by: last.slowed_by.filter(|_| !last.has_arrived).map(|index| self.named(Object::Place(index))),
+            slowed_by: slowed_by.map(|index| self.named(Object::Place(index))),
             hitch,
             trend: match (range(first) - range(last)) * 3 {
                 gain if gain > last.distance => Trend::Forward,

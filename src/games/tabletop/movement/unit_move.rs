@@ -335,25 +335,25 @@ impl Mover<'_> {
         let pose = self.now.pose;
         let pace = self.now.drill.pace;
         let is_before_it = is_before_it || pose.has_in(Quarter::Front, goal);
-        let is_content = is_before_it && !self.now.drill.formation.is_of_march();
-        match Heading::between(pose.place, goal).filter(|_| !is_content) {
-            None => Some(pace),
-            // It is not worth turning for a step or two.
-            Some(_) if pose.place.range_to(goal).is_within(STAND_OFF) => {
-                Some(if is_before_it { pace } else { pace.half() })
+        if is_before_it && !self.now.drill.formation.is_of_march() {
+            return Some(pace);
+        }
+        let Some(heading) = Heading::between(pose.place, goal) else { return Some(pace) };
+        // It is not worth turning for a step or two.
+        if pose.place.range_to(goal).is_within(STAND_OFF) {
+            return Some(if is_before_it { pace } else { pace.half() });
+        }
+        match self.wheel(heading) {
+            Some(has_turned) => has_turned.then_some(pace),
+            None if is_before_it => Some(pace),
+            None => {
+                self.set_hitch(Hitch::NoRoomToWheel);
+                Some(pace.half())
             }
-            Some(heading) => match self.wheel(heading) {
-                Some(has_turned) => has_turned.then_some(pace),
-                None if is_before_it => Some(pace),
-                None => {
-                    self.set_hitch(Hitch::NoRoomToWheel);
-                    Some(pace.half())
-                }
-            },
         }
     }
 
-    /// Goes as far as it can, or until it is `content`. True if it got to the end of the way, or was content.
+    /// Goes as far as it can, or until it is `content`. True if it got to the end of the route, or was content.
     fn follow(&mut self, route: &Route, pace: Inches, content: impl Fn(Block) -> bool) -> bool {
         let start = self.now;
         let block = self.block();
@@ -370,7 +370,7 @@ impl Mover<'_> {
         route.points.last().is_none_or(|end| end.range_to(self.now.pose.place).is_within(NEAR_ENOUGH))
     }
 
-    /// Says who is in the way, if the way ends against anybody but `wanted`.
+    /// Says who is in the way, if the route ends against anybody but `wanted`.
     fn is_blocked(&mut self, route: &Route, wanted: Option<UnitId>) -> bool {
         let by = route
             .stop
