@@ -7,8 +7,9 @@ use clap::ValueEnum;
 
 use super::common::outcome::{Exit, Failure, Outcome};
 use super::common::{input, output};
+use crate::engine::GameState;
 use crate::report;
-use crate::rules::Detail;
+use crate::rules::{Detail, Seat};
 
 /// Draw a game's position in ASCII, or as a picture
 ///
@@ -55,23 +56,20 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         Ok(game) => game,
         Err(trouble) => return Ok(trouble.show(&args.file, out)?),
     };
-    game.state.rules().require_judged().map_err(|reason| Failure::Usage(report::reason(&reason)))?;
+    let judged = game.state.require_judged().map_err(|reason| Failure::Usage(report::reason(&reason)))?;
     input::tell_fresh_seed(&game);
     let state = &game.state;
     let orders = game.state.orders();
     if let Some(after) = args.after.filter(|after| *after > orders) {
         return Err(Failure::Usage(format!("this game has no order {after}; give --after 0 to {orders}")));
     }
-    let seat = args.side.as_deref().map(|name| {
-        let of_side = || state.seats().find(|seat| state.side(*seat).eq_ignore_ascii_case(name));
-        state.seat_named(name).or_else(of_side).ok_or_else(|| {
-            Failure::Usage(format!("this game has no side {name:?}; give --side {}", state.sides().join(" or ")))
-        })
-    });
-    let seat = seat.transpose()?;
+    let seat = match &args.side {
+        Some(name) => Some(seat_for(state, name)?),
+        None => None,
+    };
     let mut told =
         game.steps.iter().filter(|step| Some(step.orders) <= args.after).filter_map(|step| step.tale.as_ref());
-    let scene = told.next_back().map_or_else(|| state.scene(), |story| story.after.clone());
+    let scene = told.next_back().map_or_else(|| judged.scene(), |story| story.after.clone());
     let drawing = report::position(&game, &scene.view_from(seat), seat.map(|seat| state.side(seat)), format);
     match &args.out {
         Some(path) if path.canonicalize().is_ok_and(|out| args.file.canonicalize().is_ok_and(|file| file == out)) => {
@@ -81,6 +79,14 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         None => out.write_all(&drawing)?,
     }
     Ok(Exit::Success)
+}
+
+/// `name` is a seat's, or a side's.
+fn seat_for(state: &GameState, name: &str) -> Result<Seat, Failure> {
+    let of_side = || state.seats().find(|seat| state.side(*seat).eq_ignore_ascii_case(name));
+    state.seat_named(name).or_else(of_side).ok_or_else(|| {
+        Failure::Usage(format!("this game has no side {name:?}; give --side {}", state.sides().join(" or ")))
+    })
 }
 
 fn by_ending(out: Option<&Path>) -> Result<Format, Failure> {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::common::judge_args::JudgeArgs;
 use super::common::outcome::{Exit, Failure, Outcome};
 use crate::daemon::Errand;
-use crate::engine::RuleSet;
+use crate::engine::registry;
 use crate::report;
 
 /// Show every player's rating, with his address, whether or not the judge is running
@@ -23,7 +23,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    let rules = args.rules.as_deref().map(RuleSet::named).transpose();
+    let rules = args.rules.as_deref().map(registry::named).transpose();
     let rules = rules.map_err(|reason| Failure::Usage(report::reason(&reason)))?;
     let mut answer = Vec::new();
     args.judge.ask(&Errand::Ladders, &mut answer)?;

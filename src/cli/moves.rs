@@ -23,8 +23,12 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         Err(trouble) => return Ok(trouble.show(&args.file, out)?),
     };
     input::tell_fresh_seed(&game);
-    for order in game.state.waiting().first().into_iter().flat_map(|seat| game.state.legal(seat)) {
-        writeln!(out, "{order}")?;
+    if let Some(judged) = game.state.judged()
+        && let Some(seat) = game.state.waiting().first()
+    {
+        for order in judged.legal(seat) {
+            writeln!(out, "{order}")?;
+        }
     }
     Ok(Exit::Success)
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::common::outcome::{Exit, Failure, Outcome};
-use crate::engine::RuleSet;
+use crate::engine::registry;
 use crate::report;
 
 /// List the rule sets, one a line, or print the manual of one
@@ -14,9 +14,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    match args.name.as_deref().map(RuleSet::named) {
+    match args.name.as_deref().map(registry::named) {
         Some(rules) => write!(out, "{}", rules.map_err(|reason| Failure::Usage(report::reason(&reason)))?.manual)?,
-        None => RuleSet::all().try_for_each(|rules| writeln!(out, "{}", rules.name))?,
+        None => registry::all().try_for_each(|rules| writeln!(out, "{}", rules.name))?,
     }
     Ok(Exit::Success)
 }

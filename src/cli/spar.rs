@@ -7,10 +7,11 @@ use serde_json::json;
 
 use super::common::outcome::{Exit, Failure, Outcome};
 use super::common::progress;
-use crate::engine::RuleSet;
+use crate::engine::registry;
 use crate::notation::Level;
 use crate::orders_file::{PracticeMatch, Score};
 use crate::report;
+use crate::rules::RuleSet;
 
 /// Measure the built-in opponent against random play, or against another of its levels
 ///
@@ -38,7 +39,7 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let refused = |reason| Failure::Usage(report::reason(&reason));
-    let rules = RuleSet::named(&args.rules).and_then(RuleSet::require_judged).map_err(refused)?;
+    let rules = registry::named(&args.rules).and_then(RuleSet::require_judged).map_err(refused)?;
     let practice = PracticeMatch::new(rules, &args.options.join(" "), args.level, args.against).map_err(refused)?;
     let mut scores = Vec::new();
     let mut orders = 0_u32;

@@ -1,6 +1,6 @@
 //! Pauses that double, so that a server in trouble is not hammered.
 
-use super::timekeeper::MINUTE;
+use crate::judge::time::MINUTE;
 use crate::mail::MailError;
 
 /// The last pause, in seconds.

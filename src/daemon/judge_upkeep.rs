@@ -9,12 +9,13 @@ use super::handler::state::SharedOffice;
 use super::scheduled::clock_jump::apply_clock_jump;
 use super::startup::mailbox_claim::MailboxClaim;
 use super::timekeeper::Timekeeper;
+use crate::judge::time::MINUTE;
 use crate::mail::{Inbox, MailError, Tenure};
 use crate::store::{ClockState, Store, Transaction, clock_state, dead_letters};
 
-const BETWEEN_REFETCHES: u64 = 5 * 60;
+const BETWEEN_REFETCHES: u64 = 5 * MINUTE;
 /// Between notes of the time, and between looks for trouble. An idle judge should leave its disk alone.
-const UPKEEP_INTERVAL: u64 = 60;
+const UPKEEP_INTERVAL: u64 = MINUTE;
 
 pub struct JudgeUpkeep {
     handler: SharedOffice,

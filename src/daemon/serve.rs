@@ -12,11 +12,12 @@ use super::error::Error;
 use super::main_loop::Daemon;
 use super::open_inbox::open_inbox;
 use super::startup::checks::{self, Allowances};
+use crate::judge::time::HOUR;
 use crate::mail::{Bell, Tenure};
 use crate::store::{Store, erasure, judge_identity};
 
 /// So that a run of farewells cannot keep a large judge from its mail.
-const BETWEEN_COMPACTIONS: Duration = Duration::from_secs(60 * 60);
+const BETWEEN_COMPACTIONS: Duration = Duration::from_secs(HOUR);
 
 /// With `once`, it handles what is waiting and returns. Otherwise it runs until `stop` is set.
 pub fn serve(config: &Config, stop: &Arc<AtomicBool>, mut options: Allowances, once: bool) -> Result<(), Error> {

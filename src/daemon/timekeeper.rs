@@ -8,15 +8,13 @@ use std::time::Instant;
 
 use super::system::now;
 use crate::judge::ClockJump;
+use crate::judge::time::{DAY, HOUR, MINUTE};
 use crate::mail::MailError;
 use crate::store::{
     ClockDoubt, ClockState, Direction, DoubtReason, PendingShift, Store, StoreError, backups, clock_state, handled,
     server_status,
 };
 
-pub const MINUTE: u64 = 60;
-const HOUR: u64 = 60 * MINUTE;
-const DAY: u64 = 24 * HOUR;
 /// A smaller change is the clock's own drift being mended.
 const DRIFT: u64 = 5 * MINUTE;
 /// Servers keep time less well than that.

@@ -7,12 +7,13 @@ use serde::{Deserialize, Serialize};
 use super::backend::database::Store;
 use super::backend::transaction::Transaction;
 use super::error::Result;
+use crate::judge::time::{DAY, MINUTE};
 use crate::mail::MailError;
 use crate::notation::{Address, text};
 
 /// So that an idle judge leaves its disk alone.
-const TIME_RESOLUTION: u64 = 60;
-const WARNING_LIFE: u64 = 24 * 60 * 60;
+const TIME_RESOLUTION: u64 = MINUTE;
+const WARNING_LIFE: u64 = DAY;
 const MOST_WARNINGS: usize = 10;
 
 #[derive(Clone, Copy)]

@@ -7,10 +7,10 @@ use crate::record::{Keyring, SigningKey};
 
 /// Ann's mail, judged and stored. Gives the game.
 fn judge(store: &Store, text: &str, game: Option<&crate::judge::Game>) -> crate::judge::Game {
-    let post = crate::tests::post("ann@club.test", game.map(|game| game.current_token(0)), text);
+    let mail = crate::tests::post("ann@club.test", game.map(|game| game.current_token(0)), text);
     let keys = &Keyring { current: SigningKey::new(Digest::default()), retired: Vec::new() };
     let context = Context { address: &"judge@club.test".parse().unwrap(), keys, now: 0, policy: &Policy::default() };
-    let mut effects = context.decide(&post, store).unwrap();
+    let mut effects = crate::judge::dispatch(&context, &mail, store).unwrap();
     let mut transaction = Transaction::default();
     effects::save(&mut transaction, &effects).unwrap();
     store.commit(transaction).unwrap();
@@ -21,7 +21,7 @@ fn judge(store: &Store, text: &str, game: Option<&crate::judge::Game>) -> crate:
 fn a_game_whose_snapshot_is_from_another_build_is_replayed_from_its_record() {
     let folder = tempfile::tempdir().unwrap();
     let store = open::open(folder.path()).unwrap();
-    let rules = crate::engine::RuleSet::all().next().unwrap().name;
+    let rules = crate::engine::registry::all().next().unwrap().name;
     let game = judge(&store, &format!("challenge bob@club.test {rules}"), None);
     let game = judge(&store, "accept", Some(&game));
 

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use crate::daemon::handler::state::MailHandler;
 use crate::daemon::system::random_hex;
+use crate::judge::time::{DAY, HOUR};
 use crate::mail::Outgoing;
 use crate::notation::MARKER;
 use crate::report;
@@ -16,8 +17,8 @@ use crate::store::{
 };
 
 /// Trouble that may pass by itself is left to, for so many seconds.
-pub const GRACE_PERIOD: u64 = 60 * 60;
-const BETWEEN_ALERTS: u64 = 24 * 60 * 60;
+pub const GRACE_PERIOD: u64 = HOUR;
+const BETWEEN_ALERTS: u64 = DAY;
 const LITTLE_ROOM: u64 = 100 << 20;
 
 #[derive(Serialize)]

@@ -12,7 +12,7 @@ use crate::daemon::handler::commit::commit_effects;
 use crate::daemon::handler::judge_mail::judge_again;
 use crate::daemon::handler::state::MailHandler;
 use crate::daemon::scheduled::archive::{file_finished_games, file_standings};
-use crate::judge::{Context, Effects, Game, OperatorRuling};
+use crate::judge::{self, Context, Effects, Game, OperatorRuling};
 use crate::notation::GameId;
 use crate::reason::Reason;
 use crate::report;
@@ -101,11 +101,11 @@ fn carry_out_action(handler: &MailHandler, action: &Act, out: &mut dyn Write, no
             Ok(())
         }
         Act::End { game, ruling, why } => {
-            rule_on(handler, game, now, |context, game| context.adjudge(game, ruling, why))?;
+            rule_on(handler, game, now, |context, game| judge::adjudge(context, game, ruling, why))?;
             say(format!("game {game} is ended"))
         }
         Act::Recover { game, record } => {
-            rule_on(handler, game, now, |context, game| context.recover(game, record))?;
+            rule_on(handler, game, now, |_, game| judge::recover(game, record))?;
             say(format!("game {game} has caught up; if it is not over, it goes on when its players resume it"))
         }
         Act::Resume(ids) => {
@@ -115,7 +115,7 @@ fn carry_out_action(handler: &MailHandler, action: &Act, out: &mut dyn Write, no
                 return say("no game is on hold".to_owned());
             }
             for id in &ids {
-                match rule_on(handler, id, now, |context, game| context.resume(game)) {
+                match rule_on(handler, id, now, |context, game| judge::resume(context, game)) {
                     Err(Error::Refused(why)) => refusals.push(why),
                     done => done.and_then(|()| say(format!("game {id} goes on")))?,
                 }
@@ -133,12 +133,9 @@ fn rule_on(
 ) -> Result<(), Error> {
     require_caught_up(handler)?;
     let game = games::load(&handler.store, id)?.ok_or_else(|| unknown_game(id))?;
-    let effects = rule(&handler.desk(now), game);
-    commit_effects(
-        handler,
-        effects.map_err(|reason| Error::Refused(format!("game {id}: {}", report::reason(&reason))))?,
-        now,
-    )?;
+    let effects = rule(&handler.desk(now), game)
+        .map_err(|reason| Error::Refused(format!("game {id}: {}", report::reason(&reason))))?;
+    commit_effects(handler, effects, now)?;
     file_finished_games(handler)?;
     Ok(file_standings(handler, now)?)
 }

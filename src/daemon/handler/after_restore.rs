@@ -6,7 +6,7 @@ use super::bot_turns::replay_bot_moves;
 use super::commit::stage_effects;
 use super::damage::{skip_damaged, undamaged_game};
 use super::state::MailHandler;
-use crate::judge::{Effects, Memo, Notice};
+use crate::judge::{self, Effects, Memo, Notice};
 use crate::notation::{Address, GameId};
 use crate::store::{State, StoreError, Transaction, backups, bot_queue, games, memos, people};
 
@@ -29,7 +29,7 @@ pub fn hold_if_restored(handler: &MailHandler, now: u64) -> Result<(), StoreErro
         if state != State::Finished
             && let Some(game) = undamaged_game(handler, &id)?
         {
-            stage_effects(handler, &mut handler.desk(now).hold(game), None, &mut transaction, now)?;
+            stage_effects(handler, &mut judge::hold(game), None, &mut transaction, now)?;
             games += 1;
             // After a crash here they are held and told again, which does no harm.
             if games % HOLDS_IN_A_COMMIT == 0 {
@@ -47,7 +47,8 @@ pub fn replay_lost_memos(handler: &MailHandler, now: u64) -> Result<(), StoreErr
     let memos = memos::lost(&handler.store)?;
     let people = if memos.is_empty() { Vec::new() } else { people::addresses(&handler.store)? };
     for (name, memo) in &memos {
-        let mut effects = skip_damaged(handler.desk(now).recall(memo, &people, &handler.store))?.unwrap_or_default();
+        let mut effects =
+            skip_damaged(judge::replay_memo(&handler.desk(now), memo, &people, &handler.store))?.unwrap_or_default();
         let is_forgotten = |to: &Address| memos.iter().any(|(_, memo)| memo.forgets(to));
         effects.notices.retain(|notice| !matches!(notice, Notice::ToReader { to, .. } if is_forgotten(to)));
         if let Memo::Invited { game, .. } = memo

@@ -11,7 +11,7 @@ use super::judge_mail::{guarded, judge_or_set_aside};
 use super::received::{Received, first_and_last_few};
 use super::state::MailHandler;
 use crate::dice::Digest;
-use crate::judge::{BotMove, BotTask, Effects, Token};
+use crate::judge::{self, BotMove, BotTask, Effects, Token};
 use crate::mail::{Arrival, Incoming, Mark};
 use crate::notation::GameId;
 use crate::store::{StoreError, Transaction, bot_queue, games, outbox};
@@ -107,5 +107,5 @@ pub fn commit_bot_move(
 ) -> Result<(), StoreError> {
     let game = undamaged_game(handler, id)?.filter(|game| game.needs_thought() && game.ledger.head().1 == *head);
     let Some(game) = game else { return Ok(()) };
-    commit_effects(handler, adjust_notices(handler.desk(now).answer(game, bot_move)), now)
+    commit_effects(handler, adjust_notices(judge::play_bot_move(&handler.desk(now), game, bot_move)), now)
 }

@@ -2,7 +2,7 @@
 
 use super::compose::{WrittenLetter, compose_letters};
 use super::state::MailHandler;
-use crate::judge::{Effects, Mail};
+use crate::judge::{self, Effects, Mail};
 use crate::store::{StoreError, Transaction, effects, erasure, memos, outbox};
 
 /// `mail` is the mail that caused it, if one did. Gives the kinds of the letters, for the log.
@@ -13,10 +13,8 @@ pub fn stage_effects(
     transaction: &mut Transaction,
     now: u64,
 ) -> Result<String, StoreError> {
-    effects.await_the_automaton(mail.and_then(|mail| mail.message_id.as_deref()));
-    handler.desk(now).reckon(effects, &handler.store)?;
-    effects.settle(&handler.store, now)?;
-    effects.write_memos(&handler.store)?;
+    let message_id = mail.and_then(|mail| mail.message_id.as_deref());
+    judge::finalize(&handler.desk(now), effects, message_id, &handler.store)?;
     for memo in &effects.memos {
         memos::add(&handler.store, memo, transaction, now)?;
     }

@@ -3,7 +3,7 @@
 use super::commit::commit_effects;
 use super::damage::{skip_damaged, undamaged_game};
 use super::state::MailHandler;
-use crate::judge::Delay;
+use crate::judge::{self, Delay};
 use crate::store::{Parcel, StoreError, outbox};
 
 pub fn letter_delay(handler: &MailHandler, queued: &Parcel, now: u64) -> Result<Option<Delay>, StoreError> {
@@ -16,13 +16,16 @@ pub fn letter_delay(handler: &MailHandler, queued: &Parcel, now: u64) -> Result<
             also_waiting.push(deadline.player);
         }
     }
-    Ok(skip_damaged(handler.desk(now).delay(&token, queued.written, &also_waiting, &handler.store))?.flatten())
+    Ok(skip_damaged(judge::describe_delay(&handler.desk(now), &token, queued.written, &also_waiting, &handler.store))?
+        .flatten())
 }
 
 /// A mail has left the queue well after it was written, and its reader's clock must not pay for that.
 pub fn excuse_lateness(handler: &MailHandler, queued: &Parcel, now: u64) -> Result<(), StoreError> {
     let Some(token) = queued.token() else { return Ok(()) };
-    if let Some(effects) = skip_damaged(handler.desk(now).sent_late(&token, queued.written, &handler.store))? {
+    if let Some(effects) =
+        skip_damaged(judge::excuse_late_letter(&handler.desk(now), &token, queued.written, &handler.store))?
+    {
         commit_effects(handler, effects, now)?;
     }
     Ok(())
@@ -40,7 +43,7 @@ pub fn report_missing_files(
     now: u64,
 ) -> Result<(), StoreError> {
     let Some((token, sender)) = queued.token().zip(queued.files_from) else { return Ok(()) };
-    if let Some(effects) = skip_damaged(handler.desk(now).files_left_out(&token, sender, files, &handler.store))? {
+    if let Some(effects) = skip_damaged(judge::report_files_left_out(&token, sender, files, &handler.store))? {
         commit_effects(handler, effects, now)?;
     }
     Ok(())

@@ -5,7 +5,7 @@ use super::bot_turns::keep_if_busy;
 use super::judge_mail::{guarded, judge_or_set_aside, set_aside_unread};
 use super::received::{Received, first_and_last_few};
 use super::state::MailHandler;
-use crate::judge::{Pass, Token};
+use crate::judge::{self, Pass, Token};
 use crate::mail::{self, Arrival, Bounce, Incoming, Mark};
 use crate::reason::reason;
 use crate::store::{StoreError, Transaction, backups, dead_letters, handled};
@@ -99,5 +99,5 @@ pub fn has_good_code(handler: &MailHandler, start: &[u8], now: u64) -> Result<bo
     let from = Incoming::parse(mail::head(start), None).from;
     let tokens = first_and_last_few(texts.iter().flat_map(|text| Token::find_in(text)).collect());
     let passes = first_and_last_few(texts.iter().flat_map(|text| Pass::find_in(text)).collect());
-    handler.desk(now).has_good_code(from.as_ref(), &tokens, &passes, &handler.store)
+    judge::has_good_code(&handler.desk(now), from.as_ref(), &tokens, &passes, &handler.store)
 }

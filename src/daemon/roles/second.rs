@@ -13,6 +13,7 @@ use crate::daemon::error::Error;
 use crate::daemon::system::{entropy, random_hex};
 use crate::dice::Digest;
 use crate::evidence::{Cover, Dispatch, Form, Papers, Shelf};
+use crate::judge::time::MINUTE;
 use crate::mail::{self, Account, Arrival, Mark, Outgoing};
 use crate::notation::{Address, Command, GameId};
 use crate::reason::{Reason, reason};
@@ -24,7 +25,7 @@ use crate::store::{Parcel, Store, StoreError, Transaction, handled, outbox, seco
 /// Once the pause between looks at the sent mail has grown to so many seconds, the player is told.
 const PAUSE_BEFORE_WARNING: u64 = 64;
 /// An answer is not repeated unbidden for so many seconds, or up to twice as many.
-const REPEAT_WINDOW: u64 = 5 * 60;
+const REPEAT_WINDOW: u64 = 5 * MINUTE;
 const ORDERS_IN_A_LONG_GAME: usize = 1_000;
 
 pub struct SecondRole {

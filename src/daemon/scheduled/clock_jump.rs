@@ -3,6 +3,7 @@
 use crate::daemon::handler::after_restore::HOLDS_IN_A_COMMIT;
 use crate::daemon::handler::damage::{skip_damaged, undamaged_game};
 use crate::daemon::handler::state::MailHandler;
+use crate::judge;
 use crate::store::{
     ClockState, PendingShift, State, StoreError, Transaction, clock_state, dead_letters, effects, games, outbox,
 };
@@ -14,7 +15,7 @@ pub fn apply_clock_jump(handler: &MailHandler, clock: &mut ClockState) -> Result
         "the judge's time has been set by {} s; every player keeps the time that he had",
         jump.to.cast_signed() - jump.from.cast_signed()
     );
-    let context = handler.desk(jump.to);
+
     let mut transaction = Transaction::default();
     let mut games = 0;
     for found in games::states(&handler.store) {
@@ -22,7 +23,7 @@ pub fn apply_clock_jump(handler: &MailHandler, clock: &mut ClockState) -> Result
         let is_to_follow =
             state != State::Finished && last_done.as_ref().is_none_or(|done| id.as_str() > done.as_str());
         if is_to_follow && let Some(game) = undamaged_game(handler, &id)? {
-            effects::save(&mut transaction, &context.follow(jump, game))?;
+            effects::save(&mut transaction, &judge::shift_game(jump, game))?;
             games += 1;
             if games % HOLDS_IN_A_COMMIT == 0 {
                 clock.shift = Some(PendingShift { jump, last_done: Some(id) });
@@ -33,7 +34,7 @@ pub fn apply_clock_jump(handler: &MailHandler, clock: &mut ClockState) -> Result
     }
     effects::save(
         &mut transaction,
-        &skip_damaged(context.follow_with_the_rest(jump, &handler.store))?.unwrap_or_default(),
+        &skip_damaged(judge::shift_seeks_and_tournaments(jump, &handler.store))?.unwrap_or_default(),
     )?;
     for queued in outbox::list(&handler.store) {
         let mut queued = queued?;

@@ -5,11 +5,12 @@ use std::time::Duration;
 use crate::daemon::handler::commit::{commit_effects, stage_effects};
 use crate::daemon::handler::damage::{skip_damaged, undamaged_game};
 use crate::daemon::handler::state::MailHandler;
-use crate::judge::Outages;
+use crate::judge::time::DAY;
+use crate::judge::{self, Outages};
 use crate::store::{Shelf, StoreError, Transaction, competitions, dead_letters, games, outbox, server_status};
 
 /// No deadline is acted on for so long after a mail is found that could be anybody's.
-const AFTER_LOST_MAIL: u64 = 24 * 60 * 60;
+const AFTER_LOST_MAIL: u64 = DAY;
 
 pub fn act_on_deadlines(handler: &MailHandler, now: u64) -> Result<Duration, StoreError> {
     let mut outages = None;
@@ -24,7 +25,7 @@ pub fn act_on_deadlines(handler: &MailHandler, now: u64) -> Result<Duration, Sto
         if let Some(until) = outages.lost_mail.map(|came| came + AFTER_LOST_MAIL).filter(|until| *until > now) {
             return Ok(Duration::from_secs(until - now));
         }
-        let effects = undamaged_game(handler, &id)?.map(|game| handler.desk(now).expire(game, outages));
+        let effects = undamaged_game(handler, &id)?.map(|game| judge::expire(&handler.desk(now), game, outages));
         let mut transaction = Transaction::default();
         transaction.discard(&note);
         let answers = stage_effects(handler, &mut effects.unwrap_or_default(), None, &mut transaction, now)?;
@@ -63,7 +64,7 @@ pub fn close_due_entries(handler: &MailHandler, now: u64) -> Result<Duration, St
         if closes > now {
             rest = rest.min(Duration::from_secs(closes - now));
         } else if let Some(tournament) = skip_damaged(competitions::tournament(&handler.store, &id))?.flatten()
-            && let Some(effects) = skip_damaged(handler.desk(now).close_entries(tournament, &handler.store))?
+            && let Some(effects) = skip_damaged(judge::close_entries(&handler.desk(now), tournament, &handler.store))?
         {
             tracing::info!(tournament = %id, games = effects.games.len(), "entries have closed");
             commit_effects(handler, effects, now)?;

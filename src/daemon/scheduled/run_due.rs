@@ -7,6 +7,7 @@ use super::deadlines::{act_on_deadlines, close_due_entries};
 use crate::daemon::handler::after_restore::{hold_if_restored, replay_lost_memos};
 use crate::daemon::handler::commit::commit_effects;
 use crate::daemon::handler::state::MailHandler;
+use crate::judge;
 use crate::store::{StoreError, clock_state};
 
 /// Says how soon to call again.
@@ -19,7 +20,7 @@ pub fn run_due(handler: &MailHandler, now: u64) -> Result<Duration, StoreError> 
         None if handler.is_junk_unread => Duration::MAX,
         None => {
             let closing = close_due_entries(handler, now)?;
-            if let Some(effects) = handler.desk(now).lapse_seeks(&handler.store)? {
+            if let Some(effects) = judge::lapse_seeks(&handler.desk(now), &handler.store)? {
                 commit_effects(handler, effects, now)?;
             }
             act_on_deadlines(handler, now)?.min(closing)

@@ -3,11 +3,12 @@
 use std::collections::VecDeque;
 use std::num::NonZeroU32;
 
+use crate::judge::time::{DAY, MINUTE};
 use crate::store::{Store, StoreError, send_log};
 
 /// Each is a second over, for times are whole seconds.
-pub const MINUTE_WINDOW: u64 = 60 + 1;
-const DAY_WINDOW: u64 = 24 * 60 * 60 + 1;
+pub const MINUTE_WINDOW: u64 = MINUTE + 1;
+const DAY_WINDOW: u64 = DAY + 1;
 /// A quota so small that half of it is less is not worth dividing.
 const LEAST_SHARE: u32 = 10;
 

@@ -10,6 +10,7 @@ use crate::daemon::backoff::Backoff;
 use crate::daemon::error::Error;
 use crate::daemon::roles::role::{RoleGuard, SharedClerk};
 use crate::judge::PROMPTLY;
+use crate::judge::time::DAY;
 use crate::mail::{Bell, Carrier, Cause, MailError, Refusal, Stage};
 use crate::notation::Address;
 use crate::store::{
@@ -17,7 +18,7 @@ use crate::store::{
 };
 
 /// How long other mail is tried, as mail servers themselves do.
-const GIVE_UP_AFTER: u64 = 5 * 24 * 60 * 60;
+const GIVE_UP_AFTER: u64 = 5 * DAY;
 /// When a pass has sent so many bytes of files, further mail with files waits for the next, and lets other mail by.
 const BULK_IN_A_PASS: usize = 4 << 20;
 

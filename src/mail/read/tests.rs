@@ -2,7 +2,7 @@
 
 use super::incoming::Incoming;
 use super::rtf;
-use crate::engine::{AnyRules, RuleSet};
+use crate::engine::{AnyRules, registry};
 use crate::notation::{Dialect, MARKER, MailTexts, Reply};
 
 /// `@` stands for the judge's address.
@@ -101,7 +101,7 @@ fn no_attribution_is_read_and_nothing_that_it_introduces() {
         ] {
             assert_eq!(read(&body), wanted, "{body}");
         }
-        for rules in RuleSet::judged() {
+        for rules in registry::judged() {
             assert_eq!(
                 outcome(&texts("", &format!("board\n{attribution}\n{QUOTED}")), rules),
                 "board",

@@ -11,7 +11,9 @@ use crate::notation::text;
 pub const START_BYTES: usize = 64 * 1024;
 pub const TOO_OLD: &str = "it is from before the judge first ran";
 pub const JUNK: &str = "it is in a junk folder, and has no good reply code";
-const DAY: u64 = 24 * 60 * 60;
+/// How long before the first run a mail may have come, and still be read.
+const OWNERS_LOOK_BACK: Duration = Duration::from_hours(7 * 24);
+const GUESTS_LOOK_BACK: Duration = Duration::from_hours(30 * 24);
 
 /// A mail as it came from the mailbox.
 #[derive(Default)]
@@ -135,8 +137,8 @@ impl Tenure {
     /// The arrival of the oldest mail that it could read.
     pub(super) fn earliest(self) -> u64 {
         match self {
-            Self::Owner { first_run } => first_run.saturating_sub(7 * DAY),
-            Self::Guest { first_run } => first_run.saturating_sub(30 * DAY),
+            Self::Owner { first_run } => first_run.saturating_sub(OWNERS_LOOK_BACK.as_secs()),
+            Self::Guest { first_run } => first_run.saturating_sub(GUESTS_LOOK_BACK.as_secs()),
         }
     }
 
