@@ -42,7 +42,11 @@ pub use self::serve::serve;
 pub use self::startup::checks::Allowances;
 pub use self::system::{entropy, now, random_hex};
 #[cfg(any(test, feature = "bench"))]
-pub use self::{data::folder::open as open_store, handler::state::MailHandler};
+#[allow(unused_imports)] // TEMP until the tests' club calls them
+pub use self::{
+    data::folder::open as open_store, handler::receive::handle_mail, handler::state::MailHandler,
+    scheduled::run_due::run_due,
+};
 
 // TEMP use the paths on the left instead
 #[cfg(test)]
