@@ -50,10 +50,6 @@ fn audit_transcript(
     let recipients = Recipients::of(evidence, &game, transcript);
     let mut witness = Testimony::for_audit(evidence, &recipients, evidence.commitments(&game, signer));
     let mut audit = Audit::before(&mut witness, transcript, key, Detail::Rulings);
-    // What he sent rests on his own word, so it is no proof against the judge.
-    if audit.blame == Blame::Judge && witness.has_objected() {
-        audit.blame = Blame::Disputed;
-    }
 
     let mails = evidence.signed_mails(&game, Some(signer));
     let own_receipts = evidence.own_receipts(&game, signer);

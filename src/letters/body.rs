@@ -4,12 +4,23 @@ use serde_json::{Value, json};
 
 use super::closing::is_closing;
 use super::player_facts::PlayerFacts;
+use crate::engine::GameKind;
 use crate::judge::Topic;
 use crate::report::{LetterImages, exists, say};
 
-pub fn write(topic: &Topic, reader: Option<&PlayerFacts>, template: &str, is_free: bool, facts: &Value) -> String {
+/// `game` is the one that the letter is about, if any.
+pub fn write(
+    topic: &Topic,
+    game: Option<&GameKind>,
+    reader: Option<&PlayerFacts>,
+    template: &str,
+    facts: &Value,
+) -> String {
     let for_free_games = format!("free/{template}.txt");
-    let path = if is_free && exists(&for_free_games) { for_free_games } else { format!("letters/{template}.txt") };
+    let path = match game {
+        Some(GameKind::Free(_)) if exists(&for_free_games) => for_free_games,
+        _ => format!("letters/{template}.txt"),
+    };
     let mut body = say(&path, facts);
     if let Topic::Invitation(_) = topic {
         add_if_missing(&mut body, &say("letters/parts/operator.txt", facts));
@@ -20,10 +31,13 @@ pub fn write(topic: &Topic, reader: Option<&PlayerFacts>, template: &str, is_fre
     }
     // A letter whose token can give an order shows the position that it would answer.
     let ledger = &reader.game.ledger;
-    let takes_orders = !is_free && ledger.has_accepted(reader.reader) && !ledger.is_finished();
-    if takes_orders && !has_picture(&body) {
+    let takes_orders = ledger.has_accepted(reader.reader) && !ledger.is_finished();
+    if takes_orders
+        && !has_picture(&body)
+        && let Some(board) = reader.public_board()
+    {
         body.push_str("\n\n");
-        body.push_str(&say("letters/parts/code.txt", json!({"board": reader.public_board()})));
+        body.push_str(&say("letters/parts/code.txt", json!({"board": board})));
     }
     body
 }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde_json::json;
 
 use super::shortening::{Shortened, shorten};
+use crate::engine::{Event, GameKind};
 use crate::judge::{Game, Topic};
 use crate::notation::GameId;
 use crate::orders_file::{FileInputs, PlayedGame, adjudicate};
@@ -30,14 +31,17 @@ pub fn article(
     images: &LetterImages,
     cache: &mut Articles,
 ) -> Option<Shortened> {
-    if !game.ledger.state().rules().is_free() {
-        return Some(Shortened { text: article_from_record(record?, images)?, in_full: None });
+    match game.ledger.state().kind() {
+        GameKind::Judged(_) => Some(Shortened { text: article_from_record(record?, images)?, in_full: None }),
+        GameKind::Free(_) => {
+            let write = || {
+                let article =
+                    article_from_opened_secrets(topic, game).or_else(|| article_from_record(record?, images))?;
+                Some(shorten(article, LONGEST_ARTICLE))
+            };
+            cache.0.entry(game.id().clone()).or_insert_with(write).clone()
+        }
     }
-    let write = || {
-        let article = article_from_opened_secrets(topic, game).or_else(|| article_from_record(record?, images))?;
-        Some(shorten(article, LONGEST_ARTICLE))
-    };
-    cache.0.entry(game.id().clone()).or_insert_with(write).clone()
 }
 
 pub fn article_from_record(record: &str, images: &LetterImages) -> Option<String> {
@@ -48,7 +52,8 @@ pub fn article_from_record(record: &str, images: &LetterImages) -> Option<String
 /// The step that opens an umpire's secrets has the whole story, so the record need not be played again.
 fn article_from_opened_secrets(topic: &Topic, game: &Game) -> Option<String> {
     let Topic::Report(report) = topic else { return None };
-    let opening = report.steps.iter().find(|step| step.events.iter().any(|event| event.what() == "opened"))?;
+    let opens_secrets = |event: &Event| matches!(event, Event::SecretsOpened { .. });
+    let opening = report.steps.iter().find(|step| step.events.iter().any(opens_secrets))?;
     let game = PlayedGame::of(&game.ledger, vec![opening.clone()]);
     Some(Article::of(&game).marked_up(&game, &LetterImages::default()))
 }

@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 pub use self::closing::Articles;
 use self::player_facts::PlayerFacts;
 pub use self::record_attachment::Record;
-use crate::engine::RuleSet;
+use crate::engine::{GameKind, registry};
 use crate::judge::{Game, Policy, Postscript, Topic};
 use crate::notation::{END_MARKER, MARKER};
 use crate::reason::reason;
@@ -63,13 +63,17 @@ impl Letter {
         let images = LetterImages::default();
         let reader = seat.map(|(game, player)| PlayerFacts::new(game, player, &images));
         let reader = reader.as_ref();
-        let is_free = is_about_a_free_game(topic, reader);
+        let game = match topic {
+            Topic::Sight(view) => Some(view.state.kind()),
+            _ => seat.map(|(game, _)| game.ledger.state().kind()),
+        };
+        let is_free = matches!(game, Some(GameKind::Free(_)));
         let (template, mut facts) = topics::template_and_facts(topic, reader, &images);
         facts["letter"] = template.into();
         facts["game"] = json!(reader.map(PlayerFacts::game));
         facts["is_free"] = is_free.into();
         facts["operator"] = operator_facts(seat, policy);
-        facts["rule_sets"] = RuleSet::all().map(|rules| rules.name).collect();
+        facts["rule_sets"] = registry::all().map(|rules| rules.name).collect();
         facts["who"] = match topic {
             Topic::Sight(_) => facts["sight"]["who"].clone(),
             _ => json!(reader.map(PlayerFacts::who)),
@@ -93,7 +97,7 @@ impl Letter {
         facts["understood"] =
             if topics::says_what_was_understood(topic) { json!([]) } else { json!(postscript.understood) };
 
-        let body = shortening::shorten(body::write(topic, reader, template, is_free, &facts), LONGEST_LETTER);
+        let body = shortening::shorten(body::write(topic, game, reader, template, &facts), LONGEST_LETTER);
         let foot = say("letters/parts/postscript.txt", &facts);
         let end = if is_free { format!("*** {END_MARKER} ***") } else { String::new() };
         let document = Document::parse(&format!("*** {MARKER} ***\n\n{}\n\n{foot}\n\n{end}", body.text));
@@ -109,13 +113,6 @@ impl Letter {
             losses,
             overflow: article.and_then(|article| article.in_full).or(body.in_full),
         }
-    }
-}
-
-fn is_about_a_free_game(topic: &Topic, reader: Option<&PlayerFacts>) -> bool {
-    match topic {
-        Topic::Sight(view) => view.state.rules().is_free(),
-        _ => reader.is_some_and(|reader| reader.game.ledger.state().rules().is_free()),
     }
 }
 

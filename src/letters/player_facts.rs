@@ -4,11 +4,12 @@ use serde_json::{Value, json};
 
 use super::stored_order_facts;
 use crate::dice::seed;
+use crate::engine::{GameKind, JudgedGame};
 use crate::free::FreeGame;
-use crate::judge::{Game, TurnReport};
+use crate::judge::{Game, TurnReport, rating_summary, situation_report};
 use crate::record::Phase;
 use crate::report::{LetterImages, Narrator, illustrated_board, luck_summary, say};
-use crate::rules::{Seat, Turn};
+use crate::rules::{Seat, Turn, View};
 
 pub struct PlayerFacts<'a> {
     pub game: &'a Game,
@@ -35,11 +36,15 @@ impl<'a> PlayerFacts<'a> {
         let ledger = &game.ledger;
         let state = ledger.state();
         let opening = ledger.opening();
-        let seat = ledger.seat_of(self.reader);
-        let side = seat.map(|seat| state.side(seat));
-        let view = game.view(self.reader);
-        let has_board = side.is_some() && !state.rules().is_free();
-        let board = has_board.then(|| illustrated_board(self.images, state.rules().name, &view, self.who(), side));
+        let side = ledger.seat_of(self.reader).map(|seat| state.side(seat));
+        let (view_facts, board) = match state.kind() {
+            GameKind::Judged(_) => {
+                let view = game.view(self.reader);
+                let board = side.is_some().then(|| self.board(&view, side));
+                (view.facts, board)
+            }
+            GameKind::Free(free) => (free.outline(), None),
+        };
         let players = game.players().map(|player| self.player(player));
         let outcome = state.outcome().filter(|_| ledger.has_begun());
         json!({
@@ -58,10 +63,10 @@ impl<'a> PlayerFacts<'a> {
             "ending": outcome.as_ref().map(|outcome| self.narrator.ending(outcome)),
             "sealed": matches!(state.turn(), Turn::Sealed(_)),
             "draw_offered_by": state.draw_offered_by().map(|seat| state.side(seat)),
-            "example": seat.filter(|_| ledger.phase() == Phase::Playing).and_then(|seat| state.example(seat)),
-            "affair": state.affair().map(FreeGame::outline),
+            "example": self.seat_in_play().and_then(|(game, seat)| game.example(seat)),
+            "affair": state.free().map(FreeGame::outline),
             "board": board,
-            "view": view.facts,
+            "view": view_facts,
             "stored": stored_order_facts::stored_orders(game.book(self.reader)),
             "phase": ledger.phase(),
             "round": ledger.round(),
@@ -72,7 +77,7 @@ impl<'a> PlayerFacts<'a> {
             "is_paused": game.is_paused(),
             "forfeited": !ledger.forfeited_by().is_empty(),
             "adjudged": ledger.adjudged(),
-            "stakes": game.stakes(self.reader),
+            "stakes": rating_summary(game, self.reader),
             "hold": game.private.hold,
             "has_hints": game.has_hints(),
             "is_private": game.private.is_private,
@@ -88,9 +93,10 @@ impl<'a> PlayerFacts<'a> {
         luck_summary(&self.game.ledger, &self.narrator.who)
     }
 
-    pub fn public_board(&self) -> String {
-        let state = self.game.ledger.state();
-        illustrated_board(self.images, state.rules().name, &state.view(None), &self.narrator.who, None)
+    /// A free game has none.
+    pub fn public_board(&self) -> Option<String> {
+        let view = self.game.ledger.state().judged()?.view(None);
+        Some(self.board(&view, None))
     }
 
     pub fn player(&self, player: usize) -> Value {
@@ -104,7 +110,7 @@ impl<'a> PlayerFacts<'a> {
             "address": address,
             "name": ledger.name(player).unwrap_or(address.as_str()),
             "camp": invited.camp,
-            "seat": ledger.state().affair().map(|_| ledger.state().name(Seat(player as u8))),
+            "seat": ledger.state().free().map(|_| ledger.state().name(Seat(player as u8))),
             "mark": invited.mark,
             "side": ledger.seat_of(player).map(|seat| ledger.state().side(seat)),
             "awaited": ledger.waits_for(player),
@@ -122,10 +128,13 @@ impl<'a> PlayerFacts<'a> {
             row["genesis"] = json!(proof.genesis);
             row["seed"] = json!(seed::throw(proof.genesis, throw.n, &throw.links));
         }
-        let is_free = self.game.ledger.state().rules().is_free();
+        let story = match self.game.ledger.state().kind() {
+            GameKind::Judged(_) => self.narrator.story(&report.steps),
+            GameKind::Free(_) => Vec::new(),
+        };
         json!({
-            "story": if is_free { Vec::new() } else { self.narrator.story(&report.steps) },
-            "packet": report.packet.clone().or_else(|| self.game.situation(self.reader)),
+            "story": story,
+            "packet": report.packet.clone().or_else(|| situation_report(self.game, self.reader)),
             "throws": throws,
             "has_just_begun": report.has_just_begun,
             "has_genesis": report.has_genesis,
@@ -138,11 +147,20 @@ impl<'a> PlayerFacts<'a> {
     }
 
     pub fn legal_orders(&self) -> Vec<String> {
+        self.seat_in_play().map(|(game, seat)| game.legal(seat)).unwrap_or_default()
+    }
+
+    /// The reader's, while a judged game takes orders.
+    fn seat_in_play(&self) -> Option<(&JudgedGame, Seat)> {
         let ledger = &self.game.ledger;
-        match ledger.seat_of(self.reader) {
-            Some(seat) if ledger.phase() == Phase::Playing => ledger.state().legal(seat),
-            _ => Vec::new(),
+        if ledger.phase() != Phase::Playing {
+            return None;
         }
+        Some((ledger.state().judged()?, ledger.seat_of(self.reader)?))
+    }
+
+    fn board(&self, view: &View, side: Option<&str>) -> String {
+        illustrated_board(self.images, self.game.ledger.state().rules().name, view, self.who(), side)
     }
 
     /// The throw that waits for the players' links, in a sealed game.

@@ -97,9 +97,5 @@ pub fn says_what_was_understood(topic: &Topic) -> bool {
 
 /// An invitation shows the board only if the challenger gave terms of his own.
 fn scenario_board(reader: &PlayerFacts) -> Option<String> {
-    let game = reader.game;
-    if game.private.origin.given.is_empty() || game.ledger.state().rules().is_free() {
-        return None;
-    }
-    Some(reader.public_board())
+    if reader.game.private.origin.given.is_empty() { None } else { reader.public_board() }
 }

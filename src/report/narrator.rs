@@ -43,7 +43,8 @@ impl<'a> Narrator<'a> {
             let recall = step.tale.as_ref().map(|story| &story.recall);
             let same = json!(recall.map(|recall| &recall.same));
             for event in &step.events {
-                let clause = self.render_event("told", self.with_given_names(&event.facts()), &same);
+                let key = format!("told.{}", event.what());
+                let clause = self.render_event(&key, self.with_given_names(&event.facts()), &same);
                 if !clause.is_empty() {
                     clauses.push(clause);
                 }
@@ -53,7 +54,9 @@ impl<'a> Narrator<'a> {
                 && let Some(remark) = &story.recall.remark
                 && !story.after.is_over()
             {
-                clauses.push(self.render_event("remark", json!(remark), &same));
+                let facts = json!(remark);
+                let key = format!("remark.{}", facts["what"].as_str().unwrap_or_default());
+                clauses.push(self.render_event(&key, facts, &same));
             }
         }
         clauses.iter().map(|clause| literal(&sentence(clause))).collect()
@@ -66,9 +69,9 @@ impl<'a> Narrator<'a> {
             let Some(throw) = &step.throw else { continue };
             let mut lines = Vec::new();
             for event in &step.events {
-                let facts = event.facts();
-                if exists(&key_for(self.state.rules().name, &event_key("dice", &facts))) {
-                    lines.push(self.render_event("dice", facts, &Value::Null));
+                let key = format!("dice.{}", event.what());
+                if exists(&key_for(self.state.rules().name, &key)) {
+                    lines.push(self.render_event(&key, event.facts(), &Value::Null));
                 }
             }
             lines.retain(|line| !line.is_empty());
@@ -82,12 +85,11 @@ impl<'a> Narrator<'a> {
         sentence(&self.render(&format!("ending.{}", outcome.how), json!({"winner": outcome.winner})))
     }
 
-    fn render_event(&self, section: &str, event: Value, same: &Value) -> String {
-        let key = event_key(section, &event);
+    fn render_event(&self, key: &str, event: Value, same: &Value) -> String {
         let mut facts = event.clone();
         facts["event"] = event;
         facts["same"] = same.clone();
-        self.render(&key, facts)
+        self.render(key, facts)
     }
 
     /// Orders still go by a piece's own name, so a turn's narrative shows that too.
@@ -110,9 +112,4 @@ impl<'a> Narrator<'a> {
         }
         self.with_given_names(fact)
     }
-}
-
-/// An event's `what` names its phrase.
-fn event_key(section: &str, event: &Value) -> String {
-    format!("{section}.{}", event["what"].as_str().unwrap_or_default())
 }

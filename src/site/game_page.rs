@@ -7,6 +7,7 @@ use super::chart::Chart;
 use super::publishable::PublishableRecord;
 use super::replay::Replay;
 use crate::dice::Digest;
+use crate::engine::{GameKind, JudgedGame};
 use crate::free::UMPIRE;
 use crate::notation::{Diagnostic, GameId};
 use crate::orders_file::{self, FileInputs, PlayedGame};
@@ -40,10 +41,9 @@ pub fn write(site_title: &str, name: &str, record: PublishableRecord) -> Result<
     let state = &game.state;
     let narrator = Narrator::new(state, &game.commanders, &record.id.to_string());
     let article = Article::of(&game);
-    let (mut files, mut facts) = if state.rules().is_free() {
-        (Vec::new(), json!({"replay": null}))
-    } else {
-        illustrate(name, &game, &article, &narrator)
+    let (mut files, mut facts) = match state.kind() {
+        GameKind::Judged(judged) => illustrate(name, &game, judged, &article, &narrator),
+        GameKind::Free(_) => (Vec::new(), json!({"replay": null})),
     };
     let sides = state.sides().into_iter().filter(|side| *side != UMPIRE);
     let listing = Listing {
@@ -69,7 +69,13 @@ pub fn write(site_title: &str, name: &str, record: PublishableRecord) -> Result<
 }
 
 /// The pictures of a game, and the facts of its diagrams, replay and chart.
-fn illustrate(name: &str, game: &PlayedGame, article: &Article, narrator: &Narrator) -> (Files, Value) {
+fn illustrate(
+    name: &str,
+    game: &PlayedGame,
+    judged: &JudgedGame,
+    article: &Article,
+    narrator: &Narrator,
+) -> (Files, Value) {
     let state = &game.state;
     let rules = game.state.rules().name;
     let positions = course(game);
@@ -77,7 +83,7 @@ fn illustrate(name: &str, game: &PlayedGame, article: &Article, narrator: &Narra
     let replay = Replay::of(&game.steps, &positions, narrator, &alt);
 
     // The contents show the last position.
-    let mut files = vec![(format!("{name}.svg"), svg::document(&state.view(None).sketch.draw(), &alt))];
+    let mut files = vec![(format!("{name}.svg"), svg::document(&judged.view(None).sketch.draw(), &alt))];
     let mut diagrams = Map::new();
     for step in article.body.iter().filter_map(Part::diagram_step) {
         let file = format!("{name}.{}.svg", files.len());

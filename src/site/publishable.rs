@@ -1,11 +1,10 @@
 //! Checking that a record may be published: it passes its audit, has a result, and names no address.
 
 use crate::dice::Digest;
-use crate::engine::RuleSet;
 use crate::notation::{Address, Diagnostic, GameId};
 use crate::reason::reason;
 use crate::record::{Audit, DiceMode, Transcript};
-use crate::rules::{Detail, Outcome};
+use crate::rules::{Detail, Outcome, RuleSet, RulesKind};
 
 pub struct PublishableRecord {
     pub id: GameId,
@@ -49,7 +48,10 @@ impl PublishableRecord {
 /// The comment by which a record says that no person played it.
 // RENAME bot_game_comment
 pub fn played_by_nobody(rules: &RuleSet) -> &'static str {
-    if rules.is_free() { "# Played from the manual's script.\n" } else { "# Played by the built-in player.\n" }
+    match rules.kind {
+        RulesKind::Judged(_) => "# Played by the built-in player.\n",
+        RulesKind::Free(_) => "# Played from the manual's script.\n",
+    }
 }
 
 /// The judge writes none, but a name or a reason is free text.

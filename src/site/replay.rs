@@ -5,6 +5,7 @@ use std::mem::take;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::engine::Event;
 use crate::record::Step;
 use crate::report::svg::SpriteSheet;
 use crate::report::{Narrator, Standing};
@@ -47,7 +48,7 @@ impl Replay {
         let mut last_picture = None;
         for (index, (step, (scene, standings))) in steps.iter().zip(positions).enumerate() {
             let is_last = index + 1 == steps.len();
-            if step.events.iter().all(|event| event.what() != "sealed") {
+            if !step.events.iter().any(|event| matches!(event, Event::Sealed { .. })) {
                 story.extend(narrator.story(&steps[index..=index]));
             }
             throws.extend(narrator.throws(&steps[index..=index]));

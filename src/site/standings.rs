@@ -1,7 +1,7 @@
 //! Reading the ladders and tournaments that a judge files beside its records.
 
 use super::publishable::has_address;
-use crate::engine::RuleSet;
+use crate::engine::registry;
 use crate::judge::Rankings;
 use crate::notation::Diagnostic;
 use crate::reason::reason;
@@ -12,7 +12,7 @@ pub fn read(text: &str) -> Result<Rankings, Box<Diagnostic>> {
     let rankings: Rankings = serde_json::from_str(text).map_err(|error| refuse(&error.to_string()))?;
     let tournaments = || rankings.tournaments.iter();
     for rules in rankings.ladders.iter().map(|it| &it.rules).chain(tournaments().map(|it| &it.programme.rules)) {
-        if RuleSet::all().all(|known| known.name != rules) {
+        if registry::all().all(|known| known.name != rules) {
             return Err(refuse(rules));
         }
     }

@@ -3,9 +3,9 @@
 //! It shows that an order which is marked as stored was provided for, and that its condition was met.
 //! It cannot show that he had not cancelled it, for a mail does not say when it was sent.
 
+use crate::engine::GameState;
 use crate::judge::{Forces, Line, Plan, Upshot, Verdict, has_become_an_attack};
 use crate::notation::{Command, StoredCommand};
-use crate::record::Ledger;
 use crate::rules::{Scene, Seat};
 
 #[derive(Default)]
@@ -59,21 +59,18 @@ impl StoredOrderTracker {
     }
 
     /// An order that he sent as it stands. The plans of mails from `since` on were stored after it.
-    pub fn note_own_order(&mut self, ledger: &Ledger, seat: Seat, order: &str, since: u64) {
-        let scene = ledger.state().scene();
+    pub fn note_own_order(&mut self, state: &GameState, scene: &Scene, seat: Seat, order: &str, since: u64) {
         self.conditionals.retain(|conditional| !conditional.is_answered() || conditional.verdict() == Verdict::Open);
         for (prompt, plan) in &mut self.plans {
             if *prompt < since {
-                plan.follow(&scene, seat, order);
+                plan.follow(scene, seat, order);
             }
         }
-        self.forces_before = Some(Forces::of(&scene, ledger.state().side(seat)));
+        self.forces_before = Some(Forces::of(scene, state.side(seat)));
     }
 
     /// Says whether a stored order was provided for. Each but a standing order serves once.
-    pub fn use_up(&mut self, ledger: &Ledger, seat: Seat, order: &str) -> bool {
-        let state = ledger.state();
-        let scene = state.scene();
+    pub fn use_up(&mut self, state: &GameState, scene: &Scene, seat: Seat, order: &str) -> bool {
         let matches_order =
             |written: &str| scene.is_same(seat, written, order) && !has_become_an_attack(written, order);
         let mut is_due = self
@@ -90,7 +87,7 @@ impl StoredOrderTracker {
         }
         let is_standing = self.standing_orders.iter().any(|standing| matches_order(standing));
         if is_due || !is_standing {
-            self.note_own_order(ledger, seat, order, u64::MAX);
+            self.note_own_order(state, scene, seat, order, u64::MAX);
         }
         is_due || is_standing
     }

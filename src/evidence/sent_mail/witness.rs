@@ -8,6 +8,7 @@ use super::findings::SentFindings;
 use super::free_acts;
 use super::replies::{Replies, SentReply};
 use super::stored_orders::StoredOrderTracker;
+use crate::engine::GameKind;
 use crate::evidence::player_evidence::{Papers, Pledges, SentMail};
 use crate::evidence::recipients::Recipients;
 use crate::free::{Act, FreeGame};
@@ -15,7 +16,7 @@ use crate::judge::Token;
 use crate::notation::{Address, Command, GameId, ResignOrDraw};
 use crate::reason::{Reason, reason};
 use crate::record::{Entry, Ledger, Witness};
-use crate::rules::{Seat, Turn};
+use crate::rules::{Scene, Seat, Turn};
 
 // RENAME SentMailWitness
 pub struct Testimony<'a> {
@@ -26,7 +27,6 @@ pub struct Testimony<'a> {
     /// By player, from his mails that answered a prompt below `first_untracked`.
     trackers: BTreeMap<usize, StoredOrderTracker>,
     first_untracked: u64,
-    has_objected: bool,
     // RENAME findings
     pub found: SentFindings,
 }
@@ -78,7 +78,6 @@ impl<'a> Testimony<'a> {
             replies: Replies(replies),
             trackers: BTreeMap::new(),
             first_untracked: 0,
-            has_objected: false,
             found: SentFindings::default(),
         }
     }
@@ -87,36 +86,25 @@ impl<'a> Testimony<'a> {
         self.players.iter().copied()
     }
 
-    /// Whether it stopped the audit, at an entry that his mail contradicts.
-    pub fn has_objected(&self) -> bool {
-        self.has_objected
-    }
-
-    fn object(&mut self, reason: Reason) -> Result<(), Reason> {
-        self.has_objected = true;
-        Err(reason)
-    }
-
     /// The player at a seat, if his mail is here.
     fn player_at(&self, ledger: &Ledger, seat: Seat) -> Option<usize> {
         ledger.player_at(seat).filter(|player| self.players.contains(player))
     }
 
     /// Brings each player's stored orders up to an order that is about to be given.
-    fn update_trackers(&mut self, ledger: &Ledger, seat: Seat, order: &str, prompt: u64) {
+    fn update_trackers(&mut self, ledger: &Ledger, scene: &Scene, seat: Seat, order: &str, prompt: u64) {
         let state = ledger.state();
-        let scene = state.scene();
         let untracked = self.first_untracked..=prompt;
         self.first_untracked = self.first_untracked.max(prompt + 1);
         for &player in &self.players {
             let Some(side) = ledger.seat_of(player).map(|seat| state.side(seat)) else { continue };
             let tracker = self.trackers.entry(player).or_default();
-            tracker.catch_up(&scene, side);
+            tracker.catch_up(scene, side);
             for reply in self.replies.answering(player, untracked.clone()) {
                 tracker.add_mail(reply.prompt, reply.commands(ledger));
             }
             if state.side(seat) != side && state.turn() == Turn::Open(seat) {
-                tracker.note_enemy_order(&scene, seat, order);
+                tracker.note_enemy_order(scene, seat, order);
             }
         }
     }
@@ -167,7 +155,7 @@ impl<'a> Testimony<'a> {
         // What the judge would have had to enter here for another of his mails. An offer of a draw uses up no turn.
         let could_be_entered = |sent: &String| match ending {
             None => true,
-            Some(ResignOrDraw::Resign) => ledger.check(seat, sent).is_ok(),
+            Some(ResignOrDraw::Resign) => ledger.check_order(seat, sent).is_ok(),
             Some(ResignOrDraw::Draw) => false,
         };
         let others = self.replies.answering(player, window).filter(|reply| !agreeing.contains(&reply.mail.identity));
@@ -177,7 +165,7 @@ impl<'a> Testimony<'a> {
             .find(could_be_entered);
         let line = |order: &str| format!("{}: {order}", state.name(seat));
         match (was_sent, instead) {
-            (false, Some(sent)) => return self.object(reason!("evidence.altered_order", expected = line(&sent))),
+            (false, Some(sent)) => return Err(reason!("evidence.altered_order", expected = line(&sent))),
             (false, None) => self.found.missing.push(line(order)),
             (true, Some(_)) => self.found.doubled.push(line(order)),
             (true, None) => {}
@@ -239,7 +227,7 @@ impl Witness for Testimony<'_> {
 
         if agreements.contains(&Agreement::No) {
             if agreements.iter().all(|agreement| *agreement == Agreement::No) {
-                return self.object(match entry {
+                return Err(match entry {
                     Entry::Commit { .. } => reason!("evidence.unsent_commitment"),
                     _ => reason!("evidence.unsent_salt"),
                 });
@@ -257,14 +245,18 @@ impl Witness for Testimony<'_> {
     }
 
     fn order(&mut self, ledger: &Ledger, seat: Seat, order: &str, window: RangeInclusive<u64>) -> Result<(), Reason> {
-        if let Some(game) = ledger.state().affair() {
-            self.find_act(ledger, game, seat, order);
-            return Ok(());
-        }
+        let game = match ledger.state().kind() {
+            GameKind::Judged(game) => game,
+            GameKind::Free(game) => {
+                self.find_act(ledger, game, seat, order);
+                return Ok(());
+            }
+        };
         if ResignOrDraw::read(order).is_none() && ledger.state().turn() == Turn::Open(seat) {
-            self.update_trackers(ledger, seat, order, *window.end());
+            let scene = game.scene();
+            self.update_trackers(ledger, &scene, seat, order, *window.end());
             if let Some(tracker) = self.tracker_at(ledger, seat) {
-                tracker.note_own_order(ledger, seat, order, *window.start());
+                tracker.note_own_order(ledger.state(), &scene, seat, order, *window.start());
             }
         }
         self.find_order(ledger, seat, order, window)
@@ -278,11 +270,12 @@ impl Witness for Testimony<'_> {
         window: RangeInclusive<u64>,
         was_asked: bool,
     ) -> Result<(), Reason> {
-        self.update_trackers(ledger, seat, order, *window.end());
+        let scene = ledger.state().require_judged()?.scene();
+        self.update_trackers(ledger, &scene, seat, order, *window.end());
         let Some(tracker) = self.tracker_at(ledger, seat) else { return Ok(()) };
         // Once he has been asked, only his own next mail can set anything off.
         let was_triggered = !was_asked || tracker.last_trigger.is_some_and(|prompt| window.contains(&prompt));
-        if tracker.use_up(ledger, seat, order) && was_triggered {
+        if tracker.use_up(ledger.state(), &scene, seat, order) && was_triggered {
             self.found.orders += 1;
             self.found.stored += 1;
             return Ok(());

@@ -1,8 +1,9 @@
 //! A game's moves and blows in order, from which all the analysis starts.
 
 use super::counting::ranked;
+use crate::engine::{JudgedGame, StepStory};
 use crate::orders_file::PlayedGame;
-use crate::rules::{Actor, Blow, Deed, Move, RollCallEntry, Scene, StepStory, Trial};
+use crate::rules::{Actor, Blow, Deed, Move, RollCallEntry, Scene, Trial};
 
 /// A game's deeds, in order.
 pub struct GameHistory<'a> {
@@ -13,6 +14,7 @@ pub struct GameHistory<'a> {
     pub opening: Scene,
     /// Everybody in that position.
     pub roll_call: Vec<RollCallEntry>,
+    pub last_position: Scene,
     pub moves: Vec<&'a Move>,
     pub blows: Vec<TimedBlow<'a>>,
     /// From the first deed on: one for each order of the fighting proper.
@@ -48,7 +50,8 @@ impl TimedBlow<'_> {
 }
 
 impl<'a> GameHistory<'a> {
-    pub fn of(game: &'a PlayedGame) -> Self {
+    /// `judged` is the game's own state.
+    pub fn of(game: &'a PlayedGame, judged: &JudgedGame) -> Self {
         let winner = game.state.outcome().and_then(|outcome| outcome.winner);
         let mut sides = game.state.sides();
         sides.sort_by_key(|side| Some(*side) != winner.as_deref());
@@ -85,12 +88,13 @@ impl<'a> GameHistory<'a> {
                 quiet += 1;
             }
         }
-        let opening = stories.first().map_or_else(|| game.state.scene(), |story| story.before.clone());
+        let opening = stories.first().map_or_else(|| judged.scene(), |story| story.before.clone());
         Self {
             sides: [sides[0], sides[sides.len() - 1]],
             is_won: winner.is_some(),
             roll_call: opening.roll_call(),
             opening,
+            last_position: judged.scene(),
             moves,
             blows,
             stories,

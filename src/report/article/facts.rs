@@ -3,8 +3,9 @@
 use serde_json::{Value, json};
 
 use super::writer::Writer;
+use crate::engine::Event;
 use crate::report::analysis::{Force, SideTotals};
-use crate::rules::Event;
+use crate::rules::Milestone;
 
 /// The last part of the key of a phrase about the result.
 pub fn ending_key(writer: &Writer) -> String {
@@ -23,7 +24,8 @@ pub fn both_forces<'a>(writer: &Writer<'a>) -> [Force<'a>; 2] {
 /// The first side is `a`.
 pub fn forces(writer: &Writer) -> Value {
     let events = writer.game.steps.iter().flat_map(|step| &step.events);
-    let deployed: Vec<_> = events.filter(|event| event.what() == "deployed").map(Event::facts).collect();
+    let deployed: Vec<_> =
+        events.filter(|event| matches!(event.milestone(), Some(Milestone::Deployment))).map(Event::facts).collect();
     let [a, b] = both_forces(writer);
     json!({"a": a, "b": b, "view": writer.history.opening.view().facts, "deployed": deployed})
 }
@@ -46,6 +48,6 @@ pub fn outcome(writer: &Writer) -> Value {
         "orders": history.stories.len(),
         "is_bloodless": history.harmful_blows().next().is_none(),
         "finale": history.finale().map(|timed| timed.blow),
-        "view": state.view(None).facts,
+        "view": history.last_position.view().facts,
     })
 }

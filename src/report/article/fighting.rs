@@ -8,9 +8,11 @@ use serde_json::{Value, json};
 use super::episode_choice::EpisodeChoice;
 use super::part::Part;
 use super::writer::Writer;
+use crate::engine::LULL;
+use crate::record::Step;
 use crate::report::analysis::{Chapter, Episode, EpisodeKind, GameHistory, SideTotals, TimedBlow, chapters};
 use crate::report::templates::sentence;
-use crate::rules::{Actor, Blow, LULL, Manner};
+use crate::rules::{Actor, Blow, Manner, Milestone};
 
 pub fn write(writer: &mut Writer, most_episodes: usize) {
     write_first_blood(writer);
@@ -74,15 +76,20 @@ fn write_first_blood(writer: &mut Writer) {
     let Some((first, by)) = history.harmful_blows().find_map(|it| Some((it.blow, it.blow.by.as_ref()?))) else {
         return;
     };
-    let mut events = writer.game.steps.iter().flat_map(|step| &step.events);
-    let toss_winner = events.find(|event| event.what() == "toss").map(|event| event.facts()["first"].take());
-    let key = match toss_winner {
+    let key = match toss_winner(&writer.game.steps) {
         None => "opening.plain",
         Some(side) if side == by.side => "opening.toss",
         Some(_) => "opening.against_toss",
     };
     let quiet = history.blows[0].quiet;
     writer.add(key, json!({"a": {"side": by.side}, "b": {"side": first.target.side}, "blow": first, "quiet": quiet}));
+}
+
+fn toss_winner(steps: &[Step]) -> Option<&'static str> {
+    steps.iter().flat_map(|step| &step.events).find_map(|event| match event.milestone() {
+        Some(Milestone::Toss { first }) => Some(first),
+        _ => None,
+    })
 }
 
 fn write_survey(writer: &mut Writer, survey: &Episode, chapter_index: usize, chapter_count: usize) {

@@ -2,14 +2,15 @@
 
 use minijinja::value::Serde;
 use minijinja::{Value as Fact, context};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::part::Part;
+use crate::engine::Event;
+use crate::free::FreeGame;
 use crate::orders_file::PlayedGame;
 use crate::record::Step;
 use crate::report::layout::{Block, Document};
 use crate::report::narrator::Narrator;
-use crate::rules::Event;
 
 pub struct Sections {
     pub title: String,
@@ -19,20 +20,22 @@ pub struct Sections {
 
 /// With every secret, if they have been opened.
 fn story(steps: &[Step]) -> Vec<Fact> {
-    let events = || steps.iter().flat_map(|step| &step.events);
-    // One at a time, so that the story is in memory only once.
-    let fact = |passage: Value| Fact::from(Serde(passage));
-    match events().find(|event| event.what() == "opened").map(|opened| opened.facts()["story"].take()) {
-        Some(Value::Array(story)) => story.into_iter().map(fact).collect(),
-        _ => events().map(Event::facts).filter(|passage| passage["by"].is_string()).map(fact).collect(),
+    let mut events: Vec<_> = steps.iter().flat_map(|step| &step.events).collect();
+    let opened = events.iter().find_map(|event| match event {
+        Event::SecretsOpened { story } => Some(story),
+        _ => None,
+    });
+    if let Some(story) = opened {
+        events = story.iter().collect();
     }
+    events.into_iter().filter_map(Event::passage).map(|passage| Fact::from(Serde(passage))).collect()
 }
 
-pub fn write(game: &PlayedGame) -> Sections {
+pub fn write(game: &PlayedGame, free: &FreeGame) -> Sections {
     let state = &game.state;
     let narrator = Narrator::new(state, &game.commanders, "");
     let facts = json!({
-        "affair": state.view(None).facts,
+        "affair": free.outline(),
         "heading": game.title.first(),
         "ending": state.outcome().map(|outcome| narrator.ending(&outcome)),
         "adjudged": game.adjudged,

@@ -23,6 +23,7 @@ use super::layout::Document;
 use super::narrator::Narrator;
 use super::picture::LetterImages;
 use super::position::draw;
+use crate::engine::{GameKind, JudgedGame};
 use crate::notation::text::one_line;
 use crate::orders_file::PlayedGame;
 
@@ -51,11 +52,18 @@ pub struct Article {
 impl Article {
     /// The same game always has the same article. One that is not over is told as far as it has gone.
     pub fn of(game: &PlayedGame) -> Self {
-        if game.state.rules().is_free() {
-            let free_game::Sections { title, byline, body } = free_game::write(game);
-            return Self { title, byline, body, ..Self::default() };
+        match game.state.kind() {
+            GameKind::Judged(judged) => Self::of_judged_game(game, judged),
+            GameKind::Free(free) => {
+                let free_game::Sections { title, byline, body } = free_game::write(game, free);
+                Self { title, byline, body, ..Self::default() }
+            }
         }
-        let history = GameHistory::of(game);
+    }
+
+    /// With as many episodes as there is room for.
+    fn of_judged_game(game: &PlayedGame, judged: &JudgedGame) -> Self {
+        let history = GameHistory::of(game, judged);
         let mut most_episodes = MOST_EPISODES;
         loop {
             let article = Self::write(game, &history, most_episodes);
@@ -119,10 +127,9 @@ impl Article {
 
     /// In the form that templates are written in, to be part of one.
     pub fn marked_up(&self, game: &PlayedGame, images: &LetterImages) -> String {
-        let diagram_steps: Vec<_> = self.body.iter().filter_map(Part::diagram_step).collect();
-        let steps = if diagram_steps.is_empty() { Vec::new() } else { course(game) };
+        let steps = course(game);
         let mut diagrams = BTreeMap::new();
-        for step in diagram_steps {
+        for step in self.body.iter().filter_map(Part::diagram_step) {
             let Some((scene, _)) = steps.get(step) else { continue };
             let view = scene.view();
             let picture = images.placeholder(game.state.rules().name, &view, None);

@@ -55,7 +55,7 @@ fn game_facts(audit: &Audit, ledger: &Ledger) -> Value {
         "takebacks": ledger.takebacks(),
         "replaced": ledger.replaced().iter().map(|player| player + 1).collect::<Vec<_>>(),
         "orders": state.orders(),
-        "is_free": state.rules().is_free(),
+        "is_free": state.free().is_some(),
         "unopened": ledger.unopened().len(),
         "overrides": audit.overrides,
         "secret_throws": audit.secret_throws.len(),

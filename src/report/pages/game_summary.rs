@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::engine::{GameKind, JudgedGame};
 use crate::orders_file::PlayedGame;
 use crate::report::article::Article;
 use crate::report::layout::page;
@@ -14,12 +15,15 @@ const LATEST_STEPS: usize = 8;
 
 // RENAME game_summary
 pub fn chronicle(game: &PlayedGame) -> String {
-    if game.state.rules().is_free() { free_game(game) } else { judged_game(game) }
+    match game.state.kind() {
+        GameKind::Judged(judged) => judged_game(game, judged),
+        GameKind::Free(_) => free_game(game),
+    }
 }
 
 /// The article, unless there is too little to analyse; the latest moves, unless the article has
 /// told them; the board; and the dice.
-fn judged_game(game: &PlayedGame) -> String {
+fn judged_game(game: &PlayedGame, judged: &JudgedGame) -> String {
     let state = &game.state;
     let rules = state.rules().name;
     let narrator = Narrator::new(state, &game.commanders, &game.title.concat());
@@ -38,7 +42,7 @@ fn judged_game(game: &PlayedGame) -> String {
         "latest": narrator.story(latest),
         "ending": state.outcome().map(|outcome| narrator.ending(&outcome)),
         "waiting": state.sides_of(state.waiting().iter()),
-        "board": ascii_board(rules, &state.view(None), &narrator.who, None),
+        "board": ascii_board(rules, &judged.view(None), &narrator.who, None),
         "throws": narrator.throws(&game.steps),
         "dice": game.dice,
     });

@@ -19,15 +19,16 @@ fn each_view(mut check: impl FnMut(&str, &View)) {
         let mut has_shown_action = false;
         for order in 0..ORDERS {
             let state = recorder.ledger.state();
+            let game = state.judged().unwrap();
             let waiting = state.waiting().iter().next();
-            has_shown_action |= state.view(None).sketch.draw().shows_action();
+            has_shown_action |= game.view(None).sketch.draw().shows_action();
             if order % 20 == 0 || waiting.is_none() {
                 for viewer in [state.seats().last(), None] {
-                    check(&format!("{name}, order {order}"), &state.view(viewer));
+                    check(&format!("{name}, order {order}"), &game.view(viewer));
                 }
             }
             let Some(seat) = waiting else { break };
-            recorder.give(seat, &state.advise(seat, &mut luck.0).unwrap());
+            recorder.give(seat, &game.advise(seat, &mut luck.0).unwrap());
         }
         assert!(has_shown_action, "{name} never marks a move");
     }

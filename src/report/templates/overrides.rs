@@ -6,7 +6,7 @@ use super::environment::{self, Templates};
 use super::phrase_set::PhraseSet;
 use super::render::{BUILT_IN, OVERRIDDEN};
 use super::{diagnostics, files};
-use crate::engine::RuleSet;
+use crate::engine::registry;
 use crate::reason::{Reason, reason};
 
 /// A template that cannot be used.
@@ -72,7 +72,7 @@ fn merge_with_built_in(files: &[(String, String)]) -> Result<PhraseSet, Vec<Brok
 }
 
 fn is_used_by_the_judge(key: &str) -> bool {
-    let shared = RuleSet::all().find_map(|rules| key.strip_prefix(rules.name)?.strip_prefix('.')).unwrap_or(key);
+    let shared = registry::all().find_map(|rules| key.strip_prefix(rules.name)?.strip_prefix('.')).unwrap_or(key);
     BUILT_IN.phrases.contains(key) || BUILT_IN.phrases.nearest("", shared).is_some()
 }
 
