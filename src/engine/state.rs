@@ -151,7 +151,7 @@ impl GameState {
     fn seat_names(&self) -> &[SeatName] {
         match &self.kind {
             GameKind::Judged(game) => game.seats(),
-            GameKind::Free(game) => game.cast().seats(),
+            GameKind::Free(game) => game.participants().seats(),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Everything that can be done in a free game.
 
-use super::roster::Particulars;
-use super::stakes::Stakes;
+use super::outcome_table::OutcomeTable;
+use super::units::UnitDetails;
 use crate::dice::Digest;
 use crate::rules::SecretKind;
 
@@ -29,14 +29,14 @@ pub enum Act {
     Truth(String),
     Unit {
         name: String,
-        particulars: Particulars,
+        details: UnitDetails,
     },
-    /// With a `guise`, that is all that is shown.
+    /// With a `disguise`, that is all that is shown.
     Show {
         units: Vec<String>,
         to: Vec<String>,
         delay: u32,
-        guise: Option<Particulars>,
+        disguise: Option<UnitDetails>,
     },
     /// Each side is shown its own units.
     ShowOwn,
@@ -47,7 +47,7 @@ pub enum Act {
     Table {
         is_secret: bool,
         name: String,
-        stakes: Stakes,
+        outcome_table: OutcomeTable,
     },
     /// They are one throw.
     Rolls {
@@ -76,21 +76,21 @@ pub enum Act {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Roll {
-    pub hazard: Hazard,
+    pub kind: RollKind,
     pub question: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Hazard {
-    Stakes(Stakes),
-    Table { name: String, modifier: i32 },
+pub enum RollKind {
+    Written(OutcomeTable),
+    Named { name: String, modifier: i32 },
 }
 
 impl Act {
     /// `None` for an act that is done in the open. It must have been checked.
     // RENAME secret_kind
     pub fn cover(&self) -> Option<SecretKind> {
-        let is_for_all = |to: &[String]| to == [super::cast::ALL];
+        let is_for_all = |to: &[String]| to == [super::participants::ALL];
         let is_secret = match self {
             Self::Orders(_) => return Some(SecretKind::Orders),
             Self::Question(_) | Self::Truth(_) | Self::Unit { .. } => true,
@@ -118,6 +118,7 @@ impl Act {
     }
 
     /// What its writer's own mail must have in it. Empty where the judge has a hand in all of it.
+    // RENAME writers_own_texts
     pub fn gists(&self) -> Vec<String> {
         match self {
             Self::Orders(text) | Self::Question(text) | Self::Note(text) | Self::Truth(text) => vec![text.clone()],
@@ -136,6 +137,8 @@ impl Act {
             Self::Rolls { rolls, .. } => rolls.iter_mut().map(|roll| &mut roll.question).collect(),
             _ => Vec::new(),
         };
-        texts.into_iter().for_each(|text| *text = change(text));
+        for text in texts {
+            *text = change(text);
+        }
     }
 }

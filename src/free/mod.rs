@@ -4,27 +4,27 @@
 //! is checked against the [`FreeGame`], and applying it gives passages, each with its readers.
 
 mod act;
-mod affair;
-mod cast;
 mod check;
-mod expression;
-mod muster;
+mod dice_expression;
+mod game;
+mod lineup;
+mod outcome_table;
+mod participants;
 mod passage;
 mod play;
-mod reading;
-mod roster;
+mod reader;
 mod rule_sets;
 mod spelling;
-mod stakes;
 #[cfg(test)]
 mod tests;
+mod units;
 
 pub use self::act::Act;
-pub use self::affair::FreeGame;
-pub use self::cast::{ALL, UMPIRE, may_be_seat};
 pub use self::check::{CheckedAct, MOST_ROLLS, check};
-pub use self::muster::Lineup;
-pub use self::passage::{Passage, PassageKind};
+pub use self::game::FreeGame;
+pub use self::lineup::Lineup;
+pub use self::participants::{ALL, UMPIRE, may_be_seat};
+pub use self::passage::{Message, Passage, PassageKind};
 pub use self::play::{apply, wind_up};
-pub use self::reading::{Reader, WrittenAct, is_courtesy, is_roll, is_sign_off, mentions_a_roll};
+pub use self::reader::{Reader, WrittenAct, is_courtesy, is_roll, is_sign_off, mentions_a_roll};
 pub use self::rule_sets::{REGISTRY, set_up};

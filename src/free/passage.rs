@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::expression::Fall;
-use super::roster::Line;
-use super::stakes::Row;
+use super::dice_expression::RollResult;
+use super::outcome_table::Row;
+use super::units::UnitReport;
 use crate::dice::Digest;
 use crate::notation::text::quote;
 use crate::rules::{Recorded, Seats};
@@ -46,24 +46,24 @@ pub enum PassageKind {
         to: Vec<String>,
         readers: Vec<String>,
         due: Option<u32>,
-        word: Word,
+        word: Message,
     },
     /// What they get. `sent` is the turn in which a courier set out.
     Received {
         sent: Option<u32>,
-        word: Word,
+        word: Message,
     },
     /// For the umpire, as that happens.
     Delivered {
         to: Vec<String>,
         sent: u32,
-        word: Word,
+        word: Message,
     },
     Truth {
         text: String,
     },
     Unit {
-        unit: Line,
+        unit: UnitReport,
     },
     Table {
         is_secret: bool,
@@ -96,7 +96,7 @@ pub enum PassageKind {
     },
     /// For the closing report alone.
     Stock {
-        units: Vec<Account>,
+        units: Vec<UnitReview>,
     },
 }
 
@@ -132,11 +132,11 @@ impl PassageKind {
 /// Something that is sent to chosen readers.
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Word {
+pub enum Message {
     Ruling { text: String },
     Briefing { text: String },
-    Sighting { units: Vec<Line> },
-    Vanishing { units: Vec<Line> },
+    Sighting { units: Vec<UnitReport> },
+    Vanishing { units: Vec<UnitReport> },
     File { name: String, hash: Digest },
 }
 
@@ -149,14 +149,14 @@ pub struct Rolled {
     pub dice: String,
     pub table: Option<String>,
     pub rows: Vec<Row>,
-    pub fall: Fall,
+    pub fall: RollResult,
     pub outcome: Option<String>,
 }
 
 /// A unit as it was, and as each side believed it to be.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Account {
-    pub truth: Line,
+pub struct UnitReview {
+    pub truth: UnitReport,
     pub beliefs: Vec<Belief>,
 }
 
@@ -165,7 +165,7 @@ pub struct Belief {
     /// A side, or where its players were shown different things, one of them.
     pub held_by: String,
     /// `None` if they knew nothing of it.
-    pub unit: Option<Line>,
+    pub unit: Option<UnitReport>,
     pub is_true: bool,
 }
 

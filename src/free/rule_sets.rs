@@ -1,8 +1,8 @@
 //! The two free rule sets, and setting up a game under either.
 
 use super::act::Act;
-use super::affair::FreeGame;
-use super::cast::{Cast, UMPIRE, unquoted};
+use super::game::FreeGame;
+use super::participants::{Participants, UMPIRE, unquoted};
 use crate::notation::{Header, InputError, Reading};
 use crate::reason::reason;
 use crate::rules::{Conduct, FreeRules, HeaderError, RuleSet, RulesKind, headers, no_options};
@@ -55,9 +55,9 @@ pub fn set_up(rules: FreeRules, headers: &[Header]) -> Result<FreeGame, HeaderEr
         }
         Ok(())
     })?;
-    let cast = match rules {
-        FreeRules::Umpired => Cast::with_an_umpire(headers)?,
-        FreeRules::DiceTable => Cast::at_a_table(headers)?,
+    let participants = match rules {
+        FreeRules::Umpired => Participants::with_an_umpire(headers)?,
+        FreeRules::DiceTable => Participants::at_a_table(headers)?,
     };
-    Ok(FreeGame::new(title, cast))
+    Ok(FreeGame::new(title, participants))
 }

@@ -10,78 +10,80 @@ use nom::combinator::all_consuming;
 use nom::multi::many1;
 use nom::sequence::{preceded, separated_pair};
 
-use self::Token::{Text, Word};
-use super::act::{Act, Hazard, Roll};
-use super::expression::{self, LARGEST_MODIFIER};
-use super::roster::Particulars;
-use super::stakes::{Span, Stakes};
+use self::Token::{Message, Text};
+use super::act::{Act, Roll, RollKind};
+use super::dice_expression::{self, LARGEST_MODIFIER};
+use super::outcome_table::{OutcomeTable, Span};
+use super::units::UnitDetails;
 use crate::notation::lex::{self, Miss};
 use crate::notation::text::quote;
 
 enum Token<'a> {
-    Word(&'a str),
+    Message(&'a str),
     Text(String),
 }
 
 impl Act {
     pub fn parse(text: &str) -> Option<Self> {
-        let token = alt((lex::quoted.map(Text), preceded(lex::gap, take_till1(|c| c == ' ')).map(Word)));
+        let token = alt((lex::quoted.map(Text), preceded(lex::gap, take_till1(|c| c == ' ')).map(Message)));
         let (_, tokens) = all_consuming(many1(token)).parse(text).ok()?;
         let (is_secret, tokens) = match &tokens[..] {
-            [Word("secret"), rest @ ..] => (true, rest),
+            [Message("secret"), rest @ ..] => (true, rest),
             all => (false, all),
         };
         let list = |ids: &str| ids.split(',').map(str::to_owned).collect();
         Some(match tokens {
-            [Word("table"), Word(name), Word(dice), rows @ ..] => {
-                Self::Table { is_secret, name: (*name).to_owned(), stakes: stakes(dice, rows, true)? }
+            [Message("table"), Message(name), Message(dice), rows @ ..] => {
+                Self::Table { is_secret, name: (*name).to_owned(), outcome_table: outcome_table(dice, rows, true)? }
             }
-            [Word("roll"), rolls @ ..] => {
-                let rolls = rolls.split(|token| matches!(token, Word("and"))).map(roll);
+            [Message("roll"), rolls @ ..] => {
+                let rolls = rolls.split(|token| matches!(token, Message("and"))).map(roll);
                 Self::Rolls { is_secret, rolls: rolls.collect::<Option<_>>()? }
             }
-            [Word("override"), Word(roll), Text(text)] => {
+            [Message("override"), Message(roll), Text(text)] => {
                 Self::Override { is_secret, roll: roll.parse().ok()?, text: text.clone() }
             }
             _ if is_secret => return None,
-            [Word("orders"), Text(text)] => Self::Orders(text.clone()),
-            [Word("question"), Text(text)] => Self::Question(text.clone()),
-            [Word("note"), Text(text)] => Self::Note(text.clone()),
-            [Word("truth"), Text(text)] => Self::Truth(text.clone()),
-            [Word("file"), Text(name), Word(hash), Word("to"), Word(to)] => {
+            [Message("orders"), Text(text)] => Self::Orders(text.clone()),
+            [Message("question"), Text(text)] => Self::Question(text.clone()),
+            [Message("note"), Text(text)] => Self::Note(text.clone()),
+            [Message("truth"), Text(text)] => Self::Truth(text.clone()),
+            [Message("file"), Text(name), Message(hash), Message("to"), Message(to)] => {
                 Self::File { name: name.clone(), hash: hash.parse().ok()?, to: list(to) }
             }
-            [Word(verb @ ("tell" | "brief")), Word(to), rest @ ..] => match delayed(rest)? {
+            [Message(verb @ ("tell" | "brief")), Message(to), rest @ ..] => match delayed(rest)? {
                 (delay, [Text(text)]) => {
                     Self::Tell { to: list(to), delay, is_briefing: *verb == "brief", text: text.clone() }
                 }
                 _ => return None,
             },
-            [Word("unit"), Text(name), rest @ ..] => Self::Unit { name: name.clone(), particulars: particulars(rest)? },
-            [Word("show"), Word("own")] => Self::ShowOwn,
-            [Word("show"), Word(to), rest @ ..] => {
+            [Message("unit"), Text(name), rest @ ..] => Self::Unit { name: name.clone(), details: details(rest)? },
+            [Message("show"), Message("own")] => Self::ShowOwn,
+            [Message("show"), Message(to), rest @ ..] => {
                 let (delay, rest) = delayed(rest)?;
                 let (units, rest) = texts(rest);
-                let guise = match rest {
+                let disguise = match rest {
                     [] => None,
-                    [Word("as"), guise @ ..] => Some(particulars(guise)?),
+                    [Message("as"), disguise @ ..] => Some(details(disguise)?),
                     _ => return None,
                 };
-                Self::Show { units, to: list(to), delay, guise }
+                Self::Show { units, to: list(to), delay, disguise }
             }
-            [Word("hide"), Word("from"), Word(from), rest @ ..] => match texts(rest) {
+            [Message("hide"), Message("from"), Message(from), rest @ ..] => match texts(rest) {
                 (units, []) => Self::Hide { units, from: list(from) },
                 _ => return None,
             },
-            [Word("close"), Word("orders")] => Self::CloseOrders,
-            [Word("next"), Word("turn")] => Self::NextTurn,
-            [Word("excuse"), Word(who)] => Self::Excuse((*who).to_owned()),
-            [Word("recall"), Word(who)] => Self::Recall((*who).to_owned()),
-            [Word("over"), Word("to"), Word(who)] => Self::Over(Some((*who).to_owned())),
-            [Word("late")] => Self::Late,
-            [Word("resign")] => Self::Resign,
-            [Word("end"), Text(text)] => Self::End { winner: None, text: text.clone() },
-            [Word("end"), Word(side), Text(text)] => Self::End { winner: Some((*side).to_owned()), text: text.clone() },
+            [Message("close"), Message("orders")] => Self::CloseOrders,
+            [Message("next"), Message("turn")] => Self::NextTurn,
+            [Message("excuse"), Message(who)] => Self::Excuse((*who).to_owned()),
+            [Message("recall"), Message(who)] => Self::Recall((*who).to_owned()),
+            [Message("over"), Message("to"), Message(who)] => Self::Over(Some((*who).to_owned())),
+            [Message("late")] => Self::Late,
+            [Message("resign")] => Self::Resign,
+            [Message("end"), Text(text)] => Self::End { winner: None, text: text.clone() },
+            [Message("end"), Message(side), Text(text)] => {
+                Self::End { winner: Some((*side).to_owned()), text: text.clone() }
+            }
             _ => return None,
         })
     }
@@ -89,7 +91,7 @@ impl Act {
 
 fn delayed<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(u32, &'t [Token<'a>])> {
     match tokens {
-        [Word("after"), Word(turns), rest @ ..] => Some((turns.parse().ok()?, rest)),
+        [Message("after"), Message(turns), rest @ ..] => Some((turns.parse().ok()?, rest)),
         _ => Some((0, tokens)),
     }
 }
@@ -102,42 +104,42 @@ fn texts<'t, 'a>(tokens: &'t [Token<'a>]) -> (Vec<String>, &'t [Token<'a>]) {
 }
 
 fn roll(tokens: &[Token]) -> Option<Roll> {
-    let on = |name: &str, modifier| Hazard::Table { name: name.to_owned(), modifier };
-    let (hazard, question) = match tokens {
-        [Word("on"), Word(name), Text(question)] => (on(name, 0), question),
-        [Word("on"), Word(name), Word(modifier), Text(question)] => {
+    let on = |name: &str, modifier| RollKind::Named { name: name.to_owned(), modifier };
+    let (kind, question) = match tokens {
+        [Message("on"), Message(name), Text(question)] => (on(name, 0), question),
+        [Message("on"), Message(name), Message(modifier), Text(question)] => {
             (on(name, modifier.parse().ok().filter(|it: &i32| it.unsigned_abs() <= LARGEST_MODIFIER)?), question)
         }
-        [Word(dice), Text(question), rows @ ..] => (Hazard::Stakes(stakes(dice, rows, false)?), question),
+        [Message(dice), Text(question), rows @ ..] => (RollKind::Written(outcome_table(dice, rows, false)?), question),
         _ => return None,
     };
-    Some(Roll { hazard, question: question.clone() })
+    Some(Roll { kind, question: question.clone() })
 }
 
-fn stakes(dice: &str, rows: &[Token], is_table: bool) -> Option<Stakes> {
+fn outcome_table(dice: &str, rows: &[Token], is_table: bool) -> Option<OutcomeTable> {
     let row = |pair: &[Token]| {
-        let [Word(span), Text(outcome)] = pair else { return None };
+        let [Message(span), Text(outcome)] = pair else { return None };
         let totals = alt((separated_pair(signed::<_, Miss>, char('-'), signed), signed.map(|only| (only, only))));
         let (_, (from, to)) = all_consuming(totals).parse(span).ok()?;
         Some((Span::Between(from, to), outcome.clone()))
     };
-    Stakes::new(expression::read(dice).ok()?, rows.chunks(2).map(row).collect::<Option<_>>()?, is_table).ok()
+    OutcomeTable::new(dice_expression::read(dice).ok()?, rows.chunks(2).map(row).collect::<Option<_>>()?, is_table).ok()
 }
 
-fn particulars(tokens: &[Token]) -> Option<Particulars> {
-    let mut particulars = Particulars::default();
+fn details(tokens: &[Token]) -> Option<UnitDetails> {
+    let mut details = UnitDetails::default();
     for pair in tokens.chunks(2) {
         match pair {
-            [Word("side"), Word(side)] => particulars.side = Some((*side).to_owned()),
-            [Word("called"), Text(name)] => particulars.called = Some(name.clone()),
-            [Word("place"), Text(place)] => particulars.place = Some(place.clone()),
-            [Word("strength"), Text(strength)] => particulars.strength = Some(strength.clone()),
-            [Word("state"), Text(state)] => particulars.state = Some(state.clone()),
-            [Word("for"), Word(moves)] => particulars.moves = Some(moves.parse().ok()?),
+            [Message("side"), Message(side)] => details.side = Some((*side).to_owned()),
+            [Message("called"), Text(name)] => details.called = Some(name.clone()),
+            [Message("place"), Text(place)] => details.place = Some(place.clone()),
+            [Message("strength"), Text(strength)] => details.strength = Some(strength.clone()),
+            [Message("state"), Text(state)] => details.state = Some(state.clone()),
+            [Message("for"), Message(moves)] => details.moves = Some(moves.parse().ok()?),
             _ => return None,
         }
     }
-    Some(particulars)
+    Some(details)
 }
 
 impl fmt::Display for Act {
@@ -155,16 +157,19 @@ impl fmt::Display for Act {
                 let verb = if *is_briefing { "brief" } else { "tell" };
                 write!(f, "{verb} {}{} {}", to.join(","), after(delay), quote(text))
             }
-            Self::Unit { name, particulars } => write!(f, "unit {}{particulars}", quote(name)),
-            Self::Show { units, to, delay, guise } => {
+            Self::Unit { name, details } => write!(f, "unit {}{details}", quote(name)),
+            Self::Show { units, to, delay, disguise } => {
                 write!(f, "show {}{} {}", to.join(","), after(delay), each(units))?;
-                guise.iter().try_for_each(|guise| write!(f, " as{guise}"))
+                if let Some(disguise) = disguise {
+                    write!(f, " as{disguise}")?;
+                }
+                Ok(())
             }
             Self::ShowOwn => f.write_str("show own"),
             Self::Hide { units, from } => write!(f, "hide from {} {}", from.join(","), each(units)),
-            Self::Table { is_secret, name, stakes } => {
-                write!(f, "{}table {name} {}", secret(is_secret), stakes.dice())?;
-                write_rows(stakes, f)
+            Self::Table { is_secret, name, outcome_table } => {
+                write!(f, "{}table {name} {}", secret(is_secret), outcome_table.dice())?;
+                write_rows(outcome_table, f)
             }
             Self::Rolls { is_secret, rolls } => {
                 let rolls: Vec<_> = rolls.iter().map(ToString::to_string).collect();
@@ -189,19 +194,19 @@ impl fmt::Display for Act {
 impl fmt::Display for Roll {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let question = quote(&self.question);
-        match &self.hazard {
-            Hazard::Table { name, modifier: 0 } => write!(f, "on {name} {question}"),
-            Hazard::Table { name, modifier } => write!(f, "on {name} {modifier:+} {question}"),
-            Hazard::Stakes(stakes) => {
-                write!(f, "{} {question}", stakes.dice())?;
-                write_rows(stakes, f)
+        match &self.kind {
+            RollKind::Named { name, modifier: 0 } => write!(f, "on {name} {question}"),
+            RollKind::Named { name, modifier } => write!(f, "on {name} {modifier:+} {question}"),
+            RollKind::Written(outcome_table) => {
+                write!(f, "{} {question}", outcome_table.dice())?;
+                write_rows(outcome_table, f)
             }
         }
     }
 }
 
-fn write_rows(stakes: &Stakes, f: &mut fmt::Formatter) -> fmt::Result {
-    stakes.rows().iter().try_for_each(|row| {
+fn write_rows(outcome_table: &OutcomeTable, f: &mut fmt::Formatter) -> fmt::Result {
+    outcome_table.rows().iter().try_for_each(|row| {
         if row.from == row.to {
             write!(f, " {} {}", row.from, quote(&row.outcome))
         } else {
@@ -211,14 +216,21 @@ fn write_rows(stakes: &Stakes, f: &mut fmt::Formatter) -> fmt::Result {
 }
 
 /// Each with a space before it.
-impl fmt::Display for Particulars {
+impl fmt::Display for UnitDetails {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.side.iter().try_for_each(|side| write!(f, " side {side}"))?;
+        if let Some(side) = &self.side {
+            write!(f, " side {side}")?;
+        }
         let texts =
             [("called", &self.called), ("place", &self.place), ("strength", &self.strength), ("state", &self.state)];
         for (word, text) in texts {
-            text.iter().try_for_each(|text| write!(f, " {word} {}", quote(text)))?;
+            if let Some(text) = text {
+                write!(f, " {word} {}", quote(text))?;
+            }
         }
-        self.moves.iter().try_for_each(|moves| write!(f, " for {moves}"))
+        if let Some(moves) = self.moves {
+            write!(f, " for {moves}")?;
+        }
+        Ok(())
     }
 }

@@ -20,7 +20,7 @@ pub fn play(runner: &mut Runner, text: &str, rest: &str) -> Result<(), Box<Diagn
         let Some((name, words)) = writer_of(line) else { continue };
         play_mail(runner, &mut hand_dice, seat, text, &rest[start..rest.offset(line)])?;
         let Some(game) = runner.game.state.free() else { break };
-        seat = game.cast().player_named(name, &[]).map_err(|reason| Diagnostic::at(text, line, reason))?;
+        seat = game.participants().player_named(name, &[]).map_err(|reason| Diagnostic::at(text, line, reason))?;
         start = rest.offset(words);
     }
     play_mail(runner, &mut hand_dice, seat, text, &rest[start..])

@@ -290,7 +290,10 @@ impl fmt::Display for Entry {
             Self::Takeback { asker, granter } => write!(f, "Takeback: {} {}", asker + 1, granter + 1),
             Self::Replaced { player, mark, name } => {
                 write!(f, "Replaced: {} {mark}", player + 1)?;
-                name.iter().try_for_each(|name| write!(f, " {}", text::quote(name)))
+                if let Some(name) = name {
+                    write!(f, " {}", text::quote(name))?;
+                }
+                Ok(())
             }
             Self::Adjudged { winner, why } => {
                 write!(f, "Adjudged: {} {}", winner.as_deref().unwrap_or("draw"), text::quote(why))

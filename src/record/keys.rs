@@ -6,7 +6,6 @@ use std::str::FromStr;
 use ed25519_dalek::{Signature, Signer, VerifyingKey};
 use serde::{Deserialize, Serialize};
 
-use super::Entry;
 use crate::dice::{Digest, SCHEME};
 use crate::notation::GameId;
 
@@ -29,7 +28,7 @@ pub struct Receipt {
 impl Receipt {
     /// As it stands in the record.
     pub fn entry(&self) -> String {
-        Entry::Signed { head: self.head, signature: self.signature }.to_string()
+        format!("Signed: {} {} {}", self.head, self.signature[0], self.signature[1])
     }
 }
 

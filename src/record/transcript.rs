@@ -56,6 +56,7 @@ impl<'a> Transcript<'a> {
     }
 
     /// The entries as the judge folded them, with nothing that was added to this copy.
+    // RENAME clean_copy
     pub fn fair_copy(&self) -> String {
         folding::fold(&self.lines.iter().map(|line| line.text.to_string()).collect::<Vec<_>>())
     }
@@ -85,6 +86,7 @@ impl<'a> Transcript<'a> {
     }
 
     /// Points at an entry, or past the end at the last.
+    // RENAME diagnostic
     pub fn slip(&self, index: usize, reason: Reason) -> Box<Diagnostic> {
         match self.lines.get(index).or(self.lines.last()) {
             Some(line) => Diagnostic::at(self.text, line.source, reason),
@@ -97,7 +99,7 @@ impl<'a> Transcript<'a> {
         above.matches('\n').count() + 1
     }
 
-    pub(super) fn slip_in_rest(&self, part: &str, reason: Reason) -> Box<Diagnostic> {
+    pub(super) fn diagnostic_in_rest(&self, part: &str, reason: Reason) -> Box<Diagnostic> {
         Diagnostic::at(self.text, part, reason)
     }
 

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use crate::dice::TableDice;
-use crate::free::expression;
-use crate::free::stakes::Stakes;
+use crate::free::dice_expression;
+use crate::free::outcome_table::OutcomeTable;
 
 type Distribution = BTreeMap<i32, u64>;
 
 fn enumerate(notation: &str) -> Distribution {
-    let expression = expression::read(notation).unwrap();
-    assert_eq!(expression::read(&expression.to_string()).unwrap(), expression);
+    let expression = dice_expression::read(notation).unwrap();
+    assert_eq!(dice_expression::read(&expression.to_string()).unwrap(), expression);
     let mut probe = TableDice::new(&[]);
     expression.throw(&mut probe);
     let sides: Vec<_> = probe.fallen().iter().map(|die| u64::from(die.sides)).collect();
@@ -71,7 +71,7 @@ fn counts_of_successes_are_binomial() {
 
 #[test]
 fn the_wound_table_is_the_articles_and_a_modifier_cannot_leave_it() {
-    let wounds = Stakes::wounds();
+    let wounds = OutcomeTable::wounds();
     let outcomes: Vec<_> = (0..=11).map(|total| wounds.outcome(total).unwrap()).collect();
     let expected = [&["minor"; 4][..], &["serious"; 3], &["critical"; 2], &["dead"], &["messily dead"; 2]].concat();
     assert_eq!(outcomes, expected);

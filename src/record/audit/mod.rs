@@ -34,6 +34,7 @@ pub struct Audit {
     /// Whether the text had to be unquoted or unwrapped.
     pub was_mended: bool,
     /// The first bad line.
+    // RENAME error
     pub fault: Option<Box<Diagnostic>>,
     pub blame: Blame,
 }
@@ -67,7 +68,7 @@ impl Audit {
         if audit.fault.is_none()
             && let Some(line) = rest.find(|line| !line.is_empty() && !line.starts_with('#'))
         {
-            audit.fault = Some(transcript.slip_in_rest(line, reason!("audit.unsigned")));
+            audit.fault = Some(transcript.diagnostic_in_rest(line, reason!("audit.unsigned")));
             audit.blame = Blame::Copy;
         }
         audit

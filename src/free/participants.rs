@@ -18,7 +18,7 @@ const EVERYBODY: [&str; 5] = [ALL, "everybody", "everyone", "both", "both sides"
 const RESERVED: [&str; 5] = [UMPIRE, "draw", "own", "next", "nobody"];
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Cast {
+pub struct Participants {
     /// The umpire's is the first, if there is one.
     seats: Vec<SeatName>,
     /// What the umpire has called each seat, if anything.
@@ -41,17 +41,18 @@ pub fn may_be_seat(key: &str) -> bool {
     key == UMPIRE || key.rsplit_once('-').is_some_and(|(_, number)| number.parse::<u8>().is_ok())
 }
 
-impl Cast {
+impl Participants {
     /// From `Side: Blue: Ney, Reille`. A player with no name is a dash.
     pub fn with_an_umpire(headers: &[Header]) -> Result<Self, HeaderError> {
-        let mut cast = Self { seats: vec![SeatName::new(UMPIRE, UMPIRE)], parts: vec![None], sides: Vec::new() };
+        let mut participants =
+            Self { seats: vec![SeatName::new(UMPIRE, UMPIRE)], parts: vec![None], sides: Vec::new() };
         for (index, header) in headers.iter().enumerate().filter(|(_, header)| header.key == "Side") {
-            let added = cast.add_side(&unquoted(&header.value));
+            let added = participants.add_side(&unquoted(&header.value));
             added.map_err(|reason| HeaderError { index, fault: InputError::of(&header.value, reason) })?;
         }
-        match cast.sides.len() {
+        match participants.sides.len() {
             0 => Err(HeaderError { index: headers.len(), fault: InputError::new(0..0, reason!("free.no_sides")) }),
-            _ => Ok(cast),
+            _ => Ok(participants),
         }
     }
 

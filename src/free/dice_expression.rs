@@ -22,7 +22,7 @@ pub const LARGEST_MODIFIER: u32 = 10_000;
 const D66: u16 = 66;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Expression {
+pub struct DiceExpression {
     terms: Vec<Term>,
     modifier: i32,
 }
@@ -32,11 +32,11 @@ struct Term {
     is_subtracted: bool,
     count: u16,
     sides: u16,
-    reckoning: Reckoning,
+    scoring: Scoring,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-enum Reckoning {
+enum Scoring {
     Sum,
     Highest(u16),
     Lowest(u16),
@@ -48,8 +48,8 @@ enum Reckoning {
 
 /// How an expression fell.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Fall {
-    pub handfuls: Vec<Handful>,
+pub struct RollResult {
+    pub handfuls: Vec<DiceGroup>,
     pub modifier: i32,
     pub total: i32,
     /// Whether the total is a number of successes, and nothing else.
@@ -57,7 +57,7 @@ pub struct Fall {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Handful {
+pub struct DiceGroup {
     pub is_subtracted: bool,
     pub sides: u16,
     pub faces: Vec<u16>,
@@ -65,9 +65,9 @@ pub struct Handful {
     pub kept: Option<Vec<u16>>,
 }
 
-impl Expression {
+impl DiceExpression {
     pub fn die(sides: u16) -> Self {
-        Self { terms: vec![Term { is_subtracted: false, count: 1, sides, reckoning: Reckoning::Sum }], modifier: 0 }
+        Self { terms: vec![Term { is_subtracted: false, count: 1, sides, scoring: Scoring::Sum }], modifier: 0 }
     }
 
     /// Passes by only if the text does not begin as dice do.
@@ -103,12 +103,13 @@ impl Expression {
         }
     }
 
-    pub fn throw(&self, dice: &mut dyn Dice) -> Fall {
-        let mut fall = Fall { handfuls: Vec::new(), modifier: self.modifier, total: self.modifier, is_count: true };
+    pub fn throw(&self, dice: &mut dyn Dice) -> RollResult {
+        let mut fall =
+            RollResult { handfuls: Vec::new(), modifier: self.modifier, total: self.modifier, is_count: true };
         for term in &self.terms {
             let (score, handful) = term.throw(dice);
             fall.total += if term.is_subtracted { -score } else { score };
-            fall.is_count &= term.reckoning.counts(0).is_some();
+            fall.is_count &= term.scoring.counts(0).is_some();
             fall.handfuls.push(handful);
         }
         fall
@@ -131,7 +132,7 @@ impl Expression {
     }
 }
 
-impl Reckoning {
+impl Scoring {
     /// Whether this face is a success, where successes are counted.
     fn counts(self, face: u16) -> Option<bool> {
         match self {
@@ -144,31 +145,31 @@ impl Reckoning {
 }
 
 impl Term {
-    fn throw(&self, dice: &mut dyn Dice) -> (i32, Handful) {
+    fn throw(&self, dice: &mut dyn Dice) -> (i32, DiceGroup) {
         let (count, sides) = if self.sides == D66 { (2, 6) } else { (self.count, self.sides) };
         let faces: Vec<_> = (0..count).map(|_| dice.roll(sides)).collect();
         let mut sorted = faces.clone();
         sorted.sort_unstable_by(|a, b| b.cmp(a));
-        let kept = match self.reckoning {
-            Reckoning::Highest(kept) => Some(sorted[..kept.into()].to_vec()),
-            Reckoning::Lowest(kept) => Some(sorted[usize::from(count - kept)..].to_vec()),
+        let kept = match self.scoring {
+            Scoring::Highest(kept) => Some(sorted[..kept.into()].to_vec()),
+            Scoring::Lowest(kept) => Some(sorted[usize::from(count - kept)..].to_vec()),
             _ => None,
         };
-        let worth = |face: &u16| self.reckoning.counts(*face).map_or((*face).into(), i32::from);
+        let worth = |face: &u16| self.scoring.counts(*face).map_or((*face).into(), i32::from);
         let score = match faces[..] {
             [tens, units] if self.sides == D66 => i32::from(10 * tens + units),
             _ => kept.as_ref().unwrap_or(&faces).iter().map(worth).sum(),
         };
-        (score, Handful { is_subtracted: self.is_subtracted, sides, faces, kept })
+        (score, DiceGroup { is_subtracted: self.is_subtracted, sides, faces, kept })
     }
 
     fn bounds(&self) -> (i32, i32) {
         let count = i32::from(self.count);
         let sides = i32::from(self.sides);
-        let (low, high) = match self.reckoning {
+        let (low, high) = match self.scoring {
             _ if self.sides == D66 => (11, 66),
-            Reckoning::Sum => (count, count * sides),
-            Reckoning::Highest(kept) | Reckoning::Lowest(kept) => (kept.into(), i32::from(kept) * sides),
+            Scoring::Sum => (count, count * sides),
+            Scoring::Highest(kept) | Scoring::Lowest(kept) => (kept.into(), i32::from(kept) * sides),
             _ => (0, count),
         };
         if self.is_subtracted { (-high, -low) } else { (low, high) }
@@ -207,12 +208,12 @@ fn term(input: &str, is_subtracted: bool) -> Parsed<'_, Term> {
     }
     let count = count as u16;
     let sides = sides as u16;
-    let (after, reckoning) = opt(alt((|at| keeping(at, count), |at| counting(at, sides)))).parse(rest)?;
-    Ok((after, Term { is_subtracted, count, sides, reckoning: reckoning.unwrap_or(Reckoning::Sum) }))
+    let (after, scoring) = opt(alt((|at| keeping(at, count), |at| counting(at, sides)))).parse(rest)?;
+    Ok((after, Term { is_subtracted, count, sides, scoring: scoring.unwrap_or(Scoring::Sum) }))
 }
 
 /// `kh1`, `kl2`, `dl1`, `dh1`; a bare `k` keeps the highest.
-fn keeping(input: &str, count: u16) -> Parsed<'_, Reckoning> {
+fn keeping(input: &str, count: u16) -> Parsed<'_, Scoring> {
     let kinds = [("kh", true, true), ("kl", true, false), ("dl", false, true), ("dh", false, false), ("k", true, true)];
     let found =
         kinds.into_iter().find_map(|(word, keeps, is_high)| Some((letters(word)(input).ok()?.0, keeps, is_high)));
@@ -221,28 +222,28 @@ fn keeping(input: &str, count: u16) -> Parsed<'_, Reckoning> {
     let number = u16::try_from(number.unwrap_or(1)).unwrap_or(u16::MAX);
     match if keeps { number } else { count.saturating_sub(number) } {
         kept if !(1..=count).contains(&kept) => lex::refuse(input, reason!("roll.how_many_kept", count)),
-        kept => Ok((rest, if is_high { Reckoning::Highest(kept) } else { Reckoning::Lowest(kept) })),
+        kept => Ok((rest, if is_high { Scoring::Highest(kept) } else { Scoring::Lowest(kept) })),
     }
 }
 
 /// `>=5`. It must be possible for a die both to succeed and to fail.
-fn counting(input: &str, sides: u16) -> Parsed<'_, Reckoning> {
-    type Test = fn(u16) -> Reckoning;
+fn counting(input: &str, sides: u16) -> Parsed<'_, Scoring> {
+    type Test = fn(u16) -> Scoring;
     let tests: [(&[&str], Test); 5] = [
-        (&[">=", "=>", "\u{2265}"], Reckoning::AtLeast),
-        (&["<=", "=<", "\u{2264}"], Reckoning::AtMost),
-        (&[">"], |face| Reckoning::AtLeast(face.saturating_add(1))),
-        (&["<"], |face| Reckoning::AtMost(face.saturating_sub(1))),
-        (&["="], Reckoning::Exactly),
+        (&[">=", "=>", "\u{2265}"], Scoring::AtLeast),
+        (&["<=", "=<", "\u{2264}"], Scoring::AtMost),
+        (&[">"], |face| Scoring::AtLeast(face.saturating_add(1))),
+        (&["<"], |face| Scoring::AtMost(face.saturating_sub(1))),
+        (&["="], Scoring::Exactly),
     ];
     let marked = input.trim_start_matches(' ');
     let found =
         tests.iter().find_map(|(marks, test)| Some((marks.iter().find_map(|it| marked.strip_prefix(it))?, test)));
     let Some((rest, test)) = found else { return lex::pass_by(input) };
     let (rest, face) = expect(preceded(space0, digits), || reason!("roll.malformed"))(rest)?;
-    let reckoning = test(u16::try_from(face).unwrap_or(u16::MAX));
-    match (1..=sides).filter(|face| reckoning.counts(*face) == Some(true)).count() {
-        winning if (1..sides.into()).contains(&winning) => Ok((rest, reckoning)),
+    let scoring = test(u16::try_from(face).unwrap_or(u16::MAX));
+    match (1..=sides).filter(|face| scoring.counts(*face) == Some(true)).count() {
+        winning if (1..sides.into()).contains(&winning) => Ok((rest, scoring)),
         _ => lex::refuse(input, reason!("roll.no_chance", sides)),
     }
 }
@@ -263,7 +264,7 @@ fn is_more_of_it(rest: &str) -> bool {
     is_glued || is_operator || is_decimal || is_dice || ["x", "kh", "kl", "dh", "dl"].into_iter().any(numbered)
 }
 
-impl fmt::Display for Expression {
+impl fmt::Display for DiceExpression {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for (index, term) in self.terms.iter().enumerate() {
             f.write_str(if term.is_subtracted { "-" } else { ["", "+"][index.min(1)] })?;
@@ -271,13 +272,13 @@ impl fmt::Display for Expression {
                 write!(f, "{}", term.count)?;
             }
             write!(f, "d{}", term.sides)?;
-            match term.reckoning {
-                Reckoning::Sum => {}
-                Reckoning::Highest(kept) => write!(f, "kh{kept}")?,
-                Reckoning::Lowest(kept) => write!(f, "kl{kept}")?,
-                Reckoning::AtLeast(face) => write!(f, ">={face}")?,
-                Reckoning::AtMost(face) => write!(f, "<={face}")?,
-                Reckoning::Exactly(face) => write!(f, "={face}")?,
+            match term.scoring {
+                Scoring::Sum => {}
+                Scoring::Highest(kept) => write!(f, "kh{kept}")?,
+                Scoring::Lowest(kept) => write!(f, "kl{kept}")?,
+                Scoring::AtLeast(face) => write!(f, ">={face}")?,
+                Scoring::AtMost(face) => write!(f, "<={face}")?,
+                Scoring::Exactly(face) => write!(f, "={face}")?,
             }
         }
         if self.modifier == 0 { Ok(()) } else { write!(f, "{:+}", self.modifier) }
@@ -285,6 +286,6 @@ impl fmt::Display for Expression {
 }
 
 /// The whole of a word.
-pub fn read(word: &str) -> Result<Expression, Reason> {
-    lex::read(word, Expression::parse).required(word, || reason!("roll.malformed")).map_err(|fault| fault.reason)
+pub fn read(word: &str) -> Result<DiceExpression, Reason> {
+    lex::read(word, DiceExpression::parse).required(word, || reason!("roll.malformed")).map_err(|error| error.reason)
 }

@@ -1,6 +1,6 @@
 //! The sides and players that the mail which opens a free game names.
 
-use super::cast::items;
+use super::participants::items;
 use crate::notation::lex::{any_word, word};
 use crate::notation::text::{looks_wrapped, one_line, quote};
 use crate::notation::{Address, Challenge, Cursor, Diagnostic, Header};

@@ -8,9 +8,9 @@ use nom::combinator::{eof, map_opt, not, opt, peek, value};
 use nom::multi::separated_list1;
 use nom::sequence::{preceded, terminated};
 
-use crate::free::act::{Act, Hazard, Roll};
-use crate::free::expression::{Expression, LARGEST_MODIFIER, modifier};
-use crate::free::stakes::{Span, Stakes};
+use crate::free::act::{Act, Roll, RollKind};
+use crate::free::dice_expression::{DiceExpression, LARGEST_MODIFIER, modifier};
+use crate::free::outcome_table::{OutcomeTable, Span};
 use crate::notation::lex::{self, Parsed, any_word, expect, word};
 use crate::notation::text::one_line;
 use crate::reason::reason;
@@ -18,13 +18,30 @@ use crate::reason::reason;
 const LONGEST_NAME: usize = 30;
 const QUOTES: [char; 3] = ['"', '\u{201c}', '\u{201d}'];
 
+/// Whether a line is a roll, in any game.
+pub fn is_roll(line: &str) -> bool {
+    word("roll")(line).is_ok_and(|(rest, ())| DiceExpression::parse(rest).is_ok())
+}
+
+/// Whether a line speaks of rolling some dice.
+pub fn mentions_a_roll(line: &str) -> bool {
+    let words: Vec<_> = line.split([' ', ',', ';']).filter(|word| !["", "a"].contains(word)).collect();
+    words.windows(2).any(|pair| pair[0].eq_ignore_ascii_case("roll") && is_dice(pair[1]))
+}
+
+/// `2d6`, but not the hex `D4`.
+pub fn is_dice(word: &str) -> bool {
+    let is_hex = word.starts_with('D') && !["D6", "D10", "D20", "D100"].contains(&word);
+    !is_hex && !matches!(DiceExpression::parse(word), Err(nom::Err::Error(_)))
+}
+
 /// Whether a line goes on as a roll does: with dice, or something like them, or a table.
-pub fn is_roll(after_the_word: &str, tables: &[String]) -> bool {
+pub fn is_dice_or_table(after_the_word: &str, tables: &[String]) -> bool {
     let mut words = after_the_word.split([' ', ':', ',']).filter(|word| !word.is_empty()).map(str::to_lowercase);
     let is_table = |word: &str| table_name(word).is_ok_and(|(_, name)| tables.contains(&name));
     match (words.next(), words.next()) {
         (None, _) => true,
-        (Some(first), Some(second)) if first == "a" => super::is_dice(&second),
+        (Some(first), Some(second)) if first == "a" => is_dice(&second),
         (Some(first), Some(second)) if first == "on" => is_table(&second) || second == "the" || second == "table",
         (Some(first), _) => first.contains(|c: char| c.is_ascii_digit() || c == '%') || is_table(&first),
     }
@@ -33,10 +50,10 @@ pub fn is_roll(after_the_word: &str, tables: &[String]) -> bool {
 /// All that follows the word.
 pub fn roll(input: &str) -> Parsed<'_, Roll> {
     let (input, _) = opt(word("a")).parse(input.trim_start_matches([' ', ':']))?;
-    if let (rest, Some(dice)) = opt(Expression::parse).parse(input)? {
+    if let (rest, Some(dice)) = opt(DiceExpression::parse).parse(input)? {
         let (question, rows) = question_and_rows(rest.trim_start_matches([' ', ':', ',', ';', '.']));
-        let (rest, stakes) = stakes(dice, rows, input, false)?;
-        return Ok((rest, Roll { hazard: Hazard::Stakes(stakes), question: purpose(question) }));
+        let (rest, outcome_table) = outcome_table(dice, rows, input, false)?;
+        return Ok((rest, Roll { kind: RollKind::Written(outcome_table), question: purpose(question) }));
     }
     let named = preceded((opt(word("on")), opt(word("the")), opt(word("table"))), table_name);
     let is_worded = peek(preceded(space0, (satisfy(char::is_alphabetic), not(one_of("0123456789%")))));
@@ -46,16 +63,16 @@ pub fn roll(input: &str) -> Parsed<'_, Roll> {
     if modifier.unsigned_abs() > LARGEST_MODIFIER {
         return lex::refuse(input, reason!("roll.malformed"));
     }
-    Ok((&rest[rest.len()..], Roll { hazard: Hazard::Table { name, modifier }, question: purpose(rest) }))
+    Ok((&rest[rest.len()..], Roll { kind: RollKind::Named { name, modifier }, question: purpose(rest) }))
 }
 
 /// `weather 2d6: 2-6 rain; 7-12 fair`
 pub fn table(input: &str, is_secret: bool) -> Parsed<'_, Act> {
     let (rest, name) = expect(table_name, || reason!("roll.table_line"))(input)?;
-    let dice = preceded((opt(char(':')), opt(word("on"))), Expression::parse);
+    let dice = preceded((opt(char(':')), opt(word("on"))), DiceExpression::parse);
     let (rest, dice) = expect(dice, || reason!("roll.table_line"))(rest)?;
-    let (rest, stakes) = stakes(dice, rest.trim_start_matches([' ', ':', ',', '\n']), input, true)?;
-    Ok((rest, Act::Table { is_secret, name, stakes }))
+    let (rest, outcome_table) = outcome_table(dice, rest.trim_start_matches([' ', ':', ',', '\n']), input, true)?;
+    Ok((rest, Act::Table { is_secret, name, outcome_table }))
 }
 
 /// One word of ASCII that begins with a letter.
@@ -112,7 +129,7 @@ fn question_and_rows(text: &str) -> (&str, &str) {
 }
 
 /// `whole` is pointed at if no one row is at fault.
-fn stakes<'a>(dice: Expression, text: &'a str, whole: &'a str, is_table: bool) -> Parsed<'a, Stakes> {
+fn outcome_table<'a>(dice: DiceExpression, text: &'a str, whole: &'a str, is_table: bool) -> Parsed<'a, OutcomeTable> {
     let has_semicolons = text.contains([';', '\n']);
     let is_break = |(at, c): &(usize, char)| {
         let is_mark =
@@ -129,8 +146,8 @@ fn stakes<'a>(dice: Expression, text: &'a str, whole: &'a str, is_table: bool) -
         let (outcome, span) = expect(span, || reason!("roll.row"))(piece)?;
         rows.push((span, one_line(outcome.trim_end_matches([';', ',', '.', ' ', '\n']))));
     }
-    match Stakes::new(dice, rows, is_table) {
-        Ok(stakes) => Ok((&text[text.len()..], stakes)),
+    match OutcomeTable::new(dice, rows, is_table) {
+        Ok(outcome_table) => Ok((&text[text.len()..], outcome_table)),
         Err((index, reason)) => lex::refuse(index.map_or(whole, |index| pieces[index]), reason),
     }
 }

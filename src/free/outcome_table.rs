@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::expression::Expression;
+use super::dice_expression::DiceExpression;
 use crate::reason::{Reason, reason};
 
 const MOST_ROWS: usize = 100;
@@ -11,8 +11,8 @@ const FURTHEST_OFF: i32 = 200;
 
 /// Dice, and a row for every total that they can give; or with no rows, the dice alone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Stakes {
-    dice: Expression,
+pub struct OutcomeTable {
+    dice: DiceExpression,
     rows: Vec<Row>,
 }
 
@@ -32,14 +32,17 @@ pub enum Span {
     Otherwise,
 }
 
-impl Stakes {
+impl OutcomeTable {
     /// A refusal gives the index of the row at fault, if one is. A table may have rows that only a modifier
     /// can reach, and so may one that is copied out for a roll with a modifier.
     pub fn new(
-        dice: Expression,
+        dice: DiceExpression,
         written: Vec<(Span, String)>,
         is_table: bool,
     ) -> Result<Self, (Option<usize>, Reason)> {
+        if written.is_empty() {
+            return Ok(Self { dice, rows: Vec::new() });
+        }
         let mut totals = dice.totals();
         if (is_table || dice.is_modified()) && !dice.has_d66() {
             let least = totals[0];
@@ -59,13 +62,18 @@ impl Stakes {
         let mut otherwise = None;
         for (index, (span, outcome)) in written.iter().enumerate() {
             let refuse = |reason| Err((Some(index), reason));
+            if index >= MOST_ROWS {
+                return refuse(reason!("roll.too_many_rows", most = MOST_ROWS));
+            }
+            if outcome.is_empty() {
+                return refuse(reason!("roll.no_outcome"));
+            }
             let (from, to) = match *span {
-                _ if index >= MOST_ROWS => return refuse(reason!("roll.too_many_rows", most = MOST_ROWS)),
-                _ if outcome.is_empty() => return refuse(reason!("roll.no_outcome")),
-                Span::Otherwise if otherwise.replace(index).is_some() => {
-                    return refuse(reason!("roll.otherwise_twice"));
+                Span::Otherwise if otherwise.is_some() => return refuse(reason!("roll.otherwise_twice")),
+                Span::Otherwise => {
+                    otherwise = Some(index);
+                    continue;
                 }
-                Span::Otherwise => continue,
                 Span::Between(from, to) => (from, to),
                 Span::AtLeast(from) => (from, most),
                 Span::AtMost(to) => (least, to),
@@ -78,13 +86,13 @@ impl Stakes {
                     return refuse(reason!("roll.cannot_fall", total, dice = dice.to_string(), least, most));
                 }
             };
-            if let Some(taken) = (start..=end).find(|place| owners[*place].replace(index).is_some()) {
+            if let Some(taken) = (start..=end).find(|place| owners[*place].is_some()) {
                 return refuse(reason!("roll.overlap", total = totals[taken]));
             }
+            owners[start..=end].fill(Some(index));
         }
         let gap = owners.iter().position(Option::is_none);
         match (gap, otherwise) {
-            _ if written.is_empty() => return Ok(Self { dice, rows: Vec::new() }),
             (Some(gap), None) => return Err((None, reason!("roll.gap", total = totals[gap], dice = dice.to_string()))),
             (None, Some(index)) => return Err((Some(index), reason!("roll.nothing_otherwise"))),
             _ => {}
@@ -106,10 +114,10 @@ impl Stakes {
     pub fn wounds() -> Self {
         let rows = [(1, 3, "minor"), (4, 6, "serious"), (7, 8, "critical"), (9, 9, "dead"), (10, 10, "messily dead")];
         let rows = rows.map(|(from, to, outcome)| Row { from, to, outcome: outcome.to_owned() });
-        Self { dice: Expression::die(10), rows: rows.into() }
+        Self { dice: DiceExpression::die(10), rows: rows.into() }
     }
 
-    pub fn dice(&self) -> &Expression {
+    pub fn dice(&self) -> &DiceExpression {
         &self.dice
     }
 

@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::cast::plain;
+use super::participants::plain;
 use crate::reason::{Reason, likeliest, reason};
 
 const MOST_UNITS: usize = 200;
 
 /// What is said of a unit. In a change, whatever is left out stays as it was.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Particulars {
+pub struct UnitDetails {
     pub side: Option<String>,
     /// What it is shown as, in place of its name.
     pub called: Option<String>,
@@ -26,20 +26,20 @@ pub struct Unit {
     name: String,
     /// The name as it is compared.
     key: String,
-    particulars: Particulars,
+    details: UnitDetails,
     /// The last turn of its state.
     until: Option<u32>,
     /// The turn in which this was said of it.
     as_of: u32,
 }
 
-/// The true units, or one player's picture of them.
+/// The true units, or one player's knowledge of them.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Roster(Vec<Unit>);
+pub struct Units(Vec<Unit>);
 
 /// How far the game has gone.
 #[derive(Clone, Copy)]
-pub struct Hour {
+pub struct GameTime {
     pub turn: u32,
     /// The turns whose orders are closed.
     pub played: u32,
@@ -47,7 +47,7 @@ pub struct Hour {
 
 /// A unit as it is read. It has no name but the one that it was shown by.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Line {
+pub struct UnitReport {
     name: String,
     side: Option<String>,
     place: Option<String>,
@@ -63,22 +63,22 @@ impl Unit {
     }
 
     pub fn side(&self) -> Option<&str> {
-        self.particulars.side.as_deref()
+        self.details.side.as_deref()
     }
 
     /// As it is now, or as the umpire would have it seem.
-    pub fn shown(&self, guise: Option<&Particulars>, hour: Hour) -> Self {
-        let Some(guise) = guise else { return Self { as_of: hour.turn, ..self.clone() } };
+    pub fn shown(&self, disguise: Option<&UnitDetails>, time: GameTime) -> Self {
+        let Some(disguise) = disguise else { return Self { as_of: time.turn, ..self.clone() } };
         let mut seeming = Self { name: self.name.clone(), key: self.key.clone(), ..Self::default() };
-        seeming.change(guise, hour);
+        seeming.change(disguise, time);
         seeming
     }
 
-    pub fn line(&self, hour: Hour) -> Line {
-        let Particulars { side, called, place, strength, state, .. } = self.particulars.clone();
-        let state = state.filter(|state| !state.is_empty() && self.until.is_none_or(|until| hour.turn <= until));
-        let moves_left = self.until.filter(|_| state.is_some()).map(|until| until.saturating_sub(hour.played));
-        Line {
+    pub fn line(&self, time: GameTime) -> UnitReport {
+        let UnitDetails { side, called, place, strength, state, .. } = self.details.clone();
+        let state = state.filter(|state| !state.is_empty() && self.until.is_none_or(|until| time.turn <= until));
+        let moves_left = self.until.filter(|_| state.is_some()).map(|until| until.saturating_sub(time.played));
+        UnitReport {
             name: called.unwrap_or_else(|| self.name.clone()),
             side,
             place,
@@ -89,32 +89,32 @@ impl Unit {
         }
     }
 
-    fn change(&mut self, news: &Particulars, hour: Hour) {
-        let old = &mut self.particulars;
+    fn change(&mut self, changes: &UnitDetails, time: GameTime) {
+        let old = &mut self.details;
         for (old, new) in [
-            (&mut old.side, &news.side),
-            (&mut old.called, &news.called),
-            (&mut old.place, &news.place),
-            (&mut old.strength, &news.strength),
-            (&mut old.state, &news.state),
+            (&mut old.side, &changes.side),
+            (&mut old.called, &changes.called),
+            (&mut old.place, &changes.place),
+            (&mut old.strength, &changes.strength),
+            (&mut old.state, &changes.state),
         ] {
             *old = new.clone().or(old.take());
         }
-        if news.state.is_some() {
-            self.until = news.moves.map(|moves| hour.played + moves);
+        if changes.state.is_some() {
+            self.until = changes.moves.map(|moves| time.played + moves);
         }
-        self.as_of = hour.turn;
+        self.as_of = time.turn;
     }
 }
 
-impl Line {
+impl UnitReport {
     /// Whether two accounts of a unit agree, whenever each was given.
     pub fn agrees_with(&self, other: &Self) -> bool {
         *self == Self { as_of: self.as_of, ..other.clone() }
     }
 }
 
-impl Roster {
+impl Units {
     pub fn units(&self) -> &[Unit] {
         &self.0
     }
@@ -129,11 +129,13 @@ impl Roster {
     }
 
     /// A new unit needs a side, so that a slip in a name does not raise one.
-    pub fn allow(&self, at: &str, news: &Particulars) -> Result<(), Reason> {
+    pub fn allow(&self, at: &str, changes: &UnitDetails) -> Result<(), Reason> {
+        if changes.called.is_some() {
+            return Err(reason!("free.called_in_show"));
+        }
         match self.get(at) {
-            _ if news.called.is_some() => Err(reason!("free.called_in_show")),
             Some(_) => Ok(()),
-            None if news.side.is_none() => {
+            None if changes.side.is_none() => {
                 Err(reason!("free.whose_unit", at, likely = likeliest(at, self.0.iter().map(Unit::name))))
             }
             None if self.0.len() >= MOST_UNITS => Err(reason!("free.too_many_units", most = MOST_UNITS)),
@@ -141,14 +143,14 @@ impl Roster {
         }
     }
 
-    pub fn change(&mut self, name: &str, news: &Particulars, hour: Hour) -> Line {
+    pub fn change(&mut self, name: &str, changes: &UnitDetails, time: GameTime) -> UnitReport {
         let mut unit = self.get(name).cloned().unwrap_or_else(|| Unit {
             name: name.to_owned(),
             key: plain(name),
             ..Unit::default()
         });
-        unit.change(news, hour);
-        let line = unit.line(hour);
+        unit.change(changes, time);
+        let line = unit.line(time);
         self.put(unit);
         line
     }
@@ -171,8 +173,8 @@ impl Roster {
         self.place_of(name).map(|place| self.0.remove(place))
     }
 
-    pub fn lines(&self, hour: Hour) -> Vec<Line> {
-        self.0.iter().map(|unit| unit.line(hour)).collect()
+    pub fn lines(&self, time: GameTime) -> Vec<UnitReport> {
+        self.0.iter().map(|unit| unit.line(time)).collect()
     }
 
     fn place_of(&self, name: &str) -> Option<usize> {
