@@ -6,6 +6,12 @@ use crate::reason::{Reason, likeliest, reason};
 use crate::rules::{RuleSet, RulesKind};
 use crate::{free, games};
 
+#[cfg(test)]
+thread_local! {
+    /// A rule set that one test has made up.
+    pub static TEST_RULES: std::cell::Cell<Option<&'static RuleSet>> = const { std::cell::Cell::new(None) };
+}
+
 fn every_version() -> impl Iterator<Item = &'static RuleSet> {
     games::REGISTRY.iter().chain(free::REGISTRY)
 }
@@ -22,6 +28,10 @@ pub fn judged() -> impl Iterator<Item = &'static RuleSet> {
 
 /// The newest version, by a name in any case and with any mark between its words.
 pub fn named(name: &str) -> Result<&'static RuleSet, Reason> {
+    #[cfg(test)]
+    if let Some(set) = TEST_RULES.get().filter(|set| set.name == name) {
+        return Ok(set);
+    }
     let is_called = |set: &&RuleSet| {
         letters(set.name).eq(letters(name)) || set.nickname.is_some_and(|nickname| letters(nickname).eq(letters(name)))
     };
@@ -31,8 +41,9 @@ pub fn named(name: &str) -> Result<&'static RuleSet, Reason> {
     })
 }
 
-pub fn in_version(newest: &RuleSet, version: u32) -> Result<&'static RuleSet, Reason> {
-    let found = every_version().find(|set| set.name == newest.name && set.version == version);
+pub fn in_version(newest: &'static RuleSet, version: u32) -> Result<&'static RuleSet, Reason> {
+    let found =
+        [newest].into_iter().chain(every_version()).find(|set| set.name == newest.name && set.version == version);
     found.ok_or_else(|| reason!("table.unknown_version", rules = newest.name, version, newest = newest.version))
 }
 
@@ -54,7 +65,7 @@ impl RuleSet {
         named(name)
     }
 
-    pub fn in_version(&self, version: u32) -> Result<&'static Self, Reason> {
+    pub fn in_version(&'static self, version: u32) -> Result<&'static Self, Reason> {
         in_version(self, version)
     }
 }

@@ -3,6 +3,9 @@
 //! The judge keeps them in a [`SecretStore`], with the chain for their throws. Whoever has the secrets, the
 //! judge now or an auditor later, works out the [`TrueGame`] by doing everything again in order.
 
+#[cfg(test)]
+mod tests;
+
 use serde::{Deserialize, Serialize};
 
 use super::entry::Entry;
