@@ -1,12 +1,26 @@
 //! A play-by-email judge for wargames, with dice that either side can check.
 //!
-//! What Galloper promises to keep is its command line, its JSON, its mail commands and its formats.
-//! The library offers only [`run`]; `docs/design.md` describes what is behind it.
+//! The library is for a bot, a club's web site or another checker. It touches no clock, disk or network.
+//! With `default-features = false` it leaves out the judge by mail, and with it sled, imap and lettre.
+//!
+//! - [`Game`] sets up a game, lists and plays its orders, and draws its board.
+//! - [`adjudicate`] plays an orders file or a record.
+//! - [`audit`] checks a record, and [`Throw::verify`] one throw.
+//!
+//! ```
+//! let mut game = galloper::Game::new("battle", "", "any seed")?;
+//! let orders = game.legal_orders("white")?;
+//! game.play("white", &orders[0])?;
+//! assert_eq!(game.to_move(), ["black"]);
+//! println!("{}", game.board(None)?.ascii());
+//! # Ok::<(), galloper::Error>(())
+//! ```
 
 #![cfg_attr(not(test), warn(unused_crate_dependencies))]
 // Much of the pure code has only the service for its caller.
 #![cfg_attr(not(feature = "service"), allow(dead_code, unused_imports))]
 
+mod api;
 #[cfg(feature = "bench")]
 #[doc(hidden)]
 pub mod bench;
@@ -42,6 +56,8 @@ mod site;
 mod store;
 #[cfg(test)]
 mod tests;
+
+pub use api::{Audit, Blame, Board, Die, Error, Game, Outcome, Throw, adjudicate, audit, rule_sets};
 
 /// Runs the command line. The first argument is the program's name.
 ///

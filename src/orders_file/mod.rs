@@ -12,8 +12,9 @@ mod preamble;
 mod runner;
 pub mod scenario;
 
-pub use self::adjudicate::adjudicate;
+pub use self::adjudicate::{adjudicate, play_through};
 pub use self::inputs::FileInputs;
 pub use self::odds::{Simulation, Tally};
-pub use self::played_game::PlayedGame;
+pub use self::played_game::{PlayedGame, Provenance};
 pub use self::practice::{PracticeMatch, Score};
+pub use self::runner::Runner;
