@@ -1,11 +1,11 @@
 //! Finds a scenario's header lines in a file or a mail, and keeps where each stood. `rules::scenario` gives them meaning.
 
 use super::preamble::COMMON;
-use crate::engine::RuleSet;
+use crate::engine::registry;
 use crate::notation::text::{looks_wrapped, one_line};
 use crate::notation::{Clause, Cursor, Diagnostic, Header, MailTexts};
 use crate::reason::{Reason, likeliest, reason};
-use crate::rules::HeaderError;
+use crate::rules::{HeaderError, RuleSet};
 
 const MOST_HEADERS: usize = 500;
 const LONGEST_VALUE: usize = 2_000;
@@ -87,7 +87,7 @@ pub fn in_file<'a>(text: &'a str, name: &'a str, rules: &'static RuleSet) -> Res
         match (header, Header::split(line)) {
             (Some(Written { key: "Include", .. }), _) => return refuse(line, reason!("file.nested_include")),
             (Some(Written { key: "Rules", value, .. }), _)
-                if !RuleSet::named(value).is_ok_and(|named| named.name == rules.name) =>
+                if !registry::named(value).is_ok_and(|named| named.name == rules.name) =>
             {
                 return refuse(value, reason!("file.other_rules", rules = rules.name));
             }

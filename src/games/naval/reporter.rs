@@ -5,7 +5,7 @@ use super::position::Naval;
 use super::sea::Sea;
 use super::ship::{Class, Part, Ship, State, Weapon};
 use crate::rules::seat::Colour;
-use crate::rules::{Actor, Blow, Deed, Heading, Loss, Manner, Move, Reporter, RollCallEntry};
+use crate::rules::{Actor, Blow, Deed, Heading, Loss, Manner, Milestone, Move, Reporter, RollCallEntry};
 
 /// A sound ship is worth this many times her class's value, and each hurt takes one off.
 const SOUND: u32 = 10;
@@ -21,6 +21,13 @@ impl Reporter for Naval {
 
     fn deeds(event: &Event) -> Vec<Deed> {
         deeds(event)
+    }
+
+    fn milestone(event: &Event) -> Option<Milestone> {
+        match event {
+            Event::Toss { first, .. } => Some(Milestone::Toss { first: first.name() }),
+            _ => None,
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use super::position::RangeBands;
 use super::tables::Cover;
 use super::unit::{Arm, Casualties, Unit, UnitTag};
 use crate::rules::seat::Colour;
-use crate::rules::{Actor, Blow, Deed, Heading, Loss, Manner, Move, Place, Reporter, RollCallEntry};
+use crate::rules::{Actor, Blow, Deed, Heading, Loss, Manner, Milestone, Move, Place, Reporter, RollCallEntry};
 
 impl Reporter for RangeBands {
     fn losses(&self) -> Vec<Loss> {
@@ -21,6 +21,10 @@ impl Reporter for RangeBands {
 
     fn deeds(event: &Event) -> Vec<Deed> {
         deeds(event)
+    }
+
+    fn milestone(event: &Event) -> Option<Milestone> {
+        matches!(event.kind, EventKind::Deployed(_)).then_some(Milestone::Deployment)
     }
 }
 

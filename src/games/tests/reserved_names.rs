@@ -1,10 +1,10 @@
 //! No new game has a piece that cannot be given an order by mail, and every old game still replays.
 
-use crate::engine::{GameState, RuleSet};
+use crate::engine::{GameState, registry};
 use crate::notation::{Command, Header, Reply, vocabulary};
 use crate::reason::Reason;
 use crate::record::{Audit, DiceMode};
-use crate::rules::Detail;
+use crate::rules::{Detail, RuleSet};
 use crate::tests::Recorder;
 
 /// `NAME` stands for White's only piece. The orders are in the game's own spelling.
@@ -63,7 +63,7 @@ const CASES: &[Case] = &[
 
 impl Case {
     fn rule_set(&self) -> &'static RuleSet {
-        RuleSet::named(self.rules).unwrap()
+        registry::named(self.rules).unwrap()
     }
 
     fn given(&self, name: &str) -> Vec<Header> {
@@ -130,7 +130,7 @@ fn every_built_in_scenario_could_be_sent_as_a_players_own() {
         ("hundred-years", "green-fields"),
     ];
     for (rules, names) in scenarios {
-        let rules = RuleSet::named(rules).unwrap();
+        let rules = registry::named(rules).unwrap();
         for name in names.split(' ') {
             let written_out = rules.terms(name, &[]).unwrap();
             assert!(GameState::set_up(rules, &rules.terms("", &written_out).unwrap()).is_ok(), "{name}");

@@ -54,7 +54,7 @@ fn every_order_of_a_random_game_parses() {
 }
 
 fn parse_archive<R: Rules<Order: Debug + PartialEq>>() {
-    let path = format!("{}/archive/{}/record.txt", env!("CARGO_MANIFEST_DIR"), R::NAME);
+    let path = format!("archive/{}/record.txt", R::NAME);
     let unfolded = fs::read_to_string(path).unwrap().replace("\n  ", " ");
     let orders = unfolded.lines().filter_map(|line| line.strip_prefix("white: ").or(line.strip_prefix("black: ")));
     let orders: Vec<_> = orders.filter(|order| !matches!(*order, "resign" | "draw")).collect();

@@ -1,4 +1,4 @@
-use crate::engine::RuleSet;
+use crate::engine::registry;
 use crate::games::naval::order::{Order, Step};
 use crate::games::naval::ship::State;
 use crate::games::naval::{Naval, sea};
@@ -61,7 +61,7 @@ fn a_mirrored_game_stays_mirrored() {
 
 #[test]
 fn every_order_offered_is_legal_and_survives_being_wrapped_anywhere() {
-    let rules = RuleSet::named("naval").unwrap();
+    let rules = registry::named("naval").unwrap();
     let mut game = begun("narrows", "offers");
     let mut luck = Luck::new("offers");
     while let Turn::Open(seat) = game.turn() {

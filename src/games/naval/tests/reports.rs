@@ -96,7 +96,13 @@ fn a_refusal_offers_the_order_mended() {
 #[test]
 fn losses_count_the_ships_sunk_in_each_class() {
     let file = action(&[AJAX, "black destroyer Kestrel 14 24 N", FAR], "Ajax: ahead 8");
-    let rows: Vec<_> =
-        play(&file).state.losses().iter().map(|row| format!("{} {} {}", row.side, row.what, row.count)).collect();
+    let rows: Vec<_> = play(&file)
+        .state
+        .judged()
+        .unwrap()
+        .losses()
+        .iter()
+        .map(|row| format!("{} {} {}", row.side, row.what, row.count))
+        .collect();
     assert_eq!(rows, ["white cruisers 0", "black cruisers 0", "black destroyers 1"]);
 }

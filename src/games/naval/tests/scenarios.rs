@@ -1,5 +1,5 @@
 use super::*;
-use crate::engine::{AnyRules, RuleSet};
+use crate::engine::{AnyRules, registry};
 use crate::games::naval::Naval;
 use crate::games::naval::name::Name;
 use crate::notation::{Command, Header, Reply};
@@ -11,7 +11,7 @@ fn names(file: &str) -> Vec<String> {
 }
 
 fn terms(options: &str, given: &str) -> Result<Vec<Header>, &'static str> {
-    RuleSet::named("naval").unwrap().terms(options, &Header::all_in(given)).map_err(|error| error.reason.key)
+    registry::named("naval").unwrap().terms(options, &Header::all_in(given)).map_err(|error| error.reason.key)
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn a_file_of_headers_settles_a_battle_in_one_throw_and_accounts_for_every_figure
         for row in rows.chunks(1) {
             assert_eq!(sum(row, &["dead", "wounded", "fled", "left"]), sum(row, &["started"]));
         }
-        let returned: u32 = game.state.losses().iter().map(|loss| loss.count).sum();
+        let returned: u32 = game.state.judged().unwrap().losses().iter().map(|loss| loss.count).sum();
         assert_eq!(u64::from(returned), sum(&rows, &["dead", "wounded", "fled"]));
         let report = report::chronicle(&game);
         assert!(report.contains("came from a seed") && report.lines().count() < 130, "{report}");

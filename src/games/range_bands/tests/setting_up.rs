@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::engine::{GameState, RuleSet};
+use crate::engine::{GameState, registry};
 use crate::notation::Header;
 use crate::tests::{assert_refused, play, refusal};
 
@@ -15,7 +15,7 @@ Unit: black Scouts, zulu horse, spear
 ";
 
 fn terms(options: &str, given: &str) -> Vec<Header> {
-    RuleSet::named("range-bands").unwrap().terms(options, &Header::all_in(given)).unwrap()
+    registry::named("range-bands").unwrap().terms(options, &Header::all_in(given)).unwrap()
 }
 
 fn values<'a>(headers: &'a [Header], key: &str) -> Vec<&'a str> {
@@ -130,12 +130,12 @@ fn a_challenge_pins_every_setting_and_row_but_those_that_the_challenger_replaces
     let fire = values(&headers, "Fire");
     assert_eq!((fire.len(), fire.last()), (11, Some(&"spear, range 1, 9 9 9 9")));
     assert_eq!(values(&headers, "Unit").iter().filter(|unit| unit.starts_with("black")).count(), 1);
-    assert!(GameState::set_up(RuleSet::named("range-bands").unwrap(), &headers).is_ok());
+    assert!(GameState::set_up(registry::named("range-bands").unwrap(), &headers).is_ok());
 }
 
 #[test]
 fn pinned_terms_set_up_the_same_battle_as_the_short_form() {
-    let rules = RuleSet::named("range-bands").unwrap();
+    let rules = registry::named("range-bands").unwrap();
     let position =
         |headers: &[Header]| serde_json::to_value(GameState::set_up(rules, headers).unwrap().snapshot()).unwrap();
     for name in crate::games::range_bands::scenarios::SCENARIOS.names() {
@@ -151,14 +151,14 @@ fn turns_are_counted_either_way_round_and_an_option_is_never_overruled_in_silenc
         assert_eq!(values(&terms(options, ""), "Turns"), ["12"], "{options}");
     }
     for (options, given) in [("auto", "Play: turns"), ("square", "Scenario: post"), ("cards", "Casualties: halves")] {
-        let error = RuleSet::named("range-bands").unwrap().terms(options, &Header::all_in(given)).unwrap_err();
+        let error = registry::named("range-bands").unwrap().terms(options, &Header::all_in(given)).unwrap_err();
         assert_eq!(error.reason.key, "table.chosen_twice", "{options}");
     }
 }
 
 #[test]
 fn bad_options_are_refused() {
-    let rules = RuleSet::named("range-bands").unwrap();
+    let rules = registry::named("range-bands").unwrap();
     for (options, key) in [
         ("sqare", "unknown_option"),
         ("post square", "repeated_option"),

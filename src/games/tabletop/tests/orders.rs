@@ -1,5 +1,6 @@
 use super::{CHARGE, HUNDRED, JUNIOR, table};
-use crate::rules::{Detail, Seat, StepLog};
+use crate::engine::StepLog;
+use crate::rules::{Detail, Seat};
 
 #[test]
 fn an_unknown_name_refuses_the_whole_order_and_the_nearest_is_suggested() {
@@ -8,7 +9,7 @@ fn an_unknown_name_refuses_the_whole_order_and_the_nearest_is_suggested() {
     file.refuses("Kempstons: advance to vilage", r#"did you mean "village"?"#);
     file.refuses("Gun: fire at Navare", r#"did you mean "Navarre"?"#);
     file.refuses("Gun: fire at Prussians", "choose from Navarre, Bourbon, Saillant and Cannon");
-    let refused = file.play().0.state.check(Seat(0), "gun: hold. kempstns: advance to vilage").unwrap_err();
+    let refused = file.play().0.state.check_order(Seat(0), "gun: hold. kempstns: advance to vilage").err().unwrap();
     assert_eq!(refused.nearest, ["kempstons: advance to village"]);
 }
 
@@ -39,9 +40,9 @@ fn an_order_that_could_never_be_obeyed_is_refused_with_its_reason() {
 
 #[test]
 fn a_kind_stands_for_the_only_unit_of_it_and_the_record_has_the_name() {
-    let table = table(HUNDRED, &[]).play().0.state;
-    assert_eq!(table.spell(Seat(1), "Knights: charge the knights").unwrap(), "chivalry: charge knights");
-    assert_eq!(table.spell(Seat(0), "Knights: charge the knights").unwrap(), "knights: charge chivalry");
+    let state = table(HUNDRED, &[]).play().0.state;
+    assert_eq!(state.spell(Seat(1), "Knights: charge the knights").unwrap(), "chivalry: charge knights");
+    assert_eq!(state.spell(Seat(0), "Knights: charge the knights").unwrap(), "knights: charge chivalry");
 }
 
 #[test]
@@ -61,19 +62,33 @@ fn all_is_every_unit_that_is_not_named_and_each_takes_what_it_can() {
 
 #[test]
 fn a_sealed_order_shows_in_its_own_sides_view_and_in_no_other() {
-    let mut table = table(HUNDRED, &[]).quietly("spears: advance 30", 1).play().0.state;
-    let seen = |table: &crate::engine::GameState| {
-        [None, Some(Seat(1))].map(|seat| (table.view(seat).facts, table.view(seat).sketch.draw()))
+    let mut state = table(HUNDRED, &[]).quietly("spears: advance 30", 1).play().0.state;
+    let seen = |state: &crate::engine::GameState| {
+        [None, Some(Seat(1))]
+            .map(|seat| (state.judged().unwrap().view(seat).facts, state.judged().unwrap().view(seat).sketch.draw()))
     };
-    let before = (seen(&table), table.fields(), table.threatened(Seat(1)), table.legal(Seat(1)));
+    let before = (
+        seen(&state),
+        state.fields(),
+        state.judged().unwrap().threatened(Seat(1)),
+        state.judged().unwrap().legal(Seat(1)),
+    );
     assert!(!before.0.iter().any(|(facts, _)| facts.to_string().contains("advance")));
-    table.seal(Seat(0), &mut StepLog::new(Detail::Nothing)).unwrap();
-    let own = table.view_with_secret(Seat(0), "knights: flank pikes").facts;
+    state.seal(Seat(0), &mut StepLog::new(Detail::Nothing)).unwrap();
+    let own = state.judged().unwrap().view_with_sealed(Seat(0), "knights: flank pikes").facts;
     assert_eq!(
         [&own["forces"]["white"][0]["orders"], &own["forces"]["white"][1]["orders"]],
         ["flank pikes", "advance 18"]
     );
-    assert!(before == (seen(&table), table.fields(), table.threatened(Seat(1)), table.legal(Seat(1))));
+    assert!(
+        before
+            == (
+                seen(&state),
+                state.fields(),
+                state.judged().unwrap().threatened(Seat(1)),
+                state.judged().unwrap().legal(Seat(1))
+            )
+    );
 }
 
 #[test]
@@ -85,7 +100,7 @@ fn a_unit_that_is_in_column_already_loses_nothing_by_advancing_in_column() {
 
 #[test]
 fn a_line_addressed_to_a_units_letter_on_the_map_is_not_passed_over() {
-    let roster = table(JUNIOR, &[]).play().0.state.roster(Seat(0));
+    let roster = table(JUNIOR, &[]).play().0.state.judged().unwrap().roster(Seat(0));
     // The Gun is U, since the Grenadiers are G.
     assert_eq!(["S: advance 6", "U: hold", "Q: why?"].map(|line| roster.addressee(line)), [Some("S"), Some("U"), None]);
 }

@@ -1,5 +1,5 @@
 use super::{CHARGE, File, HUNDRED, JUNIOR, table};
-use crate::engine::{GameState, RuleSet};
+use crate::engine::{GameState, registry};
 use crate::notation::Header;
 
 fn army(rules: &str, side: &str) -> String {
@@ -18,7 +18,7 @@ fn the_three_scenarios_have_the_reports_orders_of_battle() {
     assert_eq!(army(JUNIOR, "black"), "1 general, 2 gun, 6 foot, 6 foot, 6 light");
     assert_eq!(army(HUNDRED, "white"), "18 knights, 30 archers, 36 spears");
     assert_eq!(army(HUNDRED, "black"), "18 knights, 24 crossbows, 36 pikes");
-    let view = table(CHARGE, &[]).play().0.state.view(None).facts;
+    let view = table(CHARGE, &[]).play().0.state.judged().unwrap().view(None).facts;
     let count = |kind| view["places"].as_array().unwrap().iter().filter(|place| place["kind"] == kind).count();
     assert_eq!(["hill", "village", "orchard", "wall"].map(count), [3, 3, 1, 1]);
     assert_eq!([&view["table"]["x"], &view["table"]["y"], &view["last_turn"]], [84, 60, 10]);
@@ -95,13 +95,13 @@ fn a_row_replaces_the_like_row_and_new_troops_can_be_raised() {
     ];
     let game = table(JUNIOR, &lines).quietly("all: advance north", 1).play();
     assert_eq!([game.place("Ours"), game.place("Cherrypickers")], ["10 14 N", "30 24 N"]);
-    assert_eq!(game.0.state.view(None).facts["has_house_tables"], false);
+    assert_eq!(game.0.state.judged().unwrap().view(None).facts["has_house_tables"], false);
 }
 
 #[test]
 fn a_challenge_pins_the_whole_scenario_and_every_row_with_its_source() {
     for name in [JUNIOR, CHARGE, HUNDRED] {
-        let rules = RuleSet::named(name).unwrap();
+        let rules = registry::named(name).unwrap();
         let terms = rules.terms("7 turns", &[]).unwrap();
         assert!(
             terms.contains(&Header::new("Tables", "own")) && terms.contains(&Header::new("Rule", "wheel 0.25 (h)"))
