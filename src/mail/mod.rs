@@ -19,7 +19,9 @@ pub use self::transport::carrier::{Carrier, Delivery};
 pub use self::transport::error::MailError;
 pub use self::transport::imap::inbox::ImapInbox;
 pub use self::transport::imap::inspect::{Inspector, search};
-pub use self::transport::inbox::{Arrival, Inbox, Mark, Notebook, Rescued, Tenure, log_passed_over};
+#[cfg(test)]
+pub use self::transport::inbox::Rescued;
+pub use self::transport::inbox::{Arrival, Inbox, Mark, Notebook, Tenure, log_passed_over};
 pub use self::transport::maildir::Maildir;
 pub use self::transport::oauth;
 pub use self::transport::refusal::{Cause, Refusal, Stage};

@@ -1,3 +1,5 @@
+//! The database on its own: its formats, the outbox, failed commits and the indexes.
+
 use super::{
     Parcel, Store, StoreError, Transaction, dead_letters, effects, games, handled, migration, open, outbox, people,
 };
