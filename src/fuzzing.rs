@@ -1,10 +1,12 @@
 //! What the targets in `fuzz/` call. Each reads bytes as a command would, and puts the outcome into words.
 
+use std::hint::black_box;
+
 use crate::engine::{AnyRules, RuleSet};
 use crate::mail::Incoming;
-use crate::notation::{Dialect, Reply, Slip, text};
+use crate::notation::{Diagnostic, Dialect, Reply, text};
 use crate::orders_file;
-use crate::orders_file::Outside;
+use crate::orders_file::FileInputs;
 use crate::record::Audit;
 use crate::report;
 use crate::rules::Detail;
@@ -14,38 +16,45 @@ pub fn notation(bytes: &[u8]) {
     let decoded = text::decode(bytes);
     let text = text::clean(&decoded);
     match Reply::read(&text, dialect(bytes)) {
-        Ok(reply) => reply.instructions.iter().for_each(|one| _ = one.command.to_string()),
-        Err(slip) => explain(&slip),
+        Ok(reply) => {
+            for instruction in &reply.instructions {
+                black_box(instruction.command.to_string());
+            }
+        }
+        Err(diagnostic) => explain(&diagnostic),
     }
-    if let Err(slip) = orders_file::adjudicate(&text, &Outside::NOTHING, Detail::Rulings) {
-        explain(&slip);
+    if let Err(diagnostic) = orders_file::adjudicate(&text, &FileInputs::NOTHING, Detail::Rulings) {
+        explain(&diagnostic);
     }
 }
 
 pub fn record(bytes: &[u8]) {
     let audit = Audit::of(&text::clean(&text::decode(bytes)), None, Detail::Rulings);
-    audit.fault.iter().for_each(|slip| explain(slip));
-    let _ = audit.walk(1);
+    if let Some(diagnostic) = &audit.fault {
+        explain(diagnostic);
+    }
+    black_box(audit.walk(1));
 }
 
 /// As a whole mail, headers and all.
 pub fn reply(bytes: &[u8]) {
     match Incoming::parse(bytes, None).texts {
-        Ok(texts) if bytes.len().is_multiple_of(3) => freely(&texts.prose),
+        Ok(texts) if bytes.len().is_multiple_of(3) => as_umpires_mail(&texts.prose),
         Ok(texts) => match Reply::read_first(&texts, dialect(bytes)) {
-            Ok(_) => _ = Reply::suggestion(&texts, dialect(bytes)),
-            Err(slip) => explain(&slip),
+            Ok(_) => {
+                black_box(Reply::suggestion(&texts, dialect(bytes)));
+            }
+            Err(diagnostic) => explain(&diagnostic),
         },
-        Err(reason) => explain(&Slip::general(reason)),
+        Err(reason) => explain(&Diagnostic::general(reason)),
     }
 }
 
-/// As an umpire's mail.
-fn freely(prose: &str) {
+fn as_umpires_mail(prose: &str) {
     let file = format!("Rules: umpire\nSide: Blue: Ney, Reille\nSide: Red\nunit Uhlans: Blue\n{prose}");
-    match crate::orders_file::adjudicate(&file, &crate::orders_file::Outside::NOTHING, crate::rules::Detail::Story) {
+    match orders_file::adjudicate(&file, &FileInputs::NOTHING, Detail::Story) {
         Ok(game) => assert!(!report::chronicle(&game).is_empty()),
-        Err(slip) => explain(&slip),
+        Err(diagnostic) => explain(&diagnostic),
     }
 }
 
@@ -57,6 +66,6 @@ fn dialect(bytes: &[u8]) -> &'static dyn Dialect {
     }
 }
 
-fn explain(slip: &Slip) {
-    assert!(!report::diagnostic("input", slip).is_empty());
+fn explain(diagnostic: &Diagnostic) {
+    assert!(!report::diagnostic("input", diagnostic).is_empty());
 }

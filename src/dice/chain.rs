@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Digest;
+use super::digest::Digest;
 
 pub const CHAIN_LENGTH: u32 = 10_000;
 
@@ -13,16 +13,17 @@ const STRIDE: u32 = 500;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Chain {
     /// Links 0, `STRIDE`, 2 × `STRIDE` and so on to the last.
-    milestones: Vec<Digest>,
+    #[serde(rename = "milestones")]
+    checkpoints: Vec<Digest>,
 }
 
 impl Chain {
     pub fn new(last_link: Digest) -> Self {
-        let mut milestones: Vec<_> = std::iter::successors(Some(last_link), |link| Some(walk(*link, STRIDE)))
+        let mut checkpoints: Vec<_> = std::iter::successors(Some(last_link), |link| Some(walk(*link, STRIDE)))
             .take((CHAIN_LENGTH / STRIDE + 1) as usize)
             .collect();
-        milestones.reverse();
-        Self { milestones }
+        checkpoints.reverse();
+        Self { checkpoints }
     }
 
     pub fn commitment(&self) -> Digest {
@@ -32,8 +33,8 @@ impl Chain {
     /// `None` once the chain is spent.
     pub fn link(&self, n: u32) -> Option<Digest> {
         let above = n.div_ceil(STRIDE);
-        let milestone = self.milestones.get(above as usize)?;
-        Some(walk(*milestone, above * STRIDE - n))
+        let checkpoint = self.checkpoints.get(above as usize)?;
+        Some(walk(*checkpoint, above * STRIDE - n))
     }
 }
 

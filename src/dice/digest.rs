@@ -1,8 +1,9 @@
 //! A SHA-256 value, written as lower-case hex.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::str::FromStr;
 
+use hex::FromHex;
 use hmac::{Hmac, KeyInit, Mac};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use sha2::{Digest as _, Sha256};
@@ -15,19 +16,9 @@ impl Digest {
         Self(Sha256::digest(bytes).into())
     }
 
-    /// The hash of formatted text, without building the text.
+    /// The hash of formatted text.
     pub fn of_text(text: fmt::Arguments) -> Self {
-        struct Hasher(Sha256);
-        impl Write for Hasher {
-            fn write_str(&mut self, part: &str) -> fmt::Result {
-                self.0.update(part);
-                Ok(())
-            }
-        }
-        let mut hasher = Hasher(Sha256::new());
-        // Hashing cannot fail.
-        let _ = hasher.write_fmt(text);
-        Self(hasher.0.finalize().into())
+        Self::of(text.to_string())
     }
 
     /// HMAC-SHA-256, with this as the key.
@@ -40,23 +31,15 @@ impl Digest {
 
     /// The link before this one: the hash of its hex, as `sha256sum` would see it.
     pub fn previous_link(self) -> Self {
-        Self::of(self.hex())
-    }
-
-    fn hex(&self) -> [u8; 64] {
-        // The `hex` crate takes longer over this than SHA-256 does over the result.
-        let digit = |nibble: u8| nibble + if nibble < 10 { b'0' } else { b'a' - 10 };
-        let mut hex = [0; 64];
-        for (pair, byte) in hex.as_chunks_mut().0.iter_mut().zip(self.0) {
-            *pair = [digit(byte >> 4), digit(byte & 15)];
-        }
-        hex
+        Self::of(self.to_string())
     }
 }
 
 impl fmt::Display for Digest {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(str::from_utf8(&self.hex()).map_err(|_| fmt::Error)?)
+        let mut digits = [0; 64];
+        hex::encode_to_slice(self.0, &mut digits).map_err(|_| fmt::Error)?;
+        f.write_str(str::from_utf8(&digits).map_err(|_| fmt::Error)?)
     }
 }
 
@@ -70,14 +53,7 @@ impl FromStr for Digest {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        // With no branch, for whether a digit is a letter cannot be predicted.
-        let nibble = |digit: u8| (digit & 15) + 9 * (digit >> 6);
-        match <&[u8; 64]>::try_from(text.as_bytes()) {
-            Ok(hex) if hex.iter().fold(true, |is_hex, digit| is_hex & digit.is_ascii_hexdigit()) => {
-                Ok(Self(std::array::from_fn(|at| nibble(hex[2 * at]) << 4 | nibble(hex[2 * at + 1]))))
-            }
-            _ => Err("expected 64 hexadecimal digits"),
-        }
+        FromHex::from_hex(text).map(Self).map_err(|_| "expected 64 hexadecimal digits")
     }
 }
 

@@ -3,15 +3,13 @@
 //! Every hash is of short ASCII text, so that `sha256sum` and `openssl` can repeat it.
 
 mod chain;
-mod cup;
 mod digest;
+mod faces;
 pub mod seed;
 #[cfg(test)]
 mod tests;
 
 pub use chain::{CHAIN_LENGTH, Chain};
-pub use cup::{Cup, Dice, Die, Stream, TableDice};
 pub use digest::Digest;
-
-/// Names the scheme in every hash, and the record's format on its first line.
-pub const SCHEME: &str = "galloper/1";
+pub use faces::{Cup, Dice, Die, Stream, TableDice};
+pub use seed::SCHEME;

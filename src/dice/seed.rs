@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use super::{Digest, SCHEME};
+use super::digest::Digest;
+
+/// Names the scheme in every hash, and the record's format on its first line.
+pub const SCHEME: &str = "galloper/1";
 
 pub fn genesis(game: &str, commitments: &[Digest], salts: &[Digest]) -> Digest {
     Digest::of_text(format_args!("{SCHEME} genesis {game}{}{}", Spaced(commitments), Spaced(salts)))

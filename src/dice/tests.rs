@@ -1,3 +1,5 @@
+//! The scheme against its published vectors, and the fairness of its faces.
+
 use serde_json::Value;
 
 use super::*;
@@ -60,17 +62,17 @@ fn each_link_hashes_to_the_one_before_and_the_chain_ends() {
 }
 
 #[test]
-fn a_cup_that_is_not_thrown_asks_for_no_seed() {
+fn dice_that_are_not_thrown_ask_for_no_seed() {
     let mut asked = 0;
     let mut seed = || {
         asked += 1;
         Digest::default()
     };
     assert!(Cup::new(&mut seed).fallen().is_empty());
-    let mut cup = Cup::new(&mut seed);
-    cup.roll(6);
-    cup.roll(20);
-    assert_eq!(cup.fallen().len(), 2);
+    let mut dice = Cup::new(&mut seed);
+    dice.roll(6);
+    dice.roll(20);
+    assert_eq!(dice.fallen().len(), 2);
     assert_eq!(asked, 1);
 }
 

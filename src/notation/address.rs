@@ -3,7 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
+use nom::Parser;
+use nom::bytes::complete::{take_till1, take_while};
+use nom::combinator::{map_opt, opt};
+use nom::sequence::{preceded, terminated};
 use serde::{Deserialize, Serialize};
+
+use super::lex::{self, Parsed};
 
 /// In lower case: no provider tells `Ann@` from `ann@`, and phones add the capital. The name may have letters of
 /// any alphabet (RFC 6531), and the domain is in its ASCII form.
@@ -60,6 +66,17 @@ impl Address {
             domain => format!("{name}@{domain}"),
         }
     }
+}
+
+/// An address in a command, with whatever a mail program has put round it.
+pub(super) fn address(input: &str) -> Parsed<'_, Address> {
+    let brackets = |set: &'static str| take_while(move |c| set.contains(c));
+    let bare = take_till1(|c: char| c.is_whitespace() || "<>[](),".contains(c));
+    let address = map_opt(bare, |text: &str| text.trim_end_matches('.').parse().ok());
+    let opening = (lex::gap, brackets("<[("), opt(lex::letters("mailto:")));
+    // Outlook writes `bob@example.org<mailto:bob@example.org>`.
+    let link = opt((lex::letters("<mailto:"), take_till1(|c| c == '>')));
+    preceded(opening, terminated(address, (link, brackets(">])")))).parse(input)
 }
 
 impl FromStr for Address {

@@ -20,7 +20,7 @@ pub struct Clause<'a> {
 }
 
 impl<'a> Clause<'a> {
-    /// For where there is no table to name the seats: each seat's name begins with its side's.
+    /// For where there is no game to name the seats: each seat's name begins with its side's.
     pub fn may_be_seat(name: &str) -> bool {
         ["white", "black"].iter().any(|side| side.eq_ignore_ascii_case(name.split('-').next().unwrap_or(name)))
     }

@@ -1,22 +1,22 @@
 //! Cuts a text into orders: one a line, or several with `;` between, less any comment.
 //!
-//! Every piece is a slice of the text, so a fault in it can be traced to its line.
+//! Every piece is a slice of the text, so an error in it can be traced to its line.
 
 use nom::Offset;
 
-use super::Break;
+use super::dialect::Break;
 
 #[derive(Clone)]
 pub struct Cursor<'a> {
     text: &'a str,
     rest: &'a str,
     /// The next piece and what follows it, if [`Cursor::extend`] has just looked at it.
-    glimpse: Option<(&'a str, &'a str)>,
+    peeked: Option<(&'a str, &'a str)>,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, rest: text, glimpse: None }
+        Self { text, rest: text, peeked: None }
     }
 
     pub fn is_done(&self) -> bool {
@@ -51,7 +51,7 @@ impl<'a> Cursor<'a> {
 
     /// The next order's text, trimmed. It is empty for a blank line or a comment.
     pub fn take_piece(&mut self) -> &'a str {
-        if let Some((piece, rest)) = self.glimpse.take() {
+        if let Some((piece, rest)) = self.peeked.take() {
             self.rest = rest;
             return piece;
         }
@@ -83,7 +83,7 @@ impl<'a> Cursor<'a> {
         // In a file, what follows a semicolon may be the other side's order.
         while (self.at_line_start() || between == Break::Mail) && !ahead.is_done() {
             let next = ahead.take_piece();
-            self.glimpse.get_or_insert((next, ahead.rest));
+            self.peeked.get_or_insert((next, ahead.rest));
             if next.is_empty() {
                 continue;
             }
@@ -103,13 +103,16 @@ impl<'a> Cursor<'a> {
     }
 
     fn skip(&mut self, bytes: usize) {
-        (self.rest, self.glimpse) = (&self.rest[bytes.min(self.rest.len())..], None);
+        self.rest = &self.rest[bytes.min(self.rest.len())..];
+        self.peeked = None;
     }
 }
 
 /// Where the first of `stops` stands outside double quotes. A quotation ends with its line.
 fn unquoted_end(text: &str, stops: &[u8]) -> usize {
-    let (mut quoted, mut escaped, mut last) = (false, false, b' ');
+    let mut quoted = false;
+    let mut escaped = false;
+    let mut last = b' ';
     for (at, byte) in text.bytes().enumerate() {
         if (!quoted || byte == b'\n') && stops.contains(&byte) {
             return at;

@@ -7,7 +7,8 @@ use nom::character::complete::{char, space0};
 use nom::sequence::terminated;
 use serde::{Deserialize, Serialize};
 
-use super::{Cursor, lex, text};
+use super::cursor::Cursor;
+use super::{lex, text};
 
 /// One setting of a game. The key is spelt as the rule set spells it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -12,13 +12,16 @@ use nom::multi::fold_many0;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{Err, IResult, Offset, Parser};
 
-use super::{InputError, Reading};
+use super::diagnostic::InputError;
+use super::reading::Reading;
 use crate::reason::{Reason, reason};
 
+// RENAME ParseFailure
+/// Where a parser stopped, and why if the text is to be refused.
 #[derive(Debug, PartialEq)]
 pub struct Miss<'a> {
     at: &'a str,
-    /// Boxed, for most misses have none and every parser hands them back.
+    /// Boxed, for most failures have none and every parser hands them back.
     reason: Option<Box<Reason>>,
 }
 
@@ -39,6 +42,7 @@ pub fn refuse<T>(at: &str, reason: Reason) -> Parsed<'_, T> {
     Err(Err::Failure(Miss { at: at.trim_start_matches(' '), reason: Some(reason.into()) }))
 }
 
+// RENAME no_match
 /// Gives up quietly: the text may be something else.
 pub fn pass_by<T>(at: &str) -> Parsed<'_, T> {
     Err(Err::Error(Miss { at, reason: None }))

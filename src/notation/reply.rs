@@ -1,61 +1,25 @@
-//! The commands among the prose of a mail.
+//! Finds the commands among the prose of a mail.
 //!
 //! An order is a whole line. Prose is passed over, but a line that is plainly meant as an order
 //! and cannot be read spoils the whole mail: the judge never guesses at a move.
-
-use std::fmt;
-use std::sync::Arc;
 
 use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::value;
 use nom::sequence::preceded;
 
+use super::clause::Clause;
+use super::commands::{Command, CompetitionCommand, StoredCommand, stored_orders_reader};
+use super::cursor::Cursor;
+use super::diagnostic::{Diagnostic, InputError};
+use super::dialect::{Break, Dialect};
 use super::lex::{self, word};
+use super::mail_texts::MailTexts;
+use super::reading::Reading;
 use super::text::looks_wrapped;
-use super::{Break, Clause, Command, Cursor, Diagnostic, Dialect, InputError, Reading, StoredCommand};
-use crate::dice::Digest;
 use crate::reason::{Reason, reason};
 
 const MOST_COMMANDS: usize = 200;
-
-/// The parts of a mail that may hold commands, cleaned and with the quotation gone.
-#[derive(Debug, Default)]
-pub struct MailTexts {
-    pub body: String,
-    /// Attached text files.
-    pub files: Vec<String>,
-    pub subject: String,
-    /// Lines that may be the writer's or may be quoted. An order among them is asked about.
-    pub doubtful: String,
-    /// Lines that are taken to be somebody else's, or old. An order among them is at most suggested.
-    pub passed_over: String,
-    /// For a game that is played in prose: all that the writer wrote, down to his signature, and then that.
-    pub prose: String,
-    pub signature: String,
-    pub attachments: Vec<Attachment>,
-}
-
-/// A file that may be passed on.
-#[derive(Clone)]
-pub struct Attachment {
-    /// Fit for a header and for a disk.
-    pub name: String,
-    /// `None` if it was damaged on the way.
-    pub bytes: Option<Arc<[u8]>>,
-}
-
-impl Attachment {
-    /// Of all the files in one mail, as the large providers allow. It is the size that a sender can see.
-    pub const MEGABYTES: usize = 25;
-}
-
-/// A mail's identity is made from this, so it has the file's hash.
-impl fmt::Debug for Attachment {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} {:?}", self.name, self.bytes.as_ref().map(Digest::of))
-    }
-}
 
 /// One command, and how the player wrote it.
 #[derive(Debug)]
@@ -77,8 +41,9 @@ impl<'a> Reply<'a> {
     /// Reads the first that holds a command: the body, an attached file, or the subject.
     pub fn read_first(texts: &'a MailTexts, dialect: &dyn Dialect) -> Result<Self, Box<Diagnostic>> {
         // Talk does no harm if it is lost, and a letter's paragraph may begin with a name such as Say.
-        let is_weighty = |command: &Command| !command.is_talk() && !matches!(command, Command::Accept(_));
-        if let Some((line, _)) = lone_commands(&texts.doubtful, dialect).find(|(_, command)| is_weighty(command)) {
+        let must_not_be_lost = |command: &Command| !command.is_talk() && !matches!(command, Command::Accept(_));
+        if let Some((line, _)) = lone_commands(&texts.doubtful, dialect).find(|(_, command)| must_not_be_lost(command))
+        {
             return Err(Diagnostic::at(&texts.doubtful, line, reason!("reading.maybe_quoted")));
         }
         let mut places = [&texts.body].into_iter().chain(&texts.files).chain([&texts.subject]);
@@ -102,7 +67,8 @@ impl<'a> Reply<'a> {
     pub fn read(text: &'a str, dialect: &dyn Dialect) -> Result<Self, Box<Diagnostic>> {
         let mut cursor = Cursor::new(text);
         let mut instructions = Vec::new();
-        let (mut prose_above, mut near_miss) = ("", None);
+        let mut prose_above = "";
+        let mut near_miss = None;
         while !cursor.is_done() {
             let line = cursor.peek_line();
             let found = read_line(text, &mut cursor, dialect)?;
@@ -139,9 +105,10 @@ impl<'a> Reply<'a> {
         }
     }
 
-    /// Places a fault that was found in an instruction's source.
-    pub fn slip(&self, instruction: &Instruction, fault: InputError) -> Box<Diagnostic> {
-        Diagnostic::new(self.text, instruction.source, fault)
+    // RENAME diagnostic
+    /// Places an error that was found in an instruction's source.
+    pub fn slip(&self, instruction: &Instruction, error: InputError) -> Box<Diagnostic> {
+        Diagnostic::new(self.text, instruction.source, error)
     }
 
     pub fn refuse(&self, instruction: &Instruction, reason: Reason) -> Box<Diagnostic> {
@@ -177,19 +144,25 @@ pub fn is_meant_as_order(line: &str, dialect: &dyn Dialect) -> bool {
 
 /// An order that would be played at once, though it may be meant as more of the stored orders above it.
 fn stray_order<'i, 'a>(cursor: &Cursor<'a>, instructions: &'i [Instruction<'a>]) -> Option<&'i Instruction<'a>> {
-    let (mut is_barred, mut stored) = (false, None);
-    instructions.iter().find(|one| match &one.command {
-        Command::Forethought(forethought) => {
-            is_barred |= forethought.must_follow_orders();
-            stored =
-                Some(one.source).filter(|_| matches!(forethought, StoredCommand::If(_) | StoredCommand::Preview(_)));
-            false
+    let mut is_barred = false;
+    let mut stored_above = None;
+    for instruction in instructions {
+        match &instruction.command {
+            Command::Forethought(command) => {
+                is_barred |= command.must_follow_orders();
+                let ends_in_an_order = matches!(command, StoredCommand::If(_) | StoredCommand::Preview(_));
+                stored_above = ends_in_an_order.then_some(instruction.source);
+            }
+            Command::Order(_) => {
+                let is_on_its_line = |above| !cursor.through(last_line(above), instruction.source).contains('\n');
+                if is_barred || stored_above.is_some_and(is_on_its_line) {
+                    return Some(instruction);
+                }
+            }
+            _ => {}
         }
-        Command::Order(_) => {
-            is_barred || stored.is_some_and(|above| !cursor.through(last_line(above), one.source).contains('\n'))
-        }
-        _ => false,
-    })
+    }
+    None
 }
 
 /// Each line that is sound when read alone, with its first command.
@@ -205,12 +178,13 @@ fn nearly_an_order(line: &str, dialect: &dyn Dialect) -> Option<String> {
     const OTHER_WORDS: usize = 2;
     let line = line.trim();
     let words = line.split_whitespace().count();
-    let without_initial = line.strip_prefix(|c: char| c.is_ascii_uppercase()).filter(|_| words == 1);
-    let order = [Some(line), without_initial]
-        .into_iter()
-        .flatten()
-        .filter(|_| words <= 6)
-        .find_map(|text| Reply::buried_order(text, dialect))?;
+    if words > 6 {
+        return None;
+    }
+    let order = Reply::buried_order(line, dialect).or_else(|| {
+        let without_initial = line.strip_prefix(|c: char| c.is_ascii_uppercase()).filter(|_| words == 1)?;
+        Reply::buried_order(without_initial, dialect)
+    })?;
     (words <= order.split(' ').count() + OTHER_WORDS).then_some(order)
 }
 
@@ -229,13 +203,15 @@ fn read_line<'a>(
         let (source, reading) = read_free_text(cursor, dialect).unwrap_or_else(|| read_piece(cursor, dialect));
         match reading {
             Reading::Order(instruction) => found.push(instruction),
-            Reading::Malformed(fault) => return Err(Diagnostic::new(text, source, fault)),
+            Reading::Malformed(error) => return Err(Diagnostic::new(text, source, error)),
             Reading::Prose if source.is_empty() => {}
             Reading::Prose if !found.is_empty() => {
                 return Err(Diagnostic::at(text, source, reason!("notation.not_an_order")));
             }
             // What follows a semicolon in a sentence is part of the sentence.
-            Reading::Prose if !cursor.at_line_start() => _ = cursor.take_line(),
+            Reading::Prose if !cursor.at_line_start() => {
+                cursor.take_line();
+            }
             Reading::Prose => {}
         }
         if cursor.at_line_start() {
@@ -271,14 +247,14 @@ fn read_piece<'a>(cursor: &mut Cursor<'a>, dialect: &dyn Dialect) -> Read<'a> {
         None => cursor.extend(first.body, Break::Mail, |order, next, between| {
             (between == Break::Mail && continues_challenge(order, next, dialect))
                 || continues_with_hash(order, next)
-                || StoredCommand::continues(order, next, between, dialect)
+                || stored_orders_reader::continues(order, next, between, dialect)
                     .unwrap_or_else(|| dialect.continues(order, next, between))
         }),
     };
     let reading = match Command::read(source) {
-        Reading::Prose => match StoredCommand::read(source, dialect) {
+        Reading::Prose => match stored_orders_reader::read(source, dialect) {
             Reading::Prose => dialect.read(source).map(Command::Order),
-            forethought => forethought.map(Command::Forethought),
+            stored => stored.map(Command::Forethought),
         },
         command => command,
     };
@@ -295,7 +271,7 @@ fn continues_challenge(order: &str, next: &str, dialect: &dyn Dialect) -> bool {
     let is_challenge = order.get(..10).is_some_and(|start| start.eq_ignore_ascii_case("challenge "));
     let is_wanted = !is_sign_off(next) || order.ends_with(" as") || order.split_whitespace().count() == 2;
     ((is_challenge && (order.contains('@') || order.to_ascii_lowercase().contains(" judge ")))
-        || super::CompetitionCommand::has_terms(order))
+        || CompetitionCommand::has_terms(order))
         && is_wanted
         && !next.split(' ').next().is_some_and(|key| key.starts_with(char::is_uppercase) && key.ends_with(':'))
         && looks_wrapped(last_line(order), next)

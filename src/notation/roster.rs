@@ -10,7 +10,7 @@ use super::lex::{self, any_word};
 /// With more words than this after a name, and before any comma, a line is a sentence.
 const LONGEST_COMMAND: usize = 5;
 /// Words that tell of a piece, and do not command it.
-const OF_REMARKS: &str = "is are was were has have had did does do will would could should can might seem seems look \
+const REMARK_WORDS: &str = "is are was were has have had did does do will would could should can might seem seems look \
     looks need needs deserve deserves i you your my me for never broke came fell fled fought got held lost made ran \
     sank stood sunk took went won";
 
@@ -26,9 +26,10 @@ impl Roster {
     pub fn addressee<'a>(&self, line: &'a str) -> Option<&'a str> {
         let (rest, name) = preceded(opt(any_word(&["the", "hms"])), lex::name).parse(line).ok()?;
         let is_labelled = rest.trim_start().starts_with(':');
-        let is_addressed = match is_among(&self.names, name) {
-            true => is_labelled || is_command(rest),
-            false => is_labelled && is_among(&self.labels, name),
+        let is_addressed = if is_among(&self.names, name) {
+            is_labelled || is_command(rest)
+        } else {
+            is_labelled && is_among(&self.labels, name)
         };
         is_addressed.then_some(name)
     }
@@ -48,7 +49,7 @@ fn is_command(rest: &str) -> bool {
     }
     let clause = rest.trim_start_matches(|c: char| !c.is_alphanumeric()).split(',').next().unwrap_or(rest);
     let words: Vec<_> = clause.split_whitespace().map(|word| word.trim_end_matches(['.', '!'])).collect();
-    let is_remark = |word: &&str| OF_REMARKS.split(' ').any(|remark| remark.eq_ignore_ascii_case(word));
+    let is_remark = |word: &&str| REMARK_WORDS.split(' ').any(|remark| remark.eq_ignore_ascii_case(word));
     match words[..] {
         [] => false,
         // A man may share his first name with a ship, and sign with it.

@@ -1,6 +1,6 @@
 //! A square by its name, on a board of any size.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use nom::Parser;
 use nom::branch::alt;
@@ -80,10 +80,7 @@ impl Square {
 
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_char(self.file_letter())?;
-        // By hand, for `adjudicate --json` names every piece's square, and `write!` adds 2% to its work.
-        let digits = [100, 10, 1].into_iter().filter(|place| self.rank >= *place || *place == 1);
-        digits.map(|place| char::from(b'0' + self.rank / place % 10)).try_for_each(|digit| f.write_char(digit))
+        write!(f, "{}{}", self.file_letter(), self.rank)
     }
 }
 

@@ -2,24 +2,23 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Reads UTF-8 or UTF-16, with or without a byte-order mark, and anything else as Windows-1252.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let encoding = match (Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, _)), _) => encoding,
-        (None, [1..=255, 0, 1..=255, 0, ..]) => UTF_16LE,
-        (None, [0, 1..=255, 0, 1..=255, ..]) => UTF_16BE,
-        (None, _) => match str::from_utf8(bytes) {
-            Ok(text) => return text.into(),
-            Err(_) => WINDOWS_1252,
-        },
+    // A byte-order mark overrules this choice.
+    let encoding = match bytes {
+        [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
+        [0, 1..=255, 0, 1..=255, ..] => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
     };
     encoding.decode(bytes).0
 }
 
 pub const AN_ARCHIVE: &str = "a zip or another archive, which must be unpacked first";
 
+// RENAME describe_if_binary
 /// What a file is, if its start shows that it is no text.
 pub fn unless_text(start: &[u8]) -> Option<&'static str> {
     const ARCHIVES: [&[u8]; 6] =
@@ -47,18 +46,9 @@ pub fn clean(text: &str) -> Cow<'_, str> {
         c if c.is_whitespace() || c.is_control() => Some(' '),
         c => Some(c),
     };
-    uncoloured(text).replace("\r\n", "\n").chars().filter_map(visible).collect::<String>().into()
-}
-
-/// Less the codes that colour a terminal, which come with text that is saved from one.
-fn uncoloured(text: &str) -> String {
-    let mut pieces = text.split("\u{1b}[");
-    let mut plain = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let rest = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').strip_prefix(['m', 'K']);
-        plain.extend(rest.map_or([" [", piece], |rest| ["", rest]));
-    }
-    plain
+    // Text that is saved from a terminal has its codes. Line by line, so that an unclosed one cannot hide the rest.
+    let lines: Vec<_> = text.split('\n').map(console::strip_ansi_codes).collect();
+    lines.join("\n").replace("\r\n", "\n").chars().filter_map(visible).collect::<String>().into()
 }
 
 /// TOML as it was before a web page or a word processor had it. What is inside a string is kept, since
@@ -69,7 +59,8 @@ pub fn clean_toml(text: &str) -> String {
         // The marks that would end the string that is open, and the one to write for them.
         let mut string: Option<(&str, char)> = None;
         let mut is_escaped = false;
-        for c in line.chars().filter(|_| !line.starts_with("```")) {
+        let line = if line.starts_with("```") { "" } else { line };
+        for c in line.chars() {
             match string {
                 Some((ends, mark)) if ends.contains(c) && !is_escaped => {
                     cleaned.push(mark);
@@ -115,9 +106,9 @@ pub fn unwrapped(text: &str) -> String {
     while let Some(line) = lines.next() {
         mended.push_str(line);
         let is_soft = |next: &str| !line.contains('#') && (looks_wrapped(line, next) || line.trim_end().ends_with(':'));
-        mended.extend(
-            lines.peek().map(|next| if is_soft(next) && super::lex::bullet(next).is_err() { ' ' } else { '\n' }),
-        );
+        if let Some(next) = lines.peek() {
+            mended.push(if is_soft(next) && super::lex::bullet(next).is_err() { ' ' } else { '\n' });
+        }
     }
     mended
 }
@@ -126,7 +117,8 @@ pub fn unwrapped(text: &str) -> String {
 /// and none begins as a comment or a quotation does.
 pub fn quote(text: &str) -> String {
     const LONGEST_WORD: usize = 56;
-    let (mut quoted, mut word) = (String::from('"'), 0);
+    let mut quoted = String::from('"');
+    let mut word = 0;
     for c in text.chars() {
         if quoted.len() - word >= LONGEST_WORD && c != ' ' {
             quoted.push_str("\\ ");
@@ -135,9 +127,9 @@ pub fn quote(text: &str) -> String {
         match c {
             '"' | '\\' => quoted.extend(['\\', c]),
             '\n' => quoted.push_str("\\n"),
-            ' ' | '#' | '>' if quoted.len() == word => escape(c, &mut quoted),
+            ' ' | '#' | '>' if quoted.len() == word => quoted.extend(c.escape_unicode()),
             ' '..='~' => quoted.push(c),
-            _ => escape(c, &mut quoted),
+            _ => quoted.extend(c.escape_unicode()),
         }
         if quoted.as_bytes().last() == Some(&b' ') {
             word = quoted.len();
@@ -146,23 +138,16 @@ pub fn quote(text: &str) -> String {
     quoted + "\""
 }
 
-/// As `char::escape_unicode` has it, and several times faster.
-fn escape(c: char, quoted: &mut String) {
-    let code = u32::from(c);
-    quoted.push_str("\\u{");
-    for place in (0..=code.max(1).ilog2() / 4).rev() {
-        quoted.push(char::from(b"0123456789abcdef"[(code >> (4 * place)) as usize & 0xf] & 0x7f));
-    }
-    quoted.push('}');
-}
-
 /// Of text that has been through [`quote`], in which one letter may take up to ten.
 pub fn length_as_written(spelt: &str) -> usize {
-    let (mut length, mut bytes) = (0, spelt.bytes());
+    let mut length = 0;
+    let mut bytes = spelt.bytes();
     while let Some(byte) = bytes.next() {
         match if byte == b'\\' { bytes.next() } else { None } {
             Some(b' ') => continue,
-            Some(b'u') => _ = bytes.find(|byte| *byte == b'}'),
+            Some(b'u') => {
+                bytes.find(|byte| *byte == b'}');
+            }
             _ => {}
         }
         length += 1;
@@ -190,6 +175,7 @@ mod tests {
     fn what_cannot_be_seen_is_dropped() {
         assert_eq!(clean("a\r\n\u{feff}c3\u{200b}\u{a0}c4\rb\t\u{1b}"), "a\nc3 c4\nb  ");
         assert_eq!(clean("\u{1b}[1;32mc3-c4\u{1b}[0m\u{1b}[x"), "c3-c4 [x");
+        assert!(clean("\u{1b}]never closed\nc3-c4").ends_with("\nc3-c4"));
     }
 
     #[test]

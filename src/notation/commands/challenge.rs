@@ -3,19 +3,22 @@
 use std::fmt;
 
 use nom::Parser;
-use nom::bytes::complete::{take_till1, take_while};
-use nom::combinator::{map_opt, opt};
+use nom::bytes::complete::take_till1;
+use nom::combinator::opt;
 use nom::multi::many0;
-use nom::sequence::{preceded, terminated};
+use nom::sequence::preceded;
 
-use super::lex::{self, Parsed, any_word, end, expect, word};
-use super::{Address, BotOptions};
+use super::bot_options::BotOptions;
+use super::time_control::Timing;
+use crate::notation::address::{Address, address};
+use crate::notation::lex::{self, Parsed, any_word, end, expect, word};
 use crate::reason::reason;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Challenge {
-    /// Empty in a challenge to the judge itself, which has `sparring` instead.
+    /// Empty in a challenge to the judge itself, which has options for the bot instead.
     pub opponents: Vec<Address>,
+    // RENAME bot
     pub sparring: Option<BotOptions>,
     pub rules: String,
     pub partners: Vec<Address>,
@@ -23,7 +26,7 @@ pub struct Challenge {
     pub has_sealed_dice: bool,
     pub is_private: bool,
     pub is_unrated: bool,
-    pub timing: Option<super::Timing>,
+    pub timing: Option<Timing>,
     /// For the rule set to read.
     pub options: String,
 }
@@ -34,26 +37,26 @@ pub(super) fn challenge(input: &str) -> Parsed<'_, Challenge> {
         return terms(options, Vec::new(), None, "umpire");
     }
     let (input, ()) = word("challenge")(input)?;
-    let (input, sparring) = opt(BotOptions::opponent).parse(input)?;
+    let (input, bot) = opt(BotOptions::opponent).parse(input)?;
     // "Challenge accepted!" is prose; a missing address is a mistake.
-    if sparring.is_none() && !input.contains('@') && !input.contains('-') && end(input).is_err() {
+    if bot.is_none() && !input.contains('@') && !input.contains('-') && end(input).is_err() {
         return lex::pass_by(input);
     }
-    let (input, opponents) = if sparring.is_some() { (input, Vec::new()) } else { addresses(input)? };
+    let (input, opponents) = if bot.is_some() { (input, Vec::new()) } else { addresses(input)? };
     let (input, _) = (lex::comma, opt(any_word(&["to", "at"]))).parse(input)?;
     let (input, rules) = expect(lex::name, || reason!("notation.challenge_rules"))(input)?;
-    terms(input, opponents, sparring, rules)
+    terms(input, opponents, bot, rules)
 }
 
 fn terms<'a>(
     mut input: &'a str,
     opponents: Vec<Address>,
-    sparring: Option<BotOptions>,
+    bot: Option<BotOptions>,
     rules: &str,
 ) -> Parsed<'a, Challenge> {
     let mut challenge = Challenge {
         opponents,
-        sparring,
+        sparring: bot,
         rules: rules.to_lowercase(),
         partners: Vec::new(),
         side: None,
@@ -68,21 +71,28 @@ fn terms<'a>(
         (input, ()) = lex::gap(input)?;
         let side = expect(lex::name, || reason!("notation.challenge_side"));
         if let (rest, Some(side)) = opt(preceded((lex::comma, word("as")), side)).parse(input)? {
-            (input, challenge.side) = (rest, Some(side.to_lowercase()));
+            challenge.side = Some(side.to_lowercase());
+            input = rest;
         } else if let Ok((rest, _)) =
             (lex::comma, any_word(&["with sealed dice", "sealed dice", "dice sealed", "sealed"])).parse(input)
         {
-            (input, challenge.has_sealed_dice) = (rest, true);
-        } else if let Some(Ok((rest, sparring))) = challenge.sparring.map(|sparring| sparring.option(input)) {
-            (input, challenge.sparring) = (rest, Some(sparring));
+            challenge.has_sealed_dice = true;
+            input = rest;
+        } else if let Some(Ok((rest, bot))) = challenge.sparring.map(|bot| bot.option(input)) {
+            challenge.sparring = Some(bot);
+            input = rest;
         } else if let Ok((rest, _)) = (lex::comma, word("private")).parse(input) {
-            (input, challenge.is_private) = (rest, true);
+            challenge.is_private = true;
+            input = rest;
         } else if let Ok((rest, _)) = (lex::comma, word("unrated")).parse(input) {
-            (input, challenge.is_unrated) = (rest, true);
-        } else if let (rest, Some(timing)) = opt(super::Timing::parse_option).parse(input)? {
-            (input, challenge.timing) = (rest, Some(timing));
+            challenge.is_unrated = true;
+            input = rest;
+        } else if let (rest, Some(timing)) = opt(Timing::parse_option).parse(input)? {
+            challenge.timing = Some(timing);
+            input = rest;
         } else if let Ok((rest, partners)) = preceded((lex::comma, word("with")), addresses).parse(input) {
-            (input, challenge.partners) = (rest, partners);
+            challenge.partners = partners;
+            input = rest;
         } else {
             let (rest, option) = take_till1(char::is_whitespace)(input)?;
             options.push(option);
@@ -102,21 +112,11 @@ fn addresses(input: &str) -> Parsed<'_, Vec<Address>> {
     Ok((rest, others))
 }
 
-pub(super) fn address(input: &str) -> Parsed<'_, Address> {
-    let brackets = |set: &'static str| take_while(move |c| set.contains(c));
-    let bare = take_till1(|c: char| c.is_whitespace() || "<>[](),".contains(c));
-    let address = map_opt(bare, |text: &str| text.trim_end_matches('.').parse().ok());
-    let opening = (lex::gap, brackets("<[("), opt(lex::letters("mailto:")));
-    // Outlook writes `bob@example.org<mailto:bob@example.org>`.
-    let link = opt((lex::letters("<mailto:"), take_till1(|c| c == '>')));
-    preceded(opening, terminated(address, (link, brackets(">])")))).parse(input)
-}
-
 impl fmt::Display for Challenge {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let list = |addresses: &[Address]| addresses.iter().map(Address::as_str).collect::<Vec<_>>().join(" and ");
         match self.sparring {
-            Some(sparring) => write!(f, "challenge judge {} {sparring}", self.rules)?,
+            Some(bot) => write!(f, "challenge judge {} {bot}", self.rules)?,
             None if self.opponents.is_empty() => f.write_str("umpire a game")?,
             None => write!(f, "challenge {} {}", list(&self.opponents), self.rules)?,
         }

@@ -1,4 +1,4 @@
-//! What a player may ask that needs somebody else's consent.
+//! The commands that need somebody else's consent: a pause, a takeback and a substitute.
 
 use std::fmt;
 
@@ -7,9 +7,8 @@ use nom::branch::alt;
 use nom::combinator::{peek, value};
 use nom::sequence::{preceded, terminated};
 
-use super::Address;
-use super::challenge::address;
-use super::lex::{self, Parsed, any_word, end, word};
+use crate::notation::address::{Address, address};
+use crate::notation::lex::{self, Parsed, any_word, end, word};
 use crate::reason::reason;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +18,7 @@ pub enum ConsentCommand {
     Replace { old: Whom, new: Address },
 }
 
+// RENAME ReplacedPlayer
 #[derive(Clone, Debug, PartialEq)]
 pub enum Whom {
     Me,
@@ -34,12 +34,12 @@ impl ConsentCommand {
             value(Whom::Opponent, any_word(&["opponent", "my opponent"])),
         ));
         let with = lex::expect(preceded(any_word(&["with", "by"]), address), || reason!("notation.replace_with"));
-        let favour = alt((
+        let command = alt((
             value(Self::Pause, word("pause")),
             value(Self::Takeback, any_word(&["takeback", "take back"])),
             preceded(word("replace"), (whom, with)).map(|(old, new)| Self::Replace { old, new }),
         ));
-        terminated(favour, peek(end)).parse(input)
+        terminated(command, peek(end)).parse(input)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Stored orders as players write them.
+//! Reads stored orders as players write them.
 //!
 //! They hold the rule set's own orders, which may have commas and "then" of their own. So a line is cut
 //! where the dialect finds that a new order begins.
@@ -9,70 +9,80 @@ use nom::combinator::{opt, value};
 use nom::sequence::{preceded, terminated};
 use nom::{Offset, Parser};
 
-use super::{Cancel, Condition, Conditional, Fate, Leg, StoredCommand};
+use super::stored_orders::{Cancel, Condition, Conditional, Fate, Leg, StoredCommand};
+use crate::notation::clause::Clause;
+use crate::notation::diagnostic::InputError;
+use crate::notation::dialect::{Break, Dialect};
 use crate::notation::lex::{self, Parsed, any_word, end, word};
+use crate::notation::reading::Reading;
+use crate::notation::square::Square;
 use crate::notation::text::{looks_wrapped, one_line};
-use crate::notation::{Break, Clause, Dialect, InputError, Reading, Square};
 use crate::reason::{Reason, reason};
 
 /// In bytes, of one command.
 const LONGEST: usize = 2_000;
 
-impl StoredCommand {
-    pub(in crate::notation) fn read(text: &str, dialect: &dyn Dialect) -> Reading<Self> {
-        if let Ok((_, command)) = terminated(management, end).parse(text) {
-            return Reading::Order(command);
-        }
-        let reader = Reader { text, dialect };
-        let read = match opening(text) {
-            Err(_) if (word("cancel"), end).parse(text).is_ok() => {
-                Err(reader.fault(text, reason!("stored.cancel_what")))
-            }
-            Err(_) => return Reading::Prose,
-            Ok((rest, opening)) if !reader.is_meant(opening, rest) => return Reading::Prose,
-            Ok(_) if text.len() > LONGEST => Err(reader.fault(text, reason!("stored.too_long", most = LONGEST))),
-            Ok((_, Opening::If)) => reader.line().map(Self::If),
-            Ok((rest, Opening::Plan)) => reader.legs(rest, is_list(text)).map(Self::Plan),
-            Ok((_, Opening::March)) => reader.legs(text, false).map(Self::Plan),
-            Ok((rest, Opening::Always)) => reader.habit(rest).map(Self::Always),
-            Ok((rest, Opening::Preview)) => reader.order(rest).map(Self::Preview),
-        };
-        read.map_or_else(Reading::Malformed, Reading::Order)
+pub fn read(text: &str, dialect: &dyn Dialect) -> Reading<StoredCommand> {
+    if let Ok((_, command)) = terminated(management, end).parse(text) {
+        return Reading::Order(command);
     }
+    let reader = Reader { text, dialect };
+    if (word("cancel"), end).parse(text).is_ok() {
+        return Reading::Malformed(reader.error(text, reason!("stored.cancel_what")));
+    }
+    let Ok((rest, opening)) = opening(text) else { return Reading::Prose };
+    if !reader.is_meant(opening, rest) {
+        return Reading::Prose;
+    }
+    if text.len() > LONGEST {
+        return Reading::Malformed(reader.error(text, reason!("stored.too_long", most = LONGEST)));
+    }
+    let command = match opening {
+        Opening::If => reader.line().map(StoredCommand::If),
+        Opening::Plan => reader.legs(rest, is_list(text)).map(StoredCommand::Plan),
+        Opening::March => reader.legs(text, false).map(StoredCommand::Plan),
+        Opening::Always => reader.standing_order(rest).map(StoredCommand::Always),
+        Opening::Preview => reader.order(rest).map(StoredCommand::Preview),
+    };
+    command.map_or_else(Reading::Malformed, Reading::Order)
+}
 
-    /// Whether the line `next` belongs to `text`; `None` if neither is one of these commands.
-    pub(in crate::notation) fn continues(
-        text: &str,
-        next: &str,
-        between: Break,
-        dialect: &dyn Dialect,
-    ) -> Option<bool> {
-        let is_fresh = || !Self::read(next, dialect).is_prose();
-        let Ok((rest, _)) = opening(text) else {
-            return (is_fresh() || !Self::read(text, dialect).is_prose()).then_some(false);
-        };
-        let last = text.rsplit('\n').next().unwrap_or(text);
-        let is_sound = |text: &str| matches!(Self::read(text, dialect), Reading::Order(_));
-        let mends = || is_sound(&format!("{text}\n{next}"));
-        let reading = Self::read(text, dialect);
-        let is_dangling =
-            last.ends_with(',') || last.rsplit(' ').next().is_some_and(|it| is_among(it, &["then", "if"]));
-        let final_order = cut(rest, "then").last().map_or(rest, |piece| trim(piece));
-        Some(match reading {
-            _ if between != Break::Mail || text.len() > LONGEST => false,
-            Reading::Prose if is_fresh() => false,
-            Reading::Prose if !(looks_wrapped(last, next) && mends()) => return None,
-            Reading::Prose => true,
-            _ if is_list(text) => (word("if")(next).is_err() && word("plan")(next).is_err()) && mends(),
-            _ if word("if")(next).is_ok() => is_dangling && word("if")(text).is_ok(),
-            _ if any_word(&["then", "followed by"])(next).is_ok() => true,
-            Reading::Malformed(_) => looks_wrapped(last, next) || mends(),
-            Reading::Order(_) if is_dangling || looks_wrapped(last, next) => {
-                mends() || (!is_fresh() && next.contains(|c: char| c.is_ascii_digit()))
-            }
-            Reading::Order(_) => !is_fresh() && dialect.continues(final_order, next, between),
-        })
+/// Whether the line `next` belongs to `text`; `None` if neither is one of these commands.
+pub fn continues(text: &str, next: &str, between: Break, dialect: &dyn Dialect) -> Option<bool> {
+    let starts_another = || !read(next, dialect).is_prose();
+    let Ok((rest, _)) = opening(text) else {
+        return (starts_another() || !read(text, dialect).is_prose()).then_some(false);
+    };
+    if between != Break::Mail || text.len() > LONGEST {
+        return Some(false);
     }
+    let last = text.rsplit('\n').next().unwrap_or(text);
+    let is_sound_together = || matches!(read(&format!("{text}\n{next}"), dialect), Reading::Order(_));
+    let reading = read(text, dialect);
+    if reading.is_prose() {
+        if starts_another() {
+            return Some(false);
+        }
+        return (looks_wrapped(last, next) && is_sound_together()).then_some(true);
+    }
+    if is_list(text) {
+        return Some(word("if")(next).is_err() && word("plan")(next).is_err() && is_sound_together());
+    }
+    let is_dangling = last.ends_with(',') || last.rsplit(' ').next().is_some_and(|it| is_among(it, &["then", "if"]));
+    if word("if")(next).is_ok() {
+        return Some(is_dangling && word("if")(text).is_ok());
+    }
+    if any_word(&["then", "followed by"])(next).is_ok() {
+        return Some(true);
+    }
+    if matches!(reading, Reading::Malformed(_)) {
+        return Some(looks_wrapped(last, next) || is_sound_together());
+    }
+    if is_dangling || looks_wrapped(last, next) {
+        return Some(is_sound_together() || (!starts_another() && next.contains(|c: char| c.is_ascii_digit())));
+    }
+    let final_order = cut(rest, "then").last().map_or(rest, |piece| trim(piece));
+    Some(!starts_another() && dialect.continues(final_order, next, between))
 }
 
 #[derive(Clone, Copy)]
@@ -118,7 +128,7 @@ fn march(input: &str) -> Parsed<'_, Square> {
 }
 
 fn plain_condition(text: &str) -> Option<Condition> {
-    let fate = alt((
+    let result = alt((
         value(Fate::Slain, any_word(&["slain", "killed", "sunk"])),
         value(Fate::NotSlain, (word("not"), any_word(&["slain", "killed", "sunk"]))),
         value(Fate::Hit, word("hit")),
@@ -126,7 +136,7 @@ fn plain_condition(text: &str) -> Option<Condition> {
         value(Fate::Lost, word("lost")),
     ));
     let any = value(Condition::Any, any_word(&["any move", "any", "anything"]));
-    terminated(alt((any, fate.map(Condition::Result))), end).parse(text).ok().map(|(_, condition)| condition)
+    terminated(alt((any, result.map(Condition::Result))), end).parse(text).ok().map(|(_, condition)| condition)
 }
 
 /// `plan` alone on its line, with an order on each line below.
@@ -140,7 +150,8 @@ fn is_among(word: &str, words: &[&str]) -> bool {
 
 /// The slices between the places where a word stands.
 fn cut<'a>(text: &'a str, at: &str) -> Vec<&'a str> {
-    let (mut pieces, mut start) = (Vec::new(), 0);
+    let mut pieces = Vec::new();
+    let mut start = 0;
     for word in text.split([' ', '\n', ',']).filter(|word| word.eq_ignore_ascii_case(at)) {
         pieces.push(&text[start..text.offset(word)]);
         start = text.offset(word) + word.len();
@@ -168,7 +179,8 @@ impl<'a> Reader<'a> {
     /// "If you win then I shall sulk", "March 3rd" and "Always a pleasure" are prose.
     fn is_meant(&self, opening: Opening, rest: &'a str) -> bool {
         let pieces = cut(rest, "then");
-        let (first, last) = (trim(pieces[0]), trim(pieces[pieces.len() - 1]));
+        let first = trim(pieces[0]);
+        let last = trim(pieces[pieces.len() - 1]);
         let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit());
         let leads = || {
             let first = first.trim_start_matches('\n');
@@ -196,14 +208,14 @@ impl<'a> Reader<'a> {
 
     fn line(&self) -> Result<Vec<Conditional>, InputError> {
         if let Some(at) = self.text.split([' ', '\n', ',']).find(|word| is_among(word, &["else", "otherwise"])) {
-            return Err(self.fault(at, reason!("stored.no_else")));
+            return Err(self.error(at, reason!("stored.no_else")));
         }
         let mut line = Vec::new();
         for part in cut(self.text, "if").into_iter().skip(1) {
             let pieces = self.regroup(cut(trim(part), "then"));
             let [condition, orders @ ..] = &pieces[..] else { continue };
             if orders.is_empty() {
-                return Err(self.fault(trim(part), reason!("stored.then_what")));
+                return Err(self.error(trim(part), reason!("stored.then_what")));
             }
             let mut condition = self.condition(condition)?;
             for order in orders.iter().flat_map(|piece| self.at_commas(piece)) {
@@ -231,7 +243,7 @@ impl<'a> Reader<'a> {
         let leg = |piece: &'a str| match march(piece) {
             Ok((rest, from)) => match (opt(lex::dash), Square::parse, end).parse(rest) {
                 Ok((_, (_, to, ()))) if to != from => Ok(Leg::March { from, to }),
-                _ => Err(self.fault(piece, reason!("stored.march_where", from))),
+                _ => Err(self.error(piece, reason!("stored.march_where", from))),
             },
             Err(_) => self.order(piece).map(Leg::Order),
         };
@@ -239,11 +251,11 @@ impl<'a> Reader<'a> {
     }
 
     /// A verb alone is for all whom it can concern.
-    fn habit(&self, text: &'a str) -> Result<String, InputError> {
-        self.order(text).or_else(|fault| {
+    fn standing_order(&self, text: &'a str) -> Result<String, InputError> {
+        self.order(text).or_else(|error| {
             match self.dialect.read(&format!("{} all", text.trim_matches([' ', '.', '!']))) {
                 Reading::Order(order) => Ok(order),
-                _ => Err(fault),
+                _ => Err(error),
             }
         })
     }
@@ -256,9 +268,10 @@ impl<'a> Reader<'a> {
     }
 
     fn at_commas(&self, piece: &'a str) -> Vec<&'a str> {
-        match self.is_order(piece) {
-            true => vec![piece],
-            false => self.glue(piece.split(',').collect(), |whole, _| self.is_order(whole)),
+        if self.is_order(piece) {
+            vec![piece]
+        } else {
+            self.glue(piece.split(',').collect(), |whole, _| self.is_order(whole))
         }
     }
 
@@ -281,8 +294,8 @@ impl<'a> Reader<'a> {
     fn order_or(&self, piece: &'a str, otherwise: Reason) -> Result<String, InputError> {
         match self.reading(piece) {
             Reading::Order(order) => Ok(order),
-            Reading::Malformed(fault) => Err(fault.within(self.text, trim(piece))),
-            Reading::Prose => Err(self.fault(trim(piece), otherwise)),
+            Reading::Malformed(error) => Err(error.within(self.text, trim(piece))),
+            Reading::Prose => Err(self.error(trim(piece), otherwise)),
         }
     }
 
@@ -293,15 +306,17 @@ impl<'a> Reader<'a> {
     /// A line may have been wrapped anywhere.
     fn reading(&self, piece: &str) -> Reading<String> {
         let piece = trim(piece);
-        match self.dialect.read(piece) {
-            reading if matches!(reading, Reading::Order(_)) || !piece.contains('\n') => reading,
-            reading => Some(self.dialect.read(&one_line(piece)))
-                .filter(|it| matches!(it, Reading::Order(_)))
-                .unwrap_or(reading),
+        let reading = self.dialect.read(piece);
+        if matches!(reading, Reading::Order(_)) || !piece.contains('\n') {
+            return reading;
+        }
+        match self.dialect.read(&one_line(piece)) {
+            Reading::Order(order) => Reading::Order(order),
+            _ => reading,
         }
     }
 
-    fn fault(&self, piece: &str, reason: Reason) -> InputError {
+    fn error(&self, piece: &str, reason: Reason) -> InputError {
         InputError::of(piece, reason).within(self.text, piece)
     }
 }

@@ -1,4 +1,4 @@
-//! What a challenge to the judge itself may ask for.
+//! The options of a challenge to the built-in opponent: its level, and hints.
 
 use std::fmt;
 use std::str::FromStr;
@@ -9,7 +9,8 @@ use nom::combinator::{map_opt, opt, value};
 use nom::sequence::preceded;
 use serde::{Deserialize, Serialize};
 
-use super::lex::{self, Parsed, any_word, word};
+use crate::notation::address::address;
+use crate::notation::lex::{self, Parsed, any_word, word};
 
 /// How well the judge's own player plays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,7 +44,7 @@ impl Level {
 impl BotOptions {
     /// The word that stands in place of an address.
     pub(super) fn opponent(input: &str) -> Parsed<'_, Self> {
-        if super::challenge::address(input).is_ok() {
+        if address(input).is_ok() {
             return lex::pass_by(input);
         }
         value(Self::default(), any_word(&["judge", "the judge"])).parse(input)
@@ -78,7 +79,11 @@ impl fmt::Display for Level {
 
 impl fmt::Display for BotOptions {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let hints = self.hints.map_or("", |on| if on { " hints" } else { " no hints" });
+        let hints = match self.hints {
+            Some(true) => " hints",
+            Some(false) => " no hints",
+            None => "",
+        };
         write!(f, "{}{hints}", self.level)
     }
 }

@@ -6,38 +6,6 @@ use nom::Offset;
 
 use crate::reason::Reason;
 
-/// What a line turned out to be.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Reading<T> {
-    Order(T),
-    /// Plainly meant as an order, so never to be skipped.
-    Malformed(InputError),
-    Prose,
-}
-
-impl<T> Reading<T> {
-    pub fn map<U>(self, f: impl FnOnce(T) -> U) -> Reading<U> {
-        match self {
-            Self::Order(order) => Reading::Order(f(order)),
-            Self::Malformed(fault) => Reading::Malformed(fault),
-            Self::Prose => Reading::Prose,
-        }
-    }
-
-    pub fn is_prose(&self) -> bool {
-        matches!(self, Self::Prose)
-    }
-
-    /// For a place where only an order may stand.
-    pub fn required(self, text: &str, otherwise: impl FnOnce() -> Reason) -> Result<T, InputError> {
-        match self {
-            Self::Order(order) => Ok(order),
-            Self::Malformed(fault) => Err(fault),
-            Self::Prose => Err(InputError::of(text, otherwise())),
-        }
-    }
-}
-
 /// A reason, with the bytes that it is about in the text that was read.
 #[derive(Clone, Debug, PartialEq)]
 pub struct InputError {
@@ -63,7 +31,7 @@ impl InputError {
         Self::new(span.unwrap_or(0..text.len()), reason)
     }
 
-    /// The same fault seen from `whole`, of which the text that was read is the slice `part`.
+    /// The same error seen from `whole`, of which the text that was read is the slice `part`.
     pub fn within(mut self, whole: &str, part: &str) -> Self {
         let by = whole.offset(part);
         self.span = self.span.start + by..self.span.end + by;
@@ -71,7 +39,7 @@ impl InputError {
     }
 }
 
-/// A fault fixed to a line and column, ready to be shown with a caret.
+/// An error fixed to a line and column, ready to be shown with a caret.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic {
     /// Set if the line is in a file that the one being read names, or that a mail has attached.
@@ -85,9 +53,9 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    /// Places a fault found in `part`, a slice of `whole`.
-    pub fn new(whole: &str, part: &str, fault: InputError) -> Box<Self> {
-        let InputError { span, reason, nearest } = fault.within(whole, part);
+    /// Places an error found in `part`, a slice of `whole`.
+    pub fn new(whole: &str, part: &str, error: InputError) -> Box<Self> {
+        let InputError { span, reason, nearest } = error.within(whole, part);
         let (before, after) = whole.split_at_checked(span.start).unwrap_or((whole, ""));
         let before_on_line = before.rsplit('\n').next().unwrap_or_default();
         let after_on_line = after.split('\n').next().unwrap_or_default();

@@ -10,8 +10,11 @@ use nom::multi::many0;
 use nom::sequence::{preceded, terminated};
 use serde::{Deserialize, Serialize};
 
-use super::lex::{self, Parsed, any_word, end, word};
-use super::{Address, Challenge, Command, GameId, Reading};
+use super::challenge::{Challenge, challenge};
+use crate::notation::address::Address;
+use crate::notation::game_id::GameId;
+use crate::notation::lex::{self, Parsed, any_word, end, word};
+use crate::notation::reading::Reading;
 use crate::reason::{Reason, reason};
 
 /// A tournament's ID has the form of a game's.
@@ -24,6 +27,7 @@ pub enum CompetitionCommand {
     Entry(EntryAct, GameId),
 }
 
+// RENAME EntryAction
 /// What may be done to a tournament while it takes entries.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum EntryAct {
@@ -46,7 +50,7 @@ pub struct TournamentFormat {
 
 impl CompetitionCommand {
     pub(super) fn parse(input: &str) -> Parsed<'_, Self> {
-        let act = alt((
+        let action = alt((
             value(EntryAct::Enter, word("enter")),
             value(EntryAct::Withdraw, (word("withdraw"), opt(word("from")))),
             value(EntryAct::Start, word("start")),
@@ -58,16 +62,16 @@ impl CompetitionCommand {
                 .map(|rules| Self::Ladder(rules.map(str::to_lowercase))),
             value(Self::Tournaments, whole(any_word(&["tournaments", "tournament"]))),
             whole(preceded(any_word(&["standings", "tournament"]), opt(id))).map(Self::Standings),
-            whole((act, opt(word("tournament")), id)).map(|(act, _, id)| Self::Entry(act, id)),
+            whole((action, opt(word("tournament")), id)).map(|(action, _, id)| Self::Entry(action, id)),
             preceded(no_id, |_| lex::refuse(input, reason!("tournament.enter_which"))),
-            programme.map(Self::Organise),
+            tournament_format.map(Self::Organise),
         ))
         .parse(input)
     }
 
     /// Whether this opens a tournament, and so may run on into the next line.
-    pub(super) fn has_terms(text: &str) -> bool {
-        programme(text).is_ok()
+    pub(in crate::notation) fn has_terms(text: &str) -> bool {
+        tournament_format(text).is_ok()
     }
 }
 
@@ -82,7 +86,7 @@ fn id(input: &str) -> Parsed<'_, GameId> {
 }
 
 /// `tournament RULES for N`, and then terms.
-fn programme(input: &str) -> Parsed<'_, TournamentFormat> {
+fn tournament_format(input: &str) -> Parsed<'_, TournamentFormat> {
     let (after, ((), rules)) = (word("tournament"), lex::name).parse(input)?;
     let (rest, places) = match (lex::comma, word("for"), places, opt(word("players"))).parse(after) {
         Ok((rest, (_, _, places, _))) => (rest, places),
@@ -106,9 +110,9 @@ fn places(input: &str) -> Parsed<'_, u32> {
 impl TournamentFormat {
     /// One of its games, so that a tournament takes whatever terms a challenge does.
     pub fn challenge(&self, opponent: &Address) -> Result<Challenge, Reason> {
-        match Command::read(&format!("challenge {opponent} {} {}", self.rules, self.terms)) {
-            Reading::Order(Command::Challenge(game)) if game.partners.is_empty() && game.side.is_none() => Ok(game),
-            Reading::Malformed(fault) => Err(fault.reason),
+        match lex::read(&format!("challenge {opponent} {} {}", self.rules, self.terms), challenge) {
+            Reading::Order(game) if game.partners.is_empty() && game.side.is_none() => Ok(game),
+            Reading::Malformed(error) => Err(error.reason),
             _ => Err(reason!("tournament.no_choice_of_sides")),
         }
     }

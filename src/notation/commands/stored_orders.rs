@@ -1,12 +1,10 @@
 //! Orders that are given before their turn comes, and the commands that manage them.
 
-mod read;
-
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Square;
+use crate::notation::square::Square;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum StoredCommand {
@@ -39,6 +37,7 @@ pub enum Condition {
     Directly,
 }
 
+// RENAME OrderResult
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Fate {
@@ -67,7 +66,7 @@ pub enum Cancel {
 
 impl StoredCommand {
     /// Whether a plain order below this could be taken for a part of it, or for its "else".
-    pub(super) fn must_follow_orders(&self) -> bool {
+    pub(in crate::notation) fn must_follow_orders(&self) -> bool {
         match self {
             Self::If(line) => line.first().is_some_and(|first| matches!(first.condition, Condition::Result(_))),
             Self::Plan(_) | Self::Continue => true,
@@ -80,14 +79,15 @@ impl fmt::Display for StoredCommand {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::If(line) => {
-                line.iter().enumerate().try_for_each(|(index, Conditional { condition, order })| {
+                for (index, Conditional { condition, order }) in line.iter().enumerate() {
                     match (condition, index) {
-                        (Condition::Directly, 0) => write!(f, "{order}"),
-                        (Condition::Directly, _) => write!(f, " then {order}"),
-                        (_, 0) => write!(f, "if {condition} then {order}"),
-                        _ => write!(f, ", if {condition} then {order}"),
+                        (Condition::Directly, 0) => write!(f, "{order}")?,
+                        (Condition::Directly, _) => write!(f, " then {order}")?,
+                        (_, 0) => write!(f, "if {condition} then {order}")?,
+                        _ => write!(f, ", if {condition} then {order}")?,
                     }
-                })
+                }
+                Ok(())
             }
             Self::Plan(legs) => {
                 write!(f, "plan {}", legs.iter().map(Leg::to_string).collect::<Vec<_>>().join(" then "))

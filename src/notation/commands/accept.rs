@@ -4,7 +4,7 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::{opt, value};
 
-use super::lex::word;
+use crate::notation::lex::word;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DiceChoice {

@@ -1,10 +1,10 @@
-//! Where the rules get their faces.
+//! Where the rules get the faces of their dice: from a seed, or as thrown at a real table.
 
 use rand_chacha::ChaCha20Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use serde::Serialize;
 
-use super::Digest;
+use super::digest::Digest;
 
 /// Chance, as an input to the rules.
 pub trait Dice {
@@ -33,7 +33,8 @@ impl Stream {
 
     /// The next byte, and the face that it gives a die of so many sides, unless it must be skipped.
     pub fn draw(&mut self, sides: u16) -> (u8, Option<u16>) {
-        let (byte, sides) = (self.byte(), sides.clamp(1, 256));
+        let byte = self.byte();
+        let sides = sides.clamp(1, 256);
         // The odd bytes at the top would favour the low faces.
         (byte, (u16::from(byte) < 256 - 256 % sides).then(|| u16::from(byte) % sides + 1))
     }
@@ -59,6 +60,7 @@ impl Dice for Stream {
     }
 }
 
+// RENAME LazyDice
 /// One throw. Its seed is asked for only if a die is, so a quiet order spends no link.
 pub struct Cup<F> {
     seed: F,

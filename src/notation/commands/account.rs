@@ -1,15 +1,17 @@
-//! The commands that are about a person, and not about a game.
+//! The commands that are about a person and not a game: his mail, addresses, leave and time zone.
 
 use std::fmt;
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::combinator::{opt, peek, value};
+use nom::bytes::complete::take_while_m_n;
+use nom::combinator::{map_opt, opt, peek, value};
 use nom::sequence::{preceded, terminated};
 
-use super::Address;
-use super::challenge::address;
-use super::lex::{self, Parsed, any_word, end, word};
+use super::time_control::days;
+use crate::notation::address::{Address, address};
+use crate::notation::game_id::GameId;
+use crate::notation::lex::{self, Parsed, any_word, end, word};
 use crate::reason::reason;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,7 +29,7 @@ pub enum AccountCommand {
     /// As he typed it.
     Zone(String),
     /// Takes a seat that he has been offered.
-    TakeOver(super::GameId),
+    TakeOver(GameId),
 }
 
 impl AccountCommand {
@@ -40,7 +42,7 @@ impl AccountCommand {
             preceded((word("leave"), opt(word("for"))), leave).map(Self::Leave),
             value(Self::EndLeave, word("end leave")),
             preceded(any_word(&["zone", "timezone", "time zone"]), zone).map(Self::Zone),
-            preceded(word("take over"), nom::combinator::map_opt(lex::name, |id| id.parse().ok())).map(Self::TakeOver),
+            preceded(word("take over"), map_opt(lex::name, |id| id.parse().ok())).map(Self::TakeOver),
             change.map(|((), add, new)| Self::Address { new, is_move: add.is_none() }),
         ));
         terminated(command, peek(end)).parse(input)
@@ -50,11 +52,11 @@ impl AccountCommand {
 fn leave(input: &str) -> Parsed<'_, u32> {
     // "Leave 100 men at the ford" is prose.
     peek((opt(lex::number), opt(any_word(&["days", "day"])), end)).parse(input)?;
-    lex::expect(super::timing::days, || reason!("notation.how_much_leave"))(input)
+    lex::expect(days, || reason!("notation.how_much_leave"))(input)
 }
 
 fn zone(input: &str) -> Parsed<'_, String> {
-    let name = nom::bytes::complete::take_while_m_n(2, 40, |c: char| c.is_ascii_alphanumeric() || "/_+-".contains(c));
+    let name = take_while_m_n(2, 40, |c: char| c.is_ascii_alphanumeric() || "/_+-".contains(c));
     let name = alt((preceded(lex::gap, name), preceded(end, |at| lex::refuse(at, reason!("notation.which_zone")))));
     name.map(str::to_owned).parse(input)
 }

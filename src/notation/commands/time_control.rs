@@ -1,4 +1,4 @@
-//! How long the players have.
+//! How long the players have: the `clock` of a challenge.
 
 use std::fmt;
 
@@ -9,7 +9,7 @@ use nom::combinator::{opt, value};
 use nom::sequence::preceded;
 use serde::{Deserialize, Serialize};
 
-use super::lex::{self, Parsed, any_word, expect, word};
+use crate::notation::lex::{self, Parsed, any_word, expect, word};
 use crate::reason::reason;
 
 const MOST_DAYS: u32 = 90;

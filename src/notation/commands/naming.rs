@@ -1,4 +1,4 @@
-//! `name commander Sir Bors`, `name army "The Host of Logres"`, `name c3 Sir Kay`
+//! The `name` command: `name commander Sir Bors`, `name army "The Host of Logres"`, `name c3 Sir Kay`
 
 use std::fmt;
 
@@ -6,14 +6,16 @@ use nom::Parser;
 use nom::combinator::{opt, rest};
 use nom::sequence::terminated;
 
-use super::lex::{self, Parsed, any_word, word};
-use super::text;
+use crate::notation::lex::{self, Parsed, any_word, word};
+use crate::notation::reading::Reading;
+use crate::notation::text;
 use crate::reason::reason;
 
 const LONGEST: usize = 40;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Naming {
+    // RENAME target
     pub bearer: NameTarget,
     /// One line, with no mail address in it: records are published.
     pub name: String,
@@ -36,14 +38,14 @@ impl Naming {
     /// Without the word `name`, as a record has it.
     pub fn parse_bare(input: &str) -> Parsed<'_, Self> {
         let (at, called) = terminated(lex::name, lex::gap).parse(input)?;
-        let bearer = match &*called.to_lowercase() {
+        let target = match &*called.to_lowercase() {
             "commander" | "me" => NameTarget::Commander,
             "army" | "fleet" | "force" => NameTarget::Army,
             piece => NameTarget::Piece(piece.to_owned()),
         };
         // "Name your price" is prose.
         let has_capital = |words: &str| words.split(' ').next().is_some_and(|word| word.contains(char::is_uppercase));
-        let is_meant = match bearer {
+        let is_meant = match target {
             NameTarget::Piece(_) => {
                 called.contains(|c: char| c.is_ascii_digit()) || (has_capital(called) && has_capital(at))
             }
@@ -59,28 +61,34 @@ impl Naming {
             _ => return lex::pass_by(input),
         };
         let name = text::one_line(&text::clean(&name));
-        match name.chars().count() {
-            _ if !called.is_ascii() => lex::refuse(input, reason!("notation.name_whom")),
-            0 => lex::refuse(input, reason!("notation.name_what")),
-            _ if name.contains('@') => lex::refuse(at, reason!("notation.name_is_address")),
-            1..=LONGEST => Ok((left, Self { bearer, name })),
-            _ => lex::refuse(at, reason!("notation.name_too_long", most = LONGEST)),
+        if !called.is_ascii() {
+            return lex::refuse(input, reason!("notation.name_whom"));
         }
+        if name.is_empty() {
+            return lex::refuse(input, reason!("notation.name_what"));
+        }
+        if name.contains('@') {
+            return lex::refuse(at, reason!("notation.name_is_address"));
+        }
+        if name.chars().count() > LONGEST {
+            return lex::refuse(at, reason!("notation.name_too_long", most = LONGEST));
+        }
+        Ok((left, Self { bearer: target, name }))
     }
 
-    pub fn read(text: &str) -> super::Reading<Self> {
-        if lex::is_wordless(text) { super::Reading::Prose } else { lex::read(text, Self::parse) }
+    pub fn read(text: &str) -> Reading<Self> {
+        if lex::is_wordless(text) { Reading::Prose } else { lex::read(text, Self::parse) }
     }
 }
 
 /// Without the word `name`.
 impl fmt::Display for Naming {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let bearer = match &self.bearer {
+        let target = match &self.bearer {
             NameTarget::Commander => "commander",
             NameTarget::Army => "army",
             NameTarget::Piece(piece) => piece,
         };
-        write!(f, "{bearer} {}", text::quote(&self.name))
+        write!(f, "{target} {}", text::quote(&self.name))
     }
 }

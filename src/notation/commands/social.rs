@@ -1,4 +1,4 @@
-//! The commands by which people find each other, look on, and leave.
+//! The commands for open challenges, spectators and whispers, and `forget me`.
 
 use std::fmt;
 
@@ -7,9 +7,12 @@ use nom::branch::alt;
 use nom::combinator::{map_opt, opt, peek, value};
 use nom::sequence::{preceded, terminated};
 
-use super::lex::{self, Parsed, any_word, end, word};
-use super::text::one_line;
-use super::{Address, Challenge, Command, GameId, Reading};
+use super::challenge::{Challenge, challenge};
+use crate::notation::address::Address;
+use crate::notation::game_id::GameId;
+use crate::notation::lex::{self, Parsed, any_word, end, word};
+use crate::notation::reading::Reading;
+use crate::notation::text::one_line;
 use crate::reason::reason;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +29,7 @@ pub enum SocialCommand {
     Forget,
 }
 
+// RENAME GalleryAccess
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Door {
     Open,
@@ -39,11 +43,7 @@ pub struct Seek(pub Box<Challenge>);
 impl Seek {
     /// `terms` are all that follows the word `seek`.
     pub fn read(terms: &str) -> Reading<Self> {
-        match Command::read(&format!("{} {terms}", Self::opening())) {
-            Reading::Order(Command::Challenge(challenge)) => Reading::Order(Self(challenge.into())),
-            Reading::Malformed(fault) => Reading::Malformed(fault),
-            _ => Reading::Prose,
-        }
+        lex::read(&format!("{} {terms}", Self::opening()), challenge).map(|challenge| Self(challenge.into()))
     }
 
     pub fn terms(&self) -> String {
@@ -61,10 +61,12 @@ impl Seek {
             return lex::refuse(terms, reason!("seek.what"));
         }
         let (rest, _) = lex::name(terms)?;
+        if rest.starts_with('@') {
+            return lex::refuse(terms, reason!("seek.names_somebody"));
+        }
         match Self::read(&one_line(terms)) {
-            _ if rest.starts_with('@') => lex::refuse(terms, reason!("seek.names_somebody")),
             Reading::Order(seek) => Ok((&terms[terms.len()..], seek)),
-            Reading::Malformed(fault) => lex::refuse(terms, fault.reason),
+            Reading::Malformed(error) => lex::refuse(terms, error.reason),
             Reading::Prose => lex::pass_by(input),
         }
     }
@@ -75,7 +77,7 @@ impl SocialCommand {
     pub(super) fn parse(input: &str) -> Parsed<'_, Self> {
         let id = || map_opt(preceded(opt(word("game")), lex::name), |name| name.parse::<GameId>().ok());
         let wanted = |command| alt((id(), preceded(end, move |at| lex::refuse(at, reason!("company.which", command)))));
-        let door = || alt((value(Door::Open, word("open")), value(Door::Shut, any_word(&["shut", "close"]))));
+        let access = || alt((value(Door::Open, word("open")), value(Door::Shut, any_word(&["shut", "close"]))));
         let command = alt((
             Seek::parse.map(Self::Seek),
             value(Self::List, word("list")),
@@ -83,7 +85,7 @@ impl SocialCommand {
             preceded(word("unseek"), opt(id())).map(Self::Unseek),
             preceded(word("watch"), wanted("watch")).map(Self::Watch),
             preceded(word("unwatch"), opt(id())).map(Self::Unwatch),
-            preceded(word("gallery"), opt(door())).map(Self::Gallery),
+            preceded(word("gallery"), opt(access())).map(Self::Gallery),
             value(Self::Forget, (word("forget"), word("me"))),
         ));
         terminated(command, peek(end)).parse(input)

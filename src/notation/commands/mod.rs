@@ -1,0 +1,28 @@
+//! The commands of a mail that mean the same in every game. Each family has a file, with its parser and its
+//! canonical spelling; [`Command`] joins them.
+
+mod accept;
+mod account;
+mod bot_options;
+mod challenge;
+mod command;
+mod competition;
+mod consent;
+mod naming;
+mod social;
+mod stored_orders;
+pub mod stored_orders_reader;
+mod time_control;
+pub mod vocabulary;
+
+pub use accept::{AcceptOptions, DiceChoice};
+pub use account::AccountCommand;
+pub use bot_options::{BotOptions, Level};
+pub use challenge::Challenge;
+pub use command::{Command, Query, ResignOrDraw};
+pub use competition::{CompetitionCommand, EntryAct, TournamentFormat};
+pub use consent::{ConsentCommand, Whom};
+pub use naming::{NameTarget, Naming};
+pub use social::{Door, Seek, SocialCommand};
+pub use stored_orders::{Cancel, Condition, Conditional, Fate, Leg, StoredCommand};
+pub use time_control::Timing;

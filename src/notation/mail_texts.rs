@@ -1,0 +1,44 @@
+//! The texts and files of a mail, as the mail reader hands them to the parsers.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::dice::Digest;
+
+/// The parts of a mail that may hold commands, cleaned and with the quotation gone.
+#[derive(Debug, Default)]
+pub struct MailTexts {
+    pub body: String,
+    /// Attached text files.
+    pub files: Vec<String>,
+    pub subject: String,
+    /// Lines that may be the writer's or may be quoted. An order among them is asked about.
+    pub doubtful: String,
+    /// Lines that are taken to be somebody else's, or old. An order among them is at most suggested.
+    pub passed_over: String,
+    /// For a game that is played in prose: all that the writer wrote, down to his signature, and then that.
+    pub prose: String,
+    pub signature: String,
+    pub attachments: Vec<Attachment>,
+}
+
+/// A file that may be passed on.
+#[derive(Clone)]
+pub struct Attachment {
+    /// Fit for a header and for a disk.
+    pub name: String,
+    /// `None` if it was damaged on the way.
+    pub bytes: Option<Arc<[u8]>>,
+}
+
+impl Attachment {
+    /// Of all the files in one mail, as the large providers allow. It is the size that a sender can see.
+    pub const MEGABYTES: usize = 25;
+}
+
+/// With the file's hash in place of its bytes.
+impl fmt::Debug for Attachment {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} {:?}", self.name, self.bytes.as_ref().map(Digest::of))
+    }
+}
