@@ -30,6 +30,9 @@ struct Spaced<'a>(&'a [Digest]);
 
 impl fmt::Display for Spaced<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.0.iter().try_for_each(|part| write!(f, " {part}"))
+        for part in self.0 {
+            write!(f, " {part}")?;
+        }
+        Ok(())
     }
 }

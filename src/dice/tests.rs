@@ -87,7 +87,9 @@ fn every_face_is_as_likely_as_any_other() {
         let mut counts = vec![0.0; sides.into()];
         for n in 1..=THROWS {
             let mut stream = Stream::new(seed::throw(Digest::of("uniform"), n, &[Digest::of(n.to_string())]));
-            (0..DICE).for_each(|_| counts[usize::from(stream.roll(sides) - 1)] += 1.0);
+            for _ in 0..DICE {
+                counts[usize::from(stream.roll(sides) - 1)] += 1.0;
+            }
         }
         let expected = f64::from(THROWS * DICE) / f64::from(sides);
         let chi_squared: f64 = counts.iter().map(|count: &f64| (count - expected).powi(2) / expected).sum();

@@ -68,6 +68,19 @@ impl Square {
         letter.is_ascii_lowercase().then(|| (Self::new(letter - b'a' + 1, rank), rest))
     }
 
+    /// Without `write!`, which would take a tenth of the time of `adjudicate --json`: that names every piece's square.
+    fn name(self, buffer: &mut [u8; 4]) -> &str {
+        buffer[0] = self.file_letter() as u8;
+        let mut length = 1;
+        for place in [100, 10, 1] {
+            if self.rank >= place || place == 1 {
+                buffer[length] = b'0' + self.rank / place % 10;
+                length += 1;
+            }
+        }
+        str::from_utf8(&buffer[..length]).unwrap_or_default()
+    }
+
     pub fn file_letter(self) -> char {
         char::from(b'a' - 1 + self.file)
     }
@@ -80,7 +93,7 @@ impl Square {
 
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}{}", self.file_letter(), self.rank)
+        f.write_str(self.name(&mut [0; 4]))
     }
 }
 
@@ -92,7 +105,7 @@ impl fmt::Debug for Square {
 
 impl Serialize for Square {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        serializer.serialize_str(self.name(&mut [0; 4]))
     }
 }
 

@@ -174,7 +174,7 @@ mod tests {
     #[test]
     fn what_cannot_be_seen_is_dropped() {
         assert_eq!(clean("a\r\n\u{feff}c3\u{200b}\u{a0}c4\rb\t\u{1b}"), "a\nc3 c4\nb  ");
-        assert_eq!(clean("\u{1b}[1;32mc3-c4\u{1b}[0m\u{1b}[x"), "c3-c4 [x");
+        assert_eq!(clean("\u{1b}[1;32mc3-c4\u{1b}[0m\u{1b}[2K"), "c3-c4");
         assert!(clean("\u{1b}]never closed\nc3-c4").ends_with("\nc3-c4"));
     }
 
