@@ -54,6 +54,9 @@ mod second;
 mod site;
 #[cfg(feature = "service")]
 mod store;
+#[cfg(any(test, feature = "bench"))]
+#[doc(hidden)]
+pub mod testing;
 #[cfg(test)]
 mod tests;
 

@@ -19,7 +19,7 @@ const SIGNATURES: usize = 10_000;
 
 /// What no audit can do without, already taken out of a record's text.
 #[derive(Default)]
-struct Needs {
+struct BareChecks {
     key: [u8; 32],
     entries: Vec<String>,
     signed: Vec<(String, Signature)>,
@@ -31,24 +31,32 @@ struct Needs {
 pub fn run(_: &Path) -> Result<()> {
     let mut records = Vec::new();
     for game in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/archive"))? {
-        records.extend(Some(game?.path()).filter(|folder| folder.join("record.txt").exists()));
+        let folder = game?.path();
+        if folder.join("record.txt").exists() {
+            records.push(folder);
+        }
     }
     records.sort();
     heading(&["Record", "One core", "Bare checks", "Ratio", "Goal: 2", "Times faster on two cores", "Goal: 1.7"]);
     for folder in records {
         let file = [folder.join("record.txt").display().to_string()];
-        let needs = Needs::of(&fs::read_to_string(&file[0])?)?;
-        let times = SIGNATURES / needs.signed.len();
+        let checks = BareChecks::of(&fs::read_to_string(&file[0])?)?;
+        let times = SIGNATURES / checks.signed.len();
         let words: Vec<_> = ["audit"].into_iter().chain(repeated(&file, times)).collect();
-        let (mut one, mut two, mut bare) = (Cost::UNKNOWN, Cost::UNKNOWN, f64::MAX);
+        let mut one = Cost::UNKNOWN;
+        let mut two = Cost::UNKNOWN;
+        let mut bare = f64::MAX;
         for _ in 0..ROUNDS {
             one = one.least(measure(1, GALLOPER, &words)?.0);
             two = two.least(measure(2, GALLOPER, &words)?.0);
             let start = time_on_a_core("/proc/thread-self".as_ref())?;
-            (0..times).try_for_each(|_| needs.meet())?;
+            for _ in 0..times {
+                checks.run()?;
+            }
             bare = bare.min(time_on_a_core("/proc/thread-self".as_ref())? - start);
         }
-        let (ratio, gain) = (one.cpu / bare, one.wall / two.wall);
+        let ratio = one.cpu / bare;
+        let gain = one.wall / two.wall;
         let [ours, bare] = [one.cpu, bare].map(|seconds| seconds * 1e3 / times as f64);
         println!(
             "| {} | {ours:.2} ms | {bare:.2} ms | {ratio:.2} | {} | {gain:.2} | {} |",
@@ -60,49 +68,55 @@ pub fn run(_: &Path) -> Result<()> {
     Ok(())
 }
 
-impl Needs {
+impl BareChecks {
     fn of(record: &str) -> Result<Self> {
-        let (mut needs, mut game, mut genesis) = (Self::default(), "", "");
+        let mut checks = Self::default();
+        let mut game = "";
+        let mut genesis = "";
         let unfolded = record.replace("\n  ", " ");
         for (count, entry) in unfolded.lines().filter(|line| !line.starts_with('#')).enumerate() {
             match entry.split(' ').collect::<Vec<_>>()[..] {
                 ["Game:", id] => game = id,
-                ["Key:", key] => hex::decode_to_slice(key, &mut needs.key)?,
+                ["Key:", key] => hex::decode_to_slice(key, &mut checks.key)?,
                 ["Genesis:", hash] => genesis = hash,
                 ["Signed:", head, r, s] => {
                     let signature = Signature::from_slice(&hex::decode(format!("{r}{s}"))?)?;
-                    needs.signed.push((format!("galloper/1 head {game} {count} {head}"), signature));
+                    checks.signed.push((format!("galloper/1 head {game} {count} {head}"), signature));
                 }
                 ["Throw:", n, ..] => {
                     let mut parts = entry.split(" link ");
                     let dice =
                         parts.next().unwrap_or_default().split(' ').skip(2).filter(|word| !word.starts_with('d'));
                     let links: Vec<_> = parts.map(str::to_owned).collect();
-                    needs.throws.push((format!("galloper/1 throw {genesis} {n} {}", links.join(" ")), dice.count()));
-                    needs.links.extend(links);
+                    checks.throws.push((format!("galloper/1 throw {genesis} {n} {}", links.join(" ")), dice.count()));
+                    checks.links.extend(links);
                 }
                 _ => {}
             }
-            needs.entries.push(format!(" {entry}"));
+            checks.entries.push(format!(" {entry}"));
         }
-        Ok(needs)
+        Ok(checks)
     }
 
-    fn meet(&self) -> Result<()> {
+    fn run(&self) -> Result<()> {
         let mut head = [b'0'; 64];
         for entry in &self.entries {
             hex::encode_to_slice(Sha256::new().chain_update(head).chain_update(entry).finalize(), &mut head)?;
         }
         black_box(head);
-        self.links.iter().for_each(|link| _ = black_box(Sha256::digest(link)));
+        for link in &self.links {
+            black_box(Sha256::digest(link));
+        }
         for (seed, dice) in &self.throws {
             let mut stream = ChaCha20Rng::from_seed(Sha256::digest(seed).into());
-            (0..dice.div_ceil(4)).for_each(|_| _ = black_box(stream.next_u32()));
+            for _ in 0..dice.div_ceil(4) {
+                black_box(stream.next_u32());
+            }
         }
         let key = VerifyingKey::from_bytes(&self.key)?;
-        Ok(self
-            .signed
-            .iter()
-            .try_for_each(|(statement, signature)| key.verify_strict(statement.as_bytes(), signature))?)
+        for (statement, signature) in &self.signed {
+            key.verify_strict(statement.as_bytes(), signature)?;
+        }
+        Ok(())
     }
 }

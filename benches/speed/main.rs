@@ -2,12 +2,12 @@
 
 mod adjudicate;
 mod audit;
-mod club;
-mod crowd;
 mod daemon;
 mod growth;
+mod heaviest_mail;
+mod long_games;
+mod many_games;
 mod meter;
-mod worst;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -21,22 +21,20 @@ const BENCHMARKS: [(&str, Benchmark); 7] = [
     ("adjudicate", adjudicate::run),
     ("audit", audit::run),
     ("daemon", daemon::run),
-    ("order", crowd::order),
-    ("memory", crowd::memory),
+    ("order", many_games::order),
+    ("memory", many_games::memory),
     ("growth", growth::run),
-    ("worst", worst::run),
+    ("worst", heaviest_mail::run),
 ];
 
 fn main() -> ExitCode {
     // `cargo bench` adds `--bench`.
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
-    run(&wanted).map_or_else(
-        |error| {
-            eprintln!("bench: {error}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    if let Err(error) = run(&wanted) {
+        eprintln!("bench: {error}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
 }
 
 fn run(wanted: &[String]) -> Result<()> {

@@ -28,14 +28,16 @@ impl Cost {
 
 /// Runs a program, which must succeed, on so many cores. Gives its cost, and all that it printed.
 pub fn measure(cores: usize, program: &str, words: &[impl AsRef<OsStr>]) -> Result<(Cost, String)> {
-    let (usage, printed) = (tempfile::NamedTempFile::new()?, tempfile::NamedTempFile::new()?);
+    let usage = tempfile::NamedTempFile::new()?;
+    let printed = tempfile::NamedTempFile::new()?;
     let mut command = Command::new("taskset");
     command.args(["--cpu-list", &format!("0-{}", cores - 1), "time", "--format=%U %S %M", "--output"]);
     command.arg(usage.path()).arg(program).args(words);
     command.stdout(printed.as_file().try_clone()?).stderr(printed.as_file().try_clone()?);
     let start = Instant::now();
     let status = command.status()?;
-    let (wall, printed) = (start.elapsed().as_secs_f64(), fs::read_to_string(printed)?);
+    let wall = start.elapsed().as_secs_f64();
+    let printed = fs::read_to_string(printed)?;
     let usage: Vec<f64> = fs::read_to_string(usage)?.split_whitespace().flat_map(str::parse).collect();
     match usage[..] {
         [user, system, kilobytes] if status.success() => {

@@ -1,10 +1,11 @@
 //! What the benchmarks in `benches/` cannot do through the binary: make games by the thousand, and time
 //! one mail apart from the mailbox.
 
-mod club;
+mod games;
 
-pub use self::club::{Club, Prospects};
+pub use self::games::{Choices, awaited_mail, begin, choices, copy_games, open_game, unrefused};
 use crate::dice::{Digest, Stream, TableDice};
+pub use crate::notation::GameId;
 use crate::orders_file::{FileInputs, adjudicate};
 use crate::report;
 use crate::rules::{Detail, StepLog};
@@ -15,17 +16,18 @@ pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 pub fn random_game(mut file: String, most: usize) -> Result<String> {
     let replay = |file: &str| match adjudicate(file, &FileInputs::NOTHING, Detail::Nothing) {
         Ok(game) => Ok(game.state),
-        Err(slip) => Err(report::diagnostic("a random game", &slip)),
+        Err(error) => Err(report::diagnostic("a random game", &error)),
     };
-    let (mut table, mut whim) = (replay(&file)?, Stream::new(Digest::of(&file)));
-    while let Some(seat) = table.waiting().first().filter(|_| table.orders() < most) {
-        let order = table.at_random(seat, &mut whim).ok_or("a seat has no legal order")?;
+    let mut state = replay(&file)?;
+    let mut rng = Stream::new(Digest::of(&file));
+    while let Some(seat) = state.waiting().first().filter(|_| state.orders() < most) {
+        let order = state.at_random(seat, &mut rng).ok_or("a seat has no legal order")?;
         file.extend([&order, "\n"]);
         let mut dice = TableDice::new(&[]);
-        let is_played = table.play(seat, &order, &mut dice, &mut StepLog::new(Detail::Nothing)).is_ok();
+        let is_played = state.play(seat, &order, &mut dice, &mut StepLog::new(Detail::Nothing)).is_ok();
         // Only the file knows its own dice.
         if !is_played || !dice.fallen().is_empty() {
-            table = replay(&file)?;
+            state = replay(&file)?;
         }
     }
     Ok(file)

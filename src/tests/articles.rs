@@ -34,20 +34,23 @@ static PLAYED: LazyLock<Vec<Played>> = LazyLock::new(|| {
 
 /// The other games take each of the terms in turn, are half played at random, and may be given up early.
 fn play(rules: &'static RuleSet, number: usize) -> Played {
-    let (name, is_full) = (format!("{}-{number}", rules.name), number < FULL_GAMES);
+    let name = format!("{}-{number}", rules.name);
+    let is_full = number < FULL_GAMES;
     let options = rules.sample_options[if is_full { 0 } else { number % rules.sample_options.len() }];
     let mut recorder = Recorder::begin(DiceMode::Judge, rules, rules.terms(options, &[]).unwrap(), &name);
     let mut luck = Luck::new(&name);
-    let patience = if is_full { usize::MAX } else { [luck.below(8), 40][luck.below(3).min(1)] };
+    let most_orders = if is_full { usize::MAX } else { [luck.below(8), 40][luck.below(3).min(1)] };
     while let Some(seat) = recorder.ledger.state().waiting().first() {
-        let table = recorder.ledger.state();
-        let order = match table.orders() >= patience {
-            true => ["resign", "draw"][number % 2].to_owned(),
-            false if !is_full && luck.below(2) == 0 => luck.pick(&table.legal(seat)).clone(),
-            false => table.advise(seat, &mut luck.0).unwrap(),
+        let state = recorder.ledger.state();
+        let order = if state.orders() >= most_orders {
+            ["resign", "draw"][number % 2].to_owned()
+        } else if !is_full && luck.below(2) == 0 {
+            luck.pick(&state.legal(seat)).clone()
+        } else {
+            state.advise(seat, &mut luck.0).unwrap()
         };
-        let is_offered = table.draw_offered_by().is_some();
-        let enemy = table.seats().find(|other| table.side(*other) != table.side(seat)).unwrap();
+        let is_offered = state.draw_offered_by().is_some();
+        let enemy = state.seats().find(|other| state.side(*other) != state.side(seat)).unwrap();
         recorder.give(if is_offered { enemy } else { seat }, &order);
     }
     let record = recorder.record();
@@ -107,15 +110,15 @@ fn is_in_the_templates(word: &str) -> bool {
 #[test]
 fn the_deeds_of_each_step_are_what_the_casualty_return_says() {
     for Played { name, game, .. } in &*PLAYED {
-        for tale in game.steps.iter().filter_map(|step| step.tale.as_ref()) {
+        for story in game.steps.iter().filter_map(|step| step.tale.as_ref()) {
             for side in game.state.sides() {
-                let fallen = tale.deeds.iter().map(|deed| match deed {
+                let fallen = story.deeds.iter().map(|deed| match deed {
                     Deed::Blow(blow) if blow.target.side == side => u64::from(blow.fallen),
                     _ => 0,
                 });
                 assert_eq!(
                     fallen.sum::<u64>(),
-                    lost(&tale.after.losses(), side) - lost(&tale.before.losses(), side),
+                    lost(&story.after.losses(), side) - lost(&story.before.losses(), side),
                     "{name}"
                 );
             }
@@ -127,7 +130,8 @@ fn the_deeds_of_each_step_are_what_the_casualty_return_says() {
 fn the_facts_behind_each_sentence_are_those_of_the_record() {
     let mut checked: HashMap<&str, usize> = HashMap::new();
     for Played { name, record, luck, game, article, .. } in &*PLAYED {
-        let (course, losses) = (report::course(game), game.state.losses());
+        let course = report::course(game);
+        let losses = game.state.losses();
         let result = record.lines().find_map(|line| line.strip_prefix("Result: ")).unwrap();
         let (winner, how) = result.split_once(' ').unwrap();
         let mut told: HashMap<&str, u64> = HashMap::new();
@@ -138,33 +142,41 @@ fn the_facts_behind_each_sentence_are_those_of_the_record() {
             *checked.entry(sort).or_default() += 1;
             if let Some(is_won) = facts["is_won"].as_bool() {
                 assert_eq!(if is_won { facts["a"]["side"].as_str().unwrap() } else { "draw" }, winner, "{about}");
-                parties().for_each(|(side, party)| assert_eq!(party["toll"], lost(&losses, side), "{about}"));
+                for (side, party) in parties() {
+                    assert_eq!(party["toll"], lost(&losses, side), "{about}");
+                }
             }
             match (sort, key.as_str()) {
                 ("end", _) => assert_eq!(*key, format!("end.{how}"), "{about}"),
-                ("forces", _) => parties().for_each(|(side, party)| {
-                    let posts = course[course.len() - 1].0.roll_call();
-                    let left: u32 = posts.iter().filter(|it| it.actor.side == side).map(|it| it.figures).sum();
-                    assert_eq!(party["total"], u64::from(left) + lost(&losses, side), "{about}");
-                }),
-                ("episode" | "survey", _) => parties().for_each(|(side, party)| {
-                    let [first, last] = [0, 1].map(|end| facts["steps"][end].as_u64().unwrap() as usize);
-                    let before = lost(&game.steps[first].tale.as_ref().unwrap().before.losses(), side);
-                    let toll = party["toll"].as_u64().unwrap();
-                    assert!(toll <= lost(&course[last].0.losses(), side) - before, "{about}");
-                    // A soldier's career is part of some survey.
-                    let is_detail = facts.get("hero").is_some() || key == "episode.challenges";
-                    *told.entry(side).or_default() += if is_detail { 0 } else { toll };
-                }),
+                ("forces", _) => {
+                    for (side, party) in parties() {
+                        let pieces = course[course.len() - 1].0.roll_call();
+                        let left: u32 = pieces.iter().filter(|it| it.actor.side == side).map(|it| it.figures).sum();
+                        assert_eq!(party["total"], u64::from(left) + lost(&losses, side), "{about}");
+                    }
+                }
+                ("episode" | "survey", _) => {
+                    for (side, party) in parties() {
+                        let [first, last] = [0, 1].map(|end| facts["steps"][end].as_u64().unwrap() as usize);
+                        let before = lost(&game.steps[first].tale.as_ref().unwrap().before.losses(), side);
+                        let toll = party["toll"].as_u64().unwrap();
+                        assert!(toll <= lost(&course[last].0.losses(), side) - before, "{about}");
+                        // A soldier's career is part of some survey.
+                        let is_detail = facts.get("hero").is_some() || key == "episode.challenges";
+                        *told.entry(side).or_default() += if is_detail { 0 } else { toll };
+                    }
+                }
                 (_, "opening.toss" | "opening.against_toss") => {
                     let first = facts[if key == "opening.toss" { "a" } else { "b" }]["side"].as_str().unwrap();
                     let is_ruled =
                         |line: &str| line.starts_with(&format!("Ruling: {first} ")) && line.ends_with(" first");
                     assert!(record.lines().any(is_ruled), "{about}");
                 }
-                (_, "luck.fair") => parties().for_each(|(side, party)| {
-                    assert_eq!(party["won"], luck.0[side].runs.iter().map(|run| run.won).sum::<u32>(), "{about}");
-                }),
+                (_, "luck.fair") => {
+                    for (side, party) in parties() {
+                        assert_eq!(party["won"], luck.0[side].runs.iter().map(|run| run.won).sum::<u32>(), "{about}");
+                    }
+                }
                 (_, "turning.decisive" | "lesson.price" | "lesson.thrift" | "lesson.challenge") | ("finale", _) => {
                     assert_eq!(facts["a"]["side"], winner, "{about}");
                 }
@@ -179,10 +191,14 @@ fn the_facts_behind_each_sentence_are_those_of_the_record() {
             }
         }
         // Nobody is killed twice.
-        told.iter().for_each(|(side, toll)| assert!(*toll <= lost(&losses, side), "{name}"));
+        for (side, toll) in &told {
+            assert!(*toll <= lost(&losses, side), "{name}");
+        }
         // And between them the surveys account for all but the last to fall.
         if article.claims.iter().any(|(key, ..)| key.starts_with("survey")) {
-            told.iter().for_each(|(side, toll)| assert!(toll + 1 >= lost(&losses, side), "{name}"));
+            for (side, toll) in &told {
+                assert!(toll + 1 >= lost(&losses, side), "{name}");
+            }
         }
     }
     for sort in ["forces", "opening", "episode", "turning", "finale", "end", "luck", "lesson", "brief"] {
@@ -227,19 +243,20 @@ fn each_number_and_name_in_a_sentence_is_among_its_facts() {
 fn the_losses_and_the_result_are_put_down_to_the_right_commander() {
     for Played { name, game, article, .. } in PLAYED.iter().filter(|played| !played.article.is_brief) {
         let claim = |sort: &str| &article.claims.iter().find(|(key, ..)| key.starts_with(sort)).unwrap().2;
-        let (survivors, outcome) = (game.state.scene().roll_call(), game.state.outcome().unwrap());
+        let survivors = game.state.scene().roll_call();
+        let outcome = game.state.outcome().unwrap();
         for (side, names) in &game.commanders {
             let other = &game.commanders.iter().find(|(other, _)| other != side).unwrap().1[0];
             let own: Vec<_> =
                 claim("losses").split(&names[0]).skip(1).filter_map(|it| it.split(other).next()).collect();
             let own = own.join(" ");
             let toll = lost(&game.state.losses(), side);
-            let muster = game.steps.iter().find_map(|step| step.tale.as_ref()).unwrap().before.roll_call();
+            let pieces = game.steps.iter().find_map(|step| step.tale.as_ref()).unwrap().before.roll_call();
             let (ships, others): (Vec<_>, Vec<_>) =
-                muster.iter().filter(|it| it.actor.side == side).partition(|it| it.actor.is_named && it.figures == 1);
+                pieces.iter().filter(|it| it.actor.side == side).partition(|it| it.actor.is_named && it.figures == 1);
             if others.is_empty() && !ships.is_empty() {
                 for ship in ships {
-                    let is_sunk = !survivors.iter().any(|post| post.actor == ship.actor);
+                    let is_sunk = !survivors.iter().any(|piece| piece.actor == ship.actor);
                     assert_eq!(words(&own).contains(&&*ship.actor.id), is_sunk, "{name}: {own}");
                 }
             } else {
@@ -341,7 +358,8 @@ fn the_same_record_always_has_the_same_article() {
 #[test]
 fn a_forfeit_and_a_game_that_is_not_over_are_told_as_such() {
     for Played { game, .. } in PLAYED.iter().take(RuleSet::judged().count()) {
-        let (mut game, rules) = (game.clone(), game.state.rules());
+        let mut game = game.clone();
+        let rules = game.state.rules();
         let terms = rules.terms(rules.sample_options[0], &[]).unwrap();
         game.steps.pop();
         game.state = GameState::set_up(rules, &terms).unwrap();
@@ -350,6 +368,8 @@ fn a_forfeit_and_a_game_that_is_not_over_are_told_as_such() {
         game.state.forfeit(&[Seat(0)], &mut StepLog::new(Detail::Nothing));
         let forfeited = Article::of(&game);
         assert!(forfeited.passages().any(|passage| passage.contains("won by forfeit")));
-        [unfinished, forfeited].iter().for_each(|article| assert_well_worded(&article.text(&game)));
+        for article in [unfinished, forfeited] {
+            assert_well_worded(&article.text(&game));
+        }
     }
 }

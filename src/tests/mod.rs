@@ -1,15 +1,16 @@
 //! Tests that cross the layers, most of them run on every rule set; and helpers for the others.
 
 mod articles;
+mod bot_matches;
+mod checked_game;
 mod grammar;
-mod help;
+mod help_pages;
 mod letters;
 mod narrative;
-mod phrases;
 mod random_play;
 mod recorder;
-mod sparring;
-mod stored;
+mod stored_orders;
+mod templates;
 
 use serde_json::Value;
 
@@ -29,7 +30,7 @@ pub fn play(file: &str) -> PlayedGame {
             assert_well_worded(&report::chronicle(&game));
             game
         }
-        Err(slip) => panic!("{}", report::diagnostic("file", &slip)),
+        Err(diagnostic) => panic!("{}", report::diagnostic("file", &diagnostic)),
     }
 }
 
@@ -42,12 +43,12 @@ pub fn fields(file: &str) -> Value {
 /// The line and message with which an orders file must be refused.
 #[track_caller]
 pub fn refusal(file: &str) -> (usize, String) {
-    let Err(slip) = orders_file::adjudicate(file, &FileInputs::NOTHING, Detail::Nothing) else {
+    let Err(diagnostic) = orders_file::adjudicate(file, &FileInputs::NOTHING, Detail::Nothing) else {
         panic!("accepted:\n{file}")
     };
-    let message = report::message(&slip);
+    let message = report::message(&diagnostic);
     assert_well_worded(&message);
-    (slip.line, message)
+    (diagnostic.line, message)
 }
 
 /// The file's last line must be refused, with these words in the message.
@@ -71,6 +72,7 @@ pub fn samples() -> impl Iterator<Item = (&'static RuleSet, &'static str)> {
     RuleSet::judged().flat_map(|rules| rules.sample_options.iter().map(move |options| (rules, *options)))
 }
 
+// RENAME SeededRng
 /// Seeded choices for property tests.
 pub struct Luck(pub Stream);
 
@@ -87,6 +89,7 @@ impl Luck {
         &items[self.below(items.len())]
     }
 
+    // TEMP use src/tests/grammar/properties.rs instead
     /// One of the texts, cut short, spliced with others, or with marks added and letters lost.
     pub fn mangle(&mut self, texts: &[impl AsRef<str>], marks: &[char]) -> String {
         let mut letters: Vec<char> = self.pick(texts).as_ref().chars().collect();
@@ -94,8 +97,12 @@ impl Luck {
             let at = self.below(letters.len() + 1);
             match self.below(4) {
                 0 => letters.truncate(at),
-                1 => _ = letters.splice(at..at, self.pick(texts).as_ref().chars()),
-                2 if at < letters.len() => _ = letters.remove(at),
+                1 => {
+                    letters.splice(at..at, self.pick(texts).as_ref().chars());
+                }
+                2 if at < letters.len() => {
+                    letters.remove(at);
+                }
                 _ => letters.insert(at, *self.pick(marks)),
             }
         }
@@ -103,6 +110,7 @@ impl Luck {
     }
 }
 
+// RENAME plain_mail
 /// A plain mail, as the judge is given it.
 pub fn post(from: &str, token: Option<crate::judge::Token>, text: &str) -> crate::judge::Mail {
     crate::judge::Mail {

@@ -18,17 +18,18 @@ fn names_go_in_the_record_and_come_out_in_the_article_as_text() {
     for rules in RuleSet::judged() {
         let mut recorder =
             Recorder::begin(DiceMode::Judge, rules, rules.terms(rules.sample_options[0], &[]).unwrap(), "names");
-        let (mut luck, mut is_named) = (Luck::new(0), false);
+        let mut luck = Luck::new(0);
+        let mut is_named = false;
         while let Some(seat) = recorder.ledger.state().waiting().first() {
             let Recorder { ledger, minutes, .. } = &mut recorder;
             let side = ledger.state().side(seat).to_owned();
-            let post = ledger.state().scene().roll_call().into_iter().find(|it| it.actor.side == side && it.worth > 0);
-            if let Some(post) = post.filter(|_| !is_named) {
+            let piece = ledger.state().scene().roll_call().into_iter().find(|it| it.actor.side == side && it.worth > 0);
+            if let Some(piece) = piece.filter(|_| !is_named) {
                 let player = ledger.player_at(seat).unwrap();
-                let theirs = naming(&format!("name {} \"Thief\"", post.at));
+                let theirs = naming(&format!("name {} \"Thief\"", piece.at));
                 assert_eq!(ledger.christen(1 - player, &theirs, minutes).unwrap_err().key, "table.nobody_to_name");
-                for (bearer, name) in ["commander", "army", &post.at].into_iter().zip(ODD) {
-                    ledger.christen(player, &naming(&format!("name {bearer} {}", text::quote(name))), minutes).unwrap();
+                for (target, name) in ["commander", "army", &piece.at].into_iter().zip(ODD) {
+                    ledger.christen(player, &naming(&format!("name {target} {}", text::quote(name))), minutes).unwrap();
                 }
                 is_named = true;
             }
@@ -44,7 +45,9 @@ fn names_go_in_the_record_and_come_out_in_the_article_as_text() {
             crate::orders_file::adjudicate(&record, &crate::orders_file::FileInputs::NOTHING, Detail::Story).unwrap();
         let printed = Article::of(&game).text(&game);
         assert!(!printed.contains(report::MISSING) && printed.matches("\n== ").count() == 0, "{printed}");
-        ODD.iter().for_each(|name| assert!(text::one_line(&printed).contains(name), "{name} in {printed}"));
+        for name in ODD {
+            assert!(text::one_line(&printed).contains(name), "{name} in {printed}");
+        }
         assert!(!record.contains("Thief"));
     }
 }
@@ -81,7 +84,8 @@ fn an_orders_file_may_name_things_and_is_told_what_it_cannot() {
 fn the_memory_survives_the_store_is_rebuilt_by_a_replay_and_does_not_grow() {
     for (rules, options) in samples() {
         let mut recorder = Recorder::begin(DiceMode::Judge, rules, rules.terms(options, &[]).unwrap(), "memory");
-        let (mut luck, mut sizes) = (Luck::new(options), Vec::new());
+        let mut luck = Luck::new(options);
+        let mut sizes = Vec::new();
         while let Some(seat) = recorder.ledger.state().waiting().first().filter(|_| sizes.len() < 60) {
             let order = luck.pick(&recorder.ledger.state().legal(seat)).clone();
             recorder.give(seat, &order);

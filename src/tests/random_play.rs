@@ -21,25 +21,25 @@ fn play_out(rules: &'static RuleSet, options: &str, game: usize) -> Recorder {
     let first_rows = rows(&recorder.ledger);
     for turn in 0.. {
         assert!(turn < LONGEST_GAME, "{name} does not end");
-        let table = recorder.ledger.state();
-        let waiting: Vec<_> = table.waiting().iter().collect();
+        let state = recorder.ledger.state();
+        let waiting: Vec<_> = state.waiting().iter().collect();
         if waiting.is_empty() {
-            assert!(table.outcome().is_some(), "{name} waits for nobody");
+            assert!(state.outcome().is_some(), "{name} waits for nobody");
             break;
         }
         let seat = *luck.pick(&waiting);
         let order = if game % 2 == 1 && luck.below(5) > 0 {
-            table.advise(seat, &mut luck.0).unwrap_or_else(|| panic!("{name}: no advice"))
+            state.advise(seat, &mut luck.0).unwrap_or_else(|| panic!("{name}: no advice"))
         } else {
-            let legal = table.legal(seat);
+            let legal = state.legal(seat);
             assert!(!legal.is_empty(), "{name} is stuck");
             luck.pick(&legal).clone()
         };
         assert_eq!(rules.read(&order), Reading::Order(order.clone()), "{name}: an order reads as it was written");
 
         if turn % 50 == 0 {
-            for order in table.legal(seat).into_iter().chain([table.example(seat).unwrap()]) {
-                assert!(table.check(seat, &order).is_ok(), "{name}: {order} is offered, and refused");
+            for order in state.legal(seat).into_iter().chain([state.example(seat).unwrap()]) {
+                assert!(state.check(seat, &order).is_ok(), "{name}: {order} is offered, and refused");
             }
             assert_eq!(rows(&recorder.ledger), first_rows, "{name}: the casualty return changes its shape");
             // As the store does between mails.
@@ -62,8 +62,8 @@ fn every_game_ends_and_its_record_replays_to_the_same_position() {
 
             let audit = Audit::of(&record, Some(recorder.key.public()), Detail::Story);
             assert_eq!(audit.fault, None, "{record}");
-            let state = |ledger: &Ledger| serde_json::to_value(ledger.snapshot()).unwrap();
-            assert_eq!(state(&audit.ledger.unwrap()), state(&recorder.ledger));
+            let snapshot_of = |ledger: &Ledger| serde_json::to_value(ledger.snapshot()).unwrap();
+            assert_eq!(snapshot_of(&audit.ledger.unwrap()), snapshot_of(&recorder.ledger));
             if game < 2 {
                 assert_eq!(play(&record).state.fields(), recorder.ledger.state().fields());
             }

@@ -1,4 +1,4 @@
-//! A judge with no mail: the real ledger, chains and key.
+//! Writes a game straight to a record, with no mail: the real ledger, chains and key.
 
 use crate::dice::{Chain, Digest};
 use crate::engine::{Checked, RuleSet};
@@ -10,6 +10,7 @@ use crate::rules::{Detail, Seat};
 
 pub struct Recorder {
     pub ledger: Ledger,
+    // RENAME pending
     pub minutes: Pending,
     pub key: SigningKey,
     chain: Chain,
@@ -20,7 +21,8 @@ pub struct Recorder {
 impl Recorder {
     /// A game that both players have accepted, with sides by lot.
     pub fn begin(dice: DiceMode, rules: &RuleSet, terms: Vec<Header>, seed: &str) -> Self {
-        let (key, chain) = (SigningKey::new(Digest::of("key")), Chain::new(Digest::of(seed)));
+        let key = SigningKey::new(Digest::of("key"));
+        let chain = Chain::new(Digest::of(seed));
         let opening = Opening {
             timing: Default::default(),
             game: "tst001".parse().unwrap(),
@@ -35,24 +37,27 @@ impl Recorder {
             commitment: chain.commitment(),
             screen: None,
         };
-        let mut minutes = Pending::new(Detail::Story);
-        let ledger = Ledger::open(opening, &mut minutes).unwrap();
-        let mut recorder = Self { ledger, minutes, key, chain, players_chains: Vec::new(), sealed: Vec::new() };
+        let mut pending = Pending::new(Detail::Story);
+        let ledger = Ledger::open(opening, &mut pending).unwrap();
+        let mut recorder =
+            Self { ledger, minutes: pending, key, chain, players_chains: Vec::new(), sealed: Vec::new() };
         recorder.answer_for_the_dice();
         recorder
     }
 
     pub fn give(&mut self, seat: Seat, order: &str) {
-        let Self { ledger, minutes, chain, sealed, .. } = self;
+        let Self { ledger, minutes: pending, chain, sealed, .. } = self;
         let mut links = |n| chain.link(n).unwrap();
-        match ledger.check(seat, order).unwrap_or_else(|fault| panic!("{order}: {fault:?}")) {
-            Checked::Open(order) => _ = ledger.play(seat, &order, &mut links, minutes).unwrap(),
+        match ledger.check(seat, order).unwrap_or_else(|error| panic!("{order}: {error:?}")) {
+            Checked::Open(order) => {
+                ledger.play(seat, &order, &mut links, pending).unwrap();
+            }
             Checked::Secret(order) => {
                 sealed.push(SealedOrder { seat, nonce: ledger.head().1, order });
-                ledger.seal(seat, ledger.seal_of(&sealed[sealed.len() - 1]), minutes).unwrap();
+                ledger.seal(seat, ledger.seal_of(&sealed[sealed.len() - 1]), pending).unwrap();
                 if ledger.state().is_ready_to_open() {
                     sealed.sort_by_key(|secret| secret.seat);
-                    ledger.open_seals(&std::mem::take(sealed), &mut links, minutes).unwrap();
+                    ledger.open_seals(&std::mem::take(sealed), &mut links, pending).unwrap();
                 }
             }
         }
@@ -77,21 +82,21 @@ impl Recorder {
                 self.ledger.renew(self.chain.commitment(), &mut self.minutes).unwrap();
             }
             self.sign();
-            let Self { ledger, minutes, chain, players_chains, .. } = self;
+            let Self { ledger, minutes: pending, chain, players_chains, .. } = self;
             let links = &mut |n| chain.link(n).unwrap();
             let player = (0..2).find(|player| ledger.waits_for(*player)).unwrap();
             if let Some(n) = ledger.request().map(|request| request.n) {
                 let link = players_chains[players_chains.len() - 2 + player].link(n).unwrap();
-                ledger.give_link(player, n, link, links, minutes).unwrap();
+                ledger.give_link(player, n, link, links, pending).unwrap();
             } else if ledger.round().wants_pledge(player) {
                 let own = Chain::new(ledger.head().1);
-                ledger.pledge(player, own.commitment(), links, minutes).unwrap();
+                ledger.pledge(player, own.commitment(), links, pending).unwrap();
                 players_chains.push(own);
             } else {
                 let name = ["Zo\u{eb} O'Hare", "Bob"][player];
                 let answer =
                     Acceptance { source: SaltSource::Phrase, salt: Digest::of(name), name: Some(name.to_owned()) };
-                ledger.accept(player, answer, links, minutes).unwrap();
+                ledger.accept(player, answer, links, pending).unwrap();
             }
         }
     }

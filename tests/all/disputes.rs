@@ -9,7 +9,8 @@ use crate::support::{ANN, BOB, Club, Draft, check_record, finish, run, run_on, s
 fn a_players_mail_proves_the_same_as_an_mbox_a_maildir_or_loose_files() {
     let club = Club::new();
     let game = club.skirmish();
-    let (record, mails) = (club.path("record.txt"), club.inbox_of(BOB));
+    let record = club.path("record.txt");
+    let mails = club.inbox_of(BOB);
     fs::write(&record, game.record()).unwrap();
     let separate = |raw: &Vec<u8>| format!("From x Sun May  3 10:00:00 2026\n{}\n\n", String::from_utf8_lossy(raw));
     fs::create_dir_all(club.path("Maildir/.Sent")).unwrap();
@@ -103,7 +104,8 @@ fn the_shell_checker_tells_damage_from_false_dice_and_says_when_a_game_is_not_ov
 fn a_dispute_sends_every_player_the_walk_through_and_its_steps_are_true() {
     let club = Club::new();
     let mut game = club.skirmish();
-    let (record, audit) = (game.record(), game.audit());
+    let record = game.record();
+    let audit = game.audit();
     let mails = game.write(1, "Dispute throw 2");
     let walk = run_on("audit --throw 2", &record).ok().out;
     let walk = walk.split_once('\n').unwrap().1.trim();

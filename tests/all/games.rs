@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{ANN, BOB, Club, Draft, Mail, Match, run, run_on};
+use crate::support::{ANN, BOB, Club, Draft, Letter, Match, run, run_on};
 
 #[test]
 fn the_demo_plays_every_game_to_a_record_that_audits() {
@@ -19,7 +19,7 @@ fn the_demo_plays_every_game_to_a_record_that_audits() {
 
 /// Everybody who is invited accepts, each with a phrase of his own.
 fn double_battle<'a>(club: &'a Club, challenge: &str) -> Match<'a> {
-    club.post(&Draft::new(ANN, challenge).to_bytes());
+    club.post(&Draft::new(ANN, challenge));
     let mut game = Match { club, latest: club.serve() };
     for player in 0..game.latest.len() {
         game.write(player, &format!("accept for officer {player}"));
@@ -62,9 +62,11 @@ fn four_players_fight_a_whole_double_battle_each_with_his_own_salt_and_token() {
     assert_eq!(distinct(audit["salts"].as_array().unwrap().iter().map(Value::to_string).collect()), 4);
     assert_eq!(distinct(game.latest.iter().map(|mail| mail.token().to_owned()).collect()), 4);
 
-    let invitations: [Mail; 4] = club.send(game.latest[0].reply("rematch"));
+    let invitations: [Letter; 4] = club.send(game.latest[0].reply("rematch"));
     let mut rematch = Match { club: &club, latest: invitations.to_vec() };
-    (0..4).for_each(|player| _ = rematch.write(player, "accept"));
+    for player in 0..4 {
+        rematch.write(player, "accept");
+    }
     assert_eq!(awaited(&rematch), [BOB]);
 }
 

@@ -35,7 +35,8 @@ fn the_readme_shows_an_article_as_it_is_written_today() {
 #[test]
 fn an_operator_may_change_one_phrase_and_keep_the_rest() {
     let folder = tempfile::tempdir().unwrap();
-    let (game, own) = (write(folder.path(), "short.txt", SHORT), folder.path().join("own"));
+    let game = write(folder.path(), "short.txt", SHORT);
+    let own = folder.path().join("own");
     run(&[&"templates", &own]).ok();
     run(&[&"--templates", &own, &"report", &game]).ok().says("no more to be said");
     run(&[&"templates", &own]).fails(2, "not empty");

@@ -9,7 +9,8 @@ const SCENARIO: &str = "The ford\r\n\r\nRules: chessboard-war\r\nSeed: not by ma
 #[test]
 fn an_orders_file_includes_a_scenario_and_an_error_names_the_file_that_it_is_in() {
     let folder = tempfile::tempdir().unwrap();
-    let (game, scenario) = (folder.path().join("game.txt"), folder.path().join("ford.txt"));
+    let game = folder.path().join("game.txt");
+    let scenario = folder.path().join("ford.txt");
     let adjudicate = |orders: &str, included: &str| {
         fs::write(&game, format!("Rules: chessboard-war\n{orders}")).unwrap();
         fs::write(&scenario, included).unwrap();
@@ -39,8 +40,7 @@ fn an_orders_file_includes_a_scenario_and_an_error_names_the_file_that_it_is_in(
 fn a_scenario_sent_with_a_challenge_is_shown_to_the_opponent_and_pinned_in_the_record() {
     let club = Club::new();
     let challenge = format!("challenge {BOB} chessboard-war as white");
-    let attached =
-        |scenario: &str| Draft { attachment: Some(("ford.txt", scenario.into())), ..Draft::new(ANN, &challenge) };
+    let attached = |scenario: &str| Draft::new(ANN, &challenge).attach("ford.txt", scenario);
     let typed = Draft::new(
         ANN,
         &format!("{challenge}\n\nFirst: black\nPlace: white horse e5\nPlace: black foot e9\n\nYours, Ann"),
@@ -85,7 +85,9 @@ fn a_rematch_exchanges_sides_keeps_the_terms_and_is_opened_once() {
     game.write(0, "resign");
     let [bob, ann] = club.send(game.latest[1].reply("rematch"));
     ann.expect("invitation", "bob@club.test proposes a rematch").expect("invitation", "12 horse");
-    assert!(ann.game != game.latest[0].game && ann.proof("Commitment") != club.sent.borrow()[0].proof("Commitment"));
+    assert!(
+        ann.game != game.latest[0].game && ann.proof("Commitment") != club.judge.sent.borrow()[0].proof("Commitment")
+    );
     game.write(0, "rematch")[0].expect("refusal", &format!("already, as game {}", ann.game));
 
     let [_] = club.send(bob.reply("accept"));
@@ -145,9 +147,9 @@ fn a_fleet_or_a_force_goes_with_a_challenge_however_it_is_sent() {
     ] {
         // As long as a line that a mail program has wrapped.
         let challenge = format!("{:<59}as white", format!("challenge {BOB} {rules}"));
-        let attached = Draft { attachment: Some(("own.txt", own.into())), ..Draft::new(ANN, &challenge) };
+        let attached = Draft::new(ANN, &challenge).attach("own.txt", own);
         let in_subject =
-            Draft { subject: challenge.clone(), attachment: attached.attachment.clone(), ..Draft::new(ANN, "") };
+            Draft { subject: challenge.clone(), attachments: attached.attachments.clone(), ..Draft::new(ANN, "") };
         let titled = Draft::new(ANN, &format!("{challenge}\n\n{own}"));
         let bare = Draft::new(ANN, &format!("{challenge}\n{}", own.split_once('\n').unwrap().1.trim_start()));
         for draft in [in_subject, titled, bare] {

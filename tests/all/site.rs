@@ -50,7 +50,8 @@ fn shelve(club: &Club, name: &str, record: &str) -> PathBuf {
 #[test]
 fn the_projects_own_games_make_a_site_that_says_who_played_them() {
     let folder = tempfile::tempdir().unwrap();
-    let (site, again) = (folder.path().join("site"), folder.path().join("again"));
+    let site = folder.path().join("site");
+    let again = folder.path().join("again");
     build(&in_project("archive"), &site).ok().says("games in the archive");
     build(&in_project("archive"), &again).ok();
     assert!(everything_in(&site) == everything_in(&again));
@@ -72,7 +73,8 @@ fn the_projects_own_games_make_a_site_that_says_who_played_them() {
 
 #[test]
 fn no_address_is_published_and_a_name_stays_text() {
-    let (club, site) = (Club::new(), tempfile::tempdir().unwrap());
+    let club = Club::new();
+    let site = tempfile::tempdir().unwrap();
     let (id, record) = finished(&club);
     let quoted: String = record.lines().map(|line| format!("> {line}\r\n")).collect();
     let records = shelve(&club, "saved.txt", &format!("From: {ANN}\r\nTo: {BOB}\r\n\r\n{quoted}# ask {ANN}\r\n"));
@@ -93,7 +95,8 @@ fn no_address_is_published_and_a_name_stays_text() {
 
 #[test]
 fn a_false_or_unfinished_record_is_left_out_and_the_rest_are_published() {
-    let (club, site) = (Club::new(), tempfile::tempdir().unwrap());
+    let club = Club::new();
+    let site = tempfile::tempdir().unwrap();
     let (_, record) = finished(&club);
     shelve(&club, "true.txt", &record);
     shelve(&club, "notes.txt", "Tea at four.");
@@ -147,7 +150,8 @@ fn a_page_has_the_article_that_was_mailed_and_a_chart() {
 
 #[test]
 fn a_battle_settled_at_a_stroke_is_replayed_turn_by_turn() {
-    let (club, site) = (Club::new(), tempfile::tempdir().unwrap());
+    let club = Club::new();
+    let site = tempfile::tempdir().unwrap();
     let game = club.begin("range-bands square auto");
     build(&shelve(&club, "game.txt", &game.record()), site.path()).ok();
     let page = read(site.path().join(format!("{}.html", game.latest[0].game)));
@@ -158,7 +162,8 @@ fn a_battle_settled_at_a_stroke_is_replayed_turn_by_turn() {
 
 #[test]
 fn a_game_resigned_at_once_has_a_page_and_keeps_its_secrets() {
-    let (club, site) = (Club::new(), tempfile::tempdir().unwrap());
+    let club = Club::new();
+    let site = tempfile::tempdir().unwrap();
     for rules in ["chessboard-war", "battle", "naval", "range-bands"] {
         let mut game = club.begin(rules);
         if rules == "chessboard-war" {
@@ -188,7 +193,8 @@ fn the_pages_take_the_judges_own_wording() {
 
 #[test]
 fn a_slip_of_the_finger_harms_no_folder() {
-    let (club, games) = (Club::new(), in_project("archive/battle"));
+    let club = Club::new();
+    let games = in_project("archive/battle");
     let site = club.path("site");
     build(&games, &site).ok();
     let before = everything_in(&site);
@@ -214,12 +220,14 @@ fn the_site_and_the_mail_work_in_chromium() {
     run(&[&"archive", &in_project("archive"), &records, &"--out", &club.path("site")]).ok();
 
     fs::create_dir(club.path("mail")).unwrap();
-    let fight = club.sent.borrow().iter().rfind(|mail| mail.says("Throw 2:")).unwrap().clone();
-    let closing = club.sent.borrow().last().unwrap().clone();
+    let fight = club.judge.sent.borrow().iter().rfind(|mail| mail.says("Throw 2:")).unwrap().clone();
+    let closing = club.judge.sent.borrow().last().unwrap().clone();
     let others = ["battle", "naval", "range-bands"].map(|rules| (rules, club.begin(rules).latest.remove(0)));
     for (name, mail) in [("chessboard-war", fight), ("closing", closing)].into_iter().chain(others) {
         fs::write(club.path(&format!("mail/{name}.html")), mail.html.replace("src=\"cid:", "src=\"./")).unwrap();
-        mail.pictures.iter().for_each(|(id, png)| fs::write(club.path("mail").join(id), png).unwrap());
+        for (id, png) in &mail.pictures {
+            fs::write(club.path("mail").join(id), png).unwrap();
+        }
     }
 
     let mut node = Command::new(std::env::var_os("NODE").unwrap_or("node".into()));

@@ -1,4 +1,4 @@
-//! The three sets on the table, by mail.
+//! The three tabletop rule sets, by mail.
 
 use crate::support::{ANN, BOB, Club, Draft, run_on};
 
@@ -38,7 +38,7 @@ fn a_players_own_scenario_is_played_and_its_survivors_go_on_to_the_next() {
     let [refusal] = club.send(Draft::new(ANN, &format!("{challenge}\n{}", SKIRMISH.replace("28 4", "28 1"))));
     refusal.expect("refusal", "Unit: white Buffs").expect("refusal", "hang over the edge");
 
-    let attached = Draft { attachment: Some(("own.txt", SKIRMISH.into())), ..Draft::new(ANN, &challenge) };
+    let attached = Draft::new(ANN, &challenge).attach("own.txt", SKIRMISH);
     let [ann, bob] = club.send(attached);
     bob.expect("invitation", "Whoever holds Hubbardton after turn 1 wins");
     let [_] = club.send(ann.reply("accept"));

@@ -2,28 +2,32 @@
 
 use std::fs;
 
-use crate::support::{ANN, BOB, Club, Draft, Forgery, Mail, Match, Running, Stack, check_record, run, run_on, sha};
+use crate::support::{
+    ANN, BOB, Club, Draft, Forgery, Letter, MailServers, Match, Running, check_record, run, run_on, sha,
+};
 
 const PEOPLE: [&str; 5] = [ANN, BOB, "cy@club.test", "di@club.test", "ed@club.test"];
 const ALL: &[usize] = &[0, 1, 2, 3, 4];
 
 struct Party {
-    stack: Stack,
-    latest: Vec<Mail>,
+    servers: MailServers,
+    latest: Vec<Letter>,
 }
 
 impl Party {
     /// Exactly these must be written to, or a later mail will be found out of its turn.
     #[track_caller]
-    fn send(&mut self, draft: &Draft, readers: &[usize]) -> &[Mail] {
-        self.stack.send(draft);
-        readers.iter().for_each(|reader| self.latest[*reader] = self.stack.receive(PEOPLE[*reader]));
+    fn send(&mut self, draft: &Draft, readers: &[usize]) -> &[Letter] {
+        self.servers.send(draft);
+        for reader in readers {
+            self.latest[*reader] = self.servers.receive(PEOPLE[*reader]);
+        }
         assert!(readers.iter().all(|it| self.latest[*it].kind != "refusal" || readers.len() == 1), "{:?}", self.latest);
         &self.latest
     }
 
     #[track_caller]
-    fn write(&mut self, writer: usize, text: &str, readers: &[usize]) -> &[Mail] {
+    fn write(&mut self, writer: usize, text: &str, readers: &[usize]) -> &[Letter] {
         self.send(&self.latest[writer].reply(text), readers)
     }
 }
@@ -31,19 +35,21 @@ impl Party {
 #[test]
 #[ignore = "needs root, Postfix and Dovecot: run scripts/test"]
 fn an_umpire_runs_two_sides_of_two_with_every_command() {
-    let stack = Stack::start();
-    let _daemon = Running(stack.judge(&stack.configuration("tls")).stderr(stack.log("judge")).spawn().unwrap());
+    let servers = MailServers::start();
+    let _daemon = Running(servers.judge(&servers.configuration("tls")).stderr(servers.log("judge")).spawn().unwrap());
     let [_, ney, reille, picton, kempt] = PEOPLE;
     let sides = format!("Side Blue: Ney {ney}, Reille {reille}\nSide Red: Picton {picton},\nKempt <{kempt}>");
-    stack.send(&Draft::new(ANN, &format!("umpire a game clock 5 days a turn\nTitle: Quatre Bras\n{sides}")));
-    let mut party = Party { latest: PEOPLE.map(|address| stack.receive(address)).into(), stack };
-    (0..4).for_each(|player| _ = party.write(player, &format!("accept phrase {player}"), &[player]));
+    servers.send(&Draft::new(ANN, &format!("umpire a game clock 5 days a turn\nTitle: Quatre Bras\n{sides}")));
+    let mut party = Party { latest: PEOPLE.map(|address| servers.receive(address)).into(), servers };
+    for player in 0..4 {
+        party.write(player, &format!("accept phrase {player}"), &[player]);
+    }
     party.write(4, "accept", ALL)[0].expect("report", "\"Ney\", who is Bob");
 
     let opening = "To all: Noon, 16 June.\nBrief Blue: Take the crossroads.\nBrief Red: Hold it.\n\
         unit Lancers: Blue; at Frasnes; strength 800\nunit Highlanders: Red; in the rye\nshow own\n\
         table weather d6: 1-2 rain; 3-6 fair\nsecret table help d2: 1 soon; 2 late\nsend map.txt to Blue\nnext turn";
-    let draft = Draft { attachment: Some(("map.txt", b"x marks it".to_vec())), ..party.latest[0].reply(opening) };
+    let draft = party.latest[0].reply(opening).attach("map.txt", b"x marks it");
     let mails = party.send(&draft, ALL);
     mails[0].expect("report", "The briefing for Blue (Ney and Reille): | Take the crossroads.");
     assert_eq!((mails[1].attachments[0].1.as_str(), mails[3].attachments.len()), ("x marks it", 0));
@@ -53,7 +59,7 @@ fn an_umpire_runs_two_sides_of_two_with_every_command() {
     party.write(0, "To Ney: Over a man's head.", &[0, 1]);
     // Each from another mail program.
     for (player, orders) in [(1, "Lancers to charge.\nresign"), (2, "Follow Ney."), (3, "Form square.")] {
-        party.send(&party.latest[player].reply_from([2, 1, 3][player - 1], orders), &[player]);
+        party.send(&party.latest[player].reply_in_program([2, 1, 3][player - 1], orders), &[player]);
     }
     let digest = &party.write(4, "Stand fast.", &[0, 4])[0];
     digest.expect(

@@ -1,6 +1,6 @@
-//! `galloper demo`
+//! `galloper demo`: plays a game by mail, shows its letters, and audits its record.
 
-mod club;
+mod game;
 mod script;
 
 use std::io::Write;
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use self::club::{Club, Letter};
+use self::game::{DemoGame, ShownMail};
 use super::files::Trouble;
 use super::{Exit, Failure, Outcome, output};
 use crate::engine::RuleSet;
@@ -52,38 +52,40 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         None => tempfile::Builder::new().prefix("galloper-demo-").tempdir()?.keep(),
     };
 
-    [RECORD, REPORT].iter().try_for_each(|name| output::require_free(&folder.join(name)))?;
-    let mut club = Club::found(&folder)?;
+    for name in [RECORD, REPORT] {
+        output::require_free(&folder.join(name))?;
+    }
+    let mut game = DemoGame::set_up(&folder)?;
     let mut has_shown_dice = false;
-    let record = club.play(rules, options, |letter| {
+    let record = game.play(rules, options, |mail| {
         if rules.is_free() {
-            return show_freely(letter, args.full, out);
+            return show_in_free_game(mail, args.full, out);
         }
-        let has_dice = letter.text.contains("\nThrow ") && !letter.is_opening;
+        let has_dice = mail.text.contains("\nThrow ") && !mail.is_opening;
         let is_whole = args.full
-            || ["invitation", "refusal"].contains(&&*letter.kind)
-            || letter.is_closing
+            || ["invitation", "refusal"].contains(&&*mail.kind)
+            || mail.is_closing
             || (has_dice && !has_shown_dice);
         has_shown_dice |= has_dice;
-        show(letter, is_whole, out)
+        show(mail, is_whole, out)
     })?;
     conclude(&format!("{}{record}", site::played_by_nobody(rules)), &folder, out)
 }
 
 /// Who is told what is the point, so every letter is shown. Only the opener's have their proof.
-fn show_freely(letter: &Letter, is_full: bool, out: &mut dyn Write) -> std::io::Result<()> {
-    let is_formal = letter.is_closing || letter.kind != "report";
-    if is_full || letter.kind.is_empty() || letter.kind == "refusal" || (letter.is_for_the_opener && is_formal) {
-        return show(letter, true, out);
+fn show_in_free_game(mail: &ShownMail, is_full: bool, out: &mut dyn Write) -> std::io::Result<()> {
+    let is_formal = mail.is_closing || mail.kind != "report";
+    if is_full || mail.kind.is_empty() || mail.kind == "refusal" || (mail.is_for_the_opener && is_formal) {
+        return show(mail, true, out);
     }
-    let news = letter.text.split_once("\n\n").unwrap_or_default().1.split("\n== The proof").next().unwrap_or_default();
-    if is_formal { Ok(()) } else { show(&Letter { text: news.to_owned(), ..letter.clone() }, true, out) }
+    let news = mail.text.split_once("\n\n").unwrap_or_default().1.split("\n== The proof").next().unwrap_or_default();
+    if is_formal { Ok(()) } else { show(&ShownMail { text: news.to_owned(), ..mail.clone() }, true, out) }
 }
 
-fn show(letter: &Letter, is_whole: bool, out: &mut dyn Write) -> std::io::Result<()> {
-    let opening_words = letter.text.split("\n\n").nth(1).unwrap_or_default();
-    let text = if is_whole || letter.kind.is_empty() { letter.text.trim_end() } else { opening_words };
-    let facts = json!({"from": letter.from, "to": letter.to, "subject": letter.subject, "text": text, "whole": is_whole, "by_judge": !letter.kind.is_empty()});
+fn show(mail: &ShownMail, is_whole: bool, out: &mut dyn Write) -> std::io::Result<()> {
+    let opening_words = mail.text.split("\n\n").nth(1).unwrap_or_default();
+    let text = if is_whole || mail.kind.is_empty() { mail.text.trim_end() } else { opening_words };
+    let facts = json!({"from": mail.from, "to": mail.to, "subject": mail.subject, "text": text, "whole": is_whole, "by_judge": !mail.kind.is_empty()});
     writeln!(out, "{}\n", report::say("cli/demo-mail.txt", facts))?;
     out.flush()
 }
@@ -93,7 +95,7 @@ fn conclude(record: &str, folder: &Path, out: &mut dyn Write) -> Outcome {
     output::write(&path, record.as_bytes())?;
     let game = match orders_file::adjudicate(record, &orders_file::FileInputs::NOTHING, Detail::Story) {
         Ok(game) => game,
-        Err(slip) => return Ok(Trouble::from(slip).show(&path, out)?),
+        Err(error) => return Ok(Trouble::from(error).show(&path, out)?),
     };
     let byline = if game.state.rules().is_free() { "demo.scripted" } else { "demo.byline" };
     let article = report::Article::of(&game).signed(&report::say(byline, json!({})));

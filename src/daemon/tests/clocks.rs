@@ -1,16 +1,15 @@
 //! Time banks, reminders, grace, leave and pauses, and the judge's own delays.
 
-use super::deadlines::verdict;
+use super::dice_deadlines::verdict;
 use super::*;
 
-const ANN: &str = PLAYERS[0];
-const BOB: &str = PLAYERS[1];
 /// Saturday 20 March 2027 at 12:00 UTC. Britain's clocks go forward on the 28th.
 const START: u64 = 1_805_544_000;
 
 /// Ann is White, and to move. Gives the first reports.
-pub fn begin(options: &str) -> (Club, Vec<Sent>) {
-    let mut club = Club { now: START, ..Club::new() };
+pub fn begin(options: &str) -> (Club, Vec<Letter>) {
+    let club = Club::new();
+    club.set_now(START);
     club.mail(
         ANN,
         &format!("{} {options}\nFirst: white\nPlace: white foot e5 a1\nPlace: black foot e9 r18", challenge(BOB)),
@@ -21,13 +20,15 @@ pub fn begin(options: &str) -> (Club, Vec<Sent>) {
 }
 
 /// A mail that reached the mailbox earlier than the judge reads it.
-fn came_at(club: &mut Club, arrived: u64, player: usize, text: &str) {
-    let raw = format!("From: {}\r\nSubject: {}\r\n\r\n{text}\r\n", PLAYERS[player], club.subjects[player]).into_bytes();
-    club.office.handle(&Arrival { raw, arrived: Some(arrived), ..Arrival::default() }, club.now).unwrap();
+fn came_at(club: &Club, arrived: u64, player: usize, text: &str) {
+    let raw =
+        format!("From: {}\r\nSubject: {}\r\n\r\n{text}\r\n", PLAYERS[player], club.latest(PLAYERS[player]).subject)
+            .into_bytes();
+    club.handler().handle(&Arrival { raw, arrived: Some(arrived), ..Arrival::default() }, club.now()).unwrap();
 }
 
 fn days_left(club: &Club, player: usize) -> f64 {
-    (club.game().clock(player).deadline().unwrap() - club.now) as f64 / DAY as f64
+    (club.game().clock(player).deadline().unwrap() - club.now()) as f64 / DAY as f64
 }
 
 #[test]
@@ -39,19 +40,10 @@ fn a_silent_player_is_reminded_then_given_grace_and_then_forfeits_across_a_resta
     assert_eq!(summary(&club.wait(1)), ["ann reminder"]);
 
     // Nothing of a clock is in memory.
-    let Club {
-        office: MailHandler { store, keys, address, policy, data, archive, .. }, now, subjects, _folder, ..
-    } = club;
-    let office = MailHandler {
-        store: reopened(store, _folder.path()),
-        keys,
-        address,
-        policy,
-        data,
-        archive,
-        ..Club::new().office
-    };
-    let mut club = Club { office, now, subjects, _folder, ..Club::new() };
+    let elsewhere = tempfile::tempdir().unwrap();
+    club.judge.handler.store = Store::open(elsewhere.path()).unwrap();
+    club.judge.handler.store = super::super::home::patiently(|| Store::open(&club.handler().data)).unwrap();
+    club.judge.handler = club.fresh_handler();
 
     assert!(club.wait(3 * DAY - 1).is_empty());
     let flag = club.wait(1);
@@ -60,18 +52,13 @@ fn a_silent_player_is_reminded_then_given_grace_and_then_forfeits_across_a_resta
     assert!(club.wait(2 * DAY - 1).is_empty());
     club.wait(1)[1].expect("report", "has won by forfeit");
     assert!(verdict(&club).contains("run out for player 1") && club.record().contains("Clock: 10+3\n"));
-    assert!(club.office.store.first_due().unwrap().is_none());
-}
-
-fn reopened(store: Store, path: &std::path::Path) -> Store {
-    drop(store);
-    super::super::home::patiently(|| Store::open(path)).unwrap()
+    assert!(club.store().first_due().unwrap().is_none());
 }
 
 #[test]
 fn a_bank_saves_time_up_to_its_brim_and_a_deadline_for_each_turn_does_not() {
     for (options, after_one, after_grace, at_most) in [("", 12.0, 3.0, 30.0), ("clock 4 a move", 4.0, 4.0, 4.0)] {
-        let (mut club, _) = begin(options);
+        let (club, _) = begin(options);
         club.wait(DAY);
         club.write(0, "a1-a2");
         club.write(1, "r18-r17");
@@ -87,27 +74,28 @@ fn a_bank_saves_time_up_to_its_brim_and_a_deadline_for_each_turn_does_not() {
         club.write(0, "a1-a2");
         assert_eq!(days_left(&club, 1), at_most);
     }
-    let (mut club, first) = begin("no clock");
-    assert!(!first[0].text.contains("runs out") && club.wait(1000 * DAY).is_empty());
+    let (club, first) = begin("no clock");
+    assert!(!first[0].says("runs out") && club.wait(1000 * DAY).is_empty());
 }
 
 #[test]
 fn deadlines_are_shown_in_each_readers_zone_through_a_change_to_summer_time() {
-    let (mut club, _) = begin("");
+    let (club, _) = begin("");
     club.write(0, "zone Lundon")[0].expect("refusal", "zone Europe/London");
     club.write(0, "zone UTC+2")[0].expect("refusal", "no time zone called");
     club.mail(ANN, "zone Tokyo")[0].expect("refusal", "as a reply");
     club.write(0, "zone london")[0]
         .expect("notice", "Europe/London, where it is now Saturday 20 March 2027 at 12:00 GMT");
-    let dated = |club: &mut Club, player: usize| {
-        let (from, subject) = (PLAYERS[player], &club.subjects[player]);
-        club.arrive(format!(
+    let dated = |club: &Club, player: usize| {
+        let from = PLAYERS[player];
+        let subject = &club.latest(PLAYERS[player]).subject;
+        club.post_raw(format!(
             "From: {from}\r\nSubject: {subject}\r\nDate: Sat, 20 Mar 2027 17:30:00 +0530\r\n\r\nboard\r\n"
         ));
-        club.deliver().remove(0)
+        club.collect().remove(0)
     };
-    dated(&mut club, 0).expect("report", "Tuesday 30 March 2027 at 13:00 BST");
-    dated(&mut club, 1).expect("report", "Tuesday 30 March 2027 at 17:30 UTC+05:30");
+    dated(&club, 0).expect("report", "Tuesday 30 March 2027 at 13:00 BST");
+    dated(&club, 1).expect("report", "Tuesday 30 March 2027 at 17:30 UTC+05:30");
     club.wait(7 * DAY);
     assert!(club.wait(3 * DAY - 1).is_empty());
     club.wait(1)[0].expect("reminder", "Thursday 1 April 2027 at 13:00 BST");
@@ -115,7 +103,7 @@ fn deadlines_are_shown_in_each_readers_zone_through_a_change_to_summer_time() {
 
 #[test]
 fn leave_stops_a_clock_and_is_rationed() {
-    let (mut club, _) = begin("");
+    let (club, _) = begin("");
     club.wait(2 * DAY);
     club.write(0, "leave 31")[0].expect("refusal", "you can take 30 more");
     let sent = club.write(0, "leave 20 days");
@@ -133,13 +121,13 @@ fn leave_stops_a_clock_and_is_rationed() {
     club.write(0, "a1-a2");
     assert_eq!(days_left(&club, 1), 15.0);
     club.write(0, "leave 16")[0].expect("refusal", "you can take 15 more");
-    club.now += 365 * DAY;
+    club.advance(365 * DAY);
     assert_eq!(club.write(0, "leave 30").len(), 2);
 }
 
 #[test]
 fn a_pause_needs_everybody_and_anybody_can_end_it() {
-    let (mut club, _) = begin("");
+    let (club, _) = begin("");
     club.write(1, "pause")[0].expect("notice", "asked to stop the clocks");
     club.write(0, "a1-a2");
     club.write(0, "pause");
@@ -159,19 +147,19 @@ fn a_pause_needs_everybody_and_anybody_can_end_it() {
 #[test]
 fn three_days_of_outage_cost_nobody_anything() {
     // Ann's order comes an hour before her grace ends, while the judge is down.
-    let (mut club, _) = begin("");
+    let (club, _) = begin("");
     club.wait(10 * DAY);
-    club.now += 4 * DAY;
+    club.advance(4 * DAY);
     let in_time = START + 12 * DAY - HOUR;
-    came_at(&mut club, in_time, 0, "a1-a2");
+    came_at(&club, in_time, 0, "a1-a2");
     assert_eq!(summary(&club.wait(0)), ["ann report", "bob report"]);
     assert_eq!(days_left(&club, 1), 10.0);
 
     // Bob's comes after a day, and is read three days later. It is refused, which he could not know sooner.
-    let sent_at = club.now + DAY;
-    club.now += 4 * DAY;
-    came_at(&mut club, sent_at, 1, "r18-r10");
-    assert_eq!((summary(&club.deliver()), days_left(&club, 1)), (vec!["bob refusal".to_owned()], 9.0));
+    let sent_at = club.now() + DAY;
+    club.advance(4 * DAY);
+    came_at(&club, sent_at, 1, "r18-r10");
+    assert_eq!((summary(&club.collect()), days_left(&club, 1)), (vec!["bob refusal".to_owned()], 9.0));
 
     // Down from before his reminder until long after his flag would have fallen.
     assert_eq!(summary(&club.wait(20 * DAY)), ["ann notice", "bob reminder"]);
@@ -183,17 +171,19 @@ fn three_days_of_outage_cost_nobody_anything() {
 #[test]
 fn a_report_that_the_judge_cannot_send_stops_the_clock_but_one_that_its_reader_puts_off_does_not() {
     for is_his_doing in [false, true] {
-        let (mut club, _) = begin("");
-        club.post(ANN, &club.subjects[0].clone(), "a1-a2");
-        club.office.store.note_balking(&BOB.parse().unwrap(), is_his_doing).unwrap();
+        let (club, _) = begin("");
+        club.post(&club.next_mail(ANN, "a1-a2"));
+        club.store().note_balking(&BOB.parse().unwrap(), is_his_doing).unwrap();
         for _ in 0..12 {
             assert!(!club.game().ledger.is_finished());
-            club.now += DAY;
-            club.office.tend(club.now).unwrap();
+            club.advance(DAY);
+            club.handler().tend(club.now()).unwrap();
         }
         assert_eq!(club.game().ledger.is_finished(), is_his_doing);
         if !is_his_doing {
-            club.office.store.outbox().for_each(|parcel| club.office.make_amends(&parcel.unwrap(), club.now).unwrap());
+            for parcel in club.store().outbox() {
+                club.handler().make_amends(&parcel.unwrap(), club.now()).unwrap();
+            }
             assert_eq!(days_left(&club, 1), 10.0);
         }
     }
@@ -202,13 +192,15 @@ fn a_report_that_the_judge_cannot_send_stops_the_clock_but_one_that_its_reader_p
 #[test]
 fn a_challenge_lapses_after_a_fortnight_and_only_those_who_accepted_hear_of_it() {
     for has_accepted in [true, false] {
-        let mut club = Club::new();
+        let club = Club::new();
         club.mail(ANN, &challenge(BOB))[1].expect("invitation", "lapses if it is not answered within 14 days");
         club.write(0, if has_accepted { "accept" } else { "help" });
         assert!(club.wait(14 * DAY - 1).is_empty());
         let told = club.wait(1);
         assert_eq!(told.len(), usize::from(has_accepted));
-        told.iter().for_each(|mail| mail.expect("notice", "an answer to the invitation did not come"));
+        for mail in &told {
+            mail.expect("notice", "an answer to the invitation did not come");
+        }
         assert_eq!(summary(&club.write(1, "accept")), ["bob refusal"]);
         assert!(verdict(&club).contains("The challenge lapsed"));
     }
@@ -217,7 +209,7 @@ fn a_challenge_lapses_after_a_fortnight_and_only_those_who_accepted_hear_of_it()
 #[test]
 fn a_pause_outlives_the_orders_that_its_own_mail_sets_off() {
     for (stored, text) in [("if any then r18-r17", "a1-a2\npause"), ("board", "pause\na1-a2")] {
-        let (mut club, _) = begin("");
+        let (club, _) = begin("");
         club.write(1, stored);
         club.write(0, text);
         club.write(1, "pause");
@@ -227,12 +219,13 @@ fn a_pause_outlives_the_orders_that_its_own_mail_sets_off() {
 
 #[test]
 fn leave_and_zone_follow_a_player_to_a_new_address() {
-    let (mut club, _) = begin("");
+    let (club, _) = begin("");
     club.write(0, "zone Tokyo\nleave 30");
-    let (new, command) = ("work@ann.test", "address work@ann.test");
+    let new = "work@ann.test";
+    let command = "address work@ann.test";
     let asked = club.confirm(0, command);
     let moved = club.reply(new, asked.iter().find(|mail| mail.to == new).unwrap(), command);
     moved[0].expect("report", "JST");
-    club.now += 2 * DAY;
+    club.advance(2 * DAY);
     club.reply(new, &moved[0], "leave 30")[0].expect("refusal", "you can take 28 more");
 }

@@ -5,27 +5,27 @@ use crate::notation::vocabulary;
 
 #[test]
 fn every_page_can_be_had_and_they_come_in_one_letter() {
-    let mut club = Club::with_a_game();
+    let club = Club::with_a_game();
     let all: String = vocabulary::commands().map(|command| format!("help {command}\nHelp on {command}?\n")).collect();
     for sent in [club.mail("cat@club.test", &all), club.write(0, &all)] {
         assert_eq!(sent.len(), 1);
         for command in vocabulary::commands() {
-            assert_eq!(sent[0].text.matches(&format!("== Help on \"{command}\" ==")).count(), 1, "{command}");
+            assert_eq!(sent[0].one_line().matches(&format!("== Help on \"{command}\" ==")).count(), 1, "{command}");
         }
     }
     let sent = club.write(1, "help resign");
     sent[0].expect("help", "gives it up at once");
-    assert!(!sent[0].text.contains("rematch") && !club.game().ledger.is_finished());
+    assert!(!sent[0].says("rematch") && !club.game().ledger.is_finished());
 }
 
 #[test]
 fn a_misspelt_command_is_suggested_and_never_obeyed() {
-    let mut club = Club::with_a_game();
+    let club = Club::with_a_game();
     let before = club.record();
     club.write(0, "resing")[0].expect("help", "If you meant \"resign\"");
     let sent = club.write(0, "say farewell\nresing");
     sent[0].expect("notice", "I passed over the line \"resing\"");
-    assert!(!sent[1].text.contains("resing") && club.record() == before);
+    assert!(!sent[1].says("resing") && club.record() == before);
 
     let sent = club.mail("cat@club.test", &challenge(PLAYERS[1]).replace("ll", "l"));
     assert_eq!(summary(&sent), ["cat help"]);
@@ -33,6 +33,6 @@ fn a_misspelt_command_is_suggested_and_never_obeyed() {
 
     // It does not keep an order from being carried out.
     let (player, order) = club.next_order();
-    assert!(club.write(player, &format!("{order}\n\nbord")).iter().any(|mail| mail.text.contains("meant \"board\"")));
+    assert!(club.write(player, &format!("{order}\n\nbord")).iter().any(|mail| mail.says("meant \"board\"")));
     assert_ne!(club.record(), before);
 }

@@ -5,7 +5,7 @@ use std::fs;
 use ed25519_dalek::{Signer, SigningKey};
 use sha2::{Digest, Sha256};
 
-use super::Club;
+use super::maildir_judge::Club;
 
 pub fn sha(text: &str) -> String {
     hex::encode(Sha256::digest(text))
@@ -54,7 +54,9 @@ impl Forgery {
 
     /// One entry to a line, with every head and signature made anew.
     pub fn signed(&self) -> String {
-        let (game, mut head, mut record) = (self.last_word("Game:"), sha("galloper/1 record"), String::new());
+        let game = self.last_word("Game:");
+        let mut head = sha("galloper/1 record");
+        let mut record = String::new();
         for (count, entry) in self.entries.iter().enumerate() {
             let entry = if entry.starts_with("Signed:") {
                 let signature = self.key.sign(format!("galloper/1 head {game} {count} {head}").as_bytes());

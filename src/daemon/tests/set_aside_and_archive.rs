@@ -1,0 +1,113 @@
+//! Mail that is set aside, and the archive's copies.
+
+use super::super::{Act, Errand, Error, backup, home, keyring};
+use super::*;
+use crate::mail::{Incoming, Mark};
+use crate::store::{Parcel, Shelf, Transaction};
+
+fn run_as_operator(club: &Club, act: Act) -> Result<String, Error> {
+    let mut out = Vec::new();
+    Errand::Act(act).run((club.store(), &club.handler().data), || Ok(club.handler()), true, &mut out, club.now())?;
+    Ok(String::from_utf8(out).unwrap())
+}
+
+#[test]
+fn a_mail_for_a_damaged_game_is_set_aside_blocks_nothing_and_is_judged_when_retried() {
+    let club = Club::with_a_game();
+    let store = club.store().clone();
+    let key = format!("game/{}", club.game().id()).into_bytes();
+    let (_, sound) = store.contents().map(Result::unwrap).find(|(name, _)| *name == key).unwrap();
+    store.load(&key, b"rubbish").unwrap();
+
+    assert_eq!(summary(&club.write(1, "resign")), ["bob refusal"]);
+    assert_eq!(summary(&club.mail("cat@club.test", "help")), ["cat help"]);
+    let entries = store.dockets().unwrap();
+    assert!(entries.len() == 1 && entries[0].shelf == Shelf::Aside && entries[0].why.contains("is damaged"));
+    assert!(
+        matches!(run_as_operator(&club, Act::Retry(Vec::new())), Err(Error::Refused(why)) if why.contains("still set aside"))
+    );
+    assert!(matches!(run_as_operator(&club, Act::Retry(vec!["x".to_owned()])), Err(Error::Operator(_))));
+
+    store.load(&key, &sound).unwrap();
+    assert!(run_as_operator(&club, Act::Retry(vec![entries[0].id.clone()])).unwrap().contains("has been judged"));
+    assert_eq!(summary(&club.collect()), ["ann report", "bob report"]);
+    assert!(club.game().ledger.is_finished() && store.dockets().unwrap().is_empty());
+}
+
+#[test]
+fn a_finished_game_is_filed_once_every_player_has_published_it_and_until_one_makes_it_private() {
+    let club = Club::with_a_game();
+    let filed = club.handler().archive.join(format!("{}.txt", club.game().id()));
+    club.wait(1);
+    assert!(!filed.exists());
+    for mail in &club.write(1, "resign") {
+        mail.expect("report", "reply with \"publish\"");
+    }
+    club.write(1, "publish")[0].expect("notice", "when ann@club.test has agreed too");
+    club.wait(1);
+    assert!(!filed.exists());
+    club.write(0, "publish")[0].expect("notice", "Every player has agreed");
+    club.wait(1);
+    assert_eq!(std::fs::read_to_string(&filed).unwrap(), club.record());
+    club.write(1, "private")[0].expect("notice", "left out of the club's archive");
+    club.wait(1);
+    assert!(!filed.exists());
+
+    let club = Club::new();
+    club.mail(PLAYERS[0], &(challenge(PLAYERS[1]) + " private"));
+    club.write(0, "accept");
+    club.write(1, "accept\nresign");
+    club.wait(1);
+    assert!(club.game().ledger.is_finished() && club.handler().archive.read_dir().unwrap().next().is_none());
+}
+
+#[test]
+fn mail_that_was_owed_in_a_backup_keeps_its_place_in_the_queue() {
+    let mut club = Club::new();
+    let store = club.store().clone();
+    let folder = tempfile::tempdir().unwrap();
+    let old = Parcel::new(1 << 40, PLAYERS[0].parse().unwrap(), 0, Vec::new());
+    let mut transaction = Transaction::default();
+    transaction.post(old, Vec::new());
+    store.commit(transaction).unwrap();
+    keyring(&club.handler().data, false).unwrap();
+    let file = folder.path().join("backup");
+    backup::write(&store, &club.handler().data, &mut std::fs::File::create(&file).unwrap()).unwrap();
+    backup::restore(folder.path(), &file).unwrap();
+
+    club.judge.handler.store = home::open(folder.path()).unwrap();
+    club.post(&Draft::unnamed(PLAYERS[1], "help"));
+    let queue: Vec<_> = club.store().outbox().map(|parcel| parcel.unwrap().to.to_string()).collect();
+    assert_eq!(queue, PLAYERS);
+}
+
+#[test]
+fn a_judged_mail_that_a_later_galloper_reads_differently_holds_no_game() {
+    let club = Club::with_a_game();
+    let raw = b"From: ann@club.test\r\nMessage-ID: <1@club.test>\r\n\r\nhelp\r\n".to_vec();
+    let identity = Incoming::parse(&raw, None).identity;
+    club.handler().handle(&Arrival { raw: raw.clone(), ..Arrival::default() }, club.now()).unwrap();
+    let mut transaction = Transaction::default();
+    transaction.discard(&format!("handled/{:.4}", identity.to_string()));
+    club.store().commit(transaction).unwrap();
+
+    club.handler().handle(&Arrival { raw, mark: Some(Mark::Idle), ..Arrival::default() }, club.now()).unwrap();
+    assert!(!club.store().is_restored().unwrap());
+}
+
+#[test]
+fn a_restore_holds_every_game_though_they_take_several_commits() {
+    let club = Club::new();
+    let rules = crate::engine::RuleSet::judged().next().unwrap().name;
+    let games = crate::daemon::chores::HOLDS_IN_A_COMMIT + 1;
+    for n in 0..games {
+        club.mail(&format!("host{n}@club.test"), &format!("challenge guest{n}@club.test {rules}"));
+    }
+    let mut transaction = Transaction::default();
+    transaction.restored();
+    club.store().commit(transaction).unwrap();
+
+    club.handler().hold_if_restored(club.now()).unwrap();
+    let states: Vec<_> = club.store().states().map(|found| found.unwrap().1).collect();
+    assert!(states == vec![crate::store::State::Held; games] && !club.store().is_restored().unwrap());
+}

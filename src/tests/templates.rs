@@ -1,0 +1,53 @@
+//! The code and the templates agree.
+
+use std::fs;
+use std::path::Path;
+
+use crate::engine::RuleSet;
+use crate::report;
+
+fn sources(path: &Path) -> Vec<String> {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
+        Err(_) => vec![fs::read_to_string(path).unwrap()],
+    }
+}
+
+#[test]
+fn every_template_compiles() {
+    assert_eq!(report::broken(), []);
+}
+
+#[test]
+fn every_reason_in_the_code_has_its_words() {
+    let code = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src")).concat();
+    let calls = code.split(concat!("reason", "!(")).skip(1);
+    let keys: Vec<_> = calls.filter_map(|call| call.trim_start().strip_prefix('"')?.split('"').next()).collect();
+    assert!(keys.len() > 100);
+    let missing: Vec<_> = keys.into_iter().filter(|key| key.contains('.') && !report::exists(key)).collect();
+    assert_eq!(missing, Vec::<&str>::new());
+}
+
+#[test]
+fn every_rule_set_has_the_phrases_that_letters_need() {
+    for rules in RuleSet::judged() {
+        for phrase in ["title", "credit", "about", "terms", "board", "prompt", "gloss", "lessons"] {
+            assert!(report::exists(&format!("{}.{phrase}", rules.name)), "{}.{phrase}", rules.name);
+        }
+    }
+}
+
+#[test]
+fn nothing_outside_the_games_and_templates_names_a_game() {
+    let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let layers = fs::read_dir(src).unwrap().map(|entry| entry.unwrap().path());
+    let layers = layers.filter(|path| !["games", "free"].iter().any(|own| path.ends_with(own)));
+    let code = layers.flat_map(|path| sources(&path)).collect::<String>().to_lowercase().replace('_', "-");
+    for rules in RuleSet::all() {
+        // A name of one word may be plain English too, so it is looked for as code would use it.
+        let uses = [format!("\"{}\"", rules.name), format!("\"{}.", rules.name), format!(": {}\\n", rules.name)];
+        let is_named =
+            uses.iter().any(|it| code.contains(it)) || (rules.name.contains('-') && code.contains(rules.name));
+        assert!(!is_named, "{}", rules.name);
+    }
+}
