@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use crate::engine::{AnyRules, RuleSet};
+use crate::engine::{AnyRules, registry};
 use crate::mail::Incoming;
 use crate::notation::{Diagnostic, Dialect, Reply, text};
 use crate::orders_file;
@@ -60,7 +60,7 @@ fn as_umpires_mail(prose: &str) {
 
 /// Each rule set has its turn, and so has a mail that belongs to no game.
 fn dialect(bytes: &[u8]) -> &'static dyn Dialect {
-    match RuleSet::all().nth(bytes.len() % (RuleSet::all().count() + 1)) {
+    match registry::all().nth(bytes.len() % (registry::all().count() + 1)) {
         Some(rules) => rules,
         None => &AnyRules,
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::Result;
 use crate::dice::Digest;
 use crate::notation::GameId;
+use crate::store;
 use crate::store::Transaction;
 use crate::testing::{Club, Draft, Letter};
 
@@ -49,8 +50,9 @@ pub fn unrefused(letters: Vec<Letter>) -> Result<Vec<Letter>> {
 pub fn choices(club: &Club, id: &GameId) -> Option<Choices> {
     let game = club.game_called(id);
     let state = game.ledger.state();
-    let casualties = state.losses().iter().map(|loss| u64::from(loss.count)).sum();
-    Some(Choices { legal: state.legal(state.waiting().first()?), orders: state.orders(), casualties })
+    let judged = state.judged()?;
+    let casualties = judged.losses().iter().map(|loss| u64::from(loss.count)).sum();
+    Some(Choices { legal: judged.legal(state.waiting().first()?), orders: state.orders(), casualties })
 }
 
 /// A mail from the first player who is awaited.
@@ -64,7 +66,7 @@ pub fn awaited_mail(club: &Club, id: &GameId, text: &str) -> Result<Draft> {
 /// mails marked as handled. The copies are dealt round so many `pairs`. They can be played on, but their
 /// records fail an audit, which would take a real game's time to put right.
 pub fn copy_games(club: &Club, original: &Club, games: &[GameId], copies: usize, pairs: usize) -> Result<Vec<GameId>> {
-    let contents: Vec<_> = original.store().contents().collect::<std::result::Result<_, _>>()?;
+    let contents: Vec<_> = store::backups::contents(original.store()).collect::<std::result::Result<_, _>>()?;
     let mut patterns = Vec::new();
     let mut mails = 0;
     for (pair, id) in games.iter().enumerate() {
@@ -81,11 +83,11 @@ pub fn copy_games(club: &Club, original: &Club, games: &[GameId], copies: usize,
         let new_pair = pair_suffix(n % pairs);
         let renamed = |text: &str| text.replace(old_id.as_str(), id.as_str()).replace(old_pair, &new_pair);
         for [key, value] in items {
-            club.store().load(renamed(key).as_bytes(), renamed(value).as_bytes())?;
+            store::backups::load_item(club.store(), renamed(key).as_bytes(), renamed(value).as_bytes())?;
         }
         // A mail is known both by its bytes and by what it says.
         for mail in 0..2 * mails {
-            handled.handled(Digest::of(format!("{id} {mail}")));
+            store::handled::add(&mut handled, Digest::of(format!("{id} {mail}")));
         }
     }
     club.store().commit(handled)?;

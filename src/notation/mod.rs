@@ -42,7 +42,6 @@ pub use square::Square;
 // TEMP use notation::Misspelling instead; then this is `pub use commands::vocabulary;`
 pub mod vocabulary {
     pub use super::Misspelling;
-    #[cfg(test)]
     pub use super::commands::vocabulary::commands;
 }
 

@@ -8,11 +8,12 @@ use super::draft::{Draft, JUDGE};
 use super::letter::Letter;
 use crate::daemon::{self, Config, MailHandler};
 use crate::dice::Digest;
-use crate::engine::RuleSet;
+use crate::engine::registry;
 use crate::judge::{Game, Policy};
 use crate::mail::{Arrival, Rewriting};
 use crate::notation::GameId;
 use crate::record::{Keyring, SigningKey};
+use crate::store;
 use crate::store::Store;
 
 /// A day in October 2024, in seconds since 1970.
@@ -48,23 +49,24 @@ impl Backend for InProcessJudge {
     fn post(&self, raw: &[u8]) {
         #[cfg(test)]
         daemon::SEEDED_DRAWS.set(self.seeded_draws.get());
-        self.handler.handle(&Arrival { raw: raw.to_vec(), ..Arrival::default() }, self.now.get()).unwrap();
+        daemon::handle_mail(&self.handler, &Arrival { raw: raw.to_vec(), ..Arrival::default() }, self.now.get())
+            .unwrap();
         #[cfg(test)]
         self.seeded_draws.set(daemon::SEEDED_DRAWS.take());
     }
 
     fn collect(&self) -> Vec<Letter> {
         let store = &self.handler.store;
-        for memo in store.unsent_memos().unwrap() {
-            store.memo_sent(&memo).unwrap();
+        for memo in store::memos::unsent(store).unwrap() {
+            store::memos::mark_sent(store, &memo).unwrap();
         }
         let mut letters = Vec::new();
-        for parcel in store.outbox().map(Result::unwrap) {
-            let (raw, enclosures) = store.unpack(&parcel).unwrap().unwrap();
+        for parcel in store::outbox::list(store).map(Result::unwrap) {
+            let (raw, enclosures) = store::outbox::load_whole(store, &parcel).unwrap().unwrap();
             let mut whole = Rewriting::of(&raw);
             whole.enclosures.extend(enclosures);
             let raw = if whole.enclosures.is_empty() { raw } else { whole.to_bytes() };
-            store.sent(&parcel).unwrap();
+            store::outbox::mark_sent(store, &parcel).unwrap();
             let letter = Letter::parse(&raw);
             assert_eq!(letter.to, parcel.to.as_str());
             #[cfg(test)]
@@ -101,7 +103,7 @@ impl Club {
     /// In a temporary folder.
     pub fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let handler = handler(Store::open(folder.path()).unwrap(), folder.path(), Policy::default());
+        let handler = handler(store::open(folder.path()).unwrap(), folder.path(), Policy::default());
         Self::with(InProcessJudge::new(handler, START, Some(folder)))
     }
 
@@ -124,7 +126,7 @@ impl Club {
     /// Ann has challenged Bob, as White, and both have accepted.
     pub fn with_a_game() -> Self {
         let club = Self::new();
-        club.mail(ANN, &format!("challenge {BOB} {} as white", RuleSet::judged().next().unwrap().name));
+        club.mail(ANN, &format!("challenge {BOB} {} as white", registry::judged().next().unwrap().name));
         club.write(0, "accept");
         club.write(1, "accept");
         club
@@ -160,17 +162,17 @@ impl Club {
     /// Time passes, and then the judge acts on whatever is due.
     pub fn wait(&self, seconds: u64) -> Vec<Letter> {
         self.advance(seconds);
-        self.handler().tend(self.now()).unwrap();
+        daemon::run_due(self.handler(), self.now()).unwrap();
         self.collect()
     }
 
     /// Ann's first.
     pub fn game(&self) -> Game {
-        self.game_called(&self.store().games_of(&ANN.parse().unwrap()).unwrap()[0].0)
+        self.game_called(&store::games::of_player(self.store(), &ANN.parse().unwrap()).unwrap()[0].0)
     }
 
     pub fn game_called(&self, id: &GameId) -> Game {
-        self.store().game(id).unwrap().unwrap()
+        store::games::load(self.store(), id).unwrap().unwrap()
     }
 
     /// Of Ann's first game.
@@ -179,7 +181,7 @@ impl Club {
     }
 
     pub fn record_of(&self, id: &GameId) -> String {
-        self.store().record(id).unwrap().unwrap()
+        store::games::record(self.store(), id).unwrap().unwrap()
     }
 
     /// A reply with a player's present code, whether or not he has been sent it. It quotes the judge's last letter.
@@ -195,7 +197,7 @@ impl Club {
     pub fn next_order(&self) -> (usize, String) {
         let game = self.game();
         let player = game.players().find(|player| game.ledger.waits_for(*player)).unwrap();
-        (player, game.ledger.state().example(game.ledger.seat_of(player).unwrap()).unwrap())
+        (player, game.ledger.state().judged().unwrap().example(game.ledger.seat_of(player).unwrap()).unwrap())
     }
 
     /// Shows that the game is not stuck.

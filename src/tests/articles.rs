@@ -7,12 +7,12 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::{Luck, Recorder, assert_well_worded};
-use crate::engine::{GameState, RuleSet};
+use crate::engine::{GameState, StepLog, registry};
 use crate::orders_file;
 use crate::orders_file::{FileInputs, PlayedGame};
 use crate::record::{self, DiceMode};
 use crate::report::{self, Article};
-use crate::rules::{Deed, Detail, Loss, Seat, StepLog};
+use crate::rules::{Deed, Detail, Loss, RuleSet, Seat};
 
 const GAMES: usize = 50;
 /// So many of each rule set are fought out by the built-in player, on its first terms.
@@ -28,7 +28,7 @@ struct Played {
 }
 
 static PLAYED: LazyLock<Vec<Played>> = LazyLock::new(|| {
-    let sets: Vec<_> = RuleSet::judged().collect();
+    let sets: Vec<_> = registry::judged().collect();
     (0..GAMES * sets.len()).into_par_iter().map(|game| play(sets[game % sets.len()], game / sets.len())).collect()
 });
 
@@ -45,9 +45,9 @@ fn play(rules: &'static RuleSet, number: usize) -> Played {
         let order = if state.orders() >= most_orders {
             ["resign", "draw"][number % 2].to_owned()
         } else if !is_full && luck.below(2) == 0 {
-            luck.pick(&state.legal(seat)).clone()
+            luck.pick(&state.judged().unwrap().legal(seat)).clone()
         } else {
-            state.advise(seat, &mut luck.0).unwrap()
+            state.judged().unwrap().advise(seat, &mut luck.0).unwrap()
         };
         let is_offered = state.draw_offered_by().is_some();
         let enemy = state.seats().find(|other| state.side(*other) != state.side(seat)).unwrap();
@@ -131,7 +131,7 @@ fn the_facts_behind_each_sentence_are_those_of_the_record() {
     let mut checked: HashMap<&str, usize> = HashMap::new();
     for Played { name, record, luck, game, article, .. } in &*PLAYED {
         let course = report::course(game);
-        let losses = game.state.losses();
+        let losses = game.state.judged().unwrap().losses();
         let result = record.lines().find_map(|line| line.strip_prefix("Result: ")).unwrap();
         let (winner, how) = result.split_once(' ').unwrap();
         let mut told: HashMap<&str, u64> = HashMap::new();
@@ -243,14 +243,14 @@ fn each_number_and_name_in_a_sentence_is_among_its_facts() {
 fn the_losses_and_the_result_are_put_down_to_the_right_commander() {
     for Played { name, game, article, .. } in PLAYED.iter().filter(|played| !played.article.is_brief) {
         let claim = |sort: &str| &article.claims.iter().find(|(key, ..)| key.starts_with(sort)).unwrap().2;
-        let survivors = game.state.scene().roll_call();
+        let survivors = game.state.judged().unwrap().scene().roll_call();
         let outcome = game.state.outcome().unwrap();
         for (side, names) in &game.commanders {
             let other = &game.commanders.iter().find(|(other, _)| other != side).unwrap().1[0];
             let own: Vec<_> =
                 claim("losses").split(&names[0]).skip(1).filter_map(|it| it.split(other).next()).collect();
             let own = own.join(" ");
-            let toll = lost(&game.state.losses(), side);
+            let toll = lost(&game.state.judged().unwrap().losses(), side);
             let pieces = game.steps.iter().find_map(|step| step.tale.as_ref()).unwrap().before.roll_call();
             let (ships, others): (Vec<_>, Vec<_>) =
                 pieces.iter().filter(|it| it.actor.side == side).partition(|it| it.actor.is_named && it.figures == 1);
@@ -337,7 +337,7 @@ fn no_article_repeats_itself_and_twenty_seldom_repeat_each_other() {
         let sentences = sentences(article);
         assert_eq!(sentences.iter().collect::<BTreeSet<_>>().len(), sentences.len(), "{name}: {sentences:#?}");
     }
-    for rules in RuleSet::judged() {
+    for rules in registry::judged() {
         let full = PLAYED.iter().filter(|played| played.is_full && played.game.state.rules().name == rules.name);
         let all: Vec<_> = full.flat_map(|played| sentences(&played.article)).collect();
         let mut repeated: Vec<_> = all.iter().filter(|it| all.iter().filter(|other| other == it).count() > 1).collect();
@@ -357,7 +357,7 @@ fn the_same_record_always_has_the_same_article() {
 
 #[test]
 fn a_forfeit_and_a_game_that_is_not_over_are_told_as_such() {
-    for Played { game, .. } in PLAYED.iter().take(RuleSet::judged().count()) {
+    for Played { game, .. } in PLAYED.iter().take(registry::judged().count()) {
         let mut game = game.clone();
         let rules = game.state.rules();
         let terms = rules.terms(rules.sample_options[0], &[]).unwrap();

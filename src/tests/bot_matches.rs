@@ -1,8 +1,9 @@
 //! A small sample of the games that `galloper spar` plays.
 
-use crate::engine::RuleSet;
+use crate::engine::registry;
 use crate::notation::Level;
 use crate::orders_file::{PracticeMatch, Score};
+use crate::rules::RuleSet;
 
 /// On the second of the sample terms, which make the shorter games.
 fn scores(rules: &'static RuleSet, level: Level, games: u32) -> Vec<Score> {
@@ -12,7 +13,7 @@ fn scores(rules: &'static RuleSet, level: Level, games: u32) -> Vec<Score> {
 
 /// They come first in the registry.
 fn games_on_squares() -> impl Iterator<Item = &'static RuleSet> {
-    RuleSet::judged().take(2)
+    registry::judged().take(2)
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::grammar::ebnf::Grammar;
-use crate::engine::{AnyRules, RuleSet};
+use crate::engine::{AnyRules, registry};
 use crate::notation::{Misspelling, vocabulary};
 use crate::report;
 
@@ -56,7 +56,7 @@ fn prose_and_signatures_are_not_taken_for_typos() {
         assert_eq!(suggestion(line), None, "{line}");
     }
     // Each word of the manuals, as if it stood alone on a line.
-    let words = RuleSet::all().flat_map(|rules| rules.manual.split(|c: char| !c.is_alphabetic()));
+    let words = registry::all().flat_map(|rules| rules.manual.split(|c: char| !c.is_alphabetic()));
     let taken: BTreeSet<_> = words.filter(|word| suggestion(word).is_some()).collect();
     assert!(taken.is_empty(), "add {taken:?} to ENGLISH in src/notation/misspelling.rs");
 }

@@ -21,7 +21,13 @@ fn every_letter_is_plain_narrow_and_harmless_when_quoted_back() {
         for mail in 0.. {
             let game = checked.game();
             let Some(player) = game.players().find(|player| game.ledger.waits_for(*player)) else { break };
-            let order = game.ledger.state().advise(game.ledger.seat_of(player).unwrap(), &mut luck.0).unwrap();
+            let order = game
+                .ledger
+                .state()
+                .judged()
+                .unwrap()
+                .advise(game.ledger.seat_of(player).unwrap(), &mut luck.0)
+                .unwrap();
             if mail % 20 == 2 {
                 assert_eq!(
                     checked.write(player, "board\nmoves\nrecord\ngames"),

@@ -16,11 +16,11 @@ use serde_json::Value;
 
 pub use self::recorder::Recorder;
 use crate::dice::{Dice, Digest, Stream};
-use crate::engine::RuleSet;
+use crate::engine::registry;
 use crate::orders_file;
 use crate::orders_file::{FileInputs, PlayedGame};
 use crate::report;
-use crate::rules::Detail;
+use crate::rules::{Detail, RuleSet};
 
 /// Plays an orders file that must be accepted, and checks that its story can be told.
 #[track_caller]
@@ -69,7 +69,7 @@ pub fn assert_well_worded(text: &str) {
 
 /// Every rule set with each of its sample options.
 pub fn samples() -> impl Iterator<Item = (&'static RuleSet, &'static str)> {
-    RuleSet::judged().flat_map(|rules| rules.sample_options.iter().map(move |options| (rules, *options)))
+    registry::judged().flat_map(|rules| rules.sample_options.iter().map(move |options| (rules, *options)))
 }
 
 // RENAME SeededRng

@@ -1,7 +1,7 @@
 //! What is said of names and of the past, in every rule set.
 
 use super::{Luck, Recorder, assert_refused, assert_well_worded, play, samples};
-use crate::engine::RuleSet;
+use crate::engine::registry;
 use crate::notation::{Naming, Reading, text};
 use crate::record::{Audit, DiceMode, Ledger};
 use crate::report::{self, Article};
@@ -15,7 +15,7 @@ fn naming(text: &str) -> Naming {
 #[test]
 fn names_go_in_the_record_and_come_out_in_the_article_as_text() {
     const ODD: [&str; 3] = ["# {{ 7*7 }} <script>", "- The \"Own\" {% if", "| Zo\u{eb}; Signed: #1"];
-    for rules in RuleSet::judged() {
+    for rules in registry::judged() {
         let mut recorder =
             Recorder::begin(DiceMode::Judge, rules, rules.terms(rules.sample_options[0], &[]).unwrap(), "names");
         let mut luck = Luck::new(0);
@@ -23,7 +23,14 @@ fn names_go_in_the_record_and_come_out_in_the_article_as_text() {
         while let Some(seat) = recorder.ledger.state().waiting().first() {
             let Recorder { ledger, minutes, .. } = &mut recorder;
             let side = ledger.state().side(seat).to_owned();
-            let piece = ledger.state().scene().roll_call().into_iter().find(|it| it.actor.side == side && it.worth > 0);
+            let piece = ledger
+                .state()
+                .judged()
+                .unwrap()
+                .scene()
+                .roll_call()
+                .into_iter()
+                .find(|it| it.actor.side == side && it.worth > 0);
             if let Some(piece) = piece.filter(|_| !is_named) {
                 let player = ledger.player_at(seat).unwrap();
                 let theirs = naming(&format!("name {} \"Thief\"", piece.at));
@@ -33,7 +40,7 @@ fn names_go_in_the_record_and_come_out_in_the_article_as_text() {
                 }
                 is_named = true;
             }
-            let order = ledger.state().advise(seat, &mut luck.0).unwrap();
+            let order = ledger.state().judged().unwrap().advise(seat, &mut luck.0).unwrap();
             recorder.give(seat, &order);
         }
         let late = recorder.ledger.christen(0, &naming("name army Late"), &mut recorder.minutes);
@@ -54,7 +61,7 @@ fn names_go_in_the_record_and_come_out_in_the_article_as_text() {
 
 #[test]
 fn a_player_may_give_only_so_many_names() {
-    let rules = RuleSet::judged().next().unwrap();
+    let rules = registry::judged().next().unwrap();
     let Recorder { mut ledger, mut minutes, .. } = Recorder::begin(DiceMode::Judge, rules, Vec::new(), "many");
     let given = (0..100).filter(|_| ledger.christen(0, &naming("name army Again"), &mut minutes).is_ok()).count();
     assert_eq!(given, 30);
@@ -62,7 +69,7 @@ fn a_player_may_give_only_so_many_names() {
 
 #[test]
 fn an_orders_file_may_name_things_and_is_told_what_it_cannot() {
-    for rules in RuleSet::judged() {
+    for rules in registry::judged() {
         let head = format!("Rules: {}\nSeed: 1\n", rules.name);
         let head = rules.terms("", &[]).unwrap().iter().fold(head, |head, term| format!("{head}{term}\n"));
         let game = play(&format!("{head}White: name commander Sir Bors\nblack: name army \"The Host\"\nwhite: resign"));
@@ -87,11 +94,11 @@ fn the_memory_survives_the_store_is_rebuilt_by_a_replay_and_does_not_grow() {
         let mut luck = Luck::new(options);
         let mut sizes = Vec::new();
         while let Some(seat) = recorder.ledger.state().waiting().first().filter(|_| sizes.len() < 60) {
-            let order = luck.pick(&recorder.ledger.state().legal(seat)).clone();
+            let order = luck.pick(&recorder.ledger.state().judged().unwrap().legal(seat)).clone();
             recorder.give(seat, &order);
             let snapshot = serde_json::to_value(recorder.ledger.snapshot()).unwrap();
             let careers = snapshot["table"]["customs"]["memory"]["careers"].as_object().unwrap().len();
-            assert!(careers <= recorder.ledger.state().scene().roll_call().len());
+            assert!(careers <= recorder.ledger.state().judged().unwrap().scene().roll_call().len());
             sizes.push(careers);
             recorder.ledger = Ledger::restore(serde_json::from_value(snapshot).unwrap()).unwrap();
         }

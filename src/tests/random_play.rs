@@ -1,10 +1,9 @@
 //! Seeded random play of every rule set, written to a record and read back.
 
 use super::{Luck, Recorder, play, samples};
-use crate::engine::RuleSet;
 use crate::notation::{Dialect, Reading};
 use crate::record::{Audit, DiceMode, Ledger};
-use crate::rules::Detail;
+use crate::rules::{Detail, RuleSet};
 
 const GAMES: usize = 6;
 /// No game may take more orders than this, however aimlessly it is played.
@@ -16,8 +15,9 @@ fn play_out(rules: &'static RuleSet, options: &str, game: usize) -> Recorder {
     let mut luck = Luck::new(&name);
     let dice = if game % 3 == 1 { DiceMode::Sealed } else { DiceMode::Judge };
     let mut recorder = Recorder::begin(dice, rules, rules.terms(options, &[]).unwrap(), &name);
-    let rows =
-        |ledger: &Ledger| ledger.state().losses().into_iter().map(|loss| (loss.side, loss.what)).collect::<Vec<_>>();
+    let rows = |ledger: &Ledger| {
+        ledger.state().judged().unwrap().losses().into_iter().map(|loss| (loss.side, loss.what)).collect::<Vec<_>>()
+    };
     let first_rows = rows(&recorder.ledger);
     for turn in 0.. {
         assert!(turn < LONGEST_GAME, "{name} does not end");
@@ -29,17 +29,19 @@ fn play_out(rules: &'static RuleSet, options: &str, game: usize) -> Recorder {
         }
         let seat = *luck.pick(&waiting);
         let order = if game % 2 == 1 && luck.below(5) > 0 {
-            state.advise(seat, &mut luck.0).unwrap_or_else(|| panic!("{name}: no advice"))
+            state.judged().unwrap().advise(seat, &mut luck.0).unwrap_or_else(|| panic!("{name}: no advice"))
         } else {
-            let legal = state.legal(seat);
+            let legal = state.judged().unwrap().legal(seat);
             assert!(!legal.is_empty(), "{name} is stuck");
             luck.pick(&legal).clone()
         };
         assert_eq!(rules.read(&order), Reading::Order(order.clone()), "{name}: an order reads as it was written");
 
         if turn % 50 == 0 {
-            for order in state.legal(seat).into_iter().chain([state.example(seat).unwrap()]) {
-                assert!(state.check(seat, &order).is_ok(), "{name}: {order} is offered, and refused");
+            for order in
+                state.judged().unwrap().legal(seat).into_iter().chain([state.judged().unwrap().example(seat).unwrap()])
+            {
+                assert!(state.check_order(seat, &order).is_ok(), "{name}: {order} is offered, and refused");
             }
             assert_eq!(rows(&recorder.ledger), first_rows, "{name}: the casualty return changes its shape");
             // As the store does between mails.

@@ -1,12 +1,12 @@
 //! Writes a game straight to a record, with no mail: the real ledger, chains and key.
 
 use crate::dice::{Chain, Digest};
-use crate::engine::{Checked, RuleSet};
+use crate::engine::CheckedOrder;
 use crate::notation::Header;
 use crate::record::{
     Acceptance, Camp, DiceMode, Invited, Ledger, Opening, Pending, Phase, SaltSource, SealedOrder, SigningKey,
 };
-use crate::rules::{Detail, Seat};
+use crate::rules::{Detail, RuleSet, Seat};
 
 pub struct Recorder {
     pub ledger: Ledger,
@@ -48,12 +48,13 @@ impl Recorder {
     pub fn give(&mut self, seat: Seat, order: &str) {
         let Self { ledger, minutes: pending, chain, sealed, .. } = self;
         let mut links = |n| chain.link(n).unwrap();
-        match ledger.check(seat, order).unwrap_or_else(|error| panic!("{order}: {error:?}")) {
-            Checked::Open(order) => {
-                ledger.play(seat, &order, &mut links, pending).unwrap();
+        match ledger.check_order(seat, order).unwrap_or_else(|error| panic!("{order}: {error:?}")) {
+            CheckedOrder::Open(order) => {
+                ledger.play_order(order, &mut links, pending);
             }
-            Checked::Secret(order) => {
-                sealed.push(SealedOrder { seat, nonce: ledger.head().1, order });
+            CheckedOrder::Secret(_) => panic!("{order} is for a free game"),
+            CheckedOrder::Sealed(order) => {
+                sealed.push(SealedOrder { seat, nonce: ledger.head().1, order: order.to_string() });
                 ledger.seal(seat, ledger.seal_of(&sealed[sealed.len() - 1]), pending).unwrap();
                 if ledger.state().is_ready_to_open() {
                     sealed.sort_by_key(|secret| secret.seat);

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::engine::RuleSet;
+use crate::engine::registry;
 use crate::report;
 
 fn sources(path: &Path) -> Vec<String> {
@@ -20,7 +20,7 @@ fn every_template_compiles() {
 
 #[test]
 fn every_reason_in_the_code_has_its_words() {
-    let code = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src")).concat();
+    let code = sources(Path::new("src")).concat();
     let calls = code.split(concat!("reason", "!(")).skip(1);
     let keys: Vec<_> = calls.filter_map(|call| call.trim_start().strip_prefix('"')?.split('"').next()).collect();
     assert!(keys.len() > 100);
@@ -30,7 +30,7 @@ fn every_reason_in_the_code_has_its_words() {
 
 #[test]
 fn every_rule_set_has_the_phrases_that_letters_need() {
-    for rules in RuleSet::judged() {
+    for rules in registry::judged() {
         for phrase in ["title", "credit", "about", "terms", "board", "prompt", "gloss", "lessons"] {
             assert!(report::exists(&format!("{}.{phrase}", rules.name)), "{}.{phrase}", rules.name);
         }
@@ -39,11 +39,11 @@ fn every_rule_set_has_the_phrases_that_letters_need() {
 
 #[test]
 fn nothing_outside_the_games_and_templates_names_a_game() {
-    let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let src = Path::new("src");
     let layers = fs::read_dir(src).unwrap().map(|entry| entry.unwrap().path());
     let layers = layers.filter(|path| !["games", "free"].iter().any(|own| path.ends_with(own)));
     let code = layers.flat_map(|path| sources(&path)).collect::<String>().to_lowercase().replace('_', "-");
-    for rules in RuleSet::all() {
+    for rules in registry::all() {
         // A name of one word may be plain English too, so it is looked for as code would use it.
         let uses = [format!("\"{}\"", rules.name), format!("\"{}.", rules.name), format!(": {}\\n", rules.name)];
         let is_named =

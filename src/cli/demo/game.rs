@@ -7,14 +7,15 @@ use mail_builder::MessageBuilder;
 use mail_parser::MessageParser;
 
 use super::script::script;
-use crate::cli::Failure;
+use crate::cli::common::outcome::Failure;
 use crate::daemon::{self, Config, Daemon};
 use crate::dice::Stream;
-use crate::engine::RuleSet;
 use crate::evidence::{Dispatch, Papers};
 use crate::mail::{Maildir, Tenure};
 use crate::record::{Ledger, Phase};
+use crate::rules::{RuleSet, RulesKind};
 use crate::second::{Second, Word};
+use crate::store;
 
 const OPERATOR: &str = "secretary@club.example";
 const JUDGE: &str = "judge@club.example";
@@ -91,7 +92,11 @@ impl DemoGame {
         mut show: impl FnMut(&ShownMail) -> io::Result<()>,
     ) -> Result<String, Failure> {
         let script = script(rules.manual);
-        let (names, domain) = if rules.is_free() {
+        let is_scripted = match rules.kind {
+            RulesKind::Judged(_) => false,
+            RulesKind::Free(_) => true,
+        };
+        let (names, domain) = if is_scripted {
             (script.iter().map(|mail| mail.writer).collect(), "example.org")
         } else {
             (BUILT_IN.to_vec(), "club.example")
@@ -111,16 +116,19 @@ impl DemoGame {
         loop {
             self.daemon.once()?;
             // A good link gets no answer, so there may be no new mail.
-            self.collect(rules.is_free(), &mut show)?;
+            self.collect(is_scripted, &mut show)?;
             let id = self.players[0].latest.as_ref().map(|dispatch| dispatch.voucher.game.clone());
             let mail = self.mail.display().to_string();
             let stuck = || Failure::Usage(format!("the demo is stuck; its mail is in {mail}"));
             let store = self.daemon.store();
-            let game = id.and_then(|id| store.game(&id).transpose()).ok_or_else(stuck)?.map_err(daemon::Error::from)?;
+            let game = id
+                .and_then(|id| store::games::load(store, &id).transpose())
+                .ok_or_else(stuck)?
+                .map_err(daemon::Error::from)?;
             if game.ledger.is_finished() {
-                return store.record(game.id()).map_err(daemon::Error::from)?.ok_or_else(stuck);
+                return store::games::record(store, game.id()).map_err(daemon::Error::from)?.ok_or_else(stuck);
             }
-            let (player, text) = if rules.is_free() && game.ledger.phase() == Phase::Playing {
+            let (player, text) = if is_scripted && game.ledger.phase() == Phase::Playing {
                 let mail = script.next().ok_or_else(stuck)?;
                 let player = self.players.iter().position(|player| player.name == mail.writer).ok_or_else(stuck)?;
                 self.players[player].given.push(mail.text.to_owned());
@@ -137,7 +145,7 @@ impl DemoGame {
     fn answer(&mut self, ledger: &Ledger, player: usize) -> io::Result<Option<String>> {
         let Player { name, latest: Some(dispatch), given, .. } = &mut self.players[player] else { return Ok(None) };
         if let Some(seat) = ledger.seat_of(player).filter(|_| ledger.phase() == Phase::Playing) {
-            let order = ledger.state().advise(seat, &mut self.rng);
+            let order = ledger.state().judged().and_then(|game| game.advise(seat, &mut self.rng));
             given.extend(order.clone());
             return Ok(order);
         }
@@ -145,14 +153,13 @@ impl DemoGame {
         let second = Second::new(&self.data.path().join(*name));
         let said =
             second.answer(dispatch, &Word { papers: &Papers::default(), confirmed: &confirmed }, daemon::entropy()?);
-        let phrase = format!("accept for {name} and {:.8}", daemon::entropy()?.to_string());
-        let lines: Vec<_> = ledger
-            .round()
-            .wants_salt(player)
-            .then_some(phrase)
-            .into_iter()
-            .chain(said.ok().map(|command| command.to_string()))
-            .collect();
+        let mut lines = Vec::new();
+        if ledger.round().wants_salt(player) {
+            lines.push(format!("accept for {name} and {:.8}", daemon::entropy()?.to_string()));
+        }
+        if let Ok(command) = said {
+            lines.push(command.to_string());
+        }
         Ok(Some(lines.join("\n")).filter(|text| !text.is_empty()))
     }
 

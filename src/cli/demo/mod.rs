@@ -9,14 +9,15 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use self::game::{DemoGame, ShownMail};
-use super::files::Trouble;
-use super::{Exit, Failure, Outcome, output};
-use crate::engine::RuleSet;
+use super::common::input::Trouble;
+use super::common::outcome::{Exit, Failure, Outcome};
+use super::common::output;
+use crate::engine::registry;
 use crate::notation::Diagnostic;
 use crate::orders_file;
 use crate::record::Audit;
 use crate::report;
-use crate::rules::Detail;
+use crate::rules::{Detail, RulesKind};
 use crate::site;
 
 const RECORD: &str = "record.txt";
@@ -30,7 +31,7 @@ const REPORT: &str = "report.txt";
 #[derive(clap::Args)]
 pub struct Args {
     /// The game to play
-    #[arg(long, value_name = "NAME", default_value = RuleSet::all().next().map(|set| set.name))]
+    #[arg(long, value_name = "NAME", default_value = registry::all().next().map(|set| set.name))]
     rules: String,
     /// Where to leave the record, the report and the mail [default: a new temporary folder]
     #[arg(long, value_name = "DIR")]
@@ -45,7 +46,7 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let refused = |reason| Failure::Usage(report::message(&Diagnostic::general(reason)));
-    let rules = RuleSet::named(&args.rules).map_err(refused)?;
+    let rules = registry::named(&args.rules).map_err(refused)?;
     let options = args.options.as_deref().or(rules.sample_options.first().copied()).unwrap_or_default();
     let folder = match &args.out {
         Some(folder) => folder.clone(),
@@ -58,7 +59,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let mut game = DemoGame::set_up(&folder)?;
     let mut has_shown_dice = false;
     let record = game.play(rules, options, |mail| {
-        if rules.is_free() {
+        if let RulesKind::Free(_) = rules.kind {
             return show_in_free_game(mail, args.full, out);
         }
         let has_dice = mail.text.contains("\nThrow ") && !mail.is_opening;
@@ -97,7 +98,10 @@ fn conclude(record: &str, folder: &Path, out: &mut dyn Write) -> Outcome {
         Ok(game) => game,
         Err(error) => return Ok(Trouble::from(error).show(&path, out)?),
     };
-    let byline = if game.state.rules().is_free() { "demo.scripted" } else { "demo.byline" };
+    let byline = match game.state.rules().kind {
+        RulesKind::Judged(_) => "demo.byline",
+        RulesKind::Free(_) => "demo.scripted",
+    };
     let article = report::Article::of(&game).signed(&report::say(byline, json!({})));
     output::write(&folder.join(REPORT), article.text(&game).as_bytes())?;
 

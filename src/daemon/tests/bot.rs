@@ -1,13 +1,15 @@
 //! Games against the built-in opponent.
 
 use super::{ANN, Club, DAY, Draft, Letter, PLAYERS, shared_handler, some_rules, summary};
-use crate::daemon::study::Study;
+use crate::daemon::bot_thread::Study;
+use crate::daemon::handler::receive::handle_mail;
 use crate::dice::Digest;
-use crate::engine::{AnyRules, RuleSet};
+use crate::engine::{AnyRules, registry};
 use crate::mail::{Arrival, Mark};
 use crate::record::{Audit, THROWS_IN_A_ROUND};
 use crate::report;
-use crate::rules::Detail;
+use crate::rules::{Detail, RuleSet};
+use crate::store;
 use crate::store::Transaction;
 
 /// Ann has challenged the judge and accepted, and it has yet to think.
@@ -60,7 +62,7 @@ fn hint(mail: &Letter) -> Option<String> {
 
 #[test]
 fn a_beginner_can_play_every_game_by_its_hints_with_one_mail_for_each_of_his_own() {
-    for rules in RuleSet::judged() {
+    for rules in registry::judged() {
         let club = against_the_bot(&format!("{} easy", rules.name));
         let mut mail = let_it_think(&club).remove(0);
         mail.expect("report", "has begun");
@@ -97,7 +99,7 @@ fn hints_come_with_the_first_game_of_each_rule_set_or_when_asked_for() {
     assert!(!invitation.says("suggest an order"));
     assert_eq!(hint(&write_to_bot(&club, "accept")), None);
 
-    let other = RuleSet::judged().nth(1).unwrap().name;
+    let other = registry::judged().nth(1).unwrap().name;
     for (terms, has_hints) in
         [(format!("{} hints", some_rules()), true), (other.to_owned(), true), (format!("{other} no hints"), false)]
     {
@@ -143,18 +145,18 @@ fn other_mail_is_answered_while_it_thinks_and_the_games_own_waits_its_turn() {
     club.reply(PLAYERS[0], &sent[1], "resign");
     let record = club.record();
     assert!(record.find("Sealed: black").unwrap() < record.find("white: resign").unwrap());
-    assert!(club.store().busy_games().unwrap().is_empty());
+    assert!(store::bot_queue::busy_games(club.store()).unwrap().is_empty());
 }
 
 #[test]
 fn a_replay_after_a_restore_gives_the_same_game_and_the_player_alone_resumes_it() {
     let club = against_the_bot(&format!("{} as white", some_rules()));
     let restored = Club::new();
-    for (key, value) in club.store().contents().map(Result::unwrap) {
-        restored.store().load(&key, &value).unwrap();
+    for (key, value) in store::backups::contents(club.store()).map(Result::unwrap) {
+        store::backups::load_item(restored.store(), &key, &value).unwrap();
     }
     let mut warning = Transaction::default();
-    warning.restored();
+    store::backups::mark_restored(&mut warning);
     restored.store().commit(warning).unwrap();
 
     let_it_think(&club);
@@ -164,10 +166,12 @@ fn a_replay_after_a_restore_gives_the_same_game_and_the_player_alone_resumes_it(
         let raw = format!("From: {ANN}\r\nSubject: {subject}\r\nMessage-ID: <r{n}@club.test>\r\n\r\n{order}\r\n");
         club.post_raw(raw.clone());
         assert_eq!(summary(&let_it_think(&club)), ["ann report"]);
-        restored
-            .handler()
-            .handle(&Arrival { raw: raw.into(), mark: Some(Mark::Judged), ..Arrival::default() }, club.now())
-            .unwrap();
+        handle_mail(
+            restored.handler(),
+            &Arrival { raw: raw.into(), mark: Some(Mark::Judged), ..Arrival::default() },
+            club.now(),
+        )
+        .unwrap();
         assert!(let_it_think(&restored).is_empty());
     }
     let sent = restored.wait(0);
@@ -203,7 +207,7 @@ fn partners_may_take_it_on_together() {
 
 #[test]
 fn it_is_never_late_and_agrees_to_a_takeback_or_a_pause() {
-    let rules = RuleSet::judged().find(|rules| !rules.has_dice).unwrap();
+    let rules = registry::judged().find(|rules| !rules.has_dice).unwrap();
     let club = against_the_bot(&format!("{} as black easy", rules.name));
     assert!(club.wait(60 * DAY).is_empty() && club.game().next_look().is_none());
     let_it_think(&club);
@@ -234,7 +238,7 @@ fn a_plan_plays_on_against_it_and_the_game_is_not_rated() {
 
 #[test]
 fn its_reply_ends_no_pause_and_reaches_a_spectator_in_one_letter_with_the_move() {
-    let rules = RuleSet::judged().find(|rules| !rules.has_dice).unwrap();
+    let rules = registry::judged().find(|rules| !rules.has_dice).unwrap();
     let club = against_the_bot(&format!("{} as white easy no hints", rules.name));
     let_it_think(&club);
     let cat = "cat@club.test";

@@ -2,6 +2,10 @@
 
 use super::dice_deadlines::verdict;
 use super::*;
+use crate::daemon::handler::late_letters;
+use crate::daemon::handler::receive::handle_mail;
+use crate::daemon::scheduled::run_due::run_due;
+use crate::store;
 
 /// Saturday 20 March 2027 at 12:00 UTC. Britain's clocks go forward on the 28th.
 const START: u64 = 1_805_544_000;
@@ -24,7 +28,7 @@ fn came_at(club: &Club, arrived: u64, player: usize, text: &str) {
     let raw =
         format!("From: {}\r\nSubject: {}\r\n\r\n{text}\r\n", PLAYERS[player], club.latest(PLAYERS[player]).subject)
             .into_bytes();
-    club.handler().handle(&Arrival { raw, arrived: Some(arrived), ..Arrival::default() }, club.now()).unwrap();
+    handle_mail(club.handler(), &Arrival { raw, arrived: Some(arrived), ..Arrival::default() }, club.now()).unwrap();
 }
 
 fn days_left(club: &Club, player: usize) -> f64 {
@@ -41,8 +45,8 @@ fn a_silent_player_is_reminded_then_given_grace_and_then_forfeits_across_a_resta
 
     // Nothing of a clock is in memory.
     let elsewhere = tempfile::tempdir().unwrap();
-    club.judge.handler.store = Store::open(elsewhere.path()).unwrap();
-    club.judge.handler.store = super::super::home::patiently(|| Store::open(&club.handler().data)).unwrap();
+    club.judge.handler.store = store::open(elsewhere.path()).unwrap();
+    club.judge.handler.store = crate::daemon::data::folder::patiently(|| store::open(&club.handler().data)).unwrap();
     club.judge.handler = club.fresh_handler();
 
     assert!(club.wait(3 * DAY - 1).is_empty());
@@ -52,7 +56,7 @@ fn a_silent_player_is_reminded_then_given_grace_and_then_forfeits_across_a_resta
     assert!(club.wait(2 * DAY - 1).is_empty());
     club.wait(1)[1].expect("report", "has won by forfeit");
     assert!(verdict(&club).contains("run out for player 1") && club.record().contains("Clock: 10+3\n"));
-    assert!(club.store().first_due().unwrap().is_none());
+    assert!(store::games::first_due(club.store()).unwrap().is_none());
 }
 
 #[test]
@@ -173,16 +177,16 @@ fn a_report_that_the_judge_cannot_send_stops_the_clock_but_one_that_its_reader_p
     for is_his_doing in [false, true] {
         let (club, _) = begin("");
         club.post(&club.next_mail(ANN, "a1-a2"));
-        club.store().note_balking(&BOB.parse().unwrap(), is_his_doing).unwrap();
+        store::server_status::note_deferring(club.store(), &BOB.parse().unwrap(), is_his_doing).unwrap();
         for _ in 0..12 {
             assert!(!club.game().ledger.is_finished());
             club.advance(DAY);
-            club.handler().tend(club.now()).unwrap();
+            run_due(club.handler(), club.now()).unwrap();
         }
         assert_eq!(club.game().ledger.is_finished(), is_his_doing);
         if !is_his_doing {
-            for parcel in club.store().outbox() {
-                club.handler().make_amends(&parcel.unwrap(), club.now()).unwrap();
+            for parcel in store::outbox::list(club.store()) {
+                late_letters::excuse_lateness(club.handler(), &parcel.unwrap(), club.now()).unwrap();
             }
             assert_eq!(days_left(&club, 1), 10.0);
         }

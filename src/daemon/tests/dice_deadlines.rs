@@ -1,6 +1,7 @@
 //! Links that are withheld, and chains that are spent.
 
 use super::*;
+use crate::daemon::scheduled::run_due::run_due;
 use crate::dice::Chain;
 use crate::record::{Audit, Phase, THROWS_IN_A_ROUND};
 use crate::report;
@@ -19,7 +20,7 @@ fn give_what_is_wanted(club: &Club, player: usize, luck: &mut Luck) -> Vec<Lette
         Some(request) => format!("link {} {}", request.n, chain(player, round.number).link(request.n).unwrap()),
         None if round.wants_salt(player) => "accept the ford".to_owned(),
         None if round.wants_pledge(player) => format!("commit {}", chain(player, round.number).commitment()),
-        None => ledger.state().advise(ledger.seat_of(player).unwrap(), &mut luck.0).unwrap(),
+        None => ledger.state().judged().unwrap().advise(ledger.seat_of(player).unwrap(), &mut luck.0).unwrap(),
     };
     club.advance(60);
     let sent = club.write(player, &text);
@@ -73,7 +74,7 @@ fn nobody_forfeits_because_the_judge_was_down_or_could_not_send() {
     let (club, _) = play_until("sealed as white", is_requesting);
     club.advance(30 * DAY);
     for _ in 0..5 {
-        club.handler().tend(club.now()).unwrap();
+        run_due(club.handler(), club.now()).unwrap();
         club.advance(DAY);
     }
     assert!(!club.collect().is_empty() && is_requesting(&club.game()));

@@ -19,14 +19,13 @@ use std::sync::{Arc, Mutex};
 
 use mail_parser::MessageParser;
 
-use super::SharedClerk;
-use super::office::SharedOffice;
+use super::handler::state::SharedOffice;
+use super::roles::role::SharedClerk;
 use crate::dice::Digest;
-use crate::engine::RuleSet;
+use crate::engine::registry;
 use crate::judge::Game;
 use crate::mail::Arrival;
 use crate::notation::GameId;
-use crate::store::Store;
 use crate::testing::{ANN, BOB, Club, Draft, Letter, PLAYERS, first_to, last_to, summary};
 
 const HOUR: u64 = 60 * 60;
@@ -35,7 +34,7 @@ const CAT: &str = "cat@club.test";
 
 /// For a test in which it does not matter what is played.
 fn some_rules() -> &'static str {
-    RuleSet::judged().next().unwrap().name
+    registry::judged().next().unwrap().name
 }
 
 fn challenge(opponent: &str) -> String {

@@ -2,10 +2,12 @@
 
 use std::num::NonZeroU32;
 
-use super::super::pace::{Pace, Quota};
-use super::super::{Courier, now};
 use super::*;
+use crate::daemon::now;
+use crate::daemon::sending::rate_limit::{Pace, Quota};
+use crate::daemon::sending::sender::Courier;
 use crate::mail::{Bell, Maildir, Tenure};
+use crate::store;
 
 /// Answers each of the judge's mails, with no header to give it away. Gives how many it got.
 fn robot(club: &Club, mut latest: Vec<Letter>, words: impl Fn(usize, &Letter) -> String) -> usize {
@@ -172,7 +174,7 @@ fn the_rate_of_sending_slides_and_outlives_a_restart() {
     assert_eq!(open().pause(start + 101), Some((DAY - 100, "mails_a_day")));
     assert_eq!(open().pause(start + DAY + 1), None);
     pace.note(4, false, start + 2 * DAY).unwrap();
-    assert_eq!(club.store().sendings().unwrap(), [(start + 2 * DAY, false)]);
+    assert_eq!(store::send_log::list(club.store()).unwrap(), [(start + 2 * DAY, false)]);
 }
 
 #[test]

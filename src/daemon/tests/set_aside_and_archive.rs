@@ -1,8 +1,13 @@
 //! Mail that is set aside, and the archive's copies.
 
-use super::super::{Act, Errand, Error, backup, home, keyring};
 use super::*;
+use crate::daemon::data::{backup, folder};
+use crate::daemon::handler::after_restore;
+use crate::daemon::handler::receive::handle_mail;
+use crate::daemon::{Act, Errand, Error, keyring};
+use crate::engine::registry;
 use crate::mail::{Incoming, Mark};
+use crate::store;
 use crate::store::{Parcel, Shelf, Transaction};
 
 fn run_as_operator(club: &Club, act: Act) -> Result<String, Error> {
@@ -16,22 +21,22 @@ fn a_mail_for_a_damaged_game_is_set_aside_blocks_nothing_and_is_judged_when_retr
     let club = Club::with_a_game();
     let store = club.store().clone();
     let key = format!("game/{}", club.game().id()).into_bytes();
-    let (_, sound) = store.contents().map(Result::unwrap).find(|(name, _)| *name == key).unwrap();
-    store.load(&key, b"rubbish").unwrap();
+    let (_, sound) = store::backups::contents(&store).map(Result::unwrap).find(|(name, _)| *name == key).unwrap();
+    store::backups::load_item(&store, &key, b"rubbish").unwrap();
 
     assert_eq!(summary(&club.write(1, "resign")), ["bob refusal"]);
     assert_eq!(summary(&club.mail("cat@club.test", "help")), ["cat help"]);
-    let entries = store.dockets().unwrap();
+    let entries = store::dead_letters::list(&store).unwrap();
     assert!(entries.len() == 1 && entries[0].shelf == Shelf::Aside && entries[0].why.contains("is damaged"));
     assert!(
         matches!(run_as_operator(&club, Act::Retry(Vec::new())), Err(Error::Refused(why)) if why.contains("still set aside"))
     );
     assert!(matches!(run_as_operator(&club, Act::Retry(vec!["x".to_owned()])), Err(Error::Operator(_))));
 
-    store.load(&key, &sound).unwrap();
+    store::backups::load_item(&store, &key, &sound).unwrap();
     assert!(run_as_operator(&club, Act::Retry(vec![entries[0].id.clone()])).unwrap().contains("has been judged"));
     assert_eq!(summary(&club.collect()), ["ann report", "bob report"]);
-    assert!(club.game().ledger.is_finished() && store.dockets().unwrap().is_empty());
+    assert!(club.game().ledger.is_finished() && store::dead_letters::list(&store).unwrap().is_empty());
 }
 
 #[test]
@@ -68,16 +73,16 @@ fn mail_that_was_owed_in_a_backup_keeps_its_place_in_the_queue() {
     let folder = tempfile::tempdir().unwrap();
     let old = Parcel::new(1 << 40, PLAYERS[0].parse().unwrap(), 0, Vec::new());
     let mut transaction = Transaction::default();
-    transaction.post(old, Vec::new());
+    store::outbox::add(&mut transaction, old, Vec::new());
     store.commit(transaction).unwrap();
     keyring(&club.handler().data, false).unwrap();
     let file = folder.path().join("backup");
     backup::write(&store, &club.handler().data, &mut std::fs::File::create(&file).unwrap()).unwrap();
     backup::restore(folder.path(), &file).unwrap();
 
-    club.judge.handler.store = home::open(folder.path()).unwrap();
+    club.judge.handler.store = folder::open(folder.path()).unwrap();
     club.post(&Draft::unnamed(PLAYERS[1], "help"));
-    let queue: Vec<_> = club.store().outbox().map(|parcel| parcel.unwrap().to.to_string()).collect();
+    let queue: Vec<_> = store::outbox::list(club.store()).map(|parcel| parcel.unwrap().to.to_string()).collect();
     assert_eq!(queue, PLAYERS);
 }
 
@@ -86,28 +91,28 @@ fn a_judged_mail_that_a_later_galloper_reads_differently_holds_no_game() {
     let club = Club::with_a_game();
     let raw = b"From: ann@club.test\r\nMessage-ID: <1@club.test>\r\n\r\nhelp\r\n".to_vec();
     let identity = Incoming::parse(&raw, None).identity;
-    club.handler().handle(&Arrival { raw: raw.clone(), ..Arrival::default() }, club.now()).unwrap();
+    handle_mail(club.handler(), &Arrival { raw: raw.clone(), ..Arrival::default() }, club.now()).unwrap();
     let mut transaction = Transaction::default();
     transaction.discard(&format!("handled/{:.4}", identity.to_string()));
     club.store().commit(transaction).unwrap();
 
-    club.handler().handle(&Arrival { raw, mark: Some(Mark::Idle), ..Arrival::default() }, club.now()).unwrap();
-    assert!(!club.store().is_restored().unwrap());
+    handle_mail(club.handler(), &Arrival { raw, mark: Some(Mark::Idle), ..Arrival::default() }, club.now()).unwrap();
+    assert!(!store::backups::is_restored(club.store()).unwrap());
 }
 
 #[test]
 fn a_restore_holds_every_game_though_they_take_several_commits() {
     let club = Club::new();
-    let rules = crate::engine::RuleSet::judged().next().unwrap().name;
-    let games = crate::daemon::chores::HOLDS_IN_A_COMMIT + 1;
+    let rules = registry::judged().next().unwrap().name;
+    let games = crate::daemon::handler::after_restore::HOLDS_IN_A_COMMIT + 1;
     for n in 0..games {
         club.mail(&format!("host{n}@club.test"), &format!("challenge guest{n}@club.test {rules}"));
     }
     let mut transaction = Transaction::default();
-    transaction.restored();
+    store::backups::mark_restored(&mut transaction);
     club.store().commit(transaction).unwrap();
 
-    club.handler().hold_if_restored(club.now()).unwrap();
-    let states: Vec<_> = club.store().states().map(|found| found.unwrap().1).collect();
-    assert!(states == vec![crate::store::State::Held; games] && !club.store().is_restored().unwrap());
+    after_restore::hold_if_restored(club.handler(), club.now()).unwrap();
+    let states: Vec<_> = store::games::states(club.store()).map(|found| found.unwrap().1).collect();
+    assert!(states == vec![crate::store::State::Held; games] && !store::backups::is_restored(club.store()).unwrap());
 }

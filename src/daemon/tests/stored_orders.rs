@@ -1,6 +1,7 @@
 //! Stored orders in real mail: the audit, sealed dice, old tokens and holds.
 
 use super::*;
+use crate::daemon::handler::commit::commit_effects;
 use crate::dice::Chain;
 use crate::evidence::{self, Dispatch, Papers, Shelf};
 use crate::record::{Audit, Blame};
@@ -107,7 +108,7 @@ fn an_old_mail_can_cancel_but_not_store_and_a_hold_cancels_everything() {
     club.reply(PLAYERS[0], &old, "if any then c3-b3")[0].expect("refusal", "older mail");
     club.reply(PLAYERS[0], &old, "cancel 1")[0].expect("notice", "(running) plan march h3 to h9");
 
-    club.handler().carry_out(club.handler().desk(club.now()).hold(club.game()), club.now()).unwrap();
+    commit_effects(club.handler(), crate::judge::hold(club.game()), club.now()).unwrap();
     club.collect()[0].expect("notice", "standing orders are cancelled");
     club.write(0, "march h3 to h9")[0].expect("refusal", "on hold");
     assert!(club.game().book(0).plan().is_none());

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::readers::{grammar_name, read_mail, short_key};
-use crate::engine::{AnyRules, RuleSet};
+use crate::engine::{AnyRules, registry};
 use crate::notation::{Dialect, Reading};
 use crate::report;
 use crate::tests::assert_well_worded;
@@ -32,7 +32,7 @@ fn outcome(written: &str, dialect: &dyn Dialect) -> String {
 
 #[test]
 fn each_rule_set_reads_its_examples() {
-    for rules in RuleSet::judged() {
+    for rules in registry::judged() {
         for (written, meant) in examples(&grammar_name(rules)) {
             assert_eq!(outcome(&written, rules), meant, "{}: {written:?}", rules.name);
             if meant != "prose" && !meant.starts_with("refused") && !meant.contains(" ; ") {

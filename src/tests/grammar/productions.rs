@@ -6,10 +6,10 @@ use std::cell::Cell;
 use super::ebnf::Grammar;
 use super::readers::{Read, UMPIRED_GAME, free_reader, grammar_name, read_file, read_mail, short_key};
 use super::sentences::{check, sentences};
-use crate::engine::{AnyRules, RuleSet};
+use crate::engine::{AnyRules, registry};
 use crate::free::Lineup;
 use crate::notation::{Command, Diagnostic, Dialect, Reply};
-use crate::rules::Seat;
+use crate::rules::{RuleSet, Seat};
 
 /// For each rule, shared among its alternatives.
 const CASES: u32 = 3_000;
@@ -61,7 +61,7 @@ fn read_twice(sentence: &str, dialect: &dyn Dialect) -> Read {
 
 /// One of each family of games.
 fn rule_sets() -> Vec<&'static RuleSet> {
-    let mut sets: Vec<_> = RuleSet::judged().collect();
+    let mut sets: Vec<_> = registry::judged().collect();
     sets.dedup_by_key(|rules| grammar_name(rules));
     sets
 }
@@ -107,7 +107,7 @@ fn every_mail_of_a_free_game_is_read() {
     let opening = |sides: &str| {
         let reply = Reply::read("umpire a game", &AnyRules)?;
         let Command::Challenge(challenge) = &reply.instructions[0].command else { panic!("no challenge") };
-        let lineup = Lineup::read(RuleSet::named(&challenge.rules).unwrap(), challenge, sides, Diagnostic::general)?;
+        let lineup = Lineup::read(registry::named(&challenge.rules).unwrap(), challenge, sides, Diagnostic::general)?;
         Ok(lineup.terms.iter().map(ToString::to_string).collect())
     };
     let found = [

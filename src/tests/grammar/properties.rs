@@ -9,7 +9,7 @@ use super::examples::examples;
 use super::readers::{Read, UMPIRED_GAME, free_reader, grammar_name, read_file, read_mail};
 use super::sentences::config;
 use crate::dice::Digest;
-use crate::engine::{AnyRules, RuleSet};
+use crate::engine::{AnyRules, registry};
 use crate::notation::{Address, Dialect, Reading, Square, lex, text};
 use crate::report;
 use crate::rules::Seat;
@@ -50,7 +50,7 @@ fn mangled(grammars: &[String]) -> BoxedStrategy<String> {
 }
 
 fn mangled_order() -> BoxedStrategy<String> {
-    mangled(&RuleSet::judged().map(grammar_name).chain(["mail".to_owned()]).collect::<Vec<_>>())
+    mangled(&registry::judged().map(grammar_name).chain(["mail".to_owned()]).collect::<Vec<_>>())
 }
 
 fn any_text() -> impl Strategy<Value = String> {
@@ -83,7 +83,7 @@ fn a_mangled_mail_of_an_umpires_is_read_or_explained() {
 
 #[test]
 fn a_mangled_order_has_its_error_inside_it_or_reads_back() {
-    for rules in RuleSet::judged() {
+    for rules in registry::judged() {
         proptest!(config(2_000), |(written in mangled(&[grammar_name(rules)]))| match rules.read(&written) {
             // An accent in a name is spelt so. No unit has such a name, so the order never reaches a record.
             Reading::Order(order) if order.contains('_') => {}
@@ -104,7 +104,7 @@ proptest! {
 
     #[test]
     fn any_orders_file_is_played_or_explained(orders in prop_oneof![mangled_order(), any_text()], rules in any::<Index>()) {
-        let names: Vec<_> = RuleSet::all().map(|rules| rules.name).collect();
+        let names: Vec<_> = registry::all().map(|rules| rules.name).collect();
         let file = format!("Rules: {}\nSeed: 1\n{}", rules.get(&names), text::clean(&orders));
         assert_explained(&file, read_file(&file));
     }

@@ -1,11 +1,10 @@
 //! The readers that the grammars describe, each as a function from text to its canonical spelling.
 
-use crate::engine::RuleSet;
 use crate::free::Reader;
 use crate::notation::{Diagnostic, Dialect, Reply, text};
 use crate::orders_file::{self, FileInputs};
 use crate::report;
-use crate::rules::{Detail, Seat};
+use crate::rules::{Detail, RuleSet, Seat};
 use crate::tests::play;
 
 /// What was read, with nothing for prose.
@@ -37,7 +36,7 @@ pub const UMPIRED_GAME: &str = "Rules: umpire\nSide: Blue: Ney, Reille\nSide: Re
 pub fn free_reader(file: &str, seat: Seat) -> impl Fn(&str) -> Read + use<> {
     let state = play(file).state;
     move |mail| {
-        let acts = Reader::new(state.affair().unwrap(), seat).read(mail, mail)?;
+        let acts = Reader::new(state.free().unwrap(), seat).read(mail, mail)?;
         Ok(acts.iter().map(|written| written.act.to_string()).collect())
     }
 }

@@ -46,7 +46,9 @@ fn the_result_of_ones_own_attack_picks_the_branch_and_the_same_dice_fall_without
         plain.write(0, "c3xc4");
         let thrown = |game: &Match| game.record().lines().find(|line| line.starts_with("Throw:")).unwrap().to_owned();
         assert_eq!(thrown(&game), thrown(&plain));
-        let losses = |side| game.game().ledger.state().losses().iter().any(|it| it.side == side && it.count > 0);
+        let losses = |side| {
+            game.game().ledger.state().judged().unwrap().losses().iter().any(|it| it.side == side && it.count > 0)
+        };
         let fate = (losses("white"), losses("black"));
         match fate {
             (_, true) => assert_eq!(played, "c3xc4; *c4-c5"),

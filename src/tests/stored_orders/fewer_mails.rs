@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::dice::Dice;
-use crate::engine::GameState;
+use crate::engine::{GameState, registry};
 use crate::rules::Seat;
 
 /// What a player hopes for, or expects of his arrows.
@@ -37,7 +37,12 @@ fn raid(state: &GameState, seat: Seat, luck: &mut Luck) -> String {
     let mut orders = 0;
     let mut has_waited = false;
     while let Some(next) = state.waiting().first().filter(|_| orders < 12) {
-        let order = if next == seat { state.advise(seat, &mut luck.0) } else { state.example(next) }.unwrap();
+        let order = if next == seat {
+            state.judged().unwrap().advise(seat, &mut luck.0)
+        } else {
+            state.judged().unwrap().example(next)
+        }
+        .unwrap();
         let is_volley = order.starts_with("fire");
         state = state.rehearse(next, &order, &mut Every(if is_volley { 1 } else { 6 }));
         if next != seat {
@@ -54,7 +59,7 @@ fn raid(state: &GameState, seat: Seat, luck: &mut Luck) -> String {
 
 /// Gives the game, and how many orders its first two mails set off.
 fn with_stored_orders(salt: &str) -> (Match, usize) {
-    let mut game = Match::of(RuleSet::judged().next().unwrap(), "", salt);
+    let mut game = Match::of(registry::judged().next().unwrap(), "", salt);
     let mut luck = Luck::new("raids");
     game.write(0, &opening(0));
     game.write(1, &opening(1));
@@ -91,7 +96,7 @@ fn a_full_army_game_takes_under_a_third_of_the_mails() {
         assert!(3 * with <= without && stored.record().contains("king-slain"));
         stored.assert_proved();
         if salt == "dawn" {
-            let mut again = Match::of(RuleSet::judged().next().unwrap(), "", salt);
+            let mut again = Match::of(registry::judged().next().unwrap(), "", salt);
             for (player, text) in &plain {
                 again.mail(*player, text);
             }

@@ -7,11 +7,11 @@ mod previews;
 
 use super::checked_game::CheckedGame;
 use super::{Luck, samples};
-use crate::engine::RuleSet;
+use crate::engine::registry;
 use crate::evidence::{Papers, Shelf, Testimony};
 use crate::judge::Game;
 use crate::record::{Audit, Entry, Transcript};
-use crate::rules::Detail;
+use crate::rules::{Detail, RuleSet};
 use crate::testing::{BOB, PLAYERS};
 
 /// White is player 0.
@@ -35,7 +35,7 @@ impl Match {
     /// On the big board, with White to move. Another salt gives other dice.
     fn salted(white: &str, black: &str, salt: usize) -> Self {
         let scenario = format!("\nFirst: white\nPlace: white {white}\nPlace: black {black}");
-        Self::of(RuleSet::judged().next().unwrap(), &scenario, &format!("salt {salt}"))
+        Self::of(registry::judged().next().unwrap(), &scenario, &format!("salt {salt}"))
     }
 
     fn placed(white: &str, black: &str) -> Self {
@@ -127,7 +127,7 @@ fn in_every_game_stored_orders_fire_and_their_owners_mail_accounts_for_each() {
             let mut state = ledger.state().clone();
             let mut own = Vec::new();
             while let Some(next) = state.waiting().first().filter(|_| own.len() < 3) {
-                let order = state.advise(next, &mut luck.0).unwrap();
+                let order = state.judged().unwrap().advise(next, &mut luck.0).unwrap();
                 let before = state.orders();
                 state = state.rehearse(next, &order, &mut luck.0);
                 if ledger.player_at(next) == Some(player) {
@@ -141,7 +141,7 @@ fn in_every_game_stored_orders_fire_and_their_owners_mail_accounts_for_each() {
                 ([now, later @ ..], _) if later.is_empty() || later.concat().len() > 1_000 => now.clone(),
                 ([now, later @ ..], 0) => format!("{now}\n\nplan {}", later.join(" then ")),
                 ([now, later @ ..], _) => format!("{now}\ncancel all\nif any then {}", later.join(", if any then ")),
-                ([], _) => ledger.state().advise(seat, &mut luck.0).unwrap(),
+                ([], _) => ledger.state().judged().unwrap().advise(seat, &mut luck.0).unwrap(),
             };
             game.write(player, &text);
         }

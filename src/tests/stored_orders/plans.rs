@@ -1,6 +1,7 @@
 //! Queues, marches and standing orders.
 
 use super::*;
+use crate::engine::registry;
 
 #[test]
 fn two_plans_play_themselves_and_the_run_is_told_in_one_mail_to_each() {
@@ -62,7 +63,7 @@ fn a_march_that_cannot_be_made_is_refused_and_leaves_the_old_plan() {
     game.refuse(0, "march c3 to c8", "no open way");
     game.refuse(0, "continue plan", "no plan");
     assert_eq!(game.write(0, "c3-c5"), "c3-c5; *q16-q15");
-    let [_, on_squares, at_sea, ..] = RuleSet::judged().collect::<Vec<_>>()[..] else { panic!() };
+    let [_, on_squares, at_sea, ..] = registry::judged().collect::<Vec<_>>()[..] else { panic!() };
     Match::of(at_sea, "", "dawn").refuse(0, "march c3 to c8", "no squares");
     let mut game = Match::of(on_squares, "", "dawn");
     game.write(1, "plan h7-h6 then h6-h7");

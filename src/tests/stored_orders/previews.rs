@@ -1,6 +1,7 @@
 //! Legality and odds, with nothing thrown.
 
 use super::*;
+use crate::engine::registry;
 
 #[test]
 fn the_odds_are_the_rules_own_whatever_the_next_throw_is() {
@@ -38,12 +39,12 @@ fn too_many_dice_are_sampled() {
 
 #[test]
 fn any_games_order_can_be_previewed() {
-    for rules in RuleSet::judged() {
+    for rules in registry::judged() {
         let mut game = Match::of(rules, "", "dawn");
         let Game { ledger, .. } = game.game();
         let seat = ledger.state().waiting().first().unwrap();
         let player = ledger.player_at(seat).unwrap();
-        let order = ledger.state().example(seat).unwrap();
+        let order = ledger.state().judged().unwrap().example(seat).unwrap();
         assert_eq!(game.write(player, &format!("preview {order}")), "");
         game.expect(player, "is legal");
     }

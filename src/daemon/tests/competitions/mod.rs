@@ -7,8 +7,10 @@ mod tournaments;
 use serde_json::Value;
 
 use super::*;
+use crate::daemon::scheduled::run_due::run_due;
 use crate::daemon::{Act, Errand};
 use crate::judge::OperatorRuling;
+use crate::store;
 
 const WEEK: u64 = 7 * DAY;
 
@@ -54,7 +56,7 @@ fn play_first_orders(club: &Club, id: &GameId, names: [&str; 2]) {
         let game = club.game_called(id);
         let player = |name: &str| game.player_with(&address(name).parse().unwrap()).unwrap();
         let name = names.into_iter().find(|name| game.ledger.waits_for(player(name))).unwrap();
-        let order = game.ledger.state().example(game.ledger.seat_of(player(name)).unwrap()).unwrap();
+        let order = game.ledger.state().judged().unwrap().example(game.ledger.seat_of(player(name)).unwrap()).unwrap();
         assert!(write_in_game(club, id, name, &order).iter().all(|mail| mail.kind == "report"));
     }
 }
@@ -74,7 +76,7 @@ fn run_as_operator(club: &Club, errand: Errand) -> String {
 }
 
 fn end_by_operator(club: &Club, game: &GameId, winner: Option<&str>) -> Vec<Letter> {
-    let has_begun = club.store().game(game).unwrap().unwrap().ledger.has_begun();
+    let has_begun = store::games::load(club.store(), game).unwrap().unwrap().ledger.has_begun();
     let ruling = winner.map_or(if has_begun { OperatorRuling::Draw } else { OperatorRuling::Void }, |side| {
         OperatorRuling::Winner(side.into())
     });
@@ -94,7 +96,7 @@ fn ladder_rows(club: &Club) -> Vec<String> {
 
 /// The archive's standings.
 fn archived_standings(club: &Club) -> String {
-    club.handler().tend(club.now()).unwrap();
+    run_due(club.handler(), club.now()).unwrap();
     std::fs::read_to_string(club.handler().archive.join("standings.json")).unwrap_or_default()
 }
 
@@ -118,7 +120,11 @@ fn organise(club: &Club, names: &[&str], terms: &str) -> (String, Vec<Letter>) {
 }
 
 fn games_of(club: &Club, name: &str) -> Vec<GameId> {
-    club.store().games_of(&address(name).parse().unwrap()).unwrap().into_iter().map(|(id, _)| id).collect()
+    store::games::of_player(club.store(), &address(name).parse().unwrap())
+        .unwrap()
+        .into_iter()
+        .map(|(id, _)| id)
+        .collect()
 }
 
 fn game_between(club: &Club, one: &str, other: &str) -> GameId {

@@ -3,7 +3,9 @@
 use serde_json::json;
 
 use super::*;
+use crate::daemon::handler::commit::commit_effects;
 use crate::judge::{Effects, week_of};
+use crate::store;
 
 /// One win between newcomers, by Glickman's formulas.
 const ONE_WIN: [&str; 2] = ["ann@club.test 1662 290 1-0-0", "bob@club.test 1338 290 0-0-1"];
@@ -18,7 +20,7 @@ fn three_games_in_a_week_give_glickmans_worked_example() {
         let card = json!({some_rules(): {"rating": {"week": 0, "before": before, "results": []}}});
         effects.contests.cards.insert(address(name), serde_json::from_value(card).unwrap());
     }
-    club.handler().carry_out(effects, club.now()).unwrap();
+    commit_effects(club.handler(), effects, club.now()).unwrap();
 
     let week = week_of(club.now());
     beat(&club, "Ann", "Bob", "");
@@ -31,7 +33,7 @@ fn three_games_in_a_week_give_glickmans_worked_example() {
     // Her next game closes that week, and so stores its figures.
     club.advance(WEEK);
     beat(&club, "Ann", "Bob", "");
-    let card = json!(club.store().card(&address("Ann").parse().unwrap()).unwrap());
+    let card = json!(store::competitions::ratings(club.store(), &address("Ann").parse().unwrap()).unwrap());
     let closed = &card[some_rules()]["rating"]["before"];
     for (figure, his, within) in
         [("rating", 1464.06, 0.01), ("deviation", 151.52, 0.005), ("volatility", 0.05999, 1e-5)]
@@ -135,8 +137,8 @@ fn a_result_that_is_recovered_from_a_players_copy_counts() {
     let id = invite(&club, ["Ann", "Bob"], "");
     play_first_orders(&club, &id, ["Ann", "Bob"]);
     let restored = Club::new();
-    for (key, value) in club.store().contents().map(Result::unwrap) {
-        restored.store().load(&key, &value).unwrap();
+    for (key, value) in store::backups::contents(club.store()).map(Result::unwrap) {
+        store::backups::load_item(restored.store(), &key, &value).unwrap();
     }
     write_in_game(&club, &id, "Bob", "resign");
     let record = run_as_operator(&club, Errand::Export(id.clone()));
@@ -210,7 +212,7 @@ fn a_forgotten_player_leaves_no_rating_and_no_entry() {
     // It resigns a rated game, which must not bring his rating back.
     confirm_in_game(&club, &id, "bob", "forget me");
     assert!(ladder_rows(&club).len() == 1 && ladder_rows(&club)[0].ends_with("2-0-0"), "{:?}", ladder_rows(&club));
-    for (key, value) in club.store().contents().map(Result::unwrap) {
+    for (key, value) in store::backups::contents(club.store()).map(Result::unwrap) {
         let text = String::from_utf8_lossy(&[key, value].concat()).into_owned();
         assert!(!text.contains(&address("bob")), "{text}");
     }

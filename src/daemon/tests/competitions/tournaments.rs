@@ -1,6 +1,8 @@
 //! Tournaments, from their entries to their standings.
 
 use super::*;
+use crate::daemon::handler::receive::handle_mail;
+use crate::store;
 
 const FOUR: [&str; 4] = ["Ann", "Bob", "Cy", "Di"];
 
@@ -96,7 +98,7 @@ fn players_level_on_the_tie_break_are_parted_by_their_own_game() {
 fn nobody_is_entered_withdrawn_or_written_to_on_anothers_word() {
     let club = Club::new();
     mail_as(&club, "Ann", "Hello", &format!("tournament {} for 3", some_rules()));
-    assert!(club.store().tournaments().unwrap().is_empty());
+    assert!(store::competitions::tournaments(club.store()).unwrap().is_empty());
     let (id, _) = organise(&club, &FOUR[..2], "3");
     let anns = mail_as(&club, "Ann", "Hello", &format!("cancel {id}")).remove(0);
     for (name, verb) in [("Cy", "enter"), ("Bob", "withdraw")] {
@@ -112,7 +114,7 @@ fn nobody_is_entered_withdrawn_or_written_to_on_anothers_word() {
     confirm_as(&club, "Bob", &format!("withdraw {id}"))[0].expect("notice", "You have withdrawn");
     confirm_as(&club, "Cy", &format!("enter {id}"));
     assert_eq!(summary(&mail_as(&club, "Ann", &anns.subject, &format!("cancel {id}"))), ["ann notice", "cy notice"]);
-    assert!(club.store().tournaments().unwrap().is_empty());
+    assert!(store::competitions::tournaments(club.store()).unwrap().is_empty());
 }
 
 #[test]
@@ -181,7 +183,7 @@ fn an_entry_replayed_after_a_restore_opens_no_game_in_silence() {
     let asked = mail_as(&club, "Cy", "Hello", &format!("enter {id}"));
     let raw = format!("From: cy@club.test\r\nSubject: {}\r\n\r\nenter {id}\r\n", asked[0].subject).into_bytes();
     let arrival = Arrival { raw, mark: Some(crate::mail::Mark::Judged), ..Arrival::default() };
-    club.handler().handle(&arrival, club.now()).unwrap();
+    handle_mail(club.handler(), &arrival, club.now()).unwrap();
     club.collect()[0].expect("refusal", "put back from a backup");
     assert!(games_of(&club, "Cy").is_empty());
 }

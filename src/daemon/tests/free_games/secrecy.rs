@@ -40,7 +40,7 @@ fn until_the_end_nobody_is_shown_what_is_anothers_or_a_link_of_a_secret_throw() 
         party.write("ann", "unit Scouts: Blue\nsecret roll d6 Rain?");
 
         for step in 0..45 {
-            let outline = party.club.game().ledger.state().affair().unwrap().outline();
+            let outline = party.club.game().ledger.state().free().unwrap().outline();
             let turn = outline["turn"].as_u64().unwrap() as u32;
             let is_ordering = outline["is_ordering"] == true;
             let word = format!("zq{step}x");
@@ -79,7 +79,7 @@ fn until_the_end_nobody_is_shown_what_is_anothers_or_a_link_of_a_secret_throw() 
                 secrets.push(Secret { word, readers: readers.to_vec(), from_turn });
             }
 
-            let turn = party.club.game().ledger.state().affair().unwrap().turn_number();
+            let turn = party.club.game().ledger.state().free().unwrap().turn_number();
             let exported = ("anybody", party.club.record());
             for (reader, seen) in post.0.iter().map(|mail| (name_of(mail), everything_in(mail))).chain([exported]) {
                 for Secret { word, readers, from_turn } in secrets.iter().filter(|it| seen.contains(&it.word)) {
@@ -95,7 +95,7 @@ fn until_the_end_nobody_is_shown_what_is_anothers_or_a_link_of_a_secret_throw() 
             }
         }
 
-        let turn = party.club.game().ledger.state().affair().unwrap().turn_number();
+        let turn = party.club.game().ledger.state().free().unwrap().turn_number();
         for Secret { word, readers, .. } in secrets.iter().filter(|secret| turn >= secret.from_turn) {
             assert!(readers.iter().all(|it| reached.contains(&(word.clone(), (*it).to_owned()))), "{word} went astray");
         }

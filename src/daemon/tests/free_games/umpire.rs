@@ -2,8 +2,10 @@
 
 use super::super::{DAY, HOUR, Letter};
 use super::{EVERYBODY, Party, SIDES, everything_in};
+use crate::daemon::handler::commit::commit_effects;
 use crate::record::Audit;
 use crate::rules::Detail;
+use crate::store;
 
 #[test]
 fn prose_reaches_the_umpire_whole_and_no_line_of_it_is_obeyed() {
@@ -94,12 +96,18 @@ fn however_the_game_ends_every_secret_is_opened() {
         |party| {
             let handler = party.club.handler();
             let now = party.club.now();
-            handler
-                .carry_out(
-                    handler.desk(now).adjudge(party.club.game(), &crate::judge::OperatorRuling::Draw, "Gone").unwrap(),
-                    now,
+            commit_effects(
+                handler,
+                crate::judge::adjudge(
+                    &handler.desk(now),
+                    party.club.game(),
+                    &crate::judge::OperatorRuling::Draw,
+                    "Gone",
                 )
-                .unwrap();
+                .unwrap(),
+                now,
+            )
+            .unwrap();
         },
     ];
     for end in endings {
@@ -108,7 +116,7 @@ fn however_the_game_ends_every_secret_is_opened() {
         party.write("ann", "secret roll d6 Ambush? 1-6 in the wood");
         end(&party);
         party.wait(2 * DAY);
-        let audit = Audit::of(&party.club.store().record(&id).unwrap().unwrap(), None, Detail::Rulings);
+        let audit = Audit::of(&store::games::record(party.club.store(), &id).unwrap().unwrap(), None, Detail::Rulings);
         assert_eq!((audit.fault, audit.secret_throws.len()), (None, 1));
         assert_eq!(audit.ledger.unwrap().state().outcome().unwrap().winner, None);
     }

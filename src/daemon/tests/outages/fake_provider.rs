@@ -183,7 +183,7 @@ impl Inbox for Shared {
         self.mailbox().map(|world| Some(world.time).filter(|_| !world.is_a_maildir))
     }
 
-    fn set_tenure(&mut self, _: Tenure) {}
+    fn set_access(&mut self, _: Tenure) {}
 
     fn alerts(&mut self) -> Vec<String> {
         Vec::new()

@@ -5,9 +5,11 @@ mod fake_provider;
 use self::fake_provider::{Reading, Sending, Shared};
 use super::clocks::begin;
 use super::*;
-use crate::daemon::courier::Courier;
-use crate::daemon::pace::{Pace, Quota};
-use crate::daemon::{Allowances, Daemon, Error, health, home};
+use crate::daemon::admin::health;
+use crate::daemon::data::folder;
+use crate::daemon::sending::rate_limit::{Pace, Quota};
+use crate::daemon::sending::sender::Courier;
+use crate::daemon::{Allowances, Daemon, Error};
 use crate::dice::{Dice, Stream};
 use crate::mail::{Bell, Stage};
 
@@ -57,7 +59,7 @@ impl Simulation {
     fn new(is_a_maildir: bool) -> Self {
         let (mut club, _) = begin("clock 5 a move");
         club.judge.handler.data.push("data");
-        home::make(&home::database(&club.handler().data)).unwrap();
+        folder::make(&folder::database(&club.handler().data)).unwrap();
         let world = Shared::default();
         world.lock().time = club.now();
         world.lock().is_a_maildir = is_a_maildir;

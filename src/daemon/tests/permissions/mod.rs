@@ -8,12 +8,14 @@ mod strangers;
 mod substitutes;
 
 use super::*;
+use crate::daemon::scheduled::run_due::run_due;
+use crate::engine::registry;
 
 const EVE: &str = "eve@evil.test";
 
 /// The name of a judged game that has dice, or that has none.
 fn rules(has_dice: bool) -> &'static str {
-    RuleSet::judged().find(|rules| rules.has_dice == has_dice).unwrap().name
+    registry::judged().find(|rules| rules.has_dice == has_dice).unwrap().name
 }
 
 /// Ann challenges Bob on these terms, and both accept.
@@ -34,7 +36,7 @@ fn reply_with_headers(club: &Club, headers: &str, mail: &Letter, text: &str) -> 
 }
 
 fn is_archived(club: &Club, id: &GameId) -> bool {
-    club.handler().tend(club.now()).unwrap();
+    run_due(club.handler(), club.now()).unwrap();
     club.handler().archive.join(format!("{id}.txt")).exists()
 }
 

@@ -1,9 +1,11 @@
 //! What the operator may not do in a game of his own.
 
 use super::*;
+use crate::daemon::handler::commit::commit_effects;
 use crate::judge::OperatorRuling;
 use crate::record::{Audit, DiceMode};
 use crate::rules::Detail;
+use crate::store;
 
 fn run_by(operator: &str) -> Club {
     let mut club = Club::new();
@@ -12,8 +14,9 @@ fn run_by(operator: &str) -> Club {
 }
 
 fn give_ruling(club: &Club, ruling: &OperatorRuling) -> Result<Vec<Letter>, &'static str> {
-    let effects = club.handler().desk(club.now()).adjudge(club.game(), ruling, "Gone").map_err(|reason| reason.key)?;
-    club.handler().carry_out(effects, club.now()).unwrap();
+    let effects = crate::judge::adjudge(&club.handler().desk(club.now()), club.game(), ruling, "Gone")
+        .map_err(|reason| reason.key)?;
+    commit_effects(club.handler(), effects, club.now()).unwrap();
     Ok(club.collect())
 }
 
@@ -88,7 +91,7 @@ fn in_his_own_game_the_operator_can_only_void_and_that_rates_nobody() {
         mail.expect("report", "The game is void, with no result");
         assert!(mail.subject.starts_with("Void") && !mail.one_line().to_lowercase().contains("drawn by"), "{mail:?}");
     }
-    assert!(club.store().cards().unwrap().is_empty());
+    assert!(store::competitions::all_ratings(club.store()).unwrap().is_empty());
     let audit = Audit::of(&club.record(), None, Detail::Rulings);
     assert!(audit.fault.is_none() && audit.ledger.unwrap().state().is_void());
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::*;
+use crate::engine::registry;
 use crate::tests::Luck;
 
 const REQUESTS: [&str; 12] = [
@@ -59,7 +60,13 @@ impl Victim {
     fn withstand(&mut self) -> usize {
         let game = self.club.game();
         let record = self.club.record();
-        let order = game.ledger.state().example(game.ledger.seat_of(0).unwrap()).unwrap_or_else(|| "hold".into());
+        let order = game
+            .ledger
+            .state()
+            .judged()
+            .unwrap()
+            .example(game.ledger.seat_of(0).unwrap())
+            .unwrap_or_else(|| "hold".into());
         let mut attempts =
             ["resign", "draw", "decline", "takeback", "forget me", "stop", "publish", "end leave", "leave 1"]
                 .map(String::from)
@@ -93,7 +100,7 @@ impl Victim {
 #[test]
 fn he_cannot_give_her_orders_end_or_give_away_her_game_move_her_address_or_learn_a_secret() {
     let mut tried = 0;
-    for (seed, rules) in RuleSet::judged().take(3).enumerate() {
+    for (seed, rules) in registry::judged().take(3).enumerate() {
         let mut club = Club::new();
         let mut luck = Luck::new(seed as u64);
         club.judge.handler.policy.mails_an_hour = u32::MAX;

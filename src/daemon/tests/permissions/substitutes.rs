@@ -1,7 +1,9 @@
 //! When a player's seat may be given to another.
 
 use super::*;
+use crate::daemon::handler::receive::handle_mail;
 use crate::mail::Mark;
+use crate::store;
 
 const REPLACE: &str = "replace opponent with bob.two@club.test";
 const SECOND: &str = "bob.two@club.test";
@@ -85,7 +87,8 @@ fn a_tournament_game_against_the_operator_counts_when_it_is_opened_again_with_se
     club.judge.handler.policy.operator = vec![ANN.parse().unwrap()];
     let invitations = tournament(&club);
     let again = club.reply(BOB, last_to(&invitations, BOB), "accept sealed");
-    let tournament = |club: &Club| serde_json::to_string(&club.store().tournaments().unwrap()).unwrap();
+    let tournament =
+        |club: &Club| serde_json::to_string(&store::competitions::tournaments(club.store()).unwrap()).unwrap();
     assert!(tournament(&club).contains(game_id(&again[0]).as_str()) && !tournament(&club).contains("\"scores\":["));
     club.reply(ANN, last_to(&again, ANN), "decline");
     assert!(tournament(&club).contains("\"scores\":["));
@@ -103,7 +106,7 @@ fn a_replay_seats_the_substitute_again_and_revives_no_offer_that_was_refused() {
         let replay = |from: &str, subject: &str, text: &str, days: u64, mark| {
             let raw = format!("From: {from}\r\nSubject: Re: {subject}\r\n\r\n{text}").into_bytes();
             let arrival = Arrival { raw, mark: Some(mark), arrived: Some(began + days * DAY), ..Arrival::default() };
-            club.handler().handle(&arrival, club.now()).unwrap();
+            handle_mail(club.handler(), &arrival, club.now()).unwrap();
         };
         replay(BOB, &subject, REPLACE, 31, Mark::Idle);
         if is_taken_up {

@@ -1,18 +1,20 @@
 //! `forget me`: nothing of the address is left, and the records still hold.
 
 use super::*;
-use crate::daemon::courier::Courier;
-use crate::daemon::pace::{Pace, Quota};
+use crate::daemon::handler::commit::commit_effects;
+use crate::daemon::sending::rate_limit::{Pace, Quota};
+use crate::daemon::sending::sender::Courier;
 use crate::mail::{Bell, Carrier, Cause, Delivery, MailError, Refusal, Stage};
 use crate::notation::Address;
 use crate::record::Audit;
 use crate::rules::Detail;
+use crate::store;
 use crate::store::{State, Transaction};
 
 /// The keys under which any spelling of Bob's address is kept.
 fn traces_of_bob(club: &Club) -> Vec<String> {
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).to_lowercase();
-    let entries = club.store().contents().map(Result::unwrap);
+    let entries = store::backups::contents(club.store()).map(Result::unwrap);
     let has_him = |text: String| text.contains(BOB) || text.contains("bob+");
     entries.filter(|(key, value)| has_him(text(key) + &text(value))).map(|(key, _)| text(&key)).collect()
 }
@@ -45,15 +47,21 @@ fn nothing_in_the_store_has_a_forgotten_address_and_the_records_still_hold() {
     let store = club.store().clone();
     let mut transaction = Transaction::default();
     club.post(&Draft::unnamed(BOB, "games"));
-    store.undeliverable(&store.outbox().next().unwrap().unwrap(), "550 no such user", club.now()).unwrap();
-    transaction
-        .refer_to_operator(
-            &Arrival { raw: BOB.into(), ..Arrival::default() },
-            Some(&BOB.parse().unwrap()),
-            "a fault",
-            club.now(),
-        )
-        .unwrap();
+    store::dead_letters::add_undeliverable(
+        &store,
+        &store::outbox::list(&store).next().unwrap().unwrap(),
+        "550 no such user",
+        club.now(),
+    )
+    .unwrap();
+    store::dead_letters::add_set_aside(
+        &mut transaction,
+        &Arrival { raw: BOB.into(), ..Arrival::default() },
+        Some(&BOB.parse().unwrap()),
+        "a fault",
+        club.now(),
+    )
+    .unwrap();
     store.commit(transaction).unwrap();
     let asked = club.mail(BOB, "forget me").remove(0);
     asked.expect("notice", "cannot be undone");
@@ -74,10 +82,10 @@ fn nothing_in_the_store_has_a_forgotten_address_and_the_records_still_hold() {
     assert!(sent.iter().all(|mail| mail.to == BOB || !all_of(mail).contains("bob")), "{sent:?}");
     assert_eq!(traces_of_bob(&club), Vec::<String>::new());
 
-    let states: Vec<_> = store.states().map(Result::unwrap).collect();
+    let states: Vec<_> = store::games::states(&store).map(Result::unwrap).collect();
     assert_eq!(states.iter().filter(|(_, state)| *state == State::Finished).count(), 3);
     for (id, _) in states {
-        assert!(Audit::of(&store.record(&id).unwrap().unwrap(), None, Detail::Rulings).fault.is_none());
+        assert!(Audit::of(&store::games::record(&store, &id).unwrap().unwrap(), None, Detail::Rulings).fault.is_none());
     }
     club.reply(ANN, first_to(&finished, ANN), "rematch")[0].expect("refusal", "wants no more mail");
     assert_eq!(summary(&club.reply(ANN, first_to(&finished, ANN), "say farewell\ngames")), ["ann notice"; 2]);
@@ -89,15 +97,15 @@ fn nothing_in_the_store_has_a_forgotten_address_and_the_records_still_hold() {
 #[test]
 fn a_game_on_hold_is_left_and_a_farewell_that_bounces_is_not_kept() {
     let club = Club::with_a_game();
-    club.handler().carry_out(club.handler().desk(club.now()).hold(club.game()), club.now()).unwrap();
+    commit_effects(club.handler(), crate::judge::hold(club.game()), club.now()).unwrap();
     club.collect();
     club.write(1, "stop");
     let before = club.record();
     let asked = club.write(1, "forget me");
     club.post(&Draft::unnamed(BOB, "forget me").with_subject(&asked[0].subject));
     let store = club.store().clone();
-    let farewell = store.outbox().map(Result::unwrap).find(|parcel| parcel.to.as_str() == BOB).unwrap();
-    store.undeliverable(&farewell, "550 no such user", club.now()).unwrap();
+    let farewell = store::outbox::list(&store).map(Result::unwrap).find(|parcel| parcel.to.as_str() == BOB).unwrap();
+    store::dead_letters::add_undeliverable(&store, &farewell, "550 no such user", club.now()).unwrap();
     let text = MessageParser::default().parse(&farewell.raw).unwrap().body_text(0).unwrap().into_owned();
     assert!(text.contains("I could not end"), "{text}");
     club.collect();
@@ -133,7 +141,7 @@ fn a_mail_that_is_refused_while_its_reader_is_being_forgotten_leaves_no_trace() 
         let mut courier = Courier::new(store.clone(), carrier, Pace::new(Quota::default(), store.clone()).unwrap());
         assert!(
             courier
-                .send_what_is_due(store.next_serial().unwrap(), &Bell::default(), &clerk, &|| club.now())
+                .send_what_is_due(store::outbox::next_serial(&store).unwrap(), &Bell::default(), &clerk, &|| club.now())
                 .unwrap()
                 .is_empty()
         );

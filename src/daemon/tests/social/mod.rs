@@ -5,6 +5,7 @@ mod open_challenges;
 mod spectators;
 
 use super::*;
+use crate::rules::RuleSet;
 
 const DAN: &str = "dan@club.test";
 

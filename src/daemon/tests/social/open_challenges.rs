@@ -1,6 +1,7 @@
 //! `seek`, `list` and `join`.
 
 use super::*;
+use crate::store;
 
 /// Gives its ID.
 #[track_caller]
@@ -60,13 +61,13 @@ fn a_seek_lapses_or_is_withdrawn() {
     club.confirm_by_reply(ANN, &format!("unseek {first}"))[0].expect("notice", "off the list");
     seek(&club, CAT, "");
     club.confirm_by_reply(CAT, "stop");
-    assert_eq!(club.store().seeks().unwrap().len(), 1);
+    assert_eq!(store::people::open_challenges(club.store()).unwrap().len(), 1);
 
     assert!(club.wait(14 * DAY - 1).is_empty());
     club.advance(1);
     club.confirm_by_reply(BOB, &format!("join {second}"))[0].expect("refusal", "no open challenge");
     first_to(&club.wait(0), ANN).expect("notice", "has lapsed");
-    assert!(club.store().seeks().unwrap().is_empty());
+    assert!(store::people::open_challenges(club.store()).unwrap().is_empty());
 }
 
 #[test]
@@ -81,5 +82,5 @@ fn seeks_keep_to_the_clubs_limits() {
 
     assert_eq!(summary(&club.confirm_by_reply(BOB, &format!("join {}", ids[0]))), ["ann invitation", "bob invitation"]);
     club.confirm_by_reply(BOB, &format!("join {}", ids[1]))[0].expect("refusal", "the limit");
-    assert_eq!(club.store().seeks().unwrap().len(), 1);
+    assert_eq!(store::people::open_challenges(club.store()).unwrap().len(), 1);
 }

@@ -1,6 +1,7 @@
 //! What a spectator sees, and who may turn him out.
 
 use super::*;
+use crate::engine::registry;
 use crate::judge::Token;
 use crate::rules::Detail;
 use crate::tests::Luck;
@@ -11,7 +12,7 @@ const ORDERS: usize = 12;
 #[test]
 fn a_spectator_sees_every_position_of_any_game_and_nothing_secret() {
     let mut secrets = 0;
-    for rules in RuleSet::judged() {
+    for rules in registry::judged() {
         let club = Club::new();
         let mut luck = Luck::new(rules.name);
         club.mail(ANN, &format!("challenge {BOB} {} {}", rules.name, rules.sample_options[0]));
@@ -22,7 +23,13 @@ fn a_spectator_sees_every_position_of_any_game_and_nothing_secret() {
         for turn in 0.. {
             let game = club.game();
             let Some(player) = game.players().find(|player| game.ledger.waits_for(*player)) else { break };
-            let order = game.ledger.state().advise(game.ledger.seat_of(player).unwrap(), &mut luck.0).unwrap();
+            let order = game
+                .ledger
+                .state()
+                .judged()
+                .unwrap()
+                .advise(game.ledger.seat_of(player).unwrap(), &mut luck.0)
+                .unwrap();
             let mut sent =
                 club.write(player, &format!("say xyzzy\n\n{}", if turn < ORDERS { &order } else { "resign" }));
             assert!(sent.iter().all(|mail| mail.kind != "refusal"), "{sent:?}");
