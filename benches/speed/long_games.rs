@@ -96,7 +96,7 @@ impl Game {
     /// Gives the order's mail, and the judge's answers.
     pub fn play(&mut self, club: &Club) -> Result<(Vec<u8>, Vec<Letter>)> {
         let order = self.next_order(club)?;
-        club.post_raw(&order);
+        club.post(&order);
         Ok((order, bench::unrefused(club.collect())?))
     }
 }

@@ -57,7 +57,7 @@ pub fn order(folder: &Path) -> Result<()> {
         let mails = [young[sample % 100].next_order(&early)?, old[0].next_order(&late)?, order];
         for ((club, mail), times) in [&early, &late, &many].into_iter().zip(mails).zip(&mut times) {
             let start = Instant::now();
-            club.post_raw(mail);
+            club.post(mail);
             times.push(start.elapsed().as_secs_f64() * 1e3);
             if bench::unrefused(club.collect())?.len() != 2 {
                 return Err("an order was not reported to both players".into());

@@ -32,7 +32,7 @@ pub fn open_game(club: &Club, from: &str, challenge: &str) -> Result<GameId> {
     let invitation = unrefused(club.mail(from, challenge))?.pop().ok_or("the challenge had no answer")?;
     let id = invitation.game.parse()?;
     for player in club.game_called(&id).players() {
-        club.post(&club.mail_in_game(&id, player, "accept"));
+        club.post_draft(&club.mail_in_game(&id, player, "accept"));
     }
     unrefused(club.collect())?;
     Ok(id)

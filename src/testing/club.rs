@@ -37,12 +37,12 @@ impl<B: Backend> Club<B> {
     }
 
     /// Sends a mail, and does not wait for the answers.
-    pub fn post(&self, draft: &Draft) {
+    pub fn post_draft(&self, draft: &Draft) {
         let is_vouched_for = draft.is_vouched_for && self.vouches;
-        self.post_raw(Draft { is_vouched_for, ..draft.clone() }.to_bytes());
+        self.post(Draft { is_vouched_for, ..draft.clone() }.to_bytes());
     }
 
-    pub fn post_raw(&self, raw: impl AsRef<[u8]>) {
+    pub fn post(&self, raw: impl AsRef<[u8]>) {
         self.judge.post(raw.as_ref());
     }
 
@@ -63,7 +63,7 @@ impl<B: Backend> Club<B> {
 
     /// Sends a mail, and gives all that the judge then sends.
     pub fn exchange(&self, draft: &Draft) -> Vec<Letter> {
-        self.post(draft);
+        self.post_draft(draft);
         self.serve()
     }
 

@@ -46,7 +46,7 @@ fn a_backup_of_a_running_judge_restores_and_the_mailbox_gives_the_same_dice_agai
     fs::remove_dir_all(club.path("data")).unwrap();
     club.operate(&["restore", "monday"]).ok();
     club.operate(&["resume", "--all"]).fails(1, "has not read its mailbox");
-    club.post(&before.reply("n9xn10"));
+    club.post_draft(&before.reply("n9xn10"));
     let [cat, _, dan, ann, bob, refusal]: [Letter; 6] = club.serve().try_into().unwrap();
     cat.expect("refusal", "send the challenge again");
     assert_eq!(dan.expect("notice", "is lost").to, "dan@club.test");

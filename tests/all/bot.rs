@@ -23,7 +23,7 @@ fn a_running_judge_sends_the_reply_with_no_further_mail_to_wake_it() {
     let club = Club::new();
     let [invitation] = club.send(Draft::new(ANN, "challenge judge battle as black"));
     let mut judge = club.start();
-    club.post(&invitation.reply("accept"));
+    club.post_draft(&invitation.reply("accept"));
     club.await_mails(1)[0].expect("report", "It is your move");
     assert_eq!(judge.terminate(), Some(0));
 }

@@ -73,7 +73,7 @@ fn a_full_mailbox_is_answered_once_and_in_order() {
     let club = Club::new();
     let writers: Vec<_> = (0..80).map(|n| format!("p{n}@club.test")).collect();
     for from in &writers {
-        club.post(&Draft::new(from, "games"));
+        club.post_draft(&Draft::new(from, "games"));
     }
     assert_eq!(club.serve().into_iter().map(|mail| mail.to).collect::<Vec<_>>(), writers);
     assert!(club.serve().is_empty());

@@ -60,7 +60,7 @@ fn an_address_alone_is_enough_to_run_on_a_maildir() {
 fn a_damaged_key_stops_the_judge_and_loses_nothing() {
     let club = Club::new();
     let [_, bob] = club.send(Draft::new(ANN, &format!("challenge {BOB} chessboard-war")));
-    club.post(&bob.reply("accept"));
+    club.post_draft(&bob.reply("accept"));
     fs::write(club.path("data/judge.key"), "rubbish").unwrap();
     run(&[&"serve", &"--once", &"--config", &club.config()]).fails(2, "restore it from a backup");
     fs::remove_file(club.path("data/judge.key")).unwrap();

@@ -43,7 +43,7 @@ fn with_its_data_lost_nothing_begins_afresh_or_replaces_the_backup_or_the_site()
     let good = fs::read(club.path("nightly")).unwrap();
     lose_everything_but_the_backup(&club);
 
-    club.post(&Draft::new(ANN, "games"));
+    club.post_draft(&Draft::new(ANN, "games"));
     club.operate(&["serve", "--once"]).fails(2, "a judge has run here");
     assert_eq!(club.operate(&["doctor"]).says("FIX a judge has run here").code, 2);
     assert!(!club.path("data").exists() && club.collect().is_empty());
@@ -116,7 +116,7 @@ fn a_second_judge_on_the_mailbox_stops() {
     assert_eq!(running.terminate(), Some(0));
 
     other(&["--afresh"]).ok();
-    club.post(&Draft::new(ANN, "games"));
+    club.post_draft(&Draft::new(ANN, "games"));
     club.operate(&["serve", "--once"]).fails(2, "another judge has been reading this mailbox");
     assert!(club.collect().is_empty());
     club.operate(&["serve", "--once", "--override"]).ok();
@@ -176,11 +176,11 @@ fn a_forgotten_address_leaves_the_files_of_a_running_judge_and_stays_out_after_a
     let [asked] = club.send(game.latest[1].reply("forget me"));
 
     let mut daemon = club.start();
-    club.post(&asked.reply("forget me"));
+    club.post_draft(&asked.reply("forget me"));
     club.await_mails(2);
     let log = || fs::read_to_string(club.path("judge.log")).unwrap();
     eventually("the rewriting", || log().contains("rewrote the database").then_some(()));
-    club.post(&game.latest[0].reply("games"));
+    club.post_draft(&game.latest[0].reply("games"));
     club.await_mails(1)[0].expect("notice", &id);
     assert_eq!(daemon.terminate(), Some(0));
     assert!(!has_anywhere(&data, BOB) && !club.path(&format!("data/archive/{id}.txt")).exists());
@@ -239,7 +239,7 @@ fn mail_from_before_the_first_run_is_answered_only_if_it_is_recent_and_holds_a_c
         fs::write(&path, Draft::new(&format!("{name}@club.test"), text).to_bytes()).unwrap();
         File::open(path).unwrap().set_modified(SystemTime::now() - Duration::from_secs(days * 24 * 60 * 60)).unwrap();
     }
-    club.post(&Draft::new("now@club.test", "Lunch?"));
+    club.post_draft(&Draft::new("now@club.test", "Lunch?"));
     assert_eq!(club.serve().iter().map(|mail| &*mail.to).collect::<Vec<_>>(), ["keen@club.test"]);
     assert!(club.serve().is_empty() && club.path("in/cur/old:2,").exists());
     club.send::<1>(Draft::new("chat@club.test", "Lunch today?"))[0].expect("help", "no order");
@@ -252,7 +252,7 @@ fn no_command_replaces_a_file_that_it_did_not_write() {
     let mine = ["game.txt", "photo.png", "report.txt", "galloper-audit.1", "site/standings.html"];
     let id = published(&club);
     club.operate(&["archive", &format!("data/archive/{id}.txt")]).ok();
-    for name in &mine {
+    for name in mine {
         fs::write(club.path(name), orders).unwrap();
     }
     std::os::unix::fs::symlink("game.txt", club.path("link.txt")).unwrap();

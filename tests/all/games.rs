@@ -19,7 +19,7 @@ fn the_demo_plays_every_game_to_a_record_that_audits() {
 
 /// Everybody who is invited accepts, each with a phrase of his own.
 fn double_battle<'a>(club: &'a Club, challenge: &str) -> Match<'a> {
-    club.post(&Draft::new(ANN, challenge));
+    club.post_draft(&Draft::new(ANN, challenge));
     let mut game = Match { club, latest: club.serve() };
     for player in 0..game.latest.len() {
         game.write(player, &format!("accept for officer {player}"));

@@ -35,7 +35,7 @@ fn what_a_killed_backup_or_restore_has_left_is_cleared() {
 fn a_log_that_cannot_be_written_stops_nothing() {
     let club = Club::new();
     for format in ["text", "json"] {
-        club.post(&Draft::new(ANN, "help"));
+        club.post_draft(&Draft::new(ANN, "help"));
         let script = format!("exec \"$0\" serve --once --log {format} 2>/dev/full");
         finish(
             Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_galloper")]).current_dir(club.path("")),
@@ -52,7 +52,7 @@ fn a_mail_that_has_twice_killed_the_judge_is_set_aside() {
     club.serve();
     let killer = String::from_utf8(Draft::new(ANN, "help").to_bytes()).unwrap();
     fs::write(club.path("data/db/in-hand"), format!("{} 1 2\n!", sha(&killer))).unwrap();
-    club.post_raw(killer.as_bytes());
+    club.post(killer.as_bytes());
     let [told, help] = club.send(Draft::new(BOB, "help"));
     assert!(told.to == ANN && told.kind == "refusal" && help.kind == "help");
     assert_eq!(club.operate(&["status", "--check"]).says("set aside").code, 1);
@@ -72,7 +72,7 @@ fn a_monitor_learns_of_a_judge_that_is_not_reading() {
 fn mail_that_a_reader_has_moved_is_judged_and_its_answer_is_private() {
     let club = Club::new();
     let _judge = club.start();
-    club.post(&Draft::new(ANN, "help"));
+    club.post_draft(&Draft::new(ANN, "help"));
     club.await_mails(1);
     fs::write(club.path("read"), Draft::new(BOB, "help").to_bytes()).unwrap();
     fs::rename(club.path("read"), club.path("in/cur/read:2,S")).unwrap();

@@ -165,7 +165,7 @@ fn many_games_go_on_at_once_without_crossing() {
     let club = Club::new();
     let send_all = |drafts: Vec<Draft>| {
         for draft in &drafts {
-            club.post(&draft);
+            club.post_draft(&draft);
         }
         club.serve()
     };
@@ -219,7 +219,7 @@ fn export_works_while_the_daemon_runs_and_sigterm_stops_it_cleanly() {
     let mut daemon = Running(
         galloper(&[&"serve", &"--config", &club.config()]).stderr(std::process::Stdio::null()).spawn().unwrap(),
     );
-    club.post(&Draft::new(ANN, &format!("challenge {BOB} chessboard-war")));
+    club.post_draft(&Draft::new(ANN, &format!("challenge {BOB} chessboard-war")));
     let game = eventually("an invitation", || club.collect().pop()).game;
     let while_running = club.export(&game).ok().out;
     club.export("zzz000").fails(2, "no game zzz000");

@@ -100,7 +100,7 @@ fn the_operator_sees_and_ends_a_game_while_the_judge_runs() {
     }
     club.operate(&["end", id, "--draw", "--reason", "again"]).fails(1, "over already");
     for mail in closing {
-        club.post(&mail.reply("publish"));
+        club.post_draft(&mail.reply("publish"));
         club.await_mails(1);
     }
 
@@ -145,7 +145,7 @@ fn line_breaks_markup_and_paths_in_a_name_subject_or_message_stay_text() {
     let encoded = "=?utf-8?q?A=0D=0ABcc:_eve@evil.test=0D=0A=0D=0A=3Cscript=3E../../x?=";
     let name = "=?utf-8?q?A=0D=0ABcc:_eve=0D=0ASigned:_=3Cscript=3E../../x?=";
     let send = |from: &str, token: &str, body: &str| {
-        club.post_raw(format!("From: {name} <{from}>\r\nSubject: {encoded} [{token}]\r\nMessage-ID: <../../{}\r\n Bcc: eve>\r\n\r\n{body}\r\n", body.len()).as_bytes());
+        club.post(format!("From: {name} <{from}>\r\nSubject: {encoded} [{token}]\r\nMessage-ID: <../../{}\r\n Bcc: eve>\r\n\r\n{body}\r\n", body.len()).as_bytes());
         club.serve()
     };
     let invitations = send(ANN, "", &format!("challenge {BOB} chessboard-war"));
@@ -193,9 +193,9 @@ fn a_full_disk_stops_the_judge_with_a_clear_message_and_loses_nothing() {
     for room in ["bytes 0", "bytes 8500K", "files 0", "files 2"] {
         let club = Club::new();
         let game = club.battle("horse e7", "foot e12");
-        club.post(&game.latest[0].reply(&order));
+        club.post_draft(&game.latest[0].reply(&order));
         for n in 0..30 {
-            club.post(&Draft::new(&format!("p{n}@club.test"), "rules chessboard-war"));
+            club.post_draft(&Draft::new(&format!("p{n}@club.test"), "rules chessboard-war"));
         }
         let mut shell = Command::new("unshare");
         shell.args(["--mount", "sh", "-c", ON_A_SMALL_DISK]).current_dir(club.path(""));

@@ -67,7 +67,7 @@ fn anns_second(club: &Club, mails: &[&Letter]) -> Vec<Letter> {
     for folder in ["ann-in/new", "ann-sent"] {
         fs::create_dir_all(club.path(folder)).unwrap();
     }
-    for mail in &mails {
+    for mail in mails {
         fs::write(club.path("ann-in/new").join(sha(&mail.raw)), &mail.raw).unwrap();
     }
     run(&[&"second", &"--once", &"--config", &club.path("ann.toml")]).ok();
@@ -270,7 +270,7 @@ fn a_watching_second_is_quiet_during_a_hold_and_answers_again_when_it_is_lifted(
     club.operate(&["restore", "monday"]).ok();
     club.serve();
 
-    club.post_raw(anns_second(&club, &[&request])[0].raw.as_bytes());
+    club.post(anns_second(&club, &[&request])[0].raw.as_bytes());
     let refusal = club.serve().remove(0);
     assert!(anns_second(&club, &[refusal.expect("refusal", "on hold")]).is_empty());
     club.operate(&["resume", "--all"]).ok();

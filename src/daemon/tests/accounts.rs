@@ -33,7 +33,7 @@ fn a_stop_without_a_token_does_nothing_until_it_is_confirmed() {
     let asked = club.mail(BOB, "stop");
     assert_eq!(summary(&asked), ["bob notice"]);
     // His opponent's own token is no better.
-    club.post(&Draft::unnamed(BOB, "stop").with_subject(&club.latest(ANN).subject));
+    club.post_draft(&Draft::unnamed(BOB, "stop").with_subject(&club.latest(ANN).subject));
     assert_eq!(summary(&club.collect()), ["bob notice"]);
     assert_eq!(summary(&club.write(0, "say still there?")), ["ann notice", "bob notice"]);
 
@@ -191,16 +191,16 @@ fn only_the_failure_of_a_players_own_mail_marks_him_unreachable() {
         ),
         format!("From: MAILER-DAEMON@club.test\r\nSubject: Warning: delayed 24 hours\r\n\r\n{}", bobs.raw),
     ] {
-        club.post_raw(harmless);
+        club.post(harmless);
         assert!(club.collect().is_empty() && club.game().absence(1).is_none());
     }
 
     // As qmail writes it, and then again as a standard report: the opponent is told once.
-    club.post_raw(format!(
+    club.post(format!(
         "From: MAILER-DAEMON@club.test\r\nSubject: failure notice\r\n\r\nI have given up.\r\n\r\n{}",
         bobs.raw
     ));
-    club.post_raw(report("failed", &bobs));
+    club.post(report("failed", &bobs));
     let told = club.collect();
     assert_eq!(summary(&told), ["ann notice"]);
     told[0].expect("notice", "bob@club.test is unreachable");
@@ -208,7 +208,7 @@ fn only_the_failure_of_a_players_own_mail_marks_him_unreachable() {
     assert!(club.game().absence(1).is_none());
 
     // Whatever Ann's forgery says of Bob, the only token that she has is her own.
-    club.post_raw(report("failed", &anns));
+    club.post(report("failed", &anns));
     club.collect();
     assert!(club.game().absence(1).is_none());
     club.play_on();

@@ -16,7 +16,7 @@ use crate::store::Transaction;
 fn against_the_bot(terms: &str) -> Club {
     let club = Club::new();
     assert_eq!(summary(&club.mail(ANN, &format!("challenge judge {terms}"))), ["ann invitation"]);
-    club.post(&club.next_mail(ANN, "accept the ford"));
+    club.post_draft(&club.next_mail(ANN, "accept the ford"));
     club
 }
 
@@ -36,7 +36,7 @@ pub(super) fn let_it_think(club: &Club) -> Vec<Letter> {
 /// One mail of Ann's, and the one report that answers it.
 #[track_caller]
 fn report_for(club: &Club, draft: &Draft) -> Letter {
-    club.post(draft);
+    club.post_draft(draft);
     let mut sent = let_it_think(club);
     assert_eq!(summary(&sent), ["ann report"], "{}: {sent:?}", draft.body);
     sent.remove(0)
@@ -164,7 +164,7 @@ fn a_replay_after_a_restore_gives_the_same_game_and_the_player_alone_resumes_it(
         let subject = &club.latest(ANN).subject;
         let (_, order) = club.next_order();
         let raw = format!("From: {ANN}\r\nSubject: {subject}\r\nMessage-ID: <r{n}@club.test>\r\n\r\n{order}\r\n");
-        club.post_raw(raw.clone());
+        club.post(raw.clone());
         assert_eq!(summary(&let_it_think(&club)), ["ann report"]);
         handle_mail(
             restored.handler(),
@@ -224,7 +224,7 @@ fn a_plan_plays_on_against_it_and_the_game_is_not_rated() {
     let field = "First: white\nPlace: white foot a1\nPlace: black foot r18";
     let club = against_the_bot(&format!("{} as white easy no hints\n{field}", some_rules()));
     let_it_think(&club);
-    club.post(&club.next_mail(ANN, "march a1 to a4"));
+    club.post_draft(&club.next_mail(ANN, "march a1 to a4"));
     let sent = let_it_think(&club);
     assert_eq!(club.game().ledger.turns(0), 3);
     sent.last().unwrap().expect("report", "It is your move");
@@ -245,7 +245,7 @@ fn its_reply_ends_no_pause_and_reaches_a_spectator_in_one_letter_with_the_move()
     let watch = format!("watch {}", club.game().id());
     let asked = club.mail(cat, &watch);
     club.reply(cat, &asked[0], &watch);
-    club.post(&club.next_mail(ANN, &format!("{}\npause", club.next_order().1)));
+    club.post_draft(&club.next_mail(ANN, &format!("{}\npause", club.next_order().1)));
     let sent = let_it_think(&club);
     assert_eq!(sent.iter().filter(|mail| mail.to == cat).count(), 1);
     assert!(club.game().is_paused() && club.game().ledger.state().orders() == 2);

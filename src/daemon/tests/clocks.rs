@@ -93,7 +93,7 @@ fn deadlines_are_shown_in_each_readers_zone_through_a_change_to_summer_time() {
     let dated = |club: &Club, player: usize| {
         let from = PLAYERS[player];
         let subject = &club.latest(PLAYERS[player]).subject;
-        club.post_raw(format!(
+        club.post(format!(
             "From: {from}\r\nSubject: {subject}\r\nDate: Sat, 20 Mar 2027 17:30:00 +0530\r\n\r\nboard\r\n"
         ));
         club.collect().remove(0)
@@ -176,7 +176,7 @@ fn three_days_of_outage_cost_nobody_anything() {
 fn a_report_that_the_judge_cannot_send_stops_the_clock_but_one_that_its_reader_puts_off_does_not() {
     for is_his_doing in [false, true] {
         let (club, _) = begin("");
-        club.post(&club.next_mail(ANN, "a1-a2"));
+        club.post_draft(&club.next_mail(ANN, "a1-a2"));
         store::server_status::note_deferring(club.store(), &BOB.parse().unwrap(), is_his_doing).unwrap();
         for _ in 0..12 {
             assert!(!club.game().ledger.is_finished());

@@ -81,7 +81,7 @@ fn past_his_own_limit_a_player_can_still_move() {
 fn a_stranger_gets_one_invitation_with_none_of_the_challengers_words() {
     let club = Club::new();
     let mail = Draft::new(ANN, &format!("Buy pills\n{}", challenge(BOB))).with_subject("Buy pills");
-    club.post(&Draft { name: "Buy Cheap Pills".to_owned(), ..mail });
+    club.post_draft(&Draft { name: "Buy Cheap Pills".to_owned(), ..mail });
     let first = club.collect();
     assert_eq!(summary(&first), ["ann invitation", "bob invitation"]);
     assert!(!first[1].raw.to_lowercase().contains("pills"), "{}", first[1].raw);
@@ -119,7 +119,7 @@ fn open_challenges_are_limited_and_a_forger_cannot_use_up_a_players() {
     let game = club.latest(ANN).subject;
     let sent = club.mail(ANN, &(0..3).map(|n| challenge(&format!("p{n}@club.test")) + "\n").collect::<String>());
     sent[4].expect("refusal", "you have 2 challenges open".replace("you", "You").as_str());
-    club.post(&Draft::unnamed(ANN, &challenge("p3@club.test")).with_subject(&game));
+    club.post_draft(&Draft::unnamed(ANN, &challenge("p3@club.test")).with_subject(&game));
     assert_eq!(summary(&club.collect()), ["ann invitation", "p3 invitation"]);
 
     club.reply("p0@club.test", &sent[1], "decline");
@@ -146,13 +146,13 @@ fn only_the_named_server_is_believed_that_a_sender_is_forged() {
         ("notclub.test; dmarc=fail", 1),
     ] {
         let club = Club::new();
-        club.post_raw(format!("Authentication-Results: {results}\r\nFrom: {ANN}\r\n\r\nhelp\r\n"));
+        club.post(format!("Authentication-Results: {results}\r\nFrom: {ANN}\r\n\r\nhelp\r\n"));
         assert_eq!(club.collect().len(), answers, "{results}");
     }
     // Forwarding breaks DMARC, and a token is better proof.
     let club = Club::with_a_game();
     let subject = club.latest(ANN).subject;
-    club.post_raw(format!(
+    club.post(format!(
         "Authentication-Results: club.test; dmarc=fail\r\nFrom: {ANN}\r\nSubject: {subject}\r\n\r\nboard\r\n"
     ));
     assert_eq!(summary(&club.collect()), ["ann report"]);
@@ -207,9 +207,9 @@ fn a_flood_from_many_addresses_leaves_half_the_days_quota_to_the_games() {
     let club = Club::with_a_game();
     club.set_now(now());
     for n in 0..30 {
-        club.post(&Draft::unnamed(&format!("p{n}@club.test"), "help"));
+        club.post_draft(&Draft::unnamed(&format!("p{n}@club.test"), "help"));
     }
-    club.post(&club.next_mail(ANN, "board"));
+    club.post_draft(&club.next_mail(ANN, "board"));
     let store = club.store().clone();
     let quota = Quota { a_minute: None, a_day: NonZeroU32::new(24) };
     let (clerk, _) = shared_handler(&club);

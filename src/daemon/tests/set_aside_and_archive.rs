@@ -81,7 +81,7 @@ fn mail_that_was_owed_in_a_backup_keeps_its_place_in_the_queue() {
     backup::restore(folder.path(), &file).unwrap();
 
     club.judge.handler.store = folder::open(folder.path()).unwrap();
-    club.post(&Draft::unnamed(PLAYERS[1], "help"));
+    club.post_draft(&Draft::unnamed(PLAYERS[1], "help"));
     let queue: Vec<_> = store::outbox::list(club.store()).map(|parcel| parcel.unwrap().to.to_string()).collect();
     assert_eq!(queue, PLAYERS);
 }

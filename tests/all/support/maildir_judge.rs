@@ -123,7 +123,7 @@ impl Club {
 
     /// The judge acts on one mail, though the player wrote another.
     pub fn tamper(&self, mail: &Letter, written: &str, judged: &str) -> Vec<Letter> {
-        self.post(&mail.reply(judged));
+        self.post_draft(&mail.reply(judged));
         *self.judge.received.borrow_mut().last_mut().unwrap() = mail.reply(written).to_bytes();
         self.serve()
     }

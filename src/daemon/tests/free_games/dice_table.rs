@@ -126,7 +126,7 @@ fn large_files_are_kept_once_outside_the_database_and_only_until_they_are_sent()
     let photograph = vec![0xff; 5_500_000];
     let log = "Unit 12 moves to 1204\n".repeat(150_000);
     let mail = party.club.next_mail("ann@club.test", "My turn.");
-    party.club.post(&mail.attach("map.jpg", &photograph[..]).attach("log.txt", log.as_bytes()));
+    party.club.post_draft(&mail.attach("map.jpg", &photograph[..]).attach("log.txt", log.as_bytes()));
     let files = |name: &str| party.club.handler().data.join(name);
     let spool = files("spool");
     let blobs = files("blobs");
@@ -165,7 +165,7 @@ fn a_player_whose_letter_has_bounced_is_sent_what_he_missed() {
     let head = lost.to("bob").raw.split("\r\n\r\n").next().unwrap();
     party
         .club
-        .post_raw(format!("From: MAILER-DAEMON@club.test\r\nSubject: Failure\r\n\r\n550 5.7.1 Blocked\r\n\r\n{head}"));
+        .post(format!("From: MAILER-DAEMON@club.test\r\nSubject: Failure\r\n\r\n550 5.7.1 Blocked\r\n\r\n{head}"));
     party.wait(0).to("ann").expect("notice", "I shall write there again");
     let again = party.wait(60 * 60);
     again.to("bob").expect("record", "you have missed something");

@@ -277,7 +277,7 @@ fn a_reply_or_a_bounce_that_is_out_of_reach_for_days_costs_no_time() {
         if matches!(sending, Sending::Bounces) {
             let raw =
                 format!("From: {}\r\nSubject: {}\r\n\r\na1-a2\r\n", PLAYERS[0], simulation.club.latest(ANN).subject);
-            simulation.club.post_raw(raw);
+            simulation.club.post(raw);
         } else {
             simulation.world.lock().reading = reading;
             simulation.answer(0, simulation.now());

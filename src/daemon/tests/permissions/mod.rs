@@ -31,7 +31,7 @@ fn begin_on(club: &Club, terms: &str) -> GameId {
 fn reply_with_headers(club: &Club, headers: &str, mail: &Letter, text: &str) -> Vec<Letter> {
     let message_id = Draft::unnamed(ANN, "").message_id;
     let headers = headers.replace('\n', "\r\n");
-    club.post_raw(format!("{headers}\r\nSubject: Re: {}\r\nMessage-ID: <{message_id}>\r\n\r\n{text}", mail.subject));
+    club.post(format!("{headers}\r\nSubject: Re: {}\r\nMessage-ID: <{message_id}>\r\n\r\n{text}", mail.subject));
     club.collect()
 }
 

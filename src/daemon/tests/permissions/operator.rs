@@ -71,7 +71,7 @@ fn accept_sealed_opens_the_game_again_with_sealed_dice_whoever_runs_the_judge() 
         assert!(before.timing == after.timing && before.challenger_side == after.challenger_side);
         club.write(1, "accept sealed")[0].expect("notice", "commitment");
         let late = format!("Re: [{}]", old.current_token(0));
-        club.post(&Draft::unnamed(ANN, "accept").with_subject(&late));
+        club.post_draft(&Draft::unnamed(ANN, "accept").with_subject(&late));
         club.collect()[0].expect("refusal", &format!("game {} has taken the place", new.id()));
     }
 }

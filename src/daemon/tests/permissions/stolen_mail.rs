@@ -77,8 +77,7 @@ impl Victim {
         let back = game.clock(0).leave_until;
         for (headers, text) in stolen.iter().flat_map(|headers| attempts.iter().map(move |text| (headers, text))) {
             let id = Draft::unnamed(ANN, "").message_id;
-            self.club
-                .post_raw(format!("From: {ANN}\r\nReply-To: {EVE}\r\nMessage-ID: <{id}>\r\n{headers}\r\n\r\n{text}"));
+            self.club.post(format!("From: {ANN}\r\nReply-To: {EVE}\r\nMessage-ID: <{id}>\r\n{headers}\r\n\r\n{text}"));
             let sent = self.club.collect();
             let game = self.club.game();
             // Whatever secret an answer has goes to her alone.

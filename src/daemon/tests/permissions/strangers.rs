@@ -59,7 +59,7 @@ fn only_the_providers_own_word_on_this_sender_proves_him() {
         ("club.test; dmarc=pass", "eve@evil.test\r\nFrom: ann@club.test", false),
     ] {
         let club = unvouched();
-        club.post_raw(format!("Authentication-Results: {results}\r\nFrom: {from}\r\n\r\n{}", challenge(BOB)));
+        club.post(format!("Authentication-Results: {results}\r\nFrom: {from}\r\n\r\n{}", challenge(BOB)));
         assert_eq!(club.collect().iter().any(|mail| mail.to == BOB), is_proof, "{results} {from}");
     }
 }

@@ -46,7 +46,7 @@ fn nothing_in_the_store_has_a_forgotten_address_and_the_records_still_hold() {
     // Mail that is shelved, set aside and queued.
     let store = club.store().clone();
     let mut transaction = Transaction::default();
-    club.post(&Draft::unnamed(BOB, "games"));
+    club.post_draft(&Draft::unnamed(BOB, "games"));
     store::dead_letters::add_undeliverable(
         &store,
         &store::outbox::list(&store).next().unwrap().unwrap(),
@@ -66,7 +66,7 @@ fn nothing_in_the_store_has_a_forgotten_address_and_the_records_still_hold() {
     let asked = club.mail(BOB, "forget me").remove(0);
     asked.expect("notice", "cannot be undone");
     club.reply(BOB, first_to(&finished, BOB), "board\nforget me")[0].expect("refusal", "the only command");
-    club.post(&Draft::unnamed(BOB, "rules"));
+    club.post_draft(&Draft::unnamed(BOB, "rules"));
     let traces = traces_of_bob(&club).join(" ");
     for kind in ["game/", "player/", "person/work", "person/new", "seeks", "outbox/", "undeliverable/", "aside/"] {
         assert!(traces.contains(kind), "{kind} in {traces}");
@@ -102,7 +102,7 @@ fn a_game_on_hold_is_left_and_a_farewell_that_bounces_is_not_kept() {
     club.write(1, "stop");
     let before = club.record();
     let asked = club.write(1, "forget me");
-    club.post(&Draft::unnamed(BOB, "forget me").with_subject(&asked[0].subject));
+    club.post_draft(&Draft::unnamed(BOB, "forget me").with_subject(&asked[0].subject));
     let store = club.store().clone();
     let farewell = store::outbox::list(&store).map(Result::unwrap).find(|parcel| parcel.to.as_str() == BOB).unwrap();
     store::dead_letters::add_undeliverable(&store, &farewell, "550 no such user", club.now()).unwrap();
@@ -133,7 +133,7 @@ fn a_mail_that_is_refused_while_its_reader_is_being_forgotten_leaves_no_trace() 
         let club = Club::with_a_game();
         club.set_now(crate::daemon::now());
         let asked = club.write(1, "forget me");
-        club.post(&club.next_mail(BOB, "board"));
+        club.post_draft(&club.next_mail(BOB, "board"));
         let store = club.store().clone();
         let (clerk, handler) = shared_handler(&club);
         let raw = format!("From: {BOB}\r\nSubject: {}\r\n\r\nforget me\r\n", asked[0].subject).into_bytes();

@@ -41,7 +41,7 @@ fn a_spectator_sees_every_position_of_any_game_and_nothing_secret() {
                 // Somebody who comes in now is shown just what he would have been before the order.
                 assert!(sent.is_empty(), "{sent:?}");
                 let late = watch(&club, &format!("late{turn}@club.test"));
-                let board = crate::report::draw(&game.ledger.state().view(None).diagram);
+                let board = crate::report::draw(&game.ledger.state().judged().unwrap().view(None).diagram);
                 late[0].expect("gallery", &crate::notation::text::one_line(&board));
                 assert!(!all_of(&late[0]).contains(&crate::notation::text::one_line(&order)), "{order}");
                 club.reply(&late[0].to, &late[0], "unwatch")[0].expect("notice", "no longer watching");
