@@ -33,7 +33,7 @@ fn bash_completes_commands_and_options_and_other_shells_have_scripts() {
         assert_eq!(finish(&mut Command::new("bash"), ask.as_bytes()).ok().out.trim(), expected);
     }
     for shell in ["zsh", "fish"] {
-        run(&[&"completions", shell]).ok().says("adjudicate");
+        run(&[&"completions", &shell]).ok().says("adjudicate");
     }
     run(&[&"completions", &"csh"]).fails(2, "bash");
 }
