@@ -13,6 +13,7 @@ use crate::rules::Detail;
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
+// TEMP use bot_game instead
 /// An orders file with a `Seed:`, played on at random to its end or to `most` orders.
 pub fn random_game(mut file: String, most: usize) -> Result<String> {
     let replay = |file: &str| match adjudicate(file, &FileInputs::NOTHING, Detail::Nothing) {

@@ -50,6 +50,7 @@ impl Square {
         }
     }
 
+    // TEMP use rules::grid::spelling instead; `canonical` goes with it
     /// A short cut past [`Square::pair`], for a whole order as the judge spells it, which most are.
     pub fn canonical_pair(order: &str) -> Option<(Self, Self, bool)> {
         let (from, [sign @ (b'-' | b'x'), rest @ ..]) = Self::canonical(order.as_bytes())? else { return None };
