@@ -5,7 +5,6 @@
 #![allow(unused_imports)] // TEMP until the callers have moved
 
 pub mod advisor;
-pub mod chequer;
 pub mod deed;
 mod event;
 mod game_rules;

@@ -3,7 +3,7 @@
 use super::Battle;
 use super::piece::Kind;
 use super::squares::SIZE;
-use crate::rules::chequer::GridPicture;
+use crate::rules::grid::GridPicture;
 use crate::rules::picture::{Counter, Picture, Shape};
 use crate::rules::seat::Colour;
 

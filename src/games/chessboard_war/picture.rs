@@ -2,7 +2,7 @@
 
 use super::field::{DEPLOYMENT_DEPTH, Kind, SIZE, base};
 use super::{ChessboardWar, Stage};
-use crate::rules::chequer::GridPicture;
+use crate::rules::grid::GridPicture;
 use crate::rules::picture::{Counter, Picture, Shape};
 use crate::rules::seat::Colour;
 

@@ -1,8 +1,8 @@
 //! The picture of a game on squares.
 
-use super::grid::{Track, Tracks};
-use super::picture::{Counter, Ink, Mark, Pen, Picture, SHEET, Shape, Spot, towards};
-use super::seat::Colour;
+use super::{Track, Tracks};
+use crate::rules::picture::{Counter, Ink, Mark, Pen, Picture, SHEET, Shape, Spot, towards};
+use crate::rules::seat::Colour;
 use crate::notation::Square;
 
 /// Room for the coordinates.

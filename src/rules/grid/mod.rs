@@ -1,10 +1,13 @@
 //! Geometry for the games on squares.
 
+mod picture;
+
 use std::cmp::Ordering;
 use std::collections::{BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
+pub use self::picture::GridPicture;
 use super::seat::Colour;
 use super::{Cell, Diagram};
 use crate::notation::Square;
