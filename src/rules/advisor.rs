@@ -8,6 +8,9 @@ use crate::reason::{Reason, reason};
 
 /// Hints, previews, plans and the built-in opponent. With `impl Advisor for Mine {}` the opponent plays at random.
 pub trait Advisor: Rules {
+    /// Whether the game implements [`Advisor::march`].
+    const HAS_MARCHES: bool = false;
+
     /// The built-in player's order. `random` breaks its ties, and has nothing to do with the game's dice.
     fn advise(&self, seat: Seat, random: &mut dyn Dice) -> Option<Self::Order> {
         at_random(self.legal(seat), random)

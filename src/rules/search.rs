@@ -1,5 +1,5 @@
-//! Looking ahead, in the ways that the games share. All of it is bounded by a count of work and
-//! reckoned in whole numbers, so that one position and one whim give one order on any machine.
+//! The ways of looking ahead that the games' bots share. All are bounded by a count of positions and
+//! worked in whole numbers, so that one position and one seed give one order on any machine.
 
 use std::cmp::Reverse;
 
@@ -8,8 +8,8 @@ use crate::dice::{Dice, Digest, Stream};
 
 /// Beyond any position's value.
 pub const INFINITY: i32 = 1_000_000;
-const DEEPEST: u8 = 16;
-/// With more pieces than this each order is dearer to imagine, so there are fewer trials.
+const MAX_DEPTH: u8 = 16;
+/// With more pieces than this each rollout costs more, so there are fewer.
 const USUAL_PIECES: u32 = 8;
 
 /// How long to think. Each rule set says what that comes to.
@@ -19,10 +19,8 @@ pub enum Effort {
     Full,
 }
 
-/// The positions that may still be looked at.
-pub struct Work(pub u32);
-
 impl Effort {
+    // RENAME pick
     pub fn of(self, brief: u32, full: u32) -> u32 {
         match self {
             Self::Brief => brief,
@@ -31,42 +29,47 @@ impl Effort {
     }
 }
 
-impl Work {
+/// How many positions may still be looked at.
+pub struct Budget(pub u32);
+
+impl Budget {
     /// `None` when it has run out.
     pub fn spend(&mut self) -> Option<()> {
-        self.0.checked_sub(1).map(|left| self.0 = left)
+        self.0 = self.0.checked_sub(1)?;
+        Some(())
     }
 }
 
-/// Looks one order deeper each time, until the work runs out. Each move comes with a bias, which is added
-/// to its value. `value` is given a depth, and a floor at or below which it need not be exact.
-pub fn deepen<M>(
+/// Looks one order deeper each time, until the budget runs out. Each move comes with a bias, which is added
+/// to its value. `evaluate` is given a depth, and a floor at or below which it need not be exact.
+pub fn iterative_deepening<M>(
     mut moves: Vec<(M, i32)>,
-    mut work: Work,
-    mut value: impl FnMut(&M, u8, i32, &mut Work) -> Option<i32>,
+    mut budget: Budget,
+    mut evaluate: impl FnMut(&M, u8, i32, &mut Budget) -> Option<i32>,
 ) -> Option<M> {
     moves.sort_by_key(|(_, bias)| Reverse(*bias));
-    'deeper: for depth in (0..DEEPEST).take(if moves.len() > 1 { usize::MAX } else { 0 }) {
-        let mut best = -INFINITY;
-        // The best so far is kept in front, so a pass that is cut short still counts.
-        for index in 0..moves.len() {
-            let (made, bias) = &moves[index];
-            let Some(score) = value(made, depth, best - bias, &mut work).map(|value| value + bias) else {
-                break 'deeper;
-            };
-            if score > best {
-                best = score;
-                moves[..=index].rotate_right(1);
+    if moves.len() > 1 {
+        'deepening: for depth in 0..MAX_DEPTH {
+            let mut best = -INFINITY;
+            for index in 0..moves.len() {
+                let (candidate, bias) = &moves[index];
+                let Some(value) = evaluate(candidate, depth, best - bias, &mut budget) else { break 'deepening };
+                if value + bias > best {
+                    best = value + bias;
+                    // The best so far is kept in front, so a pass that is cut short still counts.
+                    moves[..=index].rotate_right(1);
+                }
             }
         }
     }
-    moves.into_iter().next().map(|(made, _)| made)
+    moves.into_iter().next().map(|(best, _)| best)
 }
 
 /// For a game with too many outcomes to list: each order is played on many times, with imagined dice.
+// RENAME Rollouts
 pub struct Trials {
     pub rounds: u32,
-    /// How many further orders each trial plays, by [`Rules::advise`].
+    /// How many further orders each rollout plays, by [`Advisor::advise`].
     pub horizon: u32,
 }
 
@@ -76,38 +79,44 @@ impl Trials {
         self,
         game: &R,
         seat: Seat,
-        orders: Vec<R::Order>,
-        whim: &mut dyn Dice,
+        mut orders: Vec<R::Order>,
+        random: &mut dyn Dice,
     ) -> Option<R::Order> {
-        let posts = game.roll_call();
+        if orders.len() <= 1 {
+            return orders.pop();
+        }
+        let pieces = game.roll_call();
         // To win is worth both armies.
-        let victory = posts.iter().map(|post| i64::from(post.worth)).sum::<i64>();
-        let rounds = self.rounds * USUAL_PIECES / USUAL_PIECES.max(posts.len() as u32);
-        // For each order, the sum of its gains over the first, and of their squares.
-        let mut gains = vec![(0, 0); orders.len()];
-        for _ in 0..if orders.len() > 1 { rounds } else { 0 } {
+        let victory = pieces.iter().map(|piece| i64::from(piece.worth)).sum::<i64>();
+        let rounds = self.rounds * USUAL_PIECES / USUAL_PIECES.max(pieces.len() as u32);
+        let mut gains = vec![Gains::default(); orders.len()];
+        for _ in 0..rounds {
             // Every order meets the same luck.
-            let luck = Digest(std::array::from_fn(|_| (whim.roll(256) - 1) as u8));
-            let results: Vec<_> = orders.iter().map(|order| self.run(game, seat, order, luck, victory)).collect();
-            for ((sum, squares), result) in gains.iter_mut().zip(&results) {
-                let gain = result.zip(results[0]).map_or(0, |(this, first)| i128::from(this - first));
-                (*sum, *squares) = (*sum + gain, *squares + gain * gain);
+            let seed = Digest(std::array::from_fn(|_| (random.roll(256) - 1) as u8));
+            let scores: Vec<_> = orders.iter().map(|order| self.roll_out(game, seat, order, seed, victory)).collect();
+            for (gains, score) in gains.iter_mut().zip(&scores) {
+                if let (Some(score), Some(first)) = (score, scores[0]) {
+                    gains.add(score - first);
+                }
             }
         }
-        let is_proved = |(sum, squares): (i128, i128)| sum > 0 && sum * sum > 2 * squares;
-        let best = (0..orders.len()).filter(|index| is_proved(gains[*index])).max_by_key(|index| gains[*index].0);
+        let best =
+            (0..orders.len()).filter(|index| gains[*index].is_significant()).max_by_key(|index| gains[*index].sum);
         orders.into_iter().nth(best.unwrap_or(0))
     }
 
-    fn run<R: Advisor + Reporter>(
+    /// The seat's score after the order and those that follow it.
+    fn roll_out<R: Advisor + Reporter>(
         &self,
         game: &R,
         seat: Seat,
         order: &R::Order,
-        luck: Digest,
+        seed: Digest,
         victory: i64,
     ) -> Option<i64> {
-        let (mut game, mut dice, mut whim) = (game.clone(), Stream::new(luck), Stream::new(luck.previous_link()));
+        let mut game = game.clone();
+        let mut dice = Stream::new(seed);
+        let mut random = Stream::new(seed.previous_link());
         game.apply(game.check(seat, order).ok()?, &mut dice, &mut Vec::new());
         for _ in 0..self.horizon {
             let next = match game.turn() {
@@ -116,7 +125,8 @@ impl Trials {
                 Turn::Over(_) => None,
             };
             let Some(next) = next else { break };
-            game.apply(game.check(next, &game.advise(next, &mut whim)?).ok()?, &mut dice, &mut Vec::new());
+            let order = game.advise(next, &mut random)?;
+            game.apply(game.check(next, &order).ok()?, &mut dice, &mut Vec::new());
         }
         let ours = &game.seats()[usize::from(seat.0)].side;
         let signed = |side: &str, worth: i64| if side == ours { worth } else { -worth };
@@ -124,13 +134,32 @@ impl Trials {
             Turn::Over(outcome) => outcome.winner.map_or(0, |winner| signed(&winner, victory)),
             _ => 0,
         };
-        Some(result + game.roll_call().iter().map(|post| signed(post.actor.side, post.worth.into())).sum::<i64>())
+        Some(result + game.roll_call().iter().map(|piece| signed(piece.actor.side, piece.worth.into())).sum::<i64>())
+    }
+}
+
+/// How much better one order has scored than the first, over the rounds so far.
+#[derive(Clone, Copy, Default)]
+struct Gains {
+    sum: i128,
+    sum_of_squares: i128,
+}
+
+impl Gains {
+    fn add(&mut self, gain: i64) {
+        self.sum += i128::from(gain);
+        self.sum_of_squares += i128::from(gain).pow(2);
+    }
+
+    fn is_significant(self) -> bool {
+        self.sum > 0 && self.sum.pow(2) > 2 * self.sum_of_squares
     }
 }
 
 /// Any one of them.
-pub fn at_random<T>(items: Vec<T>, whim: &mut dyn Dice) -> Option<T> {
-    let number = (0..3).fold(0, |number, _| number * 256 + usize::from(whim.roll(256) - 1));
+// RENAME pick_at_random
+pub fn at_random<T>(items: Vec<T>, random: &mut dyn Dice) -> Option<T> {
+    let number = (0..3).fold(0, |number, _| number * 256 + usize::from(random.roll(256) - 1));
     let index = number.checked_rem(items.len())?;
     items.into_iter().nth(index)
 }

@@ -1,119 +1,145 @@
-//! Which orders are legal, and why the others are not.
+//! Whether an order is legal, and if not, why.
 
-use std::fmt;
-
-use super::field::{Field, Hindrance, Move};
-use super::order::Order;
+use super::battlefield::{Battlefield, Move, Obstacle};
+use super::order::{Legal, Order};
 use super::piece::{Kind, Piece};
-use super::rota::Command;
-use super::squares::{Board, Squares};
+use super::square_set::{BOARD, SquareSet};
+use super::turn_order::Commander;
 use crate::notation::Square;
 use crate::reason::{Reason, reason};
 use crate::rules::grid::Direction;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Legal {
-    pub command: Command,
-    pub made: Move,
-}
-
-pub fn check(field: &Field, command: Command, order: &Order) -> Result<Legal, Reason> {
-    if let Some(at) = [order.from].into_iter().chain(order.named()).find(|square| !Board::holds(*square)) {
+pub fn check(field: &Battlefield, commander: Commander, order: &Order) -> Result<Legal, Reason> {
+    if let Some(at) = std::iter::once(&order.from).chain(order.named()).find(|square| !BOARD.contains(**square)) {
         return Err(reason!("battle.off_board", at));
     }
-    let piece = commanded_piece(field, command, order.from)?;
-    let kind = piece.kind;
-    let is_attack = order.attack || order.further[0].is_some() || field.army(!piece.side).contains(order.to);
-    let made = match Direction::between(order.from, order.to) {
-        Some((direction, _)) if kind.lines_of_fire().contains(&direction) => {
-            check_attack(field, piece, order, direction, is_attack)
+    let piece = commanded_piece(field, commander, order.from)?;
+    let figures = field.figures[piece.kind];
+    let is_attack = order.attack || !order.further().is_empty() || field.army(!piece.side).contains(order.to());
+    if let Some((direction, miles)) = Direction::between(order.from, order.to()) {
+        let can_fire = figures.lines_of_fire.contains(direction);
+        let can_march = figures.lines_of_march.contains(direction);
+        // Where a piece both marches and fires along a line, the way that the order is written decides.
+        if can_march && !is_attack {
+            return Ok(Legal { commander, made: check_march(field, piece, order, direction, miles)? });
         }
-        Some((direction, miles)) if kind.lines_of_march().contains(&direction) && !is_attack => {
-            check_march(field, piece, order, direction, miles)
+        if can_fire {
+            return Ok(Legal { commander, made: check_attack(field, piece, order, direction, is_attack)? });
         }
-        _ if !is_attack => Err(wrong_march(field, piece, order)),
-        _ if kind.is_passive() => Err(reason!("battle.never_attacks", at = order.to, kind)),
-        _ if !order.attack && order.further[0].is_some() => Err(reason!("battle.one_march", at = order.to)),
-        _ if field.army(!piece.side).contains(order.to) => Err(reason!("battle.wrong_line", at = order.to, kind)),
-        _ => Err(reason!("battle.nobody_to_attack", at = order.to)),
-    }?;
-    Ok(Legal { command, made })
+    }
+    Err(if is_attack { wrong_attack(field, piece, order) } else { wrong_march(field, piece, order) })
 }
 
-fn commanded_piece(field: &Field, command: Command, at: Square) -> Result<Piece, Reason> {
-    let piece @ Piece { side, kind } = field.piece(at).ok_or_else(|| reason!("battle.nobody_there", at))?;
-    if command.pieces(field).contains(at) {
+fn commanded_piece(field: &Battlefield, commander: Commander, at: Square) -> Result<Piece, Reason> {
+    let piece = field.piece(at).ok_or_else(|| reason!("battle.nobody_there", at))?;
+    if commander.pieces(field).contains(at) {
         return Ok(piece);
     }
-    Err(match field.idle(side).contains(at) {
-        _ if side != command.side => reason!("battle.not_yours", at, side = command.side),
-        true if !field.has(side, Kind::Ammunition) => reason!("battle.paralysed", at, kind),
-        true => reason!("battle.retired", at),
-        false if kind == Kind::Infantry => reason!("battle.rears_turn", at, side),
-        false if command.is_hemmed_in(field) => reason!("battle.hemmed_in", at, side),
-        false => reason!("battle.infantrys_turn", at, side, kind),
+    let Piece { side, kind } = piece;
+    let is_idle = field.idle(side).contains(at);
+    Err(if side != commander.side {
+        reason!("battle.not_yours", at, side = commander.side)
+    } else if is_idle && !field.has(side, Kind::Ammunition) {
+        reason!("battle.paralysed", at, kind)
+    } else if is_idle {
+        reason!("battle.retired", at)
+    } else if kind == Kind::Infantry {
+        reason!("battle.rears_turn", at, side)
+    } else if commander.is_hemmed_in(field) {
+        reason!("battle.hemmed_in", at, side)
+    } else {
+        reason!("battle.infantrys_turn", at, side, kind)
     })
 }
 
-fn check_march(field: &Field, piece: Piece, order: &Order, direction: Direction, miles: u8) -> Result<Move, Reason> {
-    let &Order { from, to, .. } = order;
-    if miles > piece.kind.march() {
+fn check_march(
+    field: &Battlefield,
+    piece: Piece,
+    order: &Order,
+    direction: Direction,
+    miles: u8,
+) -> Result<Move, Reason> {
+    let from = order.from;
+    let to = order.to();
+    if miles > field.figures[piece.kind].march {
         return Err(wrong_march(field, piece, order));
     }
-    let in_the_way = Squares::line(from, direction, miles) & field.occupied();
+    let in_the_way = SquareSet::line(from, direction, miles) & field.occupied();
     if !in_the_way.is_empty() {
         let by = in_the_way.along(from, direction).next();
-        return Err(reason!("battle.blocked", at = to, by, from, reach = reach(field, from)));
+        return Err(reason!("battle.blocked", at = to, by, from, reach = destinations(field, from)));
     }
-    match field.rival_touching(piece, to) {
-        Some(rival) => Err(reason!("battle.clear_mile", at = to, rival)),
-        None => Ok(Move { piece, from, direction, to, hits: Squares::NONE }),
+    if let Some(rival) = field.rival_touching(piece, to) {
+        return Err(reason!("battle.clear_mile", at = to, rival));
     }
+    Ok(Move { piece, from, direction, to, hits: SquareSet::EMPTY })
 }
 
 /// `is_attack` is false where the order looks like a march, so that it is refused as one.
 fn check_attack(
-    field: &Field,
+    field: &Battlefield,
     piece: Piece,
     order: &Order,
     direction: Direction,
     is_attack: bool,
 ) -> Result<Move, Reason> {
-    let (&Order { from, to, .. }, kind) = (order, piece.kind);
-    if let Some(at) = order.named().find(|square| from.distance(*square) > kind.range()) {
-        return Err(if is_attack {
-            reason!("battle.out_of_range", at, from, kind, range = kind.range(), miles = from.distance(at))
-        } else {
-            wrong_march(field, piece, order)
-        });
+    let from = order.from;
+    let to = order.to();
+    let kind = piece.kind;
+    let range = field.figures[kind].range();
+    if let Some(&at) = order.named().iter().find(|square| from.distance(**square) > range) {
+        if !is_attack {
+            return Err(wrong_march(field, piece, order));
+        }
+        return Err(reason!("battle.out_of_range", at, from, kind, range, miles = from.distance(at)));
     }
-    let full = field.attack(piece, from, direction).map_err(|hindrance| match hindrance {
-        Hindrance::NoEnemy if is_attack => reason!("battle.nobody_to_attack", at = to),
-        Hindrance::NoEnemy => wrong_march(field, piece, order),
-        Hindrance::NoRoom(step) => reason!("battle.no_room", at = to, step, kind),
-        Hindrance::Masked(by) => reason!("battle.masked", at = to, by = by.along(from, direction).next(), kind),
+    let full = field.attack(piece, from, direction).map_err(|obstacle| match obstacle {
+        Obstacle::NoEnemy if is_attack => reason!("battle.nobody_to_attack", at = to),
+        Obstacle::NoEnemy => wrong_march(field, piece, order),
+        Obstacle::NoRoom(step) => reason!("battle.no_room", at = to, step, kind),
+        Obstacle::Masked(by) => reason!("battle.masked", at = to, by = by.along(from, direction).next(), kind),
     })?;
-    // The step says all that a gun or infantry will do, but not whom a shell is to hit.
-    match order.named().find(|at| !full.hits.contains(*at) && (*at != full.to || kind == Kind::Shell)) {
-        Some(at) if at == full.to => Err(reason!("battle.shell_whom", at)),
-        Some(at) if is_attack => Err(reason!("battle.nobody_to_attack", at)),
-        Some(_) => Err(wrong_march(field, piece, order)),
-        None if kind == Kind::Shell => Ok(Move { hits: order.named().collect(), ..full }),
-        None => Ok(full),
+    for &at in order.named().iter().filter(|square| !full.hits.contains(**square)) {
+        if at != full.to {
+            return Err(if is_attack {
+                reason!("battle.nobody_to_attack", at)
+            } else {
+                wrong_march(field, piece, order)
+            });
+        }
+        // The step says all that a gun or infantry will do, but not whom a shell is to hit.
+        if kind == Kind::Shell {
+            return Err(reason!("battle.shell_whom", at));
+        }
+    }
+    if kind == Kind::Shell {
+        return Ok(Move { hits: order.named().iter().copied().collect(), ..full });
+    }
+    Ok(full)
+}
+
+/// Why an attack that is on none of the piece's lines of fire is refused.
+fn wrong_attack(field: &Battlefield, Piece { side, kind }: Piece, order: &Order) -> Reason {
+    let at = order.to();
+    if kind.is_passive() {
+        reason!("battle.never_attacks", at, kind)
+    } else if !order.attack && !order.further().is_empty() {
+        reason!("battle.one_march", at)
+    } else if field.army(!side).contains(at) {
+        reason!("battle.wrong_line", at, kind)
+    } else {
+        reason!("battle.nobody_to_attack", at)
     }
 }
 
-fn wrong_march(field: &Field, piece: Piece, &Order { from, to, .. }: &Order) -> Reason {
-    reason!("battle.wrong_march", at = to, from, kind = piece.kind, reach = reach(field, from))
+fn wrong_march(field: &Battlefield, piece: Piece, order: &Order) -> Reason {
+    let from = order.from;
+    reason!("battle.wrong_march", at = order.to(), from, kind = piece.kind, reach = destinations(field, from))
 }
 
 /// Where a piece can march to, in square order.
-fn reach(field: &Field, from: Square) -> Vec<Square> {
-    field.marches(Squares::of(from)).map(|march| march.to).collect::<Squares>().iter().collect()
-}
-
-impl fmt::Display for Legal {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        Order::from(self.made).fmt(f)
-    }
+fn destinations(field: &Battlefield, from: Square) -> Vec<Square> {
+    let mut squares: Vec<_> = field.marches(SquareSet::of(from)).map(|march| march.to).collect();
+    squares.sort_unstable();
+    squares
 }

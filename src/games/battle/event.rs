@@ -3,12 +3,12 @@
 use serde::Serialize;
 
 use super::piece::Piece;
-use super::rota::{Command, Officer};
-use super::squares::Board;
+use super::regions::Region;
+use super::turn_order::{Commander, Officer};
 use crate::notation::Square;
+use crate::rules::Recorded;
 use crate::rules::grid::Heading;
 use crate::rules::seat::Colour;
-use crate::rules::{Recorded, Trial};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "what", rename_all = "snake_case")]
@@ -19,7 +19,8 @@ pub enum Event {
         to: Square,
         miles: u8,
         heading: Heading,
-        ground: Ground,
+        #[serde(rename = "ground")]
+        region: Region,
         /// Moved by an infantry officer who was hemmed in.
         in_lieu: bool,
     },
@@ -27,7 +28,8 @@ pub enum Event {
         unit: Unit,
         from: Square,
         to: Square,
-        ground: Ground,
+        #[serde(rename = "ground")]
+        region: Region,
         /// Nearest first.
         victims: Vec<Victim>,
         /// Whether a shell went over a piece and left it standing.
@@ -46,7 +48,7 @@ pub enum Event {
         side: Colour,
         why: Retirement,
     },
-    PassedOver(Command),
+    PassedOver(Commander),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -54,7 +56,11 @@ pub struct Unit {
     #[serde(flatten)]
     pub piece: Piece,
     /// Where it began the battle, by which a report can follow it.
-    pub post: Square,
+    #[serde(rename = "post")]
+    pub origin: Square,
+    /// From the game's figures, since reports read an event without its position.
+    #[serde(skip)]
+    pub worth: u16,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -72,40 +78,15 @@ pub enum Retirement {
     HemmedIn,
 }
 
-/// A part of the field, as the side that acts there would name it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Ground {
-    Left,
-    Centre,
-    Right,
-    EnemyLines,
-}
-
-impl Ground {
-    pub fn of(side: Colour, square: Square) -> Self {
-        match Board::as_seen_by(side, square) {
-            Square { rank: 7.., .. } => Self::EnemyLines,
-            Square { file: ..=2, .. } => Self::Left,
-            Square { file: 7.., .. } => Self::Right,
-            _ => Self::Centre,
-        }
-    }
-}
-
 impl Recorded for Event {
-    fn trials(&self) -> Vec<Trial> {
-        Vec::new()
-    }
-
     fn ruling(&self) -> Option<String> {
         Some(match self {
             Self::Marched { .. } | Self::Attacked { .. } => return None,
             Self::Paralysed { side, .. } => format!("{side} is paralysed"),
             Self::RetreatBegan { side } => format!("{side} may draw in ten cavalry moves"),
             Self::OfficerRetired { side, .. } => format!("{side} infantry officer retires"),
-            Self::PassedOver(Command { side, officer: Some(Officer::Rear) }) => format!("{side} rear is passed over"),
-            Self::PassedOver(Command { side, .. }) => format!("{side} is passed over"),
+            Self::PassedOver(Commander { side, officer: Some(Officer::Rear) }) => format!("{side} rear is passed over"),
+            Self::PassedOver(Commander { side, .. }) => format!("{side} is passed over"),
         })
     }
 }

@@ -1,15 +1,15 @@
 //! The position as a picture.
 
-use super::Battle;
 use super::piece::Kind;
-use super::squares::SIZE;
+use super::position::Battle;
+use super::square_set::BOARD;
 use crate::rules::grid::GridPicture;
 use crate::rules::picture::{Counter, Picture, Shape};
 use crate::rules::seat::Colour;
 
 pub fn draw(game: &Battle, viewer: Colour) -> Picture {
-    let board = GridPicture { files: SIZE, ranks: SIZE, viewer };
-    let men = game.field.pieces(game.field.occupied()).map(|(square, piece)| {
+    let picture = GridPicture { board: BOARD, ranks_shown: BOARD.size, viewer };
+    let counters = game.field.pieces(game.field.occupied()).map(|(square, piece)| {
         let shape = match piece.kind {
             Kind::General => Shape::Crown,
             Kind::Ammunition => Shape::Block,
@@ -18,8 +18,8 @@ pub fn draw(game: &Battle, viewer: Colour) -> Picture {
             Kind::Cavalry => Shape::Disc,
             Kind::Infantry => Shape::Shield,
         };
-        let man = board.man(piece.side, shape, piece.kind.letter());
-        (square, Counter { is_commander: piece.kind == Kind::General, ..man })
+        let counter = picture.counter(piece.side, shape, piece.kind.letter());
+        (square, Counter { is_commander: piece.kind == Kind::General, ..counter })
     });
-    board.draw(&men.collect::<Vec<_>>(), &game.tracks)
+    picture.draw(&counters.collect::<Vec<_>>(), &game.highlights)
 }

@@ -1,11 +1,11 @@
-//! The pieces, and the table of their values (rule 6).
+//! The kinds of piece, with their names and letters.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::rules::grid::Direction;
 use crate::rules::seat::Colour;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// The rules give each of these a part of its own. What it can do in squares is in the game's figures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     General,
@@ -18,43 +18,10 @@ pub enum Kind {
 
 impl Kind {
     pub const ALL: [Self; 6] = [Self::General, Self::Ammunition, Self::Gun, Self::Shell, Self::Cavalry, Self::Infantry];
-    /// The gun's.
-    pub const LONGEST_RANGE: u8 = 4;
 
-    /// The most squares that it may march.
-    pub fn march(self) -> u8 {
-        match self {
-            Self::General | Self::Ammunition | Self::Gun => 1,
-            Self::Shell => 2,
-            Self::Infantry => 3,
-            Self::Cavalry => 4,
-        }
-    }
-
-    /// Rule 9: a fighting value of five, less the march.
-    pub fn range(self) -> u8 {
-        if self.is_passive() { 0 } else { 5 - self.march() }
-    }
-
-    pub fn lines_of_march(self) -> &'static [Direction] {
-        match self {
-            Self::General | Self::Ammunition => &Direction::ALL,
-            Self::Gun | Self::Shell => &Direction::DIAGONAL,
-            Self::Cavalry | Self::Infantry => &Direction::STRAIGHT,
-        }
-    }
-
-    pub fn lines_of_fire(self) -> &'static [Direction] {
-        match self {
-            Self::General | Self::Ammunition => &[],
-            Self::Gun | Self::Shell => &Direction::STRAIGHT,
-            Self::Cavalry | Self::Infantry => &Direction::DIAGONAL,
-        }
-    }
-
-    /// In hundredths of an infantry piece. The Ammunition's stands for the pieces that it keeps in action.
-    pub fn worth(self) -> u32 {
-        [0, 700, 160, 200, 130, 100][self as usize]
+    /// Its place in [`Kind::ALL`].
+    pub fn index(self) -> usize {
+        self as usize
     }
 
     pub fn is_passive(self) -> bool {
@@ -72,14 +39,23 @@ impl Kind {
         }
     }
 
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::General => "general",
+            Self::Ammunition => "ammunition",
+            Self::Gun => "gun",
+            Self::Shell => "shell",
+            Self::Cavalry => "cavalry",
+            Self::Infantry => "infantry",
+        }
+    }
+
     pub fn plural(self) -> &'static str {
         match self {
             Self::General => "generals",
-            Self::Ammunition => "ammunition",
             Self::Gun => "guns",
             Self::Shell => "shells",
-            Self::Cavalry => "cavalry",
-            Self::Infantry => "infantry",
+            Self::Ammunition | Self::Cavalry | Self::Infantry => self.name(),
         }
     }
 }

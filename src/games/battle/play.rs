@@ -1,134 +1,142 @@
 //! Carrying out a move, and finding who plays next or how the battle has ended.
 
-use super::check::Legal;
-use super::event::{Event, Ground, Retirement, Unit, Victim};
-use super::field::{Field, Move};
+use super::battlefield::{Battlefield, Move};
+use super::event::{Event, Retirement, Victim};
+use super::order::Legal;
 use super::piece::{Kind, Piece};
-use super::rota::{Command, Variant};
-use super::squares::Squares;
-use super::{Battle, Ending, Stage};
-use crate::notation::Square;
-use crate::rules::grid::{Heading, Track};
+use super::position::{Battle, Ending, LONGEST_LULL, RETREAT_MOVES_TO_DRAW, Stage};
+use super::regions::Region;
+use super::square_set::SquareSet;
+use super::turn_order::{Commander, Variant};
+use crate::rules::grid::{Heading, Highlight};
 use crate::rules::seat::Colour;
 
-/// The moves of the last cavalry that draw the battle.
-pub const RETREAT: u8 = 10;
-/// The moves in a row with no capture that draw it.
-pub const LONGEST_LULL: u8 = 100;
+/// What has befallen a side, short of defeat. Each is announced once, when it comes about.
+#[derive(Clone, Copy, Default)]
+struct Setbacks {
+    has_lost_ammunition: bool,
+    is_in_retreat: bool,
+}
 
-impl Battle {
-    /// A position that was set up may be lost already, or leave the first player with no move.
-    pub(super) fn join_battle(&mut self, events: &mut Vec<Event>) {
-        let Stage::Turn(first) = self.stage else { return };
-        self.stage = match Colour::BOTH.map(|side| defeat(&self.field, side)) {
-            [Some(_), Some(_)] => Stage::Over(Ending::Deadlock),
-            [Some(ending), None] | [None, Some(ending)] => Stage::Over(ending),
-            [None, None] => {
-                Colour::BOTH.into_iter().for_each(|side| self.take_stock(side, &Field::opening(), events));
-                self.call_on(first, events)
-            }
-        };
-    }
-
-    pub(super) fn carry_out(&mut self, Legal { command, made }: Legal, events: &mut Vec<Event>) {
-        let (side, before) = (command.side, self.field);
-        events.push(self.describe(command, &made));
-        self.keep_account(command, &made);
-        self.field = before.after(&made);
-        self.lull = if made.hits.is_empty() { self.lull + 1 } else { 0 };
-        if made.piece.kind == Kind::Cavalry && before.is_in_retreat(side) {
-            self.retreat[side] += 1;
-        }
-        self.stage = match defeat(&self.field, !side) {
-            Some(ending) => Stage::Over(ending),
-            None if self.retreat[side] >= RETREAT => Stage::Over(Ending::RetreatCovered),
-            None if self.lull >= LONGEST_LULL => Stage::Over(Ending::Lull),
-            None => {
-                self.take_stock(!side, &before, events);
-                self.call_on(command.next(), events)
-            }
-        };
-    }
-
-    fn describe(&self, command: Command, &Move { piece, from, direction, to, hits }: &Move) -> Event {
-        let unit = |piece: Piece, at: Square| Unit { piece, post: self.posts.get(at).unwrap_or(at) };
-        let ground = Ground::of(piece.side, to);
-        if hits.is_empty() {
-            let (miles, heading) = (from.distance(to), Heading::of(piece.side, from, to));
-            let in_lieu = command.leads_infantry() && piece.kind.is_passive();
-            return Event::Marched { unit: unit(piece, from), from, to, miles, heading, ground, in_lieu };
-        }
-        let victim = |at| Some(Victim { unit: unit(self.field.piece(at)?, at), at });
-        let victims: Vec<_> = hits.along(from, direction).filter_map(victim).collect();
-        let flight = Squares::line(from, direction, victims.last().map_or(0, |last| from.distance(last.at)));
-        let overhead = flight & self.field.occupied() != hits;
-        Event::Attacked { unit: unit(piece, from), from, to, ground, victims, overhead }
-    }
-
-    /// What only the reports need: losses, who is who, and the marks on the diagram.
-    fn keep_account(&mut self, command: Command, made: &Move) {
-        // The diagram shows both moves of a side's round.
-        if !self.last_to_move.replace(command).is_some_and(|last| last.leads_infantry() && last.next() == command) {
-            self.tracks.clear();
-        }
-        for (at, Piece { side, kind }) in self.field.pieces(made.hits) {
-            self.losses[side][kind as usize] += 1;
-            self.posts.set(at, None);
-            self.tracks.mark(at, Track::Fell);
-        }
-        let post = self.posts.set(made.from, None);
-        self.posts.set(made.to, post);
-        self.tracks.mark(made.from, Track::Left);
-        self.tracks.mark(made.to, Track::Arrived);
-    }
-
-    /// What follows from a side's losses since `before`, short of defeat.
-    fn take_stock(&mut self, side: Colour, before: &Field, events: &mut Vec<Event>) {
-        let has_ammunition = self.field.has(side, Kind::Ammunition);
-        if !has_ammunition && before.has(side, Kind::Ammunition) && !self.field.idle(side).is_empty() {
-            events.push(Event::Paralysed { side, pieces: self.field.idle(side).len() });
-        }
-        if self.variant == Variant::Double && !self.field.retired[side] {
-            if !self.field.has(side, Kind::Infantry) {
-                self.retire(side, Retirement::NoInfantry, events);
-            } else if !has_ammunition {
-                self.retire(side, Retirement::NoAmmunition, events);
-            }
-        }
-        if self.field.is_in_retreat(side) && !before.is_in_retreat(side) {
-            events.push(Event::RetreatBegan { side });
-        }
-    }
-
-    fn retire(&mut self, side: Colour, why: Retirement, events: &mut Vec<Event>) {
-        self.field.retired[side] = true;
-        events.push(Event::OfficerRetired { side, why });
-    }
-
-    /// Goes once round the rota, from `command`, for somebody with a move.
-    fn call_on(&mut self, mut command: Command, events: &mut Vec<Event>) -> Stage {
-        for _ in self.variant.seats() {
-            if self.field.can_move(command.pieces(&self.field)) {
-                return Stage::Turn(command);
-            }
-            if !command.leads_infantry() {
-                events.push(Event::PassedOver(command));
-            } else if !self.field.retired[command.side] {
-                self.retire(command.side, Retirement::HemmedIn, events);
-                if let Some(ending) = defeat(&self.field, command.side) {
-                    return Stage::Over(ending);
-                }
-            }
-            command = command.next();
-        }
-        Stage::Over(Ending::Deadlock)
+impl Setbacks {
+    fn of(side: Colour, field: &Battlefield) -> Self {
+        Self { has_lost_ammunition: !field.has(side, Kind::Ammunition), is_in_retreat: field.is_in_retreat(side) }
     }
 }
 
-/// Rule 4.
-pub fn defeat(field: &Field, side: Colour) -> Option<Ending> {
-    if !field.has(side, Kind::General) {
-        return Some(Ending::GeneralTaken { by: !side });
+/// A position that was set up may be lost already, or leave the first player with no move.
+pub fn begin_battle(game: &mut Battle, events: &mut Vec<Event>) {
+    let Some(first) = game.to_move() else { return };
+    game.stage = match Colour::BOTH.map(|side| Ending::defeat_of(side, &game.field)) {
+        [Some(_), Some(_)] => Stage::Over(Ending::Deadlock),
+        [Some(ending), None] | [None, Some(ending)] => Stage::Over(ending),
+        [None, None] => {
+            for side in Colour::BOTH {
+                follow_up_losses(game, side, Setbacks::default(), events);
+            }
+            next_turn(game, first, events)
+        }
+    };
+}
+
+pub fn apply(game: &mut Battle, Legal { commander, made }: Legal, events: &mut Vec<Event>) {
+    let side = commander.side;
+    let enemy_before = Setbacks::of(!side, &game.field);
+    events.push(describe(game, commander, &made));
+    note_for_reports(game, commander, &made);
+    if game.field.covers_retreat(&made) {
+        game.retreat_moves[side] += 1;
     }
-    field.fighters(side).is_empty().then_some(Ending::Disarmed { by: !side })
+    game.lull = if made.hits.is_empty() { game.lull + 1 } else { 0 };
+    game.field.make(&made);
+
+    game.stage = if let Some(ending) = Ending::defeat_of(!side, &game.field) {
+        Stage::Over(ending)
+    } else if game.retreat_moves[side] >= RETREAT_MOVES_TO_DRAW {
+        Stage::Over(Ending::RetreatCovered)
+    } else if game.lull >= LONGEST_LULL {
+        Stage::Over(Ending::Lull)
+    } else {
+        follow_up_losses(game, !side, enemy_before, events);
+        next_turn(game, commander.next(), events)
+    };
+}
+
+/// The event of a move that is about to be made.
+fn describe(game: &Battle, commander: Commander, &Move { piece, from, direction, to, hits }: &Move) -> Event {
+    let unit = game.unit(piece, from);
+    let region = Region::of(piece.side, to);
+    if hits.is_empty() {
+        let heading = Heading::of(piece.side, from, to);
+        let in_lieu = commander.leads_infantry() && piece.kind.is_passive();
+        return Event::Marched { unit, from, to, miles: from.distance(to), heading, region, in_lieu };
+    }
+    let mut victims: Vec<_> =
+        game.field.pieces(hits).map(|(at, piece)| Victim { unit: game.unit(piece, at), at }).collect();
+    victims.sort_by_key(|victim| from.distance(victim.at));
+    let flight = SquareSet::line(from, direction, victims.last().map_or(0, |last| from.distance(last.at)));
+    let overhead = flight & game.field.occupied() != hits;
+    Event::Attacked { unit, from, to, region, victims, overhead }
+}
+
+/// Losses, who is who, and the highlights on the diagram, for a move that is about to be made.
+fn note_for_reports(game: &mut Battle, commander: Commander, made: &Move) {
+    // The diagram shows both moves of a side's round.
+    let follows_partner = game.last_to_move.is_some_and(|last| last.leads_infantry() && last.next() == commander);
+    if !follows_partner {
+        game.highlights.clear();
+    }
+    game.last_to_move = Some(commander);
+    for (at, Piece { side, kind }) in game.field.pieces(made.hits) {
+        game.losses[side][kind.index()] += 1;
+        game.origins.remove(at);
+        game.highlights.add(at, Highlight::Fell);
+    }
+    if let Some(origin) = game.origins.remove(made.from) {
+        game.origins.insert(made.to, origin);
+    }
+    game.highlights.add(made.from, Highlight::Left);
+    game.highlights.add(made.to, Highlight::Arrived);
+}
+
+/// Announces the side's new setbacks, and retires its infantry officer if he has nothing left to command.
+fn follow_up_losses(game: &mut Battle, side: Colour, before: Setbacks, events: &mut Vec<Event>) {
+    let now = Setbacks::of(side, &game.field);
+    if !before.has_lost_ammunition && game.field.is_paralysed(side) {
+        events.push(Event::Paralysed { side, pieces: game.field.idle(side).len() });
+    }
+    if game.variant == Variant::Double && !game.field.retired[side] {
+        if !game.field.has(side, Kind::Infantry) {
+            retire_officer(game, side, Retirement::NoInfantry, events);
+        } else if now.has_lost_ammunition {
+            retire_officer(game, side, Retirement::NoAmmunition, events);
+        }
+    }
+    if now.is_in_retreat && !before.is_in_retreat {
+        events.push(Event::RetreatBegan { side });
+    }
+}
+
+fn retire_officer(game: &mut Battle, side: Colour, why: Retirement, events: &mut Vec<Event>) {
+    game.field.retired[side] = true;
+    events.push(Event::OfficerRetired { side, why });
+}
+
+/// Goes once round the order of play, from `commander`, for somebody with a move.
+fn next_turn(game: &mut Battle, mut commander: Commander, events: &mut Vec<Event>) -> Stage {
+    for _ in game.variant.seats() {
+        if game.field.can_move(commander.pieces(&game.field)) {
+            return Stage::Turn(commander);
+        }
+        if !commander.leads_infantry() {
+            events.push(Event::PassedOver(commander));
+        } else if !game.field.retired[commander.side] {
+            retire_officer(game, commander.side, Retirement::HemmedIn, events);
+            if let Some(ending) = Ending::defeat_of(commander.side, &game.field) {
+                return Stage::Over(ending);
+            }
+        }
+        commander = commander.next();
+    }
+    Stage::Over(Ending::Deadlock)
 }

@@ -7,15 +7,16 @@ use nom::combinator::{opt, peek, value};
 use nom::multi::many1;
 use nom::sequence::{delimited, terminated};
 
-use super::field::Field;
+use super::battlefield::Battlefield;
+use super::figures::Figures;
 use super::piece::{Kind, Piece};
-use super::rota::Variant;
-use super::squares::Board;
-use super::{Battle, Stage};
+use super::position::{Battle, Stage};
+use super::square_set::BOARD;
+use super::turn_order::Variant;
 use crate::notation::lex::{self, Parsed, any_word, comma, end, expect, word};
 use crate::notation::{Header, InputError, Square};
 use crate::reason::{Reason, reason};
-use crate::rules::grid::Tracks;
+use crate::rules::grid::{Highlights, SquareMap};
 use crate::rules::seat::{ByColour, Colour};
 use crate::rules::{HeaderError, headers};
 
@@ -29,53 +30,59 @@ pub fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError>
     Ok(vec![Header::new("Variant", variant)])
 }
 
-pub fn set_up(given: &[Header]) -> Result<Battle, HeaderError> {
-    let (mut variant, mut first, mut placed) = (Variant::Single, Colour::White, Field::default());
+pub fn set_up(figures: Figures, given: &[Header]) -> Result<Battle, HeaderError> {
+    let mut variant = Variant::Single;
+    let mut first = Colour::White;
+    let mut field = Battlefield::empty(figures);
     headers::take_each(given, &["Place"], |Header { key, value }| {
         match key.as_str() {
             "Variant" => variant = read_variant(value)?,
             "First" => first = headers::colour(value)?,
             _ => {
                 let (side, groups) = headers::colour_and(value, groups)?;
-                place(&mut placed, side, &groups).map_err(|reason| InputError::of(value, reason))?;
+                place(&mut field, side, &groups).map_err(|reason| InputError::of(value, reason))?;
             }
         }
         Ok(())
     })?;
-    let field = match given.iter().rposition(|header| header.key == "Place") {
-        None => Field::opening(),
-        Some(index) => match Colour::BOTH.into_iter().find(|side| !placed.has(*side, Kind::General)) {
-            None => placed,
-            Some(side) => {
-                let fault = InputError::of(&given[index].value, reason!("battle.no_general", side));
-                return Err(HeaderError { index, fault });
-            }
-        },
-    };
-    let mut posts = Board::empty();
+    if let Some(index) = given.iter().rposition(|header| header.key == "Place") {
+        if let Some(side) = Colour::BOTH.into_iter().find(|side| !field.has(*side, Kind::General)) {
+            let error = InputError::of(&given[index].value, reason!("battle.no_general", side));
+            return Err(HeaderError { index, fault: error });
+        }
+    } else {
+        field = Battlefield::opening(figures);
+    }
+    let mut origins = SquareMap::new(BOARD);
     for square in field.occupied().iter() {
-        posts.set(square, Some(square));
+        origins.insert(square, square);
     }
     Ok(Battle {
         variant,
         field,
-        stage: Stage::Turn(variant.leader(first)),
+        stage: Stage::Turn(variant.first_commander(first)),
         lull: 0,
-        retreat: ByColour::default(),
-        posts,
+        retreat_moves: ByColour::default(),
+        origins,
         losses: ByColour::default(),
         last_to_move: None,
-        tracks: Tracks::default(),
+        highlights: Highlights::default(),
     })
 }
 
-fn place(field: &mut Field, side: Colour, groups: &[(Kind, Vec<Square>)]) -> Result<(), Reason> {
-    for (kind, at) in groups.iter().flat_map(|(kind, squares)| squares.iter().map(|at| (*kind, *at))) {
-        match field.piece(at) {
-            _ if !Board::holds(at) => return Err(reason!("battle.off_board", at)),
-            Some(_) => return Err(reason!("battle.two_on_a_square", at)),
-            None if kind.is_passive() && field.has(side, kind) => return Err(reason!("battle.only_one", at, kind)),
-            None => field.put(at, Piece { side, kind }),
+fn place(field: &mut Battlefield, side: Colour, groups: &[(Kind, Vec<Square>)]) -> Result<(), Reason> {
+    for &(kind, ref squares) in groups {
+        for &at in squares {
+            if !BOARD.contains(at) {
+                return Err(reason!("battle.off_board", at));
+            }
+            if field.occupied().contains(at) {
+                return Err(reason!("battle.two_on_a_square", at));
+            }
+            if kind.is_passive() && field.has(side, kind) {
+                return Err(reason!("battle.only_one", at, kind));
+            }
+            field.put(at, Piece { side, kind });
         }
     }
     Ok(())
@@ -91,8 +98,8 @@ fn read_variant(text: &str) -> Result<Variant, InputError> {
 
 /// `infantry c3 d3, general a1`
 fn groups(input: &str) -> Parsed<'_, Vec<(Kind, Vec<Square>)>> {
-    let heading = terminated(kind, opt(alt((value((), char(':')), any_word(&["on", "at"])))));
-    let group = (heading, expect(Square::list, || reason!("battle.which_squares")));
+    let label = terminated(kind, opt(alt((value((), char(':')), any_word(&["on", "at"])))));
+    let group = (label, expect(Square::list, || reason!("battle.which_squares")));
     let not_a_kind = || reason!("battle.not_a_kind");
     terminated(expect(many1(terminated(group, comma)), not_a_kind), expect(peek(end), not_a_kind)).parse(input)
 }

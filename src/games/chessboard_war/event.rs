@@ -1,13 +1,18 @@
 //! What happened and why, with the dice that decided it.
+//!
+//! Reports read an event without its position. What they need of the game's figures is in the fields
+//! that are not serialized.
 
 use serde::Serialize;
 
-use super::army::Strength;
-use super::combat::{Contest, Odds, SIX, Throws};
-use super::field::{SIZE, Soldier, as_seen_by, base};
+use super::army::StrengthByName;
+use super::battlefield::{Battlefield, Soldier};
+use super::figures::{Arm, KindName};
+use super::melee::{Contest, Odds, Throws};
+use super::regions::Region;
 use crate::dice::Die;
 use crate::notation::Square;
-use crate::rules::grid::Heading;
+use crate::rules::grid::{Board, Heading};
 use crate::rules::seat::Colour;
 use crate::rules::{Recorded, Trial};
 
@@ -16,26 +21,32 @@ use crate::rules::{Recorded, Trial};
 pub enum Event {
     Deployed {
         side: Colour,
-        strength: Strength,
+        strength: StrengthByName,
         array: Option<&'static str>,
-        general: Option<Soldier>,
+        general: Option<Man>,
     },
     Toss {
         face: u16,
         first: Colour,
     },
     Marched {
-        man: Soldier,
+        man: Man,
         from: Square,
         to: Square,
         heading: Heading,
-        ground: Ground,
-        extra: bool,
+        #[serde(rename = "ground")]
+        region: Region,
+        #[serde(rename = "extra")]
+        is_extra_move: bool,
+        #[serde(skip)]
+        board: Board,
     },
     Volley {
         side: Colour,
         arrows: Vec<Arrow>,
-        slain: Vec<Soldier>,
+        slain: Vec<Man>,
+        #[serde(skip)]
+        board: Board,
     },
     DefenderSlain(Fight),
     AttackerSlain(Fight),
@@ -45,21 +56,13 @@ pub enum Event {
         refuge: Square,
     },
     CapturedForWantOfRoom(Fight),
-    KingSlain {
-        man: Soldier,
-        at: Square,
-        face: u16,
-    },
-    ChallengerSlain {
-        man: Soldier,
-        at: Square,
-        face: u16,
-    },
+    KingSlain(Challenge),
+    ChallengerSlain(Challenge),
     GeneralLost {
         side: Colour,
     },
     Held {
-        man: Soldier,
+        man: Man,
     },
     Passed {
         side: Colour,
@@ -75,76 +78,113 @@ pub enum Event {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+/// A soldier as events describe him, with his kind written out.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Man {
+    pub side: Colour,
+    pub kind: KindName,
+    #[serde(rename = "general")]
+    pub is_general: bool,
+    #[serde(rename = "post")]
+    pub origin: Square,
+    #[serde(skip)]
+    pub arm: Arm,
+    #[serde(skip)]
+    pub worth: u32,
+}
+
+impl Man {
+    pub fn of(field: &Battlefield, soldier: Soldier) -> Self {
+        let Soldier { side, is_general, origin, .. } = soldier;
+        let troop = field.troop(soldier);
+        Self { side, kind: troop.name.clone(), is_general, origin, arm: troop.arm, worth: troop.worth }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Arrow {
     pub from: Square,
     pub to: Square,
-    pub archer: Soldier,
-    pub target: Soldier,
+    pub archer: Man,
+    pub target: Man,
     pub face: u16,
+    #[serde(skip)]
+    pub score_to_kill: u16,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+impl Arrow {
+    pub fn hits(&self) -> bool {
+        self.face >= self.score_to_kill
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Fight {
-    pub attacker: Soldier,
-    pub defender: Soldier,
+    pub attacker: Man,
+    pub defender: Man,
     pub from: Square,
     pub at: Square,
-    pub ground: Ground,
-    pub extra: bool,
+    #[serde(rename = "ground")]
+    pub region: Region,
+    #[serde(rename = "extra")]
+    pub is_extra_move: bool,
     pub contest: Contest,
     pub odds: Odds,
     #[serde(flatten)]
     pub throws: Throws,
+    #[serde(skip)]
+    pub board: Board,
 }
 
-/// A part of the field, as the side that acts there would name it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Ground {
-    Left,
-    Centre,
-    Right,
-    OwnGuard,
-    EnemyGuard,
-}
-
-impl Ground {
-    pub fn of(side: Colour, square: Square) -> Self {
-        const GUARD: u8 = 3;
-        match (as_seen_by(side, square).file - 1) / (SIZE / 3) {
-            _ if square.distance(base(!side)) <= GUARD => Self::EnemyGuard,
-            _ if square.distance(base(side)) <= GUARD => Self::OwnGuard,
-            0 => Self::Left,
-            1 => Self::Centre,
-            _ => Self::Right,
-        }
-    }
+/// An attempt on the King.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Challenge {
+    pub man: Man,
+    pub at: Square,
+    pub face: u16,
+    #[serde(skip)]
+    pub score_to_kill: u16,
+    #[serde(skip)]
+    pub board: Board,
 }
 
 impl Fight {
     /// The attacker tries to kill outright; if he fails, the defender tries to beat him.
     fn trials(&self, is_attacker_slain: bool) -> Vec<Trial> {
         let Odds { kills, is_slain, drives_back } = self.odds;
-        let trial = |man: Soldier, what, faces: [u16; 2], chances: u16, out_of: u16, won| {
-            let dice = faces.map(|face| Die { sides: 6, face }).to_vec();
-            Trial { side: man.side.name(), what, dice, chances: chances.into(), out_of: out_of.into(), won }
-        };
-        let Throws { attack, defence } = self.throws;
-        let attack = trial(self.attacker, "attack", attack, kills, kills + is_slain + drives_back, defence.is_none());
-        let defence = defence
-            .map(|faces| trial(self.defender, "defence", faces, is_slain, is_slain + drives_back, is_attacker_slain));
-        [attack].into_iter().chain(defence).collect()
+        let dice = |faces: [u16; 2]| faces.map(|face| Die { sides: 6, face }).to_vec();
+        let mut trials = vec![Trial {
+            side: self.attacker.side.name(),
+            what: "attack",
+            dice: dice(self.throws.attack),
+            chances: kills.into(),
+            out_of: (kills + is_slain + drives_back).into(),
+            won: self.throws.defence.is_none(),
+        }];
+        if let Some(faces) = self.throws.defence {
+            trials.push(Trial {
+                side: self.defender.side.name(),
+                what: "defence",
+                dice: dice(faces),
+                chances: is_slain.into(),
+                out_of: (is_slain + drives_back).into(),
+                won: is_attacker_slain,
+            });
+        }
+        trials
     }
 }
 
 impl Recorded for Event {
     fn trials(&self) -> Vec<Trial> {
-        let six = |man: &Soldier, what, face| Trial::of_die(man.side, what, Die { sides: 6, face }, SIX..=SIX);
+        let one_die =
+            |man: &Man, what, face, score: u16| Trial::of_die(man.side, what, Die { sides: 6, face }, score..=6);
         match self {
-            Self::Volley { arrows, .. } => arrows.iter().map(|arrow| six(&arrow.archer, "arrow", arrow.face)).collect(),
-            Self::KingSlain { man, face, .. } | Self::ChallengerSlain { man, face, .. } => {
-                vec![six(man, "challenge", *face)]
+            Self::Volley { arrows, .. } => {
+                arrows.iter().map(|arrow| one_die(&arrow.archer, "arrow", arrow.face, arrow.score_to_kill)).collect()
+            }
+            Self::KingSlain(challenge) | Self::ChallengerSlain(challenge) => {
+                vec![one_die(&challenge.man, "challenge", challenge.face, challenge.score_to_kill)]
             }
             Self::AttackerSlain(fight) => fight.trials(true),
             Self::DefenderSlain(fight) | Self::Retired { fight, .. } | Self::CapturedForWantOfRoom(fight) => {
@@ -155,20 +195,21 @@ impl Recorded for Event {
     }
 
     fn ruling(&self) -> Option<String> {
-        let man = |soldier: &Soldier, at: &Square| format!("{} {} on {at}", soldier.side, soldier.kind);
+        let who = |man: &Man, at: Square| format!("{} {} on {at}", man.side, man.kind);
         Some(match self {
             Self::Toss { first, .. } => format!("{first} moves first"),
+            Self::Volley { slain, .. } if slain.is_empty() => "nobody shot".to_owned(),
             Self::Volley { arrows, slain, .. } => {
-                let fallen = slain.iter().filter_map(|dead| arrows.iter().find(|arrow| arrow.target == *dead));
-                let fallen: Vec<_> = fallen.map(|arrow| man(&arrow.target, &arrow.to)).collect();
-                format!("{} shot", if fallen.is_empty() { "nobody".to_owned() } else { fallen.join(", ") })
+                let fatal = slain.iter().filter_map(|man| arrows.iter().find(|arrow| arrow.target == *man));
+                let fallen: Vec<_> = fatal.map(|arrow| who(&arrow.target, arrow.to)).collect();
+                format!("{} shot", fallen.join(", "))
             }
-            Self::DefenderSlain(fight) => format!("{} slain", man(&fight.defender, &fight.at)),
-            Self::AttackerSlain(fight) => format!("{} slain", man(&fight.attacker, &fight.from)),
-            Self::Retired { fight, refuge } => format!("{} retires to {refuge}", man(&fight.defender, &fight.at)),
-            Self::CapturedForWantOfRoom(fight) => format!("{} captured", man(&fight.defender, &fight.at)),
-            Self::KingSlain { man: challenger, at, .. } => format!("{} slays the King", man(challenger, at)),
-            Self::ChallengerSlain { man: challenger, at, .. } => format!("{} slain by the King", man(challenger, at)),
+            Self::DefenderSlain(fight) => format!("{} slain", who(&fight.defender, fight.at)),
+            Self::AttackerSlain(fight) => format!("{} slain", who(&fight.attacker, fight.from)),
+            Self::Retired { fight, refuge } => format!("{} retires to {refuge}", who(&fight.defender, fight.at)),
+            Self::CapturedForWantOfRoom(fight) => format!("{} captured", who(&fight.defender, fight.at)),
+            Self::KingSlain(Challenge { man, at, .. }) => format!("{} slays the King", who(man, *at)),
+            Self::ChallengerSlain(Challenge { man, at, .. }) => format!("{} slain by the King", who(man, *at)),
             Self::GeneralLost { side } => format!("{side} loses its General"),
             Self::Deployed { .. }
             | Self::Marched { .. }

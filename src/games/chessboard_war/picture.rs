@@ -1,28 +1,33 @@
 //! The position as a picture.
 
-use super::field::{DEPLOYMENT_DEPTH, Kind, SIZE, base};
-use super::{ChessboardWar, Stage};
+use super::figures::Arm;
+use super::position::{ChessboardWar, Stage};
+use super::regions::base;
 use crate::rules::grid::GridPicture;
 use crate::rules::picture::{Counter, Picture, Shape};
 use crate::rules::seat::Colour;
 
 pub fn draw(game: &ChessboardWar, viewer: Colour) -> Picture {
-    let ranks = if matches!(game.stage, Stage::Deploying { .. }) { DEPLOYMENT_DEPTH } else { SIZE };
-    let board = GridPicture { files: SIZE, ranks, viewer };
-    let mut men = Vec::new();
+    let board = game.field.board();
+    let is_deploying = matches!(game.stage, Stage::Deploying { .. });
+    let ranks_shown = if is_deploying { game.field.figures().deployment_depth } else { board.size };
+    let picture = GridPicture { board, ranks_shown, viewer };
+    let mut counters = Vec::new();
     for side in Colour::BOTH {
         for (square, soldier) in game.field.soldiers(side) {
-            let shape = match soldier.kind {
-                Kind::Horse => Shape::Disc,
-                Kind::Foot => Shape::Shield,
-                Kind::Archer => Shape::Wedge,
+            let troop = game.field.troop(soldier);
+            let shape = match troop.arm {
+                Arm::Horse => Shape::Disc,
+                Arm::Foot => Shape::Shield,
+                Arm::Archer => Shape::Wedge,
             };
-            let man = board.man(side, shape, soldier.kind.letter());
-            men.push((square, Counter { is_commander: soldier.general, ..man }));
+            let counter = picture.counter(side, shape, troop.letter);
+            counters.push((square, Counter { is_commander: soldier.is_general, ..counter }));
         }
-        if game.stage != (Stage::KingSlain { by: !side }) {
-            men.push((base(side), Counter { is_commander: true, ..board.man(side, Shape::Crown, 'K') }));
+        if game.has_king(side) {
+            let counter = picture.counter(side, Shape::Crown, 'K');
+            counters.push((base(board, side), Counter { is_commander: true, ..counter }));
         }
     }
-    board.draw(&men, &game.tracks)
+    picture.draw(&counters, &game.highlights)
 }

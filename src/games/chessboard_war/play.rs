@@ -1,209 +1,259 @@
 //! Carrying out a legal order, and passing the turn.
 
-use super::check::{Legal, Stride};
-use super::combat::{Blow, Contest, SIX};
-use super::event::{Arrow, Event, Fight, Ground};
-use super::field::{Soldier, base, in_contact};
-use super::order::Shot;
-use super::{ChessboardWar, Stage, Step};
+use super::army::Strength;
+use super::battlefield::Soldier;
+use super::event::{Arrow, Challenge, Event, Fight, Man};
+use super::melee::MeleeResult;
+use super::order::{Deployment, Legal, LegalMove, LegalShot};
+use super::position::{ChessboardWar, LONGEST_LULL, Phase, Stage};
+use super::regions::{Region, base, touches_enemy_king};
 use crate::dice::Dice;
 use crate::notation::Square;
-use crate::rules::grid::{Heading, Track};
+use crate::rules::grid::{Heading, Highlight};
 use crate::rules::seat::Colour;
 
 const TURNS_LOST_FOR_A_GENERAL: u8 = 4;
-/// This many turns in a row without a casualty draw the game.
-pub const LONGEST_LULL: u16 = 200;
 
-impl ChessboardWar {
-    pub(super) fn carry_out(&mut self, order: Legal, dice: &mut dyn Dice, events: &mut Vec<Event>) {
-        if matches!(self.stage, Stage::Turn { step: Step::VolleyOrMove, .. }) {
-            self.tracks.clear();
-        }
-        match order {
-            Legal::Deploy { side, muster, men } => {
-                men.soldiers(side).for_each(|(square, soldier)| self.field.put(square, soldier));
-                events.push(Event::Deployed {
-                    side,
-                    strength: men.soldiers(side).map(|(_, soldier)| soldier.kind).collect(),
-                    array: muster.array.map(|array| array.name()),
-                    general: muster.general.and_then(|square| men.soldier(square)),
-                });
-                if let Stage::Deploying { deployed } = &mut self.stage {
-                    deployed[side] = true;
-                    if deployed[!side] {
-                        self.join_battle(dice, events);
-                    }
+pub fn apply(game: &mut ChessboardWar, order: Legal, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+    if game.phase() == Some(Phase::VolleyOrMove) {
+        game.highlights.clear();
+    }
+    match order {
+        Legal::Deploy { side, deployment, soldiers } => {
+            deploy(game, side, &deployment, &soldiers, events);
+            if let Stage::Deploying { deployed } = &mut game.stage {
+                deployed[side] = true;
+                if deployed[!side] {
+                    begin_battle(game, dice, events);
                 }
             }
-            Legal::Move(stride) => self.advance(stride, dice, events),
-            Legal::Volley { side, shots } => self.loose(side, &shots, dice, events),
-            Legal::Hold(square, man) => {
-                self.tracks.mark(square, Track::Arrived);
-                events.push(Event::Held { man });
-                self.end_turn(events);
-            }
-            Legal::Pass(side) => {
-                events.push(Event::Passed { side });
-                self.end_turn(events);
-            }
+        }
+        Legal::Move(made) => match made.defender {
+            Some(defender) => attack(game, made, defender, dice, events),
+            None => march(game, made, dice, events),
+        },
+        Legal::Volley { side, shots } => volley(game, side, &shots, dice, events),
+        Legal::Hold(square, soldier) => {
+            game.highlights.add(square, Highlight::Arrived);
+            events.push(Event::Held { man: Man::of(&game.field, soldier) });
+            end_turn(game, events);
+        }
+        Legal::Pass(side) => {
+            events.push(Event::Passed { side });
+            end_turn(game, events);
         }
     }
+}
 
-    pub(super) fn join_battle(&mut self, dice: &mut dyn Dice, events: &mut Vec<Event>) {
-        let first = self.first.unwrap_or_else(|| {
-            let face = dice.roll(2);
-            let first = if face == 1 { Colour::White } else { Colour::Black };
-            events.push(Event::Toss { face, first });
-            first
+/// Tosses for the first move, unless that has been agreed.
+pub fn begin_battle(game: &mut ChessboardWar, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+    let first = game.first.unwrap_or_else(|| {
+        let face = dice.roll(2);
+        let first = if face == 1 { Colour::White } else { Colour::Black };
+        events.push(Event::Toss { face, first });
+        first
+    });
+    give_turn(game, first, events);
+}
+
+fn deploy(
+    game: &mut ChessboardWar,
+    side: Colour,
+    deployment: &Deployment,
+    soldiers: &[Soldier],
+    events: &mut Vec<Event>,
+) {
+    for soldier in soldiers {
+        game.field.put(soldier.origin, *soldier);
+    }
+    let strength: Strength = soldiers.iter().map(|soldier| soldier.kind).collect();
+    let general = soldiers.iter().find(|soldier| soldier.is_general);
+    events.push(Event::Deployed {
+        side,
+        strength: strength.by_name(game.field.figures()),
+        array: deployment.array.map(|array| array.name()),
+        general: general.map(|soldier| Man::of(&game.field, *soldier)),
+    });
+}
+
+fn volley(game: &mut ChessboardWar, side: Colour, shots: &[LegalShot], dice: &mut dyn Dice, events: &mut Vec<Event>) {
+    let mut arrows = Vec::with_capacity(shots.len());
+    for shot in shots {
+        game.highlights.add(shot.from, Highlight::Aimed(shot.to));
+        arrows.push(Arrow {
+            from: shot.from,
+            to: shot.to,
+            archer: Man::of(&game.field, shot.archer),
+            target: Man::of(&game.field, shot.target),
+            face: dice.roll(6),
+            score_to_kill: shot.bow.score_to_kill,
         });
-        self.give_turn(first, events);
     }
+    let mut slain = Vec::new();
+    // The loss of a General is told after the volley that caused it.
+    let mut aftermath = Vec::new();
+    for (shot, arrow) in shots.iter().zip(&arrows) {
+        if arrow.hits() && game.field.soldier(shot.to).is_some() {
+            slain.push(arrow.target.clone());
+            kill(game, shot.to, shot.target, &mut aftermath);
+        }
+    }
+    events.push(Event::Volley { side, arrows, slain, board: game.field.board() });
+    events.append(&mut aftermath);
+    if game.field.can_move(side) {
+        game.stage = Stage::Turn { side, phase: Phase::Move };
+    } else {
+        end_turn(game, events);
+    }
+}
 
-    fn loose(
-        &mut self,
-        side: Colour,
-        shots: &[(Shot, Soldier, Soldier)],
-        dice: &mut dyn Dice,
-        events: &mut Vec<Event>,
-    ) {
-        let arrow = |&(Shot { from, to }, archer, target)| Arrow { from, to, archer, target, face: dice.roll(6) };
-        let arrows: Vec<_> = shots.iter().map(arrow).collect();
-        arrows.iter().for_each(|arrow| self.tracks.mark(arrow.from, Track::Aimed(arrow.to)));
-        let mut slain = Vec::new();
-        let mut mourning = Vec::new();
-        for arrow in arrows.iter().filter(|arrow| arrow.face == SIX) {
-            if !slain.contains(&arrow.target) {
-                slain.push(arrow.target);
-                self.fall(arrow.to, arrow.target, &mut mourning);
+/// A move that meets no soldier.
+fn march(game: &mut ChessboardWar, made: LegalMove, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+    let LegalMove { soldier, from, to, .. } = made;
+    let board = game.field.board();
+    events.push(Event::Marched {
+        man: Man::of(&game.field, soldier),
+        from,
+        to,
+        heading: Heading::of(soldier.side, from, to),
+        region: Region::of(board, soldier.side, to),
+        is_extra_move: is_extra_move(game),
+        board,
+    });
+    relocate(game, soldier, from, to);
+    if touches_enemy_king(board, soldier.side, to) {
+        challenge_king(game, soldier, to, dice, events);
+    } else {
+        end_turn(game, events);
+    }
+}
+
+fn attack(game: &mut ChessboardWar, made: LegalMove, defender: Soldier, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+    let LegalMove { soldier: attacker, from, to, direction, .. } = made;
+    let board = game.field.board();
+    let attack = game.field.attack(attacker, defender);
+    let (result, throws) = attack.throw(dice);
+    let fight = Fight {
+        attacker: Man::of(&game.field, attacker),
+        defender: Man::of(&game.field, defender),
+        from,
+        at: to,
+        region: Region::of(board, attacker.side, to),
+        is_extra_move: is_extra_move(game),
+        contest: attack.contest,
+        odds: attack.odds(),
+        throws,
+        board,
+    };
+    match result {
+        MeleeResult::IsSlain => {
+            events.push(Event::AttackerSlain(fight));
+            kill(game, from, attacker, events);
+            game.highlights.add(from, Highlight::Aimed(to));
+            game.highlights.add(to, Highlight::Arrived);
+            offer_extra_move(game, to, defender, events);
+            return;
+        }
+        MeleeResult::Kills => {
+            events.push(Event::DefenderSlain(fight));
+            kill(game, to, defender, events);
+        }
+        MeleeResult::DrivesBack => {
+            if let Some(refuge) = game.field.refuge(defender, to, direction) {
+                events.push(Event::Retired { fight, refuge });
+                relocate(game, defender, to, refuge);
+            } else {
+                events.push(Event::CapturedForWantOfRoom(fight));
+                kill(game, to, defender, events);
             }
         }
-        events.push(Event::Volley { side, arrows, slain });
-        events.append(&mut mourning);
-        if self.field.can_move(side) {
-            self.stage = Stage::Turn { side, step: Step::Move };
-        } else {
-            self.end_turn(events);
-        }
     }
+    relocate(game, attacker, from, to);
+    if touches_enemy_king(board, attacker.side, to) {
+        challenge_king(game, attacker, to, dice, events);
+    } else if result == MeleeResult::Kills {
+        offer_extra_move(game, to, attacker, events);
+    } else {
+        end_turn(game, events);
+    }
+}
 
-    fn advance(&mut self, stride: Stride, dice: &mut dyn Dice, events: &mut Vec<Event>) {
-        let Stride { soldier, from, to, direction, defender } = stride;
-        let extra = matches!(self.stage, Stage::Turn { step: Step::ExtraMove(_), .. });
-        let ground = Ground::of(soldier.side, to);
-        let mut has_slain = false;
-        if let Some(defender) = defender {
-            let contest = Contest::between(soldier.kind, defender.kind);
-            let (blow, throws) = contest.fight(dice);
-            let fight = Fight {
-                attacker: soldier,
-                defender,
-                from,
-                at: to,
-                ground,
-                extra,
-                contest,
-                odds: contest.odds(),
-                throws,
-            };
-            match (blow, self.field.retirement(defender, to, direction)) {
-                (Blow::IsSlain, _) => {
-                    events.push(Event::AttackerSlain(fight));
-                    self.fall(from, soldier, events);
-                    self.tracks.mark(from, Track::Aimed(to));
-                    self.tracks.mark(to, Track::Arrived);
-                    return self.offer_extra_move(to, defender, events);
-                }
-                (Blow::Kills, _) => {
-                    events.push(Event::DefenderSlain(fight));
-                    self.fall(to, defender, events);
-                    has_slain = true;
-                }
-                (Blow::DrivesBack, Some(refuge)) => {
-                    events.push(Event::Retired { fight, refuge });
-                    self.shift(defender, to, refuge);
-                }
-                (Blow::DrivesBack, None) => {
-                    events.push(Event::CapturedForWantOfRoom(fight));
-                    self.fall(to, defender, events);
-                }
-            }
-        } else {
-            let heading = Heading::of(soldier.side, from, to);
-            events.push(Event::Marched { man: soldier, from, to, heading, ground, extra });
-        }
-        self.shift(soldier, from, to);
-        if in_contact(soldier.side, to) {
-            self.challenge(soldier, to, dice, events);
-        } else if has_slain {
-            self.offer_extra_move(to, soldier, events);
-        } else {
-            self.end_turn(events);
-        }
+fn challenge_king(
+    game: &mut ChessboardWar,
+    soldier: Soldier,
+    at: Square,
+    dice: &mut dyn Dice,
+    events: &mut Vec<Event>,
+) {
+    let board = game.field.board();
+    let score_to_kill = game.field.figures().score_to_slay_king;
+    let face = dice.roll(6);
+    let challenge = Challenge { man: Man::of(&game.field, soldier), at, face, score_to_kill, board };
+    if face >= score_to_kill {
+        events.push(Event::KingSlain(challenge));
+        game.highlights.add(base(board, !soldier.side), Highlight::Fell);
+        game.stage = Stage::KingSlain { by: soldier.side };
+    } else {
+        events.push(Event::ChallengerSlain(challenge));
+        kill(game, at, soldier, events);
+        end_turn(game, events);
     }
+}
 
-    fn challenge(&mut self, man: Soldier, at: Square, dice: &mut dyn Dice, events: &mut Vec<Event>) {
-        let face = dice.roll(6);
-        if face == SIX {
-            events.push(Event::KingSlain { man, at, face });
-            self.tracks.mark(base(!man.side), Track::Fell);
-            self.stage = Stage::KingSlain { by: man.side };
-        } else {
-            events.push(Event::ChallengerSlain { man, at, face });
-            self.fall(at, man, events);
-            self.end_turn(events);
-        }
-    }
+fn is_extra_move(game: &ChessboardWar) -> bool {
+    matches!(game.phase(), Some(Phase::ExtraMove(_)))
+}
 
-    fn shift(&mut self, soldier: Soldier, from: Square, to: Square) {
-        self.field.lift(from);
-        self.field.put(to, soldier);
-        self.tracks.mark(from, Track::Left);
-        self.tracks.mark(to, Track::Arrived);
-    }
+fn relocate(game: &mut ChessboardWar, soldier: Soldier, from: Square, to: Square) {
+    game.field.remove(from);
+    game.field.put(to, soldier);
+    game.highlights.add(from, Highlight::Left);
+    game.highlights.add(to, Highlight::Arrived);
+}
 
-    fn fall(&mut self, square: Square, soldier: Soldier, events: &mut Vec<Event>) {
-        self.field.lift(square);
-        self.tracks.mark(square, Track::Fell);
-        self.losses[soldier.side][soldier.kind] += 1;
-        self.blood_this_turn = true;
-        if soldier.general {
-            self.leaderless[soldier.side] = TURNS_LOST_FOR_A_GENERAL;
-            events.push(Event::GeneralLost { side: soldier.side });
-        }
+fn kill(game: &mut ChessboardWar, square: Square, soldier: Soldier, events: &mut Vec<Event>) {
+    game.field.remove(square);
+    game.highlights.add(square, Highlight::Fell);
+    game.losses[soldier.side][soldier.kind] += 1;
+    game.casualty_this_turn = true;
+    if soldier.is_general {
+        game.turns_to_lose[soldier.side] = TURNS_LOST_FOR_A_GENERAL;
+        events.push(Event::GeneralLost { side: soldier.side });
     }
+}
 
-    fn offer_extra_move(&mut self, square: Square, victor: Soldier, events: &mut Vec<Event>) {
-        let can_move = self.field.reach(victor, square).next().is_some();
-        match &mut self.stage {
-            Stage::Turn { step, .. } if can_move => *step = Step::ExtraMove(square),
-            _ => self.end_turn(events),
+fn offer_extra_move(game: &mut ChessboardWar, square: Square, victor: Soldier, events: &mut Vec<Event>) {
+    match game.stage {
+        Stage::Turn { side, .. } if game.field.has_move(victor, square) => {
+            game.stage = Stage::Turn { side, phase: Phase::ExtraMove(square) };
         }
+        _ => end_turn(game, events),
     }
+}
 
-    fn end_turn(&mut self, events: &mut Vec<Event>) {
-        if let Stage::Turn { side, .. } = self.stage {
-            self.lull = if std::mem::take(&mut self.blood_this_turn) { 0 } else { self.lull + 1 };
-            self.give_turn(!side, events);
-        }
+fn end_turn(game: &mut ChessboardWar, events: &mut Vec<Event>) {
+    if let Stage::Turn { side, .. } = game.stage {
+        game.lull = if game.casualty_this_turn { 0 } else { game.lull + 1 };
+        game.casualty_this_turn = false;
+        give_turn(game, !side, events);
     }
+}
 
-    /// To `side` if it can use it. A turn that is lost or passed over still counts towards the lull.
-    fn give_turn(&mut self, mut side: Colour, events: &mut Vec<Event>) {
-        let can_act = |game: &Self, side| game.field.can_move(side) || game.field.can_shoot(side);
-        while self.lull < LONGEST_LULL {
-            if self.leaderless[side] > 0 {
-                self.leaderless[side] -= 1;
-                events.push(Event::TurnLost { side, left: self.leaderless[side] });
-            } else if can_act(self, side) {
-                self.stage = Stage::Turn { side, step: Step::VolleyOrMove };
-                return;
-            } else if can_act(self, !side) {
-                events.push(Event::PassedOver { side });
-            }
-            self.lull += 1;
-            side = !side;
+/// To `side` if it can use it. A turn that is lost or passed over still counts towards the lull.
+fn give_turn(game: &mut ChessboardWar, mut side: Colour, events: &mut Vec<Event>) {
+    let can_act = |side| game.field.can_move(side) || game.field.can_shoot(side);
+    while game.lull < LONGEST_LULL {
+        if game.turns_to_lose[side] > 0 {
+            game.turns_to_lose[side] -= 1;
+            events.push(Event::TurnLost { side, left: game.turns_to_lose[side] });
+        } else if can_act(side) {
+            game.stage = Stage::Turn { side, phase: Phase::VolleyOrMove };
+            return;
+        } else if can_act(!side) {
+            events.push(Event::PassedOver { side });
         }
-        self.stage = Stage::Drawn;
+        game.lull += 1;
+        side = !side;
     }
+    game.stage = Stage::Drawn;
 }

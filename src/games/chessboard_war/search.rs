@@ -1,146 +1,170 @@
-//! The built-in opponent: expectimax over the likeliest moves, with every fight and challenge weighed
+//! The bot's look-ahead: expectimax over the most promising moves, with every fight and challenge weighed
 //! at its exact odds. Arrows are not followed one by one; a man within bowshot is just worth less.
 
 use std::cmp::Reverse;
 
-use super::check::{Legal, Stride};
-use super::combat::{Contest, SIX};
-use super::field::{Kind, Soldier, in_contact};
-use super::order::Order;
-use super::player::{self, Routes, TURN};
-use super::{ChessboardWar, Stage, Step};
+use super::battlefield::{Battlefield, Soldier};
+use super::melee::ALL_THROWS;
+use super::order::{Legal, LegalMove, Order};
+use super::position::{ChessboardWar, Phase, Stage};
+use super::regions::touches_enemy_king;
+use super::routes::{Routes, RoutesByKind, TURN_COST};
+use super::{bot, legal_orders, play};
 use crate::dice::{Dice, TableDice};
 use crate::notation::Square;
-use crate::rules::grid::Direction;
-use crate::rules::search::{Effort, Work, deepen};
+use crate::rules::search::{Budget, Effort, iterative_deepening};
 use crate::rules::seat::{ByColour, Colour};
 
 /// Values are in hundredths of a knight.
 const VICTORY: i32 = 3_000;
+/// Added to a General's own worth.
+const WORTH_OF_COMMAND: i32 = 200;
 /// For each unit of a route's cost, to the man who is nearest the enemy King and to the next.
-const PRESSURE: [i32; 2] = [3, 1];
+const LEADER_WEIGHT: i32 = 3;
+const FOLLOWER_WEIGHT: i32 = 1;
 /// A route that costs more is as good as none.
-const FURTHEST: u32 = 25 * TURN;
+const MAX_ROUTE_COST: u32 = 25 * TURN_COST;
 /// How many orders are tried now, and how many at each later step.
-const CHOICES: usize = 12;
-const REPLIES: usize = 4;
-/// The chances of an order's outcomes add up to this.
-const CERTAIN: i32 = 6 * 1_296;
+const FIRST_ORDERS: usize = 12;
+const LATER_ORDERS: usize = 4;
+/// The chances of an order's outcomes add up to this: a fight's four dice, and a challenge's one.
+const CERTAIN: i32 = 6 * ALL_THROWS as i32;
 /// An outcome as unlikely as this is valued as it stands.
-const REMOTE: i32 = CERTAIN / 40;
+const UNLIKELY: i32 = CERTAIN / 40;
 
-pub fn search(game: &ChessboardWar, side: Colour, effort: Effort, whim: &mut dyn Dice) -> Option<Order> {
-    match game.stage {
-        Stage::Turn { step, .. } if step != Step::VolleyOrMove || !game.field.can_shoot(side) => {}
-        _ => return player::advise(game, side, whim),
+pub fn choose(game: &ChessboardWar, side: Colour, effort: Effort, random: &mut dyn Dice) -> Option<Order> {
+    let is_choice_of_move = match game.phase() {
+        None => false,
+        Some(Phase::VolleyOrMove) => !game.field.can_shoot(side),
+        Some(Phase::Move | Phase::ExtraMove(_)) => true,
+    };
+    if !is_choice_of_move {
+        return bot::choose(game, side, random);
     }
-    let routes = ByColour::new(|side| [Kind::Horse, Kind::Foot].map(|kind| Routes::new(&game.field, side, kind)));
-    let mut survey = Survey { side, routes, start: 0 };
-    survey.start = survey.standing(game);
+    let search = Search::new(game, side);
     // The longer nothing falls, the more it just presses on, for a lull ends in a draw.
     let impatience = 1 + i32::from(game.lull) / 4;
-    let bias = |order: &Legal| impatience * survey.promise(order) / 16;
-    let orders = survey.likeliest(game, side, CHOICES).into_iter();
-    let orders = orders.map(|order| (bias(&order) + i32::from(whim.roll(6)), order)).map(|(bias, order)| (order, bias));
-    let work = Work(effort.of(300, 3_000));
-    Some(match deepen(orders.collect(), work, |order, depth, _, work| survey.expected(game, order, depth, work))? {
-        Legal::Move(Stride { from, to, .. }) => Order::Move { from, to, attack: game.field.holder(to).is_some() },
-        _ => Order::Hold,
-    })
+    let mut candidates = Vec::new();
+    for order in search.promising_orders(game, side, FIRST_ORDERS) {
+        let bias = impatience * search.estimate(&order) / 16 + i32::from(random.roll(6));
+        candidates.push((order, bias));
+    }
+    let budget = Budget(effort.of(300, 3_000));
+    let best = iterative_deepening(candidates, budget, |order, depth, _, budget| {
+        search.expected_value(game, order, depth, budget)
+    })?;
+    Some(Order::from(&best))
 }
 
-/// The field as it is before the search. Routes are dear to find, and a few moves change them little.
-struct Survey<'a> {
+struct Search<'a> {
     side: Colour,
-    /// For horse, and for men on foot.
-    routes: ByColour<[Routes<'a>; 2]>,
+    /// As it is before the search.
+    field: &'a Battlefield,
+    /// Found once, since that is slow and a few moves change them little.
+    routes: ByColour<RoutesByKind<'a>>,
     /// Values are gains on this, so that a victory is worth as much to the stronger side.
-    start: i32,
+    starting_value: i32,
 }
 
-impl Survey<'_> {
-    fn expected(&self, game: &ChessboardWar, order: &Legal, depth: u8, work: &mut Work) -> Option<i32> {
+impl<'a> Search<'a> {
+    fn new(game: &'a ChessboardWar, side: Colour) -> Self {
+        let field = &game.field;
+        let routes = ByColour::new(|side| RoutesByKind::new(field, side));
+        let mut search = Self { side, field, routes, starting_value: 0 };
+        search.starting_value = search.static_value(game);
+        search
+    }
+
+    /// `None` if the budget runs out.
+    fn expected_value(&self, game: &ChessboardWar, order: &Legal, depth: u8, budget: &mut Budget) -> Option<i32> {
         let mut sum = 0;
-        for (chance, faces) in outcomes(order) {
-            work.spend()?;
+        for (chance, faces) in outcomes(self.field, order) {
+            budget.spend()?;
             let mut after = game.clone();
-            after.carry_out(order.clone(), &mut TableDice::new(&faces), &mut Vec::new());
-            sum += chance * self.value(&after, if chance > REMOTE { depth } else { 0 }, work)?;
+            play::apply(&mut after, order.clone(), &mut TableDice::new(&faces), &mut Vec::new());
+            let depth = if chance > UNLIKELY { depth } else { 0 };
+            sum += chance * self.value(&after, depth, budget)?;
         }
         Some(sum / CERTAIN)
     }
 
-    fn value(&self, game: &ChessboardWar, depth: u8, work: &mut Work) -> Option<i32> {
-        let standing = self.standing(game);
-        let Some(acting) = game.acting().filter(|_| depth > 0) else { return Some(standing) };
-        let sign = self.sign(acting);
+    fn value(&self, game: &ChessboardWar, depth: u8, budget: &mut Budget) -> Option<i32> {
+        let now = self.static_value(game);
+        let Some(mover) = game.side_to_act().filter(|_| depth > 0) else { return Some(now) };
+        let sign = self.sign(mover);
         let mut best = None;
-        for order in self.likeliest(game, acting, REPLIES) {
-            best = best.max(Some(sign * self.expected(game, &order, depth - 1, work)?));
+        for order in self.promising_orders(game, mover, LATER_ORDERS) {
+            best = best.max(Some(sign * self.expected_value(game, &order, depth - 1, budget)?));
         }
         // What comes later counts for less, or it would put off for ever what it could as well do next turn.
-        Some(best.map_or(standing, |best| standing + (sign * best - standing) * 7 / 8))
+        Some(best.map_or(now, |best| now + (sign * best - now) * 7 / 8))
     }
 
-    fn standing(&self, game: &ChessboardWar) -> i32 {
+    fn static_value(&self, game: &ChessboardWar) -> i32 {
         if let Stage::KingSlain { by } = game.stage {
             return self.sign(by) * VICTORY;
         }
-        let army = |side: Colour| {
-            let (mut men, mut nearest) = (0, [FURTHEST; 2]);
-            for (square, soldier) in game.field.soldiers(side) {
-                men += self.worth_at(soldier, square);
-                let cost = self.route(soldier).onward(square);
-                nearest = [nearest[0].min(cost), nearest[1].min(cost.max(nearest[0]))];
-            }
-            men - PRESSURE[0] * nearest[0] as i32 - PRESSURE[1] * nearest[1] as i32
-        };
-        army(self.side) - army(!self.side) - self.start
+        self.army_value(game, self.side) - self.army_value(game, !self.side) - self.starting_value
     }
 
-    /// The most promising moves, and the chance to decline an extra one.
-    fn likeliest(&self, game: &ChessboardWar, side: Colour, most: usize) -> Vec<Legal> {
-        let extra = match game.stage {
-            Stage::Turn { step: Step::ExtraMove(square), .. } => game.field.soldier(square).map(|man| (square, man)),
-            _ => None,
-        };
-        let mut orders = Vec::new();
-        for (from, soldier) in extra.map_or_else(|| game.field.soldiers(side).collect(), |man| vec![man]) {
-            orders.extend(Direction::ALL.into_iter().filter_map(|direction| {
-                let to = game.field.stride(soldier, from, direction)?;
-                Some(Legal::Move(Stride { soldier, from, to, direction, defender: game.field.soldier(to) }))
-            }));
+    /// What its men are worth, less for the way that its two foremost have still to go.
+    fn army_value(&self, game: &ChessboardWar, side: Colour) -> i32 {
+        let mut worth = 0;
+        let mut leader = MAX_ROUTE_COST;
+        let mut follower = MAX_ROUTE_COST;
+        for (square, soldier) in game.field.soldiers(side) {
+            worth += self.worth_at(soldier, square);
+            let cost = self.routes(soldier).cost_from(square);
+            follower = follower.min(cost.max(leader));
+            leader = leader.min(cost);
         }
-        orders.sort_by_cached_key(|order| Reverse(self.promise(order)));
-        orders.truncate(most);
-        orders.extend(extra.map(|(square, man)| Legal::Hold(square, man)));
+        worth - LEADER_WEIGHT * leader as i32 - FOLLOWER_WEIGHT * follower as i32
+    }
+
+    /// The best moves by [`Search::estimate`], and the chance to decline an extra one.
+    fn promising_orders(&self, game: &ChessboardWar, side: Colour, most: usize) -> Vec<Legal> {
+        let mut moves = legal_orders::moves(game, side);
+        moves.sort_by_cached_key(|made| Reverse(self.estimate_move(made)));
+        let mut orders: Vec<_> = moves.into_iter().take(most).map(Legal::Move).collect();
+        if let Some(Phase::ExtraMove(square)) = game.phase()
+            && let Some(soldier) = game.field.soldier(square)
+        {
+            orders.push(Legal::Hold(square, soldier));
+        }
         orders
     }
 
-    /// A rough guess, from how near it brings a challenge and whom it may kill.
-    fn promise(&self, order: &Legal) -> i32 {
-        let nearness = |cost: u32| -PRESSURE[0] * cost as i32;
-        match *order {
-            Legal::Move(Stride { soldier, to, defender, .. }) => {
-                let prize = defender.map_or(0, |defender| {
-                    let odds = Contest::between(soldier.kind, defender.kind).odds();
-                    let danger = FURTHEST.saturating_sub(2 * self.route(defender).onward(to));
-                    (worth(defender) - nearness(danger)) * i32::from(odds.kills) / 1_296
-                });
-                prize + nearness(self.route(soldier).by_way_of(to))
-            }
-            Legal::Hold(square, man) => nearness(self.route(man).onward(square) + 2 * TURN),
+    /// A rough guess at an order's value, with no looking ahead.
+    fn estimate(&self, order: &Legal) -> i32 {
+        match order {
+            Legal::Move(made) => self.estimate_move(made),
+            Legal::Hold(square, soldier) => -weighted(self.routes(*soldier).cost_from(*square) + 2 * TURN_COST),
             _ => 0,
         }
     }
 
-    /// Each archer who can reach him kills one time in six.
-    fn worth_at(&self, soldier: Soldier, square: Square) -> i32 {
-        (0..self.route(soldier).bows(square)).fold(worth(soldier), |worth, _| worth * 5 / 6)
+    /// From how near it brings a challenge, and whom it may kill.
+    fn estimate_move(&self, &LegalMove { soldier, to, defender, .. }: &LegalMove) -> i32 {
+        let prize = defender.map_or(0, |defender| {
+            let odds = self.field.attack(soldier, defender).odds();
+            let danger = MAX_ROUTE_COST.saturating_sub(2 * self.routes(defender).cost_from(to));
+            (self.worth(defender) + weighted(danger)) * i32::from(odds.kills) / i32::from(ALL_THROWS)
+        });
+        prize - weighted(self.routes(soldier).cost_through(to))
     }
 
-    fn route(&self, soldier: Soldier) -> &Routes<'_> {
-        &self.routes[soldier.side][usize::from(soldier.kind != Kind::Horse)]
+    /// Each archer who can reach him is reckoned to kill one time in six.
+    fn worth_at(&self, soldier: Soldier, square: Square) -> i32 {
+        (0..self.routes(soldier).archers_covering(square)).fold(self.worth(soldier), |worth, _| worth * 5 / 6)
+    }
+
+    fn worth(&self, soldier: Soldier) -> i32 {
+        let worth = self.field.troop(soldier).worth_to_bot;
+        if soldier.is_general { worth + WORTH_OF_COMMAND } else { worth }
+    }
+
+    fn routes(&self, soldier: Soldier) -> &Routes<'a> {
+        &self.routes[soldier.side][soldier.kind]
     }
 
     fn sign(&self, side: Colour) -> i32 {
@@ -148,31 +172,29 @@ impl Survey<'_> {
     }
 }
 
-fn worth(soldier: Soldier) -> i32 {
-    let man = match soldier.kind {
-        Kind::Horse => 100,
-        Kind::Archer => 70,
-        Kind::Foot => 50,
-    };
-    man + if soldier.general { 200 } else { 0 }
+/// A route's cost on the scale of values.
+fn weighted(cost: u32) -> i32 {
+    LEADER_WEIGHT * cost as i32
 }
 
 /// Each way that an order can fall out: its chance, and faces that bring it about.
-fn outcomes(order: &Legal) -> Vec<(i32, Vec<u16>)> {
-    let Legal::Move(Stride { soldier, to, defender, .. }) = *order else { return vec![(CERTAIN, Vec::new())] };
-    let fights = match defender.map(|defender| Contest::between(soldier.kind, defender.kind).odds()) {
+fn outcomes(field: &Battlefield, order: &Legal) -> Vec<(i32, Vec<u16>)> {
+    let Legal::Move(LegalMove { soldier, to, defender, .. }) = *order else { return vec![(CERTAIN, Vec::new())] };
+    let fights = match defender.map(|defender| field.attack(soldier, defender).odds()) {
         Some(odds) => vec![
-            (odds.kills, vec![SIX, SIX], true),
-            (odds.is_slain, vec![1, 1, SIX, SIX], false),
+            (odds.kills, vec![6, 6], true),
+            (odds.is_slain, vec![1, 1, 6, 6], false),
             (odds.drives_back, vec![1, 1, 1, 1], true),
         ],
-        None => vec![(1_296, Vec::new(), true)],
+        None => vec![(ALL_THROWS, Vec::new(), true)],
     };
+    let losing_faces = i32::from(field.figures().score_to_slay_king) - 1;
     let mut outcomes = Vec::new();
     for (chance, faces, arrives) in fights {
         let chance = i32::from(chance);
-        if arrives && in_contact(soldier.side, to) {
-            outcomes.extend([(chance, [&faces[..], &[SIX]].concat()), (5 * chance, [&faces[..], &[1]].concat())]);
+        if arrives && touches_enemy_king(field.board(), soldier.side, to) {
+            outcomes.push(((6 - losing_faces) * chance, [&faces[..], &[6]].concat()));
+            outcomes.push((losing_faces * chance, [&faces[..], &[1]].concat()));
         } else {
             outcomes.push((6 * chance, faces));
         }
@@ -188,7 +210,7 @@ mod tests {
 
     fn choice(white: &str, black: &str) -> String {
         let file = format!("Rules: chessboard-war\nFirst: white\nPlace: white {white}\nPlace: black {black}\n");
-        play(&file).state.think(Seat(0), Level::Hard, &mut Luck::new("search").0).unwrap()
+        play(&file).state.judged().unwrap().think(Seat(0), Level::Hard, &mut Luck::new("search").0).unwrap()
     }
 
     #[test]

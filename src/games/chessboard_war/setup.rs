@@ -1,102 +1,92 @@
 //! The terms of a game, and the position that it starts from.
 
+use std::sync::Arc;
+
 use nom::Parser;
 use nom::branch::alt;
-use nom::combinator::{opt, value};
+use nom::character::complete::one_of;
+use nom::combinator::{map_opt, opt, value};
 use nom::multi::many1;
 use nom::sequence::{preceded, terminated};
 
-use super::army::{Muster, Strength};
-use super::field::{Board, Field, Soldier};
-use super::{ChessboardWar, Stage, order};
+use super::army::Strength;
+use super::battlefield::Battlefield;
+use super::deployment::place;
+use super::figures::Figures;
+use super::position::{ChessboardWar, Stage};
+use super::reader;
 use crate::notation::lex::{self, Parsed, comma, expect, word};
 use crate::notation::{Header, InputError};
-use crate::reason::{Reason, reason};
-use crate::rules::grid::Tracks;
-use crate::rules::seat::{ByColour, Colour};
+use crate::reason::reason;
+use crate::rules::grid::Highlights;
+use crate::rules::seat::ByColour;
 use crate::rules::{HeaderError, headers};
 
-pub fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
-    if options.is_empty() && given.iter().any(|header| header.key == "Army") {
+pub fn terms(figures: &Figures, options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
+    if options.is_empty() && headers::has(given, "Army") {
         return Ok(Vec::new());
     }
-    let army = if options.is_empty() { Strength::FULL } else { read_army(options)? };
-    Ok(vec![Header::new("Army", army)])
+    let army = if options.is_empty() { Strength::full(figures) } else { read_army(figures, options)? };
+    let counts: Vec<_> = figures.kinds().map(|kind| format!("{} {}", army[kind], figures[kind].plural)).collect();
+    Ok(vec![Header::new("Army", counts.join(", "))])
 }
 
-pub fn set_up(headers: &[Header]) -> Result<ChessboardWar, HeaderError> {
+pub fn set_up(figures: &Arc<Figures>, given: &[Header]) -> Result<ChessboardWar, HeaderError> {
     let mut game = ChessboardWar {
-        field: Field::empty(),
-        army: Strength::FULL,
+        field: Battlefield::empty(figures),
+        army: Strength::full(figures),
         first: None,
         stage: Stage::Deploying { deployed: ByColour::default() },
-        leaderless: ByColour::default(),
+        turns_to_lose: ByColour::default(),
         lull: 0,
-        blood_this_turn: false,
+        casualty_this_turn: false,
         losses: ByColour::default(),
-        tracks: Tracks::default(),
+        highlights: Highlights::default(),
     };
-    headers::take_each(headers, &["Place"], |header| take_header(&mut game, header))?;
+    headers::take_each(given, &["Place"], |header| apply_header(&mut game, header))?;
     Ok(game)
 }
 
-fn take_header(game: &mut ChessboardWar, Header { key, value }: &Header) -> Result<(), InputError> {
+fn apply_header(game: &mut ChessboardWar, Header { key, value }: &Header) -> Result<(), InputError> {
     match key.as_str() {
-        "Army" => game.army = read_army(value)?,
+        "Army" => game.army = read_army(game.field.figures(), value)?,
         "First" => game.first = Some(headers::colour(value)?),
         _ => {
-            let men = expect(order::muster, || reason!("chessboard-war.not_a_kind"));
-            let (side, muster) = headers::colour_and(value, men)?;
-            place(&mut game.field, side, &muster).map_err(|reason| InputError::of(value, reason))?;
+            let groups = expect(reader::groups, || reason!("chessboard-war.not_a_kind"));
+            let (side, deployment) = headers::colour_and(value, groups)?;
+            place(&mut game.field, side, &deployment).map_err(|reason| InputError::of(value, reason))?;
             game.stage = Stage::Placed;
         }
     }
     Ok(())
 }
 
-/// Puts men on empty squares, anywhere on the board.
-pub fn place(field: &mut Field, side: Colour, muster: &Muster) -> Result<(), Reason> {
-    for (kind, post) in muster.men(side) {
-        match field.holder(post) {
-            _ if !Board::holds(post) => return Err(reason!("chessboard-war.off_board", at = post)),
-            Some(_) if field.soldier(post).is_none() => return Err(reason!("chessboard-war.kings_square", at = post)),
-            Some(_) => return Err(reason!("chessboard-war.two_on_a_square", at = post)),
-            None => field.put(post, Soldier { side, kind, general: false, post }),
-        }
+fn read_army(figures: &Figures, text: &str) -> Result<Strength, InputError> {
+    let reading = lex::read(text, preceded(opt(word("with")), |input| army(figures, input)));
+    let army = reading.required(text, || reason!("chessboard-war.which_army"))?;
+    if let Some(kind) = army.excess_over(Strength::full(figures), figures) {
+        let troop = &figures[kind];
+        let reason = reason!("chessboard-war.army_too_big", kind = troop.name, most = troop.in_full_army);
+        return Err(InputError::of(text, reason));
     }
-    if let Some(at) = muster.general {
-        if field.soldiers(side).any(|(_, soldier)| soldier.general) {
-            return Err(reason!("chessboard-war.one_general", at));
-        }
-        let soldier = field.soldier(at).filter(|soldier| soldier.side == side);
-        let soldier = soldier.ok_or_else(|| reason!("chessboard-war.general_not_placed", at))?;
-        field.put(at, Soldier { general: true, ..soldier });
+    if army == Strength::default() {
+        return Err(InputError::of(text, reason!("chessboard-war.no_soldiers")));
     }
-    Ok(())
-}
-
-fn read_army(text: &str) -> Result<Strength, InputError> {
-    let army = lex::read(text, preceded(opt(word("with")), army));
-    let army = army.required(text, || reason!("chessboard-war.which_army"))?;
-    match army.excess_over(Strength::FULL) {
-        Some(kind) => {
-            Err(InputError::of(text, reason!("chessboard-war.army_too_big", kind, most = Strength::FULL[kind])))
-        }
-        None if army == Strength::default() => Err(InputError::of(text, reason!("chessboard-war.no_soldiers"))),
-        None => Ok(army),
-    }
+    Ok(army)
 }
 
 /// `skirmish`, `full army`, or `army 6 horse, 4 foot, 2 archers`
-fn army(input: &str) -> Parsed<'_, Strength> {
-    let counted = many1(preceded(comma, (lex::number, order::kind))).map(|arms| {
+fn army<'a>(figures: &Figures, input: &'a str) -> Parsed<'a, Strength> {
+    let kind = map_opt(reader::kind, |name| figures.kind_named(&name));
+    let counted = many1(preceded(comma, (lex::number, kind))).map(|counts| {
         let mut army = Strength::default();
-        for (count, kind) in arms {
+        for (count, kind) in counts {
             army[kind] = army[kind].saturating_add(count.try_into().unwrap_or(u16::MAX));
         }
         army
     });
-    let size = alt((value(Strength::FULL, word("full")), value(Strength::SKIRMISH, word("skirmish")), counted));
-    let label = (word("army"), opt(nom::character::complete::one_of("=:")));
-    preceded(opt(label), terminated(size, opt(word("army")))).parse(input)
+    let full = value(Strength::full(figures), word("full"));
+    let skirmish = value(Strength::skirmish(figures), word("skirmish"));
+    let label = (word("army"), opt(one_of("=:")));
+    preceded(opt(label), terminated(alt((full, skirmish, counted)), opt(word("army")))).parse(input)
 }

@@ -1,13 +1,21 @@
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use serde_json::json;
 
-use super::army::{Array, Muster, Strength};
-use super::combat::{Contest, Odds};
-use super::field::{Kind, SIZE};
-use super::order::Shot;
+use super::army::Strength;
+use super::arrays::Array;
+use super::battlefield::{Battlefield, Soldier};
+use super::figures::{Bow, HORSE, Kind, Troop};
+use super::melee::{Attack, Contest, Odds};
+use super::order::{Deployment, Shot};
+use super::regions::base;
 use super::*;
-use crate::dice::{Dice, TableDice};
+use crate::dice::TableDice;
+use crate::notation::Square;
+use crate::rules::grid::Board;
+use crate::rules::search::Effort;
+use crate::rules::{Advisor, Recorded, Reporter};
 use crate::tests::{Luck, assert_refused, fields, play, refusal};
 
 const RULES: &str = "Rules: chessboard-war\n";
@@ -24,17 +32,45 @@ fn position(headers: &[(&str, &str)]) -> ChessboardWar {
 }
 
 fn order(text: &str) -> Order {
-    Order::read(text).required(text, || panic!("{text} is prose")).unwrap()
+    ChessboardWar::read(text).required(text, || panic!("{text} is prose")).unwrap()
 }
 
 fn squares() -> impl Iterator<Item = Square> + Clone {
-    (1..=SIZE).flat_map(|file| (1..=SIZE).map(move |rank| Square::new(file, rank)))
+    board().squares()
+}
+
+fn board() -> Board {
+    Figures::standard().board
+}
+
+fn troops() -> &'static [Troop] {
+    &Figures::standard().troops
+}
+
+/// Gives the events.
+fn apply_order(game: &mut ChessboardWar, seat: Seat, order: &Order, dice: &mut dyn Dice) -> Vec<Event> {
+    let mut events = Vec::new();
+    game.apply(game.check(seat, order).unwrap(), dice, &mut events);
+    events
+}
+
+/// Packed round Black's base, so that every rule is in play.
+fn crowded_position(luck: &mut Luck) -> ChessboardWar {
+    let mut men = [String::from("white"), String::from("black")];
+    for square in squares().filter(|square| square.rank > 12 && square.file < 12 && square.to_string() != "i18") {
+        if luck.below(3) > 0 {
+            men[luck.below(2)] += &format!(" {} {square}", luck.pick(troops()).name);
+        }
+    }
+    position(&[("Place", &men[0]), ("Place", &men[1])])
 }
 
 #[test]
 fn all_1296_throws_give_the_odds_table_for_every_pair_of_kinds() {
-    for (attacker, defender) in Kind::ALL.into_iter().flat_map(|one| Kind::ALL.map(|other| (one, other))) {
-        let from = if attacker == Kind::Horse { "e4" } else { "e5" };
+    for (one, other) in troops().iter().flat_map(|one| troops().iter().map(move |other| (one, other))) {
+        let attacker = &one.name;
+        let defender = &other.name;
+        let from = if attacker == "horse" { "e4" } else { "e5" };
         let start =
             position(&[("Place", &format!("white {attacker} {from}")), ("Place", &format!("black {defender} e6"))]);
         let attack = start.check(Seat(0), &order(&format!("{from}xe6"))).unwrap();
@@ -50,10 +86,9 @@ fn all_1296_throws_give_the_odds_table_for_every_pair_of_kinds() {
                 ref other => panic!("{other:?}"),
             }
         }
-        let expected =
-            if attacker == Kind::Horse && defender != Kind::Horse { (1188, 101, 7) } else { (396, 505, 395) };
+        let expected = if attacker == "horse" && defender != "horse" { (1188, 101, 7) } else { (396, 505, 395) };
         assert_eq!((counted.kills, counted.is_slain, counted.drives_back), expected, "{attacker} on {defender}");
-        assert_eq!(Contest::between(attacker, defender).odds(), counted, "the odds that reports print");
+        assert_eq!(one.attack_on(other).odds(), counted, "the odds that reports print");
     }
 }
 
@@ -80,14 +115,7 @@ fn the_legality_check_agrees_with_the_move_list_in_crowded_random_games() {
     let mut luck = Luck::new("crowds");
     let mut positions = 0;
     for _ in 0..8 {
-        // Packed round Black's base, so that every rule is in play.
-        let mut men = [String::from("white"), String::from("black")];
-        for square in squares().filter(|square| square.rank > 12 && square.file < 12 && square.to_string() != "i18") {
-            if luck.below(3) > 0 {
-                men[luck.below(2)] += &format!(" {} {square}", luck.pick(&Kind::ALL));
-            }
-        }
-        let mut game = position(&[("Place", &men[0]), ("Place", &men[1])]);
+        let mut game = crowded_position(&mut luck);
         for turn in 0..60 {
             let Turn::Open(seat) = game.turn() else { break };
             if turn % 6 == 0 {
@@ -102,12 +130,13 @@ fn the_legality_check_agrees_with_the_move_list_in_crowded_random_games() {
 }
 
 #[test]
-fn the_built_in_player_ends_its_games_by_slaying_the_king() {
+fn the_bot_ends_its_games_by_slaying_the_king() {
     // Five challenges in six fail, so two small armies can both be spent with the Kings unhurt.
     for (army, games, least) in [("skirmish", 40, 38), ("full", 10, 10)] {
         let mut slain = 0;
         for seed in 0..games {
-            let (mut game, mut luck) = (position(&[("Army", army)]), Luck::new(seed));
+            let mut game = position(&[("Army", army)]);
+            let mut luck = Luck::new(seed);
             for side in Colour::BOTH {
                 let legal = game.check(side.seat(), &game.advise(side.seat(), &mut luck.0).unwrap()).unwrap();
                 game.apply(legal, &mut luck.0, &mut Vec::new());
@@ -124,16 +153,18 @@ fn the_built_in_player_ends_its_games_by_slaying_the_king() {
 
 #[test]
 fn the_arrays_have_their_armies_at_full_strength_and_suit_either_colour() {
-    for (array, army) in Array::ALL.into_iter().zip([Strength::FULL, Strength::FULL, Strength::SKIRMISH]) {
-        let muster = Muster::of(array);
+    let figures = Figures::standard();
+    let armies = [Strength::full(figures), Strength::full(figures), Strength::skirmish(figures)];
+    for (array, army) in Array::ALL.into_iter().zip(armies) {
         for side in Colour::BOTH {
-            assert_eq!(muster.men(side).map(|(kind, _)| kind).collect::<Strength>(), army, "{array:?}");
-            assert!(position(&[]).check(side.seat(), &Order::Deploy(muster.clone())).is_ok());
+            let strength: Strength = array.soldiers(figures, side).into_iter().map(|(kind, _)| kind).collect();
+            assert_eq!(strength, army, "{array:?}");
+            assert!(position(&[]).check(side.seat(), &Order::Deploy(array.into())).is_ok());
         }
     }
     // Modred's 24 horse are on his own right, which as Black is files a to d.
-    let on_the_right =
-        Muster::of(Array::Modred).men(Colour::Black).filter(|(kind, at)| *kind == Kind::Horse && at.file <= 4).count();
+    let modred = Array::Modred.soldiers(figures, Colour::Black);
+    let on_the_right = modred.iter().filter(|(kind, at)| figures[*kind].name == HORSE && at.file <= 4).count();
     assert_eq!(on_the_right, 24);
 }
 
@@ -170,13 +201,15 @@ fn a_bad_deployment_says_what_is_wrong() {
 #[test]
 fn the_diagram_of_a_report_can_be_pasted_back_by_either_side() {
     for side in Colour::BOTH {
-        let deployment = Order::Deploy(Muster {
-            soldiers: Muster::of(Array::Modred).men(side).collect(),
-            general: Some(field::as_seen_by(side, Square::new(18, 2))),
+        let figures = Figures::standard();
+        let modred = Array::Modred.soldiers(figures, side);
+        let deployment = Order::Deploy(Deployment {
+            soldiers: modred.into_iter().map(|(kind, at)| (figures[kind].name.clone(), at)).collect(),
+            general: Some(board().as_seen_by(side, Square::new(18, 2))),
             array: None,
         });
-        let table = play(RULES).state;
-        let view = table.view_with_secret(side.seat(), &deployment.to_string());
+        let state = play(RULES).state;
+        let view = state.judged().unwrap().view_with_sealed(side.seat(), &deployment.to_string());
         let drawn = crate::report::draw(&view.diagram);
         let unlettered: String =
             drawn.lines().filter(|line| line.contains(char::is_numeric)).map(|line| format!("{line}\n")).collect();
@@ -233,11 +266,11 @@ fn each_illegal_order_has_its_own_reason() {
 #[test]
 fn a_side_that_can_only_shoot_may_pass_and_its_volley_ends_the_turn() {
     // White fills the board, with only horse next to an enemy: they cannot attack a neighbour.
-    let enemies = [Square::new(3, 3), field::base(Colour::Black)];
+    let enemies = [Square::new(3, 3), base(board(), Colour::Black)];
     let man = |square: Square| match enemies.map(|enemy| square.distance(enemy)).into_iter().min() {
         Some(0) => None,
         Some(1) => Some(format!(" horse {square}")),
-        _ => (square != field::base(Colour::White)).then(|| format!(" archer {square}")),
+        _ => (square != base(board(), Colour::White)).then(|| format!(" archer {square}")),
     };
     let white: String = squares().filter_map(man).collect();
     let game = position(&[("Place", &format!("white{white}")), ("Place", "black foot c3")]);
@@ -329,35 +362,170 @@ fn a_turn_is_told_in_the_light_of_those_before() {
 }
 
 #[test]
-fn the_short_cut_for_a_canonical_move_reads_what_the_long_way_does() {
-    let names = ["a0", "a1", "c07", "r18", "x9", "z99", "c100", "c256", "C3", "c", "3", "c3c"];
-    for (from, to) in names.into_iter().flat_map(|from| names.map(|to| (from, to))) {
-        for order in ["-", "x", ""].map(|sign| format!("{from}{sign}{to}")) {
-            let read = |text: &str| Order::read(text).required(text, || Reason::new("prose")).map_err(|it| it.reason);
-            assert_eq!(read(&order), read(&format!("{order} ")), "{order}");
+fn the_strict_parser_reads_back_every_legal_order() {
+    let assert_reads_back = |game: &ChessboardWar, seat, order: &Order| {
+        let legal = game.check(seat, order).unwrap();
+        let text = legal.to_string();
+        let parsed = ChessboardWar::parse(&text).unwrap_or_else(|| panic!("{text}"));
+        assert_eq!(game.check(seat, &parsed), Ok(legal));
+        assert_eq!(ChessboardWar::read(&text), Reading::Order(parsed));
+    };
+    for text in ["arthur", "skirmish, foot a1 b1, archer c1, general c1", "modred, general a7", "horse a1, archer r7"] {
+        assert_reads_back(&position(&[]), Seat(0), &order(&format!("deploy {text}")));
+    }
+    let odd_army = position(&[("Army", "20 horse, 30 foot, 9 archers")]);
+    let fitted = odd_army.legal(Seat(1))[0].to_string();
+    assert_reads_back(&odd_army, Seat(1), &order(&fitted));
+    assert_eq!(ChessboardWar::parse("pass"), Some(Order::Pass));
+
+    let mut luck = Luck::new("spelling");
+    for _ in 0..8 {
+        let mut game = crowded_position(&mut luck);
+        while let Turn::Open(seat) = game.turn() {
+            let mut orders = game.legal(seat);
+            if game.check(seat, &Order::FireAll).is_ok() {
+                orders.push(Order::FireAll);
+            }
+            for order in &orders {
+                assert_reads_back(&game, seat, order);
+            }
+            let chosen = luck.pick(&orders);
+            apply_order(&mut game, seat, chosen, &mut luck.0);
         }
     }
 }
 
 #[test]
-fn a_side_can_move_just_when_one_of_its_men_can() {
-    let mut whim = crate::dice::Stream::new(crate::dice::Digest::default());
-    for _ in 0..2_000 {
-        let mut field = Field::empty();
-        for post in squares().filter(|square| square.file <= 3 && square.rank <= 4) {
-            let side = if whim.roll(6) == 1 { Colour::White } else { Colour::Black };
-            let soldier = field::Soldier {
-                side,
-                kind: Kind::ALL[usize::from(whim.roll(3)) - 1],
-                general: whim.roll(9) == 1,
-                post,
-            };
-            if whim.roll(4) > 1 {
-                field.put(post, soldier);
+fn what_the_strict_parser_accepts_means_the_same_to_the_lenient_reader() {
+    let names = ["a0", "a1", "c07", "r18", "x9", "z99", "c100", "c256", "C3", "c", "3", "c3c", ""];
+    let shapes = [
+        "@-%",
+        "@x%",
+        "@%",
+        "fire @-%",
+        "fire @-% %-@",
+        "deploy foot @ %",
+        "deploy arthur, archer @, general %",
+        "deploy general @ %",
+    ];
+    for (first, second) in names.into_iter().flat_map(|first| names.map(|second| (first, second))) {
+        for text in shapes.map(|shape| shape.replace('@', first).replace('%', second)) {
+            if let Some(order) = ChessboardWar::parse(&text) {
+                assert_eq!(ChessboardWar::read(&text), Reading::Order(order), "{text}");
             }
         }
-        let has_move = field.soldiers(Colour::White).any(|(at, soldier)| field.reach(soldier, at).next().is_some());
-        assert_eq!(field.can_move(Colour::White), has_move, "{field:?}");
-        assert_eq!(serde_json::from_value::<Field>(json!(field)).unwrap(), field);
     }
+    for text in [
+        "",
+        "fire",
+        "fire all",
+        "c3-c4 ",
+        "Hold",
+        "deploy ",
+        "deploy mordred",
+        "deploy horses c3",
+        "deploy foot c3, horse d3",
+    ] {
+        assert_eq!(ChessboardWar::parse(text), None, "{text}");
+    }
+}
+
+#[test]
+fn a_side_can_move_just_when_one_of_its_men_can_and_a_snapshot_keeps_them_all() {
+    let mut luck = Luck::new("corner");
+    let kinds: Vec<Kind> = Figures::standard().kinds().collect();
+    for _ in 0..2_000 {
+        let mut field = Battlefield::empty(Figures::standard());
+        for origin in squares().filter(|square| square.file <= 3 && square.rank <= 4) {
+            let side = if luck.below(6) == 0 { Colour::White } else { Colour::Black };
+            let soldier = Soldier { side, kind: *luck.pick(&kinds), is_general: luck.below(9) == 0, origin };
+            if luck.below(4) > 0 {
+                field.put(origin, soldier);
+            }
+        }
+        let has_move = field.soldiers(Colour::White).any(|(at, soldier)| field.destinations(soldier, at).count() > 0);
+        assert_eq!(field.can_move(Colour::White), has_move, "{field:?}");
+        assert_eq!(serde_json::from_value::<Battlefield>(json!(field)).unwrap(), field);
+    }
+}
+
+/// 12 by 12, with pikemen who stand against a charge, longer bows, and a weaker King.
+fn game_with_pikemen() -> ChessboardWar {
+    let mut figures = Figures::clone(Figures::standard());
+    figures.board = Board { size: 12 };
+    figures.deployment_depth = 4;
+    figures.score_to_slay_king = 5;
+    figures.troops[2].bow = Some(Bow { range: 3, score_to_kill: 5 });
+    figures.troops.push(Troop {
+        name: "pikeman".into(),
+        plural: "pikemen".into(),
+        letter: 'P',
+        attack: Attack::new(Contest::Equal, 5),
+        withstands_charge: true,
+        in_skirmish: 5,
+        ..figures.troops[1].clone()
+    });
+    setup::set_up(&Arc::new(figures), &[Header::new("Army", "skirmish"), Header::new("First", "white")]).unwrap()
+}
+
+#[test]
+fn moves_ranges_and_scores_follow_the_figures() {
+    let deploy = |soldiers: &[(&'static str, u8, u8)]| {
+        let soldiers = soldiers.iter().map(|&(name, file, rank)| (name.into(), Square::new(file, rank))).collect();
+        Order::Deploy(Deployment { soldiers, ..Deployment::default() })
+    };
+    let play = |game: &mut ChessboardWar, seat, order: &Order, faces: &[u16]| {
+        apply_order(game, Seat(seat), order, &mut TableDice::new(faces))
+    };
+    let mut game = game_with_pikemen();
+    let refusal = |order| game.check(Seat(0), &order).unwrap_err().key;
+    assert_eq!(refusal(deploy(&[("foot", 13, 1)])), "chessboard-war.off_board");
+    assert_eq!(refusal(deploy(&[("foot", 1, 5)])), "chessboard-war.outside_zone");
+    assert_eq!(refusal(deploy(&[("foot", 7, 1)])), "chessboard-war.kings_square");
+
+    play(&mut game, 0, &deploy(&[("horse", 3, 4), ("horse", 6, 4), ("archer", 12, 4)]), &[]);
+    play(&mut game, 1, &deploy(&[("pikeman", 3, 9), ("pikeman", 12, 9), ("foot", 1, 12)]), &[]);
+    for (seat, text) in [(0, "c4-c6"), (1, "c9-c8"), (0, "l4-l5"), (1, "l9-l8")] {
+        play(&mut game, seat, &order(text), &[]);
+    }
+    let volley = play(&mut game, 0, &order("fire all"), &[5]);
+    assert_eq!(volley[0].ruling().unwrap(), "black pikeman on l8 shot");
+    // This throw would ride down ordinary foot.
+    let charge = play(&mut game, 0, &order("c6xc8"), &[4, 4, 5, 5]);
+    assert_eq!(charge[0].ruling().unwrap(), "white horse on c6 slain");
+    for (seat, text) in
+        [(1, "hold"), (1, "a12-a11"), (0, "f4-f6"), (1, "a11-a12"), (0, "f6-f8"), (1, "a12-a11"), (0, "f8-f10")]
+    {
+        play(&mut game, seat, &order(text), &[]);
+    }
+    play(&mut game, 1, &order("a11-a12"), &[]);
+    play(&mut game, 0, &order("f10xf12"), &[5]);
+    assert_eq!(game.turn(), Turn::Over(Outcome::won(Colour::White, "king-slain")));
+    assert_eq!(game.view(None).facts["losses"]["black"], json!({"horse": 0, "foot": 0, "archer": 0, "pikeman": 1}));
+}
+
+#[test]
+fn a_game_on_other_figures_is_played_to_its_end() {
+    let mut luck = Luck::new("pikemen");
+    let mut game = game_with_pikemen();
+    for side in Colour::BOTH {
+        let deployment = game.legal(side.seat()).remove(0);
+        apply_order(&mut game, side.seat(), &deployment, &mut luck.0);
+    }
+    assert_eq!(game.view(None).diagram.rows.len(), 12);
+    while let Turn::Open(seat) = game.turn() {
+        let order = if seat == Seat(0) {
+            game.search(seat, Effort::Brief, &mut luck.0)
+        } else {
+            game.advise(seat, &mut luck.0)
+        };
+        for event in apply_order(&mut game, seat, &order.unwrap(), &mut luck.0) {
+            ChessboardWar::deeds(&event);
+        }
+        assert_eq!(serde_json::from_value::<ChessboardWar>(json!(game)).unwrap(), game);
+    }
+    game.view(Some(Seat(1))).sketch.draw();
+    let pikemen = game.pieces().unwrap().0.iter().filter(|(_, letter)| *letter == 'P').count();
+    let lost = game.losses().into_iter().find(|loss| loss.what == "pikemen").unwrap().count;
+    assert_eq!(pikemen + lost as usize, 5);
 }

@@ -1,68 +1,86 @@
-//! The position as a diagram, and as JSON.
+//! The position as a player sees it: the diagram, and the facts for the templates and for JSON.
 
 use serde_json::json;
 
 use super::army::Strength;
-use super::field::{Board, DEPLOYMENT_DEPTH, Kind, SIZE};
-use super::play::LONGEST_LULL;
-use super::{ChessboardWar, Stage, Step};
+use super::battlefield::{Battlefield, Soldier};
+use super::event::Man;
+use super::picture;
+use super::position::{ChessboardWar, LONGEST_LULL, Phase, Stage};
+use super::regions::base;
 use crate::notation::Square;
 use crate::rules::grid::Pieces;
 use crate::rules::picture::Sketch;
 use crate::rules::seat::{ByColour, Colour};
-use crate::rules::{Cell, Loss, View};
+use crate::rules::{Cell, Diagram, View};
 
 pub fn view(game: &ChessboardWar, viewer: Colour) -> View {
-    let mut diagram = Board::diagram(viewer, |square| Cell {
-        badge: game.field.soldier(square).is_some_and(|soldier| soldier.general).then_some('+'),
-        ..game.tracks.cell(square, letter(game, square))
-    });
-    let (stage, extra) = match game.stage {
-        Stage::Deploying { deployed } => {
-            // Only his own ground, for the player to copy and fill in.
-            diagram.rows.drain(..diagram.rows.len() - usize::from(DEPLOYMENT_DEPTH));
-            (if deployed[viewer] { "deployed" } else { "deploying" }, None)
-        }
-        Stage::Turn { step: Step::ExtraMove(square), .. } => ("extra_move", Some(square)),
-        Stage::Turn { step: Step::Move, .. } => ("move", None),
-        Stage::Turn { .. } => ("turn", None),
-        _ => ("over", None),
+    let field = &game.field;
+    let figures = field.figures();
+    let stage = match game.stage {
+        Stage::Deploying { deployed } if deployed[viewer] => "deployed",
+        Stage::Deploying { .. } => "deploying",
+        Stage::Turn { phase: Phase::ExtraMove(_), .. } => "extra_move",
+        Stage::Turn { phase: Phase::Move, .. } => "move",
+        Stage::Turn { phase: Phase::VolleyOrMove, .. } => "turn",
+        Stage::Placed | Stage::KingSlain { .. } | Stage::Drawn => "over",
     };
-    let soldiers = |side| game.field.soldiers(side);
+    let extra_move = match game.phase() {
+        Some(Phase::ExtraMove(square)) => {
+            Some(json!({"square": square, "man": field.soldier(square).map(|soldier| Man::of(field, soldier))}))
+        }
+        _ => None,
+    };
+    let can_shoot = matches!(game.stage, Stage::Turn { side, phase: Phase::VolleyOrMove } if field.can_shoot(side));
+    let strength = |side| field.soldiers(side).map(|(_, soldier)| soldier.kind).collect::<Strength>();
     let facts = json!({
         "stage": stage,
-        "army": game.army,
-        "extra": extra.map(|square| json!({"square": square, "man": game.field.soldier(square)})),
-        "can_shoot": stage == "turn" && game.acting().is_some_and(|side| game.field.can_shoot(side)),
-        "can_move": game.acting().is_some_and(|side| game.field.can_move(side)),
-        "strength": ByColour::new(|side| soldiers(side).map(|(_, soldier)| soldier.kind).collect::<Strength>()),
-        "losses": game.losses,
-        "generals": Colour::BOTH.into_iter().any(|side| soldiers(side).any(|(_, soldier)| soldier.general)),
-        "leaderless": game.leaderless,
+        "army": game.army.by_name(figures),
+        "extra": extra_move,
+        "can_shoot": can_shoot,
+        "can_move": game.side_to_act().is_some_and(|side| field.can_move(side)),
+        "strength": ByColour::new(|side| strength(side).by_name(figures)),
+        "losses": ByColour::new(|side| game.losses[side].by_name(figures)),
+        "generals": field.all_soldiers().any(|(_, soldier)| soldier.is_general),
+        "leaderless": game.turns_to_lose,
         "turns_to_draw": LONGEST_LULL.saturating_sub(game.lull),
     });
-    View { diagram, sketch: Sketch::of(game, move |game| super::picture::draw(game, viewer)), facts }
+    View { diagram: diagram(game, viewer), sketch: Sketch::of(game, move |game| picture::draw(game, viewer)), facts }
 }
 
-pub fn losses(game: &ChessboardWar) -> Vec<Loss> {
-    let row = |side: Colour, kind: Kind| {
-        let what = if kind == Kind::Archer { "archers".to_owned() } else { kind.to_string() };
-        Loss { side: side.name(), what, count: game.losses[side][kind].into() }
-    };
-    Colour::BOTH.into_iter().flat_map(|side| Kind::ALL.map(|kind| row(side, kind))).collect()
+fn diagram(game: &ChessboardWar, viewer: Colour) -> Diagram {
+    let field = &game.field;
+    let mut diagram = field.board().diagram(viewer, |square| Cell {
+        badge: field.soldier(square).is_some_and(|soldier| soldier.is_general).then_some('+'),
+        ..game.highlights.cell(square, letter_on(game, square))
+    });
+    if matches!(game.stage, Stage::Deploying { .. }) {
+        // Only his own ground, for the player to copy and fill in.
+        diagram.rows.drain(..diagram.rows.len() - usize::from(field.figures().deployment_depth));
+    }
+    diagram
 }
 
 pub fn pieces(game: &ChessboardWar) -> Pieces {
-    let squares = (1..SIZE + 1).flat_map(|file| (1..SIZE + 1).map(move |rank| Square::new(file, rank)));
-    let mut pieces = Vec::with_capacity(usize::from(SIZE).pow(2));
-    squares.for_each(|square| pieces.extend(letter(game, square).map(|letter| (square, letter))));
+    let field = &game.field;
+    let mut pieces = Vec::with_capacity(field.board().area());
+    pieces.extend(field.all_soldiers().map(|(square, soldier)| (square, letter_of(field, soldier))));
+    for side in Colour::BOTH.into_iter().filter(|side| game.has_king(*side)) {
+        let square = base(field.board(), side);
+        let index = pieces.partition_point(|(other, _)| *other < square);
+        pieces.insert(index, (square, side.letter('K')));
+    }
     Pieces(pieces)
 }
 
-fn letter(game: &ChessboardWar, square: Square) -> Option<char> {
-    let side = game.field.holder(square)?;
-    match game.field.soldier(square) {
-        Some(soldier) => Some(side.letter(soldier.kind.letter())),
-        None => (game.stage != Stage::KingSlain { by: !side }).then(|| side.letter('K')),
+fn letter_on(game: &ChessboardWar, square: Square) -> Option<char> {
+    if let Some(soldier) = game.field.soldier(square) {
+        return Some(letter_of(&game.field, soldier));
     }
+    let side = game.field.occupier(square)?;
+    game.has_king(side).then(|| side.letter('K'))
+}
+
+fn letter_of(field: &Battlefield, soldier: Soldier) -> char {
+    soldier.side.letter(field.troop(soldier).letter)
 }

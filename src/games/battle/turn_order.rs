@@ -4,9 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::field::{Field, Move};
+use super::battlefield::{Battlefield, Move};
 use super::piece::Kind;
-use super::squares::Squares;
+use super::square_set::SquareSet;
 use crate::rules::seat::Colour;
 use crate::rules::{Seat, SeatName};
 
@@ -32,19 +32,19 @@ impl Variant {
         }
     }
 
-    pub fn command(self, seat: Seat) -> Command {
+    pub fn commander(self, seat: Seat) -> Commander {
         match self {
-            Self::Single => Command { side: Colour::of(seat), officer: None },
+            Self::Single => Commander { side: Colour::of(seat), officer: None },
             Self::Double => {
                 let officer = if seat.0.is_multiple_of(2) { Officer::Infantry } else { Officer::Rear };
-                Command { side: Colour::of(Seat(seat.0 / 2)), officer: Some(officer) }
+                Commander { side: Colour::of(Seat(seat.0 / 2)), officer: Some(officer) }
             }
         }
     }
 
-    /// Who leads off for a side.
-    pub fn leader(self, side: Colour) -> Command {
-        Command { side, officer: (self == Self::Double).then_some(Officer::Infantry) }
+    /// Who moves first for a side.
+    pub fn first_commander(self, side: Colour) -> Commander {
+        Commander { side, officer: (self == Self::Double).then_some(Officer::Infantry) }
     }
 }
 
@@ -64,15 +64,15 @@ pub enum Officer {
     Rear,
 }
 
-/// One place in the rota.
+/// One place in the order of play.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Command {
+pub struct Commander {
     pub side: Colour,
     /// `None` in the single game, where one commander moves everything.
     pub officer: Option<Officer>,
 }
 
-impl Command {
+impl Commander {
     pub fn seat(self) -> Seat {
         match self.officer {
             None => self.side.seat(),
@@ -93,9 +93,10 @@ impl Command {
     }
 
     /// The pieces that may be given an order now, whether or not they have a move.
-    pub fn pieces(self, field: &Field) -> Squares {
-        let (fighters, passives) = (field.fighters(self.side), field.passives(self.side));
-        let infantry = fighters & field.arm(self.side, Kind::Infantry);
+    pub fn pieces(self, field: &Battlefield) -> SquareSet {
+        let fighters = field.fighters(self.side);
+        let passives = field.passives(self.side);
+        let infantry = fighters & field.of_kind(self.side, Kind::Infantry);
         match self.officer {
             None => fighters | passives,
             Some(Officer::Rear) => (fighters - infantry) | passives,
@@ -104,12 +105,12 @@ impl Command {
         }
     }
 
-    pub fn moves(self, field: &Field) -> impl Iterator<Item = Move> {
+    pub fn moves(self, field: &Battlefield) -> impl Iterator<Item = Move> {
         field.moves(self.pieces(field))
     }
 
-    /// Whether this is an infantry officer whose own pieces cannot stir.
-    pub fn is_hemmed_in(self, field: &Field) -> bool {
-        self.leads_infantry() && !field.can_move(field.arm(self.side, Kind::Infantry))
+    /// Whether this is an infantry officer whose own pieces cannot move.
+    pub fn is_hemmed_in(self, field: &Battlefield) -> bool {
+        self.leads_infantry() && !field.can_move(field.of_kind(self.side, Kind::Infantry))
     }
 }
