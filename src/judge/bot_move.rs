@@ -44,7 +44,7 @@ pub fn play_bot_move(context: &Context, mut game: Game, BotMove { order, mut ste
 
 /// A search that has failed must not stall the game, so the bot falls back on any legal order, and then resigns.
 fn play_for_bot(game: Game, bot: usize, order: Option<String>) -> Session {
-    let example = game.ledger.seat_of(bot).and_then(|seat| game.ledger.state().example(seat));
+    let example = game.ledger.seat_of(bot).and_then(|seat| game.ledger.state().judged()?.example(seat));
     let mut session = Session::on_behalf_of(game, bot);
     for text in [order, example, Some(ResignOrDraw::Resign.to_string())].into_iter().flatten() {
         if orders::play_text(&mut session, &text).is_ok() {

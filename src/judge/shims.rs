@@ -130,6 +130,10 @@ impl Effects {
 }
 
 impl Game {
+    // TEMP use position_seen_by, or for a free game FreeGame::outline, instead
+    pub fn view(&self, player: usize) -> crate::rules::View {
+        self.position_seen_by(player).unwrap_or_else(|| self.ledger.state().view(None))
+    }
     // TEMP use judge::rating_summary instead
     pub fn stakes(&self, player: usize) -> impl Serialize {
         super::rating_summary(self, player)

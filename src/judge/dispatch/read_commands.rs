@@ -3,6 +3,7 @@
 use super::route;
 use super::state::Dispatch;
 use crate::dice::Digest;
+use crate::engine::GameKind;
 use crate::judge::features::social::seeks;
 use crate::judge::features::{accounts, dialect};
 use crate::judge::inputs::{Mail, Storage};
@@ -119,9 +120,12 @@ fn answer_no_command<S: Storage>(
     dialect: &dyn Dialect,
 ) -> Result<(), S::Error> {
     dispatch.chatter = Some(Chatter::NoCommand);
-    // In a free game, that may be a turn's orders.
-    let is_for_a_free_game = dispatch.dead_seat.as_ref().is_some_and(|(game, _)| game.ledger.state().rules().is_free());
-    if is_for_a_free_game && let Some(reason) = dispatch.refuse_dead_token(None) {
+    let may_be_orders = dispatch.dead_seat.as_ref().is_some_and(|(game, _)| match game.ledger.state().kind() {
+        GameKind::Judged(_) => false,
+        // Its orders are prose.
+        GameKind::Free(_) => true,
+    });
+    if may_be_orders && let Some(reason) = dispatch.refuse_dead_token(None) {
         dispatch.answers.push(Topic::refusal(reason));
     } else if accounts::commands::repeat_questions(cx, &mut dispatch.effects)? {
         dispatch.effects.postscript.warning = Some(reason!("code.very_words"));

@@ -4,7 +4,7 @@ use std::mem::discriminant;
 
 use super::state::Dispatch;
 use super::{game_lookup, new_games};
-use crate::engine::RuleSet;
+use crate::engine::registry;
 use crate::judge::command_error::CommandError::Refused;
 use crate::judge::command_error::{CommandResult, refusal_of};
 use crate::judge::features::accounts;
@@ -128,7 +128,7 @@ fn stored_record<S: Storage>(cx: &MailContext<S>, session: &Session) -> Result<S
 }
 
 fn answer_with_rules(dispatch: &mut Dispatch, name: Option<&str>) -> Result<(), Reason> {
-    dispatch.answer(Topic::Rules(name.map(RuleSet::named).transpose()?));
+    dispatch.answer(Topic::Rules(name.map(registry::named).transpose()?));
     Ok(())
 }
 

@@ -1,10 +1,11 @@
 //! Choosing how one mail is read: which of its lines can be orders.
 
-use crate::engine::{AnyRules, RuleSet};
+use crate::engine::{AnyRules, GameKind, registry};
 use crate::notation::{Break, Command, Dialect, InputError, MailTexts, Reading, Reply, Roster};
 use crate::orders_file::scenario;
 use crate::reason::reason;
 use crate::record::Ledger;
+use crate::rules::{RuleSet, RulesKind};
 
 /// `player` is the writer's game and his place in it, if he has shown a token.
 pub fn dialect_for(texts: &MailTexts, player: Option<(&Ledger, usize)>) -> Box<dyn Dialect> {
@@ -13,11 +14,13 @@ pub fn dialect_for(texts: &MailTexts, player: Option<(&Ledger, usize)>) -> Box<d
         return Box::new(NoOrders);
     }
     let Some((ledger, player)) = player else { return Box::new(AnyRules) };
-    if ledger.state().rules().is_free() {
-        return Box::new(NoOrders);
+    match ledger.state().kind() {
+        GameKind::Judged(game) => {
+            let roster = ledger.seat_of(player).map(|seat| game.roster(seat));
+            Box::new(PlayerDialect { rules: ledger.state().rules(), roster: roster.unwrap_or_default() })
+        }
+        GameKind::Free(_) => Box::new(NoOrders),
     }
-    let roster = ledger.seat_of(player).map(|seat| ledger.state().roster(seat));
-    Box::new(PlayerDialect { rules: ledger.state().rules(), roster: roster.unwrap_or_default() })
 }
 
 /// It refuses some lines that the rules alone pass over, but never reads a mail as other orders than
@@ -58,8 +61,9 @@ impl Dialect for NoOrders {
 fn brings_a_scenario(texts: &MailTexts) -> bool {
     let instructions = Reply::read_first(texts, &NoOrders).map(|reply| reply.instructions).unwrap_or_default();
     instructions.iter().any(|instruction| match &instruction.command {
-        Command::Challenge(challenge) => RuleSet::named(&challenge.rules).is_ok_and(|rules| {
-            rules.is_free() || !scenario::in_mail(texts, rules).is_ok_and(|headers| headers.is_empty())
+        Command::Challenge(challenge) => registry::named(&challenge.rules).is_ok_and(|rules| match rules.kind {
+            RulesKind::Judged(_) => !scenario::in_mail(texts, rules).is_ok_and(|headers| headers.is_empty()),
+            RulesKind::Free(_) => true,
         }),
         _ => false,
     })

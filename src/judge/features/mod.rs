@@ -1,8 +1,8 @@
 //! What the judge can do, one feature to a module. Each is a set of functions that change a game or add to the effects.
 //!
 //! A module imports only from those before it in this order: `notify`, `rate_limit`, `dialect`, `player_games`,
-//! `free_games`, `stored_orders`, `clocks`, `bot`, `challenges`, `requests`, `social`, `competitions`, `accounts`,
-//! `operator`.
+//! `secret_orders`, `free_games`, `stored_orders`, `clocks`, `bot`, `challenges`, `requests`, `social`,
+//! `competitions`, `accounts`, `operator`.
 
 pub mod accounts;
 pub mod bot;
@@ -16,5 +16,6 @@ pub mod operator;
 pub mod player_games;
 pub mod rate_limit;
 pub mod requests;
+pub mod secret_orders;
 pub mod social;
 pub mod stored_orders;

@@ -9,11 +9,11 @@ use super::game_summary::GameSummary;
 use super::preview::Preview;
 use super::social_notice::{PublicView, SocialNotice};
 use super::turn_report::TurnReport;
-use crate::engine::RuleSet;
 use crate::judge::state::{Pass, Zone};
 use crate::notation::{Address, Diagnostic, GameId};
 use crate::reason::Reason;
 use crate::record::ThrowTrace;
+use crate::rules::RuleSet;
 
 #[expect(clippy::enum_variant_names, reason = "they read as an address does")]
 pub enum Notice {

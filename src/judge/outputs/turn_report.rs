@@ -5,6 +5,7 @@ use std::rc::Rc;
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::free::Passage;
 use crate::judge::state::SaltReceipt;
 use crate::notation::Attachment;
 use crate::record::Step;
@@ -38,7 +39,7 @@ pub struct Hint {
 /// All that one letter tells its reader of a free game, beyond what anybody may know.
 #[derive(Clone, Default, Serialize)]
 pub struct FreeGameReport {
-    pub passages: Vec<Value>,
+    pub passages: Vec<Passage>,
     pub situation: Value,
     #[serde(rename = "recital")]
     pub scope: ReportScope,

@@ -3,6 +3,7 @@
 use std::mem;
 
 use super::state::{Change, PublicStatus, Session};
+use crate::engine::GameKind;
 use crate::judge::features::bot::acceptance;
 use crate::judge::features::clocks::deadlines;
 use crate::judge::features::free_games::reports;
@@ -85,9 +86,13 @@ fn advance_prompts(session: &mut Session) {
     let Game { private, ledger } = &mut session.game;
     let entries = ledger.head().0;
     let has_just_begun = ledger.has_begun() && !session.before.status.has_begun;
-    // No earlier mail has shown what an opening throw makes, and none may serve for an umpire's rulings.
-    let has_thrown = session.pending.steps.iter().any(|step| step.throw.is_some());
-    if has_just_begun && (has_thrown || ledger.state().rules().is_free()) {
+    let needs_new_tokens = match ledger.state().kind() {
+        // No earlier mail has shown what an opening throw makes.
+        GameKind::Judged(_) => session.pending.steps.iter().any(|step| step.throw.is_some()),
+        // No earlier mail may serve for an umpire's rulings.
+        GameKind::Free(_) => true,
+    };
+    if has_just_begun && needs_new_tokens {
         session.change = Change::Position;
         private.begun_at = entries;
     }
@@ -167,10 +172,13 @@ fn add_answers(session: &mut Session, notices: &mut PlayerNotices) {
     let writer = session.player;
     for query in &session.queries {
         match query {
-            // The report has these.
+            // The report has it.
             Query::Board => {}
-            Query::Moves if session.game.ledger.state().rules().is_free() => {}
-            Query::Moves => notices.push((writer, Topic::Moves)),
+            Query::Moves => match session.game.ledger.state().kind() {
+                GameKind::Judged(_) => notices.push((writer, Topic::Moves)),
+                // The report goes back to the start instead.
+                GameKind::Free(_) => {}
+            },
             Query::Record => notices.push((writer, Topic::Record)),
             Query::Luck => notices.push((writer, Topic::Luck)),
         }

@@ -4,11 +4,11 @@ use std::mem;
 
 use super::state::{Change, Session};
 use crate::dice::Digest;
-use crate::engine::Checked;
+use crate::engine::CheckedOrder;
 use crate::judge::features::requests::takeback;
-use crate::judge::features::stored_orders;
 use crate::judge::features::stored_orders::play::MOST_DICE_IN_A_MAIL;
 use crate::judge::features::stored_orders::{odds, play};
+use crate::judge::features::{secret_orders, stored_orders};
 use crate::judge::outputs::GameNotice;
 use crate::judge::state::{Game, chain_links};
 use crate::notation::{Command, InputError, Instruction, ResignOrDraw, StoredCommand};
@@ -24,16 +24,22 @@ pub fn play_order(session: &mut Session, instruction: &Instruction, text: &str) 
     let resign_or_draw = ResignOrDraw::read(text);
     let seat =
         seat_for(session, instruction, resign_or_draw).map_err(|reason| InputError::of(instruction.source, reason))?;
-    let Game { private, ledger } = &mut session.game;
-    let (order, change) = match ledger.check(seat, text)? {
-        Checked::Open(order) => {
-            ledger.play(seat, &order, &mut chain_links(&private.chain), &mut session.pending)?;
+    let checked = session.game.ledger.check_order(seat, text)?;
+    let spelt = checked.to_string();
+    let change = match checked {
+        CheckedOrder::Open(order) => {
+            let Game { private, ledger } = &mut session.game;
+            ledger.play_order(order, &mut chain_links(&private.chain), &mut session.pending);
             let is_offer = resign_or_draw == Some(ResignOrDraw::Draw) && !ledger.is_finished();
-            (order, if is_offer { Change::Nothing } else { Change::Position })
+            if is_offer { Change::Nothing } else { Change::Position }
         }
-        Checked::Secret(order) => (order.clone(), seal(session, seat, order)?),
+        CheckedOrder::Sealed(_) => seal(session, seat, spelt.clone())?,
+        CheckedOrder::Secret(_) => {
+            enter_secret(session, seat, spelt.clone()).map_err(|reason| InputError::of(text, reason))?;
+            Change::Position
+        }
     };
-    session.report.understood.push(order);
+    session.report.understood.push(spelt);
     session.note_change(change);
     Ok(())
 }
@@ -87,6 +93,11 @@ fn seal(session: &mut Session, seat: Seat, order: String) -> Result<Change, Inpu
     secrets.sort_by_key(|secret| secret.seat);
     ledger.open_seals(&secrets, &mut chain_links(&private.chain), &mut session.pending)?;
     Ok(Change::Position)
+}
+
+fn enter_secret(session: &mut Session, seat: Seat, order: String) -> Result<(), Reason> {
+    let mut truth = secret_orders::require_true_game(&session.game)?;
+    secret_orders::enter(&mut session.game, &mut truth, seat, order, None, &mut session.pending)
 }
 
 /// With sealed dice: his link `n`, which may complete a throw.
@@ -149,8 +160,8 @@ pub fn take_back(session: &mut Session, record: &str, now: u64) -> Result<(), Re
 /// The legal orders most like a line of his that could not be read.
 pub fn spelt_like(session: &Session, text: &str) -> Vec<String> {
     let ledger = &session.game.ledger;
-    match ledger.seat_of(session.player) {
-        Some(seat) if ledger.phase() == Phase::Playing => ledger.state().spelt_like(seat, text),
+    match (ledger.state().judged(), ledger.seat_of(session.player)) {
+        (Some(game), Some(seat)) if ledger.phase() == Phase::Playing => game.spelt_like(seat, text),
         _ => Vec::new(),
     }
 }

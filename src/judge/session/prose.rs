@@ -2,9 +2,11 @@
 
 use super::state::{Change, Session};
 use super::{orders, privacy};
+use crate::engine::GameKind;
 use crate::free::Act;
 use crate::judge::features::free_games::read_mail::ProseMail;
 use crate::judge::features::free_games::{acts, classify, read_mail};
+use crate::judge::features::secret_orders;
 use crate::judge::state::Game;
 use crate::notation::{Command, Diagnostic, MailTexts, SocialCommand};
 use crate::reason::reason;
@@ -12,8 +14,13 @@ use crate::rules::Seat;
 
 pub fn is_prose(session: &Session, texts: &MailTexts) -> bool {
     let ledger = &session.game.ledger;
-    let is_in_play = ledger.state().rules().is_free() && ledger.has_begun() && !ledger.is_finished();
-    is_in_play && !classify::is_all_commands(texts, &session.game, session.player)
+    match ledger.state().kind() {
+        GameKind::Judged(_) => false,
+        GameKind::Free(_) => {
+            let is_in_play = ledger.has_begun() && !ledger.is_finished();
+            is_in_play && !classify::is_all_commands(texts, &session.game, session.player)
+        }
+    }
 }
 
 /// All of it is done, or none; but a link or a wish for privacy is carried out first, and stands. Those are added
@@ -40,15 +47,19 @@ pub fn carry_out(session: &mut Session, texts: &MailTexts, done: &mut Vec<String
 
     let player = session.player;
     let game = &session.game;
-    let (state, mut secret_throws) =
-        acts::true_state(game).ok_or_else(|| Diagnostic::general(reason!("operator.secret_lost")))?;
+    let mut truth = None;
+    if game.ledger.state().rules().has_secrets {
+        truth = Some(secret_orders::require_true_game(game).map_err(Diagnostic::general)?);
+    }
+    let true_state = truth.as_ref().map_or(game.ledger.state(), |truth| &truth.state);
+    let Some(state) = true_state.free() else { return Err(Diagnostic::general(reason!("notation.not_an_order"))) };
     // A reply to the briefing will do for the first turn.
     let is_stale = state.turn_number() > 1 && session.answered_prompt < game.ledger.called_at();
     // The umpire's word can show anybody any secret.
     if game.is_umpire(player) && (is_stale || session.answered_prompt < game.private.begun_at) {
         return Err(Diagnostic::general(reason!("code.earlier_turn")));
     }
-    let read = read_mail::read(game, &state, &ProseMail { player, texts, prose: &prose, is_stale, has_link })?;
+    let read = read_mail::read(game, state, &ProseMail { player, texts, prose: &prose, is_stale, has_link })?;
     let ends_the_game = read.acts.iter().any(|act| matches!(act.recorded, Act::End { .. } | Act::Resign));
     if ends_the_game && !session.was_current {
         return Err(Diagnostic::general(reason!("code.old_ending")));
@@ -57,7 +68,7 @@ pub fn carry_out(session: &mut Session, texts: &MailTexts, done: &mut Vec<String
     session.warning = read.warning;
     session.is_only_talk = !has_link && read.acts.iter().all(|act| is_talk(game, player, &act.recorded));
     for act in &read.acts {
-        let entered = acts::enter(&mut session.game, Seat(player as u8), act, &mut secret_throws, &mut session.pending);
+        let entered = acts::enter(&mut session.game, truth.as_mut(), Seat(player as u8), act, &mut session.pending);
         let is_open = entered.map_err(Diagnostic::general)?;
         session.note_change(if is_open { Change::Position } else { Change::Private });
     }

@@ -8,14 +8,13 @@ use serde::{Deserialize, Serialize};
 use super::clock_jump::ClockJump;
 use crate::judge::time::{DAY, HOUR, MONTH, days};
 use crate::notation::Timing;
+use crate::record::MOST_UNDONE;
 
 const GRACE: u64 = 2 * DAY;
 /// A bank holds at most so many times what it began with, or a run of quick moves would end all hurry.
 const MOST_BANK_MULTIPLE: u64 = 3;
 const EARLIEST_REMINDER: u64 = 3 * DAY;
 const MOST_STRETCHES: usize = 32;
-/// No takeback goes further.
-const MOST_GAINS: usize = 8;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -35,7 +34,7 @@ pub struct Clock {
     /// When this turn began, or began again; and in his grace, when his time ran out.
     begun: u64,
     fell: u64,
-    /// What each of his latest orders added.
+    /// What each of his latest orders added, as far back as a takeback can go.
     gains: Vec<u64>,
 }
 
@@ -131,7 +130,7 @@ impl Clock {
         for _ in 0..orders {
             self.gains.push(self.left.saturating_sub(before) / u64::from(orders));
         }
-        self.gains.drain(..self.gains.len().saturating_sub(MOST_GAINS));
+        self.gains.drain(..self.gains.len().saturating_sub(MOST_UNDONE));
     }
 
     /// One of his orders is taken back, and with it the time that it earned.

@@ -11,7 +11,7 @@ use crate::judge::time::MONTH;
 use crate::notation::{Address, GameId, Timing};
 use crate::reason::Reason;
 use crate::record::{DiceMode, Ledger, Pending, Phase, SigningKey};
-use crate::rules::{Conduct, View};
+use crate::rules::View;
 
 pub struct Game {
     pub private: PrivateState,
@@ -59,7 +59,7 @@ impl Game {
     }
 
     pub fn is_umpire(&self, player: usize) -> bool {
-        self.ledger.state().rules().conduct == Conduct::Umpire && player == 0
+        self.ledger.state().rules().has_umpire() && player == 0
     }
 
     /// Whether he plays under an umpire. Such a game goes on without him when his time runs out.
@@ -98,13 +98,14 @@ impl Game {
         self.private.requests.offer.as_ref()?.opens
     }
 
-    /// The position as a player sees it, his own sealed order included.
-    pub fn view(&self, player: usize) -> View {
-        let state = self.ledger.state();
-        match self.private.sealed.iter().find(|secret| self.ledger.player_at(secret.seat) == Some(player)) {
-            Some(secret) => state.view_with_secret(secret.seat, &secret.order),
-            None => state.view(self.ledger.seat_of(player)),
-        }
+    /// The position as a player sees it, his own sealed order included. A free game has none.
+    pub fn position_seen_by(&self, player: usize) -> Option<View> {
+        let game = self.ledger.state().judged()?;
+        let sealed = self.private.sealed.iter().find(|sealed| self.ledger.player_at(sealed.seat) == Some(player));
+        Some(match sealed {
+            Some(sealed) => game.view_with_sealed(sealed.seat, &sealed.order),
+            None => game.view(self.ledger.seat_of(player)),
+        })
     }
 
     // RENAME stored_orders
@@ -121,20 +122,11 @@ impl Game {
 
     /// If the game has just ended, every secret is opened first.
     pub(in crate::judge) fn sign(&mut self, key: &SigningKey, pending: &mut Pending) {
-        // Each was checked when it was entered.
-        let _ = self.open_secrets(pending);
-        self.ledger.sign(key, pending);
-    }
-
-    fn open_secrets(&mut self, pending: &mut Pending) -> Result<(), Reason> {
-        let Some(secrets) = &mut self.private.umpire_secrets else { return Ok(()) };
-        let Some(mut stage) = self.ledger.stage_for_the_opening() else { return Ok(()) };
-        secrets.forget_addresses();
-        for entry in &secrets.entries {
-            self.ledger.open_secret(&mut stage, entry, pending)?;
+        if let Some(secrets) = &mut self.private.secrets {
+            // Each was checked when it was entered.
+            let _ = secrets.open_if_due(&mut self.ledger, pending);
         }
-        self.ledger.take_down_the_screen(stage, pending)?;
-        Ok(())
+        self.ledger.sign(key, pending);
     }
 }
 

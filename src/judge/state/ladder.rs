@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::rating::Rating;
-use crate::engine::RuleSet;
+use crate::engine::registry;
 
 /// One mailbox's entry at each game that it has played, by the rule set's name.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -67,7 +67,7 @@ pub struct Rung {
 impl Ladder {
     /// Those that have anybody on them. `everybody` is by mailbox.
     pub fn all(everybody: &BTreeMap<String, PlayerRatings>, now: u64) -> Vec<Self> {
-        RuleSet::judged()
+        registry::judged()
             .map(|rules| Self::of(rules.name, everybody, now))
             .filter(|ladder| !ladder.rungs.is_empty())
             .collect()

@@ -29,8 +29,7 @@ pub use self::ladder::{Ladder, PlayerRatings};
 pub use self::memo::Memo;
 pub use self::player::{Absence, FormerPlayer, Player};
 pub use self::private_state::{
-    AnswerDeadline, DeferredReport, Hold, Origin, PrivateState, Requests, SaltReceipt, SeatOffer, UmpireSecrets,
-    chain_links,
+    AnswerDeadline, DeferredReport, Hold, Origin, PrivateState, Requests, SaltReceipt, SeatOffer, chain_links,
 };
 pub use self::rate_counters::{Admission, Chatter, Counter, Quota};
 pub use self::rating::{Score, week_of};

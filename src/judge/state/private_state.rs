@@ -9,7 +9,7 @@ use super::rating_status::RatingStatus;
 use crate::dice::{Chain, Digest};
 use crate::notation::{Address, GameId, Header};
 use crate::reason::{Reason, reason};
-use crate::record::{SaltSource, SealedOrder, SecretEntry};
+use crate::record::{SaltSource, SealedOrder, SecretStore};
 
 /// All that cannot be rebuilt from the record.
 #[derive(Serialize, Deserialize)]
@@ -20,8 +20,9 @@ pub struct PrivateState {
     secret: Digest,
     pub(in crate::judge) chain: Chain,
     pub(in crate::judge) sealed: Vec<SealedOrder>,
+    /// In a game that has secret orders, such as an umpired one.
     #[serde(default, rename = "screen")]
-    pub(in crate::judge) umpire_secrets: Option<UmpireSecrets>,
+    pub(in crate::judge) secrets: Option<SecretStore>,
     #[serde(default)]
     pub gallery: Gallery,
     /// Its players are strangers, and are not told each other's addresses.
@@ -68,7 +69,7 @@ impl PrivateState {
             secret,
             chain: Chain::new(last_link),
             sealed: Vec::new(),
-            umpire_secrets: None,
+            secrets: None,
             gallery: Gallery::default(),
             is_from_seek: false,
             rematch: None,
@@ -189,27 +190,6 @@ impl Gallery {
 
     pub fn has(&self, address: &Address) -> bool {
         self.watchers.iter().any(|watcher| watcher.same_mailbox(address))
-    }
-}
-
-/// What is hidden in an umpired game until it ends.
-#[derive(Serialize, Deserialize)]
-pub struct UmpireSecrets {
-    pub chain: Chain,
-    /// One for each secret in the record, in its order.
-    #[serde(rename = "confidences")]
-    pub entries: Vec<SecretEntry>,
-}
-
-impl UmpireSecrets {
-    pub fn new(last_link: Digest) -> Self {
-        Self { chain: Chain::new(last_link), entries: Vec::new() }
-    }
-
-    pub fn forget_addresses(&mut self) {
-        for entry in &mut self.entries {
-            entry.verbatim = None;
-        }
     }
 }
 

@@ -37,7 +37,7 @@ fn erase_from_game(game: &mut Game, gone: &Address) {
     publication::withdraw_consent_of(game, gone);
     let private = &mut game.private;
     private.gallery.watchers.retain(|watcher| !watcher.same_mailbox(gone));
-    if let Some(secrets) = &mut private.umpire_secrets {
+    if let Some(secrets) = &mut private.secrets {
         secrets.forget_addresses();
     }
     private.requests.offer.take_if(|offer| offer.to.same_mailbox(gone));

@@ -40,5 +40,5 @@ fn choose(ledger: &Ledger) -> Option<String> {
     } else {
         (state.waiting().first()?, Level::Medium)
     };
-    state.think(seat, level, &mut Stream::new(Digest::of_text(format_args!("{} whim", ledger.head().1))))
+    state.judged()?.think(seat, level, &mut Stream::new(Digest::of_text(format_args!("{} whim", ledger.head().1))))
 }

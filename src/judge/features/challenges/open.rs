@@ -6,11 +6,11 @@ use crate::judge::features::bot::acceptance;
 use crate::judge::features::clocks::deadlines;
 use crate::judge::inputs::{Context, Storage};
 use crate::judge::outputs::ChangedGame;
-use crate::judge::state::{Game, Player, PrivateState, UmpireSecrets};
+use crate::judge::state::{Game, Player, PrivateState};
 use crate::notation::{Address, GameId};
 use crate::reason::{Reason, reason};
-use crate::record::{BotSeat, Camp, Invited, Ledger, Opening, Pending};
-use crate::rules::{Conduct, Detail};
+use crate::record::{BotSeat, Camp, Invited, Ledger, Opening, Pending, SecretStore};
+use crate::rules::Detail;
 
 /// The random values that a new game needs.
 pub struct GameSeed {
@@ -53,8 +53,8 @@ pub fn open_game(context: &Context, proposal: Proposal, seed: GameSeed) -> Resul
     if bot.is_some_and(|bot| bot.hints == Some(true)) {
         private.bot.hints = Some(0);
     }
-    if rules.conduct == Conduct::Umpire {
-        private.umpire_secrets = Some(UmpireSecrets::new(private.keyed_hash(format_args!("screen"))));
+    if rules.has_secrets {
+        private.secrets = Some(SecretStore::new(private.keyed_hash(format_args!("screen"))));
     }
 
     let invited = players
@@ -73,7 +73,7 @@ pub fn open_game(context: &Context, proposal: Proposal, seed: GameSeed) -> Resul
         challenger_side,
         timing,
         commitment: private.chain.commitment(),
-        screen: private.umpire_secrets.as_ref().map(|secrets| secrets.chain.commitment()),
+        screen: private.secrets.as_ref().map(SecretStore::commitment),
     };
     let mut pending = Pending::new(Detail::Story);
     let mut ledger = Ledger::open(opening, &mut pending)?;

@@ -1,6 +1,6 @@
 //! The terms and players of a game that somebody has asked for, checked but not yet opened.
 
-use crate::engine::{GameState, RuleSet};
+use crate::engine::{GameState, registry};
 use crate::free::Lineup;
 use crate::judge::state::{Correspondent, Game, Origin, RatingStatus};
 use crate::notation::{Address, BotOptions, Challenge, Diagnostic, Header, MailTexts, Timing};
@@ -8,7 +8,7 @@ use crate::orders_file::scenario;
 use crate::orders_file::scenario::Written;
 use crate::reason::{Reason, reason};
 use crate::record::{Camp, DiceMode};
-use crate::rules::{Conduct, HeaderError};
+use crate::rules::{HeaderError, RuleSet, RulesKind};
 
 const UMPIRED_TIMING: Timing = Timing::Turn { days: 7 };
 
@@ -35,10 +35,20 @@ impl Proposal {
         texts: &MailTexts,
         refuse: impl Fn(Reason) -> Box<Diagnostic>,
     ) -> Result<Self, Box<Diagnostic>> {
-        let rules = RuleSet::named(&challenge.rules).map_err(&refuse)?;
-        if rules.is_free() {
-            return Self::of_free_game(challenger, rules, challenge, texts, refuse);
+        let rules = registry::named(&challenge.rules).map_err(&refuse)?;
+        match rules.kind {
+            RulesKind::Judged(_) => Self::of_judged_game(challenger, rules, challenge, texts, refuse),
+            RulesKind::Free(_) => Self::of_free_game(challenger, rules, challenge, texts, refuse),
         }
+    }
+
+    fn of_judged_game(
+        challenger: &Address,
+        rules: &'static RuleSet,
+        challenge: &Challenge,
+        texts: &MailTexts,
+        refuse: impl Fn(Reason) -> Box<Diagnostic>,
+    ) -> Result<Self, Box<Diagnostic>> {
         let written = scenario::in_mail(texts, rules)?;
         let given: Vec<_> = written.iter().map(Written::header).collect();
         let terms = rules.terms(&challenge.options, &given).map_err(|error| refuse(error.reason))?;
@@ -86,7 +96,7 @@ impl Proposal {
         let given = terms.iter().zip(&lines).filter(|(_, line)| line.is_some()).map(|(term, _)| term.clone()).collect();
         let mut players = vec![(Camp::Challenger, opener.clone())];
         players.extend(others.into_iter().map(|address| (Camp::Opponent, address)));
-        let usual_timing = if rules.conduct == Conduct::Umpire { UMPIRED_TIMING } else { Timing::None };
+        let usual_timing = if rules.has_umpire() { UMPIRED_TIMING } else { Timing::None };
         Ok(Self {
             rules,
             dice: dice_mode(challenge),

@@ -2,6 +2,7 @@
 //! fault is not plainly his own, his clock waits until the judge has written again.
 
 use super::deadlines;
+use crate::engine::GameKind;
 use crate::judge::features::notify;
 use crate::judge::inputs::{Context, Storage};
 use crate::judge::outputs::{Effects, PlayerNotices, Topic};
@@ -68,7 +69,10 @@ pub fn due_resends(game: &mut Game, now: u64) -> PlayerNotices {
             continue;
         }
         seat.clock.excuse_until(now);
-        if game.ledger.state().rules().is_free() && game.ledger.has_begun() {
+        // Its position does not show what he has missed.
+        if let GameKind::Free(_) = game.ledger.state().kind()
+            && game.ledger.has_begun()
+        {
             notices.push((player, Topic::Returned));
         }
         notices.push((player, notify::current_state(game)));

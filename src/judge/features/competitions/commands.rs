@@ -4,7 +4,7 @@
 
 use super::tournaments;
 use super::tournaments::FEWEST_ENTRANTS;
-use crate::engine::RuleSet;
+use crate::engine::registry;
 use crate::judge::command_error::CommandError::Refused;
 use crate::judge::command_error::{CommandResult, refusal_of};
 use crate::judge::inputs::{Context, Mail, Storage};
@@ -16,6 +16,7 @@ use crate::judge::state::{Participant, TIME_FOR_ENTRIES, Tournament, TournamentS
 use crate::notation::{Address, CompetitionCommand, Diagnostic, EntryAct, GameId, TournamentFormat};
 use crate::orders_file::scenario;
 use crate::reason::{Reason, reason};
+use crate::rules::RuleSet;
 
 const MOST_ENTRANTS: usize = 10;
 /// How many tournaments one organiser may have taking entries.
@@ -42,7 +43,7 @@ fn carry_out<S: Storage>(cx: &MailContext<S>, effects: &mut Effects, command: &C
         CompetitionCommand::Ladder(_) if !is_member(cx)? => return Err(Refused(reason!("contest.members_only"))),
         CompetitionCommand::Ladder(None) => CompetitionSubject::Ladders(None),
         CompetitionCommand::Ladder(Some(name)) => {
-            CompetitionSubject::Ladders(Some(RuleSet::named(name).map_err(Refused)?.name))
+            CompetitionSubject::Ladders(Some(registry::named(name).map_err(Refused)?.name))
         }
         CompetitionCommand::Tournaments => CompetitionSubject::Tournaments,
         CompetitionCommand::Standings(id) => standings(cx, effects, id.as_ref())?,
@@ -133,7 +134,7 @@ fn organise<S: Storage>(
 
 /// Makes sure that its games could be opened.
 fn check_terms(format: &TournamentFormat, mail: &Mail, organiser: &Address) -> Result<&'static RuleSet, Reason> {
-    let rules = RuleSet::named(&format.rules)?.require_judged()?;
+    let rules = registry::named(&format.rules)?.require_judged()?;
     if let Ok(texts) = &mail.texts
         && !scenario::in_mail(texts, rules).is_ok_and(|headers| headers.is_empty())
     {

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::engine::GameKind;
 use crate::judge::features::social::publication;
 use crate::judge::inputs::Storage;
 use crate::judge::outputs::{ChangedGame, CompetitionChanges, Effects, Topic, TournamentEvent};
@@ -57,7 +58,7 @@ pub fn count_all<S: Storage>(effects: &mut Effects, storage: &S, now: u64) -> Re
 fn why_unrated(game: &Game) -> Option<Unrated> {
     let ledger = &game.ledger;
     let was_played = ledger.has_begun() && (ledger.state().has_every_side_moved() || ledger.adjudged().is_some());
-    if ledger.state().rules().is_free() {
+    if let GameKind::Free(_) = ledger.state().kind() {
         Some(Unrated::Free)
     } else if let Some(why) = game.private.rating.unrated {
         Some(why)

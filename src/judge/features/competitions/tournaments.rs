@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use crate::engine::{GameState, RuleSet};
+use crate::engine::{GameState, registry};
 use crate::judge::command_error::CommandError::Refused;
 use crate::judge::command_error::{CommandResult, refusal_of};
 use crate::judge::features::challenges::open;
@@ -65,7 +65,7 @@ pub fn begin<S: Storage>(
 
 /// `first` has the game's first side.
 pub fn propose_game(format: &TournamentFormat, first: &Address, second: &Address) -> Result<Proposal, Reason> {
-    let rules = RuleSet::named(&format.rules)?;
+    let rules = registry::named(&format.rules)?;
     let mut challenge = format.challenge(second)?;
     let terms = rules.terms(&challenge.options, &[]).map_err(|error| error.reason)?;
     let state = GameState::set_up(rules, &terms).map_err(|error| error.fault.reason)?;

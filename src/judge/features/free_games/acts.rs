@@ -1,65 +1,54 @@
 //! Entering a free game's acts in the record, openly or as a secret.
 
-use crate::free::{Act, FreeGame};
+use crate::engine::CheckedOrder;
+use crate::free::Act;
+use crate::judge::features::secret_orders;
 use crate::judge::state::{Game, chain_links};
-use crate::reason::Reason;
-use crate::record::{Backstage, Pending, SecretEntry};
+use crate::reason::{Reason, reason};
+use crate::record::{Pending, TrueGame};
 use crate::rules::Seat;
 
-/// The game as it really is, secrets and all. `None` unless it has an umpire.
-pub fn backstage(game: &Game) -> Option<Backstage> {
-    game.ledger.backstage(&game.private.umpire_secrets.as_ref()?.entries)
-}
-
-/// The game as it really is, and how many secret throws it has had.
-pub fn true_state(game: &Game) -> Option<(FreeGame, usize)> {
-    match game.private.umpire_secrets {
-        Some(_) => backstage(game).map(|stage| (stage.affair, stage.throws.len())),
-        None => game.ledger.state().affair().map(|state| (state.clone(), 0)),
-    }
-}
-
-/// An act that has passed its checks.
-pub struct CheckedAct {
+/// An act that has been tried on a copy of the game.
+pub struct PreparedAct {
     /// As the record has it.
     pub recorded: Act,
     /// As its readers get it, with any mail address that it had.
     pub verbatim: Act,
 }
 
-/// `secret_throws` is kept up to date. Says whether the act was open.
+/// `truth` is the game with its secrets, if it has any, and is kept up to date. Says whether the act was open.
 pub fn enter(
     game: &mut Game,
+    truth: Option<&mut TrueGame>,
     seat: Seat,
-    act: &CheckedAct,
-    secret_throws: &mut usize,
+    act: &PreparedAct,
     pending: &mut Pending,
 ) -> Result<bool, Reason> {
-    let Game { private, ledger } = game;
-    let text = act.recorded.to_string();
-    let nonce = private.keyed_hash(format_args!("nonce {} {text}", ledger.head().0));
-    let (Some(cover), Some(secrets)) = (act.recorded.cover(), &mut private.umpire_secrets) else {
-        ledger.play(seat, &text, &mut chain_links(&private.chain), pending).map_err(|error| error.reason)?;
-        return Ok(true);
-    };
-    let mut link = None;
-    if matches!(act.recorded, Act::Rolls { .. }) {
-        *secret_throws += 1;
-        link = secrets.chain.link(*secret_throws as u32);
+    let PreparedAct { recorded, verbatim } = act;
+    if let Some(truth) = truth
+        && recorded.cover().is_some()
+    {
+        let verbatim = (recorded != verbatim).then(|| verbatim.to_string());
+        secret_orders::enter(game, truth, seat, recorded.to_string(), verbatim, pending)?;
+        return Ok(false);
     }
-    let verbatim = (act.recorded != act.verbatim).then(|| act.verbatim.to_string());
-    let entry = SecretEntry { nonce, act: text, link, verbatim };
-    ledger.conceal(seat, cover, ledger.hash_of(seat, &entry), pending)?;
-    secrets.entries.push(entry);
-    Ok(false)
+    enter_openly(game, seat, recorded, pending)?;
+    Ok(true)
 }
 
 /// These players are out of time, and the umpire gets his digest without their orders.
 pub fn go_on_without(game: &mut Game, late: &[usize], pending: &mut Pending) {
-    let act = CheckedAct { recorded: Act::Late, verbatim: Act::Late };
     for &player in late {
         game.private.players[player].was_late = true;
         // He is awaited, so it cannot be refused.
-        let _ = enter(game, Seat(player as u8), &act, &mut 0, pending);
+        let _ = enter_openly(game, Seat(player as u8), &Act::Late, pending);
     }
+}
+
+fn enter_openly(game: &mut Game, seat: Seat, act: &Act, pending: &mut Pending) -> Result<(), Reason> {
+    let CheckedOrder::Open(order) = game.ledger.check_act(seat, act)? else {
+        return Err(reason!("table.must_be_sealed"));
+    };
+    game.ledger.play_order(order, &mut chain_links(&game.private.chain), pending);
+    Ok(())
 }

@@ -1,14 +1,13 @@
 //! Telling commands for the judge from the prose of a free game's mail.
 
 use crate::dice::Digest;
-use crate::engine::RuleSet;
+use crate::engine::registry;
 use crate::free::{is_courtesy, is_sign_off};
 use crate::judge::features::dialect::NoOrders;
 use crate::judge::state::Game;
 use crate::notation::{
     Command, ConsentCommand, Door, Instruction, MailTexts, NameTarget, Reply, ResignOrDraw, SocialCommand,
 };
-use crate::rules::Conduct;
 
 const LONGEST_SIGNATURE: usize = 6;
 /// So many lines of a text are searched for what looks like a command, and so many are reported.
@@ -71,15 +70,15 @@ fn is_for_the_judge(command: &Command, game: &Game, player: usize) -> bool {
         Command::Enquiry(..) | Command::Help | Command::HelpOn(_) | Command::Games | Command::Dispute(_) => true,
         Command::Link(..) | Command::Commit(_) | Command::Personal(_) | Command::Private | Command::Publish => true,
         Command::Favour(request) => *request != ConsentCommand::Takeback,
-        Command::Challenge(challenge) => RuleSet::named(&challenge.rules).is_ok(),
-        Command::Rules(name) => name.as_deref().is_none_or(|name| RuleSet::named(name).is_ok()),
+        Command::Challenge(challenge) => registry::named(&challenge.rules).is_ok(),
+        Command::Rules(name) => name.as_deref().is_none_or(|name| registry::named(name).is_ok()),
         Command::Company(social) => {
             matches!(social, SocialCommand::Gallery(_) | SocialCommand::Forget | SocialCommand::Watch(_))
         }
         Command::Name(naming) => naming.bearer == NameTarget::Commander,
         Command::Resume => game.is_paused() || game.private.hold.is_some(),
         Command::Accept(_) => game.ledger.round().wants_salt(player),
-        Command::Gesture(ResignOrDraw::Resign) => game.ledger.state().rules().conduct == Conduct::Players,
+        Command::Gesture(ResignOrDraw::Resign) => !game.ledger.state().rules().has_umpire(),
         _ => false,
     }
 }

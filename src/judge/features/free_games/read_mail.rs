@@ -3,7 +3,7 @@
 
 use std::mem;
 
-use super::acts::CheckedAct;
+use super::acts::PreparedAct;
 use super::{classify, redact};
 use crate::dice::{Digest, TableDice};
 use crate::free::{ALL, Act, FreeGame, MOST_ROLLS, Reader, UMPIRE, mentions_a_roll};
@@ -11,9 +11,9 @@ use crate::judge::outputs::Remarks;
 use crate::judge::state::Game;
 use crate::notation::{Attachment, Diagnostic, MailTexts, text};
 use crate::reason::{Reason, likeliest, reason};
-use crate::record;
 use crate::record::DiceMode;
 use crate::rules::Seat;
+use crate::{free, record};
 
 const MOST_FILES: usize = 50;
 const LONGEST_PROSE: usize = 200_000;
@@ -31,7 +31,7 @@ pub struct ProseMail<'a> {
 
 /// What such a mail comes to.
 pub struct MailActs {
-    pub acts: Vec<CheckedAct>,
+    pub acts: Vec<PreparedAct>,
     pub files: Vec<Attachment>,
     pub remarks: Remarks,
     pub warning: Option<Reason>,
@@ -195,16 +195,16 @@ fn check_all(
     mut state: FreeGame,
     seat: Seat,
     aliases: &[Vec<String>],
-) -> Result<Vec<CheckedAct>, Box<Diagnostic>> {
+) -> Result<Vec<PreparedAct>, Box<Diagnostic>> {
     let is_sealed = game.ledger.opening().dice == DiceMode::Sealed;
     let is_open_roll = |act: &Act| matches!(act, Act::Rolls { is_secret: false, .. });
     let last_roll = acts.iter().rposition(|located| is_open_roll(&located.act));
-    let mut checked = Vec::new();
+    let mut prepared = Vec::new();
     let mut gathered = Vec::new();
     let mut throws = 0;
     for (place, located) in acts.iter().enumerate() {
         let refuse = |reason| located.refuse(reason);
-        let mut verbatim = state.check(seat, &located.act, aliases).map_err(refuse)?.act;
+        let mut verbatim = free::check(&state, seat, &located.act, aliases).map_err(refuse)?.act;
         match &mut verbatim {
             Act::Rolls { is_secret: false, rolls } if is_sealed => {
                 gathered.append(rolls);
@@ -223,16 +223,16 @@ fn check_all(
         let mut act = verbatim.clone();
         act.reword(|text| redact::blot(text, false));
         game.ledger.allow_act(&act, throws).map_err(refuse)?;
-        let deed = state.check(seat, &act, &[]).map_err(refuse)?;
+        let checked_act = free::check(&state, seat, &act, &[]).map_err(refuse)?;
         // An audit will have only the spelling.
-        if Act::parse(&act.to_string()).as_ref() != Some(&deed.act) {
+        if Act::parse(&act.to_string()).as_ref() != Some(&checked_act.act) {
             return Err(refuse(reason!("free.stray")));
         }
         throws += u32::from(is_open_roll(&act));
         if !(is_sealed && is_open_roll(&act)) {
-            state.apply(deed, &mut TableDice::new(&[]), &mut Vec::new());
+            free::apply(&mut state, checked_act, &mut TableDice::new(&[]));
         }
-        checked.push(CheckedAct { recorded: act, verbatim });
+        prepared.push(PreparedAct { recorded: act, verbatim });
     }
-    Ok(checked)
+    Ok(prepared)
 }

@@ -3,13 +3,12 @@
 use std::mem;
 use std::rc::Rc;
 
-use serde_json::{Value, json};
-
-use super::acts;
+use crate::free::{Passage, PassageKind, Message};
+use crate::judge::features::secret_orders;
 use crate::judge::outputs::{FreeGameReport, PlayerNotices, ReportScope, Topic, TurnReport};
 use crate::judge::state::Game;
 use crate::notation::Attachment;
-use crate::record::{Backstage, Pending, Step};
+use crate::record::{Pending, Step, TrueGame};
 use crate::rules::Seat;
 
 /// Each player's share of all that came after so many `acts`; at a dice table, of `steps`. It is empty
@@ -20,36 +19,40 @@ pub fn for_each_player(
     steps: &[Step],
     scope_of: impl Fn(usize) -> ReportScope,
 ) -> Vec<FreeGameReport> {
-    let Some(public_state) = game.ledger.state().affair() else { return Vec::new() };
+    let Some(public_state) = game.ledger.state().free() else { return Vec::new() };
     if !game.ledger.has_begun() {
         return Vec::new();
     }
-    let stage = acts::backstage(game);
-    // Where nothing is secret, all but the sender's own receipt is for everybody.
-    let (state, public_passages) = match &stage {
-        Some(stage) => (&stage.affair, Vec::new()),
-        None => (public_state, Step::public_passages(steps)),
-    };
+    let truth = secret_orders::true_game(game);
+    let state = truth.as_ref().and_then(|truth| truth.state.free()).unwrap_or(public_state);
+    let public_passages = Step::passages_for_all(steps);
     let report = |player: usize| {
         let seat = Seat(player as u8);
         let scope = scope_of(player);
-        let passages = match &stage {
-            Some(stage) => passages_for(stage, seat, acts, scope),
-            None => public_passages.clone(),
+        let passages = match &truth {
+            Some(truth) => passages_for(truth, seat, acts, state.turn_number(), scope),
+            // Where nothing is secret, all but the sender's own receipt is for everybody.
+            None => public_passages.iter().copied().cloned().collect(),
         };
         FreeGameReport { passages, situation: state.situation(seat), scope, ..FreeGameReport::default() }
     };
     game.players().map(report).collect()
 }
 
-fn passages_for(stage: &Backstage, seat: Seat, acts: usize, scope: ReportScope) -> Vec<Value> {
-    let readable = stage.passages.iter().filter(|(_, passage)| passage.readers.contains(seat));
-    let wanted = readable.filter(|(act, passage)| match scope {
-        ReportScope::News => *act >= acts,
-        ReportScope::Situation => *act >= acts || passage.turn + 1 >= stage.affair.turn_number(),
-        ReportScope::History => true,
-    });
-    wanted.map(|(_, passage)| json!(passage)).collect()
+fn passages_for(truth: &TrueGame, seat: Seat, acts: usize, turn: u32, scope: ReportScope) -> Vec<Passage> {
+    let mut passages = Vec::new();
+    for (act, event) in &truth.events {
+        let Some(passage) = event.passage() else { continue };
+        let is_in_scope = match scope {
+            ReportScope::News => *act >= acts,
+            ReportScope::Situation => *act >= acts || passage.turn + 1 >= turn,
+            ReportScope::History => true,
+        };
+        if is_in_scope && passage.readers.contains(seat) {
+            passages.push(passage.clone());
+        }
+    }
+    passages
 }
 
 /// For a player who needs a free game again. `None` for any other game.
@@ -72,8 +75,15 @@ pub fn tell_all(game: &Game, acts: usize, pending: &mut Pending) -> PlayerNotice
 
 /// A reader gets a file only with the passage that tells him of it.
 pub fn files_for(report: &FreeGameReport, files: &[Attachment]) -> Vec<Attachment> {
-    let is_told_of = |name: &str| {
-        report.passages.iter().any(|passage| passage["word"]["kind"] == "file" && passage["word"]["name"] == name)
-    };
-    files.iter().filter(|file| is_told_of(&file.name)).cloned().collect()
+    let names: Vec<_> = report.passages.iter().filter_map(file_named_in).collect();
+    files.iter().filter(|file| names.contains(&file.name.as_str())).cloned().collect()
+}
+
+fn file_named_in(passage: &Passage) -> Option<&str> {
+    match &passage.what {
+        PassageKind::Sent { word: Message::File { name, .. }, .. }
+        | PassageKind::Received { word: Message::File { name, .. }, .. }
+        | PassageKind::Delivered { word: Message::File { name, .. }, .. } => Some(name),
+        _ => None,
+    }
 }

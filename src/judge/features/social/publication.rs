@@ -2,10 +2,19 @@
 
 use std::mem;
 
+use crate::engine::GameKind;
 use crate::judge::inputs::Storage;
 use crate::judge::outputs::Effects;
 use crate::judge::state::{Game, Memo};
 use crate::notation::Address;
+
+/// A free game is its players' own letters, so nobody else sees it without their word each time.
+pub fn holds_private_letters(game: &Game) -> bool {
+    match game.ledger.state().kind() {
+        GameKind::Judged(_) => false,
+        GameKind::Free(_) => true,
+    }
+}
 
 pub fn consent(game: &mut Game, player: usize) {
     game.private.players[player].publishes = true;
@@ -34,10 +43,10 @@ pub fn withdraw_consent_of(game: &mut Game, gone: &Address) {
     }
 }
 
-/// For a game that has just ended. A free game holds its players' own letters, so it needs their word each time.
+/// For a game that has just ended.
 pub fn apply_standing_consents<S: Storage>(effects: &mut Effects, index: usize, storage: &S) -> Result<(), S::Error> {
     let game = &mut effects.games[index].game;
-    if game.private.is_private || game.ledger.state().rules().is_free() {
+    if game.private.is_private || holds_private_letters(game) {
         return Ok(());
     }
     let addresses: Vec<_> = consents(game).map(|(address, _)| address.clone()).collect();

@@ -2,7 +2,7 @@
 //! rule set has not read as an option.
 
 use crate::dice::Digest;
-use crate::engine::RuleSet;
+use crate::engine::registry;
 use crate::judge::command_error::CommandError::Refused;
 use crate::judge::command_error::CommandResult;
 use crate::judge::features::challenges::open::GameSeed;
@@ -24,7 +24,7 @@ const LONGEST_TERMS: usize = 150;
 /// "Seek cover" names no game, nor anything like one.
 pub fn is_prose(seek: &Seek) -> bool {
     let name = &seek.0.rules;
-    RuleSet::named(name).is_err() && likeliest(name, RuleSet::all().map(|set| set.name)).is_none()
+    registry::named(name).is_err() && likeliest(name, registry::all().map(|set| set.name)).is_none()
 }
 
 pub fn list<S: Storage>(cx: &MailContext<S>, effects: &mut Effects) -> Result<(), S::Error> {
@@ -39,7 +39,7 @@ pub fn list<S: Storage>(cx: &MailContext<S>, effects: &mut Effects) -> Result<()
 /// with its rule set's proper name.
 pub fn check<S: Storage>(cx: &MailContext<S>, seek: &Seek) -> Result<Seek, Reason> {
     let mut seek = seek.clone();
-    seek.0.rules = RuleSet::named(&seek.0.rules)?.require_judged()?.name.to_owned();
+    seek.0.rules = registry::named(&seek.0.rules)?.require_judged()?.name.to_owned();
     if !cx.context.policy.may_open(&cx.owner) {
         return Err(reason!("judge.not_an_opener", from = cx.owner));
     }

@@ -5,7 +5,9 @@ use std::rc::Rc;
 
 use serde_json::json;
 
+use super::publication;
 use crate::dice::Digest;
+use crate::engine::GameKind;
 use crate::judge::command_error::CommandError::Refused;
 use crate::judge::command_error::CommandResult;
 use crate::judge::inputs::Storage;
@@ -40,20 +42,21 @@ pub fn describe_gallery(game: &Game, player: usize) -> SocialNotice {
 }
 
 fn admits_watchers(game: &Game) -> bool {
-    // A free game is its players' own letters.
-    let is_withheld = game.ledger.state().rules().is_free() && !game.is_agreed_public();
+    let is_withheld = publication::holds_private_letters(game) && !game.is_agreed_public();
     !game.private.is_private && !is_withheld && game.private.gallery.shut_by.is_empty()
 }
 
 /// A sealed order, an offer or a link leaves it as it was.
 fn hash_of_public_position(game: &Game) -> Digest {
     let state = game.ledger.state();
-    let facts = state.view(None).facts;
-    if state.rules().is_free() {
-        return Digest::of(facts["passages"].to_string());
-    }
-    let to_move = state.open_seat().map(|seat| state.name(seat));
-    Digest::of(json!([state.fields(), facts, to_move]).to_string())
+    let position = match state.kind() {
+        GameKind::Judged(game) => {
+            let to_move = state.open_seat().map(|seat| state.name(seat));
+            json!([state.fields(), game.view(None).facts, to_move])
+        }
+        GameKind::Free(game) => game.outline()["passages"].take(),
+    };
+    Digest::of(position.to_string())
 }
 
 pub fn watch<S: Storage>(cx: &MailContext<S>, effects: &mut Effects, id: &GameId) -> CommandResult<S> {

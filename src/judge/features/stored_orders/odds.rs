@@ -2,11 +2,11 @@
 //! do with the game's own.
 
 use crate::dice::{Dice, Die, Digest, Stream};
-use crate::engine::{Checked, GameState};
+use crate::engine::{CheckedOrder, GameState, Rehearsal};
 use crate::judge::outputs::{Odds, Preview};
 use crate::judge::state::{Forces, Upshot};
 use crate::record::Ledger;
-use crate::rules::{Rehearsal, Seat};
+use crate::rules::Seat;
 
 /// Every fall of the dice is tried, if there is time for it and none is rarer than this.
 const RAREST: f64 = 1e-4;
@@ -15,13 +15,16 @@ const SAMPLES: u32 = 1_000;
 const MOST_DICE: usize = 100_000;
 
 pub fn preview(ledger: &Ledger, seat: Seat, written: &str) -> Preview {
-    let verdict = ledger.check(seat, written).map(|checked| match checked {
-        Checked::Open(order) => {
-            let odds = Simulation::new(ledger.state(), seat, &order).and_then(|simulation| simulation.odds());
-            (order, odds)
-        }
-        // What comes of it depends on the other side's secret.
-        Checked::Secret(order) => (order, None),
+    let verdict = ledger.check_order(seat, written).map(|checked| {
+        let order = checked.to_string();
+        let odds = match checked {
+            CheckedOrder::Open(_) => {
+                Simulation::new(ledger.state(), seat, &order).and_then(|simulation| simulation.odds())
+            }
+            // What comes of it depends on the other side's secrets.
+            CheckedOrder::Sealed(_) | CheckedOrder::Secret(_) => None,
+        };
+        (order, odds)
     });
     Preview { written: written.to_owned(), verdict }
 }
@@ -67,7 +70,8 @@ struct Trial {
 impl<'a> Simulation<'a> {
     fn new(state: &'a GameState, seat: Seat, order: &str) -> Option<Self> {
         let side = state.side(seat);
-        Some(Self { rehearsal: state.rehearsal(seat, order)?, side, before: Forces::of(&state.scene(), side) })
+        let game = state.judged()?;
+        Some(Self { rehearsal: game.rehearsal(seat, order)?, side, before: Forces::of(&game.scene(), side) })
     }
 
     /// Counts through the falls as an odometer does. `None` if the order throws no dice.

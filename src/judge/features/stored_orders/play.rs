@@ -30,9 +30,7 @@ pub fn play_due_orders(game: &mut Game, pending: &mut Pending) -> bool {
         let Game { private, ledger } = game;
         let obstacle = obstacle(ledger.state(), seat, pending, played);
         let Some(due) = private.players[player].stored_orders.choose(ledger, seat, obstacle) else { break };
-        if ledger.play_stored(seat, &due.order, &mut chain_links(&private.chain), pending).is_err() {
-            break;
-        }
+        ledger.play_stored_order(due.order, &mut chain_links(&private.chain), pending);
         played += 1;
         note_new_steps(game, pending, due.is_standing);
     }

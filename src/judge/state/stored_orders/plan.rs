@@ -16,7 +16,10 @@ impl Plan {
     pub fn next(&self, state: &GameState, seat: Seat) -> Option<Result<String, Reason>> {
         Some(match *self.0.first()? {
             Leg::Order(ref order) => Ok(order.clone()),
-            Leg::March { from, to } => state.march(seat, from, to).map(|next| format!("{from}-{next}")),
+            Leg::March { from, to } => {
+                let next = state.require_judged().and_then(|game| game.march(seat, from, to));
+                next.map(|next| format!("{from}-{next}"))
+            }
         })
     }
 

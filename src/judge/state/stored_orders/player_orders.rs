@@ -7,11 +7,11 @@ use super::losses::{Forces, Upshot};
 use super::plan::Plan;
 use super::square_move::has_become_an_attack;
 use crate::dice::TableDice;
-use crate::engine::GameState;
+use crate::engine::{GameState, OpenOrder, StepLog, StepStory};
 use crate::notation::{Cancel, Condition, Conditional, Leg, StoredCommand};
 use crate::reason::{Reason, reason};
-use crate::record::Ledger;
-use crate::rules::{Deed, RollCallEntry, Seat, StepStory, Turn};
+use crate::record::{Ledger, StoredRefusal};
+use crate::rules::{Deed, Detail, RollCallEntry, Seat, Turn};
 
 const MOST_LINES: usize = 40;
 const MOST_LEGS: usize = 100;
@@ -60,9 +60,9 @@ pub enum Note {
     PlanDone,
 }
 
-/// An order to be played, in canonical spelling.
+/// A stored order that is to be played now.
 pub struct DueOrder {
-    pub order: String,
+    pub order: OpenOrder,
     pub is_standing: bool,
 }
 
@@ -139,7 +139,7 @@ impl StoredOrders {
         if self.plan.0.is_empty() {
             return Err(reason!("stored.no_plan"));
         }
-        self.known_threats = Some(ids(state.threatened(seat)));
+        self.known_threats = Some(ids(threatened(state, seat)));
         self.transient.notes.retain(|note| !matches!(note, Note::Halted(_)));
         self.transient.is_seen = is_seen;
         self.transient.may_have_order_due = true;
@@ -196,17 +196,18 @@ impl StoredOrders {
     pub fn choose(&mut self, ledger: &Ledger, seat: Seat, obstacle: Option<Reason>) -> Option<DueOrder> {
         let check = |written: &str| {
             if let Some(obstacle) = &obstacle {
-                return Err(obstacle.clone());
+                return Err(StoredRefusal::Illegal(obstacle.clone()));
             }
-            let order = ledger.check_stored(seat, written)?;
-            if has_become_an_attack(written, &order) {
-                return Err(reason!("stored.now_an_attack", order));
+            let order = ledger.check_stored_order(seat, written)?;
+            let spelt = order.to_string();
+            if has_become_an_attack(written, &spelt) {
+                return Err(StoredRefusal::Illegal(reason!("stored.now_an_attack", order = spelt)));
             }
             Ok(order)
         };
         let due = self.find_due_order(ledger.state(), seat, check);
         match &due {
-            Some(due) => self.transient.notes.push(Note::Played(due.order.clone())),
+            Some(due) => self.transient.notes.push(Note::Played(due.order.to_string())),
             None => {
                 self.drop_decided_lines();
                 self.losses = None;
@@ -221,18 +222,18 @@ impl StoredOrders {
         &mut self,
         state: &GameState,
         seat: Seat,
-        check: impl Fn(&str) -> Result<String, Reason>,
+        check: impl Fn(&str) -> Result<OpenOrder, StoredRefusal>,
     ) -> Option<DueOrder> {
         let conditional = self.met_conditional().map(|met| (met.clone(), check(&met.order)));
         let spoils_conditional = |standing: &str| {
             let Some((_, Ok(order))) = &conditional else { return false };
             let after = state.rehearse(seat, standing, &mut TableDice::new(&[]));
-            after.turn() != Turn::Open(seat) || after.check(seat, order).is_err()
+            after.turn() != Turn::Open(seat) || after.check_order(seat, &order.to_string()).is_err()
         };
         for (_, written) in &self.standing {
             match check(written) {
                 Ok(order) if !spoils_conditional(written) => return Some(DueOrder { order, is_standing: true }),
-                Err(why) if why.key == "stored.needs_links" && !spoils_conditional(written) => {
+                Err(why @ StoredRefusal::NeedsLinks) if !spoils_conditional(written) => {
                     self.note_not_played(written.clone(), why);
                     return None;
                 }
@@ -260,8 +261,8 @@ impl StoredOrders {
         met.filter_map(|(_, line)| line.next()).min_by_key(|next| next.condition == Condition::Any)
     }
 
-    fn note_not_played(&mut self, order: String, why: Reason) {
-        self.transient.notes.push(Note::Balked(order, why));
+    fn note_not_played(&mut self, order: String, why: StoredRefusal) {
+        self.transient.notes.push(Note::Balked(order, why.into()));
         self.halt_plan(reason!("stored.other_order_first"));
     }
 
@@ -275,11 +276,12 @@ impl StoredOrders {
         &mut self,
         state: &GameState,
         seat: Seat,
-        check: impl Fn(&str) -> Result<String, Reason>,
-    ) -> Option<String> {
+        check: impl Fn(&str) -> Result<OpenOrder, StoredRefusal>,
+    ) -> Option<OpenOrder> {
         let known_threats = self.known_threats.as_ref()?;
         let checked = self.plan.next(state, seat)?.and_then(|written| {
-            let order = check(&written).map_err(|why| reason!("stored.cannot_play", order = written).because(why))?;
+            let order =
+                check(&written).map_err(|why| reason!("stored.cannot_play", order = written).because(why.into()))?;
             let threats = self.check_leg_is_safe(state, seat, &order, known_threats)?;
             Ok((order, threats))
         });
@@ -300,20 +302,20 @@ impl StoredOrders {
         &self,
         state: &GameState,
         seat: Seat,
-        order: &str,
+        order: &OpenOrder,
         known: &[String],
     ) -> Result<Vec<String>, Reason> {
         let mut dice = TableDice::new(&[]);
-        let after = state.rehearse(seat, order, &mut dice);
+        let after = play_on_a_copy(state, order, &mut dice);
         let throws_dice = !dice.fallen().is_empty();
         if throws_dice && matches!(self.plan.0.first(), Some(Leg::March { .. })) {
-            return Err(reason!("stored.march_would_fight", order));
+            return Err(reason!("stored.march_would_fight", order = order.to_string()));
         }
         let unseen = |threatened: &[RollCallEntry]| -> Vec<String> {
             let unseen = threatened.iter().filter(|unit| !self.transient.is_seen && !known.contains(&unit.actor.id));
             unseen.map(|unit| unit.at.clone()).collect()
         };
-        let threatened_now = state.threatened(seat);
+        let threatened_now = threatened(state, seat);
         let pieces = unseen(&threatened_now);
         if !pieces.is_empty() {
             return Err(reason!("stored.threat", pieces));
@@ -322,10 +324,10 @@ impl StoredOrders {
         if throws_dice {
             return Ok(ids(threatened_now));
         }
-        let threatened_next = after.threatened(seat);
+        let threatened_next = threatened(&after, seat);
         let pieces = unseen(&threatened_next);
         if !pieces.is_empty() {
-            return Err(reason!("stored.into_danger", order, pieces));
+            return Err(reason!("stored.into_danger", order = order.to_string(), pieces));
         }
         Ok(ids(threatened_next))
     }
@@ -360,6 +362,17 @@ impl StoredOrders {
         self.transient.may_have_order_due = true;
         self.last_number
     }
+}
+
+fn threatened(state: &GameState, seat: Seat) -> Vec<RollCallEntry> {
+    state.judged().map(|game| game.threatened(seat)).unwrap_or_default()
+}
+
+/// A copy of the game after an order, with dice that are not the game's.
+fn play_on_a_copy(state: &GameState, order: &OpenOrder, dice: &mut TableDice) -> GameState {
+    let mut copy = state.clone();
+    copy.play_order(order.clone(), dice, &mut StepLog::new(Detail::Nothing));
+    copy
 }
 
 fn ids(units: Vec<RollCallEntry>) -> Vec<String> {
