@@ -13,7 +13,6 @@ use super::outputs::{ChangedGame, Effects, Invitation, Notice, Topic};
 
 /// Adds all that follows from the effects: results, letters to spectators, fresh tokens and memos. Drops the notices
 /// that must not go. `message_id` is that of the mail in hand, if there is one.
-#[allow(dead_code)] // TEMP until the daemon calls it
 pub fn finalize<S: Storage>(
     context: &Context,
     effects: &mut Effects,
@@ -27,7 +26,7 @@ pub fn finalize<S: Storage>(
     memos::write_memos(effects, storage)
 }
 
-// TEMP use finalize instead
+// TEMP inline this in finalize when shims.rs goes
 pub fn settle<S: Storage>(effects: &mut Effects, storage: &S, now: u64) -> Result<(), S::Error> {
     count_unsent_entries(effects);
     leave::carry_into_new_games(effects, storage, now)?;

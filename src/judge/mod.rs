@@ -31,7 +31,7 @@ mod memos;
 mod outputs;
 mod policy;
 mod session;
-#[allow(dead_code)]
+#[cfg(test)]
 mod shims;
 mod state;
 pub mod time;
@@ -55,7 +55,6 @@ pub use self::features::free_games::reports::situation_report;
 pub use self::features::operator::restore::{hold, recover, resume};
 pub use self::features::operator::rulings::{OperatorRuling, adjudge};
 pub use self::features::social::seeks::lapse_seeks;
-#[allow(unused_imports)] // TEMP until the daemon calls it
 pub use self::finalize::finalize;
 pub use self::inputs::{Context, Mail, Mentions, Storage};
 pub use self::memos::replay_memo;

@@ -38,8 +38,8 @@ impl<'a> PlayerFacts<'a> {
         let opening = ledger.opening();
         let side = ledger.seat_of(self.reader).map(|seat| state.side(seat));
         let (view_facts, board) = match state.kind() {
-            GameKind::Judged(_) => {
-                let view = game.view(self.reader);
+            GameKind::Judged(judged) => {
+                let view = game.view(judged, self.reader);
                 let board = side.is_some().then(|| self.board(&view, side));
                 (view.facts, board)
             }

@@ -6,6 +6,7 @@ use super::private_state::{PrivateState, Requests};
 use super::reply_codes::{CODE_BYTES, Token};
 use super::stored_orders::StoredOrders;
 use super::time_zone::Zone;
+use crate::engine::JudgedGame;
 use crate::judge::policy::Policy;
 use crate::judge::time::MONTH;
 use crate::notation::{Address, GameId, Timing};
@@ -98,14 +99,12 @@ impl Game {
         self.private.requests.offer.as_ref()?.opens
     }
 
-    /// The position as a player sees it, his own sealed order included. A free game has none.
-    pub fn position_seen_by(&self, player: usize) -> Option<View> {
-        let game = self.ledger.state().judged()?;
-        let sealed = self.private.sealed.iter().find(|sealed| self.ledger.player_at(sealed.seat) == Some(player));
-        Some(match sealed {
-            Some(sealed) => game.view_with_sealed(sealed.seat, &sealed.order),
-            None => game.view(self.ledger.seat_of(player)),
-        })
+    /// The position as a player sees it, his own sealed order included. `judged` is this game's own.
+    pub fn view(&self, judged: &JudgedGame, player: usize) -> View {
+        match self.private.sealed.iter().find(|sealed| self.ledger.player_at(sealed.seat) == Some(player)) {
+            Some(sealed) => judged.view_with_sealed(sealed.seat, &sealed.order),
+            None => judged.view(self.ledger.seat_of(player)),
+        }
     }
 
     // RENAME stored_orders

@@ -3,7 +3,7 @@
 use std::mem;
 use std::rc::Rc;
 
-use crate::free::{Passage, PassageKind, Message};
+use crate::free::{Message, Passage, PassageKind};
 use crate::judge::features::secret_orders;
 use crate::judge::outputs::{FreeGameReport, PlayerNotices, ReportScope, Topic, TurnReport};
 use crate::judge::state::Game;
