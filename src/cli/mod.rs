@@ -40,8 +40,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::common::outcome::{Exit, Failure, Outcome, complain};
-// TEMP use common::input and common::output instead
-use self::common::{input as files, output};
+
 use crate::daemon;
 
 const EXIT_CODES: &str = "Exit codes:

@@ -17,7 +17,7 @@ mod roles;
 mod scheduled;
 mod sending;
 mod serve;
-mod shims;
+
 mod startup;
 mod system;
 #[cfg(test)]
@@ -35,24 +35,13 @@ pub use self::data::keys::{has_key, keyring};
 pub use self::data::ownership::OwnershipGuard;
 pub use self::error::Error;
 #[cfg(test)]
-#[allow(unused_imports)]
 pub use self::handler::storage::SEEDED_DRAWS;
 pub use self::main_loop::Daemon;
 pub use self::serve::serve;
 pub use self::startup::checks::Allowances;
 pub use self::system::{entropy, now, random_hex};
 #[cfg(any(test, feature = "bench"))]
-#[allow(unused_imports)] // TEMP until the tests' club calls them
 pub use self::{
     data::folder::open as open_store, handler::receive::handle_mail, handler::state::MailHandler,
     scheduled::run_due::run_due,
-};
-
-// TEMP use the paths on the left instead
-#[cfg(test)]
-#[allow(unused_imports)]
-use self::{
-    admin::health, bot_thread as study, data::backup, data::folder as home, handler::after_restore as chores,
-    handler::state as office, roles::role::SharedClerk, sending::rate_limit as pace, sending::sender as courier,
-    sending::sender::Courier,
 };

@@ -205,10 +205,14 @@ impl JudgedGame {
     }
 
     pub(super) fn check(&self, seat: Seat, text: &str) -> Result<CheckedOrder, InputError> {
-        if let Some(which) = ResignOrDraw::read(text) {
+        self.check_in_turn(seat, text).or_else(|error| {
+            let which = ResignOrDraw::read(text).ok_or(error)?;
             self.check_resign_or_draw(seat, which).map_err(|reason| InputError::of(text, reason))?;
-            return Ok(CheckedOrder::new(seat, Action::ResignOrDraw(which), None));
-        }
+            Ok(CheckedOrder::new(seat, Action::ResignOrDraw(which), None))
+        })
+    }
+
+    fn check_in_turn(&self, seat: Seat, text: &str) -> Result<CheckedOrder, InputError> {
         match self.turn() {
             Turn::Open(awaited) if awaited == seat => {
                 let (legal, secret_kind) = self.position.check(seat, text)?;

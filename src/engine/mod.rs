@@ -2,8 +2,6 @@
 //!
 //! [`GameState`] is the way in. It is a [`JudgedGame`] or a free one, and [`GameKind`] says which.
 
-#![allow(unused_imports, dead_code)] // TEMP until the callers have moved
-
 mod event;
 mod judged;
 mod narrative_memory;
@@ -14,11 +12,8 @@ mod step_log;
 
 pub use event::Event;
 pub use judged::{JudgedGame, Rehearsal};
-pub use narrative_memory::{LULL, Recollection};
+pub use narrative_memory::LULL;
 pub use order::{CheckedOrder, OpenOrder, SealedMove, SecretOrder};
 pub use registry::AnyRules;
-pub use state::{Checked, GameKind, GameState, Names, StateSnapshot};
+pub use state::{GameKind, GameState, StateSnapshot};
 pub use step_log::{StepLog, StepStory};
-
-// TEMP use crate::rules::RuleSet instead
-pub use crate::rules::RuleSet;

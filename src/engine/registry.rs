@@ -51,25 +51,6 @@ fn letters(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
 }
 
-// TEMP use the functions of engine::registry instead
-impl RuleSet {
-    pub fn all() -> impl Iterator<Item = &'static Self> {
-        all()
-    }
-
-    pub fn judged() -> impl Iterator<Item = &'static Self> {
-        judged()
-    }
-
-    pub fn named(name: &str) -> Result<&'static Self, Reason> {
-        named(name)
-    }
-
-    pub fn in_version(&'static self, version: u32) -> Result<&'static Self, Reason> {
-        in_version(self, version)
-    }
-}
-
 /// For a mail that belongs to no known game: an order is whatever some rule set can read.
 pub struct AnyRules;
 

@@ -6,18 +6,16 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::event::Event;
-use super::judged::{JudgedGame, JudgedSnapshot, Rehearsal};
+use super::judged::{JudgedGame, JudgedSnapshot};
 use super::order::{Action, CheckedOrder, OpenOrder, SealedMove};
 use super::step_log::StepLog;
 use crate::dice::Dice;
 use crate::free::{self, Act, FreeGame, PassageKind};
-use crate::notation::{Header, InputError, Level, ResignOrDraw, Roster, Square};
+use crate::notation::{Header, InputError, ResignOrDraw};
 use crate::reason::{Reason, reason};
-use crate::rules::picture::{Picture, Sketch};
 use crate::rules::seat::sides_of;
 use crate::rules::{
-    Detail, Diagram, HeaderError, Loss, Outcome, PositionJson, Recorded, RollCallEntry, RuleSet, RulesKind, Scene,
-    Seat, SeatName, Seats, SecretKind, Turn, View,
+    Detail, HeaderError, Outcome, PositionJson, Recorded, RuleSet, RulesKind, Seat, SeatName, Seats, SecretKind, Turn,
 };
 
 #[derive(Clone)]
@@ -229,6 +227,18 @@ impl GameState {
         }
     }
 
+    /// The same, for an order that is to go in a record. With a few odd names, version 1 cannot read its own
+    /// spelling: `face the Round-Top` is written `face Round-Top`. Such an order is what a replay would make of it.
+    pub fn check_for_record(&self, seat: Seat, text: &str) -> Result<CheckedOrder, InputError> {
+        let order = self.check_order(seat, text)?;
+        let RulesKind::Judged(rules) = self.rules.kind else { return Ok(order) };
+        let spelling = order.to_string();
+        if spelling == text || (rules.is_strict)(&spelling) {
+            return Ok(order);
+        }
+        self.check_order(seat, &spelling).map_err(|error| InputError::of(text, error.reason))
+    }
+
     /// For a free game, whose mail is read whole and so comes as acts already.
     pub fn check_act(&self, seat: Seat, act: &Act) -> Result<CheckedOrder, Reason> {
         let game = self.free().ok_or_else(|| reason!("notation.not_an_order"))?;
@@ -425,92 +435,3 @@ impl GameState {
 fn parse_act(text: &str) -> Result<Act, Reason> {
     Act::parse(text).ok_or_else(|| reason!("notation.not_an_order"))
 }
-
-// TEMP-BEGIN use CheckedOrder, and the methods of `judged()` and `free()`, instead
-#[derive(Debug, PartialEq)]
-pub enum Checked {
-    Open(String),
-    Secret(String),
-}
-
-impl From<CheckedOrder> for Checked {
-    fn from(order: CheckedOrder) -> Self {
-        if let CheckedOrder::Open(order) = order {
-            Self::Open(order.to_string())
-        } else {
-            Self::Secret(order.to_string())
-        }
-    }
-}
-
-#[allow(dead_code)]
-impl GameState {
-    pub fn check(&self, seat: Seat, order: &str) -> Result<Checked, InputError> {
-        self.check_order(seat, order).map(Into::into)
-    }
-    pub fn play(&mut self, seat: Seat, text: &str, dice: &mut dyn Dice, log: &mut StepLog) -> Result<(), InputError> {
-        match self.check_order(seat, text)? {
-            CheckedOrder::Open(order) => self.play_order(order, dice, log),
-            CheckedOrder::Secret(order) => self.play_order(order.reveal(), dice, log),
-            CheckedOrder::Sealed(_) => return Err(InputError::of(text, reason!("table.must_be_sealed"))),
-        }
-        Ok(())
-    }
-    pub fn open(&mut self, orders: &[(Seat, &str)], dice: &mut dyn Dice, log: &mut StepLog) -> Result<(), InputError> {
-        let moves = orders.iter().map(|(seat, text)| self.check_sealed(*seat, text)).collect::<Result<_, _>>()?;
-        self.open_seals(moves, dice, log);
-        Ok(())
-    }
-    pub fn affair(&self) -> Option<&FreeGame> {
-        self.free()
-    }
-    pub fn view(&self, viewer: Option<Seat>) -> View {
-        match &self.kind {
-            GameKind::Judged(game) => game.view(viewer),
-            GameKind::Free(game) => {
-                let sketch = Sketch::of(&(), |()| Picture { height: 0.0, marks: Vec::new() });
-                View { diagram: Diagram::default(), sketch, facts: game.outline() }
-            }
-        }
-    }
-    pub fn view_with_secret(&self, seat: Seat, order: &str) -> View {
-        self.judged().map_or_else(|| self.view(None), |game| game.view_with_sealed(seat, order))
-    }
-    pub fn scene(&self) -> Scene {
-        self.judged().map_or_else(|| unreachable!(), JudgedGame::scene)
-    }
-    pub fn roster(&self, seat: Seat) -> Roster {
-        self.judged().map(|game| game.roster(seat)).unwrap_or_default()
-    }
-    pub fn losses(&self) -> Vec<Loss> {
-        self.judged().map(|game| game.losses()).unwrap_or_default()
-    }
-    pub fn legal(&self, seat: Seat) -> Vec<String> {
-        self.judged().map(|game| game.legal(seat)).unwrap_or_default()
-    }
-    pub fn spelt_like(&self, seat: Seat, text: &str) -> Vec<String> {
-        self.judged().map(|game| game.spelt_like(seat, text)).unwrap_or_default()
-    }
-    pub fn march(&self, seat: Seat, from: Square, to: Square) -> Result<Square, Reason> {
-        self.judged().ok_or_else(|| reason!("stored.no_marches"))?.march(seat, from, to)
-    }
-    pub fn threatened(&self, seat: Seat) -> Vec<RollCallEntry> {
-        self.judged().map(|game| game.threatened(seat)).unwrap_or_default()
-    }
-    pub fn rehearsal(&self, seat: Seat, order: &str) -> Option<Rehearsal<'_>> {
-        self.judged()?.rehearsal(seat, order)
-    }
-    pub fn example(&self, seat: Seat) -> Option<String> {
-        self.judged()?.example(seat)
-    }
-    pub fn advise(&self, seat: Seat, random: &mut dyn Dice) -> Option<String> {
-        self.judged()?.advise(seat, random)
-    }
-    pub fn at_random(&self, seat: Seat, random: &mut dyn Dice) -> Option<String> {
-        self.judged()?.at_random(seat, random)
-    }
-    pub fn think(&self, seat: Seat, level: Level, random: &mut dyn Dice) -> Option<String> {
-        self.judged()?.think(seat, level, random)
-    }
-}
-// TEMP-END

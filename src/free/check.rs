@@ -185,10 +185,3 @@ fn check_dice(game: &FreeGame, act: &Act) -> Result<(), Reason> {
         _ => Ok(()),
     }
 }
-
-// TEMP use free::check instead
-impl FreeGame {
-    pub fn check(&self, seat: Seat, act: &Act, aliases: Aliases) -> Result<CheckedAct, Reason> {
-        check(self, seat, act, aliases)
-    }
-}

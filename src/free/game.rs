@@ -93,11 +93,6 @@ impl FreeGame {
         }
     }
 
-    // TEMP use participants instead
-    pub fn cast(&self) -> &Participants {
-        &self.participants
-    }
-
     pub fn participants(&self) -> &Participants {
         &self.participants
     }

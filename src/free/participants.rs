@@ -147,20 +147,7 @@ impl Participants {
 
     /// The ID of everybody, a side or one player. Nothing is ever guessed.
     pub fn addressee(&self, at: &str, aliases: Aliases) -> Result<&str, Reason> {
-        let wanted = plain(at);
-        let is_id = |seat: &Seat| [self.id(*seat), &self.id(*seat).replace('-', " ")].contains(&&*wanted);
-        if EVERYBODY.contains(&&*wanted) {
-            return Ok(ALL);
-        }
-        if let Some(id) = self.everybody().iter().find(is_id).map(|seat| self.id(seat)).or(self.side_named(at).ok()) {
-            return Ok(id);
-        }
-        let answers = |seat: &Seat| {
-            let others = aliases.get(usize::from(seat.0)).into_iter().flatten().map(String::as_str);
-            let mut names = self.part(*seat).into_iter().chain(others).map(plain);
-            names.any(|name| name == wanted || name.split([' ', '@']).any(|word| word == wanted && word.len() > 2))
-        };
-        match self.players().iter().filter(answers).map(|seat| self.id(seat)).collect::<Vec<_>>()[..] {
+        match self.ids_called(at, aliases)[..] {
             [only] => Ok(only),
             [] => {
                 let known: Vec<_> = self.names().collect();
@@ -172,7 +159,24 @@ impl Participants {
 
     /// Whether it is the name of anybody, or of several.
     pub fn is_known(&self, name: &str, aliases: Aliases) -> bool {
-        !self.addressee(name, aliases).is_err_and(|reason| reason.key == "free.unknown_addressee")
+        !self.ids_called(name, aliases).is_empty()
+    }
+
+    fn ids_called(&self, name: &str, aliases: Aliases) -> Vec<&str> {
+        let wanted = plain(name);
+        let is_id = |seat: &Seat| [self.id(*seat), &self.id(*seat).replace('-', " ")].contains(&&*wanted);
+        if EVERYBODY.contains(&&*wanted) {
+            return vec![ALL];
+        }
+        if let Some(id) = self.everybody().iter().find(is_id).map(|seat| self.id(seat)).or(self.side_named(name).ok()) {
+            return vec![id];
+        }
+        let answers = |seat: &Seat| {
+            let others = aliases.get(usize::from(seat.0)).into_iter().flatten().map(String::as_str);
+            let mut names = self.part(*seat).into_iter().chain(others).map(plain);
+            names.any(|name| name == wanted || name.split([' ', '@']).any(|word| word == wanted && word.len() > 2))
+        };
+        self.players().iter().filter(answers).map(|seat| self.id(seat)).collect()
     }
 
     pub fn player_named(&self, at: &str, aliases: Aliases) -> Result<Seat, Reason> {

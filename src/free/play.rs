@@ -21,23 +21,16 @@ pub fn apply(game: &mut FreeGame, checked: CheckedAct, dice: &mut dyn Dice) -> V
     if act.cover().is_some() {
         *game.secrets.written.entry(seat).or_default() += length;
     }
-    let mut runner = ActRunner { game: game, seat, passages: Vec::new() };
+    let mut runner = ActRunner { game, seat, passages: Vec::new() };
     runner.carry_out(act, dice);
     runner.passages
 }
 
 /// The last passages of a game that was ended by no act.
 pub fn wind_up(game: &mut FreeGame) -> Vec<Passage> {
-    let mut runner = ActRunner { game: game, seat: Seat(0), passages: Vec::new() };
+    let mut runner = ActRunner { game, seat: Seat(0), passages: Vec::new() };
     runner.review_units();
     runner.passages
-}
-
-// TEMP use free::apply instead
-impl FreeGame {
-    pub fn apply(&mut self, checked: CheckedAct, dice: &mut dyn Dice, passages: &mut Vec<Passage>) {
-        passages.extend(apply(self, checked, dice));
-    }
 }
 
 impl ActRunner<'_> {

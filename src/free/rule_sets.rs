@@ -5,7 +5,7 @@ use super::game::FreeGame;
 use super::participants::{Participants, UMPIRE, unquoted};
 use crate::notation::{Header, InputError, Reading};
 use crate::reason::reason;
-use crate::rules::{Conduct, FreeRules, HeaderError, RuleSet, RulesKind, headers, no_options};
+use crate::rules::{FreeRules, HeaderError, RuleSet, RulesKind, headers, no_options};
 
 const LONGEST_TITLE: usize = 60;
 
@@ -15,7 +15,6 @@ const UMPIRED: RuleSet = RuleSet {
     name: "umpired",
     nickname: Some(UMPIRE),
     kind: RulesKind::Free(FreeRules::Umpired),
-    conduct: Conduct::Umpire,
     manual: include_str!("../../docs/rules/umpired.md"),
     has_secrets: true,
     headers: &["Title", "Side"],
@@ -26,11 +25,11 @@ const DICE_TABLE: RuleSet = RuleSet {
     name: "dice-table",
     nickname: Some("dice"),
     kind: RulesKind::Free(FreeRules::DiceTable),
-    conduct: Conduct::Players,
     version: 1,
     manual: include_str!("../../docs/rules/dice-table.md"),
     has_dice: true,
     has_secrets: false,
+    has_marches: false,
     is_simultaneous: false,
     has_own_notation: true,
     headers: &["Title", "Players"],

@@ -22,17 +22,12 @@ pub fn finalize<S: Storage>(
     deferred_reports::defer(effects, message_id);
     results::count_all(effects, storage, context.now)?;
     queued_notices::write_all(context, effects, storage)?;
-    settle(effects, storage, context.now)?;
-    memos::write_memos(effects, storage)
-}
-
-// TEMP inline this in finalize when shims.rs goes
-pub fn settle<S: Storage>(effects: &mut Effects, storage: &S, now: u64) -> Result<(), S::Error> {
     count_unsent_entries(effects);
-    leave::carry_into_new_games(effects, storage, now)?;
-    spectators::tell_all(effects, storage, now)?;
+    leave::carry_into_new_games(effects, storage, context.now)?;
+    spectators::tell_all(effects, storage, context.now)?;
     erase::erase_forgotten(effects, storage)?;
-    prepare_notices(effects, storage, now)
+    prepare_notices(effects, storage, context.now)?;
+    memos::write_memos(effects, storage)
 }
 
 fn count_unsent_entries(effects: &mut Effects) {

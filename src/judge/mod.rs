@@ -31,8 +31,7 @@ mod memos;
 mod outputs;
 mod policy;
 mod session;
-#[cfg(test)]
-mod shims;
+
 mod state;
 pub mod time;
 

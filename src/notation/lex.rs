@@ -130,11 +130,6 @@ fn past_letters<'a>(input: &'a str, letters: &str) -> Option<&'a str> {
     start.eq_ignore_ascii_case(letters).then_some(rest)
 }
 
-/// Whether the text begins as `c3` does, and so with no word.
-pub fn is_wordless(text: &str) -> bool {
-    matches!(text.as_bytes(), [b'a'..=b'z', b'0'..=b'9', ..])
-}
-
 /// The first of several words for the same thing.
 pub fn any_word<'a>(words: &'static [&'static str]) -> impl FnMut(&'a str) -> Parsed<'a, ()> {
     move |input| {

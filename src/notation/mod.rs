@@ -25,7 +25,7 @@ pub use clause::Clause;
 pub use commands::{
     AcceptOptions, AccountCommand, BotOptions, Cancel, Challenge, Command, CompetitionCommand, Condition, Conditional,
     ConsentCommand, DiceChoice, Door, EntryAct, Fate, Leg, Level, NameTarget, Naming, Query, ResignOrDraw, Seek,
-    SocialCommand, StoredCommand, Timing, TournamentFormat, Whom,
+    SocialCommand, StoredCommand, Timing, TournamentFormat, Whom, vocabulary,
 };
 pub use cursor::Cursor;
 pub use diagnostic::{Diagnostic, InputError};
@@ -38,12 +38,6 @@ pub use reading::Reading;
 pub use reply::{Instruction, Reply, is_meant_as_order};
 pub use roster::Roster;
 pub use square::Square;
-
-// TEMP use notation::Misspelling instead; then this is `pub use commands::vocabulary;`
-pub mod vocabulary {
-    pub use super::Misspelling;
-    pub use super::commands::vocabulary::commands;
-}
 
 /// The words on the first line of every mail that the judge sends. Whatever follows them in a reply
 /// is quotation, however the mail program has marked it.

@@ -50,25 +50,6 @@ impl Square {
         }
     }
 
-    // TEMP use rules::grid::spelling instead; `canonical` goes with it
-    /// A short cut past [`Square::pair`], for a whole order as the judge spells it, which most are.
-    pub fn canonical_pair(order: &str) -> Option<(Self, Self, bool)> {
-        let (from, [sign @ (b'-' | b'x'), rest @ ..]) = Self::canonical(order.as_bytes())? else { return None };
-        Self::canonical(rest).filter(|(_, rest)| rest.is_empty()).map(|(to, _)| (from, to, *sign == b'x'))
-    }
-
-    /// It leaves any third digit.
-    fn canonical(bytes: &[u8]) -> Option<(Self, &[u8])> {
-        let (letter, rank, rest) = match bytes {
-            [letter, tens @ b'0'..=b'9', units @ b'0'..=b'9', rest @ ..] => {
-                (letter, (tens - b'0') * 10 + (units - b'0'), rest)
-            }
-            [letter, units @ b'0'..=b'9', rest @ ..] => (letter, units - b'0', rest),
-            _ => return None,
-        };
-        letter.is_ascii_lowercase().then(|| (Self::new(letter - b'a' + 1, rank), rest))
-    }
-
     /// Without `write!`, which would take a tenth of the time of `adjudicate --json`: that names every piece's square.
     fn name(self, buffer: &mut [u8; 4]) -> &str {
         buffer[0] = self.file_letter() as u8;

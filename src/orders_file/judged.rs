@@ -36,18 +36,20 @@ fn play_next<'a>(
     if !toss.is_empty() && runner.game.dice.seed_is_fresh {
         hand_dice.first_missing = Some(Diagnostic::at(text, piece, reason!("file.no_toss")));
     }
-    let Clause { seat, body, faces } = read_clause(&runner.game.state, piece, cursor);
+    let Clause { seat: named_seat, body, faces } = read_clause(&runner.game.state, piece, cursor);
     let refuse = |reason| Diagnostic::at(text, body, reason);
+    let seat = seat_for(&runner.game.state, named_seat, body).map_err(refuse)?;
+    let error = match runner.give(seat, body, faces.as_ref().map(|(_, faces)| &faces[..])) {
+        Ok(fallen) => return hand_dice.check(text, body, faces, &fallen, &runner.game.dice),
+        Err(error) => error,
+    };
     match Naming::read(body) {
-        Reading::Order(naming) => return give_name(&mut runner.game, seat, naming).map_err(refuse),
-        Reading::Malformed(error) => return Err(Diagnostic::new(text, body, error)),
-        Reading::Prose => {}
-    }
-    let seat = seat_for(&runner.game.state, seat, body).map_err(refuse)?;
-    match runner.give(seat, body, faces.as_ref().map(|(_, faces)| &faces[..])) {
-        Ok(fallen) => hand_dice.check(text, body, faces, &fallen, &runner.game.dice),
-        Err(_) if Command::is_aside(body) => Ok(()),
-        Err(error) => Err(Diagnostic::new(text, body, late_header(runner.game.state.rules(), body).unwrap_or(error))),
+        Reading::Order(naming) => give_name(&mut runner.game, named_seat, naming).map_err(refuse),
+        Reading::Malformed(error) => Err(Diagnostic::new(text, body, error)),
+        Reading::Prose if Command::is_aside(body) => Ok(()),
+        Reading::Prose => {
+            Err(Diagnostic::new(text, body, late_header(runner.game.state.rules(), body).unwrap_or(error)))
+        }
     }
 }
 

@@ -1,16 +1,13 @@
 //! The title and headers of an orders file.
 
 use super::inputs::FileInputs;
-use super::scenario::{self, Written, is_typo, lacks_its_colon};
+use super::scenario::{self, COMMON, SIDES, Written, is_typo, lacks_its_colon};
 use crate::engine::{GameKind, GameState, registry};
 use crate::notation::{Clause, Command, Cursor, Diagnostic, Dialect, Header, Naming, Reading, ResignOrDraw, lex};
 use crate::reason::reason;
 use crate::rules::{RuleSet, RulesKind};
 
 /// The headers that name the commanders.
-const SIDES: [&str; 2] = ["White", "Black"];
-/// The headers of every game.
-pub(super) const COMMON: [&str; 6] = ["Rules", "Version", "Seed", "Include", SIDES[0], SIDES[1]];
 
 pub(super) struct Preamble {
     pub title: Vec<String>,

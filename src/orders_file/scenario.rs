@@ -1,6 +1,5 @@
 //! Finds a scenario's header lines in a file or a mail, and keeps where each stood. `rules::scenario` gives them meaning.
 
-use super::preamble::COMMON;
 use crate::engine::registry;
 use crate::notation::text::{looks_wrapped, one_line};
 use crate::notation::{Clause, Cursor, Diagnostic, Header, MailTexts};
@@ -9,6 +8,9 @@ use crate::rules::{HeaderError, RuleSet};
 
 const MOST_HEADERS: usize = 500;
 const LONGEST_VALUE: usize = 2_000;
+pub(super) const SIDES: [&str; 2] = ["White", "Black"];
+/// The headers of every game.
+pub(super) const COMMON: [&str; 6] = ["Rules", "Version", "Seed", "Include", SIDES[0], SIDES[1]];
 
 /// A header, with the slices of its file to point at.
 #[derive(Clone, Copy)]

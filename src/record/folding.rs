@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::entry::KEYS;
-use crate::engine::RuleSet;
+use crate::engine::registry;
 use crate::free;
 use crate::notation::{Clause, Cursor, text};
 
@@ -111,7 +111,7 @@ fn is_key(word: &str) -> bool {
         is_seat
             || free::may_be_seat(key)
             || KEYS.contains(&key)
-            || RuleSet::all().any(|rules| rules.headers.contains(&key))
+            || registry::all().any(|rules| rules.headers.contains(&key))
     })
 }
 

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use ed25519_dalek::{Signature, Signer, VerifyingKey};
 use serde::{Deserialize, Serialize};
 
+use super::entry::Entry;
 use crate::dice::{Digest, SCHEME};
 use crate::notation::GameId;
 
@@ -28,7 +29,7 @@ pub struct Receipt {
 impl Receipt {
     /// As it stands in the record.
     pub fn entry(&self) -> String {
-        format!("Signed: {} {} {}", self.head, self.signature[0], self.signature[1])
+        Entry::Signed { head: self.head, signature: self.signature }.to_string()
     }
 }
 

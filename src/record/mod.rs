@@ -3,8 +3,6 @@
 //! The record is the truth. One [`Ledger`] writes it for the judge, and writes it again for an
 //! [`Audit`], which compares the two line by line: the checker cannot disagree with the judge.
 
-#![allow(unused_imports, dead_code)] // TEMP until the callers have moved
-
 mod acceptance;
 mod audit;
 mod bot_seat;
@@ -32,10 +30,12 @@ pub use keys::{Keyring, PublicKey, Receipt, SigningKey, Verifier};
 #[cfg(test)]
 pub use ledger::THROWS_IN_A_ROUND;
 pub use ledger::{
-    Ledger, MOST_UNDONE, Pending, Phase, Round, SealedOrder, Snapshot, StoredRefusal, VOID, first_head, next_head,
+    Ledger, MOST_UNDONE, Pending, Phase, SealedOrder, Snapshot, StoredRefusal, VOID, first_head, next_head,
 };
-pub use luck::{Luck, Run};
+#[cfg(test)]
+pub use luck::Luck;
+pub use luck::Run;
 pub use opening::{Invited, Opening};
-pub use secrets::{Backstage, SecretEntry, SecretStore, TrueGame};
-pub use step::{Proof, Step, Throw};
+pub use secrets::{SecretStore, TrueGame};
+pub use step::{Step, Throw};
 pub use transcript::Transcript;

@@ -23,6 +23,7 @@ pub struct Opening {
     /// The challenger first. Salts enter the genesis in this order.
     pub invited: Vec<Invited>,
     // RENAME bot
+    #[serde(rename = "automaton")]
     pub automaton: Option<BotSeat>,
     /// `None` if sides go by lot.
     pub challenger_side: Option<String>,
@@ -30,6 +31,7 @@ pub struct Opening {
     pub commitment: Digest,
     /// In a game with secrets, link 0 of the chain for secret throws.
     // RENAME secret_commitment
+    #[serde(rename = "screen")]
     pub screen: Option<Digest>,
 }
 

@@ -34,11 +34,6 @@ impl Step {
         let passages = steps.iter().flat_map(|step| &step.events).filter_map(Event::passage);
         passages.filter(|passage| passage.is_public).collect()
     }
-
-    // TEMP use passages_for_all instead
-    pub fn public_passages(steps: &[Self]) -> Vec<serde_json::Value> {
-        Self::passages_for_all(steps).into_iter().map(|passage| serde_json::json!(passage)).collect()
-    }
 }
 
 /// What a throw stands on, and what it decided.

@@ -1,7 +1,7 @@
 use super::entry::Entry;
 use super::*;
 use crate::dice::Digest;
-use crate::engine::RuleSet;
+use crate::engine::registry;
 use crate::report;
 use crate::rules::Detail;
 use crate::tests::{Luck, Recorder};
@@ -12,11 +12,11 @@ fn record() -> String {
 }
 
 fn record_with(dice: DiceMode) -> String {
-    let rules = RuleSet::judged().next().unwrap();
+    let rules = registry::judged().next().unwrap();
     let mut recorder = Recorder::begin(dice, rules, rules.terms("", &[]).unwrap(), "record");
     let mut luck = Luck::new("record");
     while let Some(seat) = recorder.ledger.state().waiting().first() {
-        let advice = recorder.ledger.state().advise(seat, &mut luck.0).unwrap();
+        let advice = recorder.ledger.state().judged().unwrap().advise(seat, &mut luck.0).unwrap();
         recorder.sign();
         let throws = recorder.minutes.steps.iter().filter(|step| step.throw.is_some()).count();
         recorder.give(seat, if throws < 5 { &advice } else { "resign" });
@@ -87,7 +87,7 @@ fn any_change_fails_the_audit_or_means_nothing_or_is_a_clean_cut_and_none_is_bla
 
 #[test]
 fn no_rule_set_has_a_header_that_is_the_records_own() {
-    for rules in RuleSet::judged() {
+    for rules in registry::judged() {
         assert!(rules.headers.iter().all(|header| !KEYS.contains(header)), "{}", rules.name);
     }
 }

@@ -45,12 +45,12 @@ pub trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     type Event: Serialize + Recorded + Send + Sync;
 
     /// The strict reader, for records: it takes what `Legal` displays, and never changes within a version.
-    fn parse(text: &str) -> Option<Self::Order> {
-        if let Reading::Order(order) = Self::read(text) { Some(order) } else { None }
-    }
+    fn parse(text: &str) -> Option<Self::Order>;
 
     /// The lenient reader, for what people write. No record depends on it, so it may learn more at any time.
-    fn read(text: &str) -> Reading<Self::Order>;
+    fn read(text: &str) -> Reading<Self::Order> {
+        Self::parse(text.trim().to_lowercase().as_str()).map_or(Reading::Prose, Reading::Order)
+    }
 
     /// Whether the line `next` belongs to `order`.
     fn continues(_order: &str, _next: &str, _between: Break) -> bool {

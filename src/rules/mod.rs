@@ -2,8 +2,6 @@
 //!
 //! A game implements [`Rules`], and may fill in [`Advisor`] and [`Reporter`]. [`RuleSet::of`] then hides its types.
 
-#![allow(unused_imports)] // TEMP until the callers have moved
-
 pub mod advisor;
 pub mod deed;
 mod event;
@@ -31,11 +29,8 @@ pub use game_rules::{HeaderError, Rules, no_options};
 pub use grid::Heading;
 pub use position::PositionJson;
 pub use reporter::Reporter;
-pub use rule_set::{Conduct, FreeRules, JudgedRules, RuleSet, RulesKind};
+pub use rule_set::{FreeRules, JudgedRules, RuleSet, RulesKind};
 pub use scene::Scene;
 pub use seat::{Outcome, Seat, SeatName, Seats, Turn};
 pub use secret::SecretKind;
 pub use view::{Cell, Diagram, Loss, View};
-
-// TEMP use crate::engine instead
-pub use crate::engine::{Event, LULL, Names, Recollection, Rehearsal, StepLog, StepStory};

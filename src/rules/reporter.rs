@@ -20,13 +20,7 @@ pub trait Reporter: Rules {
     }
 
     /// Marks the events that the closing article looks for.
-    fn milestone(event: &Self::Event) -> Option<Milestone> {
-        // TEMP each game says so itself
-        let facts = serde_json::to_value(event).ok()?;
-        match facts["what"].as_str()? {
-            "toss" => Some(Milestone::Toss { first: if facts["first"] == "white" { "white" } else { "black" } }),
-            "deployed" => Some(Milestone::Deployment),
-            _ => None,
-        }
+    fn milestone(_event: &Self::Event) -> Option<Milestone> {
+        None
     }
 }

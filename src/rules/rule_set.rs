@@ -14,12 +14,11 @@ pub struct RuleSet {
     pub name: &'static str,
     pub nickname: Option<&'static str>,
     pub kind: RulesKind,
-    // TEMP match on `kind`, or use `has_umpire`, instead
-    pub conduct: Conduct,
     pub version: u32,
     pub manual: &'static str,
     pub has_dice: bool,
     pub has_secrets: bool,
+    pub has_marches: bool,
     pub is_simultaneous: bool,
     pub has_own_notation: bool,
     pub headers: &'static [&'static str],
@@ -41,6 +40,8 @@ pub enum RulesKind {
 #[derive(Clone, Copy)]
 pub struct JudgedRules {
     pub set_up: fn(&[Header]) -> Result<BoxedPosition, HeaderError>,
+    /// Whether the strict reader takes this text.
+    pub is_strict: fn(&str) -> bool,
     /// From a snapshot.
     pub restore: fn(&Value) -> Option<BoxedPosition>,
 }
@@ -53,14 +54,6 @@ pub enum FreeRules {
     DiceTable,
 }
 
-// TEMP use RulesKind instead
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Conduct {
-    Judge,
-    Umpire,
-    Players,
-}
-
 impl RuleSet {
     pub const fn of<R: Advisor + Reporter>() -> Self {
         Self {
@@ -68,13 +61,14 @@ impl RuleSet {
             nickname: R::NICKNAME,
             kind: RulesKind::Judged(JudgedRules {
                 set_up: |headers| Ok(position::boxed(R::set_up(headers)?)),
+                is_strict: |text| R::parse(text).is_some(),
                 restore: |snapshot| Some(position::boxed(R::deserialize(snapshot).ok()?)),
             }),
-            conduct: Conduct::Judge,
             version: R::VERSION,
             manual: R::MANUAL,
             has_dice: R::HAS_DICE,
             has_secrets: R::HAS_SECRETS,
+            has_marches: R::HAS_MARCHES,
             is_simultaneous: R::IS_SIMULTANEOUS,
             has_own_notation: R::HAS_OWN_NOTATION,
             headers: R::HEADERS,
@@ -83,11 +77,6 @@ impl RuleSet {
             continues: R::continues,
             terms: R::terms,
         }
-    }
-
-    // TEMP match on `kind` instead
-    pub fn is_free(&self) -> bool {
-        matches!(self.kind, RulesKind::Free(_))
     }
 
     pub fn has_umpire(&self) -> bool {

@@ -65,7 +65,7 @@ pub mod people;
 pub mod second_queue;
 pub mod send_log;
 pub mod server_status;
-mod shims;
+
 #[cfg(test)]
 mod tests;
 

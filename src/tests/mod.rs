@@ -88,26 +88,6 @@ impl Luck {
     pub fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
         &items[self.below(items.len())]
     }
-
-    // TEMP use src/tests/grammar/properties.rs instead
-    /// One of the texts, cut short, spliced with others, or with marks added and letters lost.
-    pub fn mangle(&mut self, texts: &[impl AsRef<str>], marks: &[char]) -> String {
-        let mut letters: Vec<char> = self.pick(texts).as_ref().chars().collect();
-        for _ in 0..=self.below(3) {
-            let at = self.below(letters.len() + 1);
-            match self.below(4) {
-                0 => letters.truncate(at),
-                1 => {
-                    letters.splice(at..at, self.pick(texts).as_ref().chars());
-                }
-                2 if at < letters.len() => {
-                    letters.remove(at);
-                }
-                _ => letters.insert(at, *self.pick(marks)),
-            }
-        }
-        letters.into_iter().collect()
-    }
 }
 
 // RENAME plain_mail

@@ -5,7 +5,7 @@ use std::fs;
 use mail_parser::{MessageParser, MimeHeaders};
 use tiny_skia::Pixmap;
 
-use crate::support::{ANN, BOB, Club, Draft, Mail, in_project, run, run_on};
+use crate::support::{ANN, BOB, Club, Draft, Letter, in_project, run, run_on};
 
 const LIGHT: [u8; 3] = [0xff, 0xfd, 0xf5];
 const DARK: [u8; 3] = [0x23, 0x25, 0x2d];
@@ -42,7 +42,7 @@ fn drawn(file: &str, options: &str) -> Vec<u8> {
 }
 
 #[track_caller]
-fn picture_in(mail: &Mail) -> &[u8] {
+fn picture_in(mail: &Letter) -> &[u8] {
     let [(id, png)] = &mail.pictures[..] else { panic!("{} pictures in:\n{}", mail.pictures.len(), mail.text) };
     assert!(mail.html.contains(&format!("src=\"cid:{id}\"")), "{}", mail.html);
     png

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, UNIX_EPOCH};
 
-use crate::support::{ANN, BOB, Club, Draft, Mail, Match, finish, in_project, run, run_on};
+use crate::support::{ANN, BOB, Club, Draft, Letter, Match, finish, in_project, run, run_on};
 
 const CY: &str = "cy@club.test";
 /// Every key that there is for a judge on mail servers.
@@ -116,7 +116,7 @@ fn opens_whole(file: &Path) {
         let record = fs::read_to_string(&path).unwrap();
         run(&[&"audit", &path]).ok();
         assert_eq!((club.export(&id).ok().out, restored.export(&id).ok().out), (record.clone(), record));
-        let letter = |player| fs::read(path.with_extension(format!("{player}.eml"))).map(|raw| Mail::parse(&raw));
+        let letter = |player| fs::read(path.with_extension(format!("{player}.eml"))).map(|raw| Letter::parse(&raw));
         if let Ok(latest) = (0..2).map(letter).collect() {
             let mut game = Match { club: &club, latest };
             play_on(&mut game);
@@ -174,7 +174,7 @@ const OLD_NAME: &str = "000016";
 /// The logged lines about mail that was judged, and about mail that was known.
 fn judged_and_known(club: &Club) -> (usize, usize) {
     club.serve();
-    let log = club.log.take();
+    let log = club.judge.log.take();
     (log.matches("judged a mail").count(), log.matches("it was handled before").count())
 }
 

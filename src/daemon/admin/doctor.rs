@@ -101,7 +101,7 @@ impl Doctor<'_> {
         let clock = match store::open(&folder::database(data)) {
             // A judge is running on it.
             Err(StoreError::Locked(_)) => return Ok(()),
-            store => store?.timeline()?.unwrap_or_default(),
+            store => store::clock_state::load(&store?)?.unwrap_or_default(),
         };
         self.passed("the database opens".to_owned());
         let behind = clock.last.saturating_sub(now().saturating_add_signed(clock.correction));

@@ -5,6 +5,7 @@
 mod advisor;
 mod bot;
 mod check;
+mod clauses;
 mod deployment;
 mod diagram;
 mod event;

@@ -12,7 +12,7 @@ use super::order::{Command, Order, Stance};
 use super::position::RangeBands;
 use super::tables::{Tables, short_name, weapon_name};
 use super::unit::{Arm, Casualties, ThisTurn, Unit, UnitTag};
-use super::{name, reader};
+use super::{clauses, name};
 use crate::notation::lex::{self, Parsed, any_word, comma, expect, word};
 use crate::reason::{Reason, reason};
 use crate::rules::HeaderError;
@@ -132,7 +132,7 @@ pub fn place_units(game: &mut RangeBands, scenario: &Scenario) -> Result<(), Hea
 fn place_one(game: &mut RangeBands, line: Line, placed: &[usize]) -> Result<usize, HeaderError> {
     let (posting, band, flags) = line.read(|input| {
         let flag = alt((value(Flag::Pinned, word("pinned")), value(Flag::Inside, word("inside"))));
-        (reader::posting, preceded((comma, word("band")), ground::band), many0(preceded(comma, flag))).parse(input)
+        (clauses::posting, preceded((comma, word("band")), ground::band), many0(preceded(comma, flag))).parse(input)
     })?;
     let mut try_place = || {
         let index = game.unit_named(&posting.unit, None)?;
@@ -166,7 +166,7 @@ pub fn give_orders(game: &mut RangeBands, scenario: &Scenario) -> Result<(), Hea
         let (side, order): (_, Order) = line.read(|input| {
             let side = expect(Colour::parse, || reason!("table.which_colour"));
             let sign = (opt(nom::character::complete::char(':')), comma, peek(lex::name));
-            (terminated(side, sign), reader::clauses).parse(input)
+            (terminated(side, sign), clauses::clauses).parse(input)
         })?;
         if order.commands.iter().any(|(_, command)| matches!(command, Command::Shift { .. })) {
             return Err(line.refuse(reason!("range-bands.shift_is_not_standing", at = "shift")));

@@ -11,8 +11,7 @@ use crate::judge::mail_context::MailContext;
 use crate::judge::outputs::Topic;
 use crate::judge::session::{orders, prose};
 use crate::judge::state::Chatter;
-use crate::notation::vocabulary::Misspelling;
-use crate::notation::{Command, Diagnostic, Dialect, MailTexts, Reply, SocialCommand};
+use crate::notation::{Command, Diagnostic, Dialect, MailTexts, Misspelling, Reply, SocialCommand};
 use crate::reason::reason;
 
 pub fn read_and_route<S: Storage>(cx: &MailContext<S>, dispatch: &mut Dispatch) -> Result<(), S::Error> {

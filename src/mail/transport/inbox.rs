@@ -94,12 +94,7 @@ pub trait Inbox {
     fn time(&mut self) -> Result<Option<u64>, MailError>;
 
     /// For when the time of the first run turns out to have been wrong.
-    fn set_access(&mut self, access: Tenure) {
-        self.set_tenure(access);
-    }
-
-    // TEMP use set_access instead, and take away its default
-    fn set_tenure(&mut self, _: Tenure) {}
+    fn set_access(&mut self, access: Tenure);
 
     /// What the operator should be told, of all that has been seen since the last call.
     fn alerts(&mut self) -> Vec<String>;

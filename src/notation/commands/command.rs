@@ -81,9 +81,6 @@ pub enum Query {
 
 impl ResignOrDraw {
     pub fn read(text: &str) -> Option<Self> {
-        if lex::is_wordless(text) {
-            return None;
-        }
         resign_or_draw(text).ok().map(|(_, command)| command)
     }
 }

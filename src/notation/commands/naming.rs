@@ -77,7 +77,7 @@ impl Naming {
     }
 
     pub fn read(text: &str) -> Reading<Self> {
-        if lex::is_wordless(text) { Reading::Prose } else { lex::read(text, Self::parse) }
+        lex::read(text, Self::parse)
     }
 }
 

@@ -530,7 +530,7 @@ impl Ledger {
         self.require_begun().map_err(refuse)?;
         let phase = self.phase();
         if let Phase::Playing | Phase::Over = phase {
-            return self.state.check_order(seat, text);
+            return self.state.check_for_record(seat, text);
         }
         if let GameKind::Free(_) = self.state.kind()
             && let Some(act) = Act::parse(text)
@@ -944,27 +944,3 @@ impl Ledger {
         self.adjudge(None, &format!("{mark}{why}"), pending)
     }
 }
-
-// TEMP-BEGIN use check_order, play_order, check_stored_order and play_stored_order instead
-#[allow(dead_code)]
-impl Ledger {
-    pub fn check(&self, seat: Seat, order: &str) -> Result<crate::engine::Checked, InputError> {
-        self.check_order(seat, order).map(Into::into)
-    }
-    pub fn play(&mut self, seat: Seat, text: &str, links: Links, pending: &mut Pending) -> Result<String, InputError> {
-        let CheckedOrder::Open(order) = self.check_order(seat, text)? else {
-            return Err(InputError::of(text, reason!("table.must_be_sealed")));
-        };
-        let text = order.to_string();
-        self.play_order(order, links, pending);
-        Ok(text)
-    }
-    pub fn check_stored(&self, seat: Seat, order: &str) -> Result<String, Reason> {
-        Ok(self.check_stored_order(seat, order)?.to_string())
-    }
-    pub fn play_stored(&mut self, seat: Seat, order: &str, links: Links, pending: &mut Pending) -> Result<(), Reason> {
-        self.play_stored_order(self.check_stored_order(seat, order)?, links, pending);
-        Ok(())
-    }
-}
-// TEMP-END

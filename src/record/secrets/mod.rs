@@ -263,37 +263,3 @@ impl TrueGame {
 
 /// A secret order's throw, if it had one, and its rulings.
 type Played = (Option<Throw>, Vec<String>);
-
-// TEMP-BEGIN use SecretStore and TrueGame instead
-pub struct Backstage {
-    pub affair: crate::free::FreeGame,
-    pub passages: Vec<(usize, crate::free::Passage)>,
-    pub throws: Vec<Throw>,
-}
-
-#[allow(dead_code)]
-impl Ledger {
-    pub fn backstage(&self, secrets: &[SecretEntry]) -> Option<Backstage> {
-        let truth = TrueGame::with_secrets(self, secrets)?;
-        let passages = truth.events.iter().filter_map(|(at, event)| Some((*at, event.passage()?.clone()))).collect();
-        Some(Backstage { affair: truth.state.free()?.clone(), passages, throws: truth.throws })
-    }
-    pub fn hash_of(&self, seat: Seat, secret: &SecretEntry) -> Digest {
-        self.seal_of(&SealedOrder { seat, nonce: secret.nonce, order: secret.act.clone() })
-    }
-    pub fn stage_for_the_opening(&self) -> Option<TrueGame> {
-        TrueGame::for_opening(self)
-    }
-    pub fn open_secret(
-        &mut self,
-        truth: &mut TrueGame,
-        it: &SecretEntry,
-        pending: &mut Pending,
-    ) -> Result<Seat, Reason> {
-        Ok(truth.open_next(self, it, pending)?)
-    }
-    pub fn take_down_the_screen(&mut self, truth: TrueGame, pending: &mut Pending) -> Result<Vec<Throw>, Reason> {
-        Ok(truth.finish_opening(self, pending)?)
-    }
-}
-// TEMP-END

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use super::SecretStore;
 use crate::dice::{Chain, Dice, Digest};
 use crate::engine::{CheckedOrder, registry};
-use crate::notation::{Header, Reading, Timing};
+use crate::notation::{Header, Timing};
 use crate::reason::Reason;
 use crate::record::{
     Acceptance, Audit, Blame, Camp, DiceMode, Invited, Ledger, Opening, Pending, SaltSource, SealedOrder, SigningKey,
@@ -44,10 +44,6 @@ impl Rules for NightMarch {
 
     fn parse(text: &str) -> Option<String> {
         Some(text.to_owned())
-    }
-
-    fn read(text: &str) -> Reading<String> {
-        Reading::Order(text.to_owned())
     }
 
     fn set_up(_: &[Header]) -> Result<Self, HeaderError> {

@@ -20,17 +20,6 @@ pub use self::club::{ANN, BOB};
 pub use self::draft::{Draft, JUDGE};
 pub use self::forgery::{Forgery, sha};
 pub use self::letter::Letter;
-// TEMP use Letter instead
-pub type Mail = Letter;
 pub use self::mail_servers::MailServers;
 pub use self::maildir_judge::{Club, Match};
 pub use self::process::{Run, Running, check_record, eventually, finish, galloper, in_project, run, run_on};
-
-// TEMP use club.judge.log and club.judge.sent instead
-impl std::ops::Deref for Club {
-    type Target = maildir_judge::MaildirJudge;
-
-    fn deref(&self) -> &Self::Target {
-        &self.judge
-    }
-}

@@ -123,7 +123,7 @@ fn a_mail_that_is_refused_while_its_reader_is_being_forgotten_leaves_no_trace() 
         }
 
         fn send(&mut self, _: u64, _: &Address, _: &[u8]) -> Result<Delivery, MailError> {
-            self.0.enter().handle(&self.1, crate::daemon::now()).unwrap();
+            crate::daemon::handle_mail(&self.0.enter(), &self.1, crate::daemon::now()).unwrap();
             Ok(self.2.take().unwrap())
         }
     }

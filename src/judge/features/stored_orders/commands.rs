@@ -1,7 +1,7 @@
 //! The commands that store or cancel an order: `if`, `plan`, `always`, `continue` and `cancel`.
 
 use super::play;
-use crate::engine::JudgedGame;
+use crate::engine::GameState;
 use crate::judge::state::Game;
 use crate::notation::{Leg, StoredCommand};
 use crate::reason::{Reason, reason};
@@ -26,7 +26,7 @@ pub fn store(game: &mut Game, player: usize, command: &StoredCommand, pending: &
         StoredCommand::Continue => orders.start_plan(state, seat, is_seen),
         StoredCommand::Plan(legs) => {
             let is_start_known = !orders.has_new_plan() && matches!(state.turn(), Turn::Open(_));
-            check_marches(state.require_judged()?, seat, legs, is_start_known)?;
+            check_marches(state, seat, legs, is_start_known)?;
             orders.add_legs(legs)?;
             orders.start_plan(state, seat, is_seen)
         }
@@ -34,14 +34,13 @@ pub fn store(game: &mut Game, player: usize, command: &StoredCommand, pending: &
 }
 
 /// Only the first leg can start from a position that is known. The others are refused only if the rules have no marches.
-fn check_marches(game: &JudgedGame, seat: Seat, legs: &[Leg], is_start_known: bool) -> Result<(), Reason> {
-    for (index, leg) in legs.iter().enumerate() {
-        if let Leg::March { from, to } = *leg
-            && let Err(reason) = game.march(seat, from, to)
-            && (reason.key == "stored.no_marches" || (is_start_known && index == 0))
-        {
-            return Err(reason);
-        }
+fn check_marches(state: &GameState, seat: Seat, legs: &[Leg], is_start_known: bool) -> Result<(), Reason> {
+    let game = state.require_judged()?;
+    if !state.rules().has_marches && legs.iter().any(|leg| matches!(leg, Leg::March { .. })) {
+        return Err(reason!("stored.no_marches"));
     }
-    Ok(())
+    match legs.first() {
+        Some(&Leg::March { from, to }) if is_start_known => game.march(seat, from, to).map(drop),
+        _ => Ok(()),
+    }
 }
