@@ -30,10 +30,10 @@ pub fn notation(bytes: &[u8]) {
 
 pub fn record(bytes: &[u8]) {
     let audit = Audit::of(&text::clean(&text::decode(bytes)), None, Detail::Rulings);
-    if let Some(diagnostic) = &audit.fault {
+    if let Some(diagnostic) = &audit.error {
         explain(diagnostic);
     }
-    black_box(audit.walk(1));
+    black_box(audit.trace(1));
 }
 
 /// As a whole mail, headers and all.
@@ -53,7 +53,7 @@ pub fn reply(bytes: &[u8]) {
 fn as_umpires_mail(prose: &str) {
     let file = format!("Rules: umpire\nSide: Blue: Ney, Reille\nSide: Red\nunit Uhlans: Blue\n{prose}");
     match orders_file::adjudicate(&file, &FileInputs::NOTHING, Detail::Story) {
-        Ok(game) => assert!(!report::chronicle(&game).is_empty()),
+        Ok(game) => assert!(!report::game_summary(&game).is_empty()),
         Err(diagnostic) => explain(&diagnostic),
     }
 }

@@ -29,9 +29,8 @@ impl Reason {
         self.facts.iter().find(|(name, _)| *name == wanted).map(|(_, fact)| fact)
     }
 
-    // RENAME offending_word
     /// The word of the order that is at fault: the fact named `at`. The caret goes under it.
-    pub fn culprit(&self) -> Option<&str> {
+    pub fn offending_word(&self) -> Option<&str> {
         self.fact("at")?.as_str()
     }
 }
@@ -47,9 +46,8 @@ macro_rules! reason {
 }
 pub(crate) use reason;
 
-// RENAME closest_match
 /// The known word that `word` is most likely a misspelling of.
-pub fn likeliest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn closest_match<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word: String = word.chars().take(40).flat_map(char::to_lowercase).collect();
     known
         .into_iter()

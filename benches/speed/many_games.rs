@@ -115,7 +115,7 @@ pub fn memory(folder: &Path) -> Result<()> {
     await_that("the farewell", || Ok(answers()? == 2 * ORDERS + 2))?;
     let start = Instant::now();
     await_that("the rewriting", || Ok(fs::read_to_string(home.join("log"))?.contains("rewrote the database")))?;
-    let rewriting = start.elapsed().as_secs_f64();
+    let editable = start.elapsed().as_secs_f64();
 
     // sled's spare threads take a few seconds to end.
     sleep(Duration::from_secs(10));
@@ -137,7 +137,7 @@ pub fn memory(folder: &Path) -> Result<()> {
         println!("| Most resident memory {when} | {peak:.0} MB | 200 MB: {} |", verdict(peak < 200.0));
     }
     println!("| Idle, of one core | {idle:.2}% | {IDLE}%: {} |", verdict(idle <= IDLE));
-    println!("| Rewriting, while no mail is judged | {rewriting:.0} s | |");
+    println!("| Rewriting, while no mail is judged | {editable:.0} s | |");
     println!("| Start-up | {start_up:.1} s | |\n| Disk for each game | {disk:.1} kB | |");
     Ok(())
 }

@@ -41,7 +41,7 @@ pub struct Audit {
 pub fn audit(record: &str, key: Option<&str>) -> Result<Audit, Error> {
     let key = key.map(|key| key.parse::<PublicKey>().map_err(|_| Error::NotAHash(key.to_owned()))).transpose()?;
     let audit = record::Audit::of(&text::clean(record), key, Detail::Rulings);
-    if let Some(error) = &audit.fault {
+    if let Some(error) = &audit.error {
         return Err(Error::in_record(error, audit.blame));
     }
     let Some(ledger) = &audit.ledger else {

@@ -32,6 +32,6 @@ impl<'a> Board<'a> {
     }
 
     fn draw(&self, format: Format) -> Vec<u8> {
-        report::position(self.game, &self.view, self.side, format)
+        report::draw_position(self.game, &self.view, self.side, format)
     }
 }

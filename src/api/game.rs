@@ -69,7 +69,7 @@ impl Game {
     pub fn new(rules: &str, options: &str, seed: &str) -> Result<Self, Error> {
         let rules = registry::named(rules).map_err(Error::setup)?.require_judged().map_err(Error::no_board)?;
         let terms = rules.terms(options, &[]).map_err(|error| Error::setup(error.reason))?;
-        let state = GameState::set_up(rules, &terms).map_err(|refused| Error::setup(refused.fault.reason))?;
+        let state = GameState::set_up(rules, &terms).map_err(|refused| Error::setup(refused.error.reason))?;
         let game = PlayedGame {
             title: Vec::new(),
             commanders: state.sides().into_iter().map(|side| (side.to_owned(), Vec::new())).collect(),

@@ -40,8 +40,10 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     for path in progress.wrap_iter(args.files.iter()) {
         match input::play(path, if args.json { Detail::Nothing } else { Detail::Story }) {
             Ok(game) if args.json => out.write_all(&line(path, &game)?)?,
-            Ok(game) if args.files.len() > 1 => writeln!(out, "{}:\n\n{}", path.display(), report::chronicle(&game))?,
-            Ok(game) => write!(out, "{}", report::chronicle(&game))?,
+            Ok(game) if args.files.len() > 1 => {
+                writeln!(out, "{}:\n\n{}", path.display(), report::game_summary(&game))?
+            }
+            Ok(game) => write!(out, "{}", report::game_summary(&game))?,
             Err(trouble) => exit = exit.max(progress.suspend(|| trouble.report(path, args.json, out))?),
         }
     }
@@ -78,7 +80,7 @@ fn line(path: &Path, game: &PlayedGame) -> std::io::Result<Vec<u8>> {
         waiting,
         orders: state.orders(),
         seed: game.dice.seed.as_deref(),
-        account: state.account(),
+        account: state.json(),
     };
     let mut bytes = Vec::with_capacity(2 << 10);
     serde_json::to_writer(&mut bytes, &line)?;

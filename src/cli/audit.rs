@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use serde_json::{Value, json};
 
-use super::common::input::{self, Trouble};
+use super::common::input::{self, FileError};
 use super::common::outcome::{Exit, Failure, Outcome};
 use super::common::progress;
-use crate::evidence::{self, Checks, Findings, Papers};
+use crate::evidence::{self, Checks, Findings, PlayerEvidence};
 use crate::notation::Diagnostic;
 use crate::reason::reason;
 use crate::record::{Audit, Blame, PublicKey};
@@ -69,12 +69,12 @@ impl Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    let has_papers = !args.mail.is_empty() || !args.receipts.is_empty() || args.state.is_some();
-    let papers = if has_papers { Some(gather(args)?) } else { None };
+    let has_evidence = !args.mail.is_empty() || !args.receipts.is_empty() || args.state.is_some();
+    let evidence = if has_evidence { Some(gather(args)?) } else { None };
     let examine = |path: &PathBuf| {
-        let audited = input::with_text(path, |text| match &papers {
-            Some(papers) => {
-                let (audit, findings) = evidence::hold(text, papers, args.key);
+        let audited = input::with_text(path, |text| match &evidence {
+            Some(evidence) => {
+                let (audit, findings) = evidence::audit_record(text, evidence, args.key);
                 (audit, Some(findings))
             }
             None => (Audit::of(text, args.key, Detail::Rulings), None),
@@ -96,13 +96,13 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
             progress.inc(1);
         }
     }
-    if let Some(papers) = papers.filter(|_| args.files.is_empty()) {
-        if papers.games().is_empty() {
-            let trouble = Trouble::from(Diagnostic::general(reason!("evidence.no_games")));
+    if let Some(evidence) = evidence.filter(|_| args.files.is_empty()) {
+        if evidence.games().is_empty() {
+            let trouble = FileError::from(Diagnostic::general(reason!("evidence.no_games")));
             return verdict_on(args, &args.mail[0], &Audit::default(), None, Some(trouble)).show(&args.mail[0], out);
         }
-        for game in papers.games() {
-            let (audit, findings) = evidence::alone(game, &papers, args.key);
+        for game in evidence.games() {
+            let (audit, findings) = evidence::audit_without_record(game, &evidence, args.key);
             let name = Path::new(game.as_str());
             exit = exit.max(verdict_on(args, name, &audit, Some(findings), None).show(name, out)?);
         }
@@ -110,20 +110,20 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     Ok(exit)
 }
 
-fn gather(args: &Args) -> Result<Papers, Failure> {
-    let mut papers = input::papers(&args.mail, &args.sent)?;
+fn gather(args: &Args) -> Result<PlayerEvidence, Failure> {
+    let mut evidence = input::evidence(&args.mail, &args.sent)?;
     if let Some(folder) = &args.state {
         let usage = |cause: String| {
             let facts = json!({"folder": folder.display().to_string(), "cause": cause});
-            Failure::Usage(report::say("evidence.no_chains", facts))
+            Failure::Usage(report::render("evidence.no_chains", facts))
         };
-        papers.chains = Second::new(folder).pledges().map_err(|error| usage(error.to_string()))?;
-        if papers.chains.is_empty() {
+        evidence.chains = Second::new(folder).pledges().map_err(|error| usage(error.to_string()))?;
+        if evidence.chains.is_empty() {
             return Err(usage(String::new()));
         }
     }
     for path in &args.receipts {
-        match input::with_text(path, |text| papers.add_receipts(text)) {
+        match input::with_text(path, |text| evidence.add_receipts(text)) {
             Ok(1..) => {}
             Ok(_) => {
                 return Err(Failure::Usage(format!(
@@ -134,13 +134,13 @@ fn gather(args: &Args) -> Result<Papers, Failure> {
             Err(error) => return Err(Failure::Usage(format!("{} cannot be read ({error})", path.display()))),
         }
     }
-    Ok(papers)
+    Ok(evidence)
 }
 
 /// What is to be printed for one record. It is put into words on whichever core made the audit.
 struct Verdict {
     /// For standard error.
-    trouble: Option<Trouble>,
+    trouble: Option<FileError>,
     text: String,
     exit: Exit,
 }
@@ -156,19 +156,25 @@ impl Verdict {
 }
 
 /// `unread` is why there was nothing to audit.
-fn verdict_on(args: &Args, path: &Path, audit: &Audit, findings: Option<Findings>, unread: Option<Trouble>) -> Verdict {
-    let walk = args.throw.map(|number| audit.walk(number));
+fn verdict_on(
+    args: &Args,
+    path: &Path,
+    audit: &Audit,
+    findings: Option<Findings>,
+    unread: Option<FileError>,
+) -> Verdict {
+    let walk = args.throw.map(|number| audit.trace(number));
     let no_such_throw = walk.as_ref().and_then(|walk| walk.as_ref().err().cloned());
-    let trouble = unread.or_else(|| audit.fault.clone().map(Trouble::from));
+    let trouble = unread.or_else(|| audit.error.clone().map(FileError::from));
     let exit = match (&trouble, &audit.ledger, &findings) {
         (Some(trouble), ..) => trouble.exit,
         (None, Some(ledger), Some(findings)) if !args.checks().are_met(ledger, findings) => Exit::NotProved,
         _ => Exit::Success,
     };
     if let Some(reason) = no_such_throw.filter(|_| trouble.is_none()) {
-        let slip = Diagnostic::general(reason);
+        let diagnostic = Diagnostic::general(reason);
         let exit = Exit::Unusable;
-        let trouble = Trouble { slip, exit };
+        let trouble = FileError { diagnostic, exit };
         return if args.json {
             Verdict { text: format!("{}\n", trouble.for_file(path)), trouble: None, exit }
         } else {
@@ -189,17 +195,17 @@ fn verdict_on(args: &Args, path: &Path, audit: &Audit, findings: Option<Findings
     }
     let heading = format!("{}:{}", path.display(), if exit == Exit::NotProved { " not proved" } else { "" });
     let text = match walk {
-        Some(walk) => format!("{heading}\n{}\n", report::walk(&walk)),
+        Some(walk) => format!("{heading}\n{}\n", report::explain_throw(&walk)),
         None if exit == Exit::Unusable || (audit.ledger.is_none() && audit.blame == Blame::Nobody) => String::new(),
         None if exit == Exit::NotProved => {
-            format!("{heading}\n{}\n", report::doubt(audit, args.key.is_some(), findings, args.checks()))
+            format!("{heading}\n{}\n", report::unproved_verdict(audit, args.key.is_some(), findings, args.checks()))
         }
         None => format!("{heading}\n{}\n", report::verdict(audit, args.key.is_some(), findings)),
     };
     Verdict { text, trouble, exit }
 }
 
-fn to_json(path: &Path, audit: &Audit, trouble: Option<&Trouble>) -> Value {
+fn to_json(path: &Path, audit: &Audit, trouble: Option<&FileError>) -> Value {
     let ledger = audit.ledger.as_ref();
     let opening = ledger.map(|ledger| ledger.opening());
     let mut object = json!({
@@ -210,17 +216,17 @@ fn to_json(path: &Path, audit: &Audit, trouble: Option<&Trouble>) -> Value {
         "head": ledger.and_then(|ledger| ledger.receipt()).map(|receipt| receipt.head),
         "game": opening.map(|opening| &opening.game),
         "mode": opening.map(|opening| opening.dice),
-        "automaton": opening.and_then(|opening| opening.automaton).map(|it| json!({"player": it.player + 1, "level": it.level})),
+        "automaton": opening.and_then(|opening| opening.bot).map(|it| json!({"player": it.player + 1, "level": it.level})),
         "commitments": audit.rounds().flat_map(|round| round.commitments()).collect::<Vec<_>>(),
         "salts": audit.rounds().flat_map(|round| round.known_salts()).collect::<Vec<_>>(),
         "throws": audit.throws().collect::<Vec<_>>(),
     });
-    if opening.is_some_and(|opening| opening.screen.is_some()) {
+    if opening.is_some_and(|opening| opening.secret_commitment.is_some()) {
         object["secret_throws"] = json!(audit.secret_throws);
         object["overrides"] = json!(audit.overrides);
     }
     if let Some(trouble) = trouble {
-        let reason = &trouble.slip.reason;
+        let reason = &trouble.diagnostic.reason;
         object["error"] = trouble.to_json();
         object["error"]["kind"] = json!(reason.key.rsplit('.').next());
         object["error"]["blame"] = json!(audit.blame);

@@ -10,7 +10,7 @@ use tempfile::{NamedTempFile, TempPath};
 use super::common::judge_args::JudgeArgs;
 use super::common::outcome::{Exit, Failure, Outcome};
 use super::common::{output, progress};
-use crate::daemon::{self, Act, Backup, Errand};
+use crate::daemon::{self, AdminAction, AdminRequest, Backup};
 
 /// Copy a judge's games and keys into one file, whether or not it is running
 ///
@@ -31,7 +31,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let older = [read(path)?, read(&previous)?];
     let mut draft = BufWriter::new(draft_of(path).map_err(unwritable)?);
     let progress = progress::spinner("Copying the database");
-    match args.judge.ask(&Errand::Act(Act::Backup), &mut draft) {
+    match args.judge.ask(&AdminRequest::Act(AdminAction::Backup), &mut draft) {
         Err(Failure::Daemon(daemon::Error::Output(error))) => return Err(unwritable(error)),
         outcome => outcome?,
     };

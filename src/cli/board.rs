@@ -68,9 +68,9 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         None => None,
     };
     let mut told =
-        game.steps.iter().filter(|step| Some(step.orders) <= args.after).filter_map(|step| step.tale.as_ref());
+        game.steps.iter().filter(|step| Some(step.orders) <= args.after).filter_map(|step| step.story.as_ref());
     let scene = told.next_back().map_or_else(|| judged.scene(), |story| story.after.clone());
-    let drawing = report::position(&game, &scene.view_from(seat), seat.map(|seat| state.side(seat)), format);
+    let drawing = report::draw_position(&game, &scene.view_from(seat), seat.map(|seat| state.side(seat)), format);
     match &args.out {
         Some(path) if path.canonicalize().is_ok_and(|out| args.file.canonicalize().is_ok_and(|file| file == out)) => {
             return Err(Failure::Usage(format!("{} is the game itself; give --out another name", path.display())));

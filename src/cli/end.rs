@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::common::judge_args::JudgeArgs;
 use super::common::outcome::{Failure, Outcome};
-use crate::daemon::Act;
+use crate::daemon::AdminAction;
 use crate::judge::OperatorRuling;
 use crate::notation::{Address, GameId, text};
 
@@ -50,5 +50,5 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         None if args.draw => OperatorRuling::Draw,
         None => OperatorRuling::Void,
     };
-    args.judge.act(Act::End { game: args.game.clone(), ruling, why }, out)
+    args.judge.act(AdminAction::End { game: args.game.clone(), ruling, why }, out)
 }

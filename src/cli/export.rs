@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::common::judge_args::JudgeArgs;
 use super::common::outcome::{Exit, Outcome};
-use crate::daemon::Errand;
+use crate::daemon::AdminRequest;
 use crate::notation::GameId;
 
 /// Print a game's record, whether or not the judge is running
@@ -19,5 +19,5 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    args.judge.ask(&Errand::Export(args.game.clone()), out).map(|_| Exit::Success)
+    args.judge.ask(&AdminRequest::Export(args.game.clone()), out).map(|_| Exit::Success)
 }

@@ -25,7 +25,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let is_first = !config.data.join("keys").exists();
     let keys = daemon::keyring(&config.data, args.new)?;
     if is_first {
-        complain(report::say("operator.first_key", json!({"data": config.data.display().to_string()})));
+        complain(report::render("operator.first_key", json!({"data": config.data.display().to_string()})));
     }
     writeln!(out, "{}", keys.current.public())?;
     Ok(Exit::Success)

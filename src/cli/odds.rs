@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use serde_json::{Value, json};
 
-use super::common::input::{self, Trouble};
+use super::common::input::{self, FileError};
 use super::common::outcome::{Exit, Outcome};
 use super::common::progress;
 use crate::notation::Diagnostic;
@@ -33,20 +33,20 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     match forecast(args) {
         Ok(forecast) if args.json => writeln!(out, "{forecast}")?,
-        Ok(forecast) => write!(out, "{}", report::page("cli/odds.txt", forecast))?,
+        Ok(forecast) => write!(out, "{}", report::render_text("cli/odds.txt", forecast))?,
         Err(trouble) => return Ok(trouble.report(&args.file, args.json, out)?),
     }
     Ok(Exit::Success)
 }
 
-fn forecast(args: &Args) -> Result<Value, Trouble> {
+fn forecast(args: &Args) -> Result<Value, FileError> {
     let simulation = input::with_orders(&args.file, Simulation::of)?;
     let progress = progress::bar(args.games, "games");
     let games = (0..args.games).into_par_iter().map(|n| simulation.play_out(n)).inspect(|_| progress.inc(1));
     let tally = games.try_reduce(Tally::default, |one, other| Ok(one.plus(other)));
     progress.finish_and_clear();
 
-    let mut object = json!({"file": args.file.display().to_string(), "rules": simulation.table().rules().name});
+    let mut object = json!({"file": args.file.display().to_string(), "rules": simulation.state().rules().name});
     if let Value::Object(figures) = json!(simulation.forecast(&tally.map_err(Diagnostic::general)?)) {
         for (name, figure) in figures {
             object[name] = figure;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::common::input::{self, Trouble};
+use super::common::input::{self, FileError};
 use super::common::outcome::{Exit, Outcome};
 use crate::judge::dialect_for;
 use crate::mail::Incoming;
@@ -29,14 +29,14 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let mail = match input::read_mail(&args.mail) {
         Ok(raw) => Incoming::parse(&raw, None),
-        Err(error) => return Ok(Trouble::from(error).report(&args.mail, args.json, out)?),
+        Err(error) => return Ok(FileError::from(error).report(&args.mail, args.json, out)?),
     };
     let texts = mail
         .unread_file
         .as_ref()
         .map_or(mail.texts.as_ref(), Err)
         .map_err(|reason| Diagnostic::general(reason.clone()));
-    let reply = texts.and_then(|texts| Reply::read_first(texts, &*dialect_for(texts, None))).map_err(Trouble::from);
+    let reply = texts.and_then(|texts| Reply::read_first(texts, &*dialect_for(texts, None))).map_err(FileError::from);
     let orders: Vec<_> =
         reply.iter().flat_map(|reply| &reply.instructions).map(|one| one.command.to_string()).collect();
     let mut reading = json!({"kind": if mail.from.is_some() { "human" } else { "automatic" }, "orders": orders});
@@ -53,6 +53,6 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         }
         Ok(_) => {}
     }
-    writeln!(out, "{}", if args.json { reading.to_string() } else { report::say("cli/reading.txt", &reading) })?;
+    writeln!(out, "{}", if args.json { reading.to_string() } else { report::render("cli/reading.txt", &reading) })?;
     Ok(reply.map_or_else(|trouble| trouble.exit, |_| Exit::Success))
 }

@@ -22,9 +22,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    let papers = input::papers(&args.mail, &[])?;
-    let games = papers.games().into_iter().filter(|game| args.game.as_ref().is_none_or(|wanted| wanted == *game));
-    let receipts: Vec<_> = games.flat_map(|game| evidence::export(&papers, game)).collect();
+    let evidence = input::evidence(&args.mail, &[])?;
+    let games = evidence.games().into_iter().filter(|game| args.game.as_ref().is_none_or(|wanted| wanted == *game));
+    let receipts: Vec<_> = games.flat_map(|game| evidence::export_receipts(&evidence, game)).collect();
     if receipts.is_empty() {
         return Err(Failure::Usage(
             "that mail has no receipt in it; give the judge's mails whole, with their headers".to_owned(),

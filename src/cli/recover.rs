@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::common::input;
 use super::common::judge_args::JudgeArgs;
 use super::common::outcome::{Failure, Outcome};
-use crate::daemon::Act;
+use crate::daemon::AdminAction;
 use crate::evidence;
 use crate::notation::{GameId, text};
 
@@ -37,9 +37,9 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         }
         None => {
             let mut ours = Vec::new();
-            args.judge.ask(&crate::daemon::Errand::Export(args.game.clone()), &mut ours)?;
-            evidence::carry_on(&String::from_utf8_lossy(&ours), &input::papers(&args.mail, &[])?)
+            args.judge.ask(&crate::daemon::AdminRequest::Export(args.game.clone()), &mut ours)?;
+            evidence::extend_record(&String::from_utf8_lossy(&ours), &input::evidence(&args.mail, &[])?)
         }
     };
-    args.judge.act(Act::Recover { game: args.game.clone(), record }, out)
+    args.judge.act(AdminAction::Recover { game: args.game.clone(), record }, out)
 }

@@ -38,7 +38,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
             }
         };
         input::tell_fresh_seed(&game);
-        let article = Article::of(&game).signed(args.byline.as_deref().unwrap_or_default());
+        let article = Article::of(&game).with_byline(args.byline.as_deref().unwrap_or_default());
         if args.json {
             let mut object = json!(article);
             object["file"] = json!(path.display().to_string());

@@ -29,6 +29,6 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let old = daemon::restore(&config.data, &args.file)?;
     progress.finish_and_clear();
     let old = old.map(|old| old.display().to_string());
-    writeln!(out, "{}", report::say("operator.restored", serde_json::json!({"old": old})).trim_end())?;
+    writeln!(out, "{}", report::render("operator.restored", serde_json::json!({"old": old})).trim_end())?;
     Ok(Exit::Success)
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::common::judge_args::JudgeArgs;
 use super::common::outcome::Outcome;
-use crate::daemon::Act;
+use crate::daemon::AdminAction;
 use crate::notation::GameId;
 
 /// Lift the hold on games after a restore, without waiting for their players
@@ -24,5 +24,5 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
-    args.judge.act(Act::Resume(args.games.clone()), out)
+    args.judge.act(AdminAction::Resume(args.games.clone()), out)
 }

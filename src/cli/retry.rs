@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::common::judge_args::JudgeArgs;
 use super::common::outcome::{Exit, Outcome};
-use crate::daemon::{Act, Errand};
+use crate::daemon::{AdminAction, AdminRequest};
 
 /// Judge a mail that was set aside, or send again one that was undeliverable
 #[derive(clap::Args)]
@@ -24,8 +24,8 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     if args.discard {
-        args.judge.ask(&Errand::Act(Act::Discard(args.ids.clone())), out).map(|_| Exit::Success)
+        args.judge.ask(&AdminRequest::Act(AdminAction::Discard(args.ids.clone())), out).map(|_| Exit::Success)
     } else {
-        args.judge.act(Act::Retry(args.ids.clone()), out)
+        args.judge.act(AdminAction::Retry(args.ids.clone()), out)
     }
 }

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use mail_parser::MessageParser;
 
 use super::common::daemon_setup;
-use super::common::input::{self, Trouble};
+use super::common::input::{self, FileError};
 use super::common::outcome::{Exit, Failure, Outcome, complain};
 use crate::daemon::{self, Config, Daemon};
-use crate::evidence::Dispatch;
+use crate::evidence::JudgeMail;
 use crate::notation::Diagnostic;
 use crate::report;
-use crate::second::{Balk, Second, Word};
+use crate::second::{NoAnswer, Second, SentOrders};
 
 /// Keep your chain for a game with sealed dice, and answer the judge's requests
 ///
@@ -70,25 +70,26 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         Ok(line) => writeln!(out, "{line}")?,
         Err(trouble) => return Ok(trouble.show(path, out)?),
     }
-    complain(report::say("second.paste", serde_json::json!({})));
+    complain(report::render("second.paste", serde_json::json!({})));
     Ok(Exit::Success)
 }
 
-fn answer(args: &Args, path: &Path, folder: &Path) -> Result<Result<String, Trouble>, Failure> {
+fn answer(args: &Args, path: &Path, folder: &Path) -> Result<Result<String, FileError>, Failure> {
     let raw = match input::read_bytes(path) {
         Ok(raw) => raw,
         Err(error) => return Ok(Err(error.into())),
     };
-    let papers = input::papers(&[], &args.sent)?;
+    let evidence = input::evidence(&[], &args.sent)?;
     let fresh = daemon::entropy()?;
-    if papers.sent_is_an_inbox {
-        return Err(Failure::Usage(report::say("second.inbox", serde_json::json!({}))));
+    if evidence.sent_is_an_inbox {
+        return Err(Failure::Usage(report::render("second.inbox", serde_json::json!({}))));
     }
-    let dispatch = MessageParser::default().parse(&raw).as_ref().and_then(Dispatch::read).ok_or(Balk::NothingAsked);
-    let sent = Word { papers: &papers, confirmed: &args.confirm };
+    let dispatch =
+        MessageParser::default().parse(&raw).as_ref().and_then(JudgeMail::read).ok_or(NoAnswer::NothingAsked);
+    let sent = SentOrders { evidence: &evidence, confirmed: &args.confirm };
     let command = dispatch.and_then(|dispatch| Second::new(folder).answer(&dispatch, &sent, fresh));
     Ok(command.map(|command| command.to_string()).map_err(|refusal| {
-        let exit = if matches!(refusal, Balk::Disk(_)) { Exit::Unusable } else { Exit::Refused };
-        Trouble { slip: Diagnostic::general(refusal.reason()), exit }
+        let exit = if matches!(refusal, NoAnswer::Disk(_)) { Exit::Unusable } else { Exit::Refused };
+        FileError { diagnostic: Diagnostic::general(refusal.reason()), exit }
     }))
 }

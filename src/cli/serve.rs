@@ -3,7 +3,7 @@
 use super::common::daemon_setup::prepare;
 use super::common::judge_args::JudgeArgs;
 use super::common::outcome::{Exit, Outcome};
-use crate::daemon::{self, Allowances};
+use crate::daemon::{self, StartOptions};
 
 /// Run the judge on a mailbox
 ///
@@ -73,6 +73,6 @@ pub fn run(args: &Args) -> Outcome {
 
 fn serve(args: &Args) -> Outcome {
     let (config, _ownership) = args.judge.load()?;
-    daemon::serve(&config, &prepare()?, Allowances { afresh: args.afresh, overrides: args.overrides }, args.once)?;
+    daemon::serve(&config, &prepare()?, StartOptions { afresh: args.afresh, overrides: args.overrides }, args.once)?;
     Ok(Exit::Success)
 }

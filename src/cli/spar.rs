@@ -69,7 +69,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     if args.json {
         writeln!(out, "{figures}")?;
     } else {
-        write!(out, "{}", report::page("cli/spar.txt", figures))?;
+        write!(out, "{}", report::render_text("cli/spar.txt", figures))?;
     }
     Ok(Exit::Success)
 }

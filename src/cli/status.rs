@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::common::judge_args::JudgeArgs;
 use super::common::outcome::{Exit, Outcome};
 use super::common::progress;
-use crate::daemon::Errand;
+use crate::daemon::AdminRequest;
 use crate::report;
 
 /// Show a judge's games, its queue, the mail that needs you, and its last contact with the servers
@@ -32,7 +32,8 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let mut json = Vec::new();
     let progress = progress::spinner("Reading the database");
-    args.judge.ask(&Errand::Status { lists_games: args.games, patience: u64::from(args.after) * 60 }, &mut json)?;
+    args.judge
+        .ask(&AdminRequest::Status { lists_games: args.games, patience: u64::from(args.after) * 60 }, &mut json)?;
     progress.finish_and_clear();
     if args.json && !args.check {
         out.write_all(&json)?;
@@ -44,7 +45,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     if args.json {
         out.write_all(&json)?;
     } else if !args.check {
-        writeln!(out, "{}", report::say("cli/status.txt", &facts).trim_end())?;
+        writeln!(out, "{}", report::render("cli/status.txt", &facts).trim_end())?;
     } else if troubles.is_empty() {
         writeln!(out, "Nothing needs you.")?;
     } else {

@@ -30,6 +30,6 @@ pub fn run(Args { folder }: &Args, out: &mut dyn Write) -> Outcome {
         let written = fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| fs::write(&path, text));
         written.map_err(|error| unwritable(&path, &error))?;
     }
-    writeln!(out, "{}", report::say("template.written", json!({"folder": folder.display().to_string()})))?;
+    writeln!(out, "{}", report::render("template.written", json!({"folder": folder.display().to_string()})))?;
     Ok(Exit::Success)
 }

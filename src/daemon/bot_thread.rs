@@ -6,7 +6,7 @@ use std::time::Duration;
 use std::{io, thread};
 
 use super::handler::bot_turns::{TaskKey, commit_bot_move, next_bot_task, solve};
-use super::handler::state::SharedOffice;
+use super::handler::state::SharedHandler;
 use crate::judge::{BotMove, BotTask};
 use crate::notation::GameId;
 use crate::store::{StoreError, backups, bot_queue};
@@ -14,9 +14,8 @@ use crate::store::{StoreError, backups, bot_queue};
 /// How long new mail may go unseen while the loop waits for a move.
 const LONGEST_WAIT: Duration = Duration::from_millis(200);
 
-// RENAME BotThread
-pub struct Study {
-    handler: SharedOffice,
+pub struct BotThread {
+    handler: SharedHandler,
     tasks: Sender<(TaskKey, BotTask)>,
     moves: Receiver<(TaskKey, BotMove)>,
     /// One task for each game, so that games take turns.
@@ -24,9 +23,9 @@ pub struct Study {
     arrived: Option<(TaskKey, BotMove)>,
 }
 
-impl Study {
+impl BotThread {
     /// The thread ends when this is dropped. A move that is lost is worked out again at the next start.
-    pub fn open(handler: SharedOffice) -> io::Result<Self> {
+    pub fn open(handler: SharedHandler) -> io::Result<Self> {
         let (tasks, waiting_tasks) = channel::<(TaskKey, BotTask)>();
         let (found_moves, moves) = channel();
         let work = move || {
@@ -41,9 +40,8 @@ impl Study {
     }
 
     /// Plays the moves that are ready, and sets the next tasks. It never waits for one.
-    // RENAME exchange_work
-    pub fn attend(&mut self, now: u64) -> Result<(), StoreError> {
-        let handler = self.handler.enter();
+    pub fn exchange_work(&mut self, now: u64) -> Result<(), StoreError> {
+        let handler = self.handler.lock();
         // The replay makes its own moves, in their places.
         let is_replaying = backups::is_restored(&handler.store)?;
         for (key, bot_move) in self.arrived.take().into_iter().chain(self.moves.try_iter()) {

@@ -2,15 +2,15 @@
 
 use super::admin::health::{self, alert_the_operator};
 use super::admin::socket::AdminSocket;
-use super::bot_thread::Study;
+use super::bot_thread::BotThread;
 use super::error::Error;
 use super::handler::receive::has_good_code;
-use super::handler::state::SharedOffice;
+use super::handler::state::SharedHandler;
 use super::scheduled::clock_jump::apply_clock_jump;
 use super::startup::mailbox_claim::MailboxClaim;
 use super::timekeeper::Timekeeper;
 use crate::judge::time::MINUTE;
-use crate::mail::{Inbox, MailError, Tenure};
+use crate::mail::{Access, Inbox, MailError};
 use crate::store::{ClockState, Store, Transaction, clock_state, dead_letters};
 
 const BETWEEN_REFETCHES: u64 = 5 * MINUTE;
@@ -18,10 +18,10 @@ const BETWEEN_REFETCHES: u64 = 5 * MINUTE;
 const UPKEEP_INTERVAL: u64 = MINUTE;
 
 pub struct JudgeUpkeep {
-    handler: SharedOffice,
+    handler: SharedHandler,
     store: Store,
     claim: MailboxClaim,
-    pub bot: Study,
+    pub bot: BotThread,
     /// Its socket for the operator's requests.
     _listening: AdminSocket,
     /// When it last asked for the mail that could not be fetched, and last looked for trouble.
@@ -30,13 +30,13 @@ pub struct JudgeUpkeep {
 }
 
 impl JudgeUpkeep {
-    pub fn new(handler: SharedOffice, claim: MailboxClaim, bot: Study, listening: AdminSocket) -> Self {
-        let store = handler.enter().store.clone();
+    pub fn new(handler: SharedHandler, claim: MailboxClaim, bot: BotThread, listening: AdminSocket) -> Self {
+        let store = handler.lock().store.clone();
         Self { handler, store, claim, bot, _listening: listening, refetched: None, examined: None }
     }
 
     pub fn before_reading(&mut self, inbox: &mut dyn Inbox, time: &mut Timekeeper) -> Result<(), Error> {
-        inbox.set_access(Tenure::Owner { first_run: time.line.began });
+        inbox.set_access(Access::Owner { first_run: time.clock.began });
         // Before anything is written to the mailbox, which may be another judge's.
         let claimed = self.claim.renew(&self.store, inbox);
         self.keep_time(time, || match &claimed {
@@ -46,7 +46,7 @@ impl JudgeUpkeep {
         })?;
         claimed?;
         // The server's clock may have shown that time to be wrong.
-        inbox.set_access(Tenure::Owner { first_run: time.line.began });
+        inbox.set_access(Access::Owner { first_run: time.clock.began });
         if is_due(&mut self.refetched, BETWEEN_REFETCHES, time.now()) {
             self.refetch(inbox).inspect_err(|_| self.refetched = None)?;
         }
@@ -67,13 +67,13 @@ impl JudgeUpkeep {
         time: &mut Timekeeper,
         ask: impl FnOnce() -> Result<Option<u64>, MailError>,
     ) -> Result<(), Error> {
-        let began = time.line.began;
+        let began = time.clock.began;
         let stored = clock_state::load(&self.store)?;
-        if time.line.shift.is_some() {
-            apply_clock_jump(&self.handler.enter(), &mut time.line)?;
+        if time.clock.shift.is_some() {
+            apply_clock_jump(&self.handler.lock(), &mut time.clock)?;
         }
         let asked = time.look(ask);
-        let clock = &mut time.line;
+        let clock = &mut time.clock;
         match (stored.as_ref().and_then(|stored| stored.doubt), clock.doubt) {
             (was, Some(doubt)) if was != Some(doubt) && !clock.awaits_the_server() => {
                 tracing::error!("{}", health::describe_clock_doubt(clock, doubt))
@@ -88,7 +88,7 @@ impl JudgeUpkeep {
         if stored.as_ref().is_none_or(is_stale) {
             clock_state::save_unsynced(&self.store, clock)?;
         }
-        let mut handler = self.handler.enter();
+        let mut handler = self.handler.lock();
         if clock.began != began {
             handler.backlog_until = clock.began;
         }
@@ -114,14 +114,14 @@ impl JudgeUpkeep {
     pub fn rescue_junk(&self, inbox: &mut dyn Inbox, now: u64) -> Result<bool, Error> {
         // A mail whose game is damaged is better set aside than left there.
         let rescued =
-            inbox.rescue_junk(&mut |start| has_good_code(&self.handler.enter(), start, now).unwrap_or(true))?;
-        self.handler.enter().is_junk_unread = rescued.has_failed;
+            inbox.rescue_junk(&mut |start| has_good_code(&self.handler.lock(), start, now).unwrap_or(true))?;
+        self.handler.lock().is_junk_unread = rescued.has_failed;
         Ok(rescued.is_mail_waiting)
     }
 
     /// Says whether it has written to the operator.
     pub fn look_for_trouble(&mut self, now: u64) -> Result<bool, Error> {
-        Ok(is_due(&mut self.examined, UPKEEP_INTERVAL, now) && alert_the_operator(&self.handler.enter(), now)?)
+        Ok(is_due(&mut self.examined, UPKEEP_INTERVAL, now) && alert_the_operator(&self.handler.lock(), now)?)
     }
 
     pub fn refetch_at_once(&mut self) {

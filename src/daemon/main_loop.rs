@@ -8,42 +8,42 @@ use std::time::{Duration, Instant};
 
 use super::admin::socket;
 use super::backoff::Backoff;
-use super::bot_thread::Study;
+use super::bot_thread::BotThread;
 use super::config::file::Config;
 use super::config::servers::MailSettings;
 use super::data::keys::keyring;
 use super::data::{folder, keys};
 use super::error::Error;
-use super::handler::state::{self, SharedOffice};
+use super::handler::state::{self, SharedHandler};
 use super::handler::watchdog::Watchdog;
 use super::judge_upkeep::JudgeUpkeep;
 use super::open_inbox::open_inbox;
-use super::roles::role::SharedClerk;
+use super::roles::role::SharedRole;
 use super::roles::second::{SecondRole, SentMail};
-use super::sending::rate_limit::Pace;
-use super::sending::sender::Courier;
-use super::startup::checks::Allowances;
+use super::sending::rate_limit::RateLimiter;
+use super::sending::sender::Sender;
+use super::startup::checks::StartOptions;
 use super::startup::mailbox_claim::{self, MailboxClaim};
 use super::startup::{checks, upgrade};
 use super::system::now;
 use super::timekeeper::{Clocks, SystemClocks, Timekeeper};
-use crate::mail::{Bell, Carrier, Inbox, MailError, Maildir, SmtpCarrier, Tenure};
+use crate::mail::{Access, Carrier, Inbox, MailError, Maildir, SmtpCarrier, Waker};
 use crate::report;
 use crate::second::Second;
 use crate::store::{
-    Direction, Parcel, ServerTrouble, Store, StoreError, erasure, handled, judge_identity, outbox, server_status,
+    Direction, QueuedMail, ServerTrouble, Store, StoreError, erasure, handled, judge_identity, outbox, server_status,
 };
 
 /// Replies go out after at most this many mails, so that a full mailbox does not hold them back.
 const MAILS_IN_A_ROUND: usize = 25;
 
 pub struct Daemon {
-    role: SharedClerk,
+    role: SharedRole,
     store: Store,
     inbox: Box<dyn Inbox>,
-    sender: Courier,
+    sender: Sender,
     pub(super) time: Timekeeper,
-    waker: Bell,
+    waker: Waker,
     /// A judge's own.
     upkeep: Option<JudgeUpkeep>,
     /// After an upgrade: a second view of the inbox, from its first mail.
@@ -60,7 +60,7 @@ impl Daemon {
         config: &Config,
         opened: Option<Store>,
         stop: Arc<AtomicBool>,
-        options: Allowances,
+        options: StartOptions,
     ) -> Result<Self, Error> {
         // The key comes before the database, so that a database with no key has always lost one.
         keyring(&config.data, options.overrides && keys::is_lost(&config.data))?;
@@ -73,41 +73,40 @@ impl Daemon {
         handler.watchdog = Some(Watchdog::start(&folder::database(&config.data)).map_err(StoreError::from)?);
         tracing::info!("judging mail to {} with the key {}", config.address, handler.keys.current.public());
         if handler.policy.operator.is_empty() {
-            tracing::warn!("{}", report::say("operator.unnamed", ()));
+            tracing::warn!("{}", report::render("operator.unnamed", ()));
         }
-        let waker = Bell::new(stop);
-        let (inbox, sender) = open_inbox_and_sender(config, &store, Tenure::Owner { first_run: 0 }, &waker)?;
-        let mut daemon = Self::of_office(handler, inbox, sender, Arc::new(SystemClocks::default()), waker, options)?;
+        let waker = Waker::new(stop);
+        let (inbox, sender) = open_inbox_and_sender(config, &store, Access::Owner { first_run: 0 }, &waker)?;
+        let mut daemon = Self::with_handler(handler, inbox, sender, Arc::new(SystemClocks::default()), waker, options)?;
         if handled::has_unlearnt_identities(&store)? {
             daemon.old_mail =
-                Some(open_inbox(&config.mail_settings()?, Tenure::Guest { first_run: 0 }, None, &daemon.waker)?);
+                Some(open_inbox(&config.mail_settings()?, Access::Guest { first_run: 0 }, None, &daemon.waker)?);
         }
         Ok(daemon)
     }
 
-    // RENAME with_handler
-    pub(super) fn of_office(
+    pub(super) fn with_handler(
         mut handler: state::MailHandler,
         inbox: Box<dyn Inbox>,
-        sender: Courier,
+        sender: Sender,
         clocks: Arc<dyn Clocks>,
-        waker: Bell,
-        options: Allowances,
+        waker: Waker,
+        options: StartOptions,
     ) -> Result<Self, Error> {
         let store = handler.store.clone();
         let data = handler.data.clone();
         let first_run = checks::ensure_identity(&store, &handler.keys, clocks.system())?;
         let time = Timekeeper::new(clocks, &store, first_run)?;
         // Until it has read the mailbox, even the mail of that first second may be older than it is.
-        handler.backlog_until = time.line.began
+        handler.backlog_until = time.clock.began
             + u64::from(judge_identity::claim(&store)?.is_none() && handled::bookmark(&store)?.is_none());
-        let handler = SharedOffice(Arc::new(Mutex::new(handler)));
+        let handler = SharedHandler(Arc::new(Mutex::new(handler)));
         let claim = MailboxClaim::new(&store, options)?;
         let no_thread = |error| Error::Operator(format!("no thread can be started for the built-in opponent: {error}"));
-        let bot = Study::open(handler.clone()).map_err(no_thread)?;
+        let bot = BotThread::open(handler.clone()).map_err(no_thread)?;
         let listening = socket::listen(&data, store.clone(), handler.clone(), waker.clone())?;
         let upkeep = Some(JudgeUpkeep::new(handler.clone(), claim, bot, listening));
-        let role = SharedClerk(Mutex::new(Box::new(handler)));
+        let role = SharedRole(Mutex::new(Box::new(handler)));
         Ok(Self {
             role,
             store,
@@ -141,14 +140,14 @@ impl Daemon {
             store: store.clone(),
             retries: Default::default(),
         };
-        let waker = Bell::new(stop);
+        let waker = Waker::new(stop);
         let (inbox, sender) = open_inbox_and_sender(
             config,
             &store,
-            Tenure::Guest { first_run: judge_identity::first_run(&store, now())? },
+            Access::Guest { first_run: judge_identity::first_run(&store, now())? },
             &waker,
         )?;
-        let role = SharedClerk(Mutex::new(Box::new(second)));
+        let role = SharedRole(Mutex::new(Box::new(second)));
         let time = Timekeeper::trusting(Arc::new(SystemClocks::default()));
         Ok(Self {
             role,
@@ -266,12 +265,12 @@ impl Daemon {
         }
         // Before what is due, so that a game which it ends is filed.
         if let Some(upkeep) = &mut self.upkeep {
-            upkeep.bot.attend(self.time.now())?;
+            upkeep.bot.exchange_work(self.time.now())?;
         }
         let rest = match read {
             Ok(true) => Ok(None),
             Ok(false) if self.waker.is_stopping() => return Ok(Some(Duration::ZERO)),
-            Ok(false) => self.role.enter().run_due(self.time.now()).map(Some),
+            Ok(false) => self.role.lock().run_due(self.time.now()).map(Some),
             Err(error) => Err(error),
         };
         // Before the letters, so that nobody is told what a restore could undo.
@@ -366,9 +365,9 @@ impl Daemon {
         }
     }
 
-    fn note_undeliverable(&self, returned: &[Parcel]) -> Result<(), Error> {
+    fn note_undeliverable(&self, returned: &[QueuedMail]) -> Result<(), Error> {
         for queued in returned {
-            self.role.enter().note_undeliverable(queued, self.time.now())?;
+            self.role.lock().note_undeliverable(queued, self.time.now())?;
         }
         Ok(())
     }
@@ -377,23 +376,23 @@ impl Daemon {
 fn open_inbox_and_sender(
     config: &Config,
     store: &Store,
-    access: Tenure,
-    waker: &Bell,
-) -> Result<(Box<dyn Inbox>, Courier), Error> {
+    access: Access,
+    waker: &Waker,
+) -> Result<(Box<dyn Inbox>, Sender), Error> {
     let mail_settings = config.mail_settings()?;
     let inbox = open_inbox(&mail_settings, access, handled::bookmark(store)?.as_deref(), waker)?;
     let carrier: Box<dyn Carrier> = match mail_settings {
         MailSettings::Maildir { outbox, .. } => Box::new(Maildir::open(&outbox, access)?),
         MailSettings::Servers { smtp, helo, .. } => Box::new(SmtpCarrier::new(smtp, config.address.clone(), helo)),
     };
-    Ok((inbox, Courier::new(store.clone(), carrier, Pace::new(config.quota(), store.clone())?)))
+    Ok((inbox, Sender::new(store.clone(), carrier, RateLimiter::new(config.quota(), store.clone())?)))
 }
 
 /// Says whether more may be waiting.
 fn read_some(
     inbox: &mut dyn Inbox,
-    role: &SharedClerk,
-    waker: &Bell,
+    role: &SharedRole,
+    waker: &Waker,
     time: &Timekeeper,
     has_caught_up: bool,
 ) -> Result<bool, Error> {
@@ -402,10 +401,10 @@ fn read_some(
             return Ok(false);
         }
         let Some(arrival) = inbox.next()? else { return Ok(false) };
-        if has_caught_up && role.enter().is_from_another_judge(&arrival)? {
+        if has_caught_up && role.lock().is_from_another_judge(&arrival)? {
             return Err(mailbox_claim::second_judge());
         }
-        let mark = role.enter().handle(&arrival, time.now())?;
+        let mark = role.lock().handle(&arrival, time.now())?;
         inbox.done(mark)?;
     }
     Ok(true)

@@ -26,7 +26,7 @@ mod timekeeper;
 
 pub use self::admin::doctor::examine;
 pub use self::admin::finding::Finding;
-pub use self::admin::requests::{Act, Errand};
+pub use self::admin::requests::{AdminAction, AdminRequest};
 pub use self::admin::socket::run_admin_request;
 pub use self::config::file::Config;
 pub use self::config::templates::use_templates;
@@ -38,7 +38,7 @@ pub use self::error::Error;
 pub use self::handler::storage::SEEDED_DRAWS;
 pub use self::main_loop::Daemon;
 pub use self::serve::serve;
-pub use self::startup::checks::Allowances;
+pub use self::startup::checks::StartOptions;
 pub use self::system::{entropy, now, random_hex};
 #[cfg(any(test, feature = "bench"))]
 pub use self::{

@@ -2,19 +2,19 @@
 
 use super::config::servers::MailSettings;
 use super::error::Error;
-use crate::mail::{Bell, ImapInbox, Inbox, Maildir, Tenure};
+use crate::mail::{Access, ImapInbox, Inbox, Maildir, Waker};
 
 pub fn open_inbox(
     mail_settings: &MailSettings,
-    access: Tenure,
+    access: Access,
     bookmark: Option<&str>,
-    waker: &Bell,
+    waker: &Waker,
 ) -> Result<Box<dyn Inbox>, Error> {
     Ok(match (mail_settings, access) {
-        (MailSettings::Maildir { inbox, .. }, Tenure::Owner { .. }) => {
+        (MailSettings::Maildir { inbox, .. }, Access::Owner { .. }) => {
             Box::new(Maildir::open(inbox, access)?.alone()?.from(bookmark))
         }
-        (MailSettings::Maildir { inbox, .. }, Tenure::Guest { .. }) => {
+        (MailSettings::Maildir { inbox, .. }, Access::Guest { .. }) => {
             Box::new(Maildir::open(inbox, access)?.from(bookmark))
         }
         (MailSettings::Servers { imap, folder, junk, .. }, _) => Box::new(

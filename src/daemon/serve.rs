@@ -11,16 +11,16 @@ use super::data::{compaction, folder};
 use super::error::Error;
 use super::main_loop::Daemon;
 use super::open_inbox::open_inbox;
-use super::startup::checks::{self, Allowances};
+use super::startup::checks::{self, StartOptions};
 use crate::judge::time::HOUR;
-use crate::mail::{Bell, Tenure};
+use crate::mail::{Access, Waker};
 use crate::store::{Store, erasure, judge_identity};
 
 /// So that a run of farewells cannot keep a large judge from its mail.
 const BETWEEN_COMPACTIONS: Duration = Duration::from_secs(HOUR);
 
 /// With `once`, it handles what is waiting and returns. Otherwise it runs until `stop` is set.
-pub fn serve(config: &Config, stop: &Arc<AtomicBool>, mut options: Allowances, once: bool) -> Result<(), Error> {
+pub fn serve(config: &Config, stop: &Arc<AtomicBool>, mut options: StartOptions, once: bool) -> Result<(), Error> {
     // Before anything is made on disk, so that a missing password leaves no trace.
     config.mail_settings()?;
     config.policy()?;
@@ -32,7 +32,7 @@ pub fn serve(config: &Config, stop: &Arc<AtomicBool>, mut options: Allowances, o
             let data = config.data.display();
             return Err(Error::Operator(format!("{data} has a judge's database already; leave out --afresh")));
         }
-        None if !options.afresh => wait_to_check_for_earlier_judge(config, &Bell::new(stop.clone()), once)?,
+        None if !options.afresh => wait_to_check_for_earlier_judge(config, &Waker::new(stop.clone()), once)?,
         _ => {}
     }
     let mut next_compaction = Instant::now();
@@ -68,8 +68,8 @@ fn open_if_it_has_run(data: &Path) -> Result<Option<Store>, Error> {
 }
 
 /// Nothing is made on disk until the mailbox has been seen.
-fn wait_to_check_for_earlier_judge(config: &Config, waker: &Bell, once: bool) -> Result<(), Error> {
-    let mut inbox = open_inbox(&config.mail_settings()?, Tenure::Guest { first_run: 0 }, None, waker)?;
+fn wait_to_check_for_earlier_judge(config: &Config, waker: &Waker, once: bool) -> Result<(), Error> {
+    let mut inbox = open_inbox(&config.mail_settings()?, Access::Guest { first_run: 0 }, None, waker)?;
     let mut backoff = Backoff::default();
     loop {
         match checks::require_no_earlier_judge(config, &mut *inbox) {

@@ -60,8 +60,7 @@ pub fn corrected_time(store: &Store) -> Result<u64, StoreError> {
 
 pub struct Timekeeper {
     clocks: Arc<dyn Clocks>,
-    // RENAME clock
-    pub line: ClockState,
+    pub clock: ClockState,
     /// The steady clock at `clock.last`, once this run has looked.
     looked: Option<u64>,
     asked: Option<u64>,
@@ -81,12 +80,12 @@ impl Timekeeper {
             clock.last = clock.last.max(system.saturating_add_signed(clock.correction));
             clock.is_unchecked = true;
         }
-        Ok(Self { clocks, line: clock, looked: None, asked: None })
+        Ok(Self { clocks, clock: clock, looked: None, asked: None })
     }
 
     /// For a second, which has no deadlines to keep.
     pub fn trusting(clocks: Arc<dyn Clocks>) -> Self {
-        Self { clocks, line: ClockState::default(), looked: None, asked: None }
+        Self { clocks, clock: ClockState::default(), looked: None, asked: None }
     }
 
     /// A jump since the last look is not followed until the next.
@@ -96,7 +95,7 @@ impl Timekeeper {
     }
 
     fn expected(&self) -> Option<u64> {
-        self.looked.map(|looked| self.line.last + (self.clocks.steady() - looked))
+        self.looked.map(|looked| self.clock.last + (self.clocks.steady() - looked))
     }
 
     /// Looks at the clock, and sets a shift if the games must follow a jump. `ask` gets the server's time.
@@ -104,21 +103,21 @@ impl Timekeeper {
     pub fn look(&mut self, ask: impl FnOnce() -> Result<Option<u64>, MailError>) -> Result<(), MailError> {
         let steady = self.clocks.steady();
         let is_stale = self.asked.is_none_or(|asked| steady >= asked + BETWEEN_CHECKS);
-        let is_off = self.line.correction != 0 || self.line.doubt.is_some();
+        let is_off = self.clock.correction != 0 || self.clock.doubt.is_some();
         let mut answer = Ok(None);
-        if self.line.is_unchecked || !self.fits(self.reading()) || (is_off && is_stale) {
+        if self.clock.is_unchecked || !self.fits(self.reading()) || (is_off && is_stale) {
             answer = ask();
             self.asked = Some(steady);
-            self.line.is_unchecked = answer.is_err();
+            self.clock.is_unchecked = answer.is_err();
         }
         let jump = match answer {
             Ok(Some(server)) => self.follow_the_server(server),
             _ => self.check_without_server(answer.is_err()),
         };
-        self.line.last = self.reading();
+        self.clock.last = self.reading();
         self.looked = Some(self.clocks.steady());
         let jump = jump.or_else(|| self.settle());
-        let clock = &mut self.line;
+        let clock = &mut self.clock;
         clock.began = clock.began.min(clock.last);
         clock.is_new &= clock.is_unchecked;
         clock.shift = jump.map(|jump| PendingShift { jump, last_done: None }).or(clock.shift.take());
@@ -126,36 +125,36 @@ impl Timekeeper {
     }
 
     fn reading(&self) -> u64 {
-        self.clocks.system().saturating_add_signed(self.line.correction)
+        self.clocks.system().saturating_add_signed(self.clock.correction)
     }
 
     /// Whether it could be so late now, with nothing amiss.
     fn fits(&self, time: u64) -> bool {
         match self.expected() {
             Some(expected) => expected.abs_diff(time) <= DRIFT,
-            None => (self.line.last.saturating_sub(DRIFT)..=self.line.last + SHORT_GAP).contains(&time),
+            None => (self.clock.last.saturating_sub(DRIFT)..=self.clock.last + SHORT_GAP).contains(&time),
         }
     }
 
     fn follow_the_server(&mut self, server: u64) -> Option<ClockJump> {
         let system = self.clocks.system();
         let reading = self.reading();
-        let expected = self.expected().unwrap_or(self.line.last);
+        let expected = self.expected().unwrap_or(self.clock.last);
         // A gap that was only being taken on trust is not to be charged twice.
         let from =
-            self.line.doubt.filter(|doubt| doubt.reason == DoubtReason::Gap).map_or(expected, |doubt| doubt.sure);
+            self.clock.doubt.filter(|doubt| doubt.reason == DoubtReason::Gap).map_or(expected, |doubt| doubt.sure);
         let is_system_right = server.abs_diff(system) <= SERVERS_DRIFT;
         if !is_system_right && self.fits(reading) && server.abs_diff(reading) <= SERVERS_DRIFT {
             return None;
         }
         let to = if is_system_right { system } else { server };
-        let is_an_outage = is_system_right && self.line.correction == 0 && to + DRIFT >= expected;
+        let is_an_outage = is_system_right && self.clock.correction == 0 && to + DRIFT >= expected;
         let jump = Some(ClockJump { from, to }).filter(|_| !is_an_outage && (from != expected || !self.fits(to)));
-        if self.line.is_new && (jump.is_some() || !is_system_right) {
-            self.line.began = to;
+        if self.clock.is_new && (jump.is_some() || !is_system_right) {
+            self.clock.began = to;
         }
-        self.line.correction = to.cast_signed() - system.cast_signed();
-        self.line.doubt =
+        self.clock.correction = to.cast_signed() - system.cast_signed();
+        self.clock.doubt =
             (!is_system_right).then_some(ClockDoubt { reason: DoubtReason::Server, sure: to, until: to + DAY });
         jump
     }
@@ -164,22 +163,22 @@ impl Timekeeper {
     fn check_without_server(&mut self, will_ask_again: bool) -> Option<ClockJump> {
         let system = self.clocks.system();
         let reading = self.reading();
-        let expected = self.expected().unwrap_or(self.line.last);
+        let expected = self.expected().unwrap_or(self.clock.last);
         let is_running = self.looked.is_some();
         if self.fits(reading) {
             return None;
         }
         let is_system_behind = system + DRIFT < expected;
-        let gap = self.line.doubt.filter(|doubt| doubt.reason == DoubtReason::Gap && self.line.correction == 0);
+        let gap = self.clock.doubt.filter(|doubt| doubt.reason == DoubtReason::Gap && self.clock.correction == 0);
         if let Some(gap) = gap.filter(|gap| is_system_behind && system + DRIFT >= gap.sure) {
             // It was a jump, and has come back.
-            self.line.doubt = None;
+            self.clock.doubt = None;
             return Some(ClockJump { from: gap.sure, to: system });
         }
-        if self.line.correction != 0 && !is_system_behind && system <= expected + LONG_GAP {
+        if self.clock.correction != 0 && !is_system_behind && system <= expected + LONG_GAP {
             // It has been put right.
-            self.line.correction = 0;
-            self.line.doubt = None;
+            self.clock.correction = 0;
+            self.clock.doubt = None;
             return Some(ClockJump { from: expected, to: system }).filter(|_| !self.fits(system));
         }
         let gap = reading.saturating_sub(expected);
@@ -189,18 +188,18 @@ impl Timekeeper {
             1..=LONG_GAP if !will_ask_again => return None,
             1.. if !is_running => DoubtReason::Gap,
             _ => {
-                self.line.correction = expected.cast_signed() - system.cast_signed();
+                self.clock.correction = expected.cast_signed() - system.cast_signed();
                 DoubtReason::Jump
             }
         };
         let until = self.reading() + DAY;
-        self.line.doubt.get_or_insert(ClockDoubt { reason, sure: expected, until });
+        self.clock.doubt.get_or_insert(ClockDoubt { reason, sure: expected, until });
         None
     }
 
     /// A clock that has kept to its new time for a day is believed, unless the server's says otherwise.
     fn settle(&mut self) -> Option<ClockJump> {
-        let clock = &mut self.line;
+        let clock = &mut self.clock;
         let doubt = clock.doubt.take_if(|doubt| doubt.until <= clock.last && !clock.is_unchecked)?;
         let system = self.clocks.system();
         let now = clock.last;

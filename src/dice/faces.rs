@@ -60,15 +60,14 @@ impl Dice for Stream {
     }
 }
 
-// RENAME LazyDice
 /// One throw. Its seed is asked for only if a die is, so a quiet order spends no link.
-pub struct Cup<F> {
+pub struct LazyDice<F> {
     seed: F,
     stream: Option<Box<Stream>>,
     fallen: Vec<Die>,
 }
 
-impl<F: FnMut() -> Digest> Cup<F> {
+impl<F: FnMut() -> Digest> LazyDice<F> {
     pub fn new(seed: F) -> Self {
         Self { seed, stream: None, fallen: Vec::new() }
     }
@@ -78,7 +77,7 @@ impl<F: FnMut() -> Digest> Cup<F> {
     }
 }
 
-impl<F: FnMut() -> Digest> Dice for Cup<F> {
+impl<F: FnMut() -> Digest> Dice for LazyDice<F> {
     fn roll(&mut self, sides: u16) -> u16 {
         let face = self.stream.get_or_insert_with(|| Box::new(Stream::new((self.seed)()))).roll(sides);
         self.fallen.push(Die { sides, face });

@@ -11,5 +11,5 @@ mod tests;
 
 pub use chain::{CHAIN_LENGTH, Chain};
 pub use digest::Digest;
-pub use faces::{Cup, Dice, Die, Stream, TableDice};
+pub use faces::{Dice, Die, LazyDice, Stream, TableDice};
 pub use seed::SCHEME;

@@ -68,8 +68,8 @@ fn dice_that_are_not_thrown_ask_for_no_seed() {
         asked += 1;
         Digest::default()
     };
-    assert!(Cup::new(&mut seed).fallen().is_empty());
-    let mut dice = Cup::new(&mut seed);
+    assert!(LazyDice::new(&mut seed).fallen().is_empty());
+    let mut dice = LazyDice::new(&mut seed);
     dice.roll(6);
     dice.roll(20);
     assert_eq!(dice.fallen().len(), 2);

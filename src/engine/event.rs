@@ -45,8 +45,7 @@ pub enum Event {
 
 impl Event {
     /// The last part of its phrases' keys. Nothing else may be decided by it.
-    // RENAME phrase_name
-    pub fn what(&self) -> &str {
+    pub fn phrase_name(&self) -> &str {
         match self {
             Self::Game(event) => event.name(),
             Self::Passage(passage) => passage.what.name(),
@@ -66,16 +65,18 @@ impl Event {
         match self {
             Self::Game(event) => event.facts(),
             Self::Passage(passage) => json!(passage),
-            Self::Lot { face, side, sides } => json!({"what": self.what(), "face": face, "side": side, "sides": sides}),
+            Self::Lot { face, side, sides } => {
+                json!({"what": self.phrase_name(), "face": face, "side": side, "sides": sides})
+            }
             Self::Sealed { side }
             | Self::Resigned { side }
             | Self::OfferedDraw { side }
-            | Self::AcceptedDraw { side } => json!({"what": self.what(), "side": side}),
-            Self::Forfeited { sides } => json!({"what": self.what(), "sides": sides}),
-            Self::TookBack { side, orders } => json!({"what": self.what(), "side": side, "orders": orders}),
+            | Self::AcceptedDraw { side } => json!({"what": self.phrase_name(), "side": side}),
+            Self::Forfeited { sides } => json!({"what": self.phrase_name(), "sides": sides}),
+            Self::TookBack { side, orders } => json!({"what": self.phrase_name(), "side": side, "orders": orders}),
             Self::SecretsOpened { story } => {
                 let story: Vec<_> = story.iter().map(Self::facts).collect();
-                json!({"what": self.what(), "story": story})
+                json!({"what": self.phrase_name(), "story": story})
             }
         }
     }

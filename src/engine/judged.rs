@@ -12,7 +12,7 @@ use crate::dice::{Dice, TableDice};
 use crate::notation::{Dialect, InputError, Level, Reading, ResignOrDraw, Roster, Square};
 use crate::reason::{Reason, reason};
 use crate::rules::position::{LegalMove, PlayOut, Position};
-use crate::rules::search::{Effort, at_random};
+use crate::rules::search::{Effort, pick_at_random};
 use crate::rules::seat::sides_of;
 use crate::rules::{
     Detail, Happened, JudgedRules, Loss, Outcome, PositionJson, RollCallEntry, RuleSet, Scene, Seat, SeatName, Seats,
@@ -169,7 +169,7 @@ impl JudgedGame {
 
     /// Any legal order, each as likely as the next.
     pub fn at_random(&self, seat: Seat, random: &mut dyn Dice) -> Option<String> {
-        at_random(self.legal(seat), random)
+        pick_at_random(self.legal(seat), random)
     }
 
     /// The built-in opponent's order. A game holds no die to come and no sealed order, so it can use neither.
@@ -342,10 +342,10 @@ impl JudgedGame {
 
         let Happened { rulings, trials, deeds, events } = happened;
         if let Some(before) = before {
-            let recall = self.status.memory.add(&deeds);
+            let recollection = self.status.memory.add(&deeds);
             let after = self.scene();
             self.last_scene = Some(after.clone());
-            log.story = Some(StepStory { deeds, trials: trials.clone(), recall, before, after });
+            log.story = Some(StepStory { deeds, trials: trials.clone(), recollection, before, after });
             log.events.extend(events.into_iter().map(Event::Game));
         }
         log.rulings = rulings;

@@ -2,7 +2,7 @@
 
 use crate::notation::text::one_line;
 use crate::notation::{Break, Dialect, Reading};
-use crate::reason::{Reason, likeliest, reason};
+use crate::reason::{Reason, closest_match, reason};
 use crate::rules::{RuleSet, RulesKind};
 use crate::{free, games};
 
@@ -37,7 +37,7 @@ pub fn named(name: &str) -> Result<&'static RuleSet, Reason> {
     };
     all().find(is_called).ok_or_else(|| {
         let known: Vec<_> = all().map(|set| set.name).collect();
-        reason!("table.unknown_rules", at = name, likely = likeliest(name, known.iter().copied()), known)
+        reason!("table.unknown_rules", at = name, likely = closest_match(name, known.iter().copied()), known)
     })
 }
 

@@ -201,8 +201,7 @@ impl GameState {
     }
 
     /// The game's own part of `adjudicate --json`.
-    // RENAME json
-    pub fn account(&self) -> PositionJson {
+    pub fn json(&self) -> PositionJson {
         match &self.kind {
             GameKind::Judged(game) => game.json(),
             GameKind::Free(game) => PositionJson { pieces: None, fields: game.fields() },
@@ -211,7 +210,7 @@ impl GameState {
 
     /// The same, to be looked into.
     pub fn fields(&self) -> Map<String, Value> {
-        if let Value::Object(fields) = json!(self.account()) { fields } else { Map::new() }
+        if let Value::Object(fields) = json!(self.json()) { fields } else { Map::new() }
     }
 }
 
@@ -244,7 +243,7 @@ impl GameState {
         let game = self.free().ok_or_else(|| reason!("notation.not_an_order"))?;
         self.require_in_play()?;
         let checked = free::check(game, seat, act, &[])?;
-        let secret_kind = checked.act.cover();
+        let secret_kind = checked.act.secret_kind();
         Ok(CheckedOrder::new(seat, Action::Free(checked.into()), secret_kind))
     }
 
@@ -267,8 +266,7 @@ impl GameState {
 
     /// A copy of the game after an order, played with dice that are not the game's. Unless that order is legal
     /// and open, the copy is unchanged.
-    // RENAME copy_after
-    pub fn rehearse(&self, seat: Seat, text: &str, dice: &mut dyn Dice) -> Self {
+    pub fn copy_after(&self, seat: Seat, text: &str, dice: &mut dyn Dice) -> Self {
         let mut copy = self.clone();
         if let Ok(CheckedOrder::Open(order)) = self.check_order(seat, text) {
             copy.play_order(order, dice, &mut StepLog::new(Detail::Nothing));

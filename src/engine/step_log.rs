@@ -32,8 +32,7 @@ impl StepLog {
 pub struct StepStory {
     pub deeds: Vec<Deed>,
     pub trials: Vec<Trial>,
-    // RENAME recollection
-    pub recall: Recollection,
+    pub recollection: Recollection,
     pub before: Scene,
     pub after: Scene,
 }

@@ -1,10 +1,10 @@
 //! Auditing a record together with a player's mail, or his mail alone.
 
 use super::findings::Findings;
-use super::mail_summary::{Cover, Form};
-use super::player_evidence::Papers;
+use super::mail_summary::{MailOrigin, MailSummary};
+use super::player_evidence::PlayerEvidence;
 use super::recipients::Recipients;
-use super::sent_mail::Testimony;
+use super::sent_mail::SentMailWitness;
 use super::{comparison, rebuild};
 use crate::notation::GameId;
 use crate::reason::reason;
@@ -13,22 +13,20 @@ use crate::report;
 use crate::rules::Detail;
 
 /// `text` is a cleaned record.
-// RENAME audit_record
-pub fn hold(text: &str, evidence: &Papers, key: Option<PublicKey>) -> (Audit, Findings) {
+pub fn audit_record(text: &str, evidence: &PlayerEvidence, key: Option<PublicKey>) -> (Audit, Findings) {
     audit_transcript(&Transcript::of(text), evidence, key, true)
 }
 
 /// With no record: puts one together from what the mail carried, and audits that.
-// RENAME audit_without_record
-pub fn alone(game: &GameId, evidence: &Papers, key: Option<PublicKey>) -> (Audit, Findings) {
+pub fn audit_without_record(game: &GameId, evidence: &PlayerEvidence, key: Option<PublicKey>) -> (Audit, Findings) {
     let mails = evidence.signed_mails(game, key.or_else(|| evidence.first_key(game)));
     let text = rebuild::record(&mails);
     let transcript = Transcript::of(&text);
     let (mut audit, mut findings) = audit_transcript(&transcript, evidence, key, false);
-    findings.has_gap = mails.iter().any(|mail| mail.voucher.receipt.entries >= transcript.len() as u64);
+    findings.has_gap = mails.iter().any(|mail| mail.game_receipt.receipt.entries >= transcript.len() as u64);
     if transcript.len() == 0 {
-        audit.fault = Some(transcript.slip(0, reason!("evidence.no_invitation", game)));
-    } else if audit.fault.is_none() {
+        audit.error = Some(transcript.diagnostic(0, reason!("evidence.no_invitation", game)));
+    } else if audit.error.is_none() {
         match rebuild::check_throws_after_gap(&audit, &mails) {
             Ok(throws) => findings.throws_after_gap = throws,
             Err(reason) => audit.object(&transcript, transcript.len(), reason, Blame::Judge),
@@ -40,16 +38,16 @@ pub fn alone(game: &GameId, evidence: &Papers, key: Option<PublicKey>) -> (Audit
 /// `is_whole` says that the record claims to be all there is, so that a later receipt tells against it.
 fn audit_transcript(
     transcript: &Transcript,
-    evidence: &Papers,
+    evidence: &PlayerEvidence,
     key: Option<PublicKey>,
     is_whole: bool,
 ) -> (Audit, Findings) {
     let Some((game, signer)) = transcript.claim() else {
-        return (Audit::before(&mut (), transcript, key, Detail::Rulings), Findings::default());
+        return (Audit::with_witness(&mut (), transcript, key, Detail::Rulings), Findings::default());
     };
     let recipients = Recipients::of(evidence, &game, transcript);
-    let mut witness = Testimony::for_audit(evidence, &recipients, evidence.commitments(&game, signer));
-    let mut audit = Audit::before(&mut witness, transcript, key, Detail::Rulings);
+    let mut witness = SentMailWitness::for_audit(evidence, &recipients, evidence.commitments(&game, signer));
+    let mut audit = Audit::with_witness(&mut witness, transcript, key, Detail::Rulings);
 
     let mails = evidence.signed_mails(&game, Some(signer));
     let own_receipts = evidence.own_receipts(&game, signer);
@@ -57,7 +55,7 @@ fn audit_transcript(
     let other_key = match key {
         // With --key the player has said which judge is his, and anybody else's mail is beside the point.
         Some(_) => None,
-        None => evidence.signed_mails(&game, None).iter().map(|mail| mail.voucher.key).find(|key| *key != signer),
+        None => evidence.signed_mails(&game, None).iter().map(|mail| mail.game_receipt.key).find(|key| *key != signer),
     };
     if let Some(key) = other_key
         && mails.is_empty()
@@ -73,7 +71,9 @@ fn audit_transcript(
         }
     }
 
-    let is_good = |mail: &&Cover| mail.form == Form::Bare && mail.receipts.iter().any(|it| own_receipts.contains(it));
+    let is_good = |mail: &&MailSummary| {
+        mail.origin == MailOrigin::JudgeWithoutProof && mail.receipts.iter().any(|it| own_receipts.contains(it))
+    };
     let bare = evidence.claimed_judge_mails(&game).filter(is_good).count();
     // Past a gap in the mail, a receipt has nothing to be compared with.
     let is_within = |receipt: &Receipt| receipt.entries < transcript.len() as u64;
@@ -85,7 +85,7 @@ fn audit_transcript(
         reach: own_receipts.iter().filter(|it| is_within(it)).map(|it| it.entries).max().unwrap_or(0),
         players: witness.players().map(|player| player + 1).collect(),
         has_invitation: mails.iter().any(|mail| mail.is_invitation()),
-        own: witness.found,
+        own: witness.findings,
         sent_is_an_inbox: evidence.sent_is_an_inbox,
         other_text: other_text.as_ref().map(report::reason),
         other_key,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::judge_mail::Dispatch;
+use super::judge_mail::JudgeMail;
 use crate::reason::{Reason, reason};
 use crate::record::{Blame, Entry, Receipt, Transcript};
 
@@ -17,7 +17,7 @@ pub struct Discrepancy {
 /// another player's. `is_whole` says that the record claims to be all there is.
 pub fn compare(
     transcript: &Transcript,
-    mails: &[&Dispatch],
+    mails: &[&JudgeMail],
     receipts: Vec<(Receipt, bool)>,
     is_whole: bool,
 ) -> Result<(), Discrepancy> {
@@ -31,7 +31,7 @@ pub fn compare(
         .map_err(|fork| mails.iter().find_map(|mail| difference_in_attachment(transcript, mail)).unwrap_or(fork))
 }
 
-fn difference_in_attachment(transcript: &Transcript, mail: &Dispatch) -> Option<Discrepancy> {
+fn difference_in_attachment(transcript: &Transcript, mail: &JudgeMail) -> Option<Discrepancy> {
     let told = Transcript::of(mail.record.as_deref()?);
     let at = (0..told.len().min(transcript.len())).find(|at| told.entry(*at) != transcript.entry(*at))?;
     if told.claim() != transcript.claim() || !told.is_vouched_for(at) {
@@ -69,7 +69,7 @@ fn blame(transcript: &Transcript, at: usize) -> Blame {
 }
 
 /// Only if the mail's entries really lead to its signed head, so that a damaged mail accuses nobody.
-fn first_difference<'a>(transcript: &Transcript, mail: &'a Dispatch) -> Option<(usize, &'a str)> {
+fn first_difference<'a>(transcript: &Transcript, mail: &'a JudgeMail) -> Option<(usize, &'a str)> {
     let (start, _) = mail.numbered_entries().next()?;
     if !mail.follows(transcript.head(start as u64)?) {
         return None;
@@ -92,7 +92,7 @@ fn rewritten(transcript: &Transcript, at: usize, told: &str) -> Discrepancy {
 
 /// The proof is for programs. What the player read should have said the same, but it is not signed, and
 /// providers change it.
-pub fn difference_in_text(transcript: &Transcript, mail: &Dispatch) -> Option<Reason> {
+pub fn difference_in_text(transcript: &Transcript, mail: &JudgeMail) -> Option<Reason> {
     let commitment = (0..transcript.len()).find_map(|index| transcript.entry(index)?.strip_prefix("Commitment: "));
     if commitment.is_some_and(|commitment| mail.is_invitation() && !mail.text.contains(commitment)) {
         return Some(reason!("evidence.other_commitment"));

@@ -6,15 +6,14 @@ use crate::notation::GameId;
 use crate::record::{PublicKey, Receipt, Verifier};
 
 /// A receipt with all that is needed to check it, and nothing that is secret.
-// RENAME GameReceipt
 #[derive(Clone, Debug, PartialEq)]
-pub struct Voucher {
+pub struct GameReceipt {
     pub game: GameId,
     pub key: PublicKey,
     pub receipt: Receipt,
 }
 
-impl Voucher {
+impl GameReceipt {
     const LABEL: &str = "Receipt:";
     const HOLDER: &str = "player";
 
@@ -61,7 +60,7 @@ impl Voucher {
     }
 }
 
-impl fmt::Display for Voucher {
+impl fmt::Display for GameReceipt {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Receipt { entries, head, signature: [r, s] } = self.receipt;
         write!(f, "{} {entries} {head} {r} {s} {}", self.game, self.key)

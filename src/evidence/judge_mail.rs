@@ -2,16 +2,14 @@
 
 use mail_parser::{Message, MimeHeaders};
 
-use super::game_receipt::Voucher;
-use super::mail_proof::Proof;
+use super::game_receipt::GameReceipt;
+use super::mail_proof::MailProof;
 use crate::dice::Digest;
 use crate::notation::{Address, text};
 use crate::record;
 
-// RENAME JudgeMail
-pub struct Dispatch {
-    // RENAME game_receipt
-    pub voucher: Voucher,
+pub struct JudgeMail {
+    pub game_receipt: GameReceipt,
     /// As in its `X-Galloper-Kind`.
     pub kind: String,
     pub from: Option<Address>,
@@ -27,12 +25,12 @@ pub struct Dispatch {
     pub message_id: Option<String>,
 }
 
-impl Dispatch {
+impl JudgeMail {
     pub fn read(message: &Message) -> Option<Self> {
         let to = first_address(message.to())?;
-        let Proof { kind, voucher, player, blind, entries } = Proof::read(message, &to)?;
+        let MailProof { kind, game_receipt, player, blind, entries } = MailProof::read(message, &to)?;
         Some(Self {
-            voucher: voucher?,
+            game_receipt: game_receipt?,
             kind,
             from: first_address(message.from()),
             to,
@@ -52,7 +50,7 @@ impl Dispatch {
 
     /// Each entry that it carries, with its index in the record.
     pub fn numbered_entries(&self) -> impl Iterator<Item = (usize, &str)> {
-        let end = usize::try_from(self.voucher.receipt.entries).unwrap_or(usize::MAX).saturating_add(1);
+        let end = usize::try_from(self.game_receipt.receipt.entries).unwrap_or(usize::MAX).saturating_add(1);
         let start = end.checked_sub(self.entries.len());
         start.into_iter().flat_map(move |start| (start..end).zip(self.entries.iter().map(String::as_str)))
     }
@@ -60,7 +58,7 @@ impl Dispatch {
     /// Whether its entries, after a record with this head, lead to the head that is signed. Nothing else proves them.
     pub fn follows(&self, head: Digest) -> bool {
         let Some((_signature, signed)) = self.entries.split_last() else { return false };
-        signed.iter().fold(head, |head, entry| record::next_head(head, entry)) == self.voucher.receipt.head
+        signed.iter().fold(head, |head, entry| record::next_head(head, entry)) == self.game_receipt.receipt.head
     }
 
     /// The record from its first line, if this one mail holds it.

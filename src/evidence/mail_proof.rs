@@ -8,7 +8,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use mail_parser::Message;
 
-use super::game_receipt::Voucher;
+use super::game_receipt::GameReceipt;
 use crate::judge::Game;
 use crate::notation::{Address, text};
 
@@ -21,12 +21,10 @@ const COMMENT: &str = "<!-- X-Galloper-Proof";
 const MOST_ENTRY_BYTES: usize = 8_000;
 const WIDTH: usize = 72;
 
-// RENAME MailProof
-pub struct Proof {
+pub struct MailProof {
     pub kind: String,
     /// `None` before anything is signed.
-    // RENAME game_receipt
-    pub voucher: Option<Voucher>,
+    pub game_receipt: Option<GameReceipt>,
     /// The reader's place in the invitation, and the blind that hides his address there. Neither is signed.
     pub player: usize,
     pub blind: String,
@@ -34,12 +32,12 @@ pub struct Proof {
     pub entries: Vec<String>,
 }
 
-impl Proof {
+impl MailProof {
     pub fn of(game: &Game, player: usize, kind: &str, entries: Vec<String>) -> Self {
         let opening = game.ledger.opening();
-        let voucher =
-            game.ledger.receipt().map(|receipt| Voucher { game: opening.game.clone(), key: opening.key, receipt });
-        Self { kind: kind.to_owned(), voucher, player, blind: game.private.blind(player), entries }
+        let game_receipt =
+            game.ledger.receipt().map(|receipt| GameReceipt { game: opening.game.clone(), key: opening.key, receipt });
+        Self { kind: kind.to_owned(), game_receipt, player, blind: game.private.blind(player), entries }
     }
 
     /// All but the kind, which every mail has.
@@ -57,7 +55,7 @@ impl Proof {
     }
 
     fn fields(&self) -> impl Iterator<Item = (&'static str, String)> {
-        let receipt = self.voucher.iter().map(|voucher| (RECEIPT, voucher.to_string()));
+        let receipt = self.game_receipt.iter().map(|game_receipt| (RECEIPT, game_receipt.to_string()));
         // Numbered, for a mail server may reorder headers.
         let entries = self.entries.iter().enumerate().map(|(index, entry)| (ENTRY, format!("{index} {entry}")));
         receipt.chain([(PLAYER, format!("{} {}", self.player + 1, self.blind))]).chain(entries)
@@ -67,7 +65,7 @@ impl Proof {
     pub fn read(message: &Message, to: &Address) -> Option<Self> {
         let in_headers = Self::of_fields(&message.headers_raw().collect::<Vec<_>>());
         match (in_headers, Self::in_comment(message, to)) {
-            (Some(headers), Some(comment)) if headers.voucher == comment.voucher => {
+            (Some(headers), Some(comment)) if headers.game_receipt == comment.game_receipt => {
                 Some(Self { entries: comment.entries, ..headers })
             }
             (headers, comment) => headers.or(comment),
@@ -92,7 +90,7 @@ impl Proof {
                 .filter(move |(name, _)| name.eq_ignore_ascii_case(wanted))
                 .map(|(_, value)| text::one_line(value))
         };
-        let voucher = Voucher::read(&mut values(RECEIPT).next()?.split(' '))?;
+        let game_receipt = GameReceipt::read(&mut values(RECEIPT).next()?.split(' '))?;
         let seat = values(PLAYER).next()?;
         let (player, blind) = seat.split_once(' ')?;
         let numbered = |value: String| {
@@ -102,13 +100,13 @@ impl Proof {
         entries.sort();
         // With any missing, the rest would be put in the wrong places.
         let is_whole = entries.iter().map(|(index, _)| *index).eq(0..entries.len())
-            && entries.last().is_some_and(|(_, last)| *last == voucher.receipt.entry());
+            && entries.last().is_some_and(|(_, last)| *last == game_receipt.receipt.entry());
         if !is_whole {
             entries.clear();
         }
         Some(Self {
             kind: values(KIND).next().unwrap_or_default(),
-            voucher: Some(voucher),
+            game_receipt: Some(game_receipt),
             player: player.parse::<usize>().ok()?.checked_sub(1)?,
             blind: blind.to_owned(),
             entries: entries.into_iter().map(|(_, entry)| entry).collect(),

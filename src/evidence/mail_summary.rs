@@ -2,17 +2,15 @@
 
 use mail_parser::Message;
 
-use super::judge_mail::{Dispatch, first_address, records_in};
+use super::judge_mail::{JudgeMail, first_address, records_in};
 use crate::dice::Digest;
 use crate::judge::Token;
 use crate::notation::{Address, GameId, MARKER, text};
 use crate::record::{Entry, Receipt, Transcript};
 
-// RENAME MailSummary
-pub struct Cover {
+pub struct MailSummary {
     pub game: GameId,
-    // RENAME origin
-    pub form: Form,
+    pub origin: MailOrigin,
     pub from: Option<Address>,
     pub to: Option<Address>,
     /// What hides its reader's address in the record.
@@ -23,33 +21,30 @@ pub struct Cover {
     pub receipts: Vec<Receipt>,
 }
 
-// RENAME MailOrigin
 #[derive(Clone, Copy, PartialEq)]
-pub enum Form {
+pub enum MailOrigin {
     /// The judge's, with its proof in its headers.
-    // RENAME JudgeWithProof
-    Whole,
+    JudgeWithProof,
     /// The judge's, without those headers.
-    // RENAME JudgeWithoutProof
-    Bare,
+    JudgeWithoutProof,
     /// Somebody else's, which may quote a receipt or pass on a record.
     Other,
 }
 
-impl Cover {
+impl MailSummary {
     /// `judge_mail` is the same mail, if its proof could be read.
-    pub fn read(message: &Message, judge_mail: Option<&Dispatch>) -> Option<Self> {
+    pub fn read(message: &Message, judge_mail: Option<&JudgeMail>) -> Option<Self> {
         let threading = [message.subject(), message.message_id()].into_iter().flatten();
         let tokens: Vec<_> = threading.flat_map(Token::find_in).collect();
         let named = message.header_raw("X-Galloper-Game").and_then(|game| game.trim().parse().ok());
         let text = text::clean(&message.body_text(0).unwrap_or_default()).into_owned();
         let is_marked = text.trim_start_matches(['*', ' ', '\n']).starts_with(MARKER);
-        let form = match judge_mail {
-            Some(_) => Form::Whole,
-            None if named.is_some() || is_marked => Form::Bare,
-            None => Form::Other,
+        let origin = match judge_mail {
+            Some(_) => MailOrigin::JudgeWithProof,
+            None if named.is_some() || is_marked => MailOrigin::JudgeWithoutProof,
+            None => MailOrigin::Other,
         };
-        let game = judge_mail.map(|judge_mail| judge_mail.voucher.game.clone()).or(named);
+        let game = judge_mail.map(|judge_mail| judge_mail.game_receipt.game.clone()).or(named);
         let game = game.or_else(|| Some(tokens.first()?.game.clone()))?;
 
         let mut receipts = printed_in(&text);
@@ -57,7 +52,7 @@ impl Cover {
             receipts.extend(Transcript::of(&record).receipts());
         }
         if let Some(judge_mail) = judge_mail {
-            receipts.push(judge_mail.voucher.receipt);
+            receipts.push(judge_mail.game_receipt.receipt);
             receipts.extend(judge_mail.numbered_entries().filter_map(|(index, entry)| match Entry::parse(entry)? {
                 Entry::Signed { head, signature } => Some(Receipt { entries: index as u64, head, signature }),
                 _ => None,
@@ -65,7 +60,7 @@ impl Cover {
         }
         Some(Self {
             game,
-            form,
+            origin,
             from: first_address(message.from()),
             to: first_address(message.to()),
             blind: judge_mail.map(|judge_mail| judge_mail.blind.clone()),

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use mail_parser::{Message, MessageParser};
 
-use super::game_receipt::Voucher;
-use super::judge_mail::Dispatch;
-use super::mail_summary::{Cover, Form};
+use super::game_receipt::GameReceipt;
+use super::judge_mail::JudgeMail;
+use super::mail_summary::{MailOrigin, MailSummary};
 use super::saved_mail::{self, Found};
 use crate::dice::Digest;
 use crate::judge::Token;
@@ -16,25 +16,23 @@ use crate::mail::Incoming;
 use crate::notation::{Address, GameId};
 use crate::record::{PublicKey, Receipt, Verifier};
 
-// RENAME PlayerEvidence
 #[derive(Default)]
-pub struct Papers {
-    judge_mails: Vec<Dispatch>,
-    summaries: Vec<Cover>,
+pub struct PlayerEvidence {
+    judge_mails: Vec<JudgeMail>,
+    summaries: Vec<MailSummary>,
     pub(super) sent: Vec<SentMail>,
     /// Whether the judge's own mail lay among what was given as sent. Anybody can put mail in an inbox.
     pub sent_is_an_inbox: bool,
     /// With the player who says that each was given to him.
-    others_receipts: Vec<(Voucher, Option<usize>)>,
-    pub chains: Vec<Pledges>,
+    others_receipts: Vec<(GameReceipt, Option<usize>)>,
+    pub chains: Vec<SavedCommitments>,
     /// The archives that lay among the mail, and were not looked into.
     pub archives: Vec<PathBuf>,
 }
 
 /// Where a mail was kept. Only what is in the player's own Sent folder is his word.
-// RENAME MailFolder
 #[derive(Clone, Copy)]
-pub enum Shelf {
+pub enum MailFolder {
     Received,
     Sent,
 }
@@ -57,8 +55,7 @@ impl SentMail {
 }
 
 /// The commitments that a player's second made for him in one game, by round.
-// RENAME SavedCommitments
-pub struct Pledges {
+pub struct SavedCommitments {
     pub game: GameId,
     /// The first digits of the judge's key.
     pub key: String,
@@ -66,21 +63,19 @@ pub struct Pledges {
     pub commitments: BTreeMap<u32, Digest>,
 }
 
-impl Papers {
+impl PlayerEvidence {
     /// An mbox, one mail, or a folder of either at any depth, as a Maildir is.
-    // RENAME add_path
-    pub fn gather(&mut self, folder: Shelf, path: &Path) -> io::Result<()> {
+    pub fn add_path(&mut self, folder: MailFolder, path: &Path) -> io::Result<()> {
         saved_mail::read(path, &mut |found| match (found, folder) {
             (Found::Archive(path), _) => self.archives.push(path),
             // It may never have gone. What the judge signed is as good deleted as kept.
-            (Found::Mail { is_draft_or_deleted: true, .. }, Shelf::Sent) => {}
-            (Found::Mail { raw, .. }, _) => self.add(folder, raw),
+            (Found::Mail { is_draft_or_deleted: true, .. }, MailFolder::Sent) => {}
+            (Found::Mail { raw, .. }, _) => self.add_mail(folder, raw),
         })
     }
 
     /// Anything that has nothing to do with a game is passed over.
-    // RENAME add_mail
-    pub fn add(&mut self, folder: Shelf, raw: &[u8]) {
+    pub fn add_mail(&mut self, folder: MailFolder, raw: &[u8]) {
         let parser = MessageParser::default();
         let Some(headers) = parser.parse_headers(raw) else { return };
         let has_judges_header =
@@ -93,12 +88,12 @@ impl Papers {
             return;
         }
         match folder {
-            Shelf::Sent if is_the_judges => self.sent_is_an_inbox = true,
-            Shelf::Sent => self.add_sent(&headers, raw),
-            Shelf::Received => {
+            MailFolder::Sent if is_the_judges => self.sent_is_an_inbox = true,
+            MailFolder::Sent => self.add_sent(&headers, raw),
+            MailFolder::Received => {
                 let Some(message) = parser.parse(raw) else { return };
-                let mail = Dispatch::read(&message);
-                self.summaries.extend(Cover::read(&message, mail.as_ref()));
+                let mail = JudgeMail::read(&message);
+                self.summaries.extend(MailSummary::read(&message, mail.as_ref()));
                 self.judge_mails.extend(mail);
             }
         }
@@ -117,29 +112,29 @@ impl Papers {
     /// Gives how many receipts the text held.
     pub fn add_receipts(&mut self, text: &str) -> usize {
         let before = self.others_receipts.len();
-        self.others_receipts.extend(Voucher::all_in(text));
+        self.others_receipts.extend(GameReceipt::all_in(text));
         self.others_receipts.len() - before
     }
 
     pub fn games(&self) -> BTreeSet<&GameId> {
-        self.judge_mails.iter().map(|mail| &mail.voucher.game).collect()
+        self.judge_mails.iter().map(|mail| &mail.game_receipt.game).collect()
     }
 
     /// The judge's mails about a game whose signatures are good, oldest first; with `key`, only that judge's.
-    pub(super) fn signed_mails(&self, game: &GameId, key: Option<PublicKey>) -> Vec<&Dispatch> {
-        let is_wanted = |it: &Voucher| it.game == *game && key.is_none_or(|key| key == it.key) && it.is_signed();
-        let mut found: Vec<_> = self.judge_mails.iter().filter(|mail| is_wanted(&mail.voucher)).collect();
-        found.sort_by_key(|mail| mail.voucher.receipt.entries);
+    pub(super) fn signed_mails(&self, game: &GameId, key: Option<PublicKey>) -> Vec<&JudgeMail> {
+        let is_wanted = |it: &GameReceipt| it.game == *game && key.is_none_or(|key| key == it.key) && it.is_signed();
+        let mut found: Vec<_> = self.judge_mails.iter().filter(|mail| is_wanted(&mail.game_receipt)).collect();
+        found.sort_by_key(|mail| mail.game_receipt.receipt.entries);
         found
     }
 
     /// Whatever claims to be the judge's, signed or not.
-    pub(super) fn claimed_judge_mails(&self, game: &GameId) -> impl Iterator<Item = &Cover> {
-        self.summaries.iter().filter(move |summary| summary.game == *game && summary.form != Form::Other)
+    pub(super) fn claimed_judge_mails(&self, game: &GameId) -> impl Iterator<Item = &MailSummary> {
+        self.summaries.iter().filter(move |summary| summary.game == *game && summary.origin != MailOrigin::Other)
     }
 
     pub(super) fn first_key(&self, game: &GameId) -> Option<PublicKey> {
-        self.signed_mails(game, None).first().map(|mail| mail.voucher.key)
+        self.signed_mails(game, None).first().map(|mail| mail.game_receipt.key)
     }
 
     /// Every good signature of this judge's that is anywhere in the player's mail, oldest first.
@@ -159,7 +154,7 @@ impl Papers {
         good.map(|(it, holder)| (it.receipt, *holder)).collect()
     }
 
-    pub(super) fn commitments(&self, game: &GameId, key: PublicKey) -> Vec<&Pledges> {
+    pub(super) fn commitments(&self, game: &GameId, key: PublicKey) -> Vec<&SavedCommitments> {
         self.chains.iter().filter(|kept| kept.game == *game && key.to_string().starts_with(&kept.key)).collect()
     }
 }

@@ -3,20 +3,19 @@
 
 use std::collections::BTreeMap;
 
-use super::judge_mail::Dispatch;
-use super::player_evidence::Papers;
+use super::judge_mail::JudgeMail;
+use super::player_evidence::PlayerEvidence;
 use crate::dice::{CHAIN_LENGTH, Dice, Digest, Stream, seed};
 use crate::reason::{Reason, reason};
 use crate::record::{self, Audit, Entry, Transcript};
 
 /// From the first entry to the last signature before any gap.
-pub fn record(mails: &[&Dispatch]) -> String {
+pub fn record(mails: &[&JudgeMail]) -> String {
     extend(Vec::new(), mails)
 }
 
 /// A record that stops short, with as much more as the same judge's mails hold.
-// RENAME extend_record
-pub fn carry_on(record: &str, evidence: &Papers) -> String {
+pub fn extend_record(record: &str, evidence: &PlayerEvidence) -> String {
     let start = Transcript::of(record);
     let mails = start.claim().map(|(game, key)| evidence.signed_mails(&game, Some(key))).unwrap_or_default();
     extend(entries_of(&start), &mails)
@@ -27,7 +26,7 @@ fn entries_of(transcript: &Transcript) -> Vec<String> {
 }
 
 /// `mails` are oldest first.
-fn extend(mut entries: Vec<String>, mails: &[&Dispatch]) -> String {
+fn extend(mut entries: Vec<String>, mails: &[&JudgeMail]) -> String {
     let mut heads = vec![record::first_head()];
     let catch_up = |heads: &mut Vec<Digest>, entries: &[String]| {
         for (index, entry) in entries.iter().enumerate().skip(heads.len() - 1) {
@@ -42,7 +41,7 @@ fn extend(mut entries: Vec<String>, mails: &[&Dispatch]) -> String {
             entries.extend(mail.entries.iter().skip(entries.len() - start).cloned());
         }
         // An attached record fills what lost mails have left out.
-        let receipt = mail.voucher.receipt;
+        let receipt = mail.game_receipt.receipt;
         let Some(text) = &mail.record else { continue };
         if entries.len() as u64 > receipt.entries {
             continue;
@@ -60,11 +59,11 @@ fn extend(mut entries: Vec<String>, mails: &[&Dispatch]) -> String {
 }
 
 /// Past a gap the position is unknown, but each die can still be held against the chains. Gives how many were.
-pub fn check_throws_after_gap(audit: &Audit, mails: &[&Dispatch]) -> Result<usize, Reason> {
+pub fn check_throws_after_gap(audit: &Audit, mails: &[&JudgeMail]) -> Result<usize, Reason> {
     let Some(ledger) = &audit.ledger else { return Ok(0) };
     let Some(genesis) = ledger.round().genesis else { return Ok(0) };
     // A mail's entries begin just after a signature, which some earlier mail may have.
-    let receipts = mails.iter().map(|mail| mail.voucher.receipt);
+    let receipts = mails.iter().map(|mail| mail.game_receipt.receipt);
     let heads: BTreeMap<_, _> =
         receipts.map(|it| (it.entries as usize + 1, record::next_head(it.head, &it.entry()))).collect();
     let mut entries = BTreeMap::new();

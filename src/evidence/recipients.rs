@@ -1,15 +1,15 @@
 //! Which player a mailbox belongs to. A header's word for that is not signed; the `Invited:` mark is.
 
-use super::mail_summary::Cover;
-use super::player_evidence::Papers;
+use super::mail_summary::MailSummary;
+use super::player_evidence::PlayerEvidence;
 use crate::notation::{Address, GameId};
 use crate::record::{Entry, Invited, Transcript};
 
 /// Each of the judge's mails about a game, with the player that it was written to.
-pub struct Recipients<'a>(pub(super) Vec<(usize, &'a Cover)>);
+pub struct Recipients<'a>(pub(super) Vec<(usize, &'a MailSummary)>);
 
 impl<'a> Recipients<'a> {
-    pub fn of(evidence: &'a Papers, game: &GameId, transcript: &Transcript) -> Self {
+    pub fn of(evidence: &'a PlayerEvidence, game: &GameId, transcript: &Transcript) -> Self {
         let lines = (0..).map_while(|index| transcript.entry(index));
         let entries: Vec<_> = lines
             .filter(|line| line.starts_with("Invited:") || line.starts_with("Replaced:"))
@@ -28,7 +28,7 @@ impl<'a> Recipients<'a> {
             .filter_map(|mail| Some((player_marked(mail.blind.as_deref()?, mail.to.as_ref()?)?, mail)))
             .collect();
         // His blind follows him to a new address, and his address tells whose a mail is that has lost its blind.
-        let reader = |mail: &Cover| {
+        let reader = |mail: &MailSummary| {
             let by_blind = proved.iter().find(|(_, known)| known.blind == mail.blind);
             by_blind.or_else(|| proved.iter().find(|(_, known)| known.to == mail.to)).map(|(player, _)| *player)
         };

@@ -104,7 +104,7 @@ fn read_folder(folder: &Path, is_unsent: bool, take: &mut dyn FnMut(Found)) -> i
 fn read_file(path: &Path, is_unsent: bool, take: &mut dyn FnMut(Found)) -> io::Result<Option<&'static str>> {
     let mut file = BufReader::new(File::open(path)?);
     let start = file.fill_buf()?;
-    if let Some(what) = text::unless_text(&start[..start.len().min(512)]) {
+    if let Some(what) = text::describe_if_binary(&start[..start.len().min(512)]) {
         return Ok(Some(what));
     }
     let name = path.file_name().unwrap_or_default().to_string_lossy();

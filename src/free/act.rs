@@ -88,8 +88,7 @@ pub enum RollKind {
 
 impl Act {
     /// `None` for an act that is done in the open. It must have been checked.
-    // RENAME secret_kind
-    pub fn cover(&self) -> Option<SecretKind> {
+    pub fn secret_kind(&self) -> Option<SecretKind> {
         let is_for_all = |to: &[String]| to == [super::participants::ALL];
         let is_secret = match self {
             Self::Orders(_) => return Some(SecretKind::Orders),
@@ -118,8 +117,7 @@ impl Act {
     }
 
     /// What its writer's own mail must have in it. Empty where the judge has a hand in all of it.
-    // RENAME writers_own_texts
-    pub fn gists(&self) -> Vec<String> {
+    pub fn writers_own_texts(&self) -> Vec<String> {
         match self {
             Self::Orders(text) | Self::Question(text) | Self::Note(text) | Self::Truth(text) => vec![text.clone()],
             Self::Tell { text, .. } | Self::Override { text, .. } => vec![text.clone()],

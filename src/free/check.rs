@@ -47,7 +47,7 @@ pub fn check(game: &FreeGame, seat: Seat, act: &Act, aliases: Aliases) -> Result
     let most = if game.participants.umpire() == Some(seat) { UMPIRES_ALLOWANCE } else { PLAYERS_ALLOWANCE };
     match text::length_as_written(&act.to_string()) {
         length if length > LONGEST_ACT => Err(reason!("free.too_long", most = LONGEST_ACT)),
-        length if act.cover().is_some() && game.secrets.written.get(&seat).unwrap_or(&0) + length > most => {
+        length if act.secret_kind().is_some() && game.secrets.written.get(&seat).unwrap_or(&0) + length > most => {
             Err(reason!("free.written_out", most))
         }
         length => Ok(CheckedAct { seat, act, length }),

@@ -217,7 +217,7 @@ fn keeping(input: &str, count: u16) -> Parsed<'_, Scoring> {
     let kinds = [("kh", true, true), ("kl", true, false), ("dl", false, true), ("dh", false, false), ("k", true, true)];
     let found =
         kinds.into_iter().find_map(|(word, keeps, is_high)| Some((letters(word)(input).ok()?.0, keeps, is_high)));
-    let Some((rest, keeps, is_high)) = found else { return lex::pass_by(input) };
+    let Some((rest, keeps, is_high)) = found else { return lex::no_match(input) };
     let (rest, number) = opt(digits).parse(rest)?;
     let number = u16::try_from(number.unwrap_or(1)).unwrap_or(u16::MAX);
     match if keeps { number } else { count.saturating_sub(number) } {
@@ -239,7 +239,7 @@ fn counting(input: &str, sides: u16) -> Parsed<'_, Scoring> {
     let marked = input.trim_start_matches(' ');
     let found =
         tests.iter().find_map(|(marks, test)| Some((marks.iter().find_map(|it| marked.strip_prefix(it))?, test)));
-    let Some((rest, test)) = found else { return lex::pass_by(input) };
+    let Some((rest, test)) = found else { return lex::no_match(input) };
     let (rest, face) = expect(preceded(space0, digits), || reason!("roll.malformed"))(rest)?;
     let scoring = test(u16::try_from(face).unwrap_or(u16::MAX));
     match (1..=sides).filter(|face| scoring.counts(*face) == Some(true)).count() {
@@ -257,7 +257,7 @@ fn is_more_of_it(rest: &str) -> bool {
     let is_operator = next.starts_with(['*', '/', '<', '>', '=', '!', '\u{d7}', '\u{2264}', '\u{2265}']);
     let is_decimal = rest.strip_prefix(['.', ',']).is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()));
     let is_dice =
-        (opt(digits::<_, lex::Miss>), one_of("dD"), digits).parse(next).is_ok_and(|(_, (count, _, sides))| {
+        (opt(digits::<_, lex::ParseFailure>), one_of("dD"), digits).parse(next).is_ok_and(|(_, (count, _, sides))| {
             // "D4" alone may be a hex.
             count.is_some() || (next.starts_with('d') && sides > 1)
         });

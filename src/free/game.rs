@@ -12,7 +12,7 @@ use super::outcome_table::OutcomeTable;
 use super::participants::Participants;
 use super::passage::{Belief, Message, UnitReview};
 use super::units::{GameTime, Unit, Units};
-use crate::reason::{Reason, likeliest, reason};
+use crate::reason::{Reason, closest_match, reason};
 use crate::rules::{Outcome, Seat, Seats, SecretKind, Turn};
 
 /// The table that is built in.
@@ -173,7 +173,12 @@ impl FreeGame {
             None if self.secrets.dice_log.tables.contains_key(at) => Err(reason!("roll.table_is_secret", at)),
             None => {
                 let known = self.tables();
-                Err(reason!("roll.unknown_table", at, likely = likeliest(at, known.iter().map(String::as_str)), known))
+                Err(reason!(
+                    "roll.unknown_table",
+                    at,
+                    likely = closest_match(at, known.iter().map(String::as_str)),
+                    known
+                ))
             }
         }
     }
@@ -199,8 +204,7 @@ impl FreeGame {
     }
 
     /// What to call each side and seat, by its ID. `ID/name` is the real name of one who plays a part.
-    // RENAME display_names
-    pub fn called<'a>(&self, name: impl Fn(Seat) -> Option<&'a str>) -> Vec<(String, Vec<String>)> {
+    pub fn display_names<'a>(&self, name: impl Fn(Seat) -> Option<&'a str>) -> Vec<(String, Vec<String>)> {
         let mut called: Vec<_> =
             self.participants.sides().iter().filter(|_| self.participants.umpire().is_some()).cloned().collect();
         for seat in self.participants.everybody().iter() {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::notation::text::one_line;
 use crate::notation::{Header, InputError, Reading, lex};
-use crate::reason::{Reason, likeliest, reason};
+use crate::reason::{Reason, closest_match, reason};
 use crate::rules::{HeaderError, Seat, SeatName, Seats};
 
 pub const ALL: &str = "all";
@@ -48,10 +48,10 @@ impl Participants {
             Self { seats: vec![SeatName::new(UMPIRE, UMPIRE)], parts: vec![None], sides: Vec::new() };
         for (index, header) in headers.iter().enumerate().filter(|(_, header)| header.key == "Side") {
             let added = participants.add_side(&unquoted(&header.value));
-            added.map_err(|reason| HeaderError { index, fault: InputError::of(&header.value, reason) })?;
+            added.map_err(|reason| HeaderError { index, error: InputError::of(&header.value, reason) })?;
         }
         match participants.sides.len() {
-            0 => Err(HeaderError { index: headers.len(), fault: InputError::new(0..0, reason!("free.no_sides")) }),
+            0 => Err(HeaderError { index: headers.len(), error: InputError::new(0..0, reason!("free.no_sides")) }),
             _ => Ok(participants),
         }
     }
@@ -60,7 +60,7 @@ impl Participants {
     pub fn at_a_table(headers: &[Header]) -> Result<Self, HeaderError> {
         let given = headers.iter().position(|header| header.key == "Players");
         let value = given.map_or("2", |index| &headers[index].value);
-        let refuse = |reason| HeaderError { index: given.unwrap_or(0), fault: InputError::of(value, reason) };
+        let refuse = |reason| HeaderError { index: given.unwrap_or(0), error: InputError::of(value, reason) };
         let parts = match value.parse::<usize>() {
             Ok(count) => vec![None; count.min(MOST_AT_A_TABLE + 1)],
             Err(_) => parts(&unquoted(value)).map_err(refuse)?,
@@ -151,7 +151,7 @@ impl Participants {
             [only] => Ok(only),
             [] => {
                 let known: Vec<_> = self.names().collect();
-                Err(reason!("free.unknown_addressee", at, likely = likeliest(at, self.names()), known))
+                Err(reason!("free.unknown_addressee", at, likely = closest_match(at, self.names()), known))
             }
             ref ids => Err(reason!("free.ambiguous_addressee", at, ids)),
         }

@@ -18,7 +18,7 @@ struct ActRunner<'a> {
 
 pub fn apply(game: &mut FreeGame, checked: CheckedAct, dice: &mut dyn Dice) -> Vec<Passage> {
     let CheckedAct { seat, act, length } = checked;
-    if act.cover().is_some() {
+    if act.secret_kind().is_some() {
         *game.secrets.written.entry(seat).or_default() += length;
     }
     let mut runner = ActRunner { game, seat, passages: Vec::new() };

@@ -15,7 +15,7 @@ use super::act::{Act, Roll, RollKind};
 use super::dice_expression::{self, LARGEST_MODIFIER};
 use super::outcome_table::{OutcomeTable, Span};
 use super::units::UnitDetails;
-use crate::notation::lex::{self, Miss};
+use crate::notation::lex::{self, ParseFailure};
 use crate::notation::text::quote;
 
 enum Token<'a> {
@@ -119,7 +119,8 @@ fn roll(tokens: &[Token]) -> Option<Roll> {
 fn outcome_table(dice: &str, rows: &[Token], is_table: bool) -> Option<OutcomeTable> {
     let row = |pair: &[Token]| {
         let [Message(span), Text(outcome)] = pair else { return None };
-        let totals = alt((separated_pair(signed::<_, Miss>, char('-'), signed), signed.map(|only| (only, only))));
+        let totals =
+            alt((separated_pair(signed::<_, ParseFailure>, char('-'), signed), signed.map(|only| (only, only))));
         let (_, (from, to)) = all_consuming(totals).parse(span).ok()?;
         Some((Span::Between(from, to), outcome.clone()))
     };

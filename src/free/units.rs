@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::participants::plain;
-use crate::reason::{Reason, likeliest, reason};
+use crate::reason::{Reason, closest_match, reason};
 
 const MOST_UNITS: usize = 200;
 
@@ -125,7 +125,7 @@ impl Units {
 
     pub fn find(&self, at: &str) -> Result<&Unit, Reason> {
         let names = self.0.iter().map(Unit::name);
-        self.get(at).ok_or_else(|| reason!("free.unknown_unit", at, likely = likeliest(at, names)))
+        self.get(at).ok_or_else(|| reason!("free.unknown_unit", at, likely = closest_match(at, names)))
     }
 
     /// A new unit needs a side, so that a slip in a name does not raise one.
@@ -136,7 +136,7 @@ impl Units {
         match self.get(at) {
             Some(_) => Ok(()),
             None if changes.side.is_none() => {
-                Err(reason!("free.whose_unit", at, likely = likeliest(at, self.0.iter().map(Unit::name))))
+                Err(reason!("free.whose_unit", at, likely = closest_match(at, self.0.iter().map(Unit::name))))
             }
             None if self.0.len() >= MOST_UNITS => Err(reason!("free.too_many_units", most = MOST_UNITS)),
             None => Ok(()),

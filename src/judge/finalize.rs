@@ -34,16 +34,16 @@ fn count_unsent_entries(effects: &mut Effects) {
     for changed in &mut effects.games {
         let players = &mut changed.game.private.players;
         for player in players.iter_mut() {
-            player.unsent_entries += changed.minutes.entries.len();
+            player.unsent_entries += changed.pending.entries.len();
         }
-        changed.untold = players.iter().map(|player| player.unsent_entries).collect();
+        changed.unsent_entries = players.iter().map(|player| player.unsent_entries).collect();
     }
 }
 
 /// Drops the notices to players who have stopped their mail, and those that a replay sent the first time.
 fn prepare_notices<S: Storage>(effects: &mut Effects, storage: &S, now: u64) -> Result<(), S::Error> {
     for notice in mem::take(&mut effects.notices) {
-        if let Notice::ToPlayer { game: index, player, matter: topic } = &notice {
+        if let Notice::ToPlayer { game: index, player, topic } = &notice {
             let address = effects.games[*index].game.address(*player);
             let (has_stopped, zone) =
                 effects.read_correspondent(address, storage, |person| (person.has_stopped, person.zone()))?;
@@ -58,7 +58,7 @@ fn prepare_notices<S: Storage>(effects: &mut Effects, storage: &S, now: u64) -> 
             }
             note_entries_sent(changed, *player, topic);
         }
-        let is_apology = effects.is_apology && matches!(notice.matter(), Topic::Refusal { .. });
+        let is_apology = effects.is_apology && matches!(notice.topic(), Topic::Refusal { .. });
         if !effects.is_replay || is_apology {
             effects.notices.push(notice);
         }
@@ -76,7 +76,7 @@ fn note_entries_sent(changed: &mut ChangedGame, player: usize, topic: &Topic) {
     };
     let unsent_entries = &mut changed.game.private.players[player].unsent_entries;
     if is_to_a_stranger {
-        changed.untold[player] = 0;
+        changed.unsent_entries[player] = 0;
     } else if *unsent_entries > 0 {
         *unsent_entries = 0;
         changed.is_changed = true;

@@ -95,7 +95,7 @@ impl<S: Storage> MailContext<'_, S> {
             person.passes.spend(&self.mail.passes);
         }
         let pass = person.passes.issue(confirms, fresh, self.mail_time());
-        effects.notices.push(Notice::ToPerson { to: to.clone(), pass, matter: topic });
+        effects.notices.push(Notice::ToPerson { to: to.clone(), pass, topic });
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use super::forget_me;
 use super::inputs::{Context, Storage};
 use super::outputs::{Effects, Invitation, Notice, Topic};
 use super::state::Memo;
-use crate::notation::{Address, Door};
+use crate::notation::{Address, GalleryAccess};
 
 /// Adds the memos for the invitations that the effects send, and for the games that they end with no order.
 pub fn write_memos<S: Storage>(effects: &mut Effects, storage: &S) -> Result<(), S::Error> {
@@ -22,7 +22,7 @@ pub fn write_memos<S: Storage>(effects: &mut Effects, storage: &S) -> Result<(),
             continue;
         }
         let ledger = &game.ledger;
-        let has_new_entries = !changed.minutes.entries.is_empty();
+        let has_new_entries = !changed.pending.entries.is_empty();
         let is_invited_now = |player| {
             effects
                 .topics_for(index, player)
@@ -61,7 +61,7 @@ pub fn replay_memo<S: Storage>(
         Memo::Invited { game, to } => {
             for to in to {
                 if !effects.has_stopped(to, storage)? {
-                    effects.notices.push(Notice::ToReader { to: to.clone(), matter: Topic::Lost(game.clone()) });
+                    effects.notices.push(Notice::ToReader { to: to.clone(), topic: Topic::Lost(game.clone()) });
                 }
             }
         }
@@ -83,7 +83,7 @@ pub fn replay_memo<S: Storage>(
         }
         Memo::GalleryShut { game, player } => {
             if let Some(index) = effects.load_game(game, storage)? {
-                spectators::set_door(&mut effects.games[index].game, *player, Door::Shut);
+                spectators::set_access(&mut effects.games[index].game, *player, GalleryAccess::Shut);
             }
         }
         Memo::Forgotten { .. } => {

@@ -38,7 +38,7 @@ pub mod time;
 pub use self::bot_move::play_bot_move;
 pub use self::dispatch::{dispatch, has_good_code};
 pub use self::features::bot::search::{BotMove, BotTask};
-pub use self::features::clocks::deadlines::{DAYS_OF_WARNING, PROMPTLY};
+pub use self::features::clocks::deadlines::{DAYS_OF_WARNING, NEGLIGIBLE_DELAY};
 pub use self::features::clocks::expiry::{Outages, expire};
 pub use self::features::clocks::late_letters::{Delay, describe_delay, excuse_late_letter, report_files_left_out};
 pub use self::features::clocks::time_jump::{shift_game, shift_seeks_and_tournaments};
@@ -49,7 +49,7 @@ pub use self::features::competitions::tournaments::close_entries;
 pub use self::features::dialect::dialect_for;
 pub use self::features::free_games::classify::take_privacy_lines;
 pub use self::features::free_games::read_mail::text_of;
-pub use self::features::free_games::redact::blot;
+pub use self::features::free_games::redact::redact;
 pub use self::features::free_games::reports::situation_report;
 pub use self::features::operator::restore::{hold, recover, resume};
 pub use self::features::operator::rulings::{OperatorRuling, adjudge};
@@ -63,6 +63,7 @@ pub use self::outputs::{
 };
 pub use self::policy::{Opener, Policy};
 pub use self::state::{
-    ClockJump, Correspondent, Forces, Game, Ladder, Line, Memo, Note, OpenChallenge, Pass, Plan, PlayerRatings,
-    PrivateState, StoredOrders, Token, Tournament, Upshot, Verdict, has_become_an_attack, week_of,
+    ClockJump, ConditionStatus, ConditionalLine, Correspondent, Forces, Game, Ladder, Losses, Memo, OpenChallenge,
+    Pass, Plan, PlayerRatings, PrivateState, StoredOrderNote, StoredOrders, Token, Tournament, has_become_an_attack,
+    week_of,
 };

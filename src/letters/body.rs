@@ -6,7 +6,7 @@ use super::closing::is_closing;
 use super::player_facts::PlayerFacts;
 use crate::engine::GameKind;
 use crate::judge::Topic;
-use crate::report::{LetterImages, exists, say};
+use crate::report::{LetterImages, has_phrase, render};
 
 /// `game` is the one that the letter is about, if any.
 pub fn write(
@@ -18,16 +18,16 @@ pub fn write(
 ) -> String {
     let for_free_games = format!("free/{template}.txt");
     let path = match game {
-        Some(GameKind::Free(_)) if exists(&for_free_games) => for_free_games,
+        Some(GameKind::Free(_)) if has_phrase(&for_free_games) => for_free_games,
         _ => format!("letters/{template}.txt"),
     };
-    let mut body = say(&path, facts);
+    let mut body = render(&path, facts);
     if let Topic::Invitation(_) = topic {
-        add_if_missing(&mut body, &say("letters/parts/operator.txt", facts));
+        add_if_missing(&mut body, &render("letters/parts/operator.txt", facts));
     }
     let Some(reader) = reader else { return body };
     if is_closing(topic, reader.game) {
-        add_if_missing(&mut body, &say("letters/parts/publication.txt", facts));
+        add_if_missing(&mut body, &render("letters/parts/publication.txt", facts));
     }
     // A letter whose token can give an order shows the position that it would answer.
     let ledger = &reader.game.ledger;
@@ -37,7 +37,7 @@ pub fn write(
         && let Some(board) = reader.public_board()
     {
         body.push_str("\n\n");
-        body.push_str(&say("letters/parts/code.txt", json!({"board": board})));
+        body.push_str(&render("letters/parts/code.txt", json!({"board": board})));
     }
     body
 }

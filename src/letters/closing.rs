@@ -16,9 +16,8 @@ use crate::rules::Detail;
 const LONGEST_ARTICLE: usize = 60_000;
 
 /// The articles of free games, which are long, have no pictures, and are the same for every reader.
-// RENAME ArticleCache
 #[derive(Default)]
-pub struct Articles(HashMap<GameId, Option<Shortened>>);
+pub struct ArticleCache(HashMap<GameId, Option<Shortened>>);
 
 pub fn is_closing(topic: &Topic, game: &Game) -> bool {
     matches!(topic, Topic::Report(report) if !report.steps.is_empty()) && game.ledger.is_finished()
@@ -29,7 +28,7 @@ pub fn article(
     game: &Game,
     record: Option<&str>,
     images: &LetterImages,
-    cache: &mut Articles,
+    cache: &mut ArticleCache,
 ) -> Option<Shortened> {
     match game.ledger.state().kind() {
         GameKind::Judged(_) => Some(Shortened { text: article_from_record(record?, images)?, in_full: None }),

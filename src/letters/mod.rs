@@ -14,14 +14,14 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-pub use self::closing::Articles;
+pub use self::closing::ArticleCache;
 use self::player_facts::PlayerFacts;
-pub use self::record_attachment::Record;
+pub use self::record_attachment::RecordAttachment;
 use crate::engine::{GameKind, registry};
 use crate::judge::{Game, Policy, Postscript, Topic};
 use crate::notation::{END_MARKER, MARKER};
 use crate::reason::reason;
-use crate::report::{self, Document, InlineImage, LetterImages, say};
+use crate::report::{self, Document, InlineImage, LetterImages, render};
 
 /// In bytes. A longer one is slow to lay out, and no mail program shows it whole.
 const LONGEST_LETTER: usize = 120_000;
@@ -33,8 +33,7 @@ pub struct Letter {
     pub text: String,
     pub html: String,
     /// The pictures that `html` shows.
-    // RENAME images
-    pub plates: Vec<InlineImage>,
+    pub images: Vec<InlineImage>,
     pub encloses_record: bool,
     /// With the result of a game that keeps them for a campaign, as JSON.
     pub losses: Option<String>,
@@ -56,15 +55,15 @@ impl Letter {
         topic: &Topic,
         seat: Option<(&Game, usize)>,
         postscript: &Postscript,
-        record: Option<Record>,
+        record: Option<RecordAttachment>,
         policy: &Policy,
-        articles: &mut Articles,
+        articles: &mut ArticleCache,
     ) -> Self {
         let images = LetterImages::default();
         let reader = seat.map(|(game, player)| PlayerFacts::new(game, player, &images));
         let reader = reader.as_ref();
         let game = match topic {
-            Topic::Sight(view) => Some(view.state.kind()),
+            Topic::Spectator(view) => Some(view.state.kind()),
             _ => seat.map(|(game, _)| game.ledger.state().kind()),
         };
         let is_free = matches!(game, Some(GameKind::Free(_)));
@@ -75,13 +74,13 @@ impl Letter {
         facts["operator"] = operator_facts(seat, policy);
         facts["rule_sets"] = registry::all().map(|rules| rules.name).collect();
         facts["who"] = match topic {
-            Topic::Sight(_) => facts["sight"]["who"].clone(),
+            Topic::Spectator(_) => facts["sight"]["who"].clone(),
             _ => json!(reader.map(PlayerFacts::who)),
         };
 
         let at_close = reader.filter(|reader| closing::is_closing(topic, reader.game));
         let losses = at_close.and_then(|reader| closing::campaign_losses(reader.game));
-        let record_text = record.and_then(Record::text);
+        let record_text = record.and_then(RecordAttachment::text);
         let article = at_close.and_then(|reader| closing::article(topic, reader.game, record_text, &images, articles));
         facts["encloses_losses"] = losses.is_some().into();
         facts["closing_luck"] = json!(at_close.map(PlayerFacts::luck));
@@ -89,7 +88,7 @@ impl Letter {
 
         let encloses_record = seat.is_some_and(|(game, player)| Self::may_need_record(topic, game, player));
         let warning = match record {
-            Some(Record::TooLong(_)) if encloses_record => Some(reason!("delivery.long_record")),
+            Some(RecordAttachment::TooLong(_)) if encloses_record => Some(reason!("delivery.long_record")),
             _ => postscript.warning.clone(),
         };
         facts["encloses_record"] = encloses_record.into();
@@ -98,17 +97,17 @@ impl Letter {
             if topics::says_what_was_understood(topic) { json!([]) } else { json!(postscript.understood) };
 
         let body = shortening::shorten(body::write(topic, game, reader, template, &facts), LONGEST_LETTER);
-        let foot = say("letters/parts/postscript.txt", &facts);
+        let foot = render("letters/parts/postscript.txt", &facts);
         let end = if is_free { format!("*** {END_MARKER} ***") } else { String::new() };
         let document = Document::parse(&format!("*** {MARKER} ***\n\n{}\n\n{foot}\n\n{end}", body.text));
         let (html, shown_images) = document.html(&images);
         let subject_key = if matches!(topic, Topic::Lost(_)) { "subject.lost" } else { "subject.line" };
         Self {
             kind: topics::kind(topic, reader),
-            subject: say(subject_key, &facts),
+            subject: render(subject_key, &facts),
             text: document.mail_text(),
             html,
-            plates: shown_images,
+            images: shown_images,
             encloses_record,
             losses,
             overflow: article.and_then(|article| article.in_full).or(body.in_full),

@@ -8,7 +8,7 @@ use crate::engine::{GameKind, JudgedGame};
 use crate::free::FreeGame;
 use crate::judge::{Game, TurnReport, rating_summary, situation_report};
 use crate::record::Phase;
-use crate::report::{LetterImages, Narrator, illustrated_board, luck_summary, say};
+use crate::report::{LetterImages, Narrator, illustrated_board, luck_summary, render};
 use crate::rules::{Seat, Turn, View};
 
 pub struct PlayerFacts<'a> {
@@ -67,7 +67,7 @@ impl<'a> PlayerFacts<'a> {
             "affair": state.free().map(FreeGame::outline),
             "board": board,
             "view": view_facts,
-            "stored": stored_order_facts::stored_orders(game.book(self.reader)),
+            "stored": stored_order_facts::stored_orders(game.stored_orders(self.reader)),
             "phase": ledger.phase(),
             "round": ledger.round(),
             "wants_salt": ledger.round().wants_salt(self.reader),
@@ -102,7 +102,7 @@ impl<'a> PlayerFacts<'a> {
     pub fn player(&self, player: usize) -> Value {
         let ledger = &self.game.ledger;
         let invited = ledger.opening().invited[player];
-        let unknown = || say("company.unknown", json!({"number": player + 1}));
+        let unknown = || render("company.unknown", json!({"number": player + 1}));
         let address = self.game.address_shown(player, self.reader).map_or_else(unknown, ToString::to_string);
         json!({
             "number": player + 1,
@@ -134,14 +134,14 @@ impl<'a> PlayerFacts<'a> {
         };
         json!({
             "story": story,
-            "packet": report.packet.clone().or_else(|| situation_report(self.game, self.reader)),
+            "packet": report.free_game.clone().or_else(|| situation_report(self.game, self.reader)),
             "throws": throws,
             "has_just_begun": report.has_just_begun,
             "has_genesis": report.has_genesis,
             "speaker": self.player(report.speaker),
             "said": report.said,
             "understood": report.understood,
-            "salting": report.salting,
+            "salting": report.salt,
             "hint": report.hint,
         })
     }

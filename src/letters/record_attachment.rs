@@ -4,15 +4,14 @@ use super::closing::is_closing;
 use crate::judge::{Game, Invitation, Topic};
 use crate::record::{DiceMode, Phase};
 
-// RENAME RecordAttachment
 #[derive(Clone, Copy)]
-pub enum Record<'a> {
+pub enum RecordAttachment<'a> {
     Enclosed(&'a str),
     /// For a mail. An umpired game's need not then be read.
     TooLong(Option<&'a str>),
 }
 
-impl<'a> Record<'a> {
+impl<'a> RecordAttachment<'a> {
     pub(super) fn text(self) -> Option<&'a str> {
         match self {
             Self::Enclosed(text) => Some(text),

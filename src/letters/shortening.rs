@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use crate::report::{Document, say};
+use crate::report::{Document, render};
 
 /// The name of the attached file that has all the words.
 pub const FULL_TEXT_FILE: &str = "in-full.txt";
@@ -32,6 +32,6 @@ fn cut_middle(text: &str, longest: usize) -> Option<String> {
     let line_ends = || text.match_indices('\n').map(|(at, _)| at);
     let end = line_ends().find(|at| text.len() - at <= longest / 4)?;
     let start = line_ends().take_while(|at| *at <= longest / 2).last().unwrap_or(0);
-    let note = say("delivery.cut", json!({"file": FULL_TEXT_FILE}));
+    let note = render("delivery.cut", json!({"file": FULL_TEXT_FILE}));
     Some(format!("{}\n\n{note}\n{}", &text[..start], &text[end..]))
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::judge::{Note, Preview, StoredOrders};
+use crate::judge::{Preview, StoredOrderNote, StoredOrders};
 use crate::report;
 
 /// For its owner's letters only.
@@ -14,11 +14,11 @@ pub fn stored_orders(stored: &StoredOrders) -> Value {
     let mut is_done = false;
     for note in stored.notes() {
         match note {
-            Note::Played(order) => played.push(order),
-            Note::Lapsed(lines) => lapsed += lines,
-            Note::Balked(order, why) => refused.push(json!({"order": order, "why": report::reason(why)})),
-            Note::Halted(why) => halted = Some(report::reason(why)),
-            Note::PlanDone => is_done = true,
+            StoredOrderNote::Played(order) => played.push(order),
+            StoredOrderNote::Lapsed(lines) => lapsed += lines,
+            StoredOrderNote::NotPlayed(order, why) => refused.push(json!({"order": order, "why": report::reason(why)})),
+            StoredOrderNote::Halted(why) => halted = Some(report::reason(why)),
+            StoredOrderNote::PlanDone => is_done = true,
         }
     }
     let numbered = stored.numbered().into_iter().map(|(number, it)| json!({"number": number, "text": it.to_string()}));

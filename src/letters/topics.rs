@@ -16,9 +16,9 @@ pub fn kind(topic: &Topic, reader: Option<&PlayerFacts>) -> &'static str {
         Topic::Invitation(_) => "invitation",
         Topic::Report(_) if wants_links => "request",
         Topic::Report(_) => "report",
-        Topic::Bulletin(GameNotice::Reminder | GameNotice::FlagFall, about) if is_reader(*about) => "reminder",
-        Topic::Company(SocialNotice::Farewell { .. }) => "farewell",
-        Topic::Sight(_) => "gallery",
+        Topic::Game(GameNotice::Reminder | GameNotice::FlagFall, about) if is_reader(*about) => "reminder",
+        Topic::Social(SocialNotice::Farewell { .. }) => "farewell",
+        Topic::Spectator(_) => "gallery",
         Topic::Refusal { .. } => "refusal",
         Topic::Dispute { .. } => "dispute",
         Topic::Record | Topic::Returned => "record",
@@ -36,26 +36,26 @@ pub fn template_and_facts(topic: &Topic, reader: Option<&PlayerFacts>, images: &
             let origin = reader.map(|reader| &reader.game.private.origin);
             ("invitation", json!({"form": form, "origin": origin, "board": reader.and_then(scenario_board)}))
         }
-        Topic::Absent => ("absent", json!({})),
+        Topic::Unreachable => ("absent", json!({})),
         Topic::Returned => ("returned", json!({})),
         Topic::FilesLeftOut { reader: to, files } => ("files-left-out", json!({"to": player(*to), "files": files})),
         Topic::Held => ("held", json!({})),
-        Topic::Bulletin(what, about) => {
+        Topic::Game(what, about) => {
             let opens = reader.and_then(|it| Some(it.game.zone(it.reader).show(it.game.offer_opens()?)));
             ("bulletin", json!({"what": what, "about": player(*about), "opens": opens}))
         }
         Topic::Private => ("private", json!({})),
         Topic::Publish => ("publish", json!({})),
         Topic::Lost(id) => ("lost", json!({"id": id})),
-        Topic::Personal(notice) => ("personal", json!({"word": notice})),
-        Topic::Contest(notice) => ("contest", json!({"bulletin": notice})),
+        Topic::Account(notice) => ("personal", json!({"word": notice})),
+        Topic::Competition(notice) => ("contest", json!({"bulletin": notice})),
         Topic::Accepted(report) => ("accepted", turn(report)),
-        Topic::Company(notice) => ("company", json!({"circular": notice})),
-        Topic::Sight(view) => ("gallery", json!({"sight": spectator_facts::facts(view, images)})),
+        Topic::Social(notice) => ("company", json!({"circular": notice})),
+        Topic::Spectator(view) => ("gallery", json!({"sight": spectator_facts::facts(view, images)})),
         Topic::Declined => ("declined", json!({})),
         Topic::Report(report) => ("report", turn(report)),
         Topic::Talk(report) => ("talk", turn(report)),
-        Topic::Refusal { slip: error, done, undone } => {
+        Topic::Refusal { diagnostic: error, done, undone } => {
             let facts = json!({
                 "reason": report::reason(&error.reason),
                 "excerpt": report::excerpt(error),
@@ -67,13 +67,13 @@ pub fn template_and_facts(topic: &Topic, reader: Option<&PlayerFacts>, images: &
             ("refusal", facts)
         }
         Topic::Moves => ("moves", json!({"moves": reader.map(PlayerFacts::legal_orders)})),
-        Topic::Stored => ("stored", json!({})),
+        Topic::StoredOrders => ("stored", json!({})),
         Topic::Preview(previews) => {
             let previews: Vec<_> = previews.iter().map(stored_order_facts::preview).collect();
             ("preview", json!({"previews": previews}))
         }
         Topic::Luck => ("luck", json!({"luck": reader.map(PlayerFacts::luck)})),
-        Topic::Dispute { by, walk } => ("dispute", json!({"by": player(*by), "walk": &**walk})),
+        Topic::Dispute { by, trace } => ("dispute", json!({"by": player(*by), "walk": &**trace})),
         Topic::Record => ("record", json!({})),
         Topic::Games(games) => ("games", json!({"games": games})),
         Topic::Rules(rules) => {
@@ -90,7 +90,7 @@ pub fn template_and_facts(topic: &Topic, reader: Option<&PlayerFacts>, images: &
 pub fn says_what_was_understood(topic: &Topic) -> bool {
     match topic {
         Topic::Report(report) => !report.understood.is_empty(),
-        Topic::Refusal { .. } | Topic::Talk(_) | Topic::Company(_) | Topic::Preview(_) => true,
+        Topic::Refusal { .. } | Topic::Talk(_) | Topic::Social(_) | Topic::Preview(_) => true,
         _ => false,
     }
 }

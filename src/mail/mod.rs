@@ -20,13 +20,13 @@ pub use self::transport::error::MailError;
 pub use self::transport::imap::inbox::ImapInbox;
 pub use self::transport::imap::inspect::{Inspector, search};
 #[cfg(test)]
-pub use self::transport::inbox::Rescued;
-pub use self::transport::inbox::{Arrival, Inbox, Mark, Notebook, Tenure, log_passed_over};
+pub use self::transport::inbox::JunkOutcome;
+pub use self::transport::inbox::{Access, Arrival, Inbox, Mark, NoteKind, log_passed_over};
 pub use self::transport::maildir::Maildir;
 pub use self::transport::oauth;
 pub use self::transport::refusal::{Cause, Refusal, Stage};
 pub use self::transport::secret::Secret;
 pub use self::transport::smtp::SmtpCarrier;
-pub use self::transport::waker::Bell;
-pub use self::write::editing::Rewriting;
+pub use self::transport::waker::Waker;
+pub use self::write::editing::EditableMail;
 pub use self::write::outgoing::{Enclosure, Outgoing};

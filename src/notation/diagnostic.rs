@@ -20,12 +20,12 @@ impl InputError {
         Self { span, reason, nearest: Vec::new() }
     }
 
-    /// About the reason's culprit where `text` has it, and otherwise about all of `text`.
+    /// About the reason's offending word where `text` has it, and otherwise about all of `text`.
     pub fn of(text: &str, reason: Reason) -> Self {
-        let span = reason.culprit().and_then(|culprit| {
+        let span = reason.offending_word().and_then(|word| {
             let lower = text.to_ascii_lowercase();
-            let culprit = culprit.to_ascii_lowercase();
-            let mut spans = lower.rmatch_indices(&culprit).map(|(at, _)| at..at + culprit.len());
+            let word = word.to_ascii_lowercase();
+            let mut spans = lower.rmatch_indices(&word).map(|(at, _)| at..at + word.len());
             spans.find(|span| !lower[span.end..].starts_with(|c: char| c.is_ascii_digit()))
         });
         Self::new(span.unwrap_or(0..text.len()), reason)

@@ -16,16 +16,15 @@ use super::diagnostic::InputError;
 use super::reading::Reading;
 use crate::reason::{Reason, reason};
 
-// RENAME ParseFailure
 /// Where a parser stopped, and why if the text is to be refused.
 #[derive(Debug, PartialEq)]
-pub struct Miss<'a> {
+pub struct ParseFailure<'a> {
     at: &'a str,
     /// Boxed, for most failures have none and every parser hands them back.
     reason: Option<Box<Reason>>,
 }
 
-impl<'a> ParseError<&'a str> for Miss<'a> {
+impl<'a> ParseError<&'a str> for ParseFailure<'a> {
     fn from_error_kind(at: &'a str, _: ErrorKind) -> Self {
         Self { at, reason: None }
     }
@@ -35,22 +34,21 @@ impl<'a> ParseError<&'a str> for Miss<'a> {
     }
 }
 
-pub type Parsed<'a, T> = IResult<&'a str, T, Miss<'a>>;
+pub type Parsed<'a, T> = IResult<&'a str, T, ParseFailure<'a>>;
 
 /// Refuses the word at the head of `at`.
 pub fn refuse<T>(at: &str, reason: Reason) -> Parsed<'_, T> {
-    Err(Err::Failure(Miss { at: at.trim_start_matches(' '), reason: Some(reason.into()) }))
+    Err(Err::Failure(ParseFailure { at: at.trim_start_matches(' '), reason: Some(reason.into()) }))
 }
 
-// RENAME no_match
 /// Gives up quietly: the text may be something else.
-pub fn pass_by<T>(at: &str) -> Parsed<'_, T> {
-    Err(Err::Error(Miss { at, reason: None }))
+pub fn no_match<T>(at: &str) -> Parsed<'_, T> {
+    Err(Err::Error(ParseFailure { at, reason: None }))
 }
 
 /// What must come next, and what to say if it does not.
 pub fn expect<'a, T>(
-    mut parser: impl Parser<&'a str, Output = T, Error = Miss<'a>>,
+    mut parser: impl Parser<&'a str, Output = T, Error = ParseFailure<'a>>,
     reason: impl Fn() -> Reason,
 ) -> impl FnMut(&'a str) -> Parsed<'a, T> {
     move |input| match parser.parse(input) {
@@ -60,10 +58,10 @@ pub fn expect<'a, T>(
 }
 
 /// Runs a parser that must take the whole of `text`.
-pub fn read<'a, T>(text: &'a str, parser: impl Parser<&'a str, Output = T, Error = Miss<'a>>) -> Reading<T> {
+pub fn read<'a, T>(text: &'a str, parser: impl Parser<&'a str, Output = T, Error = ParseFailure<'a>>) -> Reading<T> {
     match delimited(gap, parser, expect(end, || reason!("notation.trailing"))).parse(text) {
         Ok((_, order)) => Reading::Order(order),
-        Err(Err::Failure(Miss { at, reason: Some(reason) })) => {
+        Err(Err::Failure(ParseFailure { at, reason: Some(reason) })) => {
             let start = text.offset(at);
             let word = at.split([' ', '\n', ',']).next().unwrap_or_default();
             Reading::Malformed(InputError::new(start..start + word.len(), *reason))
@@ -109,12 +107,12 @@ pub fn end(input: &str) -> Parsed<'_, ()> {
 
 /// These ASCII letters, in any case. nom's `tag_no_case` panics on a Kelvin sign for a K.
 pub fn letters<'a>(letters: &'static str) -> impl FnMut(&'a str) -> Parsed<'a, ()> {
-    move |input| past_letters(input, letters).map_or_else(|| pass_by(input), |rest| Ok((rest, ())))
+    move |input| past_letters(input, letters).map_or_else(|| no_match(input), |rest| Ok((rest, ())))
 }
 
 /// A whole word, in any case.
 pub fn word<'a>(word: &'static str) -> impl FnMut(&'a str) -> Parsed<'a, ()> {
-    move |input| past_word(input, word).map_or_else(|| pass_by(input), |rest| Ok((rest, ())))
+    move |input| past_word(input, word).map_or_else(|| no_match(input), |rest| Ok((rest, ())))
 }
 
 /// Without nom, since every line is tried against hundreds of words.
@@ -133,7 +131,7 @@ fn past_letters<'a>(input: &'a str, letters: &str) -> Option<&'a str> {
 /// The first of several words for the same thing.
 pub fn any_word<'a>(words: &'static [&'static str]) -> impl FnMut(&'a str) -> Parsed<'a, ()> {
     move |input| {
-        words.iter().find_map(|word| past_word(input, word)).map_or_else(|| pass_by(input), |rest| Ok((rest, ())))
+        words.iter().find_map(|word| past_word(input, word)).map_or_else(|| no_match(input), |rest| Ok((rest, ())))
     }
 }
 
@@ -187,7 +185,7 @@ fn unescaped(mut input: &str) -> Parsed<'_, String> {
             // It stands for nothing, so that a long word can be folded.
             [b' ', ..] => (1, None),
             [b'u', b'{', digits @ ..] if let Some((count, c)) = code_point(digits) => (count + "u{}".len(), Some(c)),
-            _ => return expect(pass_by, || reason!("notation.escape")).parse(escape),
+            _ => return expect(no_match, || reason!("notation.escape")).parse(escape),
         };
         text.extend(meant);
         input = &escape[length..];

@@ -24,8 +24,8 @@ pub use address::Address;
 pub use clause::Clause;
 pub use commands::{
     AcceptOptions, AccountCommand, BotOptions, Cancel, Challenge, Command, CompetitionCommand, Condition, Conditional,
-    ConsentCommand, DiceChoice, Door, EntryAct, Fate, Leg, Level, NameTarget, Naming, Query, ResignOrDraw, Seek,
-    SocialCommand, StoredCommand, Timing, TournamentFormat, Whom, vocabulary,
+    ConsentCommand, DiceChoice, EntryAction, GalleryAccess, Leg, Level, NameTarget, Naming, OrderResult, Query,
+    ReplacedPlayer, ResignOrDraw, Seek, SocialCommand, StoredCommand, Timing, TournamentFormat, vocabulary,
 };
 pub use cursor::Cursor;
 pub use diagnostic::{Diagnostic, InputError};

@@ -105,9 +105,8 @@ impl<'a> Reply<'a> {
         }
     }
 
-    // RENAME diagnostic
     /// Places an error that was found in an instruction's source.
-    pub fn slip(&self, instruction: &Instruction, error: InputError) -> Box<Diagnostic> {
+    pub fn diagnostic(&self, instruction: &Instruction, error: InputError) -> Box<Diagnostic> {
         Diagnostic::new(self.text, instruction.source, error)
     }
 
@@ -148,7 +147,7 @@ fn stray_order<'i, 'a>(cursor: &Cursor<'a>, instructions: &'i [Instruction<'a>])
     let mut stored_above = None;
     for instruction in instructions {
         match &instruction.command {
-            Command::Forethought(command) => {
+            Command::Stored(command) => {
                 is_barred |= command.must_follow_orders();
                 let ends_in_an_order = matches!(command, StoredCommand::If(_) | StoredCommand::Preview(_));
                 stored_above = ends_in_an_order.then_some(instruction.source);
@@ -254,7 +253,7 @@ fn read_piece<'a>(cursor: &mut Cursor<'a>, dialect: &dyn Dialect) -> Read<'a> {
     let reading = match Command::read(source) {
         Reading::Prose => match stored_orders_reader::read(source, dialect) {
             Reading::Prose => dialect.read(source).map(Command::Order),
-            stored => stored.map(Command::Forethought),
+            stored => stored.map(Command::Stored),
         },
         command => command,
     };

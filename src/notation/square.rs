@@ -42,10 +42,10 @@ impl Square {
         let (input, sign) = opt(alt((value(true, lex::cross), value(false, lex::dash)))).parse(input)?;
         match Self::parse(input) {
             // A hash may begin "c3a4".
-            Ok((rest, _)) if sign.is_none() && rest.starts_with(char::is_alphanumeric) => lex::pass_by(input),
+            Ok((rest, _)) if sign.is_none() && rest.starts_with(char::is_alphanumeric) => lex::no_match(input),
             Ok((rest, to)) => Ok((rest, (from, to, sign == Some(true)))),
             // "B12 is a vitamin" is prose.
-            Err(_) if sign.is_none() && lex::end(input).is_err() => lex::pass_by(input),
+            Err(_) if sign.is_none() && lex::end(input).is_err() => lex::no_match(input),
             Err(_) => lex::refuse(input, where_to(from)),
         }
     }

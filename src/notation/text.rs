@@ -18,9 +18,8 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 
 pub const AN_ARCHIVE: &str = "a zip or another archive, which must be unpacked first";
 
-// RENAME describe_if_binary
 /// What a file is, if its start shows that it is no text.
-pub fn unless_text(start: &[u8]) -> Option<&'static str> {
+pub fn describe_if_binary(start: &[u8]) -> Option<&'static str> {
     const ARCHIVES: [&[u8]; 6] =
         [b"PK\x03\x04", b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!\x1a", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"];
     if ARCHIVES.iter().any(|magic| start.starts_with(magic)) || start.get(257..262) == Some(b"ustar") {

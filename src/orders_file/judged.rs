@@ -46,7 +46,7 @@ fn play_next<'a>(
     match Naming::read(body) {
         Reading::Order(naming) => give_name(&mut runner.game, named_seat, naming).map_err(refuse),
         Reading::Malformed(error) => Err(Diagnostic::new(text, body, error)),
-        Reading::Prose if Command::is_aside(body) => Ok(()),
+        Reading::Prose if Command::is_talk_or_query(body) => Ok(()),
         Reading::Prose => {
             Err(Diagnostic::new(text, body, late_header(runner.game.state.rules(), body).unwrap_or(error)))
         }
@@ -71,7 +71,7 @@ fn read_clause<'a>(state: &GameState, piece: &'a str, cursor: &mut Cursor<'a>) -
 /// A piece shows whose it is; a commander or an army needs its side in front.
 fn give_name(game: &mut PlayedGame, seat: Option<&str>, naming: Naming) -> Result<(), Reason> {
     let state = &mut game.state;
-    match (naming.bearer, seat.and_then(|name| state.seat_named(name))) {
+    match (naming.target, seat.and_then(|name| state.seat_named(name))) {
         (NameTarget::Piece(at), seat) => state.name_piece(seat, &at, &naming.name)?,
         (_, None) => return Err(reason!("file.whose_name", side = state.sides()[0])),
         (NameTarget::Army, Some(seat)) => state.name_army(seat, &naming.name),

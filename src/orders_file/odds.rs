@@ -64,8 +64,7 @@ impl Simulation {
         Ok(Self { start, losses })
     }
 
-    // RENAME state
-    pub fn table(&self) -> &GameState {
+    pub fn state(&self) -> &GameState {
         &self.start.game.state
     }
 
@@ -98,7 +97,7 @@ impl Simulation {
             let scale = 1.0 + Z * Z / games;
             let centre = (chance + Z * Z / (2.0 * games)) / scale;
             let arm = Z * (chance * (1.0 - chance) / games + Z * Z / (4.0 * games * games)).sqrt() / scale;
-            let error = if self.table().outcome().is_some() { 0.0 } else { arm + (centre - chance).abs() };
+            let error = if self.state().outcome().is_some() { 0.0 } else { arm + (centre - chance).abs() };
             Chance { result: result.to_owned(), chance, error }
         };
         let loss = |(Loss { side, what, .. }, (sum, squares)): (Loss, &(u64, u64))| {
@@ -108,7 +107,7 @@ impl Simulation {
         };
         Forecast {
             games: tally.games,
-            finished: self.table().outcome().is_some(),
+            finished: self.state().outcome().is_some(),
             seed: self.start.seed().to_owned(),
             chances: self.results().zip(&tally.results).map(chance).collect(),
             losses: self.losses.iter().cloned().zip(&tally.losses).map(loss).collect(),
@@ -116,7 +115,7 @@ impl Simulation {
     }
 
     fn results(&self) -> impl Iterator<Item = &str> {
-        self.table().sides().into_iter().chain(["draw"])
+        self.state().sides().into_iter().chain(["draw"])
     }
 }
 

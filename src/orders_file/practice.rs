@@ -24,7 +24,7 @@ impl PracticeMatch {
     /// `options` are a challenge's.
     pub fn new(rules: &'static RuleSet, options: &str, level: Level, against: Option<Level>) -> Result<Self, Reason> {
         let terms: Vec<Header> = rules.terms(options, &[]).map_err(|error| error.reason)?;
-        Ok(Self { state: GameState::set_up(rules, &terms).map_err(|refused| refused.fault.reason)?, level, against })
+        Ok(Self { state: GameState::set_up(rules, &terms).map_err(|refused| refused.error.reason)?, level, against })
     }
 
     /// Game `n` is always the same game, and sides alternate. Each of the measured player's thoughts

@@ -1,7 +1,7 @@
 //! The title and headers of an orders file.
 
 use super::inputs::FileInputs;
-use super::scenario::{self, COMMON, SIDES, Written, is_typo, lacks_its_colon};
+use super::scenario::{self, COMMON, HeaderLine, SIDES, is_typo, lacks_its_colon};
 use crate::engine::{GameKind, GameState, registry};
 use crate::notation::{Clause, Command, Cursor, Diagnostic, Dialect, Header, Naming, Reading, ResignOrDraw, lex};
 use crate::reason::reason;
@@ -57,7 +57,7 @@ impl Preamble {
                 }
             }
         }
-        let settings: Vec<_> = own.iter().map(Written::header).collect();
+        let settings: Vec<_> = own.iter().map(HeaderLine::header).collect();
         let state = GameState::set_up(rules, &settings);
 
         // Only the names of the pieces tell `Ajax: charge` from `Weather: fine`, and `Buffs attack` from a title.
@@ -87,7 +87,7 @@ impl Preamble {
 
         let mut commanders = Vec::new();
         match state.kind() {
-            GameKind::Free(game) => commanders = game.called(|_| None),
+            GameKind::Free(game) => commanders = game.display_names(|_| None),
             GameKind::Judged(_) => {
                 for side in state.sides() {
                     let key = SIDES.into_iter().find(|key| key.eq_ignore_ascii_case(side)).unwrap_or_default();
@@ -116,7 +116,7 @@ fn may_be_meant_as_header(word: &str, rules: &'static RuleSet) -> bool {
 }
 
 /// The file's name and text. It must be beside or below the orders file: those are passed between strangers.
-fn include(header: &Written, inputs: &FileInputs) -> Result<(String, String), Box<Diagnostic>> {
+fn include(header: &HeaderLine, inputs: &FileInputs) -> Result<(String, String), Box<Diagnostic>> {
     let name = header.value.trim_matches('"');
     let refuse = |reason| Diagnostic::at(header.text, header.value, reason);
     if name.starts_with('/') || name.split('/').any(|part| part == "..") {
@@ -144,13 +144,13 @@ fn split<'a>(
     text: &'a str,
     cursor: &mut Cursor<'a>,
     rules: &'static RuleSet,
-) -> Result<(Vec<&'a str>, Vec<Written<'a>>), Box<Diagnostic>> {
+) -> Result<(Vec<&'a str>, Vec<HeaderLine<'a>>), Box<Diagnostic>> {
     let mut title = Vec::new();
-    let mut headers = Vec::<Written>::new();
+    let mut headers = Vec::<HeaderLine>::new();
     while !cursor.is_done() {
         let mut ahead = cursor.clone();
         let line = ahead.take_uncommented();
-        let header = Written::read(text, None, line, rules);
+        let header = HeaderLine::read(text, None, line, rules);
         if line.is_empty() || header.is_some_and(|header| !SIDES.contains(&header.key)) {
             headers.extend(header);
             *cursor = ahead;
@@ -183,7 +183,10 @@ fn read_as_order(line: &str, rules: &RuleSet) -> Reading<String> {
     let body = Clause::read(Cursor::new(line).take_piece(), Clause::may_be_seat).body;
     match rules.read(body) {
         order @ Reading::Order(_) => order,
-        _ if ResignOrDraw::read(body).is_some() || Command::is_aside(body) || !Naming::read(body).is_prose() => {
+        _ if ResignOrDraw::read(body).is_some()
+            || Command::is_talk_or_query(body)
+            || !Naming::read(body).is_prose() =>
+        {
             Reading::Order(body.to_owned())
         }
         no_order => no_order,
@@ -200,6 +203,6 @@ fn may_be_title(line: &str) -> bool {
 /// `White:` does not count, since it may head an order.
 fn is_header_next<'a>(text: &'a str, mut cursor: Cursor<'a>, rules: &'static RuleSet) -> bool {
     let mut lines = std::iter::from_fn(|| (!cursor.is_done()).then(|| cursor.take_uncommented()));
-    let next = lines.find(|line| !line.is_empty()).and_then(|line| Written::read(text, None, line, rules));
+    let next = lines.find(|line| !line.is_empty()).and_then(|line| HeaderLine::read(text, None, line, rules));
     next.is_some_and(|header| !SIDES.contains(&header.key))
 }

@@ -1,7 +1,7 @@
 //! Plays orders with no judge: the dice come from a seed or from a real table, and nothing is signed.
 
 use super::played_game::PlayedGame;
-use crate::dice::{Cup, Dice, Die, TableDice, seed};
+use crate::dice::{Dice, Die, LazyDice, TableDice, seed};
 use crate::engine::{CheckedOrder, GameState, SealedMove, StepLog};
 use crate::notation::{Diagnostic, InputError};
 use crate::reason::{Reason, reason};
@@ -30,7 +30,7 @@ impl Runner {
     }
 
     pub fn after_record(audit: Audit, fresh_seed: &str, detail: Detail) -> Result<Self, Box<Diagnostic>> {
-        if let Some(error) = audit.fault {
+        if let Some(error) = audit.error {
             return Err(error);
         }
         let ledger = audit.ledger.ok_or_else(|| Diagnostic::general(reason!("audit.no_proof")))?;
@@ -114,9 +114,10 @@ impl Runner {
             dice.fallen()
         } else {
             let n = self.throws + 1;
-            let mut cup = Cup::new(|| seed::from_text(n, provenance.seed.get_or_insert_with(|| self.seed.clone())));
-            action(state, &mut cup, &mut log);
-            cup.fallen()
+            let mut lazy_dice =
+                LazyDice::new(|| seed::from_text(n, provenance.seed.get_or_insert_with(|| self.seed.clone())));
+            action(state, &mut lazy_dice, &mut log);
+            lazy_dice.fallen()
         };
         if !fallen.is_empty() {
             self.throws += 1;

@@ -3,7 +3,7 @@
 use crate::engine::registry;
 use crate::notation::text::{looks_wrapped, one_line};
 use crate::notation::{Clause, Cursor, Diagnostic, Header, MailTexts};
-use crate::reason::{Reason, likeliest, reason};
+use crate::reason::{Reason, closest_match, reason};
 use crate::rules::{HeaderError, RuleSet};
 
 const MOST_HEADERS: usize = 500;
@@ -14,8 +14,7 @@ pub(super) const COMMON: [&str; 6] = ["Rules", "Version", "Seed", "Include", SID
 
 /// A header, with the slices of its file to point at.
 #[derive(Clone, Copy)]
-// RENAME HeaderLine
-pub struct Written<'a> {
+pub struct HeaderLine<'a> {
     /// As the rule set spells it.
     pub key: &'static str,
     pub line: &'a str,
@@ -25,7 +24,7 @@ pub struct Written<'a> {
     file: Option<&'a str>,
 }
 
-impl<'a> Written<'a> {
+impl<'a> HeaderLine<'a> {
     /// `None` unless the line is a header that these rules know.
     pub fn read(text: &'a str, file: Option<&'a str>, line: &'a str, rules: &'static RuleSet) -> Option<Self> {
         let (key, value) = Header::split(line)?;
@@ -46,7 +45,7 @@ pub fn keys(rules: &'static RuleSet) -> impl Iterator<Item = &'static str> {
 }
 
 pub fn unknown_header(at: &str, rules: &'static RuleSet) -> Reason {
-    reason!("file.unknown_header", at, likely = likeliest(at, keys(rules)), known = keys(rules).collect::<Vec<_>>())
+    reason!("file.unknown_header", at, likely = closest_match(at, keys(rules)), known = keys(rules).collect::<Vec<_>>())
 }
 
 /// A misspelt header must not be taken for prose.
@@ -68,34 +67,38 @@ fn has_figures(value: &str) -> bool {
 }
 
 /// The line of a header that the rules refused.
-pub fn locate(headers: &[Written], HeaderError { index, fault }: HeaderError) -> Box<Diagnostic> {
+pub fn locate(headers: &[HeaderLine], HeaderError { index, error }: HeaderError) -> Box<Diagnostic> {
     match headers.get(index) {
-        Some(header) => Diagnostic::new(header.text, header.value, fault).in_file(header.file),
-        None => Diagnostic::general(fault.reason),
+        Some(header) => Diagnostic::new(header.text, header.value, error).in_file(header.file),
+        None => Diagnostic::general(error.reason),
     }
 }
 
 /// The rule set's own headers in a file of them. It may have a title, and the other headers of an
 /// orders file, so that one file can serve at the table and by mail.
-pub fn in_file<'a>(text: &'a str, name: &'a str, rules: &'static RuleSet) -> Result<Vec<Written<'a>>, Box<Diagnostic>> {
+pub fn in_file<'a>(
+    text: &'a str,
+    name: &'a str,
+    rules: &'static RuleSet,
+) -> Result<Vec<HeaderLine<'a>>, Box<Diagnostic>> {
     let mut cursor = Cursor::new(text);
     let mut headers = Vec::new();
     let mut is_title = true;
     let refuse = |part, reason| Err(Diagnostic::at(text, part, reason).in_file(Some(name)));
     while !cursor.is_done() {
         let line = cursor.take_uncommented();
-        let header = Written::read(text, Some(name), line, rules);
+        let header = HeaderLine::read(text, Some(name), line, rules);
         is_title &= header.is_none();
         match (header, Header::split(line)) {
-            (Some(Written { key: "Include", .. }), _) => return refuse(line, reason!("file.nested_include")),
-            (Some(Written { key: "Rules", value, .. }), _)
+            (Some(HeaderLine { key: "Include", .. }), _) => return refuse(line, reason!("file.nested_include")),
+            (Some(HeaderLine { key: "Rules", value, .. }), _)
                 if !registry::named(value).is_ok_and(|named| named.name == rules.name) =>
             {
                 return refuse(value, reason!("file.other_rules", rules = rules.name));
             }
             (Some(header), _) if COMMON.contains(&header.key) => {}
             (Some(header), _) => headers.push(header),
-            (None, Some((at, _))) if !is_title || likeliest(at, keys(rules)).is_some() => {
+            (None, Some((at, _))) if !is_title || closest_match(at, keys(rules)).is_some() => {
                 return refuse(at, unknown_header(at, rules));
             }
             _ if lacks_its_colon(line, rules) => return refuse(line, reason!("file.among_headers")),
@@ -107,7 +110,7 @@ pub fn in_file<'a>(text: &'a str, name: &'a str, rules: &'static RuleSet) -> Res
 }
 
 /// Those in a challenge's attached files, and then those among the lines of its body.
-pub fn in_mail<'a>(texts: &'a MailTexts, rules: &'static RuleSet) -> Result<Vec<Written<'a>>, Box<Diagnostic>> {
+pub fn in_mail<'a>(texts: &'a MailTexts, rules: &'static RuleSet) -> Result<Vec<HeaderLine<'a>>, Box<Diagnostic>> {
     let mut headers = Vec::new();
     for file in &texts.files {
         headers.extend(in_file(file, "attachment", rules)?);
@@ -119,9 +122,9 @@ pub fn in_mail<'a>(texts: &'a MailTexts, rules: &'static RuleSet) -> Result<Vec<
         let mut raw_line = cursor.peek_line();
         let line = cursor.take_uncommented();
         let is_among_headers =
-            follows_a_header && Written::read(&texts.body, None, cursor.peek_line(), rules).is_some();
+            follows_a_header && HeaderLine::read(&texts.body, None, cursor.peek_line(), rules).is_some();
         follows_a_header = false;
-        let mut header = match (Written::read(&texts.body, None, line, rules), Header::split(line)) {
+        let mut header = match (HeaderLine::read(&texts.body, None, line, rules), Header::split(line)) {
             (Some(header), _) if header.key == "Include" && texts.files.is_empty() => {
                 return Err(header.refuse(reason!("judge.include_by_mail")));
             }

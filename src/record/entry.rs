@@ -36,14 +36,14 @@ pub enum Entry {
         camp: Camp,
         mark: Digest,
     },
-    Automaton(BotSeat),
+    Bot(BotSeat),
     /// The challenger's side, or `None` if it goes by lot.
     Challenger(Option<String>),
     /// Left out for a game without one.
     Clock(Timing),
     Commitment(Digest),
     /// Link 0 of the chain for an umpire's secret throws.
-    Screen(Digest),
+    SecretCommitment(Digest),
     Salt {
         player: usize,
         source: SaltSource,
@@ -217,9 +217,7 @@ impl Entry {
             "Invited" => {
                 (player, camp, field).map(|(player, camp, mark)| Self::Invited { player, camp, mark }).parse(input)
             }
-            "Automaton" => {
-                (player, field).map(|(player, level)| Self::Automaton(BotSeat { player, level })).parse(input)
-            }
+            "Automaton" => (player, field).map(|(player, level)| Self::Bot(BotSeat { player, level })).parse(input),
             "Challenger" => alt((value(None, tag(BY_LOT)), field.map(Some))).map(Self::Challenger).parse(input),
             "Commitment" => field.map(Self::Commitment).parse(input),
             "Salt" => {
@@ -232,7 +230,7 @@ impl Entry {
             "Stored" => field.map(|seat| Self::Stored { seat }).parse(input),
             "Sealed" => (field, field).map(|(seat, hash)| Self::Sealed { seat, hash }).parse(input),
             "Opened" => (field, field).map(|(seat, nonce)| Self::Opened { seat, nonce }).parse(input),
-            "Screen" => field.map(Self::Screen).parse(input),
+            "Screen" => field.map(Self::SecretCommitment).parse(input),
             "Secret" => {
                 (field, alt((value(SecretKind::Orders, tag(" orders")), value(SecretKind::Note, tag(" note")))), field)
                     .map(|(seat, kind, hash)| Self::Secret { seat, kind, hash })
@@ -243,7 +241,7 @@ impl Entry {
             "Ruling" => words().map(Self::Ruling).parse(input),
             "Result" => words().map(Self::Result).parse(input),
             "Signed" => (field, field, field).map(|(head, r, s)| Self::Signed { head, signature: [r, s] }).parse(input),
-            _ if key.contains(' ') => lex::pass_by(input),
+            _ if key.contains(' ') => lex::no_match(input),
             _ if key.starts_with(char::is_uppercase) => {
                 rest.map(|value| Self::Term(Header::new(key, value))).parse(input)
             }
@@ -305,7 +303,7 @@ impl fmt::Display for Entry {
                 };
                 write!(f, "Invited: {} {camp} {mark}", player + 1)
             }
-            Self::Automaton(BotSeat { player, level }) => write!(f, "Automaton: {} {level}", player + 1),
+            Self::Bot(BotSeat { player, level }) => write!(f, "Automaton: {} {level}", player + 1),
             Self::Challenger(side) => write!(f, "Challenger: {}", side.as_deref().unwrap_or(BY_LOT)),
             Self::Commitment(link) => write!(f, "Commitment: {link}"),
             Self::Salt { player, source, salt } => {
@@ -324,7 +322,7 @@ impl fmt::Display for Entry {
             Self::Stored { seat } => write!(f, "Stored: {seat}"),
             Self::Sealed { seat, hash } => write!(f, "Sealed: {seat} {hash}"),
             Self::Opened { seat, nonce } => write!(f, "Opened: {seat} {nonce}"),
-            Self::Screen(link) => write!(f, "Screen: {link}"),
+            Self::SecretCommitment(link) => write!(f, "Screen: {link}"),
             Self::Secret { seat, kind: SecretKind::Orders, hash } => write!(f, "Secret: {seat} orders {hash}"),
             Self::Secret { seat, kind: SecretKind::Note, hash } => write!(f, "Secret: {seat} note {hash}"),
             Self::Screened(throw) => write!(f, "Screened: {throw}"),

@@ -22,17 +22,15 @@ pub struct Opening {
     pub dice: DiceMode,
     /// The challenger first. Salts enter the genesis in this order.
     pub invited: Vec<Invited>,
-    // RENAME bot
     #[serde(rename = "automaton")]
-    pub automaton: Option<BotSeat>,
+    pub bot: Option<BotSeat>,
     /// `None` if sides go by lot.
     pub challenger_side: Option<String>,
     pub timing: Timing,
     pub commitment: Digest,
     /// In a game with secrets, link 0 of the chain for secret throws.
-    // RENAME secret_commitment
     #[serde(rename = "screen")]
-    pub screen: Option<Digest>,
+    pub secret_commitment: Option<Digest>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,9 +64,8 @@ impl Opening {
         registry::in_version(registry::named(&self.rules)?, self.version)
     }
 
-    // RENAME is_bot
-    pub fn is_automaton(&self, player: PlayerId) -> bool {
-        self.automaton.is_some_and(|bot| bot.player == player)
+    pub fn is_bot(&self, player: PlayerId) -> bool {
+        self.bot.is_some_and(|bot| bot.player == player)
     }
 
     pub fn players(&self) -> impl Iterator<Item = PlayerId> + Clone + use<> {
@@ -85,17 +82,17 @@ impl Opening {
         if let Some(term) = self.terms.iter().find(|term| !rules.headers.contains(&&*term.key)) {
             return Err(reason!("audit.unknown_term", at = term.key));
         }
-        let state = GameState::set_up(rules, &self.terms).map_err(|refused| refused.fault.reason)?;
+        let state = GameState::set_up(rules, &self.terms).map_err(|refused| refused.error.reason)?;
         let sides = state.sides();
         if let Some(at) = self.challenger_side.as_deref().filter(|side| !sides.contains(side)) {
             return Err(reason!("judge.unknown_side", at, sides));
         }
-        if self.screen.is_some() != rules.has_secrets {
+        if self.secret_commitment.is_some() != rules.has_secrets {
             return Err(reason!("audit.out_of_place"));
         }
         match state.kind() {
             GameKind::Free(_) => {
-                let has_a_player_in_each_seat = self.invited.len() == state.seats().count() && self.automaton.is_none();
+                let has_a_player_in_each_seat = self.invited.len() == state.seats().count() && self.bot.is_none();
                 if !has_a_player_in_each_seat || self.challenger_side.as_deref() != sides.first().copied() {
                     return Err(reason!("audit.out_of_place"));
                 }
@@ -115,7 +112,7 @@ impl Opening {
 
     /// The built-in opponent has a camp to itself, and no chain: the judge would hold that as well as its own.
     fn check_bot(&self) -> Result<(), Reason> {
-        let Some(bot) = self.automaton else { return Ok(()) };
+        let Some(bot) = self.bot else { return Ok(()) };
         if !self.players_in(Camp::Opponent).eq([bot.player]) {
             return Err(reason!("automaton.misplaced"));
         }
@@ -137,11 +134,11 @@ impl Opening {
         entries.push(Entry::Dice(self.dice));
         let invited = self.invited.iter().enumerate();
         entries.extend(invited.map(|(player, &Invited { camp, mark })| Entry::Invited { player, camp, mark }));
-        entries.extend(self.automaton.map(Entry::Automaton));
+        entries.extend(self.bot.map(Entry::Bot));
         entries.push(Entry::Challenger(self.challenger_side.clone()));
         entries.extend((self.timing != Timing::None).then_some(Entry::Clock(self.timing)));
         entries.push(Entry::Commitment(self.commitment));
-        entries.extend(self.screen.map(Entry::Screen));
+        entries.extend(self.secret_commitment.map(Entry::SecretCommitment));
         entries
     }
 
@@ -173,8 +170,8 @@ impl Opening {
         while invited.len() < 2 || matches!(entries.peek(), Some((_, Some(Entry::Invited { .. })))) {
             invited.push(next!("Invited", Entry::Invited { camp, mark, .. } => Invited { camp, mark }));
         }
-        let automaton = match entries.next_if(|next| matches!(next.1, Some(Entry::Automaton(_)))) {
-            Some((_, Some(Entry::Automaton(automaton)))) => Some(automaton),
+        let bot = match entries.next_if(|next| matches!(next.1, Some(Entry::Bot(_)))) {
+            Some((_, Some(Entry::Bot(bot)))) => Some(bot),
             _ => None,
         };
         let challenger_side = next!("Challenger", Entry::Challenger(side) => side);
@@ -183,8 +180,8 @@ impl Opening {
             _ => Timing::None,
         };
         let commitment = next!("Commitment", Entry::Commitment(link) => link);
-        let screen = match entries.next() {
-            Some((_, Some(Entry::Screen(link)))) => Some(link),
+        let secret_commitment = match entries.next() {
+            Some((_, Some(Entry::SecretCommitment(link)))) => Some(link),
             _ => None,
         };
         Ok(Self {
@@ -195,11 +192,11 @@ impl Opening {
             terms,
             dice,
             invited,
-            automaton,
+            bot,
             challenger_side,
             timing,
             commitment,
-            screen,
+            secret_commitment,
         })
     }
 }

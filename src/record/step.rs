@@ -17,8 +17,7 @@ pub struct Step {
     pub given: Option<(Seat, String)>,
     pub events: Vec<Event>,
     /// `None` where the position stood still: a lot, a seal, an offer, a resignation.
-    // RENAME story
-    pub tale: Option<StepStory>,
+    pub story: Option<StepStory>,
     pub throw: Option<Throw>,
     /// For a throw in a record.
     pub proof: Option<Proof>,
@@ -26,7 +25,7 @@ pub struct Step {
 
 impl Step {
     pub fn new(orders: usize, log: StepLog) -> Self {
-        Self { orders, events: log.events, tale: log.story, ..Self::default() }
+        Self { orders, events: log.events, story: log.story, ..Self::default() }
     }
 
     /// What anybody may read of these steps of a free game.

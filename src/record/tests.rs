@@ -4,7 +4,7 @@ use crate::dice::Digest;
 use crate::engine::registry;
 use crate::report;
 use crate::rules::Detail;
-use crate::tests::{Luck, Recorder};
+use crate::tests::{Recorder, SeededRng};
 
 /// A short finished game with every sort of entry that play can make, signed after each order.
 fn record() -> String {
@@ -14,18 +14,18 @@ fn record() -> String {
 fn record_with(dice: DiceMode) -> String {
     let rules = registry::judged().next().unwrap();
     let mut recorder = Recorder::begin(dice, rules, rules.terms("", &[]).unwrap(), "record");
-    let mut luck = Luck::new("record");
+    let mut luck = SeededRng::new("record");
     while let Some(seat) = recorder.ledger.state().waiting().first() {
         let advice = recorder.ledger.state().judged().unwrap().advise(seat, &mut luck.0).unwrap();
         recorder.sign();
-        let throws = recorder.minutes.steps.iter().filter(|step| step.throw.is_some()).count();
+        let throws = recorder.pending.steps.iter().filter(|step| step.throw.is_some()).count();
         recorder.give(seat, if throws < 5 { &advice } else { "resign" });
     }
     recorder.record()
 }
 
 fn fault(record: &str) -> Option<(usize, String)> {
-    Audit::of(record, None, Detail::Rulings).fault.map(|slip| (slip.line, report::message(&slip)))
+    Audit::of(record, None, Detail::Rulings).error.map(|diagnostic| (diagnostic.line, report::message(&diagnostic)))
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn every_entry_reads_back_as_it_was_written() {
 }
 
 /// One of the things that an editor, a mail program or a cheat might do.
-fn change(record: &str, luck: &mut Luck) -> String {
+fn change(record: &str, luck: &mut SeededRng) -> String {
     let mut lines: Vec<_> = record.split_inclusive('\n').collect();
     let at = luck.below(record.len());
     let line = luck.below(lines.len());
@@ -64,7 +64,7 @@ fn change(record: &str, luck: &mut Luck) -> String {
 
 #[test]
 fn any_change_fails_the_audit_or_means_nothing_or_is_a_clean_cut_and_none_is_blamed_on_the_judge() {
-    let mut luck = Luck::new("tamper");
+    let mut luck = SeededRng::new("tamper");
     for record in [record(), record_with(DiceMode::Sealed)] {
         let whole = Transcript::of(&record);
         let mut outcomes = [0; 3];
@@ -72,7 +72,7 @@ fn any_change_fails_the_audit_or_means_nothing_or_is_a_clean_cut_and_none_is_bla
             let copy = change(&record, &mut luck);
             let audit = Audit::of(&copy, None, Detail::Rulings);
             assert_ne!(audit.blame, Blame::Judge, "{copy}");
-            let Some(ledger) = audit.ledger.filter(|_| audit.fault.is_none()) else {
+            let Some(ledger) = audit.ledger.filter(|_| audit.error.is_none()) else {
                 outcomes[0] += 1;
                 continue;
             };
@@ -97,9 +97,9 @@ fn a_throw_after_a_renewal_is_audited_and_walked_through() {
     THROWS_IN_A_ROUND.set(2);
     for dice in [DiceMode::Judge, DiceMode::Sealed] {
         let audit = Audit::of(&record_with(dice), None, Detail::Rulings);
-        assert_eq!(audit.fault, None);
+        assert_eq!(audit.error, None);
         assert_eq!(audit.throws().map(|throw| throw.n).collect::<Vec<_>>(), [1, 2, 1, 2, 1]);
-        let walk = report::walk(&audit.walk(4).unwrap());
+        let walk = report::explain_throw(&audit.trace(4).unwrap());
         assert!(walk.contains("genesis tst001/2") && walk.contains("throw 2 of round 2"), "{walk}");
     }
 }
@@ -110,8 +110,8 @@ fn a_record_cut_at_a_signature_is_sound_but_unfinished_and_cut_anywhere_else_is_
     let lines: Vec<_> = record.lines().collect();
     for kept in 1..lines.len() {
         let audit = Audit::of(&lines[..kept].join("\n"), None, Detail::Rulings);
-        assert_eq!(audit.fault.is_none(), kept > 3 && lines[kept - 3].starts_with("Signed:"), "{kept} lines");
-        assert!(audit.fault.is_some() || !audit.ledger.unwrap().is_finished());
+        assert_eq!(audit.error.is_none(), kept > 3 && lines[kept - 3].starts_with("Signed:"), "{kept} lines");
+        assert!(audit.error.is_some() || !audit.ledger.unwrap().is_finished());
     }
 }
 
@@ -120,7 +120,7 @@ fn a_record_cut_within_its_opening_is_called_cut_short() {
     let record = record();
     for end in "Record: galloper/".len()..record.find("\nSalt:").unwrap() {
         let audit = Audit::of(&record[..end], None, Detail::Rulings);
-        let key = audit.fault.unwrap().reason.key;
+        let key = audit.error.unwrap().reason.key;
         assert_eq!((key, audit.blame), ("audit.cut_short", Blame::Copy), "{}", &record[..end]);
     }
 }

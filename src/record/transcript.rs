@@ -56,8 +56,7 @@ impl<'a> Transcript<'a> {
     }
 
     /// The entries as the judge folded them, with nothing that was added to this copy.
-    // RENAME clean_copy
-    pub fn fair_copy(&self) -> String {
+    pub fn clean_copy(&self) -> String {
         folding::fold(&self.lines.iter().map(|line| line.text.to_string()).collect::<Vec<_>>())
     }
 
@@ -86,8 +85,7 @@ impl<'a> Transcript<'a> {
     }
 
     /// Points at an entry, or past the end at the last.
-    // RENAME diagnostic
-    pub fn slip(&self, index: usize, reason: Reason) -> Box<Diagnostic> {
+    pub fn diagnostic(&self, index: usize, reason: Reason) -> Box<Diagnostic> {
         match self.lines.get(index).or(self.lines.last()) {
             Some(line) => Diagnostic::at(self.text, line.source, reason),
             None => Diagnostic::general(reason),

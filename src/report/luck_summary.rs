@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, VecDeque};
 
 use serde_json::{Value, json};
 
-use super::templates::say;
+use super::templates::render;
 use crate::record::{Ledger, Run};
 
 /// Empty if no die has been thrown for either side.
 pub fn luck_summary(ledger: &Ledger, who: &Value) -> String {
     let state = ledger.state();
     let sides: Vec<_> = state.sides().into_iter().filter_map(|side| side_facts(ledger, side)).collect();
-    say("letters/parts/luck.txt", json!({"rules": state.rules().name, "who": who, "sides": sides}))
+    render("letters/parts/luck.txt", json!({"rules": state.rules().name, "who": who, "sides": sides}))
 }
 
 fn side_facts(ledger: &Ledger, side: &str) -> Option<Value> {

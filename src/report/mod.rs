@@ -13,18 +13,20 @@ mod picture;
 mod position;
 mod templates;
 
-pub use self::analysis::{Standing, course};
+pub use self::analysis::{Standing, timeline};
 pub use self::article::{Article, Part};
-pub use self::layout::{Document, page};
+pub use self::layout::{Document, render_text};
 pub use self::luck_summary::luck_summary;
 pub use self::narrator::Narrator;
 #[cfg(test)]
-pub use self::pages::story;
-pub use self::pages::{chronicle, doubt, verdict, walk};
+pub use self::pages::narrate_steps;
+pub use self::pages::{explain_throw, game_summary, unproved_verdict, verdict};
 pub use self::picture::{InlineImage, LetterImages, alt_text, legend, svg};
 #[cfg(test)]
-pub use self::position::draw;
-pub use self::position::{Format, illustrated_board, position};
+pub use self::position::draw_diagram;
+pub use self::position::{Format, draw_position, illustrated_board};
 #[cfg(test)]
-pub use self::templates::{MISSING, broken};
-pub use self::templates::{built_in_files, diagnostic, excerpt, exists, message, override_templates, reason, say};
+pub use self::templates::{MISSING, broken_built_in_templates};
+pub use self::templates::{
+    built_in_files, diagnostic, excerpt, has_phrase, message, override_templates, reason, render,
+};

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::templates::{VariedRenderer, exists, key_for, literal, sentence};
+use super::templates::{VariedRenderer, has_phrase, key_for, literal, sentence};
 use crate::engine::GameState;
 use crate::record::Step;
 use crate::rules::Outcome;
@@ -40,18 +40,18 @@ impl<'a> Narrator<'a> {
     pub fn story(&self, steps: &[Step]) -> Vec<String> {
         let mut clauses = Vec::new();
         for step in steps {
-            let recall = step.tale.as_ref().map(|story| &story.recall);
+            let recall = step.story.as_ref().map(|story| &story.recollection);
             let same = json!(recall.map(|recall| &recall.same));
             for event in &step.events {
-                let key = format!("told.{}", event.what());
+                let key = format!("told.{}", event.phrase_name());
                 let clause = self.render_event(&key, self.with_given_names(&event.facts()), &same);
                 if !clause.is_empty() {
                     clauses.push(clause);
                 }
             }
             // The end of a game needs no comment.
-            if let Some(story) = &step.tale
-                && let Some(remark) = &story.recall.remark
+            if let Some(story) = &step.story
+                && let Some(remark) = &story.recollection.remark
                 && !story.after.is_over()
             {
                 let facts = json!(remark);
@@ -69,8 +69,8 @@ impl<'a> Narrator<'a> {
             let Some(throw) = &step.throw else { continue };
             let mut lines = Vec::new();
             for event in &step.events {
-                let key = format!("dice.{}", event.what());
-                if exists(&key_for(self.state.rules().name, &key)) {
+                let key = format!("dice.{}", event.phrase_name());
+                if has_phrase(&key_for(self.state.rules().name, &key)) {
                     lines.push(self.render_event(&key, event.facts(), &Value::Null));
                 }
             }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::layout::Document;
 use super::narrator::Narrator;
 use super::picture::{self, LetterImages, png, svg};
-use super::templates::say;
+use super::templates::render;
 use crate::orders_file::PlayedGame;
 use crate::rules::{Cell, Diagram, View};
 
@@ -17,8 +17,7 @@ pub enum Format {
 }
 
 /// `side` is the one that `view` was made for.
-// RENAME draw_position
-pub fn position(game: &PlayedGame, view: &View, side: Option<&str>, format: Format) -> Vec<u8> {
+pub fn draw_position(game: &PlayedGame, view: &View, side: Option<&str>, format: Format) -> Vec<u8> {
     let rules = game.state.rules().name;
     match format {
         Format::Ascii => {
@@ -43,13 +42,12 @@ pub fn illustrated_board(
 
 /// The diagram, and below it the rule set's own legend and losses.
 pub fn ascii_board(rules: &str, view: &View, who: &Value, side: Option<&str>) -> String {
-    let legend = say(&format!("{rules}.board"), json!({"view": view.facts, "who": who, "side": side}));
-    format!("{}\n{legend}", draw(&view.diagram))
+    let legend = render(&format!("{rules}.board"), json!({"view": view.facts, "who": who, "side": side}));
+    format!("{}\n{legend}", draw_diagram(&view.diagram))
 }
 
 /// Indented, or Outlook joins the lines.
-// RENAME draw_diagram
-pub fn draw(diagram: &Diagram) -> String {
+pub fn draw_diagram(diagram: &Diagram) -> String {
     let margin = diagram.rows.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
     let mut heading = " ".repeat(margin + 3);
     for (column, label) in diagram.columns.iter().enumerate() {

@@ -1,6 +1,6 @@
 //! What a game may add to help its players, and to play against them.
 
-use super::search::{Effort, at_random};
+use super::search::{Effort, pick_at_random};
 use super::{Rules, Seat};
 use crate::dice::Dice;
 use crate::notation::Square;
@@ -13,7 +13,7 @@ pub trait Advisor: Rules {
 
     /// The built-in player's order. `random` breaks its ties, and has nothing to do with the game's dice.
     fn advise(&self, seat: Seat, random: &mut dyn Dice) -> Option<Self::Order> {
-        at_random(self.legal(seat), random)
+        pick_at_random(self.legal(seat), random)
     }
 
     /// A better order than [`Advisor::advise`] gives, found by looking ahead with the tools in [`super::search`].

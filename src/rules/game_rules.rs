@@ -126,6 +126,5 @@ pub fn no_options(options: &str) -> Result<Vec<Header>, InputError> {
 #[derive(Debug)]
 pub struct HeaderError {
     pub index: usize,
-    // RENAME error
-    pub fault: InputError,
+    pub error: InputError,
 }

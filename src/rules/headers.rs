@@ -8,7 +8,7 @@ use nom::sequence::{preceded, terminated};
 use super::HeaderError;
 use super::geometry::{Point, Polygon};
 use super::seat::Colour;
-use crate::notation::lex::{self, Miss, Parsed, comma, expect};
+use crate::notation::lex::{self, ParseFailure, Parsed, comma, expect};
 use crate::notation::{Header, InputError};
 use crate::reason::{Reason, reason};
 
@@ -20,9 +20,9 @@ pub fn take_each(
 ) -> Result<(), HeaderError> {
     for (index, header @ Header { key, value }) in headers.iter().enumerate() {
         if !repeatable.contains(&key.as_str()) && headers[..index].iter().any(|earlier| earlier.key == *key) {
-            return Err(HeaderError { index, fault: InputError::of(value, reason!("file.repeated_header", key)) });
+            return Err(HeaderError { index, error: InputError::of(value, reason!("file.repeated_header", key)) });
         }
-        take(header).map_err(|error| HeaderError { index, fault: error })?;
+        take(header).map_err(|error| HeaderError { index, error: error })?;
     }
     Ok(())
 }
@@ -35,7 +35,7 @@ pub fn colour(value: &str) -> Result<Colour, InputError> {
 /// A value such as `white foot c3 d3`. The parser of the `rest` must give its own reasons.
 pub fn colour_and<'a, T>(
     value: &'a str,
-    rest: impl Parser<&'a str, Output = T, Error = Miss<'a>>,
+    rest: impl Parser<&'a str, Output = T, Error = ParseFailure<'a>>,
 ) -> Result<(Colour, T), InputError> {
     lex::read(value, (terminated(Colour::parse, comma), rest)).required(value, || reason!("table.which_colour"))
 }
@@ -57,7 +57,7 @@ pub fn read_whole<'a, T>(
 /// `10 24, 20 24, 15 30`, to the end of the value. `corner` refuses one that is off the table.
 pub fn outline<'a>(
     input: &'a str,
-    corner: impl Parser<&'a str, Output = Point, Error = Miss<'a>>,
+    corner: impl Parser<&'a str, Output = Point, Error = ParseFailure<'a>>,
 ) -> Parsed<'a, Polygon> {
     const MOST_CORNERS: usize = 16;
     let malformed = || reason!("table.which_corners");

@@ -65,7 +65,7 @@ pub enum Mark {
     /// A rectangle of this size, with its top left corner at the place.
     Patch(Spot, Ink),
     /// So many squares each way, of this size, in `Turf` and `Sward`.
-    Chequer {
+    Grid {
         columns: u8,
         rows: u8,
         size: f32,
@@ -161,7 +161,7 @@ impl Picture {
                 matches!(ink, Ink::Limelight | Ink::Movement | Ink::Blood)
             }
             Mark::Cross(_) | Mark::Burst(_) => true,
-            Mark::Chequer { .. } | Mark::Area(..) | Mark::Counter(_) => false,
+            Mark::Grid { .. } | Mark::Area(..) | Mark::Counter(_) => false,
         })
     }
 

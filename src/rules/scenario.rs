@@ -12,7 +12,7 @@ use super::HeaderError;
 use super::headers::{self, has, read_whole};
 use crate::notation::lex::{Parsed, comma};
 use crate::notation::{Header, InputError};
-use crate::reason::{Reason, likeliest, reason};
+use crate::reason::{Reason, closest_match, reason};
 
 /// What differs between one game's scenarios and another's.
 pub trait Format {
@@ -68,7 +68,7 @@ impl BuiltIn {
             Some((_, file)) => Ok(file),
             None => {
                 let known = self.names();
-                Err(reason!("table.unknown_scenario", at, likely = likeliest(at, self.names()), known))
+                Err(reason!("table.unknown_scenario", at, likely = closest_match(at, self.names()), known))
             }
         }
     }
@@ -129,7 +129,7 @@ fn base_file(format: &dyn Format, own: &[Header]) -> Result<&'static str, Header
     if let Some(index) = own.iter().position(|header| header.key == "Scenario") {
         let name = &own[index].value;
         let file = built_in.file(name.trim_end_matches('.'));
-        return file.map_err(|reason| HeaderError { index, fault: InputError::of(name, reason) });
+        return file.map_err(|reason| HeaderError { index, error: InputError::of(name, reason) });
     }
     match built_in.0.first() {
         Some((_, usual)) if !has(own, format.forces_key()) => Ok(usual),
@@ -232,7 +232,7 @@ impl<'a> Line<'a> {
     /// Puts an error in this line's value at a header that the player wrote.
     pub fn locate(self, error: InputError) -> HeaderError {
         if let Some(index) = self.own_index {
-            return HeaderError { index, fault: error };
+            return HeaderError { index, error: error };
         }
         let (index, reason) = self.scenario.format.blame(self.header, self.scenario.own, error.reason);
         without_span(index, reason)
@@ -240,5 +240,5 @@ impl<'a> Line<'a> {
 }
 
 fn without_span(index: usize, reason: Reason) -> HeaderError {
-    HeaderError { index, fault: InputError::new(0..0, reason) }
+    HeaderError { index, error: InputError::new(0..0, reason) }
 }

@@ -20,8 +20,7 @@ pub enum Effort {
 }
 
 impl Effort {
-    // RENAME pick
-    pub fn of(self, brief: u32, full: u32) -> u32 {
+    pub fn pick(self, brief: u32, full: u32) -> u32 {
         match self {
             Self::Brief => brief,
             Self::Full => full,
@@ -66,14 +65,13 @@ pub fn iterative_deepening<M>(
 }
 
 /// For a game with too many outcomes to list: each order is played on many times, with imagined dice.
-// RENAME Rollouts
-pub struct Trials {
+pub struct Rollouts {
     pub rounds: u32,
     /// How many further orders each rollout plays, by [`Advisor::advise`].
     pub horizon: u32,
 }
 
-impl Trials {
+impl Rollouts {
     /// The first of `orders` stands unless another does better by more than luck would explain.
     pub fn choose<R: Advisor + Reporter>(
         self,
@@ -157,8 +155,7 @@ impl Gains {
 }
 
 /// Any one of them.
-// RENAME pick_at_random
-pub fn at_random<T>(items: Vec<T>, random: &mut dyn Dice) -> Option<T> {
+pub fn pick_at_random<T>(items: Vec<T>, random: &mut dyn Dice) -> Option<T> {
     let number = (0..3).fold(0, |number, _| number * 256 + usize::from(random.roll(256) - 1));
     let index = number.checked_rem(items.len())?;
     items.into_iter().nth(index)

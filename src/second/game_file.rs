@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::dice::{CHAIN_LENGTH, Chain, Digest};
-use crate::evidence::Pledges;
+use crate::evidence::SavedCommitments;
 use crate::notation::GameId;
 use crate::reason::{Reason, reason};
 use crate::record::{Entry, PublicKey};
@@ -37,7 +37,7 @@ impl GameFile {
         folder.join(format!("{game}-{:.16}.json", key.to_string()))
     }
 
-    pub fn pledges_in(folder: &Path) -> io::Result<Vec<Pledges>> {
+    pub fn pledges_in(folder: &Path) -> io::Result<Vec<SavedCommitments>> {
         let mut all = Vec::new();
         for file in fs::read_dir(folder)? {
             let path = file?.path();
@@ -45,7 +45,7 @@ impl GameFile {
             let Some((Ok(game), key)) = name.map(|(game, key)| (game.parse(), key.to_owned())) else { continue };
             let Some(Self { player, chains, .. }) = Self::read(&path)? else { continue };
             let commitments = chains.iter().map(|(round, chain)| (*round, chain.commitment())).collect();
-            all.push(Pledges { game, key, player, commitments });
+            all.push(SavedCommitments { game, key, player, commitments });
         }
         Ok(all)
     }

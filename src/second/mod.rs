@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use self::game_file::GameFile;
 use crate::dice::{Chain, Digest};
-use crate::evidence::{Dispatch, Papers, Pledges, Testimony};
+use crate::evidence::{JudgeMail, PlayerEvidence, SavedCommitments, SentMailWitness};
 use crate::notation::Command;
 use crate::reason::{Reason, reason};
 use crate::record::{Audit, DiceMode, Entry, Invited, Transcript};
@@ -26,8 +26,7 @@ pub struct Second {
 
 /// Why it gives no answer.
 #[derive(Debug)]
-// RENAME NoAnswer
-pub enum Balk {
+pub enum NoAnswer {
     /// The mail asks nothing of a second.
     NothingAsked,
     /// It has answered a later mail, which is no cause for alarm.
@@ -39,25 +38,24 @@ pub enum Balk {
 }
 
 /// What the player says that he sent.
-// RENAME SentOrders
-pub struct Word<'a> {
-    pub papers: &'a Papers,
+pub struct SentOrders<'a> {
+    pub evidence: &'a PlayerEvidence,
     pub confirmed: &'a [String],
 }
 
-impl From<io::Error> for Balk {
+impl From<io::Error> for NoAnswer {
     fn from(error: io::Error) -> Self {
         Self::Disk(error)
     }
 }
 
-impl From<Reason> for Balk {
+impl From<Reason> for NoAnswer {
     fn from(reason: Reason) -> Self {
         Self::Refused(reason)
     }
 }
 
-impl Balk {
+impl NoAnswer {
     pub fn reason(&self) -> Reason {
         match self {
             Self::NothingAsked => reason!("second.nothing_asked"),
@@ -75,16 +73,16 @@ impl Second {
     }
 
     /// The commitments that it has made, for an audit to hold against a record.
-    pub fn pledges(&self) -> io::Result<Vec<Pledges>> {
+    pub fn pledges(&self) -> io::Result<Vec<SavedCommitments>> {
         GameFile::pledges_in(&self.folder)
     }
 
     /// The command to send back. `fresh` is entropy, for a chain if one is wanted.
     ///
     /// Any of the judge's mails may be given: one that asks nothing is still searched for a false entry.
-    pub fn answer(&self, dispatch: &Dispatch, sent: &Word, fresh: Digest) -> Result<Command, Balk> {
-        let game = &dispatch.voucher.game;
-        let key = dispatch.voucher.key;
+    pub fn answer(&self, dispatch: &JudgeMail, sent: &SentOrders, fresh: Digest) -> Result<Command, NoAnswer> {
+        let game = &dispatch.game_receipt.game;
+        let key = dispatch.game_receipt.key;
         let player = dispatch.player;
         DirBuilder::new().recursive(true).mode(0o700).create(&self.folder)?;
         // Two seconds at once could each give the link to a different request.
@@ -107,22 +105,24 @@ impl Second {
             }
             None => {}
         }
-        text.as_ref().ok_or(Balk::NothingAsked)?;
+        text.as_ref().ok_or(NoAnswer::NothingAsked)?;
 
         let since = file.as_ref().map_or(0, |file| file.answered.0);
-        let mut testimony =
-            Testimony::for_second(sent.papers, (game, dispatch.from.as_ref()), player, since, sent.confirmed);
-        let ledger = match Audit::before(&mut testimony, &transcript, Some(key), Detail::Rulings) {
-            Audit { fault: Some(diagnostic), .. } => {
+        let mut witness =
+            SentMailWitness::for_second(sent.evidence, (game, dispatch.from.as_ref()), player, since, sent.confirmed);
+        let ledger = match Audit::with_witness(&mut witness, &transcript, Some(key), Detail::Rulings) {
+            Audit { error: Some(diagnostic), .. } => {
                 return Err(reason!("second.false_record", line = diagnostic.line).because(diagnostic.reason).into());
             }
-            Audit { ledger, .. } => ledger.filter(|ledger| ledger.opening().game == *game).ok_or(Balk::NothingAsked)?,
+            Audit { ledger, .. } => {
+                ledger.filter(|ledger| ledger.opening().game == *game).ok_or(NoAnswer::NothingAsked)?
+            }
         };
         if ledger.opening().dice != DiceMode::Sealed {
-            return Err(Balk::NothingAsked);
+            return Err(NoAnswer::NothingAsked);
         }
         // The player must be left holding the judge's signature on what his link was given for.
-        if ledger.receipt() != Some(dispatch.voucher.receipt) {
+        if ledger.receipt() != Some(dispatch.game_receipt.receipt) {
             return Err(reason!("second.other_receipt").into());
         }
         let invited = *ledger.opening().invited.get(player).ok_or_else(|| reason!("second.not_my_seat"))?;
@@ -130,7 +130,7 @@ impl Second {
         let asked_at = match ledger.request() {
             Some(request) if request.links[player].is_none() => request.entries,
             None if round.wants_pledge(player) && !ledger.is_finished() => round.committed_at,
-            _ => return Err(Balk::NothingAsked),
+            _ => return Err(NoAnswer::NothingAsked),
         };
         let question = (asked_at, transcript.head(asked_at).unwrap_or_default());
 
@@ -145,11 +145,11 @@ impl Second {
         // Whatever it last answered must be in this record. Then no link can serve two requests.
         let (entries, head) = std::mem::replace(&mut file.answered, question);
         if asked_at < entries {
-            return Err(Balk::OutOfDate);
+            return Err(NoAnswer::OutOfDate);
         } else if transcript.head(entries) != Some(head) {
             return Err(reason!("second.other_history").into());
-        } else if !testimony.found.missing.is_empty() {
-            return Err(Balk::Unconfirmed(testimony.found.missing));
+        } else if !witness.findings.missing.is_empty() {
+            return Err(NoAnswer::Unconfirmed(witness.findings.missing));
         }
 
         let command = match ledger.request() {

@@ -11,7 +11,7 @@ use crate::engine::{GameKind, JudgedGame};
 use crate::free::UMPIRE;
 use crate::notation::{Diagnostic, GameId};
 use crate::orders_file::{self, FileInputs, PlayedGame};
-use crate::report::{Article, Narrator, Part, alt_text, course, legend, svg};
+use crate::report::{Article, Narrator, Part, alt_text, legend, svg, timeline};
 use crate::rules::Detail;
 
 /// Each file's name and text.
@@ -78,7 +78,7 @@ fn illustrate(
 ) -> (Files, Value) {
     let state = &game.state;
     let rules = game.state.rules().name;
-    let positions = course(game);
+    let positions = timeline(game);
     let alt = alt_text(rules, None);
     let replay = Replay::of(&game.steps, &positions, narrator, &alt);
 

@@ -10,10 +10,10 @@ use serde_json::json;
 
 use self::game_page::{Files, Listing};
 use self::publishable::PublishableRecord;
-pub use self::publishable::played_by_nobody;
+pub use self::publishable::bot_game_comment;
 use crate::judge::Rankings;
 use crate::notation::Diagnostic;
-use crate::report::say;
+use crate::report::render;
 
 const ASSETS: [(&str, &str); 3] = [
     ("style.css", include_str!("../../web/style.css")),
@@ -30,20 +30,18 @@ pub struct Site {
 impl Site {
     pub fn new(title: Option<&str>) -> Self {
         Self {
-            title: title.map_or_else(|| say("site.magazine", json!({})), str::to_owned),
+            title: title.map_or_else(|| render("site.magazine", json!({})), str::to_owned),
             contents: Vec::new(),
             rankings: Rankings::default(),
         }
     }
 
-    // RENAME game_count
-    pub fn games(&self) -> usize {
+    pub fn game_count(&self) -> usize {
         self.contents.len()
     }
 
     /// `text` is a cleaned record. A second copy of a game gives no files.
-    // RENAME add_game
-    pub fn add(&mut self, text: &str) -> Result<Files, Box<Diagnostic>> {
+    pub fn add_game(&mut self, text: &str) -> Result<Files, Box<Diagnostic>> {
         let record = PublishableRecord::check(text)?;
         if self.contents.iter().any(|known| known.head == record.head) {
             return Ok(Vec::new());
@@ -58,8 +56,7 @@ impl Site {
     }
 
     /// `text` is the file that a judge keeps beside its records.
-    // RENAME add_standings
-    pub fn add_honours(&mut self, text: &str) -> Result<(), Box<Diagnostic>> {
+    pub fn add_standings(&mut self, text: &str) -> Result<(), Box<Diagnostic>> {
         let rankings = standings::read(text)?;
         self.rankings.ladders.extend(rankings.ladders);
         self.rankings.tournaments.extend(rankings.tournaments);
@@ -67,17 +64,16 @@ impl Site {
     }
 
     /// The contents, the standings, and the files that all pages share.
-    // RENAME shared_files
-    pub fn covers(&self) -> Files {
+    pub fn shared_files(&self) -> Files {
         let mut files: Files = ASSETS.iter().map(|&(name, text)| (name.to_owned(), text.to_owned())).collect();
         let has_standings = !self.rankings.is_empty();
         let facts = json!({"magazine": self.title, "games": self.contents, "has_standings": has_standings});
-        files.push(("index.html".to_owned(), say("site/contents.html", facts)));
+        files.push(("index.html".to_owned(), render("site/contents.html", facts)));
         if has_standings {
             // A result is a link only if its game is in the archive.
             let filed: Vec<_> = self.contents.iter().map(|listing| &listing.name).collect();
             let facts = json!({"magazine": self.title, "honours": self.rankings, "filed": filed});
-            files.push(("standings.html".to_owned(), say("site/standings.html", facts)));
+            files.push(("standings.html".to_owned(), render("site/standings.html", facts)));
         }
         files
     }

@@ -20,8 +20,8 @@ impl PublishableRecord {
     /// `text` has been cleaned.
     pub fn check(text: &str) -> Result<Self, Box<Diagnostic>> {
         let transcript = Transcript::of(text);
-        let audit = Audit::before(&mut (), &transcript, None, Detail::Rulings);
-        if let Some(error) = audit.fault {
+        let audit = Audit::with_witness(&mut (), &transcript, None, Detail::Rulings);
+        if let Some(error) = audit.error {
             return Err(error);
         }
         let Some(ledger) = audit.ledger else { return Err(Diagnostic::general(reason!("audit.no_proof"))) };
@@ -30,9 +30,9 @@ impl PublishableRecord {
             return Err(Diagnostic::general(reason!("site.unfinished", game = id)));
         };
         if let Some(at) = (0..transcript.len()).find(|at| transcript.entry(*at).is_some_and(has_address)) {
-            return Err(transcript.slip(at, reason!("site.address")));
+            return Err(transcript.diagnostic(at, reason!("site.address")));
         }
-        let comment = played_by_nobody(ledger.state().rules());
+        let comment = bot_game_comment(ledger.state().rules());
         let is_by_bots = text.lines().any(|line| line == comment.trim_end());
         Ok(Self {
             id,
@@ -40,14 +40,13 @@ impl PublishableRecord {
             outcome,
             is_sealed: ledger.opening().dice == DiceMode::Sealed,
             is_by_bots,
-            text: format!("{}{}", if is_by_bots { comment } else { "" }, transcript.fair_copy()),
+            text: format!("{}{}", if is_by_bots { comment } else { "" }, transcript.clean_copy()),
         })
     }
 }
 
 /// The comment by which a record says that no person played it.
-// RENAME bot_game_comment
-pub fn played_by_nobody(rules: &RuleSet) -> &'static str {
+pub fn bot_game_comment(rules: &RuleSet) -> &'static str {
     match rules.kind {
         RulesKind::Judged(_) => "# Played by the built-in player.\n",
         RulesKind::Free(_) => "# Played from the manual's script.\n",

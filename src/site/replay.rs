@@ -59,7 +59,7 @@ impl Replay {
             let is_drawn_up = is_manned && standings.iter().all(|standing| standing.strength > 0);
             // Until there is something to see, the words wait for the next frame.
             let is_worth_a_frame =
-                if frames.is_empty() { is_drawn_up && step.tale.is_some() } else { is_new || !story.is_empty() };
+                if frames.is_empty() { is_drawn_up && step.story.is_some() } else { is_new || !story.is_empty() };
             if !is_last && !is_worth_a_frame {
                 continue;
             }

@@ -11,7 +11,7 @@ pub fn read(text: &str) -> Result<Rankings, Box<Diagnostic>> {
     let refuse = |cause: &str| Diagnostic::general(reason!("site.bad_standings", cause));
     let rankings: Rankings = serde_json::from_str(text).map_err(|error| refuse(&error.to_string()))?;
     let tournaments = || rankings.tournaments.iter();
-    for rules in rankings.ladders.iter().map(|it| &it.rules).chain(tournaments().map(|it| &it.programme.rules)) {
+    for rules in rankings.ladders.iter().map(|it| &it.rules).chain(tournaments().map(|it| &it.format.rules)) {
         if registry::all().all(|known| known.name != rules) {
             return Err(refuse(rules));
         }

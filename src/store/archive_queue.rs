@@ -4,7 +4,7 @@ use super::backend::database::Store;
 use super::backend::transaction::Transaction;
 use super::competitions;
 use super::error::Result;
-use super::games::{self, State};
+use super::games::{self, GameStatus};
 use crate::notation::GameId;
 
 pub fn list(store: &Store) -> Result<Vec<GameId>> {
@@ -22,7 +22,7 @@ pub fn remove(transaction: &mut Transaction, id: &GameId) {
 /// For an archive that may have lost anything.
 pub fn add_everything(store: &Store, transaction: &mut Transaction) -> Result<()> {
     for found in games::states(store) {
-        if let (id, State::Finished) = found? {
+        if let (id, GameStatus::Finished) = found? {
             add(transaction, &id);
         }
     }

@@ -43,7 +43,7 @@ pub(super) fn standings_need_filing(transaction: &mut Transaction) {
 }
 
 pub(super) fn save(transaction: &mut Transaction, changes: &CompetitionChanges) -> Result<()> {
-    for (mailbox, ratings) in &changes.cards {
+    for (mailbox, ratings) in &changes.ratings {
         transaction
             .put_or_discard(format!("ratings/{mailbox}"), Some(ratings).filter(|ratings| !ratings.is_empty()))?;
     }
@@ -51,7 +51,7 @@ pub(super) fn save(transaction: &mut Transaction, changes: &CompetitionChanges) 
         transaction.put_or_discard(format!("tournament/{id}"), Some(tournament).filter(|it| !it.is_cancelled()))?;
         transaction.put_or_discard(format!("entries/{id}"), tournament.closes().map(|closes| (id, closes)))?;
     }
-    if changes.are_names_changed || !changes.cards.is_empty() || !changes.tournaments.is_empty() {
+    if changes.are_names_changed || !changes.ratings.is_empty() || !changes.tournaments.is_empty() {
         standings_need_filing(transaction);
     }
     Ok(())

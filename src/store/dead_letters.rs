@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::backend::database::Store;
 use super::backend::transaction::Transaction;
 use super::error::{Result, StoreError};
-use super::outbox::{self, Parcel};
+use super::outbox::{self, QueuedMail};
 use super::server_status;
 use crate::dice::Digest;
 use crate::judge::Token;
@@ -21,8 +21,7 @@ pub struct DeadLetter {
     /// Short enough to type.
     pub id: String,
     #[serde(rename = "shelf")]
-    // RENAME kind
-    pub shelf: Shelf,
+    pub kind: DeadLetterKind,
     /// Seconds since 1970.
     pub at: u64,
     /// The mail's writer, or its reader.
@@ -39,8 +38,7 @@ pub struct DeadLetter {
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-// RENAME DeadLetterKind
-pub enum Shelf {
+pub enum DeadLetterKind {
     Aside,
     Undeliverable,
 }
@@ -50,10 +48,10 @@ impl DeadLetter {
         self.tokens.iter().flat_map(|token| Token::find_in(token))
     }
 
-    fn new(kind: Shelf, key: String, address: Option<&Address>, why: &str, at: u64) -> Self {
+    fn new(kind: DeadLetterKind, key: String, address: Option<&Address>, why: &str, at: u64) -> Self {
         let id = id_of(&key);
         let address = address.cloned();
-        Self { id, shelf: kind, at, address, why: why.to_owned(), place: None, tokens: Vec::new(), key }
+        Self { id, kind: kind, at, address, why: why.to_owned(), place: None, tokens: Vec::new(), key }
     }
 }
 
@@ -81,21 +79,23 @@ pub fn unfetched(store: &Store, place: &str) -> Result<Option<DeadLetter>> {
 
 /// The mail, less any files that were to go out with it.
 pub fn raw_mail(store: &Store, dead_letter: &DeadLetter) -> Result<Vec<u8>> {
-    match dead_letter.shelf {
-        Shelf::Aside => store.kept_mail(&dead_letter.key),
-        Shelf::Undeliverable => Ok(outbox::load_whole(store, &undelivered(store, dead_letter)?)?.unwrap_or_default().0),
+    match dead_letter.kind {
+        DeadLetterKind::Aside => store.kept_mail(&dead_letter.key),
+        DeadLetterKind::Undeliverable => {
+            Ok(outbox::load_whole(store, &undelivered(store, dead_letter)?)?.unwrap_or_default().0)
+        }
     }
 }
 
 /// Format 1 has only the mail.
-pub fn undelivered(store: &Store, dead_letter: &DeadLetter) -> Result<Parcel> {
+pub fn undelivered(store: &Store, dead_letter: &DeadLetter) -> Result<QueuedMail> {
     let kept = store.db.get(&dead_letter.key)?.zip(dead_letter.address.clone());
     let (bytes, to) = kept.ok_or_else(|| StoreError::Damaged(dead_letter.key.clone()))?;
-    Ok(Parcel::from_bytes(&bytes).unwrap_or_else(|| Parcel::new(0, to, dead_letter.at, bytes)))
+    Ok(QueuedMail::from_bytes(&bytes).unwrap_or_else(|| QueuedMail::new(0, to, dead_letter.at, bytes)))
 }
 
 /// Takes a mail out of the queue, but keeps it.
-pub fn add_undeliverable(store: &Store, queued: &Parcel, why: &str, now: u64) -> Result<()> {
+pub fn add_undeliverable(store: &Store, queued: &QueuedMail, why: &str, now: u64) -> Result<()> {
     if queued.is_farewell() {
         server_status::note_deferring(store, &queued.to, false)?;
         return outbox::mark_sent(store, queued);
@@ -105,7 +105,7 @@ pub fn add_undeliverable(store: &Store, queued: &Parcel, why: &str, now: u64) ->
     outbox::put_under(&mut transaction, queued.key("undeliverable"), queued);
     save(
         &mut transaction,
-        &DeadLetter::new(Shelf::Undeliverable, queued.key("undeliverable"), Some(&queued.to), why, now),
+        &DeadLetter::new(DeadLetterKind::Undeliverable, queued.key("undeliverable"), Some(&queued.to), why, now),
     )?;
     store.commit(transaction)
 }
@@ -127,7 +127,7 @@ pub fn add_set_aside(
     let tokens = threading.iter().flat_map(|text| Token::find_in(text)).take(MOST_TOKENS);
     let tokens = tokens.map(|token| token.to_string()).collect();
     transaction.keep_mail(key.clone(), &arrival.raw);
-    let dead_letter = DeadLetter { place, tokens, ..DeadLetter::new(Shelf::Aside, key, from, why, now) };
+    let dead_letter = DeadLetter { place, tokens, ..DeadLetter::new(DeadLetterKind::Aside, key, from, why, now) };
     save(transaction, &dead_letter)?;
     Ok(dead_letter.id)
 }

@@ -2,7 +2,7 @@
 
 use super::backend::database::Store;
 use super::backend::transaction::Transaction;
-use super::dead_letters::{self, Shelf};
+use super::dead_letters::{self, DeadLetterKind};
 use super::error::Result;
 use super::{games, memos, outbox};
 use crate::notation::Address;
@@ -54,7 +54,7 @@ pub fn forget(store: &Store, address: &Address, transaction: &mut Transaction) -
     for dead_letter in dead_letters::list(store)? {
         let is_his = dead_letter.address.as_ref().is_some_and(|other| other.same_mailbox(address));
         // A mail that another person wrote may hold his orders, which must not be lost.
-        let is_anothers = dead_letter.shelf == Shelf::Aside && dead_letter.address.is_some();
+        let is_anothers = dead_letter.kind == DeadLetterKind::Aside && dead_letter.address.is_some();
         if is_his
             || (!is_anothers && address.is_in(&String::from_utf8_lossy(&dead_letters::raw_mail(store, &dead_letter)?)))
         {

@@ -28,15 +28,14 @@ struct SavedGame<D, S> {
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-// RENAME GameStatus
-pub enum State {
+pub enum GameStatus {
     Live,
     Held,
     Finished,
 }
 
 /// Every game.
-pub fn states(store: &Store) -> impl Iterator<Item = Result<(GameId, State)>> + use<> {
+pub fn states(store: &Store) -> impl Iterator<Item = Result<(GameId, GameStatus)>> + use<> {
     store.db.scan("state/").map(|found| {
         let (id, state) = found?;
         let read = id.parse().ok().zip(serde_json::from_slice(&state).ok());
@@ -54,12 +53,12 @@ pub fn load(store: &Store, id: &GameId) -> Result<Option<Game>> {
     let ledger = match snapshot.and_then(Ledger::restore) {
         Some(ledger) => ledger,
         None => match Audit::of(&record(store, id)?.unwrap_or_default(), None, Detail::Story) {
-            Audit { ledger: Some(ledger), fault: None, .. } => ledger,
+            Audit { ledger: Some(ledger), error: None, .. } => ledger,
             _ => return Err(damaged()),
         },
     };
     let mut game = Game { private, ledger };
-    game.private.listed_for = game.next_look();
+    game.private.listed_for = game.next_check();
     Ok(Some(game))
 }
 
@@ -115,28 +114,28 @@ pub(super) fn save(transaction: &mut Transaction, game: &Game, pending: &Pending
     let stored = SavedGame { private: &game.private, build: BUILD.to_owned(), snapshot: ledger.snapshot() };
     transaction.put_json(format!("game/{id}"), &stored)?;
     let state = if ledger.is_finished() {
-        State::Finished
+        GameStatus::Finished
     } else if game.private.hold.is_some() {
-        State::Held
+        GameStatus::Held
     } else {
-        State::Live
+        GameStatus::Live
     };
     transaction.put_json(format!("state/{id}"), &state)?;
 
     if !pending.entries.is_empty() {
         transaction
-            .append(format!("record/{id}/{:010}", ledger.head().0 / ENTRIES_IN_A_PAGE), pending.page().into_bytes());
+            .append(format!("record/{id}/{:010}", ledger.head().0 / ENTRIES_IN_A_PAGE), pending.text().into_bytes());
     }
     if let Some(time) = game.private.listed_for {
         transaction.discard(&format!("due/{time:012} {id}"));
     }
-    if let Some(time) = game.next_look() {
+    if let Some(time) = game.next_check() {
         transaction.put(format!("due/{time:012} {id}"), "");
     }
-    if game.is_against_the_judge() {
-        bot_queue::set_bot_to_move(transaction, id, game.needs_thought());
+    if game.is_against_bot() {
+        bot_queue::set_bot_to_move(transaction, id, game.needs_bot_move());
     }
-    let listed = game.players().filter(|player| !game.is_automaton(*player) && game.concerns(*player));
+    let listed = game.players().filter(|player| !game.is_bot(*player) && game.concerns(*player));
     for address in listed.map(|player| game.address(player)) {
         transaction.put(format!("player/{address} {id}"), if ledger.is_finished() { "finished" } else { "live" });
         if address.as_str() != address.mailbox() {

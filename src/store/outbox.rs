@@ -13,8 +13,7 @@ use crate::notation::Address;
 
 /// Stored as it stands, so a field that is added needs a default.
 #[derive(Clone, Serialize, Deserialize)]
-// RENAME QueuedMail
-pub struct Parcel {
+pub struct QueuedMail {
     /// Its place in the queue.
     pub serial: u64,
     pub to: Address,
@@ -68,7 +67,7 @@ struct SpooledFile {
     hash: Digest,
 }
 
-impl Parcel {
+impl QueuedMail {
     pub fn new(serial: u64, to: Address, written: u64, raw: Vec<u8>) -> Self {
         Self {
             serial,
@@ -132,12 +131,12 @@ pub fn continue_serials(store: &Store, transaction: &mut Transaction) -> Result<
 }
 
 /// Oldest first, and each only once its cause is safe on disk.
-pub fn list(store: &Store) -> impl Iterator<Item = Result<Parcel>> + use<> {
+pub fn list(store: &Store) -> impl Iterator<Item = Result<QueuedMail>> + use<> {
     let store = store.clone();
     store.db.scan("outbox/").map(move |found| {
         let (_, bytes) = found?;
         store.await_disk()?;
-        Parcel::from_bytes(&bytes).ok_or_else(|| StoreError::Damaged("the outbox".to_owned()))
+        QueuedMail::from_bytes(&bytes).ok_or_else(|| StoreError::Damaged("the outbox".to_owned()))
     })
 }
 
@@ -151,7 +150,7 @@ pub fn is_owed(store: &Store, serial: u64) -> Result<bool> {
 }
 
 /// Its whole mail, and the files that go with that. `None` if the spool has lost any of it.
-pub fn load_whole(store: &Store, queued: &Parcel) -> Result<Option<(Vec<u8>, Vec<Enclosure>)>> {
+pub fn load_whole(store: &Store, queued: &QueuedMail) -> Result<Option<(Vec<u8>, Vec<Enclosure>)>> {
     let mut enclosures = Vec::new();
     for SpooledFile { media_type, name, hash } in queued.files.iter().cloned() {
         let Some(bytes) = store.spooled(hash)? else { return Ok(None) };
@@ -165,7 +164,7 @@ pub fn load_whole(store: &Store, queued: &Parcel) -> Result<Option<(Vec<u8>, Vec
 }
 
 /// It must still be owed.
-pub fn note_refusal(store: &Store, queued: &mut Parcel, refused: Option<SendFailure>) -> Result<()> {
+pub fn note_refusal(store: &Store, queued: &mut QueuedMail, refused: Option<SendFailure>) -> Result<()> {
     if queued.refused == refused {
         return Ok(());
     }
@@ -176,14 +175,14 @@ pub fn note_refusal(store: &Store, queued: &mut Parcel, refused: Option<SendFail
 }
 
 /// Not synced: after a power cut the mail may go twice, with one Message-ID.
-pub fn mark_sent(store: &Store, queued: &Parcel) -> Result<()> {
+pub fn mark_sent(store: &Store, queued: &QueuedMail) -> Result<()> {
     let mut transaction = Transaction::default();
     remove(&mut transaction, queued);
     store.commit_unsynced(transaction)
 }
 
 /// `enclosures` are files for it, besides any that it has.
-pub fn add(transaction: &mut Transaction, mut queued: Parcel, enclosures: Vec<Enclosure>) {
+pub fn add(transaction: &mut Transaction, mut queued: QueuedMail, enclosures: Vec<Enclosure>) {
     for Enclosure { media_type, name, bytes } in enclosures {
         queued.files.push(SpooledFile { media_type, name, hash: transaction.add_file(bytes) });
     }
@@ -194,11 +193,11 @@ pub fn add(transaction: &mut Transaction, mut queued: Parcel, enclosures: Vec<En
     put_under(transaction, queued.key("outbox"), &queued);
 }
 
-pub fn remove(transaction: &mut Transaction, queued: &Parcel) {
+pub fn remove(transaction: &mut Transaction, queued: &QueuedMail) {
     transaction.discard(&queued.key("outbox"));
 }
 
-pub(super) fn put_under(transaction: &mut Transaction, key: String, queued: &Parcel) {
+pub(super) fn put_under(transaction: &mut Transaction, key: String, queued: &QueuedMail) {
     for hash in queued.files.iter().map(|file| file.hash).chain(queued.body) {
         transaction.needs_file(&key, hash);
     }

@@ -1,7 +1,7 @@
 //! The database on its own: its formats, the outbox, failed commits and the indexes.
 
 use super::{
-    Parcel, Store, StoreError, Transaction, dead_letters, effects, games, handled, migration, open, outbox, people,
+    QueuedMail, Store, StoreError, Transaction, dead_letters, effects, games, handled, migration, open, outbox, people,
 };
 use crate::dice::Digest;
 use crate::judge::{Context, Policy};
@@ -9,7 +9,7 @@ use crate::record::{Keyring, SigningKey};
 
 /// Ann's mail, judged and stored. Gives the game.
 fn judge(store: &Store, text: &str, game: Option<&crate::judge::Game>) -> crate::judge::Game {
-    let mail = crate::tests::post("ann@club.test", game.map(|game| game.current_token(0)), text);
+    let mail = crate::tests::plain_mail("ann@club.test", game.map(|game| game.current_token(0)), text);
     let keys = &Keyring { current: SigningKey::new(Digest::default()), retired: Vec::new() };
     let context = Context { address: &"judge@club.test".parse().unwrap(), keys, now: 0, policy: &Policy::default() };
     let mut effects = crate::judge::dispatch(&context, &mail, store).unwrap();
@@ -56,7 +56,7 @@ fn the_outbox_gives_back_its_mail_whole_and_in_order() {
     // The middle one is large enough to go to the spool.
     let mails = [b"one\r\n\n".to_vec(), [&b"To: ann\r\n\r\n"[..], &[b'x'; 1 << 20]].concat(), Vec::new()];
     for (serial, raw) in [9, 10, 100].into_iter().zip(mails.clone()) {
-        outbox::add(&mut transaction, Parcel::new(serial, "ann@club.test".parse().unwrap(), 0, raw), Vec::new());
+        outbox::add(&mut transaction, QueuedMail::new(serial, "ann@club.test".parse().unwrap(), 0, raw), Vec::new());
     }
     store.commit(transaction).unwrap();
     let letters: Vec<_> = outbox::list(&store).map(Result::unwrap).collect();
@@ -71,7 +71,11 @@ fn after_a_commit_that_failed_no_mail_leaves_and_nothing_more_is_stored() {
     let folder = tempfile::tempdir().unwrap();
     let store = open::open(folder.path()).unwrap();
     let mut transaction = Transaction::default();
-    outbox::add(&mut transaction, Parcel::new(1, "ann@club.test".parse().unwrap(), 0, b"a die".to_vec()), Vec::new());
+    outbox::add(
+        &mut transaction,
+        QueuedMail::new(1, "ann@club.test".parse().unwrap(), 0, b"a die".to_vec()),
+        Vec::new(),
+    );
     // The sync fails, after sled has taken the batch.
     std::fs::remove_dir(folder.path().join("blobs")).unwrap();
     assert!(store.commit(transaction).is_err());

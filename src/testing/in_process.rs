@@ -10,7 +10,7 @@ use crate::daemon::{self, Config, MailHandler};
 use crate::dice::Digest;
 use crate::engine::registry;
 use crate::judge::{Game, Policy};
-use crate::mail::{Arrival, Rewriting};
+use crate::mail::{Arrival, EditableMail};
 use crate::notation::GameId;
 use crate::record::{Keyring, SigningKey};
 use crate::store;
@@ -61,14 +61,14 @@ impl Backend for InProcessJudge {
             store::memos::mark_sent(store, &memo).unwrap();
         }
         let mut letters = Vec::new();
-        for parcel in store::outbox::list(store).map(Result::unwrap) {
-            let (raw, enclosures) = store::outbox::load_whole(store, &parcel).unwrap().unwrap();
-            let mut whole = Rewriting::of(&raw);
+        for queued in store::outbox::list(store).map(Result::unwrap) {
+            let (raw, enclosures) = store::outbox::load_whole(store, &queued).unwrap().unwrap();
+            let mut whole = EditableMail::of(&raw);
             whole.enclosures.extend(enclosures);
             let raw = if whole.enclosures.is_empty() { raw } else { whole.to_bytes() };
-            store::outbox::mark_sent(store, &parcel).unwrap();
+            store::outbox::mark_sent(store, &queued).unwrap();
             let letter = Letter::parse(&raw);
-            assert_eq!(letter.to, parcel.to.as_str());
+            assert_eq!(letter.to, queued.to.as_str());
             #[cfg(test)]
             crate::tests::assert_well_worded(&letter.text);
             self.last_text.replace(letter.text.clone());

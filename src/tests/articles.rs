@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::{Luck, Recorder, assert_well_worded};
+use super::{Recorder, SeededRng, assert_well_worded};
 use crate::engine::{GameState, StepLog, registry};
 use crate::orders_file;
 use crate::orders_file::{FileInputs, PlayedGame};
@@ -38,7 +38,7 @@ fn play(rules: &'static RuleSet, number: usize) -> Played {
     let is_full = number < FULL_GAMES;
     let options = rules.sample_options[if is_full { 0 } else { number % rules.sample_options.len() }];
     let mut recorder = Recorder::begin(DiceMode::Judge, rules, rules.terms(options, &[]).unwrap(), &name);
-    let mut luck = Luck::new(&name);
+    let mut luck = SeededRng::new(&name);
     let most_orders = if is_full { usize::MAX } else { [luck.below(8), 40][luck.below(3).min(1)] };
     while let Some(seat) = recorder.ledger.state().waiting().first() {
         let state = recorder.ledger.state();
@@ -110,7 +110,7 @@ fn is_in_the_templates(word: &str) -> bool {
 #[test]
 fn the_deeds_of_each_step_are_what_the_casualty_return_says() {
     for Played { name, game, .. } in &*PLAYED {
-        for story in game.steps.iter().filter_map(|step| step.tale.as_ref()) {
+        for story in game.steps.iter().filter_map(|step| step.story.as_ref()) {
             for side in game.state.sides() {
                 let fallen = story.deeds.iter().map(|deed| match deed {
                     Deed::Blow(blow) if blow.target.side == side => u64::from(blow.fallen),
@@ -130,7 +130,7 @@ fn the_deeds_of_each_step_are_what_the_casualty_return_says() {
 fn the_facts_behind_each_sentence_are_those_of_the_record() {
     let mut checked: HashMap<&str, usize> = HashMap::new();
     for Played { name, record, luck, game, article, .. } in &*PLAYED {
-        let course = report::course(game);
+        let course = report::timeline(game);
         let losses = game.state.judged().unwrap().losses();
         let result = record.lines().find_map(|line| line.strip_prefix("Result: ")).unwrap();
         let (winner, how) = result.split_once(' ').unwrap();
@@ -158,7 +158,7 @@ fn the_facts_behind_each_sentence_are_those_of_the_record() {
                 ("episode" | "survey", _) => {
                     for (side, party) in parties() {
                         let [first, last] = [0, 1].map(|end| facts["steps"][end].as_u64().unwrap() as usize);
-                        let before = lost(&game.steps[first].tale.as_ref().unwrap().before.losses(), side);
+                        let before = lost(&game.steps[first].story.as_ref().unwrap().before.losses(), side);
                         let toll = party["toll"].as_u64().unwrap();
                         assert!(toll <= lost(&course[last].0.losses(), side) - before, "{about}");
                         // A soldier's career is part of some survey.
@@ -251,7 +251,7 @@ fn the_losses_and_the_result_are_put_down_to_the_right_commander() {
                 claim("losses").split(&names[0]).skip(1).filter_map(|it| it.split(other).next()).collect();
             let own = own.join(" ");
             let toll = lost(&game.state.judged().unwrap().losses(), side);
-            let pieces = game.steps.iter().find_map(|step| step.tale.as_ref()).unwrap().before.roll_call();
+            let pieces = game.steps.iter().find_map(|step| step.story.as_ref()).unwrap().before.roll_call();
             let (ships, others): (Vec<_>, Vec<_>) =
                 pieces.iter().filter(|it| it.actor.side == side).partition(|it| it.actor.is_named && it.figures == 1);
             if others.is_empty() && !ships.is_empty() {
@@ -320,7 +320,7 @@ fn the_english_is_sound() {
 #[test]
 fn a_full_game_has_an_article_of_the_right_length_and_a_slight_one_three_sentences() {
     for Played { name, is_full, game, article, .. } in &*PLAYED {
-        let words = article.words();
+        let words = article.word_count();
         assert!(words <= 700 && (words >= 300 || !is_full), "{name}: {words} words");
         assert!(!is_full || (2..=3).contains(&article.lessons.len()), "{name}: {:?}", article.lessons);
         let has_diagram = article.body.iter().any(|part| matches!(part, report::Part::Diagram { .. }));

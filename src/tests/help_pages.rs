@@ -20,7 +20,8 @@ fn every_command_in_the_grammar_has_a_page() {
         unlisted.is_empty(),
         "add {unlisted:?} to src/notation/commands/vocabulary.rs, and to templates/phrases/help.toml"
     );
-    let unwritten: Vec<_> = vocabulary::commands().filter(|it| !report::exists(&format!("help.page.{it}"))).collect();
+    let unwritten: Vec<_> =
+        vocabulary::commands().filter(|it| !report::has_phrase(&format!("help.page.{it}"))).collect();
     assert!(unwritten.is_empty(), "add {unwritten:?} to templates/phrases/help.toml");
 }
 

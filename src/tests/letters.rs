@@ -1,7 +1,7 @@
 //! Every letter of a whole game of each rule set.
 
 use super::checked_game::CheckedGame;
-use super::{Luck, samples};
+use super::{SeededRng, samples};
 
 /// Long games are resigned after this many mails.
 const MAILS: usize = 60;
@@ -10,7 +10,7 @@ const MAILS: usize = 60;
 fn every_letter_is_plain_narrow_and_harmless_when_quoted_back() {
     for (rules, options) in samples() {
         let mut checked = CheckedGame::new();
-        let mut luck = Luck::new(options);
+        let mut luck = SeededRng::new(options);
         assert_eq!(
             checked.write(0, &format!("rules\nrules {}\ngames\nhelp", rules.name)),
             ["help", "help", "notice", "help"]

@@ -27,7 +27,7 @@ use crate::rules::{Detail, RuleSet};
 pub fn play(file: &str) -> PlayedGame {
     match orders_file::adjudicate(file, &FileInputs::NOTHING, Detail::Story) {
         Ok(game) => {
-            assert_well_worded(&report::chronicle(&game));
+            assert_well_worded(&report::game_summary(&game));
             game
         }
         Err(diagnostic) => panic!("{}", report::diagnostic("file", &diagnostic)),
@@ -72,11 +72,10 @@ pub fn samples() -> impl Iterator<Item = (&'static RuleSet, &'static str)> {
     registry::judged().flat_map(|rules| rules.sample_options.iter().map(move |options| (rules, *options)))
 }
 
-// RENAME SeededRng
 /// Seeded choices for property tests.
-pub struct Luck(pub Stream);
+pub struct SeededRng(pub Stream);
 
-impl Luck {
+impl SeededRng {
     pub fn new(seed: impl std::fmt::Display) -> Self {
         Self(Stream::new(Digest::of(seed.to_string())))
     }
@@ -90,9 +89,8 @@ impl Luck {
     }
 }
 
-// RENAME plain_mail
 /// A plain mail, as the judge is given it.
-pub fn post(from: &str, token: Option<crate::judge::Token>, text: &str) -> crate::judge::Mail {
+pub fn plain_mail(from: &str, token: Option<crate::judge::Token>, text: &str) -> crate::judge::Mail {
     crate::judge::Mail {
         from: from.parse().unwrap(),
         name: None,

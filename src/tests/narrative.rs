@@ -1,6 +1,6 @@
 //! What is said of names and of the past, in every rule set.
 
-use super::{Luck, Recorder, assert_refused, assert_well_worded, play, samples};
+use super::{Recorder, SeededRng, assert_refused, assert_well_worded, play, samples};
 use crate::engine::registry;
 use crate::notation::{Naming, Reading, text};
 use crate::record::{Audit, DiceMode, Ledger};
@@ -18,10 +18,10 @@ fn names_go_in_the_record_and_come_out_in_the_article_as_text() {
     for rules in registry::judged() {
         let mut recorder =
             Recorder::begin(DiceMode::Judge, rules, rules.terms(rules.sample_options[0], &[]).unwrap(), "names");
-        let mut luck = Luck::new(0);
+        let mut luck = SeededRng::new(0);
         let mut is_named = false;
         while let Some(seat) = recorder.ledger.state().waiting().first() {
-            let Recorder { ledger, minutes, .. } = &mut recorder;
+            let Recorder { ledger, pending, .. } = &mut recorder;
             let side = ledger.state().side(seat).to_owned();
             let piece = ledger
                 .state()
@@ -34,20 +34,22 @@ fn names_go_in_the_record_and_come_out_in_the_article_as_text() {
             if let Some(piece) = piece.filter(|_| !is_named) {
                 let player = ledger.player_at(seat).unwrap();
                 let theirs = naming(&format!("name {} \"Thief\"", piece.at));
-                assert_eq!(ledger.christen(1 - player, &theirs, minutes).unwrap_err().key, "table.nobody_to_name");
+                assert_eq!(ledger.give_name(1 - player, &theirs, pending).unwrap_err().key, "table.nobody_to_name");
                 for (target, name) in ["commander", "army", &piece.at].into_iter().zip(ODD) {
-                    ledger.christen(player, &naming(&format!("name {target} {}", text::quote(name))), minutes).unwrap();
+                    ledger
+                        .give_name(player, &naming(&format!("name {target} {}", text::quote(name))), pending)
+                        .unwrap();
                 }
                 is_named = true;
             }
             let order = ledger.state().judged().unwrap().advise(seat, &mut luck.0).unwrap();
             recorder.give(seat, &order);
         }
-        let late = recorder.ledger.christen(0, &naming("name army Late"), &mut recorder.minutes);
+        let late = recorder.ledger.give_name(0, &naming("name army Late"), &mut recorder.pending);
         assert_eq!(late.unwrap_err().key, "judge.too_late_to_name");
 
         let record = recorder.record();
-        assert!(record.is_ascii() && Audit::of(&record, None, Detail::Rulings).fault.is_none(), "{record}");
+        assert!(record.is_ascii() && Audit::of(&record, None, Detail::Rulings).error.is_none(), "{record}");
         let game =
             crate::orders_file::adjudicate(&record, &crate::orders_file::FileInputs::NOTHING, Detail::Story).unwrap();
         let printed = Article::of(&game).text(&game);
@@ -62,8 +64,8 @@ fn names_go_in_the_record_and_come_out_in_the_article_as_text() {
 #[test]
 fn a_player_may_give_only_so_many_names() {
     let rules = registry::judged().next().unwrap();
-    let Recorder { mut ledger, mut minutes, .. } = Recorder::begin(DiceMode::Judge, rules, Vec::new(), "many");
-    let given = (0..100).filter(|_| ledger.christen(0, &naming("name army Again"), &mut minutes).is_ok()).count();
+    let Recorder { mut ledger, mut pending, .. } = Recorder::begin(DiceMode::Judge, rules, Vec::new(), "many");
+    let given = (0..100).filter(|_| ledger.give_name(0, &naming("name army Again"), &mut pending).is_ok()).count();
     assert_eq!(given, 30);
 }
 
@@ -91,7 +93,7 @@ fn an_orders_file_may_name_things_and_is_told_what_it_cannot() {
 fn the_memory_survives_the_store_is_rebuilt_by_a_replay_and_does_not_grow() {
     for (rules, options) in samples() {
         let mut recorder = Recorder::begin(DiceMode::Judge, rules, rules.terms(options, &[]).unwrap(), "memory");
-        let mut luck = Luck::new(options);
+        let mut luck = SeededRng::new(options);
         let mut sizes = Vec::new();
         while let Some(seat) = recorder.ledger.state().waiting().first().filter(|_| sizes.len() < 60) {
             let order = luck.pick(&recorder.ledger.state().judged().unwrap().legal(seat)).clone();
@@ -104,9 +106,9 @@ fn the_memory_survives_the_store_is_rebuilt_by_a_replay_and_does_not_grow() {
         }
         let game = play(&recorder.record());
         let recalled = |steps: &[crate::record::Step]| -> Vec<_> {
-            steps.iter().filter_map(|step| Some(step.tale.as_ref()?.recall.clone())).collect()
+            steps.iter().filter_map(|step| Some(step.story.as_ref()?.recollection.clone())).collect()
         };
-        assert_eq!(recalled(&game.steps), recalled(&recorder.minutes.steps), "{}", rules.name);
-        assert_well_worded(&report::story(&game).join("\n"));
+        assert_eq!(recalled(&game.steps), recalled(&recorder.pending.steps), "{}", rules.name);
+        assert_well_worded(&report::narrate_steps(&game).join("\n"));
     }
 }

@@ -1,6 +1,6 @@
 //! Seeded random play of every rule set, written to a record and read back.
 
-use super::{Luck, Recorder, play, samples};
+use super::{Recorder, SeededRng, play, samples};
 use crate::notation::{Dialect, Reading};
 use crate::record::{Audit, DiceMode, Ledger};
 use crate::rules::{Detail, RuleSet};
@@ -12,7 +12,7 @@ const LONGEST_GAME: usize = 40_000;
 /// Even games are played at random, and odd ones mostly by the built-in player. One in three has sealed dice.
 fn play_out(rules: &'static RuleSet, options: &str, game: usize) -> Recorder {
     let name = format!("{} {options:?} game {game}", rules.name);
-    let mut luck = Luck::new(&name);
+    let mut luck = SeededRng::new(&name);
     let dice = if game % 3 == 1 { DiceMode::Sealed } else { DiceMode::Judge };
     let mut recorder = Recorder::begin(dice, rules, rules.terms(options, &[]).unwrap(), &name);
     let rows = |ledger: &Ledger| {
@@ -63,7 +63,7 @@ fn every_game_ends_and_its_record_replays_to_the_same_position() {
             assert!(record.is_ascii() && record.lines().all(|line| line.len() <= 76), "{record}");
 
             let audit = Audit::of(&record, Some(recorder.key.public()), Detail::Story);
-            assert_eq!(audit.fault, None, "{record}");
+            assert_eq!(audit.error, None, "{record}");
             let snapshot_of = |ledger: &Ledger| serde_json::to_value(ledger.snapshot()).unwrap();
             assert_eq!(snapshot_of(&audit.ledger.unwrap()), snapshot_of(&recorder.ledger));
             if game < 2 {

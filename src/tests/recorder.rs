@@ -10,8 +10,7 @@ use crate::rules::{Detail, RuleSet, Seat};
 
 pub struct Recorder {
     pub ledger: Ledger,
-    // RENAME pending
-    pub minutes: Pending,
+    pub pending: Pending,
     pub key: SigningKey,
     chain: Chain,
     players_chains: Vec<Chain>,
@@ -32,21 +31,20 @@ impl Recorder {
             terms,
             dice,
             invited: [Camp::Challenger, Camp::Opponent].map(|camp| Invited { camp, mark: Digest::of("mark") }).to_vec(),
-            automaton: None,
+            bot: None,
             challenger_side: None,
             commitment: chain.commitment(),
-            screen: None,
+            secret_commitment: None,
         };
         let mut pending = Pending::new(Detail::Story);
         let ledger = Ledger::open(opening, &mut pending).unwrap();
-        let mut recorder =
-            Self { ledger, minutes: pending, key, chain, players_chains: Vec::new(), sealed: Vec::new() };
+        let mut recorder = Self { ledger, pending, key, chain, players_chains: Vec::new(), sealed: Vec::new() };
         recorder.answer_for_the_dice();
         recorder
     }
 
     pub fn give(&mut self, seat: Seat, order: &str) {
-        let Self { ledger, minutes: pending, chain, sealed, .. } = self;
+        let Self { ledger, pending, chain, sealed, .. } = self;
         let mut links = |n| chain.link(n).unwrap();
         match ledger.check_order(seat, order).unwrap_or_else(|error| panic!("{order}: {error:?}")) {
             CheckedOrder::Open(order) => {
@@ -66,13 +64,13 @@ impl Recorder {
     }
 
     pub fn sign(&mut self) {
-        self.ledger.sign(&self.key, &mut self.minutes);
+        self.ledger.sign(&self.key, &mut self.pending);
     }
 
     /// Signs, and gives the whole record.
     pub fn record(&mut self) -> String {
         self.sign();
-        self.minutes.page()
+        self.pending.text()
     }
 
     /// Gives every salt, commitment and link that is wanted before the next order.
@@ -80,10 +78,10 @@ impl Recorder {
         while !matches!(self.ledger.phase(), Phase::Playing | Phase::Over) {
             if self.ledger.phase() == Phase::Spent {
                 self.chain = Chain::new(self.ledger.head().1);
-                self.ledger.renew(self.chain.commitment(), &mut self.minutes).unwrap();
+                self.ledger.renew(self.chain.commitment(), &mut self.pending).unwrap();
             }
             self.sign();
-            let Self { ledger, minutes: pending, chain, players_chains, .. } = self;
+            let Self { ledger, pending, chain, players_chains, .. } = self;
             let links = &mut |n| chain.link(n).unwrap();
             let player = (0..2).find(|player| ledger.waits_for(*player)).unwrap();
             if let Some(n) = ledger.request().map(|request| request.n) {

@@ -15,7 +15,7 @@ fn sources(path: &Path) -> Vec<String> {
 
 #[test]
 fn every_template_compiles() {
-    assert_eq!(report::broken(), []);
+    assert_eq!(report::broken_built_in_templates(), []);
 }
 
 #[test]
@@ -24,7 +24,7 @@ fn every_reason_in_the_code_has_its_words() {
     let calls = code.split(concat!("reason", "!(")).skip(1);
     let keys: Vec<_> = calls.filter_map(|call| call.trim_start().strip_prefix('"')?.split('"').next()).collect();
     assert!(keys.len() > 100);
-    let missing: Vec<_> = keys.into_iter().filter(|key| key.contains('.') && !report::exists(key)).collect();
+    let missing: Vec<_> = keys.into_iter().filter(|key| key.contains('.') && !report::has_phrase(key)).collect();
     assert_eq!(missing, Vec::<&str>::new());
 }
 
@@ -32,7 +32,7 @@ fn every_reason_in_the_code_has_its_words() {
 fn every_rule_set_has_the_phrases_that_letters_need() {
     for rules in registry::judged() {
         for phrase in ["title", "credit", "about", "terms", "board", "prompt", "gloss", "lessons"] {
-            assert!(report::exists(&format!("{}.{phrase}", rules.name)), "{}.{phrase}", rules.name);
+            assert!(report::has_phrase(&format!("{}.{phrase}", rules.name)), "{}.{phrase}", rules.name);
         }
     }
 }

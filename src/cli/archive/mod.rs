@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use self::site_folder::{SiteFolder, is_hidden};
-use super::common::input::{self, Trouble};
+use super::common::input::{self, FileError};
 use super::common::outcome::{Exit, Failure, Outcome};
 use super::common::progress;
 use crate::daemon::{self, Config};
@@ -57,19 +57,23 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let progress = progress::bar(records.len() as u64, "records");
     for path in progress.wrap_iter(records.iter()) {
         let add = |text: &str| {
-            if path.ends_with(Rankings::FILE) { site.add_honours(text).map(|()| Vec::new()) } else { site.add(text) }
+            if path.ends_with(Rankings::FILE) {
+                site.add_standings(text).map(|()| Vec::new())
+            } else {
+                site.add_game(text)
+            }
         };
-        let pages = input::with_text(path, add).map_err(Trouble::from);
+        let pages = input::with_text(path, add).map_err(FileError::from);
         match pages.and_then(|pages| Ok(pages?)) {
             Ok(pages) => pages.iter().try_for_each(|(name, text)| site_folder.put(name, text)).map_err(unusable)?,
             Err(trouble) => exit = exit.max(progress.suspend(|| trouble.show(path, out))?),
         }
     }
     progress.finish_and_clear();
-    site.covers().iter().try_for_each(|(name, text)| site_folder.put(name, text)).map_err(unusable)?;
+    site.shared_files().iter().try_for_each(|(name, text)| site_folder.put(name, text)).map_err(unusable)?;
     site_folder.close().map_err(unusable)?;
-    let facts = json!({"games": site.games(), "path": args.out.join("index.html").display().to_string()});
-    writeln!(out, "{}", report::say("site.built", facts))?;
+    let facts = json!({"games": site.game_count(), "path": args.out.join("index.html").display().to_string()});
+    writeln!(out, "{}", report::render("site.built", facts))?;
     Ok(exit)
 }
 

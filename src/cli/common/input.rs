@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::outcome::{Exit, Failure, complain};
 use super::progress;
-use crate::evidence::{Papers, Shelf};
+use crate::evidence::{MailFolder, PlayerEvidence};
 use crate::mail::LARGEST_MAIL;
 use crate::notation::{Diagnostic, text};
 use crate::orders_file::{self, FileInputs, PlayedGame};
@@ -21,30 +21,30 @@ const LARGEST_FILE: u64 = 64 << 20;
 const FIRST_READ: usize = 16 << 10;
 
 /// What went wrong with one file. The others are still dealt with.
-// RENAME FileError
-pub struct Trouble {
-    // RENAME diagnostic
-    pub slip: Box<Diagnostic>,
+pub struct FileError {
+    pub diagnostic: Box<Diagnostic>,
     pub exit: Exit,
 }
 
-impl From<Box<Diagnostic>> for Trouble {
-    fn from(slip: Box<Diagnostic>) -> Self {
-        Self { slip, exit: Exit::Refused }
+impl From<Box<Diagnostic>> for FileError {
+    fn from(diagnostic: Box<Diagnostic>) -> Self {
+        Self { diagnostic, exit: Exit::Refused }
     }
 }
 
-impl From<io::Error> for Trouble {
+impl From<io::Error> for FileError {
     fn from(error: io::Error) -> Self {
-        Self { slip: Diagnostic::general(reason!("file.unreadable", cause = error.to_string())), exit: Exit::Unusable }
+        Self {
+            diagnostic: Diagnostic::general(reason!("file.unreadable", cause = error.to_string())),
+            exit: Exit::Unusable,
+        }
     }
 }
 
-impl Trouble {
+impl FileError {
     pub fn to_json(&self) -> Value {
-        let mut error =
-            json!({"line": self.slip.line, "column": self.slip.column, "message": report::message(&self.slip)});
-        if let Some(included) = &self.slip.file {
+        let mut error = json!({"line": self.diagnostic.line, "column": self.diagnostic.column, "message": report::message(&self.diagnostic)});
+        if let Some(included) = &self.diagnostic.file {
             error["file"] = json!(included);
         }
         error
@@ -53,7 +53,7 @@ impl Trouble {
     /// On standard error, after whatever was printed before it.
     pub fn show(&self, path: &Path, out: &mut dyn Write) -> io::Result<Exit> {
         out.flush()?;
-        complain(report::diagnostic(&path.display().to_string(), &self.slip));
+        complain(report::diagnostic(&path.display().to_string(), &self.diagnostic));
         Ok(self.exit)
     }
 
@@ -93,7 +93,7 @@ pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 fn require_text(start: &[u8]) -> io::Result<()> {
-    match text::unless_text(start) {
+    match text::describe_if_binary(start) {
         Some(what) => Err(io::Error::other(format!("it is {what}"))),
         None => Ok(()),
     }
@@ -116,25 +116,25 @@ pub fn with_text<T>(path: &Path, read: impl FnOnce(&str) -> T) -> io::Result<T> 
 }
 
 /// A player's mail, from every place that he names.
-pub fn papers(received: &[PathBuf], sent: &[PathBuf]) -> Result<Papers, Failure> {
-    let mut papers = Papers::default();
+pub fn evidence(received: &[PathBuf], sent: &[PathBuf]) -> Result<PlayerEvidence, Failure> {
+    let mut evidence = PlayerEvidence::default();
     let _progress = progress::spinner("Reading the mail");
-    let received = received.iter().map(|path| (Shelf::Received, path));
-    for (shelf, path) in received.chain(sent.iter().map(|path| (Shelf::Sent, path))) {
+    let received = received.iter().map(|path| (MailFolder::Received, path));
+    for (folder, path) in received.chain(sent.iter().map(|path| (MailFolder::Sent, path))) {
         let unreadable = |error| Failure::Usage(format!("the mail in {} cannot be read ({error})", path.display()));
-        papers.gather(shelf, path).map_err(unreadable)?;
+        evidence.add_path(folder, path).map_err(unreadable)?;
     }
-    for path in &papers.archives {
+    for path in &evidence.archives {
         complain(format_args!("galloper: {} was not read, for it is {}", path.display(), text::AN_ARCHIVE));
     }
-    Ok(papers)
+    Ok(evidence)
 }
 
 /// Hands `play` the file's text, and what an orders file may need from outside.
 pub fn with_orders<T>(
     path: &Path,
     play: impl FnOnce(&str, &FileInputs) -> Result<T, Box<Diagnostic>>,
-) -> Result<T, Trouble> {
+) -> Result<T, FileError> {
     let fresh_seed = daemon::random_hex(16)?;
     let include = |name: &str| {
         let path = path.parent().unwrap_or(path).join(name);
@@ -144,13 +144,13 @@ pub fn with_orders<T>(
     Ok(with_text(path, |text| play(text, &FileInputs { fresh_seed: &fresh_seed, include: &include }))??)
 }
 
-pub fn play(path: &Path, detail: Detail) -> Result<PlayedGame, Trouble> {
+pub fn play(path: &Path, detail: Detail) -> Result<PlayedGame, FileError> {
     with_orders(path, |text, inputs| orders_file::adjudicate(text, inputs, detail))
 }
 
 /// For a command whose own output has no place for the seed.
 pub fn tell_fresh_seed(game: &PlayedGame) {
     if game.dice.seed_is_fresh && game.dice.seed.is_some() {
-        complain(report::say("file.fresh_seed", &game.dice));
+        complain(report::render("file.fresh_seed", &game.dice));
     }
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::outcome::{Exit, Failure, Outcome};
-use crate::daemon::{self, Act, Config, Errand, OwnershipGuard};
+use crate::daemon::{self, AdminAction, AdminRequest, Config, OwnershipGuard};
 
 #[derive(clap::Args)]
 pub struct JudgeArgs {
@@ -22,14 +22,14 @@ impl JudgeArgs {
     }
 
     /// Says whether the judge was running.
-    pub fn ask(&self, request: &Errand, out: &mut dyn Write) -> Result<bool, Failure> {
+    pub fn ask(&self, request: &AdminRequest, out: &mut dyn Write) -> Result<bool, Failure> {
         let (config, _ownership) = self.load()?;
         Ok(daemon::run_admin_request(&config, request, out)?)
     }
 
     /// For an action that causes mail.
-    pub fn act(&self, action: Act, out: &mut dyn Write) -> Outcome {
-        if !self.ask(&Errand::Act(action), out)? {
+    pub fn act(&self, action: AdminAction, out: &mut dyn Write) -> Outcome {
+        if !self.ask(&AdminRequest::Act(action), out)? {
             writeln!(out, "The judge is not running; any mail about this goes when it next does.")?;
         }
         Ok(Exit::Success)

@@ -10,11 +10,11 @@ use super::script::script;
 use crate::cli::common::outcome::Failure;
 use crate::daemon::{self, Config, Daemon};
 use crate::dice::Stream;
-use crate::evidence::{Dispatch, Papers};
-use crate::mail::{Maildir, Tenure};
+use crate::evidence::{JudgeMail, PlayerEvidence};
+use crate::mail::{Access, Maildir};
 use crate::record::{Ledger, Phase};
 use crate::rules::{RuleSet, RulesKind};
-use crate::second::{Second, Word};
+use crate::second::{Second, SentOrders};
 use crate::store;
 
 const OPERATOR: &str = "secretary@club.example";
@@ -36,7 +36,7 @@ pub struct DemoGame {
 struct Player {
     name: &'static str,
     address: String,
-    latest: Option<Dispatch>,
+    latest: Option<JudgeMail>,
     /// His orders that his second has yet to be told of.
     given: Vec<String>,
 }
@@ -80,7 +80,7 @@ impl DemoGame {
             ),
         )?;
         let daemon = Daemon::judge(&Config::load(&config)?, None, Default::default(), Default::default())?;
-        let inbox = Maildir::open(&mail.join("in"), Tenure::Owner { first_run: 0 }).map_err(daemon::Error::from)?;
+        let inbox = Maildir::open(&mail.join("in"), Access::Owner { first_run: 0 }).map_err(daemon::Error::from)?;
         Ok(Self { daemon, data, mail, inbox, posted: 0, rng: Stream::new(daemon::entropy()?), players: Vec::new() })
     }
 
@@ -117,7 +117,7 @@ impl DemoGame {
             self.daemon.once()?;
             // A good link gets no answer, so there may be no new mail.
             self.collect(is_scripted, &mut show)?;
-            let id = self.players[0].latest.as_ref().map(|dispatch| dispatch.voucher.game.clone());
+            let id = self.players[0].latest.as_ref().map(|dispatch| dispatch.game_receipt.game.clone());
             let mail = self.mail.display().to_string();
             let stuck = || Failure::Usage(format!("the demo is stuck; its mail is in {mail}"));
             let store = self.daemon.store();
@@ -151,8 +151,11 @@ impl DemoGame {
         }
         let confirmed = std::mem::take(given);
         let second = Second::new(&self.data.path().join(*name));
-        let said =
-            second.answer(dispatch, &Word { papers: &Papers::default(), confirmed: &confirmed }, daemon::entropy()?);
+        let said = second.answer(
+            dispatch,
+            &SentOrders { evidence: &PlayerEvidence::default(), confirmed: &confirmed },
+            daemon::entropy()?,
+        );
         let mut lines = Vec::new();
         if ledger.round().wants_salt(player) {
             lines.push(format!("accept for {name} and {:.8}", daemon::entropy()?.to_string()));
@@ -191,7 +194,7 @@ impl DemoGame {
             if shown.kind == "refusal" {
                 return Err(Failure::Usage("the judge refused that; its mail above says why".to_owned()));
             }
-            self.players[player].latest = Dispatch::read(&mail);
+            self.players[player].latest = JudgeMail::read(&mail);
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use self::game::{DemoGame, ShownMail};
-use super::common::input::Trouble;
+use super::common::input::FileError;
 use super::common::outcome::{Exit, Failure, Outcome};
 use super::common::output;
 use crate::engine::registry;
@@ -70,7 +70,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         has_shown_dice |= has_dice;
         show(mail, is_whole, out)
     })?;
-    conclude(&format!("{}{record}", site::played_by_nobody(rules)), &folder, out)
+    conclude(&format!("{}{record}", site::bot_game_comment(rules)), &folder, out)
 }
 
 /// Who is told what is the point, so every letter is shown. Only the opener's have their proof.
@@ -87,7 +87,7 @@ fn show(mail: &ShownMail, is_whole: bool, out: &mut dyn Write) -> std::io::Resul
     let opening_words = mail.text.split("\n\n").nth(1).unwrap_or_default();
     let text = if is_whole || mail.kind.is_empty() { mail.text.trim_end() } else { opening_words };
     let facts = json!({"from": mail.from, "to": mail.to, "subject": mail.subject, "text": text, "whole": is_whole, "by_judge": !mail.kind.is_empty()});
-    writeln!(out, "{}\n", report::say("cli/demo-mail.txt", facts))?;
+    writeln!(out, "{}\n", report::render("cli/demo-mail.txt", facts))?;
     out.flush()
 }
 
@@ -96,18 +96,18 @@ fn conclude(record: &str, folder: &Path, out: &mut dyn Write) -> Outcome {
     output::write(&path, record.as_bytes())?;
     let game = match orders_file::adjudicate(record, &orders_file::FileInputs::NOTHING, Detail::Story) {
         Ok(game) => game,
-        Err(error) => return Ok(Trouble::from(error).show(&path, out)?),
+        Err(error) => return Ok(FileError::from(error).show(&path, out)?),
     };
     let byline = match game.state.rules().kind {
         RulesKind::Judged(_) => "demo.byline",
         RulesKind::Free(_) => "demo.scripted",
     };
-    let article = report::Article::of(&game).signed(&report::say(byline, json!({})));
+    let article = report::Article::of(&game).with_byline(&report::render(byline, json!({})));
     output::write(&folder.join(REPORT), article.text(&game).as_bytes())?;
 
     let audit = Audit::of(record, None, Detail::Rulings);
     let facts =
         json!({"folder": folder.display().to_string(), "verdict": report::verdict(&audit, false, ()).trim_end()});
-    writeln!(out, "{}", report::say("cli/demo-end.txt", facts))?;
-    Ok(if audit.fault.is_none() { Exit::Success } else { Exit::Refused })
+    writeln!(out, "{}", report::render("cli/demo-end.txt", facts))?;
+    Ok(if audit.error.is_none() { Exit::Success } else { Exit::Refused })
 }

@@ -16,7 +16,7 @@ use super::common::judge_args::JudgeArgs;
 use super::common::outcome::{Exit, Failure, Outcome};
 use crate::judge::Opener;
 use crate::notation::Address;
-use crate::report::say;
+use crate::report::render;
 
 /// The answer for any provider that is not in the table.
 const OTHER: &str = "imap";
@@ -52,13 +52,13 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     facts["config"] = as_an_argument(&std::path::absolute(config)?).into();
     facts["search_path"] = json!(search_path());
 
-    create(config, &say("cli/judge.conf", &facts), 0o644)?;
-    create(&unit, &say("cli/judge.service", &facts), 0o644)?;
+    create(config, &render("cli/judge.conf", &facts), 0o644)?;
+    create(&unit, &render("cli/judge.service", &facts), 0o644)?;
     if let Some(password) = password {
         create(&password_file, &password, 0o600)?;
     }
     facts["paths"] = json!({"config": for_a_shell(config), "unit": for_a_shell(&std::path::absolute(&unit)?), "token": for_a_shell(&token_file)});
-    writeln!(out, "\n{}", say("cli/init.txt", &facts).trim_end())?;
+    writeln!(out, "\n{}", render("cli/init.txt", &facts).trim_end())?;
     Ok(Exit::Success)
 }
 

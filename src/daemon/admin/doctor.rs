@@ -15,7 +15,7 @@ use crate::daemon::error::Error;
 use crate::daemon::open_inbox::open_inbox;
 use crate::daemon::startup::checks::require_no_earlier_judge;
 use crate::daemon::system::now;
-use crate::mail::{Account, Bell, Carrier, Delivery, Inspector, MailError, Maildir, Security, SmtpCarrier, Tenure};
+use crate::mail::{Access, Account, Carrier, Delivery, Inspector, MailError, Maildir, Security, SmtpCarrier, Waker};
 use crate::report;
 use crate::store::{self, StoreError};
 
@@ -66,7 +66,7 @@ impl Doctor<'_> {
         let data = &self.config.data;
         if !folder::has_database(data) {
             let mut inbox =
-                open_inbox(&self.config.mail_settings()?, Tenure::Guest { first_run: 0 }, None, &Bell::default());
+                open_inbox(&self.config.mail_settings()?, Access::Guest { first_run: 0 }, None, &Waker::default());
             // Trouble with the mailbox is told in its own place.
             if let Ok(Err(lost @ Error::Operator(_))) =
                 inbox.as_mut().map(|it| require_no_earlier_judge(self.config, &mut **it))
@@ -79,7 +79,7 @@ impl Doctor<'_> {
         store::require_room(data, 0).map_err(StoreError::from)?;
         self.passed(format!("the data folder {} can be written, and the judge's key is {key}", data.display()));
         if self.config.policy().is_ok_and(|policy| policy.operator.is_empty()) {
-            (self.on_finding)(Finding::Warning(report::say("operator.unnamed", ())));
+            (self.on_finding)(Finding::Warning(report::render("operator.unnamed", ())));
         }
         for path in [data.join("judge.key"), data.join("keys"), folder::database(data)] {
             if path.metadata().is_ok_and(|about| about.permissions().mode() & 0o077 != 0) {
@@ -115,7 +115,7 @@ impl Doctor<'_> {
     }
 
     fn maildir(&mut self, root: &Path) -> Result<(), Error> {
-        Maildir::open(root, Tenure::Guest { first_run: 0 })?;
+        Maildir::open(root, Access::Guest { first_run: 0 })?;
         is_writable(&root.join("tmp"))?;
         self.passed(format!("the Maildir {} can be written", root.display()));
         Ok(())

@@ -12,8 +12,8 @@ use crate::mail::Outgoing;
 use crate::notation::MARKER;
 use crate::report;
 use crate::store::{
-    self, ClockDoubt, ClockState, Direction, DoubtReason, Parcel, ServerStatus, Shelf, Store, StoreError, Transaction,
-    clock_state, dead_letters, outbox, server_status,
+    self, ClockDoubt, ClockState, DeadLetterKind, Direction, DoubtReason, QueuedMail, ServerStatus, Store, StoreError,
+    Transaction, clock_state, dead_letters, outbox, server_status,
 };
 
 /// Trouble that may pass by itself is left to, for so many seconds.
@@ -35,7 +35,7 @@ pub fn problems(store: &Store, data: &Path, patience: u64, now: u64) -> Result<V
     let reading = server_status::load(store, Direction::In)?;
     let clock = clock_state::load(store)?.unwrap_or_default();
     let is_stalled = reading.trouble.is_none() && reading.at.is_none_or(is_old);
-    let aside = dead_letters::list(store)?.into_iter().filter(|dead_letter| dead_letter.shelf == Shelf::Aside);
+    let aside = dead_letters::list(store)?.into_iter().filter(|dead_letter| dead_letter.kind == DeadLetterKind::Aside);
     let aside = aside.filter(|dead_letter| dead_letter.place.is_none() || is_old(dead_letter.at)).count();
 
     let mut problems = Vec::new();
@@ -114,11 +114,11 @@ pub fn alert_the_operator(handler: &MailHandler, now: u64) -> Result<bool, Store
         }
     }
     let troubles: Vec<_> = problems.iter().map(|problem| &problem.what).collect();
-    let text = report::page("letters/alert.txt", json!({"judge": handler.address, "troubles": troubles}));
+    let text = report::render_text("letters/alert.txt", json!({"judge": handler.address, "troubles": troubles}));
     let mail = Outgoing {
         from: &handler.address,
         to: operator,
-        subject: report::say("delivery.alert", ()),
+        subject: report::render("delivery.alert", ()),
         date: now,
         message_id: format!("{}@{}", random_hex(16)?, handler.address.domain()),
         thread: None,
@@ -129,7 +129,7 @@ pub fn alert_the_operator(handler: &MailHandler, now: u64) -> Result<bool, Store
     };
     outbox::add(
         &mut transaction,
-        Parcel::new(outbox::next_serial(&handler.store)?, operator.clone(), now, mail.as_the_judges()),
+        QueuedMail::new(outbox::next_serial(&handler.store)?, operator.clone(), now, mail.as_the_judges()),
         Vec::new(),
     );
     alerts.extend(problems.iter().map(|problem| (problem.kind.to_owned(), now)));

@@ -16,11 +16,10 @@ use crate::judge::{self, Context, Effects, Game, OperatorRuling};
 use crate::notation::GameId;
 use crate::reason::Reason;
 use crate::report;
-use crate::store::{DeadLetter, Shelf, State, Store, Transaction, backups, dead_letters, games, outbox};
+use crate::store::{DeadLetter, DeadLetterKind, GameStatus, Store, Transaction, backups, dead_letters, games, outbox};
 
 #[derive(Serialize, Deserialize)]
-// RENAME AdminRequest
-pub enum Errand {
+pub enum AdminRequest {
     Export(GameId),
     /// As JSON.
     Status {
@@ -30,13 +29,12 @@ pub enum Errand {
     },
     /// As JSON.
     Ladders,
-    Act(Act),
+    Act(AdminAction),
 }
 
 /// A request that needs the handler to itself. Where there is a list, an empty one means all.
 #[derive(Serialize, Deserialize)]
-// RENAME AdminAction
-pub enum Act {
+pub enum AdminAction {
     Backup,
     Retry(Vec<String>),
     Discard(Vec<String>),
@@ -45,7 +43,7 @@ pub enum Act {
     Recover { game: GameId, record: String },
 }
 
-impl Errand {
+impl AdminRequest {
     /// `handler` is called only for an action, so that a question is answered even if the keys are lost.
     pub fn run<O: std::ops::Deref<Target = MailHandler>>(
         &self,
@@ -69,19 +67,22 @@ impl Errand {
     }
 }
 
-fn carry_out_action(handler: &MailHandler, action: &Act, out: &mut dyn Write, now: u64) -> Result<(), Error> {
+fn carry_out_action(handler: &MailHandler, action: &AdminAction, out: &mut dyn Write, now: u64) -> Result<(), Error> {
     let mut say = |line: String| {
         tracing::info!("for the operator: {line}");
         writeln!(out, "{line}").map_err(Error::Output)
     };
-    let letters =
-        if let Act::Retry(ids) | Act::Discard(ids) = action { dead_letters_named(handler, ids)? } else { Vec::new() };
+    let letters = if let AdminAction::Retry(ids) | AdminAction::Discard(ids) = action {
+        dead_letters_named(handler, ids)?
+    } else {
+        Vec::new()
+    };
     match action {
-        Act::Backup => backup::write(&handler.store, &handler.data, out),
-        Act::Retry(_) | Act::Discard(_) if letters.is_empty() => {
+        AdminAction::Backup => backup::write(&handler.store, &handler.data, out),
+        AdminAction::Retry(_) | AdminAction::Discard(_) if letters.is_empty() => {
             say("no mail is set aside or undeliverable".to_owned())
         }
-        Act::Retry(_) => {
+        AdminAction::Retry(_) => {
             let mut refusals = Vec::new();
             for dead_letter in letters {
                 match retry(handler, &dead_letter, now)? {
@@ -91,7 +92,7 @@ fn carry_out_action(handler: &MailHandler, action: &Act, out: &mut dyn Write, no
             }
             unless_refused(&refusals)
         }
-        Act::Discard(_) => {
+        AdminAction::Discard(_) => {
             for dead_letter in &letters {
                 let mut transaction = Transaction::default();
                 dead_letters::remove(&mut transaction, dead_letter);
@@ -100,15 +101,15 @@ fn carry_out_action(handler: &MailHandler, action: &Act, out: &mut dyn Write, no
             }
             Ok(())
         }
-        Act::End { game, ruling, why } => {
+        AdminAction::End { game, ruling, why } => {
             rule_on(handler, game, now, |context, game| judge::adjudge(context, game, ruling, why))?;
             say(format!("game {game} is ended"))
         }
-        Act::Recover { game, record } => {
+        AdminAction::Recover { game, record } => {
             rule_on(handler, game, now, |_, game| judge::recover(game, record))?;
             say(format!("game {game} has caught up; if it is not over, it goes on when its players resume it"))
         }
-        Act::Resume(ids) => {
+        AdminAction::Resume(ids) => {
             let ids = if ids.is_empty() { held_games(handler)? } else { ids.clone() };
             let mut refusals = Vec::new();
             if ids.is_empty() {
@@ -133,7 +134,7 @@ fn rule_on(
 ) -> Result<(), Error> {
     require_caught_up(handler)?;
     let game = games::load(&handler.store, id)?.ok_or_else(|| unknown_game(id))?;
-    let effects = rule(&handler.desk(now), game)
+    let effects = rule(&handler.context(now), game)
         .map_err(|reason| Error::Refused(format!("game {id}: {}", report::reason(&reason))))?;
     commit_effects(handler, effects, now)?;
     file_finished_games(handler)?;
@@ -147,7 +148,8 @@ fn require_caught_up(handler: &MailHandler) -> Result<(), Error> {
 
 fn held_games(handler: &MailHandler) -> Result<Vec<GameId>, Error> {
     require_caught_up(handler)?;
-    let held = games::states(&handler.store).filter(|found| !matches!(found, Ok((_, State::Live | State::Finished))));
+    let held = games::states(&handler.store)
+        .filter(|found| !matches!(found, Ok((_, GameStatus::Live | GameStatus::Finished))));
     Ok(held.map(|found| found.map(|(id, _)| id)).collect::<Result<_, _>>()?)
 }
 
@@ -163,8 +165,8 @@ fn dead_letters_named(handler: &MailHandler, ids: &[String]) -> Result<Vec<DeadL
 /// Says what became of it, or why it must stay.
 fn retry(handler: &MailHandler, dead_letter: &DeadLetter, now: u64) -> Result<Result<&'static str, String>, Error> {
     require_caught_up(handler)?;
-    let (mut transaction, done) = match dead_letter.shelf {
-        Shelf::Undeliverable => {
+    let (mut transaction, done) = match dead_letter.kind {
+        DeadLetterKind::Undeliverable => {
             let mut transaction = Transaction::default();
             let mut queued = dead_letters::undelivered(&handler.store, dead_letter)?;
             queued.serial = outbox::next_serial(&handler.store)?;
@@ -174,8 +176,11 @@ fn retry(handler: &MailHandler, dead_letter: &DeadLetter, now: u64) -> Result<Re
             outbox::add(&mut transaction, queued, Vec::new());
             (transaction, "is back in the queue")
         }
-        Shelf::Aside if dead_letter.place.is_some() => return Ok(Ok("will be asked for again from the mailbox")),
-        Shelf::Aside => match judge_again(handler, dead_letters::raw_mail(&handler.store, dead_letter)?, now)? {
+        DeadLetterKind::Aside if dead_letter.place.is_some() => {
+            return Ok(Ok("will be asked for again from the mailbox"));
+        }
+        DeadLetterKind::Aside => match judge_again(handler, dead_letters::raw_mail(&handler.store, dead_letter)?, now)?
+        {
             Ok(transaction) => (transaction, "has been judged"),
             Err(why) => return Ok(Err(why)),
         },

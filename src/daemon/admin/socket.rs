@@ -16,13 +16,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::requests::Errand;
+use super::requests::AdminRequest;
 use crate::daemon::config::file::Config;
 use crate::daemon::data::folder;
 use crate::daemon::error::Error;
-use crate::daemon::handler::state::{MailHandler, SharedOffice};
+use crate::daemon::handler::state::{MailHandler, SharedHandler};
 use crate::daemon::timekeeper::corrected_time;
-use crate::mail::Bell;
+use crate::mail::Waker;
 use crate::store::{self, Store, judge_identity};
 
 /// How long a command that has stopped listening may keep the judge from its mail.
@@ -73,7 +73,7 @@ impl Write for ChunkWriter<'_> {
     }
 }
 
-pub fn listen(data: &Path, store: Store, handler: SharedOffice, waker: Bell) -> Result<AdminSocket, Error> {
+pub fn listen(data: &Path, store: Store, handler: SharedHandler, waker: Waker) -> Result<AdminSocket, Error> {
     let socket = socket(data);
     // We hold the database, so any socket that is there was left by a crash.
     let _ = fs::remove_file(&socket);
@@ -94,7 +94,7 @@ pub fn listen(data: &Path, store: Store, handler: SharedOffice, waker: Bell) -> 
 }
 
 /// Says whether the daemon was running. If it was not, any mail that the request causes waits for it.
-pub fn run_admin_request(config: &Config, request: &Errand, out: &mut dyn Write) -> Result<bool, Error> {
+pub fn run_admin_request(config: &Config, request: &AdminRequest, out: &mut dyn Write) -> Result<bool, Error> {
     let data = &config.data;
     let database = folder::database(&config.data);
     let _no_compaction = folder::Lock::shared(data);
@@ -109,7 +109,7 @@ pub fn run_admin_request(config: &Config, request: &Errand, out: &mut dyn Write)
         Ok(stream) => Ok(Access::Daemon(stream)),
         Err(_) => store::open(&database).map(Access::Disk),
     };
-    match folder::patiently(access)? {
+    match folder::retry_while_locked(access)? {
         Access::Daemon(stream) => ask(&stream, request, out).map(|()| true),
         Access::Disk(store) if !judge_identity::has_run(&store)? => Err(never_ran()),
         Access::Disk(store) => {
@@ -124,7 +124,7 @@ fn socket(data: &Path) -> PathBuf {
     folder::database(data).join("control")
 }
 
-fn ask(mut stream: &UnixStream, request: &Errand, out: &mut dyn Write) -> Result<(), Error> {
+fn ask(mut stream: &UnixStream, request: &AdminRequest, out: &mut dyn Write) -> Result<(), Error> {
     let cut_off = |error: io::Error| {
         Error::Operator(format!(
             "the judge stopped before it had answered ({error}); see `galloper status`, and try again"
@@ -152,15 +152,20 @@ fn ask(mut stream: &UnixStream, request: &Errand, out: &mut dyn Write) -> Result
     }
 }
 
-fn answer(mut stream: &UnixStream, location: (&Store, &Path), handler: &SharedOffice, waker: &Bell) -> io::Result<()> {
+fn answer(
+    mut stream: &UnixStream,
+    location: (&Store, &Path),
+    handler: &SharedHandler,
+    waker: &Waker,
+) -> io::Result<()> {
     stream.set_read_timeout(Some(TIMEOUT))?;
     stream.set_write_timeout(Some(TIMEOUT))?;
     let mut out = BufWriter::with_capacity(64 * 1024, ChunkWriter(stream));
-    let outcome = match serde_json::from_reader::<_, Errand>(BufReader::new(stream)) {
+    let outcome = match serde_json::from_reader::<_, AdminRequest>(BufReader::new(stream)) {
         Ok(request) => {
             let now = corrected_time(location.0).map_err(Error::from);
-            let outcome = now.and_then(|now| request.run(location, || Ok(handler.enter()), true, &mut out, now));
-            if matches!(request, Errand::Act(_)) {
+            let outcome = now.and_then(|now| request.run(location, || Ok(handler.lock()), true, &mut out, now));
+            if matches!(request, AdminRequest::Act(_)) {
                 waker.wake();
             }
             outcome

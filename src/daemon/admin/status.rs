@@ -9,7 +9,8 @@ use super::health::{self, Problem};
 use crate::daemon::error::Error;
 use crate::notation::GameId;
 use crate::store::{
-    Direction, Shelf, State, Store, StoreError, backups, clock_state, dead_letters, games, outbox, server_status,
+    DeadLetterKind, Direction, GameStatus, Store, StoreError, backups, clock_state, dead_letters, games, outbox,
+    server_status,
 };
 
 #[derive(Serialize)]
@@ -32,7 +33,7 @@ struct Games<'a> {
 }
 
 /// A game is read only as it is written out, for there may be a great many.
-struct Listed<'a>(&'a Store, GameId, State);
+struct Listed<'a>(&'a Store, GameId, GameStatus);
 
 impl Serialize for Listed<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -53,11 +54,11 @@ pub fn write(
     for found in games::states(store) {
         let (id, state) = found?;
         match state {
-            State::Live => games.live += 1,
-            State::Held => games.held += 1,
-            State::Finished => games.finished += 1,
+            GameStatus::Live => games.live += 1,
+            GameStatus::Held => games.held += 1,
+            GameStatus::Finished => games.finished += 1,
         }
-        if state == State::Held || (lists_games && state == State::Live) {
+        if state == GameStatus::Held || (lists_games && state == GameStatus::Live) {
             games.list.push(Listed(store, id, state));
         }
     }
@@ -74,15 +75,15 @@ pub fn write(
     }
     let clock = clock_state::load(store)?.unwrap_or_default();
     let letters = dead_letters::list(store)?;
-    let kind = |kind: Shelf| -> Vec<_> {
-        let letters = letters.iter().filter(|dead_letter| dead_letter.shelf == kind);
+    let kind = |kind: DeadLetterKind| -> Vec<_> {
+        let letters = letters.iter().filter(|dead_letter| dead_letter.kind == kind);
         letters.map(|it| json!({"id": it.id, "at": it.at, "address": it.address, "why": it.why})).collect()
     };
     let mail = json!({
         "queue": {"mails": written.len(), "oldest": written.iter().min(), "held_up": held_up},
         "clock": {"in_doubt": clock.doubt.is_some(), "off": (clock.correction != 0).then(|| health::describe_offset(-clock.correction))},
-        "set_aside": kind(Shelf::Aside),
-        "undeliverable": kind(Shelf::Undeliverable),
+        "set_aside": kind(DeadLetterKind::Aside),
+        "undeliverable": kind(DeadLetterKind::Undeliverable),
         "reading": server_status::load(store, Direction::In)?,
         "sending": server_status::load(store, Direction::Out)?,
     });
@@ -96,7 +97,7 @@ pub fn write(
     writeln!(out).map_err(Error::Output)
 }
 
-fn game(store: &Store, id: &GameId, state: State) -> Result<Value, StoreError> {
+fn game(store: &Store, id: &GameId, state: GameStatus) -> Result<Value, StoreError> {
     let game = match games::load(store, id) {
         Ok(Some(game)) => game,
         Ok(None) | Err(StoreError::Damaged(_)) => return Ok(json!({"id": id, "state": "damaged", "players": []})),

@@ -33,8 +33,8 @@ impl TestMail {
 
     /// It has a sample of all that the judge's letters rely on.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let text = report::say("operator.test_mail", ());
-        let html = report::say("letters/note.html", serde_json::json!({"text": text})) + &self.comment();
+        let text = report::render("operator.test_mail", ());
+        let html = report::render("letters/note.html", serde_json::json!({"text": text})) + &self.comment();
         let headers = [("X-Galloper-Kind", "doctor"), (REPEATED, "0 one"), (REPEATED, "1 two")];
         let mail = Outgoing {
             from: &self.address,

@@ -88,7 +88,7 @@ pub fn restore(data: &Path, backup: &Path) -> Result<Option<PathBuf>, Error> {
     let database = folder::database(data);
     // One that will not open is just what a backup is for. One that does is held, so that no judge starts meanwhile.
     let _no_compaction = folder::Lock::shared(data);
-    let old = match database.is_dir().then(|| folder::patiently(|| store::open(&database))) {
+    let old = match database.is_dir().then(|| folder::retry_while_locked(|| store::open(&database))) {
         Some(Err(running @ StoreError::Locked(_))) => return Err(running.into()),
         old => old,
     };

@@ -37,7 +37,7 @@ impl Lock {
 /// Makes whatever is missing, on a first run.
 pub fn open(data: &Path) -> Result<Store, Error> {
     make(&database(data))?;
-    Ok(patiently(|| store::open(&database(data)))?)
+    Ok(retry_while_locked(|| store::open(&database(data)))?)
 }
 
 pub fn make(folder: &Path) -> Result<(), Error> {
@@ -81,8 +81,7 @@ pub fn remove_leftovers(data: &Path) {
 }
 
 /// An `export`, or a daemon that is stopping, holds the database only for a moment.
-// RENAME retry_while_locked
-pub fn patiently<T>(mut attempt: impl FnMut() -> Result<T, StoreError>) -> Result<T, StoreError> {
+pub fn retry_while_locked<T>(mut attempt: impl FnMut() -> Result<T, StoreError>) -> Result<T, StoreError> {
     for _ in 0..30 {
         match attempt() {
             Err(StoreError::Locked(_)) => std::thread::sleep(Duration::from_millis(100)),

@@ -8,7 +8,7 @@ use super::damage::{skip_damaged, undamaged_game};
 use super::state::MailHandler;
 use crate::judge::{self, Effects, Memo, Notice};
 use crate::notation::{Address, GameId};
-use crate::store::{State, StoreError, Transaction, backups, bot_queue, games, memos, people};
+use crate::store::{GameStatus, StoreError, Transaction, backups, bot_queue, games, memos, people};
 
 /// Their letters are in memory until they are committed.
 pub const HOLDS_IN_A_COMMIT: usize = 50;
@@ -19,14 +19,14 @@ pub fn hold_if_restored(handler: &MailHandler, now: u64) -> Result<(), StoreErro
         return Ok(());
     }
     for id in bot_queue::busy_games(&handler.store)? {
-        replay_bot_moves(handler, &id, Effects::untold, now)?;
+        replay_bot_moves(handler, &id, Effects::without_reports, now)?;
     }
     replay_lost_memos(handler, now)?;
     let mut transaction = Transaction::default();
     let mut games = 0;
     for found in games::states(&handler.store) {
         let (id, state) = found?;
-        if state != State::Finished
+        if state != GameStatus::Finished
             && let Some(game) = undamaged_game(handler, &id)?
         {
             stage_effects(handler, &mut judge::hold(game), None, &mut transaction, now)?;
@@ -48,7 +48,7 @@ pub fn replay_lost_memos(handler: &MailHandler, now: u64) -> Result<(), StoreErr
     let people = if memos.is_empty() { Vec::new() } else { people::addresses(&handler.store)? };
     for (name, memo) in &memos {
         let mut effects =
-            skip_damaged(judge::replay_memo(&handler.desk(now), memo, &people, &handler.store))?.unwrap_or_default();
+            skip_damaged(judge::replay_memo(&handler.context(now), memo, &people, &handler.store))?.unwrap_or_default();
         let is_forgotten = |to: &Address| memos.iter().any(|(_, memo)| memo.forgets(to));
         effects.notices.retain(|notice| !matches!(notice, Notice::ToReader { to, .. } if is_forgotten(to)));
         if let Memo::Invited { game, .. } = memo

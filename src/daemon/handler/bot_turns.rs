@@ -43,7 +43,7 @@ pub fn keep_if_busy(
             continue;
         }
         if arrival.mark.is_some() {
-            replay_bot_moves(handler, id, Effects::told_before, now)?;
+            replay_bot_moves(handler, id, Effects::already_sent, now)?;
             continue;
         }
         let mut transaction = Transaction::default();
@@ -76,7 +76,7 @@ pub fn next_bot_task(
 ) -> Result<Option<(TaskKey, BotTask)>, StoreError> {
     loop {
         let game = undamaged_game(handler, id)?.filter(|game| handler.keys.get(game.ledger.opening().key).is_some());
-        if let Some(game) = game.filter(|game| game.needs_thought()) {
+        if let Some(game) = game.filter(|game| game.needs_bot_move()) {
             let record = games::record(&handler.store, id)?.unwrap_or_default();
             return Ok(Some(((id.clone(), game.ledger.head().1), BotTask::of(record))));
         }
@@ -105,7 +105,7 @@ pub fn commit_bot_move(
     adjust_notices: fn(Effects) -> Effects,
     now: u64,
 ) -> Result<(), StoreError> {
-    let game = undamaged_game(handler, id)?.filter(|game| game.needs_thought() && game.ledger.head().1 == *head);
+    let game = undamaged_game(handler, id)?.filter(|game| game.needs_bot_move() && game.ledger.head().1 == *head);
     let Some(game) = game else { return Ok(()) };
-    commit_effects(handler, adjust_notices(judge::play_bot_move(&handler.desk(now), game, bot_move)), now)
+    commit_effects(handler, adjust_notices(judge::play_bot_move(&handler.context(now), game, bot_move)), now)
 }

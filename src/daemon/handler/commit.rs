@@ -14,7 +14,7 @@ pub fn stage_effects(
     now: u64,
 ) -> Result<String, StoreError> {
     let message_id = mail.and_then(|mail| mail.message_id.as_deref());
-    judge::finalize(&handler.desk(now), effects, message_id, &handler.store)?;
+    judge::finalize(&handler.context(now), effects, message_id, &handler.store)?;
     for memo in &effects.memos {
         memos::add(&handler.store, memo, transaction, now)?;
     }

@@ -5,29 +5,29 @@ use std::sync::Arc;
 
 use super::state::MailHandler;
 use crate::daemon::system::random_hex;
-use crate::evidence::Proof;
+use crate::evidence::MailProof;
 use crate::judge::{ChangedGame, Effects, Invitation, Mail, Notice, Postscript, Topic, TurnReport};
-use crate::letters::{Articles, Letter, Record};
+use crate::letters::{ArticleCache, Letter, RecordAttachment};
 use crate::mail::{Enclosure, Outgoing};
 use crate::notation::{Attachment, GameId};
-use crate::store::{Deadline, Parcel, StoreError, games, outbox};
+use crate::store::{Deadline, QueuedMail, StoreError, games, outbox};
 
 /// With these limits no letter is larger than a mail that the judge would take itself.
 const LONGEST_RECORD: usize = 18 << 20;
 /// Past this, a letter has the record attached in their place.
-const MOST_UNTOLD_BYTES: usize = 1 << 20;
+const MOST_UNSENT_BYTES: usize = 1 << 20;
 
 /// What the letters that are written together have in common, and need be made only once.
 #[derive(Default)]
 struct Shared {
     records: HashMap<GameId, Arc<str>>,
-    articles: Articles,
+    articles: ArticleCache,
 }
 
 /// A letter that is ready for the outbox.
 pub struct WrittenLetter {
     pub kind: &'static str,
-    pub queued: Parcel,
+    pub queued: QueuedMail,
     pub enclosures: Vec<Enclosure>,
 }
 
@@ -58,7 +58,7 @@ pub fn compose_letters(
         let late_answer = effects.late_answer.as_ref().filter(|(writer, _)| writer == to);
         let none = Postscript::default();
         let postscript = postscript.take_if(|_| answered.is_some()).unwrap_or(&none);
-        let (letter, proof, enclosures) = write_letter(handler, notice.matter(), seat, postscript, &mut shared)?;
+        let (letter, proof, enclosures) = write_letter(handler, notice.topic(), seat, postscript, &mut shared)?;
         let html = letter.html.clone() + &proof.as_ref().map(|proof| proof.comment(to)).unwrap_or_default();
         let mut mail = Outgoing {
             from: &handler.address,
@@ -70,24 +70,24 @@ pub fn compose_letters(
             answers: answered.and_then(|mail| mail.message_id.as_deref()).or(late_answer.map(|(_, id)| id.as_str())),
             headers: vec![("X-Galloper-Kind", letter.kind.to_owned())],
             text: &letter.text,
-            html: Some((&html, &letter.plates)),
+            html: Some((&html, &letter.images)),
         };
         if let Some((changed, player)) = seat {
-            address_to_seat(handler, &mut mail, notice.matter(), changed, player);
+            address_to_seat(handler, &mut mail, notice.topic(), changed, player);
         }
-        mail.headers.extend(proof.iter().flat_map(Proof::headers));
-        if let Topic::Sight(view) = notice.matter() {
+        mail.headers.extend(proof.iter().flat_map(MailProof::headers));
+        if let Topic::Spectator(view) = notice.topic() {
             mail.headers.extend([("X-Galloper-Game", view.id.to_string()), ("X-Galloper-Waiting", "no".to_owned())]);
         }
         if let Notice::ToPerson { pass, .. } = notice {
             mail.subject = format!("{} [{pass}]", mail.subject);
             mail.message_id = format!("{pass}.{}", mail.message_id);
         }
-        let mut queued = Parcel::new(*serial, to.clone(), now, mail.as_the_judges());
+        let mut queued = QueuedMail::new(*serial, to.clone(), now, mail.as_the_judges());
         queued.can_wait = effects.can_wait(notice);
         queued.deadlines = deadlines(effects, notice, &serials);
-        if let Topic::Report(TurnReport { packet: Some(packet), speaker, .. }) = notice.matter() {
-            queued.files_from = Some(*speaker).filter(|_| !packet.files.is_empty());
+        if let Topic::Report(TurnReport { free_game: Some(free_game_report), speaker, .. }) = notice.topic() {
+            queued.files_from = Some(*speaker).filter(|_| !free_game_report.files.is_empty());
         }
         letters.push(WrittenLetter { kind: letter.kind, queued, enclosures });
     }
@@ -101,11 +101,11 @@ fn write_letter(
     seat: Option<(&ChangedGame, usize)>,
     postscript: &Postscript,
     shared: &mut Shared,
-) -> Result<(Letter, Option<Proof>, Vec<Enclosure>), StoreError> {
+) -> Result<(Letter, Option<MailProof>, Vec<Enclosure>), StoreError> {
     let Some((changed @ ChangedGame { game, .. }, player)) = seat else {
         let letter = Letter::new(topic, None, postscript, None, &handler.policy, &mut shared.articles);
         let mut enclosures = Vec::from_iter(overflow(&letter));
-        if let Topic::Sight(view) = topic
+        if let Topic::Spectator(view) = topic
             && let Some(record) = view.record.as_deref().filter(|record| record.len() <= LONGEST_RECORD)
         {
             let record = shared.records.entry(view.id.clone()).or_insert_with(|| record.into());
@@ -113,50 +113,51 @@ fn write_letter(
         }
         return Ok((letter, None, enclosures));
     };
-    let untold = untold_entries(handler, changed, player)?;
+    let unsent = unsent_entries(handler, changed, player)?;
     let mut text = None;
     let mut record = None;
-    if untold.is_none() || Letter::may_need_record(topic, game, player) {
+    if unsent.is_none() || Letter::may_need_record(topic, game, player) {
         // The opening of an umpire's secrets can add more than a mail holds. That is not put in memory a second time.
-        let is_new_part_too_long = changed.minutes.entries.iter().map(String::len).sum::<usize>() > LONGEST_RECORD;
+        let is_new_part_too_long = changed.pending.entries.iter().map(String::len).sum::<usize>() > LONGEST_RECORD;
         if !is_new_part_too_long && !shared.records.contains_key(game.id()) {
             shared.records.insert(game.id().clone(), changed.record(&handler.store)?.into());
         }
         match shared.records.get(game.id()) {
             Some(whole) if whole.len() <= LONGEST_RECORD => {
                 text = Some(whole);
-                record = Some(Record::Enclosed(whole));
+                record = Some(RecordAttachment::Enclosed(whole));
             }
-            whole => record = Some(Record::TooLong(whole.map(|whole| &**whole))),
+            whole => record = Some(RecordAttachment::TooLong(whole.map(|whole| &**whole))),
         }
     }
     let letter = Letter::new(topic, Some((game, player)), postscript, record, &handler.policy, &mut shared.articles);
 
     let mut enclosures = Vec::from_iter(overflow(&letter));
     if let Some(text) = text
-        && (letter.encloses_record || untold.is_none())
+        && (letter.encloses_record || unsent.is_none())
     {
         enclosures.push(record_file(game.id(), text));
     }
-    if let Topic::Report(TurnReport { packet: Some(packet), .. }) = topic {
+    if let Topic::Report(TurnReport { free_game: Some(free_game_report), .. }) = topic {
         let bytes = |file: &Attachment| file.bytes.clone().unwrap_or_default();
-        enclosures.extend(packet.files.iter().map(|it| file(media_type(&it.name), it.name.clone(), bytes(it))));
+        enclosures
+            .extend(free_game_report.files.iter().map(|it| file(media_type(&it.name), it.name.clone(), bytes(it))));
     }
     let losses = letter.losses.as_deref().map(str::as_bytes);
     enclosures.extend(losses.map(|json| file("application/json", format!("{}.json", game.id()), json.into())));
-    let proof = Proof::of(game, player, letter.kind, untold.unwrap_or_default());
+    let proof = MailProof::of(game, player, letter.kind, unsent.unwrap_or_default());
     Ok((letter, Some(proof), enclosures))
 }
 
 /// The entries that no mail has carried to this player, unless they are too many.
-fn untold_entries(
+fn unsent_entries(
     handler: &MailHandler,
     changed: &ChangedGame,
     player: usize,
 ) -> Result<Option<Vec<String>>, StoreError> {
-    let new = &changed.minutes.entries;
-    let count = changed.untold[player];
-    let is_too_long = |entries: &[String]| entries.iter().map(String::len).sum::<usize>() > MOST_UNTOLD_BYTES;
+    let new = &changed.pending.entries;
+    let count = changed.unsent_entries[player];
+    let is_too_long = |entries: &[String]| entries.iter().map(String::len).sum::<usize>() > MOST_UNSENT_BYTES;
     let of_the_new = &new[new.len().saturating_sub(count)..];
     if is_too_long(of_the_new) {
         return Ok(None);

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use super::commit::stage_effects;
 use super::received::{Received, first_and_last_few};
 use super::state::MailHandler;
-use crate::judge::{self, Effects, Mail, Pass, Token, blot};
+use crate::judge::{self, Effects, Mail, Pass, Token, redact};
 use crate::mail::{self, Arrival, Bounce, Incoming, Mark};
 use crate::notation::Address;
 use crate::reason::{Reason, reason};
@@ -118,10 +118,10 @@ fn judge_persons_mail(
     transaction: &mut Transaction,
     now: u64,
 ) -> Result<(), StoreError> {
-    let effects = judge::dispatch(&handler.desk(now), mail, &handler.store)?;
-    let mut effects = if mark == Some(Mark::Idle) { effects.kept_idle() } else { effects };
+    let effects = judge::dispatch(&handler.context(now), mail, &handler.store)?;
+    let mut effects = if mark == Some(Mark::Idle) { effects.without_new_entries() } else { effects };
     let answers = stage_effects(handler, &mut effects, Some(mail), transaction, now)?;
-    match effects.passed_over.filter(|_| answers.is_empty()) {
+    match effects.ignored_because.filter(|_| answers.is_empty()) {
         Some(why) => tracing::info!(from = %mail.from, "passed over a mail: {why}"),
         None => tracing::info!(from = %mail.from, game = %games_in(&effects), %answers, "judged a mail"),
     }
@@ -136,7 +136,7 @@ pub fn handle_bounce(
 ) -> Result<(), StoreError> {
     let tokens = first_and_last_few(Token::find_in(&bounce.text).collect());
     let written = bounce.our_trouble.as_ref().map(|_| bounce.date.unwrap_or(now).min(now));
-    let mut effects = judge::note_bounce(&handler.desk(now), &tokens, written, &handler.store)?;
+    let mut effects = judge::note_bounce(&handler.context(now), &tokens, written, &handler.store)?;
     let answers = stage_effects(handler, &mut effects, None, transaction, now)?;
     let games = games_in(&effects);
     tracing::info!(game = %games, %answers, "a mail has come back");
@@ -148,7 +148,7 @@ pub fn handle_bounce(
         (true, false) => return Ok(()),
     };
     if let Some(cause) = &bounce.our_trouble {
-        server_status::warn(&handler.store, format!("{what} ({})", blot(cause, false)), now)?;
+        server_status::warn(&handler.store, format!("{what} ({})", redact(cause, false)), now)?;
     }
     Ok(())
 }

@@ -4,9 +4,9 @@ use super::commit::commit_effects;
 use super::damage::{skip_damaged, undamaged_game};
 use super::state::MailHandler;
 use crate::judge::{self, Delay};
-use crate::store::{Parcel, StoreError, outbox};
+use crate::store::{QueuedMail, StoreError, outbox};
 
-pub fn letter_delay(handler: &MailHandler, queued: &Parcel, now: u64) -> Result<Option<Delay>, StoreError> {
+pub fn letter_delay(handler: &MailHandler, queued: &QueuedMail, now: u64) -> Result<Option<Delay>, StoreError> {
     let Some(token) = queued.token() else { return Ok(None) };
     let mut also_waiting = Vec::new();
     for deadline in &queued.deadlines {
@@ -16,29 +16,35 @@ pub fn letter_delay(handler: &MailHandler, queued: &Parcel, now: u64) -> Result<
             also_waiting.push(deadline.player);
         }
     }
-    Ok(skip_damaged(judge::describe_delay(&handler.desk(now), &token, queued.written, &also_waiting, &handler.store))?
-        .flatten())
+    Ok(skip_damaged(judge::describe_delay(
+        &handler.context(now),
+        &token,
+        queued.written,
+        &also_waiting,
+        &handler.store,
+    ))?
+    .flatten())
 }
 
 /// A mail has left the queue well after it was written, and its reader's clock must not pay for that.
-pub fn excuse_lateness(handler: &MailHandler, queued: &Parcel, now: u64) -> Result<(), StoreError> {
+pub fn excuse_lateness(handler: &MailHandler, queued: &QueuedMail, now: u64) -> Result<(), StoreError> {
     let Some(token) = queued.token() else { return Ok(()) };
     if let Some(effects) =
-        skip_damaged(judge::excuse_late_letter(&handler.desk(now), &token, queued.written, &handler.store))?
+        skip_damaged(judge::excuse_late_letter(&handler.context(now), &token, queued.written, &handler.store))?
     {
         commit_effects(handler, effects, now)?;
     }
     Ok(())
 }
 
-pub fn is_letter_needed(handler: &MailHandler, queued: &Parcel) -> Result<bool, StoreError> {
+pub fn is_letter_needed(handler: &MailHandler, queued: &QueuedMail) -> Result<bool, StoreError> {
     let Some(token) = queued.token().filter(|_| !queued.can_wait) else { return Ok(false) };
     Ok(undamaged_game(handler, &token.game)?.is_some_and(|game| !game.ledger.is_finished() && game.has_issued(&token)))
 }
 
 pub fn report_missing_files(
     handler: &MailHandler,
-    queued: &Parcel,
+    queued: &QueuedMail,
     files: Vec<String>,
     now: u64,
 ) -> Result<(), StoreError> {

@@ -99,5 +99,5 @@ pub fn has_good_code(handler: &MailHandler, start: &[u8], now: u64) -> Result<bo
     let from = Incoming::parse(mail::head(start), None).from;
     let tokens = first_and_last_few(texts.iter().flat_map(|text| Token::find_in(text)).collect());
     let passes = first_and_last_few(texts.iter().flat_map(|text| Pass::find_in(text)).collect());
-    judge::has_good_code(&handler.desk(now), from.as_ref(), &tokens, &passes, &handler.store)
+    judge::has_good_code(&handler.context(now), from.as_ref(), &tokens, &passes, &handler.store)
 }

@@ -47,8 +47,7 @@ impl MailHandler {
         })
     }
 
-    // RENAME context
-    pub fn desk(&self, now: u64) -> Context<'_> {
+    pub fn context(&self, now: u64) -> Context<'_> {
         Context { address: &self.address, keys: &self.keys, policy: &self.policy, now }
     }
 
@@ -59,13 +58,11 @@ impl MailHandler {
 
 /// The loop and the operator take turns.
 #[derive(Clone)]
-// RENAME SharedHandler
-pub struct SharedOffice(pub Arc<Mutex<MailHandler>>);
+pub struct SharedHandler(pub Arc<Mutex<MailHandler>>);
 
-impl SharedOffice {
+impl SharedHandler {
     /// A handler keeps nothing outside the store, so a panic leaves it sound.
-    // RENAME lock
-    pub fn enter(&self) -> MutexGuard<'_, MailHandler> {
+    pub fn lock(&self) -> MutexGuard<'_, MailHandler> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -45,7 +45,7 @@ impl Storage for Store {
         competitions::ratings(self, address)
     }
 
-    fn cards(&self) -> Result<BTreeMap<String, PlayerRatings>, StoreError> {
+    fn ratings(&self) -> Result<BTreeMap<String, PlayerRatings>, StoreError> {
         competitions::all_ratings(self)
     }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::daemon::error::Error;
 use crate::judge::Delay;
 use crate::mail::{Arrival, Mark};
-use crate::store::{Parcel, StoreError};
+use crate::store::{QueuedMail, StoreError};
 
 /// What the loop is run for: a judge, or a player's second.
 pub trait Role: Send {
@@ -23,40 +23,38 @@ pub trait Role: Send {
     fn run_due(&mut self, now: u64) -> Result<Duration, Error>;
 
     /// One of its mails has been held up through no fault of the reader's. Gives what it must say if it goes now.
-    fn delay(&mut self, _parcel: &Parcel, _now: u64) -> Result<Option<Delay>, StoreError> {
+    fn delay(&mut self, _queued: &QueuedMail, _now: u64) -> Result<Option<Delay>, StoreError> {
         Ok(None)
     }
 
     /// Such a mail is about to leave the queue.
-    fn excuse_lateness(&mut self, _parcel: &Parcel, _now: u64) -> Result<(), StoreError> {
+    fn excuse_lateness(&mut self, _queued: &QueuedMail, _now: u64) -> Result<(), StoreError> {
         Ok(())
     }
 
     /// Whether somebody could lose a game for want of this mail, so that it must never be given up.
-    fn is_needed(&mut self, _parcel: &Parcel) -> Result<bool, StoreError> {
+    fn is_needed(&mut self, _queued: &QueuedMail) -> Result<bool, StoreError> {
         Ok(false)
     }
 
     /// One of its mails has gone without these files.
-    fn files_left_out(&mut self, _parcel: &Parcel, _files: Vec<String>, _now: u64) -> Result<(), StoreError> {
+    fn files_left_out(&mut self, _queued: &QueuedMail, _files: Vec<String>, _now: u64) -> Result<(), StoreError> {
         Ok(())
     }
 
     /// One of its mails has been given up.
-    fn note_undeliverable(&mut self, _parcel: &Parcel, _now: u64) -> Result<(), StoreError> {
+    fn note_undeliverable(&mut self, _queued: &QueuedMail, _now: u64) -> Result<(), StoreError> {
         Ok(())
     }
 }
 
 /// The mailbox and the outbox take turns with it.
-// RENAME SharedRole
-pub struct SharedClerk(pub Mutex<Box<dyn Role>>);
+pub struct SharedRole(pub Mutex<Box<dyn Role>>);
 
 pub type RoleGuard<'a> = MutexGuard<'a, Box<dyn Role>>;
 
-impl SharedClerk {
-    // RENAME lock
-    pub fn enter(&self) -> RoleGuard<'_> {
+impl SharedRole {
+    pub fn lock(&self) -> RoleGuard<'_> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

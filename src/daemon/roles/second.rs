@@ -12,15 +12,15 @@ use crate::daemon::backoff::Backoff;
 use crate::daemon::error::Error;
 use crate::daemon::system::{entropy, random_hex};
 use crate::dice::Digest;
-use crate::evidence::{Cover, Dispatch, Form, Papers, Shelf};
+use crate::evidence::{JudgeMail, MailFolder, MailOrigin, MailSummary, PlayerEvidence};
 use crate::judge::time::MINUTE;
 use crate::mail::{self, Account, Arrival, Mark, Outgoing};
 use crate::notation::{Address, Command, GameId};
 use crate::reason::{Reason, reason};
 use crate::record::PublicKey;
 use crate::report;
-use crate::second::{Balk, Second, Word};
-use crate::store::{Parcel, Store, StoreError, Transaction, handled, outbox, second_queue};
+use crate::second::{NoAnswer, Second, SentOrders};
+use crate::store::{QueuedMail, Store, StoreError, Transaction, handled, outbox, second_queue};
 
 /// Once the pause between looks at the sent mail has grown to so many seconds, the player is told.
 const PAUSE_BEFORE_WARNING: u64 = 64;
@@ -73,10 +73,10 @@ impl Role for SecondRole {
             let (name, raw) = filed?;
             waiting.extend(self.read(&raw).map(|dispatch| (name, dispatch)));
         }
-        waiting.sort_by_key(|(_, dispatch)| (dispatch.voucher.receipt.entries, !is_a_request(dispatch)));
+        waiting.sort_by_key(|(_, dispatch)| (dispatch.game_receipt.receipt.entries, !is_a_request(dispatch)));
         for (name, dispatch) in &waiting {
             // A request that is still open comes again with every later mail.
-            let is_overtaken = waiting.iter().any(|(_, later)| later.voucher.overtakes(&dispatch.voucher));
+            let is_overtaken = waiting.iter().any(|(_, later)| later.game_receipt.overtakes(&dispatch.game_receipt));
             if is_overtaken || self.retries.get(name).is_none_or(|(at, _)| *at <= now) {
                 self.try_to_answer(name.clone(), dispatch, is_overtaken, now)?;
             }
@@ -87,36 +87,37 @@ impl Role for SecondRole {
 }
 
 /// Whether it was sent in order to ask, and does not only mention what is still wanted.
-fn is_a_request(dispatch: &Dispatch) -> bool {
+fn is_a_request(dispatch: &JudgeMail) -> bool {
     matches!(dispatch.kind.as_str(), "request" | "invitation")
 }
 
 impl SecondRole {
-    fn read(&self, raw: &[u8]) -> Option<Dispatch> {
-        let dispatch = Dispatch::read(&MessageParser::default().parse(raw)?)?;
+    fn read(&self, raw: &[u8]) -> Option<JudgeMail> {
+        let dispatch = JudgeMail::read(&MessageParser::default().parse(raw)?)?;
         let is_the_judges =
-            dispatch.from.as_ref() == Some(&self.judge) && self.key.is_none_or(|key| key == dispatch.voucher.key);
+            dispatch.from.as_ref() == Some(&self.judge) && self.key.is_none_or(|key| key == dispatch.game_receipt.key);
         (is_the_judges && dispatch.to == self.address).then_some(dispatch)
     }
 
     /// The game of a mail from the judge that has lost its headers.
     fn stripped(&self, raw: &[u8]) -> Option<GameId> {
-        let message = MessageParser::default().parse(raw).filter(|message| Dispatch::read(message).is_none())?;
-        let Cover { game, form, from, to, .. } = Cover::read(&message, None)?;
-        (form == Form::Bare && from? == self.judge && to? == self.address).then_some(game)
+        let message = MessageParser::default().parse(raw).filter(|message| JudgeMail::read(message).is_none())?;
+        let MailSummary { game, origin, from, to, .. } = MailSummary::read(&message, None)?;
+        (origin == MailOrigin::JudgeWithoutProof && from? == self.judge && to? == self.address).then_some(game)
     }
 
-    fn try_to_answer(&mut self, name: String, dispatch: &Dispatch, is_overtaken: bool, now: u64) -> Result<(), Error> {
-        let game = &dispatch.voucher.game;
+    fn try_to_answer(&mut self, name: String, dispatch: &JudgeMail, is_overtaken: bool, now: u64) -> Result<(), Error> {
+        let game = &dispatch.game_receipt.game;
         let fresh = entropy().map_err(StoreError::from)?;
-        let answer = |papers: &Papers| self.second.answer(dispatch, &Word { papers, confirmed: &[] }, fresh);
-        let outcome = match answer(&Papers::default()) {
-            Err(Balk::Unconfirmed(orders)) => answer(&self.sent_about(game, orders.len())?),
+        let answer =
+            |evidence: &PlayerEvidence| self.second.answer(dispatch, &SentOrders { evidence, confirmed: &[] }, fresh);
+        let outcome = match answer(&PlayerEvidence::default()) {
+            Err(NoAnswer::Unconfirmed(orders)) => answer(&self.sent_about(game, orders.len())?),
             outcome => outcome,
         };
         let outcome = match outcome {
             // A standing order may have been sent long ago.
-            Err(Balk::Unconfirmed(_)) if dispatch.record.as_ref().is_some_and(|it| it.contains("\nStored: ")) => {
+            Err(NoAnswer::Unconfirmed(_)) if dispatch.record.as_ref().is_some_and(|it| it.contains("\nStored: ")) => {
                 answer(&self.sent_about(game, ORDERS_IN_A_LONG_GAME)?)
             }
             outcome => outcome,
@@ -125,9 +126,9 @@ impl SecondRole {
         let mut transaction = Transaction::default();
         match outcome {
             Ok(command) => self.reply(dispatch, &command, &mut transaction, now)?,
-            Err(Balk::Unconfirmed(_)) if is_overtaken => {}
+            Err(NoAnswer::Unconfirmed(_)) if is_overtaken => {}
             // His mail program may not have filed its copy yet.
-            Err(refusal @ Balk::Unconfirmed(_)) => {
+            Err(refusal @ NoAnswer::Unconfirmed(_)) => {
                 let mut backoff = earlier.map(|(_, backoff)| backoff).unwrap_or_default();
                 let pause = backoff.next();
                 tracing::warn!(%game, "{}; looking again in {pause} s", report::reason(&refusal.reason()));
@@ -140,9 +141,9 @@ impl SecondRole {
                 self.retries.insert(name, (now + pause, backoff));
                 return Ok(self.store.commit(transaction)?);
             }
-            Err(Balk::NothingAsked | Balk::OutOfDate) => {}
-            Err(Balk::Disk(error)) => return Err(StoreError::from(error).into()),
-            Err(Balk::Refused(reason)) => self.warn(game, &reason, &mut transaction, now)?,
+            Err(NoAnswer::NothingAsked | NoAnswer::OutOfDate) => {}
+            Err(NoAnswer::Disk(error)) => return Err(StoreError::from(error).into()),
+            Err(NoAnswer::Refused(reason)) => self.warn(game, &reason, &mut transaction, now)?,
         }
         transaction.discard(&name);
         Ok(self.store.commit(transaction)?)
@@ -152,12 +153,12 @@ impl SecondRole {
     /// refusal asks too, so during a hold the two would never stop.
     fn reply(
         &self,
-        dispatch: &Dispatch,
+        dispatch: &JudgeMail,
         command: &Command,
         transaction: &mut Transaction,
         now: u64,
     ) -> Result<(), StoreError> {
-        let game = &dispatch.voucher.game;
+        let game = &dispatch.game_receipt.game;
         let sent_at = |time: u64| Digest::of_text(format_args!("sent {game} {command} {}", time / REPEAT_WINDOW));
         let has_just_answered = handled::contains(&self.store, sent_at(now))?
             || handled::contains(&self.store, sent_at(now.saturating_sub(REPEAT_WINDOW)))?;
@@ -181,8 +182,8 @@ impl SecondRole {
         if !handled::contains(&self.store, identity)? {
             tracing::error!(%game, "warned the player: {words}");
             let facts = json!({"game": game, "reason": words, "key": reason.key});
-            let subject = report::say("second.subject", &facts);
-            let text = report::page("letters/second.txt", &facts);
+            let subject = report::render("second.subject", &facts);
+            let text = report::render_text("letters/second.txt", &facts);
             outbox::add(transaction, self.write(&self.address, subject, None, &text, now)?, Vec::new());
             handled::add(transaction, identity);
         }
@@ -190,19 +191,19 @@ impl SecondRole {
     }
 
     /// Enough of it to hold so many orders.
-    fn sent_about(&self, game: &GameId, orders: usize) -> Result<Papers, Error> {
-        let mut papers = Papers::default();
+    fn sent_about(&self, game: &GameId, orders: usize) -> Result<PlayerEvidence, Error> {
+        let mut evidence = PlayerEvidence::default();
         match &self.sent {
             SentMail::Folder(account, folder) => {
                 for raw in mail::search(account, folder, game.as_str(), 50 + 4 * orders)? {
-                    papers.add(Shelf::Sent, &raw);
+                    evidence.add_mail(MailFolder::Sent, &raw);
                 }
             }
-            SentMail::Path(path) => papers.gather(Shelf::Sent, path).map_err(|error| {
+            SentMail::Path(path) => evidence.add_path(MailFolder::Sent, path).map_err(|error| {
                 Error::Operator(format!("the sent mail in {} cannot be read ({error}); check `sent`", path.display()))
             })?,
         }
-        Ok(papers)
+        Ok(evidence)
     }
 
     fn write(
@@ -212,7 +213,7 @@ impl SecondRole {
         answers: Option<&str>,
         text: &str,
         now: u64,
-    ) -> Result<Parcel, StoreError> {
+    ) -> Result<QueuedMail, StoreError> {
         let mail = Outgoing {
             from: &self.address,
             to,
@@ -226,6 +227,6 @@ impl SecondRole {
             html: None,
         };
         let serial = outbox::next_serial(&self.store)?;
-        Ok(Parcel::new(serial, to.clone(), now, mail.as_a_players()))
+        Ok(QueuedMail::new(serial, to.clone(), now, mail.as_a_players()))
     }
 }

@@ -5,7 +5,7 @@ use crate::daemon::handler::damage::{skip_damaged, undamaged_game};
 use crate::daemon::handler::state::MailHandler;
 use crate::judge;
 use crate::store::{
-    ClockState, PendingShift, State, StoreError, Transaction, clock_state, dead_letters, effects, games, outbox,
+    ClockState, GameStatus, PendingShift, StoreError, Transaction, clock_state, dead_letters, effects, games, outbox,
 };
 
 /// Carries out the clock state's shift, if it has one. After a crash it goes on from the last game that was stored.
@@ -21,7 +21,7 @@ pub fn apply_clock_jump(handler: &MailHandler, clock: &mut ClockState) -> Result
     for found in games::states(&handler.store) {
         let (id, state) = found?;
         let is_to_follow =
-            state != State::Finished && last_done.as_ref().is_none_or(|done| id.as_str() > done.as_str());
+            state != GameStatus::Finished && last_done.as_ref().is_none_or(|done| id.as_str() > done.as_str());
         if is_to_follow && let Some(game) = undamaged_game(handler, &id)? {
             effects::save(&mut transaction, &judge::shift_game(jump, game))?;
             games += 1;

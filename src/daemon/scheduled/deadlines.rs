@@ -7,7 +7,7 @@ use crate::daemon::handler::damage::{skip_damaged, undamaged_game};
 use crate::daemon::handler::state::MailHandler;
 use crate::judge::time::DAY;
 use crate::judge::{self, Outages};
-use crate::store::{Shelf, StoreError, Transaction, competitions, dead_letters, games, outbox, server_status};
+use crate::store::{DeadLetterKind, StoreError, Transaction, competitions, dead_letters, games, outbox, server_status};
 
 /// No deadline is acted on for so long after a mail is found that could be anybody's.
 const AFTER_LOST_MAIL: u64 = DAY;
@@ -25,7 +25,7 @@ pub fn act_on_deadlines(handler: &MailHandler, now: u64) -> Result<Duration, Sto
         if let Some(until) = outages.lost_mail.map(|came| came + AFTER_LOST_MAIL).filter(|until| *until > now) {
             return Ok(Duration::from_secs(until - now));
         }
-        let effects = undamaged_game(handler, &id)?.map(|game| judge::expire(&handler.desk(now), game, outages));
+        let effects = undamaged_game(handler, &id)?.map(|game| judge::expire(&handler.context(now), game, outages));
         let mut transaction = Transaction::default();
         transaction.discard(&note);
         let answers = stage_effects(handler, &mut effects.unwrap_or_default(), None, &mut transaction, now)?;
@@ -47,7 +47,7 @@ fn current_outages(handler: &MailHandler, now: u64) -> Result<Outages, StoreErro
         }
     }
     for dead_letter in
-        dead_letters::list(&handler.store)?.iter().filter(|dead_letter| dead_letter.shelf == Shelf::Aside)
+        dead_letters::list(&handler.store)?.iter().filter(|dead_letter| dead_letter.kind == DeadLetterKind::Aside)
     {
         outages.unjudged.extend(dead_letter.tokens());
         if dead_letter.place.is_some() && dead_letter.address.is_none() {
@@ -64,7 +64,8 @@ pub fn close_due_entries(handler: &MailHandler, now: u64) -> Result<Duration, St
         if closes > now {
             rest = rest.min(Duration::from_secs(closes - now));
         } else if let Some(tournament) = skip_damaged(competitions::tournament(&handler.store, &id))?.flatten()
-            && let Some(effects) = skip_damaged(judge::close_entries(&handler.desk(now), tournament, &handler.store))?
+            && let Some(effects) =
+                skip_damaged(judge::close_entries(&handler.context(now), tournament, &handler.store))?
         {
             tracing::info!(tournament = %id, games = effects.games.len(), "entries have closed");
             commit_effects(handler, effects, now)?;

@@ -20,7 +20,7 @@ pub fn run_due(handler: &MailHandler, now: u64) -> Result<Duration, StoreError> 
         None if handler.is_junk_unread => Duration::MAX,
         None => {
             let closing = close_due_entries(handler, now)?;
-            if let Some(effects) = judge::lapse_seeks(&handler.desk(now), &handler.store)? {
+            if let Some(effects) = judge::lapse_seeks(&handler.context(now), &handler.store)? {
                 commit_effects(handler, effects, now)?;
             }
             act_on_deadlines(handler, now)?.min(closing)

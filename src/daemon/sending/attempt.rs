@@ -3,13 +3,13 @@
 use serde_json::{Value, json};
 
 use crate::judge::Delay;
-use crate::mail::{Carrier, Cause, Delivery, Enclosure, MailError, Refusal, Rewriting, Stage};
+use crate::mail::{Carrier, Cause, Delivery, EditableMail, Enclosure, MailError, Refusal, Stage};
 use crate::notation::MARKER;
 use crate::report;
-use crate::store::Parcel;
+use crate::store::QueuedMail;
 
 pub struct Attempt<'a> {
-    pub queued: &'a Parcel,
+    pub queued: &'a QueuedMail,
     pub raw: Vec<u8>,
     pub enclosures: Vec<Enclosure>,
     pub delay: Option<Delay>,
@@ -32,7 +32,7 @@ impl Attempt<'_> {
     pub fn make(self, carrier: &mut dyn Carrier) -> Result<Outcome, MailError> {
         let Self { queued, raw, enclosures, delay, is_singled_out, now } = self;
         let mut send = |raw: &[u8]| carrier.send(queued.serial, &queued.to, raw);
-        let mut edited = (delay.is_some() || !enclosures.is_empty()).then(|| Rewriting::of(&raw));
+        let mut edited = (delay.is_some() || !enclosures.is_empty()).then(|| EditableMail::of(&raw));
         if let Some(mail) = &mut edited {
             mail.enclosures.extend(enclosures);
             if let Some(delay) = &delay {
@@ -50,7 +50,7 @@ impl Attempt<'_> {
             return Ok(Outcome::Refused(refusal));
         }
 
-        let mut mail = edited.unwrap_or_else(|| Rewriting::of(&raw));
+        let mut mail = edited.unwrap_or_else(|| EditableMail::of(&raw));
         if mail.has_attachments() {
             let files = mail.strip();
             add_note(
@@ -63,7 +63,7 @@ impl Attempt<'_> {
             }
         }
         let is_told = queued.refused.as_ref().is_some_and(|refused| refused.is_reader_told);
-        let note = format!("*** {MARKER} ***\n\n{}", report::page("delivery.unsent", ()));
+        let note = format!("*** {MARKER} ***\n\n{}", report::render_text("delivery.unsent", ()));
         if !is_told && !queued.can_wait && send(&mail.stand_in(note).to_bytes())? == Delivery::Sent {
             return Ok(Outcome::Explained(refusal));
         }
@@ -71,7 +71,7 @@ impl Attempt<'_> {
     }
 }
 
-fn bring_up_to_date(mail: &mut Rewriting, queued: &Parcel, delay: &Delay, now: u64) {
+fn bring_up_to_date(mail: &mut EditableMail, queued: &QueuedMail, delay: &Delay, now: u64) {
     // The reader's own comes first, for another's may have been the same.
     let mut deadlines: Vec<_> = queued.deadlines.iter().collect();
     deadlines.sort_by_key(|deadline| deadline.player != delay.reader);
@@ -84,7 +84,7 @@ fn bring_up_to_date(mail: &mut Rewriting, queued: &Parcel, delay: &Delay, now: u
     mail.redate(now);
 }
 
-fn add_note(mail: &mut Rewriting, phrase: &str, facts: &Value) {
-    let html = report::say("letters/note.html", json!({"text": report::say(phrase, facts)}));
-    mail.add_note(&report::page(phrase, facts), &html);
+fn add_note(mail: &mut EditableMail, phrase: &str, facts: &Value) {
+    let html = report::render("letters/note.html", json!({"text": report::render(phrase, facts)}));
+    mail.add_note(&report::render_text(phrase, facts), &html);
 }

@@ -19,8 +19,7 @@ pub struct Quota {
     pub a_day: Option<NonZeroU32>,
 }
 
-// RENAME RateLimiter
-pub struct Pace {
+pub struct RateLimiter {
     quota: Quota,
     store: Store,
     /// When each mail of the last day went, oldest first.
@@ -29,7 +28,7 @@ pub struct Pace {
     low_priority: VecDeque<u64>,
 }
 
-impl Pace {
+impl RateLimiter {
     pub fn new(quota: Quota, store: Store) -> Result<Self, StoreError> {
         let sendings = send_log::list(&store)?;
         let low_priority = sendings.iter().filter(|(_, can_wait)| *can_wait).map(|(time, _)| *time).collect();

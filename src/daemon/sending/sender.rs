@@ -5,16 +5,16 @@ use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use super::attempt::{Attempt, Outcome};
-use super::rate_limit::{MINUTE_WINDOW, Pace};
+use super::rate_limit::{MINUTE_WINDOW, RateLimiter};
 use crate::daemon::backoff::Backoff;
 use crate::daemon::error::Error;
-use crate::daemon::roles::role::{RoleGuard, SharedClerk};
-use crate::judge::PROMPTLY;
+use crate::daemon::roles::role::{RoleGuard, SharedRole};
+use crate::judge::NEGLIGIBLE_DELAY;
 use crate::judge::time::DAY;
-use crate::mail::{Bell, Carrier, Cause, MailError, Refusal, Stage};
+use crate::mail::{Carrier, Cause, MailError, Refusal, Stage, Waker};
 use crate::notation::Address;
 use crate::store::{
-    Direction, Parcel, SendFailure, ServerTrouble, Store, StoreError, dead_letters, outbox, server_status,
+    Direction, QueuedMail, SendFailure, ServerTrouble, Store, StoreError, dead_letters, outbox, server_status,
 };
 
 /// How long other mail is tried, as mail servers themselves do.
@@ -22,11 +22,10 @@ const GIVE_UP_AFTER: u64 = 5 * DAY;
 /// When a pass has sent so many bytes of files, further mail with files waits for the next, and lets other mail by.
 const BULK_IN_A_PASS: usize = 4 << 20;
 
-// RENAME Sender
-pub struct Courier {
+pub struct Sender {
     store: Store,
     carrier: Box<dyn Carrier>,
-    limiter: Pace,
+    limiter: RateLimiter,
     holds: HashMap<HoldTarget, Hold>,
     /// Those that ran out as this pass began. If the trouble is still there, the next pause is longer.
     lapsed: HashMap<HoldTarget, Hold>,
@@ -61,20 +60,20 @@ impl Hold {
 
 /// One pass through the outbox.
 struct Pass<'a> {
-    role: &'a SharedClerk,
+    role: &'a SharedRole,
     now: u64,
     /// The mails that have been given up.
-    returned: Vec<Parcel>,
+    returned: Vec<QueuedMail>,
     /// Those that the server will not take in any form. A later letter may take the place of one.
-    stuck: Vec<Parcel>,
+    stuck: Vec<QueuedMail>,
     /// Readers whose own servers had been putting off their mail, and have now taken some.
     no_longer_deferring: Vec<Address>,
     trouble: Option<ServerTrouble>,
     bulk: usize,
 }
 
-impl Courier {
-    pub fn new(store: Store, carrier: Box<dyn Carrier>, limiter: Pace) -> Self {
+impl Sender {
+    pub fn new(store: Store, carrier: Box<dyn Carrier>, limiter: RateLimiter) -> Self {
         Self { store, carrier, limiter, holds: HashMap::new(), lapsed: HashMap::new(), left_for_later: HashSet::new() }
     }
 
@@ -103,10 +102,10 @@ impl Courier {
     pub fn send_what_is_due(
         &mut self,
         below: u64,
-        waker: &Bell,
-        role: &SharedClerk,
+        waker: &Waker,
+        role: &SharedRole,
         now: &dyn Fn() -> u64,
-    ) -> Result<Vec<Parcel>, Error> {
+    ) -> Result<Vec<QueuedMail>, Error> {
         let start = now();
         self.left_for_later.clear();
         if self.holds.get(&HoldTarget::Everything).is_some_and(|hold| hold.seconds_left(start) > 0) {
@@ -168,7 +167,7 @@ impl Courier {
         Ok(pass.returned)
     }
 
-    fn is_within_quota(&mut self, queued: &Parcel, pass: &mut Pass) -> Result<bool, StoreError> {
+    fn is_within_quota(&mut self, queued: &QueuedMail, pass: &mut Pass) -> Result<bool, StoreError> {
         let (target, seconds, why) = match (self.limiter.low_priority_pause(pass.now), self.limiter.pause(pass.now)) {
             (Some(seconds), _) if queued.can_wait => {
                 let why = "invitations and answers to mail with no reply code have had their half of `mails_a_day`";
@@ -193,11 +192,11 @@ impl Courier {
         Ok(false)
     }
 
-    fn send(&mut self, queued: &mut Parcel, pass: &mut Pass) -> Result<(), StoreError> {
+    fn send(&mut self, queued: &mut QueuedMail, pass: &mut Pass) -> Result<(), StoreError> {
         let now = pass.now;
         let is_deferring = server_status::is_deferring(&self.store, &queued.to)?;
-        let is_late = now >= queued.written + PROMPTLY && !is_deferring;
-        let delay = if is_late { pass.role.enter().delay(queued, now)? } else { None };
+        let is_late = now >= queued.written + NEGLIGIBLE_DELAY && !is_deferring;
+        let delay = if is_late { pass.role.lock().delay(queued, now)? } else { None };
         let Some((raw, enclosures)) = outbox::load_whole(&self.store, queued)? else {
             if let Some(_role) = self.lock_if_owed(queued, pass.role)? {
                 dead_letters::add_undeliverable(&self.store, queued, "a file of it is lost", now)?;
@@ -261,7 +260,7 @@ impl Courier {
     /// `is_hopeless` says that nobody needs it, and that the server has long taken other mail but not this.
     fn refused(
         &mut self,
-        queued: &mut Parcel,
+        queued: &mut QueuedMail,
         refusal: &Refusal,
         is_hopeless: bool,
         pass: &mut Pass,
@@ -281,7 +280,13 @@ impl Courier {
         dead_letters::add_undeliverable(&self.store, queued, &refusal.answer, pass.now)
     }
 
-    fn put_off(&mut self, queued: &mut Parcel, refusal: &Refusal, has_told: bool, now: u64) -> Result<(), StoreError> {
+    fn put_off(
+        &mut self,
+        queued: &mut QueuedMail,
+        refusal: &Refusal,
+        has_told: bool,
+        now: u64,
+    ) -> Result<(), StoreError> {
         let Refusal { cause, is_permanent, answer } = refusal.clone();
         let is_about_the_mail = is_permanent && matches!(cause, Cause::ThisMail | Cause::Ours(Stage::Message));
         let target =
@@ -308,8 +313,8 @@ impl Courier {
 
     /// Keeps the role from its mail, unless the mail is no longer owed: its reader has just been forgotten,
     /// and nothing more must be noted of him.
-    fn lock_if_owed<'c>(&self, queued: &Parcel, role: &'c SharedClerk) -> Result<Option<RoleGuard<'c>>, StoreError> {
-        let role = role.enter();
+    fn lock_if_owed<'c>(&self, queued: &QueuedMail, role: &'c SharedRole) -> Result<Option<RoleGuard<'c>>, StoreError> {
+        let role = role.lock();
         Ok(outbox::is_owed(&self.store, queued.serial)?.then_some(role))
     }
 
@@ -350,12 +355,12 @@ impl Courier {
     }
 }
 
-fn trouble_with(queued: &Parcel, answer: &str, is_lasting: bool) -> ServerTrouble {
+fn trouble_with(queued: &QueuedMail, answer: &str, is_lasting: bool) -> ServerTrouble {
     ServerTrouble { why: format!("mail to {} was not taken ({answer})", queued.to), is_lasting }
 }
 
 /// Every letter about a game shows its reader the position.
-fn takes_the_place_of(later: &Parcel, earlier: &Parcel) -> bool {
-    let game = |queued: &Parcel| queued.token().map(|token| token.game);
+fn takes_the_place_of(later: &QueuedMail, earlier: &QueuedMail) -> bool {
+    let game = |queued: &QueuedMail| queued.token().map(|token| token.game);
     later.to == earlier.to && game(later).is_some() && game(later) == game(earlier)
 }

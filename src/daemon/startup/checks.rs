@@ -7,14 +7,13 @@ use crate::daemon::config::file::Config;
 use crate::daemon::error::Error;
 use crate::daemon::system::entropy;
 use crate::dice::Digest;
-use crate::mail::{Inbox, Notebook};
+use crate::mail::{Inbox, NoteKind};
 use crate::record::Keyring;
-use crate::store::{State, Store, StoreError, games, judge_identity};
+use crate::store::{GameStatus, Store, StoreError, games, judge_identity};
 
 /// What the operator has allowed, for this start only.
 #[derive(Clone, Copy, Default)]
-// RENAME StartOptions
-pub struct Allowances {
+pub struct StartOptions {
     /// A new judge may begin where another has run.
     pub afresh: bool,
     /// The judge may go on although another has read its mailbox, or a key is lost.
@@ -26,7 +25,7 @@ pub fn require_no_earlier_judge(config: &Config, inbox: &mut dyn Inbox) -> Resul
     let is_a_trace = |name: &str| name == "archive" || name.starts_with("db.replaced-");
     let mut names = fs::read_dir(&config.data).into_iter().flatten().flatten().map(|entry| entry.file_name());
     if names.any(|name| is_a_trace(&name.to_string_lossy()))
-        || !inbox.notes(Notebook::Judges)?.is_empty()
+        || !inbox.notes(NoteKind::Judges)?.is_empty()
         || inbox.has_marks()?
     {
         return Err(Error::Operator(format!(
@@ -39,7 +38,7 @@ pub fn require_no_earlier_judge(config: &Config, inbox: &mut dyn Inbox) -> Resul
 }
 
 /// A game that is not over needs the key that began it.
-pub fn require_keys(store: &Store, keys: &Keyring, options: Allowances) -> Result<(), Error> {
+pub fn require_keys(store: &Store, keys: &Keyring, options: StartOptions) -> Result<(), Error> {
     let had = judge_identity::keys(store)?;
     let mut has: Vec<_> = keys.retired.iter().chain([&keys.current]).map(|key| key.public()).collect();
     has.sort_by_key(ToString::to_string);
@@ -49,7 +48,7 @@ pub fn require_keys(store: &Store, keys: &Keyring, options: Allowances) -> Resul
     let may_have_lost_one = had.is_empty() || had.iter().any(|key| !has.contains(key));
     for found in games::states(store).filter(|_| may_have_lost_one && !options.overrides) {
         let (id, state) = found?;
-        if state != State::Finished
+        if state != GameStatus::Finished
             && let Ok(Some(game)) = games::load(store, &id)
             && let key = game.ledger.opening().key
             && !has.contains(&key)

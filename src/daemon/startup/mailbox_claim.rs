@@ -1,9 +1,9 @@
 //! A judge's notes in its mailbox: its claim, which keeps a second judge out, and the memos that outlive a restore.
 
-use super::checks::Allowances;
+use super::checks::StartOptions;
 use crate::daemon::error::Error;
 use crate::daemon::system::random_hex;
-use crate::mail::{Inbox, Notebook};
+use crate::mail::{Inbox, NoteKind};
 use crate::store::{Store, StoreError, Transaction, backups, judge_identity, memos};
 
 /// A judge's hold on its mailbox.
@@ -15,7 +15,7 @@ pub struct MailboxClaim {
 }
 
 impl MailboxClaim {
-    pub fn new(store: &Store, options: Allowances) -> Result<Self, Error> {
+    pub fn new(store: &Store, options: StartOptions) -> Result<Self, Error> {
         let takes_over = options.afresh || options.overrides || backups::is_restored(store)?;
         let id = match judge_identity::claim(store)? {
             Some(id) if !takes_over => id,
@@ -31,7 +31,7 @@ impl MailboxClaim {
 
     /// Before each reading of the mailbox.
     pub fn renew(&mut self, store: &Store, inbox: &mut dyn Inbox) -> Result<(), Error> {
-        let judges = inbox.notes(Notebook::Judges)?;
+        let judges = inbox.notes(NoteKind::Judges)?;
         let earlier = judge_identity::earlier_judges(store)?;
         if judges.iter().any(|judge| *judge != self.id && !earlier.contains(judge)) {
             if !self.takes_over {
@@ -40,16 +40,16 @@ impl MailboxClaim {
             judge_identity::set_earlier_judges(store, &judges)?;
         }
         if self.takes_over && !memos::has_unread(store)? {
-            memos::pass_over(store, &inbox.notes(Notebook::Memos)?)?;
+            memos::pass_over(store, &inbox.notes(NoteKind::Memos)?)?;
         }
         if !judges.contains(&self.id) && !self.is_noted {
-            inbox.add_note(Notebook::Judges, &self.id)?;
+            inbox.add_note(NoteKind::Judges, &self.id)?;
         }
         self.takes_over = false;
         self.is_noted = true;
         if memos::has_unread(store)? {
             let mut transaction = Transaction::default();
-            memos::take_in(store, &inbox.notes(Notebook::Memos)?, &mut transaction)?;
+            memos::take_in(store, &inbox.notes(NoteKind::Memos)?, &mut transaction)?;
             memos::mark_read(&mut transaction);
             store.commit(transaction)?;
         }
@@ -59,7 +59,7 @@ impl MailboxClaim {
 
 pub fn send_memos(store: &Store, inbox: &mut dyn Inbox) -> Result<(), Error> {
     for note in memos::unsent(store)? {
-        inbox.add_note(Notebook::Memos, &note)?;
+        inbox.add_note(NoteKind::Memos, &note)?;
         memos::mark_sent(store, &note)?;
     }
     Ok(())

@@ -5,12 +5,12 @@
 
 use crate::daemon::error::Error;
 use crate::dice::Digest;
-use crate::mail::{self, Bell, Inbox, Mark};
+use crate::mail::{self, Inbox, Mark, Waker};
 use crate::store::{Store, Transaction, handled};
 
 /// `inbox` must be a guest's with no bookmark, so that it offers every mail and marks none. Nothing is judged.
 /// If this is cut short, the store still asks for it.
-pub fn learn_identities(store: &Store, inbox: &mut dyn Inbox, waker: &Bell) -> Result<(), Error> {
+pub fn learn_identities(store: &Store, inbox: &mut dyn Inbox, waker: &Waker) -> Result<(), Error> {
     tracing::info!("reading the inbox once, so that mail from before the upgrade is known if it comes again");
     while let Some(arrival) = inbox.next()? {
         if waker.is_stopping() {

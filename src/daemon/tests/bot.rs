@@ -1,7 +1,7 @@
 //! Games against the built-in opponent.
 
 use super::{ANN, Club, DAY, Draft, Letter, PLAYERS, shared_handler, some_rules, summary};
-use crate::daemon::bot_thread::Study;
+use crate::daemon::bot_thread::BotThread;
 use crate::daemon::handler::receive::handle_mail;
 use crate::dice::Digest;
 use crate::engine::{AnyRules, registry};
@@ -20,15 +20,15 @@ fn against_the_bot(terms: &str) -> Club {
     club
 }
 
-fn bot_runner(club: &Club) -> Study {
-    Study::open(shared_handler(club).1).unwrap()
+fn bot_runner(club: &Club) -> BotThread {
+    BotThread::open(shared_handler(club).1).unwrap()
 }
 
 pub(super) fn let_it_think(club: &Club) -> Vec<Letter> {
-    let mut study = bot_runner(club);
-    study.attend(club.now()).unwrap();
-    while study.wait() {
-        study.attend(club.now()).unwrap();
+    let mut bot_thread = bot_runner(club);
+    bot_thread.exchange_work(club.now()).unwrap();
+    while bot_thread.wait() {
+        bot_thread.exchange_work(club.now()).unwrap();
     }
     club.collect()
 }
@@ -49,7 +49,7 @@ fn write_to_bot(club: &Club, text: &str) -> Letter {
 
 fn sound_audit(club: &Club) -> Audit {
     let audit = Audit::of(&club.record(), None, Detail::Rulings);
-    assert!(audit.fault.is_none(), "{}", club.record());
+    assert!(audit.error.is_none(), "{}", club.record());
     audit
 }
 
@@ -112,13 +112,13 @@ fn hints_come_with_the_first_game_of_each_rule_set_or_when_asked_for() {
 fn the_record_and_its_audit_say_who_played_and_what_that_leaves_unproved() {
     let club = against_the_bot(&format!("{} hard no hints", some_rules()));
     let_it_think(&club);
-    assert!(club.game().is_against_the_judge() && club.record().contains("\nAutomaton: 2 hard\n"));
+    assert!(club.game().is_against_bot() && club.record().contains("\nAutomaton: 2 hard\n"));
     let verdict = report::verdict(&sound_audit(&club), true, ()).replace("\n  ", " ").replace('\n', " ");
     for words in ["Player 2 was the judge's own built-in opponent, at its hard level", "was kept from the dice"] {
         assert!(verdict.contains(words), "{verdict}");
     }
     let forged = club.record().replace(&Digest::of("Galloper").to_string(), &Digest::of("lucky").to_string());
-    assert_eq!(Audit::of(&forged, None, Detail::Rulings).fault.unwrap().reason.key, "automaton.chosen_salt");
+    assert_eq!(Audit::of(&forged, None, Detail::Rulings).error.unwrap().reason.key, "automaton.chosen_salt");
 }
 
 #[test]
@@ -131,15 +131,15 @@ fn sealed_dice_are_refused_with_the_reason() {
 #[test]
 fn other_mail_is_answered_while_it_thinks_and_the_games_own_waits_its_turn() {
     let club = against_the_bot(&format!("{} as white no hints", some_rules()));
-    let mut study = bot_runner(&club);
+    let mut bot_thread = bot_runner(&club);
     let before = club.record();
-    study.attend(club.now()).unwrap();
+    bot_thread.exchange_work(club.now()).unwrap();
     assert_eq!(summary(&club.mail(PLAYERS[1], "help")), ["bob help"]);
     assert!(club.write(0, "resign").is_empty() && club.write(0, "record").is_empty());
     assert_eq!(club.record(), before);
 
     // The judge is killed, and its thought is lost.
-    drop(study);
+    drop(bot_thread);
     let sent = let_it_think(&club);
     assert_eq!(summary(&sent), ["ann report", "ann refusal", "ann record"]);
     club.reply(PLAYERS[0], &sent[1], "resign");
@@ -209,7 +209,7 @@ fn partners_may_take_it_on_together() {
 fn it_is_never_late_and_agrees_to_a_takeback_or_a_pause() {
     let rules = registry::judged().find(|rules| !rules.has_dice).unwrap();
     let club = against_the_bot(&format!("{} as black easy", rules.name));
-    assert!(club.wait(60 * DAY).is_empty() && club.game().next_look().is_none());
+    assert!(club.wait(60 * DAY).is_empty() && club.game().next_check().is_none());
     let_it_think(&club);
     let before = club.game().ledger.state().fields();
     write_to_bot(&club, &club.next_order().1);
@@ -228,7 +228,7 @@ fn a_plan_plays_on_against_it_and_the_game_is_not_rated() {
     let sent = let_it_think(&club);
     assert_eq!(club.game().ledger.turns(0), 3);
     sent.last().unwrap().expect("report", "It is your move");
-    assert_eq!(sound_audit(&club).fault, None);
+    assert_eq!(sound_audit(&club).error, None);
 
     let club = against_the_bot(&format!("{} as white easy no hints", some_rules()));
     let_it_think(&club);

@@ -46,7 +46,8 @@ fn a_silent_player_is_reminded_then_given_grace_and_then_forfeits_across_a_resta
     // Nothing of a clock is in memory.
     let elsewhere = tempfile::tempdir().unwrap();
     club.judge.handler.store = store::open(elsewhere.path()).unwrap();
-    club.judge.handler.store = crate::daemon::data::folder::patiently(|| store::open(&club.handler().data)).unwrap();
+    club.judge.handler.store =
+        crate::daemon::data::folder::retry_while_locked(|| store::open(&club.handler().data)).unwrap();
     club.judge.handler = club.fresh_handler();
 
     assert!(club.wait(3 * DAY - 1).is_empty());
@@ -185,8 +186,8 @@ fn a_report_that_the_judge_cannot_send_stops_the_clock_but_one_that_its_reader_p
         }
         assert_eq!(club.game().ledger.is_finished(), is_his_doing);
         if !is_his_doing {
-            for parcel in store::outbox::list(club.store()) {
-                late_letters::excuse_lateness(club.handler(), &parcel.unwrap(), club.now()).unwrap();
+            for queued in store::outbox::list(club.store()) {
+                late_letters::excuse_lateness(club.handler(), &queued.unwrap(), club.now()).unwrap();
             }
             assert_eq!(days_left(&club, 1), 10.0);
         }

@@ -6,14 +6,14 @@ use crate::dice::Chain;
 use crate::record::{Audit, Phase, THROWS_IN_A_ROUND};
 use crate::report;
 use crate::rules::Detail;
-use crate::tests::Luck;
+use crate::tests::SeededRng;
 
 fn chain(player: usize, round: u32) -> Chain {
     Chain::new(Digest::of(format!("{player} {round}")))
 }
 
 /// Whatever the game wants of this player next.
-fn give_what_is_wanted(club: &Club, player: usize, luck: &mut Luck) -> Vec<Letter> {
+fn give_what_is_wanted(club: &Club, player: usize, luck: &mut SeededRng) -> Vec<Letter> {
     let Game { ledger, .. } = club.game();
     let round = ledger.round();
     let text = match ledger.request() {
@@ -30,7 +30,7 @@ fn give_what_is_wanted(club: &Club, player: usize, luck: &mut Luck) -> Vec<Lette
 
 /// Gives the mail that made it so.
 fn play_on(club: &Club, is_there: impl Fn(&Game) -> bool) -> Vec<Letter> {
-    let mut luck = Luck::new("play on");
+    let mut luck = SeededRng::new("play on");
     let mut sent = Vec::new();
     while !is_there(&club.game()) {
         let player = usize::from(!club.game().ledger.waits_for(0));
@@ -52,14 +52,14 @@ fn is_requesting(game: &Game) -> bool {
 
 pub fn verdict(club: &Club) -> String {
     let audit = Audit::of(&club.record(), None, Detail::Rulings);
-    assert_eq!(audit.fault, None);
+    assert_eq!(audit.error, None);
     report::verdict(&audit, false, ()).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[test]
 fn a_link_withheld_after_a_warning_forfeits_and_the_audit_takes_the_judges_word_for_what_it_is() {
     let (club, _) = play_until("sealed as white", is_requesting);
-    give_what_is_wanted(&club, 0, &mut Luck::new(""));
+    give_what_is_wanted(&club, 0, &mut SeededRng::new(""));
     assert!(club.wait(5 * DAY - 61).is_empty());
     let [warning] = &club.wait(1)[..] else { panic!("only the late player is warned") };
     assert_eq!(warning.to, PLAYERS[1]);

@@ -19,8 +19,8 @@ use std::sync::{Arc, Mutex};
 
 use mail_parser::MessageParser;
 
-use super::handler::state::SharedOffice;
-use super::roles::role::SharedClerk;
+use super::handler::state::SharedHandler;
+use super::roles::role::SharedRole;
 use crate::dice::Digest;
 use crate::engine::registry;
 use crate::judge::Game;
@@ -47,7 +47,7 @@ fn game_id(letter: &Letter) -> GameId {
 }
 
 /// The club's handler, as the daemon's loop has it.
-fn shared_handler(club: &Club) -> (SharedClerk, SharedOffice) {
-    let handler = SharedOffice(Arc::new(Mutex::new(club.fresh_handler())));
-    (SharedClerk(Mutex::new(Box::new(handler.clone()))), handler)
+fn shared_handler(club: &Club) -> (SharedRole, SharedHandler) {
+    let handler = SharedHandler(Arc::new(Mutex::new(club.fresh_handler())));
+    (SharedRole(Mutex::new(Box::new(handler.clone()))), handler)
 }

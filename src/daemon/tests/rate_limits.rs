@@ -4,9 +4,9 @@ use std::num::NonZeroU32;
 
 use super::*;
 use crate::daemon::now;
-use crate::daemon::sending::rate_limit::{Pace, Quota};
-use crate::daemon::sending::sender::Courier;
-use crate::mail::{Bell, Maildir, Tenure};
+use crate::daemon::sending::rate_limit::{Quota, RateLimiter};
+use crate::daemon::sending::sender::Sender;
+use crate::mail::{Access, Maildir, Waker};
 use crate::store;
 
 /// Answers each of the judge's mails, with no header to give it away. Gives how many it got.
@@ -162,18 +162,18 @@ fn only_the_named_server_is_believed_that_a_sender_is_forged() {
 fn the_rate_of_sending_slides_and_outlives_a_restart() {
     let club = Club::new();
     let quota = Quota { a_minute: NonZeroU32::new(2), a_day: NonZeroU32::new(3) };
-    let open = || Pace::new(quota, club.store().clone()).unwrap();
-    let mut pace = open();
+    let open = || RateLimiter::new(quota, club.store().clone()).unwrap();
+    let mut limiter = open();
     let start = club.now();
-    pace.note(1, false, start).unwrap();
-    assert_eq!(pace.pause(start), None);
-    pace.note(2, false, start + 30).unwrap();
-    assert_eq!(pace.pause(start + 40), Some((21, "mails_a_minute")));
-    assert_eq!(pace.pause(start + 61), None);
-    pace.note(3, false, start + 61).unwrap();
+    limiter.note(1, false, start).unwrap();
+    assert_eq!(limiter.pause(start), None);
+    limiter.note(2, false, start + 30).unwrap();
+    assert_eq!(limiter.pause(start + 40), Some((21, "mails_a_minute")));
+    assert_eq!(limiter.pause(start + 61), None);
+    limiter.note(3, false, start + 61).unwrap();
     assert_eq!(open().pause(start + 101), Some((DAY - 100, "mails_a_day")));
     assert_eq!(open().pause(start + DAY + 1), None);
-    pace.note(4, false, start + 2 * DAY).unwrap();
+    limiter.note(4, false, start + 2 * DAY).unwrap();
     assert_eq!(store::send_log::list(club.store()).unwrap(), [(start + 2 * DAY, false)]);
 }
 
@@ -212,13 +212,13 @@ fn a_flood_from_many_addresses_leaves_half_the_days_quota_to_the_games() {
     club.post_draft(&club.next_mail(ANN, "board"));
     let store = club.store().clone();
     let quota = Quota { a_minute: None, a_day: NonZeroU32::new(24) };
-    let (clerk, _) = shared_handler(&club);
+    let (handler, _) = shared_handler(&club);
     // A restart gives the flood no more.
     for _ in 0..2 {
-        let out = Maildir::open(&club.handler().data.join("out"), Tenure::Guest { first_run: 0 }).unwrap();
-        let mut courier = Courier::new(store.clone(), Box::new(out), Pace::new(quota, store.clone()).unwrap());
-        courier.send_what_is_due(u64::MAX, &Bell::default(), &clerk, &|| club.now()).unwrap();
-        assert!(courier.finish().unwrap_err().to_string().contains("half of `mails_a_day`"));
+        let out = Maildir::open(&club.handler().data.join("out"), Access::Guest { first_run: 0 }).unwrap();
+        let mut sender = Sender::new(store.clone(), Box::new(out), RateLimiter::new(quota, store.clone()).unwrap());
+        sender.send_what_is_due(u64::MAX, &Waker::default(), &handler, &|| club.now()).unwrap();
+        assert!(sender.finish().unwrap_err().to_string().contains("half of `mails_a_day`"));
     }
     assert_eq!(summary(&club.collect()), (12..30).map(|n| format!("p{n} help")).collect::<Vec<_>>());
 }

@@ -4,15 +4,21 @@ use super::*;
 use crate::daemon::data::{backup, folder};
 use crate::daemon::handler::after_restore;
 use crate::daemon::handler::receive::handle_mail;
-use crate::daemon::{Act, Errand, Error, keyring};
+use crate::daemon::{AdminAction, AdminRequest, Error, keyring};
 use crate::engine::registry;
 use crate::mail::{Incoming, Mark};
 use crate::store;
-use crate::store::{Parcel, Shelf, Transaction};
+use crate::store::{DeadLetterKind, QueuedMail, Transaction};
 
-fn run_as_operator(club: &Club, act: Act) -> Result<String, Error> {
+fn run_as_operator(club: &Club, act: AdminAction) -> Result<String, Error> {
     let mut out = Vec::new();
-    Errand::Act(act).run((club.store(), &club.handler().data), || Ok(club.handler()), true, &mut out, club.now())?;
+    AdminRequest::Act(act).run(
+        (club.store(), &club.handler().data),
+        || Ok(club.handler()),
+        true,
+        &mut out,
+        club.now(),
+    )?;
     Ok(String::from_utf8(out).unwrap())
 }
 
@@ -27,14 +33,16 @@ fn a_mail_for_a_damaged_game_is_set_aside_blocks_nothing_and_is_judged_when_retr
     assert_eq!(summary(&club.write(1, "resign")), ["bob refusal"]);
     assert_eq!(summary(&club.mail("cat@club.test", "help")), ["cat help"]);
     let entries = store::dead_letters::list(&store).unwrap();
-    assert!(entries.len() == 1 && entries[0].shelf == Shelf::Aside && entries[0].why.contains("is damaged"));
+    assert!(entries.len() == 1 && entries[0].kind == DeadLetterKind::Aside && entries[0].why.contains("is damaged"));
     assert!(
-        matches!(run_as_operator(&club, Act::Retry(Vec::new())), Err(Error::Refused(why)) if why.contains("still set aside"))
+        matches!(run_as_operator(&club, AdminAction::Retry(Vec::new())), Err(Error::Refused(why)) if why.contains("still set aside"))
     );
-    assert!(matches!(run_as_operator(&club, Act::Retry(vec!["x".to_owned()])), Err(Error::Operator(_))));
+    assert!(matches!(run_as_operator(&club, AdminAction::Retry(vec!["x".to_owned()])), Err(Error::Operator(_))));
 
     store::backups::load_item(&store, &key, &sound).unwrap();
-    assert!(run_as_operator(&club, Act::Retry(vec![entries[0].id.clone()])).unwrap().contains("has been judged"));
+    assert!(
+        run_as_operator(&club, AdminAction::Retry(vec![entries[0].id.clone()])).unwrap().contains("has been judged")
+    );
     assert_eq!(summary(&club.collect()), ["ann report", "bob report"]);
     assert!(club.game().ledger.is_finished() && store::dead_letters::list(&store).unwrap().is_empty());
 }
@@ -71,7 +79,7 @@ fn mail_that_was_owed_in_a_backup_keeps_its_place_in_the_queue() {
     let mut club = Club::new();
     let store = club.store().clone();
     let folder = tempfile::tempdir().unwrap();
-    let old = Parcel::new(1 << 40, PLAYERS[0].parse().unwrap(), 0, Vec::new());
+    let old = QueuedMail::new(1 << 40, PLAYERS[0].parse().unwrap(), 0, Vec::new());
     let mut transaction = Transaction::default();
     store::outbox::add(&mut transaction, old, Vec::new());
     store.commit(transaction).unwrap();
@@ -82,7 +90,7 @@ fn mail_that_was_owed_in_a_backup_keeps_its_place_in_the_queue() {
 
     club.judge.handler.store = folder::open(folder.path()).unwrap();
     club.post_draft(&Draft::unnamed(PLAYERS[1], "help"));
-    let queue: Vec<_> = store::outbox::list(club.store()).map(|parcel| parcel.unwrap().to.to_string()).collect();
+    let queue: Vec<_> = store::outbox::list(club.store()).map(|queued| queued.unwrap().to.to_string()).collect();
     assert_eq!(queue, PLAYERS);
 }
 
@@ -114,5 +122,7 @@ fn a_restore_holds_every_game_though_they_take_several_commits() {
 
     after_restore::hold_if_restored(club.handler(), club.now()).unwrap();
     let states: Vec<_> = store::games::states(club.store()).map(|found| found.unwrap().1).collect();
-    assert!(states == vec![crate::store::State::Held; games] && !store::backups::is_restored(club.store()).unwrap());
+    assert!(
+        states == vec![crate::store::GameStatus::Held; games] && !store::backups::is_restored(club.store()).unwrap()
+    );
 }

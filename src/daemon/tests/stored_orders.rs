@@ -3,11 +3,11 @@
 use super::*;
 use crate::daemon::handler::commit::commit_effects;
 use crate::dice::Chain;
-use crate::evidence::{self, Dispatch, Papers, Shelf};
+use crate::evidence::{self, JudgeMail, MailFolder, PlayerEvidence};
 use crate::record::{Audit, Blame};
 use crate::report;
 use crate::rules::Detail;
-use crate::second::{Balk, Second, Word};
+use crate::second::{NoAnswer, Second, SentOrders};
 
 /// Ann is White, to move, and keeps all her mail.
 struct Correspondence {
@@ -38,16 +38,16 @@ impl Correspondence {
         told
     }
 
-    /// Her papers, with one passage of what she sent changed.
-    fn papers(&self, (old, new): (&str, &str)) -> Papers {
-        let mut papers = Papers::default();
+    /// Her evidence, with one passage of what she sent changed.
+    fn evidence(&self, (old, new): (&str, &str)) -> PlayerEvidence {
+        let mut evidence = PlayerEvidence::default();
         for raw in &self.received {
-            papers.add(Shelf::Received, raw.as_bytes());
+            evidence.add_mail(MailFolder::Received, raw.as_bytes());
         }
         for raw in &self.sent {
-            papers.add(Shelf::Sent, raw.replace(old, new).as_bytes());
+            evidence.add_mail(MailFolder::Sent, raw.replace(old, new).as_bytes());
         }
-        papers
+        evidence
     }
 }
 
@@ -62,16 +62,16 @@ fn the_audit_holds_stored_orders_against_sent_mail_and_blames_no_honest_judge() 
     game.write(1, "f13-f12");
     let told = game.write(0, "say your move\nif f12-e12 then c3-d2");
     assert_eq!(told.iter().filter(|mail| mail.to == PLAYERS[1] && !mail.says("c3-d2")).count(), 1);
-    let audit = |change| evidence::hold(&game.club.record(), &game.papers(change), None);
+    let audit = |change| evidence::audit_record(&game.club.record(), &game.evidence(change), None);
 
     let (honest, findings) = audit(("", ""));
-    assert_eq!((&honest.fault, findings.own.stored, findings.own.missing.len()), (&None, 3, 0));
+    assert_eq!((&honest.error, findings.own.stored, findings.own.missing.len()), (&None, 3, 0));
     let verdict = report::verdict(&honest, false, &findings).split_whitespace().collect::<Vec<_>>().join(" ");
     assert!(verdict.contains("played three orders for you from what you had stored"), "{verdict}");
     assert!(verdict.contains("after you had cancelled"), "{verdict}");
 
     let (unmet, findings) = audit(("if f13-f12", "if f13-e12"));
-    assert_eq!((unmet.fault, findings.own.missing), (None, vec!["white: h4-h5".to_owned()]));
+    assert_eq!((unmet.error, findings.own.missing), (None, vec!["white: h4-h5".to_owned()]));
     // The mark is no cloak for an order that was put in place of hers.
     assert_eq!(audit(("march h2 to h4", "h2-g2")).0.blame, Blame::Disputed);
 }
@@ -83,8 +83,8 @@ fn with_sealed_dice_only_quiet_orders_fire_and_her_second_knows_them() {
     let second = Second::new(folder.path());
     let ask = |game: &Correspondence, change| {
         let mail = MessageParser::default().parse(game.received.last().unwrap().as_bytes()).unwrap();
-        let word = Word { papers: &game.papers(change), confirmed: &[] };
-        second.answer(&Dispatch::read(&mail).unwrap(), &word, Digest::of("ann")).map(|command| command.to_string())
+        let word = SentOrders { evidence: &game.evidence(change), confirmed: &[] };
+        second.answer(&JudgeMail::read(&mail).unwrap(), &word, Digest::of("ann")).map(|command| command.to_string())
     };
     game.write(0, &ask(&game, ("", "")).unwrap());
     game.write(1, &format!("commit {}", Chain::new(Digest::of("bob")).commitment()));
@@ -94,9 +94,11 @@ fn with_sealed_dice_only_quiet_orders_fire_and_her_second_knows_them() {
     game.write(1, "f13-f12")[0].expect("report", "with sealed dice you must send such an order yourself");
     assert_eq!(game.club.record().matches("Stored:").count(), 1);
     game.write(0, "c4xc5");
-    assert!(matches!(ask(&game, ("then c3-c4", "then c3-b4")), Err(Balk::Unconfirmed(orders)) if orders == ["c3-c4"]));
+    assert!(
+        matches!(ask(&game, ("then c3-c4", "then c3-b4")), Err(NoAnswer::Unconfirmed(orders)) if orders == ["c3-c4"])
+    );
     assert!(ask(&game, ("", "")).unwrap().starts_with("link 1 "));
-    assert_eq!(Audit::of(&game.club.record(), None, Detail::Rulings).fault, None);
+    assert_eq!(Audit::of(&game.club.record(), None, Detail::Rulings).error, None);
 }
 
 #[test]
@@ -111,5 +113,5 @@ fn an_old_mail_can_cancel_but_not_store_and_a_hold_cancels_everything() {
     commit_effects(club.handler(), crate::judge::hold(club.game()), club.now()).unwrap();
     club.collect()[0].expect("notice", "standing orders are cancelled");
     club.write(0, "march h3 to h9")[0].expect("refusal", "on hold");
-    assert!(club.game().book(0).plan().is_none());
+    assert!(club.game().stored_orders(0).plan().is_none());
 }

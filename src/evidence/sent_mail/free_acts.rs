@@ -3,14 +3,14 @@
 use super::replies::SentReply;
 use crate::dice::Digest;
 use crate::free::{Act, FreeGame, Reader};
-use crate::judge::{blot, take_privacy_lines, text_of};
+use crate::judge::{redact, take_privacy_lines, text_of};
 use crate::notation::MailTexts;
 use crate::rules::Seat;
 
 /// Takes out of `wanted` whatever the reply has. Each thing that he wrote serves once.
 pub fn find_in_reply(wanted: &mut Vec<String>, reply: &mut SentReply, game: &FreeGame, seat: Seat) {
     let texts = reply.mail.texts.iter();
-    let written = reply.gists.get_or_insert_with(|| texts.flat_map(|texts| gists(texts, game, seat)).collect());
+    let written = reply.summaries.get_or_insert_with(|| texts.flat_map(|texts| summaries(texts, game, seat)).collect());
     remove_common(wanted, written);
 }
 
@@ -19,8 +19,8 @@ pub fn find_in_confirmed(wanted: &mut Vec<String>, confirmed: &mut Vec<String>, 
     let mut written = Vec::new();
     for prose in confirmed.drain(..) {
         match Act::parse(&prose) {
-            Some(act) => written.extend(act.gists()),
-            None => written.extend(gists(&MailTexts { prose, ..MailTexts::default() }, game, seat)),
+            Some(act) => written.extend(act.writers_own_texts()),
+            None => written.extend(summaries(&MailTexts { prose, ..MailTexts::default() }, game, seat)),
         }
     }
     remove_common(wanted, &mut written);
@@ -37,36 +37,36 @@ fn remove_common(wanted: &mut Vec<String>, written: &mut Vec<String>) {
 }
 
 /// Each piece of his prose, and each roll. The judge may have read it with his signature, or without.
-fn gists(texts: &MailTexts, game: &FreeGame, seat: Seat) -> Vec<String> {
+fn summaries(texts: &MailTexts, game: &FreeGame, seat: Seat) -> Vec<String> {
     let signed = format!("{}\n{}", texts.prose, texts.signature);
     // Records of 0.1.0 have such a line among the prose.
     let trimmed = [&texts.prose, &signed].map(|text| take_privacy_lines(text).0);
     let mut versions = vec![&texts.prose, &signed];
     versions.extend(trimmed.iter().filter(|text| **text != texts.prose && **text != signed));
-    let mut gists: Vec<String> = Vec::new();
+    let mut summaries: Vec<String> = Vec::new();
     for version in versions {
-        let mut found = gists_of_prose(version, game, seat);
-        found.retain(|gist| !gists.contains(gist));
-        gists.append(&mut found);
+        let mut found = summaries_of_prose(version, game, seat);
+        found.retain(|gist| !summaries.contains(gist));
+        summaries.append(&mut found);
     }
     for text in texts.attachments.iter().map(text_of) {
         let mut reader = Reader::new(game, seat);
         reader.is_file = true;
         if reader.is_of_tables(&text) {
             let directions = reader.read(&text, &text).unwrap_or_default();
-            gists.extend(directions.iter().flat_map(|direction| direction.act.gists()));
+            summaries.extend(directions.iter().flat_map(|direction| direction.act.writers_own_texts()));
         }
     }
-    gists
+    summaries
 }
 
-fn gists_of_prose(prose: &str, game: &FreeGame, seat: Seat) -> Vec<String> {
+fn summaries_of_prose(prose: &str, game: &FreeGame, seat: Seat) -> Vec<String> {
     let has_link = |line: &str| line.split(' ').any(|word| word.parse::<Digest>().is_ok());
     let text = prose.lines().filter(|line| !has_link(line)).collect::<Vec<_>>().join("\n");
-    let mut gists = Vec::new();
+    let mut summaries = Vec::new();
     for mut direction in Reader::new(game, seat).read(&text, &text).unwrap_or_default() {
-        direction.act.reword(|text| blot(text, false));
-        gists.extend(direction.act.gists());
+        direction.act.reword(|text| redact(text, false));
+        summaries.extend(direction.act.writers_own_texts());
     }
-    gists
+    summaries
 }

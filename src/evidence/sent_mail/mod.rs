@@ -11,4 +11,4 @@ mod stored_orders;
 mod witness;
 
 pub use self::findings::SentFindings;
-pub use self::witness::Testimony;
+pub use self::witness::SentMailWitness;

@@ -14,12 +14,12 @@ pub struct SentReply<'a> {
     /// Read once the rules are known. An order is taken out when the record is found to have it.
     commands: Option<Vec<Command>>,
     /// The same, in a free game.
-    pub gists: Option<Vec<String>>,
+    pub summaries: Option<Vec<String>>,
 }
 
 impl<'a> SentReply<'a> {
     pub fn new(player: usize, prompt: u64, mail: &'a Incoming) -> Self {
-        Self { player, prompt, mail, commands: None, gists: None }
+        Self { player, prompt, mail, commands: None, summaries: None }
     }
 
     pub fn commands(&mut self, ledger: &Ledger) -> &mut Vec<Command> {

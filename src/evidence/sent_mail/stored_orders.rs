@@ -4,13 +4,13 @@
 //! It cannot show that he had not cancelled it, for a mail does not say when it was sent.
 
 use crate::engine::GameState;
-use crate::judge::{Forces, Line, Plan, Upshot, Verdict, has_become_an_attack};
+use crate::judge::{ConditionStatus, ConditionalLine, Forces, Losses, Plan, has_become_an_attack};
 use crate::notation::{Command, StoredCommand};
 use crate::rules::{Scene, Seat};
 
 #[derive(Default)]
 pub struct StoredOrderTracker {
-    conditionals: Vec<Line>,
+    conditionals: Vec<ConditionalLine>,
     /// Each with the prompt number that its mail answered.
     plans: Vec<(u64, Plan)>,
     standing_orders: Vec<String>,
@@ -18,16 +18,16 @@ pub struct StoredOrderTracker {
     pub last_trigger: Option<u64>,
     /// The forces before his last order, until its dice are known; and then what came of it.
     forces_before: Option<Forces>,
-    last_result: Option<Upshot>,
+    last_result: Option<Losses>,
 }
 
 impl StoredOrderTracker {
     /// To be called before each order of anybody's, when the one before it has been carried out.
     pub fn catch_up(&mut self, scene: &Scene, side: &str) {
         if let Some(forces_before) = self.forces_before.take() {
-            let result = forces_before.upshot(Forces::of(scene, side));
+            let result = forces_before.losses_until(Forces::of(scene, side));
             for conditional in &mut self.conditionals {
-                conditional.hear_own(result);
+                conditional.note_own_order(result);
             }
             self.last_result = Some(result);
         }
@@ -37,12 +37,12 @@ impl StoredOrderTracker {
         let mut plan = Plan::default();
         for command in commands {
             match command {
-                Command::Forethought(StoredCommand::If(conditions)) => {
-                    self.conditionals.push(Line::new(conditions, self.last_result))
+                Command::Stored(StoredCommand::If(conditions)) => {
+                    self.conditionals.push(ConditionalLine::new(conditions, self.last_result))
                 }
-                Command::Forethought(StoredCommand::Plan(steps)) => plan.0.extend(steps.iter().cloned()),
-                Command::Forethought(StoredCommand::Always(order)) => self.standing_orders.push(order.clone()),
-                Command::Forethought(StoredCommand::Continue) => {}
+                Command::Stored(StoredCommand::Plan(steps)) => plan.0.extend(steps.iter().cloned()),
+                Command::Stored(StoredCommand::Always(order)) => self.standing_orders.push(order.clone()),
+                Command::Stored(StoredCommand::Continue) => {}
                 _ => continue,
             }
             self.last_trigger = self.last_trigger.max(Some(prompt));
@@ -54,13 +54,14 @@ impl StoredOrderTracker {
 
     pub fn note_enemy_order(&mut self, scene: &Scene, seat: Seat, order: &str) {
         for conditional in &mut self.conditionals {
-            conditional.hear_reply(|written| scene.is_same(seat, written, order));
+            conditional.note_reply(|written| scene.is_same(seat, written, order));
         }
     }
 
     /// An order that he sent as it stands. The plans of mails from `since` on were stored after it.
     pub fn note_own_order(&mut self, state: &GameState, scene: &Scene, seat: Seat, order: &str, since: u64) {
-        self.conditionals.retain(|conditional| !conditional.is_answered() || conditional.verdict() == Verdict::Open);
+        self.conditionals
+            .retain(|conditional| !conditional.is_answered() || conditional.verdict() == ConditionStatus::Open);
         for (prompt, plan) in &mut self.plans {
             if *prompt < since {
                 plan.follow(scene, seat, order);
@@ -78,7 +79,7 @@ impl StoredOrderTracker {
             .iter()
             .any(|(_, plan)| plan.next(state, seat).is_some_and(|next| next.is_ok_and(|it| matches_order(&it))));
         for conditional in &mut self.conditionals {
-            if conditional.verdict() == Verdict::Met
+            if conditional.verdict() == ConditionStatus::Met
                 && conditional.next().is_some_and(|next| matches_order(&next.order))
             {
                 conditional.advance();

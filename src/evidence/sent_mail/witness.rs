@@ -9,7 +9,7 @@ use super::free_acts;
 use super::replies::{Replies, SentReply};
 use super::stored_orders::StoredOrderTracker;
 use crate::engine::GameKind;
-use crate::evidence::player_evidence::{Papers, Pledges, SentMail};
+use crate::evidence::player_evidence::{PlayerEvidence, SavedCommitments, SentMail};
 use crate::evidence::recipients::Recipients;
 use crate::free::{Act, FreeGame};
 use crate::judge::Token;
@@ -18,8 +18,7 @@ use crate::reason::{Reason, reason};
 use crate::record::{Entry, Ledger, Witness};
 use crate::rules::{Scene, Seat, Turn};
 
-// RENAME SentMailWitness
-pub struct Testimony<'a> {
+pub struct SentMailWitness<'a> {
     purpose: Purpose<'a>,
     /// Those whose mail it has.
     players: BTreeSet<usize>,
@@ -27,13 +26,12 @@ pub struct Testimony<'a> {
     /// By player, from his mails that answered a prompt below `first_untracked`.
     trackers: BTreeMap<usize, StoredOrderTracker>,
     first_untracked: u64,
-    // RENAME findings
-    pub found: SentFindings,
+    pub findings: SentFindings,
 }
 
 enum Purpose<'a> {
     Audit {
-        commitments: Vec<&'a Pledges>,
+        commitments: Vec<&'a SavedCommitments>,
     },
     /// A second accuses nobody: it only wants to know what it cannot find.
     Second {
@@ -44,23 +42,23 @@ enum Purpose<'a> {
     },
 }
 
-impl<'a> Testimony<'a> {
+impl<'a> SentMailWitness<'a> {
     pub(in crate::evidence) fn for_audit(
-        evidence: &'a Papers,
+        evidence: &'a PlayerEvidence,
         recipients: &Recipients,
-        commitments: Vec<&'a Pledges>,
+        commitments: Vec<&'a SavedCommitments>,
     ) -> Self {
         let replies: Vec<_> =
             evidence.sent.iter().filter_map(|sent| reply_with_issued_token(sent, recipients)).collect();
         let players = recipients.players().chain(commitments.iter().map(|kept| kept.player)).collect();
         let mut witness = Self::new(Purpose::Audit { commitments }, players, replies);
-        witness.found.sent = witness.replies.0.len();
+        witness.findings.sent = witness.replies.0.len();
         witness
     }
 
     /// A second may have seen no mail but the request, so it cannot know which tokens were issued.
     pub fn for_second(
-        evidence: &'a Papers,
+        evidence: &'a PlayerEvidence,
         (game, judge): (&GameId, Option<&Address>),
         player: usize,
         since: u64,
@@ -78,7 +76,7 @@ impl<'a> Testimony<'a> {
             replies: Replies(replies),
             trackers: BTreeMap::new(),
             first_untracked: 0,
-            found: SentFindings::default(),
+            findings: SentFindings::default(),
         }
     }
 
@@ -125,7 +123,7 @@ impl<'a> Testimony<'a> {
         let ending = ResignOrDraw::read(order);
         let spells_it = |written: &str| state.spell(seat, written).is_ok_and(|spelt| spelt == order);
         let is_this = |command: &Command| match command {
-            Command::Order(_) | Command::Gesture(_) => spells_it(&command.to_string()),
+            Command::Order(_) | Command::ResignOrDraw(_) => spells_it(&command.to_string()),
             accept => accept.takes_the_draw() && ending == Some(ResignOrDraw::Draw),
         };
         // Any token will do for a resignation.
@@ -147,7 +145,7 @@ impl<'a> Testimony<'a> {
             if let Some(index) = confirmed.iter().position(|typed| spells_it(typed)) {
                 confirmed.remove(index);
             } else {
-                self.found.missing.push(order.to_owned());
+                self.findings.missing.push(order.to_owned());
             }
             return Ok(());
         }
@@ -166,12 +164,12 @@ impl<'a> Testimony<'a> {
         let line = |order: &str| format!("{}: {order}", state.name(seat));
         match (was_sent, instead) {
             (false, Some(sent)) => return Err(reason!("evidence.altered_order", expected = line(&sent))),
-            (false, None) => self.found.missing.push(line(order)),
-            (true, Some(_)) => self.found.doubled.push(line(order)),
+            (false, None) => self.findings.missing.push(line(order)),
+            (true, Some(_)) => self.findings.doubled.push(line(order)),
             (true, None) => {}
         }
         if was_sent {
-            self.found.orders += 1;
+            self.findings.orders += 1;
         }
         Ok(())
     }
@@ -180,7 +178,7 @@ impl<'a> Testimony<'a> {
     fn find_act(&mut self, ledger: &Ledger, game: &FreeGame, seat: Seat, order: &str) {
         let Some(player) = self.player_at(ledger, seat) else { return };
         let Some(act) = Act::parse(order) else { return };
-        let mut wanted = act.gists();
+        let mut wanted = act.writers_own_texts();
         if wanted.is_empty() {
             return;
         }
@@ -189,20 +187,20 @@ impl<'a> Testimony<'a> {
             free_acts::find_in_reply(&mut wanted, reply, game, seat);
         }
         match &mut self.purpose {
-            Purpose::Audit { .. } if wanted.is_empty() => self.found.orders += 1,
-            Purpose::Audit { .. } => self.found.missing.push(format!("{}: {order:.60}", ledger.state().name(seat))),
+            Purpose::Audit { .. } if wanted.is_empty() => self.findings.orders += 1,
+            Purpose::Audit { .. } => self.findings.missing.push(format!("{}: {order:.60}", ledger.state().name(seat))),
             // A link is given for an open roll, and for nothing else.
             Purpose::Second { since, confirmed } => {
                 if entries >= *since && matches!(act, Act::Rolls { is_secret: false, .. }) {
                     free_acts::find_in_confirmed(&mut wanted, confirmed, game, seat);
-                    self.found.missing.extend(wanted.iter().map(|gist| format!("roll {gist}")));
+                    self.findings.missing.extend(wanted.iter().map(|gist| format!("roll {gist}")));
                 }
             }
         }
     }
 }
 
-impl Witness for Testimony<'_> {
+impl Witness for SentMailWitness<'_> {
     fn answer(&mut self, ledger: &Ledger, entry: &Entry) -> Result<(), Reason> {
         let (Entry::Salt { player, .. } | Entry::Commit { player, .. } | Entry::Declined(player)) = *entry else {
             return Ok(());
@@ -232,14 +230,14 @@ impl Witness for Testimony<'_> {
                     _ => reason!("evidence.unsent_salt"),
                 });
             }
-            self.found.doubled.push(entry.to_string());
+            self.findings.doubled.push(entry.to_string());
         }
         match (entry, agreements.contains(&Agreement::Yes)) {
-            (Entry::Commit { .. }, true) => self.found.commitments += 1,
+            (Entry::Commit { .. }, true) => self.findings.commitments += 1,
             (_, true) => {}
-            (Entry::Commit { .. }, false) => self.found.unchecked_commitments += 1,
-            (Entry::Salt { .. }, false) => self.found.unchecked_salts += 1,
-            (_, false) => self.found.missing.push(entry.to_string()),
+            (Entry::Commit { .. }, false) => self.findings.unchecked_commitments += 1,
+            (Entry::Salt { .. }, false) => self.findings.unchecked_salts += 1,
+            (_, false) => self.findings.missing.push(entry.to_string()),
         }
         Ok(())
     }
@@ -276,8 +274,8 @@ impl Witness for Testimony<'_> {
         // Once he has been asked, only his own next mail can set anything off.
         let was_triggered = !was_asked || tracker.last_trigger.is_some_and(|prompt| window.contains(&prompt));
         if tracker.use_up(ledger.state(), &scene, seat, order) && was_triggered {
-            self.found.orders += 1;
-            self.found.stored += 1;
+            self.findings.orders += 1;
+            self.findings.stored += 1;
             return Ok(());
         }
         // No mail answered a position that he was never shown, so none can contradict the order.

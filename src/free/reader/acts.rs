@@ -216,7 +216,7 @@ fn addressees(text: &str) -> (Vec<String>, u32) {
 fn span_of_turns<'t>(text: &'t str, leads: &[&str]) -> (&'t str, Option<u32>) {
     let spelt = |input| {
         let found = (1..).zip(NUMBERS).find_map(|(number, name)| Some((word(name)(input).ok()?.0, number)));
-        found.map_or_else(|| lex::pass_by(input), Ok)
+        found.map_or_else(|| lex::no_match(input), Ok)
     };
     let count = alt((lex::number, spelt, value(1, word("a"))));
     let mut turns =

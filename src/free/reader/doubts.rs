@@ -6,7 +6,7 @@ use super::rolls::{is_dice, mentions_a_roll};
 use crate::free::act::Act;
 use crate::free::participants::{items, plain};
 use crate::notation::lex::{self, any_word, word};
-use crate::reason::{Reason, likeliest, reason};
+use crate::reason::{Reason, closest_match, reason};
 use crate::rules::Seats;
 
 const VERBS: [&str; 6] = ["truth", "unit", "override", "brief", "secret", "table"];
@@ -139,7 +139,7 @@ fn is_misspelt(known: &KnownNames, line: &str, is_wrapped: bool) -> bool {
     let head = head.filter(|head| head.split_whitespace().count() <= 4);
     let is_verb = |word: &str| VERBS.iter().any(|verb| is_like(word, verb));
     let is_unit = |name: &str| known.units.iter().any(|unit| plain(unit) == plain(name));
-    let is_table = |word: &&str| likeliest(word, known.tables.iter().map(String::as_str)).is_some();
+    let is_table = |word: &&str| closest_match(word, known.tables.iter().map(String::as_str)).is_some();
     let is_short = words.len() <= 4 && !is_wrapped;
     act_kind(known, line).is_some()
         || head.is_some_and(|head| plain(head).split(' ').take(1).any(is_verb) || is_unit(head))

@@ -85,7 +85,7 @@ fn table_name(input: &str) -> Parsed<'_, String> {
     let name = name.to_lowercase();
     let is_fit =
         name.starts_with(char::is_alphabetic) && name.len() <= LONGEST_NAME && !["and", "on"].contains(&&*name);
-    if is_fit && !rest.starts_with(char::is_alphanumeric) { Ok((rest, name)) } else { lex::pass_by(input) }
+    if is_fit && !rest.starts_with(char::is_alphanumeric) { Ok((rest, name)) } else { lex::no_match(input) }
 }
 
 /// Whether a line is a row of a table.

@@ -42,7 +42,7 @@ fn the_report_sets_belief_beside_truth_and_the_dice_beside_their_override() {
          secret roll d6 Do they stand? 1-4 no; 5-6 yes [2]\noverride secret 1: they do\nend game, Red wins"
     ));
     assert_eq!(game.state.outcome().unwrap().result(), "red");
-    let text = one_line(&report::chronicle(&game));
+    let text = one_line(&report::game_summary(&game));
     for words in [
         "Uhlans (Blue), at Lindau. Known to Keller. Red believed: Guard, near Ulm. Unknown to Brandt.",
         "Brandt ordered: | Try the ford. | From: Brandt | resign",

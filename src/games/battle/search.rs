@@ -28,7 +28,7 @@ pub fn choose(game: &Battle, commander: Commander, effort: Effort, random: &mut 
         aim + threat(&game.field.after(made), commander.side)
     };
     let moves = commander.moves(&game.field).map(|made| (made, bias(&made) + noise(game, random))).collect();
-    iterative_deepening(moves, Budget(effort.of(1_500, 30_000)), |made, depth, alpha, budget| {
+    iterative_deepening(moves, Budget(effort.pick(1_500, 30_000)), |made, depth, alpha, budget| {
         move_value(&game.field, commander, made, depth as i8, Window { alpha, beta: INFINITY }, budget)
     })
 }

@@ -13,7 +13,7 @@ use crate::report;
 use crate::rules::Advisor;
 use crate::rules::grid::{Direction, Directions};
 use crate::rules::search::Effort;
-use crate::tests::{Luck, assert_refused, fields, play, refusal};
+use crate::tests::{SeededRng, assert_refused, fields, play, refusal};
 
 const SINGLE: &str = "Rules: battle\n";
 const DOUBLE: &str = "Rules: battle\nVariant: double\n";
@@ -58,13 +58,13 @@ fn moves(file: &str, from: &str) -> String {
 #[track_caller]
 fn events(file: &str, what: &str) -> Vec<Value> {
     let events = play(file).steps.into_iter().flat_map(|step| step.events);
-    events.filter(|event| event.what() == what).map(|event| event.facts()).collect()
+    events.filter(|event| event.phrase_name() == what).map(|event| event.facts()).collect()
 }
 
 /// The report and the last board, on one line.
 #[track_caller]
 fn report_text(file: &str) -> String {
-    report::chronicle(&play(file)).split_whitespace().collect::<Vec<_>>().join(" ")
+    report::game_summary(&play(file)).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn opening(variant: Variant) -> Battle {
@@ -104,7 +104,7 @@ fn perft_to_four_moves() {
 }
 
 /// Sparse or crowded, and sometimes with no Ammunition or a retired officer.
-fn random_position(luck: &mut Luck) -> Battle {
+fn random_position(luck: &mut SeededRng) -> Battle {
     let mut game = opening(*luck.pick(&[Variant::Single, Variant::Double]));
     game.field = Battlefield::empty(Figures::STANDARD);
     let mut free: Vec<_> = BOARD.squares().collect();
@@ -161,7 +161,7 @@ fn spells(order: &Order, made: &Move) -> bool {
 #[test]
 fn the_check_agrees_with_the_move_list_for_every_writable_order() {
     let orders: Vec<_> = BOARD.squares().map(|from| (from, writable(from))).collect();
-    let mut luck = Luck::new("battle check");
+    let mut luck = SeededRng::new("battle check");
     let mut kinds_that_hit = BTreeSet::new();
     for _ in 0..40 {
         let game = random_position(&mut luck);
@@ -491,7 +491,8 @@ fn a_challenge_pins_its_variant() {
 
 #[test]
 fn the_bot_takes_a_general_and_saves_its_own() {
-    let advice = |file: &str| play(file).state.judged().unwrap().advise(Seat(0), &mut Luck::new("advice").0).unwrap();
+    let advice =
+        |file: &str| play(file).state.judged().unwrap().advise(Seat(0), &mut SeededRng::new("advice").0).unwrap();
     assert_eq!(advice(&with_staff("gun h4 c3", "shell c5 c6", "")), "h4xh8");
     let threatened = |orders: &str| with_staff("", "gun a5", orders);
     assert!(!moves(&threatened(&advice(&threatened(""))), "a5x").contains("a1"));
@@ -500,13 +501,13 @@ fn the_bot_takes_a_general_and_saves_its_own() {
 #[test]
 fn the_bot_takes_the_draw_that_its_last_cavalry_has_earned() {
     let file = raid(SINGLE, "cavalry g6", &format!("a4xa8\n{}", shuffle(9)));
-    let advice = play(&file).state.judged().unwrap().advise(Seat(1), &mut Luck::new("advice").0).unwrap();
+    let advice = play(&file).state.judged().unwrap().advise(Seat(1), &mut SeededRng::new("advice").0).unwrap();
     assert_eq!(status(&format!("{file}{advice}")), "draw retreat-covered");
 }
 
 #[test]
 fn the_bot_beats_random_play() {
-    let mut luck = Luck::new("battle match");
+    let mut luck = SeededRng::new("battle match");
     for (variant, side) in [Variant::Single, Variant::Double].into_iter().flat_map(|v| Colour::BOTH.map(|s| (v, s))) {
         let mut game = opening(variant);
         while let Some(seat) = seat_to_move(&game) {
@@ -521,7 +522,7 @@ fn the_bot_beats_random_play() {
 
 #[test]
 fn the_strict_parser_reads_back_every_legal_order() {
-    let mut luck = Luck::new("battle spelling");
+    let mut luck = SeededRng::new("battle spelling");
     let mut most_victims = 0;
     for _ in 0..300 {
         let game = random_position(&mut luck);
@@ -591,7 +592,7 @@ fn marches_ranges_and_the_array_follow_the_figures() {
 
 #[test]
 fn a_game_on_other_figures_is_played_to_its_end() {
-    let mut luck = Luck::new("other figures");
+    let mut luck = SeededRng::new("other figures");
     let mut game = setup::set_up(other_figures(), &[]).unwrap();
     while let Some(seat) = seat_to_move(&game) {
         for made in game.variant.commander(seat).moves(&game.field) {

@@ -54,7 +54,7 @@ pub fn read<'a>(figures: &Figures, input: &'a str) -> Parsed<'a, Deployment> {
         let line_end = rest.find('\n').unwrap_or(rest.len());
         rest = lex::gap(&rest[line_end..])?.0;
     }
-    let Some(first) = rows.first() else { return lex::pass_by(input) };
+    let Some(first) = rows.first() else { return lex::no_match(input) };
     if let Some(row) = rows.iter().find(|row| row.cells.len() != usize::from(board.size)) {
         return lex::refuse(row.at, reason!("chessboard-war.row_length", squares = row.cells.len()));
     }

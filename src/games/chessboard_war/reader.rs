@@ -15,7 +15,7 @@ use super::regions::base;
 use crate::notation::lex::{self, Parsed, any_word, comma, end, expect, word};
 use crate::notation::text::looks_wrapped;
 use crate::notation::{Break, Clause, Command, Reading, Square};
-use crate::reason::{likeliest, reason};
+use crate::reason::{closest_match, reason};
 use crate::rules::seat::Colour;
 
 pub fn read(text: &str) -> Reading<Order> {
@@ -72,9 +72,9 @@ fn deploy(input: &str) -> Parsed<'_, Deployment> {
     }
     // "Deploy your men well" is prose.
     if input.split_whitespace().count() > 1 && label(input).is_err() && !input.contains(|c: char| c.is_ascii_digit()) {
-        return lex::pass_by(input);
+        return lex::no_match(input);
     }
-    let likely = likeliest(input.trim(), Array::ALL.map(Array::name));
+    let likely = closest_match(input.trim(), Array::ALL.map(Array::name));
     let input = if end(input).is_ok() { input } else { lex::gap(input)?.0 };
     expect(groups, || reason!("chessboard-war.deploy_what", likely)).parse(input)
 }
@@ -162,7 +162,7 @@ fn continues_deployment(order: &str, next: &str, between: Break) -> bool {
         return false;
     }
     let clause = Clause::read(next, Clause::may_be_seat);
-    clause.seat.is_none() && !matches!(read(clause.body), Reading::Order(_)) && !Command::is_aside(next)
+    clause.seat.is_none() && !matches!(read(clause.body), Reading::Order(_)) && !Command::is_talk_or_query(next)
 }
 
 fn last_line(text: &str) -> &str {

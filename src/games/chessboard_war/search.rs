@@ -49,7 +49,7 @@ pub fn choose(game: &ChessboardWar, side: Colour, effort: Effort, random: &mut d
         let bias = impatience * search.estimate(&order) / 16 + i32::from(random.roll(6));
         candidates.push((order, bias));
     }
-    let budget = Budget(effort.of(300, 3_000));
+    let budget = Budget(effort.pick(300, 3_000));
     let best = iterative_deepening(candidates, budget, |order, depth, _, budget| {
         search.expected_value(game, order, depth, budget)
     })?;
@@ -206,11 +206,11 @@ fn outcomes(field: &Battlefield, order: &Legal) -> Vec<(i32, Vec<u16>)> {
 mod tests {
     use crate::notation::Level;
     use crate::rules::Seat;
-    use crate::tests::{Luck, play};
+    use crate::tests::{SeededRng, play};
 
     fn choice(white: &str, black: &str) -> String {
         let file = format!("Rules: chessboard-war\nFirst: white\nPlace: white {white}\nPlace: black {black}\n");
-        play(&file).state.judged().unwrap().think(Seat(0), Level::Hard, &mut Luck::new("search").0).unwrap()
+        play(&file).state.judged().unwrap().think(Seat(0), Level::Hard, &mut SeededRng::new("search").0).unwrap()
     }
 
     #[test]

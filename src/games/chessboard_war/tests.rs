@@ -16,7 +16,7 @@ use crate::notation::Square;
 use crate::rules::grid::Board;
 use crate::rules::search::Effort;
 use crate::rules::{Advisor, Recorded, Reporter};
-use crate::tests::{Luck, assert_refused, fields, play, refusal};
+use crate::tests::{SeededRng, assert_refused, fields, play, refusal};
 
 const RULES: &str = "Rules: chessboard-war\n";
 
@@ -55,7 +55,7 @@ fn apply_order(game: &mut ChessboardWar, seat: Seat, order: &Order, dice: &mut d
 }
 
 /// Packed round Black's base, so that every rule is in play.
-fn crowded_position(luck: &mut Luck) -> ChessboardWar {
+fn crowded_position(luck: &mut SeededRng) -> ChessboardWar {
     let mut men = [String::from("white"), String::from("black")];
     for square in squares().filter(|square| square.rank > 12 && square.file < 12 && square.to_string() != "i18") {
         if luck.below(3) > 0 {
@@ -112,7 +112,7 @@ fn assert_check_agrees_with_list(game: &ChessboardWar, seat: Seat) {
 
 #[test]
 fn the_legality_check_agrees_with_the_move_list_in_crowded_random_games() {
-    let mut luck = Luck::new("crowds");
+    let mut luck = SeededRng::new("crowds");
     let mut positions = 0;
     for _ in 0..8 {
         let mut game = crowded_position(&mut luck);
@@ -136,7 +136,7 @@ fn the_bot_ends_its_games_by_slaying_the_king() {
         let mut slain = 0;
         for seed in 0..games {
             let mut game = position(&[("Army", army)]);
-            let mut luck = Luck::new(seed);
+            let mut luck = SeededRng::new(seed);
             for side in Colour::BOTH {
                 let legal = game.check(side.seat(), &game.advise(side.seat(), &mut luck.0).unwrap()).unwrap();
                 game.apply(legal, &mut luck.0, &mut Vec::new());
@@ -210,7 +210,7 @@ fn the_diagram_of_a_report_can_be_pasted_back_by_either_side() {
         });
         let state = play(RULES).state;
         let view = state.judged().unwrap().view_with_sealed(side.seat(), &deployment.to_string());
-        let drawn = crate::report::draw(&view.diagram);
+        let drawn = crate::report::draw_diagram(&view.diagram);
         let unlettered: String =
             drawn.lines().filter(|line| line.contains(char::is_numeric)).map(|line| format!("{line}\n")).collect();
         let bare = unlettered.replace(|c: char| c.is_ascii_digit() || c == ' ', "");
@@ -340,7 +340,8 @@ fn a_horse_retires_two_squares_and_never_over_an_enemy() {
 fn a_turn_is_told_in_the_light_of_those_before() {
     let file = "Rules: chessboard-war\nFirst: white\nWhite: Ann\nBlack: Bob\n\
                 Place: white horse i12 a3 g14 k14, foot r1\nPlace: black foot i14 r18, archer a12\nname a3 \"Sir Kay\"\n";
-    let told = |orders: &str| crate::report::story(&crate::tests::play(&format!("{file}{orders}"))).pop().unwrap();
+    let told =
+        |orders: &str| crate::report::narrate_steps(&crate::tests::play(&format!("{file}{orders}"))).pop().unwrap();
     let says = |orders: &str, any_of: &[&str]| {
         let told = told(orders);
         assert!(any_of.iter().any(|words| told.contains(words)), "{told}");
@@ -378,7 +379,7 @@ fn the_strict_parser_reads_back_every_legal_order() {
     assert_reads_back(&odd_army, Seat(1), &order(&fitted));
     assert_eq!(ChessboardWar::parse("pass"), Some(Order::Pass));
 
-    let mut luck = Luck::new("spelling");
+    let mut luck = SeededRng::new("spelling");
     for _ in 0..8 {
         let mut game = crowded_position(&mut luck);
         while let Turn::Open(seat) = game.turn() {
@@ -432,7 +433,7 @@ fn what_the_strict_parser_accepts_means_the_same_to_the_lenient_reader() {
 
 #[test]
 fn a_side_can_move_just_when_one_of_its_men_can_and_a_snapshot_keeps_them_all() {
-    let mut luck = Luck::new("corner");
+    let mut luck = SeededRng::new("corner");
     let kinds: Vec<Kind> = Figures::standard().kinds().collect();
     for _ in 0..2_000 {
         let mut field = Battlefield::empty(Figures::standard());
@@ -506,7 +507,7 @@ fn moves_ranges_and_scores_follow_the_figures() {
 
 #[test]
 fn a_game_on_other_figures_is_played_to_its_end() {
-    let mut luck = Luck::new("pikemen");
+    let mut luck = SeededRng::new("pikemen");
     let mut game = game_with_pikemen();
     for side in Colour::BOTH {
         let deployment = game.legal(side.seat()).remove(0);

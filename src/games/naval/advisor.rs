@@ -8,7 +8,7 @@ use super::ship::{LEAST_MOVE, ShipId};
 use super::{bot, gunnery};
 use crate::dice::Dice;
 use crate::rules::geometry::Inches;
-use crate::rules::search::{Effort, Trials};
+use crate::rules::search::{Effort, Rollouts};
 use crate::rules::seat::Colour;
 use crate::rules::{Advisor, Seat};
 
@@ -32,7 +32,7 @@ impl Advisor for Naval {
 
     fn search(&self, seat: Seat, effort: Effort, tie_breaker: &mut dyn Dice) -> Option<Order> {
         let orders = bot::shortlist(&self.sea, Colour::of(seat), tie_breaker);
-        Trials { rounds: effort.of(4, 32), horizon: effort.of(4, 8) }.choose(self, seat, orders, tie_breaker)
+        Rollouts { rounds: effort.pick(4, 32), horizon: effort.pick(4, 8) }.choose(self, seat, orders, tie_breaker)
     }
 }
 

@@ -9,7 +9,7 @@ use super::order::{self, Mount, Order, Step};
 use super::position::{Naval, Stage};
 use super::sea::Sea;
 use super::ship::{LEAST_MOVE, Preference, Ship, ShipId, State, Weapon};
-use crate::reason::{Reason, likeliest, reason};
+use crate::reason::{Reason, closest_match, reason};
 use crate::rules::geometry::{Hand, Inches};
 use crate::rules::seat::Colour;
 
@@ -56,7 +56,12 @@ fn find<'a>(sea: &Sea, at: &Name, candidates: impl Iterator<Item = (ShipId, &'a 
         Some(id) => Err(reason!("naval.gone", at, state = sea[id].state.name(), choices = names(candidates))),
         None => {
             let choices = names(candidates);
-            Err(reason!("naval.no_such_ship", at, likely = likeliest(at.as_str(), choices.iter().copied()), choices))
+            Err(reason!(
+                "naval.no_such_ship",
+                at,
+                likely = closest_match(at.as_str(), choices.iter().copied()),
+                choices
+            ))
         }
     }
 }

@@ -21,7 +21,7 @@ pub fn turrets(input: &str) -> Parsed<'_, Vec<Weapon>> {
     if named.iter().map(Weapon::to_string).collect::<String>() == letters {
         Ok((rest, named))
     } else {
-        lex::pass_by(input)
+        lex::no_match(input)
     }
 }
 

@@ -26,7 +26,7 @@ fn activation(input: &str) -> Parsed<'_, Order> {
 }
 
 fn with_colon(input: &str) -> Parsed<'_, Order> {
-    let Some((head, body)) = split_label(input) else { return lex::pass_by(input) };
+    let Some((head, body)) = split_label(input) else { return lex::no_match(input) };
     let words: Vec<_> = head.split_whitespace().filter(|word| !word.eq_ignore_ascii_case("hms")).collect();
     match words[..] {
         // "PS: fire Kestrel next time" is a remark, but "Game: ahead 4" is an order gone wrong.
@@ -35,18 +35,18 @@ fn with_colon(input: &str) -> Parsed<'_, Order> {
         }
         [only] if !name::is_common(only) && is_meant_for_a_ship(body) => activation(input),
         [_, _, ..] if is_bare_order(body) => lex::refuse(input, reason!("naval.one_word")),
-        _ => lex::pass_by(input),
+        _ => lex::no_match(input),
     }
 }
 
 /// `Ajax ahead 4` needs more to show for itself than a line with a colon does.
 fn without_colon(input: &str) -> Parsed<'_, Order> {
     let (rest, (_, ship, _)) = (opt(word("hms")), lex::name, opt((gap, one_of(",-\u{2013}")))).parse(input)?;
-    if !name::is_common(ship) && is_bare_order(rest) { activation(input) } else { lex::pass_by(input) }
+    if !name::is_common(ship) && is_bare_order(rest) { activation(input) } else { lex::no_match(input) }
 }
 
 fn without_ship(input: &str) -> Parsed<'_, Order> {
-    if is_bare_order(input) { lex::refuse(input, reason!("naval.which_ship")) } else { lex::pass_by(input) }
+    if is_bare_order(input) { lex::refuse(input, reason!("naval.which_ship")) } else { lex::no_match(input) }
 }
 
 /// Up to three plain words before a colon, and what follows it.

@@ -109,7 +109,7 @@ fn torpedo(input: &str) -> Parsed<'_, Step> {
 fn target(input: &str) -> Parsed<'_, Name> {
     let (input, _) = (opt(any_word(&["at", "on"])), opt(word("the")), opt(word("hms"))).parse(input)?;
     match lex::name(input)? {
-        (_, word) if name::is_common(word) => lex::pass_by(input),
+        (_, word) if name::is_common(word) => lex::no_match(input),
         _ => ship_name(input),
     }
 }
@@ -131,7 +131,7 @@ pub fn repair(input: &str) -> Parsed<'_, Order> {
     // "Repairs are going badly" is prose.
     let words: Vec<_> = input.split(',').next().unwrap_or(input).split_whitespace().collect();
     if item().parse(input).is_err() && (words.len() > 2 || words.first().is_some_and(|word| name::is_of_prose(word))) {
-        return lex::pass_by(input);
+        return lex::no_match(input);
     }
     let (rest, parts) = expect(many1(item()), || reason!("naval.repair_what"))(input)?;
     let (rest, ()) = expect(peek(end), || reason!("naval.repair_what"))(comma(rest)?.0)?;

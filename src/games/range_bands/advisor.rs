@@ -5,7 +5,7 @@ use super::legal_orders::{self, deployment, named};
 use super::order::{Command, Order, Stance, Who};
 use super::position::RangeBands;
 use crate::dice::Dice;
-use crate::rules::search::{Effort, Trials};
+use crate::rules::search::{Effort, Rollouts};
 use crate::rules::seat::Colour;
 use crate::rules::{Advisor, Seat};
 
@@ -24,7 +24,7 @@ impl Advisor for RangeBands {
 
     fn search(&self, seat: Seat, effort: Effort, tie_breaker: &mut dyn Dice) -> Option<Order> {
         let orders = bot::shortlist(self, Colour::of(seat));
-        Trials { rounds: effort.of(6, 48), horizon: 60 }.choose(self, seat, orders, tie_breaker)
+        Rollouts { rounds: effort.pick(6, 48), horizon: 60 }.choose(self, seat, orders, tie_breaker)
     }
 }
 

@@ -6,7 +6,7 @@ use std::fmt;
 use super::ground::{self, Figures, Zone};
 use super::order::{CarryOn, Command, Order, Stance, Who};
 use super::position::RangeBands;
-use crate::reason::{Reason, likeliest, reason};
+use crate::reason::{Reason, closest_match, reason};
 use crate::rules::seat::Colour;
 
 #[derive(Clone, Debug)]
@@ -103,7 +103,7 @@ impl RangeBands {
             let fit =
                 self.units.iter().filter(|unit| unit.strength() > 0 && side.is_none_or(|side| side == unit.side()));
             let known: Vec<_> = fit.map(|unit| unit.tag.name.as_str()).collect();
-            return Err(reason!("range-bands.unknown_unit", at, likely = likeliest(at, known.clone()), known));
+            return Err(reason!("range-bands.unknown_unit", at, likely = closest_match(at, known.clone()), known));
         };
         if let Some(side) = side
             && side != unit.side()

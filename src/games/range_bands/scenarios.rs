@@ -9,7 +9,7 @@ use super::limits::{MOST_TURNS, SCALES, within};
 use super::tables::{self, Row};
 use crate::notation::lex::{self, Parsed, any_word, expect, word};
 use crate::notation::{Header, InputError};
-use crate::reason::{Reason, likeliest, reason};
+use crate::reason::{Reason, closest_match, reason};
 use crate::rules::scenario::{self, BuiltIn, Format};
 use crate::rules::seat::Colour;
 
@@ -117,6 +117,6 @@ fn option(input: &str) -> Parsed<'_, Vec<Header>> {
 }
 
 fn unknown_option(at: &str) -> Reason {
-    let likely = likeliest(at, SCENARIOS.names().into_iter().chain(["auto", "cards", "scale", "turns"]));
+    let likely = closest_match(at, SCENARIOS.names().into_iter().chain(["auto", "cards", "scale", "turns"]));
     reason!("range-bands.unknown_option", likely, known = SCENARIOS.names())
 }

@@ -26,7 +26,7 @@ const MOST_HEADERS: usize = 300;
 pub fn set_up(own: &[Header]) -> Result<RangeBands, HeaderError> {
     if let Some(excess) = own.get(MOST_HEADERS) {
         let reason = reason!("range-bands.too_many_headers", most = MOST_HEADERS);
-        return Err(HeaderError { index: MOST_HEADERS, fault: InputError::of(&excess.value, reason) });
+        return Err(HeaderError { index: MOST_HEADERS, error: InputError::of(&excess.value, reason) });
     }
     let scenario = &Scenario::read(&RangeBandsFormat, own)?;
     switch(scenario, "Tables", "house", "own")?;

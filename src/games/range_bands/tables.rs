@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::limits::within;
 use crate::notation::lex::{self, Parsed, comma, expect, word};
 use crate::notation::{Header, InputError};
-use crate::reason::{Reason, likeliest, reason};
+use crate::reason::{Reason, closest_match, reason};
 use crate::rules::headers::read_whole;
 
 pub const KEYS: [&str; 5] = ["Fire", "Rifle", "Melee", "Morale", "Leaderless"];
@@ -172,7 +172,7 @@ impl Tables {
         });
         let Some((_, morale)) = rows.clone().find(|(name, _)| *name == at) else {
             let known: Vec<_> = rows.map(|(name, _)| name).collect();
-            return Err(reason!("range-bands.unknown_troops", at, likely = likeliest(at, known.clone()), known));
+            return Err(reason!("range-bands.unknown_troops", at, likely = closest_match(at, known.clone()), known));
         };
         let bonus = |charging| self.melee(at, charging).unwrap_or(0);
         Ok(Troops { name: at.to_owned(), morale, bonus: bonus(false), charging_bonus: bonus(true) })
@@ -203,7 +203,7 @@ impl Tables {
             let mut known: Vec<_> = all.map(|(name, _)| name).chain([RIFLE, SWORD]).collect();
             known.sort_unstable();
             known.dedup();
-            return Err(reason!("range-bands.unknown_weapon", at, likely = likeliest(at, known.clone()), known));
+            return Err(reason!("range-bands.unknown_weapon", at, likely = closest_match(at, known.clone()), known));
         }
         rows.sort_unstable();
         Ok(rows)

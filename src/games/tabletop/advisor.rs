@@ -7,9 +7,9 @@ use super::order::{Clause, Command, Course, Order, Task};
 use super::position::{Battle, Tabletop};
 use super::unit::{Object, UnitId};
 use crate::dice::Dice;
-use crate::reason::likeliest;
+use crate::reason::closest_match;
 use crate::rules::geometry::Inches;
-use crate::rules::search::{Effort, Trials};
+use crate::rules::search::{Effort, Rollouts};
 use crate::rules::seat::Colour;
 use crate::rules::{Advisor, Seat};
 
@@ -52,7 +52,7 @@ impl<const VARIANT: usize> Advisor for Tabletop<VARIANT> {
 
     fn search(&self, seat: Seat, effort: Effort, tie_breaker: &mut dyn Dice) -> Option<Order> {
         let orders = bot::shortlist(&self.0, Colour::of(seat), tie_breaker);
-        Trials { rounds: effort.of(5, 32), horizon: effort.of(5, 11) }.choose(self, seat, orders, tie_breaker)
+        Rollouts { rounds: effort.pick(5, 32), horizon: effort.pick(5, 11) }.choose(self, seat, orders, tie_breaker)
     }
 }
 
@@ -74,7 +74,7 @@ fn example(battle: &Battle, side: Colour) -> Order {
 fn nearest(battle: &Battle, side: Colour, refused: &Order) -> Vec<Order> {
     let correct = |name: &String, role| {
         let known: Vec<_> = battle.candidates(side, role).into_iter().map(|object| battle.spell(object)).collect();
-        likeliest(name, known.iter().map(String::as_str)).unwrap_or(name).to_owned()
+        closest_match(name, known.iter().map(String::as_str)).unwrap_or(name).to_owned()
     };
     let corrected = |clause: &Clause| {
         let command = |command: &Command<String>| command.map_names(|name| correct(name, Role::in_command(command)));

@@ -6,7 +6,7 @@ use super::order::{Aim, Clause, Command, Order, Task};
 use super::position::Battle;
 use super::troops::Formation;
 use super::unit::{Object, Unit, UnitId};
-use crate::reason::{Reason, likeliest, reason};
+use crate::reason::{Reason, closest_match, reason};
 use crate::rules::seat::Colour;
 
 const MOST_TASKS: usize = 8;
@@ -157,7 +157,7 @@ impl Battle {
             ([], None) => {
                 let known = names(&candidates);
                 let is_a_unit = role != Role::Anything;
-                Err(reason!("tabletop.unknown_name", at, likely = likeliest(at, known.clone()), known, is_a_unit))
+                Err(reason!("tabletop.unknown_name", at, likely = closest_match(at, known.clone()), known, is_a_unit))
             }
         }
     }

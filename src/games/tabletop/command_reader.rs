@@ -206,7 +206,7 @@ fn object(input: &str) -> Parsed<'_, String> {
 
 /// What may or may not follow a verb must be on the verb's line, or it would be taken from the next unit's.
 pub fn on_the_line<'a, T>(
-    parser: impl Parser<&'a str, Output = T, Error = lex::Miss<'a>>,
-) -> impl Parser<&'a str, Output = T, Error = lex::Miss<'a>> {
+    parser: impl Parser<&'a str, Output = T, Error = lex::ParseFailure<'a>>,
+) -> impl Parser<&'a str, Output = T, Error = lex::ParseFailure<'a>> {
     preceded(peek((space0, not(one_of("\n#")))), parser)
 }

@@ -102,6 +102,6 @@ pub fn one_of<'a, T: Copy, const N: usize>(
                 return Ok((rest, thing));
             }
         }
-        lex::pass_by(input)
+        lex::no_match(input)
     }
 }

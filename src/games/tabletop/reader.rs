@@ -190,12 +190,12 @@ fn link(input: &str) -> Parsed<'_, ()> {
 /// The units with which a clause begins. With no colon, a command must follow on their line.
 fn addressed(input: &str) -> Parsed<'_, Vec<Option<String>>> {
     let (rest, named) = units(input)?;
-    if let Ok((rest, _)) = (space0::<_, lex::Miss>, char(':')).parse(rest) {
+    if let Ok((rest, _)) = (space0::<_, lex::ParseFailure>, char(':')).parse(rest) {
         return Ok((rest, named));
     }
     let (rest, _) = opt(on_the_line(alt((lex::dash, value((), char(',')), any_word(WILL))))).parse(rest)?;
     match on_the_line(alt((command.map(drop), any_word(CONTINUE)))).parse(rest) {
-        Err(nom::Err::Error(_)) => lex::pass_by(input),
+        Err(nom::Err::Error(_)) => lex::no_match(input),
         _ => Ok((rest, named)),
     }
 }
@@ -218,6 +218,6 @@ fn typo(input: &str) -> Parsed<'_, &'static str> {
     let (rest, written) = terminated(lex::name, not(char(':'))).parse(input)?;
     match verb_meant_by(written) {
         Some(verb) => Ok((rest, verb)),
-        None => lex::pass_by(input),
+        None => lex::no_match(input),
     }
 }

@@ -10,7 +10,7 @@ use super::tables::{self, Row};
 use super::variant::Variant;
 use crate::notation::lex::{self, Parsed, any_word, word};
 use crate::notation::{Header, InputError};
-use crate::reason::{Reason, likeliest, reason};
+use crate::reason::{Reason, closest_match, reason};
 use crate::rules::headers::has;
 use crate::rules::scenario::{self, BuiltIn, Format};
 
@@ -86,7 +86,7 @@ fn option(variant: Variant, input: &str) -> Parsed<'_, Vec<Header>> {
 fn unknown_option(variant: Variant, at: &str) -> Reason {
     let known = variant.scenarios().names();
     let has_morale = variant == Variant::HundredYears;
-    reason!("tabletop.unknown_option", likely = likeliest(at, known.clone()), known, has_morale)
+    reason!("tabletop.unknown_option", likely = closest_match(at, known.clone()), known, has_morale)
 }
 
 pub fn turns(input: &str) -> Parsed<'_, u32> {

@@ -14,7 +14,7 @@ use super::variant::Variant;
 use super::{name, setup_units};
 use crate::notation::Header;
 use crate::notation::lex::{self, Parsed, any_word, word};
-use crate::reason::{likeliest, reason};
+use crate::reason::{closest_match, reason};
 use crate::rules::geometry::{Heading, Inches, Point};
 use crate::rules::scenario::Scenario;
 use crate::rules::seat::{ByColour, Colour};
@@ -68,7 +68,7 @@ pub fn set_up(variant: Variant, own: &[Header]) -> Result<Battle, HeaderError> {
             return Err(line.refuse(reason!(
                 "tabletop.unknown_objective",
                 at,
-                likely = likeliest(at, known.clone()),
+                likely = closest_match(at, known.clone()),
                 known
             )));
         }

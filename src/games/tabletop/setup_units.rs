@@ -15,7 +15,7 @@ use super::tables::{self, Row};
 use super::troops::{Arm, Formation};
 use super::unit::{State, ThisTurn, Unit, UnitTag};
 use crate::notation::lex::{self, Parsed, any_word, comma, expect, word};
-use crate::reason::{Reason, likeliest, reason};
+use crate::reason::{Reason, closest_match, reason};
 use crate::rules::HeaderError;
 use crate::rules::geometry::{Heading, Inches, Point, Pose};
 use crate::rules::scenario::{Line, Scenario};
@@ -72,7 +72,7 @@ pub fn add_units(battle: &mut Battle, scenario: &Scenario, rows: &[Row]) -> Resu
 
 fn unknown(at: &str, battle: &Battle, is_fit: impl Fn(&Unit) -> bool) -> Reason {
     let known: Vec<_> = battle.units.iter().filter(|unit| is_fit(unit)).map(|unit| unit.tag.name.as_str()).collect();
-    reason!("tabletop.unknown_name", at, likely = likeliest(at, known.clone()), known, is_a_unit = true)
+    reason!("tabletop.unknown_name", at, likely = closest_match(at, known.clone()), known, is_a_unit = true)
 }
 
 fn unit_line(table: Point, input: &str) -> Parsed<'_, UnitLine<'_>> {

@@ -12,7 +12,7 @@ use super::troops::{Arm, Band, Drill, Formation, RuleFigures, Troops};
 use super::variant::Variant;
 use crate::notation::lex::{self, Parsed, any_word, comma, expect, gap, word};
 use crate::notation::{Header, InputError};
-use crate::reason::{Reason, likeliest, reason};
+use crate::reason::{Reason, closest_match, reason};
 use crate::rules::geometry::{Inches, Octagon, Polygon};
 use crate::rules::headers::read_whole;
 
@@ -164,7 +164,7 @@ fn figure<'a>(variant: Variant, key: &str, input: &'a str) -> Parsed<'a, (&'stat
         let known: Vec<_> = figures_of(variant, key).collect();
         return lex::refuse(
             input,
-            reason!("tabletop.unknown_figure", at, likely = likeliest(at, known.clone()), known),
+            reason!("tabletop.unknown_figure", at, likely = closest_match(at, known.clone()), known),
         );
     };
     let (step, least, most) = match limits {
@@ -174,7 +174,8 @@ fn figure<'a>(variant: Variant, key: &str, input: &'a str) -> Parsed<'a, (&'stat
     let out_of_limits = || reason!("tabletop.unfit_figure", name, least, most, is_whole = step > 1);
     let (after, figure) = expect(Inches::parse, out_of_limits)(rest)?;
     // "0,5" is not nought.
-    let has_decimal_comma = peek((char(','), nom::character::complete::digit1::<_, lex::Miss>)).parse(after).is_ok();
+    let has_decimal_comma =
+        peek((char(','), nom::character::complete::digit1::<_, lex::ParseFailure>)).parse(after).is_ok();
     if !(least..=most).contains(&figure) || figure.hundredths() % step != 0 || has_decimal_comma {
         return lex::refuse(rest, out_of_limits());
     }
@@ -192,7 +193,7 @@ pub fn troops(at: &str, rows: &[Row]) -> Result<Troops, Reason> {
         || rows.iter().filter_map(|row| if let Label::Troops(name) = &row.label { Some((name, row)) } else { None });
     let Some((name, row)) = all().find(|(name, _)| *name == at) else {
         let known: Vec<_> = all().map(|(name, _)| name.as_str()).collect();
-        return Err(reason!("tabletop.unknown_troops", at, likely = likeliest(at, known.clone()), known));
+        return Err(reason!("tabletop.unknown_troops", at, likely = closest_match(at, known.clone()), known));
     };
     let mut drills = Vec::new();
     let mut bands = Vec::new();

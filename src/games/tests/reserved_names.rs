@@ -73,7 +73,7 @@ impl Case {
     /// As the judge takes a challenge.
     fn challenge(&self, name: &str) -> Result<(), Reason> {
         let terms = self.rule_set().terms("", &self.given(name)).map_err(|error| error.reason)?;
-        GameState::set_up(self.rule_set(), &terms).map_err(|error| error.fault.reason)?;
+        GameState::set_up(self.rule_set(), &terms).map_err(|error| error.error.reason)?;
         Ok(())
     }
 
@@ -145,6 +145,6 @@ fn an_old_game_with_such_a_piece_still_audits() {
         let white = recorder.ledger.state().seat_named("white").unwrap();
         recorder.give(white, &case.orders[0].replace("NAME", "Whisper"));
         let record = recorder.record();
-        assert_eq!(Audit::of(&record, Some(recorder.key.public()), Detail::Nothing).fault, None, "{record}");
+        assert_eq!(Audit::of(&record, Some(recorder.key.public()), Detail::Nothing).error, None, "{record}");
     }
 }

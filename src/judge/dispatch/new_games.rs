@@ -88,7 +88,7 @@ pub fn replace_with_reopened<S: Storage>(
     mut new: ChangedGame,
 ) -> Result<(), S::Error> {
     let old = &mut effects.games[old_index].game;
-    tournaments::replace_game(&mut effects.contests, old, &mut new.game, cx.storage)?;
+    tournaments::replace_game(&mut effects.competitions, old, &mut new.game, cx.storage)?;
     let old_id = old.id().clone();
     let was_invited: Vec<_> =
         old.players().map(|player| old.concerns(player) && old.absence(player) != Some(Absence::Uninvited)).collect();

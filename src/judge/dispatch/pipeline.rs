@@ -15,7 +15,7 @@ use crate::judge::forget_me;
 use crate::judge::inputs::{Context, Mail, Storage};
 use crate::judge::mail_context::MailContext;
 use crate::judge::outputs::{Effects, Notice, Topic};
-use crate::judge::state::Chatter;
+use crate::judge::state::IdleMail;
 use crate::notation::{AccountCommand, SocialCommand};
 use crate::record::Opening;
 
@@ -76,7 +76,7 @@ fn carry_out<S: Storage>(cx: &MailContext<S>, mut dispatch: Dispatch) -> Result<
     }
 
     let fingerprint = fingerprint(&dispatch, mail);
-    let chatter = dispatch.chatter;
+    let idle_mail = dispatch.idle_mail;
     let session = dispatch.session.as_ref();
     let is_only_talk = session.is_some_and(|session| session.is_only_talk);
     let accepted =
@@ -88,7 +88,7 @@ fn carry_out<S: Storage>(cx: &MailContext<S>, mut dispatch: Dispatch) -> Result<
 
     // Nobody is kept from stopping.
     let has_stopped_now = asks_to_stop && effects.has_stopped(&cx.owner, cx.storage)?;
-    let activity = Activity { fingerprint, chatter, is_significant: is_significant || has_stopped_now };
+    let activity = Activity { fingerprint, idle_mail, is_significant: is_significant || has_stopped_now };
     let mut effects = rate_limit::apply(cx, effects, activity)?;
     effects.writer = Some(cx.owner.clone());
     Ok(effects)
@@ -97,7 +97,7 @@ fn carry_out<S: Storage>(cx: &MailContext<S>, mut dispatch: Dispatch) -> Result<
 /// Alike for mails that come to the same thing.
 fn fingerprint(dispatch: &Dispatch, mail: &Mail) -> Digest {
     // Whichever game it answers, and whatever its ticket's number or its date.
-    if matches!(dispatch.chatter, Some(Chatter::NoCommand))
+    if matches!(dispatch.idle_mail, Some(IdleMail::NoCommand))
         && let Ok(texts) = &mail.texts
     {
         let words = texts.body.split_whitespace().filter(|word| !word.contains(|c: char| c.is_ascii_digit()));
@@ -105,7 +105,7 @@ fn fingerprint(dispatch: &Dispatch, mail: &Mail) -> Digest {
     }
     // The head of the record is left out for prose, whose own entries move it on.
     match &dispatch.session {
-        Some(session) if !matches!(dispatch.chatter, Some(Chatter::Prose)) => {
+        Some(session) if !matches!(dispatch.idle_mail, Some(IdleMail::Prose)) => {
             Digest::of_text(format_args!("{:?} {:?}", session.game.ledger.head(), dispatch.read))
         }
         _ => Digest::of_text(format_args!("{:?}", dispatch.read)),
@@ -115,7 +115,7 @@ fn fingerprint(dispatch: &Dispatch, mail: &Mail) -> Digest {
 /// Whether the mail has moved a game on, withdrawn one from view, or put one on hold. No limit may undo those.
 fn is_significant(effects: &Effects, is_only_talk: bool) -> bool {
     let told_of_a_hold =
-        effects.notices.iter().filter(|notice| matches!(notice, Notice::ToPlayer { matter: Topic::Held, .. }));
+        effects.notices.iter().filter(|notice| matches!(notice, Notice::ToPlayer { topic: Topic::Held, .. }));
     (effects.writes_entries() && !is_only_talk) || !effects.memos.is_empty() || told_of_a_hold.count() > 1
 }
 
@@ -132,7 +132,7 @@ fn update_correspondent<S: Storage>(
     }
     if let Some(opening) = accepted {
         invitations::welcome(cx, effects)?;
-        if opening.automaton.is_some() {
+        if opening.bot.is_some() {
             effects.correspondent(&cx.owner, cx.storage)?.played_against_bot.insert(opening.rules);
         }
     }

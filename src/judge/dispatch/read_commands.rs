@@ -10,7 +10,7 @@ use crate::judge::inputs::{Mail, Storage};
 use crate::judge::mail_context::MailContext;
 use crate::judge::outputs::Topic;
 use crate::judge::session::{orders, prose};
-use crate::judge::state::Chatter;
+use crate::judge::state::IdleMail;
 use crate::notation::{Command, Diagnostic, Dialect, MailTexts, Misspelling, Reply, SocialCommand};
 use crate::reason::reason;
 
@@ -50,14 +50,14 @@ fn route_all<S: Storage>(
 ) -> Result<(), S::Error> {
     reply
         .instructions
-        .retain(|one| !matches!(&one.command, Command::Company(SocialCommand::Seek(seek)) if seeks::is_prose(seek)));
+        .retain(|one| !matches!(&one.command, Command::Social(SocialCommand::Seek(seek)) if seeks::is_prose(seek)));
     let all = &reply.instructions[..];
     dispatch.read = all.iter().map(|instruction| instruction.command.to_string()).collect();
     if all.is_empty() {
         return answer_no_command(cx, dispatch, texts, dialect);
     }
     if all.len() > 1
-        && let Some(forget) = all.iter().find(|one| one.command == Command::Company(SocialCommand::Forget))
+        && let Some(forget) = all.iter().find(|one| one.command == Command::Social(SocialCommand::Forget))
     {
         dispatch.refuse(reply.refuse(forget, reason!("company.forget_alone")), &[], &[]);
         return Ok(());
@@ -83,11 +83,11 @@ fn route_prose(dispatch: &mut Dispatch, texts: &MailTexts) {
     let mut done = Vec::new();
     let result = prose::carry_out(session, texts, &mut done);
     if session.is_only_talk || result.is_err() {
-        dispatch.chatter = Some(if answers_another { Chatter::Conversation } else { Chatter::Prose });
+        dispatch.idle_mail = Some(if answers_another { IdleMail::Conversation } else { IdleMail::Prose });
     }
     dispatch.effects.postscript.warning = session.warning.take();
     if let Err(diagnostic) = result {
-        dispatch.answers.push(Topic::Refusal { slip: diagnostic, done, undone: Vec::new() });
+        dispatch.answers.push(Topic::Refusal { diagnostic, done, undone: Vec::new() });
     }
 }
 
@@ -118,7 +118,7 @@ fn answer_no_command<S: Storage>(
     texts: &MailTexts,
     dialect: &dyn Dialect,
 ) -> Result<(), S::Error> {
-    dispatch.chatter = Some(Chatter::NoCommand);
+    dispatch.idle_mail = Some(IdleMail::NoCommand);
     let may_be_orders = dispatch.dead_seat.as_ref().is_some_and(|(game, _)| match game.ledger.state().kind() {
         GameKind::Judged(_) => false,
         // Its orders are prose.

@@ -16,7 +16,8 @@ use crate::judge::outputs::{Effects, GameNotice, Topic};
 use crate::judge::session;
 use crate::judge::session::{Session, orders};
 use crate::notation::{
-    AcceptOptions, AccountCommand, Address, Command, ConsentCommand, Diagnostic, Instruction, MailTexts, Reply, Whom,
+    AcceptOptions, AccountCommand, Address, Command, ConsentCommand, Diagnostic, Instruction, MailTexts,
+    ReplacedPlayer, Reply,
 };
 use crate::reason::{Reason, reason};
 use crate::record::Audit;
@@ -36,7 +37,7 @@ pub fn route_command<S: Storage>(
     let command = &instruction.command;
     let refuse = |reason| reply.refuse(instruction, reason);
     let named = match command {
-        Command::Enquiry(_, id) => id.as_ref(),
+        Command::Query(_, id) => id.as_ref(),
         _ => None,
     };
     let session = dispatch.session.as_mut().filter(|session| named.is_none_or(|id| id == session.game.id()));
@@ -62,10 +63,10 @@ pub fn route_command<S: Storage>(
         {
             Err(Refused(reason!("trust.must_choose")))
         }
-        (Command::Favour(ConsentCommand::Takeback), Some(session)) => {
+        (Command::Consent(ConsentCommand::Takeback), Some(session)) => {
             orders::take_back(session, &stored_record(cx, session)?, cx.context.now).map_err(Refused)
         }
-        (Command::Favour(ConsentCommand::Replace { old, new }), Some(session)) => {
+        (Command::Consent(ConsentCommand::Replace { old, new }), Some(session)) => {
             offer_seat(cx, effects, session, command, old, new)
         }
         (Command::Dispute(_), _) if dispatch.disputes == MOST_DISPUTES => {
@@ -75,11 +76,11 @@ pub fn route_command<S: Storage>(
             dispatch.disputes += 1;
             dispute(cx, session, *number)
         }
-        (Command::Contest(command), _) => defer_once(&mut dispatch.deferred.competition, command).map_err(Refused),
-        (Command::Company(command), _) if !command.needs_a_seat() => {
+        (Command::Competition(command), _) => defer_once(&mut dispatch.deferred.competition, command).map_err(Refused),
+        (Command::Social(command), _) if !command.needs_a_seat() => {
             defer_once(&mut dispatch.deferred.social, command).map_err(Refused)
         }
-        (Command::Personal(command), _) => defer_account_command(cx, dispatch, command),
+        (Command::Account(command), _) => defer_account_command(cx, dispatch, command),
         (Command::Help, _) => {
             dispatch.answer(Topic::Help);
             Ok(())
@@ -95,7 +96,7 @@ pub fn route_command<S: Storage>(
         (Command::Rules(name), _) => answer_with_rules(dispatch, name.as_deref()).map_err(Refused),
         (_, Some(session)) => {
             let error = session::commands::carry_out(session, instruction, cx.mail).err();
-            return Ok(error.map(|error| reply.slip(instruction, error)));
+            return Ok(error.map(|error| reply.diagnostic(instruction, error)));
         }
         (_, None) => Err(Refused(game_lookup::refuse_without_token(cx, dispatch, named)?)),
     };
@@ -107,7 +108,7 @@ fn offer_seat<S: Storage>(
     effects: &mut Effects,
     session: &mut Session,
     command: &Command,
-    old: &Whom,
+    old: &ReplacedPlayer,
     new: &Address,
 ) -> CommandResult<S> {
     session.require_current_token(command).map_err(Refused)?;
@@ -119,7 +120,7 @@ fn offer_seat<S: Storage>(
 /// The throw is traced from the record by the audit, just as `galloper audit --throw` traces it.
 fn dispute<S: Storage>(cx: &MailContext<S>, session: &mut Session, throw: u32) -> CommandResult<S> {
     let audit = Audit::of(&stored_record(cx, session)?, None, Detail::Rulings);
-    session.dispute(audit.walk(throw as usize).map_err(Refused)?);
+    session.dispute(audit.trace(throw as usize).map_err(Refused)?);
     Ok(())
 }
 

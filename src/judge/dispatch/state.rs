@@ -5,7 +5,7 @@ use std::mem::discriminant;
 use super::credentials::Credentials;
 use crate::judge::outputs::{ChangedGame, Effects, Topic};
 use crate::judge::session::Session;
-use crate::judge::state::{Chatter, Game};
+use crate::judge::state::{Game, IdleMail};
 use crate::notation::{AccountCommand, CompetitionCommand, Diagnostic, GameId, Instruction, SocialCommand};
 use crate::reason::{Reason, reason};
 
@@ -27,7 +27,7 @@ pub struct Dispatch {
     pub disputes: usize,
     /// Every command as it was read, or the line that could not be.
     pub read: Vec<String>,
-    pub chatter: Option<Chatter>,
+    pub idle_mail: Option<IdleMail>,
 }
 
 /// Carried out in this order once the session is closed, for they may reach into any game.
@@ -66,7 +66,7 @@ impl Dispatch {
 
     pub fn refuse(&mut self, diagnostic: Box<Diagnostic>, done: &[Instruction], undone: &[Instruction]) {
         let spell = |instructions: &[Instruction]| instructions.iter().map(|one| one.command.to_string()).collect();
-        self.answers.push(Topic::Refusal { slip: diagnostic, done: spell(done), undone: spell(undone) });
+        self.answers.push(Topic::Refusal { diagnostic, done: spell(done), undone: spell(undone) });
     }
 
     /// The refusal, if the mail was for a game whose token is no longer good. It will carry a fresh one.

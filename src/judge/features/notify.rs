@@ -13,8 +13,8 @@ pub fn participants(game: &Game, topic: impl Fn() -> Topic) -> PlayerNotices {
 }
 
 /// Tells the participants some news about one player.
-pub fn announce(game: &Game, news: GameNotice, about: usize) -> PlayerNotices {
-    participants(game, || Topic::Bulletin(news, about))
+pub fn announce(game: &Game, notice: GameNotice, about: usize) -> PlayerNotices {
+    participants(game, || Topic::Game(notice, about))
 }
 
 /// What to send a player who needs the game again.

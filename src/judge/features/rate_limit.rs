@@ -6,7 +6,7 @@ use crate::dice::Digest;
 use crate::judge::inputs::Storage;
 use crate::judge::mail_context::MailContext;
 use crate::judge::outputs::{AccountNotice, Effects, Notice, Topic};
-use crate::judge::state::{Admission, Chatter, Quota};
+use crate::judge::state::{Admission, IdleMail, Quota};
 use crate::judge::time::{DAY, HOUR};
 use crate::notation::{AccountCommand, Address};
 
@@ -19,7 +19,7 @@ const BETWEEN_MAILS_TO_A_STRANGER: u64 = 90 * DAY;
 pub struct Activity {
     /// Alike for mails that come to the same thing.
     pub fingerprint: Digest,
-    pub chatter: Option<Chatter>,
+    pub idle_mail: Option<IdleMail>,
     /// Whether it moved a game on, or did something else that no robot does and that nobody may be kept from.
     pub is_significant: bool,
 }
@@ -61,7 +61,7 @@ pub fn apply<S: Storage>(cx: &MailContext<S>, mut effects: Effects, activity: Ac
     };
     let fingerprint = (!activity.is_significant).then_some(activity.fingerprint);
     let traffic = person.traffic(cx.is_authenticated);
-    let refusal = match traffic.admit(fingerprint, activity.chatter, cost, quota, now) {
+    let refusal = match traffic.admit(fingerprint, activity.idle_mail, cost, quota, now) {
         Admission::Answer => return Ok(effects),
         Admission::Warn(reason) => {
             effects.postscript.warning = Some(reason);
@@ -92,5 +92,5 @@ fn count_answers(effects: &Effects, from: &Address) -> u32 {
 }
 
 fn asks_to_stop(effects: &Effects) -> bool {
-    effects.notices.iter().any(|notice| matches!(notice.matter(), Topic::Personal(AccountNotice::ConfirmStop)))
+    effects.notices.iter().any(|notice| matches!(notice.topic(), Topic::Account(AccountNotice::ConfirmStop)))
 }

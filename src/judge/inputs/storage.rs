@@ -29,7 +29,7 @@ pub trait Storage {
     fn card(&self, address: &Address) -> Result<PlayerRatings, Self::Error>;
 
     /// Everybody's, by mailbox.
-    fn cards(&self) -> Result<BTreeMap<String, PlayerRatings>, Self::Error>;
+    fn ratings(&self) -> Result<BTreeMap<String, PlayerRatings>, Self::Error>;
 
     fn tournament(&self, id: &GameId) -> Result<Option<Tournament>, Self::Error>;
 

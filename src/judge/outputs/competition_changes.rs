@@ -12,8 +12,7 @@ use crate::notation::{Address, GameId};
 #[derive(Default)]
 pub struct CompetitionChanges {
     /// By mailbox. One that is empty is to be deleted.
-    // RENAME ratings
-    pub cards: BTreeMap<String, PlayerRatings>,
+    pub ratings: BTreeMap<String, PlayerRatings>,
     pub tournaments: BTreeMap<GameId, Tournament>,
     /// Somebody has agreed to be named in the archive, or has taken that back.
     pub are_names_changed: bool,
@@ -28,7 +27,7 @@ impl CompetitionChanges {
         address: &Address,
         storage: &S,
     ) -> Result<&mut PlayerRatings, S::Error> {
-        Ok(match self.cards.entry(address.mailbox()) {
+        Ok(match self.ratings.entry(address.mailbox()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => place.insert(storage.card(address)?),
         })

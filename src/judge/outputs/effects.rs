@@ -17,10 +17,8 @@ use crate::rules::Detail;
 pub struct Effects {
     pub games: Vec<ChangedGame>,
     /// By mailbox.
-    // RENAME correspondents
-    pub people: BTreeMap<String, Correspondent>,
-    // RENAME competitions
-    pub contests: CompetitionChanges,
+    pub correspondents: BTreeMap<String, Correspondent>,
+    pub competitions: CompetitionChanges,
     /// Seats that an address has given up.
     pub vacated: Vec<(Address, GameId)>,
     /// All the open challenges, if they have been looked at.
@@ -36,8 +34,7 @@ pub struct Effects {
     /// With no mail in hand: whose earlier mail this answers, and its Message-ID.
     pub late_answer: Option<(Address, String)>,
     /// Why the mail gets no answer, for the log.
-    // RENAME ignored_because
-    pub passed_over: Option<&'static str>,
+    pub ignored_because: Option<&'static str>,
     /// Its letters were sent the first time, unless it now has something to apologise for.
     pub(in crate::judge) is_replay: bool,
     pub(in crate::judge) is_apology: bool,
@@ -57,18 +54,16 @@ pub struct Postscript {
 /// A game that was opened, changed or asked about.
 pub struct ChangedGame {
     pub game: Game,
-    // RENAME pending
-    pub minutes: Pending,
+    pub pending: Pending,
     pub is_changed: bool,
     /// For each player, how many entries up to the head no earlier mail has carried to him. So his
     /// mail alone comes to hold the whole record.
-    // RENAME unsent_entries
-    pub untold: Vec<usize>,
+    pub unsent_entries: Vec<usize>,
 }
 
 impl ChangedGame {
     pub(in crate::judge) fn new(game: Game, pending: Pending) -> Self {
-        Self { game, minutes: pending, is_changed: true, untold: Vec::new() }
+        Self { game, pending, is_changed: true, unsent_entries: Vec::new() }
     }
 
     /// For a change to its private state alone.
@@ -78,13 +73,13 @@ impl ChangedGame {
 
     /// With the entries that are not yet stored.
     pub fn record<S: Storage>(&self, storage: &S) -> Result<String, S::Error> {
-        Ok(storage.record(self.game.id())?.unwrap_or_default() + &self.minutes.page())
+        Ok(storage.record(self.game.id())?.unwrap_or_default() + &self.pending.text())
     }
 }
 
 impl Effects {
     pub(in crate::judge) fn ignoring(why: &'static str) -> Self {
-        Self { passed_over: Some(why), ..Self::default() }
+        Self { ignored_because: Some(why), ..Self::default() }
     }
 
     pub(in crate::judge) fn of_game(changed: ChangedGame, notices: PlayerNotices) -> Self {
@@ -94,39 +89,36 @@ impl Effects {
     }
 
     pub fn writes_entries(&self) -> bool {
-        self.games.iter().any(|changed| !changed.minutes.entries.is_empty())
+        self.games.iter().any(|changed| !changed.pending.entries.is_empty())
     }
 
     /// For the replay of a mail that first wrote no entry. What refused it then, such as a hold, may be
     /// forgotten, and its writer may have seen the die that it would now get.
-    // RENAME without_new_entries
-    pub fn kept_idle(self) -> Self {
+    pub fn without_new_entries(self) -> Self {
         if self.writes_entries() { Self::default() } else { Self { is_apology: false, ..self } }
     }
 
     /// Whether no game in play needs this notice, so that a flood of its like must not keep back those that one does.
     pub fn can_wait(&self, notice: &Notice) -> bool {
         // An entrant forfeits if he does not answer it.
-        if let Notice::ToPlayer { game, matter: Topic::Invitation(_), .. } = notice
+        if let Notice::ToPlayer { game, topic: Topic::Invitation(_), .. } = notice
             && self.games[*game].game.is_in_a_tournament()
         {
             return false;
         }
         self.is_without_token
-            || matches!(notice.matter(), Topic::Sight(_))
-            || matches!(notice.matter(), Topic::Invitation(Invitation::Whole | Invitation::Bare))
+            || matches!(notice.topic(), Topic::Spectator(_))
+            || matches!(notice.topic(), Topic::Invitation(Invitation::Whole | Invitation::Bare))
     }
 
     /// It was told the first time, before the store was put back from a backup.
-    // RENAME already_sent
-    pub fn told_before(self) -> Self {
+    pub fn already_sent(self) -> Self {
         Self { is_replay: true, ..self }
     }
 
     /// For a game that is about to be put on hold. That letter shows the position, and a report just
     /// before it would hide from the player that he has seen a later one.
-    // RENAME without_reports
-    pub fn untold(mut self) -> Self {
+    pub fn without_reports(mut self) -> Self {
         if self.games.iter().all(|changed| !changed.game.ledger.is_finished()) {
             self.notices.clear();
         }
@@ -161,7 +153,7 @@ impl Effects {
         address: &Address,
         storage: &S,
     ) -> Result<&mut Correspondent, S::Error> {
-        Ok(match self.people.entry(address.mailbox()) {
+        Ok(match self.correspondents.entry(address.mailbox()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => place.insert(storage.correspondent(address)?),
         })
@@ -174,7 +166,7 @@ impl Effects {
         storage: &S,
         read: impl FnOnce(&Correspondent) -> T,
     ) -> Result<T, S::Error> {
-        Ok(match self.people.get(&address.mailbox()) {
+        Ok(match self.correspondents.get(&address.mailbox()) {
             Some(person) => read(person),
             None => read(&storage.correspondent(address)?),
         })
@@ -204,13 +196,13 @@ impl Effects {
     }
 
     pub(in crate::judge) fn tell_player(&mut self, game: usize, player: usize, topic: Topic) {
-        self.notices.push(Notice::ToPlayer { game, player, matter: topic });
+        self.notices.push(Notice::ToPlayer { game, player, topic });
     }
 
     /// What one player of a game is being told.
     pub(in crate::judge) fn topics_for(&self, index: usize, reader: usize) -> impl Iterator<Item = &Topic> {
         self.notices.iter().filter_map(move |notice| match notice {
-            Notice::ToPlayer { game, player, matter: topic } if *game == index && *player == reader => Some(topic),
+            Notice::ToPlayer { game, player, topic } if *game == index && *player == reader => Some(topic),
             _ => None,
         })
     }
@@ -228,7 +220,7 @@ impl Effects {
         now: u64,
     ) -> Result<(), S::Error> {
         let pass = self.correspondent(to, storage)?.passes.issue(None, Pass::new(storage.entropy()?), now);
-        self.notices.push(Notice::ToPerson { to: to.clone(), pass, matter: topic });
+        self.notices.push(Notice::ToPerson { to: to.clone(), pass, topic });
         Ok(())
     }
 

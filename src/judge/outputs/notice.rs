@@ -18,37 +18,20 @@ use crate::rules::RuleSet;
 #[expect(clippy::enum_variant_names, reason = "they read as an address does")]
 pub enum Notice {
     /// To a player, at his seat's address and with his token. `game` indexes [`super::Effects::games`].
-    ToPlayer {
-        game: usize,
-        player: usize,
-        // RENAME topic
-        matter: Topic,
-    },
+    ToPlayer { game: usize, player: usize, topic: Topic },
     /// To the From address, with no token.
     ToSender(Topic),
     /// To an address, with its pass.
-    ToPerson {
-        to: Address,
-        pass: Pass,
-        // RENAME topic
-        matter: Topic,
-    },
+    ToPerson { to: Address, pass: Pass, topic: Topic },
     /// With no token and no pass, so that he may pass it on.
-    ToReader {
-        to: Address,
-        // RENAME topic
-        matter: Topic,
-    },
+    ToReader { to: Address, topic: Topic },
 }
 
 impl Notice {
-    // RENAME topic
-    pub fn matter(&self) -> &Topic {
+    pub fn topic(&self) -> &Topic {
         match self {
-            Self::ToPlayer { matter: topic, .. } | Self::ToSender(topic) | Self::ToPerson { matter: topic, .. } => {
-                topic
-            }
-            Self::ToReader { matter: topic, .. } => topic,
+            Self::ToPlayer { topic, .. } | Self::ToSender(topic) | Self::ToPerson { topic, .. } => topic,
+            Self::ToReader { topic, .. } => topic,
         }
     }
 }
@@ -60,8 +43,7 @@ pub type PlayerNotices = Vec<(usize, Topic)>;
 pub enum Topic {
     Invitation(Invitation),
     /// Another player is not getting his mail.
-    // RENAME Unreachable
-    Absent,
+    Unreachable,
     /// In a free game, whose position does not show what he has missed: a letter to the reader has come back.
     Returned,
     /// The mail server would not take the files that he had for this reader.
@@ -77,39 +59,31 @@ pub enum Topic {
     /// It was opened after the backup that the judge has been put back from.
     Lost(GameId),
     /// About the player given.
-    // RENAME Game
-    Bulletin(GameNotice, usize),
-    // RENAME Account
-    Personal(AccountNotice),
-    // RENAME Competition
-    Contest(Box<CompetitionNotice>),
+    Game(GameNotice, usize),
+    Account(AccountNotice),
+    Competition(Box<CompetitionNotice>),
     /// His salt or commitment is in, and more are still wanted.
     Accepted(TurnReport),
-    // RENAME Social
-    Company(SocialNotice),
+    Social(SocialNotice),
     /// For a spectator.
-    // RENAME Spectator
-    Sight(Rc<PublicView>),
+    Spectator(Rc<PublicView>),
     Declined,
     /// The board, with whatever has just happened.
     Report(TurnReport),
     Talk(TurnReport),
     Refusal {
-        // RENAME diagnostic
-        slip: Box<Diagnostic>,
+        diagnostic: Box<Diagnostic>,
         done: Vec<String>,
         undone: Vec<String>,
     },
     Moves,
     /// His own stored orders.
-    // RENAME StoredOrders
-    Stored,
+    StoredOrders,
     Preview(Vec<Preview>),
     Luck,
     Dispute {
         by: usize,
-        // RENAME trace
-        walk: Rc<ThrowTrace>,
+        trace: Rc<ThrowTrace>,
     },
     Record,
     Games(Vec<GameSummary>),
@@ -126,25 +100,25 @@ pub enum Topic {
 
 impl Topic {
     pub(in crate::judge) fn refusal(reason: Reason) -> Self {
-        Self::Refusal { slip: Diagnostic::general(reason), done: Vec::new(), undone: Vec::new() }
+        Self::Refusal { diagnostic: Diagnostic::general(reason), done: Vec::new(), undone: Vec::new() }
     }
 }
 
 impl From<AccountNotice> for Topic {
     fn from(notice: AccountNotice) -> Self {
-        Self::Personal(notice)
+        Self::Account(notice)
     }
 }
 
 impl From<SocialNotice> for Topic {
     fn from(notice: SocialNotice) -> Self {
-        Self::Company(notice)
+        Self::Social(notice)
     }
 }
 
 impl From<CompetitionNotice> for Topic {
     fn from(notice: CompetitionNotice) -> Self {
-        Self::Contest(Box::new(notice))
+        Self::Competition(Box::new(notice))
     }
 }
 

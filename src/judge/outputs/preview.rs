@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::judge::state::Upshot;
+use crate::judge::state::Losses;
 use crate::notation::InputError;
 
 pub struct Preview {
@@ -28,7 +28,7 @@ pub struct Odds {
 
 impl Odds {
     /// Counts one fall of the dice. `has_won` is `None` if the game goes on.
-    pub fn add(&mut self, losses: Upshot, has_won: Option<bool>, chance: f64) {
+    pub fn add(&mut self, losses: Losses, has_won: Option<bool>, chance: f64) {
         let share = |is_so: bool| if is_so { chance } else { 0.0 };
         self.slain += share(losses.slain > 0);
         self.hit += share(losses.is_hit);

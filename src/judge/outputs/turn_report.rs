@@ -21,12 +21,10 @@ pub struct TurnReport {
     pub said: Vec<String>,
     /// For the writer alone: his commands as the judge read them, and his salt.
     pub understood: Vec<String>,
-    // RENAME salt
-    pub salting: Option<SaltReceipt>,
+    pub salt: Option<SaltReceipt>,
     pub hint: Option<Hint>,
     /// In a free game, this reader's share of it.
-    // RENAME free_game
-    pub packet: Option<FreeGameReport>,
+    pub free_game: Option<FreeGameReport>,
 }
 
 #[derive(Clone, Serialize)]

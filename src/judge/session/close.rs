@@ -22,9 +22,9 @@ pub fn finish(mut session: Session, context: &Context, key: &SigningKey) -> (Cha
         session.note_change(Change::Position);
     }
     if session.wants_pause
-        && let Some(news) = pause::renew_request(&mut session.game, session.player)
+        && let Some(notice) = pause::renew_request(&mut session.game, session.player)
     {
-        session.announce(news, session.player);
+        session.announce(notice, session.player);
     }
     note_writer_is_present(&mut session, context.now);
     sign(&mut session, key);
@@ -148,10 +148,10 @@ fn topic_for(session: &Session, player: usize, is_public: bool, share: Option<Fr
     let has_written = session.has_written_entries();
     let wants_board = is_writer && session.queries.contains(&Query::Board);
     let has_share = share.as_ref().is_some_and(|share| !share.passages.is_empty() || share.scope != ReportScope::News);
-    let mut report = TurnReport { packet: share, ..session.report.clone() };
+    let mut report = TurnReport { free_game: share, ..session.report.clone() };
     if !is_writer {
         report.understood.clear();
-        report.salting = None;
+        report.salt = None;
     }
     // Somebody who never answered the invitation hears no more of it.
     let has_answered = is_writer || ledger.has_accepted(player);
@@ -185,14 +185,14 @@ fn add_answers(session: &mut Session, notices: &mut PlayerNotices) {
     }
     let has_report = notices.iter().any(|(player, topic)| *player == writer && matches!(topic, Topic::Report(_)));
     if session.wants_stored_orders && !has_report {
-        notices.push((writer, Topic::Stored));
+        notices.push((writer, Topic::StoredOrders));
     }
     if !session.previews.is_empty() {
         notices.push((writer, Topic::Preview(mem::take(&mut session.previews))));
     }
     for trace in &session.disputes {
         for player in session.game.players() {
-            notices.push((player, Topic::Dispute { by: writer, walk: trace.clone() }));
+            notices.push((player, Topic::Dispute { by: writer, trace: trace.clone() }));
         }
     }
 }

@@ -10,8 +10,8 @@ use crate::judge::inputs::Mail;
 use crate::judge::outputs::{GameNotice, Topic};
 use crate::judge::state::{Game, SaltReceipt, chain_links};
 use crate::notation::{
-    AcceptOptions, Command, ConsentCommand, Door, InputError, Instruction, NameTarget, Naming, Query, ResignOrDraw,
-    SocialCommand,
+    AcceptOptions, Command, ConsentCommand, GalleryAccess, InputError, Instruction, NameTarget, Naming, Query,
+    ResignOrDraw, SocialCommand,
 };
 use crate::reason::{Reason, reason};
 use crate::record::{Acceptance, Phase, SaltSource};
@@ -27,42 +27,42 @@ pub fn carry_out(session: &mut Session, instruction: &Instruction, mail: &Mail) 
     let is_draw_offered = session.game.ledger.state().draw_offered_by().is_some();
     let result = match command {
         Command::Order(_) => return orders::play_order(session, instruction, instruction.source),
-        Command::Gesture(resign_or_draw) => {
+        Command::ResignOrDraw(resign_or_draw) => {
             return orders::play_order(session, instruction, &resign_or_draw.to_string());
         }
         Command::Accept(_) if is_draw_offered && command.takes_the_draw() => {
             return orders::play_order(session, instruction, "draw");
         }
-        Command::Forethought(stored) => orders::store_or_preview(session, instruction, stored),
+        Command::Stored(stored) => orders::store_or_preview(session, instruction, stored),
         Command::Link(n, link) => orders::give_link(session, *n, *link),
         Command::Accept(words) => accept(session, AcceptOptions::read(words.as_deref()).phrase, mail),
         Command::Decline => decline(session),
         Command::Commit(commitment) => commit(session, *commitment),
-        Command::Favour(ConsentCommand::Pause) => ask_for_pause(session),
+        Command::Consent(ConsentCommand::Pause) => ask_for_pause(session),
         Command::Resume => resume(session),
         Command::Private => {
             privacy::make_private(session);
             Ok(())
         }
         Command::Publish => privacy::publish(session),
-        Command::Company(SocialCommand::Gallery(door)) => {
-            privacy::gallery(session, *door);
+        Command::Social(SocialCommand::Gallery(access)) => {
+            privacy::gallery(session, *access);
             Ok(())
         }
-        Command::Company(SocialCommand::Whisper(text)) => {
+        Command::Social(SocialCommand::Whisper(text)) => {
             session.has_private_change = true;
             whisper::add(&session.game, session.player, text, &mut session.other_notices)
         }
         Command::Say(text) => say(session, text),
         Command::Name(naming) => give_name(session, naming),
-        Command::Enquiry(query, _) => add_query(session, *query),
+        Command::Query(query, _) => add_query(session, *query),
         // `dispatch` deals with these.
         Command::Challenge(_)
         | Command::Rematch
-        | Command::Personal(_)
-        | Command::Company(_)
-        | Command::Contest(_)
-        | Command::Favour(_)
+        | Command::Account(_)
+        | Command::Social(_)
+        | Command::Competition(_)
+        | Command::Consent(_)
         | Command::Dispute(_)
         | Command::Games
         | Command::Rules(_)
@@ -77,11 +77,11 @@ fn changes_the_game(command: &Command) -> bool {
     matches!(
         command,
         Command::Order(_)
-            | Command::Forethought(_)
-            | Command::Gesture(_)
+            | Command::Stored(_)
+            | Command::ResignOrDraw(_)
             | Command::Accept(_)
             | Command::Decline
-            | Command::Favour(_)
+            | Command::Consent(_)
             | Command::Commit(_)
             | Command::Name(_)
             | Command::Link(..)
@@ -98,8 +98,8 @@ fn check_token(session: &Session, command: &Command) -> Result<(), Reason> {
         return Err(reason!("trust.reopened", id));
     }
     let needs_current_token = match command {
-        Command::Publish | Command::Company(SocialCommand::Gallery(Some(Door::Open))) => true,
-        Command::Gesture(ResignOrDraw::Resign) | Command::Name(_) => !ledger.is_finished(),
+        Command::Publish | Command::Social(SocialCommand::Gallery(Some(GalleryAccess::Open))) => true,
+        Command::ResignOrDraw(ResignOrDraw::Resign) | Command::Name(_) => !ledger.is_finished(),
         Command::Accept(_) | Command::Commit(_) => {
             ledger.phase() == Phase::Renewing && session.answered_prompt < ledger.round().committed_at
         }
@@ -118,7 +118,7 @@ fn accept(session: &mut Session, phrase: Option<&str>, mail: &Mail) -> Result<()
     let acceptance = Acceptance { source, salt, name: mail.name.clone() };
     let Game { private, ledger } = &mut session.game;
     ledger.accept(session.player, acceptance, &mut chain_links(&private.chain), &mut session.pending)?;
-    session.report.salting = Some(SaltReceipt { source, text, salt });
+    session.report.salt = Some(SaltReceipt { source, text, salt });
     session.note_change(Change::Private);
     Ok(())
 }
@@ -162,12 +162,12 @@ fn say(session: &mut Session, text: &str) -> Result<(), Reason> {
 }
 
 fn give_name(session: &mut Session, naming: &Naming) -> Result<(), Reason> {
-    if naming.bearer == NameTarget::Commander
+    if naming.target == NameTarget::Commander
         && substitutes::is_anothers_name(&session.game, session.player, &naming.name)
     {
         return Err(reason!("seat.anothers_name"));
     }
-    session.game.ledger.christen(session.player, naming, &mut session.pending)?;
+    session.game.ledger.give_name(session.player, naming, &mut session.pending)?;
     session.report.understood.push(format!("name {naming}"));
     Ok(())
 }

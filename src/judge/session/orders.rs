@@ -73,7 +73,7 @@ fn seat_for(
     if !session.is_current && resign_or_draw != Some(ResignOrDraw::Resign) && ledger.phase() == Phase::Playing {
         return Err(reason!("judge.old_position"));
     }
-    if resign_or_draw == Some(ResignOrDraw::Draw) && session.game.is_against_the_judge() && !ledger.is_finished() {
+    if resign_or_draw == Some(ResignOrDraw::Draw) && session.game.is_against_bot() && !ledger.is_finished() {
         return Err(reason!("judge.takes_no_draw"));
     }
     Ok(seat)

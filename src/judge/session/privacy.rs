@@ -4,7 +4,7 @@ use super::state::Session;
 use crate::judge::features::social::{publication, spectators};
 use crate::judge::outputs::{SocialNotice, Topic};
 use crate::judge::state::Memo;
-use crate::notation::Door;
+use crate::notation::GalleryAccess;
 use crate::reason::{Reason, reason};
 
 pub fn make_private(session: &mut Session) {
@@ -33,16 +33,16 @@ fn note_consent(session: &mut Session, publishes: bool) {
 }
 
 /// Opens or shuts the gallery, if he says so, and tells him who is in it.
-pub fn gallery(session: &mut Session, door: Option<Door>) {
+pub fn gallery(session: &mut Session, access: Option<GalleryAccess>) {
     let player = session.player;
     let game = &mut session.game;
-    if door == Some(Door::Shut) && !game.private.gallery.shut_by.contains(&player) {
+    if access == Some(GalleryAccess::Shut) && !game.private.gallery.shut_by.contains(&player) {
         session.memos.push(Memo::GalleryShut { game: game.id().clone(), player });
     }
-    if let Some(door) = door {
-        spectators::set_door(game, player, door);
+    if let Some(access) = access {
+        spectators::set_access(game, player, access);
     }
     session.has_private_change = true;
-    session.other_notices.retain(|(_, earlier)| !matches!(earlier, Topic::Company(SocialNotice::Gallery { .. })));
+    session.other_notices.retain(|(_, earlier)| !matches!(earlier, Topic::Social(SocialNotice::Gallery { .. })));
     session.other_notices.push((player, spectators::describe_gallery(game, player).into()));
 }

@@ -29,7 +29,7 @@ pub fn carry_out(session: &mut Session, texts: &MailTexts, done: &mut Vec<String
     let (mut prose, privacy_commands) = classify::take_privacy_lines(&texts.prose);
     for command in privacy_commands {
         match &command {
-            Command::Company(SocialCommand::Gallery(door)) => privacy::gallery(session, *door),
+            Command::Social(SocialCommand::Gallery(access)) => privacy::gallery(session, *access),
             _ => privacy::make_private(session),
         }
         done.push(command.to_string());
@@ -54,7 +54,7 @@ pub fn carry_out(session: &mut Session, texts: &MailTexts, done: &mut Vec<String
     let true_state = truth.as_ref().map_or(game.ledger.state(), |truth| &truth.state);
     let Some(state) = true_state.free() else { return Err(Diagnostic::general(reason!("notation.not_an_order"))) };
     // A reply to the briefing will do for the first turn.
-    let is_stale = state.turn_number() > 1 && session.answered_prompt < game.ledger.called_at();
+    let is_stale = state.turn_number() > 1 && session.answered_prompt < game.ledger.orders_called_at();
     // The umpire's word can show anybody any secret.
     if game.is_umpire(player) && (is_stale || session.answered_prompt < game.private.begun_at) {
         return Err(Diagnostic::general(reason!("code.earlier_turn")));

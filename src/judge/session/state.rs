@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::dice::Digest;
-use crate::judge::features::clocks::deadlines::PROMPTLY;
+use crate::judge::features::clocks::deadlines::NEGLIGIBLE_DELAY;
 use crate::judge::features::notify;
 use crate::judge::features::operator::restore;
 use crate::judge::outputs::{GameNotice, PlayerNotices, Preview, Remarks, Topic, TurnReport};
@@ -110,7 +110,7 @@ impl Session {
                 status: PublicStatus::of(&game),
                 is_paused: game.is_paused(),
                 turns: game.ledger.turns(player),
-                acts: game.ledger.acts(),
+                acts: game.ledger.actions_logged(),
             },
             pending: Pending::new(Detail::Story),
             change: Change::Nothing,
@@ -141,7 +141,7 @@ impl Session {
     /// His mail came then, and his clock stood still until the judge read it.
     pub fn excuse_wait(&mut self, arrived: u64, now: u64) {
         let refund = self.game.private.players[self.player].clock.excuse(arrived.min(now), now);
-        self.has_private_change |= refund >= PROMPTLY;
+        self.has_private_change |= refund >= NEGLIGIBLE_DELAY;
     }
 
     /// The refusal goes to the address on file with the current token, so a reply to it is the confirmation.
@@ -150,11 +150,11 @@ impl Session {
     }
 
     pub fn has_accepted_now(&self) -> bool {
-        self.report.salting.is_some()
+        self.report.salt.is_some()
     }
 
-    pub fn announce(&mut self, news: GameNotice, about: usize) {
-        self.other_notices.extend(notify::announce(&self.game, news, about));
+    pub fn announce(&mut self, notice: GameNotice, about: usize) {
+        self.other_notices.extend(notify::announce(&self.game, notice, about));
         self.has_private_change = true;
     }
 

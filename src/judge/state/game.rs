@@ -107,8 +107,7 @@ impl Game {
         }
     }
 
-    // RENAME stored_orders
-    pub fn book(&self, player: usize) -> &StoredOrders {
+    pub fn stored_orders(&self, player: usize) -> &StoredOrders {
         &self.private.players[player].stored_orders
     }
 
@@ -131,20 +130,18 @@ impl Game {
 
 /// The bot.
 impl Game {
-    // RENAME is_against_bot
-    pub fn is_against_the_judge(&self) -> bool {
-        self.ledger.opening().automaton.is_some()
+    pub fn is_against_bot(&self) -> bool {
+        self.ledger.opening().bot.is_some()
     }
 
     /// The bot has no mailbox and no clock.
-    // RENAME is_bot
-    pub fn is_automaton(&self, player: usize) -> bool {
-        self.ledger.opening().is_automaton(player)
+    pub fn is_bot(&self, player: usize) -> bool {
+        self.ledger.opening().is_bot(player)
     }
 
     /// The players but for the bot.
     pub(in crate::judge) fn humans(&self) -> impl Iterator<Item = usize> {
-        self.players().filter(|player| !self.is_automaton(*player))
+        self.players().filter(|player| !self.is_bot(*player))
     }
 
     pub fn has_hints(&self) -> bool {
@@ -152,13 +149,12 @@ impl Game {
     }
 
     /// Whether an order or a hint must be found before the players hear any more.
-    // RENAME needs_bot_move
-    pub fn needs_thought(&self) -> bool {
+    pub fn needs_bot_move(&self) -> bool {
         self.takes_orders() && (self.awaited_bot().is_some() || self.private.bot.deferred_report.is_some())
     }
 
     pub(in crate::judge) fn awaited_bot(&self) -> Option<usize> {
-        self.players().find(|player| self.is_automaton(*player) && self.ledger.waits_for(*player))
+        self.players().find(|player| self.is_bot(*player) && self.ledger.waits_for(*player))
     }
 }
 
@@ -173,8 +169,7 @@ impl Game {
     }
 
     /// When the judge must next check this game even if nobody writes.
-    // RENAME next_check
-    pub fn next_look(&self) -> Option<u64> {
+    pub fn next_check(&self) -> Option<u64> {
         if !self.is_time_running() {
             return None;
         }
@@ -261,7 +256,7 @@ impl Game {
     }
 
     pub fn publishes(&self, player: usize) -> bool {
-        self.private.players[player].publishes || self.is_automaton(player)
+        self.private.players[player].publishes || self.is_bot(player)
     }
 }
 

@@ -31,12 +31,14 @@ pub use self::player::{Absence, FormerPlayer, Player};
 pub use self::private_state::{
     AnswerDeadline, DeferredReport, Hold, Origin, PrivateState, Requests, SaltReceipt, SeatOffer, chain_links,
 };
-pub use self::rate_counters::{Admission, Chatter, Counter, Quota};
+pub use self::rate_counters::{Admission, Counter, IdleMail, Quota};
 pub use self::rating::{Score, week_of};
 pub use self::rating_status::{RatingChange, RatingResult, RatingStatus, Unrated};
 pub use self::reply_codes::{Pass, Token};
 pub use self::seek::{OpenChallenge, SEEK_LIFE};
 pub use self::standings::Standings;
-pub use self::stored_orders::{Forces, Line, Note, Plan, StoredOrders, Upshot, Verdict, has_become_an_attack};
+pub use self::stored_orders::{
+    ConditionStatus, ConditionalLine, Forces, Losses, Plan, StoredOrderNote, StoredOrders, has_become_an_attack,
+};
 pub use self::time_zone::Zone;
 pub use self::tournament::{Pairing, Participant, TIME_FOR_ENTRIES, Tournament, TournamentStage};

@@ -212,7 +212,8 @@ pub struct DeferredReport {
     pub speaker: usize,
     pub said: Vec<String>,
     pub understood: Vec<String>,
-    pub salting: Option<SaltReceipt>,
+    #[serde(rename = "salting")]
+    pub salt: Option<SaltReceipt>,
     /// The Message-ID of the speaker's mail.
     pub answers: Option<String>,
 }

@@ -9,7 +9,7 @@ use crate::reason::{Reason, reason};
 /// The same mail is answered so many times running. A robot that hides what it is gets no further.
 const MOST_REPEATS: u32 = 5;
 /// And so many that differ, but do nothing, for a robot that words each afresh.
-const MOST_CHATTER: u32 = 12;
+const MOST_IDLE_MAILS: u32 = 12;
 /// Or so many that others answer, for those may be robots too.
 const MOST_TALK: u32 = 30;
 
@@ -39,15 +39,15 @@ pub struct Traffic {
     #[serde(rename = "gist")]
     fingerprint: Digest,
     repeats: Counter,
-    #[serde(default)]
-    chatter: Counter,
+    #[serde(default, rename = "chatter")]
+    idle_mail: Counter,
     #[serde(default)]
     talk: Counter,
 }
 
 /// A mail that any robot could have written.
 #[derive(Clone, Copy)]
-pub enum Chatter {
+pub enum IdleMail {
     NoCommand,
     /// In a free game, with no word from anybody else since his last.
     Prose,
@@ -76,7 +76,7 @@ impl Traffic {
     pub fn admit(
         &mut self,
         fingerprint: Option<Digest>,
-        chatter: Option<Chatter>,
+        idle_mail: Option<IdleMail>,
         cost: u32,
         quota: Quota,
         now: u64,
@@ -86,25 +86,25 @@ impl Traffic {
             self.repeats = Counter::default();
         }
         let repeats = self.repeats.add(1, now, DAY) + 1;
-        let (run, hours) = match chatter {
-            Some(Chatter::NoCommand) => (self.chatter.add(1, now, DAY) + 1, 24),
+        let (run, hours) = match idle_mail {
+            Some(IdleMail::NoCommand) => (self.idle_mail.add(1, now, DAY) + 1, 24),
             // People write many notes in a day, but not so many with no pause.
-            Some(Chatter::Prose) => (self.chatter.add(1, now, 2 * HOUR) + 1, 2),
-            Some(Chatter::Conversation) | None => {
-                self.chatter = Counter::default();
+            Some(IdleMail::Prose) => (self.idle_mail.add(1, now, 2 * HOUR) + 1, 2),
+            Some(IdleMail::Conversation) | None => {
+                self.idle_mail = Counter::default();
                 (0, 0)
             }
         };
-        if !matches!(chatter, Some(Chatter::Prose | Chatter::Conversation)) {
+        if !matches!(idle_mail, Some(IdleMail::Prose | IdleMail::Conversation)) {
             self.talk = Counter::default();
         }
         let talk = self.talk.add(1, now, 2 * HOUR) + 1;
-        if repeats > MOST_REPEATS || run > MOST_CHATTER || talk > MOST_TALK {
+        if repeats > MOST_REPEATS || run > MOST_IDLE_MAILS || talk > MOST_TALK {
             return Admission::Ignore;
         }
         // The time runs from the last answer, or a slow robot would never reach the limit.
         self.repeats.since = now;
-        self.chatter.since = now;
+        self.idle_mail.since = now;
         self.talk.since = now;
 
         let Quota { most, period } = quota;
@@ -115,8 +115,8 @@ impl Traffic {
             Admission::Refuse(reason!("judge.too_many_mails", most, is_daily = period == DAY))
         } else if repeats == MOST_REPEATS {
             Admission::Warn(reason!("judge.repeated", times = MOST_REPEATS))
-        } else if run == MOST_CHATTER {
-            Admission::Warn(reason!("judge.chatter", times = MOST_CHATTER, hours))
+        } else if run == MOST_IDLE_MAILS {
+            Admission::Warn(reason!("judge.chatter", times = MOST_IDLE_MAILS, hours))
         } else if talk == MOST_TALK {
             Admission::Warn(reason!("judge.talk", times = MOST_TALK))
         } else {
@@ -127,7 +127,7 @@ impl Traffic {
     /// For when he has moved a game on, which no robot does.
     pub fn reset_robot_counts(&mut self) {
         self.repeats = Counter::default();
-        self.chatter = Counter::default();
+        self.idle_mail = Counter::default();
         self.talk = Counter::default();
     }
 }

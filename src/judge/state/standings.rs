@@ -10,8 +10,7 @@ use crate::notation::{Address, GameId, TournamentFormat};
 pub struct Standings {
     pub id: GameId,
     #[serde(flatten)]
-    // RENAME format
-    pub programme: TournamentFormat,
+    pub format: TournamentFormat,
     pub state: Progress,
     pub organiser: Option<String>,
     /// The leader first.
@@ -87,7 +86,7 @@ impl Standings {
         });
         Self {
             id: tournament.id.clone(),
-            programme: tournament.format.clone(),
+            format: tournament.format.clone(),
             state: match tournament.stage {
                 TournamentStage::Entering { .. } => Progress::Entering,
                 TournamentStage::Begun(_) if tournament.is_finished() => Progress::Finished,

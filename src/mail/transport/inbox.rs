@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::error::MailError;
-use super::waker::Bell;
+use super::waker::Waker;
 use crate::mail::mime;
 use crate::notation::text;
 
@@ -45,15 +45,14 @@ pub enum Mark {
 
 /// Notes that a judge keeps with its mailbox, where they outlive both its data and a tidying of the inbox.
 #[derive(Clone, Copy, PartialEq)]
-// RENAME NoteKind
-pub enum Notebook {
+pub enum NoteKind {
     /// The ID of each judge that has read the mailbox.
     Judges,
     /// What no restore may undo.
     Memos,
 }
 
-impl Notebook {
+impl NoteKind {
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Judges => "galloper-judges",
@@ -64,8 +63,7 @@ impl Notebook {
 
 /// What came of a look in the junk folders.
 #[derive(Clone, Copy, Default)]
-// RENAME JunkOutcome
-pub struct Rescued {
+pub struct JunkOutcome {
     pub is_mail_waiting: bool,
     /// A reply may still be there. An alert says why.
     pub has_failed: bool,
@@ -85,16 +83,16 @@ pub trait Inbox {
     fn bookmark(&self) -> Option<String>;
 
     /// Moves the junk that `is_wanted` to the inbox; that is shown each mail's start.
-    fn rescue_junk(&mut self, is_wanted: &mut dyn FnMut(&[u8]) -> bool) -> Result<Rescued, MailError>;
+    fn rescue_junk(&mut self, is_wanted: &mut dyn FnMut(&[u8]) -> bool) -> Result<JunkOutcome, MailError>;
 
     /// Returns when there may be new mail, the time is up, or the waker wakes it.
-    fn wait(&mut self, longest: Duration, waker: &Bell) -> Result<(), MailError>;
+    fn wait(&mut self, longest: Duration, waker: &Waker) -> Result<(), MailError>;
 
     /// The time by a clock that is not this machine's, if it has one.
     fn time(&mut self) -> Result<Option<u64>, MailError>;
 
     /// For when the time of the first run turns out to have been wrong.
-    fn set_access(&mut self, access: Tenure);
+    fn set_access(&mut self, access: Access);
 
     /// What the operator should be told, of all that has been seen since the last call.
     fn alerts(&mut self) -> Vec<String>;
@@ -103,24 +101,23 @@ pub trait Inbox {
     fn has_marks(&mut self) -> Result<bool, MailError>;
 
     /// Oldest first.
-    fn notes(&mut self, note_kind: Notebook) -> Result<Vec<String>, MailError>;
+    fn notes(&mut self, note_kind: NoteKind) -> Result<Vec<String>, MailError>;
 
     /// `note` is one line. A server that will not keep it is warned of, and is no error.
-    fn add_note(&mut self, note_kind: Notebook, note: &str) -> Result<(), MailError>;
+    fn add_note(&mut self, note_kind: NoteKind, note: &str) -> Result<(), MailError>;
 }
 
 /// By what right a mailbox is read. Either way, mail from long before the first run is left alone:
 /// the mailbox may have been somebody's before.
 #[derive(Clone, Copy)]
-// RENAME Access
-pub enum Tenure {
+pub enum Access {
     /// It is the judge's own, and mail is marked when it has been dealt with.
     Owner { first_run: u64 },
     /// It is a player's, and nothing in it is touched.
     Guest { first_run: u64 },
 }
 
-impl Tenure {
+impl Access {
     /// Times are seconds since 1970.
     pub(super) fn ignores(self, arrived: u64, was_read: bool) -> bool {
         match self {

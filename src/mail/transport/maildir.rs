@@ -10,9 +10,9 @@ use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 use super::carrier::{Carrier, Delivery};
 use super::error::MailError;
 use super::inbox::{
-    Arrival, Inbox, JUNK, Mark, Notebook, Rescued, START_BYTES, TOO_OLD, Tenure, is_junk_folder, log_passed_over,
+    Access, Arrival, Inbox, JUNK, JunkOutcome, Mark, NoteKind, START_BYTES, TOO_OLD, is_junk_folder, log_passed_over,
 };
-use super::waker::Bell;
+use super::waker::Waker;
 use crate::dice::Digest;
 use crate::mail::limits::LARGEST_MAIL;
 use crate::mail::mime::head;
@@ -28,7 +28,7 @@ const IDLE: char = 'i';
 
 pub struct Maildir {
     root: PathBuf,
-    access: Tenure,
+    access: Access,
     /// When the newest mail that the store knows was delivered. `None` until it has once been read through.
     read_to: Option<SystemTime>,
     /// Newest first.
@@ -45,7 +45,7 @@ pub struct Maildir {
 
 impl Maildir {
     /// Makes the folders if they are not there.
-    pub fn open(root: &Path, access: Tenure) -> Result<Self, MailError> {
+    pub fn open(root: &Path, access: Access) -> Result<Self, MailError> {
         let maildir = Self {
             root: root.to_owned(),
             access,
@@ -254,7 +254,7 @@ impl Inbox for Maildir {
         Some(format!("maildir {}", read_to.duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos()))
     }
 
-    fn rescue_junk(&mut self, is_wanted: &mut dyn FnMut(&[u8]) -> bool) -> Result<Rescued, MailError> {
+    fn rescue_junk(&mut self, is_wanted: &mut dyn FnMut(&[u8]) -> bool) -> Result<JunkOutcome, MailError> {
         let mut has_moved = false;
         for path in self.junk() {
             let (name, flags) = split_name(&path);
@@ -274,14 +274,14 @@ impl Inbox for Maildir {
             tracing::warn!("moved a mail from the junk folder to the inbox");
             has_moved = true;
         }
-        Ok(Rescued { is_mail_waiting: has_moved, has_failed: false })
+        Ok(JunkOutcome { is_mail_waiting: has_moved, has_failed: false })
     }
 
     fn time(&mut self) -> Result<Option<u64>, MailError> {
         Ok(None)
     }
 
-    fn set_access(&mut self, access: Tenure) {
+    fn set_access(&mut self, access: Access) {
         self.access = access;
     }
 
@@ -289,7 +289,7 @@ impl Inbox for Maildir {
         Vec::new()
     }
 
-    fn wait(&mut self, longest: Duration, waker: &Bell) -> Result<(), MailError> {
+    fn wait(&mut self, longest: Duration, waker: &Waker) -> Result<(), MailError> {
         if self.access.is_guest() {
             waker.sleep(longest.min(LONGEST_PAUSE));
             return Ok(());
@@ -313,7 +313,7 @@ impl Inbox for Maildir {
         Ok(mails.flatten().any(|mail| split_name(&mail.path()).1.contains(MARK)))
     }
 
-    fn notes(&mut self, note_kind: Notebook) -> Result<Vec<String>, MailError> {
+    fn notes(&mut self, note_kind: NoteKind) -> Result<Vec<String>, MailError> {
         match fs::read(self.root.join(note_kind.name())) {
             Ok(notes) => {
                 Ok(String::from_utf8_lossy(&notes).lines().filter(|it| !it.is_empty()).map(Into::into).collect())
@@ -323,7 +323,7 @@ impl Inbox for Maildir {
         }
     }
 
-    fn add_note(&mut self, note_kind: Notebook, note: &str) -> Result<(), MailError> {
+    fn add_note(&mut self, note_kind: NoteKind, note: &str) -> Result<(), MailError> {
         let add = || {
             let mut file =
                 File::options().create(true).append(true).mode(0o600).open(self.root.join(note_kind.name()))?;

@@ -5,13 +5,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 #[derive(Clone, Default)]
-// RENAME Waker
-pub struct Bell {
+pub struct Waker {
     stop: Arc<AtomicBool>,
     has_work: Arc<AtomicBool>,
 }
 
-impl Bell {
+impl Waker {
     /// `stop` is for a signal to set.
     pub fn new(stop: Arc<AtomicBool>) -> Self {
         Self { stop, has_work: Arc::default() }

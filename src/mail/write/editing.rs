@@ -8,8 +8,7 @@ use crate::mail::mime::head;
 
 const WIDTH: usize = 72;
 
-// RENAME EditableMail
-pub struct Rewriting {
+pub struct EditableMail {
     /// Each with its folded lines and its line end. Those that describe the body are left out.
     headers: Vec<String>,
     text: String,
@@ -18,7 +17,7 @@ pub struct Rewriting {
     pub enclosures: Vec<Enclosure>,
 }
 
-impl Rewriting {
+impl EditableMail {
     pub fn of(raw: &[u8]) -> Self {
         let mut headers: Vec<String> = Vec::new();
         for line in String::from_utf8_lossy(head(raw)).split_inclusive('\n') {

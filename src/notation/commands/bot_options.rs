@@ -45,7 +45,7 @@ impl BotOptions {
     /// The word that stands in place of an address.
     pub(super) fn opponent(input: &str) -> Parsed<'_, Self> {
         if address(input).is_ok() {
-            return lex::pass_by(input);
+            return lex::no_match(input);
         }
         value(Self::default(), any_word(&["judge", "the judge"])).parse(input)
     }

@@ -18,8 +18,7 @@ use crate::reason::reason;
 pub struct Challenge {
     /// Empty in a challenge to the judge itself, which has options for the bot instead.
     pub opponents: Vec<Address>,
-    // RENAME bot
-    pub sparring: Option<BotOptions>,
+    pub bot: Option<BotOptions>,
     pub rules: String,
     pub partners: Vec<Address>,
     pub side: Option<String>,
@@ -40,7 +39,7 @@ pub(super) fn challenge(input: &str) -> Parsed<'_, Challenge> {
     let (input, bot) = opt(BotOptions::opponent).parse(input)?;
     // "Challenge accepted!" is prose; a missing address is a mistake.
     if bot.is_none() && !input.contains('@') && !input.contains('-') && end(input).is_err() {
-        return lex::pass_by(input);
+        return lex::no_match(input);
     }
     let (input, opponents) = if bot.is_some() { (input, Vec::new()) } else { addresses(input)? };
     let (input, _) = (lex::comma, opt(any_word(&["to", "at"]))).parse(input)?;
@@ -56,7 +55,7 @@ fn terms<'a>(
 ) -> Parsed<'a, Challenge> {
     let mut challenge = Challenge {
         opponents,
-        sparring: bot,
+        bot: bot,
         rules: rules.to_lowercase(),
         partners: Vec::new(),
         side: None,
@@ -78,8 +77,8 @@ fn terms<'a>(
         {
             challenge.has_sealed_dice = true;
             input = rest;
-        } else if let Some(Ok((rest, bot))) = challenge.sparring.map(|bot| bot.option(input)) {
-            challenge.sparring = Some(bot);
+        } else if let Some(Ok((rest, bot))) = challenge.bot.map(|bot| bot.option(input)) {
+            challenge.bot = Some(bot);
             input = rest;
         } else if let Ok((rest, _)) = (lex::comma, word("private")).parse(input) {
             challenge.is_private = true;
@@ -115,7 +114,7 @@ fn addresses(input: &str) -> Parsed<'_, Vec<Address>> {
 impl fmt::Display for Challenge {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let list = |addresses: &[Address]| addresses.iter().map(Address::as_str).collect::<Vec<_>>().join(" and ");
-        match self.sparring {
+        match self.bot {
             Some(bot) => write!(f, "challenge judge {} {bot}", self.rules)?,
             None if self.opponents.is_empty() => f.write_str("umpire a game")?,
             None => write!(f, "challenge {} {}", list(&self.opponents), self.rules)?,

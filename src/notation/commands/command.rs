@@ -35,28 +35,21 @@ pub enum Command {
     Publish,
     /// Ends a pause, or agrees that a game which was restored from a backup has lost nothing.
     Resume,
-    // RENAME Account
-    Personal(AccountCommand),
-    // RENAME Competition
-    Contest(CompetitionCommand),
-    // RENAME Consent
-    Favour(ConsentCommand),
+    Account(AccountCommand),
+    Competition(CompetitionCommand),
+    Consent(ConsentCommand),
     /// With sealed dice: a player's link 0.
     Commit(Digest),
     Link(u32, Digest),
     Dispute(u32),
-    // RENAME Social
-    Company(SocialCommand),
+    Social(SocialCommand),
     /// One of the rule set's own orders, tidied.
     Order(String),
-    // RENAME Stored
-    Forethought(StoredCommand),
-    // RENAME ResignOrDraw
-    Gesture(ResignOrDraw),
+    Stored(StoredCommand),
+    ResignOrDraw(ResignOrDraw),
     Say(String),
     Name(Naming),
-    // RENAME Query
-    Enquiry(Query, Option<GameId>),
+    Query(Query, Option<GameId>),
     Games,
     Rules(Option<String>),
     Help,
@@ -94,14 +87,13 @@ impl Command {
     }
 
     pub(in crate::notation) fn is_talk(&self) -> bool {
-        matches!(self, Self::Say(_) | Self::Company(SocialCommand::Whisper(_)))
+        matches!(self, Self::Say(_) | Self::Social(SocialCommand::Whisper(_)))
     }
 
-    // RENAME is_talk_or_query
     /// Whether this is talk or a query, which an orders file may hold to no effect.
-    pub fn is_aside(text: &str) -> bool {
+    pub fn is_talk_or_query(text: &str) -> bool {
         let is_query = |command: &Self| {
-            matches!(command, Self::Enquiry(..) | Self::Games | Self::Rules(_) | Self::Help | Self::HelpOn(_))
+            matches!(command, Self::Query(..) | Self::Games | Self::Rules(_) | Self::Help | Self::HelpOn(_))
         };
         match Self::read(text) {
             Reading::Order(command) if is_query(&command) => true,
@@ -116,17 +108,17 @@ impl Command {
         let rules = preceded(word("rules"), terminated(opt(lex::name), peek(end)));
         let command = alt((
             challenge.map(Self::Challenge),
-            resign_or_draw.map(Self::Gesture),
+            resign_or_draw.map(Self::ResignOrDraw),
             query,
-            alt((about_dice, SocialCommand::parse.map(Self::Company))),
+            alt((about_dice, SocialCommand::parse.map(Self::Social))),
             alone("decline", Self::Decline),
             alone("i decline", Self::Decline),
             alone("rematch", Self::Rematch),
             alt((alone("private", Self::Private), alone("publish", Self::Publish))),
             alone("resume", Self::Resume),
-            alt((AccountCommand::parse.map(Self::Personal), ConsentCommand::parse.map(Self::Favour))),
+            alt((AccountCommand::parse.map(Self::Account), ConsentCommand::parse.map(Self::Consent))),
             Naming::parse.map(Self::Name),
-            CompetitionCommand::parse.map(Self::Contest),
+            CompetitionCommand::parse.map(Self::Competition),
             alone("games", Self::Games),
             alt((
                 value(Self::Help, (word("help"), opt(please), opt(char('?')), peek(end))),
@@ -144,7 +136,7 @@ impl Command {
         let said = expect(map_opt(text(), |text| text), || reason!("notation.say_what"));
         let accept = preceded(keyword(&["accept", "i accept"]), text()).map(Self::Accept);
         let whispered = expect(map_opt(text(), |text| text), || reason!("company.whisper_what"));
-        let whisper = preceded(keyword(&["whisper"]), whispered).map(SocialCommand::Whisper).map(Self::Company);
+        let whisper = preceded(keyword(&["whisper"]), whispered).map(SocialCommand::Whisper).map(Self::Social);
         lex::read(line, alt((accept, whisper, preceded(keyword(&["say"]), said).map(Self::Say))))
     }
 }
@@ -163,7 +155,7 @@ fn query(input: &str) -> Parsed<'_, Command> {
         value(Query::Luck, word("luck")),
     ));
     let game = opt(map_opt(lex::name, |name| name.parse().ok()));
-    (kind, game, peek(end)).map(|(kind, game, ())| Command::Enquiry(kind, game)).parse(input)
+    (kind, game, peek(end)).map(|(kind, game, ())| Command::Query(kind, game)).parse(input)
 }
 
 /// `commit HASH`, `link N HASH`, `dispute N`
@@ -200,21 +192,21 @@ impl fmt::Display for Command {
             Self::Private => f.write_str("private"),
             Self::Publish => f.write_str("publish"),
             Self::Resume => f.write_str("resume"),
-            Self::Personal(command) => command.fmt(f),
-            Self::Contest(command) => command.fmt(f),
-            Self::Favour(command) => command.fmt(f),
+            Self::Account(command) => command.fmt(f),
+            Self::Competition(command) => command.fmt(f),
+            Self::Consent(command) => command.fmt(f),
             Self::Commit(commitment) => write!(f, "commit {commitment}"),
             Self::Link(n, link) => write!(f, "link {n} {link}"),
             Self::Dispute(n) => write!(f, "dispute {n}"),
-            Self::Company(command) => command.fmt(f),
+            Self::Social(command) => command.fmt(f),
             Self::Decline => f.write_str("decline"),
             Self::Order(order) => f.write_str(order),
-            Self::Forethought(command) => command.fmt(f),
-            Self::Gesture(command) => command.fmt(f),
+            Self::Stored(command) => command.fmt(f),
+            Self::ResignOrDraw(command) => command.fmt(f),
             Self::Say(text) => write!(f, "say {text}"),
             Self::Name(naming) => write!(f, "name {naming}"),
-            Self::Enquiry(query, None) => query.fmt(f),
-            Self::Enquiry(query, Some(game)) => write!(f, "{query} {game}"),
+            Self::Query(query, None) => query.fmt(f),
+            Self::Query(query, Some(game)) => write!(f, "{query} {game}"),
             Self::Games => f.write_str("games"),
             Self::Rules(None) => f.write_str("rules"),
             Self::Rules(Some(name)) => write!(f, "rules {name}"),

@@ -24,13 +24,12 @@ pub enum CompetitionCommand {
     Tournaments,
     Standings(Option<GameId>),
     Organise(TournamentFormat),
-    Entry(EntryAct, GameId),
+    Entry(EntryAction, GameId),
 }
 
-// RENAME EntryAction
 /// What may be done to a tournament while it takes entries.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum EntryAct {
+pub enum EntryAction {
     Enter,
     Withdraw,
     Start,
@@ -51,10 +50,10 @@ pub struct TournamentFormat {
 impl CompetitionCommand {
     pub(super) fn parse(input: &str) -> Parsed<'_, Self> {
         let action = alt((
-            value(EntryAct::Enter, word("enter")),
-            value(EntryAct::Withdraw, (word("withdraw"), opt(word("from")))),
-            value(EntryAct::Start, word("start")),
-            value(EntryAct::Cancel, word("cancel")),
+            value(EntryAction::Enter, word("enter")),
+            value(EntryAction::Withdraw, (word("withdraw"), opt(word("from")))),
+            value(EntryAction::Start, word("start")),
+            value(EntryAction::Cancel, word("cancel")),
         ));
         let no_id = (word("enter"), opt(word("tournament")), end);
         alt((
@@ -76,8 +75,8 @@ impl CompetitionCommand {
 }
 
 fn whole<'a, T>(
-    parser: impl Parser<&'a str, Output = T, Error = lex::Miss<'a>>,
-) -> impl Parser<&'a str, Output = T, Error = lex::Miss<'a>> {
+    parser: impl Parser<&'a str, Output = T, Error = lex::ParseFailure<'a>>,
+) -> impl Parser<&'a str, Output = T, Error = lex::ParseFailure<'a>> {
     terminated(parser, peek(end))
 }
 
@@ -92,7 +91,7 @@ fn tournament_format(input: &str) -> Parsed<'_, TournamentFormat> {
         Ok((rest, (_, _, places, _))) => (rest, places),
         // "Tournament next week?" is prose.
         Err(_) if rules.contains('-') => return lex::refuse(input, reason!("tournament.how_many", rules)),
-        Err(_) => return lex::pass_by(input),
+        Err(_) => return lex::no_match(input),
     };
     let (rest, words) = many0(preceded(lex::gap, take_till1(char::is_whitespace))).parse(rest)?;
     let (twice, terms): (Vec<&str>, Vec<&str>) =
@@ -130,10 +129,10 @@ impl fmt::Display for CompetitionCommand {
                 let twice = if *is_twice { " twice" } else { "" };
                 f.write_str(format!("tournament {rules} for {places}{twice} {terms}").trim_end())
             }
-            Self::Entry(EntryAct::Enter, id) => write!(f, "enter {id}"),
-            Self::Entry(EntryAct::Withdraw, id) => write!(f, "withdraw {id}"),
-            Self::Entry(EntryAct::Start, id) => write!(f, "start {id}"),
-            Self::Entry(EntryAct::Cancel, id) => write!(f, "cancel {id}"),
+            Self::Entry(EntryAction::Enter, id) => write!(f, "enter {id}"),
+            Self::Entry(EntryAction::Withdraw, id) => write!(f, "withdraw {id}"),
+            Self::Entry(EntryAction::Start, id) => write!(f, "start {id}"),
+            Self::Entry(EntryAction::Cancel, id) => write!(f, "cancel {id}"),
         }
     }
 }

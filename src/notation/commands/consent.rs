@@ -15,12 +15,11 @@ use crate::reason::reason;
 pub enum ConsentCommand {
     Pause,
     Takeback,
-    Replace { old: Whom, new: Address },
+    Replace { old: ReplacedPlayer, new: Address },
 }
 
-// RENAME ReplacedPlayer
 #[derive(Clone, Debug, PartialEq)]
-pub enum Whom {
+pub enum ReplacedPlayer {
     Me,
     Opponent,
     Player(Address),
@@ -29,9 +28,9 @@ pub enum Whom {
 impl ConsentCommand {
     pub(super) fn parse(input: &str) -> Parsed<'_, Self> {
         let whom = alt((
-            address.map(Whom::Player),
-            value(Whom::Me, word("me")),
-            value(Whom::Opponent, any_word(&["opponent", "my opponent"])),
+            address.map(ReplacedPlayer::Player),
+            value(ReplacedPlayer::Me, word("me")),
+            value(ReplacedPlayer::Opponent, any_word(&["opponent", "my opponent"])),
         ));
         let with = lex::expect(preceded(any_word(&["with", "by"]), address), || reason!("notation.replace_with"));
         let command = alt((
@@ -48,9 +47,9 @@ impl fmt::Display for ConsentCommand {
         match self {
             Self::Pause => f.write_str("pause"),
             Self::Takeback => f.write_str("takeback"),
-            Self::Replace { old: Whom::Me, new } => write!(f, "replace me with {new}"),
-            Self::Replace { old: Whom::Opponent, new } => write!(f, "replace opponent with {new}"),
-            Self::Replace { old: Whom::Player(old), new } => write!(f, "replace {old} with {new}"),
+            Self::Replace { old: ReplacedPlayer::Me, new } => write!(f, "replace me with {new}"),
+            Self::Replace { old: ReplacedPlayer::Opponent, new } => write!(f, "replace opponent with {new}"),
+            Self::Replace { old: ReplacedPlayer::Player(old), new } => write!(f, "replace {old} with {new}"),
         }
     }
 }

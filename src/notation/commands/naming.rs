@@ -15,8 +15,7 @@ const LONGEST: usize = 40;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Naming {
-    // RENAME target
-    pub bearer: NameTarget,
+    pub target: NameTarget,
     /// One line, with no mail address in it: records are published.
     pub name: String,
 }
@@ -58,7 +57,7 @@ impl Naming {
                     |words: &str| words.trim_end_matches(['.', '!']).trim_matches(['\u{201c}', '\u{201d}']).to_owned();
                 rest.map(unquoted).parse(at)?
             }
-            _ => return lex::pass_by(input),
+            _ => return lex::no_match(input),
         };
         let name = text::one_line(&text::clean(&name));
         if !called.is_ascii() {
@@ -73,7 +72,7 @@ impl Naming {
         if name.chars().count() > LONGEST {
             return lex::refuse(at, reason!("notation.name_too_long", most = LONGEST));
         }
-        Ok((left, Self { bearer: target, name }))
+        Ok((left, Self { target: target, name }))
     }
 
     pub fn read(text: &str) -> Reading<Self> {
@@ -84,7 +83,7 @@ impl Naming {
 /// Without the word `name`.
 impl fmt::Display for Naming {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let target = match &self.bearer {
+        let target = match &self.target {
             NameTarget::Commander => "commander",
             NameTarget::Army => "army",
             NameTarget::Piece(piece) => piece,

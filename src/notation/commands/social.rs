@@ -24,14 +24,13 @@ pub enum SocialCommand {
     Unseek(Option<GameId>),
     Watch(GameId),
     Unwatch(Option<GameId>),
-    Gallery(Option<Door>),
+    Gallery(Option<GalleryAccess>),
     Whisper(String),
     Forget,
 }
 
-// RENAME GalleryAccess
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Door {
+pub enum GalleryAccess {
     Open,
     Shut,
 }
@@ -67,7 +66,7 @@ impl Seek {
         match Self::read(&one_line(terms)) {
             Reading::Order(seek) => Ok((&terms[terms.len()..], seek)),
             Reading::Malformed(error) => lex::refuse(terms, error.reason),
-            Reading::Prose => lex::pass_by(input),
+            Reading::Prose => lex::no_match(input),
         }
     }
 }
@@ -77,7 +76,9 @@ impl SocialCommand {
     pub(super) fn parse(input: &str) -> Parsed<'_, Self> {
         let id = || map_opt(preceded(opt(word("game")), lex::name), |name| name.parse::<GameId>().ok());
         let wanted = |command| alt((id(), preceded(end, move |at| lex::refuse(at, reason!("company.which", command)))));
-        let access = || alt((value(Door::Open, word("open")), value(Door::Shut, any_word(&["shut", "close"]))));
+        let access = || {
+            alt((value(GalleryAccess::Open, word("open")), value(GalleryAccess::Shut, any_word(&["shut", "close"]))))
+        };
         let command = alt((
             Seek::parse.map(Self::Seek),
             value(Self::List, word("list")),
@@ -109,8 +110,8 @@ impl fmt::Display for SocialCommand {
             Self::Unwatch(None) => f.write_str("unwatch"),
             Self::Unwatch(Some(id)) => write!(f, "unwatch {id}"),
             Self::Gallery(None) => f.write_str("gallery"),
-            Self::Gallery(Some(Door::Open)) => f.write_str("gallery open"),
-            Self::Gallery(Some(Door::Shut)) => f.write_str("gallery shut"),
+            Self::Gallery(Some(GalleryAccess::Open)) => f.write_str("gallery open"),
+            Self::Gallery(Some(GalleryAccess::Shut)) => f.write_str("gallery shut"),
             Self::Whisper(text) => write!(f, "whisper {text}"),
             Self::Forget => f.write_str("forget me"),
         }

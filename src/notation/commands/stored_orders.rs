@@ -32,15 +32,14 @@ pub enum Condition {
     /// All that the other side plays before one's next order.
     Replies(Vec<String>),
     /// Of one's own last order.
-    Result(Fate),
+    Result(OrderResult),
     /// The other side has played nothing since the order before.
     Directly,
 }
 
-// RENAME OrderResult
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Fate {
+pub enum OrderResult {
     Slain,
     NotSlain,
     Hit,
@@ -110,11 +109,11 @@ impl fmt::Display for Condition {
         f.write_str(match self {
             Self::Replies(replies) => return f.write_str(&replies.join(" followed by ")),
             Self::Any => "any",
-            Self::Result(Fate::Slain) => "slain",
-            Self::Result(Fate::NotSlain) => "not slain",
-            Self::Result(Fate::Hit) => "hit",
-            Self::Result(Fate::Missed) => "missed",
-            Self::Result(Fate::Lost) => "lost",
+            Self::Result(OrderResult::Slain) => "slain",
+            Self::Result(OrderResult::NotSlain) => "not slain",
+            Self::Result(OrderResult::Hit) => "hit",
+            Self::Result(OrderResult::Missed) => "missed",
+            Self::Result(OrderResult::Lost) => "lost",
             Self::Directly => "",
         })
     }

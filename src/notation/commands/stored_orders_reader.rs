@@ -9,7 +9,7 @@ use nom::combinator::{opt, value};
 use nom::sequence::{preceded, terminated};
 use nom::{Offset, Parser};
 
-use super::stored_orders::{Cancel, Condition, Conditional, Fate, Leg, StoredCommand};
+use super::stored_orders::{Cancel, Condition, Conditional, Leg, OrderResult, StoredCommand};
 use crate::notation::clause::Clause;
 use crate::notation::diagnostic::InputError;
 use crate::notation::dialect::{Break, Dialect};
@@ -129,11 +129,11 @@ fn march(input: &str) -> Parsed<'_, Square> {
 
 fn plain_condition(text: &str) -> Option<Condition> {
     let result = alt((
-        value(Fate::Slain, any_word(&["slain", "killed", "sunk"])),
-        value(Fate::NotSlain, (word("not"), any_word(&["slain", "killed", "sunk"]))),
-        value(Fate::Hit, word("hit")),
-        value(Fate::Missed, any_word(&["missed", "not hit"])),
-        value(Fate::Lost, word("lost")),
+        value(OrderResult::Slain, any_word(&["slain", "killed", "sunk"])),
+        value(OrderResult::NotSlain, (word("not"), any_word(&["slain", "killed", "sunk"]))),
+        value(OrderResult::Hit, word("hit")),
+        value(OrderResult::Missed, any_word(&["missed", "not hit"])),
+        value(OrderResult::Lost, word("lost")),
     ));
     let any = value(Condition::Any, any_word(&["any move", "any", "anything"]));
     terminated(alt((any, result.map(Condition::Result))), end).parse(text).ok().map(|(_, condition)| condition)

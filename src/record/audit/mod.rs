@@ -34,8 +34,7 @@ pub struct Audit {
     /// Whether the text had to be unquoted or unwrapped.
     pub was_mended: bool,
     /// The first bad line.
-    // RENAME error
-    pub fault: Option<Box<Diagnostic>>,
+    pub error: Option<Box<Diagnostic>>,
     pub blame: Blame,
 }
 
@@ -47,7 +46,7 @@ pub enum Blame {
     Nobody,
     /// The judge's key has signed the bad line.
     Judge,
-    /// The judge has signed it, and a player's own papers say otherwise. Others have only his word for those.
+    /// The judge has signed it, and a player's own mail says otherwise. Others have only his word for those.
     Disputed,
     /// No good signature covers it, so it was damaged or edited afterwards.
     Copy,
@@ -58,17 +57,21 @@ pub enum Blame {
 impl Audit {
     /// `text` has been cleaned. Given `key`, the record must be that judge's.
     pub fn of(text: &str, key: Option<PublicKey>, detail: Detail) -> Self {
-        Self::before(&mut (), &Transcript::of(text), key, detail)
+        Self::with_witness(&mut (), &Transcript::of(text), key, detail)
     }
 
-    // RENAME with_witness
-    pub fn before(witness: &mut dyn Witness, transcript: &Transcript, key: Option<PublicKey>, detail: Detail) -> Self {
+    pub fn with_witness(
+        witness: &mut dyn Witness,
+        transcript: &Transcript,
+        key: Option<PublicKey>,
+        detail: Detail,
+    ) -> Self {
         let mut audit = Self::of_signed_part(witness, transcript, key, detail);
         let mut rest = transcript.rest().lines().map(|line| line.trim_matches(['>', ' ']));
-        if audit.fault.is_none()
+        if audit.error.is_none()
             && let Some(line) = rest.find(|line| !line.is_empty() && !line.starts_with('#'))
         {
-            audit.fault = Some(transcript.diagnostic_in_rest(line, reason!("audit.unsigned")));
+            audit.error = Some(transcript.diagnostic_in_rest(line, reason!("audit.unsigned")));
             audit.blame = Blame::Copy;
         }
         audit
@@ -99,7 +102,7 @@ impl Audit {
             Err(objection) => {
                 let objection = as_cut_short(objection, transcript);
                 audit.blame = blame_for(&objection, transcript);
-                audit.fault = Some(transcript.slip(objection.at, objection.reason));
+                audit.error = Some(transcript.diagnostic(objection.at, objection.reason));
             }
         }
         audit
@@ -107,13 +110,13 @@ impl Audit {
 
     /// Fails the audit at an entry, unless it has already failed further up.
     pub fn object(&mut self, transcript: &Transcript, at: usize, reason: Reason, blame: Blame) {
-        let new = transcript.slip(at, reason);
-        let comes_first = match &self.fault {
+        let new = transcript.diagnostic(at, reason);
+        let comes_first = match &self.error {
             Some(old) => new.line < old.line || (new.line == old.line && blame == Blame::Judge),
             None => true,
         };
         if comes_first {
-            self.fault = Some(new);
+            self.error = Some(new);
             self.blame = blame;
         }
     }
@@ -127,8 +130,7 @@ impl Audit {
     }
 
     /// Throws are counted from 1 through the whole game, and so past a renewal too.
-    // RENAME trace
-    pub fn walk(&self, number: usize) -> Result<ThrowTrace, Reason> {
+    pub fn trace(&self, number: usize) -> Result<ThrowTrace, Reason> {
         self.find_trace(number)
             .ok_or_else(|| reason!("audit.no_such_throw", at = number.to_string(), throws = self.throws().count()))
     }

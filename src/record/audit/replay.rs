@@ -40,7 +40,7 @@ pub enum Cause {
     NotOurs,
     /// The ledger would not have written it.
     Wrong,
-    /// A player's own papers say otherwise.
+    /// A player's own mail says otherwise.
     Witness,
 }
 
@@ -220,7 +220,7 @@ impl<'a> Replay<'a> {
                 ledger.accept(player, Acceptance { source, salt, name }, links, &mut self.pending)
             }
             Entry::Commit { player, commitment } => ledger.pledge(player, commitment, links, &mut self.pending),
-            Entry::Named { player, naming } => ledger.christen(player, &naming, &mut self.pending).map_err(illegal),
+            Entry::Named { player, naming } => ledger.give_name(player, &naming, &mut self.pending).map_err(illegal),
             Entry::Declined(player) => ledger.decline(player, &mut self.pending),
             Entry::Sealed { seat, hash } => {
                 let seat = self.seat_named(ledger, &seat)?;
@@ -298,13 +298,13 @@ impl<'a> Replay<'a> {
                 return Err(Objection { at, reason: reason!("audit.unopened"), cause: Cause::Wrong });
             };
             let link = if let Ok(Entry::Screened(throw)) = self.entry(2) { throw.links.first().copied() } else { None };
-            let secret = SecretEntry { nonce: *nonce, act: order, link, verbatim: None };
+            let secret = SecretEntry { nonce: *nonce, order: order, link, verbatim: None };
             let seat = truth.open_next(ledger, &secret, &mut self.pending).map_err(|error| match error {
                 SecretError::Illegal(reason) => self.object(1, illegal(reason)),
                 SecretError::NotAsEntered(reason) => self.object(1, reason),
                 SecretError::FalseLink(reason) => self.object(2, reason),
             })?;
-            let testimony = self.witness.order(ledger, seat, &secret.act, self.window.clone());
+            let testimony = self.witness.order(ledger, seat, &secret.order, self.window.clone());
             testimony.map_err(|reason| self.dispute(1, reason))?;
             self.compare()?;
         }

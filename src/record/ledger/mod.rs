@@ -30,7 +30,7 @@ use super::luck::Luck;
 use super::opening::Opening;
 use super::player::PlayerId;
 use super::step::{Proof, Step, Throw};
-use crate::dice::{CHAIN_LENGTH, Cup, Digest, SCHEME, seed};
+use crate::dice::{CHAIN_LENGTH, Digest, LazyDice, SCHEME, seed};
 use crate::engine::{CheckedOrder, Event, GameKind, GameState, OpenOrder, SealedMove, StateSnapshot, StepLog};
 use crate::free::{Act, FreeGame};
 use crate::notation::{InputError, NameTarget, Naming, ResignOrDraw, Timing};
@@ -129,7 +129,7 @@ impl Ledger {
             seals: Vec::new(),
             request: None,
             luck: Luck::default(),
-            secret_log: opening.screen.map(|_| SecretLog::default()),
+            secret_log: opening.secret_commitment.map(|_| SecretLog::default()),
             orders_called_at: 0,
         };
         Ok(Self { opening, state, facts, history: History::default() })
@@ -255,8 +255,7 @@ impl Ledger {
     }
 
     /// How many entries there were when an umpire last called for orders.
-    // RENAME orders_called_at
-    pub fn called_at(&self) -> u64 {
+    pub fn orders_called_at(&self) -> u64 {
         self.facts.orders_called_at
     }
 }
@@ -304,7 +303,7 @@ impl Ledger {
     /// Each side, with the names of those of its players who gave one.
     pub fn commanders(&self) -> Vec<(String, Vec<String>)> {
         match self.state.kind() {
-            GameKind::Free(game) => game.called(|seat| self.name(self.opening.players().nth(seat.0.into())?)),
+            GameKind::Free(game) => game.display_names(|seat| self.name(self.opening.players().nth(seat.0.into())?)),
             GameKind::Judged(_) => {
                 self.state.sides().into_iter().map(|side| (side.to_owned(), self.names_on(side))).collect()
             }
@@ -317,8 +316,7 @@ impl Ledger {
     }
 
     /// Names a commander, an army or a piece. It is no order, and needs no turn.
-    // RENAME give_name
-    pub fn christen(&mut self, player: PlayerId, naming: &Naming, pending: &mut Pending) -> Result<(), Reason> {
+    pub fn give_name(&mut self, player: PlayerId, naming: &Naming, pending: &mut Pending) -> Result<(), Reason> {
         self.require_player(player)?;
         if self.is_finished() {
             return Err(reason!("judge.too_late_to_name"));
@@ -329,7 +327,7 @@ impl Ledger {
         if self.facts.players[player].names_given == MOST_NAMES {
             return Err(reason!("judge.too_many_names", most = MOST_NAMES));
         }
-        match &naming.bearer {
+        match &naming.target {
             NameTarget::Commander => self.facts.players[player].name = Some(naming.name.clone()),
             NameTarget::Army => self.facts.players[player].army = Some(naming.name.clone()),
             NameTarget::Piece(at) => {
@@ -421,7 +419,7 @@ impl Ledger {
             return Err(reason!("judge.already_accepted"));
         }
         let Acceptance { source, salt, name } = answer;
-        if self.opening.is_automaton(player) && salt != BotSeat::acceptance().salt {
+        if self.opening.is_bot(player) && salt != BotSeat::acceptance().salt {
             return Err(reason!("automaton.chosen_salt"));
         }
         self.write(&Entry::Salt { player, source, salt }, pending);
@@ -679,8 +677,7 @@ impl Ledger {
     }
 
     /// How many actions there have been, in a game with secrets. A `TrueGame` numbers its events by these.
-    // RENAME actions_logged
-    pub fn acts(&self) -> usize {
+    pub fn actions_logged(&self) -> usize {
         self.secret_log().map_or(0, |secret_log| secret_log.actions.len())
     }
 
@@ -759,13 +756,13 @@ impl Ledger {
         let genesis = self.facts.round.genesis.unwrap_or_default();
 
         let mut used_links = Vec::new();
-        let mut cup = Cup::new(|| {
+        let mut lazy_dice = LazyDice::new(|| {
             used_links = [&[links(n)], players_links].concat();
             seed::throw(genesis, n, &used_links)
         });
         let mut log = StepLog::new(pending.detail);
-        let side_by_lot = action.perform(&mut self.state, &mut cup, &mut log);
-        let dice = cup.fallen();
+        let side_by_lot = action.perform(&mut self.state, &mut lazy_dice, &mut log);
+        let dice = lazy_dice.fallen();
 
         if self.state.free().map(FreeGame::turn_number) != turn_before {
             self.facts.orders_called_at = self.facts.writer.entries;

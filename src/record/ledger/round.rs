@@ -43,7 +43,7 @@ impl Round {
             number,
             id: if number == 1 { opening.game.to_string() } else { format!("{}/{number}", opening.game) },
             commitment,
-            secret_commitment: opening.screen.filter(|_| number == 1),
+            secret_commitment: opening.secret_commitment.filter(|_| number == 1),
             pledges: vec![None; if opening.dice == DiceMode::Sealed { players } else { 0 }],
             salts: vec![None; players],
             genesis: None,

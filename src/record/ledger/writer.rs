@@ -16,18 +16,16 @@ pub struct Pending {
     pub entries: Vec<String>,
     pub steps: Vec<Step>,
     /// How many of the steps the players' stored orders have taken into account.
-    // RENAME steps_seen
-    pub heeded: usize,
+    pub steps_seen: usize,
 }
 
 impl Pending {
     pub fn new(detail: Detail) -> Self {
-        Self { detail: detail.max(Detail::Rulings), entries: Vec::new(), steps: Vec::new(), heeded: 0 }
+        Self { detail: detail.max(Detail::Rulings), entries: Vec::new(), steps: Vec::new(), steps_seen: 0 }
     }
 
     /// The entries as they stand in the file.
-    // RENAME text
-    pub fn page(&self) -> String {
+    pub fn text(&self) -> String {
         folding::fold(&self.entries)
     }
 }

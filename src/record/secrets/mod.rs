@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::entry::Entry;
 use super::ledger::{Ledger, LoggedAction, Pending, Phase, SealedOrder, SecretHash};
 use super::step::Throw;
-use crate::dice::{Chain, Cup, Digest, TableDice, seed};
+use crate::dice::{Chain, Digest, LazyDice, TableDice, seed};
 use crate::engine::{CheckedOrder, Event, GameState, SecretOrder, StepLog};
 use crate::reason::{Reason, reason};
 use crate::rules::{Detail, Seat};
@@ -22,8 +22,7 @@ pub struct SecretEntry {
     pub nonce: Digest,
     /// In the record's spelling.
     #[serde(rename = "act")]
-    // RENAME order
-    pub act: String,
+    pub order: String,
     /// For a secret throw.
     pub link: Option<Digest>,
     /// The order as its readers get it, where the record's has a mail address blotted out.
@@ -88,7 +87,7 @@ impl SecretStore {
         let hash = ledger.seal_of(&order);
         let SealedOrder { seat, nonce, order } = order;
         let next_link = self.chain.link(truth.throws.len() as u32 + 1);
-        let mut secret = SecretEntry { nonce, act: order, link: next_link, verbatim };
+        let mut secret = SecretEntry { nonce, order, link: next_link, verbatim };
 
         truth.reach_next_secret(ledger)?;
         let checked = truth.check(seat, &secret)?;
@@ -156,7 +155,7 @@ impl TrueGame {
             return Err(SecretError::NotAsEntered(reason!("audit.out_of_place")));
         };
         let name = ledger.state().name(entered.seat).to_owned();
-        let order = SealedOrder { seat: entered.seat, nonce: secret.nonce, order: secret.act.clone() };
+        let order = SealedOrder { seat: entered.seat, nonce: secret.nonce, order: secret.order.clone() };
         if ledger.seal_of(&order) != entered.hash {
             return Err(SecretError::NotAsEntered(reason!("audit.broken_secret", seat = name)));
         }
@@ -189,7 +188,7 @@ impl TrueGame {
     fn at_start(ledger: &Ledger) -> Option<Self> {
         Some(Self {
             genesis: ledger.secret_log()?.genesis,
-            link: ledger.opening().screen?,
+            link: ledger.opening().secret_commitment?,
             state: ledger.opening().set_up().ok()?,
             events: Vec::new(),
             throws: Vec::new(),
@@ -223,9 +222,10 @@ impl TrueGame {
     }
 
     fn check(&self, seat: Seat, secret: &SecretEntry) -> Result<SecretOrder, SecretError> {
-        let checked = self.state.check_order(seat, &secret.act).map_err(|error| SecretError::Illegal(error.reason))?;
+        let checked =
+            self.state.check_order(seat, &secret.order).map_err(|error| SecretError::Illegal(error.reason))?;
         let mut checked = match checked {
-            CheckedOrder::Secret(checked) if checked.to_string() == secret.act => checked,
+            CheckedOrder::Secret(checked) if checked.to_string() == secret.order => checked,
             _ => return Err(SecretError::NotAsEntered(reason!("audit.false_cover"))),
         };
         if let Some(verbatim) = &secret.verbatim {
@@ -237,11 +237,11 @@ impl TrueGame {
     fn play(&mut self, order: SecretOrder, link: Option<Digest>) -> Result<Played, SecretError> {
         let n = self.throws.len() as u32 + 1;
         let link = link.unwrap_or_default();
-        let mut cup = Cup::new(|| seed::secret(self.genesis, n, link));
+        let mut lazy_dice = LazyDice::new(|| seed::secret(self.genesis, n, link));
         let mut log = StepLog::new(Detail::Story);
-        self.state.play_order(order.reveal(), &mut cup, &mut log);
+        self.state.play_order(order.reveal(), &mut lazy_dice, &mut log);
 
-        let dice = cup.fallen();
+        let dice = lazy_dice.fallen();
         let mut throw = None;
         if !dice.is_empty() {
             if link.previous_link() != self.link {

@@ -111,11 +111,11 @@ fn a_judged_games_secret_is_a_hash_until_the_end_and_then_audits() {
         terms: Vec::new(),
         dice: DiceMode::Judge,
         invited: [Camp::Challenger, Camp::Opponent].map(|camp| Invited { camp, mark: Digest::of("mark") }).into(),
-        automaton: None,
+        bot: None,
         challenger_side: Some("white".to_owned()),
         timing: Timing::None,
         commitment: chain.commitment(),
-        screen: Some(secrets.commitment()),
+        secret_commitment: Some(secrets.commitment()),
     };
     let pending = &mut Pending::new(Detail::Story);
     let mut ledger = Ledger::open(opening, pending).unwrap();
@@ -134,19 +134,19 @@ fn a_judged_games_secret_is_a_hash_until_the_end_and_then_audits() {
     let march = secrets.true_game(&ledger).unwrap().state.fields()["march"].clone();
     assert_eq!(march[0], "the ford");
     assert_eq!(ledger.state().fields()["march"], Value::Null);
-    assert!(!pending.page().contains("ford"));
-    assert_eq!(Audit::of(&pending.page(), None, Detail::Rulings).fault, None);
+    assert!(!pending.text().contains("ford"));
+    assert_eq!(Audit::of(&pending.text(), None, Detail::Rulings).error, None);
 
     let Ok(CheckedOrder::Open(order)) = ledger.check_order(Seat(1), "wait") else { panic!("Black may wait") };
     ledger.play_order(order, links, pending);
     secrets.open_if_due(&mut ledger, pending).unwrap();
     ledger.sign(&key, pending);
-    let record = pending.page();
+    let record = pending.text();
     assert!(record.contains("white: march by the ford\n") && record.contains(&format!("Ruling: marches {}", march[1])));
     let audit = Audit::of(&record, None, Detail::Rulings);
-    assert_eq!((audit.fault, audit.secret_throws.len()), (None, 1));
+    assert_eq!((audit.error, audit.secret_throws.len()), (None, 1));
     assert_eq!(audit.ledger.unwrap().state().fields()["march"], march);
 
     let altered = Audit::of(&record.replace("the ford", "the bridge"), None, Detail::Rulings);
-    assert_eq!((altered.fault.unwrap().reason.key, altered.blame), ("audit.broken_secret", Blame::Copy));
+    assert_eq!((altered.error.unwrap().reason.key, altered.blame), ("audit.broken_secret", Blame::Copy));
 }

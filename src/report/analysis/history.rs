@@ -61,7 +61,7 @@ impl<'a> GameHistory<'a> {
         let mut trials = Vec::new();
         let mut moment = 0;
         let mut quiet = 0;
-        for (step, story) in game.steps.iter().map(|step| &step.tale).enumerate() {
+        for (step, story) in game.steps.iter().map(|step| &step.story).enumerate() {
             let Some(story) = story else { continue };
             trials.extend(&story.trials);
             if !stories.is_empty() || !story.deeds.is_empty() {

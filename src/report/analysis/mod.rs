@@ -19,4 +19,4 @@ pub use self::lessons::lessons;
 pub use self::luck::luck_verdict;
 pub use self::side_totals::SideTotals;
 pub use self::strategy::{Strategy, later_thrust};
-pub use self::timeline::{Standing, course};
+pub use self::timeline::{Standing, timeline};

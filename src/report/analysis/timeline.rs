@@ -18,15 +18,14 @@ pub struct Standing<'a> {
 
 /// For each of a game's steps, the position after it and each side's standing, in the order of the sides.
 /// A free game has no positions.
-// RENAME timeline
-pub fn course(game: &PlayedGame) -> Vec<(Scene, Vec<Standing<'_>>)> {
+pub fn timeline(game: &PlayedGame) -> Vec<(Scene, Vec<Standing<'_>>)> {
     let Some(judged) = game.state.judged() else { return Vec::new() };
-    let first = game.steps.iter().find_map(|step| step.tale.as_ref());
+    let first = game.steps.iter().find_map(|step| step.story.as_ref());
     let mut scene = first.map_or_else(|| judged.scene(), |story| story.before.clone());
     let mut standings: Vec<_> =
         game.state.sides().into_iter().map(|side| Standing { side, strength: 0, luck: 0.0 }).collect();
     let mut steps = Vec::new();
-    for story in game.steps.iter().map(|step| step.tale.as_ref()) {
+    for story in game.steps.iter().map(|step| step.story.as_ref()) {
         if let Some(story) = story {
             scene = story.after.clone();
         }

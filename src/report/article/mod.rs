@@ -18,11 +18,11 @@ use serde_json::json;
 
 pub use self::part::Part;
 use self::writer::Writer;
-use super::analysis::{GameHistory, course};
+use super::analysis::{GameHistory, timeline};
 use super::layout::Document;
 use super::narrator::Narrator;
 use super::picture::LetterImages;
-use super::position::draw;
+use super::position::draw_diagram;
 use crate::engine::{GameKind, JudgedGame};
 use crate::notation::text::one_line;
 use crate::orders_file::PlayedGame;
@@ -67,7 +67,7 @@ impl Article {
         let mut most_episodes = MOST_EPISODES;
         loop {
             let article = Self::write(game, &history, most_episodes);
-            if article.words() <= MOST_WORDS || most_episodes == 1 {
+            if article.word_count() <= MOST_WORDS || most_episodes == 1 {
                 return article;
             }
             most_episodes -= 1;
@@ -101,8 +101,7 @@ impl Article {
     }
 
     /// With more words after its byline.
-    // RENAME with_byline
-    pub fn signed(self, words: &str) -> Self {
+    pub fn with_byline(self, words: &str) -> Self {
         Self { byline: one_line(&format!("{} {words}", self.byline)), ..self }
     }
 
@@ -115,8 +114,7 @@ impl Article {
         [&self.title, &self.byline].into_iter().chain(body).chain(&self.lessons).chain([&self.note]).map(String::as_str)
     }
 
-    // RENAME word_count
-    pub fn words(&self) -> usize {
+    pub fn word_count(&self) -> usize {
         self.passages().map(|passage| passage.split_whitespace().count()).sum()
     }
 
@@ -127,13 +125,13 @@ impl Article {
 
     /// In the form that templates are written in, to be part of one.
     pub fn marked_up(&self, game: &PlayedGame, images: &LetterImages) -> String {
-        let steps = course(game);
+        let steps = timeline(game);
         let mut diagrams = BTreeMap::new();
         for step in self.body.iter().filter_map(Part::diagram_step) {
             let Some((scene, _)) = steps.get(step) else { continue };
             let view = scene.view();
             let picture = images.placeholder(game.state.rules().name, &view, None);
-            diagrams.insert(step.to_string(), format!("{picture}\n{}", draw(&view.diagram)));
+            diagrams.insert(step.to_string(), format!("{picture}\n{}", draw_diagram(&view.diagram)));
         }
         let narrator = Narrator::new(&game.state, &game.commanders, "");
         narrator.render("letters/parts/article.txt", json!({"article": self, "diagrams": diagrams}))

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::wrapping::{Indent, reads_as_order, wrap_for_mail, wrap_for_terminal};
 use crate::report::picture::{InlineImage, LetterImages};
-use crate::report::templates::say;
+use crate::report::templates::render;
 
 const NO_INDENT: Indent = Indent { first: "", later: "" };
 const ITEM_INDENT: Indent = Indent { first: "- ", later: "  " };
@@ -32,9 +32,8 @@ pub struct Document {
 }
 
 /// A template, filled in and laid out as plain text.
-// RENAME render_text
-pub fn page(template: &str, facts: impl Serialize) -> String {
-    Document::parse(&say(template, facts)).mail_text()
+pub fn render_text(template: &str, facts: impl Serialize) -> String {
+    Document::parse(&render(template, facts)).mail_text()
 }
 
 impl Document {
@@ -82,7 +81,7 @@ impl Document {
             _ => None,
         };
         let image_by_block: Vec<_> = self.blocks.iter().map(image).collect();
-        let html = say("letters/page.html", json!({"blocks": self.blocks, "plates": image_by_block}));
+        let html = render("letters/page.html", json!({"blocks": self.blocks, "plates": image_by_block}));
         (html, image_by_block.into_iter().flatten().collect())
     }
 

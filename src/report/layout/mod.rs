@@ -5,4 +5,4 @@ mod document;
 mod tests;
 mod wrapping;
 
-pub use self::document::{Block, Document, page};
+pub use self::document::{Block, Document, render_text};

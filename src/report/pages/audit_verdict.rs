@@ -4,10 +4,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::record::{Audit, Ledger, ThrowTrace};
-use crate::report::layout::{Document, page};
+use crate::report::layout::{Document, render_text};
 use crate::report::luck_summary::luck_summary;
 use crate::report::narrator::Narrator;
-use crate::report::templates::{reason, say, whole_line};
+use crate::report::templates::{reason, render, whole_line};
 
 /// What was proved, what was not, and on failure what is wrong and whose doing it is. `mail` is what
 /// the player's own mail added, if he gave it.
@@ -16,15 +16,14 @@ pub fn verdict(audit: &Audit, key_was_given: bool, mail: impl Serialize) -> Stri
 }
 
 /// The verdict on a record that has no fault, but did not meet a check that was asked for.
-// RENAME unproved_verdict
-pub fn doubt(audit: &Audit, key_was_given: bool, mail: impl Serialize, checks: impl Serialize) -> String {
+pub fn unproved_verdict(audit: &Audit, key_was_given: bool, mail: impl Serialize, checks: impl Serialize) -> String {
     render_verdict(audit, key_was_given, mail, json!(checks))
 }
 
 /// `asked` is the checks that were asked for, if one of them was not met.
 fn render_verdict(audit: &Audit, key_was_given: bool, mail: impl Serialize, asked: Value) -> String {
     let error = audit
-        .fault
+        .error
         .as_ref()
         .map(|error| json!({"line": error.line, "excerpt": whole_line(error), "reason": reason(&error.reason)}));
     let facts = json!({
@@ -39,7 +38,7 @@ fn render_verdict(audit: &Audit, key_was_given: bool, mail: impl Serialize, aske
         "dice": audit.throws().map(|throw| throw.dice.len()).sum::<usize>(),
         "signatures": audit.signatures,
     });
-    Document::parse(&say("cli/verdict.txt", facts)).terminal_text()
+    Document::parse(&render("cli/verdict.txt", facts)).terminal_text()
 }
 
 fn game_facts(audit: &Audit, ledger: &Ledger) -> Value {
@@ -64,7 +63,6 @@ fn game_facts(audit: &Audit, ledger: &Ledger) -> Value {
 }
 
 /// One throw, hash by hash.
-// RENAME explain_throw
-pub fn walk(trace: &ThrowTrace) -> String {
-    page("letters/parts/walk.txt", json!({"walk": trace}))
+pub fn explain_throw(trace: &ThrowTrace) -> String {
+    render_text("letters/parts/walk.txt", json!({"walk": trace}))
 }

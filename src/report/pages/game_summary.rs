@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::engine::{GameKind, JudgedGame};
 use crate::orders_file::PlayedGame;
 use crate::report::article::Article;
-use crate::report::layout::page;
+use crate::report::layout::render_text;
 use crate::report::narrator::Narrator;
 use crate::report::picture::LetterImages;
 use crate::report::position::ascii_board;
@@ -13,8 +13,7 @@ use crate::report::position::ascii_board;
 /// So many steps at the end of a file are told one by one, as the mail would tell them.
 const LATEST_STEPS: usize = 8;
 
-// RENAME game_summary
-pub fn chronicle(game: &PlayedGame) -> String {
+pub fn game_summary(game: &PlayedGame) -> String {
     match game.state.kind() {
         GameKind::Judged(judged) => judged_game(game, judged),
         GameKind::Free(_) => free_game(game),
@@ -46,7 +45,7 @@ fn judged_game(game: &PlayedGame, judged: &JudgedGame) -> String {
         "throws": narrator.throws(&game.steps),
         "dice": game.dice,
     });
-    page("cli/chronicle.txt", facts)
+    render_text("cli/chronicle.txt", facts)
 }
 
 fn free_game(game: &PlayedGame) -> String {
@@ -58,13 +57,12 @@ fn free_game(game: &PlayedGame) -> String {
         "dice": game.dice,
         "has_dice": game.steps.iter().any(|step| step.throw.is_some()),
     });
-    page("free/chronicle.txt", facts)
+    render_text("free/chronicle.txt", facts)
 }
 
 /// Every step, as the mail would have told it.
 #[cfg(test)]
-// RENAME narrate_steps
-pub fn story(game: &PlayedGame) -> Vec<String> {
+pub fn narrate_steps(game: &PlayedGame) -> Vec<String> {
     let narrate = |(index, step): (usize, _)| {
         let narrator = Narrator::new(&game.state, &game.commanders, &index.to_string());
         narrator.story(std::slice::from_ref(step)).join(" ")

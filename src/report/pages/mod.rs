@@ -3,7 +3,7 @@
 mod audit_verdict;
 mod game_summary;
 
-pub use self::audit_verdict::{doubt, verdict, walk};
-pub use self::game_summary::chronicle;
+pub use self::audit_verdict::{explain_throw, unproved_verdict, verdict};
+pub use self::game_summary::game_summary;
 #[cfg(test)]
-pub use self::game_summary::story;
+pub use self::game_summary::narrate_steps;

@@ -56,7 +56,7 @@ pub fn of(mark: &Mark) -> Vec<Stroke> {
     let mut strokes = Strokes(Vec::new());
     match mark {
         Mark::Patch(size, ink) => strokes.0.push(Stroke::Patch((0.0, 0.0), *size, colour(*ink))),
-        Mark::Chequer { columns, rows, size } => strokes.chequer(*columns, *rows, *size),
+        Mark::Grid { columns, rows, size } => strokes.grid(*columns, *rows, *size),
         Mark::Area(corners, ink) => strokes.fill(polyline(corners, true), colour(*ink)),
         Mark::Line(points, ink, pen) => strokes.route(points, colour(*ink), *pen),
         Mark::Label { text, size, ink, halo } => {
@@ -110,7 +110,7 @@ impl Strokes {
         }
     }
 
-    fn chequer(&mut self, columns: u8, rows: u8, size: f32) {
+    fn grid(&mut self, columns: u8, rows: u8, size: f32) {
         let width = size * f32::from(columns);
         let height = size * f32::from(rows);
         self.0.push(Stroke::Patch((-1.0, -1.0), (width + 2.0, height + 2.0), colour(Ink::Earth)));

@@ -4,7 +4,7 @@ use super::{png, svg};
 use crate::record::DiceMode;
 use crate::rules::View;
 use crate::rules::picture::{Counter, Ink, Livery, Mark, Picture, SHEET};
-use crate::tests::{Luck, Recorder, samples};
+use crate::tests::{Recorder, SeededRng, samples};
 
 /// Before base64.
 const LARGEST_PNG: usize = 80_000;
@@ -14,7 +14,7 @@ const ORDERS: usize = 60;
 fn each_view(mut check: impl FnMut(&str, &View)) {
     for (rules, options) in samples() {
         let name = format!("{} {options}", rules.name);
-        let mut luck = Luck::new(&name);
+        let mut luck = SeededRng::new(&name);
         let mut recorder = Recorder::begin(DiceMode::Judge, rules, rules.terms(options, &[]).unwrap(), &name);
         let mut has_shown_action = false;
         for order in 0..ORDERS {

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::render::say;
+use super::render::render;
 use crate::notation::Diagnostic;
 use crate::reason::Reason;
 
@@ -15,12 +15,12 @@ pub fn reason(reason: &Reason) -> String {
     if let Some(cause) = &reason.cause {
         facts.insert("because".to_owned(), self::reason(cause).into());
     }
-    say(reason.key, facts)
+    render(reason.key, facts)
 }
 
 /// The reason and the nearest legal orders, on one line.
 pub fn message(error: &Diagnostic) -> String {
-    say("slip.message", json!({"reason": reason(&error.reason), "nearest": error.nearest}))
+    render("slip.message", json!({"reason": reason(&error.reason), "nearest": error.nearest}))
 }
 
 /// `FILE:LINE:COLUMN: reason`, then the line with its caret, then the nearest legal orders.
@@ -29,7 +29,7 @@ pub fn diagnostic(file: &str, error: &Diagnostic) -> String {
         "file": error.file.as_deref().unwrap_or(file), "line": error.line, "column": error.column,
         "reason": reason(&error.reason), "excerpt": excerpt(error), "nearest": error.nearest,
     });
-    say("cli/diagnostic.txt", facts)
+    render("cli/diagnostic.txt", facts)
 }
 
 /// The line, less any quotation marks in its margin.

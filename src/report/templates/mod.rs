@@ -17,8 +17,8 @@ pub use self::english::sentence;
 pub use self::files::built_in_files;
 pub use self::markup::{NO_BREAK_SPACE, literal};
 #[cfg(test)]
-pub use self::overrides::broken;
+pub use self::overrides::broken_built_in_templates;
 pub use self::overrides::override_templates;
 #[cfg(test)]
 pub use self::render::MISSING;
-pub use self::render::{VariedRenderer, exists, key_for, nearest_key, say};
+pub use self::render::{VariedRenderer, has_phrase, key_for, nearest_key, render};

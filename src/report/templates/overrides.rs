@@ -34,8 +34,7 @@ pub fn override_templates(files: &[(String, String)]) -> Result<(), Vec<BrokenTe
 
 /// Every built-in template that does not compile.
 #[cfg(test)]
-// RENAME broken_built_in_templates
-pub fn broken() -> Vec<BrokenTemplate> {
+pub fn broken_built_in_templates() -> Vec<BrokenTemplate> {
     merge_with_built_in(&files::built_in_files()).err().unwrap_or_default()
 }
 

@@ -39,15 +39,14 @@ impl VariedRenderer {
 }
 
 /// Fills in a phrase. Where it has alternatives, the first is taken.
-// RENAME render
-pub fn say(key: &str, facts: impl Serialize) -> String {
+pub fn render(key: &str, facts: impl Serialize) -> String {
     fill_or_fall_back(key, &Serde(facts).into())
 }
 
 /// The rule set's own key for something, or else the one that all games share.
 pub fn key_for(rules: &str, key: &str) -> String {
     let own = format!("{rules}.{key}");
-    if exists(&own) { own } else { key.to_owned() }
+    if has_phrase(&own) { own } else { key.to_owned() }
 }
 
 /// As [`key_for`], but a key that is missing may fall back on its neighbour `any`.
@@ -55,8 +54,7 @@ pub fn nearest_key(rules: &str, key: &str) -> Option<String> {
     in_use().phrases.nearest(rules, key)
 }
 
-// RENAME has_phrase
-pub fn exists(key: &str) -> bool {
+pub fn has_phrase(key: &str) -> bool {
     in_use().phrases.contains(key)
 }
 

@@ -41,14 +41,14 @@ impl Heading {
         let (rest, word) = lex::name(input)?;
         // Every word of an order is tried.
         if !word.chars().all(|letter| "north-south-east-west".contains(letter.to_ascii_lowercase())) {
-            return lex::pass_by(input);
+            return lex::no_match(input);
         }
         let spelt = [("-", ""), ("north", "n"), ("south", "s"), ("east", "e"), ("west", "w")];
         let letters = spelt.iter().fold(word.to_lowercase(), |word, (long, short)| word.replace(long, short));
         let found = Self::ALL.into_iter().find(|heading| heading.letters().eq_ignore_ascii_case(&letters));
         match found {
             Some(heading) => Ok((rest, heading)),
-            None => lex::pass_by(input),
+            None => lex::no_match(input),
         }
     }
 

@@ -1,5 +1,5 @@
 use super::*;
-use crate::tests::Luck;
+use crate::tests::SeededRng;
 
 fn inches(text: &str) -> Inches {
     Inches::parse(text).unwrap().1
@@ -112,7 +112,7 @@ fn a_mirror_image_gives_mirrored_results() {
         (|point| Point { y: Inches::whole(48) - point.y, ..point }, 12),
         (|point| Point { x: point.y, y: point.x }, 10),
     ];
-    let mut luck = Luck::new("mirror");
+    let mut luck = SeededRng::new("mirror");
     for _ in 0..4000 {
         let mut length = || Inches::HAIR * (luck.below(7) * 50 + luck.below(4) / 3) as i64;
         let points: [Point; 7] = std::array::from_fn(|_| Point { x: length(), y: length() });
@@ -142,7 +142,7 @@ fn block(x: i64, y: i64, heading: Heading, frontage: i64, depth: i64) -> Block {
 
 #[test]
 fn two_blocks_are_clear_of_each_other_exactly_when_their_rectangles_are() {
-    let mut luck = Luck::new("blocks");
+    let mut luck = SeededRng::new("blocks");
     let mut any = || {
         let heading = *luck.pick(&Heading::ALL);
         let [x, y, frontage, depth] = [1200, 1200, 900, 300].map(|most| 50 + luck.below(most) as i64);

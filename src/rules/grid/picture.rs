@@ -28,7 +28,7 @@ impl GridPicture {
     pub fn draw(&self, counters: &[(Square, Counter)], highlights: &Highlights) -> Picture {
         let size = self.square_size();
         let mut picture = Picture::new(2.0 * MARGIN + size * f32::from(self.ranks_shown));
-        picture.put((MARGIN, MARGIN), Mark::Chequer { columns: self.board.size, rows: self.ranks_shown, size });
+        picture.put((MARGIN, MARGIN), Mark::Grid { columns: self.board.size, rows: self.ranks_shown, size });
         self.draw_coordinates(&mut picture);
         for (square, _) in highlights.iter().filter(|(_, highlight)| *highlight != Highlight::Fell) {
             let (x, y) = self.centre(square);

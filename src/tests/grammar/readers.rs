@@ -13,7 +13,7 @@ pub type Read = Result<Vec<String>, Box<Diagnostic>>;
 /// The name of a rule set's files in `grammar/`. A family of games has one notation.
 pub fn grammar_name(rules: &RuleSet) -> String {
     let family = format!("{}.family", rules.name);
-    if report::exists(&family) { report::say(&family, serde_json::json!({})) } else { rules.name.to_owned() }
+    if report::has_phrase(&family) { report::render(&family, serde_json::json!({})) } else { rules.name.to_owned() }
 }
 
 /// As the files in `grammar/` name a refusal.

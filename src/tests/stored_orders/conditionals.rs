@@ -21,7 +21,7 @@ fn a_line_is_followed_down_the_branch_that_the_other_side_takes() {
         assert_eq!(game.write(0, lines), "c3-c4");
         assert_eq!(replies.map(|reply| game.write(1, reply)), answers);
         assert_eq!(game.checked.told.len(), 2, "one mail to each");
-        assert!(game.game().book(0).numbered().is_empty());
+        assert!(game.game().stored_orders(0).numbered().is_empty());
         game.assert_proved();
     }
 }

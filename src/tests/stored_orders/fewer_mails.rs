@@ -30,7 +30,7 @@ fn opening(player: usize) -> String {
 }
 
 /// The built-in player's next raid, as one line. He knows no die, and supposes that the enemy will mark time.
-fn raid(state: &GameState, seat: Seat, luck: &mut Luck) -> String {
+fn raid(state: &GameState, seat: Seat, luck: &mut SeededRng) -> String {
     let mut state = state.clone();
     let mut text = "cancel plan\ncancel conditionals\n".to_owned();
     let mut joint = "";
@@ -44,7 +44,7 @@ fn raid(state: &GameState, seat: Seat, luck: &mut Luck) -> String {
         }
         .unwrap();
         let is_volley = order.starts_with("fire");
-        state = state.rehearse(next, &order, &mut Every(if is_volley { 1 } else { 6 }));
+        state = state.copy_after(next, &order, &mut Every(if is_volley { 1 } else { 6 }));
         if next != seat {
             has_waited = true;
         } else if !is_volley {
@@ -60,7 +60,7 @@ fn raid(state: &GameState, seat: Seat, luck: &mut Luck) -> String {
 /// Gives the game, and how many orders its first two mails set off.
 fn with_stored_orders(salt: &str) -> (Match, usize) {
     let mut game = Match::of(registry::judged().next().unwrap(), "", salt);
-    let mut luck = Luck::new("raids");
+    let mut luck = SeededRng::new("raids");
     game.write(0, &opening(0));
     game.write(1, &opening(1));
     let marched = game.orders().len();

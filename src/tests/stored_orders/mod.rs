@@ -6,9 +6,9 @@ mod plans;
 mod previews;
 
 use super::checked_game::CheckedGame;
-use super::{Luck, samples};
+use super::{SeededRng, samples};
 use crate::engine::registry;
-use crate::evidence::{Papers, Shelf, Testimony};
+use crate::evidence::{MailFolder, PlayerEvidence, SentMailWitness};
 use crate::judge::Game;
 use crate::record::{Audit, Entry, Transcript};
 use crate::rules::{Detail, RuleSet};
@@ -18,7 +18,7 @@ use crate::testing::{BOB, PLAYERS};
 struct Match {
     checked: CheckedGame,
     /// What each player has sent since the invitation.
-    sent: [Papers; 2],
+    sent: [PlayerEvidence; 2],
     mails: usize,
 }
 
@@ -53,7 +53,7 @@ impl Match {
     /// Gives the kinds of the answers.
     fn mail(&mut self, player: usize, text: &str) -> Vec<String> {
         self.mails += 1;
-        self.sent[player].add(Shelf::Sent, &self.checked.draft(player, text).to_bytes());
+        self.sent[player].add_mail(MailFolder::Sent, &self.checked.draft(player, text).to_bytes());
         self.checked.write(player, text)
     }
 
@@ -101,9 +101,12 @@ impl Match {
     fn unproved(&self, player: usize) -> Vec<String> {
         let game = self.game();
         let judge = "judge@club.test".parse().unwrap();
-        let mut testimony = Testimony::for_second(&self.sent[player], (game.id(), Some(&judge)), player, 0, &[]);
-        assert_eq!(Audit::before(&mut testimony, &Transcript::of(&self.record()), None, Detail::Rulings).fault, None);
-        testimony.found.missing
+        let mut witness = SentMailWitness::for_second(&self.sent[player], (game.id(), Some(&judge)), player, 0, &[]);
+        assert_eq!(
+            Audit::with_witness(&mut witness, &Transcript::of(&self.record()), None, Detail::Rulings).error,
+            None
+        );
+        witness.findings.missing
     }
 
     #[track_caller]
@@ -119,7 +122,7 @@ fn in_every_game_stored_orders_fire_and_their_owners_mail_accounts_for_each() {
     for (rules, options) in open.filter(|(rules, options)| rules.sample_options[0] == *options || *options == "double")
     {
         let mut game = Match::of(rules, options, "dawn");
-        let mut luck = Luck::new(rules.name);
+        let mut luck = SeededRng::new(rules.name);
         for mail in 0..12 {
             let Game { ledger, .. } = game.game();
             let Some(seat) = ledger.state().waiting().first() else { break };
@@ -129,7 +132,7 @@ fn in_every_game_stored_orders_fire_and_their_owners_mail_accounts_for_each() {
             while let Some(next) = state.waiting().first().filter(|_| own.len() < 3) {
                 let order = state.judged().unwrap().advise(next, &mut luck.0).unwrap();
                 let before = state.orders();
-                state = state.rehearse(next, &order, &mut luck.0);
+                state = state.copy_after(next, &order, &mut luck.0);
                 if ledger.player_at(next) == Some(player) {
                     own.push(order);
                 }

@@ -34,7 +34,7 @@ impl Relay {
 
     pub fn cut(&self) {
         for stream in self.open.lock().unwrap().drain(..) {
-            stream.shutdown(Shutdown::Both);
+            let _ = stream.shutdown(Shutdown::Both);
         }
     }
 }

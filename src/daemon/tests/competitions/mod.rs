@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::*;
 use crate::daemon::scheduled::run_due::run_due;
-use crate::daemon::{Act, Errand};
+use crate::daemon::{AdminAction, AdminRequest};
 use crate::judge::OperatorRuling;
 use crate::store;
 
@@ -69,9 +69,9 @@ fn beat(club: &Club, winner: &str, loser: &str, terms: &str) -> (GameId, Vec<Let
     (id, sent)
 }
 
-fn run_as_operator(club: &Club, errand: Errand) -> String {
+fn run_as_operator(club: &Club, request: AdminRequest) -> String {
     let mut out = Vec::new();
-    errand.run((club.store(), &club.handler().data), || Ok(club.handler()), true, &mut out, club.now()).unwrap();
+    request.run((club.store(), &club.handler().data), || Ok(club.handler()), true, &mut out, club.now()).unwrap();
     String::from_utf8(out).unwrap()
 }
 
@@ -80,13 +80,13 @@ fn end_by_operator(club: &Club, game: &GameId, winner: Option<&str>) -> Vec<Lett
     let ruling = winner.map_or(if has_begun { OperatorRuling::Draw } else { OperatorRuling::Void }, |side| {
         OperatorRuling::Winner(side.into())
     });
-    run_as_operator(club, Errand::Act(Act::End { game: game.clone(), ruling, why: "Gone".into() }));
+    run_as_operator(club, AdminRequest::Act(AdminAction::End { game: game.clone(), ruling, why: "Gone".into() }));
     club.collect()
 }
 
 /// As the operator sees it, such as `ann@club.test 1662 290 1-0-0`.
 fn ladder_rows(club: &Club) -> Vec<String> {
-    let ladders: Value = serde_json::from_str(&run_as_operator(club, Errand::Ladders)).unwrap();
+    let ladders: Value = serde_json::from_str(&run_as_operator(club, AdminRequest::Ladders)).unwrap();
     let line = |it: &Value| {
         let address = it["address"].as_str().unwrap();
         format!("{address} {} {} {}-{}-{}", it["rating"], it["deviation"], it["won"], it["drawn"], it["lost"])

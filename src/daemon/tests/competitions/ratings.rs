@@ -18,7 +18,7 @@ fn three_games_in_a_week_give_glickmans_worked_example() {
     for (name, rating, deviation) in [("Ann", 1500, 200), ("Bob", 1400, 30), ("Cy", 1550, 100), ("Di", 1700, 300)] {
         let before = json!({"rating": rating, "deviation": deviation, "volatility": 0.06});
         let card = json!({some_rules(): {"rating": {"week": 0, "before": before, "results": []}}});
-        effects.contests.cards.insert(address(name), serde_json::from_value(card).unwrap());
+        effects.competitions.ratings.insert(address(name), serde_json::from_value(card).unwrap());
     }
     commit_effects(club.handler(), effects, club.now()).unwrap();
 
@@ -141,8 +141,8 @@ fn a_result_that_is_recovered_from_a_players_copy_counts() {
         store::backups::load_item(restored.store(), &key, &value).unwrap();
     }
     write_in_game(&club, &id, "Bob", "resign");
-    let record = run_as_operator(&club, Errand::Export(id.clone()));
-    run_as_operator(&restored, Errand::Act(Act::Recover { game: id, record }));
+    let record = run_as_operator(&club, AdminRequest::Export(id.clone()));
+    run_as_operator(&restored, AdminRequest::Act(AdminAction::Recover { game: id, record }));
     to(&restored.collect(), "Bob").expect("report", "falls by 162");
     assert_eq!(ladder_rows(&restored), ONE_WIN);
 }

@@ -16,9 +16,9 @@ fn the_filed_standings_make_a_page_whose_results_lead_to_their_games() {
     let filed = archived_standings(&club);
 
     let mut magazine = Site::new(None);
-    magazine.add(&run_as_operator(&club, Errand::Export(game.clone()))).unwrap();
-    magazine.add_honours(&filed.replace("Cy", "<b>Cy")).unwrap();
-    let (name, page) = magazine.covers().pop().unwrap();
+    magazine.add_game(&run_as_operator(&club, AdminRequest::Export(game.clone()))).unwrap();
+    magazine.add_standings(&filed.replace("Cy", "<b>Cy")).unwrap();
+    let (name, page) = magazine.shared_files().pop().unwrap();
     assert_eq!(name, "standings.html");
     for wanted in ["<td>1662</td>", "still in play", &format!("<a href=\"{game}.html\">1</a>"), "&lt;b&gt;Cy"] {
         assert!(page.contains(wanted), "{wanted} in {page}");
@@ -26,7 +26,7 @@ fn the_filed_standings_make_a_page_whose_results_lead_to_their_games() {
     assert!(page.matches(".html\">").count() == 3 && !page.contains("<b>") && !page.contains('@'), "{page}");
 
     for spoilt in [filed.replace("Cy", "cy@club.test"), filed.replace(some_rules(), "x"), filed[1..].to_owned()] {
-        let error = Site::new(None).add_honours(&spoilt).unwrap_err();
+        let error = Site::new(None).add_standings(&spoilt).unwrap_err();
         assert!(crate::report::message(&error).contains("left out"));
     }
 }

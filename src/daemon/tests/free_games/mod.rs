@@ -63,7 +63,7 @@ impl Party {
         let record = self.club.record();
         assert!(record.is_ascii() && record.lines().all(|line| line.len() <= 76), "{record}");
         let audit = Audit::of(&record, None, Detail::Story);
-        assert_eq!(audit.fault, None, "{record}");
+        assert_eq!(audit.error, None, "{record}");
         audit
     }
 }

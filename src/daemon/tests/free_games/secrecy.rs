@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{EVERYBODY, Party, everything_in, name_of};
 use crate::dice::Digest;
-use crate::tests::Luck;
+use crate::tests::SeededRng;
 
 const ADDRESSEES: [(&str, &[&str]); 7] = [
     ("Blue", &["bob", "cy"]),
@@ -27,7 +27,7 @@ struct Secret {
 fn until_the_end_nobody_is_shown_what_is_anothers_or_a_link_of_a_secret_throw() {
     for seed in 0..3 {
         let party = Party::with_an_umpire("");
-        let mut luck = Luck::new(seed);
+        let mut luck = SeededRng::new(seed);
         for name in super::EVERYBODY {
             party.write(name, "publish");
         }
@@ -110,7 +110,7 @@ fn until_the_end_nobody_is_shown_what_is_anothers_or_a_link_of_a_secret_throw() 
         assert!(!audit.secret_throws.is_empty());
         let mut nonces = record.lines().filter(|line| line.starts_with("Opened:")).map(|line| &line[line.len() - 64..]);
         assert!(nonces.all(|nonce| !shown.contains(nonce)));
-        let commitment = audit.ledger.unwrap().opening().screen.unwrap();
+        let commitment = audit.ledger.unwrap().opening().secret_commitment.unwrap();
         let hashes: BTreeSet<_> = shown.split(|c: char| !c.is_ascii_hexdigit()).filter(|it| it.len() == 64).collect();
         for hash in hashes.into_iter().map(|hash| hash.parse::<Digest>().unwrap()) {
             let mut below = std::iter::successors(Some(hash), |link| Some(link.previous_link())).skip(1).take(100);

@@ -36,7 +36,7 @@ fn prose_reaches_the_umpire_whole_and_no_line_of_it_is_obeyed() {
             .word_separator(textwrap::WordSeparator::AsciiSpace)
             .subsequent_indent("> "),
     );
-    assert_eq!(Audit::of(&requoted, None, Detail::Rulings).fault, None);
+    assert_eq!(Audit::of(&requoted, None, Detail::Rulings).error, None);
     party.audit();
 }
 
@@ -99,7 +99,7 @@ fn however_the_game_ends_every_secret_is_opened() {
             commit_effects(
                 handler,
                 crate::judge::adjudge(
-                    &handler.desk(now),
+                    &handler.context(now),
                     party.club.game(),
                     &crate::judge::OperatorRuling::Draw,
                     "Gone",
@@ -117,7 +117,7 @@ fn however_the_game_ends_every_secret_is_opened() {
         end(&party);
         party.wait(2 * DAY);
         let audit = Audit::of(&store::games::record(party.club.store(), &id).unwrap().unwrap(), None, Detail::Rulings);
-        assert_eq!((audit.fault, audit.secret_throws.len()), (None, 1));
+        assert_eq!((audit.error, audit.secret_throws.len()), (None, 1));
         assert_eq!(audit.ledger.unwrap().state().outcome().unwrap().winner, None);
     }
 }

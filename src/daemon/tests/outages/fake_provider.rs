@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::daemon::timekeeper::Clocks;
 use crate::mail::{
-    self, Arrival, Bell, Carrier, Delivery, Inbox, MailError, Mark, Notebook, Refusal, Rescued, Stage, Tenure,
+    self, Access, Arrival, Carrier, Delivery, Inbox, JunkOutcome, MailError, Mark, NoteKind, Refusal, Stage, Waker,
 };
 use crate::notation::Address;
 
@@ -166,16 +166,16 @@ impl Inbox for Shared {
         None
     }
 
-    fn rescue_junk(&mut self, is_wanted: &mut dyn FnMut(&[u8]) -> bool) -> Result<Rescued, MailError> {
+    fn rescue_junk(&mut self, is_wanted: &mut dyn FnMut(&[u8]) -> bool) -> Result<JunkOutcome, MailError> {
         let mut world = self.mailbox()?;
         if world.reading == Reading::LocksUpJunk {
-            return Ok(Rescued { is_mail_waiting: false, has_failed: true });
+            return Ok(JunkOutcome { is_mail_waiting: false, has_failed: true });
         }
         let wanted = world.inbox.iter_mut().filter(|mail| mail.is_junk && is_wanted(&mail.raw));
-        Ok(Rescued { is_mail_waiting: wanted.map(|mail| mail.is_junk = false).count() > 0, has_failed: false })
+        Ok(JunkOutcome { is_mail_waiting: wanted.map(|mail| mail.is_junk = false).count() > 0, has_failed: false })
     }
 
-    fn wait(&mut self, _: Duration, _: &Bell) -> Result<(), MailError> {
+    fn wait(&mut self, _: Duration, _: &Waker) -> Result<(), MailError> {
         Ok(())
     }
 
@@ -183,7 +183,7 @@ impl Inbox for Shared {
         self.mailbox().map(|world| Some(world.time).filter(|_| !world.is_a_maildir))
     }
 
-    fn set_access(&mut self, _: Tenure) {}
+    fn set_access(&mut self, _: Access) {}
 
     fn alerts(&mut self) -> Vec<String> {
         Vec::new()
@@ -193,13 +193,13 @@ impl Inbox for Shared {
         Ok(false)
     }
 
-    fn notes(&mut self, notebook: Notebook) -> Result<Vec<String>, MailError> {
-        self.mailbox().map(|world| if notebook == Notebook::Judges { world.judges.clone() } else { Vec::new() })
+    fn notes(&mut self, kind: NoteKind) -> Result<Vec<String>, MailError> {
+        self.mailbox().map(|world| if kind == NoteKind::Judges { world.judges.clone() } else { Vec::new() })
     }
 
-    fn add_note(&mut self, notebook: Notebook, note: &str) -> Result<(), MailError> {
+    fn add_note(&mut self, kind: NoteKind, note: &str) -> Result<(), MailError> {
         let mut world = self.mailbox()?;
-        if notebook == Notebook::Judges {
+        if kind == NoteKind::Judges {
             world.judges.push(note.to_owned());
         }
         Ok(())

@@ -7,11 +7,11 @@ use super::clocks::begin;
 use super::*;
 use crate::daemon::admin::health;
 use crate::daemon::data::folder;
-use crate::daemon::sending::rate_limit::{Pace, Quota};
-use crate::daemon::sending::sender::Courier;
-use crate::daemon::{Allowances, Daemon, Error};
+use crate::daemon::sending::rate_limit::{Quota, RateLimiter};
+use crate::daemon::sending::sender::Sender;
+use crate::daemon::{Daemon, Error, StartOptions};
 use crate::dice::{Dice, Stream};
-use crate::mail::{Bell, Stage};
+use crate::mail::{Stage, Waker};
 
 const TURN: u64 = 5 * DAY;
 const GRACE: u64 = 2 * DAY;
@@ -82,11 +82,12 @@ impl Simulation {
     fn start(&mut self) {
         let store = self.club.store().clone();
         let world = || self.world.clone();
-        let courier = Courier::new(store.clone(), Box::new(world()), Pace::new(Quota::default(), store).unwrap());
+        let sender = Sender::new(store.clone(), Box::new(world()), RateLimiter::new(Quota::default(), store).unwrap());
         let handler = self.club.fresh_handler();
         let inbox = Box::new(world());
         let clocks = Arc::new(world());
-        self.daemon = Daemon::of_office(handler, inbox, courier, clocks, Bell::default(), Allowances::default()).ok();
+        self.daemon =
+            Daemon::with_handler(handler, inbox, sender, clocks, Waker::default(), StartOptions::default()).ok();
         assert!(self.daemon.is_some());
     }
 

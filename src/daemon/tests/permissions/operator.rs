@@ -14,7 +14,7 @@ fn run_by(operator: &str) -> Club {
 }
 
 fn give_ruling(club: &Club, ruling: &OperatorRuling) -> Result<Vec<Letter>, &'static str> {
-    let effects = crate::judge::adjudge(&club.handler().desk(club.now()), club.game(), ruling, "Gone")
+    let effects = crate::judge::adjudge(&club.handler().context(club.now()), club.game(), ruling, "Gone")
         .map_err(|reason| reason.key)?;
     commit_effects(club.handler(), effects, club.now()).unwrap();
     Ok(club.collect())
@@ -93,7 +93,7 @@ fn in_his_own_game_the_operator_can_only_void_and_that_rates_nobody() {
     }
     assert!(store::competitions::all_ratings(club.store()).unwrap().is_empty());
     let audit = Audit::of(&club.record(), None, Detail::Rulings);
-    assert!(audit.fault.is_none() && audit.ledger.unwrap().state().is_void());
+    assert!(audit.error.is_none() && audit.ledger.unwrap().state().is_void());
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::*;
 use crate::engine::registry;
-use crate::tests::Luck;
+use crate::tests::SeededRng;
 
 const REQUESTS: [&str; 12] = [
     "record",
@@ -85,8 +85,8 @@ impl Victim {
             assert_eq!(game.clock(0).leave_until, back, "{headers} {text}");
             assert!(self.club.record() == record && game.address(0).as_str() == ANN, "{headers} {text}");
             assert!(
-                game.book(0).numbered().is_empty()
-                    && game.book(0).plan().is_none()
+                game.stored_orders(0).numbered().is_empty()
+                    && game.stored_orders(0).plan().is_none()
                     && game.absence(0).is_none()
                     && !game.publishes(0),
                 "{headers} {text}"
@@ -101,7 +101,7 @@ fn he_cannot_give_her_orders_end_or_give_away_her_game_move_her_address_or_learn
     let mut tried = 0;
     for (seed, rules) in registry::judged().take(3).enumerate() {
         let mut club = Club::new();
-        let mut luck = Luck::new(seed as u64);
+        let mut luck = SeededRng::new(seed as u64);
         club.judge.handler.policy.mails_an_hour = u32::MAX;
         let side = if seed % 2 == 0 { "as white" } else { "" };
         let invitation = club.mail(ANN, &format!("challenge {BOB} {} {side}", rules.name)).remove(0);

@@ -2,14 +2,14 @@
 
 use super::*;
 use crate::daemon::handler::commit::commit_effects;
-use crate::daemon::sending::rate_limit::{Pace, Quota};
-use crate::daemon::sending::sender::Courier;
-use crate::mail::{Bell, Carrier, Cause, Delivery, MailError, Refusal, Stage};
+use crate::daemon::sending::rate_limit::{Quota, RateLimiter};
+use crate::daemon::sending::sender::Sender;
+use crate::mail::{Carrier, Cause, Delivery, MailError, Refusal, Stage, Waker};
 use crate::notation::Address;
 use crate::record::Audit;
 use crate::rules::Detail;
 use crate::store;
-use crate::store::{State, Transaction};
+use crate::store::{GameStatus, Transaction};
 
 /// The keys under which any spelling of Bob's address is kept.
 fn traces_of_bob(club: &Club) -> Vec<String> {
@@ -83,9 +83,9 @@ fn nothing_in_the_store_has_a_forgotten_address_and_the_records_still_hold() {
     assert_eq!(traces_of_bob(&club), Vec::<String>::new());
 
     let states: Vec<_> = store::games::states(&store).map(Result::unwrap).collect();
-    assert_eq!(states.iter().filter(|(_, state)| *state == State::Finished).count(), 3);
+    assert_eq!(states.iter().filter(|(_, state)| *state == GameStatus::Finished).count(), 3);
     for (id, _) in states {
-        assert!(Audit::of(&store::games::record(&store, &id).unwrap().unwrap(), None, Detail::Rulings).fault.is_none());
+        assert!(Audit::of(&store::games::record(&store, &id).unwrap().unwrap(), None, Detail::Rulings).error.is_none());
     }
     club.reply(ANN, first_to(&finished, ANN), "rematch")[0].expect("refusal", "wants no more mail");
     assert_eq!(summary(&club.reply(ANN, first_to(&finished, ANN), "say farewell\ngames")), ["ann notice"; 2]);
@@ -104,7 +104,7 @@ fn a_game_on_hold_is_left_and_a_farewell_that_bounces_is_not_kept() {
     let asked = club.write(1, "forget me");
     club.post_draft(&Draft::unnamed(BOB, "forget me").with_subject(&asked[0].subject));
     let store = club.store().clone();
-    let farewell = store::outbox::list(&store).map(Result::unwrap).find(|parcel| parcel.to.as_str() == BOB).unwrap();
+    let farewell = store::outbox::list(&store).map(Result::unwrap).find(|queued| queued.to.as_str() == BOB).unwrap();
     store::dead_letters::add_undeliverable(&store, &farewell, "550 no such user", club.now()).unwrap();
     let text = MessageParser::default().parse(&farewell.raw).unwrap().body_text(0).unwrap().into_owned();
     assert!(text.contains("I could not end"), "{text}");
@@ -115,7 +115,7 @@ fn a_game_on_hold_is_left_and_a_farewell_that_bounces_is_not_kept() {
 #[test]
 fn a_mail_that_is_refused_while_its_reader_is_being_forgotten_leaves_no_trace() {
     /// A server that is so slow to refuse that the next mail is judged meanwhile.
-    struct Slow(SharedOffice, Arrival, Option<Delivery>);
+    struct Slow(SharedHandler, Arrival, Option<Delivery>);
 
     impl Carrier for Slow {
         fn connect(&mut self) -> Result<(), MailError> {
@@ -123,7 +123,7 @@ fn a_mail_that_is_refused_while_its_reader_is_being_forgotten_leaves_no_trace() 
         }
 
         fn send(&mut self, _: u64, _: &Address, _: &[u8]) -> Result<Delivery, MailError> {
-            crate::daemon::handle_mail(&self.0.enter(), &self.1, crate::daemon::now()).unwrap();
+            crate::daemon::handle_mail(&self.0.lock(), &self.1, crate::daemon::now()).unwrap();
             Ok(self.2.take().unwrap())
         }
     }
@@ -135,13 +135,14 @@ fn a_mail_that_is_refused_while_its_reader_is_being_forgotten_leaves_no_trace() 
         let asked = club.write(1, "forget me");
         club.post_draft(&club.next_mail(BOB, "board"));
         let store = club.store().clone();
-        let (clerk, handler) = shared_handler(&club);
+        let (handler, role) = shared_handler(&club);
         let raw = format!("From: {BOB}\r\nSubject: {}\r\n\r\nforget me\r\n", asked[0].subject).into_bytes();
         let carrier = Box::new(Slow(handler, Arrival { raw, ..Arrival::default() }, Some(answer)));
-        let mut courier = Courier::new(store.clone(), carrier, Pace::new(Quota::default(), store.clone()).unwrap());
+        let mut sender =
+            Sender::new(store.clone(), carrier, RateLimiter::new(Quota::default(), store.clone()).unwrap());
         assert!(
-            courier
-                .send_what_is_due(store::outbox::next_serial(&store).unwrap(), &Bell::default(), &clerk, &|| club.now())
+            sender
+                .send_what_is_due(store::outbox::next_serial(&store).unwrap(), &Waker::default(), &role, &|| club.now())
                 .unwrap()
                 .is_empty()
         );

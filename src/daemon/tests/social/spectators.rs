@@ -4,7 +4,7 @@ use super::*;
 use crate::engine::registry;
 use crate::judge::Token;
 use crate::rules::Detail;
-use crate::tests::Luck;
+use crate::tests::SeededRng;
 
 /// Long games are resigned after this many orders.
 const ORDERS: usize = 12;
@@ -14,7 +14,7 @@ fn a_spectator_sees_every_position_of_any_game_and_nothing_secret() {
     let mut secrets = 0;
     for rules in registry::judged() {
         let club = Club::new();
-        let mut luck = Luck::new(rules.name);
+        let mut luck = SeededRng::new(rules.name);
         club.mail(ANN, &format!("challenge {BOB} {} {}", rules.name, rules.sample_options[0]));
         club.write(0, "accept");
         club.write(1, "accept");
@@ -41,7 +41,7 @@ fn a_spectator_sees_every_position_of_any_game_and_nothing_secret() {
                 // Somebody who comes in now is shown just what he would have been before the order.
                 assert!(sent.is_empty(), "{sent:?}");
                 let late = watch(&club, &format!("late{turn}@club.test"));
-                let board = crate::report::draw(&game.ledger.state().judged().unwrap().view(None).diagram);
+                let board = crate::report::draw_diagram(&game.ledger.state().judged().unwrap().view(None).diagram);
                 late[0].expect("gallery", &crate::notation::text::one_line(&board));
                 assert!(!all_of(&late[0]).contains(&crate::notation::text::one_line(&order)), "{order}");
                 club.reply(&late[0].to, &late[0], "unwatch")[0].expect("notice", "no longer watching");
@@ -57,7 +57,7 @@ fn a_spectator_sees_every_position_of_any_game_and_nothing_secret() {
         last.expect("gallery", "my last mail");
         let mail = MessageParser::default().parse(last.raw.as_bytes()).unwrap();
         let record = mail.attachments().find_map(|part| part.text_contents().filter(|it| it.contains("Record:")));
-        assert!(crate::record::Audit::of(record.unwrap(), None, Detail::Rulings).fault.is_none());
+        assert!(crate::record::Audit::of(record.unwrap(), None, Detail::Rulings).error.is_none());
         assert_eq!(club.game().private.gallery.size(), 0);
     }
     assert!(secrets > 0);

@@ -5,15 +5,15 @@ use crate::games::naval::{Naval, sea};
 use crate::notation::{Dialect, Header, Reply};
 use crate::rules::geometry::{Hand, Heading, Point, Polygon};
 use crate::rules::{Advisor, Outcome, Rules, Seat, Turn};
-use crate::tests::Luck;
+use crate::tests::SeededRng;
 
 fn begun(scenario: &str, seed: &str) -> Naval {
     let mut game = Naval::set_up(&[Header::new("Scenario", scenario)]).unwrap();
-    game.begin(&mut Luck::new(seed).0, &mut Vec::new());
+    game.begin(&mut SeededRng::new(seed).0, &mut Vec::new());
     game
 }
 
-fn give(game: &mut Naval, seat: Seat, order: &Order, dice: &mut Luck) {
+fn give(game: &mut Naval, seat: Seat, order: &Order, dice: &mut SeededRng) {
     let legal = game.check(seat, order).unwrap_or_else(|reason| panic!("{order}: {reason:?}"));
     game.apply(legal, &mut dice.0, &mut Vec::new());
 }
@@ -41,8 +41,8 @@ fn a_mirrored_game_stays_mirrored() {
     for seed in ["one", "two", "three"] {
         let mut game = begun("narrows", seed);
         let mut image = mirrored(&game);
-        let mut luck = Luck::new(seed);
-        let mut dice = [Luck::new("dice"), Luck::new("dice")];
+        let mut luck = SeededRng::new(seed);
+        let mut dice = [SeededRng::new("dice"), SeededRng::new("dice")];
         while let Turn::Open(seat) = game.turn() {
             let mut order = luck.pick(&game.legal(seat)).clone();
             give(&mut game, seat, &order, &mut dice[0]);
@@ -63,7 +63,7 @@ fn a_mirrored_game_stays_mirrored() {
 fn every_order_offered_is_legal_and_survives_being_wrapped_anywhere() {
     let rules = registry::named("naval").unwrap();
     let mut game = begun("narrows", "offers");
-    let mut luck = Luck::new("offers");
+    let mut luck = SeededRng::new("offers");
     while let Turn::Open(seat) = game.turn() {
         let order = game.advise(seat, &mut luck.0).unwrap();
         for offered in game.legal(seat).iter().chain(&game.nearest(seat, &order)).chain(&game.example(seat)) {
@@ -84,7 +84,7 @@ fn every_order_offered_is_legal_and_survives_being_wrapped_anywhere() {
 fn play_out(scenario: &str, seed: usize, is_aimless: bool) -> (Naval, Outcome) {
     let seed = format!("{scenario} {seed}");
     let mut game = begun(scenario, &seed);
-    let mut luck = Luck::new(format!("{seed} play"));
+    let mut luck = SeededRng::new(format!("{seed} play"));
     loop {
         let order = match game.turn() {
             Turn::Over(outcome) => return (game, outcome),

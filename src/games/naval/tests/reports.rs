@@ -8,7 +8,7 @@ use crate::rules::{Rules, Seat};
 use crate::tests::{play, refusal};
 
 fn report(file: &str) -> String {
-    report::chronicle(&play(file))
+    report::game_summary(&play(file))
 }
 
 /// The events of White's order under each way that its first `dice` can fall.

@@ -10,7 +10,7 @@ use crate::games::range_bands::scenarios::SCENARIOS;
 use crate::notation::Header;
 use crate::report;
 use crate::rules::{Advisor, Rules, Turn};
-use crate::tests::{Luck, play};
+use crate::tests::{SeededRng, play};
 
 fn position(headers: &str) -> RangeBands {
     RangeBands::set_up(&Header::all_in(headers)).unwrap()
@@ -28,7 +28,7 @@ fn fought(mut game: RangeBands, dice: &mut dyn Dice) -> RangeBands {
 /// How many of so many battles White wins.
 fn whites_wins(scenario: &str, battles: usize) -> usize {
     let start = position(&format!("Scenario: {scenario}\nPlay: auto"));
-    let mut luck = Luck::new(scenario);
+    let mut luck = SeededRng::new(scenario);
     let is_won = |_: &usize| matches!(fought(start.clone(), &mut luck.0).turn(), Turn::Over(outcome) if outcome.result() == "white");
     (0..battles).filter(is_won).count()
 }
@@ -47,8 +47,8 @@ fn the_built_in_player_fights_the_same_battle_as_standing_orders_do() {
         for seed in 0..10 {
             let orders = if seed % 2 == 0 { "" } else { "Orders: black centre hold" };
             let losses = |play| {
-                fought(position(&format!("Scenario: {name}\nPlay: {play}\n{orders}")), &mut Luck::new(seed).0).fields()
-                    ["losses"]
+                fought(position(&format!("Scenario: {name}\nPlay: {play}\n{orders}")), &mut SeededRng::new(seed).0)
+                    .fields()["losses"]
                     .clone()
             };
             assert_eq!(losses("turns"), losses("auto"), "{name} {seed}");
@@ -71,7 +71,7 @@ fn a_file_of_headers_settles_a_battle_in_one_throw_and_accounts_for_every_figure
         }
         let returned: u32 = game.state.judged().unwrap().losses().iter().map(|loss| loss.count).sum();
         assert_eq!(u64::from(returned), sum(&rows, &["dead", "wounded", "fled"]));
-        let report = report::chronicle(&game);
+        let report = report::game_summary(&game);
         assert!(report.contains("came from a seed") && report.lines().count() < 130, "{report}");
     }
 }
@@ -94,7 +94,7 @@ fn night_falls_on_the_turn_of_the_last_die_allowed() {
     let unit = |n: usize| format!("Unit: {} Coy{n}, 20 boer foot, rifle\n", ["white", "black"][n % 2]);
     let units: String = (0..24).map(unit).collect();
     let headers = format!("Play: auto\nTurns: 40\nStart: 2\nFire: boer-rifle, range 2, 0 0 0 0\n{units}");
-    let game = fought(position(&headers), &mut Luck::new(0).0);
+    let game = fought(position(&headers), &mut SeededRng::new(0).0);
     assert_eq!((game.stage, game.turn, game.dice_thrown), (Stage::Over(Ending::Nightfall), 11, 11 * 960));
     assert!((10 * 960..11 * 960).contains(&MOST_DICE));
 }
@@ -163,7 +163,7 @@ fn the_picture_shows_bands_zones_works_and_rough_ground() {
         "black uDloko, zulu foot, spear @ left, band 3",
         "black uMcijo, 4 zulu foot, spear @ left, band 3",
     ];
-    let report = report::chronicle(&play(&field("Works: left centre\nRough: right band 4", &units)));
+    let report = report::game_summary(&play(&field("Works: left centre\nRough: right band 4", &units)));
     let picture = "
       left      centre    right
   5 | .       | .       | .       | 5

@@ -77,7 +77,7 @@ impl Played {
 
     fn events(&self, what: &str) -> Vec<Value> {
         let all = self.0.steps.iter().flat_map(|step| &step.events);
-        all.filter(|event| event.what() == what).map(|event| event.facts()).collect()
+        all.filter(|event| event.phrase_name() == what).map(|event| event.facts()).collect()
     }
 
     #[track_caller]
@@ -92,7 +92,7 @@ impl Played {
     /// The narrative and the dice must say this.
     #[track_caller]
     fn tells(&self, words: &str) -> &Self {
-        let text = one_line(&report::chronicle(&self.0));
+        let text = one_line(&report::game_summary(&self.0));
         assert!(text.contains(words), "{words:?} is not in: {text}");
         self
     }

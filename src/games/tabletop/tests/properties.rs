@@ -11,14 +11,14 @@ use crate::notation::{Header, Reading};
 use crate::rules::geometry::{Hand, Heading, Inches, Point, Polygon};
 use crate::rules::seat::Colour;
 use crate::rules::{Recorded, Turn};
-use crate::tests::Luck;
+use crate::tests::SeededRng;
 
 /// Of each set.
 const GAMES: usize = 12;
 
 /// A crowded table. A line that would be refused is left out. `flip` is applied to every place and facing.
 fn crowded(variant: Variant, seed: &str, flip: bool) -> Battle {
-    let mut luck = Luck::new(seed);
+    let mut luck = SeededRng::new(seed);
     let width = Inches::whole(48);
     let spot = |x: usize, y: usize| {
         let [x, y] = [x, y].map(|it| Inches::from_hundredths(it as i64));
@@ -72,7 +72,7 @@ fn crowded(variant: Variant, seed: &str, flip: bool) -> Battle {
 }
 
 /// Something for most units to do, and often two things.
-fn random_order(battle: &Battle, side: Colour, luck: &mut Luck) -> Order {
+fn random_order(battle: &Battle, side: Colour, luck: &mut SeededRng) -> Order {
     let choices: Vec<_> = legal_orders::sample(battle, side)
         .into_iter()
         .flat_map(|order| order.0)
@@ -173,8 +173,8 @@ fn no_unit_overlaps_another_leaves_the_table_unnoticed_or_outruns_its_move_and_e
     for (variant, game) in Variant::ALL.into_iter().flat_map(|variant| (0..GAMES).map(move |game| (variant, game))) {
         let name = format!("{} {game}", variant.name());
         let mut battle = crowded(variant, &name, false);
-        let mut luck = Luck::new(game);
-        let mut dice = Luck::new(&name).0;
+        let mut luck = SeededRng::new(game);
+        let mut dice = SeededRng::new(&name).0;
         battle.begin(&mut dice, &mut Vec::new());
         let mut start = battle.clone();
         let mut events = Vec::new();
@@ -218,10 +218,10 @@ fn a_position_and_its_mirror_image_give_mirrored_results_on_the_same_dice() {
     for (variant, game) in Variant::ALL.into_iter().flat_map(|variant| (0..GAMES).map(move |game| (variant, game))) {
         let name = format!("mirror {} {game}", variant.name());
         let [(mut one, mut dice), (mut other, mut same_dice)] =
-            [false, true].map(|flip| (crowded(variant, &name, flip), Luck::new(&name).0));
+            [false, true].map(|flip| (crowded(variant, &name, flip), SeededRng::new(&name).0));
         one.begin(&mut dice, &mut Vec::new());
         other.begin(&mut same_dice, &mut Vec::new());
-        let mut luck = Luck::new(game);
+        let mut luck = SeededRng::new(game);
         while let Some(side) = to_order(&one) {
             let order = random_order(&one, side, &mut luck);
             give(&mut one, side, &order, &mut dice);
@@ -247,11 +247,11 @@ fn in_a_simultaneous_turn_it_does_not_matter_whose_orders_came_first() {
     for game in 0..GAMES {
         let name = format!("post {game}");
         let mut battle = crowded(Variant::HundredYears, &name, false);
-        let mut luck = Luck::new(game);
+        let mut luck = SeededRng::new(game);
         while battle.outcome.is_none() {
             let orders = Colour::BOTH.map(|side| (side, random_order(&battle, side, &mut luck)));
             let [one, other] = [[0, 1], [1, 0]].map(|arrival| {
-                let (mut battle, mut dice) = (battle.clone(), Luck::new(format!("{name} {}", battle.turn)).0);
+                let (mut battle, mut dice) = (battle.clone(), SeededRng::new(format!("{name} {}", battle.turn)).0);
                 let events = arrival.map(|index| give(&mut battle, orders[index].0, &orders[index].1, &mut dice));
                 assert!(events[0].is_empty());
                 (battle, events)

@@ -78,7 +78,7 @@ pub fn handle<S: Storage>(
 pub fn claim_letter(claim: &AddressClaim) -> Notice {
     let notice =
         AccountNotice::ConfirmAddress { old: claim.old.clone(), new: claim.new.clone(), is_move: claim.is_move };
-    Notice::ToPerson { to: claim.new.clone(), pass: claim.pass.clone(), matter: notice.into() }
+    Notice::ToPerson { to: claim.new.clone(), pass: claim.pass.clone(), topic: notice.into() }
 }
 
 /// The live claims on `new`, if the mail speaks for it; or else none.
@@ -141,7 +141,7 @@ fn complete<S: Storage>(cx: &MailContext<S>, effects: &mut Effects, claim: &Addr
     person.claims.retain(|claim| claim.old != *old);
     if *is_move {
         person.has_played = true;
-        effects.contests.move_player(old, new, cx.storage)?;
+        effects.competitions.move_player(old, new, cx.storage)?;
         move_settings(effects, old, new, cx.storage)?;
         move_games(effects, old, new, cx.storage)?;
         seeks::readdress(effects, old, new, cx.storage)?;

@@ -21,14 +21,14 @@ pub fn erase_forgotten<S: Storage>(effects: &mut Effects, storage: &S) -> Result
             person.asked_for.take_if(|address| is_his(address));
         }
         seeks::remove_all_of(effects, &gone, storage)?;
-        effects.contests.forget_player(&gone, storage)?;
+        effects.competitions.forget_player(&gone, storage)?;
         effects.notices.retain(|notice| match notice {
             Notice::ToPerson { to, .. } | Notice::ToReader { to, .. } => !is_his(to),
             Notice::ToPlayer { .. } | Notice::ToSender(_) => true,
         });
     }
     for gone in &effects.forgotten {
-        effects.people.remove(&gone.mailbox());
+        effects.correspondents.remove(&gone.mailbox());
     }
     Ok(())
 }

@@ -36,7 +36,7 @@ fn stop<S: Storage>(cx: &MailContext<S>, effects: &mut Effects) -> Result<(), S:
     }
     person.has_stopped = true;
     for (index, player) in player_games::load_unfinished(effects, &cx.owner, cx.storage)? {
-        let ChangedGame { game, minutes: pending, .. } = &mut effects.games[index];
+        let ChangedGame { game, pending, .. } = &mut effects.games[index];
         let notices = if let Some(key) = cx.context.key_of(game)
             && game.ledger.decline(player, pending).is_ok()
         {

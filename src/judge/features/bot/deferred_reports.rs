@@ -1,7 +1,7 @@
 //! Keeping a report back until the bot has moved, and then joining it to the report of that move.
 
 use crate::judge::outputs::{ChangedGame, Effects, Notice, Topic, TurnReport};
-use crate::judge::state::{DeferredReport, Game, Note};
+use crate::judge::state::{DeferredReport, Game, StoredOrderNote};
 use crate::record::Step;
 
 /// Drops what is addressed to the bot, and defers the reports that must wait for it.
@@ -9,9 +9,9 @@ use crate::record::Step;
 pub fn defer(effects: &mut Effects, message_id: Option<&str>) {
     let message_id = message_id.or(effects.late_answer.as_ref().map(|(_, id)| id.as_str()));
     effects.notices.retain(|notice| {
-        let Notice::ToPlayer { game: index, player, matter: topic } = notice else { return true };
+        let Notice::ToPlayer { game: index, player, topic } = notice else { return true };
         let ChangedGame { game, is_changed, .. } = &mut effects.games[*index];
-        if game.is_automaton(*player) {
+        if game.is_bot(*player) {
             return false;
         }
         let Topic::Report(report) = topic else { return true };
@@ -27,7 +27,7 @@ pub fn defer(effects: &mut Effects, message_id: Option<&str>) {
                 speaker: report.speaker,
                 said: report.said.clone(),
                 understood: report.understood.clone(),
-                salting: report.salting.clone(),
+                salt: report.salt.clone(),
                 answers: message_id.map(str::to_owned),
             });
         }
@@ -38,11 +38,11 @@ pub fn defer(effects: &mut Effects, message_id: Option<&str>) {
 
 fn must_wait(game: &Game, report: &TurnReport) -> bool {
     // A takeback is told at once: an audit has no step for it, so it could not be told later.
-    let is_new_position = report.has_genesis || report.steps.iter().any(|step| step.tale.is_some());
+    let is_new_position = report.has_genesis || report.steps.iter().any(|step| step.story.is_some());
     let wants_hint = game.has_hints() && report.hint.is_none() && is_new_position;
     // Why a stored order was not played is known only now.
-    let mut notes = game.players().flat_map(|player| game.book(player).notes());
-    let can_wait = notes.all(|note| matches!(note, Note::Played(_)));
+    let mut notes = game.players().flat_map(|player| game.stored_orders(player).notes());
+    let can_wait = notes.all(|note| matches!(note, StoredOrderNote::Played(_)));
     game.takes_orders() && can_wait && (game.awaited_bot().is_some() || wants_hint)
 }
 
@@ -56,7 +56,7 @@ pub fn join(deferred: &DeferredReport, earlier: &[Step], latest: TurnReport, rea
         speaker: deferred.speaker,
         said: deferred.said.clone(),
         understood: if is_speaker { deferred.understood.clone() } else { Vec::new() },
-        salting: if is_speaker { deferred.salting.clone() } else { None },
+        salt: if is_speaker { deferred.salt.clone() } else { None },
         ..latest
     }
 }

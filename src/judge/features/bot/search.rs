@@ -33,7 +33,7 @@ impl BotTask {
 }
 
 fn choose(ledger: &Ledger) -> Option<String> {
-    let bot = ledger.opening().automaton?;
+    let bot = ledger.opening().bot?;
     let state = ledger.state();
     let (seat, level) = if ledger.waits_for(bot.player) {
         (ledger.seat_of(bot.player)?, bot.level)

@@ -36,7 +36,7 @@ pub fn invite_player<S: Storage>(
     is_expected: bool,
 ) -> Result<(), S::Error> {
     let game = &effects.games[index].game;
-    if game.is_automaton(player) {
+    if game.is_bot(player) {
         return Ok(());
     }
     let address = game.address(player).clone();

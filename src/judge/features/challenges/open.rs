@@ -69,11 +69,11 @@ pub fn open_game(context: &Context, proposal: Proposal, seed: GameSeed) -> Resul
         terms,
         dice,
         invited: invited.collect(),
-        automaton: bot_seat,
+        bot: bot_seat,
         challenger_side,
         timing,
         commitment: private.chain.commitment(),
-        screen: private.secrets.as_ref().map(SecretStore::commitment),
+        secret_commitment: private.secrets.as_ref().map(SecretStore::commitment),
     };
     let mut pending = Pending::new(Detail::Story);
     let mut ledger = Ledger::open(opening, &mut pending)?;

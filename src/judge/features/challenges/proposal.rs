@@ -5,7 +5,7 @@ use crate::free::Lineup;
 use crate::judge::state::{Correspondent, Game, Origin, RatingStatus};
 use crate::notation::{Address, BotOptions, Challenge, Diagnostic, Header, MailTexts, Timing};
 use crate::orders_file::scenario;
-use crate::orders_file::scenario::Written;
+use crate::orders_file::scenario::HeaderLine;
 use crate::reason::{Reason, reason};
 use crate::record::{Camp, DiceMode};
 use crate::rules::{HeaderError, RuleSet, RulesKind};
@@ -50,13 +50,13 @@ impl Proposal {
         refuse: impl Fn(Reason) -> Box<Diagnostic>,
     ) -> Result<Self, Box<Diagnostic>> {
         let written = scenario::in_mail(texts, rules)?;
-        let given: Vec<_> = written.iter().map(Written::header).collect();
+        let given: Vec<_> = written.iter().map(HeaderLine::header).collect();
         let terms = rules.terms(&challenge.options, &given).map_err(|error| refuse(error.reason))?;
         if let Err(error) = GameState::set_up(rules, &terms) {
             // The challenger's own headers come last.
             return Err(match error.index.checked_sub(terms.len() - given.len()) {
                 Some(index) => scenario::locate(&written, HeaderError { index, ..error }),
-                None => refuse(error.fault.reason),
+                None => refuse(error.error.reason),
             });
         }
         let mut players = vec![(Camp::Challenger, challenger.clone())];
@@ -71,7 +71,7 @@ impl Proposal {
             origin: Origin { given: given.iter().map(scenario::pinned).collect(), ..Origin::default() },
             rating: RatingStatus::new(challenge.is_unrated, !given.is_empty()),
             is_private: challenge.is_private,
-            bot: challenge.sparring,
+            bot: challenge.bot,
             timing: challenge.timing.unwrap_or_default(),
         })
     }
@@ -84,14 +84,14 @@ impl Proposal {
         texts: &MailTexts,
         refuse: impl Fn(Reason) -> Box<Diagnostic>,
     ) -> Result<Self, Box<Diagnostic>> {
-        if challenge.sparring.is_some() || challenge.side.is_some() {
+        if challenge.bot.is_some() || challenge.side.is_some() {
             return Err(refuse(reason!("free.not_judged", rules = rules.name)));
         }
         rules.terms(&challenge.options, &[]).map_err(|error| refuse(error.reason))?;
         let Lineup { terms, lines, players: others } = Lineup::read(rules, challenge, &texts.body, &refuse)?;
         let state = GameState::set_up(rules, &terms).map_err(|error| match lines.get(error.index) {
-            Some(Some(line)) => Diagnostic::at(&texts.body, line, error.fault.reason),
-            _ => refuse(error.fault.reason),
+            Some(Some(line)) => Diagnostic::at(&texts.body, line, error.error.reason),
+            _ => refuse(error.error.reason),
         })?;
         let given = terms.iter().zip(&lines).filter(|(_, line)| line.is_some()).map(|(term, _)| term.clone()).collect();
         let mut players = vec![(Camp::Challenger, opener.clone())];
@@ -154,7 +154,7 @@ impl Proposal {
             origin: game.private.origin.clone(),
             rating: game.private.rating.of_rematch(),
             is_private: game.private.is_private,
-            bot: opening.automaton.map(|bot| BotOptions { level: bot.level, hints: None }),
+            bot: opening.bot.map(|bot| BotOptions { level: bot.level, hints: None }),
             timing: opening.timing,
         }
     }

@@ -9,8 +9,7 @@ use crate::record::Phase;
 pub const DAYS_OF_WARNING: u32 = 2;
 pub const DAYS_FOR_AN_ANSWER: u32 = 14;
 /// A shorter delay of the judge's is not worth a write to the store.
-// RENAME NEGLIGIBLE_DELAY
-pub const PROMPTLY: u64 = 5 * MINUTE;
+pub const NEGLIGIBLE_DELAY: u64 = 5 * MINUTE;
 
 /// For when a game has come to wait for something new.
 pub fn restart(context: &Context, game: &mut Game) {
@@ -30,7 +29,7 @@ pub fn update_clocks(game: &mut Game, now: u64) {
     let Game { private, ledger } = game;
     let is_play = ledger.has_begun() && !ledger.is_owed_for_dice();
     for (player, seat) in private.players.iter_mut().enumerate() {
-        let is_his_turn = is_play && ledger.waits_for(player) && !ledger.opening().is_automaton(player);
+        let is_his_turn = is_play && ledger.waits_for(player) && !ledger.opening().is_bot(player);
         seat.clock.update(ledger.opening().timing, ledger.turns(player), is_his_turn, is_running, now);
     }
 }

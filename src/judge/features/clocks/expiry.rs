@@ -45,7 +45,7 @@ struct Findings {
 pub fn expire(context: &Context, mut game: Game, outages: &Outages) -> Effects {
     let now = context.now;
     let Some(key) = context.key_of(&game) else { return Effects::default() };
-    if game.next_look().is_none_or(|time| now < time) {
+    if game.next_check().is_none_or(|time| now < time) {
         return Effects::default();
     }
     let resends = unreachable::due_resends(&mut game, now);
@@ -62,7 +62,7 @@ pub fn expire(context: &Context, mut game: Game, outages: &Outages) -> Effects {
 
     let mut pending = Pending::new(Detail::Story);
     let notices = if game.private.answer_deadline.is_none() && game.is_under_umpire(first) {
-        let earlier_acts = game.ledger.acts();
+        let earlier_acts = game.ledger.actions_logged();
         acts::go_on_without(&mut game, &out_of_time, &mut pending);
         let notices = reports::tell_all(&game, earlier_acts, &mut pending);
         game.sign(key, &mut pending);
@@ -114,9 +114,7 @@ fn check_clocks(game: &mut Game, outages: &Outages, now: u64) -> Findings {
         let has_no_grace = game.is_under_umpire(player);
         let is_cut_off = outages.cut_off(game, player);
         match game.private.players[player].clock.check(is_cut_off, outages.lost_mail, now) {
-            Some(ClockEvent::Reminder) => {
-                findings.notices.push((player, Topic::Bulletin(GameNotice::Reminder, player)))
-            }
+            Some(ClockEvent::Reminder) => findings.notices.push((player, Topic::Game(GameNotice::Reminder, player))),
             Some(ClockEvent::FlagFall) if has_no_grace => findings.out_of_time.push(player),
             Some(ClockEvent::FlagFall) => findings.notices.extend(notify::announce(game, GameNotice::FlagFall, player)),
             Some(ClockEvent::Forfeit) => findings.out_of_time.push(player),

@@ -36,12 +36,12 @@ pub fn set<S: Storage>(cx: &MailContext<S>, effects: &mut Effects, days: u32) ->
     person.leaves.push(leave);
     let until = (days > 0).then(|| person.zone().show(leave.until()));
 
-    let news = if days > 0 { GameNotice::Leave } else { GameNotice::Back };
+    let notice = if days > 0 { GameNotice::Leave } else { GameNotice::Back };
     for (index, player) in player_games::load_unfinished(effects, &cx.owner, cx.storage)? {
         let game = &mut effects.games[index].game;
         game.private.players[player].clock.take_leave(leave.until(), now);
         if game.ledger.has_begun() {
-            let mut notices = notify::announce(game, news, player);
+            let mut notices = notify::announce(game, notice, player);
             notices.retain(|(reader, _)| *reader != player);
             effects.tell(index, notices);
         }
@@ -58,7 +58,7 @@ pub fn would_shorten<S: Storage>(cx: &MailContext<S>, days: u32) -> Result<bool,
 /// A player who is away has not seen a game that opens meanwhile.
 pub fn carry_into_new_games<S: Storage>(effects: &mut Effects, storage: &S, now: u64) -> Result<(), S::Error> {
     for index in 0..effects.games.len() {
-        let ChangedGame { game, minutes: pending, .. } = &effects.games[index];
+        let ChangedGame { game, pending, .. } = &effects.games[index];
         let is_new = pending.entries.len() as u64 == game.ledger.head().0;
         if !is_new {
             continue;

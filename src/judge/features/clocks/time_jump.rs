@@ -30,7 +30,7 @@ pub fn shift_seeks_and_tournaments<S: Storage>(jump: ClockJump, storage: &S) -> 
     for mut tournament in storage.tournaments()? {
         if let TournamentStage::Entering { closes } = &mut tournament.stage {
             *closes = jump.future(*closes, TIME_FOR_ENTRIES);
-            effects.contests.save(tournament);
+            effects.competitions.save(tournament);
         }
     }
     Ok(effects)

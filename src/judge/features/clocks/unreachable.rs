@@ -18,7 +18,7 @@ pub fn mark(game: &mut Game, player: usize, absence: Absence) -> PlayerNotices {
     if game.private.players[player].absence.replace(absence) == Some(absence) {
         return Vec::new();
     }
-    let mut notices = notify::participants(game, || Topic::Absent);
+    let mut notices = notify::participants(game, || Topic::Unreachable);
     notices.retain(|(reader, _)| game.absence(*reader).is_none());
     notices
 }

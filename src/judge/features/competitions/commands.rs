@@ -13,7 +13,7 @@ use crate::judge::outputs::{
     CompetitionNotice, CompetitionSubject, Effects, Notice, Topic, TournamentEvent, TournamentView,
 };
 use crate::judge::state::{Participant, TIME_FOR_ENTRIES, Tournament, TournamentStage};
-use crate::notation::{Address, CompetitionCommand, Diagnostic, EntryAct, GameId, TournamentFormat};
+use crate::notation::{Address, CompetitionCommand, Diagnostic, EntryAction, GameId, TournamentFormat};
 use crate::orders_file::scenario;
 use crate::reason::{Reason, reason};
 use crate::rules::RuleSet;
@@ -32,7 +32,7 @@ pub fn handle<S: Storage>(
         let line = command.to_string();
         effects.postscript.understood.retain(|other| *other != line);
         let done = effects.postscript.understood.clone();
-        let refusal = Topic::Refusal { slip: Diagnostic::at(&line, &line, reason), done, undone: Vec::new() };
+        let refusal = Topic::Refusal { diagnostic: Diagnostic::at(&line, &line, reason), done, undone: Vec::new() };
         effects.notices.push(Notice::ToSender(refusal));
     }
     Ok(())
@@ -57,13 +57,13 @@ fn carry_out<S: Storage>(cx: &MailContext<S>, effects: &mut Effects, command: &C
             return commit_or_ask(cx, effects, command, tournament, TournamentEvent::Opened);
         }
         CompetitionCommand::Entry(action, id) => {
-            let found = effects.contests.tournament(id, cx.storage)?.filter(|found| !found.is_cancelled());
+            let found = effects.competitions.tournament(id, cx.storage)?.filter(|found| !found.is_cancelled());
             let mut tournament = found.ok_or_else(|| Refused(unknown(id)))?;
             let event = change_entries(cx, &mut tournament, *action).map_err(Refused)?;
             return commit_or_ask(cx, effects, command, tournament, event);
         }
     };
-    effects.contests.tell(&cx.owner, subject);
+    effects.competitions.tell(&cx.owner, subject);
     Ok(())
 }
 
@@ -79,7 +79,7 @@ fn standings<S: Storage>(
     id: Option<&GameId>,
 ) -> CommandResult<S, CompetitionSubject> {
     let answered = effects.games.first().and_then(|changed| changed.game.private.rating.tournament.as_ref());
-    let all = effects.contests.all_tournaments(cx.storage)?;
+    let all = effects.competitions.all_tournaments(cx.storage)?;
     let is_member = is_member(cx)?;
     let may_see =
         |one: &Tournament| (is_member && !one.is_private) || one.closes().is_some() || one.concerns(&cx.owner);
@@ -113,7 +113,7 @@ fn organise<S: Storage>(
     if games > policy.open_challenges as usize {
         return Err(Refused(reason!("tournament.too_many_games", games, most = policy.open_challenges)));
     }
-    let all = effects.contests.all_tournaments(cx.storage)?;
+    let all = effects.competitions.all_tournaments(cx.storage)?;
     let open: Vec<_> =
         all.iter().filter(|one| one.closes().is_some() && one.organiser.is(owner)).map(|one| &one.id).collect();
     if open.len() >= MOST_OPEN {
@@ -147,7 +147,7 @@ fn check_terms(format: &TournamentFormat, mail: &Mail, organiser: &Address) -> R
 fn change_entries<S: Storage>(
     cx: &MailContext<S>,
     tournament: &mut Tournament,
-    action: EntryAct,
+    action: EntryAction,
 ) -> Result<TournamentEvent, Reason> {
     let owner = &cx.owner;
     let id = &tournament.id;
@@ -156,21 +156,21 @@ fn change_entries<S: Storage>(
         return Err(reason!("tournament.has_begun", id, has_entered));
     }
     match action {
-        EntryAct::Enter if has_entered => Err(reason!("tournament.entered_already", id)),
-        EntryAct::Enter => {
+        EntryAction::Enter if has_entered => Err(reason!("tournament.entered_already", id)),
+        EntryAction::Enter => {
             tournament.entrants.push(participant(cx));
             Ok(TournamentEvent::Entered)
         }
-        EntryAct::Withdraw if !has_entered => Err(reason!("tournament.not_entered", id, from = owner)),
-        EntryAct::Withdraw => {
+        EntryAction::Withdraw if !has_entered => Err(reason!("tournament.not_entered", id, from = owner)),
+        EntryAction::Withdraw => {
             tournament.entrants.retain(|entrant| !entrant.is(owner));
             Ok(TournamentEvent::Withdrawn)
         }
-        EntryAct::Start | EntryAct::Cancel if !tournament.organiser.is(owner) => {
+        EntryAction::Start | EntryAction::Cancel if !tournament.organiser.is(owner) => {
             Err(reason!("tournament.not_the_organiser", id))
         }
-        EntryAct::Start => Ok(TournamentEvent::Begun),
-        EntryAct::Cancel => Ok(TournamentEvent::Cancelled),
+        EntryAction::Start => Ok(TournamentEvent::Begun),
+        EntryAction::Cancel => Ok(TournamentEvent::Cancelled),
     }
 }
 
@@ -193,8 +193,8 @@ fn commit_or_ask<S: Storage>(
     } else if is_full || matches!(event, TournamentEvent::Begun) {
         tournaments::begin(cx.context, effects, tournament, cx.storage)?;
     } else {
-        effects.contests.tell(&cx.owner, CompetitionSubject::Tournament(tournament.id.clone(), event));
-        effects.contests.save(tournament);
+        effects.competitions.tell(&cx.owner, CompetitionSubject::Tournament(tournament.id.clone(), event));
+        effects.competitions.save(tournament);
     }
     Ok(())
 }

@@ -15,11 +15,11 @@ const MOST_RUNGS_OF_SEVERAL: usize = 10;
 const LONGEST_LIST: usize = 50;
 
 pub fn write_all<S: Storage>(context: &Context, effects: &mut Effects, storage: &S) -> Result<(), S::Error> {
-    for (to, subject) in mem::take(&mut effects.contests.queued) {
+    for (to, subject) in mem::take(&mut effects.competitions.queued) {
         if !effects.has_stopped(&to, storage)?
-            && let Some(notice) = notice_about(subject, &to, context, &effects.contests, storage)?
+            && let Some(notice) = notice_about(subject, &to, context, &effects.competitions, storage)?
         {
-            effects.notices.push(Notice::ToReader { to, matter: notice.into() });
+            effects.notices.push(Notice::ToReader { to, topic: notice.into() });
         }
     }
     Ok(())
@@ -35,8 +35,8 @@ fn notice_about<S: Storage>(
     let now = context.now;
     match subject {
         CompetitionSubject::Ladders(asked) => {
-            let mut everybody = storage.cards()?;
-            everybody.extend(changes.cards.clone());
+            let mut everybody = storage.ratings()?;
+            everybody.extend(changes.ratings.clone());
             let mut ladders = Ladder::all(&everybody, now);
             ladders.retain(|ladder| asked.is_none_or(|rules| rules == ladder.rules));
             let most = if ladders.len() > 1 { MOST_RUNGS_OF_SEVERAL } else { MOST_RUNGS_OF_ONE };

@@ -30,7 +30,7 @@ impl Rankings {
                 }
             }
         }
-        let mut everybody = storage.cards()?;
+        let mut everybody = storage.ratings()?;
         for (mailbox, ratings) in &mut everybody {
             if agrees_to_be_named(mailbox.parse().ok().as_ref(), storage)? {
                 continue;

@@ -40,7 +40,7 @@ pub fn count_all<S: Storage>(effects: &mut Effects, storage: &S, now: u64) -> Re
             continue;
         }
         if game.private.rating.result.is_some() {
-            take_names_off_if_private(&mut effects.contests, game, storage)?;
+            take_names_off_if_private(&mut effects.competitions, game, storage)?;
             continue;
         }
         publication::apply_standing_consents(effects, index, storage)?;
@@ -48,7 +48,7 @@ pub fn count_all<S: Storage>(effects: &mut Effects, storage: &S, now: u64) -> Re
         game.private.ended = Some(now);
         game.private.rating.result = Some(match why_unrated(game) {
             Some(why) => RatingResult::Unrated(why),
-            None => rate(&mut effects.contests, game, storage, now)?,
+            None => rate(&mut effects.competitions, game, storage, now)?,
         });
         score_in_tournament(effects, index, storage)?;
     }
@@ -62,7 +62,7 @@ fn why_unrated(game: &Game) -> Option<Unrated> {
         Some(Unrated::Free)
     } else if let Some(why) = game.private.rating.unrated {
         Some(why)
-    } else if game.is_against_the_judge() {
+    } else if game.is_against_bot() {
         Some(Unrated::AgainstBot)
     } else if game.players().len() > 2 {
         Some(Unrated::Partners)
@@ -157,7 +157,7 @@ fn rate<S: Storage>(
     }
     // Nothing is kept of somebody who has been forgotten since he began.
     for gone in holders.iter().filter(|holder| holder.address.is_nobody()) {
-        competitions.cards.remove(&gone.address.mailbox());
+        competitions.ratings.remove(&gone.address.mailbox());
     }
     Ok(RatingResult::Rated { changes, is_public })
 }
@@ -165,7 +165,7 @@ fn rate<S: Storage>(
 fn score_in_tournament<S: Storage>(effects: &mut Effects, index: usize, storage: &S) -> Result<(), S::Error> {
     let game = &effects.games[index].game;
     let Some(id) = &game.private.rating.tournament else { return Ok(()) };
-    let Some(mut tournament) = effects.contests.tournament(id, storage)? else { return Ok(()) };
+    let Some(mut tournament) = effects.competitions.tournament(id, storage)? else { return Ok(()) };
     let mut scores = scores(&game.ledger);
     // In a tournament nobody scores by a substitute.
     for player in game.ledger.replaced() {
@@ -175,9 +175,9 @@ fn score_in_tournament<S: Storage>(effects: &mut Effects, index: usize, storage:
         pairing.scores = Some(scores);
     }
     if tournament.is_finished() {
-        effects.contests.announce(&tournament, TournamentEvent::Finished);
+        effects.competitions.announce(&tournament, TournamentEvent::Finished);
     }
-    effects.contests.save(tournament);
+    effects.competitions.save(tournament);
     if !game.ledger.has_begun() {
         // An entrant is owed the news even if he has not answered his invitation.
         for player in game.players() {

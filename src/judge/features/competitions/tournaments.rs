@@ -58,8 +58,8 @@ pub fn begin<S: Storage>(
         effects.add_game(opened, invitations);
     }
     tournament.stage = TournamentStage::Begun(pairings);
-    effects.contests.announce(&tournament, TournamentEvent::Begun);
-    effects.contests.save(tournament);
+    effects.competitions.announce(&tournament, TournamentEvent::Begun);
+    effects.competitions.save(tournament);
     Ok(())
 }
 
@@ -68,7 +68,7 @@ pub fn propose_game(format: &TournamentFormat, first: &Address, second: &Address
     let rules = registry::named(&format.rules)?;
     let mut challenge = format.challenge(second)?;
     let terms = rules.terms(&challenge.options, &[]).map_err(|error| error.reason)?;
-    let state = GameState::set_up(rules, &terms).map_err(|error| error.fault.reason)?;
+    let state = GameState::set_up(rules, &terms).map_err(|error| error.error.reason)?;
     challenge.side = state.sides().first().map(|side| (*side).to_owned());
     Proposal::of_challenge(first, &challenge, &MailTexts::default(), Diagnostic::general)
         .map_err(|diagnostic| diagnostic.reason)
@@ -76,8 +76,8 @@ pub fn propose_game(format: &TournamentFormat, first: &Address, second: &Address
 
 pub fn cancel(effects: &mut Effects, mut tournament: Tournament, event: TournamentEvent) {
     tournament.stage = TournamentStage::Cancelled;
-    effects.contests.announce(&tournament, event);
-    effects.contests.save(tournament);
+    effects.competitions.announce(&tournament, event);
+    effects.competitions.save(tournament);
 }
 
 /// If `old` is a tournament's game, `new` is played in its place.
@@ -119,7 +119,7 @@ pub fn fresh_id<S: Storage>(effects: &Effects, pairings: &[Pairing], storage: &S
         let id = GameId::from_entropy(&storage.entropy()?.0);
         let games = effects.games.iter().map(|changed| changed.game.id());
         let is_taken = games.chain(pairings.iter().map(|pairing| &pairing.game)).any(|taken| *taken == id);
-        if !is_taken && storage.game(&id)?.is_none() && effects.contests.tournament(&id, storage)?.is_none() {
+        if !is_taken && storage.game(&id)?.is_none() && effects.competitions.tournament(&id, storage)?.is_none() {
             return Ok(id);
         }
     }

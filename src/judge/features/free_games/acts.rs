@@ -26,7 +26,7 @@ pub fn enter(
 ) -> Result<bool, Reason> {
     let PreparedAct { recorded, verbatim } = act;
     if let Some(truth) = truth
-        && recorded.cover().is_some()
+        && recorded.secret_kind().is_some()
     {
         let verbatim = (recorded != verbatim).then(|| verbatim.to_string());
         secret_orders::enter(game, truth, seat, recorded.to_string(), verbatim, pending)?;

@@ -6,7 +6,7 @@ use crate::free::{is_courtesy, is_sign_off};
 use crate::judge::features::dialect::NoOrders;
 use crate::judge::state::Game;
 use crate::notation::{
-    Command, ConsentCommand, Door, Instruction, MailTexts, NameTarget, Reply, ResignOrDraw, SocialCommand,
+    Command, ConsentCommand, GalleryAccess, Instruction, MailTexts, NameTarget, Reply, ResignOrDraw, SocialCommand,
 };
 
 const LONGEST_SIGNATURE: usize = 6;
@@ -67,18 +67,18 @@ pub fn names_of(game: &Game, player: usize) -> Vec<String> {
 /// "Say nothing", "withdraw" and "accept the surrender" are orders in the field.
 fn is_for_the_judge(command: &Command, game: &Game, player: usize) -> bool {
     match command {
-        Command::Enquiry(..) | Command::Help | Command::HelpOn(_) | Command::Games | Command::Dispute(_) => true,
-        Command::Link(..) | Command::Commit(_) | Command::Personal(_) | Command::Private | Command::Publish => true,
-        Command::Favour(request) => *request != ConsentCommand::Takeback,
+        Command::Query(..) | Command::Help | Command::HelpOn(_) | Command::Games | Command::Dispute(_) => true,
+        Command::Link(..) | Command::Commit(_) | Command::Account(_) | Command::Private | Command::Publish => true,
+        Command::Consent(request) => *request != ConsentCommand::Takeback,
         Command::Challenge(challenge) => registry::named(&challenge.rules).is_ok(),
         Command::Rules(name) => name.as_deref().is_none_or(|name| registry::named(name).is_ok()),
-        Command::Company(social) => {
+        Command::Social(social) => {
             matches!(social, SocialCommand::Gallery(_) | SocialCommand::Forget | SocialCommand::Watch(_))
         }
-        Command::Name(naming) => naming.bearer == NameTarget::Commander,
+        Command::Name(naming) => naming.target == NameTarget::Commander,
         Command::Resume => game.is_paused() || game.private.hold.is_some(),
         Command::Accept(_) => game.ledger.round().wants_salt(player),
-        Command::Gesture(ResignOrDraw::Resign) => !game.ledger.state().rules().has_umpire(),
+        Command::ResignOrDraw(ResignOrDraw::Resign) => !game.ledger.state().rules().has_umpire(),
         _ => false,
     }
 }
@@ -87,9 +87,9 @@ fn is_for_the_judge(command: &Command, game: &Game, player: usize) -> bool {
 pub fn look_alikes(text: &str, game: &Game) -> Vec<String> {
     let is_command = |line: &&str| {
         let instructions = Reply::read(line, &NoOrders).map(|reply| reply.instructions).unwrap_or_default();
-        instructions
-            .iter()
-            .any(|one| one.command == Command::Gesture(ResignOrDraw::Resign) || is_for_the_judge(&one.command, game, 0))
+        instructions.iter().any(|one| {
+            one.command == Command::ResignOrDraw(ResignOrDraw::Resign) || is_for_the_judge(&one.command, game, 0)
+        })
     };
     let short_lines = text.lines().take(MOST_LINES_SEARCHED).filter(|line| line.len() <= LONGEST_LOOK_ALIKE);
     short_lines.filter(is_command).take(MOST_LOOK_ALIKES).map(|line| line.trim().to_owned()).collect()
@@ -105,7 +105,7 @@ pub fn take_privacy_lines(prose: &str) -> (String, Vec<Command>) {
         match words.trim_start_matches("please ").trim_end_matches(" please").trim_end_matches(',') {
             "private" => commands.push(Command::Private),
             "gallery shut" | "gallery close" => {
-                commands.push(Command::Company(SocialCommand::Gallery(Some(Door::Shut))))
+                commands.push(Command::Social(SocialCommand::Gallery(Some(GalleryAccess::Shut))))
             }
             _ => kept.push_str(line),
         }

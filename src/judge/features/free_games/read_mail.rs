@@ -10,7 +10,7 @@ use crate::free::{ALL, Act, FreeGame, MOST_ROLLS, Reader, UMPIRE, mentions_a_rol
 use crate::judge::outputs::Remarks;
 use crate::judge::state::Game;
 use crate::notation::{Attachment, Diagnostic, MailTexts, text};
-use crate::reason::{Reason, likeliest, reason};
+use crate::reason::{Reason, closest_match, reason};
 use crate::record::DiceMode;
 use crate::rules::Seat;
 use crate::{free, record};
@@ -161,7 +161,7 @@ fn match_umpires_files(acts: &mut [LocatedAct], files: &mut Vec<Attachment>) -> 
         let found: Vec<_> = files.iter().filter(|file| file.name.eq_ignore_ascii_case(at)).collect();
         let [file] = found[..] else {
             let known: Vec<_> = files.iter().map(|file| file.name.as_str()).collect();
-            let likely = likeliest(at, known.iter().copied());
+            let likely = closest_match(at, known.iter().copied());
             let is_twice = found.len() > 1;
             return Err(located.refuse(reason!("free.unknown_file", at, likely, known, is_twice)));
         };
@@ -219,9 +219,9 @@ fn check_all(
             }
             _ => {}
         }
-        verbatim.reword(|text| redact::blot(text, true));
+        verbatim.reword(|text| redact::redact(text, true));
         let mut act = verbatim.clone();
-        act.reword(|text| redact::blot(text, false));
+        act.reword(|text| redact::redact(text, false));
         game.ledger.allow_act(&act, throws).map_err(refuse)?;
         let checked_act = free::check(&state, seat, &act, &[]).map_err(refuse)?;
         // An audit will have only the spelling.

@@ -4,8 +4,7 @@ use crate::judge::state::{Pass, Token};
 use crate::notation::Address;
 
 /// Text as a record may have it: with no reply code, and unless `keeps_addresses` with no address.
-// RENAME redact
-pub fn blot(text: &str, keeps_addresses: bool) -> String {
+pub fn redact(text: &str, keeps_addresses: bool) -> String {
     let mut redacted = String::new();
     for piece in text.split_inclusive(|c| !is_word_character(c)) {
         let word = piece.trim_end_matches(|c| !is_word_character(c) || c == '.');

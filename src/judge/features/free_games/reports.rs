@@ -62,14 +62,14 @@ pub fn situation_report(game: &Game, player: usize) -> Option<FreeGameReport> {
 
 pub fn recap(game: &Game, reader: usize, scope: ReportScope) -> Option<FreeGameReport> {
     let scope_of = |player| if player == reader { scope } else { ReportScope::News };
-    for_each_player(game, game.ledger.acts(), &[], scope_of).into_iter().nth(reader)
+    for_each_player(game, game.ledger.actions_logged(), &[], scope_of).into_iter().nth(reader)
 }
 
 /// Tells everybody what the pending steps, which came after so many `acts`, have done.
 pub fn tell_all(game: &Game, acts: usize, pending: &mut Pending) -> PlayerNotices {
     let steps: Rc<[Step]> = mem::take(&mut pending.steps).into();
     let topic =
-        |share| Topic::Report(TurnReport { packet: Some(share), steps: steps.clone(), ..TurnReport::default() });
+        |share| Topic::Report(TurnReport { free_game: Some(share), steps: steps.clone(), ..TurnReport::default() });
     for_each_player(game, acts, &steps, |_| ReportScope::News).into_iter().map(topic).enumerate().collect()
 }
 

@@ -83,7 +83,7 @@ pub fn recover(mut game: Game, later: &str) -> Result<Effects, Reason> {
 /// Gives the entries that were missing.
 fn catch_up(game: &mut Game, record: &str) -> Result<Vec<String>, Reason> {
     let audit = Audit::of(record, Some(game.ledger.opening().key), Detail::Story);
-    if let Some(diagnostic) = audit.fault {
+    if let Some(diagnostic) = audit.error {
         return Err(reason!("operator.false_record", line = diagnostic.line).because(diagnostic.reason));
     }
     let transcript = Transcript::of(record);

@@ -11,7 +11,7 @@ use crate::judge::mail_context::MailContext;
 use crate::judge::outputs::{AccountNotice, ChangedGame, Effects, GameNotice, ReportScope, Topic, TurnReport};
 use crate::judge::state::{Clock, FormerPlayer, Game, Requests, SeatOffer, StoredOrders};
 use crate::judge::time::{DAY, MONTH};
-use crate::notation::{Address, GameId, Timing, Whom};
+use crate::notation::{Address, GameId, ReplacedPlayer, Timing};
 use crate::reason::{Reason, reason};
 use crate::record::{Invited, Pending};
 
@@ -26,7 +26,7 @@ pub fn offer_seat<S: Storage>(
     effects: &mut Effects,
     game: &mut Game,
     asker: usize,
-    old: &Whom,
+    old: &ReplacedPlayer,
     new: &Address,
 ) -> CommandResult<S, usize> {
     let Context { now, policy, .. } = *cx.context;
@@ -66,16 +66,16 @@ pub fn offer_seat<S: Storage>(
     Ok(player)
 }
 
-fn player_meant(game: &Game, asker: usize, whom: &Whom, now: u64) -> Result<usize, Reason> {
+fn player_meant(game: &Game, asker: usize, whom: &ReplacedPlayer, now: u64) -> Result<usize, Reason> {
     match whom {
-        Whom::Me => Ok(asker),
-        Whom::Opponent => {
+        ReplacedPlayer::Me => Ok(asker),
+        ReplacedPlayer::Opponent => {
             let opponents = game.players().filter(|player| game.ledger.are_opposed(asker, *player));
             let likeliest =
                 opponents.min_by_key(|player| (!has_gone(game, *player, now), !game.ledger.waits_for(*player)));
             Ok(likeliest.unwrap_or(asker))
         }
-        Whom::Player(at) => match game.player_with(at) {
+        ReplacedPlayer::Player(at) => match game.player_with(at) {
             // Between strangers, the answer must not tell a good guess from a bad one.
             Some(player) if !game.private.is_from_seek => Ok(player),
             _ => Err(reason!("mending.not_a_player", at)),
@@ -114,7 +114,7 @@ fn has_gone(game: &Game, player: usize, now: u64) -> bool {
 pub fn take_over<S: Storage>(cx: &MailContext<S>, effects: &mut Effects, id: &GameId) -> CommandResult<S> {
     let not_offered = || Refused(reason!("mending.not_offered", id));
     let index = effects.load_game(id, cx.storage)?.ok_or_else(not_offered)?;
-    let ChangedGame { game, minutes: pending, .. } = &mut effects.games[index];
+    let ChangedGame { game, pending, .. } = &mut effects.games[index];
     let offer = game.private.requests.offer.clone().filter(|offer| offer.to.same_mailbox(&cx.owner));
     let SeatOffer { player, opens, .. } = offer.ok_or_else(not_offered)?;
     let key = cx.context.key_of(game).ok_or_else(not_offered)?;
@@ -132,7 +132,7 @@ pub fn take_over<S: Storage>(cx: &MailContext<S>, effects: &mut Effects, id: &Ga
 
     let mut notices = notify::announce(game, GameNotice::Replaced, player);
     if let Some(history) = reports::recap(game, player, ReportScope::History) {
-        notices.push((player, Topic::Report(TurnReport { packet: Some(history), ..TurnReport::default() })));
+        notices.push((player, Topic::Report(TurnReport { free_game: Some(history), ..TurnReport::default() })));
     }
     notices.push((player, Topic::Record));
     effects.tell(index, notices);

@@ -22,10 +22,10 @@ pub fn request_or_grant(
     pending: &mut Pending,
     now: u64,
 ) -> Result<bool, Reason> {
-    let replayed = Audit::before(&mut KeepHistory, &Transcript::of(record), None, Detail::Story).ledger;
+    let replayed = Audit::with_witness(&mut KeepHistory, &Transcript::of(record), None, Detail::Story).ledger;
     let mut ledger =
         replayed.filter(|ledger| ledger.head() == game.ledger.head()).ok_or_else(|| reason!("mending.alone"))?;
-    let (asker, granter) = match (ledger.opening().automaton, game.live_requests().takeback) {
+    let (asker, granter) = match (ledger.opening().bot, game.live_requests().takeback) {
         // The bot grants it at once.
         (Some(bot), _) => (player, bot.player),
         (None, Some(asker)) => (asker, player),

@@ -71,7 +71,7 @@ pub fn set_standing_consent<S: Storage>(
     if had_consented && !publishes {
         effects.memos.push(Memo::unpublished(owner));
     }
-    effects.contests.are_names_changed = true;
+    effects.competitions.are_names_changed = true;
     Ok(())
 }
 

@@ -14,7 +14,7 @@ use crate::judge::inputs::Storage;
 use crate::judge::mail_context::MailContext;
 use crate::judge::outputs::{ChangedGame, Effects, Notice, PublicView, SocialNotice, Topic};
 use crate::judge::state::Game;
-use crate::notation::{Door, GameId};
+use crate::notation::{GalleryAccess, GameId};
 use crate::reason::reason;
 use crate::record::Step;
 
@@ -23,10 +23,10 @@ const MOST_WATCHERS: usize = 20;
 const MOST_WATCHED: usize = 10;
 
 /// A game's gallery stays shut until each player who shut it has opened it.
-pub fn set_door(game: &mut Game, player: usize, door: Door) {
+pub fn set_access(game: &mut Game, player: usize, access: GalleryAccess) {
     let shut_by = &mut game.private.gallery.shut_by;
     shut_by.retain(|other| *other != player);
-    if door == Door::Shut {
+    if access == GalleryAccess::Shut {
         shut_by.push(player);
     }
 }
@@ -90,7 +90,7 @@ pub fn watch<S: Storage>(cx: &MailContext<S>, effects: &mut Effects, id: &GameId
         game.private.gallery.seen = hash_of_public_position(game);
         effects.correspondent(owner, cx.storage)?.watching.push(id.clone());
     }
-    Ok(cx.reply(effects, Topic::Sight(view.into()))?)
+    Ok(cx.reply(effects, Topic::Spectator(view.into()))?)
 }
 
 /// Drops from the owner's list the games that he no longer watches, and gives how many are left.
@@ -135,7 +135,7 @@ pub fn tell_all<S: Storage>(effects: &mut Effects, storage: &S, now: u64) -> Res
 }
 
 fn tell_gallery<S: Storage>(effects: &mut Effects, index: usize, storage: &S, now: u64) -> Result<(), S::Error> {
-    let ChangedGame { game, minutes: pending, .. } = &effects.games[index];
+    let ChangedGame { game, pending, .. } = &effects.games[index];
     let id = game.id().clone();
     let position = hash_of_public_position(game);
     let is_over = game.ledger.is_finished();
@@ -144,10 +144,10 @@ fn tell_gallery<S: Storage>(effects: &mut Effects, index: usize, storage: &S, no
         let steps = steps_reported(effects, index);
         let is_unchanged = position == game.private.gallery.seen && !is_over;
         // Like the players, they hear of a move together with the bot's reply.
-        if is_unchanged || (game.needs_thought() && steps.is_empty()) {
+        if is_unchanged || (game.needs_bot_move() && steps.is_empty()) {
             return Ok(());
         }
-        let record = if is_over { storage.record(&id)?.map(|stored| stored + &pending.page()) } else { None };
+        let record = if is_over { storage.record(&id)?.map(|stored| stored + &pending.text()) } else { None };
         view = Some(Rc::new(PublicView { steps, record, ..PublicView::of(game) }));
     }
 
@@ -157,7 +157,7 @@ fn tell_gallery<S: Storage>(effects: &mut Effects, index: usize, storage: &S, no
             continue;
         }
         let topic = match &view {
-            Some(view) => Topic::Sight(view.clone()),
+            Some(view) => Topic::Spectator(view.clone()),
             None => SocialNotice::TurnedOut { id: id.clone() }.into(),
         };
         effects.write_to(&watcher, topic, storage, now)?;
@@ -174,7 +174,7 @@ fn tell_gallery<S: Storage>(effects: &mut Effects, index: usize, storage: &S, no
 /// What the players of a game are being told has just happened.
 fn steps_reported(effects: &Effects, index: usize) -> Rc<[Step]> {
     let told = effects.notices.iter().filter_map(|notice| match notice {
-        Notice::ToPlayer { game, matter: Topic::Report(report), .. } if *game == index => Some(&report.steps),
+        Notice::ToPlayer { game, topic: Topic::Report(report), .. } if *game == index => Some(&report.steps),
         _ => None,
     });
     told.filter(|steps| !steps.is_empty()).min_by_key(|steps| steps.len()).cloned().unwrap_or_default()

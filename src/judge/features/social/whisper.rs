@@ -15,7 +15,7 @@ pub fn add(game: &Game, by: usize, text: &str, notices: &mut PlayerNotices) -> R
     }
     for player in side {
         let earlier = notices.iter_mut().find_map(|notice| match notice {
-            (reader, Topic::Company(SocialNotice::Whisper { words, .. })) if *reader == player => Some(words),
+            (reader, Topic::Social(SocialNotice::Whisper { words, .. })) if *reader == player => Some(words),
             _ => None,
         });
         match earlier {

@@ -15,7 +15,7 @@ pub fn store(game: &mut Game, player: usize, command: &StoredCommand, pending: &
     let state = ledger.state();
     let orders = &mut private.players[player].stored_orders;
     let seat = ledger.seat_of(player).ok_or_else(|| reason!("judge.not_begun"))?;
-    let is_seen = state.turn() == Turn::Open(seat) && pending.steps.iter().all(|step| step.tale.is_none());
+    let is_seen = state.turn() == Turn::Open(seat) && pending.steps.iter().all(|step| step.story.is_none());
     match command {
         StoredCommand::List | StoredCommand::Preview(_) => Ok(()),
         StoredCommand::Cancel(which) => orders.cancel(*which),

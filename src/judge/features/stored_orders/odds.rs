@@ -4,7 +4,7 @@
 use crate::dice::{Dice, Die, Digest, Stream};
 use crate::engine::{CheckedOrder, GameState, Rehearsal};
 use crate::judge::outputs::{Odds, Preview};
-use crate::judge::state::{Forces, Upshot};
+use crate::judge::state::{Forces, Losses};
 use crate::record::Ledger;
 use crate::rules::Seat;
 
@@ -61,7 +61,7 @@ struct Simulation<'a> {
 
 /// What came of playing the order once.
 struct Trial {
-    losses: Upshot,
+    losses: Losses,
     /// `None` if the game goes on.
     has_won: Option<bool>,
     fallen: Vec<Die>,
@@ -116,7 +116,7 @@ impl<'a> Simulation<'a> {
     fn play(&self, given: &[Die], stream: Option<Stream>) -> Trial {
         let mut dice = ScriptedDice { given, stream, fallen: Vec::new() };
         let after = (self.rehearsal.play)(&mut dice);
-        let losses = self.before.upshot(Forces::of(&after, self.side));
+        let losses = self.before.losses_until(Forces::of(&after, self.side));
         Trial { losses, has_won: after.is_won_by(self.side), fallen: dice.fallen }
     }
 }

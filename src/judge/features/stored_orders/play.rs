@@ -25,7 +25,7 @@ pub fn play_due_orders(game: &mut Game, pending: &mut Pending) -> bool {
     while game.takes_orders()
         && let Turn::Open(seat) = game.ledger.state().turn()
         && let Some(player) = game.ledger.player_at(seat)
-        && game.book(player).may_have_order_due()
+        && game.stored_orders(player).may_have_order_due()
     {
         let Game { private, ledger } = game;
         let obstacle = obstacle(ledger.state(), seat, pending, played);
@@ -59,9 +59,9 @@ fn obstacle(state: &GameState, seat: Seat, pending: &Pending, run: usize) -> Opt
 pub fn note_new_steps(game: &mut Game, pending: &mut Pending, is_standing: bool) {
     let Game { private, ledger } = game;
     let state = ledger.state();
-    let already_seen = mem::replace(&mut pending.heeded, pending.steps.len());
+    let already_seen = mem::replace(&mut pending.steps_seen, pending.steps.len());
     for step in pending.steps.iter().skip(already_seen) {
-        let Some(story) = &step.tale else { continue };
+        let Some(story) = &step.story else { continue };
         for (player, Player { stored_orders, .. }) in private.players.iter_mut().enumerate() {
             let Some(side) = ledger.seat_of(player).map(|seat| state.side(seat)) else { continue };
             let mut is_own = false;

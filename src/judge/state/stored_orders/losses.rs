@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::notation::Fate;
+use crate::notation::OrderResult;
 use crate::rules::Scene;
 
 /// A roll call, summed from one side's point of view.
@@ -27,10 +27,9 @@ impl Forces {
         forces
     }
 
-    // RENAME losses_until
-    pub fn upshot(self, after: Self) -> Upshot {
+    pub fn losses_until(self, after: Self) -> Losses {
         let slain = self.enemy.saturating_sub(after.enemy);
-        Upshot {
+        Losses {
             slain,
             lost: self.own.saturating_sub(after.own),
             is_hit: slain > 0 || after.enemy_worth < self.enemy_worth,
@@ -39,8 +38,7 @@ impl Forces {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-// RENAME Losses
-pub struct Upshot {
+pub struct Losses {
     /// The enemy's figures that fell, and one's own.
     pub slain: u32,
     pub lost: u32,
@@ -48,14 +46,14 @@ pub struct Upshot {
     pub is_hit: bool,
 }
 
-impl Upshot {
-    pub fn is(self, fate: Fate) -> bool {
+impl Losses {
+    pub fn is(self, fate: OrderResult) -> bool {
         match fate {
-            Fate::Slain => self.slain > 0,
-            Fate::NotSlain => self.slain == 0,
-            Fate::Hit => self.is_hit,
-            Fate::Missed => !self.is_hit,
-            Fate::Lost => self.lost > 0,
+            OrderResult::Slain => self.slain > 0,
+            OrderResult::NotSlain => self.slain == 0,
+            OrderResult::Hit => self.is_hit,
+            OrderResult::Missed => !self.is_hit,
+            OrderResult::Lost => self.lost > 0,
         }
     }
 }

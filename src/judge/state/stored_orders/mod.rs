@@ -9,8 +9,8 @@ mod plan;
 mod player_orders;
 mod square_move;
 
-pub use self::conditional::{Line, Verdict};
-pub use self::losses::{Forces, Upshot};
+pub use self::conditional::{ConditionStatus, ConditionalLine};
+pub use self::losses::{Forces, Losses};
 pub use self::plan::Plan;
-pub use self::player_orders::{Note, StoredOrders};
+pub use self::player_orders::{StoredOrderNote, StoredOrders};
 pub use self::square_move::has_become_an_attack;

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::conditional::{Line, Verdict};
-use super::losses::{Forces, Upshot};
+use super::conditional::{ConditionStatus, ConditionalLine};
+use super::losses::{Forces, Losses};
 use super::plan::Plan;
 use super::square_move::has_become_an_attack;
 use crate::dice::TableDice;
@@ -20,7 +20,7 @@ const MOST_STANDING_ORDERS: usize = 5;
 #[derive(Default, Serialize, Deserialize)]
 pub struct StoredOrders {
     /// Each line and standing order has a number, by which it can be cancelled.
-    lines: Vec<(u32, Line)>,
+    lines: Vec<(u32, ConditionalLine)>,
     #[serde(rename = "habits")]
     standing: Vec<(u32, String)>,
     #[serde(rename = "numbered")]
@@ -31,7 +31,7 @@ pub struct StoredOrders {
     known_threats: Option<Vec<String>>,
     /// Of his last order, unless he has been asked for another since.
     #[serde(rename = "upshot")]
-    losses: Option<Upshot>,
+    losses: Option<Losses>,
     #[serde(skip)]
     transient: Transient,
 }
@@ -44,18 +44,16 @@ struct Transient {
     has_new_plan: bool,
     /// Whether he set the plan going with this very position before him.
     is_seen: bool,
-    notes: Vec<Note>,
+    notes: Vec<StoredOrderNote>,
 }
 
 /// For the owner alone.
-// RENAME StoredOrderNote
-pub enum Note {
+pub enum StoredOrderNote {
     Played(String),
     /// So many lines were passed by.
     Lapsed(usize),
     /// A conditional order whose condition was met, and why it was not played.
-    // RENAME NotPlayed
-    Balked(String, Reason),
+    NotPlayed(String, Reason),
     Halted(Reason),
     PlanDone,
 }
@@ -82,7 +80,7 @@ impl StoredOrders {
     }
 
     /// What has become of his stored orders in the course of this mail.
-    pub fn notes(&self) -> &[Note] {
+    pub fn notes(&self) -> &[StoredOrderNote] {
         &self.transient.notes
     }
 
@@ -108,7 +106,7 @@ impl StoredOrders {
             return Err(reason!("stored.too_many", most = MOST_LINES, what = "lines"));
         }
         let number = self.next_number();
-        self.lines.push((number, Line::new(conditionals, self.losses)));
+        self.lines.push((number, ConditionalLine::new(conditionals, self.losses)));
         Ok(())
     }
 
@@ -140,7 +138,7 @@ impl StoredOrders {
             return Err(reason!("stored.no_plan"));
         }
         self.known_threats = Some(ids(threatened(state, seat)));
-        self.transient.notes.retain(|note| !matches!(note, Note::Halted(_)));
+        self.transient.notes.retain(|note| !matches!(note, StoredOrderNote::Halted(_)));
         self.transient.is_seen = is_seen;
         self.transient.may_have_order_due = true;
         Ok(())
@@ -163,24 +161,24 @@ impl StoredOrders {
 
     /// Takes note of any order of his but a standing one.
     pub fn note_own_order(&mut self, side: &str, seat: Seat, order: &str, story: &StepStory) {
-        let losses = Forces::of(&story.before, side).upshot(Forces::of(&story.after, side));
+        let losses = Forces::of(&story.before, side).losses_until(Forces::of(&story.after, side));
         self.drop_decided_lines();
         for (_, line) in &mut self.lines {
-            line.hear_own(losses);
+            line.note_own_order(losses);
         }
         self.losses = Some(losses);
         self.transient.is_seen = false;
         if !self.plan.0.is_empty() {
             self.plan.follow(&story.before, seat, order);
             if self.plan.0.is_empty() {
-                self.transient.notes.push(Note::PlanDone);
+                self.transient.notes.push(StoredOrderNote::PlanDone);
             }
         }
     }
 
     pub fn note_reply(&mut self, seat: Seat, order: &str, story: &StepStory) {
         for (_, line) in &mut self.lines {
-            line.hear_reply(|written| story.before.is_same(seat, written, order));
+            line.note_reply(|written| story.before.is_same(seat, written, order));
         }
     }
 
@@ -207,7 +205,7 @@ impl StoredOrders {
         };
         let due = self.find_due_order(ledger.state(), seat, check);
         match &due {
-            Some(due) => self.transient.notes.push(Note::Played(due.order.to_string())),
+            Some(due) => self.transient.notes.push(StoredOrderNote::Played(due.order.to_string())),
             None => {
                 self.drop_decided_lines();
                 self.losses = None;
@@ -227,7 +225,7 @@ impl StoredOrders {
         let conditional = self.met_conditional().map(|met| (met.clone(), check(&met.order)));
         let spoils_conditional = |standing: &str| {
             let Some((_, Ok(order))) = &conditional else { return false };
-            let after = state.rehearse(seat, standing, &mut TableDice::new(&[]));
+            let after = state.copy_after(seat, standing, &mut TableDice::new(&[]));
             after.turn() != Turn::Open(seat) || after.check_order(seat, &order.to_string()).is_err()
         };
         for (_, written) in &self.standing {
@@ -257,18 +255,18 @@ impl StoredOrders {
 
     /// One that names a reply or a result goes before one that answers anything.
     fn met_conditional(&self) -> Option<&Conditional> {
-        let met = self.lines.iter().filter(|(_, line)| line.verdict() == Verdict::Met);
+        let met = self.lines.iter().filter(|(_, line)| line.verdict() == ConditionStatus::Met);
         met.filter_map(|(_, line)| line.next()).min_by_key(|next| next.condition == Condition::Any)
     }
 
     fn note_not_played(&mut self, order: String, why: StoredRefusal) {
-        self.transient.notes.push(Note::Balked(order, why.into()));
+        self.transient.notes.push(StoredOrderNote::NotPlayed(order, why.into()));
         self.halt_plan(reason!("stored.other_order_first"));
     }
 
     /// The game is over, so only the notes of what was played are worth keeping.
     pub fn clear_at_game_end(&mut self) {
-        self.transient.notes.retain(|note| matches!(note, Note::Played(_)));
+        self.transient.notes.retain(|note| matches!(note, StoredOrderNote::Played(_)));
         *self = Self { transient: std::mem::take(&mut self.transient), ..Self::default() };
     }
 
@@ -335,24 +333,24 @@ impl StoredOrders {
     /// The lines that lead through this conditional go on, and those that it was a rival to are done with.
     fn take_branch(&mut self, due: &Conditional) {
         self.lines.retain_mut(|(_, line)| {
-            if line.verdict() == Verdict::Met && line.next() == Some(due) {
+            if line.verdict() == ConditionStatus::Met && line.next() == Some(due) {
                 line.advance();
             }
-            line.verdict() == Verdict::Open
+            line.verdict() == ConditionStatus::Open
         });
     }
 
     fn drop_decided_lines(&mut self) {
         let before = self.lines.len();
-        self.lines.retain(|(_, line)| line.verdict() == Verdict::Open);
+        self.lines.retain(|(_, line)| line.verdict() == ConditionStatus::Open);
         if self.lines.len() < before {
-            self.transient.notes.push(Note::Lapsed(before - self.lines.len()));
+            self.transient.notes.push(StoredOrderNote::Lapsed(before - self.lines.len()));
         }
     }
 
     fn halt_plan(&mut self, why: Reason) {
         if self.known_threats.take().is_some() && !self.plan.0.is_empty() {
-            self.transient.notes.push(Note::Halted(why));
+            self.transient.notes.push(StoredOrderNote::Halted(why));
         }
     }
 

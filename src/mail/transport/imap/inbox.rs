@@ -14,8 +14,8 @@ use super::session::{Listed, Portion, Session, folder_error, unless_refused};
 use crate::mail::limits::LARGEST_MAIL;
 use crate::mail::transport::account::Account;
 use crate::mail::transport::error::MailError;
-use crate::mail::transport::inbox::{Arrival, Inbox, Mark, Notebook, Rescued, TOO_OLD, Tenure, log_passed_over};
-use crate::mail::transport::waker::Bell;
+use crate::mail::transport::inbox::{Access, Arrival, Inbox, JunkOutcome, Mark, NoteKind, TOO_OLD, log_passed_over};
+use crate::mail::transport::waker::Waker;
 
 /// Well within the 29 minutes of RFC 2177, and within what home routers remember.
 const LONGEST_IDLE: Duration = Duration::from_secs(4 * 60);
@@ -36,8 +36,8 @@ pub struct ImapInbox {
     account: Account,
     folder: String,
     junk: Option<String>,
-    access: Tenure,
-    waker: Bell,
+    access: Access,
+    waker: Waker,
     read: Bookmark,
     connection: Option<Connection>,
     notes: NotesFolder,
@@ -71,7 +71,7 @@ impl Connection {
 }
 
 impl ImapInbox {
-    pub fn new(account: Account, folder: String, bookmark: Option<&str>, access: Tenure, waker: Bell) -> Self {
+    pub fn new(account: Account, folder: String, bookmark: Option<&str>, access: Access, waker: Waker) -> Self {
         Self {
             read: bookmark.and_then(Bookmark::read).unwrap_or_default(),
             notes: NotesFolder::new(&folder),
@@ -313,7 +313,7 @@ impl Inbox for ImapInbox {
         self.read.first_top.map(|_| self.read.to_string())
     }
 
-    fn rescue_junk(&mut self, is_wanted: &mut dyn FnMut(&[u8]) -> bool) -> Result<Rescued, MailError> {
+    fn rescue_junk(&mut self, is_wanted: &mut dyn FnMut(&[u8]) -> bool) -> Result<JunkOutcome, MailError> {
         self.with_connection(|inbox, connection| {
             let folders = junk::folders(&mut connection.session, inbox.junk.as_deref(), &connection.id)?;
             connection.has_junk = !folders.is_empty();
@@ -341,11 +341,11 @@ impl Inbox for ImapInbox {
                 connection.come_back(false)?;
                 inbox.look_for_mail(connection)?;
             }
-            Ok(Rescued { is_mail_waiting: !connection.waiting.is_empty(), has_failed })
+            Ok(JunkOutcome { is_mail_waiting: !connection.waiting.is_empty(), has_failed })
         })
     }
 
-    fn wait(&mut self, longest: Duration, waker: &Bell) -> Result<(), MailError> {
+    fn wait(&mut self, longest: Duration, waker: &Waker) -> Result<(), MailError> {
         self.with_connection(|_, Connection { session, can_idle, has_junk, .. }| {
             let is_new_mail = |news: UnsolicitedResponse| matches!(news, UnsolicitedResponse::Exists(_));
             // News that came with an earlier answer is not repeated in IDLE.
@@ -375,7 +375,7 @@ impl Inbox for ImapInbox {
         })
     }
 
-    fn set_access(&mut self, access: Tenure) {
+    fn set_access(&mut self, access: Access) {
         self.access = access;
     }
 
@@ -389,7 +389,7 @@ impl Inbox for ImapInbox {
         Ok(marked.is_some_and(|uids| !uids.is_empty()))
     }
 
-    fn notes(&mut self, note_kind: Notebook) -> Result<Vec<String>, MailError> {
+    fn notes(&mut self, note_kind: NoteKind) -> Result<Vec<String>, MailError> {
         self.with_connection(|inbox, connection| {
             let size = inbox.notes.size(&mut connection.session)?.unwrap_or_default();
             if let Some(notes) = inbox.notes.known(note_kind, size) {
@@ -400,7 +400,7 @@ impl Inbox for ImapInbox {
         })
     }
 
-    fn add_note(&mut self, note_kind: Notebook, note: &str) -> Result<(), MailError> {
+    fn add_note(&mut self, note_kind: NoteKind, note: &str) -> Result<(), MailError> {
         self.with_connection(|inbox, connection| inbox.notes.add(&mut connection.session, note_kind, note))
     }
 }

@@ -7,7 +7,7 @@ use crate::mail::limits::LARGEST_MAIL;
 use crate::mail::transport::account::Account;
 use crate::mail::transport::error::MailError;
 use crate::mail::transport::inbox::Arrival;
-use crate::mail::transport::waker::Bell;
+use crate::mail::transport::waker::Waker;
 
 pub struct Inspector<'a> {
     account: &'a Account,
@@ -18,7 +18,7 @@ pub struct Inspector<'a> {
 impl<'a> Inspector<'a> {
     pub fn begin(account: &'a Account) -> Result<Self, MailError> {
         let alerts = Alerts::default();
-        Ok(Self { account, session: Session::open(account, Bell::default(), &alerts)?, alerts })
+        Ok(Self { account, session: Session::open(account, Waker::default(), &alerts)?, alerts })
     }
 
     pub fn folders(&mut self) -> Result<Vec<String>, MailError> {
@@ -73,7 +73,7 @@ fn find(session: &mut Session, folder: &str, query: &str) -> imap::Result<Option
 /// The newest mails in a folder that have a word in their subject, or in the ID of the mail that they answer.
 /// Drafts and deleted mails are left out.
 pub fn search(account: &Account, folder: &str, word: &str, most: usize) -> Result<Vec<Vec<u8>>, MailError> {
-    let mut session = Session::open(account, Bell::default(), &Alerts::default())?;
+    let mut session = Session::open(account, Waker::default(), &Alerts::default())?;
     session.select(folder, true).map_err(|error| folder_error(account, folder, error))?;
     let mut fetch = || -> imap::Result<_> {
         let mut mails = Vec::new();

@@ -7,7 +7,7 @@ use super::socket::Socket;
 use crate::mail::transport::account::{Account, Security};
 use crate::mail::transport::error::MailError;
 use crate::mail::transport::secret::Secret;
-use crate::mail::transport::waker::Bell;
+use crate::mail::transport::waker::Waker;
 
 /// The XOAUTH2 exchange.
 struct Bearer(String);
@@ -21,7 +21,7 @@ impl Authenticator for Bearer {
     }
 }
 
-pub fn log_in(account: &Account, waker: Bell, alerts: &Alerts) -> Result<Session<ResponseFilter>, MailError> {
+pub fn log_in(account: &Account, waker: Waker, alerts: &Alerts) -> Result<Session<ResponseFilter>, MailError> {
     let unreachable = |error: imap::Error| account.connection_error("imap", &error);
     let Some(login) = &account.login else { return Err(account.wants_login("imap")) };
     let secret = login.secret.reveal("imap")?;
@@ -44,7 +44,7 @@ pub fn log_in(account: &Account, waker: Bell, alerts: &Alerts) -> Result<Session
     })
 }
 
-fn greet(account: &Account, waker: Bell, alerts: &Alerts) -> imap::Result<Client<ResponseFilter>> {
+fn greet(account: &Account, waker: Waker, alerts: &Alerts) -> imap::Result<Client<ResponseFilter>> {
     let mut socket = Socket::connect(account, waker)?;
     if account.security == Security::Tls {
         socket = socket.secure(account)?;

@@ -7,7 +7,7 @@ use mail_parser::MessageParser;
 
 use super::session::{Portion, Session, unless_refused};
 use crate::dice::Digest;
-use crate::mail::transport::inbox::Notebook;
+use crate::mail::transport::inbox::NoteKind;
 
 /// Some servers allow folders only below the inbox.
 const FOLDERS: [&str; 2] = ["Galloper-notes", "INBOX.Galloper-notes"];
@@ -41,32 +41,32 @@ impl NotesFolder {
     }
 
     /// The notes, if the folder's `size` shows that there is no need to read it.
-    pub fn known(&self, note_kind: Notebook, size: u32) -> Option<Vec<String>> {
+    pub fn known(&self, note_kind: NoteKind, size: u32) -> Option<Vec<String>> {
         if size == 0 {
             return Some(Vec::new());
         }
         let (known_size, judges) = &self.judges;
-        (note_kind == Notebook::Judges && *known_size == size).then(|| judges.clone())
+        (note_kind == NoteKind::Judges && *known_size == size).then(|| judges.clone())
     }
 
     /// `size` has just been asked. It leaves the folder selected.
-    pub fn read(&mut self, session: &mut Session, note_kind: Notebook, size: u32) -> imap::Result<Vec<String>> {
+    pub fn read(&mut self, session: &mut Session, note_kind: NoteKind, size: u32) -> imap::Result<Vec<String>> {
         session.select_id(self.name.unwrap_or(FOLDERS[0]), true)?;
         let mut notes = Vec::new();
         for some in session.search(&format!("DRAFT SUBJECT {}", self.subject(note_kind)))?.chunks(100) {
             let set = some.iter().map(u32::to_string).collect::<Vec<_>>().join(",");
             notes.extend(session.imap.uid_fetch(set, "BODY.PEEK[]")?.iter().filter_map(|mail| text_of(mail.body()?)));
         }
-        if note_kind == Notebook::Judges {
+        if note_kind == NoteKind::Judges {
             self.judges = (size, notes.clone());
         }
         Ok(notes)
     }
 
-    pub fn add(&mut self, session: &mut Session, note_kind: Notebook, note: &str) -> imap::Result<()> {
+    pub fn add(&mut self, session: &mut Session, note_kind: NoteKind, note: &str) -> imap::Result<()> {
         if self.append(session, self.subject(note_kind), note)?.is_some() {
             self.judges.0 += 1;
-            if note_kind == Notebook::Judges {
+            if note_kind == NoteKind::Judges {
                 self.judges.1.push(note.to_owned());
             }
         } else if !std::mem::replace(&mut self.has_warned, true) {
@@ -111,7 +111,7 @@ impl NotesFolder {
         Ok(unless_refused(appended)?.map(|_| name))
     }
 
-    fn subject(&self, note_kind: Notebook) -> String {
+    fn subject(&self, note_kind: NoteKind) -> String {
         format!("{}-{}", note_kind.name(), self.label)
     }
 }

@@ -10,7 +10,7 @@ use super::response_filter::{Alerts, ResponseFilter};
 use crate::mail::transport::account::Account;
 use crate::mail::transport::error::MailError;
 use crate::mail::transport::inbox::START_BYTES;
-use crate::mail::transport::waker::Bell;
+use crate::mail::transport::waker::Waker;
 
 pub struct Session {
     pub imap: imap::Session<ResponseFilter>,
@@ -62,7 +62,7 @@ impl Listed {
 }
 
 impl Session {
-    pub fn open(account: &Account, waker: Bell, alerts: &Alerts) -> Result<Self, MailError> {
+    pub fn open(account: &Account, waker: Waker, alerts: &Alerts) -> Result<Self, MailError> {
         let mut session = Self { imap: log_in(account, waker, alerts)?, capabilities: String::new() };
         session.introduce().map_err(|error| account.connection_error("imap", &error))?;
         Ok(session)

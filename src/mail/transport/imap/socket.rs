@@ -10,7 +10,7 @@ use rustls::{ClientConnection, StreamOwned};
 use crate::mail::transport::account::Account;
 use crate::mail::transport::error::TIMEOUT;
 use crate::mail::transport::tls;
-use crate::mail::transport::waker::Bell;
+use crate::mail::transport::waker::Waker;
 
 /// How often a read looks up to see whether the daemon is wanted elsewhere.
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
@@ -19,7 +19,7 @@ pub struct Socket {
     stream: Box<dyn Stream>,
     /// When the present IDLE ends, if there is one.
     idle_until: Option<Instant>,
-    waker: Bell,
+    waker: Waker,
 }
 
 trait Stream: Read + Write + Send {}
@@ -27,7 +27,7 @@ trait Stream: Read + Write + Send {}
 impl<T: Read + Write + Send> Stream for T {}
 
 impl Socket {
-    pub fn connect(account: &Account, waker: Bell) -> io::Result<Self> {
+    pub fn connect(account: &Account, waker: Waker) -> io::Result<Self> {
         let mut attempt = Err(io::Error::other("the name has no address"));
         for address in (account.host.as_str(), account.port).to_socket_addrs()? {
             attempt = attempt.or_else(|_| TcpStream::connect_timeout(&address, TIMEOUT));
