@@ -32,7 +32,7 @@ pub fn open_game(club: &Club, from: &str, challenge: &str) -> Result<GameId> {
     let invitation = unrefused(club.mail(from, challenge))?.pop().ok_or("the challenge had no answer")?;
     let id = invitation.game.parse()?;
     for player in club.game_called(&id).players() {
-        club.post_draft(&club.mail_in_game(&id, player, "accept"));
+        club.post_draft(&club.mail_in_game(&id, player.index(), "accept"));
     }
     unrefused(club.collect())?;
     Ok(id)
@@ -59,7 +59,7 @@ pub fn choices(club: &Club, id: &GameId) -> Option<Choices> {
 pub fn awaited_mail(club: &Club, id: &GameId, text: &str) -> Result<Draft> {
     let game = club.game_called(id);
     let player = game.players().find(|player| game.ledger.waits_for(*player)).ok_or("the game is over")?;
-    Ok(club.mail_in_game(id, player, text))
+    Ok(club.mail_in_game(id, player.index(), text))
 }
 
 /// Stores copies of the games that pairs 0, 1 and so on have in `original`, under new IDs and with as many

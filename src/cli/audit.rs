@@ -216,7 +216,7 @@ fn to_json(path: &Path, audit: &Audit, trouble: Option<&FileError>) -> Value {
         "head": ledger.and_then(|ledger| ledger.receipt()).map(|receipt| receipt.head),
         "game": opening.map(|opening| &opening.game),
         "mode": opening.map(|opening| opening.dice),
-        "automaton": opening.and_then(|opening| opening.bot).map(|it| json!({"player": it.player + 1, "level": it.level})),
+        "automaton": opening.and_then(|opening| opening.bot).map(|it| json!({"player": it.player.number(), "level": it.level})),
         "commitments": audit.rounds().flat_map(|round| round.commitments()).collect::<Vec<_>>(),
         "salts": audit.rounds().flat_map(|round| round.known_salts()).collect::<Vec<_>>(),
         "throws": audit.throws().collect::<Vec<_>>(),

@@ -83,7 +83,7 @@ fn audit_transcript(
         disregarded: evidence.claimed_judge_mails(&game).count() - mails.len() - bare,
         bare,
         reach: own_receipts.iter().filter(|it| is_within(it)).map(|it| it.entries).max().unwrap_or(0),
-        players: witness.players().map(|player| player + 1).collect(),
+        players: witness.players().map(|player| player.number()).collect(),
         has_invitation: mails.iter().any(|mail| mail.is_invitation()),
         own: witness.findings,
         sent_is_an_inbox: evidence.sent_is_an_inbox,

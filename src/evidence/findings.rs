@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::sent_mail::SentFindings;
-use crate::record::PublicKey;
+use crate::record::{PlayerId, PublicKey};
 
 /// Players are numbered from 1.
 #[derive(Default, Serialize)]
@@ -43,8 +43,8 @@ pub struct Findings {
 
 impl Findings {
     /// `holder` counts from 0.
-    pub(super) fn add_others_receipt(&mut self, entries: u64, holder: Option<usize>) {
-        match holder.map(|holder| holder + 1) {
+    pub(super) fn add_others_receipt(&mut self, entries: u64, holder: Option<PlayerId>) {
+        match holder.map(|holder| holder.number()) {
             // Unless it is known who the player is, the receipt could be his own.
             Some(holder) if !self.players.is_empty() && !self.players.contains(&holder) => {
                 let told = self.told.entry(holder).or_default();

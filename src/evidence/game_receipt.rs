@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::notation::GameId;
-use crate::record::{PublicKey, Receipt, Verifier};
+use crate::record::{PlayerId, PublicKey, Receipt, Verifier};
 
 /// A receipt with all that is needed to check it, and nothing that is secret.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,20 +27,20 @@ impl GameReceipt {
     }
 
     /// As [`Self::all_in`] reads it. `holder` is the player to whom it was given.
-    pub fn to_line(&self, holder: Option<usize>) -> String {
+    pub fn to_line(&self, holder: Option<PlayerId>) -> String {
         match holder {
-            Some(player) => format!("{} {self} {} {}", Self::LABEL, Self::HOLDER, player + 1),
+            Some(player) => format!("{} {self} {} {}", Self::LABEL, Self::HOLDER, player.number()),
             None => format!("{} {self}", Self::LABEL),
         }
     }
 
     /// However the text has been quoted or wrapped. With each, the player whose it is said to be.
-    pub fn all_in(text: &str) -> impl Iterator<Item = (Self, Option<usize>)> {
+    pub fn all_in(text: &str) -> impl Iterator<Item = (Self, Option<PlayerId>)> {
         text.split(Self::LABEL).skip(1).filter_map(|text| {
             let mut words = text.split(['>', ' ', '\n']).filter(|word| !word.is_empty());
             let receipt = Self::read(&mut words)?;
             let holder = match (words.next(), words.next()) {
-                (Some(Self::HOLDER), Some(number)) => number.parse::<usize>().ok().and_then(|it| it.checked_sub(1)),
+                (Some(Self::HOLDER), Some(number)) => number.parse().ok().and_then(PlayerId::from_number),
                 _ => None,
             };
             Some((receipt, holder))

@@ -7,6 +7,7 @@ use super::mail_proof::MailProof;
 use crate::dice::Digest;
 use crate::notation::{Address, text};
 use crate::record;
+use crate::record::PlayerId;
 
 pub struct JudgeMail {
     pub game_receipt: GameReceipt,
@@ -15,7 +16,7 @@ pub struct JudgeMail {
     pub from: Option<Address>,
     pub to: Address,
     /// The reader's place in the invitation, and the blind that hides his address there. Neither is signed.
-    pub player: usize,
+    pub player: PlayerId,
     pub blind: String,
     /// Those up to the receipt's own, which is the last. See [`Self::follows`].
     pub entries: Vec<String>,

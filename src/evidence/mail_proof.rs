@@ -11,6 +11,7 @@ use mail_parser::Message;
 use super::game_receipt::GameReceipt;
 use crate::judge::Game;
 use crate::notation::{Address, text};
+use crate::record::PlayerId;
 
 const KIND: &str = "X-Galloper-Kind";
 const RECEIPT: &str = "X-Galloper-Receipt";
@@ -26,14 +27,14 @@ pub struct MailProof {
     /// `None` before anything is signed.
     pub game_receipt: Option<GameReceipt>,
     /// The reader's place in the invitation, and the blind that hides his address there. Neither is signed.
-    pub player: usize,
+    pub player: PlayerId,
     pub blind: String,
     /// Those up to the receipt's own, which is the last. As read from a mail, none of them is proved.
     pub entries: Vec<String>,
 }
 
 impl MailProof {
-    pub fn of(game: &Game, player: usize, kind: &str, entries: Vec<String>) -> Self {
+    pub fn of(game: &Game, player: PlayerId, kind: &str, entries: Vec<String>) -> Self {
         let opening = game.ledger.opening();
         let game_receipt =
             game.ledger.receipt().map(|receipt| GameReceipt { game: opening.game.clone(), key: opening.key, receipt });
@@ -58,7 +59,7 @@ impl MailProof {
         let receipt = self.game_receipt.iter().map(|game_receipt| (RECEIPT, game_receipt.to_string()));
         // Numbered, for a mail server may reorder headers.
         let entries = self.entries.iter().enumerate().map(|(index, entry)| (ENTRY, format!("{index} {entry}")));
-        receipt.chain([(PLAYER, format!("{} {}", self.player + 1, self.blind))]).chain(entries)
+        receipt.chain([(PLAYER, format!("{} {}", self.player.number(), self.blind))]).chain(entries)
     }
 
     /// `to` is the mail's reader.
@@ -107,7 +108,7 @@ impl MailProof {
         Some(Self {
             kind: values(KIND).next().unwrap_or_default(),
             game_receipt: Some(game_receipt),
-            player: player.parse::<usize>().ok()?.checked_sub(1)?,
+            player: PlayerId::from_number(player.parse().ok()?)?,
             blind: blind.to_owned(),
             entries: entries.into_iter().map(|(_, entry)| entry).collect(),
         })

@@ -14,7 +14,7 @@ use crate::dice::Digest;
 use crate::judge::Token;
 use crate::mail::Incoming;
 use crate::notation::{Address, GameId};
-use crate::record::{PublicKey, Receipt, Verifier};
+use crate::record::{PlayerId, PublicKey, Receipt, Verifier};
 
 #[derive(Default)]
 pub struct PlayerEvidence {
@@ -24,7 +24,7 @@ pub struct PlayerEvidence {
     /// Whether the judge's own mail lay among what was given as sent. Anybody can put mail in an inbox.
     pub sent_is_an_inbox: bool,
     /// With the player who says that each was given to him.
-    others_receipts: Vec<(GameReceipt, Option<usize>)>,
+    others_receipts: Vec<(GameReceipt, Option<PlayerId>)>,
     pub chains: Vec<SavedCommitments>,
     /// The archives that lay among the mail, and were not looked into.
     pub archives: Vec<PathBuf>,
@@ -59,7 +59,7 @@ pub struct SavedCommitments {
     pub game: GameId,
     /// The first digits of the judge's key.
     pub key: String,
-    pub player: usize,
+    pub player: PlayerId,
     pub commitments: BTreeMap<u32, Digest>,
 }
 
@@ -149,7 +149,7 @@ impl PlayerEvidence {
     }
 
     /// Other players' receipts from this judge. One that it did not sign proves nothing against it.
-    pub(super) fn others_receipts(&self, game: &GameId, key: PublicKey) -> Vec<(Receipt, Option<usize>)> {
+    pub(super) fn others_receipts(&self, game: &GameId, key: PublicKey) -> Vec<(Receipt, Option<PlayerId>)> {
         let good = self.others_receipts.iter().filter(|(it, _)| it.game == *game && it.key == key && it.is_signed());
         good.map(|(it, holder)| (it.receipt, *holder)).collect()
     }

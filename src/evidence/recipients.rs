@@ -3,10 +3,10 @@
 use super::mail_summary::MailSummary;
 use super::player_evidence::PlayerEvidence;
 use crate::notation::{Address, GameId};
-use crate::record::{Entry, Invited, Transcript};
+use crate::record::{Entry, Invited, PlayerId, Transcript};
 
 /// Each of the judge's mails about a game, with the player that it was written to.
-pub struct Recipients<'a>(pub(super) Vec<(usize, &'a MailSummary)>);
+pub struct Recipients<'a>(pub(super) Vec<(PlayerId, &'a MailSummary)>);
 
 impl<'a> Recipients<'a> {
     pub fn of(evidence: &'a PlayerEvidence, game: &GameId, transcript: &Transcript) -> Self {
@@ -36,7 +36,7 @@ impl<'a> Recipients<'a> {
     }
 
     /// One, unless several people's mail has been put together.
-    pub fn players(&self) -> impl Iterator<Item = usize> {
+    pub fn players(&self) -> impl Iterator<Item = PlayerId> {
         self.0.iter().map(|(player, _)| *player)
     }
 }

@@ -7,6 +7,7 @@ use super::outputs::{ChangedGame, Effects, Hint, PlayerNotices, Topic, TurnRepor
 use super::session::{Session, close, orders};
 use super::state::Game;
 use crate::notation::ResignOrDraw;
+use crate::record::PlayerId;
 
 /// For a game that [waits for the bot](Game::needs_thought), with what it found for the record as it now stands.
 pub fn play_bot_move(context: &Context, mut game: Game, BotMove { order, mut steps }: BotMove) -> Effects {
@@ -43,7 +44,7 @@ pub fn play_bot_move(context: &Context, mut game: Game, BotMove { order, mut ste
 }
 
 /// A search that has failed must not stall the game, so the bot falls back on any legal order, and then resigns.
-fn play_for_bot(game: Game, bot: usize, order: Option<String>) -> Session {
+fn play_for_bot(game: Game, bot: PlayerId, order: Option<String>) -> Session {
     let example = game.ledger.seat_of(bot).and_then(|seat| game.ledger.state().judged()?.example(seat));
     let mut session = Session::on_behalf_of(game, bot);
     for text in [order, example, Some(ResignOrDraw::Resign.to_string())].into_iter().flatten() {
@@ -55,7 +56,7 @@ fn play_for_bot(game: Game, bot: usize, order: Option<String>) -> Session {
 }
 
 /// Removes this player's report of the bot's move, and gives it.
-fn take_report(notices: &mut PlayerNotices, player: usize) -> TurnReport {
+fn take_report(notices: &mut PlayerNotices, player: PlayerId) -> TurnReport {
     let his = notices.iter().position(|(reader, topic)| *reader == player && matches!(topic, Topic::Report(_)));
     if let Some(index) = his
         && let (_, Topic::Report(report)) = notices.remove(index)

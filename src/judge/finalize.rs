@@ -10,6 +10,7 @@ use super::features::social::spectators;
 use super::inputs::{Context, Storage};
 use super::memos;
 use super::outputs::{ChangedGame, Effects, Invitation, Notice, Topic};
+use crate::record::PlayerId;
 
 /// Adds all that follows from the effects: results, letters to spectators, fresh tokens and memos. Drops the notices
 /// that must not go. `message_id` is that of the mail in hand, if there is one.
@@ -68,7 +69,7 @@ fn prepare_notices<S: Storage>(effects: &mut Effects, storage: &S, now: u64) -> 
 
 /// A letter carries the entries that its reader lacks. But those hold the challenger's own terms, which a stranger
 /// must ask for.
-fn note_entries_sent(changed: &mut ChangedGame, player: usize, topic: &Topic) {
+fn note_entries_sent(changed: &mut ChangedGame, player: PlayerId, topic: &Topic) {
     let is_to_a_stranger = match topic {
         Topic::Invitation(Invitation::Bare) => true,
         Topic::Refusal { .. } => !changed.game.ledger.has_accepted(player),

@@ -9,6 +9,7 @@ use super::session;
 use super::session::{Session, close, orders};
 use super::state::{Absence, Game, Memo};
 use crate::notation::{Address, ResignOrDraw};
+use crate::record::PlayerId;
 
 /// `addresses` are all one person's.
 pub fn forget<S: Storage>(context: &Context, addresses: Vec<Address>, storage: &S) -> Result<Effects, S::Error> {
@@ -45,7 +46,7 @@ pub fn forget<S: Storage>(context: &Context, addresses: Vec<Address>, storage: &
 }
 
 /// He declines or resigns. A game that can take neither, such as one on hold, is left as it stands.
-fn leave_game(context: &Context, game: Game, player: usize) -> (ChangedGame, PlayerNotices) {
+fn leave_game(context: &Context, game: Game, player: PlayerId) -> (ChangedGame, PlayerNotices) {
     let (mut changed, mut notices) = match context.key_of(&game) {
         Some(key) => {
             let mut session = Session::on_behalf_of(game, player);

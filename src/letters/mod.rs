@@ -21,6 +21,7 @@ use crate::engine::{GameKind, registry};
 use crate::judge::{Game, Policy, Postscript, Topic};
 use crate::notation::{END_MARKER, MARKER};
 use crate::reason::reason;
+use crate::record::PlayerId;
 use crate::report::{self, Document, InlineImage, LetterImages, render};
 
 /// In bytes. A longer one is slow to lay out, and no mail program shows it whole.
@@ -46,14 +47,14 @@ impl Letter {
     pub const OVERFLOW: &str = shortening::FULL_TEXT_FILE;
 
     /// Whether [`Letter::new`] should be given the record.
-    pub fn may_need_record(topic: &Topic, game: &Game, player: usize) -> bool {
+    pub fn may_need_record(topic: &Topic, game: &Game, player: PlayerId) -> bool {
         record_attachment::is_due(topic, game, player)
     }
 
     /// `seat` is the game and the reader's place in it, if the letter is about one.
     pub fn new(
         topic: &Topic,
-        seat: Option<(&Game, usize)>,
+        seat: Option<(&Game, PlayerId)>,
         postscript: &Postscript,
         record: Option<RecordAttachment>,
         policy: &Policy,
@@ -115,7 +116,7 @@ impl Letter {
     }
 }
 
-fn operator_facts(seat: Option<(&Game, usize)>, policy: &Policy) -> Value {
+fn operator_facts(seat: Option<(&Game, PlayerId)>, policy: &Policy) -> Value {
     json!({
         "address": policy.operator.first(),
         "plays": seat.is_some_and(|(game, _)| game.is_operators(policy)),

@@ -7,20 +7,20 @@ use crate::dice::seed;
 use crate::engine::{GameKind, JudgedGame};
 use crate::free::FreeGame;
 use crate::judge::{Game, TurnReport, rating_summary, situation_report};
-use crate::record::Phase;
+use crate::record::{Phase, PlayerId};
 use crate::report::{LetterImages, Narrator, illustrated_board, luck_summary, render};
 use crate::rules::{Seat, Turn, View};
 
 pub struct PlayerFacts<'a> {
     pub game: &'a Game,
     /// The player who will read the letter.
-    pub reader: usize,
+    pub reader: PlayerId,
     narrator: Narrator<'a>,
     images: &'a LetterImages,
 }
 
 impl<'a> PlayerFacts<'a> {
-    pub fn new(game: &'a Game, reader: usize, images: &'a LetterImages) -> Self {
+    pub fn new(game: &'a Game, reader: PlayerId, images: &'a LetterImages) -> Self {
         let ledger = &game.ledger;
         let wording_seed = format!("{} {}", game.id(), ledger.head().0);
         Self { game, reader, narrator: Narrator::new(ledger.state(), &ledger.commanders(), &wording_seed), images }
@@ -99,18 +99,18 @@ impl<'a> PlayerFacts<'a> {
         Some(self.board(&view, None))
     }
 
-    pub fn player(&self, player: usize) -> Value {
+    pub fn player(&self, player: PlayerId) -> Value {
         let ledger = &self.game.ledger;
         let invited = ledger.opening().invited[player];
-        let unknown = || render("company.unknown", json!({"number": player + 1}));
+        let unknown = || render("company.unknown", json!({"number": player.number()}));
         let address = self.game.address_shown(player, self.reader).map_or_else(unknown, ToString::to_string);
         json!({
-            "number": player + 1,
+            "number": player.number(),
             "is_me": player == self.reader,
             "address": address,
             "name": ledger.name(player).unwrap_or(address.as_str()),
             "camp": invited.camp,
-            "seat": ledger.state().free().map(|_| ledger.state().name(Seat(player as u8))),
+            "seat": ledger.state().free().map(|_| ledger.state().name(player.free_seat())),
             "mark": invited.mark,
             "side": ledger.seat_of(player).map(|seat| ledger.state().side(seat)),
             "awaited": ledger.waits_for(player),
@@ -174,7 +174,7 @@ impl<'a> PlayerFacts<'a> {
     }
 
     /// In the reader's own zone.
-    fn clock(&self, player: usize) -> Value {
+    fn clock(&self, player: PlayerId) -> Value {
         let clock = self.game.clock(player);
         json!({
             "deadline": self.game.deadline_shown(player, self.reader),

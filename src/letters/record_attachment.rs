@@ -2,7 +2,7 @@
 
 use super::closing::is_closing;
 use crate::judge::{Game, Invitation, Topic};
-use crate::record::{DiceMode, Phase};
+use crate::record::{DiceMode, Phase, PlayerId};
 
 #[derive(Clone, Copy)]
 pub enum RecordAttachment<'a> {
@@ -20,12 +20,12 @@ impl<'a> RecordAttachment<'a> {
     }
 }
 
-pub fn is_due(topic: &Topic, game: &Game, player: usize) -> bool {
+pub fn is_due(topic: &Topic, game: &Game, player: PlayerId) -> bool {
     matches!(topic, Topic::Record | Topic::Returned) || is_closing(topic, game) || is_for_a_second(topic, game, player)
 }
 
 /// A second must be able to replay the game from this one mail.
-fn is_for_a_second(topic: &Topic, game: &Game, player: usize) -> bool {
+fn is_for_a_second(topic: &Topic, game: &Game, player: PlayerId) -> bool {
     let ledger = &game.ledger;
     if ledger.opening().dice != DiceMode::Sealed || !ledger.waits_for(player) || ledger.phase() == Phase::Playing {
         return false;

@@ -5,12 +5,12 @@ use serde_json::{Value, json};
 use super::player_facts::PlayerFacts;
 use super::{markdown, spectator_facts, stored_order_facts};
 use crate::judge::{GameNotice, SocialNotice, Topic, TurnReport};
-use crate::record::Phase;
+use crate::record::{Phase, PlayerId};
 use crate::report::{self, LetterImages};
 
 /// For `X-Galloper-Kind`. `reader` is the player to whom the letter goes, if it is about his game.
 pub fn kind(topic: &Topic, reader: Option<&PlayerFacts>) -> &'static str {
-    let is_reader = |player: usize| reader.is_some_and(|it| it.reader == player);
+    let is_reader = |player: PlayerId| reader.is_some_and(|it| it.reader == player);
     let wants_links = reader.is_some_and(|it| matches!(it.game.ledger.phase(), Phase::Requesting | Phase::Renewing));
     match topic {
         Topic::Invitation(_) => "invitation",
@@ -29,7 +29,7 @@ pub fn kind(topic: &Topic, reader: Option<&PlayerFacts>) -> &'static str {
 
 /// The template is `letters/NAME.txt`.
 pub fn template_and_facts(topic: &Topic, reader: Option<&PlayerFacts>, images: &LetterImages) -> (&'static str, Value) {
-    let player = |player: usize| reader.map(|reader| reader.player(player));
+    let player = |player: PlayerId| reader.map(|reader| reader.player(player));
     let turn = |turn: &TurnReport| json!({"news": reader.map(|reader| reader.turn_report(turn))});
     match topic {
         Topic::Invitation(form) => {

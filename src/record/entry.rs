@@ -14,13 +14,13 @@ use serde::{Deserialize, Serialize};
 use super::acceptance::SaltSource;
 use super::bot_seat::BotSeat;
 use super::keys::PublicKey;
+use super::player::PlayerId;
 use super::step::Throw;
 use crate::dice::{Die, Digest};
 use crate::notation::lex::{self, Parsed};
 use crate::notation::{GameId, Header, Naming, Timing, text};
 use crate::rules::SecretKind;
 
-/// Players are numbered from 0 here, and from 1 in the text.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Entry {
     Record(String),
@@ -32,7 +32,7 @@ pub enum Entry {
     Term(Header),
     Dice(DiceMode),
     Invited {
-        player: usize,
+        player: PlayerId,
         camp: Camp,
         mark: Digest,
     },
@@ -45,24 +45,24 @@ pub enum Entry {
     /// Link 0 of the chain for an umpire's secret throws.
     SecretCommitment(Digest),
     Salt {
-        player: usize,
+        player: PlayerId,
         source: SaltSource,
         salt: Digest,
     },
     Name {
-        player: usize,
+        player: PlayerId,
         name: String,
     },
     /// A name that a player has chosen.
     Named {
-        player: usize,
+        player: PlayerId,
         naming: Naming,
     },
     Commit {
-        player: usize,
+        player: PlayerId,
         commitment: Digest,
     },
-    Declined(usize),
+    Declined(PlayerId),
     Renewal(u32),
     Genesis(Digest),
     Order {
@@ -91,18 +91,18 @@ pub enum Entry {
     Screened(Throw),
     Request(u32),
     Link {
-        player: usize,
+        player: PlayerId,
         link: Digest,
     },
-    Forfeit(usize),
+    Forfeit(PlayerId),
     /// The asker's last order is undone, with any that followed it.
     Takeback {
-        asker: usize,
-        granter: usize,
+        asker: PlayerId,
+        granter: PlayerId,
     },
     /// Somebody else is this player from now on.
     Replaced {
-        player: usize,
+        player: PlayerId,
         mark: Digest,
         name: Option<String>,
     },
@@ -254,8 +254,8 @@ fn field<T: FromStr>(input: &str) -> Parsed<'_, T> {
     preceded(lex::gap, map_opt(take_till1(|c| c == ' ' || c == ']'), |word: &str| word.parse().ok())).parse(input)
 }
 
-fn player(input: &str) -> Parsed<'_, usize> {
-    map_opt(field, |number: usize| number.checked_sub(1)).parse(input)
+fn player(input: &str) -> Parsed<'_, PlayerId> {
+    map_opt(field, PlayerId::from_number).parse(input)
 }
 
 fn throw(input: &str) -> Parsed<'_, Throw> {
@@ -279,15 +279,15 @@ impl fmt::Display for Entry {
             Self::Term(header) => header.fmt(f),
             Self::Dice(DiceMode::Judge) => f.write_str("Dice: judge"),
             Self::Dice(DiceMode::Sealed) => f.write_str("Dice: sealed"),
-            Self::Commit { player, commitment } => write!(f, "Commit: {} {commitment}", player + 1),
+            Self::Commit { player, commitment } => write!(f, "Commit: {} {commitment}", player.number()),
             Self::Renewal(round) => write!(f, "Renewal: {round}"),
             Self::Request(n) => write!(f, "Request: {n}"),
-            Self::Link { player, link } => write!(f, "Link: {} {link}", player + 1),
-            Self::Forfeit(player) => write!(f, "Forfeit: {}", player + 1),
+            Self::Link { player, link } => write!(f, "Link: {} {link}", player.number()),
+            Self::Forfeit(player) => write!(f, "Forfeit: {}", player.number()),
             Self::Clock(timing) => write!(f, "Clock: {timing}"),
-            Self::Takeback { asker, granter } => write!(f, "Takeback: {} {}", asker + 1, granter + 1),
+            Self::Takeback { asker, granter } => write!(f, "Takeback: {} {}", asker.number(), granter.number()),
             Self::Replaced { player, mark, name } => {
-                write!(f, "Replaced: {} {mark}", player + 1)?;
+                write!(f, "Replaced: {} {mark}", player.number())?;
                 if let Some(name) = name {
                     write!(f, " {}", text::quote(name))?;
                 }
@@ -301,9 +301,9 @@ impl fmt::Display for Entry {
                     Camp::Challenger => "challenger",
                     Camp::Opponent => "opponent",
                 };
-                write!(f, "Invited: {} {camp} {mark}", player + 1)
+                write!(f, "Invited: {} {camp} {mark}", player.number())
             }
-            Self::Bot(BotSeat { player, level }) => write!(f, "Automaton: {} {level}", player + 1),
+            Self::Bot(BotSeat { player, level }) => write!(f, "Automaton: {} {level}", player.number()),
             Self::Challenger(side) => write!(f, "Challenger: {}", side.as_deref().unwrap_or(BY_LOT)),
             Self::Commitment(link) => write!(f, "Commitment: {link}"),
             Self::Salt { player, source, salt } => {
@@ -312,11 +312,11 @@ impl fmt::Display for Entry {
                     SaltSource::MessageId => "message-id",
                     SaltSource::Mail => "mail",
                 };
-                write!(f, "Salt: {} {source} {salt}", player + 1)
+                write!(f, "Salt: {} {source} {salt}", player.number())
             }
-            Self::Name { player, name } => write!(f, "Name: {} {}", player + 1, text::quote(name)),
-            Self::Named { player, naming } => write!(f, "Named: {} {naming}", player + 1),
-            Self::Declined(player) => write!(f, "Declined: {}", player + 1),
+            Self::Name { player, name } => write!(f, "Name: {} {}", player.number(), text::quote(name)),
+            Self::Named { player, naming } => write!(f, "Named: {} {naming}", player.number()),
+            Self::Declined(player) => write!(f, "Declined: {}", player.number()),
             Self::Genesis(genesis) => write!(f, "Genesis: {genesis}"),
             Self::Order { seat, order } => write!(f, "{seat}: {order}"),
             Self::Stored { seat } => write!(f, "Stored: {seat}"),

@@ -36,6 +36,7 @@ pub use ledger::{
 pub use luck::Luck;
 pub use luck::Run;
 pub use opening::{Invited, Opening};
+pub use player::PlayerId;
 pub use secrets::{SecretStore, TrueGame};
 pub use step::{Step, Throw};
 pub use transcript::Transcript;

@@ -69,7 +69,7 @@ impl Opening {
     }
 
     pub fn players(&self) -> impl Iterator<Item = PlayerId> + Clone + use<> {
-        0..self.invited.len()
+        PlayerId::all(self.invited.len())
     }
 
     pub(super) fn players_in(&self, camp: Camp) -> impl Iterator<Item = PlayerId> + Clone {
@@ -132,7 +132,7 @@ impl Opening {
         ];
         entries.extend(self.terms.iter().cloned().map(Entry::Term));
         entries.push(Entry::Dice(self.dice));
-        let invited = self.invited.iter().enumerate();
+        let invited = PlayerId::enumerate(&self.invited);
         entries.extend(invited.map(|(player, &Invited { camp, mark })| Entry::Invited { player, camp, mark }));
         entries.extend(self.bot.map(Entry::Bot));
         entries.push(Entry::Challenger(self.challenger_side.clone()));

@@ -11,7 +11,7 @@ use crate::dice::{CHAIN_LENGTH, Chain, Digest};
 use crate::evidence::SavedCommitments;
 use crate::notation::GameId;
 use crate::reason::{Reason, reason};
-use crate::record::{Entry, PublicKey};
+use crate::record::{Entry, PlayerId, PublicKey};
 
 use crate::store::atomic_file;
 
@@ -21,7 +21,7 @@ const FORMAT: u32 = 1;
 #[derive(Serialize, Deserialize)]
 pub struct GameFile {
     format: u32,
-    pub player: usize,
+    pub player: PlayerId,
     /// By round.
     pub chains: BTreeMap<u32, Chain>,
     /// The last question that it answered, as a count of entries and their hash.
@@ -29,7 +29,7 @@ pub struct GameFile {
 }
 
 impl GameFile {
-    pub fn new(player: usize, answered: (u64, Digest)) -> Self {
+    pub fn new(player: PlayerId, answered: (u64, Digest)) -> Self {
         Self { format: FORMAT, player, chains: BTreeMap::new(), answered }
     }
 
@@ -61,7 +61,7 @@ impl GameFile {
                     return Err(reason!("second.not_my_chain"));
                 }
                 Entry::Link { player, link } if player == self.player => Some(link),
-                Entry::Throw(throw) => throw.links.get(1 + self.player).copied(),
+                Entry::Throw(throw) => throw.links.get(self.player.number()).copied(),
                 _ => None,
             };
             let Some(link) = link else { continue };

@@ -125,7 +125,7 @@ impl Second {
         if ledger.receipt() != Some(dispatch.game_receipt.receipt) {
             return Err(reason!("second.other_receipt").into());
         }
-        let invited = *ledger.opening().invited.get(player).ok_or_else(|| reason!("second.not_my_seat"))?;
+        let invited = *ledger.opening().invited.get(player.index()).ok_or_else(|| reason!("second.not_my_seat"))?;
         let round = ledger.round();
         let asked_at = match ledger.request() {
             Some(request) if request.links[player].is_none() => request.entries,

@@ -10,6 +10,7 @@ use crate::dice::Digest;
 use crate::judge::Token;
 use crate::mail::{self, Enclosure};
 use crate::notation::Address;
+use crate::record::PlayerId;
 
 /// Stored as it stands, so a field that is added needs a default.
 #[derive(Clone, Serialize, Deserialize)]
@@ -27,7 +28,7 @@ pub struct QueuedMail {
     pub deadlines: Vec<Deadline>,
     /// The player whose files it passes on.
     #[serde(default)]
-    pub files_from: Option<usize>,
+    pub files_from: Option<PlayerId>,
     #[serde(default, rename = "setback")]
     pub refused: Option<SendFailure>,
     #[serde(default)]
@@ -42,7 +43,7 @@ pub struct QueuedMail {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Deadline {
-    pub player: usize,
+    pub player: PlayerId,
     /// As the letter words it.
     pub shown: String,
     /// The serial of the letter that was written to that player at the same time.

@@ -5,11 +5,12 @@ use super::{
 };
 use crate::dice::Digest;
 use crate::judge::{Context, Policy};
-use crate::record::{Keyring, SigningKey};
+use crate::record::{Keyring, PlayerId, SigningKey};
 
 /// Ann's mail, judged and stored. Gives the game.
 fn judge(store: &Store, text: &str, game: Option<&crate::judge::Game>) -> crate::judge::Game {
-    let mail = crate::tests::plain_mail("ann@club.test", game.map(|game| game.current_token(0)), text);
+    let mail =
+        crate::tests::plain_mail("ann@club.test", game.map(|game| game.current_token(PlayerId::CHALLENGER)), text);
     let keys = &Keyring { current: SigningKey::new(Digest::default()), retired: Vec::new() };
     let context = Context { address: &"judge@club.test".parse().unwrap(), keys, now: 0, policy: &Policy::default() };
     let mut effects = crate::judge::dispatch(&context, &mail, store).unwrap();
@@ -34,7 +35,10 @@ fn a_game_whose_snapshot_is_from_another_build_is_replayed_from_its_record() {
     store.db.insert(key.as_bytes(), stored.to_string().as_bytes()).unwrap();
     let replayed = games::load(&store, game.id()).unwrap().unwrap();
     assert_eq!(replayed.ledger.head(), game.ledger.head());
-    assert!(replayed.current_token(0) == game.current_token(0) && replayed.ledger.has_accepted(0));
+    assert!(
+        replayed.current_token(PlayerId::CHALLENGER) == game.current_token(PlayerId::CHALLENGER)
+            && replayed.ledger.has_accepted(PlayerId::CHALLENGER)
+    );
 
     store.db.insert(key.as_bytes(), b"rubbish").unwrap();
     assert!(matches!(games::load(&store, game.id()), Err(StoreError::Damaged(_))));

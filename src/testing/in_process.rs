@@ -12,7 +12,7 @@ use crate::engine::registry;
 use crate::judge::{Game, Policy};
 use crate::mail::{Arrival, EditableMail};
 use crate::notation::GameId;
-use crate::record::{Keyring, SigningKey};
+use crate::record::{Keyring, PlayerId, SigningKey};
 use crate::store;
 use crate::store::Store;
 
@@ -187,8 +187,8 @@ impl Club {
     /// A reply with a player's present code, whether or not he has been sent it. It quotes the judge's last letter.
     pub fn mail_in_game(&self, id: &GameId, player: usize, text: &str) -> Draft {
         let game = self.game_called(id);
-        let subject = format!("Re: Your move [{}]", game.current_token(player));
-        Draft::unnamed(game.address(player).as_str(), text)
+        let subject = format!("Re: Your move [{}]", game.current_token(PlayerId::from_index(player)));
+        Draft::unnamed(game.address(PlayerId::from_index(player)).as_str(), text)
             .with_subject(&subject)
             .quoting(&self.judge.last_text.borrow())
     }
@@ -197,7 +197,7 @@ impl Club {
     pub fn next_order(&self) -> (usize, String) {
         let game = self.game();
         let player = game.players().find(|player| game.ledger.waits_for(*player)).unwrap();
-        (player, game.ledger.state().judged().unwrap().example(game.ledger.seat_of(player).unwrap()).unwrap())
+        (player.index(), game.ledger.state().judged().unwrap().example(game.ledger.seat_of(player).unwrap()).unwrap())
     }
 
     /// Shows that the game is not stuck.

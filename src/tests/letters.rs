@@ -30,14 +30,14 @@ fn every_letter_is_plain_narrow_and_harmless_when_quoted_back() {
                 .unwrap();
             if mail % 20 == 2 {
                 assert_eq!(
-                    checked.write(player, "board\nmoves\nrecord\ngames"),
+                    checked.write(player.index(), "board\nmoves\nrecord\ngames"),
                     ["report", "notice", "record", "notice"]
                 );
-                assert_eq!(checked.write(player, "Nothing to report."), ["help"]);
-                assert_eq!(checked.write(1 - player, "say resign"), ["notice"; 2]);
-                assert_eq!(checked.write(player, "name army \"Draw\"\nname commander \"Resign\""), ["report"]);
+                assert_eq!(checked.write(player.index(), "Nothing to report."), ["help"]);
+                assert_eq!(checked.write(1 - player.index(), "say resign"), ["notice"; 2]);
+                assert_eq!(checked.write(player.index(), "name army \"Draw\"\nname commander \"Resign\""), ["report"]);
             }
-            let kinds = checked.write(player, if mail < MAILS { &order } else { "resign" });
+            let kinds = checked.write(player.index(), if mail < MAILS { &order } else { "resign" });
             assert!(!kinds.is_empty() && kinds.iter().all(|kind| *kind == "report"), "{order}: {kinds:?}");
         }
         assert_eq!(checked.write(0, "draw"), ["refusal"]);

@@ -3,7 +3,7 @@
 use super::{Recorder, SeededRng, assert_refused, assert_well_worded, play, samples};
 use crate::engine::registry;
 use crate::notation::{Naming, Reading, text};
-use crate::record::{Audit, DiceMode, Ledger};
+use crate::record::{Audit, DiceMode, Ledger, PlayerId};
 use crate::report::{self, Article};
 use crate::rules::Detail;
 
@@ -34,7 +34,10 @@ fn names_go_in_the_record_and_come_out_in_the_article_as_text() {
             if let Some(piece) = piece.filter(|_| !is_named) {
                 let player = ledger.player_at(seat).unwrap();
                 let theirs = naming(&format!("name {} \"Thief\"", piece.at));
-                assert_eq!(ledger.give_name(1 - player, &theirs, pending).unwrap_err().key, "table.nobody_to_name");
+                assert_eq!(
+                    ledger.give_name(PlayerId::from_index(1 - player.index()), &theirs, pending).unwrap_err().key,
+                    "table.nobody_to_name"
+                );
                 for (target, name) in ["commander", "army", &piece.at].into_iter().zip(ODD) {
                     ledger
                         .give_name(player, &naming(&format!("name {target} {}", text::quote(name))), pending)
@@ -45,7 +48,7 @@ fn names_go_in_the_record_and_come_out_in_the_article_as_text() {
             let order = ledger.state().judged().unwrap().advise(seat, &mut luck.0).unwrap();
             recorder.give(seat, &order);
         }
-        let late = recorder.ledger.give_name(0, &naming("name army Late"), &mut recorder.pending);
+        let late = recorder.ledger.give_name(PlayerId::CHALLENGER, &naming("name army Late"), &mut recorder.pending);
         assert_eq!(late.unwrap_err().key, "judge.too_late_to_name");
 
         let record = recorder.record();
@@ -65,7 +68,9 @@ fn names_go_in_the_record_and_come_out_in_the_article_as_text() {
 fn a_player_may_give_only_so_many_names() {
     let rules = registry::judged().next().unwrap();
     let Recorder { mut ledger, mut pending, .. } = Recorder::begin(DiceMode::Judge, rules, Vec::new(), "many");
-    let given = (0..100).filter(|_| ledger.give_name(0, &naming("name army Again"), &mut pending).is_ok()).count();
+    let given = (0..100)
+        .filter(|_| ledger.give_name(PlayerId::CHALLENGER, &naming("name army Again"), &mut pending).is_ok())
+        .count();
     assert_eq!(given, 30);
 }
 

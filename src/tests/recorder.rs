@@ -4,7 +4,7 @@ use crate::dice::{Chain, Digest};
 use crate::engine::CheckedOrder;
 use crate::notation::Header;
 use crate::record::{
-    Acceptance, Camp, DiceMode, Invited, Ledger, Opening, Pending, Phase, SaltSource, SealedOrder, SigningKey,
+    Acceptance, Camp, DiceMode, Invited, Ledger, Opening, Pending, Phase, PlayerId, SaltSource, SealedOrder, SigningKey,
 };
 use crate::rules::{Detail, RuleSet, Seat};
 
@@ -83,16 +83,16 @@ impl Recorder {
             self.sign();
             let Self { ledger, pending, chain, players_chains, .. } = self;
             let links = &mut |n| chain.link(n).unwrap();
-            let player = (0..2).find(|player| ledger.waits_for(*player)).unwrap();
+            let player = PlayerId::all(2).find(|player| ledger.waits_for(*player)).unwrap();
             if let Some(n) = ledger.request().map(|request| request.n) {
-                let link = players_chains[players_chains.len() - 2 + player].link(n).unwrap();
+                let link = players_chains[players_chains.len() - 2 + player.index()].link(n).unwrap();
                 ledger.give_link(player, n, link, links, pending).unwrap();
             } else if ledger.round().wants_pledge(player) {
                 let own = Chain::new(ledger.head().1);
                 ledger.pledge(player, own.commitment(), links, pending).unwrap();
                 players_chains.push(own);
             } else {
-                let name = ["Zo\u{eb} O'Hare", "Bob"][player];
+                let name = ["Zo\u{eb} O'Hare", "Bob"][player.index()];
                 let answer =
                     Acceptance { source: SaltSource::Phrase, salt: Digest::of(name), name: Some(name.to_owned()) };
                 ledger.accept(player, answer, links, pending).unwrap();

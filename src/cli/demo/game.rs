@@ -12,7 +12,7 @@ use crate::daemon::{self, Config, Daemon};
 use crate::dice::Stream;
 use crate::evidence::{JudgeMail, PlayerEvidence};
 use crate::mail::{Access, Maildir};
-use crate::record::{Ledger, Phase};
+use crate::record::{Ledger, Phase, PlayerId};
 use crate::rules::{RuleSet, RulesKind};
 use crate::second::{Second, SentOrders};
 use crate::store;
@@ -112,7 +112,7 @@ impl DemoGame {
             Some(opening) => opening.text.replacen('\n', &format!(" {options}\n"), 1).replacen(" \n", "\n", 1),
             None => format!("challenge {} {} as white {options}", self.players[1].address, rules.name),
         };
-        self.write(0, challenge.trim_end(), &mut show)?;
+        self.write(PlayerId::CHALLENGER, challenge.trim_end(), &mut show)?;
         loop {
             self.daemon.once()?;
             // A good link gets no answer, so there may be no new mail.
@@ -130,7 +130,8 @@ impl DemoGame {
             }
             let (player, text) = if is_scripted && game.ledger.phase() == Phase::Playing {
                 let mail = script.next().ok_or_else(stuck)?;
-                let player = self.players.iter().position(|player| player.name == mail.writer).ok_or_else(stuck)?;
+                let player = self.players.iter().position(|player| player.name == mail.writer);
+                let player = PlayerId::from_index(player.ok_or_else(stuck)?);
                 self.players[player].given.push(mail.text.to_owned());
                 (player, mail.text.to_owned())
             } else {
@@ -142,7 +143,7 @@ impl DemoGame {
     }
 
     /// With sealed dice, each player has a second.
-    fn answer(&mut self, ledger: &Ledger, player: usize) -> io::Result<Option<String>> {
+    fn answer(&mut self, ledger: &Ledger, player: PlayerId) -> io::Result<Option<String>> {
         let Player { name, latest: Some(dispatch), given, .. } = &mut self.players[player] else { return Ok(None) };
         if let Some(seat) = ledger.seat_of(player).filter(|_| ledger.phase() == Phase::Playing) {
             let order = ledger.state().judged().and_then(|game| game.advise(seat, &mut self.rng));
@@ -177,18 +178,19 @@ impl DemoGame {
             let mail = MessageParser::default().parse(&raw).ok_or(io::Error::from(io::ErrorKind::InvalidData))?;
             let header = |name: &'static str| mail.header_raw(name).unwrap_or_default().trim().to_owned();
             let to = mail.to().and_then(|to| to.first()?.address()).unwrap_or_default().to_owned();
-            let player = self.players.iter().position(|player| player.address == to).unwrap_or(0);
+            let player = self.players.iter().position(|player| player.address == to);
+            let player = player.map_or(PlayerId::CHALLENGER, PlayerId::from_index);
             let shown = ShownMail {
                 from: JUDGE.to_owned(),
                 to,
-                is_for_the_opener: player == 0,
+                is_for_the_opener: player == PlayerId::CHALLENGER,
                 subject: mail.subject().unwrap_or_default().to_owned(),
                 text: mail.body_text(0).unwrap_or_default().replace("\r\n", "\n"),
                 kind: header("X-Galloper-Kind"),
                 is_opening: self.posted <= 5,
                 is_closing: mail.attachments().any(|part| part.is_text()) && header("X-Galloper-Kind") == "report",
             };
-            if shows_all || player == 0 || shown.kind == "refusal" {
+            if shows_all || player == PlayerId::CHALLENGER || shown.kind == "refusal" {
                 show(&shown)?;
             }
             if shown.kind == "refusal" {
@@ -200,7 +202,7 @@ impl DemoGame {
     }
 
     /// In answer to his latest mail, if he has one.
-    fn write(&mut self, player: usize, text: &str, show: Show) -> io::Result<()> {
+    fn write(&mut self, player: PlayerId, text: &str, show: Show) -> io::Result<()> {
         self.posted += 1;
         let Player { name, address, latest, .. } = &self.players[player];
         let subject = latest.as_ref().map_or("A game".to_owned(), |latest| format!("Re: {}", latest.subject));

@@ -10,6 +10,7 @@ use crate::judge::{ChangedGame, Effects, Invitation, Mail, Notice, Postscript, T
 use crate::letters::{ArticleCache, Letter, RecordAttachment};
 use crate::mail::{Enclosure, Outgoing};
 use crate::notation::{Attachment, GameId};
+use crate::record::PlayerId;
 use crate::store::{Deadline, QueuedMail, StoreError, games, outbox};
 
 /// With these limits no letter is larger than a mail that the judge would take itself.
@@ -98,7 +99,7 @@ pub fn compose_letters(
 fn write_letter(
     handler: &MailHandler,
     topic: &Topic,
-    seat: Option<(&ChangedGame, usize)>,
+    seat: Option<(&ChangedGame, PlayerId)>,
     postscript: &Postscript,
     shared: &mut Shared,
 ) -> Result<(Letter, Option<MailProof>, Vec<Enclosure>), StoreError> {
@@ -153,7 +154,7 @@ fn write_letter(
 fn unsent_entries(
     handler: &MailHandler,
     changed: &ChangedGame,
-    player: usize,
+    player: PlayerId,
 ) -> Result<Option<Vec<String>>, StoreError> {
     let new = &changed.pending.entries;
     let count = changed.unsent_entries[player];
@@ -181,7 +182,7 @@ fn address_to_seat(
     mail: &mut Outgoing,
     topic: &Topic,
     ChangedGame { game, .. }: &ChangedGame,
-    player: usize,
+    player: PlayerId,
 ) {
     let token = game.current_token(player);
     let invitation = format!("{}.invitation@{}", game.first_token(player), handler.address.domain());
@@ -198,7 +199,7 @@ fn address_to_seat(
 fn deadlines(effects: &Effects, notice: &Notice, serials: &[u64]) -> Vec<Deadline> {
     let Notice::ToPlayer { game: index, player: reader, .. } = notice else { return Vec::new() };
     let game = &effects.games[*index].game;
-    let deadline = |player: usize| {
+    let deadline = |player: PlayerId| {
         let is_his =
             |it: &Notice| matches!(it, Notice::ToPlayer { game, player: to, .. } if (game, *to) == (index, player));
         let letter = effects.notices.iter().position(is_his).map(|place| serials[place]);

@@ -76,7 +76,7 @@ fn bring_up_to_date(mail: &mut EditableMail, queued: &QueuedMail, delay: &Delay,
     let mut deadlines: Vec<_> = queued.deadlines.iter().collect();
     deadlines.sort_by_key(|deadline| deadline.player != delay.reader);
     for deadline in deadlines {
-        if let Some(Some(true_one)) = delay.deadlines.get(deadline.player) {
+        if let Some(Some(true_one)) = delay.deadlines.get(deadline.player.index()) {
             mail.replace(&deadline.shown, true_one);
         }
     }

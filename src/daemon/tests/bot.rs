@@ -6,7 +6,7 @@ use crate::daemon::handler::receive::handle_mail;
 use crate::dice::Digest;
 use crate::engine::{AnyRules, registry};
 use crate::mail::{Arrival, Mark};
-use crate::record::{Audit, THROWS_IN_A_ROUND};
+use crate::record::{Audit, PlayerId, THROWS_IN_A_ROUND};
 use crate::report;
 use crate::rules::{Detail, RuleSet};
 use crate::store;
@@ -226,7 +226,7 @@ fn a_plan_plays_on_against_it_and_the_game_is_not_rated() {
     let_it_think(&club);
     club.post_draft(&club.next_mail(ANN, "march a1 to a4"));
     let sent = let_it_think(&club);
-    assert_eq!(club.game().ledger.turns(0), 3);
+    assert_eq!(club.game().ledger.turns(PlayerId::CHALLENGER), 3);
     sent.last().unwrap().expect("report", "It is your move");
     assert_eq!(sound_audit(&club).error, None);
 

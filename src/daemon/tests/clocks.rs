@@ -5,6 +5,7 @@ use super::*;
 use crate::daemon::handler::late_letters;
 use crate::daemon::handler::receive::handle_mail;
 use crate::daemon::scheduled::run_due::run_due;
+use crate::record::PlayerId;
 use crate::store;
 
 /// Saturday 20 March 2027 at 12:00 UTC. Britain's clocks go forward on the 28th.
@@ -32,7 +33,7 @@ fn came_at(club: &Club, arrived: u64, player: usize, text: &str) {
 }
 
 fn days_left(club: &Club, player: usize) -> f64 {
-    (club.game().clock(player).deadline().unwrap() - club.now()) as f64 / DAY as f64
+    (club.game().clock(PlayerId::from_index(player)).deadline().unwrap() - club.now()) as f64 / DAY as f64
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::*;
 use crate::daemon::scheduled::run_due::run_due;
 use crate::dice::Chain;
-use crate::record::{Audit, Phase, THROWS_IN_A_ROUND};
+use crate::record::{Audit, Phase, PlayerId, THROWS_IN_A_ROUND};
 use crate::report;
 use crate::rules::Detail;
 use crate::tests::SeededRng;
@@ -18,9 +18,16 @@ fn give_what_is_wanted(club: &Club, player: usize, luck: &mut SeededRng) -> Vec<
     let round = ledger.round();
     let text = match ledger.request() {
         Some(request) => format!("link {} {}", request.n, chain(player, round.number).link(request.n).unwrap()),
-        None if round.wants_salt(player) => "accept the ford".to_owned(),
-        None if round.wants_pledge(player) => format!("commit {}", chain(player, round.number).commitment()),
-        None => ledger.state().judged().unwrap().advise(ledger.seat_of(player).unwrap(), &mut luck.0).unwrap(),
+        None if round.wants_salt(PlayerId::from_index(player)) => "accept the ford".to_owned(),
+        None if round.wants_pledge(PlayerId::from_index(player)) => {
+            format!("commit {}", chain(player, round.number).commitment())
+        }
+        None => ledger
+            .state()
+            .judged()
+            .unwrap()
+            .advise(ledger.seat_of(PlayerId::from_index(player)).unwrap(), &mut luck.0)
+            .unwrap(),
     };
     club.advance(60);
     let sent = club.write(player, &text);
@@ -33,7 +40,7 @@ fn play_on(club: &Club, is_there: impl Fn(&Game) -> bool) -> Vec<Letter> {
     let mut luck = SeededRng::new("play on");
     let mut sent = Vec::new();
     while !is_there(&club.game()) {
-        let player = usize::from(!club.game().ledger.waits_for(0));
+        let player = usize::from(!club.game().ledger.waits_for(PlayerId::CHALLENGER));
         sent = give_what_is_wanted(club, player, &mut luck);
     }
     sent

@@ -212,12 +212,12 @@ fn a_flood_from_many_addresses_leaves_half_the_days_quota_to_the_games() {
     club.post_draft(&club.next_mail(ANN, "board"));
     let store = club.store().clone();
     let quota = Quota { a_minute: None, a_day: NonZeroU32::new(24) };
-    let (handler, _) = shared_handler(&club);
+    let (role, _) = shared_handler(&club);
     // A restart gives the flood no more.
     for _ in 0..2 {
         let out = Maildir::open(&club.handler().data.join("out"), Access::Guest { first_run: 0 }).unwrap();
         let mut sender = Sender::new(store.clone(), Box::new(out), RateLimiter::new(quota, store.clone()).unwrap());
-        sender.send_what_is_due(u64::MAX, &Waker::default(), &handler, &|| club.now()).unwrap();
+        sender.send_what_is_due(u64::MAX, &Waker::default(), &role, &|| club.now()).unwrap();
         assert!(sender.finish().unwrap_err().to_string().contains("half of `mails_a_day`"));
     }
     assert_eq!(summary(&club.collect()), (12..30).map(|n| format!("p{n} help")).collect::<Vec<_>>());

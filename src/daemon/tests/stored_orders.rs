@@ -4,7 +4,7 @@ use super::*;
 use crate::daemon::handler::commit::commit_effects;
 use crate::dice::Chain;
 use crate::evidence::{self, JudgeMail, MailFolder, PlayerEvidence};
-use crate::record::{Audit, Blame};
+use crate::record::{Audit, Blame, PlayerId};
 use crate::report;
 use crate::rules::Detail;
 use crate::second::{NoAnswer, Second, SentOrders};
@@ -113,5 +113,5 @@ fn an_old_mail_can_cancel_but_not_store_and_a_hold_cancels_everything() {
     commit_effects(club.handler(), crate::judge::hold(club.game()), club.now()).unwrap();
     club.collect()[0].expect("notice", "standing orders are cancelled");
     club.write(0, "march h3 to h9")[0].expect("refusal", "on hold");
-    assert!(club.game().stored_orders(0).plan().is_none());
+    assert!(club.game().stored_orders(PlayerId::CHALLENGER).plan().is_none());
 }

@@ -3,7 +3,7 @@
 use super::clocks::begin;
 use super::dice_deadlines::verdict;
 use super::*;
-use crate::record::{Audit, Entry, Pending};
+use crate::record::{Audit, Entry, Pending, PlayerId};
 use crate::rules::Detail;
 
 fn pieces(club: &Club) -> serde_json::Value {
@@ -52,7 +52,7 @@ fn no_takeback_crosses_a_throw_or_a_secret_and_an_audit_exposes_a_judge_who_allo
             club.write(player, "takeback")[0].expect("refusal", "never across a throw or a secret order");
         }
         let game = club.game();
-        let entry = Entry::Takeback { asker: 1, granter: 0 }.to_string();
+        let entry = Entry::Takeback { asker: PlayerId::SECOND, granter: PlayerId::CHALLENGER }.to_string();
         let (entries, head) = game.ledger.head();
         let receipt = club.handler().keys.current.sign(game.id(), entries + 1, Digest::of(format!("{head} {entry}")));
         let mut forged = Pending::new(Detail::Rulings);
@@ -83,7 +83,7 @@ fn a_player_who_has_gone_is_replaced_and_his_tokens_die() {
     let taken = club.reply(CAT, &asked[0], &take_over);
     assert_eq!(summary(&taken), ["ann notice", "cat notice", "cat record", "bob notice"]);
     taken[1].expect("notice", "You have taken over as player 2, on the side of Black");
-    assert_eq!(club.game().clock(1).deadline(), Some(club.now() + 10 * DAY));
+    assert_eq!(club.game().clock(PlayerId::SECOND).deadline(), Some(club.now() + 10 * DAY));
 
     assert_eq!(summary(&club.reply(BOB, &bobs, "resign")), ["bob refusal"]);
     assert_eq!(summary(&club.reply(CAT, &bobs, "resign")), ["cat refusal"]);
@@ -96,9 +96,9 @@ fn a_player_who_has_gone_is_replaced_and_his_tokens_die() {
 fn an_offer_of_ones_own_seat_buys_no_time_and_lapses_with_an_order() {
     let (club, _) = begin("");
     club.wait(10 * DAY);
-    let deadline = club.game().clock(0).deadline();
+    let deadline = club.game().clock(PlayerId::CHALLENGER).deadline();
     let asked = club.write(0, &format!("replace me with {CAT}"));
-    assert_eq!(club.game().clock(0).deadline(), deadline);
+    assert_eq!(club.game().clock(PlayerId::CHALLENGER).deadline(), deadline);
     club.write(0, "replace me with cat+again@club.test")[0].expect("refusal", "has not answered an earlier mail");
     club.write(0, "a1-a2");
     club.reply(CAT, &asked[0], &format!("take over {}", club.game().id()))[0].expect("refusal", "may have lapsed");
@@ -121,7 +121,7 @@ fn a_takeback_takes_back_the_time_that_its_orders_earned() {
             club.write(player, text);
         }
     }
-    assert_eq!(club.game().clock(0).deadline(), Some(club.now() + 10 * DAY));
+    assert_eq!(club.game().clock(PlayerId::CHALLENGER).deadline(), Some(club.now() + 10 * DAY));
     club.write(0, "a1-a2");
-    assert_eq!(club.game().clock(1).deadline(), Some(club.now() + 10 * DAY));
+    assert_eq!(club.game().clock(PlayerId::SECOND).deadline(), Some(club.now() + 10 * DAY));
 }

@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 
 use crate::mail::Incoming;
 use crate::notation::{Command, Reply};
-use crate::record::Ledger;
+use crate::record::{Ledger, PlayerId};
 
 pub struct SentReply<'a> {
-    pub player: usize,
+    pub player: PlayerId,
     /// The newest that it answers.
     pub prompt: u64,
     pub mail: &'a Incoming,
@@ -18,7 +18,7 @@ pub struct SentReply<'a> {
 }
 
 impl<'a> SentReply<'a> {
-    pub fn new(player: usize, prompt: u64, mail: &'a Incoming) -> Self {
+    pub fn new(player: PlayerId, prompt: u64, mail: &'a Incoming) -> Self {
         Self { player, prompt, mail, commands: None, summaries: None }
     }
 
@@ -36,7 +36,7 @@ impl<'a> Replies<'a> {
     /// A player's, to any of these prompts.
     pub fn answering(
         &mut self,
-        player: usize,
+        player: PlayerId,
         prompts: RangeInclusive<u64>,
     ) -> impl Iterator<Item = &mut SentReply<'a>> {
         self.0.iter_mut().filter(move |reply| reply.player == player && prompts.contains(&reply.prompt))

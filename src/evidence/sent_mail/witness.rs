@@ -15,16 +15,16 @@ use crate::free::{Act, FreeGame};
 use crate::judge::Token;
 use crate::notation::{Address, Command, GameId, ResignOrDraw};
 use crate::reason::{Reason, reason};
-use crate::record::{Entry, Ledger, Witness};
+use crate::record::{Entry, Ledger, PlayerId, Witness};
 use crate::rules::{Scene, Seat, Turn};
 
 pub struct SentMailWitness<'a> {
     purpose: Purpose<'a>,
     /// Those whose mail it has.
-    players: BTreeSet<usize>,
+    players: BTreeSet<PlayerId>,
     replies: Replies<'a>,
     /// By player, from his mails that answered a prompt below `first_untracked`.
-    trackers: BTreeMap<usize, StoredOrderTracker>,
+    trackers: BTreeMap<PlayerId, StoredOrderTracker>,
     first_untracked: u64,
     pub findings: SentFindings,
 }
@@ -60,7 +60,7 @@ impl<'a> SentMailWitness<'a> {
     pub fn for_second(
         evidence: &'a PlayerEvidence,
         (game, judge): (&GameId, Option<&Address>),
-        player: usize,
+        player: PlayerId,
         since: u64,
         confirmed: &[String],
     ) -> Self {
@@ -69,7 +69,7 @@ impl<'a> SentMailWitness<'a> {
         Self::new(Purpose::Second { since, confirmed: confirmed.to_vec() }, [player].into(), replies.collect())
     }
 
-    fn new(purpose: Purpose<'a>, players: BTreeSet<usize>, replies: Vec<SentReply<'a>>) -> Self {
+    fn new(purpose: Purpose<'a>, players: BTreeSet<PlayerId>, replies: Vec<SentReply<'a>>) -> Self {
         Self {
             purpose,
             players,
@@ -80,12 +80,12 @@ impl<'a> SentMailWitness<'a> {
         }
     }
 
-    pub fn players(&self) -> impl Iterator<Item = usize> {
+    pub fn players(&self) -> impl Iterator<Item = PlayerId> {
         self.players.iter().copied()
     }
 
     /// The player at a seat, if his mail is here.
-    fn player_at(&self, ledger: &Ledger, seat: Seat) -> Option<usize> {
+    fn player_at(&self, ledger: &Ledger, seat: Seat) -> Option<PlayerId> {
         ledger.player_at(seat).filter(|player| self.players.contains(player))
     }
 

@@ -10,6 +10,7 @@ use crate::judge::session::Session;
 use crate::judge::state::{Correspondent, Game, Pass, Token};
 use crate::notation::Address;
 use crate::reason::{Reason, reason};
+use crate::record::PlayerId;
 
 #[derive(Default)]
 pub struct Credentials {
@@ -20,7 +21,7 @@ pub struct Credentials {
     /// Why a token that is genuine is no good.
     pub token_refusal: Option<Reason>,
     /// The writer's seat in a game whose token has lapsed or is spent.
-    pub dead_seat: Option<(Game, usize)>,
+    pub dead_seat: Option<(Game, PlayerId)>,
 }
 
 impl Credentials {

@@ -14,7 +14,7 @@ use crate::judge::session::Session;
 use crate::judge::state::{Absence, Game};
 use crate::notation::{AcceptOptions, DiceChoice, GameId};
 use crate::reason::reason;
-use crate::record::{DiceMode, Phase};
+use crate::record::{DiceMode, Phase, PlayerId};
 
 /// `earlier` is the game of which it is a rematch.
 pub fn open_proposal<S: Storage>(
@@ -92,13 +92,13 @@ pub fn replace_with_reopened<S: Storage>(
     let old_id = old.id().clone();
     let was_invited: Vec<_> =
         old.players().map(|player| old.concerns(player) && old.absence(player) != Some(Absence::Uninvited)).collect();
-    for challenge in &mut effects.correspondent(new.game.address(0), cx.storage)?.challenges {
+    for challenge in &mut effects.correspondent(new.game.address(PlayerId::CHALLENGER), cx.storage)?.challenges {
         if challenge.game == old_id {
             challenge.game = new.game.id().clone();
         }
     }
     let index = effects.add_game(new, Vec::new());
-    for (player, is_expected) in was_invited.into_iter().enumerate() {
+    for (player, is_expected) in PlayerId::enumerate(was_invited) {
         invitations::invite_player(cx, effects, index, player, is_expected)?;
     }
     Ok(())

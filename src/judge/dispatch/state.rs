@@ -8,6 +8,7 @@ use crate::judge::session::Session;
 use crate::judge::state::{Game, IdleMail};
 use crate::notation::{AccountCommand, CompetitionCommand, Diagnostic, GameId, Instruction, SocialCommand};
 use crate::reason::{Reason, reason};
+use crate::record::PlayerId;
 
 #[derive(Default)]
 pub struct Dispatch {
@@ -15,9 +16,9 @@ pub struct Dispatch {
     /// These three are as [`Credentials`] has them.
     pub session: Option<Session>,
     pub token_refusal: Option<Reason>,
-    pub dead_seat: Option<(Game, usize)>,
+    pub dead_seat: Option<(Game, PlayerId)>,
     /// The game that a mail without its token seems to be for, and the writer's place in it.
-    pub meant_for: Option<(Game, usize)>,
+    pub meant_for: Option<(Game, PlayerId)>,
     pub opened: Vec<ChangedGame>,
     /// The session's game again, with sealed dice.
     pub reopened: Option<ChangedGame>,

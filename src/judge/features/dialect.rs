@@ -4,11 +4,11 @@ use crate::engine::{AnyRules, GameKind, registry};
 use crate::notation::{Break, Command, Dialect, InputError, MailTexts, Reading, Reply, Roster};
 use crate::orders_file::scenario;
 use crate::reason::reason;
-use crate::record::Ledger;
+use crate::record::{Ledger, PlayerId};
 use crate::rules::{RuleSet, RulesKind};
 
 /// `player` is the writer's game and his place in it, if he has shown a token.
-pub fn dialect_for(texts: &MailTexts, player: Option<(&Ledger, usize)>) -> Box<dyn Dialect> {
+pub fn dialect_for(texts: &MailTexts, player: Option<(&Ledger, PlayerId)>) -> Box<dyn Dialect> {
     let is_in_a_live_game = player.is_some_and(|(ledger, _)| !ledger.is_finished());
     if !is_in_a_live_game && brings_a_scenario(texts) {
         return Box::new(NoOrders);

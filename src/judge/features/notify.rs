@@ -4,16 +4,17 @@ use std::mem;
 
 use crate::judge::outputs::{GameNotice, Invitation, PlayerNotices, Topic, TurnReport};
 use crate::judge::state::Game;
-use crate::record::{Pending, Phase};
+use crate::record::{Pending, Phase, PlayerId};
 
 /// To the challenger and all who have accepted. Somebody who never answered the invitation hears no more of it.
 pub fn participants(game: &Game, topic: impl Fn() -> Topic) -> PlayerNotices {
-    let participants = game.players().filter(|player| *player == 0 || game.ledger.has_accepted(*player));
+    let participants =
+        game.players().filter(|player| *player == PlayerId::CHALLENGER || game.ledger.has_accepted(*player));
     participants.map(|player| (player, topic())).collect()
 }
 
 /// Tells the participants some news about one player.
-pub fn announce(game: &Game, notice: GameNotice, about: usize) -> PlayerNotices {
+pub fn announce(game: &Game, notice: GameNotice, about: PlayerId) -> PlayerNotices {
     participants(game, || Topic::Game(notice, about))
 }
 

@@ -3,13 +3,14 @@
 use crate::judge::inputs::Storage;
 use crate::judge::outputs::Effects;
 use crate::notation::{Address, GameId};
+use crate::record::PlayerId;
 
 /// Each of his games as an index of the effects' games, with his place in it.
 pub fn load_all<S: Storage>(
     effects: &mut Effects,
     address: &Address,
     storage: &S,
-) -> Result<Vec<(usize, usize)>, S::Error> {
+) -> Result<Vec<(usize, PlayerId)>, S::Error> {
     load(effects, address, storage.games_of(address)?, storage)
 }
 
@@ -18,7 +19,7 @@ pub fn load_unfinished<S: Storage>(
     effects: &mut Effects,
     address: &Address,
     storage: &S,
-) -> Result<Vec<(usize, usize)>, S::Error> {
+) -> Result<Vec<(usize, PlayerId)>, S::Error> {
     let mut games = storage.games_of(address)?;
     games.retain(|(_, is_finished)| !is_finished);
     let mut seats = load(effects, address, games, storage)?;
@@ -32,7 +33,7 @@ fn load<S: Storage>(
     address: &Address,
     games: Vec<(GameId, bool)>,
     storage: &S,
-) -> Result<Vec<(usize, usize)>, S::Error> {
+) -> Result<Vec<(usize, PlayerId)>, S::Error> {
     let mut seats = Vec::new();
     for (id, _) in games {
         if let Some(index) = effects.load_game(&id, storage)?

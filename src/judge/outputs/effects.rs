@@ -9,7 +9,7 @@ use crate::judge::inputs::Storage;
 use crate::judge::state::{Correspondent, Game, Memo, OpenChallenge, Pass};
 use crate::notation::{Address, GameId};
 use crate::reason::Reason;
-use crate::record::Pending;
+use crate::record::{Pending, PlayerId};
 use crate::rules::Detail;
 
 /// To be [finalized](crate::judge::finalize()), and then stored whole or not at all, before any of it is sent.
@@ -195,19 +195,19 @@ impl Effects {
         }
     }
 
-    pub(in crate::judge) fn tell_player(&mut self, game: usize, player: usize, topic: Topic) {
+    pub(in crate::judge) fn tell_player(&mut self, game: usize, player: PlayerId, topic: Topic) {
         self.notices.push(Notice::ToPlayer { game, player, topic });
     }
 
     /// What one player of a game is being told.
-    pub(in crate::judge) fn topics_for(&self, index: usize, reader: usize) -> impl Iterator<Item = &Topic> {
+    pub(in crate::judge) fn topics_for(&self, index: usize, reader: PlayerId) -> impl Iterator<Item = &Topic> {
         self.notices.iter().filter_map(move |notice| match notice {
             Notice::ToPlayer { game, player, topic } if *game == index && *player == reader => Some(topic),
             _ => None,
         })
     }
 
-    pub(in crate::judge) fn tells(&self, game: usize, player: usize) -> bool {
+    pub(in crate::judge) fn tells(&self, game: usize, player: PlayerId) -> bool {
         self.topics_for(game, player).next().is_some()
     }
 

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::judge::state::Game;
 use crate::notation::{Address, GameId};
+use crate::record::PlayerId;
 use crate::rules::Outcome;
 
 /// One of a player's games, in a list of them.
@@ -21,7 +22,7 @@ pub struct GameSummary {
 }
 
 impl GameSummary {
-    pub fn of(game: &Game, player: usize) -> Self {
+    pub fn of(game: &Game, player: PlayerId) -> Self {
         let ledger = &game.ledger;
         Self {
             id: game.id().clone(),

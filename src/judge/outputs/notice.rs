@@ -12,13 +12,13 @@ use super::turn_report::TurnReport;
 use crate::judge::state::{Pass, Zone};
 use crate::notation::{Address, Diagnostic, GameId};
 use crate::reason::Reason;
-use crate::record::ThrowTrace;
+use crate::record::{PlayerId, ThrowTrace};
 use crate::rules::RuleSet;
 
 #[expect(clippy::enum_variant_names, reason = "they read as an address does")]
 pub enum Notice {
     /// To a player, at his seat's address and with his token. `game` indexes [`super::Effects::games`].
-    ToPlayer { game: usize, player: usize, topic: Topic },
+    ToPlayer { game: usize, player: PlayerId, topic: Topic },
     /// To the From address, with no token.
     ToSender(Topic),
     /// To an address, with its pass.
@@ -37,7 +37,7 @@ impl Notice {
 }
 
 /// Notices to the players of one game, each with its reader.
-pub type PlayerNotices = Vec<(usize, Topic)>;
+pub type PlayerNotices = Vec<(PlayerId, Topic)>;
 
 /// What a letter is about.
 pub enum Topic {
@@ -48,7 +48,7 @@ pub enum Topic {
     Returned,
     /// The mail server would not take the files that he had for this reader.
     FilesLeftOut {
-        reader: usize,
+        reader: PlayerId,
         files: Vec<String>,
     },
     /// The game takes no order until it is resumed.
@@ -59,7 +59,7 @@ pub enum Topic {
     /// It was opened after the backup that the judge has been put back from.
     Lost(GameId),
     /// About the player given.
-    Game(GameNotice, usize),
+    Game(GameNotice, PlayerId),
     Account(AccountNotice),
     Competition(Box<CompetitionNotice>),
     /// His salt or commitment is in, and more are still wanted.
@@ -82,7 +82,7 @@ pub enum Topic {
     Preview(Vec<Preview>),
     Luck,
     Dispute {
-        by: usize,
+        by: PlayerId,
         trace: Rc<ThrowTrace>,
     },
     Record,

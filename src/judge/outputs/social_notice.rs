@@ -8,7 +8,7 @@ use crate::engine::GameState;
 use crate::judge::state::{Game, OpenChallenge};
 use crate::judge::time::DAY;
 use crate::notation::{Address, GameId};
-use crate::record::Step;
+use crate::record::{PlayerId, Step};
 
 #[derive(Serialize)]
 #[serde(tag = "what", rename_all = "snake_case")]
@@ -45,7 +45,7 @@ pub enum SocialNotice {
         is_shut_by_me: bool,
     },
     Whisper {
-        by: usize,
+        by: PlayerId,
         words: Vec<String>,
     },
     Farewell {

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::free::Passage;
 use crate::judge::state::SaltReceipt;
 use crate::notation::Attachment;
-use crate::record::Step;
+use crate::record::{PlayerId, Step};
 
 #[derive(Clone, Default)]
 pub struct TurnReport {
@@ -17,7 +17,7 @@ pub struct TurnReport {
     /// Whether the last salt has just come in.
     pub has_genesis: bool,
     /// Who wrote, and what he had passed on.
-    pub speaker: usize,
+    pub speaker: PlayerId,
     pub said: Vec<String>,
     /// For the writer alone: his commands as the judge read them, and his salt.
     pub understood: Vec<String>,

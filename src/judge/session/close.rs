@@ -14,7 +14,7 @@ use crate::judge::inputs::Context;
 use crate::judge::outputs::{ChangedGame, FreeGameReport, PlayerNotices, ReportScope, Topic, TurnReport};
 use crate::judge::state::Game;
 use crate::notation::Query;
-use crate::record::{Phase, SigningKey};
+use crate::record::{Phase, PlayerId, SigningKey};
 
 /// `key` is the one that the game was begun with.
 pub fn finish(mut session: Session, context: &Context, key: &SigningKey) -> (ChangedGame, PlayerNotices) {
@@ -132,7 +132,7 @@ fn free_game_reports(session: &Session) -> Vec<FreeGameReport> {
         }
     };
     let mut shares = reports::for_each_player(&session.game, session.before.acts, &session.report.steps, scope_of);
-    for (player, share) in shares.iter_mut().enumerate() {
+    for (player, share) in PlayerId::enumerate(&mut shares) {
         if player == session.player {
             share.remarks = session.remarks.clone();
         } else {
@@ -142,7 +142,7 @@ fn free_game_reports(session: &Session) -> Vec<FreeGameReport> {
     shares
 }
 
-fn topic_for(session: &Session, player: usize, is_public: bool, share: Option<FreeGameReport>) -> Option<Topic> {
+fn topic_for(session: &Session, player: PlayerId, is_public: bool, share: Option<FreeGameReport>) -> Option<Topic> {
     let ledger = &session.game.ledger;
     let is_writer = player == session.player;
     let has_written = session.has_written_entries();
@@ -156,7 +156,7 @@ fn topic_for(session: &Session, player: usize, is_public: bool, share: Option<Fr
     // Somebody who never answered the invitation hears no more of it.
     let has_answered = is_writer || ledger.has_accepted(player);
     match ledger.phase() {
-        Phase::Declined if has_written => (has_answered || player == 0).then_some(Topic::Declined),
+        Phase::Declined if has_written => (has_answered || player == PlayerId::CHALLENGER).then_some(Topic::Declined),
         Phase::Inviting if wants_board => Some(notify::current_state(&session.game)),
         Phase::Inviting if is_public && !has_written => has_answered.then(|| notify::current_state(&session.game)),
         _ if is_public || has_share || wants_board => Some(Topic::Report(report)),

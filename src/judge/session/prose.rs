@@ -10,7 +10,7 @@ use crate::judge::features::secret_orders;
 use crate::judge::state::Game;
 use crate::notation::{Command, Diagnostic, MailTexts, SocialCommand};
 use crate::reason::reason;
-use crate::rules::Seat;
+use crate::record::PlayerId;
 
 pub fn is_prose(session: &Session, texts: &MailTexts) -> bool {
     let ledger = &session.game.ledger;
@@ -68,7 +68,7 @@ pub fn carry_out(session: &mut Session, texts: &MailTexts, done: &mut Vec<String
     session.warning = read.warning;
     session.is_only_talk = !has_link && read.acts.iter().all(|act| is_talk(game, player, &act.recorded));
     for act in &read.acts {
-        let entered = acts::enter(&mut session.game, truth.as_mut(), Seat(player as u8), act, &mut session.pending);
+        let entered = acts::enter(&mut session.game, truth.as_mut(), player.free_seat(), act, &mut session.pending);
         let is_open = entered.map_err(Diagnostic::general)?;
         session.note_change(if is_open { Change::Position } else { Change::Private });
     }
@@ -78,7 +78,7 @@ pub fn carry_out(session: &mut Session, texts: &MailTexts, done: &mut Vec<String
 }
 
 /// Whether it only passes on words or a file, and does not move the game on.
-fn is_talk(game: &Game, player: usize, act: &Act) -> bool {
+fn is_talk(game: &Game, player: PlayerId, act: &Act) -> bool {
     match act {
         Act::Note(_) | Act::Question(_) | Act::File { .. } => !game.is_umpire(player),
         Act::Orders(_) => !game.ledger.waits_for(player),

@@ -10,12 +10,12 @@ use crate::judge::outputs::{GameNotice, PlayerNotices, Preview, Remarks, Topic, 
 use crate::judge::state::{Game, Memo, Token};
 use crate::notation::{Attachment, Command, Query};
 use crate::reason::{Reason, reason};
-use crate::record::{Pending, Phase, ThrowTrace};
+use crate::record::{Pending, Phase, PlayerId, ThrowTrace};
 use crate::rules::{Detail, Seat};
 
 pub struct Session {
     pub game: Game,
-    pub player: usize,
+    pub player: PlayerId,
     /// Whether the token answers the position as it stood when the mail came.
     pub was_current: bool,
     /// And whether that is still the one that he has seen.
@@ -90,7 +90,7 @@ impl PublicStatus {
 
 impl Session {
     /// `tokens` are the mail's, of which one at least is this player's.
-    pub fn new(mut game: Game, player: usize, tokens: &[Token]) -> Self {
+    pub fn new(mut game: Game, player: PlayerId, tokens: &[Token]) -> Self {
         let is_current = tokens.contains(&game.current_token(player));
         let his_tokens = tokens.iter().filter(|token| game.owner_of(token) == Some(player));
         let answered_prompt = his_tokens.map(|token| token.prompt).max().unwrap_or_default();
@@ -133,7 +133,7 @@ impl Session {
     }
 
     /// For when the judge acts for a player, with no mail of his in hand.
-    pub fn on_behalf_of(game: Game, player: usize) -> Self {
+    pub fn on_behalf_of(game: Game, player: PlayerId) -> Self {
         let token = game.current_token(player);
         Self::new(game, player, &[token])
     }
@@ -153,7 +153,7 @@ impl Session {
         self.report.salt.is_some()
     }
 
-    pub fn announce(&mut self, notice: GameNotice, about: usize) {
+    pub fn announce(&mut self, notice: GameNotice, about: PlayerId) {
         self.other_notices.extend(notify::announce(&self.game, notice, about));
         self.has_private_change = true;
     }

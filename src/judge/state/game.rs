@@ -11,7 +11,7 @@ use crate::judge::policy::Policy;
 use crate::judge::time::MONTH;
 use crate::notation::{Address, GameId, Timing};
 use crate::reason::Reason;
-use crate::record::{DiceMode, Ledger, Pending, Phase, SigningKey};
+use crate::record::{DiceMode, Ledger, Pending, Phase, PlayerId, SigningKey};
 use crate::rules::View;
 
 pub struct Game {
@@ -25,47 +25,47 @@ impl Game {
         &self.ledger.opening().game
     }
 
-    pub fn players(&self) -> std::ops::Range<usize> {
-        0..self.private.players.len()
+    pub fn players(&self) -> impl DoubleEndedIterator<Item = PlayerId> + ExactSizeIterator + Clone + use<> {
+        PlayerId::all(self.private.players.len())
     }
 
-    pub fn address(&self, player: usize) -> &Address {
+    pub fn address(&self, player: PlayerId) -> &Address {
         &self.private.players[player].address
     }
 
-    pub fn player_with(&self, address: &Address) -> Option<usize> {
+    pub fn player_with(&self, address: &Address) -> Option<PlayerId> {
         let spelt_otherwise = || self.players().find(|player| self.address(*player).same_mailbox(address));
         self.players().find(|player| self.address(*player) == address).or_else(spelt_otherwise)
     }
 
     /// What one player is told of another's address. Strangers who met by a seek are told none.
-    pub fn address_shown(&self, player: usize, reader: usize) -> Option<&Address> {
+    pub fn address_shown(&self, player: PlayerId, reader: PlayerId) -> Option<&Address> {
         let is_hidden = self.private.is_from_seek && player != reader;
         let address = self.address(player);
         if is_hidden || address.is_nobody() { None } else { Some(address) }
     }
 
     /// Whether the game is any business of this player's yet.
-    pub fn concerns(&self, player: usize) -> bool {
-        player == 0 || !self.private.awaits_proof
+    pub fn concerns(&self, player: PlayerId) -> bool {
+        player == PlayerId::CHALLENGER || !self.private.awaits_proof
     }
 
-    pub fn absence(&self, player: usize) -> Option<Absence> {
+    pub fn absence(&self, player: PlayerId) -> Option<Absence> {
         self.private.players[player].absence
     }
 
     /// Whether a letter to him has come back, and another is to follow.
-    pub fn will_resend(&self, player: usize) -> bool {
+    pub fn will_resend(&self, player: PlayerId) -> bool {
         self.private.players[player].resend_at.is_some()
     }
 
-    pub fn is_umpire(&self, player: usize) -> bool {
-        self.ledger.state().rules().has_umpire() && player == 0
+    pub fn is_umpire(&self, player: PlayerId) -> bool {
+        self.ledger.state().rules().has_umpire() && player == PlayerId::CHALLENGER
     }
 
     /// Whether he plays under an umpire. Such a game goes on without him when his time runs out.
-    pub(in crate::judge) fn is_under_umpire(&self, player: usize) -> bool {
-        self.is_umpire(0) && player > 0
+    pub(in crate::judge) fn is_under_umpire(&self, player: PlayerId) -> bool {
+        self.is_umpire(PlayerId::CHALLENGER) && player != PlayerId::CHALLENGER
     }
 
     /// Whether the operator has a seat in it, or once had.
@@ -82,7 +82,7 @@ impl Game {
     }
 
     /// Whether this player must say that he trusts the operator, or else have the dice sealed.
-    pub fn must_choose_dice(&self, player: usize, policy: &Policy) -> bool {
+    pub fn must_choose_dice(&self, player: PlayerId, policy: &Policy) -> bool {
         self.ledger.phase() == Phase::Inviting
             && !self.ledger.has_accepted(player)
             && self.has_foreseeable_dice()
@@ -100,14 +100,14 @@ impl Game {
     }
 
     /// The position as a player sees it, his own sealed order included. `judged` is this game's own.
-    pub fn view(&self, judged: &JudgedGame, player: usize) -> View {
+    pub fn view(&self, judged: &JudgedGame, player: PlayerId) -> View {
         match self.private.sealed.iter().find(|sealed| self.ledger.player_at(sealed.seat) == Some(player)) {
             Some(sealed) => judged.view_with_sealed(sealed.seat, &sealed.order),
             None => judged.view(self.ledger.seat_of(player)),
         }
     }
 
-    pub fn stored_orders(&self, player: usize) -> &StoredOrders {
+    pub fn stored_orders(&self, player: PlayerId) -> &StoredOrders {
         &self.private.players[player].stored_orders
     }
 
@@ -135,12 +135,12 @@ impl Game {
     }
 
     /// The bot has no mailbox and no clock.
-    pub fn is_bot(&self, player: usize) -> bool {
+    pub fn is_bot(&self, player: PlayerId) -> bool {
         self.ledger.opening().is_bot(player)
     }
 
     /// The players but for the bot.
-    pub(in crate::judge) fn humans(&self) -> impl Iterator<Item = usize> {
+    pub(in crate::judge) fn humans(&self) -> impl Iterator<Item = PlayerId> {
         self.players().filter(|player| !self.is_bot(*player))
     }
 
@@ -153,18 +153,18 @@ impl Game {
         self.takes_orders() && (self.awaited_bot().is_some() || self.private.bot.deferred_report.is_some())
     }
 
-    pub(in crate::judge) fn awaited_bot(&self) -> Option<usize> {
+    pub(in crate::judge) fn awaited_bot(&self) -> Option<PlayerId> {
         self.players().find(|player| self.is_bot(*player) && self.ledger.waits_for(*player))
     }
 }
 
 /// Time, pauses and holds.
 impl Game {
-    pub fn clock(&self, player: usize) -> &Clock {
+    pub fn clock(&self, player: PlayerId) -> &Clock {
         &self.private.players[player].clock
     }
 
-    pub fn zone(&self, player: usize) -> &Zone {
+    pub fn zone(&self, player: PlayerId) -> &Zone {
         &self.private.players[player].zone
     }
 
@@ -188,7 +188,7 @@ impl Game {
     }
 
     /// When a player's time runs out, as a letter to `reader` words it.
-    pub fn deadline_shown(&self, player: usize, reader: usize) -> Option<String> {
+    pub fn deadline_shown(&self, player: PlayerId, reader: PlayerId) -> Option<String> {
         if !self.is_timed() {
             return None;
         }
@@ -255,19 +255,19 @@ impl Game {
             || self.players().any(|player| self.address(player).is_nobody())
     }
 
-    pub fn publishes(&self, player: usize) -> bool {
+    pub fn publishes(&self, player: PlayerId) -> bool {
         self.private.players[player].publishes || self.is_bot(player)
     }
 }
 
 /// Reply tokens.
 impl Game {
-    pub fn current_token(&self, player: usize) -> Token {
+    pub fn current_token(&self, player: PlayerId) -> Token {
         self.token(player, self.private.players[player].prompt)
     }
 
     /// The token of his invitation.
-    pub fn first_token(&self, player: usize) -> Token {
+    pub fn first_token(&self, player: PlayerId) -> Token {
         self.token(player, 0)
     }
 
@@ -276,30 +276,31 @@ impl Game {
     }
 
     /// A month after the game ends, or after he was last given a fresh one.
-    pub(in crate::judge) fn have_tokens_lapsed(&self, player: usize, now: u64) -> bool {
+    pub(in crate::judge) fn have_tokens_lapsed(&self, player: PlayerId, now: u64) -> bool {
         let since = self.private.ended.unwrap_or_default().max(self.private.players[player].tokens_renewed_at);
         self.ledger.is_finished() && now >= since + MONTH
     }
 
-    pub(in crate::judge) fn renew_tokens(&mut self, player: usize, now: u64) {
+    pub(in crate::judge) fn renew_tokens(&mut self, player: PlayerId, now: u64) {
         let seat = &mut self.private.players[player];
         seat.token_generation += 1;
         seat.tokens_renewed_at = now;
     }
 
     /// The player to whom this token was sent, now or earlier.
-    pub(in crate::judge) fn owner_of(&self, token: &Token) -> Option<usize> {
+    pub(in crate::judge) fn owner_of(&self, token: &Token) -> Option<PlayerId> {
         self.players().find(|player| self.token(*player, token.prompt) == *token)
     }
 
     /// As [`Self::owner_of`], unless the token has lapsed.
-    pub(in crate::judge) fn owner_of_live(&self, token: &Token, now: u64) -> Option<usize> {
+    pub(in crate::judge) fn owner_of_live(&self, token: &Token, now: u64) -> Option<PlayerId> {
         self.owner_of(token).filter(|player| !self.have_tokens_lapsed(*player, now))
     }
 
-    fn token(&self, player: usize, prompt: u64) -> Token {
+    fn token(&self, player: PlayerId, prompt: u64) -> Token {
         let token_generation = self.private.players[player].token_generation;
-        let hash = self.private.keyed_hash(format_args!("token {} {player} {token_generation} {prompt}", self.id()));
+        let hash =
+            self.private.keyed_hash(format_args!("token {} {} {token_generation} {prompt}", self.id(), player.index()));
         Token { game: self.id().clone(), prompt, code: std::array::from_fn::<_, CODE_BYTES, _>(|at| hash.0[at]) }
     }
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dice::Digest;
 use crate::notation::{Address, GameId};
+use crate::record::PlayerId;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "what", rename_all = "snake_case")]
@@ -21,11 +22,11 @@ pub enum Memo {
     },
     Private {
         game: GameId,
-        player: usize,
+        player: PlayerId,
     },
     GalleryShut {
         game: GameId,
-        player: usize,
+        player: PlayerId,
     },
     /// His `publish` no longer stands for later games.
     Unpublished {

@@ -6,6 +6,7 @@ use super::clock::Clock;
 use super::stored_orders::StoredOrders;
 use super::time_zone::Zone;
 use crate::notation::{Address, Timing};
+use crate::record::PlayerId;
 
 #[derive(Serialize, Deserialize)]
 pub struct Player {
@@ -98,7 +99,7 @@ pub enum Absence {
 /// Somebody who has given up his seat to a substitute.
 #[derive(Serialize, Deserialize)]
 pub struct FormerPlayer {
-    pub player: usize,
+    pub player: PlayerId,
     pub address: Address,
     pub name: Option<String>,
     pub publishes: bool,

@@ -9,7 +9,7 @@ use super::rating_status::RatingStatus;
 use crate::dice::{Chain, Digest};
 use crate::notation::{Address, GameId, Header};
 use crate::reason::{Reason, reason};
-use crate::record::{SaltSource, SealedOrder, SecretStore};
+use crate::record::{PlayerId, SaltSource, SealedOrder, SecretStore};
 
 /// All that cannot be rebuilt from the record.
 #[derive(Serialize, Deserialize)]
@@ -51,7 +51,7 @@ pub struct PrivateState {
     pub(in crate::judge) former: Vec<FormerPlayer>,
     /// The player whose mail last added to the record.
     #[serde(default)]
-    pub(in crate::judge) last_heard: Option<usize>,
+    pub(in crate::judge) last_heard: Option<PlayerId>,
     pub hold: Option<Hold>,
     #[serde(default, rename = "practice")]
     pub(in crate::judge) bot: BotState,
@@ -99,12 +99,12 @@ impl PrivateState {
     }
 
     /// Hides a player's address in the record; see [`crate::record::Invited`].
-    pub fn blind(&self, player: usize) -> String {
+    pub fn blind(&self, player: PlayerId) -> String {
         self.blind_of(player, self.players[player].predecessors)
     }
 
-    pub(in crate::judge) fn blind_of(&self, player: usize, predecessors: u32) -> String {
-        hex::encode(&self.keyed_hash(format_args!("blind {player} {predecessors}")).0[..8])
+    pub(in crate::judge) fn blind_of(&self, player: PlayerId, predecessors: u32) -> String {
+        hex::encode(&self.keyed_hash(format_args!("blind {} {predecessors}", player.index())).0[..8])
     }
 }
 
@@ -130,7 +130,7 @@ pub struct Hold {
     /// The number of entries that a player has proved the record once had.
     pub behind: Option<u64>,
     /// The players who say that nothing is missing.
-    pub agreed: Vec<usize>,
+    pub agreed: Vec<PlayerId>,
 }
 
 impl Hold {
@@ -158,15 +158,15 @@ pub struct AnswerDeadline {
 pub struct Requests {
     /// How many orders the players had given in all.
     pub as_of: u32,
-    pub pause: Vec<usize>,
-    pub takeback: Option<usize>,
+    pub pause: Vec<PlayerId>,
+    pub takeback: Option<PlayerId>,
     pub offer: Option<SeatOffer>,
 }
 
 /// A player's seat has been offered to a substitute.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SeatOffer {
-    pub player: usize,
+    pub player: PlayerId,
     pub to: Address,
     /// When the notice is up. A player's offer of his own seat needs none.
     pub opens: Option<u64>,
@@ -178,7 +178,7 @@ pub struct SeatOffer {
 pub struct Gallery {
     pub(in crate::judge) watchers: Vec<Address>,
     /// It stays shut until each of these players has opened it.
-    pub shut_by: Vec<usize>,
+    pub shut_by: Vec<PlayerId>,
     /// Of the position that they were last sent.
     pub seen: Digest,
 }
@@ -209,7 +209,7 @@ pub struct DeferredReport {
     pub steps: usize,
     pub has_just_begun: bool,
     pub has_genesis: bool,
-    pub speaker: usize,
+    pub speaker: PlayerId,
     pub said: Vec<String>,
     pub understood: Vec<String>,
     #[serde(rename = "salting")]

@@ -387,7 +387,7 @@ impl Ledger {
         if self.opening.players().any(|invited| invited == player) {
             Ok(())
         } else {
-            Err(reason!("audit.unknown_player", player = player + 1))
+            Err(reason!("audit.unknown_player", player = player.number()))
         }
     }
 
@@ -732,7 +732,7 @@ impl Ledger {
         if request.links[player].is_some() {
             return Err(reason!("judge.link_is_in", n));
         }
-        let previous = self.facts.round.last_links[1 + player];
+        let previous = self.facts.round.last_links[player.number()];
         if link.previous_link() != previous {
             return Err(reason!("judge.wrong_link", at = link, n, previous));
         }

@@ -34,7 +34,7 @@ pub(super) fn player_at(opening: &Opening, state: &GameState, challenger_side: &
 
 pub(super) fn are_opposed(opening: &Opening, state: &GameState, one: PlayerId, other: PlayerId) -> bool {
     match state.kind() {
-        GameKind::Free(_) => state.side(Seat(one as u8)) != state.side(Seat(other as u8)),
+        GameKind::Free(_) => state.side(one.free_seat()) != state.side(other.free_seat()),
         GameKind::Judged(_) => opening.invited[one].camp != opening.invited[other].camp,
     }
 }

@@ -70,7 +70,7 @@ impl Round {
     }
 
     pub fn wants_pledge(&self, player: PlayerId) -> bool {
-        self.pledges.get(player) == Some(&None)
+        self.pledges.get(player.index()) == Some(&None)
     }
 
     pub fn wants_salt(&self, player: PlayerId) -> bool {

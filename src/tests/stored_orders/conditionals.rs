@@ -1,6 +1,7 @@
 //! Lines, branches, results and secrecy.
 
 use super::*;
+use crate::record::PlayerId;
 
 fn apart() -> Match {
     Match::placed("foot c3 h2", "foot f14 g14")
@@ -21,7 +22,7 @@ fn a_line_is_followed_down_the_branch_that_the_other_side_takes() {
         assert_eq!(game.write(0, lines), "c3-c4");
         assert_eq!(replies.map(|reply| game.write(1, reply)), answers);
         assert_eq!(game.checked.told.len(), 2, "one mail to each");
-        assert!(game.game().stored_orders(0).numbered().is_empty());
+        assert!(game.game().stored_orders(PlayerId::CHALLENGER).numbered().is_empty());
         game.assert_proved();
     }
 }
@@ -122,7 +123,7 @@ fn what_does_not_fire_changes_not_a_byte_that_the_other_side_can_get() {
             game.mail(player, text);
             seen.extend(game.checked.told.iter().filter(|letter| letter.to == BOB).map(|letter| letter.one_line()));
             if player == 1 {
-                seen.extend([game.record(), game.game().current_token(1).to_string()]);
+                seen.extend([game.record(), game.game().current_token(PlayerId::SECOND).to_string()]);
             }
         };
         step(0, &format!("c3-c4\nsay your move\n\n{}", if stores { secrets[0] } else { "" }));

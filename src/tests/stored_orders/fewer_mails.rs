@@ -67,7 +67,7 @@ fn with_stored_orders(salt: &str) -> (Match, usize) {
     loop {
         let Game { ledger, .. } = game.game();
         let Some(seat) = ledger.state().waiting().first() else { return (game, marched) };
-        game.write(ledger.player_at(seat).unwrap(), &raid(ledger.state(), seat, &mut luck));
+        game.write(ledger.player_at(seat).unwrap().index(), &raid(ledger.state(), seat, &mut luck));
     }
 }
 

@@ -10,7 +10,7 @@ use super::{SeededRng, samples};
 use crate::engine::registry;
 use crate::evidence::{MailFolder, PlayerEvidence, SentMailWitness};
 use crate::judge::Game;
-use crate::record::{Audit, Entry, Transcript};
+use crate::record::{Audit, Entry, PlayerId, Transcript};
 use crate::rules::{Detail, RuleSet};
 use crate::testing::{BOB, PLAYERS};
 
@@ -101,7 +101,13 @@ impl Match {
     fn unproved(&self, player: usize) -> Vec<String> {
         let game = self.game();
         let judge = "judge@club.test".parse().unwrap();
-        let mut witness = SentMailWitness::for_second(&self.sent[player], (game.id(), Some(&judge)), player, 0, &[]);
+        let mut witness = SentMailWitness::for_second(
+            &self.sent[player],
+            (game.id(), Some(&judge)),
+            PlayerId::from_index(player),
+            0,
+            &[],
+        );
         assert_eq!(
             Audit::with_witness(&mut witness, &Transcript::of(&self.record()), None, Detail::Rulings).error,
             None
@@ -146,7 +152,7 @@ fn in_every_game_stored_orders_fire_and_their_owners_mail_accounts_for_each() {
                 ([now, later @ ..], _) => format!("{now}\ncancel all\nif any then {}", later.join(", if any then ")),
                 ([], _) => ledger.state().judged().unwrap().advise(seat, &mut luck.0).unwrap(),
             };
-            game.write(player, &text);
+            game.write(player.index(), &text);
         }
         assert!(game.orders().iter().any(|order| order.2), "{}", game.record());
         game.assert_proved();

@@ -45,7 +45,7 @@ fn any_games_order_can_be_previewed() {
         let seat = ledger.state().waiting().first().unwrap();
         let player = ledger.player_at(seat).unwrap();
         let order = ledger.state().judged().unwrap().example(seat).unwrap();
-        assert_eq!(game.write(player, &format!("preview {order}")), "");
-        game.expect(player, "is legal");
+        assert_eq!(game.write(player.index(), &format!("preview {order}")), "");
+        game.expect(player.index(), "is legal");
     }
 }

@@ -10,6 +10,7 @@ use super::*;
 use crate::daemon::scheduled::run_due::run_due;
 use crate::daemon::{AdminAction, AdminRequest};
 use crate::judge::OperatorRuling;
+use crate::record::PlayerId;
 use crate::store;
 
 const WEEK: u64 = 7 * DAY;
@@ -133,5 +134,8 @@ fn game_between(club: &Club, one: &str, other: &str) -> GameId {
 
 /// How many of his games he has the first side in.
 fn games_as_first_side(club: &Club, name: &str) -> usize {
-    games_of(club, name).iter().filter(|id| club.game_called(id).address(0).as_str() == address(name)).count()
+    games_of(club, name)
+        .iter()
+        .filter(|id| club.game_called(id).address(PlayerId::CHALLENGER).as_str() == address(name))
+        .count()
 }

@@ -3,7 +3,7 @@
 use super::super::{DAY, HOUR, Letter};
 use super::{EVERYBODY, Party, SIDES, everything_in};
 use crate::daemon::handler::commit::commit_effects;
-use crate::record::Audit;
+use crate::record::{Audit, PlayerId};
 use crate::rules::Detail;
 use crate::store;
 
@@ -72,11 +72,11 @@ fn the_digest_goes_at_the_deadline_and_late_orders_are_only_a_message() {
     party.write("ann", "next turn");
     party.club.answer_next(&old);
     party.write("cy", "For turn 1.").to("cy").expect("report", "an earlier turn");
-    assert!(party.club.game().ledger.waits_for(2));
+    assert!(party.club.game().ledger.waits_for(PlayerId::from_index(2)));
     // Each turn has its full time, even if the last was closed in the same mail.
     party.wait(DAY);
     party.write("ann", "close orders\nnext turn");
-    assert_eq!(party.club.game().clock(2).deadline(), Some(party.club.now() + 3 * DAY));
+    assert_eq!(party.club.game().clock(PlayerId::from_index(2)).deadline(), Some(party.club.now() + 3 * DAY));
     party.audit();
 }
 
@@ -128,7 +128,7 @@ fn a_player_who_is_forgotten_leaves_the_game_to_the_others() {
     party.write("ann", "next turn");
     party.write("bob", "forget me");
     party.write("bob", "forget me").to("ann").expect("report", "Ney has left the game");
-    assert!(!party.club.game().ledger.is_finished() && !party.club.game().ledger.waits_for(1));
+    assert!(!party.club.game().ledger.is_finished() && !party.club.game().ledger.waits_for(PlayerId::SECOND));
     party.audit();
 }
 
@@ -200,7 +200,7 @@ fn thanks_questions_and_signed_commands_are_not_orders_but_stop_is() {
         party.write("bob", text).to("ann").expect("report", "apart from any orders");
     }
     assert_eq!(party.write("bob", "board\n\nBob Smith\nAcme Ltd, 1 High Street").readers(), ["bob"]);
-    assert!(party.club.game().ledger.waits_for(1));
+    assert!(party.club.game().ledger.waits_for(PlayerId::SECOND));
     party.write("bob", "Stop!").to("bob").expect("report", "are in");
     party.write("ann", "To Red: One.\n--\nAnd two.").to("ann").expect("report", "I took the one line below");
 }

@@ -12,6 +12,7 @@ use crate::daemon::sending::sender::Sender;
 use crate::daemon::{Daemon, Error, StartOptions};
 use crate::dice::{Dice, Stream};
 use crate::mail::{Stage, Waker};
+use crate::record::PlayerId;
 
 const TURN: u64 = 5 * DAY;
 const GRACE: u64 = 2 * DAY;
@@ -114,8 +115,8 @@ impl Simulation {
             let text = mail.body_text(0).unwrap().split_whitespace().collect::<Vec<_>>().join(" ");
             let subject = mail.subject().unwrap();
             self.history.push(format!("hour {}: {to} is sent {subject:?}", (time - self.club.now()) / HOUR));
-            let is_current =
-                subject.contains(&game.current_token(mover).to_string()) && game.ledger.state().orders() == self.orders;
+            let is_current = subject.contains(&game.current_token(PlayerId::from_index(mover)).to_string())
+                && game.ledger.state().orders() == self.orders;
             if to.as_str() == PLAYERS[mover] && raw.contains("X-Galloper-Waiting: yes") && is_current {
                 self.asked.get_or_insert((time, subject.to_owned()));
                 self.warned = self.warned.or(text.contains("You forfeit unless").then_some(time));
@@ -262,7 +263,7 @@ fn a_clock_that_jumps_is_reported_and_costs_nobody_time() {
         );
         simulation.world.lock().skew = 0;
         assert!(simulation.pass(HOUR).is_empty() && simulation.troubles().is_empty());
-        assert_eq!(simulation.club.game().clock(0).deadline(), Some(simulation.club.now() + TURN));
+        assert_eq!(simulation.club.game().clock(PlayerId::CHALLENGER).deadline(), Some(simulation.club.now() + TURN));
     }
 }
 
@@ -291,6 +292,9 @@ fn a_reply_or_a_bounce_that_is_out_of_reach_for_days_costs_no_time() {
         (world.sending, world.reading) = Default::default();
         drop(world);
         simulation.pass(HOUR);
-        assert!(simulation.club.game().clock(1).deadline() >= Some(simulation.now() + TURN), "{reading:?}");
+        assert!(
+            simulation.club.game().clock(PlayerId::SECOND).deadline() >= Some(simulation.now() + TURN),
+            "{reading:?}"
+        );
     }
 }

@@ -3,7 +3,7 @@
 use super::*;
 use crate::daemon::handler::commit::commit_effects;
 use crate::judge::OperatorRuling;
-use crate::record::{Audit, DiceMode};
+use crate::record::{Audit, DiceMode, PlayerId};
 use crate::rules::Detail;
 use crate::store;
 
@@ -70,7 +70,7 @@ fn accept_sealed_opens_the_game_again_with_sealed_dice_whoever_runs_the_judge() 
         assert!(old.ledger.is_finished() && new.private.is_private && after.dice == DiceMode::Sealed);
         assert!(before.timing == after.timing && before.challenger_side == after.challenger_side);
         club.write(1, "accept sealed")[0].expect("notice", "commitment");
-        let late = format!("Re: [{}]", old.current_token(0));
+        let late = format!("Re: [{}]", old.current_token(PlayerId::CHALLENGER));
         club.post_draft(&Draft::unnamed(ANN, "accept").with_subject(&late));
         club.collect()[0].expect("refusal", &format!("game {} has taken the place", new.id()));
     }

@@ -1,6 +1,7 @@
 //! When a reply code is good, and what it allows.
 
 use super::*;
+use crate::record::PlayerId;
 
 #[test]
 fn the_code_of_a_game_long_over_moves_nothing_and_gets_a_fresh_one_at_her_own_address() {
@@ -133,7 +134,7 @@ fn yes_please_is_asked_again_for_the_very_words() {
         again.expect("notice", "write the very words");
         asked = club.reply(from, &again, command).remove(0);
     }
-    assert_eq!(club.game_called(&game_id(&asked)).address(0).as_str(), "work@ann.test");
+    assert_eq!(club.game_called(&game_id(&asked)).address(PlayerId::CHALLENGER).as_str(), "work@ann.test");
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::*;
 use crate::engine::registry;
+use crate::record::PlayerId;
 use crate::tests::SeededRng;
 
 const REQUESTS: [&str; 12] = [
@@ -65,7 +66,7 @@ impl Victim {
             .state()
             .judged()
             .unwrap()
-            .example(game.ledger.seat_of(0).unwrap())
+            .example(game.ledger.seat_of(PlayerId::CHALLENGER).unwrap())
             .unwrap_or_else(|| "hold".into());
         let mut attempts =
             ["resign", "draw", "decline", "takeback", "forget me", "stop", "publish", "end leave", "leave 1"]
@@ -74,7 +75,7 @@ impl Victim {
         attempts.extend(["address", "address add", "replace me with"].map(|verb| format!("{verb} {EVE}")));
         attempts.extend([format!("plan {order}"), format!("always {order}"), format!("board\nplans\n{order}")]);
         let stolen = self.stolen();
-        let back = game.clock(0).leave_until;
+        let back = game.clock(PlayerId::CHALLENGER).leave_until;
         for (headers, text) in stolen.iter().flat_map(|headers| attempts.iter().map(move |text| (headers, text))) {
             let id = Draft::unnamed(ANN, "").message_id;
             self.club.post(format!("From: {ANN}\r\nReply-To: {EVE}\r\nMessage-ID: <{id}>\r\n{headers}\r\n\r\n{text}"));
@@ -82,13 +83,16 @@ impl Victim {
             let game = self.club.game();
             // Whatever secret an answer has goes to her alone.
             assert!(!sent.is_empty() && sent.iter().all(|mail| mail.to == ANN), "{headers} {text}: {sent:?}");
-            assert_eq!(game.clock(0).leave_until, back, "{headers} {text}");
-            assert!(self.club.record() == record && game.address(0).as_str() == ANN, "{headers} {text}");
+            assert_eq!(game.clock(PlayerId::CHALLENGER).leave_until, back, "{headers} {text}");
             assert!(
-                game.stored_orders(0).numbered().is_empty()
-                    && game.stored_orders(0).plan().is_none()
-                    && game.absence(0).is_none()
-                    && !game.publishes(0),
+                self.club.record() == record && game.address(PlayerId::CHALLENGER).as_str() == ANN,
+                "{headers} {text}"
+            );
+            assert!(
+                game.stored_orders(PlayerId::CHALLENGER).numbered().is_empty()
+                    && game.stored_orders(PlayerId::CHALLENGER).plan().is_none()
+                    && game.absence(PlayerId::CHALLENGER).is_none()
+                    && !game.publishes(PlayerId::CHALLENGER),
                 "{headers} {text}"
             );
         }

@@ -3,6 +3,7 @@
 use super::*;
 use crate::daemon::handler::receive::handle_mail;
 use crate::mail::Mark;
+use crate::record::PlayerId;
 use crate::store;
 
 const REPLACE: &str = "replace opponent with bob.two@club.test";
@@ -14,7 +15,7 @@ fn anns_move(terms: &str) -> Club {
     let sent = club.mail(ANN, &format!("{} {terms}", challenge(BOB)));
     reply_with_headers(&club, &format!("From: Ann Smith <{ANN}>"), &sent[0], "accept");
     club.write(1, "accept");
-    while club.game().ledger.waits_for(1) {
+    while club.game().ledger.waits_for(PlayerId::SECOND) {
         club.play_on();
     }
     club
@@ -52,7 +53,13 @@ fn with_no_clock_it_takes_a_month_and_the_substitute_cannot_take_her_name() {
         last_to(&sent, SECOND),
         &format!("take over {id}"),
     );
-    assert_eq!((club.game_called(&id).address(0).as_str(), club.game_called(&id).ledger.name(0)), (SECOND, None));
+    assert_eq!(
+        (
+            club.game_called(&id).address(PlayerId::CHALLENGER).as_str(),
+            club.game_called(&id).ledger.name(PlayerId::CHALLENGER)
+        ),
+        (SECOND, None)
+    );
     club.reply(SECOND, last_to(&taken, SECOND), "name commander Ann Smith")[0].expect("refusal", "plays under his own");
 }
 
@@ -114,6 +121,6 @@ fn a_replay_seats_the_substitute_again_and_revives_no_offer_that_was_refused() {
         }
         club.wait(0);
         let game = club.game_called(&id);
-        assert_eq!((game.address(0).as_str() == SECOND, game.offer_opens()), (is_taken_up, None));
+        assert_eq!((game.address(PlayerId::CHALLENGER).as_str() == SECOND, game.offer_opens()), (is_taken_up, None));
     }
 }

@@ -135,7 +135,7 @@ fn a_mail_that_is_refused_while_its_reader_is_being_forgotten_leaves_no_trace() 
         let asked = club.write(1, "forget me");
         club.post_draft(&club.next_mail(BOB, "board"));
         let store = club.store().clone();
-        let (handler, role) = shared_handler(&club);
+        let (role, handler) = shared_handler(&club);
         let raw = format!("From: {BOB}\r\nSubject: {}\r\n\r\nforget me\r\n", asked[0].subject).into_bytes();
         let carrier = Box::new(Slow(handler, Arrival { raw, ..Arrival::default() }, Some(answer)));
         let mut sender =

@@ -31,7 +31,7 @@ fn a_spectator_sees_every_position_of_any_game_and_nothing_secret() {
                 .advise(game.ledger.seat_of(player).unwrap(), &mut luck.0)
                 .unwrap();
             let mut sent =
-                club.write(player, &format!("say xyzzy\n\n{}", if turn < ORDERS { &order } else { "resign" }));
+                club.write(player.index(), &format!("say xyzzy\n\n{}", if turn < ORDERS { &order } else { "resign" }));
             assert!(sent.iter().all(|mail| mail.kind != "refusal"), "{sent:?}");
             sent.retain(|mail| mail.to == CAT);
             let after = club.game();

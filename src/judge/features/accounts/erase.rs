@@ -43,7 +43,7 @@ fn erase_from_game(game: &mut Game, gone: &Address) {
     private.requests.offer.take_if(|offer| offer.to.same_mailbox(gone));
     for former in &mut private.former {
         if former.address.same_mailbox(gone) {
-            former.address = Address::nobody(former.player);
+            former.address = Address::nobody(former.player.index());
             former.name = None;
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::judge::outputs::{ChangedGame, Effects, Notice, Topic, TurnReport};
 use crate::judge::state::{DeferredReport, Game, StoredOrderNote};
-use crate::record::Step;
+use crate::record::{PlayerId, Step};
 
 /// Drops what is addressed to the bot, and defers the reports that must wait for it.
 /// `message_id` is that of the mail in hand.
@@ -47,7 +47,7 @@ fn must_wait(game: &Game, report: &TurnReport) -> bool {
 }
 
 /// One report of it all. `earlier` are the steps of the deferred report.
-pub fn join(deferred: &DeferredReport, earlier: &[Step], latest: TurnReport, reader: usize) -> TurnReport {
+pub fn join(deferred: &DeferredReport, earlier: &[Step], latest: TurnReport, reader: PlayerId) -> TurnReport {
     let is_speaker = reader == deferred.speaker;
     TurnReport {
         steps: [earlier, &latest.steps].concat().into(),

@@ -8,11 +8,11 @@ use crate::judge::inputs::Storage;
 use crate::judge::mail_context::MailContext;
 use crate::judge::outputs::{Effects, Invitation, Topic};
 use crate::judge::state::{Absence, Counter};
-use crate::record::Phase;
+use crate::record::{Phase, PlayerId};
 
 /// For a game that this mail has opened. `index` is its place among the effects' games.
 pub fn invite<S: Storage>(cx: &MailContext<S>, effects: &mut Effects, index: usize) -> Result<(), S::Error> {
-    invite_player(cx, effects, index, 0, true)?;
+    invite_player(cx, effects, index, PlayerId::CHALLENGER, true)?;
     if cx.is_authenticated || cx.mail.is_vouched_for {
         return invite_the_others(cx, effects, index);
     }
@@ -32,7 +32,7 @@ pub fn invite_player<S: Storage>(
     cx: &MailContext<S>,
     effects: &mut Effects,
     index: usize,
-    player: usize,
+    player: PlayerId,
     is_expected: bool,
 ) -> Result<(), S::Error> {
     let game = &effects.games[index].game;
@@ -66,7 +66,7 @@ pub fn welcome<S: Storage>(cx: &MailContext<S>, effects: &mut Effects) -> Result
         let game = &mut effects.games[index].game;
         let is_inviting = game.ledger.phase() == Phase::Inviting;
         let mut notices = Vec::new();
-        for (player, seat) in game.private.players.iter_mut().enumerate() {
+        for (player, seat) in PlayerId::enumerate(&mut game.private.players) {
             if seat.address.same_mailbox(&cx.owner) && seat.absence.take().is_some() && is_inviting {
                 notices.push((player, Topic::Invitation(Invitation::Whole)));
             }

@@ -9,7 +9,7 @@ use crate::judge::outputs::ChangedGame;
 use crate::judge::state::{Game, Player, PrivateState};
 use crate::notation::{Address, GameId};
 use crate::reason::{Reason, reason};
-use crate::record::{BotSeat, Camp, Invited, Ledger, Opening, Pending, SecretStore};
+use crate::record::{BotSeat, Camp, Invited, Ledger, Opening, Pending, PlayerId, SecretStore};
 use crate::rules::Detail;
 
 /// The random values that a new game needs.
@@ -40,7 +40,7 @@ pub fn open_game(context: &Context, proposal: Proposal, seed: GameSeed) -> Resul
     let Proposal { rules, terms, dice, mut players, challenger_side, origin, rating, is_private, bot, timing } =
         proposal;
     check_addresses(&players, context.address)?;
-    let bot_seat = bot.map(|bot| BotSeat { player: players.len(), level: bot.level });
+    let bot_seat = bot.map(|bot| BotSeat { player: PlayerId::from_index(players.len()), level: bot.level });
     if bot_seat.is_some() {
         players.push((Camp::Opponent, context.address.clone()));
     }
@@ -57,9 +57,7 @@ pub fn open_game(context: &Context, proposal: Proposal, seed: GameSeed) -> Resul
         private.secrets = Some(SecretStore::new(private.keyed_hash(format_args!("screen"))));
     }
 
-    let invited = players
-        .iter()
-        .enumerate()
+    let invited = PlayerId::enumerate(players.iter())
         .map(|(player, (camp, address))| Invited::new(*camp, &private.blind(player), address));
     let opening = Opening {
         game: seed.id,

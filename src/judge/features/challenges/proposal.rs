@@ -7,7 +7,7 @@ use crate::notation::{Address, BotOptions, Challenge, Diagnostic, Header, MailTe
 use crate::orders_file::scenario;
 use crate::orders_file::scenario::HeaderLine;
 use crate::reason::{Reason, reason};
-use crate::record::{Camp, DiceMode};
+use crate::record::{Camp, DiceMode, PlayerId};
 use crate::rules::{HeaderError, RuleSet, RulesKind};
 
 const UMPIRED_TIMING: Timing = Timing::Turn { days: 7 };
@@ -112,7 +112,7 @@ impl Proposal {
     }
 
     /// The same players and terms, with sides exchanged. Whoever asks is the challenger.
-    pub fn of_rematch(game: &Game, asker: usize) -> Result<Self, Reason> {
+    pub fn of_rematch(game: &Game, asker: PlayerId) -> Result<Self, Reason> {
         let ledger = &game.ledger;
         let state = ledger.state();
         ledger.require_begun()?;

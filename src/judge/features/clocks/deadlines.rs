@@ -3,7 +3,7 @@
 use crate::judge::inputs::Context;
 use crate::judge::state::{AnswerDeadline, Game};
 use crate::judge::time::{MINUTE, days};
-use crate::record::Phase;
+use crate::record::{Phase, PlayerId};
 
 /// However long the judge was down, nobody forfeits without this many days' warning.
 pub const DAYS_OF_WARNING: u32 = 2;
@@ -28,7 +28,7 @@ pub fn update_clocks(game: &mut Game, now: u64) {
     let is_running = game.is_time_running();
     let Game { private, ledger } = game;
     let is_play = ledger.has_begun() && !ledger.is_owed_for_dice();
-    for (player, seat) in private.players.iter_mut().enumerate() {
+    for (player, seat) in PlayerId::enumerate(&mut private.players) {
         let is_his_turn = is_play && ledger.waits_for(player) && !ledger.opening().is_bot(player);
         seat.clock.update(ledger.opening().timing, ledger.turns(player), is_his_turn, is_running, now);
     }
@@ -41,7 +41,7 @@ pub fn answer_deadline(now: u64, days_allowed: u32, is_warned: bool) -> AnswerDe
 }
 
 /// If he owes an answer or a link, his time for it begins again after `delay`.
-pub fn postpone_answer(game: &mut Game, player: usize, delay: u64, now: u64) {
+pub fn postpone_answer(game: &mut Game, player: PlayerId, delay: u64, now: u64) {
     if let Some(deadline) = &mut game.private.answer_deadline
         && game.ledger.waits_for(player)
     {

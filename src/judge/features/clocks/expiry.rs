@@ -14,7 +14,7 @@ use crate::judge::outputs::{ChangedGame, Effects, GameNotice, PlayerNotices, Top
 use crate::judge::state::{AnswerDeadline, ClockEvent, Game, Token};
 use crate::judge::time::{DAY, HOUR, days};
 use crate::notation::Address;
-use crate::record::{Pending, Phase, SigningKey};
+use crate::record::{Pending, Phase, PlayerId, SigningKey};
 use crate::rules::Detail;
 
 /// The judge's own troubles, for which no player must lose.
@@ -29,7 +29,7 @@ pub struct Outages {
 }
 
 impl Outages {
-    fn cut_off(&self, game: &Game, player: usize) -> bool {
+    fn cut_off(&self, game: &Game, player: PlayerId) -> bool {
         self.unsent.contains(game.address(player)) || self.unjudged.contains(&game.current_token(player))
     }
 }
@@ -37,7 +37,7 @@ impl Outages {
 /// What a check of a game's time has found.
 #[derive(Default)]
 struct Findings {
-    out_of_time: Vec<usize>,
+    out_of_time: Vec<PlayerId>,
     notices: PlayerNotices,
 }
 
@@ -97,7 +97,7 @@ fn check_answer_deadline(game: &mut Game, deadline: AnswerDeadline, outages: &Ou
 }
 
 /// When to check again, if one of the awaited players is on leave or is cut off from the judge.
-fn excused_until(game: &Game, awaited: &[usize], outages: &Outages, now: u64) -> Option<u64> {
+fn excused_until(game: &Game, awaited: &[PlayerId], outages: &Outages, now: u64) -> Option<u64> {
     let mut until = awaited.iter().map(|player| game.clock(*player).leave_until).max().unwrap_or_default();
     if game.ledger.phase() == Phase::Inviting {
         until += days(DAYS_FOR_AN_ANSWER);
@@ -124,7 +124,7 @@ fn check_clocks(game: &mut Game, outages: &Outages, now: u64) -> Findings {
     findings
 }
 
-fn forfeit(game: &mut Game, players: Vec<usize>, key: &SigningKey, pending: &mut Pending) -> PlayerNotices {
+fn forfeit(game: &mut Game, players: Vec<PlayerId>, key: &SigningKey, pending: &mut Pending) -> PlayerNotices {
     // They are awaited, and it is a phase that has a deadline, so it cannot be refused.
     let _ = game.ledger.forfeit(players, pending);
     game.sign(key, pending);

@@ -4,13 +4,14 @@ use super::deadlines;
 use crate::judge::inputs::{Context, Storage};
 use crate::judge::outputs::{ChangedGame, Effects, Topic};
 use crate::judge::state::{Game, Token};
+use crate::record::PlayerId;
 
 /// What a late letter must say, in its reader's own zone.
 pub struct Delay {
     pub written: String,
     /// Each player's, in the order of the game.
     pub deadlines: Vec<Option<String>>,
-    pub reader: usize,
+    pub reader: PlayerId,
 }
 
 /// For a letter with this token that is about to go. `also_waiting` are the players whose own letters are as late.
@@ -18,7 +19,7 @@ pub fn describe_delay<S: Storage>(
     context: &Context,
     token: &Token,
     written: u64,
-    also_waiting: &[usize],
+    also_waiting: &[PlayerId],
     storage: &S,
 ) -> Result<Option<Delay>, S::Error> {
     let Some((mut game, reader)) = game_and_reader(token, storage)? else { return Ok(None) };
@@ -46,7 +47,7 @@ pub fn excuse_late_letter<S: Storage>(
 /// A letter with this token has gone without the `files` that `sender` had for its reader.
 pub fn report_files_left_out<S: Storage>(
     token: &Token,
-    sender: usize,
+    sender: PlayerId,
     files: Vec<String>,
     storage: &S,
 ) -> Result<Effects, S::Error> {
@@ -54,12 +55,12 @@ pub fn report_files_left_out<S: Storage>(
     Ok(Effects::of_game(ChangedGame::without_entries(game), vec![(sender, Topic::FilesLeftOut { reader, files })]))
 }
 
-fn excuse(game: &mut Game, player: usize, written: u64, now: u64) {
+fn excuse(game: &mut Game, player: PlayerId, written: u64, now: u64) {
     game.private.players[player].clock.excuse(written, now);
     deadlines::postpone_answer(game, player, 0, now);
 }
 
-fn game_and_reader<S: Storage>(token: &Token, storage: &S) -> Result<Option<(Game, usize)>, S::Error> {
+fn game_and_reader<S: Storage>(token: &Token, storage: &S) -> Result<Option<(Game, PlayerId)>, S::Error> {
     let Some(game) = storage.game(&token.game)? else { return Ok(None) };
     Ok(game.owner_of(token).map(|reader| (game, reader)))
 }

@@ -8,13 +8,13 @@ use crate::judge::inputs::{Context, Storage};
 use crate::judge::outputs::{Effects, PlayerNotices, Topic};
 use crate::judge::state::{Absence, Game, Token};
 use crate::judge::time::{DAY, HOUR};
-use crate::record::Phase;
+use crate::record::{Phase, PlayerId};
 
 /// To somebody who has nothing to lose by its not coming.
 const MOST_IDLE_RESENDS: u32 = 3;
 
 /// Gives the notices to the others, if it is news.
-pub fn mark(game: &mut Game, player: usize, absence: Absence) -> PlayerNotices {
+pub fn mark(game: &mut Game, player: PlayerId, absence: Absence) -> PlayerNotices {
     if game.private.players[player].absence.replace(absence) == Some(absence) {
         return Vec::new();
     }
@@ -47,7 +47,7 @@ pub fn note_bounce<S: Storage>(
 }
 
 /// After an hour, and then after longer each time, up to a day.
-fn schedule_resend(game: &mut Game, player: usize, written: u64, now: u64) {
+fn schedule_resend(game: &mut Game, player: PlayerId, written: u64, now: u64) {
     let is_a_mere_challenge = game.ledger.phase() == Phase::Inviting && !game.is_in_a_tournament();
     let could_lose = game.ledger.waits_for(player) && !is_a_mere_challenge;
     let seat = &mut game.private.players[player];

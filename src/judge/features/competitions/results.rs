@@ -8,7 +8,7 @@ use crate::judge::inputs::Storage;
 use crate::judge::outputs::{ChangedGame, CompetitionChanges, Effects, Topic, TournamentEvent};
 use crate::judge::state::{Game, RatingChange, RatingResult, Score, Unrated};
 use crate::notation::{Address, GameId};
-use crate::record::Ledger;
+use crate::record::{Ledger, PlayerId};
 
 /// What a game counts for, as one player is told it.
 #[derive(Serialize)]
@@ -18,10 +18,10 @@ pub struct RatingSummary<'a> {
     change: Option<RatingChange>,
 }
 
-pub fn rating_summary(game: &Game, player: usize) -> RatingSummary<'_> {
+pub fn rating_summary(game: &Game, player: PlayerId) -> RatingSummary<'_> {
     let status = &game.private.rating;
     let (mut unrated, mut change) = match &status.result {
-        Some(RatingResult::Rated { changes, .. }) => (None, changes.get(player).copied()),
+        Some(RatingResult::Rated { changes, .. }) => (None, changes.get(player.index()).copied()),
         Some(RatingResult::Unrated(why)) => (Some(*why), None),
         None => (why_unrated(game), None),
     };
@@ -66,7 +66,10 @@ fn why_unrated(game: &Game) -> Option<Unrated> {
         Some(Unrated::AgainstBot)
     } else if game.players().len() > 2 {
         Some(Unrated::Partners)
-    } else if first_holder(game, 0).address.same_mailbox(first_holder(game, 1).address) {
+    } else if first_holder(game, PlayerId::CHALLENGER)
+        .address
+        .same_mailbox(first_holder(game, PlayerId::SECOND).address)
+    {
         Some(Unrated::OneMailbox)
     } else if ledger.replaced().len() > game.private.former.len() {
         Some(Unrated::Replaced)
@@ -87,7 +90,7 @@ struct SeatHolder<'a> {
 }
 
 /// Whoever had this place when the game began.
-fn first_holder(game: &Game, player: usize) -> SeatHolder<'_> {
+fn first_holder(game: &Game, player: PlayerId) -> SeatHolder<'_> {
     match game.private.former.iter().find(|former| former.player == player) {
         Some(former) => SeatHolder { address: &former.address, name: former.name.as_deref() },
         None => SeatHolder { address: game.address(player), name: game.ledger.name(player) },
@@ -96,10 +99,10 @@ fn first_holder(game: &Game, player: usize) -> SeatHolder<'_> {
 
 /// For a finished game of two.
 fn scores(ledger: &Ledger) -> [Score; 2] {
-    [score(ledger, 0), score(ledger, 1)]
+    [score(ledger, PlayerId::CHALLENGER), score(ledger, PlayerId::SECOND)]
 }
 
-fn score(ledger: &Ledger, player: usize) -> Score {
+fn score(ledger: &Ledger, player: PlayerId) -> Score {
     let state = ledger.state();
     if ledger.forfeited_by().contains(&player) || state.is_void() {
         return Score::Loss;
@@ -124,20 +127,20 @@ fn rate<S: Storage>(
 ) -> Result<RatingResult, S::Error> {
     let rules = &game.ledger.opening().rules;
     let is_public = !game.private.is_private;
-    let holders = [first_holder(game, 0), first_holder(game, 1)];
+    let holders = [first_holder(game, PlayerId::CHALLENGER), first_holder(game, PlayerId::SECOND)];
     let mut strengths = Vec::new();
     for holder in &holders {
         let entry = competitions.ratings_mut(holder.address, storage)?.0.entry(rules.clone()).or_default();
         strengths.push(entry.rating.as_week_began(now));
     }
     let mut changes = [RatingChange::default(); 2];
-    for (player, holder) in holders.iter().enumerate() {
+    for (player, holder) in PlayerId::enumerate(&holders) {
         let score = score(&game.ledger, player);
         let entry = competitions.ratings_mut(holder.address, storage)?.0.entry(rules.clone()).or_default();
         let before = entry.rating.at(now);
-        entry.rating.add(strengths[1 - player], score, now);
+        entry.rating.add(strengths[1 - player.index()], score, now);
         let after = entry.rating.at(now);
-        changes[player] = RatingChange {
+        changes[player.index()] = RatingChange {
             before: before.rating.round() as i32,
             after: after.rating.round() as i32,
             deviation: after.deviation.round() as i32,
@@ -169,7 +172,7 @@ fn score_in_tournament<S: Storage>(effects: &mut Effects, index: usize, storage:
     let mut scores = scores(&game.ledger);
     // In a tournament nobody scores by a substitute.
     for player in game.ledger.replaced() {
-        scores[*player] = Score::Loss;
+        scores[player.index()] = Score::Loss;
     }
     if let Some(pairing) = tournament.pairing_of(game.id()) {
         pairing.scores = Some(scores);

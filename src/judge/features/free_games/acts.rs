@@ -5,7 +5,7 @@ use crate::free::Act;
 use crate::judge::features::secret_orders;
 use crate::judge::state::{Game, chain_links};
 use crate::reason::{Reason, reason};
-use crate::record::{Pending, TrueGame};
+use crate::record::{Pending, PlayerId, TrueGame};
 use crate::rules::Seat;
 
 /// An act that has been tried on a copy of the game.
@@ -37,11 +37,11 @@ pub fn enter(
 }
 
 /// These players are out of time, and the umpire gets his digest without their orders.
-pub fn go_on_without(game: &mut Game, late: &[usize], pending: &mut Pending) {
+pub fn go_on_without(game: &mut Game, late: &[PlayerId], pending: &mut Pending) {
     for &player in late {
         game.private.players[player].was_late = true;
         // He is awaited, so it cannot be refused.
-        let _ = enter_openly(game, Seat(player as u8), &Act::Late, pending);
+        let _ = enter_openly(game, player.free_seat(), &Act::Late, pending);
     }
 }
 

@@ -8,6 +8,7 @@ use crate::judge::state::Game;
 use crate::notation::{
     Command, ConsentCommand, GalleryAccess, Instruction, MailTexts, NameTarget, Reply, ResignOrDraw, SocialCommand,
 };
+use crate::record::PlayerId;
 
 const LONGEST_SIGNATURE: usize = 6;
 /// So many lines of a text are searched for what looks like a command, and so many are reported.
@@ -17,7 +18,7 @@ const LONGEST_LOOK_ALIKE: usize = 80;
 const MOST_LINK_LINES: usize = 20;
 
 /// Whether a mail has commands for the judge, and nothing else but a greeting. Any other is prose.
-pub fn is_all_commands(texts: &MailTexts, game: &Game, player: usize) -> bool {
+pub fn is_all_commands(texts: &MailTexts, game: &Game, player: PlayerId) -> bool {
     let prose = texts.prose.as_str();
     if prose.trim().is_empty() {
         return texts.attachments.is_empty() && (texts.signature.is_empty() || !game.is_under_umpire(player));
@@ -56,7 +57,7 @@ fn is_only_courtesies(text: &str, writer: &str) -> bool {
 }
 
 /// The names by which the others may know a player.
-pub fn names_of(game: &Game, player: usize) -> Vec<String> {
+pub fn names_of(game: &Game, player: PlayerId) -> Vec<String> {
     let mut names = Vec::from_iter(game.ledger.name(player).map(str::to_owned));
     if !game.address(player).is_nobody() {
         names.push(game.address(player).to_string());
@@ -65,7 +66,7 @@ pub fn names_of(game: &Game, player: usize) -> Vec<String> {
 }
 
 /// "Say nothing", "withdraw" and "accept the surrender" are orders in the field.
-fn is_for_the_judge(command: &Command, game: &Game, player: usize) -> bool {
+fn is_for_the_judge(command: &Command, game: &Game, player: PlayerId) -> bool {
     match command {
         Command::Query(..) | Command::Help | Command::HelpOn(_) | Command::Games | Command::Dispute(_) => true,
         Command::Link(..) | Command::Commit(_) | Command::Account(_) | Command::Private | Command::Publish => true,
@@ -88,7 +89,8 @@ pub fn look_alikes(text: &str, game: &Game) -> Vec<String> {
     let is_command = |line: &&str| {
         let instructions = Reply::read(line, &NoOrders).map(|reply| reply.instructions).unwrap_or_default();
         instructions.iter().any(|one| {
-            one.command == Command::ResignOrDraw(ResignOrDraw::Resign) || is_for_the_judge(&one.command, game, 0)
+            one.command == Command::ResignOrDraw(ResignOrDraw::Resign)
+                || is_for_the_judge(&one.command, game, PlayerId::CHALLENGER)
         })
     };
     let short_lines = text.lines().take(MOST_LINES_SEARCHED).filter(|line| line.len() <= LONGEST_LOOK_ALIKE);

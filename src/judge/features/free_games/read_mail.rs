@@ -11,7 +11,7 @@ use crate::judge::outputs::Remarks;
 use crate::judge::state::Game;
 use crate::notation::{Attachment, Diagnostic, MailTexts, text};
 use crate::reason::{Reason, closest_match, reason};
-use crate::record::DiceMode;
+use crate::record::{DiceMode, PlayerId};
 use crate::rules::Seat;
 use crate::{free, record};
 
@@ -20,7 +20,7 @@ const LONGEST_PROSE: usize = 200_000;
 
 /// A mail's prose, and who wrote it in answer to what.
 pub struct ProseMail<'a> {
-    pub player: usize,
+    pub player: PlayerId,
     pub texts: &'a MailTexts,
     /// The mail's, less any link or privacy line.
     pub prose: &'a str,
@@ -53,7 +53,7 @@ impl LocatedAct<'_> {
 /// `state` is the game as it really is.
 pub fn read(game: &Game, state: &FreeGame, mail: &ProseMail) -> Result<MailActs, Box<Diagnostic>> {
     let ProseMail { player, texts, prose, .. } = *mail;
-    let seat = Seat(player as u8);
+    let seat = player.free_seat();
     let aliases: Vec<_> = game.players().map(|player| classify::names_of(game, player)).collect();
     let is_under_umpire = game.is_under_umpire(player);
     let mut reader = Reader::new(state, seat);

@@ -8,7 +8,7 @@ use crate::judge::features::secret_orders;
 use crate::judge::outputs::{FreeGameReport, PlayerNotices, ReportScope, Topic, TurnReport};
 use crate::judge::state::Game;
 use crate::notation::Attachment;
-use crate::record::{Pending, Step, TrueGame};
+use crate::record::{Pending, PlayerId, Step, TrueGame};
 use crate::rules::Seat;
 
 /// Each player's share of all that came after so many `acts`; at a dice table, of `steps`. It is empty
@@ -17,7 +17,7 @@ pub fn for_each_player(
     game: &Game,
     acts: usize,
     steps: &[Step],
-    scope_of: impl Fn(usize) -> ReportScope,
+    scope_of: impl Fn(PlayerId) -> ReportScope,
 ) -> Vec<FreeGameReport> {
     let Some(public_state) = game.ledger.state().free() else { return Vec::new() };
     if !game.ledger.has_begun() {
@@ -26,8 +26,8 @@ pub fn for_each_player(
     let truth = secret_orders::true_game(game);
     let state = truth.as_ref().and_then(|truth| truth.state.free()).unwrap_or(public_state);
     let public_passages = Step::passages_for_all(steps);
-    let report = |player: usize| {
-        let seat = Seat(player as u8);
+    let report = |player: PlayerId| {
+        let seat = player.free_seat();
         let scope = scope_of(player);
         let passages = match &truth {
             Some(truth) => passages_for(truth, seat, acts, state.turn_number(), scope),
@@ -56,13 +56,13 @@ fn passages_for(truth: &TrueGame, seat: Seat, acts: usize, turn: u32, scope: Rep
 }
 
 /// For a player who needs a free game again. `None` for any other game.
-pub fn situation_report(game: &Game, player: usize) -> Option<FreeGameReport> {
+pub fn situation_report(game: &Game, player: PlayerId) -> Option<FreeGameReport> {
     recap(game, player, ReportScope::Situation)
 }
 
-pub fn recap(game: &Game, reader: usize, scope: ReportScope) -> Option<FreeGameReport> {
+pub fn recap(game: &Game, reader: PlayerId, scope: ReportScope) -> Option<FreeGameReport> {
     let scope_of = |player| if player == reader { scope } else { ReportScope::News };
-    for_each_player(game, game.ledger.actions_logged(), &[], scope_of).into_iter().nth(reader)
+    for_each_player(game, game.ledger.actions_logged(), &[], scope_of).into_iter().nth(reader.index())
 }
 
 /// Tells everybody what the pending steps, which came after so many `acts`, have done.
@@ -70,7 +70,8 @@ pub fn tell_all(game: &Game, acts: usize, pending: &mut Pending) -> PlayerNotice
     let steps: Rc<[Step]> = mem::take(&mut pending.steps).into();
     let topic =
         |share| Topic::Report(TurnReport { free_game: Some(share), steps: steps.clone(), ..TurnReport::default() });
-    for_each_player(game, acts, &steps, |_| ReportScope::News).into_iter().map(topic).enumerate().collect()
+    let shares = for_each_player(game, acts, &steps, |_| ReportScope::News);
+    PlayerId::enumerate(shares.into_iter().map(topic)).collect()
 }
 
 /// A reader gets a file only with the passage that tells him of it.

@@ -9,7 +9,7 @@ use crate::judge::inputs::Context;
 use crate::judge::outputs::{ChangedGame, Effects, Topic};
 use crate::judge::state::{Game, Hold};
 use crate::reason::{Reason, reason};
-use crate::record::{Audit, Pending, Transcript};
+use crate::record::{Audit, Pending, PlayerId, Transcript};
 use crate::rules::Detail;
 
 pub fn hold(mut game: Game) -> Effects {
@@ -48,7 +48,7 @@ pub fn resume(context: &Context, mut game: Game) -> Result<Effects, Reason> {
 }
 
 /// A player's word that nothing is missing. Says whether that lifts the hold.
-pub fn agree_to_resume(game: &mut Game, player: usize) -> Result<bool, Reason> {
+pub fn agree_to_resume(game: &mut Game, player: PlayerId) -> Result<bool, Reason> {
     let needed: Vec<_> = game.humans().filter(|player| game.ledger.has_accepted(*player)).collect();
     let hold = game.private.hold.as_mut().ok_or_else(|| reason!("judge.not_held"))?;
     if hold.behind.is_some() {

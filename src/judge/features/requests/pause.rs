@@ -3,8 +3,9 @@
 use crate::judge::outputs::GameNotice;
 use crate::judge::state::Game;
 use crate::reason::{Reason, reason};
+use crate::record::PlayerId;
 
-pub fn request(game: &mut Game, player: usize) -> Result<GameNotice, Reason> {
+pub fn request(game: &mut Game, player: PlayerId) -> Result<GameNotice, Reason> {
     game.ledger.require_begun()?;
     let askers = &mut game.live_requests().pause;
     if askers.contains(&player) {
@@ -18,7 +19,7 @@ pub fn request(game: &mut Game, player: usize) -> Result<GameNotice, Reason> {
 }
 
 /// Asks again once all the orders of his mail are played, for they would otherwise have refused it.
-pub fn renew_request(game: &mut Game, player: usize) -> Option<GameNotice> {
+pub fn renew_request(game: &mut Game, player: PlayerId) -> Option<GameNotice> {
     game.live_requests().pause.retain(|asker| *asker != player);
     request(game, player).ok()
 }

@@ -13,7 +13,7 @@ use crate::judge::state::{Clock, FormerPlayer, Game, Requests, SeatOffer, Stored
 use crate::judge::time::{DAY, MONTH};
 use crate::notation::{Address, GameId, ReplacedPlayer, Timing};
 use crate::reason::{Reason, reason};
-use crate::record::{Invited, Pending};
+use crate::record::{Invited, Pending, PlayerId};
 
 /// How long a player has to come back, when another has offered his seat.
 const NOTICE_PERIOD: u64 = 7 * DAY;
@@ -25,10 +25,10 @@ pub fn offer_seat<S: Storage>(
     cx: &MailContext<S>,
     effects: &mut Effects,
     game: &mut Game,
-    asker: usize,
+    asker: PlayerId,
     old: &ReplacedPlayer,
     new: &Address,
-) -> CommandResult<S, usize> {
+) -> CommandResult<S, PlayerId> {
     let Context { now, policy, .. } = *cx.context;
     game.ledger.allow_replacement().map_err(Refused)?;
     let player = player_meant(game, asker, old, now).map_err(Refused)?;
@@ -66,7 +66,7 @@ pub fn offer_seat<S: Storage>(
     Ok(player)
 }
 
-fn player_meant(game: &Game, asker: usize, whom: &ReplacedPlayer, now: u64) -> Result<usize, Reason> {
+fn player_meant(game: &Game, asker: PlayerId, whom: &ReplacedPlayer, now: u64) -> Result<PlayerId, Reason> {
     match whom {
         ReplacedPlayer::Me => Ok(asker),
         ReplacedPlayer::Opponent => {
@@ -85,7 +85,13 @@ fn player_meant(game: &Game, asker: usize, whom: &ReplacedPlayer, now: u64) -> R
 
 /// Another's seat may be offered only if he has gone. No flag falls in a replay, so there the offer is let stand;
 /// a hold then voids any that was not taken up.
-fn check_offer_of_another(game: &Game, asker: usize, player: usize, now: u64, is_replay: bool) -> Result<(), Reason> {
+fn check_offer_of_another(
+    game: &Game,
+    asker: PlayerId,
+    player: PlayerId,
+    now: u64,
+    is_replay: bool,
+) -> Result<(), Reason> {
     if game.is_in_a_tournament() {
         Err(reason!("seat.in_a_tournament"))
     } else if game.is_under_umpire(asker) {
@@ -101,7 +107,7 @@ fn check_offer_of_another(game: &Game, asker: usize, player: usize, now: u64, is
     }
 }
 
-fn has_gone(game: &Game, player: usize, now: u64) -> bool {
+fn has_gone(game: &Game, player: PlayerId, now: u64) -> bool {
     let seat = &game.private.players[player];
     let is_out_of_time = match game.ledger.opening().timing {
         Timing::None => seat.clock.has_waited(MONTH, now) && seat.last_heard_at + MONTH <= now,
@@ -146,7 +152,7 @@ pub fn take_over<S: Storage>(cx: &MailContext<S>, effects: &mut Effects, id: &Ga
 
 fn replace_player(
     game: &mut Game,
-    player: usize,
+    player: PlayerId,
     new: &Address,
     name: Option<String>,
     pending: &mut Pending,
@@ -179,7 +185,7 @@ fn replace_player(
 }
 
 /// Whether a substitute would be passing for somebody else who is, or was, in the game.
-pub fn is_anothers_name(game: &Game, player: usize, name: &str) -> bool {
+pub fn is_anothers_name(game: &Game, player: PlayerId, name: &str) -> bool {
     let former = &game.private.former;
     let seated = game.players().filter(|other| *other != player).filter_map(|other| game.ledger.name(other));
     let mut others = seated.chain(former.iter().filter_map(|former| former.name.as_deref()));

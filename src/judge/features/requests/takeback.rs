@@ -2,7 +2,7 @@
 
 use crate::judge::state::Game;
 use crate::reason::{Reason, reason};
-use crate::record::{Audit, Pending, Transcript, Witness};
+use crate::record::{Audit, Pending, PlayerId, Transcript, Witness};
 use crate::rules::Detail;
 
 /// Has the audit keep the earlier positions.
@@ -17,7 +17,7 @@ impl Witness for KeepHistory {
 /// Asks, or grants what the other side has asked; says whether it is granted. `record` must be the ledger's own.
 pub fn request_or_grant(
     game: &mut Game,
-    player: usize,
+    player: PlayerId,
     record: &str,
     pending: &mut Pending,
     now: u64,

@@ -7,6 +7,7 @@ use crate::judge::inputs::Storage;
 use crate::judge::outputs::Effects;
 use crate::judge::state::{Game, Memo};
 use crate::notation::Address;
+use crate::record::PlayerId;
 
 /// A free game is its players' own letters, so nobody else sees it without their word each time.
 pub fn holds_private_letters(game: &Game) -> bool {
@@ -16,14 +17,14 @@ pub fn holds_private_letters(game: &Game) -> bool {
     }
 }
 
-pub fn consent(game: &mut Game, player: usize) {
+pub fn consent(game: &mut Game, player: PlayerId) {
     game.private.players[player].publishes = true;
     if game.is_agreed_public() {
         game.private.is_private = false;
     }
 }
 
-pub fn make_private(game: &mut Game, player: usize) {
+pub fn make_private(game: &mut Game, player: PlayerId) {
     game.private.players[player].publishes = false;
     game.private.is_private = true;
 }

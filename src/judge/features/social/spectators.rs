@@ -16,14 +16,14 @@ use crate::judge::outputs::{ChangedGame, Effects, Notice, PublicView, SocialNoti
 use crate::judge::state::Game;
 use crate::notation::{GalleryAccess, GameId};
 use crate::reason::reason;
-use crate::record::Step;
+use crate::record::{PlayerId, Step};
 
 /// Each of them costs a mail for every move.
 const MOST_WATCHERS: usize = 20;
 const MOST_WATCHED: usize = 10;
 
 /// A game's gallery stays shut until each player who shut it has opened it.
-pub fn set_access(game: &mut Game, player: usize, access: GalleryAccess) {
+pub fn set_access(game: &mut Game, player: PlayerId, access: GalleryAccess) {
     let shut_by = &mut game.private.gallery.shut_by;
     shut_by.retain(|other| *other != player);
     if access == GalleryAccess::Shut {
@@ -32,7 +32,7 @@ pub fn set_access(game: &mut Game, player: usize, access: GalleryAccess) {
 }
 
 /// Tells a player who is watching.
-pub fn describe_gallery(game: &Game, player: usize) -> SocialNotice {
+pub fn describe_gallery(game: &Game, player: PlayerId) -> SocialNotice {
     let gallery = &game.private.gallery;
     SocialNotice::Gallery {
         watchers: gallery.watchers.clone(),

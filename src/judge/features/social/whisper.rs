@@ -3,9 +3,10 @@
 use crate::judge::outputs::{PlayerNotices, SocialNotice, Topic};
 use crate::judge::state::Game;
 use crate::reason::{Reason, reason};
+use crate::record::PlayerId;
 
 /// `notices` are those that this mail has caused so far. All its whispers go in one letter to each reader.
-pub fn add(game: &Game, by: usize, text: &str, notices: &mut PlayerNotices) -> Result<(), Reason> {
+pub fn add(game: &Game, by: PlayerId, text: &str, notices: &mut PlayerNotices) -> Result<(), Reason> {
     let side: Vec<_> = game.players().filter(|player| !game.ledger.are_opposed(*player, by)).collect();
     if side.len() < 2 {
         return Err(reason!("company.no_partner"));

@@ -5,11 +5,11 @@ use crate::engine::GameState;
 use crate::judge::state::Game;
 use crate::notation::{Leg, StoredCommand};
 use crate::reason::{Reason, reason};
-use crate::record::Pending;
+use crate::record::{Pending, PlayerId};
 use crate::rules::{Seat, Turn};
 
 /// Nothing is played until [`play::play_due_orders`], for the mail may have more branches to come.
-pub fn store(game: &mut Game, player: usize, command: &StoredCommand, pending: &mut Pending) -> Result<(), Reason> {
+pub fn store(game: &mut Game, player: PlayerId, command: &StoredCommand, pending: &mut Pending) -> Result<(), Reason> {
     play::note_new_steps(game, pending, false);
     let Game { private, ledger } = game;
     let state = ledger.state();

@@ -5,7 +5,7 @@ use std::mem;
 use crate::engine::GameState;
 use crate::judge::state::{Game, Player, chain_links};
 use crate::reason::{Reason, reason};
-use crate::record::Pending;
+use crate::record::{Pending, PlayerId};
 use crate::rules::{Seat, Turn};
 
 /// No one mail sets off more stored orders than this, so two sets that answer each other stop.
@@ -62,7 +62,7 @@ pub fn note_new_steps(game: &mut Game, pending: &mut Pending, is_standing: bool)
     let already_seen = mem::replace(&mut pending.steps_seen, pending.steps.len());
     for step in pending.steps.iter().skip(already_seen) {
         let Some(story) = &step.story else { continue };
-        for (player, Player { stored_orders, .. }) in private.players.iter_mut().enumerate() {
+        for (player, Player { stored_orders, .. }) in PlayerId::enumerate(&mut private.players) {
             let Some(side) = ledger.seat_of(player).map(|seat| state.side(seat)) else { continue };
             let mut is_own = false;
             if let Some((seat, order)) = &step.given {
