@@ -59,6 +59,8 @@ mod store;
 pub mod testing;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "service")]
+mod time;
 
 pub use api::{Audit, Blame, Board, Die, Error, Game, Outcome, Throw, adjudicate, audit, rule_sets};
 

@@ -9,6 +9,7 @@ use super::common::outcome::{Exit, Outcome};
 use super::common::progress;
 use crate::daemon::AdminRequest;
 use crate::report;
+use crate::time::Seconds;
 
 /// Show a judge's games, its queue, the mail that needs you, and its last contact with the servers
 #[derive(clap::Args)]
@@ -33,7 +34,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let mut json = Vec::new();
     let progress = progress::spinner("Reading the database");
     args.judge
-        .ask(&AdminRequest::Status { lists_games: args.games, patience: u64::from(args.after) * 60 }, &mut json)?;
+        .ask(&AdminRequest::Status { lists_games: args.games, patience: Seconds::minutes(args.after) }, &mut json)?;
     progress.finish_and_clear();
     if args.json && !args.check {
         out.write_all(&json)?;

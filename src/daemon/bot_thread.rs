@@ -10,6 +10,7 @@ use super::handler::state::SharedHandler;
 use crate::judge::{BotMove, BotTask};
 use crate::notation::GameId;
 use crate::store::{StoreError, backups, bot_queue};
+use crate::time::Timestamp;
 
 /// How long new mail may go unseen while the loop waits for a move.
 const LONGEST_WAIT: Duration = Duration::from_millis(200);
@@ -40,7 +41,7 @@ impl BotThread {
     }
 
     /// Plays the moves that are ready, and sets the next tasks. It never waits for one.
-    pub fn exchange_work(&mut self, now: u64) -> Result<(), StoreError> {
+    pub fn exchange_work(&mut self, now: Timestamp) -> Result<(), StoreError> {
         let handler = self.handler.lock();
         // The replay makes its own moves, in their places.
         let is_replaying = backups::is_restored(&handler.store)?;

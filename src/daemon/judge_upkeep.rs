@@ -9,13 +9,13 @@ use super::handler::state::SharedHandler;
 use super::scheduled::clock_jump::apply_clock_jump;
 use super::startup::mailbox_claim::MailboxClaim;
 use super::timekeeper::Timekeeper;
-use crate::judge::time::MINUTE;
 use crate::mail::{Access, Inbox, MailError};
 use crate::store::{ClockState, Store, Transaction, clock_state, dead_letters};
+use crate::time::{MINUTE, Seconds, Timestamp};
 
-const BETWEEN_REFETCHES: u64 = 5 * MINUTE;
+const BETWEEN_REFETCHES: Seconds = Seconds::minutes(5);
 /// Between notes of the time, and between looks for trouble. An idle judge should leave its disk alone.
-const UPKEEP_INTERVAL: u64 = MINUTE;
+const UPKEEP_INTERVAL: Seconds = MINUTE;
 
 pub struct JudgeUpkeep {
     handler: SharedHandler,
@@ -25,8 +25,8 @@ pub struct JudgeUpkeep {
     /// Its socket for the operator's requests.
     _listening: AdminSocket,
     /// When it last asked for the mail that could not be fetched, and last looked for trouble.
-    refetched: Option<u64>,
-    examined: Option<u64>,
+    refetched: Option<Timestamp>,
+    examined: Option<Timestamp>,
 }
 
 impl JudgeUpkeep {
@@ -65,7 +65,7 @@ impl JudgeUpkeep {
     fn keep_time(
         &self,
         time: &mut Timekeeper,
-        ask: impl FnOnce() -> Result<Option<u64>, MailError>,
+        ask: impl FnOnce() -> Result<Option<Timestamp>, MailError>,
     ) -> Result<(), Error> {
         let began = time.clock.began;
         let stored = clock_state::load(&self.store)?;
@@ -111,7 +111,7 @@ impl JudgeUpkeep {
     }
 
     /// Once the inbox has been read through. Says whether more mail is now waiting there.
-    pub fn rescue_junk(&self, inbox: &mut dyn Inbox, now: u64) -> Result<bool, Error> {
+    pub fn rescue_junk(&self, inbox: &mut dyn Inbox, now: Timestamp) -> Result<bool, Error> {
         // A mail whose game is damaged is better set aside than left there.
         let rescued =
             inbox.rescue_junk(&mut |start| has_good_code(&self.handler.lock(), start, now).unwrap_or(true))?;
@@ -120,7 +120,7 @@ impl JudgeUpkeep {
     }
 
     /// Says whether it has written to the operator.
-    pub fn look_for_trouble(&mut self, now: u64) -> Result<bool, Error> {
+    pub fn look_for_trouble(&mut self, now: Timestamp) -> Result<bool, Error> {
         Ok(is_due(&mut self.examined, UPKEEP_INTERVAL, now) && alert_the_operator(&self.handler.lock(), now)?)
     }
 
@@ -134,7 +134,7 @@ impl JudgeUpkeep {
 }
 
 /// If so, it is taken to have been done now.
-fn is_due(last: &mut Option<u64>, period: u64, now: u64) -> bool {
+fn is_due(last: &mut Option<Timestamp>, period: Seconds, now: Timestamp) -> bool {
     let is_due = last.is_none_or(|last| last.abs_diff(now) >= period);
     if is_due {
         *last = Some(now);

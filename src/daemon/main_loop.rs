@@ -33,6 +33,7 @@ use crate::second::Second;
 use crate::store::{
     Direction, QueuedMail, ServerTrouble, Store, StoreError, erasure, handled, judge_identity, outbox, server_status,
 };
+use crate::time::{Seconds, Timestamp};
 
 /// Replies go out after at most this many mails, so that a full mailbox does not hold them back.
 const MAILS_IN_A_ROUND: usize = 25;
@@ -76,11 +77,16 @@ impl Daemon {
             tracing::warn!("{}", report::render("operator.unnamed", ()));
         }
         let waker = Waker::new(stop);
-        let (inbox, sender) = open_inbox_and_sender(config, &store, Access::Owner { first_run: 0 }, &waker)?;
+        let (inbox, sender) =
+            open_inbox_and_sender(config, &store, Access::Owner { first_run: Timestamp::EPOCH }, &waker)?;
         let mut daemon = Self::with_handler(handler, inbox, sender, Arc::new(SystemClocks::default()), waker, options)?;
         if handled::has_unlearnt_identities(&store)? {
-            daemon.old_mail =
-                Some(open_inbox(&config.mail_settings()?, Access::Guest { first_run: 0 }, None, &daemon.waker)?);
+            daemon.old_mail = Some(open_inbox(
+                &config.mail_settings()?,
+                Access::Guest { first_run: Timestamp::EPOCH },
+                None,
+                &daemon.waker,
+            )?);
         }
         Ok(daemon)
     }
@@ -98,8 +104,8 @@ impl Daemon {
         let first_run = checks::ensure_identity(&store, &handler.keys, clocks.system())?;
         let time = Timekeeper::new(clocks, &store, first_run)?;
         // Until it has read the mailbox, even the mail of that first second may be older than it is.
-        handler.backlog_until = time.clock.began
-            + u64::from(judge_identity::claim(&store)?.is_none() && handled::bookmark(&store)?.is_none());
+        let has_never_read = judge_identity::claim(&store)?.is_none() && handled::bookmark(&store)?.is_none();
+        handler.backlog_until = if has_never_read { time.clock.began + Seconds(1) } else { time.clock.began };
         let handler = SharedHandler(Arc::new(Mutex::new(handler)));
         let claim = MailboxClaim::new(&store, options)?;
         let no_thread = |error| Error::Operator(format!("no thread can be started for the built-in opponent: {error}"));
@@ -222,10 +228,10 @@ impl Daemon {
     }
 
     /// For so many seconds. Mail is sent meanwhile.
-    fn back_off_from_mailbox(&mut self, error: &MailError, seconds: u64) -> Result<(), Error> {
+    fn back_off_from_mailbox(&mut self, error: &MailError, seconds: Seconds) -> Result<(), Error> {
         const LONGEST_NAP: Duration = Duration::from_secs(60);
         tracing::warn!("{error}; trying again in {seconds} s");
-        let until = Instant::now() + Duration::from_secs(seconds);
+        let until = Instant::now() + Duration::from(seconds);
         while !self.waker.is_stopping() && Instant::now() < until {
             let nap = self.sender.next_attempt(self.time.now()).min(LONGEST_NAP);
             self.waker.sleep(until.saturating_duration_since(Instant::now()).min(nap));

@@ -12,12 +12,12 @@ use super::error::Error;
 use super::main_loop::Daemon;
 use super::open_inbox::open_inbox;
 use super::startup::checks::{self, StartOptions};
-use crate::judge::time::HOUR;
 use crate::mail::{Access, Waker};
 use crate::store::{Store, erasure, judge_identity};
+use crate::time::{HOUR, Timestamp};
 
 /// So that a run of farewells cannot keep a large judge from its mail.
-const BETWEEN_COMPACTIONS: Duration = Duration::from_secs(HOUR);
+const BETWEEN_COMPACTIONS: Duration = Duration::from_secs(HOUR.0);
 
 /// With `once`, it handles what is waiting and returns. Otherwise it runs until `stop` is set.
 pub fn serve(config: &Config, stop: &Arc<AtomicBool>, mut options: StartOptions, once: bool) -> Result<(), Error> {
@@ -69,7 +69,7 @@ fn open_if_it_has_run(data: &Path) -> Result<Option<Store>, Error> {
 
 /// Nothing is made on disk until the mailbox has been seen.
 fn wait_to_check_for_earlier_judge(config: &Config, waker: &Waker, once: bool) -> Result<(), Error> {
-    let mut inbox = open_inbox(&config.mail_settings()?, Access::Guest { first_run: 0 }, None, waker)?;
+    let mut inbox = open_inbox(&config.mail_settings()?, Access::Guest { first_run: Timestamp::EPOCH }, None, waker)?;
     let mut backoff = Backoff::default();
     loop {
         match checks::require_no_earlier_judge(config, &mut *inbox) {
@@ -77,7 +77,7 @@ fn wait_to_check_for_earlier_judge(config: &Config, waker: &Waker, once: bool) -
             Err(Error::Mail(error)) if !once && !error.is_fatal_at_start() => {
                 let seconds = backoff.next_after(&error);
                 tracing::warn!("{error}; trying again in {seconds} s");
-                waker.sleep(Duration::from_secs(seconds));
+                waker.sleep(seconds.into());
             }
             outcome => return outcome,
         }

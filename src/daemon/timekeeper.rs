@@ -8,31 +8,30 @@ use std::time::Instant;
 
 use super::system::now;
 use crate::judge::ClockJump;
-use crate::judge::time::{DAY, HOUR, MINUTE};
 use crate::mail::MailError;
 use crate::store::{
     ClockDoubt, ClockState, Direction, DoubtReason, PendingShift, Store, StoreError, backups, clock_state, handled,
     server_status,
 };
+use crate::time::{DAY, HOUR, Seconds, Timestamp};
 
 /// A smaller change is the clock's own drift being mended.
-const DRIFT: u64 = 5 * MINUTE;
+const DRIFT: Seconds = Seconds::minutes(5);
 /// Servers keep time less well than that.
-pub const SERVERS_DRIFT: u64 = 15 * MINUTE;
+pub const SERVERS_DRIFT: Seconds = Seconds::minutes(15);
 /// Between two runs, a longer gap is checked with the server; one that is longer than the grace is doubted.
-const SHORT_GAP: u64 = HOUR;
-const LONG_GAP: u64 = 2 * DAY;
+const SHORT_GAP: Seconds = HOUR;
+const LONG_GAP: Seconds = Seconds::days(2);
 /// No player's clock is charged for a gap so long, unless the server confirms it.
-const UNCHARGED_GAP: u64 = 30 * DAY;
-const BETWEEN_CHECKS: u64 = 10 * MINUTE;
+const UNCHARGED_GAP: Seconds = Seconds::days(30);
+const BETWEEN_CHECKS: Seconds = Seconds::minutes(10);
 
-/// Both in seconds.
 pub trait Clocks: Send + Sync {
-    /// Since 1970, as the system has it.
-    fn system(&self) -> u64;
+    /// As the system has it.
+    fn system(&self) -> Timestamp;
 
     /// From any start, by a clock that cannot be set.
-    fn steady(&self) -> u64;
+    fn steady(&self) -> Seconds;
 }
 
 pub struct SystemClocks(Instant);
@@ -44,31 +43,31 @@ impl Default for SystemClocks {
 }
 
 impl Clocks for SystemClocks {
-    fn system(&self) -> u64 {
+    fn system(&self) -> Timestamp {
         now()
     }
 
-    fn steady(&self) -> u64 {
-        self.0.elapsed().as_secs()
+    fn steady(&self) -> Seconds {
+        Seconds(self.0.elapsed().as_secs())
     }
 }
 
 /// For a command that does not keep time itself.
-pub fn corrected_time(store: &Store) -> Result<u64, StoreError> {
-    Ok(now().saturating_add_signed(clock_state::load(store)?.unwrap_or_default().correction))
+pub fn corrected_time(store: &Store) -> Result<Timestamp, StoreError> {
+    Ok(now().shifted(clock_state::load(store)?.unwrap_or_default().correction))
 }
 
 pub struct Timekeeper {
     clocks: Arc<dyn Clocks>,
     pub clock: ClockState,
     /// The steady clock at `clock.last`, once this run has looked.
-    looked: Option<u64>,
-    asked: Option<u64>,
+    looked: Option<Seconds>,
+    asked: Option<Seconds>,
 }
 
 impl Timekeeper {
     /// `first_run` is the store's.
-    pub fn new(clocks: Arc<dyn Clocks>, store: &Store, first_run: u64) -> Result<Self, StoreError> {
+    pub fn new(clocks: Arc<dyn Clocks>, store: &Store, first_run: Timestamp) -> Result<Self, StoreError> {
         let system = clocks.system();
         let last_read = server_status::load(store, Direction::In)?.at;
         let is_new = last_read.is_none() && handled::bookmark(store)?.is_none();
@@ -77,10 +76,10 @@ impl Timekeeper {
         let mut clock = clock_state::load(store)?.unwrap_or(fresh);
         if backups::is_restored(store)? {
             // The gap is only the age of the backup, and its games will be put on hold.
-            clock.last = clock.last.max(system.saturating_add_signed(clock.correction));
+            clock.last = clock.last.max(system.shifted(clock.correction));
             clock.is_unchecked = true;
         }
-        Ok(Self { clocks, clock: clock, looked: None, asked: None })
+        Ok(Self { clocks, clock, looked: None, asked: None })
     }
 
     /// For a second, which has no deadlines to keep.
@@ -89,18 +88,18 @@ impl Timekeeper {
     }
 
     /// A jump since the last look is not followed until the next.
-    pub fn now(&self) -> u64 {
+    pub fn now(&self) -> Timestamp {
         let reading = self.reading();
         self.expected().filter(|expected| expected.abs_diff(reading) > DRIFT).unwrap_or(reading)
     }
 
-    fn expected(&self) -> Option<u64> {
+    fn expected(&self) -> Option<Timestamp> {
         self.looked.map(|looked| self.clock.last + (self.clocks.steady() - looked))
     }
 
     /// Looks at the clock, and sets a shift if the games must follow a jump. `ask` gets the server's time.
     /// If that fails, the look is made without it, and the error is given back.
-    pub fn look(&mut self, ask: impl FnOnce() -> Result<Option<u64>, MailError>) -> Result<(), MailError> {
+    pub fn look(&mut self, ask: impl FnOnce() -> Result<Option<Timestamp>, MailError>) -> Result<(), MailError> {
         let steady = self.clocks.steady();
         let is_stale = self.asked.is_none_or(|asked| steady >= asked + BETWEEN_CHECKS);
         let is_off = self.clock.correction != 0 || self.clock.doubt.is_some();
@@ -124,19 +123,19 @@ impl Timekeeper {
         answer.map(drop)
     }
 
-    fn reading(&self) -> u64 {
-        self.clocks.system().saturating_add_signed(self.clock.correction)
+    fn reading(&self) -> Timestamp {
+        self.clocks.system().shifted(self.clock.correction)
     }
 
     /// Whether it could be so late now, with nothing amiss.
-    fn fits(&self, time: u64) -> bool {
+    fn fits(&self, time: Timestamp) -> bool {
         match self.expected() {
             Some(expected) => expected.abs_diff(time) <= DRIFT,
-            None => (self.clock.last.saturating_sub(DRIFT)..=self.clock.last + SHORT_GAP).contains(&time),
+            None => (self.clock.last - DRIFT..=self.clock.last + SHORT_GAP).contains(&time),
         }
     }
 
-    fn follow_the_server(&mut self, server: u64) -> Option<ClockJump> {
+    fn follow_the_server(&mut self, server: Timestamp) -> Option<ClockJump> {
         let system = self.clocks.system();
         let reading = self.reading();
         let expected = self.expected().unwrap_or(self.clock.last);
@@ -153,7 +152,7 @@ impl Timekeeper {
         if self.clock.is_new && (jump.is_some() || !is_system_right) {
             self.clock.began = to;
         }
-        self.clock.correction = to.cast_signed() - system.cast_signed();
+        self.clock.correction = to.signed() - system.signed();
         self.clock.doubt =
             (!is_system_right).then_some(ClockDoubt { reason: DoubtReason::Server, sure: to, until: to + DAY });
         jump
@@ -181,16 +180,21 @@ impl Timekeeper {
             self.clock.doubt = None;
             return Some(ClockJump { from: expected, to: system }).filter(|_| !self.fits(system));
         }
-        let gap = reading.saturating_sub(expected);
-        let reason = match gap {
-            // As when a machine has slept.
-            1..=LONG_GAP if is_running => return Some(ClockJump { from: expected, to: reading }),
-            1..=LONG_GAP if !will_ask_again => return None,
-            1.. if !is_running => DoubtReason::Gap,
-            _ => {
-                self.clock.correction = expected.cast_signed() - system.cast_signed();
-                DoubtReason::Jump
+        let is_forward = reading > expected;
+        if is_forward && reading.since(expected) <= LONG_GAP {
+            if is_running {
+                // As when a machine has slept.
+                return Some(ClockJump { from: expected, to: reading });
             }
+            if !will_ask_again {
+                return None;
+            }
+        }
+        let reason = if is_forward && !is_running {
+            DoubtReason::Gap
+        } else {
+            self.clock.correction = expected.signed() - system.signed();
+            DoubtReason::Jump
         };
         let until = self.reading() + DAY;
         self.clock.doubt.get_or_insert(ClockDoubt { reason, sure: expected, until });

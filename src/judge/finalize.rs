@@ -11,6 +11,7 @@ use super::inputs::{Context, Storage};
 use super::memos;
 use super::outputs::{ChangedGame, Effects, Invitation, Notice, Topic};
 use crate::record::PlayerId;
+use crate::time::Timestamp;
 
 /// Adds all that follows from the effects: results, letters to spectators, fresh tokens and memos. Drops the notices
 /// that must not go. `message_id` is that of the mail in hand, if there is one.
@@ -42,7 +43,7 @@ fn count_unsent_entries(effects: &mut Effects) {
 }
 
 /// Drops the notices to players who have stopped their mail, and those that a replay sent the first time.
-fn prepare_notices<S: Storage>(effects: &mut Effects, storage: &S, now: u64) -> Result<(), S::Error> {
+fn prepare_notices<S: Storage>(effects: &mut Effects, storage: &S, now: Timestamp) -> Result<(), S::Error> {
     for notice in mem::take(&mut effects.notices) {
         if let Notice::ToPlayer { game: index, player, topic } = &notice {
             let address = effects.games[*index].game.address(*player);

@@ -4,6 +4,7 @@ use super::inputs::{Context, Mail, Storage};
 use super::outputs::{Effects, Notice, SocialNotice, Topic};
 use super::state::Pass;
 use crate::notation::Address;
+use crate::time::Timestamp;
 
 /// `From` can be forged, so a mail that is not authenticated must not be able to pester its supposed writer, or to
 /// use up anything that he needs.
@@ -23,7 +24,7 @@ pub struct MailContext<'a, S> {
 
 impl<S: Storage> MailContext<'_, S> {
     /// The time by which the mail's codes are judged.
-    pub fn mail_time(&self) -> u64 {
+    pub fn mail_time(&self) -> Timestamp {
         self.mail.time(self.context.now)
     }
 

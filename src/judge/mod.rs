@@ -33,7 +33,6 @@ mod policy;
 mod session;
 
 mod state;
-pub mod time;
 
 pub use self::bot_move::play_bot_move;
 pub use self::dispatch::{dispatch, has_good_code};

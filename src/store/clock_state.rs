@@ -7,14 +7,15 @@ use super::backend::transaction::Transaction;
 use super::error::Result;
 use crate::judge::ClockJump;
 use crate::notation::GameId;
+use crate::time::Timestamp;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ClockState {
     /// When the judge first ran, as far as can now be told.
-    pub began: u64,
+    pub began: Timestamp,
     /// When it last looked at the clock.
-    pub last: u64,
+    pub last: Timestamp,
     /// What it adds to the system's time to get its own.
     pub correction: i64,
     /// While there is one, no deadline is acted on.
@@ -32,9 +33,9 @@ pub struct ClockDoubt {
     #[serde(rename = "grounds")]
     pub reason: DoubtReason,
     /// The last time that the judge is sure of.
-    pub sure: u64,
+    pub sure: Timestamp,
     /// If nothing else has happened by then, it is settled.
-    pub until: u64,
+    pub until: Timestamp,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -7,6 +7,7 @@ use super::backend::transaction::Transaction;
 use super::error::Result;
 use crate::judge::{CompetitionChanges, PlayerRatings, Tournament};
 use crate::notation::{Address, GameId};
+use crate::time::Timestamp;
 
 pub fn ratings(store: &Store, address: &Address) -> Result<PlayerRatings> {
     store.json(&format!("ratings/{}", address.mailbox()))
@@ -25,7 +26,7 @@ pub fn tournaments(store: &Store) -> Result<Vec<Tournament>> {
 }
 
 /// Each tournament that is taking entries, and until when.
-pub fn closings(store: &Store) -> Result<Vec<(GameId, u64)>> {
+pub fn closings(store: &Store) -> Result<Vec<(GameId, Timestamp)>> {
     store.scan_json("entries/").map(|found| Ok(found?.1)).collect()
 }
 

@@ -11,6 +11,7 @@ use crate::dice::Digest;
 use crate::judge::Token;
 use crate::mail::{Arrival, Incoming};
 use crate::notation::Address;
+use crate::time::Timestamp;
 
 /// A long thread names many mails, and its newest come first.
 const MOST_TOKENS: usize = 4;
@@ -22,8 +23,7 @@ pub struct DeadLetter {
     pub id: String,
     #[serde(rename = "shelf")]
     pub kind: DeadLetterKind,
-    /// Seconds since 1970.
-    pub at: u64,
+    pub at: Timestamp,
     /// The mail's writer, or its reader.
     pub address: Option<Address>,
     pub why: String,
@@ -48,7 +48,7 @@ impl DeadLetter {
         self.tokens.iter().flat_map(|token| Token::find_in(token))
     }
 
-    fn new(kind: DeadLetterKind, key: String, address: Option<&Address>, why: &str, at: u64) -> Self {
+    fn new(kind: DeadLetterKind, key: String, address: Option<&Address>, why: &str, at: Timestamp) -> Self {
         let id = id_of(&key);
         let address = address.cloned();
         Self { id, kind: kind, at, address, why: why.to_owned(), place: None, tokens: Vec::new(), key }
@@ -95,7 +95,7 @@ pub fn undelivered(store: &Store, dead_letter: &DeadLetter) -> Result<QueuedMail
 }
 
 /// Takes a mail out of the queue, but keeps it.
-pub fn add_undeliverable(store: &Store, queued: &QueuedMail, why: &str, now: u64) -> Result<()> {
+pub fn add_undeliverable(store: &Store, queued: &QueuedMail, why: &str, now: Timestamp) -> Result<()> {
     if queued.is_farewell() {
         server_status::note_deferring(store, &queued.to, false)?;
         return outbox::mark_sent(store, queued);
@@ -116,7 +116,7 @@ pub fn add_set_aside(
     arrival: &Arrival,
     from: Option<&Address>,
     why: &str,
-    now: u64,
+    now: Timestamp,
 ) -> Result<String> {
     let place = arrival.unfetched.as_ref().map(|_| arrival.place.clone());
     let key = match &place {

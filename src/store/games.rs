@@ -13,6 +13,7 @@ use crate::judge::{Game, PrivateState};
 use crate::notation::{Address, GameId};
 use crate::record::{self, Audit, Ledger, Pending, Snapshot};
 use crate::rules::Detail;
+use crate::time::Timestamp;
 
 /// Whose snapshots can be trusted. Any other is ignored, and the record is replayed instead.
 const BUILD: &str = env!("GALLOPER_SOURCES");
@@ -82,9 +83,10 @@ pub fn last_entries(store: &Store, id: &GameId, count: usize, length: u64) -> Re
 
 /// The earliest time at which a game asked to be looked at, the game, and the name of that note.
 /// The game may have moved on since.
-pub fn first_due(store: &Store) -> Result<Option<(u64, GameId, String)>> {
+pub fn first_due(store: &Store) -> Result<Option<(Timestamp, GameId, String)>> {
     let Some((name, _)) = store.db.scan("due/").next().transpose()? else { return Ok(None) };
-    let read = |(time, id): (&str, &str)| Some((time.parse().ok()?, id.parse().ok()?, format!("due/{name}")));
+    let read =
+        |(time, id): (&str, &str)| Some((Timestamp(time.parse().ok()?), id.parse().ok()?, format!("due/{name}")));
     name.split_once(' ').and_then(read).map(Some).ok_or_else(|| StoreError::Damaged(format!("due/{name}")))
 }
 

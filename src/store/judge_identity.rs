@@ -4,6 +4,7 @@ use super::backend::database::Store;
 use super::error::{Result, StoreError};
 use crate::dice::Digest;
 use crate::record::PublicKey;
+use crate::time::Timestamp;
 
 /// The key under which a backup, too, has it.
 pub const JUDGE_ID: &str = "judge";
@@ -49,6 +50,7 @@ pub fn set_keys(store: &Store, keys: &[PublicKey]) -> Result<()> {
 }
 
 /// When the judge first ran, in seconds since 1970.
-pub fn first_run(store: &Store, now: u64) -> Result<u64> {
-    store.get_or_set("first-run", &now.to_string())?.parse().map_err(|_| StoreError::Damaged("first-run".to_owned()))
+pub fn first_run(store: &Store, now: Timestamp) -> Result<Timestamp> {
+    let stored = store.get_or_set("first-run", &now.to_string())?;
+    stored.parse().map(Timestamp).map_err(|_| StoreError::Damaged("first-run".to_owned()))
 }

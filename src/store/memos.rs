@@ -6,10 +6,11 @@ use super::backend::transaction::Transaction;
 use super::error::Result;
 use super::outbox;
 use crate::judge::Memo;
+use crate::time::Timestamp;
 
 pub const UNREAD: &str = "memos-unread";
 
-pub fn add(store: &Store, memo: &Memo, transaction: &mut Transaction, now: u64) -> Result<()> {
+pub fn add(store: &Store, memo: &Memo, transaction: &mut Transaction, now: Timestamp) -> Result<()> {
     let id = format!("{now:012}-{:012}", outbox::next_serial(store)?);
     transaction.put(format!("memo-out/{id}"), "");
     transaction.put_json(format!("memo/{id}"), memo)

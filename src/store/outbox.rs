@@ -11,6 +11,7 @@ use crate::judge::Token;
 use crate::mail::{self, Enclosure};
 use crate::notation::Address;
 use crate::record::PlayerId;
+use crate::time::Timestamp;
 
 /// Stored as it stands, so a field that is added needs a default.
 #[derive(Clone, Serialize, Deserialize)]
@@ -18,8 +19,7 @@ pub struct QueuedMail {
     /// Its place in the queue.
     pub serial: u64,
     pub to: Address,
-    /// Seconds since 1970.
-    pub written: u64,
+    pub written: Timestamp,
     /// No game in play needs it, so it may use only a share of the day's quota.
     #[serde(default)]
     pub can_wait: bool,
@@ -54,7 +54,7 @@ pub struct Deadline {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct SendFailure {
     /// When it first did.
-    pub since: u64,
+    pub since: Timestamp,
     pub answer: String,
     pub is_permanent: bool,
     /// Its reader has been sent a note that says so.
@@ -69,7 +69,7 @@ struct SpooledFile {
 }
 
 impl QueuedMail {
-    pub fn new(serial: u64, to: Address, written: u64, raw: Vec<u8>) -> Self {
+    pub fn new(serial: u64, to: Address, written: Timestamp, raw: Vec<u8>) -> Self {
         Self {
             serial,
             to,

@@ -3,14 +3,16 @@
 use super::backend::database::Store;
 use super::backend::transaction::Transaction;
 use super::error::Result;
+use crate::time::Timestamp;
 
 /// When each mail that is still remembered was sent, oldest first, and whether it could have waited.
-pub fn list(store: &Store) -> Result<Vec<(u64, bool)>> {
-    let read = |(name, note): (String, Vec<u8>)| Some((name.split(' ').next()?.parse().ok()?, !note.is_empty()));
+pub fn list(store: &Store) -> Result<Vec<(Timestamp, bool)>> {
+    let read =
+        |(name, note): (String, Vec<u8>)| Some((Timestamp(name.split(' ').next()?.parse().ok()?), !note.is_empty()));
     store.db.scan("sent/").filter_map(|found| found.map(read).transpose()).collect()
 }
 
-pub fn add(store: &Store, serial: u64, can_wait: bool, now: u64, forget_before: u64) -> Result<()> {
+pub fn add(store: &Store, serial: u64, can_wait: bool, now: Timestamp, forget_before: Timestamp) -> Result<()> {
     let mut transaction = Transaction::default();
     let horizon = format!("{forget_before:012}");
     for found in store.db.scan("sent/").take_while(|found| !matches!(found, Ok((name, _)) if *name >= horizon)) {

@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 use super::backend::database::Store;
 use super::backend::transaction::Transaction;
 use super::error::Result;
-use crate::judge::time::{DAY, MINUTE};
 use crate::mail::MailError;
 use crate::notation::{Address, text};
+use crate::time::{DAY, MINUTE, Seconds, Timestamp};
 
 /// So that an idle judge leaves its disk alone.
-const TIME_RESOLUTION: u64 = MINUTE;
-const WARNING_LIFE: u64 = DAY;
+const TIME_RESOLUTION: Seconds = MINUTE;
+const WARNING_LIFE: Seconds = DAY;
 const MOST_WARNINGS: usize = 10;
 
 #[derive(Clone, Copy)]
@@ -26,14 +26,14 @@ pub enum Direction {
 #[serde(default)]
 pub struct ServerStatus {
     /// When it last worked, in seconds since 1970.
-    pub at: Option<u64>,
+    pub at: Option<Timestamp>,
     /// What is wrong now, and since when something has been.
     pub trouble: Option<String>,
-    pub since: Option<u64>,
+    pub since: Option<Timestamp>,
     /// Whether that is not likely to pass by itself.
     pub is_lasting: bool,
     /// When the server last took a mail.
-    pub took_mail: Option<u64>,
+    pub took_mail: Option<Timestamp>,
 }
 
 #[derive(Clone)]
@@ -62,7 +62,7 @@ pub fn load(store: &Store, direction: Direction) -> Result<ServerStatus> {
 }
 
 /// With no trouble, it has worked.
-pub fn note(store: &Store, direction: Direction, trouble: Option<ServerTrouble>, now: u64) -> Result<()> {
+pub fn note(store: &Store, direction: Direction, trouble: Option<ServerTrouble>, now: Timestamp) -> Result<()> {
     change(store, direction, |last| match trouble {
         Some(ServerTrouble { why, is_lasting }) => {
             ServerStatus { trouble: Some(why), since: Some(last.since.unwrap_or(now).min(now)), is_lasting, ..last }
@@ -72,7 +72,7 @@ pub fn note(store: &Store, direction: Direction, trouble: Option<ServerTrouble>,
 }
 
 /// It may still be refusing other mail.
-pub fn note_mail_taken(store: &Store, now: u64) -> Result<()> {
+pub fn note_mail_taken(store: &Store, now: Timestamp) -> Result<()> {
     change(store, Direction::Out, |last| {
         let has_news = last.since.is_some_and(|since| last.took_mail.is_none_or(|took| took <= since));
         let took_mail = if has_news { Some(now) } else { refreshed(last.took_mail, now) };
@@ -87,14 +87,14 @@ fn change(store: &Store, direction: Direction, change: impl FnOnce(ServerStatus)
 }
 
 /// Those of the last day.
-pub fn warnings(store: &Store, now: u64) -> Result<BTreeMap<String, u64>> {
-    let mut warnings: BTreeMap<String, u64> = store.json("warnings")?;
+pub fn warnings(store: &Store, now: Timestamp) -> Result<BTreeMap<String, Timestamp>> {
+    let mut warnings: BTreeMap<String, Timestamp> = store.json("warnings")?;
     warnings.retain(|_, at| at.abs_diff(now) < WARNING_LIFE);
     Ok(warnings)
 }
 
 /// Something for the operator that stops no mail.
-pub fn warn(store: &Store, warning: String, now: u64) -> Result<()> {
+pub fn warn(store: &Store, warning: String, now: Timestamp) -> Result<()> {
     let mut warnings = warnings(store, now)?;
     let known = warnings.get(&warning).copied();
     if known == refreshed(known, now) || (known.is_none() && warnings.len() >= MOST_WARNINGS) {
@@ -106,7 +106,7 @@ pub fn warn(store: &Store, warning: String, now: u64) -> Result<()> {
 }
 
 /// When the operator was last mailed about each kind of trouble.
-pub fn alerts(store: &Store) -> Result<BTreeMap<String, u64>> {
+pub fn alerts(store: &Store) -> Result<BTreeMap<String, Timestamp>> {
     store.json("alerts")
 }
 
@@ -137,10 +137,10 @@ pub fn note_deferring(store: &Store, address: &Address, defers: bool) -> Result<
     store.commit_unsynced(transaction)
 }
 
-pub fn set_alerts(transaction: &mut Transaction, alerts: &BTreeMap<String, u64>) -> Result<()> {
+pub fn set_alerts(transaction: &mut Transaction, alerts: &BTreeMap<String, Timestamp>) -> Result<()> {
     transaction.put_json("alerts".to_owned(), alerts)
 }
 
-fn refreshed(last: Option<u64>, now: u64) -> Option<u64> {
+fn refreshed(last: Option<Timestamp>, now: Timestamp) -> Option<Timestamp> {
     last.filter(|at| at.abs_diff(now) < TIME_RESOLUTION).or(Some(now))
 }

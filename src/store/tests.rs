@@ -6,13 +6,19 @@ use super::{
 use crate::dice::Digest;
 use crate::judge::{Context, Policy};
 use crate::record::{Keyring, PlayerId, SigningKey};
+use crate::time::Timestamp;
 
 /// Ann's mail, judged and stored. Gives the game.
 fn judge(store: &Store, text: &str, game: Option<&crate::judge::Game>) -> crate::judge::Game {
     let mail =
         crate::tests::plain_mail("ann@club.test", game.map(|game| game.current_token(PlayerId::CHALLENGER)), text);
     let keys = &Keyring { current: SigningKey::new(Digest::default()), retired: Vec::new() };
-    let context = Context { address: &"judge@club.test".parse().unwrap(), keys, now: 0, policy: &Policy::default() };
+    let context = Context {
+        address: &"judge@club.test".parse().unwrap(),
+        keys,
+        now: Timestamp::EPOCH,
+        policy: &Policy::default(),
+    };
     let mut effects = crate::judge::dispatch(&context, &mail, store).unwrap();
     let mut transaction = Transaction::default();
     effects::save(&mut transaction, &effects).unwrap();
@@ -60,13 +66,17 @@ fn the_outbox_gives_back_its_mail_whole_and_in_order() {
     // The middle one is large enough to go to the spool.
     let mails = [b"one\r\n\n".to_vec(), [&b"To: ann\r\n\r\n"[..], &[b'x'; 1 << 20]].concat(), Vec::new()];
     for (serial, raw) in [9, 10, 100].into_iter().zip(mails.clone()) {
-        outbox::add(&mut transaction, QueuedMail::new(serial, "ann@club.test".parse().unwrap(), 0, raw), Vec::new());
+        outbox::add(
+            &mut transaction,
+            QueuedMail::new(serial, "ann@club.test".parse().unwrap(), Timestamp::EPOCH, raw),
+            Vec::new(),
+        );
     }
     store.commit(transaction).unwrap();
     let letters: Vec<_> = outbox::list(&store).map(Result::unwrap).collect();
     assert!(letters.iter().map(|queued| outbox::load_whole(&store, queued).unwrap().unwrap().0).eq(mails));
     outbox::mark_sent(&store, &letters[0]).unwrap();
-    dead_letters::add_undeliverable(&store, &letters[1], "no such user", 0).unwrap();
+    dead_letters::add_undeliverable(&store, &letters[1], "no such user", Timestamp::EPOCH).unwrap();
     assert_eq!(outbox::list(&store).map(|queued| queued.unwrap().serial).collect::<Vec<_>>(), [100]);
 }
 
@@ -77,7 +87,7 @@ fn after_a_commit_that_failed_no_mail_leaves_and_nothing_more_is_stored() {
     let mut transaction = Transaction::default();
     outbox::add(
         &mut transaction,
-        QueuedMail::new(1, "ann@club.test".parse().unwrap(), 0, b"a die".to_vec()),
+        QueuedMail::new(1, "ann@club.test".parse().unwrap(), Timestamp::EPOCH, b"a die".to_vec()),
         Vec::new(),
     );
     // The sync fails, after sled has taken the batch.

@@ -15,15 +15,16 @@ use crate::notation::GameId;
 use crate::record::{Keyring, PlayerId, SigningKey};
 use crate::store;
 use crate::store::Store;
+use crate::time::{Seconds, Timestamp};
 
 /// A day in October 2024, in seconds since 1970.
-const START: u64 = 20_000 * 24 * 60 * 60;
+const START: Timestamp = Timestamp(Seconds::days(20_000).0);
 
 pub type Club = club::Club<InProcessJudge>;
 
 pub struct InProcessJudge {
     pub handler: MailHandler,
-    now: Cell<u64>,
+    now: Cell<Timestamp>,
     /// How much entropy the judge has drawn, if its entropy is to repeat.
     #[cfg(test)]
     seeded_draws: Cell<Option<u32>>,
@@ -33,7 +34,7 @@ pub struct InProcessJudge {
 }
 
 impl InProcessJudge {
-    fn new(handler: MailHandler, now: u64, folder: Option<tempfile::TempDir>) -> Self {
+    fn new(handler: MailHandler, now: Timestamp, folder: Option<tempfile::TempDir>) -> Self {
         Self {
             handler,
             now: now.into(),
@@ -87,7 +88,7 @@ fn handler(store: Store, data: &Path, policy: Policy) -> MailHandler {
         data: data.to_owned(),
         archive: data.join("archive"),
         authentication_server: Some("club.test".to_owned()),
-        backlog_until: 0,
+        backlog_until: Timestamp::EPOCH,
         is_junk_unread: false,
         watchdog: None,
     }
@@ -146,21 +147,21 @@ impl Club {
         &self.handler().store
     }
 
-    pub fn now(&self) -> u64 {
+    pub fn now(&self) -> Timestamp {
         self.judge.now.get()
     }
 
-    pub fn set_now(&self, now: u64) {
+    pub fn set_now(&self, now: Timestamp) {
         self.judge.now.set(now);
     }
 
     /// Time passes while the judge is not running.
-    pub fn advance(&self, seconds: u64) {
+    pub fn advance(&self, seconds: Seconds) {
         self.set_now(self.now() + seconds);
     }
 
     /// Time passes, and then the judge acts on whatever is due.
-    pub fn wait(&self, seconds: u64) -> Vec<Letter> {
+    pub fn wait(&self, seconds: Seconds) -> Vec<Letter> {
         self.advance(seconds);
         daemon::run_due(self.handler(), self.now()).unwrap();
         self.collect()

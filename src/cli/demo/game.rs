@@ -16,6 +16,7 @@ use crate::record::{Ledger, Phase, PlayerId};
 use crate::rules::{RuleSet, RulesKind};
 use crate::second::{Second, SentOrders};
 use crate::store;
+use crate::time::Timestamp;
 
 const OPERATOR: &str = "secretary@club.example";
 const JUDGE: &str = "judge@club.example";
@@ -80,7 +81,8 @@ impl DemoGame {
             ),
         )?;
         let daemon = Daemon::judge(&Config::load(&config)?, None, Default::default(), Default::default())?;
-        let inbox = Maildir::open(&mail.join("in"), Access::Owner { first_run: 0 }).map_err(daemon::Error::from)?;
+        let inbox = Maildir::open(&mail.join("in"), Access::Owner { first_run: Timestamp::EPOCH })
+            .map_err(daemon::Error::from)?;
         Ok(Self { daemon, data, mail, inbox, posted: 0, rng: Stream::new(daemon::entropy()?), players: Vec::new() })
     }
 

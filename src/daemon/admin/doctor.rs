@@ -18,6 +18,7 @@ use crate::daemon::system::now;
 use crate::mail::{Access, Account, Carrier, Delivery, Inspector, MailError, Maildir, Security, SmtpCarrier, Waker};
 use crate::report;
 use crate::store::{self, StoreError};
+use crate::time::Timestamp;
 
 struct Doctor<'a> {
     config: &'a Config,
@@ -65,8 +66,12 @@ impl Doctor<'_> {
     fn data(&mut self) -> Result<(), Error> {
         let data = &self.config.data;
         if !folder::has_database(data) {
-            let mut inbox =
-                open_inbox(&self.config.mail_settings()?, Access::Guest { first_run: 0 }, None, &Waker::default());
+            let mut inbox = open_inbox(
+                &self.config.mail_settings()?,
+                Access::Guest { first_run: Timestamp::EPOCH },
+                None,
+                &Waker::default(),
+            );
             // Trouble with the mailbox is told in its own place.
             if let Ok(Err(lost @ Error::Operator(_))) =
                 inbox.as_mut().map(|it| require_no_earlier_judge(self.config, &mut **it))
@@ -104,9 +109,9 @@ impl Doctor<'_> {
             store => store::clock_state::load(&store?)?.unwrap_or_default(),
         };
         self.passed("the database opens".to_owned());
-        let behind = clock.last.saturating_sub(now().saturating_add_signed(clock.correction));
+        let behind = clock.last.since(now().shifted(clock.correction));
         if behind > health::GRACE_PERIOD {
-            let how = health::describe_offset(-behind.cast_signed());
+            let how = health::describe_offset(-behind.0.cast_signed());
             (self.on_finding)(Finding::Warning(format!(
                 "this machine's clock is {how} by the judge's last run; check that it is right"
             )));
@@ -115,7 +120,7 @@ impl Doctor<'_> {
     }
 
     fn maildir(&mut self, root: &Path) -> Result<(), Error> {
-        Maildir::open(root, Access::Guest { first_run: 0 })?;
+        Maildir::open(root, Access::Guest { first_run: Timestamp::EPOCH })?;
         is_writable(&root.join("tmp"))?;
         self.passed(format!("the Maildir {} can be written", root.display()));
         Ok(())

@@ -7,7 +7,6 @@ use serde_json::json;
 
 use crate::daemon::handler::state::MailHandler;
 use crate::daemon::system::random_hex;
-use crate::judge::time::{DAY, HOUR};
 use crate::mail::Outgoing;
 use crate::notation::MARKER;
 use crate::report;
@@ -15,10 +14,11 @@ use crate::store::{
     self, ClockDoubt, ClockState, DeadLetterKind, Direction, DoubtReason, QueuedMail, ServerStatus, Store, StoreError,
     Transaction, clock_state, dead_letters, outbox, server_status,
 };
+use crate::time::{DAY, HOUR, Seconds, Timestamp};
 
 /// Trouble that may pass by itself is left to, for so many seconds.
-pub const GRACE_PERIOD: u64 = HOUR;
-const BETWEEN_ALERTS: u64 = DAY;
+pub const GRACE_PERIOD: Seconds = HOUR;
+const BETWEEN_ALERTS: Seconds = DAY;
 const LITTLE_ROOM: u64 = 100 << 20;
 
 #[derive(Serialize)]
@@ -28,8 +28,8 @@ pub struct Problem {
     pub what: String,
 }
 
-pub fn problems(store: &Store, data: &Path, patience: u64, now: u64) -> Result<Vec<Problem>, StoreError> {
-    let is_old = |since: u64| now >= since.saturating_add(patience);
+pub fn problems(store: &Store, data: &Path, patience: Seconds, now: Timestamp) -> Result<Vec<Problem>, StoreError> {
+    let is_old = |since: Timestamp| now >= since + patience;
     let lasting =
         |status: ServerStatus| status.trouble.filter(|_| status.is_lasting || status.since.is_some_and(is_old));
     let reading = server_status::load(store, Direction::In)?;
@@ -74,7 +74,7 @@ pub fn describe_clock_doubt(clock: &ClockState, doubt: ClockDoubt) -> String {
         }
         DoubtReason::Jump => format!("this machine's clock has jumped, and is {how} by the judge's own reckoning"),
         DoubtReason::Gap => {
-            let gap = span(clock.last.saturating_sub(doubt.sure));
+            let gap = span(clock.last.since(doubt.sure));
             format!(
                 "this machine's clock has moved on {gap} since the judge was last sure of it, which is right only after an outage"
             )
@@ -85,11 +85,11 @@ pub fn describe_clock_doubt(clock: &ClockState, doubt: ClockDoubt) -> String {
 
 /// For a clock that is so many seconds ahead.
 pub fn describe_offset(ahead: i64) -> String {
-    format!("{} {}", span(ahead.unsigned_abs()), if ahead > 0 { "fast" } else { "slow" })
+    format!("{} {}", span(Seconds(ahead.unsigned_abs())), if ahead > 0 { "fast" } else { "slow" })
 }
 
-fn span(seconds: u64) -> String {
-    match seconds.div_ceil(60) {
+fn span(seconds: Seconds) -> String {
+    match seconds.0.div_ceil(60) {
         minutes @ ..120 => format!("{minutes} minutes"),
         minutes @ ..2880 => format!("{} hours", (minutes + 30) / 60),
         minutes => format!("{} days", (minutes + 720) / 1440),
@@ -97,7 +97,7 @@ fn span(seconds: u64) -> String {
 }
 
 /// Says whether it has written to him.
-pub fn alert_the_operator(handler: &MailHandler, now: u64) -> Result<bool, StoreError> {
+pub fn alert_the_operator(handler: &MailHandler, now: Timestamp) -> Result<bool, StoreError> {
     let Some(operator) = handler.policy.operator.first() else { return Ok(false) };
     let problems = problems(&handler.store, &handler.data, GRACE_PERIOD, now)?;
     let mut alerts = server_status::alerts(&handler.store)?;

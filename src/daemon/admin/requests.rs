@@ -17,6 +17,7 @@ use crate::notation::GameId;
 use crate::reason::Reason;
 use crate::report;
 use crate::store::{DeadLetter, DeadLetterKind, GameStatus, Store, Transaction, backups, dead_letters, games, outbox};
+use crate::time::{Seconds, Timestamp};
 
 #[derive(Serialize, Deserialize)]
 pub enum AdminRequest {
@@ -25,7 +26,7 @@ pub enum AdminRequest {
     Status {
         lists_games: bool,
         /// For how many seconds trouble that may pass by itself is let be.
-        patience: u64,
+        patience: Seconds,
     },
     /// As JSON.
     Ladders,
@@ -51,7 +52,7 @@ impl AdminRequest {
         handler: impl FnOnce() -> Result<O, Error>,
         is_running: bool,
         out: &mut dyn Write,
-        now: u64,
+        now: Timestamp,
     ) -> Result<(), Error> {
         let text = match self {
             Self::Export(id) => games::record(store, id)?.ok_or_else(|| unknown_game(id))?,
@@ -67,7 +68,12 @@ impl AdminRequest {
     }
 }
 
-fn carry_out_action(handler: &MailHandler, action: &AdminAction, out: &mut dyn Write, now: u64) -> Result<(), Error> {
+fn carry_out_action(
+    handler: &MailHandler,
+    action: &AdminAction,
+    out: &mut dyn Write,
+    now: Timestamp,
+) -> Result<(), Error> {
     let mut say = |line: String| {
         tracing::info!("for the operator: {line}");
         writeln!(out, "{line}").map_err(Error::Output)
@@ -129,7 +135,7 @@ fn carry_out_action(handler: &MailHandler, action: &AdminAction, out: &mut dyn W
 fn rule_on(
     handler: &MailHandler,
     id: &GameId,
-    now: u64,
+    now: Timestamp,
     rule: impl FnOnce(&Context, Game) -> Result<Effects, Reason>,
 ) -> Result<(), Error> {
     require_caught_up(handler)?;
@@ -163,7 +169,11 @@ fn dead_letters_named(handler: &MailHandler, ids: &[String]) -> Result<Vec<DeadL
 }
 
 /// Says what became of it, or why it must stay.
-fn retry(handler: &MailHandler, dead_letter: &DeadLetter, now: u64) -> Result<Result<&'static str, String>, Error> {
+fn retry(
+    handler: &MailHandler,
+    dead_letter: &DeadLetter,
+    now: Timestamp,
+) -> Result<Result<&'static str, String>, Error> {
     require_caught_up(handler)?;
     let (mut transaction, done) = match dead_letter.kind {
         DeadLetterKind::Undeliverable => {

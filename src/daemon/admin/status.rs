@@ -12,11 +12,12 @@ use crate::store::{
     DeadLetterKind, Direction, GameStatus, Store, StoreError, backups, clock_state, dead_letters, games, outbox,
     server_status,
 };
+use crate::time::Timestamp;
 
 #[derive(Serialize)]
 struct Status<'a> {
     running: bool,
-    now: u64,
+    now: Timestamp,
     restored: bool,
     troubles: &'a [Problem],
     games: Games<'a>,
@@ -47,7 +48,7 @@ pub fn write(
     troubles: &[Problem],
     lists_games: bool,
     is_running: bool,
-    now: u64,
+    now: Timestamp,
     out: &mut dyn Write,
 ) -> Result<(), Error> {
     let mut games = Games::default();

@@ -10,6 +10,7 @@ use crate::daemon::timekeeper::SERVERS_DRIFT;
 use crate::mail::{Arrival, Outgoing};
 use crate::notation::Address;
 use crate::report;
+use crate::time::Timestamp;
 
 const REPEATED: &str = "X-Galloper-Entry";
 
@@ -17,7 +18,7 @@ pub struct TestMail {
     address: Address,
     /// Its own, to find it by.
     word: String,
-    sent: u64,
+    sent: Timestamp,
 }
 
 impl TestMail {
@@ -92,11 +93,11 @@ impl TestMail {
         })
     }
 
-    fn compare_clocks(&self, arrived: u64) -> Finding {
-        if (self.sent.saturating_sub(SERVERS_DRIFT)..=now() + SERVERS_DRIFT).contains(&arrived) {
+    fn compare_clocks(&self, arrived: Timestamp) -> Finding {
+        if (self.sent - SERVERS_DRIFT..=now() + SERVERS_DRIFT).contains(&arrived) {
             return Finding::Ok("this machine's clock agrees with the server's".to_owned());
         }
-        let how = health::describe_offset(self.sent.cast_signed() - arrived.cast_signed());
+        let how = health::describe_offset(self.sent.signed() - arrived.signed());
         Finding::Broken(format!(
             "this machine's clock is {how} by the server's; set it, as with `timedatectl set-ntp true`"
         ))

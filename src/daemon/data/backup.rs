@@ -10,6 +10,7 @@ use super::{folder, keys};
 use crate::daemon::error::Error;
 use crate::daemon::system::now;
 use crate::store::{self, JUDGE_ID, Store, StoreError, Transaction, archive_queue, backups, memos, outbox};
+use crate::time::Seconds;
 
 const FORMAT: &str = "galloper/1 backup\n";
 /// The name of a signing key, which is no key of the database's. The first is the current one.
@@ -109,7 +110,7 @@ pub fn restore(data: &Path, backup: &Path) -> Result<Option<PathBuf>, Error> {
     store.commit(transaction)?;
     keys::adopt(data, &texts)?;
 
-    let names = (0..).map(|n| data.join(format!("db.replaced-{}", now() + n)));
+    let names = (0..).map(|n| data.join(format!("db.replaced-{}", now() + Seconds(n))));
     let aside = names.into_iter().find(|name| !name.exists()).filter(|_| database.exists());
     let swap = || {
         if let Some(aside) = &aside {

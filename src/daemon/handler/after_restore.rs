@@ -9,12 +9,13 @@ use super::state::MailHandler;
 use crate::judge::{self, Effects, Memo, Notice};
 use crate::notation::{Address, GameId};
 use crate::store::{GameStatus, StoreError, Transaction, backups, bot_queue, games, memos, people};
+use crate::time::Timestamp;
 
 /// Their letters are in memory until they are committed.
 pub const HOLDS_IN_A_COMMIT: usize = 50;
 
 /// Called once the mailbox has given back all that it can.
-pub fn hold_if_restored(handler: &MailHandler, now: u64) -> Result<(), StoreError> {
+pub fn hold_if_restored(handler: &MailHandler, now: Timestamp) -> Result<(), StoreError> {
     if !backups::is_restored(&handler.store)? {
         return Ok(());
     }
@@ -43,7 +44,7 @@ pub fn hold_if_restored(handler: &MailHandler, now: u64) -> Result<(), StoreErro
 }
 
 /// Does again what was done after the backup was made, and has left no mail to replay.
-pub fn replay_lost_memos(handler: &MailHandler, now: u64) -> Result<(), StoreError> {
+pub fn replay_lost_memos(handler: &MailHandler, now: Timestamp) -> Result<(), StoreError> {
     let memos = memos::lost(&handler.store)?;
     let people = if memos.is_empty() { Vec::new() } else { people::addresses(&handler.store)? };
     for (name, memo) in &memos {

@@ -15,6 +15,7 @@ use crate::judge::{self, BotMove, BotTask, Effects, Token};
 use crate::mail::{Arrival, Incoming, Mark};
 use crate::notation::GameId;
 use crate::store::{StoreError, Transaction, bot_queue, games, outbox};
+use crate::time::Timestamp;
 
 /// A game, and the head of its record when the task was set.
 pub type TaskKey = (GameId, Digest);
@@ -32,7 +33,7 @@ pub fn keep_if_busy(
     handler: &MailHandler,
     mail: Option<&Incoming>,
     arrival: &Arrival,
-    now: u64,
+    now: Timestamp,
 ) -> Result<Option<Transaction>, StoreError> {
     let Some(mail) = mail.filter(|mail| mail.from.is_some() && !arrival.is_oversized) else { return Ok(None) };
     for token in first_and_last_few(mail.threading.iter().flat_map(|text| Token::find_in(text)).collect()) {
@@ -59,7 +60,7 @@ pub fn replay_bot_moves(
     handler: &MailHandler,
     id: &GameId,
     adjust_notices: fn(Effects) -> Effects,
-    now: u64,
+    now: Timestamp,
 ) -> Result<(), StoreError> {
     while let Some((key, task)) = next_bot_task(handler, id, Some(Mark::Judged), now)? {
         commit_bot_move(handler, &key, solve(&task), adjust_notices, now)?;
@@ -72,7 +73,7 @@ pub fn next_bot_task(
     handler: &MailHandler,
     id: &GameId,
     mark: Option<Mark>,
-    now: u64,
+    now: Timestamp,
 ) -> Result<Option<(TaskKey, BotTask)>, StoreError> {
     loop {
         let game = undamaged_game(handler, id)?.filter(|game| handler.keys.get(game.ledger.opening().key).is_some());
@@ -103,7 +104,7 @@ pub fn commit_bot_move(
     (id, head): &TaskKey,
     bot_move: BotMove,
     adjust_notices: fn(Effects) -> Effects,
-    now: u64,
+    now: Timestamp,
 ) -> Result<(), StoreError> {
     let game = undamaged_game(handler, id)?.filter(|game| game.needs_bot_move() && game.ledger.head().1 == *head);
     let Some(game) = game else { return Ok(()) };

@@ -4,6 +4,7 @@ use super::compose::{WrittenLetter, compose_letters};
 use super::state::MailHandler;
 use crate::judge::{self, Effects, Mail};
 use crate::store::{StoreError, Transaction, effects, erasure, memos, outbox};
+use crate::time::Timestamp;
 
 /// `mail` is the mail that caused it, if one did. Gives the kinds of the letters, for the log.
 pub fn stage_effects(
@@ -11,7 +12,7 @@ pub fn stage_effects(
     effects: &mut Effects,
     mail: Option<&Mail>,
     transaction: &mut Transaction,
-    now: u64,
+    now: Timestamp,
 ) -> Result<String, StoreError> {
     let message_id = mail.and_then(|mail| mail.message_id.as_deref());
     judge::finalize(&handler.context(now), effects, message_id, &handler.store)?;
@@ -33,7 +34,7 @@ pub fn stage_effects(
 }
 
 /// Stores effects that no mail caused.
-pub fn commit_effects(handler: &MailHandler, mut effects: Effects, now: u64) -> Result<(), StoreError> {
+pub fn commit_effects(handler: &MailHandler, mut effects: Effects, now: Timestamp) -> Result<(), StoreError> {
     let mut transaction = Transaction::default();
     stage_effects(handler, &mut effects, None, &mut transaction, now)?;
     handler.store.commit(transaction)

@@ -12,6 +12,7 @@ use crate::mail::{Enclosure, Outgoing};
 use crate::notation::{Attachment, GameId};
 use crate::record::PlayerId;
 use crate::store::{Deadline, QueuedMail, StoreError, games, outbox};
+use crate::time::Timestamp;
 
 /// With these limits no letter is larger than a mail that the judge would take itself.
 const LONGEST_RECORD: usize = 18 << 20;
@@ -36,7 +37,7 @@ pub fn compose_letters(
     handler: &MailHandler,
     effects: &Effects,
     mail: Option<&Mail>,
-    now: u64,
+    now: Timestamp,
 ) -> Result<Vec<WrittenLetter>, StoreError> {
     let serials = effects.notices.iter().map(|_| outbox::next_serial(&handler.store)).collect::<Result<Vec<_>, _>>()?;
     let mut letters = Vec::new();

@@ -10,6 +10,7 @@ use crate::mail::{self, Arrival, Bounce, Incoming, Mark};
 use crate::notation::Address;
 use crate::reason::{Reason, reason};
 use crate::store::{DoubtReason, StoreError, Transaction, clock_state, dead_letters, server_status};
+use crate::time::Timestamp;
 
 const BUG: &str = "the judge has a bug; please report it";
 const CRASHED: &str = "the judge has twice died while judging it; give it more memory before you retry it";
@@ -21,7 +22,7 @@ pub fn judge_or_set_aside(
     handler: &MailHandler,
     incoming: Option<Incoming>,
     received: &Received,
-    now: u64,
+    now: Timestamp,
 ) -> Result<Transaction, StoreError> {
     match try_to_judge(handler, incoming, received, now)? {
         Ok(transaction) => Ok(transaction),
@@ -30,7 +31,11 @@ pub fn judge_or_set_aside(
 }
 
 /// A mail that was set aside. Gives the trouble, if it is still there.
-pub fn judge_again(handler: &MailHandler, raw: Vec<u8>, now: u64) -> Result<Result<Transaction, String>, StoreError> {
+pub fn judge_again(
+    handler: &MailHandler,
+    raw: Vec<u8>,
+    now: Timestamp,
+) -> Result<Result<Transaction, String>, StoreError> {
     let arrival = Arrival { raw, ..Arrival::default() };
     let received = Received::new(&arrival);
     Ok(try_to_judge(handler, received.parse(), &received, now)?.map_err(|(_, why)| why))
@@ -43,7 +48,7 @@ pub fn guarded<T>(
     received: &Received,
     commit: impl FnOnce(Transaction) -> Result<T, StoreError>,
     handle: impl FnOnce() -> Result<T, StoreError>,
-    now: u64,
+    now: Timestamp,
 ) -> Result<T, StoreError> {
     let Some(watchdog) = &handler.watchdog else { return handle() };
     if watchdog.has_crashed_the_judge(received.hash) {
@@ -56,7 +61,7 @@ fn try_to_judge(
     handler: &MailHandler,
     incoming: Option<Incoming>,
     received: &Received,
-    now: u64,
+    now: Timestamp,
 ) -> Result<Result<Transaction, Unjudged>, StoreError> {
     let arrival = received.arrival;
     let Some(incoming) = incoming else { return Ok(Err((None, "it could not be parsed".to_owned()))) };
@@ -116,7 +121,7 @@ fn judge_persons_mail(
     mail: &Mail,
     mark: Option<Mark>,
     transaction: &mut Transaction,
-    now: u64,
+    now: Timestamp,
 ) -> Result<(), StoreError> {
     let effects = judge::dispatch(&handler.context(now), mail, &handler.store)?;
     let mut effects = if mark == Some(Mark::Idle) { effects.without_new_entries() } else { effects };
@@ -132,7 +137,7 @@ pub fn handle_bounce(
     handler: &MailHandler,
     bounce: &Bounce,
     transaction: &mut Transaction,
-    now: u64,
+    now: Timestamp,
 ) -> Result<(), StoreError> {
     let tokens = first_and_last_few(Token::find_in(&bounce.text).collect());
     let written = bounce.our_trouble.as_ref().map(|_| bounce.date.unwrap_or(now).min(now));
@@ -159,7 +164,7 @@ pub fn set_aside_unread(
     arrival: &Arrival,
     why: &str,
     notice: Reason,
-    now: u64,
+    now: Timestamp,
 ) -> Result<Transaction, StoreError> {
     let head = Arrival { raw: mail::head(&arrival.raw).to_vec(), mark: arrival.mark, ..Arrival::default() };
     let head = Received::new(&head);
@@ -176,7 +181,7 @@ fn set_aside(
     mut mail: Option<Box<Mail>>,
     why: &str,
     notice: Reason,
-    now: u64,
+    now: Timestamp,
 ) -> Result<Transaction, StoreError> {
     let mut transaction = Transaction::default();
     if let Some(mail) = &mut mail {

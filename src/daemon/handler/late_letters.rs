@@ -5,8 +5,9 @@ use super::damage::{skip_damaged, undamaged_game};
 use super::state::MailHandler;
 use crate::judge::{self, Delay};
 use crate::store::{QueuedMail, StoreError, outbox};
+use crate::time::Timestamp;
 
-pub fn letter_delay(handler: &MailHandler, queued: &QueuedMail, now: u64) -> Result<Option<Delay>, StoreError> {
+pub fn letter_delay(handler: &MailHandler, queued: &QueuedMail, now: Timestamp) -> Result<Option<Delay>, StoreError> {
     let Some(token) = queued.token() else { return Ok(None) };
     let mut also_waiting = Vec::new();
     for deadline in &queued.deadlines {
@@ -27,7 +28,7 @@ pub fn letter_delay(handler: &MailHandler, queued: &QueuedMail, now: u64) -> Res
 }
 
 /// A mail has left the queue well after it was written, and its reader's clock must not pay for that.
-pub fn excuse_lateness(handler: &MailHandler, queued: &QueuedMail, now: u64) -> Result<(), StoreError> {
+pub fn excuse_lateness(handler: &MailHandler, queued: &QueuedMail, now: Timestamp) -> Result<(), StoreError> {
     let Some(token) = queued.token() else { return Ok(()) };
     if let Some(effects) =
         skip_damaged(judge::excuse_late_letter(&handler.context(now), &token, queued.written, &handler.store))?
@@ -46,7 +47,7 @@ pub fn report_missing_files(
     handler: &MailHandler,
     queued: &QueuedMail,
     files: Vec<String>,
-    now: u64,
+    now: Timestamp,
 ) -> Result<(), StoreError> {
     let Some((token, sender)) = queued.token().zip(queued.files_from) else { return Ok(()) };
     if let Some(effects) = skip_damaged(judge::report_files_left_out(&token, sender, files, &handler.store))? {

@@ -9,9 +9,10 @@ use crate::judge::{self, Pass, Token};
 use crate::mail::{self, Arrival, Bounce, Incoming, Mark};
 use crate::reason::reason;
 use crate::store::{StoreError, Transaction, backups, dead_letters, handled};
+use crate::time::Timestamp;
 
 /// An error is the disk's, and nothing has been done. Any other trouble sets the mail aside.
-pub fn handle_mail(handler: &MailHandler, arrival: &Arrival, now: u64) -> Result<Mark, StoreError> {
+pub fn handle_mail(handler: &MailHandler, arrival: &Arrival, now: Timestamp) -> Result<Mark, StoreError> {
     let received = Received::new(arrival);
     let failed_fetch = dead_letters::unfetched(&handler.store, &arrival.place)?;
     // An earlier judge's mail is none of a new one's business.
@@ -68,7 +69,7 @@ fn handle_new_mail(
     handler: &MailHandler,
     mail: Option<Incoming>,
     received: &Received,
-    now: u64,
+    now: Timestamp,
 ) -> Result<(Transaction, Mark), StoreError> {
     let arrival = received.arrival;
     let identity = received.identity(mail.as_ref());
@@ -93,7 +94,7 @@ fn handle_new_mail(
 }
 
 /// Whether a mail has a reply code of this judge's, by no more than its start. A bounce has one in its body.
-pub fn has_good_code(handler: &MailHandler, start: &[u8], now: u64) -> Result<bool, StoreError> {
+pub fn has_good_code(handler: &MailHandler, start: &[u8], now: Timestamp) -> Result<bool, StoreError> {
     let mut texts = Incoming::threading_in(start);
     texts.extend(Bounce::read(start).map(|bounce| bounce.text));
     let from = Incoming::parse(mail::head(start), None).from;

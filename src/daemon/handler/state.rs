@@ -12,6 +12,7 @@ use crate::mail::Arrival;
 use crate::notation::Address;
 use crate::record::Keyring;
 use crate::store::Store;
+use crate::time::Timestamp;
 
 pub struct MailHandler {
     pub address: Address,
@@ -23,7 +24,7 @@ pub struct MailHandler {
     /// Whose `Authentication-Results` are believed.
     pub authentication_server: Option<String>,
     /// Mail that arrived before this was there before the judge first ran.
-    pub backlog_until: u64,
+    pub backlog_until: Timestamp,
     /// A reply may be in a junk folder that cannot be read, so no deadline is acted on.
     pub is_junk_unread: bool,
     /// A running judge's.
@@ -40,14 +41,14 @@ impl MailHandler {
             data: config.data.clone(),
             archive: config.archive(),
             authentication_server: config.authentication_server(),
-            backlog_until: 0,
+            backlog_until: Timestamp::EPOCH,
             is_junk_unread: false,
             watchdog: None,
             store,
         })
     }
 
-    pub fn context(&self, now: u64) -> Context<'_> {
+    pub fn context(&self, now: Timestamp) -> Context<'_> {
         Context { address: &self.address, keys: &self.keys, policy: &self.policy, now }
     }
 

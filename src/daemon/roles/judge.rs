@@ -14,9 +14,10 @@ use crate::daemon::scheduled::run_due::run_due;
 use crate::judge::Delay;
 use crate::mail::{Arrival, Bounce, Mark};
 use crate::store::{QueuedMail, StoreError, Transaction, clock_state, handled};
+use crate::time::Timestamp;
 
 impl Role for SharedHandler {
-    fn handle(&mut self, arrival: &Arrival, now: u64) -> Result<Mark, StoreError> {
+    fn handle(&mut self, arrival: &Arrival, now: Timestamp) -> Result<Mark, StoreError> {
         handle_mail(&self.lock(), arrival, now)
     }
 
@@ -30,18 +31,18 @@ impl Role for SharedHandler {
             && !handled::contains(store, received.identity(received.parse().as_ref()))?)
     }
 
-    fn run_due(&mut self, now: u64) -> Result<Duration, Error> {
+    fn run_due(&mut self, now: Timestamp) -> Result<Duration, Error> {
         let mut handler = self.lock();
         // All that was there has been read, so what else comes in that first second is new.
         handler.backlog_until = clock_state::load(&handler.store)?.unwrap_or_default().began;
         Ok(run_due(&handler, now)?)
     }
 
-    fn delay(&mut self, queued: &QueuedMail, now: u64) -> Result<Option<Delay>, StoreError> {
+    fn delay(&mut self, queued: &QueuedMail, now: Timestamp) -> Result<Option<Delay>, StoreError> {
         letter_delay(&self.lock(), queued, now)
     }
 
-    fn excuse_lateness(&mut self, queued: &QueuedMail, now: u64) -> Result<(), StoreError> {
+    fn excuse_lateness(&mut self, queued: &QueuedMail, now: Timestamp) -> Result<(), StoreError> {
         excuse_lateness(&self.lock(), queued, now)
     }
 
@@ -49,11 +50,11 @@ impl Role for SharedHandler {
         is_letter_needed(&self.lock(), queued)
     }
 
-    fn files_left_out(&mut self, queued: &QueuedMail, files: Vec<String>, now: u64) -> Result<(), StoreError> {
+    fn files_left_out(&mut self, queued: &QueuedMail, files: Vec<String>, now: Timestamp) -> Result<(), StoreError> {
         report_missing_files(&self.lock(), queued, files, now)
     }
 
-    fn note_undeliverable(&mut self, queued: &QueuedMail, now: u64) -> Result<(), StoreError> {
+    fn note_undeliverable(&mut self, queued: &QueuedMail, now: Timestamp) -> Result<(), StoreError> {
         let handler = self.lock();
         let mut transaction = Transaction::default();
         let bounce = Bounce { text: queued.headers(), our_trouble: None, date: None };

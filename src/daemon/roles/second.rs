@@ -13,7 +13,6 @@ use crate::daemon::error::Error;
 use crate::daemon::system::{entropy, random_hex};
 use crate::dice::Digest;
 use crate::evidence::{JudgeMail, MailFolder, MailOrigin, MailSummary, PlayerEvidence};
-use crate::judge::time::MINUTE;
 use crate::mail::{self, Account, Arrival, Mark, Outgoing};
 use crate::notation::{Address, Command, GameId};
 use crate::reason::{Reason, reason};
@@ -21,11 +20,12 @@ use crate::record::PublicKey;
 use crate::report;
 use crate::second::{NoAnswer, Second, SentOrders};
 use crate::store::{QueuedMail, Store, StoreError, Transaction, handled, outbox, second_queue};
+use crate::time::{Seconds, Timestamp};
 
 /// Once the pause between looks at the sent mail has grown to so many seconds, the player is told.
-const PAUSE_BEFORE_WARNING: u64 = 64;
+const PAUSE_BEFORE_WARNING: Seconds = Seconds(64);
 /// An answer is not repeated unbidden for so many seconds, or up to twice as many.
-const REPEAT_WINDOW: u64 = 5 * MINUTE;
+const REPEAT_WINDOW: Seconds = Seconds::minutes(5);
 const ORDERS_IN_A_LONG_GAME: usize = 1_000;
 
 pub struct SecondRole {
@@ -36,7 +36,7 @@ pub struct SecondRole {
     pub second: Second,
     pub store: Store,
     /// For each mail that still waits for an answer, when to look at it again.
-    pub retries: BTreeMap<String, (u64, Backoff)>,
+    pub retries: BTreeMap<String, (Timestamp, Backoff)>,
 }
 
 /// Where the player's mail program keeps what he has sent.
@@ -47,7 +47,7 @@ pub enum SentMail {
 
 impl Role for SecondRole {
     /// Only files the judge's mail, so that nothing is lost if it cannot be answered yet.
-    fn handle(&mut self, arrival: &Arrival, now: u64) -> Result<Mark, StoreError> {
+    fn handle(&mut self, arrival: &Arrival, now: Timestamp) -> Result<Mark, StoreError> {
         let identity = Digest::of(&arrival.raw);
         let mut transaction = Transaction::default();
         if let Some(why) = &arrival.unfetched {
@@ -67,7 +67,7 @@ impl Role for SecondRole {
         Ok(Mark::Judged)
     }
 
-    fn run_due(&mut self, now: u64) -> Result<Duration, Error> {
+    fn run_due(&mut self, now: Timestamp) -> Result<Duration, Error> {
         let mut waiting = Vec::new();
         for filed in second_queue::list(&self.store) {
             let (name, raw) = filed?;
@@ -81,8 +81,8 @@ impl Role for SecondRole {
                 self.try_to_answer(name.clone(), dispatch, is_overtaken, now)?;
             }
         }
-        let next = self.retries.values().map(|(at, _)| at.saturating_sub(now)).min();
-        Ok(next.map_or(Duration::MAX, Duration::from_secs))
+        let next = self.retries.values().map(|(at, _)| at.since(now)).min();
+        Ok(next.map_or(Duration::MAX, Duration::from))
     }
 }
 
@@ -106,7 +106,13 @@ impl SecondRole {
         (origin == MailOrigin::JudgeWithoutProof && from? == self.judge && to? == self.address).then_some(game)
     }
 
-    fn try_to_answer(&mut self, name: String, dispatch: &JudgeMail, is_overtaken: bool, now: u64) -> Result<(), Error> {
+    fn try_to_answer(
+        &mut self,
+        name: String,
+        dispatch: &JudgeMail,
+        is_overtaken: bool,
+        now: Timestamp,
+    ) -> Result<(), Error> {
         let game = &dispatch.game_receipt.game;
         let fresh = entropy().map_err(StoreError::from)?;
         let answer =
@@ -156,12 +162,14 @@ impl SecondRole {
         dispatch: &JudgeMail,
         command: &Command,
         transaction: &mut Transaction,
-        now: u64,
+        now: Timestamp,
     ) -> Result<(), StoreError> {
         let game = &dispatch.game_receipt.game;
-        let sent_at = |time: u64| Digest::of_text(format_args!("sent {game} {command} {}", time / REPEAT_WINDOW));
+        let sent_at = |time: Timestamp| {
+            Digest::of_text(format_args!("sent {game} {command} {}", time.since(Timestamp::EPOCH) / REPEAT_WINDOW))
+        };
         let has_just_answered = handled::contains(&self.store, sent_at(now))?
-            || handled::contains(&self.store, sent_at(now.saturating_sub(REPEAT_WINDOW)))?;
+            || handled::contains(&self.store, sent_at(now - REPEAT_WINDOW))?;
         if has_just_answered && !is_a_request(dispatch) {
             tracing::info!(%game, "has just answered what this mail asks");
             return Ok(());
@@ -176,7 +184,13 @@ impl SecondRole {
     }
 
     /// Mails the player, who reads no log. He is told each thing once in a game.
-    fn warn(&self, game: &GameId, reason: &Reason, transaction: &mut Transaction, now: u64) -> Result<(), StoreError> {
+    fn warn(
+        &self,
+        game: &GameId,
+        reason: &Reason,
+        transaction: &mut Transaction,
+        now: Timestamp,
+    ) -> Result<(), StoreError> {
         let words = report::reason(reason);
         let identity = Digest::of_text(format_args!("warned {game} {words}"));
         if !handled::contains(&self.store, identity)? {
@@ -212,7 +226,7 @@ impl SecondRole {
         subject: String,
         answers: Option<&str>,
         text: &str,
-        now: u64,
+        now: Timestamp,
     ) -> Result<QueuedMail, StoreError> {
         let mail = Outgoing {
             from: &self.address,

@@ -8,6 +8,7 @@ use crate::daemon::handler::damage::{skip_damaged, undamaged_game};
 use crate::daemon::handler::state::MailHandler;
 use crate::judge::{Rankings, week_of};
 use crate::store::{StoreError, Transaction, archive_queue, atomic_file, competitions, games};
+use crate::time::Timestamp;
 
 pub fn file_finished_games(handler: &MailHandler) -> Result<(), StoreError> {
     // `galloper archive` takes the folder, if it is there, to have all that is published.
@@ -34,7 +35,7 @@ pub fn file_finished_games(handler: &MailHandler) -> Result<(), StoreError> {
 }
 
 /// After each result, and each week besides, since deviations grow.
-pub fn file_standings(handler: &MailHandler, now: u64) -> Result<(), StoreError> {
+pub fn file_standings(handler: &MailHandler, now: Timestamp) -> Result<(), StoreError> {
     if !competitions::are_standings_stale(&handler.store, week_of(now))? {
         return Ok(());
     }

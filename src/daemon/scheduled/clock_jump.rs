@@ -13,7 +13,7 @@ pub fn apply_clock_jump(handler: &MailHandler, clock: &mut ClockState) -> Result
     let Some(PendingShift { jump, last_done }) = clock.shift.clone() else { return Ok(()) };
     tracing::warn!(
         "the judge's time has been set by {} s; every player keeps the time that he had",
-        jump.to.cast_signed() - jump.from.cast_signed()
+        jump.to.signed() - jump.from.signed()
     );
 
     let mut transaction = Transaction::default();

@@ -5,25 +5,25 @@ use std::time::Duration;
 use crate::daemon::handler::commit::{commit_effects, stage_effects};
 use crate::daemon::handler::damage::{skip_damaged, undamaged_game};
 use crate::daemon::handler::state::MailHandler;
-use crate::judge::time::DAY;
 use crate::judge::{self, Outages};
 use crate::store::{DeadLetterKind, StoreError, Transaction, competitions, dead_letters, games, outbox, server_status};
+use crate::time::{DAY, Seconds, Timestamp};
 
 /// No deadline is acted on for so long after a mail is found that could be anybody's.
-const AFTER_LOST_MAIL: u64 = DAY;
+const AFTER_LOST_MAIL: Seconds = DAY;
 
-pub fn act_on_deadlines(handler: &MailHandler, now: u64) -> Result<Duration, StoreError> {
+pub fn act_on_deadlines(handler: &MailHandler, now: Timestamp) -> Result<Duration, StoreError> {
     let mut outages = None;
     while let Some((time, id, note)) = games::first_due(&handler.store)? {
         if time > now {
-            return Ok(Duration::from_secs(time - now));
+            return Ok(time.since(now).into());
         }
         let outages = match &mut outages {
             Some(known) => known,
             unknown => unknown.insert(current_outages(handler, now)?),
         };
         if let Some(until) = outages.lost_mail.map(|came| came + AFTER_LOST_MAIL).filter(|until| *until > now) {
-            return Ok(Duration::from_secs(until - now));
+            return Ok(until.since(now).into());
         }
         let effects = undamaged_game(handler, &id)?.map(|game| judge::expire(&handler.context(now), game, outages));
         let mut transaction = Transaction::default();
@@ -38,7 +38,7 @@ pub fn act_on_deadlines(handler: &MailHandler, now: u64) -> Result<Duration, Sto
 }
 
 /// As they stand before this round's letters are written, for those have yet to be tried.
-fn current_outages(handler: &MailHandler, now: u64) -> Result<Outages, StoreError> {
+fn current_outages(handler: &MailHandler, now: Timestamp) -> Result<Outages, StoreError> {
     let mut outages = Outages::default();
     for queued in outbox::list(&handler.store) {
         let queued = queued?;
@@ -58,11 +58,11 @@ fn current_outages(handler: &MailHandler, now: u64) -> Result<Outages, StoreErro
 }
 
 /// Says how soon to call again.
-pub fn close_due_entries(handler: &MailHandler, now: u64) -> Result<Duration, StoreError> {
+pub fn close_due_entries(handler: &MailHandler, now: Timestamp) -> Result<Duration, StoreError> {
     let mut rest = Duration::MAX;
     for (id, closes) in skip_damaged(competitions::closings(&handler.store))?.unwrap_or_default() {
         if closes > now {
-            rest = rest.min(Duration::from_secs(closes - now));
+            rest = rest.min(closes.since(now).into());
         } else if let Some(tournament) = skip_damaged(competitions::tournament(&handler.store, &id))?.flatten()
             && let Some(effects) =
                 skip_damaged(judge::close_entries(&handler.context(now), tournament, &handler.store))?

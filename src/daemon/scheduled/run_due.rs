@@ -9,13 +9,14 @@ use crate::daemon::handler::commit::commit_effects;
 use crate::daemon::handler::state::MailHandler;
 use crate::judge;
 use crate::store::{StoreError, clock_state};
+use crate::time::{Seconds, Timestamp};
 
 /// Says how soon to call again.
-pub fn run_due(handler: &MailHandler, now: u64) -> Result<Duration, StoreError> {
+pub fn run_due(handler: &MailHandler, now: Timestamp) -> Result<Duration, StoreError> {
     hold_if_restored(handler, now)?;
     replay_lost_memos(handler, now)?;
     let rest = match clock_state::load(&handler.store)?.and_then(|clock| clock.doubt) {
-        Some(doubt) => Duration::from_secs(doubt.until.saturating_sub(now).max(1)),
+        Some(doubt) => doubt.until.since(now).max(Seconds(1)).into(),
         // The mailbox is looked at again within a minute.
         None if handler.is_junk_unread => Duration::MAX,
         None => {

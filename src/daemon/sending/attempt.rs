@@ -7,6 +7,7 @@ use crate::mail::{Carrier, Cause, Delivery, EditableMail, Enclosure, MailError, 
 use crate::notation::MARKER;
 use crate::report;
 use crate::store::QueuedMail;
+use crate::time::Timestamp;
 
 pub struct Attempt<'a> {
     pub queued: &'a QueuedMail,
@@ -15,7 +16,7 @@ pub struct Attempt<'a> {
     pub delay: Option<Delay>,
     /// Whether the server has taken other mail since it first refused this.
     pub is_singled_out: bool,
-    pub now: u64,
+    pub now: Timestamp,
 }
 
 pub enum Outcome {
@@ -71,7 +72,7 @@ impl Attempt<'_> {
     }
 }
 
-fn bring_up_to_date(mail: &mut EditableMail, queued: &QueuedMail, delay: &Delay, now: u64) {
+fn bring_up_to_date(mail: &mut EditableMail, queued: &QueuedMail, delay: &Delay, now: Timestamp) {
     // The reader's own comes first, for another's may have been the same.
     let mut deadlines: Vec<_> = queued.deadlines.iter().collect();
     deadlines.sort_by_key(|deadline| deadline.player != delay.reader);

@@ -10,15 +10,15 @@ use crate::daemon::backoff::Backoff;
 use crate::daemon::error::Error;
 use crate::daemon::roles::role::{RoleGuard, SharedRole};
 use crate::judge::NEGLIGIBLE_DELAY;
-use crate::judge::time::DAY;
 use crate::mail::{Carrier, Cause, MailError, Refusal, Stage, Waker};
 use crate::notation::Address;
 use crate::store::{
     Direction, QueuedMail, SendFailure, ServerTrouble, Store, StoreError, dead_letters, outbox, server_status,
 };
+use crate::time::{Seconds, Timestamp};
 
 /// How long other mail is tried, as mail servers themselves do.
-const GIVE_UP_AFTER: u64 = 5 * DAY;
+const GIVE_UP_AFTER: Seconds = Seconds::days(5);
 /// When a pass has sent so many bytes of files, further mail with files waits for the next, and lets other mail by.
 const BULK_IN_A_PASS: usize = 4 << 20;
 
@@ -44,8 +44,8 @@ enum HoldTarget {
 }
 
 struct Hold {
-    since: u64,
-    seconds: u64,
+    since: Timestamp,
+    seconds: Seconds,
     /// `None` for a quota.
     backoff: Option<Backoff>,
     trouble: ServerTrouble,
@@ -53,15 +53,15 @@ struct Hold {
 
 impl Hold {
     /// Nothing, if the clock has been put back.
-    fn seconds_left(&self, now: u64) -> u64 {
-        now.checked_sub(self.since).map_or(0, |passed| self.seconds.saturating_sub(passed))
+    fn seconds_left(&self, now: Timestamp) -> Seconds {
+        if now < self.since { Seconds::ZERO } else { self.seconds - now.since(self.since) }
     }
 }
 
 /// One pass through the outbox.
 struct Pass<'a> {
     role: &'a SharedRole,
-    now: u64,
+    now: Timestamp,
     /// The mails that have been given up.
     returned: Vec<QueuedMail>,
     /// Those that the server will not take in any form. A later letter may take the place of one.
@@ -78,7 +78,7 @@ impl Sender {
     }
 
     /// A server that is merely down is no reason not to judge: the replies will keep.
-    pub fn check_login(&mut self, now: u64) -> Result<(), Error> {
+    pub fn check_login(&mut self, now: Timestamp) -> Result<(), Error> {
         let outcome = self.carrier.connect();
         // A login proves nothing about the mail that is stuck.
         if outcome.is_err() || outbox::list(&self.store).next().is_none() {
@@ -94,7 +94,7 @@ impl Sender {
     /// The operator has acted, and may have mended whatever was wrong.
     pub fn retry_now(&mut self) {
         for hold in self.holds.values_mut() {
-            hold.seconds = 0;
+            hold.seconds = Seconds::ZERO;
         }
     }
 
@@ -104,14 +104,14 @@ impl Sender {
         below: u64,
         waker: &Waker,
         role: &SharedRole,
-        now: &dyn Fn() -> u64,
+        now: &dyn Fn() -> Timestamp,
     ) -> Result<Vec<QueuedMail>, Error> {
         let start = now();
         self.left_for_later.clear();
-        if self.holds.get(&HoldTarget::Everything).is_some_and(|hold| hold.seconds_left(start) > 0) {
+        if self.holds.get(&HoldTarget::Everything).is_some_and(|hold| hold.seconds_left(start) > Seconds::ZERO) {
             return Ok(Vec::new());
         }
-        self.lapsed = self.holds.extract_if(|_, hold| hold.seconds_left(start) == 0).collect();
+        self.lapsed = self.holds.extract_if(|_, hold| hold.seconds_left(start) == Seconds::ZERO).collect();
         let mut pass = Pass {
             role,
             now: start,
@@ -285,7 +285,7 @@ impl Sender {
         queued: &mut QueuedMail,
         refusal: &Refusal,
         has_told: bool,
-        now: u64,
+        now: Timestamp,
     ) -> Result<(), StoreError> {
         let Refusal { cause, is_permanent, answer } = refusal.clone();
         let is_about_the_mail = is_permanent && matches!(cause, Cause::ThisMail | Cause::Ours(Stage::Message));
@@ -299,12 +299,18 @@ impl Sender {
         outbox::note_refusal(&self.store, queued, Some(refused).filter(|_| cause != Cause::ReadersMailboxFull))
     }
 
-    fn hold_everything(&mut self, error: &MailError, now: u64) -> Result<(), StoreError> {
+    fn hold_everything(&mut self, error: &MailError, now: Timestamp) -> Result<(), StoreError> {
         self.hold(HoldTarget::Everything, error.into(), |backoff| backoff.next_after(error), now);
         server_status::clear_deferring(&self.store)
     }
 
-    fn hold(&mut self, target: HoldTarget, trouble: ServerTrouble, pause: impl FnOnce(&mut Backoff) -> u64, now: u64) {
+    fn hold(
+        &mut self,
+        target: HoldTarget,
+        trouble: ServerTrouble,
+        pause: impl FnOnce(&mut Backoff) -> Seconds,
+        now: Timestamp,
+    ) {
         let mut backoff = self.lapsed.get(&target).and_then(|hold| hold.backoff).unwrap_or_default();
         let seconds = pause(&mut backoff);
         tracing::warn!("{}; trying again in {seconds} s", trouble.why);
@@ -319,13 +325,13 @@ impl Sender {
     }
 
     /// How long until there is something to try again.
-    pub fn next_attempt(&self, now: u64) -> Duration {
+    pub fn next_attempt(&self, now: Timestamp) -> Duration {
         if self.has_more() && !self.is_held() {
             return Duration::ZERO;
         }
         let soonest = || self.holds.values().map(|hold| hold.seconds_left(now)).min();
         let seconds = self.holds.get(&HoldTarget::Everything).map(|hold| hold.seconds_left(now)).or_else(soonest);
-        seconds.map_or(Duration::MAX, Duration::from_secs)
+        seconds.map_or(Duration::MAX, Duration::from)
     }
 
     /// Whether another pass should follow at once.

@@ -10,6 +10,7 @@ use crate::dice::Digest;
 use crate::mail::{Inbox, NoteKind};
 use crate::record::Keyring;
 use crate::store::{GameStatus, Store, StoreError, games, judge_identity};
+use crate::time::Timestamp;
 
 /// What the operator has allowed, for this start only.
 #[derive(Clone, Copy, Default)]
@@ -63,7 +64,7 @@ pub fn require_keys(store: &Store, keys: &Keyring, options: StartOptions) -> Res
 }
 
 /// Gives the store what every backup of it must have. Gives the time of its first run.
-pub fn ensure_identity(store: &Store, keys: &Keyring, now: u64) -> Result<u64, StoreError> {
+pub fn ensure_identity(store: &Store, keys: &Keyring, now: Timestamp) -> Result<Timestamp, StoreError> {
     let is_new = !judge_identity::has_run(store)?;
     let first_run = judge_identity::first_run(store, now)?;
     // A database of 0.1.0's gets the same ones however often it is restored.

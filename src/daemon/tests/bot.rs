@@ -11,6 +11,7 @@ use crate::report;
 use crate::rules::{Detail, RuleSet};
 use crate::store;
 use crate::store::Transaction;
+use crate::time::Seconds;
 
 /// Ann has challenged the judge and accepted, and it has yet to think.
 fn against_the_bot(terms: &str) -> Club {
@@ -174,7 +175,7 @@ fn a_replay_after_a_restore_gives_the_same_game_and_the_player_alone_resumes_it(
         .unwrap();
         assert!(let_it_think(&restored).is_empty());
     }
-    let sent = restored.wait(0);
+    let sent = restored.wait(Seconds::ZERO);
     assert_eq!(summary(&sent), ["ann notice"]);
     assert_eq!(restored.record(), club.record());
     write_to_bot(&restored, "resume").expect("report", "It is your move");

@@ -7,9 +7,10 @@ use crate::daemon::handler::receive::handle_mail;
 use crate::daemon::scheduled::run_due::run_due;
 use crate::record::PlayerId;
 use crate::store;
+use crate::time::{Seconds, Timestamp};
 
 /// Saturday 20 March 2027 at 12:00 UTC. Britain's clocks go forward on the 28th.
-const START: u64 = 1_805_544_000;
+const START: Timestamp = Timestamp(1_805_544_000);
 
 /// Ann is White, and to move. Gives the first reports.
 pub fn begin(options: &str) -> (Club, Vec<Letter>) {
@@ -25,7 +26,7 @@ pub fn begin(options: &str) -> (Club, Vec<Letter>) {
 }
 
 /// A mail that reached the mailbox earlier than the judge reads it.
-fn came_at(club: &Club, arrived: u64, player: usize, text: &str) {
+fn came_at(club: &Club, arrived: Timestamp, player: usize, text: &str) {
     let raw =
         format!("From: {}\r\nSubject: {}\r\n\r\n{text}\r\n", PLAYERS[player], club.latest(PLAYERS[player]).subject)
             .into_bytes();
@@ -33,7 +34,7 @@ fn came_at(club: &Club, arrived: u64, player: usize, text: &str) {
 }
 
 fn days_left(club: &Club, player: usize) -> f64 {
-    (club.game().clock(PlayerId::from_index(player)).deadline().unwrap() - club.now()) as f64 / DAY as f64
+    (club.game().clock(PlayerId::from_index(player)).deadline().unwrap().since(club.now())).0 as f64 / DAY.0 as f64
 }
 
 #[test]
@@ -41,8 +42,8 @@ fn a_silent_player_is_reminded_then_given_grace_and_then_forfeits_across_a_resta
     let (mut club, first) = begin("");
     first[0].expect("report", "It is your move. Your time runs out on Tuesday 30 March 2027 at 12:00 UTC.");
     first[1].expect("report", "has until Tuesday 30 March 2027 at 12:00 UTC");
-    assert!(club.wait(7 * DAY - 1).is_empty());
-    assert_eq!(summary(&club.wait(1)), ["ann reminder"]);
+    assert!(club.wait(7 * DAY - Seconds(1)).is_empty());
+    assert_eq!(summary(&club.wait(Seconds(1))), ["ann reminder"]);
 
     // Nothing of a clock is in memory.
     let elsewhere = tempfile::tempdir().unwrap();
@@ -51,12 +52,12 @@ fn a_silent_player_is_reminded_then_given_grace_and_then_forfeits_across_a_resta
         crate::daemon::data::folder::retry_while_locked(|| store::open(&club.handler().data)).unwrap();
     club.judge.handler = club.fresh_handler();
 
-    assert!(club.wait(3 * DAY - 1).is_empty());
-    let flag = club.wait(1);
+    assert!(club.wait(3 * DAY - Seconds(1)).is_empty());
+    let flag = club.wait(Seconds(1));
     assert_eq!(summary(&flag), ["ann reminder", "bob notice"]);
     flag[0].expect("reminder", "You forfeit unless your order reaches me by Thursday 1 April 2027 at 12:00 UTC");
-    assert!(club.wait(2 * DAY - 1).is_empty());
-    club.wait(1)[1].expect("report", "has won by forfeit");
+    assert!(club.wait(2 * DAY - Seconds(1)).is_empty());
+    club.wait(Seconds(1))[1].expect("report", "has won by forfeit");
     assert!(verdict(&club).contains("run out for player 1") && club.record().contains("Clock: 10+3\n"));
     assert!(store::games::first_due(club.store()).unwrap().is_none());
 }
@@ -103,8 +104,8 @@ fn deadlines_are_shown_in_each_readers_zone_through_a_change_to_summer_time() {
     dated(&club, 0).expect("report", "Tuesday 30 March 2027 at 13:00 BST");
     dated(&club, 1).expect("report", "Tuesday 30 March 2027 at 17:30 UTC+05:30");
     club.wait(7 * DAY);
-    assert!(club.wait(3 * DAY - 1).is_empty());
-    club.wait(1)[0].expect("reminder", "Thursday 1 April 2027 at 13:00 BST");
+    assert!(club.wait(3 * DAY - Seconds(1)).is_empty());
+    club.wait(Seconds(1))[0].expect("reminder", "Thursday 1 April 2027 at 13:00 BST");
 }
 
 #[test]
@@ -158,7 +159,7 @@ fn three_days_of_outage_cost_nobody_anything() {
     club.advance(4 * DAY);
     let in_time = START + 12 * DAY - HOUR;
     came_at(&club, in_time, 0, "a1-a2");
-    assert_eq!(summary(&club.wait(0)), ["ann report", "bob report"]);
+    assert_eq!(summary(&club.wait(Seconds::ZERO)), ["ann report", "bob report"]);
     assert_eq!(days_left(&club, 1), 10.0);
 
     // Bob's comes after a day, and is read three days later. It is refused, which he could not know sooner.
@@ -201,8 +202,8 @@ fn a_challenge_lapses_after_a_fortnight_and_only_those_who_accepted_hear_of_it()
         let club = Club::new();
         club.mail(ANN, &challenge(BOB))[1].expect("invitation", "lapses if it is not answered within 14 days");
         club.write(0, if has_accepted { "accept" } else { "help" });
-        assert!(club.wait(14 * DAY - 1).is_empty());
-        let told = club.wait(1);
+        assert!(club.wait(14 * DAY - Seconds(1)).is_empty());
+        let told = club.wait(Seconds(1));
         assert_eq!(told.len(), usize::from(has_accepted));
         for mail in &told {
             mail.expect("notice", "an answer to the invitation did not come");

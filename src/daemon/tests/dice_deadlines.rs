@@ -7,6 +7,7 @@ use crate::record::{Audit, Phase, PlayerId, THROWS_IN_A_ROUND};
 use crate::report;
 use crate::rules::Detail;
 use crate::tests::SeededRng;
+use crate::time::Seconds;
 
 fn chain(player: usize, round: u32) -> Chain {
     Chain::new(Digest::of(format!("{player} {round}")))
@@ -29,7 +30,7 @@ fn give_what_is_wanted(club: &Club, player: usize, luck: &mut SeededRng) -> Vec<
             .advise(ledger.seat_of(PlayerId::from_index(player)).unwrap(), &mut luck.0)
             .unwrap(),
     };
-    club.advance(60);
+    club.advance(Seconds(60));
     let sent = club.write(player, &text);
     assert!(sent.iter().all(|mail| mail.kind != "refusal"), "{text}: {sent:?}");
     sent
@@ -67,12 +68,12 @@ pub fn verdict(club: &Club) -> String {
 fn a_link_withheld_after_a_warning_forfeits_and_the_audit_takes_the_judges_word_for_what_it_is() {
     let (club, _) = play_until("sealed as white", is_requesting);
     give_what_is_wanted(&club, 0, &mut SeededRng::new(""));
-    assert!(club.wait(5 * DAY - 61).is_empty());
-    let [warning] = &club.wait(1)[..] else { panic!("only the late player is warned") };
+    assert!(club.wait(5 * DAY - Seconds(61)).is_empty());
+    let [warning] = &club.wait(Seconds(1))[..] else { panic!("only the late player is warned") };
     assert_eq!(warning.to, PLAYERS[1]);
     warning.expect("request", "within two days");
-    assert!(club.wait(2 * DAY - 1).is_empty());
-    club.wait(1)[1].expect("report", "White has won by forfeit");
+    assert!(club.wait(2 * DAY - Seconds(1)).is_empty());
+    club.wait(Seconds(1))[1].expect("report", "White has won by forfeit");
     assert!(verdict(&club).contains("run out for player 2. The forfeit is the judge's word alone"));
 }
 

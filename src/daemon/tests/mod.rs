@@ -27,9 +27,8 @@ use crate::judge::Game;
 use crate::mail::Arrival;
 use crate::notation::GameId;
 use crate::testing::{ANN, BOB, Club, Draft, Letter, PLAYERS, first_to, last_to, summary};
+use crate::time::{DAY, HOUR, Seconds};
 
-const HOUR: u64 = 60 * 60;
-const DAY: u64 = 24 * HOUR;
 const CAT: &str = "cat@club.test";
 
 /// For a test in which it does not matter what is played.

@@ -8,6 +8,7 @@ use crate::daemon::sending::rate_limit::{Quota, RateLimiter};
 use crate::daemon::sending::sender::Sender;
 use crate::mail::{Access, Maildir, Waker};
 use crate::store;
+use crate::time::{Seconds, Timestamp};
 
 /// Answers each of the judge's mails, with no header to give it away. Gives how many it got.
 fn robot(club: &Club, mut latest: Vec<Letter>, words: impl Fn(usize, &Letter) -> String) -> usize {
@@ -167,12 +168,12 @@ fn the_rate_of_sending_slides_and_outlives_a_restart() {
     let start = club.now();
     limiter.note(1, false, start).unwrap();
     assert_eq!(limiter.pause(start), None);
-    limiter.note(2, false, start + 30).unwrap();
-    assert_eq!(limiter.pause(start + 40), Some((21, "mails_a_minute")));
-    assert_eq!(limiter.pause(start + 61), None);
-    limiter.note(3, false, start + 61).unwrap();
-    assert_eq!(open().pause(start + 101), Some((DAY - 100, "mails_a_day")));
-    assert_eq!(open().pause(start + DAY + 1), None);
+    limiter.note(2, false, start + Seconds(30)).unwrap();
+    assert_eq!(limiter.pause(start + Seconds(40)), Some((Seconds(21), "mails_a_minute")));
+    assert_eq!(limiter.pause(start + Seconds(61)), None);
+    limiter.note(3, false, start + Seconds(61)).unwrap();
+    assert_eq!(open().pause(start + Seconds(101)), Some((DAY - Seconds(100), "mails_a_day")));
+    assert_eq!(open().pause(start + DAY + Seconds(1)), None);
     limiter.note(4, false, start + 2 * DAY).unwrap();
     assert_eq!(store::send_log::list(club.store()).unwrap(), [(start + 2 * DAY, false)]);
 }
@@ -215,7 +216,8 @@ fn a_flood_from_many_addresses_leaves_half_the_days_quota_to_the_games() {
     let (role, _) = shared_handler(&club);
     // A restart gives the flood no more.
     for _ in 0..2 {
-        let out = Maildir::open(&club.handler().data.join("out"), Access::Guest { first_run: 0 }).unwrap();
+        let out =
+            Maildir::open(&club.handler().data.join("out"), Access::Guest { first_run: Timestamp::EPOCH }).unwrap();
         let mut sender = Sender::new(store.clone(), Box::new(out), RateLimiter::new(quota, store.clone()).unwrap());
         sender.send_what_is_due(u64::MAX, &Waker::default(), &role, &|| club.now()).unwrap();
         assert!(sender.finish().unwrap_err().to_string().contains("half of `mails_a_day`"));

@@ -9,6 +9,7 @@ use crate::engine::registry;
 use crate::mail::{Incoming, Mark};
 use crate::store;
 use crate::store::{DeadLetterKind, QueuedMail, Transaction};
+use crate::time::{Seconds, Timestamp};
 
 fn run_as_operator(club: &Club, act: AdminAction) -> Result<String, Error> {
     let mut out = Vec::new();
@@ -51,26 +52,26 @@ fn a_mail_for_a_damaged_game_is_set_aside_blocks_nothing_and_is_judged_when_retr
 fn a_finished_game_is_filed_once_every_player_has_published_it_and_until_one_makes_it_private() {
     let club = Club::with_a_game();
     let filed = club.handler().archive.join(format!("{}.txt", club.game().id()));
-    club.wait(1);
+    club.wait(Seconds(1));
     assert!(!filed.exists());
     for mail in &club.write(1, "resign") {
         mail.expect("report", "reply with \"publish\"");
     }
     club.write(1, "publish")[0].expect("notice", "when ann@club.test has agreed too");
-    club.wait(1);
+    club.wait(Seconds(1));
     assert!(!filed.exists());
     club.write(0, "publish")[0].expect("notice", "Every player has agreed");
-    club.wait(1);
+    club.wait(Seconds(1));
     assert_eq!(std::fs::read_to_string(&filed).unwrap(), club.record());
     club.write(1, "private")[0].expect("notice", "left out of the club's archive");
-    club.wait(1);
+    club.wait(Seconds(1));
     assert!(!filed.exists());
 
     let club = Club::new();
     club.mail(PLAYERS[0], &(challenge(PLAYERS[1]) + " private"));
     club.write(0, "accept");
     club.write(1, "accept\nresign");
-    club.wait(1);
+    club.wait(Seconds(1));
     assert!(club.game().ledger.is_finished() && club.handler().archive.read_dir().unwrap().next().is_none());
 }
 
@@ -79,7 +80,7 @@ fn mail_that_was_owed_in_a_backup_keeps_its_place_in_the_queue() {
     let mut club = Club::new();
     let store = club.store().clone();
     let folder = tempfile::tempdir().unwrap();
-    let old = QueuedMail::new(1 << 40, PLAYERS[0].parse().unwrap(), 0, Vec::new());
+    let old = QueuedMail::new(1 << 40, PLAYERS[0].parse().unwrap(), Timestamp::EPOCH, Vec::new());
     let mut transaction = Transaction::default();
     store::outbox::add(&mut transaction, old, Vec::new());
     store.commit(transaction).unwrap();

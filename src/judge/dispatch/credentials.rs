@@ -11,6 +11,7 @@ use crate::judge::state::{Correspondent, Game, Pass, Token};
 use crate::notation::Address;
 use crate::reason::{Reason, reason};
 use crate::record::PlayerId;
+use crate::time::Timestamp;
 
 #[derive(Default)]
 pub struct Credentials {
@@ -78,7 +79,7 @@ fn has_current_token(session: &Session) -> bool {
 fn pass_holder<S: Storage>(
     mail: &Mail,
     writer: &Correspondent,
-    time: u64,
+    time: Timestamp,
     storage: &S,
 ) -> Result<Option<Address>, S::Error> {
     if mail.passes.is_empty() {
@@ -110,7 +111,12 @@ pub fn has_good_code<S: Storage>(
 }
 
 /// Of `from` and the addresses that it speaks for, those for which one of the passes is good.
-fn holders_of<S: Storage>(passes: &[Pass], from: &Address, time: u64, storage: &S) -> Result<Vec<Address>, S::Error> {
+fn holders_of<S: Storage>(
+    passes: &[Pass],
+    from: &Address,
+    time: Timestamp,
+    storage: &S,
+) -> Result<Vec<Address>, S::Error> {
     if passes.is_empty() {
         return Ok(Vec::new());
     }

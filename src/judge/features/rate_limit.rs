@@ -7,13 +7,13 @@ use crate::judge::inputs::Storage;
 use crate::judge::mail_context::MailContext;
 use crate::judge::outputs::{AccountNotice, Effects, Notice, Topic};
 use crate::judge::state::{Admission, IdleMail, Quota};
-use crate::judge::time::{DAY, HOUR};
 use crate::notation::{AccountCommand, Address};
+use crate::time::{DAY, HOUR, Seconds};
 
 /// For mail without a code, from somebody who has never played. It counts answers, for one mail can ask for many.
 const STRANGERS_QUOTA: Quota = Quota { most: 30, period: DAY };
 /// A stranger who has ignored an invitation for this long may be sent another.
-const BETWEEN_MAILS_TO_A_STRANGER: u64 = 90 * DAY;
+const BETWEEN_MAILS_TO_A_STRANGER: Seconds = Seconds::days(90);
 
 /// What the limits need to know of a mail.
 pub struct Activity {

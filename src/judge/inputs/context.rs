@@ -4,13 +4,13 @@ use crate::judge::policy::Policy;
 use crate::judge::state::Game;
 use crate::notation::Address;
 use crate::record::{Keyring, SigningKey};
+use crate::time::Timestamp;
 
 pub struct Context<'a> {
     pub address: &'a Address,
     pub keys: &'a Keyring,
     pub policy: &'a Policy,
-    /// Seconds since 1970.
-    pub now: u64,
+    pub now: Timestamp,
 }
 
 impl<'a> Context<'a> {

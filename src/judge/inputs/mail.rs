@@ -4,6 +4,7 @@ use crate::dice::Digest;
 use crate::judge::state::{Pass, Token};
 use crate::notation::{Address, MailTexts};
 use crate::reason::Reason;
+use crate::time::Timestamp;
 
 /// A mail from a person, with the quotation gone.
 pub struct Mail {
@@ -28,7 +29,7 @@ pub struct Mail {
     /// Whether it was judged before, by a store that has since been put back from a backup.
     pub is_replay: bool,
     /// When it reached the mailbox, in seconds since 1970, if the mailbox says.
-    pub arrived: Option<u64>,
+    pub arrived: Option<Timestamp>,
     /// Minutes east of Greenwich, by its date.
     pub offset: Option<i32>,
     /// Or why the mail cannot be read at all.
@@ -39,7 +40,7 @@ pub struct Mail {
 
 impl Mail {
     /// The time by which its codes are judged. A replay must find them as they were.
-    pub fn time(&self, now: u64) -> u64 {
+    pub fn time(&self, now: Timestamp) -> Timestamp {
         self.arrived.filter(|_| self.is_replay).map_or(now, |arrived| arrived.min(now))
     }
 }

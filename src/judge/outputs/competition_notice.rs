@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use crate::judge::state::{Ladder, Standings, Tournament};
-use crate::judge::time::DAY;
 use crate::notation::{Address, GameId};
+use crate::time::{DAY, Timestamp};
 
 #[derive(Serialize)]
 #[serde(tag = "what", rename_all = "snake_case")]
@@ -80,13 +80,13 @@ pub struct TournamentView {
 }
 
 impl TournamentView {
-    pub fn of(tournament: &Tournament, reader: &Address, now: u64) -> Self {
+    pub fn of(tournament: &Tournament, reader: &Address, now: Timestamp) -> Self {
         Self {
             standings: Standings::of(tournament, Some(reader)),
             is_private: tournament.is_private,
             is_organiser: tournament.organiser.is(reader),
             has_entered: tournament.has_entered(reader),
-            days_left: tournament.closes().map(|closes| closes.saturating_sub(now) / DAY),
+            days_left: tournament.closes().map(|closes| closes.since(now) / DAY),
         }
     }
 }

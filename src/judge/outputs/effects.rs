@@ -11,6 +11,7 @@ use crate::notation::{Address, GameId};
 use crate::reason::Reason;
 use crate::record::{Pending, PlayerId};
 use crate::rules::Detail;
+use crate::time::Timestamp;
 
 /// To be [finalized](crate::judge::finalize()), and then stored whole or not at all, before any of it is sent.
 #[derive(Default)]
@@ -217,7 +218,7 @@ impl Effects {
         to: &Address,
         topic: Topic,
         storage: &S,
-        now: u64,
+        now: Timestamp,
     ) -> Result<(), S::Error> {
         let pass = self.correspondent(to, storage)?.passes.issue(None, Pass::new(storage.entropy()?), now);
         self.notices.push(Notice::ToPerson { to: to.clone(), pass, topic });

@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use crate::engine::GameState;
 use crate::judge::state::{Game, OpenChallenge};
-use crate::judge::time::DAY;
 use crate::notation::{Address, GameId};
 use crate::record::{PlayerId, Step};
+use crate::time::Timestamp;
 
 #[derive(Serialize)]
 #[serde(tag = "what", rename_all = "snake_case")]
@@ -66,12 +66,12 @@ pub struct ListedSeek {
 }
 
 impl ListedSeek {
-    pub fn of(seek: &OpenChallenge, reader: &Address, now: u64) -> Self {
+    pub fn of(seek: &OpenChallenge, reader: &Address, now: Timestamp) -> Self {
         Self {
             id: seek.id.clone(),
             rules: seek.rules.clone(),
             terms: seek.terms.clone(),
-            days: seek.until.saturating_sub(now).div_ceil(DAY),
+            days: seek.until.since(now).days_rounded_up(),
             is_mine: seek.seeker.same_mailbox(reader),
         }
     }

@@ -15,6 +15,7 @@ use crate::judge::outputs::{ChangedGame, FreeGameReport, PlayerNotices, ReportSc
 use crate::judge::state::Game;
 use crate::notation::Query;
 use crate::record::{Phase, PlayerId, SigningKey};
+use crate::time::Timestamp;
 
 /// `key` is the one that the game was begun with.
 pub fn finish(mut session: Session, context: &Context, key: &SigningKey) -> (ChangedGame, PlayerNotices) {
@@ -50,7 +51,7 @@ pub fn finish(mut session: Session, context: &Context, key: &SigningKey) -> (Cha
     (ChangedGame { is_changed, ..ChangedGame::new(session.game, session.pending) }, notices)
 }
 
-fn note_writer_is_present(session: &mut Session, now: u64) {
+fn note_writer_is_present(session: &mut Session, now: Timestamp) {
     let player = session.player;
     let has_written = session.has_written_entries();
     let has_played = session.game.ledger.turns(player) > session.before.turns;

@@ -15,6 +15,7 @@ use crate::notation::{Command, InputError, Instruction, ResignOrDraw, StoredComm
 use crate::reason::{Reason, reason};
 use crate::record::{Phase, SealedOrder};
 use crate::rules::Seat;
+use crate::time::Timestamp;
 
 /// In one mail, for each is played out thousands of times.
 const MOST_PREVIEWS: usize = 10;
@@ -144,7 +145,7 @@ fn preview(session: &mut Session, order: &str) -> Result<(), Reason> {
 }
 
 /// `record` is the game's, as it is stored.
-pub fn take_back(session: &mut Session, record: &str, now: u64) -> Result<(), Reason> {
+pub fn take_back(session: &mut Session, record: &str, now: Timestamp) -> Result<(), Reason> {
     session.game.require_not_held()?;
     if !session.is_current {
         return Err(reason!("judge.old_position"));

@@ -12,6 +12,7 @@ use crate::notation::{Attachment, Command, Query};
 use crate::reason::{Reason, reason};
 use crate::record::{Pending, Phase, PlayerId, ThrowTrace};
 use crate::rules::{Detail, Seat};
+use crate::time::Timestamp;
 
 pub struct Session {
     pub game: Game,
@@ -139,7 +140,7 @@ impl Session {
     }
 
     /// His mail came then, and his clock stood still until the judge read it.
-    pub fn excuse_wait(&mut self, arrived: u64, now: u64) {
+    pub fn excuse_wait(&mut self, arrived: Timestamp, now: Timestamp) {
         let refund = self.game.private.players[self.player].clock.excuse(arrived.min(now), now);
         self.has_private_change |= refund >= NEGLIGIBLE_DELAY;
     }

@@ -2,21 +2,23 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The moment that was called `from` is now called `to`, in seconds since 1970.
+use crate::time::{Seconds, Timestamp};
+
+/// The moment that was called `from` is now called `to`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ClockJump {
-    pub from: u64,
-    pub to: u64,
+    pub from: Timestamp,
+    pub to: Timestamp,
 }
 
 impl ClockJump {
     /// For a time that has passed. One after `from` was read from a clock that was wrong.
-    pub fn past(self, time: u64) -> u64 {
-        self.to.saturating_sub(self.from.saturating_sub(time))
+    pub fn past(self, time: Timestamp) -> Timestamp {
+        self.to - self.from.since(time)
     }
 
     /// For a time that may be still to come, but by no more than `longest`.
-    pub fn future(self, time: u64, longest: u64) -> u64 {
-        self.past(time) + time.saturating_sub(self.from).min(longest)
+    pub fn future(self, time: Timestamp, longest: Seconds) -> Timestamp {
+        self.past(time) + time.since(self.from).min(longest)
     }
 }

@@ -8,10 +8,10 @@ use super::issued_passes::IssuedPasses;
 use super::rate_counters::{Counter, Traffic};
 use super::reply_codes::Pass;
 use super::time_zone::Zone;
-use crate::judge::time::{DAY, days};
 use crate::notation::{Address, GameId};
+use crate::time::{DAY, Seconds, Timestamp};
 
-const CLAIM_LIFE: u64 = 14 * DAY;
+const CLAIM_LIFE: Seconds = Seconds::days(14);
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -84,7 +84,7 @@ impl Correspondent {
     }
 
     /// Whether any of these was sent to him, and is still good.
-    pub fn has_pass_among(&self, shown: &[Pass], now: u64) -> bool {
+    pub fn has_pass_among(&self, shown: &[Pass], now: Timestamp) -> bool {
         self.passes.has_any(shown, now)
             || self.claims.iter().any(|claim| claim.is_live(now) && shown.contains(&claim.pass))
     }
@@ -97,29 +97,29 @@ impl Correspondent {
 
 /// A leave of absence, stored as a pair.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(from = "(u64, u32)", into = "(u64, u32)")]
+#[serde(from = "(Timestamp, u32)", into = "(Timestamp, u32)")]
 pub struct Leave {
-    pub from: u64,
+    pub from: Timestamp,
     pub days: u32,
 }
 
 impl Leave {
-    pub fn until(self) -> u64 {
-        self.from + days(self.days)
+    pub fn until(self) -> Timestamp {
+        self.from + Seconds::days(self.days)
     }
 
-    pub fn whole_days_left(self, now: u64) -> u32 {
-        (self.until().saturating_sub(now) / DAY) as u32
+    pub fn whole_days_left(self, now: Timestamp) -> u32 {
+        (self.until().since(now) / DAY) as u32
     }
 }
 
-impl From<(u64, u32)> for Leave {
-    fn from((from, days): (u64, u32)) -> Self {
+impl From<(Timestamp, u32)> for Leave {
+    fn from((from, days): (Timestamp, u32)) -> Self {
         Self { from, days }
     }
 }
 
-impl From<Leave> for (u64, u32) {
+impl From<Leave> for (Timestamp, u32) {
     fn from(leave: Leave) -> Self {
         (leave.from, leave.days)
     }
@@ -129,7 +129,7 @@ impl From<Leave> for (u64, u32) {
 #[derive(Serialize, Deserialize)]
 pub struct IssuedChallenge {
     pub game: GameId,
-    pub at: u64,
+    pub at: Timestamp,
     pub had_token: bool,
 }
 
@@ -139,7 +139,7 @@ pub struct AddressClaim {
     pub old: Address,
     pub new: Address,
     pub is_move: bool,
-    pub at: u64,
+    pub at: Timestamp,
     /// Its own, so that agreeing to one claim can never be taken for agreeing to another.
     pub pass: Pass,
     /// By the old address. One that was made under 0.1.0 was not, and is void.
@@ -148,7 +148,7 @@ pub struct AddressClaim {
 }
 
 impl AddressClaim {
-    pub fn is_live(&self, now: u64) -> bool {
+    pub fn is_live(&self, now: Timestamp) -> bool {
         self.is_confirmed && now < self.at + CLAIM_LIFE
     }
 }

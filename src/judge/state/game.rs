@@ -8,11 +8,11 @@ use super::stored_orders::StoredOrders;
 use super::time_zone::Zone;
 use crate::engine::JudgedGame;
 use crate::judge::policy::Policy;
-use crate::judge::time::MONTH;
 use crate::notation::{Address, GameId, Timing};
 use crate::reason::Reason;
 use crate::record::{DiceMode, Ledger, Pending, Phase, PlayerId, SigningKey};
 use crate::rules::View;
+use crate::time::{MONTH, Timestamp};
 
 pub struct Game {
     pub private: PrivateState,
@@ -95,7 +95,7 @@ impl Game {
     }
 
     /// When the offer of another's seat may be taken up.
-    pub fn offer_opens(&self) -> Option<u64> {
+    pub fn offer_opens(&self) -> Option<Timestamp> {
         self.private.requests.offer.as_ref()?.opens
     }
 
@@ -169,7 +169,7 @@ impl Game {
     }
 
     /// When the judge must next check this game even if nobody writes.
-    pub fn next_check(&self) -> Option<u64> {
+    pub fn next_check(&self) -> Option<Timestamp> {
         if !self.is_time_running() {
             return None;
         }
@@ -276,12 +276,12 @@ impl Game {
     }
 
     /// A month after the game ends, or after he was last given a fresh one.
-    pub(in crate::judge) fn have_tokens_lapsed(&self, player: PlayerId, now: u64) -> bool {
+    pub(in crate::judge) fn have_tokens_lapsed(&self, player: PlayerId, now: Timestamp) -> bool {
         let since = self.private.ended.unwrap_or_default().max(self.private.players[player].tokens_renewed_at);
         self.ledger.is_finished() && now >= since + MONTH
     }
 
-    pub(in crate::judge) fn renew_tokens(&mut self, player: PlayerId, now: u64) {
+    pub(in crate::judge) fn renew_tokens(&mut self, player: PlayerId, now: Timestamp) {
         let seat = &mut self.private.players[player];
         seat.token_generation += 1;
         seat.tokens_renewed_at = now;
@@ -293,7 +293,7 @@ impl Game {
     }
 
     /// As [`Self::owner_of`], unless the token has lapsed.
-    pub(in crate::judge) fn owner_of_live(&self, token: &Token, now: u64) -> Option<PlayerId> {
+    pub(in crate::judge) fn owner_of_live(&self, token: &Token, now: Timestamp) -> Option<PlayerId> {
         self.owner_of(token).filter(|player| !self.have_tokens_lapsed(*player, now))
     }
 

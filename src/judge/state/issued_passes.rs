@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::reply_codes::Pass;
-use crate::judge::time::{DAY, MONTH};
+use crate::time::{DAY, MONTH, Timestamp};
 
 const MOST_CONFIRMATIONS: usize = 8;
 
@@ -15,22 +15,22 @@ pub struct IssuedPasses(Vec<Issued>);
 #[derive(Serialize, Deserialize)]
 struct Issued {
     pass: Pass,
-    at: u64,
+    at: Timestamp,
     confirms: Option<String>,
 }
 
 impl IssuedPasses {
-    pub fn has_any(&self, shown: &[Pass], now: u64) -> bool {
+    pub fn has_any(&self, shown: &[Pass], now: Timestamp) -> bool {
         self.among(shown, now).next().is_some()
     }
 
     /// The commands that these allow.
-    pub fn confirmed<'a>(&'a self, shown: &'a [Pass], now: u64) -> impl Iterator<Item = &'a str> {
+    pub fn confirmed<'a>(&'a self, shown: &'a [Pass], now: Timestamp) -> impl Iterator<Item = &'a str> {
         self.among(shown, now).filter_map(|issued| issued.confirms.as_deref())
     }
 
     /// The pass for a letter. One serves for a day's letters, so that no flood can fill the list.
-    pub fn issue(&mut self, confirms: Option<&str>, fresh: Pass, now: u64) -> Pass {
+    pub fn issue(&mut self, confirms: Option<&str>, fresh: Pass, now: Timestamp) -> Pass {
         self.0.retain(|issued| now < issued.at + MONTH);
         if let Some(todays) =
             self.0.iter().find(|issued| issued.confirms.as_deref() == confirms && now < issued.at + DAY)
@@ -53,7 +53,7 @@ impl IssuedPasses {
         self.0.retain(|issued| !shown.contains(&issued.pass));
     }
 
-    fn among<'a>(&'a self, shown: &'a [Pass], now: u64) -> impl Iterator<Item = &'a Issued> {
+    fn among<'a>(&'a self, shown: &'a [Pass], now: Timestamp) -> impl Iterator<Item = &'a Issued> {
         self.0.iter().filter(move |issued| shown.contains(&issued.pass) && now < issued.at + MONTH)
     }
 }

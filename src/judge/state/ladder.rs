@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rating::Rating;
 use crate::engine::registry;
+use crate::time::Timestamp;
 
 /// One mailbox's entry at each game that it has played, by the rule set's name.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -66,14 +67,14 @@ pub struct Rung {
 
 impl Ladder {
     /// Those that have anybody on them. `everybody` is by mailbox.
-    pub fn all(everybody: &BTreeMap<String, PlayerRatings>, now: u64) -> Vec<Self> {
+    pub fn all(everybody: &BTreeMap<String, PlayerRatings>, now: Timestamp) -> Vec<Self> {
         registry::judged()
             .map(|rules| Self::of(rules.name, everybody, now))
             .filter(|ladder| !ladder.rungs.is_empty())
             .collect()
     }
 
-    fn of(rules: &str, everybody: &BTreeMap<String, PlayerRatings>, now: u64) -> Self {
+    fn of(rules: &str, everybody: &BTreeMap<String, PlayerRatings>, now: Timestamp) -> Self {
         let rung = |(mailbox, ratings): (&String, &PlayerRatings)| {
             let LadderEntry { rating, won, drawn, lost, name, public_games, .. } = ratings.0.get(rules)?;
             let rating = rating.at(now);

@@ -7,6 +7,7 @@ use super::stored_orders::StoredOrders;
 use super::time_zone::Zone;
 use crate::notation::{Address, Timing};
 use crate::record::PlayerId;
+use crate::time::Timestamp;
 
 #[derive(Serialize, Deserialize)]
 pub struct Player {
@@ -22,10 +23,10 @@ pub struct Player {
     pub token_generation: u32,
     /// When his tokens were last made afresh.
     #[serde(default, rename = "renewed")]
-    pub tokens_renewed_at: u64,
+    pub tokens_renewed_at: Timestamp,
     /// When a mail of his last added to the record.
     #[serde(default, rename = "heard")]
-    pub last_heard_at: u64,
+    pub last_heard_at: Timestamp,
     /// In an umpired game: a turn went on without him, and he has not been heard since.
     #[serde(default)]
     pub was_late: bool,
@@ -35,7 +36,7 @@ pub struct Player {
     pub absence: Option<Absence>,
     /// When he is to be written to again, for a letter that came back; and how often he has been.
     #[serde(default)]
-    pub resend_at: Option<u64>,
+    pub resend_at: Option<Timestamp>,
     #[serde(default)]
     pub resends: u32,
     /// How many have held the seat before him.
@@ -57,8 +58,8 @@ impl Player {
             prompt: 0,
             unsent_entries: 0,
             token_generation: 0,
-            tokens_renewed_at: 0,
-            last_heard_at: 0,
+            tokens_renewed_at: Timestamp::EPOCH,
+            last_heard_at: Timestamp::EPOCH,
             was_late: false,
             publishes: false,
             absence: None,

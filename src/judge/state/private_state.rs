@@ -10,6 +10,7 @@ use crate::dice::{Chain, Digest};
 use crate::notation::{Address, GameId, Header};
 use crate::reason::{Reason, reason};
 use crate::record::{PlayerId, SaltSource, SealedOrder, SecretStore};
+use crate::time::Timestamp;
 
 /// All that cannot be rebuilt from the record.
 #[derive(Serialize, Deserialize)]
@@ -45,7 +46,7 @@ pub struct PrivateState {
     pub(in crate::judge) begun_at: u64,
     /// When it ended. A game that ended under 0.1.0 has none.
     #[serde(default)]
-    pub(in crate::judge) ended: Option<u64>,
+    pub(in crate::judge) ended: Option<Timestamp>,
     /// Those who have given up a seat, in order.
     #[serde(default)]
     pub(in crate::judge) former: Vec<FormerPlayer>,
@@ -59,7 +60,7 @@ pub struct PrivateState {
     pub(in crate::judge) requests: Requests,
     /// The time under which the store has it listed to be checked.
     #[serde(skip)]
-    pub listed_for: Option<u64>,
+    pub listed_for: Option<Timestamp>,
 }
 
 impl PrivateState {
@@ -143,7 +144,7 @@ impl Hold {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct AnswerDeadline {
     /// When to check again.
-    pub at: u64,
+    pub at: Timestamp,
     pub is_warned: bool,
     /// As the players were last told it.
     pub days: u32,
@@ -169,7 +170,7 @@ pub struct SeatOffer {
     pub player: PlayerId,
     pub to: Address,
     /// When the notice is up. A player's offer of his own seat needs none.
-    pub opens: Option<u64>,
+    pub opens: Option<Timestamp>,
 }
 
 /// A game's spectators.

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Digest;
-use crate::judge::time::{DAY, HOUR};
 use crate::reason::{Reason, reason};
+use crate::time::{DAY, HOUR, Seconds, Timestamp};
 
 /// The same mail is answered so many times running. A robot that hides what it is gets no further.
 const MOST_REPEATS: u32 = 5;
@@ -16,13 +16,13 @@ const MOST_TALK: u32 = 30;
 /// A count that starts again when its period is over.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Counter {
-    since: u64,
+    since: Timestamp,
     count: u32,
 }
 
 impl Counter {
     /// Gives the count before this.
-    pub fn add(&mut self, amount: u32, now: u64, period: u64) -> u32 {
+    pub fn add(&mut self, amount: u32, now: Timestamp, period: Seconds) -> u32 {
         // A clock that has been put back must not leave it full for good.
         if self.count == 0 || now.abs_diff(self.since) >= period {
             *self = Self { since: now, count: 0 };
@@ -67,7 +67,7 @@ pub enum Admission {
 #[derive(Clone, Copy)]
 pub struct Quota {
     pub most: u32,
-    pub period: u64,
+    pub period: Seconds,
 }
 
 impl Traffic {
@@ -79,7 +79,7 @@ impl Traffic {
         idle_mail: Option<IdleMail>,
         cost: u32,
         quota: Quota,
-        now: u64,
+        now: Timestamp,
     ) -> Admission {
         if fingerprint != Some(self.fingerprint) {
             self.fingerprint = fingerprint.unwrap_or_default();

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use skillratings::Outcomes;
 use skillratings::glicko2::{Glicko2Config, Glicko2Rating, decay_deviation, glicko2_rating_period};
 
-use crate::judge::time::DAY;
+use crate::time::{DAY, Timestamp};
 
 /// What one game gave one player.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -56,12 +56,12 @@ pub struct Rating {
 
 impl Rating {
     /// With the games of this week so far.
-    pub fn at(&self, now: u64) -> Glicko2Rating {
+    pub fn at(&self, now: Timestamp) -> Glicko2Rating {
         if week_of(now) > self.week { self.as_week_began(now).0 } else { self.at_close() }
     }
 
     /// What an opponent's game of this week is rated against.
-    pub fn as_week_began(&self, now: u64) -> Strength {
+    pub fn as_week_began(&self, now: Timestamp) -> Strength {
         match week_of(now).checked_sub(self.week + 1) {
             Some(idle) if !self.results.is_empty() => {
                 Strength((0..idle).fold(self.at_close(), |rating, _| decay_deviation(&rating)))
@@ -70,7 +70,7 @@ impl Rating {
         }
     }
 
-    pub fn add(&mut self, opponent: Strength, score: Score, now: u64) {
+    pub fn add(&mut self, opponent: Strength, score: Score, now: Timestamp) {
         if week_of(now) > self.week {
             *self = Self { week: week_of(now), before: self.as_week_began(now), results: Vec::new() };
         }
@@ -87,6 +87,6 @@ impl Rating {
 }
 
 /// Weeks begin on Monday, in UTC.
-pub fn week_of(time: u64) -> u64 {
-    (time + 3 * DAY) / (7 * DAY)
+pub fn week_of(time: Timestamp) -> u64 {
+    (time.since(Timestamp::EPOCH) + 3 * DAY) / (7 * DAY)
 }

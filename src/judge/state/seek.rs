@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::judge::time::DAY;
 use crate::notation::{Address, GameId};
+use crate::time::{Seconds, Timestamp};
 
-pub const SEEK_LIFE: u64 = 14 * DAY;
+pub const SEEK_LIFE: Seconds = Seconds::days(14);
 
 #[derive(Serialize, Deserialize)]
 pub struct OpenChallenge {
@@ -14,5 +14,5 @@ pub struct OpenChallenge {
     pub(in crate::judge) rules: String,
     /// As they follow the word `seek`.
     pub(in crate::judge) terms: String,
-    pub(in crate::judge) until: u64,
+    pub(in crate::judge) until: Timestamp,
 }

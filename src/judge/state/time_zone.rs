@@ -1,10 +1,10 @@
 //! A reader's time zone. Deadlines are kept in UTC, and only shown in this.
 
-use jiff::Timestamp;
 use jiff::tz::{self, Offset, TimeZone};
 use serde::{Deserialize, Serialize};
 
 use crate::reason::{Reason, reason};
+use crate::time::Timestamp;
 
 /// A zone's name is suggested if it is more alike than this, from 0 to 1.
 const SUGGESTION_THRESHOLD: f64 = 0.7;
@@ -41,7 +41,7 @@ impl Zone {
     }
 
     /// `time` is seconds since 1970.
-    pub fn show(&self, time: u64) -> String {
+    pub fn show(&self, time: Timestamp) -> String {
         let zone_and_label = match self {
             Self::Named(name) => TimeZone::get(name).ok().map(|zone| (zone, "%Z")),
             Self::Offset(0) => None,
@@ -50,7 +50,8 @@ impl Zone {
             }
         };
         let (zone, label) = zone_and_label.unwrap_or((TimeZone::UTC, "UTC"));
-        let time = Timestamp::from_second(time.cast_signed()).unwrap_or(Timestamp::UNIX_EPOCH).to_zoned_datetime(zone);
+        let time =
+            jiff::Timestamp::from_second(time.signed()).unwrap_or(jiff::Timestamp::UNIX_EPOCH).to_zoned_datetime(zone);
         time.strftime(&format!("%A %-d %B %Y at %H:%M {label}")).to_string()
     }
 }

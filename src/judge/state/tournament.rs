@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::rating::Score;
 use crate::dice::Digest;
-use crate::judge::time::DAY;
 use crate::notation::{Address, GameId, TournamentFormat};
+use crate::time::{Seconds, Timestamp};
 
-pub const TIME_FOR_ENTRIES: u64 = 14 * DAY;
+pub const TIME_FOR_ENTRIES: Seconds = Seconds::days(14);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Tournament {
@@ -16,8 +16,7 @@ pub struct Tournament {
     pub format: TournamentFormat,
     /// Left out of the list and the archive.
     pub is_private: bool,
-    /// Seconds since 1970.
-    pub opened: u64,
+    pub opened: Timestamp,
     pub organiser: Participant,
     pub entrants: Vec<Participant>,
     pub stage: TournamentStage,
@@ -43,7 +42,7 @@ impl Participant {
 #[serde(rename_all = "lowercase")]
 pub enum TournamentStage {
     Entering {
-        closes: u64,
+        closes: Timestamp,
     },
     Begun(Vec<Pairing>),
     /// Its entrants are told, and then it is deleted.
@@ -60,7 +59,7 @@ pub struct Pairing {
 
 impl Tournament {
     /// When its entries close, if it is taking any.
-    pub fn closes(&self) -> Option<u64> {
+    pub fn closes(&self) -> Option<Timestamp> {
         if let TournamentStage::Entering { closes } = self.stage { Some(closes) } else { None }
     }
 

@@ -3,6 +3,7 @@
 use crate::mail::mime;
 use crate::mail::transport::refusal;
 use crate::notation::text;
+use crate::time::Timestamp;
 
 /// The report and the returned headers come first.
 const MOST_READ: usize = 256 * 1024;
@@ -13,8 +14,8 @@ pub struct Bounce {
     pub text: String,
     /// What it gives as the cause, unless that is plainly the reader's own address or mailbox.
     pub our_trouble: Option<String>,
-    /// The earliest in it, which is that of the mail that failed. Seconds since 1970.
-    pub date: Option<u64>,
+    /// The earliest in it, which is that of the mail that failed.
+    pub date: Option<Timestamp>,
 }
 
 impl Bounce {
@@ -47,7 +48,7 @@ impl Bounce {
         // From the mail as it came, for an encoded subject above the date ends as a wrapped line does.
         let lines = raw.split(|byte| *byte == b'\n').filter_map(|line| str::from_utf8(line).ok());
         let dates = lines.filter_map(|line| mail_parser::DateTime::parse_rfc822(line.strip_prefix("Date:")?));
-        let date = dates.filter_map(|date| date.to_timestamp().try_into().ok()).min();
+        let date = dates.filter_map(|date| date.to_timestamp().try_into().ok()).min().map(Timestamp);
         Some(Self { date, our_trouble: (!refusal::is_readers_bounce(&report)).then(cause), text })
     }
 }

@@ -6,14 +6,15 @@ use super::error::MailError;
 use super::waker::Waker;
 use crate::mail::mime;
 use crate::notation::text;
+use crate::time::{Seconds, Timestamp};
 
 /// How much of a mail is read when only its headers are wanted.
 pub const START_BYTES: usize = 64 * 1024;
 pub const TOO_OLD: &str = "it is from before the judge first ran";
 pub const JUNK: &str = "it is in a junk folder, and has no good reply code";
 /// How long before the first run a mail may have come, and still be read.
-const OWNERS_LOOK_BACK: Duration = Duration::from_hours(7 * 24);
-const GUESTS_LOOK_BACK: Duration = Duration::from_hours(30 * 24);
+const OWNERS_LOOK_BACK: Seconds = Seconds::days(7);
+const GUESTS_LOOK_BACK: Seconds = Seconds::days(30);
 
 /// A mail as it came from the mailbox.
 #[derive(Default)]
@@ -26,7 +27,7 @@ pub struct Arrival {
     /// What a judge has left on it. If the store does not know a marked mail, the store has gone back in time.
     pub mark: Option<Mark>,
     /// When it reached the mailbox, in seconds since 1970.
-    pub arrived: Option<u64>,
+    pub arrived: Option<Timestamp>,
     /// The mailbox's own name for it, where that can never change.
     pub name: Option<String>,
     /// For [`Inbox::offer_again`].
@@ -89,7 +90,7 @@ pub trait Inbox {
     fn wait(&mut self, longest: Duration, waker: &Waker) -> Result<(), MailError>;
 
     /// The time by a clock that is not this machine's, if it has one.
-    fn time(&mut self) -> Result<Option<u64>, MailError>;
+    fn time(&mut self) -> Result<Option<Timestamp>, MailError>;
 
     /// For when the time of the first run turns out to have been wrong.
     fn set_access(&mut self, access: Access);
@@ -112,14 +113,14 @@ pub trait Inbox {
 #[derive(Clone, Copy)]
 pub enum Access {
     /// It is the judge's own, and mail is marked when it has been dealt with.
-    Owner { first_run: u64 },
+    Owner { first_run: Timestamp },
     /// It is a player's, and nothing in it is touched.
-    Guest { first_run: u64 },
+    Guest { first_run: Timestamp },
 }
 
 impl Access {
     /// Times are seconds since 1970.
-    pub(super) fn ignores(self, arrived: u64, was_read: bool) -> bool {
+    pub(super) fn ignores(self, arrived: Timestamp, was_read: bool) -> bool {
         match self {
             Self::Owner { first_run } if was_read => arrived < first_run,
             _ => arrived < self.earliest(),
@@ -127,10 +128,10 @@ impl Access {
     }
 
     /// The arrival of the oldest mail that it could read.
-    pub(super) fn earliest(self) -> u64 {
+    pub(super) fn earliest(self) -> Timestamp {
         match self {
-            Self::Owner { first_run } => first_run.saturating_sub(OWNERS_LOOK_BACK.as_secs()),
-            Self::Guest { first_run } => first_run.saturating_sub(GUESTS_LOOK_BACK.as_secs()),
+            Self::Owner { first_run } => first_run - OWNERS_LOOK_BACK,
+            Self::Guest { first_run } => first_run - GUESTS_LOOK_BACK,
         }
     }
 

@@ -17,6 +17,7 @@ use crate::dice::Digest;
 use crate::mail::limits::LARGEST_MAIL;
 use crate::mail::mime::head;
 use crate::notation::Address;
+use crate::time::Timestamp;
 
 /// The pause between looks grows from the one to the other while no mail comes.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(200);
@@ -135,7 +136,7 @@ impl Maildir {
             let Some(arrived) = delivered(&path) else { continue };
             // Once the old mail has been put away, all that comes is new, whatever the clock says.
             let is_new = is_owner && folder == "new" && self.read_to.is_some();
-            if is_new || !self.access.ignores(seconds(arrived), flags.contains('S')) {
+            if is_new || !self.access.ignores(timestamp(arrived), flags.contains('S')) {
                 let is_done = is_marked && self.read_to.is_some_and(|read_to| arrived < read_to);
                 if !is_done {
                     found.push((arrived, path));
@@ -178,8 +179,8 @@ fn delivered(path: &Path) -> Option<SystemTime> {
     path.metadata().ok().filter(|about| about.is_file())?.modified().ok()
 }
 
-fn seconds(time: SystemTime) -> u64 {
-    time.duration_since(UNIX_EPOCH).map_or(0, |age| age.as_secs())
+fn timestamp(time: SystemTime) -> Timestamp {
+    time.duration_since(UNIX_EPOCH).map_or(Timestamp::EPOCH, |age| Timestamp(age.as_secs()))
 }
 
 fn read(path: &Path, most: usize) -> io::Result<Vec<u8>> {
@@ -218,7 +219,7 @@ impl Inbox for Maildir {
                 is_oversized,
                 unfetched,
                 mark: flags.contains(MARK).then_some(kind),
-                arrived: Some(seconds(*arrived)),
+                arrived: Some(timestamp(*arrived)),
                 place: name.clone(),
                 name: Some(name),
                 bookmark: self.bookmark(),
@@ -260,7 +261,7 @@ impl Inbox for Maildir {
             let (name, flags) = split_name(&path);
             if flags.contains('T')
                 || !self.seen.insert(format!("junk/{name}"))
-                || delivered(&path).is_none_or(|arrived| seconds(arrived) < self.access.earliest())
+                || delivered(&path).is_none_or(|arrived| timestamp(arrived) < self.access.earliest())
             {
                 continue;
             }
@@ -277,7 +278,7 @@ impl Inbox for Maildir {
         Ok(JunkOutcome { is_mail_waiting: has_moved, has_failed: false })
     }
 
-    fn time(&mut self) -> Result<Option<u64>, MailError> {
+    fn time(&mut self) -> Result<Option<Timestamp>, MailError> {
         Ok(None)
     }
 

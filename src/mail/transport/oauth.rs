@@ -9,12 +9,13 @@ use serde::{Deserialize, Serialize};
 use super::error::TIMEOUT;
 use super::tls;
 use crate::notation::text;
+use crate::time::{Seconds, Timestamp};
 
 pub const MICROSOFT: &str = "https://login.microsoftonline.com/common/oauth2/v2.0";
 const SCOPE: &str =
     "offline_access https://outlook.office.com/IMAP.AccessAsUser.All https://outlook.office.com/SMTP.Send";
 /// A token with fewer seconds left than this is renewed.
-const MARGIN: u64 = 5 * 60;
+const MARGIN: Seconds = Seconds::minutes(5);
 
 /// An application that its operator has registered.
 #[derive(Serialize, Deserialize)]
@@ -30,14 +31,13 @@ pub struct Grant {
     client: Client,
     #[serde(flatten)]
     tokens: Tokens,
-    /// Seconds since 1970.
-    issued: u64,
+    issued: Timestamp,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Tokens {
     access_token: String,
-    expires_in: u64,
+    expires_in: Seconds,
     refresh_token: Option<String>,
 }
 
@@ -64,7 +64,7 @@ impl Client {
     }
 
     /// Waits until the operator has signed in, or the server tires of waiting.
-    pub fn finish_sign_in(self, prompt: &Prompt, now: impl Fn() -> u64) -> Result<Grant, OauthError> {
+    pub fn finish_sign_in(self, prompt: &Prompt, now: impl Fn() -> Timestamp) -> Result<Grant, OauthError> {
         let form =
             [("grant_type", "urn:ietf:params:oauth:grant-type:device_code"), ("device_code", &prompt.device_code)];
         let mut pause = prompt.interval.unwrap_or(5);
@@ -107,11 +107,11 @@ impl Grant {
         &self.tokens.access_token
     }
 
-    pub fn is_fresh(&self, now: u64) -> bool {
-        (self.issued..(self.issued + self.tokens.expires_in).saturating_sub(MARGIN)).contains(&now)
+    pub fn is_fresh(&self, now: Timestamp) -> bool {
+        (self.issued..self.issued + self.tokens.expires_in - MARGIN).contains(&now)
     }
 
-    pub fn renew(&mut self, now: u64) -> Result<(), OauthError> {
+    pub fn renew(&mut self, now: Timestamp) -> Result<(), OauthError> {
         let old = self.tokens.refresh_token.clone().unwrap_or_default();
         let form = [("grant_type", "refresh_token"), ("refresh_token", &old), ("scope", SCOPE)];
         self.tokens = self.client.post("token", &form)?;

@@ -5,6 +5,7 @@ use mail_parser::{MessageParser, MimeHeaders};
 
 use super::outgoing::{Body, Enclosure};
 use crate::mail::mime::head;
+use crate::time::Timestamp;
 
 const WIDTH: usize = 72;
 
@@ -54,9 +55,9 @@ impl EditableMail {
     }
 
     /// So that a mail which is late is not sorted below those that its reader has seen.
-    pub fn redate(&mut self, now: u64) {
+    pub fn redate(&mut self, now: Timestamp) {
         self.headers.retain(|header| !header.starts_with("Date:"));
-        self.headers.push(format!("Date: {}\r\n", Date::new(now.cast_signed()).to_rfc822()));
+        self.headers.push(format!("Date: {}\r\n", Date::new(now.signed()).to_rfc822()));
     }
 
     /// However the words are wrapped. Neither phrase has anything that HTML would escape.

@@ -11,13 +11,13 @@ use mail_builder::mime::MimePart;
 use crate::dice::Digest;
 use crate::notation::{Address, text};
 use crate::report::InlineImage;
+use crate::time::Timestamp;
 
 pub struct Outgoing<'a> {
     pub from: &'a Address,
     pub to: &'a Address,
     pub subject: String,
-    /// Seconds since 1970.
-    pub date: u64,
+    pub date: Timestamp,
     /// Message-IDs are given without their angle brackets.
     pub message_id: String,
     /// The first mail of this game to this reader, unless this is it.
@@ -60,7 +60,7 @@ impl Outgoing<'_> {
         let mut mail = mail
             .to(self.to.as_str())
             .subject(text::one_line(&self.subject))
-            .date(Date::new(self.date.cast_signed()))
+            .date(Date::new(self.date.signed()))
             .message_id(self.message_id.as_str())
             .body(self.body());
         let references: Vec<&str> = self.thread.as_deref().into_iter().chain(self.answers).collect();

@@ -12,8 +12,9 @@ use crate::daemon::{AdminAction, AdminRequest};
 use crate::judge::OperatorRuling;
 use crate::record::PlayerId;
 use crate::store;
+use crate::time::Seconds;
 
-const WEEK: u64 = 7 * DAY;
+const WEEK: Seconds = Seconds::days(7);
 
 /// `Ann` writes from `ann@club.test`.
 fn address(name: &str) -> String {

@@ -3,6 +3,7 @@
 use super::*;
 use crate::daemon::handler::receive::handle_mail;
 use crate::store;
+use crate::time::Seconds;
 
 const FOUR: [&str; 4] = ["Ann", "Bob", "Cy", "Di"];
 
@@ -124,9 +125,9 @@ fn entries_close_and_it_begins_with_those_who_still_want_mail_or_not_at_all() {
     organise(&club, &["Ed", "Flo"], "3");
     let asked = club.mail(&address("Di"), "stop");
     club.reply(&address("Di"), &asked[0], "stop");
-    assert!(club.wait(14 * DAY - 1).is_empty());
+    assert!(club.wait(14 * DAY - Seconds(1)).is_empty());
 
-    let sent = club.wait(1);
+    let sent = club.wait(Seconds(1));
     to(&sent, "Flo").expect("notice", "fewer than three players");
     assert!(games_of(&club, "Di").is_empty() && sent.iter().all(|mail| mail.to != address("Di")));
     for name in &FOUR[..3] {

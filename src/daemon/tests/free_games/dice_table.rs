@@ -1,9 +1,9 @@
 //! The dice table.
 
-use super::super::DAY;
 use super::{Party, everything_in};
 use crate::dice::{Chain, Digest};
 use crate::record::THROWS_IN_A_ROUND;
+use crate::time::{DAY, HOUR, Seconds};
 
 const PAIR: [&str; 2] = ["ann", "bob"];
 
@@ -154,7 +154,7 @@ fn two_robots_that_answer_each_other_are_cut_off() {
     let party = Party::open("challenge bob@club.test dice", &PAIR);
     let answered = (0..200).take_while(|n| !party.write(PAIR[n % 2], &format!("You are caller {n}.")).0.is_empty());
     assert!((58..=60).contains(&answered.count()));
-    party.wait(2 * 60 * 60);
+    party.wait(2 * HOUR);
     party.write("ann", "Sorry about that.").to("bob").expect("report", "Sorry about that.");
 }
 
@@ -166,8 +166,8 @@ fn a_player_whose_letter_has_bounced_is_sent_what_he_missed() {
     party
         .club
         .post(format!("From: MAILER-DAEMON@club.test\r\nSubject: Failure\r\n\r\n550 5.7.1 Blocked\r\n\r\n{head}"));
-    party.wait(0).to("ann").expect("notice", "I shall write there again");
-    let again = party.wait(60 * 60);
+    party.wait(Seconds::ZERO).to("ann").expect("notice", "I shall write there again");
+    let again = party.wait(HOUR);
     again.to("bob").expect("record", "you have missed something");
     assert!(super::everything_in(again.to("bob")).contains("Here I come."));
 }

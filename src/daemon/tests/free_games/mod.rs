@@ -7,6 +7,7 @@ mod umpire;
 use super::{Club, Letter};
 use crate::record::Audit;
 use crate::rules::Detail;
+use crate::time::Seconds;
 
 const SIDES: &str = "Side Blue: Ney bob@club.test, Reille cy@club.test\nSide Red: Picton di@club.test, ed@club.test";
 const EVERYBODY: [&str; 5] = ["ann", "bob", "cy", "di", "ed"];
@@ -44,7 +45,7 @@ impl Party {
         self.note_codes(self.club.exchange(&draft))
     }
 
-    fn wait(&self, seconds: u64) -> Answers {
+    fn wait(&self, seconds: Seconds) -> Answers {
         let sent = self.club.wait(seconds);
         self.note_codes(sent)
     }

@@ -8,6 +8,7 @@ use crate::mail::{
     self, Access, Arrival, Carrier, Delivery, Inbox, JunkOutcome, MailError, Mark, NoteKind, Refusal, Stage, Waker,
 };
 use crate::notation::Address;
+use crate::time::{Seconds, Timestamp};
 
 #[derive(Clone, Default)]
 pub struct Shared(Arc<Mutex<World>>);
@@ -15,7 +16,7 @@ pub struct Shared(Arc<Mutex<World>>);
 #[derive(Default)]
 pub struct World {
     /// The true time, and how far the system's clock is ahead of it.
-    pub time: u64,
+    pub time: Timestamp,
     pub skew: i64,
     /// A Maildir has no clock of its own.
     pub is_a_maildir: bool,
@@ -24,7 +25,7 @@ pub struct World {
     pub victim: Option<&'static str>,
     pub reading: Reading,
     /// Each with its true time.
-    pub delivered: Vec<(u64, Address, String)>,
+    pub delivered: Vec<(Timestamp, Address, String)>,
     inbox: Vec<Posted>,
     in_hand: usize,
     judges: Vec<String>,
@@ -56,15 +57,15 @@ pub enum Reading {
 
 struct Posted {
     raw: Vec<u8>,
-    arrived: u64,
+    arrived: Timestamp,
     is_junk: bool,
     is_waiting: bool,
 }
 
 impl World {
     /// `time` is the true one.
-    pub fn post(&mut self, raw: String, time: u64) {
-        let arrived = time.saturating_add_signed(if self.is_a_maildir { self.skew } else { 0 });
+    pub fn post(&mut self, raw: String, time: Timestamp) {
+        let arrived = time.shifted(if self.is_a_maildir { self.skew } else { 0 });
         let is_junk = matches!(self.reading, Reading::FilesAsJunk | Reading::LocksUpJunk);
         self.inbox.push(Posted { raw: raw.into(), arrived, is_junk, is_waiting: true });
     }
@@ -83,13 +84,13 @@ impl Shared {
 }
 
 impl Clocks for Shared {
-    fn system(&self) -> u64 {
+    fn system(&self) -> Timestamp {
         let world = self.lock();
-        world.time.saturating_add_signed(world.skew)
+        world.time.shifted(world.skew)
     }
 
-    fn steady(&self) -> u64 {
-        self.lock().time
+    fn steady(&self) -> Seconds {
+        self.lock().time.since(Timestamp::EPOCH)
     }
 }
 
@@ -179,7 +180,7 @@ impl Inbox for Shared {
         Ok(())
     }
 
-    fn time(&mut self) -> Result<Option<u64>, MailError> {
+    fn time(&mut self) -> Result<Option<Timestamp>, MailError> {
         self.mailbox().map(|world| Some(world.time).filter(|_| !world.is_a_maildir))
     }
 

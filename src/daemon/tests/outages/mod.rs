@@ -13,11 +13,12 @@ use crate::daemon::{Daemon, Error, StartOptions};
 use crate::dice::{Dice, Stream};
 use crate::mail::{Stage, Waker};
 use crate::record::PlayerId;
+use crate::time::{Seconds, Timestamp};
 
-const TURN: u64 = 5 * DAY;
-const GRACE: u64 = 2 * DAY;
+const TURN: Seconds = Seconds::days(5);
+const GRACE: Seconds = Seconds::days(2);
 /// For delays and errors of the clock that are too small for the judge to mind.
-const SLACK: u64 = HOUR / 2;
+const SLACK: Seconds = Seconds::minutes(30);
 const ORDERS: [&str; 4] = ["a1-a2", "r18-r17", "a2-a1", "r17-r18"];
 const SENDING: [Sending; 10] = [
     Sending::Works,
@@ -49,8 +50,8 @@ struct Simulation {
     /// How many orders the players have sent.
     orders: usize,
     /// When the player who is to give the next was first asked for it, and first warned; and the subject to answer.
-    asked: Option<(u64, String)>,
-    warned: Option<u64>,
+    asked: Option<(Timestamp, String)>,
+    warned: Option<Timestamp>,
     /// The last order's mail, which its writer sends again if he is told that it has not come.
     last_sent: String,
     history: Vec<String>,
@@ -76,7 +77,7 @@ impl Simulation {
             history: Vec::new(),
         };
         simulation.start();
-        simulation.pass(0);
+        simulation.pass(Seconds::ZERO);
         simulation
     }
 
@@ -92,12 +93,12 @@ impl Simulation {
         assert!(self.daemon.is_some());
     }
 
-    fn now(&self) -> u64 {
+    fn now(&self) -> Timestamp {
         self.world.lock().time
     }
 
     /// The judge, if it is running, then does all that it can. Gives the mail that has been delivered.
-    fn pass(&mut self, seconds: u64) -> Vec<String> {
+    fn pass(&mut self, seconds: Seconds) -> Vec<String> {
         self.world.lock().time += seconds;
         while let Some(daemon) = &mut self.daemon {
             match daemon.round() {
@@ -114,7 +115,7 @@ impl Simulation {
             let mail = MessageParser::default().parse(&raw).unwrap();
             let text = mail.body_text(0).unwrap().split_whitespace().collect::<Vec<_>>().join(" ");
             let subject = mail.subject().unwrap();
-            self.history.push(format!("hour {}: {to} is sent {subject:?}", (time - self.club.now()) / HOUR));
+            self.history.push(format!("hour {}: {to} is sent {subject:?}", time.since(self.club.now()) / HOUR));
             let is_current = subject.contains(&game.current_token(PlayerId::from_index(mover)).to_string())
                 && game.ledger.state().orders() == self.orders;
             if to.as_str() == PLAYERS[mover] && raw.contains("X-Galloper-Waiting: yes") && is_current {
@@ -132,7 +133,7 @@ impl Simulation {
     }
 
     /// The player whose turn it is answers, if he has thought for so long by then.
-    fn answer(&mut self, thought: u64, until: u64) {
+    fn answer(&mut self, thought: Seconds, until: Timestamp) {
         let Some((asked, subject)) = self.asked.take_if(|(asked, _)| *asked + thought <= until) else { return };
         let from = PLAYERS[self.orders % 2];
         let order = ORDERS[self.orders % 4];
@@ -140,7 +141,7 @@ impl Simulation {
             format!("From: {from}\r\nSubject: Re: {subject}\r\nMessage-ID: <{asked}@club.test>\r\n\r\n{order}\r\n");
         self.world.lock().post(raw.clone(), asked + thought);
         self.last_sent = raw;
-        self.history.push(format!("hour {}: {from} sends {order}", (asked + thought - self.club.now()) / HOUR));
+        self.history.push(format!("hour {}: {from} sends {order}", (asked + thought).since(self.club.now()) / HOUR));
         self.orders += 1;
         self.warned = None;
     }
@@ -152,7 +153,7 @@ impl Simulation {
             1 => (world.sending, world.victim) = (SENDING[pick(SENDING.len())], PLAYERS.get(pick(4)).copied()),
             2 => world.reading = READING[pick(READING.len())],
             // With no other clock, a jump that the judge has not seen is just like an outage.
-            3 if self.daemon.is_some() || !world.is_a_maildir => world.skew = SKEWS[pick(SKEWS.len())] * HOUR as i64,
+            3 if self.daemon.is_some() || !world.is_a_maildir => world.skew = SKEWS[pick(SKEWS.len())] * HOUR.0 as i64,
             _ if self.daemon.take().is_some() && pick(2) == 0 => {}
             _ => {
                 drop(world);
@@ -160,12 +161,12 @@ impl Simulation {
                 world = self.world.lock();
             }
         }
-        let hour = (world.time - self.club.now()) / HOUR;
+        let hour = world.time.since(self.club.now()) / HOUR;
         let is_up = self.daemon.is_some();
         let sending = world.sending;
         let victim = world.victim;
         let reading = world.reading;
-        let skew = world.skew / HOUR as i64;
+        let skew = world.skew / HOUR.0 as i64;
         self.history
             .push(format!("hour {hour}: {sending:?} for {victim:?}, {reading:?}, skew {skew}, running: {is_up}"));
     }
@@ -195,7 +196,7 @@ fn simulate(seed: u32) {
             }
         } else if pick(often) == 0 {
             simulation.change_the_faults(&mut pick);
-            simulation.pass(0);
+            simulation.pass(Seconds::ZERO);
         }
         let step = (1 + pick(12) as u64) * HOUR;
         if let Some(thought) = thoughts.get(simulation.orders) {
@@ -213,7 +214,7 @@ fn simulate(seed: u32) {
     assert!(
         is_fair,
         "seed {seed}: a forfeit at hour {}\n{}",
-        (end - simulation.club.now()) / HOUR,
+        end.since(simulation.club.now()) / HOUR,
         simulation.history.join("\n")
     );
     assert!(
@@ -235,7 +236,7 @@ fn nobody_forfeits_without_his_report_his_warning_and_his_full_time_and_a_silent
 fn a_report_that_goes_late_gives_the_true_deadline() {
     let mut simulation = Simulation::new(false);
     simulation.world.lock().sending = SENDING[3];
-    simulation.answer(0, simulation.now());
+    simulation.answer(Seconds::ZERO, simulation.now());
     assert!((0..20).all(|_| simulation.pass(DAY).is_empty()));
     assert!(simulation.troubles().contains("clocks are stopped"));
 
@@ -255,7 +256,7 @@ fn a_clock_that_jumps_is_reported_and_costs_nobody_time() {
     for (is_a_maildir, days) in [(false, 400), (false, -400), (true, 400), (true, -400)] {
         let mut simulation = Simulation::new(is_a_maildir);
         simulation.pass(DAY);
-        simulation.world.lock().skew = days * DAY as i64;
+        simulation.world.lock().skew = days * DAY.0 as i64;
         assert!(
             simulation.pass(HOUR).is_empty() && simulation.troubles().contains("400 days"),
             "{}",
@@ -282,7 +283,7 @@ fn a_reply_or_a_bounce_that_is_out_of_reach_for_days_costs_no_time() {
             simulation.club.post(raw);
         } else {
             simulation.world.lock().reading = reading;
-            simulation.answer(0, simulation.now());
+            simulation.answer(Seconds::ZERO, simulation.now());
         }
         simulation.world.lock().reading = reading;
         for _ in 0..days * 4 {

@@ -5,6 +5,7 @@ use crate::daemon::handler::receive::handle_mail;
 use crate::mail::Mark;
 use crate::record::PlayerId;
 use crate::store;
+use crate::time::Seconds;
 
 const REPLACE: &str = "replace opponent with bob.two@club.test";
 const SECOND: &str = "bob.two@club.test";
@@ -30,11 +31,11 @@ fn a_seat_is_offered_only_once_its_time_is_out_and_its_holder_has_a_week_to_come
     let sent = club.write(1, REPLACE);
     last_to(&sent, ANN).expect("notice", "Nothing changes before");
     let take_over = format!("take over {}", club.game().id());
-    club.wait(7 * DAY - 1);
+    club.wait(7 * DAY - Seconds(1));
     club.reply(SECOND, last_to(&sent, SECOND), &take_over)[0].expect("refusal", "to come back");
 
     club.play_on();
-    club.wait(1);
+    club.wait(Seconds(1));
     club.reply(SECOND, last_to(&sent, SECOND), &take_over)[0].expect("refusal", "the offer may have lapsed");
 }
 
@@ -108,7 +109,7 @@ fn a_replay_seats_the_substitute_again_and_revives_no_offer_that_was_refused() {
         let id = club.game().id().clone();
         let subject = club.latest(BOB).subject;
         let began = club.now();
-        club.advance(40 * DAY * u64::from(is_taken_up));
+        club.advance(40 * u64::from(is_taken_up) * DAY);
         let asked = club.mail(SECOND, "list").remove(0);
         let replay = |from: &str, subject: &str, text: &str, days: u64, mark| {
             let raw = format!("From: {from}\r\nSubject: Re: {subject}\r\n\r\n{text}").into_bytes();
@@ -119,7 +120,7 @@ fn a_replay_seats_the_substitute_again_and_revives_no_offer_that_was_refused() {
         if is_taken_up {
             replay(SECOND, &asked.subject, &format!("take over {id}"), 39, Mark::Judged);
         }
-        club.wait(0);
+        club.wait(Seconds::ZERO);
         let game = club.game_called(&id);
         assert_eq!((game.address(PlayerId::CHALLENGER).as_str() == SECOND, game.offer_opens()), (is_taken_up, None));
     }

@@ -10,6 +10,7 @@ use crate::record::Audit;
 use crate::rules::Detail;
 use crate::store;
 use crate::store::{GameStatus, Transaction};
+use crate::time::Seconds;
 
 /// The keys under which any spelling of Bob's address is kept.
 fn traces_of_bob(club: &Club) -> Vec<String> {
@@ -89,7 +90,7 @@ fn nothing_in_the_store_has_a_forgotten_address_and_the_records_still_hold() {
     }
     club.reply(ANN, first_to(&finished, ANN), "rematch")[0].expect("refusal", "wants no more mail");
     assert_eq!(summary(&club.reply(ANN, first_to(&finished, ANN), "say farewell\ngames")), ["ann notice"; 2]);
-    club.wait(0);
+    club.wait(Seconds::ZERO);
     assert_eq!(traces_of_bob(&club), Vec::<String>::new());
     club.reply(BOB, first_to(&finished, BOB), "record")[0].expect("refusal", "has no game");
 }

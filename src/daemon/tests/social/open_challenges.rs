@@ -63,10 +63,10 @@ fn a_seek_lapses_or_is_withdrawn() {
     club.confirm_by_reply(CAT, "stop");
     assert_eq!(store::people::open_challenges(club.store()).unwrap().len(), 1);
 
-    assert!(club.wait(14 * DAY - 1).is_empty());
-    club.advance(1);
+    assert!(club.wait(14 * DAY - Seconds(1)).is_empty());
+    club.advance(Seconds(1));
     club.confirm_by_reply(BOB, &format!("join {second}"))[0].expect("refusal", "no open challenge");
-    first_to(&club.wait(0), ANN).expect("notice", "has lapsed");
+    first_to(&club.wait(Seconds::ZERO), ANN).expect("notice", "has lapsed");
     assert!(store::people::open_challenges(club.store()).unwrap().is_empty());
 }
 

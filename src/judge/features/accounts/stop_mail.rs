@@ -9,10 +9,10 @@ use crate::judge::inputs::Storage;
 use crate::judge::mail_context::MailContext;
 use crate::judge::outputs::{AccountNotice, ChangedGame, Effects, Topic};
 use crate::judge::state::Absence;
-use crate::judge::time::DAY;
 use crate::notation::AccountCommand;
+use crate::time::Seconds;
 
-const BETWEEN_REMINDERS: u64 = 30 * DAY;
+const BETWEEN_REMINDERS: Seconds = Seconds::days(30);
 
 /// It declines his invitations and leaves his clocks running, so an old code is not enough while he has a game.
 pub fn stop_or_ask<S: Storage>(cx: &MailContext<S>, effects: &mut Effects) -> Result<(), S::Error> {

@@ -9,13 +9,13 @@ use crate::judge::inputs::Storage;
 use crate::judge::mail_context::MailContext;
 use crate::judge::outputs::Effects;
 use crate::judge::state::{Game, IssuedChallenge};
-use crate::judge::time::DAY;
 use crate::notation::GameId;
 use crate::reason::reason;
 use crate::record::Phase;
+use crate::time::Seconds;
 
 /// A challenge that nobody answers stops counting against its maker.
-const CHALLENGE_LIFE: u64 = DAYS_FOR_AN_ANSWER as u64 * DAY;
+const CHALLENGE_LIFE: Seconds = Seconds::days(DAYS_FOR_AN_ANSWER);
 
 /// Refuses a game that the writer may not open. If he may, it is counted against him.
 pub fn check_and_count<S: Storage>(cx: &MailContext<S>, effects: &mut Effects, game: &Game) -> CommandResult<S> {

@@ -12,10 +12,10 @@ use crate::judge::features::notify;
 use crate::judge::inputs::Context;
 use crate::judge::outputs::{ChangedGame, Effects, GameNotice, PlayerNotices, Topic};
 use crate::judge::state::{AnswerDeadline, ClockEvent, Game, Token};
-use crate::judge::time::{DAY, HOUR, days};
 use crate::notation::Address;
 use crate::record::{Pending, Phase, PlayerId, SigningKey};
 use crate::rules::Detail;
+use crate::time::{DAY, HOUR, Seconds, Timestamp};
 
 /// The judge's own troubles, for which no player must lose.
 #[derive(Default)]
@@ -25,7 +25,7 @@ pub struct Outages {
     /// The reply codes of mail that it has, and has failed to judge.
     pub unjudged: Vec<Token>,
     /// When it last met a mail of which it could not even read the headers.
-    pub lost_mail: Option<u64>,
+    pub lost_mail: Option<Timestamp>,
 }
 
 impl Outages {
@@ -74,12 +74,12 @@ pub fn expire(context: &Context, mut game: Game, outages: &Outages) -> Effects {
     Effects::of_game(ChangedGame::new(game, pending), notices)
 }
 
-fn check_answer_deadline(game: &mut Game, deadline: AnswerDeadline, outages: &Outages, now: u64) -> Findings {
+fn check_answer_deadline(game: &mut Game, deadline: AnswerDeadline, outages: &Outages, now: Timestamp) -> Findings {
     let awaited: Vec<_> = game.players().filter(|player| game.ledger.waits_for(*player)).collect();
     // A challenge that lapses costs nobody anything, unless it is a tournament's.
     let is_costly = game.ledger.phase() != Phase::Inviting || game.is_in_a_tournament();
     let has_been_warned = deadline.is_warned && deadline.days == DAYS_OF_WARNING;
-    let warned_at = deadline.at.saturating_sub(days(DAYS_OF_WARNING));
+    let warned_at = deadline.at - Seconds::days(DAYS_OF_WARNING);
     let is_answer_maybe_lost = outages.lost_mail.is_some_and(|came| came >= warned_at);
 
     let mut findings = Findings::default();
@@ -97,10 +97,10 @@ fn check_answer_deadline(game: &mut Game, deadline: AnswerDeadline, outages: &Ou
 }
 
 /// When to check again, if one of the awaited players is on leave or is cut off from the judge.
-fn excused_until(game: &Game, awaited: &[PlayerId], outages: &Outages, now: u64) -> Option<u64> {
+fn excused_until(game: &Game, awaited: &[PlayerId], outages: &Outages, now: Timestamp) -> Option<Timestamp> {
     let mut until = awaited.iter().map(|player| game.clock(*player).leave_until).max().unwrap_or_default();
     if game.ledger.phase() == Phase::Inviting {
-        until += days(DAYS_FOR_AN_ANSWER);
+        until += Seconds::days(DAYS_FOR_AN_ANSWER);
     }
     if until > now {
         return Some(until);
@@ -108,7 +108,7 @@ fn excused_until(game: &Game, awaited: &[PlayerId], outages: &Outages, now: u64)
     awaited.iter().any(|player| outages.cut_off(game, *player)).then_some(now + HOUR)
 }
 
-fn check_clocks(game: &mut Game, outages: &Outages, now: u64) -> Findings {
+fn check_clocks(game: &mut Game, outages: &Outages, now: Timestamp) -> Findings {
     let mut findings = Findings::default();
     for player in game.players() {
         let has_no_grace = game.is_under_umpire(player);

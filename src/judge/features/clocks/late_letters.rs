@@ -5,6 +5,7 @@ use crate::judge::inputs::{Context, Storage};
 use crate::judge::outputs::{ChangedGame, Effects, Topic};
 use crate::judge::state::{Game, Token};
 use crate::record::PlayerId;
+use crate::time::{Seconds, Timestamp};
 
 /// What a late letter must say, in its reader's own zone.
 pub struct Delay {
@@ -18,7 +19,7 @@ pub struct Delay {
 pub fn describe_delay<S: Storage>(
     context: &Context,
     token: &Token,
-    written: u64,
+    written: Timestamp,
     also_waiting: &[PlayerId],
     storage: &S,
 ) -> Result<Option<Delay>, S::Error> {
@@ -36,7 +37,7 @@ pub fn describe_delay<S: Storage>(
 pub fn excuse_late_letter<S: Storage>(
     context: &Context,
     token: &Token,
-    written: u64,
+    written: Timestamp,
     storage: &S,
 ) -> Result<Effects, S::Error> {
     let Some((mut game, reader)) = game_and_reader(token, storage)? else { return Ok(Effects::default()) };
@@ -55,9 +56,9 @@ pub fn report_files_left_out<S: Storage>(
     Ok(Effects::of_game(ChangedGame::without_entries(game), vec![(sender, Topic::FilesLeftOut { reader, files })]))
 }
 
-fn excuse(game: &mut Game, player: PlayerId, written: u64, now: u64) {
+fn excuse(game: &mut Game, player: PlayerId, written: Timestamp, now: Timestamp) {
     game.private.players[player].clock.excuse(written, now);
-    deadlines::postpone_answer(game, player, 0, now);
+    deadlines::postpone_answer(game, player, Seconds::ZERO, now);
 }
 
 fn game_and_reader<S: Storage>(token: &Token, storage: &S) -> Result<Option<(Game, PlayerId)>, S::Error> {

@@ -7,11 +7,11 @@ use crate::judge::inputs::Storage;
 use crate::judge::mail_context::MailContext;
 use crate::judge::outputs::{AccountNotice, ChangedGame, Effects, GameNotice};
 use crate::judge::state::Leave;
-use crate::judge::time::{DAY, days};
 use crate::reason::reason;
+use crate::time::{Seconds, Timestamp};
 
 const DAYS_OF_LEAVE_A_YEAR: u32 = 30;
-const YEAR: u64 = 365 * DAY;
+const YEAR: Seconds = Seconds::days(365);
 
 /// The owner's leave runs for so many days from now; with none, it ends. Whole days that he does not use are his again.
 pub fn set<S: Storage>(cx: &MailContext<S>, effects: &mut Effects, days: u32) -> CommandResult<S> {
@@ -56,7 +56,7 @@ pub fn would_shorten<S: Storage>(cx: &MailContext<S>, days: u32) -> Result<bool,
 }
 
 /// A player who is away has not seen a game that opens meanwhile.
-pub fn carry_into_new_games<S: Storage>(effects: &mut Effects, storage: &S, now: u64) -> Result<(), S::Error> {
+pub fn carry_into_new_games<S: Storage>(effects: &mut Effects, storage: &S, now: Timestamp) -> Result<(), S::Error> {
     for index in 0..effects.games.len() {
         let ChangedGame { game, pending, .. } = &effects.games[index];
         let is_new = pending.entries.len() as u64 == game.ledger.head().0;
@@ -69,7 +69,7 @@ pub fn carry_into_new_games<S: Storage>(effects: &mut Effects, storage: &S, now:
             else {
                 continue;
             };
-            let until = leave.from.min(now) + days(leave.days);
+            let until = leave.from.min(now) + Seconds::days(leave.days);
             if until > now {
                 effects.games[index].game.private.players[player].clock.take_leave(until, now);
             }

@@ -3,7 +3,7 @@
 use crate::judge::inputs::Storage;
 use crate::judge::outputs::{ChangedGame, Effects};
 use crate::judge::state::{ClockJump, Game, SEEK_LIFE, TIME_FOR_ENTRIES, TournamentStage};
-use crate::judge::time::{DAY, MONTH, days};
+use crate::time::{DAY, MONTH, Seconds};
 
 pub fn shift_game(jump: ClockJump, mut game: Game) -> Effects {
     let private = &mut game.private;
@@ -13,7 +13,7 @@ pub fn shift_game(jump: ClockJump, mut game: Game) -> Effects {
         player.resend_at = player.resend_at.map(|at| jump.future(at, DAY));
     }
     if let Some(deadline) = &mut private.answer_deadline {
-        deadline.at = jump.future(deadline.at, days(deadline.days));
+        deadline.at = jump.future(deadline.at, Seconds::days(deadline.days));
     }
     if let Some(offer) = &mut private.requests.offer {
         offer.opens = offer.opens.map(|opens| jump.future(opens, MONTH));

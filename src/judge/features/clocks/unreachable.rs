@@ -7,8 +7,8 @@ use crate::judge::features::notify;
 use crate::judge::inputs::{Context, Storage};
 use crate::judge::outputs::{Effects, PlayerNotices, Topic};
 use crate::judge::state::{Absence, Game, Token};
-use crate::judge::time::{DAY, HOUR};
 use crate::record::{Phase, PlayerId};
+use crate::time::{DAY, HOUR, Timestamp};
 
 /// To somebody who has nothing to lose by its not coming.
 const MOST_IDLE_RESENDS: u32 = 3;
@@ -28,7 +28,7 @@ pub fn mark(game: &mut Game, player: PlayerId, absence: Absence) -> PlayerNotice
 pub fn note_bounce<S: Storage>(
     context: &Context,
     tokens: &[Token],
-    written: Option<u64>,
+    written: Option<Timestamp>,
     storage: &S,
 ) -> Result<Effects, S::Error> {
     let mut effects = Effects::default();
@@ -47,21 +47,21 @@ pub fn note_bounce<S: Storage>(
 }
 
 /// After an hour, and then after longer each time, up to a day.
-fn schedule_resend(game: &mut Game, player: PlayerId, written: u64, now: u64) {
+fn schedule_resend(game: &mut Game, player: PlayerId, written: Timestamp, now: Timestamp) {
     let is_a_mere_challenge = game.ledger.phase() == Phase::Inviting && !game.is_in_a_tournament();
     let could_lose = game.ledger.waits_for(player) && !is_a_mere_challenge;
     let seat = &mut game.private.players[player];
     if seat.resend_at.is_none() && (could_lose || seat.resends < MOST_IDLE_RESENDS) {
-        seat.resend_at = Some(now + DAY.min(HOUR * 4_u64.pow(seat.resends.min(3))));
+        seat.resend_at = Some(now + DAY.min(4_u64.pow(seat.resends.min(3)) * HOUR));
         seat.resends += 1;
     }
     let Some(resend_at) = seat.resend_at else { return };
     seat.clock.excuse(written, resend_at);
-    deadlines::postpone_answer(game, player, resend_at.saturating_sub(now), now);
+    deadlines::postpone_answer(game, player, resend_at.since(now), now);
 }
 
 /// The letters that are due to go in place of ones that came back.
-pub fn due_resends(game: &mut Game, now: u64) -> PlayerNotices {
+pub fn due_resends(game: &mut Game, now: Timestamp) -> PlayerNotices {
     let mut notices = Vec::new();
     for player in game.players() {
         let seat = &mut game.private.players[player];

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::judge::inputs::Storage;
 use crate::judge::state::{Ladder, Standings};
 use crate::notation::Address;
+use crate::time::Timestamp;
 
 /// All that the archive shows. It has no address, and names only those who have said `publish`.
 #[derive(Default, Serialize, Deserialize)]
@@ -19,7 +20,7 @@ impl Rankings {
     /// The name of their file in the archive.
     pub const FILE: &str = "standings.json";
 
-    pub fn of<S: Storage>(storage: &S, now: u64) -> Result<Self, S::Error> {
+    pub fn of<S: Storage>(storage: &S, now: Timestamp) -> Result<Self, S::Error> {
         let mut tournaments = storage.tournaments()?;
         tournaments.retain(|tournament| !tournament.is_private && tournament.closes().is_none());
         tournaments.sort_by_key(|tournament| Reverse(tournament.opened));

@@ -9,6 +9,7 @@ use crate::judge::outputs::{ChangedGame, CompetitionChanges, Effects, Topic, Tou
 use crate::judge::state::{Game, RatingChange, RatingResult, Score, Unrated};
 use crate::notation::{Address, GameId};
 use crate::record::{Ledger, PlayerId};
+use crate::time::Timestamp;
 
 /// What a game counts for, as one player is told it.
 #[derive(Serialize)]
@@ -33,7 +34,7 @@ pub fn rating_summary(game: &Game, player: PlayerId) -> RatingSummary<'_> {
 }
 
 /// Counts each game that has just ended.
-pub fn count_all<S: Storage>(effects: &mut Effects, storage: &S, now: u64) -> Result<(), S::Error> {
+pub fn count_all<S: Storage>(effects: &mut Effects, storage: &S, now: Timestamp) -> Result<(), S::Error> {
     for index in 0..effects.games.len() {
         let ChangedGame { game, is_changed, .. } = &mut effects.games[index];
         if !*is_changed || !game.ledger.is_finished() {
@@ -123,7 +124,7 @@ fn rate<S: Storage>(
     competitions: &mut CompetitionChanges,
     game: &Game,
     storage: &S,
-    now: u64,
+    now: Timestamp,
 ) -> Result<RatingResult, S::Error> {
     let rules = &game.ledger.opening().rules;
     let is_public = !game.private.is_private;

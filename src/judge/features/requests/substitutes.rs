@@ -10,15 +10,15 @@ use crate::judge::inputs::{Context, Storage};
 use crate::judge::mail_context::MailContext;
 use crate::judge::outputs::{AccountNotice, ChangedGame, Effects, GameNotice, ReportScope, Topic, TurnReport};
 use crate::judge::state::{Clock, FormerPlayer, Game, Requests, SeatOffer, StoredOrders};
-use crate::judge::time::{DAY, MONTH};
 use crate::notation::{Address, GameId, ReplacedPlayer, Timing};
 use crate::reason::{Reason, reason};
 use crate::record::{Invited, Pending, PlayerId};
+use crate::time::{MONTH, Seconds, Timestamp};
 
 /// How long a player has to come back, when another has offered his seat.
-const NOTICE_PERIOD: u64 = 7 * DAY;
+const NOTICE_PERIOD: Seconds = Seconds::days(7);
 /// How long the other side then waits for the substitute whom it has named.
-const WAIT_FOR_A_SUBSTITUTE: u64 = 7 * DAY;
+const WAIT_FOR_A_SUBSTITUTE: Seconds = Seconds::days(7);
 
 /// `asker` offers the seat of `old` to `new`. Gives the player whose seat that is.
 pub fn offer_seat<S: Storage>(
@@ -66,7 +66,7 @@ pub fn offer_seat<S: Storage>(
     Ok(player)
 }
 
-fn player_meant(game: &Game, asker: PlayerId, whom: &ReplacedPlayer, now: u64) -> Result<PlayerId, Reason> {
+fn player_meant(game: &Game, asker: PlayerId, whom: &ReplacedPlayer, now: Timestamp) -> Result<PlayerId, Reason> {
     match whom {
         ReplacedPlayer::Me => Ok(asker),
         ReplacedPlayer::Opponent => {
@@ -89,7 +89,7 @@ fn check_offer_of_another(
     game: &Game,
     asker: PlayerId,
     player: PlayerId,
-    now: u64,
+    now: Timestamp,
     is_replay: bool,
 ) -> Result<(), Reason> {
     if game.is_in_a_tournament() {
@@ -107,7 +107,7 @@ fn check_offer_of_another(
     }
 }
 
-fn has_gone(game: &Game, player: PlayerId, now: u64) -> bool {
+fn has_gone(game: &Game, player: PlayerId, now: Timestamp) -> bool {
     let seat = &game.private.players[player];
     let is_out_of_time = match game.ledger.opening().timing {
         Timing::None => seat.clock.has_waited(MONTH, now) && seat.last_heard_at + MONTH <= now,

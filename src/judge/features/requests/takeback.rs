@@ -4,6 +4,7 @@ use crate::judge::state::Game;
 use crate::reason::{Reason, reason};
 use crate::record::{Audit, Pending, PlayerId, Transcript, Witness};
 use crate::rules::Detail;
+use crate::time::Timestamp;
 
 /// Has the audit keep the earlier positions.
 struct KeepHistory;
@@ -20,7 +21,7 @@ pub fn request_or_grant(
     player: PlayerId,
     record: &str,
     pending: &mut Pending,
-    now: u64,
+    now: Timestamp,
 ) -> Result<bool, Reason> {
     let replayed = Audit::with_witness(&mut KeepHistory, &Transcript::of(record), None, Detail::Story).ledger;
     let mut ledger =

@@ -8,6 +8,7 @@ use crate::judge::outputs::Effects;
 use crate::judge::state::{Game, Memo};
 use crate::notation::Address;
 use crate::record::PlayerId;
+use crate::time::Timestamp;
 
 /// A free game is its players' own letters, so nobody else sees it without their word each time.
 pub fn holds_private_letters(game: &Game) -> bool {
@@ -40,7 +41,7 @@ pub fn withdraw_consent_of(game: &mut Game, gone: &Address) {
     }
     // With no end time, it would pass for a game that was published before consent was asked.
     if was_named && game.ledger.is_finished() {
-        game.private.ended.get_or_insert(0);
+        game.private.ended.get_or_insert(Timestamp::EPOCH);
     }
 }
 

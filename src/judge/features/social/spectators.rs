@@ -17,6 +17,7 @@ use crate::judge::state::Game;
 use crate::notation::{GalleryAccess, GameId};
 use crate::reason::reason;
 use crate::record::{PlayerId, Step};
+use crate::time::Timestamp;
 
 /// Each of them costs a mail for every move.
 const MOST_WATCHERS: usize = 20;
@@ -124,7 +125,7 @@ pub fn unwatch<S: Storage>(cx: &MailContext<S>, effects: &mut Effects, id: Optio
 }
 
 /// Whatever has changed a game, its spectators are told here.
-pub fn tell_all<S: Storage>(effects: &mut Effects, storage: &S, now: u64) -> Result<(), S::Error> {
+pub fn tell_all<S: Storage>(effects: &mut Effects, storage: &S, now: Timestamp) -> Result<(), S::Error> {
     for index in 0..effects.games.len() {
         let changed = &effects.games[index];
         if changed.is_changed && !changed.game.private.gallery.watchers.is_empty() {
@@ -134,7 +135,7 @@ pub fn tell_all<S: Storage>(effects: &mut Effects, storage: &S, now: u64) -> Res
     Ok(())
 }
 
-fn tell_gallery<S: Storage>(effects: &mut Effects, index: usize, storage: &S, now: u64) -> Result<(), S::Error> {
+fn tell_gallery<S: Storage>(effects: &mut Effects, index: usize, storage: &S, now: Timestamp) -> Result<(), S::Error> {
     let ChangedGame { game, pending, .. } = &effects.games[index];
     let id = game.id().clone();
     let position = hash_of_public_position(game);

@@ -5,6 +5,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::time::Timestamp;
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Bookmark {
@@ -12,7 +14,7 @@ pub struct Bookmark {
     pub mailbox: String,
     pub uid: u32,
     /// When that mail arrived.
-    pub arrived: u64,
+    pub arrived: Timestamp,
     /// The highest UID when the mailbox had first been read through. Any mail above it is new, whatever its date.
     pub first_top: Option<u32>,
     /// For each junk folder, its UIDVALIDITY and the UID that it would give next, as last seen.

@@ -16,6 +16,7 @@ use crate::mail::transport::account::Account;
 use crate::mail::transport::error::MailError;
 use crate::mail::transport::inbox::{Access, Arrival, Inbox, JunkOutcome, Mark, NoteKind, TOO_OLD, log_passed_over};
 use crate::mail::transport::waker::Waker;
+use crate::time::Timestamp;
 
 /// Well within the 29 minutes of RFC 2177, and within what home routers remember.
 const LONGEST_IDLE: Duration = Duration::from_secs(4 * 60);
@@ -133,7 +134,7 @@ impl ImapInbox {
         let is_guest = self.access.is_guest();
         let keeps_marks = !is_guest && listed.iter().any(|mail| mail.has(connection.mark));
         let is_unread = |mail: &Listed| {
-            let arrived = mail.arrived.unwrap_or(u64::MAX);
+            let arrived = mail.arrived.unwrap_or(Timestamp::MAX);
             let is_later = arrived > self.read.arrived || (arrived == self.read.arrived && !is_guest);
             !mail.has(connection.mark)
                 && (keeps_marks || is_later)
@@ -172,7 +173,7 @@ impl ImapInbox {
         listed.retain(|mail| mail.uid > self.read.uid);
         let is_wanted = |mail: &Listed| {
             let is_new = self.read.first_top.is_some_and(|top| mail.uid > top);
-            is_new || !self.access.ignores(mail.arrived.unwrap_or(u64::MAX), mail.has("\\Seen"))
+            is_new || !self.access.ignores(mail.arrived.unwrap_or(Timestamp::MAX), mail.has("\\Seen"))
         };
         let (wanted, old): (Vec<_>, Vec<_>) = listed.into_iter().partition(is_wanted);
         if wanted.is_empty() {
@@ -368,7 +369,7 @@ impl Inbox for ImapInbox {
         })
     }
 
-    fn time(&mut self) -> Result<Option<u64>, MailError> {
+    fn time(&mut self) -> Result<Option<Timestamp>, MailError> {
         self.with_connection(|inbox, connection| {
             let time = inbox.notes.time(&mut connection.session)?;
             connection.come_back(inbox.access.is_guest()).map(|()| time)

@@ -3,6 +3,7 @@
 use super::folder_names;
 use super::session::{Portion, Session, unless_refused};
 use crate::mail::transport::inbox::{JUNK, is_junk_folder, log_passed_over};
+use crate::time::Timestamp;
 
 /// Those that the server marks or names so, and any that the configuration names. Each as the server has it.
 pub fn folders(session: &mut Session, configured: Option<&str>, inbox: &str) -> imap::Result<Vec<String>> {
@@ -32,7 +33,7 @@ pub struct JunkSearch<'a> {
     /// As the server has it.
     pub inbox: &'a str,
     /// No mail from before this can have a reply code.
-    pub since: u64,
+    pub since: Timestamp,
     /// Is given the start of a mail.
     pub is_wanted: &'a mut dyn FnMut(&[u8]) -> bool,
 }

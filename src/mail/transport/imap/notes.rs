@@ -8,6 +8,7 @@ use mail_parser::MessageParser;
 use super::session::{Portion, Session, unless_refused};
 use crate::dice::Digest;
 use crate::mail::transport::inbox::NoteKind;
+use crate::time::Timestamp;
 
 /// Some servers allow folders only below the inbox.
 const FOLDERS: [&str; 2] = ["Galloper-notes", "INBOX.Galloper-notes"];
@@ -79,7 +80,7 @@ impl NotesFolder {
     }
 
     /// The time by the server's clock, if it will keep a note. It may leave the folder selected.
-    pub fn time(&mut self, session: &mut Session) -> imap::Result<Option<u64>> {
+    pub fn time(&mut self, session: &mut Session) -> imap::Result<Option<Timestamp>> {
         let Some(name) = self.append(session, TIME.to_owned(), "You may delete this.")? else { return Ok(None) };
         if unless_refused(session.select_id(name, false))?.is_none() {
             return Ok(None);

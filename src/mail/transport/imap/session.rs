@@ -11,6 +11,7 @@ use crate::mail::transport::account::Account;
 use crate::mail::transport::error::MailError;
 use crate::mail::transport::inbox::START_BYTES;
 use crate::mail::transport::waker::Waker;
+use crate::time::Timestamp;
 
 pub struct Session {
     pub imap: imap::Session<ResponseFilter>,
@@ -23,8 +24,7 @@ pub struct Listed {
     pub uid: u32,
     pub size: u32,
     flags: Vec<String>,
-    /// Seconds since 1970.
-    pub arrived: Option<u64>,
+    pub arrived: Option<Timestamp>,
 }
 
 #[derive(Clone, Copy)]
@@ -57,7 +57,8 @@ impl Listed {
     fn add(&mut self, fetch: &Fetch) {
         self.size = fetch.size.unwrap_or(self.size);
         self.flags.extend(fetch.flags().iter().map(ToString::to_string));
-        self.arrived = fetch.internal_date().map(|date| date.timestamp().max(0).cast_unsigned()).or(self.arrived);
+        self.arrived =
+            fetch.internal_date().map(|date| Timestamp(date.timestamp().max(0).cast_unsigned())).or(self.arrived);
     }
 }
 
