@@ -51,8 +51,8 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
             let start = Instant::now();
             think();
             let time = start.elapsed();
-            orders = orders + 1;
-            total = total + time;
+            orders += 1;
+            total += time;
             longest = longest.max(time);
         });
         scores.push(score.map_err(refused)?);

@@ -357,7 +357,7 @@ impl Daemon {
             return Ok((read(), true));
         }
         // This round's answers wait, for a mail is marked before it is answered.
-        let below = outbox::next_serial(&store)?;
+        let below = outbox::next_serial(store)?;
         let (read, sent) = thread::scope(|scope| {
             let send = || sender.send_what_is_due(below, waker, role, &|| time.now());
             let sending = thread::Builder::new().spawn_scoped(scope, send);

@@ -39,7 +39,7 @@ pub fn serve(config: &Config, stop: &Arc<AtomicBool>, mut options: StartOptions,
     while !stop.load(Ordering::SeqCst) {
         let mut daemon = Daemon::judge(config, opened.take(), stop.clone(), std::mem::take(&mut options))?;
         let outcome = if once { daemon.once() } else { daemon.run_until_compaction(Some(next_compaction)) };
-        let is_due = !stop.load(Ordering::SeqCst) && erasure::needs_compaction(&daemon.store()).unwrap_or(false);
+        let is_due = !stop.load(Ordering::SeqCst) && erasure::needs_compaction(daemon.store()).unwrap_or(false);
         drop(daemon);
         if is_due {
             match compaction::compact(&config.data) {

@@ -61,7 +61,7 @@ pub struct StateSnapshot {
 
 #[derive(Serialize, Deserialize)]
 enum KindSnapshot {
-    Judged(JudgedSnapshot),
+    Judged(Box<JudgedSnapshot>),
     Free(Box<FreeGame>),
 }
 
@@ -77,7 +77,7 @@ impl GameState {
 
     pub fn snapshot(&self) -> StateSnapshot {
         let kind = match &self.kind {
-            GameKind::Judged(game) => KindSnapshot::Judged(game.snapshot()),
+            GameKind::Judged(game) => KindSnapshot::Judged(game.snapshot().into()),
             GameKind::Free(game) => KindSnapshot::Free(game.clone()),
         };
         StateSnapshot { kind, progress: self.progress.clone(), names: self.names.clone() }
@@ -86,7 +86,7 @@ impl GameState {
     pub fn restore(rules: &'static RuleSet, snapshot: StateSnapshot) -> Option<Self> {
         let kind = match (rules.kind, snapshot.kind) {
             (RulesKind::Judged(judged), KindSnapshot::Judged(game)) => {
-                GameKind::Judged(JudgedGame::restore(rules, judged, game)?)
+                GameKind::Judged(JudgedGame::restore(rules, judged, *game)?)
             }
             (RulesKind::Free(_), KindSnapshot::Free(game)) => GameKind::Free(game),
             _ => return None,
@@ -227,7 +227,7 @@ impl GameState {
     }
 
     /// The same, for an order that is to go in a record. With a few odd names, version 1 cannot read its own
-    /// spelling: `face the Round-Top` is written `face Round-Top`. Such an order is what a replay would make of it.
+    /// spelling: it takes `face round-top` for `face round`. Such an order is what a replay would make of it.
     pub fn check_for_record(&self, seat: Seat, text: &str) -> Result<CheckedOrder, InputError> {
         let order = self.check_order(seat, text)?;
         let RulesKind::Judged(rules) = self.rules.kind else { return Ok(order) };

@@ -7,8 +7,6 @@ use crate::notation::{Clause, Command, Cursor, Diagnostic, Dialect, Header, Nami
 use crate::reason::reason;
 use crate::rules::{RuleSet, RulesKind};
 
-/// The headers that name the commanders.
-
 pub(super) struct Preamble {
     pub title: Vec<String>,
     pub commanders: Vec<(String, Vec<String>)>,

@@ -8,6 +8,7 @@ use crate::rules::{HeaderError, RuleSet};
 
 const MOST_HEADERS: usize = 500;
 const LONGEST_VALUE: usize = 2_000;
+/// The headers that name the commanders.
 pub(super) const SIDES: [&str; 2] = ["White", "Black"];
 /// The headers of every game.
 pub(super) const COMMON: [&str; 6] = ["Rules", "Version", "Seed", "Include", SIDES[0], SIDES[1]];

@@ -22,7 +22,7 @@ pub fn take_each(
         if !repeatable.contains(&key.as_str()) && headers[..index].iter().any(|earlier| earlier.key == *key) {
             return Err(HeaderError { index, error: InputError::of(value, reason!("file.repeated_header", key)) });
         }
-        take(header).map_err(|error| HeaderError { index, error: error })?;
+        take(header).map_err(|error| HeaderError { index, error })?;
     }
     Ok(())
 }

@@ -232,7 +232,7 @@ impl<'a> Line<'a> {
     /// Puts an error in this line's value at a header that the player wrote.
     pub fn locate(self, error: InputError) -> HeaderError {
         if let Some(index) = self.own_index {
-            return HeaderError { index, error: error };
+            return HeaderError { index, error };
         }
         let (index, reason) = self.scenario.format.blame(self.header, self.scenario.own, error.reason);
         without_span(index, reason)

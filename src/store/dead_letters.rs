@@ -51,7 +51,7 @@ impl DeadLetter {
     fn new(kind: DeadLetterKind, key: String, address: Option<&Address>, why: &str, at: Timestamp) -> Self {
         let id = id_of(&key);
         let address = address.cloned();
-        Self { id, kind: kind, at, address, why: why.to_owned(), place: None, tokens: Vec::new(), key }
+        Self { id, kind, at, address, why: why.to_owned(), place: None, tokens: Vec::new(), key }
     }
 }
 

@@ -104,7 +104,7 @@ fn the_memory_survives_the_store_is_rebuilt_by_a_replay_and_does_not_grow() {
             let order = luck.pick(&recorder.ledger.state().judged().unwrap().legal(seat)).clone();
             recorder.give(seat, &order);
             let snapshot = serde_json::to_value(recorder.ledger.snapshot()).unwrap();
-            let careers = snapshot["table"]["customs"]["memory"]["careers"].as_object().unwrap().len();
+            let careers = snapshot["state"]["kind"]["Judged"]["status"]["memory"]["careers"].as_object().unwrap().len();
             assert!(careers <= recorder.ledger.state().judged().unwrap().scene().roll_call().len());
             sizes.push(careers);
             recorder.ledger = Ledger::restore(serde_json::from_value(snapshot).unwrap()).unwrap();

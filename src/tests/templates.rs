@@ -42,7 +42,10 @@ fn nothing_outside_the_games_and_templates_names_a_game() {
     let src = Path::new("src");
     let layers = fs::read_dir(src).unwrap().map(|entry| entry.unwrap().path());
     let layers = layers.filter(|path| !["games", "free"].iter().any(|own| path.ends_with(own)));
-    let code = layers.flat_map(|path| sources(&path)).collect::<String>().to_lowercase().replace('_', "-");
+    let text: String = layers.flat_map(|path| sources(&path)).collect();
+    // The library's examples must name one.
+    let code: String = text.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("//")).collect();
+    let code = code.to_lowercase().replace('_', "-");
     for rules in registry::all() {
         // A name of one word may be plain English too, so it is looked for as code would use it.
         let uses = [format!("\"{}\"", rules.name), format!("\"{}.", rules.name), format!(": {}\\n", rules.name)];

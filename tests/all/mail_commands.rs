@@ -165,7 +165,7 @@ fn many_games_go_on_at_once_without_crossing() {
     let club = Club::new();
     let send_all = |drafts: Vec<Draft>| {
         for draft in &drafts {
-            club.post_draft(&draft);
+            club.post_draft(draft);
         }
         club.serve()
     };

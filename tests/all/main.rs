@@ -25,6 +25,7 @@ mod providers;
 mod real_servers;
 mod reference_cases;
 mod released;
+mod released_templates;
 mod reports;
 mod scenarios;
 mod scripted_servers;

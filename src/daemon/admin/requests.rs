@@ -122,7 +122,7 @@ fn carry_out_action(
                 return say("no game is on hold".to_owned());
             }
             for id in &ids {
-                match rule_on(handler, id, now, |context, game| judge::resume(context, game)) {
+                match rule_on(handler, id, now, judge::resume) {
                     Err(Error::Refused(why)) => refusals.push(why),
                     done => done.and_then(|()| say(format!("game {id} goes on")))?,
                 }

@@ -103,7 +103,7 @@ pub fn restore(data: &Path, backup: &Path) -> Result<Option<PathBuf>, Error> {
     archive_queue::add_everything(&store, &mut transaction)?;
     if let Some(Ok(old)) = &old {
         // As many as can be read.
-        memos::take_in(&store, &memos::all(&old).map_while(Result::ok).collect::<Vec<_>>(), &mut transaction)?;
+        memos::take_in(&store, &memos::all(old).map_while(Result::ok).collect::<Vec<_>>(), &mut transaction)?;
     }
     outbox::continue_serials(&store, &mut transaction)?;
     backups::mark_restored(&mut transaction);

@@ -48,7 +48,7 @@ pub fn set_up(figures: Figures, given: &[Header]) -> Result<Battle, HeaderError>
     if let Some(index) = given.iter().rposition(|header| header.key == "Place") {
         if let Some(side) = Colour::BOTH.into_iter().find(|side| !field.has(*side, Kind::General)) {
             let error = InputError::of(&given[index].value, reason!("battle.no_general", side));
-            return Err(HeaderError { index, error: error });
+            return Err(HeaderError { index, error });
         }
     } else {
         field = Battlefield::opening(figures);

@@ -4,11 +4,12 @@ use std::fmt::Debug;
 use std::fs;
 
 use crate::dice::{Dice, Digest, Stream};
+use crate::engine::{GameState, registry};
 use crate::games::naval::Naval;
 use crate::games::range_bands::RangeBands;
 use crate::games::tabletop::{Charge, HundredYears, JuniorGeneral};
-use crate::notation::Reading;
-use crate::rules::{Advisor, Rules, Turn};
+use crate::notation::{Header, Reading};
+use crate::rules::{Advisor, Rules, Seat, Turn};
 
 #[track_caller]
 fn assert_parses<R: Rules<Order: Debug + PartialEq>>(text: &str) {
@@ -140,4 +141,18 @@ fn an_order_that_is_too_long_for_one_reader_is_too_long_for_both() {
     assert_limit::<Naval>("Ajax: ", "ahead 1", 16);
     assert_limit::<RangeBands>("", "buffs hold", 100);
     assert_limit::<Charge>("buffs: ", "hold", 100);
+}
+
+#[test]
+fn an_order_whose_spelling_would_not_replay_never_enters_a_record() {
+    let rules = registry::named("junior-general").unwrap();
+    let given = Header::all_in(
+        "Hill: Round-Top, 10 30, 13 25, 21 25, 24 30\n\
+         Unit: white Buffs, foot at 30 10 facing N\nUnit: black Enemies, foot at 30 40 facing S",
+    );
+    let state = GameState::set_up(rules, &rules.terms("", &given).unwrap()).unwrap();
+    let order = "Buffs: face the the Round-Top";
+    assert_eq!(state.check_order(Seat(0), order).unwrap().to_string(), "buffs: face round-top");
+    assert!(state.check_for_record(Seat(0), order).is_err());
+    assert!(state.check_for_record(Seat(0), "Buffs: advance to Round-Top").is_ok());
 }

@@ -55,7 +55,7 @@ fn terms<'a>(
 ) -> Parsed<'a, Challenge> {
     let mut challenge = Challenge {
         opponents,
-        bot: bot,
+        bot,
         rules: rules.to_lowercase(),
         partners: Vec::new(),
         side: None,

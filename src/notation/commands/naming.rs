@@ -72,7 +72,7 @@ impl Naming {
         if name.chars().count() > LONGEST {
             return lex::refuse(at, reason!("notation.name_too_long", most = LONGEST));
         }
-        Ok((left, Self { target: target, name }))
+        Ok((left, Self { target, name }))
     }
 
     pub fn read(text: &str) -> Reading<Self> {

@@ -298,7 +298,7 @@ impl<'a> Replay<'a> {
                 return Err(Objection { at, reason: reason!("audit.unopened"), cause: Cause::Wrong });
             };
             let link = if let Ok(Entry::Screened(throw)) = self.entry(2) { throw.links.first().copied() } else { None };
-            let secret = SecretEntry { nonce: *nonce, order: order, link, verbatim: None };
+            let secret = SecretEntry { nonce: *nonce, order, link, verbatim: None };
             let seat = truth.open_next(ledger, &secret, &mut self.pending).map_err(|error| match error {
                 SecretError::Illegal(reason) => self.object(1, illegal(reason)),
                 SecretError::NotAsEntered(reason) => self.object(1, reason),

@@ -75,7 +75,7 @@ impl Battle {
             self.traces.moves.push((id, unit.place()));
         }
         unit.pose.place = contact_point.place;
-        unit.this_turn.spent = unit.this_turn.spent + contact_point.cost;
+        unit.this_turn.spent += contact_point.cost;
         self.finish_task(id);
         charge.is_in_flank = self.outflanks(id, target);
         charge.stand = may_answer.then(|| self.test(target, dice));

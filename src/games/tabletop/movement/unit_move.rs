@@ -77,7 +77,7 @@ pub fn plan_move(battle: &Battle, id: UnitId) -> Track {
         if !mover.perform(*task) {
             return mover.track;
         }
-        mover.now.done = mover.now.done + 1;
+        mover.now.done += 1;
         mover.now.mark = None;
         mover.push_frame();
     }
