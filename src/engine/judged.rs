@@ -345,7 +345,7 @@ impl JudgedGame {
             let recollection = self.status.memory.add(&deeds);
             let after = self.scene();
             self.last_scene = Some(after.clone());
-            log.story = Some(StepStory { deeds, trials: trials.clone(), recollection, before, after });
+            log.story = Some(Box::new(StepStory { deeds, trials: trials.clone(), recollection, before, after }));
             log.events.extend(events.into_iter().map(Event::Game));
         }
         log.rulings = rulings;

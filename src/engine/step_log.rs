@@ -11,7 +11,7 @@ pub struct StepLog {
     pub trials: Vec<Trial>,
     pub events: Vec<Event>,
     /// With [`Detail::Story`], if a judged game's position changed.
-    pub story: Option<StepStory>,
+    pub story: Option<Box<StepStory>>,
 }
 
 impl StepLog {

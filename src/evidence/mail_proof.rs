@@ -11,7 +11,7 @@ use mail_parser::Message;
 use super::game_receipt::GameReceipt;
 use crate::judge::Game;
 use crate::notation::{Address, text};
-use crate::record::PlayerId;
+use crate::record::{Entry, PlayerId};
 
 const KIND: &str = "X-Galloper-Kind";
 const RECEIPT: &str = "X-Galloper-Receipt";
@@ -101,7 +101,7 @@ impl MailProof {
         entries.sort();
         // With any missing, the rest would be put in the wrong places.
         let is_whole = entries.iter().map(|(index, _)| *index).eq(0..entries.len())
-            && entries.last().is_some_and(|(_, last)| *last == game_receipt.receipt.entry());
+            && entries.last().is_some_and(|(_, last)| *last == Entry::from(&game_receipt.receipt).to_string());
         if !is_whole {
             entries.clear();
         }

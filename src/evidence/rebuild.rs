@@ -52,7 +52,7 @@ fn extend(mut entries: Vec<String>, mails: &[&JudgeMail]) -> String {
         {
             entries = entries_of(&attached);
             entries.truncate(receipt.entries as usize);
-            entries.push(receipt.entry());
+            entries.push(Entry::from(&receipt).to_string());
         }
     }
     record::fold(&entries)
@@ -64,8 +64,9 @@ pub fn check_throws_after_gap(audit: &Audit, mails: &[&JudgeMail]) -> Result<usi
     let Some(genesis) = ledger.round().genesis else { return Ok(0) };
     // A mail's entries begin just after a signature, which some earlier mail may have.
     let receipts = mails.iter().map(|mail| mail.game_receipt.receipt);
-    let heads: BTreeMap<_, _> =
-        receipts.map(|it| (it.entries as usize + 1, record::next_head(it.head, &it.entry()))).collect();
+    let heads: BTreeMap<_, _> = receipts
+        .map(|it| (it.entries as usize + 1, record::next_head(it.head, &Entry::from(&it).to_string())))
+        .collect();
     let mut entries = BTreeMap::new();
     for mail in mails {
         let head = mail.numbered_entries().next().and_then(|(start, _)| heads.get(&start));

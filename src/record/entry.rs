@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::acceptance::SaltSource;
 use super::bot_seat::BotSeat;
-use super::keys::PublicKey;
+use super::keys::{PublicKey, Receipt};
 use super::player::PlayerId;
 use super::step::Throw;
 use crate::dice::{Die, Digest};
@@ -176,6 +176,12 @@ pub const KEYS: &[&str] = &[
 ];
 
 const BY_LOT: &str = "by lot";
+
+impl From<&Receipt> for Entry {
+    fn from(receipt: &Receipt) -> Self {
+        Self::Signed { head: receipt.head, signature: receipt.signature }
+    }
+}
 
 impl Entry {
     /// From unfolded text. An audit also checks that the text is the entry's one spelling.

@@ -6,7 +6,6 @@ use std::str::FromStr;
 use ed25519_dalek::{Signature, Signer, VerifyingKey};
 use serde::{Deserialize, Serialize};
 
-use super::entry::Entry;
 use crate::dice::{Digest, SCHEME};
 use crate::notation::GameId;
 
@@ -24,13 +23,6 @@ pub struct Receipt {
     pub head: Digest,
     /// In halves, each of which fits a line of mail.
     pub signature: [Digest; 2],
-}
-
-impl Receipt {
-    /// As it stands in the record.
-    pub fn entry(&self) -> String {
-        Entry::Signed { head: self.head, signature: self.signature }.to_string()
-    }
 }
 
 /// The count is signed too, so that two receipts are enough to prove a forked history.

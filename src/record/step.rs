@@ -17,7 +17,7 @@ pub struct Step {
     pub given: Option<(Seat, String)>,
     pub events: Vec<Event>,
     /// `None` where the position stood still: a lot, a seal, an offer, a resignation.
-    pub story: Option<StepStory>,
+    pub story: Option<Box<StepStory>>,
     pub throw: Option<Throw>,
     /// For a throw in a record.
     pub proof: Option<Proof>,

@@ -1,7 +1,7 @@
 //! What a game may add to help its players, and to play against them.
 
 use super::search::{Effort, pick_at_random};
-use super::{Rules, Seat};
+use super::{Events, Rules, Seat};
 use crate::dice::Dice;
 use crate::notation::Square;
 use crate::reason::{Reason, reason};
@@ -36,7 +36,7 @@ pub trait Advisor: Rules {
     fn rehearsal(&self, seat: Seat, order: Self::Order) -> impl Fn(&mut dyn Dice) -> Self {
         move |dice| {
             let mut game = self.clone();
-            self.check(seat, &order).into_iter().for_each(|legal| game.apply(legal, dice, &mut Vec::new()));
+            self.check(seat, &order).into_iter().for_each(|legal| game.apply(legal, dice, &mut Events::unwanted()));
             game
         }
     }

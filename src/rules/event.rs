@@ -30,6 +30,43 @@ pub trait Recorded {
     }
 }
 
+/// Where a game puts what happens. Nobody reads it in a search, or when only the last position is wanted.
+pub struct Events<E> {
+    list: Vec<E>,
+    is_wanted: bool,
+}
+
+impl<E> Events<E> {
+    pub fn wanted() -> Self {
+        Self { list: Vec::new(), is_wanted: true }
+    }
+
+    pub fn unwanted() -> Self {
+        Self { list: Vec::new(), is_wanted: false }
+    }
+
+    pub fn push(&mut self, event: E) {
+        self.push_with(|| event);
+    }
+
+    /// For an event that takes work to describe. `describe` may not be called, so it must throw no die.
+    pub fn push_with(&mut self, describe: impl FnOnce() -> E) {
+        if self.is_wanted {
+            self.list.push(describe());
+        }
+    }
+
+    pub fn into_vec(self) -> Vec<E> {
+        self.list
+    }
+}
+
+impl<E> Extend<E> for Events<E> {
+    fn extend<I: IntoIterator<Item = E>>(&mut self, events: I) {
+        events.into_iter().for_each(|event| self.push(event));
+    }
+}
+
 /// One side's try at something that either comes off or does not.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Trial {

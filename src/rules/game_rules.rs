@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::event::Recorded;
+use super::event::{Events, Recorded};
 use super::grid::Pieces;
 use super::seat::{Seat, SeatName, Turn};
 use super::secret::SecretKind;
@@ -74,7 +74,7 @@ pub trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     }
 
     /// Whatever comes before the first order, such as a toss.
-    fn begin(&mut self, _dice: &mut dyn Dice, _events: &mut Vec<Self::Event>) {}
+    fn begin(&mut self, _dice: &mut dyn Dice, _events: &mut Events<Self::Event>) {}
 
     fn turn(&self) -> Turn;
 
@@ -83,7 +83,7 @@ pub trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
 
     /// Cannot fail. The orders of a sealed turn are all checked first, and may come in any order;
     /// nothing is thrown or resolved until the last.
-    fn apply(&mut self, order: Self::Legal, dice: &mut dyn Dice, events: &mut Vec<Self::Event>);
+    fn apply(&mut self, order: Self::Legal, dice: &mut dyn Dice, events: &mut Events<Self::Event>);
 
     /// `Some` for an order that enters the record only as a hash, and is opened when the game ends. Until then
     /// the public position is not given it, so what comes of an open order must not depend on it.

@@ -24,7 +24,7 @@ pub mod view;
 
 pub use advisor::Advisor;
 pub use deed::{Actor, Blow, Deed, Manner, Move, Place, RollCallEntry};
-pub use event::{Detail, GameEvent, Happened, Milestone, Recorded, Trial};
+pub use event::{Detail, Events, GameEvent, Happened, Milestone, Recorded, Trial};
 pub use game_rules::{HeaderError, Rules, no_options};
 pub use grid::Heading;
 pub use position::PositionJson;

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::advisor::Advisor;
 use super::deed::RollCallEntry;
-use super::event::{Detail, GameEvent, Happened, Recorded};
+use super::event::{Detail, Events, GameEvent, Happened, Recorded};
 use super::grid::Pieces;
 use super::reporter::Reporter;
 use super::search::Effort;
@@ -129,9 +129,9 @@ impl<R: Advisor + Reporter> Position for Erased<R> {
     }
 
     fn begin(&mut self, dice: &mut dyn Dice, detail: Detail, happened: &mut Happened) {
-        let mut events = Vec::new();
+        let mut events = if detail == Detail::Nothing { Events::unwanted() } else { Events::wanted() };
         self.0.begin(dice, &mut events);
-        collect::<R>(&events, detail, happened);
+        collect::<R>(&events.into_vec(), detail, happened);
     }
 
     fn check(&self, seat: Seat, text: &str) -> Result<(LegalMove, Option<SecretKind>), InputError> {
@@ -158,9 +158,9 @@ impl<R: Advisor + Reporter> Position for Erased<R> {
     fn apply(&mut self, legal: LegalMove, dice: &mut dyn Dice, detail: Detail, happened: &mut Happened) {
         let legal: Box<dyn Any> = legal.0;
         let Ok(legal) = legal.downcast::<R::Legal>() else { unreachable!("a move from another game") };
-        let mut events = Vec::new();
+        let mut events = if detail == Detail::Nothing { Events::unwanted() } else { Events::wanted() };
         self.0.apply(*legal, dice, &mut events);
-        collect::<R>(&events, detail, happened);
+        collect::<R>(&events.into_vec(), detail, happened);
     }
 
     fn conceal(&mut self, seat: Seat, kind: SecretKind) {

@@ -3,7 +3,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Advisor, Reporter, Seat, Turn};
+use super::{Advisor, Events, Reporter, Seat, Turn};
 use crate::dice::{Dice, Digest, Stream};
 
 /// Beyond any position's value.
@@ -115,7 +115,7 @@ impl Rollouts {
         let mut game = game.clone();
         let mut dice = Stream::new(seed);
         let mut random = Stream::new(seed.previous_link());
-        game.apply(game.check(seat, order).ok()?, &mut dice, &mut Vec::new());
+        game.apply(game.check(seat, order).ok()?, &mut dice, &mut Events::unwanted());
         for _ in 0..self.horizon {
             let next = match game.turn() {
                 Turn::Open(seat) => Some(seat),
@@ -124,7 +124,7 @@ impl Rollouts {
             };
             let Some(next) = next else { break };
             let order = game.advise(next, &mut random)?;
-            game.apply(game.check(next, &order).ok()?, &mut dice, &mut Vec::new());
+            game.apply(game.check(next, &order).ok()?, &mut dice, &mut Events::unwanted());
         }
         let ours = &game.seats()[usize::from(seat.0)].side;
         let signed = |side: &str, worth: i64| if side == ours { worth } else { -worth };

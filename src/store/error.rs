@@ -3,14 +3,12 @@
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 
-use super::migration::FORMAT;
-
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     #[error("another galloper is using the database in {0}; stop it first")]
     Locked(PathBuf),
-    #[error("the database is in format {0}, and this galloper reads format {FORMAT}; it needs a newer galloper")]
-    Format(String),
+    #[error("the database is in format {found}, and this galloper reads format {current}; it needs a newer galloper")]
+    Format { found: String, current: &'static str },
     #[error("the database cannot be used ({0}); check the disk, and the permissions of the data folder")]
     Disk(sled::Error),
     #[error(

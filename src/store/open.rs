@@ -23,6 +23,6 @@ pub fn open(path: &Path) -> Result<Store> {
 pub(super) fn check_format(store: &Store) -> Result<()> {
     match store.get_or_set("format", FORMAT)? {
         format if [FORMAT, FIRST_FORMAT].contains(&&*format) => Ok(()),
-        format => Err(StoreError::Format(format)),
+        found => Err(StoreError::Format { found, current: FORMAT }),
     }
 }

@@ -55,7 +55,7 @@ fn a_database_of_a_later_format_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let store = open::open(folder.path()).unwrap();
     store.db.insert(b"format", b"3").unwrap();
-    assert!(matches!(open::check_format(&store), Err(StoreError::Format(format)) if format == "3"));
+    assert!(matches!(open::check_format(&store), Err(StoreError::Format { found, .. }) if found == "3"));
 }
 
 #[test]

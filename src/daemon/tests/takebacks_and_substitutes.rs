@@ -56,7 +56,7 @@ fn no_takeback_crosses_a_throw_or_a_secret_and_an_audit_exposes_a_judge_who_allo
         let (entries, head) = game.ledger.head();
         let receipt = club.handler().keys.current.sign(game.id(), entries + 1, Digest::of(format!("{head} {entry}")));
         let mut forged = Pending::new(Detail::Rulings);
-        forged.entries = vec![entry, receipt.entry()];
+        forged.entries = vec![entry, Entry::from(&receipt).to_string()];
         let audit = Audit::of(&(club.record() + &forged.text()), None, Detail::Rulings);
         assert!(crate::report::reason(&audit.error.unwrap().reason).contains("never across a throw"));
         assert_eq!(audit.blame, crate::record::Blame::Judge);

@@ -38,7 +38,7 @@ use crate::notation::{Break, Header, InputError, Reading};
 use crate::reason::Reason;
 use crate::rules::grid::Pieces;
 use crate::rules::seat::Colour;
-use crate::rules::{HeaderError, Rules, Seat, SeatName, Turn, View};
+use crate::rules::{Events, HeaderError, Rules, Seat, SeatName, Turn, View};
 
 impl Rules for Battle {
     const NAME: &'static str = "battle";
@@ -76,7 +76,7 @@ impl Rules for Battle {
         self.variant.seats()
     }
 
-    fn begin(&mut self, _dice: &mut dyn Dice, events: &mut Vec<Event>) {
+    fn begin(&mut self, _dice: &mut dyn Dice, events: &mut Events<Event>) {
         play::begin_battle(self, events);
     }
 
@@ -91,7 +91,7 @@ impl Rules for Battle {
         check::check(&self.field, self.variant.commander(seat), order)
     }
 
-    fn apply(&mut self, order: Legal, _dice: &mut dyn Dice, events: &mut Vec<Event>) {
+    fn apply(&mut self, order: Legal, _dice: &mut dyn Dice, events: &mut Events<Event>) {
         play::apply(self, order, events);
     }
 

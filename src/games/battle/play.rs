@@ -8,6 +8,7 @@ use super::position::{Battle, Ending, LONGEST_LULL, RETREAT_MOVES_TO_DRAW, Stage
 use super::regions::Region;
 use super::square_set::SquareSet;
 use super::turn_order::{Commander, Variant};
+use crate::rules::Events;
 use crate::rules::grid::{Heading, Highlight};
 use crate::rules::seat::Colour;
 
@@ -25,7 +26,7 @@ impl Setbacks {
 }
 
 /// A position that was set up may be lost already, or leave the first player with no move.
-pub fn begin_battle(game: &mut Battle, events: &mut Vec<Event>) {
+pub fn begin_battle(game: &mut Battle, events: &mut Events<Event>) {
     let Some(first) = game.to_move() else { return };
     game.stage = match Colour::BOTH.map(|side| Ending::defeat_of(side, &game.field)) {
         [Some(_), Some(_)] => Stage::Over(Ending::Deadlock),
@@ -39,10 +40,10 @@ pub fn begin_battle(game: &mut Battle, events: &mut Vec<Event>) {
     };
 }
 
-pub fn apply(game: &mut Battle, Legal { commander, made }: Legal, events: &mut Vec<Event>) {
+pub fn apply(game: &mut Battle, Legal { commander, made }: Legal, events: &mut Events<Event>) {
     let side = commander.side;
     let enemy_before = Setbacks::of(!side, &game.field);
-    events.push(describe(game, commander, &made));
+    events.push_with(|| describe(game, commander, &made));
     note_for_reports(game, commander, &made);
     if game.field.covers_retreat(&made) {
         game.retreat_moves[side] += 1;
@@ -100,7 +101,7 @@ fn note_for_reports(game: &mut Battle, commander: Commander, made: &Move) {
 }
 
 /// Announces the side's new setbacks, and retires its infantry officer if he has nothing left to command.
-fn follow_up_losses(game: &mut Battle, side: Colour, before: Setbacks, events: &mut Vec<Event>) {
+fn follow_up_losses(game: &mut Battle, side: Colour, before: Setbacks, events: &mut Events<Event>) {
     let now = Setbacks::of(side, &game.field);
     if !before.has_lost_ammunition && game.field.is_paralysed(side) {
         events.push(Event::Paralysed { side, pieces: game.field.idle(side).len() });
@@ -117,13 +118,13 @@ fn follow_up_losses(game: &mut Battle, side: Colour, before: Setbacks, events: &
     }
 }
 
-fn retire_officer(game: &mut Battle, side: Colour, why: Retirement, events: &mut Vec<Event>) {
+fn retire_officer(game: &mut Battle, side: Colour, why: Retirement, events: &mut Events<Event>) {
     game.field.retired[side] = true;
     events.push(Event::OfficerRetired { side, why });
 }
 
 /// Goes once round the order of play, from `commander`, for somebody with a move.
-fn next_turn(game: &mut Battle, mut commander: Commander, events: &mut Vec<Event>) -> Stage {
+fn next_turn(game: &mut Battle, mut commander: Commander, events: &mut Events<Event>) -> Stage {
     for _ in game.variant.seats() {
         if game.field.can_move(commander.pieces(&game.field)) {
             return Stage::Turn(commander);

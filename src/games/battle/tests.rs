@@ -10,9 +10,9 @@ use super::*;
 use crate::dice::TableDice;
 use crate::notation::Square;
 use crate::report;
-use crate::rules::Advisor;
 use crate::rules::grid::{Direction, Directions};
 use crate::rules::search::Effort;
+use crate::rules::{Advisor, Events};
 use crate::tests::{SeededRng, assert_refused, fields, play, refusal};
 
 const SINGLE: &str = "Rules: battle\n";
@@ -69,7 +69,7 @@ fn report_text(file: &str) -> String {
 
 fn opening(variant: Variant) -> Battle {
     let mut game = Battle::set_up(&[Header::new("Variant", variant)]).unwrap();
-    play::begin_battle(&mut game, &mut Vec::new());
+    play::begin_battle(&mut game, &mut Events::unwanted());
     game
 }
 
@@ -81,7 +81,7 @@ fn seat_to_move(game: &Battle) -> Option<Seat> {
 }
 
 fn apply_order(game: &mut Battle, seat: Seat, order: &Order) {
-    game.apply(game.check(seat, order).unwrap(), &mut TableDice::new(&[]), &mut Vec::new());
+    game.apply(game.check(seat, order).unwrap(), &mut TableDice::new(&[]), &mut Events::unwanted());
 }
 
 fn perft(game: &Battle, depth: u8) -> usize {
@@ -118,7 +118,7 @@ fn random_position(luck: &mut SeededRng) -> Battle {
         game.field.retired[side] = game.variant == Variant::Double && luck.below(3) == 0;
     }
     game.stage = Stage::Turn(game.variant.commander(Seat(luck.below(game.seats().len()) as u8)));
-    play::begin_battle(&mut game, &mut Vec::new());
+    play::begin_battle(&mut game, &mut Events::unwanted());
     game
 }
 

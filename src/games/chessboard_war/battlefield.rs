@@ -109,7 +109,12 @@ impl Battlefield {
     }
 
     pub fn can_move(&self, side: Colour) -> bool {
-        self.soldiers(side).any(|(square, soldier)| self.has_move(soldier, square))
+        let is_able = |(square, soldier): (Square, Soldier)| soldier.side == side && self.has_move(soldier, square);
+        // From the front, since the rear ranks are mostly hemmed in.
+        match side {
+            Colour::White => self.soldiers.iter().rev().any(is_able),
+            Colour::Black => self.soldiers.iter().any(is_able),
+        }
     }
 
     /// The side's soldiers who have bows.

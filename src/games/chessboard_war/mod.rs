@@ -40,7 +40,7 @@ use crate::notation::{Break, Header, InputError, Reading};
 use crate::reason::Reason;
 use crate::rules::grid::Pieces;
 use crate::rules::seat::Colour;
-use crate::rules::{HeaderError, Outcome, Rules, Seat, SeatName, Turn, View};
+use crate::rules::{Events, HeaderError, Outcome, Rules, Seat, SeatName, Turn, View};
 
 impl Rules for ChessboardWar {
     const NAME: &'static str = "chessboard-war";
@@ -77,7 +77,7 @@ impl Rules for ChessboardWar {
         Colour::SEATS
     }
 
-    fn begin(&mut self, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+    fn begin(&mut self, dice: &mut dyn Dice, events: &mut Events<Event>) {
         if self.stage == Stage::Placed {
             play::begin_battle(self, dice, events);
         }
@@ -98,7 +98,7 @@ impl Rules for ChessboardWar {
         check::check(self, Colour::of(seat), order)
     }
 
-    fn apply(&mut self, order: Legal, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+    fn apply(&mut self, order: Legal, dice: &mut dyn Dice, events: &mut Events<Event>) {
         play::apply(self, order, dice, events);
     }
 

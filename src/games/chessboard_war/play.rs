@@ -1,7 +1,7 @@
 //! Carrying out a legal order, and passing the turn.
 
 use super::army::Strength;
-use super::battlefield::Soldier;
+use super::battlefield::{Battlefield, Soldier};
 use super::event::{Arrow, Challenge, Event, Fight, Man};
 use super::melee::MeleeResult;
 use super::order::{Deployment, Legal, LegalMove, LegalShot};
@@ -9,12 +9,13 @@ use super::position::{ChessboardWar, LONGEST_LULL, Phase, Stage};
 use super::regions::{Region, base, touches_enemy_king};
 use crate::dice::Dice;
 use crate::notation::Square;
+use crate::rules::Events;
 use crate::rules::grid::{Heading, Highlight};
 use crate::rules::seat::Colour;
 
 const TURNS_LOST_FOR_A_GENERAL: u8 = 4;
 
-pub fn apply(game: &mut ChessboardWar, order: Legal, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+pub fn apply(game: &mut ChessboardWar, order: Legal, dice: &mut dyn Dice, events: &mut Events<Event>) {
     if game.phase() == Some(Phase::VolleyOrMove) {
         game.highlights.clear();
     }
@@ -46,7 +47,7 @@ pub fn apply(game: &mut ChessboardWar, order: Legal, dice: &mut dyn Dice, events
 }
 
 /// Tosses for the first move, unless that has been agreed.
-pub fn begin_battle(game: &mut ChessboardWar, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+pub fn begin_battle(game: &mut ChessboardWar, dice: &mut dyn Dice, events: &mut Events<Event>) {
     let first = game.first.unwrap_or_else(|| {
         let face = dice.roll(2);
         let first = if face == 1 { Colour::White } else { Colour::Black };
@@ -61,45 +62,37 @@ fn deploy(
     side: Colour,
     deployment: &Deployment,
     soldiers: &[Soldier],
-    events: &mut Vec<Event>,
+    events: &mut Events<Event>,
 ) {
     for soldier in soldiers {
         game.field.put(soldier.origin, *soldier);
     }
-    let strength: Strength = soldiers.iter().map(|soldier| soldier.kind).collect();
     let general = soldiers.iter().find(|soldier| soldier.is_general);
-    events.push(Event::Deployed {
+    events.push_with(|| Event::Deployed {
         side,
-        strength: strength.by_name(game.field.figures()),
+        strength: soldiers.iter().map(|soldier| soldier.kind).collect::<Strength>().by_name(game.field.figures()),
         array: deployment.array.map(|array| array.name()),
         general: general.map(|soldier| Man::of(&game.field, *soldier)),
     });
 }
 
-fn volley(game: &mut ChessboardWar, side: Colour, shots: &[LegalShot], dice: &mut dyn Dice, events: &mut Vec<Event>) {
-    let mut arrows = Vec::with_capacity(shots.len());
+fn volley(
+    game: &mut ChessboardWar,
+    side: Colour,
+    shots: &[LegalShot],
+    dice: &mut dyn Dice,
+    events: &mut Events<Event>,
+) {
+    let faces: Vec<_> = shots.iter().map(|_| dice.roll(6)).collect();
+    events.push_with(|| describe_volley(&game.field, side, shots, &faces));
     for shot in shots {
         game.highlights.add(shot.from, Highlight::Aimed(shot.to));
-        arrows.push(Arrow {
-            from: shot.from,
-            to: shot.to,
-            archer: Man::of(&game.field, shot.archer),
-            target: Man::of(&game.field, shot.target),
-            face: dice.roll(6),
-            score_to_kill: shot.bow.score_to_kill,
-        });
     }
-    let mut slain = Vec::new();
-    // The loss of a General is told after the volley that caused it.
-    let mut aftermath = Vec::new();
-    for (shot, arrow) in shots.iter().zip(&arrows) {
-        if arrow.hits() && game.field.soldier(shot.to).is_some() {
-            slain.push(arrow.target.clone());
-            kill(game, shot.to, shot.target, &mut aftermath);
+    for (shot, face) in shots.iter().zip(faces) {
+        if face >= shot.bow.score_to_kill && game.field.soldier(shot.to).is_some() {
+            kill(game, shot.to, shot.target, events);
         }
     }
-    events.push(Event::Volley { side, arrows, slain, board: game.field.board() });
-    events.append(&mut aftermath);
     if game.field.can_move(side) {
         game.stage = Stage::Turn { side, phase: Phase::Move };
     } else {
@@ -107,11 +100,31 @@ fn volley(game: &mut ChessboardWar, side: Colour, shots: &[LegalShot], dice: &mu
     }
 }
 
+fn describe_volley(field: &Battlefield, side: Colour, shots: &[LegalShot], faces: &[u16]) -> Event {
+    let mut arrows = Vec::new();
+    let mut slain = Vec::new();
+    for (shot, &face) in shots.iter().zip(faces) {
+        let arrow = Arrow {
+            from: shot.from,
+            to: shot.to,
+            archer: Man::of(field, shot.archer),
+            target: Man::of(field, shot.target),
+            face,
+            score_to_kill: shot.bow.score_to_kill,
+        };
+        if arrow.hits() && !slain.contains(&arrow.target) {
+            slain.push(arrow.target.clone());
+        }
+        arrows.push(arrow);
+    }
+    Event::Volley { side, arrows, slain, board: field.board() }
+}
+
 /// A move that meets no soldier.
-fn march(game: &mut ChessboardWar, made: LegalMove, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+fn march(game: &mut ChessboardWar, made: LegalMove, dice: &mut dyn Dice, events: &mut Events<Event>) {
     let LegalMove { soldier, from, to, .. } = made;
     let board = game.field.board();
-    events.push(Event::Marched {
+    events.push_with(|| Event::Marched {
         man: Man::of(&game.field, soldier),
         from,
         to,
@@ -128,7 +141,13 @@ fn march(game: &mut ChessboardWar, made: LegalMove, dice: &mut dyn Dice, events:
     }
 }
 
-fn attack(game: &mut ChessboardWar, made: LegalMove, defender: Soldier, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+fn attack(
+    game: &mut ChessboardWar,
+    made: LegalMove,
+    defender: Soldier,
+    dice: &mut dyn Dice,
+    events: &mut Events<Event>,
+) {
     let LegalMove { soldier: attacker, from, to, direction, .. } = made;
     let board = game.field.board();
     let attack = game.field.attack(attacker, defender);
@@ -183,7 +202,7 @@ fn challenge_king(
     soldier: Soldier,
     at: Square,
     dice: &mut dyn Dice,
-    events: &mut Vec<Event>,
+    events: &mut Events<Event>,
 ) {
     let board = game.field.board();
     let score_to_kill = game.field.figures().score_to_slay_king;
@@ -211,7 +230,7 @@ fn relocate(game: &mut ChessboardWar, soldier: Soldier, from: Square, to: Square
     game.highlights.add(to, Highlight::Arrived);
 }
 
-fn kill(game: &mut ChessboardWar, square: Square, soldier: Soldier, events: &mut Vec<Event>) {
+fn kill(game: &mut ChessboardWar, square: Square, soldier: Soldier, events: &mut Events<Event>) {
     game.field.remove(square);
     game.highlights.add(square, Highlight::Fell);
     game.losses[soldier.side][soldier.kind] += 1;
@@ -222,7 +241,7 @@ fn kill(game: &mut ChessboardWar, square: Square, soldier: Soldier, events: &mut
     }
 }
 
-fn offer_extra_move(game: &mut ChessboardWar, square: Square, victor: Soldier, events: &mut Vec<Event>) {
+fn offer_extra_move(game: &mut ChessboardWar, square: Square, victor: Soldier, events: &mut Events<Event>) {
     match game.stage {
         Stage::Turn { side, .. } if game.field.has_move(victor, square) => {
             game.stage = Stage::Turn { side, phase: Phase::ExtraMove(square) };
@@ -231,7 +250,7 @@ fn offer_extra_move(game: &mut ChessboardWar, square: Square, victor: Soldier, e
     }
 }
 
-fn end_turn(game: &mut ChessboardWar, events: &mut Vec<Event>) {
+fn end_turn(game: &mut ChessboardWar, events: &mut Events<Event>) {
     if let Stage::Turn { side, .. } = game.stage {
         game.lull = if game.casualty_this_turn { 0 } else { game.lull + 1 };
         game.casualty_this_turn = false;
@@ -240,7 +259,7 @@ fn end_turn(game: &mut ChessboardWar, events: &mut Vec<Event>) {
 }
 
 /// To `side` if it can use it. A turn that is lost or passed over still counts towards the lull.
-fn give_turn(game: &mut ChessboardWar, mut side: Colour, events: &mut Vec<Event>) {
+fn give_turn(game: &mut ChessboardWar, mut side: Colour, events: &mut Events<Event>) {
     let can_act = |side| game.field.can_move(side) || game.field.can_shoot(side);
     while game.lull < LONGEST_LULL {
         if game.turns_to_lose[side] > 0 {

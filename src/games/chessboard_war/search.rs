@@ -12,6 +12,7 @@ use super::routes::{Routes, RoutesByKind, TURN_COST};
 use super::{bot, legal_orders, play};
 use crate::dice::{Dice, TableDice};
 use crate::notation::Square;
+use crate::rules::Events;
 use crate::rules::search::{Budget, Effort, iterative_deepening};
 use crate::rules::seat::{ByColour, Colour};
 
@@ -81,7 +82,7 @@ impl<'a> Search<'a> {
         for (chance, faces) in outcomes(self.field, order) {
             budget.spend()?;
             let mut after = game.clone();
-            play::apply(&mut after, order.clone(), &mut TableDice::new(&faces), &mut Vec::new());
+            play::apply(&mut after, order.clone(), &mut TableDice::new(&faces), &mut Events::unwanted());
             let depth = if chance > UNLIKELY { depth } else { 0 };
             sum += chance * self.value(&after, depth, budget)?;
         }

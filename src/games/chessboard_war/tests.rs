@@ -15,7 +15,7 @@ use crate::dice::TableDice;
 use crate::notation::Square;
 use crate::rules::grid::Board;
 use crate::rules::search::Effort;
-use crate::rules::{Advisor, Recorded, Reporter};
+use crate::rules::{Advisor, Events, Recorded, Reporter};
 use crate::tests::{SeededRng, assert_refused, fields, play, refusal};
 
 const RULES: &str = "Rules: chessboard-war\n";
@@ -27,7 +27,7 @@ fn placed(white: &str, black: &str) -> String {
 fn position(headers: &[(&str, &str)]) -> ChessboardWar {
     let headers: Vec<_> = headers.iter().map(|(key, value)| Header::new(key, value)).collect();
     let mut game = ChessboardWar::set_up(&headers).unwrap();
-    game.begin(&mut TableDice::new(&[1]), &mut Vec::new());
+    game.begin(&mut TableDice::new(&[1]), &mut Events::unwanted());
     game
 }
 
@@ -49,9 +49,9 @@ fn troops() -> &'static [Troop] {
 
 /// Gives the events.
 fn apply_order(game: &mut ChessboardWar, seat: Seat, order: &Order, dice: &mut dyn Dice) -> Vec<Event> {
-    let mut events = Vec::new();
+    let mut events = Events::wanted();
     game.apply(game.check(seat, order).unwrap(), dice, &mut events);
-    events
+    events.into_vec()
 }
 
 /// Packed round Black's base, so that every rule is in play.
@@ -77,9 +77,9 @@ fn all_1296_throws_give_the_odds_table_for_every_pair_of_kinds() {
         let mut counted = Odds::default();
         for throw in 0..1296_u16 {
             let faces = [throw / 216, throw / 36, throw / 6, throw].map(|digit| digit % 6 + 1);
-            let mut events = Vec::new();
+            let mut events = Events::wanted();
             start.clone().apply(attack.clone(), &mut TableDice::new(&faces), &mut events);
-            match events[0] {
+            match events.into_vec()[0] {
                 Event::DefenderSlain(_) => counted.kills += 1,
                 Event::AttackerSlain(_) => counted.is_slain += 1,
                 Event::Retired { .. } => counted.drives_back += 1,
@@ -123,7 +123,7 @@ fn the_legality_check_agrees_with_the_move_list_in_crowded_random_games() {
                 positions += 1;
             }
             let legal = game.check(seat, luck.pick(&game.legal(seat))).unwrap();
-            game.apply(legal, &mut luck.0, &mut Vec::new());
+            game.apply(legal, &mut luck.0, &mut Events::unwanted());
         }
     }
     assert!(positions > 40);
@@ -139,11 +139,11 @@ fn the_bot_ends_its_games_by_slaying_the_king() {
             let mut luck = SeededRng::new(seed);
             for side in Colour::BOTH {
                 let legal = game.check(side.seat(), &game.advise(side.seat(), &mut luck.0).unwrap()).unwrap();
-                game.apply(legal, &mut luck.0, &mut Vec::new());
+                game.apply(legal, &mut luck.0, &mut Events::unwanted());
             }
             while let Turn::Open(seat) = game.turn() {
                 let legal = game.check(seat, &game.advise(seat, &mut luck.0).unwrap()).unwrap();
-                game.apply(legal, &mut luck.0, &mut Vec::new());
+                game.apply(legal, &mut luck.0, &mut Events::unwanted());
             }
             slain += usize::from(matches!(game.stage, Stage::KingSlain { .. }));
         }
@@ -278,7 +278,7 @@ fn a_side_that_can_only_shoot_may_pass_and_its_volley_ends_the_turn() {
     assert_check_agrees_with_list(&game, Seat(0));
     for text in ["pass", "fire a1-c3"] {
         let mut game = game.clone();
-        game.apply(game.check(Seat(0), &order(text)).unwrap(), &mut TableDice::new(&[1]), &mut Vec::new());
+        game.apply(game.check(Seat(0), &order(text)).unwrap(), &mut TableDice::new(&[1]), &mut Events::unwanted());
         assert_eq!(game.turn(), Turn::Open(Seat(1)), "{text}");
     }
 }

@@ -40,7 +40,7 @@ use crate::dice::Dice;
 use crate::notation::{Break, Header, InputError, Reading, Roster};
 use crate::reason::Reason;
 use crate::rules::seat::Colour;
-use crate::rules::{HeaderError, Rules, Seat, SeatName, Turn, View, names};
+use crate::rules::{Events, HeaderError, Rules, Seat, SeatName, Turn, View, names};
 
 impl Rules for Naval {
     const NAME: &'static str = "naval";
@@ -86,8 +86,10 @@ impl Rules for Naval {
         Roster { names, labels }
     }
 
-    fn begin(&mut self, dice: &mut dyn Dice, events: &mut Vec<Event>) {
-        self.start(dice, events);
+    fn begin(&mut self, dice: &mut dyn Dice, events: &mut Events<Event>) {
+        let mut own = Vec::new();
+        self.start(dice, &mut own);
+        events.extend(own);
     }
 
     fn turn(&self) -> Turn {
@@ -102,8 +104,11 @@ impl Rules for Naval {
         check::check(self, Colour::of(seat), order)
     }
 
-    fn apply(&mut self, order: Legal, dice: &mut dyn Dice, events: &mut Vec<Event>) {
-        self.play_order(order, dice, events);
+    fn apply(&mut self, order: Legal, dice: &mut dyn Dice, events: &mut Events<Event>) {
+        // A ship's track is worked out from her events, wanted or not.
+        let mut own = Vec::new();
+        self.play_order(order, dice, &mut own);
+        events.extend(own);
     }
 
     fn legal(&self, seat: Seat) -> Vec<Order> {

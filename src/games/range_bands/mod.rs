@@ -48,7 +48,7 @@ use crate::dice::Dice;
 use crate::notation::{Break, Header, InputError, Reading, Roster};
 use crate::reason::Reason;
 use crate::rules::seat::Colour;
-use crate::rules::{HeaderError, Outcome, Rules, Seat, SeatName, Turn, View, names};
+use crate::rules::{Events, HeaderError, Outcome, Rules, Seat, SeatName, Turn, View, names};
 
 impl Rules for RangeBands {
     const NAME: &'static str = "range-bands";
@@ -119,7 +119,7 @@ impl Rules for RangeBands {
         }
     }
 
-    fn begin(&mut self, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+    fn begin(&mut self, dice: &mut dyn Dice, events: &mut Events<Event>) {
         if self.stage == Stage::NotStarted {
             self.run_until_choice(None, dice, events);
         }
@@ -142,7 +142,7 @@ impl Rules for RangeBands {
         self.check_order(Colour::of(seat), order)
     }
 
-    fn apply(&mut self, order: Legal, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+    fn apply(&mut self, order: Legal, dice: &mut dyn Dice, events: &mut Events<Event>) {
         self.run_until_choice(Some(order), dice, events);
     }
 

@@ -7,6 +7,7 @@ use super::position::{Ending, RangeBands, Stage};
 use super::summary;
 use super::unit::{ThisTurn, Unit};
 use crate::dice::Dice;
+use crate::rules::Events;
 use crate::rules::seat::Colour;
 
 /// Night falls on the turn in which a battle has thrown this many, to keep a record small enough to mail.
@@ -25,7 +26,7 @@ impl Dice for CountingDice<'_> {
 }
 
 impl RangeBands {
-    pub(super) fn run_until_choice(&mut self, mut given: Option<Legal>, dice: &mut dyn Dice, log: &mut Vec<Event>) {
+    pub(super) fn run_until_choice(&mut self, mut given: Option<Legal>, dice: &mut dyn Dice, log: &mut Events<Event>) {
         let mut dice = CountingDice { dice, thrown: self.dice_thrown };
         let mut events = Vec::new();
         self.start_traces();

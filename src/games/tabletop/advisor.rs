@@ -11,17 +11,17 @@ use crate::reason::closest_match;
 use crate::rules::geometry::Inches;
 use crate::rules::search::{Effort, Rollouts};
 use crate::rules::seat::Colour;
-use crate::rules::{Advisor, Seat};
+use crate::rules::{Advisor, Events, Seat};
 
 impl<const VARIANT: usize> Advisor for Tabletop<VARIANT> {
     fn rehearsal(&self, seat: Seat, order: Order) -> impl Fn(&mut dyn Dice) -> Self {
         let mut moved = self.0.clone();
         if let Ok(legal) = self.0.check(Colour::of(seat), &order) {
-            moved.manoeuvre(legal, &mut Vec::new());
+            moved.manoeuvre(legal, &mut Events::unwanted());
         }
         move |dice| {
             let mut battle = moved.clone();
-            battle.finish_turn(dice, &mut Vec::new());
+            battle.finish_turn(dice, &mut Events::unwanted());
             Self(battle)
         }
     }

@@ -44,7 +44,7 @@ use crate::dice::Dice;
 use crate::notation::{Break, Header, InputError, Reading, Roster};
 use crate::reason::Reason;
 use crate::rules::seat::Colour;
-use crate::rules::{HeaderError, Rules, Seat, SeatName, Turn, View, names};
+use crate::rules::{Events, HeaderError, Rules, Seat, SeatName, Turn, View, names};
 
 pub type JuniorGeneral = Tabletop<{ Variant::JuniorGeneral as usize }>;
 pub type Charge = Tabletop<{ Variant::Charge as usize }>;
@@ -121,7 +121,7 @@ impl<const VARIANT: usize> Rules for Tabletop<VARIANT> {
         }
     }
 
-    fn begin(&mut self, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+    fn begin(&mut self, dice: &mut dyn Dice, events: &mut Events<Event>) {
         self.0.begin(dice, events);
     }
 
@@ -133,7 +133,7 @@ impl<const VARIANT: usize> Rules for Tabletop<VARIANT> {
         self.0.check(Colour::of(seat), order)
     }
 
-    fn apply(&mut self, order: Legal, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+    fn apply(&mut self, order: Legal, dice: &mut dyn Dice, events: &mut Events<Event>) {
         self.0.play_order(order, dice, events);
     }
 

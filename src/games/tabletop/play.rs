@@ -11,7 +11,7 @@ use super::unit::{Object, State, ThisTurn};
 use crate::dice::Dice;
 use crate::rules::geometry::Inches;
 use crate::rules::seat::{ByColour, Colour};
-use crate::rules::{Outcome, Turn};
+use crate::rules::{Events, Outcome, Turn};
 
 impl Battle {
     pub fn waiting(&self) -> Turn {
@@ -23,19 +23,19 @@ impl Battle {
         }
     }
 
-    pub fn begin(&mut self, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+    pub fn begin(&mut self, dice: &mut dyn Dice, events: &mut Events<Event>) {
         if !self.has_begun {
             self.has_begun = true;
             self.call_reserves(dice, events);
         }
     }
 
-    pub fn play_order(&mut self, order: Legal, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+    pub fn play_order(&mut self, order: Legal, dice: &mut dyn Dice, events: &mut Events<Event>) {
         self.manoeuvre(order, events);
         self.finish_turn(dice, events);
     }
 
-    pub fn manoeuvre(&mut self, order: Legal, events: &mut Vec<Event>) {
+    pub fn manoeuvre(&mut self, order: Legal, events: &mut Events<Event>) {
         let side = order.side;
         self.store_orders(order);
         self.has_ordered[side] = true;
@@ -52,7 +52,7 @@ impl Battle {
     }
 
     /// The rest of the turn, once both sides have moved.
-    pub fn finish_turn(&mut self, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+    pub fn finish_turn(&mut self, dice: &mut dyn Dice, events: &mut Events<Event>) {
         if self.has_ordered.white && self.has_ordered.black {
             self.exchange_fire(dice, events);
             self.make_charges(dice, events);
@@ -84,7 +84,7 @@ impl Battle {
         }
     }
 
-    fn call_reserves(&mut self, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+    fn call_reserves(&mut self, dice: &mut dyn Dice, events: &mut Events<Event>) {
         let mut calls = Vec::new();
         for id in 0..self.units.len() {
             let unit = &self.units[id];
@@ -127,7 +127,7 @@ impl Battle {
         }))
     }
 
-    fn end_turn(&mut self, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+    fn end_turn(&mut self, dice: &mut dyn Dice, events: &mut Events<Event>) {
         self.generals_follow();
         for id in 0..self.units.len() {
             let is_free = self.units[id].is_in_the_field() && !self.is_engaged(id);

@@ -9,7 +9,7 @@ use crate::games::naval::Naval;
 use crate::games::range_bands::RangeBands;
 use crate::games::tabletop::{Charge, HundredYears, JuniorGeneral};
 use crate::notation::{Header, Reading};
-use crate::rules::{Advisor, Rules, Seat, Turn};
+use crate::rules::{Advisor, Events, Rules, Seat, Turn};
 
 #[track_caller]
 fn assert_parses<R: Rules<Order: Debug + PartialEq>>(text: &str) {
@@ -27,7 +27,7 @@ fn play_at_random<R: Advisor<Order: Debug + PartialEq>>() {
     for options in R::SAMPLE_OPTIONS {
         let mut dice = Stream::new(Digest::of(options));
         let mut game = R::set_up(&R::terms(options, &[]).unwrap()).unwrap();
-        game.begin(&mut dice, &mut Vec::new());
+        game.begin(&mut dice, &mut Events::unwanted());
         loop {
             let seat = match game.turn() {
                 Turn::Open(seat) => seat,
@@ -40,7 +40,7 @@ fn play_at_random<R: Advisor<Order: Debug + PartialEq>>() {
                 assert_parses::<R>(&order.to_string());
             }
             let played = if dice.roll(2) == 1 { advised } else { pick(&legal, &mut dice) };
-            game.apply(played, &mut dice, &mut Vec::new());
+            game.apply(played, &mut dice, &mut Events::unwanted());
         }
     }
 }

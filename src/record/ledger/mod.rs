@@ -150,7 +150,7 @@ impl Ledger {
     }
 
     pub(super) fn enter_receipt(&mut self, receipt: Receipt, pending: &mut Pending) {
-        self.write(&Entry::Signed { head: receipt.head, signature: receipt.signature }, pending);
+        self.write(&Entry::from(&receipt), pending);
         self.facts.writer.receipt = Some(receipt);
     }
 

@@ -13,7 +13,8 @@ use crate::record::{
 };
 use crate::rules::seat::Colour;
 use crate::rules::{
-    Advisor, Detail, HeaderError, Outcome, Recorded, Reporter, RuleSet, Rules, Seat, SeatName, SecretKind, Turn, View,
+    Advisor, Detail, Events, HeaderError, Outcome, Recorded, Reporter, RuleSet, Rules, Seat, SeatName, SecretKind,
+    Turn, View,
 };
 
 /// White marches a secret die's distance by a road that he names in secret. Black then ends the game.
@@ -62,7 +63,7 @@ impl Rules for NightMarch {
         Ok(order.clone())
     }
 
-    fn apply(&mut self, order: String, dice: &mut dyn Dice, events: &mut Vec<Marched>) {
+    fn apply(&mut self, order: String, dice: &mut dyn Dice, events: &mut Events<Marched>) {
         self.orders += 1;
         if let Some(road) = order.strip_prefix("march by ") {
             let distance = dice.roll(6);

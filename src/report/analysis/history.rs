@@ -65,7 +65,7 @@ impl<'a> GameHistory<'a> {
             let Some(story) = story else { continue };
             trials.extend(&story.trials);
             if !stories.is_empty() || !story.deeds.is_empty() {
-                stories.push(story);
+                stories.push(&**story);
             }
             moment += 1;
             let blows_before = blows.len();

@@ -32,7 +32,7 @@ impl<T: Copy> SquareMap<T> {
     }
 
     /// In square order: by file, then rank.
-    pub fn iter(&self) -> impl Iterator<Item = (Square, T)> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Square, T)> {
         let values = self.values.iter().enumerate();
         values.filter_map(|(index, value)| value.map(|value| (self.board.square_at(index), value)))
     }

@@ -4,18 +4,18 @@ use crate::games::naval::ship::State;
 use crate::games::naval::{Naval, sea};
 use crate::notation::{Dialect, Header, Reply};
 use crate::rules::geometry::{Hand, Heading, Point, Polygon};
-use crate::rules::{Advisor, Outcome, Rules, Seat, Turn};
+use crate::rules::{Advisor, Events, Outcome, Rules, Seat, Turn};
 use crate::tests::SeededRng;
 
 fn begun(scenario: &str, seed: &str) -> Naval {
     let mut game = Naval::set_up(&[Header::new("Scenario", scenario)]).unwrap();
-    game.begin(&mut SeededRng::new(seed).0, &mut Vec::new());
+    game.begin(&mut SeededRng::new(seed).0, &mut Events::unwanted());
     game
 }
 
 fn give(game: &mut Naval, seat: Seat, order: &Order, dice: &mut SeededRng) {
     let legal = game.check(seat, order).unwrap_or_else(|reason| panic!("{order}: {reason:?}"));
-    game.apply(legal, &mut dice.0, &mut Vec::new());
+    game.apply(legal, &mut dice.0, &mut Events::unwanted());
 }
 
 /// East for west.

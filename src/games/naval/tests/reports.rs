@@ -4,7 +4,7 @@ use crate::games::naval::event::Event;
 use crate::games::naval::{Naval, reader};
 use crate::notation::{Header, text};
 use crate::report;
-use crate::rules::{Rules, Seat};
+use crate::rules::{Events, Rules, Seat};
 use crate::tests::{play, refusal};
 
 fn report(file: &str) -> String {
@@ -14,13 +14,13 @@ fn report(file: &str) -> String {
 /// The events of White's order under each way that its first `dice` can fall.
 fn every_throw(ships: &[&str], order: &str, dice: u32) -> Vec<Vec<Event>> {
     let mut game = Naval::set_up(&Header::all_in(&action(ships, ""))[1..]).unwrap();
-    game.begin(&mut TableDice::new(&[]), &mut Vec::new());
+    game.begin(&mut TableDice::new(&[]), &mut Events::unwanted());
     let legal = game.check(Seat(0), &reader::read(order).required(order, || panic!("{order}")).unwrap()).unwrap();
     let throw = |throw: u16| {
-        let (faces, mut events): (Vec<_>, _) =
-            ((0..dice).map(|die| throw / 6_u16.pow(die) % 6 + 1).collect(), Vec::new());
+        let faces: Vec<_> = (0..dice).map(|die| throw / 6_u16.pow(die) % 6 + 1).collect();
+        let mut events = Events::wanted();
         game.clone().apply(legal.clone(), &mut TableDice::new(&faces), &mut events);
-        events
+        events.into_vec()
     };
     (0..6_u16.pow(dice)).map(throw).collect()
 }

@@ -9,7 +9,7 @@ use crate::games::range_bands::position::{Ending, RangeBands, Stage};
 use crate::games::range_bands::scenarios::SCENARIOS;
 use crate::notation::Header;
 use crate::report;
-use crate::rules::{Advisor, Rules, Turn};
+use crate::rules::{Advisor, Events, Rules, Turn};
 use crate::tests::{SeededRng, play};
 
 fn position(headers: &str) -> RangeBands {
@@ -17,10 +17,10 @@ fn position(headers: &str) -> RangeBands {
 }
 
 fn fought(mut game: RangeBands, dice: &mut dyn Dice) -> RangeBands {
-    game.begin(dice, &mut Vec::new());
+    game.begin(dice, &mut Events::unwanted());
     while let Turn::Open(seat) = game.turn() {
         let order = game.advise(seat, dice).unwrap();
-        game.apply(game.check(seat, &order).unwrap(), dice, &mut Vec::new());
+        game.apply(game.check(seat, &order).unwrap(), dice, &mut Events::unwanted());
     }
     game
 }

@@ -7,11 +7,12 @@ use crate::games::tabletop::position::{Battle, CONTACT};
 use crate::games::tabletop::troops::Arm;
 use crate::games::tabletop::unit::{MOVE, UnitId};
 use crate::games::tabletop::variant::Variant;
+use crate::rules::Events;
 use crate::rules::geometry::{Heading, Inches};
 
 impl Battle {
     /// The shortest go in first. One who has been caught meanwhile, or driven back, makes no charge.
-    pub fn make_charges(&mut self, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+    pub fn make_charges(&mut self, dice: &mut dyn Dice, events: &mut Events<Event>) {
         let chargers = self.units.iter().enumerate().filter_map(|(id, unit)| Some((id, unit.this_turn.quarry?)));
         let mut chargers: Vec<_> = chargers.collect();
         chargers.sort_by_cached_key(|(id, target)| self.clearance(*id, *target));

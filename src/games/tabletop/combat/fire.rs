@@ -8,9 +8,10 @@ use crate::games::tabletop::position::Battle;
 use crate::games::tabletop::troops::Arm;
 use crate::games::tabletop::unit::{Object, UnitId};
 use crate::games::tabletop::variant::Variant;
+use crate::rules::Events;
 
 impl Battle {
-    pub fn exchange_fire(&mut self, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+    pub fn exchange_fire(&mut self, dice: &mut dyn Dice, events: &mut Events<Event>) {
         let mut thrown = Vec::new();
         let mut silences = Vec::new();
         for (id, unit) in self.units.iter().enumerate().filter(|(_, unit)| unit.is_in_the_field()) {

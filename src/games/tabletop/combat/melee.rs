@@ -7,6 +7,7 @@ use crate::games::tabletop::event::{Bout, Combatant, DiceRoll, Event, Melee, Thr
 use crate::games::tabletop::position::Battle;
 use crate::games::tabletop::unit::{Object, UnitId};
 use crate::games::tabletop::variant::Variant;
+use crate::rules::Events;
 use crate::rules::geometry::Inches;
 use crate::rules::seat::{ByColour, Colour};
 
@@ -16,7 +17,7 @@ type Parties = ByColour<Vec<UnitId>>;
 type Fought = (Throws, ByColour<Vec<u32>>);
 
 impl Battle {
-    pub fn fight_melees(&mut self, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+    pub fn fight_melees(&mut self, dice: &mut dyn Dice, events: &mut Events<Event>) {
         for parties in self.melees() {
             events.push(Event::Melee(self.fight(&parties, dice)));
         }

@@ -8,6 +8,7 @@ use crate::games::tabletop::movement::pathfinding::Pathfinder;
 use crate::games::tabletop::position::{Battle, STAND_OFF};
 use crate::games::tabletop::unit::{State, UnitId, of_a_move};
 use crate::games::tabletop::variant::Variant;
+use crate::rules::Events;
 use crate::rules::geometry::{Hand, Heading, Inches, Point, Quarter};
 
 /// Where a unit would end if it retired on one heading.
@@ -33,7 +34,7 @@ impl Battle {
         100 * left < self.figures.breaks * started || (self.has_morale && 3 * left <= started)
     }
 
-    pub fn test_morale(&mut self, dice: &mut dyn Dice, events: &mut Vec<Event>) {
+    pub fn test_morale(&mut self, dice: &mut dyn Dice, events: &mut Events<Event>) {
         for id in 0..self.units.len() {
             let unit = &self.units[id];
             if !unit.is_in_the_field() {

@@ -7,6 +7,7 @@ use crate::games::tabletop::position::{Battle, CONTACT, STAND_OFF};
 use crate::games::tabletop::spelling::compass;
 use crate::games::tabletop::troops::Formation;
 use crate::games::tabletop::unit::{MOVE, Object, State, UnitId};
+use crate::rules::Events;
 use crate::rules::Heading as Trend;
 use crate::rules::geometry::{Inches, Octagon};
 use crate::rules::seat::Colour;
@@ -32,13 +33,13 @@ impl Battle {
         charger.map(|charger| Hitch::Pinned(self.named(Object::Unit(charger))))
     }
 
-    pub fn move_army(&mut self, side: Colour, events: &mut Vec<Event>) {
+    pub fn move_army(&mut self, side: Colour, events: &mut Events<Event>) {
         let tracks = self.plan_army(side);
         self.apply_tracks(side, tracks, events);
     }
 
     /// Each army plans against the other as it stood. Then they set off together, and stop where they meet.
-    pub fn move_together(&mut self, events: &mut Vec<Event>) {
+    pub fn move_together(&mut self, events: &mut Events<Event>) {
         let mut tracks: Vec<_> = Colour::BOTH.into_iter().flat_map(|side| self.plan_army(side)).collect();
         self.cut_short(&mut tracks);
         let (white, black) = tracks.into_iter().partition(|track| self.units[track.id].side() == Colour::White);
@@ -150,7 +151,7 @@ impl Battle {
         }
     }
 
-    fn apply_tracks(&mut self, side: Colour, mut tracks: Vec<Track>, events: &mut Vec<Event>) {
+    fn apply_tracks(&mut self, side: Colour, mut tracks: Vec<Track>, events: &mut Events<Event>) {
         tracks.sort_by_key(|track| track.id);
         let marches = tracks.into_iter().filter_map(|track| self.apply_track(track)).collect();
         self.generals_follow();

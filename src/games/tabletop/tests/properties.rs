@@ -10,7 +10,7 @@ use crate::games::tabletop::{bot, legal_orders, reader, setup};
 use crate::notation::{Header, Reading};
 use crate::rules::geometry::{Hand, Heading, Inches, Point, Polygon};
 use crate::rules::seat::Colour;
-use crate::rules::{Recorded, Turn};
+use crate::rules::{Events, Recorded, Turn};
 use crate::tests::SeededRng;
 
 /// Of each set.
@@ -96,9 +96,9 @@ fn random_order(battle: &Battle, side: Colour, luck: &mut SeededRng) -> Order {
 
 fn give(battle: &mut Battle, side: Colour, order: &Order, dice: &mut Stream) -> Vec<Event> {
     assert_eq!(reader::read(&order.to_string()), Reading::Order(order.clone()));
-    let mut events = Vec::new();
+    let mut events = Events::wanted();
     battle.play_order(battle.check(side, order).unwrap(), dice, &mut events);
-    events
+    events.into_vec()
 }
 
 fn to_order(battle: &Battle) -> Option<Colour> {
@@ -175,7 +175,7 @@ fn no_unit_overlaps_another_leaves_the_table_unnoticed_or_outruns_its_move_and_e
         let mut battle = crowded(variant, &name, false);
         let mut luck = SeededRng::new(game);
         let mut dice = SeededRng::new(&name).0;
-        battle.begin(&mut dice, &mut Vec::new());
+        battle.begin(&mut dice, &mut Events::unwanted());
         let mut start = battle.clone();
         let mut events = Vec::new();
         let mut reformed = Vec::new();
@@ -219,8 +219,8 @@ fn a_position_and_its_mirror_image_give_mirrored_results_on_the_same_dice() {
         let name = format!("mirror {} {game}", variant.name());
         let [(mut one, mut dice), (mut other, mut same_dice)] =
             [false, true].map(|flip| (crowded(variant, &name, flip), SeededRng::new(&name).0));
-        one.begin(&mut dice, &mut Vec::new());
-        other.begin(&mut same_dice, &mut Vec::new());
+        one.begin(&mut dice, &mut Events::unwanted());
+        other.begin(&mut same_dice, &mut Events::unwanted());
         let mut luck = SeededRng::new(game);
         while let Some(side) = to_order(&one) {
             let order = random_order(&one, side, &mut luck);
