@@ -1,7 +1,7 @@
 //! Checking one throw.
 
 use super::error::Error;
-use crate::dice::{self, Dice, Digest, Stream, seed};
+use crate::dice::{self, Dice, Digest, Stream, seed_derivation};
 
 /// One die as it fell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +52,7 @@ impl Throw {
         if links.is_empty() || !links.iter().map(|link| link.previous_link()).eq(previous) {
             return Err(Error::FalseLink(self.number));
         }
-        let mut stream = Stream::new(seed::throw(genesis, self.number, &links));
+        let mut stream = Stream::new(seed_derivation::throw(genesis, self.number, &links));
         let expected: Vec<u16> = self.dice.iter().map(|die| stream.roll(die.sides)).collect();
         if self.dice.iter().map(|die| &die.face).eq(&expected) {
             Ok(())

@@ -9,29 +9,30 @@ use std::time::{Duration, Instant};
 use super::admin::socket;
 use super::backoff::Backoff;
 use super::bot_thread::BotThread;
+use super::clock_and_random::now;
 use super::config::file::Config;
 use super::config::servers::MailSettings;
 use super::data::keys::keyring;
 use super::data::{folder, keys};
 use super::error::Error;
+use super::handler::crash_loop_guard::Watchdog;
 use super::handler::state::{self, SharedHandler};
-use super::handler::watchdog::Watchdog;
 use super::judge_upkeep::JudgeUpkeep;
 use super::open_inbox::open_inbox;
-use super::roles::role::SharedRole;
-use super::roles::second::{SecondRole, SentMail};
+use super::roles::role_trait::SharedRole;
+use super::roles::second_adapter::{SecondRole, SentMail};
 use super::sending::rate_limit::RateLimiter;
 use super::sending::sender::Sender;
 use super::startup::checks::StartOptions;
 use super::startup::mailbox_claim::{self, MailboxClaim};
 use super::startup::{checks, upgrade};
-use super::system::now;
 use super::timekeeper::{Clocks, SystemClocks, Timekeeper};
 use crate::mail::{Access, Carrier, Inbox, MailError, Maildir, SmtpCarrier, Waker};
 use crate::report;
 use crate::second::Second;
 use crate::store::{
-    Direction, QueuedMail, ServerTrouble, Store, StoreError, erasure, handled, judge_identity, outbox, server_status,
+    Direction, QueuedMail, ServerTrouble, Store, StoreError, erasure, handled_mail, judge_identity, outbox,
+    server_status,
 };
 use crate::time::{Seconds, Timestamp};
 
@@ -80,7 +81,7 @@ impl Daemon {
         let (inbox, sender) =
             open_inbox_and_sender(config, &store, Access::Owner { first_run: Timestamp::EPOCH }, &waker)?;
         let mut daemon = Self::with_handler(handler, inbox, sender, Arc::new(SystemClocks::default()), waker, options)?;
-        if handled::has_unlearnt_identities(&store)? {
+        if handled_mail::has_unlearnt_identities(&store)? {
             daemon.old_mail = Some(open_inbox(
                 &config.mail_settings()?,
                 Access::Guest { first_run: Timestamp::EPOCH },
@@ -104,7 +105,7 @@ impl Daemon {
         let first_run = checks::ensure_identity(&store, &handler.keys, clocks.system())?;
         let time = Timekeeper::new(clocks, &store, first_run)?;
         // Until it has read the mailbox, even the mail of that first second may be older than it is.
-        let has_never_read = judge_identity::claim(&store)?.is_none() && handled::bookmark(&store)?.is_none();
+        let has_never_read = judge_identity::claim(&store)?.is_none() && handled_mail::bookmark(&store)?.is_none();
         handler.backlog_until = if has_never_read { time.clock.began + Seconds(1) } else { time.clock.began };
         let handler = SharedHandler(Arc::new(Mutex::new(handler)));
         let claim = MailboxClaim::new(&store, options)?;
@@ -321,7 +322,7 @@ impl Daemon {
             None => false,
         };
         if let Some(bookmark) = self.inbox.bookmark() {
-            handled::note_bookmark(&self.store, &bookmark)?;
+            handled_mail::note_bookmark(&self.store, &bookmark)?;
         }
         Ok(is_more)
     }
@@ -386,7 +387,7 @@ fn open_inbox_and_sender(
     waker: &Waker,
 ) -> Result<(Box<dyn Inbox>, Sender), Error> {
     let mail_settings = config.mail_settings()?;
-    let inbox = open_inbox(&mail_settings, access, handled::bookmark(store)?.as_deref(), waker)?;
+    let inbox = open_inbox(&mail_settings, access, handled_mail::bookmark(store)?.as_deref(), waker)?;
     let carrier: Box<dyn Carrier> = match mail_settings {
         MailSettings::Maildir { outbox, .. } => Box::new(Maildir::open(&outbox, access)?),
         MailSettings::Servers { smtp, helo, .. } => Box::new(SmtpCarrier::new(smtp, config.address.clone(), helo)),

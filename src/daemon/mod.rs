@@ -18,16 +18,17 @@ mod scheduled;
 mod sending;
 mod serve;
 
+mod clock_and_random;
 mod startup;
-mod system;
 #[cfg(test)]
 mod tests;
 mod timekeeper;
 
 pub use self::admin::doctor::examine;
-pub use self::admin::finding::Finding;
+pub use self::admin::doctor_finding::Finding;
 pub use self::admin::requests::{AdminAction, AdminRequest};
 pub use self::admin::socket::run_admin_request;
+pub use self::clock_and_random::{entropy, now, random_hex};
 pub use self::config::file::Config;
 pub use self::config::templates::use_templates;
 pub use self::data::backup::{Backup, restore};
@@ -35,11 +36,10 @@ pub use self::data::keys::{has_key, keyring};
 pub use self::data::ownership::OwnershipGuard;
 pub use self::error::Error;
 #[cfg(test)]
-pub use self::handler::storage::SEEDED_DRAWS;
+pub use self::handler::store_adapter::SEEDED_DRAWS;
 pub use self::main_loop::Daemon;
 pub use self::serve::serve;
 pub use self::startup::checks::StartOptions;
-pub use self::system::{entropy, now, random_hex};
 #[cfg(any(test, feature = "bench"))]
 pub use self::{
     data::folder::open as open_store, handler::receive::handle_mail, handler::state::MailHandler,

@@ -6,12 +6,12 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::system::now;
+use super::clock_and_random::now;
 use crate::judge::ClockJump;
 use crate::mail::MailError;
 use crate::store::{
-    ClockDoubt, ClockState, Direction, DoubtReason, PendingShift, Store, StoreError, backups, clock_state, handled,
-    server_status,
+    ClockDoubt, ClockState, Direction, DoubtReason, PendingShift, Store, StoreError, backups, clock_state,
+    handled_mail, server_status,
 };
 use crate::time::{DAY, HOUR, Seconds, Timestamp};
 
@@ -70,7 +70,7 @@ impl Timekeeper {
     pub fn new(clocks: Arc<dyn Clocks>, store: &Store, first_run: Timestamp) -> Result<Self, StoreError> {
         let system = clocks.system();
         let last_read = server_status::load(store, Direction::In)?.at;
-        let is_new = last_read.is_none() && handled::bookmark(store)?.is_none();
+        let is_new = last_read.is_none() && handled_mail::bookmark(store)?.is_none();
         let last = last_read.unwrap_or(system);
         let fresh = ClockState { began: first_run, last, is_unchecked: true, is_new, ..ClockState::default() };
         let mut clock = clock_state::load(store)?.unwrap_or(fresh);

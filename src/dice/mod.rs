@@ -4,12 +4,12 @@
 
 mod chain;
 mod digest;
-mod faces;
-pub mod seed;
+mod face_source;
+pub mod seed_derivation;
 #[cfg(test)]
 mod tests;
 
 pub use chain::{CHAIN_LENGTH, Chain};
 pub use digest::Digest;
-pub use faces::{Dice, Die, LazyDice, Stream, TableDice};
-pub use seed::SCHEME;
+pub use face_source::{Dice, Die, LazyDice, Stream, TableDice};
+pub use seed_derivation::SCHEME;

@@ -31,7 +31,7 @@ fn a_game_follows_the_vectors_from_commitment_to_faces() {
     let salts: Vec<_> = phrases.iter().map(|phrase| Digest::of(phrase.as_str().unwrap())).collect();
     assert_eq!(serde_json::json!(salts), v["salts"]);
 
-    let genesis = seed::genesis(v["game"].as_str().unwrap(), &[chain.commitment()], &salts);
+    let genesis = seed_derivation::genesis(v["game"].as_str().unwrap(), &[chain.commitment()], &salts);
     assert_eq!(genesis, digest(&v["genesis"]));
 
     let throws = v["throws"].as_array().unwrap();
@@ -40,14 +40,14 @@ fn a_game_follows_the_vectors_from_commitment_to_faces() {
         let n = throw["n"].as_u64().unwrap() as u32;
         let link = chain.link(n).unwrap();
         assert_eq!(link, digest(&throw["link"]));
-        assert_faces(seed::throw(genesis, n, &[link]), throw);
+        assert_faces(seed_derivation::throw(genesis, n, &[link]), throw);
     }
 }
 
 #[test]
 fn a_seeded_file_follows_its_vector() {
     let v = &vectors()["file_seed"];
-    assert_faces(seed::from_text(1, v["text"].as_str().unwrap()), v);
+    assert_faces(seed_derivation::from_text(1, v["text"].as_str().unwrap()), v);
 }
 
 #[test]
@@ -86,7 +86,8 @@ fn every_face_is_as_likely_as_any_other() {
     for (sides, low, high) in limits {
         let mut counts = vec![0.0; sides.into()];
         for n in 1..=THROWS {
-            let mut stream = Stream::new(seed::throw(Digest::of("uniform"), n, &[Digest::of(n.to_string())]));
+            let mut stream =
+                Stream::new(seed_derivation::throw(Digest::of("uniform"), n, &[Digest::of(n.to_string())]));
             for _ in 0..DICE {
                 counts[usize::from(stream.roll(sides) - 1)] += 1.0;
             }

@@ -2,18 +2,18 @@
 //!
 //! [`GameState`] is the way in. It is a [`JudgedGame`] or a free one, and [`GameKind`] says which.
 
+mod checked_order;
 mod event;
-mod judged;
+mod game_state;
+mod judged_game;
 mod narrative_memory;
-mod order;
 pub mod registry;
-mod state;
 mod step_log;
 
+pub use checked_order::{CheckedOrder, OpenOrder, SealedMove, SecretOrder};
 pub use event::Event;
-pub use judged::{JudgedGame, Rehearsal};
+pub use game_state::{GameKind, GameState, StateSnapshot};
+pub use judged_game::{JudgedGame, Rehearsal};
 pub use narrative_memory::LULL;
-pub use order::{CheckedOrder, OpenOrder, SealedMove, SecretOrder};
 pub use registry::AnyRules;
-pub use state::{GameKind, GameState, StateSnapshot};
 pub use step_log::{StepLog, StepStory};

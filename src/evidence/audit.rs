@@ -2,8 +2,8 @@
 
 use super::findings::Findings;
 use super::mail_summary::{MailOrigin, MailSummary};
+use super::mailbox_owner::Recipients;
 use super::player_evidence::PlayerEvidence;
-use super::recipients::Recipients;
 use super::sent_mail::SentMailWitness;
 use super::{comparison, rebuild};
 use crate::notation::GameId;

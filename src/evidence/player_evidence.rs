@@ -9,7 +9,7 @@ use mail_parser::{Message, MessageParser};
 use super::game_receipt::GameReceipt;
 use super::judge_mail::JudgeMail;
 use super::mail_summary::{MailOrigin, MailSummary};
-use super::saved_mail::{self, Found};
+use super::mailbox_reader::{self, Found};
 use crate::dice::Digest;
 use crate::judge::Token;
 use crate::mail::Incoming;
@@ -66,7 +66,7 @@ pub struct SavedCommitments {
 impl PlayerEvidence {
     /// An mbox, one mail, or a folder of either at any depth, as a Maildir is.
     pub fn add_path(&mut self, folder: MailFolder, path: &Path) -> io::Result<()> {
-        saved_mail::read(path, &mut |found| match (found, folder) {
+        mailbox_reader::read(path, &mut |found| match (found, folder) {
             (Found::Archive(path), _) => self.archives.push(path),
             // It may never have gone. What the judge signed is as good deleted as kept.
             (Found::Mail { is_draft_or_deleted: true, .. }, MailFolder::Sent) => {}

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::judge_mail::JudgeMail;
 use super::player_evidence::PlayerEvidence;
-use crate::dice::{CHAIN_LENGTH, Dice, Digest, Stream, seed};
+use crate::dice::{CHAIN_LENGTH, Dice, Digest, Stream, seed_derivation};
 use crate::reason::{Reason, reason};
 use crate::record::{self, Audit, Entry, Transcript};
 
@@ -91,7 +91,7 @@ pub fn check_throws_after_gap(audit: &Audit, mails: &[&JudgeMail]) -> Result<usi
         };
         let back = throw.links.iter().map(|link| (n..throw.n).fold(*link, |link, _| link.previous_link()));
         let is_of_the_chains = back.eq(links.iter().copied());
-        let mut stream = Stream::new(seed::throw(genesis, throw.n, &throw.links));
+        let mut stream = Stream::new(seed_derivation::throw(genesis, throw.n, &throw.links));
         if is_of_the_chains && throw.dice.iter().all(|die| stream.roll(die.sides) == die.face) {
             n = throw.n;
             links = throw.links;

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::act::RollKind;
+use super::act_outcome::{Belief, Message, UnitReview};
 use super::outcome_table::OutcomeTable;
 use super::participants::Participants;
-use super::passage::{Belief, Message, UnitReview};
 use super::units::{GameTime, Unit, Units};
 use crate::reason::{Reason, closest_match, reason};
 use crate::rules::{Outcome, Seat, Seats, SecretKind, Turn};

@@ -4,27 +4,27 @@
 //! is checked against the [`FreeGame`], and applying it gives passages, each with its readers.
 
 mod act;
+mod act_outcome;
 mod check;
 mod dice_expression;
 mod game;
 mod lineup;
 mod outcome_table;
 mod participants;
-mod passage;
 mod play;
 mod reader;
+mod record_spelling;
 mod rule_sets;
-mod spelling;
 #[cfg(test)]
 mod tests;
 mod units;
 
 pub use self::act::Act;
+pub use self::act_outcome::{Message, Passage, PassageKind};
 pub use self::check::{CheckedAct, MOST_ROLLS, check};
 pub use self::game::FreeGame;
 pub use self::lineup::Lineup;
 pub use self::participants::{ALL, UMPIRE, may_be_seat};
-pub use self::passage::{Message, Passage, PassageKind};
 pub use self::play::{apply, wind_up};
 pub use self::reader::{Reader, WrittenAct, is_courtesy, is_roll, is_sign_off, mentions_a_roll};
 pub use self::rule_sets::{REGISTRY, set_up};

@@ -1,10 +1,10 @@
 //! Carries out an act, and says who may read what came of it.
 
 use super::act::{Act, Roll, RollKind};
+use super::act_outcome::{Message, Passage, PassageKind, Rolled, UnitReview};
 use super::check::CheckedAct;
 use super::game::{Courier, DiceLog, FreeGame};
 use super::participants::ALL;
-use super::passage::{Message, Passage, PassageKind, Rolled, UnitReview};
 use super::units::{Unit, UnitDetails};
 use crate::dice::Dice;
 use crate::rules::{Outcome, Seat, Seats};

@@ -8,8 +8,8 @@ use super::features::clocks::leave;
 use super::features::competitions::{queued_notices, results};
 use super::features::social::spectators;
 use super::inputs::{Context, Storage};
-use super::memos;
 use super::outputs::{ChangedGame, Effects, Invitation, Notice, Topic};
+use super::restore_memos;
 use crate::record::PlayerId;
 use crate::time::Timestamp;
 
@@ -29,7 +29,7 @@ pub fn finalize<S: Storage>(
     spectators::tell_all(effects, storage, context.now)?;
     erase::erase_forgotten(effects, storage)?;
     prepare_notices(effects, storage, context.now)?;
-    memos::write_memos(effects, storage)
+    restore_memos::write_memos(effects, storage)
 }
 
 fn count_unsent_entries(effects: &mut Effects) {

@@ -1,8 +1,8 @@
 //! A notice as a letter to one reader.
 
-mod body;
-mod closing;
-mod markdown;
+mod fill_template;
+mod game_over;
+mod manual_to_template;
 mod player_facts;
 mod record_attachment;
 mod shortening;
@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-pub use self::closing::ArticleCache;
+pub use self::game_over::ArticleCache;
 use self::player_facts::PlayerFacts;
 pub use self::record_attachment::RecordAttachment;
 use crate::engine::{GameKind, registry};
@@ -79,10 +79,11 @@ impl Letter {
             _ => json!(reader.map(PlayerFacts::who)),
         };
 
-        let at_close = reader.filter(|reader| closing::is_closing(topic, reader.game));
-        let losses = at_close.and_then(|reader| closing::campaign_losses(reader.game));
+        let at_close = reader.filter(|reader| game_over::is_closing(topic, reader.game));
+        let losses = at_close.and_then(|reader| game_over::campaign_losses(reader.game));
         let record_text = record.and_then(RecordAttachment::text);
-        let article = at_close.and_then(|reader| closing::article(topic, reader.game, record_text, &images, articles));
+        let article =
+            at_close.and_then(|reader| game_over::article(topic, reader.game, record_text, &images, articles));
         facts["encloses_losses"] = losses.is_some().into();
         facts["closing_luck"] = json!(at_close.map(PlayerFacts::luck));
         facts["article"] = json!(article.as_ref().map(|article| &article.text));
@@ -97,7 +98,7 @@ impl Letter {
         facts["understood"] =
             if topics::says_what_was_understood(topic) { json!([]) } else { json!(postscript.understood) };
 
-        let body = shortening::shorten(body::write(topic, game, reader, template, &facts), LONGEST_LETTER);
+        let body = shortening::shorten(fill_template::write(topic, game, reader, template, &facts), LONGEST_LETTER);
         let foot = render("letters/parts/postscript.txt", &facts);
         let end = if is_free { format!("*** {END_MARKER} ***") } else { String::new() };
         let document = Document::parse(&format!("*** {MARKER} ***\n\n{}\n\n{foot}\n\n{end}", body.text));

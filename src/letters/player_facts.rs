@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::stored_order_facts;
-use crate::dice::seed;
+use crate::dice::seed_derivation;
 use crate::engine::{GameKind, JudgedGame};
 use crate::free::FreeGame;
 use crate::judge::{Game, TurnReport, rating_summary, situation_report};
@@ -126,7 +126,7 @@ impl<'a> PlayerFacts<'a> {
         let thrown = report.steps.iter().filter_map(|step| step.throw.as_ref().zip(step.proof.as_ref()));
         for (row, (throw, proof)) in throws.iter_mut().zip(thrown) {
             row["genesis"] = json!(proof.genesis);
-            row["seed"] = json!(seed::throw(proof.genesis, throw.n, &throw.links));
+            row["seed"] = json!(seed_derivation::throw(proof.genesis, throw.n, &throw.links));
         }
         let story = match self.game.ledger.state().kind() {
             GameKind::Judged(_) => self.narrator.story(&report.steps),

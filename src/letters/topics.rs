@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::player_facts::PlayerFacts;
-use super::{markdown, spectator_facts, stored_order_facts};
+use super::{manual_to_template, spectator_facts, stored_order_facts};
 use crate::judge::{GameNotice, SocialNotice, Topic, TurnReport};
 use crate::record::{Phase, PlayerId};
 use crate::report::{self, LetterImages};
@@ -77,7 +77,8 @@ pub fn template_and_facts(topic: &Topic, reader: Option<&PlayerFacts>, images: &
         Topic::Record => ("record", json!({})),
         Topic::Games(games) => ("games", json!({"games": games})),
         Topic::Rules(rules) => {
-            let manual = rules.map(|it| json!({"name": it.name, "text": markdown::to_template_markup(it.manual)}));
+            let manual =
+                rules.map(|it| json!({"name": it.name, "text": manual_to_template::to_template_markup(it.manual)}));
             ("rules", json!({"manual": manual}))
         }
         Topic::Help => ("help", json!({"unread": false, "suggestion": null})),

@@ -7,7 +7,7 @@ use nom::character::complete::{char, space0};
 use nom::sequence::terminated;
 use serde::{Deserialize, Serialize};
 
-use super::cursor::Cursor;
+use super::order_splitter::Cursor;
 use super::{lex, text};
 
 /// One setting of a game. The key is spelt as the rule set spells it.

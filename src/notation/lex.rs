@@ -13,7 +13,7 @@ use nom::sequence::{delimited, preceded, terminated};
 use nom::{Err, IResult, Offset, Parser};
 
 use super::diagnostic::InputError;
-use super::reading::Reading;
+use super::order_or_prose::Reading;
 use crate::reason::{Reason, reason};
 
 /// Where a parser stopped, and why if the text is to be refused.

@@ -4,38 +4,38 @@
 //! builds its own orders from the parsers in [`lex`] and offers them as a [`Dialect`].
 
 mod address;
-mod clause;
 mod commands;
-mod cursor;
 mod diagnostic;
-mod dialect;
+mod dialect_trait;
+mod find_commands;
 mod game_id;
 mod header;
 pub mod lex;
-mod mail_texts;
+mod mail_contents;
 mod misspelling;
-mod reading;
-mod reply;
+mod order_line;
+mod order_or_prose;
+mod order_splitter;
 mod roster;
 mod square;
 pub mod text;
 
 pub use address::Address;
-pub use clause::Clause;
 pub use commands::{
     AcceptOptions, AccountCommand, BotOptions, Cancel, Challenge, Command, CompetitionCommand, Condition, Conditional,
     ConsentCommand, DiceChoice, EntryAction, GalleryAccess, Leg, Level, NameTarget, Naming, OrderResult, Query,
     ReplacedPlayer, ResignOrDraw, Seek, SocialCommand, StoredCommand, Timing, TournamentFormat, vocabulary,
 };
-pub use cursor::Cursor;
 pub use diagnostic::{Diagnostic, InputError};
-pub use dialect::{Break, Dialect};
+pub use dialect_trait::{Break, Dialect};
+pub use find_commands::{Instruction, Reply, is_meant_as_order};
 pub use game_id::GameId;
 pub use header::Header;
-pub use mail_texts::{Attachment, MailTexts};
+pub use mail_contents::{Attachment, MailTexts};
 pub use misspelling::Misspelling;
-pub use reading::Reading;
-pub use reply::{Instruction, Reply, is_meant_as_order};
+pub use order_line::Clause;
+pub use order_or_prose::Reading;
+pub use order_splitter::Cursor;
 pub use roster::Roster;
 pub use square::Square;
 

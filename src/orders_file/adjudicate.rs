@@ -1,6 +1,6 @@
 //! From a file's text to the game after its last order.
 
-use super::inputs::FileInputs;
+use super::caller_inputs::FileInputs;
 use super::played_game::{PlayedGame, Provenance};
 use super::preamble::Preamble;
 use super::runner::Runner;

@@ -1,20 +1,20 @@
 //! Plays an orders file, or a record with any further orders below it.
 
 mod adjudicate;
+mod bot_matches;
+mod caller_inputs;
 mod free;
 mod hand_dice;
-mod inputs;
 mod judged;
-mod odds;
+mod odds_by_playouts;
 mod played_game;
-mod practice;
 mod preamble;
 mod runner;
-pub mod scenario;
+pub mod scenario_headers;
 
 pub use self::adjudicate::{adjudicate, play_through};
-pub use self::inputs::FileInputs;
-pub use self::odds::{Simulation, Tally};
+pub use self::bot_matches::{PracticeMatch, Score};
+pub use self::caller_inputs::FileInputs;
+pub use self::odds_by_playouts::{Simulation, Tally};
 pub use self::played_game::{PlayedGame, Provenance};
-pub use self::practice::{PracticeMatch, Score};
 pub use self::runner::Runner;

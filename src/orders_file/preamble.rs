@@ -1,7 +1,7 @@
 //! The title and headers of an orders file.
 
-use super::inputs::FileInputs;
-use super::scenario::{self, COMMON, HeaderLine, SIDES, is_typo, lacks_its_colon};
+use super::caller_inputs::FileInputs;
+use super::scenario_headers::{self, COMMON, HeaderLine, SIDES, is_typo, lacks_its_colon};
 use crate::engine::{GameKind, GameState, registry};
 use crate::notation::{Clause, Command, Cursor, Diagnostic, Dialect, Header, Naming, Reading, ResignOrDraw, lex};
 use crate::reason::reason;
@@ -47,7 +47,7 @@ impl Preamble {
             } else if header.key == "Include"
                 && let Some((name, file)) = files.next()
             {
-                match scenario::in_file(file, name, rules)? {
+                match scenario_headers::in_file(file, name, rules)? {
                     none if none.is_empty() => {
                         return Err(Diagnostic::at(text, header.value, reason!("file.nothing_included")));
                     }
@@ -71,7 +71,7 @@ impl Preamble {
             && read_as_order(first, rules).is_prose()
             && rosters.iter().all(|roster| roster.addressee(first).is_none())
         {
-            return Err(Diagnostic::at(text, at, scenario::unknown_header(at, rules)));
+            return Err(Diagnostic::at(text, at, scenario_headers::unknown_header(at, rules)));
         }
         let is_order = |line: &&&str| {
             matches!(read_as_order(line, rules), Reading::Order(_))
@@ -80,7 +80,7 @@ impl Preamble {
         if let Some(line) = title.iter().find(is_order) {
             return Err(Diagnostic::at(text, line, reason!("file.order_above_headers")));
         }
-        let state = state.map_err(|refused| scenario::locate(&own, refused))?;
+        let state = state.map_err(|refused| scenario_headers::locate(&own, refused))?;
         let title = title.into_iter().map(str::to_owned).collect();
 
         let mut commanders = Vec::new();
@@ -109,7 +109,7 @@ fn unquoted(name: &str) -> String {
 fn may_be_meant_as_header(word: &str, rules: &'static RuleSet) -> bool {
     match rules.kind {
         RulesKind::Judged(_) => true,
-        RulesKind::Free(_) => scenario::keys(rules).any(|key| is_typo(word, key)),
+        RulesKind::Free(_) => scenario_headers::keys(rules).any(|key| is_typo(word, key)),
     }
 }
 
@@ -163,8 +163,10 @@ fn split<'a>(
             (.., Reading::Order(_) | Reading::Malformed(_)) if has_rules => break,
             (Some(header), ..) => headers.push(header),
             (None, Some(_), _) if has_rules && !is_header_next(text, ahead.clone(), rules) => break,
-            (None, Some((at, _)), _) if !headers.is_empty() || scenario::keys(rules).any(|key| is_typo(at, key)) => {
-                return Err(Diagnostic::at(text, at, scenario::unknown_header(at, rules)));
+            (None, Some((at, _)), _)
+                if !headers.is_empty() || scenario_headers::keys(rules).any(|key| is_typo(at, key)) =>
+            {
+                return Err(Diagnostic::at(text, at, scenario_headers::unknown_header(at, rules)));
             }
             _ if lacks_its_colon(line, rules) || (has_rules && is_header_next(text, ahead.clone(), rules)) => {
                 return Err(Diagnostic::at(text, line, reason!("file.among_headers")));

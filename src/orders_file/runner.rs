@@ -1,7 +1,7 @@
 //! Plays orders with no judge: the dice come from a seed or from a real table, and nothing is signed.
 
 use super::played_game::PlayedGame;
-use crate::dice::{Dice, Die, LazyDice, TableDice, seed};
+use crate::dice::{Dice, Die, LazyDice, TableDice, seed_derivation};
 use crate::engine::{CheckedOrder, GameState, SealedMove, StepLog};
 use crate::notation::{Diagnostic, InputError};
 use crate::reason::{Reason, reason};
@@ -114,8 +114,9 @@ impl Runner {
             dice.fallen()
         } else {
             let n = self.throws + 1;
-            let mut lazy_dice =
-                LazyDice::new(|| seed::from_text(n, provenance.seed.get_or_insert_with(|| self.seed.clone())));
+            let mut lazy_dice = LazyDice::new(|| {
+                seed_derivation::from_text(n, provenance.seed.get_or_insert_with(|| self.seed.clone()))
+            });
             action(state, &mut lazy_dice, &mut log);
             lazy_dice.fallen()
         };

@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 
 use super::acceptance::SaltSource;
 use super::bot_seat::BotSeat;
-use super::keys::{PublicKey, Receipt};
 use super::player::PlayerId;
+use super::signature::{PublicKey, Receipt};
 use super::step::Throw;
 use crate::dice::{Die, Digest};
 use crate::notation::lex::{self, Parsed};

@@ -7,17 +7,17 @@ mod acceptance;
 mod audit;
 mod bot_seat;
 mod entry;
-mod folding;
-mod keys;
 mod ledger;
+mod line_folding;
 mod luck;
 mod opening;
 mod player;
+mod raw_entries;
 mod secrets;
+mod signature;
 mod step;
 #[cfg(test)]
 mod tests;
-mod transcript;
 
 pub use acceptance::{Acceptance, SaltSource};
 pub use audit::{Audit, Blame, ThrowTrace, Witness};
@@ -25,18 +25,18 @@ pub use bot_seat::BotSeat;
 #[cfg(test)]
 pub use entry::KEYS;
 pub use entry::{Camp, DiceMode, Entry};
-pub use folding::{entries_on, fold, is_record};
-pub use keys::{Keyring, PublicKey, Receipt, SigningKey, Verifier};
 #[cfg(test)]
 pub use ledger::THROWS_IN_A_ROUND;
 pub use ledger::{
     Ledger, MOST_UNDONE, Pending, Phase, SealedOrder, Snapshot, StoredRefusal, VOID, first_head, next_head,
 };
+pub use line_folding::{entries_on, fold, is_record};
 #[cfg(test)]
 pub use luck::Luck;
 pub use luck::Run;
 pub use opening::{Invited, Opening};
 pub use player::PlayerId;
+pub use raw_entries::Transcript;
 pub use secrets::{SecretStore, TrueGame};
+pub use signature::{Keyring, PublicKey, Receipt, SigningKey, Verifier};
 pub use step::{Step, Throw};
-pub use transcript::Transcript;

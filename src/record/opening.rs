@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::bot_seat::BotSeat;
 use super::entry::{Camp, DiceMode, Entry};
-use super::keys::PublicKey;
 use super::player::PlayerId;
+use super::signature::PublicKey;
 use crate::dice::{Digest, SCHEME};
 use crate::engine::{GameKind, GameState, registry};
 use crate::notation::{Address, GameId, Header, Timing};

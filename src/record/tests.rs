@@ -31,7 +31,7 @@ fn fault(record: &str) -> Option<(usize, String)> {
 #[test]
 fn every_entry_reads_back_as_it_was_written() {
     let record = record();
-    let lines = folding::unfold(&record);
+    let lines = line_folding::unfold(&record);
     for line in &lines {
         assert_eq!(Entry::parse(&line.text).unwrap().to_string(), line.text);
     }

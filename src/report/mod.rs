@@ -1,6 +1,6 @@
 //! Events into words and pictures: boards, narrative, articles. Every sentence is in `templates/`.
 //!
-//! Each module uses only those before it: `templates`, `picture`, `layout`, `narrator`, `position` and
+//! Each module uses only those before it: `templates`, `picture`, `layout`, `narrator`, `render_position` and
 //! `luck_summary`, `analysis`, `article`, `pages`.
 
 mod analysis;
@@ -10,7 +10,7 @@ mod luck_summary;
 mod narrator;
 mod pages;
 mod picture;
-mod position;
+mod render_position;
 mod templates;
 
 pub use self::analysis::{Standing, timeline};
@@ -23,8 +23,8 @@ pub use self::pages::narrate_steps;
 pub use self::pages::{explain_throw, game_summary, unproved_verdict, verdict};
 pub use self::picture::{InlineImage, LetterImages, alt_text, legend, svg};
 #[cfg(test)]
-pub use self::position::draw_diagram;
-pub use self::position::{Format, draw_position, illustrated_board};
+pub use self::render_position::draw_diagram;
+pub use self::render_position::{Format, draw_position, illustrated_board};
 #[cfg(test)]
 pub use self::templates::{MISSING, broken_built_in_templates};
 pub use self::templates::{

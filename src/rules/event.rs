@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::deed::Deed;
+use super::combat_facts::Deed;
 use super::seat::Colour;
 use crate::dice::Die;
 

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::event::{Events, Recorded};
 use super::grid::Pieces;
 use super::seat::{Seat, SeatName, Turn};
-use super::secret::SecretKind;
+use super::secret_order::SecretKind;
 use super::view::View;
 use crate::dice::Dice;
 use crate::notation::{Break, Header, InputError, Reading, Roster};

@@ -2,35 +2,35 @@
 //!
 //! A game implements [`Rules`], and may fill in [`Advisor`] and [`Reporter`]. [`RuleSet::of`] then hides its types.
 
-pub mod advisor;
-pub mod deed;
+pub mod any_position;
+pub mod bot_and_hints;
+pub mod combat_facts;
 mod event;
 mod game_rules;
 pub mod geometry;
 pub mod grid;
 pub mod headers;
 pub mod map_labels;
-pub mod names;
+mod past_position;
 pub mod picture;
-pub mod position;
-pub mod reporter;
+pub mod report_facts;
+pub mod reserved_names;
 mod rule_set;
-pub mod scenario;
-mod scene;
+pub mod scenario_reader;
 pub mod search;
 pub mod seat;
-mod secret;
+mod secret_order;
 pub mod view;
 
-pub use advisor::Advisor;
-pub use deed::{Actor, Blow, Deed, Manner, Move, Place, RollCallEntry};
+pub use any_position::PositionJson;
+pub use bot_and_hints::Advisor;
+pub use combat_facts::{Actor, Blow, Deed, Manner, Move, Place, RollCallEntry};
 pub use event::{Detail, Events, GameEvent, Happened, Milestone, Recorded, Trial};
 pub use game_rules::{HeaderError, Rules, no_options};
 pub use grid::Heading;
-pub use position::PositionJson;
-pub use reporter::Reporter;
+pub use past_position::Scene;
+pub use report_facts::Reporter;
 pub use rule_set::{FreeRules, JudgedRules, RuleSet, RulesKind};
-pub use scene::Scene;
 pub use seat::{Outcome, Seat, SeatName, Seats, Turn};
-pub use secret::SecretKind;
+pub use secret_order::SecretKind;
 pub use view::{Cell, Diagram, Loss, View};

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::advisor::Advisor;
+use super::any_position::{self, Position};
+use super::bot_and_hints::Advisor;
 use super::game_rules::HeaderError;
-use super::position::{self, Position};
-use super::reporter::Reporter;
+use super::report_facts::Reporter;
 use crate::notation::{Break, Dialect, Header, InputError, Reading};
 use crate::reason::{Reason, reason};
 
@@ -60,9 +60,9 @@ impl RuleSet {
             name: R::NAME,
             nickname: R::NICKNAME,
             kind: RulesKind::Judged(JudgedRules {
-                set_up: |headers| Ok(position::boxed(R::set_up(headers)?)),
+                set_up: |headers| Ok(any_position::boxed(R::set_up(headers)?)),
                 is_strict: |text| R::parse(text).is_some(),
-                restore: |snapshot| Some(position::boxed(R::deserialize(snapshot).ok()?)),
+                restore: |snapshot| Some(any_position::boxed(R::deserialize(snapshot).ok()?)),
             }),
             version: R::VERSION,
             manual: R::MANUAL,

@@ -4,7 +4,7 @@ use super::backend::database::Store;
 use super::backend::spool;
 use super::backend::transaction::Transaction;
 use super::error::Result;
-use super::{memos, open};
+use super::{open, restore_memos};
 use crate::dice::Digest;
 
 /// Every key and value, and every file of the spool, for a backup. No file is deleted meanwhile.
@@ -28,7 +28,7 @@ pub fn is_restored(store: &Store) -> Result<bool> {
 
 pub fn mark_restored(transaction: &mut Transaction) {
     transaction.put("restored".to_owned(), "");
-    transaction.put(memos::UNREAD.to_owned(), "");
+    transaction.put(restore_memos::UNREAD.to_owned(), "");
 }
 
 pub fn clear_restored(transaction: &mut Transaction) {

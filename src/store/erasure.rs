@@ -4,14 +4,14 @@ use super::backend::database::Store;
 use super::backend::transaction::Transaction;
 use super::dead_letters::{self, DeadLetterKind};
 use super::error::Result;
-use super::{games, memos, outbox};
+use super::{games, outbox, restore_memos};
 use crate::notation::Address;
 
 const COMPACTION_WANTED: &str = "rewrite";
 
 /// Whether its files hold something that has been erased, and no farewell is still to be sent.
 pub fn needs_compaction(store: &Store) -> Result<bool> {
-    if store.db.get(COMPACTION_WANTED)?.is_none() || !memos::unsent(store)?.is_empty() {
+    if store.db.get(COMPACTION_WANTED)?.is_none() || !restore_memos::unsent(store)?.is_empty() {
         return Ok(false);
     }
     for queued in outbox::list(store) {

@@ -8,7 +8,7 @@ use super::backend::database::Store;
 use super::backend::transaction::Transaction;
 use super::erasure;
 use super::error::Result;
-use super::handled::IDENTITIES_UNLEARNT;
+use super::handled_mail::IDENTITIES_UNLEARNT;
 use crate::judge::{Correspondent, PlayerRatings};
 use crate::notation::Address;
 

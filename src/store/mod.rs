@@ -43,6 +43,7 @@
 //! | `timeline` | JSON: the time when the judge last ran, and any doubt about the clock |
 //! | `warnings`, `alerts` | JSON: what servers have warned of; when the operator was last mailed about each trouble |
 
+pub mod apply_effects;
 pub mod archive_queue;
 pub mod atomic_file;
 mod backend;
@@ -51,17 +52,16 @@ pub mod bot_queue;
 pub mod clock_state;
 pub mod competitions;
 pub mod dead_letters;
-pub mod effects;
 pub mod erasure;
 mod error;
 pub mod games;
-pub mod handled;
+pub mod handled_mail;
 pub mod judge_identity;
-pub mod memos;
 mod migration;
 mod open;
 pub mod outbox;
 pub mod people;
+pub mod restore_memos;
 pub mod second_queue;
 pub mod send_log;
 pub mod server_status;

@@ -1,7 +1,8 @@
 //! The database on its own: its formats, the outbox, failed commits and the indexes.
 
 use super::{
-    QueuedMail, Store, StoreError, Transaction, dead_letters, effects, games, handled, migration, open, outbox, people,
+    QueuedMail, Store, StoreError, Transaction, apply_effects, dead_letters, games, handled_mail, migration, open,
+    outbox, people,
 };
 use crate::dice::Digest;
 use crate::judge::{Context, Policy};
@@ -21,7 +22,7 @@ fn judge(store: &Store, text: &str, game: Option<&crate::judge::Game>) -> crate:
     };
     let mut effects = crate::judge::dispatch(&context, &mail, store).unwrap();
     let mut transaction = Transaction::default();
-    effects::save(&mut transaction, &effects).unwrap();
+    apply_effects::save(&mut transaction, &effects).unwrap();
     store.commit(transaction).unwrap();
     effects.games.remove(0).game
 }
@@ -106,11 +107,14 @@ fn mails_whose_hashes_begin_alike_are_told_apart() {
     for batch in [&[1, 2][..], &[3]] {
         let mut transaction = Transaction::default();
         for n in batch {
-            handled::add(&mut transaction, mail(*n));
+            handled_mail::add(&mut transaction, mail(*n));
         }
         store.commit(transaction).unwrap();
     }
-    assert_eq!([0, 1, 2, 3, 7].map(|n| handled::contains(&store, mail(n)).unwrap()), [false, true, true, true, false]);
+    assert_eq!(
+        [0, 1, 2, 3, 7].map(|n| handled_mail::contains(&store, mail(n)).unwrap()),
+        [false, true, true, true, false]
+    );
 }
 
 #[test]

@@ -8,10 +8,10 @@
 
 mod club;
 mod draft;
-mod in_process;
+mod in_process_judge;
 mod letter;
 
 pub use self::club::{ANN, BOB, PLAYERS};
 pub use self::draft::{Draft, JUDGE};
-pub use self::in_process::{Club, InProcessJudge};
+pub use self::in_process_judge::{Club, InProcessJudge};
 pub use self::letter::{Letter, first_to, last_to, summary};

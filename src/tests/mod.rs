@@ -8,13 +8,13 @@ mod help_pages;
 mod letters;
 mod narrative;
 mod random_play;
-mod recorder;
+mod record_builder;
 mod stored_orders;
 mod templates;
 
 use serde_json::Value;
 
-pub use self::recorder::Recorder;
+pub use self::record_builder::Recorder;
 use crate::dice::{Dice, Digest, Stream};
 use crate::engine::registry;
 use crate::orders_file;

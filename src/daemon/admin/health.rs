@@ -5,8 +5,8 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::json;
 
+use crate::daemon::clock_and_random::random_hex;
 use crate::daemon::handler::state::MailHandler;
-use crate::daemon::system::random_hex;
 use crate::mail::Outgoing;
 use crate::notation::MARKER;
 use crate::report;

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::paths_and_errors::Source;
 use super::servers::{self, MailSettings, Server};
-use super::source::Source;
 use super::templates::use_templates;
 use crate::daemon::error::Error;
 use crate::daemon::sending::rate_limit::Quota;

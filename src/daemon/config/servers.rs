@@ -9,7 +9,7 @@ use rustls::pki_types::pem::PemObject;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::source::Source;
+use super::paths_and_errors::Source;
 use crate::daemon::error::Error;
 use crate::daemon::sending::rate_limit::Quota;
 use crate::mail::{Account, Login, Secret, Security};

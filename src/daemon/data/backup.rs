@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest as _, Sha256};
 
 use super::{folder, keys};
+use crate::daemon::clock_and_random::now;
 use crate::daemon::error::Error;
-use crate::daemon::system::now;
-use crate::store::{self, JUDGE_ID, Store, StoreError, Transaction, archive_queue, backups, memos, outbox};
+use crate::store::{self, JUDGE_ID, Store, StoreError, Transaction, archive_queue, backups, outbox, restore_memos};
 use crate::time::Seconds;
 
 const FORMAT: &str = "galloper/1 backup\n";
@@ -103,7 +103,11 @@ pub fn restore(data: &Path, backup: &Path) -> Result<Option<PathBuf>, Error> {
     archive_queue::add_everything(&store, &mut transaction)?;
     if let Some(Ok(old)) = &old {
         // As many as can be read.
-        memos::take_in(&store, &memos::all(old).map_while(Result::ok).collect::<Vec<_>>(), &mut transaction)?;
+        restore_memos::take_in(
+            &store,
+            &restore_memos::all(old).map_while(Result::ok).collect::<Vec<_>>(),
+            &mut transaction,
+        )?;
     }
     outbox::continue_serials(&store, &mut transaction)?;
     backups::mark_restored(&mut transaction);

@@ -6,8 +6,8 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::folder;
+use crate::daemon::clock_and_random::entropy;
 use crate::daemon::error::Error;
-use crate::daemon::system::entropy;
 use crate::record::{Keyring, PublicKey, SigningKey};
 use crate::store::atomic_file;
 

@@ -4,11 +4,11 @@ use std::{fs, io};
 
 use super::bot_turns::replay_bot_moves;
 use super::commit::stage_effects;
-use super::damage::{skip_damaged, undamaged_game};
+use super::skip_damaged::{skip_damaged, undamaged_game};
 use super::state::MailHandler;
 use crate::judge::{self, Effects, Memo, Notice};
 use crate::notation::{Address, GameId};
-use crate::store::{GameStatus, StoreError, Transaction, backups, bot_queue, games, memos, people};
+use crate::store::{GameStatus, StoreError, Transaction, backups, bot_queue, games, people, restore_memos};
 use crate::time::Timestamp;
 
 /// Their letters are in memory until they are committed.
@@ -45,7 +45,7 @@ pub fn hold_if_restored(handler: &MailHandler, now: Timestamp) -> Result<(), Sto
 
 /// Does again what was done after the backup was made, and has left no mail to replay.
 pub fn replay_lost_memos(handler: &MailHandler, now: Timestamp) -> Result<(), StoreError> {
-    let memos = memos::lost(&handler.store)?;
+    let memos = restore_memos::lost(&handler.store)?;
     let people = if memos.is_empty() { Vec::new() } else { people::addresses(&handler.store)? };
     for (name, memo) in &memos {
         let mut effects =

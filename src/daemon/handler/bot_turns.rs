@@ -6,9 +6,9 @@
 use std::panic::catch_unwind;
 
 use super::commit::commit_effects;
-use super::damage::undamaged_game;
 use super::judge_mail::{guarded, judge_or_set_aside};
 use super::received::{Received, first_and_last_few};
+use super::skip_damaged::undamaged_game;
 use super::state::MailHandler;
 use crate::dice::Digest;
 use crate::judge::{self, BotMove, BotTask, Effects, Token};

@@ -3,7 +3,7 @@
 use super::compose::{WrittenLetter, compose_letters};
 use super::state::MailHandler;
 use crate::judge::{self, Effects, Mail};
-use crate::store::{StoreError, Transaction, effects, erasure, memos, outbox};
+use crate::store::{StoreError, Transaction, apply_effects, erasure, outbox, restore_memos};
 use crate::time::Timestamp;
 
 /// `mail` is the mail that caused it, if one did. Gives the kinds of the letters, for the log.
@@ -17,11 +17,11 @@ pub fn stage_effects(
     let message_id = mail.and_then(|mail| mail.message_id.as_deref());
     judge::finalize(&handler.context(now), effects, message_id, &handler.store)?;
     for memo in &effects.memos {
-        memos::add(&handler.store, memo, transaction, now)?;
+        restore_memos::add(&handler.store, memo, transaction, now)?;
     }
     // Before the games are written out, so that a long one is not in memory twice more meanwhile.
     let letters = compose_letters(handler, effects, mail, now)?;
-    effects::save(transaction, effects)?;
+    apply_effects::save(transaction, effects)?;
     for address in &effects.forgotten {
         erasure::forget(&handler.store, address, transaction)?;
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::state::MailHandler;
-use crate::daemon::system::random_hex;
+use crate::daemon::clock_and_random::random_hex;
 use crate::evidence::MailProof;
 use crate::judge::{ChangedGame, Effects, Invitation, Mail, Notice, Postscript, Topic, TurnReport};
 use crate::letters::{ArticleCache, Letter, RecordAttachment};

@@ -1,7 +1,7 @@
 //! What it means for a game when one of its letters is late, stuck, or sent without its files.
 
 use super::commit::commit_effects;
-use super::damage::{skip_damaged, undamaged_game};
+use super::skip_damaged::{skip_damaged, undamaged_game};
 use super::state::MailHandler;
 use crate::judge::{self, Delay};
 use crate::store::{QueuedMail, StoreError, outbox};

@@ -8,7 +8,7 @@ use super::state::MailHandler;
 use crate::judge::{self, Pass, Token};
 use crate::mail::{self, Arrival, Bounce, Incoming, Mark};
 use crate::reason::reason;
-use crate::store::{StoreError, Transaction, backups, dead_letters, handled};
+use crate::store::{StoreError, Transaction, backups, dead_letters, handled_mail};
 use crate::time::Timestamp;
 
 /// An error is the disk's, and nothing has been done. Any other trouble sets the mail aside.
@@ -19,10 +19,10 @@ pub fn handle_mail(handler: &MailHandler, arrival: &Arrival, now: Timestamp) -> 
     let is_an_earlier_judges = arrival.mark.is_some() && handler.is_backlog(arrival);
     let commit = |mut transaction: Transaction| {
         if let Some(bookmark) = &arrival.bookmark {
-            handled::set_bookmark(&mut transaction, bookmark);
+            handled_mail::set_bookmark(&mut transaction, bookmark);
         }
         if arrival.unfetched.is_none() {
-            handled::add(&mut transaction, received.key());
+            handled_mail::add(&mut transaction, received.key());
             if let Some(dead_letter) = &failed_fetch {
                 dead_letters::remove(&mut transaction, dead_letter);
             }
@@ -33,7 +33,10 @@ pub fn handle_mail(handler: &MailHandler, arrival: &Arrival, now: Timestamp) -> 
         if arrival.mark.is_none() {
             mail::log_passed_over(&arrival.raw, "it was handled before");
         }
-        if arrival.mark.is_none() || arrival.bookmark != handled::bookmark(&handler.store)? || failed_fetch.is_some() {
+        if arrival.mark.is_none()
+            || arrival.bookmark != handled_mail::bookmark(&handler.store)?
+            || failed_fetch.is_some()
+        {
             commit(Transaction::default())?;
         }
         Ok(arrival.mark.unwrap_or(Mark::Judged))
@@ -49,12 +52,12 @@ pub fn handle_mail(handler: &MailHandler, arrival: &Arrival, now: Timestamp) -> 
         commit(transaction)?;
         return Ok(Mark::Idle);
     }
-    if is_an_earlier_judges || handled::contains(&handler.store, received.key())? {
+    if is_an_earlier_judges || handled_mail::contains(&handler.store, received.key())? {
         return pass_over_repeat();
     }
     let handle_new_delivery = || {
         let mail = received.parse();
-        if handled::contains(&handler.store, received.identity(mail.as_ref()))? {
+        if handled_mail::contains(&handler.store, received.identity(mail.as_ref()))? {
             return pass_over_repeat();
         }
         let (transaction, mark) = handle_new_mail(handler, mail, &received, now)?;
@@ -89,7 +92,7 @@ fn handle_new_mail(
         None => judge_or_set_aside(handler, mail, received, now)?,
     };
     let mark = if is_kept || transaction.writes_entries() { Mark::Judged } else { Mark::Idle };
-    handled::add(&mut transaction, identity);
+    handled_mail::add(&mut transaction, identity);
     Ok((transaction, arrival.mark.unwrap_or(mark)))
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::watchdog::Watchdog;
+use super::crash_loop_guard::Watchdog;
 use crate::daemon::config::file::Config;
 use crate::daemon::data::keys::keyring;
 use crate::daemon::error::Error;

@@ -4,7 +4,7 @@ use std::{fs, io};
 
 use serde_json::json;
 
-use crate::daemon::handler::damage::{skip_damaged, undamaged_game};
+use crate::daemon::handler::skip_damaged::{skip_damaged, undamaged_game};
 use crate::daemon::handler::state::MailHandler;
 use crate::judge::{Rankings, week_of};
 use crate::store::{StoreError, Transaction, archive_queue, atomic_file, competitions, games};

@@ -1,11 +1,12 @@
 //! Moves every stored time when the judge's clock has jumped.
 
 use crate::daemon::handler::after_restore::HOLDS_IN_A_COMMIT;
-use crate::daemon::handler::damage::{skip_damaged, undamaged_game};
+use crate::daemon::handler::skip_damaged::{skip_damaged, undamaged_game};
 use crate::daemon::handler::state::MailHandler;
 use crate::judge;
 use crate::store::{
-    ClockState, GameStatus, PendingShift, StoreError, Transaction, clock_state, dead_letters, effects, games, outbox,
+    ClockState, GameStatus, PendingShift, StoreError, Transaction, apply_effects, clock_state, dead_letters, games,
+    outbox,
 };
 
 /// Carries out the clock state's shift, if it has one. After a crash it goes on from the last game that was stored.
@@ -23,7 +24,7 @@ pub fn apply_clock_jump(handler: &MailHandler, clock: &mut ClockState) -> Result
         let is_to_follow =
             state != GameStatus::Finished && last_done.as_ref().is_none_or(|done| id.as_str() > done.as_str());
         if is_to_follow && let Some(game) = undamaged_game(handler, &id)? {
-            effects::save(&mut transaction, &judge::shift_game(jump, game))?;
+            apply_effects::save(&mut transaction, &judge::shift_game(jump, game))?;
             games += 1;
             if games % HOLDS_IN_A_COMMIT == 0 {
                 clock.shift = Some(PendingShift { jump, last_done: Some(id) });
@@ -32,7 +33,7 @@ pub fn apply_clock_jump(handler: &MailHandler, clock: &mut ClockState) -> Result
             }
         }
     }
-    effects::save(
+    apply_effects::save(
         &mut transaction,
         &skip_damaged(judge::shift_seeks_and_tournaments(jump, &handler.store))?.unwrap_or_default(),
     )?;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::daemon::handler::commit::{commit_effects, stage_effects};
-use crate::daemon::handler::damage::{skip_damaged, undamaged_game};
+use crate::daemon::handler::skip_damaged::{skip_damaged, undamaged_game};
 use crate::daemon::handler::state::MailHandler;
 use crate::judge::{self, Outages};
 use crate::store::{DeadLetterKind, StoreError, Transaction, competitions, dead_letters, games, outbox, server_status};

@@ -8,7 +8,7 @@ use super::attempt::{Attempt, Outcome};
 use super::rate_limit::{MINUTE_WINDOW, RateLimiter};
 use crate::daemon::backoff::Backoff;
 use crate::daemon::error::Error;
-use crate::daemon::roles::role::{RoleGuard, SharedRole};
+use crate::daemon::roles::role_trait::{RoleGuard, SharedRole};
 use crate::judge::NEGLIGIBLE_DELAY;
 use crate::mail::{Carrier, Cause, MailError, Refusal, Stage, Waker};
 use crate::notation::Address;

@@ -3,9 +3,9 @@
 
 use std::fs;
 
+use crate::daemon::clock_and_random::entropy;
 use crate::daemon::config::file::Config;
 use crate::daemon::error::Error;
-use crate::daemon::system::entropy;
 use crate::dice::Digest;
 use crate::mail::{Inbox, NoteKind};
 use crate::record::Keyring;

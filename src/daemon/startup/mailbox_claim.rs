@@ -1,10 +1,10 @@
 //! A judge's notes in its mailbox: its claim, which keeps a second judge out, and the memos that outlive a restore.
 
 use super::checks::StartOptions;
+use crate::daemon::clock_and_random::random_hex;
 use crate::daemon::error::Error;
-use crate::daemon::system::random_hex;
 use crate::mail::{Inbox, NoteKind};
-use crate::store::{Store, StoreError, Transaction, backups, judge_identity, memos};
+use crate::store::{Store, StoreError, Transaction, backups, judge_identity, restore_memos};
 
 /// A judge's hold on its mailbox.
 pub struct MailboxClaim {
@@ -39,18 +39,18 @@ impl MailboxClaim {
             }
             judge_identity::set_earlier_judges(store, &judges)?;
         }
-        if self.takes_over && !memos::has_unread(store)? {
-            memos::pass_over(store, &inbox.notes(NoteKind::Memos)?)?;
+        if self.takes_over && !restore_memos::has_unread(store)? {
+            restore_memos::pass_over(store, &inbox.notes(NoteKind::Memos)?)?;
         }
         if !judges.contains(&self.id) && !self.is_noted {
             inbox.add_note(NoteKind::Judges, &self.id)?;
         }
         self.takes_over = false;
         self.is_noted = true;
-        if memos::has_unread(store)? {
+        if restore_memos::has_unread(store)? {
             let mut transaction = Transaction::default();
-            memos::take_in(store, &inbox.notes(NoteKind::Memos)?, &mut transaction)?;
-            memos::mark_read(&mut transaction);
+            restore_memos::take_in(store, &inbox.notes(NoteKind::Memos)?, &mut transaction)?;
+            restore_memos::mark_read(&mut transaction);
             store.commit(transaction)?;
         }
         Ok(())
@@ -58,9 +58,9 @@ impl MailboxClaim {
 }
 
 pub fn send_memos(store: &Store, inbox: &mut dyn Inbox) -> Result<(), Error> {
-    for note in memos::unsent(store)? {
+    for note in restore_memos::unsent(store)? {
         inbox.add_note(NoteKind::Memos, &note)?;
-        memos::mark_sent(store, &note)?;
+        restore_memos::mark_sent(store, &note)?;
     }
     Ok(())
 }

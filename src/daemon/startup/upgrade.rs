@@ -6,7 +6,7 @@
 use crate::daemon::error::Error;
 use crate::dice::Digest;
 use crate::mail::{self, Inbox, Mark, Waker};
-use crate::store::{Store, Transaction, handled};
+use crate::store::{Store, Transaction, handled_mail};
 
 /// `inbox` must be a guest's with no bookmark, so that it offers every mail and marks none. Nothing is judged.
 /// If this is cut short, the store still asks for it.
@@ -16,15 +16,15 @@ pub fn learn_identities(store: &Store, inbox: &mut dyn Inbox, waker: &Waker) -> 
         if waker.is_stopping() {
             return Ok(());
         }
-        if handled::contains(store, mail::delivery_key(Digest::of(&arrival.raw), arrival.name.as_deref()))?
+        if handled_mail::contains(store, mail::delivery_key(Digest::of(&arrival.raw), arrival.name.as_deref()))?
             && let Some(identity) = mail::identity(&arrival.raw)
-            && !handled::contains(store, identity)?
+            && !handled_mail::contains(store, identity)?
         {
-            handled::add_unsynced(store, identity)?;
+            handled_mail::add_unsynced(store, identity)?;
         }
         inbox.done(Mark::Judged)?;
     }
     let mut transaction = Transaction::default();
-    handled::identities_learnt(&mut transaction);
+    handled_mail::identities_learnt(&mut transaction);
     Ok(store.commit(transaction)?)
 }

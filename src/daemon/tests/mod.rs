@@ -20,7 +20,7 @@ use std::sync::{Arc, Mutex};
 use mail_parser::MessageParser;
 
 use super::handler::state::SharedHandler;
-use super::roles::role::SharedRole;
+use super::roles::role_trait::SharedRole;
 use crate::dice::Digest;
 use crate::engine::registry;
 use crate::judge::Game;

@@ -6,9 +6,9 @@
 mod acceptance;
 mod findings;
 mod free_acts;
+mod match_entries;
 mod replies;
 mod stored_orders;
-mod witness;
 
 pub use self::findings::SentFindings;
-pub use self::witness::SentMailWitness;
+pub use self::match_entries::SentMailWitness;

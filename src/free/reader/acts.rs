@@ -7,8 +7,8 @@ use nom::combinator::{opt, peek, value};
 use nom::sequence::{delimited, preceded, terminated};
 
 use super::known_names::KnownNames;
-use super::prose::words;
 use super::rolls;
+use super::tidy_prose::words;
 use crate::dice::Digest;
 use crate::free::act::Act;
 use crate::free::participants::{items, plain};

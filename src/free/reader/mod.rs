@@ -4,11 +4,11 @@
 //! wrong readers for good; whatever looks like such a line refuses the mail.
 
 mod acts;
-mod doubts;
 mod greetings;
 mod known_names;
-mod prose;
+mod near_misses;
 mod rolls;
+mod tidy_prose;
 
 use nom::character::complete::{satisfy, space0};
 use nom::combinator::opt;
@@ -73,7 +73,8 @@ impl<'a> Reader<'a> {
             let refuse = |reason| Diagnostic::at(whole, line.trim(), reason);
             let Some((start, act_kind)) = self.beginning(line) else {
                 is_signed |= !written.is_empty() && is_sign_off(line, &writer);
-                doubts::allow_stray(&self.known(), line, is_signed || is_courtesy(line, &writer)).map_err(refuse)?;
+                near_misses::allow_stray(&self.known(), line, is_signed || is_courtesy(line, &writer))
+                    .map_err(refuse)?;
                 stray.push(line);
                 above = line;
                 continue;
@@ -98,7 +99,7 @@ impl<'a> Reader<'a> {
         if let Some(source) = bare.nth(is_covered.into()) {
             return Err(Diagnostic::at(whole, source, reason!("roll.what_for")));
         }
-        let note = prose::words(&stray.join("\n"));
+        let note = tidy_prose::words(&stray.join("\n"));
         if self.participants().umpire().is_none() && !note.is_empty() {
             written.insert(0, WrittenAct { act: Act::Note(note), source: part.trim(), faces: None });
         }
@@ -171,7 +172,7 @@ impl<'a> Reader<'a> {
                 break;
             }
             if let Some(reason) =
-                doubts::doubt(&self.known(), line, is_wrapped, doubts::addressed_by(&self.known(), first))
+                near_misses::doubt(&self.known(), line, is_wrapped, near_misses::addressed_by(&self.known(), first))
             {
                 return refuse(reason);
             }
@@ -191,12 +192,12 @@ impl<'a> Reader<'a> {
         let clause = (self.is_file && act_kind == ActKind::Dice).then(|| Clause::read(source, |_| false));
         let (text, faces) = clause.map_or((source, None), |clause| (clause.body, clause.faces));
         let first = text.lines().next().unwrap_or_default();
-        if let Some(part) = doubts::buried_address(&self.known(), first.get(1..).unwrap_or_default()) {
+        if let Some(part) = near_misses::buried_address(&self.known(), first.get(1..).unwrap_or_default()) {
             return Err(Diagnostic::at(whole, part, reason!("free.run_together")));
         }
         let act = lex::read(text, |input| acts::act(&self.known(), input)).required(text, || reason!("free.stray"));
         let act = act.map_err(|error| Diagnostic::new(whole, text, error))?;
-        if let Some(reason) = doubts::doubt_of(&self.known(), &act) {
+        if let Some(reason) = near_misses::doubt_of(&self.known(), &act) {
             return Err(Diagnostic::at(whole, text, reason));
         }
         match &act {
@@ -224,7 +225,7 @@ fn ends_a_sentence(above: &str, line: &str) -> bool {
 
 /// A player's mail. A question may come after a greeting, and mere thanks are no orders.
 fn players_act<'t>(source: &'t str, lines: &[&str]) -> Option<WrittenAct<'t>> {
-    let text = prose::tidy(lines.iter().copied());
+    let text = tidy_prose::tidy(lines.iter().copied());
     if text.is_empty() {
         return None;
     }

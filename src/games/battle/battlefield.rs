@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::figures::Figures;
 use super::piece::{Kind, Piece};
+use super::piece_stats::Figures;
 use super::square_set::{BOARD, SquareSet};
 use crate::notation::Square;
 use crate::rules::grid::Direction;

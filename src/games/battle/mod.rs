@@ -2,24 +2,24 @@
 //!
 //! `docs/rules/battle.md` has the rules, and the reason for each ruling.
 
-mod advisor;
 mod battlefield;
 mod bot;
+mod bot_and_hints;
 mod check;
 mod evaluation;
 mod event;
-mod figures;
 mod order;
 mod picture;
 mod piece;
+mod piece_stats;
 mod play;
 mod position;
 mod reader;
+mod record_spelling;
 mod regions;
-mod reporter;
+mod report_facts;
 mod search;
 mod setup;
-mod spelling;
 mod square_set;
 #[cfg(test)]
 mod tests;
@@ -29,8 +29,8 @@ mod view;
 use serde_json::{Map, Value};
 
 use self::event::Event;
-use self::figures::Figures;
 use self::order::{Legal, Order};
+use self::piece_stats::Figures;
 pub use self::position::Battle;
 use self::position::Stage;
 use crate::dice::Dice;
@@ -53,7 +53,7 @@ impl Rules for Battle {
     type Event = Event;
 
     fn parse(text: &str) -> Option<Order> {
-        spelling::parse(text)
+        record_spelling::parse(text)
     }
 
     fn read(text: &str) -> Reading<Order> {

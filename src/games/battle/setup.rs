@@ -8,8 +8,8 @@ use nom::multi::many1;
 use nom::sequence::{delimited, terminated};
 
 use super::battlefield::Battlefield;
-use super::figures::Figures;
 use super::piece::{Kind, Piece};
+use super::piece_stats::Figures;
 use super::position::{Battle, Stage};
 use super::square_set::BOARD;
 use super::turn_order::Variant;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::figures::{Figures, Kind, Troop};
 use super::melee::Attack;
+use super::piece_stats::{Figures, Kind, Troop};
 use super::regions::{base, touches_enemy_king};
 use crate::notation::Square;
 use crate::rules::grid::{Board, Direction, SquareMap};

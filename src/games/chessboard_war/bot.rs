@@ -1,11 +1,11 @@
 //! The bot's choice with no looking ahead. It plays Modred's way: one raider at a time, by the easiest road
 //! to the King.
 
-use super::arrays::Array;
+use super::bot_routes::{NO_ROUTE_COST, RoutesByKind, TURN_COST};
 use super::legal_orders;
 use super::order::Order;
 use super::position::{ChessboardWar, Phase};
-use super::routes::{NO_ROUTE_COST, RoutesByKind, TURN_COST};
+use super::preset_deployments::Array;
 use crate::dice::Dice;
 use crate::rules::seat::Colour;
 

@@ -1,6 +1,6 @@
 //! Whether an order is legal, and if not, why.
 
-use super::army::Strength;
+use super::army_size::Strength;
 use super::battlefield::{Battlefield, Obstacle, Soldier};
 use super::deployment::place;
 use super::order::{Deployment, Legal, LegalMove, LegalShot, Order, Shot};

@@ -1,7 +1,7 @@
 //! Reads a deployment that a player has drawn on the judge's diagram, and pasted back.
 
-use super::figures::Figures;
 use super::order::Deployment;
+use super::piece_stats::Figures;
 use super::regions::base;
 use crate::notation::Square;
 use crate::notation::lex::{self, Parsed};

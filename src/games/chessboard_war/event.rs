@@ -5,10 +5,10 @@
 
 use serde::Serialize;
 
-use super::army::StrengthByName;
+use super::army_size::StrengthByName;
 use super::battlefield::{Battlefield, Soldier};
-use super::figures::{Arm, KindName};
 use super::melee::{Contest, Odds, Throws};
+use super::piece_stats::{Arm, KindName};
 use super::regions::Region;
 use crate::dice::Die;
 use crate::notation::Square;

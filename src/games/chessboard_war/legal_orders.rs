@@ -1,10 +1,10 @@
 //! Listing the orders that a side may give.
 
-use super::army::Strength;
-use super::arrays::Array;
+use super::army_size::Strength;
 use super::check::check_deployment;
 use super::order::{Deployment, LegalMove, Order, Shot};
 use super::position::{ChessboardWar, Phase};
+use super::preset_deployments::Array;
 use super::regions::base;
 use crate::rules::grid::Direction;
 use crate::rules::seat::Colour;

@@ -2,37 +2,37 @@
 //!
 //! `docs/rules/chessboard-war.md` has the rules, and the reason for each ruling.
 
-mod advisor;
-mod army;
-mod arrays;
+mod army_size;
 mod battlefield;
 mod bot;
+mod bot_and_hints;
+mod bot_routes;
 mod check;
 mod deployment;
 mod diagram_reader;
 mod event;
-mod figures;
 mod legal_orders;
 mod melee;
 mod order;
 mod picture;
+mod piece_stats;
 mod play;
 mod position;
+mod preset_deployments;
 mod reader;
+mod record_spelling;
 mod regions;
-mod reporter;
-mod routes;
+mod report_facts;
 mod search;
 mod setup;
 mod snapshot;
-mod spelling;
 #[cfg(test)]
 mod tests;
 mod view;
 
 use self::event::Event;
-use self::figures::Figures;
 use self::order::{Legal, Order};
+use self::piece_stats::Figures;
 pub use self::position::ChessboardWar;
 use self::position::Stage;
 use crate::dice::Dice;
@@ -54,7 +54,7 @@ impl Rules for ChessboardWar {
     type Event = Event;
 
     fn parse(text: &str) -> Option<Order> {
-        spelling::parse(text)
+        record_spelling::parse(text)
     }
 
     fn read(text: &str) -> Reading<Order> {

@@ -1,8 +1,8 @@
 //! The types of orders: as they are written, and once they are found legal.
 
-use super::arrays::Array;
 use super::battlefield::Soldier;
-use super::figures::{Bow, KindName};
+use super::piece_stats::{Bow, KindName};
+use super::preset_deployments::Array;
 use crate::notation::Square;
 use crate::rules::grid::Direction;
 use crate::rules::seat::Colour;

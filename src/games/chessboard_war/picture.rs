@@ -1,6 +1,6 @@
 //! The position as a picture.
 
-use super::figures::Arm;
+use super::piece_stats::Arm;
 use super::position::{ChessboardWar, Stage};
 use super::regions::base;
 use crate::rules::grid::GridPicture;

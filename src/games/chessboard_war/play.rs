@@ -1,6 +1,6 @@
 //! Carrying out a legal order, and passing the turn.
 
-use super::army::Strength;
+use super::army_size::Strength;
 use super::battlefield::{Battlefield, Soldier};
 use super::event::{Arrow, Challenge, Event, Fight, Man};
 use super::melee::MeleeResult;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::army::Strength;
+use super::army_size::Strength;
 use super::battlefield::Battlefield;
 use crate::notation::Square;
 use crate::rules::grid::Highlights;

@@ -7,10 +7,10 @@ use nom::combinator::{opt, peek, value};
 use nom::multi::many1;
 use nom::sequence::{preceded, terminated};
 
-use super::arrays::Array;
 use super::diagram_reader;
-use super::figures::{ARCHER, FOOT, Figures, HORSE, KindName};
 use super::order::{Deployment, Order, Shot};
+use super::piece_stats::{ARCHER, FOOT, Figures, HORSE, KindName};
+use super::preset_deployments::Array;
 use super::regions::base;
 use crate::notation::lex::{self, Parsed, any_word, comma, end, expect, word};
 use crate::notation::text::looks_wrapped;

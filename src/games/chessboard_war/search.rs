@@ -4,11 +4,11 @@
 use std::cmp::Reverse;
 
 use super::battlefield::{Battlefield, Soldier};
+use super::bot_routes::{Routes, RoutesByKind, TURN_COST};
 use super::melee::ALL_THROWS;
 use super::order::{Legal, LegalMove, Order};
 use super::position::{ChessboardWar, Phase, Stage};
 use super::regions::touches_enemy_king;
-use super::routes::{Routes, RoutesByKind, TURN_COST};
 use super::{bot, legal_orders, play};
 use crate::dice::{Dice, TableDice};
 use crate::notation::Square;

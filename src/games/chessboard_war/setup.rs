@@ -9,10 +9,10 @@ use nom::combinator::{map_opt, opt, value};
 use nom::multi::many1;
 use nom::sequence::{preceded, terminated};
 
-use super::army::Strength;
+use super::army_size::Strength;
 use super::battlefield::Battlefield;
 use super::deployment::place;
-use super::figures::Figures;
+use super::piece_stats::Figures;
 use super::position::{ChessboardWar, Stage};
 use super::reader;
 use crate::notation::lex::{self, Parsed, comma, expect, word};

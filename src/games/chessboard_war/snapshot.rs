@@ -8,7 +8,7 @@ use nom::combinator::opt;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::battlefield::{Battlefield, Soldier};
-use super::figures::Figures;
+use super::piece_stats::Figures;
 use crate::notation::Square;
 use crate::rules::seat::Colour;
 

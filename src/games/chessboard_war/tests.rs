@@ -3,12 +3,12 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::army::Strength;
-use super::arrays::Array;
+use super::army_size::Strength;
 use super::battlefield::{Battlefield, Soldier};
-use super::figures::{Bow, HORSE, Kind, Troop};
 use super::melee::{Attack, Contest, Odds};
 use super::order::{Deployment, Shot};
+use super::piece_stats::{Bow, HORSE, Kind, Troop};
+use super::preset_deployments::Array;
 use super::regions::base;
 use super::*;
 use crate::dice::TableDice;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::army::Strength;
+use super::army_size::Strength;
 use super::battlefield::{Battlefield, Soldier};
 use super::event::Man;
 use super::picture;

@@ -1,6 +1,6 @@
 //! The built-in player. He closes the range, keeps his broadside bearing, and leaves himself sea room.
 
-use super::course::{Course, Plot, Shot};
+use super::candidate_courses::{Course, Plot, Shot};
 use super::gunnery::Sight;
 use super::movement::{Mishap, Movement};
 use super::order::Order;

@@ -4,11 +4,11 @@ use std::fmt;
 
 use super::gunnery::{Hindrance, Sight};
 use super::movement::{Mishap, Movement};
-use super::name::Name;
 use super::order::{self, Mount, Order, Step};
 use super::position::{Naval, Stage};
 use super::sea::Sea;
 use super::ship::{LEAST_MOVE, Preference, Ship, ShipId, State, Weapon};
+use super::ship_name::Name;
 use crate::reason::{Reason, closest_match, reason};
 use crate::rules::geometry::{Hand, Inches};
 use crate::rules::seat::Colour;

@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::gunnery::{Odds, Wound};
-use super::name::Name;
 use super::sea::Ground;
 use super::ship::{Class, Part, Preference, Ship, Weapon};
+use super::ship_name::Name;
 use crate::dice::Die;
 use crate::rules::geometry::{Hand, Inches, Point, Pose, Range};
 use crate::rules::seat::{ByColour, Colour};

@@ -1,7 +1,7 @@
 //! A sample of the legal orders, which are too many to list.
 
+use super::candidate_courses::{Course, Plot};
 use super::check;
-use super::course::{Course, Plot};
 use super::order::Order;
 use super::position::Naval;
 use super::sea::Sea;

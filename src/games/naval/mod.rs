@@ -2,32 +2,32 @@
 //!
 //! `docs/rules/naval.md` has the rules, and the reason for each ruling.
 
-mod advisor;
 mod bot;
+mod bot_and_hints;
+mod candidate_courses;
 mod check;
-mod course;
 mod diagram;
 mod event;
 mod gunnery;
+mod last_moves;
 mod legal_orders;
 mod movement;
-mod name;
 mod order;
 mod part_words;
 mod picture;
 mod play;
 mod position;
 mod reader;
-mod reporter;
+mod record_spelling;
+mod report_facts;
 mod sea;
 mod setup;
 mod ship;
-mod spelling;
+mod ship_name;
 mod step_reader;
 #[cfg(test)]
 mod tests;
 mod view;
-mod wakes;
 
 use serde_json::{Map, Value};
 
@@ -40,7 +40,7 @@ use crate::dice::Dice;
 use crate::notation::{Break, Header, InputError, Reading, Roster};
 use crate::reason::Reason;
 use crate::rules::seat::Colour;
-use crate::rules::{Events, HeaderError, Rules, Seat, SeatName, Turn, View, names};
+use crate::rules::{Events, HeaderError, Rules, Seat, SeatName, Turn, View, reserved_names};
 
 impl Rules for Naval {
     const NAME: &'static str = "naval";
@@ -54,7 +54,7 @@ impl Rules for Naval {
     type Event = Event;
 
     fn parse(text: &str) -> Option<Order> {
-        spelling::parse(text)
+        record_spelling::parse(text)
     }
 
     fn read(text: &str) -> Reading<Order> {
@@ -67,7 +67,7 @@ impl Rules for Naval {
 
     fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
         let pinned = setup::terms(options, given)?;
-        names::refuse_commands::<Self>(&pinned, given, spelling::sample_orders)?;
+        reserved_names::refuse_commands::<Self>(&pinned, given, record_spelling::sample_orders)?;
         Ok(pinned)
     }
 

@@ -1,7 +1,7 @@
 //! An order, as it is read with no position to go by.
 
-use super::name::Name;
 use super::ship::{Preference, Weapon};
+use super::ship_name::Name;
 use crate::rules::geometry::{Hand, Inches};
 
 #[derive(Clone, Debug, PartialEq)]

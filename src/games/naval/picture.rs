@@ -1,9 +1,9 @@
 //! Draws the sea as a picture, with north at the top for both sides, so that bearings mean one thing.
 
+use super::last_moves::Wake;
 use super::position::Naval;
 use super::sea::{DEPTH, Ground, WIDTH};
 use super::ship::{Class, Ship, State};
-use super::wakes::Wake;
 use crate::rules::geometry::{Inches, Point};
 use crate::rules::map_labels::{ahead, degrees, label_counters};
 use crate::rules::picture::{Counter, Ink, Livery, Mark, Pen, Picture, SHEET, Shape, Spot, towards};

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::last_moves::Wakes;
 use super::sea::Sea;
 use super::ship::Preference;
-use super::wakes::Wakes;
 use crate::rules::Outcome;
 use crate::rules::seat::{ByColour, Colour};
 

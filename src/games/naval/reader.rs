@@ -9,7 +9,7 @@ use nom::character::complete::one_of;
 use nom::combinator::opt;
 
 use super::order::{Order, Step};
-use super::{name, step_reader};
+use super::{ship_name, step_reader};
 use crate::notation::lex::{self, Parsed, any_word, end, gap, word};
 use crate::notation::text::looks_wrapped;
 use crate::notation::{Break, Reading};
@@ -21,7 +21,8 @@ pub fn read(text: &str) -> Reading<Order> {
 }
 
 fn activation(input: &str) -> Parsed<'_, Order> {
-    let (input, (_, ship, _)) = (opt(word("hms")), name::ship_name, opt((gap, one_of(":-\u{2013}")))).parse(input)?;
+    let (input, (_, ship, _)) =
+        (opt(word("hms")), ship_name::ship_name, opt((gap, one_of(":-\u{2013}")))).parse(input)?;
     step_reader::steps.map(|steps| Order::Activate { ship: ship.clone(), steps }).parse(input)
 }
 
@@ -30,10 +31,10 @@ fn with_colon(input: &str) -> Parsed<'_, Order> {
     let words: Vec<_> = head.split_whitespace().filter(|word| !word.eq_ignore_ascii_case("hms")).collect();
     match words[..] {
         // "PS: fire Kestrel next time" is a remark, but "Game: ahead 4" is an order gone wrong.
-        [only] if name::is_common(only) && pieces(body).any(is_move) && !only.eq_ignore_ascii_case("subject") => {
+        [only] if ship_name::is_common(only) && pieces(body).any(is_move) && !only.eq_ignore_ascii_case("subject") => {
             activation(input)
         }
-        [only] if !name::is_common(only) && is_meant_for_a_ship(body) => activation(input),
+        [only] if !ship_name::is_common(only) && is_meant_for_a_ship(body) => activation(input),
         [_, _, ..] if is_bare_order(body) => lex::refuse(input, reason!("naval.one_word")),
         _ => lex::no_match(input),
     }
@@ -42,7 +43,7 @@ fn with_colon(input: &str) -> Parsed<'_, Order> {
 /// `Ajax ahead 4` needs more to show for itself than a line with a colon does.
 fn without_colon(input: &str) -> Parsed<'_, Order> {
     let (rest, (_, ship, _)) = (opt(word("hms")), lex::name, opt((gap, one_of(",-\u{2013}")))).parse(input)?;
-    if !name::is_common(ship) && is_bare_order(rest) { activation(input) } else { lex::no_match(input) }
+    if !ship_name::is_common(ship) && is_bare_order(rest) { activation(input) } else { lex::no_match(input) }
 }
 
 fn without_ship(input: &str) -> Parsed<'_, Order> {
@@ -76,7 +77,7 @@ fn begins_with_step(body: &str) -> bool {
         }
         Ok(_) => true,
         // "Ajax: fire" and "Ajax: astern 2" want mending; "Bob: ahead of you" does not.
-        Err(nom::Err::Failure(_)) => !body.split_whitespace().take(2).any(name::is_of_prose),
+        Err(nom::Err::Failure(_)) => !body.split_whitespace().take(2).any(ship_name::is_of_prose),
         Err(_) => pieces(body).next().is_some_and(is_misspelt_shot),
     }
 }
@@ -93,7 +94,7 @@ fn is_further_step(line: &str) -> bool {
     if any_word(&["move", "repair", "repairs"])(line).is_ok() {
         return false;
     }
-    if name::is_common(verb) {
+    if ship_name::is_common(verb) {
         return begins_with_step(line);
     }
     is_misspelt_turn || is_move(line) || is_misspelt_shot(line)
@@ -145,7 +146,7 @@ pub fn continues(order: &str, next: &str, between: Break) -> bool {
     let next = next.split('[').next().unwrap_or(next);
     let first = order.lines().next().unwrap_or(order);
     let last = order.lines().next_back().unwrap_or(order);
-    let is_bare_name = || split_label(first).is_some_and(|(head, body)| body.is_empty() && !name::is_common(head));
+    let is_bare_name = || split_label(first).is_some_and(|(head, body)| body.is_empty() && !ship_name::is_common(head));
     if next.contains(':') || (read(first).is_prose() && !is_bare_name()) {
         return false;
     }

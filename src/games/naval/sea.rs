@@ -4,8 +4,8 @@ use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
-use super::name::Name;
 use super::ship::{Ship, ShipId, State};
+use super::ship_name::Name;
 use crate::rules::geometry::{Circle, Inches, Point, Polygon, Range};
 use crate::rules::seat::Colour;
 

@@ -10,12 +10,12 @@ use nom::sequence::{preceded, terminated};
 use super::position::{Naval, Stage};
 use super::sea::{self, Area, Ground, Sea};
 use super::ship::{Class, Damage, Part, Ship, State, Weapon};
-use super::{name, part_words};
+use super::{part_words, ship_name};
 use crate::notation::lex::{self, Parsed, any_word, comma, end, expect, word};
 use crate::notation::{Header, InputError};
 use crate::reason::{Reason, reason};
 use crate::rules::geometry::{Heading, Inches, Point, Polygon, Pose};
-use crate::rules::scenario::{self, BuiltIn, Format, Scenario};
+use crate::rules::scenario_reader::{self, BuiltIn, Format, Scenario};
 use crate::rules::seat::{ByColour, Colour};
 use crate::rules::{HeaderError, headers};
 
@@ -58,7 +58,7 @@ pub fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError>
         terminated((opt(name), preceded(comma, opt(limit))), expect(peek(end), || reason!("naval.which_options")));
     let (name, turns) = lex::read(options, chosen).required(options, || reason!("naval.which_options"))?;
     let chosen = [name.map(|name| Header::new("Scenario", name)), turns.map(|turns| Header::new("Turns", turns))];
-    let pinned = scenario::complete(&NavalFormat, options, chosen.into_iter().flatten().collect(), given)?;
+    let pinned = scenario_reader::complete(&NavalFormat, options, chosen.into_iter().flatten().collect(), given)?;
     Ok([pinned.inherited, pinned.chosen].concat())
 }
 
@@ -158,7 +158,7 @@ fn ship(input: &str) -> Parsed<'_, Ship> {
     let (mut input, (side, class, name, place, heading)) = (
         terminated(Colour::parse, comma),
         expect(alt(Class::ALL.map(class)), || reason!("naval.which_class")),
-        expect(name::ship_name, || reason!("naval.ship_where")),
+        expect(ship_name::ship_name, || reason!("naval.ship_where")),
         preceded((comma, opt(word("at"))), expect(place, || reason!("naval.ship_where"))),
         preceded(
             (comma, opt(any_word(&["heading", "facing"]))),

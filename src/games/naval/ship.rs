@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::name::Name;
+use super::ship_name::Name;
 use crate::rules::geometry::{Inches, Pose, Quarter};
 use crate::rules::seat::Colour;
 

@@ -8,11 +8,11 @@ use nom::combinator::{not, opt, peek, value};
 use nom::multi::{many0_count, many1};
 use nom::sequence::{preceded, terminated};
 
-use super::name::{self, Name, ship_name};
 use super::order::{Mount, Order, Step, distance};
 use super::part_words::{part, turret_word, turrets};
+use super::record_spelling::MOST_STEPS;
 use super::ship::Preference;
-use super::spelling::MOST_STEPS;
+use super::ship_name::{self, Name, ship_name};
 use crate::notation::lex::{self, Parsed, any_word, comma, end, expect, gap, word};
 use crate::reason::reason;
 use crate::rules::geometry::{Hand, Inches};
@@ -109,7 +109,7 @@ fn torpedo(input: &str) -> Parsed<'_, Step> {
 fn target(input: &str) -> Parsed<'_, Name> {
     let (input, _) = (opt(any_word(&["at", "on"])), opt(word("the")), opt(word("hms"))).parse(input)?;
     match lex::name(input)? {
-        (_, word) if name::is_common(word) => lex::no_match(input),
+        (_, word) if ship_name::is_common(word) => lex::no_match(input),
         _ => ship_name(input),
     }
 }
@@ -130,7 +130,9 @@ pub fn repair(input: &str) -> Parsed<'_, Order> {
     let item = || (comma, opt(word("then")), opt(word("the")), part, opt(word("first"))).map(|(.., part, _)| part);
     // "Repairs are going badly" is prose.
     let words: Vec<_> = input.split(',').next().unwrap_or(input).split_whitespace().collect();
-    if item().parse(input).is_err() && (words.len() > 2 || words.first().is_some_and(|word| name::is_of_prose(word))) {
+    if item().parse(input).is_err()
+        && (words.len() > 2 || words.first().is_some_and(|word| ship_name::is_of_prose(word)))
+    {
         return lex::no_match(input);
     }
     let (rest, parts) = expect(many1(item()), || reason!("naval.repair_what"))(input)?;

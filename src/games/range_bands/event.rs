@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::ground::{Band, Ground, Zone};
-use super::tables::{Cover, MoraleTest};
+use super::table_reader::{Cover, MoraleTest};
 use super::unit::{Fate, UnitTag};
 use crate::dice::{Dice, Die};
 use crate::rules::seat::{ByColour, Colour};

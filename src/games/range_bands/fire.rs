@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use super::event::{EventKind, Fall, LeaderDie, Volley};
 use super::ground::{HOME, Zone};
 use super::position::RangeBands;
-use super::tables::Cover;
+use super::table_reader::Cover;
 use super::unit::{Fate, Unit};
 use crate::dice::Dice;
 use crate::rules::seat::{ByColour, Colour};

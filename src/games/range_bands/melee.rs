@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::event::{Duel, EventKind, Fighter, Melee};
 use super::ground::{MELEE_RANGE, Zone};
 use super::position::RangeBands;
-use super::tables::MoraleTest;
+use super::table_reader::MoraleTest;
 use super::unit::{Arm, Fate, Unit};
 use crate::dice::Dice;
 use crate::rules::seat::{ByColour, Colour};

@@ -2,38 +2,38 @@
 //!
 //! `docs/rules/range-bands.md` has the rules, the reason for each ruling, and the order of the dice.
 
-mod advisor;
 mod bot;
+mod bot_and_hints;
 mod check;
-mod clauses;
+mod clause_reader;
 mod deployment;
 mod diagram;
 mod event;
 mod fire;
 mod ground;
+mod last_moves;
 mod legal_orders;
 mod limits;
 mod melee;
 mod morale;
 mod movement;
-mod name;
 mod order;
 mod picture;
 mod play;
 mod position;
 mod reader;
-mod reporter;
+mod record_spelling;
+mod report_facts;
 mod scenarios;
 mod setup;
 mod setup_units;
-mod spelling;
 mod standing_orders;
-mod summary;
-mod tables;
+mod table_reader;
 #[cfg(test)]
 mod tests;
-mod traces;
+mod turn_summary;
 mod unit;
+mod unit_name;
 mod view;
 
 use serde_json::{Map, Value};
@@ -48,7 +48,7 @@ use crate::dice::Dice;
 use crate::notation::{Break, Header, InputError, Reading, Roster};
 use crate::reason::Reason;
 use crate::rules::seat::Colour;
-use crate::rules::{Events, HeaderError, Outcome, Rules, Seat, SeatName, Turn, View, names};
+use crate::rules::{Events, HeaderError, Outcome, Rules, Seat, SeatName, Turn, View, reserved_names};
 
 impl Rules for RangeBands {
     const NAME: &'static str = "range-bands";
@@ -85,7 +85,7 @@ impl Rules for RangeBands {
     type Event = Event;
 
     fn parse(text: &str) -> Option<Order> {
-        spelling::parse(text)
+        record_spelling::parse(text)
     }
 
     fn read(text: &str) -> Reading<Order> {
@@ -98,7 +98,7 @@ impl Rules for RangeBands {
 
     fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
         let pinned = scenarios::terms(options, given)?;
-        names::refuse_commands::<Self>(&pinned, given, spelling::sample_orders)?;
+        reserved_names::refuse_commands::<Self>(&pinned, given, record_spelling::sample_orders)?;
         Ok(pinned)
     }
 

@@ -3,7 +3,7 @@
 use super::event::{EventKind, Roll, Test};
 use super::ground::Figures;
 use super::position::RangeBands;
-use super::tables::MoraleTest;
+use super::table_reader::MoraleTest;
 use super::unit::Unit;
 use crate::dice::Dice;
 

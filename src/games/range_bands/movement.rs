@@ -5,7 +5,7 @@ use super::event::{Move, Roll, Step};
 use super::ground::{BEFORE_WORKS, Band, Figures, MELEE_RANGE, OUTERMOST, Zone};
 use super::position::RangeBands;
 use super::standing_orders::Intent;
-use super::tables::MoraleTest;
+use super::table_reader::MoraleTest;
 use super::unit::Unit;
 use crate::dice::Dice;
 use crate::rules::seat::Colour;

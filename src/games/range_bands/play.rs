@@ -4,7 +4,7 @@ use super::check::Legal;
 use super::event::{Deployed, Event, EventKind, Moved};
 use super::ground::Zone;
 use super::position::{Ending, RangeBands, Stage};
-use super::summary;
+use super::turn_summary;
 use super::unit::{ThisTurn, Unit};
 use crate::dice::Dice;
 use crate::rules::Events;
@@ -59,7 +59,7 @@ impl RangeBands {
             let present = self.force(side).count();
             let moves = self.manoeuvre(side, shifts, &mut dice);
             let defending = side == self.defender;
-            let groups = summary::group_moves(&moves, defending, present);
+            let groups = turn_summary::group_moves(&moves, defending, present);
             events.push(EventKind::Moved(Moved { turn: self.turn, side, defending, groups, moves }));
             if self.stage == Stage::Attack {
                 self.stage = Stage::Defence;
@@ -71,7 +71,7 @@ impl RangeBands {
                 self.fight(zone, &mut dice, &mut events);
             }
             self.test_morale(&mut dice, &mut events);
-            summaries.push(summary::of_turn(self.turn, &events[summarised..]));
+            summaries.push(turn_summary::of_turn(self.turn, &events[summarised..]));
             summarised = events.len();
             self.trace_turn();
             self.end_turn(dice.thrown);
@@ -80,7 +80,7 @@ impl RangeBands {
 
         let summed = if summaries.len() > 1 { summarised } else { 0 };
         if !summaries.is_empty() {
-            summary::choose_headlines(&mut summaries);
+            turn_summary::choose_headlines(&mut summaries);
             events.insert(summarised, EventKind::Fought { turns: summaries });
         }
         log.extend(events.into_iter().enumerate().map(|(place, kind)| Event { kind, summed: place < summed }));

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::ground::{self, Ground, Zone};
-use super::tables::Modifiers;
+use super::table_reader::Modifiers;
 use super::unit::{TracedTurns, Unit};
 use crate::rules::seat::{ByColour, Colour};
 

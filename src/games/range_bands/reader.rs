@@ -12,7 +12,7 @@ use nom::character::complete::char;
 use nom::combinator::{opt, peek, value};
 use nom::sequence::preceded;
 
-use super::clauses::{
+use super::clause_reader::{
     ADVANCE, CONTINUE, DISCRETION, FIRE, HOLD, RETREAT, SHIFT, clauses, command, opening, posting, subject, subjects,
     typo, verb, verb_meant_by, zone,
 };

@@ -6,11 +6,11 @@ use nom::combinator::{peek, value};
 use nom::sequence::{preceded, terminated};
 
 use super::limits::{MOST_TURNS, SCALES, within};
-use super::tables::{self, Row};
+use super::table_reader::{self, Row};
 use crate::notation::lex::{self, Parsed, any_word, expect, word};
 use crate::notation::{Header, InputError};
 use crate::reason::{Reason, closest_match, reason};
-use crate::rules::scenario::{self, BuiltIn, Format};
+use crate::rules::scenario_reader::{self, BuiltIn, Format};
 use crate::rules::seat::Colour;
 
 const DEFAULTS: &str = include_str!("data/defaults.txt");
@@ -35,7 +35,7 @@ impl Format for RangeBandsFormat {
     }
 
     fn repeatable_keys(&self) -> Vec<&'static str> {
-        [&["Unit", "Orders", "Place"], &tables::KEYS[..]].concat()
+        [&["Unit", "Orders", "Place"], &table_reader::KEYS[..]].concat()
     }
 
     fn defaults(&self) -> &'static str {
@@ -51,7 +51,9 @@ impl Format for RangeBandsFormat {
     fn label(&self, header: &Header) -> String {
         match (header.key.as_str(), Colour::parse(&header.value)) {
             ("Unit" | "Orders", Ok((_, side))) => format!("{} {side}", header.key),
-            (key, _) if tables::KEYS.contains(&key) => Row::read(header).map(|row| row.label()).unwrap_or_default(),
+            (key, _) if table_reader::KEYS.contains(&key) => {
+                Row::read(header).map(|row| row.label()).unwrap_or_default()
+            }
             (key, _) => key.to_owned(),
         }
     }
@@ -79,8 +81,8 @@ impl Format for RangeBandsFormat {
 /// The headers that a record pins, besides those `given` with the challenge.
 pub fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
     let repeated = |key: &str| reason!("range-bands.repeated_option", key);
-    let chosen = scenario::read_options(options, option, || unknown_option(""), repeated)?;
-    let pinned = scenario::complete(&RangeBandsFormat, options, chosen, given)?;
+    let chosen = scenario_reader::read_options(options, option, || unknown_option(""), repeated)?;
+    let pinned = scenario_reader::complete(&RangeBandsFormat, options, chosen, given)?;
     let mut terms = [pinned.chosen, pinned.inherited].concat();
     // Every row is now written out.
     for header in terms.iter_mut().filter(|header| header.key == "Tables") {

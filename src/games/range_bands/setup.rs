@@ -11,12 +11,12 @@ use super::limits::{MOST_TURNS, SCALES, within};
 use super::position::{Cards, RangeBands, Stage};
 use super::scenarios::{self, RangeBandsFormat};
 use super::setup_units;
-use super::tables::{self, MOST_ROWS, Row, Tables};
+use super::table_reader::{self, MOST_ROWS, Row, Tables};
 use crate::notation::lex::{self, Parsed, any_word, comma, word};
 use crate::notation::{Header, InputError};
 use crate::reason::{Reason, reason};
 use crate::rules::HeaderError;
-use crate::rules::scenario::Scenario;
+use crate::rules::scenario_reader::Scenario;
 use crate::rules::seat::{ByColour, Colour};
 
 const MOST_ROOM: u8 = 5;
@@ -66,8 +66,8 @@ fn switch(scenario: &Scenario, key: &str, off: &'static str, on: &'static str) -
     scenario.required(key)?.read(|input| alt((value(false, word(off)), value(true, word(on)))).parse(input))
 }
 
-fn tables(scenario: &Scenario) -> Result<(Tables, tables::Modifiers), HeaderError> {
-    let lines: Vec<_> = scenario.lines(&tables::KEYS).collect();
+fn tables(scenario: &Scenario) -> Result<(Tables, table_reader::Modifiers), HeaderError> {
+    let lines: Vec<_> = scenario.lines(&table_reader::KEYS).collect();
     let mut tables = Tables(Vec::new());
     let mut labels = Vec::new();
     for line in &lines {

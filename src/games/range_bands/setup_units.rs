@@ -10,13 +10,13 @@ use super::ground::{self, BEFORE_WORKS, Figures, HOME};
 use super::limits::{MOST_FIGURES, within};
 use super::order::{Command, Order, Stance};
 use super::position::RangeBands;
-use super::tables::{Tables, short_name, weapon_name};
+use super::table_reader::{Tables, short_name, weapon_name};
 use super::unit::{Arm, Casualties, ThisTurn, Unit, UnitTag};
-use super::{clauses, name};
+use super::{clause_reader, unit_name};
 use crate::notation::lex::{self, Parsed, any_word, comma, expect, word};
 use crate::reason::{Reason, reason};
 use crate::rules::HeaderError;
-use crate::rules::scenario::{Line, Scenario};
+use crate::rules::scenario_reader::{Line, Scenario};
 use crate::rules::seat::{ByColour, Colour};
 
 const MOST_GUNS: u8 = 4;
@@ -73,11 +73,12 @@ fn unit_line(input: &str) -> Parsed<'_, UnitLine<'_>> {
 
 fn new_unit(unit_line: UnitLine, earlier: &[Unit], tables: &Tables, scale: u8) -> Result<Unit, Reason> {
     let UnitLine { side, name, figures, troops, arm, weapon, flags } = unit_line;
-    let is_word = name.is_ascii() && (2..=name::LONGEST).contains(&name.len()) && name.contains(char::is_alphabetic);
+    let is_word =
+        name.is_ascii() && (2..=unit_name::LONGEST).contains(&name.len()) && name.contains(char::is_alphabetic);
     if !is_word {
-        return Err(reason!("range-bands.bad_name", at = name, most = name::LONGEST));
+        return Err(reason!("range-bands.bad_name", at = name, most = unit_name::LONGEST));
     }
-    if !name::can_name_a_unit(name) {
+    if !unit_name::can_name_a_unit(name) {
         return Err(reason!("range-bands.reserved_name", at = name));
     }
     if earlier.iter().any(|unit| unit.answers_to(name)) {
@@ -132,7 +133,8 @@ pub fn place_units(game: &mut RangeBands, scenario: &Scenario) -> Result<(), Hea
 fn place_one(game: &mut RangeBands, line: Line, placed: &[usize]) -> Result<usize, HeaderError> {
     let (posting, band, flags) = line.read(|input| {
         let flag = alt((value(Flag::Pinned, word("pinned")), value(Flag::Inside, word("inside"))));
-        (clauses::posting, preceded((comma, word("band")), ground::band), many0(preceded(comma, flag))).parse(input)
+        (clause_reader::posting, preceded((comma, word("band")), ground::band), many0(preceded(comma, flag)))
+            .parse(input)
     })?;
     let mut try_place = || {
         let index = game.unit_named(&posting.unit, None)?;
@@ -166,7 +168,7 @@ pub fn give_orders(game: &mut RangeBands, scenario: &Scenario) -> Result<(), Hea
         let (side, order): (_, Order) = line.read(|input| {
             let side = expect(Colour::parse, || reason!("table.which_colour"));
             let sign = (opt(nom::character::complete::char(':')), comma, peek(lex::name));
-            (terminated(side, sign), clauses::clauses).parse(input)
+            (terminated(side, sign), clause_reader::clauses).parse(input)
         })?;
         if order.commands.iter().any(|(_, command)| matches!(command, Command::Shift { .. })) {
             return Err(line.refuse(reason!("range-bands.shift_is_not_standing", at = "shift")));

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ground::{Band, Figures};
 use super::order::Stance;
-use super::tables::{Troops, Weapon};
+use super::table_reader::{Troops, Weapon};
 use crate::rules::seat::Colour;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

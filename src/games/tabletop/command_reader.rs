@@ -10,10 +10,10 @@ use nom::combinator::{not, opt, peek, value};
 use nom::sequence::{delimited, preceded, terminated};
 
 use super::ground::Terrain;
-use super::name;
 use super::order::{Aim, Command, Course, Task};
-use super::spelling::LONGEST_MARCH;
+use super::record_spelling::LONGEST_MARCH;
 use super::troops::Formation;
+use super::unit_name;
 use crate::notation::lex::{self, Parsed, any_word, expect, word};
 use crate::reason::reason;
 use crate::rules::geometry::{Hand, Heading, Inches};
@@ -197,9 +197,9 @@ fn distance(input: &str) -> Parsed<'_, Inches> {
 fn object(input: &str) -> Parsed<'_, String> {
     let is_last = || not((space0, char(':')));
     // In "Sawmill Village" either word may be the one that the scenario knows.
-    let kind = terminated(on_the_line(name::one_of(Terrain::ALL, Terrain::name)), is_last());
+    let kind = terminated(on_the_line(unit_name::one_of(Terrain::ALL, Terrain::name)), is_last());
     let (rest, (name, kind, _)) =
-        (delimited(opt(word("the")), name::lower_case, is_last()), opt(kind), opt(on_the_line(word("regiment"))))
+        (delimited(opt(word("the")), unit_name::lower_case, is_last()), opt(kind), opt(on_the_line(word("regiment"))))
             .parse(input)?;
     Ok((rest, kind.map_or(name.clone(), |kind| format!("{name} {}", kind.name()))))
 }

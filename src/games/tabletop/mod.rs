@@ -3,8 +3,8 @@
 //!
 //! `docs/rules/tabletop.md` has the table and its notation, and each variant has a page beside it.
 
-mod advisor;
 mod bot;
+mod bot_and_hints;
 mod check;
 mod combat;
 mod command_reader;
@@ -14,22 +14,22 @@ mod event_record;
 mod ground;
 mod legal_orders;
 mod movement;
-mod name;
 mod order;
 mod picture;
 mod play;
 mod position;
 mod reader;
-mod reporter;
+mod record_spelling;
+mod report_facts;
 mod scenarios;
 mod setup;
 mod setup_units;
-mod spelling;
-mod tables;
+mod table_reader;
 #[cfg(test)]
 mod tests;
 mod troops;
 mod unit;
+mod unit_name;
 mod variant;
 mod view;
 
@@ -44,7 +44,7 @@ use crate::dice::Dice;
 use crate::notation::{Break, Header, InputError, Reading, Roster};
 use crate::reason::Reason;
 use crate::rules::seat::Colour;
-use crate::rules::{Events, HeaderError, Rules, Seat, SeatName, Turn, View, names};
+use crate::rules::{Events, HeaderError, Rules, Seat, SeatName, Turn, View, reserved_names};
 
 pub type JuniorGeneral = Tabletop<{ Variant::JuniorGeneral as usize }>;
 pub type Charge = Tabletop<{ Variant::Charge as usize }>;
@@ -85,7 +85,7 @@ impl<const VARIANT: usize> Rules for Tabletop<VARIANT> {
     type Event = Event;
 
     fn parse(text: &str) -> Option<Order> {
-        spelling::parse(text)
+        record_spelling::parse(text)
     }
 
     fn read(text: &str) -> Reading<Order> {
@@ -98,7 +98,7 @@ impl<const VARIANT: usize> Rules for Tabletop<VARIANT> {
 
     fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
         let pinned = scenarios::terms(Variant::ALL[VARIANT], options, given)?;
-        names::refuse_commands::<Self>(&pinned, given, spelling::sample_orders)?;
+        reserved_names::refuse_commands::<Self>(&pinned, given, record_spelling::sample_orders)?;
         Ok(pinned)
     }
 

@@ -11,9 +11,9 @@ use nom::multi::many0;
 use nom::sequence::{preceded, terminated};
 
 use super::command_reader::{command, is_verb, on_the_line, verb_meant_by};
-use super::name;
 use super::order::{Clause, Order};
-use super::spelling::MOST_COMMANDS;
+use super::record_spelling::MOST_COMMANDS;
+use super::unit_name;
 use crate::notation::lex::{self, Parsed, any_word, bullet, comma, end, word};
 use crate::notation::text::{looks_wrapped, unwrapped};
 use crate::notation::{Break, Reading};
@@ -203,11 +203,13 @@ fn addressed(input: &str) -> Parsed<'_, Vec<Option<String>>> {
 fn units(input: &str) -> Parsed<'_, Vec<Option<String>>> {
     let unit = || {
         let all = (any_word(&["all", "everyone", "everybody"]), opt(any_word(&["units", "others", "else"])));
-        let titled = (any_word(&["general", "brigadier"]), on_the_line(name::lower_case), peek((space0, char(':'))));
+        let titled =
+            (any_word(&["general", "brigadier"]), on_the_line(unit_name::lower_case), peek((space0, char(':'))));
         alt((
             value(None, all),
             titled.map(|(_, name, _)| Some(name)),
-            preceded(opt(word("the")), verify(name::lower_case, |word: &String| !name::is_header(word))).map(Some),
+            preceded(opt(word("the")), verify(unit_name::lower_case, |word: &String| !unit_name::is_header(word)))
+                .map(Some),
         ))
     };
     let between = on_the_line(alt((value((), (lex::gap, one_of(",&"), opt(word("and")))), word("and"))));

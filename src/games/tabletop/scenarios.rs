@@ -6,13 +6,13 @@ use nom::character::complete::one_of;
 use nom::combinator::{opt, peek, value};
 use nom::sequence::{preceded, terminated};
 
-use super::tables::{self, Row};
+use super::table_reader::{self, Row};
 use super::variant::Variant;
 use crate::notation::lex::{self, Parsed, any_word, word};
 use crate::notation::{Header, InputError};
 use crate::reason::{Reason, closest_match, reason};
 use crate::rules::headers::has;
-use crate::rules::scenario::{self, BuiltIn, Format};
+use crate::rules::scenario_reader::{self, BuiltIn, Format};
 
 const MOST_TURNS: u32 = 50;
 pub const TERRAIN_KEYS: [&str; 4] = ["Hill", "Orchard", "Village", "Wall"];
@@ -27,7 +27,7 @@ impl Format for Variant {
     }
 
     fn repeatable_keys(&self) -> Vec<&'static str> {
-        [&TERRAIN_KEYS[..], &tables::KEYS, &["Unit", "Survivors"]].concat()
+        [&TERRAIN_KEYS[..], &table_reader::KEYS, &["Unit", "Survivors"]].concat()
     }
 
     fn tables(&self, own: &[Header]) -> &'static str {
@@ -36,7 +36,7 @@ impl Format for Variant {
 
     /// A line replaces all of its key, but a row of the tables only the like row.
     fn label(&self, header: &Header) -> String {
-        if !tables::KEYS.contains(&header.key.as_str()) {
+        if !table_reader::KEYS.contains(&header.key.as_str()) {
             return header.key.clone();
         }
         Row::read(*self, header).map(|row| format!("{:?}", row.label)).unwrap_or_default()
@@ -55,9 +55,13 @@ impl Format for Variant {
 /// The headers that a record pins, besides those `given` with the challenge.
 pub fn terms(variant: Variant, options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
     let repeated = |key: &str| reason!("tabletop.repeated_option", key);
-    let chosen =
-        scenario::read_options(options, |input| option(variant, input), || unknown_option(variant, ""), repeated)?;
-    let pinned = scenario::complete(&variant, options, chosen, given)?;
+    let chosen = scenario_reader::read_options(
+        options,
+        |input| option(variant, input),
+        || unknown_option(variant, ""),
+        repeated,
+    )?;
+    let pinned = scenario_reader::complete(&variant, options, chosen, given)?;
     let mut terms = pinned.chosen;
     // Every row is written out.
     if !has(given, "Tables") {

@@ -9,14 +9,14 @@ use nom::sequence::preceded;
 use super::ground::{Ground, Terrain, point_on};
 use super::position::Battle;
 use super::scenarios::{TERRAIN_KEYS, turns};
-use super::tables::{self, Label, Row};
+use super::table_reader::{self, Label, Row};
 use super::variant::Variant;
-use super::{name, setup_units};
+use super::{setup_units, unit_name};
 use crate::notation::Header;
 use crate::notation::lex::{self, Parsed, any_word, word};
 use crate::reason::{closest_match, reason};
 use crate::rules::geometry::{Heading, Inches, Point};
-use crate::rules::scenario::Scenario;
+use crate::rules::scenario_reader::Scenario;
 use crate::rules::seat::{ByColour, Colour};
 use crate::rules::{HeaderError, headers};
 
@@ -44,7 +44,7 @@ pub fn set_up(variant: Variant, own: &[Header]) -> Result<Battle, HeaderError> {
     }
     let mut battle = Battle {
         variant,
-        figures: tables::rule_figures(variant, &rows).map_err(|reason| scenario.refuse(&["Tables"], reason))?,
+        figures: table_reader::rule_figures(variant, &rows).map_err(|reason| scenario.refuse(&["Tables"], reason))?,
         has_house_tables: house.len() == rows.len() && house.iter().all(is_house_row),
         has_morale: has_morale.unwrap_or(false),
         ground: read_ground(&scenario, &rows)?,
@@ -80,7 +80,7 @@ pub fn set_up(variant: Variant, own: &[Header]) -> Result<Battle, HeaderError> {
 
 fn read_rows(variant: Variant, scenario: &Scenario) -> Result<Vec<Row>, HeaderError> {
     let mut rows = Vec::<Row>::new();
-    for line in scenario.lines(&tables::KEYS) {
+    for line in scenario.lines(&table_reader::KEYS) {
         let row = Row::read(variant, line.header).map_err(|error| line.locate(error))?;
         if rows.iter().any(|earlier| earlier.label == row.label) {
             return Err(line.refuse(reason!("tabletop.row_twice")));
@@ -90,9 +90,9 @@ fn read_rows(variant: Variant, scenario: &Scenario) -> Result<Vec<Row>, HeaderEr
         }
         rows.push(row);
     }
-    for (line, row) in scenario.lines(&tables::KEYS).zip(&rows) {
+    for (line, row) in scenario.lines(&table_reader::KEYS).zip(&rows) {
         if let Label::Troops(name) | Label::Drill(name, _) | Label::Fire(name, _) = &row.label {
-            tables::troops(name, &rows).map_err(|reason| line.refuse(reason))?;
+            table_reader::troops(name, &rows).map_err(|reason| line.refuse(reason))?;
         }
     }
     Ok(rows)
@@ -118,9 +118,9 @@ fn read_ground(scenario: &Scenario, rows: &[Row]) -> Result<Ground, HeaderError>
             .unwrap_or(Terrain::Hill);
         let outline = |input| headers::outline(input, |input| point_on(ground.table, input));
         let (name, outline) =
-            line.read(|input| (opt(preceded(opt(word("the")), name::in_header)), outline).parse(input))?;
+            line.read(|input| (opt(preceded(opt(word("the")), unit_name::in_header)), outline).parse(input))?;
         let at = name.unwrap_or(kind.name());
-        name::check(at, false).map_err(|reason| line.refuse(reason))?;
+        unit_name::check(at, false).map_err(|reason| line.refuse(reason))?;
         if ground.features.iter().any(|other| other.name.eq_ignore_ascii_case(at)) {
             return Err(line.refuse(reason!("tabletop.name_taken", at)));
         }
@@ -130,7 +130,7 @@ fn read_ground(scenario: &Scenario, rows: &[Row]) -> Result<Ground, HeaderError>
         let row = rows.iter().find(|row| row.label == Label::Terrain(kind));
         let row =
             row.ok_or_else(|| line.refuse(reason!("tabletop.missing_row", row = format!("Terrain: {}", kind.name()))))?;
-        ground.features.push(tables::feature(at, kind, outline, row));
+        ground.features.push(table_reader::feature(at, kind, outline, row));
     }
     Ok(ground)
 }

@@ -7,18 +7,18 @@ use nom::multi::many1;
 use nom::sequence::{preceded, terminated};
 
 use super::ground::point_on;
-use super::name;
 use super::order::Aim;
 use super::position::{Battle, STAND_OFF};
 use super::scenarios::turns;
-use super::tables::{self, Row};
+use super::table_reader::{self, Row};
 use super::troops::{Arm, Formation};
 use super::unit::{State, ThisTurn, Unit, UnitTag};
+use super::unit_name;
 use crate::notation::lex::{self, Parsed, any_word, comma, expect, word};
 use crate::reason::{Reason, closest_match, reason};
 use crate::rules::HeaderError;
 use crate::rules::geometry::{Heading, Inches, Point, Pose};
-use crate::rules::scenario::{Line, Scenario};
+use crate::rules::scenario_reader::{Line, Scenario};
 use crate::rules::seat::{ByColour, Colour};
 
 const MOST_UNITS: usize = 12;
@@ -77,8 +77,8 @@ fn unknown(at: &str, battle: &Battle, is_fit: impl Fn(&Unit) -> bool) -> Reason 
 
 fn unit_line(table: Point, input: &str) -> Parsed<'_, UnitLine<'_>> {
     let (input, side) = expect(Colour::parse, || reason!("table.which_colour"))(input)?;
-    let (input, name) = terminated(preceded(comma, name::in_header), comma).parse(input)?;
-    let (input, (strength, troops)) = (opt(lex::number), name::lower_case).parse(input)?;
+    let (input, name) = terminated(preceded(comma, unit_name::in_header), comma).parse(input)?;
+    let (input, (strength, troops)) = (opt(lex::number), unit_name::lower_case).parse(input)?;
     let (input, formation) = opt(preceded((comma, opt(word("in"))), Formation::parse)).parse(input)?;
     let facing = preceded((comma, opt(word("facing"))), expect(Heading::parse, || reason!("tabletop.which_facing")));
     let pose = (preceded(opt(word("at")), |input| point_on(table, input)), facing);
@@ -96,7 +96,7 @@ fn unit_line(table: Point, input: &str) -> Parsed<'_, UnitLine<'_>> {
 
 fn new_unit(battle: &Battle, unit_line: UnitLine, rows: &[Row]) -> Result<Unit, Reason> {
     let UnitLine { side, name: at, strength, troops, formation, placement } = unit_line;
-    name::check(at, true)?;
+    unit_name::check(at, true)?;
     let mut names = battle
         .units
         .iter()
@@ -108,7 +108,7 @@ fn new_unit(battle: &Battle, unit_line: UnitLine, rows: &[Row]) -> Result<Unit, 
     if battle.units.iter().filter(|unit| unit.side() == side).count() == MOST_UNITS {
         return Err(reason!("tabletop.too_many_units", most = MOST_UNITS));
     }
-    let troops = tables::troops(&troops, rows)?;
+    let troops = table_reader::troops(&troops, rows)?;
     let most = if troops.arm == Arm::General { 1 } else { battle.variant.greatest_strength() };
     let strength =
         u16::try_from(strength.unwrap_or(troops.strength.into())).ok().filter(|count| (1..=most).contains(count));

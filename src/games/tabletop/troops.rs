@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::name::one_of;
+use super::unit_name::one_of;
 use crate::notation::lex::Parsed;
 use crate::rules::geometry::Inches;
 

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::ground::Feature;
 use super::order::{Aim, Command, Task};
 use super::position::Battle;
-use super::spelling::{self, compass};
+use super::record_spelling::{self, compass};
 use super::unit::{Object, State, Unit, UnitId};
 use super::{diagram, picture};
 use crate::rules::View;
@@ -76,7 +76,7 @@ fn standing_orders(battle: &Battle, unit: &Unit) -> String {
     };
     let tasks = unit.tasks.iter().enumerate().map(left).map(Command::Task);
     let commands = tasks.chain((unit.aim != Aim::AtWill).then_some(Command::Aim(unit.aim)));
-    spelling::join_commands(&commands.map(|command| battle.spelt(&command)).collect::<Vec<_>>())
+    record_spelling::join_commands(&commands.map(|command| battle.spelt(&command)).collect::<Vec<_>>())
 }
 
 fn enemies(battle: &Battle, id: UnitId) -> Vec<Value> {

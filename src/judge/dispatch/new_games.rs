@@ -2,9 +2,9 @@
 
 use crate::judge::command_error::CommandError::Refused;
 use crate::judge::command_error::CommandResult;
-use crate::judge::features::challenges::open::GameSeed;
+use crate::judge::features::challenges::create_game::GameSeed;
 use crate::judge::features::challenges::proposal::Proposal;
-use crate::judge::features::challenges::{invitations, limits, open};
+use crate::judge::features::challenges::{create_game, invitations, limits};
 use crate::judge::features::competitions::tournaments;
 use crate::judge::inputs::Storage;
 use crate::judge::mail_context::MailContext;
@@ -26,9 +26,9 @@ pub fn open_proposal<S: Storage>(
 ) -> CommandResult<S, GameId> {
     proposal.offer_hints(&cx.storage.correspondent(&cx.mail.from)?);
     let seed = GameSeed::draw(cx.storage, opened)?;
-    let mut new = open::open_game(cx.context, proposal, seed).map_err(Refused)?;
+    let mut new = create_game::open_game(cx.context, proposal, seed).map_err(Refused)?;
     if let Some(earlier) = earlier {
-        open::inherit_privacy(&mut new.game, earlier);
+        create_game::inherit_privacy(&mut new.game, earlier);
     }
     limits::check_and_count(cx, effects, &new.game)?;
     let id = new.game.id().clone();
@@ -72,10 +72,11 @@ pub fn reopen_with_sealed_dice<S: Storage>(
     if session.game.is_in_a_tournament() && !session.game.is_operators(cx.context.policy) {
         return Err(Refused(reason!("trust.in_a_tournament")));
     }
-    let mut new = open::open_game(cx.context, Proposal::with_sealed_dice(&session.game), seed).map_err(Refused)?;
+    let mut new =
+        create_game::open_game(cx.context, Proposal::with_sealed_dice(&session.game), seed).map_err(Refused)?;
     session::commands::decline(session).map_err(Refused)?;
     session.game.private.rematch = Some(new.game.id().clone());
-    open::inherit_privacy(&mut new.game, &session.game);
+    create_game::inherit_privacy(&mut new.game, &session.game);
     Ok(new)
 }
 

@@ -4,7 +4,7 @@ use std::mem;
 
 use super::credentials::Credentials;
 use super::state::{DeferredCommands, Dispatch};
-use super::{collect, credentials, read_commands};
+use super::{collect_effects, credentials, read_commands};
 use crate::dice::Digest;
 use crate::judge::command_error::refusal_of;
 use crate::judge::features::accounts::stop_mail;
@@ -81,7 +81,7 @@ fn carry_out<S: Storage>(cx: &MailContext<S>, mut dispatch: Dispatch) -> Result<
     let is_only_talk = session.is_some_and(|session| session.is_only_talk);
     let accepted =
         session.filter(|session| session.has_accepted_now()).map(|session| session.game.ledger.opening().clone());
-    let mut effects = collect::collect_effects(cx, dispatch)?;
+    let mut effects = collect_effects::collect_effects(cx, dispatch)?;
     let is_significant = is_significant(&effects, is_only_talk);
     update_correspondent(cx, &mut effects, accepted)?;
     carry_out_deferred(cx, &mut effects, &deferred)?;

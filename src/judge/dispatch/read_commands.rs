@@ -5,11 +5,11 @@ use super::state::Dispatch;
 use crate::dice::Digest;
 use crate::engine::GameKind;
 use crate::judge::features::social::seeks;
-use crate::judge::features::{accounts, dialect};
+use crate::judge::features::{accounts, choose_dialect};
 use crate::judge::inputs::{Mail, Storage};
 use crate::judge::mail_context::MailContext;
 use crate::judge::outputs::Topic;
-use crate::judge::session::{orders, prose};
+use crate::judge::session::{free_game_mail, orders};
 use crate::judge::state::IdleMail;
 use crate::notation::{Command, Diagnostic, Dialect, MailTexts, Misspelling, Reply, SocialCommand};
 use crate::reason::reason;
@@ -22,7 +22,7 @@ pub fn read_and_route<S: Storage>(cx: &MailContext<S>, dispatch: &mut Dispatch) 
             return Ok(());
         }
     };
-    if dispatch.session.as_ref().is_some_and(|session| prose::is_prose(session, texts)) {
+    if dispatch.session.as_ref().is_some_and(|session| free_game_mail::is_prose(session, texts)) {
         route_prose(dispatch, texts);
         return Ok(());
     }
@@ -31,7 +31,7 @@ pub fn read_and_route<S: Storage>(cx: &MailContext<S>, dispatch: &mut Dispatch) 
         return Ok(());
     }
     let seat = dispatch.session.as_ref().map(|session| (&session.game.ledger, session.player));
-    let dialect = dialect::dialect_for(texts, seat);
+    let dialect = choose_dialect::dialect_for(texts, seat);
     match Reply::read_first(texts, &*dialect) {
         Ok(reply) => route_all(cx, dispatch, reply, texts, &*dialect),
         Err(diagnostic) => {
@@ -81,7 +81,7 @@ fn route_prose(dispatch: &mut Dispatch, texts: &MailTexts) {
     dispatch.read.push(fingerprint_of_prose(texts).to_string());
     let answers_another = session.game.private.last_heard != Some(session.player);
     let mut done = Vec::new();
-    let result = prose::carry_out(session, texts, &mut done);
+    let result = free_game_mail::carry_out(session, texts, &mut done);
     if session.is_only_talk || result.is_err() {
         dispatch.idle_mail = Some(if answers_another { IdleMail::Conversation } else { IdleMail::Prose });
     }

@@ -1,6 +1,6 @@
 //! What every decision is given: the judge's address, keys and policy, and the time.
 
-use crate::judge::policy::Policy;
+use crate::judge::operator_settings::Policy;
 use crate::judge::state::Game;
 use crate::notation::Address;
 use crate::record::{Keyring, SigningKey};

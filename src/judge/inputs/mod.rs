@@ -2,8 +2,8 @@
 
 mod context;
 mod mail;
-mod storage;
+mod storage_trait;
 
 pub use self::context::Context;
 pub use self::mail::Mail;
-pub use self::storage::{Mentions, Storage};
+pub use self::storage_trait::{Mentions, Storage};

@@ -1,6 +1,6 @@
 //! One mail's commands for one game, from a player who has shown a token.
 //!
-//! A [`Session`] is opened; `commands` carries out each command, or `prose` the whole mail of a free game; and
+//! A [`Session`] is opened; `commands` carries out each command, or `free_game_mail` the whole mail of a free game; and
 //! `close` signs what was written and says who is told what.
 //!
 //! Commands are carried out in turn and never undone. So a die that has fallen stands even when
@@ -8,9 +8,9 @@
 
 pub mod close;
 pub mod commands;
+pub mod free_game_mail;
 pub mod orders;
 mod privacy;
-pub mod prose;
 mod state;
 
 pub use self::state::Session;

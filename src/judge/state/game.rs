@@ -1,13 +1,13 @@
 //! A game by mail: its public ledger together with its private state, and what can be asked of the two.
 
 use super::clock::Clock;
-use super::player::Absence;
+use super::game_player::Absence;
 use super::private_state::{PrivateState, Requests};
 use super::reply_codes::{CODE_BYTES, Token};
 use super::stored_orders::StoredOrders;
 use super::time_zone::Zone;
 use crate::engine::JudgedGame;
-use crate::judge::policy::Policy;
+use crate::judge::operator_settings::Policy;
 use crate::notation::{Address, GameId, Timing};
 use crate::reason::Reason;
 use crate::record::{DiceMode, Ledger, Pending, Phase, PlayerId, SigningKey};

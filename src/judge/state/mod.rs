@@ -6,15 +6,15 @@ mod clock;
 mod clock_jump;
 mod correspondent;
 mod game;
+mod game_player;
 mod issued_passes;
 mod ladder;
-mod memo;
-mod player;
 mod private_state;
 mod rate_counters;
 mod rating;
 mod rating_status;
 mod reply_codes;
+mod restore_memo;
 mod seek;
 mod standings;
 mod stored_orders;
@@ -25,9 +25,8 @@ pub use self::clock::{Clock, ClockEvent};
 pub use self::clock_jump::ClockJump;
 pub use self::correspondent::{AddressClaim, Correspondent, IssuedChallenge, Leave};
 pub use self::game::Game;
+pub use self::game_player::{Absence, FormerPlayer, Player};
 pub use self::ladder::{Ladder, PlayerRatings};
-pub use self::memo::Memo;
-pub use self::player::{Absence, FormerPlayer, Player};
 pub use self::private_state::{
     AnswerDeadline, DeferredReport, Hold, Origin, PrivateState, Requests, SaltReceipt, SeatOffer, chain_links,
 };
@@ -35,6 +34,7 @@ pub use self::rate_counters::{Admission, Counter, IdleMail, Quota};
 pub use self::rating::{Score, week_of};
 pub use self::rating_status::{RatingChange, RatingResult, RatingStatus, Unrated};
 pub use self::reply_codes::{Pass, Token};
+pub use self::restore_memo::Memo;
 pub use self::seek::{OpenChallenge, SEEK_LIFE};
 pub use self::standings::Standings;
 pub use self::stored_orders::{

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::player::{FormerPlayer, Player};
+use super::game_player::{FormerPlayer, Player};
 use super::rating_status::RatingStatus;
 use crate::dice::{Chain, Digest};
 use crate::notation::{Address, GameId, Header};

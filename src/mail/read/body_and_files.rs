@@ -2,7 +2,7 @@
 
 use super::quotation::{SortedText, sort_lines};
 use super::tnef::{self, Body};
-use super::vocabulary::is_meant_as_order;
+use super::vocabulary_trait::is_meant_as_order;
 use super::{free_text, html, rtf};
 use crate::mail::limits::{self, TextBudget};
 use crate::mail::mime::Part;

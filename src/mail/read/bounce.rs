@@ -1,7 +1,7 @@
 //! Tells a mail that has come back for good from a delay, a read receipt or an out-of-office reply.
 
 use crate::mail::mime;
-use crate::mail::transport::refusal;
+use crate::mail::transport::refusal_blame;
 use crate::notation::text;
 use crate::time::Timestamp;
 
@@ -49,7 +49,7 @@ impl Bounce {
         let lines = raw.split(|byte| *byte == b'\n').filter_map(|line| str::from_utf8(line).ok());
         let dates = lines.filter_map(|line| mail_parser::DateTime::parse_rfc822(line.strip_prefix("Date:")?));
         let date = dates.filter_map(|date| date.to_timestamp().try_into().ok()).min().map(Timestamp);
-        Some(Self { date, our_trouble: (!refusal::is_readers_bounce(&report)).then(cause), text })
+        Some(Self { date, our_trouble: (!refusal_blame::is_readers_bounce(&report)).then(cause), text })
     }
 }
 

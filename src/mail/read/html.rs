@@ -9,7 +9,7 @@ use html5ever::tendril::StrTendril;
 use html5ever::tokenizer::states::RawKind;
 use html5ever::tokenizer::{BufferQueue, Tag, TagKind, Token, TokenSink, TokenSinkResult, Tokenizer, TokenizerOpts};
 
-use super::attribution::OUTLOOKS_RULE;
+use super::quote_headers::OUTLOOKS_RULE;
 use crate::mail::limits::{DEEPEST_HTML, MOST_ATTRIBUTES};
 use crate::reason::{Reason, reason};
 

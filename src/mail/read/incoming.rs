@@ -2,12 +2,12 @@
 
 use mail_parser::Message;
 
-use super::automatic;
 use super::body_and_files::{self, Content};
-use super::subject::{self, Subject};
-use super::vocabulary::has_reply_code;
+use super::robot_detection;
+use super::subject_order::{self, Subject};
+use super::vocabulary_trait::has_reply_code;
 use crate::dice::Digest;
-use crate::mail::identity::{delivery_key, identity_of_parts};
+use crate::mail::dedup_hashes::{delivery_key, identity_of_parts};
 use crate::mail::limits::{self, LARGEST_MAIL};
 use crate::mail::mime::{self, Part};
 use crate::notation::{Address, MailTexts, text};
@@ -72,7 +72,7 @@ impl Incoming {
 
         let texts = content.and_then(|Content { mut texts, .. }| {
             limits::check_own([subject].into_iter())?;
-            match subject::read(subject, &message, parts.as_ref().is_ok_and(Part::is_blank)) {
+            match subject_order::read(subject, &message, parts.as_ref().is_ok_and(Part::is_blank)) {
                 Subject::Fresh(words) => texts.subject = words,
                 Subject::Inherited(words) => texts.passed_over.push_str(&words),
             }
@@ -82,7 +82,7 @@ impl Incoming {
         let identity = identity_of_parts(&message, parts.as_ref().ok()).unwrap_or_else(fallback);
         let name = sender.and_then(|sender| plain_name(sender.name()?));
         let why_unanswered = "its sender's address is not one that mail can be sent to".to_owned();
-        let is_from_a_list = automatic::is_from_a_list(&message);
+        let is_from_a_list = robot_detection::is_from_a_list(&message);
         Self { identity, from, why_unanswered, is_from_a_list, name, message_id, threading, texts, unread_file }
     }
 
@@ -105,17 +105,17 @@ fn from_a_person<'a>(
 ) -> Result<(Message<'a>, Result<Content, Reason>), String> {
     let automatic = |sign: &str| Err(format!("it is automatic, by {sign}"));
 
-    if let Some(sign) = automatic::sign(&headers) {
+    if let Some(sign) = robot_detection::sign(&headers) {
         return automatic(&sign);
     }
-    if automatic::is_from_a_list(&headers) && !threading(&headers).iter().any(|text| has_reply_code(text)) {
+    if robot_detection::is_from_a_list(&headers) && !threading(&headers).iter().any(|text| has_reply_code(text)) {
         return automatic("its List- headers");
     }
-    if parts.as_ref().is_ok_and(automatic::has_robots_part) {
+    if parts.as_ref().is_ok_and(robot_detection::has_robots_part) {
         return automatic("its being a report or an emoji");
     }
     match parts.as_ref().map_err(Reason::clone).and_then(body_and_files::read) {
-        Ok(content) if automatic::is_reaction(&content.texts.body) => automatic("its being an emoji"),
+        Ok(content) if robot_detection::is_reaction(&content.texts.body) => automatic("its being an emoji"),
         content => Ok((headers, content)),
     }
 }

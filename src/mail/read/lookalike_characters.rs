@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::vocabulary::{is_meant_as_order, is_order};
+use super::vocabulary_trait::{is_meant_as_order, is_order};
 
 /// Cyrillic letters that cannot be told from the Latin ones beside them.
 const LOOKALIKES: (&str, &str) = ("асеорхіјАВСЕНКМОРТХІЈ", "aceopxijABCEHKMOPTXIJ");

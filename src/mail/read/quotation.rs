@@ -1,6 +1,6 @@
 //! Tells what the writer wrote from what his mail program added.
 
-use super::{attribution, disclaimer, lookalike_characters, signature};
+use super::{disclaimer, lookalike_characters, quote_headers, signature};
 use crate::mail::limits::MOST_OWN_LINES;
 use crate::notation::MARKER;
 use crate::notation::text::looks_wrapped;
@@ -120,7 +120,7 @@ pub fn before_marker(line: &str) -> Option<&str> {
 
 /// All that introduces a quotation here: the writer's words on its first line, and its length in lines.
 pub fn lead_in<'a>(lines: &[&'a str]) -> Option<(&'a str, usize)> {
-    let Some(first) = attribution::find(lines) else {
+    let Some(first) = quote_headers::find(lines) else {
         let before = before_marker(lines[0]).filter(|_| unquoted(lines[0]).is_none())?;
         return Some((before.trim_end_matches(['*', ' ']), 1));
     };
@@ -128,7 +128,9 @@ pub fn lead_in<'a>(lines: &[&'a str]) -> Option<(&'a str, usize)> {
     let mut count = past_blanks(first.lines);
     // A rule, a banner and headers may follow one another.
     for _ in 0..3 {
-        let Some(more) = attribution::find(&lines[count..]).filter(|more| more.before.trim().is_empty()) else { break };
+        let Some(more) = quote_headers::find(&lines[count..]).filter(|more| more.before.trim().is_empty()) else {
+            break;
+        };
         count = past_blanks(count + more.lines);
     }
     Some((first.before, count))

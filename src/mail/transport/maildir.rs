@@ -7,11 +7,11 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, fchown};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
-use super::carrier::{Carrier, Delivery};
 use super::error::MailError;
-use super::inbox::{
+use super::inbox_trait::{
     Access, Arrival, Inbox, JUNK, JunkOutcome, Mark, NoteKind, START_BYTES, TOO_OLD, is_junk_folder, log_passed_over,
 };
+use super::sender_trait::{Carrier, Delivery};
 use super::waker::Waker;
 use crate::dice::Digest;
 use crate::mail::limits::LARGEST_MAIL;

@@ -12,10 +12,10 @@ use lettre::transport::smtp::commands::{Data, Mail, Rcpt, Rset};
 use lettre::transport::smtp::extension::{ClientId, Extension, MailParameter};
 
 use super::account::{Account, Security};
-use super::carrier::{Carrier, Delivery};
 use super::error::{MailError, TIMEOUT};
-use super::refusal::{Cause, Refusal, Stage};
+use super::refusal_blame::{Cause, Refusal, Stage};
 use super::secret::Secret;
+use super::sender_trait::{Carrier, Delivery};
 use crate::notation::Address;
 
 pub struct SmtpCarrier {

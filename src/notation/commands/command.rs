@@ -11,15 +11,15 @@ use nom::sequence::{preceded, terminated};
 use super::account::AccountCommand;
 use super::challenge::{Challenge, challenge};
 use super::competition::CompetitionCommand;
-use super::consent::ConsentCommand;
 use super::naming::Naming;
+use super::pause_takeback_substitute::ConsentCommand;
 use super::social::SocialCommand;
 use super::stored_orders::StoredCommand;
 use super::vocabulary;
 use crate::dice::Digest;
 use crate::notation::game_id::GameId;
 use crate::notation::lex::{self, Parsed, any_word, end, expect, word};
-use crate::notation::reading::Reading;
+use crate::notation::order_or_prose::Reading;
 use crate::notation::text::one_line;
 use crate::reason::reason;
 

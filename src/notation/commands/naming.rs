@@ -7,7 +7,7 @@ use nom::combinator::{opt, rest};
 use nom::sequence::terminated;
 
 use crate::notation::lex::{self, Parsed, any_word, word};
-use crate::notation::reading::Reading;
+use crate::notation::order_or_prose::Reading;
 use crate::notation::text;
 use crate::reason::reason;
 

@@ -11,7 +11,7 @@ use super::challenge::{Challenge, challenge};
 use crate::notation::address::Address;
 use crate::notation::game_id::GameId;
 use crate::notation::lex::{self, Parsed, any_word, end, word};
-use crate::notation::reading::Reading;
+use crate::notation::order_or_prose::Reading;
 use crate::notation::text::one_line;
 use crate::reason::reason;
 

@@ -10,11 +10,11 @@ use nom::sequence::{preceded, terminated};
 use nom::{Offset, Parser};
 
 use super::stored_orders::{Cancel, Condition, Conditional, Leg, OrderResult, StoredCommand};
-use crate::notation::clause::Clause;
 use crate::notation::diagnostic::InputError;
-use crate::notation::dialect::{Break, Dialect};
+use crate::notation::dialect_trait::{Break, Dialect};
 use crate::notation::lex::{self, Parsed, any_word, end, word};
-use crate::notation::reading::Reading;
+use crate::notation::order_line::Clause;
+use crate::notation::order_or_prose::Reading;
 use crate::notation::square::Square;
 use crate::notation::text::{looks_wrapped, one_line};
 use crate::reason::{Reason, reason};

@@ -1,18 +1,18 @@
 //! Checks a record: how far it is true, and if it fails, where and by whose doing.
 
+mod explain_throw;
 mod replay;
-mod trace;
-mod witness;
+mod witness_trait;
 
 use serde::Serialize;
 
+pub use self::explain_throw::ThrowTrace;
 use self::replay::{Cause, Objection, Replay};
-pub use self::trace::ThrowTrace;
-pub use self::witness::Witness;
-use super::keys::PublicKey;
+pub use self::witness_trait::Witness;
 use super::ledger::{Ledger, Round};
+use super::raw_entries::Transcript;
+use super::signature::PublicKey;
 use super::step::{Step, Throw};
-use super::transcript::Transcript;
 use crate::free::FreeGame;
 use crate::notation::Diagnostic;
 use crate::reason::{Reason, reason};

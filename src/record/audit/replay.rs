@@ -6,20 +6,20 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use super::witness::Witness;
+use super::witness_trait::Witness;
 use crate::dice::{Digest, SCHEME};
 use crate::engine::CheckedOrder;
 use crate::notation::ResignOrDraw;
 use crate::reason::{Reason, reason};
 use crate::record::acceptance::Acceptance;
 use crate::record::entry::Entry;
-use crate::record::keys::{PublicKey, Receipt, Verifier};
 use crate::record::ledger::{Ledger, Pending, Round, SealedOrder};
 use crate::record::opening::{Opening, OpeningError};
 use crate::record::player::PlayerId;
+use crate::record::raw_entries::Transcript;
 use crate::record::secrets::{SecretEntry, SecretError, TrueGame};
+use crate::record::signature::{PublicKey, Receipt, Verifier};
 use crate::record::step::{Step, Throw};
-use crate::record::transcript::Transcript;
 use crate::rules::{Detail, Seat};
 
 /// How far up the chain to look for a link that is out of its turn.

@@ -1,36 +1,36 @@
 //! Turns what players do into entries. Everything is checked in full before anything is written.
 
-mod history;
+mod commitment_round;
+mod entry_chain;
 mod phase;
-mod players;
-mod request;
-mod round;
+mod seating;
 mod secret_log;
-mod writer;
+mod takeback_history;
+mod throw_request;
 
 use serde::{Deserialize, Serialize};
 
-use self::history::History;
-pub use self::history::MOST_UNDONE;
-pub use self::phase::Phase;
-use self::players::PlayerFacts;
-pub use self::request::Request;
-use self::request::{Action, SavedAction};
-pub use self::round::Round;
+pub use self::commitment_round::Round;
 #[cfg(test)]
-pub use self::round::THROWS_IN_A_ROUND;
+pub use self::commitment_round::THROWS_IN_A_ROUND;
+use self::entry_chain::Writer;
+pub use self::entry_chain::{Pending, first_head, next_head};
+pub use self::phase::Phase;
+use self::seating::PlayerFacts;
 pub(super) use self::secret_log::{LoggedAction, SecretHash, SecretLog};
-use self::writer::Writer;
-pub use self::writer::{Pending, first_head, next_head};
+use self::takeback_history::History;
+pub use self::takeback_history::MOST_UNDONE;
+pub use self::throw_request::Request;
+use self::throw_request::{Action, SavedAction};
 use super::acceptance::Acceptance;
 use super::bot_seat::BotSeat;
 use super::entry::{DiceMode, Entry};
-use super::keys::{Receipt, SigningKey};
 use super::luck::Luck;
 use super::opening::Opening;
 use super::player::PlayerId;
+use super::signature::{Receipt, SigningKey};
 use super::step::{Proof, Step, Throw};
-use crate::dice::{CHAIN_LENGTH, Digest, LazyDice, SCHEME, seed};
+use crate::dice::{CHAIN_LENGTH, Digest, LazyDice, SCHEME, seed_derivation};
 use crate::engine::{CheckedOrder, Event, GameKind, GameState, OpenOrder, SealedMove, StateSnapshot, StepLog};
 use crate::free::{Act, FreeGame};
 use crate::notation::{InputError, NameTarget, Naming, ResignOrDraw, Timing};
@@ -276,7 +276,7 @@ impl Ledger {
 
     /// `None` until the game begins.
     pub fn player_at(&self, seat: Seat) -> Option<PlayerId> {
-        players::player_at(&self.opening, &self.state, self.facts.challenger_side.as_ref()?, seat)
+        seating::player_at(&self.opening, &self.state, self.facts.challenger_side.as_ref()?, seat)
     }
 
     /// The player's seat that is waited for, or else his first.
@@ -285,7 +285,7 @@ impl Ledger {
     }
 
     pub fn are_opposed(&self, one: PlayerId, other: PlayerId) -> bool {
-        players::are_opposed(&self.opening, &self.state, one, other)
+        seating::are_opposed(&self.opening, &self.state, one, other)
     }
 
     pub fn waits_for(&self, player: PlayerId) -> bool {
@@ -758,7 +758,7 @@ impl Ledger {
         let mut used_links = Vec::new();
         let mut lazy_dice = LazyDice::new(|| {
             used_links = [&[links(n)], players_links].concat();
-            seed::throw(genesis, n, &used_links)
+            seed_derivation::throw(genesis, n, &used_links)
         });
         let mut log = StepLog::new(pending.detail);
         let side_by_lot = action.perform(&mut self.state, &mut lazy_dice, &mut log);

@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::request::SavedAction;
+use super::throw_request::SavedAction;
 use crate::dice::Digest;
 use crate::rules::{Seat, SecretKind};
 

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::entry::Entry;
 use super::ledger::{Ledger, LoggedAction, Pending, Phase, SealedOrder, SecretHash};
 use super::step::Throw;
-use crate::dice::{Chain, Digest, LazyDice, TableDice, seed};
+use crate::dice::{Chain, Digest, LazyDice, TableDice, seed_derivation};
 use crate::engine::{CheckedOrder, Event, GameState, SecretOrder, StepLog};
 use crate::reason::{Reason, reason};
 use crate::rules::{Detail, Seat};
@@ -237,7 +237,7 @@ impl TrueGame {
     fn play(&mut self, order: SecretOrder, link: Option<Digest>) -> Result<Played, SecretError> {
         let n = self.throws.len() as u32 + 1;
         let link = link.unwrap_or_default();
-        let mut lazy_dice = LazyDice::new(|| seed::secret(self.genesis, n, link));
+        let mut lazy_dice = LazyDice::new(|| seed_derivation::secret(self.genesis, n, link));
         let mut log = StepLog::new(Detail::Story);
         self.state.play_order(order.reveal(), &mut lazy_dice, &mut log);
 

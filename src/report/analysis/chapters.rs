@@ -5,7 +5,7 @@
 
 use super::counting::{common, ranked};
 use super::episode::{Episode, EpisodeKind};
-use super::history::{GameHistory, TimedBlow};
+use super::moves_and_blows::{GameHistory, TimedBlow};
 use super::side_totals::SideTotals;
 use crate::rules::{Actor, Manner, Place};
 

@@ -1,6 +1,6 @@
 //! Some blows that belong together.
 
-use super::history::TimedBlow;
+use super::moves_and_blows::TimedBlow;
 use crate::rules::{Actor, Manner, Place};
 
 /// Each variant's name is that of the phrase that tells it.

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::counting::ranked;
-use super::history::{GameHistory, TimedBlow};
+use super::moves_and_blows::{GameHistory, TimedBlow};
 use super::side_totals::SideTotals;
 use crate::rules::{Actor, Blow, Manner};
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::counting::ranked;
-use super::history::GameHistory;
+use super::moves_and_blows::GameHistory;
 use crate::rules::{Blow, Manner, Trial};
 
 /// Fair dice favour one side or the other by this many standard deviations in one game in five.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::counting::{common, ranked};
-use super::history::TimedBlow;
+use super::moves_and_blows::TimedBlow;
 use crate::rules::{Actor, Blow, Manner};
 
 #[derive(Serialize)]

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::counting::ranked;
-use super::history::GameHistory;
+use super::moves_and_blows::GameHistory;
 use crate::rules::{Actor, Heading, Manner, Move};
 
 #[derive(Serialize)]

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use serde_json::json;
 
 use super::facts;
-use super::writer::Writer;
+use super::paragraph_builder::Writer;
 use crate::report::analysis::{SideTotals, lessons, luck_verdict};
 use crate::report::templates::sentence;
 use crate::rules::Actor;

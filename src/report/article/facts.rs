@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::writer::Writer;
+use super::paragraph_builder::Writer;
 use crate::engine::Event;
 use crate::report::analysis::{Force, SideTotals};
 use crate::rules::Milestone;

@@ -6,8 +6,8 @@ use std::ptr;
 use serde_json::{Value, json};
 
 use super::episode_choice::EpisodeChoice;
+use super::paragraph_builder::Writer;
 use super::part::Part;
-use super::writer::Writer;
 use crate::engine::LULL;
 use crate::record::Step;
 use crate::report::analysis::{Chapter, Episode, EpisodeKind, GameHistory, SideTotals, TimedBlow, chapters};

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::facts;
-use super::writer::Writer;
+use super::paragraph_builder::Writer;
 use crate::report::templates::sentence;
 
 /// The game's own, if it has one.

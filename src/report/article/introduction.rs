@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::facts;
-use super::writer::Writer;
+use super::paragraph_builder::Writer;
 use crate::report::analysis::{Strategy, later_thrust};
 
 pub fn write_forces(writer: &mut Writer) {

@@ -1,6 +1,5 @@
 //! The closing report: a game's analysis, put into words.
 
-mod brief;
 mod conclusion;
 mod episode_choice;
 mod facts;
@@ -8,21 +7,22 @@ mod fighting;
 mod free_game;
 mod headline;
 mod introduction;
+mod paragraph_builder;
 mod part;
-mod writer;
+mod short_article;
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 use serde_json::json;
 
+use self::paragraph_builder::Writer;
 pub use self::part::Part;
-use self::writer::Writer;
 use super::analysis::{GameHistory, timeline};
 use super::layout::Document;
 use super::narrator::Narrator;
 use super::picture::LetterImages;
-use super::position::draw_diagram;
+use super::render_position::draw_diagram;
 use crate::engine::{GameKind, JudgedGame};
 use crate::notation::text::one_line;
 use crate::orders_file::PlayedGame;
@@ -78,7 +78,7 @@ impl Article {
         let mut writer = Writer::new(game, history);
         let mut article = Self { is_brief: history.is_slight(), ..Self::default() };
         if article.is_brief {
-            brief::write(&mut writer);
+            short_article::write(&mut writer);
         } else {
             introduction::write_forces(&mut writer);
             introduction::write_strategies(&mut writer);

@@ -8,7 +8,7 @@ use crate::report::article::Article;
 use crate::report::layout::render_text;
 use crate::report::narrator::Narrator;
 use crate::report::picture::LetterImages;
-use crate::report::position::ascii_board;
+use crate::report::render_position::ascii_board;
 
 /// So many steps at the end of a file are told one by one, as the mail would tell them.
 const LATEST_STEPS: usize = 8;

@@ -3,8 +3,8 @@
 mod captions;
 mod font;
 mod letter_images;
+mod mark_styles;
 pub mod png;
-mod strokes;
 pub mod svg;
 #[cfg(test)]
 mod tests;

@@ -3,7 +3,7 @@
 use tiny_skia::{Color, FillRule, LineCap, LineJoin, Paint, Path, Pixmap, Rect, StrokeDash, Transform};
 
 use super::font;
-use super::strokes::{self, DASHES, HALO, Rgb, Stroke};
+use super::mark_styles::{self, DASHES, HALO, Rgb, Stroke};
 use crate::rules::picture::{Ink, Picture, SHEET};
 
 /// Phones have two pixels or more to each that they count.
@@ -14,11 +14,11 @@ pub fn encode(picture: &Picture) -> Vec<u8> {
     let Some(mut pixmap) = Pixmap::new(pixels(SHEET) as u32, pixels(picture.height) as u32) else {
         return Vec::new();
     };
-    pixmap.fill(opaque(strokes::colour(Ink::Paper)));
+    pixmap.fill(opaque(mark_styles::colour(Ink::Paper)));
     for ((x, y), mark) in &picture.marks {
         // On whole pixels, like marks come out alike, and so compress well.
         let placement = Transform::from_translate(pixels(*x), pixels(*y)).pre_scale(SCALE, SCALE);
-        for stroke in strokes::of(mark) {
+        for stroke in mark_styles::of(mark) {
             draw(&mut pixmap, &stroke, placement);
         }
     }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use tiny_skia::{Path, PathSegment, Point};
 
 use super::font::BASELINE;
-use super::strokes::{self, DASHES, HALO, Rgb, Stroke};
+use super::mark_styles::{self, DASHES, HALO, Rgb, Stroke};
 use crate::rules::picture::{Ink, Mark, Picture, SHEET};
 
 /// What every mark inherits. Any of these fonts is about as wide as the PNG's.
@@ -80,7 +80,7 @@ pub fn document(picture: &Picture, title: &str) -> String {
 
 /// A mark whose place is the origin.
 fn fragment(mark: &Mark) -> String {
-    let strokes = strokes::of(mark);
+    let strokes = mark_styles::of(mark);
     let is_alike = |a: &Stroke, b: &Stroke| matches!((a, b), (Stroke::Patch(.., a), Stroke::Patch(.., b)) if a == b);
     strokes.chunk_by(is_alike).map(element).collect()
 }

@@ -9,7 +9,7 @@ use minijinja::{Environment, Error, ErrorKind, State, UndefinedBehavior, Value, 
 
 use super::phrase_set::PhraseSet;
 use super::variation::{self, SEED, USE_COUNTS};
-use super::{english, markup};
+use super::{grammar_filters, markup};
 
 /// What a phrase hands on to those that it calls.
 const INHERITED: [&str; 6] = ["who", "rules", "names", "same", SEED, USE_COUNTS];
@@ -63,7 +63,7 @@ pub fn without_phrases() -> Environment<'static> {
         environment.set_syntax(syntax);
     }
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
-    english::add_filters(&mut environment);
+    grammar_filters::add_filters(&mut environment);
     markup::add_filters(&mut environment);
     environment
 }

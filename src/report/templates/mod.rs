@@ -1,20 +1,20 @@
 //! Loading the templates and filling them in. `templates/README.md` says how they are written.
 
 mod diagnostics;
-mod english;
 mod environment;
 mod files;
+mod grammar_filters;
 mod markup;
+#[cfg(test)]
+mod old_templates_check;
 mod overrides;
 mod phrase_set;
-#[cfg(test)]
-mod released;
 mod render;
 mod variation;
 
 pub use self::diagnostics::{diagnostic, excerpt, message, reason, whole_line};
-pub use self::english::sentence;
 pub use self::files::built_in_files;
+pub use self::grammar_filters::sentence;
 pub use self::markup::{NO_BREAK_SPACE, literal};
 #[cfg(test)]
 pub use self::overrides::broken_built_in_templates;

@@ -94,11 +94,11 @@ fn similar_key(key: &str) -> Option<&'static str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::templates::released;
+    use crate::report::templates::old_templates_check;
 
     #[test]
     fn the_whole_folder_of_0_1_0_is_accepted_as_a_clubs_own_wording() {
-        let released = files::files_in(&released::FOLDER);
+        let released = files::files_in(&old_templates_check::FOLDER);
         assert!(released.len() > 100);
         assert_eq!(merge_with_built_in(&released).err(), None);
     }

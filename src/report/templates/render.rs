@@ -72,7 +72,7 @@ fn fill_or_fall_back(key: &str, facts: &Value) -> String {
     match fill_or_log(&BUILT_IN, key, facts) {
         Ok(text) => {
             #[cfg(test)]
-            super::released::assert_can_fill(key, facts);
+            super::old_templates_check::assert_can_fill(key, facts);
             text
         }
         Err(error) => format!("{MISSING}: {key}: {error}]"),

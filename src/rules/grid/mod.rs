@@ -3,18 +3,18 @@
 mod board;
 mod direction;
 mod highlights;
+mod move_similarity;
 mod path;
 mod picture;
-mod pieces;
-mod similarity;
-pub mod spelling;
+mod pieces_json;
+pub mod record_spelling;
 mod square_map;
 
 pub use self::board::Board;
 pub use self::direction::{Direction, Directions, Heading};
 pub use self::highlights::{Highlight, Highlights};
+pub use self::move_similarity::move_difference;
 pub use self::path::first_step;
 pub use self::picture::GridPicture;
-pub use self::pieces::Pieces;
-pub use self::similarity::move_difference;
+pub use self::pieces_json::Pieces;
 pub use self::square_map::SquareMap;

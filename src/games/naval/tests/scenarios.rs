@@ -1,7 +1,7 @@
 use super::*;
 use crate::engine::{AnyRules, registry};
 use crate::games::naval::Naval;
-use crate::games::naval::name::Name;
+use crate::games::naval::ship_name::Name;
 use crate::notation::{Command, Header, Reply};
 use crate::rules::Rules;
 use crate::tests::{assert_refused, refusal};

@@ -4,7 +4,7 @@ use super::unit_move::{Frame, Track, plan_move};
 use crate::games::tabletop::event::{Event, Hitch, March};
 use crate::games::tabletop::order::{Course, Task};
 use crate::games::tabletop::position::{Battle, CONTACT, STAND_OFF};
-use crate::games::tabletop::spelling::compass;
+use crate::games::tabletop::record_spelling::compass;
 use crate::games::tabletop::troops::Formation;
 use crate::games::tabletop::unit::{MOVE, Object, State, UnitId};
 use crate::rules::Events;

@@ -4,8 +4,8 @@ use crate::engine::{GameState, registry};
 use crate::free::Lineup;
 use crate::judge::state::{Correspondent, Game, Origin, RatingStatus};
 use crate::notation::{Address, BotOptions, Challenge, Diagnostic, Header, MailTexts, Timing};
-use crate::orders_file::scenario;
-use crate::orders_file::scenario::HeaderLine;
+use crate::orders_file::scenario_headers;
+use crate::orders_file::scenario_headers::HeaderLine;
 use crate::reason::{Reason, reason};
 use crate::record::{Camp, DiceMode, PlayerId};
 use crate::rules::{HeaderError, RuleSet, RulesKind};
@@ -49,13 +49,13 @@ impl Proposal {
         texts: &MailTexts,
         refuse: impl Fn(Reason) -> Box<Diagnostic>,
     ) -> Result<Self, Box<Diagnostic>> {
-        let written = scenario::in_mail(texts, rules)?;
+        let written = scenario_headers::in_mail(texts, rules)?;
         let given: Vec<_> = written.iter().map(HeaderLine::header).collect();
         let terms = rules.terms(&challenge.options, &given).map_err(|error| refuse(error.reason))?;
         if let Err(error) = GameState::set_up(rules, &terms) {
             // The challenger's own headers come last.
             return Err(match error.index.checked_sub(terms.len() - given.len()) {
-                Some(index) => scenario::locate(&written, HeaderError { index, ..error }),
+                Some(index) => scenario_headers::locate(&written, HeaderError { index, ..error }),
                 None => refuse(error.error.reason),
             });
         }
@@ -64,11 +64,11 @@ impl Proposal {
         players.extend(challenge.opponents.iter().map(|address| (Camp::Opponent, address.clone())));
         Ok(Self {
             rules,
-            terms: terms.iter().map(scenario::pinned).collect(),
+            terms: terms.iter().map(scenario_headers::pinned).collect(),
             dice: dice_mode(challenge),
             players,
             challenger_side: challenge.side.clone(),
-            origin: Origin { given: given.iter().map(scenario::pinned).collect(), ..Origin::default() },
+            origin: Origin { given: given.iter().map(scenario_headers::pinned).collect(), ..Origin::default() },
             rating: RatingStatus::new(challenge.is_unrated, !given.is_empty()),
             is_private: challenge.is_private,
             bot: challenge.bot,

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use super::deadlines::{DAYS_FOR_AN_ANSWER, DAYS_OF_WARNING};
 use super::{deadlines, unreachable};
-use crate::judge::features::free_games::{acts, reports};
+use crate::judge::features::free_games::{record_acts, reports};
 use crate::judge::features::notify;
 use crate::judge::inputs::Context;
 use crate::judge::outputs::{ChangedGame, Effects, GameNotice, PlayerNotices, Topic};
@@ -63,7 +63,7 @@ pub fn expire(context: &Context, mut game: Game, outages: &Outages) -> Effects {
     let mut pending = Pending::new(Detail::Story);
     let notices = if game.private.answer_deadline.is_none() && game.is_under_umpire(first) {
         let earlier_acts = game.ledger.actions_logged();
-        acts::go_on_without(&mut game, &out_of_time, &mut pending);
+        record_acts::go_on_without(&mut game, &out_of_time, &mut pending);
         let notices = reports::tell_all(&game, earlier_acts, &mut pending);
         game.sign(key, &mut pending);
         notices

@@ -4,5 +4,5 @@ pub mod deadlines;
 pub mod expiry;
 pub mod late_letters;
 pub mod leave;
-pub mod time_jump;
+pub mod shift_deadlines;
 pub mod unreachable;

@@ -14,7 +14,7 @@ use crate::judge::outputs::{
 };
 use crate::judge::state::{Participant, TIME_FOR_ENTRIES, Tournament, TournamentStage};
 use crate::notation::{Address, CompetitionCommand, Diagnostic, EntryAction, GameId, TournamentFormat};
-use crate::orders_file::scenario;
+use crate::orders_file::scenario_headers;
 use crate::reason::{Reason, reason};
 use crate::rules::RuleSet;
 
@@ -136,7 +136,7 @@ fn organise<S: Storage>(
 fn check_terms(format: &TournamentFormat, mail: &Mail, organiser: &Address) -> Result<&'static RuleSet, Reason> {
     let rules = registry::named(&format.rules)?.require_judged()?;
     if let Ok(texts) = &mail.texts
-        && !scenario::in_mail(texts, rules).is_ok_and(|headers| headers.is_empty())
+        && !scenario_headers::in_mail(texts, rules).is_ok_and(|headers| headers.is_empty())
     {
         return Err(reason!("tournament.own_terms"));
     }

@@ -5,8 +5,8 @@ use std::mem;
 use crate::engine::{GameState, registry};
 use crate::judge::command_error::CommandError::Refused;
 use crate::judge::command_error::{CommandResult, refusal_of};
-use crate::judge::features::challenges::open;
-use crate::judge::features::challenges::open::GameSeed;
+use crate::judge::features::challenges::create_game;
+use crate::judge::features::challenges::create_game::GameSeed;
 use crate::judge::features::challenges::proposal::Proposal;
 use crate::judge::features::notify;
 use crate::judge::inputs::{Context, Storage};
@@ -50,7 +50,7 @@ pub fn begin<S: Storage>(
         pairings.push(Pairing { game: id.clone(), players: [first, second], scores: None });
         let seed = GameSeed::for_id(id, storage)?;
         let proposal = propose_game(&tournament.format, field[first], field[second]).map_err(Refused)?;
-        games.push(open::open_game(context, proposal, seed).map_err(Refused)?);
+        games.push(create_game::open_game(context, proposal, seed).map_err(Refused)?);
     }
     for mut opened in games {
         opened.game.private.rating.tournament = Some(tournament.id.clone());

@@ -3,8 +3,8 @@
 
 use std::mem;
 
-use super::acts::PreparedAct;
-use super::{classify, redact};
+use super::record_acts::PreparedAct;
+use super::{command_or_prose, redact};
 use crate::dice::{Digest, TableDice};
 use crate::free::{ALL, Act, FreeGame, MOST_ROLLS, Reader, UMPIRE, mentions_a_roll};
 use crate::judge::outputs::Remarks;
@@ -54,7 +54,7 @@ impl LocatedAct<'_> {
 pub fn read(game: &Game, state: &FreeGame, mail: &ProseMail) -> Result<MailActs, Box<Diagnostic>> {
     let ProseMail { player, texts, prose, .. } = *mail;
     let seat = player.free_seat();
-    let aliases: Vec<_> = game.players().map(|player| classify::names_of(game, player)).collect();
+    let aliases: Vec<_> = game.players().map(|player| command_or_prose::names_of(game, player)).collect();
     let is_under_umpire = game.is_under_umpire(player);
     let mut reader = Reader::new(state, seat);
     reader.aliases = &aliases;
@@ -123,7 +123,7 @@ fn review_prose(
     for LocatedAct { act, .. } in acts {
         match act {
             Act::Orders(text) => {
-                remarks.look_alikes = classify::look_alikes(text, game);
+                remarks.look_alikes = command_or_prose::look_alikes(text, game);
                 remarks.was_stale = mail.is_stale && takes_orders;
                 // What comes with a link is most often a signature.
                 if mail.is_stale || mail.has_link || !takes_orders {
@@ -132,7 +132,7 @@ fn review_prose(
             }
             Act::Note(text) => {
                 remarks.unthrown = text.lines().any(mentions_a_roll);
-                let lines = classify::look_alikes(text, game);
+                let lines = command_or_prose::look_alikes(text, game);
                 if warning.is_none() && !lines.is_empty() {
                     warning = Some(reason!("publication.taken_for_talk", lines));
                 }

@@ -5,9 +5,9 @@ use crate::dice::Digest;
 use crate::engine::registry;
 use crate::judge::command_error::CommandError::Refused;
 use crate::judge::command_error::CommandResult;
-use crate::judge::features::challenges::open::GameSeed;
+use crate::judge::features::challenges::create_game::GameSeed;
 use crate::judge::features::challenges::proposal::Proposal;
-use crate::judge::features::challenges::{limits, open};
+use crate::judge::features::challenges::{create_game, limits};
 use crate::judge::features::notify;
 use crate::judge::inputs::{Context, Storage};
 use crate::judge::mail_context::MailContext;
@@ -168,7 +168,7 @@ fn open_game(
 ) -> Result<ChangedGame, Reason> {
     let proposal = Proposal::of_challenge(seeker, challenge, texts, Diagnostic::general)
         .map_err(|diagnostic| diagnostic.reason)?;
-    let mut opened = open::open_game(context, proposal, seed)?;
+    let mut opened = create_game::open_game(context, proposal, seed)?;
     opened.game.private.is_from_seek = true;
     Ok(opened)
 }

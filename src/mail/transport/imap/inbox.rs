@@ -14,7 +14,9 @@ use super::session::{Listed, Portion, Session, folder_error, unless_refused};
 use crate::mail::limits::LARGEST_MAIL;
 use crate::mail::transport::account::Account;
 use crate::mail::transport::error::MailError;
-use crate::mail::transport::inbox::{Access, Arrival, Inbox, JunkOutcome, Mark, NoteKind, TOO_OLD, log_passed_over};
+use crate::mail::transport::inbox_trait::{
+    Access, Arrival, Inbox, JunkOutcome, Mark, NoteKind, TOO_OLD, log_passed_over,
+};
 use crate::mail::transport::waker::Waker;
 use crate::time::Timestamp;
 

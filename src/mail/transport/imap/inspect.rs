@@ -6,7 +6,7 @@ use super::{folder_names, junk};
 use crate::mail::limits::LARGEST_MAIL;
 use crate::mail::transport::account::Account;
 use crate::mail::transport::error::MailError;
-use crate::mail::transport::inbox::Arrival;
+use crate::mail::transport::inbox_trait::Arrival;
 use crate::mail::transport::waker::Waker;
 
 pub struct Inspector<'a> {

@@ -2,7 +2,7 @@
 
 use super::folder_names;
 use super::session::{Portion, Session, unless_refused};
-use crate::mail::transport::inbox::{JUNK, is_junk_folder, log_passed_over};
+use crate::mail::transport::inbox_trait::{JUNK, is_junk_folder, log_passed_over};
 use crate::time::Timestamp;
 
 /// Those that the server marks or names so, and any that the configuration names. Each as the server has it.

@@ -7,7 +7,7 @@ use mail_parser::MessageParser;
 
 use super::session::{Portion, Session, unless_refused};
 use crate::dice::Digest;
-use crate::mail::transport::inbox::NoteKind;
+use crate::mail::transport::inbox_trait::NoteKind;
 use crate::time::Timestamp;
 
 /// Some servers allow folders only below the inbox.

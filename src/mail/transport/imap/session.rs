@@ -9,7 +9,7 @@ use super::login::log_in;
 use super::response_filter::{Alerts, ResponseFilter};
 use crate::mail::transport::account::Account;
 use crate::mail::transport::error::MailError;
-use crate::mail::transport::inbox::START_BYTES;
+use crate::mail::transport::inbox_trait::START_BYTES;
 use crate::mail::transport::waker::Waker;
 use crate::time::Timestamp;
 

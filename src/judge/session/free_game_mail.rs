@@ -1,0 +1,88 @@
+//! Carrying out a mail in a free game, which is read whole and not line by line.
+
+use super::state::{Change, Session};
+use super::{orders, privacy};
+use crate::engine::GameKind;
+use crate::free::Act;
+use crate::judge::features::free_games::read_mail::ProseMail;
+use crate::judge::features::free_games::{command_or_prose, read_mail, record_acts};
+use crate::judge::features::secret_orders;
+use crate::judge::state::Game;
+use crate::notation::{Command, Diagnostic, MailTexts, SocialCommand};
+use crate::reason::reason;
+use crate::record::PlayerId;
+
+pub fn is_prose(session: &Session, texts: &MailTexts) -> bool {
+    let ledger = &session.game.ledger;
+    match ledger.state().kind() {
+        GameKind::Judged(_) => false,
+        GameKind::Free(_) => {
+            let is_in_play = ledger.has_begun() && !ledger.is_finished();
+            is_in_play && !command_or_prose::is_all_commands(texts, &session.game, session.player)
+        }
+    }
+}
+
+/// All of it is done, or none; but a link or a wish for privacy is carried out first, and stands. Those are added
+/// to `done`.
+pub fn carry_out(session: &mut Session, texts: &MailTexts, done: &mut Vec<String>) -> Result<(), Box<Diagnostic>> {
+    let (mut prose, privacy_commands) = command_or_prose::take_privacy_lines(&texts.prose);
+    for command in privacy_commands {
+        match &command {
+            Command::Social(SocialCommand::Gallery(access)) => privacy::gallery(session, *access),
+            _ => privacy::make_private(session),
+        }
+        done.push(command.to_string());
+    }
+    session.game.require_not_held().map_err(Diagnostic::general)?;
+    let mut has_link = false;
+    if session.game.ledger.request().is_some()
+        && let Some((source, n, link)) = command_or_prose::find_link(&texts.prose)
+    {
+        orders::give_link(session, n, link).map_err(|reason| Diagnostic::at(&texts.prose, source, reason))?;
+        prose = prose.replacen(source, "", 1);
+        done.push(Command::Link(n, link).to_string());
+        has_link = true;
+    }
+
+    let player = session.player;
+    let game = &session.game;
+    let mut truth = None;
+    if game.ledger.state().rules().has_secrets {
+        truth = Some(secret_orders::require_true_game(game).map_err(Diagnostic::general)?);
+    }
+    let true_state = truth.as_ref().map_or(game.ledger.state(), |truth| &truth.state);
+    let Some(state) = true_state.free() else { return Err(Diagnostic::general(reason!("notation.not_an_order"))) };
+    // A reply to the briefing will do for the first turn.
+    let is_stale = state.turn_number() > 1 && session.answered_prompt < game.ledger.orders_called_at();
+    // The umpire's word can show anybody any secret.
+    if game.is_umpire(player) && (is_stale || session.answered_prompt < game.private.begun_at) {
+        return Err(Diagnostic::general(reason!("code.earlier_turn")));
+    }
+    let read = read_mail::read(game, state, &ProseMail { player, texts, prose: &prose, is_stale, has_link })?;
+    let ends_the_game = read.acts.iter().any(|act| matches!(act.recorded, Act::End { .. } | Act::Resign));
+    if ends_the_game && !session.was_current {
+        return Err(Diagnostic::general(reason!("code.old_ending")));
+    }
+
+    session.warning = read.warning;
+    session.is_only_talk = !has_link && read.acts.iter().all(|act| is_talk(game, player, &act.recorded));
+    for act in &read.acts {
+        let entered =
+            record_acts::enter(&mut session.game, truth.as_mut(), player.free_seat(), act, &mut session.pending);
+        let is_open = entered.map_err(Diagnostic::general)?;
+        session.note_change(if is_open { Change::Position } else { Change::Private });
+    }
+    session.files = read.files;
+    session.remarks = read.remarks;
+    Ok(())
+}
+
+/// Whether it only passes on words or a file, and does not move the game on.
+fn is_talk(game: &Game, player: PlayerId, act: &Act) -> bool {
+    match act {
+        Act::Note(_) | Act::Question(_) | Act::File { .. } => !game.is_umpire(player),
+        Act::Orders(_) => !game.ledger.waits_for(player),
+        _ => false,
+    }
+}
