@@ -8,7 +8,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `time`, `operator_settings` | lengths of time; the operator's settings |
+//! | `operator_settings` | the operator's settings |
 //! | `state` | what is stored: games, correspondents, seeks, ratings, tournaments |
 //! | `inputs` | what a decision is given: a [`Mail`], a [`Context`] and [`Storage`] |
 //! | `outputs` | what it gives back: [`Effects`] and [`Notice`]s |
