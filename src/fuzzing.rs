@@ -33,7 +33,7 @@ pub fn record(bytes: &[u8]) {
     if let Some(diagnostic) = &audit.error {
         explain(diagnostic);
     }
-    black_box(audit.trace(1));
+    black_box(audit.trace(1).is_ok());
 }
 
 /// As a whole mail, headers and all.

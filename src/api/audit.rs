@@ -1,6 +1,7 @@
 //! Checking a whole record.
 
 use super::error::Error;
+use super::game::Outcome;
 use super::throw::{Die, Throw};
 use crate::dice::Digest;
 use crate::notation::{Diagnostic, text};
@@ -20,6 +21,8 @@ pub struct Audit {
     pub key: String,
     /// A record that is true as far as it goes may still have been cut short.
     pub is_finished: bool,
+    /// `None` if the game has not ended, or never began.
+    pub outcome: Option<Outcome>,
     /// Every open throw. An umpire's secret ones are checked too, but are not listed.
     pub throws: Vec<Throw>,
 }
@@ -32,7 +35,8 @@ pub struct Audit {
 /// use galloper::{Blame, Error, audit};
 ///
 /// let record = std::fs::read_to_string("archive/naval/record.txt")?;
-/// assert!(audit(&record, None)?.is_finished);
+/// let checked = audit(&record, None)?;
+/// assert!(checked.is_finished && checked.outcome.is_some());
 ///
 /// let edited = record.replacen("Ruling: ", "Ruling: not ", 1);
 /// assert!(matches!(audit(&edited, None), Err(Error::Record { blame: Blame::Copy, .. })));
@@ -52,6 +56,7 @@ pub fn audit(record: &str, key: Option<&str>) -> Result<Audit, Error> {
         rules: ledger.opening().rules.clone(),
         key: ledger.opening().key.to_string(),
         is_finished: ledger.is_finished(),
+        outcome: Outcome::of(ledger.state()),
         throws: audit.steps.iter().filter_map(throw_of).collect(),
     })
 }

@@ -39,6 +39,8 @@ pub enum Error {
         column: usize,
         /// What is wrong there.
         message: String,
+        /// If it is an order, the legal ones most like it.
+        nearest: Vec<String>,
     },
     /// A record fails its audit.
     #[error("line {line}: {message}")]
@@ -56,6 +58,9 @@ pub enum Error {
     /// A throw's links are not the ones that its chains were bound to give.
     #[error("the links of throw {0} do not hash to the links before them")]
     FalseLink(u32),
+    /// A throw has no dice, or one that the judge never throws.
+    #[error("throw {0} must have at least one die, each with 2 to 256 sides")]
+    NotAThrow(u32),
     /// A throw's faces are not the ones that its links give.
     #[error("the links of throw {number} give the faces {expected:?}")]
     FalseFaces {
@@ -92,7 +97,12 @@ impl Error {
     }
 
     pub(super) fn in_file(error: &Diagnostic) -> Self {
-        Self::File { line: error.line, column: error.column, message: report::message(error) }
+        Self::File {
+            line: error.line,
+            column: error.column,
+            message: report::message(error),
+            nearest: error.nearest.clone(),
+        }
     }
 
     pub(super) fn in_record(error: &Diagnostic, blame: record::Blame) -> Self {

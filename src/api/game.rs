@@ -8,7 +8,7 @@ use crate::notation::text;
 use crate::orders_file::{self, FileInputs, PlayedGame, Provenance, Runner};
 use crate::rules::{Detail, Seat};
 
-/// The name of every rule set.
+/// The name of every rule set. [`Game::new`] takes all but those with no board, `umpired` and `dice-table`.
 ///
 /// ```
 /// assert!(galloper::rule_sets().contains(&"naval"));
@@ -57,8 +57,15 @@ pub struct Outcome {
     pub how: String,
 }
 
+impl Outcome {
+    pub(super) fn of(state: &GameState) -> Option<Self> {
+        let outcome = state.outcome()?;
+        Some(Self { winner: outcome.winner.map(String::from), how: outcome.how.into() })
+    }
+}
+
 impl Game {
-    /// A game on a board. `options` are those of a challenge, and may be empty.
+    /// A game on a board. `options` are the rule set's own, such as a scenario, and may be empty. It has no clock.
     ///
     /// ```
     /// let game = galloper::Game::new("naval", "patrol", "any seed")?;
@@ -100,8 +107,18 @@ impl Game {
 
     /// `None` while the game goes on.
     pub fn outcome(&self) -> Option<Outcome> {
-        let outcome = self.state().outcome()?;
-        Some(Outcome { winner: outcome.winner.map(String::from), how: outcome.how.into() })
+        Outcome::of(self.state())
+    }
+
+    /// The rule set's own fields of `galloper adjudicate --json`, as one JSON object. It hides nothing that has been played.
+    ///
+    /// ```
+    /// let game = galloper::Game::new("battle", "", "any seed")?;
+    /// assert!(game.position_json().starts_with(r#"{"pieces":{"#));
+    /// # Ok::<(), galloper::Error>(())
+    /// ```
+    pub fn position_json(&self) -> String {
+        serde_json::json!(self.state().json()).to_string()
     }
 
     /// Every legal order, or where they are past counting, a fair choice of them. It is empty out of turn.
@@ -116,7 +133,8 @@ impl Game {
         Ok(self.judged()?.legal(self.seat(seat)?))
     }
 
-    /// Plays an order, and gives the dice that it threw. A sealed order waits for the rest of its turn.
+    /// Plays one order, and gives the dice that it threw. A sealed order waits for the rest of its turn.
+    /// `resign` and `draw` are orders too, even out of turn, though they are not listed among the legal ones.
     ///
     /// ```
     /// use galloper::{Error, Game};

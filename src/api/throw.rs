@@ -34,7 +34,8 @@ pub struct Throw {
 }
 
 impl Throw {
-    /// Checks that each link hashes to the one before it, and that the links give these faces.
+    /// Checks that each link hashes to the one before it, and that the links give these faces. Only an audit can
+    /// tell whether the rules called for just these dice.
     ///
     /// ```
     /// let record = std::fs::read_to_string("archive/naval/record.txt")?;
@@ -43,9 +44,15 @@ impl Throw {
     ///
     /// throw.dice[0].face = throw.dice[0].face % throw.dice[0].sides + 1;
     /// assert!(matches!(throw.verify(), Err(galloper::Error::FalseFaces { .. })));
+    ///
+    /// throw.dice.clear();
+    /// assert!(matches!(throw.verify(), Err(galloper::Error::NotAThrow(_))));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn verify(&self) -> Result<(), Error> {
+        if self.dice.is_empty() || self.dice.iter().any(|die| !(2..=256).contains(&die.sides)) {
+            return Err(Error::NotAThrow(self.number));
+        }
         let genesis = hash(&self.genesis)?;
         let links = hashes(&self.links)?;
         let previous = hashes(&self.previous_links)?;

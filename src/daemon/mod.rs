@@ -1,6 +1,6 @@
 //! The program that joins mailbox, judge, store and outbox. It has the only clock and entropy that a game sees.
 //!
-//! `serve` starts `main_loop`, which takes each mail from the inbox and hands it to one of the `roles`. A judge's
+//! `lifecycle` starts `main_loop`, which takes each mail from the inbox and hands it to one of the `roles`. A judge's
 //! goes to `handler`, which commits its effects and its letters together. `sending` then empties the outbox.
 
 mod admin;
@@ -11,12 +11,12 @@ mod data;
 mod error;
 mod handler;
 mod judge_upkeep;
+mod lifecycle;
 mod main_loop;
 mod open_inbox;
 mod roles;
 mod scheduled;
 mod sending;
-mod serve;
 
 mod clock_and_random;
 mod startup;
@@ -37,8 +37,8 @@ pub use self::data::ownership::OwnershipGuard;
 pub use self::error::Error;
 #[cfg(test)]
 pub use self::handler::store_adapter::SEEDED_DRAWS;
+pub use self::lifecycle::serve;
 pub use self::main_loop::Daemon;
-pub use self::serve::serve;
 pub use self::startup::checks::StartOptions;
 #[cfg(any(test, feature = "bench"))]
 pub use self::{

@@ -30,6 +30,7 @@ const DICE_TABLE: RuleSet = RuleSet {
     has_dice: true,
     has_secrets: false,
     has_marches: false,
+    has_reports: false,
     is_simultaneous: false,
     has_own_notation: true,
     headers: &["Title", "Players"],

@@ -1,7 +1,7 @@
 //! Playing the move that the bot has found, or passing on its hint, and sending the report that waited for it.
 
 use super::features::bot::deferred_reports;
-use super::features::bot::search::BotMove;
+use super::features::bot::thread_task::BotMove;
 use super::inputs::Context;
 use super::outputs::{ChangedGame, Effects, Hint, PlayerNotices, Topic, TurnReport};
 use super::session::{Session, close, orders};

@@ -36,7 +36,7 @@ mod state;
 
 pub use self::bot_move::play_bot_move;
 pub use self::dispatch::{dispatch, has_good_code};
-pub use self::features::bot::search::{BotMove, BotTask};
+pub use self::features::bot::thread_task::{BotMove, BotTask};
 pub use self::features::choose_dialect::dialect_for;
 pub use self::features::clocks::deadlines::{DAYS_OF_WARNING, NEGLIGIBLE_DELAY};
 pub use self::features::clocks::expiry::{Outages, expire};

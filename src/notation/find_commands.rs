@@ -12,11 +12,11 @@ use super::commands::{Command, CompetitionCommand, StoredCommand, stored_orders_
 use super::diagnostic::{Diagnostic, InputError};
 use super::dialect_trait::{Break, Dialect};
 use super::lex::{self, word};
-use super::mail_contents::MailTexts;
 use super::order_line::Clause;
 use super::order_or_prose::Reading;
 use super::order_splitter::Cursor;
 use super::text::looks_wrapped;
+use super::texts_and_attachments::MailTexts;
 use crate::reason::{Reason, reason};
 
 const MOST_COMMANDS: usize = 200;

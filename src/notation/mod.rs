@@ -11,7 +11,6 @@ mod find_commands;
 mod game_id;
 mod header;
 pub mod lex;
-mod mail_contents;
 mod misspelling;
 mod order_line;
 mod order_or_prose;
@@ -19,6 +18,7 @@ mod order_splitter;
 mod roster;
 mod square;
 pub mod text;
+mod texts_and_attachments;
 
 pub use address::Address;
 pub use commands::{
@@ -31,13 +31,13 @@ pub use dialect_trait::{Break, Dialect};
 pub use find_commands::{Instruction, Reply, is_meant_as_order};
 pub use game_id::GameId;
 pub use header::Header;
-pub use mail_contents::{Attachment, MailTexts};
 pub use misspelling::Misspelling;
 pub use order_line::Clause;
 pub use order_or_prose::Reading;
 pub use order_splitter::Cursor;
 pub use roster::Roster;
 pub use square::Square;
+pub use texts_and_attachments::{Attachment, MailTexts};
 
 /// The words on the first line of every mail that the judge sends. Whatever follows them in a reply
 /// is quotation, however the mail program has marked it.

@@ -4,6 +4,9 @@ use super::{Deed, Loss, Milestone, RollCallEntry, Rules};
 
 /// With `impl Reporter for Mine {}` each turn is still told by its events, and the article gives only the result.
 pub trait Reporter: Rules {
+    /// Whether the game gives its losses, its roll call and its deeds.
+    const HAS_REPORTS: bool = false;
+
     /// What each side has lost so far: the same rows, in the same order, all through a game.
     fn losses(&self) -> Vec<Loss> {
         Vec::new()

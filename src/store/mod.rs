@@ -46,6 +46,7 @@
 pub mod apply_effects;
 pub mod archive_queue;
 pub mod atomic_file;
+pub mod awaiting_second;
 mod backend;
 pub mod backups;
 pub mod bot_queue;
@@ -62,7 +63,6 @@ mod open;
 pub mod outbox;
 pub mod people;
 pub mod restore_memos;
-pub mod second_queue;
 pub mod send_log;
 pub mod server_status;
 
@@ -70,7 +70,7 @@ pub mod server_status;
 mod tests;
 
 pub use self::backend::database::Store;
-pub use self::backend::disk::require_room;
+pub use self::backend::fsync_and_space::require_room;
 pub use self::backend::transaction::Transaction;
 pub use self::clock_state::{ClockDoubt, ClockState, DoubtReason, PendingShift};
 pub use self::dead_letters::{DeadLetter, DeadLetterKind};

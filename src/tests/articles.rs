@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::{Recorder, SeededRng, assert_well_worded};
-use crate::engine::{GameState, StepLog, registry};
+use crate::engine::{GameState, StepLog};
 use crate::orders_file;
 use crate::orders_file::{FileInputs, PlayedGame};
 use crate::record::{self, DiceMode};
@@ -28,7 +28,7 @@ struct Played {
 }
 
 static PLAYED: LazyLock<Vec<Played>> = LazyLock::new(|| {
-    let sets: Vec<_> = registry::judged().collect();
+    let sets: Vec<_> = super::reported().collect();
     (0..GAMES * sets.len()).into_par_iter().map(|game| play(sets[game % sets.len()], game / sets.len())).collect()
 });
 
@@ -337,7 +337,7 @@ fn no_article_repeats_itself_and_twenty_seldom_repeat_each_other() {
         let sentences = sentences(article);
         assert_eq!(sentences.iter().collect::<BTreeSet<_>>().len(), sentences.len(), "{name}: {sentences:#?}");
     }
-    for rules in registry::judged() {
+    for rules in super::reported() {
         let full = PLAYED.iter().filter(|played| played.is_full && played.game.state.rules().name == rules.name);
         let all: Vec<_> = full.flat_map(|played| sentences(&played.article)).collect();
         let mut repeated: Vec<_> = all.iter().filter(|it| all.iter().filter(|other| other == it).count() > 1).collect();
@@ -357,7 +357,7 @@ fn the_same_record_always_has_the_same_article() {
 
 #[test]
 fn a_forfeit_and_a_game_that_is_not_over_are_told_as_such() {
-    for Played { game, .. } in PLAYED.iter().take(registry::judged().count()) {
+    for Played { game, .. } in PLAYED.iter().take(super::reported().count()) {
         let mut game = game.clone();
         let rules = game.state.rules();
         let terms = rules.terms(rules.sample_options[0], &[]).unwrap();

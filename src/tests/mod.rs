@@ -67,6 +67,11 @@ pub fn assert_well_worded(text: &str) {
     }
 }
 
+/// The rule sets whose articles tell of the fighting.
+pub fn reported() -> impl Iterator<Item = &'static RuleSet> {
+    registry::judged().filter(|rules| rules.has_reports)
+}
+
 /// Every rule set with each of its sample options.
 pub fn samples() -> impl Iterator<Item = (&'static RuleSet, &'static str)> {
     registry::judged().flat_map(|rules| rules.sample_options.iter().map(move |options| (rules, *options)))

@@ -15,7 +15,7 @@ fn naming(text: &str) -> Naming {
 #[test]
 fn names_go_in_the_record_and_come_out_in_the_article_as_text() {
     const ODD: [&str; 3] = ["# {{ 7*7 }} <script>", "- The \"Own\" {% if", "| Zo\u{eb}; Signed: #1"];
-    for rules in registry::judged() {
+    for rules in super::reported() {
         let mut recorder =
             Recorder::begin(DiceMode::Judge, rules, rules.terms(rules.sample_options[0], &[]).unwrap(), "names");
         let mut luck = SeededRng::new(0);

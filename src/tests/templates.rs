@@ -43,8 +43,9 @@ fn nothing_outside_the_games_and_templates_names_a_game() {
     let layers = fs::read_dir(src).unwrap().map(|entry| entry.unwrap().path());
     let layers = layers.filter(|path| !["games", "free"].iter().any(|own| path.ends_with(own)));
     let text: String = layers.flat_map(|path| sources(&path)).collect();
-    // The library's examples must name one.
-    let code: String = text.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("//")).collect();
+    // The library's examples must name one, and a module of tests may be called after one.
+    let is_code = |line: &&str| !line.trim_start().starts_with("//") && !line.starts_with("mod ");
+    let code: String = text.split_inclusive('\n').filter(is_code).collect();
     let code = code.to_lowercase().replace('_', "-");
     for rules in registry::all() {
         // A name of one word may be plain English too, so it is looked for as code would use it.

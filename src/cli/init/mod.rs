@@ -1,7 +1,7 @@
 //! `galloper init`
 
+mod prompter;
 mod providers;
-mod questions;
 
 use std::fs::OpenOptions;
 use std::io::Write;
@@ -10,8 +10,8 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use self::prompter::Questions;
 use self::providers::{Login, PROVIDERS, Provider};
-use self::questions::Questions;
 use super::common::judge_args::JudgeArgs;
 use super::common::outcome::{Exit, Failure, Outcome};
 use crate::judge::Opener;

@@ -19,7 +19,7 @@ use crate::reason::{Reason, reason};
 use crate::record::PublicKey;
 use crate::report;
 use crate::second::{NoAnswer, Second, SentOrders};
-use crate::store::{QueuedMail, Store, StoreError, Transaction, handled_mail, outbox, second_queue};
+use crate::store::{QueuedMail, Store, StoreError, Transaction, awaiting_second, handled_mail, outbox};
 use crate::time::{Seconds, Timestamp};
 
 /// Once the pause between looks at the sent mail has grown to so many seconds, the player is told.
@@ -56,7 +56,7 @@ impl Role for SecondRole {
             self.warn(&game, &reason!("second.bare"), &mut transaction, now)?;
         } else if self.read(&arrival.raw).is_some() && !handled_mail::contains(&self.store, identity)? {
             handled_mail::add(&mut transaction, identity);
-            second_queue::add(&mut transaction, identity, &arrival.raw);
+            awaiting_second::add(&mut transaction, identity, &arrival.raw);
         } else if arrival.bookmark.is_none() {
             return Ok(Mark::Judged);
         }
@@ -69,7 +69,7 @@ impl Role for SecondRole {
 
     fn run_due(&mut self, now: Timestamp) -> Result<Duration, Error> {
         let mut waiting = Vec::new();
-        for filed in second_queue::list(&self.store) {
+        for filed in awaiting_second::list(&self.store) {
             let (name, raw) = filed?;
             waiting.extend(self.read(&raw).map(|dispatch| (name, dispatch)));
         }

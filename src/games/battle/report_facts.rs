@@ -10,6 +10,8 @@ use crate::rules::seat::Colour;
 use crate::rules::{Actor, Blow, Deed, Loss, Manner, Move, Place, Reporter, RollCallEntry};
 
 impl Reporter for Battle {
+    const HAS_REPORTS: bool = true;
+
     fn losses(&self) -> Vec<Loss> {
         let mut rows = Vec::new();
         for side in Colour::BOTH {

@@ -14,6 +14,8 @@ use crate::rules::{Actor, Blow, Deed, Loss, Manner, Milestone, Move, Place, Repo
 const WORTH_OF_COMMAND: u32 = 12;
 
 impl Reporter for ChessboardWar {
+    const HAS_REPORTS: bool = true;
+
     fn losses(&self) -> Vec<Loss> {
         let figures = self.field.figures();
         let mut rows = Vec::new();

@@ -11,6 +11,8 @@ use crate::rules::{Actor, Blow, Deed, Heading, Loss, Manner, Milestone, Move, Re
 const SOUND: u32 = 10;
 
 impl Reporter for Naval {
+    const HAS_REPORTS: bool = true;
+
     fn losses(&self) -> Vec<Loss> {
         losses(&self.sea)
     }

@@ -11,6 +11,8 @@ use crate::rules::seat::Colour;
 use crate::rules::{Actor, Blow, Deed, Heading, Loss, Manner, Milestone, Move, Place, Reporter, RollCallEntry};
 
 impl Reporter for RangeBands {
+    const HAS_REPORTS: bool = true;
+
     fn losses(&self) -> Vec<Loss> {
         losses(self)
     }

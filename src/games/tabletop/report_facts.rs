@@ -9,6 +9,8 @@ use crate::rules::seat::Colour;
 use crate::rules::{Actor, Blow, Deed, Loss, Manner, Move, Place, Reporter, RollCallEntry};
 
 impl<const VARIANT: usize> Reporter for Tabletop<VARIANT> {
+    const HAS_REPORTS: bool = true;
+
     fn losses(&self) -> Vec<Loss> {
         losses(&self.0)
     }

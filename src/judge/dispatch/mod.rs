@@ -5,7 +5,7 @@
 
 mod collect_effects;
 mod credentials;
-mod game_lookup;
+mod list_writers_games;
 mod new_games;
 mod pipeline;
 mod read_commands;

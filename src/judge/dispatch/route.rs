@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use super::state::Dispatch;
-use super::{game_lookup, new_games};
+use super::{list_writers_games, new_games};
 use crate::engine::registry;
 use crate::judge::command_error::CommandError::Refused;
 use crate::judge::command_error::{CommandResult, refusal_of};
@@ -90,7 +90,7 @@ pub fn route_command<S: Storage>(
             Ok(())
         }
         (Command::Games, _) => {
-            dispatch.answer(Topic::Games(game_lookup::summaries(cx, dispatch, true)?));
+            dispatch.answer(Topic::Games(list_writers_games::summaries(cx, dispatch, true)?));
             Ok(())
         }
         (Command::Rules(name), _) => answer_with_rules(dispatch, name.as_deref()).map_err(Refused),
@@ -98,7 +98,7 @@ pub fn route_command<S: Storage>(
             let error = session::commands::carry_out(session, instruction, cx.mail).err();
             return Ok(error.map(|error| reply.diagnostic(instruction, error)));
         }
-        (_, None) => Err(Refused(game_lookup::refuse_without_token(cx, dispatch, named)?)),
+        (_, None) => Err(Refused(list_writers_games::refuse_without_token(cx, dispatch, named)?)),
     };
     Ok(refusal_of(result)?.map(refuse))
 }

@@ -1,6 +1,6 @@
 //! What the judge can do, one feature to a module. Each is a set of functions that change a game or add to the effects.
 //!
-//! A module imports only from those before it in this order: `notify`, `rate_limit`, `choose_dialect`, `player_games`,
+//! A module imports only from those before it in this order: `notify`, `rate_limit`, `choose_dialect`, `load_player_games`,
 //! `secret_orders`, `free_games`, `stored_orders`, `clocks`, `bot`, `challenges`, `requests`, `social`,
 //! `competitions`, `accounts`, `operator`.
 
@@ -11,9 +11,9 @@ pub mod choose_dialect;
 pub mod clocks;
 pub mod competitions;
 pub mod free_games;
+pub mod load_player_games;
 pub mod notify;
 pub mod operator;
-pub mod player_games;
 pub mod rate_limit;
 pub mod requests;
 pub mod secret_orders;

@@ -5,7 +5,7 @@ use super::{orders, privacy};
 use crate::dice::Digest;
 use crate::judge::features::operator::restore;
 use crate::judge::features::requests::{pause, substitutes};
-use crate::judge::features::social::whisper;
+use crate::judge::features::social::team_whisper;
 use crate::judge::inputs::Mail;
 use crate::judge::outputs::{GameNotice, Topic};
 use crate::judge::state::{Game, SaltReceipt, chain_links};
@@ -51,7 +51,7 @@ pub fn carry_out(session: &mut Session, instruction: &Instruction, mail: &Mail) 
         }
         Command::Social(SocialCommand::Whisper(text)) => {
             session.has_private_change = true;
-            whisper::add(&session.game, session.player, text, &mut session.other_notices)
+            team_whisper::add(&session.game, session.player, text, &mut session.other_notices)
         }
         Command::Say(text) => say(session, text),
         Command::Name(naming) => give_name(session, naming),

@@ -13,8 +13,8 @@ mod private_state;
 mod rate_counters;
 mod rating;
 mod rating_status;
+mod redo_after_restore;
 mod reply_codes;
-mod restore_memo;
 mod seek;
 mod standings;
 mod stored_orders;
@@ -33,8 +33,8 @@ pub use self::private_state::{
 pub use self::rate_counters::{Admission, Counter, IdleMail, Quota};
 pub use self::rating::{Score, week_of};
 pub use self::rating_status::{RatingChange, RatingResult, RatingStatus, Unrated};
+pub use self::redo_after_restore::Memo;
 pub use self::reply_codes::{Pass, Token};
-pub use self::restore_memo::Memo;
 pub use self::seek::{OpenChallenge, SEEK_LIFE};
 pub use self::standings::Standings;
 pub use self::stored_orders::{

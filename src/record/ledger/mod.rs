@@ -3,8 +3,8 @@
 mod commitment_round;
 mod entry_chain;
 mod phase;
+mod public_action_log;
 mod seating;
-mod secret_log;
 mod takeback_history;
 mod throw_request;
 
@@ -16,8 +16,8 @@ pub use self::commitment_round::THROWS_IN_A_ROUND;
 use self::entry_chain::Writer;
 pub use self::entry_chain::{Pending, first_head, next_head};
 pub use self::phase::Phase;
+pub(super) use self::public_action_log::{LoggedAction, SecretHash, SecretLog};
 use self::seating::PlayerFacts;
-pub(super) use self::secret_log::{LoggedAction, SecretHash, SecretLog};
 use self::takeback_history::History;
 pub use self::takeback_history::MOST_UNDONE;
 pub use self::throw_request::Request;

@@ -148,6 +148,11 @@ fn a_judged_games_secret_is_a_hash_until_the_end_and_then_audits() {
     assert_eq!((audit.error, audit.secret_throws.len()), (None, 1));
     assert_eq!(audit.ledger.unwrap().state().fields()["march"], march);
 
+    // Its `Reporter` is empty, so its article has the result and nothing else.
+    let article = crate::report::Article::of(&crate::tests::play(&record));
+    let keys: Vec<_> = article.claims.iter().map(|(key, ..)| key).filter(|key| key.starts_with("brief.")).collect();
+    assert!(matches!(keys[..], [only] if only.starts_with("brief.end.")), "{keys:?}");
+
     let altered = Audit::of(&record.replace("the ford", "the bridge"), None, Detail::Rulings);
     assert_eq!((altered.error.unwrap().reason.key, altered.blame), ("audit.broken_secret", Blame::Copy));
 }

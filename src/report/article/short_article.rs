@@ -4,12 +4,19 @@ use super::paragraph_builder::Writer;
 use super::{facts, fighting};
 
 pub fn write(writer: &mut Writer) {
+    // A game that keeps no roll call would seem to have had no forces and no fighting.
+    if writer.game.state.rules().has_reports {
+        write_forces_and_action(writer);
+    }
+    writer.add(&format!("brief.end.{}", facts::ending_key(writer)), facts::outcome(writer));
+    writer.end_paragraph();
+}
+
+fn write_forces_and_action(writer: &mut Writer) {
     writer.add("brief.forces", facts::forces(writer));
     if writer.history.finale().is_some() && writer.history.harmful_blows().count() == 1 {
         fighting::write_finale(writer, None);
     } else {
         writer.add("brief.action", facts::outcome(writer));
     }
-    writer.add(&format!("brief.end.{}", facts::ending_key(writer)), facts::outcome(writer));
-    writer.end_paragraph();
 }

@@ -1,10 +1,10 @@
 //! A picture as a PNG.
 
-use tiny_skia::{Color, FillRule, LineCap, LineJoin, Paint, Path, Pixmap, Rect, StrokeDash, Transform};
+use tiny_skia::{Color, FillRule, LineCap, LineJoin, Paint, Path, Pixmap, PixmapPaint, Rect, StrokeDash, Transform};
 
 use super::font;
 use super::mark_styles::{self, DASHES, HALO, Rgb, Stroke};
-use crate::rules::picture::{Ink, Picture, SHEET};
+use crate::rules::picture::{Counter, Ink, Mark, Picture, SHEET};
 
 /// Phones have two pixels or more to each that they count.
 const SCALE: f32 = 2.0;
@@ -15,14 +15,59 @@ pub fn encode(picture: &Picture) -> Vec<u8> {
         return Vec::new();
     };
     pixmap.fill(opaque(mark_styles::colour(Ink::Paper)));
+    // An army has many counters but few kinds of them, and to paint one costs far more than to copy it.
+    let mut stamps: Vec<(&Counter, Option<Pixmap>)> = Vec::new();
     for ((x, y), mark) in &picture.marks {
         // On whole pixels, like marks come out alike, and so compress well.
-        let placement = Transform::from_translate(pixels(*x), pixels(*y)).pre_scale(SCALE, SCALE);
-        for stroke in mark_styles::of(mark) {
-            draw(&mut pixmap, &stroke, placement);
+        let place = (pixels(*x), pixels(*y));
+        let Mark::Counter(counter) = mark else {
+            draw_all(&mut pixmap, &mark_styles::of(mark), place);
+            continue;
+        };
+        let index = stamps.iter().position(|(other, _)| *other == counter).unwrap_or_else(|| {
+            stamps.push((counter, stamp_of(mark)));
+            stamps.len() - 1
+        });
+        if let Some(stamp) = &stamps[index].1 {
+            let half = stamp.width() as i32 / 2;
+            let paint = PixmapPaint::default();
+            let left = place.0 as i32 - half;
+            let top = place.1 as i32 - half;
+            pixmap.draw_pixmap(left, top, stamp.as_ref(), &paint, Transform::identity(), None);
         }
     }
     pixmap.encode_png().unwrap_or_default()
+}
+
+/// A mark by itself, in the middle of a clear square that just holds it.
+fn stamp_of(mark: &Mark) -> Option<Pixmap> {
+    let strokes = mark_styles::of(mark);
+    let half = pixels(strokes.iter().map(reach).fold(0.0, f32::max)) + 1.0;
+    let mut stamp = Pixmap::new(2 * half as u32, 2 * half as u32)?;
+    draw_all(&mut stamp, &strokes, (half, half));
+    Some(stamp)
+}
+
+/// How far it goes from its mark's place, across or down.
+fn reach(stroke: &Stroke) -> f32 {
+    let of_path = |path: &Path| {
+        let bounds = path.bounds();
+        [bounds.left(), bounds.top(), bounds.right(), bounds.bottom()].map(f32::abs).into_iter().fold(0.0, f32::max)
+    };
+    match stroke {
+        Stroke::Patch((x, y), (width, height), _) => (x.abs() + width).max(y.abs() + height),
+        Stroke::Fill(path, _) => of_path(path),
+        Stroke::Line { path, width, .. } => of_path(path) + width / 2.0,
+        Stroke::Text { text, size, .. } => font::outline(text, *size).map_or(0.0, |path| of_path(&path) + HALO / 2.0),
+    }
+}
+
+/// The place is in pixels.
+fn draw_all(pixmap: &mut Pixmap, strokes: &[Stroke], (x, y): (f32, f32)) {
+    let placement = Transform::from_translate(x, y).pre_scale(SCALE, SCALE);
+    for stroke in strokes {
+        draw(pixmap, stroke, placement);
+    }
 }
 
 fn draw(pixmap: &mut Pixmap, stroke: &Stroke, placement: Transform) {

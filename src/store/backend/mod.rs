@@ -3,7 +3,7 @@
 pub mod address_index;
 pub mod compression;
 pub mod database;
-pub mod disk;
+pub mod fsync_and_space;
 pub mod sled_tree;
 pub mod spool;
 pub mod transaction;

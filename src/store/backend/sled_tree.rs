@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::compression::{compress, decompress};
-use super::disk::{self, Disk};
+use super::fsync_and_space::{self, Disk};
 use crate::store::error::{Result, StoreError};
 
 const CACHE: u64 = 8 << 20;
@@ -47,7 +47,7 @@ pub enum Change {
 
 impl Tree {
     pub fn open(path: &Path) -> Result<Self> {
-        disk::discard_drafts(path)?;
+        fsync_and_space::discard_drafts(path)?;
         let config = sled::Config::new().path(path).cache_capacity(CACHE).segment_size(SEGMENT);
         let config = config.flush_every_ms(None);
         let opened = catch_unwind(AssertUnwindSafe(|| config.open()));

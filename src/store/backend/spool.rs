@@ -8,7 +8,7 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::disk;
+use super::fsync_and_space;
 use crate::dice::Digest;
 use crate::store::atomic_file;
 use crate::store::error::Result;
@@ -37,7 +37,7 @@ impl Spool {
             DirBuilder::new().mode(0o700).create(&self.folder)?;
             File::open(self.folder.join(".."))?.sync_all()?;
         }
-        disk::require_room(&self.folder, bytes.len() as u64)?;
+        fsync_and_space::require_room(&self.folder, bytes.len() as u64)?;
         atomic_file::write(&self.path(hash), bytes)
     }
 

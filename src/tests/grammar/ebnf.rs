@@ -1,7 +1,6 @@
 //! Reads the `.ebnf` files. `grammar/README.md` gives their conventions.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_until, take_while1};
@@ -41,7 +40,7 @@ impl Grammar {
     pub fn load(name: &str) -> Self {
         let mut rules = BTreeMap::new();
         for name in ["common", name] {
-            let text = fs::read_to_string(format!("grammar/{name}.ebnf")).unwrap();
+            let text = super::grammar_file(&format!("{name}.ebnf"));
             match all_consuming(terminated(many0(rule), gap)).parse(&text) {
                 Ok((_, found)) => rules.extend(found),
                 Err(error) => panic!("grammar/{name}.ebnf: {error}"),

@@ -1,7 +1,5 @@
 //! Runs the examples in `grammar/`. Those of the free games are run in `free`, which has their checks too.
 
-use std::fs;
-
 use super::readers::{grammar_name, read_mail, short_key};
 use crate::engine::{AnyRules, registry};
 use crate::notation::{Dialect, Reading};
@@ -10,7 +8,7 @@ use crate::tests::assert_well_worded;
 
 /// What is written, and what must come of it.
 pub fn examples(name: &str) -> Vec<(String, String)> {
-    let file = fs::read_to_string(format!("grammar/{name}.examples")).unwrap();
+    let file = super::grammar_file(&format!("{name}.examples"));
     let lines = file.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
     let pairs = lines.map(|line| line.rsplit_once(" => ").unwrap_or_else(|| panic!("no arrow in {line:?}")));
     let examples: Vec<_> =

@@ -6,7 +6,7 @@ use std::mem;
 use crate::judge::command_error::CommandError::Refused;
 use crate::judge::command_error::CommandResult;
 use crate::judge::features::social::seeks;
-use crate::judge::features::{notify, player_games, rate_limit};
+use crate::judge::features::{load_player_games, notify, rate_limit};
 use crate::judge::inputs::{Mail, Storage};
 use crate::judge::mail_context::MailContext;
 use crate::judge::outputs::{AccountNotice, Effects, Notice};
@@ -177,7 +177,7 @@ fn move_settings<S: Storage>(effects: &mut Effects, old: &Address, new: &Address
 }
 
 fn move_games<S: Storage>(effects: &mut Effects, old: &Address, new: &Address, storage: &S) -> Result<(), S::Error> {
-    for (index, player) in player_games::load_all(effects, old, storage)? {
+    for (index, player) in load_player_games::load_all(effects, old, storage)? {
         let game = &mut effects.games[index].game;
         effects.vacated.push((game.address(player).clone(), game.id().clone()));
         let seat = &mut game.private.players[player];

@@ -4,7 +4,7 @@ use std::mem;
 
 use crate::judge::features::clocks::unreachable;
 use crate::judge::features::social::seeks;
-use crate::judge::features::{notify, player_games};
+use crate::judge::features::{load_player_games, notify};
 use crate::judge::inputs::Storage;
 use crate::judge::mail_context::MailContext;
 use crate::judge::outputs::{AccountNotice, ChangedGame, Effects, Topic};
@@ -35,7 +35,7 @@ fn stop<S: Storage>(cx: &MailContext<S>, effects: &mut Effects) -> Result<(), S:
         return Ok(());
     }
     person.has_stopped = true;
-    for (index, player) in player_games::load_unfinished(effects, &cx.owner, cx.storage)? {
+    for (index, player) in load_player_games::load_unfinished(effects, &cx.owner, cx.storage)? {
         let ChangedGame { game, pending, .. } = &mut effects.games[index];
         let notices = if let Some(key) = cx.context.key_of(game)
             && game.ledger.decline(player, pending).is_ok()
@@ -58,7 +58,7 @@ pub fn start<S: Storage>(cx: &MailContext<S>, effects: &mut Effects) -> Result<(
     if !had_stopped {
         return Ok(());
     }
-    for (index, player) in player_games::load_unfinished(effects, &cx.owner, cx.storage)? {
+    for (index, player) in load_player_games::load_unfinished(effects, &cx.owner, cx.storage)? {
         let game = &mut effects.games[index].game;
         game.private.players[player].absence = None;
         let topic = notify::current_state(game);

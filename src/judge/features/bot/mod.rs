@@ -5,4 +5,4 @@
 
 pub mod acceptance;
 pub mod deferred_reports;
-pub mod search;
+pub mod thread_task;

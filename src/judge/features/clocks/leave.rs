@@ -2,7 +2,7 @@
 
 use crate::judge::command_error::CommandError::Refused;
 use crate::judge::command_error::CommandResult;
-use crate::judge::features::{notify, player_games};
+use crate::judge::features::{load_player_games, notify};
 use crate::judge::inputs::Storage;
 use crate::judge::mail_context::MailContext;
 use crate::judge::outputs::{AccountNotice, ChangedGame, Effects, GameNotice};
@@ -37,7 +37,7 @@ pub fn set<S: Storage>(cx: &MailContext<S>, effects: &mut Effects, days: u32) ->
     let until = (days > 0).then(|| person.zone().show(leave.until()));
 
     let notice = if days > 0 { GameNotice::Leave } else { GameNotice::Back };
-    for (index, player) in player_games::load_unfinished(effects, &cx.owner, cx.storage)? {
+    for (index, player) in load_player_games::load_unfinished(effects, &cx.owner, cx.storage)? {
         let game = &mut effects.games[index].game;
         game.private.players[player].clock.take_leave(leave.until(), now);
         if game.ledger.has_begun() {

@@ -4,4 +4,4 @@ pub mod commands;
 pub mod publication;
 pub mod seeks;
 pub mod spectators;
-pub mod whisper;
+pub mod team_whisper;
