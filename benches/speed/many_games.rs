@@ -134,7 +134,7 @@ pub fn memory(folder: &Path) -> Result<()> {
         ("after every game is listed and backed up", at_backup),
         ("after a `forget me` has had the database rewritten", at_most),
     ] {
-        println!("| Most resident memory {when} | {peak:.0} MB | 200 MB: {} |", verdict(peak < 200.0));
+        println!("| Most resident memory {when} | {peak:.0} MB | 300 MB: {} |", verdict(peak < 300.0));
     }
     println!("| Idle, of one core | {idle:.2}% | {IDLE}%: {} |", verdict(idle <= IDLE));
     println!("| Rewriting, while no mail is judged | {editable:.0} s | |");

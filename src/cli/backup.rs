@@ -9,7 +9,7 @@ use tempfile::{NamedTempFile, TempPath};
 
 use super::common::judge_args::JudgeArgs;
 use super::common::outcome::{Exit, Failure, Outcome};
-use super::common::{output, progress};
+use super::common::{progress, safe_file_write};
 use crate::daemon::{self, AdminAction, AdminRequest, Backup};
 
 /// Copy a judge's games and keys into one file, whether or not it is running
@@ -25,8 +25,8 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let path = &args.file;
-    let unwritable = |error: io::Error| output::unwritable(path, &error);
-    let folder = output::folder_of(path);
+    let unwritable = |error: io::Error| safe_file_write::unwritable(path, &error);
+    let folder = safe_file_write::folder_of(path);
     let previous = path.with_added_extension("previous");
     let older = [read(path)?, read(&previous)?];
     let mut draft = BufWriter::new(draft_of(path).map_err(unwritable)?);

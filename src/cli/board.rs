@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use super::common::outcome::{Exit, Failure, Outcome};
-use super::common::{input, output};
+use super::common::{input, safe_file_write};
 use crate::engine::GameState;
 use crate::report;
 use crate::rules::{Detail, Seat};
@@ -75,7 +75,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         Some(path) if path.canonicalize().is_ok_and(|out| args.file.canonicalize().is_ok_and(|file| file == out)) => {
             return Err(Failure::Usage(format!("{} is the game itself; give --out another name", path.display())));
         }
-        Some(path) => output::write(path, &drawing)?,
+        Some(path) => safe_file_write::write(path, &drawing)?,
         None => out.write_all(&drawing)?,
     }
     Ok(Exit::Success)

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::common::judge_args::JudgeArgs;
 use super::common::outcome::{Exit, Outcome};
-use super::common::{output, progress};
+use super::common::{progress, safe_file_write};
 use crate::daemon::{self, Config, OwnershipGuard};
 use crate::report;
 
@@ -25,7 +25,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     let progress = progress::spinner("Reading the backup");
     let config = Config::load(&args.judge.config)?;
     let _ownership =
-        OwnershipGuard::of(&config.data, &[&args.judge.config, output::folder_of(&config.data), &args.file]);
+        OwnershipGuard::of(&config.data, &[&args.judge.config, safe_file_write::folder_of(&config.data), &args.file]);
     let old = daemon::restore(&config.data, &args.file)?;
     progress.finish_and_clear();
     let old = old.map(|old| old.display().to_string());

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::common::outcome::{Exit, Failure, Outcome};
-use super::common::output::unwritable;
+use super::common::safe_file_write::unwritable;
 use crate::report;
 
 /// Write out the built-in wording, to copy from

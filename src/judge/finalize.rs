@@ -5,7 +5,7 @@ use std::mem;
 use super::features::accounts::erase;
 use super::features::bot::deferred_reports;
 use super::features::clocks::leave;
-use super::features::competitions::{queued_notices, results};
+use super::features::competitions::{results, write_notices};
 use super::features::social::spectators;
 use super::inputs::{Context, Storage};
 use super::outputs::{ChangedGame, Effects, Invitation, Notice, Topic};
@@ -23,7 +23,7 @@ pub fn finalize<S: Storage>(
 ) -> Result<(), S::Error> {
     deferred_reports::defer(effects, message_id);
     results::count_all(effects, storage, context.now)?;
-    queued_notices::write_all(context, effects, storage)?;
+    write_notices::write_all(context, effects, storage)?;
     count_unsent_entries(effects);
     leave::carry_into_new_games(effects, storage, context.now)?;
     spectators::tell_all(effects, storage, context.now)?;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::game_over::is_closing;
+use super::article_and_losses::is_closing;
 use super::player_facts::PlayerFacts;
 use crate::engine::GameKind;
 use crate::judge::Topic;

@@ -1,20 +1,20 @@
 //! A notice as a letter to one reader.
 
+mod article_and_losses;
 mod fill_template;
-mod game_over;
 mod manual_to_template;
 mod player_facts;
 mod record_attachment;
 mod shortening;
 mod spectator_facts;
 mod stored_order_facts;
-mod topics;
+mod template_for_topic;
 
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-pub use self::game_over::ArticleCache;
+pub use self::article_and_losses::ArticleCache;
 use self::player_facts::PlayerFacts;
 pub use self::record_attachment::RecordAttachment;
 use crate::engine::{GameKind, registry};
@@ -68,7 +68,7 @@ impl Letter {
             _ => seat.map(|(game, _)| game.ledger.state().kind()),
         };
         let is_free = matches!(game, Some(GameKind::Free(_)));
-        let (template, mut facts) = topics::template_and_facts(topic, reader, &images);
+        let (template, mut facts) = template_for_topic::template_and_facts(topic, reader, &images);
         facts["letter"] = template.into();
         facts["game"] = json!(reader.map(PlayerFacts::game));
         facts["is_free"] = is_free.into();
@@ -79,11 +79,11 @@ impl Letter {
             _ => json!(reader.map(PlayerFacts::who)),
         };
 
-        let at_close = reader.filter(|reader| game_over::is_closing(topic, reader.game));
-        let losses = at_close.and_then(|reader| game_over::campaign_losses(reader.game));
+        let at_close = reader.filter(|reader| article_and_losses::is_closing(topic, reader.game));
+        let losses = at_close.and_then(|reader| article_and_losses::campaign_losses(reader.game));
         let record_text = record.and_then(RecordAttachment::text);
         let article =
-            at_close.and_then(|reader| game_over::article(topic, reader.game, record_text, &images, articles));
+            at_close.and_then(|reader| article_and_losses::article(topic, reader.game, record_text, &images, articles));
         facts["encloses_losses"] = losses.is_some().into();
         facts["closing_luck"] = json!(at_close.map(PlayerFacts::luck));
         facts["article"] = json!(article.as_ref().map(|article| &article.text));
@@ -96,7 +96,7 @@ impl Letter {
         facts["encloses_record"] = encloses_record.into();
         facts["warning"] = json!(warning.as_ref().map(report::reason));
         facts["understood"] =
-            if topics::says_what_was_understood(topic) { json!([]) } else { json!(postscript.understood) };
+            if template_for_topic::says_what_was_understood(topic) { json!([]) } else { json!(postscript.understood) };
 
         let body = shortening::shorten(fill_template::write(topic, game, reader, template, &facts), LONGEST_LETTER);
         let foot = render("letters/parts/postscript.txt", &facts);
@@ -105,7 +105,7 @@ impl Letter {
         let (html, shown_images) = document.html(&images);
         let subject_key = if matches!(topic, Topic::Lost(_)) { "subject.lost" } else { "subject.line" };
         Self {
-            kind: topics::kind(topic, reader),
+            kind: template_for_topic::kind(topic, reader),
             subject: render(subject_key, &facts),
             text: document.mail_text(),
             html,

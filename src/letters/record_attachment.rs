@@ -1,6 +1,6 @@
 //! Which letters have the game's record attached.
 
-use super::game_over::is_closing;
+use super::article_and_losses::is_closing;
 use crate::judge::{Game, Invitation, Topic};
 use crate::record::{DiceMode, Phase, PlayerId};
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::game_over::article_from_record;
+use super::article_and_losses::article_from_record;
 use crate::engine::{GameKind, JudgedGame};
 use crate::free::FreeGame;
 use crate::judge::PublicView;

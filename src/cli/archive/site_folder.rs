@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use crate::cli::common::output;
+use crate::cli::common::safe_file_write;
 
 const LIST: &str = ".galloper-site";
 
@@ -42,14 +42,14 @@ impl SiteFolder {
     /// A file is listed before it is written, so a build that is cut short leaves nothing unlisted.
     pub fn put(&mut self, name: &str, contents: &str) -> io::Result<()> {
         let path = self.folder.join(name);
-        let is_unchanged = output::holds(&path, contents.as_bytes());
+        let is_unchanged = safe_file_write::holds(&path, contents.as_bytes());
         if !is_unchanged && !self.earlier.contains(name) && !self.written.contains(name) && path.exists() {
             return Err(io::Error::other(format!("it holds a {name} that galloper did not write")));
         }
         writeln!(self.list, "{name}")?;
         self.written.insert(name.to_owned());
         // What has not changed keeps its date, and need not be uploaded again.
-        if is_unchanged { Ok(()) } else { output::replace(&path, contents.as_bytes()) }
+        if is_unchanged { Ok(()) } else { safe_file_write::replace(&path, contents.as_bytes()) }
     }
 
     /// The copies of records that the last build left.
@@ -66,7 +66,7 @@ impl SiteFolder {
             }
         }
         let names: String = self.written.iter().flat_map(|name| [name, "\n"]).collect();
-        output::replace(&self.folder.join(LIST), names.as_bytes())
+        safe_file_write::replace(&self.folder.join(LIST), names.as_bytes())
     }
 }
 

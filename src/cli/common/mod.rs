@@ -4,5 +4,5 @@ pub mod daemon_setup;
 pub mod input;
 pub mod judge_args;
 pub mod outcome;
-pub mod output;
 pub mod progress;
+pub mod safe_file_write;

@@ -11,7 +11,7 @@ use serde_json::json;
 use self::game::{DemoGame, ShownMail};
 use super::common::input::FileError;
 use super::common::outcome::{Exit, Failure, Outcome};
-use super::common::output;
+use super::common::safe_file_write;
 use crate::engine::registry;
 use crate::notation::Diagnostic;
 use crate::orders_file;
@@ -54,7 +54,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     };
 
     for name in [RECORD, REPORT] {
-        output::require_free(&folder.join(name))?;
+        safe_file_write::require_free(&folder.join(name))?;
     }
     let mut game = DemoGame::set_up(&folder)?;
     let mut has_shown_dice = false;
@@ -93,7 +93,7 @@ fn show(mail: &ShownMail, is_whole: bool, out: &mut dyn Write) -> std::io::Resul
 
 fn conclude(record: &str, folder: &Path, out: &mut dyn Write) -> Outcome {
     let path = folder.join(RECORD);
-    output::write(&path, record.as_bytes())?;
+    safe_file_write::write(&path, record.as_bytes())?;
     let game = match orders_file::adjudicate(record, &orders_file::FileInputs::NOTHING, Detail::Story) {
         Ok(game) => game,
         Err(error) => return Ok(FileError::from(error).show(&path, out)?),
@@ -103,7 +103,7 @@ fn conclude(record: &str, folder: &Path, out: &mut dyn Write) -> Outcome {
         RulesKind::Free(_) => "demo.scripted",
     };
     let article = report::Article::of(&game).with_byline(&report::render(byline, json!({})));
-    output::write(&folder.join(REPORT), article.text(&game).as_bytes())?;
+    safe_file_write::write(&folder.join(REPORT), article.text(&game).as_bytes())?;
 
     let audit = Audit::of(record, None, Detail::Rulings);
     let facts =

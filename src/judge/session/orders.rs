@@ -7,7 +7,7 @@ use crate::dice::Digest;
 use crate::engine::CheckedOrder;
 use crate::judge::features::requests::takeback;
 use crate::judge::features::stored_orders::play::MOST_DICE_IN_A_MAIL;
-use crate::judge::features::stored_orders::{odds, play};
+use crate::judge::features::stored_orders::{play, preview_odds};
 use crate::judge::features::{secret_orders, stored_orders};
 use crate::judge::outputs::GameNotice;
 use crate::judge::state::{Game, chain_links};
@@ -139,7 +139,7 @@ fn preview(session: &mut Session, order: &str) -> Result<(), Reason> {
     }
     let ledger = &session.game.ledger;
     if let Some(seat) = ledger.seat_of(session.player) {
-        session.previews.push(odds::preview(ledger, seat, order));
+        session.previews.push(preview_odds::preview(ledger, seat, order));
     }
     Ok(())
 }

@@ -4,6 +4,6 @@
 
 pub mod archive_standings;
 pub mod commands;
-pub mod queued_notices;
 pub mod results;
 pub mod tournaments;
+pub mod write_notices;
