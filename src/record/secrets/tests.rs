@@ -7,14 +7,17 @@ use super::SecretStore;
 use crate::dice::{Chain, Dice, Digest};
 use crate::engine::{CheckedOrder, registry};
 use crate::notation::{Header, Timing};
+use crate::orders_file::{FileInputs, adjudicate};
 use crate::reason::Reason;
 use crate::record::{
     Acceptance, Audit, Blame, Camp, DiceMode, Invited, Ledger, Opening, Pending, SaltSource, SealedOrder, SigningKey,
 };
+use crate::report::Article;
+use crate::rules::picture::{Picture, Sketch};
 use crate::rules::seat::Colour;
 use crate::rules::{
-    Advisor, Detail, Events, HeaderError, Outcome, Recorded, Reporter, RuleSet, Rules, Seat, SeatName, SecretKind,
-    Turn, View,
+    Advisor, Detail, Diagram, Events, HeaderError, Outcome, Recorded, Reporter, RuleSet, Rules, Seat, SeatName,
+    SecretKind, Turn, View,
 };
 
 /// White marches a secret die's distance by a road that he names in secret. Black then ends the game.
@@ -56,7 +59,7 @@ impl Rules for NightMarch {
     }
 
     fn turn(&self) -> Turn {
-        if self.orders < 2 { Turn::Open(Seat(self.orders)) } else { Turn::Over(Outcome::drawn("dawn")) }
+        if self.orders < 2 { Turn::Open(Seat(self.orders)) } else { Turn::Over(Outcome::drawn("agreement")) }
     }
 
     fn check(&self, _: Seat, order: &String) -> Result<String, Reason> {
@@ -85,7 +88,8 @@ impl Rules for NightMarch {
     }
 
     fn view(&self, _: Option<Seat>) -> View {
-        unreachable!("nothing here draws it")
+        let sketch = Sketch::of(&(), |()| Picture { height: 0.0, marks: Vec::new() });
+        View { diagram: Diagram::default(), sketch, facts: Value::Null }
     }
 
     fn fields(&self) -> Map<String, Value> {
@@ -149,7 +153,7 @@ fn a_judged_games_secret_is_a_hash_until_the_end_and_then_audits() {
     assert_eq!(audit.ledger.unwrap().state().fields()["march"], march);
 
     // Its `Reporter` is empty, so its article has the result and nothing else.
-    let article = crate::report::Article::of(&crate::tests::play(&record));
+    let article = Article::of(&adjudicate(&record, &FileInputs::NOTHING, Detail::Story).unwrap());
     let keys: Vec<_> = article.claims.iter().map(|(key, ..)| key).filter(|key| key.starts_with("brief.")).collect();
     assert!(matches!(keys[..], [only] if only.starts_with("brief.end.")), "{keys:?}");
 
