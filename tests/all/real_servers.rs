@@ -77,7 +77,9 @@ fn two_players_play_a_whole_game_over_tls_through_restarts() {
         orders += 1;
     }
 
-    assert!(orders > 6 && latest[0].says("has won the battle"), "{}", latest[0].text);
+    // The dice are the judge's own, and now and then the charges peter out.
+    let has_ended = latest[0].says("has won the battle") || latest[0].says("the battle is drawn");
+    assert!(orders > 6 && has_ended, "{}", latest[0].text);
     let record = &latest[0].attachments[0].1;
     assert_eq!(record, &export());
     let audit = run_on(&format!("audit --json --key {}", invitations[1].proof("The judge's key")), record).ok().json();
