@@ -18,10 +18,7 @@ impl Digest {
 
     /// The hash of formatted text.
     pub fn of_text(text: fmt::Arguments) -> Self {
-        let mut hasher = TextHasher(Sha256::new());
-        // Hashing cannot fail.
-        let _ = fmt::write(&mut hasher, text);
-        Self(hasher.0.finalize().into())
+        Self::of(text.to_string())
     }
 
     /// HMAC-SHA-256, with this as the key.
@@ -35,15 +32,6 @@ impl Digest {
     /// The link before this one: the hash of its hex, as `sha256sum` would see it.
     pub fn previous_link(self) -> Self {
         Self::of(self.to_string())
-    }
-}
-
-struct TextHasher(Sha256);
-
-impl fmt::Write for TextHasher {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.0.update(text);
-        Ok(())
     }
 }
 

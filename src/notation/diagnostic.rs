@@ -13,11 +13,17 @@ pub struct InputError {
     pub reason: Reason,
     /// The legal orders most like the one written.
     pub nearest: Vec<String>,
+    /// All of the text that was read, as it was probably meant.
+    pub guess: Option<String>,
 }
 
 impl InputError {
     pub fn new(span: Range<usize>, reason: Reason) -> Self {
-        Self { span, reason, nearest: Vec::new() }
+        Self { span, reason, nearest: Vec::new(), guess: None }
+    }
+
+    pub fn guessing(self, guess: impl Into<String>) -> Self {
+        Self { guess: Some(guess.into()), ..self }
     }
 
     /// About the reason's offending word where `text` has it, and otherwise about all of `text`.
@@ -50,12 +56,14 @@ pub struct Diagnostic {
     pub source: String,
     pub reason: Reason,
     pub nearest: Vec<String>,
+    /// The line, or the order that it is part of, as it was probably meant.
+    pub guess: Option<String>,
 }
 
 impl Diagnostic {
     /// Places an error found in `part`, a slice of `whole`.
     pub fn new(whole: &str, part: &str, error: InputError) -> Box<Self> {
-        let InputError { span, reason, nearest } = error.within(whole, part);
+        let InputError { span, reason, nearest, guess } = error.within(whole, part);
         let (before, after) = whole.split_at_checked(span.start).unwrap_or((whole, ""));
         let before_on_line = before.rsplit('\n').next().unwrap_or_default();
         let after_on_line = after.split('\n').next().unwrap_or_default();
@@ -68,6 +76,7 @@ impl Diagnostic {
             source: format!("{before_on_line}{after_on_line}"),
             reason,
             nearest,
+            guess,
         })
     }
 

@@ -15,7 +15,7 @@ impl PlayerId {
     /// Who opened the game. In an umpired game he is the umpire.
     pub const CHALLENGER: Self = Self(0);
     /// The first whom he invited: in a game of two, his opponent.
-    pub const SECOND: Self = Self(1);
+    pub const OPPONENT: Self = Self(1);
 
     /// Counting from 0, as stored values do.
     pub const fn from_index(index: usize) -> Self {

@@ -75,7 +75,7 @@ fn a_move_needs_both_addresses_and_kills_the_old_tokens() {
     club.mail(BOB, "address eve@evil.test")[0].expect("refusal", "only in a reply");
     let old = club.write(1, "board").remove(0);
     let asked = club.confirm(1, "address work@bob.test");
-    assert_eq!(club.game().address(PlayerId::SECOND).as_str(), BOB);
+    assert_eq!(club.game().address(PlayerId::OPPONENT).as_str(), BOB);
 
     let moved = club.reply(WORK, &asked[0], "address work@bob.test");
     assert_eq!(summary(&moved), ["work report", "bob notice", "work notice"]);
@@ -95,7 +95,7 @@ fn address_cannot_be_used_to_pester_or_to_take_the_opponents_seat() {
     assert_eq!(sent.iter().filter(|mail| mail.to == WORK).count(), 1);
 
     club.write(1, "address ann@club.test")[0].expect("refusal", "each player needs an address of his own");
-    assert_eq!(club.game().address(PlayerId::SECOND).as_str(), BOB);
+    assert_eq!(club.game().address(PlayerId::OPPONENT).as_str(), BOB);
 }
 
 #[test]
@@ -131,9 +131,9 @@ fn a_request_for_an_address_can_be_withdrawn_lapses_and_is_sent_again_on_asking(
 
     assert_eq!(summary(&club.confirm(1, &format!("address {WORK}"))), ["bob notice"]);
     let again = club.mail(WORK, &format!("address {WORK}"));
-    assert_eq!(club.game().address(PlayerId::SECOND).as_str(), BOB);
+    assert_eq!(club.game().address(PlayerId::OPPONENT).as_str(), BOB);
     club.reply(WORK, &again[0], &format!("address {WORK}"));
-    assert_eq!(club.game().address(PlayerId::SECOND).as_str(), WORK);
+    assert_eq!(club.game().address(PlayerId::OPPONENT).as_str(), WORK);
 }
 
 #[test]
@@ -142,7 +142,7 @@ fn an_address_with_a_plus_can_be_confirmed_by_the_mailbox_that_gets_its_mail() {
         let club = Club::with_a_game();
         let asked = club.confirm(1, &format!("address {new}"));
         club.reply(from, &asked[0], &format!("address {new}"));
-        assert_eq!(club.game().address(PlayerId::SECOND).as_str(), new);
+        assert_eq!(club.game().address(PlayerId::OPPONENT).as_str(), new);
     }
 }
 
@@ -193,7 +193,7 @@ fn only_the_failure_of_a_players_own_mail_marks_him_unreachable() {
         format!("From: MAILER-DAEMON@club.test\r\nSubject: Warning: delayed 24 hours\r\n\r\n{}", bobs.raw),
     ] {
         club.post(harmless);
-        assert!(club.collect().is_empty() && club.game().absence(PlayerId::SECOND).is_none());
+        assert!(club.collect().is_empty() && club.game().absence(PlayerId::OPPONENT).is_none());
     }
 
     // As qmail writes it, and then again as a standard report: the opponent is told once.
@@ -206,11 +206,11 @@ fn only_the_failure_of_a_players_own_mail_marks_him_unreachable() {
     assert_eq!(summary(&told), ["ann notice"]);
     told[0].expect("notice", "bob@club.test is unreachable");
     club.write(1, "board");
-    assert!(club.game().absence(PlayerId::SECOND).is_none());
+    assert!(club.game().absence(PlayerId::OPPONENT).is_none());
 
     // Whatever Ann's forgery says of Bob, the only token that she has is her own.
     club.post(report("failed", &anns));
     club.collect();
-    assert!(club.game().absence(PlayerId::SECOND).is_none());
+    assert!(club.game().absence(PlayerId::OPPONENT).is_none());
     club.play_on();
 }

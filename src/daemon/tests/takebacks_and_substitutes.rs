@@ -52,7 +52,7 @@ fn no_takeback_crosses_a_throw_or_a_secret_and_an_audit_exposes_a_judge_who_allo
             club.write(player, "takeback")[0].expect("refusal", "never across a throw or a secret order");
         }
         let game = club.game();
-        let entry = Entry::Takeback { asker: PlayerId::SECOND, granter: PlayerId::CHALLENGER }.to_string();
+        let entry = Entry::Takeback { asker: PlayerId::OPPONENT, granter: PlayerId::CHALLENGER }.to_string();
         let (entries, head) = game.ledger.head();
         let receipt = club.handler().keys.current.sign(game.id(), entries + 1, Digest::of(format!("{head} {entry}")));
         let mut forged = Pending::new(Detail::Rulings);
@@ -83,7 +83,7 @@ fn a_player_who_has_gone_is_replaced_and_his_tokens_die() {
     let taken = club.reply(CAT, &asked[0], &take_over);
     assert_eq!(summary(&taken), ["ann notice", "cat notice", "cat record", "bob notice"]);
     taken[1].expect("notice", "You have taken over as player 2, on the side of Black");
-    assert_eq!(club.game().clock(PlayerId::SECOND).deadline(), Some(club.now() + 10 * DAY));
+    assert_eq!(club.game().clock(PlayerId::OPPONENT).deadline(), Some(club.now() + 10 * DAY));
 
     assert_eq!(summary(&club.reply(BOB, &bobs, "resign")), ["bob refusal"]);
     assert_eq!(summary(&club.reply(CAT, &bobs, "resign")), ["cat refusal"]);
@@ -123,5 +123,5 @@ fn a_takeback_takes_back_the_time_that_its_orders_earned() {
     }
     assert_eq!(club.game().clock(PlayerId::CHALLENGER).deadline(), Some(club.now() + 10 * DAY));
     club.write(0, "a1-a2");
-    assert_eq!(club.game().clock(PlayerId::SECOND).deadline(), Some(club.now() + 10 * DAY));
+    assert_eq!(club.game().clock(PlayerId::OPPONENT).deadline(), Some(club.now() + 10 * DAY));
 }

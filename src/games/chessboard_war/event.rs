@@ -114,7 +114,11 @@ pub struct Arrow {
 
 impl Arrow {
     pub fn hits(&self) -> bool {
-        self.face >= self.score_to_kill
+        Self::kills(self.face, self.score_to_kill)
+    }
+
+    pub fn kills(face: u16, score_to_kill: u16) -> bool {
+        face >= score_to_kill
     }
 }
 

@@ -83,13 +83,13 @@ fn volley(
     dice: &mut dyn Dice,
     events: &mut Events<Event>,
 ) {
-    let faces: Vec<_> = shots.iter().map(|_| dice.roll(6)).collect();
-    events.push_with(|| describe_volley(&game.field, side, shots, &faces));
+    let thrown: Vec<_> = shots.iter().map(|shot| (shot, dice.roll(6))).collect();
+    events.push_with(|| describe_volley(&game.field, side, &thrown));
     for shot in shots {
         game.highlights.add(shot.from, Highlight::Aimed(shot.to));
     }
-    for (shot, face) in shots.iter().zip(faces) {
-        if face >= shot.bow.score_to_kill && game.field.soldier(shot.to).is_some() {
+    for (shot, face) in thrown {
+        if Arrow::kills(face, shot.bow.score_to_kill) && game.field.soldier(shot.to).is_some() {
             kill(game, shot.to, shot.target, events);
         }
     }
@@ -100,10 +100,10 @@ fn volley(
     }
 }
 
-fn describe_volley(field: &Battlefield, side: Colour, shots: &[LegalShot], faces: &[u16]) -> Event {
+fn describe_volley(field: &Battlefield, side: Colour, thrown: &[(&LegalShot, u16)]) -> Event {
     let mut arrows = Vec::new();
     let mut slain = Vec::new();
-    for (shot, &face) in shots.iter().zip(faces) {
+    for &(shot, face) in thrown {
         let arrow = Arrow {
             from: shot.from,
             to: shot.to,

@@ -8,6 +8,8 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use sled::IVec;
+
 use super::compression::{compress, decompress};
 use super::fsync_and_space::{self, Disk};
 use crate::store::error::{Result, StoreError};
@@ -74,11 +76,19 @@ impl Tree {
 
     /// Each key with this start, less the start, and its value.
     pub fn scan(&self, start: &str) -> impl Iterator<Item = Result<(String, Vec<u8>)>> + use<> {
-        let tree = self.clone();
         let length = start.len();
-        self.0.db.scan_prefix(start).map(move |found| {
-            let (key, value) = tree.check(found)?;
+        self.stored(start).map(move |found| {
+            let (key, value) = found?;
             Ok((String::from_utf8_lossy(&key[length..]).into_owned(), decompress(&key, &value)))
+        })
+    }
+
+    /// Each value is fetched by its key. sled trims its cache once in so many lookups, and a scan alone makes too few.
+    fn stored(&self, start: &str) -> impl Iterator<Item = Result<(IVec, IVec)>> + use<> {
+        let tree = self.clone();
+        self.0.db.scan_prefix(start).keys().filter_map(move |key| {
+            let found = key.and_then(|key| Ok(tree.0.db.get(&key)?.map(|value| (key, value))));
+            tree.check(found).transpose()
         })
     }
 
@@ -98,8 +108,8 @@ impl Tree {
     /// The copy's next [`Tree::apply`] makes it safe. Values stay compressed: to compress them all again fragments the heap.
     pub fn copy_to(&self, copy: &Self) -> Result<()> {
         copy.lock_for_writing()?.require_room_for(self.check(self.0.db.size_on_disk())?)?;
-        for found in self.0.db.iter() {
-            let (key, value) = self.check(found)?;
+        for found in self.stored("") {
+            let (key, value) = found?;
             copy.check(copy.0.db.insert(&key, &*value))?;
         }
         Ok(())

@@ -123,7 +123,7 @@ fn what_does_not_fire_changes_not_a_byte_that_the_other_side_can_get() {
             game.mail(player, text);
             seen.extend(game.checked.told.iter().filter(|letter| letter.to == BOB).map(|letter| letter.one_line()));
             if player == 1 {
-                seen.extend([game.record(), game.game().current_token(PlayerId::SECOND).to_string()]);
+                seen.extend([game.record(), game.game().current_token(PlayerId::OPPONENT).to_string()]);
             }
         };
         step(0, &format!("c3-c4\nsay your move\n\n{}", if stores { secrets[0] } else { "" }));

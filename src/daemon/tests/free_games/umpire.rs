@@ -128,7 +128,7 @@ fn a_player_who_is_forgotten_leaves_the_game_to_the_others() {
     party.write("ann", "next turn");
     party.write("bob", "forget me");
     party.write("bob", "forget me").to("ann").expect("report", "Ney has left the game");
-    assert!(!party.club.game().ledger.is_finished() && !party.club.game().ledger.waits_for(PlayerId::SECOND));
+    assert!(!party.club.game().ledger.is_finished() && !party.club.game().ledger.waits_for(PlayerId::OPPONENT));
     party.audit();
 }
 
@@ -200,7 +200,7 @@ fn thanks_questions_and_signed_commands_are_not_orders_but_stop_is() {
         party.write("bob", text).to("ann").expect("report", "apart from any orders");
     }
     assert_eq!(party.write("bob", "board\n\nBob Smith\nAcme Ltd, 1 High Street").readers(), ["bob"]);
-    assert!(party.club.game().ledger.waits_for(PlayerId::SECOND));
+    assert!(party.club.game().ledger.waits_for(PlayerId::OPPONENT));
     party.write("bob", "Stop!").to("bob").expect("report", "are in");
     party.write("ann", "To Red: One.\n--\nAnd two.").to("ann").expect("report", "I took the one line below");
 }

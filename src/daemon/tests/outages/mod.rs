@@ -294,7 +294,7 @@ fn a_reply_or_a_bounce_that_is_out_of_reach_for_days_costs_no_time() {
         drop(world);
         simulation.pass(HOUR);
         assert!(
-            simulation.club.game().clock(PlayerId::SECOND).deadline() >= Some(simulation.now() + TURN),
+            simulation.club.game().clock(PlayerId::OPPONENT).deadline() >= Some(simulation.now() + TURN),
             "{reading:?}"
         );
     }

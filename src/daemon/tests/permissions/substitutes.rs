@@ -16,7 +16,7 @@ fn anns_move(terms: &str) -> Club {
     let sent = club.mail(ANN, &format!("{} {terms}", challenge(BOB)));
     reply_with_headers(&club, &format!("From: Ann Smith <{ANN}>"), &sent[0], "accept");
     club.write(1, "accept");
-    while club.game().ledger.waits_for(PlayerId::SECOND) {
+    while club.game().ledger.waits_for(PlayerId::OPPONENT) {
         club.play_on();
     }
     club

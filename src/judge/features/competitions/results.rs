@@ -69,7 +69,7 @@ fn why_unrated(game: &Game) -> Option<Unrated> {
         Some(Unrated::Partners)
     } else if first_holder(game, PlayerId::CHALLENGER)
         .address
-        .same_mailbox(first_holder(game, PlayerId::SECOND).address)
+        .same_mailbox(first_holder(game, PlayerId::OPPONENT).address)
     {
         Some(Unrated::OneMailbox)
     } else if ledger.replaced().len() > game.private.former.len() {
@@ -100,7 +100,7 @@ fn first_holder(game: &Game, player: PlayerId) -> SeatHolder<'_> {
 
 /// For a finished game of two.
 fn scores(ledger: &Ledger) -> [Score; 2] {
-    [score(ledger, PlayerId::CHALLENGER), score(ledger, PlayerId::SECOND)]
+    [score(ledger, PlayerId::CHALLENGER), score(ledger, PlayerId::OPPONENT)]
 }
 
 fn score(ledger: &Ledger, player: PlayerId) -> Score {
@@ -128,7 +128,7 @@ fn rate<S: Storage>(
 ) -> Result<RatingResult, S::Error> {
     let rules = &game.ledger.opening().rules;
     let is_public = !game.private.is_private;
-    let holders = [first_holder(game, PlayerId::CHALLENGER), first_holder(game, PlayerId::SECOND)];
+    let holders = [first_holder(game, PlayerId::CHALLENGER), first_holder(game, PlayerId::OPPONENT)];
     let mut strengths = Vec::new();
     for holder in &holders {
         let entry = competitions.ratings_mut(holder.address, storage)?.0.entry(rules.clone()).or_default();
