@@ -44,6 +44,8 @@ mod letters;
 mod mail;
 mod notation;
 mod orders_file;
+#[cfg(feature = "service")]
+mod reading;
 mod reason;
 mod record;
 mod report;

@@ -9,9 +9,10 @@ use super::event::Event;
 use super::narrative_memory::NarrativeMemory;
 use super::step_log::{StepLog, StepStory};
 use crate::dice::{Dice, TableDice};
-use crate::notation::{Dialect, InputError, Level, Reading, ResignOrDraw, Roster, Square};
+use crate::notation::{Dialect, InputError, Level, Reading, ResignOrDraw, Square};
 use crate::reason::{Reason, reason};
 use crate::rules::any_position::{LegalMove, PlayOut, Position};
+use crate::rules::english::{Interpretation, Speech};
 use crate::rules::search::{Effort, pick_at_random};
 use crate::rules::seat::sides_of;
 use crate::rules::{
@@ -80,8 +81,12 @@ impl JudgedGame {
         Scene::of(self.position.copy())
     }
 
-    pub fn roster(&self, seat: Seat) -> Roster {
+    pub fn roster(&self, seat: Seat) -> Vec<String> {
         self.position.roster(seat)
+    }
+
+    pub fn interpret<'a>(&self, seat: Seat, speech: &Speech<'a, '_>) -> Option<Interpretation<'a>> {
+        self.position.interpret(seat, speech)
     }
 
     pub fn losses(&self) -> Vec<Loss> {

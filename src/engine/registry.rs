@@ -26,14 +26,18 @@ pub fn judged() -> impl Iterator<Item = &'static RuleSet> {
     all().filter(|set| matches!(set.kind, RulesKind::Judged(_)))
 }
 
-/// The newest version, by a name in any case and with any mark between its words.
+/// The newest version, by its name or the title of its manual, in any case and with any mark between the words.
 pub fn named(name: &str) -> Result<&'static RuleSet, Reason> {
     #[cfg(test)]
     if let Some(set) = TEST_RULES.get().filter(|set| set.name == name) {
         return Ok(set);
     }
     let is_called = |set: &&RuleSet| {
-        letters(set.name).eq(letters(name)) || set.nickname.is_some_and(|nickname| letters(nickname).eq(letters(name)))
+        let title = set.manual.lines().next().unwrap_or_default().trim_start_matches("# ");
+        [set.name, title]
+            .into_iter()
+            .chain(set.nickname)
+            .any(|known| letters(without_article(known)).eq(letters(without_article(name))))
     };
     all().find(is_called).ok_or_else(|| {
         let known: Vec<_> = all().map(|set| set.name).collect();
@@ -45,6 +49,10 @@ pub fn in_version(newest: &'static RuleSet, version: u32) -> Result<&'static Rul
     let found =
         [newest].into_iter().chain(every_version()).find(|set| set.name == newest.name && set.version == version);
     found.ok_or_else(|| reason!("table.unknown_version", rules = newest.name, version, newest = newest.version))
+}
+
+fn without_article(title: &str) -> &str {
+    title.split_once(' ').filter(|(first, _)| first.eq_ignore_ascii_case("the")).map_or(title, |(_, rest)| rest)
 }
 
 fn letters(name: &str) -> impl Iterator<Item = char> {

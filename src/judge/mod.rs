@@ -37,7 +37,6 @@ mod state;
 pub use self::bot_move::play_bot_move;
 pub use self::dispatch::{dispatch, has_good_code};
 pub use self::features::bot::thread_task::{BotMove, BotTask};
-pub use self::features::choose_dialect::dialect_for;
 pub use self::features::clocks::deadlines::{DAYS_OF_WARNING, NEGLIGIBLE_DELAY};
 pub use self::features::clocks::expiry::{Outages, expire};
 pub use self::features::clocks::late_letters::{Delay, describe_delay, excuse_late_letter, report_files_left_out};
@@ -62,7 +61,7 @@ pub use self::outputs::{
 };
 pub use self::restore_memos::replay_memo;
 pub use self::state::{
-    ClockJump, ConditionStatus, ConditionalLine, Correspondent, Forces, Game, Ladder, Losses, Memo, OpenChallenge,
-    Pass, Plan, PlayerRatings, PrivateState, StoredOrderNote, StoredOrders, Token, Tournament, has_become_an_attack,
-    week_of,
+    ClockJump, ConditionStatus, ConditionalLine, Correspondent, Forces, Game, GuessCode, Ladder, Losses, Memo,
+    OpenChallenge, Pass, Plan, PlayerRatings, PrivateState, StoredOrderNote, StoredOrders, Token, Tournament,
+    has_become_an_attack, week_of,
 };

@@ -1,6 +1,7 @@
 //! A notice as a letter to one reader.
 
 mod article_and_losses;
+mod doubt_facts;
 mod fill_template;
 mod manual_to_template;
 mod player_facts;

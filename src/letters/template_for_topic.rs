@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::player_facts::PlayerFacts;
-use super::{manual_to_template, spectator_facts, stored_order_facts};
+use super::{doubt_facts, manual_to_template, spectator_facts, stored_order_facts};
 use crate::judge::{GameNotice, SocialNotice, Topic, TurnReport};
 use crate::record::{Phase, PlayerId};
 use crate::report::{self, LetterImages};
@@ -19,7 +19,7 @@ pub fn kind(topic: &Topic, reader: Option<&PlayerFacts>) -> &'static str {
         Topic::Game(GameNotice::Reminder | GameNotice::FlagFall, about) if is_reader(*about) => "reminder",
         Topic::Social(SocialNotice::Farewell { .. }) => "farewell",
         Topic::Spectator(_) => "gallery",
-        Topic::Refusal { .. } => "refusal",
+        Topic::Refusal { .. } | Topic::Doubt { .. } => "refusal",
         Topic::Dispute { .. } => "dispute",
         Topic::Record | Topic::Returned => "record",
         Topic::Rules(_) | Topic::Help | Topic::HelpOn(_) | Topic::NoOrder { .. } => "help",
@@ -66,6 +66,7 @@ pub fn template_and_facts(topic: &Topic, reader: Option<&PlayerFacts>, images: &
             });
             ("refusal", facts)
         }
+        Topic::Doubt { account, code } => ("doubt", doubt_facts::facts(account, code.is_some())),
         Topic::Moves => ("moves", json!({"moves": reader.map(PlayerFacts::legal_orders)})),
         Topic::StoredOrders => ("stored", json!({})),
         Topic::Preview(previews) => {
@@ -91,7 +92,7 @@ pub fn template_and_facts(topic: &Topic, reader: Option<&PlayerFacts>, images: &
 pub fn says_what_was_understood(topic: &Topic) -> bool {
     match topic {
         Topic::Report(report) => !report.understood.is_empty(),
-        Topic::Refusal { .. } | Topic::Talk(_) | Topic::Social(_) | Topic::Preview(_) => true,
+        Topic::Refusal { .. } | Topic::Doubt { .. } | Topic::Talk(_) | Topic::Social(_) | Topic::Preview(_) => true,
         _ => false,
     }
 }

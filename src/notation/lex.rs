@@ -166,6 +166,12 @@ pub fn cross(input: &str) -> Parsed<'_, ()> {
     preceded(gap, alt((sign, any_word(&["takes", "attacks"])))).parse(input)
 }
 
+/// What a chess player may put after a move. A question mark alone may be a question, and is not taken.
+pub fn annotation(input: &str) -> Parsed<'_, ()> {
+    let rest = input.trim_start_matches(['!', '?', '+']);
+    Ok((if &input[..input.len() - rest.len()] == "?" { input } else { rest }, ()))
+}
+
 /// Free text in double quotes, with backslash escapes.
 pub fn quoted(input: &str) -> Parsed<'_, String> {
     delimited((gap, char('"')), unescaped, expect(char('"'), || reason!("notation.open_quote"))).parse(input)

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use super::commands::vocabulary::commands;
 use super::dialect_trait::Dialect;
-use super::find_commands::is_meant_as_order;
 use super::lex::word;
+use super::pieces::is_meant_as_order;
 use super::text::looks_wrapped;
 
 /// Words and names that would pass for a typo in a command, found by trying every typo on a word list.

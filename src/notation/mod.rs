@@ -15,7 +15,7 @@ mod misspelling;
 mod order_line;
 mod order_or_prose;
 mod order_splitter;
-mod roster;
+mod pieces;
 mod square;
 pub mod text;
 mod texts_and_attachments;
@@ -28,14 +28,14 @@ pub use commands::{
 };
 pub use diagnostic::{Diagnostic, InputError};
 pub use dialect_trait::{Break, Dialect};
-pub use find_commands::{Instruction, Reply, is_meant_as_order};
+pub use find_commands::{MOST_COMMANDS, Reply, buried_order, nearly_an_order};
 pub use game_id::GameId;
 pub use header::Header;
 pub use misspelling::Misspelling;
 pub use order_line::Clause;
 pub use order_or_prose::Reading;
 pub use order_splitter::Cursor;
-pub use roster::Roster;
+pub use pieces::{Instruction, Piece, is_meant_as_order, pieces};
 pub use square::Square;
 pub use texts_and_attachments::{Attachment, MailTexts};
 

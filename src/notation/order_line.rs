@@ -2,9 +2,9 @@
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{take_while, take_while1};
+use nom::bytes::complete::{tag, take_while, take_while1};
 use nom::character::complete::{char, digit1, one_of, space0, space1, u16 as face};
-use nom::combinator::{all_consuming, recognize};
+use nom::combinator::{all_consuming, opt, recognize};
 use nom::multi::many0;
 use nom::sequence::{delimited, terminated};
 
@@ -47,8 +47,10 @@ impl<'a> Clause<'a> {
 /// A turn number, or the bullet of a list.
 fn numbering(input: &str) -> Parsed<'_, &str> {
     let stop = take_while1(|c| matches!(c, '.' | ')' | ':' | '\u{2026}'));
-    let number = recognize((digit1, alt((recognize((stop, space0)), space1))));
-    alt((number, recognize((one_of("*-\u{2022}"), space1)))).parse(input)
+    // Black's move in a correspondence game: `1. ... c7-c5`.
+    let dots = || recognize((alt((tag("..."), tag(". . ."), tag(".."), tag("\u{2026}"))), space0));
+    let number = recognize((digit1, alt((recognize((stop, space0)), space1)), opt(dots())));
+    alt((number, dots(), recognize((one_of("*-\u{2022}"), space1)))).parse(input)
 }
 
 fn faces(input: &str) -> Parsed<'_, Vec<u16>> {

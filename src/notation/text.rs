@@ -98,6 +98,19 @@ pub fn looks_wrapped(line: &str, next: &str) -> bool {
     word > 0 && width <= 78 && width + 1 + word > 70
 }
 
+/// Whether `line` may only be the wrapped end of "... and I shall never" / "resign."
+pub fn ends_a_sentence(prose_above: &str, line: &str) -> bool {
+    let unfinished = prose_above.trim_end().ends_with(|c: char| c.is_alphabetic() || c == ',');
+    let plain_words = line.starts_with(char::is_lowercase) && !line.contains(|c: char| c.is_ascii_digit() || c == '@');
+    // Footers are wrapped to any width.
+    let closes_it = line.trim_end().ends_with('.') && prose_above.split_whitespace().count() >= 8;
+    unfinished && plain_words && (closes_it || looks_wrapped(prose_above, line))
+}
+
+pub fn last_line(text: &str) -> &str {
+    text.rsplit('\n').next().unwrap_or(text)
+}
+
 /// Mends the breaks that a mail program made. Every byte keeps its place, so that spans still hold.
 pub fn unwrapped(text: &str) -> String {
     let mut mended = String::with_capacity(text.len());

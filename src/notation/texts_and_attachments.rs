@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::dice::Digest;
 
 /// The parts of a mail that may hold commands, cleaned and with the quotation gone.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct MailTexts {
     pub body: String,
     /// Attached text files.
@@ -20,6 +20,13 @@ pub struct MailTexts {
     pub prose: String,
     pub signature: String,
     pub attachments: Vec<Attachment>,
+}
+
+impl MailTexts {
+    /// Where commands are looked for, in turn.
+    pub fn places(&self) -> impl Iterator<Item = &str> {
+        [&self.body].into_iter().chain(&self.files).chain([&self.subject]).map(String::as_str)
+    }
 }
 
 /// A file that may be passed on.

@@ -59,23 +59,23 @@ impl Preamble {
         let state = GameState::set_up(rules, &settings);
 
         // Only the names of the pieces tell `Ajax: charge` from `Weather: fine`, and `Buffs attack` from a title.
-        let mut rosters = Vec::new();
+        let mut names = Vec::new();
         if let Ok(state) = &state
             && let Some(game) = state.judged()
         {
-            rosters.extend(state.seats().map(|seat| game.roster(seat)));
+            names.extend(state.seats().flat_map(|seat| game.roster(seat)));
         }
+        let is_a_name = |word: &str| names.iter().any(|name| name.eq_ignore_ascii_case(word));
         let first = cursor.clone().take_uncommented();
         if let Some((at, _)) = Header::split(first)
             && may_be_meant_as_header(at, rules)
             && read_as_order(first, rules).is_prose()
-            && rosters.iter().all(|roster| roster.addressee(first).is_none())
+            && !is_a_name(at)
         {
             return Err(Diagnostic::at(text, at, scenario_headers::unknown_header(at, rules)));
         }
         let is_order = |line: &&&str| {
-            matches!(read_as_order(line, rules), Reading::Order(_))
-                && rosters.iter().any(|roster| roster.is_named_in(line))
+            matches!(read_as_order(line, rules), Reading::Order(_)) && line.split([' ', ',', '.', '!']).any(is_a_name)
         };
         if let Some(line) = title.iter().find(is_order) {
             return Err(Diagnostic::at(text, line, reason!("file.order_above_headers")));

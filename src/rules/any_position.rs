@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use super::bot_and_hints::Advisor;
 use super::combat_facts::RollCallEntry;
+use super::english::{Interpretation, Speech};
 use super::event::{Detail, Events, GameEvent, Happened, Recorded};
 use super::grid::Pieces;
 use super::report_facts::Reporter;
@@ -16,7 +17,7 @@ use super::seat::{Seat, SeatName, Turn};
 use super::secret_order::SecretKind;
 use super::view::{Loss, View};
 use crate::dice::Dice;
-use crate::notation::{InputError, Reading, Roster, Square};
+use crate::notation::{InputError, Reading, Square};
 use crate::reason::{Reason, reason};
 
 /// How many legal orders are offered in place of a refused one.
@@ -62,7 +63,8 @@ pub type PlayOut<'a> = Box<dyn Fn(&mut dyn Dice) -> Box<dyn Position> + 'a>;
 /// The methods of `Rules`, `Advisor` and `Reporter`, in a form that can go in a box.
 pub trait Position: Send + Sync {
     fn seats(&self) -> &[SeatName];
-    fn roster(&self, seat: Seat) -> Roster;
+    fn roster(&self, seat: Seat) -> Vec<String>;
+    fn interpret<'a>(&self, seat: Seat, speech: &Speech<'a, '_>) -> Option<Interpretation<'a>>;
     fn turn(&self) -> Turn;
     fn begin(&mut self, dice: &mut dyn Dice, detail: Detail, happened: &mut Happened);
     /// Reads an order and checks it.
@@ -120,8 +122,12 @@ impl<R: Advisor + Reporter> Position for Erased<R> {
         self.0.seats()
     }
 
-    fn roster(&self, seat: Seat) -> Roster {
+    fn roster(&self, seat: Seat) -> Vec<String> {
         self.0.roster(seat)
+    }
+
+    fn interpret<'a>(&self, seat: Seat, speech: &Speech<'a, '_>) -> Option<Interpretation<'a>> {
+        self.0.interpret(seat, speech)
     }
 
     fn turn(&self) -> Turn {

@@ -6,13 +6,14 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use super::english::{Interpretation, Speech};
 use super::event::{Events, Recorded};
 use super::grid::Pieces;
 use super::seat::{Seat, SeatName, Turn};
 use super::secret_order::SecretKind;
 use super::view::View;
 use crate::dice::Dice;
-use crate::notation::{Break, Header, InputError, Reading, Roster};
+use crate::notation::{Break, Header, InputError, Reading};
 use crate::reason::{Reason, reason};
 
 /// One game's rules; a value is a position.
@@ -69,8 +70,13 @@ pub trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     fn seats(&self) -> &[SeatName];
 
     /// The names by which a seat's orders address its pieces, fallen or not.
-    fn roster(&self, _seat: Seat) -> Roster {
-        Roster::default()
+    fn roster(&self, _seat: Seat) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Reads a seat's orders in its own words, with the position to go by. See [`super::english`].
+    fn interpret<'a>(&self, _seat: Seat, _speech: &Speech<'a, '_>) -> Option<Interpretation<'a>> {
+        None
     }
 
     /// Whatever comes before the first order, such as a toss.

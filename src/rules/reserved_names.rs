@@ -55,7 +55,7 @@ pub fn refuse_commands<R: Rules>(
     // The caller sets the game up too, and can point at the line of an error.
     let Ok(game) = R::set_up(&[pinned, given].concat()) else { return Ok(()) };
     let seats = (0..game.seats().len() as u8).map(Seat);
-    for name in seats.flat_map(|seat| game.roster(seat).names) {
+    for name in seats.flat_map(|seat| game.roster(seat)) {
         let Some(command) = vocabulary::commands().find(|word| word.eq_ignore_ascii_case(first_word(&name))) else {
             continue;
         };

@@ -103,6 +103,7 @@ pub fn plain_mail(from: &str, token: Option<crate::judge::Token>, text: &str) ->
         hash: Digest::default(),
         tokens: token.into_iter().collect(),
         passes: Vec::new(),
+        guess_code: None,
         is_forged: false,
         is_vouched_for: true,
         is_from_a_list: false,

@@ -187,6 +187,10 @@ fn address_to_seat(
 ) {
     let token = game.current_token(player);
     let invitation = format!("{}.invitation@{}", game.first_token(player), handler.address.domain());
+    if let Topic::Doubt { code: Some(code), .. } = topic {
+        mail.subject = format!("{} ({code})", mail.subject);
+        mail.message_id = format!("{code}.{}", mail.message_id);
+    }
     mail.subject = format!("{} [{token}]", mail.subject);
     (mail.message_id, mail.thread) = match topic {
         Topic::Invitation(Invitation::Whole | Invitation::Bare) => (invitation, None),

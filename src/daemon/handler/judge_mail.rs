@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use super::commit::stage_effects;
 use super::received::{Received, first_and_last_few};
 use super::state::MailHandler;
-use crate::judge::{self, Effects, Mail, Pass, Token, redact};
+use crate::judge::{self, Effects, GuessCode, Mail, Pass, Token, redact};
 use crate::mail::{self, Arrival, Bounce, Incoming, Mark};
 use crate::notation::Address;
 use crate::reason::{Reason, reason};
@@ -101,6 +101,7 @@ fn mail_for_judge(handler: &MailHandler, incoming: Incoming, received: &Received
         message_id: incoming.message_id,
         hash: received.hash,
         tokens: first_and_last_few(incoming.threading.iter().flat_map(|text| Token::find_in(text)).collect()),
+        guess_code: GuessCode::answered(&incoming.threading),
         passes: first_and_last_few(incoming.threading.iter().flat_map(|text| Pass::find_in(text)).collect()),
         is_forged: server.is_some_and(|server| mail::is_forged(&arrival.raw, server)),
         is_vouched_for: server.is_some_and(|server| mail::is_vouched_for(&arrival.raw, server, &from)),

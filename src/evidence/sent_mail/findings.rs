@@ -11,6 +11,8 @@ pub struct SentFindings {
     pub stored: usize,
     /// His orders that were not.
     pub missing: Vec<String>,
+    /// Those that were found, but in a mail with other lines that could be orders too.
+    pub in_part: Vec<String>,
     /// Entries for which he also sent something else, so that the judge had a choice.
     pub doubled: Vec<String>,
     /// His salts, and his commitments, that could not be compared with what he sent.

@@ -9,9 +9,10 @@ use crate::rules::Seat;
 
 /// Takes out of `wanted` whatever the reply has. Each thing that he wrote serves once.
 pub fn find_in_reply(wanted: &mut Vec<String>, reply: &mut SentReply, game: &FreeGame, seat: Seat) {
-    let texts = reply.mail.texts.iter();
-    let written = reply.summaries.get_or_insert_with(|| texts.flat_map(|texts| summaries(texts, game, seat)).collect());
-    remove_common(wanted, written);
+    if reply.summaries.is_none() {
+        reply.summaries = reply.texts().map(|texts| summaries(texts, game, seat));
+    }
+    remove_common(wanted, reply.summaries.get_or_insert_default());
 }
 
 /// The same for what he has told his second that he sent. The rolls that are left stay in `confirmed`.

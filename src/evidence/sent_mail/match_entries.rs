@@ -65,7 +65,7 @@ impl<'a> SentMailWitness<'a> {
         confirmed: &[String],
     ) -> Self {
         let mails = evidence.sent.iter().filter(|sent| sent.went_to(judge));
-        let replies = mails.filter_map(|sent| Some(SentReply::new(player, sent.prompt(game)?, &sent.mail)));
+        let replies = mails.filter_map(|sent| Some(SentReply::new(player, sent.prompt(game)?, sent)));
         Self::new(Purpose::Second { since, confirmed: confirmed.to_vec() }, [player].into(), replies.collect())
     }
 
@@ -98,8 +98,11 @@ impl<'a> SentMailWitness<'a> {
             let Some(side) = ledger.seat_of(player).map(|seat| state.side(seat)) else { continue };
             let tracker = self.trackers.entry(player).or_default();
             tracker.catch_up(scene, side);
-            for reply in self.replies.answering(player, untracked.clone()) {
-                tracker.add_mail(reply.prompt, reply.commands(ledger));
+            for reply in self.replies.answering(ledger, player, untracked.clone()) {
+                tracker.add_mail(
+                    reply.prompt,
+                    if reply.commands.is_empty() { &reply.commands_in_part } else { &reply.commands },
+                );
             }
             if state.side(seat) != side && state.turn() == Turn::Open(seat) {
                 tracker.note_enemy_order(scene, seat, order);
@@ -129,11 +132,14 @@ impl<'a> SentMailWitness<'a> {
         // Any token will do for a resignation.
         let prompts = if ending == Some(ResignOrDraw::Resign) { 0..=*window.end() } else { window.clone() };
         let mut agreeing = Vec::new();
-        for reply in self.replies.answering(player, prompts) {
-            let commands = reply.commands(ledger);
-            if let Some(index) = commands.iter().position(is_this) {
-                commands.remove(index);
-                agreeing.push(reply.mail.identity);
+        let mut agreeing_in_part = Vec::new();
+        for reply in self.replies.answering(ledger, player, prompts) {
+            if let Some(index) = reply.commands.iter().position(is_this) {
+                reply.commands.remove(index);
+                agreeing.push(reply.mail().identity);
+            } else if let Some(index) = reply.commands_in_part.iter().position(is_this) {
+                reply.commands_in_part.remove(index);
+                agreeing_in_part.push(reply.mail().identity);
             }
         }
         let was_sent = !agreeing.is_empty();
@@ -156,12 +162,19 @@ impl<'a> SentMailWitness<'a> {
             Some(ResignOrDraw::Resign) => ledger.check_order(seat, sent).is_ok(),
             Some(ResignOrDraw::Draw) => false,
         };
-        let others = self.replies.answering(player, window).filter(|reply| !agreeing.contains(&reply.mail.identity));
+        let others = self
+            .replies
+            .answering(ledger, player, window)
+            .filter(|reply| reply.is_beyond_doubt && !agreeing.contains(&reply.mail().identity));
         let instead = others
-            .filter_map(|reply| reply.commands(ledger).iter().find(|command| matches!(command, Command::Order(_))))
+            .filter_map(|reply| reply.commands.iter().find(|command| matches!(command, Command::Order(_))))
             .filter_map(|command| state.spell(seat, &command.to_string()).ok())
             .find(could_be_entered);
         let line = |order: &str| format!("{}: {order}", state.name(seat));
+        if !was_sent && !agreeing_in_part.is_empty() {
+            self.findings.in_part.push(line(order));
+        }
+        let was_sent = was_sent || !agreeing_in_part.is_empty();
         match (was_sent, instead) {
             (false, Some(sent)) => return Err(reason!("evidence.altered_order", expected = line(&sent))),
             (false, None) => self.findings.missing.push(line(order)),
@@ -183,7 +196,7 @@ impl<'a> SentMailWitness<'a> {
             return;
         }
         let entries = ledger.head().0;
-        for reply in self.replies.answering(player, 0..=entries) {
+        for reply in self.replies.answering(ledger, player, 0..=entries) {
             free_acts::find_in_reply(&mut wanted, reply, game, seat);
         }
         match &mut self.purpose {
@@ -212,10 +225,16 @@ impl Witness for SentMailWitness<'_> {
         let round = ledger.round();
         let since = if round.number == 1 { 0 } else { round.committed_at };
         let mut agreements = Vec::new();
-        for reply in self.replies.answering(player, since..=ledger.head().0) {
-            let mail = reply.mail;
+        for reply in self.replies.answering(ledger, player, since..=ledger.head().0) {
+            let mail = reply.mail();
             // The judge takes a mail's first, and refuses any other.
-            agreements.extend(reply.commands(ledger).iter().find_map(|command| Agreement::of(command, mail, entry)));
+            agreements.extend(
+                reply
+                    .commands
+                    .iter()
+                    .chain(&reply.commands_in_part)
+                    .find_map(|command| Agreement::of(command, mail, entry)),
+            );
         }
         if let Entry::Commit { commitment, .. } = entry {
             let his = commitments.iter().filter(|saved| saved.player == player);
@@ -290,7 +309,7 @@ fn reply_with_issued_token<'a>(sent: &'a SentMail, recipients: &Recipients) -> O
         let is_answered =
             |token: &Token| token.game == received.game && token.prompt == prompt && sent.tokens.contains(token);
         if received.tokens.iter().any(is_answered) && sent.went_to(received.from.as_ref()) {
-            return Some(SentReply::new(player, prompt, &sent.mail));
+            return Some(SentReply::new(player, prompt, sent));
         }
     }
     None

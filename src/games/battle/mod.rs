@@ -36,9 +36,11 @@ use self::position::Stage;
 use crate::dice::Dice;
 use crate::notation::{Break, Header, InputError, Reading};
 use crate::reason::Reason;
+use crate::rules::english::{Interpretation, Speech};
 use crate::rules::grid::Pieces;
+use crate::rules::grid::english::{self, Field};
 use crate::rules::seat::Colour;
-use crate::rules::{Events, HeaderError, Rules, Seat, SeatName, Turn, View};
+use crate::rules::{Events, HeaderError, Reporter, Rules, Seat, SeatName, Turn, View};
 
 impl Rules for Battle {
     const NAME: &'static str = "battle";
@@ -74,6 +76,17 @@ impl Rules for Battle {
 
     fn seats(&self) -> &[SeatName] {
         self.variant.seats()
+    }
+
+    fn interpret<'a>(&self, seat: Seat, speech: &Speech<'a, '_>) -> Option<Interpretation<'a>> {
+        let legal = || self.legal(seat).iter().map(ToString::to_string).collect();
+        let field = Field {
+            side: self.variant.commander(seat).side.name(),
+            pieces: &self.roll_call(),
+            legal: &legal,
+            has_volleys: false,
+        };
+        Some(english::interpret(&field, speech))
     }
 
     fn begin(&mut self, _dice: &mut dyn Dice, events: &mut Events<Event>) {

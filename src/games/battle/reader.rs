@@ -40,7 +40,7 @@ fn movement(input: &str) -> Parsed<'_, Order> {
         order.attack |= is_cross;
         input = rest;
     }
-    Ok((input, order))
+    Ok((lex::annotation(input)?.0, order))
 }
 
 /// What joins one victim to the next, and whether it is the sign of an attack. It may be nothing.

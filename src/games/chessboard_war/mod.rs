@@ -38,9 +38,11 @@ use self::position::Stage;
 use crate::dice::Dice;
 use crate::notation::{Break, Header, InputError, Reading};
 use crate::reason::Reason;
+use crate::rules::english::{Interpretation, Speech};
 use crate::rules::grid::Pieces;
+use crate::rules::grid::english::{self, Field};
 use crate::rules::seat::Colour;
-use crate::rules::{Events, HeaderError, Outcome, Rules, Seat, SeatName, Turn, View};
+use crate::rules::{Events, HeaderError, Outcome, Reporter, Rules, Seat, SeatName, Turn, View};
 
 impl Rules for ChessboardWar {
     const NAME: &'static str = "chessboard-war";
@@ -75,6 +77,13 @@ impl Rules for ChessboardWar {
 
     fn seats(&self) -> &[SeatName] {
         Colour::SEATS
+    }
+
+    fn interpret<'a>(&self, seat: Seat, speech: &Speech<'a, '_>) -> Option<Interpretation<'a>> {
+        let legal = || self.legal(seat).iter().map(ToString::to_string).collect();
+        let field =
+            Field { side: Colour::of(seat).name(), pieces: &self.roll_call(), legal: &legal, has_volleys: true };
+        Some(english::interpret(&field, speech))
     }
 
     fn begin(&mut self, dice: &mut dyn Dice, events: &mut Events<Event>) {

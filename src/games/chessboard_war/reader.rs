@@ -13,7 +13,7 @@ use super::piece_stats::{ARCHER, FOOT, Figures, HORSE, KindName};
 use super::preset_deployments::Array;
 use super::regions::base;
 use crate::notation::lex::{self, Parsed, any_word, comma, end, expect, word};
-use crate::notation::text::looks_wrapped;
+use crate::notation::text::{last_line, looks_wrapped};
 use crate::notation::{Break, Clause, Command, Reading, Square};
 use crate::reason::{closest_match, reason};
 use crate::rules::seat::Colour;
@@ -26,7 +26,7 @@ pub fn read(text: &str) -> Reading<Order> {
 
 fn movement(input: &str) -> Parsed<'_, Order> {
     let (rest, (from, to, attack)) = Square::pair(input, |from| reason!("chessboard-war.where_to", from))?;
-    Ok((rest, Order::Move { from, to, attack }))
+    Ok((lex::annotation(rest)?.0, Order::Move { from, to, attack }))
 }
 
 fn volley(input: &str) -> Parsed<'_, Order> {
@@ -163,10 +163,6 @@ fn continues_deployment(order: &str, next: &str, between: Break) -> bool {
     }
     let clause = Clause::read(next, Clause::may_be_seat);
     clause.seat.is_none() && !matches!(read(clause.body), Reading::Order(_)) && !Command::is_talk_or_query(next)
-}
-
-fn last_line(text: &str) -> &str {
-    text.rsplit('\n').next().unwrap_or(text)
 }
 
 fn ends_with_label(line: &str) -> bool {

@@ -31,7 +31,7 @@ impl Course {
         distances.into_iter().flat_map(courses).collect()
     }
 
-    fn steps(self) -> Vec<Step> {
+    pub fn steps(self) -> Vec<Step> {
         let before_turn = self.turn.map_or(self.distance, |(at, _)| at);
         let mut steps = Vec::new();
         if before_turn > Inches::ZERO {

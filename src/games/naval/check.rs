@@ -112,7 +112,7 @@ fn check_course(sea: &Sea, id: ShipId, steps: &[Step]) -> Result<(), Reason> {
     Ok(())
 }
 
-fn rehearse(sea: &Sea, id: ShipId, steps: &[Step]) -> Result<Activation, Reason> {
+pub fn rehearse(sea: &Sea, id: ShipId, steps: &[Step]) -> Result<Activation, Reason> {
     let ordered = order::distance(steps);
     let mut movement = Movement::new(sea, id);
     let mut battery = Battery { ship: &sea[id], spent: Vec::new(), steps };

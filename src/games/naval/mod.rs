@@ -7,6 +7,7 @@ mod bot_and_hints;
 mod candidate_courses;
 mod check;
 mod diagram;
+mod english;
 mod event;
 mod gunnery;
 mod last_moves;
@@ -37,8 +38,9 @@ use self::order::Order;
 pub use self::position::Naval;
 use self::position::Stage;
 use crate::dice::Dice;
-use crate::notation::{Break, Header, InputError, Reading, Roster};
+use crate::notation::{Break, Header, InputError, Reading};
 use crate::reason::Reason;
+use crate::rules::english::{Interpretation, Speech};
 use crate::rules::seat::Colour;
 use crate::rules::{Events, HeaderError, Rules, Seat, SeatName, Turn, View, reserved_names};
 
@@ -79,11 +81,12 @@ impl Rules for Naval {
         Colour::SEATS
     }
 
-    fn roster(&self, seat: Seat) -> Roster {
-        let ships = self.sea.ships.iter().zip(diagram::letters(&self.sea));
-        let own = ships.filter(|(ship, _)| ship.side == Colour::of(seat));
-        let (names, labels) = own.map(|(ship, letter)| (ship.name.to_string(), letter.to_string())).unzip();
-        Roster { names, labels }
+    fn roster(&self, seat: Seat) -> Vec<String> {
+        self.sea.ships.iter().filter(|ship| ship.side == Colour::of(seat)).map(|ship| ship.name.to_string()).collect()
+    }
+
+    fn interpret<'a>(&self, seat: Seat, speech: &Speech<'a, '_>) -> Option<Interpretation<'a>> {
+        Some(english::interpret(self, Colour::of(seat), speech))
     }
 
     fn begin(&mut self, dice: &mut dyn Dice, events: &mut Events<Event>) {

@@ -8,6 +8,7 @@ mod check;
 mod clause_reader;
 mod deployment;
 mod diagram;
+mod english;
 mod event;
 mod fire;
 mod ground;
@@ -40,13 +41,13 @@ use serde_json::{Map, Value};
 
 use self::check::Legal;
 use self::event::Event;
-use self::ground::Zone;
 use self::order::Order;
 pub use self::position::RangeBands;
 use self::position::{Ending, Stage};
 use crate::dice::Dice;
-use crate::notation::{Break, Header, InputError, Reading, Roster};
+use crate::notation::{Break, Header, InputError, Reading};
 use crate::reason::Reason;
+use crate::rules::english::{Interpretation, Speech};
 use crate::rules::seat::Colour;
 use crate::rules::{Events, HeaderError, Outcome, Rules, Seat, SeatName, Turn, View, reserved_names};
 
@@ -110,13 +111,12 @@ impl Rules for RangeBands {
         Colour::SEATS
     }
 
-    fn roster(&self, seat: Seat) -> Roster {
-        let tags = || self.units.iter().map(|unit| &unit.tag).filter(|tag| tag.side == Colour::of(seat));
-        let groups = self.ground.zones.iter().map(Zone::to_string).chain(["all".to_owned()]);
-        Roster {
-            names: tags().map(|tag| tag.name.clone()).collect(),
-            labels: tags().map(|tag| tag.letter.to_string()).chain(groups).collect(),
-        }
+    fn roster(&self, seat: Seat) -> Vec<String> {
+        self.units.iter().filter(|unit| unit.side() == Colour::of(seat)).map(|unit| unit.tag.name.clone()).collect()
+    }
+
+    fn interpret<'a>(&self, seat: Seat, speech: &Speech<'a, '_>) -> Option<Interpretation<'a>> {
+        Some(english::interpret(self, Colour::of(seat), speech))
     }
 
     fn begin(&mut self, dice: &mut dyn Dice, events: &mut Events<Event>) {

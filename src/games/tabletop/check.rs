@@ -163,7 +163,7 @@ impl Battle {
     }
 }
 
-fn check_command(id: UnitId, unit: &Unit, command: &Command<Object>) -> Result<(), Reason> {
+pub fn check_command(id: UnitId, unit: &Unit, command: &Command<Object>) -> Result<(), Reason> {
     let at = &unit.tag.name;
     match command {
         Command::Task(Task::Charge(_) | Task::Flank(_)) if !unit.tag.arm.can_charge() => {

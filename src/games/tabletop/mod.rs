@@ -9,6 +9,7 @@ mod check;
 mod combat;
 mod command_reader;
 mod diagram;
+mod english;
 mod event;
 mod event_record;
 mod ground;
@@ -41,8 +42,9 @@ use self::order::Order;
 use self::position::Tabletop;
 use self::variant::Variant;
 use crate::dice::Dice;
-use crate::notation::{Break, Header, InputError, Reading, Roster};
+use crate::notation::{Break, Header, InputError, Reading};
 use crate::reason::Reason;
+use crate::rules::english::{Interpretation, Speech};
 use crate::rules::seat::Colour;
 use crate::rules::{Events, HeaderError, Rules, Seat, SeatName, Turn, View, reserved_names};
 
@@ -110,15 +112,12 @@ impl<const VARIANT: usize> Rules for Tabletop<VARIANT> {
         Colour::SEATS
     }
 
-    fn roster(&self, seat: Seat) -> Roster {
-        let own = || self.0.units.iter().filter(|unit| unit.side() == Colour::of(seat));
-        let kinds = own().map(|unit| unit.troops.name.clone());
-        let letters = self.0.units.iter().zip(diagram::letters(&self.0));
-        let letters = letters.filter(|(unit, _)| unit.side() == Colour::of(seat)).map(|(_, letter)| letter.to_string());
-        Roster {
-            names: own().map(|unit| unit.tag.name.clone()).collect(),
-            labels: kinds.chain(letters).chain(["all".into()]).collect(),
-        }
+    fn roster(&self, seat: Seat) -> Vec<String> {
+        self.0.units.iter().filter(|unit| unit.side() == Colour::of(seat)).map(|unit| unit.tag.name.clone()).collect()
+    }
+
+    fn interpret<'a>(&self, seat: Seat, speech: &Speech<'a, '_>) -> Option<Interpretation<'a>> {
+        Some(english::interpret(&self.0, Colour::of(seat), speech))
     }
 
     fn begin(&mut self, dice: &mut dyn Dice, events: &mut Events<Event>) {

@@ -1,7 +1,7 @@
 //! The lenient reader of what people write, which tells an army's orders from prose: `grammar/tabletop.ebnf`.
 //!
 //! With no board any word may be a name. A line is an order if it is sound, or if a name and a colon are
-//! followed by a verb. The judge, who has the roster, refuses any other short line that begins with a name.
+//! followed by a verb. What is left is for `english`, which has the names.
 
 use nom::Parser;
 use nom::branch::alt;

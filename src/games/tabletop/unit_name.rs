@@ -9,6 +9,7 @@ use nom::combinator::verify;
 
 use crate::notation::lex::{self, Parsed, word};
 use crate::reason::{Reason, reason};
+use crate::rules::english::unaccented;
 use crate::rules::geometry::Heading;
 use crate::rules::reserved_names;
 
@@ -44,26 +45,13 @@ fn is_reserved(word: &str) -> bool {
         || Heading::parse(word).is_ok()
 }
 
-/// No name has an accent, but a phone may well give the Ecossais one.
-fn unaccented(letter: char) -> char {
-    match letter {
-        'à'..='å' => 'a',
-        'ç' => 'c',
-        'è'..='ë' => 'e',
-        'ì'..='ï' => 'i',
-        'ñ' => 'n',
-        'ò'..='ö' | 'ø' => 'o',
-        'ù'..='ü' => 'u',
-        _ if letter.is_ascii() => letter,
-        _ => '_',
-    }
-}
-
 /// Whatever could be a name, as orders spell it: a canonical order is in ASCII.
 pub fn lower_case(input: &str) -> Parsed<'_, String> {
     let is_word =
         |name: &str| name.starts_with(char::is_alphabetic) && name.len() <= LONGEST_WORD && !is_reserved(name);
-    let plain = verify(lex::name, is_word).map(|name| name.to_lowercase().chars().map(unaccented).collect::<String>());
+    let plain = verify(lex::name, is_word).map(|name| {
+        name.to_lowercase().chars().map(unaccented).map(|c| if c.is_ascii() { c } else { '_' }).collect::<String>()
+    });
     verify(plain, |name: &String| name.contains('_') || !is_reserved(name)).parse(input)
 }
 

@@ -1,27 +1,35 @@
 //! Reading a mail's commands and routing each in turn, until one is refused.
 
+use std::borrow::Cow;
+
 use super::route;
 use super::state::Dispatch;
 use crate::dice::Digest;
 use crate::engine::GameKind;
-use crate::judge::features::social::seeks;
-use crate::judge::features::{accounts, choose_dialect};
+use crate::judge::features::{accounts, guesses};
 use crate::judge::inputs::{Mail, Storage};
 use crate::judge::mail_context::MailContext;
 use crate::judge::outputs::Topic;
 use crate::judge::session::{free_game_mail, orders};
 use crate::judge::state::IdleMail;
 use crate::notation::{Command, Diagnostic, Dialect, MailTexts, Misspelling, Reply, SocialCommand};
-use crate::reason::reason;
+use crate::reading::{Account, Answer, Reader, Verdict, read_mail};
+use crate::reason::{Reason, reason};
 
 pub fn read_and_route<S: Storage>(cx: &MailContext<S>, dispatch: &mut Dispatch) -> Result<(), S::Error> {
-    let texts = match &cx.mail.texts {
-        Ok(texts) => texts,
+    let confirmed = match cx.mail.texts.as_ref().map(|texts| (texts, with_guess_confirmed(cx.mail, dispatch, texts))) {
+        Ok((texts, Ok(confirmed))) => confirmed.map_or(Cow::Borrowed(texts), Cow::Owned),
+        Ok((_, Err(reason))) => {
+            dispatch.read.push("yes".to_owned());
+            dispatch.answers.push(Topic::refusal(reason));
+            return Ok(());
+        }
         Err(reason) => {
             dispatch.answers.push(Topic::refusal(reason.clone()));
             return Ok(());
         }
     };
+    let texts = &*confirmed;
     if dispatch.session.as_ref().is_some_and(|session| free_game_mail::is_prose(session, texts)) {
         route_prose(dispatch, texts);
         return Ok(());
@@ -30,13 +38,37 @@ pub fn read_and_route<S: Storage>(cx: &MailContext<S>, dispatch: &mut Dispatch) 
         dispatch.answers.push(Topic::refusal(reason.clone()));
         return Ok(());
     }
-    let seat = dispatch.session.as_ref().map(|session| (&session.game.ledger, session.player));
-    let dialect = choose_dialect::dialect_for(texts, seat);
-    match Reply::read_first(texts, &*dialect) {
-        Ok(reply) => route_all(cx, dispatch, reply, texts, &*dialect),
-        Err(diagnostic) => {
-            refuse_unreadable(dispatch, diagnostic, &*dialect);
+    let writer = writers_names(cx.mail);
+    let reader = Reader::new(&writer, dispatch.session.as_ref().map(|session| (&session.game.ledger, session.player)));
+    let dialect = reader.dialect(texts);
+    let reading = read_mail(texts, &reader);
+    match reading.reply {
+        _ if reading.account.is_likely_all_talk() => answer_no_command(cx, dispatch, texts, dialect),
+        Some(reply) => route_all(cx, dispatch, &reply, texts),
+        None => {
+            answer_doubts(dispatch, reading.account, dialect, cx.is_authenticated);
             Ok(())
+        }
+    }
+}
+
+/// If the mail says yes to a guess, its texts with the guess in that place.
+fn with_guess_confirmed(mail: &Mail, dispatch: &mut Dispatch, texts: &MailTexts) -> Result<Option<MailTexts>, Reason> {
+    let (Some(code), Some(session)) = (&mail.guess_code, &mut dispatch.session) else { return Ok(None) };
+    let Some(answer) = Answer::in_mail(texts) else { return Ok(None) };
+    let is_alone = texts.body.lines().filter(|line| !line.trim().is_empty()).count() == 1;
+    match answer {
+        Answer::Qualified(line) => Err(reason!("reading.yes_but", line)),
+        // Whatever else he has written is his order.
+        Answer::No if !is_alone => Ok(None),
+        Answer::No => {
+            session.has_private_change |= guesses::take(&mut session.game, session.player, code).is_ok();
+            Err(reason!("reading.guess_withdrawn"))
+        }
+        Answer::Yes(line) => {
+            let guess = guesses::take(&mut session.game, session.player, code)?;
+            session.has_private_change = true;
+            Ok(Some(Answer::put_guess(texts, line, &guess)))
         }
     }
 }
@@ -44,29 +76,19 @@ pub fn read_and_route<S: Storage>(cx: &MailContext<S>, dispatch: &mut Dispatch) 
 fn route_all<S: Storage>(
     cx: &MailContext<S>,
     dispatch: &mut Dispatch,
-    mut reply: Reply,
+    reply: &Reply,
     texts: &MailTexts,
-    dialect: &dyn Dialect,
 ) -> Result<(), S::Error> {
-    reply
-        .instructions
-        .retain(|one| !matches!(&one.command, Command::Social(SocialCommand::Seek(seek)) if seeks::is_prose(seek)));
     let all = &reply.instructions[..];
     dispatch.read = all.iter().map(|instruction| instruction.command.to_string()).collect();
-    if all.is_empty() {
-        return answer_no_command(cx, dispatch, texts, dialect);
-    }
     if all.len() > 1
         && let Some(forget) = all.iter().find(|one| one.command == Command::Social(SocialCommand::Forget))
     {
         dispatch.refuse(reply.refuse(forget, reason!("company.forget_alone")), &[], &[]);
         return Ok(());
     }
-    if let Some(Misspelling { written, meant }) = Misspelling::find(&texts.body, &writers_names(cx.mail), dialect) {
-        dispatch.effects.postscript.warning = Some(reason!("help.misspelt", written, meant));
-    }
     for (index, instruction) in all.iter().enumerate() {
-        if let Some(diagnostic) = route::route_command(cx, dispatch, &reply, instruction, texts)? {
+        if let Some(diagnostic) = route::route_command(cx, dispatch, reply, instruction, texts)? {
             dispatch.refuse(diagnostic, &all[..index], &all[index + 1..]);
             break;
         }
@@ -98,18 +120,34 @@ fn fingerprint_of_prose(texts: &MailTexts) -> Digest {
     Digest::of_text(format_args!("{words:?} {:?}", texts.attachments))
 }
 
-fn refuse_unreadable(dispatch: &mut Dispatch, mut diagnostic: Box<Diagnostic>, dialect: &dyn Dialect) {
-    let line = diagnostic.source.trim();
+fn answer_doubts(dispatch: &mut Dispatch, mut account: Account, dialect: &dyn Dialect, is_authenticated: bool) {
+    let Some(mut first) = account.doubts().next().cloned().map(Box::new) else { return };
     // A robot's ticket number or date must not make each of its mails a new one.
-    dispatch.read.push(line.replace(|c: char| c.is_ascii_digit(), ""));
-    diagnostic.nearest = match &dispatch.session {
-        Some(session) if !dialect.read(line).is_prose() => orders::spelt_like(session, line),
-        _ => Vec::new(),
-    };
+    dispatch.read.extend(account.doubts().map(|doubt| doubt.source.trim().replace(|c: char| c.is_ascii_digit(), "")));
     if let Some(reason) = dispatch.refuse_dead_token(None) {
-        diagnostic = Diagnostic::general(reason);
+        return dispatch.refuse(Diagnostic::general(reason), &[], &[]);
     }
-    dispatch.refuse(diagnostic, &[], &[]);
+    let mut code = None;
+    match dispatch.session.as_mut() {
+        Some(session) if session.was_current => {
+            code = guesses::offer(&mut session.game, session.player, account.guess.as_ref().map(|guess| &*guess.text));
+            session.has_private_change = true;
+        }
+        // It would be for a position that is gone.
+        Some(_) => account.guess = None,
+        None => {}
+    }
+    // Anybody can forge a `From`, and must not have the judge send his words on at length.
+    let lines = account.lines.iter().filter(|line| !matches!(line.verdict, Verdict::Remark)).count();
+    if is_authenticated && (lines > 1 || account.guess.is_some()) {
+        return dispatch.answers.push(Topic::Doubt { account, code });
+    }
+    if let Some(session) = &dispatch.session
+        && !dialect.read(first.source.trim()).is_prose()
+    {
+        first.nearest = orders::spelt_like(session, first.source.trim());
+    }
+    dispatch.refuse(first, &[], &[]);
 }
 
 fn answer_no_command<S: Storage>(
@@ -119,6 +157,8 @@ fn answer_no_command<S: Storage>(
     dialect: &dyn Dialect,
 ) -> Result<(), S::Error> {
     dispatch.idle_mail = Some(IdleMail::NoCommand);
+    let has_begun = dispatch.session.as_ref().is_some_and(|session| session.game.ledger.has_begun());
+    let says_yes = matches!(Answer::in_mail(texts), Some(Answer::Yes(line)) if line.to_lowercase().starts_with("yes"));
     let may_be_orders = dispatch.dead_seat.as_ref().is_some_and(|(game, _)| match game.ledger.state().kind() {
         GameKind::Judged(_) => false,
         // Its orders are prose.
@@ -128,6 +168,8 @@ fn answer_no_command<S: Storage>(
         dispatch.answers.push(Topic::refusal(reason));
     } else if accounts::commands::repeat_questions(cx, &mut dispatch.effects)? {
         dispatch.effects.postscript.warning = Some(reason!("code.very_words"));
+    } else if says_yes && has_begun {
+        dispatch.answers.push(Topic::refusal(reason!("reading.nothing_to_confirm")));
     } else {
         let writer = writers_names(cx.mail);
         let correction = |text| Misspelling::find(text, &writer, dialect).map(|misspelling| misspelling.meant);

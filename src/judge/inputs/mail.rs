@@ -1,7 +1,7 @@
 //! An incoming mail, as the judge is given it.
 
 use crate::dice::Digest;
-use crate::judge::state::{Pass, Token};
+use crate::judge::state::{GuessCode, Pass, Token};
 use crate::notation::{Address, MailTexts};
 use crate::reason::Reason;
 use crate::time::Timestamp;
@@ -16,6 +16,8 @@ pub struct Mail {
     pub hash: Digest,
     pub tokens: Vec<Token>,
     pub passes: Vec<Pass>,
+    /// If it answers a letter that offered a guess.
+    pub guess_code: Option<GuessCode>,
     /// Whether the judge's own mail server has found its `From` to be false.
     pub is_forged: bool,
     /// Whether that server has found it to be true.

@@ -9,8 +9,9 @@ use super::game_summary::GameSummary;
 use super::preview::Preview;
 use super::social_notice::{PublicView, SocialNotice};
 use super::turn_report::TurnReport;
-use crate::judge::state::{Pass, Zone};
+use crate::judge::state::{GuessCode, Pass, Zone};
 use crate::notation::{Address, Diagnostic, GameId};
+use crate::reading::Account;
 use crate::reason::Reason;
 use crate::record::{PlayerId, ThrowTrace};
 use crate::rules::RuleSet;
@@ -75,6 +76,11 @@ pub enum Topic {
         diagnostic: Box<Diagnostic>,
         done: Vec<String>,
         undone: Vec<String>,
+    },
+    /// Nothing was done, for some lines are in doubt. With a code, `yes` will carry out the guess.
+    Doubt {
+        account: Account,
+        code: Option<GuessCode>,
     },
     Moves,
     /// His own stored orders.

@@ -103,6 +103,7 @@ fn advance_prompts(session: &mut Session) {
         Change::Position => {
             for player in &mut private.players {
                 player.prompt = entries;
+                player.guess = None;
             }
         }
     }

@@ -26,6 +26,13 @@ pub fn carry_out(session: &mut Session, instruction: &Instruction, mail: &Mail) 
     }
     let is_draw_offered = session.game.ledger.state().draw_offered_by().is_some();
     let result = match command {
+        Command::Order(order) if instruction.is_interpreted => {
+            let as_read = |error: InputError| {
+                let span = InputError::of(instruction.source, error.reason.clone()).span;
+                InputError { span, reason: reason!("reading.read_as", order).because(error.reason), ..error }
+            };
+            return orders::play_order(session, instruction, order).map_err(as_read);
+        }
         Command::Order(_) => return orders::play_order(session, instruction, instruction.source),
         Command::ResignOrDraw(resign_or_draw) => {
             return orders::play_order(session, instruction, &resign_or_draw.to_string());

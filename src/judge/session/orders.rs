@@ -47,7 +47,7 @@ pub fn play_order(session: &mut Session, instruction: &Instruction, text: &str) 
 
 /// For an order that the judge gives on a player's behalf.
 pub fn play_text(session: &mut Session, text: &str) -> Result<(), InputError> {
-    let instruction = Instruction { command: Command::Order(text.to_owned()), seat: None, source: text };
+    let instruction = Instruction::new(Command::Order(text.to_owned()), text);
     play_order(session, &instruction, text)
 }
 
@@ -158,11 +158,14 @@ pub fn take_back(session: &mut Session, record: &str, now: Timestamp) -> Result<
     Ok(())
 }
 
-/// The legal orders most like a line of his that could not be read.
+/// The legal orders most like a line of his that could not be read. An army's are past counting, and a few at random
+/// would only mislead.
 pub fn spelt_like(session: &Session, text: &str) -> Vec<String> {
     let ledger = &session.game.ledger;
     match (ledger.state().judged(), ledger.seat_of(session.player)) {
-        (Some(game), Some(seat)) if ledger.phase() == Phase::Playing => game.spelt_like(seat, text),
+        (Some(game), Some(seat)) if ledger.phase() == Phase::Playing && game.roster(seat).is_empty() => {
+            game.spelt_like(seat, text)
+        }
         _ => Vec::new(),
     }
 }

@@ -49,6 +49,9 @@ pub struct Player {
     /// The orders that he has left with the judge.
     #[serde(default, rename = "book")]
     pub stored_orders: StoredOrders,
+    /// What `yes` would stand for, in reply to the letter that offered it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guess: Option<String>,
 }
 
 impl Player {
@@ -69,6 +72,7 @@ impl Player {
             clock: Clock::new(timing),
             zone: Zone::default(),
             stored_orders: StoredOrders::default(),
+            guess: None,
         }
     }
 
@@ -76,6 +80,7 @@ impl Player {
     pub fn change_address(&mut self, address: Address) {
         self.address = address;
         self.token_generation += 1;
+        self.guess = None;
     }
 }
 

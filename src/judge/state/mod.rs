@@ -34,7 +34,7 @@ pub use self::rate_counters::{Admission, Counter, IdleMail, Quota};
 pub use self::rating::{Score, week_of};
 pub use self::rating_status::{RatingChange, RatingResult, RatingStatus, Unrated};
 pub use self::redo_after_restore::Memo;
-pub use self::reply_codes::{Pass, Token};
+pub use self::reply_codes::{GuessCode, Pass, Token};
 pub use self::seek::{OpenChallenge, SEEK_LIFE};
 pub use self::standings::Standings;
 pub use self::stored_orders::{

@@ -69,3 +69,35 @@ impl fmt::Display for Pass {
         write!(f, "{}{}", Self::LABEL, self.0)
     }
 }
+
+/// `yes-0a1b2c3d`: marks the one letter that offers a guess. It is made from the token and the guess, so it holds for
+/// one position only, and an audit can tell which guess a `yes` was for.
+#[derive(Clone, PartialEq)]
+pub struct GuessCode(String);
+
+impl GuessCode {
+    const LABEL: &str = "yes-";
+    const DIGITS: usize = 8;
+
+    pub fn new(token: &Token, guess: &str) -> Self {
+        Self(Digest::of_text(format_args!("{token} {guess}")).to_string()[..Self::DIGITS].to_owned())
+    }
+
+    pub fn find_in(text: &str) -> impl Iterator<Item = Self> {
+        let digits = text.split(Self::LABEL).skip(1).filter_map(|rest| rest.get(..Self::DIGITS));
+        digits
+            .filter(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()))
+            .map(|it| Self(it.to_ascii_lowercase()))
+    }
+
+    /// The code of the letter that a mail answers. Those of older letters may follow it in `threading`.
+    pub fn answered(threading: &[String]) -> Option<Self> {
+        threading.iter().take(2).flat_map(|text| Self::find_in(text)).next()
+    }
+}
+
+impl fmt::Display for GuessCode {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", Self::LABEL, self.0)
+    }
+}

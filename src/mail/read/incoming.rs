@@ -11,6 +11,7 @@ use crate::mail::dedup_hashes::{delivery_key, identity_of_parts};
 use crate::mail::limits::{self, LARGEST_MAIL};
 use crate::mail::mime::{self, Part};
 use crate::notation::{Address, MailTexts, text};
+use crate::reading::with_names_for_titles;
 use crate::reason::Reason;
 
 const LONGEST_NAME: usize = 40;
@@ -76,6 +77,8 @@ impl Incoming {
                 Subject::Fresh(words) => texts.subject = words,
                 Subject::Inherited(words) => texts.passed_over.push_str(&words),
             }
+            texts.body = with_names_for_titles(&texts.body);
+            texts.subject = with_names_for_titles(&texts.subject);
             Ok(texts)
         });
 

@@ -86,7 +86,7 @@ impl Command {
         matches!(self, Self::Accept(Some(words)) if is_the_draw(words))
     }
 
-    pub(in crate::notation) fn is_talk(&self) -> bool {
+    pub fn is_talk(&self) -> bool {
         matches!(self, Self::Say(_) | Self::Social(SocialCommand::Whisper(_)))
     }
 

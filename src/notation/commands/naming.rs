@@ -46,7 +46,8 @@ impl Naming {
         let has_capital = |words: &str| words.split(' ').next().is_some_and(|word| word.contains(char::is_uppercase));
         let is_meant = match target {
             NameTarget::Piece(_) => {
-                called.contains(|c: char| c.is_ascii_digit()) || (has_capital(called) && has_capital(at))
+                called.contains(|c: char| c.is_ascii_digit())
+                    || (has_capital(called) && at.contains(|c: char| c.is_uppercase() || c.is_ascii_digit()))
             }
             _ => called.len() > 2 || has_capital(at),
         };

@@ -2,6 +2,7 @@
 
 mod board;
 mod direction;
+pub mod english;
 mod highlights;
 mod move_similarity;
 mod path;

@@ -99,13 +99,6 @@ fn a_unit_that_is_in_column_already_loses_nothing_by_advancing_in_column() {
 }
 
 #[test]
-fn a_line_addressed_to_a_units_letter_on_the_map_is_not_passed_over() {
-    let roster = table(JUNIOR, &[]).play().0.state.judged().unwrap().roster(Seat(0));
-    // The Gun is U, since the Grenadiers are G.
-    assert_eq!(["S: advance 6", "U: hold", "Q: why?"].map(|line| roster.addressee(line)), [Some("S"), Some("U"), None]);
-}
-
-#[test]
 fn a_unit_that_is_told_to_continue_is_left_out_of_all() {
     let file = table(CHARGE, &[]).quietly("gun: advance 20", 1).quietly("all: advance 3. gun: continue", 1);
     assert_eq!(["Gun", "Kempstons"].map(|it| file.play().place(it)), ["56 25 N", "44 8 N"]);

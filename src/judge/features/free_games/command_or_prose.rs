@@ -3,11 +3,11 @@
 use crate::dice::Digest;
 use crate::engine::registry;
 use crate::free::{is_courtesy, is_sign_off};
-use crate::judge::features::choose_dialect::NoOrders;
 use crate::judge::state::Game;
 use crate::notation::{
     Command, ConsentCommand, GalleryAccess, Instruction, MailTexts, NameTarget, Reply, ResignOrDraw, SocialCommand,
 };
+use crate::reading::NoOrders;
 use crate::record::PlayerId;
 
 const LONGEST_SIGNATURE: usize = 6;

@@ -14,18 +14,12 @@ use crate::judge::mail_context::MailContext;
 use crate::judge::outputs::{ChangedGame, Effects, ListedSeek, SocialNotice};
 use crate::judge::state::{OpenChallenge, SEEK_LIFE};
 use crate::notation::{Address, Challenge, Diagnostic, GameId, MailTexts, Seek};
-use crate::reason::{Reason, closest_match, reason};
+use crate::reason::{Reason, reason};
 
 const MOST_EACH: u32 = 5;
 const MOST_IN_ALL: usize = 500;
 const LONGEST_LIST: usize = 100;
 const LONGEST_TERMS: usize = 150;
-
-/// "Seek cover" names no game, nor anything like one.
-pub fn is_prose(seek: &Seek) -> bool {
-    let name = &seek.0.rules;
-    registry::named(name).is_err() && closest_match(name, registry::all().map(|set| set.name)).is_none()
-}
 
 pub fn list<S: Storage>(cx: &MailContext<S>, effects: &mut Effects) -> Result<(), S::Error> {
     let live = effects.seeks_mut(cx.storage)?.iter().filter(|seek| is_live(cx.context, seek));

@@ -1,0 +1,387 @@
+//! One command in English: to the engines, the helm or the guns.
+
+use crate::games::naval::order::Mount;
+use crate::games::naval::ship::{Part, Weapon};
+use crate::reason::reason;
+use crate::rules::english::{Found, Names, Stumble, Whose, Words, numbers};
+use crate::rules::geometry::{Hand, Heading, Inches};
+
+#[derive(Clone, Debug)]
+pub enum Phrase {
+    Ahead(Inches),
+    Speed(Speed),
+    /// "Steam on", with no word of how fast.
+    KeepCourse,
+    Helm(Helm),
+    /// `None` is the nearest enemy, or the ship last spoken of.
+    Approach(Approach, Option<Found>),
+    Shot(Shot),
+    HoldFire,
+    Repair(Vec<Part>),
+    /// The rules have no such thing, but the rest of the order makes sense without it.
+    Impossible(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Speed {
+    /// In hundredths.
+    Share(i64),
+    Least,
+    Same,
+    Stop,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Helm {
+    pub hand: Option<Hand>,
+    pub heading: Option<Heading>,
+    pub degrees: Option<i64>,
+    pub moment: Option<Moment>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Approach {
+    Close,
+    Away,
+    Ram,
+    Follow,
+}
+
+/// Of a move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Moment {
+    Start,
+    Halfway,
+    End,
+    After(Inches),
+    /// As soon as the shot can be made.
+    WhenAble,
+    /// The same, and not at all if it cannot.
+    IfAble,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Shot {
+    pub is_torpedo: bool,
+    pub target: Option<Found>,
+    pub is_at_will: bool,
+    pub mounts: Vec<Mount>,
+    pub moment: Option<Moment>,
+}
+
+const SAIL: &str = "ahead/forward/forwards/steam/sail/move/go/proceed/advance/run/make/continue/cruise/send/get/head/push, \
+    carry/press/steam/sail/keep/stand on, keep going";
+const TORPEDOES: &str = "a/her/the/its/your/my/one/all? torpedo/torpedoes/torpedos/torps/torp/tubes/tube/fish, \
+    a spread of torpedoes, a? torpedo attack";
+const FIRE: &str = "fire/shoot/engage/attack/target/bombard/shell/hit/blast/concentrate/aim/bear, \
+    open/concentrate/return/direct/shift/switch her/its/your/all? fire, open up, let fly";
+const BROADSIDE: &str = "a/her/the/one? full? broadside/broadsides/salvo/salvoes/salvos, everything, \
+    everything/all that bears/bear, everything she/you has/have got?";
+
+pub fn read(words: &mut Words, names: &Names) -> Result<Phrase, Stumble> {
+    if words.sees("go/full/half/slow/all? speed? astern, reverse, back up/off") {
+        return Err(Stumble::Refused(reason!("naval.no_sternway")));
+    }
+    let phrase = words
+        .attempt(impossible)
+        .or_else(|| words.take_verb("hold/cease/check/withhold her/your/its? fire").then_some(Phrase::HoldFire))
+        .or_else(|| words.attempt(repair))
+        .or_else(|| words.attempt(|words| shot(words, names)).map(Phrase::Shot))
+        .or_else(|| words.attempt(|words| approach(words, names)))
+        .or_else(|| words.attempt(steady))
+        .or_else(|| words.attempt(helm).map(Phrase::Helm))
+        .or_else(|| words.attempt(engines));
+    phrase.ok_or(Stumble::Unknown)
+}
+
+fn impossible(words: &mut Words) -> Option<Phrase> {
+    words.take_verb("make/lay/drop/raise/take");
+    words.take("a");
+    let what = words.peek()?.text.clone();
+    words.need("smoke screen?, smokescreen/mines/anchor/zigzag/dive/board, zig zag, evasive action, depth charges")?;
+    Some(Phrase::Impossible(what))
+}
+
+fn repair(words: &mut Words) -> Option<Phrase> {
+    const PARTS: [(Part, &str); 4] = [
+        (Part::Waterline, "waterline/hull/holes/hole/leak/leaks/flooding"),
+        (Part::Bridge, "bridge/steering"),
+        (Part::Turret, "turret/gun/tube/weapon"),
+        (Part::Engine, "engine room?, speed"),
+    ];
+    words.take_verb("repair/mend/fix, damage control to/on").then_some(())?;
+    let part = |words: &mut Words| {
+        words.take_all(";/:, and/then/the/her/my");
+        let part = words.take_one_of(&PARTS)?;
+        words.take("damage? first?");
+        Some(part)
+    };
+    let parts: Vec<_> = std::iter::from_fn(|| words.attempt(part)).collect();
+    (!parts.is_empty()).then_some(Phrase::Repair(parts))
+}
+
+fn shot(words: &mut Words, names: &Names) -> Option<Shot> {
+    let mut shot = Shot::default();
+    // "Give her a broadside", "put a torpedo into her"
+    let is_gift = words.take_verb("give");
+    if is_gift {
+        shot.target = names.object(words, &[Whose::Enemy]);
+        words.take("her/it/them");
+    }
+    let is_vague = !is_gift && words.take_verb("launch/loose/release/put/send/use/train/bring");
+    shot.moment = words.sees("engage/engages/attack/attacks").then_some(Moment::WhenAble);
+    let mut has_verb = false;
+    let mut has_weapon = false;
+    loop {
+        words.take_fillers();
+        if !has_verb && words.attempt(|words| fire_verb(words, has_weapon)).is_some() {
+            has_verb = true;
+        } else if !has_weapon && words.attempt(|words| weapons(words, &mut shot)).is_some() {
+            has_weapon = true;
+        } else if !(has_verb || has_weapon) {
+            return None;
+        } else if let Some(moment) = words.attempt(moment) {
+            shot.moment = Some(moment);
+        } else if words
+            .take("at will, at/on any/anything/whatever target/ship? is? in range, at/on targets of opportunity")
+        {
+            shot.is_at_will = true;
+        } else if let Some(target) = words.attempt(|words| target(words, names).filter(|_| shot.target.is_none())) {
+            shot.target = target;
+        } else {
+            break;
+        }
+    }
+    // "The guns" alone are no order, nor is "put".
+    let is_told = has_verb || is_gift || shot.is_torpedo || shot.target.is_some() || shot.is_at_will;
+    (is_told && (has_weapon || !(is_gift || is_vague))).then_some(shot)
+}
+
+fn fire_verb(words: &mut Words, follows_weapon: bool) -> Option<()> {
+    if follows_weapon {
+        words.take("to/will/shall/should, is/are to, :");
+    }
+    // "Bear away", "bear to port"
+    (follows_weapon || !words.sees("bear/bears")).then_some(())?;
+    words.take_verb(FIRE).then_some(())
+}
+
+/// `Some(None)` is "her": the ship last spoken of.
+fn target(words: &mut Words, names: &Names) -> Option<Option<Found>> {
+    words.take("at/on/upon/into/against/to/towards");
+    let is_next_clause = words.peek()?.starts_line && names.subject(&mut { *words }).is_some_and(|own| own.is_by_name);
+    match names.object(words, &[Whose::Enemy]) {
+        Some(found) => (!is_next_clause && !words.sees(":")).then_some(Some(found)),
+        None => words.need("her/it/them, the same target/ship").map(|()| None),
+    }
+}
+
+fn weapons(words: &mut Words, shot: &mut Shot) -> Option<()> {
+    words.take("with/using/from");
+    if words.take(TORPEDOES) {
+        shot.is_torpedo = true;
+        return Some(());
+    }
+    let every = "all/both/her/the/your/my/every? her/the? main/big/available/remaining/other? guns/gun/turrets/batteries/battery/armament/weapons";
+    let mut mounts = Vec::new();
+    while let Some(more) = words.attempt(|words| mount(words, mounts.is_empty())) {
+        mounts.extend(more);
+    }
+    if mounts.is_empty() {
+        words
+            .need(every)
+            .or_else(|| words.need(BROADSIDE))
+            .or_else(|| words.sees("all at/on").then(|| words.skip(1)))?;
+        words.take("that will/can? bear/bears");
+    }
+    mounts.sort_unstable();
+    mounts.dedup();
+    shot.mounts = mounts;
+    Some(())
+}
+
+fn mount(words: &mut Words, is_first: bool) -> Option<Vec<Mount>> {
+    const TURRET: &str = "turret/turrets/gun/guns/battery/mount";
+    if !is_first {
+        words.take("and");
+    }
+    words.take("the/her/your/my/both");
+    let is_called_turret = words.take("turret/turrets");
+    let end =
+        words.take_one_of(&[(Mount::Forward, "forward/fore/front/bow/forrard"), (Mount::Aft, "aft/after/rear/stern")]);
+    let mounts = match end {
+        Some(end) => vec![end],
+        None => {
+            let letters = words.peek()?.text.to_uppercase();
+            let named: Vec<_> = Weapon::TURRETS.into_iter().filter(|it| letters.contains(&it.to_string())).collect();
+            (named.iter().map(Weapon::to_string).collect::<String>() == letters).then_some(())?;
+            words.skip(1);
+            named.into_iter().map(Mount::Turret).collect()
+        }
+    };
+    // "A torpedo" and "forward 3" are something else.
+    let is_a_turret =
+        words.take(TURRET) || is_called_turret || words.is_done() || words.sees("and/at/on/b/x/y/;/fire/to");
+    is_a_turret.then_some(mounts)
+}
+
+fn moment(words: &mut Words) -> Option<Moment> {
+    const MOMENTS: [(Moment, &str); 5] = [
+        (
+            Moment::Start,
+            "at/from the start/beginning of? the/her/its? move/run?, before she/it? moves/moving, from where she is/lies, from here",
+        ),
+        (
+            Moment::Halfway,
+            "at? the? halfway point/mark? through? the/her? move/run?, at? half way, at the? midpoint, mid move",
+        ),
+        (
+            Moment::End,
+            "at/from the end of? the/her/its/your? move/run?, after she/it? moves/moving, after the/her move/run/turn, \
+             after turning, on completion, afterwards",
+        ),
+        (
+            Moment::WhenAble,
+            "when/once/as she/it/they/you/guns bears/bear, as soon as she/it/they/you bears/bear, \
+             when/once she/it/they? is/are/comes? in/within range, as soon as she/it/they? is/are/comes? in/within range, \
+             when ready/able, at the closest point/approach/range",
+        ),
+        (
+            Moment::IfAble,
+            "if she/it/they/you? is/are? in/within range, if she/it/they/you bears/bear/can, if possible/able",
+        ),
+    ];
+    let named = MOMENTS.into_iter().find(|(_, phrases)| words.take(phrases)).map(|(moment, _)| moment);
+    named.or_else(|| words.after("after", numbers::inches).map(Moment::After))
+}
+
+fn approach(words: &mut Words, names: &Names) -> Option<Phrase> {
+    const APPROACHES: [(Approach, &str); 4] = [
+        (
+            Approach::Close,
+            "close the? range/distance? with/on/to?, close in on?, approach/intercept/chase/pursue, go after/for, \
+             head/steer/make/turn/sail/steam/move/go/advance/come/run straight/directly? for/towards/toward/at/on, \
+             towards/toward",
+        ),
+        (
+            Approach::Away,
+            "withdraw/retire/retreat/flee/disengage/escape from?, break off, open the range/distance from?, \
+             turn/steer/run/head/move/bear/get/keep/sail/steam away from?, away from",
+        ),
+        (Approach::Ram, "ram"),
+        (Approach::Follow, "follow, keep/take station on/with, keep/take station astern of, form line astern of/on"),
+    ];
+    let approach = words.take_one_of(&APPROACHES)?;
+    let wanted = if approach == Approach::Follow { Whose::Own } else { Whose::Enemy };
+    let other = names.object(words, &[wanted]);
+    let is_understood = other.is_some() || words.take("her/it/them") || words.is_done() || words.sees(";/and/at/then");
+    words.take("in line ahead/astern");
+    is_understood.then_some(Phrase::Approach(approach, other))
+}
+
+fn steady(words: &mut Words) -> Option<Phrase> {
+    let phrases = [
+        (
+            Phrase::Speed(Speed::Same),
+            "maintain/hold/keep/same her/your/the? present/current/same? course/heading and speed, \
+             maintain/hold/keep/same her/your/the? present/current/same? speed and? course/heading?, \
+             steady as she goes, continue/carry on? as before, as before, no change, at? the? same speed, same again",
+        ),
+        (
+            Phrase::KeepCourse,
+            "maintain/hold/keep/same/stay/continue on? her/your/the? present/current/same? course/heading, \
+             steady, straight on/ahead?, on her/the? present/current/same course/heading, midships",
+        ),
+        (
+            Phrase::Speed(Speed::Stop),
+            "all/full/dead stop, stop engines?, heave to, halt, hold position?, stay put?, pass",
+        ),
+    ];
+    phrases.into_iter().find(|(_, phrases)| words.take_verb(phrases)).map(|(phrase, _)| phrase)
+}
+
+fn helm(words: &mut Words) -> Option<Helm> {
+    let verb = "turn/come/steer/veer/bear/swing/wheel/head/go/bring/sail/steam/move/helm/rudder/course, \
+        alter/change/set course, come/bring her? round/about, make a turn, put the? helm over?";
+    let is_sure = words.sees("turn/turns/turning/steer, alter/change course");
+    let has_verb = words.take_verb(verb);
+    let mut helm = Helm::default();
+    let mut is_hard = false;
+    loop {
+        let side = |words: &mut Words| {
+            words.take("to/a/towards");
+            words.take("the");
+            let hand = words.take_one_of(&[
+                (Hand::Left, "port/aport/left/larboard"),
+                (Hand::Right, "starboard/astarboard/stbd/right"),
+            ]);
+            hand.filter(|_| !words.sees("away/now"))
+        };
+        let point = |words: &mut Words| {
+            words.take("to/onto/on/for/towards, to/onto/on a? heading/course of?");
+            words.take("the");
+            numbers::compass(words)
+        };
+        let points = |words: &mut Words| {
+            numbers::whole(words).filter(|_| words.take("points/point")).map(|points| points * 45 / 4)
+        };
+        // After a heading, a number is a distance.
+        let may_have_angle = helm.degrees.is_none() && helm.heading.is_none() && (has_verb || helm.hand.is_some());
+        let is_distance = |angle: &i64| *angle <= 12;
+        if !is_hard && words.take("hard/sharp/sharply over?") {
+            is_hard = true;
+        } else if let Some(hand) = words.attempt(|words| side(words).filter(|_| helm.hand.is_none())) {
+            helm.hand = Some(hand);
+        } else if let Some(heading) = words.attempt(|words| point(words).filter(|_| helm.heading.is_none())) {
+            helm.heading = Some(heading);
+        } else if let Some(angle) = words.attempt(|words| {
+            let has_unit = words.0.iter().take(3).any(|word| word.is_among("degrees degree deg"));
+            let angle =
+                words.attempt(points).or_else(|| numbers::degrees(words).filter(|it| has_unit || !is_distance(it)));
+            angle.filter(|_| may_have_angle || (has_unit && helm.degrees.is_none()))
+        }) {
+            helm.degrees = Some(angle);
+        } else if let Some(moment) =
+            words.attempt(|words| moment(words).filter(|_| helm.hand.is_some() || helm.heading.is_some()))
+        {
+            helm.moment = Some(moment);
+        } else {
+            words.take("rudder/turn");
+            return (helm.hand.is_some() || helm.heading.is_some() || is_sure).then_some(helm);
+        }
+    }
+}
+
+fn engines(words: &mut Words) -> Option<Phrase> {
+    words.take("all? engines?");
+    let is_change = words.take_verb("increase/reduce/accelerate/slow/drop/ring speed/down/up? to/for");
+    let mut has_verb = false;
+    while words.take_verb(SAIL) || (has_verb && words.take("straight/on/dead/a/further/another/for/by")) {
+        has_verb = true;
+    }
+    let speed = |words: &mut Words| {
+        words.take("at/with");
+        if words.take("dead? slow/slowly speed/ahead?, minimum/least/lowest/low speed/move/distance?, the minimum") {
+            return Some(Speed::Least);
+        }
+        if words.take("flank speed?, flat out, as far/fast as possible, as far/fast as she can") {
+            return Some(Speed::Share(100));
+        }
+        let share = numbers::share(words)?;
+        let has_noun = words.take("of? a/her? speed/steam/power/move/distance/pace");
+        (words.take("ahead/forward") || has_noun || has_verb || is_change).then_some(Speed::Share(share))
+    };
+    if let Some(speed) = words.attempt(speed) {
+        return Some(Phrase::Speed(speed));
+    }
+    let has_noun = words.take("at? a? speed of?, another/for, a further");
+    let start = *words;
+    if let Some(length) = numbers::inches(words) {
+        let has_unit =
+            start.0[..start.0.len() - words.0.len()].iter().any(|word| word.is_among("inches inch in ins more"));
+        let has_way = words.take("straight? ahead/forward/forwards/on");
+        return (has_verb || has_noun || has_unit || has_way || words.is_done() || words.sees(";/and/then"))
+            .then_some(Phrase::Ahead(length));
+    }
+    (has_verb && !has_noun).then_some(Phrase::KeepCourse)
+}

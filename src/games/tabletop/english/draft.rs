@@ -1,0 +1,95 @@
+//! Decides which clauses each unit obeys, and writes the army's order in notation.
+
+use super::Army;
+use super::phrase::{Phrase, Verb};
+use super::unit_orders::UnitOrders;
+use crate::games::tabletop::check::check_command;
+use crate::games::tabletop::order::{self, Command, Order};
+use crate::games::tabletop::unit::{Object, UnitId};
+use crate::reason::reason;
+use crate::rules::english::{Clause, Draft, Reach, Trouble, Whose};
+
+pub(super) fn draft(army: &Army, clauses: &[Clause<Phrase>]) -> Draft {
+    let mut draft = Draft::default();
+    let mut clauses = clauses.to_vec();
+    for clause in clauses.iter_mut().filter(|clause| clause.subject.reach == Reach::Unsaid) {
+        if clause.command.verb == Verb::Continue {
+            clause.subject.units.clear();
+            continue;
+        }
+        draft.troubles.push(Trouble {
+            sentence: clause.sentence,
+            reason: reason!("tabletop.which_unit"),
+            has_guess: true,
+        });
+        clause.subject.reach = if clause.subject.units.is_empty() { Reach::All } else { Reach::Named };
+        if clause.subject.units.is_empty() {
+            clause.subject.units = army.names.all(Whose::Own);
+        }
+    }
+    let mut sentences: Vec<_> = clauses.iter().map(|clause| clause.sentence).collect();
+    sentences.dedup();
+    if sentences.is_empty() {
+        return draft;
+    }
+    for &sentence in &sentences {
+        let own: Vec<_> = clauses.iter().filter(|clause| clause.sentence == sentence).cloned().collect();
+        draft.parts.push((sentence, write_order(army, &own, &mut Vec::new()).to_string()));
+    }
+    draft.orders.push((sentences, write_order(army, &clauses, &mut draft.troubles).to_string()));
+    draft
+}
+
+fn write_order(army: &Army, clauses: &[Clause<Phrase>], troubles: &mut Vec<Trouble>) -> Order {
+    let battle = army.battle;
+    let mut mentioned: Vec<UnitId> = Vec::new();
+    for id in clauses.iter().flat_map(|clause| clause.subject.units.iter().chain(&clause.subject.excepted)) {
+        if !mentioned.contains(id) {
+            mentioned.push(*id);
+        }
+    }
+    let mut given = Vec::new();
+    for id in mentioned {
+        let (reach, his) = clauses_for(id, clauses);
+        let mut orders = UnitOrders::new(army, id, troubles);
+        his.iter().for_each(|clause| orders.add(clause));
+        given.push((id, reach, orders.finish()));
+    }
+
+    // Where `all` would say the same, it is shorter.
+    let for_all = || given.iter().filter(|(id, reach, _)| *reach == Reach::All && !battle.units[*id].is_general());
+    let fullest = for_all().map(|(.., commands)| commands).max_by_key(|commands| commands.len());
+    let shared = fullest.filter(|fullest| {
+        let share_of = |id: UnitId| fullest.iter().filter(move |it| check_command(id, &battle.units[id], it).is_ok());
+        !fullest.is_empty() && for_all().all(|(id, _, commands)| commands.iter().eq(share_of(*id)))
+    });
+    let spelt = |commands: &[Command<Object>]| commands.iter().map(|command| battle.spelt(command)).collect();
+    let mut order =
+        Order(Vec::from_iter(shared.map(|commands| order::Clause { unit: None, commands: spelt(commands) })));
+    for (id, reach, commands) in &given {
+        let is_needed = if shared.is_some() { *reach != Reach::All } else { !commands.is_empty() };
+        if is_needed {
+            order.0.push(order::Clause { unit: Some(battle.spell(Object::Unit(*id))), commands: spelt(commands) });
+        }
+    }
+    order
+}
+
+/// Those that a unit obeys, and how closely they name it. A drill or a target for its kind goes with its own orders.
+fn clauses_for(id: UnitId, clauses: &[Clause<Phrase>]) -> (Reach, Vec<&Clause<Phrase>>) {
+    let his = || clauses.iter().filter(|clause| clause.subject.units.contains(&id));
+    let is_only_a_limit = |clause: &&Clause<Phrase>| matches!(clause.command.verb, Verb::DoNotCharge);
+    let closest = his().map(|clause| clause.subject.reach).max().unwrap_or(Reach::Named);
+    let reach =
+        his().filter(|clause| !is_only_a_limit(clause)).map(|clause| clause.subject.reach).max().unwrap_or(closest);
+    let is_of_fire =
+        |clause: &Clause<Phrase>| matches!(clause.command.verb, Verb::Fire | Verb::HoldFire | Verb::CounterBattery);
+    let has_only_targets = his().filter(|clause| clause.subject.reach == reach).all(is_of_fire);
+    let has_no_target = !his().filter(|clause| clause.subject.reach == reach).any(is_of_fire);
+    let is_obeyed = |clause: &&Clause<Phrase>| {
+        let goes_with_his_own =
+            if is_of_fire(clause) { has_no_target } else { has_only_targets || clause.command.verb == Verb::Form };
+        clause.subject.reach >= reach || (clause.subject.reach == Reach::Kind && goes_with_his_own)
+    };
+    (closest, his().filter(is_obeyed).collect())
+}

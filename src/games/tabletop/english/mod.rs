@@ -1,0 +1,135 @@
+//! An army's orders in its commander's own words. `phrase` reads one command, `unit_orders` fits it to a unit,
+//! and `draft` writes the whole order.
+
+mod draft;
+mod phrase;
+mod unit_orders;
+
+use self::phrase::{Phrase, Verb};
+use super::diagram;
+use super::ground::{Feature, Terrain};
+use super::position::Battle;
+use super::troops::Arm;
+use super::unit::{Object, Unit};
+use crate::reason::{Reason, reason};
+use crate::rules::english::{
+    self, Clause, Draft, Grammar, Interpretation, Names, Speech, Stumble, Thing, Whose, Words,
+};
+use crate::rules::geometry::{Inches, Point, Pose};
+use crate::rules::seat::Colour;
+
+pub fn interpret<'a>(battle: &Battle, side: Colour, speech: &Speech<'a, '_>) -> Interpretation<'a> {
+    let units = battle.units.iter().zip(diagram::letters(battle)).map(|(unit, letter)| Thing {
+        placings: placings(battle, side, unit.place(), Some(unit)),
+        letter: Some(letter),
+        is_gone: unit.is_gone(),
+        ..Thing::new(&unit.tag.name, if unit.side() == side { Whose::Own } else { Whose::Enemy }, &kinds_of_unit(unit))
+    });
+    let mut things: Vec<_> = units.collect();
+    things.extend(battle.ground.features.iter().enumerate().map(|(index, feature)| Thing {
+        placings: placings(battle, side, feature.middle, None),
+        ..Thing::new(&feature.name, Whose::Nobodys, &kinds_of_place(feature, battle.objective == Some(index)))
+    }));
+    english::interpret(&Army { battle, names: Names::new(things, side.name(), speech.aliases) }, speech)
+}
+
+/// Among its names the units come first, and then the places.
+struct Army<'b> {
+    battle: &'b Battle,
+    names: Names,
+}
+
+impl Army<'_> {
+    fn object(&self, id: usize) -> Object {
+        id.checked_sub(self.battle.units.len()).map_or(Object::Unit(id), Object::Place)
+    }
+}
+
+impl Grammar for Army<'_> {
+    type Command = Phrase;
+    const VERBS: &'static str = "advance march retire retreat withdraw charge attack assault storm engage flank outflank \
+        hold halt fire shoot volley bombard form deploy wheel face limber unlimber occupy seize capture defend garrison \
+        rally forward oblique continue carry cease fall about";
+    const CARRIES_SUBJECT_DOWN: bool = true;
+
+    fn names(&self) -> &Names {
+        &self.names
+    }
+
+    fn hint(&self) -> Reason {
+        reason!("tabletop.commands")
+    }
+
+    fn command(&self, words: &mut Words) -> Result<Phrase, Stumble> {
+        phrase::read(words, &self.names)
+    }
+
+    fn negate(&self, phrase: Phrase) -> Option<Phrase> {
+        let is_bare = phrase.target.is_none() && phrase.distance.is_none() && phrase.compass.is_none();
+        let verb = match phrase.verb {
+            Verb::Move if is_bare => Verb::DoNotMove,
+            Verb::Fire if is_bare => Verb::HoldFire,
+            Verb::Charge | Verb::Attack => Verb::DoNotCharge,
+            _ => return None,
+        };
+        Some(Phrase::new(verb))
+    }
+
+    fn draft(&self, clauses: &[Clause<Phrase>]) -> Draft {
+        draft::draft(self, clauses)
+    }
+}
+
+fn kinds_of_unit(unit: &Unit) -> String {
+    let arm = match unit.tag.arm {
+        Arm::Foot => "infantry/foot/battalion/regiment",
+        Arm::Light => "infantry/foot/battalion/regiment/skirmisher, light infantry/troops/company",
+        Arm::Bows => "infantry/foot/archer/bowmen/bow/shooter, missile troops",
+        Arm::Horse => "cavalry/horse/horsemen/rider",
+        Arm::Gun => "gun/cannon/artillery/battery/gunner",
+        Arm::General => "general/commander/brigadier",
+    };
+    let troops = unit.troops.name.trim_end_matches('s');
+    format!("{arm}, {troops}/{troops}men")
+}
+
+fn kinds_of_place(feature: &Feature, is_objective: bool) -> String {
+    let kind = match feature.kind {
+        Terrain::Hill => "hill/rise/slope/hilltop, high ground",
+        Terrain::Orchard => "orchard/wood/tree/copse",
+        Terrain::Village => "village/town/hamlet/house/building",
+        Terrain::Wall => "wall/fence/hedge, stone wall",
+    };
+    format!("{kind}{}", if is_objective { ", objective" } else { "" })
+}
+
+/// As `side` first faced. A place lies by its half of the table, and a unit by its fellows.
+fn placings(battle: &Battle, side: Colour, at: Point, unit: Option<&Unit>) -> Vec<&'static str> {
+    let middle = battle.ground.middle();
+    let leftwards = |point| Pose { place: middle, heading: battle.fronts[side] }.ahead_and_left(point).1;
+    let Some(unit) = unit else {
+        let halves = [
+            (leftwards(at), ["left", "right"]),
+            (at.x - middle.x, ["east", "west"]),
+            (at.y - middle.y, ["north", "south"]),
+        ];
+        let is_central = |offset: Inches| offset.hundredths().abs() * 12 < battle.ground.table.x.hundredths();
+        let mut placings: Vec<_> = halves
+            .into_iter()
+            .filter(|(offset, _)| !is_central(*offset))
+            .map(|(offset, [above, below])| if offset > Inches::ZERO { above } else { below })
+            .collect();
+        placings.extend(is_central(leftwards(at)).then_some("centre"));
+        return placings;
+    };
+    let is_fellow = |other: &&Unit| other.side() == unit.side() && other.tag.arm == unit.tag.arm && !other.is_gone();
+    let fellows: Vec<_> = battle.units.iter().filter(is_fellow).map(|other| leftwards(other.place())).collect();
+    let has_on_left = fellows.iter().any(|other| *other > leftwards(at));
+    let has_on_right = fellows.iter().any(|other| *other < leftwards(at));
+    match (has_on_left, has_on_right) {
+        (false, false) => Vec::new(),
+        (false, true) => vec!["left"],
+        (true, false) => vec!["right"],
+        (true, true) => vec!["centre"],
+    }
+}

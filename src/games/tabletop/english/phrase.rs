@@ -1,0 +1,474 @@
+//! One command in English: a verb, and then in any order the things that may go with it.
+
+use crate::games::tabletop::troops::Formation;
+use crate::reason::{Reason, reason};
+use crate::rules::english::{Found, Names, Stumble, Whose, Words, numbers};
+use crate::rules::geometry::{Hand, Heading, Inches};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verb {
+    Continue,
+    Move,
+    Retire,
+    /// At 45 degrees, keeping its facing.
+    Oblique,
+    /// Go to a place, and stay.
+    Seize,
+    Hold,
+    Rally,
+    Join,
+    Charge,
+    /// In whatever way the unit fights.
+    Attack,
+    /// By fire if it can shoot, and else by a charge.
+    Engage,
+    Flank,
+    Turn,
+    AboutFace,
+    Form,
+    Limber,
+    Unlimber,
+    Fire,
+    CounterBattery,
+    HoldFire,
+    DoNotMove,
+    DoNotCharge,
+}
+
+const VERBS: [(Verb, &str); 20] = [
+    (
+        Verb::Continue,
+        "continue/unchanged/pass, carry on, keep going/on, no other/further? change/changes, no new/other orders, \
+         continue/carry on? as before/ordered, continue/keep/carry on? with? their/its/the? previous/existing/last/same? orders, \
+         as before, as you were, same again/orders, same as before, same as last turn/time, fix bayonets, load, reload",
+    ),
+    (
+        Verb::Move,
+        "advance/march/move/go/proceed/head/push/press/come/bring/send/rush/hurry/run/ride/gallop/trot/walk/step/shift/\
+         put/place/position/post/station/get/forward/forwards/onward/onwards/approach/close/double/throw/swing/veer/bear/sweep/skirmish/\
+         transfer, take ground, quick march, make their/its/your way, set off/out",
+    ),
+    (
+        Verb::Retire,
+        "retire/retreat/withdraw/withdrawal/disengage/back, fall/pull/drop/draw back, pull out, back off/away/up, give ground, break off",
+    ),
+    (Verb::Oblique, "oblique/incline"),
+    (
+        Verb::Seize,
+        "occupy/take/seize/capture/secure/garrison/enter/line/man/climb/reach/retake/grab/shelter/hide/gain/clear/cross, \
+         take cover/shelter/post/possession of?, take up? a? defensive/firing? position/positions, make for, \
+         take/seize/occupy/capture and hold/defend/keep",
+    ),
+    (
+        Verb::Hold,
+        "hold/defend/guard/stay/remain/wait/stand/halt/stop/keep/sit/pause/leave/held/kept, do nothing, stand by, \
+         await orders, act as a/the? reserve, form a/the reserve",
+    ),
+    (Verb::Rally, "rally/regroup/recover/rest"),
+    (
+        Verb::Join,
+        "join/follow/support/accompany/escort/rejoin/reinforce/attach/lead/assist/help, follow behind/after, back up, \
+         attach himself? to, join up with, stay/remain/ride/go/keep up? with, stay/remain/keep close to, \
+         move/advance/come up? in support of, in support of",
+    ),
+    (Verb::Charge, "charge/storm/assault/countercharge, counter/bayonet charge, ride down, fall on/upon, close with"),
+    (Verb::Attack, "attack/counterattack/hit/strike/fight, counter attack, go for/after"),
+    (Verb::Engage, "engage/harass, take on"),
+    (
+        Verb::Flank,
+        "flank/outflank/envelop, turn the flank of, go/get/work/swing/move round/around the? flank of, flank attack",
+    ),
+    (Verb::Turn, "wheel/turn/face/pivot/rotate, change front/facing"),
+    (Verb::AboutFace, "about face/turn, face/turn/wheel about/around/round, right about face/turn?"),
+    (
+        Verb::Form,
+        "form/deploy/reform/extend/ploy, form/draw/line up, shake out?, change formation?, fall in, re form, spread out",
+    ),
+    (Verb::Limber, "limber/hitch up?"),
+    (Verb::Unlimber, "unlimber, come/go into action, drop trail/trails, set up"),
+    (
+        Verb::Fire,
+        "fire/shoot/volley/bombard/shell/target/aim/loose/pound/blast/cannonade, open/give/return/concentrate/direct/switch/shift/pour their/its/your? fire, \
+         open up, volley fire, give/deliver/pour a volley, concentrate, take aim",
+    ),
+    (Verb::CounterBattery, "counter battery fire?, fire counter battery"),
+    (Verb::HoldFire, "hold/cease/withhold/reserve/save/check your/their/its? fire, ceasefire"),
+];
+
+const TO: &str = "to/towards/toward/into/onto/on/upon/against/at/for/in/inside/up/atop/with/along/of, \
+    up/on/over/across/back/down/out to, as far as, up behind/onto, in the direction of";
+const SHOT: &str = "with? a/one/another? volley/volleys/salvo/canister/cannister/grape/grapeshot/roundshot/shot/shell/shells/\
+    ball/arrows/bolts/musketry/muskets/fire, with? round/case shot";
+/// A unit shoots only when it can, so these add nothing.
+const WHEN_ABLE: &str = "if/when/once/while possible/able/ready/unlimbered/deployed, if/when/once/while in/within range, \
+    if/when/once they/it/he is/are/come/comes/get/gets in/into/within range, as soon as possible/able, \
+    as soon as in/within range, as soon as they/it/he is/are/come/comes/get/gets in/into/within range, \
+    if/when they/it/you can, at long/close/extreme range";
+
+#[derive(Clone, Debug)]
+pub enum Target {
+    Found(Found),
+    /// "It", or "them".
+    Same,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Distance {
+    Inches(Inches),
+    /// Of a move, in hundredths.
+    Share(i64),
+}
+
+#[derive(Clone, Debug)]
+pub enum Facing {
+    Compass(Heading),
+    Hand(Hand),
+    Target(Target),
+}
+
+#[derive(Clone, Debug)]
+pub struct Phrase {
+    pub verb: Verb,
+    pub target: Option<Target>,
+    pub compass: Option<Heading>,
+    pub hand: Option<Hand>,
+    pub degrees: Option<i64>,
+    pub distance: Option<Distance>,
+    pub formation: Option<Formation>,
+    pub facing: Option<Facing>,
+    /// How near to the target he would have it go.
+    pub within: Option<Inches>,
+    pub is_behind: bool,
+    /// Words for a part of the target or a place beside it, which no command can express.
+    pub nicety: Option<String>,
+}
+
+impl Phrase {
+    pub fn new(verb: Verb) -> Self {
+        Self {
+            verb,
+            target: None,
+            compass: None,
+            hand: None,
+            degrees: None,
+            distance: None,
+            formation: None,
+            facing: None,
+            within: None,
+            is_behind: false,
+            nicety: None,
+        }
+    }
+}
+
+pub fn read(words: &mut Words, names: &Names) -> Result<Phrase, Stumble> {
+    if let Some(reason) = not_in_the_rules(*words) {
+        return Err(Stumble::Refused(reason));
+    }
+    let mut phrase = begin(words, names).ok_or(Stumble::Unknown)?;
+    loop {
+        let mut rest = *words;
+        rest.take_fillers();
+        // "Advance, in column"
+        let is_after_pause = rest.sees("; in/facing/at/keeping") && rest.take(";");
+        rest.take_fillers();
+        if rest.attempt(|rest| add_detail(&mut phrase, rest, names)).is_none() {
+            if !is_after_pause {
+                *words = rest;
+            }
+            break;
+        }
+        *words = rest;
+    }
+    let is_a_point = { *words }.after("to/at point?", numbers::whole).is_some();
+    match phrase.verb {
+        Verb::Move | Verb::Retire if is_a_point => Err(Stumble::Refused(reason!("tabletop.no_coordinates"))),
+        Verb::Form if words.sees("into/in? a? square/squares") => Err(Stumble::Refused(reason!("tabletop.no_square"))),
+        _ => Ok(phrase),
+    }
+}
+
+fn not_in_the_rules(mut words: Words) -> Option<Reason> {
+    if words.sees("into/in? square") {
+        return Some(reason!("tabletop.no_square"));
+    }
+    let at = words.peek()?.text.clone();
+    words
+        .take_verb("entrench/fortify/barricade/dismount/mount/burn/spike/surrender/split/detach/ambush, dig in, lie down, go prone")
+        .then(|| reason!("tabletop.no_such_command", at))
+}
+
+/// The verb, or whatever does duty for one.
+fn begin(words: &mut Words, names: &Names) -> Option<Phrase> {
+    let drill = words.attempt(|words| {
+        let is_half = words.take("half");
+        let hand = numbers::hand(words)?;
+        let (verb, degrees) = words.take_one_of(&[
+            ((Verb::Turn, None), "wheel"),
+            ((Verb::Turn, Some(90)), "face/turn"),
+            ((Verb::Oblique, None), "oblique/incline"),
+        ])?;
+        Some(Phrase { hand: Some(hand), degrees: degrees.filter(|_| !is_half), ..Phrase::new(verb) })
+    });
+    // "Give them a volley"
+    let gift = || {
+        let mut rest = *words;
+        rest.take_verb("give").then_some(())?;
+        let target = target(&mut rest, names, &[Whose::Enemy])?;
+        let verb = rest.take_one_of(&[(Verb::Fire, SHOT), (Verb::Charge, "the bayonet, cold steel")])?;
+        Some((Phrase { target: Some(target), ..Phrase::new(verb) }, rest))
+    };
+    if let Some((phrase, rest)) = gift().filter(|_| drill.is_none()) {
+        *words = rest;
+        return Some(phrase);
+    }
+    drill.or_else(|| words.take_one_of(&VERBS).map(Phrase::new)).or_else(|| {
+        // "Buffs to the village", "Buffs into line", "Buffs in reserve"
+        [Verb::Form, Verb::Hold, Verb::Move].into_iter().find_map(|verb| {
+            let is_led_in = match verb {
+                Verb::Form => words.sees("in/into line/column, line/column ;/and/then/facing") || words.0.len() == 1,
+                Verb::Hold => words.sees("in/as a/the? reserve"),
+                _ => {
+                    words.sees("to/towards/toward/into/onto/up/on/behind")
+                        || numbers::compass(&mut { *words }).is_some()
+                }
+            };
+            let mut phrase = Phrase::new(verb);
+            is_led_in.then(|| words.attempt(|words| add_detail(&mut phrase, words, names))).flatten().map(|()| phrase)
+        })
+    })
+}
+
+/// Takes one thing that goes with the verb. Nothing is changed unless it does.
+fn add_detail(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<()> {
+    match phrase.verb {
+        Verb::Continue => {
+            let mut moving = Phrase::new(Verb::Move);
+            add_to_move(&mut moving, words, names)?;
+            *phrase = moving;
+            Some(())
+        }
+        Verb::Move | Verb::Retire | Verb::Oblique => add_to_move(phrase, words, names),
+        Verb::Seize => add_drill(phrase, words, names).or_else(|| add_goal(phrase, words, names, true)),
+        Verb::Hold | Verb::Rally => add_to_hold(phrase, words, names),
+        Verb::Join => add_drill(phrase, words, names)
+            .or_else(|| fill(&mut phrase.target, words, |words| target(words, names, &[Whose::Own]))),
+        Verb::Charge | Verb::Attack | Verb::Engage | Verb::Flank => add_to_attack(phrase, words, names),
+        Verb::Turn => add_to_turn(phrase, words, names),
+        Verb::Form | Verb::Unlimber => {
+            let formed = |words: &mut Words| formation(words).filter(|_| phrase.verb == Verb::Form);
+            fill(&mut phrase.formation, words, formed)
+                .or_else(|| words.need("here/there/formation, in place, where they/it are/is/stand/stands"))
+                .or_else(|| add_drill(phrase, words, names))
+                .or_else(|| add_goal(phrase, words, names, false))
+        }
+        Verb::Fire => words
+            .need(SHOT)
+            .or_else(|| words.need(WHEN_ABLE))
+            .or_else(|| words.need("at will, independently/freely"))
+            .or_else(|| {
+                fill(&mut phrase.target, words, |words| {
+                    words.take("at/on/upon/into/against/to");
+                    enemy_or_place(words, names)
+                })
+            }),
+        _ => None,
+    }
+}
+
+/// Fills a slot that is still empty.
+fn fill<T>(slot: &mut Option<T>, words: &mut Words, read: impl FnOnce(&mut Words) -> Option<T>) -> Option<()> {
+    if slot.is_some() {
+        return None;
+    }
+    *slot = Some(words.attempt(read)?);
+    Some(())
+}
+
+fn add_to_move(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<()> {
+    let to_compass = |words: &mut Words| {
+        words.take("to/towards/toward the?");
+        numbers::compass(words).filter(|_| !words.sees("edge/side/end/corner/of"))
+    };
+    let to_hand = |words: &mut Words| {
+        words.take("to/towards the/their/its/my?");
+        numbers::hand(words).filter(|_| !words.sees("of/wheel/face/turn, flank of"))
+    };
+    let is_bare = phrase.target.is_none();
+    if words.take("back/backwards/backward, to the rear") {
+        phrase.verb = Verb::Retire;
+    } else if words.take("diagonally/obliquely") || (words.sees("half left/right") && words.take("half")) {
+        phrase.verb = Verb::Oblique;
+    } else if words.take("to/into contact/melee/combat with?, to/into close quarters with?") {
+        phrase.verb = Verb::Charge;
+    } else if phrase.verb == Verb::Retire
+        && words.take("still? facing the? enemy/front/forward/forwards, in good order")
+    {
+    } else if words
+        .take("to/into/until? in/within? musket/firing/bow/canister/shooting/close/effective? range, to within bowshot")
+    {
+        words.after("of", |words| fill(&mut phrase.target, words, |words| target(words, names, &[Whose::Enemy])));
+    } else {
+        return fill(&mut phrase.within, words, |words| words.after("to/until? within", numbers::inches))
+            .or_else(|| add_drill(phrase, words, names))
+            .or_else(|| add_goal(phrase, words, names, is_bare))
+            .or_else(|| fill(&mut phrase.distance, words, distance))
+            .or_else(|| fill(&mut phrase.compass, words, to_compass))
+            .or_else(|| fill(&mut phrase.hand, words, to_hand))
+            .or_else(|| words.need("forward/forwards/ahead/on/onward/onwards/up/straight/out/off/over/across/further, at full/best/top speed/pace, to their/its/the front"));
+    }
+    Some(())
+}
+
+fn add_to_hold(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<()> {
+    let still = "fast/firm/still/put/steady/back/here/there/tight/stationary/halted, in place, \
+        their/its/your/the? present/current? ground/position/positions, in position, the line, \
+        where they/it/you/he are/is/stand/stands, in/as a/the/my? reserve, for further? orders, in the rear";
+    words.need(still).or_else(|| add_drill(phrase, words, names)).or_else(|| add_goal(phrase, words, names, true))
+}
+
+fn add_to_attack(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<()> {
+    if words.take("in/on/from the/their/its/his? flank/rear/side of?, the flank/rear of, 's flank/rear") {
+        phrase.verb = Verb::Flank;
+        return Some(());
+    }
+    words
+        .need("home/forward/frontally, with the? bayonet/bayonets/steel, with cold steel, with fixed bayonets, head on, in front, to their/its/the front")
+        .or_else(|| fill(&mut phrase.formation, words, |words| words.after("in", formation)))
+        .or_else(|| {
+            fill(&mut phrase.target, words, |words| {
+                words.take("at/into/against/on/upon/to/towards/up");
+                enemy_or_place(words, names)
+            })
+        })
+        .or_else(|| (phrase.verb == Verb::Engage).then(|| words.need(SHOT).or_else(|| words.need(WHEN_ABLE))).flatten())
+}
+
+fn add_to_turn(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<()> {
+    let has_bearing = phrase.compass.is_some() || phrase.target.is_some();
+    let mut rest = *words;
+    rest.take("to/and? face the?, to/towards/toward/on/against/onto the/their/its?");
+    let is_taken = fill(&mut phrase.degrees, words, numbers::degrees).or_else(|| words.need("half"));
+    is_taken.or_else(|| {
+        let mut named = *words;
+        named.take("to/and? face, to/towards/toward/on/against/onto");
+        if has_bearing {
+            return None;
+        }
+        if fill(&mut phrase.target, &mut named, |words| anything(words, names)).is_some() {
+            *words = named;
+            return Some(());
+        }
+        fill(&mut phrase.hand, &mut rest, numbers::hand)
+            .or_else(|| fill(&mut phrase.compass, &mut rest, numbers::compass))?;
+        *words = rest;
+        Some(())
+    })
+}
+
+/// The formation that it keeps, or the way that it is to face afterwards.
+fn add_drill(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<()> {
+    let facing = |words: &mut Words| {
+        words.need("facing/fronting")?;
+        words.take("to/towards");
+        anything(words, names).map(Facing::Target).or_else(|| {
+            words.take("the");
+            numbers::compass(words).map(Facing::Compass).or_else(|| numbers::hand(words).map(Facing::Hand))
+        })
+    };
+    let formed = |words: &mut Words| words.after("in/into, keeping/staying/remaining/still in?", formation);
+    fill(&mut phrase.formation, words, formed).or_else(|| fill(&mut phrase.facing, words, facing))
+}
+
+/// Where it is to go. If `may_be_bare`, a place or an enemy needs no "to".
+fn add_goal(phrase: &mut Phrase, words: &mut Words, names: &Names, may_be_bare: bool) -> Option<()> {
+    if phrase.target.is_some() {
+        return None;
+    }
+    words.attempt(|words| {
+        let is_led_in = words.take(TO);
+        let is_behind = words.take("behind");
+        words.take("the? very? top/crest/summit/middle/centre/center/cover/shelter/safety/heart of");
+        let start = *words;
+        let is_nice = words.take(
+            "the? north/south/east/west/northern/southern/eastern/western/far/near/left/right/forward/rear? east/west? \
+             edge/side/end/corner/outskirts/foot/flank/slope of, the? left/right/rear/front/north/south/east/west of, \
+             near/beside/alongside/by/outside/through, next/close to, abreast/short of",
+        );
+        let nicety =
+            start.0[..start.0.len() - words.0.len()].iter().map(|word| &*word.text).collect::<Vec<_>>().join(" ");
+        let target = if is_led_in || is_behind || is_nice {
+            anything(words, names)?
+        } else {
+            let is_stranger = |target: &Target| match target {
+                Target::Found(found) => names.things[found.ids[0]].whose != Whose::Own,
+                Target::Same => true,
+            };
+            target(words, names, &[Whose::Nobodys, Whose::Enemy]).filter(|target| may_be_bare && is_stranger(target))?
+        };
+        // The name begins the next clause.
+        if words.sees(":") {
+            return None;
+        }
+        (phrase.target, phrase.is_behind, phrase.nicety) = (Some(target), is_behind, is_nice.then_some(nicety));
+        Some(())
+    })
+}
+
+fn target(words: &mut Words, names: &Names, wanted: &[Whose]) -> Option<Target> {
+    let is_next_subject = |words: Words| words.sees("it will/shall/is/should/must");
+    let same =
+        |words: &mut Words| (!is_next_subject(*words) && words.take("it/them/him/there")).then_some(Target::Same);
+    names.object(words, wanted).map(Target::Found).or_else(|| same(words))
+}
+
+/// "The gun" may be either side's, and is then the enemy's.
+fn anything(words: &mut Words, names: &Names) -> Option<Target> {
+    let is_own_by_name = names.subject(&mut { *words }).is_some_and(|found| found.is_by_name);
+    if is_own_by_name {
+        return target(words, names, &[Whose::Own]);
+    }
+    target(words, names, &[Whose::Nobodys, Whose::Enemy]).or_else(|| target(words, names, &[Whose::Own]))
+}
+
+fn enemy_or_place(words: &mut Words, names: &Names) -> Option<Target> {
+    words.attempt(|words| {
+        // "Whoever is in the village"
+        words.take("anyone/anything/anybody/whoever/whatever is? in/on/at, any/the? enemy/enemies/troops/defenders/men in/on/at/of/holding the?");
+        let is_next_clause = words.peek()?.starts_line && names.subject(&mut { *words }).is_some_and(|own| own.is_by_name);
+        let found = target(words, names, &[Whose::Enemy, Whose::Nobodys]).filter(|_| !is_next_clause && !words.sees(":"))?;
+        // "The Bourbons in the village" says no more than their name.
+        if matches!(&found, Target::Found(found) if found.ids.len() == 1) {
+            words.after("in/on/at", |words| names.object(words, &[Whose::Nobodys]).filter(|it| names.things[it.ids[0]].whose == Whose::Nobodys));
+        }
+        Some(found)
+    })
+}
+
+fn formation(words: &mut Words) -> Option<Formation> {
+    words.attempt(|words| {
+        words.take("in/into/to");
+        words.take("a");
+        words.take("battle/firing/march/marching/road/attack/assault");
+        let formation = words.take_one_of(&[(Formation::Line, "line"), (Formation::Column, "column")])?;
+        words.take("of march/route/battle/attack, formation/abreast");
+        Some(formation)
+    })
+}
+
+fn distance(words: &mut Words) -> Option<Distance> {
+    words.take("by/for/another, a further");
+    let share = words.attempt(|words| {
+        let share = numbers::share(words)?;
+        words.need("of? a/their/its/the? move/distance/movement/allowance/bound")?;
+        Some(share)
+    });
+    let moves = |words: &mut Words| {
+        let moves = if words.take("a") { 1 } else { numbers::whole(words).filter(|moves| (1..=10).contains(moves))? };
+        words.need("full? move/moves").map(|()| 100 * moves)
+    };
+    let far =
+        |words: &mut Words| words.need("as far as possible, as far as they/it/you can, the? maximum/max").map(|()| 100);
+    let share = share.or_else(|| words.attempt(moves)).or_else(|| far(words));
+    share.map(Distance::Share).or_else(|| numbers::inches(words).map(Distance::Inches))
+}

@@ -1,0 +1,239 @@
+//! Reads a mail's sentences in turn, and says what each is: an order, a remark or a doubt.
+
+use super::clauses::{self, Failure, Parsed};
+use super::grammar_trait::{Clause, Grammar, Reach, Subject};
+use super::remarks::{self, Likeness};
+use super::repair;
+use super::sentences::{Sentence, sentences};
+use super::words::{Word, Words, split_words};
+use crate::reason::{Reason, reason};
+
+/// In words. A longer one is not parsed.
+const LONGEST_SENTENCE: usize = 400;
+/// After so many, nothing will be done whatever the rest may say, and so it is not read.
+const MOST_DOUBTS: usize = 12;
+const MOST_CLAUSES: usize = 200;
+
+/// What a player wrote, less his commands to the judge.
+pub struct Speech<'a, 's> {
+    pub passages: &'s [&'a str],
+    /// Each piece's name or square, with the name that its player has given it.
+    pub aliases: &'s [(String, String)],
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Meaning {
+    /// In notation.
+    Order(String),
+    Remark,
+    Doubt {
+        reason: Reason,
+        /// In notation. It is empty if the sentence may well be a remark.
+        guess: Option<String>,
+    },
+}
+
+#[derive(Default)]
+pub struct Interpretation<'a> {
+    pub sentences: Vec<(&'a str, Meaning)>,
+    /// Lines of notation, each with the sentences that went into it. A doubt is in them at its best guess.
+    pub orders: Vec<(Vec<usize>, String)>,
+}
+
+pub fn interpret<'a, G: Grammar>(grammar: &G, speech: &Speech<'a, '_>) -> Interpretation<'a> {
+    let mut reader = Reader {
+        grammar,
+        sentences: Vec::new(),
+        clauses: Vec::new(),
+        subject: Subject { units: Vec::new(), reach: Reach::Unsaid, excepted: Vec::new() },
+        heading: None,
+        is_under_heading: false,
+        follows_a_name: false,
+    };
+    for sentence in speech.passages.iter().flat_map(|passage| sentences(passage, grammar.names())) {
+        let doubts = reader.sentences.iter().filter(|(_, meaning)| matches!(meaning, Meaning::Doubt { .. }));
+        if doubts.count() == MOST_DOUBTS {
+            break;
+        }
+        if reader.clauses.len() > MOST_CLAUSES {
+            reader.sentences.push((sentence.source, doubt(reason!("judge.too_many_commands", most = MOST_CLAUSES))));
+            break;
+        }
+        let meaning = reader.read(&sentence);
+        reader.sentences.push((sentence.source, meaning));
+    }
+    reader.finish()
+}
+
+struct Reader<'a, 'g, G: Grammar> {
+    grammar: &'g G,
+    sentences: Vec<(&'a str, Meaning)>,
+    clauses: Vec<Clause<G::Command>>,
+    /// Of the last order.
+    subject: Subject,
+    /// A line of names that has as yet no command under it.
+    heading: Option<usize>,
+    is_under_heading: bool,
+    follows_a_name: bool,
+}
+
+impl<'a, G: Grammar> Reader<'a, '_, G> {
+    fn read(&mut self, sentence: &Sentence) -> Meaning {
+        let names = self.grammar.names();
+        let index = self.sentences.len();
+        let mut words = split_words(sentence.source);
+        let likeness = remarks::likeness(sentence.source, &words, names, G::VERBS, self.follows_a_name);
+        self.follows_a_name = remarks::names_own_unit(&words, names);
+        if words.len() > LONGEST_SENTENCE {
+            return unparsed(likeness, reason!("english.too_long", most = LONGEST_SENTENCE));
+        }
+        let inherited = self.inherited(sentence, Words(&words));
+        let is_cry = words.len() == 1 && sentence.source.ends_with('!');
+        let failure = match clauses::parse(self.grammar, &mut words, index, inherited.clone()) {
+            Ok(parsed) if parsed.clauses.is_empty() && parsed.has_own_subject => return self.head(parsed, sentence),
+            Ok(parsed) if parsed.clauses.is_empty() => return Meaning::Remark,
+            Ok(parsed)
+                if parsed.has_own_subject || self.is_under_heading || (likeness != Likeness::Remark && !is_cry) =>
+            {
+                self.add(parsed);
+                if sentence.source.ends_with('?') {
+                    return Meaning::Doubt { reason: reason!("english.a_question"), guess: Some(String::new()) };
+                }
+                return Meaning::Order(String::new());
+            }
+            Ok(_) if likeness == Likeness::Remark || inherited.reach == Reach::Unsaid => return self.remark(),
+            Ok(_) => return unparsed(Likeness::Either, reason!("english.a_cry")),
+            Err(failure) => failure,
+        };
+
+        let reason = self.explain(&words, &failure);
+        let repaired =
+            repair::repair(self.grammar, words, failure.at, index, &inherited).filter(|_| failure.reason.is_none());
+        // A slip in a name hides it from the test for a remark.
+        let is_slip = |it: &repair::Repaired<_>| {
+            it.is_only_misspelt && (it.parsed.has_own_subject || inherited.reach != Reach::Unsaid)
+        };
+        match repaired {
+            Some(repaired) if likeness == Likeness::Order || is_slip(&repaired) => {
+                self.add(repaired.parsed);
+                Meaning::Doubt { reason, guess: Some(String::new()) }
+            }
+            _ if self.heading.is_some() && likeness == Likeness::Remark && self.is_under_heading => doubt(reason),
+            _ if likeness == Likeness::Remark => self.remark(),
+            _ => unparsed(likeness, reason),
+        }
+    }
+
+    /// Whom a sentence is for if it names nobody.
+    fn inherited(&mut self, sentence: &Sentence, words: Words) -> Subject {
+        self.is_under_heading &= sentence.is_adjacent || self.heading.is_some();
+        let refers_back = words.sees("then/and/but/they/it/she, after that");
+        let is_carried = self.heading.is_some()
+            || self.is_under_heading
+            || sentence.is_on_same_line
+            || (sentence.is_adjacent && (G::CARRIES_SUBJECT_DOWN || refers_back));
+        if !is_carried {
+            self.subject.reach = Reach::Unsaid;
+        }
+        self.subject.clone()
+    }
+
+    /// Names alone. With no colon they may be a signature, and are a remark unless a command follows.
+    fn head(&mut self, parsed: Parsed<G::Command>, sentence: &Sentence) -> Meaning {
+        let mut subject = parsed.subject;
+        if self.is_list_open() {
+            subject.units.splice(..0, self.subject.units.clone());
+        }
+        self.subject = subject;
+        self.heading.get_or_insert(self.sentences.len());
+        self.is_under_heading = sentence.source.ends_with(':');
+        let is_open = sentence.source.ends_with([':', ',']);
+        if is_open { doubt(reason!("english.no_command")) } else { Meaning::Remark }
+    }
+
+    /// "Buffs," with the rest of the list on the next line.
+    fn is_list_open(&self) -> bool {
+        self.heading.is_some() && self.sentences.last().is_some_and(|(source, _)| source.ends_with(','))
+    }
+
+    fn add(&mut self, mut parsed: Parsed<G::Command>) {
+        if parsed.has_own_subject && self.is_list_open() {
+            let first = parsed.clauses[0].subject.clone();
+            for clause in parsed.clauses.iter_mut().take_while(|clause| clause.subject == first) {
+                clause.subject.units.splice(..0, self.subject.units.clone());
+            }
+        } else if parsed.has_own_subject {
+            self.heading = None;
+            self.is_under_heading = false;
+        }
+        if let Some(heading) = self.heading.take() {
+            for (_, meaning) in &mut self.sentences[heading..] {
+                if *meaning == Meaning::Remark || *meaning == doubt(reason!("english.no_command")) {
+                    *meaning = Meaning::Order(String::new());
+                }
+            }
+        }
+        self.subject = parsed.subject;
+        self.clauses.extend(parsed.clauses);
+    }
+
+    fn remark(&mut self) -> Meaning {
+        self.subject.reach = Reach::Unsaid;
+        self.heading = None;
+        self.is_under_heading = false;
+        Meaning::Remark
+    }
+
+    fn explain(&self, words: &[Word], failure: &Failure) -> Reason {
+        if let Some(reason) = &failure.reason {
+            return reason.clone();
+        }
+        if let Some(at) = words.iter().find(|word| word.is_among("if unless until till when whenever")) {
+            return reason!("english.no_conditions", at = at.text);
+        }
+        if let Some((index, likely)) = repair::slip_near(self.grammar, words, failure.at) {
+            return reason!("english.misspelt", at = words[index].text, likely);
+        }
+        let rest = &words[failure.at..];
+        let clause: Vec<_> =
+            rest.iter().take_while(|word| !word.is_among("; :")).take(5).map(|word| &*word.text).collect();
+        if clause.is_empty() {
+            return reason!("english.no_command");
+        }
+        reason!("english.not_understood", at = clause.join(" ")).because(self.grammar.hint())
+    }
+
+    fn finish(self) -> Interpretation<'a> {
+        let Self { grammar, mut sentences, clauses, .. } = self;
+        let draft = grammar.draft(&clauses);
+        for (index, (_, meaning)) in sentences.iter_mut().enumerate() {
+            let part = draft.parts.iter().find(|(sentence, _)| *sentence == index).map(|(_, part)| part);
+            let whole =
+                draft.orders.iter().filter(|(sentences, _)| sentences.contains(&index)).map(|(_, order)| &**order);
+            let read_as = part.cloned().unwrap_or_else(|| whole.collect::<Vec<_>>().join("; "));
+            let troubles = || draft.troubles.iter().filter(|trouble| trouble.sentence == index);
+            let trouble = troubles().find(|trouble| !trouble.has_guess).or(troubles().next());
+            match (&mut *meaning, trouble) {
+                (_, Some(trouble)) => {
+                    *meaning =
+                        Meaning::Doubt { reason: trouble.reason.clone(), guess: trouble.has_guess.then_some(read_as) };
+                }
+                (Meaning::Order(text) | Meaning::Doubt { guess: Some(text), .. }, None) => *text = read_as,
+                _ => {}
+            }
+        }
+        Interpretation { sentences, orders: draft.orders }
+    }
+}
+
+fn doubt(reason: Reason) -> Meaning {
+    Meaning::Doubt { reason, guess: None }
+}
+
+fn unparsed(likeness: Likeness, reason: Reason) -> Meaning {
+    match likeness {
+        Likeness::Remark => Meaning::Remark,
+        Likeness::Either => Meaning::Doubt { reason, guess: Some(String::new()) },
+        Likeness::Order => doubt(reason),
+    }
+}
