@@ -197,3 +197,50 @@ fn a_draft_or_a_deleted_mail_is_no_order_however_its_program_marks_it() {
         audit(&maildir).ok();
     }
 }
+
+#[test]
+fn orders_in_english_and_a_yes_to_a_guess_are_proved_by_the_mail() {
+    let club = Club::new();
+    let invitations = club.send::<2>(Draft::new(ANN, &format!("challenge {BOB} charge as white")));
+    let mut game = Match { club: &club, latest: invitations.to_vec() };
+    for (player, text) in [
+        (0, "accept the ford"),
+        (1, "accept the mill"),
+        (0, "Everyone but the gun will advance half a move."),
+        (1, "continue"),
+        (0, "Kemptons charge"),
+        (0, "Essendals form line\nSend the gun to the hill"),
+        (0, "Yes"),
+    ] {
+        game.write(player, text);
+    }
+    let record = game.record();
+    assert!(record.contains("essendales: form line. gun: advance to knoll"), "{record}");
+    let audit = |sent: &[Vec<u8>]| club.audit_with(&club.inbox_of(ANN), sent, &record, &["--json"]).json();
+    let sent = club.written_by(ANN);
+    let whole = audit(&sent);
+    assert_eq!((&whole["proved"], &whole["mail"]["orders"]), (&json!(true), &json!(2)), "{whole}");
+
+    // Neither the yes nor the mail that was guessed at proves the order alone.
+    for words in ["Yes", "Essendals"] {
+        let rest: Vec<_> = sent
+            .iter()
+            .filter(|mail| !String::from_utf8_lossy(mail).contains(&format!("\n{words}")))
+            .cloned()
+            .collect();
+        let verdict = audit(&rest);
+        assert_eq!((&verdict["valid"], &verdict["proved"]), (&json!(true), &json!(false)), "{verdict}");
+    }
+}
+
+#[test]
+fn an_order_that_is_only_part_of_its_mail_is_pointed_out() {
+    let club = Club::new();
+    let invitations = club.send::<2>(Draft::new(ANN, &format!("challenge {BOB} charge as white")));
+    let mut game = Match { club: &club, latest: invitations.to_vec() };
+    game.write(0, "accept the ford");
+    game.write(1, "accept the mill");
+    club.tamper(&game.latest[0], "All advance\nKempstons stay where they are", "all advance");
+    let verdict = club.audit_with(&club.inbox_of(ANN), &club.written_by(ANN), &game.record(), &[]);
+    verdict.says("That the judge obeyed the whole of your mail");
+}

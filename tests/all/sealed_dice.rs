@@ -43,6 +43,16 @@ fn face_to_face(club: &Club) -> Match<'_> {
     game
 }
 
+#[test]
+fn a_second_gives_its_link_for_an_order_that_was_confirmed_with_yes() {
+    let club = Club::new();
+    let mut game = face_to_face(&club);
+    game.write(0, "My archer on e9 attacks e11")[0].expect("refusal", "e9xe11");
+    game.write(0, "yes")[0].expect("request", "I need your link");
+    answer(&mut game, 0);
+    answer(&mut game, 1)[0].expect("report", "Throw 2:");
+}
+
 /// The request again, with a record of the dishonest judge's own in place of the true one.
 fn forged(request: &Letter, forgery: &Forgery) -> Letter {
     let record = forgery.signed();

@@ -22,17 +22,17 @@ fn every_page_can_be_had_and_they_come_in_one_letter() {
 fn a_misspelt_command_is_suggested_and_never_obeyed() {
     let club = Club::with_a_game();
     let before = club.record();
-    club.write(0, "resing")[0].expect("help", "If you meant \"resign\"");
-    let sent = club.write(0, "say farewell\nresing");
-    sent[0].expect("notice", "I passed over the line \"resing\"");
-    assert!(!sent[1].says("resing") && club.record() == before);
+    club.write(0, "resing")[0].expect("refusal", "did you mean \"resign\"?");
+    assert_eq!(summary(&club.write(0, "say farewell\nresing")), ["ann refusal"]);
+    assert_eq!(club.record(), before);
 
     let sent = club.mail("cat@club.test", &challenge(PLAYERS[1]).replace("ll", "l"));
     assert_eq!(summary(&sent), ["cat help"]);
     sent[0].expect("help", &challenge(PLAYERS[1]));
 
-    // It does not keep an order from being carried out.
     let (player, order) = club.next_order();
-    assert!(club.write(player, &format!("{order}\n\nbord")).iter().any(|mail| mail.says("meant \"board\"")));
+    club.write(player, &format!("{order}\n\nbord"))[0].expect("refusal", "did you mean \"board\"?");
+    assert_eq!(club.record(), before);
+    club.write(player, "yes");
     assert_ne!(club.record(), before);
 }

@@ -5,6 +5,7 @@ mod bot;
 mod clocks;
 mod competitions;
 mod dice_deadlines;
+mod doubts;
 mod free_games;
 mod help;
 mod outages;

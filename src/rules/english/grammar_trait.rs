@@ -1,7 +1,7 @@
 //! What a game supplies so that its orders can be written in English.
 
 use super::names::Names;
-use super::words::Words;
+use super::words::{Word, Words};
 use crate::reason::Reason;
 
 pub trait Grammar {
@@ -18,6 +18,9 @@ pub trait Grammar {
 
     /// What the game can be told, for one who was not understood.
     fn hint(&self) -> Reason;
+
+    /// Puts a sentence of some shape that only this game has into the usual one.
+    fn reword(&self, _words: &mut Vec<Word>) {}
 
     /// Takes one command. It leaves whatever it does not understand.
     fn command(&self, words: &mut Words) -> Result<Self::Command, Stumble>;

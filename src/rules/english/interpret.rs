@@ -1,6 +1,6 @@
 //! Reads a mail's sentences in turn, and says what each is: an order, a remark or a doubt.
 
-use super::clauses::{self, Failure, Parsed};
+use super::clauses::{self, Context, Failure, Parsed};
 use super::grammar_trait::{Clause, Grammar, Reach, Subject};
 use super::remarks::{self, Likeness};
 use super::repair;
@@ -89,14 +89,22 @@ impl<'a, G: Grammar> Reader<'a, '_, G> {
         }
         let inherited = self.inherited(sentence, Words(&words));
         let is_cry = words.len() == 1 && sentence.source.ends_with('!');
-        let failure = match clauses::parse(self.grammar, &mut words, index, inherited.clone()) {
+        // "Could you send the gun forward?" is an order.
+        let is_a_request =
+            Words(&words).sees("can/could/would/will") && words.iter().any(|word| word.is_among("you please"));
+        if is_a_request && !Words(&words[1..]).sees("you") {
+            words.remove(0);
+        }
+        self.grammar.reword(&mut words);
+        let context = Context { sentence: index, subject: inherited.clone(), clauses: &self.clauses };
+        let failure = match clauses::parse(self.grammar, &mut words, &context) {
             Ok(parsed) if parsed.clauses.is_empty() && parsed.has_own_subject => return self.head(parsed, sentence),
             Ok(parsed) if parsed.clauses.is_empty() => return Meaning::Remark,
             Ok(parsed)
                 if parsed.has_own_subject || self.is_under_heading || (likeness != Likeness::Remark && !is_cry) =>
             {
                 self.add(parsed);
-                if sentence.source.ends_with('?') {
+                if sentence.source.ends_with('?') && !is_a_request {
                     return Meaning::Doubt { reason: reason!("english.a_question"), guess: Some(String::new()) };
                 }
                 return Meaning::Order(String::new());
@@ -107,8 +115,7 @@ impl<'a, G: Grammar> Reader<'a, '_, G> {
         };
 
         let reason = self.explain(&words, &failure);
-        let repaired =
-            repair::repair(self.grammar, words, failure.at, index, &inherited).filter(|_| failure.reason.is_none());
+        let repaired = repair::repair(self.grammar, words, failure.at, &context).filter(|_| failure.reason.is_none());
         // A slip in a name hides it from the test for a remark.
         let is_slip = |it: &repair::Repaired<_>| {
             it.is_only_misspelt && (it.parsed.has_own_subject || inherited.reach != Reach::Unsaid)
@@ -146,7 +153,7 @@ impl<'a, G: Grammar> Reader<'a, '_, G> {
         }
         self.subject = subject;
         self.heading.get_or_insert(self.sentences.len());
-        self.is_under_heading = sentence.source.ends_with(':');
+        self.is_under_heading = sentence.source.contains(':');
         let is_open = sentence.source.ends_with([':', ',']);
         if is_open { doubt(reason!("english.no_command")) } else { Meaning::Remark }
     }

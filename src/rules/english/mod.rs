@@ -4,7 +4,7 @@
 //! [`Grammar`]; subjects, names, numbers, and the telling of a remark from an order gone wrong are the same for all.
 //!
 //! Each module imports only from those before it in this order: `words`, `numbers`, `names`, `sentences`, `remarks`,
-//! `grammar_trait`, `clauses`, `repair`, `interpret`.
+//! `grammar_trait`, `subjects`, `word_order`, `clauses`, `repair`, `interpret`.
 
 mod clauses;
 mod grammar_trait;
@@ -14,6 +14,8 @@ pub mod numbers;
 mod remarks;
 mod repair;
 mod sentences;
+mod subjects;
+mod word_order;
 mod words;
 
 pub use self::grammar_trait::{Clause, Draft, Grammar, Reach, Stumble, Trouble};

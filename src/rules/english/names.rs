@@ -2,10 +2,12 @@
 
 use super::words::{Word, Words, split_words};
 
-const DETERMINERS: &str = "the/that/those/these/this/both/each/every/all/any, all/both/each of, remaining/surviving";
+const DETERMINERS: &str = "the/that/those/these/this/both/each/every/all/any, all/both/each of, remaining/surviving, \
+    all/the/my two/three/four/five/six";
 /// Before a name, these are only courtesy.
-const TITLES: &str = "hms/sms/uss/royal/old/brave/gallant/brigadier/colonel/captain/major/lord/sir, h m s";
+const TITLES: &str = "hms/sms/uss/royal/old/brave/gallant/brigadier/colonel/captain/major/lord/sir/gen/col, h m s";
 const SUFFIXES: &str = "regiment/regt/battalion/brigade/company/squadron/unit/impi/troop/detachment";
+const ANY_ENEMY: &str = "enemy";
 const PLACINGS: [(&str, &str); 8] = [
     ("left", "left hand/most?, leftmost"),
     ("right", "right hand/most?, rightmost"),
@@ -64,6 +66,13 @@ pub struct Found {
     pub word: String,
 }
 
+impl Found {
+    /// "The enemy", or "whoever is nearest".
+    pub fn is_any_enemy(&self) -> bool {
+        self.word == ANY_ENEMY
+    }
+}
+
 pub struct Names {
     pub things: Vec<Thing>,
     /// The writer's.
@@ -101,10 +110,28 @@ impl Names {
 
     /// A kind is sought among `wanted` only. A name may be anybody's, so that the rules can say what is wrong with it.
     pub fn object(&self, words: &mut Words, wanted: &[Whose]) -> Option<Found> {
+        let nearest = "whoever/whatever/whichever/anything/anyone/anybody that? is/'s/comes/are? the? closest/nearest, \
+            whoever/whatever/whichever/anything/anyone/anybody that? is/'s/comes? in/into/within range/reach/sight, \
+            whoever/whatever/anything/anyone is/'s? in front of it/them/her/you?, \
+            whoever/whatever/anything/anyone they/it/she/you can see/reach/hit";
+        if wanted.contains(&Whose::Enemy) && words.take(nearest) {
+            return self.nearest_enemy();
+        }
         words.attempt(|words| self.noun_phrase(words, wanted.to_vec(), true)).or_else(|| {
             let anybody = vec![Whose::Own, Whose::Enemy, Whose::Nobodys];
             words.attempt(|words| self.noun_phrase(words, anybody, true).filter(|found| found.is_by_name))
         })
+    }
+
+    /// The writer's units "on the left", if more of the sentence follows.
+    pub(super) fn placed(&self, words: &mut Words) -> Option<Vec<usize>> {
+        let placing = words.attempt(|words| placing_after(words).filter(|_| goes_on(*words)))?;
+        Some(self.all(Whose::Own).into_iter().filter(|id| self.things[*id].placings.contains(&placing)).collect())
+    }
+
+    fn nearest_enemy(&self) -> Option<Found> {
+        let ids = Some(self.all(Whose::Enemy)).filter(|ids| !ids.is_empty())?;
+        Some(Found { ids, is_by_name: false, is_singular: true, is_nearest: true, word: ANY_ENEMY.into() })
     }
 
     /// The name or the kind that stands first, with nothing round it.
@@ -160,7 +187,11 @@ impl Names {
     /// The name that a word is a slip for.
     pub(super) fn meant_by(&self, word: &Word) -> Option<&str> {
         let slips = |name: &str| strsim::osa_distance(singular(&word.text), singular(name));
-        let names = self.spellings.iter().map(|(_, spelling)| spelling[0].as_str()).filter(|name| name.len() >= 4);
+        let names = self
+            .spellings
+            .iter()
+            .map(|(_, spelling)| spelling[0].as_str())
+            .filter(|name| name.len() >= 4 && (word.text.len() >= 5 || word.has_capital));
         let nearest = names.min_by_key(|name| slips(name))?;
         (1..=if nearest.len() >= 7 { 2 } else { 1 }).contains(&slips(nearest)).then_some(nearest)
     }
@@ -189,12 +220,11 @@ impl Names {
             } else {
                 // "The enemy", or "the nearest", with no noun.
                 let is_nearest = placings.contains(&"nearest");
-                let ids = self.all(Whose::Enemy);
-                if !is_object || !(says_enemy || is_nearest) || !wanted.contains(&Whose::Enemy) || ids.is_empty() {
+                if !is_object || !(says_enemy || is_nearest) || !wanted.contains(&Whose::Enemy) {
                     return None;
                 }
                 words.take("target/one/foe");
-                break Found { ids, is_by_name: false, is_singular: true, is_nearest: true, word: "enemy".into() };
+                break self.nearest_enemy()?;
             }
         };
         // "The cruiser Ajax"
@@ -270,5 +300,6 @@ fn singular(word: &str) -> &str {
 fn is_short_for(word: &Word, name: &str) -> bool {
     let stem = singular(&word.text);
     let is_marked = word.has_capital || stem.len() < word.text.len() || stem.len() >= 7;
-    is_marked && stem.len() >= 4 && (name.starts_with(stem) || name.get(1..) == Some(&word.text))
+    let lacks_a_prefix = name.starts_with(['u', 'i']) && name[1..] == word.text;
+    stem.len() >= 4 && ((is_marked && name.starts_with(stem)) || lacks_a_prefix)
 }

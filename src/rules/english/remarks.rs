@@ -25,7 +25,8 @@ const CHEERS: &str = "poor brave gallant old dear good great well done played br
     hms yours regards from thanks thank sorry about so much again indeed";
 const IDIOMS: &str = "hold on a, hold on ;, hold your/that horses/thought/tongue, fire away, stand corrected, \
     carry on like, pass my/on, right you/then/o/oh/ho, full marks/of, half the/of/my, \
-    hard luck/lines/cheese/to, ahead of, steady on, close call/one/thing/run";
+    hard luck/lines/cheese/to, ahead of, steady on, close call/one/thing/run, \
+    look/looking forward, in advance, go ahead, full of, in full, about the/a/that/it/time";
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Likeness {
@@ -45,7 +46,11 @@ pub fn likeness(source: &str, words: &[Word], names: &Names, verbs: &str, follow
     if follows_a_name {
         own.extend((0..words.len()).filter(|at| words[*at].is_among("they them she")).map(|at| (at, at + 1)));
     }
-    let likeness = if sentence.is_a_title(source, own.len()) {
+    let likeness = if sentence.is_a_correction() {
+        Likeness::Order
+    } else if sentence.has_measure() && !sentence.has(PAST) && !sentence.has("you missed") {
+        if sentence.has("is are") { Likeness::Either } else { Likeness::Order }
+    } else if sentence.is_a_title(source, own.len()) {
         Likeness::Remark
     } else if !own.is_empty() {
         sentence.about_own_units(&own)
@@ -93,6 +98,27 @@ impl Sentence<'_> {
         self.words.iter().any(|word| word.is_among(words))
     }
 
+    /// "Sorry, make that 4."
+    fn is_a_correction(&self) -> bool {
+        let phrases = "make that, i mean/meant, scratch/cancel/ignore/forget/disregard/belay that/this, \
+            ignore/disregard/cancel the above/last, correction, on second thought/thoughts, no ;? wait, actually ;? no, \
+            changed my mind, change that";
+        let has_number = self.words.iter().any(|word| word.text.starts_with(|c: char| c.is_ascii_digit()));
+        let is_short = self.words.len() <= 8;
+        let could_replace = has_number || self.has_verb(self.verbs) || self.has_verb(EVERYDAY_VERBS);
+        let is_said = (0..self.words.len().min(4)).any(|at| Words(&self.words[at..]).sees(phrases));
+        (is_said && (is_short || could_replace) && !self.has("you your"))
+            || (is_short && self.has("instead actually rather oops") && (has_number || self.has("instead")))
+    }
+
+    fn has_measure(&self) -> bool {
+        (0..self.words.len()).any(|at| {
+            let mut rest = Words(&self.words[at..]);
+            { rest }.after("band", numbers::whole).is_some()
+                || (numbers::whole(&mut rest).is_some() && rest.sees("inches/inch/bands/band, degrees left/right/to"))
+        })
+    }
+
     fn mentions(&self, wanted: &[Whose]) -> Vec<Mention> {
         let is_own = wanted == [Whose::Own];
         let mut found = Vec::new();
@@ -102,7 +128,14 @@ impl Sentence<'_> {
             let is_mention = match self.names.head(&mut rest, wanted) {
                 Some(_) if is_own && is_enemys => false,
                 // "In general", "my foot".
-                Some(head) => head.is_by_name || self.begins_clause(at) || self.has_verb(self.verbs),
+                Some(head) if head.is_by_name || self.has_verb(self.verbs) => true,
+                Some(_) if at > 0 && self.words[at - 1].is_among("the my our those light") => {
+                    self.begins_clause(at) || self.has_verb(EVERYDAY_VERBS) || !self.has("i you me")
+                }
+                Some(_) => self.begins_clause(at) && !self.has("i you"),
+                None if is_own && rest.sees("everyone/everybody/nobody, all of you, each/every unit/ship") => {
+                    self.has_verb(self.verbs) || self.has_verb(EVERYDAY_VERBS) || (at == 0 && !self.has(PAST))
+                }
                 None if is_own && self.begins_clause(at) => {
                     let is_label = rest.0.get(1).is_some_and(|next| next.text == ":");
                     let is_all = rest.sees("all") && rest.0.get(1).is_some_and(|next| next.is_form_of_any(self.verbs));
@@ -153,7 +186,7 @@ impl Sentence<'_> {
     fn about_own_units(&self, own: &[Mention]) -> Likeness {
         let is_named = |at: usize| own.iter().any(|(start, end)| (*start..*end).contains(&at));
         let is_cheer = (0..self.words.len()).all(|at| is_named(at) || self.words[at].is_among(CHEERS));
-        if is_cheer && !self.words.last().is_some_and(|word| word.text == ":") {
+        if is_cheer && !self.has(":") {
             return Likeness::Remark;
         }
         let has_verb = self.has_verb(self.verbs) || self.has_verb(EVERYDAY_VERBS);
@@ -162,7 +195,8 @@ impl Sentence<'_> {
             return Likeness::Remark;
         }
         let leads = own.iter().any(|(start, _)| self.begins_clause(*start)) || self.starts_as_order();
-        if leads && !is_told && !self.has("you") { Likeness::Order } else { Likeness::Either }
+        let is_chatty = self.has(PRESENT_STATE) || self.has("you your never could and") && self.words.len() > 8;
+        if leads && !is_told && !is_chatty && !self.has("you") { Likeness::Order } else { Likeness::Either }
     }
 
     fn only_tells_of(&self, (start, end): Mention) -> bool {
@@ -182,14 +216,11 @@ impl Sentence<'_> {
         }
         if next.is_some_and(|word| word.is_among(PRESENT_STATE)) {
             let is_ordered = |word: &Word| {
-                word.is_among(MODALS)
-                    || word.is_among(
-                        "reserve ordered orders instructed told required wanted needed held kept sent withdrawn",
-                    )
+                word.is_among("reserve ordered orders instructed told required wanted needed held kept sent withdrawn")
                     || (word.text.ends_with("ing")
                         && !word.is_among("doing having taking suffering sinking burning amazing nothing"))
             };
-            return !later.iter().any(is_ordered);
+            return !later.iter().any(is_ordered) && !later.iter().take(2).any(|word| word.is_among(MODALS));
         }
         let is_past = |word: &Word| {
             word.is_among(PAST) || (word.text.ends_with("ed") && !word.text.ends_with("eed") && word.text.len() > 4)
@@ -203,8 +234,13 @@ impl Sentence<'_> {
             return !(could_be_order && is_of_an_order);
         }
         let is_asked_for = before.iter().any(|word| word.is_among("want like need have let should"));
-        let is_object = next.is_none_or(|word| word.is_among("; and but there with at in on last this for so"));
-        is_object && !is_asked_for && before.iter().any(|word| is_past(word) || word.is_among("you your is are 's"))
+        let is_object = next.is_none_or(|word| word.is_among("; and but there with at in on by last this for so"));
+        let is_pitied =
+            !before.is_empty() && before.iter().all(|word| word.is_among(CHEERS)) && self.has(PAST) && self.has("poor");
+        is_pitied
+            || is_object
+                && !is_asked_for
+                && before.iter().any(|word| is_past(word) || word.is_among("you your is are 's"))
     }
 
     /// "The Buffs were mauled, so dig them in."
@@ -220,7 +256,8 @@ impl Sentence<'_> {
     fn about_others(&self, is_question: bool) -> Likeness {
         let has_verb = self.has_verb(self.verbs);
         let is_wish = self.has("want like") && has_verb;
-        let is_talk = is_question || self.has("you your") || self.has(PAST) || self.has(PRESENT_STATE);
+        let is_talk =
+            is_question || self.has("you your") || self.has(PAST) || self.has("is are 's am look looks seem seems");
         let is_cheer = self.words.iter().filter(|word| !word.is_among(CHEERS)).count() <= 1 && self.has(CHEERS);
         if self.starts_as_order() && !is_question && !self.has("you was were") {
             Likeness::Order
@@ -236,21 +273,17 @@ impl Sentence<'_> {
     }
 
     fn about_nothing(&self, is_question: bool) -> Likeness {
-        let has_measure = (0..self.words.len()).any(|at| {
-            let mut rest = Words(&self.words[at..]);
-            rest.sees("band") || (numbers::whole(&mut rest).is_some() && rest.sees("inches/inch/degrees/bands/band"))
-        });
-        let is_talk = is_question || self.has("you me my i we was is were") || self.words.len() > 16;
+        let is_talk = is_question
+            || self.has("you me my i was were")
+            || (self.has("we is") && !self.starts_as_order())
+            || self.words.len() > 16;
         let is_afterthought = Words(self.words).sees("then/but/except/otherwise, and then")
             && self.words.iter().any(|word| is_verb(word, self.verbs));
         if is_talk {
             Likeness::Remark
         } else if self.starts_with_verb(self.verbs) {
             Likeness::Order
-        } else if has_measure
-            || is_afterthought
-            || (self.has_verb(self.verbs) && self.words.len() <= 3 && !self.has("never"))
-        {
+        } else if is_afterthought || (self.has_verb(self.verbs) && !self.has("never") && !self.is_an_idiom()) {
             Likeness::Either
         } else {
             Likeness::Remark
@@ -264,7 +297,11 @@ impl Sentence<'_> {
     fn starts_with_verb(&self, verbs: &str) -> bool {
         let mut rest = Words(self.words);
         rest.take_all(";/and/then/but/now/also/next/finally/first/no/all, do not");
-        let is_idiom = rest.sees(IDIOMS) || (rest.sees("hold on") && rest.0.len() == 2);
-        rest.peek().is_some_and(|word| word.is_form_of_any(verbs)) && !is_idiom
+        rest.peek().is_some_and(|word| word.is_form_of_any(verbs)) && !self.is_an_idiom()
+    }
+
+    fn is_an_idiom(&self) -> bool {
+        let ends_in_hold_on = Words(&self.words[self.words.len().saturating_sub(2)..]).sees("hold on");
+        ends_in_hold_on || (0..self.words.len()).any(|at| Words(&self.words[at..]).sees(IDIOMS))
     }
 }

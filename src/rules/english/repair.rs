@@ -1,15 +1,15 @@
 //! A best guess at a sentence that was not understood: its slips mended, and its stray words left out.
 
-use super::clauses::{self, Failure, Parsed};
-use super::grammar_trait::{Grammar, Subject};
+use super::clauses::{self, Context, Failure, Parsed};
+use super::grammar_trait::Grammar;
 use super::names::Whose;
 use super::words::{Word, Words};
 use super::{numbers, remarks};
 
-const MOST_REPAIRS: usize = 6;
+const MOST_REPAIRS: usize = 4;
 /// To leave one of these out could turn an order into its opposite.
 const WEIGHTY: &str = "not no never nor or unless if until till when whenever once after except without instead away from \
-    past beyond behind around round avoid only next later tomorrow either else back yet should was were had did";
+    past beyond behind around round avoid only next later tomorrow either else back yet should could would was were had did";
 
 pub struct Repaired<C> {
     pub parsed: Parsed<C>,
@@ -22,8 +22,7 @@ pub fn repair<G: Grammar>(
     grammar: &G,
     mut words: Vec<Word>,
     mut at: usize,
-    sentence: usize,
-    subject: &Subject,
+    context: &Context<G::Command>,
 ) -> Option<Repaired<G::Command>> {
     let mut is_only_misspelt = true;
     for _ in 0..MOST_REPAIRS {
@@ -35,7 +34,7 @@ pub fn repair<G: Grammar>(
         } else {
             return None;
         }
-        match clauses::parse(grammar, &mut words, sentence, subject.clone()) {
+        match clauses::parse(grammar, &mut words, context) {
             Ok(parsed) => return (!parsed.clauses.is_empty()).then_some(Repaired { parsed, is_only_misspelt }),
             Err(Failure { reason: Some(_), .. }) => return None,
             Err(failure) => at = failure.at,

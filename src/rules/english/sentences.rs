@@ -74,8 +74,9 @@ fn split_at_stops(text: &str) -> Vec<&str> {
         let end = at + stop.len();
         let last_word = text[start..at].rsplit([' ', '\n']).next().unwrap_or_default();
         let is_numbering = text[start..at].trim().chars().all(|c| c.is_ascii_digit() || c == '.');
+        let is_title = ["gen", "col", "brig", "capt", "st"].iter().any(|title| title.eq_ignore_ascii_case(last_word));
         let is_abbreviation =
-            stop == "." && (last_word.contains('.') && !last_word.ends_with(|c: char| c.is_ascii_digit()));
+            stop == "." && (is_title || last_word.contains('.') && !last_word.ends_with(|c: char| c.is_ascii_digit()));
         let is_in_comment = text[..at].rsplit('\n').next().is_some_and(|line| line.contains(" # "));
         if text[end..].starts_with([' ', '\n']) && !is_numbering && !is_abbreviation && !is_in_comment {
             pieces.push(text[start..end].trim());

@@ -9,10 +9,10 @@ use crate::notation::lex;
 const FILLERS: &str = "please, kindly, thanks, thank you, if you please/would/will, now, right now/away, at once, \
     straight away, immediately, forthwith, promptly, quickly, rapidly, swiftly, smartly, briskly, steadily, boldly, \
     bravely, directly, just, simply, also, too, again, as well, together, at the double/run/trot/gallop, on the double, \
-    double quick/time, at all/any costs/cost, come what may, to the last man/round?, with all speed/haste/dispatch, \
+    double quick/time, at all/any costs/cost, come what may, to the last man/round?, with all possible? speed/haste/dispatch, \
     as fast/quickly/soon as possible, as fast/quickly as they/it/you/she/he can, asap, this turn/move/time/go, \
     for now, for the moment/present, for the time being, for this turn/move, until further orders/notice, \
-    lads, boys, chaps, gentlemen";
+    from/for me, at a run/trot/gallop, in good order, if that 's/is ok/okay, lads, boys, chaps, gentlemen";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Word {
@@ -117,6 +117,11 @@ fn add_word(letters: &[char], words: &mut Vec<Word>) {
         ("\u{bd}", _) => vec!["1/2"],
         ("can't" | "cannot", _) => vec!["can", "not"],
         ("won't", _) => vec!["will", "not"],
+        ("fwd" | "fwds", _) => vec!["forward"],
+        ("adv", _) => vec!["advance"],
+        ("pls" | "plz", _) => vec!["please"],
+        ("ur", _) => vec!["your"],
+        ("em", _) => vec!["them"],
         ("dont", _) => vec!["do", "not"],
         ("let's", _) => vec!["let", "us"],
         (_, Some((verb, "t"))) => vec![verb.trim_end_matches('n'), "not"],

@@ -80,7 +80,10 @@ pub fn work_out(sea: &Sea, id: ShipId, phrases: &[&Phrase]) -> Result<Move, Reas
         _ => earliest,
     };
     // He meant her to turn first and then to run so far, which no ship can.
-    if begins_with_turn && (turn_at == Some(Moment::Start) || (by_legs.is_some() && turn_at.is_none())) {
+    let is_by_compass = phrases.iter().any(|phrase| matches!(phrase, Phrase::Helm(helm) if helm.heading.is_some()));
+    if begins_with_turn
+        && (turn_at == Some(Moment::Start) || (by_legs.is_some() && turn_at.is_none() && !is_by_compass))
+    {
         doubt.get_or_insert(reason!("naval.turn_comes_later"));
     }
     let course = Course { distance, turn: turns.first().map(|hand| (at, *hand)) };

@@ -4,7 +4,7 @@ use super::phrase::Phrase;
 use super::shots::{self, Placing, Point};
 use super::{Fleet, course};
 use crate::games::naval::order::{self, Order};
-use crate::games::naval::ship::{Preference, ShipId};
+use crate::games::naval::ship::{Preference, ShipId, Weapon};
 use crate::reason::{Reason, reason};
 use crate::rules::english::{Clause, Draft, Reach, Trouble};
 use crate::rules::geometry::Inches;
@@ -12,6 +12,8 @@ use crate::rules::geometry::Inches;
 pub(super) fn draft(fleet: &Fleet, clauses: &[Clause<Phrase>]) -> Draft {
     let sea = &fleet.game.sea;
     let ready: Vec<_> = sea.ready(fleet.side).map(|(id, _)| id).collect();
+    let torpedo_boats: Vec<_> =
+        ready.iter().copied().filter(|id| sea[*id].weapons().any(|it| it == Weapon::Tube)).collect();
     let mut draft = Draft::default();
     let mut ships: Vec<(ShipId, Vec<&Clause<Phrase>>)> = Vec::new();
     let mut repairs = (Vec::new(), Vec::new());
@@ -24,6 +26,12 @@ pub(super) fn draft(fleet: &Fleet, clauses: &[Clause<Phrase>]) -> Draft {
         let named: Vec<_> = ships.iter().map(|(id, _)| *id).collect();
         let addressed = match (clause.subject.reach, &named[..], &ready[..]) {
             (Reach::Unsaid, [only], _) | (Reach::Unsaid, [], [only]) => vec![*only],
+            (Reach::Unsaid, [], _)
+                if let [only] = torpedo_boats[..]
+                    && matches!(&clause.command, Phrase::Shot(shot) if shot.is_torpedo) =>
+            {
+                vec![only]
+            }
             (Reach::Unsaid, ..) => {
                 let guess = named.last().copied();
                 draft.troubles.push(Trouble {
@@ -89,8 +97,10 @@ fn activation(
     let phrases: Vec<_> = hers.iter().map(|clause| &clause.command).collect();
     let course::Move { mut steps, is_by_legs, doubt } = course::work_out(sea, id, &phrases)?;
     let mut guess = |sentence, reason| troubles.push(Trouble { sentence, reason, has_guess: true });
-    let of_the_move =
-        hers.iter().rfind(|clause| !matches!(clause.command, Phrase::Shot(_) | Phrase::HoldFire)).unwrap_or(&hers[0]);
+    let of_the_move = hers
+        .iter()
+        .rfind(|clause| !matches!(clause.command, Phrase::Shot(_) | Phrase::HoldFire | Phrase::Nothing))
+        .unwrap_or(&hers[0]);
     if let Some(reason) = doubt {
         guess(of_the_move.sentence, reason);
     }
@@ -100,7 +110,7 @@ fn activation(
     }
 
     let end = Point { run: order::distance(&steps), has_turned: true };
-    let is_moving = has(|it| !matches!(it, Phrase::Shot(_) | Phrase::HoldFire));
+    let is_moving = has(|it| !matches!(it, Phrase::Shot(_) | Phrase::HoldFire | Phrase::Nothing));
     let mut written_at = if is_moving { Point { run: Inches::ZERO, has_turned: false } } else { end };
     let mut last_target = None;
     for clause in hers {
@@ -116,7 +126,7 @@ fn activation(
             Phrase::Impossible(at) => guess(clause.sentence, reason!("naval.no_such_command", at)),
             Phrase::Ahead(leg) if is_by_legs => written_at = Point { run: written_at.run + *leg, has_turned: false },
             Phrase::Helm(_) if is_by_legs => written_at.has_turned = true,
-            Phrase::HoldFire | Phrase::Repair(_) => {}
+            Phrase::HoldFire | Phrase::Nothing | Phrase::Repair(_) => {}
             Phrase::Approach(_, other) => {
                 last_target = other.as_ref().map(|found| found.ids[0]).filter(|other| sea[*other].side != fleet.side);
                 written_at = end;

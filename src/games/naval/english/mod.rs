@@ -60,6 +60,7 @@ impl Grammar for Fleet<'_> {
     fn negate(&self, phrase: Phrase) -> Option<Phrase> {
         match phrase {
             Phrase::Shot(shot) if shot.target.is_none() && !shot.is_torpedo => Some(Phrase::HoldFire),
+            Phrase::Shot(shot) if shot.target.is_none() => Some(Phrase::Nothing),
             Phrase::Helm(helm) if helm.hand.is_none() && helm.heading.is_none() => Some(Phrase::KeepCourse),
             _ => None,
         }

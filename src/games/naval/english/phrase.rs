@@ -17,6 +17,8 @@ pub enum Phrase {
     Approach(Approach, Option<Found>),
     Shot(Shot),
     HoldFire,
+    /// "No torpedo", which is what she does anyway.
+    Nothing,
     Repair(Vec<Part>),
     /// The rules have no such thing, but the rest of the order makes sense without it.
     Impossible(String),
@@ -69,14 +71,16 @@ pub struct Shot {
     pub moment: Option<Moment>,
 }
 
-const SAIL: &str = "ahead/forward/forwards/steam/sail/move/go/proceed/advance/run/make/continue/cruise/send/get/head/push, \
-    carry/press/steam/sail/keep/stand on, keep going";
+const SAIL: &str = "ahead/forward/forwards/steam/sail/move/go/proceed/advance/run/make/continue/cruise/send/get/head/push/\
+    dash/creep/race/charge/travel/do, \
+    carry/press/steam/sail/keep/stand straight? on, keep going";
 const TORPEDOES: &str = "a/her/the/its/your/my/one/all? torpedo/torpedoes/torpedos/torps/torp/tubes/tube/fish, \
-    a spread of torpedoes, a? torpedo attack";
+    a spread of torpedoes, fish/torpedoes away, fish/torpedoes in the water, a? torpedo attack";
 const FIRE: &str = "fire/shoot/engage/attack/target/bombard/shell/hit/blast/concentrate/aim/bear, \
-    open/concentrate/return/direct/shift/switch her/its/your/all? fire, open up, let fly";
+    open/concentrate/return/direct/shift/switch her/its/your/all? fire, open up, let fly, have/take a pop/shot/go/crack";
 const BROADSIDE: &str = "a/her/the/one? full? broadside/broadsides/salvo/salvoes/salvos, everything, \
-    everything/all that bears/bear, everything she/you has/have got?";
+    everything/all/whatever/anything that? will/can? bears/bear, everything she/you has/have/'s got?, \
+    everything/whatever she/you can";
 
 pub fn read(words: &mut Words, names: &Names) -> Result<Phrase, Stumble> {
     if words.sees("go/full/half/slow/all? speed? astern, reverse, back up/off") {
@@ -84,7 +88,13 @@ pub fn read(words: &mut Words, names: &Names) -> Result<Phrase, Stumble> {
     }
     let phrase = words
         .attempt(impossible)
-        .or_else(|| words.take_verb("hold/cease/check/withhold her/your/its? fire").then_some(Phrase::HoldFire))
+        .or_else(|| {
+            words.take_verb("hold/cease/check/withhold/reserve/save her/your/its? fire").then_some(Phrase::HoldFire)
+        })
+        .or_else(|| {
+            words.take_verb("hold/save/keep/reserve the/her/your/my? torpedo/torpedoes/fish").then_some(Phrase::Nothing)
+        })
+        .or_else(|| words.take("turn/target/fire/torpedo/torpedoes : none/no/nil").then_some(Phrase::Nothing))
         .or_else(|| words.attempt(repair))
         .or_else(|| words.attempt(|words| shot(words, names)).map(Phrase::Shot))
         .or_else(|| words.attempt(|words| approach(words, names)))
@@ -159,6 +169,7 @@ fn shot(words: &mut Words, names: &Names) -> Option<Shot> {
 
 fn fire_verb(words: &mut Words, follows_weapon: bool) -> Option<()> {
     if follows_weapon {
+        words.take("only");
         words.take("to/will/shall/should, is/are to, :");
     }
     // "Bear away", "bear to port"
@@ -168,7 +179,8 @@ fn fire_verb(words: &mut Words, follows_weapon: bool) -> Option<()> {
 
 /// `Some(None)` is "her": the ship last spoken of.
 fn target(words: &mut Words, names: &Names) -> Option<Option<Found>> {
-    words.take("at/on/upon/into/against/to/towards");
+    words.after("from", |words| names.object(words, &[Whose::Enemy]).filter(|_| words.sees("to")));
+    words.take(";? at/on/upon, into/against/to/towards/is/:");
     let is_next_clause = words.peek()?.starts_line && names.subject(&mut { *words }).is_some_and(|own| own.is_by_name);
     match names.object(words, &[Whose::Enemy]) {
         Some(found) => (!is_next_clause && !words.sees(":")).then_some(Some(found)),
@@ -178,6 +190,7 @@ fn target(words: &mut Words, names: &Names) -> Option<Option<Found>> {
 
 fn weapons(words: &mut Words, shot: &mut Shot) -> Option<()> {
     words.take("with/using/from");
+    words.take("only");
     if words.take(TORPEDOES) {
         shot.is_torpedo = true;
         return Some(());
@@ -220,9 +233,18 @@ fn mount(words: &mut Words, is_first: bool) -> Option<Vec<Mount>> {
         }
     };
     // "A torpedo" and "forward 3" are something else.
-    let is_a_turret =
-        words.take(TURRET) || is_called_turret || words.is_done() || words.sees("and/at/on/b/x/y/;/fire/to");
+    let is_a_turret = words.take(TURRET)
+        || is_called_turret
+        || words.is_done()
+        || words.sees("and/at/on/b/x/y/;/:/to/only")
+        || { *words }.take_verb(FIRE)
+        || is_before_a_name(*words);
     is_a_turret.then_some(mounts)
+}
+
+/// `AB Kestrel`
+fn is_before_a_name(words: Words) -> bool {
+    words.peek().is_some_and(|word| word.has_capital)
 }
 
 fn moment(words: &mut Words) -> Option<Moment> {
@@ -297,14 +319,21 @@ fn steady(words: &mut Words) -> Option<Phrase> {
             "all/full/dead stop, stop engines?, heave to, halt, hold position?, stay put?, pass",
         ),
     ];
-    phrases.into_iter().find(|(_, phrases)| words.take_verb(phrases)).map(|(phrase, _)| phrase)
+    let phrase = phrases.into_iter().find(|(_, phrases)| words.take_verb(phrases)).map(|(phrase, _)| phrase);
+    // "Keeps heading east" is for the helm.
+    phrase.filter(|_| numbers::compass(&mut { *words }).is_none() && !words.sees("the/her/of"))
 }
 
 fn helm(words: &mut Words) -> Option<Helm> {
     let verb = "turn/come/steer/veer/bear/swing/wheel/head/go/bring/sail/steam/move/helm/rudder/course, \
+        keep/hold/maintain/stay on? a? heading/course of?, \
         alter/change/set course, come/bring her? round/about, make a turn, put the? helm over?";
     let is_sure = words.sees("turn/turns/turning/steer, alter/change course");
+    let is_of_a_course = words.sees("course/heading/steer/steers/steering, set/alter/change course");
     let has_verb = words.take_verb(verb);
+    if has_verb {
+        words.take(":");
+    }
     let mut helm = Helm::default();
     let mut is_hard = false;
     loop {
@@ -320,7 +349,19 @@ fn helm(words: &mut Words) -> Option<Helm> {
         let point = |words: &mut Words| {
             words.take("to/onto/on/for/towards, to/onto/on a? heading/course of?");
             words.take("the");
-            numbers::compass(words)
+            // `045`
+            let bearing = words
+                .peek()
+                .filter(|word| is_of_a_course && word.text.len() == 3)
+                .and_then(|word| word.text.parse::<usize>().ok());
+            match bearing.filter(|degrees| degrees % 45 == 0 && *degrees <= 360) {
+                Some(degrees) => {
+                    words.skip(1);
+                    words.take("degrees");
+                    Some(Heading::ALL[degrees / 45 % 8])
+                }
+                None => numbers::compass(words),
+            }
         };
         let points = |words: &mut Words| {
             numbers::whole(words).filter(|_| words.take("points/point")).map(|points| points * 45 / 4)
@@ -338,7 +379,8 @@ fn helm(words: &mut Words) -> Option<Helm> {
             let has_unit = words.0.iter().take(3).any(|word| word.is_among("degrees degree deg"));
             let angle =
                 words.attempt(points).or_else(|| numbers::degrees(words).filter(|it| has_unit || !is_distance(it)));
-            angle.filter(|_| may_have_angle || (has_unit && helm.degrees.is_none()))
+            angle
+                .filter(|_| may_have_angle || (helm.degrees.is_none() && (has_unit || side(&mut { *words }).is_some())))
         }) {
             helm.degrees = Some(angle);
         } else if let Some(moment) =
@@ -356,7 +398,7 @@ fn engines(words: &mut Words) -> Option<Phrase> {
     words.take("all? engines?");
     let is_change = words.take_verb("increase/reduce/accelerate/slow/drop/ring speed/down/up? to/for");
     let mut has_verb = false;
-    while words.take_verb(SAIL) || (has_verb && words.take("straight/on/dead/a/further/another/for/by")) {
+    while words.take_verb(SAIL) || (has_verb && words.take("straight/on/up/dead/a/further/another/for/by/:")) {
         has_verb = true;
     }
     let speed = |words: &mut Words| {
@@ -364,7 +406,7 @@ fn engines(words: &mut Words) -> Option<Phrase> {
         if words.take("dead? slow/slowly speed/ahead?, minimum/least/lowest/low speed/move/distance?, the minimum") {
             return Some(Speed::Least);
         }
-        if words.take("flank speed?, flat out, as far/fast as possible, as far/fast as she can") {
+        if words.take("flank speed?, flat out, the rest/remainder of her/the move/way, as far/fast as possible, as far/fast as she can") {
             return Some(Speed::Share(100));
         }
         let share = numbers::share(words)?;
@@ -374,14 +416,19 @@ fn engines(words: &mut Words) -> Option<Phrase> {
     if let Some(speed) = words.attempt(speed) {
         return Some(Phrase::Speed(speed));
     }
-    let has_noun = words.take("at? a? speed of?, another/for, a further");
+    let has_noun = words.take("at? a? speed/distance of/:?, another/for, a further");
     let start = *words;
     if let Some(length) = numbers::inches(words) {
         let has_unit =
             start.0[..start.0.len() - words.0.len()].iter().any(|word| word.is_among("inches inch in ins more"));
-        let has_way = words.take("straight? ahead/forward/forwards/on");
-        return (has_verb || has_noun || has_unit || has_way || words.is_done() || words.sees(";/and/then"))
-            .then_some(Phrase::Ahead(length));
+        let has_way = !words.sees("on her/the/a") && words.take("straight ahead/on?, ahead/forward/forwards/on");
+        return (has_verb
+            || has_noun
+            || has_unit
+            || has_way
+            || words.is_done()
+            || words.sees(";/and/then/port/starboard/stbd/left/right/turn/fire"))
+        .then_some(Phrase::Ahead(length));
     }
     (has_verb && !has_noun).then_some(Phrase::KeepCourse)
 }

@@ -6,6 +6,7 @@ use crate::games::naval::order::{self, Step};
 use crate::games::naval::sea::Sea;
 use crate::games::naval::ship::ShipId;
 use crate::reason::{Reason, reason};
+use crate::rules::english::Found;
 use crate::rules::geometry::Inches;
 
 /// A point of a move: so far along it, and before or after any turn that is made there.
@@ -44,7 +45,7 @@ pub fn place(sea: &Sea, id: ShipId, steps: &mut Vec<Step>, placing: &Placing) ->
         (None, _) => sea.fleet(!ship.side).map(|(enemy, _)| enemy).collect(),
     };
     targets.sort_by_key(|target| ship.pose.place.range_to(sea[*target].pose.place));
-    let is_free = shot.is_at_will || shot.target.as_ref().map_or(last_target.is_none(), |found| found.word == "enemy");
+    let is_free = shot.is_at_will || shot.target.as_ref().map_or(last_target.is_none(), Found::is_any_enemy);
     let mut doubt = None;
     if let Some(found) = shot.target.as_ref().filter(|found| found.ids.len() > 1 && !found.is_nearest) {
         let known: Vec<_> = targets.iter().map(|target| sea[*target].name.as_str()).collect();

@@ -121,9 +121,29 @@ fn give(force: &Force, id: usize, clause: &Clause<Phrase>, given: &mut Given) ->
     let reach = subject.reach;
     let mut doubt = None;
 
-    match phrase.places[..] {
+    // To go to a friend is to go to his zone.
+    let friend =
+        phrase.target.as_ref().map(|found| &game.units[found.ids[0]]).filter(|other| other.side() == force.side);
+    let mut places = phrase.places.clone();
+    match friend.map(|friend| friend.figures.zones().collect::<Vec<_>>()).as_deref() {
+        None => {}
+        Some(_) if phrase.verb == Verb::Fire => {}
+        Some(_) if phrase.verb == Verb::Move && given.shift.is_some() => return Ok(None),
+        Some(&[zone]) if phrase.verb == Verb::Move && game.deployed[force.side] => places.push((None, zone)),
+        Some(_) => return Err(reason!("range-bands.shift_where")),
+    }
+    let is_counted = |places: &[(Option<u8>, Zone)]| places.iter().all(|(figures, _)| figures.is_some());
+    match places[..] {
         [] => {}
-        _ if !game.deployed[force.side] => set(&mut given.posting, reach, phrase.places.clone()),
+        _ if !game.deployed[force.side] => match &mut given.posting {
+            Some((earlier, so_far)) if *earlier == reach && is_counted(so_far) && is_counted(&places) => {
+                so_far.extend(&places)
+            }
+            Some((earlier, so_far)) if *earlier == reach && *so_far != places => {
+                return Err(reason!("range-bands.posted_twice"));
+            }
+            posting => set(posting, reach, places.clone()),
+        },
         [(None, zone)]
             if unit.figures[zone] > 0 && (phrase.verb != Verb::Move || unit.figures.zones().count() == 1) => {}
         [(None | Some(1), zone)] => given.shift = Some((phrase.from, zone)),
@@ -143,9 +163,17 @@ fn give(force: &Force, id: usize, clause: &Clause<Phrase>, given: &mut Given) ->
     let is_forward = |band: Band| (band - unit.band).signum() != -game.forward(unit);
     let towards = |band| if is_forward(band) { Stance::Advance(Some(band)) } else { Stance::Retreat(Some(band)) };
     let earlier = given.stance.filter(|(earlier, _)| *earlier == reach).map(|(_, stance)| stance);
-    let stance = match (phrase.verb, halt, earlier) {
+    let verb = match phrase.verb {
+        Verb::Fight if unit.weapon.reach() > 1 => Verb::Fire,
+        Verb::Fight => Verb::Charge,
+        verb => verb,
+    };
+    let stance = match (verb, halt, earlier) {
         (Verb::Fire, ..) => {
-            set(&mut given.target, reach, target);
+            // "At the uVe, fire"
+            if target.is_some() || given.target.is_none_or(|(earlier, _)| earlier != reach) {
+                set(&mut given.target, reach, target);
+            }
             None
         }
         // "Advance to 2 and hold"
@@ -153,7 +181,8 @@ fn give(force: &Force, id: usize, clause: &Clause<Phrase>, given: &mut Given) ->
         (Verb::Hold, None, _) => Some(Stance::Hold),
         (Verb::Hold | Verb::Move, Some(band), _) if band == unit.band => Some(Stance::Hold),
         (Verb::Hold | Verb::Move, Some(band), _) => Some(towards(band)),
-        (Verb::Move, None, _) if !phrase.places.is_empty() => None,
+        (Verb::Move, None, _) if !places.is_empty() => None,
+        (Verb::Move, None, _) if phrase.target.is_none() => return Err(reason!("range-bands.shift_where")),
         (Verb::Advance | Verb::Charge | Verb::Move, ..) => {
             if let Some(enemy) = target.filter(|enemy| {
                 !is_in_his_zone(enemy) && reach == Reach::Named && given.shift.is_none() && given.posting.is_none()
@@ -174,7 +203,7 @@ fn give(force: &Force, id: usize, clause: &Clause<Phrase>, given: &mut Given) ->
         (Verb::DoNotCharge, _, Some(_)) | (Verb::DoNotAdvance, _, Some(Stance::Retreat(_))) => None,
         (Verb::DoNotRetreat, _, Some(Stance::Advance(_))) => None,
         (Verb::DoNotAdvance | Verb::DoNotCharge | Verb::DoNotRetreat, ..) => Some(Stance::Hold),
-        (Verb::Continue | Verb::Deploy | Verb::HoldFire, ..) => None,
+        (Verb::Continue | Verb::Deploy | Verb::HoldFire | Verb::Fight, ..) => None,
     };
     let Some(stance) = stance else { return Ok(doubt) };
     // A later command may only say where the earlier is to halt.

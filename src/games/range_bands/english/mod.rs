@@ -2,6 +2,7 @@
 
 mod draft;
 mod phrase;
+mod postings;
 
 use self::phrase::{Phrase, Verb};
 use super::ground::Zone;
@@ -9,7 +10,7 @@ use super::position::RangeBands;
 use super::unit::{Arm, Unit};
 use crate::reason::{Reason, reason};
 use crate::rules::english::{
-    self, Clause, Draft, Grammar, Interpretation, Names, Speech, Stumble, Thing, Whose, Words,
+    self, Clause, Draft, Grammar, Interpretation, Names, Speech, Stumble, Thing, Whose, Word, Words,
 };
 use crate::rules::seat::Colour;
 
@@ -18,7 +19,11 @@ pub fn interpret<'a>(game: &RangeBands, side: Colour, speech: &Speech<'a, '_>) -
         placings: unit.figures.zones().map(|zone| ["left", "centre", "right", "rear"][zone as usize]).collect(),
         letter: Some(unit.tag.letter),
         is_gone: unit.strength() == 0,
-        ..Thing::new(&unit.tag.name, if unit.side() == side { Whose::Own } else { Whose::Enemy }, &kinds(unit, side))
+        ..Thing::new(
+            &unit.tag.name,
+            if unit.side() == side { Whose::Own } else { Whose::Enemy },
+            &kinds(unit, unit.side() == side && game.deployed[side]),
+        )
     });
     english::interpret(&Force { game, side, names: Names::new(units.collect(), side.name(), speech.aliases) }, speech)
 }
@@ -43,6 +48,12 @@ impl Grammar for Force<'_> {
         reason!("range-bands.commands")
     }
 
+    fn reword(&self, words: &mut Vec<Word>) {
+        if let Some(postings) = postings::with_units_first(Words(words), &self.names, self.game.deployed[self.side]) {
+            *words = postings;
+        }
+    }
+
     fn command(&self, words: &mut Words) -> Result<Phrase, Stumble> {
         phrase::read(words, &self.names)
     }
@@ -63,8 +74,8 @@ impl Grammar for Force<'_> {
     }
 }
 
-/// One's own units may also be called by the zone in which they stand.
-fn kinds(unit: &Unit, side: Colour) -> String {
+/// One's own units, once they are deployed, may also be called by the zone in which they stand.
+fn kinds(unit: &Unit, has_zone: bool) -> String {
     let arm = match unit.tag.arm {
         Arm::Foot => "infantry/foot/regiment/impi/warrior/tribesmen",
         Arm::Horse => "cavalry/horse/horsemen/rider, mounted troops/men",
@@ -78,10 +89,10 @@ fn kinds(unit: &Unit, side: Colour) -> String {
         name if name.ends_with("rifle") && unit.tag.arm == Arm::Foot => "riflemen/rifle",
         _ => "",
     };
-    let zones = unit.figures.zones().filter(|_| unit.side() == side).map(|zone| match zone {
-        Zone::Left => ", left wing/flank/horn/zone/face/side?",
-        Zone::Centre => ", centre/center/chest zone?, front face",
-        Zone::Right => ", right wing/flank/horn/zone/face/side?",
+    let zones = unit.figures.zones().filter(|_| has_zone).map(|zone| match zone {
+        Zone::Left => ", left wing/flank/horn/zone/face/side?, wings/flanks/horns",
+        Zone::Centre => ", centre/center/middle/chest zone?, front face",
+        Zone::Right => ", right wing/flank/horn/zone/face/side?, wings/flanks/horns",
         Zone::Rear => ", rear face/zone?",
     });
     format!("{arm}, {}, {weapon}{}", unit.troops.name, zones.collect::<String>())

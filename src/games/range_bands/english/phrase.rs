@@ -1,6 +1,6 @@
 //! One command in English: a verb, and then in any order the things that may go with it.
 
-use crate::games::range_bands::ground::{BEFORE_WORKS, Band, Zone};
+use crate::games::range_bands::ground::{BEFORE_WORKS, Band, HOME, Zone};
 use crate::games::range_bands::order::CarryOn;
 use crate::reason::reason;
 use crate::rules::english::{Found, Names, Stumble, Whose, Words, numbers};
@@ -17,6 +17,8 @@ pub enum Verb {
     Hold,
     Discretion,
     Fire,
+    /// An enemy is named with no plain verb. It is a target for those who have firearms.
+    Fight,
     HoldFire,
     DoNotAdvance,
     DoNotCharge,
@@ -66,7 +68,8 @@ const VERBS: [(Verb, &str); 10] = [
         Verb::Fire,
         "fire/shoot/volley/engage/target/bombard/shell/aim/snipe/concentrate, \
          open/give/return/concentrate/direct/switch/shift/pour their/its/your/all? fire, open up, volley/rapid/independent fire, \
-         give/pour a volley, throw their? spears",
+         give/pour a volley, throw their? spears, \
+         have/take a pop/shot, take on, pick off",
     ),
     (Verb::HoldFire, "hold/cease/withhold/save your/their/its? fire"),
 ];
@@ -125,6 +128,16 @@ pub fn read(words: &mut Words, names: &Names) -> Result<Phrase, Stumble> {
     });
     let has_verb = gift.is_some() || { *words }.take_one_of(&VERBS).is_some();
     let mut phrase = gift.or_else(|| words.take_one_of(&VERBS).map(Phrase::new)).unwrap_or(Phrase::new(Verb::Move));
+    // "Buffs on the uVe", and "Buffs take the uVe"
+    if (!has_verb || phrase.verb == Verb::Deploy)
+        && words
+            .attempt(|words| add_target(&mut phrase, words, names).filter(|()| is_an_enemy(&phrase, names)))
+            .is_some()
+    {
+        return Ok(Phrase { verb: Verb::Fight, ..phrase });
+    }
+    phrase.target = phrase.target.filter(|_| phrase.verb == Verb::Fire);
+    phrase.is_same_target = false;
     let mut has_detail = false;
     while words
         .attempt(|words| {
@@ -136,8 +149,12 @@ pub fn read(words: &mut Words, names: &Names) -> Result<Phrase, Stumble> {
         has_detail = true;
     }
     // With no verb: "Buffs on the left", "Buffs to band 2".
-    let says_where = has_detail && (phrase.band.is_some() || !phrase.places.is_empty());
+    let says_where = has_detail && (phrase.band.is_some() || !phrase.places.is_empty()) && phrase.target.is_none();
     if has_verb || says_where { Ok(phrase) } else { Err(Stumble::Unknown) }
+}
+
+fn is_an_enemy(phrase: &Phrase, names: &Names) -> bool {
+    phrase.target.as_ref().is_some_and(|found| names.things[found.ids[0]].whose == Whose::Enemy)
 }
 
 /// Takes one thing that goes with the verb.
@@ -151,7 +168,8 @@ fn add_detail(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<(
         Verb::Hold => {
             let still = "fast/firm/still/put/steady/back/here/there/tight/on, in place, in position, the line, \
                 their/its/your/the? present/current? ground/position/positions, where they/it/you are/is/stand/stands, \
-                in/as a/the? reserve, behind/in/at/inside? the/their works/walls/wall/barricade/barricades/sangars/ramparts/square/post, \
+                in/as a/the? reserve, behind/in/at/inside? the/their works/walls/wall/barricade/barricades/sangars/ramparts/square/post/bags, \
+                behind the mealie/sand bags, \
                 in square/cover, under cover";
             words.need(still).or_else(|| add_halt(phrase, words)).or_else(|| add_place(phrase, words))
         }
@@ -184,6 +202,8 @@ fn add_to_move(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<
         phrase.verb = Verb::Retreat;
     } else if phrase.verb != Verb::Retreat && words.take("in/into/to/for melee/contact/combat, in/into/to hand to hand, to close quarters, home, with the? bayonet/bayonets/assegai/spears, all the way, over the works/walls/wall") {
         phrase.verb = Verb::Charge;
+    } else if phrase.verb == Verb::Retreat && words.take("to/behind/inside/into the/their works/walls/wall/post/square") {
+        phrase.band = Some(Halt::Band(HOME));
     } else if phrase.verb == Verb::Charge && words.take("at/on? the works/walls/wall/barricade/barricades/sangars/square/post/defences") {
     } else {
         return add_halt(phrase, words)
@@ -212,7 +232,14 @@ fn add_halt(phrase: &mut Phrase, words: &mut Words) -> Option<()> {
         words.need("more/further? range? band/bands").map(|()| Halt::By(bands))
     };
     let to = |words: &mut Words| {
-        let is_led_in = words.take("to/into/in/at/until/within, up/back to, as far as, to/until within/in");
+        // "From band 4 to 3"
+        words.attempt(|words| {
+            words.take("from");
+            words.take("band");
+            band(words).filter(|_| words.sees("to") && { *words }.after("to band?", band).is_some())
+        });
+        let is_led_in = words
+            .take("to/into/in/at/until/within, until/till we/they reach, up/back to, as far as, to/until within/in");
         let weapons = [
             (1, "melee/spear/throwing range"),
             (2, "rifle/musket range"),
@@ -234,7 +261,7 @@ fn add_halt(phrase: &mut Phrase, words: &mut Words) -> Option<()> {
             return Some(Halt::InRange);
         }
         words
-            .take("the foot of? the? works/walls")
+            .take("the foot of the works/walls, the works/walls/wall")
             .then_some(Halt::Band(BEFORE_WORKS))
             .or_else(|| band(words).filter(|_| zone(&mut { *words }).is_none()).map(Halt::Band))
     };
@@ -279,13 +306,13 @@ fn add_target(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<(
     })
 }
 
-fn zone(words: &mut Words) -> Option<Zone> {
+pub fn zone(words: &mut Words) -> Option<Zone> {
     words.attempt(|words| {
         words.take("the/my/our");
         let zones = [
-            (Zone::Left, "left"),
-            (Zone::Centre, "centre/center/middle/front"),
-            (Zone::Right, "right"),
+            (Zone::Left, "left/l"),
+            (Zone::Centre, "centre/center/middle/front/c"),
+            (Zone::Right, "right/r"),
             (Zone::Rear, "rear"),
         ];
         let zone = words.take_one_of(&zones).filter(|_| !words.sees("away/now"))?;

@@ -1,13 +1,13 @@
 //! Decides which clauses each unit obeys, and writes the army's order in notation.
 
 use super::Army;
-use super::phrase::{Phrase, Verb};
+use super::phrase::{Phrase, Target, Verb};
 use super::unit_orders::UnitOrders;
 use crate::games::tabletop::check::check_command;
 use crate::games::tabletop::order::{self, Command, Order};
 use crate::games::tabletop::unit::{Object, UnitId};
 use crate::reason::reason;
-use crate::rules::english::{Clause, Draft, Reach, Trouble, Whose};
+use crate::rules::english::{Clause, Draft, Found, Reach, Trouble, Whose};
 
 pub(super) fn draft(army: &Army, clauses: &[Clause<Phrase>]) -> Draft {
     let mut draft = Draft::default();
@@ -27,6 +27,7 @@ pub(super) fn draft(army: &Army, clauses: &[Clause<Phrase>]) -> Draft {
             clause.subject.units = army.names.all(Whose::Own);
         }
     }
+    fill_in_pronouns(&mut clauses);
     let mut sentences: Vec<_> = clauses.iter().map(|clause| clause.sentence).collect();
     sentences.dedup();
     if sentences.is_empty() {
@@ -38,6 +39,25 @@ pub(super) fn draft(army: &Army, clauses: &[Clause<Phrase>]) -> Draft {
     }
     draft.orders.push((sentences, write_order(army, &clauses, &mut draft.troubles).to_string()));
     draft
+}
+
+/// One follows the units last ordered, and does anything else to the last target.
+fn fill_in_pronouns(clauses: &mut [Clause<Phrase>]) {
+    for index in 0..clauses.len() {
+        let (earlier, [clause, ..]) = clauses.split_at_mut(index) else { continue };
+        if !matches!(clause.command.target, Some(Target::Same)) {
+            continue;
+        }
+        let leaders = earlier.iter().rfind(|it| it.subject != clause.subject).map(|it| it.subject.units.clone());
+        let followed = |ids| {
+            Target::Found(Found { ids, is_by_name: false, is_singular: true, is_nearest: true, word: String::new() })
+        };
+        let meant = match clause.command.verb {
+            Verb::Join => leaders.filter(|ids| !ids.is_empty()).map(followed),
+            _ => earlier.iter().rev().find_map(|it| it.command.target.clone()),
+        };
+        clause.command.target = meant.or(Some(Target::Same));
+    }
 }
 
 fn write_order(army: &Army, clauses: &[Clause<Phrase>], troubles: &mut Vec<Trouble>) -> Order {

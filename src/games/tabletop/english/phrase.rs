@@ -45,7 +45,7 @@ const VERBS: [(Verb, &str); 20] = [
     (
         Verb::Move,
         "advance/march/move/go/proceed/head/push/press/come/bring/send/rush/hurry/run/ride/gallop/trot/walk/step/shift/\
-         put/place/position/post/station/get/forward/forwards/onward/onwards/approach/close/double/throw/swing/veer/bear/sweep/skirmish/\
+         put/place/position/post/station/get/forward/forwards/onward/onwards/approach/close/double/throw/swing/veer/bear/sweep/skirmish/dash/creep/edge/sidestep/slide/\
          transfer, take ground, quick march, make their/its/your way, set off/out",
     ),
     (
@@ -67,11 +67,14 @@ const VERBS: [(Verb, &str); 20] = [
     (Verb::Rally, "rally/regroup/recover/rest"),
     (
         Verb::Join,
-        "join/follow/support/accompany/escort/rejoin/reinforce/attach/lead/assist/help, follow behind/after, back up, \
+        "join/follow/support/accompany/escort/rejoin/reinforce/attach/lead/assist/help, follow behind/after/along/on, tag along with?, back up, \
          attach himself? to, join up with, stay/remain/ride/go/keep up? with, stay/remain/keep close to, \
          move/advance/come up? in support of, in support of",
     ),
-    (Verb::Charge, "charge/storm/assault/countercharge, counter/bayonet charge, ride down, fall on/upon, close with"),
+    (
+        Verb::Charge,
+        "charge/storm/assault/countercharge, counter/bayonet charge, ride down, fall on/upon, close with, pile/smash/crash/wade/get into, get stuck in/into",
+    ),
     (Verb::Attack, "attack/counterattack/hit/strike/fight, counter attack, go for/after"),
     (Verb::Engage, "engage/harass, take on"),
     (
@@ -89,7 +92,8 @@ const VERBS: [(Verb, &str); 20] = [
     (
         Verb::Fire,
         "fire/shoot/volley/bombard/shell/target/aim/loose/pound/blast/cannonade, open/give/return/concentrate/direct/switch/shift/pour their/its/your? fire, \
-         open up, volley fire, give/deliver/pour a volley, concentrate, take aim",
+         open up, volley fire, give/deliver/pour a volley, concentrate, take aim, \
+         rain arrows/bolts/fire/shot down?, let fly/loose, have/take a pop/shot, lay down fire",
     ),
     (Verb::CounterBattery, "counter battery fire?, fire counter battery"),
     (Verb::HoldFire, "hold/cease/withhold/reserve/save/check your/their/its? fire, ceasefire"),
@@ -166,11 +170,14 @@ pub fn read(words: &mut Words, names: &Names) -> Result<Phrase, Stumble> {
         return Err(Stumble::Refused(reason));
     }
     let mut phrase = begin(words, names).ok_or(Stumble::Unknown)?;
+    if phrase.verb == Verb::Join && (words.is_done() || words.sees(";/and")) {
+        phrase.target = Some(Target::Same);
+    }
     loop {
         let mut rest = *words;
         rest.take_fillers();
         // "Advance, in column"
-        let is_after_pause = rest.sees("; in/facing/at/keeping") && rest.take(";");
+        let is_after_pause = rest.sees("; in/facing/at/keeping, : at/to/on") && rest.take(";/:");
         rest.take_fillers();
         if rest.attempt(|rest| add_detail(&mut phrase, rest, names)).is_none() {
             if !is_after_pause {
@@ -229,8 +236,11 @@ fn begin(words: &mut Words, names: &Names) -> Option<Phrase> {
                 Verb::Form => words.sees("in/into line/column, line/column ;/and/then/facing") || words.0.len() == 1,
                 Verb::Hold => words.sees("in/as a/the? reserve"),
                 _ => {
-                    words.sees("to/towards/toward/into/onto/up/on/behind")
+                    let is_measured =
+                        { *words }.attempt(|words| numbers::whole(words).filter(|_| words.sees("inches/inch")));
+                    words.sees("to/towards/toward/into/onto/up/on/behind/straight/ahead")
                         || numbers::compass(&mut { *words }).is_some()
+                        || is_measured.is_some()
                 }
             };
             let mut phrase = Phrase::new(verb);
@@ -315,13 +325,13 @@ fn add_to_move(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<
             .or_else(|| fill(&mut phrase.distance, words, distance))
             .or_else(|| fill(&mut phrase.compass, words, to_compass))
             .or_else(|| fill(&mut phrase.hand, words, to_hand))
-            .or_else(|| words.need("forward/forwards/ahead/on/onward/onwards/up/straight/out/off/over/across/further, at full/best/top speed/pace, to their/its/the front"));
+            .or_else(|| words.need("forward/forwards/ahead/on/onward/onwards/up/straight/out/off/over/across/further, at their/its? full/best/top speed/pace, along, to their/its/the front"));
     }
     Some(())
 }
 
 fn add_to_hold(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<()> {
-    let still = "fast/firm/still/put/steady/back/here/there/tight/stationary/halted, in place, \
+    let still = "fast/firm/still/put/steady/back/here/there/tight/stationary/halted/limbered/unlimbered, in place, \
         their/its/your/the? present/current? ground/position/positions, in position, the line, \
         where they/it/you/he are/is/stand/stands, in/as a/the/my? reserve, for further? orders, in the rear";
     words.need(still).or_else(|| add_drill(phrase, words, names)).or_else(|| add_goal(phrase, words, names, true))

@@ -86,7 +86,7 @@ impl<'w> UnitOrders<'w> {
 
     fn add_phrase(&mut self, phrase: &Phrase) -> Result<(), Reason> {
         let object = phrase.target.as_ref().map(|target| self.choose(target)).transpose()?;
-        let is_any_enemy = matches!(&phrase.target, Some(Target::Found(found)) if found.word == "enemy");
+        let is_any_enemy = matches!(&phrase.target, Some(Target::Found(found)) if found.is_any_enemy());
         let has_own_drill = matches!(phrase.verb, Verb::Form | Verb::Unlimber);
         if let Some(formation) = phrase.formation.filter(|_| !has_own_drill) {
             self.form(formation);
@@ -125,6 +125,8 @@ impl<'w> UnitOrders<'w> {
                 Some(object) => self
                     .commands
                     .push(Command::Aim(Aim::At(self.occupant(object).ok_or_else(|| self.is_empty(object))?))),
+                // "Aim at the Buffs, and fire"
+                None if self.commands.iter().any(|it| matches!(it, Command::Aim(Aim::At(_)))) => {}
                 None => self.commands.push(Command::Aim(Aim::AtWill)),
             },
             Verb::CounterBattery => {

@@ -1,0 +1,83 @@
+//! Whom an order is for: a list of units, a kind, or everybody, less any exceptions.
+
+use super::grammar_trait::{Grammar, Reach, Subject};
+use super::names::Whose;
+use super::words::Words;
+use crate::reason::{Reason, reason};
+
+const EVERYBODY: &str = "everyone/everybody/everything else?, all/every the/my? other/remaining? \
+    units/unit/troops/ships/ship/men/forces/others/else?, the/my? whole/entire? army/fleet/squadron/force/host, \
+    the/my? whole/entire line, the? others/remainder, the rest, the other/remaining units/troops/ships, both ships, \
+    each/every unit/ship, the lot of you/them";
+
+pub fn everybody(grammar: &impl Grammar) -> Subject {
+    Subject { units: grammar.names().all(Whose::Own), reach: Reach::All, excepted: Vec::new() }
+}
+
+/// Each way to read a list of units here, the shortest first, with the words that follow it.
+pub fn subjects<'w, G: Grammar>(grammar: &G, mut words: Words<'w>) -> Result<Vec<(Subject, Words<'w>)>, Reason> {
+    let names = grammar.names();
+    let mut found = Vec::new();
+    let mut subject = Subject { units: Vec::new(), reach: Reach::Named, excepted: Vec::new() };
+    if { words }.after("all", |words| words.need(G::NOT_EVERY_UNIT)).is_some() {
+        return Ok(found);
+    }
+    loop {
+        if let Some(named) = names.subject(&mut words) {
+            if named.is_singular && named.ids.len() > 1 {
+                let known: Vec<_> = named.ids.iter().map(|id| &names.things[*id].name).collect();
+                return Err(reason!("english.which_one", at = named.word, known));
+            }
+            if !named.is_by_name && !named.is_singular {
+                subject.reach = subject.reach.min(Reach::Kind);
+            }
+            subject.units.extend(named.ids.into_iter().filter(|id| !subject.units.contains(id)).collect::<Vec<_>>());
+        } else if found.is_empty()
+            && (words.take(EVERYBODY) || words.take("nobody/none, no one") || is_general_order(&mut words))
+        {
+            words.take("of the/my army/fleet/line/force/ships/units/troops/infantry, of you/them");
+            subject = everybody(grammar);
+            if let Some(placed) = names.placed(&mut words) {
+                subject = Subject { units: placed, reach: Reach::Kind, ..subject };
+            }
+        } else {
+            return Ok(found);
+        }
+        if subject.reach < Reach::Named
+            && let Some(excepted) = exceptions(grammar, &mut words)
+        {
+            except(&mut subject, &excepted);
+        }
+        found.push((subject.clone(), words));
+        if !words.take("; and, ;/and, along/together with") {
+            return Ok(found);
+        }
+    }
+}
+
+/// "General advance", in an army that has no general.
+fn is_general_order(words: &mut Words) -> bool {
+    words
+        .after("a? general", |words| words.sees("advance/attack/assault/charge/retreat/withdrawal/halt").then_some(()))
+        .is_some()
+}
+
+pub fn exceptions(grammar: &impl Grammar, words: &mut Words) -> Option<Vec<usize>> {
+    let names = grammar.names();
+    words.attempt(|words| {
+        words.need(";? except for?, ;? but not?, ;? save/bar for?, ;? apart from, ;? other than")?;
+        let mut ids = names.subject(words)?.ids;
+        let is_listed = |words: &mut Words| names.subject(words).filter(|_| words.is_done() || words.sees(";/and"));
+        while let Some(more) =
+            words.after(";? and", |words| names.subject(words)).or_else(|| words.after(";", is_listed))
+        {
+            ids.extend(more.ids);
+        }
+        Some(ids)
+    })
+}
+
+pub fn except(subject: &mut Subject, excepted: &[usize]) {
+    subject.units.retain(|id| !excepted.contains(id));
+    subject.excepted.extend(excepted);
+}
