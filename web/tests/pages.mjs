@@ -1,28 +1,25 @@
 // The site and the mail in Chromium. tests/all/site.rs makes the pages, and runs this.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { chromium } from "playwright-core";
-
+import { launchChromium } from "./chromium.mjs";
 import { longGame, signedAgain } from "./forgery.mjs";
 
 /** @typedef {import("playwright-core").Page} Page */
 /** @typedef {import("playwright-core").BrowserContextOptions} Screen */
 
-const { PAGES = "", MARKUP = "", MARKUP_GAME = "", SCREENSHOTS, CHROMIUM, PATH = "" } = process.env;
+const { PAGES = "", MARKUP = "", MARKUP_GAME = "", SCREENSHOTS } = process.env;
 const SITE = join(PAGES, "site");
 const GAMES = readdirSync(SITE).flatMap((name) => /^(.*)\.txt$/.exec(name)?.[1] ?? []);
 const PHONE = { viewport: { width: 360, height: 740 }, deviceScaleFactor: 2, isMobile: true, hasTouch: true };
 const DESKTOP = { viewport: { width: 1280, height: 800 } };
 
-const executablePath = CHROMIUM ?? PATH.split(delimiter).map((folder) => join(folder, "chromium")).find(existsSync);
-assert(executablePath, "there is no chromium on the PATH; run scripts/test, or set CHROMIUM");
-const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+const browser = await launchChromium();
 after(() => browser.close());
 
 /**
