@@ -4,6 +4,6 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error" } },
-  { files: ["*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["*.js", "tests/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
   { files: ["tests/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -15,6 +15,7 @@ mod file_commands;
 mod games;
 mod machine_failures;
 mod mail_commands;
+mod mail_programs;
 mod mail_reading;
 mod manual_examples;
 mod oauth;
