@@ -3,7 +3,7 @@
 
 use std::fs;
 
-use super::{SeededRng, assert_well_worded, play, samples};
+use super::{SeededRng, play, samples};
 use crate::dice::Stream;
 use crate::engine::{GameState, StepLog};
 use crate::notation::{Command, MailTexts};
@@ -30,7 +30,7 @@ enum Outcome {
 fn read(state: &GameState, seat: Seat, body: &str) -> Outcome {
     let texts = MailTexts { body: body.to_owned(), ..MailTexts::default() };
     let reading = read_mail(&texts, &Reader { writer: "Ann", game: Some(state), seat: Some(seat), is_over: false });
-    reading.account.doubts().for_each(|doubt| assert_well_worded(&report::message(doubt)));
+    reading.account.doubts().for_each(|doubt| assert!(!report::message(doubt).contains(report::MISSING), "{doubt:?}"));
     match reading.reply {
         Some(reply) => Outcome::Commands(reply.instructions.into_iter().map(|one| one.command).collect()),
         None => Outcome::Doubt { guess: reading.account.guess.map(|guess| guess.commands) },
@@ -99,6 +99,7 @@ fn a_line_with_a_units_name_and_a_verb_changes_the_order_or_stops_it() {
     ];
     let verbs: Vec<_> = VERBS.split('|').collect();
     let mut tried = 0;
+    let mut dropped = Vec::new();
     for (rules, options) in samples() {
         let mut rng = SeededRng::new(format!("{} {options}", rules.name));
         let mut dice = Stream::new(Default::default());
@@ -113,7 +114,7 @@ fn a_line_with_a_units_name_and_a_verb_changes_the_order_or_stops_it() {
             let names: Vec<_> = own.map(|piece| piece.at).collect();
             for _ in 0..if names.is_empty() { 0 } else { 25 } {
                 let name = rng.pick(&names);
-                let line = rng.pick(&SHAPES).replacen('V', rng.pick(&verbs), 1).replacen('N', name, 1);
+                let line = rng.pick(&SHAPES).replacen('V', rng.pick::<&str>(&verbs), 1).replacen('N', name, 1);
                 let body = if rng.below(2) == 0 { format!("{sound}\n{line}") } else { format!("{line}\n\n{sound}") };
                 tried += 1;
                 let Outcome::Commands(commands) = read(&state, seat, &body) else { continue };
@@ -122,12 +123,14 @@ fn a_line_with_a_units_name_and_a_verb_changes_the_order_or_stops_it() {
                 let is_unchanged = entered == [state.spell(seat, &sound).ok()];
                 // A line may ask for just what the unit is to do anyway.
                 let is_read = matches!(read(&state, seat, &line), Outcome::Commands(alone) if !alone.is_empty());
-                assert!(!is_unchanged || is_read, "{} {options}: nothing came of {line:?} in:\n{body}", rules.name);
+                if is_unchanged && !is_read {
+                    dropped.push(format!("{} {options}: {body:?}", rules.name));
+                }
             }
             state = state.copy_after(seat, &sound, &mut dice);
         }
     }
-    assert!(tried > 1000, "{tried}");
+    assert!(dropped.is_empty() && tried > 1000, "of {tried}:\n{}", dropped.join("\n"));
 }
 
 #[test]

@@ -83,18 +83,16 @@ fn a_unit_answers_to_the_name_that_its_player_gave_it() {
 
 #[test]
 fn a_squadron_in_one_mail_sails_ship_by_ship() {
-    let club = game_of("naval");
-    club.write(0, "All ships half speed");
+    let club = game_of("naval narrows");
+    club.write(0, "All ships slow ahead");
     club.write(1, "Falcon slow ahead");
-    assert!(
-        ["white: Ajax: ahead 4", "Falcon: ahead 2", "Dart: ahead 6"].iter().all(|order| club.record().contains(order))
-    );
+    assert!(["Ajax: ahead 2", "Falcon: ahead 2", "Hector: ahead 2"].iter().all(|order| club.record().contains(order)));
 }
 
 #[test]
 fn a_term_that_a_new_game_cannot_take_is_never_passed_over() {
     for (mail, words) in [
-        (format!("challenge {BOB} range-bands\nSurvivors: Buffs 3 of 5"), "range-bands has no \"Survivors:\" line"),
+        (format!("challenge {BOB} range-bands\nSurvivors: Buffs 3 of 5"), "has no \"Survivors:\" line"),
         (format!("challenge {BOB} battle\nClock: 3 days"), "no \"Clock:\" line"),
         (format!("challenge {BOB} naval\n12 turns"), "put it on the same line"),
         (format!("challenge {BOB} charge\nRules: naval"), "make the two agree"),

@@ -10,7 +10,7 @@ use crate::notation::lex::{self, Parsed, any_word, end, word};
 /// Each has a page in `templates/phrases/help.toml`. A test holds the list against the grammar.
 const COMMANDS: &[&str] = &[
     "challenge accept decline rematch private publish resume",
-    "order orders draw offer resign resigns say",
+    "order orders yes draw offer resign resigns say",
     "ladder ladders ratings unrated tournament tournaments enter withdraw cancel standings",
     "seek list join unseek watch unwatch gallery whisper forget",
     "if conditionals plan plans march always continue preview",

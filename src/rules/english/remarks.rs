@@ -214,7 +214,11 @@ impl Sentence<'_> {
             // A boast: "my Buffs will thrash you".
             return later.iter().any(|word| word.text == "you");
         }
-        if next.is_some_and(|word| word.is_among(PRESENT_STATE)) {
+        // "Have a rest", "look to the flank"
+        let is_imperative = after.sees(
+            "have/has a/an/the/another/some/it/them/their, look/looks after/out/to/for/at/left/right/sharp/lively",
+        );
+        if next.is_some_and(|word| word.is_among(PRESENT_STATE)) && !is_imperative {
             let is_ordered = |word: &Word| {
                 word.is_among("reserve ordered orders instructed told required wanted needed held kept sent withdrawn")
                     || (word.text.ends_with("ing")

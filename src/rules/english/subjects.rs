@@ -28,7 +28,7 @@ pub fn subjects<'w, G: Grammar>(grammar: &G, mut words: Words<'w>) -> Result<Vec
                 let known: Vec<_> = named.ids.iter().map(|id| &names.things[*id].name).collect();
                 return Err(reason!("english.which_one", at = named.word, known));
             }
-            if !named.is_by_name && !named.is_singular {
+            if named.ids.len() > 1 {
                 subject.reach = subject.reach.min(Reach::Kind);
             }
             subject.units.extend(named.ids.into_iter().filter(|id| !subject.units.contains(id)).collect::<Vec<_>>());

@@ -69,11 +69,20 @@ fn write_order(army: &Army, clauses: &[Clause<Phrase>], troubles: &mut Vec<Troub
         }
     }
     let mut given = Vec::new();
+    let mut refusals = Vec::new();
     for id in mentioned {
         let (reach, his) = clauses_for(id, clauses);
         let mut orders = UnitOrders::new(army, id, troubles);
-        his.iter().for_each(|clause| orders.add(clause));
+        refusals.extend(his.into_iter().map(|clause| (clause, orders.add(clause))));
         given.push((id, reach, orders.finish()));
+    }
+    // An order to many is good if any one of them can obey it.
+    for clause in clauses {
+        let reasons =
+            refusals.iter().filter(|(refused, _)| std::ptr::eq(*refused, clause)).map(|(_, reason)| reason.clone());
+        if let Some(reason) = reasons.collect::<Option<Vec<_>>>().and_then(|reasons| reasons.into_iter().next()) {
+            troubles.push(Trouble { sentence: clause.sentence, reason, has_guess: false });
+        }
     }
 
     // Where `all` would say the same, it is shorter.

@@ -47,19 +47,26 @@ impl<'w> UnitOrders<'w> {
         }
     }
 
-    pub fn add(&mut self, clause: &Clause<Phrase>) {
+    /// Gives the reason if the clause is for many, and this one can do none of it.
+    pub fn add(&mut self, clause: &Clause<Phrase>) -> Option<Reason> {
         self.sentence = clause.sentence;
         let first_new = self.commands.len();
         if let Err(reason) = self.add_phrase(&clause.command) {
             self.troubles.push(Trouble { sentence: self.sentence, reason, has_guess: false });
         }
-        // Each of many takes as much as it can, and a general stays with his escort.
-        if clause.subject.reach < Reach::Named {
-            let new = self.commands.split_off(first_new.min(self.commands.len()));
-            let is_fit = |command: &Command<Object>| check_command(self.id, self.unit, command).is_ok();
-            let is_left_out = self.unit.is_general() && clause.subject.reach == Reach::All;
-            self.commands.extend(new.into_iter().filter(|command| is_fit(command) && !is_left_out));
+        if clause.subject.reach == Reach::Named {
+            return None;
         }
+        // Each of many takes as much as it can, and a general stays with his escort.
+        let new = self.commands.split_off(first_new.min(self.commands.len()));
+        let (fit, unfit): (Vec<_>, Vec<_>) =
+            new.into_iter().partition(|it| check_command(self.id, self.unit, it).is_ok());
+        let refusal =
+            unfit.first().filter(|_| fit.is_empty()).and_then(|it| check_command(self.id, self.unit, it).err());
+        if !(self.unit.is_general() && clause.subject.reach == Reach::All) {
+            self.commands.extend(fit);
+        }
+        refusal
     }
 
     pub fn finish(mut self) -> Vec<Command<Object>> {
