@@ -89,7 +89,10 @@ fn a_bank_saves_time_up_to_its_brim_and_a_deadline_for_each_turn_does_not() {
 fn deadlines_are_shown_in_each_readers_zone_through_a_change_to_summer_time() {
     let (club, _) = begin("");
     club.write(0, "zone Lundon")[0].expect("refusal", "zone Europe/London");
-    club.write(0, "zone UTC+2")[0].expect("refusal", "no time zone called");
+    club.write(0, "zone IST")[0].expect("refusal", "as in \"zone Kolkata\" or \"zone Dublin\"");
+    club.write(0, "zone GMT-5")[0].expect("notice", "at 07:00 UTC-05:00. That is the same all year");
+    club.write(0, "zone EST")[0]
+        .expect("notice", "America/New_York, where it is now Saturday 20 March 2027 at 08:00 EDT");
     club.mail(ANN, "zone Tokyo")[0].expect("refusal", "as a reply");
     club.write(0, "zone london")[0]
         .expect("notice", "Europe/London, where it is now Saturday 20 March 2027 at 12:00 GMT");

@@ -20,6 +20,7 @@ mod standings;
 mod stored_orders;
 mod time_zone;
 mod tournament;
+mod zone_names;
 
 pub use self::clock::{Clock, ClockEvent};
 pub use self::clock_jump::ClockJump;

@@ -1,18 +1,16 @@
 //! A reader's time zone. Deadlines are kept in UTC, and only shown in this.
 
-use jiff::tz::{self, Offset, TimeZone};
+use jiff::tz::{Offset, TimeZone};
 use serde::{Deserialize, Serialize};
 
-use crate::reason::{Reason, reason};
+use super::zone_names;
+use crate::reason::Reason;
 use crate::time::Timestamp;
-
-/// A zone's name is suggested if it is more alike than this, from 0 to 1.
-const SUGGESTION_THRESHOLD: f64 = 0.7;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Zone {
-    /// From the IANA database, and so it follows summer time.
+    /// By his own word: from the IANA database, and so it follows summer time; or such as `UTC+05:30`.
     Named(String),
     /// Minutes east of Greenwich, as the date on his own mail gave them.
     Offset(i32),
@@ -25,24 +23,17 @@ impl Default for Zone {
 }
 
 impl Zone {
-    /// `Europe/London`, or just `London`.
-    pub fn named(at: &str) -> Result<Self, Reason> {
-        let typed = at.to_lowercase();
-        let names = tz::db().available().map(|name| name.to_string());
-        let scored = names.map(|name| (likeness(&typed, &name), name));
-        // Of two names for one city, the first in the alphabet.
-        match scored.max_by(|a, b| a.0.total_cmp(&b.0).then_with(|| b.1.cmp(&a.1))) {
-            Some((likeness, name)) if likeness >= 1.0 => Ok(Self::Named(name)),
-            best => {
-                let like = best.filter(|(likeness, _)| *likeness > SUGGESTION_THRESHOLD).map(|(_, name)| name);
-                Err(reason!("clock.unknown_zone", at, like))
-            }
-        }
+    /// `Europe/London`, `New York`, `EST` or `UTC+5:30`.
+    pub fn named(written: &str) -> Result<Self, Reason> {
+        zone_names::find(written).map(Self::Named)
     }
 
     /// `time` is seconds since 1970.
     pub fn show(&self, time: Timestamp) -> String {
         let zone_and_label = match self {
+            Self::Named(name) if let Some(minutes) = zone_names::offset(name) => {
+                return Self::Offset(minutes).show(time);
+            }
             Self::Named(name) => TimeZone::get(name).ok().map(|zone| (zone, "%Z")),
             Self::Offset(0) => None,
             Self::Offset(minutes) => {
@@ -54,16 +45,4 @@ impl Zone {
             jiff::Timestamp::from_second(time.signed()).unwrap_or(jiff::Timestamp::UNIX_EPOCH).to_zoned_datetime(zone);
         time.strftime(&format!("%A %-d %B %Y at %H:%M {label}")).to_string()
     }
-}
-
-/// How like a zone's whole name, or its city, the `typed` text is, from 0 to 1.
-fn likeness(typed: &str, name: &str) -> f64 {
-    let name = name.to_lowercase();
-    let by_name = strsim::normalized_damerau_levenshtein(typed, &name);
-    // In the database's `Etc/GMT+2`, the sign is the reverse of what people mean.
-    if name.starts_with("etc/") {
-        return by_name;
-    }
-    let city = name.rsplit('/').next().unwrap_or_default();
-    by_name.max(strsim::normalized_damerau_levenshtein(typed, city))
 }

@@ -5,13 +5,15 @@ use std::fmt;
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::take_while_m_n;
-use nom::combinator::{map_opt, opt, peek, value};
+use nom::character::complete::{one_of, space0};
+use nom::combinator::{map_opt, opt, peek, value, verify};
 use nom::sequence::{preceded, terminated};
 
 use super::time_control::days;
 use crate::notation::address::{Address, address};
 use crate::notation::game_id::GameId;
 use crate::notation::lex::{self, Parsed, any_word, end, word};
+use crate::notation::text::one_line;
 use crate::reason::reason;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,9 +58,35 @@ fn leave(input: &str) -> Parsed<'_, u32> {
 }
 
 fn zone(input: &str) -> Parsed<'_, String> {
-    let name = take_while_m_n(2, 40, |c: char| c.is_ascii_alphanumeric() || "/_+-".contains(c));
-    let name = alt((preceded(lex::gap, name), preceded(end, |at| lex::refuse(at, reason!("notation.which_zone")))));
-    name.map(str::to_owned).parse(input)
+    let name =
+        take_while_m_n(2, 50, |c: char| c.is_alphanumeric() || lex::is_dash(c) || " /_+:.,()'\u{2019}".contains(c));
+    let name = name.map(|name: &str| {
+        one_line(name.trim_end_matches(['.', ',', ' ']).trim_end_matches(" please").trim_end_matches(','))
+    });
+    let name = preceded(lex::gap, verify(name, |name: &String| may_be_zone(name)));
+    let none = preceded(end, |at| lex::refuse(at, reason!("notation.which_zone")));
+    preceded(opt(preceded(space0, one_of(":="))), alt((name, none))).parse(input)
+}
+
+/// Several words must be written as a name, or have one that zones have: "Zone of control" is prose.
+fn may_be_zone(name: &str) -> bool {
+    const OF_ZONES: &str = "time standard daylight summer utc gmt us usa uk eastern western central pacific mountain \
+        atlantic european australian new los las san sao s\u{e3}o st saint hong buenos kuala mexico cape tel salt ho city \
+        united south";
+    const OF_SENTENCES: &str = "control is are was were has have will can and my your our it i you not out in on to";
+    let words: Vec<_> = name.split([' ', ',', '(', ')']).filter(|word| !word.is_empty()).collect();
+    let has_any = |list: &str| {
+        let parts = words.iter().flat_map(|word| word.split(['/', '+', '-']));
+        parts.map(|part| part.replace('.', "").to_lowercase()).any(|part| list.split(' ').any(|listed| listed == part))
+    };
+    let is_capitalised = |word: &str| word.starts_with(char::is_uppercase) && word.len() > 1;
+    match words[..] {
+        [word] => word.len() > 1,
+        [first, .., last] if words.len() <= 5 && !has_any(OF_SENTENCES) && !first.eq_ignore_ascii_case("of") => {
+            has_any(OF_ZONES) || (is_capitalised(first) && is_capitalised(last))
+        }
+        _ => false,
+    }
 }
 
 impl fmt::Display for AccountCommand {
