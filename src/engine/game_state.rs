@@ -70,7 +70,7 @@ impl GameState {
     pub fn set_up(rules: &'static RuleSet, headers: &[Header]) -> Result<Self, HeaderError> {
         let kind = match rules.kind {
             RulesKind::Judged(judged) => GameKind::Judged(JudgedGame::new(rules, (judged.set_up)(headers)?)),
-            RulesKind::Free(which) => GameKind::Free(free::set_up(which, headers)?.into()),
+            RulesKind::Free(which) => GameKind::Free(free::set_up(which, rules.version, headers)?.into()),
         };
         Ok(Self { rules, kind, progress: Progress::default(), names: Names::default() })
     }

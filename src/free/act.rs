@@ -86,6 +86,23 @@ pub enum RollKind {
     Named { name: String, modifier: i32 },
 }
 
+impl RollKind {
+    pub fn written(&self) -> Option<&OutcomeTable> {
+        match self {
+            Self::Written(outcome_table) => Some(outcome_table),
+            Self::Named { .. } => None,
+        }
+    }
+
+    /// What is added to the dice of a table.
+    pub fn added_modifier(&self) -> i32 {
+        match self {
+            Self::Written(_) => 0,
+            Self::Named { modifier, .. } => *modifier,
+        }
+    }
+}
+
 impl Act {
     /// `None` for an act that is done in the open. It must have been checked.
     pub fn secret_kind(&self) -> Option<SecretKind> {

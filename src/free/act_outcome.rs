@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::dice_expression::RollResult;
 use super::outcome_table::Row;
+use super::roll_result::RollResult;
 use super::units::UnitReport;
 use crate::dice::Digest;
 use crate::notation::text::quote;

@@ -167,6 +167,7 @@ fn check_details(game: &FreeGame, name: &str, details: &mut UnitDetails) -> Resu
 }
 
 fn check_dice(game: &FreeGame, act: &Act) -> Result<(), Reason> {
+    check_version(game, act)?;
     match act {
         Act::Table { outcome_table, .. } if outcome_table.rows().is_empty() => Err(reason!("roll.empty_table")),
         Act::Table { is_secret, name, .. } => {
@@ -183,5 +184,18 @@ fn check_dice(game: &FreeGame, act: &Act) -> Result<(), Reason> {
             rolls.iter().try_for_each(|it| game.outcome_table(&it.kind, *is_secret).map(drop))
         }
         _ => Ok(()),
+    }
+}
+
+/// A game throws only the dice that its own version has.
+pub fn check_version(game: &FreeGame, act: &Act) -> Result<(), Reason> {
+    let written = match act {
+        Act::Table { outcome_table, .. } => vec![outcome_table],
+        Act::Rolls { rolls, .. } => rolls.iter().filter_map(|roll| roll.kind.written()).collect(),
+        _ => Vec::new(),
+    };
+    match written.iter().map(|it| it.dice()).find(|dice| game.is_of_version_1() && !dice.is_in_version_1()) {
+        Some(dice) => Err(reason!("roll.newer_dice", dice = dice.to_string())),
+        None => Ok(()),
     }
 }

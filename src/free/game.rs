@@ -20,6 +20,8 @@ const WOUNDS: &str = "wounds";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct FreeGame {
+    /// Of its rule set.
+    pub(super) version: u32,
     pub(super) title: Option<String>,
     pub(super) participants: Participants,
     /// The briefing is turn 0.
@@ -76,8 +78,9 @@ pub(super) struct Courier {
 }
 
 impl FreeGame {
-    pub(super) fn new(title: Option<String>, participants: Participants) -> Self {
+    pub(super) fn new(version: u32, title: Option<String>, participants: Participants) -> Self {
         Self {
+            version,
             title,
             turn: 0,
             awaited: Seats::default(),
@@ -95,6 +98,11 @@ impl FreeGame {
 
     pub fn participants(&self) -> &Participants {
         &self.participants
+    }
+
+    /// Whether 0.1.0 may have read some of its mail.
+    pub fn is_of_version_1(&self) -> bool {
+        self.version == 1
     }
 
     pub fn turn_number(&self) -> u32 {

@@ -7,6 +7,8 @@ mod act;
 mod act_outcome;
 mod check;
 mod dice_expression;
+mod dice_spelling;
+mod dice_term;
 mod game;
 mod lineup;
 mod outcome_table;
@@ -14,6 +16,7 @@ mod participants;
 mod play;
 mod reader;
 mod record_spelling;
+mod roll_result;
 mod rule_sets;
 #[cfg(test)]
 mod tests;

@@ -44,7 +44,7 @@ impl OutcomeTable {
             return Ok(Self { dice, rows: Vec::new() });
         }
         let mut totals = dice.totals();
-        if (is_table || dice.is_modified()) && !dice.has_d66() {
+        if (is_table || dice.modifier() != 0 || !dice.is_in_version_1()) && !dice.has_d66() {
             let least = totals[0];
             let most = totals[totals.len() - 1];
             let ends = written.iter().flat_map(|(span, _)| match *span {
@@ -91,7 +91,7 @@ impl OutcomeTable {
             }
             owners[start..=end].fill(Some(index));
         }
-        let gap = owners.iter().position(Option::is_none);
+        let gap = (0..totals.len()).find(|place| owners[*place].is_none() && !dice.skips(totals[*place]));
         match (gap, otherwise) {
             (Some(gap), None) => return Err((None, reason!("roll.gap", total = totals[gap], dice = dice.to_string()))),
             (None, Some(index)) => return Err((Some(index), reason!("roll.nothing_otherwise"))),

@@ -209,22 +209,20 @@ impl ActRunner<'_> {
 
     fn roll(&mut self, Roll { kind, question }: Roll, is_secret: bool, dice: &mut dyn Dice) {
         let Ok(outcome_table) = self.game.outcome_table(&kind, is_secret) else { return };
-        let mut fall = outcome_table.dice().throw(dice);
+        let fall = outcome_table.dice().throw(dice, kind.added_modifier());
         let mut thrown = outcome_table.dice().to_string();
         let mut table = None;
         if let RollKind::Named { name, modifier } = kind {
-            fall.modifier += modifier;
-            fall.total += modifier;
             table = Some(name);
             if modifier != 0 {
                 thrown += &format!("{modifier:+}");
             }
         }
         let thrown_by_sides = &mut self.game.dice_thrown[usize::from(self.seat.0)];
-        for handful in fall.handfuls.iter().filter(|_| !is_secret) {
+        for handful in fall.groups.iter().filter(|_| !is_secret) {
             let (dice, pips) = thrown_by_sides.entry(handful.sides).or_default();
-            *dice += handful.faces.len() as u64;
-            *pips += handful.faces.iter().copied().map(u64::from).sum::<u64>();
+            *dice += handful.thrown.len() as u64;
+            *pips += handful.thrown.iter().copied().map(u64::from).sum::<u64>();
         }
         let outcome = outcome_table.outcome(fall.total).map(str::to_owned);
         let has_umpire = self.game.participants.umpire().is_some();

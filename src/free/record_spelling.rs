@@ -12,7 +12,8 @@ use nom::sequence::{preceded, separated_pair};
 
 use self::Token::{Message, Text};
 use super::act::{Act, Roll, RollKind};
-use super::dice_expression::{self, LARGEST_MODIFIER};
+use super::dice_expression::LARGEST_MODIFIER;
+use super::dice_spelling;
 use super::outcome_table::{OutcomeTable, Span};
 use super::units::UnitDetails;
 use crate::notation::lex::{self, ParseFailure};
@@ -124,7 +125,7 @@ fn outcome_table(dice: &str, rows: &[Token], is_table: bool) -> Option<OutcomeTa
         let (_, (from, to)) = all_consuming(totals).parse(span).ok()?;
         Some((Span::Between(from, to), outcome.clone()))
     };
-    OutcomeTable::new(dice_expression::read(dice).ok()?, rows.chunks(2).map(row).collect::<Option<_>>()?, is_table).ok()
+    OutcomeTable::new(dice_spelling::parse(dice)?, rows.chunks(2).map(row).collect::<Option<_>>()?, is_table).ok()
 }
 
 fn details(tokens: &[Token]) -> Option<UnitDetails> {

@@ -9,7 +9,9 @@ use crate::rules::{FreeRules, HeaderError, RuleSet, RulesKind, headers, no_optio
 
 const LONGEST_TITLE: usize = 60;
 
-pub static REGISTRY: &[RuleSet] = &[UMPIRED, DICE_TABLE];
+/// Version 1 has no dice that explode, are thrown again or are multiplied, and no Fudge or average dice.
+pub static REGISTRY: &[RuleSet] =
+    &[UMPIRED, DICE_TABLE, RuleSet { version: 1, ..UMPIRED }, RuleSet { version: 1, ..DICE_TABLE }];
 
 const UMPIRED: RuleSet = RuleSet {
     name: "umpired",
@@ -25,7 +27,7 @@ const DICE_TABLE: RuleSet = RuleSet {
     name: "dice-table",
     nickname: Some("dice"),
     kind: RulesKind::Free(FreeRules::DiceTable),
-    version: 1,
+    version: 2,
     manual: include_str!("../../docs/rules/dice-table.md"),
     has_dice: true,
     has_secrets: false,
@@ -41,7 +43,7 @@ const DICE_TABLE: RuleSet = RuleSet {
     terms: |options, _| no_options(options),
 };
 
-pub fn set_up(rules: FreeRules, headers: &[Header]) -> Result<FreeGame, HeaderError> {
+pub fn set_up(rules: FreeRules, version: u32, headers: &[Header]) -> Result<FreeGame, HeaderError> {
     let mut title = None;
     headers::take_each(headers, &["Side"], |Header { key, value }| {
         if key == "Title" {
@@ -59,5 +61,5 @@ pub fn set_up(rules: FreeRules, headers: &[Header]) -> Result<FreeGame, HeaderEr
         FreeRules::Umpired => Participants::with_an_umpire(headers)?,
         FreeRules::DiceTable => Participants::at_a_table(headers)?,
     };
-    Ok(FreeGame::new(title, participants))
+    Ok(FreeGame::new(version, title, participants))
 }

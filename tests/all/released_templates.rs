@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use crate::support::{Club, finish, in_project};
+use crate::support::{ANN, BOB, Club, Draft, Match, finish, in_project};
 
 const CLUBS_LINE: &str = "From the secretary's pen.";
 
@@ -38,6 +38,22 @@ fn a_game_is_played_in_the_wording_of_0_1_0() {
     for letter in club.judge.sent.borrow().iter().filter(|letter| ["invitation", "report"].contains(&&*letter.kind)) {
         assert!(letter.says(CLUBS_LINE), "{}", letter.subject);
     }
+    let log = club.judge.log.borrow();
+    assert!(!log.contains("template"), "{log}");
+}
+
+#[test]
+fn the_wording_of_0_1_0_is_true_of_the_newer_dice() {
+    let club = club_with_its_own_wording();
+    let opened = club.send::<2>(Draft::new(ANN, &format!("challenge {BOB} dice")));
+    let mut game = Match { club: &club, latest: opened.into() };
+    game.write(0, "accept one");
+    game.write(1, "accept two");
+    let report = game.write(0, "roll d6x10 supply\nroll 2d6 +1 leader -2 woods\nroll 9d2r1! fire").remove(0);
+    for words in [" x10 = ", "rolled 2d6-1, for \"+1 leader -2 woods\"", " -1 = "] {
+        report.expect("report", words);
+    }
+    game.write(0, "roll d6 attack at +2")[0].expect("refusal", "is to be added to the dice");
     let log = club.judge.log.borrow();
     assert!(!log.contains("template"), "{log}");
 }

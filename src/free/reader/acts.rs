@@ -6,6 +6,7 @@ use nom::character::complete::char;
 use nom::combinator::{opt, peek, value};
 use nom::sequence::{delimited, preceded, terminated};
 
+use super::dice_words::is_dice;
 use super::known_names::KnownNames;
 use super::rolls;
 use super::tidy_prose::words;
@@ -30,8 +31,10 @@ const PLACES: [&str; 16] = [
 pub enum ActKind {
     /// Prose follows, as far as the next act.
     Words,
+    /// Rows may follow, or modifiers, or a list.
+    Roll,
     /// Rows may follow.
-    Dice,
+    Table,
     /// It is one line, unless a mail program has broken that.
     Line,
 }
@@ -43,10 +46,11 @@ pub fn act_kind(known: &KnownNames, line: &str) -> Option<ActKind> {
         let tail = [" to ", " from "].iter().filter_map(|word| rest.rsplit_once(word)).map(|(_, tail)| tail);
         tail.flat_map(items).any(|item| known.begins_with_a_name(item))
     };
-    if after(&["roll", "secret roll"]).is_some_and(|rest| rolls::is_dice_or_table(rest, known.tables))
-        || after(&["table", "secret table"]).is_some_and(|rest| rest.split([' ', ':']).take(5).any(rolls::is_dice))
-    {
-        return Some(ActKind::Dice);
+    if after(&["roll", "secret roll"]).is_some_and(|rest| rolls::is_dice_or_table(rest, known)) {
+        return Some(ActKind::Roll);
+    }
+    if after(&["table", "secret table"]).is_some_and(|rest| rest.split([' ', ':']).take(5).any(is_dice)) {
+        return Some(ActKind::Table);
     }
     if after(&["end game", "end the game"]).is_some_and(|rest| ending(rest).is_ok() || head(rest).is_some()) {
         return Some(ActKind::Words);
@@ -67,7 +71,7 @@ pub fn act_kind(known: &KnownNames, line: &str) -> Option<ActKind> {
     if is_words { Some(ActKind::Words) } else { is_line.then_some(ActKind::Line) }
 }
 
-/// `text` begins with a line that has an opening.
+/// `text` begins with a line that has an opening, and is no roll or table.
 pub fn act<'t>(known: &KnownNames, text: &'t str) -> Parsed<'t, Act> {
     let done = |act| Ok((&text[text.len()..], act));
     let (rest, is_secret) = opt(word("secret")).map(|found| found.is_some()).parse(text)?;
@@ -77,8 +81,6 @@ pub fn act<'t>(known: &KnownNames, text: &'t str) -> Parsed<'t, Act> {
     let (rest, verb) = lex::name(rest)?;
     let (head, body) = rest.split_once(':').unwrap_or((rest, &rest[rest.len()..]));
     match &*verb.to_lowercase() {
-        "roll" => rolls::roll(rest).map(|(rest, roll)| (rest, Act::Rolls { is_secret, rolls: vec![roll] })),
-        "table" => rolls::table(rest, is_secret),
         "to" | "tell" | "brief" => {
             let (to, delay) = addressees(head);
             done(Act::Tell { to, delay, is_briefing: verb.eq_ignore_ascii_case("brief"), text: words(body) })

@@ -9,6 +9,8 @@ pub struct KnownNames<'a> {
     pub files: &'a [String],
     pub tables: &'a [String],
     pub units: &'a [String],
+    /// As [`super::Reader::is_literal`].
+    pub is_literal: bool,
 }
 
 impl KnownNames<'_> {

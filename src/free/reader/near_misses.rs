@@ -1,8 +1,15 @@
 //! Lines that begin no act, but may have been meant to.
 
+use nom::Parser;
+use nom::combinator::opt;
+use nom::sequence::terminated;
+
 use super::acts::{ActKind, act_kind};
+use super::dice_words::is_dice;
+use super::doubt::Doubt;
 use super::known_names::KnownNames;
-use super::rolls::{is_dice, mentions_a_roll};
+use super::rolls::mentions_a_roll;
+use super::{loose_dice, secrecy};
 use crate::free::act::Act;
 use crate::free::participants::{items, plain};
 use crate::notation::lex::{self, any_word, word};
@@ -21,15 +28,28 @@ fn words(text: &str) -> Vec<&str> {
 }
 
 /// At a table, whatever is no act is a note for the others. An umpire's would go to nobody.
-pub fn allow_stray(known: &KnownNames, line: &str, is_courtesy: bool) -> Result<(), Reason> {
+pub fn allow_stray<'t>(
+    known: &KnownNames,
+    line: &'t str,
+    is_courtesy: bool,
+    is_wrapped: bool,
+) -> Result<(), Doubt<'t>> {
     let is_preface = word("here")(line).is_ok() && line.split_whitespace().count() <= 8;
     let doubt = || doubt(known, line, false, Seats::default());
-    match known.participants.umpire() {
-        Some(_) if line.starts_with('>') => Ok(()),
-        Some(_) if is_courtesy && line.split_whitespace().count() <= 3 && !line.contains(':') => Ok(()),
-        Some(_) if !is_courtesy && !is_preface => Err(doubt().unwrap_or_else(|| reason!("free.stray"))),
-        _ => doubt().map_or(Ok(()), Err),
-    }
+    let found = match known.participants.umpire() {
+        _ if line.trim().is_empty() => None,
+        None if known.is_literal || line.starts_with("+ ") => None,
+        None => {
+            let doubt = secret(known, line, is_wrapped)
+                .or_else(|| is_nearly_a_roll(known, line).then(|| maybe_a_roll(known, line)));
+            doubt.or_else(|| loose_dice::in_a_note(known, line, is_wrapped))
+        }
+        Some(_) if line.starts_with('>') => None,
+        Some(_) if is_courtesy && line.split_whitespace().count() <= 3 && !line.contains(':') => None,
+        Some(_) if !is_courtesy && !is_preface => doubt().or_else(|| Some(Doubt::new(line, reason!("free.stray")))),
+        Some(_) => doubt(),
+    };
+    found.map_or(Ok(()), Err)
 }
 
 /// The readers of the ruling that a line begins.
@@ -39,19 +59,45 @@ pub fn addressed_by(known: &KnownNames, first: &str) -> Seats {
 }
 
 /// `readers` would get the line as things stand, so it may well begin with their own name.
-pub fn doubt(known: &KnownNames, line: &str, is_wrapped: bool, readers: Seats) -> Option<Reason> {
+pub fn doubt<'t>(known: &KnownNames, line: &'t str, is_wrapped: bool, readers: Seats) -> Option<Doubt<'t>> {
     if line.starts_with("+ ") {
         return None;
     }
-    let line = lex::bullet(line).map_or(line, |(rest, ())| rest).trim_start_matches([' ', '*', '_']);
-    let words = words(line);
-    let begins = |known: &str| words.first().is_some_and(|first| is_like(first, known));
-    let has_dice = words.iter().take(3).any(|word| is_dice(word));
-    let may_be_roll = act_kind(known, line) == Some(ActKind::Dice) || words.first().is_some_and(|it| is_dice(it));
-    if (may_be_roll && !is_wrapped) || (has_dice && ["roll", "secret", "throw"].into_iter().any(begins)) {
-        return Some(reason!("roll.maybe"));
+    let bare = lex::bullet(line).map_or(line, |(rest, ())| rest).trim_start_matches([' ', '*', '_']);
+    let begins_with_dice = words(bare).first().is_some_and(|it| is_dice(it));
+    let begins_a_roll = matches!(act_kind(known, bare), Some(ActKind::Roll | ActKind::Table));
+    if ((begins_with_dice || begins_a_roll) && !is_wrapped) || has_a_verb_and_dice(bare) {
+        return Some(maybe_a_roll(known, line));
     }
+    let slip = umpires_slip(known, bare, is_wrapped, readers).map(|reason| Doubt::new(line, reason));
+    slip.or_else(|| secret(known, line, is_wrapped).filter(|_| !known.is_literal))
+}
+
+pub fn maybe_a_roll<'t>(known: &KnownNames, line: &'t str) -> Doubt<'t> {
+    Doubt::new(line, reason!("roll.maybe")).guessing(line, loose_dice::guess(known, line))
+}
+
+fn secret<'t>(known: &KnownNames, line: &'t str, is_wrapped: bool) -> Option<Doubt<'t>> {
+    let reason = || reason!("free.not_secret", has_umpire = known.participants.umpire().is_some());
+    secrecy::asks_for_secrecy(known, line, is_wrapped).then(|| Doubt::new(line, reason()))
+}
+
+/// `*roll weather*`, `rol 2d6`
+fn is_nearly_a_roll(known: &KnownNames, line: &str) -> bool {
+    let bare = loose_dice::unmarked(line);
+    matches!(act_kind(known, bare), Some(ActKind::Roll | ActKind::Table)) || has_a_verb_and_dice(bare)
+}
+
+fn has_a_verb_and_dice(line: &str) -> bool {
+    let words = words(line);
+    let begins =
+        |known: &str| words.first().is_some_and(|first| is_like(first, known) && !first.eq_ignore_ascii_case("threw"));
+    words.iter().take(3).any(|word| is_dice(word)) && ["roll", "secret", "throw"].into_iter().any(begins)
+}
+
+fn umpires_slip(known: &KnownNames, line: &str, is_wrapped: bool, readers: Seats) -> Option<Reason> {
     known.participants.umpire()?;
+    let begins = |known: &str| words(line).first().is_some_and(|first| is_like(first, known));
     if line.starts_with(['|', '>']) {
         Some(reason!("free.maybe_quoted"))
     } else if mentions_a_roll(line) || (begins("roll") && line.contains([';', '?'])) {
@@ -76,11 +122,14 @@ pub fn doubt_of(known: &KnownNames, act: &Act) -> Option<Reason> {
         }
         Act::Rolls { is_secret, rolls } => {
             let question = &rolls.first()?.question;
-            let wants_secrecy = words(question).first().is_some_and(|it| ["secret", "secretly", "hidden"].contains(it));
-            if wants_secrecy && !is_secret {
-                return Some(reason!("roll.secret_first"));
-            }
-            mentions_a_roll(question).then(|| reason!("roll.two_in_a_line"))
+            let asks = |clause: &str| {
+                let secretly =
+                    any_word(&["secret", "secretly", "in secret", "hidden", "private", "privately", "whisper"]);
+                terminated(secretly, (opt(any_word(&["roll", "please"])), lex::end)).parse(clause).is_ok()
+            };
+            let begins_so = words(question).first().is_some_and(|it| ["secret", "secretly", "hidden"].contains(it));
+            let wants_secrecy = begins_so || question.split([',', ';', ':', '(', ')', '[', ']']).any(asks);
+            (wants_secrecy && !is_secret).then(|| reason!("roll.secret_first"))
         }
         _ => None,
     }

@@ -1,26 +1,32 @@
 //! `roll` and `table`, as people write them.
 
-use nom::Parser;
-use nom::branch::alt;
-use nom::bytes::complete::tag;
-use nom::character::complete::{char, i32 as signed, one_of, satisfy, space0};
-use nom::combinator::{eof, map_opt, not, opt, peek, value};
-use nom::multi::separated_list1;
-use nom::sequence::{preceded, terminated};
+use nom::bytes::complete::take_while;
+use nom::character::complete::{char, satisfy};
+use nom::combinator::{not, opt, peek};
+use nom::sequence::preceded;
+use nom::{Offset, Parser};
 
+use super::adjustments::Plainness;
+use super::beside_dice::{self, taken};
+use super::dice_words::{self, is_dice};
+use super::doubt::Doubt;
+use super::draft::{Draft, Place};
+use super::known_names::KnownNames;
+use super::repeats::{self, Repeats};
+use super::stakes::{self, QUOTES};
+use super::{adjustments, modifiers, purpose};
 use crate::free::act::{Act, Roll, RollKind};
-use crate::free::dice_expression::{DiceExpression, LARGEST_MODIFIER, modifier};
-use crate::free::outcome_table::{OutcomeTable, Span};
-use crate::notation::lex::{self, Parsed, any_word, expect, word};
-use crate::notation::text::one_line;
+use crate::free::check::MOST_ROLLS;
+use crate::free::dice_expression::{DiceExpression, LARGEST_MODIFIER, too_long};
+use crate::free::dice_term::Faces;
+use crate::notation::lex::{self, Parsed, any_word, word};
 use crate::reason::reason;
 
 const LONGEST_NAME: usize = 30;
-const QUOTES: [char; 3] = ['"', '\u{201c}', '\u{201d}'];
 
 /// Whether a line is a roll, in any game.
 pub fn is_roll(line: &str) -> bool {
-    word("roll")(line).is_ok_and(|(rest, ())| DiceExpression::parse(rest).is_ok())
+    word("roll")(line).is_ok_and(|(rest, ())| dice_words::notation(rest).is_ok())
 }
 
 /// Whether a line speaks of rolling some dice.
@@ -29,16 +35,16 @@ pub fn mentions_a_roll(line: &str) -> bool {
     words.windows(2).any(|pair| pair[0].eq_ignore_ascii_case("roll") && is_dice(pair[1]))
 }
 
-/// `2d6`, but not the hex `D4`.
-pub fn is_dice(word: &str) -> bool {
-    let is_hex = word.starts_with('D') && !["D6", "D10", "D20", "D100"].contains(&word);
-    !is_hex && !matches!(DiceExpression::parse(word), Err(nom::Err::Error(_)))
-}
-
 /// Whether a line goes on as a roll does: with dice, or something like them, or a table.
-pub fn is_dice_or_table(after_the_word: &str, tables: &[String]) -> bool {
+pub fn is_dice_or_table(after_the_word: &str, known: &KnownNames) -> bool {
+    if !known.is_literal && beside_dice::begins_with_dice(after_the_word.trim_start_matches([' ', ':'])) {
+        return true;
+    }
+    if tells_of_a_roll(after_the_word) {
+        return false;
+    }
     let mut words = after_the_word.split([' ', ':', ',']).filter(|word| !word.is_empty()).map(str::to_lowercase);
-    let is_table = |word: &str| table_name(word).is_ok_and(|(_, name)| tables.contains(&name));
+    let is_table = |word: &str| table_name(word).is_ok_and(|(_, name)| known.tables.contains(&name));
     match (words.next(), words.next()) {
         (None, _) => true,
         (Some(first), Some(second)) if first == "a" => is_dice(&second),
@@ -47,36 +53,142 @@ pub fn is_dice_or_table(after_the_word: &str, tables: &[String]) -> bool {
     }
 }
 
-/// All that follows the word.
-pub fn roll(input: &str) -> Parsed<'_, Roll> {
-    let (input, _) = opt(word("a")).parse(input.trim_start_matches([' ', ':']))?;
-    if let (rest, Some(dice)) = opt(DiceExpression::parse).parse(input)? {
-        let (question, rows) = question_and_rows(rest.trim_start_matches([' ', ':', ',', ';', '.']));
-        let (rest, outcome_table) = outcome_table(dice, rows, input, false)?;
-        return Ok((rest, Roll { kind: RollKind::Written(outcome_table), question: purpose(question) }));
+/// "Roll 3 was a disaster", "Roll no. 12 gave me a retreat"
+pub fn tells_of_a_roll(after_the_word: &str) -> bool {
+    let number =
+        (opt(word("number")), opt(word("no")), take_while(|c| " .#".contains(c)), dice_words::digits, char(' '));
+    let verb =
+        any_word(&["was", "is", "gave", "gives", "means", "meant", "came", "went", "made", "has", "had", "should"]);
+    (number, verb).parse(after_the_word).is_ok()
+}
+
+/// `text` is all that follows the word, with the lines below that belong to it.
+pub fn roll<'t>(known: &KnownNames, text: &'t str) -> Result<(Roll, Repeats), Doubt<'t>> {
+    let is_literal = known.is_literal;
+    let text = text.trim_start_matches([' ', ':']);
+    let line = text.split('\n').next().unwrap_or(text);
+    let listed = repeats::before_a_list(line).filter(|_| !is_literal);
+    let mut draft = Draft::default();
+    let (table, rest) = read_start(known, &mut draft, listed.unwrap_or(line))?;
+    let rest = if listed.is_some() { rest } else { &text[text.offset(rest)..] };
+    let (question, rows) = if table.is_some() { (rest, &rest[rest.len()..]) } else { split(&draft, rest) };
+    if let Some(line) = purpose::unled_line(question).filter(|_| !is_literal) {
+        return Err(modifier_below(line, draft.modifier));
     }
-    let named = preceded((opt(word("on")), opt(word("the")), opt(word("table"))), table_name);
-    let is_worded = peek(preceded(space0, (satisfy(char::is_alphabetic), not(one_of("0123456789%")))));
-    let (rest, name) = expect(preceded(is_worded, named), || reason!("roll.what"))(input)?;
-    let (rest, (_, modifier)) = (opt(word("table")), opt(modifier)).parse(rest)?;
-    let modifier = modifier.unwrap_or(0);
-    if modifier.unsigned_abs() > LARGEST_MODIFIER {
-        return lex::refuse(input, reason!("roll.malformed"));
+    if let Some(doubt) = repeats::unsure_list(line).filter(|_| !is_literal && listed.is_none() && rows.is_empty()) {
+        return Err(doubt);
     }
-    Ok((&rest[rest.len()..], Roll { kind: RollKind::Named { name, modifier }, question: purpose(rest) }))
+    let purpose = if is_literal { purpose::tidy(question) } else { purpose::read(&mut draft, question) };
+
+    let dice = DiceExpression::new(draft.terms.clone(), draft.modifier);
+    if let Some((at, reason)) = draft.doubt.take().filter(|_| !is_literal) {
+        let named = table.map(|name| if draft.modifier == 0 { name } else { format!("{name} {:+}", draft.modifier) });
+        let thrown = named.or(dice.ok().map(|dice| dice.to_string())).filter(|_| listed.is_none());
+        let written = text[..text.offset(question) + question.len()].trim_end();
+        return Err(
+            Doubt::new(at, reason).guessing(written, thrown.and_then(|thrown| guess(&draft, &thrown, &purpose)))
+        );
+    }
+    let kind = match table {
+        Some(_) if draft.modifier.unsigned_abs() > LARGEST_MODIFIER => return Err(Doubt::new(line, too_long())),
+        Some(name) => RollKind::Named { name, modifier: draft.modifier },
+        None => RollKind::Written(stakes::stakes(dice.map_err(|reason| Doubt::new(line, reason))?, rows, line)?),
+    };
+    let repeats = match (listed, draft.repeats) {
+        (Some(_), None) => repeats::list(line, &text[line.len()..])?,
+        (None, None | Some(1)) => Repeats::Once,
+        (None, Some(times)) if (2..=MOST_ROLLS).contains(&times.into()) => Repeats::Times(times),
+        _ => return Err(Doubt::new(line, reason!("roll.too_many", most = MOST_ROLLS))),
+    };
+    Ok((Roll { kind, question: purpose }, repeats))
+}
+
+/// As far as the purpose. Gives the name of the table, if the roll is on one, and what is left.
+fn read_start<'t>(
+    known: &KnownNames,
+    draft: &mut Draft<'t>,
+    line: &'t str,
+) -> Result<(Option<String>, &'t str), Doubt<'t>> {
+    let is_literal = known.is_literal;
+    // A table may be called "percentile".
+    let names_a_table = |text| {
+        let is_notation = preceded(opt(word("a")), dice_words::notation).parse(text).is_ok();
+        !is_notation && table_name(text).is_ok_and(|(_, name)| known.tables.contains(&name))
+    };
+    let (start, lead) =
+        opt(beside_dice::repeats).parse(line).ok().filter(|_| !names_a_table(line)).unwrap_or((line, None));
+    let dice = if names_a_table(start) { None } else { beside_dice::read(draft, start, is_literal) };
+    if let Some(lead) = lead {
+        let place = Place { is_beside_dice: true, opens_a_clause: true, ends_a_clause: true, is_in_a_sentence: false };
+        draft.weigh(taken(line, start), lead, Plainness::Sure, place);
+    }
+    if let Some(rest) = dice {
+        beside_dice::require_an_end(draft, rest);
+        return Ok((None, rest));
+    }
+    let is_worded = peek((satisfy(char::is_alphabetic), not(satisfy(|c| c.is_ascii_digit() || c == '%'))));
+    let leads = (is_worded, opt(word("on")), opt(word("the")), opt(word("table")));
+    let Ok((rest, (name, _))) = (preceded(leads, table_name), opt(word("table"))).parse(start) else {
+        // Some games write "2D" for two six-sided dice.
+        let bare = start.split(' ').next().unwrap_or(start);
+        let sides_at = bare.find(['d', 'D']).map(|at| at + 1).filter(|at| bare[..at - 1].parse::<u16>().is_ok());
+        let meant = sides_at.map(|at| format!("{}6{}", &bare[..at], &bare[at..]));
+        return Err(Doubt::new(bare, reason!("roll.what")).guessing(bare, meant));
+    };
+    Ok((Some(name), beside_dice::read_more(draft, rest, is_literal)))
+}
+
+/// The purpose, and the outcomes. A signed number is an outcome only where the dice can go below nought.
+fn split<'t>(draft: &Draft, rest: &'t str) -> (&'t str, &'t str) {
+    let rest = rest.trim_start_matches([' ', ':', ',', ';', '.']);
+    let with_signs = stakes::question_and_rows(rest, true);
+    let dice = DiceExpression::new(draft.terms.clone(), draft.modifier).ok().filter(|dice| dice.bounds().0 < 0);
+    let is_sound = dice.is_some_and(|dice| stakes::outcome_table(dice, with_signs.1, rest, false).is_ok());
+    if is_sound { with_signs } else { stakes::question_and_rows(rest, false) }
+}
+
+/// `+1 for the leader`, under a roll. If the roll has that very modifier, the line may only explain it.
+fn modifier_below(line: &str, in_the_roll: i32) -> Doubt<'_> {
+    let bare = line.trim();
+    let unmarked = lex::bullet(bare).ok().filter(|(rest, ())| adjustments::begins_a_line(rest));
+    let bare = unmarked.map_or(bare, |(rest, ())| rest);
+    let explains = modifiers::modifier(bare).is_ok_and(|(_, modifier)| modifier.size == in_the_roll);
+    Doubt::new(line, reason!("roll.modifier_below")).guessing(line, (!explains).then(|| format!("with {bare}")))
+}
+
+/// The line as it was probably meant. In quotation marks, the purpose can raise no more doubts.
+fn guess(draft: &Draft, thrown: &str, purpose: &str) -> Option<String> {
+    let times = draft.repeats.map(|times| format!("{times}#")).unwrap_or_default();
+    let purpose = if purpose.is_empty() { String::new() } else { format!(" \"{}\"", purpose.replace(QUOTES, "'")) };
+    let stakes = match draft.target {
+        None => String::new(),
+        Some(Faces::AtLeast(least)) => format!(" {least}+ success; else failure"),
+        Some(Faces::AtMost(most)) => format!(" {most} or less success; else failure"),
+        Some(Faces::Exactly(_)) => return None,
+    };
+    (!draft.has_no_guess).then(|| format!("{times}{thrown}{purpose}{stakes}"))
 }
 
 /// `weather 2d6: 2-6 rain; 7-12 fair`
-pub fn table(input: &str, is_secret: bool) -> Parsed<'_, Act> {
-    let (rest, name) = expect(table_name, || reason!("roll.table_line"))(input)?;
-    let dice = preceded((opt(char(':')), opt(word("on"))), DiceExpression::parse);
-    let (rest, dice) = expect(dice, || reason!("roll.table_line"))(rest)?;
-    let (rest, outcome_table) = outcome_table(dice, rest.trim_start_matches([' ', ':', ',', '\n']), input, true)?;
-    Ok((rest, Act::Table { is_secret, name, outcome_table }))
+pub fn table(text: &str, is_secret: bool) -> Result<Act, Doubt<'_>> {
+    let unreadable = || Doubt::new(text, reason!("roll.table_line"));
+    let (rest, (name, ..)) = (table_name, opt(char(':')), opt(word("on"))).parse(text).map_err(|_| unreadable())?;
+    let line = rest.split('\n').next().unwrap_or(rest);
+    let mut draft = Draft::default();
+    let after = beside_dice::read(&mut draft, line, false).ok_or_else(unreadable)?;
+    beside_dice::require_an_end(&mut draft, after);
+    if let Some((at, reason)) = draft.doubt {
+        return Err(Doubt::new(at, reason));
+    } else if draft.repeats.is_some() {
+        return Err(unreadable());
+    }
+    let dice = DiceExpression::new(draft.terms, draft.modifier).map_err(|reason| Doubt::new(line, reason))?;
+    let rows = rest[rest.offset(after)..].trim_start_matches([' ', ':', ',', '\n']);
+    Ok(Act::Table { is_secret, name, outcome_table: stakes::outcome_table(dice, rows, text, true)? })
 }
 
 /// One word of ASCII that begins with a letter.
-fn table_name(input: &str) -> Parsed<'_, String> {
+pub fn table_name(input: &str) -> Parsed<'_, String> {
     let input = input.trim_start();
     let is_inside = |(at, c): &(usize, char)| {
         c.is_ascii_alphanumeric() || (*c == '-' && input[at + 1..].starts_with(|c: char| c.is_ascii_alphabetic()))
@@ -86,103 +198,4 @@ fn table_name(input: &str) -> Parsed<'_, String> {
     let is_fit =
         name.starts_with(char::is_alphabetic) && name.len() <= LONGEST_NAME && !["and", "on"].contains(&&*name);
     if is_fit && !rest.starts_with(char::is_alphanumeric) { Ok((rest, name)) } else { lex::no_match(input) }
-}
-
-/// Whether a line is a row of a table.
-pub fn is_row(line: &str) -> bool {
-    span(line).is_ok()
-}
-
-/// Less the marks that lead up to it, or stand round it.
-fn purpose(text: &str) -> String {
-    let text = text.trim_start_matches(|c| lex::is_dash(c) || " :,;.".contains(c));
-    let text = one_line(text.trim_end_matches(|c| lex::is_dash(c) || " :,;\n".contains(c)));
-    let inner = text.strip_prefix(QUOTES).and_then(|rest| rest.strip_suffix(QUOTES));
-    inner.filter(|inner| !inner.contains(QUOTES)).map_or_else(|| text.clone(), str::to_owned)
-}
-
-/// A number in the purpose, such as the odds of an attack, is no row. Rows are known by coming after a
-/// question mark or on a line of their own, or by there being several.
-fn question_and_rows(text: &str) -> (&str, &str) {
-    let quoted = text.strip_prefix(QUOTES).and_then(|inner| inner.split_once(QUOTES));
-    let is_start = |at: &usize| (*at == 0 || text[..*at].ends_with([' ', '\n'])) && is_row(&text[*at..]);
-    let from = quoted.map_or(0, |(_, rest)| text.len() - rest.len());
-    let starts: Vec<_> = text.char_indices().map(|(at, _)| at).filter(|at| *at >= from).filter(is_start).collect();
-    let above = |at: usize| text[..at].trim_end_matches(' ');
-    let is_announced = |at: &usize| above(*at).ends_with(['?', '\n']) || (from > 0 && above(*at).len() <= from + 1);
-    let is_several = |at: &usize| !matches!(span(&text[*at..]), Ok((_, Span::Between(from, to))) if from >= to);
-    let is_listed = |at: &usize| {
-        let mut before = starts.iter().take_while(|earlier| *earlier < at);
-        above(*at).ends_with(',') && before.any(|earlier| is_several(earlier) && !is_in_a_list(&text[*earlier..*at]))
-    };
-    let later = starts.iter().copied().find(|at| above(*at).ends_with([';', '\n']) || is_listed(at));
-    let earlier = || starts.iter().copied().filter(|at| later.is_some_and(|later| *at < later));
-    let is_asked = |at: &usize| above(*at).ends_with('?') && later.is_none_or(|later| *at < later);
-    let first = starts.iter().copied().find(is_asked).or_else(|| match later {
-        Some(later) if above(later).ends_with('\n') => Some(later),
-        _ => {
-            let marked = earlier().find(|at| above(*at).ends_with([':', '.'])).or(earlier().find(is_several));
-            marked.or(earlier().find(|at| *at == 0)).or(earlier().next_back())
-        }
-    });
-    text.split_at(first.or(starts.iter().copied().find(is_announced)).unwrap_or(text.len()))
-}
-
-/// `whole` is pointed at if no one row is at fault.
-fn outcome_table<'a>(dice: DiceExpression, text: &'a str, whole: &'a str, is_table: bool) -> Parsed<'a, OutcomeTable> {
-    let has_semicolons = text.contains([';', '\n']);
-    let is_break = |(at, c): &(usize, char)| {
-        let is_mark =
-            matches!(c, ';' | '\n') || (*c == ',' && !has_semicolons && !text[..*at].ends_with(char::is_numeric));
-        is_mark && is_row(&text[at + 1..])
-    };
-    let breaks: Vec<_> = text.char_indices().filter(is_break).map(|(at, _)| at).collect();
-    let starts = [0].into_iter().chain(breaks.iter().map(|at| at + 1));
-    let pieces =
-        starts.zip(breaks.iter().copied().chain([text.len()])).map(|(start, end)| text[start..end].trim_start());
-    let pieces: Vec<_> = pieces.filter(|piece| !piece.trim_matches([';', ' ', '\n']).is_empty()).collect();
-    let mut rows = Vec::new();
-    for piece in &pieces {
-        let (outcome, span) = expect(span, || reason!("roll.row"))(piece)?;
-        rows.push((span, one_line(outcome.trim_end_matches([';', ',', '.', ' ', '\n']))));
-    }
-    match OutcomeTable::new(dice, rows, is_table) {
-        Ok(outcome_table) => Ok((&text[text.len()..], outcome_table)),
-        Err((index, reason)) => lex::refuse(index.map_or(whole, |index| pieces[index]), reason),
-    }
-}
-
-/// `1, 2,`
-fn is_in_a_list(text: &str) -> bool {
-    !text.contains(char::is_alphabetic)
-}
-
-/// A row's totals, and the mark after them.
-fn span(input: &str) -> Parsed<'_, Span> {
-    // Percentile dice show a hundred as two noughts.
-    let total = || preceded(space0, alt((value(100, terminated(tag("00"), not(one_of("0123456789")))), signed)));
-    let or = |words| preceded(any_word(&["or", "and"]), any_word(words));
-    let upward = alt((value((), char('+')), or(&["more", "higher", "over", "above", "up"])));
-    let dash = preceded(space0, alt((value((), satisfy(lex::is_dash)), word("to"))));
-    let run = separated_list1(preceded(space0, alt((value((), char(',')), word("or")))), total());
-    let run = map_opt(run, |totals: Vec<i32>| {
-        let is_unbroken = totals.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
-        is_unbroken.then(|| Span::Between(totals[0], totals[totals.len() - 1]))
-    });
-    let span = alt((
-        preceded(tag("<="), total()).map(Span::AtMost),
-        preceded(tag(">="), total()).map(Span::AtLeast),
-        preceded(char('<'), total()).map(|total| Span::AtMost(total.saturating_sub(1))),
-        value(Span::Otherwise, any_word(&["else", "otherwise"])),
-        terminated(total(), upward).map(Span::AtLeast),
-        terminated(total(), or(&["less", "lower", "under", "below"])).map(Span::AtMost),
-        (total(), dash, total()).map(|(from, (), to)| Span::Between(from, to)),
-        run,
-        total().map(|only| Span::Between(only, only)),
-    ));
-    let mark = preceded(space0, alt((value((), one_of(":=).,")), value((), (satisfy(lex::is_dash), char(' '))))));
-    let end = (opt(mark), alt((value((), one_of(" ;\n")), value((), eof))));
-    let tight = value((), (one_of(":="), not(one_of("0123456789"))));
-    preceded((space0, opt((one_of("*\u{2022}"), char(' ')))), terminated(span, alt((value((), end), tight))))
-        .parse(input.strip_prefix("- ").unwrap_or(input))
 }

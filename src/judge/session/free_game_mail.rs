@@ -40,7 +40,7 @@ pub fn carry_out(session: &mut Session, texts: &MailTexts, done: &mut Vec<String
         && let Some((source, n, link)) = command_or_prose::find_link(&texts.prose)
     {
         orders::give_link(session, n, link).map_err(|reason| Diagnostic::at(&texts.prose, source, reason))?;
-        prose = prose.replacen(source, "", 1);
+        prose = prose.replacen(source, &source.replace(|c| c != '\n', ""), 1);
         done.push(Command::Link(n, link).to_string());
         has_link = true;
     }

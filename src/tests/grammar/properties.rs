@@ -82,6 +82,12 @@ fn a_mangled_mail_of_an_umpires_is_read_or_explained() {
 }
 
 #[test]
+fn a_mangled_mail_at_a_table_is_read_or_explained() {
+    let read = free_reader("Rules: dice\nPlayers: 3\ntable weather d6: 1-6 rain\n", Seat(0));
+    proptest!(config(10_000), |(mail in mangled(&["rolls".to_owned()]))| assert_explained(&mail, read(&mail)));
+}
+
+#[test]
 fn a_mangled_order_has_its_error_inside_it_or_reads_back() {
     for rules in registry::judged() {
         proptest!(config(2_000), |(written in mangled(&[grammar_name(rules)]))| match rules.read(&written) {

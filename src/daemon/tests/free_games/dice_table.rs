@@ -171,3 +171,40 @@ fn a_player_whose_letter_has_bounced_is_sent_what_he_missed() {
     again.to("bob").expect("record", "you have missed something");
     assert!(super::everything_in(again.to("bob")).contains("Here I come."));
 }
+
+#[test]
+fn a_secret_or_a_command_among_words_goes_to_nobody() {
+    let party = Party::open("challenge bob@club.test dice", &PAIR);
+    let before = party.club.record();
+    for (text, words) in [
+        ("whisper my gun is in 1204", "meant to be secret"),
+        ("Good turn.\nSecret: my gun is in 1204\nroll d6 attack", "meant to be secret"),
+        ("I do not believe it.\n2. dispute 1", "in a mail of their own"),
+        ("Well played.\nI resign.", "in a mail of their own"),
+        ("I am off to France.\nleave 7", "in a mail of their own"),
+    ] {
+        party.club.advance(DAY / 4);
+        party.write("ann", text).is_refused(words);
+    }
+    assert_eq!(party.club.record(), before);
+    let wrapped = "That was a good turn for you, and I suppose that I must wish you the best of\nluck.\n+ record";
+    party.write("ann", wrapped).to("bob").expect("report", "luck. | record");
+}
+
+#[test]
+fn dice_that_explode_are_sealed_disputed_and_counted_like_any_other() {
+    let party = Party::open("challenge bob@club.test dice sealed", &PAIR);
+    let chains = PAIR.map(|name| Chain::new(Digest::of(name)));
+    for (name, chain) in PAIR.iter().zip(&chains) {
+        party.write(name, &format!("commit {}", chain.commitment()));
+    }
+    party.write("ann", "roll 2#25d6! damage\nroll 4dF parley").to("bob").expect("request", "25d6! \"damage (2 of 2)\"");
+    for (name, chain) in PAIR.iter().zip(&chains) {
+        party.write(name, &format!("link 1 {}", chain.link(1).unwrap()));
+    }
+    let thrown = party.audit().throws().map(|throw| throw.dice.len()).sum::<usize>();
+    assert!(thrown > 54);
+    party.write("bob", "dispute 1").to("ann").expect("dispute", "4dF");
+    party.write("bob", "luck").to("bob").expect("notice", &format!("threw {} d6", thrown - 4));
+    party.write("bob", "end game").to("ann").expect("report", "exploding to add");
+}

@@ -47,7 +47,7 @@ fn one_bad_line_refuses_the_whole_mail_before_any_die_or_ruling() {
     for (line, words) in [
         ("To Bleu: Dust.", "did you mean \"Blue\""),
         ("roll d6 Stand? 1-3 no; 5-6 yes", "a total of 4"),
-        ("roll 2d6! attack", "cannot read the dice"),
+        ("roll 2d6z attack", "cannot read the dice"),
         ("send map.png to Red", "attached no \"map.png\""),
         ("close orders", "next turn"),
     ] {

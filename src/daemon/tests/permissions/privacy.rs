@@ -79,7 +79,8 @@ fn a_free_game_has_no_spectators_until_all_have_published_it() {
 fn another_command_beside_a_roll_is_not_passed_on_in_silence() {
     let club = Club::new();
     begin_on(&club, "dice");
-    last_to(&club.write(0, "roll d6\nforget me"), ANN).expect("report", "did not act on it");
+    last_to(&club.write(0, "roll d6\nforget me"), ANN).expect("refusal", "in a mail of their own");
+    last_to(&club.write(0, "Help!\nroll d6 attack"), ANN).expect("report", "did not act on it");
 }
 
 #[test]

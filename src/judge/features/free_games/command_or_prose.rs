@@ -1,10 +1,14 @@
 //! Telling commands for the judge from the prose of a free game's mail.
 
+use std::collections::BTreeSet;
+
 use crate::dice::Digest;
 use crate::engine::registry;
 use crate::free::{is_courtesy, is_sign_off};
 use crate::judge::features::choose_dialect::NoOrders;
 use crate::judge::state::Game;
+use crate::notation::lex::any_word;
+use crate::notation::text::looks_wrapped;
 use crate::notation::{
     Command, ConsentCommand, GalleryAccess, Instruction, MailTexts, NameTarget, Reply, ResignOrDraw, SocialCommand,
 };
@@ -86,19 +90,43 @@ fn is_for_the_judge(command: &Command, game: &Game, player: PlayerId) -> bool {
 
 /// Lines of prose that would have been commands in a mail of their own.
 pub fn look_alikes(text: &str, game: &Game) -> Vec<String> {
-    let is_command = |line: &&str| {
-        let instructions = Reply::read(line, &NoOrders).map(|reply| reply.instructions).unwrap_or_default();
-        instructions.iter().any(|one| {
-            one.command == Command::ResignOrDraw(ResignOrDraw::Resign)
-                || is_for_the_judge(&one.command, game, PlayerId::CHALLENGER)
-        })
+    let lines = text.lines().take(MOST_LINES_SEARCHED).filter(|line| is_a_command(line, game));
+    lines.take(MOST_LOOK_ALIKES).map(|line| line.trim().to_owned()).collect()
+}
+
+/// The first line of `mail` that is meant for the judge, and would go to other players as part of `words`.
+pub fn command_among<'t>(mail: &'t str, words: &str, game: &Game) -> Option<&'t str> {
+    let passed_on: BTreeSet<_> = words.lines().map(str::trim).collect();
+    let lines = [""].into_iter().chain(mail.lines()).zip(mail.lines());
+    // "Help!" is a cry, and "luck." may be the end of the line above.
+    let is_prose = |above: &str, line: &str| {
+        let is_unfinished = above.trim_end().ends_with(|c: char| c.is_alphabetic() || c == ',');
+        let is_a_cry = line.ends_with('!') && !line.contains(' ');
+        is_a_cry || (is_unfinished && looks_wrapped(above, line) && line.ends_with(['.', '!']))
     };
-    let short_lines = text.lines().take(MOST_LINES_SEARCHED).filter(|line| line.len() <= LONGEST_LOOK_ALIKE);
-    short_lines.filter(is_command).take(MOST_LOOK_ALIKES).map(|line| line.trim().to_owned()).collect()
+    let lines = lines.map(|(above, line)| (above, line.trim()));
+    let mut lines =
+        lines.filter(|(above, line)| passed_on.contains(line) && !is_prose(above, line)).map(|(_, line)| line);
+    lines.find(|line| is_a_command(line, game) || is_a_faulty_command(line))
+}
+
+fn is_a_command(line: &str, game: &Game) -> bool {
+    let is_command = |one: &Instruction| {
+        one.command == Command::ResignOrDraw(ResignOrDraw::Resign)
+            || is_for_the_judge(&one.command, game, PlayerId::CHALLENGER)
+    };
+    line.len() <= LONGEST_LOOK_ALIKE
+        && Reply::read(line, &NoOrders).is_ok_and(|reply| reply.instructions.iter().any(is_command))
+}
+
+/// `dispute`, or a link that is cut short. Other commands begin many a sentence.
+fn is_a_faulty_command(line: &str) -> bool {
+    let is_begun = any_word(&["dispute", "link", "commit", "zone", "timezone", "time zone"])(line).is_ok();
+    line.len() <= LONGEST_LOOK_ALIKE && is_begun && Reply::read(line, &NoOrders).is_err()
 }
 
 /// The prose without any line that is just `private` or `gallery shut`, and those commands. They are
-/// obeyed wherever they stand, for the harm of missing one cannot be undone.
+/// obeyed wherever they stand, for the harm of missing one cannot be undone. Every line keeps its number.
 pub fn take_privacy_lines(prose: &str) -> (String, Vec<Command>) {
     let mut kept = String::new();
     let mut commands = Vec::new();
@@ -109,8 +137,12 @@ pub fn take_privacy_lines(prose: &str) -> (String, Vec<Command>) {
             "gallery shut" | "gallery close" => {
                 commands.push(Command::Social(SocialCommand::Gallery(Some(GalleryAccess::Shut))))
             }
-            _ => kept.push_str(line),
+            _ => {
+                kept.push_str(line);
+                continue;
+            }
         }
+        kept.push('\n');
     }
     (kept, commands)
 }

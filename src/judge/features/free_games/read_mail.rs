@@ -84,6 +84,13 @@ pub fn read(game: &Game, state: &FreeGame, mail: &ProseMail) -> Result<MailActs,
     }
     reader.is_file = false;
     let written = reader.read(&whole, &whole)?;
+    for read in &written {
+        if let Act::Note(words) | Act::Tell { text: words, .. } = &read.act
+            && let Some(line) = command_or_prose::command_among(read.source, words, game)
+        {
+            return Err(Diagnostic::at(&whole, line, reason!("free.command_among_words")));
+        }
+    }
     acts.extend(written.into_iter().map(|read| LocatedAct { act: read.act, whole: &whole, source: read.source }));
 
     let mut remarks = Remarks::default();
