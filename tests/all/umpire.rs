@@ -188,3 +188,39 @@ fn the_worked_games_of_the_manual_are_played_in_both_dice_modes() {
         check_record(&fs::read_to_string(folder.path().join("record.txt")).unwrap()).ok();
     }
 }
+
+#[test]
+fn the_newer_dice_are_proved_in_the_open_and_in_secret() {
+    let club = Club::new();
+    let opened = club.send::<2>(Draft::new(ANN, &format!("challenge {BOB} umpired")));
+    let mut game = Match { club: &club, latest: opened.into() };
+    game.write(0, "accept one");
+    game.write(1, "accept two");
+    game.write(0, "roll 30d6! damage\nroll 2#2d6 +1 leader -2 woods\nsecret roll 20d6r1x10+4dF supply");
+    game.write(0, "end game");
+    let record = game.record();
+    assert!(record.contains("Version: 2"));
+    club.audit_for(ANN, &record, &[]).ok().says("are those that you sent");
+    check_record(&record).ok().says("Secret throws opened: 1");
+
+    let mut forgery = Forgery::of(&club, &record);
+    *forgery.entry("Version:") = "Version: 1".to_owned();
+    run_on("audit", forgery.signed()).fails(1, "version 1");
+}
+
+#[test]
+fn a_roll_is_proved_whether_its_table_was_attached_or_came_after_the_letter_that_it_answers() {
+    let club = Club::new();
+    let opened = club.send::<2>(Draft::new(ANN, &format!("challenge {BOB} dice")));
+    let mut game = Match { club: &club, latest: opened.into() };
+    game.write(0, "accept one");
+    game.write(1, "accept two");
+    let first = game.latest[0].clone();
+    let with_tables = first.reply("roll weather +1").attach("tables.txt", b"table weather d6: 1-3 clear; 4-7 mud");
+    game.latest = club.send::<2>(with_tables).into();
+    game.write(1, "table fog d2: 1 thick; 2 thin");
+    club.send::<2>(first.reply("roll fog dawn"));
+    game.write(1, "roll d6 a");
+    game.write(1, "end game");
+    club.audit_for(ANN, &game.record(), &[]).ok().says("are those that you sent");
+}

@@ -43,28 +43,42 @@ fn summaries(texts: &MailTexts, game: &FreeGame, seat: Seat) -> Vec<String> {
     let trimmed = [&texts.prose, &signed].map(|text| take_privacy_lines(text).0);
     let mut versions = vec![&texts.prose, &signed];
     versions.extend(trimmed.iter().filter(|text| **text != texts.prose && **text != signed));
+    let mut reader = Reader::new(game, seat);
     let mut summaries: Vec<String> = Vec::new();
-    for version in versions {
-        let mut found = summaries_of_prose(version, game, seat);
-        found.retain(|gist| !summaries.contains(gist));
-        summaries.append(&mut found);
-    }
+    // As the judge does, it reads his tables before the rolls on them.
+    reader.is_file = true;
     for text in texts.attachments.iter().map(text_of) {
-        let mut reader = Reader::new(game, seat);
-        reader.is_file = true;
         if reader.is_of_tables(&text) {
             let directions = reader.read(&text, &text).unwrap_or_default();
             summaries.extend(directions.iter().flat_map(|direction| direction.act.writers_own_texts()));
         }
     }
+    reader.is_file = false;
+    for reader in readings(reader, &signed, game) {
+        for version in &versions {
+            let mut found = summaries_of_prose(version, reader.clone());
+            found.retain(|gist| !summaries.contains(gist));
+            summaries.append(&mut found);
+        }
+    }
     summaries
 }
 
-fn summaries_of_prose(prose: &str, game: &FreeGame, seat: Seat) -> Vec<String> {
+/// The ways in which an honest judge may have read a mail. A reply to an old letter is read here as soon as that
+/// letter is passed, and so perhaps before a table that it names.
+fn readings<'a>(reader: Reader<'a>, text: &str, game: &FreeGame) -> Vec<Reader<'a>> {
+    let mut with_later_tables = reader.clone();
+    with_later_tables.assume_tables_named_in(text);
+    let mut literal = reader.clone();
+    literal.is_literal = true;
+    [reader, with_later_tables].into_iter().chain(game.is_of_version_1().then_some(literal)).collect()
+}
+
+fn summaries_of_prose(prose: &str, mut reader: Reader) -> Vec<String> {
     let has_link = |line: &str| line.split(' ').any(|word| word.parse::<Digest>().is_ok());
     let text = prose.lines().filter(|line| !has_link(line)).collect::<Vec<_>>().join("\n");
     let mut summaries = Vec::new();
-    for mut direction in Reader::new(game, seat).read(&text, &text).unwrap_or_default() {
+    for mut direction in reader.read(&text, &text).unwrap_or_default() {
         direction.act.reword(|text| redact(text, false));
         summaries.extend(direction.act.writers_own_texts());
     }
