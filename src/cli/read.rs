@@ -9,11 +9,14 @@ use super::common::input::{self, FileError};
 use super::common::outcome::{Exit, Outcome};
 use crate::dice::{Digest, Stream};
 use crate::engine::{GameState, StepLog, registry};
+use crate::free;
 use crate::mail::Incoming;
-use crate::notation::{Diagnostic, MailTexts, Reply};
-use crate::reading::{Account, Line, MailReading, Reader, Verdict, read_mail};
+use crate::notation::{Diagnostic, Header, MailTexts, Reply};
+use crate::reading::{
+    Account, Line, MailReading, ProseWriter, Reader, Verdict, account_for_prose, is_all_commands, read_mail,
+};
 use crate::report;
-use crate::rules::{Detail, RuleSet};
+use crate::rules::{Detail, FreeRules, RuleSet, RulesKind, Seat};
 
 /// Show what the judge would take from a mail
 ///
@@ -45,30 +48,29 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         Some((_, Ok(played))) => Some(played.state),
         None => None,
     };
-    let writer =
-        format!("{} {}", mail.name.as_deref().unwrap_or_default(), mail.from.as_ref().map_or("", |from| from.as_str()));
+    let writer = mail.writer();
     let nobody = Reader::new(&writer, None);
     let texts = mail.unread_file.as_ref().map_or(mail.texts.as_ref(), Err);
-    let MailReading { account, reply } = match (texts, args.rules) {
-        (Ok(texts), Some(rules)) => read_in(rules, texts, nobody),
-        (Ok(texts), None) => {
-            let seat = played.as_ref().and_then(|game| game.waiting().first());
-            read_mail(texts, &Reader { game: played.as_ref(), seat, ..nobody })
+    let (account, orders) = match (texts, args.rules, &played) {
+        (Ok(texts), Some(rules), _) => read_in_best_of(&starts_of(rules), texts, nobody),
+        (Ok(texts), _, Some(game)) => {
+            read_in(game, game.waiting().first().filter(|_| game.judged().is_some()), texts, nobody)
         }
-        (Err(reason), _) => {
-            MailReading { account: Account::of_one_doubt(Diagnostic::general(reason.clone())), reply: None }
-        }
+        (Ok(texts), ..) => commands(texts, &nobody),
+        (Err(reason), ..) => (Account::of_one_doubt(Diagnostic::general(reason.clone())), Vec::new()),
     };
-    let orders: Vec<_> =
-        reply.iter().flat_map(|reply| &reply.instructions).map(|one| one.command.to_string()).collect();
     let mut reading = json!({"kind": if mail.from.is_some() { "human" } else { "automatic" }, "orders": orders});
     if args.rules.is_some() || args.position.is_some() {
         reading["lines"] = account.lines.iter().map(line_json).collect();
         reading["guess"] = json!(account.guess.as_ref().map(|guess| &guess.commands));
     }
+    let is_in_prose = args
+        .rules
+        .or(played.as_ref().map(GameState::rules))
+        .is_some_and(|rules| matches!(rules.kind, RulesKind::Free(_)));
     let doubts: Vec<_> = account
         .doubts()
-        .filter(|_| !account.is_likely_all_talk())
+        .filter(|_| is_in_prose || !account.is_likely_all_talk())
         .map(|it| FileError::from(Box::new(it.clone())))
         .collect();
     if args.json {
@@ -93,20 +95,55 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
     Ok(exit)
 }
 
-/// The mail does not say which side it is for, so the reading with fewest doubts is taken.
-fn read_in<'a>(rules: &'static RuleSet, texts: &'a MailTexts, nobody: Reader) -> MailReading<'a> {
-    let set_up = |options: &&str| GameState::set_up(rules, &rules.terms(options, &[]).ok()?).ok();
+/// The lines of a mail, and its commands if none is in doubt.
+type Read = (Account, Vec<String>);
+
+fn commands(texts: &MailTexts, reader: &Reader) -> Read {
+    let MailReading { account, reply } = read_mail(texts, reader);
+    (account, reply.iter().flat_map(|reply| &reply.instructions).map(|one| one.command.to_string()).collect())
+}
+
+/// Each built-in scenario as it begins. A free game has two sides, Blue and Red.
+fn starts_of(rules: &'static RuleSet) -> Vec<GameState> {
+    let players = match rules.kind {
+        RulesKind::Judged(_) => Vec::new(),
+        RulesKind::Free(FreeRules::DiceTable) => vec![Header::new("Players", 2)],
+        RulesKind::Free(FreeRules::Umpired) => vec![Header::new("Side", "Blue"), Header::new("Side", "Red")],
+    };
+    let set_up = |options: &&str| GameState::set_up(rules, &rules.terms(options, &players).ok()?).ok();
     let mut games: Vec<_> = [""].iter().chain(rules.sample_options).filter_map(set_up).collect();
     for game in &mut games {
         game.begin(&mut Stream::new(Digest::default()), &mut StepLog::new(Detail::Nothing));
     }
-    let seats = games.iter().flat_map(|game| game.seats().map(move |seat| (game, seat)));
-    let readings = seats.map(|(game, seat)| read_mail(texts, &Reader { game: Some(game), seat: Some(seat), ..nobody }));
-    let best = readings.min_by_key(|MailReading { account, .. }| {
+    games
+}
+
+/// The mail does not say which side it is for, so the reading that leaves least unexplained is taken.
+fn read_in_best_of(games: &[GameState], texts: &MailTexts, nobody: Reader) -> Read {
+    let seats = games
+        .iter()
+        .flat_map(|game| game.seats().map(move |seat| (game, Some(seat).filter(|_| game.judged().is_some()))));
+    let best = seats.map(|(game, seat)| read_in(game, seat, texts, nobody)).min_by_key(|(account, _)| {
         let remarks = account.lines.iter().filter(|line| matches!(line.verdict, Verdict::Remark)).count();
         (remarks, account.doubts().count(), account.guess.is_none())
     });
-    best.unwrap_or_else(|| read_mail(texts, &nobody))
+    best.unwrap_or_default()
+}
+
+/// In an umpired game, a mail is taken for the umpire's if it has any of his acts.
+fn read_in(game: &GameState, seat: Option<Seat>, texts: &MailTexts, nobody: Reader) -> Read {
+    if let Some(free_game) = game.free() {
+        let is_a_players =
+            game.rules().has_umpire() && !free::Reader::new(free_game, Seat(0)).finds_an_act(&texts.prose);
+        let seat = Seat(is_a_players.into());
+        let writer = ProseWriter::usual(nobody.writer, game.rules(), seat);
+        if !is_all_commands(texts, &writer) {
+            let (account, acts) = account_for_prose(texts, &free::Reader::new(free_game, seat), &writer);
+            let acts = if account.doubts().next().is_none() { acts } else { Vec::new() };
+            return (account, acts);
+        }
+    }
+    commands(texts, &Reader { game: Some(game), seat, ..nobody })
 }
 
 fn line_json(Line { text, verdict }: &Line) -> Value {

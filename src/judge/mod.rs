@@ -45,7 +45,6 @@ pub use self::features::clocks::unreachable::note_bounce;
 pub use self::features::competitions::archive_standings::Rankings;
 pub use self::features::competitions::results::rating_summary;
 pub use self::features::competitions::tournaments::close_entries;
-pub use self::features::free_games::command_or_prose::take_privacy_lines;
 pub use self::features::free_games::read_mail::text_of;
 pub use self::features::free_games::redact::redact;
 pub use self::features::free_games::reports::situation_report;

@@ -4,20 +4,23 @@
 //! doubt nothing is done, and there may be a best guess, which `yes` carries out.
 //!
 //! Each module imports only from those before it in this order: `game_titles`, `choose_dialect`, `account`, `reader`,
-//! `own_words`, `stray_lines`, `read_mail`, `answer`.
+//! `own_words`, `stray_lines`, `read_mail`, `answer`; and for free games `command_or_prose`, `prose`.
 
 mod account;
 mod answer;
 mod choose_dialect;
+mod command_or_prose;
 mod game_titles;
 mod own_words;
+mod prose;
 mod read_mail;
 mod reader;
 mod stray_lines;
 
 pub use self::account::{Account, Line, MailReading, Verdict};
 pub use self::answer::Answer;
-pub use self::choose_dialect::NoOrders;
+pub use self::command_or_prose::{ProseWriter, find_link, is_all_commands, look_alikes, take_privacy_lines};
 pub use self::game_titles::with_names_for_titles;
+pub use self::prose::{account_for_prose, is_signed, read_acts};
 pub use self::read_mail::read_mail;
 pub use self::reader::Reader;

@@ -244,3 +244,17 @@ fn an_order_that_is_only_part_of_its_mail_is_pointed_out() {
     let verdict = club.audit_with(&club.inbox_of(ANN), &club.written_by(ANN), &game.record(), &[]);
     verdict.says("That the judge obeyed the whole of your mail");
 }
+
+#[test]
+fn a_roll_that_was_confirmed_with_yes_is_proved() {
+    let club = Club::new();
+    let invitations = club.send::<2>(Draft::new(ANN, &format!("challenge {BOB} dice")));
+    let mut game = Match { club: &club, latest: invitations.to_vec() };
+    for (player, text) in
+        [(0, "accept the ford"), (1, "accept the mill"), (0, "2d6 for the attack on Minsk"), (0, "yes")]
+    {
+        game.write(player, text);
+    }
+    let verdict = club.audit_with(&club.inbox_of(ANN), &club.written_by(ANN), &game.record(), &["--json"]).json();
+    assert_eq!((&verdict["proved"], &verdict["mail"]["orders"]), (&json!(true), &json!(1)), "{verdict}");
+}

@@ -108,3 +108,22 @@ fn a_term_that_a_new_game_cannot_take_is_never_passed_over() {
     let mail = format!("Bob: fancy a game?\nchallenge {BOB} Chessboard War skirmish\nPS: no hurry\nTel: 01632 960123");
     assert_eq!(summary(&Club::new().mail(ANN, &mail)), ["ann invitation", "bob invitation"]);
 }
+
+#[test]
+fn at_a_dice_table_every_doubt_is_shown_and_yes_makes_the_rolls() {
+    let club = Club::new();
+    club.mail(ANN, &format!("challenge {BOB} dice"));
+    club.write(0, "accept");
+    club.write(1, "accept");
+    let before = club.record();
+    let [asked] =
+        club.send(club.next_mail(ANN, "Here we go.\nroll d6 weather\nroll 2d6 attack on Minsk\n+1 for the leader"));
+    asked.expect("refusal", "A note, for the others").expect("refusal", "In doubt");
+    assert_eq!(club.record(), before);
+
+    let [asked] = club.send(club.next_mail(ANN, "roll d6 weather\n2d6 for the attack on Minsk"));
+    asked.expect("refusal", "\"yes\"");
+    last_to(&club.reply(ANN, &asked, "yes"), BOB).expect("report", "Minsk");
+    assert_eq!(club.record().matches("Throw: ").count(), 2, "{}", club.record());
+    assert!(!club.record().contains("yes"));
+}

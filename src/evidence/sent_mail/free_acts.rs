@@ -3,8 +3,9 @@
 use super::replies::SentReply;
 use crate::dice::Digest;
 use crate::free::{Act, FreeGame, Reader};
-use crate::judge::{redact, take_privacy_lines, text_of};
+use crate::judge::{redact, text_of};
 use crate::notation::MailTexts;
+use crate::reading::take_privacy_lines;
 use crate::rules::Seat;
 
 /// Takes out of `wanted` whatever the reply has. Each thing that he wrote serves once.

@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use crate::evidence::player_evidence::SentMail;
+use crate::free;
 use crate::judge::GuessCode;
 use crate::mail::Incoming;
 use crate::notation::{Command, MailTexts, Reply};
-use crate::reading::{Answer, Reader, read_mail};
+use crate::reading::{Answer, ProseWriter, Reader, account_for_prose, read_mail};
 use crate::record::{Ledger, PlayerId};
 
 /// A guess may be at a mail that itself said yes to one, but not for ever.
@@ -59,20 +60,22 @@ impl<'a> SentReply<'a> {
     }
 
     fn read(&mut self, ledger: &Ledger) {
+        self.guess = None;
         self.read_in = Some(ledger.has_begun());
         let Some(texts) = self.texts.as_deref() else { return };
-        let mail = &self.sent.mail;
-        let writer = format!(
-            "{} {}",
-            mail.name.as_deref().unwrap_or_default(),
-            mail.from.as_ref().map_or("", |from| from.as_str())
-        );
+        let writer = self.sent.mail.writer();
+        if let Some(game) = ledger.state().free().filter(|_| ledger.has_begun() && !ledger.is_finished()) {
+            let seat = self.player.free_seat();
+            let writer = ProseWriter::usual(&writer, ledger.state().rules(), seat);
+            self.guess =
+                account_for_prose(texts, &free::Reader::new(game, seat), &writer).0.guess.map(|guess| guess.text);
+        }
         let reading = read_mail(texts, &Reader::new(&writer, Some((ledger, self.player))));
         let commands = |reply: Reply| reply.instructions.into_iter().map(|one| one.command).collect::<Vec<_>>();
         self.is_beyond_doubt =
             reading.reply.as_ref().is_some_and(|reply| !reply.instructions.iter().any(|one| one.is_interpreted));
         self.commands = reading.reply.map(commands).unwrap_or_default();
-        self.guess = reading.account.guess.map(|guess| guess.text);
+        self.guess = reading.account.guess.map(|guess| guess.text).or(self.guess.take());
         let in_part = Reply::read_first(texts, ledger.state().rules()).map(commands).unwrap_or_default();
         self.commands_in_part = if in_part == self.commands { Vec::new() } else { in_part };
     }

@@ -10,6 +10,7 @@ use crate::judge::features::{accounts, guesses};
 use crate::judge::inputs::{Mail, Storage};
 use crate::judge::mail_context::MailContext;
 use crate::judge::outputs::Topic;
+use crate::judge::session::free_game_mail::NotDone;
 use crate::judge::session::{free_game_mail, orders};
 use crate::judge::state::IdleMail;
 use crate::notation::{Command, Diagnostic, Dialect, MailTexts, Misspelling, Reply, SocialCommand};
@@ -46,7 +47,11 @@ pub fn read_and_route<S: Storage>(cx: &MailContext<S>, dispatch: &mut Dispatch) 
         _ if reading.account.is_likely_all_talk() => answer_no_command(cx, dispatch, texts, dialect),
         Some(reply) => route_all(cx, dispatch, &reply, texts),
         None => {
-            answer_doubts(dispatch, reading.account, dialect, cx.is_authenticated);
+            // A robot's ticket number or date must not make each of its mails a new one.
+            let lines =
+                reading.account.doubts().map(|doubt| doubt.source.trim().replace(|c: char| c.is_ascii_digit(), ""));
+            dispatch.read.extend(lines);
+            answer_doubts(dispatch, reading.account, cx.is_authenticated);
             Ok(())
         }
     }
@@ -108,8 +113,12 @@ fn route_prose(dispatch: &mut Dispatch, texts: &MailTexts) {
         dispatch.idle_mail = Some(if answers_another { IdleMail::Conversation } else { IdleMail::Prose });
     }
     dispatch.effects.postscript.warning = session.warning.take();
-    if let Err(diagnostic) = result {
-        dispatch.answers.push(Topic::Refusal { diagnostic, done, undone: Vec::new() });
+    match result {
+        Ok(()) => {}
+        Err(NotDone::Refused(diagnostic)) => {
+            dispatch.answers.push(Topic::Refusal { diagnostic, done, undone: Vec::new() })
+        }
+        Err(NotDone::InDoubt(account)) => answer_doubts(dispatch, account, true),
     }
 }
 
@@ -120,10 +129,8 @@ fn fingerprint_of_prose(texts: &MailTexts) -> Digest {
     Digest::of_text(format_args!("{words:?} {:?}", texts.attachments))
 }
 
-fn answer_doubts(dispatch: &mut Dispatch, mut account: Account, dialect: &dyn Dialect, is_authenticated: bool) {
+fn answer_doubts(dispatch: &mut Dispatch, mut account: Account, is_authenticated: bool) {
     let Some(mut first) = account.doubts().next().cloned().map(Box::new) else { return };
-    // A robot's ticket number or date must not make each of its mails a new one.
-    dispatch.read.extend(account.doubts().map(|doubt| doubt.source.trim().replace(|c: char| c.is_ascii_digit(), "")));
     if let Some(reason) = dispatch.refuse_dead_token(None) {
         return dispatch.refuse(Diagnostic::general(reason), &[], &[]);
     }
@@ -143,7 +150,7 @@ fn answer_doubts(dispatch: &mut Dispatch, mut account: Account, dialect: &dyn Di
         return dispatch.answers.push(Topic::Doubt { account, code });
     }
     if let Some(session) = &dispatch.session
-        && !dialect.read(first.source.trim()).is_prose()
+        && !(session.game.ledger.state().rules().read)(first.source.trim()).is_prose()
     {
         first.nearest = orders::spelt_like(session, first.source.trim());
     }

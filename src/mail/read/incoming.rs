@@ -89,6 +89,11 @@ impl Incoming {
         Self { identity, from, why_unanswered, is_from_a_list, name, message_id, threading, texts, unread_file }
     }
 
+    /// His name and address.
+    pub fn writer(&self) -> String {
+        format!("{} {}", self.name.as_deref().unwrap_or_default(), self.from.as_ref().map_or("", Address::as_str))
+    }
+
     /// [`Incoming::threading`], from no more than the start of any mail.
     pub fn threading_in(raw: &[u8]) -> Vec<String> {
         mime::headers(raw).as_ref().map(threading).unwrap_or_default()

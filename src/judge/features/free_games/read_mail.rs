@@ -4,12 +4,13 @@
 use std::mem;
 
 use super::record_acts::PreparedAct;
-use super::{command_or_prose, redact};
+use super::redact;
 use crate::dice::{Digest, TableDice};
 use crate::free::{ALL, Act, FreeGame, MOST_ROLLS, Reader, UMPIRE, mentions_a_roll};
 use crate::judge::outputs::Remarks;
 use crate::judge::state::Game;
 use crate::notation::{Attachment, Diagnostic, MailTexts, text};
+use crate::reading::{self, Account, ProseWriter};
 use crate::reason::{Reason, closest_match, reason};
 use crate::record::{DiceMode, PlayerId};
 use crate::rules::Seat;
@@ -54,13 +55,13 @@ impl LocatedAct<'_> {
 pub fn read(game: &Game, state: &FreeGame, mail: &ProseMail) -> Result<MailActs, Box<Diagnostic>> {
     let ProseMail { player, texts, prose, .. } = *mail;
     let seat = player.free_seat();
-    let aliases: Vec<_> = game.players().map(|player| command_or_prose::names_of(game, player)).collect();
-    let is_under_umpire = game.is_under_umpire(player);
+    let aliases: Vec<_> = game.players().map(|player| names_of(game, player)).collect();
+    let writer = writer_of(game, player);
+    let is_under_umpire = writer.is_under_umpire;
     let mut reader = Reader::new(state, seat);
     reader.aliases = &aliases;
     reader.files = texts.attachments.iter().map(|file| file.name.clone()).collect();
-    // Two dashes may only divide one part of a mail from the next.
-    let is_signed = !is_under_umpire && !reader.finds_an_act(&texts.signature);
+    let is_signed = reading::is_signed(texts, &reader, &writer);
     let whole = if is_signed { prose.to_owned() } else { format!("{prose}\n{}", texts.signature) };
     if whole.chars().count() > LONGEST_PROSE {
         return Err(Diagnostic::general(reason!("free.long_mail", most = LONGEST_PROSE)));
@@ -83,14 +84,7 @@ pub fn read(game: &Game, state: &FreeGame, mail: &ProseMail) -> Result<MailActs,
         }
     }
     reader.is_file = false;
-    let written = reader.read(&whole, &whole)?;
-    for read in &written {
-        if let Act::Note(words) | Act::Tell { text: words, .. } = &read.act
-            && let Some(line) = command_or_prose::command_among(read.source, words, game)
-        {
-            return Err(Diagnostic::at(&whole, line, reason!("free.command_among_words")));
-        }
-    }
+    let written = reading::read_acts(&whole, &mut reader, &writer)?;
     acts.extend(written.into_iter().map(|read| LocatedAct { act: read.act, whole: &whole, source: read.source }));
 
     let mut remarks = Remarks::default();
@@ -106,7 +100,7 @@ pub fn read(game: &Game, state: &FreeGame, mail: &ProseMail) -> Result<MailActs,
     if is_signed && texts.signature.starts_with('-') {
         remarks.left_out = Some(texts.signature.lines().count() - 1);
     }
-    let warning = review_prose(&mut acts, &mut remarks, game, state.takes_orders_from(seat), mail);
+    let warning = review_prose(&mut acts, &mut remarks, &writer, state.takes_orders_from(seat), mail);
 
     if acts.is_empty() {
         return Err(Diagnostic::general(reason!("free.nothing", has_files = !remarks.unsent.is_empty())));
@@ -117,12 +111,45 @@ pub fn read(game: &Game, state: &FreeGame, mail: &ProseMail) -> Result<MailActs,
     Ok(MailActs { acts: check_all(&acts, game, state.clone(), seat, &aliases)?, files, remarks, warning })
 }
 
+/// For a mail that [`read`] refuses. The guess is kept only if that would take it.
+pub fn account(game: &Game, state: &FreeGame, mail: &ProseMail) -> Account {
+    let aliases: Vec<_> = game.players().map(|player| names_of(game, player)).collect();
+    let mut reader = Reader::new(state, mail.player.free_seat());
+    reader.aliases = &aliases;
+    let (mut account, _) = reading::account_for_prose(mail.texts, &reader, &writer_of(game, mail.player));
+    let nothing_else = MailTexts::default();
+    account
+        .guess
+        .take_if(|guess| read(game, state, &ProseMail { texts: &nothing_else, prose: &guess.text, ..*mail }).is_err());
+    account
+}
+
+pub fn writer_of(game: &Game, player: PlayerId) -> ProseWriter {
+    ProseWriter {
+        names: names_of(game, player).join(" "),
+        has_umpire: game.ledger.state().rules().has_umpire(),
+        is_under_umpire: game.is_under_umpire(player),
+        is_awaited: game.ledger.waits_for(player),
+        may_resume: game.is_paused() || game.private.hold.is_some(),
+        owes_a_salt: game.ledger.round().wants_salt(player),
+    }
+}
+
+/// The names by which the others may know a player.
+fn names_of(game: &Game, player: PlayerId) -> Vec<String> {
+    let mut names = Vec::from_iter(game.ledger.name(player).map(str::to_owned));
+    if !game.address(player).is_nobody() {
+        names.push(game.address(player).to_string());
+    }
+    names
+}
+
 /// Turns orders that cannot be taken into a question, and notes what the writer may have meant otherwise.
 /// Gives a warning, if he needs one.
 fn review_prose(
     acts: &mut [LocatedAct],
     remarks: &mut Remarks,
-    game: &Game,
+    writer: &ProseWriter,
     takes_orders: bool,
     mail: &ProseMail,
 ) -> Option<Reason> {
@@ -130,7 +157,7 @@ fn review_prose(
     for LocatedAct { act, .. } in acts {
         match act {
             Act::Orders(text) => {
-                remarks.look_alikes = command_or_prose::look_alikes(text, game);
+                remarks.look_alikes = reading::look_alikes(text, writer);
                 remarks.was_stale = mail.is_stale && takes_orders;
                 // What comes with a link is most often a signature.
                 if mail.is_stale || mail.has_link || !takes_orders {
@@ -139,7 +166,7 @@ fn review_prose(
             }
             Act::Note(text) => {
                 remarks.unthrown = text.lines().any(mentions_a_roll);
-                let lines = command_or_prose::look_alikes(text, game);
+                let lines = reading::look_alikes(text, writer);
                 if warning.is_none() && !lines.is_empty() {
                     warning = Some(reason!("publication.taken_for_talk", lines));
                 }

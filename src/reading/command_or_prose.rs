@@ -2,17 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use super::choose_dialect::NoOrders;
 use crate::dice::Digest;
 use crate::engine::registry;
 use crate::free::{is_courtesy, is_sign_off};
-use crate::judge::state::Game;
 use crate::notation::lex::any_word;
 use crate::notation::text::looks_wrapped;
 use crate::notation::{
     Command, ConsentCommand, GalleryAccess, Instruction, MailTexts, NameTarget, Reply, ResignOrDraw, SocialCommand,
 };
-use crate::reading::NoOrders;
-use crate::record::PlayerId;
+use crate::rules::{RuleSet, Seat};
 
 const LONGEST_SIGNATURE: usize = 6;
 /// So many lines of a text are searched for what looks like a command, and so many are reported.
@@ -21,19 +20,47 @@ const MOST_LOOK_ALIKES: usize = 3;
 const LONGEST_LOOK_ALIKE: usize = 80;
 const MOST_LINK_LINES: usize = 20;
 
+/// The writer of a free game's mail, as far as it decides which of his lines are commands.
+#[derive(Default)]
+pub struct ProseWriter {
+    /// With spaces between them.
+    pub names: String,
+    pub has_umpire: bool,
+    /// He is not the umpire himself.
+    pub is_under_umpire: bool,
+    pub is_awaited: bool,
+    /// The game is paused, or on hold.
+    pub may_resume: bool,
+    pub owes_a_salt: bool,
+}
+
+impl ProseWriter {
+    /// In a game where nothing is out of the ordinary.
+    pub fn usual(names: &str, rules: &RuleSet, seat: Seat) -> Self {
+        let is_under_umpire = rules.has_umpire() && seat != Seat(0);
+        Self {
+            names: names.to_owned(),
+            has_umpire: rules.has_umpire(),
+            is_under_umpire,
+            is_awaited: is_under_umpire,
+            ..Self::default()
+        }
+    }
+}
+
 /// Whether a mail has commands for the judge, and nothing else but a greeting. Any other is prose.
-pub fn is_all_commands(texts: &MailTexts, game: &Game, player: PlayerId) -> bool {
+pub fn is_all_commands(texts: &MailTexts, writer: &ProseWriter) -> bool {
     let prose = texts.prose.as_str();
     if prose.trim().is_empty() {
-        return texts.attachments.is_empty() && (texts.signature.is_empty() || !game.is_under_umpire(player));
+        return texts.attachments.is_empty() && (texts.signature.is_empty() || !writer.is_under_umpire);
     }
     let Ok(Reply { instructions, .. }) = Reply::read(prose, &NoOrders) else { return false };
-    if instructions.is_empty() || !instructions.iter().all(|one| is_for_the_judge(&one.command, game, player)) {
+    if instructions.is_empty() || !instructions.iter().all(|one| is_for_the_judge(&one.command, writer)) {
         return false;
     }
     // While his orders are awaited, "Stop!" is one. "Unsubscribe" never is.
     let says_stop = instructions.iter().any(|one| one.source.to_lowercase().starts_with("stop"));
-    if says_stop && game.ledger.waits_for(player) && game.is_under_umpire(player) {
+    if says_stop && writer.is_awaited && writer.is_under_umpire {
         return false;
     }
     if instructions.iter().any(|one| matches!(one.command, Command::Challenge(_))) {
@@ -43,7 +70,7 @@ pub fn is_all_commands(texts: &MailTexts, game: &Game, player: PlayerId) -> bool
     for instruction in &instructions {
         rest = rest.replacen(instruction.source, "", 1);
     }
-    is_only_courtesies(&rest, &names_of(game, player).join(" "))
+    is_only_courtesies(&rest, &writer.names)
 }
 
 /// Down to the writer's signature.
@@ -60,17 +87,8 @@ fn is_only_courtesies(text: &str, writer: &str) -> bool {
     true
 }
 
-/// The names by which the others may know a player.
-pub fn names_of(game: &Game, player: PlayerId) -> Vec<String> {
-    let mut names = Vec::from_iter(game.ledger.name(player).map(str::to_owned));
-    if !game.address(player).is_nobody() {
-        names.push(game.address(player).to_string());
-    }
-    names
-}
-
 /// "Say nothing", "withdraw" and "accept the surrender" are orders in the field.
-fn is_for_the_judge(command: &Command, game: &Game, player: PlayerId) -> bool {
+fn is_for_the_judge(command: &Command, writer: &ProseWriter) -> bool {
     match command {
         Command::Query(..) | Command::Help | Command::HelpOn(_) | Command::Games | Command::Dispute(_) => true,
         Command::Link(..) | Command::Commit(_) | Command::Account(_) | Command::Private | Command::Publish => true,
@@ -81,21 +99,21 @@ fn is_for_the_judge(command: &Command, game: &Game, player: PlayerId) -> bool {
             matches!(social, SocialCommand::Gallery(_) | SocialCommand::Forget | SocialCommand::Watch(_))
         }
         Command::Name(naming) => naming.target == NameTarget::Commander,
-        Command::Resume => game.is_paused() || game.private.hold.is_some(),
-        Command::Accept(_) => game.ledger.round().wants_salt(player),
-        Command::ResignOrDraw(ResignOrDraw::Resign) => !game.ledger.state().rules().has_umpire(),
+        Command::Resume => writer.may_resume,
+        Command::Accept(_) => writer.owes_a_salt,
+        Command::ResignOrDraw(ResignOrDraw::Resign) => !writer.has_umpire,
         _ => false,
     }
 }
 
 /// Lines of prose that would have been commands in a mail of their own.
-pub fn look_alikes(text: &str, game: &Game) -> Vec<String> {
-    let lines = text.lines().take(MOST_LINES_SEARCHED).filter(|line| is_a_command(line, game));
+pub fn look_alikes(text: &str, writer: &ProseWriter) -> Vec<String> {
+    let lines = text.lines().take(MOST_LINES_SEARCHED).filter(|line| is_a_command(line, writer));
     lines.take(MOST_LOOK_ALIKES).map(|line| line.trim().to_owned()).collect()
 }
 
 /// The first line of `mail` that is meant for the judge, and would go to other players as part of `words`.
-pub fn command_among<'t>(mail: &'t str, words: &str, game: &Game) -> Option<&'t str> {
+pub(super) fn command_among<'t>(mail: &'t str, words: &str, writer: &ProseWriter) -> Option<&'t str> {
     let passed_on: BTreeSet<_> = words.lines().map(str::trim).collect();
     let lines = [""].into_iter().chain(mail.lines()).zip(mail.lines());
     // "Help!" is a cry, and "luck." may be the end of the line above.
@@ -107,13 +125,12 @@ pub fn command_among<'t>(mail: &'t str, words: &str, game: &Game) -> Option<&'t 
     let lines = lines.map(|(above, line)| (above, line.trim()));
     let mut lines =
         lines.filter(|(above, line)| passed_on.contains(line) && !is_prose(above, line)).map(|(_, line)| line);
-    lines.find(|line| is_a_command(line, game) || is_a_faulty_command(line))
+    lines.find(|line| is_a_command(line, writer) || is_a_faulty_command(line))
 }
 
-fn is_a_command(line: &str, game: &Game) -> bool {
+fn is_a_command(line: &str, writer: &ProseWriter) -> bool {
     let is_command = |one: &Instruction| {
-        one.command == Command::ResignOrDraw(ResignOrDraw::Resign)
-            || is_for_the_judge(&one.command, game, PlayerId::CHALLENGER)
+        one.command == Command::ResignOrDraw(ResignOrDraw::Resign) || is_for_the_judge(&one.command, writer)
     };
     line.len() <= LONGEST_LOOK_ALIKE
         && Reply::read(line, &NoOrders).is_ok_and(|reply| reply.instructions.iter().any(is_command))
