@@ -56,26 +56,3 @@ fn find_title(command: &str) -> Option<(&str, &'static str)> {
     let is_one_word = lex::name(title).is_ok_and(|(rest, _)| rest.is_empty());
     (!is_one_word).then_some((title, rules.name))
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_title_is_read_wherever_a_game_is_named() {
-        for (written, meant) in [
-            ("challenge bob@club.test Chessboard War as white", "challenge bob@club.test chessboard-war as white"),
-            ("Challenge bob@club.test to a game of Charge!, 8 turns", "Challenge bob@club.test to charge, 8 turns"),
-            ("challenge bob@club.test The Hundred\nYears War\nAnn", "challenge bob@club.test hundred-years\nAnn"),
-            (
-                "Hello\nseek naval action narrows\nrules of Junior General.",
-                "Hello\nseek naval narrows\nrules junior-general.",
-            ),
-            ("tournament \"Range Bands\" for 4", "tournament range-bands for 4"),
-            ("ladder Battle\nsay Chessboard War is best", "ladder Battle\nsay Chessboard War is best"),
-            ("Rules: Chessboard War\nrules\nRange Bands", "Rules: Chessboard War\nrules\nRange Bands"),
-        ] {
-            assert_eq!(with_names_for_titles(written), meant);
-        }
-    }
-}

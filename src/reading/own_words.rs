@@ -29,7 +29,8 @@ impl<'a> Interpreter<'_, 'a> {
         let of_the_game = || entries.iter().filter(|entry| !entry.is_for_the_judge);
         let orders: Vec<_> = of_the_game().flat_map(|entry| entry.instructions.clone()).collect();
         let is_legal = orders.iter().all(|order| self.state.spell(self.seat, order.source).is_ok());
-        if is_legal && orders.len() == 1 && of_the_game().count() == 1 {
+        let has_a_cry = orders.iter().any(|order| has_a_cry(order.source));
+        if is_legal && !has_a_cry && orders.len() == 1 && of_the_game().count() == 1 {
             return self.with_talk_checked(entries);
         }
         let Some(english) = self.interpret(&self.passages(&entries, |entry| !entry.is_for_the_judge)) else {
@@ -54,7 +55,7 @@ impl<'a> Interpreter<'_, 'a> {
             true => has_a_plan && guesses.is_empty(),
             false => is_english_legal && guesses.iter().all(|guess| guess.as_ref().is_some_and(|it| !it.is_empty())),
         };
-        if !is_sound || has_more || is_better {
+        if !is_sound || has_more || has_a_cry || is_better {
             entries.retain(|entry| entry.is_for_the_judge);
             entries.extend(self.entries_of(english));
             entries.sort_by_key(|entry| self.text.offset(entry.source));
@@ -170,4 +171,13 @@ impl<'a> Interpreter<'_, 'a> {
         }
         entries
     }
+}
+
+/// The notation takes "Charge!" below an order for more of it.
+fn has_a_cry(order: &str) -> bool {
+    let is_a_cry = |line: &str| line.trim().strip_suffix('!').is_some_and(|word| !word.contains(' '));
+    order
+        .lines()
+        .zip(order.lines().skip(1))
+        .any(|(above, line)| is_a_cry(line) && !above.trim_end().ends_with([':', ',']))
 }

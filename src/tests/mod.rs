@@ -7,7 +7,6 @@ mod grammar;
 mod help_pages;
 mod letters;
 mod narrative;
-mod own_words;
 mod random_play;
 mod record_builder;
 mod stored_orders;

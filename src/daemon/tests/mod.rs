@@ -5,7 +5,6 @@ mod bot;
 mod clocks;
 mod competitions;
 mod dice_deadlines;
-mod doubts;
 mod free_games;
 mod help;
 mod outages;

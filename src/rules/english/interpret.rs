@@ -221,6 +221,8 @@ impl<'a, G: Grammar> Reader<'a, '_, G> {
             let troubles = || draft.troubles.iter().filter(|trouble| trouble.sentence == index);
             let trouble = troubles().find(|trouble| !trouble.has_guess).or(troubles().next());
             match (&mut *meaning, trouble) {
+                // It was only a guess that met this trouble.
+                (Meaning::Doubt { guess, .. }, Some(_)) => *guess = None,
                 (_, Some(trouble)) => {
                     *meaning =
                         Meaning::Doubt { reason: trouble.reason.clone(), guess: trouble.has_guess.then_some(read_as) };

@@ -206,8 +206,8 @@ impl Names {
             if let Some(found) = self.head(words, &wanted).or_else(|| self.letter(words, &wanted)) {
                 break found;
             }
+            says_enemy |= words.sees("enemy/enemies");
             if words.take("enemy/enemies 's?, your/his/their/opposing/hostile") {
-                says_enemy = true;
                 wanted.retain(|whose| *whose == Whose::Enemy);
             } else if words.take("my/our own?, friendly") {
                 wanted.retain(|whose| *whose != Whose::Enemy);

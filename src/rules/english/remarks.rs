@@ -25,7 +25,7 @@ const CHEERS: &str = "poor brave gallant old dear good great well done played br
     hms yours regards from thanks thank sorry about so much again indeed";
 const IDIOMS: &str = "hold on a, hold on ;, hold your/that horses/thought/tongue, fire away, stand corrected, \
     carry on like, pass my/on, right you/then/o/oh/ho, full marks/of, half the/of/my, \
-    hard luck/lines/cheese/to, ahead of, steady on, close call/one/thing/run, \
+    hard luck/lines/cheese/to/feelings, hold on to your, slow going/reply/to, no retreat ; no, ahead of, steady on, close call/one/thing/run, \
     look/looking forward, in advance, go ahead, full of, in full, about the/a/that/it/time";
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -50,7 +50,7 @@ pub fn likeness(source: &str, words: &[Word], names: &Names, verbs: &str, follow
         Likeness::Order
     } else if sentence.has_measure() && !sentence.has(PAST) && !sentence.has("you missed") {
         if sentence.has("is are") { Likeness::Either } else { Likeness::Order }
-    } else if sentence.is_a_title(source, own.len()) {
+    } else if sentence.is_a_title(source) {
         Likeness::Remark
     } else if !own.is_empty() {
         sentence.about_own_units(&own)
@@ -107,7 +107,7 @@ impl Sentence<'_> {
         let is_short = self.words.len() <= 8;
         let could_replace = has_number || self.has_verb(self.verbs) || self.has_verb(EVERYDAY_VERBS);
         let is_said = (0..self.words.len().min(4)).any(|at| Words(&self.words[at..]).sees(phrases));
-        (is_said && (is_short || could_replace) && !self.has("you your"))
+        (is_said && (could_replace || (is_short && !self.has("mean meant"))) && !self.has("you your"))
             || (is_short && self.has("instead actually rather oops") && (has_number || self.has("instead")))
     }
 
@@ -125,7 +125,13 @@ impl Sentence<'_> {
         for at in 0..self.words.len() {
             let mut rest = Words(&self.words[at..]);
             let is_enemys = at > 0 && self.words[at - 1].is_among("your enemy their his");
+            // "Everyone here", "the rest of the week"
+            let is_other_people =
+                rest.0.get(1).is_some_and(|next| next.is_among("here is are was were has had knows says at of"))
+                    && !rest.sees("all/rest of you/them, rest of the army/fleet/line/force");
             let is_mention = match self.names.head(&mut rest, wanted) {
+                Some(_) if at == 0 && Words(self.words).sees("right ;") => false,
+                None if is_other_people => false,
                 Some(_) if is_own && is_enemys => false,
                 // "In general", "my foot".
                 Some(head) if head.is_by_name || self.has_verb(self.verbs) => true,
@@ -167,13 +173,18 @@ impl Sentence<'_> {
     }
 
     /// "Hector Munro" or "Port Talbot Wargames Club", in a signature.
-    fn is_a_title(&self, source: &str, own_names: usize) -> bool {
-        let mut words = self.words.iter().filter(|word| word.text.starts_with(char::is_alphabetic));
+    fn is_a_title(&self, source: &str) -> bool {
+        let is_own_name = |at: usize| {
+            self.names.head(&mut Words(&self.words[at..]), &[Whose::Own]).is_some_and(|it| it.is_by_name || at == 0)
+        };
+        let own_names = (0..self.words.len()).filter(|at| is_own_name(*at)).count();
+        let mut words = self.words.iter().filter(|word| word.text.chars().all(char::is_alphabetic));
         let is_in_capitals =
             words.clone().count() > 1 && words.all(|word| word.has_capital || word.is_among("of the and"));
         let has_later_verb =
             self.words.iter().skip(1).any(|word| is_verb(word, self.verbs) || word.is_among("in to up"));
-        let names_a_target = !self.mentions(&[Whose::Enemy]).is_empty() || self.has("to the") && self.starts_as_order();
+        let names_a_target = (self.words.len() <= 3 && !self.mentions(&[Whose::Enemy]).is_empty())
+            || self.has("to the") && self.starts_as_order();
         let is_a_person = own_names == 0 || (self.words.len() == 2 && !self.words[0].text.ends_with('s'));
         is_in_capitals
             && is_a_person
@@ -301,7 +312,8 @@ impl Sentence<'_> {
     fn starts_with_verb(&self, verbs: &str) -> bool {
         let mut rest = Words(self.words);
         rest.take_all(";/and/then/but/now/also/next/finally/first/no/all, do not");
-        rest.peek().is_some_and(|word| word.is_form_of_any(verbs)) && !self.is_an_idiom()
+        let is_a_noun = rest.0.get(1).is_some_and(|next| next.is_among("is was"));
+        rest.peek().is_some_and(|word| word.is_form_of_any(verbs)) && !is_a_noun && !self.is_an_idiom()
     }
 
     fn is_an_idiom(&self) -> bool {

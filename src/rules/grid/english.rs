@@ -42,7 +42,11 @@ pub fn interpret<'a>(field: &Field, speech: &Speech<'a, '_>) -> Interpretation<'
     let names = names(field, speech);
     for sentence in speech.passages.iter().flat_map(|passage| english::sentences(passage, &names)) {
         let words = with_squares_apart(english::split_words(sentence.source), speech.aliases);
-        let likeness = english::likeness(sentence.source, &words, &names, VERBS, false);
+        // With no square and no piece, only a volley or a deployment could be an order.
+        let names_a_piece = |at| KINDS.iter().any(|(_, kinds)| Words(&words[at..]).take_noun(kinds));
+        let is_of_the_board = (0..words.len()).any(|at| square(&words[at]).is_some() || names_a_piece(at));
+        let verbs = if is_of_the_board { VERBS } else { "fire shoot deploy" };
+        let likeness = english::likeness(sentence.source, &words, &names, verbs, false);
         let meaning = match orders(field, &words) {
             Some(Ok(order)) if sentence.source.ends_with('?') => {
                 Meaning::Doubt { reason: reason!("english.a_question"), guess: Some(order) }

@@ -150,7 +150,7 @@ fn a_tournament_keeps_to_the_clubs_limits() {
     refused("Ann", "8 twice", "56 games");
     refused("Ann", "4 as white", "I deal the sides");
     refused("Ann", "4 cheap watches", "cheap");
-    refused("Ann", "4\n\nFirst: black", "without headers");
+    refused("Ann", "4\n\nFirst: black", "takes no lines such as");
 
     let ids = ["3", "4", "5"].map(|size| organise(&club, &["Ann"], size).0);
     mail_as(&club, "Ann", "Hello", &format!("tournament {} for 6", some_rules()))[0]

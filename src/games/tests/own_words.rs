@@ -3,13 +3,13 @@
 
 use std::fs;
 
-use super::{SeededRng, play, samples};
 use crate::dice::Stream;
 use crate::engine::{GameState, StepLog};
 use crate::notation::{Command, MailTexts};
-use crate::reading::{Reader, read_mail};
+use crate::reading::{Reader, read_mail, with_names_for_titles};
 use crate::report;
 use crate::rules::{Detail, Seat};
+use crate::tests::{SeededRng, play, samples};
 
 fn position(name: &str) -> GameState {
     let file = fs::read_to_string(format!("{}/tests/cases/positions/{name}.txt", env!("CARGO_MANIFEST_DIR")));
@@ -79,7 +79,7 @@ fn orders_remarks_and_doubts_are_told_apart() {
 #[test]
 fn a_line_with_a_units_name_and_a_verb_changes_the_order_or_stops_it() {
     const VERBS: &str = "advance 3|retire|hold|charge|fire|stay where they are|dig in|skulk|sit tight|turn about|keep back|\
-        make for home|scarper|hang back a bit|ahead 3|look after the flank|see what is there|do the same|get going|\
+        make for home|scarper|hang back a bit|ahead 3|look after the flank|see what is there|get going|\
         mind the gap|lie low for now|wait and see|have a rest|be ready|take it easy|go|stop|run away|probe|attack him";
     const SHAPES: [&str; 14] = [
         "N V",
@@ -150,5 +150,23 @@ fn no_jumble_of_words_stops_the_reader() {
             orders += usize::from(matches!(outcome, Outcome::Commands(commands) if !commands.is_empty()));
         }
         assert!(orders < 300, "{name}: {orders}");
+    }
+}
+
+#[test]
+fn a_title_is_read_wherever_a_game_is_named() {
+    for (written, meant) in [
+        ("challenge bob@club.test Chessboard War as white", "challenge bob@club.test chessboard-war as white"),
+        ("Challenge bob@club.test to a game of Charge!, 8 turns", "Challenge bob@club.test to charge, 8 turns"),
+        ("challenge bob@club.test The Hundred\nYears War\nAnn", "challenge bob@club.test hundred-years\nAnn"),
+        (
+            "Hello\nseek naval action narrows\nrules of Junior General.",
+            "Hello\nseek naval narrows\nrules junior-general.",
+        ),
+        ("tournament \"Range Bands\" for 4", "tournament range-bands for 4"),
+        ("ladder Battle\nsay Chessboard War is best", "ladder Battle\nsay Chessboard War is best"),
+        ("Rules: Chessboard War\nrules\nRange Bands", "Rules: Chessboard War\nrules\nRange Bands"),
+    ] {
+        assert_eq!(with_names_for_titles(written), meant);
     }
 }

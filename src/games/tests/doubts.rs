@@ -1,6 +1,6 @@
 //! Lines in doubt, the judge's guess, and `yes`.
 
-use super::*;
+use crate::testing::{ANN, BOB, Club, Draft, last_to, summary};
 
 const SLIP: &str = "Hello Bob,\nAll advance to the village.\nKemptons stay where they are.";
 const GUESS: &str = "all: advance to village. kempstons: hold";
@@ -96,11 +96,8 @@ fn a_term_that_a_new_game_cannot_take_is_never_passed_over() {
         (format!("challenge {BOB} battle\nClock: 3 days"), "no \"Clock:\" line"),
         (format!("challenge {BOB} naval\n12 turns"), "put it on the same line"),
         (format!("challenge {BOB} charge\nRules: naval"), "make the two agree"),
-        (
-            "tournament Chessboard War for 4\nTitle: The Winter Cup".to_owned(),
-            "a tournament takes no lines such as \"Title:\"",
-        ),
-        ("seek naval\nTurns: 12".to_owned(), "a seek takes no lines"),
+        ("tournament Chessboard War for 4\nTitle: The Winter Cup".to_owned(), "takes no lines such as \"Title:\""),
+        ("seek naval\nTurns: 12".to_owned(), "seek takes no lines"),
     ] {
         let [refusal] = Club::new().send(Draft::new(ANN, &mail));
         refusal.expect("refusal", words);
