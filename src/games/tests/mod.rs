@@ -1,4 +1,4 @@
-//! What must hold for every game whose pieces have names.
+//! Tests that span several games, and must name them.
 
 mod doubts;
 mod own_words;

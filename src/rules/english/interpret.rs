@@ -88,6 +88,7 @@ impl<'a, G: Grammar> Reader<'a, '_, G> {
             return unparsed(likeness, reason!("english.too_long", most = LONGEST_SENTENCE));
         }
         let inherited = self.inherited(sentence, Words(&words));
+        let is_to_the_point = remarks::is_to_the_point(&words, names);
         let is_cry = words.len() == 1 && sentence.source.ends_with('!');
         // "Could you send the gun forward?" is an order.
         let is_a_request =
@@ -101,7 +102,10 @@ impl<'a, G: Grammar> Reader<'a, '_, G> {
             Ok(parsed) if parsed.clauses.is_empty() && parsed.has_own_subject => return self.head(parsed, sentence),
             Ok(parsed) if parsed.clauses.is_empty() => return Meaning::Remark,
             Ok(parsed)
-                if parsed.has_own_subject || self.is_under_heading || (likeness != Likeness::Remark && !is_cry) =>
+                if parsed.has_own_subject
+                    || self.is_under_heading
+                    || is_to_the_point
+                    || (likeness != Likeness::Remark && !is_cry) =>
             {
                 self.add(parsed);
                 if sentence.source.ends_with('?') && !is_a_request {

@@ -66,6 +66,12 @@ pub fn names_own_unit(words: &[Word], names: &Names) -> bool {
     !Sentence { words, names, verbs: "" }.mentions(&[Whose::Own]).is_empty()
 }
 
+/// Whether it names somebody or somewhere, and is not addressed to the opponent.
+pub fn is_to_the_point(words: &[Word], names: &Names) -> bool {
+    let sentence = Sentence { words, names, verbs: "" };
+    !sentence.mentions(&[Whose::Enemy, Whose::Nobodys]).is_empty() && !sentence.has("you your")
+}
+
 pub fn is_verb(word: &Word, verbs: &str) -> bool {
     word.is_form_of_any(verbs) || word.is_form_of_any(EVERYDAY_VERBS)
 }
