@@ -23,6 +23,8 @@ pub struct Part<'a> {
     pub disposition: String,
     encoding: String,
     pub name: Option<String>,
+    /// The Content-ID, by which HTML shows it.
+    pub id: Option<String>,
     parameters: Vec<(String, String)>,
     body: &'a [u8],
     /// Its closing boundary never came, and its last line may not be whole.
@@ -79,6 +81,7 @@ impl<'a> Part<'a> {
         }
         self.disposition = headers.content_disposition().map_or("", |how| how.ctype()).to_ascii_lowercase();
         self.encoding = headers.content_transfer_encoding().unwrap_or_default().trim().to_ascii_lowercase();
+        self.id = headers.content_id().map(str::to_owned);
         self.name = headers.attachment_name().map(str::to_owned);
     }
 

@@ -37,7 +37,7 @@ pub use order_or_prose::Reading;
 pub use order_splitter::Cursor;
 pub use roster::Roster;
 pub use square::Square;
-pub use texts_and_attachments::{Attachment, MailTexts};
+pub use texts_and_attachments::{Attachment, LeftOut, MailTexts};
 
 /// The words on the first line of every mail that the judge sends. Whatever follows them in a reply
 /// is quotation, however the mail program has marked it.

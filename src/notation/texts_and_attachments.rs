@@ -19,7 +19,21 @@ pub struct MailTexts {
     /// For a game that is played in prose: all that the writer wrote, down to his signature, and then that.
     pub prose: String,
     pub signature: String,
+    /// The first line that may be part of that prose, or may be quoted. Such a game must ask.
+    pub doubtful_prose: Option<String>,
+    pub left_out: LeftOut,
     pub attachments: Vec<Attachment>,
+}
+
+/// What is in none of the texts, and the writer may have expected to be passed on.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LeftOut {
+    /// With his telephone number or address, or his firm's small print.
+    pub signature_lines: usize,
+    /// Those that were taken for a signature's by their place alone.
+    pub pictures: usize,
+    /// An earlier mail is quoted with nothing to show where it ends.
+    pub has_unmarked_mail: bool,
 }
 
 /// A file that may be passed on.

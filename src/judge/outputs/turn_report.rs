@@ -68,6 +68,10 @@ pub struct Remarks {
     pub unsent: Vec<String>,
     /// How many lines were taken for his signature.
     pub left_out: Option<usize>,
+    /// How many pictures were.
+    pub logos: usize,
+    /// All below the headers of an earlier mail was taken to be that mail.
+    pub has_unmarked_mail: bool,
     /// His note speaks of a roll.
     pub unthrown: bool,
 }

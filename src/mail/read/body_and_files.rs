@@ -1,9 +1,12 @@
 //! Which of a mail's parts are its body and which are files, and what the writer put in each.
 
-use super::quotation::{SortedText, sort_lines};
+use super::html::Size;
+use super::own_text::layout::Layout;
+use super::own_text::pictures::{self, Owner};
+use super::own_text::writer::Writer;
+use super::quotation::sort_lines;
 use super::tnef::{self, Body};
-use super::vocabulary_trait::is_meant_as_order;
-use super::{free_text, html, rtf};
+use super::{body_texts, html, rtf};
 use crate::mail::limits::{self, TextBudget};
 use crate::mail::mime::Part;
 use crate::notation::{Attachment, MailTexts, text};
@@ -11,13 +14,26 @@ use crate::reason::{Reason, reason};
 
 const LOCKED: [&str; 3] = ["multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"];
 /// Parts that a program adds, and enclosed mails, which may have a reply code in them.
-const NO_FILES: [&str; 4] = ["-signature", "pgp-keys", "vcard", "message/"];
+const NO_FILES: [&str; 3] = ["-signature", "pgp-keys", "message/"];
+
+#[derive(Clone, Copy)]
+pub enum Edition<'a> {
+    /// As release 0.1.0 read a mail, which an audit of its records must do too.
+    First,
+    Present {
+        writer: &'a Writer,
+        has_order_in_subject: bool,
+    },
+}
 
 #[derive(Default)]
 struct Reader {
     budget: TextBudget,
     /// Only the HTML shows that the writer crossed something out.
     has_deletion: bool,
+    is_first_edition: bool,
+    /// Those that the HTML shows, by Content-ID.
+    pictures: Vec<(String, Option<Size>)>,
 }
 
 pub struct Content {
@@ -27,11 +43,11 @@ pub struct Content {
 }
 
 /// All but the subject.
-pub fn read(mail: &Part) -> Result<Content, Reason> {
+pub fn read(mail: &Part, edition: Edition) -> Result<Content, Reason> {
     if LOCKED.contains(&mail.kind.as_str()) {
         return Err(reason!("reading.encrypted"));
     }
-    let mut reader = Reader::default();
+    let mut reader = Reader { is_first_edition: matches!(edition, Edition::First), ..Reader::default() };
     let mut plain = reader.body(mail, "text/plain")?;
     let has_choice = mail.all().iter().any(|part| part.kind == "multipart/alternative");
     let rich = if has_choice { Some(reader.body(mail, "text/html")?) } else { None };
@@ -46,7 +62,7 @@ pub fn read(mail: &Part) -> Result<Content, Reason> {
             if let Some(body) = winmail.body.filter(|_| plain.trim().is_empty()) {
                 plain = reader.winmail_body(body)?;
             }
-            attachments.extend(winmail.files.iter().map(|file| attachment(&file.name, Some(file.bytes))));
+            attachments.extend(winmail.files.iter().map(|file| (part, attachment(&file.name, Some(file.bytes)))));
             for file in winmail.files.iter().filter(|file| may_hold_orders(&file.name)) {
                 files.push(reader.budget.spend(file.bytes).map(|()| text::decode(file.bytes).into_owned()));
             }
@@ -54,25 +70,31 @@ pub fn read(mail: &Part) -> Result<Content, Reason> {
         }
         if (is_file(part) || part.kind.starts_with("image/")) && !NO_FILES.iter().any(|kind| part.kind.contains(kind)) {
             let name = part.name.clone().unwrap_or_else(|| part.kind.replace('/', "."));
-            attachments.push(attachment(&name, part.bytes().ok().filter(|_| !part.is_cut_short).as_deref()));
+            attachments.push((part, attachment(&name, part.bytes().ok().filter(|_| !part.is_cut_short).as_deref())));
         }
         if is_file(part) && (part.kind == "text/plain" || part.name.as_deref().is_some_and(may_hold_orders)) {
             files.push(reader.text(part));
         }
     }
 
-    let first = sorted(&plain)?;
-    let mut chosen = (first, plain);
-    if let Some(rich) = rich {
-        let second = sorted(&rich)?;
-        if reader.has_deletion || is_better(&second, &chosen.0) {
-            chosen = (second, rich);
+    let (plain, rich) = (cleaned(&plain)?, rich.as_deref().map(cleaned).transpose()?);
+    let mut texts = match edition {
+        Edition::First => body_texts::read_first_edition(&plain, rich.as_deref(), reader.has_deletion)?,
+        Edition::Present { writer, has_order_in_subject } => {
+            let has_more = has_order_in_subject || !attachments.is_empty();
+            let mut rich = rich.as_ref().map(|rich| Layout::of(rich, writer, has_more)).transpose()?;
+            // Only the plain text may have run his words and the quotation together.
+            let layout = Layout::of(&plain, writer, has_more).or_else(|reason| rich.take().ok_or(reason))?;
+            let mut texts = body_texts::read(&layout, rich.as_ref(), reader.has_deletion)?;
+            attachments.retain(|(part, file)| {
+                let owner = reader.owner(part, file, &plain, rich.as_ref().unwrap_or(&layout), writer);
+                texts.left_out.pictures += usize::from(owner == Owner::Signature);
+                owner == Owner::Writer
+            });
+            texts
         }
-    }
-    let (SortedText { own, doubtful, passed_over, .. }, text) = chosen;
-    let (prose, signature) = free_text::whole(&text::clean(&text));
-    let mut texts =
-        MailTexts { body: own, doubtful, passed_over, prose, signature, attachments, ..MailTexts::default() };
+    };
+    texts.attachments = attachments.into_iter().map(|(_, file)| file).collect();
     let (own_in_files, unread_file) = match own_in_files(files, &texts.body) {
         Ok(own) => (own, None),
         Err(reason) => (Vec::new(), Some(reason)),
@@ -87,7 +109,8 @@ fn own_in_files(files: Vec<Result<String, Reason>>, body: &String) -> Result<Vec
         let file = file?;
         // A record that comes back is full of orders, none of them meant.
         if !file.contains("Record: galloper/") {
-            own.push(sorted(&if file.starts_with("{\\rtf") { rtf::to_text(&file) } else { file })?.own);
+            let text = cleaned(&if file.starts_with("{\\rtf") { rtf::to_text(&file) } else { file })?;
+            own.push(body_texts::checked(sort_lines(&text, None))?.own);
         }
     }
     limits::check_own(own.iter().chain([body]))?;
@@ -125,9 +148,27 @@ impl Reader {
     }
 
     fn html(&mut self, markup: &str) -> Result<String, Reason> {
-        let page = html::render(markup)?;
+        let page = html::render(markup, self.is_first_edition)?;
+        self.pictures.extend(page.pictures);
         self.has_deletion |= page.has_deletion;
         Ok(page.text)
+    }
+
+    /// `layout` is of the HTML, if there is any.
+    fn owner(&self, part: &Part, file: &Attachment, plain: &str, layout: &Layout, writer: &Writer) -> Owner {
+        let bytes = file.bytes.as_deref().unwrap_or_default();
+        if part.kind.contains("vcard") || file.name.to_ascii_lowercase().ends_with(".vcf") {
+            let is_own = pictures::is_own_card(&text::decode(bytes), writer);
+            return if is_own { Owner::Nobody } else { Owner::Writer };
+        }
+        let Some(id) = &part.id else { return Owner::Writer };
+        match self.pictures.iter().find(|(shown, _)| shown == id) {
+            Some((_, size)) => pictures::owner(layout, id, *size, bytes.len(), writer),
+            None if plain.contains(&format!("[cid:{id}]")) => pictures::owner(layout, id, None, bytes.len(), writer),
+            // The judge's own picture has come back with a letter that is quoted as plain text.
+            None if id.ends_with("@galloper.invalid") => Owner::Nobody,
+            None => Owner::Writer,
+        }
     }
 
     fn winmail_body(&mut self, body: Body) -> Result<String, Reason> {
@@ -161,19 +202,10 @@ fn may_hold_orders(name: &str) -> bool {
     name == "orders" || [".txt", ".text", ".rtf", ".orders", ".ord"].iter().any(|ending| name.ends_with(ending))
 }
 
-fn sorted(text: &str) -> Result<SortedText, Reason> {
+fn cleaned(text: &str) -> Result<String, Reason> {
     let text = text::clean(text);
     limits::check_lines(&text)?;
-    let sorted = sort_lines(&text);
-    limits::check_own([&sorted.own].into_iter())?;
-    Ok(sorted)
-}
-
-/// Where both have the same words, the HTML has the writer's own line ends: programs wrap the plain text,
-/// and Samsung runs it together. Or the plain text may be only a note that the mail is in HTML.
-fn is_better(rich: &SortedText, plain: &SortedText) -> bool {
-    let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "");
-    letters(&rich.own) == letters(&plain.own) || !(plain.has_quotation || is_meant_as_order(&plain.own))
+    Ok(text.into_owned())
 }
 
 /// Joins the lines that `format=flowed` broke (RFC 3676).

@@ -51,9 +51,7 @@ const LONGEST: usize = 20;
 
 /// How many lines a footer has that begins with the first of these. It ends with its paragraph.
 pub fn length(lines: &[&str]) -> Option<usize> {
-    let first: String = lines.first()?.trim_start_matches([' ', '*', '_']).chars().take(30).collect();
-    let first = first.to_lowercase();
-    if !OPENINGS.iter().any(|opening| first.starts_with(opening)) {
+    if !has_opening(lines.first()?) {
         return None;
     }
     let is_prose = |line: &&&str| !line.trim().is_empty() && !line.starts_with('>');
@@ -62,6 +60,11 @@ pub fn length(lines: &[&str]) -> Option<usize> {
     let count = 1 + paragraph.iter().rposition(|line| line.ends_with('.'))?;
     let text = paragraph[..count].join(" ").to_lowercase();
     (SIGNS.iter().filter(|sign| text.contains(*sign)).count() >= 2).then_some(count)
+}
+
+pub fn has_opening(line: &str) -> bool {
+    let start = line.trim_start_matches([' ', '*', '_']).chars().take(30).collect::<String>().to_lowercase();
+    OPENINGS.iter().any(|opening| start.starts_with(opening))
 }
 
 #[cfg(test)]

@@ -10,21 +10,18 @@ use html5ever::tokenizer::states::RawKind;
 use html5ever::tokenizer::{BufferQueue, Tag, TagKind, Token, TokenSink, TokenSinkResult, Tokenizer, TokenizerOpts};
 
 use super::quote_headers::OUTLOOKS_RULE;
-use crate::mail::limits::{DEEPEST_HTML, MOST_ATTRIBUTES};
+use crate::mail::limits::{DEEPEST_HTML, MOST_ATTRIBUTES, MOST_PARTS};
 use crate::reason::{Reason, reason};
 
-/// Classes, ids and names of what holds a quotation or a signature. `moz-cite-prefix` is not among
+/// Classes, ids and names of what holds a quotation. `moz-cite-prefix` is not among
 /// them: Thunderbird often leaves the answer in it.
 const HOLDERS: &[&str] = &[
     "gmail_quote",
-    "gmail_signature",
     "yahoo_quoted",
     "protonmail_quote",
-    "protonmail_signature_block",
     "tutanota_quote",
     "zmail_extra",
     "moz-forward-container",
-    "moz-signature",
     "mail-editor-reference-message-container",
     "olk_src_body_section",
     "isforwardcontent",
@@ -34,6 +31,20 @@ const HOLDERS: &[&str] = &[
     "__quoted_text__",
     "quote",
 ];
+/// Of what holds a signature. Release 0.1.0 took the first three for quotations.
+const SIGNATURES: &[&str] = &[
+    "gmail_signature",
+    "protonmail_signature_block",
+    "moz-signature",
+    "signature",
+    "x_signature",
+    "_rc_sig",
+    "applemailsignature",
+    "ms-outlook-mobile-signature",
+    "-x-evo-signature",
+];
+/// Stands before each line of such a signature. It is a character for private use.
+pub const IN_SIGNATURE: char = '\u{f8f0}';
 /// Of what stands above a quotation that runs to the end of the mail.
 const DIVIDERS: &[&str] = &[
     "divrplyfwdmsg",
@@ -79,11 +90,22 @@ const SIBLINGS: &[&str] = &["p", "li", "dd", "dt", "td", "th", "tr", "option"];
 pub struct Page {
     pub text: String,
     pub has_deletion: bool,
+    /// By Content-ID. Each that is not quoted has a line `[cid:ID]` in the text, as in Outlook's plain text.
+    pub pictures: Vec<(String, Option<Size>)>,
 }
 
-pub fn render(mut html: &str) -> Result<Page, Reason> {
+/// In pixels.
+#[derive(Clone, Copy)]
+pub struct Size {
+    pub width: u32,
+    pub height: u32,
+}
+
+/// `is_first_edition`: as release 0.1.0 did, with no line for a picture and a signature as a quotation.
+pub fn render(mut html: &str, is_first_edition: bool) -> Result<Page, Reason> {
     const CHUNK_BYTES: usize = 4096;
-    let tokenizer = Tokenizer::new(Sink::default(), TokenizerOpts::default());
+    let tokenizer =
+        Tokenizer::new(Sink(Writer { is_first_edition, ..Writer::default() }.into()), TokenizerOpts::default());
     let input = BufferQueue::default();
     while !html.is_empty() {
         let chunk;
@@ -104,7 +126,6 @@ pub fn render(mut html: &str) -> Result<Page, Reason> {
     Ok(tokenizer.sink.0.take().finish())
 }
 
-#[derive(Default)]
 struct Sink(RefCell<Writer>);
 
 impl TokenSink for Sink {
@@ -139,6 +160,10 @@ struct Writer {
     attributes: usize,
     is_too_deep: bool,
     has_deletion: bool,
+    is_first_edition: bool,
+    pictures: Vec<(String, Option<Size>)>,
+    /// The lines for those in the line that is being written, which must not be broken for them.
+    picture_lines: Vec<String>,
 }
 
 struct Element {
@@ -153,6 +178,7 @@ struct Element {
 #[derive(Clone, Copy, Default)]
 struct Look {
     is_quoted: bool,
+    is_signature: bool,
     is_hidden: bool,
     is_struck: bool,
     keeps_lines: bool,
@@ -177,12 +203,34 @@ impl Writer {
     }
 
     fn end_line(&mut self) {
-        let is_quoted = self.look().is_quoted;
-        self.lines.push((std::mem::take(&mut self.line), is_quoted));
+        let Look { is_quoted, is_signature, .. } = self.look();
+        let mut line = std::mem::take(&mut self.line);
+        if is_signature && !line.is_empty() {
+            line.insert(0, IN_SIGNATURE);
+        }
+        self.lines.push((line, is_quoted));
+        self.lines.extend(self.picture_lines.drain(..).map(|line| (line, is_quoted)));
+    }
+
+    fn picture(&mut self, tag: &Tag, style: &str, look: Look) {
+        let attribute = |name: &str| tag.attrs.iter().find(|it| &*it.name.local == name).map(|it| &*it.value);
+        let Some(id) = attribute("src").and_then(|source| source.trim().strip_prefix("cid:")) else { return };
+        let pixels = |name: &str| {
+            let styled = || style.split(';').find_map(|rule| rule.strip_prefix(name)?.strip_prefix(':'));
+            attribute(name).or_else(styled)?.trim().trim_end_matches("px").parse().ok()
+        };
+        let (width, height) = (pixels("width"), pixels("height"));
+        let size = width.or(height).zip(height.or(width)).map(|(width, height)| Size { width, height });
+        let id = id.replace("%40", "@");
+        if !look.is_hidden {
+            let mark = if look.is_signature { IN_SIGNATURE.to_string() } else { String::new() };
+            self.picture_lines.push(format!("{mark}[cid:{id}]"));
+        }
+        self.pictures.push((id, size));
     }
 
     fn edge(&mut self, name: &str) {
-        if BLOCKS.contains(&name) && !self.line.is_empty() {
+        if BLOCKS.contains(&name) && !(self.line.is_empty() && self.picture_lines.is_empty()) {
             self.end_line();
         }
     }
@@ -206,7 +254,10 @@ impl Writer {
         let is_indent =
             style.contains("border:none") && !style.contains("border-left") && attribute(&["type"]).is_empty();
         let is_blockquote = name == "blockquote" && (!is_indent || is_one_of(HOLDERS));
+        let is_old_holder = self.is_first_edition && is_one_of(&SIGNATURES[..3]);
         let mut look = self.look();
+        look.is_signature |= !self.is_first_edition && labels.split_whitespace().any(|it| SIGNATURES.contains(&it));
+        look.is_signature &= !is_blockquote;
         look.is_quoted |= is_blockquote;
         look.is_hidden |= is_code(name) || style.contains("display:none");
         look.is_struck |= ["s", "strike", "del"].contains(&name) || style.contains("line-through");
@@ -214,6 +265,7 @@ impl Writer {
 
         match name {
             "br" if !look.is_hidden => self.end_line(),
+            "img" if !self.is_first_edition && self.pictures.len() < 5 * MOST_PARTS => self.picture(tag, &style, look),
             "td" | "th" => self.write(" "),
             // Prose may refer to an item by its number.
             "li" if let Some(list) = self.open.last_mut().filter(|list| &*list.name == "ol") => {
@@ -232,7 +284,8 @@ impl Writer {
         self.blockquotes += usize::from(is_blockquote);
         self.is_too_deep |= self.open.len() >= DEEPEST_HTML;
         if !EMPTY.contains(&name) && !tag.self_closing && !self.is_too_deep {
-            let is_holder = (BLOCKS.contains(&name) && is_one_of(HOLDERS)) || (name == "div" && has_bar(&style));
+            let is_holder =
+                (BLOCKS.contains(&name) && (is_old_holder || is_one_of(HOLDERS))) || (name == "div" && has_bar(&style));
             let holds_from = is_holder.then_some((self.lines.len(), self.blockquotes));
             self.open.push(Element { name: tag.name.clone(), look, holds_from, items: 0 });
         }
@@ -264,8 +317,16 @@ impl Writer {
     fn finish(mut self) -> Page {
         self.close_to(0);
         self.end_line();
-        let lines = self.lines.iter().flat_map(|(line, is_quoted)| [if *is_quoted { "> " } else { "" }, line, "\n"]);
-        Page { text: lines.collect(), has_deletion: self.has_deletion }
+        let mut text = String::new();
+        for (line, is_quoted) in &self.lines {
+            let bare = line.trim_start_matches(IN_SIGNATURE);
+            match is_quoted {
+                true if bare.starts_with("[cid:") => {}
+                true => text.extend(["> ", bare, "\n"]),
+                false => text.extend([line, "\n"]),
+            }
+        }
+        Page { text, has_deletion: self.has_deletion, pictures: self.pictures }
     }
 }
 

@@ -2,10 +2,11 @@
 
 use mail_parser::Message;
 
-use super::body_and_files::{self, Content};
+use super::body_and_files::{self, Content, Edition};
+use super::own_text::writer::Writer;
 use super::robot_detection;
 use super::subject_order::{self, Subject};
-use super::vocabulary_trait::has_reply_code;
+use super::vocabulary_trait::{has_reply_code, is_order};
 use crate::dice::Digest;
 use crate::mail::dedup_hashes::{delivery_key, identity_of_parts};
 use crate::mail::limits::{self, LARGEST_MAIL};
@@ -38,6 +39,15 @@ pub struct Incoming {
 impl Incoming {
     /// `key` is the mail's delivery key, if it has come from a mailbox.
     pub fn parse(raw: &[u8], key: Option<Digest>) -> Self {
+        Self::read(raw, key, false)
+    }
+
+    /// As release 0.1.0 found the writer's words. Its records have what it found, so an audit must look for that too.
+    pub fn parse_as_first_edition(raw: &[u8]) -> Self {
+        Self::read(raw, None, true)
+    }
+
+    fn read(raw: &[u8], key: Option<Digest>, is_first_edition: bool) -> Self {
         let fallback = || key.unwrap_or_else(|| delivery_key(Digest::of(raw), None));
         let is_oversized = raw.len() > LARGEST_MAIL;
         let raw = mime::without_preamble(raw);
@@ -46,7 +56,9 @@ impl Incoming {
         let message_id =
             message.as_ref().and_then(Message::message_id).filter(|id| is_header_safe(id)).map(str::to_owned);
 
-        let person = message.ok_or_else(|| "it has no headers".to_owned()).and_then(|it| from_a_person(it, &parts));
+        let person = message
+            .ok_or_else(|| "it has no headers".to_owned())
+            .and_then(|it| from_a_person(it, &parts, is_first_edition));
         let (message, content) = match person {
             Ok(person) => person,
             Err(why_unanswered) => {
@@ -102,6 +114,7 @@ fn threading(message: &Message) -> Vec<String> {
 fn from_a_person<'a>(
     headers: Message<'a>,
     parts: &Result<Part, Reason>,
+    is_first_edition: bool,
 ) -> Result<(Message<'a>, Result<Content, Reason>), String> {
     let automatic = |sign: &str| Err(format!("it is automatic, by {sign}"));
 
@@ -114,7 +127,13 @@ fn from_a_person<'a>(
     if parts.as_ref().is_ok_and(robot_detection::has_robots_part) {
         return automatic("its being a report or an emoji");
     }
-    match parts.as_ref().map_err(Reason::clone).and_then(body_and_files::read) {
+    let sender = headers.from().and_then(|from| from.first());
+    let (name, address) = sender.map(|sender| (sender.name(), sender.address())).unwrap_or_default();
+    let writer = &Writer::new(name.unwrap_or_default(), address.unwrap_or_default());
+    let subject = subject_order::read(&threading(&headers)[0], &headers, false);
+    let has_order_in_subject = matches!(subject, Subject::Fresh(words) if is_order(&words));
+    let edition = if is_first_edition { Edition::First } else { Edition::Present { writer, has_order_in_subject } };
+    match parts.as_ref().map_err(Reason::clone).and_then(|mail| body_and_files::read(mail, edition)) {
         Ok(content) if robot_detection::is_reaction(&content.texts.body) => automatic("its being an emoji"),
         content => Ok((headers, content)),
     }

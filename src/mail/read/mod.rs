@@ -2,12 +2,14 @@
 
 pub mod authentication;
 pub mod body_and_files;
+pub mod body_texts;
 pub mod bounce;
 pub mod disclaimer;
-pub mod free_text;
+pub mod first_edition_prose;
 pub mod html;
 pub mod incoming;
 pub mod lookalike_characters;
+pub mod own_text;
 pub mod quotation;
 pub mod quote_headers;
 pub mod robot_detection;

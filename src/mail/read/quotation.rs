@@ -1,4 +1,6 @@
-//! Tells what the writer wrote from what his mail program added.
+//! Sorts lines for the search for commands: the writer's, the doubtful, and those that are passed over.
+//!
+//! It distrusts more than `own_text` does, for here a line such as "Ann wrote:" is never part of an order.
 
 use super::{disclaimer, lookalike_characters, quote_headers, signature};
 use crate::mail::limits::MOST_OWN_LINES;
@@ -25,8 +27,16 @@ enum Zone {
     Unmarked,
 }
 
+/// A quotation with no marks, whose introduction may have been taken out.
+#[derive(Clone, Copy)]
+pub struct Unmarked {
+    pub first_line: usize,
+    /// The first words of the judge's letter went with that.
+    pub is_in_letter: bool,
+}
+
 /// `text` has been cleaned.
-pub fn sort_lines(text: &str) -> SortedText {
+pub fn sort_lines(text: &str, unmarked: Option<Unmarked>) -> SortedText {
     let lines: Vec<_> = text.lines().collect();
     let mut sorted = SortedText::default();
     let mut zone = Zone::Own;
@@ -40,6 +50,14 @@ pub fn sort_lines(text: &str) -> SortedText {
         examined += usize::from(!line.trim().is_empty() && unquoted(line).is_none());
         if examined > 2 * MOST_OWN_LINES {
             zone = Zone::Unmarked;
+        }
+        if zone != Zone::Unmarked
+            && let Some(unmarked) = unmarked.filter(|it| at >= it.first_line)
+        {
+            is_in_letter |= unmarked.is_in_letter;
+            zone = Zone::Unmarked;
+            sorted.has_quotation = true;
+            begins_paragraph = true;
         }
         if zone != Zone::Unmarked
             && let Some((before, count)) = lead_in(&lines[at..])

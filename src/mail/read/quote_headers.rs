@@ -19,7 +19,7 @@ const FROM: &str =
     "from von de da van fra från od от від από kimden lähettäjä feladó من מאת 发件人 寄件者 寄件人 差出人 送信者";
 const SENT: &str = "sent date gesendet datum envoyé enviado fecha inviato data verzonden skickat sendt отправлено дата";
 /// How an attribution begins, which matters when it is glued to the writer's last word.
-const OPENINGS: [&str; 10] = ["On ", "Am ", "Le ", "El ", "Il ", "Op ", "Em ", "Den ", "W dniu ", "Dne "];
+pub const OPENINGS: [&str; 10] = ["On ", "Am ", "Le ", "El ", "Il ", "Op ", "Em ", "Den ", "W dniu ", "Dne "];
 
 pub struct Attribution<'a> {
     /// The writer's own words, on its first line.
@@ -98,7 +98,7 @@ fn headers(lines: &[&str]) -> Option<usize> {
 }
 
 /// The name in `Name: value`, which may be in bold.
-fn label(line: &str) -> Option<&str> {
+pub fn label(line: &str) -> Option<&str> {
     let (name, _) = line[..line.floor_char_boundary(80)].split_once([':', '\u{ff1a}'])?;
     let name = name.trim_matches([' ', '*']);
     let is_plain = name.chars().all(|c| !c.is_numeric() && (!c.is_ascii_punctuation() || "-.".contains(c)));
@@ -183,6 +183,14 @@ impl Signs {
         let is_forward = is_short && text.to_lowercase().contains("forwarded message");
         says_wrote || is_forward || (date && time) || (address && (date || time || text.contains(['>', ']'])))
     }
+}
+
+pub fn says_wrote(text: &str) -> bool {
+    has_word(&text.to_lowercase(), WROTE)
+}
+
+pub fn is_from_header(line: &str) -> bool {
+    label(line).is_some_and(|name| FROM.split(' ').any(|word| word == name.to_lowercase()))
 }
 
 fn has_word(text: &str, words: &str) -> bool {

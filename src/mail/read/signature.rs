@@ -58,7 +58,7 @@ pub fn unsigned(line: &str) -> &str {
     &line[..starts.filter(is_signature).min().unwrap_or(line.len())]
 }
 
-fn has_make(text: &str) -> bool {
+pub fn has_make(text: &str) -> bool {
     MAKES.iter().any(|make| text.contains(make))
 }
 

@@ -97,7 +97,7 @@ fn no_attribution_is_read_and_nothing_that_it_introduces() {
             (format!("{attribution}\n{marked}\nc2-c4\n"), "c2-c4"),
             (format!("{attribution}\n> f7-f6\nc2-c4\n> resign\nd2-d4"), "c2-c4; d2-d4"),
             (format!("{talk}\n{attribution}\n{marked}"), talk),
-            (format!("{attribution}\n\nc2-c4\n"), "c2-c4?"),
+            (format!("{attribution}\n\n{QUOTED}"), "f7-f6?"),
         ] {
             assert_eq!(read(&body), wanted, "{body}");
         }

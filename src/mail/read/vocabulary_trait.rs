@@ -1,6 +1,7 @@
-//! The three questions that the reader asks about the judge's own language. Nothing else in `mail` knows any of it.
+//! The few questions that the reader asks about the judge's own language. Nothing else in `mail` knows any of it.
 
 use crate::engine::AnyRules;
+use crate::free;
 use crate::judge::{Pass, Token};
 use crate::notation::{self, Reply};
 
@@ -13,6 +14,14 @@ pub fn is_order(line: &str) -> bool {
 /// Whether it looks like an order of some game's, even if it has a mistake in it.
 pub fn is_meant_as_order(text: &str) -> bool {
     notation::is_meant_as_order(text, &AnyRules)
+}
+
+pub fn is_roll(line: &str) -> bool {
+    free::is_roll(line)
+}
+
+pub fn speaks_of_a_roll(line: &str) -> bool {
+    free::is_roll(line.trim_start()) || free::mentions_a_roll(line)
 }
 
 pub fn has_reply_code(text: &str) -> bool {

@@ -1,6 +1,7 @@
 //! Games with an umpire, and dice tables.
 
 mod dice_table;
+mod mail_programs;
 mod secrecy;
 mod umpire;
 

@@ -21,7 +21,9 @@ const MOST_LINK_LINES: usize = 20;
 pub fn is_all_commands(texts: &MailTexts, game: &Game, player: PlayerId) -> bool {
     let prose = texts.prose.as_str();
     if prose.trim().is_empty() {
-        return texts.attachments.is_empty() && (texts.signature.is_empty() || !game.is_under_umpire(player));
+        return texts.doubtful_prose.is_none()
+            && texts.attachments.is_empty()
+            && (texts.signature.is_empty() || !game.is_under_umpire(player));
     }
     let Ok(Reply { instructions, .. }) = Reply::read(prose, &NoOrders) else { return false };
     if instructions.is_empty() || !instructions.iter().all(|one| is_for_the_judge(&one.command, game, player)) {

@@ -53,6 +53,9 @@ impl LocatedAct<'_> {
 /// `state` is the game as it really is.
 pub fn read(game: &Game, state: &FreeGame, mail: &ProseMail) -> Result<MailActs, Box<Diagnostic>> {
     let ProseMail { player, texts, prose, .. } = *mail;
+    if let Some(line) = &texts.doubtful_prose {
+        return Err(Diagnostic::at(line, line, reason!("reading.maybe_quoted")));
+    }
     let seat = player.free_seat();
     let aliases: Vec<_> = game.players().map(|player| command_or_prose::names_of(game, player)).collect();
     let is_under_umpire = game.is_under_umpire(player);
@@ -96,9 +99,13 @@ pub fn read(game: &Game, state: &FreeGame, mail: &ProseMail) -> Result<MailActs,
         let reason = reason!("free.too_many_files", most = MOST_FILES, megabytes = Attachment::MEGABYTES);
         return Err(Diagnostic::general(reason));
     }
+    let mut left_out = texts.left_out.signature_lines;
     if is_signed && texts.signature.starts_with('-') {
-        remarks.left_out = Some(texts.signature.lines().count() - 1);
+        left_out += texts.signature.lines().skip(1).filter(|line| !line.trim().is_empty()).count();
     }
+    remarks.left_out = Some(left_out).filter(|lines| *lines > 0);
+    remarks.logos = texts.left_out.pictures;
+    remarks.has_unmarked_mail = texts.left_out.has_unmarked_mail;
     let warning = review_prose(&mut acts, &mut remarks, game, state.takes_orders_from(seat), mail);
 
     if acts.is_empty() {

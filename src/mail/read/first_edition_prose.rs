@@ -1,7 +1,6 @@
-//! All that the writer wrote, for a game that is played in prose.
+//! A mail's prose as release 0.1.0 found it, with its banners and signatures.
 //!
-//! Orders in the field may well begin "From: Ney", or be divided by dashes. So nothing is taken for
-//! quotation but lines that are marked as such, the judge's own letter, and what introduces either.
+//! Records of that release have such prose, so an audit of them needs it. The judge does not, and it must not change.
 
 use super::quotation::{before_marker, is_overflow, lead_in, unquoted};
 use super::signature;
@@ -86,44 +85,4 @@ fn is_header_block(lines: &[&str]) -> bool {
     let length = lead_in(lines).map_or(0, |(_, count)| count);
     let is_marked = lines.get(length).is_some_and(|next| unquoted(next).is_some());
     !is_marked && lines[..length].iter().filter(|line| line.contains(": ")).count() >= 3
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::notation::MARKER;
-
-    const ORDERS: &str = "From: Marshal Ney\nDate: 16 June 1815, 10:30\nTo: Reille\n\nOn Monday, Soult wrote:\n\
-        hold Left>right\n--\nSent from my tent at Frasnes\n__________\n*resign*\nAttack at 14:00 if the odds are\n> 2:1";
-
-    #[test]
-    fn a_list_in_html_keeps_its_numbers() {
-        let mail = b"From: ann@club.test\nContent-Type: text/html\n\n<ol><li>March<li>If 1 fails, halt</ol>";
-        assert_eq!(crate::mail::Incoming::parse(mail, None).texts.unwrap().prose, "1. March\n2. If 1 fails, halt");
-    }
-
-    #[test]
-    fn nothing_is_lost_but_the_quotation() {
-        let letter = format!("*** {MARKER} ***\n\nYour orders are awaited.\n\n*** {END_MARKER} ***");
-        let marked = |mark: &str| letter.lines().map(|line| format!("{mark} {line}\n")).collect::<String>();
-        let attribution = "On Fri, 25 Dec 2026 at 10:00, Galloper <\njudge@club.test> wrote:";
-        let block =
-            "From: Galloper <judge@club.test>\nSent: 25 December 2026 10:00\nTo: ann@club.test\nSubject: Orders";
-        let own = "Von: Ann <ann@club.test>\nGesendet: 25.12.2026 10:00\nAn: judge@club.test\nBetreff: Orders";
-        let below = whole(&format!("{attribution}\n{}\nMarch.\n> Your orders\nHalt.", marked(">"))).0;
-        assert_eq!(below.trim(), "March.\n\nHalt.");
-        for mail in [
-            ORDERS.to_owned(),
-            format!("{ORDERS}\n\n{attribution}\n\n{}", marked(">")),
-            format!("{ORDERS}\n{attribution}\n{}", marked("G>")),
-            format!("{ORDERS}\n\n________________________________\n{own}\n\nroll d6 my last attack"),
-            format!("{ORDERS}\n\n________________________________\n{block}\n\n{letter}"),
-            format!("{ORDERS}\n{block}\n\n{letter}"),
-            format!("{ORDERS}\n\nAnn <ann@club.test> wrote:\n> my last orders"),
-            format!("-----Original Message-----\n{block}\n\n{letter}\n\n{ORDERS}"),
-        ] {
-            let (prose, signature) = whole(&mail);
-            assert_eq!(format!("{prose}\n{signature}").trim(), ORDERS, "{mail}");
-        }
-    }
 }
