@@ -41,6 +41,8 @@ pub(super) struct SentMail {
     pub tokens: Vec<Token>,
     pub to: Vec<Address>,
     pub mail: Incoming,
+    /// The same, as release 0.1.0 read it.
+    pub first_edition: Incoming,
 }
 
 impl SentMail {
@@ -105,7 +107,7 @@ impl PlayerEvidence {
         let recipients = [headers.to(), headers.cc(), headers.bcc()].into_iter().flatten().flat_map(|list| list.iter());
         let to = recipients.filter_map(|recipient| recipient.address()?.trim().parse().ok()).collect();
         if !tokens.is_empty() && self.sent.iter().all(|known| known.mail.identity != mail.identity) {
-            self.sent.push(SentMail { tokens, to, mail });
+            self.sent.push(SentMail { tokens, to, mail, first_edition: Incoming::parse_as_first_edition(raw) });
         }
     }
 

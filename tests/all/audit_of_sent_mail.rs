@@ -197,3 +197,23 @@ fn a_draft_or_a_deleted_mail_is_no_order_however_its_program_marks_it() {
         audit(&maildir).ok();
     }
 }
+
+/// The judge is made to enter what that release did, for a mail that is now read otherwise.
+#[test]
+fn what_the_first_release_took_from_a_mail_is_still_proved() {
+    let club = Club::new();
+    let [ann, bob] = club.send(Draft::new(ANN, &format!("challenge {BOB} dice")));
+    let [_] = club.send(ann.reply("accept one"));
+    let table = Match { club: &club, latest: club.send::<2>(bob.reply("accept two")).into() };
+    let signed = "My turn.\nroll d6 mill\n\nAnn\nTel. 01234 567890";
+    club.tamper(&table.latest[0], signed, &signed.replace("Tel", "+ Tel"));
+    assert!(table.record().contains("567890"));
+    assert_eq!(club.audit_for(ANN, &table.record(), &["--json"]).ok().json()["mail"]["missing"], json!([]));
+
+    let club = Club::new();
+    let mut game = club.begin("chessboard-war");
+    let glued = "deploy horse c7\narcher i3On Tue, 2026-12-29 at 04:14 +0000, Galloper wrote:\n> Your move";
+    club.tamper(&game.latest[0], glued, "deploy horse c7");
+    game.write(1, "deploy foot r18");
+    assert_eq!(club.audit_for(ANN, &game.record(), &["--json"]).ok().json()["mail"]["missing"], json!([]));
+}

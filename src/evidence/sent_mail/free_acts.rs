@@ -4,13 +4,20 @@ use super::replies::SentReply;
 use crate::dice::Digest;
 use crate::free::{Act, FreeGame, Reader};
 use crate::judge::{redact, take_privacy_lines, text_of};
+use crate::mail::Incoming;
 use crate::notation::MailTexts;
 use crate::rules::Seat;
 
 /// Takes out of `wanted` whatever the reply has. Each thing that he wrote serves once.
 pub fn find_in_reply(wanted: &mut Vec<String>, reply: &mut SentReply, game: &FreeGame, seat: Seat) {
-    let texts = reply.mail.texts.iter();
-    let written = reply.summaries.get_or_insert_with(|| texts.flat_map(|texts| summaries(texts, game, seat)).collect());
+    let of = |mail: &Incoming| mail.texts.iter().flat_map(|texts| summaries(texts, game, seat)).collect::<Vec<_>>();
+    let written = reply.summaries.get_or_insert_with(|| {
+        let mut written = of(reply.mail);
+        let mut as_first_read = reply.first_edition.as_ref().map(|it| of(it.mail)).unwrap_or_default();
+        remove_common(&mut as_first_read, &mut written.clone());
+        written.append(&mut as_first_read);
+        written
+    });
     remove_common(wanted, written);
 }
 

@@ -130,9 +130,7 @@ impl<'a> SentMailWitness<'a> {
         let prompts = if ending == Some(ResignOrDraw::Resign) { 0..=*window.end() } else { window.clone() };
         let mut agreeing = Vec::new();
         for reply in self.replies.answering(player, prompts) {
-            let commands = reply.commands(ledger);
-            if let Some(index) = commands.iter().position(is_this) {
-                commands.remove(index);
+            if reply.take(ledger, &is_this) {
                 agreeing.push(reply.mail.identity);
             }
         }
@@ -215,7 +213,10 @@ impl Witness for SentMailWitness<'_> {
         for reply in self.replies.answering(player, since..=ledger.head().0) {
             let mail = reply.mail;
             // The judge takes a mail's first, and refuses any other.
-            agreements.extend(reply.commands(ledger).iter().find_map(|command| Agreement::of(command, mail, entry)));
+            let of =
+                |reply: &mut SentReply| reply.commands(ledger).iter().find_map(|it| Agreement::of(it, mail, entry));
+            let as_first_read = reply.first_edition.as_deref_mut().and_then(of).filter(|it| *it == Agreement::Yes);
+            agreements.extend(as_first_read.or_else(|| of(reply)));
         }
         if let Entry::Commit { commitment, .. } = entry {
             let his = commitments.iter().filter(|saved| saved.player == player);
@@ -290,7 +291,9 @@ fn reply_with_issued_token<'a>(sent: &'a SentMail, recipients: &Recipients) -> O
         let is_answered =
             |token: &Token| token.game == received.game && token.prompt == prompt && sent.tokens.contains(token);
         if received.tokens.iter().any(is_answered) && sent.went_to(received.from.as_ref()) {
-            return Some(SentReply::new(player, prompt, &sent.mail));
+            let mut reply = SentReply::new(player, prompt, &sent.mail);
+            reply.first_edition = Some(Box::new(SentReply::new(player, prompt, &sent.first_edition)));
+            return Some(reply);
         }
     }
     None

@@ -15,11 +15,20 @@ pub struct SentReply<'a> {
     commands: Option<Vec<Command>>,
     /// The same, in a free game.
     pub summaries: Option<Vec<String>>,
+    /// For an audit: the same mail as release 0.1.0 read it, since the record may be of that release.
+    pub first_edition: Option<Box<Self>>,
 }
 
 impl<'a> SentReply<'a> {
     pub fn new(player: PlayerId, prompt: u64, mail: &'a Incoming) -> Self {
-        Self { player, prompt, mail, commands: None, summaries: None }
+        Self { player, prompt, mail, commands: None, summaries: None, first_edition: None }
+    }
+
+    /// Takes out the first such command, and says whether there was one.
+    pub fn take(&mut self, ledger: &Ledger, is_wanted: &dyn Fn(&Command) -> bool) -> bool {
+        let was_read_so = self.first_edition.as_mut().is_some_and(|reply| reply.take(ledger, is_wanted));
+        let commands = self.commands(ledger);
+        commands.iter().position(is_wanted).map(|index| commands.remove(index)).is_some() || was_read_so
     }
 
     pub fn commands(&mut self, ledger: &Ledger) -> &mut Vec<Command> {
