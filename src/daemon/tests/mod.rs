@@ -2,6 +2,7 @@
 
 mod accounts;
 mod bot;
+mod captured_mail;
 mod clocks;
 mod competitions;
 mod dice_deadlines;
