@@ -52,7 +52,9 @@ impl ProseWriter {
 pub fn is_all_commands(texts: &MailTexts, writer: &ProseWriter) -> bool {
     let prose = texts.prose.as_str();
     if prose.trim().is_empty() {
-        return texts.attachments.is_empty() && (texts.signature.is_empty() || !writer.is_under_umpire);
+        return texts.doubtful_prose.is_none()
+            && texts.attachments.is_empty()
+            && (texts.signature.is_empty() || !writer.is_under_umpire);
     }
     let Ok(Reply { instructions, .. }) = Reply::read(prose, &NoOrders) else { return false };
     if instructions.is_empty() || !instructions.iter().all(|one| is_for_the_judge(&one.command, writer)) {

@@ -36,6 +36,9 @@ pub fn read_acts<'t>(
 
 /// Gives the acts too, in the record's spelling. Each line in doubt is read as its guess, or left out, to get on to the next.
 pub fn account_for_prose(texts: &MailTexts, reader: &Reader, writer: &ProseWriter) -> (Account, Vec<String>) {
+    if let Some(line) = &texts.doubtful_prose {
+        return (Account::of_one_doubt(Diagnostic::at(line, line, reason!("reading.maybe_quoted"))), Vec::new());
+    }
     let mut whole = take_privacy_lines(&texts.prose).0;
     if !is_signed(texts, reader, writer) {
         whole = format!("{whole}\n{}", texts.signature);

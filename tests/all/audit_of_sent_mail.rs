@@ -258,3 +258,23 @@ fn a_roll_that_was_confirmed_with_yes_is_proved() {
     let verdict = club.audit_with(&club.inbox_of(ANN), &club.written_by(ANN), &game.record(), &["--json"]).json();
     assert_eq!((&verdict["proved"], &verdict["mail"]["orders"]), (&json!(true), &json!(1)), "{verdict}");
 }
+
+/// The judge is made to enter what that release did, for a mail that is now read otherwise.
+#[test]
+fn what_the_first_release_took_from_a_mail_is_still_proved() {
+    let club = Club::new();
+    let [ann, bob] = club.send(Draft::new(ANN, &format!("challenge {BOB} dice")));
+    let [_] = club.send(ann.reply("accept one"));
+    let table = Match { club: &club, latest: club.send::<2>(bob.reply("accept two")).into() };
+    let signed = "My turn.\nroll d6 mill\n\nAnn\nTel. 01234 567890";
+    club.tamper(&table.latest[0], signed, &signed.replace("Tel", "+ Tel"));
+    assert!(table.record().contains("567890"));
+    assert_eq!(club.audit_for(ANN, &table.record(), &["--json"]).ok().json()["mail"]["missing"], json!([]));
+
+    let club = Club::new();
+    let mut game = club.begin("chessboard-war");
+    let glued = "deploy horse c7\narcher i3On Tue, 2026-12-29 at 04:14 +0000, Galloper wrote:\n> Your move";
+    club.tamper(&game.latest[0], glued, "deploy horse c7");
+    game.write(1, "deploy foot r18");
+    assert_eq!(club.audit_for(ANN, &game.record(), &["--json"]).ok().json()["mail"]["missing"], json!([]));
+}

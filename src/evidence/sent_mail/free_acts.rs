@@ -11,7 +11,12 @@ use crate::rules::Seat;
 /// Takes out of `wanted` whatever the reply has. Each thing that he wrote serves once.
 pub fn find_in_reply(wanted: &mut Vec<String>, reply: &mut SentReply, game: &FreeGame, seat: Seat) {
     if reply.summaries.is_none() {
-        reply.summaries = reply.texts().map(|texts| summaries(texts, game, seat));
+        let of = |texts: Option<&MailTexts>| texts.map(|texts| summaries(texts, game, seat)).unwrap_or_default();
+        let mut written = of(reply.texts());
+        let mut as_first_read = of(reply.first_edition);
+        remove_common(&mut as_first_read, &mut written.clone());
+        written.append(&mut as_first_read);
+        reply.summaries = Some(written);
     }
     remove_common(wanted, reply.summaries.get_or_insert_default());
 }

@@ -134,12 +134,11 @@ impl<'a> SentMailWitness<'a> {
         let mut agreeing = Vec::new();
         let mut agreeing_in_part = Vec::new();
         for reply in self.replies.answering(ledger, player, prompts) {
-            if let Some(index) = reply.commands.iter().position(is_this) {
-                reply.commands.remove(index);
-                agreeing.push(reply.mail().identity);
-            } else if let Some(index) = reply.commands_in_part.iter().position(is_this) {
-                reply.commands_in_part.remove(index);
-                agreeing_in_part.push(reply.mail().identity);
+            let take = |commands: &mut Vec<Command>| commands.iter().position(is_this).map(|at| commands.remove(at));
+            match (take(&mut reply.commands), take(&mut reply.commands_in_part)) {
+                (Some(_), _) => agreeing.push(reply.mail().identity),
+                (None, Some(_)) => agreeing_in_part.push(reply.mail().identity),
+                (None, None) => {}
             }
         }
         let was_sent = !agreeing.is_empty();
@@ -228,13 +227,11 @@ impl Witness for SentMailWitness<'_> {
         for reply in self.replies.answering(ledger, player, since..=ledger.head().0) {
             let mail = reply.mail();
             // The judge takes a mail's first, and refuses any other.
-            agreements.extend(
-                reply
-                    .commands
-                    .iter()
-                    .chain(&reply.commands_in_part)
-                    .find_map(|command| Agreement::of(command, mail, entry)),
-            );
+            let of = |commands: &[Command]| commands.iter().find_map(|command| Agreement::of(command, mail, entry));
+            agreements.extend(match of(&reply.commands_in_part) {
+                Some(Agreement::Yes) => Some(Agreement::Yes),
+                as_first_read => of(&reply.commands).or(as_first_read),
+            });
         }
         if let Entry::Commit { commitment, .. } = entry {
             let his = commitments.iter().filter(|saved| saved.player == player);
@@ -309,7 +306,9 @@ fn reply_with_issued_token<'a>(sent: &'a SentMail, recipients: &Recipients) -> O
         let is_answered =
             |token: &Token| token.game == received.game && token.prompt == prompt && sent.tokens.contains(token);
         if received.tokens.iter().any(is_answered) && sent.went_to(received.from.as_ref()) {
-            return Some(SentReply::new(player, prompt, sent));
+            let mut reply = SentReply::new(player, prompt, sent);
+            reply.first_edition = sent.first_edition.texts.as_ref().ok();
+            return Some(reply);
         }
     }
     None

@@ -33,6 +33,8 @@ pub struct SentReply<'a> {
     read_in: Option<bool>,
     /// In a free game, in place of the commands.
     pub summaries: Option<Vec<String>>,
+    /// For an audit: the same mail as release 0.1.0 read it, since the record may be of that release.
+    pub first_edition: Option<&'a MailTexts>,
 }
 
 impl<'a> SentReply<'a> {
@@ -48,6 +50,7 @@ impl<'a> SentReply<'a> {
             guess: None,
             read_in: None,
             summaries: None,
+            first_edition: None,
         }
     }
 
@@ -76,7 +79,8 @@ impl<'a> SentReply<'a> {
             reading.reply.as_ref().is_some_and(|reply| !reply.instructions.iter().any(|one| one.is_interpreted));
         self.commands = reading.reply.map(commands).unwrap_or_default();
         self.guess = reading.account.guess.map(|guess| guess.text).or(self.guess.take());
-        let in_part = Reply::read_first(texts, ledger.state().rules()).map(commands).unwrap_or_default();
+        let in_part = self.first_edition.and_then(|texts| Reply::read_first(texts, ledger.state().rules()).ok());
+        let in_part = in_part.map(commands).unwrap_or_default();
         self.commands_in_part = if in_part == self.commands { Vec::new() } else { in_part };
     }
 
