@@ -10,7 +10,7 @@ use crate::engine::{GameState, JudgedGame};
 use crate::notation::{Command, Cursor, Dialect, InputError, Reading, Reply, buried_order, nearly_an_order};
 use crate::reason::reason;
 use crate::rules::Seat;
-use crate::rules::english::{Interpretation, Meaning, Speech};
+use crate::rules::english::{Interpretation, Meaning, Speech, split_words};
 
 pub(super) struct Interpreter<'i, 'a> {
     pub state: &'i GameState,
@@ -29,8 +29,8 @@ impl<'a> Interpreter<'_, 'a> {
         let of_the_game = || entries.iter().filter(|entry| !entry.is_for_the_judge);
         let orders: Vec<_> = of_the_game().flat_map(|entry| entry.instructions.clone()).collect();
         let is_legal = orders.iter().all(|order| self.state.spell(self.seat, order.source).is_ok());
-        let has_a_cry = orders.iter().any(|order| has_a_cry(order.source));
-        if is_legal && !has_a_cry && orders.len() == 1 && of_the_game().count() == 1 {
+        let is_two_edged = orders.iter().any(|order| has_a_cry(order.source) || goes_about_and_back(order.source));
+        if is_legal && !is_two_edged && orders.len() == 1 && of_the_game().count() == 1 {
             return self.with_talk_checked(entries);
         }
         let Some(english) = self.interpret(&self.passages(&entries, |entry| !entry.is_for_the_judge)) else {
@@ -55,7 +55,7 @@ impl<'a> Interpreter<'_, 'a> {
             true => has_a_plan && guesses.is_empty(),
             false => is_english_legal && guesses.iter().all(|guess| guess.as_ref().is_some_and(|it| !it.is_empty())),
         };
-        if !is_sound || has_more || has_a_cry || is_better {
+        if !is_sound || has_more || is_two_edged || is_better {
             entries.retain(|entry| entry.is_for_the_judge);
             entries.extend(self.entries_of(english));
             entries.sort_by_key(|entry| self.text.offset(entry.source));
@@ -180,4 +180,10 @@ fn has_a_cry(order: &str) -> bool {
         .lines()
         .zip(order.lines().skip(1))
         .any(|(above, line)| is_a_cry(line) && !above.trim_end().ends_with([':', ',']))
+}
+
+/// The notation takes "about face and march back" for a step to the new rear.
+fn goes_about_and_back(order: &str) -> bool {
+    let words = split_words(order);
+    words.iter().skip_while(|word| word.text != "about").any(|word| word.text == "back")
 }

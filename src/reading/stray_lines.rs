@@ -32,7 +32,8 @@ pub(super) fn account_for<'a>(entries: &mut [Entry<'a>], text: &'a str, reader: 
     for entry in entries.iter_mut().filter(|entry| entry.is_unexplained()) {
         let line = entry.source;
         if let Some(misspelling) = misspelling.as_ref().filter(|misspelling| misspelling.written == line) {
-            entry.doubt(reason!("reading.misspelt", meant = misspelling.meant), Some(misspelling.meant.clone()));
+            let meant = &misspelling.meant;
+            entry.doubt(reason!("help.misspelt", written = line, meant), Some(meant.clone()));
         } else if read_polite_command(entry, reader, dialect) || !entry.is_remark() {
         } else if let Some(sense) = new_game.as_ref().and_then(|new_game| new_game.read(line)) {
             match sense {

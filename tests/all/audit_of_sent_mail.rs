@@ -209,7 +209,7 @@ fn orders_in_english_and_a_yes_to_a_guess_are_proved_by_the_mail() {
         (0, "Everyone but the gun will advance half a move."),
         (1, "continue"),
         (0, "Kemptons charge"),
-        (0, "Essendals form line\nSend the gun to the hill"),
+        (0, "Esendales form line\nSend the gun to the hill"),
         (0, "Yes"),
     ] {
         game.write(player, text);
@@ -222,7 +222,7 @@ fn orders_in_english_and_a_yes_to_a_guess_are_proved_by_the_mail() {
     assert_eq!((&whole["proved"], &whole["mail"]["orders"]), (&json!(true), &json!(2)), "{whole}");
 
     // Neither the yes nor the mail that was guessed at proves the order alone.
-    for words in ["Yes", "Essendals"] {
+    for words in ["Yes", "Esendales"] {
         let rest: Vec<_> = sent
             .iter()
             .filter(|mail| !String::from_utf8_lossy(mail).contains(&format!("\n{words}")))

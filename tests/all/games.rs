@@ -107,19 +107,16 @@ fn a_line_for_ones_own_piece_that_is_no_order_stops_the_whole_mail_but_a_remark_
     let mut game = club.begin("range-bands post");
     game.write(0, "deploy");
     game.write(1, "deploy, all advance");
-    for mail in ["Buffs dig in\nSappers hold", "Sappers hold\nB: dig in", "Sappers hold\n\nBuffs fire uVe"] {
-        game.write(0, mail)[0].expect("refusal", "none that I know").expect("refusal", "Nothing has changed");
+    for mail in ["Buffs skedaddle\nSappers hold", "Sappers hold\nB: skedaddle", "Sappers hold\n\nBuffs pepper uVe"] {
+        game.write(0, mail)[0].expect("refusal", "In doubt").expect("refusal", "Nothing has changed");
     }
-    game.write(0, "The Buffs fought well.\nuVe look out\nSappers hold\nsay Buffs dig in")[0]
-        .expect("report", "as \"sappers hold\"");
+    game.write(0, "The Buffs fought well.\nSappers hold\nsay Buffs dig in")[0].expect("report", "as \"sappers hold\"");
 
     let [ann, bob] = club.send(Draft::new(ANN, &format!("challenge {BOB} naval as white\nFirst: white")));
     let [_] = club.send(ann.reply("accept"));
     let [ann, _] = club.send(bob.reply("accept"));
-    let [refusal] = club.send(ann.reply("Ajax: charge!"));
-    refusal.expect("refusal", "begins with \"Ajax\"").expect("refusal", "nearest legal orders are \"Ajax: ahead");
-    let [refusal] = club.send(ann.reply("D: fire Kestrel"));
-    refusal.expect("refusal", "begins with \"D\"");
+    let [refusal] = club.send(ann.reply("Ajax: submerge!"));
+    refusal.expect("refusal", "begins with \"Ajax\"").expect("refusal", "a ship can go ahead");
 }
 
 #[test]

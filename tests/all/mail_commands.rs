@@ -107,10 +107,11 @@ fn enquiries_are_answered_and_change_nothing() {
 }
 
 #[test]
-fn a_mail_with_no_order_gets_help_and_a_suggestion() {
+fn an_order_that_is_buried_in_a_sentence_is_offered_and_not_played() {
     let club = Club::new();
     let mut game = club.battle("horse c7", "archer p12");
-    game.write(0, "I think I will play c7 to c9 today.")[0].expect("help", "If you meant \"c7-c9\"");
+    game.write(0, "I think I will play c7 to c9 today.")[0].expect("refusal", "just this: | c7-c9");
+    game.write(0, "What a fine morning.")[0].expect("help", "I found no order");
 }
 
 #[test]

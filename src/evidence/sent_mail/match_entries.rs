@@ -161,6 +161,8 @@ impl<'a> SentMailWitness<'a> {
             Some(ResignOrDraw::Resign) => ledger.check_order(seat, sent).is_ok(),
             Some(ResignOrDraw::Draw) => false,
         };
+        let was_in_part = !agreeing_in_part.is_empty();
+        agreeing.append(&mut agreeing_in_part);
         let others = self
             .replies
             .answering(ledger, player, window)
@@ -170,10 +172,10 @@ impl<'a> SentMailWitness<'a> {
             .filter_map(|command| state.spell(seat, &command.to_string()).ok())
             .find(could_be_entered);
         let line = |order: &str| format!("{}: {order}", state.name(seat));
-        if !was_sent && !agreeing_in_part.is_empty() {
+        if !was_sent && was_in_part {
             self.findings.in_part.push(line(order));
         }
-        let was_sent = was_sent || !agreeing_in_part.is_empty();
+        let was_sent = was_sent || was_in_part;
         match (was_sent, instead) {
             (false, Some(sent)) => return Err(reason!("evidence.altered_order", expected = line(&sent))),
             (false, None) => self.findings.missing.push(line(order)),

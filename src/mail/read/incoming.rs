@@ -89,8 +89,10 @@ impl Incoming {
                 Subject::Fresh(words) => texts.subject = words,
                 Subject::Inherited(words) => texts.passed_over.push_str(&words),
             }
-            texts.body = with_names_for_titles(&texts.body);
-            texts.subject = with_names_for_titles(&texts.subject);
+            if !is_first_edition {
+                texts.body = with_names_for_titles(&texts.body);
+                texts.subject = with_names_for_titles(&texts.subject);
+            }
             Ok(texts)
         });
 

@@ -8,13 +8,16 @@ use super::words::{Word, Words};
 use crate::reason::{Reason, reason};
 
 const OPENERS: &str = ";/:, ok/okay/so/well/ps/pps/nb/oh, p s, right then? ;, very well, \
-    my/the? new? order/orders/move/instructions are/is? :, orders/flag/signal for/to, for, as for, can/could/would/will you, i think, ship/unit :";
+    my/the? new? order/orders/move/instructions are/is? :, orders/flag/flagship/signal/admiral/hq for/to, nothing much? from me this? turn/time? ;, for, as for, can/could/would/will you, i think, ship/unit :, \
+    for my first/next/second? activation/ship/go/turn/move";
 const LINKS: &str = ";/:, and/then/but/while/whilst/meanwhile/finally/lastly/afterwards/before/thereafter/thence, \
-    after that/which, followed by, on arrival/arriving, once/when there, when they/it get/gets there, \
+    after that/which, followed by, there/thereupon, at the same time, on arrival/arriving, once/when there, when they/it get/gets there, \
     when/once they/it arrive/arrives";
-const SPEAKER: &str = "i/we will/shall/would? now? like/want/wish/order/need/intend? to?, let us, i/we am/are going to";
+const SPEAKER: &str = "i/we will/shall/would? now/just? like/want/wish/order/need/intend? to?, let us, \
+    i/we am/are going to, i/we am/are, time to";
 const AUXILIARIES: &str = "will/shall/should/must/to, is/are going/ordered/instructed? to, has/have/need/needs/ought to, \
-    try/tries/attempt to, continue/continues/proceed/proceeds to, all/both/each/you";
+    try/tries/attempt to, continue/continues/proceed/proceeds to, all/both/each/you, \
+    on arrival/arriving, is/are gonna";
 const NEGATIONS: &str = "do/does/is/are? not to?, no, without";
 
 const DITTO: &str = "ditto/likewise, do/does/doing the same, do/does likewise, the? same";
@@ -66,6 +69,10 @@ pub fn parse<G: Grammar>(
         }
         if rest.take(SPEAKER) {
             parser.parsed.subject.reach = Reach::Unsaid;
+        }
+        // "You will form the Buffs into line"
+        if !parser.parsed.has_own_subject && context.subject.reach == Reach::Unsaid {
+            rest.take("you will/shall, you are to");
         }
         // "With the Buffs on the left"
         rest.after("with", |rest| {
@@ -210,6 +217,14 @@ fn skip_opening(words: &mut Words, grammar: &impl Grammar) {
             (words.take(":/;") || grammar.names().subject(&mut { *words }).is_some_and(|it| it.is_by_name))
                 .then_some(())
         });
+        // "I'll take Hector this time" only says whom the rest is for.
+        words.after("i/we will/shall/am? take/use/activate/activating/pick/choose, i/we will/shall? start/begin/go with, let us start/begin/go with, activate/activating", |words| {
+            let mut rest = *words;
+            grammar.names().subject(&mut rest)?;
+            rest.take("first/next");
+            rest.take_fillers();
+            (rest.is_done() || rest.sees(";/:")).then_some(())
+        });
         skip_pause(words, OPENERS);
         if words.0.len() == before {
             return;
@@ -253,7 +268,7 @@ fn predicate<G: Grammar>(grammar: &G, words: &mut Words, mut is_negated: bool) -
             Err(refused) => return Err(refused),
         }
         // "The Buffs can charge" may be only a thought.
-        let is_leave = words.sees("may/can fire/open/engage/carry/continue/stay/hold/wait/remain/keep/follow/rest/do");
+        let is_leave = words.sees("may/can fire/open/engage/carry/continue/stay/hold/wait/remain/keep/follow/rest/do/make/go/head/move/march/advance/come/stand/sit/form/join/unlimber/just");
         if !is_negated && words.take(NEGATIONS) {
             is_negated = true;
         } else if words.take("first") {

@@ -3,9 +3,9 @@
 use super::clauses::{self, Context, Failure, Parsed};
 use super::grammar_trait::{Clause, Grammar, Reach, Subject};
 use super::remarks::{self, Likeness};
-use super::repair;
 use super::sentences::{Sentence, sentences};
 use super::words::{Word, Words, split_words};
+use super::{plain_form, repair};
 use crate::reason::{Reason, reason};
 
 /// In words. A longer one is not parsed.
@@ -96,7 +96,8 @@ impl<'a, G: Grammar> Reader<'a, '_, G> {
         if is_a_request && !Words(&words[1..]).sees("you") {
             words.remove(0);
         }
-        self.grammar.reword(&mut words);
+        plain_form::simplify(self.grammar, &mut words);
+        let is_of_orders = words.iter().any(|word| word.is_among("same change changes unchanged orders default"));
         let context = Context { sentence: index, subject: inherited.clone(), clauses: &self.clauses };
         let failure = match clauses::parse(self.grammar, &mut words, &context) {
             Ok(parsed) if parsed.clauses.is_empty() && parsed.has_own_subject => return self.head(parsed, sentence),
@@ -105,6 +106,7 @@ impl<'a, G: Grammar> Reader<'a, '_, G> {
                 if parsed.has_own_subject
                     || self.is_under_heading
                     || is_to_the_point
+                    || is_of_orders
                     || (likeness != Likeness::Remark && !is_cry) =>
             {
                 self.add(parsed);
@@ -210,6 +212,13 @@ impl<'a, G: Grammar> Reader<'a, '_, G> {
             rest.iter().take_while(|word| !word.is_among("; :")).take(5).map(|word| &*word.text).collect();
         if clause.is_empty() {
             return reason!("english.no_command");
+        }
+        let mut before = Words(&words[..failure.at]);
+        let addressed = self.grammar.names().subject(&mut before).filter(|unit| unit.is_by_name);
+        before.take(";/:");
+        if let Some(unit) = addressed.filter(|_| before.is_done()) {
+            let name = &self.grammar.names().things[unit.ids[0]].name;
+            return reason!("notation.not_for_that_name", name).because(self.grammar.hint());
         }
         reason!("english.not_understood", at = clause.join(" ")).because(self.grammar.hint())
     }

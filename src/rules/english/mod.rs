@@ -4,13 +4,14 @@
 //! [`Grammar`]; subjects, names, numbers, and the telling of a remark from an order gone wrong are the same for all.
 //!
 //! Each module imports only from those before it in this order: `words`, `numbers`, `names`, `sentences`, `remarks`,
-//! `grammar_trait`, `subjects`, `word_order`, `clauses`, `repair`, `interpret`.
+//! `grammar_trait`, `plain_form`, `subjects`, `word_order`, `clauses`, `repair`, `interpret`.
 
 mod clauses;
 mod grammar_trait;
 mod interpret;
 mod names;
 pub mod numbers;
+mod plain_form;
 mod remarks;
 mod repair;
 mod sentences;

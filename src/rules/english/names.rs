@@ -2,7 +2,7 @@
 
 use super::words::{Word, Words, split_words};
 
-const DETERMINERS: &str = "the/that/those/these/this/both/each/every/all/any, all/both/each of, remaining/surviving, \
+const DETERMINERS: &str = "the/that/those/these/this/both/each/every/all/any, all/both/each of, the whole of?, remaining/surviving, \
     all/the/my two/three/four/five/six";
 /// Before a name, these are only courtesy.
 const TITLES: &str = "hms/sms/uss/royal/old/brave/gallant/brigadier/colonel/captain/major/lord/sir/gen/col, h m s";

@@ -300,11 +300,18 @@ impl Sentence<'_> {
             || self.words.len() > 16;
         let is_afterthought = Words(self.words).sees("then/but/except/otherwise, and then")
             && self.words.iter().any(|word| is_verb(word, self.verbs));
+        let has_a_march = self
+            .words
+            .windows(2)
+            .any(|pair| pair[0].is_form_of_any(self.verbs) && pair[1].text.starts_with(|c: char| c.is_ascii_digit()));
         if is_talk {
             Likeness::Remark
-        } else if self.starts_with_verb(self.verbs) {
+        } else if has_a_march || self.starts_with_verb(self.verbs) {
             Likeness::Order
-        } else if is_afterthought || (self.has_verb(self.verbs) && !self.has("never") && !self.is_an_idiom()) {
+        } else if is_afterthought
+            || self.has("unit units")
+            || (self.has_verb(self.verbs) && !self.has("never") && !self.is_an_idiom())
+        {
             Likeness::Either
         } else {
             Likeness::Remark

@@ -6,8 +6,8 @@ use super::words::Words;
 use crate::reason::{Reason, reason};
 
 const EVERYBODY: &str = "everyone/everybody/everything else?, all/every the/my? other/remaining? \
-    units/unit/troops/ships/ship/men/forces/others/else?, the/my? whole/entire? army/fleet/squadron/force/host, \
-    the/my? whole/entire line, the? others/remainder, the rest, the other/remaining units/troops/ships, both ships, \
+    units/unit/troops/ships/ship/men/forces/others/else?, the/my? whole/entire? army/fleet/squadron/force/host/garrison/impi, the/my men/troops/garrison, \
+    the/my? whole/entire line, the? others/remainder, the rest, the other/remaining units/troops/ships, the? other two/three/four/five/six units/ships/regiments?, both ships, \
     each/every unit/ship, the lot of you/them";
 
 pub fn everybody(grammar: &impl Grammar) -> Subject {
@@ -23,7 +23,8 @@ pub fn subjects<'w, G: Grammar>(grammar: &G, mut words: Words<'w>) -> Result<Vec
         return Ok(found);
     }
     loop {
-        if let Some(named) = names.subject(&mut words) {
+        let is_whole = found.is_empty() && words.sees("the/my? whole/entire impi");
+        if let Some(named) = words.attempt(|words| names.subject(words).filter(|_| !is_whole)) {
             if named.is_singular && named.ids.len() > 1 {
                 let known: Vec<_> = named.ids.iter().map(|id| &names.things[*id].name).collect();
                 return Err(reason!("english.which_one", at = named.word, known));
@@ -49,7 +50,9 @@ pub fn subjects<'w, G: Grammar>(grammar: &G, mut words: Words<'w>) -> Result<Vec
             except(&mut subject, &excepted);
         }
         found.push((subject.clone(), words));
-        if !words.take("; and, ;/and, along/together with") {
+        // On a phone the commas may be left out.
+        let is_listed = subject.reach == Reach::Named && names.subject(&mut { words }).is_some_and(|it| it.is_by_name);
+        if !words.take("; and, ;/and, along/together with") && !(is_listed && !words.0[0].starts_line) {
             return Ok(found);
         }
     }

@@ -1,20 +1,20 @@
 //! Puts a clause's subject before its verb, wherever it was written.
 
 use super::grammar_trait::{Grammar, Reach};
-use super::remarks;
 use super::subjects::subjects;
 use super::words::{Word, Words};
+use super::{numbers, remarks};
 
 /// They may stand before the unit, as in "move the gun".
 const TRANSITIVE: &str = "move/advance/march/send/bring/push/pull/put/place/position/post/station/keep/leave/hold/halt/\
     stop/withdraw/retire/retreat/turn/wheel/face/form/deploy/limber/unlimber/shift/rush/get/swing/sail/steam/steer/\
-    split/divide/rally/head/fall/run/transfer/throw/switch/direct/concentrate/slow/slide";
+    split/divide/rally/head/fall/run/transfer/throw/switch/direct/concentrate/slow/slide/alter/change/drive/roll/wheel/reposition";
 /// The same, but only at the head of a sentence, since "the gun" after them is as likely the enemy's.
 const HOSTILE: &str = "charge/fire/take/aim";
 const CAUSATIVE: &str = "have/let/order/tell/get/make/want/use/keep/send/leave";
 /// After these, "them" is the unit that has the order.
 const REFLEXIVE: &str = "move/advance/march/send/bring/pull/put/keep/withdraw/retire/turn/wheel/form/deploy/limber/\
-    unlimber/get/swing/steer/shift/have";
+    unlimber/get/swing/steer/shift/have/take/push/sail/run";
 
 /// "Send the gun to the hill" becomes "the gun: send to the hill", and "attack it with the Buffs" likewise.
 pub fn put_subject_first<G: Grammar>(grammar: &G, words: &mut Vec<Word>, at: usize, is_first: bool) {
@@ -82,7 +82,8 @@ pub fn put_subject_first<G: Grammar>(grammar: &G, words: &mut Vec<Word>, at: usi
     let Some((subject, mut after)) = found.pop().filter(|_| !is_new_line) else { return };
     if is_hostile
         && (subject.reach != Reach::Named
-            || !after.sees("at/on/into/against/to/forward/up/back/over/across/north/east/south/west"))
+            || !(after.sees("at/on/into/against/to/forward/ahead/straight/up/back/over/across/north/east/south/west")
+                || numbers::inches(&mut { after }).is_some()))
     {
         return;
     }

@@ -8,11 +8,13 @@ use crate::notation::lex;
 /// They change nothing in any order.
 const FILLERS: &str = "please, kindly, thanks, thank you, if you please/would/will, now, right now/away, at once, \
     straight away, immediately, forthwith, promptly, quickly, rapidly, swiftly, smartly, briskly, steadily, boldly, \
-    bravely, directly, just, simply, also, too, again, as well, together, at the double/run/trot/gallop, on the double, \
+    bravely, directly, just, yet, simply, also, too, again, as well, together, at the double/run/trot/gallop, on the double, \
     double quick/time, at all/any costs/cost, come what may, to the last man/round?, with all possible? speed/haste/dispatch, \
     as fast/quickly/soon as possible, as fast/quickly as they/it/you/she/he can, asap, this turn/move/time/go, \
     for now, for the moment/present, for the time being, for this turn/move, until further orders/notice, \
-    from/for me, at a run/trot/gallop, in good order, if that 's/is ok/okay, lads, boys, chaps, gentlemen";
+    from/for me, at a run/trot/gallop, in good order, if that 's/is ok/okay, and leave it at that, and that 's/is it/all, to be safe, to get clear, \
+    all round, all along the line, carefully, cautiously, gently, at speed, in haste, without delay, only for now, \
+    for a start, to start/begin with, for this activation/round, this activation/round, lads, boys, chaps, gentlemen";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Word {

@@ -1,6 +1,6 @@
 //! Gathers each ship's clauses, and writes her order in notation.
 
-use super::phrase::Phrase;
+use super::phrase::{Phrase, Shot};
 use super::shots::{self, Placing, Point};
 use super::{Fleet, course};
 use crate::games::naval::order::{self, Order};
@@ -113,9 +113,15 @@ fn activation(
     let is_moving = has(|it| !matches!(it, Phrase::Shot(_) | Phrase::HoldFire | Phrase::Nothing));
     let mut written_at = if is_moving { Point { run: Inches::ZERO, has_turned: false } } else { end };
     let mut last_target = None;
-    for clause in hers {
+    for (index, clause) in hers.iter().enumerate() {
         match &clause.command {
             Phrase::Shot(shot) => {
+                let shot = &match phrases.get(index + 1) {
+                    Some(Phrase::Shot(next)) if shot.is_joined => {
+                        Shot { target: next.target.clone(), moment: shot.moment.or(next.moment), ..shot.clone() }
+                    }
+                    _ => shot.clone(),
+                };
                 let placing = Placing { shot, written_at, is_chosen: is_by_legs, last_target };
                 let (target, doubt) = shots::place(sea, id, &mut steps, &placing);
                 last_target = target.or(last_target);

@@ -67,12 +67,14 @@ pub struct Shot {
     pub is_torpedo: bool,
     pub target: Option<Found>,
     pub is_at_will: bool,
+    /// It has no target but that of the next: "gun and torpedo at Kestrel".
+    pub is_joined: bool,
     pub mounts: Vec<Mount>,
     pub moment: Option<Moment>,
 }
 
 const SAIL: &str = "ahead/forward/forwards/steam/sail/move/go/proceed/advance/run/make/continue/cruise/send/get/head/push/\
-    dash/creep/race/charge/travel/do, \
+    dash/creep/race/charge/travel/do/take/drive/plough/press, \
     carry/press/steam/sail/keep/stand straight? on, keep going";
 const TORPEDOES: &str = "a/her/the/its/your/my/one/all? torpedo/torpedoes/torpedos/torps/torp/tubes/tube/fish, \
     a spread of torpedoes, fish/torpedoes away, fish/torpedoes in the water, a? torpedo attack";
@@ -134,13 +136,24 @@ fn shot(words: &mut Words, names: &Names) -> Option<Shot> {
     let mut shot = Shot::default();
     // "Give her a broadside", "put a torpedo into her"
     let is_gift = words.take_verb("give");
-    if is_gift {
+    let is_gift = is_gift
+        || words
+            .attempt(|words| {
+                words.take_verb("let").then_some(())?;
+                let target = names.object(words, &[Whose::Enemy]);
+                words.take("her/it/them");
+                words.need("have it")?;
+                shot.target = target;
+                Some(())
+            })
+            .is_some();
+    if is_gift && shot.target.is_none() {
         shot.target = names.object(words, &[Whose::Enemy]);
         words.take("her/it/them");
     }
     let is_vague = !is_gift && words.take_verb("launch/loose/release/put/send/use/train/bring");
     shot.moment = words.sees("engage/engages/attack/attacks").then_some(Moment::WhenAble);
-    let mut has_verb = false;
+    let mut has_verb = is_gift && (words.is_done() || words.sees(";/and"));
     let mut has_weapon = false;
     loop {
         words.take_fillers();
@@ -163,8 +176,14 @@ fn shot(words: &mut Words, names: &Names) -> Option<Shot> {
         }
     }
     // "The guns" alone are no order, nor is "put".
-    let is_told = has_verb || is_gift || shot.is_torpedo || shot.target.is_some() || shot.is_at_will;
-    (is_told && (has_weapon || !(is_gift || is_vague))).then_some(shot)
+    shot.is_joined = shot.target.is_none() && words.sees("and");
+    let is_told = has_verb
+        || words.sees("and torpedo/torpedoes/torps")
+        || is_gift
+        || shot.is_torpedo
+        || shot.target.is_some()
+        || shot.is_at_will;
+    (is_told && (has_weapon || has_verb && is_gift || !(is_gift || is_vague))).then_some(shot)
 }
 
 fn fire_verb(words: &mut Words, follows_weapon: bool) -> Option<()> {
@@ -216,7 +235,7 @@ fn weapons(words: &mut Words, shot: &mut Shot) -> Option<()> {
 fn mount(words: &mut Words, is_first: bool) -> Option<Vec<Mount>> {
     const TURRET: &str = "turret/turrets/gun/guns/battery/mount";
     if !is_first {
-        words.take("and");
+        words.take(";? and, ;");
     }
     words.take("the/her/your/my/both");
     let is_called_turret = words.take("turret/turrets");
@@ -312,7 +331,7 @@ fn steady(words: &mut Words) -> Option<Phrase> {
         (
             Phrase::KeepCourse,
             "maintain/hold/keep/same/stay/continue on? her/your/the? present/current/same? course/heading, \
-             steady, straight on/ahead?, on her/the? present/current/same course/heading, midships",
+             steady, straight on/ahead?, on her/the/its/your? present/current/same course/heading, midships",
         ),
         (
             Phrase::Speed(Speed::Stop),
@@ -327,7 +346,7 @@ fn steady(words: &mut Words) -> Option<Phrase> {
 fn helm(words: &mut Words) -> Option<Helm> {
     let verb = "turn/come/steer/veer/bear/swing/wheel/head/go/bring/sail/steam/move/helm/rudder/course, \
         keep/hold/maintain/stay on? a? heading/course of?, \
-        alter/change/set course, come/bring her? round/about, make a turn, put the? helm over?";
+        alter/change/set course, come/bring her? round/about, make/with a turn, put the? helm over?";
     let is_sure = words.sees("turn/turns/turning/steer, alter/change course");
     let is_of_a_course = words.sees("course/heading/steer/steers/steering, set/alter/change course");
     let has_verb = words.take_verb(verb);
@@ -338,7 +357,7 @@ fn helm(words: &mut Words) -> Option<Helm> {
     let mut is_hard = false;
     loop {
         let side = |words: &mut Words| {
-            words.take("to/a/towards");
+            words.take("her? to/a/towards");
             words.take("the");
             let hand = words.take_one_of(&[
                 (Hand::Left, "port/aport/left/larboard"),
@@ -426,6 +445,7 @@ fn engines(words: &mut Words) -> Option<Phrase> {
             || has_noun
             || has_unit
             || has_way
+            || numbers::compass(&mut { *words }).is_some()
             || words.is_done()
             || words.sees(";/and/then/port/starboard/stbd/left/right/turn/fire"))
         .then_some(Phrase::Ahead(length));

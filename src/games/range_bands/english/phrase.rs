@@ -48,7 +48,7 @@ const VERBS: [(Verb, &str); 10] = [
     ),
     (
         Verb::Move,
-        "move/go/shift/send/bring/get/come/run/swing/transfer/switch/cross/reinforce/support/head/slide/sweep/ride/redeploy/throw",
+        "move/go/shift/send/bring/get/come/run/swing/transfer/switch/cross/reinforce/support/help/assist/head/slide/sweep/ride/redeploy/throw/detach/spare/lend/slip",
     ),
     (
         Verb::Deploy,
@@ -67,7 +67,7 @@ const VERBS: [(Verb, &str); 10] = [
     (
         Verb::Fire,
         "fire/shoot/volley/engage/target/bombard/shell/aim/snipe/concentrate, \
-         open/give/return/concentrate/direct/switch/shift/pour their/its/your/all? fire, open up, volley/rapid/independent fire, \
+         open/give/return/concentrate/direct/switch/shift/pour their/its/your/all? fire/volleys, open up, volley/rapid/independent fire, open/direct/give/pour volley/rapid/independent fire, \
          give/pour a volley, throw their? spears, \
          have/take a pop/shot, take on, pick off",
     ),
@@ -120,6 +120,11 @@ pub fn read(words: &mut Words, names: &Names) -> Result<Phrase, Stumble> {
     {
         return Err(Stumble::Refused(reason!("range-bands.no_such_command", at = at.text)));
     }
+    let as_it_stands = "the? default/usual/standard/suggested setup/deployment/positions/layout/one is/are/looks/look? \
+        fine/ok/okay/good by/with/for? me?, use/accept/keep/take the default/usual/standard/suggested setup/deployment/positions/layout?";
+    if words.take(as_it_stands) {
+        return Ok(Phrase::new(Verb::Deploy));
+    }
     let gift = words.attempt(|words| {
         words.take_verb("give").then_some(())?;
         let target = names.object(words, &[Whose::Enemy]);
@@ -130,6 +135,7 @@ pub fn read(words: &mut Words, names: &Names) -> Result<Phrase, Stumble> {
     let mut phrase = gift.or_else(|| words.take_one_of(&VERBS).map(Phrase::new)).unwrap_or(Phrase::new(Verb::Move));
     // "Buffs on the uVe", and "Buffs take the uVe"
     if (!has_verb || phrase.verb == Verb::Deploy)
+        && !words.sees("on/to? l/c/r")
         && words
             .attempt(|words| add_target(&mut phrase, words, names).filter(|()| is_an_enemy(&phrase, names)))
             .is_some()
@@ -170,7 +176,7 @@ fn add_detail(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<(
                 their/its/your/the? present/current? ground/position/positions, where they/it/you are/is/stand/stands, \
                 in/as a/the? reserve, behind/in/at/inside? the/their works/walls/wall/barricade/barricades/sangars/ramparts/square/post/bags, \
                 behind the mealie/sand bags, \
-                in square/cover, under cover";
+                as they/it/you are/is, at their/your posts/stations, in square/cover, under cover";
             words.need(still).or_else(|| add_halt(phrase, words)).or_else(|| add_place(phrase, words))
         }
         Verb::Fire => {
@@ -202,7 +208,7 @@ fn add_to_move(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<
         phrase.verb = Verb::Retreat;
     } else if phrase.verb != Verb::Retreat && words.take("in/into/to/for melee/contact/combat, in/into/to hand to hand, to close quarters, home, with the? bayonet/bayonets/assegai/spears, all the way, over the works/walls/wall") {
         phrase.verb = Verb::Charge;
-    } else if phrase.verb == Verb::Retreat && words.take("to/behind/inside/into the/their works/walls/wall/post/square") {
+    } else if phrase.verb == Verb::Retreat && words.take("to/behind/inside/into the/their works/walls/wall/barricade/barricades/sangars/ramparts/post/square") {
         phrase.band = Some(Halt::Band(HOME));
     } else if phrase.verb == Verb::Charge && words.take("at/on? the works/walls/wall/barricade/barricades/sangars/square/post/defences") {
     } else {
@@ -295,8 +301,10 @@ fn add_target(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<(
         return None;
     }
     words.attempt(|words| {
-        words.take("at/on/upon/into/against/towards/toward/to");
-        let is_next_clause = names.subject(&mut { *words }).is_some() && words.peek()?.starts_line;
+        let is_led_in = words.take("at/on/upon/into/against/towards/toward/to");
+        let mut after = *words;
+        let is_next_clause = names.subject(&mut after).is_some()
+            && (words.peek()?.starts_line || (!is_led_in && !phrase.places.is_empty()));
         phrase.target =
             words.attempt(|words| names.object(words, &[Whose::Enemy]).filter(|_| !is_next_clause && !words.sees(":")));
         phrase.is_same_target = phrase.target.is_none() && words.take("them/it");
@@ -317,6 +325,7 @@ pub fn zone(words: &mut Words) -> Option<Zone> {
         ];
         let zone = words.take_one_of(&zones).filter(|_| !words.sees("away/now"))?;
         words.take("hand? wing/flank/horn/zone/face/side/sector/wall");
+        words.take("of the works/line/wall/post/position");
         Some(zone)
     })
 }

@@ -46,7 +46,7 @@ const VERBS: [(Verb, &str); 20] = [
         Verb::Move,
         "advance/march/move/go/proceed/head/push/press/come/bring/send/rush/hurry/run/ride/gallop/trot/walk/step/shift/\
          put/place/position/post/station/get/forward/forwards/onward/onwards/approach/close/double/throw/swing/veer/bear/sweep/skirmish/dash/creep/edge/sidestep/slide/\
-         transfer, take ground, quick march, make their/its/your way, set off/out",
+         transfer/race/sprint/hasten/trudge/plod/roll/drive/reposition/canter/hustle/inch/shuffle, take ground, close in, quick march, make their/its/your way, set off/out",
     ),
     (
         Verb::Retire,
@@ -55,7 +55,7 @@ const VERBS: [(Verb, &str); 20] = [
     (Verb::Oblique, "oblique/incline"),
     (
         Verb::Seize,
-        "occupy/take/seize/capture/secure/garrison/enter/line/man/climb/reach/retake/grab/shelter/hide/gain/clear/cross, \
+        "occupy/take/seize/claim/capture/secure/garrison/enter/line/man/climb/reach/retake/grab/shelter/hide/gain/clear/cross, \
          take cover/shelter/post/possession of?, take up? a? defensive/firing? position/positions, make for, \
          take/seize/occupy/capture and hold/defend/keep",
     ),
@@ -73,7 +73,7 @@ const VERBS: [(Verb, &str); 20] = [
     ),
     (
         Verb::Charge,
-        "charge/storm/assault/countercharge, counter/bayonet charge, ride down, fall on/upon, close with, pile/smash/crash/wade/get into, get stuck in/into",
+        "charge/storm/assault/countercharge, full charge, counter/bayonet charge, ride down, fall on/upon, close with, pile/smash/crash/wade/get into, get stuck in/into",
     ),
     (Verb::Attack, "attack/counterattack/hit/strike/fight, counter attack, go for/after"),
     (Verb::Engage, "engage/harass, take on"),
@@ -88,7 +88,10 @@ const VERBS: [(Verb, &str); 20] = [
         "form/deploy/reform/extend/ploy, form/draw/line up, shake out?, change formation?, fall in, re form, spread out",
     ),
     (Verb::Limber, "limber/hitch up?"),
-    (Verb::Unlimber, "unlimber, come/go into action, drop trail/trails, set up"),
+    (
+        Verb::Unlimber,
+        "unlimber, come/go into action, make/get ready for action, make/get ready to fire, drop trail/trails, set up",
+    ),
     (
         Verb::Fire,
         "fire/shoot/volley/bombard/shell/target/aim/loose/pound/blast/cannonade, open/give/return/concentrate/direct/switch/shift/pour their/its/your? fire, \
@@ -207,6 +210,11 @@ fn not_in_the_rules(mut words: Words) -> Option<Reason> {
 
 /// The verb, or whatever does duty for one.
 fn begin(words: &mut Words, names: &Names) -> Option<Phrase> {
+    // "Move into line" is a drill, and no march.
+    words.attempt(|words| {
+        (words.take_verb("get/go/move/change/switch/swing/come/shift") && words.sees("into/to line/column"))
+            .then_some(())
+    });
     let drill = words.attempt(|words| {
         let is_half = words.take("half");
         let hand = numbers::hand(words)?;
@@ -233,7 +241,7 @@ fn begin(words: &mut Words, names: &Names) -> Option<Phrase> {
         // "Buffs to the village", "Buffs into line", "Buffs in reserve"
         [Verb::Form, Verb::Hold, Verb::Move].into_iter().find_map(|verb| {
             let is_led_in = match verb {
-                Verb::Form => words.sees("in/into line/column, line/column ;/and/then/facing") || words.0.len() == 1,
+                Verb::Form => words.sees("in/into/to line/column, line/column ;/and/then/facing") || words.0.len() == 1,
                 Verb::Hold => words.sees("in/as a/the? reserve"),
                 _ => {
                     let is_measured =
@@ -241,12 +249,20 @@ fn begin(words: &mut Words, names: &Names) -> Option<Phrase> {
                     words.sees("to/towards/toward/into/onto/up/on/behind/straight/ahead")
                         || numbers::compass(&mut { *words }).is_some()
                         || is_measured.is_some()
+                        || is_a_place_alone(*words, names)
                 }
             };
             let mut phrase = Phrase::new(verb);
             is_led_in.then(|| words.attempt(|words| add_detail(&mut phrase, words, names))).flatten().map(|()| phrase)
         })
     })
+}
+
+/// "Buffs - village"
+fn is_a_place_alone(mut words: Words, names: &Names) -> bool {
+    let place = names.object(&mut words, &[Whose::Nobodys]);
+    place.is_some_and(|place| names.things[place.ids[0]].whose == Whose::Nobodys)
+        && (words.is_done() || words.sees(";"))
 }
 
 /// Takes one thing that goes with the verb. Nothing is changed unless it does.
@@ -309,13 +325,17 @@ fn add_to_move(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<
         phrase.verb = Verb::Retire;
     } else if words.take("diagonally/obliquely") || (words.sees("half left/right") && words.take("half")) {
         phrase.verb = Verb::Oblique;
+    } else if is_bare && words.take("round/around/onto the flank of") {
+        phrase.verb = Verb::Flank;
+    } else if words.sees("round/around and/to") {
+        words.skip(1);
     } else if words.take("to/into contact/melee/combat with?, to/into close quarters with?") {
         phrase.verb = Verb::Charge;
     } else if phrase.verb == Verb::Retire
         && words.take("still? facing the? enemy/front/forward/forwards, in good order")
     {
     } else if words
-        .take("to/into/until? in/within? musket/firing/bow/canister/shooting/close/effective? range, to within bowshot")
+        .take("to/into/until? in/within? musket/firing/bow/canister/shooting/close/effective? range, to? within bowshot/reach, to? within musket/bow/cannon shot")
     {
         words.after("of", |words| fill(&mut phrase.target, words, |words| target(words, names, &[Whose::Enemy])));
     } else {
@@ -333,7 +353,7 @@ fn add_to_move(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<
 fn add_to_hold(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<()> {
     let still = "fast/firm/still/put/steady/back/here/there/tight/stationary/halted/limbered/unlimbered, in place, \
         their/its/your/the? present/current? ground/position/positions, in position, the line, \
-        where they/it/you/he are/is/stand/stands, in/as a/the/my? reserve, for further? orders, in the rear";
+        where they/it/you/he are/is/stand/stands, in/as a/the/my? reserve, for further? orders, for the others/rest, as they/it/you/he are/is, in the rear";
     words.need(still).or_else(|| add_drill(phrase, words, names)).or_else(|| add_goal(phrase, words, names, true))
 }
 
@@ -343,7 +363,7 @@ fn add_to_attack(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Optio
         return Some(());
     }
     words
-        .need("home/forward/frontally, with the? bayonet/bayonets/steel, with cold steel, with fixed bayonets, head on, in front, to their/its/the front")
+        .need("home/forward/frontally, with the? bayonet/bayonets/steel, with cold steel, with fixed bayonets, at the point of the bayonet, head on, in front, to their/its/the front")
         .or_else(|| fill(&mut phrase.formation, words, |words| words.after("in", formation)))
         .or_else(|| {
             fill(&mut phrase.target, words, |words| {

@@ -235,6 +235,10 @@ impl<'w> UnitOrders<'w> {
                     self.front(facing);
                 }
             }
+            (None, None, _) if is_back && self.commands.last() == Some(&Command::Task(Task::AboutFace)) => {
+                self.guess(reason!("tabletop.back_which_way"));
+                self.task(Task::March(Course::Ahead, distance.or(Some(self.drill.pace))));
+            }
             (None, None, _) if is_back => self.task(Task::March(Course::Back, distance)),
             (None, None, _) if phrase.verb == Verb::Move => {
                 self.task(distance.map_or(Task::Advance(None), |_| Task::March(Course::Ahead, distance)));
@@ -255,7 +259,8 @@ impl<'w> UnitOrders<'w> {
             Object::Place(index) => self.army.battle.ground.features[index].kind == Terrain::Wall,
             Object::Unit(id) => !self.army.battle.are_enemies(id, self.id),
         };
-        let behind = (phrase.is_behind && !is_sheltered).then(|| "behind".to_owned());
+        let is_retiring_on_a_unit = phrase.verb == Verb::Retire && matches!(object, Object::Unit(_));
+        let behind = (phrase.is_behind && (!is_sheltered || is_retiring_on_a_unit)).then(|| "behind".to_owned());
         if let Some(words) = phrase.nicety.clone().or(behind) {
             self.guess(reason!("tabletop.no_part", words, name = self.army.battle.name_of(object)));
         }
