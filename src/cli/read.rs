@@ -125,7 +125,8 @@ fn read_in_best_of(games: &[GameState], texts: &MailTexts, nobody: Reader) -> Re
         .flat_map(|game| game.seats().map(move |seat| (game, Some(seat).filter(|_| game.judged().is_some()))));
     let best = seats.map(|(game, seat)| read_in(game, seat, texts, nobody)).min_by_key(|(account, _)| {
         let remarks = account.lines.iter().filter(|line| matches!(line.verdict, Verdict::Remark)).count();
-        (remarks, account.doubts().count(), account.guess.is_none())
+        let orders = account.lines.iter().filter(|line| matches!(line.verdict, Verdict::Order(_))).count();
+        (std::cmp::Reverse(orders), remarks, account.doubts().count(), account.guess.is_none())
     });
     best.unwrap_or_default()
 }

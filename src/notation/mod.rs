@@ -4,6 +4,7 @@
 //! builds its own orders from the parsers in [`lex`] and offers them as a [`Dialect`].
 
 mod address;
+mod afterthought;
 mod commands;
 mod diagnostic;
 mod dialect_trait;
@@ -21,6 +22,7 @@ pub mod text;
 mod texts_and_attachments;
 
 pub use address::Address;
+pub use afterthought::{is_a_continuation, is_an_afterthought};
 pub use commands::{
     AcceptOptions, AccountCommand, BotOptions, Cancel, Challenge, Command, CompetitionCommand, Condition, Conditional,
     ConsentCommand, DiceChoice, EntryAction, GalleryAccess, Leg, Level, NameTarget, Naming, OrderResult, Query,

@@ -5,7 +5,8 @@ use crate::engine::registry;
 use crate::free;
 use crate::notation::lex::{any_word, word};
 use crate::notation::{
-    Command, CompetitionCommand, Dialect, Header, Misspelling, SocialCommand, nearly_an_order, text,
+    Command, CompetitionCommand, Dialect, Header, Misspelling, SocialCommand, is_a_continuation, is_an_afterthought,
+    nearly_an_order, text,
 };
 use crate::orders_file::scenario_headers;
 use crate::reason::{Reason, reason};
@@ -48,6 +49,24 @@ pub(super) fn account_for<'a>(entries: &mut [Entry<'a>], text: &'a str, reader: 
             entry.doubt(reason!("notation.nearly_an_order", order), None);
         }
     }
+    doubt_afterthoughts(entries);
+}
+
+/// No guess can be offered, for to leave the line out is just what he did not mean.
+fn doubt_afterthoughts(entries: &mut [Entry]) {
+    let mut is_below_an_order = false;
+    for entry in entries {
+        let is_in_doubt = matches!(entry.sense, Sense::Doubt(_));
+        let goes_on = is_in_doubt && entry.is_unexplained() && is_a_continuation(entry.source);
+        let amends = (is_in_doubt || entry.is_remark()) && !entry.is_for_the_judge && is_an_afterthought(entry.source);
+        if is_below_an_order && (goes_on || amends) {
+            match &mut entry.sense {
+                Sense::Doubt(error) if !amends => error.guess = None,
+                _ => entry.doubt(reason!("reading.afterthought"), None),
+            }
+        }
+        is_below_an_order |= matches!(entry.sense, Sense::Order(_)) && !entry.is_for_the_judge;
+    }
 }
 
 /// "Record, please" is obeyed. A command that cannot be taken back is only guessed at.
@@ -70,9 +89,11 @@ fn read_polite_command<'a>(entry: &mut Entry<'a>, reader: &Reader, dialect: &dyn
         "how about a draw",
         "shall we call it a draw",
     ];
+    let surrenders = ["i give up", "i give in", "i surrender", "i concede"];
     let meant = match naming(line, reader) {
         Some(naming) => naming,
         None if offers.contains(&&*bare.to_lowercase()) => "draw".to_owned(),
+        None if surrenders.contains(&&*bare.to_lowercase()) => "resign".to_owned(),
         None if bare.len() < line.trim_end_matches(['.', '!']).len() && !bare.contains('\n') => bare.to_owned(),
         None => return false,
     };

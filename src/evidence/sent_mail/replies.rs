@@ -110,13 +110,17 @@ impl<'a> Replies<'a> {
         prompts: RangeInclusive<u64>,
     ) -> impl Iterator<Item = &mut SentReply<'a>> + use<'_, 'a> {
         let is_wanted = move |reply: &&mut SentReply| reply.player == player && prompts.contains(&reply.prompt);
-        let mut unread: Vec<_> =
-            self.0.iter_mut().filter(&is_wanted).filter(|it| it.read_in != Some(ledger.has_begun())).collect();
-        unread.iter_mut().for_each(|reply| reply.read(ledger));
-        for _ in 0..MOST_GUESSES_IN_A_ROW {
+        let is_unread = |reply: &&mut SentReply| is_wanted(reply) && reply.read_in != Some(ledger.has_begun());
+        let mut rounds = 0;
+        for reply in self.0.iter_mut().filter(is_unread) {
+            reply.read(ledger);
+            rounds = MOST_GUESSES_IN_A_ROW;
+        }
+        for _ in 0..rounds {
+            // The guess may have been at an earlier prompt, if the enemy has sealed an order since.
             let guesses: Vec<_> =
-                unread.iter().filter_map(|reply| Some((reply.player, reply.guess.clone()?))).collect();
-            for reply in unread.iter_mut().filter(|_| !guesses.is_empty()) {
+                self.0.iter().filter_map(|reply| Some((reply.player, reply.guess.clone()?))).collect();
+            for reply in self.0.iter_mut().filter(&is_wanted).filter(|_| !guesses.is_empty()) {
                 if reply.confirm(&guesses) {
                     reply.read(ledger);
                     // The judge may have refused it, for a later guess had taken its place.

@@ -230,9 +230,12 @@ fn exploding(input: &str) -> Parsed<'_, Found> {
 
 /// `hitting on 5+`, `count 5s and 6s`
 fn counting(input: &str) -> Parsed<'_, Found> {
-    let hitting = said(&["hitting on", "hits on", "hit on", "succeeding on", "successes on", "success on"]);
+    let hitting = said(&["hitting on", "hits on", "hit on", "succeeding on", "successes on", "success on", "needing"]);
     let count = terminated(said(&["counting", "count"]), peek(preceded(opt(said(&["the"])), plural_face)));
-    preceded(alt((hitting, count)), faces).map(|faces| (CountIfMany(faces), Sure)).parse(input)
+    let to_hit = terminated(faces, said(&["to hit"]));
+    alt((preceded(alt((hitting, count)), faces), preceded(peek((digits, char('+'))), to_hit)))
+        .map(|faces| (CountIfMany(faces), Sure))
+        .parse(input)
 }
 
 /// `drop the lowest`, `keep the best three`, `take the higher`, `best 2`

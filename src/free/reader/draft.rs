@@ -62,7 +62,7 @@ impl<'t> Draft<'t> {
         if self.has_already(adjustment) {
             return true;
         } else if let Adjustment::CountIfMany(faces) = adjustment {
-            return self.count_if_many(faces);
+            return self.count_if_many(at, faces);
         }
         let is_one_d20 = self.terms == [Term::new(1, DieKind::Sided(20))];
         if matches!(adjustment, Adjustment::Advantage { .. }) && plainness == Plainness::Wordlike && is_one_d20 {
@@ -116,15 +116,18 @@ impl<'t> Draft<'t> {
     }
 
     /// Says whether they are counted. If not, the words stay in the purpose, and the answer has every face.
-    fn count_if_many(&mut self, faces: FaceRun) -> bool {
+    fn count_if_many(&mut self, at: &'t str, faces: FaceRun) -> bool {
         let [term @ Term { count: 3.., scoring: Scoring::Sum, .. }] = self.terms[..] else { return false };
         let sides = term.die.sides();
         // "Hitting on 4" means 4 or more to some, and 4 or less to others.
         let is_plain = faces.0 != faces.1 || faces.0 == sides || faces.0 == 1;
-        let counting =
-            faces_on(faces, sides).filter(|_| is_plain).map(|faces| Term { scoring: Scoring::Count(faces), ..term });
+        let faces = if is_plain { faces } else { (faces.0, u16::MAX) };
+        let counting = faces_on(faces, sides).map(|faces| Term { scoring: Scoring::Count(faces), ..term });
         let counting = counting.filter(|term| term.check().is_ok() && self.first_modifier.is_none());
         self.terms = vec![counting.unwrap_or(term)];
+        if counting.is_some() && !is_plain {
+            self.doubt(at, reason!("roll.count_which", at));
+        }
         counting.is_some()
     }
 

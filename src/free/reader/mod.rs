@@ -44,7 +44,7 @@ use super::game::FreeGame;
 use super::participants::{Aliases, Participants};
 use crate::notation::lex::{self, any_word, word};
 use crate::notation::text::one_line;
-use crate::notation::{Clause, Diagnostic};
+use crate::notation::{Clause, Diagnostic, is_an_afterthought};
 use crate::reason::reason;
 use crate::rules::Seat;
 
@@ -134,6 +134,10 @@ impl<'a> Reader<'a> {
                 let is_courtesy = is_signed || is_courtesy(line, &writer);
                 near_misses::allow_stray(&self.known(), line, is_courtesy, ends_a_sentence(above, line))
                     .map_err(|doubt| doubt.in_mail(whole))?;
+                let is_below_a_roll = written.iter().any(|it: &WrittenAct| matches!(it.act, Act::Rolls { .. }));
+                if is_below_a_roll && !self.is_literal && !is_signed && is_an_afterthought(line) {
+                    return Err(refuse(reason!("roll.afterthought")));
+                }
                 stray.push(line);
                 beside_rolls.push(line);
                 above = line;

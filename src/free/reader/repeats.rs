@@ -19,7 +19,8 @@ pub enum Repeats {
 impl Repeats {
     /// Each says in its purpose which it is. One with no purpose is given none, and so is asked for one.
     pub fn of(&self, roll: &Roll) -> Vec<Roll> {
-        let question = roll.question.as_str();
+        let question =
+            roll.question.strip_prefix("for ").filter(|_| matches!(self, Self::Times(_))).unwrap_or(&roll.question);
         let questions = match self {
             Self::Once => vec![question.to_owned()],
             Self::Times(times) if question.is_empty() => vec![String::new(); (*times).into()],

@@ -78,6 +78,9 @@ pub fn asks_for_secrecy(known: &KnownNames, line: &str, is_wrapped: bool) -> boo
     if is_a_whisper || is_a_chat_command || (is_at_a_table && said(ALWAYS)(line).is_ok() && !is_wrapped) {
         return true;
     }
+    if is_at_a_table && shuts_somebody_out(known, line) {
+        return true;
+    }
     let Ok((rest, ())) = said(AS_A_HEADING)(line).or(said(ALWAYS)(line)) else {
         let head = line.split_once(':').map(|(head, _)| head).filter(|head| head.split_whitespace().count() <= 5);
         let is_headed_so = head.is_some_and(|head| has_any(head, "secret secretly private privately confidential"));
@@ -95,6 +98,18 @@ pub fn asks_for_secrecy(known: &KnownNames, line: &str, is_wrapped: bool) -> boo
     let is_a_command =
         lex::end(rest).is_ok() || said(AFTER_A_HEADING)(rest).is_ok() || line.starts_with(char::is_lowercase);
     !is_a_firms_footer && (is_a_heading || (is_a_command && is_at_a_table && !is_wrapped))
+}
+
+/// "Between ourselves, don't tell Bob", anywhere in the line.
+fn shuts_somebody_out(known: &KnownNames, line: &str) -> bool {
+    let line = line.to_lowercase().replace('\u{2019}', "'");
+    let pleas =
+        ["don't tell ", "dont tell ", "not tell ", "don't show ", "not show ", "keep this from ", "hide this from "];
+    let mut after_pleas = pleas.iter().filter_map(|plea| line.split_once(plea));
+    after_pleas.any(|(_, rest)| {
+        let name = rest.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+        known.is_name(name) || said(&["my opponent", "the other side", "the others"])(rest).is_ok()
+    })
 }
 
 /// `To Bob:`, where Cy would read it too.

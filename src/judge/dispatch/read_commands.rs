@@ -13,7 +13,7 @@ use crate::judge::outputs::Topic;
 use crate::judge::session::free_game_mail::NotDone;
 use crate::judge::session::{free_game_mail, orders};
 use crate::judge::state::IdleMail;
-use crate::notation::{Command, Diagnostic, Dialect, MailTexts, Misspelling, Reply, SocialCommand};
+use crate::notation::{Command, Diagnostic, Dialect, MailTexts, Misspelling, Reading, Reply, SocialCommand};
 use crate::reading::{Account, Answer, Reader, Verdict, read_mail};
 use crate::reason::{Reason, reason};
 
@@ -182,10 +182,18 @@ fn answer_no_command<S: Storage>(
         let correction = |text| Misspelling::find(text, &writer, dialect).map(|misspelling| misspelling.meant);
         let suggestion = correction(&texts.body)
             .or_else(|| correction(&texts.subject))
-            .or_else(|| Reply::suggestion(texts, dialect));
+            .or_else(|| Reply::suggestion(texts, dialect).filter(|meant| could_be_meant(dispatch, meant, dialect)));
         dispatch.answers.push(Topic::NoOrder { suggestion });
     }
     Ok(())
+}
+
+/// To the notation, "Hale: Charge!" in the judge's own subject is an order.
+fn could_be_meant(dispatch: &Dispatch, command: &str, dialect: &dyn Dialect) -> bool {
+    let Some(session) = &dispatch.session else { return true };
+    let (game, player) = (&session.game, &session.player);
+    let is_to_a_unit = command.contains(':') && matches!(dialect.read(command), Reading::Order(_));
+    !is_to_a_unit || game.ledger.seat_of(*player).is_some_and(|seat| game.ledger.state().spell(seat, command).is_ok())
 }
 
 /// So that his signature is not taken for a misspelt command.

@@ -98,6 +98,7 @@ fn terms<'a>(
             input = rest;
         }
     }
+    options.pop_if(|last| ["please", "thanks"].contains(&&*last.trim_end_matches(['.', '!']).to_lowercase()));
     challenge.options = options.join(" ").trim_matches([' ', ',', '.', '!']).to_owned();
     Ok((input, challenge))
 }

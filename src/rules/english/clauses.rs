@@ -7,20 +7,21 @@ use super::word_order::put_subject_first;
 use super::words::{Word, Words};
 use crate::reason::{Reason, reason};
 
-const OPENERS: &str = ";/:, ok/okay/so/well/ps/pps/nb/oh, p s, right then? ;, very well, \
+const OPENERS: &str = ";/:, ok/okay/so/well/ps/pps/nb/oh/alright/anyway/right ;, ok/okay/so/well/ps/pps/nb/oh, p s, right then? ;, very well, \
     my/the? new? order/orders/move/instructions are/is? :, orders/flag/flagship/signal/admiral/hq for/to, nothing much? from me this? turn/time? ;, for, as for, can/could/would/will you, i think, ship/unit :, \
-    for my first/next/second? activation/ship/go/turn/move";
+    for my first/next/second? activation/ship/go/turn/move, signal, make to, captain of, my first? move/deployment/setup is with?, second/third/fourth ;/:, \
+    please can/could/would, first/opening turn/move orders? :, admiral 's compliments ;? and?";
 const LINKS: &str = ";/:, and/then/but/while/whilst/meanwhile/finally/lastly/afterwards/before/thereafter/thence, \
-    after that/which, followed by, there/thereupon, at the same time, on arrival/arriving, once/when there, when they/it get/gets there, \
+    after that/which, followed by, there/thereupon/plus, at the same time, upon their/its? arrival, on arrival/arriving, once/when there, when they/it get/gets there, \
     when/once they/it arrive/arrives";
-const SPEAKER: &str = "i/we will/shall/would? now/just? like/want/wish/order/need/intend? to?, let us, \
+const SPEAKER: &str = "i/we will/shall/would? now/just? like/want/wish/order/need/intend? to?, i/we should like to, let us, \
     i/we am/are going to, i/we am/are, time to";
 const AUXILIARIES: &str = "will/shall/should/must/to, is/are going/ordered/instructed? to, has/have/need/needs/ought to, \
     try/tries/attempt to, continue/continues/proceed/proceeds to, all/both/each/you, \
-    on arrival/arriving, is/are gonna";
+    only, is/are gonna, had better";
 const NEGATIONS: &str = "do/does/is/are? not to?, no, without";
 
-const DITTO: &str = "ditto/likewise, do/does/doing the same, do/does likewise, the? same";
+const DITTO: &str = "ditto/likewise, do/does/doing the same, do/does likewise, the? same, follow/follows suit";
 
 pub struct Failure {
     /// The word that could not be read, which may be past the last.
@@ -67,17 +68,25 @@ pub fn parse<G: Grammar>(
         if rest.is_done() {
             return Ok(parser.parsed);
         }
+        let before_relative = rest;
+        // "Stay with the Buffs, who march on the village"
+        if rest.take("who/which")
+            && let Some(subject) = last_named(grammar, &words[..at], &parser.parsed.subject)
+        {
+            parser.set_subject(subject);
+        } else {
+            rest = before_relative;
+        }
         if rest.take(SPEAKER) {
             parser.parsed.subject.reach = Reach::Unsaid;
         }
+        rest.take_fillers();
         // "You will form the Buffs into line"
         if !parser.parsed.has_own_subject && context.subject.reach == Reach::Unsaid {
             rest.take("you will/shall, you are to");
         }
         // "With the Buffs on the left"
-        rest.after("with", |rest| {
-            grammar.names().subject(&mut { *rest }).filter(|_| !parser.parsed.clauses.is_empty())
-        });
+        rest.after("with", |rest| grammar.names().subject(&mut { *rest }));
         at = words.len() - rest.0.len();
         put_subject_first(grammar, words, at, !parser.parsed.has_own_subject);
 
@@ -103,13 +112,22 @@ impl<G: Grammar> Parser<'_, G> {
         let mut furthest = *words;
         // "Buffs, left" may be two units or one and its place, so the longest list is only tried first.
         for (subject, mut after) in subjects(self.grammar, *words)?.into_iter().rev() {
-            while skip_pause(&mut after, ";/:/'s, and") {}
-            if after.is_done() && self.parsed.clauses.is_empty() {
+            let is_also = after.sees(";? too/also, ;? as well");
+            // "Take the Buffs and charge", but not "Smith leaves the Buffs and joins the Scots".
+            let pauses = if self.parsed.clauses.is_empty() { ";/:/'s, and" } else { ";/:/'s" };
+            while skip_pause(&mut after, pauses) || after.take("on/upon their/its? arrival/arriving") {}
+            let is_also = is_also && after.is_done();
+            after.attempt(|after| {
+                after.need("turn/go").filter(|()| after.is_done() && words.0.iter().any(|word| word.text == "'s"))
+            });
+            if after.is_done() && self.parsed.clauses.is_empty() && !(is_also && self.last_commands().is_some()) {
                 *words = after;
                 self.set_subject(subject);
                 return Ok(());
             }
-            if let Some(commands) = after.attempt(|after| self.ditto(after)) {
+            if let Some(commands) =
+                after.attempt(|after| if is_also { self.last_commands() } else { self.ditto(after) })
+            {
                 *words = after;
                 self.set_subject(subject);
                 commands.into_iter().for_each(|command| self.add(command, false));
@@ -144,10 +162,17 @@ impl<G: Grammar> Parser<'_, G> {
         self.parsed.has_own_subject = true;
     }
 
-    /// The commands of the last subject.
     fn ditto(&self, words: &mut Words) -> Option<Vec<G::Command>> {
         words.take("will/shall/to");
-        words.need(DITTO).filter(|()| words.is_done() || words.sees(";"))?;
+        words.take("can/may");
+        words.need(DITTO)?;
+        words.take_fillers();
+        (words.is_done() || words.sees(";")).then_some(())?;
+        self.last_commands()
+    }
+
+    /// Those of the last subject.
+    fn last_commands(&self) -> Option<Vec<G::Command>> {
         let earlier: Vec<_> = self.context.clauses.iter().chain(&self.parsed.clauses).collect();
         let last_run = earlier.chunk_by(|one, next| one.subject == next.subject).next_back()?;
         Some(last_run.iter().map(|clause| clause.command.clone()).collect())
@@ -179,7 +204,7 @@ impl<G: Grammar> Parser<'_, G> {
         }
         except(&mut self.parsed.subject, &excepted);
         // "... except the Buffs, who hold"
-        if words.take(";? who/which") {
+        if words.take(";? who/which, ; they/it/she") {
             self.set_subject(Subject { units: excepted, reach: Reach::Named, excepted: Vec::new() });
         }
         Ok(())
@@ -191,6 +216,13 @@ impl<G: Grammar> Parser<'_, G> {
         let clause = Clause { sentence: self.context.sentence, subject: subject.clone(), command };
         clauses.insert(first.unwrap_or(clauses.len()), clause);
     }
+}
+
+/// The writer's unit whose name ends these words, but for a comma, if it is not the one that has the order.
+fn last_named(grammar: &impl Grammar, words: &[Word], acting: &Subject) -> Option<Subject> {
+    let mut last = Words(words.get(words.len().checked_sub(1)?..)?);
+    let found = grammar.names().subject(&mut last).filter(|found| found.is_by_name && found.ids != acting.units)?;
+    Some(Subject { units: found.ids, reach: Reach::Named, excepted: Vec::new() })
 }
 
 /// A greeting, a heading such as "Turn 3:", or the writer's side.
@@ -205,10 +237,13 @@ fn skip_opening(words: &mut Words, grammar: &impl Grammar) {
         }
         words.attempt(|words| {
             words.take("my? orders/order for?, for");
-            words.need("turn/move/round")?;
+            words.take(";");
+            // "Move 8" is an order.
+            let needs_colon = words.sees("move");
+            words.need("turn/move/round/step")?;
             numbers::whole(words)?;
             words.take("orders");
-            words.need(":")
+            (words.take(":") || (!needs_colon && (words.is_done() || words.take(";")))).then_some(())
         });
         words.after(grammar.names().side, |words| words.need(":"));
         // The number of a list, with no stop or with a colon.
@@ -256,6 +291,11 @@ fn predicate<G: Grammar>(grammar: &G, words: &mut Words, mut is_negated: bool) -
             let is_begun = words.take_verb("keep on?, continue, carry on, start/begin/commence/resume");
             (is_begun && words.peek()?.text.ends_with("ing") && !words.sees("going/heading/facing")).then_some(())
         });
+        // "Ajax is heading east"
+        words.attempt(|words| {
+            (words.take("is/are") && words.peek()?.text.ends_with("ing") && !words.sees("going to")).then_some(())
+        });
+        words.take("go/goes and");
         let mut after = *words;
         match grammar.command(&mut after) {
             Ok(command) => {
@@ -268,9 +308,10 @@ fn predicate<G: Grammar>(grammar: &G, words: &mut Words, mut is_negated: bool) -
             Err(refused) => return Err(refused),
         }
         // "The Buffs can charge" may be only a thought.
-        let is_leave = words.sees("may/can fire/open/engage/carry/continue/stay/hold/wait/remain/keep/follow/rest/do/make/go/head/move/march/advance/come/stand/sit/form/join/unlimber/just");
+        let is_leave = words.sees("may/can pick/choose/walk, may/can fire/open/engage/carry/continue/stay/hold/wait/remain/keep/follow/rest/do/make/go/head/move/march/advance/come/stand/sit/form/join/unlimber/just/trundle/roll/shoot/push");
         if !is_negated && words.take(NEGATIONS) {
             is_negated = true;
+        } else if words.take("you are to, i/we would/will like? to?") {
         } else if words.take("first") {
             goes_first = true;
         } else if is_leave {

@@ -1,11 +1,12 @@
 //! Reads a mail's sentences in turn, and says what each is: an order, a remark or a doubt.
 
 use super::clauses::{self, Context, Failure, Parsed};
-use super::grammar_trait::{Clause, Grammar, Reach, Subject};
+use super::grammar_trait::{Clause, Grammar, Reach, Subject, Trouble};
 use super::remarks::{self, Likeness};
 use super::sentences::{Sentence, sentences};
 use super::words::{Word, Words, split_words};
-use super::{plain_form, repair};
+use super::{numbers, plain_form, repair};
+use crate::notation::lex;
 use crate::reason::{Reason, reason};
 
 /// In words. A longer one is not parsed.
@@ -49,6 +50,7 @@ pub fn interpret<'a, G: Grammar>(grammar: &G, speech: &Speech<'a, '_>) -> Interp
         heading: None,
         is_under_heading: false,
         follows_a_name: false,
+        counts_of_others: Vec::new(),
     };
     for sentence in speech.passages.iter().flat_map(|passage| sentences(passage, grammar.names())) {
         let doubts = reader.sentences.iter().filter(|(_, meaning)| matches!(meaning, Meaning::Doubt { .. }));
@@ -75,6 +77,8 @@ struct Reader<'a, 'g, G: Grammar> {
     heading: Option<usize>,
     is_under_heading: bool,
     follows_a_name: bool,
+    /// Each sentence that speaks of "the other two", with the number.
+    counts_of_others: Vec<(usize, i64)>,
 }
 
 impl<'a, G: Grammar> Reader<'a, '_, G> {
@@ -97,10 +101,21 @@ impl<'a, G: Grammar> Reader<'a, '_, G> {
             words.remove(0);
         }
         plain_form::simplify(self.grammar, &mut words);
-        let is_of_orders = words.iter().any(|word| word.is_among("same change changes unchanged orders default"));
+        let others = (0..words.len()).find_map(|at| {
+            let mut rest = Words(&words[at..]);
+            rest.after("other/remaining", numbers::whole)
+                .filter(|_| names.subject(&mut rest).is_none() && !rest.sees("on/in/to"))
+        });
+        self.counts_of_others.extend(others.map(|count| (index, count)));
+        let is_of_orders = words.iter().any(|word| {
+            word.is_among("same change changes unchanged orders default")
+                || word.text.starts_with(|c: char| c.is_ascii_digit())
+        }) || (words.len() > 3 && words[0].is_among("we i"));
         let context = Context { sentence: index, subject: inherited.clone(), clauses: &self.clauses };
         let failure = match clauses::parse(self.grammar, &mut words, &context) {
-            Ok(parsed) if parsed.clauses.is_empty() && parsed.has_own_subject => return self.head(parsed, sentence),
+            Ok(parsed) if parsed.clauses.is_empty() && parsed.has_own_subject => {
+                return self.head(parsed, sentence, words.len(), likeness);
+            }
             Ok(parsed) if parsed.clauses.is_empty() => return Meaning::Remark,
             Ok(parsed)
                 if parsed.has_own_subject
@@ -114,6 +129,9 @@ impl<'a, G: Grammar> Reader<'a, '_, G> {
                     return Meaning::Doubt { reason: reason!("english.a_question"), guess: Some(String::new()) };
                 }
                 return Meaning::Order(String::new());
+            }
+            Ok(_) if words.len() > 3 || (inherited.reach != Reach::Unsaid && !sentence.source.ends_with('!')) => {
+                return unparsed(Likeness::Either, reason!("english.a_cry"));
             }
             Ok(_) if likeness == Likeness::Remark || inherited.reach == Reach::Unsaid => return self.remark(),
             Ok(_) => return unparsed(Likeness::Either, reason!("english.a_cry")),
@@ -152,15 +170,18 @@ impl<'a, G: Grammar> Reader<'a, '_, G> {
     }
 
     /// Names alone. With no colon they may be a signature, and are a remark unless a command follows.
-    fn head(&mut self, parsed: Parsed<G::Command>, sentence: &Sentence) -> Meaning {
+    fn head(&mut self, parsed: Parsed<G::Command>, sentence: &Sentence, length: usize, likeness: Likeness) -> Meaning {
+        let is_one_unit = parsed.subject.units.len() == 1;
         let mut subject = parsed.subject;
         if self.is_list_open() {
             subject.units.splice(..0, self.subject.units.clone());
         }
         self.subject = subject;
         self.heading.get_or_insert(self.sentences.len());
-        self.is_under_heading = sentence.source.contains(':');
-        let is_open = sentence.source.ends_with([':', ',']);
+        self.is_under_heading = sentence.source.contains(':') || lex::bullet(sentence.source).is_ok();
+        let is_a_signature = likeness == Likeness::Remark && !sentence.source.trim_end_matches('.').ends_with('s');
+        let is_harmless = sentence.source.ends_with('!') || (is_a_signature && length <= 2 && is_one_unit);
+        let is_open = sentence.source.ends_with([':', ',']) || !is_harmless;
         if is_open { doubt(reason!("english.no_command")) } else { Meaning::Remark }
     }
 
@@ -175,6 +196,12 @@ impl<'a, G: Grammar> Reader<'a, '_, G> {
             for clause in parsed.clauses.iter_mut().take_while(|clause| clause.subject == first) {
                 clause.subject.units.splice(..0, self.subject.units.clone());
             }
+        } else if parsed.has_own_subject
+            && self.heading.is_some()
+            && parsed.clauses[0].subject.units == self.subject.units
+        {
+            // "I'll start with Ajax. Ajax goes ..."
+            self.is_under_heading = false;
         } else if parsed.has_own_subject {
             self.heading = None;
             self.is_under_heading = false;
@@ -224,8 +251,23 @@ impl<'a, G: Grammar> Reader<'a, '_, G> {
     }
 
     fn finish(self) -> Interpretation<'a> {
-        let Self { grammar, mut sentences, clauses, .. } = self;
-        let draft = grammar.draft(&clauses);
+        let Self { grammar, mut sentences, clauses, counts_of_others, .. } = self;
+        let mut draft = grammar.draft(&clauses);
+        for (sentence, count) in counts_of_others {
+            let is_singled_out =
+                |id: &usize| clauses.iter().any(|it| it.subject.reach > Reach::All && it.subject.units.contains(id));
+            let to_all =
+                clauses.iter().find(|clause| clause.sentence == sentence && clause.subject.reach == Reach::All);
+            let others = to_all.iter().flat_map(|clause| &clause.subject.units).filter(|id| !is_singled_out(id));
+            let known: Vec<_> = others.map(|id| &grammar.names().things[*id].name).collect();
+            if to_all.is_some() && known.len() as i64 != count {
+                draft.troubles.push(Trouble {
+                    sentence,
+                    reason: reason!("english.which_others", known),
+                    has_guess: false,
+                });
+            }
+        }
         for (index, (_, meaning)) in sentences.iter_mut().enumerate() {
             let part = draft.parts.iter().find(|(sentence, _)| *sentence == index).map(|(_, part)| part);
             let whole =

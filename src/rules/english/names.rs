@@ -1,12 +1,13 @@
 //! The units and places of one position, and the ways in which people call them.
 
+use super::numbers;
 use super::words::{Word, Words, split_words};
 
 const DETERMINERS: &str = "the/that/those/these/this/both/each/every/all/any, all/both/each of, the whole of?, remaining/surviving, \
-    all/the/my two/three/four/five/six";
+    all/the/my two/three/four/five/six, the? other two/three/four?, two/three/four";
 /// Before a name, these are only courtesy.
 const TITLES: &str = "hms/sms/uss/royal/old/brave/gallant/brigadier/colonel/captain/major/lord/sir/gen/col, h m s";
-const SUFFIXES: &str = "regiment/regt/battalion/brigade/company/squadron/unit/impi/troop/detachment";
+const SUFFIXES: &str = "regiment/regt/battalion/brigade/company/squadron/unit/impi/troop/detachment/crew";
 const ANY_ENEMY: &str = "enemy";
 const PLACINGS: [(&str, &str); 8] = [
     ("left", "left hand/most?, leftmost"),
@@ -213,7 +214,7 @@ impl Names {
                 wanted.retain(|whose| *whose != Whose::Enemy);
             } else if let Some(placing) = placing(words) {
                 placings.push(placing);
-            } else if words.take(DETERMINERS) || words.take(TITLES) {
+            } else if !self.is_a_part(*words, &wanted) && (words.take(DETERMINERS) || words.take(TITLES)) {
             } else if is_object && !has_odd_word && self.is_adjective(*words, &wanted) {
                 has_odd_word = true;
                 words.skip(1);
@@ -254,6 +255,12 @@ impl Names {
         (is_sure && !found.ids.is_empty()).then_some(found)
     }
 
+    /// A bare number is for the whole of a kind: "my three regiments", but not "two regiments" or "three Buffs".
+    fn is_a_part(&self, mut words: Words, wanted: &[Whose]) -> bool {
+        let Some(count) = numbers::whole(&mut words) else { return false };
+        self.head(&mut words, wanted).is_none_or(|found| found.is_by_name || found.ids.len() as i64 != count)
+    }
+
     /// "French" or "Sawmill", before something that is known. A slip for a name is none.
     fn is_adjective(&self, mut words: Words, wanted: &[Whose]) -> bool {
         let anybody = [Whose::Own, Whose::Enemy, Whose::Nobodys];
@@ -266,7 +273,8 @@ impl Names {
 
     fn letter(&self, words: &mut Words, wanted: &[Whose]) -> Option<Found> {
         let word = words.peek()?.text.clone();
-        let is_english = words.sees("a/i") && !words.sees("a/i :/;/and");
+        let is_english = words.sees("a/i") && !words.sees("a/i :/;/and/advance/hold/fire/shoot/forward/charge/to")
+            || words.sees("i advance/hold/fire/shoot/charge");
         let has_letter = |thing: &Thing| thing.letter.is_some_and(|it| word.eq_ignore_ascii_case(&it.to_string()));
         let id =
             self.things.iter().position(|thing| wanted.contains(&thing.whose) && has_letter(thing) && !is_english)?;
@@ -281,7 +289,7 @@ fn placing(words: &mut Words) -> Option<&'static str> {
 
 /// `on my left`
 fn placing_after(words: &mut Words) -> Option<&'static str> {
-    words.need("on/in the/my/our")?;
+    words.need("on/in/of the/my/our")?;
     let placing = placing(words)?;
     words.take("flank/wing/zone/side");
     Some(placing)

@@ -12,11 +12,13 @@ const PARTICIPLES: &str = "brought:bring moved:move sent:send placed:place poste
 const QUALIFIERS: &str = "if unless when whenever once until till after before while should would could might maybe \
     perhaps otherwise else or next later last previous earlier tomorrow eventually then ignore instead example say \
     says said suggest suggests wrote sent option alternative idea wrong was were";
+const RANKS: &str = "lieutenant captain sergeant colonel major sir judge umpire commander";
 /// In words.
 const LONGEST_PREAMBLE: usize = 14;
 
 pub fn simplify<G: Grammar>(grammar: &G, words: &mut Vec<Word>) {
     drop_preamble(grammar, words);
+    drop_cheer_before_name(grammar, words);
     for at in (1..words.len()).rev() {
         let is_passive = words[at - 1].text == "be" || (words[at - 1].text == "and" && has_be(&words[..at]));
         let verb = PARTICIPLES.split(' ').find_map(|pair| pair.strip_prefix(&words[at].text)?.strip_prefix(':'));
@@ -27,7 +29,38 @@ pub fn simplify<G: Grammar>(grammar: &G, words: &mut Vec<Word>) {
             }
         }
     }
+    drop_aside(grammar, words);
     grammar.reword(words);
+}
+
+/// "Come on Buffs, take the village" sends nobody to the Buffs.
+fn drop_cheer_before_name(grammar: &impl Grammar, words: &mut Vec<Word>) {
+    let mut rest = Words(words);
+    let is_cheer = rest.take("come/go on ;?, up/on/steady/right/now then? ;?");
+    let mut after = rest;
+    if is_cheer
+        && grammar.names().subject(&mut after).is_some()
+        && (after.is_done() || after.sees(";/:"))
+        && !rest.sees("the")
+    {
+        words.drain(..words.len() - rest.0.len());
+    }
+}
+
+/// "Keep the Buffs back, I don't fancy that hill", or "..., because it is too far".
+fn drop_aside<G: Grammar>(grammar: &G, words: &mut Vec<Word>) {
+    let opens = "; i do not fancy/like/trust, ; i hope/reckon/know, ;? because, ; long shot, \
+        ; fingers crossed, ; wish me luck, ; here 's hoping, ; just in case, ; and hope for the best, and hope for the best";
+    let Some(start) = (2..words.len()).find(|at| Words(&words[*at..]).sees(opens)) else { return };
+    let aside = &words[start + 1..];
+    let goes_on = aside.iter().rev().skip(1).any(|word| word.is_among("; : then but so"))
+        || aside.iter().any(|word| word.is_among("if unless until"));
+    if !goes_on
+        && !remarks::names_own_unit(aside, grammar.names())
+        && !aside.iter().any(|word| word.text.starts_with(|c: char| c.is_ascii_digit()))
+    {
+        words.truncate(start);
+    }
 }
 
 fn has_be(words: &[Word]) -> bool {
@@ -37,19 +70,30 @@ fn has_be(words: &[Word]) -> bool {
 /// "I don't fancy that hill, so the Buffs will hold", or "By order of the king, all advance".
 fn drop_preamble<G: Grammar>(grammar: &G, words: &mut Vec<Word>) {
     let names = grammar.names();
-    let Some(end) = words.iter().take(LONGEST_PREAMBLE).position(|word| word.is_among("; : so")) else { return };
+    let is_so = |word: &Word| word.text == "so";
+    let start = &words[..words.len().min(LONGEST_PREAMBLE)];
+    let pause = start.iter().position(|word| word.is_among("; : so"));
+    // A greeting may come before the cause.
+    let cause = start.iter().position(is_so).filter(|_| pause.is_some_and(|pause| pause <= 1));
+    let Some(end) = cause.or(pause) else { return };
     let (preamble, mut rest) = (&words[..end], Words(&words[end..]));
     rest.take(";/:");
     let is_a_cause = rest.take("so/therefore") && !rest.sees("that/far/long/much");
     let has = |list: &str| preamble.iter().any(|word| word.is_among(list));
-    let is_aside = preamble.len() > 1
+    let is_own_thought = Words(preamble).sees("hi/hello? ;? i/they/nothing, let us");
+    let is_aside = (preamble.len() > 1 || preamble.iter().any(|word| word.is_among(RANKS)))
         && !has(QUALIFIERS)
-        && (is_a_cause || !has("not no never nor"))
+        && (is_a_cause || !has("not never nor"))
         && !remarks::names_own_unit(preamble, names)
+        && (is_own_thought || !preamble.iter().any(|word| remarks::is_verb(word, G::VERBS)))
         && !preamble.iter().any(|word| word.text.starts_with(|c: char| c.is_ascii_digit()))
         && remarks::likeness("", preamble, names, G::VERBS, false) == Likeness::Remark
+        && (is_a_cause || !preamble.iter().any(|word| word.is_form_of_any(G::VERBS)))
         && grammar.command(&mut Words(preamble)).is_err();
-    if is_aside && (remarks::names_own_unit(rest.0, names) || rest.sees("no change/changes, same as")) {
+    if is_aside
+        && (remarks::names_own_unit(rest.0, names)
+            || rest.sees("no change/changes, same as, we/i just/will?, carry on, send the lot"))
+    {
         words.drain(..words.len() - rest.0.len());
     }
 }

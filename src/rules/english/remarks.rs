@@ -165,7 +165,9 @@ impl Sentence<'_> {
     }
 
     fn begins_clause(&self, at: usize) -> bool {
-        let before = self.words[..at].iter().rfind(|word| !word.is_among("the my our all both hms whole those"));
+        let before = self.words[..at].iter().rfind(|word| {
+            !word.is_among("the my our all both hms whole those of other remaining two three four five six")
+        });
         before.is_none_or(|word| word.is_among("; : and then but so now also"))
     }
 
@@ -250,7 +252,7 @@ impl Sentence<'_> {
             // "Gun limbered" and "Buffs held in reserve" are orders.
             let could_be_order = !next.is_among(PAST) && !self.has(OF_HISTORY);
             let stem = next.text.trim_end_matches("ed");
-            let is_of_an_order = next.is_among("held kept placed posted stationed ordered")
+            let is_of_an_order = next.is_among("held kept placed posted stationed ordered excepted excluded included")
                 || self.verbs.split(' ').chain(EVERYDAY_VERBS.split(' ')).any(|verb| verb.starts_with(stem));
             return !(could_be_order && is_of_an_order);
         }
@@ -282,6 +284,10 @@ impl Sentence<'_> {
         let is_cheer = self.words.iter().filter(|word| !word.is_among(CHEERS)).count() <= 1 && self.has(CHEERS);
         if self.starts_as_order() && !is_question && !self.has("you was were") {
             Likeness::Order
+        } else if self.goes_on_with_an_order() && !is_question {
+            Likeness::Either
+        } else if self.sends_somebody() && !is_question && !self.has("you your") && !self.has(PAST) {
+            Likeness::Either
         } else if is_wish || (has_verb && Words(self.words).sees("if/unless/when/should/once") && !self.has("you")) {
             Likeness::Either
         } else if is_talk || (!has_verb && (self.has("i we me") || is_cheer)) {
@@ -291,6 +297,36 @@ impl Sentence<'_> {
         } else {
             Likeness::Remark
         }
+    }
+
+    /// "... should head for the trees", of somebody whom he calls by no name that is known.
+    fn sends_somebody(&self) -> bool {
+        let is_brief = self.words.len() <= 4;
+        let goals = self.mentions(&[Whose::Enemy, Whose::Nobodys]);
+        goals.into_iter().any(|(start, _)| {
+            let before = &self.words[start.saturating_sub(5)..start];
+            let has_way = before.iter().any(|word| word.is_among("to for into towards toward on upon onto at behind"));
+            let has_verb = before.iter().any(|word| is_verb(word, self.verbs) || word.is_among("race make"));
+            let is_a_label = is_brief && before.iter().any(|word| word.is_among("; :"));
+            (has_way && (has_verb || is_brief) || is_a_label) && !self.has("i me")
+        })
+    }
+
+    /// "The village is the key, so send the lot there."
+    fn goes_on_with_an_order(&self) -> bool {
+        let mut later = self.words.split(|word| word.text == "so").skip(1);
+        later.any(|words| Sentence { words, ..*self }.starts_as_order())
+    }
+
+    /// "Not a man is to quit his post"
+    fn has_a_duty(&self) -> bool {
+        (0..self.words.len()).any(|at| {
+            let mut rest = Words(&self.words[at..]);
+            rest.take("shall/must, is/are to")
+                && rest.peek().is_some_and(|word| is_verb(word, self.verbs) || word.is_among("quit stir budge"))
+                || rest.sees("will")
+                    && rest.0.get(1).is_some_and(|word| word.is_form_of_any(self.verbs) || word.text == "stand")
+        })
     }
 
     fn about_nothing(&self, is_question: bool) -> Likeness {
@@ -303,8 +339,15 @@ impl Sentence<'_> {
         let has_a_march = self
             .words
             .windows(2)
-            .any(|pair| pair[0].is_form_of_any(self.verbs) && pair[1].text.starts_with(|c: char| c.is_ascii_digit()));
-        if is_talk {
+            .any(|pair| is_verb(&pair[0], self.verbs) && pair[1].text.starts_with(|c: char| c.is_ascii_digit()));
+        let is_to_many = self.has("remaining else rest others lot units men regiments troops ships orders")
+            && (self.has_verb(self.verbs) || self.has_verb(EVERYDAY_VERBS) || self.has("movement"))
+            && !self.has("you your week weekend day family")
+            && !self.has(PAST)
+            && !self.has("is are am 's");
+        if !is_question && (is_to_many || (self.has_a_duty() && !self.has("i you me my"))) {
+            Likeness::Either
+        } else if is_talk {
             Likeness::Remark
         } else if has_a_march || self.starts_with_verb(self.verbs) {
             Likeness::Order

@@ -54,7 +54,8 @@ pub fn slip_near<G: Grammar>(grammar: &G, words: &[Word], at: usize) -> Option<(
             |verb: &&str| verb.len() >= 4 && word.text.len() >= 4 && strsim::osa_distance(verb, &word.text) == 1;
         // Too many words are one letter from a short verb: "from", "fine", "cold".
         let is_slip = |verb: &&str| verb.len() >= 6 || verb.chars().all(|letter| word.text.contains(letter));
-        let could_be_verb = !word.is_among(WEIGHTY) && !word.text.ends_with("ed") && !word.is_among("change changes");
+        let could_be_verb =
+            !word.is_among(WEIGHTY) && !word.text.ends_with("ed") && !word.is_among("change changes shot");
         let verb = G::VERBS.split(' ').filter(is_near).find(is_slip).filter(|_| could_be_verb);
         Some((index, grammar.names().meant_by(word).or(verb)?.to_owned()))
     })
@@ -67,7 +68,9 @@ fn is_known<G: Grammar>(grammar: &G, words: Words) -> bool {
 }
 
 fn is_stray(grammar: &impl Grammar, words: Words) -> bool {
-    let is_measure = numbers::whole(&mut { words }).is_some() || numbers::compass(&mut { words }).is_some();
+    let is_measure = words.peek().is_some_and(|word| word.text.contains(|c: char| c.is_ascii_digit()))
+        || numbers::whole(&mut { words }).is_some()
+        || numbers::compass(&mut { words }).is_some();
     // An unknown proper name is where he meant to go, or whom he meant to order.
     let is_name = words.peek().is_some_and(|word| word.has_capital);
     words.peek().is_some_and(|word| !word.is_among(WEIGHTY) && !word.is_among("left right"))

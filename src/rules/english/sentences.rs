@@ -31,7 +31,8 @@ pub fn sentences<'a>(passage: &'a str, names: &Names) -> Vec<Sentence<'a>> {
         while let Some(next) = lines.next_if(|next| runs_on(last, next, names)) {
             last = next;
         }
-        for (index, source) in split_at_stops(cursor.through(first, last).trim()).into_iter().enumerate() {
+        let items = split_at_numbers(cursor.through(first, last).trim());
+        for (index, source) in items.into_iter().flat_map(split_at_stops).enumerate() {
             found.push(Sentence { source, is_on_same_line: index > 0, is_adjacent });
             is_adjacent = true;
         }
@@ -67,14 +68,44 @@ fn runs_on(line: &str, next: &str, names: &Names) -> bool {
     is_open || ends_a_sentence(line, next) || (is_tail && looks_wrapped(line, next))
 }
 
+/// `1) ahead 3 2) fire`, or a list by letters, that has been typed on one line.
+fn split_at_numbers(text: &str) -> Vec<&str> {
+    for (labels, mark) in [("123456789", '.'), ("123456789", ')'), ("abcdefghi", ')')] {
+        let mut starts = Vec::new();
+        for label in labels.chars() {
+            let from = starts.last().map_or(0, |start| start + 2);
+            let is_a_label =
+                |at: &usize| *at == 0 || (text[..*at].ends_with(' ') && (label != '1' || text[..*at].ends_with(": ")));
+            let mut found =
+                text[from..].match_indices(&format!("{label}{mark} ")).map(|(at, _)| from + at).collect::<Vec<_>>();
+            found.retain(is_a_label);
+            let Some(start) = found.first() else { break };
+            starts.push(*start);
+        }
+        if starts.len() > 1 {
+            let ends = starts.iter().copied().chain([text.len()]);
+            return [0]
+                .into_iter()
+                .chain(starts.iter().copied())
+                .zip(ends)
+                .map(|(start, end)| text[start..end].trim())
+                .collect();
+        }
+    }
+    vec![text]
+}
+
 fn split_at_stops(text: &str) -> Vec<&str> {
     let mut pieces = Vec::new();
     let mut start = 0;
     for (at, stop) in text.match_indices(['.', '!', '?']) {
         let end = at + stop.len();
         let last_word = text[start..at].rsplit([' ', '\n']).next().unwrap_or_default();
-        let is_numbering = text[start..at].trim().chars().all(|c| c.is_ascii_digit() || c == '.');
-        let is_title = ["gen", "col", "brig", "capt", "st"].iter().any(|title| title.eq_ignore_ascii_case(last_word));
+        let is_numbering = text[start..at].trim().chars().all(|c| c.is_ascii_digit() || c == '.')
+            || (start == 0 && at == 1 && text.starts_with(|c: char| c.is_ascii_lowercase()));
+        let is_title = ["gen", "col", "brig", "capt", "st", "lt", "cdr", "ext"]
+            .iter()
+            .any(|title| title.eq_ignore_ascii_case(last_word));
         let is_abbreviation =
             stop == "." && (is_title || last_word.contains('.') && !last_word.ends_with(|c: char| c.is_ascii_digit()));
         let is_in_comment = text[..at].rsplit('\n').next().is_some_and(|line| line.contains(" # "));

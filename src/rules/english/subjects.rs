@@ -1,13 +1,13 @@
 //! Whom an order is for: a list of units, a kind, or everybody, less any exceptions.
 
 use super::grammar_trait::{Grammar, Reach, Subject};
-use super::names::Whose;
+use super::names::{Found, Whose};
 use super::words::Words;
 use crate::reason::{Reason, reason};
 
 const EVERYBODY: &str = "everyone/everybody/everything else?, all/every the/my? other/remaining? \
-    units/unit/troops/ships/ship/men/forces/others/else?, the/my? whole/entire? army/fleet/squadron/force/host/garrison/impi, the/my men/troops/garrison, \
-    the/my? whole/entire line, the? others/remainder, the rest, the other/remaining units/troops/ships, the? other two/three/four/five/six units/ships/regiments?, both ships, \
+    units/unit/troops/ships/ship/men/forces/others/else?, the/my? whole/entire? army/fleet/squadron/force/host/garrison/impi/brigade/company, the lot, anybody/anyone else, the/my men/troops/garrison, \
+    the/my? whole/entire line, the? others/remainder, the rest, all two/three/four/five/six/seven/eight/nine of? my/the? units/ships, all companies, we all, the other/remaining units/troops/ships, the? other/remaining two/three/four/five/six/seven/eight units/ships/regiments?, both ships, \
     each/every unit/ship, the lot of you/them";
 
 pub fn everybody(grammar: &impl Grammar) -> Subject {
@@ -19,10 +19,11 @@ pub fn subjects<'w, G: Grammar>(grammar: &G, mut words: Words<'w>) -> Result<Vec
     let names = grammar.names();
     let mut found = Vec::new();
     let mut subject = Subject { units: Vec::new(), reach: Reach::Named, excepted: Vec::new() };
-    if { words }.after("all", |words| words.need(G::NOT_EVERY_UNIT)).is_some() {
+    if { words }.after("all/every the/her? two/three/four?", |words| words.need(G::NOT_EVERY_UNIT)).is_some() {
         return Ok(found);
     }
     loop {
+        let was_a_letter = words.peek().is_some_and(|word| word.text.len() == 1);
         let is_whole = found.is_empty() && words.sees("the/my? whole/entire impi");
         if let Some(named) = words.attempt(|words| names.subject(words).filter(|_| !is_whole)) {
             if named.is_singular && named.ids.len() > 1 {
@@ -34,9 +35,12 @@ pub fn subjects<'w, G: Grammar>(grammar: &G, mut words: Words<'w>) -> Result<Vec
             }
             subject.units.extend(named.ids.into_iter().filter(|id| !subject.units.contains(id)).collect::<Vec<_>>());
         } else if found.is_empty()
-            && (words.take(EVERYBODY) || words.take("nobody/none, no one") || is_general_order(&mut words))
+            && (words.take(EVERYBODY)
+                || is_the_rest(&mut words)
+                || words.take("nobody/none, no one")
+                || is_general_order(&mut words))
         {
-            words.take("of the/my army/fleet/line/force/ships/units/troops/infantry, of you/them");
+            words.take("of the/my army/brigade/fleet/line/force/ships/units/troops/infantry, of you/them");
             subject = everybody(grammar);
             if let Some(placed) = names.placed(&mut words) {
                 subject = Subject { units: placed, reach: Reach::Kind, ..subject };
@@ -51,11 +55,21 @@ pub fn subjects<'w, G: Grammar>(grammar: &G, mut words: Words<'w>) -> Result<Vec
         }
         found.push((subject.clone(), words));
         // On a phone the commas may be left out.
-        let is_listed = subject.reach == Reach::Named && names.subject(&mut { words }).is_some_and(|it| it.is_by_name);
-        if !words.take("; and, ;/and, along/together with") && !(is_listed && !words.0[0].starts_line) {
+        let is_alike = |next: Found| next.is_by_name && (next.word.len() == 1) == was_a_letter;
+        let is_listed = subject.reach == Reach::Named && names.subject(&mut { words }).is_some_and(is_alike);
+        if !words.take("; and, ;/and/plus, along/together with") && !(is_listed && !words.0[0].starts_line) {
             return Ok(found);
         }
     }
+}
+
+/// "Rest to the village". Alone, it is a verb.
+fn is_the_rest(words: &mut Words) -> bool {
+    words
+        .after("rest", |words| {
+            words.sees("to/into/hold/stay/advance/forward/fire/shoot/wait/charge/stand/head/go/move/march/do/as/attack/follow/at/:").then_some(())
+        })
+        .is_some()
 }
 
 /// "General advance", in an army that has no general.

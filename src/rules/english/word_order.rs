@@ -8,13 +8,13 @@ use super::{numbers, remarks};
 /// They may stand before the unit, as in "move the gun".
 const TRANSITIVE: &str = "move/advance/march/send/bring/push/pull/put/place/position/post/station/keep/leave/hold/halt/\
     stop/withdraw/retire/retreat/turn/wheel/face/form/deploy/limber/unlimber/shift/rush/get/swing/sail/steam/steer/\
-    split/divide/rally/head/fall/run/transfer/throw/switch/direct/concentrate/slow/slide/alter/change/drive/roll/wheel/reposition";
+    split/divide/rally/head/fall/run/transfer/throw/switch/direct/concentrate/slow/slide/alter/change/drive/roll/reposition/go/forward/onward/walk/detach/spread/unhitch/attach/point/trundle/hurry/race/nudge/edge";
 /// The same, but only at the head of a sentence, since "the gun" after them is as likely the enemy's.
 const HOSTILE: &str = "charge/fire/take/aim";
-const CAUSATIVE: &str = "have/let/order/tell/get/make/want/use/keep/send/leave";
+const CAUSATIVE: &str = "have/let/order/tell/get/make/want/use/keep/send/leave/cause/instruct/command";
 /// After these, "them" is the unit that has the order.
 const REFLEXIVE: &str = "move/advance/march/send/bring/pull/put/keep/withdraw/retire/turn/wheel/form/deploy/limber/\
-    unlimber/get/swing/steer/shift/have/take/push/sail/run";
+    unlimber/get/swing/steer/shift/have/take/push/sail/run/walk/point/set/unhitch";
 
 /// "Send the gun to the hill" becomes "the gun: send to the hill", and "attack it with the Buffs" likewise.
 pub fn put_subject_first<G: Grammar>(grammar: &G, words: &mut Vec<Word>, at: usize, is_first: bool) {
@@ -33,6 +33,7 @@ pub fn put_subject_first<G: Grammar>(grammar: &G, words: &mut Vec<Word>, at: usi
         let is_marked = words[index].is_among("with using for") && !is_after_a_companion(index);
         // "Stand fast, all of you"
         let is_vocative = words[index].text == ";" && rest.sees("all/everyone/everybody, the lot");
+        let is_marked = is_marked && !rest.sees("the rest/remainder of her/the move/way");
         let (_, after) = longest_subject(rest).filter(|_| is_marked || is_vocative)?;
         (is_marked || after.is_done()).then(|| (index, place(words, after)))
     });
@@ -66,6 +67,8 @@ pub fn put_subject_first<G: Grammar>(grammar: &G, words: &mut Vec<Word>, at: usi
     }
     rest.skip(usize::from(is_causative || is_hostile));
     rest.take("up/back/forward/out/in/off");
+    // "Forward, Buffs!"
+    rest.after(";", |rest| subjects(grammar, *rest).ok()?.pop().filter(|(_, after)| is_first && after.is_done()));
     let start = place(words, rest);
     // A name at the head of a line begins a clause of its own.
     let is_new_line = rest.peek().is_some_and(|word| word.starts_line && !word.is_among("the my"));
@@ -81,9 +84,11 @@ pub fn put_subject_first<G: Grammar>(grammar: &G, words: &mut Vec<Word>, at: usi
     found.retain(|(_, after)| is_causative || (is_of_fire && after.sees("'s? fire")) || !is_followed_by_verb(*after));
     let Some((subject, mut after)) = found.pop().filter(|_| !is_new_line) else { return };
     if is_hostile
+        && !after.sees("'s")
         && (subject.reach != Reach::Named
-            || !(after.sees("at/on/into/against/to/forward/ahead/straight/up/back/over/across/north/east/south/west")
-                || numbers::inches(&mut { after }).is_some()))
+            || !(after.sees(
+                "at/on/into/against/to/forward/ahead/straight/round/around/up/back/over/across/north/east/south/west",
+            ) || numbers::inches(&mut { after }).is_some()))
     {
         return;
     }
@@ -92,7 +97,8 @@ pub fn put_subject_first<G: Grammar>(grammar: &G, words: &mut Vec<Word>, at: usi
     after.take("to");
     let has_own_verb =
         after.peek().is_some_and(|word| remarks::is_verb(word, G::VERBS) && !word.is_among("forward ahead"));
-    let needs_own_verb = Words(&words[at + 2 * usize::from(is_negated)..]).sees("have/let/order/tell/make/want/use");
+    let needs_own_verb = Words(&words[at + 2 * usize::from(is_negated)..])
+        .sees("have/let/order/tell/make/want/use/cause/instruct/command");
     if is_causative && (has_own_verb || needs_own_verb) && !is_negated {
         words.drain(at..start);
     } else {

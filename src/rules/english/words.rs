@@ -14,7 +14,8 @@ const FILLERS: &str = "please, kindly, thanks, thank you, if you please/would/wi
     for now, for the moment/present, for the time being, for this turn/move, until further orders/notice, \
     from/for me, at a run/trot/gallop, in good order, if that 's/is ok/okay, and leave it at that, and that 's/is it/all, to be safe, to get clear, \
     all round, all along the line, carefully, cautiously, gently, at speed, in haste, without delay, only for now, \
-    for a start, to start/begin with, for this activation/round, this activation/round, lads, boys, chaps, gentlemen";
+    to finish, as they come on, as she goes, once/when they turn up, up the table, \
+    in one move/go, for this go, at a steady pace, with vigour, with all haste, first thing, for a start, to start/begin with, for this activation/round, this activation/round, lads, boys, chaps, gentlemen";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Word {
@@ -58,6 +59,9 @@ pub fn split_words(text: &str) -> Vec<Word> {
     for (number, line) in text.lines().enumerate() {
         let first = words.len();
         let line = lex::bullet(line).map_or(line, |(rest, ())| rest);
+        let is_lettered =
+            matches!(line.get(1..3), Some(") " | ". ")) && line.starts_with(|c: char| c.is_ascii_lowercase());
+        let line = if is_lettered { &line[3..] } else { line };
         split_line(line.split(" # ").next().unwrap_or(line), &mut words);
         if let Some(word) = words.get_mut(first) {
             word.starts_line = number > 0;
@@ -120,6 +124,11 @@ fn add_word(letters: &[char], words: &mut Vec<Word>) {
         ("can't" | "cannot", _) => vec!["can", "not"],
         ("won't", _) => vec!["will", "not"],
         ("fwd" | "fwds", _) => vec!["forward"],
+        ("regts", _) => vec!["regiments"],
+        ("bns" | "btns", _) => vec!["battalions"],
+        ("arty", _) => vec!["artillery"],
+        ("inf", _) => vec!["infantry"],
+        ("cav", _) => vec!["cavalry"],
         ("adv", _) => vec!["advance"],
         ("pls" | "plz", _) => vec!["please"],
         ("ur", _) => vec!["your"],

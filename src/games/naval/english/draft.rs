@@ -131,7 +131,8 @@ fn activation(
             }
             Phrase::Impossible(at) => guess(clause.sentence, reason!("naval.no_such_command", at)),
             Phrase::Ahead(leg) if is_by_legs => written_at = Point { run: written_at.run + *leg, has_turned: false },
-            Phrase::Helm(_) if is_by_legs => written_at.has_turned = true,
+            // "Six inches east" is no turn for a ship that is heading east.
+            Phrase::Helm(helm) if is_by_legs => written_at.has_turned |= helm.heading != Some(sea[id].pose.heading),
             Phrase::HoldFire | Phrase::Nothing | Phrase::Repair(_) => {}
             Phrase::Approach(_, other) => {
                 last_target = other.as_ref().map(|found| found.ids[0]).filter(|other| sea[*other].side != fleet.side);

@@ -41,9 +41,9 @@ struct Fleet<'g> {
 impl Grammar for Fleet<'_> {
     type Command = Phrase;
     const VERBS: &'static str = "ahead astern steam sail steer port starboard full half slow steady hard maintain fire \
-        shoot engage broadside torpedo torpedoes launch ram attack target advance withdraw retire repair hold cease speed";
+        shoot engage broadside torpedo torpedoes launch ram attack target advance withdraw retire repair fix mend hold cease speed";
     const CARRIES_SUBJECT_DOWN: bool = true;
-    const NOT_EVERY_UNIT: &'static str = "guns/turrets/batteries/weapons/ahead/stop/engines/tubes/available";
+    const NOT_EVERY_UNIT: &'static str = "guns/gun/turrets/turret/batteries/weapons/ahead/stop/engines/tubes/available";
 
     fn names(&self) -> &Names {
         &self.names

@@ -74,11 +74,11 @@ pub struct Shot {
 }
 
 const SAIL: &str = "ahead/forward/forwards/steam/sail/move/go/proceed/advance/run/make/continue/cruise/send/get/head/push/\
-    dash/creep/race/charge/travel/do/take/drive/plough/press, \
+    dash/creep/race/charge/travel/do/take/drive/plough/press/bring/nudge/edge/inch/slip/surge/hurry/crawl/glide/chug, \
     carry/press/steam/sail/keep/stand straight? on, keep going";
 const TORPEDOES: &str = "a/her/the/its/your/my/one/all? torpedo/torpedoes/torpedos/torps/torp/tubes/tube/fish, \
-    a spread of torpedoes, fish/torpedoes away, fish/torpedoes in the water, a? torpedo attack";
-const FIRE: &str = "fire/shoot/engage/attack/target/bombard/shell/hit/blast/concentrate/aim/bear, \
+    a spread of torpedoes, fish/torpedo/torpedoes away, fish/torpedoes in the water, a? torpedo attack";
+const FIRE: &str = "fire/shoot/engage/attack/target/bombard/shell/hit/blast/concentrate/aim/bear/sink/pound/hammer/pepper/rake/plaster/straddle/blaze, take a pot shot, try a? long? shot, \
     open/concentrate/return/direct/shift/switch her/its/your/all? fire, open up, let fly, have/take a pop/shot/go/crack";
 const BROADSIDE: &str = "a/her/the/one? full? broadside/broadsides/salvo/salvoes/salvos, everything, \
     everything/all/whatever/anything that? will/can? bears/bear, everything she/you has/have/'s got?, \
@@ -97,6 +97,7 @@ pub fn read(words: &mut Words, names: &Names) -> Result<Phrase, Stumble> {
             words.take_verb("hold/save/keep/reserve the/her/your/my? torpedo/torpedoes/fish").then_some(Phrase::Nothing)
         })
         .or_else(|| words.take("turn/target/fire/torpedo/torpedoes : none/no/nil").then_some(Phrase::Nothing))
+        .or_else(|| words.take_verb("split/divide her/your? fire").then_some(Phrase::Nothing))
         .or_else(|| words.attempt(repair))
         .or_else(|| words.attempt(|words| shot(words, names)).map(Phrase::Shot))
         .or_else(|| words.attempt(|words| approach(words, names)))
@@ -134,6 +135,17 @@ fn repair(words: &mut Words) -> Option<Phrase> {
 
 fn shot(words: &mut Words, names: &Names) -> Option<Shot> {
     let mut shot = Shot::default();
+    if words.take("guns/weapons free") {
+        return Some(Shot { is_at_will: true, ..shot });
+    }
+    // "With Kestrel as her target"
+    let as_target = words.attempt(|words| {
+        words.take("with");
+        names.object(words, &[Whose::Enemy]).filter(|_| words.take("as/is her/the/your/my? target"))
+    });
+    if as_target.is_some() {
+        return Some(Shot { target: as_target, ..shot });
+    }
     // "Give her a broadside", "put a torpedo into her"
     let is_gift = words.take_verb("give");
     let is_gift = is_gift
@@ -151,15 +163,27 @@ fn shot(words: &mut Words, names: &Names) -> Option<Shot> {
         shot.target = names.object(words, &[Whose::Enemy]);
         words.take("her/it/them");
     }
-    let is_vague = !is_gift && words.take_verb("launch/loose/release/put/send/use/train/bring");
+    let is_vague =
+        !is_gift && words.take_verb("launch/loose/release/put/send/use/train/bring/lob/throw/make/deliver, press home");
     shot.moment = words.sees("engage/engages/attack/attacks").then_some(Moment::WhenAble);
     let mut has_verb = is_gift && (words.is_done() || words.sees(";/and"));
     let mut has_weapon = false;
     loop {
         words.take_fillers();
+        // "Forward turrets, target Kestrel"
+        words.after(";", |words| {
+            (!shot.mounts.is_empty() && shot.target.is_none() && !has_verb && { *words }.take_verb(FIRE)).then_some(())
+        });
         if !has_verb && words.attempt(|words| fire_verb(words, has_weapon)).is_some() {
             has_verb = true;
         } else if !has_weapon && words.attempt(|words| weapons(words, &mut shot)).is_some() {
+            has_weapon = true;
+        } else if has_verb
+            && !has_weapon
+            && shot.target.is_some()
+            && words.0.len() == 3
+            && words.take("; all/both guns/turrets")
+        {
             has_weapon = true;
         } else if !(has_verb || has_weapon) {
             return None;
@@ -208,13 +232,13 @@ fn target(words: &mut Words, names: &Names) -> Option<Option<Found>> {
 }
 
 fn weapons(words: &mut Words, shot: &mut Shot) -> Option<()> {
-    words.take("with/using/from");
+    words.take("with/w/using/from");
     words.take("only");
     if words.take(TORPEDOES) {
         shot.is_torpedo = true;
         return Some(());
     }
-    let every = "all/both/her/the/your/my/every? her/the? main/big/available/remaining/other? guns/gun/turrets/batteries/battery/armament/weapons";
+    let every = "all/both/her/the/your/my/every? her/the? two/four? main/big/available/remaining/other? guns/gun/turrets/turret/batteries/battery/armament/weapons";
     let mut mounts = Vec::new();
     while let Some(more) = words.attempt(|words| mount(words, mounts.is_empty())) {
         mounts.extend(more);
@@ -283,9 +307,9 @@ fn moment(words: &mut Words) -> Option<Moment> {
         ),
         (
             Moment::WhenAble,
-            "when/once/as she/it/they/you/guns bears/bear, as soon as she/it/they/you bears/bear, \
+            "when/once/as her? she/it/they/you/guns bears/bear, as soon as she/it/they/you bears/bear, \
              when/once she/it/they? is/are/comes? in/within range, as soon as she/it/they? is/are/comes? in/within range, \
-             when ready/able, at the closest point/approach/range",
+             when ready/able, when she gets there, at the closest point/approach/range",
         ),
         (
             Moment::IfAble,
@@ -300,14 +324,14 @@ fn approach(words: &mut Words, names: &Names) -> Option<Phrase> {
     const APPROACHES: [(Approach, &str); 4] = [
         (
             Approach::Close,
-            "close the? range/distance? with/on/to?, close in on?, approach/intercept/chase/pursue, go after/for, \
+            "close the? range/distance? with/on/to?, close in on?, approach/intercept/chase/pursue/hunt, go after/for, \
              head/steer/make/turn/sail/steam/move/go/advance/come/run straight/directly? for/towards/toward/at/on, \
              towards/toward",
         ),
         (
             Approach::Away,
             "withdraw/retire/retreat/flee/disengage/escape from?, break off, open the range/distance from?, \
-             turn/steer/run/head/move/bear/get/keep/sail/steam away from?, away from",
+             turn/steer/run/head/move/bear/get/keep/sail/steam away from?, away from, get away from there",
         ),
         (Approach::Ram, "ram"),
         (Approach::Follow, "follow, keep/take station on/with, keep/take station astern of, form line astern of/on"),
@@ -346,7 +370,7 @@ fn steady(words: &mut Words) -> Option<Phrase> {
 fn helm(words: &mut Words) -> Option<Helm> {
     let verb = "turn/come/steer/veer/bear/swing/wheel/head/go/bring/sail/steam/move/helm/rudder/course, \
         keep/hold/maintain/stay on? a? heading/course of?, \
-        alter/change/set course, come/bring her? round/about, make/with a turn, put the? helm over?";
+        alter/change/set course, come/bring her? round/about, make/with a turn, a turn, put the? helm over?";
     let is_sure = words.sees("turn/turns/turning/steer, alter/change course");
     let is_of_a_course = words.sees("course/heading/steer/steers/steering, set/alter/change course");
     let has_verb = words.take_verb(verb);
@@ -415,14 +439,19 @@ fn helm(words: &mut Words) -> Option<Helm> {
 
 fn engines(words: &mut Words) -> Option<Phrase> {
     words.take("all? engines?");
+    words.take("only");
     let is_change = words.take_verb("increase/reduce/accelerate/slow/drop/ring speed/down/up? to/for");
     let mut has_verb = false;
-    while words.take_verb(SAIL) || (has_verb && words.take("straight/on/up/dead/a/further/another/for/by/:")) {
+    while words.take_verb(SAIL)
+        || (has_verb && words.take("straight/on/up/just/only/about/dead/a/further/another/for/by/:"))
+    {
         has_verb = true;
     }
     let speed = |words: &mut Words| {
         words.take("at/with");
-        if words.take("dead? slow/slowly speed/ahead?, minimum/least/lowest/low speed/move/distance?, the minimum") {
+        if words.take(
+            "dead? slow/slowly speed/ahead?, minimum/least/lowest/low speed/move/distance?, the minimum two/2? inches?",
+        ) {
             return Some(Speed::Least);
         }
         if words.take("flank speed?, flat out, the rest/remainder of her/the move/way, as far/fast as possible, as far/fast as she can") {
@@ -435,7 +464,7 @@ fn engines(words: &mut Words) -> Option<Phrase> {
     if let Some(speed) = words.attempt(speed) {
         return Some(Phrase::Speed(speed));
     }
-    let has_noun = words.take("at? a? speed/distance of/:?, another/for, a further");
+    let has_noun = words.take("at? a? speed/distance of/:?, another/for/at, a further");
     let start = *words;
     if let Some(length) = numbers::inches(words) {
         let has_unit =

@@ -86,7 +86,7 @@ fn kinds(unit: &Unit, has_zone: bool) -> String {
         "cannon" => "cannon, field gun",
         "spear" => "spear/spearmen",
         "sword" => "sword/swordsmen",
-        name if name.ends_with("rifle") && unit.tag.arm == Arm::Foot => "riflemen/rifle",
+        name if name.ends_with("rifle") && unit.tag.arm == Arm::Foot => "riflemen/rifle, ones with the? rifles",
         _ => "",
     };
     let zones = unit.figures.zones().filter(|_| has_zone).map(|zone| match zone {
@@ -95,5 +95,6 @@ fn kinds(unit: &Unit, has_zone: bool) -> String {
         Zone::Right => ", right wing/flank/horn/zone/face/side?, wings/flanks/horns",
         Zone::Rear => ", rear face/zone?",
     });
-    format!("{arm}, {}, {weapon}{}", unit.troops.name, zones.collect::<String>())
+    let nation = if unit.troops.name.eq_ignore_ascii_case("british") { ", redcoat" } else { "" };
+    format!("{arm}{nation}, {}, {weapon}{}", unit.troops.name, zones.collect::<String>())
 }

@@ -29,17 +29,17 @@ const VERBS: [(Verb, &str); 10] = [
     (
         Verb::Continue,
         "continue/unchanged/pass, carry/fight on, keep going, no other/further? change/changes, no new/other orders, \
-         continue/carry on? as before, as before, as you were, same again/orders, same as before, same as last turn/time, \
+         continue/carry on? as before, as before, as you were, same again/orders, same as before, same as last turn/time, keep the? same orders, keep everything as it is, \
          fix bayonets",
     ),
     (
         Verb::Advance,
-        "advance/march/forward/forwards/onward/approach/close/creep/sally/sortie/push/press, close in/up, sally out/forth",
+        "advance/march/forward/forwards/onward/approach/close/creep/sally/sortie/push/press/edge/inch/surge/sprint/dash, get close, close in/up, sally out/forth",
     ),
     (
         Verb::Charge,
         "charge/attack/assault/storm/rush/counterattack/countercharge/overrun/pursue, counter attack/charge, close with, go in, \
-         press the attack, go for",
+         press/lead the attack, all out attack, full attack, run at, go for, fall on/upon",
     ),
     (
         Verb::Retreat,
@@ -48,7 +48,7 @@ const VERBS: [(Verb, &str); 10] = [
     ),
     (
         Verb::Move,
-        "move/go/shift/send/bring/get/come/run/swing/transfer/switch/cross/reinforce/support/help/assist/head/slide/sweep/ride/redeploy/throw/detach/spare/lend/slip",
+        "move/go/shift/walk/hurry/send/bring/get/come/run/swing/transfer/switch/cross/reinforce/support/help/assist/head/slide/sweep/ride/redeploy/throw/detach/spare/lend/slip",
     ),
     (
         Verb::Deploy,
@@ -56,7 +56,7 @@ const VERBS: [(Verb, &str); 10] = [
     ),
     (
         Verb::Hold,
-        "hold/halt/stand/stay/remain/wait/stop/defend/guard/keep/sit/leave/held/kept, do nothing, stand by/to, dig in, take cover",
+        "hold/halt/stand/stay/remain/wait/stop/defend/guard/keep/sit/leave/held/kept, do nothing, stand by/to, dig in, take cover, man the walls/works/barricades/ramparts, stand to the/their/its walls/works/barricades/posts, maintain",
     ),
     (
         Verb::Discretion,
@@ -66,7 +66,7 @@ const VERBS: [(Verb, &str); 10] = [
     ),
     (
         Verb::Fire,
-        "fire/shoot/volley/engage/target/bombard/shell/aim/snipe/concentrate, \
+        "fire/shoot/volley/engage/target/bombard/shell/aim/snipe/concentrate/mark, priority target, take aim, give covering fire, pick/choose/mark their/your own? targets, have a go, give them volley/rapid fire, \
          open/give/return/concentrate/direct/switch/shift/pour their/its/your/all? fire/volleys, open up, volley/rapid/independent fire, open/direct/give/pour volley/rapid/independent fire, \
          give/pour a volley, throw their? spears, \
          have/take a pop/shot, take on, pick off",
@@ -97,6 +97,8 @@ pub struct Phrase {
     pub carry_on: CarryOn,
     /// "Them"
     pub is_same_target: bool,
+    /// After "forward" or "up", a bare number is so many bands. After "advance" it might be the band to reach.
+    has_way: bool,
 }
 
 impl Phrase {
@@ -109,6 +111,7 @@ impl Phrase {
             target: None,
             carry_on: CarryOn::Once,
             is_same_target: false,
+            has_way: false,
         }
     }
 }
@@ -120,8 +123,11 @@ pub fn read(words: &mut Words, names: &Names) -> Result<Phrase, Stumble> {
     {
         return Err(Stumble::Refused(reason!("range-bands.no_such_command", at = at.text)));
     }
+    // "Go in the centre" is no charge.
+    words.attempt(|words| (words.take_verb("go") && { *words }.after("in", zone).is_some()).then_some(()));
     let as_it_stands = "the? default/usual/standard/suggested setup/deployment/positions/layout/one is/are/looks/look? \
-        fine/ok/okay/good by/with/for? me?, use/accept/keep/take the default/usual/standard/suggested setup/deployment/positions/layout?";
+        fine/ok/okay/good by/with/for? me?, use/accept/keep/take the default/usual/standard/suggested setup/deployment/positions/layout?, \
+        happy with the default/usual/standard/suggested setup/deployment/positions/layout?";
     if words.take(as_it_stands) {
         return Ok(Phrase::new(Verb::Deploy));
     }
@@ -131,6 +137,7 @@ pub fn read(words: &mut Words, names: &Names) -> Result<Phrase, Stumble> {
         words.take("them");
         words.need("a/another volley/burst").map(|()| Phrase { target, ..Phrase::new(Verb::Fire) })
     });
+    let is_forward = words.sees("forward/forwards");
     let has_verb = gift.is_some() || { *words }.take_one_of(&VERBS).is_some();
     let mut phrase = gift.or_else(|| words.take_one_of(&VERBS).map(Phrase::new)).unwrap_or(Phrase::new(Verb::Move));
     // "Buffs on the uVe", and "Buffs take the uVe"
@@ -144,6 +151,7 @@ pub fn read(words: &mut Words, names: &Names) -> Result<Phrase, Stumble> {
     }
     phrase.target = phrase.target.filter(|_| phrase.verb == Verb::Fire);
     phrase.is_same_target = false;
+    phrase.has_way = is_forward;
     let mut has_detail = false;
     while words
         .attempt(|words| {
@@ -223,9 +231,18 @@ fn add_to_move(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<
             .or_else(|| {
                 words.need("forward/forwards/ahead/on/up/in/closer/onward/out, to the front")?;
                 phrase.verb = if phrase.verb == Verb::Move { Verb::Advance } else { phrase.verb };
+                phrase.has_way = true;
                 Some(())
             })
-            .or_else(|| words.need("across/over/sideways/straight, in good order, a/one man/figure"));
+            .or_else(|| {
+                // "Up 1"
+                let is_last = |words: &Words| words.is_done() || words.sees(";/and");
+                let bands = words.attempt(|words| numbers::whole(words).filter(|it| (1..4).contains(it) && is_last(words)));
+                let bands = bands.filter(|_| phrase.band.is_none() && phrase.has_way)?;
+                phrase.band = Some(Halt::By(Band::try_from(bands).ok()?));
+                Some(())
+            })
+            .or_else(|| words.need("across/over/sideways/straight, in all three? zones, in good order, a/one man/figure"));
     }
     Some(())
 }
@@ -235,7 +252,9 @@ fn add_halt(phrase: &mut Phrase, words: &mut Words) -> Option<()> {
     let by = |words: &mut Words| {
         words.take("by");
         let bands = if words.take("a/another") { 1 } else { band(words).filter(|bands| (1..10).contains(bands))? };
-        words.need("more/further? range? band/bands").map(|()| Halt::By(bands))
+        words.need("more/further? range? band/bands")?;
+        words.take("only/nearer");
+        Some(Halt::By(bands))
     };
     let to = |words: &mut Words| {
         // "From band 4 to 3"
@@ -244,6 +263,9 @@ fn add_halt(phrase: &mut Phrase, words: &mut Words) -> Option<()> {
             words.take("band");
             band(words).filter(|_| words.sees("to") && { *words }.after("to band?", band).is_some())
         });
+        if words.take("enough to shoot/fire") {
+            return Some(Halt::InRange);
+        }
         let is_led_in = words
             .take("to/into/in/at/until/within, until/till we/they reach, up/back to, as far as, to/until within/in");
         let weapons = [
@@ -286,10 +308,12 @@ fn add_place(phrase: &mut Phrase, words: &mut Words) -> Option<()> {
             words.take("men/man/figures/figure");
             Some(figures)
         });
-        words.take("on/in/to/into/at/towards, over/across to");
+        words.take("on/upon/in/to/into/at/towards, over/across to");
         let zone = zone(words)?;
         // A zone with a verb after it is the next subject.
-        let is_subject = words.peek().is_some_and(|word| word.text == ":") || { *words }.take_one_of(&VERBS).is_some();
+        let is_subject = { *words }.after("and", self::zone).is_some()
+            || words.peek().is_some_and(|word| word.text == ":")
+            || { *words }.take_one_of(&VERBS).is_some();
         (!is_subject && (phrase.places.is_empty() || (is_counted && figures.is_some()))).then_some((figures, zone))
     })?;
     phrase.places.push(place);
@@ -324,7 +348,7 @@ pub fn zone(words: &mut Words) -> Option<Zone> {
             (Zone::Rear, "rear"),
         ];
         let zone = words.take_one_of(&zones).filter(|_| !words.sees("away/now"))?;
-        words.take("hand? wing/flank/horn/zone/face/side/sector/wall");
+        words.take("hand? wing/flank/horn/zone/face/side/sector/section/wall");
         words.take("of the works/line/wall/post/position");
         Some(zone)
     })

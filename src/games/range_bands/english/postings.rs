@@ -36,7 +36,8 @@ fn in_a_row(words: &mut Words, names: &Names) -> Option<Vec<Posting>> {
 }
 
 fn in_one_zone(words: &mut Words, names: &Names, is_deployed: bool) -> Option<Vec<Posting>> {
-    words.take("put/place/deploy/move/shift/send/transfer");
+    words.take_fillers();
+    words.take("put/place/deploy/move/shift/send/transfer, set up with, with");
     let heading = words.attempt(|words| {
         words.take("on/in");
         let zone = phrase::zone(words).filter(|_| !is_deployed)?;
@@ -49,7 +50,8 @@ fn in_one_zone(words: &mut Words, names: &Names, is_deployed: bool) -> Option<Ve
         words.take_all(";/and");
     }
     let zone = heading.or_else(|| {
-        words.take("will? go/goes/stand/stands/move/moves/shift/shifts");
+        words.take("over/across");
+        words.take("will? go/goes/stand/stands/move/moves/shift/shifts/take/takes, to reinforce/support/help");
         words.take("on/in/to, over/across to");
         phrase::zone(words).filter(|_| units.iter().all(|(figures, _)| figures.is_some()))
     })?;
@@ -57,7 +59,7 @@ fn in_one_zone(words: &mut Words, names: &Names, is_deployed: bool) -> Option<Ve
 }
 
 fn counted_unit(words: &mut Words, names: &Names) -> Option<(Option<i64>, usize)> {
-    let figures = if words.sees("a man/figure") && words.take("a") { Some(1) } else { numbers::whole(words) };
+    let figures = if words.take("a") { Some(1) } else { numbers::whole(words) };
     words.take("men/man/figures/figure? of/from");
     let unit = names.subject(words).filter(|unit| unit.is_by_name)?;
     Some((figures, unit.ids[0]))

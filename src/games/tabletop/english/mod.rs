@@ -82,9 +82,9 @@ impl Grammar for Army<'_> {
 
 fn kinds_of_unit(unit: &Unit) -> String {
     let arm = match unit.tag.arm {
-        Arm::Foot => "infantry/foot/battalion/regiment",
+        Arm::Foot => "infantry/foot/battalion/regiment, foot regiment, men of foot",
         Arm::Light => "infantry/foot/battalion/regiment/skirmisher, light infantry/troops/company",
-        Arm::Bows => "infantry/foot/archer/bowmen/bow/shooter, missile troops",
+        Arm::Bows => "infantry/foot/archer/bowmen/longbowmen/longbow/bow/shooter, missile troops",
         Arm::Horse => "cavalry/horse/horsemen/rider",
         Arm::Gun => "gun/cannon/artillery/battery/gunner",
         Arm::General => "general/commander/brigadier",

@@ -46,7 +46,8 @@ const VERBS: [(Verb, &str); 20] = [
         Verb::Move,
         "advance/march/move/go/proceed/head/push/press/come/bring/send/rush/hurry/run/ride/gallop/trot/walk/step/shift/\
          put/place/position/post/station/get/forward/forwards/onward/onwards/approach/close/double/throw/swing/veer/bear/sweep/skirmish/dash/creep/edge/sidestep/slide/\
-         transfer/race/sprint/hasten/trudge/plod/roll/drive/reposition/canter/hustle/inch/shuffle, take ground, close in, quick march, make their/its/your way, set off/out",
+         transfer/race/sprint/hasten/trudge/trundle/plod/roll/drive/reposition/canter/hustle/inch/shuffle/slip/steal/sneak/stroll/amble/tramp/stride/jog/nudge/scoot/wander/venture/sally/travel/spur/draw/drift, \
+         make a dash/run/beeline, work/feel/pick their/its way, lead off, set forth, take ground, close in, quick march, make their/its/your way, set off/out",
     ),
     (
         Verb::Retire,
@@ -55,25 +56,25 @@ const VERBS: [(Verb, &str); 20] = [
     (Verb::Oblique, "oblique/incline"),
     (
         Verb::Seize,
-        "occupy/take/seize/claim/capture/secure/garrison/enter/line/man/climb/reach/retake/grab/shelter/hide/gain/clear/cross, \
+        "possess themselves of, occupy/take/seize/claim/capture/secure/garrison/enter/line/man/climb/reach/retake/grab/shelter/hide/gain/clear/cross, \
          take cover/shelter/post/possession of?, take up? a? defensive/firing? position/positions, make for, \
          take/seize/occupy/capture and hold/defend/keep",
     ),
     (
         Verb::Hold,
-        "hold/defend/guard/stay/remain/wait/stand/halt/stop/keep/sit/pause/leave/held/kept, do nothing, stand by, \
+        "hold/defend/guard/stay/remain/wait/stand/halt/stop/keep/sit/pause/bide/abide/leave/held/kept, no movement/move, dig their heels in, do nothing, stand by, \
          await orders, act as a/the? reserve, form a/the reserve",
     ),
     (Verb::Rally, "rally/regroup/recover/rest"),
     (
         Verb::Join,
-        "join/follow/support/accompany/escort/rejoin/reinforce/attach/lead/assist/help, follow behind/after/along/on, tag along with?, back up, \
+        "join/follow/support/accompany/escort/rejoin/reinforce/attach/lead/assist/help, follow behind/after/along/on, follow in support of?, tag along with?, back up, \
          attach himself? to, join up with, stay/remain/ride/go/keep up? with, stay/remain/keep close to, \
          move/advance/come up? in support of, in support of",
     ),
     (
         Verb::Charge,
-        "charge/storm/assault/countercharge, full charge, counter/bayonet charge, ride down, fall on/upon, close with, pile/smash/crash/wade/get into, get stuck in/into",
+        "charge/storm/assault/countercharge, full charge, counter/bayonet charge, go in with the bayonet, ride down, fall on/upon, close with, pile/smash/crash/wade/get into, get stuck in/into",
     ),
     (Verb::Attack, "attack/counterattack/hit/strike/fight, counter attack, go for/after"),
     (Verb::Engage, "engage/harass, take on"),
@@ -90,11 +91,11 @@ const VERBS: [(Verb, &str); 20] = [
     (Verb::Limber, "limber/hitch up?"),
     (
         Verb::Unlimber,
-        "unlimber, come/go into action, make/get ready for action, make/get ready to fire, drop trail/trails, set up",
+        "unlimber/unhitch, come/go into action, make/get ready for action, make/get ready to fire, drop trail/trails, set up",
     ),
     (
         Verb::Fire,
-        "fire/shoot/volley/bombard/shell/target/aim/loose/pound/blast/cannonade, open/give/return/concentrate/direct/switch/shift/pour their/its/your? fire, \
+        "fire/shoot/volley/bombard/shell/target/aim/loose/pound/blast/cannonade/pepper/pelt/shower/rake/hammer/batter, pick off, bend/draw your/their bows, point at, open/give/return/concentrate/direct/switch/shift/pour their/its/your? fire, \
          open up, volley fire, give/deliver/pour a volley, concentrate, take aim, \
          rain arrows/bolts/fire/shot down?, let fly/loose, have/take a pop/shot, lay down fire",
     ),
@@ -172,15 +173,19 @@ pub fn read(words: &mut Words, names: &Names) -> Result<Phrase, Stumble> {
     if let Some(reason) = not_in_the_rules(*words) {
         return Err(Stumble::Refused(reason));
     }
+    let start = *words;
+    let is_a_rush = words.sees("rush/rushes");
+    let is_in_the_lead = words.sees("lead/leads/leading");
     let mut phrase = begin(words, names).ok_or(Stumble::Unknown)?;
-    if phrase.verb == Verb::Join && (words.is_done() || words.sees(";/and")) {
+    if phrase.verb == Verb::Join && !is_in_the_lead && (words.is_done() || words.sees(";/and")) {
         phrase.target = Some(Target::Same);
     }
     loop {
         let mut rest = *words;
         rest.take_fillers();
         // "Advance, in column"
-        let is_after_pause = rest.sees("; in/facing/at/keeping, : at/to/on") && rest.take(";/:");
+        let is_after_pause =
+            rest.sees("; in/facing/at/keeping/still/staying/remaining, : at/to/on") && rest.take(";/:");
         rest.take_fillers();
         if rest.attempt(|rest| add_detail(&mut phrase, rest, names)).is_none() {
             if !is_after_pause {
@@ -190,6 +195,22 @@ pub fn read(words: &mut Words, names: &Names) -> Result<Phrase, Stumble> {
         }
         *words = rest;
     }
+    let is_at_an_enemy =
+        matches!(&phrase.target, Some(Target::Found(found)) if names.things[found.ids[0]].whose == Whose::Enemy);
+    let taken = &start.0[..start.0.len() - words.0.len()];
+    let is_headlong = is_a_rush && taken.len() <= 3
+        || taken.iter().any(|word| word.text == "at")
+            && phrase.distance.is_none()
+            && !taken.iter().any(|word| word.is_among("speed pace range"));
+    if phrase.verb == Verb::Move
+        && is_at_an_enemy
+        && is_headlong
+        && !taken.iter().any(|word| word.is_among("to towards double"))
+    {
+        phrase.verb = Verb::Attack;
+    }
+    // Orders to a unit that is still to come on wait for it anyway.
+    words.take("when/once they/it/he arrive/arrives/appear/appears, when/once they/it/he come/comes/turn/turns on/up, as soon as they/it/he arrive/arrives, as soon as they/it/he come/comes on");
     let is_a_point = { *words }.after("to/at point?", numbers::whole).is_some();
     match phrase.verb {
         Verb::Move | Verb::Retire if is_a_point => Err(Stumble::Refused(reason!("tabletop.no_coordinates"))),
@@ -210,6 +231,9 @@ fn not_in_the_rules(mut words: Words) -> Option<Reason> {
 
 /// The verb, or whatever does duty for one.
 fn begin(words: &mut Words, names: &Names) -> Option<Phrase> {
+    if words.take("half a? move forward/forwards/ahead") {
+        return Some(Phrase { distance: Some(Distance::Share(50)), ..Phrase::new(Verb::Move) });
+    }
     // "Move into line" is a drill, and no march.
     words.attempt(|words| {
         (words.take_verb("get/go/move/change/switch/swing/come/shift") && words.sees("into/to line/column"))
@@ -244,9 +268,14 @@ fn begin(words: &mut Words, names: &Names) -> Option<Phrase> {
                 Verb::Form => words.sees("in/into/to line/column, line/column ;/and/then/facing") || words.0.len() == 1,
                 Verb::Hold => words.sees("in/as a/the? reserve"),
                 _ => {
-                    let is_measured =
-                        { *words }.attempt(|words| numbers::whole(words).filter(|_| words.sees("inches/inch")));
-                    words.sees("to/towards/toward/into/onto/up/on/behind/straight/ahead")
+                    let is_measured = { *words }.attempt(|words| {
+                        numbers::whole(words).filter(|_| {
+                            words.sees("inches/inch/;/forward/ahead")
+                                || words.is_done()
+                                || numbers::compass(&mut { *words }).is_some()
+                        })
+                    });
+                    words.sees("to/towards/toward/into/onto/up/on/behind/straight/ahead/for, over/across/off/out to")
                         || numbers::compass(&mut { *words }).is_some()
                         || is_measured.is_some()
                         || is_a_place_alone(*words, names)
@@ -262,7 +291,7 @@ fn begin(words: &mut Words, names: &Names) -> Option<Phrase> {
 fn is_a_place_alone(mut words: Words, names: &Names) -> bool {
     let place = names.object(&mut words, &[Whose::Nobodys]);
     place.is_some_and(|place| names.things[place.ids[0]].whose == Whose::Nobodys)
-        && (words.is_done() || words.sees(";"))
+        && (words.is_done() || words.sees(";/too/and"))
 }
 
 /// Takes one thing that goes with the verb. Nothing is changed unless it does.
@@ -275,6 +304,10 @@ fn add_detail(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<(
             Some(())
         }
         Verb::Move | Verb::Retire | Verb::Oblique => add_to_move(phrase, words, names),
+        Verb::Seize if words.take("in the flank") => {
+            phrase.verb = Verb::Flank;
+            Some(())
+        }
         Verb::Seize => add_drill(phrase, words, names).or_else(|| add_goal(phrase, words, names, true)),
         Verb::Hold | Verb::Rally => add_to_hold(phrase, words, names),
         Verb::Join => add_drill(phrase, words, names)
@@ -284,7 +317,9 @@ fn add_detail(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<(
         Verb::Form | Verb::Unlimber => {
             let formed = |words: &mut Words| formation(words).filter(|_| phrase.verb == Verb::Form);
             fill(&mut phrase.formation, words, formed)
-                .or_else(|| words.need("here/there/formation, in place, where they/it are/is/stand/stands"))
+                .or_else(|| {
+                    words.need("from line/column, here/there/formation, in place, where they/it are/is/stand/stands")
+                })
                 .or_else(|| add_drill(phrase, words, names))
                 .or_else(|| add_goal(phrase, words, names, false))
         }
@@ -325,8 +360,11 @@ fn add_to_move(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<
         phrase.verb = Verb::Retire;
     } else if words.take("diagonally/obliquely") || (words.sees("half left/right") && words.take("half")) {
         phrase.verb = Verb::Oblique;
-    } else if is_bare && words.take("round/around/onto the flank of") {
+    } else if is_bare && words.take("round/around/onto the flank/side of") {
         phrase.verb = Verb::Flank;
+    } else if is_bare && words.sees("after") && names.object(&mut Words(&words.0[1..]), &[Whose::Enemy]).is_some_and(|it| names.things[it.ids[0]].whose == Whose::Enemy) {
+        words.skip(1);
+        phrase.verb = Verb::Attack;
     } else if words.sees("round/around and/to") {
         words.skip(1);
     } else if words.take("to/into contact/melee/combat with?, to/into close quarters with?") {
@@ -363,7 +401,7 @@ fn add_to_attack(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Optio
         return Some(());
     }
     words
-        .need("home/forward/frontally, with the? bayonet/bayonets/steel, with cold steel, with fixed bayonets, at the point of the bayonet, head on, in front, to their/its/the front")
+        .need("home/forward/frontally, with the? bayonet/bayonets/steel, with cold steel, with fixed bayonets, at the point of the bayonet, head on, in front, from the front, by assault/storm, to their/its/the front")
         .or_else(|| fill(&mut phrase.formation, words, |words| words.after("in", formation)))
         .or_else(|| {
             fill(&mut phrase.target, words, |words| {
@@ -406,7 +444,7 @@ fn add_drill(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<()
             numbers::compass(words).map(Facing::Compass).or_else(|| numbers::hand(words).map(Facing::Hand))
         })
     };
-    let formed = |words: &mut Words| words.after("in/into, keeping/staying/remaining/still in?", formation);
+    let formed = |words: &mut Words| words.after("in/into, keeping/staying/remaining/still them? in?", formation);
     fill(&mut phrase.formation, words, formed).or_else(|| fill(&mut phrase.facing, words, facing))
 }
 
@@ -439,6 +477,15 @@ fn add_goal(phrase: &mut Phrase, words: &mut Words, names: &Names, may_be_bare: 
         // The name begins the next clause.
         if words.sees(":") {
             return None;
+        }
+        // "The ridge on the left" says no more than its name.
+        if let Target::Found(found) = &target
+            && let [place] = found.ids[..]
+        {
+            words.after("on/to/in the/my", |words| {
+                let side = &words.peek()?.text;
+                names.things[place].placings.contains(&side.as_str()).then(|| words.skip(1))
+            });
         }
         (phrase.target, phrase.is_behind, phrase.nicety) = (Some(target), is_behind, is_nice.then_some(nicety));
         Some(())
@@ -488,6 +535,7 @@ fn formation(words: &mut Words) -> Option<Formation> {
 
 fn distance(words: &mut Words) -> Option<Distance> {
     words.take("by/for/another, a further");
+    words.take("about/only/exactly/roughly/some/around");
     let share = words.attempt(|words| {
         let share = numbers::share(words)?;
         words.need("of? a/their/its/the? move/distance/movement/allowance/bound")?;

@@ -359,7 +359,8 @@ impl<'w> UnitOrders<'w> {
     fn task(&mut self, task: Task<Object>) {
         // "Advance and take the village" is one march, and not first one on the nearest enemy.
         let has_goal = matches!(task, Task::Advance(Some(_)) | Task::Charge(_) | Task::Flank(_) | Task::Join(_));
-        if has_goal && self.commands.last() == Some(&Command::Task(Task::Advance(None))) {
+        let is_measured = matches!(task, Task::March(Course::Ahead | Course::Compass(_), _));
+        if (has_goal || is_measured) && self.commands.last() == Some(&Command::Task(Task::Advance(None))) {
             self.commands.pop();
         }
         if has_goal || matches!(task, Task::Advance(None) | Task::Face(_)) {

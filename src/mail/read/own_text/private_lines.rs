@@ -6,7 +6,7 @@
 use super::contact_details::{Details, is_label};
 use super::fenced_signatures;
 use super::line::{Line, Role, is_among, is_escaped, words};
-use super::signature_shapes::{Shape, is_handle};
+use super::signature_shapes::{Shape, is_handle, is_sign_off};
 use super::writer::Writer;
 use crate::mail::limits::MOST_OWN_LINES;
 use crate::mail::read::vocabulary_trait::{is_order, speaks_of_a_roll};
@@ -30,6 +30,9 @@ pub fn mark(lines: &mut [Line], writer: &Writer) {
     for (index, lines) in lines.split_mut(is_quoted).enumerate() {
         let Some(left) = allowance.checked_sub(lines.iter().filter(|line| !line.is_blank()).count()) else { return };
         allowance = left;
+        for line in lines.iter_mut().filter(|line| line.role == Role::Own) {
+            line.text = without_signature(line.text, writer);
+        }
         let shapes = shapes(lines, writer);
         let mut passage = Passage { lines, shapes, writer, is_below_quotation: index > 0 };
         let mut at = 0;
@@ -39,6 +42,24 @@ pub fn mark(lines: &mut [Line], writer: &Writer) {
         fenced_signatures::take_what_html_shows(passage.lines, &passage.shapes);
         fenced_signatures::free_postscripts(passage.lines, &passage.shapes);
     }
+}
+
+/// "... on Orel. Cheers, Bob 07700 900456", typed on one line.
+fn without_signature<'a>(text: &'a str, writer: &Writer) -> &'a str {
+    let Some(start) = text.rmatch_indices(['.', '!', '?']).map(|(at, _)| at + 1).take(3).find(|at| {
+        let tail = &text[*at..];
+        let sign_off = tail.split(|c: char| c.is_ascii_digit() || "+(".contains(c)).next().unwrap_or_default();
+        let sign_off = sign_off.trim_end_matches([' ', ',', ':', '-']);
+        let sign_off = sign_off.rsplit_once(' ').filter(|(_, last)| is_label(last)).map_or(sign_off, |(name, _)| name);
+        tail.starts_with(' ')
+            && words(tail).count() <= REACH
+            && is_sign_off(sign_off, writer)
+            && Details::of(tail, writer).telephone
+    }) else {
+        return text;
+    };
+    let is_signature_itself = is_sign_off(&text[..start], writer);
+    if is_signature_itself { text } else { &text[..start] }
 }
 
 fn shapes(lines: &[Line], writer: &Writer) -> Vec<Shape> {
