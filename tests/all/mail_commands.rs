@@ -230,3 +230,11 @@ fn export_works_while_the_daemon_runs_and_sigterm_stops_it_cleanly() {
     assert_eq!(club.export(&game).ok().out, while_running);
     assert_eq!(run_on("audit --json", while_running).ok().json()["game"], game);
 }
+
+#[test]
+fn the_judges_own_subject_is_never_suggested_as_an_order() {
+    let club = Club::new();
+    let mut game = club.begin("charge");
+    let answer = &game.write(1, "Thanks Ann")[0];
+    assert!(!answer.text.contains("If you meant"), "{}", answer.text);
+}

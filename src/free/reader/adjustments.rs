@@ -230,10 +230,12 @@ fn exploding(input: &str) -> Parsed<'_, Found> {
 
 /// `hitting on 5+`, `count 5s and 6s`
 fn counting(input: &str) -> Parsed<'_, Found> {
-    let hitting = said(&["hitting on", "hits on", "hit on", "succeeding on", "successes on", "success on", "needing"]);
+    let hitting = said(&["hitting on", "hits on", "hit on", "succeeding on", "successes on", "success on"]);
+    let needing =
+        terminated(said(&["needing"]), peek(alt((value((), plural_face), value((), (space0, digits, char('+')))))));
     let count = terminated(said(&["counting", "count"]), peek(preceded(opt(said(&["the"])), plural_face)));
     let to_hit = terminated(faces, said(&["to hit"]));
-    alt((preceded(alt((hitting, count)), faces), preceded(peek((digits, char('+'))), to_hit)))
+    alt((preceded(alt((hitting, needing, count)), faces), preceded(peek((digits, char('+'))), to_hit)))
         .map(|faces| (CountIfMany(faces), Sure))
         .parse(input)
 }

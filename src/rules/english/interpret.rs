@@ -108,7 +108,7 @@ impl<'a, G: Grammar> Reader<'a, '_, G> {
         });
         self.counts_of_others.extend(others.map(|count| (index, count)));
         let is_of_orders = words.iter().any(|word| {
-            word.is_among("same change changes unchanged orders default")
+            word.is_among("same change changes unchanged orders default pass")
                 || word.text.starts_with(|c: char| c.is_ascii_digit())
         }) || (words.len() > 3 && words[0].is_among("we i"));
         let context = Context { sentence: index, subject: inherited.clone(), clauses: &self.clauses };

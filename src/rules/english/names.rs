@@ -4,7 +4,7 @@ use super::numbers;
 use super::words::{Word, Words, split_words};
 
 const DETERMINERS: &str = "the/that/those/these/this/both/each/every/all/any, all/both/each of, the whole of?, remaining/surviving, \
-    all/the/my two/three/four/five/six, the? other two/three/four?, two/three/four";
+    all/the/my two/three/four/five/six, the? other two/three/four?, two/three/four/2/3/4";
 /// Before a name, these are only courtesy.
 const TITLES: &str = "hms/sms/uss/royal/old/brave/gallant/brigadier/colonel/captain/major/lord/sir/gen/col, h m s";
 const SUFFIXES: &str = "regiment/regt/battalion/brigade/company/squadron/unit/impi/troop/detachment/crew";

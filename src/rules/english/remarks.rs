@@ -120,7 +120,7 @@ impl Sentence<'_> {
     fn has_measure(&self) -> bool {
         (0..self.words.len()).any(|at| {
             let mut rest = Words(&self.words[at..]);
-            { rest }.after("band", numbers::whole).is_some()
+            { rest }.after("band/north/east/south/west", numbers::whole).is_some_and(|number| number < 40)
                 || (numbers::whole(&mut rest).is_some() && rest.sees("inches/inch/bands/band, degrees left/right/to"))
         })
     }
@@ -166,7 +166,7 @@ impl Sentence<'_> {
 
     fn begins_clause(&self, at: usize) -> bool {
         let before = self.words[..at].iter().rfind(|word| {
-            !word.is_among("the my our all both hms whole those of other remaining two three four five six")
+            !word.is_among("the my our all both hms whole those of other remaining two three four five six 2 3 4 5 6")
         });
         before.is_none_or(|word| word.is_among("; : and then but so now also"))
     }

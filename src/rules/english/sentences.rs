@@ -1,7 +1,7 @@
 //! Cuts a passage into sentences. A line ends one, unless a mail program broke it or it was plainly left open.
 
 use super::names::{Names, Whose};
-use super::words::{Words, split_words};
+use super::words::{self, Words, split_words};
 use crate::notation::text::{ends_a_sentence, looks_wrapped};
 use crate::notation::{Cursor, lex};
 
@@ -47,6 +47,9 @@ fn is_comment(line: &str) -> bool {
 fn runs_on(line: &str, next: &str, names: &Names) -> bool {
     let line = line.trim_end();
     if next.trim().is_empty() || line.ends_with(['.', '!', '?']) || line.contains('#') || lex::bullet(next).is_ok() {
+        return false;
+    }
+    if words::after_list_letter(next).is_some() || line.to_lowercase().ends_with("at will") {
         return false;
     }
     let above = split_words(line.rsplit(". ").next().unwrap_or(line));

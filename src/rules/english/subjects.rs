@@ -6,7 +6,7 @@ use super::words::Words;
 use crate::reason::{Reason, reason};
 
 const EVERYBODY: &str = "everyone/everybody/everything else?, all/every the/my? other/remaining? \
-    units/unit/troops/ships/ship/men/forces/others/else?, the/my? whole/entire? army/fleet/squadron/force/host/garrison/impi/brigade/company, the lot, anybody/anyone else, the/my men/troops/garrison, \
+    units/unit/troops/ships/ship/men/forces/others/else?, the/my? whole/entire? army/fleet/squadron/force/host/garrison/impi/brigade/company, the whole? lot, anybody/anyone else, the/my men/troops/garrison, \
     the/my? whole/entire line, the? others/remainder, the rest, all two/three/four/five/six/seven/eight/nine of? my/the? units/ships, all companies, we all, the other/remaining units/troops/ships, the? other/remaining two/three/four/five/six/seven/eight units/ships/regiments?, both ships, \
     each/every unit/ship, the lot of you/them";
 

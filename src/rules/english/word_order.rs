@@ -8,7 +8,7 @@ use super::{numbers, remarks};
 /// They may stand before the unit, as in "move the gun".
 const TRANSITIVE: &str = "move/advance/march/send/bring/push/pull/put/place/position/post/station/keep/leave/hold/halt/\
     stop/withdraw/retire/retreat/turn/wheel/face/form/deploy/limber/unlimber/shift/rush/get/swing/sail/steam/steer/\
-    split/divide/rally/head/fall/run/transfer/throw/switch/direct/concentrate/slow/slide/alter/change/drive/roll/reposition/go/forward/onward/walk/detach/spread/unhitch/attach/point/trundle/hurry/race/nudge/edge";
+    split/divide/rally/head/fall/run/transfer/throw/switch/direct/concentrate/slow/slide/alter/change/drive/roll/reposition/go/forward/onward/walk/detach/spread/set/unhitch/attach/point/trundle/hurry/race/nudge/edge";
 /// The same, but only at the head of a sentence, since "the gun" after them is as likely the enemy's.
 const HOSTILE: &str = "charge/fire/take/aim";
 const CAUSATIVE: &str = "have/let/order/tell/get/make/want/use/keep/send/leave/cause/instruct/command";

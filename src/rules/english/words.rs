@@ -6,14 +6,14 @@
 use crate::notation::lex;
 
 /// They change nothing in any order.
-const FILLERS: &str = "please, kindly, thanks, thank you, if you please/would/will, now, right now/away, at once, \
+const FILLERS: &str = "please, kindly, thanks, thx, thank you, if you please/would/will, now, right now/away, at once, \
     straight away, immediately, forthwith, promptly, quickly, rapidly, swiftly, smartly, briskly, steadily, boldly, \
     bravely, directly, just, yet, simply, also, too, again, as well, together, at the double/run/trot/gallop, on the double, \
     double quick/time, at all/any costs/cost, come what may, to the last man/round?, with all possible? speed/haste/dispatch, \
     as fast/quickly/soon as possible, as fast/quickly as they/it/you/she/he can, asap, this turn/move/time/go, \
     for now, for the moment/present, for the time being, for this turn/move, until further orders/notice, \
     from/for me, at a run/trot/gallop, in good order, if that 's/is ok/okay, and leave it at that, and that 's/is it/all, to be safe, to get clear, \
-    all round, all along the line, carefully, cautiously, gently, at speed, in haste, without delay, only for now, \
+    on all fronts, for speed, as they turn up, all round, all along the line, carefully, cautiously, gently, at speed, in haste, without delay, only for now, \
     to finish, as they come on, as she goes, once/when they turn up, up the table, \
     in one move/go, for this go, at a steady pace, with vigour, with all haste, first thing, for a start, to start/begin with, for this activation/round, this activation/round, lads, boys, chaps, gentlemen";
 
@@ -59,15 +59,19 @@ pub fn split_words(text: &str) -> Vec<Word> {
     for (number, line) in text.lines().enumerate() {
         let first = words.len();
         let line = lex::bullet(line).map_or(line, |(rest, ())| rest);
-        let is_lettered =
-            matches!(line.get(1..3), Some(") " | ". ")) && line.starts_with(|c: char| c.is_ascii_lowercase());
-        let line = if is_lettered { &line[3..] } else { line };
+        let line = after_list_letter(line).unwrap_or(line);
         split_line(line.split(" # ").next().unwrap_or(line), &mut words);
         if let Some(word) = words.get_mut(first) {
             word.starts_line = number > 0;
         }
     }
     words
+}
+
+/// `a) ...` or `b. ...`
+pub fn after_list_letter(line: &str) -> Option<&str> {
+    let rest = line.strip_prefix(|c: char| c.is_ascii_lowercase())?;
+    rest.strip_prefix(") ").or(rest.strip_prefix(". "))
 }
 
 fn split_line(line: &str, words: &mut Vec<Word>) {
@@ -94,7 +98,11 @@ fn split_line(line: &str, words: &mut Vec<Word>) {
             '\u{b0}' => Some("degrees"),
             '&' | '+' => Some("and"),
             '\u{2192}' => Some("to"),
-            '>' if follows(|c| lex::is_dash(*c)) => Some("to"),
+            '>' if follows(|c| lex::is_dash(*c))
+                || (at > 1 && follows(|c| *c == ' ') && is(at + 1, |c| *c == ' ') && letters[0].is_alphabetic()) =>
+            {
+                Some("to")
+            }
             ',' | ';' | '(' | ')' | '\u{2013}' | '\u{2014}' | '\u{2026}' => Some(";"),
             '-' if !is(at + 1, |c| *c == '>')
                 && !(follows(|c| c.is_alphanumeric()) && is(at + 1, |c| c.is_alphanumeric())) =>

@@ -163,8 +163,9 @@ fn shot(words: &mut Words, names: &Names) -> Option<Shot> {
         shot.target = names.object(words, &[Whose::Enemy]);
         words.take("her/it/them");
     }
-    let is_vague =
-        !is_gift && words.take_verb("launch/loose/release/put/send/use/train/bring/lob/throw/make/deliver, press home");
+    let is_vague = !is_gift
+        && words
+            .take_verb("launch/loose/discharge/release/put/send/use/train/bring/lob/throw/make/deliver, press home");
     shot.moment = words.sees("engage/engages/attack/attacks").then_some(Moment::WhenAble);
     let mut has_verb = is_gift && (words.is_done() || words.sees(";/and"));
     let mut has_weapon = false;
@@ -176,6 +177,7 @@ fn shot(words: &mut Words, names: &Names) -> Option<Shot> {
         });
         if !has_verb && words.attempt(|words| fire_verb(words, has_weapon)).is_some() {
             has_verb = true;
+            words.take(":");
         } else if !has_weapon && words.attempt(|words| weapons(words, &mut shot)).is_some() {
             has_weapon = true;
         } else if has_verb
@@ -238,7 +240,7 @@ fn weapons(words: &mut Words, shot: &mut Shot) -> Option<()> {
         shot.is_torpedo = true;
         return Some(());
     }
-    let every = "all/both/her/the/your/my/every? her/the? two/four? main/big/available/remaining/other? guns/gun/turrets/turret/batteries/battery/armament/weapons";
+    let every = "all/both/her/the/your/my/every? her/the? two/four? main/big/deck/available/remaining/other? guns/gun/turrets/turret/batteries/battery/armament/weapons";
     let mut mounts = Vec::new();
     while let Some(more) = words.attempt(|words| mount(words, mounts.is_empty())) {
         mounts.extend(more);

@@ -56,7 +56,7 @@ const VERBS: [(Verb, &str); 10] = [
     ),
     (
         Verb::Hold,
-        "hold/halt/stand/stay/remain/wait/stop/defend/guard/keep/sit/leave/held/kept, do nothing, stand by/to, dig in, take cover, man the walls/works/barricades/ramparts, stand to the/their/its walls/works/barricades/posts, maintain",
+        "hold/halt/stand/stay/remain/wait/stop/defend/guard/keep/sit/leave/held/kept, do nothing, stand by/to, dig in, take cover, man the walls/works/barricades/ramparts, stand to the/their/its walls/works/barricades/posts/defences, maintain",
     ),
     (
         Verb::Discretion,
@@ -214,7 +214,7 @@ fn add_to_move(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<
     let is_open = matches!(phrase.verb, Verb::Move | Verb::Advance);
     if is_open && words.take("back/backwards") {
         phrase.verb = Verb::Retreat;
-    } else if phrase.verb != Verb::Retreat && words.take("in/into/to/for melee/contact/combat, in/into/to hand to hand, to close quarters, home, with the? bayonet/bayonets/assegai/spears, all the way, over the works/walls/wall") {
+    } else if phrase.verb != Verb::Retreat && words.take("in/into/to/for melee/contact/combat, in/into/to hand to hand, to close quarters, home, with the? bayonet/bayonets/assegai/spears, all the way in?, over the works/walls/wall") {
         phrase.verb = Verb::Charge;
     } else if phrase.verb == Verb::Retreat && words.take("to/behind/inside/into the/their works/walls/wall/barricade/barricades/sangars/ramparts/post/square") {
         phrase.band = Some(Halt::Band(HOME));
@@ -347,7 +347,7 @@ pub fn zone(words: &mut Words) -> Option<Zone> {
             (Zone::Right, "right/r"),
             (Zone::Rear, "rear"),
         ];
-        let zone = words.take_one_of(&zones).filter(|_| !words.sees("away/now"))?;
+        let (zone, _) = zones.into_iter().find(|(_, names)| words.take(names)).filter(|_| !words.sees("away/now"))?;
         words.take("hand? wing/flank/horn/zone/face/side/sector/section/wall");
         words.take("of the works/line/wall/post/position");
         Some(zone)

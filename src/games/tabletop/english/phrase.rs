@@ -63,20 +63,20 @@ const VERBS: [(Verb, &str); 20] = [
     (
         Verb::Hold,
         "hold/defend/guard/stay/remain/wait/stand/halt/stop/keep/sit/pause/bide/abide/leave/held/kept, no movement/move, dig their heels in, do nothing, stand by, \
-         await orders, act as a/the? reserve, form a/the reserve",
+         await further? orders, act as a/the? reserve, form a/the reserve",
     ),
     (Verb::Rally, "rally/regroup/recover/rest"),
     (
         Verb::Join,
         "join/follow/support/accompany/escort/rejoin/reinforce/attach/lead/assist/help, follow behind/after/along/on, follow in support of?, tag along with?, back up, \
          attach himself? to, join up with, stay/remain/ride/go/keep up? with, stay/remain/keep close to, \
-         move/advance/come up? in support of, in support of",
+         move/advance/come/march up? in support of?, in support of?",
     ),
     (
         Verb::Charge,
         "charge/storm/assault/countercharge, full charge, counter/bayonet charge, go in with the bayonet, ride down, fall on/upon, close with, pile/smash/crash/wade/get into, get stuck in/into",
     ),
-    (Verb::Attack, "attack/counterattack/hit/strike/fight, counter attack, go for/after"),
+    (Verb::Attack, "attack/counterattack/hit/strike/fight/vs/versus, counter attack, go for/after"),
     (Verb::Engage, "engage/harass, take on"),
     (
         Verb::Flank,
@@ -91,11 +91,11 @@ const VERBS: [(Verb, &str); 20] = [
     (Verb::Limber, "limber/hitch up?"),
     (
         Verb::Unlimber,
-        "unlimber/unhitch, come/go into action, make/get ready for action, make/get ready to fire, drop trail/trails, set up",
+        "unlimber/unhitch, come/go into action, make/get ready for action, prepare for action, make/get ready to fire, drop trail/trails, set up",
     ),
     (
         Verb::Fire,
-        "fire/shoot/volley/bombard/shell/target/aim/loose/pound/blast/cannonade/pepper/pelt/shower/rake/hammer/batter, pick off, bend/draw your/their bows, point at, open/give/return/concentrate/direct/switch/shift/pour their/its/your? fire, \
+        "fire/shoot/volley/bombard/shell/target/aim/loose/pound/blast/cannonade/pepper/pelt/shower/rake/hammer/batter, pick off, prepare to fire, bend/draw your/their bows, point at, open/give/return/concentrate/direct/switch/shift/pour their/its/your? fire, \
          open up, volley fire, give/deliver/pour a volley, concentrate, take aim, \
          rain arrows/bolts/fire/shot down?, let fly/loose, have/take a pop/shot, lay down fire",
     ),
@@ -198,7 +198,7 @@ pub fn read(words: &mut Words, names: &Names) -> Result<Phrase, Stumble> {
     let is_at_an_enemy =
         matches!(&phrase.target, Some(Target::Found(found)) if names.things[found.ids[0]].whose == Whose::Enemy);
     let taken = &start.0[..start.0.len() - words.0.len()];
-    let is_headlong = is_a_rush && taken.len() <= 3
+    let is_headlong = is_a_rush
         || taken.iter().any(|word| word.text == "at")
             && phrase.distance.is_none()
             && !taken.iter().any(|word| word.is_among("speed pace range"));
@@ -235,7 +235,7 @@ fn begin(words: &mut Words, names: &Names) -> Option<Phrase> {
         return Some(Phrase { distance: Some(Distance::Share(50)), ..Phrase::new(Verb::Move) });
     }
     // "Move into line" is a drill, and no march.
-    words.attempt(|words| {
+    let is_a_change = words.attempt(|words| {
         (words.take_verb("get/go/move/change/switch/swing/come/shift") && words.sees("into/to line/column"))
             .then_some(())
     });
@@ -265,7 +265,11 @@ fn begin(words: &mut Words, names: &Names) -> Option<Phrase> {
         // "Buffs to the village", "Buffs into line", "Buffs in reserve"
         [Verb::Form, Verb::Hold, Verb::Move].into_iter().find_map(|verb| {
             let is_led_in = match verb {
-                Verb::Form => words.sees("in/into/to line/column, line/column ;/and/then/facing") || words.0.len() == 1,
+                Verb::Form => {
+                    is_a_change.is_some()
+                        || words.sees("in/into line/column, line/column ;/and/then/facing")
+                        || words.0.len() == 1
+                }
                 Verb::Hold => words.sees("in/as a/the? reserve"),
                 _ => {
                     let is_measured = { *words }.attempt(|words| {
@@ -373,7 +377,7 @@ fn add_to_move(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<
         && words.take("still? facing the? enemy/front/forward/forwards, in good order")
     {
     } else if words
-        .take("to/into/until? in/within? musket/firing/bow/canister/shooting/close/effective? range, to? within bowshot/reach, to? within musket/bow/cannon shot")
+        .take("until they/it are/is in/within range, to/into/until? in/within? musket/firing/bow/canister/shooting/close/effective? range, to? within bowshot/reach, to? within musket/bow/cannon shot")
     {
         words.after("of", |words| fill(&mut phrase.target, words, |words| target(words, names, &[Whose::Enemy])));
     } else {
@@ -390,7 +394,7 @@ fn add_to_move(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<
 
 fn add_to_hold(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<()> {
     let still = "fast/firm/still/put/steady/back/here/there/tight/stationary/halted/limbered/unlimbered, in place, \
-        their/its/your/the? present/current? ground/position/positions, in position, the line, \
+        their/its/your/the? present/current? ground/position/positions/place/places, in position, the line, \
         where they/it/you/he are/is/stand/stands, in/as a/the/my? reserve, for further? orders, for the others/rest, as they/it/you/he are/is, in the rear";
     words.need(still).or_else(|| add_drill(phrase, words, names)).or_else(|| add_goal(phrase, words, names, true))
 }

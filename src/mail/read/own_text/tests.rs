@@ -238,6 +238,15 @@ fn a_providers_warning_and_a_firms_footer_are_not_the_writers() {
 }
 
 #[test]
+fn a_signature_on_the_line_of_a_roll_goes_too() {
+    for signature in ["Cheers, Ann 07700 900456", "Ann, tel 01234 567890", "Regards, Ann Example +44 20 7946 0958"] {
+        assert_eq!(prose(&format!("roll 2d6 attack on Orel. {signature}")), "roll 2d6 attack on Orel.");
+    }
+    let sentence = "I have moved. Ring me on 01234 567890";
+    assert_eq!(prose(sentence), sentence);
+}
+
+#[test]
 fn a_signature_goes_wherever_it_stands_and_a_postscript_stays() {
     let quotation = format!("{JUDGES}\n{}", letter("> "));
     let typed = "accept the quick brown fox jumps over the lazy dog while the band plays";
