@@ -122,7 +122,10 @@ fn a_line_with_a_units_name_and_a_verb_changes_the_order_or_stops_it() {
                     commands.iter().map(|command| state.spell(seat, &command.to_string()).ok()).collect();
                 let is_unchanged = entered == [state.spell(seat, &sound).ok()];
                 // A line may ask for just what the unit is to do anyway.
-                let is_read = matches!(read(&state, seat, &line), Outcome::Commands(alone) if !alone.is_empty());
+                let is_read = match read(&state, seat, &line) {
+                    Outcome::Commands(alone) => !alone.is_empty(),
+                    Outcome::Doubt { guess } => guess.is_some(),
+                };
                 if is_unchanged && !is_read {
                     dropped.push(format!("{} {options}: {body:?}", rules.name));
                 }

@@ -5,7 +5,7 @@ use super::grammar_trait::{Clause, Grammar, Reach, Subject, Trouble};
 use super::remarks::{self, Likeness};
 use super::sentences::{Sentence, sentences};
 use super::words::{Word, Words, split_words};
-use super::{numbers, plain_form, repair};
+use super::{plain_form, repair, subjects};
 use crate::notation::lex;
 use crate::reason::{Reason, reason};
 
@@ -101,16 +101,8 @@ impl<'a, G: Grammar> Reader<'a, '_, G> {
             words.remove(0);
         }
         plain_form::simplify(self.grammar, &mut words);
-        let others = (0..words.len()).find_map(|at| {
-            let mut rest = Words(&words[at..]);
-            rest.after("other/remaining", numbers::whole)
-                .filter(|_| names.subject(&mut rest).is_none() && !rest.sees("on/in/to"))
-        });
-        self.counts_of_others.extend(others.map(|count| (index, count)));
-        let is_of_orders = words.iter().any(|word| {
-            word.is_among("same change changes unchanged orders default pass")
-                || word.text.starts_with(|c: char| c.is_ascii_digit())
-        }) || (words.len() > 3 && words[0].is_among("we i"));
+        self.counts_of_others.extend(subjects::count_of_others(&words, names).map(|count| (index, count)));
+        let is_of_orders = remarks::speaks_of_orders(&words);
         let context = Context { sentence: index, subject: inherited.clone(), clauses: &self.clauses };
         let failure = match clauses::parse(self.grammar, &mut words, &context) {
             Ok(parsed) if parsed.clauses.is_empty() && parsed.has_own_subject => {

@@ -11,7 +11,7 @@ const PARTICIPLES: &str = "brought:bring moved:move sent:send placed:place poste
 /// With one of these before it, an order may be for another time, or another's, or not meant.
 const QUALIFIERS: &str = "if unless when whenever once until till after before while should would could might maybe \
     perhaps otherwise else or next later last previous earlier tomorrow eventually then ignore instead example say \
-    says said suggest suggests wrote sent option alternative idea wrong was were";
+    says said suggest suggests wrote sent option alternative idea wrong was were plan plans fallback backup future following";
 const RANKS: &str = "lieutenant captain sergeant colonel major sir judge umpire commander";
 /// In words.
 const LONGEST_PREAMBLE: usize = 14;
@@ -19,18 +19,24 @@ const LONGEST_PREAMBLE: usize = 14;
 pub fn simplify<G: Grammar>(grammar: &G, words: &mut Vec<Word>) {
     drop_preamble(grammar, words);
     drop_cheer_before_name(grammar, words);
+    make_active(words);
+    drop_aside(grammar, words);
+    grammar.reword(words);
+}
+
+/// "The gun is to be brought forward and unlimbered"
+fn make_active(words: &mut Vec<Word>) {
     for at in (1..words.len()).rev() {
-        let is_passive = words[at - 1].text == "be" || (words[at - 1].text == "and" && has_be(&words[..at]));
+        let follows_be = words[at - 1].text == "be";
+        let is_second = words[at - 1].text == "and" && words[..at].iter().any(|word| word.text == "be");
         let verb = PARTICIPLES.split(' ').find_map(|pair| pair.strip_prefix(&words[at].text)?.strip_prefix(':'));
-        if let Some(verb) = verb.filter(|_| is_passive) {
+        if let Some(verb) = verb.filter(|_| follows_be || is_second) {
             words[at].text = verb.to_owned();
-            if words[at - 1].text == "be" {
+            if follows_be {
                 words.remove(at - 1);
             }
         }
     }
-    drop_aside(grammar, words);
-    grammar.reword(words);
 }
 
 /// "Come on Buffs, take the village" sends nobody to the Buffs.
@@ -55,16 +61,9 @@ fn drop_aside<G: Grammar>(grammar: &G, words: &mut Vec<Word>) {
     let aside = &words[start + 1..];
     let goes_on = aside.iter().rev().skip(1).any(|word| word.is_among("; : then but so"))
         || aside.iter().any(|word| word.is_among("if unless until"));
-    if !goes_on
-        && !remarks::names_own_unit(aside, grammar.names())
-        && !aside.iter().any(|word| word.text.starts_with(|c: char| c.is_ascii_digit()))
-    {
+    if !goes_on && !remarks::names_own_unit(aside, grammar.names()) && !aside.iter().any(Word::is_in_figures) {
         words.truncate(start);
     }
-}
-
-fn has_be(words: &[Word]) -> bool {
-    words.iter().any(|word| word.text == "be")
 }
 
 /// "I don't fancy that hill, so the Buffs will hold", or "By order of the king, all advance".
@@ -79,21 +78,26 @@ fn drop_preamble<G: Grammar>(grammar: &G, words: &mut Vec<Word>) {
     let (preamble, mut rest) = (&words[..end], Words(&words[end..]));
     rest.take(";/:");
     let is_a_cause = rest.take("so/therefore") && !rest.sees("that/far/long/much");
-    let has = |list: &str| preamble.iter().any(|word| word.is_among(list));
-    let is_own_thought = Words(preamble).sees("hi/hello? ;? i/they/nothing, let us");
-    let is_aside = (preamble.len() > 1 || preamble.iter().any(|word| word.is_among(RANKS)))
-        && !has(QUALIFIERS)
-        && (is_a_cause || !has("not never nor"))
-        && !remarks::names_own_unit(preamble, names)
-        && (is_own_thought || !preamble.iter().any(|word| remarks::is_verb(word, G::VERBS)))
-        && !preamble.iter().any(|word| word.text.starts_with(|c: char| c.is_ascii_digit()))
-        && remarks::likeness("", preamble, names, G::VERBS, false) == Likeness::Remark
-        && (is_a_cause || !preamble.iter().any(|word| word.is_form_of_any(G::VERBS)))
-        && grammar.command(&mut Words(preamble)).is_err();
+    let is_aside = is_only_talk(grammar, preamble, is_a_cause);
     if is_aside
         && (remarks::names_own_unit(rest.0, names)
             || rest.sees("no change/changes, same as, we/i just/will?, carry on, send the lot"))
     {
         words.drain(..words.len() - rest.0.len());
     }
+}
+
+/// Before "so", it gives a reason, and may deny things or have the verbs of an order.
+fn is_only_talk<G: Grammar>(grammar: &G, words: &[Word], is_a_cause: bool) -> bool {
+    let names = grammar.names();
+    let has = |list: &str| words.iter().any(|word| word.is_among(list));
+    let is_own_thought = Words(words).sees("hi/hello? ;? i/they/nothing, let us");
+    let could_be_an_order = remarks::names_own_unit(words, names)
+        || words.iter().any(Word::is_in_figures)
+        || grammar.command(&mut Words(words)).is_ok()
+        || remarks::likeness("", words, names, G::VERBS, false) != Likeness::Remark
+        || (!is_own_thought && words.iter().any(|word| remarks::is_verb(word, G::VERBS)))
+        || (!is_a_cause && words.iter().any(|word| word.is_form_of_any(G::VERBS)));
+    let could_qualify = has(QUALIFIERS) || (!is_a_cause && has("not never nor"));
+    (words.len() > 1 || has(RANKS)) && !could_be_an_order && !could_qualify
 }

@@ -72,6 +72,13 @@ pub fn is_to_the_point(words: &[Word], names: &Names) -> bool {
     !sentence.mentions(&[Whose::Enemy, Whose::Nobodys]).is_empty() && !sentence.has("you your")
 }
 
+/// For one that has been read, but names nobody. "Keep going" may be only a cheer, and "move 3 more" is none.
+pub fn speaks_of_orders(words: &[Word]) -> bool {
+    let is_telling =
+        |word: &Word| word.is_in_figures() || word.is_among("same change changes unchanged orders default pass");
+    words.iter().any(is_telling) || (words.len() > 3 && words[0].is_among("we i"))
+}
+
 pub fn is_verb(word: &Word, verbs: &str) -> bool {
     word.is_form_of_any(verbs) || word.is_form_of_any(EVERYDAY_VERBS)
 }
@@ -109,7 +116,7 @@ impl Sentence<'_> {
         let phrases = "make that, i mean/meant, scratch/cancel/ignore/forget/disregard/belay that/this, \
             ignore/disregard/cancel the above/last, correction, on second thought/thoughts, no ;? wait, actually ;? no, \
             changed my mind, change that";
-        let has_number = self.words.iter().any(|word| word.text.starts_with(|c: char| c.is_ascii_digit()));
+        let has_number = self.words.iter().any(Word::is_in_figures);
         let is_short = self.words.len() <= 8;
         let could_replace = has_number || self.has_verb(self.verbs) || self.has_verb(EVERYDAY_VERBS);
         let is_said = (0..self.words.len().min(4)).any(|at| Words(&self.words[at..]).sees(phrases));
@@ -282,13 +289,12 @@ impl Sentence<'_> {
         let is_talk =
             is_question || self.has("you your") || self.has(PAST) || self.has("is are 's am look looks seem seems");
         let is_cheer = self.words.iter().filter(|word| !word.is_among(CHEERS)).count() <= 1 && self.has(CHEERS);
+        let is_conditional = has_verb && Words(self.words).sees("if/unless/when/should/once") && !self.has("you");
+        let is_a_sending =
+            self.goes_on_with_an_order() || (self.sends_somebody() && !self.has("you your") && !self.has(PAST));
         if self.starts_as_order() && !is_question && !self.has("you was were") {
             Likeness::Order
-        } else if self.goes_on_with_an_order() && !is_question {
-            Likeness::Either
-        } else if self.sends_somebody() && !is_question && !self.has("you your") && !self.has(PAST) {
-            Likeness::Either
-        } else if is_wish || (has_verb && Words(self.words).sees("if/unless/when/should/once") && !self.has("you")) {
+        } else if is_wish || is_conditional || (is_a_sending && !is_question) {
             Likeness::Either
         } else if is_talk || (!has_verb && (self.has("i we me") || is_cheer)) {
             Likeness::Remark
@@ -336,10 +342,7 @@ impl Sentence<'_> {
             || self.words.len() > 16;
         let is_afterthought = Words(self.words).sees("then/but/except/otherwise, and then")
             && self.words.iter().any(|word| is_verb(word, self.verbs));
-        let has_a_march = self
-            .words
-            .windows(2)
-            .any(|pair| is_verb(&pair[0], self.verbs) && pair[1].text.starts_with(|c: char| c.is_ascii_digit()));
+        let has_a_march = self.words.windows(2).any(|pair| is_verb(&pair[0], self.verbs) && pair[1].is_in_figures());
         let is_to_many = self.has("remaining else rest others lot units men regiments troops ships orders")
             && (self.has_verb(self.verbs) || self.has_verb(EVERYDAY_VERBS) || self.has("movement"))
             && !self.has("you your week weekend day family")

@@ -1,8 +1,9 @@
 //! Whom an order is for: a list of units, a kind, or everybody, less any exceptions.
 
 use super::grammar_trait::{Grammar, Reach, Subject};
-use super::names::{Found, Whose};
-use super::words::Words;
+use super::names::{Found, Names, Whose};
+use super::numbers;
+use super::words::{Word, Words};
 use crate::reason::{Reason, reason};
 
 const EVERYBODY: &str = "everyone/everybody/everything else?, all/every the/my? other/remaining? \
@@ -57,7 +58,8 @@ pub fn subjects<'w, G: Grammar>(grammar: &G, mut words: Words<'w>) -> Result<Vec
         // On a phone the commas may be left out.
         let is_alike = |next: Found| next.is_by_name && (next.word.len() == 1) == was_a_letter;
         let is_listed = subject.reach == Reach::Named && names.subject(&mut { words }).is_some_and(is_alike);
-        if !words.take("; and, ;/and/plus, along/together with") && !(is_listed && !words.0[0].starts_line) {
+        let goes_on = words.take("; and, ;/and/plus, along/together with") || (is_listed && !words.0[0].starts_line);
+        if !goes_on {
             return Ok(found);
         }
     }
@@ -97,4 +99,13 @@ pub fn exceptions(grammar: &impl Grammar, words: &mut Words) -> Option<Vec<usize
 pub fn except(subject: &mut Subject, excepted: &[usize]) {
     subject.units.retain(|id| !excepted.contains(id));
     subject.excepted.extend(excepted);
+}
+
+/// The number in "the other two", where no kind follows it.
+pub fn count_of_others(words: &[Word], names: &Names) -> Option<i64> {
+    (0..words.len()).find_map(|at| {
+        let mut rest = Words(&words[at..]);
+        let count = rest.after("other/remaining", numbers::whole)?;
+        (names.subject(&mut rest).is_none() && !rest.sees("on/in/to")).then_some(count)
+    })
 }

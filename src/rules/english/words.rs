@@ -37,6 +37,10 @@ impl Word {
         words.split(' ').any(|word| word == self.text)
     }
 
+    pub fn is_in_figures(&self) -> bool {
+        self.text.starts_with(|c: char| c.is_ascii_digit())
+    }
+
     /// The same, counting `marches` and `marching` as `march`.
     pub fn is_form_of_any(&self, verbs: &str) -> bool {
         verbs.split(' ').any(|verb| is_form_of(&self.text, verb))
@@ -104,11 +108,9 @@ fn split_line(line: &str, words: &mut Vec<Word>) {
                 Some("to")
             }
             ',' | ';' | '(' | ')' | '\u{2013}' | '\u{2014}' | '\u{2026}' => Some(";"),
-            '-' if !is(at + 1, |c| *c == '>')
-                && !(follows(|c| c.is_alphanumeric()) && is(at + 1, |c| c.is_alphanumeric())) =>
-            {
-                Some(";")
-            }
+            '-' if is(at + 1, |c| *c == '>') => None,
+            '-' if follows(|c| c.is_alphanumeric()) && is(at + 1, |c| c.is_alphanumeric()) => None,
+            '-' => Some(";"),
             ':' | '=' => Some(":"),
             // They may change the sense, or mark a quotation. Other marks are only decoration.
             '/' | '|' | '>' | '<' | '%' | '@' | '[' | '~' => {

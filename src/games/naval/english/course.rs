@@ -1,6 +1,7 @@
 //! A ship's move, from what was said to her engines and her helm.
 
-use super::phrase::{Approach, Helm, Moment, Phrase, Speed};
+use super::gunnery::Moment;
+use super::phrase::{Approach, Helm, Phrase, Speed};
 use crate::games::naval::candidate_courses::{Course, Plot};
 use crate::games::naval::movement::Mishap;
 use crate::games::naval::order::{self, Step};

@@ -1,6 +1,7 @@
 //! Gathers each ship's clauses, and writes her order in notation.
 
-use super::phrase::{Phrase, Shot};
+use super::gunnery::Shot;
+use super::phrase::Phrase;
 use super::shots::{self, Placing, Point};
 use super::{Fleet, course};
 use crate::games::naval::order::{self, Order};

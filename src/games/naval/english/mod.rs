@@ -3,6 +3,7 @@
 
 mod course;
 mod draft;
+mod gunnery;
 mod phrase;
 mod shots;
 

@@ -1,7 +1,7 @@
-//! One command in English: to the engines, the helm or the guns.
+//! One command in English: to the engines or the helm, or else to the guns, which `gunnery` reads.
 
-use crate::games::naval::order::Mount;
-use crate::games::naval::ship::{Part, Weapon};
+use super::gunnery::{self, Moment, Shot, moment};
+use crate::games::naval::ship::Part;
 use crate::reason::reason;
 use crate::rules::english::{Found, Names, Stumble, Whose, Words, numbers};
 use crate::rules::geometry::{Hand, Heading, Inches};
@@ -49,40 +49,9 @@ pub enum Approach {
     Follow,
 }
 
-/// Of a move.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Moment {
-    Start,
-    Halfway,
-    End,
-    After(Inches),
-    /// As soon as the shot can be made.
-    WhenAble,
-    /// The same, and not at all if it cannot.
-    IfAble,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Shot {
-    pub is_torpedo: bool,
-    pub target: Option<Found>,
-    pub is_at_will: bool,
-    /// It has no target but that of the next: "gun and torpedo at Kestrel".
-    pub is_joined: bool,
-    pub mounts: Vec<Mount>,
-    pub moment: Option<Moment>,
-}
-
 const SAIL: &str = "ahead/forward/forwards/steam/sail/move/go/proceed/advance/run/make/continue/cruise/send/get/head/push/\
     dash/creep/race/charge/travel/do/take/drive/plough/press/bring/nudge/edge/inch/slip/surge/hurry/crawl/glide/chug, \
     carry/press/steam/sail/keep/stand straight? on, keep going";
-const TORPEDOES: &str = "a/her/the/its/your/my/one/all? torpedo/torpedoes/torpedos/torps/torp/tubes/tube/fish, \
-    a spread of torpedoes, fish/torpedo/torpedoes away, fish/torpedoes in the water, a? torpedo attack";
-const FIRE: &str = "fire/shoot/engage/attack/target/bombard/shell/hit/blast/concentrate/aim/bear/sink/pound/hammer/pepper/rake/plaster/straddle/blaze, take a pot shot, try a? long? shot, \
-    open/concentrate/return/direct/shift/switch her/its/your/all? fire, open up, let fly, have/take a pop/shot/go/crack";
-const BROADSIDE: &str = "a/her/the/one? full? broadside/broadsides/salvo/salvoes/salvos, everything, \
-    everything/all/whatever/anything that? will/can? bears/bear, everything she/you has/have/'s got?, \
-    everything/whatever she/you can";
 
 pub fn read(words: &mut Words, names: &Names) -> Result<Phrase, Stumble> {
     if words.sees("go/full/half/slow/all? speed? astern, reverse, back up/off") {
@@ -99,7 +68,7 @@ pub fn read(words: &mut Words, names: &Names) -> Result<Phrase, Stumble> {
         .or_else(|| words.take("turn/target/fire/torpedo/torpedoes : none/no/nil").then_some(Phrase::Nothing))
         .or_else(|| words.take_verb("split/divide her/your? fire").then_some(Phrase::Nothing))
         .or_else(|| words.attempt(repair))
-        .or_else(|| words.attempt(|words| shot(words, names)).map(Phrase::Shot))
+        .or_else(|| words.attempt(|words| gunnery::read(words, names)).map(Phrase::Shot))
         .or_else(|| words.attempt(|words| approach(words, names)))
         .or_else(|| words.attempt(steady))
         .or_else(|| words.attempt(helm).map(Phrase::Helm))
@@ -131,195 +100,6 @@ fn repair(words: &mut Words) -> Option<Phrase> {
     };
     let parts: Vec<_> = std::iter::from_fn(|| words.attempt(part)).collect();
     (!parts.is_empty()).then_some(Phrase::Repair(parts))
-}
-
-fn shot(words: &mut Words, names: &Names) -> Option<Shot> {
-    let mut shot = Shot::default();
-    if words.take("guns/weapons free") {
-        return Some(Shot { is_at_will: true, ..shot });
-    }
-    // "With Kestrel as her target"
-    let as_target = words.attempt(|words| {
-        words.take("with");
-        names.object(words, &[Whose::Enemy]).filter(|_| words.take("as/is her/the/your/my? target"))
-    });
-    if as_target.is_some() {
-        return Some(Shot { target: as_target, ..shot });
-    }
-    // "Give her a broadside", "put a torpedo into her"
-    let is_gift = words.take_verb("give");
-    let is_gift = is_gift
-        || words
-            .attempt(|words| {
-                words.take_verb("let").then_some(())?;
-                let target = names.object(words, &[Whose::Enemy]);
-                words.take("her/it/them");
-                words.need("have it")?;
-                shot.target = target;
-                Some(())
-            })
-            .is_some();
-    if is_gift && shot.target.is_none() {
-        shot.target = names.object(words, &[Whose::Enemy]);
-        words.take("her/it/them");
-    }
-    let is_vague = !is_gift
-        && words
-            .take_verb("launch/loose/discharge/release/put/send/use/train/bring/lob/throw/make/deliver, press home");
-    shot.moment = words.sees("engage/engages/attack/attacks").then_some(Moment::WhenAble);
-    let mut has_verb = is_gift && (words.is_done() || words.sees(";/and"));
-    let mut has_weapon = false;
-    loop {
-        words.take_fillers();
-        // "Forward turrets, target Kestrel"
-        words.after(";", |words| {
-            (!shot.mounts.is_empty() && shot.target.is_none() && !has_verb && { *words }.take_verb(FIRE)).then_some(())
-        });
-        if !has_verb && words.attempt(|words| fire_verb(words, has_weapon)).is_some() {
-            has_verb = true;
-            words.take(":");
-        } else if !has_weapon && words.attempt(|words| weapons(words, &mut shot)).is_some() {
-            has_weapon = true;
-        } else if has_verb
-            && !has_weapon
-            && shot.target.is_some()
-            && words.0.len() == 3
-            && words.take("; all/both guns/turrets")
-        {
-            has_weapon = true;
-        } else if !(has_verb || has_weapon) {
-            return None;
-        } else if let Some(moment) = words.attempt(moment) {
-            shot.moment = Some(moment);
-        } else if words
-            .take("at will, at/on any/anything/whatever target/ship? is? in range, at/on targets of opportunity")
-        {
-            shot.is_at_will = true;
-        } else if let Some(target) = words.attempt(|words| target(words, names).filter(|_| shot.target.is_none())) {
-            shot.target = target;
-        } else {
-            break;
-        }
-    }
-    // "The guns" alone are no order, nor is "put".
-    shot.is_joined = shot.target.is_none() && words.sees("and");
-    let is_told = has_verb
-        || words.sees("and torpedo/torpedoes/torps")
-        || is_gift
-        || shot.is_torpedo
-        || shot.target.is_some()
-        || shot.is_at_will;
-    (is_told && (has_weapon || has_verb && is_gift || !(is_gift || is_vague))).then_some(shot)
-}
-
-fn fire_verb(words: &mut Words, follows_weapon: bool) -> Option<()> {
-    if follows_weapon {
-        words.take("only");
-        words.take("to/will/shall/should, is/are to, :");
-    }
-    // "Bear away", "bear to port"
-    (follows_weapon || !words.sees("bear/bears")).then_some(())?;
-    words.take_verb(FIRE).then_some(())
-}
-
-/// `Some(None)` is "her": the ship last spoken of.
-fn target(words: &mut Words, names: &Names) -> Option<Option<Found>> {
-    words.after("from", |words| names.object(words, &[Whose::Enemy]).filter(|_| words.sees("to")));
-    words.take(";? at/on/upon, into/against/to/towards/is/:");
-    let is_next_clause = words.peek()?.starts_line && names.subject(&mut { *words }).is_some_and(|own| own.is_by_name);
-    match names.object(words, &[Whose::Enemy]) {
-        Some(found) => (!is_next_clause && !words.sees(":")).then_some(Some(found)),
-        None => words.need("her/it/them, the same target/ship").map(|()| None),
-    }
-}
-
-fn weapons(words: &mut Words, shot: &mut Shot) -> Option<()> {
-    words.take("with/w/using/from");
-    words.take("only");
-    if words.take(TORPEDOES) {
-        shot.is_torpedo = true;
-        return Some(());
-    }
-    let every = "all/both/her/the/your/my/every? her/the? two/four? main/big/deck/available/remaining/other? guns/gun/turrets/turret/batteries/battery/armament/weapons";
-    let mut mounts = Vec::new();
-    while let Some(more) = words.attempt(|words| mount(words, mounts.is_empty())) {
-        mounts.extend(more);
-    }
-    if mounts.is_empty() {
-        words
-            .need(every)
-            .or_else(|| words.need(BROADSIDE))
-            .or_else(|| words.sees("all at/on").then(|| words.skip(1)))?;
-        words.take("that will/can? bear/bears");
-    }
-    mounts.sort_unstable();
-    mounts.dedup();
-    shot.mounts = mounts;
-    Some(())
-}
-
-fn mount(words: &mut Words, is_first: bool) -> Option<Vec<Mount>> {
-    const TURRET: &str = "turret/turrets/gun/guns/battery/mount";
-    if !is_first {
-        words.take(";? and, ;");
-    }
-    words.take("the/her/your/my/both");
-    let is_called_turret = words.take("turret/turrets");
-    let end =
-        words.take_one_of(&[(Mount::Forward, "forward/fore/front/bow/forrard"), (Mount::Aft, "aft/after/rear/stern")]);
-    let mounts = match end {
-        Some(end) => vec![end],
-        None => {
-            let letters = words.peek()?.text.to_uppercase();
-            let named: Vec<_> = Weapon::TURRETS.into_iter().filter(|it| letters.contains(&it.to_string())).collect();
-            (named.iter().map(Weapon::to_string).collect::<String>() == letters).then_some(())?;
-            words.skip(1);
-            named.into_iter().map(Mount::Turret).collect()
-        }
-    };
-    // "A torpedo" and "forward 3" are something else.
-    let is_a_turret = words.take(TURRET)
-        || is_called_turret
-        || words.is_done()
-        || words.sees("and/at/on/b/x/y/;/:/to/only")
-        || { *words }.take_verb(FIRE)
-        || is_before_a_name(*words);
-    is_a_turret.then_some(mounts)
-}
-
-/// `AB Kestrel`
-fn is_before_a_name(words: Words) -> bool {
-    words.peek().is_some_and(|word| word.has_capital)
-}
-
-fn moment(words: &mut Words) -> Option<Moment> {
-    const MOMENTS: [(Moment, &str); 5] = [
-        (
-            Moment::Start,
-            "at/from the start/beginning of? the/her/its? move/run?, before she/it? moves/moving, from where she is/lies, from here",
-        ),
-        (
-            Moment::Halfway,
-            "at? the? halfway point/mark? through? the/her? move/run?, at? half way, at the? midpoint, mid move",
-        ),
-        (
-            Moment::End,
-            "at/from the end of? the/her/its/your? move/run?, after she/it? moves/moving, after the/her move/run/turn, \
-             after turning, on completion, afterwards",
-        ),
-        (
-            Moment::WhenAble,
-            "when/once/as her? she/it/they/you/guns bears/bear, as soon as she/it/they/you bears/bear, \
-             when/once she/it/they? is/are/comes? in/within range, as soon as she/it/they? is/are/comes? in/within range, \
-             when ready/able, when she gets there, at the closest point/approach/range",
-        ),
-        (
-            Moment::IfAble,
-            "if she/it/they/you? is/are? in/within range, if she/it/they/you bears/bear/can, if possible/able",
-        ),
-    ];
-    let named = MOMENTS.into_iter().find(|(_, phrases)| words.take(phrases)).map(|(moment, _)| moment);
-    named.or_else(|| words.after("after", numbers::inches).map(Moment::After))
 }
 
 fn approach(words: &mut Words, names: &Names) -> Option<Phrase> {

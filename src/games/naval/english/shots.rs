@@ -1,6 +1,6 @@
 //! Puts a ship's shots into her move, each at the point that was meant.
 
-use super::phrase::{Moment, Shot};
+use super::gunnery::{Moment, Shot};
 use crate::games::naval::check::rehearse;
 use crate::games::naval::order::{self, Step};
 use crate::games::naval::sea::Sea;

@@ -1,7 +1,7 @@
 //! Fits each clause to its units in this position, and writes the side's order in notation.
 
 use super::Force;
-use super::phrase::{Halt, Phrase, Verb};
+use super::phrase::{Halt, Phrase, Places, Verb};
 use crate::games::range_bands::ground::{Band, Zone};
 use crate::games::range_bands::limits::MOST_TURNS;
 use crate::games::range_bands::order::{CarryOn, Command, Order, Posting, Stance, Who};
@@ -49,7 +49,7 @@ pub(super) fn draft(force: &Force, clauses: &[Clause<Phrase>]) -> Draft {
 struct Given {
     stance: Option<(Reach, Stance)>,
     target: Option<(Reach, Option<usize>)>,
-    posting: Option<(Reach, Vec<(Option<u8>, Zone)>)>,
+    posting: Option<(Reach, Places)>,
     shift: Option<(Option<Zone>, Zone)>,
 }
 

@@ -86,12 +86,14 @@ pub enum Halt {
     InRange,
 }
 
+/// Each zone that is named, with any number of figures for it.
+pub type Places = Vec<(Option<u8>, Zone)>;
+
 #[derive(Clone, Debug)]
 pub struct Phrase {
     pub verb: Verb,
     pub band: Option<Halt>,
-    /// Each zone that is named, with any number of figures for it.
-    pub places: Vec<(Option<u8>, Zone)>,
+    pub places: Places,
     pub from: Option<Zone>,
     pub target: Option<Found>,
     pub carry_on: CarryOn,

@@ -1,8 +1,9 @@
 //! Decides which clauses each unit obeys, and writes the army's order in notation.
 
 use super::Army;
-use super::phrase::{Phrase, Target, Verb};
+use super::phrase::{Phrase, Target};
 use super::unit_orders::UnitOrders;
+use super::verbs::Verb;
 use crate::games::tabletop::check::check_command;
 use crate::games::tabletop::order::{self, Command, Order};
 use crate::games::tabletop::unit::{Object, UnitId};

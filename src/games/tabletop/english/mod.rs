@@ -1,11 +1,13 @@
-//! An army's orders in its commander's own words. `phrase` reads one command, `unit_orders` fits it to a unit,
+//! An army's orders in its commander's own words. `phrase` reads one command by its `verbs`, `unit_orders` fits it to a unit,
 //! and `draft` writes the whole order.
 
 mod draft;
 mod phrase;
 mod unit_orders;
+mod verbs;
 
-use self::phrase::{Phrase, Verb};
+use self::phrase::Phrase;
+use self::verbs::Verb;
 use super::diagram;
 use super::ground::{Feature, Terrain};
 use super::position::Battle;

@@ -1,107 +1,10 @@
 //! One command in English: a verb, and then in any order the things that may go with it.
 
+use super::verbs::{VERBS, Verb};
 use crate::games::tabletop::troops::Formation;
 use crate::reason::{Reason, reason};
-use crate::rules::english::{Found, Names, Stumble, Whose, Words, numbers};
+use crate::rules::english::{Found, Names, Stumble, Whose, Word, Words, numbers};
 use crate::rules::geometry::{Hand, Heading, Inches};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Verb {
-    Continue,
-    Move,
-    Retire,
-    /// At 45 degrees, keeping its facing.
-    Oblique,
-    /// Go to a place, and stay.
-    Seize,
-    Hold,
-    Rally,
-    Join,
-    Charge,
-    /// In whatever way the unit fights.
-    Attack,
-    /// By fire if it can shoot, and else by a charge.
-    Engage,
-    Flank,
-    Turn,
-    AboutFace,
-    Form,
-    Limber,
-    Unlimber,
-    Fire,
-    CounterBattery,
-    HoldFire,
-    DoNotMove,
-    DoNotCharge,
-}
-
-const VERBS: [(Verb, &str); 20] = [
-    (
-        Verb::Continue,
-        "continue/unchanged/pass, carry on, keep going/on, no other/further? change/changes, no new/other orders, \
-         continue/carry on? as before/ordered, continue/keep/carry on? with? their/its/the? previous/existing/last/same? orders, \
-         as before, as you were, same again/orders, same as before, same as last turn/time, fix bayonets, load, reload",
-    ),
-    (
-        Verb::Move,
-        "advance/march/move/go/proceed/head/push/press/come/bring/send/rush/hurry/run/ride/gallop/trot/walk/step/shift/\
-         put/place/position/post/station/get/forward/forwards/onward/onwards/approach/close/double/throw/swing/veer/bear/sweep/skirmish/dash/creep/edge/sidestep/slide/\
-         transfer/race/sprint/hasten/trudge/trundle/plod/roll/drive/reposition/canter/hustle/inch/shuffle/slip/steal/sneak/stroll/amble/tramp/stride/jog/nudge/scoot/wander/venture/sally/travel/spur/draw/drift, \
-         make a dash/run/beeline, work/feel/pick their/its way, lead off, set forth, take ground, close in, quick march, make their/its/your way, set off/out",
-    ),
-    (
-        Verb::Retire,
-        "retire/retreat/withdraw/withdrawal/disengage/back, fall/pull/drop/draw back, pull out, back off/away/up, give ground, break off",
-    ),
-    (Verb::Oblique, "oblique/incline"),
-    (
-        Verb::Seize,
-        "possess themselves of, occupy/take/seize/claim/capture/secure/garrison/enter/line/man/climb/reach/retake/grab/shelter/hide/gain/clear/cross, \
-         take cover/shelter/post/possession of?, take up? a? defensive/firing? position/positions, make for, \
-         take/seize/occupy/capture and hold/defend/keep",
-    ),
-    (
-        Verb::Hold,
-        "hold/defend/guard/stay/remain/wait/stand/halt/stop/keep/sit/pause/bide/abide/leave/held/kept, no movement/move, dig their heels in, do nothing, stand by, \
-         await further? orders, act as a/the? reserve, form a/the reserve",
-    ),
-    (Verb::Rally, "rally/regroup/recover/rest"),
-    (
-        Verb::Join,
-        "join/follow/support/accompany/escort/rejoin/reinforce/attach/lead/assist/help, follow behind/after/along/on, follow in support of?, tag along with?, back up, \
-         attach himself? to, join up with, stay/remain/ride/go/keep up? with, stay/remain/keep close to, \
-         move/advance/come/march up? in support of?, in support of?",
-    ),
-    (
-        Verb::Charge,
-        "charge/storm/assault/countercharge, full charge, counter/bayonet charge, go in with the bayonet, ride down, fall on/upon, close with, pile/smash/crash/wade/get into, get stuck in/into",
-    ),
-    (Verb::Attack, "attack/counterattack/hit/strike/fight/vs/versus, counter attack, go for/after"),
-    (Verb::Engage, "engage/harass, take on"),
-    (
-        Verb::Flank,
-        "flank/outflank/envelop, turn the flank of, go/get/work/swing/move round/around the? flank of, flank attack",
-    ),
-    (Verb::Turn, "wheel/turn/face/pivot/rotate, change front/facing"),
-    (Verb::AboutFace, "about face/turn, face/turn/wheel about/around/round, right about face/turn?"),
-    (
-        Verb::Form,
-        "form/deploy/reform/extend/ploy, form/draw/line up, shake out?, change formation?, fall in, re form, spread out",
-    ),
-    (Verb::Limber, "limber/hitch up?"),
-    (
-        Verb::Unlimber,
-        "unlimber/unhitch, come/go into action, make/get ready for action, prepare for action, make/get ready to fire, drop trail/trails, set up",
-    ),
-    (
-        Verb::Fire,
-        "fire/shoot/volley/bombard/shell/target/aim/loose/pound/blast/cannonade/pepper/pelt/shower/rake/hammer/batter, pick off, prepare to fire, bend/draw your/their bows, point at, open/give/return/concentrate/direct/switch/shift/pour their/its/your? fire, \
-         open up, volley fire, give/deliver/pour a volley, concentrate, take aim, \
-         rain arrows/bolts/fire/shot down?, let fly/loose, have/take a pop/shot, lay down fire",
-    ),
-    (Verb::CounterBattery, "counter battery fire?, fire counter battery"),
-    (Verb::HoldFire, "hold/cease/withhold/reserve/save/check your/their/its? fire, ceasefire"),
-];
 
 const TO: &str = "to/towards/toward/into/onto/on/upon/against/at/for/in/inside/up/atop/with/along/of, \
     up/on/over/across/back/down/out to, as far as, up behind/onto, in the direction of";
@@ -112,6 +15,10 @@ const WHEN_ABLE: &str = "if/when/once/while possible/able/ready/unlimbered/deplo
     if/when/once they/it/he is/are/come/comes/get/gets in/into/within range, as soon as possible/able, \
     as soon as in/within range, as soon as they/it/he is/are/come/comes/get/gets in/into/within range, \
     if/when they/it/you can, at long/close/extreme range";
+
+/// Orders to a unit that is still to come on wait for it anyway.
+const ON_ARRIVAL: &str = "when/once they/it/he arrive/arrives/appear/appears, when/once they/it/he come/comes/turn/turns on/up, \
+    as soon as they/it/he arrive/arrives, as soon as they/it/he come/comes on";
 
 #[derive(Clone, Debug)]
 pub enum Target {
@@ -174,7 +81,6 @@ pub fn read(words: &mut Words, names: &Names) -> Result<Phrase, Stumble> {
         return Err(Stumble::Refused(reason));
     }
     let start = *words;
-    let is_a_rush = words.sees("rush/rushes");
     let is_in_the_lead = words.sees("lead/leads/leading");
     let mut phrase = begin(words, names).ok_or(Stumble::Unknown)?;
     if phrase.verb == Verb::Join && !is_in_the_lead && (words.is_done() || words.sees(";/and")) {
@@ -195,28 +101,25 @@ pub fn read(words: &mut Words, names: &Names) -> Result<Phrase, Stumble> {
         }
         *words = rest;
     }
-    let is_at_an_enemy =
-        matches!(&phrase.target, Some(Target::Found(found)) if names.things[found.ids[0]].whose == Whose::Enemy);
-    let taken = &start.0[..start.0.len() - words.0.len()];
-    let is_headlong = is_a_rush
-        || taken.iter().any(|word| word.text == "at")
-            && phrase.distance.is_none()
-            && !taken.iter().any(|word| word.is_among("speed pace range"));
-    if phrase.verb == Verb::Move
-        && is_at_an_enemy
-        && is_headlong
-        && !taken.iter().any(|word| word.is_among("to towards double"))
-    {
+    if is_headlong(&phrase, &start.0[..start.0.len() - words.0.len()], names) {
         phrase.verb = Verb::Attack;
     }
-    // Orders to a unit that is still to come on wait for it anyway.
-    words.take("when/once they/it/he arrive/arrives/appear/appears, when/once they/it/he come/comes/turn/turns on/up, as soon as they/it/he arrive/arrives, as soon as they/it/he come/comes on");
+    words.take(ON_ARRIVAL);
     let is_a_point = { *words }.after("to/at point?", numbers::whole).is_some();
     match phrase.verb {
         Verb::Move | Verb::Retire if is_a_point => Err(Stumble::Refused(reason!("tabletop.no_coordinates"))),
         Verb::Form if words.sees("into/in? a? square/squares") => Err(Stumble::Refused(reason!("tabletop.no_square"))),
         _ => Ok(phrase),
     }
+}
+
+/// To rush an enemy, or to go at him, is to attack him. To go towards him is not.
+fn is_headlong(phrase: &Phrase, words: &[Word], names: &Names) -> bool {
+    let has = |list: &str| words.iter().any(|word| word.is_among(list));
+    let is_of_an_enemy =
+        matches!(&phrase.target, Some(Target::Found(found)) if names.things[found.ids[0]].whose == Whose::Enemy);
+    let goes_at_him = has("at") && phrase.distance.is_none() && !has("speed pace range");
+    phrase.verb == Verb::Move && is_of_an_enemy && (has("rush rushes") || goes_at_him) && !has("to towards double")
 }
 
 fn not_in_the_rules(mut words: Words) -> Option<Reason> {
@@ -235,10 +138,14 @@ fn begin(words: &mut Words, names: &Names) -> Option<Phrase> {
         return Some(Phrase { distance: Some(Distance::Share(50)), ..Phrase::new(Verb::Move) });
     }
     // "Move into line" is a drill, and no march.
-    let is_a_change = words.attempt(|words| {
-        (words.take_verb("get/go/move/change/switch/swing/come/shift") && words.sees("into/to line/column"))
-            .then_some(())
+    let change = words.attempt(|words| {
+        words.take_verb("get/go/move/change/switch/swing/come/shift").then_some(())?;
+        let formation = formation(&mut { *words }).filter(|_| words.sees("into/to line/column"));
+        formation.map(|_| Phrase::new(Verb::Form))
     });
+    if change.is_some() {
+        return change;
+    }
     let drill = words.attempt(|words| {
         let is_half = words.take("half");
         let hand = numbers::hand(words)?;
@@ -261,34 +168,28 @@ fn begin(words: &mut Words, names: &Names) -> Option<Phrase> {
         *words = rest;
         return Some(phrase);
     }
-    drill.or_else(|| words.take_one_of(&VERBS).map(Phrase::new)).or_else(|| {
-        // "Buffs to the village", "Buffs into line", "Buffs in reserve"
-        [Verb::Form, Verb::Hold, Verb::Move].into_iter().find_map(|verb| {
-            let is_led_in = match verb {
-                Verb::Form => {
-                    is_a_change.is_some()
-                        || words.sees("in/into line/column, line/column ;/and/then/facing")
-                        || words.0.len() == 1
-                }
-                Verb::Hold => words.sees("in/as a/the? reserve"),
-                _ => {
-                    let is_measured = { *words }.attempt(|words| {
-                        numbers::whole(words).filter(|_| {
-                            words.sees("inches/inch/;/forward/ahead")
-                                || words.is_done()
-                                || numbers::compass(&mut { *words }).is_some()
-                        })
-                    });
-                    words.sees("to/towards/toward/into/onto/up/on/behind/straight/ahead/for, over/across/off/out to")
-                        || numbers::compass(&mut { *words }).is_some()
-                        || is_measured.is_some()
-                        || is_a_place_alone(*words, names)
-                }
-            };
-            let mut phrase = Phrase::new(verb);
-            is_led_in.then(|| words.attempt(|words| add_detail(&mut phrase, words, names))).flatten().map(|()| phrase)
-        })
+    drill.or_else(|| words.take_one_of(&VERBS).map(Phrase::new)).or_else(|| without_a_verb(words, names))
+}
+
+/// "Buffs into line", "Buffs in reserve", "Buffs to the village"
+fn without_a_verb(words: &mut Words, names: &Names) -> Option<Phrase> {
+    let is_a_drill = words.sees("in/into line/column, line/column ;/and/then/facing") || words.0.len() == 1;
+    let is_a_march = words.sees("to/towards/toward/into/onto/up/on/behind/straight/ahead/for, over/across/off/out to")
+        || numbers::compass(&mut { *words }).is_some()
+        || is_a_distance_alone(*words)
+        || is_a_place_alone(*words, names);
+    let meanings =
+        [(Verb::Form, is_a_drill), (Verb::Hold, words.sees("in/as a/the? reserve")), (Verb::Move, is_a_march)];
+    meanings.into_iter().filter(|(_, is_led_in)| *is_led_in).find_map(|(verb, _)| {
+        let mut phrase = Phrase::new(verb);
+        words.attempt(|words| add_detail(&mut phrase, words, names)).map(|()| phrase)
     })
+}
+
+/// "Buffs: 6 north"
+fn is_a_distance_alone(mut words: Words) -> bool {
+    numbers::whole(&mut words).is_some()
+        && (words.is_done() || words.sees("inches/inch/;/forward/ahead") || numbers::compass(&mut words).is_some())
 }
 
 /// "Buffs - village"

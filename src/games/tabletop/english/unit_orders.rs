@@ -1,7 +1,8 @@
 //! One unit's phrases as commands, in this position.
 
 use super::Army;
-use super::phrase::{Distance, Facing, Phrase, Target, Verb};
+use super::phrase::{Distance, Facing, Phrase, Target};
+use super::verbs::Verb;
 use crate::games::tabletop::check::check_command;
 use crate::games::tabletop::ground::Terrain;
 use crate::games::tabletop::order::{Aim, Command, Course, Task};
