@@ -1,6 +1,6 @@
 //! A player's answer to the judge's best guess.
 
-use crate::notation::MailTexts;
+use crate::notation::{MailTexts, is_an_afterthought};
 
 const YES: [&str; 9] = ["yes", "y", "yep", "yeah", "aye", "ok", "okay", "correct", "confirm"];
 const NO: [&str; 2] = ["no", "nope"];
@@ -25,6 +25,9 @@ impl<'a> Answer<'a> {
         match (answers.iter().find(is_qualified), answers.iter().find(is_yes), answers.contains(&Self::No)) {
             (Some(qualified), ..) => Some(*qualified),
             (_, Some(Self::Yes(line)), true) => Some(Self::Qualified(line)),
+            (_, Some(_), _) if let Some(line) = texts.body.lines().find(|line| is_an_afterthought(line)) => {
+                Some(Self::Qualified(line.trim()))
+            }
             _ => answers.first().copied(),
         }
     }

@@ -82,18 +82,10 @@ fn read_polite_command<'a>(entry: &mut Entry<'a>, reader: &Reader, dialect: &dyn
             bare = before.trim_end_matches([' ', ',']);
         }
     }
-    let offers = [
-        "i offer a draw",
-        "i offer you a draw",
-        "would you like a draw",
-        "how about a draw",
-        "shall we call it a draw",
-    ];
-    let surrenders = ["i give up", "i give in", "i surrender", "i concede"];
     let meant = match naming(line, reader) {
         Some(naming) => naming,
-        None if offers.contains(&&*bare.to_lowercase()) => "draw".to_owned(),
-        None if surrenders.contains(&&*bare.to_lowercase()) => "resign".to_owned(),
+        None if offers_a_draw(line) => "draw".to_owned(),
+        None if gives_up(line) => "resign".to_owned(),
         None if bare.len() < line.trim_end_matches(['.', '!']).len() && !bare.contains('\n') => bare.to_owned(),
         None => return false,
     };
@@ -103,7 +95,7 @@ fn read_polite_command<'a>(entry: &mut Entry<'a>, reader: &Reader, dialect: &dyn
     match command {
         Command::Query(..) | Command::Games | Command::Help | Command::Rules(_)
             if !line.ends_with('?') || bare.len() + 1 < line.len() => {}
-        Command::Name(_) if word("name")(line).is_ok() => {}
+        Command::Name(_) if any_word(&["name", "call"])(line).is_ok() => {}
         Command::Order(order)
             if reader.in_play().is_some_and(|(_, game, seat)| game.roster(seat).is_empty())
                 && !line.ends_with('?')
@@ -135,9 +127,25 @@ fn read_polite_command<'a>(entry: &mut Entry<'a>, reader: &Reader, dialect: &dyn
     true
 }
 
+/// "Fancy a draw?"
+fn offers_a_draw(line: &str) -> bool {
+    let line = line.to_lowercase();
+    let is_an_offer = line.ends_with('?')
+        || any_word(&["i offer", "how about", "let's call", "shall we", "would you"])(&line).is_ok();
+    is_an_offer && line.contains(" a draw") && line.split(' ').count() <= 8
+}
+
+fn gives_up(line: &str) -> bool {
+    let said = any_word(&["i give up", "i give in", "i surrender", "i concede"])(line);
+    said.is_ok_and(|(rest, ())| rest.is_empty() || rest.starts_with([',', '.', '!']))
+}
+
 /// `name kempstons the old toughs` has no capital to show that it is no sentence, but it names a piece of his.
 fn naming(line: &str, reader: &Reader) -> Option<String> {
     let (_, game, seat) = reader.in_play()?;
+    if let Ok((name, ())) = any_word(&["call my army", "name my army"])(line) {
+        return Some(format!("name army {}", text::quote(name.trim().trim_end_matches(['.', '!']))));
+    }
     let after = word("name")(line).ok()?.0.trim_start();
     let (piece, name) = word("the")(after).map_or(after, |(rest, ())| rest.trim_start()).split_once(' ')?;
     let is_his = game.roster(seat).iter().any(|own| own.eq_ignore_ascii_case(piece));
@@ -199,7 +207,12 @@ impl NewGame {
                     || rules.terms(option, &[]).is_ok_and(|_| {
                         option.contains(char::is_alphanumeric) && !is_among("the with scenario", option)
                     });
-            return (is_option && !is_free && line.split(' ').count() <= 6)
+            let lower = option.to_lowercase();
+            let mut sides = ["play", "be", "take", "have", "as"]
+                .into_iter()
+                .flat_map(|verb| ["white", "black"].map(|side| format!(" {verb} {side}")));
+            let asks_for_a_side = sides.any(|wish| lower.contains(&wish));
+            return (!is_free && (asks_for_a_side || (is_option && line.split(' ').count() <= 6)))
                 .then(|| Err(reason!("reading.option_apart", command)));
         };
         let is_its_own =

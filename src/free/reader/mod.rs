@@ -132,12 +132,12 @@ impl<'a> Reader<'a> {
             let Some((start, act_kind)) = beginning(&self.known(), line) else {
                 is_signed |= !written.is_empty() && is_sign_off(line, &writer);
                 let is_courtesy = is_signed || is_courtesy(line, &writer);
-                near_misses::allow_stray(&self.known(), line, is_courtesy, ends_a_sentence(above, line))
-                    .map_err(|doubt| doubt.in_mail(whole))?;
                 let is_below_a_roll = written.iter().any(|it: &WrittenAct| matches!(it.act, Act::Rolls { .. }));
-                if is_below_a_roll && !self.is_literal && !is_signed && is_an_afterthought(line) {
+                if is_below_a_roll && !self.is_literal && !line.starts_with("+ ") && is_an_afterthought(line) {
                     return Err(refuse(reason!("roll.afterthought")));
                 }
+                near_misses::allow_stray(&self.known(), line, is_courtesy, ends_a_sentence(above, line))
+                    .map_err(|doubt| doubt.in_mail(whole))?;
                 stray.push(line);
                 beside_rolls.push(line);
                 above = line;

@@ -78,7 +78,7 @@ pub fn asks_for_secrecy(known: &KnownNames, line: &str, is_wrapped: bool) -> boo
     if is_a_whisper || is_a_chat_command || (is_at_a_table && said(ALWAYS)(line).is_ok() && !is_wrapped) {
         return true;
     }
-    if is_at_a_table && shuts_somebody_out(known, line) {
+    if is_at_a_table && shuts_somebody_out(line) {
         return true;
     }
     let Ok((rest, ())) = said(AS_A_HEADING)(line).or(said(ALWAYS)(line)) else {
@@ -101,15 +101,12 @@ pub fn asks_for_secrecy(known: &KnownNames, line: &str, is_wrapped: bool) -> boo
 }
 
 /// "Between ourselves, don't tell Bob", anywhere in the line.
-fn shuts_somebody_out(known: &KnownNames, line: &str) -> bool {
+fn shuts_somebody_out(line: &str) -> bool {
+    const PLEAS: &str = "don't tell |dont tell |do not tell |don't show |do not show |keep this from |hide this from |\
+        this to yourself|it to yourself|that to yourself|between ourselves|just between us|this quiet|under your hat";
     let line = line.to_lowercase().replace('\u{2019}', "'");
-    let pleas =
-        ["don't tell ", "dont tell ", "not tell ", "don't show ", "not show ", "keep this from ", "hide this from "];
-    let mut after_pleas = pleas.iter().filter_map(|plea| line.split_once(plea));
-    after_pleas.any(|(_, rest)| {
-        let name = rest.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
-        known.is_name(name) || said(&["my opponent", "the other side", "the others"])(rest).is_ok()
-    })
+    let mut after_pleas = PLEAS.split('|').filter_map(|plea| line.split_once(plea));
+    after_pleas.any(|(_, rest)| said(&["me"])(rest).is_err())
 }
 
 /// `To Bob:`, where Cy would read it too.

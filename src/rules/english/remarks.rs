@@ -212,7 +212,9 @@ impl Sentence<'_> {
     fn about_own_units(&self, own: &[Mention]) -> Likeness {
         let is_named = |at: usize| own.iter().any(|(start, end)| (*start..*end).contains(&at));
         let is_cheer = (0..self.words.len()).all(|at| is_named(at) || self.words[at].is_among(CHEERS));
-        if is_cheer && !self.has(":") {
+        let is_praise = Words(self.words).sees("nice/good/great/fine/lovely/clever move/shot/shooting/work/try")
+            && !self.has("; but now then");
+        if (is_cheer || is_praise) && !self.has(":") {
             return Likeness::Remark;
         }
         let has_verb = self.has_verb(self.verbs) || self.has_verb(EVERYDAY_VERBS);
