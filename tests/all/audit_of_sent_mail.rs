@@ -283,7 +283,7 @@ fn what_the_first_release_took_from_a_mail_is_still_proved() {
 fn a_yes_is_proved_though_the_enemy_sealed_his_order_after_the_guess() {
     let club = Club::new();
     let mut game = club.begin("chessboard-war");
-    let [doubt] = club.send(game.latest[0].reply("deplyo horse c7"));
+    let [doubt] = club.send(game.latest[0].reply("I think I will deploy arthur today"));
     game.write(1, "deploy foot r18");
     club.send::<2>(doubt.reply("yes"));
     let verdict = club.audit_for(ANN, &game.record(), &["--json"]).ok().json();
