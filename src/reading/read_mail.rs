@@ -120,7 +120,8 @@ fn guess(parts: &[Vec<String>], reader: &Reader, dialect: &dyn Dialect) -> Optio
     let commands: Vec<_> = entries.iter().flat_map(|entry| &entry.instructions).map(|one| &one.command).collect();
     let first_order = commands.iter().find(|command| matches!(command, Command::Order(_)));
     let is_legal = match (first_order, reader.in_play()) {
-        (Some(order), Some((state, _, seat))) => state.check_order(seat, &order.to_string()).is_ok(),
+        // An audit comes to a sealed order only when it is opened, and so after he has given it.
+        (Some(order), Some((state, _, seat))) => state.spell(seat, &order.to_string()).is_ok(),
         _ => true,
     };
     let is_sound = !commands.is_empty() && !entries.iter().any(|entry| matches!(entry.sense, Sense::Doubt(_)));
