@@ -18,6 +18,14 @@ pub fn is_signed(texts: &MailTexts, reader: &Reader, writer: &ProseWriter) -> bo
     !writer.is_under_umpire && !reader.finds_an_act(&texts.signature)
 }
 
+/// Refuses a mail with a line that may be the writer's or quoted.
+pub fn check_quotation(texts: &MailTexts) -> Result<(), Box<Diagnostic>> {
+    texts
+        .doubtful_prose
+        .as_ref()
+        .map_or(Ok(()), |line| Err(Diagnostic::at(line, line, reason!("reading.maybe_quoted"))))
+}
+
 pub fn read_acts<'t>(
     text: &'t str,
     reader: &mut Reader,
@@ -36,8 +44,8 @@ pub fn read_acts<'t>(
 
 /// Gives the acts too, in the record's spelling. Each line in doubt is read as its guess, or left out, to get on to the next.
 pub fn account_for_prose(texts: &MailTexts, reader: &Reader, writer: &ProseWriter) -> (Account, Vec<String>) {
-    if let Some(line) = &texts.doubtful_prose {
-        return (Account::of_one_doubt(Diagnostic::at(line, line, reason!("reading.maybe_quoted"))), Vec::new());
+    if let Err(doubt) = check_quotation(texts) {
+        return (Account::of_one_doubt(doubt), Vec::new());
     }
     let mut whole = take_privacy_lines(&texts.prose).0;
     if !is_signed(texts, reader, writer) {

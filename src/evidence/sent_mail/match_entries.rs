@@ -132,19 +132,19 @@ impl<'a> SentMailWitness<'a> {
         // Any token will do for a resignation.
         let prompts = if ending == Some(ResignOrDraw::Resign) { 0..=*window.end() } else { window.clone() };
         let mut agreeing = Vec::new();
-        let mut agreeing_in_part = Vec::new();
+        let mut was_sent_whole = false;
         for reply in self.replies.answering(ledger, player, prompts) {
             let take = |commands: &mut Vec<Command>| commands.iter().position(is_this).map(|at| commands.remove(at));
-            match (take(&mut reply.commands), take(&mut reply.commands_in_part)) {
-                (Some(_), _) => agreeing.push(reply.mail().identity),
-                (None, Some(_)) => agreeing_in_part.push(reply.mail().identity),
-                (None, None) => {}
+            let (whole, in_part) = (take(&mut reply.commands), take(&mut reply.commands_in_part));
+            was_sent_whole |= whole.is_some();
+            if whole.is_some() || in_part.is_some() {
+                agreeing.push(reply.mail().identity);
             }
         }
         let was_sent = !agreeing.is_empty();
 
         if let Purpose::Second { since, confirmed } = &mut self.purpose {
-            if was_sent || ledger.head().0 < *since {
+            if was_sent_whole || ledger.head().0 < *since {
                 return Ok(());
             }
             if let Some(index) = confirmed.iter().position(|typed| spells_it(typed)) {
@@ -161,8 +161,6 @@ impl<'a> SentMailWitness<'a> {
             Some(ResignOrDraw::Resign) => ledger.check_order(seat, sent).is_ok(),
             Some(ResignOrDraw::Draw) => false,
         };
-        let was_in_part = !agreeing_in_part.is_empty();
-        agreeing.append(&mut agreeing_in_part);
         let others = self
             .replies
             .answering(ledger, player, window)
@@ -172,10 +170,9 @@ impl<'a> SentMailWitness<'a> {
             .filter_map(|command| state.spell(seat, &command.to_string()).ok())
             .find(could_be_entered);
         let line = |order: &str| format!("{}: {order}", state.name(seat));
-        if !was_sent && was_in_part {
+        if was_sent && !was_sent_whole {
             self.findings.in_part.push(line(order));
         }
-        let was_sent = was_sent || was_in_part;
         match (was_sent, instead) {
             (false, Some(sent)) => return Err(reason!("evidence.altered_order", expected = line(&sent))),
             (false, None) => self.findings.missing.push(line(order)),

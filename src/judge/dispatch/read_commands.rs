@@ -191,9 +191,9 @@ fn answer_no_command<S: Storage>(
 /// To the notation, "Hale: Charge!" in the judge's own subject is an order.
 fn could_be_meant(dispatch: &Dispatch, command: &str, dialect: &dyn Dialect) -> bool {
     let Some(session) = &dispatch.session else { return true };
-    let (game, player) = (&session.game, &session.player);
+    let ledger = &session.game.ledger;
     let is_to_a_unit = command.contains(':') && matches!(dialect.read(command), Reading::Order(_));
-    !is_to_a_unit || game.ledger.seat_of(*player).is_some_and(|seat| game.ledger.state().spell(seat, command).is_ok())
+    !is_to_a_unit || ledger.seat_of(session.player).is_some_and(|seat| ledger.state().spell(seat, command).is_ok())
 }
 
 /// So that his signature is not taken for a misspelt command.

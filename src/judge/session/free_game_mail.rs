@@ -75,8 +75,7 @@ pub fn carry_out(session: &mut Session, texts: &MailTexts, done: &mut Vec<String
     }
     let mail = ProseMail { player, texts, prose: &prose, is_stale, has_link };
     let read = read_mail::read(game, state, &mail).map_err(|diagnostic| {
-        let account =
-            Some(read_mail::account(game, state, &mail)).filter(|_| done.is_empty() && diagnostic.file.is_none());
+        let account = (done.is_empty() && diagnostic.file.is_none()).then(|| read_mail::account(game, state, &mail));
         match account.filter(|account| account.doubts().any(|doubt| doubt.reason == diagnostic.reason)) {
             Some(account) => NotDone::InDoubt(account),
             None => NotDone::Refused(diagnostic),

@@ -74,6 +74,15 @@ pub struct Draft {
     pub troubles: Vec<Trouble>,
 }
 
+impl Draft {
+    /// For a game with one order for a whole side: notes what each sentence comes to alone, and gives the sentences.
+    pub fn add_parts<C>(&mut self, clauses: &[Clause<C>], write: impl Fn(&[Clause<C>]) -> String) -> Vec<usize> {
+        let sentences = clauses.chunk_by(|one, next| one.sentence == next.sentence);
+        self.parts.extend(sentences.clone().map(|own| (own[0].sentence, write(own))));
+        sentences.map(|own| own[0].sentence).collect()
+    }
+}
+
 /// Why a sentence that was read cannot be obeyed as it stands.
 pub struct Trouble {
     pub sentence: usize,

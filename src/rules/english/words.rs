@@ -193,6 +193,11 @@ impl<'w> Words<'w> {
         self.0 = &self.0[count.min(self.0.len())..];
     }
 
+    /// Those that have been taken since `start`, which is an earlier copy.
+    pub fn taken_since(self, start: Self) -> &'w [Word] {
+        &start.0[..start.0.len() - self.0.len()]
+    }
+
     pub fn sees(mut self, phrases: &str) -> bool {
         self.take(phrases)
     }

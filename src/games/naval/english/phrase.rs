@@ -249,8 +249,7 @@ fn engines(words: &mut Words) -> Option<Phrase> {
     let has_noun = words.take("at? a? speed/distance of/:?, another/for/at, a further");
     let start = *words;
     if let Some(length) = numbers::inches(words) {
-        let has_unit =
-            start.0[..start.0.len() - words.0.len()].iter().any(|word| word.is_among("inches inch in ins more"));
+        let has_unit = words.taken_since(start).iter().any(|word| word.is_among("inches inch in ins more"));
         let has_way = !words.sees("on her/the/a") && words.take("straight ahead/on?, ahead/forward/forwards/on");
         return (has_verb
             || has_noun

@@ -28,13 +28,8 @@ pub(super) fn draft(force: &Force, clauses: &[Clause<Phrase>]) -> Draft {
             });
         }
     }
-    let mut sentences: Vec<_> = clauses.iter().map(|clause| clause.sentence).collect();
-    sentences.dedup();
+    let sentences = draft.add_parts(&clauses, |own| write_order(force, own, &mut Vec::new()).to_string());
     let Some(&first) = sentences.first() else { return draft };
-    for &sentence in &sentences {
-        let own: Vec<_> = clauses.iter().filter(|clause| clause.sentence == sentence).cloned().collect();
-        draft.parts.push((sentence, write_order(force, &own, &mut Vec::new()).to_string()));
-    }
     let mut order = write_order(force, &clauses, &mut draft.troubles);
     if !force.game.deployed[force.side] && !order.deploy && order.carry_on.is_none() {
         order.deploy = true;

@@ -29,14 +29,9 @@ pub(super) fn draft(army: &Army, clauses: &[Clause<Phrase>]) -> Draft {
         }
     }
     fill_in_pronouns(&mut clauses);
-    let mut sentences: Vec<_> = clauses.iter().map(|clause| clause.sentence).collect();
-    sentences.dedup();
+    let sentences = draft.add_parts(&clauses, |own| write_order(army, own, &mut Vec::new()).to_string());
     if sentences.is_empty() {
         return draft;
-    }
-    for &sentence in &sentences {
-        let own: Vec<_> = clauses.iter().filter(|clause| clause.sentence == sentence).cloned().collect();
-        draft.parts.push((sentence, write_order(army, &own, &mut Vec::new()).to_string()));
     }
     draft.orders.push((sentences, write_order(army, &clauses, &mut draft.troubles).to_string()));
     draft

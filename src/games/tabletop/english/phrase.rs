@@ -101,7 +101,7 @@ pub fn read(words: &mut Words, names: &Names) -> Result<Phrase, Stumble> {
         }
         *words = rest;
     }
-    if is_headlong(&phrase, &start.0[..start.0.len() - words.0.len()], names) {
+    if is_headlong(&phrase, words.taken_since(start), names) {
         phrase.verb = Verb::Attack;
     }
     words.take(ON_ARRIVAL);
@@ -368,8 +368,7 @@ fn add_goal(phrase: &mut Phrase, words: &mut Words, names: &Names, may_be_bare: 
              edge/side/end/corner/outskirts/foot/flank/slope of, the? left/right/rear/front/north/south/east/west of, \
              near/beside/alongside/by/outside/through, next/close to, abreast/short of",
         );
-        let nicety =
-            start.0[..start.0.len() - words.0.len()].iter().map(|word| &*word.text).collect::<Vec<_>>().join(" ");
+        let nicety = words.taken_since(start).iter().map(|word| &*word.text).collect::<Vec<_>>().join(" ");
         let target = if is_led_in || is_behind || is_nice {
             anything(words, names)?
         } else {

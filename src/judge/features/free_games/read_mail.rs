@@ -54,9 +54,7 @@ impl LocatedAct<'_> {
 /// `state` is the game as it really is.
 pub fn read(game: &Game, state: &FreeGame, mail: &ProseMail) -> Result<MailActs, Box<Diagnostic>> {
     let ProseMail { player, texts, prose, .. } = *mail;
-    if let Some(line) = &texts.doubtful_prose {
-        return Err(Diagnostic::at(line, line, reason!("reading.maybe_quoted")));
-    }
+    reading::check_quotation(texts)?;
     let seat = player.free_seat();
     let aliases: Vec<_> = game.players().map(|player| names_of(game, player)).collect();
     let writer = writer_of(game, player);
