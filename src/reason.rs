@@ -1,7 +1,7 @@
 //! Why something was refused, as data. The words are in `templates/`, under the reason's key.
 
-use serde::Serialize;
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reason {
@@ -32,6 +32,24 @@ impl Reason {
     /// The word of the order that is at fault: the fact named `at`. The caret goes under it.
     pub fn offending_word(&self) -> Option<&str> {
         self.fact("at")?.as_str()
+    }
+}
+
+/// A reason that can be stored, to be worded later.
+#[derive(Serialize, Deserialize)]
+pub struct SavedReason {
+    pub key: String,
+    pub facts: Map<String, Value>,
+    pub cause: Option<Box<SavedReason>>,
+}
+
+impl SavedReason {
+    pub fn of(Reason { key, facts, cause }: &Reason) -> Self {
+        Self {
+            key: (*key).to_owned(),
+            facts: facts.iter().map(|(name, fact)| ((*name).to_owned(), fact.clone())).collect(),
+            cause: cause.as_deref().map(|cause| Self::of(cause).into()),
+        }
     }
 }
 

@@ -25,7 +25,7 @@ const AT_A_TIME: usize = 64;
 /// The audit plays the game again from its orders, works out each die from the commitments and the
 /// salts, and compares every line. To get a record, reply to any mail of a game with "record".
 ///
-/// Anybody can make up a game and sign it himself, so tie the record to your judge: with --key, or
+/// Anybody can make up a game and sign it, so tie the record to your judge: with --key, or
 /// better with --mail, which also shows that it is the game that you were told of. Add --sent to show
 /// that it is the game that you played. If a check that you ask for is not met, the verdict is "not
 /// proved" and the exit code is 3.

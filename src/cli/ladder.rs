@@ -10,7 +10,7 @@ use crate::daemon::AdminRequest;
 use crate::engine::registry;
 use crate::report;
 
-/// Show every player's rating, with his address, whether or not the judge is running
+/// Show every player's rating and address, whether or not the judge is running
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]

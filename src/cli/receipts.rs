@@ -10,7 +10,7 @@ use crate::{evidence, record};
 
 /// Print the judge's signed receipts from your mail, to give to your opponent
 ///
-/// They hold no reply code, no address and nothing secret. With them, his `galloper audit --receipts`
+/// They hold no reply code, no address and nothing secret. With them, your opponent's `galloper audit --receipts`
 /// shows whether the judge told you both the same game.
 #[derive(clap::Args)]
 pub struct Args {

@@ -139,6 +139,35 @@ impl JudgedGame {
         orders
     }
 
+    /// The orders that are worth a button: the rules' shortcuts, and on squares all the rest if they are few.
+    pub fn ready_orders(&self, seat: Seat) -> Vec<String> {
+        const FEW: usize = 12;
+        let Some(position) = self.if_waiting_for(seat) else { return Vec::new() };
+        let shortcuts = self.rules.shortcuts.iter().filter(|order| position.check(seat, order).is_ok());
+        let mut orders: Vec<_> = shortcuts.map(ToString::to_string).collect();
+        // The legal orders of an army or a fleet are only a sample.
+        if self.roster(seat).is_empty() {
+            orders.extend(Some(self.legal(seat)).filter(|legal| legal.len() <= FEW).unwrap_or_default());
+        }
+        orders
+    }
+
+    /// A deployment that was sent before the game began, in the record's spelling for this seat. `None` if the
+    /// text is no such thing.
+    pub fn early_deployment(&self, seat: Seat, text: &str) -> Option<Result<String, InputError>> {
+        let order = self.position.early_deployment(seat, text)?;
+        let checked = self.check_move(seat, &order).map(|checked| checked.to_string());
+        Some(checked.map_err(|error| InputError::of(text, error.reason)))
+    }
+
+    /// The ready-made deployments that may be sent before the game begins.
+    pub fn early_deployments(&self) -> Vec<String> {
+        if !matches!(self.turn(), Turn::Sealed(_)) || !self.roster(Seat(0)).is_empty() {
+            return Vec::new();
+        }
+        self.legal(Seat(0)).iter().filter_map(|order| self.position.early_deployment(Seat(0), order)).collect()
+    }
+
     /// The legal orders most like a line that could not be read.
     pub fn spelt_like(&self, seat: Seat, text: &str) -> Vec<String> {
         let Some(position) = self.if_waiting_for(seat) else { return Vec::new() };

@@ -86,6 +86,13 @@ pub struct Same {
     is_running: bool,
 }
 
+impl Same {
+    /// For a reader who has, or has not, just been told of the step before.
+    pub fn told_after(self, has_been_told: bool) -> Self {
+        Self { is_running: self.is_running && has_been_told, ..self }
+    }
+}
+
 impl NarrativeMemory {
     pub fn add(&mut self, deeds: &[Deed]) -> Recollection {
         self.steps += u32::from(!deeds.is_empty());

@@ -34,6 +34,8 @@ const DICE_TABLE: RuleSet = RuleSet {
     has_marches: false,
     has_reports: false,
     is_simultaneous: false,
+    are_seals_final: false,
+    shortcuts: &[],
     has_own_notation: true,
     headers: &["Title", "Players"],
     sample_options: &[""],

@@ -14,6 +14,9 @@ pub fn play_bot_move(context: &Context, mut game: Game, BotMove { order, mut ste
     let Some(key) = context.key_of(&game) else { return Effects::default() };
     let deferred = game.private.bot.deferred_report.take().unwrap_or_default();
     let earlier_steps = steps.split_off(steps.len().saturating_sub(deferred.steps));
+    for player in &mut game.private.players {
+        player.stored_orders.take_up_notes();
+    }
     let mut hint = None;
     let (changed, mut notices) = match game.awaited_bot() {
         Some(bot) => close::finish(play_for_bot(game, bot, order), context, key),

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::article_and_losses::is_closing;
 use super::player_facts::PlayerFacts;
+use super::template_for_topic::is_brief;
 use crate::engine::GameKind;
 use crate::judge::Topic;
 use crate::report::{LetterImages, has_phrase, render};
@@ -29,7 +30,7 @@ pub fn write(
     if is_closing(topic, reader.game) {
         add_if_missing(&mut body, &render("letters/parts/publication.txt", facts));
     }
-    // A letter whose token can give an order shows the position that it would answer.
+    // A letter whose token can give an order shows the position that it would answer, or at least says so.
     let ledger = &reader.game.ledger;
     let takes_orders = ledger.has_accepted(reader.reader) && !ledger.is_finished();
     if takes_orders
@@ -37,7 +38,8 @@ pub fn write(
         && let Some(board) = reader.public_board()
     {
         body.push_str("\n\n");
-        body.push_str(&render("letters/parts/code.txt", json!({"board": board})));
+        let part = if is_brief(topic) { "letters/parts/brief-code.txt" } else { "letters/parts/code.txt" };
+        body.push_str(&render(part, json!({"board": board})));
     }
     body
 }

@@ -4,8 +4,10 @@ mod article_and_losses;
 mod doubt_facts;
 mod fill_template;
 mod manual_to_template;
+mod order_facts;
 mod player_facts;
 mod record_attachment;
+mod return_address;
 mod shortening;
 mod spectator_facts;
 mod stored_order_facts;
@@ -18,12 +20,13 @@ use serde_json::{Value, json};
 pub use self::article_and_losses::ArticleCache;
 use self::player_facts::PlayerFacts;
 pub use self::record_attachment::RecordAttachment;
+pub use self::return_address::ReturnAddress;
 use crate::engine::{GameKind, registry};
 use crate::judge::{Game, Policy, Postscript, Topic};
 use crate::notation::{END_MARKER, MARKER};
 use crate::reason::reason;
 use crate::record::PlayerId;
-use crate::report::{self, Document, InlineImage, LetterImages, render};
+use crate::report::{self, Document, InlineImage, LetterImages, letter_html, render};
 
 /// In bytes. A longer one is slow to lay out, and no mail program shows it whole.
 const LONGEST_LETTER: usize = 120_000;
@@ -59,6 +62,7 @@ impl Letter {
         postscript: &Postscript,
         record: Option<RecordAttachment>,
         policy: &Policy,
+        return_address: &ReturnAddress,
         articles: &mut ArticleCache,
     ) -> Self {
         let images = LetterImages::default();
@@ -72,9 +76,12 @@ impl Letter {
         let (template, mut facts) = template_for_topic::template_and_facts(topic, reader, &images);
         facts["letter"] = template.into();
         facts["game"] = json!(reader.map(PlayerFacts::game));
+        facts["is_brief"] = template_for_topic::is_brief(topic).into();
         facts["is_free"] = is_free.into();
         facts["operator"] = operator_facts(seat, policy);
         facts["rule_sets"] = registry::all().map(|rules| rules.name).collect();
+        facts["reader"] = json!(reader.and_then(PlayerFacts::side));
+        facts["rules"] = facts["game"]["rules"].clone();
         facts["who"] = match topic {
             Topic::Spectator(_) => facts["sight"]["who"].clone(),
             _ => json!(reader.map(PlayerFacts::who)),
@@ -102,13 +109,13 @@ impl Letter {
         let body = shortening::shorten(fill_template::write(topic, game, reader, template, &facts), LONGEST_LETTER);
         let foot = render("letters/parts/postscript.txt", &facts);
         let end = if is_free { format!("*** {END_MARKER} ***") } else { String::new() };
-        let document = Document::parse(&format!("*** {MARKER} ***\n\n{}\n\n{foot}\n\n{end}", body.text));
-        let (html, shown_images) = document.html(&images);
+        let whole = format!("*** {MARKER} ***\n\n{}\n\n{foot}\n\n{end}", body.text);
+        let (html, shown_images) = letter_html(&whole, &images, |reply| return_address.link(reply));
         let subject_key = if matches!(topic, Topic::Lost(_)) { "subject.lost" } else { "subject.line" };
         Self {
             kind: template_for_topic::kind(topic, reader),
-            subject: render(subject_key, &facts),
-            text: document.mail_text(),
+            subject: render(subject_key, &facts) + &return_address.codes,
+            text: Document::parse(&whole).mail_text(),
             html,
             images: shown_images,
             encloses_record,

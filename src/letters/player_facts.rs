@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::stored_order_facts;
+use super::{order_facts, stored_order_facts};
 use crate::dice::seed_derivation;
 use crate::engine::{GameKind, JudgedGame};
 use crate::free::FreeGame;
 use crate::judge::{Game, TurnReport, rating_summary, situation_report};
-use crate::record::{Phase, PlayerId};
+use crate::record::{Phase, PlayerId, Step};
 use crate::report::{LetterImages, Narrator, illustrated_board, luck_summary, render};
 use crate::rules::{Seat, Turn, View};
 
@@ -23,7 +23,14 @@ impl<'a> PlayerFacts<'a> {
     pub fn new(game: &'a Game, reader: PlayerId, images: &'a LetterImages) -> Self {
         let ledger = &game.ledger;
         let wording_seed = format!("{} {}", game.id(), ledger.head().0);
-        Self { game, reader, narrator: Narrator::new(ledger.state(), &ledger.commanders(), &wording_seed), images }
+        let narrator =
+            Narrator::for_reader(ledger.state(), &ledger.commanders(), &wording_seed, judged_side(game, reader));
+        Self { game, reader, narrator, images }
+    }
+
+    /// The side that is called "you".
+    pub fn side(&self) -> Option<&str> {
+        judged_side(self.game, self.reader)
     }
 
     /// What each side's commander is called.
@@ -47,7 +54,7 @@ impl<'a> PlayerFacts<'a> {
         };
         let players = game.players().map(|player| self.player(player));
         let outcome = state.outcome().filter(|_| ledger.has_begun());
-        json!({
+        let mut facts = json!({
             "id": game.id(),
             "rules": opening.rules,
             "has_dice": state.rules().has_dice,
@@ -86,7 +93,26 @@ impl<'a> PlayerFacts<'a> {
             "is_void": state.is_void(),
             "awaits_proof": game.players().any(|player| !game.concerns(player)),
             "receipt": ledger.receipt(),
-        })
+        });
+        for (name, fact) in self.own_orders() {
+            facts[name] = fact;
+        }
+        facts
+    }
+
+    /// Those that the reader could give at a tap, and those of his that are in and still secret.
+    fn own_orders(&self) -> [(&'static str, Value); 5] {
+        let Self { game, reader, .. } = *self;
+        let ledger = &game.ledger;
+        let ready = self.seat_in_play().map(|(game, seat)| game.ready_orders(seat));
+        let before_play = ledger.state().judged().filter(|_| !ledger.has_begun());
+        [
+            ("ready_orders", json!(ready.unwrap_or_default())),
+            ("early_deployments", json!(before_play.map(JudgedGame::early_deployments))),
+            ("early_deployment", json!(game.early_deployment(reader))),
+            ("sealed_order", json!(game.sealed_order(reader).map(|sealed| &sealed.order))),
+            ("may_change_seal", json!(ledger.seat_of(reader).is_some_and(|seat| ledger.may_change_seal(seat)))),
+        ]
     }
 
     pub fn luck(&self) -> String {
@@ -128,12 +154,17 @@ impl<'a> PlayerFacts<'a> {
             row["genesis"] = json!(proof.genesis);
             row["seed"] = json!(seed_derivation::throw(proof.genesis, throw.n, &throw.links));
         }
-        let story = match self.game.ledger.state().kind() {
-            GameKind::Judged(_) => self.narrator.story(&report.steps),
-            GameKind::Free(_) => Vec::new(),
+        let state = self.game.ledger.state();
+        let (story, orders) = match state.kind() {
+            GameKind::Judged(_) => (self.narrator.story(&report.steps), self.orders(&report.steps)),
+            GameKind::Free(_) => (Vec::new(), Vec::new()),
         };
         json!({
             "story": story,
+            "orders": orders,
+            "losses": order_facts::losses(state, &report.steps),
+            "is_receipt": report.is_receipt,
+            "replaced_order": report.replaced_order,
             "packet": report.free_game.clone().or_else(|| situation_report(self.game, self.reader)),
             "throws": throws,
             "has_just_begun": report.has_just_begun,
@@ -144,6 +175,10 @@ impl<'a> PlayerFacts<'a> {
             "salting": report.salt,
             "hint": report.hint,
         })
+    }
+
+    pub fn orders(&self, steps: &[Step]) -> Vec<Value> {
+        order_facts::orders(self.game.ledger.state(), steps)
     }
 
     pub fn legal_orders(&self) -> Vec<String> {
@@ -182,4 +217,9 @@ impl<'a> PlayerFacts<'a> {
             "leave_until": self.game.zone(self.reader).show(clock.leave_until),
         })
     }
+}
+
+fn judged_side(Game { ledger, .. }: &Game, player: PlayerId) -> Option<&str> {
+    ledger.state().judged()?;
+    Some(ledger.state().side(ledger.seat_of(player)?))
 }

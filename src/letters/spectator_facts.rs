@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::article_and_losses::article_from_record;
+use super::order_facts;
 use crate::engine::{GameKind, JudgedGame};
 use crate::free::FreeGame;
 use crate::judge::PublicView;
@@ -25,8 +26,10 @@ fn judged_game_facts(view: &PublicView, game: &JudgedGame, images: &LetterImages
     let state = &view.state;
     let narrator = Narrator::new(state, &view.commanders, &format!("{} {}", view.id, state.orders()));
     json!({
+        "who": narrator.who,
         "commanders": state.sides().into_iter().map(|side| &narrator.who[side]).collect::<Vec<_>>(),
         "story": narrator.story(&view.steps),
+        "orders": order_facts::orders(state, &view.steps),
         "throws": narrator.throws(&view.steps),
         "board": illustrated_board(images, state.rules().name, &game.view(None), &narrator.who, None),
         "to_move": state.open_seat().map(|seat| &narrator.who[state.side(seat)]),

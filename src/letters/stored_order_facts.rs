@@ -10,21 +10,25 @@ pub fn stored_orders(stored: &StoredOrders) -> Value {
     let mut played = Vec::new();
     let mut lapsed = 0;
     let mut refused = Vec::new();
+    let mut dropped = Vec::new();
     let mut halted = None;
     let mut is_done = false;
     for note in stored.notes() {
         match note {
             StoredOrderNote::Played(order) => played.push(order),
             StoredOrderNote::Lapsed(lines) => lapsed += lines,
-            StoredOrderNote::NotPlayed(order, why) => refused.push(json!({"order": order, "why": report::reason(why)})),
-            StoredOrderNote::Halted(why) => halted = Some(report::reason(why)),
+            StoredOrderNote::NotPlayed(order, why) => {
+                refused.push(json!({"order": order, "why": report::saved_reason(why)}))
+            }
+            StoredOrderNote::Halted(why) => halted = Some(report::saved_reason(why)),
+            StoredOrderNote::Dropped(piece) => dropped.push(piece),
             StoredOrderNote::PlanDone => is_done = true,
         }
     }
     let numbered = stored.numbered().into_iter().map(|(number, it)| json!({"number": number, "text": it.to_string()}));
     let plan = stored.plan().map(|(plan, is_running)| json!({"text": plan.to_string(), "is_running": is_running}));
     json!({
-        "played": played, "lapsed": lapsed, "balked": refused, "halted": halted.filter(|_| plan.is_some()),
+        "played": played, "lapsed": lapsed, "balked": refused, "dropped": dropped, "halted": halted.filter(|_| plan.is_some()),
         "is_done": is_done && plan.is_none(), "numbered": numbered.collect::<Vec<_>>(), "plan": plan,
     })
 }

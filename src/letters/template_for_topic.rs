@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::player_facts::PlayerFacts;
 use super::{doubt_facts, manual_to_template, spectator_facts, stored_order_facts};
 use crate::judge::{GameNotice, SocialNotice, Topic, TurnReport};
+use crate::notation::Diagnostic;
 use crate::record::{Phase, PlayerId};
 use crate::report::{self, LetterImages};
 
@@ -19,7 +20,7 @@ pub fn kind(topic: &Topic, reader: Option<&PlayerFacts>) -> &'static str {
         Topic::Game(GameNotice::Reminder | GameNotice::FlagFall, about) if is_reader(*about) => "reminder",
         Topic::Social(SocialNotice::Farewell { .. }) => "farewell",
         Topic::Spectator(_) => "gallery",
-        Topic::Refusal { .. } | Topic::Doubt { .. } => "refusal",
+        Topic::Refusal { .. } | Topic::Unread(_) | Topic::Doubt { .. } => "refusal",
         Topic::Dispute { .. } => "dispute",
         Topic::Record | Topic::Returned => "record",
         Topic::Rules(_) | Topic::Help | Topic::HelpOn(_) | Topic::NoOrder { .. } => "help",
@@ -55,19 +56,11 @@ pub fn template_and_facts(topic: &Topic, reader: Option<&PlayerFacts>, images: &
         Topic::Declined => ("declined", json!({})),
         Topic::Report(report) => ("report", turn(report)),
         Topic::Talk(report) => ("talk", turn(report)),
-        Topic::Refusal { diagnostic: error, done, undone } => {
-            let facts = json!({
-                "reason": report::reason(&error.reason),
-                "excerpt": report::excerpt(error),
-                "nearest": error.nearest,
-                "line_of_file": error.file.is_some().then_some(error.line),
-                "done": done,
-                "undone": undone,
-            });
-            ("refusal", facts)
-        }
+        Topic::Refusal { diagnostic, done, undone } => ("refusal", refusal_facts(diagnostic, done, undone)),
+        Topic::Unread(diagnostic) => ("refusal", refusal_facts(diagnostic, &[], &[])),
         Topic::Doubt { account, code } => ("doubt", doubt_facts::facts(account, code.is_some())),
         Topic::Moves => ("moves", json!({"moves": reader.map(PlayerFacts::legal_orders)})),
+        Topic::History(steps) => ("history", json!({"orders": reader.map(|reader| reader.orders(steps))})),
         Topic::StoredOrders => ("stored", json!({})),
         Topic::Preview(previews) => {
             let previews: Vec<_> = previews.iter().map(stored_order_facts::preview).collect();
@@ -84,7 +77,29 @@ pub fn template_and_facts(topic: &Topic, reader: Option<&PlayerFacts>, images: &
         }
         Topic::Help => ("help", json!({"unread": false, "suggestion": null})),
         Topic::HelpOn(commands) => ("help-on", json!({"topics": commands})),
-        Topic::NoOrder { suggestion } => ("help", json!({"unread": true, "suggestion": suggestion})),
+        Topic::NoOrder { suggestion, wish } => {
+            ("help", json!({"unread": true, "suggestion": suggestion, "wish": wish}))
+        }
+    }
+}
+
+fn refusal_facts(error: &Diagnostic, done: &[String], undone: &[String]) -> Value {
+    json!({
+        "reason": report::reason(&error.reason),
+        "excerpt": report::excerpt(error),
+        "nearest": error.nearest,
+        "line_of_file": error.file.is_some().then_some(error.line),
+        "done": done,
+        "undone": undone,
+    })
+}
+
+/// Whether it is kept to a few lines, with no board.
+pub fn is_brief(topic: &Topic) -> bool {
+    match topic {
+        Topic::Report(report) => report.is_receipt,
+        Topic::NoOrder { .. } | Topic::Unread(_) | Topic::Doubt { .. } => true,
+        _ => false,
     }
 }
 
@@ -92,6 +107,7 @@ pub fn template_and_facts(topic: &Topic, reader: Option<&PlayerFacts>, images: &
 pub fn says_what_was_understood(topic: &Topic) -> bool {
     match topic {
         Topic::Report(report) => !report.understood.is_empty(),
+        Topic::Unread(_) | Topic::History(_) | Topic::Moves => true,
         Topic::Refusal { .. } | Topic::Doubt { .. } | Topic::Talk(_) | Topic::Social(_) | Topic::Preview(_) => true,
         _ => false,
     }

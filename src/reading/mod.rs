@@ -4,18 +4,21 @@
 //! doubt nothing is done, and there may be a best guess, which `yes` carries out.
 //!
 //! Each module imports only from those before it in this order: `game_titles`, `choose_dialect`, `account`, `reader`,
-//! `own_words`, `stray_lines`, `read_mail`, `answer`; and for free games `command_or_prose`, `prose`.
+//! `own_words`, `stray_lines`, `invitation`, `read_mail`, `answer`, `wish`; and for free games `command_or_prose`,
+//! `prose`.
 
 mod account;
 mod answer;
 mod choose_dialect;
 mod command_or_prose;
 mod game_titles;
+mod invitation;
 mod own_words;
 mod prose;
 mod read_mail;
 mod reader;
 mod stray_lines;
+mod wish;
 
 pub use self::account::{Account, Line, MailReading, Verdict};
 pub use self::answer::Answer;
@@ -24,3 +27,4 @@ pub use self::game_titles::with_names_for_titles;
 pub use self::prose::{account_for_prose, check_quotation, is_signed, read_acts};
 pub use self::read_mail::read_mail;
 pub use self::reader::Reader;
+pub use self::wish::Wish;

@@ -3,7 +3,7 @@
 use super::account::{Account, Guess, Line, MailReading, Verdict};
 use super::own_words::Interpreter;
 use super::reader::{Entry, Reader, Sense};
-use super::stray_lines;
+use super::{invitation, stray_lines};
 use crate::engine::registry;
 use crate::notation::{
     self, Command, Diagnostic, Dialect, MOST_COMMANDS, MailTexts, Piece, Reading, Reply, SocialCommand,
@@ -22,7 +22,8 @@ pub fn read_mail<'a>(texts: &'a MailTexts, reader: &Reader) -> MailReading<'a> {
     for text in texts.places() {
         // A subject is more often a title than a sentence of orders.
         let is_subject = std::ptr::eq(text, &*texts.subject);
-        let entries = read_text(text, &Reader { seat: reader.seat.filter(|_| !is_subject), ..*reader }, dialect);
+        let of_a_subject = Reader { seat: None, is_invited: false, ..*reader };
+        let entries = read_text(text, if is_subject { &of_a_subject } else { reader }, dialect);
         let lines: Vec<_> = entries.iter().map(|entry| line_of(entry, text)).collect();
         let here = Account { lines, guess: None };
         let has_commands = !here.is_likely_all_talk();
@@ -63,6 +64,9 @@ fn read_text<'a>(text: &'a str, reader: &Reader, dialect: &dyn Dialect) -> Vec<E
         entries = Interpreter { state, game, seat, text }.read(entries);
     }
     stray_lines::account_for(&mut entries, text, reader, dialect);
+    if reader.is_invited {
+        invitation::read_answer(&mut entries);
+    }
 
     let reply = Reply::new(text, entries.iter().flat_map(|entry| entry.instructions.clone()).collect());
     if let Some((misfit, reason)) = reply.misfit(dialect)

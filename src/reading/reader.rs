@@ -18,6 +18,8 @@ pub struct Reader<'r> {
     /// `None` until sides are chosen.
     pub seat: Option<Seat>,
     pub is_over: bool,
+    /// He has an invitation, and has yet to answer it.
+    pub is_invited: bool,
 }
 
 impl<'r> Reader<'r> {
@@ -27,6 +29,7 @@ impl<'r> Reader<'r> {
             game: player.map(|(ledger, _)| ledger.state()),
             seat: player.and_then(|(ledger, player)| ledger.seat_of(player)),
             is_over: player.is_some_and(|(ledger, _)| ledger.is_finished()),
+            is_invited: player.is_some_and(|(ledger, player)| !ledger.is_finished() && !ledger.has_accepted(player)),
         }
     }
 

@@ -39,4 +39,4 @@ pub use player::PlayerId;
 pub use raw_entries::Transcript;
 pub use secrets::{SecretStore, TrueGame};
 pub use signature::{Keyring, PublicKey, Receipt, SigningKey, Verifier};
-pub use step::{Step, Throw};
+pub use step::{GivenOrder, Step, Throw};

@@ -13,8 +13,8 @@ use crate::rules::Seat;
 pub struct Step {
     /// How many of the game's orders have been carried out, with this.
     pub orders: usize,
-    /// In a record, the one open order that made it, in canonical spelling.
-    pub given: Option<(Seat, String)>,
+    /// In a record, what made it: one open order, or all those of a sealed turn.
+    pub given: Vec<GivenOrder>,
     pub events: Vec<Event>,
     /// `None` where the position stood still: a lot, a seal, an offer, a resignation.
     pub story: Option<Box<StepStory>>,
@@ -33,6 +33,18 @@ impl Step {
         let passages = steps.iter().flat_map(|step| &step.events).filter_map(Event::passage);
         passages.filter(|passage| passage.is_public).collect()
     }
+}
+
+/// An order that has been carried out.
+#[derive(Clone, Debug)]
+pub struct GivenOrder {
+    /// From 1, through the whole game. That of an order which was taken back is used again.
+    pub number: usize,
+    pub seat: Seat,
+    /// In canonical spelling.
+    pub text: String,
+    /// Whether its player had left it with the judge.
+    pub is_stored: bool,
 }
 
 /// What a throw stands on, and what it decided.

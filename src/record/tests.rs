@@ -3,7 +3,7 @@ use super::*;
 use crate::dice::Digest;
 use crate::engine::registry;
 use crate::report;
-use crate::rules::Detail;
+use crate::rules::{Detail, Seat};
 use crate::tests::{Recorder, SeededRng};
 
 /// A short finished game with every sort of entry that play can make, signed after each order.
@@ -156,4 +156,16 @@ fn prose_above_a_record_and_its_spacing_are_no_part_of_it() {
         fault(&format!("Here is our game.\n\n{}", record.replace('\n', "  \n\n").replace("white: ", "white:  "))),
         None
     );
+}
+
+#[test]
+fn a_seal_is_final_in_version_1_and_may_be_changed_only_so_often_since() {
+    let newest = registry::judged().next().unwrap();
+    for (rules, changes) in [(registry::in_version(newest, 1).unwrap(), 0), (newest, 20)] {
+        let mut recorder = Recorder::begin(DiceMode::Judge, rules, Vec::new(), "seals");
+        let mut pending = Pending::new(Detail::Rulings);
+        let mut seal = || recorder.ledger.seal(Seat(0), Digest::default(), &mut pending).is_ok();
+        assert_eq!((0..30).take_while(|_| seal()).count(), 1 + changes);
+        assert_eq!((recorder.ledger.state().orders(), recorder.ledger.seals().len()), (1, 1));
+    }
 }

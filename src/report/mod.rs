@@ -15,7 +15,7 @@ mod templates;
 
 pub use self::analysis::{Standing, timeline};
 pub use self::article::{Article, Part};
-pub use self::layout::{Document, render_text};
+pub use self::layout::{Document, letter_html, render_text};
 pub use self::luck_summary::luck_summary;
 pub use self::narrator::Narrator;
 #[cfg(test)]
@@ -28,5 +28,5 @@ pub use self::render_position::{Format, draw_position, illustrated_board};
 #[cfg(test)]
 pub use self::templates::{MISSING, broken_built_in_templates};
 pub use self::templates::{
-    built_in_files, diagnostic, excerpt, has_phrase, message, override_templates, reason, render,
+    built_in_files, diagnostic, excerpt, has_phrase, message, override_templates, reason, render, saved_reason,
 };

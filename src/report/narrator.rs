@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::templates::{VariedRenderer, has_phrase, key_for, literal, sentence};
-use crate::engine::GameState;
+use crate::engine::{Event, GameState};
 use crate::record::Step;
 use crate::rules::Outcome;
 
@@ -17,6 +17,16 @@ pub struct Narrator<'a> {
 impl<'a> Narrator<'a> {
     /// `wording_seed` varies the phrases. It comes from the record, and never from the dice's seeds.
     pub fn new(state: &'a GameState, commanders: &[(String, Vec<String>)], wording_seed: &str) -> Self {
+        Self::for_reader(state, commanders, wording_seed, None)
+    }
+
+    /// The `reader`'s side is called "you", and wings are named as that side's board shows them.
+    pub fn for_reader(
+        state: &'a GameState,
+        commanders: &[(String, Vec<String>)],
+        wording_seed: &str,
+        reader: Option<&str>,
+    ) -> Self {
         let mut who = Map::new();
         for (side, names) in commanders {
             // Two commanders of one name are better told apart by colour.
@@ -27,7 +37,7 @@ impl<'a> Narrator<'a> {
             };
             who.insert(side.clone(), name.into());
         }
-        let common = json!({"who": who, "rules": state.rules().name, "names": state.names()});
+        let common = json!({"who": who, "rules": state.rules().name, "names": state.names(), "reader": reader});
         Self { state, who: who.into(), renderer: VariedRenderer::new(wording_seed, common) }
     }
 
@@ -39,10 +49,18 @@ impl<'a> Narrator<'a> {
     /// A sentence for each event, and at the end of a step whatever the past adds to it.
     pub fn story(&self, steps: &[Step]) -> Vec<String> {
         let mut clauses = Vec::new();
-        for step in steps {
+        let mut has_told_a_move = false;
+        for (place, step) in steps.iter().enumerate() {
             let recall = step.story.as_ref().map(|story| &story.recollection);
-            let same = json!(recall.map(|recall| &recall.same));
+            // "The same horseman" needs a sentence about him just before it.
+            let same =
+                json!(recall.and_then(|recall| recall.same.clone()).map(|same| same.told_after(has_told_a_move)));
+            has_told_a_move = step.story.is_some();
+            let is_opened_below = || steps[place..].iter().any(|later| later.given.len() > 1);
             for event in &step.events {
+                if matches!(event, Event::Sealed { .. }) && is_opened_below() {
+                    continue;
+                }
                 let key = format!("told.{}", event.phrase_name());
                 let clause = self.render_event(&key, self.with_given_names(&event.facts()), &same);
                 if !clause.is_empty() {

@@ -22,7 +22,7 @@ pub fn draw_position(game: &PlayedGame, view: &View, side: Option<&str>, format:
     match format {
         Format::Ascii => {
             let who = Narrator::new(&game.state, &game.commanders, "").who;
-            Document::parse(&ascii_board(rules, view, &who, side)).mail_text().into()
+            Document::parse(&ascii_board(rules, view, &who, side, None)).mail_text().into()
         }
         Format::Svg => svg::document(&view.sketch.draw(), &picture::alt_text(rules, side)).into(),
         Format::Png => png::encode(&view.sketch.draw()),
@@ -37,12 +37,13 @@ pub fn illustrated_board(
     who: &Value,
     side: Option<&str>,
 ) -> String {
-    format!("{}\n{}", images.placeholder(rules, view, side), ascii_board(rules, view, who, side))
+    format!("{}\n{}", images.placeholder(rules, view, side), ascii_board(rules, view, who, side, side))
 }
 
-/// The diagram, and below it the rule set's own legend and losses.
-pub fn ascii_board(rules: &str, view: &View, who: &Value, side: Option<&str>) -> String {
-    let legend = render(&format!("{rules}.board"), json!({"view": view.facts, "who": who, "side": side}));
+/// The diagram, and below it the rule set's own legend and losses. The side of a `reader` is called "you".
+pub fn ascii_board(rules: &str, view: &View, who: &Value, side: Option<&str>, reader: Option<&str>) -> String {
+    let facts = json!({"view": view.facts, "who": who, "side": side, "reader": reader});
+    let legend = render(&format!("{rules}.board"), facts);
     format!("{}\n{legend}", draw_diagram(&view.diagram))
 }
 

@@ -66,6 +66,7 @@ pub trait Position: Send + Sync {
     fn roster(&self, seat: Seat) -> Vec<String>;
     fn interpret<'a>(&self, seat: Seat, speech: &Speech<'a, '_>) -> Option<Interpretation<'a>>;
     fn turn(&self) -> Turn;
+    fn early_deployment(&self, seat: Seat, text: &str) -> Option<String>;
     fn begin(&mut self, dice: &mut dyn Dice, detail: Detail, happened: &mut Happened);
     /// Reads an order and checks it.
     fn check(&self, seat: Seat, text: &str) -> Result<(LegalMove, Option<SecretKind>), InputError>;
@@ -132,6 +133,11 @@ impl<R: Advisor + Reporter> Position for Erased<R> {
 
     fn turn(&self) -> Turn {
         self.0.turn()
+    }
+
+    fn early_deployment(&self, seat: Seat, text: &str) -> Option<String> {
+        let Reading::Order(order) = read::<R>(text) else { return None };
+        self.0.early_deployment(seat, order).map(|order| order.to_string())
     }
 
     fn begin(&mut self, dice: &mut dyn Dice, detail: Detail, happened: &mut Happened) {

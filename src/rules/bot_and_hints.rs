@@ -10,6 +10,8 @@ use crate::reason::{Reason, reason};
 pub trait Advisor: Rules {
     /// Whether the game implements [`Advisor::march`].
     const HAS_MARCHES: bool = false;
+    /// Orders that have a button in a letter whenever they are legal.
+    const SHORTCUTS: &'static [&'static str] = &[];
 
     /// The built-in player's order. `random` breaks its ties, and has nothing to do with the game's dice.
     fn advise(&self, seat: Seat, random: &mut dyn Dice) -> Option<Self::Order> {

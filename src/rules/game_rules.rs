@@ -79,6 +79,12 @@ pub trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
         None
     }
 
+    /// For a game that opens with sealed deployments, which a player may send before sides are known. Gives the
+    /// deployment as this seat must give it, if it was written as for the first. `None` for any other order or turn.
+    fn early_deployment(&self, _seat: Seat, _order: Self::Order) -> Option<Self::Order> {
+        None
+    }
+
     /// Whatever comes before the first order, such as a toss.
     fn begin(&mut self, _dice: &mut dyn Dice, _events: &mut Events<Self::Event>) {}
 

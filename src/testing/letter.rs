@@ -115,6 +115,29 @@ impl Letter {
         self.subject.rsplit_once('[').map_or("", |(_, token)| token.trim_end_matches(']'))
     }
 
+    /// Its buttons, in order, each as the mail that a tap fills in. That is no reply, and has no other headers.
+    pub fn buttons(&self) -> Vec<Draft> {
+        let links = self.html.split("<a href=\"").skip(1).map(|rest| rest.split('"').next().unwrap());
+        links.map(|link| self.follow(&link.replace("&amp;", "&"))).collect()
+    }
+
+    /// The mail of the button that fills in these words.
+    #[track_caller]
+    pub fn tap(&self, words: &str) -> Draft {
+        let found = self.buttons().into_iter().find(|button| button.body == words);
+        found.unwrap_or_else(|| panic!("no button for {words:?} in:\n{}", self.html))
+    }
+
+    /// The mail that a `mailto:` link opens.
+    pub fn follow(&self, link: &str) -> Draft {
+        let fields = link.strip_prefix(&format!("mailto:{JUDGE}?")).unwrap();
+        let field = |name: &str| {
+            let value = fields.split('&').find_map(|field| field.strip_prefix(name)).unwrap();
+            percent_encoding::percent_decode_str(value).decode_utf8().unwrap().replace("\r\n", "\n")
+        };
+        Draft::new(&self.to, &field("body=")).with_subject(&field("subject="))
+    }
+
     /// As Gmail answers: on top, with the whole letter quoted below.
     pub fn reply(&self, text: &str) -> Draft {
         self.answered(text.to_owned()).quoting(&self.text)

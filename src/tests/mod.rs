@@ -6,6 +6,7 @@ mod checked_game;
 mod grammar;
 mod help_pages;
 mod letters;
+mod mail_counts;
 mod narrative;
 mod random_play;
 mod record_builder;
@@ -14,6 +15,7 @@ mod templates;
 
 use serde_json::Value;
 
+pub use self::checked_game::CheckedGame;
 pub use self::record_builder::Recorder;
 use crate::dice::{Dice, Digest, Stream};
 use crate::engine::registry;

@@ -55,3 +55,26 @@ fn nothing_outside_the_games_and_templates_names_a_game() {
         assert!(!is_named, "{}", rules.name);
     }
 }
+
+/// Soldiers are men, and have files of their own. Nobody knows who the players are.
+#[test]
+fn no_letter_calls_a_player_he() {
+    let is_about_soldiers =
+        |path: &str| path.starts_with("games/") || path.ends_with("words.toml") || path.ends_with("article.toml");
+    for (path, text) in crate::report::built_in_files() {
+        let prose = text.lines().filter(|line| !line.starts_with('#') && !line.starts_with("{#"));
+        // A variable is called `he`, and soldiers' pronouns come from `word`.
+        let words = prose.flat_map(|line| {
+            line.split(['{', '}']).flat_map(|part| {
+                part.split(' ').collect::<Vec<_>>().windows(3).map(|three| (three[0], three[1])).collect::<Vec<_>>()
+            })
+        });
+        for (before, word) in words.filter(|_| !is_about_soldiers(&path) && !path.ends_with(".md")) {
+            let is_a_variable = ["", "set", "else"].contains(&before);
+            assert!(
+                is_a_variable || !["he", "He", "him", "his", "His", "himself"].contains(&word),
+                "{path}: {before} {word}"
+            );
+        }
+    }
+}

@@ -172,7 +172,7 @@ fn a_forked_history() {
     let bobs = club.path("bob.txt").display().to_string();
     club.audit_for(ANN, &game.record(), &["--receipts", &bobs])
         .ok()
-        .says("player 2 gave you, the judge told him the same game.");
+        .says("player 2 gave you, the judge told that player the same game.");
 
     // Ann is told another game, and her own mail agrees with it.
     club.roll_back("twin");

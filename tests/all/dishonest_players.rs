@@ -34,7 +34,7 @@ fn a_player_who_has_lost_his_mail_can_go_on_from_the_refusal() {
     let game = club.battle("horse c7", "archer p12");
     let [refusal] = club.send(Draft::new(ANN, "c7-c9"));
     let [report, _] = club.send(refusal.reply("c7-c9"));
-    report.expect("report", "\"c7-c9\"");
+    report.expect("report", "You: c7-c9");
 
     club.begin("chessboard-war");
     let [refusal] = club.send(Draft::new(BOB, "p12-p11"));
@@ -60,7 +60,7 @@ fn a_reply_to_an_old_position_moves_nothing_and_resigns_only_when_confirmed() {
     let [asked] = club.send(old.reply("resign"));
     assert_eq!(game.record(), before);
     let [_, bob] = club.send(asked.expect("refusal", "reply to this mail with \"resign\"").reply("resign"));
-    bob.expect("report", "Bob has won by resignation");
+    bob.expect("report", "You have won by resignation");
 }
 
 #[test]
@@ -80,9 +80,7 @@ fn a_deployment_is_in_no_mail_to_the_other_side_and_no_record_until_both_are_in(
     let club = Club::new();
     let mut game = club.begin("chessboard-war");
     let [receipt] = &game.write(0, "deploy horse q5")[..] else { panic!() };
-    assert!(
-        receipt.to == ANN && !receipt.is_waiting && receipt.text.contains("  5 . . . . . . . . . . . . . . . . H . 5")
-    );
+    assert!(receipt.to == ANN && !receipt.is_waiting && receipt.says("deploy horse q5 You have deployed 1 horse, of"));
     for mail in game.write(1, "board\nrecord\nmoves\nc3-c4") {
         assert!(
             !mail.text.contains(" H .")

@@ -24,7 +24,7 @@ fn adjudicate_prints_the_report_the_board_and_the_dice() {
     let words = report.split_whitespace().collect::<Vec<_>>().join(" ");
     for expected in [
         "The fight at the ford",
-        "King Arthur's spearmen",
+        "King Arthur's foot soldiers",
         "Black is to act",
         "Throw 1: 4 2 1 3.",
         "retired to c5",

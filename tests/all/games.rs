@@ -78,7 +78,7 @@ fn a_lone_player_is_both_officers_against_two() {
     assert_eq!(awaited(&game), [BOB]);
     game.write(1, "e7-e5");
     assert_eq!(awaited(&game), ["cy@club.test"]);
-    game.write(2, "resign")[0].expect("report", "Ann has won");
+    game.write(2, "resign")[0].expect("report", "You have won");
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn a_line_for_ones_own_piece_that_is_no_order_stops_the_whole_mail_but_a_remark_
     for mail in ["Buffs skedaddle\nSappers hold", "Sappers hold\nB: skedaddle", "Sappers hold\n\nBuffs pepper uVe"] {
         game.write(0, mail)[0].expect("refusal", "In doubt").expect("refusal", "Nothing has changed");
     }
-    game.write(0, "The Buffs fought well.\nSappers hold\nsay Buffs dig in")[0].expect("report", "as \"sappers hold\"");
+    game.write(0, "The Buffs fought well.\nSappers hold\nsay Buffs dig in")[0].expect("report", "You: sappers hold");
 
     let [ann, bob] = club.send(Draft::new(ANN, &format!("challenge {BOB} naval as white\nFirst: white")));
     let [_] = club.send(ann.reply("accept"));

@@ -12,7 +12,7 @@ fn a_challenge_invites_both_and_the_game_begins_when_both_accept() {
 
     let [receipt] = club.send(bob.reply("accept  For the\u{a0}King; #1."));
     assert!(!receipt.expect("notice", "For the King; #1.").is_waiting);
-    let [refusal] = club.send(receipt.reply("deploy skirmish"));
+    let [refusal] = club.send(receipt.reply("c7-c9"));
     refusal.expect("refusal", "does not begin until everybody has accepted");
 
     let acceptance = ann.reply("accept");
@@ -71,6 +71,7 @@ fn each_player_sees_the_board_from_his_own_side_and_is_told_how_to_answer() {
     let club = Club::new();
     let mut game = club.battle("horse c7", "archer p12");
     game.play("c7-c9");
+    game.write(0, "board");
     let [ann, bob] = &game.latest[..] else { unreachable!() };
     assert!(ann.text.contains("   9 . .[H]. . . . . . . . . . . . . . . 9\n"), "{}", ann.text);
     assert!(bob.text.contains("     r q p o n m l k j i h g f e d c b a\n   1 "), "{}", bob.text);

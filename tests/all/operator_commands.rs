@@ -96,7 +96,7 @@ fn the_operator_sees_and_ends_a_game_while_the_judge_runs() {
     club.operate(&["end", id, "--winner", "Black", "--reason", "Ann has \"gone\" abroad\nresign"]).ok();
     let closing = club.await_mails(2);
     for mail in &closing {
-        mail.expect("report", "has been adjudged the winner").expect("report", "abroad resign");
+        mail.expect("report", "been adjudged the winner").expect("report", "abroad resign");
     }
     club.operate(&["end", id, "--draw", "--reason", "again"]).fails(1, "over already");
     for mail in closing {

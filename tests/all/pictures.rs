@@ -145,6 +145,7 @@ fn a_sealed_deployment_is_in_its_owners_picture_and_no_other() {
         let club = Club::new();
         let mut game = club.begin("chessboard-war");
         game.write(0, order);
+        game.write(0, "board");
         game.write(1, "board");
         [
             picture_in(&game.latest[0]).to_vec(),

@@ -73,12 +73,12 @@ fn two_players_play_a_whole_game_over_tls_through_restarts() {
             _ => servers.send(&reply),
         }
         latest = both();
-        latest[player].expect("report", &format!("I read your order as \"{order}\""));
+        latest[player].expect("report", &format!("You: {order}"));
         orders += 1;
     }
 
     // The dice are the judge's own, and now and then the charges peter out.
-    let has_ended = latest[0].says("has won the battle") || latest[0].says("the battle is drawn");
+    let has_ended = latest[0].says("won the battle") || latest[0].says("the battle is drawn");
     assert!(orders > 6 && has_ended, "{}", latest[0].text);
     let record = &latest[0].attachments[0].1;
     assert_eq!(record, &export());

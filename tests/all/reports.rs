@@ -101,7 +101,7 @@ fn names_given_by_mail_are_signed_and_both_players_get_the_article_that_the_reco
     if !game.latest[0].is_waiting {
         game.write(1, ["j12-l12", "j7-l7"][white]);
     }
-    game.write(0, &format!("{square}-{}", ["j5", "j14"][white]))[1].expect("report", "<script>'s knight Sir Kay");
+    game.write(0, &format!("{square}-{}", ["j5", "j14"][white]))[1].expect("report", "<script>'s horseman Sir Kay");
     game.write(1, "resign");
 
     let record = game.record();

@@ -48,7 +48,7 @@ fn a_scenario_sent_with_a_challenge_is_shown_to_the_opponent_and_pinned_in_the_r
     for (draft, is_stranger) in [(attached(SCENARIO), true), (typed, false)] {
         let [ann, mut bob] = club.send(draft);
         if is_stranger {
-            assert!(!bob.expect("invitation", "set terms of his own").raw.contains("horse e5"));
+            assert!(!bob.expect("invitation", "set special terms").raw.contains("horse e5"));
             [bob] = club.send(bob.reply("board"));
         }
         assert!(bob.expect("invitation", "| First: black | Place: white horse e5").text.contains("   9 . . . . f ."));

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::support::{ANN, BOB, Club, Forgery, Run, finish, in_project, run, run_on};
+use crate::support::{ANN, BOB, Club, Draft, Forgery, Letter, Match, Run, finish, in_project, run, run_on};
 
 const MARKUP: &str = "<script>alert('x')</script><img src=x onerror=alert(1)></pre>&amp;";
 
@@ -210,6 +210,53 @@ fn a_slip_of_the_finger_harms_no_folder() {
     assert!(club.config().exists());
 }
 
+fn save_as_page(mail: &Letter, folder: &Path, name: &str) {
+    fs::write(folder.join(format!("{name}.html")), mail.html.replace("src=\"cid:", "src=\"./")).unwrap();
+    for (id, png) in &mail.pictures {
+        fs::write(folder.join(id), png).unwrap();
+    }
+}
+
+/// For each rule set, a letter that awaits an answer, and a list of the words that a phone must show at once.
+fn write_first_screens(club: &Club) {
+    let folder = club.path("screens");
+    fs::create_dir(&folder).unwrap();
+    let mut screens = Vec::new();
+    let mut add = |rules: &str, letter: &Letter, words: &[&str]| {
+        save_as_page(letter, &folder, rules);
+        screens.push(serde_json::json!({"rules": rules, "words": words}));
+    };
+    for rules in ["chessboard-war", "battle", "naval", "range-bands", "junior-general", "charge", "hundred-years"] {
+        let mut game = club.begin(rules);
+        let awaited = |game: &Match| game.latest.iter().position(|mail| mail.is_waiting).unwrap();
+        let mut last_orders = [String::new(), String::new()];
+        for _ in 0..4 {
+            let mover = awaited(&game);
+            let legal = run_on("moves", game.record()).ok().out;
+            let longest = legal.lines().max_by_key(|order| order.len()).unwrap();
+            game.write(mover, longest);
+            last_orders[mover] = longest.to_owned();
+        }
+        let reader = awaited(&game);
+        add(rules, &game.latest[reader], &[&last_orders[1 - reader], "Reply with", "Tap to fill in a reply"]);
+    }
+
+    let mut table = Match { club, latest: club.send::<2>(Draft::new(ANN, &format!("challenge {BOB} dice"))).into() };
+    table.write(0, "accept one");
+    table.write(1, "accept two");
+    table.write(0, "The Guards go in.\nroll 2d6 attack on Smolensk\nover");
+    add("dice-table", &table.latest[1], &["attack on Smolensk", "To roll, reply with"]);
+
+    let opening = format!("umpire a game\nSide Blue: {BOB}\nSide Red: cyd@club.test");
+    let mut umpired = Match { club, latest: club.send::<3>(Draft::new(ANN, &opening)).into() };
+    for player in 0..3 {
+        umpired.write(player, "accept");
+    }
+    umpired.write(0, "To Blue: The enemy has crossed at the mill.\nnext turn");
+    add("umpired", &umpired.latest[1], &["The enemy has crossed at the mill.", "Reply with your orders"]);
+    fs::write(folder.join("list.json"), serde_json::to_string(&screens).unwrap()).unwrap();
+}
+
 /// Makes what `web/tests/` looks at. With `SCREENSHOTS=DIR`, they leave pictures of it there.
 #[test]
 #[ignore = "needs Chromium and Node.js: run scripts/test"]
@@ -224,11 +271,10 @@ fn the_site_and_the_mail_work_in_chromium() {
     let closing = club.judge.sent.borrow().last().unwrap().clone();
     let others = ["battle", "naval", "range-bands"].map(|rules| (rules, club.begin(rules).latest.remove(0)));
     for (name, mail) in [("chessboard-war", fight), ("closing", closing)].into_iter().chain(others) {
-        fs::write(club.path(&format!("mail/{name}.html")), mail.html.replace("src=\"cid:", "src=\"./")).unwrap();
-        for (id, png) in &mail.pictures {
-            fs::write(club.path("mail").join(id), png).unwrap();
-        }
+        save_as_page(&mail, &club.path("mail"), name);
     }
+
+    write_first_screens(&club);
 
     let mut node = Command::new(std::env::var_os("NODE").unwrap_or("node".into()));
     node.arg(in_project("web/tests/pages.mjs"))

@@ -22,6 +22,7 @@ fn an_army_is_ordered_one_unit_to_a_line_and_one_bad_name_refuses_it_all() {
     game.write(0, &mail("Gunn"))[0].expect("refusal", "did you mean \"Gun\"?");
     game.write(0, &mail("Gun"));
     game.latest[0].expect("report", "the Kempstons made for the village; the Gun unlimbered");
+    game.write(0, "board");
     game.latest[0].expect("report", "Orders \"advance to village, form line\"").expect("report", "Village 10.1 N");
     assert!(
         !game.latest[1].says("form line\". ") && game.latest[1].says("Kempstons 35.6 S"),

@@ -252,3 +252,21 @@ for (const name of readdirSync(join(PAGES, "mail")).filter((name) => name.endsWi
       }));
   }
 }
+
+/** @type {{rules: string, words: string[]}[]} */
+const SCREENS = JSON.parse(readFileSync(join(PAGES, "screens", "list.json"), "utf8"));
+for (const { rules, words } of SCREENS) {
+  test(`a phone's first screen of ${rules} has the last order and the way to answer`, () =>
+    visit(join(PAGES, "screens", `${rules}.html`), { ...PHONE, viewport: { width: 390, height: 720 } }, async (page) => {
+      await picturesLoad(page);
+      // The first paragraph has the same words hidden in it, for the inbox.
+      const paragraphs = page.locator("p:not(:first-child)");
+      for (const text of words) {
+        const box = await paragraphs.filter({ hasText: text }).first().boundingBox();
+        assert(box && box.y + box.height <= 720, `"${text}" ends at ${box && box.y + box.height}`);
+      }
+      for (const button of await page.locator("a").all()) assert(((await button.boundingBox())?.height ?? 0) >= 44);
+      assert.equal(await page.locator("pre:visible", { hasText: ". . ." }).count(), 0);
+      await photograph(page, `screen-${rules}`);
+    }));
+}

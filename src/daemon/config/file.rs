@@ -1,4 +1,4 @@
-//! The configuration file, described in `docs/running.md`.
+//! The configuration file, described in `docs/configuration.md`.
 
 use std::fs;
 use std::num::NonZeroU32;

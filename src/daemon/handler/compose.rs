@@ -7,7 +7,7 @@ use super::state::MailHandler;
 use crate::daemon::clock_and_random::random_hex;
 use crate::evidence::MailProof;
 use crate::judge::{ChangedGame, Effects, Invitation, Mail, Notice, Postscript, Topic, TurnReport};
-use crate::letters::{ArticleCache, Letter, RecordAttachment};
+use crate::letters::{ArticleCache, Letter, RecordAttachment, ReturnAddress};
 use crate::mail::{Enclosure, Outgoing};
 use crate::notation::{Attachment, GameId};
 use crate::record::PlayerId;
@@ -60,7 +60,9 @@ pub fn compose_letters(
         let late_answer = effects.late_answer.as_ref().filter(|(writer, _)| writer == to);
         let none = Postscript::default();
         let postscript = postscript.take_if(|_| answered.is_some()).unwrap_or(&none);
-        let (letter, proof, enclosures) = write_letter(handler, notice.topic(), seat, postscript, &mut shared)?;
+        let return_address = ReturnAddress { judge: &handler.address, codes: codes(notice, seat) };
+        let (letter, proof, enclosures) =
+            write_letter(handler, notice.topic(), seat, postscript, &return_address, &mut shared)?;
         let html = letter.html.clone() + &proof.as_ref().map(|proof| proof.comment(to)).unwrap_or_default();
         let mut mail = Outgoing {
             from: &handler.address,
@@ -81,8 +83,10 @@ pub fn compose_letters(
         if let Topic::Spectator(view) = notice.topic() {
             mail.headers.extend([("X-Galloper-Game", view.id.to_string()), ("X-Galloper-Waiting", "no".to_owned())]);
         }
+        if let Topic::Invitation(_) = notice.topic() {
+            mail.headers.push(("List-Unsubscribe", format!("<{}>", return_address.unsubscribe_link())));
+        }
         if let Notice::ToPerson { pass, .. } = notice {
-            mail.subject = format!("{} [{pass}]", mail.subject);
             mail.message_id = format!("{pass}.{}", mail.message_id);
         }
         let mut queued = QueuedMail::new(*serial, to.clone(), now, mail.as_the_judges());
@@ -96,16 +100,28 @@ pub fn compose_letters(
     Ok(letters)
 }
 
+/// As they end the letter's subject.
+fn codes(notice: &Notice, seat: Option<(&ChangedGame, PlayerId)>) -> String {
+    let token = seat.map(|(changed, player)| changed.game.current_token(player));
+    match (notice, notice.topic(), token) {
+        (_, Topic::Doubt { code: Some(guess), .. }, Some(token)) => format!(" ({guess}) [{token}]"),
+        (.., Some(token)) => format!(" [{token}]"),
+        (Notice::ToPerson { pass, .. }, ..) => format!(" [{pass}]"),
+        _ => String::new(),
+    }
+}
+
 /// With its proof, if it goes to a player, and its files.
 fn write_letter(
     handler: &MailHandler,
     topic: &Topic,
     seat: Option<(&ChangedGame, PlayerId)>,
     postscript: &Postscript,
+    return_address: &ReturnAddress,
     shared: &mut Shared,
 ) -> Result<(Letter, Option<MailProof>, Vec<Enclosure>), StoreError> {
     let Some((changed @ ChangedGame { game, .. }, player)) = seat else {
-        let letter = Letter::new(topic, None, postscript, None, &handler.policy, &mut shared.articles);
+        let letter = Letter::new(topic, None, postscript, None, &handler.policy, return_address, &mut shared.articles);
         let mut enclosures = Vec::from_iter(overflow(&letter));
         if let Topic::Spectator(view) = topic
             && let Some(record) = view.record.as_deref().filter(|record| record.len() <= LONGEST_RECORD)
@@ -132,7 +148,15 @@ fn write_letter(
             whole => record = Some(RecordAttachment::TooLong(whole.map(|whole| &**whole))),
         }
     }
-    let letter = Letter::new(topic, Some((game, player)), postscript, record, &handler.policy, &mut shared.articles);
+    let letter = Letter::new(
+        topic,
+        Some((game, player)),
+        postscript,
+        record,
+        &handler.policy,
+        return_address,
+        &mut shared.articles,
+    );
 
     let mut enclosures = Vec::from_iter(overflow(&letter));
     if let Some(text) = text
@@ -177,7 +201,7 @@ fn unsent_entries(
     Ok(Some(entries).filter(|entries| !is_too_long(entries)))
 }
 
-/// Adds the player's token and his thread.
+/// Adds the player's thread, with his token in it.
 fn address_to_seat(
     handler: &MailHandler,
     mail: &mut Outgoing,
@@ -188,10 +212,8 @@ fn address_to_seat(
     let token = game.current_token(player);
     let invitation = format!("{}.invitation@{}", game.first_token(player), handler.address.domain());
     if let Topic::Doubt { code: Some(code), .. } = topic {
-        mail.subject = format!("{} ({code})", mail.subject);
         mail.message_id = format!("{code}.{}", mail.message_id);
     }
-    mail.subject = format!("{} [{token}]", mail.subject);
     (mail.message_id, mail.thread) = match topic {
         Topic::Invitation(Invitation::Whole | Invitation::Bare) => (invitation, None),
         _ => (format!("{token}.{}", mail.message_id), Some(invitation)),

@@ -94,7 +94,7 @@ fn address_cannot_be_used_to_pester_or_to_take_the_opponents_seat() {
         .collect();
     assert_eq!(sent.iter().filter(|mail| mail.to == WORK).count(), 1);
 
-    club.write(1, "address ann@club.test")[0].expect("refusal", "each player needs an address of his own");
+    club.write(1, "address ann@club.test")[0].expect("refusal", "no two players can share an address");
     assert_eq!(club.game().address(PlayerId::OPPONENT).as_str(), BOB);
 }
 

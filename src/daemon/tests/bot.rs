@@ -77,7 +77,7 @@ fn a_beginner_can_play_every_game_by_its_hints_with_one_mail_for_each_of_his_own
             let thrown = club.game().ledger.round().throws;
             let draft = club.next_mail(ANN, &order);
             mail = report_for(&club, &draft);
-            mail.expect("report", "I read your order");
+            mail.expect("report", ". You: ");
             assert!(mail.raw.contains(&format!("In-Reply-To: <{}>", draft.message_id)), "{}", mail.raw);
             for n in thrown + 1..=club.game().ledger.round().throws {
                 mail.expect("report", &format!("Seed of throw {n} "));
@@ -261,4 +261,26 @@ fn an_offer_of_a_draw_is_answered_and_not_left_to_lapse() {
     assert_eq!(summary(&sent), ["ann refusal"]);
     sent[0].expect("refusal", "never take a draw");
     assert_eq!(club.record(), record);
+}
+
+#[test]
+fn a_hint_has_a_button() {
+    let club = against_the_bot("battle as white easy");
+    let hinted = let_it_think(&club).remove(0);
+    let button = hinted.buttons().remove(0);
+    hinted.expect("report", &format!("I would write \"{}\"", button.body));
+    report_for(&club, &button).expect("report", &format!("| 1. You: {}", button.body));
+}
+
+#[test]
+fn a_march_that_ends_or_halts_while_it_thinks_is_still_one_report() {
+    let scenario = "Chessboard War as white easy no hints\nFirst: white\nPlace: white foot a1\nPlace: black foot r18";
+    let club = against_the_bot(scenario);
+    let_it_think(&club);
+    let report = report_for(&club, &club.next_mail(ANN, "march a1 to a7"));
+    report.expect("report", "Your plan is carried out").expect("report", "| 1. You: a1-a2 (stored)");
+    report.expect("report", "(stored) | 12. Galloper: ");
+
+    let report = report_for(&club, &club.next_mail(ANN, "plan a7-a6 then a6-a1"));
+    report.expect("report", "Your plan has halted: I did not play \"a6-a1\"");
 }

@@ -57,7 +57,7 @@ fn a_silent_player_is_reminded_then_given_grace_and_then_forfeits_across_a_resta
     assert_eq!(summary(&flag), ["ann reminder", "bob notice"]);
     flag[0].expect("reminder", "You forfeit unless your order reaches me by Thursday 1 April 2027 at 12:00 UTC");
     assert!(club.wait(2 * DAY - Seconds(1)).is_empty());
-    club.wait(Seconds(1))[1].expect("report", "has won by forfeit");
+    club.wait(Seconds(1))[1].expect("report", "You have won by forfeit");
     assert!(verdict(&club).contains("run out for player 1") && club.record().contains("Clock: 10+3\n"));
     assert!(store::games::first_due(club.store()).unwrap().is_none());
 }
@@ -175,7 +175,7 @@ fn three_days_of_outage_cost_nobody_anything() {
     assert_eq!(summary(&club.wait(20 * DAY)), ["ann notice", "bob reminder"]);
     // And down again as the grace ends, when his mail may be waiting at his own server.
     assert!(club.wait(3 * DAY).is_empty());
-    club.wait(DAY)[0].expect("report", "has won by forfeit");
+    club.wait(DAY)[0].expect("report", "You have won by forfeit");
 }
 
 #[test]

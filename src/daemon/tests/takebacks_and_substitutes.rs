@@ -68,9 +68,9 @@ fn a_player_who_has_gone_is_replaced_and_his_tokens_die() {
     let (club, _) = begin("");
     let bobs = club.write(0, "a1-a2").remove(1);
     let replace = format!("replace {BOB} with {CAT}");
-    club.write(0, &replace)[0].expect("refusal", "once his time has run out");
+    club.write(0, &replace)[0].expect("refusal", "once its time has run out");
     club.wait(10 * DAY)[0].expect("notice", "replace bob@club.test with");
-    club.write(0, "replace bob@club.test with ann+2@club.test")[0].expect("refusal", "an address of his own");
+    club.write(0, "replace bob@club.test with ann+2@club.test")[0].expect("refusal", "can share an address");
     let asked = club.write(0, &replace);
     assert_eq!(summary(&asked), ["cat notice", "ann notice", "bob notice"]);
     assert!(club.wait(6 * DAY).is_empty());

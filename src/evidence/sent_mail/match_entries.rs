@@ -26,6 +26,8 @@ pub struct SentMailWitness<'a> {
     /// By player, from his mails that answered a prompt below `first_untracked`.
     trackers: BTreeMap<PlayerId, StoredOrderTracker>,
     first_untracked: u64,
+    /// For a seat that has changed its sealed order: the first prompt that no earlier one can have answered.
+    changed_since: BTreeMap<Seat, u64>,
     pub findings: SentFindings,
 }
 
@@ -76,6 +78,7 @@ impl<'a> SentMailWitness<'a> {
             replies: Replies(replies),
             trackers: BTreeMap::new(),
             first_untracked: 0,
+            changed_since: BTreeMap::new(),
             findings: SentFindings::default(),
         }
     }
@@ -124,7 +127,13 @@ impl<'a> SentMailWitness<'a> {
         let Some(player) = self.player_at(ledger, seat) else { return Ok(()) };
         let state = ledger.state();
         let ending = ResignOrDraw::read(order);
-        let spells_it = |written: &str| state.spell(seat, written).is_ok_and(|spelt| spelt == order);
+        let is_sealed = ending.is_none() && state.is_ready_to_open();
+        let as_early_deployment = |written: &str| state.judged()?.early_deployment(seat, written)?.ok();
+        let spells_it = |written: &str| {
+            state.spell(seat, written).ok().or_else(|| as_early_deployment(written)).is_some_and(|spelt| spelt == order)
+        };
+        // A deployment may have come with the acceptance.
+        let window = if is_sealed && as_early_deployment(order).is_some() { 0..=*window.end() } else { window };
         let is_this = |command: &Command| match command {
             Command::Order(_) | Command::ResignOrDraw(_) => spells_it(&command.to_string()),
             accept => accept.takes_the_draw() && ending == Some(ResignOrDraw::Draw),
@@ -132,6 +141,7 @@ impl<'a> SentMailWitness<'a> {
         // Any token will do for a resignation.
         let prompts = if ending == Some(ResignOrDraw::Resign) { 0..=*window.end() } else { window.clone() };
         let mut agreeing = Vec::new();
+        let mut latest_agreeing = None;
         let mut was_sent_whole = false;
         for reply in self.replies.answering(ledger, player, prompts) {
             let take = |commands: &mut Vec<Command>| commands.iter().position(is_this).map(|at| commands.remove(at));
@@ -139,6 +149,7 @@ impl<'a> SentMailWitness<'a> {
             was_sent_whole |= whole.is_some();
             if whole.is_some() || in_part.is_some() {
                 agreeing.push(reply.mail().identity);
+                latest_agreeing = latest_agreeing.max(Some(reply.prompt));
             }
         }
         let was_sent = !agreeing.is_empty();
@@ -158,17 +169,21 @@ impl<'a> SentMailWitness<'a> {
         // What the judge would have had to enter here for another of his mails. An offer of a draw uses up no turn.
         let could_be_entered = |sent: &String| match ending {
             None => true,
-            Some(ResignOrDraw::Resign) => ledger.check_order(seat, sent).is_ok(),
+            Some(ResignOrDraw::Resign) => ledger.check_order(seat, sent).is_ok() && !ledger.may_change_seal(seat),
             Some(ResignOrDraw::Draw) => false,
         };
+        // A sealed order gives way to a later one.
+        let changed_since = if is_sealed { latest_agreeing.or(self.changed_since.remove(&seat)) } else { None };
         let others = self
             .replies
-            .answering(ledger, player, window)
+            .answering(ledger, player, changed_since.unwrap_or(*window.start())..=*window.end())
             .filter(|reply| reply.is_beyond_doubt && !agreeing.contains(&reply.mail().identity));
-        let instead = others
-            .filter_map(|reply| reply.commands.iter().find(|command| matches!(command, Command::Order(_))))
-            .filter_map(|command| state.spell(seat, &command.to_string()).ok())
-            .find(could_be_entered);
+        let first_order = |commands: &[Command]| {
+            let written = commands.iter().find(|command| matches!(command, Command::Order(_)))?.to_string();
+            let accepts = commands.iter().any(|command| matches!(command, Command::Accept(_)));
+            state.spell(seat, &written).ok().or_else(|| as_early_deployment(&written).filter(|_| accepts))
+        };
+        let instead = others.filter_map(|reply| first_order(&reply.commands)).find(could_be_entered);
         let line = |order: &str| format!("{}: {order}", state.name(seat));
         if was_sent && !was_sent_whole {
             self.findings.in_part.push(line(order));
@@ -255,6 +270,10 @@ impl Witness for SentMailWitness<'_> {
             (_, false) => self.findings.missing.push(entry.to_string()),
         }
         Ok(())
+    }
+
+    fn changed_seal(&mut self, seat: Seat, since: u64) {
+        self.changed_since.insert(seat, since);
     }
 
     fn order(&mut self, ledger: &Ledger, seat: Seat, order: &str, window: RangeInclusive<u64>) -> Result<(), Reason> {

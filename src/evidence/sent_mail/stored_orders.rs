@@ -19,6 +19,16 @@ pub struct StoredOrderTracker {
     /// The forces before his last order, until its dice are known; and then what came of it.
     forces_before: Option<Forces>,
     last_result: Option<Losses>,
+    /// The position before the last order of anybody's, and that order if it was his and no standing one.
+    last_scene: Option<Scene>,
+    own_order: Option<OwnOrder>,
+}
+
+struct OwnOrder {
+    seat: Seat,
+    text: String,
+    /// The plans of mails from this prompt on were stored after it.
+    since: u64,
 }
 
 impl StoredOrderTracker {
@@ -31,6 +41,13 @@ impl StoredOrderTracker {
             }
             self.last_result = Some(result);
         }
+        let own = self.own_order.take();
+        let Some(before) = self.last_scene.replace(scene.clone()) else { return };
+        for (prompt, plan) in &mut self.plans {
+            if own.as_ref().is_none_or(|own| *prompt < own.since) {
+                plan.keep_up(&before, scene, side, own.as_ref().map(|own| (own.seat, own.text.as_str())));
+            }
+        }
     }
 
     pub fn add_mail(&mut self, prompt: u64, commands: &[Command]) {
@@ -42,7 +59,7 @@ impl StoredOrderTracker {
                 }
                 Command::Stored(StoredCommand::Plan(steps)) => plan.0.extend(steps.iter().cloned()),
                 Command::Stored(StoredCommand::Always(order)) => self.standing_orders.push(order.clone()),
-                Command::Stored(StoredCommand::Continue) => {}
+                Command::Stored(StoredCommand::Continue { .. }) => {}
                 _ => continue,
             }
             self.last_trigger = self.last_trigger.max(Some(prompt));
@@ -62,11 +79,7 @@ impl StoredOrderTracker {
     pub fn note_own_order(&mut self, state: &GameState, scene: &Scene, seat: Seat, order: &str, since: u64) {
         self.conditionals
             .retain(|conditional| !conditional.is_answered() || conditional.verdict() == ConditionStatus::Open);
-        for (prompt, plan) in &mut self.plans {
-            if *prompt < since {
-                plan.follow(scene, seat, order);
-            }
-        }
+        self.own_order = Some(OwnOrder { seat, text: order.to_owned(), since });
         self.forces_before = Some(Forces::of(scene, state.side(seat)));
     }
 

@@ -459,7 +459,7 @@ fn events_follow_a_piece_by_its_origin_and_losses_are_counted() {
     assert_eq!(losses, ["black generals 1", "black infantry 1"]);
     assert!(
         report_text(&with_staff("gun c2", "infantry c4 c6, shell c5", "c2xc4"))
-            .contains("two battalions and a shell battery")
+            .contains("two infantry battalions and a shell battery")
     );
 }
 

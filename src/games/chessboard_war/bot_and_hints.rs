@@ -14,6 +14,7 @@ use crate::rules::{Advisor, Seat};
 
 impl Advisor for ChessboardWar {
     const HAS_MARCHES: bool = true;
+    const SHORTCUTS: &'static [&'static str] = &["fire all"];
 
     fn advise(&self, seat: Seat, random: &mut dyn Dice) -> Option<Order> {
         bot::choose(self, Colour::of(seat), random)

@@ -2,7 +2,9 @@
 
 use super::battlefield::{Battlefield, Soldier};
 use super::order::Deployment;
+use crate::notation::Square;
 use crate::reason::{Reason, reason};
+use crate::rules::grid::Board;
 use crate::rules::seat::Colour;
 
 /// Puts them on empty squares, anywhere on the board, and gives back those that it has put there.
@@ -41,4 +43,18 @@ pub fn place(field: &mut Battlefield, side: Colour, deployment: &Deployment) -> 
         field.put(at, Soldier { is_general: true, ..soldier });
     }
     Ok(placed)
+}
+
+/// One that is all in White's half is turned round for Black, so that it looks the same from his own side.
+pub fn on_own_ground(board: Board, side: Colour, written: Deployment) -> Deployment {
+    let mut squares = written.soldiers.iter().map(|(_, square)| *square).chain(written.general);
+    if !squares.all(|square| board.contains(square) && square.rank <= board.size / 2) {
+        return written;
+    }
+    let turned = |square: Square| board.as_seen_by(side, square);
+    Deployment {
+        array: written.array,
+        soldiers: written.soldiers.into_iter().map(|(kind, square)| (kind, turned(square))).collect(),
+        general: written.general.map(turned),
+    }
 }

@@ -46,7 +46,7 @@ use crate::rules::{Events, HeaderError, Outcome, Reporter, Rules, Seat, SeatName
 
 impl Rules for ChessboardWar {
     const NAME: &'static str = "chessboard-war";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const MANUAL: &'static str = include_str!("../../../docs/rules/chessboard-war.md");
     const HEADERS: &'static [&'static str] = &["Army", "First", "Place"];
     const SAMPLE_OPTIONS: &'static [&'static str] = &["", "skirmish", "army 2 horse, 1 archer"];
@@ -84,6 +84,15 @@ impl Rules for ChessboardWar {
         let field =
             Field { side: Colour::of(seat).name(), pieces: &self.roll_call(), legal: &legal, has_volleys: true };
         Some(english::interpret(&field, speech))
+    }
+
+    fn early_deployment(&self, seat: Seat, order: Order) -> Option<Order> {
+        match (order, self.turn()) {
+            (Order::Deploy(written), Turn::Sealed(_)) => {
+                Some(Order::Deploy(deployment::on_own_ground(self.field.board(), Colour::of(seat), written)))
+            }
+            _ => None,
+        }
     }
 
     fn begin(&mut self, dice: &mut dyn Dice, events: &mut Events<Event>) {

@@ -87,8 +87,8 @@ fn array(input: &str) -> Parsed<'_, Array> {
 
 pub fn kind(input: &str) -> Parsed<'_, KindName> {
     alt((
-        value(HORSE, any_word(&["horse", "horses", "cavalry", "knight", "knights"])),
-        value(FOOT, any_word(&["foot", "infantry", "spearman", "spearmen"])),
+        value(HORSE, any_word(&["horse", "horses", "horseman", "horsemen", "cavalry", "knight", "knights"])),
+        value(FOOT, any_word(&["foot soldiers", "foot soldier", "foot", "infantry", "spearman", "spearmen"])),
         value(ARCHER, any_word(&["archer", "archers", "bowman", "bowmen"])),
     ))
     .parse(input)

@@ -346,11 +346,11 @@ fn a_turn_is_told_in_the_light_of_those_before() {
         let told = told(orders);
         assert!(any_of.iter().any(|words| told.contains(words)), "{told}");
     };
-    says("a3-a5", &["Ann's knight Sir Kay"]);
+    says("a3-a5", &["Ann's horseman Sir Kay"]);
     says("i12xi14 [6 6]", &["irst blood", "opened the account"]);
-    says("i12xi14 [6 6]\ni14-i16", &["same knight,"]);
-    says("i12-i10\nr18-r17\ni10-i8", &["same knight of Ann's"]);
-    assert!(!told("i12-i10\nr18-r17\ng14-g12").contains("same"));
+    says("i12xi14 [6 6]\ni14-i16", &["Ann's horseman, "]);
+    says("i12-i10\nr18-r17\ni10-i8", &["Ann's horseman, "]);
+    assert!(!told("i12-i10\nr18-r17\ng14-g12").contains("horseman, "));
     says(
         "i12xi14 [6 6]\ni14-i16\nr18-r17\nr1-r2\nr17-r16\ni16-k16\nr16-r15\nr2-r1\nr15-r14\nr1-r2\nr14-r13\nk16-i18 [1]",
         &["lull of", "first fighting for", "broke a quiet"],

@@ -10,6 +10,8 @@ use crate::rules::seat::Colour;
 use crate::rules::{Advisor, Seat};
 
 impl Advisor for RangeBands {
+    const SHORTCUTS: &'static [&'static str] = &["deploy", "continue"];
+
     fn nearest(&self, seat: Seat, refused: &Order) -> Vec<Order> {
         nearest(self, Colour::of(seat), refused)
     }

@@ -14,6 +14,8 @@ use crate::rules::seat::Colour;
 use crate::rules::{Advisor, Events, Seat};
 
 impl<const VARIANT: usize> Advisor for Tabletop<VARIANT> {
+    const SHORTCUTS: &'static [&'static str] = &["continue"];
+
     fn rehearsal(&self, seat: Seat, order: Order) -> impl Fn(&mut dyn Dice) -> Self {
         let mut moved = self.0.clone();
         if let Ok(legal) = self.0.check(Colour::of(seat), &order) {

@@ -75,7 +75,7 @@ const HEADERS: &[&str] = &[
 
 impl<const VARIANT: usize> Rules for Tabletop<VARIANT> {
     const NAME: &'static str = Variant::ALL[VARIANT].name();
-    const VERSION: u32 = 1;
+    const VERSION: u32 = if Self::IS_SIMULTANEOUS { 2 } else { 1 };
     const MANUAL: &'static str = Variant::ALL[VARIANT].manual();
     const IS_SIMULTANEOUS: bool = Variant::ALL[VARIANT].is_simultaneous();
     const HAS_OWN_NOTATION: bool = VARIANT == 0;

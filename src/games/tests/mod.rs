@@ -1,6 +1,8 @@
 //! Tests that span several games, and must name them.
 
+mod buttons;
 mod doubts;
 mod own_words;
 mod reserved_names;
 mod strict_spelling;
+mod turn_letters;

@@ -29,7 +29,8 @@ enum Outcome {
 
 fn read(state: &GameState, seat: Seat, body: &str) -> Outcome {
     let texts = MailTexts { body: body.to_owned(), ..MailTexts::default() };
-    let reading = read_mail(&texts, &Reader { writer: "Ann", game: Some(state), seat: Some(seat), is_over: false });
+    let reading =
+        read_mail(&texts, &Reader { writer: "Ann", game: Some(state), seat: Some(seat), ..Reader::new("", None) });
     reading.account.doubts().for_each(|doubt| assert!(!report::message(doubt).contains(report::MISSING), "{doubt:?}"));
     match reading.reply {
         Some(reply) => Outcome::Commands(reply.instructions.into_iter().map(|one| one.command).collect()),

@@ -13,8 +13,10 @@ use crate::judge::outputs::Topic;
 use crate::judge::session::free_game_mail::NotDone;
 use crate::judge::session::{free_game_mail, orders};
 use crate::judge::state::IdleMail;
-use crate::notation::{Command, Diagnostic, Dialect, MailTexts, Misspelling, Reading, Reply, SocialCommand};
-use crate::reading::{Account, Answer, Reader, Verdict, read_mail};
+use crate::notation::{
+    Command, Diagnostic, Dialect, Instruction, MailTexts, Misspelling, Reading, Reply, SocialCommand,
+};
+use crate::reading::{Account, Answer, Reader, Verdict, Wish, read_mail};
 use crate::reason::{Reason, reason};
 
 pub fn read_and_route<S: Storage>(cx: &MailContext<S>, dispatch: &mut Dispatch) -> Result<(), S::Error> {
@@ -41,11 +43,16 @@ pub fn read_and_route<S: Storage>(cx: &MailContext<S>, dispatch: &mut Dispatch) 
     }
     let writer = writers_names(cx.mail);
     let reader = Reader::new(&writer, dispatch.session.as_ref().map(|session| (&session.game.ledger, session.player)));
-    let dialect = reader.dialect(texts);
+    let (dialect, is_invited) = (reader.dialect(texts), reader.is_invited);
     let reading = read_mail(texts, &reader);
     match reading.reply {
         _ if reading.account.is_likely_all_talk() => answer_no_command(cx, dispatch, texts, dialect),
-        Some(reply) => route_all(cx, dispatch, &reply, texts),
+        Some(mut reply) => {
+            if is_invited {
+                put_acceptance_before_orders(&mut reply.instructions);
+            }
+            route_all(cx, dispatch, &reply, texts)
+        }
         None => {
             // A robot's ticket number or date must not make each of its mails a new one.
             let lines =
@@ -75,6 +82,17 @@ fn with_guess_confirmed(mail: &Mail, dispatch: &mut Dispatch, texts: &MailTexts)
             session.has_private_change = true;
             Ok(Some(Answer::put_guess(texts, line, &guess)))
         }
+    }
+}
+
+/// A deployment may stand above the acceptance that it depends on.
+fn put_acceptance_before_orders(instructions: &mut [Instruction]) {
+    let first_order = instructions.iter().position(|one| matches!(one.command, Command::Order(_)));
+    let acceptance = instructions.iter().position(|one| matches!(one.command, Command::Accept(_)));
+    if let (Some(first_order), Some(acceptance)) = (first_order, acceptance)
+        && first_order < acceptance
+    {
+        instructions[first_order..=acceptance].rotate_right(1);
     }
 }
 
@@ -154,7 +172,12 @@ fn answer_doubts(dispatch: &mut Dispatch, mut account: Account, is_authenticated
     {
         first.nearest = orders::spelt_like(session, first.source.trim());
     }
-    dispatch.refuse(first, &[], &[]);
+    match &dispatch.session {
+        Some(session) if session.was_current && session.game.ledger.has_begun() => {
+            dispatch.answers.push(Topic::Unread(first))
+        }
+        _ => dispatch.refuse(first, &[], &[]),
+    }
 }
 
 fn answer_no_command<S: Storage>(
@@ -183,7 +206,12 @@ fn answer_no_command<S: Storage>(
         let suggestion = correction(&texts.body)
             .or_else(|| correction(&texts.subject))
             .or_else(|| Reply::suggestion(texts, dialect).filter(|meant| could_be_meant(dispatch, meant, dialect)));
-        dispatch.answers.push(Topic::NoOrder { suggestion });
+        let is_in_a_game = dispatch.session.as_ref().is_some_and(|session| !session.game.ledger.is_finished());
+        let wish_in = |text: &String| Wish::in_text(text, [&cx.mail.from, cx.context.address]);
+        let wish = if is_in_a_game { None } else { wish_in(&texts.body) };
+        // The subject of a reply may be the judge's own.
+        let wish = wish.or_else(|| wish_in(&texts.subject).filter(|_| dispatch.session.is_none()));
+        dispatch.answers.push(Topic::NoOrder { suggestion, wish });
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::mem::discriminant;
 
 use super::state::Dispatch;
 use super::{list_writers_games, new_games};
-use crate::engine::registry;
+use crate::engine::{GameKind, registry};
 use crate::judge::command_error::CommandError::Refused;
 use crate::judge::command_error::{CommandResult, refusal_of};
 use crate::judge::features::accounts;
@@ -16,11 +16,11 @@ use crate::judge::outputs::{Effects, GameNotice, Topic};
 use crate::judge::session;
 use crate::judge::session::{Session, orders};
 use crate::notation::{
-    AcceptOptions, AccountCommand, Address, Command, ConsentCommand, Diagnostic, Instruction, MailTexts,
+    AcceptOptions, AccountCommand, Address, Command, ConsentCommand, Diagnostic, Instruction, MailTexts, Query,
     ReplacedPlayer, Reply,
 };
 use crate::reason::{Reason, reason};
-use crate::record::Audit;
+use crate::record::{Audit, Step};
 use crate::rules::Detail;
 
 /// Each is a mail to every player.
@@ -95,6 +95,9 @@ pub fn route_command<S: Storage>(
         }
         (Command::Rules(name), _) => answer_with_rules(dispatch, name.as_deref()).map_err(Refused),
         (_, Some(session)) => {
+            if matches!(command, Command::Query(Query::History, _)) && !session.asks(Query::History) {
+                session.earlier_steps = judged_steps(cx, session)?;
+            }
             let error = session::commands::carry_out(session, instruction, cx.mail).err();
             return Ok(error.map(|error| reply.diagnostic(instruction, error)));
         }
@@ -122,6 +125,13 @@ fn dispute<S: Storage>(cx: &MailContext<S>, session: &mut Session, throw: u32) -
     let audit = Audit::of(&stored_record(cx, session)?, None, Detail::Rulings);
     session.dispute(audit.trace(throw as usize).map_err(Refused)?);
     Ok(())
+}
+
+fn judged_steps<S: Storage>(cx: &MailContext<S>, session: &Session) -> Result<Vec<Step>, S::Error> {
+    Ok(match session.game.ledger.state().kind() {
+        GameKind::Judged(_) => Audit::of(&stored_record(cx, session)?, None, Detail::Rulings).steps,
+        GameKind::Free(_) => Vec::new(),
+    })
 }
 
 fn stored_record<S: Storage>(cx: &MailContext<S>, session: &Session) -> Result<String, S::Error> {

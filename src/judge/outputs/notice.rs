@@ -11,9 +11,9 @@ use super::social_notice::{PublicView, SocialNotice};
 use super::turn_report::TurnReport;
 use crate::judge::state::{GuessCode, Pass, Zone};
 use crate::notation::{Address, Diagnostic, GameId};
-use crate::reading::Account;
+use crate::reading::{Account, Wish};
 use crate::reason::Reason;
-use crate::record::{PlayerId, ThrowTrace};
+use crate::record::{PlayerId, Step, ThrowTrace};
 use crate::rules::RuleSet;
 
 #[expect(clippy::enum_variant_names, reason = "they read as an address does")]
@@ -77,12 +77,16 @@ pub enum Topic {
         done: Vec<String>,
         undone: Vec<String>,
     },
+    /// A refusal of one line that was not understood, from a reader who has the position before him.
+    Unread(Box<Diagnostic>),
     /// Nothing was done, for some lines are in doubt. With a code, `yes` will carry out the guess.
     Doubt {
         account: Account,
         code: Option<GuessCode>,
     },
     Moves,
+    /// Every step of the game so far.
+    History(Vec<Step>),
     /// His own stored orders.
     StoredOrders,
     Preview(Vec<Preview>),
@@ -101,6 +105,8 @@ pub enum Topic {
     /// For a mail with no order in it.
     NoOrder {
         suggestion: Option<String>,
+        /// The game that it names, if it is no reply in one.
+        wish: Option<Wish>,
     },
 }
 

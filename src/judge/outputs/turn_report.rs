@@ -22,6 +22,10 @@ pub struct TurnReport {
     /// For the writer alone: his commands as the judge read them, and his salt.
     pub understood: Vec<String>,
     pub salt: Option<SaltReceipt>,
+    /// Also for him alone: the sealed order whose place his new one has taken.
+    pub replaced_order: Option<String>,
+    /// It only tells the writer what came of his own orders, and he has nothing more to do.
+    pub is_receipt: bool,
     pub hint: Option<Hint>,
     /// In a free game, this reader's share of it.
     pub free_game: Option<FreeGameReport>,

@@ -2,6 +2,7 @@
 
 use std::mem;
 
+use super::sealed_orders;
 use super::state::{Change, PublicStatus, Session};
 use crate::engine::GameKind;
 use crate::judge::features::bot::acceptance;
@@ -14,11 +15,12 @@ use crate::judge::inputs::Context;
 use crate::judge::outputs::{ChangedGame, FreeGameReport, PlayerNotices, ReportScope, Topic, TurnReport};
 use crate::judge::state::Game;
 use crate::notation::Query;
-use crate::record::{Phase, PlayerId, SigningKey};
+use crate::record::{Phase, PlayerId, SigningKey, Step};
 use crate::time::Timestamp;
 
 /// `key` is the one that the game was begun with.
 pub fn finish(mut session: Session, context: &Context, key: &SigningKey) -> (ChangedGame, PlayerNotices) {
+    sealed_orders::seal_early_deployments(&mut session);
     if play::play_due_orders(&mut session.game, &mut session.pending) {
         session.note_change(Change::Position);
     }
@@ -104,6 +106,7 @@ fn advance_prompts(session: &mut Session) {
             for player in &mut private.players {
                 player.prompt = entries;
                 player.guess = None;
+                player.sealed_at = None;
             }
         }
     }
@@ -124,8 +127,8 @@ fn turn_reports(session: &Session, is_public: bool) -> PlayerNotices {
 /// Each player's share of what this mail has done in a free game; empty for any other.
 fn free_game_reports(session: &Session) -> Vec<FreeGameReport> {
     let scope_of = |player| {
-        let asks = |query| player == session.player && session.queries.contains(&query);
-        if asks(Query::Moves) {
+        let asks = |query| player == session.player && session.asks(query);
+        if asks(Query::Moves) || asks(Query::History) {
             ReportScope::History
         } else if asks(Query::Board) {
             ReportScope::Situation
@@ -148,12 +151,15 @@ fn topic_for(session: &Session, player: PlayerId, is_public: bool, share: Option
     let ledger = &session.game.ledger;
     let is_writer = player == session.player;
     let has_written = session.has_written_entries();
-    let wants_board = is_writer && session.queries.contains(&Query::Board);
+    let wants_board = is_writer && session.asks(Query::Board);
     let has_share = share.as_ref().is_some_and(|share| !share.passages.is_empty() || share.scope != ReportScope::News);
     let mut report = TurnReport { free_game: share, ..session.report.clone() };
-    if !is_writer {
+    if is_writer {
+        report.is_receipt = !wants_board && needs_only_a_receipt(session);
+    } else {
         report.understood.clear();
         report.salt = None;
+        report.replaced_order = None;
     }
     // Somebody who never answered the invitation hears no more of it.
     let has_answered = is_writer || ledger.has_accepted(player);
@@ -163,10 +169,34 @@ fn topic_for(session: &Session, player: PlayerId, is_public: bool, share: Option
         Phase::Inviting if is_public && !has_written => has_answered.then(|| notify::current_state(&session.game)),
         _ if is_public || has_share || wants_board => Some(Topic::Report(report)),
         Phase::Inviting | Phase::Renewing if is_writer && has_written => Some(Topic::Accepted(report)),
+        _ if is_writer && session.has_sealed && !ledger.has_begun() => Some(Topic::Accepted(report)),
         Phase::Playing if is_writer && has_written => Some(Topic::Report(report)),
         // A good link gets no mail of its own: the report will soon follow.
         _ => (!report.said.is_empty()).then_some(Topic::Talk(report)),
     }
+}
+
+/// Whether the writer has seen all that a full report would show him, but for what he has just done himself.
+fn needs_only_a_receipt(session: &Session) -> bool {
+    let ledger = &session.game.ledger;
+    let mut orders = session.report.steps.iter().flat_map(|step| &step.given);
+    ledger.state().judged().is_some()
+        && session.has_written_entries()
+        && session.before.status.has_begun
+        && ledger.phase() == Phase::Playing
+        && !ledger.waits_for(session.player)
+        && (session.change != Change::Position || orders.clone().next().is_some())
+        && orders.all(|order| ledger.player_at(order.seat) == Some(session.player))
+}
+
+/// Every step that stands, those of this mail among them.
+fn history(session: &Session) -> Vec<Step> {
+    let latest = &session.report.steps;
+    // This mail may have taken some back.
+    let first_new = latest.iter().flat_map(|step| &step.given).next().map(|order| order.number);
+    let end = first_new.unwrap_or(session.game.ledger.orders_played() + 1);
+    let earlier = session.earlier_steps.iter().filter(|step| step.given.iter().all(|order| order.number < end));
+    earlier.chain(latest.iter()).cloned().collect()
 }
 
 /// For the writer's queries, stored orders, previews and disputes.
@@ -176,11 +206,10 @@ fn add_answers(session: &mut Session, notices: &mut PlayerNotices) {
         match query {
             // The report has it.
             Query::Board => {}
-            Query::Moves => match session.game.ledger.state().kind() {
-                GameKind::Judged(_) => notices.push((writer, Topic::Moves)),
-                // The report goes back to the start instead.
-                GameKind::Free(_) => {}
-            },
+            // The report goes back to the start instead.
+            Query::Moves | Query::History if session.game.ledger.state().free().is_some() => {}
+            Query::Moves => notices.push((writer, Topic::Moves)),
+            Query::History => notices.push((writer, Topic::History(history(session)))),
             Query::Record => notices.push((writer, Topic::Record)),
             Query::Luck => notices.push((writer, Topic::Luck)),
         }

@@ -185,7 +185,7 @@ fn add_query(session: &mut Session, query: Query) -> Result<(), Reason> {
         Query::Record => {}
         // Before the game begins, it brings the invitation again.
         Query::Board if ledger.phase() != Phase::Declined => {}
-        Query::Board | Query::Moves | Query::Luck => ledger.require_begun()?,
+        Query::Board | Query::Moves | Query::History | Query::Luck => ledger.require_begun()?,
     }
     if !session.queries.contains(&query) {
         session.queries.push(query);

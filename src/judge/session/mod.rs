@@ -11,6 +11,7 @@ pub mod commands;
 pub mod free_game_mail;
 pub mod orders;
 mod privacy;
+mod sealed_orders;
 mod state;
 
 pub use self::state::Session;

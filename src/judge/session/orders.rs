@@ -1,7 +1,6 @@
 //! A player's orders in a session: playing or sealing one, storing one for later, and taking one back.
 
-use std::mem;
-
+use super::sealed_orders;
 use super::state::{Change, Session};
 use crate::dice::Digest;
 use crate::engine::CheckedOrder;
@@ -13,7 +12,7 @@ use crate::judge::outputs::GameNotice;
 use crate::judge::state::{Game, chain_links};
 use crate::notation::{Command, InputError, Instruction, ResignOrDraw, StoredCommand};
 use crate::reason::{Reason, reason};
-use crate::record::{Phase, SealedOrder};
+use crate::record::Phase;
 use crate::rules::Seat;
 use crate::time::Timestamp;
 
@@ -22,6 +21,9 @@ const MOST_PREVIEWS: usize = 10;
 
 /// `text` is the order that the instruction gives. An error's span is in the instruction's source.
 pub fn play_order(session: &mut Session, instruction: &Instruction, text: &str) -> Result<(), InputError> {
+    if let Some(kept) = sealed_orders::keep_early_deployment(session, text) {
+        return kept;
+    }
     let resign_or_draw = ResignOrDraw::read(text);
     let seat =
         seat_for(session, instruction, resign_or_draw).map_err(|reason| InputError::of(instruction.source, reason))?;
@@ -34,7 +36,9 @@ pub fn play_order(session: &mut Session, instruction: &Instruction, text: &str) 
             let is_offer = resign_or_draw == Some(ResignOrDraw::Draw) && !ledger.is_finished();
             if is_offer { Change::Nothing } else { Change::Position }
         }
-        CheckedOrder::Sealed(_) => seal(session, seat, spelt.clone())?,
+        CheckedOrder::Sealed(_) => {
+            sealed_orders::seal_for_writer(session, seat, &spelt).map_err(|reason| InputError::of(text, reason))?
+        }
         CheckedOrder::Secret(_) => {
             enter_secret(session, seat, spelt.clone()).map_err(|reason| InputError::of(text, reason))?;
             Change::Position
@@ -80,22 +84,6 @@ fn seat_for(
     Ok(seat)
 }
 
-/// The last of a turn's sealed orders opens them all.
-fn seal(session: &mut Session, seat: Seat, order: String) -> Result<Change, InputError> {
-    let Game { private, ledger } = &mut session.game;
-    let nonce = private.keyed_hash(format_args!("nonce {}", ledger.head().0));
-    let secret = SealedOrder { seat, nonce, order };
-    ledger.seal(seat, ledger.seal_of(&secret), &mut session.pending).map_err(|reason| InputError::new(0..0, reason))?;
-    private.sealed.push(secret);
-    if !ledger.state().is_ready_to_open() {
-        return Ok(Change::Private);
-    }
-    let mut secrets = mem::take(&mut private.sealed);
-    secrets.sort_by_key(|secret| secret.seat);
-    ledger.open_seals(&secrets, &mut chain_links(&private.chain), &mut session.pending)?;
-    Ok(Change::Position)
-}
-
 fn enter_secret(session: &mut Session, seat: Seat, order: String) -> Result<(), Reason> {
     let mut truth = secret_orders::require_true_game(&session.game)?;
     secret_orders::enter(&mut session.game, &mut truth, seat, order, None, &mut session.pending)
@@ -120,7 +108,7 @@ pub fn store_or_preview(
     match command {
         StoredCommand::Preview(order) => return preview(session, order),
         StoredCommand::List | StoredCommand::Cancel(_) => {}
-        StoredCommand::If(_) | StoredCommand::Always(_) | StoredCommand::Plan(_) | StoredCommand::Continue => {
+        StoredCommand::If(_) | StoredCommand::Always(_) | StoredCommand::Plan(_) | StoredCommand::Continue { .. } => {
             if !session.is_current && !session.game.ledger.is_finished() {
                 return Err(reason!("judge.old_position"));
             }

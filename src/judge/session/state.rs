@@ -10,7 +10,7 @@ use crate::judge::outputs::{GameNotice, PlayerNotices, Preview, Remarks, Topic, 
 use crate::judge::state::{Game, Memo, Token};
 use crate::notation::{Attachment, Command, Query};
 use crate::reason::{Reason, reason};
-use crate::record::{Pending, Phase, PlayerId, ThrowTrace};
+use crate::record::{Pending, Phase, PlayerId, Step, ThrowTrace};
 use crate::rules::{Detail, Seat};
 use crate::time::Timestamp;
 
@@ -33,6 +33,10 @@ pub struct Session {
     pub(super) files: Vec<Attachment>,
     pub(super) remarks: Remarks,
     pub(super) wants_pause: bool,
+    /// Whether this mail has given a sealed order, or a deployment in advance.
+    pub(super) has_sealed: bool,
+    /// The steps before this mail, if he has asked for the game's history.
+    pub earlier_steps: Vec<Step>,
     /// Whether he is to be told what he has stored.
     pub(super) wants_stored_orders: bool,
     pub(super) queries: Vec<Query>,
@@ -92,9 +96,11 @@ impl PublicStatus {
 impl Session {
     /// `tokens` are the mail's, of which one at least is this player's.
     pub fn new(mut game: Game, player: PlayerId, tokens: &[Token]) -> Self {
-        let is_current = tokens.contains(&game.current_token(player));
         let his_tokens = tokens.iter().filter(|token| game.owner_of(token) == Some(player));
         let answered_prompt = his_tokens.map(|token| token.prompt).max().unwrap_or_default();
+        let sealed_at = game.private.players[player].sealed_at;
+        let is_current = tokens.contains(&game.current_token(player))
+            || sealed_at.is_some_and(|first| (first..game.private.players[player].prompt).contains(&answered_prompt));
         let is_behind = restore::hold_if_behind(&mut game, answered_prompt);
         // His mail shows that the judge's is reaching him.
         let seat = &mut game.private.players[player];
@@ -120,6 +126,8 @@ impl Session {
             files: Vec::new(),
             remarks: Remarks::default(),
             wants_pause: false,
+            has_sealed: false,
+            earlier_steps: Vec::new(),
             wants_stored_orders: false,
             queries: Vec::new(),
             previews: Vec::new(),
@@ -148,6 +156,11 @@ impl Session {
     /// The refusal goes to the address on file with the current token, so a reply to it is the confirmation.
     pub fn require_current_token(&self, command: &Command) -> Result<(), Reason> {
         if self.was_current { Ok(()) } else { Err(reason!("code.old", command = command.to_string())) }
+    }
+
+    /// Whether he has asked for this, and it can be answered.
+    pub fn asks(&self, query: Query) -> bool {
+        self.queries.contains(&query)
     }
 
     pub fn has_accepted_now(&self) -> bool {

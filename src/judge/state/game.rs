@@ -10,7 +10,7 @@ use crate::engine::JudgedGame;
 use crate::judge::operator_settings::Policy;
 use crate::notation::{Address, GameId, Timing};
 use crate::reason::Reason;
-use crate::record::{DiceMode, Ledger, Pending, Phase, PlayerId, SigningKey};
+use crate::record::{DiceMode, Ledger, Pending, Phase, PlayerId, SealedOrder, SigningKey};
 use crate::rules::View;
 use crate::time::{MONTH, Timestamp};
 
@@ -101,10 +101,19 @@ impl Game {
 
     /// The position as a player sees it, his own sealed order included. `judged` is this game's own.
     pub fn view(&self, judged: &JudgedGame, player: PlayerId) -> View {
-        match self.private.sealed.iter().find(|sealed| self.ledger.player_at(sealed.seat) == Some(player)) {
+        match self.sealed_order(player) {
             Some(sealed) => judged.view_with_sealed(sealed.seat, &sealed.order),
             None => judged.view(self.ledger.seat_of(player)),
         }
+    }
+
+    /// His own, for the turn that has yet to be played.
+    pub fn sealed_order(&self, player: PlayerId) -> Option<&SealedOrder> {
+        self.private.sealed.iter().find(|sealed| self.ledger.player_at(sealed.seat) == Some(player))
+    }
+
+    pub fn early_deployment(&self, player: PlayerId) -> Option<&str> {
+        self.private.players[player].early_deployment.as_deref()
     }
 
     pub fn stored_orders(&self, player: PlayerId) -> &StoredOrders {

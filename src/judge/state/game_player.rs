@@ -52,6 +52,12 @@ pub struct Player {
     /// What `yes` would stand for, in reply to the letter that offered it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub guess: Option<String>,
+    /// Sent before the game began, and sealed when it does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub early_deployment: Option<String>,
+    /// The prompt that his first sealed order of this turn answered. Any token since then will do to change it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sealed_at: Option<u64>,
 }
 
 impl Player {
@@ -73,6 +79,8 @@ impl Player {
             zone: Zone::default(),
             stored_orders: StoredOrders::default(),
             guess: None,
+            early_deployment: None,
+            sealed_at: None,
         }
     }
 

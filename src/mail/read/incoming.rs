@@ -128,6 +128,11 @@ fn from_a_person<'a>(
 ) -> Result<(Message<'a>, Result<Content, Reason>), String> {
     let automatic = |sign: &str| Err(format!("it is automatic, by {sign}"));
 
+    // A mail program sends it for its owner, with words of its own, and may mark it as automatic.
+    if subject_order::is_unsubscription(&threading(&headers)[0]) {
+        let content = Content { texts: MailTexts::default(), unread_file: None };
+        return Ok((headers, Ok(content)));
+    }
     if let Some(sign) = robot_detection::sign(&headers) {
         return automatic(&sign);
     }

@@ -36,10 +36,23 @@ pub fn read(subject: &str, mail: &Message, has_no_body: bool) -> Subject {
         Some((before, (inside, _))) if inside.contains(char::is_alphabetic) => before,
         _ => words,
     };
+    let words = if tells_of_a_move(words) { "" } else { words };
     let words = lookalike_characters::correct(words.trim()).into_owned();
     // With no body and no thread, nothing but its "Re:" makes it a reply.
     is_reply &= !(has_no_body && mail.in_reply_to().is_empty() && mail.references().is_empty());
     if is_reply && !answers_the_judge(subject, mail) { Subject::Inherited(words) } else { Subject::Fresh(words) }
+}
+
+/// The judge's subject quotes the last order, which is nobody's next one: `Ann played c3-c4 (move 12 of ...)`.
+fn tells_of_a_move(words: &str) -> bool {
+    let mut after = words.split("(move ").skip(1).map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()));
+    after.any(|rest| rest.starts_with(" of "))
+}
+
+/// Whether it is what a mail program sends for an invitation's `List-Unsubscribe`. The judge sends no such subject.
+pub fn is_unsubscription(subject: &str) -> bool {
+    let code = subject.trim().strip_prefix("unsubscribe [").and_then(|rest| rest.strip_suffix(']'));
+    code.is_some_and(|code| has_reply_code(code) && !code.contains(' '))
 }
 
 /// `Re:`, `RE :`, `Re[2]:`, `回复：`

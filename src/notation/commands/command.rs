@@ -69,6 +69,7 @@ pub enum Query {
     Board,
     Record,
     Moves,
+    History,
     Luck,
 }
 
@@ -152,6 +153,7 @@ fn query(input: &str) -> Parsed<'_, Command> {
         value(Query::Board, word("board")),
         value(Query::Record, word("record")),
         value(Query::Moves, word("moves")),
+        value(Query::History, word("history")),
         value(Query::Luck, word("luck")),
     ));
     let game = opt(map_opt(lex::name, |name| name.parse().ok()));
@@ -231,6 +233,7 @@ impl fmt::Display for Query {
             Self::Board => "board",
             Self::Record => "record",
             Self::Moves => "moves",
+            Self::History => "history",
             Self::Luck => "luck",
         })
     }

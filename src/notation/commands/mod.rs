@@ -24,5 +24,5 @@ pub use competition::{CompetitionCommand, EntryAction, TournamentFormat};
 pub use naming::{NameTarget, Naming};
 pub use pause_takeback_substitute::{ConsentCommand, ReplacedPlayer};
 pub use social::{GalleryAccess, Seek, SocialCommand};
-pub use stored_orders::{Cancel, Condition, Conditional, Leg, OrderResult, StoredCommand};
+pub use stored_orders::{Cancel, Condition, Conditional, Leg, OrderResult, StoredCommand, Task};
 pub use time_control::Timing;

@@ -12,8 +12,10 @@ pub enum StoredCommand {
     If(Vec<Conditional>),
     Plan(Vec<Leg>),
     Always(String),
-    /// Sets a halted plan going again.
-    Continue,
+    /// Sets a halted plan going again, and may make the rest of it [regardless](Leg::is_regardless).
+    Continue {
+        is_regardless: bool,
+    },
     List,
     Cancel(Cancel),
     Preview(String),
@@ -47,9 +49,19 @@ pub enum OrderResult {
     Lost,
 }
 
+/// One item of a plan.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Leg {
+    #[serde(flatten)]
+    pub task: Task,
+    /// It does not halt for fighting or a threat.
+    #[serde(default)]
+    pub is_regardless: bool,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Leg {
+pub enum Task {
     Order(String),
     March { from: Square, to: Square },
 }
@@ -68,7 +80,7 @@ impl StoredCommand {
     pub(in crate::notation) fn must_follow_orders(&self) -> bool {
         match self {
             Self::If(line) => line.first().is_some_and(|first| matches!(first.condition, Condition::Result(_))),
-            Self::Plan(_) | Self::Continue => true,
+            Self::Plan(_) | Self::Continue { .. } => true,
             _ => false,
         }
     }
@@ -88,11 +100,19 @@ impl fmt::Display for StoredCommand {
                 }
                 Ok(())
             }
+            // The word covers a whole command, so a plan that has it only in part is several.
             Self::Plan(legs) => {
-                write!(f, "plan {}", legs.iter().map(Leg::to_string).collect::<Vec<_>>().join(" then "))
+                for (index, run) in legs.chunk_by(|one, next| one.is_regardless == next.is_regardless).enumerate() {
+                    let tasks: Vec<_> = run.iter().map(|leg| leg.task.to_string()).collect();
+                    let start = if index == 0 { "" } else { "; " };
+                    let end = if run[0].is_regardless { " regardless" } else { "" };
+                    write!(f, "{start}plan {}{end}", tasks.join(" then "))?;
+                }
+                Ok(())
             }
             Self::Always(order) => write!(f, "always {order}"),
-            Self::Continue => f.write_str("continue plan"),
+            Self::Continue { is_regardless: false } => f.write_str("continue plan"),
+            Self::Continue { is_regardless: true } => f.write_str("continue plan regardless"),
             Self::List => f.write_str("plans"),
             Self::Cancel(Cancel::All) => f.write_str("cancel all"),
             Self::Cancel(Cancel::Conditionals) => f.write_str("cancel conditionals"),
@@ -119,7 +139,7 @@ impl fmt::Display for Condition {
     }
 }
 
-impl fmt::Display for Leg {
+impl fmt::Display for Task {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Order(order) => f.write_str(order),

@@ -9,7 +9,7 @@ use nom::combinator::{opt, value};
 use nom::sequence::{preceded, terminated};
 use nom::{Offset, Parser};
 
-use super::stored_orders::{Cancel, Condition, Conditional, Leg, OrderResult, StoredCommand};
+use super::stored_orders::{Cancel, Condition, Conditional, Leg, OrderResult, StoredCommand, Task};
 use crate::notation::diagnostic::InputError;
 use crate::notation::dialect_trait::{Break, Dialect};
 use crate::notation::lex::{self, Parsed, any_word, end, word};
@@ -31,7 +31,7 @@ pub fn read(text: &str, dialect: &dyn Dialect) -> Reading<StoredCommand> {
         return Reading::Malformed(reader.error(text, reason!("stored.cancel_what")));
     }
     let Ok((rest, opening)) = opening(text) else { return Reading::Prose };
-    if !reader.is_meant(opening, rest) {
+    if !reader.is_meant(opening, without_regardless(rest).0) {
         return Reading::Prose;
     }
     if text.len() > LONGEST {
@@ -113,14 +113,27 @@ fn management(input: &str) -> Parsed<'_, StoredCommand> {
             value(Cancel::Standing, any_word(&["standing orders", "standing", "always"])),
         ))
     };
+    let go_on = || (any_word(&["continue", "resume"]), any_word(&["plan", "the plan", "march"]));
     let which = alt((named(), value(Cancel::All, any_word(&["all", "plans"])), lex::number.map(Cancel::Number)));
     alt((
         // "Withdraw all" may be an order of the game's.
         alt((preceded(word("cancel"), which), preceded(word("withdraw"), named()))).map(StoredCommand::Cancel),
-        value(StoredCommand::Continue, (any_word(&["continue", "resume"]), any_word(&["plan", "the plan", "march"]))),
+        preceded(go_on(), opt(regardless)).map(|word| StoredCommand::Continue { is_regardless: word.is_some() }),
+        value(StoredCommand::Continue { is_regardless: true }, (opt(word("continue")), regardless)),
         value(StoredCommand::List, (any_word(&["plans", "plan", "conditionals"]), opt(char(':')))),
     ))
     .parse(input)
+}
+
+fn regardless(input: &str) -> Parsed<'_, ()> {
+    let of_what = any_word(&["of losses", "of loss", "of the enemy", "of danger", "of threats", "of fighting"]);
+    value((), (opt(char(',')), word("regardless"), opt(of_what))).parse(input)
+}
+
+/// A plan without the `regardless` that ends it, and whether there was one.
+fn without_regardless(text: &str) -> (&str, bool) {
+    let word = text.rsplit([' ', '\n', ',']).find(|word| (regardless, end).parse(&text[text.offset(word)..]).is_ok());
+    word.map_or((text, false), |word| (text[..text.offset(word)].trim_end_matches([' ', '\n', ',']), true))
 }
 
 fn march(input: &str) -> Parsed<'_, Square> {
@@ -238,15 +251,17 @@ impl<'a> Reader<'a> {
     }
 
     fn legs(&self, text: &'a str, is_list: bool) -> Result<Vec<Leg>, InputError> {
+        let (text, is_regardless) = without_regardless(text);
         let rows = text.split(|c| is_list && c == '\n').map(|row| Clause::read(row.trim_ascii(), |_| false).body);
         let pieces = rows.flat_map(|row| cut(row, "then")).filter(|piece| !trim(piece).is_empty());
-        let leg = |piece: &'a str| match march(piece) {
+        let task = |piece: &'a str| match march(piece) {
             Ok((rest, from)) => match (opt(lex::dash), Square::parse, end).parse(rest) {
-                Ok((_, (_, to, ()))) if to != from => Ok(Leg::March { from, to }),
+                Ok((_, (_, to, ()))) if to != from => Ok(Task::March { from, to }),
                 _ => Err(self.error(piece, reason!("stored.march_where", from))),
             },
-            Err(_) => self.order(piece).map(Leg::Order),
+            Err(_) => self.order(piece).map(Task::Order),
         };
+        let leg = |piece| task(piece).map(|task| Leg { task, is_regardless });
         self.regroup(pieces.collect()).into_iter().flat_map(|piece| self.at_commas(piece)).map(leg).collect()
     }
 

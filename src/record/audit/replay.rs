@@ -224,7 +224,9 @@ impl<'a> Replay<'a> {
             Entry::Declined(player) => ledger.decline(player, &mut self.pending),
             Entry::Sealed { seat, hash } => {
                 let seat = self.seat_named(ledger, &seat)?;
-                self.sealed_in.insert(seat, self.window.clone());
+                if let Some(earlier) = self.sealed_in.insert(seat, self.window.clone()) {
+                    self.witness.changed_seal(seat, earlier.end() + 1);
+                }
                 ledger.seal(seat, hash, &mut self.pending)
             }
             Entry::Secret { seat, kind, hash } => {

@@ -19,6 +19,9 @@ pub trait Witness {
         Ok(())
     }
 
+    /// The seat has sealed an order in place of another, which answered some prompt below `since`.
+    fn changed_seal(&mut self, _seat: Seat, _since: u64) {}
+
     /// `ledger` stands just before the order. A secret one is shown when it is opened.
     fn order(
         &mut self,

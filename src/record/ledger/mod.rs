@@ -4,6 +4,7 @@ mod commitment_round;
 mod entry_chain;
 mod phase;
 mod public_action_log;
+mod seals;
 mod seating;
 mod takeback_history;
 mod throw_request;
@@ -17,6 +18,7 @@ use self::entry_chain::Writer;
 pub use self::entry_chain::{Pending, first_head, next_head};
 pub use self::phase::Phase;
 pub(super) use self::public_action_log::{LoggedAction, SecretHash, SecretLog};
+use self::seals::Seals;
 use self::seating::PlayerFacts;
 use self::takeback_history::History;
 pub use self::takeback_history::MOST_UNDONE;
@@ -64,7 +66,7 @@ struct Facts {
     takebacks: u32,
     replaced: Vec<PlayerId>,
     round: Round,
-    seals: Vec<(Seat, Digest)>,
+    seals: Seals,
     request: Option<Request>,
     luck: Luck,
     /// Only in a game with secrets.
@@ -126,7 +128,7 @@ impl Ledger {
             adjudged: None,
             takebacks: 0,
             replaced: Vec::new(),
-            seals: Vec::new(),
+            seals: Seals::default(),
             request: None,
             luck: Luck::default(),
             secret_log: opening.secret_commitment.map(|_| SecretLog::default()),
@@ -277,6 +279,12 @@ impl Ledger {
     /// `None` until the game begins.
     pub fn player_at(&self, seat: Seat) -> Option<PlayerId> {
         seating::player_at(&self.opening, &self.state, self.facts.challenger_side.as_ref()?, seat)
+    }
+
+    /// Before the game begins: the player's first seat, unless sides go by lot.
+    pub fn promised_seat(&self, player: PlayerId) -> Option<Seat> {
+        let side = self.opening.challenger_side.as_ref()?;
+        self.state.seats().find(|seat| seating::player_at(&self.opening, &self.state, side, *seat) == Some(player))
     }
 
     /// The player's seat that is waited for, or else his first.
@@ -527,6 +535,9 @@ impl Ledger {
         let refuse = |reason| InputError::of(text, reason);
         self.require_begun().map_err(refuse)?;
         let phase = self.phase();
+        if self.may_change_seal(seat) && ResignOrDraw::read(text).is_none() {
+            return self.state.check_sealed(seat, text).map(CheckedOrder::Sealed);
+        }
         if let Phase::Playing | Phase::Over = phase {
             return self.state.check_for_record(seat, text);
         }
@@ -601,7 +612,11 @@ impl Ledger {
     /// Plays an order that its player had left with the judge, and marks it so.
     pub fn play_stored_order(&mut self, order: OpenOrder, links: Links, pending: &mut Pending) {
         self.write(&Entry::Stored { seat: self.state.name(order.seat()).to_owned() }, pending);
+        let steps_before = pending.steps.len();
         self.play_order(order, links, pending);
+        for given in pending.steps[steps_before..].iter_mut().flat_map(|step| &mut step.given) {
+            given.is_stored = true;
+        }
     }
 
     pub fn seal_of(&self, sealed: &SealedOrder) -> Digest {
@@ -614,21 +629,32 @@ impl Ledger {
         if self.phase() != Phase::Playing {
             return Err(reason!("audit.out_of_place"));
         }
-        let mut log = StepLog::new(pending.detail);
-        self.state.seal(seat, &mut log)?;
-        self.facts.seals.push((seat, hash));
-        self.count_turn(seat);
-        self.history.clear();
+        // A change is no new turn, and so earns no time on the clock.
+        if !self.may_change_seal(seat) {
+            let mut log = StepLog::new(pending.detail);
+            self.state.seal(seat, &mut log)?;
+            self.count_turn(seat);
+            self.history.clear();
+            pending.steps.push(Step::new(self.state.orders(), log));
+        }
+        self.facts.seals.add(seat, hash)?;
         self.write(&Entry::Sealed { seat: self.state.name(seat).to_owned(), hash }, pending);
-        pending.steps.push(Step::new(self.state.orders(), log));
         Ok(())
+    }
+
+    /// Whether the seat has sealed an order for this turn, and may seal another in its place.
+    pub fn may_change_seal(&self, seat: Seat) -> bool {
+        self.facts.seals.has(seat) && self.phase() == Phase::Playing && !self.state.rules().are_seals_final
+    }
+
+    /// The number of the latest order. A sealed one has no number until it is opened.
+    pub fn orders_played(&self) -> usize {
+        self.state.orders() - self.seals().len()
     }
 
     /// The seals still to be opened, in seat order.
     pub fn seals(&self) -> Vec<(Seat, Digest)> {
-        let mut seals = self.facts.seals.clone();
-        seals.sort_by_key(|(seat, _)| *seat);
-        seals
+        self.facts.seals.standing()
     }
 
     /// Carries out a sealed turn. The orders are those of [`Ledger::seals`], in that order.
@@ -653,7 +679,7 @@ impl Ledger {
             self.write(&Entry::Opened { seat: seat.clone(), nonce: *nonce }, pending);
             self.write(&Entry::Order { seat, order: sealed.to_string() }, pending);
         }
-        self.facts.seals.clear();
+        self.facts.seals = Seals::default();
         self.start(Action::SealedTurn(moves.into_iter().map(|(_, sealed)| sealed).collect()), links, pending);
     }
 
@@ -778,7 +804,7 @@ impl Ledger {
             proof = Some(self.enter_throw(&thrown, &saved, &log, pending));
             throw = Some(thrown);
         }
-        let given = if let SavedAction::Order(seat, order) = saved { Some((seat, order)) } else { None };
+        let given = saved.into_numbered_orders(self.orders_played());
         let step = self.enter_rulings(log, pending);
         pending.steps.push(Step { given, throw, proof, ..step });
 

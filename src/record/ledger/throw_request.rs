@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::dice::{Dice, Digest, TableDice};
 use crate::engine::{CheckedOrder, Event, GameState, OpenOrder, SealedMove, StepLog};
 use crate::reason::{Reason, reason};
+use crate::record::step::GivenOrder;
 use crate::rules::{Detail, Seat};
 
 /// Its orders have been checked, so it cannot fail.
@@ -95,6 +96,18 @@ impl SavedAction {
             Self::Order(seat, order) => vec![(*seat, order)],
             Self::SealedTurn(orders) => orders.iter().map(|(seat, order)| (*seat, order.as_str())).collect(),
         }
+    }
+
+    /// `last` is the number of the last of them.
+    pub fn into_numbered_orders(self, last: usize) -> Vec<GivenOrder> {
+        let orders = match self {
+            Self::Lot | Self::Begin => Vec::new(),
+            Self::Order(seat, order) => vec![(seat, order)],
+            Self::SealedTurn(orders) => orders,
+        };
+        let numbers = last + 1 - orders.len()..;
+        let numbered = |((seat, text), number)| GivenOrder { number, seat, text, is_stored: false };
+        orders.into_iter().zip(numbers).map(numbered).collect()
     }
 
     pub fn check(&self, state: &GameState) -> Result<Action, Reason> {

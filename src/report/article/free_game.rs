@@ -55,6 +55,6 @@ fn part(block: Block) -> Option<Part> {
         Block::Paragraph(text) => Some(Part::Paragraph { text }),
         Block::Item(text) => Some(Part::Item { text }),
         Block::Quote(text) => Some(Part::Quote { text }),
-        Block::Figure(_) | Block::Picture(_) => None,
+        Block::Figure(_) | Block::Picture(_) | Block::Buttons(_) => None,
     }
 }

@@ -1,14 +1,13 @@
-//! A filled-in template as blocks, and those as plain text or HTML.
+//! A filled-in template as blocks, and those as plain text.
 //!
 //! Templates are written in paragraphs. A line may begin with `# ` for a heading, `- ` for an item,
 //! `| ` for somebody's own words, or two spaces for a figure that must not be re-wrapped.
 
 use serde::Serialize;
-use serde_json::json;
 
 use super::wrapping::{Indent, reads_as_order, wrap_for_mail, wrap_for_terminal};
-use crate::report::picture::{InlineImage, LetterImages};
-use crate::report::templates::render;
+use crate::report::picture::LetterImages;
+use crate::report::templates::{ButtonRow, render, with_text_only_parts};
 
 const NO_INDENT: Indent = Indent { first: "", later: "" };
 const ITEM_INDENT: Indent = Indent { first: "- ", later: "  " };
@@ -25,6 +24,8 @@ pub enum Block {
     Figure(Vec<String>),
     /// By its number among the [`LetterImages`]. Plain text does without it.
     Picture(usize),
+    /// Plain text does without these too.
+    Buttons(ButtonRow),
 }
 
 pub struct Document {
@@ -40,7 +41,7 @@ impl Document {
     pub fn parse(text: &str) -> Self {
         let mut blocks = Vec::new();
         let mut is_after_blank = true;
-        for line in text.lines().map(str::trim_end) {
+        for line in with_text_only_parts(text).lines().map(str::trim_end) {
             if !line.is_empty() {
                 add_line(&mut blocks, line, is_after_blank);
             }
@@ -74,22 +75,11 @@ impl Document {
         self.text(wrap_for_terminal)
     }
 
-    /// With the pictures that it shows.
-    pub fn html(&self, images: &LetterImages) -> (String, Vec<InlineImage>) {
-        let image = |block: &Block| match block {
-            Block::Picture(number) => images.draw(*number),
-            _ => None,
-        };
-        let image_by_block: Vec<_> = self.blocks.iter().map(image).collect();
-        let html = render("letters/page.html", json!({"blocks": self.blocks, "plates": image_by_block}));
-        (html, image_by_block.into_iter().flatten().collect())
-    }
-
     fn text(&self, wrap: fn(&str, Indent) -> Vec<String>) -> String {
         let mut text = String::new();
         for (index, block) in self.blocks.iter().enumerate() {
             let lines = match block {
-                Block::Picture(_) => continue,
+                Block::Picture(_) | Block::Buttons(_) => continue,
                 Block::Heading(title) => wrap(&format!("== {title} =="), NO_INDENT),
                 Block::Paragraph(words) => wrap(words, NO_INDENT),
                 Block::Item(words) => wrap(words, ITEM_INDENT),
@@ -116,6 +106,10 @@ impl Document {
 fn add_line(blocks: &mut Vec<Block>, line: &str, is_after_blank: bool) {
     if let Some(number) = LetterImages::number_in(line) {
         blocks.push(Block::Picture(number));
+        return;
+    }
+    if let Some(row) = ButtonRow::in_line(line) {
+        blocks.push(Block::Buttons(row));
         return;
     }
     let open_block = if is_after_blank { None } else { blocks.last_mut() };

@@ -16,8 +16,10 @@ fn no_wrapping_leaves_a_line_that_reads_as_an_order() {
 
 #[test]
 fn html_escapes_every_sort_of_block() {
-    let html = Document::parse("<i>\n\n# <i>\n\n<i>\n\n- <i>\n\n| <i>\n\n  <i>").html(&Default::default()).0;
-    assert_eq!((html.matches("&lt;i&gt;").count(), html.matches("<i>").count()), (6, 0), "{html}");
+    let html =
+        super::letter_html("<i>\n\n# <i>\n\n<i>\n\n- <i>\n\n| <i>\n\n  <i>", &Default::default(), str::to_owned).0;
+    // Two of them are in the preview as well.
+    assert_eq!((html.matches("&lt;i&gt;").count(), html.matches("<i>").count()), (8, 0), "{html}");
 }
 
 #[test]

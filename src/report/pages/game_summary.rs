@@ -41,7 +41,7 @@ fn judged_game(game: &PlayedGame, judged: &JudgedGame) -> String {
         "latest": narrator.story(latest),
         "ending": state.outcome().map(|outcome| narrator.ending(&outcome)),
         "waiting": state.sides_of(state.waiting().iter()),
-        "board": ascii_board(rules, &judged.view(None), &narrator.who, None),
+        "board": ascii_board(rules, &judged.view(None), &narrator.who, None, None),
         "throws": narrator.throws(&game.steps),
         "dice": game.dice,
     });

@@ -4,18 +4,22 @@ use serde_json::{Map, Value, json};
 
 use super::render::render;
 use crate::notation::Diagnostic;
-use crate::reason::Reason;
+use crate::reason::{Reason, SavedReason};
 
 /// Leaves room for a margin within 72 columns.
 const EXCERPT_WIDTH: usize = 64;
 
 /// Why, in the game's terms, as a clause with no capital or full stop.
 pub fn reason(reason: &Reason) -> String {
-    let mut facts: Map<_, _> = reason.facts.iter().map(|(name, fact)| ((*name).to_owned(), clip(fact))).collect();
+    saved_reason(&SavedReason::of(reason))
+}
+
+pub fn saved_reason(reason: &SavedReason) -> String {
+    let mut facts: Map<_, _> = reason.facts.iter().map(|(name, fact)| (name.clone(), clip(fact))).collect();
     if let Some(cause) = &reason.cause {
-        facts.insert("because".to_owned(), self::reason(cause).into());
+        facts.insert("because".to_owned(), saved_reason(cause).into());
     }
-    render(reason.key, facts)
+    render(&reason.key, facts)
 }
 
 /// The reason and the nearest legal orders, on one line.

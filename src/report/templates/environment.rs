@@ -8,11 +8,12 @@ use minijinja::value::{Kwargs, Rest};
 use minijinja::{Environment, Error, ErrorKind, State, UndefinedBehavior, Value, context};
 
 use super::phrase_set::PhraseSet;
+use super::second_person::{self, READER};
 use super::variation::{self, SEED, USE_COUNTS};
 use super::{grammar_filters, markup};
 
 /// What a phrase hands on to those that it calls.
-const INHERITED: [&str; 6] = ["who", "rules", "names", "same", SEED, USE_COUNTS];
+const INHERITED: [&str; 7] = ["who", "rules", "names", "same", READER, SEED, USE_COUNTS];
 
 /// A set of phrases, ready to be filled in.
 pub struct Templates {
@@ -46,6 +47,7 @@ impl Templates {
             call_phrase(state, &set, &key, it, &named)
         });
 
+        second_person::add_functions(&mut environment);
         environment.add_function("any", any);
         environment.add_function("is_new", is_new);
         Self { phrases, environment }

@@ -86,3 +86,45 @@ fn standing_orders_fire_and_hold_around_the_others() {
     assert_eq!(game.write(0, "always hold\nc3xc5\nif slain then c5-c7"), "c3xc5; *c5-c7");
     game.assert_proved();
 }
+
+#[test]
+fn a_march_regardless_goes_through_danger_and_every_order_of_the_run_is_listed() {
+    let mut game = Match::placed("horse c3", "foot d8 r18");
+    game.write(1, "plan r18-r17 then r17-r16 then r16-r15 then r15-r14 regardless");
+    let played = game.write(0, "march c3 to c11 regardless");
+    assert_eq!(played, "*c3-c5; *r18-r17; *c5-c7; *r17-r16; *c7-c9; *r16-r15; *c9-c11; *r15-r14");
+    assert_eq!(game.checked.told.len(), 2);
+    game.expect(0, "| 1. You: c3-c5 (stored) | 2. Bob: r18-r17 | 3. You: c5-c7 (stored)");
+    game.expect(1, "| 6. You: r16-r15 (stored) | 7. Say Goodnight: c9-c11 | 8. You: r15-r14 (stored)");
+    game.assert_proved();
+
+    let mut game = Match::placed("horse c3", "foot d8 r18");
+    game.write(1, "plan r18-r17 then r17-r16 then r16-r15 regardless");
+    assert_eq!(game.write(0, "march c3 to c9"), "*c3-c5; *r18-r17");
+    assert_eq!(game.write(0, "continue plan regardless"), "*c5-c7; *r17-r16; *c7-c9; *r16-r15");
+    game.assert_proved();
+}
+
+#[test]
+fn arrows_that_miss_halt_no_plan_and_one_that_kills_drops_the_dead_mans_part() {
+    let mut results = std::collections::BTreeSet::new();
+    for salt in 0..12 {
+        let mut game = Match::salted("foot c3 p3", "archer a5 b6 a6, foot r18", salt);
+        game.write(0, "c3-c4\nplan march c4 to e4 then e4-f4 then march p3 to p5");
+        let played = game.write(1, "fire all\nr18-r17");
+        let is_slain = game.record().contains("slain") || !played.contains('*');
+        if is_slain {
+            game.expect(0, "I have dropped the rest of your plan for the piece that was on c4");
+            game.expect(0, "(halted) plan march p3 to p5");
+            assert_eq!(game.write(0, "continue plan"), "*p3-p4");
+        } else {
+            assert!(played.contains("r18-r17; *c4-d"), "{played}");
+        }
+        game.assert_proved();
+        results.insert(is_slain);
+        if results.len() == 2 {
+            return;
+        }
+    }
+    panic!("the arrows always did the same: {results:?}");
+}

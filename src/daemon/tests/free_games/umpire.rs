@@ -209,10 +209,10 @@ fn thanks_questions_and_signed_commands_are_not_orders_but_stop_is() {
 fn the_umpire_may_offer_the_seat_of_a_player_who_has_missed_a_turn_and_is_still_silent() {
     let party = Party::with_an_umpire("");
     party.write("ann", "next turn");
-    party.write("ann", "replace di@club.test with fay@club.test").is_refused("only once his time has run out");
+    party.write("ann", "replace di@club.test with fay@club.test").is_refused("only once its time has run out");
     party.wait(7 * DAY);
     party.write("ed", "I am back.");
-    party.write("ann", "replace ed@club.test with fay@club.test").is_refused("only once his time has run out");
+    party.write("ann", "replace ed@club.test with fay@club.test").is_refused("only once its time has run out");
     party.write("ann", "replace di@club.test with fay@club.test").to("fay").expect("notice", "to come back");
 }
 

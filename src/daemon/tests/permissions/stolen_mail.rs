@@ -46,7 +46,9 @@ impl Victim {
         // Another's sealed order leaves the position as it was.
         let since = self.orders() - game.ledger.seals().len();
         let is_kept_from_him = |(orders, mail): &&(usize, Letter)| {
-            mail.says("if it was you, reply") || (*orders >= since && mail.raw.contains("image/png"))
+            let shows_position =
+                mail.raw.contains("image/png") || mail.says("can give your orders, so do not pass it on");
+            mail.says("if it was you, reply") || (*orders >= since && shows_position)
         };
         let stolen = self.inbox.iter().filter(|mail| !is_kept_from_him(mail)).map(|(_, mail)| {
             let parsed = MessageParser::default().parse(&mail.raw).unwrap();

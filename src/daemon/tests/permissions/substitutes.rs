@@ -26,7 +26,7 @@ fn anns_move(terms: &str) -> Club {
 fn a_seat_is_offered_only_once_its_time_is_out_and_its_holder_has_a_week_to_come_back() {
     let club = anns_move("clock 22 a move");
     club.wait(14 * DAY);
-    club.write(1, REPLACE)[0].expect("refusal", "only once his time has run out");
+    club.write(1, REPLACE)[0].expect("refusal", "only once its time has run out");
     club.wait(8 * DAY);
     let sent = club.write(1, REPLACE);
     last_to(&sent, ANN).expect("notice", "Nothing changes before");
@@ -61,7 +61,8 @@ fn with_no_clock_it_takes_a_month_and_the_substitute_cannot_take_her_name() {
         ),
         (SECOND, None)
     );
-    club.reply(SECOND, last_to(&taken, SECOND), "name commander Ann Smith")[0].expect("refusal", "plays under his own");
+    club.reply(SECOND, last_to(&taken, SECOND), "name commander Ann Smith")[0]
+        .expect("refusal", "must play under another");
 }
 
 /// Of Ann, Bob and Cat. Gives the invitations to the game between the first two.

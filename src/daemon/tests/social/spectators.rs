@@ -75,7 +75,7 @@ fn the_players_see_who_is_watching_and_can_turn_him_out() {
     assert_eq!(summary(&club.reply(CAT, &watching[0], "resign")), ["cat refusal"]);
 
     first_to(&club.write(0, "gallery shut"), CAT).expect("notice", "have shut the gallery");
-    club.write(1, "gallery open")[0].expect("notice", "only he can open it");
+    club.write(1, "gallery open")[0].expect("notice", "only that player can open it");
     watch(&club, CAT)[0].expect("refusal", "open to spectators");
     club.write(0, "gallery open");
     watch(&club, CAT)[0].expect("gallery", "You are watching");

@@ -1,7 +1,7 @@
 //! Keeping a report back until the bot has moved, and then joining it to the report of that move.
 
 use crate::judge::outputs::{ChangedGame, Effects, Notice, Topic, TurnReport};
-use crate::judge::state::{DeferredReport, Game, StoredOrderNote};
+use crate::judge::state::{DeferredReport, Game};
 use crate::record::{PlayerId, Step};
 
 /// Drops what is addressed to the bot, and defers the reports that must wait for it.
@@ -31,6 +31,7 @@ pub fn defer(effects: &mut Effects, message_id: Option<&str>) {
                 answers: message_id.map(str::to_owned),
             });
         }
+        game.private.players[*player].stored_orders.put_notes_by();
         *is_changed = true;
         false
     });
@@ -40,10 +41,7 @@ fn must_wait(game: &Game, report: &TurnReport) -> bool {
     // A takeback is told at once: an audit has no step for it, so it could not be told later.
     let is_new_position = report.has_genesis || report.steps.iter().any(|step| step.story.is_some());
     let wants_hint = game.has_hints() && report.hint.is_none() && is_new_position;
-    // Why a stored order was not played is known only now.
-    let mut notes = game.players().flat_map(|player| game.stored_orders(player).notes());
-    let can_wait = notes.all(|note| matches!(note, StoredOrderNote::Played(_)));
-    game.takes_orders() && can_wait && (game.awaited_bot().is_some() || wants_hint)
+    game.takes_orders() && (game.awaited_bot().is_some() || wants_hint)
 }
 
 /// One report of it all. `earlier` are the steps of the deferred report.
@@ -57,6 +55,7 @@ pub fn join(deferred: &DeferredReport, earlier: &[Step], latest: TurnReport, rea
         said: deferred.said.clone(),
         understood: if is_speaker { deferred.understood.clone() } else { Vec::new() },
         salt: if is_speaker { deferred.salt.clone() } else { None },
+        is_receipt: false,
         ..latest
     }
 }

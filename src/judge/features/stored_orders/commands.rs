@@ -3,7 +3,7 @@
 use super::play;
 use crate::engine::GameState;
 use crate::judge::state::Game;
-use crate::notation::{Leg, StoredCommand};
+use crate::notation::{Leg, StoredCommand, Task};
 use crate::reason::{Reason, reason};
 use crate::record::{Pending, PlayerId};
 use crate::rules::{Seat, Turn};
@@ -23,7 +23,12 @@ pub fn store(game: &mut Game, player: PlayerId, command: &StoredCommand, pending
         _ if state.rules().is_simultaneous => Err(reason!("stored.all_sealed")),
         StoredCommand::If(conditionals) => orders.add_line(conditionals),
         StoredCommand::Always(order) => orders.add_standing_order(order),
-        StoredCommand::Continue => orders.start_plan(state, seat, is_seen),
+        StoredCommand::Continue { is_regardless } => {
+            if *is_regardless {
+                orders.make_plan_regardless();
+            }
+            orders.start_plan(state, seat, is_seen)
+        }
         StoredCommand::Plan(legs) => {
             let is_start_known = !orders.has_new_plan() && matches!(state.turn(), Turn::Open(_));
             check_marches(state, seat, legs, is_start_known)?;
@@ -36,11 +41,11 @@ pub fn store(game: &mut Game, player: PlayerId, command: &StoredCommand, pending
 /// Only the first leg can start from a position that is known. The others are refused only if the rules have no marches.
 fn check_marches(state: &GameState, seat: Seat, legs: &[Leg], is_start_known: bool) -> Result<(), Reason> {
     let game = state.require_judged()?;
-    if !state.rules().has_marches && legs.iter().any(|leg| matches!(leg, Leg::March { .. })) {
+    if !state.rules().has_marches && legs.iter().any(|leg| matches!(leg.task, Task::March { .. })) {
         return Err(reason!("stored.no_marches"));
     }
-    match legs.first() {
-        Some(&Leg::March { from, to }) if is_start_known => game.march(seat, from, to).map(drop),
+    match legs.first().map(|leg| &leg.task) {
+        Some(&Task::March { from, to }) if is_start_known => game.march(seat, from, to).map(drop),
         _ => Ok(()),
     }
 }

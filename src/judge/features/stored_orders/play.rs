@@ -5,7 +5,7 @@ use std::mem;
 use crate::engine::GameState;
 use crate::judge::state::{Game, Player, chain_links};
 use crate::reason::{Reason, reason};
-use crate::record::{Pending, PlayerId};
+use crate::record::{GivenOrder, Pending, PlayerId};
 use crate::rules::{Seat, Turn};
 
 /// No one mail sets off more stored orders than this, so two sets that answer each other stop.
@@ -65,14 +65,17 @@ pub fn note_new_steps(game: &mut Game, pending: &mut Pending, is_standing: bool)
         for (player, Player { stored_orders, .. }) in PlayerId::enumerate(&mut private.players) {
             let Some(side) = ledger.seat_of(player).map(|seat| state.side(seat)) else { continue };
             let mut is_own = false;
-            if let Some((seat, order)) = &step.given {
+            let mut own_order = None;
+            if let [GivenOrder { seat, text, .. }] = &step.given[..] {
                 is_own = ledger.player_at(*seat) == Some(player);
                 if is_own && !is_standing {
-                    stored_orders.note_own_order(side, *seat, order, story);
+                    own_order = Some((*seat, text.as_str()));
+                    stored_orders.note_own_order(side, story);
                 } else if state.side(*seat) != side {
-                    stored_orders.note_reply(*seat, order, story);
+                    stored_orders.note_reply(*seat, text, story);
                 }
             }
+            stored_orders.keep_plan_up(side, own_order, story);
             stored_orders.note_new_position(story, is_own && is_standing);
         }
     }

@@ -9,9 +9,9 @@ use super::square_move::has_become_an_attack;
 use crate::dice::TableDice;
 use crate::engine::{GameState, OpenOrder, StepLog, StepStory};
 use crate::notation::{Cancel, Condition, Conditional, Leg, StoredCommand};
-use crate::reason::{Reason, reason};
+use crate::reason::{Reason, SavedReason, reason};
 use crate::record::{Ledger, StoredRefusal};
-use crate::rules::{Deed, Detail, RollCallEntry, Seat, Turn};
+use crate::rules::{Deed, Detail, Manner, RollCallEntry, Seat, Turn};
 
 const MOST_LINES: usize = 40;
 const MOST_LEGS: usize = 100;
@@ -32,6 +32,9 @@ pub struct StoredOrders {
     /// Of his last order, unless he has been asked for another since.
     #[serde(rename = "upshot")]
     losses: Option<Losses>,
+    /// Notes for a report that waits for the bot.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    untold: Vec<StoredOrderNote>,
     #[serde(skip)]
     transient: Transient,
 }
@@ -48,13 +51,16 @@ struct Transient {
 }
 
 /// For the owner alone.
+#[derive(Serialize, Deserialize)]
 pub enum StoredOrderNote {
     Played(String),
     /// So many lines were passed by.
     Lapsed(usize),
     /// A conditional order whose condition was met, and why it was not played.
-    NotPlayed(String, Reason),
-    Halted(Reason),
+    NotPlayed(String, SavedReason),
+    Halted(SavedReason),
+    /// The piece that was on this square, or had this name, has fallen, and its part of the plan is dropped.
+    Dropped(String),
     PlanDone,
 }
 
@@ -82,6 +88,16 @@ impl StoredOrders {
     /// What has become of his stored orders in the course of this mail.
     pub fn notes(&self) -> &[StoredOrderNote] {
         &self.transient.notes
+    }
+
+    /// Keeps the notes when the game is stored, for their report is to be written later.
+    pub fn put_notes_by(&mut self) {
+        self.untold.append(&mut self.transient.notes);
+    }
+
+    /// That report is now being written.
+    pub fn take_up_notes(&mut self) {
+        self.transient.notes.splice(..0, self.untold.drain(..));
     }
 
     pub fn has_new_plan(&self) -> bool {
@@ -133,12 +149,20 @@ impl StoredOrders {
         Ok(())
     }
 
+    pub fn make_plan_regardless(&mut self) {
+        for leg in &mut self.plan.0 {
+            leg.is_regardless = true;
+        }
+    }
+
     pub fn start_plan(&mut self, state: &GameState, seat: Seat, is_seen: bool) -> Result<(), Reason> {
         if self.plan.0.is_empty() {
             return Err(reason!("stored.no_plan"));
         }
         self.known_threats = Some(ids(threatened(state, seat)));
-        self.transient.notes.retain(|note| !matches!(note, StoredOrderNote::Halted(_)));
+        for notes in [&mut self.transient.notes, &mut self.untold] {
+            notes.retain(|note| !matches!(note, StoredOrderNote::Halted(_)));
+        }
         self.transient.is_seen = is_seen;
         self.transient.may_have_order_due = true;
         Ok(())
@@ -160,7 +184,7 @@ impl StoredOrders {
     }
 
     /// Takes note of any order of his but a standing one.
-    pub fn note_own_order(&mut self, side: &str, seat: Seat, order: &str, story: &StepStory) {
+    pub fn note_own_order(&mut self, side: &str, story: &StepStory) {
         let losses = Forces::of(&story.before, side).losses_until(Forces::of(&story.after, side));
         self.drop_decided_lines();
         for (_, line) in &mut self.lines {
@@ -168,12 +192,18 @@ impl StoredOrders {
         }
         self.losses = Some(losses);
         self.transient.is_seen = false;
-        if !self.plan.0.is_empty() {
-            self.plan.follow(&story.before, seat, order);
-            if self.plan.0.is_empty() {
-                self.transient.notes.push(StoredOrderNote::PlanDone);
-            }
+    }
+
+    /// `own_order` made the step, if it was his and no standing one.
+    pub fn keep_plan_up(&mut self, side: &str, own_order: Option<(Seat, &str)>, story: &StepStory) {
+        if self.plan.0.is_empty() {
+            return;
         }
+        let fallen = self.plan.keep_up(&story.before, &story.after, side, own_order);
+        if fallen.is_empty() && self.plan.0.is_empty() {
+            self.transient.notes.push(StoredOrderNote::PlanDone);
+        }
+        self.transient.notes.extend(fallen.into_iter().map(StoredOrderNote::Dropped));
     }
 
     pub fn note_reply(&mut self, seat: Seat, order: &str, story: &StepStory) {
@@ -182,10 +212,12 @@ impl StoredOrders {
         }
     }
 
-    /// His own standing volley is no surprise to him, but any other blow is.
+    /// His own standing volley is no surprise to him, and a shot that missed has changed nothing.
     pub fn note_new_position(&mut self, story: &StepStory, is_own_standing_order: bool) {
         self.transient.may_have_order_due = true;
-        if !is_own_standing_order && story.deeds.iter().any(|deed| matches!(deed, Deed::Blow(_))) {
+        let is_fighting =
+            |deed: &Deed| matches!(deed, Deed::Blow(blow) if blow.manner != Manner::Missile || blow.tells());
+        if !is_own_standing_order && !self.plan.is_regardless() && story.deeds.iter().any(is_fighting) {
             self.halt_plan(reason!("stored.fighting"));
         }
     }
@@ -260,7 +292,7 @@ impl StoredOrders {
     }
 
     fn note_not_played(&mut self, order: String, why: StoredRefusal) {
-        self.transient.notes.push(StoredOrderNote::NotPlayed(order, why.into()));
+        self.transient.notes.push(StoredOrderNote::NotPlayed(order, SavedReason::of(&why.into())));
         self.halt_plan(reason!("stored.other_order_first"));
     }
 
@@ -306,11 +338,12 @@ impl StoredOrders {
         let mut dice = TableDice::new(&[]);
         let after = play_on_a_copy(state, order, &mut dice);
         let throws_dice = !dice.fallen().is_empty();
-        if throws_dice && matches!(self.plan.0.first(), Some(Leg::March { .. })) {
+        if throws_dice && self.plan.is_marching() {
             return Err(reason!("stored.march_would_fight", order = order.to_string()));
         }
+        let is_accepted = self.transient.is_seen || self.plan.is_regardless();
         let unseen = |threatened: &[RollCallEntry]| -> Vec<String> {
-            let unseen = threatened.iter().filter(|unit| !self.transient.is_seen && !known.contains(&unit.actor.id));
+            let unseen = threatened.iter().filter(|unit| !is_accepted && !known.contains(&unit.actor.id));
             unseen.map(|unit| unit.at.clone()).collect()
         };
         let threatened_now = threatened(state, seat);
@@ -350,7 +383,7 @@ impl StoredOrders {
 
     fn halt_plan(&mut self, why: Reason) {
         if self.known_threats.take().is_some() && !self.plan.0.is_empty() {
-            self.transient.notes.push(StoredOrderNote::Halted(why));
+            self.transient.notes.push(StoredOrderNote::Halted(SavedReason::of(&why)));
         }
     }
 
