@@ -139,17 +139,9 @@ impl JudgedGame {
         orders
     }
 
-    /// The orders that are worth a button: the rules' shortcuts, and on squares all the rest if they are few.
+    /// The legal orders that are worth a button.
     pub fn ready_orders(&self, seat: Seat) -> Vec<String> {
-        const FEW: usize = 12;
-        let Some(position) = self.if_waiting_for(seat) else { return Vec::new() };
-        let shortcuts = self.rules.shortcuts.iter().filter(|order| position.check(seat, order).is_ok());
-        let mut orders: Vec<_> = shortcuts.map(ToString::to_string).collect();
-        // The legal orders of an army or a fleet are only a sample.
-        if self.roster(seat).is_empty() {
-            orders.extend(Some(self.legal(seat)).filter(|legal| legal.len() <= FEW).unwrap_or_default());
-        }
-        orders
+        self.if_waiting_for(seat).map(|position| position.ready_orders(seat)).unwrap_or_default()
     }
 
     /// A deployment that was sent before the game began, in the record's spelling for this seat. `None` if the
@@ -162,10 +154,7 @@ impl JudgedGame {
 
     /// The ready-made deployments that may be sent before the game begins.
     pub fn early_deployments(&self) -> Vec<String> {
-        if !matches!(self.turn(), Turn::Sealed(_)) || !self.roster(Seat(0)).is_empty() {
-            return Vec::new();
-        }
-        self.legal(Seat(0)).iter().filter_map(|order| self.position.early_deployment(Seat(0), order)).collect()
+        self.ready_orders(Seat(0)).iter().filter_map(|order| self.position.early_deployment(Seat(0), order)).collect()
     }
 
     /// The legal orders most like a line that could not be read.

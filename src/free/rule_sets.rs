@@ -35,7 +35,6 @@ const DICE_TABLE: RuleSet = RuleSet {
     has_reports: false,
     is_simultaneous: false,
     are_seals_final: false,
-    shortcuts: &[],
     has_own_notation: true,
     headers: &["Title", "Players"],
     sample_options: &[""],

@@ -107,6 +107,10 @@ impl Letter {
             if template_for_topic::says_what_was_understood(topic) { json!([]) } else { json!(postscript.understood) };
 
         let body = shortening::shorten(fill_template::write(topic, game, reader, template, &facts), LONGEST_LETTER);
+        if facts["warning"].as_str().is_some_and(|warning| body.text.contains(warning.get(1..).unwrap_or(warning))) {
+            // The body has told it already.
+            facts["warning"] = Value::Null;
+        }
         let foot = render("letters/parts/postscript.txt", &facts);
         let end = if is_free { format!("*** {END_MARKER} ***") } else { String::new() };
         let whole = format!("*** {MARKER} ***\n\n{}\n\n{foot}\n\n{end}", body.text);

@@ -163,6 +163,8 @@ impl<'a> PlayerFacts<'a> {
             "story": story,
             "orders": orders,
             "losses": order_facts::losses(state, &report.steps),
+            "is_awaited": self.game.ledger.waits_for(self.reader),
+            "is_over": state.outcome().is_some(),
             "is_receipt": report.is_receipt,
             "replaced_order": report.replaced_order,
             "packet": report.free_game.clone().or_else(|| situation_report(self.game, self.reader)),

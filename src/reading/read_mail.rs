@@ -65,7 +65,7 @@ fn read_text<'a>(text: &'a str, reader: &Reader, dialect: &dyn Dialect) -> Vec<E
     }
     stray_lines::account_for(&mut entries, text, reader, dialect);
     if reader.is_invited {
-        invitation::read_answer(&mut entries);
+        invitation::read_answer(&mut entries, dialect);
     }
 
     let reply = Reply::new(text, entries.iter().flat_map(|entry| entry.instructions.clone()).collect());

@@ -77,7 +77,8 @@ impl<'a> Narrator<'a> {
                 clauses.push(self.render_event(&key, facts, &same));
             }
         }
-        clauses.iter().map(|clause| literal(&sentence(clause))).collect()
+        // Two asides may meet.
+        clauses.iter().map(|clause| literal(&sentence(&clause.replace(",,", ",")))).collect()
     }
 
     /// For each throw: its number, a line for each thing that it decided, and its links.

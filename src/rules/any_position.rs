@@ -77,6 +77,7 @@ pub trait Position: Send + Sync {
     fn rehearsal(&self, seat: Seat, text: &str) -> Option<PlayOut<'_>>;
     fn most_rehearsals(&self) -> u32;
     fn legal(&self, seat: Seat) -> Vec<String>;
+    fn ready_orders(&self, seat: Seat) -> Vec<String>;
     fn spelt_like(&self, seat: Seat, text: &str) -> Vec<String>;
     fn march(&self, seat: Seat, from: Square, to: Square) -> Result<Square, Reason>;
     fn threatened(&self, seat: Seat) -> Vec<String>;
@@ -191,6 +192,11 @@ impl<R: Advisor + Reporter> Position for Erased<R> {
 
     fn legal(&self, seat: Seat) -> Vec<String> {
         self.0.legal(seat).iter().map(ToString::to_string).collect()
+    }
+
+    fn ready_orders(&self, seat: Seat) -> Vec<String> {
+        let orders = self.0.ready_orders(seat);
+        orders.iter().filter(|order| self.0.check(seat, order).is_ok()).map(ToString::to_string).collect()
     }
 
     fn spelt_like(&self, seat: Seat, text: &str) -> Vec<String> {

@@ -10,8 +10,6 @@ use crate::reason::{Reason, reason};
 pub trait Advisor: Rules {
     /// Whether the game implements [`Advisor::march`].
     const HAS_MARCHES: bool = false;
-    /// Orders that have a button in a letter whenever they are legal.
-    const SHORTCUTS: &'static [&'static str] = &[];
 
     /// The built-in player's order. `random` breaks its ties, and has nothing to do with the game's dice.
     fn advise(&self, seat: Seat, random: &mut dyn Dice) -> Option<Self::Order> {
@@ -26,6 +24,12 @@ pub trait Advisor: Rules {
     /// A legal order to show the notation by. It should be harmless, and no hint.
     fn example(&self, seat: Seat) -> Option<Self::Order> {
         self.legal(seat).into_iter().next()
+    }
+
+    /// The orders that have a button in a letter; any that is not legal is left out. A game whose legal orders are
+    /// only a sample should not offer those.
+    fn ready_orders(&self, seat: Seat) -> Vec<Self::Order> {
+        if_few(self.legal(seat))
     }
 
     /// The legal orders most like a refused one, best first. If none, they are chosen by spelling.
@@ -59,4 +63,9 @@ pub trait Advisor: Rules {
     fn threatened(&self, _seat: Seat) -> Vec<String> {
         Vec::new()
     }
+}
+
+/// All of them if they fit on a phone as buttons, and otherwise none.
+pub fn if_few<T>(orders: Vec<T>) -> Vec<T> {
+    if orders.len() <= 12 { orders } else { Vec::new() }
 }

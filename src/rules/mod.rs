@@ -24,7 +24,7 @@ mod secret_order;
 pub mod view;
 
 pub use any_position::PositionJson;
-pub use bot_and_hints::Advisor;
+pub use bot_and_hints::{Advisor, if_few};
 pub use combat_facts::{Actor, Blow, Deed, Manner, Move, Place, RollCallEntry};
 pub use event::{Detail, Events, GameEvent, Happened, Milestone, Recorded, Trial};
 pub use game_rules::{HeaderError, Rules, no_options};

@@ -24,7 +24,6 @@ pub struct RuleSet {
     /// Whether a sealed order cannot be changed. Older auditors take a second seal for cheating.
     pub are_seals_final: bool,
     pub has_own_notation: bool,
-    pub shortcuts: &'static [&'static str],
     pub headers: &'static [&'static str],
     pub sample_options: &'static [&'static str],
     pub read: fn(&str) -> Reading<String>,
@@ -77,7 +76,6 @@ impl RuleSet {
             is_simultaneous: R::IS_SIMULTANEOUS,
             are_seals_final: false,
             has_own_notation: R::HAS_OWN_NOTATION,
-            shortcuts: R::SHORTCUTS,
             headers: R::HEADERS,
             sample_options: R::SAMPLE_OPTIONS,
             read: |text| R::read(text).map(|order| order.to_string()),

@@ -158,7 +158,7 @@ fn receipts_speak_only_for_another_player_and_only_as_far_as_they_go() {
     game.write(0, "e7-e9");
     let audit = |receipts| club.audit_for(ANN, &game.record(), &["--receipts", receipts]);
     audit(&anns).not_proved().says("they are your own").never_says("told that player the same game");
-    audit(&bobs).ok().says("told him the same game, as far as entry").never_says("That your opponent was told");
+    audit(&bobs).ok().says("told that player the same game, as far as entry").never_says("That your opponent was told");
 }
 
 #[test]

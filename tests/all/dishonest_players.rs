@@ -41,7 +41,7 @@ fn a_player_who_has_lost_his_mail_can_go_on_from_the_refusal() {
     refusal.expect("refusal", "you have several games");
     let [refusal] = club.send(Draft::new(BOB, &format!("board {}", game.latest[1].game)));
     let [_, report] = club.send(refusal.reply("p12-p11"));
-    report.expect("report", "\"p12-p11\"");
+    report.expect("report", "You: p12-p11");
 }
 
 #[test]

@@ -131,7 +131,7 @@ fn one_malformed_line_stops_everything_but_an_illegal_one_stops_only_the_rest() 
         mails.iter().map(|mail| (&*mail.kind, &*mail.to)).collect::<Vec<_>>(),
         [("report", ANN), ("report", BOB), ("refusal", ANN)]
     );
-    mails[2].expect("refusal", "It is Black's turn").expect("refusal", "did not go on to one further command");
+    mails[2].expect("refusal", "It is Black's turn").expect("refusal", "did not carry out the command after it");
     assert!(game.record().contains("white: c7-c9\n") && game.audit()["finished"] == false);
 }
 

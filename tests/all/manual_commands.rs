@@ -42,7 +42,7 @@ fn the_players_page_is_played_through() {
         assert!(answers.iter().all(|it| !["refusal", "help"].contains(&&*it.kind)), "{text}: {answers:?}");
         mails += 1;
     }
-    assert!(mails >= 8 && club.latest(ANN).says("deploy arthur"), "{mails}");
+    assert!(mails >= 7 && club.latest(ANN).says("deploy arthur"), "{mails}");
 
     // Each command in a table, from whoever is to move in a game of Battle.
     let club = Club::new();

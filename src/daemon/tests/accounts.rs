@@ -104,7 +104,7 @@ fn a_refused_address_stops_the_commands_after_it() {
     let record = club.record();
     for address in ["judge@club.test", ANN, BOB] {
         let sent = club.write(1, &format!("address {address}\nresign"));
-        sent[0].expect("refusal", "did not go on to one further command");
+        sent[0].expect("refusal", "did not carry out the command after it");
         assert_eq!((sent.len(), club.record()), (1, record.clone()));
     }
     assert_eq!(summary(&club.mail(BOB, &format!("address {WORK}\n{}", challenge("cat@club.test")))), ["bob refusal"]);

@@ -1,6 +1,6 @@
 //! Help for players: examples, the nearest legal orders, the way to a square, and who is in danger.
 
-use super::order::Order;
+use super::order::{Legal, Order};
 use super::position::ChessboardWar;
 use super::regions::{base, touches_enemy_king};
 use super::{bot, legal_orders, search};
@@ -10,11 +10,10 @@ use crate::reason::{Reason, reason};
 use crate::rules::grid::{first_step, move_difference};
 use crate::rules::search::Effort;
 use crate::rules::seat::Colour;
-use crate::rules::{Advisor, Seat};
+use crate::rules::{Advisor, Rules, Seat, if_few};
 
 impl Advisor for ChessboardWar {
     const HAS_MARCHES: bool = true;
-    const SHORTCUTS: &'static [&'static str] = &["fire all"];
 
     fn advise(&self, seat: Seat, random: &mut dyn Dice) -> Option<Order> {
         bot::choose(self, Colour::of(seat), random)
@@ -37,6 +36,20 @@ impl Advisor for ChessboardWar {
             _ => None,
         };
         legal_orders::list(self, side).into_iter().rev().max_by_key(suitability)
+    }
+
+    /// Of the deployments only the strongest, lest a tap field a skirmish line against an army.
+    fn ready_orders(&self, seat: Seat) -> Vec<Order> {
+        let side = Colour::of(seat);
+        let men = |order: &Order| match self.check(seat, order) {
+            Ok(Legal::Deploy { soldiers, .. }) => soldiers.len(),
+            _ => 0,
+        };
+        let mut orders = if_few(legal_orders::list(self, side));
+        let most = orders.iter().map(men).max();
+        orders.retain(|order| Some(men(order)) == most);
+        orders.insert(0, Order::FireAll);
+        orders
     }
 
     /// Orders of the same sort, those that start and end nearest first.

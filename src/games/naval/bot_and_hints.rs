@@ -13,6 +13,11 @@ use crate::rules::seat::Colour;
 use crate::rules::{Advisor, Seat};
 
 impl Advisor for Naval {
+    /// A ship always needs a course.
+    fn ready_orders(&self, _seat: Seat) -> Vec<Order> {
+        Vec::new()
+    }
+
     fn nearest(&self, seat: Seat, refused: &Order) -> Vec<Order> {
         nearest(self, Colour::of(seat), refused)
     }

@@ -7,10 +7,12 @@ use super::position::RangeBands;
 use crate::dice::Dice;
 use crate::rules::search::{Effort, Rollouts};
 use crate::rules::seat::Colour;
-use crate::rules::{Advisor, Seat};
+use crate::rules::{Advisor, Rules, Seat};
 
 impl Advisor for RangeBands {
-    const SHORTCUTS: &'static [&'static str] = &["deploy", "continue"];
+    fn ready_orders(&self, _seat: Seat) -> Vec<Order> {
+        ["deploy", "continue"].into_iter().filter_map(Self::parse).collect()
+    }
 
     fn nearest(&self, seat: Seat, refused: &Order) -> Vec<Order> {
         nearest(self, Colour::of(seat), refused)

@@ -14,7 +14,10 @@ use crate::rules::seat::Colour;
 use crate::rules::{Advisor, Events, Seat};
 
 impl<const VARIANT: usize> Advisor for Tabletop<VARIANT> {
-    const SHORTCUTS: &'static [&'static str] = &["continue"];
+    /// Just `continue`.
+    fn ready_orders(&self, _seat: Seat) -> Vec<Order> {
+        vec![Order::default()]
+    }
 
     fn rehearsal(&self, seat: Seat, order: Order) -> impl Fn(&mut dyn Dice) -> Self {
         let mut moved = self.0.clone();

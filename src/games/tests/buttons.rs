@@ -61,10 +61,7 @@ fn every_button_of_a_turns_letter_is_obeyed() {
 fn an_invitations_buttons_accept_and_deploy_and_supply_no_phrase() {
     let club = Club::seeded();
     let invitations = club.mail(ANN, &format!("challenge {BOB} chessboard-war"));
-    assert_eq!(
-        bodies(&invitations[1]),
-        ["accept", "accept\n\ndeploy arthur", "accept\n\ndeploy modred", "accept\n\ndeploy skirmish", "decline"]
-    );
+    assert_eq!(bodies(&invitations[1]), ["accept", "accept\n\ndeploy arthur", "accept\n\ndeploy modred", "decline"]);
     club.exchange(&invitations[0].tap("accept\n\ndeploy arthur"))[0].expect("notice", "You gave no phrase");
     let begun = club.exchange(&invitations[1].tap("accept\n\ndeploy modred"));
     assert!(begun.iter().any(|letter| letter.says("It is your move")), "{begun:?}");

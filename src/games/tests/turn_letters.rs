@@ -39,6 +39,14 @@ fn the_opponent_is_told_the_order_first_and_the_mover_gets_a_receipt() {
 }
 
 #[test]
+fn a_question_that_is_not_passed_on_is_pointed_out() {
+    let mut game = placed("horse c3", "foot r18");
+    game.write(0, "c3-c5\nAre you coming on Thursday?");
+    first_to(&game.told, ANN).expect("report", "I did not pass on \"Are you coming on Thursday?\"");
+    assert!(!first_to(&game.told, BOB).says("Thursday?"));
+}
+
+#[test]
 fn the_order_in_the_judges_subject_is_not_the_readers_next() {
     let mut game = placed("horse c3", "foot r18");
     game.write(0, "c3-c5");
@@ -105,7 +113,8 @@ fn a_plain_yes_accepts_an_invitation_and_a_doubtful_one_is_asked_about() {
     let club = Club::new();
     let answer = |place: usize, text: &str| {
         let invited = format!("friend{place}@club.test");
-        let invitation = club.mail(&format!("host{place}@club.test"), &format!("challenge {invited} battle")).remove(1);
+        let invitation =
+            club.mail(&format!("host{place}@club.test"), &format!("challenge {invited} chessboard-war")).remove(1);
         first_to(&club.reply(&invited, &invitation, text), &invited).clone()
     };
     let plain = ["Yes please", "YES!", "Hi Ann,\n\nYes, I'd love to.\n\nBob", "Count me in", "Sure, let's play"];
@@ -116,12 +125,17 @@ fn a_plain_yes_accepts_an_invitation_and_a_doubtful_one_is_asked_about() {
         ("Yes, but not until May", "accept"),
         ("Yes please\nThough I can't play before June.", "accept"),
         ("OK", "accept"),
-        ("No thanks", "decline"),
+        ("accept the ford, and deploy modred", "accept the ford | deploy modred"),
+        ("Accept. Deploy Arthur", "accept | deploy arthur"),
     ];
     for (place, (text, guess)) in doubtful.into_iter().enumerate() {
         let doubt = answer(10 + place, text);
         doubt.expect("refusal", &format!("I will do just this: | {guess}"));
         assert_eq!(first_to(&club.exchange(&doubt.tap("yes")), &doubt.to).kind, "notice");
+    }
+    let unwilling = [("No thanks", "decline"), ("Accept my apologies", "decline"), ("Please stop emailing me", "stop")];
+    for (place, (text, command)) in unwilling.into_iter().enumerate() {
+        answer(30 + place, text).expect("refusal", &format!("write just \"{command}\"")).tap("decline");
     }
     answer(20, "No idea how this works").expect("help", "To play, reply with \"accept\"");
 }

@@ -11,7 +11,7 @@ use crate::judge::inputs::{Mail, Storage};
 use crate::judge::mail_context::MailContext;
 use crate::judge::outputs::Topic;
 use crate::judge::session::free_game_mail::NotDone;
-use crate::judge::session::{free_game_mail, orders};
+use crate::judge::session::{Session, free_game_mail, orders};
 use crate::judge::state::IdleMail;
 use crate::notation::{
     Command, Diagnostic, Dialect, Instruction, MailTexts, Misspelling, Reading, Reply, SocialCommand,
@@ -51,6 +51,7 @@ pub fn read_and_route<S: Storage>(cx: &MailContext<S>, dispatch: &mut Dispatch) 
             if is_invited {
                 put_acceptance_before_orders(&mut reply.instructions);
             }
+            warn_of_a_lost_question(dispatch, &reading.account);
             route_all(cx, dispatch, &reply, texts)
         }
         None => {
@@ -82,6 +83,18 @@ fn with_guess_confirmed(mail: &Mail, dispatch: &mut Dispatch, texts: &MailTexts)
             session.has_private_change = true;
             Ok(Some(Answer::put_guess(texts, line, &guess)))
         }
+    }
+}
+
+/// A remark goes to nobody, which its writer may not know.
+fn warn_of_a_lost_question(dispatch: &mut Dispatch, account: &Account) {
+    let Some(Session { game, .. }) = &dispatch.session else { return };
+    let mut remarks = account.lines.iter().filter(|line| matches!(line.verdict, Verdict::Remark));
+    if let Some(question) = remarks.find(|line| line.text.trim_end().ends_with('?'))
+        && game.ledger.has_begun()
+        && !game.is_against_bot()
+    {
+        dispatch.effects.postscript.warning = Some(reason!("reading.not_passed_on", remark = question.text));
     }
 }
 

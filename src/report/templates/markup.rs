@@ -12,6 +12,8 @@ pub const NO_BREAK_SPACE: &str = "\u{a0}";
 const BUTTON_ROW: char = '\u{2}';
 const TEXT_ONLY_START: char = '\u{3}';
 const TEXT_ONLY_END: char = '\u{4}';
+/// In characters. It then fits on two lines of a phone.
+const LONGEST_LABEL: usize = 80;
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct ButtonRow {
@@ -49,7 +51,11 @@ fn buttons(items: Vec<Value>, lead: String) -> Result<String, Error> {
             Some(_) => (item.clone(), item),
             None => (item.get_item_by_index(0)?, item.get_item_by_index(1)?),
         };
-        row.buttons.push(Button { label: label.to_string(), reply: reply.to_string() });
+        let mut label = label.to_string();
+        if let Some((end, _)) = label.char_indices().nth(LONGEST_LABEL) {
+            label.replace_range(end.., "...");
+        }
+        row.buttons.push(Button { label, reply: reply.to_string() });
     }
     let line = serde_json::to_string(&row).ok().filter(|_| !row.buttons.is_empty());
     Ok(line.map(|line| format!("{BUTTON_ROW}{line}")).unwrap_or_default())
