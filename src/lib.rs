@@ -48,6 +48,8 @@ mod orders_file;
 mod reading;
 mod reason;
 mod record;
+#[cfg(feature = "service")]
+mod referee;
 mod report;
 mod rules;
 #[cfg(feature = "service")]

@@ -156,7 +156,7 @@
     async follow(entry) {
       const [key, ...words] = entry.split(" ");
       const round = this.round;
-      if ((this.entries === 0) !== (entry === `Record: ${SCHEME}`)) throw new Fault("unreadable");
+      if ((this.entries === 0) !== /^Record: galloper\/[12]$/.test(entry)) throw new Fault("unreadable");
       switch (key) {
         case "Game:":
           if (this.game) throw new Fault("order");

@@ -33,7 +33,7 @@ pub fn rule_sets() -> Vec<&'static str> {
 pub fn adjudicate(file: &str, seed: &str) -> Result<Game, Error> {
     let refuse =
         |name: &str| (name.to_owned(), Err("the library reads no files; put its headers in this one".to_owned()));
-    let inputs = FileInputs { fresh_seed: seed, include: &refuse };
+    let inputs = FileInputs { fresh_seed: seed, include: &refuse, ..FileInputs::NOTHING };
     let played = orders_file::play_through(&text::clean(file), &inputs, Detail::Nothing);
     let mut runner = played.map_err(|error| Error::in_file(&error))?;
     runner.begin();
@@ -147,7 +147,7 @@ impl Game {
     pub fn play(&mut self, seat: &str, order: &str) -> Result<Vec<Die>, Error> {
         self.judged()?;
         let seat = self.seat(seat)?;
-        let dice = self.0.give(seat, text::clean(order).trim(), None).map_err(Error::refused)?;
+        let dice = self.0.give(seat, text::clean(order).trim()).map_err(Error::refused)?;
         Ok(dice.into_iter().map(Die::of).collect())
     }
 

@@ -46,7 +46,7 @@ pub struct Args {
     /// With sealed dice, the folder where `galloper second` keeps your chains
     #[arg(long, value_name = "DIR")]
     state: Option<PathBuf>,
-    /// Another player's receipts, from `galloper receipts`
+    /// Another player's receipts, from `galloper receipts`; or your chat with a referee, saved as text
     #[arg(long, value_name = "FILE")]
     receipts: Vec<PathBuf>,
     /// Walk through throw N, hash by hash, in place of the verdict
@@ -127,7 +127,7 @@ fn gather(args: &Args) -> Result<PlayerEvidence, Failure> {
             Ok(1..) => {}
             Ok(_) => {
                 return Err(Failure::Usage(format!(
-                    "{} holds no receipt; `galloper receipts` makes them",
+                    "{} holds no receipt; `galloper receipts` makes them, and a referee's messages end with one",
                     path.display()
                 )));
             }

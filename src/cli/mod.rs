@@ -17,9 +17,11 @@ mod ladder;
 mod man;
 mod moves;
 mod odds;
+mod play;
 mod read;
 mod receipts;
 mod recover;
+mod referee;
 mod report;
 mod restore;
 mod resume;
@@ -53,7 +55,8 @@ const EXIT_CODES: &str = "Exit codes:
 ///
 /// Players need only their usual mail program. `galloper serve` reads the judge's mailbox, carries
 /// out their orders and mails back the board. The same program plays orders files and audits
-/// records offline. To see a whole game, run `galloper demo`.
+/// records offline. To play at once, run `galloper play` with a game that
+/// `galloper rules` lists.
 #[derive(Parser)]
 #[command(name = "galloper", version, max_term_width = 100, after_long_help = EXIT_CODES)]
 struct Cli {
@@ -66,8 +69,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Play(play::Args),
     Demo(demo::Args),
     Rules(rules::Args),
+    Referee(referee::Args),
     Adjudicate(adjudicate::Args),
     Report(report::Args),
     Moves(moves::Args),
@@ -124,6 +129,8 @@ fn dispatch(cli: Cli, out: &mut dyn Write) -> Outcome {
         Command::Templates(args) => templates::run(&args, out),
         Command::Completions(args) => completions::run(&args, Cli::command(), out),
         Command::Man(args) => man::run(&args, Cli::command(), out),
+        Command::Play(args) => play::run(&args, out),
+        Command::Referee(args) => referee::run(&args, out),
         Command::Demo(args) => demo::run(&args, out),
         Command::Rules(args) => rules::run(&args, out),
         Command::Adjudicate(args) => adjudicate::run(&args, out),

@@ -4,12 +4,16 @@ use rand_chacha::ChaCha20Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use serde::Serialize;
 
+use super::call::DiceCall;
 use super::digest::Digest;
 
 /// Chance, as an input to the rules.
 pub trait Dice {
     /// One die of 2 to 256 sides; the face is from 1 to `sides`.
     fn roll(&mut self, sides: u16) -> u16;
+
+    /// Says what the next dice are for. Only a real table listens.
+    fn call(&mut self, _call: &dyn Fn() -> DiceCall) {}
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::free::Passage;
+use crate::notation::Correction;
 use crate::rules::{GameEvent, Milestone};
 
 #[derive(Clone, Debug)]
@@ -37,6 +38,8 @@ pub enum Event {
         side: Option<String>,
         orders: usize,
     },
+    /// The players have changed the position by agreement.
+    Corrected(Correction),
     /// The game is over, and this is all that happened in it, secrets too.
     SecretsOpened {
         story: Vec<Event>,
@@ -56,6 +59,7 @@ impl Event {
             Self::AcceptedDraw { .. } => "accepted_draw",
             Self::Forfeited { .. } => "forfeited",
             Self::TookBack { .. } => "took_back",
+            Self::Corrected(_) => "corrected",
             Self::SecretsOpened { .. } => "opened",
         }
     }
@@ -74,6 +78,7 @@ impl Event {
             | Self::AcceptedDraw { side } => json!({"what": self.phrase_name(), "side": side}),
             Self::Forfeited { sides } => json!({"what": self.phrase_name(), "sides": sides}),
             Self::TookBack { side, orders } => json!({"what": self.phrase_name(), "side": side, "orders": orders}),
+            Self::Corrected(correction) => json!({"what": self.phrase_name(), "correction": correction.to_string()}),
             Self::SecretsOpened { story } => {
                 let story: Vec<_> = story.iter().map(Self::facts).collect();
                 json!({"what": self.phrase_name(), "story": story})

@@ -11,7 +11,7 @@ use super::judged_game::{JudgedGame, JudgedSnapshot};
 use super::step_log::StepLog;
 use crate::dice::Dice;
 use crate::free::{self, Act, FreeGame, PassageKind};
-use crate::notation::{Header, InputError, ResignOrDraw};
+use crate::notation::{Correction, Header, InputError, ResignOrDraw};
 use crate::reason::{Reason, reason};
 use crate::rules::seat::sides_of;
 use crate::rules::{
@@ -333,6 +333,23 @@ impl GameState {
             GameKind::Judged(game) => game.open_seals(moves, dice, log),
             GameKind::Free(_) => {}
         }
+    }
+
+    /// Changes the position as the players have agreed. It is no order.
+    pub fn correct(&mut self, correction: &Correction, log: &mut StepLog) -> Result<(), Reason> {
+        self.require_in_play()?;
+        match &mut self.kind {
+            GameKind::Judged(game) if !self.rules.has_secrets => game.correct(correction, log),
+            _ => Err(reason!("correction.not_here")),
+        }
+    }
+
+    /// Ends the game as its players have agreed: for a side, or as a draw.
+    pub fn agree_result(&mut self, winner: Option<&str>) -> Result<(), Reason> {
+        self.require_in_play()?;
+        let how = if winner.is_some() { "concession" } else { "agreement" };
+        self.stop(Outcome { winner: winner.map(|side| side.to_owned().into()), how: how.into() });
+        Ok(())
     }
 
     /// Notes that a seat has done something in secret.

@@ -9,7 +9,7 @@ use super::event::Event;
 use super::narrative_memory::NarrativeMemory;
 use super::step_log::{StepLog, StepStory};
 use crate::dice::{Dice, TableDice};
-use crate::notation::{Dialect, InputError, Level, Reading, ResignOrDraw, Square};
+use crate::notation::{Correction, Dialect, InputError, Level, Reading, ResignOrDraw, Square};
 use crate::reason::{Reason, reason};
 use crate::rules::any_position::{LegalMove, PlayOut, Position};
 use crate::rules::english::{Interpretation, Speech};
@@ -328,6 +328,26 @@ impl JudgedGame {
             }
         });
         self.status.sealed = Seats::default();
+    }
+
+    /// The game must be able to go on from it. After an error nothing has changed.
+    pub(super) fn correct(&mut self, correction: &Correction, log: &mut StepLog) -> Result<(), Reason> {
+        if self.status.sealed != Seats::default() {
+            return Err(reason!("correction.under_seal"));
+        }
+        let mut corrected = self.position.copy();
+        corrected.correct(correction, Detail::Nothing, &mut Happened::default())?;
+        let waiting = corrected.turn().waiting();
+        if waiting == Seats::default() {
+            return Err(reason!("correction.ends_the_game"));
+        }
+        if waiting.iter().any(|seat| corrected.legal(seat).is_empty()) {
+            return Err(reason!("correction.leaves_no_order"));
+        }
+        log.add(Event::Corrected(correction.clone()));
+        let mut result = Ok(());
+        self.change_position(log, |position, detail, happened| result = position.correct(correction, detail, happened));
+        result
     }
 
     pub(super) fn conceal(&mut self, seat: Seat, kind: SecretKind) -> Result<(), Reason> {

@@ -5,7 +5,7 @@ use super::mail_summary::{MailOrigin, MailSummary};
 use super::mailbox_owner::Recipients;
 use super::player_evidence::PlayerEvidence;
 use super::sent_mail::SentMailWitness;
-use super::{comparison, rebuild};
+use super::{chat, comparison, rebuild};
 use crate::notation::GameId;
 use crate::reason::reason;
 use crate::record::{Audit, Blame, PublicKey, Receipt, Transcript};
@@ -52,6 +52,7 @@ fn audit_transcript(
     let mails = evidence.signed_mails(&game, Some(signer));
     let own_receipts = evidence.own_receipts(&game, signer);
     let others_receipts = evidence.others_receipts(&game, signer);
+    let messages = evidence.chat(&game, signer);
     let other_key = match key {
         // With --key the player has said which judge is his, and anybody else's mail is beside the point.
         Some(_) => None,
@@ -61,10 +62,17 @@ fn audit_transcript(
         && mails.is_empty()
     {
         audit.object(transcript, 2, reason!("evidence.other_key", key), Blame::Supplier);
-    } else if own_receipts.is_empty() && others_receipts.is_empty() && witness.players().next().is_none() {
+    } else if messages.is_empty() && evidence.has_chat() {
+        audit.object(transcript, 1, reason!("evidence.other_chat", game), Blame::Supplier);
+    } else if own_receipts.is_empty()
+        && others_receipts.is_empty()
+        && messages.is_empty()
+        && witness.players().next().is_none()
+    {
         audit.object(transcript, 1, reason!("evidence.nothing", game), Blame::Nobody);
     } else {
-        let own = own_receipts.iter().map(|receipt| (*receipt, false));
+        let in_chat = messages.iter().map(|message| &message.game_receipt.receipt);
+        let own = own_receipts.iter().chain(in_chat).map(|receipt| (*receipt, false));
         let others = others_receipts.iter().map(|(receipt, _)| (*receipt, true));
         if let Err(found) = comparison::compare(transcript, &mails, own.chain(others).collect(), is_whole) {
             audit.object(transcript, found.at, found.reason, found.blame);
@@ -89,6 +97,7 @@ fn audit_transcript(
         sent_is_an_inbox: evidence.sent_is_an_inbox,
         other_text: other_text.as_ref().map(report::reason),
         other_key,
+        chat: (!messages.is_empty()).then(|| chat::compare(transcript, &messages)),
         ..Findings::default()
     };
     for (receipt, holder) in others_receipts {

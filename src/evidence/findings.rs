@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::chat::ChatFindings;
 use super::sent_mail::SentFindings;
 use crate::record::{PlayerId, PublicKey};
 
@@ -31,6 +32,8 @@ pub struct Findings {
     #[serde(flatten)]
     pub own: SentFindings,
     pub sent_is_an_inbox: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chat: Option<ChatFindings>,
     /// How the text of a mail, which is not signed, differs from what is.
     pub other_text: Option<String>,
     /// Another key that has signed mail about a game of this ID, beside the record's.

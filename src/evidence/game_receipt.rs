@@ -14,8 +14,9 @@ pub struct GameReceipt {
 }
 
 impl GameReceipt {
-    const LABEL: &str = "Receipt:";
+    pub(super) const LABEL: &str = "Receipt:";
     const HOLDER: &str = "player";
+    const IN_CHAT: &str = "chat";
 
     pub fn read<'a>(words: &mut impl Iterator<Item = &'a str>) -> Option<Self> {
         let game = words.next()?.parse().ok()?;
@@ -32,6 +33,20 @@ impl GameReceipt {
             Some(player) => format!("{} {self} {} {}", Self::LABEL, Self::HOLDER, player.number()),
             None => format!("{} {self}", Self::LABEL),
         }
+    }
+
+    /// As it ends a referee's message to `reader`.
+    pub fn to_chat_line(&self, reader: PlayerId) -> String {
+        format!("{} {self} {} {}", Self::LABEL, Self::IN_CHAT, reader.number())
+    }
+
+    /// Reads the [`Self::to_chat_line`] that `text` begins with.
+    pub(super) fn in_chat(text: &str) -> Option<(Self, PlayerId)> {
+        let mut words = text.split(['>', ' ', '\n', '`', '"']).filter(|word| !word.is_empty()).skip(1);
+        let receipt = Self::read(&mut words)?;
+        words.next().filter(|word| *word == Self::IN_CHAT)?;
+        let number = words.next()?.split(|c: char| !c.is_ascii_digit()).next()?;
+        Some((receipt, PlayerId::from_number(number.parse().ok()?)?))
     }
 
     /// However the text has been quoted or wrapped. With each, the player whose it is said to be.

@@ -4,6 +4,7 @@
 //! that it told at the time, and that the orders and salts in it are the ones that were sent.
 
 mod audit;
+mod chat;
 mod comparison;
 mod export_receipts;
 mod findings;
@@ -19,8 +20,10 @@ mod requested_checks;
 mod sent_mail;
 
 pub use self::audit::{audit_record, audit_without_record};
+pub use self::chat::CHAT_HEADING;
 pub use self::export_receipts::export_receipts;
 pub use self::findings::Findings;
+pub use self::game_receipt::GameReceipt;
 pub use self::judge_mail::JudgeMail;
 pub use self::mail_proof::MailProof;
 pub use self::mail_summary::{MailOrigin, MailSummary};

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use mail_parser::{Message, MessageParser};
 
+use super::chat::PastedMessage;
 use super::game_receipt::GameReceipt;
 use super::judge_mail::JudgeMail;
 use super::mail_summary::{MailOrigin, MailSummary};
@@ -25,6 +26,7 @@ pub struct PlayerEvidence {
     pub sent_is_an_inbox: bool,
     /// With the player who says that each was given to him.
     others_receipts: Vec<(GameReceipt, Option<PlayerId>)>,
+    chat: Vec<PastedMessage>,
     pub chains: Vec<SavedCommitments>,
     /// The archives that lay among the mail, and were not looked into.
     pub archives: Vec<PathBuf>,
@@ -111,8 +113,13 @@ impl PlayerEvidence {
         }
     }
 
-    /// Gives how many receipts the text held.
+    /// Another player's receipts, or a chat with a referee. Gives how many receipts the text held.
     pub fn add_receipts(&mut self, text: &str) -> usize {
+        let messages = PastedMessage::all_in(text);
+        if let count @ 1.. = messages.len() {
+            self.chat.extend(messages);
+            return count;
+        }
         let before = self.others_receipts.len();
         self.others_receipts.extend(GameReceipt::all_in(text));
         self.others_receipts.len() - before
@@ -154,6 +161,16 @@ impl PlayerEvidence {
     pub(super) fn others_receipts(&self, game: &GameId, key: PublicKey) -> Vec<(Receipt, Option<PlayerId>)> {
         let good = self.others_receipts.iter().filter(|(it, _)| it.game == *game && it.key == key && it.is_signed());
         good.map(|(it, holder)| (it.receipt, *holder)).collect()
+    }
+
+    /// A referee's messages about a game, whose receipts are signed by `key`.
+    pub(super) fn chat(&self, game: &GameId, key: PublicKey) -> Vec<&PastedMessage> {
+        let is_wanted = |it: &GameReceipt| it.game == *game && it.key == key && it.is_signed();
+        self.chat.iter().filter(|message| is_wanted(&message.game_receipt)).collect()
+    }
+
+    pub(super) fn has_chat(&self) -> bool {
+        !self.chat.is_empty()
     }
 
     pub(super) fn commitments(&self, game: &GameId, key: PublicKey) -> Vec<&SavedCommitments> {

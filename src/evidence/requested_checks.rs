@@ -19,10 +19,14 @@ impl Checks {
         let own = &findings.own;
         // A game in play may have moved on since the player's last mail.
         let reaches_the_end =
-            ledger.phase() != Phase::Over || ledger.receipt().is_some_and(|it| findings.reach >= it.entries);
+            |reach: u64| ledger.phase() != Phase::Over || ledger.receipt().is_some_and(|it| reach >= it.entries);
+        let was_told_by_chat = findings
+            .chat
+            .as_ref()
+            .is_some_and(|chat| chat.has_opening && reaches_the_end(chat.reach) && chat.difference.is_none());
         let was_told = findings.has_invitation
             && !findings.has_gap
-            && reaches_the_end
+            && reaches_the_end(findings.reach)
             && findings.other_text.is_none()
             && findings.other_key.is_none();
         let was_sent = own.sent > 0
@@ -36,7 +40,7 @@ impl Checks {
             (self.mail, was_told),
             (self.sent, was_sent),
             (self.sent || self.chains, was_sealed),
-            (self.receipts, !findings.told.is_empty()),
+            (self.receipts, was_told_by_chat || (findings.chat.is_none() && !findings.told.is_empty())),
         ];
         checks.into_iter().all(|(is_asked, is_met)| is_met || !is_asked)
     }

@@ -34,7 +34,6 @@ const DICE_TABLE: RuleSet = RuleSet {
     has_marches: false,
     has_reports: false,
     is_simultaneous: false,
-    are_seals_final: false,
     has_own_notation: true,
     headers: &["Title", "Players"],
     sample_options: &[""],

@@ -19,6 +19,4 @@ pub static REGISTRY: &[RuleSet] = &[
     RuleSet::of::<tabletop::JuniorGeneral>(),
     RuleSet::of::<tabletop::Charge>(),
     RuleSet::of::<tabletop::HundredYears>(),
-    RuleSet { version: 1, are_seals_final: true, ..RuleSet::of::<chessboard_war::ChessboardWar>() },
-    RuleSet { version: 1, are_seals_final: true, ..RuleSet::of::<tabletop::HundredYears>() },
 ];

@@ -51,6 +51,7 @@ pub use self::features::free_games::reports::situation_report;
 pub use self::features::operator::end_game::{OperatorRuling, adjudge};
 pub use self::features::operator::restore::{hold, recover, resume};
 pub use self::features::social::seeks::lapse_seeks;
+pub use self::features::stored_orders::preview_odds::preview;
 pub use self::finalize::finalize;
 pub use self::inputs::{Context, Mail, Mentions, Storage};
 pub use self::operator_settings::{Opener, Policy};

@@ -14,11 +14,20 @@ pub struct Policy {
     pub openers: Option<Vec<Opener>>,
     /// The addresses of the person who runs the judge. The first is given to the players.
     pub operator: Vec<Address>,
+    /// A referee carries the messages of one game by hand. There are no addresses, clocks or other games.
+    pub is_refereed: bool,
 }
 
 impl Default for Policy {
     fn default() -> Self {
-        Self { days_for_a_link: 7, mails_an_hour: 120, open_challenges: 50, openers: None, operator: Vec::new() }
+        Self {
+            days_for_a_link: 7,
+            mails_an_hour: 120,
+            open_challenges: 50,
+            openers: None,
+            operator: Vec::new(),
+            is_refereed: false,
+        }
     }
 }
 

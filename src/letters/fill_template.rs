@@ -17,12 +17,7 @@ pub fn write(
     template: &str,
     facts: &Value,
 ) -> String {
-    let for_free_games = format!("free/{template}.txt");
-    let path = match game {
-        Some(GameKind::Free(_)) if has_phrase(&for_free_games) => for_free_games,
-        _ => format!("letters/{template}.txt"),
-    };
-    let mut body = render(&path, facts);
+    let mut body = render(&path(template, game), facts);
     if let Topic::Invitation(_) = topic {
         add_if_missing(&mut body, &render("letters/parts/operator.txt", facts));
     }
@@ -42,6 +37,14 @@ pub fn write(
         body.push_str(&render(part, json!({"board": board})));
     }
     body
+}
+
+pub fn path(template: &str, game: Option<&GameKind>) -> String {
+    let for_free_games = format!("free/{template}.txt");
+    match game {
+        Some(GameKind::Free(_)) if has_phrase(&for_free_games) => for_free_games,
+        _ => format!("letters/{template}.txt"),
+    }
 }
 
 /// A part is known by its first line.

@@ -1,10 +1,11 @@
 //! A notice as a letter to one reader.
 
 mod article_and_losses;
+mod chat;
 mod doubt_facts;
 mod fill_template;
 mod manual_to_template;
-mod order_facts;
+pub mod order_facts;
 mod player_facts;
 mod record_attachment;
 mod return_address;
@@ -18,9 +19,11 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 pub use self::article_and_losses::ArticleCache;
+pub use self::chat::{ChatFrame, ChatMessage};
 use self::player_facts::PlayerFacts;
 pub use self::record_attachment::RecordAttachment;
 pub use self::return_address::ReturnAddress;
+pub use self::stored_order_facts::preview as preview_facts;
 use crate::engine::{GameKind, registry};
 use crate::judge::{Game, Policy, Postscript, Topic};
 use crate::notation::{END_MARKER, MARKER};
@@ -68,24 +71,9 @@ impl Letter {
         let images = LetterImages::default();
         let reader = seat.map(|(game, player)| PlayerFacts::new(game, player, &images));
         let reader = reader.as_ref();
-        let game = match topic {
-            Topic::Spectator(view) => Some(view.state.kind()),
-            _ => seat.map(|(game, _)| game.ledger.state().kind()),
-        };
+        let game = game_of(topic, reader);
         let is_free = matches!(game, Some(GameKind::Free(_)));
-        let (template, mut facts) = template_for_topic::template_and_facts(topic, reader, &images);
-        facts["letter"] = template.into();
-        facts["game"] = json!(reader.map(PlayerFacts::game));
-        facts["is_brief"] = template_for_topic::is_brief(topic).into();
-        facts["is_free"] = is_free.into();
-        facts["operator"] = operator_facts(seat, policy);
-        facts["rule_sets"] = registry::all().map(|rules| rules.name).collect();
-        facts["reader"] = json!(reader.and_then(PlayerFacts::side));
-        facts["rules"] = facts["game"]["rules"].clone();
-        facts["who"] = match topic {
-            Topic::Spectator(_) => facts["sight"]["who"].clone(),
-            _ => json!(reader.map(PlayerFacts::who)),
-        };
+        let (template, mut facts) = common_facts(topic, reader, policy, &images);
 
         let at_close = reader.filter(|reader| article_and_losses::is_closing(topic, reader.game));
         let losses = at_close.and_then(|reader| article_and_losses::campaign_losses(reader.game));
@@ -127,6 +115,38 @@ impl Letter {
             overflow: article.and_then(|article| article.in_full).or(body.in_full),
         }
     }
+}
+
+/// The game that a letter is about, if any.
+fn game_of<'a>(topic: &'a Topic, reader: Option<&'a PlayerFacts>) -> Option<&'a GameKind> {
+    match topic {
+        Topic::Spectator(view) => Some(view.state.kind()),
+        _ => reader.map(|reader| reader.game.ledger.state().kind()),
+    }
+}
+
+/// The name of a topic's template, and the facts that it has by mail and by chat alike.
+fn common_facts(
+    topic: &Topic,
+    reader: Option<&PlayerFacts>,
+    policy: &Policy,
+    images: &LetterImages,
+) -> (&'static str, Value) {
+    let (template, mut facts) = template_for_topic::template_and_facts(topic, reader, images);
+    facts["letter"] = template.into();
+    facts["game"] = json!(reader.map(PlayerFacts::game));
+    facts["is_brief"] = template_for_topic::is_brief(topic).into();
+    facts["is_free"] = matches!(game_of(topic, reader), Some(GameKind::Free(_))).into();
+    facts["operator"] = operator_facts(reader.map(|reader| (reader.game, reader.reader)), policy);
+    facts["rule_sets"] = registry::all().map(|rules| rules.name).collect();
+    facts["reader"] = json!(reader.and_then(PlayerFacts::side));
+    facts["rules"] = facts["game"]["rules"].clone();
+    facts["who"] = match topic {
+        Topic::Spectator(_) => facts["sight"]["who"].clone(),
+        _ => json!(reader.map(PlayerFacts::who)),
+    };
+    facts["is_chat"] = false.into();
+    (template, facts)
 }
 
 fn operator_facts(seat: Option<(&Game, PlayerId)>, policy: &Policy) -> Value {

@@ -16,6 +16,7 @@ pub fn orders(state: &GameState, steps: &[Step]) -> Vec<Value> {
             orders.push(json!({
                 "number": order.number,
                 "side": state.side(order.seat),
+                "seat": state.name(order.seat),
                 "text": order.text,
                 "is_stored": order.is_stored,
                 "faces": faces,

@@ -8,7 +8,7 @@ use crate::engine::{GameKind, JudgedGame};
 use crate::free::FreeGame;
 use crate::judge::{Game, TurnReport, rating_summary, situation_report};
 use crate::record::{Phase, PlayerId, Step};
-use crate::report::{LetterImages, Narrator, illustrated_board, luck_summary, render};
+use crate::report::{self, LetterImages, Narrator, illustrated_board, luck_summary, render};
 use crate::rules::{Seat, Turn, View};
 
 pub struct PlayerFacts<'a> {
@@ -94,6 +94,7 @@ impl<'a> PlayerFacts<'a> {
             "awaits_proof": game.players().any(|player| !game.concerns(player)),
             "receipt": ledger.receipt(),
         });
+        facts["orders"] = ledger.orders_played().into();
         for (name, fact) in self.own_orders() {
             facts[name] = fact;
         }
@@ -115,6 +116,11 @@ impl<'a> PlayerFacts<'a> {
         ]
     }
 
+    pub fn corrections_asked(&self) -> Vec<Value> {
+        let facts = |(text, agreed): &(String, Vec<PlayerId>)| json!({"line": format!("correct: {text}"), "has_agreed": agreed.contains(&self.reader)});
+        self.game.corrections_asked().iter().map(facts).collect()
+    }
+
     pub fn luck(&self) -> String {
         luck_summary(&self.game.ledger, &self.narrator.who)
     }
@@ -123,6 +129,22 @@ impl<'a> PlayerFacts<'a> {
     pub fn public_board(&self) -> Option<String> {
         let view = self.game.ledger.state().judged()?.view(None);
         Some(self.board(&view, None))
+    }
+
+    /// The position as the reader may see it, as a PNG.
+    pub fn picture(&self) -> Option<Vec<u8>> {
+        let view = self.game.view(self.game.ledger.state().judged()?, self.reader);
+        Some(report::png_of(&view))
+    }
+
+    /// What stands below the board in a letter.
+    pub fn legend(&self) -> Option<String> {
+        let state = self.game.ledger.state();
+        let view = self.game.view(state.judged()?, self.reader);
+        Some(
+            self.narrator
+                .render(&format!("{}.board", state.rules().name), json!({"view": view.facts, "side": self.side()})),
+        )
     }
 
     pub fn player(&self, player: PlayerId) -> Value {

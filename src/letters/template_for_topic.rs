@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::player_facts::PlayerFacts;
 use super::{doubt_facts, manual_to_template, spectator_facts, stored_order_facts};
-use crate::judge::{GameNotice, SocialNotice, Topic, TurnReport};
+use crate::judge::{Game, GameNotice, SocialNotice, Topic, TurnReport};
 use crate::notation::Diagnostic;
 use crate::record::{Phase, PlayerId};
 use crate::report::{self, LetterImages};
@@ -43,7 +43,8 @@ pub fn template_and_facts(topic: &Topic, reader: Option<&PlayerFacts>, images: &
         Topic::Held => ("held", json!({})),
         Topic::Game(what, about) => {
             let opens = reader.and_then(|it| Some(it.game.zone(it.reader).show(it.game.offer_opens()?)));
-            ("bulletin", json!({"what": what, "about": player(*about), "opens": opens}))
+            let corrections = reader.map(PlayerFacts::corrections_asked);
+            ("bulletin", json!({"what": what, "about": player(*about), "opens": opens, "corrections": corrections}))
         }
         Topic::Private => ("private", json!({})),
         Topic::Publish => ("publish", json!({})),
@@ -113,7 +114,8 @@ pub fn says_what_was_understood(topic: &Topic) -> bool {
     }
 }
 
-/// An invitation shows the board only if the challenger gave terms of his own.
+/// An invitation shows the board only if the challenger gave terms of his own, or the game began elsewhere.
 fn scenario_board(reader: &PlayerFacts) -> Option<String> {
-    if reader.game.private.origin.given.is_empty() { None } else { reader.public_board() }
+    let Game { private, ledger } = reader.game;
+    if private.origin.given.is_empty() && ledger.opening().prologue.is_none() { None } else { reader.public_board() }
 }

@@ -25,8 +25,9 @@ pub use address::Address;
 pub use afterthought::{is_a_continuation, is_an_afterthought};
 pub use commands::{
     AcceptOptions, AccountCommand, BotOptions, Cancel, Challenge, Command, CompetitionCommand, Condition, Conditional,
-    ConsentCommand, DiceChoice, EntryAction, GalleryAccess, Leg, Level, NameTarget, Naming, OrderResult, Query,
-    ReplacedPlayer, ResignOrDraw, Seek, SocialCommand, StoredCommand, Task, Timing, TournamentFormat, vocabulary,
+    ConsentCommand, Correction, DiceChoice, EntryAction, GalleryAccess, Leg, Level, NameTarget, Naming, OrderResult,
+    Query, ReplacedPlayer, ResignOrDraw, Seek, SocialCommand, StoredCommand, Task, Timing, TournamentFormat,
+    vocabulary,
 };
 pub use diagnostic::{Diagnostic, InputError};
 pub use dialect_trait::{Break, Dialect};

@@ -5,8 +5,8 @@ use super::played_game::{PlayedGame, Provenance};
 use super::preamble::Preamble;
 use super::runner::Runner;
 use super::{free, judged};
-use crate::engine::GameKind;
 use crate::notation::{Cursor, Diagnostic};
+use crate::reason::reason;
 use crate::record::{self, Audit, Transcript};
 use crate::rules::Detail;
 
@@ -25,14 +25,50 @@ pub fn play_through(text: &str, inputs: &FileInputs, detail: Detail) -> Result<R
         cursor = Cursor::new(transcript.rest());
         Runner::after_record(Audit::of_signed_part(&mut (), &transcript, None, detail), inputs.fresh_seed, detail)?
     } else {
-        let Preamble { title, commanders, seed, state } = Preamble::read(text, &mut cursor, inputs)?;
+        let Preamble { title, commanders, seed, state, .. } = Preamble::read(text, &mut cursor, inputs)?;
         let game =
             PlayedGame { title, commanders, state, steps: Vec::new(), dice: Provenance::default(), adjudged: None };
         Runner::new(game, seed, inputs.fresh_seed, detail)
     };
-    match runner.game.state.kind() {
-        GameKind::Judged(_) => judged::play(&mut runner, text, cursor)?,
-        GameKind::Free(_) => free::play(&mut runner, text, cursor.rest())?,
+    let is_judged = runner.game.state.judged().is_some();
+    if record::is_record(text) {
+        let above = text.split("Record:").next().unwrap_or_default();
+        take_seed(&mut runner, text, above)?;
+        // In a free game any other line is prose.
+        let first = cursor.rest().trim_start().lines().next().unwrap_or_default();
+        if !is_judged && judged::seed_in(first).is_some() {
+            take_seed(&mut runner, text, first)?;
+            cursor = Cursor::new(&cursor.rest().trim_start()[first.len()..]);
+        }
+    }
+    if is_judged {
+        take_seed(&mut runner, text, cursor.rest())?;
+        judged::play(&mut runner, text, cursor, inputs.most_trials)?;
+    } else {
+        free::play(&mut runner, text, cursor.rest())?;
     }
     Ok(runner)
+}
+
+/// Plays further lines of a judged game's file.
+pub fn play_more(runner: &mut Runner, lines: &str) -> Result<(), Box<Diagnostic>> {
+    judged::play(runner, lines, Cursor::new(lines), FileInputs::NOTHING.most_trials)
+}
+
+/// A `Seed:` serves the whole file, wherever it stands. `part` is a slice of `text`.
+fn take_seed(runner: &mut Runner, text: &str, part: &str) -> Result<(), Box<Diagnostic>> {
+    // Most files are spared the reading of each line.
+    if !part.contains("eed") && !part.contains("EED") {
+        return Ok(());
+    }
+    let mut cursor = Cursor::new(part);
+    while !cursor.is_done() {
+        let line = cursor.take_uncommented();
+        match judged::seed_in(line) {
+            Some(seed) if runner.game.dice.seed_is_fresh => runner.set_seed(seed),
+            Some(_) => return Err(Diagnostic::at(text, line, reason!("file.repeated_header", key = "Seed"))),
+            None => {}
+        }
+    }
+    Ok(())
 }

@@ -9,8 +9,11 @@ pub struct FileInputs<'a> {
     pub fresh_seed: &'a str,
     /// For a name after `Include:`.
     pub include: &'a dyn Fn(&str) -> Included,
+    /// How often steps may be played out in all, in search of dice that fit their outcomes.
+    pub most_trials: u32,
 }
 
 impl FileInputs<'_> {
-    pub const NOTHING: Self = Self { fresh_seed: "", include: &|name| (name.to_owned(), Err(String::new())) };
+    pub const NOTHING: Self =
+        Self { fresh_seed: "", include: &|name| (name.to_owned(), Err(String::new())), most_trials: 1_000_000 };
 }

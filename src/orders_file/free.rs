@@ -2,7 +2,7 @@
 
 use nom::Offset;
 
-use super::hand_dice::HandDice;
+use super::real_table::{EveryFace, TableThrow, check_faces};
 use super::runner::Runner;
 use crate::free::{Act, FreeGame, Reader, WrittenAct};
 use crate::notation::Diagnostic;
@@ -13,17 +13,17 @@ use crate::rules::Seat;
 /// `rest` is all of `text` below the headers. Until it names another, the first seat writes.
 pub fn play(runner: &mut Runner, text: &str, rest: &str) -> Result<(), Box<Diagnostic>> {
     runner.begin();
-    let mut hand_dice = HandDice::default();
+    let mut every_face = EveryFace::default();
     let mut seat = Seat(0);
     let mut start = 0;
     for line in rest.lines() {
         let Some((name, words)) = writer_of(line) else { continue };
-        play_mail(runner, &mut hand_dice, seat, text, &rest[start..rest.offset(line)])?;
+        play_mail(runner, &mut every_face, seat, text, &rest[start..rest.offset(line)])?;
         let Some(game) = runner.game.state.free() else { break };
         seat = game.participants().player_named(name, &[]).map_err(|reason| Diagnostic::at(text, line, reason))?;
         start = rest.offset(words);
     }
-    play_mail(runner, &mut hand_dice, seat, text, &rest[start..])
+    play_mail(runner, &mut every_face, seat, text, &rest[start..])
 }
 
 /// The name in `From NAME:`, and the rest of the line. `From: Ney` heads a despatch, and is prose.
@@ -35,7 +35,7 @@ fn writer_of(line: &str) -> Option<(&str, &str)> {
 
 fn play_mail(
     runner: &mut Runner,
-    hand_dice: &mut HandDice,
+    every_face: &mut EveryFace,
     seat: Seat,
     text: &str,
     mail: &str,
@@ -48,8 +48,15 @@ fn play_mail(
         let act = as_it_is_meant(runner.game.state.free(), seat, act).map_err(refuse)?;
         let order = runner.game.state.check_act(seat, &act).map_err(refuse)?;
         runner.require_every_order().map_err(refuse)?;
-        let fallen = runner.play(order, faces.as_ref().map(|(_, faces)| &faces[..])).map_err(refuse)?;
-        hand_dice.check(text, source, faces, &fallen, &runner.game.dice)?;
+        let Some(action) = runner.accept(order).map_err(refuse)? else { continue };
+        if let Some((brackets, faces)) = faces {
+            let throw = TableThrow { faces: faces.clone(), are_known: true, are_hits_made_up: false };
+            let fallen = runner.throw_by_hand(action, throw);
+            check_faces(&faces, &fallen).map_err(|reason| Diagnostic::at(text, brackets, reason))?;
+        } else if let needed @ 1.. = runner.throw(action).len() {
+            every_face.note_seeded(&runner.game.dice, || refuse(reason!("file.no_faces", needed)));
+        }
+        every_face.check(&runner.game.dice)?;
     }
     Ok(())
 }

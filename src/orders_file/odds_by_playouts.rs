@@ -76,7 +76,7 @@ impl Simulation {
         runner.begin();
         while let Some(seat) = runner.game.state.waiting().first() {
             let order = runner.game.state.require_judged()?.advise(seat, &mut random).unwrap_or_default();
-            runner.give(seat, &order, None).map_err(|error| error.reason)?;
+            runner.give(seat, &order).map_err(|error| error.reason)?;
         }
         let end = &runner.game.state;
         let is_result = |result: &str| end.outcome().is_some_and(|outcome| outcome.result() == result);

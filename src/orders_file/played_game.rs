@@ -26,7 +26,11 @@ impl PlayedGame {
             commanders: ledger.commanders(),
             state: ledger.state().clone(),
             steps,
-            dice: Provenance { proved: Some(ledger.opening().game.clone()), ..Provenance::default() },
+            dice: Provenance {
+                proved: Some(ledger.opening().game.clone()),
+                was_moved: ledger.opening().prologue.is_some(),
+                ..Provenance::default()
+            },
             adjudged: ledger.adjudged().map(str::to_owned),
         }
     }
@@ -41,4 +45,8 @@ pub struct Provenance {
     pub seed: Option<String>,
     pub seed_is_fresh: bool,
     pub by_hand: bool,
+    /// Whether some were known only by their total, or by what they did.
+    pub has_unknown_faces: bool,
+    /// Whether the record began with play from elsewhere.
+    pub was_moved: bool,
 }

@@ -3,7 +3,9 @@
 use super::caller_inputs::FileInputs;
 use super::scenario_headers::{self, COMMON, HeaderLine, SIDES, is_typo, lacks_its_colon};
 use crate::engine::{GameKind, GameState, registry};
-use crate::notation::{Clause, Command, Cursor, Diagnostic, Dialect, Header, Naming, Reading, ResignOrDraw, lex};
+use crate::notation::{
+    Clause, Command, Correction, Cursor, Diagnostic, Dialect, Header, Naming, Reading, ResignOrDraw, lex,
+};
 use crate::reason::reason;
 use crate::rules::{RuleSet, RulesKind};
 
@@ -11,6 +13,8 @@ pub(super) struct Preamble {
     pub title: Vec<String>,
     pub commanders: Vec<(String, Vec<String>)>,
     pub seed: Option<String>,
+    /// The rule set's own headers.
+    pub settings: Vec<Header>,
     pub state: GameState,
 }
 
@@ -71,6 +75,7 @@ impl Preamble {
             && may_be_meant_as_header(at, rules)
             && read_as_order(first, rules).is_prose()
             && !is_a_name(at)
+            && !at.eq_ignore_ascii_case("result")
         {
             return Err(Diagnostic::at(text, at, scenario_headers::unknown_header(at, rules)));
         }
@@ -94,7 +99,7 @@ impl Preamble {
                 }
             }
         }
-        Ok(Self { title, commanders, seed: once("Seed")?.map(str::to_owned), state })
+        Ok(Self { title, commanders, seed: once("Seed")?.map(str::to_owned), settings, state })
     }
 }
 
@@ -180,11 +185,13 @@ fn split<'a>(
 }
 
 fn read_as_order(line: &str, rules: &RuleSet) -> Reading<String> {
-    let body = Clause::read(Cursor::new(line).take_piece(), Clause::may_be_seat).body;
+    let piece = Cursor::new(line).take_piece();
+    let body = Clause::read(piece.split('[').next().unwrap_or(piece).trim_end(), Clause::may_be_seat).body;
     match rules.read(body) {
         order @ Reading::Order(_) => order,
         _ if ResignOrDraw::read(body).is_some()
             || Command::is_talk_or_query(body)
+            || !Correction::read(body).is_prose()
             || !Naming::read(body).is_prose() =>
         {
             Reading::Order(body.to_owned())

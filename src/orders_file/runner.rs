@@ -1,11 +1,12 @@
 //! Plays orders with no judge: the dice come from a seed or from a real table, and nothing is signed.
 
 use super::played_game::PlayedGame;
-use crate::dice::{Dice, Die, LazyDice, TableDice, seed_derivation};
-use crate::engine::{CheckedOrder, GameState, SealedMove, StepLog};
-use crate::notation::{Diagnostic, InputError};
+use super::real_table::TableThrow;
+use crate::dice::{Dice, DiceCall, Die, LazyDice, TableDice, seed_derivation};
+use crate::engine::{CheckedOrder, SealedMove, StepLog};
+use crate::notation::{Correction, Diagnostic, InputError};
 use crate::reason::{Reason, reason};
-use crate::record::{Audit, Step, Throw};
+use crate::record::{Action, Audit, StandIns, Step, Throw};
 use crate::rules::{Detail, Seat};
 
 #[derive(Clone)]
@@ -19,6 +20,24 @@ pub struct Runner {
     sealed: Vec<SealedMove>,
     /// Whether it goes on from a record that holds an order only as a hash.
     has_unopened_orders: bool,
+    /// What the first dice from the seed were for.
+    pub(super) first_call: Option<DiceCall>,
+}
+
+/// Passes everything on, and keeps the first call.
+struct Overheard<'a> {
+    dice: &'a mut dyn Dice,
+    first_call: &'a mut Option<DiceCall>,
+}
+
+impl Dice for Overheard<'_> {
+    fn roll(&mut self, sides: u16) -> u16 {
+        self.dice.roll(sides)
+    }
+
+    fn call(&mut self, call: &dyn Fn() -> DiceCall) {
+        self.first_call.get_or_insert_with(call);
+    }
 }
 
 impl Runner {
@@ -26,7 +45,8 @@ impl Runner {
     pub fn new(mut game: PlayedGame, seed: Option<String>, fresh_seed: &str, detail: Detail) -> Self {
         game.dice.seed_is_fresh = seed.is_none();
         let seed = seed.unwrap_or_else(|| fresh_seed.to_owned());
-        Self { game, detail, seed, throws: 0, has_begun: false, sealed: Vec::new(), has_unopened_orders: false }
+        let sealed = Vec::new();
+        Self { game, detail, seed, throws: 0, has_begun: false, sealed, has_unopened_orders: false, first_call: None }
     }
 
     pub fn after_record(audit: Audit, fresh_seed: &str, detail: Detail) -> Result<Self, Box<Diagnostic>> {
@@ -50,6 +70,12 @@ impl Runner {
         &self.seed
     }
 
+    /// For a file that gives its seed outside its headers.
+    pub fn set_seed(&mut self, seed: &str) {
+        self.seed = seed.to_owned();
+        self.game.dice.seed_is_fresh = false;
+    }
+
     /// The same game, with other dice from here on.
     pub fn fork(&self, seed: String) -> Self {
         let mut fork = Self { seed, ..self.clone() };
@@ -62,76 +88,109 @@ impl Runner {
         if self.has_unopened_orders { Err(reason!("file.sealed_elsewhere")) } else { Ok(()) }
     }
 
-    /// Does whatever comes before the first order, unless that is done. Gives the dice that it needed.
-    pub fn begin(&mut self) -> Vec<Die> {
-        if self.has_begun {
-            return Vec::new();
+    /// Whether some orders of a sealed turn are in, and not all.
+    pub fn is_in_mid_turn(&self) -> bool {
+        self.has_unopened_orders || !self.sealed.is_empty()
+    }
+
+    /// Whatever comes before the first order, unless that is done.
+    pub fn opening(&self) -> Option<Action> {
+        (!self.has_begun).then_some(Action::Begin)
+    }
+
+    /// Plays the [`Self::opening`] with the seed's dice.
+    pub fn begin(&mut self) {
+        if let Some(action) = self.opening() {
+            self.throw(action);
         }
-        self.has_begun = true;
-        self.step(None, |state, dice, log| state.begin(dice, log))
     }
 
-    /// Checks an order and plays it, with `faces` if they were thrown by hand. Gives the dice that it needed.
-    pub fn give(&mut self, seat: Seat, text: &str, faces: Option<&[u16]>) -> Result<Vec<Die>, InputError> {
+    /// Checks an order and plays it with the seed's dice. Gives those that it needed.
+    pub fn give(&mut self, seat: Seat, text: &str) -> Result<Vec<Die>, InputError> {
         let order = self.game.state.check_order(seat, text)?;
-        self.play(order, faces).map_err(|reason| InputError::of(text, reason))
+        let action = self.accept(order).map_err(|reason| InputError::of(text, reason))?;
+        Ok(action.map(|action| self.throw(action)).unwrap_or_default())
     }
 
-    /// Whoever has the file sees all of it, so a secret order is played like any other.
-    pub fn play(&mut self, order: CheckedOrder, faces: Option<&[u16]>) -> Result<Vec<Die>, Reason> {
-        let order = match order {
-            CheckedOrder::Open(order) => order,
-            CheckedOrder::Secret(order) => order.reveal(),
-            CheckedOrder::Sealed(sealed) => return self.seal(sealed, faces),
+    /// Gives what is now to be played, unless the order waits for others of its turn. Whoever has the file sees all
+    /// of it, so a secret order is played like any other.
+    pub fn accept(&mut self, order: CheckedOrder) -> Result<Option<Action>, Reason> {
+        let sealed = match order {
+            CheckedOrder::Open(order) => return Ok(Some(Action::Order(order))),
+            CheckedOrder::Secret(order) => return Ok(Some(Action::Order(order.reveal()))),
+            CheckedOrder::Sealed(sealed) => sealed,
         };
-        Ok(self.step(faces, |state, dice, log| state.play_order(order, dice, log)))
-    }
-
-    fn seal(&mut self, sealed: SealedMove, faces: Option<&[u16]>) -> Result<Vec<Die>, Reason> {
         self.require_every_order()?;
         let mut log = StepLog::new(self.detail);
         self.game.state.seal(sealed.seat(), &mut log)?;
-        self.keep_step(log, &[]);
+        self.keep_step(log);
         self.sealed.push(sealed);
-        if !self.game.state.is_ready_to_open() {
-            return Ok(Vec::new());
-        }
-        let moves = std::mem::take(&mut self.sealed);
-        Ok(self.step(faces, |state, dice, log| state.open_seals(moves, dice, log)))
+        self.sealed.sort_by_key(SealedMove::seat);
+        Ok(self.game.state.is_ready_to_open().then(|| Action::SealedTurn(std::mem::take(&mut self.sealed))))
     }
 
-    fn step(
-        &mut self,
-        faces: Option<&[u16]>,
-        action: impl FnOnce(&mut GameState, &mut dyn Dice, &mut StepLog),
-    ) -> Vec<Die> {
-        let PlayedGame { state, dice: provenance, .. } = &mut self.game;
-        let mut log = StepLog::new(self.detail);
-        let fallen = if let Some(faces) = faces {
-            let mut dice = TableDice::new(faces);
-            action(state, &mut dice, &mut log);
-            provenance.by_hand |= !faces.is_empty();
-            dice.fallen()
-        } else {
-            let n = self.throws + 1;
-            let mut lazy_dice = LazyDice::new(|| {
-                seed_derivation::from_text(n, provenance.seed.get_or_insert_with(|| self.seed.clone()))
-            });
-            action(state, &mut lazy_dice, &mut log);
-            lazy_dice.fallen()
-        };
+    /// With the seed's dice. Gives those that it needed.
+    pub fn throw(&mut self, action: Action) -> Vec<Die> {
+        let (n, seed) = (self.throws + 1, std::mem::take(&mut self.seed));
+        let mut first_call = self.first_call.take();
+        let mut dice = LazyDice::new(|| seed_derivation::from_text(n, &seed));
+        self.perform(action, &mut Overheard { dice: &mut dice, first_call: &mut first_call });
+        let fallen = dice.fallen();
         if !fallen.is_empty() {
-            self.throws += 1;
+            self.game.dice.seed.get_or_insert_with(|| seed.clone());
         }
-        self.keep_step(log, &fallen);
+        (self.seed, self.first_call) = (seed, first_call);
+        self.count_throw(&fallen);
         fallen
     }
 
-    fn keep_step(&mut self, log: StepLog, fallen: &[Die]) {
+    /// With faces from a real table. Gives the dice that it needed.
+    pub fn throw_by_hand(&mut self, action: Action, throw: TableThrow) -> Vec<Die> {
+        let mut dice = TableDice::new(&throw.faces);
+        self.perform(action, &mut dice);
+        let fallen = dice.fallen();
+        self.game.dice.by_hand |= !throw.faces.is_empty();
+        self.game.dice.has_unknown_faces |= !throw.are_known;
+        self.count_throw(&fallen);
+        if let Some(step) = self.game.steps.last_mut().filter(|_| !throw.are_known && self.detail == Detail::Story) {
+            step.stand_in(StandIns { faces: throw.faces, are_hits_made_up: throw.are_hits_made_up });
+        }
+        fallen
+    }
+
+    pub fn correct(&mut self, correction: &Correction) -> Result<(), Reason> {
+        let mut log = StepLog::new(self.detail);
+        self.game.state.correct(correction, &mut log)?;
+        self.keep_step(log);
+        Ok(())
+    }
+
+    fn perform(&mut self, action: Action, dice: &mut dyn Dice) {
+        self.has_begun = true;
+        let saved = (self.detail == Detail::Story).then(|| action.saved());
+        let mut log = StepLog::new(self.detail);
+        action.perform(&mut self.game.state, dice, &mut log);
+        if let Some(saved) = saved {
+            let orders = self.game.state.orders();
+            let given = saved.into_numbered_orders(orders - self.sealed.len());
+            self.game.steps.push(Step { given, ..Step::new(orders, log) });
+        }
+    }
+
+    fn keep_step(&mut self, log: StepLog) {
         if self.detail == Detail::Story {
-            let throw =
-                (!fallen.is_empty()).then(|| Throw { n: self.throws, links: Vec::new(), dice: fallen.to_vec() });
-            self.game.steps.push(Step { throw, ..Step::new(self.game.state.orders(), log) });
+            self.game.steps.push(Step::new(self.game.state.orders(), log));
+        }
+    }
+
+    /// For the step that has just been played.
+    fn count_throw(&mut self, fallen: &[Die]) {
+        if fallen.is_empty() {
+            return;
+        }
+        self.throws += 1;
+        if let Some(step) = self.game.steps.last_mut().filter(|_| self.detail == Detail::Story) {
+            step.throw = Some(Throw { n: self.throws, links: Vec::new(), dice: fallen.to_vec() });
         }
     }
 }

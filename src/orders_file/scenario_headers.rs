@@ -163,11 +163,14 @@ pub fn in_mail<'a>(texts: &'a MailTexts, rules: &'static RuleSet) -> Result<Vec<
     if let Some(excess) = headers.get(MOST_HEADERS) {
         return Err(excess.refuse(reason!("judge.too_many_headers", most = MOST_HEADERS)));
     }
-    // A record must be able to hold them.
-    match headers.iter().find(|header| !header.value.is_ascii() || !(1..=LONGEST_VALUE).contains(&header.value.len())) {
+    match headers.iter().find(|header| !fits_a_record(header.value)) {
         Some(invalid) => Err(invalid.refuse(reason!("judge.unfit_header", most = LONGEST_VALUE))),
         None => Ok(headers),
     }
+}
+
+pub fn fits_a_record(value: &str) -> bool {
+    value.is_ascii() && (1..=LONGEST_VALUE).contains(&value.len())
 }
 
 /// As the record writes it.

@@ -2,7 +2,7 @@
 
 use crate::engine::{AnyRules, GameKind, GameState, registry};
 use crate::notation::{Break, Command, Dialect, MailTexts, Reading, Reply};
-use crate::orders_file::scenario_headers;
+use crate::orders_file::{has_orders, scenario_headers};
 use crate::rules::RulesKind;
 
 /// `game` is the writer's, if he has shown a token. `is_over` may be so of one that never began.
@@ -34,6 +34,7 @@ fn brings_a_scenario(texts: &MailTexts) -> bool {
     let instructions = Reply::read_first(texts, &NoOrders).map(|reply| reply.instructions).unwrap_or_default();
     instructions.iter().any(|instruction| match &instruction.command {
         Command::Challenge(challenge) => registry::named(&challenge.rules).is_ok_and(|rules| match rules.kind {
+            RulesKind::Judged(_) if texts.files.iter().any(|file| has_orders(file)) => true,
             RulesKind::Judged(_) => !scenario_headers::in_mail(texts, rules).is_ok_and(|headers| headers.is_empty()),
             RulesKind::Free(_) => true,
         }),

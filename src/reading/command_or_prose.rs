@@ -94,7 +94,7 @@ fn is_for_the_judge(command: &Command, writer: &ProseWriter) -> bool {
     match command {
         Command::Query(..) | Command::Help | Command::HelpOn(_) | Command::Games | Command::Dispute(_) => true,
         Command::Link(..) | Command::Commit(_) | Command::Account(_) | Command::Private | Command::Publish => true,
-        Command::Consent(request) => *request != ConsentCommand::Takeback,
+        Command::Consent(request) => !matches!(request, ConsentCommand::Takeback | ConsentCommand::Correct(_)),
         Command::Challenge(challenge) => registry::named(&challenge.rules).is_ok(),
         Command::Rules(name) => name.as_deref().is_none_or(|name| registry::named(name).is_ok()),
         Command::Social(social) => {

@@ -14,11 +14,12 @@ use serde::{Deserialize, Serialize};
 use super::acceptance::SaltSource;
 use super::bot_seat::BotSeat;
 use super::player::PlayerId;
+use super::prologue::EarlierStep;
 use super::signature::{PublicKey, Receipt};
 use super::step::Throw;
 use crate::dice::{Die, Digest};
 use crate::notation::lex::{self, Parsed};
-use crate::notation::{GameId, Header, Naming, Timing, text};
+use crate::notation::{Correction, GameId, Header, Naming, Timing, text};
 use crate::rules::SecretKind;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +42,10 @@ pub enum Entry {
     Challenger(Option<String>),
     /// Left out for a game without one.
     Clock(Timing),
+    /// The game began elsewhere: in this other game, or in an orders file.
+    Moved(Option<GameId>),
+    /// A step of that earlier play.
+    Before(EarlierStep),
     Commitment(Digest),
     /// Link 0 of the chain for an umpire's secret throws.
     SecretCommitment(Digest),
@@ -100,6 +105,8 @@ pub enum Entry {
         asker: PlayerId,
         granter: PlayerId,
     },
+    /// Every player has agreed to it.
+    Corrected(Correction),
     /// Somebody else is this player from now on.
     Replaced {
         player: PlayerId,
@@ -167,6 +174,9 @@ pub const KEYS: &[&str] = &[
     "Forfeit",
     "Clock",
     "Takeback",
+    "Corrected",
+    "Moved",
+    "Before",
     "Replaced",
     "Adjudged",
     "Throw",
@@ -176,6 +186,7 @@ pub const KEYS: &[&str] = &[
 ];
 
 const BY_LOT: &str = "by lot";
+const FROM_A_FILE: &str = "from a file";
 
 impl From<&Receipt> for Entry {
     fn from(receipt: &Receipt) -> Self {
@@ -214,6 +225,11 @@ impl Entry {
             "Forfeit" => player.map(Self::Forfeit).parse(input),
             "Clock" => Timing::parse.map(Self::Clock).parse(input),
             "Takeback" => (player, player).map(|(asker, granter)| Self::Takeback { asker, granter }).parse(input),
+            "Corrected" => Correction::parse_bare.map(Self::Corrected).parse(input),
+            "Moved" => alt((value(None, tag(FROM_A_FILE)), preceded(tag("from game"), field).map(Some)))
+                .map(Self::Moved)
+                .parse(input),
+            "Before" => map_opt(rest, EarlierStep::parse).map(Self::Before).parse(input),
             "Replaced" => (player, field, nom::combinator::opt(lex::quoted))
                 .map(|(player, mark, name)| Self::Replaced { player, mark, name })
                 .parse(input),
@@ -292,6 +308,10 @@ impl fmt::Display for Entry {
             Self::Forfeit(player) => write!(f, "Forfeit: {}", player.number()),
             Self::Clock(timing) => write!(f, "Clock: {timing}"),
             Self::Takeback { asker, granter } => write!(f, "Takeback: {} {}", asker.number(), granter.number()),
+            Self::Corrected(correction) => write!(f, "Corrected: {correction}"),
+            Self::Moved(Some(game)) => write!(f, "Moved: from game {game}"),
+            Self::Moved(None) => write!(f, "Moved: {FROM_A_FILE}"),
+            Self::Before(step) => write!(f, "Before: {step}"),
             Self::Replaced { player, mark, name } => {
                 write!(f, "Replaced: {} {mark}", player.number())?;
                 if let Some(name) = name {

@@ -12,6 +12,7 @@ mod line_folding;
 mod luck;
 mod opening;
 mod player;
+mod prologue;
 mod raw_entries;
 mod secrets;
 mod signature;
@@ -28,15 +29,16 @@ pub use entry::{Camp, DiceMode, Entry};
 #[cfg(test)]
 pub use ledger::THROWS_IN_A_ROUND;
 pub use ledger::{
-    Ledger, MOST_UNDONE, Pending, Phase, SealedOrder, Snapshot, StoredRefusal, VOID, first_head, next_head,
+    Action, Ledger, MOST_UNDONE, Pending, Phase, SealedOrder, Snapshot, StoredRefusal, VOID, first_head, next_head,
 };
 pub use line_folding::{entries_on, fold, is_record};
 #[cfg(test)]
 pub use luck::Luck;
 pub use luck::Run;
-pub use opening::{Invited, Opening};
+pub use opening::{Format, Invited, Opening};
 pub use player::PlayerId;
+pub use prologue::Prologue;
 pub use raw_entries::Transcript;
 pub use secrets::{SecretStore, TrueGame};
 pub use signature::{Keyring, PublicKey, Receipt, SigningKey, Verifier};
-pub use step::{GivenOrder, Step, Throw};
+pub use step::{GivenOrder, StandIns, Step, Throw};

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::bot_seat::BotSeat;
 use super::entry::{Camp, DiceMode, Entry};
 use super::player::PlayerId;
+use super::prologue::Prologue;
 use super::signature::PublicKey;
 use crate::dice::{Digest, SCHEME};
 use crate::engine::{GameKind, GameState, registry};
@@ -14,6 +15,7 @@ use crate::rules::RuleSet;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Opening {
+    pub format: Format,
     pub game: GameId,
     pub key: PublicKey,
     pub rules: String,
@@ -27,10 +29,31 @@ pub struct Opening {
     /// `None` if sides go by lot.
     pub challenger_side: Option<String>,
     pub timing: Timing,
+    /// In a game that began elsewhere.
+    pub prologue: Option<Prologue>,
     pub commitment: Digest,
     /// In a game with secrets, link 0 of the chain for secret throws.
     #[serde(rename = "screen")]
     pub secret_commitment: Option<Digest>,
+}
+
+/// Which entries a record may have. The dice and every hash are the same in all.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+pub enum Format {
+    First,
+    /// Adds changed seals, corrections and moved games.
+    Second,
+}
+
+impl Format {
+    pub const NEWEST: Self = Self::Second;
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::First => "galloper/1",
+            Self::Second => "galloper/2",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -87,7 +110,8 @@ impl Opening {
         if let Some(at) = self.challenger_side.as_deref().filter(|side| !sides.contains(side)) {
             return Err(reason!("judge.unknown_side", at, sides));
         }
-        if self.secret_commitment.is_some() != rules.has_secrets {
+        let may_be_moved = self.format >= Format::Second && self.challenger_side.is_some() && !rules.has_secrets;
+        if self.secret_commitment.is_some() != rules.has_secrets || (self.prologue.is_some() && !may_be_moved) {
             return Err(reason!("audit.out_of_place"));
         }
         match state.kind() {
@@ -124,7 +148,7 @@ impl Opening {
 
     pub(super) fn entries(&self) -> Vec<Entry> {
         let mut entries = vec![
-            Entry::Record(SCHEME.to_owned()),
+            Entry::Record(self.format.name().to_owned()),
             Entry::Game(self.game.clone()),
             Entry::Key(self.key),
             Entry::Rules(self.rules.clone()),
@@ -137,6 +161,10 @@ impl Opening {
         entries.extend(self.bot.map(Entry::Bot));
         entries.push(Entry::Challenger(self.challenger_side.clone()));
         entries.extend((self.timing != Timing::None).then_some(Entry::Clock(self.timing)));
+        if let Some(Prologue { from, steps }) = &self.prologue {
+            entries.push(Entry::Moved(from.clone()));
+            entries.extend(steps.iter().cloned().map(Entry::Before));
+        }
         entries.push(Entry::Commitment(self.commitment));
         entries.extend(self.secret_commitment.map(Entry::SecretCommitment));
         entries
@@ -153,10 +181,10 @@ impl Opening {
                 }
             };
         }
-        let format = next!("Record", Entry::Record(format) => format);
-        if format != SCHEME {
-            return Err(OpeningError::UnknownFormat(format));
-        }
+        let name = next!("Record", Entry::Record(name) => name);
+        let Some(format) = [Format::First, Format::Second].into_iter().find(|format| format.name() == name) else {
+            return Err(OpeningError::UnknownFormat(name));
+        };
         let game = next!("Game", Entry::Game(game) => game);
         let key = next!("Key", Entry::Key(key) => key);
         let rules = next!("Rules", Entry::Rules(rules) => rules);
@@ -179,12 +207,24 @@ impl Opening {
             Some((_, Some(Entry::Clock(timing)))) => timing,
             _ => Timing::None,
         };
+        let mut prologue = match entries.next_if(|next| matches!(next.1, Some(Entry::Moved(_)))) {
+            Some((_, Some(Entry::Moved(from)))) => Some(Prologue { from, steps: Vec::new() }),
+            _ => None,
+        };
+        while let Some(prologue) = &mut prologue
+            && let Some((_, Some(Entry::Before(step)))) =
+                entries.next_if(|next| matches!(next.1, Some(Entry::Before(_))))
+        {
+            prologue.steps.push(step);
+        }
         let commitment = next!("Commitment", Entry::Commitment(link) => link);
         let secret_commitment = match entries.next() {
             Some((_, Some(Entry::SecretCommitment(link)))) => Some(link),
             _ => None,
         };
         Ok(Self {
+            format,
+            prologue,
             game,
             key,
             rules,

@@ -7,13 +7,14 @@ use serde::Serialize;
 use crate::dice::{Die, Digest};
 use crate::engine::{Event, StepLog, StepStory};
 use crate::free::Passage;
+use crate::notation::Correction;
 use crate::rules::Seat;
 
 #[derive(Clone, Debug, Default)]
 pub struct Step {
     /// How many of the game's orders have been carried out, with this.
     pub orders: usize,
-    /// In a record, what made it: one open order, or all those of a sealed turn.
+    /// What made it: one open order, or all those of a sealed turn.
     pub given: Vec<GivenOrder>,
     pub events: Vec<Event>,
     /// `None` where the position stood still: a lot, a seal, an offer, a resignation.
@@ -21,11 +22,37 @@ pub struct Step {
     pub throw: Option<Throw>,
     /// For a throw in a record.
     pub proof: Option<Proof>,
+    /// In place of a throw whose faces are unknown, or unproved in a record.
+    pub stand_ins: Option<StandIns>,
+}
+
+/// Faces that play a step again, and are never shown or counted as luck.
+#[derive(Clone, Debug)]
+pub struct StandIns {
+    pub faces: Vec<u16>,
+    /// Whether even the hits on a unit are made up, to fit its losses.
+    pub are_hits_made_up: bool,
 }
 
 impl Step {
     pub fn new(orders: usize, log: StepLog) -> Self {
         Self { orders, events: log.events, story: log.story, ..Self::default() }
+    }
+
+    pub fn stand_in(&mut self, stand_ins: StandIns) {
+        self.throw = None;
+        self.stand_ins = Some(stand_ins);
+        if let Some(story) = &mut self.story {
+            story.trials.clear();
+        }
+    }
+
+    pub fn are_hits_made_up(&self) -> bool {
+        self.stand_ins.as_ref().is_some_and(|stand_ins| stand_ins.are_hits_made_up)
+    }
+
+    pub fn correction(&self) -> Option<&Correction> {
+        if let Some(Event::Corrected(correction)) = self.events.first() { Some(correction) } else { None }
     }
 
     /// What anybody may read of these steps of a free game.

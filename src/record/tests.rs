@@ -159,10 +159,10 @@ fn prose_above_a_record_and_its_spacing_are_no_part_of_it() {
 }
 
 #[test]
-fn a_seal_is_final_in_version_1_and_may_be_changed_only_so_often_since() {
-    let newest = registry::judged().next().unwrap();
-    for (rules, changes) in [(registry::in_version(newest, 1).unwrap(), 0), (newest, 20)] {
-        let mut recorder = Recorder::begin(DiceMode::Judge, rules, Vec::new(), "seals");
+fn a_seal_is_final_in_the_first_format_and_may_be_changed_only_so_often_since() {
+    let rules = registry::judged().next().unwrap();
+    for (format, changes) in [(Format::First, 0), (Format::NEWEST, 20)] {
+        let mut recorder = Recorder::in_format(format, DiceMode::Judge, rules, Vec::new(), "seals");
         let mut pending = Pending::new(Detail::Rulings);
         let mut seal = || recorder.ledger.seal(Seat(0), Digest::default(), &mut pending).is_ok();
         assert_eq!((0..30).take_while(|_| seal()).count(), 1 + changes);

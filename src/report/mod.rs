@@ -24,7 +24,7 @@ pub use self::pages::{explain_throw, game_summary, unproved_verdict, verdict};
 pub use self::picture::{InlineImage, LetterImages, alt_text, legend, svg};
 #[cfg(test)]
 pub use self::render_position::draw_diagram;
-pub use self::render_position::{Format, draw_position, illustrated_board};
+pub use self::render_position::{Format, draw_position, illustrated_board, paint_diagram, png_of};
 #[cfg(test)]
 pub use self::templates::{MISSING, broken_built_in_templates};
 pub use self::templates::{

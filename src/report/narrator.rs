@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::templates::{VariedRenderer, has_phrase, key_for, literal, sentence};
 use crate::engine::{Event, GameState};
 use crate::record::Step;
-use crate::rules::Outcome;
+use crate::rules::{Deed, Outcome};
 
 pub struct Narrator<'a> {
     state: &'a GameState,
@@ -61,11 +61,18 @@ impl<'a> Narrator<'a> {
                 if matches!(event, Event::Sealed { .. }) && is_opened_below() {
                     continue;
                 }
+                if step.are_hits_made_up() && self.has_dice(event) {
+                    continue;
+                }
                 let key = format!("told.{}", event.phrase_name());
                 let clause = self.render_event(&key, self.with_given_names(&event.facts()), &same);
                 if !clause.is_empty() {
                     clauses.push(clause);
                 }
+            }
+            if step.are_hits_made_up() {
+                clauses.push(self.render("told.losses_alone", json!({"losses": losses_by_unit(step)})));
+                continue;
             }
             // The end of a game needs no comment.
             if let Some(story) = &step.story
@@ -81,6 +88,10 @@ impl<'a> Narrator<'a> {
         clauses.iter().map(|clause| literal(&sentence(&clause.replace(",,", ",")))).collect()
     }
 
+    fn has_dice(&self, event: &Event) -> bool {
+        has_phrase(&key_for(self.state.rules().name, &format!("dice.{}", event.phrase_name())))
+    }
+
     /// For each throw: its number, a line for each thing that it decided, and its links.
     pub fn throws(&self, steps: &[Step]) -> Vec<Value> {
         let mut rows = Vec::new();
@@ -88,8 +99,8 @@ impl<'a> Narrator<'a> {
             let Some(throw) = &step.throw else { continue };
             let mut lines = Vec::new();
             for event in &step.events {
-                let key = format!("dice.{}", event.phrase_name());
-                if has_phrase(&key_for(self.state.rules().name, &key)) {
+                if self.has_dice(event) {
+                    let key = format!("dice.{}", event.phrase_name());
                     lines.push(self.render_event(&key, event.facts(), &Value::Null));
                 }
             }
@@ -131,4 +142,17 @@ impl<'a> Narrator<'a> {
         }
         self.with_given_names(fact)
     }
+}
+
+fn losses_by_unit(step: &Step) -> Map<String, Value> {
+    let mut losses = Map::new();
+    for deed in step.story.iter().flat_map(|story| &story.deeds) {
+        if let Deed::Blow(blow) = deed
+            && blow.fallen > 0
+        {
+            let lost = losses.entry(&blow.target.id).or_insert(json!(0));
+            *lost = json!(lost.as_u64().unwrap_or(0) + u64::from(blow.fallen));
+        }
+    }
+    losses
 }

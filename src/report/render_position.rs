@@ -25,8 +25,12 @@ pub fn draw_position(game: &PlayedGame, view: &View, side: Option<&str>, format:
             Document::parse(&ascii_board(rules, view, &who, side, None)).mail_text().into()
         }
         Format::Svg => svg::document(&view.sketch.draw(), &picture::alt_text(rules, side)).into(),
-        Format::Png => png::encode(&view.sketch.draw()),
+        Format::Png => png_of(view),
     }
+}
+
+pub fn png_of(view: &View) -> Vec<u8> {
+    png::encode(&view.sketch.draw())
 }
 
 /// For a letter: [`ascii_board`], under a picture of it.
@@ -49,6 +53,11 @@ pub fn ascii_board(rules: &str, view: &View, who: &Value, side: Option<&str>, re
 
 /// Indented, or Outlook joins the lines.
 pub fn draw_diagram(diagram: &Diagram) -> String {
+    paint_diagram(diagram, |cell| cell.glyph.into())
+}
+
+/// `paint` gives a cell's glyph, with whatever colours it.
+pub fn paint_diagram(diagram: &Diagram, paint: impl Fn(&Cell) -> String) -> String {
     let margin = diagram.rows.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
     let mut heading = " ".repeat(margin + 3);
     for (column, label) in diagram.columns.iter().enumerate() {
@@ -62,7 +71,8 @@ pub fn draw_diagram(diagram: &Diagram) -> String {
         let mut line = format!("  {label:>margin$}");
         let mut before = None;
         for cell in cells {
-            line.extend([between(before, Some(cell)), cell.glyph]);
+            line.push(between(before, Some(cell)));
+            line += &paint(cell);
             before = Some(cell);
         }
         line.push(between(before, None));

@@ -17,7 +17,7 @@ use super::seat::{Seat, SeatName, Turn};
 use super::secret_order::SecretKind;
 use super::view::{Loss, View};
 use crate::dice::Dice;
-use crate::notation::{InputError, Reading, Square};
+use crate::notation::{Correction, InputError, Reading, Square};
 use crate::reason::{Reason, reason};
 
 /// How many legal orders are offered in place of a refused one.
@@ -73,6 +73,7 @@ pub trait Position: Send + Sync {
     /// # Panics
     /// If the move was checked under other rules.
     fn apply(&mut self, legal: LegalMove, dice: &mut dyn Dice, detail: Detail, happened: &mut Happened);
+    fn correct(&mut self, correction: &Correction, detail: Detail, happened: &mut Happened) -> Result<(), Reason>;
     fn conceal(&mut self, seat: Seat, kind: SecretKind);
     fn rehearsal(&self, seat: Seat, text: &str) -> Option<PlayOut<'_>>;
     fn most_rehearsals(&self) -> u32;
@@ -174,6 +175,13 @@ impl<R: Advisor + Reporter> Position for Erased<R> {
         let mut events = if detail == Detail::Nothing { Events::unwanted() } else { Events::wanted() };
         self.0.apply(*legal, dice, &mut events);
         collect::<R>(&events.into_vec(), detail, happened);
+    }
+
+    fn correct(&mut self, correction: &Correction, detail: Detail, happened: &mut Happened) -> Result<(), Reason> {
+        let mut events = Events::wanted();
+        self.0.correct(correction, &mut events)?;
+        collect::<R>(&events.into_vec(), detail, happened);
+        Ok(())
     }
 
     fn conceal(&mut self, seat: Seat, kind: SecretKind) {

@@ -13,7 +13,7 @@ use super::seat::{Seat, SeatName, Turn};
 use super::secret_order::SecretKind;
 use super::view::View;
 use crate::dice::Dice;
-use crate::notation::{Break, Header, InputError, Reading};
+use crate::notation::{Break, Correction, Header, InputError, Reading};
 use crate::reason::{Reason, reason};
 
 /// One game's rules; a value is a position.
@@ -96,6 +96,11 @@ pub trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Cannot fail. The orders of a sealed turn are all checked first, and may come in any order;
     /// nothing is thrown or resolved until the last.
     fn apply(&mut self, order: Self::Legal, dice: &mut dyn Dice, events: &mut Events<Self::Event>);
+
+    /// Changes the position as the players have agreed, with no die. After an error the position is thrown away.
+    fn correct(&mut self, _correction: &Correction, _events: &mut Events<Self::Event>) -> Result<(), Reason> {
+        Err(reason!("correction.not_here"))
+    }
 
     /// `Some` for an order that enters the record only as a hash, and is opened when the game ends. Until then
     /// the public position is not given it, so what comes of an open order must not depend on it.

@@ -5,6 +5,7 @@
 pub mod any_position;
 pub mod bot_and_hints;
 pub mod combat_facts;
+pub mod correcting;
 pub mod english;
 mod event;
 mod game_rules;

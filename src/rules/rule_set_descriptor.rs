@@ -21,8 +21,6 @@ pub struct RuleSet {
     pub has_marches: bool,
     pub has_reports: bool,
     pub is_simultaneous: bool,
-    /// Whether a sealed order cannot be changed. Older auditors take a second seal for cheating.
-    pub are_seals_final: bool,
     pub has_own_notation: bool,
     pub headers: &'static [&'static str],
     pub sample_options: &'static [&'static str],
@@ -74,7 +72,6 @@ impl RuleSet {
             has_marches: R::HAS_MARCHES,
             has_reports: R::HAS_REPORTS,
             is_simultaneous: R::IS_SIMULTANEOUS,
-            are_seals_final: false,
             has_own_notation: R::HAS_OWN_NOTATION,
             headers: R::HEADERS,
             sample_options: R::SAMPLE_OPTIONS,

@@ -4,7 +4,8 @@ use crate::dice::{Chain, Digest};
 use crate::engine::CheckedOrder;
 use crate::notation::Header;
 use crate::record::{
-    Acceptance, Camp, DiceMode, Invited, Ledger, Opening, Pending, Phase, PlayerId, SaltSource, SealedOrder, SigningKey,
+    Acceptance, Camp, DiceMode, Format, Invited, Ledger, Opening, Pending, Phase, PlayerId, SaltSource, SealedOrder,
+    SigningKey,
 };
 use crate::rules::{Detail, RuleSet, Seat};
 
@@ -20,9 +21,15 @@ pub struct Recorder {
 impl Recorder {
     /// A game that both players have accepted, with sides by lot.
     pub fn begin(dice: DiceMode, rules: &RuleSet, terms: Vec<Header>, seed: &str) -> Self {
+        Self::in_format(Format::NEWEST, dice, rules, terms, seed)
+    }
+
+    pub fn in_format(format: Format, dice: DiceMode, rules: &RuleSet, terms: Vec<Header>, seed: &str) -> Self {
         let key = SigningKey::new(Digest::of("key"));
         let chain = Chain::new(Digest::of(seed));
         let opening = Opening {
+            format,
+            prologue: None,
             timing: Default::default(),
             game: "tst001".parse().unwrap(),
             key: key.public(),

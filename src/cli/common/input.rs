@@ -136,12 +136,17 @@ pub fn with_orders<T>(
     play: impl FnOnce(&str, &FileInputs) -> Result<T, Box<Diagnostic>>,
 ) -> Result<T, FileError> {
     let fresh_seed = daemon::random_hex(16)?;
+    Ok(with_text(path, |text| with_inputs(path, &fresh_seed, |inputs| play(text, inputs)))??)
+}
+
+/// What an orders file at `path` may need from outside.
+pub fn with_inputs<T>(path: &Path, fresh_seed: &str, play: impl FnOnce(&FileInputs) -> T) -> T {
     let include = |name: &str| {
         let path = path.parent().unwrap_or(path).join(name);
         let text = with_text(&path, str::to_owned);
         (path.display().to_string(), text.map_err(|error| error.to_string()))
     };
-    Ok(with_text(path, |text| play(text, &FileInputs { fresh_seed: &fresh_seed, include: &include }))??)
+    play(&FileInputs { fresh_seed, include: &include, ..FileInputs::NOTHING })
 }
 
 pub fn play(path: &Path, detail: Detail) -> Result<PlayedGame, FileError> {

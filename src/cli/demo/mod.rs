@@ -25,9 +25,9 @@ const REPORT: &str = "report.txt";
 
 /// Play a whole game by mail between built-in players, and audit it
 ///
-/// Runs the real judge on a Maildir, with no set-up and no network. Shows White's mail as the game
-/// goes, and leaves record.txt, report.txt and every mail in a folder. For a game that has no built-in
-/// player, it plays the worked game of the manual, and shows everybody's mail.
+/// Runs the real judge on a Maildir, with no set-up and no network. Shows one letter and the audit,
+/// and leaves record.txt, report.txt and every mail in a folder. For a game that has no built-in
+/// player, it plays the worked game of the manual.
 #[derive(clap::Args)]
 pub struct Args {
     /// The game to play
@@ -39,7 +39,7 @@ pub struct Args {
     /// Options for the challenge, as a player would write them
     #[arg(long, value_name = "TEXT")]
     options: Option<String>,
-    /// Show every mail whole, not only its opening words
+    /// Show every letter to White, or in a worked game to anybody, and the whole audit
     #[arg(long)]
     full: bool,
 }
@@ -57,41 +57,31 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
         safe_file_write::require_free(&folder.join(name))?;
     }
     let mut game = DemoGame::set_up(&folder)?;
+    let mut mails = 0;
     let mut has_shown_dice = false;
     let record = game.play(rules, options, |mail| {
-        if let RulesKind::Free(_) = rules.kind {
-            return show_in_free_game(mail, args.full, out);
+        mails += 1;
+        let is_report = mail.kind == "report" && mail.is_for_the_opener && !mail.is_opening && !mail.is_closing;
+        let is_sample = is_report && !has_shown_dice && (mail.text.contains("\nThrow ") || !rules.has_dice);
+        has_shown_dice |= is_sample;
+        if args.full || mail.kind == "refusal" || mails == 1 {
+            show(mail, &mail.text, out)
+        } else if is_sample {
+            show(mail, mail.text.split("\n== The proof").next().unwrap_or_default(), out)
+        } else {
+            Ok(())
         }
-        let has_dice = mail.text.contains("\nThrow ") && !mail.is_opening;
-        let is_whole = args.full
-            || ["invitation", "refusal"].contains(&&*mail.kind)
-            || mail.is_closing
-            || (has_dice && !has_shown_dice);
-        has_shown_dice |= has_dice;
-        show(mail, is_whole, out)
     })?;
-    conclude(&format!("{}{record}", site::bot_game_comment(rules)), &folder, out)
+    conclude(&format!("{}{record}", site::bot_game_comment(rules)), &folder, args.full, out)
 }
 
-/// Who is told what is the point, so every letter is shown. Only the opener's have their proof.
-fn show_in_free_game(mail: &ShownMail, is_full: bool, out: &mut dyn Write) -> std::io::Result<()> {
-    let is_formal = mail.is_closing || mail.kind != "report";
-    if is_full || mail.kind.is_empty() || mail.kind == "refusal" || (mail.is_for_the_opener && is_formal) {
-        return show(mail, true, out);
-    }
-    let news = mail.text.split_once("\n\n").unwrap_or_default().1.split("\n== The proof").next().unwrap_or_default();
-    if is_formal { Ok(()) } else { show(&ShownMail { text: news.to_owned(), ..mail.clone() }, true, out) }
-}
-
-fn show(mail: &ShownMail, is_whole: bool, out: &mut dyn Write) -> std::io::Result<()> {
-    let opening_words = mail.text.split("\n\n").nth(1).unwrap_or_default();
-    let text = if is_whole || mail.kind.is_empty() { mail.text.trim_end() } else { opening_words };
-    let facts = json!({"from": mail.from, "to": mail.to, "subject": mail.subject, "text": text, "whole": is_whole, "by_judge": !mail.kind.is_empty()});
+fn show(mail: &ShownMail, text: &str, out: &mut dyn Write) -> std::io::Result<()> {
+    let facts = json!({"from": mail.from, "to": mail.to, "subject": mail.subject, "text": text.trim_end(), "whole": true, "by_judge": !mail.kind.is_empty()});
     writeln!(out, "{}\n", report::render("cli/demo-mail.txt", facts))?;
     out.flush()
 }
 
-fn conclude(record: &str, folder: &Path, out: &mut dyn Write) -> Outcome {
+fn conclude(record: &str, folder: &Path, is_full: bool, out: &mut dyn Write) -> Outcome {
     let path = folder.join(RECORD);
     safe_file_write::write(&path, record.as_bytes())?;
     let game = match orders_file::adjudicate(record, &orders_file::FileInputs::NOTHING, Detail::Story) {
@@ -106,8 +96,14 @@ fn conclude(record: &str, folder: &Path, out: &mut dyn Write) -> Outcome {
     safe_file_write::write(&folder.join(REPORT), article.text(&game).as_bytes())?;
 
     let audit = Audit::of(record, None, Detail::Rulings);
-    let facts =
-        json!({"folder": folder.display().to_string(), "verdict": report::verdict(&audit, false, ()).trim_end()});
+    let verdict = report::verdict(&audit, false, ());
+    let shown = if is_full { &verdict } else { verdict.split("\n== What is not proved").next().unwrap_or_default() };
+    let facts = json!({
+        "folder": folder.display().to_string(),
+        "verdict": shown.trim_end(),
+        "rules": game.state.rules().name,
+        "has_board": game.state.judged().is_some(),
+    });
     writeln!(out, "{}", report::render("cli/demo-end.txt", facts))?;
     Ok(if audit.error.is_none() { Exit::Success } else { Exit::Refused })
 }

@@ -121,6 +121,7 @@ impl Config {
         let usual = Policy::default();
         let limits = &self.file.limits;
         Ok(Policy {
+            is_refereed: false,
             days_for_a_link: self.days_for_a_link()?.unwrap_or(usual.days_for_a_link),
             mails_an_hour: limits.mails_an_hour.map_or(usual.mails_an_hour, NonZeroU32::get),
             open_challenges: limits.open_challenges.map_or(usual.open_challenges, NonZeroU32::get),

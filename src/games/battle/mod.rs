@@ -6,6 +6,7 @@ mod battlefield;
 mod bot;
 mod bot_and_hints;
 mod check;
+mod correction;
 mod evaluation;
 mod event;
 mod order;
@@ -34,7 +35,7 @@ use self::piece_stats::Figures;
 pub use self::position::Battle;
 use self::position::Stage;
 use crate::dice::Dice;
-use crate::notation::{Break, Header, InputError, Reading};
+use crate::notation::{Break, Correction, Header, InputError, Reading};
 use crate::reason::Reason;
 use crate::rules::english::{Interpretation, Speech};
 use crate::rules::grid::Pieces;
@@ -106,6 +107,10 @@ impl Rules for Battle {
 
     fn apply(&mut self, order: Legal, _dice: &mut dyn Dice, events: &mut Events<Event>) {
         play::apply(self, order, events);
+    }
+
+    fn correct(&mut self, correction: &Correction, events: &mut Events<Event>) -> Result<(), Reason> {
+        correction::correct(self, correction, events)
     }
 
     fn legal(&self, seat: Seat) -> Vec<Order> {

@@ -124,7 +124,7 @@ fn retire_officer(game: &mut Battle, side: Colour, why: Retirement, events: &mut
 }
 
 /// Goes once round the order of play, from `commander`, for somebody with a move.
-fn next_turn(game: &mut Battle, mut commander: Commander, events: &mut Events<Event>) -> Stage {
+pub fn next_turn(game: &mut Battle, mut commander: Commander, events: &mut Events<Event>) -> Stage {
     for _ in game.variant.seats() {
         if game.field.can_move(commander.pieces(&game.field)) {
             return Stage::Turn(commander);

@@ -104,7 +104,7 @@ fn groups(input: &str) -> Parsed<'_, Vec<(Kind, Vec<Square>)>> {
     terminated(expect(many1(terminated(group, comma)), not_a_kind), expect(peek(end), not_a_kind)).parse(input)
 }
 
-fn kind(input: &str) -> Parsed<'_, Kind> {
+pub fn kind(input: &str) -> Parsed<'_, Kind> {
     alt((
         value(Kind::General, word("general")),
         value(Kind::Ammunition, word("ammunition")),

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::dice::Dice;
+use crate::dice::{Dice, DiceCall, Role};
+use crate::notation::Square;
+use crate::rules::seat::Colour;
 
 /// The ways in which four dice can fall.
 pub const ALL_THROWS: u16 = 1_296;
@@ -70,11 +72,18 @@ impl Attack {
         self.odds
     }
 
-    pub fn throw(self, dice: &mut dyn Dice) -> (MeleeResult, Throws) {
+    /// The attacker is of `side`.
+    pub fn throw(self, side: Colour, from: Square, to: Square, dice: &mut dyn Dice) -> (MeleeResult, Throws) {
+        dice.call(&|| {
+            let call = DiceCall::new("attack", Role::Melee).by(side.name(), [from]).against([to]).dice(2, 6);
+            if self.contest == Contest::Charge { call.for_the_total() } else { call }
+        });
         let attack = [dice.roll(6), dice.roll(6)];
         if self.kills_with(attack) {
             return (MeleeResult::Kills, Throws { attack, defence: None });
         }
+        let call = || DiceCall::new("defence", Role::Melee).by((!side).name(), [to]).against([from]);
+        dice.call(&|| call().dice(2, 6).for_the_total());
         let defence = [dice.roll(6), dice.roll(6)];
         let result = if defence_wins(attack, defence) { MeleeResult::IsSlain } else { MeleeResult::DrivesBack };
         (result, Throws { attack, defence: Some(defence) })

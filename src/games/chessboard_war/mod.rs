@@ -8,6 +8,7 @@ mod bot;
 mod bot_and_hints;
 mod bot_routes;
 mod check;
+mod correction;
 mod deployment;
 mod diagram_reader;
 mod event;
@@ -36,7 +37,7 @@ use self::piece_stats::Figures;
 pub use self::position::ChessboardWar;
 use self::position::Stage;
 use crate::dice::Dice;
-use crate::notation::{Break, Header, InputError, Reading};
+use crate::notation::{Break, Correction, Header, InputError, Reading};
 use crate::reason::Reason;
 use crate::rules::english::{Interpretation, Speech};
 use crate::rules::grid::Pieces;
@@ -46,7 +47,7 @@ use crate::rules::{Events, HeaderError, Outcome, Reporter, Rules, Seat, SeatName
 
 impl Rules for ChessboardWar {
     const NAME: &'static str = "chessboard-war";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 1;
     const MANUAL: &'static str = include_str!("../../../docs/rules/chessboard-war.md");
     const HEADERS: &'static [&'static str] = &["Army", "First", "Place"];
     const SAMPLE_OPTIONS: &'static [&'static str] = &["", "skirmish", "army 2 horse, 1 archer"];
@@ -118,6 +119,10 @@ impl Rules for ChessboardWar {
 
     fn apply(&mut self, order: Legal, dice: &mut dyn Dice, events: &mut Events<Event>) {
         play::apply(self, order, dice, events);
+    }
+
+    fn correct(&mut self, correction: &Correction, events: &mut Events<Event>) -> Result<(), Reason> {
+        correction::correct(self, correction, events)
     }
 
     fn legal(&self, seat: Seat) -> Vec<Order> {

@@ -7,7 +7,7 @@ use super::melee::MeleeResult;
 use super::order::{Deployment, Legal, LegalMove, LegalShot};
 use super::position::{ChessboardWar, LONGEST_LULL, Phase, Stage};
 use super::regions::{Region, base, touches_enemy_king};
-use crate::dice::Dice;
+use crate::dice::{Dice, DiceCall, Role};
 use crate::notation::Square;
 use crate::rules::Events;
 use crate::rules::grid::{Heading, Highlight};
@@ -49,6 +49,7 @@ pub fn apply(game: &mut ChessboardWar, order: Legal, dice: &mut dyn Dice, events
 /// Tosses for the first move, unless that has been agreed.
 pub fn begin_battle(game: &mut ChessboardWar, dice: &mut dyn Dice, events: &mut Events<Event>) {
     let first = game.first.unwrap_or_else(|| {
+        dice.call(&DiceCall::toss);
         let face = dice.roll(2);
         let first = if face == 1 { Colour::White } else { Colour::Black };
         events.push(Event::Toss { face, first });
@@ -83,7 +84,12 @@ fn volley(
     dice: &mut dyn Dice,
     events: &mut Events<Event>,
 ) {
-    let thrown: Vec<_> = shots.iter().map(|shot| (shot, dice.roll(6))).collect();
+    let mut shoot = |shot: &LegalShot| {
+        let arrow = || DiceCall::new("shot", Role::Shot).by(side.name(), [shot.from]).against([shot.to]);
+        dice.call(&|| arrow().needing(shot.bow.score_to_kill..=6));
+        dice.roll(6)
+    };
+    let thrown: Vec<_> = shots.iter().map(|shot| (shot, shoot(shot))).collect();
     events.push_with(|| describe_volley(&game.field, side, &thrown));
     for shot in shots {
         game.highlights.add(shot.from, Highlight::Aimed(shot.to));
@@ -151,7 +157,7 @@ fn attack(
     let LegalMove { soldier: attacker, from, to, direction, .. } = made;
     let board = game.field.board();
     let attack = game.field.attack(attacker, defender);
-    let (result, throws) = attack.throw(dice);
+    let (result, throws) = attack.throw(attacker.side, from, to, dice);
     let fight = Fight {
         attacker: Man::of(&game.field, attacker),
         defender: Man::of(&game.field, defender),
@@ -206,6 +212,7 @@ fn challenge_king(
 ) {
     let board = game.field.board();
     let score_to_kill = game.field.figures().score_to_slay_king;
+    dice.call(&|| DiceCall::new("challenge", Role::Melee).by(soldier.side.name(), [at]).needing(score_to_kill..=6));
     let face = dice.roll(6);
     let challenge = Challenge { man: Man::of(&game.field, soldier), at, face, score_to_kill, board };
     if face >= score_to_kill {
@@ -223,7 +230,7 @@ fn is_extra_move(game: &ChessboardWar) -> bool {
     matches!(game.phase(), Some(Phase::ExtraMove(_)))
 }
 
-fn relocate(game: &mut ChessboardWar, soldier: Soldier, from: Square, to: Square) {
+pub fn relocate(game: &mut ChessboardWar, soldier: Soldier, from: Square, to: Square) {
     game.field.remove(from);
     game.field.put(to, soldier);
     game.highlights.add(from, Highlight::Left);
@@ -250,7 +257,7 @@ fn offer_extra_move(game: &mut ChessboardWar, square: Square, victor: Soldier, e
     }
 }
 
-fn end_turn(game: &mut ChessboardWar, events: &mut Events<Event>) {
+pub fn end_turn(game: &mut ChessboardWar, events: &mut Events<Event>) {
     if let Stage::Turn { side, .. } = game.stage {
         game.lull = if game.casualty_this_turn { 0 } else { game.lull + 1 };
         game.casualty_this_turn = false;

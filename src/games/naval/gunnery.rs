@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::sea::{CONTACT, Ground, Sea};
 use super::ship::{Class, Part, Ship, ShipId, State, Weapon};
-use crate::dice::Dice;
+use crate::dice::{Dice, DiceCall, Role};
 use crate::rules::geometry::{Circle, Inches, Point, Pose, Quarter, Range, Segment};
 
 /// The least face that hits, out to each range.
@@ -118,6 +118,7 @@ pub fn strike(target: &mut Ship, firer: Class, by_torpedo: bool, hits: usize, di
         if target.state == State::Sunk {
             break;
         }
+        dice.call(&|| DiceCall::new("damage", Role::Test).by(target.side.name(), [&target.name]));
         let face = dice.roll(6);
         let part = match face {
             1 => Part::Waterline,
@@ -139,7 +140,10 @@ fn wound(ship: &mut Ship, part: Part, dice: &mut dyn Dice) -> Wound {
         Part::Engine => ship.damage.engine += 1,
         Part::Turret => {
             let sides = ship.weapons().count() as u16;
-            wound.lot = (sides > 1).then(|| [dice.roll(sides), sides]);
+            wound.lot = (sides > 1).then(|| {
+                dice.call(&|| DiceCall::new("turret", Role::Test).by(ship.side.name(), [&ship.name]).dice(1, sides));
+                [dice.roll(sides), sides]
+            });
             wound.weapon = ship.weapons().nth(wound.lot.map_or(0, |[face, _]| usize::from(face - 1)));
             match wound.weapon {
                 Some(weapon) => ship.damage.lose(weapon),

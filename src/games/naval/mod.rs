@@ -6,6 +6,7 @@ mod bot;
 mod bot_and_hints;
 mod candidate_courses;
 mod check;
+mod correction;
 mod diagram;
 mod english;
 mod event;
@@ -38,7 +39,7 @@ use self::order::Order;
 pub use self::position::Naval;
 use self::position::Stage;
 use crate::dice::Dice;
-use crate::notation::{Break, Header, InputError, Reading};
+use crate::notation::{Break, Correction, Header, InputError, Reading};
 use crate::reason::Reason;
 use crate::rules::english::{Interpretation, Speech};
 use crate::rules::seat::Colour;
@@ -112,6 +113,10 @@ impl Rules for Naval {
         let mut own = Vec::new();
         self.play_order(order, dice, &mut own);
         events.extend(own);
+    }
+
+    fn correct(&mut self, correction: &Correction, _events: &mut Events<Event>) -> Result<(), Reason> {
+        correction::correct(self, correction)
     }
 
     fn legal(&self, seat: Seat) -> Vec<Order> {

@@ -9,7 +9,7 @@ use super::movement::{Mishap, Movement};
 use super::position::{Naval, Stage};
 use super::sea::{self, Sea};
 use super::ship::{ShipId, State, Weapon};
-use crate::dice::Dice;
+use crate::dice::{Dice, DiceCall, Role};
 use crate::rules::Outcome;
 use crate::rules::geometry::{Hand, Inches, Pose};
 use crate::rules::seat::{ByColour, Colour};
@@ -21,6 +21,7 @@ impl Naval {
     pub(super) fn start(&mut self, dice: &mut dyn Dice, events: &mut Vec<Event>) {
         let Stage::NotStarted { first } = self.stage else { return };
         let first = first.unwrap_or_else(|| {
+            dice.call(&DiceCall::toss);
             let face = dice.roll(2);
             let first = if face == 1 { Colour::White } else { Colour::Black };
             events.push(Event::Toss { face, first });
@@ -88,6 +89,9 @@ impl Naval {
         let mut attempts = Vec::new();
         for ship in self.sea.ships.iter_mut().filter(|ship| ship.is_on_table()) {
             if let Some(part) = self.preference[ship.side].parts().into_iter().find(|part| ship.damage.has(*part)) {
+                dice.call(&|| {
+                    DiceCall::new("repair", Role::Test).by(ship.side.name(), [&ship.name]).needing(REPAIR..=REPAIR)
+                });
                 let face = dice.roll(6);
                 let mended = (face == REPAIR).then_some(part);
                 let weapon = mended.and_then(|part| ship.damage.mend(part));
@@ -176,6 +180,8 @@ fn shoot(sea: &mut Sea, id: ShipId, from: Pose, target: ShipId, weapons: &[Weapo
         _ => return Event::Wasted { ship, target: ShipTag::from(&sea[target]), is_sunk, is_torpedo },
     };
     let target = &mut sea[target];
+    let salvo = || DiceCall::new("shot", Role::Shot).by(ship.side.name(), [&ship.name]).against([&target.name]);
+    dice.call(&|| salvo().dice(weapons.len(), 6).needing(needs..=6));
     let faces: Vec<_> = weapons.iter().map(|_| dice.roll(6)).collect();
     let hits = faces.iter().filter(|face| **face >= needs).count();
     let wounds = gunnery::strike(target, ship.class, is_torpedo, hits, dice);

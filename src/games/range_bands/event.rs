@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::ground::{Band, Ground, Zone};
 use super::table_reader::{Cover, MoraleTest};
 use super::unit::{Fate, UnitTag};
-use crate::dice::{Dice, Die};
+use crate::dice::{Dice, Die, Role};
 use crate::rules::seat::{ByColour, Colour};
 use crate::rules::{Recorded, Trial};
 
@@ -92,7 +92,8 @@ pub struct Roll {
 }
 
 impl Roll {
-    pub fn at_or_under(need: u8, dice: &mut dyn Dice) -> Self {
+    pub fn at_or_under(need: u8, unit: &UnitTag, purpose: &'static str, dice: &mut dyn Dice) -> Self {
+        dice.call(&|| unit.call(purpose, Role::Test).needing(1..=need.into()));
         let face = dice.roll(6);
         Self { need, face, passed: face <= need.into() }
     }

@@ -8,7 +8,7 @@ use super::ground::{HOME, Zone};
 use super::position::RangeBands;
 use super::table_reader::Cover;
 use super::unit::{Fate, Unit};
-use crate::dice::Dice;
+use crate::dice::{Dice, DiceCall, Role};
 use crate::rules::seat::{ByColour, Colour};
 
 const LOSSES_THAT_PIN: u8 = 2;
@@ -26,7 +26,7 @@ impl RangeBands {
             let next =
                 |side: Colour| waiting[side].iter().position(|(index, zone)| self.target(*index, *zone).is_some());
             let (side, place, card) = match (next(self.defender), next(!self.defender)) {
-                (Some(defenders), Some(attackers)) if self.cards.sequence => match dice.roll(2) {
+                (Some(defenders), Some(attackers)) if self.cards.sequence => match draw_for_the_shot(dice) {
                     1 => (self.defender, defenders, Some(1)),
                     face => (!self.defender, attackers, Some(face)),
                 },
@@ -79,7 +79,10 @@ impl RangeBands {
         let range = unit.range_to(enemy);
         let cover = self.cover(enemy, zone);
         let need = unit.weapon.hits_on(range, cover);
-        let faces: Vec<_> = (0..unit.figures[zone] * unit.tag.arm.dice_a_figure()).map(|_| dice.roll(20)).collect();
+        let count = unit.figures[zone] * unit.tag.arm.dice_a_figure();
+        let call = || unit.tag.call("shot", Role::Shot).against([&enemy.tag.name]);
+        dice.call(&|| call().dice(count.into(), 20).needing(1..=need.into()));
+        let faces: Vec<_> = (0..count).map(|_| dice.roll(20)).collect();
         let hits = faces.iter().filter(|face| **face <= need.into()).count();
         let lost = hits.div_ceil(2).min(enemy.figures[zone].into());
         let firer = unit.tag.clone();
@@ -95,7 +98,10 @@ impl RangeBands {
         unit.this_turn.lost_to_fire += 1;
         unit.pinned |= unit.this_turn.lost_to_fire >= LOSSES_THAT_PIN;
         self.shot[unit.side()] += 1;
-        let card = self.cards.casualties.then(|| dice.roll(SUITS));
+        let card = self.cards.casualties.then(|| {
+            dice.call(&|| unit.tag.call("card", Role::Lot).dice(1, SUITS));
+            dice.roll(SUITS)
+        });
         let is_dead = card.map_or(self.shot[unit.side()] % 2 == 1, |suit| suit == 1);
         Fall { card, ..self.lose_figure(index, zone, if is_dead { Fate::Dead } else { Fate::Wounded }, dice) }
     }
@@ -104,7 +110,10 @@ impl RangeBands {
         let unit = &mut self.units[index];
         let had = unit.strength();
         // The last figure takes the leader with him, and there is no die of one side.
-        let leader_die = (unit.leader && had > 1).then(|| LeaderDie { sides: had, face: dice.roll(had.into()) });
+        let leader_die = (unit.leader && had > 1).then(|| {
+            dice.call(&|| unit.tag.call("leader", Role::Lot).dice(1, had.into()));
+            LeaderDie { sides: had, face: dice.roll(had.into()) }
+        });
         let was_leader = leader_die.map_or(unit.leader, |die| die.face == 1);
         unit.leader &= !was_leader;
         unit.figures[zone] -= 1;
@@ -115,4 +124,10 @@ impl RangeBands {
         }
         Fall { unit: unit.tag.clone(), fate, card: None, leader_die, was_leader, was_last: had == 1 }
     }
+}
+
+/// 1 gives it to the defenders.
+fn draw_for_the_shot(dice: &mut dyn Dice) -> u16 {
+    dice.call(&|| DiceCall::new("sequence", Role::Test).dice(1, 2));
+    dice.roll(2)
 }

@@ -7,7 +7,7 @@ use super::ground::{MELEE_RANGE, Zone};
 use super::position::RangeBands;
 use super::table_reader::MoraleTest;
 use super::unit::{Arm, Fate, Unit};
-use crate::dice::Dice;
+use crate::dice::{Dice, Role};
 use crate::rules::seat::{ByColour, Colour};
 
 /// After this many throws a tie goes to the defender, so that no melee is endless.
@@ -74,7 +74,10 @@ impl RangeBands {
 
         let mut throws = Vec::new();
         let last = loop {
-            let throw = [dice.roll(6), dice.roll(6)];
+            let throw = [(one, other), (other, one)].map(|(unit, enemy)| {
+                dice.call(&|| unit.tag.call("melee", Role::Melee).against([&enemy.tag.name]));
+                dice.roll(6)
+            });
             throws.push(throw);
             if margin(throw).is_ne() || holds_ties || throws.len() == MOST_THROWS {
                 break throw;

@@ -6,6 +6,7 @@ mod bot;
 mod bot_and_hints;
 mod check;
 mod clause_reader;
+mod correction;
 mod deployment;
 mod diagram;
 mod english;
@@ -45,7 +46,7 @@ use self::order::Order;
 pub use self::position::RangeBands;
 use self::position::{Ending, Stage};
 use crate::dice::Dice;
-use crate::notation::{Break, Header, InputError, Reading};
+use crate::notation::{Break, Correction, Header, InputError, Reading};
 use crate::reason::Reason;
 use crate::rules::english::{Interpretation, Speech};
 use crate::rules::seat::Colour;
@@ -144,6 +145,10 @@ impl Rules for RangeBands {
 
     fn apply(&mut self, order: Legal, dice: &mut dyn Dice, events: &mut Events<Event>) {
         self.run_until_choice(Some(order), dice, events);
+    }
+
+    fn correct(&mut self, correction: &Correction, _events: &mut Events<Event>) -> Result<(), Reason> {
+        correction::correct(self, correction)
     }
 
     fn legal(&self, seat: Seat) -> Vec<Order> {

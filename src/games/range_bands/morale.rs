@@ -10,7 +10,13 @@ use crate::dice::Dice;
 impl RangeBands {
     pub(super) fn test(&self, unit: &Unit, trial: MoraleTest, dice: &mut dyn Dice) -> Roll {
         let harder = if unit.leader { 0 } else { self.modifiers.leaderless };
-        Roll::at_or_under(unit.troops.morale[trial as usize].saturating_sub(harder), dice)
+        let purpose = match trial {
+            MoraleTest::Close => "charge",
+            MoraleTest::Stand => "stand",
+            MoraleTest::Pinned => "pinned",
+            MoraleTest::Shaken | MoraleTest::Critical => "morale",
+        };
+        Roll::at_or_under(unit.troops.morale[trial as usize].saturating_sub(harder), &unit.tag, purpose, dice)
     }
 
     pub(super) fn test_event(&self, index: usize, trial: MoraleTest, roll: Roll) -> EventKind {

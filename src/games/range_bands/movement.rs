@@ -85,7 +85,9 @@ impl RangeBands {
     fn withdrawal_die(&self, unit: &Unit, dice: &mut dyn Dice) -> Option<Roll> {
         let is_rough = unit.figures.zones().any(|zone| self.ground.is_rough(zone, unit.band));
         let must_throw = self.defends(unit) && self.ground.withdrawal.is_some();
-        must_throw.then(|| Roll::at_or_under(if is_rough { IN_THE_ROUGH } else { IN_THE_CLEAR }, dice))
+        must_throw.then(|| {
+            Roll::at_or_under(if is_rough { IN_THE_ROUGH } else { IN_THE_CLEAR }, &unit.tag, "withdrawal", dice)
+        })
     }
 
     fn advance(&mut self, index: usize, dice: &mut dyn Dice) -> (Step, Option<Roll>) {

@@ -6,7 +6,7 @@ use super::ground::Zone;
 use super::position::{Ending, RangeBands, Stage};
 use super::turn_summary;
 use super::unit::{ThisTurn, Unit};
-use crate::dice::Dice;
+use crate::dice::{Dice, DiceCall};
 use crate::rules::Events;
 use crate::rules::seat::Colour;
 
@@ -22,6 +22,10 @@ impl Dice for CountingDice<'_> {
     fn roll(&mut self, sides: u16) -> u16 {
         self.thrown += 1;
         self.dice.roll(sides)
+    }
+
+    fn call(&mut self, call: &dyn Fn() -> DiceCall) {
+        self.dice.call(call);
     }
 }
 

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::ground::{Band, Figures};
 use super::order::Stance;
 use super::table_reader::{Troops, Weapon};
+use crate::dice::{DiceCall, Role};
 use crate::rules::seat::Colour;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,6 +39,13 @@ pub struct UnitTag {
     pub letter: char,
     pub side: Colour,
     pub arm: Arm,
+}
+
+impl UnitTag {
+    /// For dice that this unit throws.
+    pub fn call(&self, purpose: &'static str, role: Role) -> DiceCall {
+        DiceCall::new(purpose, role).by(self.side.name(), [&self.name])
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::ground::Terrain;
 use super::troops::Formation;
 use super::unit::UnitTag;
-use crate::dice::Dice;
+use crate::dice::{Dice, DiceCall, Role};
 use crate::rules::Place;
 use crate::rules::geometry::{Inches, Pose, Range};
 use crate::rules::seat::{ByColour, Colour};
@@ -44,7 +44,8 @@ pub struct Roll {
 }
 
 impl Roll {
-    pub fn between(least: u16, most: u16, dice: &mut dyn Dice) -> Self {
+    pub fn between(least: u16, most: u16, unit: &UnitTag, purpose: &'static str, dice: &mut dyn Dice) -> Self {
+        dice.call(&|| unit.call(purpose, Role::Test).needing(least..=most));
         let face = dice.roll(6);
         Self { face, least, most, passed: (least..=most).contains(&face) }
     }
@@ -58,9 +59,20 @@ pub struct DiceRoll {
 }
 
 impl DiceRoll {
-    pub fn throw(count: u32, dice: &mut dyn Dice) -> Self {
+    pub fn throw(count: u32, call: &dyn Fn() -> DiceCall, dice: &mut dyn Dice) -> Self {
+        if count > 0 {
+            dice.call(&|| call().dice(count as usize, 6));
+        }
         let faces: Vec<_> = (0..count).map(|_| dice.roll(6)).collect();
         Self { pips: faces.iter().copied().map(u32::from).sum(), faces }
+    }
+
+    /// A half die is thrown last, and by itself.
+    pub fn with_half_die(whole: u32, has_half_die: bool, call: &dyn Fn() -> DiceCall, dice: &mut dyn Dice) -> Self {
+        let mut thrown = Self::throw(whole, call, dice);
+        let half = Self::throw(has_half_die.into(), &|| DiceCall { purpose: "half_die", ..call() }, dice);
+        thrown.faces.extend(half.faces);
+        Self { pips: thrown.pips + half.pips, ..thrown }
     }
 
     pub fn at_least(&self, needs: u16) -> u32 {

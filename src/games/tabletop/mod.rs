@@ -8,6 +8,7 @@ mod bot_and_hints;
 mod check;
 mod combat;
 mod command_reader;
+mod correction;
 mod diagram;
 mod english;
 mod event;
@@ -42,7 +43,7 @@ use self::order::Order;
 use self::position::Tabletop;
 use self::variant::Variant;
 use crate::dice::Dice;
-use crate::notation::{Break, Header, InputError, Reading};
+use crate::notation::{Break, Correction, Header, InputError, Reading};
 use crate::reason::Reason;
 use crate::rules::english::{Interpretation, Speech};
 use crate::rules::seat::Colour;
@@ -75,7 +76,7 @@ const HEADERS: &[&str] = &[
 
 impl<const VARIANT: usize> Rules for Tabletop<VARIANT> {
     const NAME: &'static str = Variant::ALL[VARIANT].name();
-    const VERSION: u32 = if Self::IS_SIMULTANEOUS { 2 } else { 1 };
+    const VERSION: u32 = 1;
     const MANUAL: &'static str = Variant::ALL[VARIANT].manual();
     const IS_SIMULTANEOUS: bool = Variant::ALL[VARIANT].is_simultaneous();
     const HAS_OWN_NOTATION: bool = VARIANT == 0;
@@ -134,6 +135,10 @@ impl<const VARIANT: usize> Rules for Tabletop<VARIANT> {
 
     fn apply(&mut self, order: Legal, dice: &mut dyn Dice, events: &mut Events<Event>) {
         self.0.play_order(order, dice, events);
+    }
+
+    fn correct(&mut self, correction: &Correction, _events: &mut Events<Event>) -> Result<(), Reason> {
+        correction::correct(&mut self.0, correction)
     }
 
     fn legal(&self, seat: Seat) -> Vec<Order> {

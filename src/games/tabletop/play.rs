@@ -93,7 +93,7 @@ impl Battle {
                 continue;
             }
             let needs = (u32::from(self.figures.reserves) + 1).saturating_sub(self.turn) as u16;
-            let roll = (due.is_none() && needs > 1).then(|| Roll::between(needs, 6, dice));
+            let roll = (due.is_none() && needs > 1).then(|| Roll::between(needs, 6, &unit.tag, "reserve", dice));
             let is_due = roll.is_none_or(|roll| roll.passed);
             let room = if is_due { Pathfinder::new(self, id).room_near(unit.block(), Inches::whole(3)) } else { None };
             let unit = &mut self.units[id];

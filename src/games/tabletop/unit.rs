@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::order::{Aim, Task};
 use super::troops::{Arm, Drill, Formation, Troops};
+use crate::dice::{DiceCall, Role};
 use crate::rules::geometry::{Block, Inches, Point, Pose};
 use crate::rules::seat::Colour;
 
@@ -26,6 +27,13 @@ pub struct UnitTag {
     pub arm: Arm,
     /// Of each figure.
     pub worth: u16,
+}
+
+impl UnitTag {
+    /// For dice that this unit throws.
+    pub fn call(&self, purpose: &'static str, role: Role) -> DiceCall {
+        DiceCall::new(purpose, role).by(self.side.name(), [&self.name])
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

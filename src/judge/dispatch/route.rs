@@ -17,7 +17,7 @@ use crate::judge::session;
 use crate::judge::session::{Session, orders};
 use crate::notation::{
     AcceptOptions, AccountCommand, Address, Command, ConsentCommand, Diagnostic, Instruction, MailTexts, Query,
-    ReplacedPlayer, Reply,
+    ReplacedPlayer, Reply, SocialCommand,
 };
 use crate::reason::{Reason, reason};
 use crate::record::{Audit, Step};
@@ -36,6 +36,11 @@ pub fn route_command<S: Storage>(
 ) -> Result<Option<Box<Diagnostic>>, S::Error> {
     let command = &instruction.command;
     let refuse = |reason| reply.refuse(instruction, reason);
+    if cx.context.policy.is_refereed
+        && let Some(reason) = dispatch.session.as_ref().and_then(|session| refusal_with_no_mail(command, session))
+    {
+        return Ok(Some(refuse(reason)));
+    }
     let named = match command {
         Command::Query(_, id) => id.as_ref(),
         _ => None,
@@ -104,6 +109,25 @@ pub fn route_command<S: Storage>(
         (_, None) => Err(Refused(list_writers_games::refuse_without_token(cx, dispatch, named)?)),
     };
     Ok(refusal_of(result)?.map(refuse))
+}
+
+/// Under a referee. A salt must be a phrase, for he would choose anything else.
+fn refusal_with_no_mail(command: &Command, session: &Session) -> Option<Reason> {
+    let needs_mail = match command {
+        Command::Accept(words) => {
+            let AcceptOptions { choice, phrase } = AcceptOptions::read(words.as_deref());
+            if choice.is_none() && phrase.is_none() && session.game.ledger.round().wants_salt(session.player) {
+                return Some(reason!("referee.no_phrase"));
+            }
+            choice.is_some()
+        }
+        Command::Social(command) => !matches!(command, SocialCommand::Whisper(_)),
+        Command::Consent(command) => matches!(command, ConsentCommand::Pause | ConsentCommand::Replace { .. }),
+        Command::Challenge(_) | Command::Rematch | Command::Account(_) | Command::Competition(_) => true,
+        Command::Private | Command::Publish | Command::Resume | Command::Games => true,
+        _ => false,
+    };
+    needs_mail.then(|| reason!("referee.only_by_mail"))
 }
 
 fn offer_seat<S: Storage>(

@@ -156,6 +156,7 @@ pub enum GameNotice {
     Paused,
     Resumed,
     TakebackAsked,
+    CorrectionAsked,
     SeatOffered,
     Replaced,
 }

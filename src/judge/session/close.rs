@@ -12,7 +12,7 @@ use crate::judge::features::notify;
 use crate::judge::features::requests::pause;
 use crate::judge::features::stored_orders::play;
 use crate::judge::inputs::Context;
-use crate::judge::outputs::{ChangedGame, FreeGameReport, PlayerNotices, ReportScope, Topic, TurnReport};
+use crate::judge::outputs::{ChangedGame, FreeGameReport, GameNotice, PlayerNotices, ReportScope, Topic, TurnReport};
 use crate::judge::state::Game;
 use crate::notation::Query;
 use crate::record::{Phase, PlayerId, SigningKey, Step};
@@ -47,6 +47,10 @@ pub fn finish(mut session: Session, context: &Context, key: &SigningKey) -> (Cha
     session.report.steps = mem::take(&mut session.pending.steps).into();
     let mut notices = turn_reports(&session, session.change == Change::Position || is_status_changed);
     add_answers(&mut session, &mut notices);
+    // An order later in the same mail has withdrawn the request.
+    if session.game.corrections_asked().is_empty() {
+        session.other_notices.retain(|(_, topic)| !matches!(topic, Topic::Game(GameNotice::CorrectionAsked, _)));
+    }
     notices.append(&mut session.other_notices);
 
     let is_changed = session.has_private_change || session.has_written_entries();

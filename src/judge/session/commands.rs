@@ -46,6 +46,7 @@ pub fn carry_out(session: &mut Session, instruction: &Instruction, mail: &Mail) 
         Command::Decline => decline(session),
         Command::Commit(commitment) => commit(session, *commitment),
         Command::Consent(ConsentCommand::Pause) => ask_for_pause(session),
+        Command::Consent(ConsentCommand::Correct(correction)) => orders::correct(session, correction),
         Command::Resume => resume(session),
         Command::Private => {
             privacy::make_private(session);

@@ -4,13 +4,13 @@ use super::sealed_orders;
 use super::state::{Change, Session};
 use crate::dice::Digest;
 use crate::engine::CheckedOrder;
-use crate::judge::features::requests::takeback;
+use crate::judge::features::requests::{correction, takeback};
 use crate::judge::features::stored_orders::play::MOST_DICE_IN_A_MAIL;
 use crate::judge::features::stored_orders::{play, preview_odds};
 use crate::judge::features::{secret_orders, stored_orders};
 use crate::judge::outputs::GameNotice;
 use crate::judge::state::{Game, chain_links};
-use crate::notation::{Command, InputError, Instruction, ResignOrDraw, StoredCommand};
+use crate::notation::{Command, Correction, InputError, Instruction, ResignOrDraw, StoredCommand};
 use crate::reason::{Reason, reason};
 use crate::record::Phase;
 use crate::rules::Seat;
@@ -127,7 +127,7 @@ fn preview(session: &mut Session, order: &str) -> Result<(), Reason> {
     }
     let ledger = &session.game.ledger;
     if let Some(seat) = ledger.seat_of(session.player) {
-        session.previews.push(preview_odds::preview(ledger, seat, order));
+        session.previews.push(preview_odds::preview(ledger.state(), seat, order, ledger.check_order(seat, order)));
     }
     Ok(())
 }
@@ -142,6 +142,19 @@ pub fn take_back(session: &mut Session, record: &str, now: Timestamp) -> Result<
         session.note_unseen_position();
     } else {
         session.announce(GameNotice::TakebackAsked, session.player);
+    }
+    Ok(())
+}
+
+pub fn correct(session: &mut Session, wanted: &Correction) -> Result<(), Reason> {
+    if !session.is_current {
+        return Err(reason!("judge.old_position"));
+    }
+    if correction::request_or_agree(&mut session.game, session.player, wanted, &mut session.pending)? {
+        session.note_change(Change::Position);
+    } else if !session.has_asked_for_correction {
+        session.has_asked_for_correction = true;
+        session.announce(GameNotice::CorrectionAsked, session.player);
     }
     Ok(())
 }

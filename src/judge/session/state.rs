@@ -33,6 +33,7 @@ pub struct Session {
     pub(super) files: Vec<Attachment>,
     pub(super) remarks: Remarks,
     pub(super) wants_pause: bool,
+    pub(super) has_asked_for_correction: bool,
     /// Whether this mail has given a sealed order, or a deployment in advance.
     pub(super) has_sealed: bool,
     /// The steps before this mail, if he has asked for the game's history.
@@ -126,6 +127,7 @@ impl Session {
             files: Vec::new(),
             remarks: Remarks::default(),
             wants_pause: false,
+            has_asked_for_correction: false,
             has_sealed: false,
             earlier_steps: Vec::new(),
             wants_stored_orders: false,

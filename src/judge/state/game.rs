@@ -228,6 +228,12 @@ impl Game {
         requests.as_of == self.human_turns() && self.humans().all(|player| requests.pause.contains(&player))
     }
 
+    /// Those that still wait for somebody's consent, each with the players who have given theirs.
+    pub fn corrections_asked(&self) -> &[(String, Vec<PlayerId>)] {
+        let requests = &self.private.requests;
+        if requests.as_of == self.human_turns() { &requests.corrections } else { &[] }
+    }
+
     /// The players' requests, less those that an order has since refused.
     pub(in crate::judge) fn live_requests(&mut self) -> &mut Requests {
         let as_of = self.human_turns();

@@ -161,6 +161,9 @@ pub struct Requests {
     pub as_of: u32,
     pub pause: Vec<PlayerId>,
     pub takeback: Option<PlayerId>,
+    /// Each in the record's spelling, with those who have sent it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub corrections: Vec<(String, Vec<PlayerId>)>,
     pub offer: Option<SeatOffer>,
 }
 

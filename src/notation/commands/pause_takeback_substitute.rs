@@ -1,4 +1,4 @@
-//! The commands that need somebody else's consent: a pause, a takeback and a substitute.
+//! The commands that need somebody else's consent: a pause, a takeback, a correction and a substitute.
 
 use std::fmt;
 
@@ -7,6 +7,7 @@ use nom::branch::alt;
 use nom::combinator::{peek, value};
 use nom::sequence::{preceded, terminated};
 
+use super::correction::Correction;
 use crate::notation::address::{Address, address};
 use crate::notation::lex::{self, Parsed, any_word, end, word};
 use crate::reason::reason;
@@ -15,6 +16,7 @@ use crate::reason::reason;
 pub enum ConsentCommand {
     Pause,
     Takeback,
+    Correct(Correction),
     Replace { old: ReplacedPlayer, new: Address },
 }
 
@@ -36,6 +38,7 @@ impl ConsentCommand {
         let command = alt((
             value(Self::Pause, word("pause")),
             value(Self::Takeback, any_word(&["takeback", "take back"])),
+            Correction::parse.map(Self::Correct),
             preceded(word("replace"), (whom, with)).map(|(old, new)| Self::Replace { old, new }),
         ));
         terminated(command, peek(end)).parse(input)
@@ -47,6 +50,7 @@ impl fmt::Display for ConsentCommand {
         match self {
             Self::Pause => f.write_str("pause"),
             Self::Takeback => f.write_str("takeback"),
+            Self::Correct(correction) => write!(f, "correct: {correction}"),
             Self::Replace { old: ReplacedPlayer::Me, new } => write!(f, "replace me with {new}"),
             Self::Replace { old: ReplacedPlayer::Opponent, new } => write!(f, "replace opponent with {new}"),
             Self::Replace { old: ReplacedPlayer::Player(old), new } => write!(f, "replace {old} with {new}"),

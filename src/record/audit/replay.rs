@@ -7,14 +7,14 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use super::witness_trait::Witness;
-use crate::dice::{Digest, SCHEME};
+use crate::dice::Digest;
 use crate::engine::CheckedOrder;
 use crate::notation::ResignOrDraw;
 use crate::reason::{Reason, reason};
 use crate::record::acceptance::Acceptance;
 use crate::record::entry::Entry;
 use crate::record::ledger::{Ledger, Pending, Round, SealedOrder};
-use crate::record::opening::{Opening, OpeningError};
+use crate::record::opening::{Format, Opening, OpeningError};
 use crate::record::player::PlayerId;
 use crate::record::raw_entries::Transcript;
 use crate::record::secrets::{SecretEntry, SecretError, TrueGame};
@@ -125,6 +125,10 @@ impl<'a> Replay<'a> {
                     self.pending.steps.clear();
                     self.last_order = self.at as u64 + 1;
                 }
+                Entry::Corrected(correction) => {
+                    ledger.correct(&correction, &mut self.pending).map_err(|reason| self.object(0, illegal(reason)))?;
+                    self.last_order = self.at as u64 + 1;
+                }
                 Entry::Order { seat, order } => self.order(ledger, &seat, &order)?,
                 Entry::Stored { seat } => self.stored_order(ledger, &seat)?,
                 entry => self.other_entry(ledger, entry)?,
@@ -148,7 +152,9 @@ impl<'a> Replay<'a> {
         }
         let entries = self.transcript.lines.iter().map(|line| Entry::parse(&line.text));
         let opening = Opening::read(entries).map_err(|error| match error {
-            OpeningError::UnknownFormat(at) => not_ours(0, reason!("audit.unknown_format", at, known = SCHEME)),
+            OpeningError::UnknownFormat(at) => {
+                not_ours(0, reason!("audit.unknown_format", at, known = Format::NEWEST.name()))
+            }
             OpeningError::Expected { at, key } => self.object(at, reason!("audit.expected", key)),
         })?;
         opening.rule_set().map_err(|reason| not_ours(RULES_ENTRY, reason))?;

@@ -22,20 +22,20 @@ use self::seals::Seals;
 use self::seating::PlayerFacts;
 use self::takeback_history::History;
 pub use self::takeback_history::MOST_UNDONE;
-pub use self::throw_request::Request;
-use self::throw_request::{Action, SavedAction};
+use self::throw_request::SavedAction;
+pub use self::throw_request::{Action, Request};
 use super::acceptance::Acceptance;
 use super::bot_seat::BotSeat;
 use super::entry::{DiceMode, Entry};
 use super::luck::Luck;
-use super::opening::Opening;
+use super::opening::{Format, Opening};
 use super::player::PlayerId;
 use super::signature::{Receipt, SigningKey};
 use super::step::{Proof, Step, Throw};
 use crate::dice::{CHAIN_LENGTH, Digest, LazyDice, SCHEME, seed_derivation};
 use crate::engine::{CheckedOrder, Event, GameKind, GameState, OpenOrder, SealedMove, StateSnapshot, StepLog};
 use crate::free::{Act, FreeGame};
-use crate::notation::{InputError, NameTarget, Naming, ResignOrDraw, Timing};
+use crate::notation::{Correction, InputError, NameTarget, Naming, ResignOrDraw, Timing};
 use crate::reason::{Reason, reason};
 use crate::rules::{Seat, Seats, SecretKind};
 
@@ -43,6 +43,7 @@ use crate::rules::{Seat, Seats, SecretKind};
 pub const VOID: &str = "Void: ";
 /// For each player in a game, so that names cannot swell a record.
 const MOST_NAMES: usize = 30;
+const MOST_CORRECTIONS: usize = 200;
 
 pub struct Ledger {
     opening: Opening,
@@ -64,6 +65,8 @@ struct Facts {
     /// Why the operator ended it.
     adjudged: Option<String>,
     takebacks: u32,
+    /// Each with the number of the order that it followed.
+    corrections: Vec<(usize, String)>,
     replaced: Vec<PlayerId>,
     round: Round,
     seals: Seals,
@@ -113,7 +116,10 @@ impl From<StoredRefusal> for Reason {
 /// Opening, signing and caching.
 impl Ledger {
     pub fn open(opening: Opening, pending: &mut Pending) -> Result<Self, Reason> {
-        let state = opening.set_up()?;
+        let mut state = opening.set_up()?;
+        if let Some(prologue) = &opening.prologue {
+            pending.steps.extend(prologue.replay(&mut state, pending.detail)?);
+        }
         let mut writer = Writer::new();
         for entry in opening.entries() {
             writer.write(&entry, pending);
@@ -127,6 +133,7 @@ impl Ledger {
             forfeited_by: Vec::new(),
             adjudged: None,
             takebacks: 0,
+            corrections: Vec::new(),
             replaced: Vec::new(),
             seals: Seals::default(),
             request: None,
@@ -509,7 +516,9 @@ impl Ledger {
     fn begin(&mut self, challenger_side: String, links: Links, pending: &mut Pending) {
         self.facts.challenger_side = Some(challenger_side);
         self.name_the_armies();
-        self.start(Action::Begin, links, pending);
+        if self.opening.prologue.is_none() {
+            self.start(Action::Begin, links, pending);
+        }
     }
 
     fn allow_answer(&self, player: PlayerId) -> Result<(), Reason> {
@@ -644,7 +653,7 @@ impl Ledger {
 
     /// Whether the seat has sealed an order for this turn, and may seal another in its place.
     pub fn may_change_seal(&self, seat: Seat) -> bool {
-        self.facts.seals.has(seat) && self.phase() == Phase::Playing && !self.state.rules().are_seals_final
+        self.facts.seals.has(seat) && self.phase() == Phase::Playing && self.opening.format >= Format::Second
     }
 
     /// The number of the latest order. A sealed one has no number until it is opened.
@@ -845,7 +854,7 @@ impl Ledger {
     }
 }
 
-/// Takebacks, and endings that are no order.
+/// Takebacks, corrections, and endings that are no order.
 impl Ledger {
     /// From now on. A takeback needs it.
     pub(super) fn keep_history(&mut self) {
@@ -897,6 +906,39 @@ impl Ledger {
         let step = self.enter_rulings(log, pending);
         pending.steps.push(step);
         Ok(orders)
+    }
+
+    /// Each with the number of the order that it followed.
+    pub fn corrections(&self) -> &[(usize, String)] {
+        &self.facts.corrections
+    }
+
+    /// Whether the players could agree to any correction now.
+    pub fn allow_corrections(&self) -> Result<(), Reason> {
+        self.require_begun()?;
+        match self.phase() {
+            _ if self.opening.format < Format::Second => Err(reason!("correction.old_game")),
+            _ if self.opening.bot.is_some() => Err(reason!("correction.against_the_judge")),
+            _ if self.facts.corrections.len() == MOST_CORRECTIONS => {
+                Err(reason!("correction.too_many", most = MOST_CORRECTIONS))
+            }
+            Phase::Playing | Phase::Over => Ok(()),
+            Phase::Requesting => Err(reason!("judge.awaiting_links")),
+            _ => Err(reason!("judge.awaiting_renewal")),
+        }
+    }
+
+    /// It throws nothing, and undoes no throw. That every player has agreed is the judge's word.
+    pub fn correct(&mut self, correction: &Correction, pending: &mut Pending) -> Result<(), Reason> {
+        self.allow_corrections()?;
+        let mut log = StepLog::new(pending.detail);
+        self.state.correct(correction, &mut log)?;
+        self.history.clear();
+        self.facts.corrections.push((self.orders_played(), correction.to_string()));
+        self.write(&Entry::Corrected(correction.clone()), pending);
+        let step = self.enter_rulings(log, pending);
+        pending.steps.push(step);
+        Ok(())
     }
 
     /// Ends the game against players who are out of time. That they were is the judge's word alone.

@@ -13,7 +13,7 @@ use crate::rules::{Detail, Seat};
 
 /// Its orders have been checked, so it cannot fail.
 #[derive(Clone)]
-pub(in crate::record) enum Action {
+pub enum Action {
     /// For sides.
     Lot,
     Begin,
@@ -23,7 +23,7 @@ pub(in crate::record) enum Action {
 
 /// An action in the record's spelling, for keeping from one mail to a later one.
 #[derive(Clone, Serialize, Deserialize)]
-pub(in crate::record) enum SavedAction {
+pub enum SavedAction {
     Lot,
     Begin,
     Order(Seat, String),

@@ -48,8 +48,11 @@ impl Score {
     }
 }
 
-/// `None` if hardly any dice were thrown.
+/// `None` if hardly any dice were thrown, or some are unknown.
 pub fn luck_verdict(history: &GameHistory) -> Option<LuckVerdict> {
+    if !history.knows_every_face {
+        return None;
+    }
     // Where one throw wins the game, no other luck counts for much beside it.
     if let Some(last) = history.blows.last()
         && last.blow.manner == Manner::Challenge

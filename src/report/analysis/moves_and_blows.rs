@@ -21,6 +21,9 @@ pub struct GameHistory<'a> {
     pub stories: Vec<&'a StepStory>,
     /// All of the game's, for some may come before the first deed.
     pub trials: Vec<&'a Trial>,
+    /// If not, nothing can be said of luck.
+    pub knows_every_face: bool,
+    pub knows_every_hit: bool,
     step_count: usize,
 }
 
@@ -99,6 +102,8 @@ impl<'a> GameHistory<'a> {
             blows,
             stories,
             trials,
+            knows_every_face: game.steps.iter().all(|step| step.stand_ins.is_none()),
+            knows_every_hit: game.steps.iter().all(|step| !step.are_hits_made_up()),
             step_count: game.steps.len(),
         }
     }

@@ -1,7 +1,7 @@
 //! The three-sentence article on a slight game: who met, what they did, and how it ended.
 
 use super::paragraph_builder::Writer;
-use super::{facts, fighting};
+use super::{conclusion, facts, fighting};
 
 pub fn write(writer: &mut Writer) {
     // A game that keeps no roll call would seem to have had no forces and no fighting.
@@ -19,4 +19,5 @@ fn write_forces_and_action(writer: &mut Writer) {
     } else {
         writer.add("brief.action", facts::outcome(writer));
     }
+    conclusion::write_corrections(writer);
 }

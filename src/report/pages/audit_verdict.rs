@@ -52,6 +52,7 @@ fn game_facts(audit: &Audit, ledger: &Ledger) -> Value {
         "ending": state.outcome().filter(|_| ledger.has_begun()).map(|outcome| narrator.ending(&outcome)),
         "adjudged": ledger.adjudged(),
         "takebacks": ledger.takebacks(),
+        "corrections": ledger.corrections(),
         "replaced": ledger.replaced().iter().map(|player| player.number()).collect::<Vec<_>>(),
         "orders": state.orders(),
         "is_free": state.free().is_some(),

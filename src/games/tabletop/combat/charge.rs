@@ -51,9 +51,9 @@ impl Battle {
         let Some(contact_point) = self.contact_point(id, target) else { return charge };
         let faces_standing_foot = enemy.tag.arm.is_on_foot() && enemy.this_turn.quarry != Some(id);
         charge.nerve = match self.variant {
-            Variant::JuniorGeneral => Some(self.test(id, dice)),
+            Variant::JuniorGeneral => Some(self.test(id, "charge", dice)),
             Variant::HundredYears if unit.tag.arm == Arm::Horse && faces_standing_foot => {
-                Some(Roll::between(self.figures.home, 6, dice))
+                Some(Roll::between(self.figures.home, 6, &unit.tag, "charge", dice))
             }
             Variant::Charge | Variant::HundredYears => None,
         };
@@ -79,7 +79,7 @@ impl Battle {
         unit.this_turn.spent += contact_point.cost;
         self.finish_task(id);
         charge.is_in_flank = self.outflanks(id, target);
-        charge.stand = may_answer.then(|| self.test(target, dice));
+        charge.stand = may_answer.then(|| self.test(target, "stand", dice));
         if charge.stand.is_some_and(|roll| !roll.passed) {
             charge.retreat = Some(self.retire(target, &[id]));
         }

@@ -1,7 +1,7 @@
 //! The exchange of fire. Both sides throw at the strength that they had before it.
 
 use super::line_of_fire::Shot;
-use crate::dice::Dice;
+use crate::dice::{Dice, Role};
 use crate::games::tabletop::event::{DiceRoll, Event, Harm, Hindrance, Silence, Volley};
 use crate::games::tabletop::order::Aim;
 use crate::games::tabletop::position::Battle;
@@ -74,10 +74,24 @@ impl Battle {
         let share = shot.band.share;
         let shelter = if shot.is_covered { shot.band.shelter } else { 100 };
         let is_aimed = self.variant == Variant::JuniorGeneral || (needs > 1 && self.variant == Variant::Charge);
-        let aim = DiceRoll::throw(if is_aimed { count + u32::from(has_half_die) } else { 0 }, dice);
+        let call = |purpose| self.units[id].tag.call(purpose, Role::Shot).against([&self.units[shot.target].tag.name]);
+        let aim = if is_aimed {
+            DiceRoll::with_half_die(count, has_half_die, &|| call("shot").needing(needs..=6), dice)
+        } else {
+            DiceRoll::default()
+        };
         let telling = if is_aimed { aim.at_least(needs) } else { count + u32::from(has_half_die) };
         let has_half_die = has_half_die && (!is_aimed || aim.faces.last().is_some_and(|face| *face >= needs));
-        let effect = DiceRoll::throw(if self.variant == Variant::JuniorGeneral { 0 } else { telling }, dice);
+        let effect = if self.variant == Variant::JuniorGeneral {
+            DiceRoll::default()
+        } else {
+            DiceRoll::with_half_die(
+                telling - u32::from(has_half_die),
+                has_half_die,
+                &|| call("fire").for_the_total(),
+                dice,
+            )
+        };
         let halved = match effect.faces.last() {
             Some(face) if has_half_die => i64::from(*face),
             _ => 0,
@@ -105,7 +119,8 @@ impl Battle {
     /// A die for each hit, for troops who have armour.
     pub fn save(&self, id: UnitId, hits: u32, dice: &mut dyn Dice) -> Harm {
         let saves_on = self.units[id].troops.save;
-        let saves = DiceRoll::throw(if saves_on <= 6 { hits } else { 0 }, dice);
+        let call = || self.units[id].tag.call("save", Role::Save).needing(saves_on..=6);
+        let saves = DiceRoll::throw(if saves_on <= 6 { hits } else { 0 }, &call, dice);
         Harm { hits, saved: saves.at_least(saves_on), saves, saves_on, ..Harm::default() }
     }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::{Ordering, Reverse};
 
-use crate::dice::Dice;
+use crate::dice::{Dice, DiceCall, Role};
 use crate::games::tabletop::event::{Bout, Combatant, DiceRoll, Event, Melee, Throws};
 use crate::games::tabletop::position::Battle;
 use crate::games::tabletop::unit::{Object, UnitId};
@@ -104,6 +104,11 @@ impl Battle {
         Melee { parties: combatants, throws, lost, loser, retreats, place, ground }
     }
 
+    fn melee_call(&self, parties: &Parties, side: Colour) -> DiceCall {
+        let names = |side: Colour| parties[side].iter().map(|id| &self.units[*id].tag.name);
+        DiceCall::new("melee", Role::Melee).by(side.name(), names(side)).against(names(!side))
+    }
+
     /// A side's advantages under Junior General, each counted once.
     fn edges(&self, parties: &Parties, side: Colour) -> Vec<(&'static str, i32)> {
         let own = || parties[side].iter().map(|id| &self.units[*id]);
@@ -127,7 +132,10 @@ impl Battle {
         let bonus = ByColour::new(|side| edges[side].iter().map(|(_, edge)| edge).sum::<i32>());
         let mut rounds = Vec::new();
         let loser = loop {
-            let round = ByColour::new(|_| dice.roll(6));
+            let round = ByColour::new(|side| {
+                dice.call(&|| self.melee_call(parties, side));
+                dice.roll(6)
+            });
             rounds.push(round);
             match (i32::from(round.white) + bonus.white).cmp(&(i32::from(round.black) + bonus.black)) {
                 Ordering::Less => break Colour::White,
@@ -154,7 +162,9 @@ impl Battle {
             for (other, &black) in
                 parties.black.iter().enumerate().filter(|(_, id)| self.foes(white).any(|foe| foe == **id))
             {
-                let thrown = ByColour::new(|_| DiceRoll::throw(men(white).min(men(black)).into(), dice));
+                let pair = ByColour { white: vec![white], black: vec![black] };
+                let count = men(white).min(men(black)).into();
+                let thrown = ByColour::new(|side| DiceRoll::throw(count, &|| self.melee_call(&pair, side), dice));
                 let kills = ByColour::new(|side| {
                     let pairs = thrown[side].faces.iter().zip(&thrown[!side].faces);
                     pairs.filter(|(own, enemy)| **own >= **enemy + self.figures.margin).count() as u32
@@ -178,7 +188,10 @@ impl Battle {
         };
         let total = ByColour::new(|side| points(side).iter().sum::<i64>());
         let each = self.figures.points;
-        let thrown = ByColour::new(|side| DiceRoll::throw(((2 * total[side] + each) / (2 * each)) as u32, dice));
+        let thrown = ByColour::new(|side| {
+            let count = ((2 * total[side] + each) / (2 * each)) as u32;
+            DiceRoll::throw(count, &|| self.melee_call(parties, side).for_the_total(), dice)
+        });
         let hits = ByColour::new(|side| share_out(thrown[!side].pips, &points(side)));
         (Throws::Pooled { points: ByColour::new(|side| Inches::from_hundredths(total[side])), dice: thrown }, hits)
     }

@@ -21,10 +21,10 @@ struct Retirement {
 
 impl Battle {
     /// Junior General's: at or under the bases left, and a 6 always fails.
-    pub fn test(&self, id: UnitId, dice: &mut dyn Dice) -> Roll {
+    pub fn test(&self, id: UnitId, purpose: &'static str, dice: &mut dyn Dice) -> Roll {
         let unit = &self.units[id];
         let general = self.general_with(id).map_or(0, |general| general.troops.nerve);
-        Roll::between(1, (unit.strength + unit.troops.nerve + general).min(5), dice)
+        Roll::between(1, (unit.strength + unit.troops.nerve + general).min(5), &unit.tag, purpose, dice)
     }
 
     /// Whether it is too weak to stay past the end of the turn.
@@ -46,7 +46,7 @@ impl Battle {
                 events.push(Event::Broke { unit: tag, fled: unit.strength, place: self.part_at(unit.place()) });
                 self.rout(id);
             } else if self.variant == Variant::JuniorGeneral && is_shaken {
-                let roll = self.test(id, dice);
+                let roll = self.test(id, "morale", dice);
                 let retreat = (!roll.passed).then(|| self.retire(id, self.nearest_enemy(id).as_slice()));
                 events.push(Event::Tested { unit: tag, roll, retreat });
             }

@@ -9,7 +9,7 @@ use crate::judge::outputs::ChangedGame;
 use crate::judge::state::{Game, Player, PrivateState};
 use crate::notation::{Address, GameId};
 use crate::reason::{Reason, reason};
-use crate::record::{BotSeat, Camp, Invited, Ledger, Opening, Pending, PlayerId, SecretStore};
+use crate::record::{BotSeat, Camp, Format, Invited, Ledger, Opening, Pending, PlayerId, SecretStore};
 use crate::rules::Detail;
 
 /// The random values that a new game needs.
@@ -37,8 +37,19 @@ impl GameSeed {
 
 /// Commits to the dice and signs, before any player has said a word about salt.
 pub fn open_game(context: &Context, proposal: Proposal, seed: GameSeed) -> Result<ChangedGame, Reason> {
-    let Proposal { rules, terms, dice, mut players, challenger_side, origin, rating, is_private, bot, timing } =
-        proposal;
+    let Proposal {
+        rules,
+        terms,
+        dice,
+        mut players,
+        challenger_side,
+        origin,
+        rating,
+        is_private,
+        bot,
+        timing,
+        prologue,
+    } = proposal;
     check_addresses(&players, context.address)?;
     let bot_seat = bot.map(|bot| BotSeat { player: PlayerId::from_index(players.len()), level: bot.level });
     if bot_seat.is_some() {
@@ -60,6 +71,8 @@ pub fn open_game(context: &Context, proposal: Proposal, seed: GameSeed) -> Resul
     let invited = PlayerId::enumerate(players.iter())
         .map(|(player, (camp, address))| Invited::new(*camp, &private.blind(player), address));
     let opening = Opening {
+        format: Format::NEWEST,
+        prologue,
         game: seed.id,
         key: context.keys.current.public(),
         rules: rules.name.to_owned(),

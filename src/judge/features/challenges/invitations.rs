@@ -41,7 +41,7 @@ pub fn invite_player<S: Storage>(
     }
     let address = game.address(player).clone();
     let id = game.id().clone();
-    let has_own_terms = !game.private.origin.given.is_empty();
+    let has_own_terms = !game.private.origin.given.is_empty() || game.ledger.opening().prologue.is_some();
     let may_be_sent = is_expected || rate_limit::allow_unsolicited(cx, effects, &address)?;
     let person = effects.correspondent(&address, cx.storage)?;
     if may_be_sent {

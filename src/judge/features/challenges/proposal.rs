@@ -4,10 +4,10 @@ use crate::engine::{GameState, registry};
 use crate::free::Lineup;
 use crate::judge::state::{Correspondent, Game, Origin, RatingStatus};
 use crate::notation::{Address, BotOptions, Challenge, Diagnostic, Header, MailTexts, Timing};
-use crate::orders_file::scenario_headers;
 use crate::orders_file::scenario_headers::HeaderLine;
+use crate::orders_file::{MovedGame, has_orders, scenario_headers};
 use crate::reason::{Reason, reason};
-use crate::record::{Camp, DiceMode, PlayerId};
+use crate::record::{Camp, DiceMode, PlayerId, Prologue};
 use crate::rules::{HeaderError, RuleSet, RulesKind};
 
 const UMPIRED_TIMING: Timing = Timing::Turn { days: 7 };
@@ -25,6 +25,7 @@ pub struct Proposal {
     /// If the bot is the opponent.
     pub(super) bot: Option<BotOptions>,
     pub(super) timing: Timing,
+    pub(super) prologue: Option<Prologue>,
 }
 
 impl Proposal {
@@ -49,6 +50,15 @@ impl Proposal {
         texts: &MailTexts,
         refuse: impl Fn(Reason) -> Box<Diagnostic>,
     ) -> Result<Self, Box<Diagnostic>> {
+        if let Some(file) = texts.files.iter().find(|file| has_orders(file)) {
+            let MovedGame { rules, terms, prologue } = moved_game(file, rules, challenge, texts, refuse)?;
+            let rating = RatingStatus::new(challenge.is_unrated, true);
+            return Ok(Self {
+                prologue: Some(prologue),
+                rating,
+                ..Self::on_terms(challenger, rules, challenge, terms)
+            });
+        }
         let written = scenario_headers::in_mail(texts, rules)?;
         let given: Vec<_> = written.iter().map(HeaderLine::header).collect();
         let terms = rules.terms(&challenge.options, &given).map_err(|error| refuse(error.reason))?;
@@ -59,21 +69,30 @@ impl Proposal {
                 None => refuse(error.error.reason),
             });
         }
+        Ok(Self {
+            origin: Origin { given: given.iter().map(scenario_headers::pinned).collect(), ..Origin::default() },
+            rating: RatingStatus::new(challenge.is_unrated, !given.is_empty()),
+            ..Self::on_terms(challenger, rules, challenge, terms.iter().map(scenario_headers::pinned).collect())
+        })
+    }
+
+    fn on_terms(challenger: &Address, rules: &'static RuleSet, challenge: &Challenge, terms: Vec<Header>) -> Self {
         let mut players = vec![(Camp::Challenger, challenger.clone())];
         players.extend(challenge.partners.iter().map(|address| (Camp::Challenger, address.clone())));
         players.extend(challenge.opponents.iter().map(|address| (Camp::Opponent, address.clone())));
-        Ok(Self {
+        Self {
             rules,
-            terms: terms.iter().map(scenario_headers::pinned).collect(),
+            terms,
             dice: dice_mode(challenge),
             players,
             challenger_side: challenge.side.clone(),
-            origin: Origin { given: given.iter().map(scenario_headers::pinned).collect(), ..Origin::default() },
-            rating: RatingStatus::new(challenge.is_unrated, !given.is_empty()),
+            origin: Origin::default(),
+            rating: RatingStatus::default(),
             is_private: challenge.is_private,
             bot: challenge.bot,
             timing: challenge.timing.unwrap_or_default(),
-        })
+            prologue: None,
+        }
     }
 
     /// Its opener has the first seat.
@@ -86,6 +105,9 @@ impl Proposal {
     ) -> Result<Self, Box<Diagnostic>> {
         if challenge.bot.is_some() || challenge.side.is_some() {
             return Err(refuse(reason!("free.not_judged", rules = rules.name)));
+        }
+        if texts.files.iter().any(|file| has_orders(file)) {
+            return Err(refuse(reason!("moving.free")));
         }
         rules.terms(&challenge.options, &[]).map_err(|error| refuse(error.reason))?;
         let Lineup { terms, lines, players: others } = Lineup::read(rules, challenge, &texts.body, &refuse)?;
@@ -108,6 +130,7 @@ impl Proposal {
             is_private: challenge.is_private,
             bot: None,
             timing: challenge.timing.unwrap_or(usual_timing),
+            prologue: None,
         })
     }
 
@@ -131,6 +154,7 @@ impl Proposal {
             players: players.into_iter().map(|player| (camp(player), game.address(player).clone())).collect(),
             challenger_side: state.sides().into_iter().find(|other| Some(*other) != side(asker)).map(str::to_owned),
             origin: Origin { rematch_of: Some(game.id().clone()), ..Origin::default() },
+            prologue: None,
             ..Self::copy_of(game)
         })
     }
@@ -156,6 +180,7 @@ impl Proposal {
             is_private: game.private.is_private,
             bot: opening.bot.map(|bot| BotOptions { level: bot.level, hints: None }),
             timing: opening.timing,
+            prologue: opening.prologue.clone(),
         }
     }
 
@@ -169,4 +194,30 @@ impl Proposal {
 
 fn dice_mode(challenge: &Challenge) -> DiceMode {
     if challenge.has_sealed_dice { DiceMode::Sealed } else { DiceMode::Judge }
+}
+
+/// The game in an attached file. The challenge may add nothing to its terms.
+fn moved_game(
+    file: &str,
+    rules: &'static RuleSet,
+    challenge: &Challenge,
+    texts: &MailTexts,
+    refuse: impl Fn(Reason) -> Box<Diagnostic>,
+) -> Result<MovedGame, Box<Diagnostic>> {
+    let moved = MovedGame::read(file).map_err(|error| {
+        if error.source.is_empty() { refuse(error.reason) } else { error.in_file(Some("attachment")) }
+    })?;
+    let body = MailTexts { body: texts.body.clone(), ..MailTexts::default() };
+    if moved.rules.name != rules.name {
+        Err(refuse(reason!("moving.other_rules", rules = moved.rules.name)))
+    } else if !challenge.options.is_empty()
+        || texts.files.len() > 1
+        || !scenario_headers::in_mail(&body, rules)?.is_empty()
+    {
+        Err(refuse(reason!("moving.more_terms")))
+    } else if challenge.side.is_none() {
+        Err(refuse(reason!("moving.which_side")))
+    } else {
+        Ok(moved)
+    }
 }

@@ -5,7 +5,7 @@ use crate::dice::{Dice, Die, Digest, Stream};
 use crate::engine::{CheckedOrder, GameState, Rehearsal};
 use crate::judge::outputs::{Odds, Preview};
 use crate::judge::state::{Forces, Losses};
-use crate::record::Ledger;
+use crate::notation::InputError;
 use crate::rules::Seat;
 
 /// Every fall of the dice is tried, if there is time for it and none is rarer than this.
@@ -14,13 +14,12 @@ const RAREST: f64 = 1e-4;
 const SAMPLES: u32 = 1_000;
 const MOST_DICE: usize = 100_000;
 
-pub fn preview(ledger: &Ledger, seat: Seat, written: &str) -> Preview {
-    let verdict = ledger.check_order(seat, written).map(|checked| {
+/// `checked` is what was `written`, as this seat's order.
+pub fn preview(state: &GameState, seat: Seat, written: &str, checked: Result<CheckedOrder, InputError>) -> Preview {
+    let verdict = checked.map(|checked| {
         let order = checked.to_string();
         let odds = match checked {
-            CheckedOrder::Open(_) => {
-                Simulation::new(ledger.state(), seat, &order).and_then(|simulation| simulation.odds())
-            }
+            CheckedOrder::Open(_) => Simulation::new(state, seat, &order).and_then(|simulation| simulation.odds()),
             // What comes of it depends on the other side's secrets.
             CheckedOrder::Sealed(_) | CheckedOrder::Secret(_) => None,
         };
