@@ -8,6 +8,8 @@ mod folder;
 mod messages;
 mod relay;
 mod saved_game;
+#[cfg(test)]
+mod tests;
 
 pub use self::challenge::Lineup;
 pub use self::folder::Folder;

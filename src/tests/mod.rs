@@ -3,12 +3,14 @@
 mod articles;
 mod bot_matches;
 mod checked_game;
+mod corrections;
 mod grammar;
 mod help_pages;
 mod letters;
 mod mail_counts;
 mod narrative;
 mod random_play;
+mod real_table;
 mod record_builder;
 mod stored_orders;
 mod templates;

@@ -138,7 +138,8 @@ fn a_fresh_seed_is_printed_and_gives_the_same_game_again() {
 fn the_demo_plays_a_whole_game_by_mail_whose_record_is_an_orders_file_too() {
     let folder = tempfile::tempdir().unwrap();
     let demo = run(&[&"demo", &"--out", &folder.path()]).ok();
-    assert!(demo.out.contains("Subject: Will you play") && demo.out.contains("is sound"), "{}", demo.out);
+    assert!(demo.out.lines().count() < 120, "{}", demo.out);
+    demo.says("Subject: ").says("is sound").says("galloper play chessboard-war");
     let record = folder.path().join("record.txt");
     assert_eq!(run(&[&"audit", &"--json", &record]).ok().json()["finished"], true);
     assert_ne!(run(&[&"adjudicate", &"--json", &record]).ok().json()["result"], Value::Null);

@@ -358,7 +358,8 @@ fn every_game_can_be_played_with_sealed_dice() {
         let folder = tempfile::tempdir().unwrap();
         let options = format!("sealed {options}");
         let demo = run(&[&"demo", &"--rules", &rules, &"--options", &options, &"--out", &folder.path()]);
-        demo.ok().says("That the dice were sealed");
+        demo.ok();
+        run(&[&"audit", &folder.path().join("record.txt")]).ok().says("That the dice were sealed");
         check_record(&fs::read_to_string(folder.path().join("record.txt")).unwrap()).ok();
     }
 }

@@ -8,11 +8,12 @@ fn bodies(letter: &Letter) -> Vec<String> {
     letter.buttons().into_iter().map(|button| button.body).collect()
 }
 
+/// With the same dice each time. A tap has no phrase, and its Message-ID would change them.
 fn begun(terms: &str) -> Club {
     let club = Club::seeded();
     club.mail(ANN, &format!("challenge {BOB} {terms}"));
     for player in PLAYERS {
-        club.exchange(&club.latest(player).tap("accept"));
+        club.exchange(&club.latest(player).reply(&format!("accept for {player}")));
     }
     club
 }
