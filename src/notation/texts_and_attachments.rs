@@ -11,6 +11,8 @@ pub struct MailTexts {
     pub body: String,
     /// Attached text files.
     pub files: Vec<String>,
+    /// Those attached that are a record or name their rules, with nothing left out. A challenge may go on from one.
+    pub game_files: Vec<String>,
     pub subject: String,
     /// Lines that may be the writer's or may be quoted. An order among them is asked about.
     pub doubtful: String,

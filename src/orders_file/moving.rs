@@ -10,7 +10,11 @@ use crate::record::{self, Audit, Prologue, Transcript};
 use crate::rules::{Detail, RuleSet};
 
 /// Anybody can send a judge a file, and it must not be kept long at one.
-const INPUTS: FileInputs = FileInputs { most_trials: 5_000, ..FileInputs::NOTHING };
+const INPUTS: FileInputs = FileInputs {
+    include: &|name| (name.to_owned(), Err("a game can move only in one file, so copy those lines in".to_owned())),
+    most_trials: 5_000,
+    ..FileInputs::NOTHING
+};
 const MOST_STEPS: usize = 5_000;
 
 pub struct MovedGame {

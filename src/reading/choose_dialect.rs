@@ -34,7 +34,7 @@ fn brings_a_scenario(texts: &MailTexts) -> bool {
     let instructions = Reply::read_first(texts, &NoOrders).map(|reply| reply.instructions).unwrap_or_default();
     instructions.iter().any(|instruction| match &instruction.command {
         Command::Challenge(challenge) => registry::named(&challenge.rules).is_ok_and(|rules| match rules.kind {
-            RulesKind::Judged(_) if texts.files.iter().any(|file| has_orders(file)) => true,
+            RulesKind::Judged(_) if texts.game_files.iter().any(|file| has_orders(file)) => true,
             RulesKind::Judged(_) => !scenario_headers::in_mail(texts, rules).is_ok_and(|headers| headers.is_empty()),
             RulesKind::Free(_) => true,
         }),

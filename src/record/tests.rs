@@ -143,7 +143,7 @@ fn the_first_bad_line_is_named_with_what_is_wrong() {
         (tampered("white: deploy", &|_| "white: deploy skirmish".to_owned()), (0, "not the order that was sealed")),
         (tampered("Genesis:", &|_| format!("Genesis: {other}")), (0, "this line should say")),
         (tampered("Commitment:", &|_| format!("Commitment: {other}")), (1, "not the ones that were signed")),
-        (tampered("Record:", &|_| "Record: galloper/2".to_owned()), (0, "needs a newer galloper")),
+        (tampered("Record:", &|_| "Record: galloper/3".to_owned()), (0, "needs a newer galloper")),
     ] {
         assert!(below == expected_below && message.contains(words), "{below}: {message}");
     }

@@ -31,7 +31,7 @@ fn the_same_orders_and_dice_give_the_same_record_as_by_mail() {
             let order =
                 game.ledger.seat_of(player).and_then(|seat| game.ledger.state().judged()?.advise(seat, &mut random.0));
             let text = order.unwrap_or_else(|| format!("accept for player {}", player.number()));
-            let name = NAMES[player];
+            let name = NAMES[player.index()];
             club.exchange(&Draft { name: name.to_owned(), ..club.mail_in_game(&id, player.index(), &text) });
             assert!(relay(&mut saved, name, &text, &[]).unwrap() == Relayed::Obeyed, "{text}");
             assert_eq!(saved.record, club.record_of(&id));

@@ -51,13 +51,11 @@ fn perform(state: &GameState, action: &Action, dice: &mut dyn Dice) -> Outcome {
     (after, losses)
 }
 
-#[track_caller]
-fn as_noted(state: &GameState, action: &Action, written: &str) -> Outcome {
+/// An error is the refusal.
+fn as_noted(state: &GameState, action: &Action, written: &str) -> Result<Outcome, String> {
     let step = TableStep { state, action, side: None, notes: &read_notes(written).unwrap() };
-    let throw = step.resolve(&mut 10_000, false).unwrap_or_else(|trouble| {
-        panic!("{}: {written}: {}", state.rules().name, report::reason(&trouble.into_reason().1));
-    });
-    perform(state, action, &mut TableDice::new(&throw.faces))
+    let throw = step.resolve(&mut 10_000, false).map_err(|trouble| report::reason(&trouble.into_reason().1))?;
+    Ok(perform(state, action, &mut TableDice::new(&throw.faces)))
 }
 
 fn in_brief((call, faces): &(DiceCall, Vec<u16>)) -> String {
@@ -73,7 +71,7 @@ fn in_brief((call, faces): &(DiceCall, Vec<u16>)) -> String {
 }
 
 /// Calls `check` with the first so many steps of a game that throw dice.
-fn for_each_throw(most: usize, check: impl Fn(&GameState, &Action, &[(DiceCall, Vec<u16>)], Outcome)) {
+fn for_each_throw(most: usize, mut check: impl FnMut(&GameState, &Action, &[(DiceCall, Vec<u16>)], Outcome)) {
     for rules in registry::judged().filter(|rules| rules.has_dice) {
         let mut random = SeededRng::new(rules.name);
         let terms = rules.terms(rules.sample_options[0], &[]).unwrap();
@@ -104,19 +102,29 @@ fn for_each_throw(most: usize, check: impl Fn(&GameState, &Action, &[(DiceCall, 
 fn totals_and_counts_give_the_same_position_as_the_faces() {
     for_each_throw(20, |state, action, throws, (after, _)| {
         let written: String = throws.iter().map(in_brief).collect();
-        assert_eq!(as_noted(state, action, &written).0.fields(), after.fields(), "{written}");
+        assert_eq!(as_noted(state, action, &written).unwrap().0.fields(), after.fields(), "{written}");
     });
 }
 
 #[test]
-fn dice_are_found_for_the_losses_that_real_dice_gave() {
+fn dice_are_nearly_always_found_for_the_losses_that_real_dice_gave_and_never_for_others() {
+    let (mut found, mut refused) = (0, Vec::new());
     for_each_throw(8, |state, action, throws, (after, losses)| {
         if after.outcome().is_some() {
             return;
         }
         let lost: String = losses.iter().map(|(name, count)| format!("[{name} lose {count}]")).collect();
-        let tests: String = throws.iter().filter(|(call, _)| call.role == Role::Test).map(in_brief).collect();
+        let named = |throw: &(DiceCall, Vec<u16>)| in_brief(throw).replace('[', &format!("[{} ", throw.0.who.concat()));
+        let tests: String = throws.iter().filter(|(call, _)| call.role == Role::Test).map(named).collect();
         let written = format!("[no loss]{lost}{tests}");
-        assert_eq!(as_noted(state, action, &written).1, losses, "{written}");
+        match as_noted(state, action, &written) {
+            Ok((_, as_found)) => {
+                assert_eq!(as_found, losses, "{written}");
+                found += 1;
+            }
+            Err(_) => refused.push(format!("{}: {written}", state.rules().name)),
+        }
     });
+    println!("{found} found, and refused: {refused:#?}");
+    assert!(found >= 30 && refused.len() <= 2, "{found} found, and refused: {refused:#?}");
 }

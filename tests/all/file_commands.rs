@@ -81,12 +81,12 @@ fn a_bad_header_or_line_is_named_with_its_cure() {
         ("Rules: chessboard-war\nPlace: white foot c3 z9", "2:22", "off the board"),
         ("Rules: chessboard-war\nArmy: 30 horse", "2:7", "only 29 horse"),
         ("c3-c4\nRules: chessboard-war", "1:1", "above the headers"),
-        ("Rules: chessboard-war\nwhite: deploy arthur\nSeed: late", "3:1", "headers come before"),
+        ("Rules: chessboard-war\nwhite: deploy arthur\nFirst: black", "3:1", "headers come before"),
         ("Rules: chessboard-war\nresign", "2:1", "black: resign"),
         ("Rules: chessboard-war\nGood luck, all", "2:1", "not an order"),
         (&format!("{GAME}c5xc4 [1 7 1 1]"), "11:10", "no face 7"),
-        (&format!("{GAME}c5xc4 [1 2]"), "11:7", "more dice than the two faces"),
-        (&format!("{GAME}c5-c6 [1]"), "11:7", "needs no dice"),
+        (&format!("{GAME}c5xc4 [1 2]"), "11:8", "needs more dice: 2 dice for c4 to defend"),
+        (&format!("{GAME}c5-c6 [1]"), "11:8", "needs no dice"),
     ] {
         run_on("adjudicate", file).fails(1, &format!("-:{place}: ")).fails(1, words);
     }

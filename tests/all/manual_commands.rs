@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::{Command, Stdio};
 
-use crate::support::{ANN, BOB, Club, Draft, Running, eventually, finish, galloper, in_project, run};
+use crate::support::{ANN, BOB, Club, Draft, Running, eventually, finish, galloper, in_project};
 
 fn page(name: &str) -> String {
     fs::read_to_string(in_project(name)).unwrap()
@@ -110,13 +110,14 @@ fn every_command_and_option_that_the_manual_names_exists() {
         for mention in text.split(['`', '\n']).filter_map(|piece| piece.strip_prefix("galloper ")) {
             let mut words = mention.split([' ', '[', ']']).take_while(|word| !["#", "|"].contains(word));
             let Some(command) = words.next().filter(|word| word.starts_with(char::is_lowercase)) else { continue };
+            let action = words.clone().next().filter(|_| command == "referee").unwrap_or_default();
             let options = words.filter(|word| word.starts_with("--")).map(str::to_owned);
-            named.entry(command.to_owned()).or_default().extend(options);
+            named.entry(format!("{command} {action}")).or_default().extend(options);
         }
     }
     assert!(named.len() >= 15, "{named:?}");
     for (command, options) in named {
-        let help = run(&[&command, &"--help"]).ok().out;
+        let help = finish(galloper(&[]).args(command.split_whitespace()).arg("--help"), b"").ok().out;
         options.iter().for_each(|option| assert!(help.contains(option), "galloper {command} {option}"));
     }
 }

@@ -110,7 +110,7 @@ fn real_dice_are_asked_for_one_throw_at_a_time() {
     .says("The dice cannot fall so")
     .says("Throw 7 dice for Pikes to save, needing 4 or more");
     assert_eq!(fs::read_to_string(folder.path().join("mill.txt")).unwrap(), scenario);
-    assert_eq!(position(&folder.path().join("mill-1.txt"))["units"][1]["strength"], 17);
+    assert_eq!(position(&folder.path().join("mill-1.txt"))["units"]["Pikes"]["strength"], 17);
 }
 
 /// A record's headers, and its orders with the faces of each throw on the line below.

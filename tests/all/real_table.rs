@@ -35,12 +35,7 @@ const DUEL: &str =
 
 fn strengths(file: &str) -> Value {
     let units = run_on("adjudicate --json", file).ok().json()["units"].clone();
-    units
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|unit| (unit["name"].as_str().unwrap().to_owned(), unit["strength"].clone()))
-        .collect()
+    units.as_object().unwrap().iter().map(|(name, unit)| (name.clone(), unit["strength"].clone())).collect()
 }
 
 #[test]

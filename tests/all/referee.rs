@@ -118,6 +118,8 @@ fn sealed_orders_are_told_to_nobody_else_and_an_altered_order_is_caught() {
     fs::write(referee.secret(), copy).unwrap();
     referee.pass_on("Ann", "Archers: advance 5.5").ok();
     referee.pass_on("Bob", "Crossbows: advance 1").ok();
+    referee.audit(&chat).fails(1, "").says("FAILS its audit");
+    referee.pass_on("Bob", "resign").ok();
     referee.audit(&chat).fails(1, "").says("FAILS its audit").says("The judge's. Its key has signed");
 }
 
@@ -127,7 +129,7 @@ fn at_a_dice_table_a_slip_throws_nothing_and_a_die_thrown_again_is_caught() {
     let (before, copy) = (referee.record(), fs::read(referee.secret()).unwrap());
     assert_eq!(referee.pass_on("Ann", "roll 2d for Kiev").code, 1);
     referee.pass_on("Anne", "roll 2d6 Kiev").fails(2, "did you mean \"Ann\"");
-    assert_eq!(referee.pass_on("Ann", "rematch").says("for a judge by mail").code, 1);
+    assert_eq!(referee.pass_on("Ann", "pause").says("for a judge by mail").code, 1);
     assert_eq!(referee.record(), before);
 
     referee.pass_on("Ann", "roll 2d6 Kiev").ok();

@@ -5,7 +5,7 @@ use nom::combinator::opt;
 use nom::sequence::preceded;
 
 use super::ground::{self, BEFORE_WORKS, Figures, Zone};
-use super::position::{RangeBands, Stage};
+use super::position::RangeBands;
 use super::unit::Unit;
 use crate::notation::lex::{self, word};
 use crate::notation::{Correction, Reading};
@@ -55,7 +55,7 @@ pub fn correct(game: &mut RangeBands, correction: &Correction) -> Result<(), Rea
 }
 
 fn named(game: &RangeBands, name: &str) -> Result<usize, Reason> {
-    if game.stage == Stage::Deploying {
+    if !game.deployed.white || !game.deployed.black {
         return Err(reason!("correction.not_deployed"));
     }
     correcting::named(name, game.units.iter().map(|unit| unit.tag.name.as_str()))

@@ -56,7 +56,7 @@ fn the_article_tells_what_corrections_cost_and_the_agreed_result() {
 
 fn battle(opponent: &str) -> Club {
     let club = Club::seeded();
-    club.mail(ANN, &format!("challenge {opponent} battle as white"));
+    club.mail(ANN, &format!("challenge {opponent} battle as white {}", if opponent == BOB { "" } else { "no hints" }));
     club.write(0, "accept the ford");
     if opponent == BOB {
         club.write(1, "accept two swans");
@@ -93,5 +93,7 @@ fn an_order_refuses_a_correction_and_the_judges_own_player_takes_none() {
     club.play_on();
     club.write(0, "correct: remove a2");
     assert!(!club.record().contains("Corrected:"));
-    battle("judge").write(0, "correct: remove a7")[0].expect("refusal", "I agree to no corrections");
+    let club = battle("judge");
+    club.exchange(&club.mail_in_game(club.game().id(), 0, "correct: remove a7"))[0]
+        .expect("refusal", "I agree to no corrections");
 }

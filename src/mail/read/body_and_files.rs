@@ -16,6 +16,8 @@ const LOCKED: [&str; 3] = ["multipart/encrypted", "application/pkcs7-mime", "app
 /// Parts that a program adds, and enclosed mails, which may have a reply code in them.
 const NO_FILES: [&str; 3] = ["-signature", "pgp-keys", "message/"];
 
+const RECORD: &str = "Record: galloper/";
+
 #[derive(Clone, Copy)]
 pub enum Edition<'a> {
     /// As release 0.1.0 read a mail, which an audit of its records must do too.
@@ -95,6 +97,9 @@ pub fn read(mail: &Part, edition: Edition) -> Result<Content, Reason> {
         }
     };
     texts.attachments = attachments.into_iter().map(|(_, file)| file).collect();
+    let names_its_rules = |line: &str| line.trim_start().get(..6).is_some_and(|key| key.eq_ignore_ascii_case("rules:"));
+    let whole_files = files.iter().flatten().map(|file| text::clean(file).into_owned());
+    texts.game_files = whole_files.filter(|file| file.lines().any(names_its_rules) || file.contains(RECORD)).collect();
     let (own_in_files, unread_file) = match own_in_files(files, &texts.body) {
         Ok(own) => (own, None),
         Err(reason) => (Vec::new(), Some(reason)),
@@ -108,7 +113,7 @@ fn own_in_files(files: Vec<Result<String, Reason>>, body: &String) -> Result<Vec
     for file in files {
         let file = file?;
         // A record that comes back is full of orders, none of them meant.
-        if !file.contains("Record: galloper/") {
+        if !file.contains(RECORD) {
             let text = cleaned(&if file.starts_with("{\\rtf") { rtf::to_text(&file) } else { file })?;
             own.push(body_texts::checked(sort_lines(&text, None))?.own);
         }

@@ -18,7 +18,7 @@ const COMMANDS: &[&str] = &[
     "board record moves history games rules help",
     "stop unsubscribe start address name",
     "umpire roll table judge",
-    "clock pause leave end zone timezone time takeback take correct replace",
+    "clock pause leave end zone timezone time takeback take correct correction replace",
 ];
 
 pub fn commands() -> impl Iterator<Item = &'static str> {

@@ -13,7 +13,9 @@ use crate::record::Action;
 use crate::rules::{Actor, Blow, Deed, Detail, Manner, RollCallEntry, correcting};
 
 /// How often one step may be played out in a search.
-const MOST_TRIALS: u32 = 1_500;
+const MOST_TRIALS: u32 = 6_000;
+/// About how many throws are changed at random, when no single change comes nearer.
+const SHAKEN: usize = 4;
 
 /// A step that has yet to be played.
 pub struct TableStep<'a> {
@@ -162,7 +164,9 @@ impl TableStep<'_> {
     }
 
     fn check(&self, trial: &Trial) -> Result<(), Trouble> {
-        let calls = |throws: &[(DiceCall, Source)]| throws.iter().map(|(call, _)| call.clone()).collect::<Vec<_>>();
+        let calls = |throws: &[(DiceCall, Source)]| -> Vec<_> {
+            throws.iter().map(|(call, _)| call.clone()).filter(|call| call.role != Role::Lot).collect()
+        };
         let missing = trial.throws.iter().enumerate().find_map(|(place, (call, source))| match source {
             Source::Missing(given) => {
                 let earlier = calls(&trial.throws[..place]);
@@ -260,12 +264,22 @@ fn losses(blows: &[Blow]) -> Value {
 fn search(allowed: &mut u32, play: impl Fn(&Guesses) -> Trial) -> Trial {
     let mut best = climb(Guesses::new(), allowed, &play);
     let mut random = Stream::new(Digest::default());
-    while best.error.0 > 0 && *allowed > 0 && guessed(&best).next().is_some() {
-        let mut any_level = |most: usize| usize::from(random.roll(256) - 1) * (most + 1) / 256;
-        let start = guessed(&best).map(|(key, _, most)| (key.to_owned(), any_level(most))).collect();
+    // Where only a test is missing, it is most likely the writer who has left it out.
+    let mut tries_for_a_test = 0..3;
+    let mut is_worth_another = |best: &Trial| {
+        best.error.0 > 0 || best.unspent.is_some() || (best.error.1 > 0 && tries_for_a_test.next().is_some())
+    };
+    while *allowed > 0 && guessed(&best).next().is_some() && is_worth_another(&best) {
+        // A few throws are changed at once, since one loss may have to move from fire to melee.
+        let mut below = |limit: usize| usize::from(random.roll(256) - 1) * limit / 256;
+        let count = guessed(&best).count();
+        let mut shaken = |(key, level, most): (&str, usize, usize)| {
+            (key.to_owned(), if below(count) < SHAKEN { below(most + 1) } else { level })
+        };
+        let start = guessed(&best).map(&mut shaken).collect();
         *allowed -= 1;
         let found = climb(start, allowed, &play);
-        if found.error < best.error {
+        if found.error <= best.error {
             best = found;
         }
     }

@@ -10,7 +10,8 @@ use crate::notation::{Header, Timing};
 use crate::orders_file::{FileInputs, adjudicate};
 use crate::reason::Reason;
 use crate::record::{
-    Acceptance, Audit, Blame, Camp, DiceMode, Invited, Ledger, Opening, Pending, SaltSource, SealedOrder, SigningKey,
+    Acceptance, Audit, Blame, Camp, DiceMode, Format, Invited, Ledger, Opening, Pending, SaltSource, SealedOrder,
+    SigningKey,
 };
 use crate::report::Article;
 use crate::rules::picture::{Picture, Sketch};
@@ -109,6 +110,8 @@ fn a_judged_games_secret_is_a_hash_until_the_end_and_then_audits() {
     let links = &mut |n| chain.link(n).unwrap();
     let mut secrets = SecretStore::new(Digest::of("secret chain"));
     let opening = Opening {
+        format: Format::NEWEST,
+        prologue: None,
         game: "abc123".parse().unwrap(),
         key: key.public(),
         rules: RULES.name.to_owned(),

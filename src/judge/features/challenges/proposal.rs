@@ -7,7 +7,7 @@ use crate::notation::{Address, BotOptions, Challenge, Diagnostic, Header, MailTe
 use crate::orders_file::scenario_headers::HeaderLine;
 use crate::orders_file::{MovedGame, has_orders, scenario_headers};
 use crate::reason::{Reason, reason};
-use crate::record::{Camp, DiceMode, PlayerId, Prologue};
+use crate::record::{Camp, DiceMode, PlayerId, Prologue, is_record};
 use crate::rules::{HeaderError, RuleSet, RulesKind};
 
 const UMPIRED_TIMING: Timing = Timing::Turn { days: 7 };
@@ -50,7 +50,7 @@ impl Proposal {
         texts: &MailTexts,
         refuse: impl Fn(Reason) -> Box<Diagnostic>,
     ) -> Result<Self, Box<Diagnostic>> {
-        if let Some(file) = texts.files.iter().find(|file| has_orders(file)) {
+        if let Some(file) = texts.game_files.iter().find(|file| has_orders(file)) {
             let MovedGame { rules, terms, prologue } = moved_game(file, rules, challenge, texts, refuse)?;
             let rating = RatingStatus::new(challenge.is_unrated, true);
             return Ok(Self {
@@ -106,7 +106,7 @@ impl Proposal {
         if challenge.bot.is_some() || challenge.side.is_some() {
             return Err(refuse(reason!("free.not_judged", rules = rules.name)));
         }
-        if texts.files.iter().any(|file| has_orders(file)) {
+        if texts.game_files.iter().any(|file| has_orders(file)) {
             return Err(refuse(reason!("moving.free")));
         }
         rules.terms(&challenge.options, &[]).map_err(|error| refuse(error.reason))?;
@@ -208,12 +208,10 @@ fn moved_game(
         if error.source.is_empty() { refuse(error.reason) } else { error.in_file(Some("attachment")) }
     })?;
     let body = MailTexts { body: texts.body.clone(), ..MailTexts::default() };
+    let has_other_files = texts.game_files.len() > 1 || texts.files.len() > usize::from(!is_record(file));
     if moved.rules.name != rules.name {
         Err(refuse(reason!("moving.other_rules", rules = moved.rules.name)))
-    } else if !challenge.options.is_empty()
-        || texts.files.len() > 1
-        || !scenario_headers::in_mail(&body, rules)?.is_empty()
-    {
+    } else if !challenge.options.is_empty() || has_other_files || !scenario_headers::in_mail(&body, rules)?.is_empty() {
         Err(refuse(reason!("moving.more_terms")))
     } else if challenge.side.is_none() {
         Err(refuse(reason!("moving.which_side")))
