@@ -22,8 +22,19 @@ pub struct PastedMessage {
 
 /// The lines of `templates/chat/` that can be checked.
 enum Shown {
-    Order { seat: String, order: String },
-    Throw { n: u32, faces: Vec<u16> },
+    Order {
+        seat: String,
+        order: String,
+    },
+    Throw {
+        n: u32,
+        faces: Vec<u16>,
+    },
+    /// Of a free game.
+    Roll {
+        n: u32,
+        total: i64,
+    },
     Phrase(String),
 }
 
@@ -69,7 +80,8 @@ fn shown_in(text: &str) -> Vec<Shown> {
         |at: usize| one_line(&lines[at..].split(|line| line.is_empty()).next().unwrap_or_default().join(" "));
     let may_be_shown =
         |at: &usize| ["- Order ", "Order ", "Throw ", "Your phrase"].iter().any(|it| lines[*at].starts_with(it));
-    (0..lines.len()).filter(may_be_shown).filter_map(|at| Shown::read(&unwrapped(at))).collect()
+    let rolls = (0..lines.len()).filter_map(|at| Shown::read_roll(&lines[at..]));
+    (0..lines.len()).filter(may_be_shown).filter_map(|at| Shown::read(&unwrapped(at))).chain(rolls).collect()
 }
 
 impl Shown {
@@ -88,6 +100,14 @@ impl Shown {
         Some(Self::Order { seat: seat.to_owned(), order: order.to_owned() })
     }
 
+    /// Its total begins the next barred line.
+    fn read_roll(lines: &[&str]) -> Option<Self> {
+        let (n, _) =
+            lines.first()?.strip_prefix("No. ")?.split_once(". ").filter(|(_, rest)| rest.contains(" rolled "))?;
+        let total = lines.iter().find_map(|line| line.strip_prefix("| "))?.split([' ', ':']).next()?;
+        Some(Self::Roll { n: n.parse().ok()?, total: total.parse().ok()? })
+    }
+
     fn is_told_by(&self, entry: &Entry, reader: PlayerId) -> bool {
         match (self, entry) {
             (Self::Order { seat, order }, Entry::Order { seat: entered_seat, order: entered }) => {
@@ -95,6 +115,9 @@ impl Shown {
             }
             (Self::Throw { n, faces }, Entry::Throw(throw)) => {
                 throw.n == *n && throw.dice.iter().map(|die| &die.face).eq(faces)
+            }
+            (Self::Roll { n, total }, Entry::Ruling(ruling)) => {
+                format!("{ruling} ").starts_with(&format!("roll {n} makes {total} "))
             }
             (Self::Phrase(phrase), Entry::Salt { player, salt, .. }) => {
                 *player == reader && *salt == Digest::of(phrase)
@@ -107,6 +130,7 @@ impl Shown {
         match self {
             Self::Order { order, .. } => reason!("evidence.chat_order", order),
             Self::Throw { n, .. } => reason!("evidence.chat_dice", n),
+            Self::Roll { n, .. } => reason!("evidence.chat_total", n),
             Self::Phrase(_) => reason!("evidence.chat_phrase"),
         }
     }
@@ -121,19 +145,18 @@ pub fn compare(transcript: &Transcript, messages: &[&PastedMessage]) -> ChatFind
         let Some(place) = signed.iter().position(|signed| *signed == entries) else { continue };
         findings.reach = findings.reach.max(entries);
         findings.has_opening |= place == 0;
-        // A message tells only of what was entered since the signature before its own.
-        let since = signed[..place].last().copied().unwrap_or(0);
-        let new: Vec<_> = (since..entries).filter_map(|at| Entry::parse(transcript.entry(at as usize)?)).collect();
         for shown in &message.shown {
-            let count = match shown {
-                Shown::Order { .. } => &mut findings.orders,
-                Shown::Throw { .. } => &mut findings.throws,
-                Shown::Phrase(_) => &mut findings.phrases,
-            };
-            if new.iter().any(|entry| shown.is_told_by(entry, message.reader)) {
-                *count += 1;
-            } else {
-                findings.difference.get_or_insert_with(|| report::reason(&shown.why_not_entered()));
+            // A message tells only of what was entered since the signature before its own, but may recall a roll.
+            let since = signed[..place].last().copied().filter(|_| !matches!(shown, Shown::Roll { .. })).unwrap_or(0);
+            let mut entered = (since..entries).rev().filter_map(|at| Entry::parse(transcript.entry(at as usize)?));
+            match shown {
+                _ if !entered.any(|entry| shown.is_told_by(&entry, message.reader)) => {
+                    findings.difference.get_or_insert_with(|| report::reason(&shown.why_not_entered()));
+                }
+                Shown::Order { .. } => findings.orders += 1,
+                Shown::Throw { .. } => findings.throws += 1,
+                Shown::Phrase(_) => findings.phrases += 1,
+                Shown::Roll { .. } => {}
             }
         }
     }

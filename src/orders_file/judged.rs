@@ -3,7 +3,9 @@
 //! An order is played when the next one is reached, since notes about its dice may stand below it.
 
 use super::played_game::PlayedGame;
-use super::real_table::{EveryFace, Note, TableStep, is_a_line_of_notes, read_notes, split_off_outcome};
+use super::real_table::{
+    EveryFace, Note, TableStep, is_a_line_of_notes, is_an_unread_note, read_notes, split_off_outcome,
+};
 use super::runner::Runner;
 use crate::engine::{CheckedOrder, GameState};
 use crate::notation::{
@@ -71,7 +73,11 @@ impl<'a> FilePlayer<'a, '_> {
             }
             return Ok(());
         }
-        self.play_unplayed(piece)?;
+        if let Err(error) = self.play_unplayed(piece) {
+            // The dice that seem to be missing may be on this line, or below it.
+            let is_unread = is_an_unread_note(piece, &self.runner.game.state);
+            return Err(if is_unread { Diagnostic::at(self.text, piece, reason!("throwing.unread")) } else { error });
+        }
         let state = &self.runner.game.state;
         let (named_seat, body, brackets) = read_clause(state, piece, cursor);
         let refuse = |reason| Diagnostic::at(self.text, body, reason);

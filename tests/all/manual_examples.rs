@@ -66,7 +66,7 @@ fn the_orders_files_in_the_manual_are_accepted() {
         .flat_map(|folder| fs::read_dir(in_project(folder)).unwrap())
         .map(|entry| entry.unwrap().path())
         .collect();
-    pages.retain(|page| page.is_file());
+    pages.retain(|page| page.extension().is_some_and(|extension| extension == "md"));
     let mut count = 0;
     for page in pages {
         let text = fs::read_to_string(&page).unwrap();

@@ -85,7 +85,8 @@ fn every_game_with_a_board_is_played_undone_kept_and_gone_on_with() {
 fn a_refused_line_changes_nothing_and_no_other_file_is_written_over() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
-    let played = play(folder, "battle --as both", "d2-d8\nwhat now\npreview d2-d4\nMove d2 to d4\nd7-d5 [6]\n");
+    let played =
+        play(folder, "battle --as both", "d2-d8\ne2-e4; d2-d4\nwhat now\npreview d2-d4\nMove d2 to d4\nd7-d5 [6]\n");
     assert_eq!(played.code, 1);
     played.says("I found no order").says("is legal, and needs no dice").says("I throw the dice").says("Black>");
     assert_eq!(position(&folder.join("battle-1.txt"))["orders"], 1);

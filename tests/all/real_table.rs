@@ -49,6 +49,7 @@ fn green_fields_comes_out_with_the_reports_losses_and_an_article_with_no_luck() 
     let forgotten = GREEN_FIELDS.split("Crossbows score").next().unwrap().to_owned()
         + "Spears lose 8\nCrossbows lose 10\nKnights lose 11, Chivalry lose 18\n";
     assert_eq!(strengths(&forgotten), left);
+    assert_eq!(strengths(&forgotten.replace("Chivalry lose 18", "Chivalry dies")), left);
 }
 
 #[test]
@@ -57,7 +58,10 @@ fn missing_dice_are_named_with_their_owner_and_purpose() {
     without("Crossbows save 2\n").fails(1, "5 dice for Crossbows to save, needing 6");
     without("Archers roll 21 on six dice\n").fails(1, "6 dice for Archers to fire at Crossbows");
     let with = |old: &str, new: &str| run_on("adjudicate", GREEN_FIELDS.replace(old, new));
-    with("roll 21", "roll 37").fails(1, "the dice cannot fall so");
+    with("roll 21", "roll 37").fails(1, "which make from 6 to 36");
+    with("on six dice", "on nine dice").fails(1, "not of 9 dice, but 6 dice");
+    with("Crossbows save 2", "Crossbows 2 survive").fails(1, "cannot read this as a note");
+    with("Crossbows save 2", "Crossbows save two").ok();
     with("Archers roll 21", "Archer roll 21").fails(1, "fits no throw");
     with("Archers roll 21 on six dice", "[21]").fails(1, "write [total 21]");
     with("Crossbows save 2", "Crossbows lose 6").fails(1, "the nearest is Crossbows losing 5");
@@ -71,6 +75,9 @@ fn an_outcome_does_for_the_faces() {
         ("c3xc5 kills", "c3xc5 [6 6]"),
         ("c3xc5, kills.", "c3xc5 [total 9]"),
         ("white: c3xc5\nkills", "c3xc5 [6 6]"),
+        ("c3xc5 total 9", "c3xc5 [6 6]"),
+        ("c3xc5 c3 dies", "c3xc5 [1 1 6 6]"),
+        ("fire f4-f6 1 hit", "fire f4-f6 [6]"),
         ("c3xc5 dies", "c3xc5 [1 1 6 6]"),
         ("c3xc5 [drives back]", "c3xc5 [1 2 1 1]"),
         ("fire f4-f6 misses", "fire f4-f6 [1]"),

@@ -74,7 +74,7 @@ impl Referee {
 fn a_hidden_deployment_stays_hidden_and_the_game_audits_from_one_chat_and_is_archived() {
     let mut referee = Referee::opened("chessboard-war skirmish --white Ann --black Bob");
     assert!(referee.chats["Bob"].contains("The referee could still look at the dice"));
-    assert_eq!(referee.pass_on("Ann", "accept").says("a phrase of your own").code, 1);
+    assert_eq!(referee.pass_on("Ann", "accept").says("nobody could guess").never_says("ford at dawn").code, 1);
     referee.pass_on("Ann", "accept the ford\ndeploy horse c7, foot k3").ok();
     referee.pass_on("Bob", "accept two swans").ok().says("board.png");
     assert!(
@@ -137,6 +137,7 @@ fn at_a_dice_table_a_slip_throws_nothing_and_a_die_thrown_again_is_caught() {
     let chat = referee.chats["Cy"].clone();
     referee.audit(&chat).ok().says("one throw");
     referee.audit(&chat.replace("Throw 1: ", "Throw 1: 6 ")).not_proved().says("other faces for throw 1");
+    referee.audit(&chat.replacen("  | ", "  | 2", 1)).not_proved().says("another total for roll 1");
 
     // The next link, for the same roll.
     fs::write(referee.secret(), copy).unwrap();
@@ -151,6 +152,9 @@ fn an_umpire_keeps_each_sides_secrets() {
     let mut referee = Referee::begun("umpired --side Blue:Ann --side Red:Bob");
     referee.pass_on("Umpire", "To Blue: dust on the Metz road\n\nnext turn").ok();
     referee.pass_on("Ann", "March on Gravelotte").ok();
+    referee.pass_on("Umpire", "roll 2d6 the weather").ok();
+    referee.pass_on("Umpire", "history").ok();
+    referee.audit(&referee.chats["Umpire"]).ok();
     let bobs = &referee.chats["Bob"];
     assert!(
         !bobs.contains("Metz") && !bobs.contains("Gravelotte") && referee.chats["Umpire"].contains("Metz"),
@@ -158,6 +162,7 @@ fn an_umpire_keeps_each_sides_secrets() {
     );
     referee.pass_on("Umpire", "end game").ok();
     referee.audit(&referee.chats["Bob"]).ok().says("Every secret is opened");
+    referee.audit(&referee.chats["Umpire"]).ok();
 }
 
 #[test]

@@ -177,6 +177,11 @@ impl<'a> Sitting<'a> {
             _ => {
                 self.earlier.push((self.runner.clone(), self.file.text.len()));
                 let result = self.carry_out(seat, line);
+                if matches!(result, Err(Stop::Refused(_))) {
+                    // A line is obeyed whole or not at all.
+                    self.restore_earlier()?;
+                    return result;
+                }
                 let is_unchanged = |(_, length): &mut (Runner, usize)| *length == self.file.text.len();
                 if !matches!(result, Err(Stop::Cancelled)) {
                     self.earlier.pop_if(is_unchanged);
@@ -241,6 +246,7 @@ impl<'a> Sitting<'a> {
                 let facts = json!({"previews": [preview_facts(&preview)], "game": {"sealed": is_sealed}});
                 Ok(self.say("letters/parts/previews.txt", facts)?)
             }
+            Command::Stored(_) => Err(refused(reason!("play.one_at_a_time"))),
             Command::Query(Query::Board, _) => Ok(self.show_board(Some(seat))?),
             Command::Query(Query::History, _) => Ok(writeln!(self.out, "{}", self.display().history())?),
             Command::Query(Query::Moves, _) => {
@@ -303,6 +309,12 @@ impl<'a> Sitting<'a> {
 
     /// The keyboard's last line that changed anything, with all that has followed it.
     fn undo(&mut self) -> Result<(), Stop> {
+        self.restore_earlier()?;
+        self.is_board_shown = false;
+        Ok(self.say("play.undone", json!({}))?)
+    }
+
+    fn restore_earlier(&mut self) -> Result<(), Stop> {
         let (runner, length) = self.earlier.pop().ok_or_else(|| refused(reason!("play.nothing_to_undo")))?;
         if length < self.file.text.len() {
             self.file.text.truncate(length);
@@ -310,8 +322,7 @@ impl<'a> Sitting<'a> {
         }
         self.told = runner.game.steps.len();
         self.runner = runner;
-        self.is_board_shown = false;
-        Ok(self.say("play.undone", json!({}))?)
+        Ok(())
     }
 
     fn undo_at_the_dice(&mut self) -> Result<(), Failure> {

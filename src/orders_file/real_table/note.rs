@@ -2,6 +2,7 @@
 
 use crate::engine::GameState;
 use crate::notation::Reading;
+use crate::rules::english::numbers;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Note<'a> {
@@ -10,6 +11,8 @@ pub struct Note<'a> {
     /// A piece, a unit or a side.
     pub name: Option<String>,
     pub said: Said,
+    /// As in `21 on six dice`.
+    pub dice: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +26,8 @@ pub enum Said {
     Passed(bool),
     /// Without a name, it is said of the side that gave the order.
     Loses(u16),
+    /// A piece, a ship, or a unit to its last man.
+    Dies,
     /// With no number, at least one.
     Kills(Option<u16>),
     NoLoss,
@@ -32,7 +37,7 @@ pub enum Said {
 impl Said {
     /// Whether it tells what the dice did, and nothing of how they fell.
     pub fn is_outcome(&self) -> bool {
-        matches!(self, Self::Loses(_) | Self::Kills(_) | Self::NoLoss | Self::Wins)
+        matches!(self, Self::Loses(_) | Self::Dies | Self::Kills(_) | Self::NoLoss | Self::Wins)
     }
 }
 
@@ -73,17 +78,30 @@ pub fn is_a_line_of_notes(line: &str, state: &GameState) -> bool {
         (Some(_), _) => true,
     };
     // `c3xc5 kills` is an order, and then its outcome.
-    let is_an_order = |name: &str| matches!((state.rules().read)(name), Reading::Order(_));
+    let is_an_order = |name: &str| {
+        let mut ends = name.match_indices(' ').map(|(at, _)| at).chain([name.len()]);
+        ends.any(|end| matches!((state.rules().read)(&name[..end]), Reading::Order(_)))
+    };
     let first = read_notes(line).ok().and_then(|notes| notes.into_iter().next());
     first.is_some_and(|note| is_plain(&note) && !note.name.as_deref().is_some_and(is_an_order))
 }
 
-/// Each way in which `c3xc5 kills` could be an order and its outcome, the longest order first.
+/// Whether a line that is neither notes nor an order begins as a note does, with somebody on the field.
+pub fn is_an_unread_note(line: &str, state: &GameState) -> bool {
+    let (Some(game), Some((name, _))) = (state.judged(), line.split_once(' ')) else { return false };
+    !line.contains([':', '['])
+        && game.roll_call().iter().any(|entry| entry.at.eq_ignore_ascii_case(name))
+        && !matches!((state.rules().read)(line), Reading::Order(_))
+        && split_off_outcome(line).next().is_none()
+}
+
+/// Each way in which `c3xc5 kills` could be an order and notes on its dice, the longest order first.
 pub fn split_off_outcome(text: &str) -> impl Iterator<Item = (&str, Vec<Note<'_>>)> {
     const MOST_WORDS: usize = 12;
     text.rmatch_indices([' ', ',']).take(MOST_WORDS).filter_map(|(at, _)| {
-        let notes =
-            read_notes(&text[at..]).ok().filter(|notes| notes.first().is_some_and(|it| it.said.is_outcome()))?;
+        // A bare number, or `pass`, could be the end of an order.
+        let is_plain = |note: &Note| !matches!(note.said, Said::Faces(_) | Said::Passed(_));
+        let notes = read_notes(&text[at..]).ok().filter(|notes| notes.first().is_some_and(is_plain))?;
         Some((text[..at].trim_end_matches([' ', ',']), notes))
     })
 }
@@ -91,19 +109,23 @@ pub fn split_off_outcome(text: &str) -> impl Iterator<Item = (&str, Vec<Note<'_>
 fn read_note(source: &str) -> Option<Note<'_>> {
     let lower = source.to_ascii_lowercase();
     let mut words: Vec<_> = lower.split([' ', ':', '\n']).filter(|word| !["", "the", "and"].contains(word)).collect();
-    // "21 on six dice"
-    if let [.., "on", _, "dice"] = words[..] {
+    let mut dice = None;
+    if let [.., "on", count, "dice"] = words[..] {
+        dice = Some(usize::from(number(count)?));
         words.truncate(words.len() - 3);
     }
     let longest_name = words.iter().take_while(|word| word.parse::<u16>().is_err()).count().min(3);
     (0..=longest_name).find_map(|length| {
         let (name, said) = words.split_at(length);
-        Some(Note { source, said: read_said(said)?, name: (length > 0).then(|| name.join(" ")) })
+        Some(Note { source, said: read_said(said)?, name: (length > 0).then(|| name.join(" ")), dice })
     })
 }
 
+fn number(word: &str) -> Option<u16> {
+    if matches!(word, "no" | "none") { Some(0) } else { word.parse().ok().or_else(|| numbers::below_twenty(word)) }
+}
+
 fn read_said(words: &[&str]) -> Option<Said> {
-    let number = |word: &str| if matches!(word, "no" | "none") { Some(0) } else { word.parse::<u16>().ok() };
     let faces = |words: &[&str]| words.iter().map(|word| word.parse().ok()).collect::<Option<_>>().map(Said::Faces);
     let is_throw =
         |word: &str| ["roll", "rolls", "rolled", "throw", "throws", "threw", "score", "scores"].contains(&word);
@@ -118,10 +140,13 @@ fn read_said(words: &[&str]) -> Option<Said> {
     };
     match *words {
         [] => None,
-        ["kill" | "kills" | "killed"] => Some(Said::Kills(None)),
-        ["dies" | "sinks"] | ["is", "slain" | "killed" | "sunk"] => Some(Said::Loses(1)),
+        ["kill" | "kills" | "killed"] | ["kills" | "killed", "him"] => Some(Said::Kills(None)),
+        ["die" | "dies" | "sinks" | "destroyed"] | ["is", "slain" | "killed" | "sunk" | "destroyed"] => {
+            Some(Said::Dies)
+        }
+        ["wiped", "out"] | ["is" | "are", "wiped", "out"] => Some(Said::Dies),
         ["miss" | "misses" | "missed"] | ["no", "loss" | "losses" | "effect"] => Some(Said::NoLoss),
-        ["drives", "back"] | ["drives", "him", "back"] => Some(Said::NoLoss),
+        ["drives" | "pushes", "back"] | ["drives" | "pushes", "him", "back"] => Some(Said::NoLoss),
         ["win" | "wins"] => Some(Said::Wins),
         ["pass" | "passes" | "passed"] => Some(Said::Passed(true)),
         ["fail" | "fails" | "failed"] => Some(Said::Passed(false)),

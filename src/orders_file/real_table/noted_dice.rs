@@ -86,6 +86,9 @@ impl<'a> NotedDice<'a> {
 
     fn take(&mut self, index: usize, call: &DiceCall) -> Source {
         let note = &self.notes[index];
+        if let Some(given) = note.dice.filter(|dice| *dice != call.count) {
+            self.fault.get_or_insert((index, reason!("throwing.other_count", given, call)));
+        }
         let faces = match &note.said {
             Said::Faces(faces) => Some(&faces[..]),
             Said::Total(face) if call.count == 1 => Some(std::slice::from_ref(face)),
@@ -194,7 +197,7 @@ fn fits(note: &Note, call: &DiceCall) -> bool {
         Said::Hits(_) => counts_successes && call.role == Role::Shot,
         Said::Saved(_) | Said::Unsaved(_) => is_save,
         Said::Passed(_) => counts_successes && is_one_die && (note.name.is_none() || call.role != Role::Shot),
-        Said::Loses(_) | Said::Kills(_) | Said::NoLoss | Said::Wins => false,
+        Said::Loses(_) | Said::Dies | Said::Kills(_) | Said::NoLoss | Said::Wins => false,
     }
 }
 

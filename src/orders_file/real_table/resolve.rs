@@ -120,6 +120,7 @@ impl TableStep<'_> {
             let lost = lost_by(&|actor| self.is_about(note, actor, roll_call));
             distance += match note.said {
                 Said::Loses(count) | Said::Kills(Some(count)) => lost.abs_diff(count.into()),
+                Said::Dies => lost.abs_diff(entry_named(note, roll_call).map_or(1, |entry| entry.figures)),
                 Said::Kills(None) => u32::from(lost == 0),
                 Said::Wins => u32::from(winner.is_none() || winner.as_deref() != self.side_of(note, roll_call)),
                 _ => 0,
@@ -152,8 +153,8 @@ impl TableStep<'_> {
     fn is_about(&self, note: &Note, actor: &Actor, roll_call: &[RollCallEntry]) -> bool {
         let side = self.side_of(note, roll_call);
         match (&note.said, entry_named(note, roll_call)) {
-            (Said::Loses(_), Some(entry)) => entry.actor == *actor,
-            (Said::Loses(_), None) => side == Some(actor.side),
+            (Said::Loses(_) | Said::Dies, Some(entry)) => entry.actor == *actor,
+            (Said::Loses(_) | Said::Dies, None) => side == Some(actor.side),
             (Said::Kills(_), _) => side != Some(actor.side),
             _ => false,
         }
@@ -225,7 +226,9 @@ impl TableStep<'_> {
             let targets: Vec<_> = roll_call.iter().filter(is_target).collect();
             let is_none_or_all = matches!(note.said, Said::Loses(count) | Said::Kills(Some(count))
                 if count == 0 || u32::from(count) == targets.iter().map(|entry| entry.figures).sum::<u32>());
-            let is_uncounted = note.said == Said::Kills(None) && targets.iter().any(|entry| entry.figures > 1);
+            let has_no_count =
+                note.said == Said::Kills(None) || (note.said == Said::Dies && entry_named(note, &roll_call).is_none());
+            let is_uncounted = has_no_count && targets.iter().any(|entry| entry.figures > 1);
             if (targets.len() > 1 && !is_none_or_all) || is_uncounted {
                 let targets: Vec<_> = targets.iter().map(|entry| &entry.at).collect();
                 return Err(Trouble::Wrong(index, reason!("throwing.which_target", targets)));

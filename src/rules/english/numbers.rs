@@ -7,6 +7,11 @@ const UNITS: &str = "zero one two three four five six seven eight nine ten eleve
     sixteen seventeen eighteen nineteen";
 const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
 
+/// `twelve`
+pub fn below_twenty(word: &str) -> Option<u16> {
+    (0..).zip(UNITS.split(' ')).find_map(|(number, it)| (it == word).then_some(number))
+}
+
 /// `12`, `-2`, `twelve` or `forty-five`
 pub fn whole(words: &mut Words) -> Option<i64> {
     let place = |list: &str, words: Words| list.split(' ').position(|it| words.sees(it)).map(|index| index as i64);
