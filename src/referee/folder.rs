@@ -84,6 +84,6 @@ impl Folder {
     }
 
     pub fn files_of(&self, message: &Message) -> Vec<PathBuf> {
-        message.files().map(|(name, _)| self.path.join(MESSAGES).join(name)).collect()
+        message.file_names().map(|name| self.path.join(MESSAGES).join(name)).collect()
     }
 }

@@ -62,11 +62,13 @@ impl Message {
         Self { stem: format!("{:03}-{slug}", saved.messages), to, text, files: files.collect(), passed_on }
     }
 
+    pub fn file_names(&self) -> impl Iterator<Item = String> {
+        self.files.iter().map(|(name, _)| format!("{}-{name}", self.stem))
+    }
+
     /// The name and the bytes of each that is to be sent with it.
     pub fn files(&self) -> impl Iterator<Item = (String, Vec<u8>)> {
-        self.files
-            .iter()
-            .map(|(name, bytes)| (format!("{}-{name}", self.stem), STANDARD.decode(bytes).unwrap_or_default()))
+        self.file_names().zip(self.files.iter().map(|(_, bytes)| STANDARD.decode(bytes).unwrap_or_default()))
     }
 }
 

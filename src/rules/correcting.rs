@@ -51,10 +51,13 @@ impl<'a> OnSquares<'a> {
     }
 }
 
+pub fn is_same_name(one: &str, other: &str) -> bool {
+    one.replace(' ', "-").eq_ignore_ascii_case(&other.replace(' ', "-"))
+}
+
 /// The place of a unit or a ship among `names`.
 pub fn named<'a>(at: &str, names: impl Iterator<Item = &'a str> + Clone) -> Result<usize, Reason> {
-    let hyphened = at.replace(' ', "-");
-    let found = names.clone().position(|name| name.replace(' ', "-").eq_ignore_ascii_case(&hyphened));
+    let found = names.clone().position(|name| is_same_name(name, at));
     found.ok_or_else(|| {
         reason!(
             "correction.nobody_called",

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use super::note::{Note, Said};
 use crate::dice::{Counts, Dice, DiceCall, Digest, Role, Stream};
 use crate::reason::{Reason, reason};
+use crate::rules::correcting::is_same_name;
 
 /// For each throw that only the outcome tells of: how many successes, or how many pips above the least.
 pub type Guesses = BTreeMap<String, usize>;
@@ -169,10 +170,6 @@ impl Dice for NotedDice<'_> {
             self.throws.push((call, source));
         }
     }
-}
-
-pub fn is_same_name(one: &str, other: &str) -> bool {
-    one.replace(' ', "-").eq_ignore_ascii_case(&other.replace(' ', "-"))
 }
 
 pub fn highest_level(call: &DiceCall) -> usize {

@@ -5,7 +5,7 @@
 use serde_json::{Value, json};
 
 use super::note::{Note, Said};
-use super::noted_dice::{Guesses, NotedDice, Source, highest_level, is_same_name};
+use super::noted_dice::{Guesses, NotedDice, Source, highest_level};
 use crate::dice::{Dice, DiceCall, Digest, Role, Stream};
 use crate::engine::{GameState, StepLog};
 use crate::reason::{Reason, reason};
@@ -199,7 +199,9 @@ impl TableStep<'_> {
     }
 
     fn is_on_the_field(&self, name: &str) -> bool {
-        self.state.judged().is_some_and(|game| game.roll_call().iter().any(|entry| is_same_name(&entry.at, name)))
+        self.state
+            .judged()
+            .is_some_and(|game| game.roll_call().iter().any(|entry| correcting::is_same_name(&entry.at, name)))
     }
 
     fn why_unspent(&self, note: &Note, trial: &Trial, thrown: Vec<DiceCall>) -> Reason {
@@ -249,7 +251,7 @@ impl Trouble {
 }
 
 fn entry_named<'r>(note: &Note, roll_call: &'r [RollCallEntry]) -> Option<&'r RollCallEntry> {
-    roll_call.iter().find(|entry| note.name.as_deref().is_some_and(|name| is_same_name(&entry.at, name)))
+    roll_call.iter().find(|entry| note.name.as_deref().is_some_and(|name| correcting::is_same_name(&entry.at, name)))
 }
 
 /// By unit, or for nameless pieces by side.
