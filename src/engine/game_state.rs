@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 use super::checked_order::{Action, CheckedOrder, OpenOrder, SealedMove};
 use super::event::Event;
 use super::judged_game::{JudgedGame, JudgedSnapshot};
+use super::registry;
 use super::step_log::StepLog;
 use crate::dice::Dice;
 use crate::free::{self, Act, FreeGame, PassageKind};
@@ -68,6 +69,10 @@ enum KindSnapshot {
 /// Setting up, and what can be seen.
 impl GameState {
     pub fn set_up(rules: &'static RuleSet, headers: &[Header]) -> Result<Self, HeaderError> {
+        if let Some(index) = headers.iter().position(|header| is_of_a_later_version(header, rules)) {
+            let reason = reason!("file.later_header", key = headers[index].key, version = rules.version);
+            return Err(HeaderError { index, error: InputError::of(&headers[index].value, reason) });
+        }
         let kind = match rules.kind {
             RulesKind::Judged(judged) => GameKind::Judged(JudgedGame::new(rules, (judged.set_up)(headers)?)),
             RulesKind::Free(which) => GameKind::Free(free::set_up(which, rules.version, headers)?.into()),
@@ -449,4 +454,10 @@ impl GameState {
 
 fn parse_act(text: &str) -> Result<Act, Reason> {
     Act::parse(text).ok_or_else(|| reason!("notation.not_an_order"))
+}
+
+fn is_of_a_later_version(header: &Header, rules: &RuleSet) -> bool {
+    let key = header.key.as_str();
+    !rules.headers.contains(&key)
+        && registry::all().any(|newest| newest.name == rules.name && newest.headers.contains(&key))
 }

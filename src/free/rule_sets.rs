@@ -36,6 +36,7 @@ const DICE_TABLE: RuleSet = RuleSet {
     is_simultaneous: false,
     has_own_notation: true,
     headers: &["Title", "Players"],
+    format: None,
     sample_options: &[""],
     // Only as the record spells it. Mail is read whole, by a `Reader`.
     read: |text| Act::parse(text).map_or(Reading::Prose, |act| Reading::Order(act.to_string())),

@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 use super::english::{Interpretation, Speech};
 use super::event::{Events, Recorded};
 use super::grid::Pieces;
+use super::scenario_reader::Format;
 use super::seat::{Seat, SeatName, Turn};
 use super::secret_order::SecretKind;
 use super::view::View;
@@ -35,6 +36,8 @@ pub trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     const HAS_OWN_NOTATION: bool = true;
     /// The keys that [`Rules::set_up`] takes: one word each, with a capital.
     const HEADERS: &'static [&'static str] = &[];
+    /// How its scenario files and house rules are laid over the built-in ones.
+    const FORMAT: Option<&'static dyn Format> = None;
     /// Options for a challenge. The demo uses the first, and the tests play them all.
     const SAMPLE_OPTIONS: &'static [&'static str] = &[""];
 
@@ -127,6 +130,23 @@ pub trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// This game's own fields in `adjudicate --json`.
     fn fields(&self) -> Map<String, Value> {
         Map::new()
+    }
+}
+
+/// A released version that a newer one has replaced. The same type plays both, so where their rulings differ the
+/// position keeps its version. The readers take the orders of every version, and `check` refuses the later ones.
+pub trait EarlierVersion<const VERSION: u32>: Rules {
+    /// The keys that it had.
+    const HEADERS: &'static [&'static str];
+    const FORMAT: Option<&'static dyn Format> = <Self as Rules>::FORMAT;
+
+    fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
+        <Self as Rules>::terms(options, given)
+    }
+
+    /// It is given no key but its own.
+    fn set_up(headers: &[Header]) -> Result<Self, HeaderError> {
+        <Self as Rules>::set_up(headers)
     }
 }
 

@@ -28,7 +28,7 @@ pub use any_position::PositionJson;
 pub use bot_and_hints::{Advisor, if_few};
 pub use combat_facts::{Actor, Blow, Deed, Manner, Move, Place, RollCallEntry};
 pub use event::{Detail, Events, GameEvent, Happened, Milestone, Recorded, Trial};
-pub use game_rules::{HeaderError, Rules, no_options};
+pub use game_rules::{EarlierVersion, HeaderError, Rules, no_options};
 pub use grid::Heading;
 pub use past_position::Scene;
 pub use report_facts::Reporter;

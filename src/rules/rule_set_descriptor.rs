@@ -4,8 +4,9 @@ use serde_json::Value;
 
 use super::any_position::{self, Position};
 use super::bot_and_hints::Advisor;
-use super::game_rules::HeaderError;
+use super::game_rules::{EarlierVersion, HeaderError};
 use super::report_facts::Reporter;
+use super::scenario_reader::Format;
 use crate::notation::{Break, Dialect, Header, InputError, Reading};
 use crate::reason::{Reason, reason};
 
@@ -23,6 +24,7 @@ pub struct RuleSet {
     pub is_simultaneous: bool,
     pub has_own_notation: bool,
     pub headers: &'static [&'static str],
+    pub format: Option<&'static dyn Format>,
     pub sample_options: &'static [&'static str],
     pub read: fn(&str) -> Reading<String>,
     pub continues: fn(&str, &str, Break) -> bool,
@@ -60,11 +62,7 @@ impl RuleSet {
         Self {
             name: R::NAME,
             nickname: R::NICKNAME,
-            kind: RulesKind::Judged(JudgedRules {
-                set_up: |headers| Ok(any_position::boxed(R::set_up(headers)?)),
-                is_strict: |text| R::parse(text).is_some(),
-                restore: |snapshot| Some(any_position::boxed(R::deserialize(snapshot).ok()?)),
-            }),
+            kind: judged::<R>(|headers| Ok(any_position::boxed(R::set_up(headers)?))),
             version: R::VERSION,
             manual: R::MANUAL,
             has_dice: R::HAS_DICE,
@@ -74,10 +72,22 @@ impl RuleSet {
             is_simultaneous: R::IS_SIMULTANEOUS,
             has_own_notation: R::HAS_OWN_NOTATION,
             headers: R::HEADERS,
+            format: R::FORMAT,
             sample_options: R::SAMPLE_OPTIONS,
             read: |text| R::read(text).map(|order| order.to_string()),
             continues: R::continues,
             terms: R::terms,
+        }
+    }
+
+    pub const fn earlier<R: Advisor + Reporter + EarlierVersion<VERSION>, const VERSION: u32>() -> Self {
+        Self {
+            kind: judged::<R>(|headers| Ok(any_position::boxed(<R as EarlierVersion<VERSION>>::set_up(headers)?))),
+            version: VERSION,
+            headers: <R as EarlierVersion<VERSION>>::HEADERS,
+            format: <R as EarlierVersion<VERSION>>::FORMAT,
+            terms: <R as EarlierVersion<VERSION>>::terms,
+            ..Self::of::<R>()
         }
     }
 
@@ -99,6 +109,14 @@ impl RuleSet {
         terms.extend_from_slice(given);
         Ok(terms)
     }
+}
+
+const fn judged<R: Advisor + Reporter>(set_up: fn(&[Header]) -> Result<BoxedPosition, HeaderError>) -> RulesKind {
+    RulesKind::Judged(JudgedRules {
+        set_up,
+        is_strict: |text| R::parse(text).is_some(),
+        restore: |snapshot| Some(any_position::boxed(R::deserialize(snapshot).ok()?)),
+    })
 }
 
 impl Dialect for RuleSet {

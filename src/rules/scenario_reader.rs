@@ -15,7 +15,7 @@ use crate::notation::{Header, InputError};
 use crate::reason::{Reason, closest_match, reason};
 
 /// What differs between one game's scenarios and another's.
-pub trait Format {
+pub trait Format: Sync {
     fn built_in(&self) -> BuiltIn;
 
     /// The key of the lines that give the forces. A player who writes one gets no built-in scenario unless he names it.
@@ -31,6 +31,11 @@ pub trait Format {
 
     /// The file of tables that the player's `own` headers build on.
     fn tables(&self, _own: &[Header]) -> &'static str {
+        ""
+    }
+
+    /// Comments for the end of a file to start from: an example of each header that the built-in files do not show.
+    fn guide(&self) -> &'static str {
         ""
     }
 

@@ -42,6 +42,7 @@ use crate::dice::Dice;
 use crate::notation::{Break, Correction, Header, InputError, Reading};
 use crate::reason::Reason;
 use crate::rules::english::{Interpretation, Speech};
+use crate::rules::scenario_reader::Format;
 use crate::rules::seat::Colour;
 use crate::rules::{Events, HeaderError, Rules, Seat, SeatName, Turn, View, reserved_names};
 
@@ -50,6 +51,7 @@ impl Rules for Naval {
     const VERSION: u32 = 1;
     const MANUAL: &'static str = include_str!("../../../docs/rules/naval.md");
     const HEADERS: &'static [&'static str] = &["Scenario", "Turns", "First", "Ship", "Shoal", "Land"];
+    const FORMAT: Option<&'static dyn Format> = Some(&setup::NavalFormat);
     const SAMPLE_OPTIONS: &'static [&'static str] = &["", "narrows, 4 turns", "raider, 6 turns"];
 
     type Order = Order;

@@ -33,7 +33,7 @@ const MOST_SHIPS: usize = 12;
 const MOST_AREAS: usize = 16;
 const MOST_BRIDGE_HITS: u8 = 9;
 
-struct NavalFormat;
+pub struct NavalFormat;
 
 impl Format for NavalFormat {
     fn built_in(&self) -> BuiltIn {

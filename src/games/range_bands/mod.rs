@@ -49,6 +49,7 @@ use crate::dice::Dice;
 use crate::notation::{Break, Correction, Header, InputError, Reading};
 use crate::reason::Reason;
 use crate::rules::english::{Interpretation, Speech};
+use crate::rules::scenario_reader::Format;
 use crate::rules::seat::Colour;
 use crate::rules::{Events, HeaderError, Outcome, Rules, Seat, SeatName, Turn, View, reserved_names};
 
@@ -80,6 +81,7 @@ impl Rules for RangeBands {
         "Morale",
         "Leaderless",
     ];
+    const FORMAT: Option<&'static dyn Format> = Some(&scenarios::RangeBandsFormat);
     const SAMPLE_OPTIONS: &'static [&'static str] = &["post", "square auto", "rearguard cards", "sangars scale 8"];
 
     type Order = Order;

@@ -46,6 +46,7 @@ use crate::dice::Dice;
 use crate::notation::{Break, Correction, Header, InputError, Reading};
 use crate::reason::Reason;
 use crate::rules::english::{Interpretation, Speech};
+use crate::rules::scenario_reader::Format;
 use crate::rules::seat::Colour;
 use crate::rules::{Events, HeaderError, Rules, Seat, SeatName, Turn, View, reserved_names};
 
@@ -81,6 +82,7 @@ impl<const VARIANT: usize> Rules for Tabletop<VARIANT> {
     const IS_SIMULTANEOUS: bool = Variant::ALL[VARIANT].is_simultaneous();
     const HAS_OWN_NOTATION: bool = VARIANT == 0;
     const HEADERS: &'static [&'static str] = HEADERS;
+    const FORMAT: Option<&'static dyn Format> = Some(&Variant::ALL[VARIANT]);
     const SAMPLE_OPTIONS: &'static [&'static str] = Variant::ALL[VARIANT].sample_options();
 
     type Order = Order;
