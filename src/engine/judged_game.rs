@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::checked_order::{Action, CheckedOrder, SealedMove};
 use super::event::Event;
+use super::fair_draw;
 use super::narrative_memory::NarrativeMemory;
 use super::step_log::{StepLog, StepStory};
 use crate::dice::{Dice, TableDice};
@@ -182,12 +183,21 @@ impl JudgedGame {
         Some(Rehearsal { play: Box::new(move |dice| Scene::of(play(dice))), most: self.position.most_rehearsals() })
     }
 
+    /// What a preview should say of a legal order, besides its odds.
+    pub fn warnings(&self, seat: Seat, order: &str) -> Vec<Reason> {
+        self.position.warnings(seat, order)
+    }
+
     pub fn example(&self, seat: Seat) -> Option<String> {
         self.if_waiting_for(seat)?.example(seat)
     }
 
     pub fn advise(&self, seat: Seat, random: &mut dyn Dice) -> Option<String> {
         self.if_waiting_for(seat)?.advise(seat, random)
+    }
+
+    pub fn steady(&self, seat: Seat) -> Option<String> {
+        self.if_waiting_for(seat)?.steady(seat)
     }
 
     /// Any legal order, each as likely as the next.
@@ -205,6 +215,11 @@ impl JudgedGame {
             Level::Medium => position.search(seat, Effort::Brief, random),
             Level::Hard => position.search(seat, Effort::Full, random),
         }
+    }
+
+    /// Whether the built-in opponent, in this seat, takes a draw after so many orders.
+    pub fn would_take_draw(&self, seat: Seat, orders: usize) -> bool {
+        fair_draw::is_acceptable(&*self.position, self.side(seat), orders)
     }
 
     fn if_waiting_for(&self, seat: Seat) -> Option<&dyn Position> {

@@ -4,6 +4,7 @@
 
 mod checked_order;
 mod event;
+mod fair_draw;
 mod game_state;
 mod judged_game;
 mod narrative_memory;

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{order_facts, stored_order_facts};
 use crate::dice::seed_derivation;
-use crate::engine::{GameKind, JudgedGame};
+use crate::engine::{Event, GameKind, JudgedGame};
 use crate::free::FreeGame;
 use crate::judge::{Game, TurnReport, rating_summary, situation_report};
 use crate::record::{Phase, PlayerId, Step};
@@ -181,7 +181,14 @@ impl<'a> PlayerFacts<'a> {
             GameKind::Judged(_) => (self.narrator.story(&report.steps), self.orders(&report.steps)),
             GameKind::Free(_) => (Vec::new(), Vec::new()),
         };
+        let last_word_on_a_draw = report
+            .steps
+            .iter()
+            .flat_map(|step| &step.events)
+            .rfind(|event| matches!(event, Event::OfferedDraw { .. } | Event::AcceptedDraw { .. }));
+        let is_offer_open = matches!(last_word_on_a_draw, Some(Event::OfferedDraw { .. }));
         json!({
+            "bot_declines_draw": is_offer_open && self.game.is_against_bot(),
             "story": story,
             "orders": orders,
             "losses": order_facts::losses(state, &report.steps),

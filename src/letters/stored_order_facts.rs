@@ -33,9 +33,10 @@ pub fn stored_orders(stored: &StoredOrders) -> Value {
     })
 }
 
-pub fn preview(Preview { written, verdict }: &Preview) -> Value {
+pub fn preview(Preview { written, verdict, warnings }: &Preview) -> Value {
+    let warnings: Vec<_> = warnings.iter().map(report::reason).collect();
     match verdict {
-        Ok((order, odds)) => json!({"order": order, "why_not": null, "odds": odds}),
+        Ok((order, odds)) => json!({"order": order, "why_not": null, "odds": odds, "warnings": warnings}),
         Err(error) => json!({"order": written, "why_not": report::reason(&error.reason), "nearest": error.nearest}),
     }
 }

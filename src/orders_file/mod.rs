@@ -14,7 +14,7 @@ mod runner;
 pub mod scenario_headers;
 
 pub use self::adjudicate::{adjudicate, play_more, play_through};
-pub use self::bot_matches::{PracticeMatch, Score};
+pub use self::bot_matches::{PracticeMatch, Score, SparringPartner};
 pub use self::caller_inputs::FileInputs;
 pub use self::moving::{MovedGame, has_orders};
 pub use self::odds_by_playouts::{Simulation, Tally};

@@ -76,6 +76,7 @@ pub trait Position: Send + Sync {
     fn correct(&mut self, correction: &Correction, detail: Detail, happened: &mut Happened) -> Result<(), Reason>;
     fn conceal(&mut self, seat: Seat, kind: SecretKind);
     fn rehearsal(&self, seat: Seat, text: &str) -> Option<PlayOut<'_>>;
+    fn warnings(&self, seat: Seat, text: &str) -> Vec<Reason>;
     fn most_rehearsals(&self) -> u32;
     fn legal(&self, seat: Seat) -> Vec<String>;
     fn ready_orders(&self, seat: Seat) -> Vec<String>;
@@ -85,6 +86,7 @@ pub trait Position: Send + Sync {
     fn example(&self, seat: Seat) -> Option<String>;
     fn advise(&self, seat: Seat, random: &mut dyn Dice) -> Option<String>;
     fn search(&self, seat: Seat, effort: Effort, random: &mut dyn Dice) -> Option<String>;
+    fn steady(&self, seat: Seat) -> Option<String>;
     fn view(&self, viewer: Option<Seat>) -> View;
     fn losses(&self) -> Vec<Loss>;
     fn roll_call(&self) -> Vec<RollCallEntry>;
@@ -194,6 +196,11 @@ impl<R: Advisor + Reporter> Position for Erased<R> {
         Some(Box::new(move |dice| boxed(play(dice))))
     }
 
+    fn warnings(&self, seat: Seat, text: &str) -> Vec<Reason> {
+        let Reading::Order(order) = read::<R>(text) else { return Vec::new() };
+        self.0.warnings(seat, &order)
+    }
+
     fn most_rehearsals(&self) -> u32 {
         self.0.most_rehearsals()
     }
@@ -233,6 +240,10 @@ impl<R: Advisor + Reporter> Position for Erased<R> {
 
     fn search(&self, seat: Seat, effort: Effort, random: &mut dyn Dice) -> Option<String> {
         self.0.search(seat, effort, random).map(|order| order.to_string())
+    }
+
+    fn steady(&self, seat: Seat) -> Option<String> {
+        self.0.steady(seat).map(|order| order.to_string())
     }
 
     fn view(&self, viewer: Option<Seat>) -> View {

@@ -21,6 +21,12 @@ pub trait Advisor: Rules {
         self.advise(seat, random)
     }
 
+    /// The order of a player who gives one sensible order and then only continues. `spar` measures the built-in
+    /// player against him. `None` in a game that cannot be played so.
+    fn steady(&self, _seat: Seat) -> Option<Self::Order> {
+        None
+    }
+
     /// A legal order to show the notation by. It should be harmless, and no hint.
     fn example(&self, seat: Seat) -> Option<Self::Order> {
         self.legal(seat).into_iter().next()
@@ -34,6 +40,12 @@ pub trait Advisor: Rules {
 
     /// The legal orders most like a refused one, best first. If none, they are chosen by spelling.
     fn nearest(&self, _seat: Seat, _refused: &Self::Order) -> Vec<Self::Order> {
+        Vec::new()
+    }
+
+    /// What a preview should say of a legal order besides its odds, such as that a ship would run aground. Each is
+    /// worded as a sentence, and must follow from what the seat can see.
+    fn warnings(&self, _seat: Seat, _order: &Self::Order) -> Vec<Reason> {
         Vec::new()
     }
 

@@ -2,7 +2,7 @@
 
 use crate::engine::registry;
 use crate::notation::Level;
-use crate::orders_file::{PracticeMatch, Score};
+use crate::orders_file::{PracticeMatch, Score, SparringPartner};
 use crate::rules::RuleSet;
 
 /// On the second of the sample terms, which make the shorter games.
@@ -33,7 +33,8 @@ fn the_hard_level_beats_random_play() {
 #[test]
 fn a_search_gives_legal_orders_to_the_end_of_every_game() {
     for (rules, options) in super::samples() {
-        let practice = PracticeMatch::new(rules, options, Level::Medium, Some(Level::Easy)).unwrap();
+        let easy = SparringPartner::Level(Level::Easy);
+        let practice = PracticeMatch::new(rules, options, Level::Medium, Some(easy)).unwrap();
         assert!(practice.play(0, |think| think()).is_ok(), "{} {options}", rules.name);
     }
 }

@@ -34,6 +34,7 @@ fn spar_counts_its_games_and_refuses_what_it_does_not_know() {
     let figures = spar("battle --level medium --games 2 --json").ok().json();
     assert_eq!((&figures["won"], &figures["lost"]), (&2.into(), &0.into()));
     spar("battle --level easy --against easy --games 1").ok().says("easy against easy");
+    spar("battle --level easy --against steady").fails(2, "cannot be played by one order");
     spar("chess").fails(2, "no game called");
     spar("battle --level fiendish").fails(2, "easy, medium and hard");
 }

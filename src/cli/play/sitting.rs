@@ -235,7 +235,15 @@ impl<'a> Sitting<'a> {
         match &instruction.command {
             Command::Order(order) => self.give(seat, order, notes),
             Command::ResignOrDraw(ResignOrDraw::Draw) if self.opponent.human != "both" => {
-                Err(refused(reason!("play.takes_no_draw")))
+                let opponent = state.seats().find(|seat| !is_at_the_keyboard(seat));
+                let game = state.judged();
+                match opponent.filter(|it| game.is_some_and(|game| game.would_take_draw(*it, state.orders()))) {
+                    Some(opponent) => {
+                        self.give(seat, &ResignOrDraw::Draw.to_string(), notes)?;
+                        self.give(opponent, &ResignOrDraw::Draw.to_string(), "")
+                    }
+                    None => Err(refused(reason!("play.declines_draw"))),
+                }
             }
             Command::ResignOrDraw(which) => self.give(seat, &which.to_string(), notes),
             Command::Consent(ConsentCommand::Correct(_)) => self.add_line(&instruction.command.to_string()),

@@ -253,14 +253,29 @@ fn its_reply_ends_no_pause_and_reaches_a_spectator_in_one_letter_with_the_move()
 }
 
 #[test]
-fn an_offer_of_a_draw_is_answered_and_not_left_to_lapse() {
-    let club = against_the_bot(&format!("{} as white", some_rules()));
+fn it_declines_a_draw_before_the_fighting_and_plays_on() {
+    let club = against_the_bot("battle as white easy no hints");
     let_it_think(&club);
-    let record = club.record();
     let sent = club.write(0, "draw");
-    assert_eq!(summary(&sent), ["ann refusal"]);
-    sent[0].expect("refusal", "never take a draw");
-    assert_eq!(club.record(), record);
+    assert_eq!(summary(&sent), ["ann report"]);
+    sent[0].expect("report", "I decline the draw");
+    let report = report_for(&club, &club.next_mail(ANN, &club.next_order().1));
+    assert!(!report.says("I decline") && !club.game().ledger.is_finished());
+}
+
+#[test]
+fn it_takes_a_draw_only_if_it_does_not_stand_better() {
+    let strong = "4 british foot, rifle";
+    let weak = "1 egyptian foot, sword";
+    for (white, black, is_taken) in [(strong, weak, true), (weak, strong, false)] {
+        let units = format!("Unit: white Picket, {white}\nUnit: black Raiders, {black}");
+        let club = against_the_bot(&format!("range-bands as white no hints\n{units}"));
+        let_it_think(&club);
+        let sent = club.write(0, "draw");
+        sent[0].expect("report", if is_taken { "drawn by agreement" } else { "I decline the draw" });
+        assert_eq!(club.game().ledger.is_finished(), is_taken);
+        assert_eq!(Audit::of(&club.record(), None, Detail::Nothing).error, None);
+    }
 }
 
 #[test]

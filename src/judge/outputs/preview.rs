@@ -4,11 +4,13 @@ use serde::Serialize;
 
 use crate::judge::state::Losses;
 use crate::notation::InputError;
+use crate::reason::Reason;
 
 pub struct Preview {
     pub written: String,
     /// The canonical spelling, and the odds of an order that throws dice.
     pub verdict: Result<(String, Option<Odds>), InputError>,
+    pub warnings: Vec<Reason>,
 }
 
 #[derive(Default, Serialize)]

@@ -4,6 +4,7 @@ use super::sealed_orders;
 use super::state::{Change, Session};
 use crate::dice::Digest;
 use crate::engine::CheckedOrder;
+use crate::judge::features::bot::acceptance;
 use crate::judge::features::requests::{correction, takeback};
 use crate::judge::features::stored_orders::play::MOST_DICE_IN_A_MAIL;
 use crate::judge::features::stored_orders::{play, preview_odds};
@@ -33,6 +34,9 @@ pub fn play_order(session: &mut Session, instruction: &Instruction, text: &str) 
         CheckedOrder::Open(order) => {
             let Game { private, ledger } = &mut session.game;
             ledger.play_order(order, &mut chain_links(&private.chain), &mut session.pending);
+            if resign_or_draw == Some(ResignOrDraw::Draw) {
+                acceptance::take_fair_draw(ledger, &mut session.pending);
+            }
             let is_offer = resign_or_draw == Some(ResignOrDraw::Draw) && !ledger.is_finished();
             if is_offer { Change::Nothing } else { Change::Position }
         }
@@ -77,9 +81,6 @@ fn seat_for(
     // In any other phase there is something better to be told.
     if !session.is_current && resign_or_draw != Some(ResignOrDraw::Resign) && ledger.phase() == Phase::Playing {
         return Err(reason!("judge.old_position"));
-    }
-    if resign_or_draw == Some(ResignOrDraw::Draw) && session.game.is_against_bot() && !ledger.is_finished() {
-        return Err(reason!("judge.takes_no_draw"));
     }
     Ok(seat)
 }

@@ -25,7 +25,11 @@ pub fn preview(state: &GameState, seat: Seat, written: &str, checked: Result<Che
         };
         (order, odds)
     });
-    Preview { written: written.to_owned(), verdict }
+    let warnings = match (&verdict, state.judged()) {
+        (Ok((order, _)), Some(game)) => game.warnings(seat, order),
+        _ => Vec::new(),
+    };
+    Preview { written: written.to_owned(), verdict, warnings }
 }
 
 /// The faces given, and then ones, or for a sample whatever its stream gives.
