@@ -2,7 +2,7 @@
 //! orders, resigning and agreeing a draw.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::checked_order::{Action, CheckedOrder, SealedMove};
 use super::event::Event;
@@ -90,6 +90,15 @@ impl JudgedGame {
         self.position.interpret(seat, speech)
     }
 
+    /// `None` if its orders are read as in any other game under these rules.
+    pub fn house_dialect(&self) -> Option<&dyn Dialect> {
+        self.position.house_dialect()
+    }
+
+    pub fn house_words(&self) -> Map<String, Value> {
+        self.position.house_words()
+    }
+
     pub fn losses(&self) -> Vec<Loss> {
         self.position.losses()
     }
@@ -169,6 +178,11 @@ impl JudgedGame {
         self.position.march(seat, from, to)
     }
 
+    /// Whether the side to act has made some of a turn's several moves.
+    pub fn is_between_moves(&self) -> bool {
+        self.position.is_between_moves()
+    }
+
     /// The seat's pieces that the enemy could strike with his next order.
     pub fn threatened(&self, seat: Seat) -> Vec<RollCallEntry> {
         let places = self.position.threatened(seat);
@@ -207,6 +221,11 @@ impl JudgedGame {
 
     /// The built-in opponent's order. A game holds no die to come and no sealed order, so it can use neither.
     pub fn think(&self, seat: Seat, level: Level, random: &mut dyn Dice) -> Option<String> {
+        self.if_waiting_for(seat)?.own_deployment(seat, random).or_else(|| self.hint(seat, level, random))
+    }
+
+    /// What the opponent would play, but with a deployment that is short to write.
+    pub fn hint(&self, seat: Seat, level: Level, random: &mut dyn Dice) -> Option<String> {
         let position = self.if_waiting_for(seat)?;
         match level {
             // A sealed order is too weighty to be left to a lapse.
@@ -257,7 +276,7 @@ impl JudgedGame {
                 Ok(CheckedOrder::new(seat, Action::Move(legal), secret_kind))
             }
             Turn::Sealed(awaited) if awaited.contains(seat) => self.check_move(seat, text).map(CheckedOrder::Sealed),
-            _ => Err(match self.rules.read(text) {
+            _ => Err(match self.house_dialect().unwrap_or(self.rules).read(text) {
                 Reading::Order(_) => InputError::of(text, self.why_not_waiting_for(seat)),
                 Reading::Malformed(error) => error,
                 Reading::Prose => InputError::of(text, reason!("notation.not_an_order")),

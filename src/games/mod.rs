@@ -19,4 +19,6 @@ pub static REGISTRY: &[RuleSet] = &[
     RuleSet::of::<tabletop::JuniorGeneral>(),
     RuleSet::of::<tabletop::Charge>(),
     RuleSet::of::<tabletop::HundredYears>(),
+    RuleSet::earlier::<chessboard_war::ChessboardWar, 1>(),
+    RuleSet::earlier::<battle::Battle, 1>(),
 ];

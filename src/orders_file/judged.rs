@@ -190,9 +190,9 @@ fn read_clause<'a>(
     let (written, mut brackets) = split_brackets(piece);
     let Clause { seat, mut body, .. } = Clause::read(written, |name| state.seat_named(name).is_some());
     if brackets.is_none() {
-        let rules = state.rules();
+        let dialect = state.judged().and_then(|game| game.house_dialect()).unwrap_or(state.rules());
         let whole = cursor.extend(body, Break::File, |order, next, between| {
-            rules.continues(order, next, between) && !order.ends_with(']') && !is_apart(next, state)
+            dialect.continues(order, next, between) && !order.ends_with(']') && !is_apart(next, state)
         });
         if whole.len() > body.len() {
             (body, brackets) = split_brackets(whole);

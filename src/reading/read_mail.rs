@@ -15,7 +15,7 @@ const MOST_DOUBTS: usize = 50;
 
 /// The commands are those of the first text that has any: the body, an attached file, or the subject.
 pub fn read_mail<'a>(texts: &'a MailTexts, reader: &Reader) -> MailReading<'a> {
-    let dialect = reader.dialect(texts);
+    let dialect = reader.house_dialect(texts);
     let mut account = Account::default();
     let mut reply = Reply::new("", Vec::new());
     let mut guessed = Vec::new();

@@ -37,6 +37,12 @@ impl<'r> Reader<'r> {
         choose_dialect::dialect_for(texts, self.game, self.is_over)
     }
 
+    /// The same, with whatever his game's house rules add to it.
+    pub(super) fn house_dialect(&self, texts: &MailTexts) -> &'r dyn Dialect {
+        let game = self.game.filter(|_| !self.is_over).and_then(GameState::judged);
+        game.and_then(JudgedGame::house_dialect).unwrap_or_else(|| self.dialect(texts))
+    }
+
     /// If he has pieces to give orders to.
     pub(super) fn in_play(&self) -> Option<(&'r GameState, &'r JudgedGame, Seat)> {
         let state = self.game.filter(|_| !self.is_over)?;

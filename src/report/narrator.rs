@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::templates::{VariedRenderer, has_phrase, key_for, literal, sentence};
-use crate::engine::{Event, GameState};
+use crate::engine::{Event, GameState, JudgedGame};
 use crate::record::Step;
 use crate::rules::{Deed, Outcome};
 
@@ -37,7 +37,8 @@ impl<'a> Narrator<'a> {
             };
             who.insert(side.clone(), name.into());
         }
-        let common = json!({"who": who, "rules": state.rules().name, "names": state.names(), "reader": reader});
+        let mut common = json!({"who": who, "rules": state.rules().name, "names": state.names(), "reader": reader});
+        common["house_words"] = json!(state.judged().map(JudgedGame::house_words));
         Self { state, who: who.into(), renderer: VariedRenderer::new(wording_seed, common) }
     }
 

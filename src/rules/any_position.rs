@@ -17,7 +17,7 @@ use super::seat::{Seat, SeatName, Turn};
 use super::secret_order::SecretKind;
 use super::view::{Loss, View};
 use crate::dice::Dice;
-use crate::notation::{Correction, InputError, Reading, Square};
+use crate::notation::{Correction, Dialect, InputError, Reading, Square};
 use crate::reason::{Reason, reason};
 
 /// How many legal orders are offered in place of a refused one.
@@ -65,6 +65,7 @@ pub trait Position: Send + Sync {
     fn seats(&self) -> &[SeatName];
     fn roster(&self, seat: Seat) -> Vec<String>;
     fn interpret<'a>(&self, seat: Seat, speech: &Speech<'a, '_>) -> Option<Interpretation<'a>>;
+    fn house_dialect(&self) -> Option<&dyn Dialect>;
     fn turn(&self) -> Turn;
     fn early_deployment(&self, seat: Seat, text: &str) -> Option<String>;
     fn begin(&mut self, dice: &mut dyn Dice, detail: Detail, happened: &mut Happened);
@@ -83,13 +84,16 @@ pub trait Position: Send + Sync {
     fn spelt_like(&self, seat: Seat, text: &str) -> Vec<String>;
     fn march(&self, seat: Seat, from: Square, to: Square) -> Result<Square, Reason>;
     fn threatened(&self, seat: Seat) -> Vec<String>;
+    fn is_between_moves(&self) -> bool;
     fn example(&self, seat: Seat) -> Option<String>;
+    fn own_deployment(&self, seat: Seat, random: &mut dyn Dice) -> Option<String>;
     fn advise(&self, seat: Seat, random: &mut dyn Dice) -> Option<String>;
     fn search(&self, seat: Seat, effort: Effort, random: &mut dyn Dice) -> Option<String>;
     fn steady(&self, seat: Seat) -> Option<String>;
     fn view(&self, viewer: Option<Seat>) -> View;
     fn losses(&self) -> Vec<Loss>;
     fn roll_call(&self) -> Vec<RollCallEntry>;
+    fn house_words(&self) -> Map<String, Value>;
     fn json(&self) -> PositionJson;
     fn snapshot(&self) -> Value;
     fn copy(&self) -> Box<dyn Position>;
@@ -100,10 +104,10 @@ pub(super) fn boxed<R: Advisor + Reporter>(game: R) -> Box<dyn Position> {
 }
 
 /// The strict reader goes first, so that nothing which the lenient one learns can change an old record.
-fn read<R: Advisor>(text: &str) -> Reading<R::Order> {
+fn read<R: Advisor>(game: &R, text: &str) -> Reading<R::Order> {
     match R::parse(text) {
         Some(order) => Reading::Order(order),
-        None => R::read(text),
+        None => game.read_here(text),
     }
 }
 
@@ -135,12 +139,16 @@ impl<R: Advisor + Reporter> Position for Erased<R> {
         self.0.interpret(seat, speech)
     }
 
+    fn house_dialect(&self) -> Option<&dyn Dialect> {
+        self.0.house_dialect()
+    }
+
     fn turn(&self) -> Turn {
         self.0.turn()
     }
 
     fn early_deployment(&self, seat: Seat, text: &str) -> Option<String> {
-        let Reading::Order(order) = read::<R>(text) else { return None };
+        let Reading::Order(order) = read(&self.0, text) else { return None };
         self.0.early_deployment(seat, order).map(|order| order.to_string())
     }
 
@@ -151,7 +159,7 @@ impl<R: Advisor + Reporter> Position for Erased<R> {
     }
 
     fn check(&self, seat: Seat, text: &str) -> Result<(LegalMove, Option<SecretKind>), InputError> {
-        let order = match read::<R>(text).required(text, || reason!("notation.not_an_order")) {
+        let order = match read(&self.0, text).required(text, || reason!("notation.not_an_order")) {
             Ok(order) => order,
             Err(error) => return Err(InputError { nearest: self.spelt_like(seat, text), ..error }),
         };
@@ -191,13 +199,13 @@ impl<R: Advisor + Reporter> Position for Erased<R> {
     }
 
     fn rehearsal(&self, seat: Seat, text: &str) -> Option<PlayOut<'_>> {
-        let Reading::Order(order) = read::<R>(text) else { return None };
+        let Reading::Order(order) = read(&self.0, text) else { return None };
         let play = self.0.rehearsal(seat, order);
         Some(Box::new(move |dice| boxed(play(dice))))
     }
 
     fn warnings(&self, seat: Seat, text: &str) -> Vec<Reason> {
-        let Reading::Order(order) = read::<R>(text) else { return Vec::new() };
+        let Reading::Order(order) = read(&self.0, text) else { return Vec::new() };
         self.0.warnings(seat, &order)
     }
 
@@ -230,6 +238,14 @@ impl<R: Advisor + Reporter> Position for Erased<R> {
         self.0.threatened(seat)
     }
 
+    fn is_between_moves(&self) -> bool {
+        self.0.is_between_moves()
+    }
+
+    fn own_deployment(&self, seat: Seat, random: &mut dyn Dice) -> Option<String> {
+        self.0.own_deployment(seat, random).map(|order| order.to_string())
+    }
+
     fn example(&self, seat: Seat) -> Option<String> {
         self.0.example(seat).map(|order| order.to_string())
     }
@@ -256,6 +272,10 @@ impl<R: Advisor + Reporter> Position for Erased<R> {
 
     fn roll_call(&self) -> Vec<RollCallEntry> {
         self.0.roll_call()
+    }
+
+    fn house_words(&self) -> Map<String, Value> {
+        self.0.house_words()
     }
 
     fn json(&self) -> PositionJson {

@@ -27,6 +27,12 @@ pub trait Advisor: Rules {
         None
     }
 
+    /// The opponent's secret deployment, at any level, if the game wants one now. Unlike a hint it may be long, and
+    /// must be hard to foresee.
+    fn own_deployment(&self, _seat: Seat, _random: &mut dyn Dice) -> Option<Self::Order> {
+        None
+    }
+
     /// A legal order to show the notation by. It should be harmless, and no hint.
     fn example(&self, seat: Seat) -> Option<Self::Order> {
         self.legal(seat).into_iter().next()
@@ -68,6 +74,12 @@ pub trait Advisor: Rules {
     /// before the last step. It may be asked out of turn.
     fn march(&self, _seat: Seat, _from: Square, _to: Square) -> Result<Square, Reason> {
         Err(reason!("stored.no_marches"))
+    }
+
+    /// Whether the side to act has made some of a turn's several moves. A step of a plan that it cannot take now
+    /// then waits for its next turn.
+    fn is_between_moves(&self) -> bool {
+        false
     }
 
     /// The seat's pieces that the enemy could strike with his next order, by [`RollCallEntry::at`]. A plan halts

@@ -14,7 +14,7 @@ use super::seat::{Seat, SeatName, Turn};
 use super::secret_order::SecretKind;
 use super::view::View;
 use crate::dice::Dice;
-use crate::notation::{Break, Correction, Header, InputError, Reading};
+use crate::notation::{Break, Correction, Dialect, Header, InputError, Reading};
 use crate::reason::{Reason, reason};
 
 /// One game's rules; a value is a position.
@@ -59,6 +59,16 @@ pub trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Whether the line `next` belongs to `order`.
     fn continues(_order: &str, _next: &str, _between: Break) -> bool {
         false
+    }
+
+    /// As [`Rules::read`], in a game whose house rules may have changed the notation.
+    fn read_here(&self, text: &str) -> Reading<Self::Order> {
+        Self::read(text)
+    }
+
+    /// For finding that game's orders in a mail or a file. `None` if the notation is the usual one.
+    fn house_dialect(&self) -> Option<&dyn Dialect> {
+        None
     }
 
     /// The headers that a challenge's options stand for, with every scenario and table written out,

@@ -136,6 +136,7 @@ pub enum Ink {
     Print,
     Turf,
     Sward,
+    Foliage,
     Sand,
     Dune,
     Earth,

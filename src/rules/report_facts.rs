@@ -1,5 +1,7 @@
 //! What a game may add so that reports can tell of its fighting.
 
+use serde_json::{Map, Value};
+
 use super::{Deed, Loss, Milestone, RollCallEntry, Rules};
 
 /// With `impl Reporter for Mine {}` each turn is still told by its events, and the article gives only the result.
@@ -15,6 +17,11 @@ pub trait Reporter: Rules {
     /// Everybody on the field, with what he is worth.
     fn roll_call(&self) -> Vec<RollCallEntry> {
         Vec::new()
+    }
+
+    /// Words that the house rules add to the game's own, or put in their place: text, by the key that `word` takes.
+    fn house_words(&self) -> Map<String, Value> {
+        Map::new()
     }
 
     /// An event in the terms that every game's reports share.

@@ -170,7 +170,7 @@ impl<'a> Sitting<'a> {
             "undo" | "takeback" | "take back" => self.undo(),
             "hint" => {
                 let game = self.runner.game.state.judged();
-                self.guess = game.and_then(|game| game.think(seat, self.opponent.level, &mut self.random("hint")));
+                self.guess = game.and_then(|game| game.hint(seat, self.opponent.level, &mut self.random("hint")));
                 Ok(self.say("play.hint", json!({"order": self.guess}))?)
             }
             "yes" | "y" => self.take_line(seat, &guess.ok_or_else(|| refused(reason!("play.nothing_to_confirm")))?),

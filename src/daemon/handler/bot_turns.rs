@@ -79,7 +79,8 @@ pub fn next_bot_task(
         let game = undamaged_game(handler, id)?.filter(|game| handler.keys.get(game.ledger.opening().key).is_some());
         if let Some(game) = game.filter(|game| game.needs_bot_move()) {
             let record = games::record(&handler.store, id)?.unwrap_or_default();
-            return Ok(Some(((id.clone(), game.ledger.head().1), BotTask::of(record))));
+            let head = game.ledger.head().1;
+            return Ok(Some(((id.clone(), head), BotTask::of(record, game.private.bot_seed(head)))));
         }
         let Some((name, raw)) = bot_queue::first_kept_mail(&handler.store, id)? else { break };
         let arrival = Arrival { raw, mark, ..Arrival::default() };

@@ -5,6 +5,7 @@ use crate::daemon::bot_thread::BotThread;
 use crate::daemon::handler::receive::handle_mail;
 use crate::dice::Digest;
 use crate::engine::{AnyRules, registry};
+use crate::judge::BotTask;
 use crate::mail::{Arrival, Mark};
 use crate::record::{Audit, PlayerId, THROWS_IN_A_ROUND};
 use crate::report;
@@ -298,4 +299,19 @@ fn a_march_that_ends_or_halts_while_it_thinks_is_still_one_report() {
 
     let report = report_for(&club, &club.next_mail(ANN, "plan a7-a6 then a6-a1"));
     report.expect("report", "Your plan has halted: I did not play \"a6-a1\"");
+}
+
+#[test]
+fn its_deployment_follows_from_the_games_secret_and_not_from_the_record_alone() {
+    let club = Club::new();
+    let id = club.mail(ANN, &format!("challenge judge {} easy as white", some_rules()))[0].game.parse().unwrap();
+    club.post_draft(&club.next_mail(ANN, "accept the ford"));
+    let (record, head) = (club.record_of(&id), club.game_called(&id).ledger.head().1);
+    let_it_think(&club);
+
+    let game = club.game_called(&id);
+    let sealed = &game.sealed_order(PlayerId::from_index(1)).unwrap().order;
+    let with_seed = |seed| BotTask::of(record.clone(), seed).solve().order.unwrap();
+    assert_eq!(&with_seed(game.private.bot_seed(head)), sealed);
+    assert_ne!(&with_seed(head), sealed);
 }

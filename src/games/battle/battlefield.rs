@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::house_rules::{are_usual, usual_figures};
 use super::piece::{Kind, Piece};
 use super::piece_stats::Figures;
 use super::square_set::{BOARD, SquareSet};
@@ -11,7 +12,7 @@ use crate::rules::seat::{ByColour, Colour};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Battlefield {
-    #[serde(default, skip_serializing_if = "Figures::is_standard")]
+    #[serde(default = "usual_figures", skip_serializing_if = "are_usual")]
     pub figures: Figures,
     sides: ByColour<SquareSet>,
     /// In the order of [`Kind::ALL`].

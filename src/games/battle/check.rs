@@ -122,11 +122,11 @@ fn check_attack(
 fn wrong_attack(field: &Battlefield, Piece { side, kind }: Piece, order: &Order) -> Reason {
     let at = order.to();
     if kind.is_passive() {
-        reason!("battle.never_attacks", at, kind)
+        reason!("battle.never_attacks", at, kind, march = field.figures[kind].march)
     } else if !order.attack && !order.further().is_empty() {
         reason!("battle.one_march", at)
     } else if field.army(!side).contains(at) {
-        reason!("battle.wrong_line", at, kind)
+        reason!("battle.wrong_line", at, kind, piece = field.figures.facts_of(kind))
     } else {
         reason!("battle.nobody_to_attack", at)
     }
@@ -134,7 +134,9 @@ fn wrong_attack(field: &Battlefield, Piece { side, kind }: Piece, order: &Order)
 
 fn wrong_march(field: &Battlefield, piece: Piece, order: &Order) -> Reason {
     let from = order.from;
-    reason!("battle.wrong_march", at = order.to(), from, kind = piece.kind, reach = destinations(field, from))
+    let kind = piece.kind;
+    let reach = destinations(field, from);
+    reason!("battle.wrong_march", at = order.to(), from, kind, piece = field.figures.facts_of(kind), reach)
 }
 
 /// Where a piece can march to, in square order.

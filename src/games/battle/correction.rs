@@ -5,7 +5,7 @@ use super::event::Event;
 use super::piece::Piece;
 use super::play;
 use super::position::{Battle, Ending};
-use super::setup;
+use super::reader;
 use super::square_set::{BOARD, SquareSet};
 use crate::notation::{Correction, Reading, Square, lex};
 use crate::reason::{Reason, reason};
@@ -28,7 +28,7 @@ pub fn correct(game: &mut Battle, correction: &Correction, events: &mut Events<E
             game.losses[side][kind.index()] = game.losses[side][kind.index()].saturating_add(1);
         }
         OnSquares::Restore { side, kind, at } => {
-            let Reading::Order(kind) = lex::read(kind, setup::kind) else {
+            let Reading::Order(kind) = lex::read(kind, reader::kind) else {
                 return Err(reason!("correction.restore_what"));
             };
             require_empty(&game.field, at)?;
@@ -37,7 +37,7 @@ pub fn correct(game: &mut Battle, correction: &Correction, events: &mut Events<E
             }
             // Reports tell one piece from another by its origin.
             let is_nobodys = |origin: &Square| game.origins.iter().all(|(_, taken)| taken != *origin);
-            let origin = std::iter::once(at).chain(BOARD.around(at, BOARD.size)).find(is_nobodys).unwrap_or(at);
+            let origin = std::iter::once(at).chain(BOARD.around(at, BOARD.ranks)).find(is_nobodys).unwrap_or(at);
             put(game, at, Piece { side, kind }, origin);
             game.losses[side][kind.index()] = game.losses[side][kind.index()].saturating_sub(1);
         }

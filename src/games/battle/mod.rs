@@ -9,6 +9,7 @@ mod check;
 mod correction;
 mod evaluation;
 mod event;
+mod house_rules;
 mod order;
 mod picture;
 mod piece;
@@ -30,25 +31,27 @@ mod view;
 use serde_json::{Map, Value};
 
 use self::event::Event;
+use self::house_rules::{HouseRules, are_usual, usual_figures};
 use self::order::{Legal, Order};
-use self::piece_stats::Figures;
 pub use self::position::Battle;
 use self::position::Stage;
 use crate::dice::Dice;
-use crate::notation::{Break, Correction, Header, InputError, Reading};
+use crate::notation::{Break, Correction, Dialect, Header, InputError, Reading};
 use crate::reason::Reason;
 use crate::rules::english::{Interpretation, Speech};
 use crate::rules::grid::Pieces;
 use crate::rules::grid::english::{self, Field};
+use crate::rules::scenario_reader::Format;
 use crate::rules::seat::Colour;
-use crate::rules::{Events, HeaderError, Reporter, Rules, Seat, SeatName, Turn, View};
+use crate::rules::{EarlierVersion, Events, HeaderError, Reporter, Rules, Seat, SeatName, Turn, View};
 
 impl Rules for Battle {
     const NAME: &'static str = "battle";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const MANUAL: &'static str = include_str!("../../../docs/rules/battle.md");
     const HAS_DICE: bool = false;
-    const HEADERS: &'static [&'static str] = &["Variant", "First", "Place"];
+    const HEADERS: &'static [&'static str] = &["Variant", "First", "Place", "Piece", "Array"];
+    const FORMAT: Option<&'static dyn Format> = Some(&HouseRules);
     const SAMPLE_OPTIONS: &'static [&'static str] = &["", "double"];
 
     type Order = Order;
@@ -60,11 +63,19 @@ impl Rules for Battle {
     }
 
     fn read(text: &str) -> Reading<Order> {
-        reader::read(text)
+        reader::read(&usual_figures(), text)
+    }
+
+    fn read_here(&self, text: &str) -> Reading<Order> {
+        reader::read(&self.field.figures, text)
+    }
+
+    fn house_dialect(&self) -> Option<&dyn Dialect> {
+        if are_usual(&self.field.figures) { None } else { Some(&self.field.figures) }
     }
 
     fn continues(order: &str, next: &str, between: Break) -> bool {
-        between == Break::Mail && reader::continues(order, next)
+        reader::continues(order, next, between)
     }
 
     fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
@@ -72,7 +83,7 @@ impl Rules for Battle {
     }
 
     fn set_up(headers: &[Header]) -> Result<Self, HeaderError> {
-        setup::set_up(Figures::STANDARD, headers)
+        setup::set_up(headers)
     }
 
     fn seats(&self) -> &[SeatName] {
@@ -86,6 +97,7 @@ impl Rules for Battle {
             pieces: &self.roll_call(),
             legal: &legal,
             has_volleys: false,
+            house_kinds: &[],
         };
         Some(english::interpret(&field, speech))
     }
@@ -128,4 +140,10 @@ impl Rules for Battle {
     fn fields(&self) -> Map<String, Value> {
         view::fields(self)
     }
+}
+
+/// It had no house rules. Without them, version 2 plays the same game.
+impl EarlierVersion<1> for Battle {
+    const HEADERS: &'static [&'static str] = &["Variant", "First", "Place"];
+    const FORMAT: Option<&'static dyn Format> = None;
 }

@@ -1,12 +1,11 @@
 //! The types of orders: as they are written, and once they are found legal.
 
 use super::battlefield::Move;
-use super::square_set::BOARD;
+use super::square_set::LONGEST_LINE;
 use super::turn_order::Commander;
 use crate::notation::Square;
 
-/// The most squares that lie in one line from a piece.
-const MAX_NAMED: usize = BOARD.size as usize - 1;
+const MAX_NAMED: usize = LONGEST_LINE as usize;
 
 /// A piece's square, and one or more squares that it is to march to or attack.
 #[derive(Clone, Copy, Debug, PartialEq)]

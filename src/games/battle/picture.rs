@@ -8,7 +8,7 @@ use crate::rules::picture::{Counter, Picture, Shape};
 use crate::rules::seat::Colour;
 
 pub fn draw(game: &Battle, viewer: Colour) -> Picture {
-    let picture = GridPicture { board: BOARD, ranks_shown: BOARD.size, viewer };
+    let picture = GridPicture { board: BOARD, ranks_shown: BOARD.ranks, viewer };
     let counters = game.field.pieces(game.field.occupied()).map(|(square, piece)| {
         let shape = match piece.kind {
             Kind::General => Shape::Crown,

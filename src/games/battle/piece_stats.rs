@@ -3,10 +3,16 @@
 use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::piece::Kind;
 use super::square_set::BOARD;
 use crate::rules::grid::Directions;
+
+/// The most ranks that an army may begin on.
+pub const DEEPEST_ARRAY: u8 = 3;
+
+pub type Rank = [Option<Kind>; BOARD.files as usize];
 
 /// Small enough to be copied with every position that the bot looks at.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,7 +20,7 @@ pub struct Figures {
     /// In the order of [`Kind::ALL`].
     pieces: [PieceFigures; Kind::ALL.len()],
     /// How an army begins: rear rank first, each from its owner's left.
-    pub array: [[Option<Kind>; BOARD.size as usize]; 2],
+    pub array: [Rank; DEEPEST_ARRAY as usize],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,7 +30,7 @@ pub struct PieceFigures {
     pub march: u8,
     pub lines_of_march: Directions,
     pub lines_of_fire: Directions,
-    /// For reports and the bot, in hundredths of an infantry piece. The Ammunition's stands for the pieces that
+    /// For reports and the bot, in hundredths of a usual infantry piece. The Ammunition's stands for the pieces that
     /// it keeps in action.
     pub worth: u16,
 }
@@ -34,43 +40,55 @@ impl PieceFigures {
     pub fn range(self) -> u8 {
         self.fighting_value.saturating_sub(self.march)
     }
-}
 
-impl Figures {
-    pub const STANDARD: Self = {
-        use Kind::{Ammunition, Cavalry, General, Gun, Infantry, Shell};
-
-        const fn row(value: u8, march: u8, marches: Directions, fires: Directions, worth: u16) -> PieceFigures {
-            PieceFigures { fighting_value: value, march, lines_of_march: marches, lines_of_fire: fires, worth }
-        }
-
-        let general = row(0, 1, Directions::ALL, Directions::NONE, 0);
-        let ammunition = row(0, 1, Directions::ALL, Directions::NONE, 700);
-        let gun = row(5, 1, Directions::DIAGONAL, Directions::STRAIGHT, 160);
-        let shell = row(5, 2, Directions::DIAGONAL, Directions::STRAIGHT, 200);
-        let cavalry = row(5, 4, Directions::STRAIGHT, Directions::DIAGONAL, 130);
-        let infantry = row(5, 3, Directions::STRAIGHT, Directions::DIAGONAL, 100);
-        let rear = [
-            Some(Gun),
-            Some(Shell),
-            Some(Cavalry),
-            Some(General),
-            Some(Ammunition),
-            Some(Cavalry),
-            Some(Shell),
-            Some(Gun),
-        ];
-        Self { pieces: [general, ammunition, gun, shell, cavalry, infantry], array: [rear, [Some(Infantry); 8]] }
-    };
-
-    pub fn is_standard(&self) -> bool {
-        *self == Self::STANDARD
+    /// A rough measure of what it can do, by which its worth follows the house rules.
+    pub fn power(self) -> u32 {
+        let squares = |length: u8, lines: Directions| u32::from(length) * lines.iter().count() as u32;
+        8 + squares(self.march, self.lines_of_march) + 3 * squares(self.range(), self.lines_of_fire)
     }
 }
 
-impl Default for Figures {
-    fn default() -> Self {
-        Self::STANDARD
+impl Figures {
+    /// What the file of usual figures is laid over.
+    pub fn worths_alone() -> Self {
+        let piece = |kind| PieceFigures {
+            fighting_value: 0,
+            march: 0,
+            lines_of_march: Directions::NONE,
+            lines_of_fire: Directions::NONE,
+            worth: match kind {
+                Kind::General => 0,
+                Kind::Ammunition => 700,
+                Kind::Gun => 160,
+                Kind::Shell => 200,
+                Kind::Cavalry => 130,
+                Kind::Infantry => 100,
+            },
+        };
+        Self { pieces: Kind::ALL.map(piece), array: Default::default() }
+    }
+
+    /// For the templates.
+    pub fn facts_of(&self, kind: Kind) -> Value {
+        let name = |lines| match lines {
+            Directions::STRAIGHT => Some("straight"),
+            Directions::DIAGONAL => Some("diagonal"),
+            Directions::ALL => Some("any"),
+            _ => None,
+        };
+        let piece = self[kind];
+        json!({
+            "kind": kind,
+            "letter": kind.letter(),
+            "march": piece.march,
+            "marches": name(piece.lines_of_march),
+            "range": piece.range(),
+            "attacks": name(piece.lines_of_fire),
+        })
+    }
+
+    pub fn longest_range(&self) -> u8 {
+        self.pieces.iter().map(|piece| piece.range()).max().unwrap_or(0)
     }
 }
 

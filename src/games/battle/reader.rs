@@ -7,26 +7,36 @@ use nom::combinator::{peek, value};
 use nom::multi::{many0_count, many1_count};
 
 use super::order::Order;
-use crate::notation::lex::{self, Parsed, comma, cross, dash, end, word};
-use crate::notation::{Reading, Square};
+use super::piece::Kind;
+use super::piece_stats::Figures;
+use crate::notation::lex::{self, Parsed, any_word, comma, cross, dash, end, word};
+use crate::notation::{Break, Dialect, Reading, Square};
 use crate::reason::reason;
 use crate::rules::grid::Direction;
 
-/// The range of the standard gun. An order that names several squares must keep them all within it.
-const LONGEST_RANGE: u8 = 4;
+impl Dialect for Figures {
+    fn read(&self, text: &str) -> Reading<String> {
+        read(self, text).map(|order| order.to_string())
+    }
 
-pub fn read(text: &str) -> Reading<Order> {
-    lex::read(text, alt((movement, chess_notation)))
+    fn continues(&self, order: &str, next: &str, between: Break) -> bool {
+        continues(order, next, between)
+    }
 }
 
-fn movement(input: &str) -> Parsed<'_, Order> {
+pub fn read(figures: &Figures, text: &str) -> Reading<Order> {
+    lex::read(text, alt((|input| movement(input, figures.longest_range()), chess_notation)))
+}
+
+/// An order that names several squares must keep them all within the `longest_range`.
+fn movement(input: &str, longest_range: u8) -> Parsed<'_, Order> {
     let (mut input, (from, to, attack)) = Square::pair(input, |from| reason!("battle.where_to", from))?;
     let mut order = Order::new(from, to, attack);
     let line_to = |square| {
         let (direction, distance) = Direction::between(from, square)?;
-        (distance <= LONGEST_RANGE).then_some(direction)
+        (distance <= longest_range).then_some(direction)
     };
-    while order.named().len() < usize::from(LONGEST_RANGE) {
+    while order.named().len() < usize::from(longest_range) {
         let (at, is_cross) = separator(input)?;
         let Ok((rest, square)) = Square::parse(at) else { break };
         // This is also what catches two orders with only a space between.
@@ -60,11 +70,26 @@ fn chess_notation(input: &str) -> Parsed<'_, Order> {
 
 /// A line of several orders may have been wrapped in the middle of one. Were the end of
 /// "c3 takes c5 and c6" dropped as prose, a shell would spare a piece that it was meant to hit.
-pub fn continues(order: &str, next: &str) -> bool {
+pub fn continues(order: &str, next: &str, between: Break) -> bool {
+    if between != Break::Mail {
+        return false;
+    }
     let Ok((dangling, _)) = (Square::parse, many0_count((separator, Square::parse))).parse(order) else { return false };
     if dangling.is_empty() {
         return (alt((cross, word("and"))), Square::list, end).parse(next).is_ok();
     }
     let sign = alt((cross, dash, word("and"), value((), char(','))));
     (sign, end).parse(dangling).is_ok() && (Square::parse, end).parse(next).is_ok()
+}
+
+pub fn kind(input: &str) -> Parsed<'_, Kind> {
+    alt((
+        value(Kind::General, word("general")),
+        value(Kind::Ammunition, word("ammunition")),
+        value(Kind::Gun, any_word(&["gun", "guns"])),
+        value(Kind::Shell, any_word(&["shell", "shells"])),
+        value(Kind::Cavalry, word("cavalry")),
+        value(Kind::Infantry, word("infantry")),
+    ))
+    .parse(input)
 }

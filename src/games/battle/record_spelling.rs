@@ -3,11 +3,9 @@
 use std::fmt;
 
 use super::order::{Legal, Order};
+use super::square_set::LONGEST_LINE;
 use crate::rules::grid::Direction;
 use crate::rules::grid::record_spelling::{split_square, split_square_after};
-
-/// No attack in a record of version 1 reaches further.
-const LONGEST_ATTACK: u8 = 4;
 
 impl fmt::Display for Legal {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -35,7 +33,7 @@ pub fn parse(text: &str) -> Option<Order> {
         let (victim, after) = split_square_after(b'x', rest)?;
         let (line, last_distance) = Direction::between(from, last)?;
         let (direction, distance) = Direction::between(from, victim)?;
-        if direction != line || distance <= last_distance || distance > LONGEST_ATTACK {
+        if direction != line || distance <= last_distance || distance > LONGEST_LINE {
             return None;
         }
         order.push(victim);

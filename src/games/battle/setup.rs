@@ -8,9 +8,10 @@ use nom::multi::many1;
 use nom::sequence::{delimited, terminated};
 
 use super::battlefield::Battlefield;
+use super::house_rules::{self, KEYS, REPEATABLE_KEYS};
 use super::piece::{Kind, Piece};
-use super::piece_stats::Figures;
 use super::position::{Battle, Stage};
+use super::reader::kind;
 use super::square_set::BOARD;
 use super::turn_order::Variant;
 use crate::notation::lex::{self, Parsed, any_word, comma, end, expect, word};
@@ -30,14 +31,16 @@ pub fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError>
     Ok(vec![Header::new("Variant", variant)])
 }
 
-pub fn set_up(figures: Figures, given: &[Header]) -> Result<Battle, HeaderError> {
+pub fn set_up(given: &[Header]) -> Result<Battle, HeaderError> {
+    let figures = house_rules::figures(given)?;
     let mut variant = Variant::Single;
     let mut first = Colour::White;
     let mut field = Battlefield::empty(figures);
-    headers::take_each(given, &["Place"], |Header { key, value }| {
+    headers::take_each(given, &REPEATABLE_KEYS, |Header { key, value }| {
         match key.as_str() {
             "Variant" => variant = read_variant(value)?,
             "First" => first = headers::colour(value)?,
+            key if KEYS.contains(&key) => {}
             _ => {
                 let (side, groups) = headers::colour_and(value, groups)?;
                 place(&mut field, side, &groups).map_err(|reason| InputError::of(value, reason))?;
@@ -102,16 +105,4 @@ fn groups(input: &str) -> Parsed<'_, Vec<(Kind, Vec<Square>)>> {
     let group = (label, expect(Square::list, || reason!("battle.which_squares")));
     let not_a_kind = || reason!("battle.not_a_kind");
     terminated(expect(many1(terminated(group, comma)), not_a_kind), expect(peek(end), not_a_kind)).parse(input)
-}
-
-pub fn kind(input: &str) -> Parsed<'_, Kind> {
-    alt((
-        value(Kind::General, word("general")),
-        value(Kind::Ammunition, word("ammunition")),
-        value(Kind::Gun, any_word(&["gun", "guns"])),
-        value(Kind::Shell, any_word(&["shell", "shells"])),
-        value(Kind::Cavalry, word("cavalry")),
-        value(Kind::Infantry, word("infantry")),
-    ))
-    .parse(input)
 }

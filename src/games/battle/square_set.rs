@@ -9,10 +9,12 @@ use crate::notation::Square;
 use crate::rules::grid::{Board, Direction};
 
 /// A chessboard, whose squares just fill a `u64`.
-pub const BOARD: Board = Board { size: 8 };
+pub const BOARD: Board = Board { files: 8, ranks: 8 };
+/// The most squares that lie in one line from a piece.
+pub const LONGEST_LINE: u8 = BOARD.files - 1;
 
 /// Every answer of [`SquareSet::line`], by square, direction and length.
-static LINES: LazyLock<Vec<[[SquareSet; BOARD.size as usize]; 8]>> = LazyLock::new(|| {
+static LINES: LazyLock<Vec<[[SquareSet; LONGEST_LINE as usize + 1]; 8]>> = LazyLock::new(|| {
     let line = |from, direction, length| (1..=length).map_while(|steps| BOARD.step(from, direction, steps)).collect();
     let lines = |from, direction| std::array::from_fn(|length| line(from, direction, length as u8));
     BOARD.squares().map(|from| Direction::ALL.map(|direction| lines(from, direction))).collect()
@@ -31,7 +33,7 @@ impl SquareSet {
 
     /// The next so many squares in a direction, or as many as there are.
     pub fn line(from: Square, direction: Direction, length: u8) -> Self {
-        let length = usize::from(length.min(BOARD.size - 1));
+        let length = usize::from(length.min(LONGEST_LINE));
         BOARD.index_of(from).map_or(Self::EMPTY, |index| LINES[index][direction.index()][length])
     }
 
@@ -66,7 +68,7 @@ impl SquareSet {
 
     /// Those of the set that lie in a direction from a square, nearest first.
     pub fn along(self, from: Square, direction: Direction) -> impl Iterator<Item = Square> {
-        let line = (1..BOARD.size).map_while(move |steps| BOARD.step(from, direction, steps));
+        let line = (1..=LONGEST_LINE).map_while(move |steps| BOARD.step(from, direction, steps));
         line.filter(move |square| self.contains(*square))
     }
 }

@@ -3,8 +3,9 @@
 use serde_json::{Map, Value, json};
 
 use super::battlefield::Battlefield;
+use super::house_rules::usual_figures;
 use super::picture;
-use super::piece::Piece;
+use super::piece::{Kind, Piece};
 use super::position::{Battle, LONGEST_LULL, RETREAT_MOVES_TO_DRAW};
 use super::square_set::BOARD;
 use crate::rules::View;
@@ -12,11 +13,16 @@ use crate::rules::grid::Pieces;
 use crate::rules::picture::Sketch;
 use crate::rules::seat::{ByColour, Colour};
 
+const TABLE_ORDER: [Kind; 6] = [Kind::Gun, Kind::Shell, Kind::Infantry, Kind::Cavalry, Kind::General, Kind::Ammunition];
+
 pub fn view(game: &Battle, viewer: Colour) -> View {
     let field = &game.field;
     let facts = json!({
         "variant": game.variant,
         "is_opening": *field == Battlefield::opening(field.figures),
+        "pieces": TABLE_ORDER.map(|kind| field.figures.facts_of(kind)),
+        "has_house_pieces": Kind::ALL.into_iter().any(|kind| field.figures[kind] != usual_figures()[kind]),
+        "has_house_array": field.figures.array != usual_figures().array,
         "has_moved": game.last_to_move.is_some(),
         "to_move": game.to_move(),
         "hemmed_in": game.to_move().is_some_and(|commander| commander.is_hemmed_in(field)),

@@ -2,9 +2,9 @@
 
 use std::ops::{Index, IndexMut};
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
-use super::piece_stats::{Figures, Kind, KindName, MAX_KINDS, Troop};
+use super::piece_stats::{Figures, Kind, KindFacts, MAX_KINDS, Troop};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Strength([u16; MAX_KINDS]);
@@ -26,13 +26,28 @@ impl Strength {
         strength
     }
 
+    pub fn total(self) -> usize {
+        self.0.into_iter().map(usize::from).sum()
+    }
+
+    /// With no more of any kind than `limit` has.
+    pub fn within(self, limit: Self) -> Self {
+        Self(std::array::from_fn(|index| self.0[index].min(limit.0[index])))
+    }
+
     /// The first kind of which there are more than `limit` allows.
     pub fn excess_over(self, limit: Self, figures: &Figures) -> Option<Kind> {
         figures.kinds().find(|kind| self[*kind] > limit[*kind])
     }
 
     pub fn by_name(self, figures: &Figures) -> StrengthByName {
-        StrengthByName(figures.kinds().map(|kind| (figures[kind].name.clone(), self[kind])).collect())
+        let other = |kind: Kind| Count { count: self[kind], kind: figures.facts_of(kind) };
+        StrengthByName {
+            horse: self[Kind::HORSE],
+            foot: self[Kind::FOOT],
+            archer: self[Kind::ARCHER],
+            others: figures.kinds().filter(|kind| !kind.is_usual()).map(other).collect(),
+        }
     }
 }
 
@@ -60,12 +75,19 @@ impl IndexMut<Kind> for Strength {
     }
 }
 
-/// For events and templates, which see `{"horse": 12, "foot": 4, "archer": 3}`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct StrengthByName(Vec<(KindName, u16)>);
+/// For events and templates.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct StrengthByName {
+    horse: u16,
+    foot: u16,
+    archer: u16,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    others: Vec<Count>,
+}
 
-impl Serialize for StrengthByName {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(name, count)| (name, count)))
-    }
+#[derive(Clone, Debug, PartialEq, Serialize)]
+struct Count {
+    count: u16,
+    #[serde(flatten)]
+    kind: KindFacts,
 }

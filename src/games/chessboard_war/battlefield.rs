@@ -6,7 +6,7 @@ use super::melee::Attack;
 use super::piece_stats::{Figures, Kind, Troop};
 use super::regions::{base, touches_enemy_king};
 use crate::notation::Square;
-use crate::rules::grid::{Board, Direction, SquareMap};
+use crate::rules::grid::{Board, Direction, SquareMap, Terrain};
 use crate::rules::seat::Colour;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,8 @@ pub struct Soldier {
 pub enum Obstacle {
     Friend,
     EnemyBetween(Square),
+    WoodBetween(Square),
+    Impassable(Square),
 }
 
 /// The Kings never move, and are not among the soldiers.
@@ -49,8 +51,10 @@ impl Battlefield {
         &self.figures[soldier.kind]
     }
 
-    pub fn attack(&self, attacker: Soldier, defender: Soldier) -> Attack {
-        self.troop(attacker).attack_on(self.troop(defender))
+    /// On a defender who stands `at` a square. Nobody is charged in a wood.
+    pub fn attack(&self, attacker: Soldier, defender: Soldier, at: Square) -> Attack {
+        let troop = self.troop(attacker);
+        if self.figures.is_wood(at) { troop.attack } else { troop.attack_on(self.troop(defender)) }
     }
 
     pub fn soldier(&self, square: Square) -> Option<Soldier> {
@@ -85,27 +89,41 @@ impl Battlefield {
     /// `to` is one move from `from`, in that direction.
     pub fn obstacle(&self, soldier: Soldier, from: Square, direction: Direction, to: Square) -> Option<Obstacle> {
         for steps in 1..from.distance(to) {
-            if let Some(over) = self.board().step(from, direction, steps)
-                && self.occupier(over) == Some(!soldier.side)
-            {
+            let Some(over) = self.board().step(from, direction, steps) else { break };
+            if self.occupier(over) == Some(!soldier.side) {
                 return Some(Obstacle::EnemyBetween(over));
             }
+            match self.figures.terrain_at(over) {
+                Some(Terrain::Wood) => return Some(Obstacle::WoodBetween(over)),
+                Some(Terrain::Impassable) => return Some(Obstacle::Impassable(over)),
+                None => {}
+            }
+        }
+        if self.figures.is_impassable(to) {
+            return Some(Obstacle::Impassable(to));
         }
         (self.occupier(to) == Some(soldier.side)).then_some(Obstacle::Friend)
     }
 
-    /// Where one move in this direction ends, whether on an empty square or an enemy.
-    pub fn destination(&self, soldier: Soldier, from: Square, direction: Direction) -> Option<Square> {
-        let to = self.board().step(from, direction, self.troop(soldier).move_length)?;
-        self.obstacle(soldier, from, direction, to).is_none().then_some(to)
+    /// Where a move in this direction can end, whether on an empty square or an enemy; the nearest first.
+    pub fn destinations_along(
+        &self,
+        soldier: Soldier,
+        from: Square,
+        direction: Direction,
+    ) -> impl DoubleEndedIterator<Item = Square> {
+        let strides = &self.troop(soldier).strides;
+        let ends =
+            (*strides.start()..strides.end() + 1).filter_map(move |steps| self.board().step(from, direction, steps));
+        ends.filter(move |to| self.obstacle(soldier, from, direction, *to).is_none())
     }
 
     pub fn destinations(&self, soldier: Soldier, from: Square) -> impl Iterator<Item = Square> {
-        Direction::ALL.iter().filter_map(move |direction| self.destination(soldier, from, *direction))
+        Direction::ALL.iter().flat_map(move |direction| self.destinations_along(soldier, from, *direction))
     }
 
     pub fn has_move(&self, soldier: Soldier, from: Square) -> bool {
-        self.destinations(soldier, from).next().is_some()
+        Direction::ALL.into_iter().any(|direction| self.destinations_along(soldier, from, direction).next().is_some())
     }
 
     pub fn can_move(&self, side: Colour) -> bool {
@@ -125,7 +143,12 @@ impl Battlefield {
     /// The squares that an archer can shoot at, in square order.
     pub fn bowshot(&self, archer: Soldier, from: Square) -> impl Iterator<Item = Square> {
         let range = self.troop(archer).bow.map_or(0, |bow| bow.range);
-        self.board().around(from, range)
+        self.board().around(from, range).filter(move |square| !self.is_hidden(*square, from))
+    }
+
+    /// A man in a wood can be shot only from the next square.
+    pub fn is_hidden(&self, square: Square, from: Square) -> bool {
+        self.figures.is_wood(square) && square.distance(from) > 1
     }
 
     /// The enemy soldiers within an archer's bowshot, in square order.
@@ -141,10 +164,8 @@ impl Battlefield {
     /// Where a beaten defender retires to, the attack having come in this direction. `None` is capture.
     pub fn refuge(&self, defender: Soldier, from: Square, attack: Direction) -> Option<Square> {
         let board = self.board();
-        let open = |direction| {
-            let to = self.destination(defender, from, direction)?;
-            (self.occupier(to).is_none() && !touches_enemy_king(board, defender.side, to)).then_some(to)
-        };
+        let is_open = |to: &Square| self.occupier(*to).is_none() && !touches_enemy_king(board, defender.side, *to);
+        let open = |direction| self.destinations_along(defender, from, direction).rfind(is_open);
         let homeward_then_lower_file = |to: &Square| (board.as_seen_by(defender.side, *to).rank, to.file);
         open(attack).or_else(|| attack.beside().into_iter().filter_map(open).min_by_key(homeward_then_lower_file))
     }

@@ -3,7 +3,7 @@
 use super::order::{Legal, Order};
 use super::position::ChessboardWar;
 use super::regions::{base, touches_enemy_king};
-use super::{bot, legal_orders, search};
+use super::{bot, bot_deployment, legal_orders, search};
 use crate::dice::Dice;
 use crate::notation::Square;
 use crate::reason::{Reason, reason};
@@ -21,6 +21,14 @@ impl Advisor for ChessboardWar {
 
     fn search(&self, seat: Seat, effort: Effort, random: &mut dyn Dice) -> Option<Order> {
         search::choose(self, Colour::of(seat), effort, random)
+    }
+
+    fn own_deployment(&self, seat: Seat, random: &mut dyn Dice) -> Option<Order> {
+        self.phase().is_none().then(|| Order::Deploy(bot_deployment::choose(self, Colour::of(seat), random)))
+    }
+
+    fn is_between_moves(&self) -> bool {
+        self.has_moves_to_spare()
     }
 
     /// A quiet step forward by the foremost man who has one.
@@ -49,6 +57,9 @@ impl Advisor for ChessboardWar {
         let most = orders.iter().map(men).max();
         orders.retain(|order| Some(men(order)) == most);
         orders.insert(0, Order::FireAll);
+        if self.has_moves_to_spare() && !orders.contains(&Order::Pass) {
+            orders.push(Order::Pass);
+        }
         orders
     }
 

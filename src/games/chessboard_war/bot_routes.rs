@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::battlefield::{Battlefield, Obstacle, Soldier};
 use super::melee::Contest;
-use super::piece_stats::{Kind, Troop};
+use super::piece_stats::{Bow, Kind, Troop};
 use super::regions::{base, touches_enemy_king};
 use crate::notation::Square;
 use crate::rules::grid::{Direction, SquareMap};
@@ -43,7 +43,7 @@ impl<'a> Index<Kind> for RoutesByKind<'a> {
 }
 
 fn move_alike(one: &Troop, other: &Troop) -> bool {
-    one.move_length == other.move_length && one.charge == other.charge
+    one.strides == other.strides && one.charge == other.charge
 }
 
 /// For each square, the cost of the cheapest way from there to a challenge, for one kind of soldier.
@@ -51,7 +51,7 @@ pub struct Routes<'a> {
     field: &'a Battlefield,
     /// Stands for any of his side and kind.
     soldier: Soldier,
-    /// How many enemy archers can shoot at each square.
+    /// For each square, how many faces would kill a man there, of all the enemy archers' dice.
     archers: SquareMap<u32>,
     costs: SquareMap<u32>,
 }
@@ -63,8 +63,9 @@ impl<'a> Routes<'a> {
         let soldier = Soldier { side, kind, is_general: false, origin: base(board, side) };
         let mut routes = Self { field, soldier, archers: SquareMap::new(board), costs: SquareMap::new(board) };
         for (from, archer) in field.archers(!side) {
+            let faces = field.troop(archer).bow.map_or(0, Bow::killing_faces);
             for square in field.bowshot(archer, from) {
-                routes.archers.insert(square, routes.archers_covering(square) + 1);
+                routes.archers.insert(square, routes.archers_covering(square) + u32::from(faces));
             }
         }
         let mut frontier: BinaryHeap<_> = board.around(base(board, !side), 1).map(|goal| Reverse((0, goal))).collect();
@@ -73,16 +74,16 @@ impl<'a> Routes<'a> {
                 continue;
             }
             routes.costs.insert(to, cost);
-            if field.occupier(to) == Some(side) {
+            if field.occupier(to) == Some(side) || field.figures().is_impassable(to) {
                 continue;
             }
             let cost = cost + routes.cost_to_enter(to);
             // A move can be made backwards as well as forwards, so these are the ways in.
             for direction in Direction::ALL {
-                if let Some(from) = board.step(to, direction, field.troop(soldier).move_length)
-                    && !matches!(field.obstacle(soldier, to, direction, from), Some(Obstacle::EnemyBetween(_)))
-                {
-                    frontier.push(Reverse((cost, from)));
+                for from in field.troop(soldier).strides.clone().filter_map(|steps| board.step(to, direction, steps)) {
+                    if matches!(field.obstacle(soldier, to, direction, from), None | Some(Obstacle::Friend)) {
+                        frontier.push(Reverse((cost, from)));
+                    }
                 }
             }
         }
@@ -108,7 +109,7 @@ impl<'a> Routes<'a> {
 
     /// A turn, and the risk of the fight or the arrows that are met there.
     fn cost_to_enter(&self, square: Square) -> u32 {
-        match self.field.soldier(square).map(|defender| self.field.attack(self.soldier, defender).contest) {
+        match self.field.soldier(square).map(|defender| self.field.attack(self.soldier, defender, square).contest) {
             // He will very likely ride on with an extra move.
             Some(Contest::Charge) => TURN_COST / 2,
             Some(Contest::Equal) => 5 * TURN_COST,

@@ -8,6 +8,9 @@ use crate::notation::lex::{self, Parsed};
 use crate::reason::reason;
 use crate::rules::seat::Colour;
 
+/// With fewer, on a small board, a short word might pass for a row.
+const FEWEST_MARKS: usize = 5;
+
 enum Line<'a> {
     /// The letters of the files, which say whose view this is.
     Files(Colour),
@@ -55,8 +58,11 @@ pub fn read<'a>(figures: &Figures, input: &'a str) -> Parsed<'a, Deployment> {
         rest = lex::gap(&rest[line_end..])?.0;
     }
     let Some(first) = rows.first() else { return lex::no_match(input) };
-    if let Some(row) = rows.iter().find(|row| row.cells.len() != usize::from(board.size)) {
-        return lex::refuse(row.at, reason!("chessboard-war.row_length", squares = row.cells.len()));
+    if let Some(row) = rows.iter().find(|row| row.cells.len() != usize::from(board.files)) {
+        return lex::refuse(
+            row.at,
+            reason!("chessboard-war.row_length", squares = row.cells.len(), files = board.files),
+        );
     }
     let Some(orientation) = orient_by_numbers(&rows).or_else(|| orient_by_king(figures, &rows)) else {
         return lex::refuse(first.at, reason!("chessboard-war.number_the_rows"));
@@ -69,18 +75,22 @@ pub fn read<'a>(figures: &Figures, input: &'a str) -> Parsed<'a, Deployment> {
     for (row, rank) in rows.iter().zip(orientation.ranks) {
         for (&DrawnCell { letter, is_general }, column) in row.cells.iter().zip(1..) {
             let square = Square::new(board.as_seen_by(viewer, Square::new(column, 1)).file, rank);
-            if letter == '.' {
+            if is_empty(figures, letter) {
                 continue;
             }
             if letter.eq_ignore_ascii_case(&'k') {
-                if Colour::BOTH.into_iter().any(|side| base(board, side) == square) {
+                let bases = Colour::BOTH.map(|side| base(board, side));
+                if bases.contains(&square) {
                     continue;
                 }
                 // A King off his base means that the diagram is not the way round that we think.
-                return lex::refuse(row.at, reason!("chessboard-war.king_astray", square));
+                return lex::refuse(row.at, reason!("chessboard-war.king_astray", square, bases));
             }
             let Some(kind) = figures.kind_with_letter(letter) else {
-                return lex::refuse(row.at, reason!("chessboard-war.unknown_letter", letter));
+                return lex::refuse(
+                    row.at,
+                    reason!("chessboard-war.unknown_letter", letter, letters = figures.key_to_letters()),
+                );
             };
             deployment.soldiers.push((figures[kind].name.clone(), square));
             if is_general {
@@ -97,6 +107,11 @@ pub fn read<'a>(figures: &Figures, input: &'a str) -> Parsed<'a, Deployment> {
     Ok((rest, deployment))
 }
 
+/// A dot, or the mark of some terrain that the board has.
+fn is_empty(figures: &Figures, mark: char) -> bool {
+    mark == '.' || figures.terrain.iter().any(|(_, terrain)| terrain.glyph() == mark)
+}
+
 fn orient_by_numbers(rows: &[Row]) -> Option<Orientation> {
     let ranks: Vec<u8> = rows.iter().map(|row| row.rank).collect::<Option<_>>()?;
     let viewer = match ranks[..] {
@@ -111,14 +126,14 @@ fn orient_by_numbers(rows: &[Row]) -> Option<Orientation> {
 fn orient_by_king(figures: &Figures, rows: &[Row]) -> Option<Orientation> {
     let board = figures.board;
     let count = u8::try_from(rows.len()).ok()?;
-    if ![figures.deployment_depth, board.size].contains(&count) || rows.iter().any(|row| row.rank.is_some()) {
+    if ![figures.deployment_depth, board.ranks].contains(&count) || rows.iter().any(|row| row.rank.is_some()) {
         return None;
     }
     let king =
         |row: &Row| Colour::BOTH.into_iter().find(|side| row.cells.iter().any(|cell| cell.letter == side.letter('K')));
     let (viewer, top) = match (king(rows.last()?), king(rows.first()?)) {
         (Some(near), _) => (near, count),
-        (None, Some(far)) => (!far, board.size),
+        (None, Some(far)) => (!far, board.ranks),
         (None, None) => return None,
     };
     let ranks = (0..count).map(|row| board.as_seen_by(viewer, Square::new(1, top - row)).rank).collect();
@@ -128,7 +143,7 @@ fn orient_by_king(figures: &Figures, rows: &[Row]) -> Option<Orientation> {
 fn read_line<'a>(figures: &Figures, line: &str, at: &'a str) -> Option<Line<'a>> {
     // Autocorrect makes one character of three dots.
     let marks: String = line.replace('\u{2026}', "...").replace([' ', '|', '[', ']'], "");
-    let files = (1..=figures.board.size).map(|file| Square::new(file, 1).file_letter());
+    let files = (1..=figures.board.files).map(|file| Square::new(file, 1).file_letter());
     let letters = marks.chars().map(|mark| mark.to_ascii_lowercase());
     if letters.clone().eq(files.clone()) {
         return Some(Line::Files(Colour::White));
@@ -149,9 +164,11 @@ fn read_line<'a>(figures: &Figures, line: &str, at: &'a str) -> Option<Line<'a>>
             _ => cells.push(DrawnCell { letter: mark, is_general: false }),
         }
     }
-    let is_known = |letter| matches!(letter, '.' | 'K' | 'k') || figures.kind_with_letter(letter).is_some();
+    let is_known =
+        |letter| is_empty(figures, letter) || matches!(letter, 'K' | 'k') || figures.kind_with_letter(letter).is_some();
     let known = cells.iter().filter(|cell| is_known(cell.letter)).count();
-    let is_mostly_known = known >= usize::from(figures.board.size / 2) && known * 3 >= cells.len() * 2;
+    let is_mostly_known =
+        known >= usize::from(figures.board.files / 2).max(FEWEST_MARKS) && known * 3 >= cells.len() * 2;
     // A number and then single marks, however few or strange, can only be a row.
     let is_spaced_out =
         rank.is_some() && line.split_whitespace().skip(1).take(3).filter(|mark| mark.chars().count() == 1).count() == 3;

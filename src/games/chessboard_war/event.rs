@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::army_size::StrengthByName;
 use super::battlefield::{Battlefield, Soldier};
 use super::melee::{Contest, Odds, Throws};
-use super::piece_stats::{Arm, KindName};
+use super::piece_stats::{KindFacts, KindName};
 use super::regions::Region;
 use crate::dice::Die;
 use crate::notation::Square;
@@ -67,6 +67,10 @@ pub enum Event {
     Passed {
         side: Colour,
     },
+    /// A side that had made some of its moves, and wanted no more.
+    Rested {
+        side: Colour,
+    },
     /// A turn lost for the General, with `left` still to lose.
     TurnLost {
         side: Colour,
@@ -82,13 +86,14 @@ pub enum Event {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Man {
     pub side: Colour,
-    pub kind: KindName,
+    #[serde(flatten)]
+    pub kind: KindFacts,
     #[serde(rename = "general")]
     pub is_general: bool,
     #[serde(rename = "post")]
     pub origin: Square,
     #[serde(skip)]
-    pub arm: Arm,
+    pub name: KindName,
     #[serde(skip)]
     pub worth: u32,
 }
@@ -97,7 +102,8 @@ impl Man {
     pub fn of(field: &Battlefield, soldier: Soldier) -> Self {
         let Soldier { side, is_general, origin, .. } = soldier;
         let troop = field.troop(soldier);
-        Self { side, kind: troop.name.clone(), is_general, origin, arm: troop.arm, worth: troop.worth }
+        let kind = field.figures().facts_of(soldier.kind);
+        Self { side, kind, is_general, origin, name: troop.name.clone(), worth: troop.worth() }
     }
 }
 
@@ -108,7 +114,7 @@ pub struct Arrow {
     pub archer: Man,
     pub target: Man,
     pub face: u16,
-    #[serde(skip)]
+    #[serde(rename = "needs")]
     pub score_to_kill: u16,
 }
 
@@ -133,6 +139,9 @@ pub struct Fight {
     #[serde(rename = "extra")]
     pub is_extra_move: bool,
     pub contest: Contest,
+    #[serde(rename = "needs")]
+    pub score_to_kill: u16,
+    pub is_in_wood: bool,
     pub odds: Odds,
     #[serde(flatten)]
     pub throws: Throws,
@@ -146,8 +155,10 @@ pub struct Challenge {
     pub man: Man,
     pub at: Square,
     pub face: u16,
-    #[serde(skip)]
+    #[serde(rename = "needs")]
     pub score_to_kill: u16,
+    /// Where the King stands.
+    pub base: Square,
     #[serde(skip)]
     pub board: Board,
 }
@@ -199,7 +210,7 @@ impl Recorded for Event {
     }
 
     fn ruling(&self) -> Option<String> {
-        let who = |man: &Man, at: Square| format!("{} {} on {at}", man.side, man.kind);
+        let who = |man: &Man, at: Square| format!("{} {} on {at}", man.side, man.name);
         Some(match self {
             Self::Toss { first, .. } => format!("{first} moves first"),
             Self::Volley { slain, .. } if slain.is_empty() => "nobody shot".to_owned(),
@@ -219,6 +230,7 @@ impl Recorded for Event {
             | Self::Marched { .. }
             | Self::Held { .. }
             | Self::Passed { .. }
+            | Self::Rested { .. }
             | Self::TurnLost { .. }
             | Self::PassedOver { .. } => return None,
         })

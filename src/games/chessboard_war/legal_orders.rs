@@ -4,8 +4,8 @@ use super::army_size::Strength;
 use super::check::check_deployment;
 use super::order::{Deployment, LegalMove, Order, Shot};
 use super::position::{ChessboardWar, Phase};
-use super::preset_deployments::Array;
-use super::regions::base;
+use super::preset_deployments::{Array, suits_baths_arrays};
+use super::regions::{base, deployment_ground};
 use crate::rules::grid::Direction;
 use crate::rules::seat::Colour;
 
@@ -18,7 +18,7 @@ pub fn list(game: &ChessboardWar, side: Colour) -> Vec<Order> {
     let mut orders: Vec<_> = moves(game, side).into_iter().map(as_order).collect();
     match phase {
         Phase::ExtraMove(_) => orders.push(Order::Hold),
-        Phase::Move => {}
+        Phase::Move => orders.extend(game.has_moves_to_spare().then_some(Order::Pass)),
         Phase::VolleyOrMove => {
             if orders.is_empty() {
                 orders.push(Order::Pass);
@@ -36,11 +36,15 @@ pub fn moves(game: &ChessboardWar, side: Colour) -> Vec<LegalMove> {
     let field = &game.field;
     let mut moves = Vec::new();
     for (from, soldier) in field.soldiers(side) {
-        if matches!(game.phase(), Some(Phase::ExtraMove(only)) if only != from) {
+        let may_move = match game.phase() {
+            Some(Phase::ExtraMove(only)) => only == from,
+            _ => !game.moved.contains(&from),
+        };
+        if !may_move {
             continue;
         }
         for direction in Direction::ALL {
-            if let Some(to) = field.destination(soldier, from, direction) {
+            for to in field.destinations_along(soldier, from, direction) {
                 let is_attack = field.occupier(to).is_some();
                 moves.push(LegalMove { soldier, from, to, direction, is_attack, defender: field.soldier(to) });
             }
@@ -55,9 +59,9 @@ fn ready_deployments(game: &ChessboardWar, side: Colour) -> Vec<Deployment> {
     let mut deployments = Array::ALL.map(Deployment::from).to_vec();
     deployments.retain(|deployment| check_deployment(game, side, deployment).is_ok());
     let is_whole_army = |array: &Array| {
-        array.soldiers(figures, side).into_iter().map(|(kind, _)| kind).collect::<Strength>() == game.army
+        array.soldiers(figures, game.army, side).into_iter().map(|(kind, _)| kind).collect::<Strength>() == game.army
     };
-    if !Array::ALL.iter().any(is_whole_army) {
+    if suits_baths_arrays(figures) && !Array::ALL.iter().any(is_whole_army) {
         deployments.insert(0, fitted_deployment(game, side));
     }
     deployments
@@ -69,7 +73,7 @@ fn fitted_deployment(game: &ChessboardWar, side: Colour) -> Deployment {
     let figures = game.field.figures();
     let board = figures.board;
     let king = base(board, side);
-    let mut places = Array::Arthur.soldiers(figures, side);
+    let mut places = Array::Arthur.soldiers(figures, game.army, side);
     places.sort_by_key(|(_, square)| square.file.abs_diff(king.file));
 
     let mut unplaced = game.army;
@@ -82,9 +86,8 @@ fn fitted_deployment(game: &ChessboardWar, side: Colour) -> Deployment {
     }
 
     let rank = |square| board.as_seen_by(side, square).rank;
-    let is_taken = |square| square == king || soldiers.iter().any(|(_, taken)| *taken == square);
-    let mut free: Vec<_> =
-        board.squares().filter(|at| rank(*at) <= figures.deployment_depth && !is_taken(*at)).collect();
+    let is_taken = |square| soldiers.iter().any(|(_, taken)| *taken == square);
+    let mut free: Vec<_> = deployment_ground(figures, side).filter(|at| !is_taken(*at)).collect();
     free.sort_by_key(|square| (figures.deployment_depth - rank(*square), square.file.abs_diff(king.file)));
     let mut free = free.into_iter();
     for kind in figures.kinds() {

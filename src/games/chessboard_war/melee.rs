@@ -68,6 +68,10 @@ impl Attack {
         attack
     }
 
+    pub fn score_to_kill(self) -> u16 {
+        self.score_to_kill
+    }
+
     pub fn odds(self) -> Odds {
         self.odds
     }

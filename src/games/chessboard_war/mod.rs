@@ -3,15 +3,18 @@
 //! `docs/rules/chessboard-war.md` has the rules, and the reason for each ruling.
 
 mod army_size;
+mod arrangement;
 mod battlefield;
 mod bot;
 mod bot_and_hints;
+mod bot_deployment;
 mod bot_routes;
 mod check;
 mod correction;
 mod deployment;
 mod diagram_reader;
 mod event;
+mod house_rules;
 mod legal_orders;
 mod melee;
 mod order;
@@ -29,27 +32,31 @@ mod setup;
 mod snapshot;
 #[cfg(test)]
 mod tests;
+mod troop_reader;
 mod view;
 
 use self::event::Event;
+use self::house_rules::{HouseRules, are_usual, usual_figures};
 use self::order::{Legal, Order};
-use self::piece_stats::Figures;
 pub use self::position::ChessboardWar;
 use self::position::Stage;
 use crate::dice::Dice;
-use crate::notation::{Break, Correction, Header, InputError, Reading};
+use crate::notation::{Break, Correction, Dialect, Header, InputError, Reading};
 use crate::reason::Reason;
 use crate::rules::english::{Interpretation, Speech};
 use crate::rules::grid::Pieces;
 use crate::rules::grid::english::{self, Field};
+use crate::rules::scenario_reader::Format;
 use crate::rules::seat::Colour;
-use crate::rules::{Events, HeaderError, Outcome, Reporter, Rules, Seat, SeatName, Turn, View};
+use crate::rules::{EarlierVersion, Events, HeaderError, Outcome, Reporter, Rules, Seat, SeatName, Turn, View};
 
 impl Rules for ChessboardWar {
     const NAME: &'static str = "chessboard-war";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const MANUAL: &'static str = include_str!("../../../docs/rules/chessboard-war.md");
-    const HEADERS: &'static [&'static str] = &["Army", "First", "Place"];
+    const HEADERS: &'static [&'static str] =
+        &["Army", "First", "Place", "Board", "Depth", "Moves", "King", "Troops", "Woods", "Impassable"];
+    const FORMAT: Option<&'static dyn Format> = Some(&HouseRules);
     const SAMPLE_OPTIONS: &'static [&'static str] = &["", "skirmish", "army 2 horse, 1 archer"];
 
     type Order = Order;
@@ -61,19 +68,28 @@ impl Rules for ChessboardWar {
     }
 
     fn read(text: &str) -> Reading<Order> {
-        reader::read(text)
+        reader::read(usual_figures(), text)
+    }
+
+    fn read_here(&self, text: &str) -> Reading<Order> {
+        reader::read(self.field.figures(), text)
+    }
+
+    fn house_dialect(&self) -> Option<&dyn Dialect> {
+        let figures = self.field.figures();
+        if are_usual(figures) { None } else { Some(&**figures) }
     }
 
     fn continues(order: &str, next: &str, between: Break) -> bool {
-        reader::continues(order, next, between)
+        reader::continues(usual_figures(), order, next, between)
     }
 
     fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
-        setup::terms(Figures::standard(), options, given)
+        setup::terms(options, given)
     }
 
     fn set_up(headers: &[Header]) -> Result<Self, HeaderError> {
-        setup::set_up(Figures::standard(), headers)
+        setup::set_up(headers)
     }
 
     fn seats(&self) -> &[SeatName] {
@@ -82,8 +98,13 @@ impl Rules for ChessboardWar {
 
     fn interpret<'a>(&self, seat: Seat, speech: &Speech<'a, '_>) -> Option<Interpretation<'a>> {
         let legal = || self.legal(seat).iter().map(ToString::to_string).collect();
-        let field =
-            Field { side: Colour::of(seat).name(), pieces: &self.roll_call(), legal: &legal, has_volleys: true };
+        let field = Field {
+            side: Colour::of(seat).name(),
+            pieces: &self.roll_call(),
+            legal: &legal,
+            has_volleys: true,
+            house_kinds: &reader::house_kinds(self.field.figures()),
+        };
         Some(english::interpret(&field, speech))
     }
 
@@ -136,4 +157,10 @@ impl Rules for ChessboardWar {
     fn pieces(&self) -> Option<Pieces> {
         Some(view::pieces(self))
     }
+}
+
+/// It had no house rules. Without them, version 2 plays the same game.
+impl EarlierVersion<1> for ChessboardWar {
+    const HEADERS: &'static [&'static str] = &["Army", "First", "Place"];
+    const FORMAT: Option<&'static dyn Format> = None;
 }

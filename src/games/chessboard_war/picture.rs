@@ -1,7 +1,7 @@
 //! The position as a picture.
 
 use super::piece_stats::Arm;
-use super::position::{ChessboardWar, Stage};
+use super::position::ChessboardWar;
 use super::regions::base;
 use crate::rules::grid::GridPicture;
 use crate::rules::picture::{Counter, Picture, Shape};
@@ -9,14 +9,15 @@ use crate::rules::seat::Colour;
 
 pub fn draw(game: &ChessboardWar, viewer: Colour) -> Picture {
     let board = game.field.board();
-    let is_deploying = matches!(game.stage, Stage::Deploying { .. });
-    let ranks_shown = if is_deploying { game.field.figures().deployment_depth } else { board.size };
-    let picture = GridPicture { board, ranks_shown, viewer };
+    let picture = GridPicture { board, ranks_shown: game.ranks_shown(), viewer };
     let mut counters = Vec::new();
     for side in Colour::BOTH {
         for (square, soldier) in game.field.soldiers(side) {
             let troop = game.field.troop(soldier);
-            let shape = match troop.arm {
+            let shape = match troop.arm() {
+                // Bath's own kinds keep their shapes to themselves.
+                Arm::Horse if !soldier.kind.is_usual() => Shape::Hexagon,
+                _ if !soldier.kind.is_usual() => Shape::Block,
                 Arm::Horse => Shape::Disc,
                 Arm::Foot => Shape::Shield,
                 Arm::Archer => Shape::Wedge,
@@ -29,5 +30,5 @@ pub fn draw(game: &ChessboardWar, viewer: Colour) -> Picture {
             counters.push((base(board, side), Counter { is_commander: true, ..counter }));
         }
     }
-    picture.draw(&counters, &game.highlights)
+    picture.draw_with_terrain(&game.field.figures().terrain, &counters, &game.highlights)
 }

@@ -6,6 +6,7 @@ use super::event::{Arrow, Challenge, Event, Fight, Man};
 use super::melee::MeleeResult;
 use super::order::{Deployment, Legal, LegalMove, LegalShot};
 use super::position::{ChessboardWar, LONGEST_LULL, Phase, Stage};
+use super::preset_deployments::suits_baths_arrays;
 use super::regions::{Region, base, touches_enemy_king};
 use crate::dice::{Dice, DiceCall, Role};
 use crate::notation::Square;
@@ -29,19 +30,24 @@ pub fn apply(game: &mut ChessboardWar, order: Legal, dice: &mut dyn Dice, events
                 }
             }
         }
-        Legal::Move(made) => match made.defender {
-            Some(defender) => attack(game, made, defender, dice, events),
-            None => march(game, made, dice, events),
-        },
+        Legal::Move(made) => {
+            count_move(game, made.to);
+            match made.defender {
+                Some(defender) => attack(game, made, defender, dice, events),
+                None => march(game, made, dice, events),
+            }
+            carry_on(game, made.soldier.side, events);
+        }
         Legal::Volley { side, shots } => volley(game, side, &shots, dice, events),
         Legal::Hold(square, soldier) => {
             game.highlights.add(square, Highlight::Arrived);
             events.push(Event::Held { man: Man::of(&game.field, soldier) });
-            end_turn(game, events);
+            carry_on(game, soldier.side, events);
         }
         Legal::Pass(side) => {
-            events.push(Event::Passed { side });
-            end_turn(game, events);
+            events.push(if game.moves_made == 0 { Event::Passed { side } } else { Event::Rested { side } });
+            game.moves_made = game.field.figures().moves_in_a_turn;
+            carry_on(game, side, events);
         }
     }
 }
@@ -72,7 +78,7 @@ fn deploy(
     events.push_with(|| Event::Deployed {
         side,
         strength: soldiers.iter().map(|soldier| soldier.kind).collect::<Strength>().by_name(game.field.figures()),
-        array: deployment.array.map(|array| array.name()),
+        array: deployment.array.filter(|_| suits_baths_arrays(game.field.figures())).map(|array| array.name()),
         general: general.map(|soldier| Man::of(&game.field, *soldier)),
     });
 }
@@ -142,8 +148,6 @@ fn march(game: &mut ChessboardWar, made: LegalMove, dice: &mut dyn Dice, events:
     relocate(game, soldier, from, to);
     if touches_enemy_king(board, soldier.side, to) {
         challenge_king(game, soldier, to, dice, events);
-    } else {
-        end_turn(game, events);
     }
 }
 
@@ -156,9 +160,9 @@ fn attack(
 ) {
     let LegalMove { soldier: attacker, from, to, direction, .. } = made;
     let board = game.field.board();
-    let attack = game.field.attack(attacker, defender);
+    let attack = game.field.attack(attacker, defender, to);
     let (result, throws) = attack.throw(attacker.side, from, to, dice);
-    let fight = Fight {
+    let fight = |game: &ChessboardWar| Fight {
         attacker: Man::of(&game.field, attacker),
         defender: Man::of(&game.field, defender),
         from,
@@ -166,29 +170,34 @@ fn attack(
         region: Region::of(board, attacker.side, to),
         is_extra_move: is_extra_move(game),
         contest: attack.contest,
+        score_to_kill: attack.score_to_kill(),
+        is_in_wood: game.field.figures().is_wood(to),
         odds: attack.odds(),
         throws,
         board,
     };
     match result {
         MeleeResult::IsSlain => {
-            events.push(Event::AttackerSlain(fight));
+            events.push_with(|| Event::AttackerSlain(fight(game)));
             kill(game, from, attacker, events);
             game.highlights.add(from, Highlight::Aimed(to));
             game.highlights.add(to, Highlight::Arrived);
-            offer_extra_move(game, to, defender, events);
+            if !game.extra_moves.contains(&to) {
+                game.extra_moves.push(to);
+            }
             return;
         }
         MeleeResult::Kills => {
-            events.push(Event::DefenderSlain(fight));
+            events.push_with(|| Event::DefenderSlain(fight(game)));
             kill(game, to, defender, events);
         }
         MeleeResult::DrivesBack => {
             if let Some(refuge) = game.field.refuge(defender, to, direction) {
-                events.push(Event::Retired { fight, refuge });
+                events.push_with(|| Event::Retired { fight: fight(game), refuge });
+                game.extra_moves.retain(|square| *square != to);
                 relocate(game, defender, to, refuge);
             } else {
-                events.push(Event::CapturedForWantOfRoom(fight));
+                events.push_with(|| Event::CapturedForWantOfRoom(fight(game)));
                 kill(game, to, defender, events);
             }
         }
@@ -197,9 +206,9 @@ fn attack(
     if touches_enemy_king(board, attacker.side, to) {
         challenge_king(game, attacker, to, dice, events);
     } else if result == MeleeResult::Kills {
-        offer_extra_move(game, to, attacker, events);
-    } else {
-        end_turn(game, events);
+        // A man who is on an extra move rides straight on.
+        let place = if is_extra_move(game) { 0 } else { game.extra_moves.len() };
+        game.extra_moves.insert(place, to);
     }
 }
 
@@ -214,7 +223,14 @@ fn challenge_king(
     let score_to_kill = game.field.figures().score_to_slay_king;
     dice.call(&|| DiceCall::new("challenge", Role::Melee).by(soldier.side.name(), [at]).needing(score_to_kill..=6));
     let face = dice.roll(6);
-    let challenge = Challenge { man: Man::of(&game.field, soldier), at, face, score_to_kill, board };
+    let challenge = Challenge {
+        man: Man::of(&game.field, soldier),
+        at,
+        face,
+        score_to_kill,
+        base: base(board, !soldier.side),
+        board,
+    };
     if face >= score_to_kill {
         events.push(Event::KingSlain(challenge));
         game.highlights.add(base(board, !soldier.side), Highlight::Fell);
@@ -222,7 +238,6 @@ fn challenge_king(
     } else {
         events.push(Event::ChallengerSlain(challenge));
         kill(game, at, soldier, events);
-        end_turn(game, events);
     }
 }
 
@@ -239,6 +254,7 @@ pub fn relocate(game: &mut ChessboardWar, soldier: Soldier, from: Square, to: Sq
 
 fn kill(game: &mut ChessboardWar, square: Square, soldier: Soldier, events: &mut Events<Event>) {
     game.field.remove(square);
+    game.extra_moves.retain(|victor| *victor != square);
     game.highlights.add(square, Highlight::Fell);
     game.losses[soldier.side][soldier.kind] += 1;
     game.casualty_this_turn = true;
@@ -248,19 +264,41 @@ fn kill(game: &mut ChessboardWar, square: Square, soldier: Soldier, events: &mut
     }
 }
 
-fn offer_extra_move(game: &mut ChessboardWar, square: Square, victor: Soldier, events: &mut Events<Event>) {
-    match game.stage {
-        Stage::Turn { side, .. } if game.field.has_move(victor, square) => {
-            game.stage = Stage::Turn { side, phase: Phase::ExtraMove(square) };
+fn count_move(game: &mut ChessboardWar, to: Square) {
+    if !is_extra_move(game) {
+        game.moves_made += 1;
+        if game.moves_made < game.field.figures().moves_in_a_turn {
+            game.moved.push(to);
         }
-        _ => end_turn(game, events),
     }
+}
+
+/// Goes on to the turn's next move, or else to an extra one, or else ends the turn. The side that has just `acted`
+/// takes all its extra moves before the other, which saves mail.
+pub fn carry_on(game: &mut ChessboardWar, acted: Colour, events: &mut Events<Event>) {
+    let Stage::Turn { side, .. } = game.stage else { return };
+    if !is_extra_move(game) && game.moves_made < game.field.figures().moves_in_a_turn && game.can_move(side) {
+        game.stage = Stage::Turn { side, phase: Phase::Move };
+        return;
+    }
+    while !game.extra_moves.is_empty() {
+        let own = game.extra_moves.iter().position(|square| game.field.occupier(*square) == Some(acted));
+        let square = game.extra_moves.remove(own.unwrap_or(0));
+        if game.field.soldier(square).is_some_and(|victor| game.field.has_move(victor, square)) {
+            game.stage = Stage::Turn { side, phase: Phase::ExtraMove(square) };
+            return;
+        }
+    }
+    end_turn(game, events);
 }
 
 pub fn end_turn(game: &mut ChessboardWar, events: &mut Events<Event>) {
     if let Stage::Turn { side, .. } = game.stage {
         game.lull = if game.casualty_this_turn { 0 } else { game.lull + 1 };
         game.casualty_this_turn = false;
+        game.moves_made = 0;
+        game.moved.clear();
+        game.extra_moves.clear();
         give_turn(game, !side, events);
     }
 }

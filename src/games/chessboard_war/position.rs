@@ -19,6 +19,12 @@ pub struct ChessboardWar {
     /// Who moves first, where that is not left to the toss.
     pub(super) first: Option<Colour>,
     pub(super) stage: Stage,
+    /// In this turn, not counting extra ones.
+    pub(super) moves_made: u8,
+    /// Where those moves ended, in a turn that has several.
+    pub(super) moved: Vec<Square>,
+    /// The soldiers who have earned an extra move, and must wait for it. The first to earn one comes first.
+    pub(super) extra_moves: Vec<Square>,
     /// Turns that each side has still to lose for its General.
     pub(super) turns_to_lose: ByColour<u8>,
     /// Turns in a row without a casualty, not counting this one.
@@ -71,6 +77,26 @@ impl ChessboardWar {
             Stage::Turn { phase, .. } => Some(phase),
             _ => None,
         }
+    }
+
+    /// Whether the side has a man who has not moved this turn, and can.
+    pub(super) fn can_move(&self, side: Colour) -> bool {
+        if self.moved.is_empty() {
+            return self.field.can_move(side);
+        }
+        self.field.soldiers(side).any(|(at, soldier)| !self.moved.contains(&at) && self.field.has_move(soldier, at))
+    }
+
+    /// Whether the side to act has made some of its moves, and may make more or pass.
+    pub(super) fn has_moves_to_spare(&self) -> bool {
+        self.phase() == Some(Phase::Move) && self.moves_made > 0
+    }
+
+    /// A player who deploys is shown only his own ground, to copy and fill in; but he needs to see any terrain.
+    pub(super) fn ranks_shown(&self) -> u8 {
+        let figures = self.field.figures();
+        let is_deploying = matches!(self.stage, Stage::Deploying { .. });
+        if is_deploying && figures.terrain.is_empty() { figures.deployment_depth } else { figures.board.ranks }
     }
 
     pub(super) fn has_king(&self, side: Colour) -> bool {

@@ -1,5 +1,7 @@
 //! The lenient reader of orders as people write them: `grammar/chessboard-war.ebnf`.
 
+use std::cmp::Reverse;
+
 use nom::Parser;
 use nom::branch::alt;
 use nom::character::complete::char;
@@ -9,19 +11,35 @@ use nom::sequence::{preceded, terminated};
 
 use super::diagram_reader;
 use super::order::{Deployment, Order, Shot};
-use super::piece_stats::{ARCHER, FOOT, Figures, HORSE, KindName};
+use super::piece_stats::{Figures, Kind, Troop};
 use super::preset_deployments::Array;
 use super::regions::base;
 use crate::notation::lex::{self, Parsed, any_word, comma, end, expect, word};
 use crate::notation::text::{last_line, looks_wrapped};
-use crate::notation::{Break, Clause, Command, Reading, Square};
-use crate::reason::{closest_match, reason};
+use crate::notation::{Break, Clause, Command, Dialect, Reading, Square};
+use crate::reason::{Reason, closest_match, reason};
+use crate::rules::grid::Board;
+use crate::rules::grid::english::HouseKind;
 use crate::rules::seat::Colour;
 
-pub fn read(text: &str) -> Reading<Order> {
-    let alone = |name, order: Order| value(order, (word(name), peek(end)));
-    let deploy = deploy.map(Order::Deploy);
-    lex::read(text, alt((movement, volley, alone("hold", Order::Hold), alone("pass", Order::Pass), deploy, stray_men)))
+/// The names of troops, and the shape of a diagram, depend on the figures.
+impl Dialect for Figures {
+    fn read(&self, text: &str) -> Reading<String> {
+        read(self, text).map(|order| order.to_string())
+    }
+
+    fn continues(&self, order: &str, next: &str, between: Break) -> bool {
+        continues(self, order, next, between)
+    }
+}
+
+pub fn read(figures: &Figures, text: &str) -> Reading<Order> {
+    let passes: &[&str] =
+        if figures.moves_in_a_turn > 1 { &["pass", "end turn", "end my turn", "end of turn"] } else { &["pass"] };
+    let pass = value(Order::Pass, (any_word(passes), peek(end)));
+    let hold = value(Order::Hold, (word("hold"), peek(end)));
+    let deploy = (|input| deploy(figures, input)).map(Order::Deploy);
+    lex::read(text, alt((movement, volley, hold, pass, deploy, |input| stray_men(figures, input))))
 }
 
 fn movement(input: &str) -> Parsed<'_, Order> {
@@ -57,26 +75,29 @@ fn shot(input: &str) -> Parsed<'_, Shot> {
 }
 
 /// `foot c3 d3` with no `deploy` above it has been cut off from its deployment by a remark.
-fn stray_men(input: &str) -> Parsed<'_, Order> {
-    (label, Square::list, end).parse(input)?;
+fn stray_men<'a>(figures: &Figures, input: &'a str) -> Parsed<'a, Order> {
+    (label(figures), Square::list, end).parse(input)?;
     lex::refuse(input, reason!("chessboard-war.stray_men"))
 }
 
-fn deploy(input: &str) -> Parsed<'_, Deployment> {
+fn deploy<'a>(figures: &Figures, input: &'a str) -> Parsed<'a, Deployment> {
     let (input, _) = (word("deploy"), opt(char(':'))).parse(input)?;
     if let Ok((rest, array)) = preceded(opt(word("as")), array).parse(input) {
-        return add_groups(rest, array.into());
+        return add_groups(figures, rest, array.into());
     }
-    if let (rest, Some(drawn)) = opt(|input| diagram_reader::read(Figures::standard(), input)).parse(input)? {
-        return add_groups(rest, drawn);
+    if let (rest, Some(drawn)) = opt(|input| diagram_reader::read(figures, input)).parse(input)? {
+        return add_groups(figures, rest, drawn);
     }
     // "Deploy your men well" is prose.
-    if input.split_whitespace().count() > 1 && label(input).is_err() && !input.contains(|c: char| c.is_ascii_digit()) {
+    if input.split_whitespace().count() > 1
+        && label(figures)(input).is_err()
+        && !input.contains(|c: char| c.is_ascii_digit())
+    {
         return lex::no_match(input);
     }
     let likely = closest_match(input.trim(), Array::ALL.map(Array::name));
     let input = if end(input).is_ok() { input } else { lex::gap(input)?.0 };
-    expect(groups, || reason!("chessboard-war.deploy_what", likely)).parse(input)
+    expect(|input| groups(figures, input), || reason!("chessboard-war.deploy_what", likely)).parse(input)
 }
 
 fn array(input: &str) -> Parsed<'_, Array> {
@@ -85,58 +106,107 @@ fn array(input: &str) -> Parsed<'_, Array> {
         .parse(input)
 }
 
-pub fn kind(input: &str) -> Parsed<'_, KindName> {
+/// The house's own names come first, for its knights need not be Bath's horse.
+pub fn kind<'a>(figures: &Figures, input: &'a str) -> Parsed<'a, Kind> {
+    let (input, ()) = lex::gap(input)?;
+    let names = |kind: Kind| [&figures[kind].singular, &figures[kind].plural].map(|name| (name, kind));
+    let house_names = figures.kinds().filter(|kind| !kind.is_usual()).flat_map(names);
+    let matches = house_names.filter_map(|(name, kind)| Some((past_name(input, name)?, kind)));
+    if let Some(longest) = matches.min_by_key(|(rest, _)| rest.len()) {
+        return Ok(longest);
+    }
     alt((
-        value(HORSE, any_word(&["horse", "horses", "horseman", "horsemen", "cavalry", "knight", "knights"])),
-        value(FOOT, any_word(&["foot soldiers", "foot soldier", "foot", "infantry", "spearman", "spearmen"])),
-        value(ARCHER, any_word(&["archer", "archers", "bowman", "bowmen"])),
+        value(Kind::HORSE, any_word(&["horse", "horses", "horseman", "horsemen", "cavalry", "knight", "knights"])),
+        value(Kind::FOOT, any_word(&["foot soldiers", "foot soldier", "foot", "infantry", "spearman", "spearmen"])),
+        value(Kind::ARCHER, any_word(&["archer", "archers", "bowman", "bowmen"])),
     ))
     .parse(input)
+}
+
+/// In any case, and with a hyphen or a space between its words.
+fn past_name<'a>(input: &'a str, name: &str) -> Option<&'a str> {
+    let (start, rest) = input.split_at_checked(name.len())?;
+    let plain = |byte: u8| if matches!(byte, b'-' | b'\n') { b' ' } else { byte.to_ascii_lowercase() };
+    (start.bytes().map(plain).eq(name.bytes().map(plain)) && !rest.starts_with(char::is_alphanumeric)).then_some(rest)
+}
+
+/// By any of its names.
+pub fn kind_called(figures: &Figures, name: &str) -> Option<Kind> {
+    figures
+        .kind_named(name)
+        .or_else(|| (|input| kind(figures, input), end).parse(name).ok().map(|(_, (kind, ()))| kind))
+}
+
+/// For orders in a player's own words.
+pub fn house_kinds(figures: &Figures) -> Vec<HouseKind> {
+    let describe = |kind: Kind| {
+        let Troop { singular, plural, bow, .. } = &figures[kind];
+        let words = format!("{singular}, {plural}").replace('-', " ");
+        HouseKind { key: kind.key(), noun: singular.to_string(), words, shoots: bow.is_some() }
+    };
+    let has_gained_a_bow = |kind: Kind| kind != Kind::ARCHER && figures[kind].bow.is_some();
+    let mut kinds: Vec<_> =
+        figures.kinds().filter(|kind| !kind.is_usual() || has_gained_a_bow(*kind)).map(describe).collect();
+    // "Horse archers" must not be taken for "horse".
+    kinds.sort_by_key(|kind| Reverse(kind.words.len()));
+    kinds
 }
 
 /// The word before a list of squares.
 #[derive(Clone)]
 enum Label {
-    Soldiers(KindName),
+    Soldiers(Kind),
     General,
     King,
 }
 
-fn label(input: &str) -> Parsed<'_, Label> {
-    let name =
-        alt((kind.map(Label::Soldiers), value(Label::General, word("general")), value(Label::King, word("king"))));
-    terminated(name, opt(alt((value((), char(':')), any_word(&["on", "at"]))))).parse(input)
+fn label<'a>(figures: &Figures) -> impl FnMut(&'a str) -> Parsed<'a, Label> {
+    move |input| {
+        let soldiers = (|input| kind(figures, input)).map(Label::Soldiers);
+        let name = alt((soldiers, value(Label::General, word("general")), value(Label::King, word("king"))));
+        terminated(name, opt(alt((value((), char(':')), any_word(&["on", "at"]))))).parse(input)
+    }
+}
+
+pub fn not_a_kind(figures: &Figures) -> Reason {
+    reason!("chessboard-war.not_a_kind", known = figures.troops.iter().map(|troop| &troop.singular).collect::<Vec<_>>())
+}
+
+pub fn king_stays(board: Board) -> Reason {
+    reason!("chessboard-war.king_stays", bases = Colour::BOTH.map(|side| base(board, side)))
 }
 
 /// `foot c3 d3, archer e2, general e2`
-pub fn groups(input: &str) -> Parsed<'_, Deployment> {
-    peek(label).parse(input)?;
-    add_groups(input, Deployment::default())
+pub fn groups<'a>(figures: &Figures, input: &'a str) -> Parsed<'a, Deployment> {
+    label(figures)(input)?;
+    add_groups(figures, input, Deployment::default())
 }
 
 /// Reads labelled lists of squares to the end of the input.
-fn add_groups(mut input: &str, mut deployment: Deployment) -> Parsed<'_, Deployment> {
-    let bases = Colour::BOTH.map(|side| base(Figures::standard().board, side));
-    while let Ok((list, label)) = preceded(comma, label).parse(input) {
+fn add_groups<'a>(figures: &Figures, mut input: &'a str, mut deployment: Deployment) -> Parsed<'a, Deployment> {
+    let bases = Colour::BOTH.map(|side| base(figures.board, side));
+    while let Ok((list, label)) = preceded(comma, label(figures)).parse(input) {
         let (rest, squares) = expect(Square::list, || reason!("chessboard-war.which_squares"))(list)?;
         match (label, &squares[..]) {
-            (Label::Soldiers(kind), _) => deployment.soldiers.extend(squares.iter().map(|at| (kind.clone(), *at))),
+            (Label::Soldiers(kind), _) => {
+                deployment.soldiers.extend(squares.iter().map(|at| (figures[kind].name.clone(), *at)))
+            }
             (Label::General, [square]) if deployment.general.is_none() => deployment.general = Some(*square),
             (Label::General, _) => return lex::refuse(list, reason!("chessboard-war.one_general")),
             (Label::King, [square]) if bases.contains(square) => {}
-            (Label::King, _) => return lex::refuse(list, reason!("chessboard-war.king_stays")),
+            (Label::King, _) => return lex::refuse(list, king_stays(figures.board)),
         }
         input = rest;
     }
     let (input, ()) = comma(input)?;
-    let (input, ()) = expect(peek(end), || reason!("chessboard-war.not_a_kind"))(input)?;
+    let (input, ()) = expect(peek(end), || not_a_kind(figures))(input)?;
     Ok((input, deployment))
 }
 
 /// A deployment may run over many lines, and a long volley may have been wrapped by a mail program.
-pub fn continues(order: &str, next: &str, between: Break) -> bool {
+pub fn continues(figures: &Figures, order: &str, next: &str, between: Break) -> bool {
     if word("deploy")(order).is_ok() {
-        return continues_deployment(order, next, between);
+        return continues_deployment(figures, order, next, between);
     }
     let may_be_unfinished = order.ends_with(',') || (between == Break::Mail && looks_wrapped(last_line(order), next));
     may_be_unfinished
@@ -145,13 +215,13 @@ pub fn continues(order: &str, next: &str, between: Break) -> bool {
 }
 
 /// Whatever may be more of it is taken, so that a mistake spoils the deployment instead of dropping men.
-fn continues_deployment(order: &str, next: &str, between: Break) -> bool {
+fn continues_deployment(figures: &Figures, order: &str, next: &str, between: Break) -> bool {
     if let Ok((_, (squares, ()))) = (Square::list, end).parse(next) {
         // In a file, `c3 c4` is a move.
         let may_be_move = squares.len() == 2 && between != Break::Mail;
-        return !may_be_move || order.ends_with(',') || ends_with_label(last_line(order));
+        return !may_be_move || order.ends_with(',') || ends_with_label(figures, last_line(order));
     }
-    if diagram_reader::is_part(Figures::standard(), next) || (label, end).parse(next).is_ok() {
+    if diagram_reader::is_part(figures, next) || (label(figures), end).parse(next).is_ok() {
         return true;
     }
     if (word("deploy"), end).parse(order).is_ok() && array(next).is_ok() {
@@ -162,9 +232,11 @@ fn continues_deployment(order: &str, next: &str, between: Break) -> bool {
         return false;
     }
     let clause = Clause::read(next, Clause::may_be_seat);
-    clause.seat.is_none() && !matches!(read(clause.body), Reading::Order(_)) && !Command::is_talk_or_query(next)
+    clause.seat.is_none()
+        && !matches!(read(figures, clause.body), Reading::Order(_))
+        && !Command::is_talk_or_query(next)
 }
 
-fn ends_with_label(line: &str) -> bool {
-    line.rsplit(' ').next().is_some_and(|last| label(last).is_ok())
+fn ends_with_label(figures: &Figures, line: &str) -> bool {
+    line.rsplit(' ').next().is_some_and(|last| label(figures)(last).is_ok())
 }

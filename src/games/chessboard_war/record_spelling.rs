@@ -8,8 +8,12 @@ use super::preset_deployments::Array;
 use crate::notation::Square;
 use crate::rules::grid::record_spelling::{split_square, split_square_after};
 
-/// In the order in which a deployment lists them.
 const KINDS: [KindName; 3] = [HORSE, FOOT, ARCHER];
+
+/// A deployment lists Bath's kinds first, and then the house's by the alphabet.
+fn listing_order(name: &str) -> usize {
+    KINDS.iter().position(|kind| kind == name).unwrap_or(KINDS.len())
+}
 
 impl fmt::Display for Legal {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -42,7 +46,6 @@ impl fmt::Display for Deployment {
         if let Some(array) = self.array {
             parts.push(array.name().to_owned());
         }
-        let listing_order = |name: &KindName| KINDS.iter().position(|kind| kind == name).unwrap_or(KINDS.len());
         let mut soldiers: Vec<_> =
             self.soldiers.iter().map(|(name, square)| (listing_order(name), name, *square)).collect();
         soldiers.sort_unstable();
@@ -94,7 +97,7 @@ fn parse_volley(mut text: &[u8]) -> Option<Order> {
     }
 }
 
-/// `arthur, horse c3 d3, archer e2, general e2`, or some of those parts, in that order.
+/// `arthur, horse c3 d3, archer e2, pikeman f2, general e2`, or some of those parts, in that order.
 fn parse_deployment(text: &str) -> Option<Order> {
     let mut parts = text.split(", ").peekable();
     let mut deployment = Deployment::default();
@@ -104,11 +107,18 @@ fn parse_deployment(text: &str) -> Option<Order> {
             break;
         }
     }
-    for kind in KINDS {
-        if let Some(part) = parts.next_if(|part| part.starts_with(&*kind)) {
-            let squares = parse_squares(&part[kind.len()..])?;
-            deployment.soldiers.extend(squares.into_iter().map(|square| (kind.clone(), square)));
+    let mut last = None;
+    while let Some(part) = parts.next_if(|part| !part.starts_with("general ")) {
+        let (name, squares) = part.split_at(part.find(' ')?);
+        let is_name = name.starts_with(|c: char| c.is_ascii_lowercase())
+            && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
+        let place = Some((listing_order(name), name));
+        if !is_name || name == "king" || place <= last {
+            return None;
         }
+        last = place;
+        let kind = KINDS.into_iter().find(|kind| kind == name).unwrap_or_else(|| name.to_owned().into());
+        deployment.soldiers.extend(parse_squares(squares)?.into_iter().map(|square| (kind.clone(), square)));
     }
     if let Some(part) = parts.next() {
         let [square] = parse_squares(part.strip_prefix("general")?)?[..] else { return None };

@@ -2,16 +2,26 @@
 
 use serde::Serialize;
 
+use super::piece_stats::Figures;
 use crate::notation::Square;
 use crate::rules::grid::Board;
 use crate::rules::seat::Colour;
 
-/// How far from his base a King's guard reaches.
-const GUARD_RADIUS: u8 = 3;
+/// How far from his base a King's guard reaches: three squares on Bath's board, and fewer on a small one.
+fn guard_radius(board: Board) -> u8 {
+    (board.files.min(board.ranks) / 6).min(3)
+}
 
 /// Where a side's King stands: on his baseline, and right of the middle where there is no middle file.
 pub fn base(board: Board, side: Colour) -> Square {
-    board.as_seen_by(side, Square::new(board.size / 2 + 1, 1))
+    board.as_seen_by(side, Square::new(board.files / 2 + 1, 1))
+}
+
+/// The squares on which a side may deploy a soldier, in square order.
+pub fn deployment_ground(figures: &Figures, side: Colour) -> impl Iterator<Item = Square> {
+    let board = figures.board;
+    let is_in_zone = move |square: &Square| board.as_seen_by(side, *square).rank <= figures.deployment_depth;
+    board.squares().filter(is_in_zone).filter(move |at| *at != base(board, side) && !figures.is_impassable(*at))
 }
 
 /// Whether a soldier of `side` on this square is next to the enemy King, or on his base.
@@ -32,9 +42,9 @@ pub enum Region {
 
 impl Region {
     pub fn of(board: Board, side: Colour, square: Square) -> Self {
-        if square.distance(base(board, !side)) <= GUARD_RADIUS {
+        if square.distance(base(board, !side)) <= guard_radius(board) {
             Self::EnemyGuard
-        } else if square.distance(base(board, side)) <= GUARD_RADIUS {
+        } else if square.distance(base(board, side)) <= guard_radius(board) {
             Self::OwnGuard
         } else {
             Self::wing(board, side, square)
@@ -43,7 +53,7 @@ impl Region {
 
     /// Left, centre or right, even within a guard.
     pub fn wing(board: Board, side: Colour, square: Square) -> Self {
-        match (board.as_seen_by(side, square).file - 1) * 3 / board.size {
+        match (board.as_seen_by(side, square).file - 1) * 3 / board.files {
             0 => Self::Left,
             1 => Self::Centre,
             _ => Self::Right,

@@ -1,12 +1,14 @@
 //! This game's forces, losses and fighting, in the terms that every game's reports share.
 
+use serde_json::{Map, Value};
+
 use super::event::{Arrow, Challenge, Event, Fight, Man};
+use super::house_rules::are_usual;
 use super::melee::Contest;
-use super::piece_stats::Arm;
 use super::position::ChessboardWar;
 use super::regions::{Region, base};
 use crate::notation::Square;
-use crate::rules::grid::Board;
+use crate::rules::grid::{Board, Terrain};
 use crate::rules::seat::Colour;
 use crate::rules::{Actor, Blow, Deed, Loss, Manner, Milestone, Move, Place, Reporter, RollCallEntry};
 
@@ -53,6 +55,31 @@ impl Reporter for ChessboardWar {
             });
         }
         entries
+    }
+
+    fn house_words(&self) -> Map<String, Value> {
+        let figures = self.field.figures();
+        let mut words = Map::new();
+        if are_usual(figures) {
+            return words;
+        }
+        let mut key = figures.key_to_letters();
+        for (terrain, name) in [(Terrain::Wood, "wood"), (Terrain::Impassable, "impassable")] {
+            if figures.has_terrain(terrain) {
+                key += &format!(", {} {name}", terrain.glyph());
+            }
+        }
+        words.insert("letters".to_owned(), key.into());
+        for kind in figures.kinds() {
+            let troop = &figures[kind];
+            let gait = if troop.is_mounted { "mounted" } else { "on_foot" };
+            words.insert(format!("gait.{}", kind.key()), gait.into());
+            if !kind.is_usual() {
+                words.insert(format!("one.{}", kind.key()), troop.singular.clone().into());
+                words.insert(format!("many.{}", kind.key()), troop.plural.clone().into());
+            }
+        }
+        words
     }
 
     fn deeds(event: &Event) -> Vec<Deed> {
@@ -103,7 +130,7 @@ fn volley(board: Board, arrows: &[Arrow]) -> Vec<Blow> {
 }
 
 fn attack(fight: &Fight) -> Blow {
-    let how = if fight.attacker.arm == Arm::Horse { "charge" } else { "thrust" };
+    let how = if fight.attacker.kind.is_mounted { "charge" } else { "thrust" };
     let setting = Some(if fight.contest == Contest::Charge { "on_foot" } else { "equal" });
     let blow = Blow::new(actor(&fight.attacker), Manner::Melee, how, actor(&fight.defender));
     Blow { setting, ..blow.at(place(fight.board, fight.at)) }
@@ -118,12 +145,7 @@ fn riposte(by: Actor, victim: &Man, place: Place) -> Blow {
 }
 
 fn actor(man: &Man) -> Actor {
-    let kind = match man.arm {
-        Arm::Horse => "horse",
-        Arm::Foot => "foot",
-        Arm::Archer => "archer",
-    };
-    Actor { title: man.is_general.then_some("general"), ..Actor::nameless(man.side, man.origin, kind) }
+    Actor { title: man.is_general.then_some("general"), ..Actor::nameless(man.side, man.origin, man.kind.troop) }
 }
 
 fn king(board: Board, side: Colour) -> Actor {
@@ -136,7 +158,7 @@ fn worth(man: &Man) -> u32 {
 
 /// Named for the side whose half of the board it is in.
 fn place(board: Board, square: Square) -> Place {
-    let side = if square.rank <= board.size / 2 { Colour::White } else { Colour::Black };
+    let side = if square.rank <= board.ranks / 2 { Colour::White } else { Colour::Black };
     place_for(board, side, square)
 }
 

@@ -122,7 +122,7 @@ impl<'a> Search<'a> {
         worth - LEADER_WEIGHT * leader as i32 - FOLLOWER_WEIGHT * follower as i32
     }
 
-    /// The best moves by [`Search::estimate`], and the chance to decline an extra one.
+    /// The best moves by [`Search::estimate`], and the chance to decline an extra or a spare one.
     fn promising_orders(&self, game: &ChessboardWar, side: Colour, most: usize) -> Vec<Legal> {
         let mut moves = legal_orders::moves(game, side);
         moves.sort_by_cached_key(|made| Reverse(self.estimate_move(made)));
@@ -132,6 +132,7 @@ impl<'a> Search<'a> {
         {
             orders.push(Legal::Hold(square, soldier));
         }
+        orders.extend(game.has_moves_to_spare().then_some(Legal::Pass(side)));
         orders
     }
 
@@ -140,6 +141,7 @@ impl<'a> Search<'a> {
         match order {
             Legal::Move(made) => self.estimate_move(made),
             Legal::Hold(square, soldier) => -weighted(self.routes(*soldier).cost_from(*square) + 2 * TURN_COST),
+            Legal::Pass(_) => -weighted(MAX_ROUTE_COST),
             _ => 0,
         }
     }
@@ -147,20 +149,20 @@ impl<'a> Search<'a> {
     /// From how near it brings a challenge, and whom it may kill.
     fn estimate_move(&self, &LegalMove { soldier, to, defender, .. }: &LegalMove) -> i32 {
         let prize = defender.map_or(0, |defender| {
-            let odds = self.field.attack(soldier, defender).odds();
+            let odds = self.field.attack(soldier, defender, to).odds();
             let danger = MAX_ROUTE_COST.saturating_sub(2 * self.routes(defender).cost_from(to));
             (self.worth(defender) + weighted(danger)) * i32::from(odds.kills) / i32::from(ALL_THROWS)
         });
         prize - weighted(self.routes(soldier).cost_through(to))
     }
 
-    /// Each archer who can reach him is reckoned to kill one time in six.
+    /// Each face with which an archer could kill him costs a sixth.
     fn worth_at(&self, soldier: Soldier, square: Square) -> i32 {
         (0..self.routes(soldier).archers_covering(square)).fold(self.worth(soldier), |worth, _| worth * 5 / 6)
     }
 
     fn worth(&self, soldier: Soldier) -> i32 {
-        let worth = self.field.troop(soldier).worth_to_bot;
+        let worth = self.field.troop(soldier).worth_to_bot();
         if soldier.is_general { worth + WORTH_OF_COMMAND } else { worth }
     }
 
@@ -181,7 +183,7 @@ fn weighted(cost: u32) -> i32 {
 /// Each way that an order can fall out: its chance, and faces that bring it about.
 fn outcomes(field: &Battlefield, order: &Legal) -> Vec<(i32, Vec<u16>)> {
     let Legal::Move(LegalMove { soldier, to, defender, .. }) = *order else { return vec![(CERTAIN, Vec::new())] };
-    let fights = match defender.map(|defender| field.attack(soldier, defender).odds()) {
+    let fights = match defender.map(|defender| field.attack(soldier, defender, to).odds()) {
         Some(odds) => vec![
             (odds.kills, vec![6, 6], true),
             (odds.is_slain, vec![1, 1, 6, 6], false),

@@ -8,6 +8,7 @@ use nom::combinator::opt;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::battlefield::{Battlefield, Soldier};
+use super::house_rules::{are_usual, usual_figures};
 use super::piece_stats::Figures;
 use crate::notation::Square;
 use crate::rules::seat::Colour;
@@ -28,7 +29,7 @@ impl Serialize for Battlefield {
             format!("{letter}{badge}{square}{} ", soldier.origin)
         };
         let snapshot = Snapshot {
-            figures: (self.figures() != Figures::standard()).then(|| Figures::clone(self.figures())),
+            figures: (!are_usual(self.figures())).then(|| Figures::clone(self.figures())),
             soldiers: self.all_soldiers().map(write_soldier).collect(),
         };
         snapshot.serialize(serializer)
@@ -38,7 +39,7 @@ impl Serialize for Battlefield {
 impl<'de> Deserialize<'de> for Battlefield {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let snapshot = Snapshot::deserialize(deserializer)?;
-        let figures = snapshot.figures.map_or_else(|| Arc::clone(Figures::standard()), Arc::new);
+        let figures = snapshot.figures.map_or_else(|| Arc::clone(usual_figures()), Arc::new);
         let mut field = Self::empty(&figures);
         for word in snapshot.soldiers.split_ascii_whitespace() {
             let (square, soldier) =

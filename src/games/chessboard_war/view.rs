@@ -1,15 +1,18 @@
 //! The position as a player sees it: the diagram, and the facts for the templates and for JSON.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::army_size::Strength;
 use super::battlefield::{Battlefield, Soldier};
 use super::event::Man;
+use super::house_rules::{are_usual, usual_figures};
+use super::melee::Attack;
 use super::picture;
+use super::piece_stats::{Figures, Kind};
 use super::position::{ChessboardWar, LONGEST_LULL, Phase, Stage};
 use super::regions::base;
 use crate::notation::Square;
-use crate::rules::grid::Pieces;
+use crate::rules::grid::{Pieces, Terrain};
 use crate::rules::picture::Sketch;
 use crate::rules::seat::{ByColour, Colour};
 use crate::rules::{Cell, Diagram, View};
@@ -38,26 +41,73 @@ pub fn view(game: &ChessboardWar, viewer: Colour) -> View {
         "army": game.army.by_name(figures),
         "extra": extra_move,
         "can_shoot": can_shoot,
-        "can_move": game.side_to_act().is_some_and(|side| field.can_move(side)),
+        "can_move": game.side_to_act().is_some_and(|side| game.can_move(side)),
         "strength": ByColour::new(|side| strength(side).by_name(figures)),
         "losses": ByColour::new(|side| game.losses[side].by_name(figures)),
         "generals": field.all_soldiers().any(|(_, soldier)| soldier.is_general),
         "leaderless": game.turns_to_lose,
+        "letters": figures.key_to_letters(),
+        "house": (!are_usual(figures)).then(|| house_facts(game)),
         "turns_to_draw": LONGEST_LULL.saturating_sub(game.lull),
     });
     View { diagram: diagram(game, viewer), sketch: Sketch::of(game, move |game| picture::draw(game, viewer)), facts }
 }
 
+fn house_facts(game: &ChessboardWar) -> Value {
+    let figures = game.field.figures();
+    let is_covered = |square| game.highlights.cell(square, letter_on(game, square)).glyph != '.';
+    let woods = figures.terrain.iter().filter(|(_, terrain)| *terrain == Terrain::Wood).map(|(square, _)| *square);
+    let archers = || game.side_to_act().into_iter().flat_map(|side| game.field.archers(side));
+    let has_target = |kind| archers().any(|(at, man)| man.kind == kind && game.field.targets(man, at).next().is_some());
+    let shooters = figures.kinds().filter(|kind| has_target(*kind)).map(|kind| &figures[kind]);
+    json!({
+        "board": figures.board,
+        "depth": figures.deployment_depth,
+        "moves": figures.moves_in_a_turn,
+        "moves_made": game.moves_made,
+        "moved": game.moved.iter().filter(|at| game.field.occupier(**at) == game.side_to_act()).collect::<Vec<_>>(),
+        "king": figures.score_to_slay_king,
+        "has_woods": figures.has_terrain(Terrain::Wood),
+        "has_impassable": figures.has_terrain(Terrain::Impassable),
+        "covered_woods": woods.filter(|square| is_covered(*square)).collect::<Vec<_>>(),
+        "troops": figures.kinds().map(|kind| troop_facts(figures, kind)).collect::<Vec<_>>(),
+        "men": game.army.total(),
+        "commonest": figures.kinds().max_by_key(|kind| game.army[*kind]).map(|kind| &figures[kind].plural),
+        "shooters": shooters.map(|troop| &troop.plural).collect::<Vec<_>>(),
+    })
+}
+
+fn troop_facts(figures: &Figures, kind: Kind) -> Value {
+    let fighting_figures = |figures: &Figures| {
+        let troop = &figures[kind];
+        json!({
+            "shortest": troop.strides.start(),
+            "longest": troop.strides.end(),
+            "kills": troop.attack.score_to_kill(),
+            "charges": troop.charge.map(Attack::score_to_kill),
+            "stands": troop.withstands_charge,
+            "bow": troop.bow,
+        })
+    };
+    let mut facts = fighting_figures(figures);
+    facts["is_changed"] = (!kind.is_usual() || facts != fighting_figures(usual_figures())).into();
+    facts["plural"] = json!(figures[kind].plural);
+    facts["letter"] = json!(figures[kind].letter);
+    facts
+}
+
 fn diagram(game: &ChessboardWar, viewer: Colour) -> Diagram {
     let field = &game.field;
-    let mut diagram = field.board().diagram(viewer, |square| Cell {
-        badge: field.soldier(square).is_some_and(|soldier| soldier.is_general).then_some('+'),
-        ..game.highlights.cell(square, letter_on(game, square))
+    let mut diagram = field.board().diagram(viewer, |square| {
+        let cell = game.highlights.cell(square, letter_on(game, square));
+        let terrain = field.figures().terrain_at(square).filter(|_| cell.glyph == '.');
+        Cell {
+            glyph: terrain.map_or(cell.glyph, Terrain::glyph),
+            badge: field.soldier(square).is_some_and(|soldier| soldier.is_general).then_some('+'),
+            ..cell
+        }
     });
-    if matches!(game.stage, Stage::Deploying { .. }) {
-        // Only his own ground, for the player to copy and fill in.
-        diagram.rows.drain(..diagram.rows.len() - usize::from(field.figures().deployment_depth));
-    }
+    diagram.rows.drain(..diagram.rows.len() - usize::from(game.ranks_shown()));
     diagram
 }
 

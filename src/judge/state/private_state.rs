@@ -99,6 +99,12 @@ impl PrivateState {
         self.secret.keyed_hash(text)
     }
 
+    /// For the bot's sealed order at this head of the record. It tells nothing of the dice, and a replay after a
+    /// restore finds it again.
+    pub fn bot_seed(&self, head: Digest) -> Digest {
+        self.keyed_hash(format_args!("bot {head}"))
+    }
+
     /// Hides a player's address in the record; see [`crate::record::Invited`].
     pub fn blind(&self, player: PlayerId) -> String {
         self.blind_of(player, self.players[player].predecessors)

@@ -13,7 +13,7 @@ use super::variation::{self, SEED, USE_COUNTS};
 use super::{grammar_filters, markup};
 
 /// What a phrase hands on to those that it calls.
-const INHERITED: [&str; 7] = ["who", "rules", "names", "same", READER, SEED, USE_COUNTS];
+const INHERITED: [&str; 8] = ["who", "rules", "names", "house_words", "same", READER, SEED, USE_COUNTS];
 
 /// A set of phrases, ready to be filled in.
 pub struct Templates {
@@ -42,6 +42,9 @@ impl Templates {
 
         let set = Arc::clone(&phrases);
         environment.add_function("word", move |state: &State, key: &str, it: Option<Value>, named: Kwargs| {
+            if let Some(word) = variable(state, "house_words").get_attr(key).unwrap_or_default().as_str() {
+                return Ok(word.to_owned());
+            }
             let key = format!("words.{key}");
             let key = set.nearest(&variable(state, "rules").to_string(), &key).unwrap_or(key);
             call_phrase(state, &set, &key, it, &named)

@@ -7,16 +7,17 @@ use crate::notation::Square;
 use crate::rules::seat::Colour;
 use crate::rules::view::{Cell, Diagram};
 
-/// A square board, with nothing on it.
+/// A board, with nothing on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Board {
-    /// How many files it has, and how many ranks. There are letters for 26.
-    pub size: u8,
+    /// There are letters for 26.
+    pub files: u8,
+    pub ranks: u8,
 }
 
 impl Board {
     pub fn contains(self, square: Square) -> bool {
-        (1..=self.size).contains(&square.file) && (1..=self.size).contains(&square.rank)
+        (1..=self.files).contains(&square.file) && (1..=self.ranks).contains(&square.rank)
     }
 
     /// In square order: by file, then rank.
@@ -25,7 +26,12 @@ impl Board {
     }
 
     pub fn area(self) -> usize {
-        usize::from(self.size).pow(2)
+        usize::from(self.files) * usize::from(self.ranks)
+    }
+
+    /// The square that is furthest from a1.
+    pub fn far_corner(self) -> Square {
+        Square::new(self.files, self.ranks)
     }
 
     /// The square's place among [`Board::squares`].
@@ -33,20 +39,20 @@ impl Board {
         if !self.contains(square) {
             return None;
         }
-        Some(usize::from(square.file - 1) * usize::from(self.size) + usize::from(square.rank - 1))
+        Some(usize::from(square.file - 1) * usize::from(self.ranks) + usize::from(square.rank - 1))
     }
 
     /// The inverse of [`Board::index_of`].
     pub fn square_at(self, index: usize) -> Square {
-        let size = usize::from(self.size);
-        Square::new((index / size) as u8 + 1, (index % size) as u8 + 1)
+        let ranks = usize::from(self.ranks);
+        Square::new((index / ranks) as u8 + 1, (index % ranks) as u8 + 1)
     }
 
     /// Between a side's own view of a square on the board and White's.
     pub fn as_seen_by(self, side: Colour, square: Square) -> Square {
         match side {
             Colour::White => square,
-            Colour::Black => Square::new(self.size + 1 - square.file, self.size + 1 - square.rank),
+            Colour::Black => Square::new(self.files + 1 - square.file, self.ranks + 1 - square.rank),
         }
     }
 
@@ -61,20 +67,23 @@ impl Board {
 
     /// The squares of the board within a distance of `centre`, itself included, in square order.
     pub fn around(self, centre: Square, distance: u8) -> impl Iterator<Item = Square> {
-        let span = move |line: u8| line.saturating_sub(distance).max(1)..=line.saturating_add(distance).min(self.size);
-        span(centre.file).flat_map(move |file| span(centre.rank).map(move |rank| Square::new(file, rank)))
+        let span = move |line: u8, last| line.saturating_sub(distance).max(1)..=line.saturating_add(distance).min(last);
+        span(centre.file, self.files)
+            .flat_map(move |file| span(centre.rank, self.ranks).map(move |rank| Square::new(file, rank)))
     }
 
     /// With the viewer's own baseline at the bottom.
     pub fn diagram(self, viewer: Colour, cell: impl Fn(Square) -> Cell) -> Diagram {
-        let mut lines: Vec<u8> = (1..=self.size).collect();
+        let mut files: Vec<u8> = (1..=self.files).collect();
+        let mut ranks: Vec<u8> = (1..=self.ranks).collect();
         if viewer == Colour::Black {
-            lines.reverse();
+            files.reverse();
+            ranks.reverse();
         }
-        let row = |rank: u8| (rank.to_string(), lines.iter().map(|file| cell(Square::new(*file, rank))).collect());
+        let row = |rank: u8| (rank.to_string(), files.iter().map(|file| cell(Square::new(*file, rank))).collect());
         Diagram {
-            columns: lines.iter().map(|file| Square::new(*file, 1).file_letter().to_string()).collect(),
-            rows: lines.iter().rev().copied().map(row).collect(),
+            columns: files.iter().map(|file| Square::new(*file, 1).file_letter().to_string()).collect(),
+            rows: ranks.iter().rev().copied().map(row).collect(),
         }
     }
 }

@@ -35,6 +35,29 @@ pub struct Field<'f> {
     pub legal: &'f dyn Fn() -> Vec<String>,
     /// Whether a shot is an order of its own, and not an attack like any other.
     pub has_volleys: bool,
+    pub house_kinds: &'f [HouseKind],
+}
+
+/// A kind of troops that the house rules have added or changed.
+pub struct HouseKind {
+    /// As the roll call has it.
+    pub key: &'static str,
+    /// For one of them.
+    pub noun: String,
+    /// All that they may be called, as [`Words::take_noun`] takes it.
+    pub words: String,
+    pub shoots: bool,
+}
+
+impl Field<'_> {
+    /// Each kind with its words. The house's come first, for its spearmen need not be foot.
+    fn kinds(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        self.house_kinds.iter().map(|kind| (kind.key, kind.words.as_str())).chain(KINDS)
+    }
+
+    fn house_kind(&self, key: &str) -> Option<&HouseKind> {
+        self.house_kinds.iter().find(|kind| kind.key == key)
+    }
 }
 
 pub fn interpret<'a>(field: &Field, speech: &Speech<'a, '_>) -> Interpretation<'a> {
@@ -43,7 +66,7 @@ pub fn interpret<'a>(field: &Field, speech: &Speech<'a, '_>) -> Interpretation<'
     for sentence in speech.passages.iter().flat_map(|passage| english::sentences(passage, &names)) {
         let words = with_squares_apart(english::split_words(sentence.source), speech.aliases);
         // With no square and no piece, only a volley or a deployment could be an order.
-        let names_a_piece = |at| KINDS.iter().any(|(_, kinds)| Words(&words[at..]).take_noun(kinds));
+        let names_a_piece = |at| field.kinds().any(|(_, kinds)| Words(&words[at..]).take_noun(kinds));
         let is_of_the_board = (0..words.len()).any(|at| square(&words[at]).is_some() || names_a_piece(at));
         let verbs = if is_of_the_board { VERBS } else { "fire shoot deploy" };
         let likeness = english::likeness(sentence.source, &words, &names, verbs, false);
@@ -82,7 +105,7 @@ fn names(field: &Field, speech: &Speech) -> Names {
         Thing::new(&at.to_string(), if is_his { Whose::Own } else { Whose::Enemy }, "")
     });
     let kinds =
-        KINDS.into_iter().filter(|(kind, _)| !has_deployed || field.pieces.iter().any(|piece| is_of_kind(piece, kind)));
+        field.kinds().filter(|(kind, _)| !has_deployed || field.pieces.iter().any(|piece| is_of_kind(piece, kind)));
     Names::new(things.chain(kinds.map(|(_, kinds)| Thing::new("", Whose::Own, kinds))).collect(), field.side, &[])
 }
 
@@ -126,7 +149,8 @@ fn piece_on<'f>(field: &Field<'f>, at: Square) -> Option<&'f RollCallEntry> {
 fn is_of_kind(piece: &RollCallEntry, kind: &str) -> bool {
     let words =
         |kind: &str| KINDS.into_iter().find(|(known, _)| *known == kind).and_then(|(_, words)| words.split('/').next());
-    words(piece.actor.kind) == words(kind) || piece.actor.title == Some(kind)
+    let is_alike = words(kind).is_some() && words(piece.actor.kind) == words(kind);
+    is_alike || piece.actor.kind == kind || piece.actor.title == Some(kind)
 }
 
 /// A doubt, with any guess.
@@ -136,7 +160,7 @@ type Read = Result<String, (Reason, Option<String>)>;
 fn orders(field: &Field, words: &[Word]) -> Option<Read> {
     let in_parts = |joins: &str| {
         let parts = words.split(|word| word.is_among(joins)).filter(|part| !part.is_empty());
-        let read: Vec<_> = parts.map(|part| order(field, &Said::read(part)?)).collect::<Option<_>>()?;
+        let read: Vec<_> = parts.map(|part| order(field, &Said::read(field, part)?)).collect::<Option<_>>()?;
         Some(
             read.into_iter()
                 .collect::<Result<Vec<_>, _>>()
@@ -147,7 +171,7 @@ fn orders(field: &Field, words: &[Word]) -> Option<Read> {
     if words.is_empty() || words.len() > 60 {
         return None;
     }
-    Said::read(words)
+    Said::read(field, words)
         .and_then(|said| order(field, &said))
         .or_else(|| in_parts("then"))
         .or_else(|| in_parts("then and ;"))
@@ -166,7 +190,7 @@ struct Said {
 }
 
 impl Said {
-    fn read(words: &[Word]) -> Option<Self> {
+    fn read(field: &Field, words: &[Word]) -> Option<Self> {
         let mut words = Words(words);
         let mut said = Self::default();
         let mut is_source = None;
@@ -192,8 +216,9 @@ impl Said {
                 (said.is_attack, said.has_verb, is_enemys) = (true, true, true);
             } else if words.take_verb(MOVES) {
                 said.has_verb = true;
-            } else if let Some((kind, _)) = KINDS.into_iter().find(|(_, phrases)| words.take_noun(phrases)) {
-                let is_victim = is_enemys || (said.is_shot && (said.kind.is_some() || kind != "archer"));
+            } else if let Some((kind, _)) = field.kinds().find(|(_, phrases)| words.take_noun(phrases)) {
+                let shoots = kind == "archer" || field.house_kind(kind).is_some_and(|kind| kind.shoots);
+                let is_victim = is_enemys || (said.is_shot && (said.kind.is_some() || !shoots));
                 said.names_a_victim |= is_victim;
                 said.kind = if is_victim { said.kind } else { Some(kind) };
             } else if !(words.take(IDLE)
@@ -256,7 +281,8 @@ fn order(field: &Field, said: &Said) -> Option<Read> {
     }
     Some(match (said.kind, piece_on(field, from)) {
         (Some(kind), Some(piece)) if !is_of_kind(piece, kind) => {
-            Err((reason!("english.other_kind", at = from, kind = piece.actor.kind), Some(order)))
+            let kind = field.house_kind(piece.actor.kind).map_or(piece.actor.kind, |kind| &kind.noun);
+            Err((reason!("english.other_kind", at = from, kind), Some(order)))
         }
         _ => Ok(order),
     })

@@ -2,6 +2,7 @@
 
 use super::board::Board;
 use super::highlights::{Highlight, Highlights};
+use super::terrain::Terrain;
 use crate::notation::Square;
 use crate::rules::picture::{Counter, Ink, Mark, Pen, Picture, SHEET, Shape, Spot, towards};
 use crate::rules::seat::Colour;
@@ -26,13 +27,25 @@ impl GridPicture {
     }
 
     pub fn draw(&self, counters: &[(Square, Counter)], highlights: &Highlights) -> Picture {
+        self.draw_with_terrain(&[], counters, highlights)
+    }
+
+    pub fn draw_with_terrain(
+        &self,
+        terrain: &[(Square, Terrain)],
+        counters: &[(Square, Counter)],
+        highlights: &Highlights,
+    ) -> Picture {
         let size = self.square_size();
         let mut picture = Picture::new(2.0 * MARGIN + size * f32::from(self.ranks_shown));
-        picture.put((MARGIN, MARGIN), Mark::Grid { columns: self.board.size, rows: self.ranks_shown, size });
+        picture.put((self.left_edge(), MARGIN), Mark::Grid { columns: self.board.files, rows: self.ranks_shown, size });
         self.draw_coordinates(&mut picture);
         for (square, _) in highlights.iter().filter(|(_, highlight)| *highlight != Highlight::Fell) {
             let (x, y) = self.centre(square);
             picture.put((x - size / 2.0, y - size / 2.0), Mark::Patch((size, size), Ink::Limelight));
+        }
+        for (square, terrain) in terrain.iter().filter(|(square, _)| self.shows(*square)) {
+            self.draw_terrain(&mut picture, *square, *terrain);
         }
         for (square, counter) in counters.iter().filter(|(square, _)| self.shows(*square)) {
             picture.put(self.centre(*square), Mark::Counter(counter.clone()));
@@ -43,15 +56,35 @@ impl GridPicture {
     }
 
     fn draw_coordinates(&self, picture: &mut Picture) {
-        for line in 1..=self.board.size {
-            let square = Square::new(line, line);
+        for line in 1..=self.board.files.max(self.board.ranks) {
+            let square = Square::new(line.min(self.board.files), line.min(self.board.ranks));
             let (x, y) = self.centre(square);
-            for edge in [MARGIN / 2.0 - 1.0, picture.height - MARGIN / 2.0 - 1.0] {
-                picture.label((x, edge), square.file_letter(), LABEL_SIZE);
+            if line <= self.board.files {
+                for edge in [MARGIN / 2.0 - 1.0, picture.height - MARGIN / 2.0 - 1.0] {
+                    picture.label((x, edge), square.file_letter(), LABEL_SIZE);
+                }
             }
-            if self.shows(square) {
-                for edge in [MARGIN / 2.0, SHEET - MARGIN / 2.0] {
+            if line <= self.board.ranks && self.shows(square) {
+                let left = self.left_edge() - MARGIN / 2.0;
+                for edge in [left, SHEET - left] {
                     picture.label((edge, y), line, LABEL_SIZE - 1.0);
+                }
+            }
+        }
+    }
+
+    fn draw_terrain(&self, picture: &mut Picture, square: Square, terrain: Terrain) {
+        let size = self.square_size();
+        let (x, y) = self.centre(square);
+        let corner = (x - size / 2.0, y - size / 2.0);
+        match terrain {
+            Terrain::Impassable => picture.put(corner, Mark::Patch((size, size), Ink::Earth)),
+            // A tree in each corner, where a counter hides it least.
+            Terrain::Wood => {
+                let tree = vec![(size * 0.25, 0.0), (size * 0.5, size * 0.5), (0.0, size * 0.5)];
+                for (across, down) in [(0.0, 0.0), (0.5, 0.0), (0.0, 0.5), (0.5, 0.5)] {
+                    let place = (corner.0 + size * across, corner.1 + size * down);
+                    picture.put(place, Mark::Area(tree.clone(), Ink::Foliage));
                 }
             }
         }
@@ -97,7 +130,12 @@ impl GridPicture {
     }
 
     fn square_size(&self) -> f32 {
-        (SHEET - 2.0 * MARGIN) / f32::from(self.board.size)
+        // A long, narrow board is drawn narrower than the sheet, so that it still fits a phone's screen.
+        (SHEET - 2.0 * MARGIN) / f32::from(self.board.files).max(f32::from(self.board.ranks) * 0.75)
+    }
+
+    fn left_edge(&self) -> f32 {
+        (SHEET - self.square_size() * f32::from(self.board.files)) / 2.0
     }
 
     fn shows(&self, square: Square) -> bool {
@@ -108,6 +146,6 @@ impl GridPicture {
         let seen = self.board.as_seen_by(self.viewer, square);
         let column = f32::from(seen.file) - 0.5;
         let row = f32::from(self.ranks_shown) - f32::from(seen.rank) + 0.5;
-        (MARGIN + self.square_size() * column, MARGIN + self.square_size() * row)
+        (self.left_edge() + self.square_size() * column, MARGIN + self.square_size() * row)
     }
 }

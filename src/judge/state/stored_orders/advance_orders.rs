@@ -7,8 +7,8 @@ use super::losses::{Forces, Losses};
 use super::plan::Plan;
 use super::square_move::has_become_an_attack;
 use crate::dice::TableDice;
-use crate::engine::{GameState, OpenOrder, StepLog, StepStory};
-use crate::notation::{Cancel, Condition, Conditional, Leg, StoredCommand};
+use crate::engine::{GameState, JudgedGame, OpenOrder, StepLog, StepStory};
+use crate::notation::{Cancel, Condition, Conditional, Leg, StoredCommand, Task};
 use crate::reason::{Reason, SavedReason, reason};
 use crate::record::{Ledger, StoredRefusal};
 use crate::rules::{Deed, Detail, Manner, RollCallEntry, Seat, Turn};
@@ -260,7 +260,11 @@ impl StoredOrders {
             let after = state.copy_after(seat, standing, &mut TableDice::new(&[]));
             after.turn() != Turn::Open(seat) || after.check_order(seat, &order.to_string()).is_err()
         };
-        for (_, written) in &self.standing {
+        // Between a turn's several moves, a standing order could only throw away those that the plan wants.
+        let is_plan_moving = state.judged().is_some_and(JudgedGame::is_between_moves)
+            && self.known_threats.is_some()
+            && self.plan.due_leg(state, seat).is_some();
+        for (_, written) in self.standing.iter().filter(|_| !is_plan_moving) {
             match check(written) {
                 Ok(order) if !spoils_conditional(written) => return Some(DueOrder { order, is_standing: true }),
                 Err(why @ StoredRefusal::NeedsLinks) if !spoils_conditional(written) => {
@@ -338,10 +342,11 @@ impl StoredOrders {
         let mut dice = TableDice::new(&[]);
         let after = play_on_a_copy(state, order, &mut dice);
         let throws_dice = !dice.fallen().is_empty();
-        if throws_dice && self.plan.is_marching() {
+        let leg = self.plan.due_leg(state, seat);
+        if throws_dice && leg.is_some_and(|leg| matches!(leg.task, Task::March { .. })) {
             return Err(reason!("stored.march_would_fight", order = order.to_string()));
         }
-        let is_accepted = self.transient.is_seen || self.plan.is_regardless();
+        let is_accepted = self.transient.is_seen || leg.is_some_and(|leg| leg.is_regardless);
         let unseen = |threatened: &[RollCallEntry]| -> Vec<String> {
             let unseen = threatened.iter().filter(|unit| !is_accepted && !known.contains(&unit.actor.id));
             unseen.map(|unit| unit.at.clone()).collect()

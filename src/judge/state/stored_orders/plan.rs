@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::square_move::parse_square_move;
-use crate::engine::GameState;
+use crate::engine::{GameState, JudgedGame};
 use crate::notation::{Leg, Square, Task};
 use crate::reason::Reason;
 use crate::rules::{Scene, Seat};
@@ -14,17 +14,25 @@ pub struct Plan(pub Vec<Leg>);
 impl Plan {
     /// The order that it calls for now, which may not be legal.
     pub fn next(&self, state: &GameState, seat: Seat) -> Option<Result<String, Reason>> {
-        Some(match self.0.first()?.task {
-            Task::Order(ref order) => Ok(order.clone()),
-            Task::March { from, to } => {
-                let next = state.require_judged().and_then(|game| game.march(seat, from, to));
-                next.map(|next| format!("{from}-{next}"))
-            }
-        })
+        self.due_leg(state, seat).map(|leg| order_for(leg, state, seat))
     }
 
-    pub fn is_marching(&self) -> bool {
-        self.0.first().is_some_and(|leg| matches!(leg.task, Task::March { .. }))
+    /// The first. But between a turn's several moves a leg that cannot go on waits, and marches go side by side.
+    pub fn due_leg(&self, state: &GameState, seat: Seat) -> Option<&Leg> {
+        if !state.judged().is_some_and(JudgedGame::is_between_moves) {
+            return self.0.first();
+        }
+        let can_go_on = |leg: &&Leg| order_for(leg, state, seat).is_ok_and(|order| state.spell(seat, &order).is_ok());
+        let mut goals = Vec::new();
+        for leg in &self.0 {
+            let Task::March { from, to } = leg.task else { break };
+            // One that begins where an earlier one ends is the same piece's.
+            if !goals.contains(&from) && can_go_on(&leg) {
+                return Some(leg);
+            }
+            goals.push(to);
+        }
+        self.0.first().filter(can_go_on)
     }
 
     /// Whether what it calls for now is to be done whatever the enemy does.
@@ -108,6 +116,16 @@ impl Plan {
             }
         }
         legs
+    }
+}
+
+fn order_for(leg: &Leg, state: &GameState, seat: Seat) -> Result<String, Reason> {
+    match leg.task {
+        Task::Order(ref order) => Ok(order.clone()),
+        Task::March { from, to } => {
+            let next = state.require_judged().and_then(|game| game.march(seat, from, to));
+            next.map(|next| format!("{from}-{next}"))
+        }
     }
 }
 

@@ -1,3 +1,5 @@
+mod house_rules;
+
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
@@ -10,7 +12,7 @@ use super::*;
 use crate::dice::TableDice;
 use crate::notation::Square;
 use crate::report;
-use crate::rules::grid::{Direction, Directions};
+use crate::rules::grid::Direction;
 use crate::rules::search::Effort;
 use crate::rules::{Advisor, Events};
 use crate::tests::{SeededRng, assert_refused, fields, play, refusal};
@@ -68,7 +70,7 @@ fn report_text(file: &str) -> String {
 }
 
 fn opening(variant: Variant) -> Battle {
-    let mut game = Battle::set_up(&[Header::new("Variant", variant)]).unwrap();
+    let mut game = setup::set_up(&[Header::new("Variant", variant)]).unwrap();
     play::begin_battle(&mut game, &mut Events::unwanted());
     game
 }
@@ -106,7 +108,7 @@ fn perft_to_four_moves() {
 /// Sparse or crowded, and sometimes with no Ammunition or a retired officer.
 fn random_position(luck: &mut SeededRng) -> Battle {
     let mut game = opening(*luck.pick(&[Variant::Single, Variant::Double]));
-    game.field = Battlefield::empty(Figures::STANDARD);
+    game.field = Battlefield::empty(usual_figures());
     let mut free: Vec<_> = BOARD.squares().collect();
     for side in Colour::BOTH {
         let mut kinds = vec![Kind::General];
@@ -126,7 +128,7 @@ fn random_position(luck: &mut SeededRng) -> Battle {
 fn writable(from: Square) -> Vec<Order> {
     let mut lists: Vec<Vec<Square>> = BOARD.squares().map(|to| vec![to]).collect();
     for direction in Direction::ALL {
-        let line: Vec<_> = SquareSet::line(from, direction, Figures::STANDARD[Kind::Gun].range()).iter().collect();
+        let line: Vec<_> = SquareSet::line(from, direction, usual_figures()[Kind::Gun].range()).iter().collect();
         let mut longest: Vec<Vec<Square>> = line.iter().map(|to| vec![*to]).collect();
         while !longest.is_empty() {
             let longer = |list: &Vec<Square>| {
@@ -482,7 +484,7 @@ fn a_position_that_is_set_up_is_checked_and_judged() {
 
 #[test]
 fn a_challenge_pins_its_variant() {
-    let terms = |options, given: &[Header]| Battle::terms(options, given).map_err(|error| error.reason.key);
+    let terms = |options, given: &[Header]| setup::terms(options, given).map_err(|error| error.reason.key);
     assert_eq!(terms("", &[]), Ok(vec![Header::new("Variant", "single")]));
     assert_eq!(terms("the Double game", &[]), Ok(vec![Header::new("Variant", "double")]));
     assert_eq!(terms("", &[Header::new("Variant", "double")]), Ok(vec![]));
@@ -543,68 +545,14 @@ fn what_the_strict_parser_accepts_means_the_same_to_the_lenient_reader() {
         "c2xc4xc7", "c2xc4xd4", "c2xc4xc4", "c2xc2xc3", "x1xx2xx3", "c2xc100", "c02-c3", "z99-a1", "c2xc4x", "c2-c3xc4",
     ];
     let written = BOARD.squares().flat_map(writable).map(|order| order.to_string());
+    // The strict parser knows no position, and so takes the longest range that house rules may give.
+    let game = setup::set_up(&[Header::new("Piece", "gun, range 7")]).unwrap();
     for text in written.chain(odd.map(String::from)) {
         if let Some(order) = Battle::parse(&text) {
-            assert_eq!(Battle::read(&text), Reading::Order(order), "{text}");
+            assert_eq!(game.read_here(&text), Reading::Order(order), "{text}");
         }
     }
     for text in ["", "c2", "c2c4", "C2-C4", "c2-c4 ", "c2 x c4", "c2xc6xc4", "c2-c3-c4"] {
         assert_eq!(Battle::parse(text), None, "{text}");
     }
-}
-
-/// Guns and shells that reach further, infantry that marches one square any way, and no cavalry on the left.
-fn other_figures() -> Figures {
-    let mut figures = Figures::STANDARD;
-    figures[Kind::Gun].fighting_value = 7;
-    figures[Kind::Shell].fighting_value = 6;
-    figures[Kind::Infantry].fighting_value = 3;
-    figures[Kind::Infantry].march = 1;
-    figures[Kind::Infantry].lines_of_march = Directions::ALL;
-    figures.array[0][2] = None;
-    figures
-}
-
-#[test]
-fn marches_ranges_and_the_array_follow_the_figures() {
-    let orders_from = |from: &str, white: &str, black: &str| {
-        let headers = [
-            Header::new("Place", format!("white general a1, ammunition b1, {white}")),
-            Header::new("Place", format!("black general h8, ammunition g8, {black}")),
-        ];
-        let game = setup::set_up(other_figures(), &headers).unwrap();
-        let mut orders: Vec<_> = game.legal(Seat(0)).iter().map(Order::to_string).collect();
-        orders.retain(|order| order.starts_with(from));
-        orders.sort();
-        orders.join(" ")
-    };
-    assert_eq!(orders_from("c1x", "gun c1", "infantry c3 c4 c5 c6 c7 c8"), "c1xc3xc4xc5xc6xc7");
-    assert_eq!(
-        orders_from("c1x", "shell c1", "infantry c3 c4 c5 c6"),
-        "c1xc3 c1xc3xc4 c1xc3xc4xc5 c1xc3xc5 c1xc4 c1xc4xc5 c1xc5"
-    );
-    assert_eq!(orders_from("h4", "infantry h4", "gun f6"), "h4-g3 h4-g4 h4-g5 h4-h3 h4-h5 h4xf6");
-
-    let field = setup::set_up(other_figures(), &[]).unwrap().field;
-    assert_eq!(field.occupied().len(), 30);
-    assert!(!field.occupied().contains(Square::new(3, 1)) && !field.occupied().contains(Square::new(6, 8)));
-}
-
-#[test]
-fn a_game_on_other_figures_is_played_to_its_end() {
-    let mut luck = SeededRng::new("other figures");
-    let mut game = setup::set_up(other_figures(), &[]).unwrap();
-    while let Some(seat) = seat_to_move(&game) {
-        for made in game.variant.commander(seat).moves(&game.field) {
-            assert_eq!(game.check(seat, &made.into()).unwrap().made, made);
-        }
-        let order = if seat == Seat(0) {
-            game.search(seat, Effort::Brief, &mut luck.0)
-        } else {
-            game.advise(seat, &mut luck.0)
-        };
-        apply_order(&mut game, seat, &order.unwrap());
-        assert_eq!(serde_json::from_value::<Battle>(json!(game)).unwrap(), game);
-    }
-    assert!(game.field.occupied().len() < 30);
 }

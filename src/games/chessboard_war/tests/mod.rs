@@ -1,21 +1,22 @@
+mod house_rules;
+mod house_rules_by_mail;
+
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use serde_json::json;
 
 use super::army_size::Strength;
 use super::battlefield::{Battlefield, Soldier};
-use super::melee::{Attack, Contest, Odds};
+use super::melee::Odds;
 use super::order::{Deployment, Shot};
-use super::piece_stats::{Bow, HORSE, Kind, Troop};
+use super::piece_stats::{HORSE, Kind, Troop};
 use super::preset_deployments::Array;
 use super::regions::base;
 use super::*;
 use crate::dice::TableDice;
 use crate::notation::Square;
 use crate::rules::grid::Board;
-use crate::rules::search::Effort;
-use crate::rules::{Advisor, Events, Recorded, Reporter};
+use crate::rules::{Advisor, Events};
 use crate::tests::{SeededRng, assert_refused, fields, play, refusal};
 
 const RULES: &str = "Rules: chessboard-war\n";
@@ -26,7 +27,7 @@ fn placed(white: &str, black: &str) -> String {
 
 fn position(headers: &[(&str, &str)]) -> ChessboardWar {
     let headers: Vec<_> = headers.iter().map(|(key, value)| Header::new(key, value)).collect();
-    let mut game = ChessboardWar::set_up(&headers).unwrap();
+    let mut game = setup::set_up(&headers).unwrap();
     game.begin(&mut TableDice::new(&[1]), &mut Events::unwanted());
     game
 }
@@ -40,11 +41,11 @@ fn squares() -> impl Iterator<Item = Square> + Clone {
 }
 
 fn board() -> Board {
-    Figures::standard().board
+    usual_figures().board
 }
 
 fn troops() -> &'static [Troop] {
-    &Figures::standard().troops
+    &usual_figures().troops
 }
 
 /// Gives the events.
@@ -153,17 +154,17 @@ fn the_bot_ends_its_games_by_slaying_the_king() {
 
 #[test]
 fn the_arrays_have_their_armies_at_full_strength_and_suit_either_colour() {
-    let figures = Figures::standard();
+    let figures = usual_figures();
     let armies = [Strength::full(figures), Strength::full(figures), Strength::skirmish(figures)];
     for (array, army) in Array::ALL.into_iter().zip(armies) {
         for side in Colour::BOTH {
-            let strength: Strength = array.soldiers(figures, side).into_iter().map(|(kind, _)| kind).collect();
+            let strength: Strength = array.soldiers(figures, army, side).into_iter().map(|(kind, _)| kind).collect();
             assert_eq!(strength, army, "{array:?}");
             assert!(position(&[]).check(side.seat(), &Order::Deploy(array.into())).is_ok());
         }
     }
     // Modred's 24 horse are on his own right, which as Black is files a to d.
-    let modred = Array::Modred.soldiers(figures, Colour::Black);
+    let modred = Array::Modred.soldiers(figures, Strength::full(figures), Colour::Black);
     let on_the_right = modred.iter().filter(|(kind, at)| figures[*kind].name == HORSE && at.file <= 4).count();
     assert_eq!(on_the_right, 24);
 }
@@ -201,8 +202,8 @@ fn a_bad_deployment_says_what_is_wrong() {
 #[test]
 fn the_diagram_of_a_report_can_be_pasted_back_by_either_side() {
     for side in Colour::BOTH {
-        let figures = Figures::standard();
-        let modred = Array::Modred.soldiers(figures, side);
+        let figures = usual_figures();
+        let modred = Array::Modred.soldiers(figures, Strength::full(figures), side);
         let deployment = Order::Deploy(Deployment {
             soldiers: modred.into_iter().map(|(kind, at)| (figures[kind].name.clone(), at)).collect(),
             general: Some(board().as_seen_by(side, Square::new(18, 2))),
@@ -424,7 +425,7 @@ fn what_the_strict_parser_accepts_means_the_same_to_the_lenient_reader() {
         "Hold",
         "deploy ",
         "deploy mordred",
-        "deploy horses c3",
+        "deploy Horse c3",
         "deploy foot c3, horse d3",
     ] {
         assert_eq!(ChessboardWar::parse(text), None, "{text}");
@@ -434,9 +435,9 @@ fn what_the_strict_parser_accepts_means_the_same_to_the_lenient_reader() {
 #[test]
 fn a_side_can_move_just_when_one_of_its_men_can_and_a_snapshot_keeps_them_all() {
     let mut luck = SeededRng::new("corner");
-    let kinds: Vec<Kind> = Figures::standard().kinds().collect();
+    let kinds: Vec<Kind> = usual_figures().kinds().collect();
     for _ in 0..2_000 {
-        let mut field = Battlefield::empty(Figures::standard());
+        let mut field = Battlefield::empty(usual_figures());
         for origin in squares().filter(|square| square.file <= 3 && square.rank <= 4) {
             let side = if luck.below(6) == 0 { Colour::White } else { Colour::Black };
             let soldier = Soldier { side, kind: *luck.pick(&kinds), is_general: luck.below(9) == 0, origin };
@@ -448,85 +449,4 @@ fn a_side_can_move_just_when_one_of_its_men_can_and_a_snapshot_keeps_them_all() 
         assert_eq!(field.can_move(Colour::White), has_move, "{field:?}");
         assert_eq!(serde_json::from_value::<Battlefield>(json!(field)).unwrap(), field);
     }
-}
-
-/// 12 by 12, with pikemen who stand against a charge, longer bows, and a weaker King.
-fn game_with_pikemen() -> ChessboardWar {
-    let mut figures = Figures::clone(Figures::standard());
-    figures.board = Board { size: 12 };
-    figures.deployment_depth = 4;
-    figures.score_to_slay_king = 5;
-    figures.troops[2].bow = Some(Bow { range: 3, score_to_kill: 5 });
-    figures.troops.push(Troop {
-        name: "pikeman".into(),
-        plural: "pikemen".into(),
-        letter: 'P',
-        attack: Attack::new(Contest::Equal, 5),
-        withstands_charge: true,
-        in_skirmish: 5,
-        ..figures.troops[1].clone()
-    });
-    setup::set_up(&Arc::new(figures), &[Header::new("Army", "skirmish"), Header::new("First", "white")]).unwrap()
-}
-
-#[test]
-fn moves_ranges_and_scores_follow_the_figures() {
-    let deploy = |soldiers: &[(&'static str, u8, u8)]| {
-        let soldiers = soldiers.iter().map(|&(name, file, rank)| (name.into(), Square::new(file, rank))).collect();
-        Order::Deploy(Deployment { soldiers, ..Deployment::default() })
-    };
-    let play = |game: &mut ChessboardWar, seat, order: &Order, faces: &[u16]| {
-        apply_order(game, Seat(seat), order, &mut TableDice::new(faces))
-    };
-    let mut game = game_with_pikemen();
-    let refusal = |order| game.check(Seat(0), &order).unwrap_err().key;
-    assert_eq!(refusal(deploy(&[("foot", 13, 1)])), "chessboard-war.off_board");
-    assert_eq!(refusal(deploy(&[("foot", 1, 5)])), "chessboard-war.outside_zone");
-    assert_eq!(refusal(deploy(&[("foot", 7, 1)])), "chessboard-war.kings_square");
-
-    play(&mut game, 0, &deploy(&[("horse", 3, 4), ("horse", 6, 4), ("archer", 12, 4)]), &[]);
-    play(&mut game, 1, &deploy(&[("pikeman", 3, 9), ("pikeman", 12, 9), ("foot", 1, 12)]), &[]);
-    for (seat, text) in [(0, "c4-c6"), (1, "c9-c8"), (0, "l4-l5"), (1, "l9-l8")] {
-        play(&mut game, seat, &order(text), &[]);
-    }
-    let volley = play(&mut game, 0, &order("fire all"), &[5]);
-    assert_eq!(volley[0].ruling().unwrap(), "black pikeman on l8 shot");
-    // This throw would ride down ordinary foot.
-    let charge = play(&mut game, 0, &order("c6xc8"), &[4, 4, 5, 5]);
-    assert_eq!(charge[0].ruling().unwrap(), "white horse on c6 slain");
-    for (seat, text) in
-        [(1, "hold"), (1, "a12-a11"), (0, "f4-f6"), (1, "a11-a12"), (0, "f6-f8"), (1, "a12-a11"), (0, "f8-f10")]
-    {
-        play(&mut game, seat, &order(text), &[]);
-    }
-    play(&mut game, 1, &order("a11-a12"), &[]);
-    play(&mut game, 0, &order("f10xf12"), &[5]);
-    assert_eq!(game.turn(), Turn::Over(Outcome::won(Colour::White, "king-slain")));
-    assert_eq!(game.view(None).facts["losses"]["black"], json!({"horse": 0, "foot": 0, "archer": 0, "pikeman": 1}));
-}
-
-#[test]
-fn a_game_on_other_figures_is_played_to_its_end() {
-    let mut luck = SeededRng::new("pikemen");
-    let mut game = game_with_pikemen();
-    for side in Colour::BOTH {
-        let deployment = game.legal(side.seat()).remove(0);
-        apply_order(&mut game, side.seat(), &deployment, &mut luck.0);
-    }
-    assert_eq!(game.view(None).diagram.rows.len(), 12);
-    while let Turn::Open(seat) = game.turn() {
-        let order = if seat == Seat(0) {
-            game.search(seat, Effort::Brief, &mut luck.0)
-        } else {
-            game.advise(seat, &mut luck.0)
-        };
-        for event in apply_order(&mut game, seat, &order.unwrap(), &mut luck.0) {
-            ChessboardWar::deeds(&event);
-        }
-        assert_eq!(serde_json::from_value::<ChessboardWar>(json!(game)).unwrap(), game);
-    }
-    game.view(Some(Seat(1))).sketch.draw();
-    let pikemen = game.pieces().unwrap().0.iter().filter(|(_, letter)| *letter == 'P').count();
-    let lost = game.losses().into_iter().find(|loss| loss.what == "pikemen").unwrap().count;
-    assert_eq!(pikemen + lost as usize, 5);
 }
