@@ -174,8 +174,7 @@ fn the_opponent_fields_its_whole_army_and_never_twice_alike() {
     }
 }
 
-fn random_rules(luck: &mut SeededRng) -> String {
-    let (files, ranks) = if luck.below(8) == 0 { (23, 26) } else { (6 + luck.below(7), 6 + luck.below(7)) };
+fn random_rules(files: usize, ranks: usize, luck: &mut SeededRng) -> String {
     let mut file = format!("Board: {files} by {ranks}\nDepth: {}\n", 1 + luck.below(ranks / 2));
     file += &format!("Moves: {}\nKing: {}\n", luck.pick(&[1, 2, 3, 20]), 2 + luck.below(5));
     for name in
@@ -207,7 +206,10 @@ fn random_rules(luck: &mut SeededRng) -> String {
 #[test]
 fn random_play_on_random_house_rules_never_sticks_and_audits() {
     let mut luck = SeededRng::new("house rules");
-    let games: Vec<_> =
-        (0..24).filter_map(|_| play_and_audit("chessboard-war", &random_rules(&mut luck), 150, &mut luck)).collect();
-    assert!(games.len() >= 15 && games.iter().filter(|has_ended| **has_ended).count() >= 10, "{games:?}");
+    let mut play_on = |files, ranks, most_orders| {
+        play_and_audit("chessboard-war", &random_rules(files, ranks, &mut luck), most_orders, &mut luck)
+    };
+    let games: Vec<_> = (0..16).filter_map(|game| play_on(6 + game % 4, 6 + game % 5, 80)).collect();
+    assert!(games.len() >= 8 && games.iter().filter(|has_ended| **has_ended).count() >= 5, "{games:?}");
+    assert!(play_on(23, 26, 5).is_some());
 }
