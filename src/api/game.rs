@@ -80,6 +80,7 @@ impl Game {
         let game = PlayedGame {
             title: Vec::new(),
             commanders: state.sides().into_iter().map(|side| (side.to_owned(), Vec::new())).collect(),
+            headers: terms.into(),
             state,
             steps: Vec::new(),
             dice: Provenance::default(),

@@ -54,6 +54,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
 struct Line<'a> {
     file: Cow<'a, str>,
     rules: &'a str,
+    version: u32,
     result: Option<&'a str>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     void: bool,
@@ -74,6 +75,7 @@ fn line(path: &Path, game: &PlayedGame) -> std::io::Result<Vec<u8>> {
     let line = Line {
         file: path.to_string_lossy(),
         rules: state.rules().name,
+        version: state.rules().version,
         result: outcome.as_ref().map(|outcome| outcome.result()),
         void: state.is_void(),
         to_act: waiting.first().copied(),

@@ -27,6 +27,7 @@ mod restore;
 mod resume;
 mod retry;
 mod rules;
+mod scenario;
 mod second;
 mod serve;
 mod spar;
@@ -72,6 +73,7 @@ enum Command {
     Play(play::Args),
     Demo(demo::Args),
     Rules(rules::Args),
+    Scenario(scenario::Args),
     Referee(referee::Args),
     Adjudicate(adjudicate::Args),
     Report(report::Args),
@@ -133,6 +135,7 @@ fn dispatch(cli: Cli, out: &mut dyn Write) -> Outcome {
         Command::Referee(args) => referee::run(&args, out),
         Command::Demo(args) => demo::run(&args, out),
         Command::Rules(args) => rules::run(&args, out),
+        Command::Scenario(args) => scenario::run(&args, out),
         Command::Adjudicate(args) => adjudicate::run(&args, out),
         Command::Report(args) => report::run(&args, out),
         Command::Moves(args) => moves::run(&args, out),

@@ -3,14 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use serde_json::{Value, json};
 
 use super::common::input::{self, FileError};
 use super::common::outcome::{Exit, Outcome};
-use super::common::progress;
+use super::common::playouts;
 use crate::notation::Diagnostic;
-use crate::orders_file::{Simulation, Tally};
+use crate::orders_file::Simulation;
 use crate::report;
 
 /// Play a position out many times, and give each side's chances and expected losses
@@ -41,12 +40,9 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Outcome {
 
 fn forecast(args: &Args) -> Result<Value, FileError> {
     let simulation = input::with_orders(&args.file, Simulation::of)?;
-    let progress = progress::bar(args.games, "games");
-    let games = (0..args.games).into_par_iter().map(|n| simulation.play_out(n)).inspect(|_| progress.inc(1));
-    let tally = games.try_reduce(Tally::default, |one, other| Ok(one.plus(other)));
-    progress.finish_and_clear();
-
-    let mut object = json!({"file": args.file.display().to_string(), "rules": simulation.state().rules().name});
+    let tally = playouts::tally(&simulation, args.games);
+    let rules = simulation.state().rules();
+    let mut object = json!({"file": args.file.display().to_string(), "rules": rules.name, "version": rules.version});
     if let Value::Object(figures) = json!(simulation.forecast(&tally.map_err(Diagnostic::general)?)) {
         for (name, figure) in figures {
             object[name] = figure;

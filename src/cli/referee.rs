@@ -9,7 +9,7 @@ use serde_json::json;
 use super::common::input;
 use super::common::outcome::{Exit, Failure, Outcome};
 use crate::engine::registry;
-use crate::notation::{Attachment, Diagnostic};
+use crate::notation::Attachment;
 use crate::reason::{Reason, reason};
 use crate::referee::{self, Attached, Folder, Lineup, Relayed, SavedGame};
 use crate::report;
@@ -125,7 +125,7 @@ fn open(new: &New) -> Result<SavedGame, Failure> {
     let file = file.transpose()?.map(|text| ("game.txt".to_owned(), text.into_bytes()));
     referee::open(&lineup, file).map_err(|error| match (error, &new.from) {
         (referee::Error::Refused(diagnostic), Some(path)) if diagnostic.file.is_some() => {
-            Failure::Usage(report::diagnostic(&path.display().to_string(), &Diagnostic { file: None, ..*diagnostic }))
+            Failure::Usage(report::diagnostic(&path.display().to_string(), &diagnostic.in_file(None)))
         }
         (error, _) => failure(&new.folder, error),
     })

@@ -24,6 +24,7 @@ pub fn serve(config: &Config, stop: &Arc<AtomicBool>, mut options: StartOptions,
     // Before anything is made on disk, so that a missing password leaves no trace.
     config.mail_settings()?;
     config.policy()?;
+    config.use_scenarios()?;
     compaction::finish(&config.data)?;
     folder::remove_leftovers(&config.data);
     let mut opened = open_if_it_has_run(&config.data)?;

@@ -51,6 +51,16 @@ pub fn in_version(newest: &'static RuleSet, version: u32) -> Result<&'static Rul
     found.ok_or_else(|| reason!("table.unknown_version", rules = newest.name, version, newest = newest.version))
 }
 
+pub fn newest(rules: &'static RuleSet) -> &'static RuleSet {
+    let later = every_version().filter(|set| set.name == rules.name && set.version > rules.version);
+    later.max_by_key(|set| set.version).unwrap_or(rules)
+}
+
+/// The earlier versions, the latest first.
+pub fn before(rules: &'static RuleSet) -> impl Iterator<Item = &'static RuleSet> {
+    (1..rules.version).rev().filter_map(move |version| in_version(rules, version).ok())
+}
+
 fn without_article(title: &str) -> &str {
     title.split_once(' ').filter(|(first, _)| first.eq_ignore_ascii_case("the")).map_or(title, |(_, rest)| rest)
 }

@@ -8,7 +8,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `operator_settings` | the operator's settings |
+//! | `club_scenarios`, `operator_settings` | the club's own scenarios, and the operator's settings |
 //! | `state` | what is stored: games, correspondents, seeks, ratings, tournaments |
 //! | `inputs` | what a decision is given: a [`Mail`], a [`Context`] and [`Storage`] |
 //! | `outputs` | what it gives back: [`Effects`] and [`Notice`]s |
@@ -20,6 +20,7 @@
 //! | `finalize` | what follows from any effects |
 
 mod bot_move;
+mod club_scenarios;
 mod command_error;
 mod dispatch;
 mod features;
@@ -35,6 +36,7 @@ mod session;
 mod state;
 
 pub use self::bot_move::play_bot_move;
+pub use self::club_scenarios::{ClubScenario, ClubScenarios};
 pub use self::dispatch::{dispatch, has_good_code};
 pub use self::features::bot::thread_task::{BotMove, BotTask};
 pub use self::features::clocks::deadlines::{DAYS_OF_WARNING, NEGLIGIBLE_DELAY};
@@ -57,7 +59,7 @@ pub use self::inputs::{Context, Mail, Mentions, Storage};
 pub use self::operator_settings::{Opener, Policy};
 pub use self::outputs::{
     ChangedGame, CompetitionChanges, Effects, GameNotice, Invitation, Notice, Postscript, Preview, PublicView,
-    SocialNotice, Topic, TurnReport,
+    RequestedScenario, SocialNotice, Topic, TurnReport,
 };
 pub use self::restore_memos::replay_memo;
 pub use self::state::{

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::club_scenarios::ClubScenarios;
 use crate::notation::Address;
 
 /// What the operator has chosen.
@@ -14,6 +15,7 @@ pub struct Policy {
     pub openers: Option<Vec<Opener>>,
     /// The addresses of the person who runs the judge. The first is given to the players.
     pub operator: Vec<Address>,
+    pub scenarios: ClubScenarios,
     /// A referee carries the messages of one game by hand. There are no addresses, clocks or other games.
     pub is_refereed: bool,
 }
@@ -26,6 +28,7 @@ impl Default for Policy {
             open_challenges: 50,
             openers: None,
             operator: Vec::new(),
+            scenarios: ClubScenarios::default(),
             is_refereed: false,
         }
     }

@@ -62,5 +62,8 @@ pub fn campaign_losses(game: &Game) -> Option<String> {
     let state = game.ledger.state();
     let losses = state.fields().remove("losses")?;
     let result = state.outcome().map(|outcome| outcome.result().to_owned());
-    Some(format!("{:#}\n", json!({"game": game.id(), "rules": state.rules().name, "result": result, "losses": losses})))
+    Some(format!(
+        "{:#}\n",
+        json!({"game": game.id(), "rules": state.rules().name, "version": state.rules().version, "result": result, "losses": losses})
+    ))
 }

@@ -51,7 +51,7 @@ impl ChatMessage {
         }
         let shows_board = match topic {
             Topic::Report(_) => true,
-            Topic::Invitation(_) => game.ledger.opening().prologue.is_some() || !game.private.origin.given.is_empty(),
+            Topic::Invitation(_) => game.has_its_own_start(),
             _ => false,
         };
         let picture = shows_board.then(|| reader.picture()).flatten();

@@ -6,7 +6,7 @@ use super::article_and_losses::is_closing;
 use super::player_facts::PlayerFacts;
 use super::template_for_topic::is_brief;
 use crate::engine::GameKind;
-use crate::judge::Topic;
+use crate::judge::{Invitation, Topic};
 use crate::report::{LetterImages, has_phrase, render};
 
 /// `game` is the one that the letter is about, if any.
@@ -22,6 +22,12 @@ pub fn write(
         add_if_missing(&mut body, &render("letters/parts/operator.txt", facts));
     }
     let Some(reader) = reader else { return body };
+    // Nobody may accept a club's scenario unawares. The challenger's own lines are in any wording.
+    if matches!(topic, Topic::Invitation(form) if *form != Invitation::Bare)
+        && reader.game.private.origin.given.is_empty()
+    {
+        add_if_missing(&mut body, &render("letters/parts/house-rules.txt", facts));
+    }
     if is_closing(topic, reader.game) {
         add_if_missing(&mut body, &render("letters/parts/publication.txt", facts));
     }

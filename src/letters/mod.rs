@@ -9,6 +9,7 @@ pub mod order_facts;
 mod player_facts;
 mod record_attachment;
 mod return_address;
+mod scenario_facts;
 mod shortening;
 mod spectator_facts;
 mod stored_order_facts;
@@ -45,6 +46,8 @@ pub struct Letter {
     pub encloses_record: bool,
     /// With the result of a game that keeps them for a campaign, as JSON.
     pub losses: Option<String>,
+    /// The name and the text of a scenario that was asked for.
+    pub scenario: Option<(String, String)>,
     /// All its words, to be attached, if it was too long to have them in its body.
     pub overflow: Option<Arc<str>>,
 }
@@ -112,6 +115,7 @@ impl Letter {
             images: shown_images,
             encloses_record,
             losses,
+            scenario: if let Topic::Scenario(scenario) = topic { Some(scenario_facts::file(scenario)) } else { None },
             overflow: article.and_then(|article| article.in_full).or(body.in_full),
         }
     }
@@ -132,13 +136,14 @@ fn common_facts(
     policy: &Policy,
     images: &LetterImages,
 ) -> (&'static str, Value) {
-    let (template, mut facts) = template_for_topic::template_and_facts(topic, reader, images);
+    let (template, mut facts) = template_for_topic::template_and_facts(topic, reader, policy, images);
     facts["letter"] = template.into();
     facts["game"] = json!(reader.map(PlayerFacts::game));
     facts["is_brief"] = template_for_topic::is_brief(topic).into();
     facts["is_free"] = matches!(game_of(topic, reader), Some(GameKind::Free(_))).into();
     facts["operator"] = operator_facts(reader.map(|reader| (reader.game, reader.reader)), policy);
     facts["rule_sets"] = registry::all().map(|rules| rules.name).collect();
+    facts["has_club_scenarios"] = (!policy.scenarios.all().is_empty()).into();
     facts["reader"] = json!(reader.and_then(PlayerFacts::side));
     facts["rules"] = facts["game"]["rules"].clone();
     facts["who"] = match topic {

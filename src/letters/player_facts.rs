@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{order_facts, stored_order_facts};
+use super::{order_facts, scenario_facts, stored_order_facts};
 use crate::dice::seed_derivation;
 use crate::engine::{Event, GameKind, JudgedGame};
 use crate::free::FreeGame;
@@ -94,6 +94,7 @@ impl<'a> PlayerFacts<'a> {
             "awaits_proof": game.players().any(|player| !game.concerns(player)),
             "receipt": ledger.receipt(),
         });
+        facts["house_rules"] = scenario_facts::house_rules(game);
         facts["orders"] = ledger.orders_played().into();
         for (name, fact) in self.own_orders() {
             facts[name] = fact;

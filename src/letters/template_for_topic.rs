@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::player_facts::PlayerFacts;
-use super::{doubt_facts, manual_to_template, spectator_facts, stored_order_facts};
-use crate::judge::{Game, GameNotice, SocialNotice, Topic, TurnReport};
+use super::{doubt_facts, manual_to_template, scenario_facts, spectator_facts, stored_order_facts};
+use crate::judge::{GameNotice, Policy, SocialNotice, Topic, TurnReport};
 use crate::notation::Diagnostic;
 use crate::record::{Phase, PlayerId};
 use crate::report::{self, LetterImages};
@@ -24,12 +24,18 @@ pub fn kind(topic: &Topic, reader: Option<&PlayerFacts>) -> &'static str {
         Topic::Dispute { .. } => "dispute",
         Topic::Record | Topic::Returned => "record",
         Topic::Rules(_) | Topic::Help | Topic::HelpOn(_) | Topic::NoOrder { .. } => "help",
+        Topic::Scenario(_) | Topic::Scenarios => "help",
         _ => "notice",
     }
 }
 
 /// The template is `letters/NAME.txt`.
-pub fn template_and_facts(topic: &Topic, reader: Option<&PlayerFacts>, images: &LetterImages) -> (&'static str, Value) {
+pub fn template_and_facts(
+    topic: &Topic,
+    reader: Option<&PlayerFacts>,
+    policy: &Policy,
+    images: &LetterImages,
+) -> (&'static str, Value) {
     let player = |player: PlayerId| reader.map(|reader| reader.player(player));
     let turn = |turn: &TurnReport| json!({"news": reader.map(|reader| reader.turn_report(turn))});
     match topic {
@@ -76,6 +82,8 @@ pub fn template_and_facts(topic: &Topic, reader: Option<&PlayerFacts>, images: &
                 rules.map(|it| json!({"name": it.name, "text": manual_to_template::to_template_markup(it.manual)}));
             ("rules", json!({"manual": manual}))
         }
+        Topic::Scenario(scenario) => ("scenario", scenario_facts::requested(scenario)),
+        Topic::Scenarios => ("scenarios", scenario_facts::list(&policy.scenarios)),
         Topic::Help => ("help", json!({"unread": false, "suggestion": null})),
         Topic::HelpOn(commands) => ("help-on", json!({"topics": commands})),
         Topic::NoOrder { suggestion, wish } => {
@@ -85,7 +93,15 @@ pub fn template_and_facts(topic: &Topic, reader: Option<&PlayerFacts>, images: &
 }
 
 fn refusal_facts(error: &Diagnostic, done: &[String], undone: &[String]) -> Value {
+    let other_line = |other: &Diagnostic| {
+        json!({
+            "reason": report::reason(&other.reason), "excerpt": report::excerpt(other),
+            "line": other.line, "is_in_file": other.file.is_some(),
+        })
+    };
     json!({
+        "other_lines": error.others.iter().map(other_line).collect::<Vec<_>>(),
+        "more_bad_lines": report::more_bad_lines(error),
         "reason": report::reason(&error.reason),
         "excerpt": report::excerpt(error),
         "nearest": error.nearest,
@@ -114,8 +130,6 @@ pub fn says_what_was_understood(topic: &Topic) -> bool {
     }
 }
 
-/// An invitation shows the board only if the challenger gave terms of his own, or the game began elsewhere.
 fn scenario_board(reader: &PlayerFacts) -> Option<String> {
-    let Game { private, ledger } = reader.game;
-    if private.origin.given.is_empty() && ledger.opening().prologue.is_none() { None } else { reader.public_board() }
+    reader.game.has_its_own_start().then(|| reader.public_board()).flatten()
 }

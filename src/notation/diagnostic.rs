@@ -58,9 +58,30 @@ pub struct Diagnostic {
     pub nearest: Vec<String>,
     /// The line, or the order that it is part of, as it was probably meant.
     pub guess: Option<String>,
+    /// The other bad lines of the same headers.
+    pub others: Vec<Diagnostic>,
+    /// Whether there are still more.
+    pub is_cut_short: bool,
 }
 
 impl Diagnostic {
+    /// Of the bad lines of one game's headers.
+    pub const MOST_TOLD: usize = 20;
+
+    /// The first by its place, with the others. There must be one.
+    pub fn of_all(mut all: Vec<Self>) -> Box<Self> {
+        all.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        let is_cut_short = all.len() > Self::MOST_TOLD;
+        all.truncate(Self::MOST_TOLD);
+        let first = all.remove(0);
+        Box::new(Self { others: all, is_cut_short, ..first })
+    }
+
+    /// This one, and then the others.
+    pub fn each(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(&self.others)
+    }
+
     /// Places an error found in `part`, a slice of `whole`.
     pub fn new(whole: &str, part: &str, error: InputError) -> Box<Self> {
         let InputError { span, reason, nearest, guess } = error.within(whole, part);
@@ -77,6 +98,8 @@ impl Diagnostic {
             reason,
             nearest,
             guess,
+            others: Vec::new(),
+            is_cut_short: false,
         })
     }
 
@@ -87,6 +110,9 @@ impl Diagnostic {
 
     pub fn in_file(mut self: Box<Self>, file: Option<&str>) -> Box<Self> {
         self.file = file.map(str::to_owned);
+        for other in &mut self.others {
+            other.file.clone_from(&self.file);
+        }
         self
     }
 

@@ -174,7 +174,8 @@ fn continues_challenge(order: &str, next: &str, dialect: &dyn Dialect) -> bool {
         && is_wanted
         && !next.split(' ').next().is_some_and(|key| key.starts_with(char::is_uppercase) && key.ends_with(':'))
         && looks_wrapped(last_line(order), next)
-        && !is_meant_as_order(next, dialect)
+        // `scenario NAME` is an option as well as a command.
+        && (word("scenario")(next).is_ok() || !is_meant_as_order(next, dialect))
 }
 
 /// A hash is often wrapped onto a line of its own.

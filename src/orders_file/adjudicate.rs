@@ -2,13 +2,14 @@
 
 use super::caller_inputs::FileInputs;
 use super::played_game::{PlayedGame, Provenance};
-use super::preamble::Preamble;
+use super::preamble::{self, Preamble};
 use super::runner::Runner;
 use super::{free, judged};
+use crate::engine::registry;
 use crate::notation::{Cursor, Diagnostic};
 use crate::reason::reason;
 use crate::record::{self, Audit, Transcript};
-use crate::rules::Detail;
+use crate::rules::{Detail, RuleSet};
 
 /// `text` has been cleaned.
 pub fn adjudicate(text: &str, inputs: &FileInputs, detail: Detail) -> Result<PlayedGame, Box<Diagnostic>> {
@@ -19,15 +20,52 @@ pub fn adjudicate(text: &str, inputs: &FileInputs, detail: Detail) -> Result<Pla
 
 /// If the file has no order, nothing has been thrown, not even a toss.
 pub fn play_through(text: &str, inputs: &FileInputs, detail: Detail) -> Result<Runner, Box<Diagnostic>> {
+    play_by(None, text, inputs, detail).map_err(|error| with_word_of_an_earlier_version(error, text, inputs))
+}
+
+/// A file with no `Version:` may have been written for rules that have changed since.
+fn with_word_of_an_earlier_version(mut error: Box<Diagnostic>, text: &str, inputs: &FileInputs) -> Box<Diagnostic> {
+    let Ok(newest) = preamble::rule_set(text) else { return error };
+    if record::is_record(text) || preamble::value_of("Version", text).is_some() {
+        return error;
+    }
+    let gets_past_it = |earlier: &&'static RuleSet| match play_by(Some(earlier), text, inputs, Detail::Nothing) {
+        Ok(_) => true,
+        Err(other) => {
+            let has_sound_headers = Preamble::read(text, &mut Cursor::new(text), inputs, Some(earlier)).is_ok();
+            has_sound_headers && (error.file.is_some() || other.line > error.line)
+        }
+    };
+    if let Some(earlier) = registry::before(newest).find(gets_past_it) {
+        error.reason =
+            reason!("house.earlier_version", version = earlier.version, newest = newest.version).because(error.reason);
+    }
+    error
+}
+
+/// `assumed` are the rules for a file with no `Version:`, in place of the newest.
+fn play_by(
+    assumed: Option<&'static RuleSet>,
+    text: &str,
+    inputs: &FileInputs,
+    detail: Detail,
+) -> Result<Runner, Box<Diagnostic>> {
     let mut cursor = Cursor::new(text);
     let mut runner = if record::is_record(text) {
         let transcript = Transcript::of(text);
         cursor = Cursor::new(transcript.rest());
         Runner::after_record(Audit::of_signed_part(&mut (), &transcript, None, detail), inputs.fresh_seed, detail)?
     } else {
-        let Preamble { title, commanders, seed, state, .. } = Preamble::read(text, &mut cursor, inputs)?;
-        let game =
-            PlayedGame { title, commanders, state, steps: Vec::new(), dice: Provenance::default(), adjudged: None };
+        let Preamble { title, commanders, seed, state, settings } = Preamble::read(text, &mut cursor, inputs, assumed)?;
+        let game = PlayedGame {
+            title,
+            commanders,
+            headers: settings.into(),
+            state,
+            steps: Vec::new(),
+            dice: Provenance::default(),
+            adjudged: None,
+        };
         Runner::new(game, seed, inputs.fresh_seed, detail)
     };
     let is_judged = runner.game.state.judged().is_some();

@@ -2,11 +2,12 @@
 
 use super::adjudicate::play_through;
 use super::caller_inputs::FileInputs;
-use super::preamble::Preamble;
+use super::preamble::{self, Preamble};
+use super::top_lines::read_as_order;
 use crate::engine::GameState;
-use crate::notation::{Cursor, Diagnostic, Header};
+use crate::notation::{Cursor, Diagnostic, Header, Reading};
 use crate::reason::reason;
-use crate::record::{self, Audit, Prologue, Transcript};
+use crate::record::{self, Prologue};
 use crate::rules::{Detail, RuleSet};
 
 /// Anybody can send a judge a file, and it must not be kept long at one.
@@ -30,10 +31,14 @@ pub fn has_orders(text: &str) -> bool {
     if record::is_record(text) {
         return true;
     }
-    if Preamble::read(text, &mut cursor, &INPUTS).is_err() {
+    let has_sound_headers = Preamble::read(text, &mut cursor, &INPUTS, None).is_ok();
+    if cursor.rest().len() == text.len() {
         return false;
     }
-    std::iter::from_fn(|| (!cursor.is_done()).then(|| cursor.take_piece())).any(|piece| !piece.is_empty())
+    let is_an_order =
+        |piece| preamble::rule_set(text).is_ok_and(|rules| matches!(read_as_order(piece, rules), Reading::Order(_)));
+    let mut pieces = std::iter::from_fn(|| (!cursor.is_done()).then(|| cursor.take_piece()));
+    pieces.find(|piece| !piece.is_empty()).is_some_and(|first| has_sound_headers || is_an_order(first))
 }
 
 impl MovedGame {
@@ -56,7 +61,7 @@ impl MovedGame {
             return Err(Diagnostic::general(reason));
         }
         let prologue = Prologue::of(game.dice.proved.clone(), &game.steps, &game.state);
-        let moved = Self { rules, terms: terms(text, rules)?, prologue };
+        let moved = Self { rules, terms: terms(text, rules, &game.headers)?, prologue };
         moved.require_same_position(&game.state)?;
         Ok(moved)
     }
@@ -70,15 +75,13 @@ impl MovedGame {
     }
 }
 
-fn terms(text: &str, rules: &'static RuleSet) -> Result<Vec<Header>, Box<Diagnostic>> {
+fn terms(text: &str, rules: &'static RuleSet, given: &[Header]) -> Result<Vec<Header>, Box<Diagnostic>> {
     if record::is_record(text) {
-        let ledger = Audit::of_signed_part(&mut (), &Transcript::of(text), None, Detail::Rulings).ledger;
-        return Ok(ledger.map(|ledger| ledger.opening().terms.clone()).unwrap_or_default());
+        return Ok(given.to_vec());
     }
-    let given = Preamble::read(text, &mut Cursor::new(text), &INPUTS)?.settings;
     if let Some(unfit) = given.iter().find(|header| !super::scenario_headers::fits_a_record(&header.value)) {
         return Err(Diagnostic::general(reason!("moving.unfit_header", key = unfit.key)));
     }
-    let terms = rules.terms("", &given).map_err(|error| Diagnostic::general(error.reason))?;
+    let terms = rules.terms("", given).map_err(|error| Diagnostic::general(error.reason))?;
     Ok(terms.iter().map(super::scenario_headers::pinned).collect())
 }

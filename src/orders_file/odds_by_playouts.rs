@@ -7,7 +7,7 @@ use super::caller_inputs::FileInputs;
 use super::runner::Runner;
 use crate::dice::{Digest, Stream};
 use crate::engine::GameState;
-use crate::notation::Diagnostic;
+use crate::notation::{Diagnostic, Level};
 use crate::reason::Reason;
 use crate::rules::{Detail, Loss};
 
@@ -19,6 +19,8 @@ pub struct Simulation {
     start: Runner,
     /// What had been lost before.
     losses: Vec<Loss>,
+    /// Of the opponent that plays both sides. With none it takes the first order that occurs to it, which is quickest.
+    level: Option<Level>,
 }
 
 /// Sums over games. They are whole numbers, so the order of adding cannot change the answer.
@@ -58,10 +60,13 @@ struct ExpectedLoss {
 
 impl Simulation {
     pub fn of(text: &str, inputs: &FileInputs) -> Result<Self, Box<Diagnostic>> {
-        let start = play_through(text, inputs, Detail::Nothing)?;
-        start.require_every_order().map_err(Diagnostic::general)?;
-        let losses = start.game.state.require_judged().map_err(Diagnostic::general)?.losses();
-        Ok(Self { start, losses })
+        Self::from_start(play_through(text, inputs, Detail::Nothing)?, None).map_err(Diagnostic::general)
+    }
+
+    pub fn from_start(start: Runner, level: Option<Level>) -> Result<Self, Reason> {
+        start.require_every_order()?;
+        let losses = start.game.state.require_judged()?.losses();
+        Ok(Self { start, losses, level })
     }
 
     pub fn state(&self) -> &GameState {
@@ -75,8 +80,12 @@ impl Simulation {
         let mut runner = self.start.fork(seed);
         runner.begin();
         while let Some(seat) = runner.game.state.waiting().first() {
-            let order = runner.game.state.require_judged()?.advise(seat, &mut random).unwrap_or_default();
-            runner.give(seat, &order).map_err(|error| error.reason)?;
+            let game = runner.game.state.require_judged()?;
+            let order = match self.level {
+                Some(level) => game.think(seat, level, &mut random),
+                None => game.advise(seat, &mut random),
+            };
+            runner.give(seat, &order.unwrap_or_default()).map_err(|error| error.reason)?;
         }
         let end = &runner.game.state;
         let is_result = |result: &str| end.outcome().is_some_and(|outcome| outcome.result() == result);
@@ -112,6 +121,20 @@ impl Simulation {
             chances: self.results().zip(&tally.results).map(chance).collect(),
             losses: self.losses.iter().cloned().zip(&tally.losses).map(loss).collect(),
         }
+    }
+
+    /// The side whose lead is more than equal sides would show 19 times in 20, by the sign test.
+    pub fn favoured_side(&self, tally: &Tally) -> Option<&str> {
+        let (&[first, second], &[first_wins, second_wins, _]) = (&self.state().sides()[..], &tally.results[..]) else {
+            return None;
+        };
+        // Less one, since wins come in whole numbers.
+        let lead = first_wins.abs_diff(second_wins).saturating_sub(1) as f64;
+        (lead > Z * ((first_wins + second_wins) as f64).sqrt()).then_some(if first_wins > second_wins {
+            first
+        } else {
+            second
+        })
     }
 
     fn results(&self) -> impl Iterator<Item = &str> {

@@ -1,9 +1,11 @@
 //! A game with its whole story so far, from a file or a record, for reports to be written from.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use crate::engine::GameState;
-use crate::notation::GameId;
+use crate::notation::{GameId, Header};
 use crate::record::{Ledger, Step};
 
 #[derive(Clone)]
@@ -11,6 +13,8 @@ pub struct PlayedGame {
     pub title: Vec<String>,
     /// Each side, with its commanders' names where they are known.
     pub commanders: Vec<(String, Vec<String>)>,
+    /// The rule set's own, which it was set up from.
+    pub headers: Arc<[Header]>,
     pub state: GameState,
     /// Kept only for `Detail::Story`.
     pub steps: Vec<Step>,
@@ -24,6 +28,7 @@ impl PlayedGame {
         Self {
             title: Vec::new(),
             commanders: ledger.commanders(),
+            headers: ledger.opening().terms.as_slice().into(),
             state: ledger.state().clone(),
             steps,
             dice: Provenance {

@@ -1,17 +1,17 @@
-//! Finds a scenario's header lines in a file or a mail, and keeps where each stood. `rules::scenario` gives them meaning.
+//! Finds a scenario's header lines in a file or a mail, and keeps where each stood. `rules::scenario_reader` gives them meaning.
 
 use crate::engine::registry;
 use crate::notation::text::{looks_wrapped, one_line};
-use crate::notation::{Clause, Cursor, Diagnostic, Header, MailTexts};
+use crate::notation::{Clause, Cursor, Diagnostic, Header, InputError, MailTexts};
 use crate::reason::{Reason, closest_match, reason};
-use crate::rules::{HeaderError, RuleSet};
+use crate::rules::RuleSet;
 
-const MOST_HEADERS: usize = 500;
+pub(super) const MOST_HEADERS: usize = 500;
 const LONGEST_VALUE: usize = 2_000;
 /// The headers that name the commanders.
 pub(super) const SIDES: [&str; 2] = ["White", "Black"];
 /// The headers of every game.
-pub(super) const COMMON: [&str; 6] = ["Rules", "Version", "Seed", "Include", SIDES[0], SIDES[1]];
+const COMMON: [&str; 6] = ["Rules", "Version", "Seed", "Include", SIDES[0], SIDES[1]];
 
 /// A header, with the slices of its file to point at.
 #[derive(Clone, Copy)]
@@ -26,14 +26,21 @@ pub struct HeaderLine<'a> {
 }
 
 impl<'a> HeaderLine<'a> {
-    /// `None` unless the line is a header that these rules know.
+    /// `None` unless the line is a header that these rules know, or that their newest version does.
     pub fn read(text: &'a str, file: Option<&'a str>, line: &'a str, rules: &'static RuleSet) -> Option<Self> {
         let (key, value) = Header::split(line)?;
-        Some(Self { key: keys(rules).find(|known| known.eq_ignore_ascii_case(key))?, line, value, text, file })
+        let is_it = |known: &&str| known.eq_ignore_ascii_case(key);
+        let key = keys(rules).find(is_it).or_else(|| keys(registry::newest(rules)).find(is_it))?;
+        Some(Self { key, line, value, text, file })
     }
 
     pub fn header(&self) -> Header {
         Header::new(self.key, self.value)
+    }
+
+    /// For an error in its value.
+    pub(super) fn locate(&self, error: InputError) -> Box<Diagnostic> {
+        Diagnostic::new(self.text, self.value, error).in_file(self.file)
     }
 
     fn refuse(&self, reason: Reason) -> Box<Diagnostic> {
@@ -41,11 +48,138 @@ impl<'a> HeaderLine<'a> {
     }
 }
 
+/// The headers of one game, from all the places where a player wrote them.
+#[derive(Default)]
+pub struct WrittenHeaders<'a> {
+    /// The rule set's own.
+    pub headers: Vec<HeaderLine<'a>>,
+    versions: Vec<HeaderLine<'a>>,
+    pub(super) unread: Vec<UnreadLine>,
+}
+
+/// A line that is refused before the rule set sees it.
+pub(super) struct UnreadLine {
+    pub diagnostic: Diagnostic,
+    /// With the key that it was likeliest meant to have.
+    pub as_meant: Header,
+}
+
+impl<'a> WrittenHeaders<'a> {
+    pub fn is_empty(&self) -> bool {
+        self.line_count() == 0
+    }
+
+    pub fn to_headers(&self) -> Vec<Header> {
+        self.headers.iter().map(HeaderLine::header).collect()
+    }
+
+    /// The version of the rules that any `Version:` lines name.
+    pub fn version(&self, newest: &'static RuleSet) -> Result<Option<&'static RuleSet>, Box<Diagnostic>> {
+        let mut named = None::<&RuleSet>;
+        for line in &self.versions {
+            let refuse = |reason| line.locate(InputError::of(line.value, reason));
+            let number =
+                line.value.parse().map_err(|_| refuse(reason!("file.bad_version", newest = newest.version)))?;
+            if let Some(other) = named.map(|rules| rules.version).filter(|other| *other != number) {
+                return Err(refuse(reason!("house.two_versions", at = line.value, other)));
+            }
+            named = Some(registry::in_version(newest, number).map_err(refuse)?);
+        }
+        Ok(named)
+    }
+
+    pub(super) fn line_count(&self) -> usize {
+        self.headers.len() + self.versions.len() + self.unread.len()
+    }
+
+    /// Of the headers of every game, only `Version:` says anything about a scenario.
+    pub(super) fn add(&mut self, header: HeaderLine<'a>) {
+        if header.key == "Version" {
+            self.versions.push(header);
+        } else if !is_common(header.key) {
+            self.headers.push(header);
+        }
+    }
+
+    /// A file of headers. It may have a title, and the other headers of an orders file, so that one file can serve at
+    /// the table and by mail.
+    pub(super) fn add_file(
+        &mut self,
+        text: &'a str,
+        name: &'a str,
+        rules: &'static RuleSet,
+    ) -> Result<(), Box<Diagnostic>> {
+        let mut cursor = Cursor::new(text);
+        let mut is_title = true;
+        while !cursor.is_done() && !self.has_enough_unread() {
+            let line = cursor.take_uncommented();
+            let header = HeaderLine::read(text, Some(name), line, rules);
+            is_title &= header.is_none();
+            match (header, Header::split(line)) {
+                (Some(header @ HeaderLine { key: "Include", .. }), _) => {
+                    self.refuse(&header, reason!("file.nested_include"));
+                }
+                // Every other line would be wrong too.
+                (Some(header @ HeaderLine { key: "Rules", value, .. }), _)
+                    if !registry::named(value).is_ok_and(|named| named.name == rules.name) =>
+                {
+                    return Err(header.locate(InputError::of(value, reason!("file.other_rules", rules = rules.name))));
+                }
+                (Some(header), _) => self.add(header),
+                (None, Some((at, _))) if !is_title || closest_match(at, keys(rules)).is_some() => {
+                    self.refuse_stray(text, Some(name), line, rules);
+                }
+                _ if lacks_its_colon(line, rules) => self.refuse_stray(text, Some(name), line, rules),
+                _ if is_title || line.is_empty() => {}
+                _ => {
+                    let reason = reason!("file.not_a_header", example = rules.headers.first());
+                    self.add_unread(Diagnostic::at(text, line, reason).in_file(Some(name)), line, rules);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn refuse(&mut self, header: &HeaderLine, reason: Reason) {
+        if !self.has_enough_unread() {
+            self.unread.push(UnreadLine { diagnostic: *header.refuse(reason), as_meant: header.header() });
+        }
+    }
+
+    /// For a line among the headers that has an unknown key, or none.
+    pub(super) fn refuse_stray(&mut self, text: &str, file: Option<&str>, line: &str, rules: &'static RuleSet) {
+        if self.has_enough_unread() {
+            return;
+        }
+        let diagnostic = match Header::split(line) {
+            Some((at, _)) => Diagnostic::at(text, at, unknown_header(at, rules)),
+            None => Diagnostic::at(text, line, reason!("file.among_headers")),
+        };
+        self.add_unread(diagnostic.in_file(file), line, rules);
+    }
+
+    #[expect(clippy::boxed_local, reason = "a diagnostic is made in its box")]
+    fn add_unread(&mut self, diagnostic: Box<Diagnostic>, line: &str, rules: &'static RuleSet) {
+        let (word, value) = line.split_once([':', ' ']).unwrap_or((line, ""));
+        let as_meant = Header::new(closest_match(word, keys(rules)).unwrap_or(word), value);
+        self.unread.push(UnreadLine { diagnostic: *diagnostic, as_meant });
+    }
+
+    /// One more than is told shows that there are more.
+    fn has_enough_unread(&self) -> bool {
+        self.unread.len() > Diagnostic::MOST_TOLD
+    }
+}
+
+pub(super) fn is_common(key: &str) -> bool {
+    COMMON.contains(&key)
+}
+
 pub fn keys(rules: &'static RuleSet) -> impl Iterator<Item = &'static str> {
     COMMON.iter().chain(rules.headers).copied()
 }
 
-pub fn unknown_header(at: &str, rules: &'static RuleSet) -> Reason {
+fn unknown_header(at: &str, rules: &'static RuleSet) -> Reason {
     reason!("file.unknown_header", at, likely = closest_match(at, keys(rules)), known = keys(rules).collect::<Vec<_>>())
 }
 
@@ -67,57 +201,15 @@ fn has_figures(value: &str) -> bool {
     value.contains(',') && value.split([' ', ',']).filter(|word| word.parse::<f32>().is_ok()).count() >= 4
 }
 
-/// The line of a header that the rules refused.
-pub fn locate(headers: &[HeaderLine], HeaderError { index, error }: HeaderError) -> Box<Diagnostic> {
-    match headers.get(index) {
-        Some(header) => Diagnostic::new(header.text, header.value, error).in_file(header.file),
-        None => Diagnostic::general(error.reason),
-    }
-}
-
-/// The rule set's own headers in a file of them. It may have a title, and the other headers of an
-/// orders file, so that one file can serve at the table and by mail.
-pub fn in_file<'a>(
-    text: &'a str,
-    name: &'a str,
-    rules: &'static RuleSet,
-) -> Result<Vec<HeaderLine<'a>>, Box<Diagnostic>> {
-    let mut cursor = Cursor::new(text);
-    let mut headers = Vec::new();
-    let mut is_title = true;
-    let refuse = |part, reason| Err(Diagnostic::at(text, part, reason).in_file(Some(name)));
-    while !cursor.is_done() {
-        let line = cursor.take_uncommented();
-        let header = HeaderLine::read(text, Some(name), line, rules);
-        is_title &= header.is_none();
-        match (header, Header::split(line)) {
-            (Some(HeaderLine { key: "Include", .. }), _) => return refuse(line, reason!("file.nested_include")),
-            (Some(HeaderLine { key: "Rules", value, .. }), _)
-                if !registry::named(value).is_ok_and(|named| named.name == rules.name) =>
-            {
-                return refuse(value, reason!("file.other_rules", rules = rules.name));
-            }
-            (Some(header), _) if COMMON.contains(&header.key) => {}
-            (Some(header), _) => headers.push(header),
-            (None, Some((at, _))) if !is_title || closest_match(at, keys(rules)).is_some() => {
-                return refuse(at, unknown_header(at, rules));
-            }
-            _ if lacks_its_colon(line, rules) => return refuse(line, reason!("file.among_headers")),
-            _ if is_title || line.is_empty() => {}
-            _ => return refuse(line, reason!("file.not_a_header", example = rules.headers.first())),
-        }
-    }
-    Ok(headers)
-}
-
 /// Those in a challenge's attached files, and then those among the lines of its body.
-pub fn in_mail<'a>(texts: &'a MailTexts, rules: &'static RuleSet) -> Result<Vec<HeaderLine<'a>>, Box<Diagnostic>> {
-    let mut headers = Vec::new();
+pub fn in_mail<'a>(texts: &'a MailTexts, rules: &'static RuleSet) -> Result<WrittenHeaders<'a>, Box<Diagnostic>> {
+    let mut written = WrittenHeaders::default();
     for file in &texts.files {
-        headers.extend(in_file(file, "attachment", rules)?);
+        written.add_file(file, "attachment", rules)?;
     }
     let mut cursor = Cursor::new(&texts.body);
-    let mut suspect_line = None;
+    let mut suspect_lines = Vec::new();
+    let mut suspect_versions = Vec::new();
     let mut follows_a_header = false;
     while !cursor.is_done() {
         let mut raw_line = cursor.peek_line();
@@ -125,48 +217,50 @@ pub fn in_mail<'a>(texts: &'a MailTexts, rules: &'static RuleSet) -> Result<Vec<
         let is_among_headers =
             follows_a_header && HeaderLine::read(&texts.body, None, cursor.peek_line(), rules).is_some();
         follows_a_header = false;
-        let mut header = match (HeaderLine::read(&texts.body, None, line, rules), Header::split(line)) {
+        match (HeaderLine::read(&texts.body, None, line, rules), Header::split(line)) {
             (Some(header), _) if header.key == "Include" && texts.files.is_empty() => {
                 return Err(header.refuse(reason!("judge.include_by_mail")));
             }
-            (Some(header), _) if !COMMON.contains(&header.key) => header,
+            // A signature may give a program's.
+            (Some(header), _) if header.key == "Version" && header.value.parse::<u32>().is_err() => {
+                suspect_versions.push(header);
+            }
+            (Some(header), _) if is_common(header.key) => written.add(header),
+            (Some(mut header), _) => {
+                while !raw_line.contains('#')
+                    && looks_wrapped(raw_line, cursor.peek_line())
+                    && Header::split(cursor.peek_line()).is_none()
+                {
+                    raw_line = cursor.peek_line();
+                    let more = cursor.take_uncommented();
+                    header.value = cursor.through(header.value, more);
+                }
+                written.add(header);
+                follows_a_header = true;
+            }
             (None, Some((at, _))) if rules.headers.iter().any(|key| is_typo(at, key)) => {
-                return Err(Diagnostic::at(&texts.body, at, unknown_header(at, rules)));
+                written.refuse_stray(&texts.body, None, line, rules);
             }
-            (None, Some((at, value))) if is_among_headers || has_figures(value) => {
-                suspect_line.get_or_insert((at, unknown_header(at, rules)));
-                continue;
-            }
-            _ if lacks_its_colon(line, rules) => {
-                suspect_line.get_or_insert((line, reason!("file.among_headers")));
-                continue;
-            }
-            _ => continue,
-        };
-        while !raw_line.contains('#')
-            && looks_wrapped(raw_line, cursor.peek_line())
-            && Header::split(cursor.peek_line()).is_none()
-        {
-            raw_line = cursor.peek_line();
-            let more = cursor.take_uncommented();
-            header.value = cursor.through(header.value, more);
+            (None, Some((_, value))) if is_among_headers || has_figures(value) => suspect_lines.push(line),
+            _ if lacks_its_colon(line, rules) => suspect_lines.push(line),
+            _ => {}
         }
-        headers.push(header);
-        follows_a_header = true;
     }
     // With no header beside it, such a line is likelier to be talk.
-    if let Some((part, reason)) = suspect_line
-        && headers.iter().any(|header| header.file.is_none())
-    {
-        return Err(Diagnostic::at(&texts.body, part, reason));
+    if written.headers.iter().any(|header| header.file.is_none()) {
+        written.versions.extend(suspect_versions);
+        for line in suspect_lines {
+            written.refuse_stray(&texts.body, None, line, rules);
+        }
     }
-    if let Some(excess) = headers.get(MOST_HEADERS) {
+    if let Some(excess) = written.headers.get(MOST_HEADERS) {
         return Err(excess.refuse(reason!("judge.too_many_headers", most = MOST_HEADERS)));
     }
-    match headers.iter().find(|header| !fits_a_record(header.value)) {
-        Some(invalid) => Err(invalid.refuse(reason!("judge.unfit_header", most = LONGEST_VALUE))),
-        None => Ok(headers),
+    let unfit: Vec<_> = written.headers.extract_if(.., |header| !fits_a_record(header.value)).collect();
+    for header in unfit {
+        written.refuse(&header, reason!("judge.unfit_header", most = LONGEST_VALUE));
     }
+    Ok(written)
 }
 
 pub fn fits_a_record(value: &str) -> bool {

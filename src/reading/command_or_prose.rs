@@ -96,6 +96,8 @@ fn is_for_the_judge(command: &Command, writer: &ProseWriter) -> bool {
         Command::Link(..) | Command::Commit(_) | Command::Account(_) | Command::Private | Command::Publish => true,
         Command::Consent(request) => !matches!(request, ConsentCommand::Takeback | ConsentCommand::Correct(_)),
         Command::Challenge(challenge) => registry::named(&challenge.rules).is_ok(),
+        Command::Scenarios => true,
+        Command::Scenario { rules, .. } => registry::named(rules).is_ok(),
         Command::Rules(name) => name.as_deref().is_none_or(|name| registry::named(name).is_ok()),
         Command::Social(social) => {
             matches!(social, SocialCommand::Gallery(_) | SocialCommand::Forget | SocialCommand::Watch(_))

@@ -38,7 +38,8 @@ pub fn with_names_for_titles(text: &str) -> String {
 /// The words of the first title, and the game's name. A name that is already one plain word is left as he wrote it.
 fn find_title(command: &str) -> Option<(&str, &'static str)> {
     let unnumbered = lex::bullet(command).map_or(command, |(rest, ())| rest);
-    let (after, ()) = any_word(&["challenge", "seek", "rules", "ladder", "ratings", "tournament"])(unnumbered).ok()?;
+    let (after, ()) =
+        any_word(&["challenge", "seek", "rules", "scenario", "ladder", "ratings", "tournament"])(unnumbered).ok()?;
     if unnumbered.trim_start_matches(' ').starts_with(['\n', '#']) || after.starts_with(':') {
         return None;
     }

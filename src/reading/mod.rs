@@ -22,6 +22,7 @@ mod wish;
 
 pub use self::account::{Account, Line, MailReading, Verdict};
 pub use self::answer::Answer;
+pub use self::choose_dialect::NoOrders;
 pub use self::command_or_prose::{ProseWriter, find_link, is_all_commands, look_alikes, take_privacy_lines};
 pub use self::game_titles::with_names_for_titles;
 pub use self::prose::{account_for_prose, check_quotation, is_signed, read_acts};

@@ -89,11 +89,14 @@ fn entry_of(Piece { source, reading, is_for_the_judge }: Piece) -> Entry {
     }
 }
 
-/// "Seek cover" names no game, nor anything like one.
+/// "Seek cover" names no game, nor anything like one, and "Scenario Waterloo" may be a title.
 fn names_no_game(command: &Command) -> bool {
-    let Command::Social(SocialCommand::Seek(seek)) = command else { return false };
-    registry::named(&seek.0.rules).is_err()
-        && closest_match(&seek.0.rules, registry::all().map(|set| set.name)).is_none()
+    let name = match command {
+        Command::Social(SocialCommand::Seek(seek)) => &seek.0.rules,
+        Command::Scenario { rules, .. } => rules,
+        _ => return false,
+    };
+    registry::named(name).is_err() && closest_match(name, registry::all().map(|set| set.name)).is_none()
 }
 
 fn line_of(entry: &Entry, text: &str) -> Line {

@@ -93,7 +93,7 @@ fn read_polite_command<'a>(entry: &mut Entry<'a>, reader: &Reader, dialect: &dyn
     let command = &instructions[0].command;
     let is_a_wish = word("please")(line).is_ok() || any_word(&["i will", "i'll"])(line).is_ok();
     match command {
-        Command::Query(..) | Command::Games | Command::Help | Command::Rules(_)
+        Command::Query(..) | Command::Games | Command::Help | Command::Rules(_) | Command::Scenarios
             if !line.ends_with('?') || bare.len() + 1 < line.len() => {}
         Command::Name(_) if any_word(&["name", "call"])(line).is_ok() => {}
         Command::Order(order)

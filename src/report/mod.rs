@@ -20,7 +20,7 @@ pub use self::luck_summary::luck_summary;
 pub use self::narrator::Narrator;
 #[cfg(test)]
 pub use self::pages::narrate_steps;
-pub use self::pages::{explain_throw, game_summary, unproved_verdict, verdict};
+pub use self::pages::{explain_throw, game_summary, scenario_summary, starter_text, unproved_verdict, verdict};
 pub use self::picture::{InlineImage, LetterImages, alt_text, legend, svg};
 #[cfg(test)]
 pub use self::render_position::draw_diagram;
@@ -28,5 +28,6 @@ pub use self::render_position::{Format, draw_position, illustrated_board, paint_
 #[cfg(test)]
 pub use self::templates::{MISSING, broken_built_in_templates};
 pub use self::templates::{
-    built_in_files, diagnostic, excerpt, has_phrase, message, override_templates, reason, render, saved_reason,
+    built_in_files, diagnostic, excerpt, has_phrase, message, more_bad_lines, override_templates, reason, render,
+    saved_reason,
 };

@@ -95,6 +95,11 @@ impl RuleSet {
         matches!(self.kind, RulesKind::Free(FreeRules::Umpired))
     }
 
+    /// Those that are built in, the usual one first.
+    pub fn scenario_names(&self) -> Vec<&'static str> {
+        self.format.map(|format| format.built_in().names()).unwrap_or_default()
+    }
+
     /// For whatever needs a board, legal orders or the built-in opponent.
     pub fn require_judged(&'static self) -> Result<&'static Self, Reason> {
         match self.kind {

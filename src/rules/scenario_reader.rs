@@ -118,7 +118,7 @@ pub fn complete(
 }
 
 /// The built-in headers that `own` do not replace: defaults, then the scenario, then tables.
-fn inherit(format: &dyn Format, own: &[Header]) -> Result<Vec<Header>, HeaderError> {
+pub(super) fn inherit(format: &dyn Format, own: &[Header]) -> Result<Vec<Header>, HeaderError> {
     let scenario = Header::all_in(base_file(format, own)?);
     let mut inherited = Header::all_in(format.defaults());
     remove_replaced(format, &mut inherited, &scenario);
@@ -142,7 +142,7 @@ fn base_file(format: &dyn Format, own: &[Header]) -> Result<&'static str, Header
     }
 }
 
-fn remove_replaced(format: &dyn Format, lower: &mut Vec<Header>, upper: &[Header]) {
+pub fn remove_replaced(format: &dyn Format, lower: &mut Vec<Header>, upper: &[Header]) {
     // To label a row is to parse it, and a record's headers often leave nothing to replace.
     if lower.is_empty() {
         return;

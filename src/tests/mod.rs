@@ -12,6 +12,7 @@ mod narrative;
 mod random_play;
 mod real_table;
 mod record_builder;
+mod starter_files;
 mod stored_orders;
 mod templates;
 

@@ -38,8 +38,8 @@ fn adjudicate_prints_the_report_the_board_and_the_dice() {
 #[test]
 fn adjudicate_gives_the_promised_json() {
     let pieces = json!({"c4": "F", "c5": "f", "e2": "A", "i18": "k", "j1": "K", "r18": "f"});
-    let expected = json!({"file": "-", "rules": "chessboard-war", "result": null, "to_act": "black", "waiting": ["black"], "orders": 1, "pieces": pieces});
-    assert_eq!(run_on("adjudicate --json", GAME).ok().json(), expected);
+    let expected = json!({"file": "-", "rules": "chessboard-war", "version": 1, "result": null, "to_act": "black", "waiting": ["black"], "orders": 1, "pieces": pieces});
+    assert_eq!(run_on("adjudicate --json", GAME.replacen("Rules:", "Version: 1\nRules:", 1)).ok().json(), expected);
 
     let over = run_on("adjudicate --json", format!("{GAME}board; say \"well; #1\"\nwhite: resign")).ok().json();
     assert_eq!((&over["result"], &over["to_act"], &over["orders"]), (&json!("black"), &Value::Null, &json!(2)));

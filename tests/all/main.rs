@@ -13,6 +13,7 @@ mod dishonest_players;
 mod disputes;
 mod file_commands;
 mod games;
+mod house_rules;
 mod machine_failures;
 mod mail_commands;
 mod mail_programs;

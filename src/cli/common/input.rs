@@ -42,12 +42,9 @@ impl From<io::Error> for FileError {
 }
 
 impl FileError {
+    /// Of the first bad line.
     pub fn to_json(&self) -> Value {
-        let mut error = json!({"line": self.diagnostic.line, "column": self.diagnostic.column, "message": report::message(&self.diagnostic)});
-        if let Some(included) = &self.diagnostic.file {
-            error["file"] = json!(included);
-        }
-        error
+        error_json(&self.diagnostic)
     }
 
     /// On standard error, after whatever was printed before it.
@@ -67,8 +64,22 @@ impl FileError {
     }
 
     pub fn for_file(&self, path: &Path) -> Value {
-        json!({"file": path.display().to_string(), "error": self.to_json()})
+        let errors: Vec<_> = self.diagnostic.each().map(error_json).collect();
+        let mut object = json!({"file": path.display().to_string(), "error": self.to_json(), "errors": errors});
+        if self.diagnostic.is_cut_short {
+            object["more_errors"] = true.into();
+        }
+        object
     }
+}
+
+fn error_json(diagnostic: &Diagnostic) -> Value {
+    let mut error =
+        json!({"line": diagnostic.line, "column": diagnostic.column, "message": report::message(diagnostic)});
+    if let Some(included) = &diagnostic.file {
+        error["file"] = json!(included);
+    }
+    error
 }
 
 /// `-` is standard input. A file that was given by mistake is refused before it is read.

@@ -111,6 +111,9 @@ impl GameFile {
             self.text += &format!("Seed: {seed}\n");
             runner = play(&self)?;
         }
+        if !record::is_record(&self.text) {
+            self.text = orders_file::with_version(&self.text, runner.game.state.rules().version);
+        }
         if earlier.as_ref() != Some(&opponent) {
             self.text += &format!("\n{}\n", opponent.comment());
         }

@@ -4,11 +4,14 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use serde_json::json;
+
 use super::doctor_finding::Finding;
 use super::doctor_mail::TestMail;
 use super::health;
 use crate::daemon::clock_and_random::now;
 use crate::daemon::config::file::Config;
+use crate::daemon::config::scenarios;
 use crate::daemon::config::servers::MailSettings;
 use crate::daemon::data::folder;
 use crate::daemon::data::keys::keyring;
@@ -32,6 +35,7 @@ pub fn examine(config: &Config, patience: Duration, on_finding: &mut dyn FnMut(F
     config.use_templates()?;
     let mut doctor = Doctor { config, on_finding };
     doctor.passed(format!("the configuration is that of a judge at {}", config.address));
+    doctor.attempt(Doctor::scenarios);
     doctor.attempt(Doctor::data);
     doctor.attempt(Doctor::database);
     match mail_settings {
@@ -61,6 +65,16 @@ impl Doctor<'_> {
 
     fn passed(&mut self, what: String) {
         (self.on_finding)(Finding::Ok(what));
+    }
+
+    fn scenarios(&mut self) -> Result<(), Error> {
+        let Some(folder) = self.config.scenarios_folder() else { return Ok(()) };
+        let names: Vec<_> = scenarios::load(&folder)?.all().iter().map(|scenario| scenario.name.clone()).collect();
+        self.passed(report::render("house.offered", json!({"names": names})));
+        for path in scenarios::passed_over(&folder) {
+            (self.on_finding)(Finding::Warning(report::render("house.passed_over", json!({"path": path}))));
+        }
+        Ok(())
     }
 
     fn data(&mut self) -> Result<(), Error> {

@@ -3,16 +3,18 @@
 use std::fs;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::paths_and_errors::Source;
+use super::scenarios;
 use super::servers::{self, MailSettings, Server};
 use super::templates::use_templates;
 use crate::daemon::error::Error;
 use crate::daemon::sending::rate_limit::Quota;
-use crate::judge::{DAYS_OF_WARNING, Opener, Policy};
+use crate::judge::{ClubScenarios, DAYS_OF_WARNING, Opener, Policy};
 use crate::notation::{Address, text};
 use crate::record::PublicKey;
 
@@ -23,6 +25,8 @@ pub struct Config {
     pub data: PathBuf,
     source: Source,
     file: File,
+    /// Read once, so that a file which is being edited cannot stop a running judge.
+    scenarios: OnceLock<ClubScenarios>,
 }
 
 #[derive(Deserialize)]
@@ -31,6 +35,7 @@ struct File {
     version: Option<Spanned<u32>>,
     address: Address,
     templates: Option<PathBuf>,
+    scenarios: Option<PathBuf>,
     data: Option<Spanned<String>>,
     imap: Option<Spanned<Server>>,
     smtp: Option<Spanned<Server>>,
@@ -86,7 +91,7 @@ impl Config {
             );
         }
         let data = source.data_folder(file.data.as_ref())?;
-        Ok(Self { address: file.address.clone(), data, source, file })
+        Ok(Self { address: file.address.clone(), data, source, file, scenarios: OnceLock::new() })
     }
 
     /// Where a second keeps its chains.
@@ -109,6 +114,20 @@ impl Config {
         use_templates(&self.source.beside(Some(folder), ""))
     }
 
+    /// The folder of the club's own scenarios, if it keeps any.
+    pub fn scenarios_folder(&self) -> Option<PathBuf> {
+        self.file.scenarios.as_ref().map(|folder| self.source.beside(Some(folder), ""))
+    }
+
+    /// Takes up those scenarios, for the [`Config::policy`] of whatever answers mail.
+    pub fn use_scenarios(&self) -> Result<(), Error> {
+        if let Some(folder) = self.scenarios_folder().filter(|_| self.scenarios.get().is_none()) {
+            let loaded = scenarios::load(&folder)?;
+            self.scenarios.get_or_init(|| loaded);
+        }
+        Ok(())
+    }
+
     pub fn authentication_server(&self) -> Option<String> {
         self.file.authentication_server.clone()
     }
@@ -127,6 +146,7 @@ impl Config {
             open_challenges: limits.open_challenges.map_or(usual.open_challenges, NonZeroU32::get),
             openers: self.file.openers.clone(),
             operator: self.file.operator.clone(),
+            scenarios: self.scenarios.get().cloned().unwrap_or_default(),
         })
     }
 

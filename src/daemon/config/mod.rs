@@ -1,6 +1,7 @@
-//! The configuration file and the templates that it names.
+//! The configuration file and the templates and scenarios that it names.
 
 pub mod file;
 pub mod paths_and_errors;
+pub mod scenarios;
 pub mod servers;
 pub mod templates;

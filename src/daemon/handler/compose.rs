@@ -122,7 +122,7 @@ fn write_letter(
 ) -> Result<(Letter, Option<MailProof>, Vec<Enclosure>), StoreError> {
     let Some((changed @ ChangedGame { game, .. }, player)) = seat else {
         let letter = Letter::new(topic, None, postscript, None, &handler.policy, return_address, &mut shared.articles);
-        let mut enclosures = Vec::from_iter(overflow(&letter));
+        let mut enclosures = letters_own_files(&letter);
         if let Topic::Spectator(view) = topic
             && let Some(record) = view.record.as_deref().filter(|record| record.len() <= LONGEST_RECORD)
         {
@@ -158,7 +158,7 @@ fn write_letter(
         &mut shared.articles,
     );
 
-    let mut enclosures = Vec::from_iter(overflow(&letter));
+    let mut enclosures = letters_own_files(&letter);
     if let Some(text) = text
         && (letter.encloses_record || unsent.is_none())
     {
@@ -243,8 +243,11 @@ fn record_file(id: &GameId, record: &Arc<str>) -> Enclosure {
     file("text/plain", format!("{id}.txt"), record.clone().into())
 }
 
-fn overflow(letter: &Letter) -> Option<Enclosure> {
-    letter.overflow.clone().map(|text| file("text/plain", Letter::OVERFLOW.to_owned(), text.into()))
+fn letters_own_files(letter: &Letter) -> Vec<Enclosure> {
+    let overflow = letter.overflow.clone().map(|text| file("text/plain", Letter::OVERFLOW.to_owned(), text.into()));
+    let scenario =
+        letter.scenario.as_ref().map(|(name, text)| file("text/plain", name.clone(), text.as_bytes().into()));
+    overflow.into_iter().chain(scenario).collect()
 }
 
 /// By the name alone, and only for what a phone can show safely. The sender's own word for it is not passed on.

@@ -34,6 +34,7 @@ pub struct MailHandler {
 impl MailHandler {
     pub fn open(config: &Config, store: Store) -> Result<Self, Error> {
         config.use_templates()?;
+        config.use_scenarios()?;
         Ok(Self {
             address: config.address.clone(),
             policy: config.policy()?,

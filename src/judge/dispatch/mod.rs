@@ -1,8 +1,9 @@
 //! The way in for a mail: who sent it, which game it is for, and which handler gets each command.
 //!
-//! `pipeline` has the steps in order. `credentials` finds what the reply codes prove, `read_commands` reads the mail,
-//! `route` passes each command on, and `collect_effects` gathers the effects.
+//! `pipeline` has the steps in order. `credentials` finds what the reply codes prove, `read_commands` reads the mail with
+//! the help of `club_names`, `route` passes each command on, and `collect_effects` gathers the effects.
 
+mod club_names;
 mod collect_effects;
 mod credentials;
 mod list_writers_games;

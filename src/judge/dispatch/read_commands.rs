@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::club_names::with_games_for_scenarios;
 use super::route;
 use super::state::Dispatch;
 use crate::dice::Digest;
@@ -32,7 +33,9 @@ pub fn read_and_route<S: Storage>(cx: &MailContext<S>, dispatch: &mut Dispatch) 
             return Ok(());
         }
     };
-    let texts = &*confirmed;
+    let club = &cx.context.policy.scenarios;
+    let texts = if club.all().is_empty() { confirmed } else { Cow::Owned(with_games_for_scenarios(&confirmed, club)) };
+    let texts = &*texts;
     if dispatch.session.as_ref().is_some_and(|session| free_game_mail::is_prose(session, texts)) {
         route_prose(dispatch, texts);
         return Ok(());

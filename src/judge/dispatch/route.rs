@@ -12,7 +12,7 @@ use crate::judge::features::challenges::proposal::Proposal;
 use crate::judge::features::requests::substitutes;
 use crate::judge::inputs::Storage;
 use crate::judge::mail_context::MailContext;
-use crate::judge::outputs::{Effects, GameNotice, Topic};
+use crate::judge::outputs::{Effects, GameNotice, RequestedScenario, Topic};
 use crate::judge::session;
 use crate::judge::session::{Session, orders};
 use crate::notation::{
@@ -21,7 +21,7 @@ use crate::notation::{
 };
 use crate::reason::{Reason, reason};
 use crate::record::{Audit, Step};
-use crate::rules::Detail;
+use crate::rules::{Detail, StarterFile};
 
 /// Each is a mail to every player.
 const MOST_DISPUTES: usize = 5;
@@ -53,10 +53,12 @@ pub fn route_command<S: Storage>(
             effects.is_apology = true;
             Err(Refused(reason!("mail.lost_challenge")))
         }
-        (Command::Challenge(challenge), _) => match Proposal::of_challenge(&cx.mail.from, challenge, texts, refuse) {
-            Ok(proposal) => new_games::open_proposal(cx, effects, &mut dispatch.opened, proposal, None).map(drop),
-            Err(diagnostic) => return Ok(Some(diagnostic)),
-        },
+        (Command::Challenge(challenge), _) => {
+            match Proposal::of_challenge(&cx.mail.from, challenge, texts, &cx.context.policy.scenarios, refuse) {
+                Ok(proposal) => new_games::open_proposal(cx, effects, &mut dispatch.opened, proposal, None).map(drop),
+                Err(diagnostic) => return Ok(Some(fit_for_its_writer(cx, diagnostic))),
+            }
+        }
         (Command::Rematch, Some(session)) => new_games::rematch(cx, effects, &mut dispatch.opened, session),
         (Command::Accept(words), Some(session)) if new_games::asks_for_sealed_dice(&session.game, words.as_deref()) => {
             let reopened = new_games::reopen_with_sealed_dice(cx, effects, &dispatch.opened, session);
@@ -99,6 +101,13 @@ pub fn route_command<S: Storage>(
             Ok(())
         }
         (Command::Rules(name), _) => answer_with_rules(dispatch, name.as_deref()).map_err(Refused),
+        (Command::Scenario { rules, name }, _) => {
+            answer_with_scenario(cx, dispatch, rules, name.as_deref()).map_err(Refused)
+        }
+        (Command::Scenarios, _) => {
+            dispatch.answer(Topic::Scenarios);
+            Ok(())
+        }
         (_, Some(session)) => {
             if matches!(command, Command::Query(Query::History, _)) && !session.asks(Query::History) {
                 session.earlier_steps = judged_steps(cx, session)?;
@@ -125,6 +134,7 @@ fn refusal_with_no_mail(command: &Command, session: &Session) -> Option<Reason> 
         Command::Consent(command) => matches!(command, ConsentCommand::Pause | ConsentCommand::Replace { .. }),
         Command::Challenge(_) | Command::Rematch | Command::Account(_) | Command::Competition(_) => true,
         Command::Private | Command::Publish | Command::Resume | Command::Games => true,
+        Command::Scenario { .. } | Command::Scenarios => true,
         _ => false,
     };
     needs_mail.then(|| reason!("referee.only_by_mail"))
@@ -165,6 +175,35 @@ fn stored_record<S: Storage>(cx: &MailContext<S>, session: &Session) -> Result<S
 fn answer_with_rules(dispatch: &mut Dispatch, name: Option<&str>) -> Result<(), Reason> {
     dispatch.answer(Topic::Rules(name.map(registry::named).transpose()?));
     Ok(())
+}
+
+/// Each is a letter with a file, so one mail may ask for only one.
+fn answer_with_scenario<S>(
+    cx: &MailContext<S>,
+    dispatch: &mut Dispatch,
+    rules: &str,
+    name: Option<&str>,
+) -> Result<(), Reason> {
+    if dispatch.answers.iter().any(|answer| matches!(answer, Topic::Scenario(_))) {
+        return Err(reason!("judge.said_already"));
+    }
+    let (rules, club) = (registry::named(rules)?, &cx.context.policy.scenarios);
+    let scenario = match club.take_from(name.unwrap_or_default(), rules)? {
+        (Some(scenario), _) => RequestedScenario::Club(scenario.clone()),
+        (None, unknown) => {
+            RequestedScenario::BuiltIn(StarterFile::new(rules, name).map_err(|it| club.explain(&unknown, it))?)
+        }
+    };
+    dispatch.answer(Topic::Scenario(scenario.into()));
+    Ok(())
+}
+
+/// Anybody can forge a `From`, and must not have the judge send his lines on at length. Their numbers will do.
+fn fit_for_its_writer<S>(cx: &MailContext<S>, mut diagnostic: Box<Diagnostic>) -> Box<Diagnostic> {
+    if !cx.is_authenticated && !cx.mail.is_vouched_for {
+        diagnostic.others.iter_mut().for_each(|other| other.source.clear());
+    }
+    diagnostic
 }
 
 fn defer_account_command<S: Storage>(

@@ -15,7 +15,7 @@ pub use self::competition_notice::{
 };
 pub use self::effects::{ChangedGame, Effects, Postscript};
 pub use self::game_summary::GameSummary;
-pub use self::notice::{AccountNotice, GameNotice, Invitation, Notice, PlayerNotices, Topic};
+pub use self::notice::{AccountNotice, GameNotice, Invitation, Notice, PlayerNotices, RequestedScenario, Topic};
 pub use self::preview::{Odds, Preview};
 pub use self::social_notice::{ListedSeek, PublicView, SocialNotice};
 pub use self::turn_report::{FreeGameReport, Hint, Remarks, ReportScope, TurnReport};

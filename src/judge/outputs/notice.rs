@@ -9,12 +9,13 @@ use super::game_summary::GameSummary;
 use super::preview::Preview;
 use super::social_notice::{PublicView, SocialNotice};
 use super::turn_report::TurnReport;
+use crate::judge::club_scenarios::ClubScenario;
 use crate::judge::state::{GuessCode, Pass, Zone};
 use crate::notation::{Address, Diagnostic, GameId};
 use crate::reading::{Account, Wish};
 use crate::reason::Reason;
 use crate::record::{PlayerId, Step, ThrowTrace};
-use crate::rules::RuleSet;
+use crate::rules::{RuleSet, StarterFile};
 
 #[expect(clippy::enum_variant_names, reason = "they read as an address does")]
 pub enum Notice {
@@ -99,6 +100,10 @@ pub enum Topic {
     Games(Vec<GameSummary>),
     /// One manual, or the list of them.
     Rules(Option<&'static RuleSet>),
+    /// A file to start from.
+    Scenario(Box<RequestedScenario>),
+    /// The list of them.
+    Scenarios,
     Help,
     /// The pages of some commands.
     HelpOn(Vec<&'static str>),
@@ -108,6 +113,11 @@ pub enum Topic {
         /// The game that it names, if it is no reply in one.
         wish: Option<Wish>,
     },
+}
+
+pub enum RequestedScenario {
+    BuiltIn(StarterFile),
+    Club(ClubScenario),
 }
 
 impl Topic {

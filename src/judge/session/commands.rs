@@ -74,6 +74,8 @@ pub fn carry_out(session: &mut Session, instruction: &Instruction, mail: &Mail) 
         | Command::Dispute(_)
         | Command::Games
         | Command::Rules(_)
+        | Command::Scenario { .. }
+        | Command::Scenarios
         | Command::HelpOn(_)
         | Command::Help => Ok(()),
     };

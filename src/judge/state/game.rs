@@ -153,6 +153,12 @@ impl Game {
         self.players().filter(|player| !self.is_bot(*player))
     }
 
+    /// Whether it has a scenario that is not built in, or began elsewhere. Its invitation then shows the board.
+    pub fn has_its_own_start(&self) -> bool {
+        let origin = &self.private.origin;
+        !origin.given.is_empty() || origin.club_scenario.is_some() || self.ledger.opening().prologue.is_some()
+    }
+
     pub fn has_hints(&self) -> bool {
         self.private.bot.hints.is_some()
     }

@@ -10,6 +10,7 @@ use crate::dice::{Chain, Digest};
 use crate::notation::{Address, GameId, Header};
 use crate::reason::{Reason, reason};
 use crate::record::{PlayerId, SaltSource, SealedOrder, SecretStore};
+use crate::rules::HouseRules;
 use crate::time::Timestamp;
 
 /// All that cannot be rebuilt from the record.
@@ -127,8 +128,13 @@ pub struct Origin {
     /// The same game with ordinary dice, which a player would not accept.
     #[serde(default)]
     pub in_place_of: Option<GameId>,
-    /// The challenger's own headers, which the others must see before they accept.
+    /// The challenger's own headers, which the others must see before they accept. None are kept if they change nothing.
     pub given: Vec<Header>,
+    #[serde(default)]
+    pub club_scenario: Option<String>,
+    /// How those two make the game differ from the usual one, if they do.
+    #[serde(default)]
+    pub house_rules: Option<HouseRules>,
 }
 
 /// No order is taken, because the store has been put back from a backup.

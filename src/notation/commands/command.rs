@@ -5,7 +5,7 @@ use std::fmt;
 use nom::Parser;
 use nom::branch::alt;
 use nom::character::complete::{char, one_of};
-use nom::combinator::{map_opt, opt, peek, rest, value};
+use nom::combinator::{map_opt, opt, peek, rest, value, verify};
 use nom::sequence::{preceded, terminated};
 
 use super::account::AccountCommand;
@@ -52,6 +52,12 @@ pub enum Command {
     Query(Query, Option<GameId>),
     Games,
     Rules(Option<String>),
+    /// Asks for a file to start from.
+    Scenario {
+        rules: String,
+        name: Option<String>,
+    },
+    Scenarios,
     Help,
     HelpOn(&'static str),
 }
@@ -103,7 +109,7 @@ impl Command {
     }
 
     /// Any command but an order of the game's, or one that ends in free text.
-    pub(in crate::notation) fn read(text: &str) -> Reading<Self> {
+    pub fn read(text: &str) -> Reading<Self> {
         let alone = |name, command: Self| value(command, (word(name), peek(end)));
         let please = any_word(&["me", "please"]);
         let rules = preceded(word("rules"), terminated(opt(lex::name), peek(end)));
@@ -120,7 +126,7 @@ impl Command {
             alt((AccountCommand::parse.map(Self::Account), ConsentCommand::parse.map(Self::Consent))),
             Naming::parse.map(Self::Name),
             CompetitionCommand::parse.map(Self::Competition),
-            alone("games", Self::Games),
+            alt((alone("games", Self::Games), alone("scenarios", Self::Scenarios), scenario)),
             alt((
                 value(Self::Help, (word("help"), opt(please), opt(char('?')), peek(end))),
                 vocabulary::topic.map(Self::HelpOn),
@@ -158,6 +164,13 @@ fn query(input: &str) -> Parsed<'_, Command> {
     ));
     let game = opt(map_opt(lex::name, |name| name.parse().ok()));
     (kind, game, peek(end)).map(|(kind, game, ())| Command::Query(kind, game)).parse(input)
+}
+
+/// `scenario RULES`, with or without a name. "Scenario 2" is a title.
+fn scenario(input: &str) -> Parsed<'_, Command> {
+    let rules = verify(lex::name, |name: &str| name.contains(char::is_alphabetic));
+    let (rest, (_, rules, name, ())) = (word("scenario"), rules, opt(lex::name), peek(end)).parse(input)?;
+    Ok((rest, Command::Scenario { rules: rules.to_lowercase(), name: name.map(str::to_lowercase) }))
 }
 
 /// `commit HASH`, `link N HASH`, `dispute N`
@@ -212,6 +225,9 @@ impl fmt::Display for Command {
             Self::Games => f.write_str("games"),
             Self::Rules(None) => f.write_str("rules"),
             Self::Rules(Some(name)) => write!(f, "rules {name}"),
+            Self::Scenario { rules, name: None } => write!(f, "scenario {rules}"),
+            Self::Scenario { rules, name: Some(name) } => write!(f, "scenario {rules} {name}"),
+            Self::Scenarios => f.write_str("scenarios"),
             Self::Help => f.write_str("help"),
             Self::HelpOn(topic) => write!(f, "help {topic}"),
         }

@@ -15,7 +15,7 @@ const COMMANDS: &[&str] = &[
     "seek list join unseek watch unwatch gallery whisper forget",
     "if conditionals plan plans march always continue regardless preview",
     "commit link dispute luck",
-    "board record moves history games rules help",
+    "board record moves history games rules scenario scenarios help",
     "stop unsubscribe start address name",
     "umpire roll table judge",
     "clock pause leave end zone timezone time takeback take correct correction replace",

@@ -4,7 +4,9 @@ use serde_json::json;
 
 use super::facts;
 use super::paragraph_builder::Writer;
-use crate::report::templates::sentence;
+use crate::orders_file::PlayedGame;
+use crate::report::templates::{render, sentence};
+use crate::rules::HouseRules;
 
 /// The game's own, if it has one.
 pub fn title(writer: &mut Writer, is_brief: bool) -> String {
@@ -20,4 +22,11 @@ pub fn byline(writer: &mut Writer) -> String {
     let mut facts = facts::outcome(writer);
     facts["sides"] = writer.game.commanders.iter().map(|(side, names)| json!({"side": side, "names": names})).collect();
     sentence(&writer.clause("byline", facts))
+}
+
+/// The version of the rules, and which of the game's headers differ from the usual ones.
+pub fn rules_in_force(game: &PlayedGame) -> String {
+    let rules = game.state.rules();
+    let house_rules = game.state.judged().map(|_| HouseRules::of_game(rules, &game.headers)).unwrap_or_default();
+    render("house.in_force", json!({"version": rules.version, "keys": house_rules.keys}))
 }

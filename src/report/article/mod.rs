@@ -16,6 +16,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::json;
 
+pub use self::headline::rules_in_force;
 use self::paragraph_builder::Writer;
 pub use self::part::Part;
 use super::analysis::{GameHistory, timeline};
@@ -52,21 +53,22 @@ pub struct Article {
 impl Article {
     /// The same game always has the same article. One that is not over is told as far as it has gone.
     pub fn of(game: &PlayedGame) -> Self {
+        let rules_in_force = rules_in_force(game);
         match game.state.kind() {
-            GameKind::Judged(judged) => Self::of_judged_game(game, judged),
+            GameKind::Judged(judged) => Self::of_judged_game(game, judged, &rules_in_force),
             GameKind::Free(free) => {
                 let free_game::Sections { title, byline, body } = free_game::write(game, free);
-                Self { title, byline, body, ..Self::default() }
+                Self { title, byline, body, ..Self::default() }.with_byline(&rules_in_force)
             }
         }
     }
 
     /// With as many episodes as there is room for.
-    fn of_judged_game(game: &PlayedGame, judged: &JudgedGame) -> Self {
+    fn of_judged_game(game: &PlayedGame, judged: &JudgedGame, rules_in_force: &str) -> Self {
         let history = GameHistory::of(game, judged);
         let mut most_episodes = MOST_EPISODES;
         loop {
-            let article = Self::write(game, &history, most_episodes);
+            let article = Self::write(game, &history, most_episodes).with_byline(rules_in_force);
             if article.word_count() <= MOST_WORDS || most_episodes == 1 {
                 return article;
             }

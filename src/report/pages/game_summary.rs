@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::engine::{GameKind, JudgedGame};
 use crate::orders_file::PlayedGame;
-use crate::report::article::Article;
+use crate::report::article::{Article, rules_in_force};
 use crate::report::layout::render_text;
 use crate::report::narrator::Narrator;
 use crate::report::picture::LetterImages;
@@ -37,6 +37,7 @@ fn judged_game(game: &PlayedGame, judged: &JudgedGame) -> String {
         "rules": rules,
         "sides": sides.collect::<Vec<_>>(),
         "article": has_article.then(|| article.marked_up(game, &LetterImages::default())),
+        "rules_in_force": (!has_article).then(|| rules_in_force(game)),
         "is_cut": earlier_steps > 0,
         "latest": narrator.story(latest),
         "ending": state.outcome().map(|outcome| narrator.ending(&outcome)),

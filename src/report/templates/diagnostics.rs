@@ -27,13 +27,22 @@ pub fn message(error: &Diagnostic) -> String {
     render("slip.message", json!({"reason": reason(&error.reason), "nearest": error.nearest}))
 }
 
-/// `FILE:LINE:COLUMN: reason`, then the line with its caret, then the nearest legal orders.
-pub fn diagnostic(file: &str, error: &Diagnostic) -> String {
-    let facts = json!({
-        "file": error.file.as_deref().unwrap_or(file), "line": error.line, "column": error.column,
-        "reason": reason(&error.reason), "excerpt": excerpt(error), "nearest": error.nearest,
-    });
-    render("cli/diagnostic.txt", facts)
+/// For each bad line: `FILE:LINE:COLUMN: reason`, then the line with its caret, then the nearest legal orders.
+pub fn diagnostic(file: &str, errors: &Diagnostic) -> String {
+    let of_one = |error: &Diagnostic| {
+        let facts = json!({
+            "file": error.file.as_deref().unwrap_or(file), "line": error.line, "column": error.column,
+            "reason": reason(&error.reason), "excerpt": excerpt(error), "nearest": error.nearest,
+        });
+        render("cli/diagnostic.txt", facts)
+    };
+    let more = more_bad_lines(errors).map(|words| format!("{file}: {words}"));
+    errors.each().map(of_one).chain(more).collect::<Vec<_>>().join("\n")
+}
+
+/// What to say if not every bad line is told.
+pub fn more_bad_lines(errors: &Diagnostic) -> Option<String> {
+    errors.is_cut_short.then(|| render("house.more_bad_lines", json!({"most": Diagnostic::MOST_TOLD})))
 }
 
 /// The line, less any quotation marks in its margin.

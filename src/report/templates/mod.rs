@@ -13,7 +13,7 @@ mod render;
 mod second_person;
 mod variation;
 
-pub use self::diagnostics::{diagnostic, excerpt, message, reason, saved_reason, whole_line};
+pub use self::diagnostics::{diagnostic, excerpt, message, more_bad_lines, reason, saved_reason, whole_line};
 pub use self::files::built_in_files;
 pub use self::grammar_filters::sentence;
 pub use self::markup::{Button, ButtonRow, NO_BREAK_SPACE, literal, with_text_only_parts, without_text_only_parts};

@@ -1,14 +1,15 @@
 //! The terms and players of a game that somebody has asked for, checked but not yet opened.
 
+use super::terms::Terms;
 use crate::engine::{GameState, registry};
 use crate::free::Lineup;
+use crate::judge::club_scenarios::ClubScenarios;
 use crate::judge::state::{Correspondent, Game, Origin, RatingStatus};
 use crate::notation::{Address, BotOptions, Challenge, Diagnostic, Header, MailTexts, Timing};
-use crate::orders_file::scenario_headers::HeaderLine;
 use crate::orders_file::{MovedGame, has_orders, scenario_headers};
 use crate::reason::{Reason, reason};
 use crate::record::{Camp, DiceMode, PlayerId, Prologue, is_record};
-use crate::rules::{HeaderError, RuleSet, RulesKind};
+use crate::rules::{HouseRules, RuleSet, RulesKind};
 
 const UMPIRED_TIMING: Timing = Timing::Turn { days: 7 };
 
@@ -34,11 +35,13 @@ impl Proposal {
         challenger: &Address,
         challenge: &Challenge,
         texts: &MailTexts,
+        club: &ClubScenarios,
         refuse: impl Fn(Reason) -> Box<Diagnostic>,
     ) -> Result<Self, Box<Diagnostic>> {
-        let rules = registry::named(&challenge.rules).map_err(&refuse)?;
+        let rules =
+            registry::named(&challenge.rules).map_err(|reason| refuse(club.explain(&challenge.rules, reason)))?;
         match rules.kind {
-            RulesKind::Judged(_) => Self::of_judged_game(challenger, rules, challenge, texts, refuse),
+            RulesKind::Judged(_) => Self::of_judged_game(challenger, rules, challenge, texts, club, refuse),
             RulesKind::Free(_) => Self::of_free_game(challenger, rules, challenge, texts, refuse),
         }
     }
@@ -48,32 +51,24 @@ impl Proposal {
         rules: &'static RuleSet,
         challenge: &Challenge,
         texts: &MailTexts,
+        club: &ClubScenarios,
         refuse: impl Fn(Reason) -> Box<Diagnostic>,
     ) -> Result<Self, Box<Diagnostic>> {
         if let Some(file) = texts.game_files.iter().find(|file| has_orders(file)) {
             let MovedGame { rules, terms, prologue } = moved_game(file, rules, challenge, texts, refuse)?;
             let rating = RatingStatus::new(challenge.is_unrated, true);
+            let house_rules = Some(HouseRules::of_challenge(rules, "", &terms)).filter(|found| !found.is_empty());
             return Ok(Self {
                 prologue: Some(prologue),
+                origin: Origin { house_rules, ..Origin::default() },
                 rating,
                 ..Self::on_terms(challenger, rules, challenge, terms)
             });
         }
-        let written = scenario_headers::in_mail(texts, rules)?;
-        let given: Vec<_> = written.iter().map(HeaderLine::header).collect();
-        let terms = rules.terms(&challenge.options, &given).map_err(|error| refuse(error.reason))?;
-        if let Err(error) = GameState::set_up(rules, &terms) {
-            // The challenger's own headers come last.
-            return Err(match error.index.checked_sub(terms.len() - given.len()) {
-                Some(index) => scenario_headers::locate(&written, HeaderError { index, ..error }),
-                None => refuse(error.error.reason),
-            });
-        }
-        Ok(Self {
-            origin: Origin { given: given.iter().map(scenario_headers::pinned).collect(), ..Origin::default() },
-            rating: RatingStatus::new(challenge.is_unrated, !given.is_empty()),
-            ..Self::on_terms(challenger, rules, challenge, terms.iter().map(scenario_headers::pinned).collect())
-        })
+        let Terms { rules, headers, origin, are_usual, .. } =
+            Terms::read(rules, &challenge.options, texts, club, refuse)?;
+        let rating = RatingStatus::new(challenge.is_unrated, !are_usual);
+        Ok(Self { origin, rating, ..Self::on_terms(challenger, rules, challenge, headers) })
     }
 
     fn on_terms(challenger: &Address, rules: &'static RuleSet, challenge: &Challenge, terms: Vec<Header>) -> Self {
@@ -153,7 +148,7 @@ impl Proposal {
         Ok(Self {
             players: players.into_iter().map(|player| (camp(player), game.address(player).clone())).collect(),
             challenger_side: state.sides().into_iter().find(|other| Some(*other) != side(asker)).map(str::to_owned),
-            origin: Origin { rematch_of: Some(game.id().clone()), ..Origin::default() },
+            origin: Origin { rematch_of: Some(game.id().clone()), in_place_of: None, ..game.private.origin.clone() },
             prologue: None,
             ..Self::copy_of(game)
         })

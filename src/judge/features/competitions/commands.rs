@@ -7,13 +7,13 @@ use super::tournaments::FEWEST_ENTRANTS;
 use crate::engine::registry;
 use crate::judge::command_error::CommandError::Refused;
 use crate::judge::command_error::{CommandResult, refusal_of};
-use crate::judge::inputs::{Context, Mail, Storage};
+use crate::judge::inputs::{Context, Storage};
 use crate::judge::mail_context::MailContext;
 use crate::judge::outputs::{
     CompetitionNotice, CompetitionSubject, Effects, Notice, Topic, TournamentEvent, TournamentView,
 };
 use crate::judge::state::{Participant, TIME_FOR_ENTRIES, Tournament, TournamentStage};
-use crate::notation::{Address, CompetitionCommand, Diagnostic, EntryAction, GameId, TournamentFormat};
+use crate::notation::{CompetitionCommand, Diagnostic, EntryAction, GameId, TournamentFormat};
 use crate::orders_file::scenario_headers;
 use crate::reason::{Reason, reason};
 use crate::rules::RuleSet;
@@ -120,7 +120,7 @@ fn organise<S: Storage>(
         return Err(Refused(reason!("tournament.too_many_open", open)));
     }
     let id = tournaments::fresh_id(effects, &[], cx.storage)?;
-    let rules = check_terms(format, cx.mail, owner).map_err(Refused)?;
+    let rules = check_terms(cx, format).map_err(Refused)?;
     Ok(Tournament {
         id,
         format: TournamentFormat { rules: rules.name.to_owned(), ..format.clone() },
@@ -133,14 +133,14 @@ fn organise<S: Storage>(
 }
 
 /// Makes sure that its games could be opened.
-fn check_terms(format: &TournamentFormat, mail: &Mail, organiser: &Address) -> Result<&'static RuleSet, Reason> {
+fn check_terms<S>(cx: &MailContext<S>, format: &TournamentFormat) -> Result<&'static RuleSet, Reason> {
     let rules = registry::named(&format.rules)?.require_judged()?;
-    if let Ok(texts) = &mail.texts
+    if let Ok(texts) = &cx.mail.texts
         && !scenario_headers::in_mail(texts, rules).is_ok_and(|headers| headers.is_empty())
     {
         return Err(reason!("tournament.own_terms"));
     }
-    tournaments::propose_game(format, organiser, organiser)?;
+    tournaments::propose_game(cx.context, format, &cx.owner, &cx.owner)?;
     Ok(rules)
 }
 

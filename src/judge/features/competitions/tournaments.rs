@@ -2,12 +2,13 @@
 
 use std::mem;
 
-use crate::engine::{GameState, registry};
+use crate::engine::registry;
 use crate::judge::command_error::CommandError::Refused;
 use crate::judge::command_error::{CommandResult, refusal_of};
 use crate::judge::features::challenges::create_game;
 use crate::judge::features::challenges::create_game::GameSeed;
 use crate::judge::features::challenges::proposal::Proposal;
+use crate::judge::features::challenges::terms::Terms;
 use crate::judge::features::notify;
 use crate::judge::inputs::{Context, Storage};
 use crate::judge::outputs::{CompetitionChanges, Effects, TournamentEvent};
@@ -49,7 +50,8 @@ pub fn begin<S: Storage>(
         let id = fresh_id(effects, &pairings, storage)?;
         pairings.push(Pairing { game: id.clone(), players: [first, second], scores: None });
         let seed = GameSeed::for_id(id, storage)?;
-        let proposal = propose_game(&tournament.format, field[first], field[second]).map_err(Refused)?;
+        let proposal = propose_game(context, &tournament.format, field[first], field[second])
+            .map_err(|reason| Refused(reason!("house.lost_terms").because(reason)))?;
         games.push(create_game::open_game(context, proposal, seed).map_err(Refused)?);
     }
     for mut opened in games {
@@ -64,13 +66,17 @@ pub fn begin<S: Storage>(
 }
 
 /// `first` has the game's first side.
-pub fn propose_game(format: &TournamentFormat, first: &Address, second: &Address) -> Result<Proposal, Reason> {
-    let rules = registry::named(&format.rules)?;
+pub fn propose_game(
+    context: &Context,
+    format: &TournamentFormat,
+    first: &Address,
+    second: &Address,
+) -> Result<Proposal, Reason> {
+    let (club, no_texts) = (&context.policy.scenarios, MailTexts::default());
     let mut challenge = format.challenge(second)?;
-    let terms = rules.terms(&challenge.options, &[]).map_err(|error| error.reason)?;
-    let state = GameState::set_up(rules, &terms).map_err(|error| error.error.reason)?;
-    challenge.side = state.sides().first().map(|side| (*side).to_owned());
-    Proposal::of_challenge(first, &challenge, &MailTexts::default(), Diagnostic::general)
+    let terms = Terms::read(registry::named(&format.rules)?, &challenge.options, &no_texts, club, Diagnostic::general);
+    challenge.side = terms.map_err(|diagnostic| diagnostic.reason)?.first_side;
+    Proposal::of_challenge(first, &challenge, &no_texts, club, Diagnostic::general)
         .map_err(|diagnostic| diagnostic.reason)
 }
 

@@ -14,6 +14,7 @@ use crate::judge::mail_context::MailContext;
 use crate::judge::outputs::{ChangedGame, Effects, ListedSeek, SocialNotice};
 use crate::judge::state::{OpenChallenge, SEEK_LIFE};
 use crate::notation::{Address, Challenge, Diagnostic, GameId, MailTexts, Seek};
+use crate::orders_file::scenario_headers;
 use crate::reason::{Reason, reason};
 
 const MOST_EACH: u32 = 5;
@@ -33,7 +34,8 @@ pub fn list<S: Storage>(cx: &MailContext<S>, effects: &mut Effects) -> Result<()
 /// with its rule set's proper name.
 pub fn check<S: Storage>(cx: &MailContext<S>, seek: &Seek) -> Result<Seek, Reason> {
     let mut seek = seek.clone();
-    seek.0.rules = registry::named(&seek.0.rules)?.require_judged()?.name.to_owned();
+    let rules = registry::named(&seek.0.rules)?.require_judged()?;
+    seek.0.rules = rules.name.to_owned();
     if !cx.context.policy.may_open(&cx.owner) {
         return Err(reason!("judge.not_an_opener", from = cx.owner));
     }
@@ -45,11 +47,13 @@ pub fn check<S: Storage>(cx: &MailContext<S>, seek: &Seek) -> Result<Seek, Reaso
     }
     let blank = Digest::default();
     let seed = GameSeed { id: GameId::from_entropy(&blank.0), secret: blank, last_link: blank };
-    let no_texts = MailTexts::default();
-    let trial = open_game(cx.context, &cx.owner, &seek.0, cx.mail.texts.as_ref().unwrap_or(&no_texts), seed)?;
-    if !trial.game.private.origin.given.is_empty() {
+    if let Ok(texts) = &cx.mail.texts
+        && !scenario_headers::in_mail(texts, rules).is_ok_and(|headers| headers.is_empty())
+    {
         return Err(reason!("seek.own_scenario"));
     }
+    let no_texts = MailTexts::default();
+    open_game(cx.context, &cx.owner, &seek.0, cx.mail.texts.as_ref().unwrap_or(&no_texts), seed)?;
     Ok(seek)
 }
 
@@ -112,7 +116,8 @@ pub fn join<S: Storage>(cx: &MailContext<S>, effects: &mut Effects, id: &GameId)
     let Seek(challenge) =
         Seek::read(terms).required(terms, || reason!("seek.unknown", id)).map_err(|error| Refused(error.reason))?;
     let challenge = Challenge { opponents: vec![cx.owner.clone()], ..*challenge };
-    let opened = open_game(cx.context, seeker, &challenge, &MailTexts::default(), seed).map_err(Refused)?;
+    let opened = open_game(cx.context, seeker, &challenge, &MailTexts::default(), seed)
+        .map_err(|reason| Refused(reason!("house.lost_terms").because(reason)))?;
     limits::count(cx, effects, opened.game.id())?;
     effects.seeks_mut(cx.storage)?.remove(place);
     let invitations = notify::invite_all(&opened.game);
@@ -160,7 +165,7 @@ fn open_game(
     texts: &MailTexts,
     seed: GameSeed,
 ) -> Result<ChangedGame, Reason> {
-    let proposal = Proposal::of_challenge(seeker, challenge, texts, Diagnostic::general)
+    let proposal = Proposal::of_challenge(seeker, challenge, texts, &context.policy.scenarios, Diagnostic::general)
         .map_err(|diagnostic| diagnostic.reason)?;
     let mut opened = create_game::open_game(context, proposal, seed)?;
     opened.game.private.is_from_seek = true;
