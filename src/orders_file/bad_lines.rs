@@ -36,6 +36,7 @@ pub fn set_up_or_refuse<T>(
         lines: written.headers.clone(),
         dropped: written.unread.iter().map(|unread| unread.as_meant.clone()).collect(),
         found: written.unread.iter().map(|unread| unread.diagnostic.clone()).collect(),
+        passed: Vec::new(),
         trials: 0,
     };
     let (game, first) = match set_up(&written.to_headers()) {
@@ -56,6 +57,8 @@ struct Search<'a, 'f> {
     lines: Vec<HeaderLine<'a>>,
     dropped: Vec<Header>,
     found: Vec<Diagnostic>,
+    /// The lines that stood above a dropped one with the same key.
+    passed: Vec<&'a str>,
     trials: usize,
 }
 
@@ -72,6 +75,7 @@ impl Search<'_, '_> {
                 self.found.push(*self.lines[index].locate(error.clone()));
             }
             let dropped = self.lines.remove(index).header();
+            self.passed.extend(self.lines[..index].iter().filter(|it| it.key == dropped.key).map(|it| it.line));
             let headers = self.headers();
             // With none of its own, the game would take the usual scenario's.
             let has_lost_its_forces = self.rules.format.is_some_and(|it| it.forces_key() == dropped.key)
@@ -99,20 +103,25 @@ impl Search<'_, '_> {
 
     fn may_only_follow(&mut self, index: usize, error: &InputError) -> bool {
         self.is_of_no_one_line(Some(index), error)
+            || self.had_passed(index, error)
             || self.names_what_was_dropped(index, error)
             || self.depends_on_what_was_dropped(index, error)
     }
 
-    /// As a unit does, whose kind of troops has lost its line.
+    /// A key's lines are taken in order, so if one that had passed is now refused whole, it is for want of the other.
+    fn had_passed(&self, index: usize, error: &InputError) -> bool {
+        let HeaderLine { line, value, .. } = self.lines[index];
+        error.span == (0..value.len()) && self.passed.iter().any(|passed| std::ptr::eq(*passed, line))
+    }
+
+    /// As a unit does, whose kind of troops has lost its line; or as an error does that misses a dropped unit.
     fn names_what_was_dropped(&self, index: usize, error: &InputError) -> bool {
-        let Some(word) = error.reason.offending_word().filter(|word| word.contains(char::is_alphabetic)) else {
-            return false;
-        };
-        let singular = |text: &str| text.to_lowercase().trim_end_matches('s').to_owned();
-        let words = |text: &str| text.split([' ', ',']).filter(|it| !it.is_empty()).map(singular).collect::<Vec<_>>();
-        let name = words(word);
-        let has_name = |dropped: &Header| words(&dropped.value).windows(name.len()).any(|some| some == name);
-        self.dropped.iter().any(|dropped| dropped.key != self.lines[index].key && has_name(dropped))
+        let line = &self.lines[index];
+        let is_dropped_elsewhere = |name| self.dropped.iter().any(|it| it.key != line.key && has_name(&it.value, name));
+        let is_missed = |name| !has_name(line.value, name) && self.dropped.iter().any(|it| has_name(&it.value, name));
+        let facts = error.reason.facts.iter().filter(|(fact, _)| *fact != "likely");
+        error.reason.offending_word().is_some_and(is_dropped_elsewhere)
+            || facts.filter_map(|(_, value)| value.as_str()).any(is_missed)
     }
 
     /// As a unit's place does on the size of the table, and a side's want of units on their lines. It is so if the
@@ -160,4 +169,12 @@ impl Search<'_, '_> {
         settings.truncate(MOST_SETTINGS);
         settings
     }
+}
+
+/// In any case, and in the singular or the plural. A number is no name.
+fn has_name(value: &str, name: &str) -> bool {
+    let singular = |word: &str| word.to_lowercase().trim_end_matches('s').to_owned();
+    let words = |text: &str| text.split([' ', ',']).filter(|word| !word.is_empty()).map(singular).collect::<Vec<_>>();
+    let wanted = words(name);
+    name.contains(char::is_alphabetic) && words(value).windows(wanted.len()).any(|some| some == wanted)
 }

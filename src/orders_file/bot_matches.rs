@@ -66,7 +66,7 @@ impl PracticeMatch {
         against: Option<SparringPartner>,
     ) -> Result<Self, Box<Diagnostic>> {
         let mut cursor = Cursor::new(text);
-        let Preamble { state, .. } = Preamble::read(text, &mut cursor, inputs)?;
+        let Preamble { state, .. } = Preamble::read(text, &mut cursor, inputs, None)?;
         state.require_judged().map_err(Diagnostic::general)?;
         if cursor.is_done() {
             Ok(Self { state, level, against })

@@ -206,7 +206,7 @@ fn a_clubs_scenario_is_challenged_by_name_and_its_game_outlives_the_file() {
 
     for (words, shown) in [
         ("judge DASH easy", "| Turns: 4 | instead of Turns: 20"),
-        ("judge naval scenario dash, 9 turns", "9 turns"),
+        ("judge naval scenario dash, 9 turns", "after nine turns"),
         ("judge dash\nTurns: 6", "| Turns: 6 | instead of Turns: 20 Added: | First: black"),
     ] {
         let opened = club.mail(ANN, &format!("challenge {words}"));
