@@ -15,12 +15,12 @@ const MOST_TRIALS: usize = 150;
 pub struct SetUpError {
     /// Of the header at fault, if it is one of them.
     pub index: Option<usize>,
-    pub error: InputError,
+    pub error: Box<InputError>,
 }
 
 impl From<HeaderError> for SetUpError {
     fn from(HeaderError { index, error }: HeaderError) -> Self {
-        Self { index: Some(index), error }
+        Self { index: Some(index), error: error.into() }
     }
 }
 
@@ -72,7 +72,7 @@ impl Search<'_, '_> {
                 return;
             };
             if self.found.is_empty() || !self.may_only_follow(index, &error) {
-                self.found.push(*self.lines[index].locate(error.clone()));
+                self.found.push(*self.lines[index].locate((*error).clone()));
             }
             let dropped = self.lines.remove(index).header();
             self.passed.extend(self.lines[..index].iter().filter(|it| it.key == dropped.key).map(|it| it.line));
@@ -136,7 +136,7 @@ impl Search<'_, '_> {
             self.trials += 1;
             // A stand-in that is refused itself tells nothing, unless the line above it has passed.
             let is_unfit = verdict.as_ref().is_some_and(|it| it.index == Some(headers.len())) && !is_of_its_key;
-            if !is_unfit && verdict.is_none_or(|it| it.index != Some(index) || it.error != *error) {
+            if !is_unfit && verdict.is_none_or(|it| it.index != Some(index) || *it.error != *error) {
                 return true;
             }
         }

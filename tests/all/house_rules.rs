@@ -286,3 +286,22 @@ fn an_included_file_brings_its_version() {
     fs::write(&game, "Rules: dice\nVersion: 2\nInclude: old.txt\n").unwrap();
     run(&[&"adjudicate", &game]).fails(1, "old.txt:2:10: this is for version 1 of the rules");
 }
+
+#[test]
+fn a_challenge_is_played_in_the_version_of_its_scenario_and_says_so() {
+    let club = club_with(&[("old.txt", "Rules: battle\nVersion: 1\n")]);
+    let challenge = |terms: &str| Draft::new(ANN, &format!("challenge {BOB} {terms}"));
+    for draft in [
+        challenge("battle").attach("own.txt", "Rules: battle\nVersion: 1\n"),
+        challenge("battle\nVersion: 1"),
+        challenge("old"),
+    ] {
+        let [_, bob] = club.send(draft);
+        bob.expect("invitation", "is played by version 1 of the rules").expect("invitation", "not rated");
+        club.export(&bob.game).ok().says("Version: 1");
+    }
+    let later = edit(&starter("battle"), "Version:", "Version: 1");
+    club.exchange(&challenge("battle").attach("own.txt", later))[0]
+        .expect("refusal", "version 1 of these rules has no");
+    club.exchange(&challenge("old\nVersion: 2"))[0].expect("refusal", "is for version 1");
+}

@@ -83,14 +83,15 @@ impl Layers<'_> {
         set_up_or_refuse(rules, self.written, |own| {
             let mut given = self.scenario.map(|it| it.headers_beneath(self.options, own)).unwrap_or_default();
             given.extend_from_slice(own);
-            let of_no_line = |error: InputError| SetUpError { index: None, error };
+            let of_no_line = |error: InputError| SetUpError { index: None, error: error.into() };
             let terms = rules.terms(self.options, &given).map_err(of_no_line)?;
             match GameState::set_up(rules, &terms) {
                 Ok(state) => Ok((terms, state)),
                 // The challenger's own headers come last.
-                Err(refused) => {
-                    Err(SetUpError { index: refused.index.checked_sub(terms.len() - own.len()), error: refused.error })
-                }
+                Err(refused) => Err(SetUpError {
+                    index: refused.index.checked_sub(terms.len() - own.len()),
+                    error: refused.error.into(),
+                }),
             }
         })
     }
