@@ -78,8 +78,9 @@ impl Search<'_, '_> {
             self.passed.extend(self.lines[..index].iter().filter(|it| it.key == dropped.key).map(|it| it.line));
             let headers = self.headers();
             // With none of its own, the game would take the usual scenario's.
-            let has_lost_its_forces = self.rules.format.is_some_and(|it| it.forces_key() == dropped.key)
-                && !headers::has(&headers, &dropped.key);
+            let has_lost_its_forces =
+                self.rules.format.is_some_and(|it| it.forces_key() == dropped.key && !it.built_in().0.is_empty())
+                    && !headers::has(&headers, &dropped.key);
             self.dropped.push(dropped);
             if has_lost_its_forces || self.found.len() > Diagnostic::MOST_TOLD || self.trials >= MOST_TRIALS {
                 return;
