@@ -21,4 +21,6 @@ pub static REGISTRY: &[RuleSet] = &[
     RuleSet::of::<tabletop::HundredYears>(),
     RuleSet::earlier::<chessboard_war::ChessboardWar, 1>(),
     RuleSet::earlier::<battle::Battle, 1>(),
+    RuleSet::earlier::<naval::Naval, 1>(),
+    RuleSet::earlier::<range_bands::RangeBands, 1>(),
 ];

@@ -45,6 +45,10 @@ impl<E> Events<E> {
         Self { list: Vec::new(), is_wanted: false }
     }
 
+    pub fn is_wanted(&self) -> bool {
+        self.is_wanted
+    }
+
     pub fn push(&mut self, event: E) {
         self.push_with(|| event);
     }

@@ -159,24 +159,9 @@ pub struct Scenario<'a> {
 }
 
 impl<'a> Scenario<'a> {
-    /// For a game that looks its lines up by key.
     pub fn read(format: &'a dyn Format, own: &'a [Header]) -> Result<Self, HeaderError> {
         headers::take_each(own, &format.repeatable_keys(), |_| Ok(()))?;
         Ok(Self { format, inherited: inherit(format, own)?, own })
-    }
-
-    /// For a game that takes each line as it comes, and so reports the first that is wrong in any way.
-    pub fn read_in_order(
-        format: &'a dyn Format,
-        own: &'a [Header],
-        mut take: impl FnMut(&Header) -> Result<(), InputError>,
-    ) -> Result<Self, HeaderError> {
-        let scenario = Self { format, inherited: inherit(format, own)?, own };
-        for line in scenario.all_lines().filter(|line| line.own_index.is_none()) {
-            take(line.header).map_err(|error| line.locate(error))?;
-        }
-        headers::take_each(own, &format.repeatable_keys(), take)?;
-        Ok(scenario)
     }
 
     fn all_lines(&self) -> impl Iterator<Item = Line<'_>> {

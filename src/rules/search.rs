@@ -90,7 +90,7 @@ impl Rollouts {
         let mut gains = vec![Gains::default(); orders.len()];
         for _ in 0..rounds {
             // Every order meets the same luck.
-            let seed = Digest(std::array::from_fn(|_| (random.roll(256) - 1) as u8));
+            let seed = seed(random);
             let scores: Vec<_> = orders.iter().map(|order| self.roll_out(game, seat, order, seed, victory)).collect();
             for (gains, score) in gains.iter_mut().zip(&scores) {
                 if let (Some(score), Some(first)) = (score, scores[0]) {
@@ -152,6 +152,11 @@ impl Gains {
     fn is_significant(self) -> bool {
         self.sum > 0 && self.sum.pow(2) > 2 * self.sum_of_squares
     }
+}
+
+/// For a stream of imagined dice that can be thrown more than once.
+pub fn seed(random: &mut dyn Dice) -> Digest {
+    Digest(std::array::from_fn(|_| (random.roll(256) - 1) as u8))
 }
 
 /// Any one of them.

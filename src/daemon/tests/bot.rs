@@ -270,7 +270,7 @@ fn it_takes_a_draw_only_if_it_does_not_stand_better() {
     let weak = "1 egyptian foot, sword";
     for (white, black, is_taken) in [(strong, weak, true), (weak, strong, false)] {
         let units = format!("Unit: white Picket, {white}\nUnit: black Raiders, {black}");
-        let club = against_the_bot(&format!("range-bands as white no hints\n{units}"));
+        let club = against_the_bot(&format!("Range Bands as white no hints\n{units}"));
         let_it_think(&club);
         let sent = club.write(0, "draw");
         sent[0].expect("report", if is_taken { "drawn by agreement" } else { "I decline the draw" });

@@ -1,36 +1,23 @@
-//! The built-in player. He closes the range, keeps his broadside bearing, and leaves himself sea room.
+//! The built-in player's rules of thumb: close the range, keep the broadside bearing, and leave sea room.
 
 use super::candidate_courses::{Course, Plot, Shot};
+use super::class::Weapon;
 use super::gunnery::Sight;
 use super::movement::{Mishap, Movement};
 use super::order::Order;
 use super::sea::Sea;
-use super::ship::{Class, LEAST_MOVE, Ship, ShipId, Weapon};
+use super::ship::{LEAST_MOVE, Ship, ShipId};
 use crate::dice::Dice;
 use crate::rules::geometry::{Hand, Inches, Pose};
 use crate::rules::seat::Colour;
 
 /// What a point of a ship's value is worth, on the scale of [`worth`].
 const POINT: i64 = 600;
-/// The range that he steers for.
-const CLOSE: Inches = Inches::whole(8);
-/// How many orders a search tries.
-const SHORTLIST: usize = 5;
 
 pub fn advise(sea: &Sea, side: Colour, tie_breaker: &mut dyn Dice) -> Option<Order> {
     // The ship in most danger acts while she still can.
     let (id, _) = sea.ready(side).min_by_key(|(_, ship)| sea.range_to_enemy(side, ship.pose.place))?;
     best_orders(sea, id, tie_breaker).next()
-}
-
-/// The advised order first; then the other ships' best, and that ship's next best.
-pub fn shortlist(sea: &Sea, side: Colour, tie_breaker: &mut dyn Dice) -> Vec<Order> {
-    let mut ships: Vec<_> = sea.ready(side).collect();
-    ships.sort_by_key(|(_, ship)| sea.range_to_enemy(side, ship.pose.place));
-    let mut lists: Vec<_> = ships.iter().take(3).map(|(id, _)| best_orders(sea, *id, tie_breaker)).collect();
-    let mut orders: Vec<_> = lists.iter_mut().filter_map(Iterator::next).collect();
-    orders.extend(lists.into_iter().flatten().take(SHORTLIST - orders.len()));
-    orders
 }
 
 /// One for each of a ship's courses, best first.
@@ -50,20 +37,16 @@ fn best_orders<'a>(sea: &'a Sea, id: ShipId, tie_breaker: &mut dyn Dice) -> impl
 /// Roughly the value that a shot can be expected to sink.
 fn worth(sea: &Sea, firer: &Ship, shot: &Shot) -> i64 {
     let target = &sea[shot.target];
-    let weight = match (shot.weapon, target.class) {
-        (Weapon::Tube, _) => 24,
-        (_, Class::Destroyer) if firer.class != Class::Destroyer => 12,
-        _ => 6,
-    };
+    let weight = if shot.weapon == Weapon::Tube { 24 } else { 6 * firer.class.dice_against(&target.class) as i64 };
     i64::from(7 - shot.needs) * weight * value_of_a_hole(target) / (POINT / 2)
 }
 
 fn value(ship: &Ship) -> i64 {
-    POINT * i64::from(ship.class.value())
+    POINT * i64::from(ship.class.value)
 }
 
 fn value_of_a_hole(ship: &Ship) -> i64 {
-    value(ship) / i64::from(ship.class.sinks_at() - ship.damage.waterline)
+    value(ship) / i64::from(ship.holes_left())
 }
 
 /// How well she lies when the move is over.
@@ -79,10 +62,11 @@ fn prospects(sea: &Sea, id: ShipId, movement: &Movement, speed: Inches) -> i64 {
         Some(_) => return -value(ship) - POINT,
         None => {}
     }
+    let close = Inches::from_hundredths(ship.class.guns.shortest().hundredths() * 2 / 3);
     // Looking a little ahead rewards a turn before it has paid.
     let range =
-        sea.range_to_enemy(ship.side, pose.advanced(LEAST_MOVE).place).map_or(CLOSE, |range| range.rounded_up());
-    let mut score = -(range - CLOSE).hundredths().abs() / 12;
+        sea.range_to_enemy(ship.side, pose.advanced(LEAST_MOVE).place).map_or(close, |range| range.rounded_up());
+    let mut score = -(range - close).hundredths().abs() / 12;
     let broadside = |(target, _)| {
         let sight = Sight::new(sea, id, pose, target);
         let shots = ship.weapons().filter_map(|weapon| sight.needs(weapon).ok());
@@ -102,7 +86,7 @@ fn prospects(sea: &Sea, id: ShipId, movement: &Movement, speed: Inches) -> i64 {
 }
 
 /// Whether her tightest half circle is clear.
-fn can_come_about(sea: &Sea, id: ShipId, pose: Pose, hand: Hand) -> bool {
+pub fn can_come_about(sea: &Sea, id: ShipId, pose: Pose, hand: Hand) -> bool {
     let mut movement = Movement::starting_at(pose, id);
     for leg in [LEAST_MOVE.half(), LEAST_MOVE, LEAST_MOVE, LEAST_MOVE] {
         movement.advance(sea, leg);

@@ -1,14 +1,19 @@
 //! What the judge offers a player: an example, orders like a refused one, and the built-in opponent.
 
+use serde_json::json;
+
 use super::candidate_courses::{Course, Plot};
+use super::check::{self, Action, Legal};
+use super::movement::{Mishap, Movement};
 use super::order::{self, Order, Step};
 use super::position::Naval;
 use super::sea::Sea;
 use super::ship::{LEAST_MOVE, ShipId};
-use super::{bot, gunnery};
+use super::{bot, gunnery, tactics};
 use crate::dice::Dice;
+use crate::reason::{Reason, reason};
 use crate::rules::geometry::Inches;
-use crate::rules::search::{Effort, Rollouts};
+use crate::rules::search::Effort;
 use crate::rules::seat::Colour;
 use crate::rules::{Advisor, Seat};
 
@@ -20,6 +25,10 @@ impl Advisor for Naval {
 
     fn nearest(&self, seat: Seat, refused: &Order) -> Vec<Order> {
         nearest(self, Colour::of(seat), refused)
+    }
+
+    fn warnings(&self, seat: Seat, order: &Order) -> Vec<Reason> {
+        Vec::from_iter(mishap(self, Colour::of(seat), order))
     }
 
     fn threatened(&self, seat: Seat) -> Vec<String> {
@@ -36,9 +45,36 @@ impl Advisor for Naval {
     }
 
     fn search(&self, seat: Seat, effort: Effort, tie_breaker: &mut dyn Dice) -> Option<Order> {
-        let orders = bot::shortlist(&self.sea, Colour::of(seat), tie_breaker);
-        Rollouts { rounds: effort.pick(4, 32), horizon: effort.pick(4, 8) }.choose(self, seat, orders, tie_breaker)
+        tactics::choose(self, Colour::of(seat), effort, tie_breaker)
     }
+}
+
+/// What would halt her, if every shot missed.
+fn mishap(game: &Naval, side: Colour, order: &Order) -> Option<Reason> {
+    let sea = &game.sea;
+    let Ok(Legal::Activate { activation, .. }) = check::check(game, side, order) else { return None };
+    let mut movement = Movement::new(sea, activation.ship);
+    for action in &activation.actions {
+        match action {
+            Action::Ahead(distance) => movement.advance(sea, *distance),
+            Action::Turn(hand) => movement.turn(*hand),
+            Action::Shoot(..) => {}
+        }
+    }
+    let reason = match movement.mishap.as_ref()? {
+        Mishap::Rams(others) => {
+            let rammed = |id: &ShipId| {
+                let other = &sea[*id];
+                let is_own = other.side == side;
+                json!({"name": other.name, "class": other.class.name, "is_own": is_own, "sinks": other.holes_left() == 1})
+            };
+            reason!("naval.would_ram", others = others.iter().map(rammed).collect::<Vec<_>>())
+        }
+        Mishap::Strikes(ground) => reason!("naval.would_strike", ground),
+        Mishap::Leaves => reason!("naval.would_leave"),
+    };
+    let is_lost = movement.removes_ship(sea, activation.ordered);
+    Some(reason.with("ship", &sea[activation.ship].name).with("run", movement.sailed).with("is_lost", is_lost))
 }
 
 /// The same ship against the same enemy, on the safe courses most like the one written.
@@ -78,7 +114,7 @@ fn example(sea: &Sea, side: Colour) -> Option<Order> {
 
 /// With no shots, and if it can be, at half speed and into nothing.
 fn quiet_order(sea: &Sea, id: ShipId) -> Option<Order> {
-    let half = sea[id].class.speed().half();
+    let half = sea[id].class.speed.half();
     let plots = Course::all(&sea[id]).into_iter().map(|course| (course, Plot::new(sea, id, course)));
     let awkwardness = |(course, plot): &(Course, Plot)| {
         (plot.movement.mishap.is_some(), plot.movement.removes_ship(sea, course.distance), course.distance != half)

@@ -1,10 +1,11 @@
 //! The courses that a ship might steer, and the best shots from each. The bot and the hints build orders from them.
 
+use super::class::Weapon;
 use super::gunnery::Sight;
 use super::movement::Movement;
 use super::order::{Mount, Order, Step};
 use super::sea::Sea;
-use super::ship::{LEAST_MOVE, Ship, ShipId, Weapon};
+use super::ship::{Ship, ShipId};
 use crate::rules::geometry::{Hand, Inches, Pose};
 
 /// A move, with no shots yet.
@@ -22,7 +23,7 @@ impl Course {
         if full == Inches::ZERO {
             return vec![Self { distance: full, turn: None }];
         }
-        let mut distances = vec![LEAST_MOVE, ship.class.speed().half().min(full), full];
+        let mut distances = vec![ship.least_move(), ship.class.speed.half().min(full), full];
         distances.dedup();
         let courses = |distance: Inches| {
             let turns = [distance.half(), distance].into_iter().flat_map(|at| Hand::BOTH.map(|hand| Some((at, hand))));

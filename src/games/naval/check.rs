@@ -2,12 +2,15 @@
 
 use std::fmt;
 
+use super::candidate_courses::Course;
+use super::class::Weapon;
 use super::gunnery::{Hindrance, Sight};
+use super::helm::{self, Goal};
 use super::movement::{Mishap, Movement};
-use super::order::{self, Mount, Order, Step};
+use super::order::{self, Aim, Mount, Order, Step};
 use super::position::{Naval, Stage};
 use super::sea::Sea;
-use super::ship::{LEAST_MOVE, Preference, Ship, ShipId, State, Weapon};
+use super::ship::{Preference, Ship, ShipId, State};
 use super::ship_name::Name;
 use crate::reason::{Reason, closest_match, reason};
 use crate::rules::geometry::{Hand, Inches};
@@ -46,7 +49,24 @@ pub fn check(game: &Naval, side: Colour, order: &Order) -> Result<Legal, Reason>
             check_course(&game.sea, ship, steps)?;
             Ok(Legal::Activate { written: order.clone(), activation: rehearse(&game.sea, ship, steps)? })
         }
+        // The record has the legs that it comes to.
+        Order::Steer { ship, aim, distance, shots } => {
+            let mut steps = course_for(&game.sea, own_ship(&game.sea, side, ship)?, aim, *distance)?.steps();
+            steps.extend_from_slice(shots);
+            check(game, side, &Order::Activate { ship: ship.clone(), steps })
+        }
     }
+}
+
+fn course_for(sea: &Sea, id: ShipId, aim: &Aim, distance: Option<Inches>) -> Result<Course, Reason> {
+    let other = |at| find(sea, at, sea.present().filter(|(other, _)| *other != id));
+    let (goal, other) = match aim {
+        Aim::Heading(heading) => return helm::for_heading(&sea[id], *heading, distance),
+        Aim::Close(at, range) => (Goal::Close(*range), other(at)?),
+        Aim::Follow(at) => (Goal::Follow, other(at)?),
+        Aim::Ram(at) => (Goal::Ram, other(at)?),
+    };
+    helm::for_ship(sea, id, goal, other, distance)
 }
 
 /// A ship still on the table. `candidates` are those that the player might have meant.
@@ -96,8 +116,8 @@ fn check_course(sea: &Sea, id: ShipId, steps: &[Step]) -> Result<(), Reason> {
     if ordered > speed {
         return Err(reason!("naval.too_fast", ship, ordered, speed, is_damaged = sea[id].damage.engine > 0));
     }
-    if ordered < LEAST_MOVE.min(speed) {
-        return Err(reason!("naval.too_slow", ship, ordered, least = LEAST_MOVE));
+    if ordered < sea[id].least_move() {
+        return Err(reason!("naval.too_slow", ship, ordered, least = sea[id].least_move()));
     }
     if let Some(second) = second_turn {
         return Err(reason!("naval.one_turn", at = steps[second].to_string()));
@@ -224,7 +244,8 @@ impl Battery<'_> {
         } else if self.ship.weapons().any(|weapon| weapon == Weapon::Tube) {
             Ok(vec![Weapon::Tube])
         } else {
-            Err(reason!("naval.no_tube", at, ship, class = self.ship.class))
+            let is_lost = self.ship.damage.lost.contains(&Weapon::Tube);
+            Err(reason!("naval.no_tube", at, ship, class = self.ship.class.name, is_lost))
         }
     }
 }

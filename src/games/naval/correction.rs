@@ -24,7 +24,7 @@ pub fn correct(game: &mut Naval, correction: &Correction) -> Result<(), Reason> 
             if sea[id].is_on_table() {
                 return Err(reason!("correction.not_gone", at = piece));
             }
-            let left = sea[id].class.sinks_at() - sea[id].damage.waterline;
+            let left = sea[id].holes_left();
             set_strength(sea, id, strength.unwrap_or(left.into()).max(1))?;
             berth(sea, id, at.as_deref())?;
         }
@@ -51,7 +51,7 @@ fn on_table(sea: &Sea, at: &str) -> Result<ShipId, Reason> {
 }
 
 fn set_strength(sea: &mut Sea, id: ShipId, strength: u16) -> Result<(), Reason> {
-    let most = sea[id].class.sinks_at();
+    let most = sea[id].class.sinks_at;
     correcting::require_strength(strength, most)?;
     sea[id].damage.waterline = most - strength as u8;
     Ok(())
@@ -60,7 +60,7 @@ fn set_strength(sea: &mut Sea, id: ShipId, strength: u16) -> Result<(), Reason> 
 /// Sets her afloat in open water: at a place, or else where she was.
 fn berth(sea: &mut Sea, id: ShipId, place: Option<&str>) -> Result<(), Reason> {
     let pose = place.map_or(Ok(sea[id].pose), |place| correcting::pose(place, sea[id].pose))?;
-    if !sea::is_on_table(pose.place) || sea.areas.iter().any(|area| area.outline.holds(pose.place)) {
+    if !sea.holds(pose.place) || sea.areas.iter().any(|area| area.outline.holds(pose.place)) {
         return Err(reason!("correction.no_water", place = pose.place.to_string()));
     }
     if let Some((_, other)) =

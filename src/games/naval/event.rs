@@ -1,11 +1,13 @@
 //! The events of a game, with the dice that decided them, and how a record states them.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
+use super::class::{Class, Weapon};
 use super::gunnery::{Odds, Wound};
 use super::sea::Ground;
-use super::ship::{Class, Part, Preference, Ship, Weapon};
+use super::ship::{Part, Preference, Ship};
 use super::ship_name::Name;
+use super::tables::{DamageTable, Reach};
 use crate::dice::Die;
 use crate::rules::geometry::{Hand, Inches, Point, Pose, Range};
 use crate::rules::seat::{ByColour, Colour};
@@ -74,12 +76,21 @@ pub enum Event {
 pub struct ShipTag {
     pub name: Name,
     pub side: Colour,
+    #[serde(serialize_with = "by_name")]
     pub class: Class,
+}
+
+fn by_name<S: Serializer>(class: &Class, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&class.name)
+}
+
+fn in_words<S: Serializer>(table: &DamageTable, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(table)
 }
 
 impl From<&Ship> for ShipTag {
     fn from(ship: &Ship) -> Self {
-        Self { name: ship.name.clone(), side: ship.side, class: ship.class }
+        Self { name: ship.name.clone(), side: ship.side, class: ship.class.clone() }
     }
 }
 
@@ -99,6 +110,7 @@ pub struct Salvo {
     pub ship: ShipTag,
     pub target: ShipTag,
     pub range: Range,
+    pub reach: Reach,
     pub weapons: Vec<Weapon>,
     /// Whether her other turrets have fired already in this activation.
     pub follows: bool,
@@ -106,6 +118,8 @@ pub struct Salvo {
     pub odds: Odds,
     pub faces: Vec<u16>,
     pub hits: usize,
+    #[serde(serialize_with = "in_words")]
+    pub table: DamageTable,
     pub wounds: Vec<Wound>,
     pub sank: bool,
 }
@@ -118,11 +132,11 @@ pub struct Attempt {
     pub weapon: Option<Weapon>,
 }
 
-fn damage_name(part: Part, weapon: Option<Weapon>) -> String {
+fn damage_name(part: &str, weapon: Option<Weapon>) -> String {
     match weapon {
         Some(Weapon::Tube) => "tube".to_owned(),
         Some(turret) => format!("turret {turret}"),
-        None => part.to_string(),
+        None => part.to_owned(),
     }
 }
 
@@ -158,7 +172,7 @@ impl Recorded for Event {
                     .wounds
                     .iter()
                     .filter(|wound| !wound.is_idle)
-                    .map(|wound| damage_name(wound.part, wound.weapon));
+                    .map(|wound| damage_name(wound.part.name(), wound.weapon));
                 let mut parts = vec![shot];
                 parts.extend(wounds);
                 if salvo.sank {
@@ -177,7 +191,7 @@ impl Recorded for Event {
             Self::Withdrew { ship } => format!("{} withdraws", ship.name),
             Self::Repairs { turn, attempts, .. } => {
                 let mended = |attempt: &Attempt| {
-                    Some(format!("{} {}", attempt.ship.name, damage_name(attempt.mended?, attempt.weapon)))
+                    Some(format!("{} {}", attempt.ship.name, damage_name(&attempt.mended?.to_string(), attempt.weapon)))
                 };
                 let mended: Vec<_> = attempts.iter().filter_map(mended).collect();
                 format!(

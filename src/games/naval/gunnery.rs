@@ -2,14 +2,12 @@
 
 use serde::Serialize;
 
+use super::class::{Class, Weapon};
 use super::sea::{CONTACT, Ground, Sea};
-use super::ship::{Class, Part, Ship, ShipId, State, Weapon};
+use super::ship::{Ship, ShipId, State};
+use super::tables::{DamageTable, Harm};
 use crate::dice::{Dice, DiceCall, Role};
 use crate::rules::geometry::{Circle, Inches, Point, Pose, Quarter, Range, Segment};
-
-/// The least face that hits, out to each range.
-const GUNS: [(Inches, u16); 3] = [(Inches::whole(12), 4), (Inches::whole(24), 5), (Inches::whole(36), 6)];
-const TORPEDO: [(Inches, u16); 1] = [(Inches::whole(18), 4)];
 
 /// Why a weapon cannot be used on a target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,34 +19,33 @@ pub enum Hindrance {
 }
 
 /// A target, as seen from one point of a ship's move.
-pub struct Sight {
+pub struct Sight<'a> {
+    class: &'a Class,
     from: Pose,
     target: Point,
     pub range: Range,
     screen: Option<Hindrance>,
 }
 
-impl Sight {
-    pub fn new(sea: &Sea, firer: ShipId, from: Pose, target: ShipId) -> Self {
+impl<'a> Sight<'a> {
+    pub fn new(sea: &'a Sea, firer: ShipId, from: Pose, target: ShipId) -> Self {
         let line = Segment(from.place, sea[target].pose.place);
         let is_land = sea.areas.iter().any(|area| area.ground == Ground::Land && area.outline.meets(line));
         // Two hulls touch at `CONTACT`, so one reaches half as far.
         let hull = |ship: &Ship| Circle { centre: ship.pose.place, radius: CONTACT.half() };
         let between = sea.present().find(|(id, ship)| *id != firer && *id != target && hull(ship).meets(line));
         let screen = if is_land { Some(Hindrance::Land) } else { between.map(|(id, _)| Hindrance::Ship(id)) };
-        Self { from, target: line.1, range: line.0.range_to(line.1), screen }
+        Self { class: &sea[firer].class, from, target: line.1, range: line.0.range_to(line.1), screen }
     }
 
     /// The least face that hits.
     pub fn needs(&self, weapon: Weapon) -> Result<u16, Hindrance> {
-        let bands = if weapon == Weapon::Tube { &TORPEDO[..] } else { &GUNS[..] };
-        let Some((_, needs)) = bands.iter().find(|(limit, _)| self.range.is_within(*limit)) else {
-            return Err(Hindrance::Beyond(bands.last().map_or(Inches::ZERO, |(limit, _)| *limit)));
-        };
+        let ranges = self.class.ranges(weapon);
+        let needs = ranges.needs(self.range).ok_or(Hindrance::Beyond(ranges.longest()))?;
         let bears = weapon.arcs().iter().any(|quarter| self.from.has_in(*quarter, self.target));
         match self.screen {
             Some(screen) => Err(screen),
-            None if bears => Ok(*needs),
+            None if bears => Ok(needs),
             None => Err(Hindrance::Arc),
         }
     }
@@ -99,46 +96,49 @@ impl Odds {
 pub struct Wound {
     /// `None` for a torpedo's own hole, which needs no die.
     pub face: Option<u16>,
-    pub part: Part,
+    pub part: Harm,
     pub weapon: Option<Weapon>,
     /// The face and the sides of the die that chose the weapon, if there was a choice.
     pub lot: Option<[u16; 2]>,
-    /// There was nothing of the kind left to destroy.
+    /// The die did nothing, or there was nothing of the kind left to destroy.
     pub is_idle: bool,
 }
 
 /// Throws for the damage of some hits, for as long as the target floats.
-pub fn strike(target: &mut Ship, firer: Class, by_torpedo: bool, hits: usize, dice: &mut dyn Dice) -> Vec<Wound> {
+pub fn strike(
+    target: &mut Ship,
+    firer: &Class,
+    by_torpedo: bool,
+    hits: usize,
+    table: DamageTable,
+    dice: &mut dyn Dice,
+) -> Vec<Wound> {
     let mut wounds = Vec::new();
     if by_torpedo && hits > 0 {
-        wounds.push(wound(target, Part::Waterline, dice));
+        wounds.push(wound(target, Harm::Waterline, dice));
     }
-    let each = if target.class == Class::Destroyer && firer != Class::Destroyer { 2 } else { 1 };
-    for _ in 0..hits * each {
+    for _ in 0..hits * firer.dice_against(&target.class) {
         if target.state == State::Sunk {
             break;
         }
         dice.call(&|| DiceCall::new("damage", Role::Test).by(target.side.name(), [&target.name]));
         let face = dice.roll(6);
-        let part = match face {
-            1 => Part::Waterline,
-            2 | 3 => Part::Engine,
-            4 | 5 => Part::Turret,
-            _ => Part::Bridge,
-        };
+        let part = table.0[usize::from(face - 1)];
         wounds.push(Wound { face: Some(face), ..wound(target, part, dice) });
     }
     wounds
 }
 
-fn wound(ship: &mut Ship, part: Part, dice: &mut dyn Dice) -> Wound {
+fn wound(ship: &mut Ship, part: Harm, dice: &mut dyn Dice) -> Wound {
     let mut wound = Wound { face: None, part, weapon: None, lot: None, is_idle: false };
     match part {
-        Part::Waterline => ship.hole(),
-        Part::Bridge => ship.damage.bridge = ship.damage.bridge.saturating_add(1),
-        Part::Engine if ship.speed() == Inches::ZERO => wound.is_idle = true,
-        Part::Engine => ship.damage.engine += 1,
-        Part::Turret => {
+        Harm::Waterline => ship.hole(),
+        Harm::Magazine => ship.state = State::Sunk,
+        Harm::Nothing => wound.is_idle = true,
+        Harm::Bridge => ship.damage.bridge = ship.damage.bridge.saturating_add(1),
+        Harm::Engine if ship.speed() == Inches::ZERO => wound.is_idle = true,
+        Harm::Engine => ship.damage.engine += 1,
+        Harm::Turret => {
             let sides = ship.weapons().count() as u16;
             wound.lot = (sides > 1).then(|| {
                 dice.call(&|| DiceCall::new("turret", Role::Test).by(ship.side.name(), [&ship.name]).dice(1, sides));

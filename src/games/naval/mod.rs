@@ -2,15 +2,19 @@
 //!
 //! `docs/rules/naval.md` has the rules, and the reason for each ruling.
 
+mod appraisal;
 mod bot;
 mod bot_and_hints;
 mod candidate_courses;
 mod check;
+mod class;
 mod correction;
 mod diagram;
 mod english;
 mod event;
 mod gunnery;
+mod helm;
+mod house_rules;
 mod last_moves;
 mod legal_orders;
 mod movement;
@@ -22,11 +26,14 @@ mod position;
 mod reader;
 mod record_spelling;
 mod report_facts;
+mod scenarios;
 mod sea;
 mod setup;
 mod ship;
 mod ship_name;
 mod step_reader;
+mod tables;
+mod tactics;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -38,20 +45,22 @@ use self::event::Event;
 use self::order::Order;
 pub use self::position::Naval;
 use self::position::Stage;
+use self::scenarios::{NavalFormat, Version};
 use crate::dice::Dice;
 use crate::notation::{Break, Correction, Header, InputError, Reading};
 use crate::reason::Reason;
 use crate::rules::english::{Interpretation, Speech};
 use crate::rules::scenario_reader::Format;
 use crate::rules::seat::Colour;
-use crate::rules::{Events, HeaderError, Rules, Seat, SeatName, Turn, View, reserved_names};
+use crate::rules::{EarlierVersion, Events, HeaderError, Rules, Seat, SeatName, Turn, View, reserved_names};
 
 impl Rules for Naval {
     const NAME: &'static str = "naval";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const MANUAL: &'static str = include_str!("../../../docs/rules/naval.md");
-    const HEADERS: &'static [&'static str] = &["Scenario", "Turns", "First", "Ship", "Shoal", "Land"];
-    const FORMAT: Option<&'static dyn Format> = Some(&setup::NavalFormat);
+    const HEADERS: &'static [&'static str] =
+        &["Scenario", "Turns", "First", "Ship", "Shoal", "Land", "Sea", "Class", "Guns", "Torpedo", "Damage"];
+    const FORMAT: Option<&'static dyn Format> = Some(&NavalFormat(Version::Two));
     const SAMPLE_OPTIONS: &'static [&'static str] = &["", "narrows, 4 turns", "raider, 6 turns"];
 
     type Order = Order;
@@ -71,13 +80,11 @@ impl Rules for Naval {
     }
 
     fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
-        let pinned = setup::terms(options, given)?;
-        reserved_names::refuse_commands::<Self>(&pinned, given, record_spelling::sample_orders)?;
-        Ok(pinned)
+        terms(Version::Two, options, given)
     }
 
     fn set_up(headers: &[Header]) -> Result<Self, HeaderError> {
-        setup::set_up(headers)
+        setup::set_up(Version::Two, headers)
     }
 
     fn seats(&self) -> &[SeatName] {
@@ -132,4 +139,23 @@ impl Rules for Naval {
     fn fields(&self) -> Map<String, Value> {
         view::fields(self)
     }
+}
+
+impl EarlierVersion<1> for Naval {
+    const HEADERS: &'static [&'static str] = &["Scenario", "Turns", "First", "Ship", "Shoal", "Land"];
+    const FORMAT: Option<&'static dyn Format> = Some(&NavalFormat(Version::One));
+
+    fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
+        terms(Version::One, options, given)
+    }
+
+    fn set_up(headers: &[Header]) -> Result<Self, HeaderError> {
+        setup::set_up(Version::One, headers)
+    }
+}
+
+fn terms(version: Version, options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
+    let pinned = setup::terms(version, options, given)?;
+    reserved_names::refuse_commands::<Naval>(&pinned, given, record_spelling::sample_orders)?;
+    Ok(pinned)
 }

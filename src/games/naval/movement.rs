@@ -70,8 +70,7 @@ impl Movement {
         let strikes = sea.areas.iter().filter_map(|area| {
             Some((end.first_where(|run| area.outline.meets(wake(run)))? - Inches::HAIR, Mishap::Strikes(area.ground)))
         });
-        let leaves =
-            end.first_where(|run| !sea::is_on_table(wake(run).1)).map(|run| (run - Inches::HAIR, Mishap::Leaves));
+        let leaves = end.first_where(|run| !sea.holds(wake(run).1)).map(|run| (run - Inches::HAIR, Mishap::Leaves));
 
         let first = rams.into_iter().chain(strikes).chain(leaves).min_by_key(|(run, _)| *run);
         let stop = first.as_ref().map_or(end, |(run, _)| *run);
@@ -85,7 +84,7 @@ impl Movement {
         let ship = &sea[self.ship];
         match &self.mishap {
             None => false,
-            Some(Mishap::Rams(others)) => others.len() >= usize::from(ship.class.sinks_at() - ship.damage.waterline),
+            Some(Mishap::Rams(others)) => others.len() >= usize::from(ship.holes_left()),
             Some(Mishap::Strikes(_)) => ship.would_be_wrecked(ordered),
             Some(Mishap::Leaves) => true,
         }

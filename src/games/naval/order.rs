@@ -1,8 +1,9 @@
 //! An order, as it is read with no position to go by.
 
-use super::ship::{Preference, Weapon};
+use super::class::Weapon;
+use super::ship::Preference;
 use super::ship_name::Name;
-use crate::rules::geometry::{Hand, Inches};
+use crate::rules::geometry::{Hand, Heading, Inches};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Order {
@@ -11,7 +12,23 @@ pub enum Order {
         ship: Name,
         steps: Vec<Step>,
     },
+    /// A move that the judge works out, and the shots at its end. No record has one.
+    Steer {
+        ship: Name,
+        aim: Aim,
+        distance: Option<Inches>,
+        shots: Vec<Step>,
+    },
     Repair(Preference),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Aim {
+    Heading(Heading),
+    /// To this range, or else as near as she can.
+    Close(Name, Option<Inches>),
+    Follow(Name),
+    Ram(Name),
 }
 
 #[derive(Clone, Debug, PartialEq)]

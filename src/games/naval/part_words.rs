@@ -6,7 +6,8 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::value;
 
-use super::ship::{Part, Weapon};
+use super::class::Weapon;
+use super::ship::Part;
 use crate::notation::lex::{self, Parsed, any_word, word};
 
 pub fn turret_word(input: &str) -> Parsed<'_, ()> {

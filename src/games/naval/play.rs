@@ -3,12 +3,13 @@
 use std::cmp::Ordering;
 
 use super::check::{Action, Activation, Legal};
+use super::class::Weapon;
 use super::event::{Attempt, Event, Run, Salvo, ShipTag};
 use super::gunnery::{self, Odds, Sight};
 use super::movement::{Mishap, Movement};
 use super::position::{Naval, Stage};
 use super::sea::{self, Sea};
-use super::ship::{ShipId, State, Weapon};
+use super::ship::{ShipId, State};
 use crate::dice::{Dice, DiceCall, Role};
 use crate::rules::Outcome;
 use crate::rules::geometry::{Hand, Inches, Pose};
@@ -179,17 +180,21 @@ fn shoot(sea: &mut Sea, id: ShipId, from: Pose, target: ShipId, weapons: &[Weapo
         Ok(bearing) if !is_sunk => bearing,
         _ => return Event::Wasted { ship, target: ShipTag::from(&sea[target]), is_sunk, is_torpedo },
     };
+    let range = sight.range;
+    let class = sea[id].class.clone();
+    let table = sea.damage;
     let target = &mut sea[target];
     let salvo = || DiceCall::new("shot", Role::Shot).by(ship.side.name(), [&ship.name]).against([&target.name]);
     dice.call(&|| salvo().dice(weapons.len(), 6).needing(needs..=6));
     let faces: Vec<_> = weapons.iter().map(|_| dice.roll(6)).collect();
     let hits = faces.iter().filter(|face| **face >= needs).count();
-    let wounds = gunnery::strike(target, ship.class, is_torpedo, hits, dice);
+    let wounds = gunnery::strike(target, &class, is_torpedo, hits, table, dice);
     let odds = Odds::of(faces.len(), needs);
     let sank = target.state == State::Sunk;
     let target = ShipTag::from(&*target);
+    let reach = class.ranges(weapons[0]).reach(range);
     let salvo =
-        Salvo { ship, target, range: sight.range, weapons, follows: false, needs, odds, faces, hits, wounds, sank };
+        Salvo { ship, target, range, reach, table, weapons, follows: false, needs, odds, faces, hits, wounds, sank };
     if is_torpedo { Event::Torpedoed(salvo) } else { Event::Fired(salvo) }
 }
 

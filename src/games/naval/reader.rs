@@ -17,7 +17,7 @@ use crate::reason::reason;
 use crate::rules::geometry::Heading;
 
 pub fn read(text: &str) -> Reading<Order> {
-    lex::read(text, alt((step_reader::repair, with_colon, without_colon, without_ship)))
+    lex::read(text, alt((step_reader::repair, step_reader::steering, with_colon, without_colon, without_ship)))
 }
 
 fn activation(input: &str) -> Parsed<'_, Order> {

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use super::order::{Mount, Order, Step};
-use super::ship::{Part, Preference, Weapon};
+use super::class::Weapon;
+use super::order::{Aim, Mount, Order, Step};
+use super::ship::{Part, Preference};
 use super::ship_name::Name;
 use crate::rules::geometry::{Hand, Inches};
 
@@ -75,9 +76,25 @@ impl fmt::Display for Order {
             Self::Activate { ship, steps } => {
                 write!(f, "{ship}: {}", steps.iter().map(Step::to_string).collect::<Vec<_>>().join(", "))
             }
+            Self::Steer { ship, aim, distance, shots } => {
+                write!(f, "{ship}: {aim}")?;
+                distance.map(Step::Ahead).iter().chain(shots).try_for_each(|step| write!(f, ", {step}"))
+            }
             Self::Repair(preference) => {
                 write!(f, "repair {}", preference.parts().map(|part| part.to_string()).join(", "))
             }
+        }
+    }
+}
+
+impl fmt::Display for Aim {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Heading(heading) => write!(f, "steer {heading}"),
+            Self::Close(other, None) => write!(f, "close with {other}"),
+            Self::Close(other, Some(range)) => write!(f, "close with {other} to {range}"),
+            Self::Follow(other) => write!(f, "follow {other}"),
+            Self::Ram(other) => write!(f, "ram {other}"),
         }
     }
 }

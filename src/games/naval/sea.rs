@@ -1,4 +1,4 @@
-//! The sea: its size, its ships, and its land and shoals.
+//! The sea: its size, its ships, its land and shoals, and the damage table in force.
 
 use std::ops::{Index, IndexMut};
 
@@ -6,11 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::ship::{Ship, ShipId, State};
 use super::ship_name::Name;
+use super::tables::DamageTable;
 use crate::rules::geometry::{Circle, Inches, Point, Polygon, Range};
 use crate::rules::seat::Colour;
 
-pub const WIDTH: Inches = Inches::whole(72);
-pub const DEPTH: Inches = Inches::whole(48);
 /// Two ships as near as this have collided.
 pub const CONTACT: Inches = Inches::whole(1);
 
@@ -27,15 +26,13 @@ pub struct Area {
     pub outline: Polygon,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sea {
+    /// The north-east one.
+    pub corner: Point,
     pub ships: Vec<Ship>,
     pub areas: Vec<Area>,
-}
-
-/// The edge is on the table.
-pub fn is_on_table(Point { x, y }: Point) -> bool {
-    (Inches::ZERO..=WIDTH).contains(&x) && (Inches::ZERO..=DEPTH).contains(&y)
+    pub damage: DamageTable,
 }
 
 /// The water that no other ship can enter without ramming.
@@ -44,6 +41,11 @@ pub fn contact_zone(ship: &Ship) -> Circle {
 }
 
 impl Sea {
+    /// The edge is on the table.
+    pub fn holds(&self, Point { x, y }: Point) -> bool {
+        (Inches::ZERO..=self.corner.x).contains(&x) && (Inches::ZERO..=self.corner.y).contains(&y)
+    }
+
     pub fn named(&self, name: &Name) -> Option<ShipId> {
         self.ships.iter().position(|ship| ship.name == *name)
     }
@@ -78,7 +80,7 @@ impl Sea {
     /// The worth of every ship that has not sunk.
     pub fn value(&self, side: Colour) -> u32 {
         let survivors = self.ships.iter().filter(|ship| ship.side == side && ship.state != State::Sunk);
-        survivors.map(|ship| ship.class.value()).sum()
+        survivors.map(|ship| ship.class.value).sum()
     }
 }
 

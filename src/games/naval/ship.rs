@@ -4,88 +4,18 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::class::{Class, Weapon};
 use super::ship_name::Name;
-use crate::rules::geometry::{Inches, Pose, Quarter};
+use crate::rules::geometry::{Inches, Pose};
 use crate::rules::seat::Colour;
 
 /// A ship that can move must go this far.
 pub const LEAST_MOVE: Inches = Inches::whole(2);
 /// What each hit in the engine room takes off her speed.
-const ENGINE_HIT: Inches = Inches::whole(2);
+pub const ENGINE_HIT: Inches = Inches::whole(2);
 
 /// Her place in the scenario's list, which she keeps even when sunk.
 pub type ShipId = usize;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Class {
-    Battleship,
-    Cruiser,
-    Destroyer,
-}
-
-impl Class {
-    pub const ALL: [Self; 3] = [Self::Battleship, Self::Cruiser, Self::Destroyer];
-
-    pub fn name(self) -> &'static str {
-        ["battleship", "cruiser", "destroyer"][self as usize]
-    }
-
-    pub fn speed(self) -> Inches {
-        Inches::whole(if self == Self::Destroyer { 12 } else { 8 })
-    }
-
-    pub fn weapons(self) -> &'static [Weapon] {
-        match self {
-            Self::Battleship => &Weapon::TURRETS,
-            Self::Cruiser => &[Weapon::A, Weapon::Y],
-            Self::Destroyer => &[Weapon::A, Weapon::Tube],
-        }
-    }
-
-    /// The number of waterline hits that sinks her.
-    pub fn sinks_at(self) -> u8 {
-        [3, 2, 1][self as usize]
-    }
-
-    /// The number of hits in the engine room that stops her.
-    pub fn engine_hits(self) -> u8 {
-        (self.speed().hundredths() / ENGINE_HIT.hundredths()) as u8
-    }
-
-    pub fn value(self) -> u32 {
-        [4, 2, 1][self as usize]
-    }
-}
-
-/// Turrets are lettered from the bow, as in the Royal Navy: A and B forward, X and Y aft.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Weapon {
-    A,
-    B,
-    X,
-    Y,
-    #[serde(rename = "tube")]
-    Tube,
-}
-
-impl Weapon {
-    pub const TURRETS: [Self; 4] = [Self::A, Self::B, Self::X, Self::Y];
-
-    pub fn arcs(self) -> &'static [Quarter] {
-        match self {
-            Self::A | Self::B => &[Quarter::Front, Quarter::Left, Quarter::Right],
-            Self::X | Self::Y => &[Quarter::Rear, Quarter::Left, Quarter::Right],
-            Self::Tube => &[Quarter::Left, Quarter::Right],
-        }
-    }
-}
-
-impl fmt::Display for Weapon {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(["A", "B", "X", "Y", "tube"][*self as usize])
-    }
-}
 
 /// What can be hit, and mended. `Turret` takes in the torpedo tube.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -207,12 +137,22 @@ impl Ship {
 
     /// What her engines can still do.
     pub fn speed(&self) -> Inches {
-        (self.class.speed() - ENGINE_HIT * self.damage.engine.into()).max(Inches::ZERO)
+        (self.class.speed - ENGINE_HIT * self.damage.engine.into()).max(Inches::ZERO)
     }
 
     /// How far she may be ordered now.
     pub fn longest_move(&self) -> Inches {
         if self.state == State::Afloat { self.speed() } else { Inches::ZERO }
+    }
+
+    /// How far she must go.
+    pub fn least_move(&self) -> Inches {
+        LEAST_MOVE.min(self.longest_move())
+    }
+
+    /// How many more holes would sink her.
+    pub fn holes_left(&self) -> u8 {
+        self.class.sinks_at - self.damage.waterline
     }
 
     /// How far she goes in an activation out of control.
@@ -222,18 +162,18 @@ impl Ship {
 
     /// Whether she would sink, and not merely ground, if she struck on a move of this length.
     pub fn would_be_wrecked(&self, ordered: Inches) -> bool {
-        ordered > self.class.speed().half()
+        ordered > self.class.speed.half()
     }
 
     /// Those in working order, from the bow.
     pub fn weapons(&self) -> impl Iterator<Item = Weapon> {
-        self.class.weapons().iter().copied().filter(|weapon| !self.damage.lost.contains(weapon))
+        self.class.weapons.iter().copied().filter(|weapon| !self.damage.lost.contains(weapon))
     }
 
     /// One hit below the waterline.
     pub fn hole(&mut self) {
-        self.damage.waterline = (self.damage.waterline + 1).min(self.class.sinks_at());
-        if self.damage.waterline == self.class.sinks_at() {
+        self.damage.waterline = (self.damage.waterline + 1).min(self.class.sinks_at);
+        if self.damage.waterline == self.class.sinks_at {
             self.state = State::Sunk;
         }
     }

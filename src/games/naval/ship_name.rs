@@ -4,12 +4,14 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::notation::lex::{self, Parsed};
+use super::house_rules;
+use crate::notation::lex::{self, Parsed, word};
 use crate::reason::{Reason, reason};
 use crate::rules::reserved_names;
 
 const SHORTEST: usize = 3;
-const LONGEST: usize = 12;
+const LONGEST: usize = 20;
+const LONGEST_IN_VERSION_1: usize = 12;
 
 // These lists are part of version 1: an old record may use any other word for a ship.
 
@@ -78,6 +80,38 @@ impl fmt::Display for Name {
 pub fn ship_name(input: &str) -> Parsed<'_, Name> {
     let (rest, word) = lex::name(input)?;
     match Name::new(word) {
+        Ok(name) => Ok((rest, name)),
+        Err(reason) => lex::refuse(input, reason),
+    }
+}
+
+pub fn name_in_version_1(input: &str) -> Parsed<'_, Name> {
+    let (_, at) = lex::name(input)?;
+    if reserved_names::is_well_formed(at, SHORTEST..=LONGEST_IN_VERSION_1) {
+        return ship_name(input);
+    }
+    lex::refuse(input, reason!("naval.bad_name", at, shortest = SHORTEST, longest = LONGEST_IN_VERSION_1))
+}
+
+/// `Prince of Wales` or `HMS St. Vincent`, up to her place. Her orders have hyphens between the words.
+pub fn name_in_scenario(input: &str) -> Parsed<'_, Name> {
+    let input = word("hms")(input).map_or(input, |(rest, ())| rest);
+    let (mut rest, first) = lex::name(input)?;
+    let mut words = vec![first];
+    // With no capital, the first word is likelier to be a part of her class.
+    while first.starts_with(char::is_uppercase)
+        && word("at")(rest).is_err()
+        && let Ok((after, next)) = lex::name(rest.trim_start_matches(['.', '\'', '\u{2019}']))
+        && (next.starts_with(char::is_alphabetic) || word("at")(after).is_ok())
+    {
+        words.push(next);
+        rest = after;
+    }
+    let at = words.join("-");
+    if house_rules::KEYS.iter().any(|key| key.eq_ignore_ascii_case(&at)) {
+        return lex::refuse(input, reason!("naval.reserved_name", at));
+    }
+    match Name::new(&at) {
         Ok(name) => Ok((rest, name)),
         Err(reason) => lex::refuse(input, reason),
     }

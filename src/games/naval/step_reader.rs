@@ -4,18 +4,18 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::tag;
 use nom::character::complete::{char, one_of};
-use nom::combinator::{not, opt, peek, value};
-use nom::multi::{many0_count, many1};
+use nom::combinator::{map_opt, not, opt, peek, recognize, value};
+use nom::multi::{many_m_n, many0_count, many1};
 use nom::sequence::{preceded, terminated};
 
-use super::order::{Mount, Order, Step, distance};
+use super::order::{Aim, Mount, Order, Step, distance};
 use super::part_words::{part, turret_word, turrets};
 use super::record_spelling::MOST_STEPS;
 use super::ship::Preference;
 use super::ship_name::{self, Name, ship_name};
 use crate::notation::lex::{self, Parsed, any_word, comma, end, expect, gap, word};
 use crate::reason::reason;
-use crate::rules::geometry::{Hand, Inches};
+use crate::rules::geometry::{Hand, Heading, Inches};
 
 /// Everything after the ship's name.
 pub fn steps(mut input: &str) -> Parsed<'_, Vec<Step>> {
@@ -37,6 +37,45 @@ pub fn steps(mut input: &str) -> Parsed<'_, Vec<Step>> {
         }
         input = rest;
     }
+}
+
+/// `Ajax: steer NE, ahead 8, fire Falcon`
+pub fn steering(input: &str) -> Parsed<'_, Order> {
+    let (input, (_, ship, _, _)) = (opt(word("hms")), lex::name, gap, char(':')).parse(input)?;
+    let Ok(ship) = Name::new(ship) else { return lex::no_match(input) };
+    // The longest move has three steps.
+    let shots = many_m_n(0, MOST_STEPS - 3, preceded(link, alt((fire, torpedo))));
+    let (rest, (aim, distance, shots, ())) = (aim, opt(preceded(link, ahead)), shots, peek(end)).parse(input)?;
+    let distance = distance.map(|step| self::distance(&[step]));
+    Ok((rest, Order::Steer { ship, aim, distance, shots }))
+}
+
+fn aim(input: &str) -> Parsed<'_, Aim> {
+    let steer = alt((
+        value((), (word("steer"), opt(any_word(&["for", "to"])))),
+        any_word(&["come to", "come round to", "alter course to"]),
+    ));
+    let two_words = (any_word(&["north", "south"]), any_word(&["east", "west"]));
+    let compass = alt((map_opt(recognize(two_words), |words: &str| heading_of(words)), Heading::parse));
+    let close_with = (any_word(&["close with", "close on"]), target, opt(preceded(within, length)));
+    let close_to = (word("close"), within, length, any_word(&["of", "from"]), target);
+    alt((
+        preceded((steer, opt(word("the"))), compass).map(Aim::Heading),
+        close_with.map(|((), other, range)| Aim::Close(other, range)),
+        close_to.map(|((), (), range, (), other)| Aim::Close(other, Some(range))),
+        preceded(word("follow"), target).map(Aim::Follow),
+        preceded(word("ram"), target).map(Aim::Ram),
+    ))
+    .parse(input)
+}
+
+fn within(input: &str) -> Parsed<'_, ()> {
+    any_word(&["to within", "to"])(input)
+}
+
+/// `north east`
+fn heading_of(words: &str) -> Option<Heading> {
+    Heading::parse(&words.split_whitespace().collect::<String>()).ok().map(|(_, heading)| heading)
 }
 
 /// What may stand before a step.

@@ -2,11 +2,12 @@
 
 use serde_json::{Map, Value, json};
 
+use super::class::Weapon;
 use super::gunnery::{Hindrance, Sight};
 use super::movement::{Mishap, Movement};
 use super::position::{Naval, Stage};
 use super::sea::Sea;
-use super::ship::{Ship, ShipId, State, Weapon};
+use super::ship::{Ship, ShipId, State};
 use super::{diagram, picture};
 use crate::rules::View;
 use crate::rules::geometry::Inches;
@@ -21,7 +22,7 @@ pub fn view(game: &Naval, viewer: Option<Colour>) -> View {
     let entry = |(id, letter): (ShipId, char)| {
         let mut entry = ship_json(sea, &sea[id]);
         entry["letter"] = json!(letter);
-        entry["sinks_at"] = json!(sea[id].class.sinks_at());
+        entry["sinks_at"] = json!(sea[id].class.sinks_at);
         entry["blind_run"] = json!(sea[id].blind_run());
         entry
     };
@@ -32,6 +33,7 @@ pub fn view(game: &Naval, viewer: Option<Colour>) -> View {
     let ready = |(_, ship): (ShipId, &Ship)| json!({"name": ship.name, "speed": ship.longest_move()});
     let areas = sea.areas.iter().map(|area| json!({"ground": area.ground, "corners": area.outline.corners()}));
     let facts = json!({
+        "sea": {"width": sea.corner.x, "depth": sea.corner.y, "square": diagram::square(sea)},
         "turn": game.turn,
         "last_turn": game.last_turn,
         "first": if let Stage::NotStarted { first } = game.stage { first } else { None },
@@ -85,7 +87,7 @@ fn ship_json(sea: &Sea, ship: &Ship) -> Value {
     json!({
         "name": ship.name,
         "side": ship.side,
-        "class": ship.class,
+        "class": ship.class.name,
         "x": ship.pose.place.x,
         "y": ship.pose.place.y,
         "heading": ship.pose.heading,

@@ -1,6 +1,6 @@
-//! The built-in player.
+//! The built-in player's rules of thumb.
 
-use super::legal_orders::{STANCES, deployment, named, shifting};
+use super::legal_orders::{deployment, named, shifting};
 use super::order::{CarryOn, Command, Order, Stance, Who};
 use super::position::RangeBands;
 use super::unit::Arm;
@@ -25,17 +25,4 @@ pub fn advise(game: &RangeBands, side: Colour) -> Order {
         );
     }
     if order == Order::default() { Order::carrying_on(CarryOn::Once) } else { order }
-}
-
-/// The advised order first; then each stance for the whole force, and a charge or a halt for its first units.
-pub fn shortlist(game: &RangeBands, side: Colour) -> Vec<Order> {
-    let advised = advise(game, side);
-    let units = game.force(side).take(4).flat_map(|(_, unit)| STANCES[..2].iter().map(|stance| (named(unit), *stance)));
-    let changes = STANCES.map(|stance| (Who::All, stance)).into_iter().chain(units).map(|(who, stance)| Order {
-        deploy: advised.deploy,
-        postings: advised.postings.clone(),
-        ..Order::single(who, Command::Stance(stance))
-    });
-    let changes: Vec<_> = changes.filter(|order| *order != advised && game.check_order(side, order).is_ok()).collect();
-    [vec![advised], changes].concat()
 }

@@ -1,11 +1,11 @@
 //! What the judge offers a player: an example, orders like a refused one, and the built-in opponent.
 
-use super::bot;
 use super::legal_orders::{self, deployment, named};
 use super::order::{Command, Order, Stance, Who};
 use super::position::RangeBands;
+use super::{bot, planner};
 use crate::dice::Dice;
-use crate::rules::search::{Effort, Rollouts};
+use crate::rules::search::Effort;
 use crate::rules::seat::Colour;
 use crate::rules::{Advisor, Rules, Seat};
 
@@ -27,8 +27,7 @@ impl Advisor for RangeBands {
     }
 
     fn search(&self, seat: Seat, effort: Effort, tie_breaker: &mut dyn Dice) -> Option<Order> {
-        let orders = bot::shortlist(self, Colour::of(seat));
-        Rollouts { rounds: effort.pick(6, 48), horizon: 60 }.choose(self, seat, orders, tie_breaker)
+        Some(planner::choose(self, Colour::of(seat), effort, tie_breaker))
     }
 }
 

@@ -21,6 +21,8 @@ mod morale;
 mod movement;
 mod order;
 mod picture;
+mod planner;
+mod plans;
 mod play;
 mod position;
 mod reader;
@@ -45,17 +47,18 @@ use self::event::Event;
 use self::order::Order;
 pub use self::position::RangeBands;
 use self::position::{Ending, Stage};
+use self::scenarios::RangeBandsFormat;
 use crate::dice::Dice;
 use crate::notation::{Break, Correction, Header, InputError, Reading};
 use crate::reason::Reason;
 use crate::rules::english::{Interpretation, Speech};
 use crate::rules::scenario_reader::Format;
 use crate::rules::seat::Colour;
-use crate::rules::{Events, HeaderError, Outcome, Rules, Seat, SeatName, Turn, View, reserved_names};
+use crate::rules::{EarlierVersion, Events, HeaderError, Outcome, Rules, Seat, SeatName, Turn, View, reserved_names};
 
 impl Rules for RangeBands {
     const NAME: &'static str = "range-bands";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const MANUAL: &'static str = include_str!("../../../docs/rules/range-bands.md");
     const HEADERS: &'static [&'static str] = &[
         "Scenario",
@@ -81,7 +84,7 @@ impl Rules for RangeBands {
         "Morale",
         "Leaderless",
     ];
-    const FORMAT: Option<&'static dyn Format> = Some(&scenarios::RangeBandsFormat);
+    const FORMAT: Option<&'static dyn Format> = Some(&RangeBandsFormat::Version2);
     const SAMPLE_OPTIONS: &'static [&'static str] = &["post", "square auto", "rearguard cards", "sangars scale 8"];
 
     type Order = Order;
@@ -101,13 +104,11 @@ impl Rules for RangeBands {
     }
 
     fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
-        let pinned = scenarios::terms(options, given)?;
-        reserved_names::refuse_commands::<Self>(&pinned, given, record_spelling::sample_orders)?;
-        Ok(pinned)
+        terms(&RangeBandsFormat::Version2, options, given)
     }
 
     fn set_up(headers: &[Header]) -> Result<Self, HeaderError> {
-        setup::set_up(headers)
+        setup::set_up(&RangeBandsFormat::Version2, headers)
     }
 
     fn seats(&self) -> &[SeatName] {
@@ -164,4 +165,23 @@ impl Rules for RangeBands {
     fn fields(&self) -> Map<String, Value> {
         view::fields(self)
     }
+}
+
+impl EarlierVersion<1> for RangeBands {
+    const HEADERS: &'static [&'static str] = <Self as Rules>::HEADERS;
+    const FORMAT: Option<&'static dyn Format> = Some(&RangeBandsFormat::Version1);
+
+    fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
+        terms(&RangeBandsFormat::Version1, options, given)
+    }
+
+    fn set_up(headers: &[Header]) -> Result<Self, HeaderError> {
+        setup::set_up(&RangeBandsFormat::Version1, headers)
+    }
+}
+
+fn terms(format: &RangeBandsFormat, options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
+    let pinned = scenarios::terms(format, options, given)?;
+    reserved_names::refuse_commands::<RangeBands>(&pinned, given, record_spelling::sample_orders)?;
+    Ok(pinned)
 }

@@ -62,9 +62,11 @@ impl RangeBands {
             }
             let present = self.force(side).count();
             let moves = self.manoeuvre(side, shifts, &mut dice);
-            let defending = side == self.defender;
-            let groups = turn_summary::group_moves(&moves, defending, present);
-            events.push(EventKind::Moved(Moved { turn: self.turn, side, defending, groups, moves }));
+            if log.is_wanted() {
+                let defending = side == self.defender;
+                let groups = turn_summary::group_moves(&moves, defending, present);
+                events.push(EventKind::Moved(Moved { turn: self.turn, side, defending, groups, moves }));
+            }
             if self.stage == Stage::Attack {
                 self.stage = Stage::Defence;
                 continue;
@@ -75,7 +77,9 @@ impl RangeBands {
                 self.fight(zone, &mut dice, &mut events);
             }
             self.test_morale(&mut dice, &mut events);
-            summaries.push(turn_summary::of_turn(self.turn, &events[summarised..]));
+            if log.is_wanted() {
+                summaries.push(turn_summary::of_turn(self.turn, &events[summarised..]));
+            }
             summarised = events.len();
             self.trace_turn();
             self.end_turn(dice.thrown);

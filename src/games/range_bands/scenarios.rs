@@ -23,11 +23,26 @@ pub const SCENARIOS: BuiltIn = BuiltIn(&[
     ("sangars", include_str!("data/sangars.txt")),
 ]);
 
-pub struct RangeBandsFormat;
+const SCENARIOS_OF_VERSION_1: BuiltIn = BuiltIn(&[
+    ("post", include_str!("data/post.txt")),
+    ("square", include_str!("data/version-1/square.txt")),
+    ("rearguard", include_str!("data/rearguard.txt")),
+    ("ambush", include_str!("data/version-1/ambush.txt")),
+    ("sangars", include_str!("data/version-1/sangars.txt")),
+]);
+
+/// The versions differ only in their built-in scenarios.
+pub enum RangeBandsFormat {
+    Version1,
+    Version2,
+}
 
 impl Format for RangeBandsFormat {
     fn built_in(&self) -> BuiltIn {
-        SCENARIOS
+        match self {
+            Self::Version1 => SCENARIOS_OF_VERSION_1,
+            Self::Version2 => SCENARIOS,
+        }
     }
 
     fn forces_key(&self) -> &'static str {
@@ -79,10 +94,10 @@ impl Format for RangeBandsFormat {
 }
 
 /// The headers that a record pins, besides those `given` with the challenge.
-pub fn terms(options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
+pub fn terms(format: &RangeBandsFormat, options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
     let repeated = |key: &str| reason!("range-bands.repeated_option", key);
     let chosen = scenario_reader::read_options(options, option, || unknown_option(""), repeated)?;
-    let pinned = scenario_reader::complete(&RangeBandsFormat, options, chosen, given)?;
+    let pinned = scenario_reader::complete(format, options, chosen, given)?;
     let mut terms = [pinned.chosen, pinned.inherited].concat();
     // Every row is now written out.
     for header in terms.iter_mut().filter(|header| header.key == "Tables") {

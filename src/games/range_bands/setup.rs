@@ -23,12 +23,12 @@ const MOST_ROOM: u8 = 5;
 const MOST_PATCHES: usize = 12;
 const MOST_HEADERS: usize = 300;
 
-pub fn set_up(own: &[Header]) -> Result<RangeBands, HeaderError> {
+pub fn set_up(format: &RangeBandsFormat, own: &[Header]) -> Result<RangeBands, HeaderError> {
     if let Some(excess) = own.get(MOST_HEADERS) {
         let reason = reason!("range-bands.too_many_headers", most = MOST_HEADERS);
         return Err(HeaderError { index: MOST_HEADERS, error: InputError::of(&excess.value, reason) });
     }
-    let scenario = &Scenario::read(&RangeBandsFormat, own)?;
+    let scenario = &Scenario::read(format, own)?;
     switch(scenario, "Tables", "house", "own")?;
     let (tables, modifiers) = tables(scenario)?;
     let is_auto = switch(scenario, "Play", "turns", "auto")?;

@@ -123,7 +123,7 @@ fn the_refusal_gives_the_cause_and_the_cure() {
 #[test]
 fn every_built_in_scenario_could_be_sent_as_a_players_own() {
     let scenarios = [
-        ("naval", "patrol narrows raider fleet"),
+        ("naval", "patrol narrows raider fleet 1914 1942"),
         ("range-bands", "post square rearguard ambush sangars"),
         ("junior-general", "second-sawmill"),
         ("charge", "sawmill"),

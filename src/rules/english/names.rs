@@ -170,7 +170,8 @@ impl Names {
             let ids = of_kind.iter().filter(|(_, other)| other.0.len() == rest.0.len()).map(|(id, _)| *id).collect();
             let last = &words.0[words.0.len() - rest.0.len() - 1];
             *words = rest;
-            let countable = "gun cannon battery general unit regiment battalion impi ship battleship cruiser destroyer";
+            let countable =
+                "gun cannon battery general unit regiment battalion impi ship boat battleship cruiser destroyer";
             return Some(found(ids, false, last.is_among(countable)));
         }
 

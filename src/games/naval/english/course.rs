@@ -1,18 +1,15 @@
 //! A ship's move, from what was said to her engines and her helm.
 
 use super::gunnery::Moment;
-use super::phrase::{Approach, Helm, Phrase, Speed};
-use crate::games::naval::candidate_courses::{Course, Plot};
-use crate::games::naval::movement::Mishap;
+use super::phrase::{Helm, Phrase, Speed};
+use crate::games::naval::candidate_courses::Course;
+use crate::games::naval::helm::{self, Goal};
 use crate::games::naval::order::{self, Step};
 use crate::games::naval::sea::Sea;
 use crate::games::naval::ship::{LEAST_MOVE, Ship, ShipId};
 use crate::reason::{Reason, reason};
 use crate::rules::english::Found;
 use crate::rules::geometry::{Hand, Inches};
-
-/// How far astern of her leader a ship keeps station.
-const STATION: Inches = Inches::whole(3);
 
 pub struct Move {
     pub steps: Vec<Step>,
@@ -95,7 +92,7 @@ fn distance_at(ship: &Ship, speed: Speed) -> Inches {
     let most = ship.longest_move();
     let wanted = match speed {
         Speed::Share(100) => most,
-        Speed::Share(share) => Inches::from_hundredths(ship.class.speed().hundredths() * share / 100),
+        Speed::Share(share) => Inches::from_hundredths(ship.class.speed.hundredths() * share / 100),
         Speed::Least | Speed::Stop => LEAST_MOVE,
         Speed::Same => ship.last_speed,
     };
@@ -108,23 +105,21 @@ fn hand_for(ship: &Ship, helm: &Helm, doubt: &mut Option<Reason>) -> Result<Opti
         *doubt = Some(reason!("naval.only_45"));
     }
     let Some(wanted) = helm.heading else { return helm.hand.map(Some).ok_or_else(|| reason!("naval.which_way")) };
-    let heading = ship.pose.heading;
-    if heading == wanted {
-        return Ok(None);
-    }
-    let shorter = Hand::BOTH.into_iter().min_by_key(|hand| heading.turned(*hand).turns_to(wanted));
-    let hand = helm.hand.or(shorter);
-    if hand.is_some_and(|hand| heading.turned(hand) != wanted) {
-        *doubt = Some(reason!("naval.too_far_round", ship = ship.name, heading, wanted));
-    }
-    Ok(hand)
+    Ok(match helm::hand_towards(ship, wanted) {
+        Ok(shorter) => shorter.map(|shorter| helm.hand.unwrap_or(shorter)),
+        Err(_) if helm.hand.is_some() => helm.hand,
+        Err(reason) => {
+            *doubt = Some(reason);
+            Some(Hand::Left)
+        }
+    })
 }
 
-/// The safe course that best does what is asked; or for a ram, the one that strikes.
+/// A ship that cannot ram is offered the next best thing.
 fn steer(
     sea: &Sea,
     id: ShipId,
-    manner: Approach,
+    goal: Goal,
     other: Option<&Found>,
     distance: Option<Inches>,
     doubt: &mut Option<Reason>,
@@ -133,31 +128,13 @@ fn steer(
     let enemies = sea.fleet(!ship.side).map(|(enemy, _)| enemy).collect();
     let candidates = other.map_or(enemies, |found| found.ids.clone());
     let nearest = candidates.into_iter().min_by_key(|other| ship.pose.place.range_to(sea[*other].pose.place));
-    let other = nearest.filter(|it| *it != id && (other.is_some() || manner != Approach::Follow));
+    let other = nearest.filter(|it| *it != id && (other.is_some() || goal != Goal::Follow));
     let other = other.ok_or_else(|| reason!("naval.steer_for_whom"))?;
-
-    let most = ship.longest_move();
-    let every_inch = (LEAST_MOVE.hundredths() / 100..=most.hundredths() / 100).rev().map(Inches::whole);
-    let distances: Vec<_> = distance.into_iter().chain(every_inch.filter(|_| distance.is_none())).collect();
-    let with_turns = |distance: Inches| {
-        let turns = Hand::BOTH.map(|hand| Some((distance - distance.half(), hand)));
-        [None].into_iter().chain(turns).map(move |turn| Course { distance, turn })
-    };
-    let sailed: Vec<_> =
-        distances.into_iter().flat_map(with_turns).map(|it| (it, Plot::new(sea, id, it).movement)).collect();
-    if manner == Approach::Ram {
-        if let Some((course, _)) = sailed.iter().find(|(_, run)| run.mishap == Some(Mishap::Rams(vec![other]))) {
-            return Ok(*course);
+    match helm::for_ship(sea, id, goal, other, distance) {
+        Err(reason) if sea[other].side != ship.side => {
+            *doubt = Some(reason);
+            helm::for_ship(sea, id, Goal::Close(None), other, distance)
         }
-        *doubt = Some(reason!("naval.cannot_ram", ship = ship.name, target = sea[other].name));
+        course => course,
     }
-    if manner == Approach::Follow {
-        *doubt = Some(reason!("naval.no_station_keeping"));
-    }
-    let goal = if manner == Approach::Follow { sea[other].pose.advanced(STATION * -1) } else { sea[other].pose };
-    let best = sailed.iter().min_by_key(|(_, run)| {
-        let range = run.pose().place.range_to(goal.place).rounded_down();
-        (run.mishap.is_some(), if manner == Approach::Away { range * -1 } else { range })
-    });
-    Ok(best.map_or(Course { distance: most, turn: None }, |(course, _)| *course))
 }

@@ -1,7 +1,7 @@
 //! One command in English to the guns or the tubes.
 
+use crate::games::naval::class::Weapon;
 use crate::games::naval::order::Mount;
-use crate::games::naval::ship::Weapon;
 use crate::rules::english::{Found, Names, Whose, Words, numbers};
 use crate::rules::geometry::Inches;
 

@@ -10,7 +10,7 @@ mod shots;
 use self::phrase::Phrase;
 use super::diagram;
 use super::position::Naval;
-use super::ship::Class;
+use super::sea::Sea;
 use crate::reason::{Reason, reason};
 use crate::rules::english::{
     self, Clause, Draft, Grammar, Interpretation, Names, Speech, Stumble, Thing, Whose, Words,
@@ -19,18 +19,25 @@ use crate::rules::seat::Colour;
 
 pub fn interpret<'a>(game: &Naval, side: Colour, speech: &Speech<'a, '_>) -> Interpretation<'a> {
     let ships = game.sea.ships.iter().zip(diagram::letters(&game.sea)).map(|(ship, letter)| {
-        let kinds = match ship.class {
-            Class::Battleship => "battleship/dreadnought, capital ship",
-            Class::Cruiser => "cruiser",
-            Class::Destroyer => "destroyer, torpedo boat",
-        };
+        let kinds = kinds(&game.sea, &ship.class.name);
         let (whose, kinds) =
-            if ship.side == side { (Whose::Own, kinds.to_owned()) } else { (Whose::Enemy, format!("{kinds}, ship")) };
+            if ship.side == side { (Whose::Own, kinds) } else { (Whose::Enemy, format!("{kinds}, ship")) };
         // A, B, X and Y are turrets.
         let letter = Some(letter).filter(|letter| !"abxy".contains(letter.to_ascii_lowercase()));
         Thing { letter, is_gone: !ship.is_on_table(), ..Thing::new(ship.name.as_str(), whose, &kinds) }
     });
     english::interpret(&Fleet { game, side, names: Names::new(ships.collect(), side.name(), speech.aliases) }, speech)
+}
+
+/// What a class may be called. Its other names give way to any class that has one of them for its own.
+fn kinds(sea: &Sea, class: &str) -> String {
+    let others = match class {
+        "battleship" => vec!["dreadnought", "capital ship"],
+        "destroyer" => vec!["torpedo boat"],
+        _ => Vec::from_iter(class.rsplit_once(' ').map(|(_, noun)| noun)),
+    };
+    let free = others.into_iter().filter(|other| sea.ships.iter().all(|ship| ship.class.name != *other));
+    [class].into_iter().chain(free).collect::<Vec<_>>().join(", ")
 }
 
 struct Fleet<'g> {

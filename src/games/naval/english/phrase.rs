@@ -1,6 +1,7 @@
 //! One command in English: to the engines or the helm, or else to the guns, which `gunnery` reads.
 
 use super::gunnery::{self, Moment, Shot, moment};
+use crate::games::naval::helm::Goal;
 use crate::games::naval::ship::Part;
 use crate::reason::reason;
 use crate::rules::english::{Found, Names, Stumble, Whose, Words, numbers};
@@ -14,7 +15,7 @@ pub enum Phrase {
     KeepCourse,
     Helm(Helm),
     /// `None` is the nearest enemy, or the ship last spoken of.
-    Approach(Approach, Option<Found>),
+    Approach(Goal, Option<Found>),
     Shot(Shot),
     HoldFire,
     /// "No torpedo", which is what she does anyway.
@@ -39,14 +40,6 @@ pub struct Helm {
     pub heading: Option<Heading>,
     pub degrees: Option<i64>,
     pub moment: Option<Moment>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Approach {
-    Close,
-    Away,
-    Ram,
-    Follow,
 }
 
 const SAIL: &str = "ahead/forward/forwards/steam/sail/move/go/proceed/advance/run/make/continue/cruise/send/get/head/push/\
@@ -103,25 +96,42 @@ fn repair(words: &mut Words) -> Option<Phrase> {
 }
 
 fn approach(words: &mut Words, names: &Names) -> Option<Phrase> {
-    const APPROACHES: [(Approach, &str); 4] = [
+    const APPROACHES: [(Goal, &str); 4] = [
         (
-            Approach::Close,
+            Goal::Close(None),
             "close the? range/distance? with/on/to?, close in on?, approach/intercept/chase/pursue/hunt, go after/for, \
              head/steer/make/turn/sail/steam/move/go/advance/come/run straight/directly? for/towards/toward/at/on, \
              towards/toward",
         ),
         (
-            Approach::Away,
+            Goal::Away,
             "withdraw/retire/retreat/flee/disengage/escape from?, break off, open the range/distance from?, \
              turn/steer/run/head/move/bear/get/keep/sail/steam away from?, away from, get away from there",
         ),
-        (Approach::Ram, "ram"),
-        (Approach::Follow, "follow, keep/take station on/with, keep/take station astern of, form line astern of/on"),
+        (Goal::Ram, "ram"),
+        (Goal::Follow, "follow, keep/take station on/with, keep/take station astern of, form line astern of/on"),
     ];
-    let approach = words.take_one_of(&APPROACHES)?;
-    let wanted = if approach == Approach::Follow { Whose::Own } else { Whose::Enemy };
+    // "Close to 12 inches of Falcon", and "keep 20 inches from her"
+    let range_first = words.attempt(|words| {
+        words
+            .take_verb("close in? the? range/distance? to, close, approach/come/get to? within, keep/stay at?")
+            .then_some(())?;
+        words.take("within");
+        words.take("a range of");
+        let range = numbers::inches(words)?;
+        (words.take("of/from/off, away from") || words.is_done() || words.sees(";/and/then")).then_some(range)
+    });
+    let mut approach = match range_first {
+        Some(range) => Goal::Close(Some(range)),
+        None => words.take_one_of(&APPROACHES)?,
+    };
+    let wanted = if approach == Goal::Follow { Whose::Own } else { Whose::Enemy };
     let other = names.object(words, &[wanted]);
-    let is_understood = other.is_some() || words.take("her/it/them") || words.is_done() || words.sees(";/and/at/then");
+    let is_her = other.is_none() && words.take("her/it/them");
+    if approach == Goal::Close(None) {
+        approach = Goal::Close(words.after("to within?, to a range of, until within", numbers::inches));
+    }
+    let is_understood = other.is_some() || is_her || words.is_done() || words.sees(";/and/at/then");
     words.take("in line ahead/astern");
     is_understood.then_some(Phrase::Approach(approach, other))
 }

@@ -133,7 +133,7 @@ fn a_torpedo_goes_only_to_port_or_starboard() {
 #[test]
 fn only_a_destroyer_with_her_tube_has_a_torpedo_and_one_in_each_turn() {
     let refused = |own, order, words| assert_refused(&against(own, "10 30", order), words);
-    refused(AJAX, "Ajax: ahead 2, torpedo Condor", "only destroyers");
+    refused(AJAX, "Ajax: ahead 2, torpedo Condor", "carries no torpedoes");
     refused("white destroyer Dart 10 24 E, lost tube", "Dart: ahead 2, torpedo Condor", "lost her torpedo tube");
     refused(DART, "Dart: torpedo Condor, ahead 2, torpedo Condor", "one torpedo shot");
     let two_turns = "Dart: torpedo Condor, ahead 2 [1]\nCondor: ahead 2\nDart: torpedo Condor, ahead 2 [4 2]";

@@ -3,10 +3,13 @@
 
 mod damage;
 mod firing;
+mod helm;
+mod house_rules;
 mod moving;
 mod properties;
 mod reports;
 mod scenarios;
+mod tactics;
 mod turns;
 
 use serde_json::Value;

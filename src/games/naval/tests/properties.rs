@@ -1,7 +1,7 @@
 use crate::engine::registry;
+use crate::games::naval::Naval;
 use crate::games::naval::order::{Order, Step};
 use crate::games::naval::ship::State;
-use crate::games::naval::{Naval, sea};
 use crate::notation::{Dialect, Header, Reply};
 use crate::rules::geometry::{Hand, Heading, Point, Polygon};
 use crate::rules::{Advisor, Events, Outcome, Rules, Seat, Turn};
@@ -20,7 +20,8 @@ fn give(game: &mut Naval, seat: Seat, order: &Order, dice: &mut SeededRng) {
 
 /// East for west.
 fn mirrored(game: &Naval) -> Naval {
-    let flip = |point: Point| Point { x: sea::WIDTH - point.x, ..point };
+    let width = game.sea.corner.x;
+    let flip = |point: Point| Point { x: width - point.x, ..point };
     let mut game = game.clone();
     for ship in &mut game.sea.ships {
         ship.pose.place = flip(ship.pose.place);

@@ -21,7 +21,7 @@ fn a_file_with_only_its_rules_is_the_patrol() {
 
 #[test]
 fn a_challenge_writes_out_the_same_scenario_that_its_name_gives() {
-    for (name, value) in [("patrol", 3), ("narrows", 5), ("raider", 4), ("fleet", 14)] {
+    for (name, value) in [("patrol", 3), ("narrows", 5), ("raider", 4), ("fleet", 14), ("1914", 8), ("1942", 8)] {
         let written = terms(name, "").unwrap();
         assert!(written.iter().all(|header| header.key != "Scenario"), "the record must not lean on the name");
         let game = Naval::set_up(&written).unwrap();
@@ -62,9 +62,9 @@ fn a_bad_line_of_a_scenario_is_refused_with_its_number_and_the_reason() {
         ("Turns: 101", "from 1 to 100"),
         ("First: white", "given twice"),
         ("Ship: red cruiser Orion 5 5 N", "\"white\" or \"black\""),
-        ("Ship: white frigate Orion 5 5 N", "\"battleship\", \"cruiser\" or \"destroyer\""),
-        ("Ship: white cruiser Graf Spee 5 5 N", "a name of one word and a place"),
-        ("Ship: white cruiser Indefatigable 5 5 N", "3 to 12"),
+        ("Ship: white frigate Orion 5 5 N", "no class called \"frigate\""),
+        ("Ship: white cruiser heavy Ajax 5 5 N", "a name with a capital, and a place"),
+        ("Ship: white cruiser Admiral Flota Sovetskogo 5 5 N", "3 to 20"),
         ("Ship: black cruiser AJAX 5 5 N", "already a ship called Ajax"),
         ("Ship: white cruiser Orion 72.01 5 N", "off the table"),
         ("Ship: white cruiser Orion 5 5 NNE", "need a heading"),

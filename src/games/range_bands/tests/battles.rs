@@ -8,7 +8,9 @@ use crate::games::range_bands::play::MOST_DICE;
 use crate::games::range_bands::position::{Ending, RangeBands, Stage};
 use crate::games::range_bands::scenarios::SCENARIOS;
 use crate::notation::Header;
+use crate::notation::Level;
 use crate::report;
+use crate::rules::seat::Colour;
 use crate::rules::{Advisor, Events, Rules, Turn};
 use crate::tests::{SeededRng, play};
 
@@ -176,4 +178,25 @@ fn the_picture_shows_bands_zones_works_and_rough_ground() {
   0 | A10     | A2      | .       | 0
 ";
     assert!(report.contains(picture), "{report}");
+}
+
+#[test]
+fn version_1_keeps_its_own_scenarios() {
+    let last_turn = |version| {
+        let game = play(&format!("{RULES}Version: {version}\nScenario: sangars"));
+        game.state.judged().unwrap().view(None).facts["last_turn"].clone()
+    };
+    assert_eq!([last_turn(1), last_turn(2)], [20, 16]);
+}
+
+#[test]
+fn a_search_sends_in_troops_who_would_lose_by_waiting() {
+    let game = play(&format!(
+        "{RULES}Turns: 8\nUnit: white Picket, 1 egyptian foot, sword\nUnit: black uVe, zulu foot, spear\n\
+        Place: Picket centre, band 0\nPlace: uVe centre, band 5\nOrders: black all hold"
+    ));
+    let think = |level| game.state.judged().unwrap().think(Colour::Black.seat(), level, &mut SeededRng::new("wait").0);
+    for level in [Level::Medium, Level::Hard] {
+        assert!(matches!(&*think(level).unwrap(), "uve advance" | "uve at discretion"), "{:?}", think(level));
+    }
 }
