@@ -296,9 +296,9 @@ fn a_challenge_is_played_in_the_version_of_its_scenario_and_says_so() {
         challenge("battle\nVersion: 1"),
         challenge("old"),
     ] {
-        let [_, bob] = club.send(draft);
-        bob.expect("invitation", "is played by version 1 of the rules").expect("invitation", "not rated");
-        club.export(&bob.game).ok().says("Version: 1");
+        let ann = club.exchange(&draft).remove(0);
+        ann.expect("invitation", "is played by version 1 of the rules").expect("invitation", "not rated");
+        club.export(&ann.game).ok().says("Version: 1");
     }
     let later = edit(&starter("battle"), "Version:", "Version: 1");
     club.exchange(&challenge("battle").attach("own.txt", later))[0]
