@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::checked_order::{Action, CheckedOrder, SealedMove};
+use super::checked_order::{Action, CheckedOrder, OpenOrder, SealedMove};
 use super::event::Event;
 use super::fair_draw;
 use super::narrative_memory::NarrativeMemory;
@@ -97,6 +97,33 @@ impl JudgedGame {
 
     pub fn house_words(&self) -> Map<String, Value> {
         self.position.house_words()
+    }
+
+    /// Whether the judge keeps each side's orders from the other until the game ends.
+    pub fn hides_orders(&self) -> bool {
+        self.position.hides_orders()
+    }
+
+    /// What an order would be seen to do. `None` if it is no secret.
+    pub fn outward(&self, order: &OpenOrder) -> Option<String> {
+        let Action::Move(legal) = &order.action else { return None };
+        self.position.outward(&[legal])?.pop()
+    }
+
+    /// The same for each order of a sealed turn.
+    pub fn outward_of_turn<'a>(&self, moves: impl Iterator<Item = &'a SealedMove>) -> Option<Vec<String>> {
+        self.position.outward(&moves.map(|sealed| &sealed.legal).collect::<Vec<_>>())
+    }
+
+    /// What a hidden order was seen to do, to be played in its place.
+    pub fn check_outward(&self, seat: Seat, text: &str) -> Option<CheckedOrder> {
+        let legal = self.position.check_outward(seat, text)?;
+        match self.position.turn() {
+            _ if self.status.stopped.is_some() => None,
+            Turn::Open(awaited) if awaited == seat => Some(CheckedOrder::new(seat, Action::Move(legal), None)),
+            Turn::Sealed(awaited) if awaited.contains(seat) => Some(CheckedOrder::Sealed(SealedMove { seat, legal })),
+            _ => None,
+        }
     }
 
     pub fn losses(&self) -> Vec<Loss> {

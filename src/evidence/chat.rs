@@ -108,10 +108,16 @@ impl Shown {
         Some(Self::Roll { n: n.parse().ok()?, total: total.parse().ok()? })
     }
 
-    fn is_told_by(&self, entry: &Entry, reader: PlayerId) -> bool {
+    fn is_told_by(&self, entry: &Entry, reader: PlayerId, transcript: &Transcript) -> bool {
         match (self, entry) {
             (Self::Order { seat, order }, Entry::Order { seat: entered_seat, order: entered }) => {
                 seat == entered_seat && order == entered
+            }
+            (Self::Order { seat, order }, Entry::Hidden { seat: entered_seat, .. }) => {
+                let opened = Entry::Order { seat: seat.clone(), order: order.clone() }.to_string();
+                let entries = || (0..).map_while(|index| transcript.entry(index));
+                seat == entered_seat
+                    && (entries().any(|it| it == opened) || !entries().any(|it| it.starts_with("Result:")))
             }
             (Self::Throw { n, faces }, Entry::Throw(throw)) => {
                 throw.n == *n && throw.dice.iter().map(|die| &die.face).eq(faces)
@@ -150,7 +156,7 @@ pub fn compare(transcript: &Transcript, messages: &[&PastedMessage]) -> ChatFind
             let since = signed[..place].last().copied().filter(|_| !matches!(shown, Shown::Roll { .. })).unwrap_or(0);
             let mut entered = (since..entries).rev().filter_map(|at| Entry::parse(transcript.entry(at as usize)?));
             match shown {
-                _ if !entered.any(|entry| shown.is_told_by(&entry, message.reader)) => {
+                _ if !entered.any(|entry| shown.is_told_by(&entry, message.reader, transcript)) => {
                     findings.difference.get_or_insert_with(|| report::reason(&shown.why_not_entered()));
                 }
                 Shown::Order { .. } => findings.orders += 1,

@@ -23,4 +23,7 @@ pub static REGISTRY: &[RuleSet] = &[
     RuleSet::earlier::<battle::Battle, 1>(),
     RuleSet::earlier::<naval::Naval, 1>(),
     RuleSet::earlier::<range_bands::RangeBands, 1>(),
+    RuleSet::earlier::<tabletop::JuniorGeneral, 1>(),
+    RuleSet::earlier::<tabletop::Charge, 1>(),
+    RuleSet::earlier::<tabletop::HundredYears, 1>(),
 ];

@@ -210,7 +210,7 @@ impl<'a> PlayerFacts<'a> {
     }
 
     pub fn orders(&self, steps: &[Step]) -> Vec<Value> {
-        order_facts::orders(self.game.ledger.state(), steps)
+        order_facts::orders(self.game.ledger.state(), steps, judged_side(self.game, self.reader))
     }
 
     pub fn legal_orders(&self) -> Vec<String> {

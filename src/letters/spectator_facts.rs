@@ -29,7 +29,7 @@ fn judged_game_facts(view: &PublicView, game: &JudgedGame, images: &LetterImages
         "who": narrator.who,
         "commanders": state.sides().into_iter().map(|side| &narrator.who[side]).collect::<Vec<_>>(),
         "story": narrator.story(&view.steps),
-        "orders": order_facts::orders(state, &view.steps),
+        "orders": order_facts::orders(state, &view.steps, None),
         "throws": narrator.throws(&view.steps),
         "board": illustrated_board(images, state.rules().name, &game.view(None), &narrator.who, None),
         "to_move": state.open_seat().map(|seat| &narrator.who[state.side(seat)]),

@@ -20,9 +20,11 @@ pub struct Clause<'a> {
 }
 
 impl<'a> Clause<'a> {
-    /// For where there is no game to name the seats: each seat's name begins with its side's.
+    /// For where there is no game to name the seats: a seat is named for its side, and perhaps a rank. `Black-Watch` is none.
     pub fn may_be_seat(name: &str) -> bool {
-        ["white", "black"].iter().any(|side| side.eq_ignore_ascii_case(name.split('-').next().unwrap_or(name)))
+        let is_among = |word: &str, words: &[&str]| words.iter().any(|known| known.eq_ignore_ascii_case(word));
+        let (side, rank) = name.split_once('-').map_or((name, None), |(side, rank)| (side, Some(rank)));
+        is_among(side, &["white", "black"]) && rank.is_none_or(|rank| is_among(rank, &["rear", "second"]))
     }
 
     pub fn read(text: &'a str, is_seat: impl Fn(&str) -> bool) -> Self {

@@ -150,6 +150,23 @@ pub fn quote(text: &str) -> String {
     quoted + "\""
 }
 
+/// In ASCII: any other character is written as [`quote`] writes it.
+pub fn escape_letters(text: &str) -> String {
+    text.chars().map(|c| if c.is_ascii() { c.to_string() } else { c.escape_unicode().to_string() }).collect()
+}
+
+/// The other way about. Text with a quotation in it is left as it is, for that has escapes of its own.
+pub fn unescape_letters(text: &str) -> String {
+    let letter_and_rest = |part: &str| {
+        let (digits, rest) = part.split_once('}').filter(|_| !text.contains('"'))?;
+        let letter = char::from_u32(u32::from_str_radix(digits, 16).ok()?).filter(|c| !c.is_ascii())?;
+        Some(format!("{letter}{rest}"))
+    };
+    let mut parts = text.split("\\u{");
+    let first = parts.next().map(str::to_owned);
+    first.into_iter().chain(parts.map(|part| letter_and_rest(part).unwrap_or_else(|| format!("\\u{{{part}")))).collect()
+}
+
 /// Of text that has been through [`quote`], in which one letter may take up to ten.
 pub fn length_as_written(spelt: &str) -> usize {
     let mut length = 0;

@@ -264,7 +264,8 @@ pub fn in_mail<'a>(texts: &'a MailTexts, rules: &'static RuleSet) -> Result<Writ
 }
 
 pub fn fits_a_record(value: &str) -> bool {
-    value.is_ascii() && (1..=LONGEST_VALUE).contains(&value.len())
+    let is_fit = |c: char| c.is_ascii() || c.is_alphabetic() || matches!(c, '\u{300}'..='\u{36f}' | '\u{2019}');
+    value.chars().all(is_fit) && (1..=LONGEST_VALUE).contains(&value.len())
 }
 
 /// As the record writes it.

@@ -92,7 +92,13 @@ pub enum Entry {
         kind: SecretKind,
         hash: Digest,
     },
-    /// The dice of such an act.
+    /// An order of a judged game that is opened when the game ends, and what it was seen to do.
+    Hidden {
+        seat: String,
+        hash: Digest,
+        outward: String,
+    },
+    /// The dice of a secret act.
     Screened(Throw),
     Request(u32),
     Link {
@@ -159,6 +165,7 @@ pub const KEYS: &[&str] = &[
     "Screen",
     "Secret",
     "Screened",
+    "Hidden",
     "Salt",
     "Name",
     "Named",
@@ -258,6 +265,9 @@ impl Entry {
                     .map(|(seat, kind, hash)| Self::Secret { seat, kind, hash })
                     .parse(input)
             }
+            "Hidden" => (field, field, preceded(tag(" "), words()))
+                .map(|(seat, hash, outward)| Self::Hidden { seat, hash, outward })
+                .parse(input),
             "Screened" => throw.map(Self::Screened).parse(input),
             "Throw" => throw.map(Self::Throw).parse(input),
             "Ruling" => words().map(Self::Ruling).parse(input),
@@ -265,7 +275,7 @@ impl Entry {
             "Signed" => (field, field, field).map(|(head, r, s)| Self::Signed { head, signature: [r, s] }).parse(input),
             _ if key.contains(' ') => lex::no_match(input),
             _ if key.starts_with(char::is_uppercase) => {
-                rest.map(|value| Self::Term(Header::new(key, value))).parse(input)
+                rest.map(|value| Self::Term(Header::new(key, text::unescape_letters(value)))).parse(input)
             }
             _ => words().map(|order| Self::Order { seat: key.to_owned(), order }).parse(input),
         }
@@ -298,7 +308,7 @@ impl fmt::Display for Entry {
             Self::Key(key) => write!(f, "Key: {key}"),
             Self::Rules(name) => write!(f, "Rules: {name}"),
             Self::Version(version) => write!(f, "Version: {version}"),
-            Self::Term(header) => header.fmt(f),
+            Self::Term(header) => f.write_str(&text::escape_letters(&header.to_string())),
             Self::Dice(DiceMode::Judge) => f.write_str("Dice: judge"),
             Self::Dice(DiceMode::Sealed) => f.write_str("Dice: sealed"),
             Self::Commit { player, commitment } => write!(f, "Commit: {} {commitment}", player.number()),
@@ -351,6 +361,7 @@ impl fmt::Display for Entry {
             Self::SecretCommitment(link) => write!(f, "Screen: {link}"),
             Self::Secret { seat, kind: SecretKind::Orders, hash } => write!(f, "Secret: {seat} orders {hash}"),
             Self::Secret { seat, kind: SecretKind::Note, hash } => write!(f, "Secret: {seat} note {hash}"),
+            Self::Hidden { seat, hash, outward } => write!(f, "Hidden: {seat} {hash} {outward}"),
             Self::Screened(throw) => write!(f, "Screened: {throw}"),
             Self::Throw(throw) => write!(f, "Throw: {throw}"),
             Self::Ruling(ruling) => write!(f, "Ruling: {ruling}"),

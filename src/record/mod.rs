@@ -21,7 +21,7 @@ mod step;
 mod tests;
 
 pub use acceptance::{Acceptance, SaltSource};
-pub use audit::{Audit, Blame, ThrowTrace, Witness};
+pub use audit::{Audit, Blame, OwnGame, ThrowTrace, Witness};
 pub use bot_seat::BotSeat;
 #[cfg(test)]
 pub use entry::KEYS;
@@ -29,7 +29,8 @@ pub use entry::{Camp, DiceMode, Entry};
 #[cfg(test)]
 pub use ledger::THROWS_IN_A_ROUND;
 pub use ledger::{
-    Action, Ledger, MOST_UNDONE, Pending, Phase, SealedOrder, Snapshot, StoredRefusal, VOID, first_head, next_head,
+    Action, Cloak, Ledger, MOST_UNDONE, Pending, Phase, SealedOrder, Snapshot, StoredRefusal, VOID, first_head,
+    next_head,
 };
 pub use line_folding::{entries_on, fold, is_record};
 #[cfg(test)]

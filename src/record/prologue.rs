@@ -10,7 +10,7 @@ use crate::dice::TableDice;
 use crate::engine::{CheckedOrder, GameState, StepLog};
 use crate::notation::{Correction, GameId, Reading, lex};
 use crate::reason::{Reason, reason};
-use crate::rules::Detail;
+use crate::rules::{Detail, Seat};
 
 /// Stand in an entry where an order has its seat.
 const OPENING: &str = "opening";
@@ -77,7 +77,7 @@ impl Prologue {
                     state.correct(&correction, &mut log)?;
                     None
                 }
-                (1.., _, Some(seat)) => match state.check_order(seat, &earlier.what).map_err(|error| error.reason)? {
+                (1.., _, Some(seat)) => match earlier.check(seat, state)? {
                     CheckedOrder::Open(order) => Some(Action::Order(order)),
                     CheckedOrder::Sealed(order) => {
                         state.seal(seat, &mut StepLog::new(Detail::Nothing))?;
@@ -107,6 +107,12 @@ impl EarlierStep {
         };
         let (who, what) = words.split_once(' ').unwrap_or((words, ""));
         Some(Self { who: who.to_owned(), what: what.to_owned(), faces, are_hits_made_up: bare.is_some() })
+    }
+
+    /// Of a game that hid its orders, only what they were seen to do is known.
+    fn check(&self, seat: Seat, state: &GameState) -> Result<CheckedOrder, Reason> {
+        let outward = || state.judged()?.check_outward(seat, &self.what);
+        state.check_order(seat, &self.what).or_else(|error| outward().ok_or(error.reason))
     }
 
     fn play(&self, action: Option<Action>, state: &mut GameState, mut log: StepLog) -> Result<Step, Reason> {

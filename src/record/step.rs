@@ -72,6 +72,8 @@ pub struct GivenOrder {
     pub text: String,
     /// Whether its player had left it with the judge.
     pub is_stored: bool,
+    /// Whether the other side is not to know it until the game ends.
+    pub is_hidden: bool,
 }
 
 /// What a throw stands on, and what it decided.

@@ -9,7 +9,7 @@ use super::Error;
 use super::messages::Message;
 use crate::daemon;
 use crate::dice::Digest;
-use crate::judge::{Correspondent, Game, Mentions, OpenChallenge, PlayerRatings, Storage, Tournament};
+use crate::judge::{Correspondent, Game, Mentions, OpenChallenge, PlayerRatings, PrivateState, Storage, Tournament};
 use crate::notation::{Address, GameId};
 use crate::reason::{closest_match, reason};
 use crate::record::{Audit, PlayerId};
@@ -50,9 +50,11 @@ impl SavedGame {
 
     /// From the record, which is audited.
     pub(super) fn load(&self) -> Result<Game, Error> {
-        match (Audit::of(&self.record, None, Detail::Story), Deserialize::deserialize(&self.private)) {
-            (Audit { ledger: Some(ledger), error: None, .. }, Ok(private)) => Ok(Game { private, ledger }),
-            _ => Err(Error::Unusable(reason!("referee.damaged"))),
+        let damaged = || Error::Unusable(reason!("referee.damaged"));
+        let private = PrivateState::deserialize(&self.private).map_err(|_| damaged())?;
+        match Audit::of_own_game(&self.record, &private.hidden_orders, Detail::Story) {
+            Audit { ledger: Some(ledger), error: None, .. } => Ok(Game { private, ledger }),
+            _ => Err(damaged()),
         }
     }
 

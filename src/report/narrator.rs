@@ -12,6 +12,7 @@ pub struct Narrator<'a> {
     /// What each side's commander is called.
     pub who: Value,
     pub renderer: VariedRenderer,
+    reader: Option<String>,
 }
 
 impl<'a> Narrator<'a> {
@@ -39,7 +40,12 @@ impl<'a> Narrator<'a> {
         }
         let mut common = json!({"who": who, "rules": state.rules().name, "names": state.names(), "reader": reader});
         common["house_words"] = json!(state.judged().map(JudgedGame::house_words));
-        Self { state, who: who.into(), renderer: VariedRenderer::new(wording_seed, common) }
+        Self {
+            state,
+            who: who.into(),
+            renderer: VariedRenderer::new(wording_seed, common),
+            reader: reader.map(str::to_owned),
+        }
     }
 
     /// The rule set's own phrase, or else the shared one.
@@ -58,6 +64,7 @@ impl<'a> Narrator<'a> {
                 json!(recall.and_then(|recall| recall.same.clone()).map(|same| same.told_after(has_told_a_move)));
             has_told_a_move = step.story.is_some();
             let is_opened_below = || steps[place..].iter().any(|later| later.given.len() > 1);
+            let is_veiled = self.state.outcome().is_none() && step.given.iter().any(|order| order.is_hidden);
             for event in &step.events {
                 if matches!(event, Event::Sealed { .. }) && is_opened_below() {
                     continue;
@@ -66,7 +73,11 @@ impl<'a> Narrator<'a> {
                     continue;
                 }
                 let key = format!("told.{}", event.phrase_name());
-                let clause = self.render_event(&key, self.with_given_names(&event.facts()), &same);
+                let facts = match event {
+                    Event::Game(event) if is_veiled => event.veiled_facts(self.reader.as_deref()),
+                    _ => event.facts(),
+                };
+                let clause = self.render_event(&key, self.with_given_names(&facts), &same);
                 if !clause.is_empty() {
                     clauses.push(clause);
                 }

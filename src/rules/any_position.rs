@@ -76,6 +76,9 @@ pub trait Position: Send + Sync {
     fn apply(&mut self, legal: LegalMove, dice: &mut dyn Dice, detail: Detail, happened: &mut Happened);
     fn correct(&mut self, correction: &Correction, detail: Detail, happened: &mut Happened) -> Result<(), Reason>;
     fn conceal(&mut self, seat: Seat, kind: SecretKind);
+    fn hides_orders(&self) -> bool;
+    fn outward(&self, moves: &[&LegalMove]) -> Option<Vec<String>>;
+    fn check_outward(&self, seat: Seat, text: &str) -> Option<LegalMove>;
     fn rehearsal(&self, seat: Seat, text: &str) -> Option<PlayOut<'_>>;
     fn warnings(&self, seat: Seat, text: &str) -> Vec<Reason>;
     fn most_rehearsals(&self) -> u32;
@@ -119,7 +122,7 @@ fn collect<R: Reporter>(events: &[R::Event], detail: Detail, happened: &mut Happ
         }
         if detail >= Detail::Story {
             happened.deeds.extend(R::deeds(event));
-            happened.events.push(GameEvent::new(event, R::milestone(event)));
+            happened.events.push(GameEvent::new(event, &R::veiled(event), R::milestone(event)));
         }
     }
 }
@@ -196,6 +199,19 @@ impl<R: Advisor + Reporter> Position for Erased<R> {
 
     fn conceal(&mut self, seat: Seat, kind: SecretKind) {
         self.0.conceal(seat, kind);
+    }
+
+    fn hides_orders(&self) -> bool {
+        self.0.hides_orders()
+    }
+
+    fn outward(&self, moves: &[&LegalMove]) -> Option<Vec<String>> {
+        let typed = |legal: &&LegalMove| (&*legal.0 as &dyn Any).downcast_ref::<R::Legal>().cloned();
+        self.0.outward(&moves.iter().map(typed).collect::<Option<Vec<_>>>()?)
+    }
+
+    fn check_outward(&self, seat: Seat, text: &str) -> Option<LegalMove> {
+        Some(LegalMove(Box::new(self.0.check_outward(seat, text)?)))
     }
 
     fn rehearsal(&self, seat: Seat, text: &str) -> Option<PlayOut<'_>> {

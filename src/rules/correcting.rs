@@ -5,6 +5,7 @@ use nom::sequence::preceded;
 
 use super::geometry::{Heading, Point, Pose};
 use super::grid::Board;
+use super::reserved_names;
 use super::seat::Colour;
 use crate::notation::lex::{self, any_word};
 use crate::notation::{Correction, Reading, Square};
@@ -52,7 +53,7 @@ impl<'a> OnSquares<'a> {
 }
 
 pub fn is_same_name(one: &str, other: &str) -> bool {
-    one.replace(' ', "-").eq_ignore_ascii_case(&other.replace(' ', "-"))
+    reserved_names::spelling(one) == reserved_names::spelling(other)
 }
 
 /// The place of a unit or a ship among `names`.

@@ -113,12 +113,25 @@ pub enum Milestone {
 pub struct GameEvent {
     /// As text, which takes a tenth of the room that a `Value` does.
     json: Box<str>,
+    /// The same for those readers who are not to know it all while orders are hidden.
+    veiled: Vec<(Option<&'static str>, Box<str>)>,
     pub milestone: Option<Milestone>,
 }
 
 impl GameEvent {
-    pub(super) fn new(event: &impl Serialize, milestone: Option<Milestone>) -> Self {
-        Self { json: serde_json::to_string(event).unwrap_or_default().into(), milestone }
+    pub(super) fn new<E: Serialize>(
+        event: &E,
+        veiled: &[(Option<&'static str>, E)],
+        milestone: Option<Milestone>,
+    ) -> Self {
+        let json = |event: &E| serde_json::to_string(event).unwrap_or_default().into();
+        Self { json: json(event), veiled: veiled.iter().map(|(side, event)| (*side, json(event))).collect(), milestone }
+    }
+
+    /// For a side, or with `None` the public, while orders are hidden.
+    pub fn veiled_facts(&self, reader: Option<&str>) -> Value {
+        let veiled = self.veiled.iter().find(|(side, _)| *side == reader);
+        serde_json::from_str(veiled.map_or(&self.json, |(_, json)| json)).unwrap_or_default()
     }
 
     pub fn facts(&self) -> Value {

@@ -124,6 +124,21 @@ pub trait Rules: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// For the public position, in place of a secret order.
     fn conceal(&mut self, _seat: Seat, _kind: SecretKind) {}
 
+    /// Whether the judge keeps each side's orders from the other until the game ends, and shows only their [`Rules::outward`].
+    fn hides_orders(&self) -> bool {
+        false
+    }
+
+    /// What each of some orders would be seen to do, if they were applied in turn; `None` if they are no secret.
+    fn outward(&self, _orders: &[Self::Legal]) -> Option<Vec<String>> {
+        None
+    }
+
+    /// Reads what [`Rules::outward`] writes. Applied in place of the order, it gives the same throws and rulings.
+    fn check_outward(&self, _seat: Seat, _text: &str) -> Option<Self::Legal> {
+        None
+    }
+
     /// Every legal order, or where they are past counting, a fair choice of them. Never empty for
     /// a seat whose turn it is.
     fn legal(&self, seat: Seat) -> Vec<Self::Order>;

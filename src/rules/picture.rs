@@ -140,6 +140,8 @@ pub enum Ink {
     Sand,
     Dune,
     Earth,
+    Underwood,
+    Rock,
     Water,
     Shallows,
     Ripple,

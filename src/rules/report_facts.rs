@@ -29,6 +29,12 @@ pub trait Reporter: Rules {
         Vec::new()
     }
 
+    /// For an event that betrays a hidden order: what a side may be told of it, or with `None` the public. A side that
+    /// is not listed is told the whole.
+    fn veiled(_event: &Self::Event) -> Vec<(Option<&'static str>, Self::Event)> {
+        Vec::new()
+    }
+
     /// Marks the events that the closing article looks for.
     fn milestone(_event: &Self::Event) -> Option<Milestone> {
         None

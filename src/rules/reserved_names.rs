@@ -33,6 +33,12 @@ pub fn first_word(name: &str) -> &str {
     name.split(['-', '_']).next().unwrap_or(name)
 }
 
+/// A name as an order spells it: `Château d'Hougoumont` is `chateau-dhougoumont`.
+pub fn spelling(name: &str) -> String {
+    let letters = deunicode::deunicode(name).into_bytes().into_iter().filter(|byte| !matches!(byte, b'\'' | b'.'));
+    letters.map(|byte| if byte == b' ' { '-' } else { char::from(byte.to_ascii_lowercase()) }).collect()
+}
+
 /// An ASCII letter, and then letters, digits or hyphens.
 pub fn is_well_formed(name: &str, lengths: RangeInclusive<usize>) -> bool {
     lengths.contains(&name.len())

@@ -53,10 +53,12 @@ pub fn load(store: &Store, id: &GameId) -> Result<Option<Game>> {
     };
     let ledger = match snapshot.and_then(Ledger::restore) {
         Some(ledger) => ledger,
-        None => match Audit::of(&record(store, id)?.unwrap_or_default(), None, Detail::Story) {
-            Audit { ledger: Some(ledger), error: None, .. } => ledger,
-            _ => return Err(damaged()),
-        },
+        None => {
+            match Audit::of_own_game(&record(store, id)?.unwrap_or_default(), &private.hidden_orders, Detail::Story) {
+                Audit { ledger: Some(ledger), error: None, .. } => ledger,
+                _ => return Err(damaged()),
+            }
+        }
     };
     let mut game = Game { private, ledger };
     game.private.listed_for = game.next_check();

@@ -30,14 +30,14 @@ impl<'a> Display<'a> {
     }
 
     pub fn steps(&self, steps: &[Step]) -> String {
-        let orders = order_facts::orders(&self.game.state, steps);
+        let orders = order_facts::orders(&self.game.state, steps, None);
         let facts =
             json!({"orders": orders, "story": self.narrator.story(steps), "throws": self.narrator.throws(steps)});
         self.text("play/steps.txt", facts)
     }
 
     pub fn history(&self) -> String {
-        self.text("play/history.txt", json!({"orders": order_facts::orders(&self.game.state, &self.game.steps)}))
+        self.text("play/history.txt", json!({"orders": order_facts::orders(&self.game.state, &self.game.steps, None)}))
     }
 
     /// In colour, where the terminal has it.

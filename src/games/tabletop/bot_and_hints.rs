@@ -1,16 +1,16 @@
 //! What the judge offers a player: an example, orders like a refused one, previews, and the built-in opponent.
 
-use super::bot;
 use super::check::Role;
+use super::commanders::Commander;
 use super::legal_orders::{self, clause};
-use super::order::{Clause, Command, Course, Order, Task};
+use super::order::{Clause, Command, Course, Order, Site, Task};
 use super::position::{Battle, Tabletop};
 use super::unit::{Object, UnitId};
+use super::{forecast, opponent};
 use crate::dice::Dice;
-use crate::reason::closest_match;
+use crate::reason::{Reason, closest_match};
 use crate::rules::geometry::Inches;
-use crate::rules::search::{Effort, Rollouts};
-use crate::rules::seat::Colour;
+use crate::rules::search::Effort;
 use crate::rules::{Advisor, Events, Seat};
 
 impl<const VARIANT: usize> Advisor for Tabletop<VARIANT> {
@@ -20,8 +20,8 @@ impl<const VARIANT: usize> Advisor for Tabletop<VARIANT> {
     }
 
     fn rehearsal(&self, seat: Seat, order: Order) -> impl Fn(&mut dyn Dice) -> Self {
-        let mut moved = self.0.clone();
-        if let Ok(legal) = self.0.check(Colour::of(seat), &order) {
+        let mut moved = self.0.as_seen_by(self.0.commanders.at(seat).side);
+        if let Ok(legal) = self.0.check(self.0.commanders.at(seat), &order) {
             moved.manoeuvre(legal, &mut Events::unwanted());
         }
         move |dice| {
@@ -39,46 +39,59 @@ impl<const VARIANT: usize> Advisor for Tabletop<VARIANT> {
     }
 
     fn nearest(&self, seat: Seat, refused: &Order) -> Vec<Order> {
-        nearest(&self.0, Colour::of(seat), refused)
+        nearest(&self.0, self.0.commanders.at(seat), refused)
     }
 
     fn threatened(&self, seat: Seat) -> Vec<String> {
-        let exposed = self.0.force(Colour::of(seat)).filter(|(id, _)| self.0.is_threatened(*id));
+        let exposed = self.0.force(self.0.commanders.at(seat).side).filter(|(id, _)| self.0.is_threatened(*id));
         exposed.map(|(_, unit)| unit.tag.name.clone()).collect()
     }
 
     fn example(&self, seat: Seat) -> Option<Order> {
-        Some(example(&self.0, Colour::of(seat)))
+        Some(example(&self.0, self.0.commanders.at(seat)))
     }
 
     fn advise(&self, seat: Seat, tie_breaker: &mut dyn Dice) -> Option<Order> {
-        Some(bot::advise(&self.0, Colour::of(seat), tie_breaker))
+        Some(opponent::advise(&self.0, self.0.commanders.at(seat), tie_breaker))
     }
 
     fn search(&self, seat: Seat, effort: Effort, tie_breaker: &mut dyn Dice) -> Option<Order> {
-        let orders = bot::shortlist(&self.0, Colour::of(seat), tie_breaker);
-        Rollouts { rounds: effort.pick(5, 32), horizon: effort.pick(5, 11) }.choose(self, seat, orders, tie_breaker)
+        Some(opponent::search(&self.0, self.0.commanders.at(seat), effort, tie_breaker))
+    }
+
+    fn steady(&self, seat: Seat) -> Option<Order> {
+        Some(opponent::steady(&self.0, self.0.commanders.at(seat)))
+    }
+
+    fn warnings(&self, seat: Seat, order: &Order) -> Vec<Reason> {
+        self.0
+            .check(self.0.commanders.at(seat), order)
+            .map(|legal| forecast::warnings(&self.0, legal))
+            .unwrap_or_default()
     }
 }
 
-fn example(battle: &Battle, side: Colour) -> Order {
-    let task = match battle.objective {
+fn example(battle: &Battle, commander: Commander) -> Order {
+    let objective = battle.objectives.first().map(|objective| objective.place);
+    let task = match objective {
+        _ if battle.deployment.is_some() => Task::Deploy(Site::Wing(None)),
         Some(index) => Task::Advance(Some(Object::Place(index))),
         None => Task::March(Course::Ahead, Some(Inches::whole(6))),
     };
-    let is_there = |id: UnitId| {
-        battle.objective.is_some_and(|index| battle.ground.features[index].holds(battle.units[id].place()))
-    };
-    let units =
-        || (0..battle.units.len()).filter(|id| battle.units[*id].side() == side && battle.units[*id].remaining() > 0);
-    let unit = units().min_by_key(|id| (is_there(*id), !battle.units[*id].is_in_the_field()));
-    Order(unit.map(|id| clause(battle, id, &[Command::Task(task)])).into_iter().collect())
+    let is_there =
+        |id: UnitId| objective.is_some_and(|index| battle.ground.features[index].holds(battle.units[id].place()));
+    let mut units: Vec<_> = (0..battle.units.len()).filter(|id| battle.units[*id].remaining() > 0).collect();
+    units.sort_by_key(|id| (is_there(*id), !battle.units[*id].is_in_the_field()));
+    let own = units.into_iter().filter(|id| battle.obeys(&battle.units[*id], commander));
+    let mut orders = own.map(|id| Order(vec![clause(battle, id, &[Command::Task(task)])]));
+    orders.find(|order| battle.check(commander, order).is_ok()).unwrap_or_default()
 }
 
 /// The same order with each name put right, if that would do; and otherwise what its first unit can be told.
-fn nearest(battle: &Battle, side: Colour, refused: &Order) -> Vec<Order> {
+fn nearest(battle: &Battle, commander: Commander, refused: &Order) -> Vec<Order> {
     let correct = |name: &String, role| {
-        let known: Vec<_> = battle.candidates(side, role).into_iter().map(|object| battle.spell(object)).collect();
+        let known: Vec<_> =
+            battle.candidates(commander.side, role).into_iter().map(|object| battle.spell(object)).collect();
         closest_match(name, known.iter().map(String::as_str)).unwrap_or(name).to_owned()
     };
     let corrected = |clause: &Clause| {
@@ -86,7 +99,7 @@ fn nearest(battle: &Battle, side: Colour, refused: &Order) -> Vec<Order> {
         let unit = clause.unit.as_ref().map(|name| correct(name, Role::Friend));
         Order(vec![Clause { unit, commands: clause.commands.iter().map(command).collect() }])
     };
-    let is_legal = |order: &Order| battle.check(side, order).is_ok();
+    let is_legal = |order: &Order| battle.check(commander, order).is_ok();
     let Some(faulty) = refused.0.iter().find(|clause| !is_legal(&Order(vec![(*clause).clone()]))).map(corrected) else {
         return Vec::new();
     };
@@ -95,5 +108,5 @@ fn nearest(battle: &Battle, side: Colour, refused: &Order) -> Vec<Order> {
     }
     let is_for_it =
         |order: &Order| order.0.first().map(|clause| &clause.unit) == faulty.0.first().map(|clause| &clause.unit);
-    legal_orders::sample(battle, side).into_iter().filter(is_for_it).collect()
+    legal_orders::sample(battle, commander).into_iter().filter(is_for_it).collect()
 }

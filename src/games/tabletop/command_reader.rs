@@ -6,17 +6,16 @@ use std::sync::LazyLock;
 use nom::Parser;
 use nom::branch::alt;
 use nom::character::complete::{char, one_of, space0};
-use nom::combinator::{not, opt, peek, value};
+use nom::combinator::{eof, not, opt, peek, value};
 use nom::sequence::{delimited, preceded, terminated};
 
-use super::ground::Terrain;
-use super::order::{Aim, Command, Course, Task};
+use super::order::{Aim, Command, Course, Site, Task};
 use super::record_spelling::LONGEST_MARCH;
 use super::troops::Formation;
 use super::unit_name;
 use crate::notation::lex::{self, Parsed, any_word, expect, word};
 use crate::reason::reason;
-use crate::rules::geometry::{Hand, Heading, Inches};
+use crate::rules::geometry::{Hand, Heading, Inches, Point};
 
 const ADVANCE: &[&str] = &["advance", "advances", "march", "marches", "move", "moves", "go", "forward"];
 const RETIRE: &[&str] = &["retire", "retires", "retreat", "withdraw", "fall back"];
@@ -28,7 +27,8 @@ const TURN: &[&str] = &["wheel", "wheels", "turn", "turns", "face", "faces"];
 /// Without "the", these begin too many remarks: "take care".
 const SEIZE: &[&str] = &["hold the", "take the", "seize the", "defend the", "enter the", "line the", "occupy"];
 const JOIN: &[&str] = &["join", "joins", "attach to", "stay with"];
-const OTHERS: &[&str] = &["flank", "outflank", "limber", "unlimber", "about", "cease"];
+const OTHERS: &[&str] =
+    &["flank", "outflank", "limber", "unlimber", "about", "cease", "follow", "follows", "support", "supports", "close"];
 const TO: &[&str] = &["to", "towards", "toward", "into", "onto", "on", "against", "at"];
 
 /// Whether a command could begin with this word, which is in lower case. Every line of every mail comes this way.
@@ -57,7 +57,7 @@ pub fn verb_meant_by(written: &str) -> Option<&'static str> {
 /// A command, and what its riders come to: `advance in column` forms first, and `form line facing north` faces after.
 pub fn command(input: &str) -> Parsed<'_, Vec<Command<String>>> {
     let (input, main) = bare_command(input)?;
-    let formed = preceded(on_the_line(word("in")), line_or_column).map(Task::Form);
+    let formed = preceded(on_the_line(word("in")), of_foot).map(Task::Form);
     let facing = preceded(on_the_line(word("facing")), expect(turn, || reason!("tabletop.turn_how")));
     let (input, (before, after)) = (opt(formed), opt(facing)).parse(input)?;
     let commands = [before.map(Command::Task), Some(main), after.map(Command::Task)];
@@ -66,6 +66,9 @@ pub fn command(input: &str) -> Parsed<'_, Vec<Command<String>>> {
 
 fn bare_command(input: &str) -> Parsed<'_, Command<String>> {
     let task = alt((
+        by_a_friend,
+        close,
+        deploy,
         preceded(any_word(ADVANCE), advance),
         preceded(word("occupy"), expect(object, || reason!("tabletop.advance_where")))
             .map(|object| Task::Advance(Some(object))),
@@ -92,6 +95,55 @@ fn bare_command(input: &str) -> Parsed<'_, Command<String>> {
         task.map(Command::Task),
     ))
     .parse(input)
+}
+
+/// `follow Buffs`, `support Buffs`, or `form on the left of Buffs`. Without a name these verbs begin too many remarks.
+fn by_a_friend(input: &str) -> Parsed<'_, Task<String>> {
+    let on_a_hand = delimited((opt(any_word(&["on", "to"])), opt(word("the"))), hand, (opt(word("flank")), word("of")));
+    let placed = || (any_word(FORM), opt(word("up")));
+    alt((
+        preceded(any_word(&["follow", "follows"]), on_the_line(object)).map(Task::Follow),
+        preceded(any_word(&["support", "supports"]), on_the_line(object)).map(Task::Support),
+        preceded((placed(), word("behind")), object).map(Task::Follow),
+        preceded(placed(), (on_a_hand, object)).map(|(hand, friend)| Task::FormOn(hand, friend)),
+    ))
+    .parse(input)
+}
+
+/// `close to within 6 of Navarre`
+fn close(input: &str) -> Parsed<'_, Task<String>> {
+    let verb = alt((
+        value((), (word("close"), any_word(&["to within", "within", "to"]))),
+        value((), (any_word(ADVANCE), any_word(&["to within", "within"]))),
+    ));
+    let goal = preceded(on_the_line(any_word(&["of", "from"])), alt((value(None, nearest), object.map(Some))));
+    preceded(verb, (distance, opt(goal))).map(|(distance, goal)| Task::Close(distance, goal.flatten())).parse(input)
+}
+
+fn deploy(input: &str) -> Parsed<'_, Task<String>> {
+    let wing = alt((hand.map(Some), value(None, any_word(&["centre", "center", "middle"]))));
+    let wing =
+        terminated(preceded(opt(word("the")), wing), (opt(on_the_line(any_word(&["wing", "flank"]))), at_an_end));
+    let site = alt((point.map(Site::Point), wing.map(Site::Wing), preceded(not(of_foot), object).map(Site::In)));
+    let to_site = preceded(any_word(&["at", "in", "on"]), alt((edge, site.map(Task::Deploy))));
+    preceded(word("deploy"), to_site).parse(input)
+}
+
+/// Two numbers that end a command.
+fn point(input: &str) -> Parsed<'_, Point> {
+    terminated(Point::parse, at_an_end).parse(input)
+}
+
+/// `the north edge of the village`
+fn edge(input: &str) -> Parsed<'_, Task<String>> {
+    let side = delimited(opt(word("the")), Heading::parse, (any_word(&["edge", "side", "bank"]), word("of")));
+    (side, object).map(|(side, place)| Task::Edge(side, place)).parse(input)
+}
+
+/// Where a command may end: at a stop, at the end of its line, or before a word that joins more to it.
+fn at_an_end(input: &str) -> Parsed<'_, ()> {
+    let stop = value((), (space0, alt((value((), one_of(",.;!\n#")), value((), eof)))));
+    peek(alt((stop, any_word(&["and", "then", "in", "facing", "on"])))).parse(input)
 }
 
 fn seize(input: &str) -> Parsed<'_, Task<String>> {
@@ -121,7 +173,8 @@ fn advance(input: &str) -> Parsed<'_, Task<String>> {
 /// `to the village`, `on the enemy` or `to the north`.
 fn bound_for(input: &str) -> Parsed<'_, Task<String>> {
     let compass = preceded(opt(word("the")), Heading::parse).map(|heading| Task::March(Course::Compass(heading), None));
-    let goal = alt((compass, value(Task::Advance(None), nearest), object.map(|object| Task::Advance(Some(object)))));
+    let named = object.map(|object| Task::Advance(Some(object)));
+    let goal = alt((edge, point.map(Task::AdvanceToPoint), value(Task::Advance(None), nearest), named, compass));
     preceded(on_the_line(any_word(TO)), expect(goal, || reason!("tabletop.advance_where"))).parse(input)
 }
 
@@ -148,9 +201,9 @@ fn turn(input: &str) -> Parsed<'_, Task<String>> {
     };
     alt((
         value(Task::AboutFace, any_word(&["about", "around", "round"])),
+        object.map(Task::Face),
         (hand, turns).map(|(hand, turns)| Task::Wheel(hand, turns)),
         Heading::parse.map(Task::Front),
-        object.map(Task::Face),
     ))
     .parse(input)
 }
@@ -159,12 +212,12 @@ fn hand(input: &str) -> Parsed<'_, Hand> {
     alt((value(Hand::Left, word("left")), value(Hand::Right, word("right")))).parse(input)
 }
 
-fn line_or_column(input: &str) -> Parsed<'_, Formation> {
-    alt((value(Formation::Line, word("line")), value(Formation::Column, word("column")))).parse(input)
+fn of_foot(input: &str) -> Parsed<'_, Formation> {
+    unit_name::one_of([Formation::Line, Formation::Column, Formation::Square], Formation::name)(input)
 }
 
 fn formation(input: &str) -> Parsed<'_, Formation> {
-    let named = preceded(opt(any_word(&["into", "in", "a"])), line_or_column);
+    let named = preceded(opt(any_word(&["into", "in", "a"])), of_foot);
     alt((
         preceded(any_word(FORM), expect(named, || reason!("tabletop.form_what"))),
         value(Formation::Limbered, (word("limber"), opt(on_the_line(word("up"))))),
@@ -185,7 +238,7 @@ fn nearest(input: &str) -> Parsed<'_, ()> {
 }
 
 fn distance(input: &str) -> Parsed<'_, Inches> {
-    let inches = alt((any_word(&["inches", "inch"]), terminated(word("in"), not(on_the_line(line_or_column)))));
+    let inches = alt((any_word(&["inches", "inch"]), terminated(word("in"), not(on_the_line(of_foot)))));
     let unit = alt((value((), one_of("\"\u{201d}\u{2033}")), on_the_line(inches)));
     match terminated(on_the_line(Inches::parse), opt(unit)).parse(input)? {
         (rest, distance) if (Inches::HAIR..=LONGEST_MARCH).contains(&distance) => Ok((rest, distance)),
@@ -195,13 +248,9 @@ fn distance(input: &str) -> Parsed<'_, Inches> {
 
 /// A unit or a place. With a colon after it, a name begins the next clause.
 fn object(input: &str) -> Parsed<'_, String> {
-    let is_last = || not((space0, char(':')));
-    // In "Sawmill Village" either word may be the one that the scenario knows.
-    let kind = terminated(on_the_line(unit_name::one_of(Terrain::ALL, Terrain::name)), is_last());
-    let (rest, (name, kind, _)) =
-        (delimited(opt(word("the")), unit_name::lower_case, is_last()), opt(kind), opt(on_the_line(word("regiment"))))
-            .parse(input)?;
-    Ok((rest, kind.map_or(name.clone(), |kind| format!("{name} {}", kind.name()))))
+    let name = |input| unit_name::in_order(input, |_, rest| at_an_end(rest).is_ok());
+    let (rest, name) = delimited(opt(word("the")), name, not((space0, char(':')))).parse(input)?;
+    Ok((rest, name.strip_suffix(" regiment").map_or(name.clone(), str::to_owned)))
 }
 
 /// What may or may not follow a verb must be on the verb's line, or it would be taken from the next unit's.

@@ -9,6 +9,10 @@ use crate::rules::geometry::Inches;
 use crate::rules::seat::Colour;
 
 pub fn correct(battle: &mut Battle, correction: &Correction) -> Result<(), Reason> {
+    if battle.deployment.is_some() {
+        return Err(reason!("tabletop.not_deployed"));
+    }
+    let awaited = battle.waiting();
     battle.traces = Traces::default();
     match correction {
         Correction::Move { piece, to } => {
@@ -40,6 +44,9 @@ pub fn correct(battle: &mut Battle, correction: &Correction) -> Result<(), Reaso
     battle.generals_follow();
     if Colour::BOTH.into_iter().any(|side| battle.worth(side).0 == 0) {
         return Err(reason!("correction.ends_the_game"));
+    }
+    if battle.waiting() != awaited {
+        return Err(reason!("correction.leaves_no_order"));
     }
     Ok(())
 }
@@ -85,6 +92,13 @@ fn require_room(battle: &Battle, id: UnitId) -> Result<(), Reason> {
     if !block.outline().is_within(battle.ground.table) {
         let at = &unit.tag.name;
         return Err(reason!("tabletop.over_the_edge", at, frontage = block.frontage, depth = block.depth));
+    }
+    if let Some(index) = battle.ground.bar_at(unit.place(), unit.going()) {
+        return Err(reason!(
+            "tabletop.on_barred_ground",
+            at = unit.tag.name,
+            place = battle.ground.features[index].name
+        ));
     }
     let mut others = battle.others(id).into_iter().filter(|_| !unit.is_general());
     match others.find(|(_, other)| block.outline().clearance(other) < Inches::ZERO) {

@@ -1,7 +1,7 @@
 //! Draws the table as a text diagram narrow enough for a phone, with north at the top.
 
-use super::ground::{Feature, Terrain};
 use super::position::Battle;
+use super::terrain::{Feature, Outline, Terrain};
 use super::unit::State;
 use crate::rules::geometry::{Inches, Octagon, Point, Segment};
 use crate::rules::map_labels::{initials, marker};
@@ -10,7 +10,8 @@ use crate::rules::{Cell, Diagram};
 const COLUMNS: i64 = 20;
 
 pub fn letters(battle: &Battle) -> Vec<char> {
-    initials(battle.units.iter().map(|unit| (unit.side(), unit.tag.name.as_str())))
+    let plain: Vec<_> = battle.units.iter().map(|unit| deunicode::deunicode(&unit.tag.name)).collect();
+    initials(battle.units.iter().zip(&plain).map(|(unit, name)| (unit.side(), name.as_str())))
 }
 
 /// The side of a square, which is two letters wide.
@@ -24,6 +25,12 @@ pub fn glyph(kind: Terrain) -> char {
         Terrain::Orchard => '*',
         Terrain::Village => '#',
         Terrain::Wall => '=',
+        Terrain::Wood => '&',
+        Terrain::Impassable => '%',
+        Terrain::Road => '+',
+        Terrain::Stream | Terrain::River => '~',
+        Terrain::Ford => '_',
+        Terrain::Bridge => '|',
     }
 }
 
@@ -53,8 +60,12 @@ pub fn draw(battle: &Battle) -> Diagram {
     // Half a square shows whatever the line down its middle meets, so that a thin wall or a line is not missed.
     let half = |Point { x, y }: Point| {
         let line = Segment(Point { x, y: y - height.half() + Inches::HAIR }, Point { x, y: y + height.half() });
-        let is_shown = |feature: &&Feature| {
-            feature.holds(Point { x, y }) || (feature.kind == Terrain::Wall && feature.is_crossed_by(line))
+        let quarter = square.half().half();
+        let across = Segment(Point { x: x - quarter, y }, Point { x: x + quarter - Inches::HAIR, y });
+        let is_shown = |feature: &&Feature| match &feature.outline {
+            _ if feature.holds(Point { x, y }) => true,
+            Outline::Area(_) => feature.kind == Terrain::Wall && feature.is_crossed_by(line),
+            Outline::Strip(strip) => strip.centre_line_meets(line) || strip.centre_line_meets(across),
         };
         battle
             .ground

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::ground::Terrain;
+use super::terrain::Terrain;
 use super::troops::Formation;
 use super::unit::UnitTag;
 use crate::dice::{Dice, DiceCall, Role};
@@ -13,15 +13,46 @@ use crate::rules::seat::{ByColour, Colour};
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "what", rename_all = "snake_case")]
 pub enum Event {
-    Reserves { turn: u32, calls: Vec<Call> },
-    Marched { turn: u32, side: Colour, marches: Vec<March> },
-    Fired { volleys: Vec<Volley>, silences: Vec<Silence> },
+    Deployed {
+        side: Colour,
+        postings: Vec<Posting>,
+    },
+    Reserves {
+        turn: u32,
+        calls: Vec<Call>,
+    },
+    Marched {
+        turn: u32,
+        side: Colour,
+        marches: Vec<March>,
+        /// Whether the record says only where troops end, and not what stopped them.
+        #[serde(skip)]
+        is_plainly_recorded: bool,
+    },
+    Fired {
+        volleys: Vec<Volley>,
+        silences: Vec<Silence>,
+    },
     Charged(Box<Charge>),
     Melee(Melee),
-    Tested { unit: UnitTag, roll: Roll, retreat: Option<Retreat> },
-    Broke { unit: UnitTag, fled: u16, place: Place },
-    Taken { side: Colour, place: Named },
-    Nightfall { turn: u32, left: ByColour<(u32, u32)> },
+    Tested {
+        unit: UnitTag,
+        roll: Roll,
+        retreat: Option<Retreat>,
+    },
+    Broke {
+        unit: UnitTag,
+        fled: u16,
+        place: Place,
+    },
+    Taken {
+        side: Colour,
+        place: Named,
+    },
+    Nightfall {
+        turn: u32,
+        left: ByColour<(u32, u32)>,
+    },
 }
 
 /// A unit or a place, for a report to name.
@@ -80,6 +111,16 @@ impl DiceRoll {
     }
 }
 
+/// Where a unit has been deployed.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Posting {
+    pub unit: UnitTag,
+    pub at: Pose,
+    pub formation: Formation,
+    pub ground: Option<Named>,
+    pub wing: &'static str,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Call {
     pub unit: UnitTag,
@@ -103,6 +144,11 @@ pub struct March {
     pub is_retiring: bool,
     pub slowed_by: Option<Named>,
     pub hitch: Option<Hitch>,
+    /// Its place, facing or formation.
+    #[serde(skip)]
+    pub has_changed: bool,
+    #[serde(skip)]
+    pub is_plainly_charging: bool,
     #[serde(skip)]
     pub trend: crate::rules::Heading,
     #[serde(skip)]
@@ -118,6 +164,8 @@ pub enum Hitch {
     /// A charge is upon it.
     Pinned(Named),
     Blocked(Named),
+    /// By ground that it cannot enter.
+    Barred(Named),
     Edge,
     NoRoomToForm(Formation),
     NoRoomToWheel,
@@ -233,6 +281,9 @@ pub struct Melee {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Combatant {
     pub unit: UnitTag,
+    /// Those who fought, out of its whole strength.
+    pub men: u16,
+    pub strength: u16,
     pub is_outflanked: bool,
     pub harm: Harm,
 }
@@ -261,5 +312,7 @@ pub enum Throws {
 pub struct Bout {
     pub units: ByColour<UnitTag>,
     pub dice: ByColour<DiceRoll>,
+    /// What each side adds to every die.
+    pub bonus: ByColour<i32>,
     pub kills: ByColour<u32>,
 }

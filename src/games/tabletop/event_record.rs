@@ -1,8 +1,9 @@
 //! How a record states each event, and the chances that its dice took.
 
 use super::event::{
-    Call, Charge, ChargeResult, DiceRoll, Event, Harm, Hitch, March, Melee, Retreat, Roll, Throws, Volley,
+    Call, Charge, ChargeResult, DiceRoll, Event, Harm, Hitch, March, Melee, Posting, Retreat, Roll, Throws, Volley,
 };
+use super::troops::Arm;
 use crate::dice::Die;
 use crate::rules::geometry::Pose;
 use crate::rules::seat::Colour;
@@ -19,6 +20,7 @@ fn march_text(march: &March) -> String {
         Hitch::Rallying => " rallying",
         Hitch::Pinned(_) => " pinned",
         Hitch::Blocked(_) => " blocked",
+        Hitch::Barred(_) => " barred",
         Hitch::Edge => " at the edge",
         Hitch::NoRoomToForm(_) | Hitch::NoRoomToWheel => " cramped",
         Hitch::Gone(_) | Hitch::Absent(_) | Hitch::NoEnemy => " with no object",
@@ -84,9 +86,15 @@ fn melee_trials(melee: &Melee, side: Colour) -> Vec<Trial> {
             vec![trial("melee", faces, wins, wins + losses, melee.loser != Some(side))]
         }
         Throws::Paired { bouts, margin } => {
-            let pairs = bouts.iter().flat_map(|bout| bout.dice[side].faces.iter().zip(&bout.dice[!side].faces));
-            let chances = leads_by((*margin).into());
-            pairs.map(|(own, other)| trial("duel", vec![*own], chances, 36, *own >= other + margin)).collect()
+            let mut duels = Vec::new();
+            for bout in bouts {
+                let needed = i32::from(*margin) + bout.bonus[!side] - bout.bonus[side];
+                for (own, other) in bout.dice[side].faces.iter().zip(&bout.dice[!side].faces) {
+                    let has_killed = i32::from(*own) - i32::from(*other) >= needed;
+                    duels.push(trial("duel", vec![*own], leads_by(needed), 36, has_killed));
+                }
+            }
+            duels
         }
         Throws::Pooled { dice, .. } => dice_trials(side, "pips", &dice[side], 4).collect(),
     };
@@ -99,12 +107,21 @@ fn melee_trials(melee: &Melee, side: Colour) -> Vec<Trial> {
 impl Recorded for Event {
     fn ruling(&self) -> Option<String> {
         let parts: Vec<String> = match self {
+            Self::Deployed { postings, .. } => {
+                let posting =
+                    |it: &Posting| format!("{} at {} {}", it.unit.name, pose_text(it.at), it.formation.name());
+                postings.iter().map(posting).collect()
+            }
             Self::Reserves { calls, .. } => {
                 let call = |call: &Call| match call.arrived {
                     Some(pose) => format!("{} arrives at {}", call.unit.name, pose_text(pose)),
                     None => format!("{} is delayed", call.unit.name),
                 };
                 calls.iter().map(call).collect()
+            }
+            Self::Marched { marches, is_plainly_recorded: true, .. } => {
+                let moved = marches.iter().filter(|march| march.has_changed && march.unit.arm != Arm::General);
+                moved.map(|march| march_text(&March { hitch: None, ..march.clone() })).collect()
             }
             Self::Marched { marches, .. } => marches.iter().map(march_text).collect(),
             Self::Fired { volleys, .. } => volleys.iter().map(volley_text).collect(),
@@ -125,7 +142,8 @@ impl Recorded for Event {
                 Colour::BOTH.map(|side| format!("{side} has {} left of {}", left[side].0, left[side].1)).into()
             }
         };
-        (!parts.is_empty()).then(|| parts.join(", "))
+        // A record is in ASCII, and a name may not be.
+        (!parts.is_empty()).then(|| deunicode::deunicode(&parts.join(", ")))
     }
 
     fn trials(&self) -> Vec<Trial> {
@@ -143,7 +161,11 @@ impl Recorded for Event {
             }
             Self::Melee(melee) => Colour::BOTH.into_iter().flat_map(|side| melee_trials(melee, side)).collect(),
             Self::Tested { unit, roll, .. } => vec![roll_trial(unit.side, "nerve", roll)],
-            Self::Marched { .. } | Self::Broke { .. } | Self::Taken { .. } | Self::Nightfall { .. } => Vec::new(),
+            Self::Deployed { .. }
+            | Self::Marched { .. }
+            | Self::Broke { .. }
+            | Self::Taken { .. }
+            | Self::Nightfall { .. } => Vec::new(),
         }
     }
 }

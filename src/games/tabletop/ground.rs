@@ -1,67 +1,18 @@
-//! The table and its terrain. A unit is in the terrain where its centre is.
+//! The table and what its terrain does to sight and movement. A unit is in the terrain where its centre is.
+
+use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
+use super::terrain::{Feature, Going};
 use crate::notation::lex::{self, Parsed};
 use crate::reason::reason;
-use crate::rules::geometry::{Inches, Octagon, Point, Polygon, Segment};
+use crate::rules::geometry::{Inches, Point, Segment};
 
 /// Cover shelters those who are no further behind it than this.
 const LEE: Inches = Inches::whole(6);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Terrain {
-    Hill,
-    Orchard,
-    Village,
-    Wall,
-}
-
-impl Terrain {
-    /// The lowest first.
-    pub const ALL: [Self; 4] = [Self::Hill, Self::Orchard, Self::Village, Self::Wall];
-
-    pub fn name(self) -> &'static str {
-        ["hill", "orchard", "village", "wall"][self as usize]
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Feature {
-    pub name: String,
-    pub kind: Terrain,
-    pub outline: Polygon,
-    pub bounds: Octagon,
-    pub middle: Point,
-    /// The hundredths of its pace that a unit keeps here.
-    pub pace: i64,
-    pub gives_cover: bool,
-    pub blocks_sight: bool,
-    pub melee: u16,
-}
-
-impl Feature {
-    pub fn holds(&self, point: Point) -> bool {
-        self.bounds.holds(point) && self.outline.holds(point)
-    }
-
-    pub fn is_crossed_by(&self, line: Segment) -> bool {
-        self.bounds.entry(line).is_some() && self.outline.meets(line)
-    }
-
-    /// Where a unit that is sent here may stand, the best first.
-    pub fn spots(&self) -> impl Iterator<Item = Point> {
-        let part = |from: Point, to: Point, tenths: i64| {
-            from.towards(to, Inches::from_hundredths(from.range_to(to).rounded_down().hundredths() * tenths / 10))
-        };
-        let corners = self.outline.corners();
-        let sides = corners.iter().zip(corners.iter().cycle().skip(1)).map(move |(one, next)| part(*one, *next, 5));
-        let rim = sides.chain(corners.iter().copied());
-        let around = rim.flat_map(move |edge| [4, 8].map(|tenths| part(self.middle, edge, tenths)));
-        [self.middle].into_iter().chain(around).filter(|point| self.holds(*point))
-    }
-}
+/// Half the width of the narrowest river, so that no step can go over one.
+const STEP: Inches = Inches::from_hundredths(25);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ground {
@@ -97,6 +48,39 @@ impl Ground {
             |feature: &Feature| feature.is_crossed_by(line) && feature.outline.range_from(target).is_within(LEE);
         let is_cover = |feature: &Feature| feature.holds(target) || (is_behind(feature) && !feature.holds(firer));
         self.features.iter().filter(|feature| feature.gives_cover).any(is_cover)
+    }
+
+    /// The features along a line that bear on the pace.
+    pub fn met_by(&self, line: Segment, going: Going) -> Vec<usize> {
+        let matters = |feature: &Feature| feature.paces.of(going) != 100 || feature.kind.layer() > 0;
+        let is_met = |index: &usize| matters(&self.features[*index]) && self.features[*index].is_crossed_by(line);
+        (0..self.features.len()).filter(is_met).collect()
+    }
+
+    /// The hundredths of its pace that a unit keeps at a point, and the feature that sets them, out of those `met`.
+    pub fn pace_at(&self, point: Point, going: Going, met: &[usize]) -> (i64, Option<usize>) {
+        let pace = |index: usize| self.features[index].paces.of(going);
+        let under = met.iter().copied().filter(|index| self.features[*index].holds(point));
+        let ruling = under.min_by_key(|index| (Reverse(self.features[*index].kind.layer()), pace(*index)));
+        (ruling.map_or(100, pace), ruling)
+    }
+
+    /// The feature that keeps a unit from standing at a point.
+    pub fn bar_at(&self, point: Point, going: Going) -> Option<usize> {
+        self.bar_on(Segment(point, point), going).map(|(index, _)| index)
+    }
+
+    /// The first feature that bars a straight line, and where.
+    pub fn bar_on(&self, line @ Segment(from, to): Segment, going: Going) -> Option<(usize, Point)> {
+        if !self.features.iter().any(|feature| feature.paces.of(going) == 0 && feature.is_crossed_by(line)) {
+            return None;
+        }
+        let met = self.met_by(line, going);
+        let steps = from.range_to(to).rounded_up().hundredths() / STEP.hundredths() + 1;
+        (0..=steps).map(|step| from.towards(to, STEP * step)).find_map(|point| match self.pace_at(point, going, &met) {
+            (0, Some(index)) => Some((index, point)),
+            _ => None,
+        })
     }
 }
 

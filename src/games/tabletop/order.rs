@@ -5,7 +5,8 @@ use std::convert::Infallible;
 use serde::{Deserialize, Serialize};
 
 use super::troops::Formation;
-use crate::rules::geometry::{Hand, Heading, Inches};
+use super::variant::Version;
+use crate::rules::geometry::{Hand, Heading, Inches, Point};
 
 /// One side's orders for a turn. With no clauses, it changes nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -42,6 +43,26 @@ pub enum Task<N> {
     Wheel(Hand, u8),
     AboutFace,
     Form(Formation),
+    AdvanceToPoint(Point),
+    /// To one side of a place.
+    Edge(Heading, N),
+    /// Until it is so near. With nothing named, to the nearest enemy.
+    Close(Inches, Option<N>),
+    Follow(N),
+    /// To follow, and to charge whoever comes near the friend.
+    Support(N),
+    /// To keep level with a friend, on one hand of it.
+    FormOn(Hand, N),
+    Deploy(Site<N>),
+}
+
+/// Where a unit is put before the battle.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Site<N> {
+    Point(Point),
+    In(N),
+    /// `None` is the centre.
+    Wing(Option<Hand>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,7 +80,35 @@ pub enum Aim<N> {
     Withheld,
 }
 
+impl<N> Task<N> {
+    pub fn is_charge(&self) -> bool {
+        matches!(self, Self::Charge(_) | Self::Flank(_))
+    }
+
+    /// The version of the rules that first had it.
+    pub fn since(&self) -> Version {
+        match self {
+            Self::Form(Formation::Square)
+            | Self::AdvanceToPoint(_)
+            | Self::Edge(..)
+            | Self::Close(..)
+            | Self::Follow(_)
+            | Self::Support(_)
+            | Self::FormOn(..)
+            | Self::Deploy(_) => Version::Two,
+            _ => Version::One,
+        }
+    }
+}
+
 impl<N> Command<N> {
+    pub fn task(&self) -> Option<&Task<N>> {
+        match self {
+            Self::Task(task) => Some(task),
+            Self::Hold | Self::Aim(_) => None,
+        }
+    }
+
     pub fn map_names<M>(&self, rename: impl Fn(&N) -> M) -> Command<M> {
         let Ok(command) = self.try_map_names(|name| Ok::<_, Infallible>(rename(name)));
         command
@@ -82,6 +131,15 @@ impl<N> Command<N> {
                 Task::Wheel(hand, turns) => Task::Wheel(*hand, *turns),
                 Task::AboutFace => Task::AboutFace,
                 Task::Form(formation) => Task::Form(*formation),
+                Task::AdvanceToPoint(point) => Task::AdvanceToPoint(*point),
+                Task::Edge(side, name) => Task::Edge(*side, rename(name)?),
+                Task::Close(distance, name) => Task::Close(*distance, name.as_ref().map(rename).transpose()?),
+                Task::Follow(name) => Task::Follow(rename(name)?),
+                Task::Support(name) => Task::Support(rename(name)?),
+                Task::FormOn(hand, name) => Task::FormOn(*hand, rename(name)?),
+                Task::Deploy(Site::Point(point)) => Task::Deploy(Site::Point(*point)),
+                Task::Deploy(Site::In(name)) => Task::Deploy(Site::In(rename(name)?)),
+                Task::Deploy(Site::Wing(hand)) => Task::Deploy(Site::Wing(*hand)),
             }),
         })
     }

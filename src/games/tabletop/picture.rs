@@ -1,12 +1,16 @@
 //! Draws the table as a picture, with north at the top for both sides, so that a compass point means one thing.
 
-use super::ground::{Feature, Terrain};
-use super::position::Battle;
-use super::troops::Arm;
+use deunicode::deunicode;
+
+use super::position::{Battle, Zone};
+use super::terrain::{Feature, Outline, Terrain};
+use super::troops::{Arm, Formation};
 use super::unit::{State, Unit};
-use crate::rules::geometry::{Inches, Point};
+use super::variant::Version;
+use crate::rules::geometry::{Inches, Point, Polygon, Segment, Strip};
 use crate::rules::map_labels::{NAME_SIZE, Rect, ahead, degrees, half_text_size, label_counters};
 use crate::rules::picture::{Counter, Ink, Livery, Mark, Pen, Picture, SHEET, Shape, Spot, towards};
+use crate::rules::seat::Colour;
 
 const MARGIN: f32 = 6.0;
 const FOOT: f32 = 20.0;
@@ -32,9 +36,11 @@ pub fn draw(battle: &Battle) -> Picture {
     let mut features: Vec<_> = battle.ground.features.iter().enumerate().collect();
     features.sort_by_key(|(_, feature)| feature.kind as u8);
     for (index, feature) in &features {
-        painter.feature(feature, battle.objective == Some(*index));
+        painter.feature(feature, battle.is_objective(*index));
     }
     let mut titles: Vec<_> = features.iter().map(|(_, feature)| painter.title(feature)).collect();
+    let zones = battle.deployment.iter().flat_map(|deployment| [deployment.zones.white, deployment.zones.black]);
+    zones.flatten().for_each(|zone| painter.zone(zone));
     painter.traces();
 
     let mut units: Vec<_> = battle.units.iter().filter(|unit| unit.state == State::Present).collect();
@@ -43,7 +49,8 @@ pub fn draw(battle: &Battle) -> Picture {
     let mut named = Vec::new();
     for unit in lost.chain(units) {
         let (place, counter) = painter.unit(unit);
-        let text = if unit.is_gone() { unit.tag.name.clone() } else { format!("{} {}", unit.tag.name, unit.strength) };
+        let name = deunicode(&unit.tag.name);
+        let text = if unit.is_gone() { name } else { format!("{name} {}", unit.strength) };
         if unit.is_general() { titles.push((place, (4.0, 4.0))) } else { named.push((text, place, counter)) }
     }
     for melee in &battle.traces.melees {
@@ -86,23 +93,63 @@ impl Painter<'_> {
     }
 
     fn feature(&mut self, feature: &Feature, is_objective: bool) {
-        let mut corners: Vec<_> = feature.outline.corners().iter().map(|corner| self.spot(*corner)).collect();
         let (ink, pen) = match feature.kind {
             Terrain::Hill => (Ink::Dune, Pen::Fine),
             Terrain::Orchard => (Ink::Sward, Pen::Dashed),
-            Terrain::Village => (Ink::Paper, Pen::Fine),
+            Terrain::Wood => (Ink::Underwood, Pen::Dashed),
+            Terrain::Village | Terrain::Bridge => (Ink::Paper, Pen::Fine),
             Terrain::Wall => (Ink::Earth, Pen::Fine),
+            Terrain::Impassable => (Ink::Rock, Pen::Fine),
+            Terrain::Road => (Ink::Sand, Pen::Fine),
+            Terrain::River => (Ink::Water, Pen::Fine),
+            Terrain::Stream | Terrain::Ford => (Ink::Shallows, Pen::Dashed),
         };
-        self.picture.put((0.0, 0.0), Mark::Area(corners.clone(), ink));
+        let mut corners = match &feature.outline {
+            Outline::Area(area) => area.corners().iter().map(|corner| self.spot(*corner)).collect(),
+            Outline::Strip(strip) if feature.kind.is_crossing() => {
+                strip.legs().flat_map(|leg| self.band(leg, strip)).collect()
+            }
+            Outline::Strip(strip) => return self.course(strip, ink),
+        };
+        self.picture.put((0.0, 0.0), Mark::Area(Vec::clone(&corners), ink));
         corners.extend(corners.first().copied());
         self.picture.line(&corners, Ink::Earth, if is_objective { Pen::Broad } else { pen });
     }
 
+    /// A road or a watercourse: a band for each leg, and a wedge to fill each bend.
+    fn course(&mut self, strip: &Strip, ink: Ink) {
+        let bands: Vec<_> = strip.legs().map(|leg| self.band(leg, strip)).collect();
+        let wedges = bands.windows(2).map(|pair| [pair[0][1], pair[1][0], pair[0][2], pair[1][3]]);
+        for corners in wedges.chain(bands.iter().copied()) {
+            self.picture.put((0.0, 0.0), Mark::Area(corners.into(), ink));
+        }
+    }
+
+    /// The corners of one leg of a strip, cut off at the table's edge: down its left side, and back up its right.
+    fn band(&self, Segment(from, to): Segment, strip: &Strip) -> [Spot; 4] {
+        let (from, to) = (self.spot(from), self.spot(to));
+        let along = towards((0.0, 0.0), (to.0 - from.0, to.1 - from.1), self.pixels(strip.half_width).max(1.5));
+        let (east, south) = self.spot(Point { y: Inches::ZERO, ..self.battle.ground.table });
+        [(from, 1.0), (to, 1.0), (to, -1.0), (from, -1.0)]
+            .map(|((x, y), side)| ((x + side * along.1).clamp(MARGIN, east), (y - side * along.0).clamp(MARGIN, south)))
+    }
+
+    fn zone(&mut self, zone: Zone) {
+        let outline = Polygon::rectangle(zone.south_west, zone.north_east);
+        let corners: Vec<_> = outline.corners().iter().cycle().take(5).map(|corner| self.spot(*corner)).collect();
+        self.picture.line(&corners, Ink::Print, Pen::Dashed);
+    }
+
     /// In the middle of a place, unless troops are there or it is a wall; and then above or below it.
     fn title(&mut self, feature: &Feature) -> Rect {
-        let (x, y) = self.spot(feature.middle);
-        let half = half_text_size(&feature.name);
-        let heights = || feature.outline.corners().iter().map(|corner| self.spot(*corner).1);
+        // The middle of a road or a river is where a bridge is likeliest.
+        let first_leg = feature.course().and_then(|strip| strip.legs().next());
+        let quarter_way = |Segment(from, to): Segment| from.towards(to, from.range_to(to).rounded_down().half());
+        let (x, y) = self.spot(first_leg.map_or(feature.middle, |leg| quarter_way(Segment(leg.0, quarter_way(leg)))));
+        let name = deunicode(&feature.name);
+        let half = half_text_size(&name);
+        let corners = if first_leg.is_some() { &[] } else { feature.outline.points() };
+        let heights = || corners.iter().map(|corner| self.spot(*corner).1);
         let top = heights().fold(y, f32::min);
         let foot = heights().fold(y, f32::max);
         let x = x.min(SHEET - half.0).max(half.0);
@@ -122,8 +169,7 @@ impl Painter<'_> {
         }
         candidates.extend([top - half.1 - 1.0, foot + half.1 + 1.0]);
         let y = candidates.into_iter().find(is_clear).unwrap_or(y).max(half.1);
-        self.picture
-            .put((x, y), Mark::Label { text: feature.name.clone(), size: NAME_SIZE, ink: Ink::Earth, halo: None });
+        self.picture.put((x, y), Mark::Label { text: name, size: NAME_SIZE, ink: Ink::Earth, halo: None });
         ((x, y), half)
     }
 
@@ -164,11 +210,17 @@ impl Painter<'_> {
             let along = size.1 * 0.45 + along;
             (east * along - south * aside, south * along + east * aside)
         };
-        self.picture.put(
-            (x, y),
-            Mark::Area(vec![from_front(0.0, -2.6), from_front(3.8, 0.0), from_front(0.0, 2.6)], Ink::Print),
-        );
+        // A square has no front.
+        if unit.formation() != Formation::Square {
+            let point = vec![from_front(0.0, -2.6), from_front(3.8, 0.0), from_front(0.0, 2.6)];
+            self.picture.put((x, y), Mark::Area(point, Ink::Print));
+        }
         self.picture.put((x, y), Mark::Counter(counter.clone()));
+        if unit.tag.arm == Arm::Horse && self.battle.version > Version::One {
+            let [left_front, _, right_rear, _] = block.corners().map(|corner| self.spot(corner));
+            let ink = if unit.side() == Colour::White { Ink::Print } else { Ink::Paper };
+            self.picture.line(&[left_front, right_rear], ink, Pen::Fine);
+        }
         ((x, y), Counter { size: (size.0, size.1 + 4.0), ..counter })
     }
 }

@@ -203,17 +203,23 @@ fn addressed(input: &str) -> Parsed<'_, Vec<Option<String>>> {
 fn units(input: &str) -> Parsed<'_, Vec<Option<String>>> {
     let unit = || {
         let all = (any_word(&["all", "everyone", "everybody"]), opt(any_word(&["units", "others", "else"])));
-        let titled =
-            (any_word(&["general", "brigadier"]), on_the_line(unit_name::lower_case), peek((space0, char(':'))));
+        let is_whole = |name: &str, rest: &str| is_before_a_colon(rest) || unit_name::is_capitalised(name);
+        let name = move |input| unit_name::in_order(input, is_whole);
+        let titled = (any_word(&["general", "brigadier"]), on_the_line(name), peek((space0, char(':'))));
         alt((
             value(None, all),
             titled.map(|(_, name, _)| Some(name)),
-            preceded(opt(word("the")), verify(unit_name::lower_case, |word: &String| !unit_name::is_header(word)))
-                .map(Some),
+            preceded(opt(word("the")), verify(name, |word: &String| !unit_name::is_header(word))).map(Some),
         ))
     };
     let between = on_the_line(alt((value((), (lex::gap, one_of(",&"), opt(word("and")))), word("and"))));
     (unit(), many0(preceded(between, on_the_line(unit())))).map(|(one, more)| [vec![one], more].concat()).parse(input)
+}
+
+/// At once, or at the end of a list of names.
+fn is_before_a_colon(rest: &str) -> bool {
+    let rest = first_line(rest).trim_start_matches(' ');
+    rest.starts_with(':') || ((rest.starts_with([',', '&']) || word("and")(rest).is_ok()) && rest.contains(':'))
 }
 
 fn typo(input: &str) -> Parsed<'_, &'static str> {

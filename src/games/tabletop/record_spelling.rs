@@ -1,12 +1,13 @@
-//! The strict spelling of an order, as records hold it: its writer and its reader. Neither may ever change.
+//! The strict spelling of an order, as records hold it: its writer and its reader. They may learn new commands, but never change an old one.
 
 use std::fmt;
 
-use super::order::{Aim, Clause, Command, Course, Order, Task};
+use super::order::{Aim, Clause, Command, Course, Order, Site, Task};
 use super::troops::Formation;
 use super::unit_name;
-use crate::rules::geometry::{Hand, Heading, Inches};
-use crate::rules::reserved_names::first_word;
+use super::variant::Version;
+use crate::rules::geometry::{Hand, Heading, Inches, Point};
+use crate::rules::reserved_names::{first_word, spelling};
 
 /// In one order.
 pub const MOST_COMMANDS: usize = 100;
@@ -54,6 +55,20 @@ fn parse_task(words: &[&str]) -> Option<Task<String>> {
     Some(match *words {
         ["advance"] => Task::Advance(None),
         ["advance", "to", goal] => Task::Advance(Some(parse_name(goal)?)),
+        ["advance", "to", x, y] => Task::AdvanceToPoint(parse_point(x, y)?),
+        ["advance", "to", side, "edge", "of", place] => Task::Edge(parse_compass(side)?, parse_name(place)?),
+        ["close", "to", "within", distance] => Task::Close(parse_distance(distance)?, None),
+        ["close", "to", "within", distance, "of", goal] => {
+            Task::Close(parse_distance(distance)?, Some(parse_name(goal)?))
+        }
+        ["follow", friend] => Task::Follow(parse_name(friend)?),
+        ["support", friend] => Task::Support(parse_name(friend)?),
+        ["form", hand, "of", friend] => Task::FormOn(parse_hand(hand)?, parse_name(friend)?),
+        ["form", "square"] => Task::Form(Formation::Square),
+        ["deploy", "at", x, y] => Task::Deploy(Site::Point(parse_point(x, y)?)),
+        ["deploy", "in", "the", "centre"] => Task::Deploy(Site::Wing(None)),
+        ["deploy", "on", "the", hand] => Task::Deploy(Site::Wing(Some(parse_hand(hand)?))),
+        ["deploy", "in", place] => Task::Deploy(Site::In(parse_name(place)?)),
         ["advance", word] => match parse_compass(word) {
             Some(heading) => Task::March(Course::Compass(heading), None),
             None => Task::March(Course::Ahead, Some(parse_distance(word)?)),
@@ -86,8 +101,11 @@ fn parse_task(words: &[&str]) -> Option<Task<String>> {
 }
 
 fn parse_name(word: &str) -> Option<String> {
-    let is_lower_case = !word.contains(char::is_uppercase);
-    (is_lower_case && unit_name::check(word, false).is_ok()).then(|| word.to_owned())
+    (spelling(word) == word && unit_name::check(Version::Two, word, false).is_ok()).then(|| word.to_owned())
+}
+
+fn parse_point(x: &str, y: &str) -> Option<Point> {
+    Some(Point { x: Inches::from_decimal(x)?, y: Inches::from_decimal(y)? })
 }
 
 fn parse_compass(word: &str) -> Option<Heading> {
@@ -108,12 +126,16 @@ fn parse_hand(word: &str) -> Option<Hand> {
 
 /// A few orders for a unit of this name.
 pub fn sample_orders(name: &str) -> Vec<String> {
-    let name = name.to_ascii_lowercase();
+    let name = spelling(name);
     vec![format!("{name}: advance 6"), format!("{name}: hold")]
 }
 
 pub fn compass(heading: Heading) -> &'static str {
     ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"][heading as usize]
+}
+
+fn hand_name(hand: Hand) -> &'static str {
+    if hand == Hand::Left { "left" } else { "right" }
 }
 
 impl fmt::Display for Order {
@@ -163,13 +185,24 @@ impl fmt::Display for Command<String> {
             Task::Face(object) => write!(f, "face {object}"),
             Task::Front(heading) => write!(f, "face {}", compass(*heading)),
             Task::Wheel(hand, turns) => {
-                write!(f, "wheel {}", if *hand == Hand::Left { "left" } else { "right" })?;
+                write!(f, "wheel {}", hand_name(*hand))?;
                 if *turns > 1 { write!(f, " {}", 45 * u16::from(*turns)) } else { Ok(()) }
             }
             Task::AboutFace => f.write_str("about face"),
             Task::Form(Formation::Limbered) => f.write_str("limber"),
             Task::Form(Formation::Unlimbered) => f.write_str("unlimber"),
             Task::Form(formation) => write!(f, "form {}", formation.name()),
+            Task::AdvanceToPoint(point) => write!(f, "advance to {point}"),
+            Task::Edge(side, place) => write!(f, "advance to {} edge of {place}", compass(*side)),
+            Task::Close(distance, None) => write!(f, "close to within {distance}"),
+            Task::Close(distance, Some(goal)) => write!(f, "close to within {distance} of {goal}"),
+            Task::Follow(friend) => write!(f, "follow {friend}"),
+            Task::Support(friend) => write!(f, "support {friend}"),
+            Task::FormOn(hand, friend) => write!(f, "form {} of {friend}", hand_name(*hand)),
+            Task::Deploy(Site::Point(point)) => write!(f, "deploy at {point}"),
+            Task::Deploy(Site::In(place)) => write!(f, "deploy in {place}"),
+            Task::Deploy(Site::Wing(None)) => f.write_str("deploy in the centre"),
+            Task::Deploy(Site::Wing(Some(hand))) => write!(f, "deploy on the {}", hand_name(*hand)),
         }
     }
 }

@@ -22,6 +22,29 @@ impl<const VARIANT: usize> Reporter for Tabletop<VARIANT> {
     fn deeds(event: &Event) -> Vec<Deed> {
         deeds(event)
     }
+
+    fn veiled(event: &Event) -> Vec<(Option<&'static str>, Event)> {
+        let readers = [Some(Colour::White), Some(Colour::Black), None].into_iter();
+        readers.filter_map(|reader| Some((reader.map(Colour::name), veiled(event, reader)?))).collect()
+    }
+}
+
+/// An enemy sees where a unit goes, but not where it is bound, nor whom it wanted to shoot. `None` if he sees it all.
+fn veiled(event: &Event, reader: Option<Colour>) -> Option<Event> {
+    let mut event = event.clone();
+    match &mut event {
+        Event::Marched { side, marches, .. } if reader != Some(*side) => {
+            marches.retain(|march| march.has_changed);
+            for march in marches {
+                march.is_charging = march.is_plainly_charging;
+                march.goal.take_if(|_| !march.has_arrived && !march.is_charging);
+                march.hitch = None;
+            }
+        }
+        Event::Fired { silences, .. } if !silences.is_empty() => silences.retain(|it| reader == Some(it.unit.side)),
+        _ => return None,
+    }
+    Some(event)
 }
 
 fn losses(battle: &Battle) -> Vec<Loss> {
@@ -66,7 +89,7 @@ fn deeds(event: &Event) -> Vec<Deed> {
         }
         Event::Tested { retreat, .. } => retreat.iter().filter_map(driven_off).collect(),
         Event::Broke { unit, fled, place } => vec![rout(unit, *fled, *place)],
-        Event::Reserves { .. } | Event::Taken { .. } | Event::Nightfall { .. } => Vec::new(),
+        Event::Deployed { .. } | Event::Reserves { .. } | Event::Taken { .. } | Event::Nightfall { .. } => Vec::new(),
     };
     blows.into_iter().map(Deed::Blow).collect()
 }

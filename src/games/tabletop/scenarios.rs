@@ -7,7 +7,8 @@ use nom::combinator::{opt, peek, value};
 use nom::sequence::{preceded, terminated};
 
 use super::table_reader::{self, Row};
-use super::variant::Variant;
+use super::terrain::Terrain;
+use super::variant::{RuleBook, Variant};
 use crate::notation::lex::{self, Parsed, any_word, word};
 use crate::notation::{Header, InputError};
 use crate::reason::{Reason, closest_match, reason};
@@ -15,9 +16,8 @@ use crate::rules::headers::has;
 use crate::rules::scenario_reader::{self, BuiltIn, Format};
 
 const MOST_TURNS: u32 = 50;
-pub const TERRAIN_KEYS: [&str; 4] = ["Hill", "Orchard", "Village", "Wall"];
 
-impl Format for Variant {
+impl Format for RuleBook {
     fn built_in(&self) -> BuiltIn {
         self.scenarios()
     }
@@ -27,11 +27,15 @@ impl Format for Variant {
     }
 
     fn repeatable_keys(&self) -> Vec<&'static str> {
-        [&TERRAIN_KEYS[..], &table_reader::KEYS, &["Unit", "Survivors"]].concat()
+        [&Terrain::KEYS[..], &table_reader::KEYS, &["Unit", "Survivors", "Objective", "Deploy", "Command"]].concat()
     }
 
     fn tables(&self, own: &[Header]) -> &'static str {
         if has(own, "Tables") { "" } else { self.house_tables() }
+    }
+
+    fn guide(&self) -> &'static str {
+        include_str!("data/guide.txt")
     }
 
     /// A line replaces all of its key, but a row of the tables only the like row.
@@ -53,15 +57,11 @@ impl Format for Variant {
 }
 
 /// The headers that a record pins, besides those `given` with the challenge.
-pub fn terms(variant: Variant, options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
+pub fn terms(book: RuleBook, options: &str, given: &[Header]) -> Result<Vec<Header>, InputError> {
     let repeated = |key: &str| reason!("tabletop.repeated_option", key);
-    let chosen = scenario_reader::read_options(
-        options,
-        |input| option(variant, input),
-        || unknown_option(variant, ""),
-        repeated,
-    )?;
-    let pinned = scenario_reader::complete(&variant, options, chosen, given)?;
+    let chosen =
+        scenario_reader::read_options(options, |input| option(book, input), || unknown_option(book, ""), repeated)?;
+    let pinned = scenario_reader::complete(&book, options, chosen, given)?;
     let mut terms = pinned.chosen;
     // Every row is written out.
     if !has(given, "Tables") {
@@ -71,25 +71,26 @@ pub fn terms(variant: Variant, options: &str, given: &[Header]) -> Result<Vec<He
     Ok(terms)
 }
 
-fn option(variant: Variant, input: &str) -> Parsed<'_, Vec<Header>> {
+fn option(book: RuleBook, input: &str) -> Parsed<'_, Vec<Header>> {
     let limit = alt((
         preceded((word("turns"), opt(one_of(":="))), turns),
         preceded(peek(lex::number), terminated(turns, word("turns"))),
     ));
     let named = |input| match lex::name(input)? {
-        (rest, name) if variant.scenarios().file(name).is_ok() => Ok((rest, vec![Header::new("Scenario", name)])),
-        (rest, name) if variant == Variant::HundredYears && word("morale")(name).is_ok() => {
+        (rest, name) if book.scenarios().file(name).is_ok() => Ok((rest, vec![Header::new("Scenario", name)])),
+        (rest, name) if book.variant == Variant::HundredYears && word("morale")(name).is_ok() => {
             Ok((rest, vec![Header::new("Morale", "yes")]))
         }
-        (_, name) => lex::refuse(input, unknown_option(variant, name)),
+        (_, name) => lex::refuse(input, unknown_option(book, name)),
     };
     let limit = limit.map(|turns| vec![Header::new("Turns", turns)]);
-    alt((value(Vec::new(), any_word(&["scenario", "the", "with"])), limit, named)).parse(input)
+    let open = value(vec![Header::new("Orders", "open")], word("open orders"));
+    alt((value(Vec::new(), any_word(&["scenario", "the", "with"])), open, limit, named)).parse(input)
 }
 
-fn unknown_option(variant: Variant, at: &str) -> Reason {
-    let known = variant.scenarios().names();
-    let has_morale = variant == Variant::HundredYears;
+fn unknown_option(book: RuleBook, at: &str) -> Reason {
+    let known = book.scenarios().names();
+    let has_morale = book.variant == Variant::HundredYears;
     reason!("tabletop.unknown_option", likely = closest_match(at, known.clone()), known, has_morale)
 }
 

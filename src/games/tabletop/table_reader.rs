@@ -1,22 +1,24 @@
-//! Reads the rows of the tables (`Troops:`, `Drill:`, `Fire:`, `Terrain:`, `Rule:`) into troops, terrain and figures.
+//! Reads the rows of the tables (`Troops:`, `Drill:`, `Fire:`, `Quality:`, `Terrain:`, `Rule:`) into troops, terrain and figures.
 
 use nom::Parser;
-use nom::character::complete::char;
+use nom::character::complete::{char, satisfy};
 use nom::combinator::{opt, peek};
 use nom::multi::many0;
 use nom::sequence::preceded;
 
-use super::ground::{Feature, Terrain};
-use super::troops::{Arm, Band, Drill, Formation, RuleFigures, Troops};
+use super::terrain::{Feature, Outline, Paces, Terrain};
+use super::troops::{Arm, Band, Drill, Formation, Quality, RuleFigures, Troops};
 use super::unit_name::{self, one_of};
-use super::variant::Variant;
+use super::variant::{RuleBook, Variant, Version};
 use crate::notation::lex::{self, Parsed, any_word, comma, expect, gap, word};
 use crate::notation::{Header, InputError};
 use crate::reason::{Reason, closest_match, reason};
-use crate::rules::geometry::{Inches, Octagon, Polygon};
+use crate::rules::geometry::Inches;
 use crate::rules::headers::read_whole;
 
-pub const KEYS: [&str; 5] = ["Troops", "Drill", "Fire", "Terrain", "Rule"];
+pub const KEYS: [&str; 6] = ["Troops", "Drill", "Fire", "Quality", "Terrain", "Rule"];
+/// The men on a base, if a row does not say.
+const BASE: u16 = 6;
 const LONGEST_REACH: Inches = Inches::whole(100);
 
 /// What a figure may be.
@@ -32,9 +34,14 @@ const EVERY: &[Variant] = &Variant::ALL;
 const SHARE: Limits = Hundredths(0, 100);
 const FACE: Limits = Whole(1, 6);
 const BONUS: Limits = Whole(0, 3);
+const SHIFT: Limits = Whole(-2, 2);
+const PACE: Limits = Hundredths(0, 200);
+const MUSKETS: &[Variant] = &[Variant::JuniorGeneral, Variant::Charge];
 
-/// Each figure: its row's key, its name, its limits, and the variants that have a use for it.
-const FIGURES: &[(&str, &str, Limits, &[Variant])] = &[
+/// Its row's key, its name, its limits, and the variants that have a use for it.
+type Figure = (&'static str, &'static str, Limits, &'static [Variant]);
+
+const FIGURES: &[Figure] = &[
     ("Troops", "strength", Whole(1, 100), EVERY),
     ("Troops", "width", Hundredths(25, 300), EVERY),
     ("Troops", "depth", Hundredths(25, 300), EVERY),
@@ -74,12 +81,36 @@ const FIGURES: &[(&str, &str, Limits, &[Variant])] = &[
     ("Rule", "home", FACE, &[Variant::HundredYears]),
 ];
 
+/// Those that version 2 adds or widens. Tables may leave them all out.
+const LATER_FIGURES: &[Figure] = &[
+    ("Troops", "base", Whole(2, 20), &[Variant::HundredYears]),
+    ("Troops", "melee", BONUS, &[Variant::Charge]),
+    ("Troops", "handicap", BONUS, &[Variant::Charge]),
+    ("Drill", "fire", SHARE, EVERY),
+    ("Fire", "skirmishers", FACE, &[Variant::Charge]),
+    ("Fire", "covered", FACE, &[Variant::Charge]),
+    ("Quality", "nerve", SHIFT, &[Variant::JuniorGeneral]),
+    ("Quality", "melee", SHIFT, MUSKETS),
+    ("Quality", "fire", SHIFT, MUSKETS),
+    ("Quality", "breaks", SHARE, &[Variant::Charge]),
+    ("Terrain", "pace", PACE, EVERY),
+    ("Terrain", "column", PACE, EVERY),
+    ("Terrain", "light", PACE, EVERY),
+    ("Terrain", "horse", PACE, EVERY),
+    ("Terrain", "gun", PACE, EVERY),
+    ("Rule", "shock", BONUS, MUSKETS),
+    ("Rule", "square", BONUS, MUSKETS),
+    ("Rule", "dense", BONUS, MUSKETS),
+    ("Rule", "flank", BONUS, &[Variant::Charge]),
+];
+
 /// A row replaces another with the same label.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Label {
     Troops(String),
     Drill(String, Formation),
     Fire(String, Inches),
+    Quality(String),
     Terrain(Terrain),
     Rule(&'static str),
 }
@@ -93,9 +124,9 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn read(variant: Variant, Header { key, value }: &Header) -> Result<Self, InputError> {
+    pub fn read(book: RuleBook, Header { key, value }: &Header) -> Result<Self, InputError> {
         let row = |input| {
-            let figure = |input| figure(variant, key, input);
+            let figure = |input| figure(book, key, input);
             let (input, label, arm) = match key.as_str() {
                 "Troops" => {
                     let (rest, (name, arm)) =
@@ -115,6 +146,7 @@ impl Row {
                     }
                     (rest, Label::Fire(name, reach), None)
                 }
+                "Quality" => unit_name::lower_case(input).map(|(rest, name)| (rest, Label::Quality(name), None))?,
                 "Terrain" => {
                     one_of(Terrain::ALL, Terrain::name)(input).map(|(rest, kind)| (rest, Label::Terrain(kind), None))?
                 }
@@ -147,21 +179,18 @@ impl Row {
     }
 }
 
-/// The names of the figures that a variant's rows of one sort may have.
-fn figures_of(variant: Variant, key: &str) -> impl Iterator<Item = &'static str> {
-    FIGURES
-        .iter()
-        .filter(move |(row, .., variants)| *row == key && variants.contains(&variant))
-        .map(|(_, name, ..)| *name)
+/// The figures that a rule book's rows of one sort may have. Of two with one name, the first holds.
+fn figures_of(book: RuleBook, key: &str) -> impl Iterator<Item = &'static Figure> {
+    let later = if book.version > Version::One { LATER_FIGURES } else { &[] };
+    later.iter().chain(FIGURES).filter(move |(row, .., variants)| *row == key && variants.contains(&book.variant))
 }
 
-fn figure<'a>(variant: Variant, key: &str, input: &'a str) -> Parsed<'a, (&'static str, Inches)> {
+fn figure<'a>(book: RuleBook, key: &str, input: &'a str) -> Parsed<'a, (&'static str, Inches)> {
     let (rest, at) = lex::name(input)?;
-    let is_match = |(row, name, _, variants): &&(&str, &str, Limits, &[Variant])| {
-        *row == key && name.eq_ignore_ascii_case(at) && variants.contains(&variant)
-    };
-    let Some(&(_, name, limits, _)) = FIGURES.iter().find(is_match) else {
-        let known: Vec<_> = figures_of(variant, key).collect();
+    let Some(&(_, name, limits, _)) = figures_of(book, key).find(|(_, name, ..)| name.eq_ignore_ascii_case(at)) else {
+        let mut known: Vec<_> = figures_of(book, key).map(|(_, name, ..)| *name).collect();
+        known.sort_unstable();
+        known.dedup();
         return lex::refuse(
             input,
             reason!("tabletop.unknown_figure", at, likely = closest_match(at, known.clone()), known),
@@ -172,7 +201,9 @@ fn figure<'a>(variant: Variant, key: &str, input: &'a str) -> Parsed<'a, (&'stat
         Hundredths(least, most) => (1, Inches::from_hundredths(least), Inches::from_hundredths(most)),
     };
     let out_of_limits = || reason!("tabletop.unfit_figure", name, least, most, is_whole = step > 1);
-    let (after, figure) = expect(Inches::parse, out_of_limits)(rest)?;
+    let sign = opt(preceded(gap, satisfy(|c| key == "Quality" && (c == '+' || lex::is_dash(c)))));
+    let (after, (sign, figure)) = expect((sign, Inches::parse), out_of_limits)(rest)?;
+    let figure = if sign.is_some_and(lex::is_dash) { figure * -1 } else { figure };
     // "0,5" is not nought.
     let has_decimal_comma =
         peek((char(','), nom::character::complete::digit1::<_, lex::ParseFailure>)).parse(after).is_ok();
@@ -188,7 +219,7 @@ fn house_mark(input: &str) -> Parsed<'_, ()> {
 }
 
 /// What the rows say of one kind of troops.
-pub fn troops(at: &str, rows: &[Row]) -> Result<Troops, Reason> {
+pub fn troops(book: RuleBook, at: &str, rows: &[Row]) -> Result<Troops, Reason> {
     let all =
         || rows.iter().filter_map(|row| if let Label::Troops(name) = &row.label { Some((name, row)) } else { None });
     let Some((name, row)) = all().find(|(name, _)| *name == at) else {
@@ -204,6 +235,7 @@ pub fn troops(at: &str, rows: &[Row]) -> Result<Troops, Reason> {
                 pace: Inches::whole(row.whole("move", 6).into()),
                 ranks: row.whole("ranks", 1),
                 files: row.figure("files").map(|_| row.whole("files", 1)),
+                fire: row.hundredths("fire", 100),
             }),
             Label::Fire(troops, reach) if troops == at => bands.push(Band {
                 reach: *reach,
@@ -219,8 +251,9 @@ pub fn troops(at: &str, rows: &[Row]) -> Result<Troops, Reason> {
     if drills.is_empty() {
         return Err(reason!("tabletop.no_drill", at));
     }
-    drills.sort_by_key(|drill| drill.formation.is_of_march());
+    drills.sort_by_key(|drill| (drill.formation.is_of_march(), drill.formation == Formation::Square));
     bands.sort_by_key(|band| band.reach);
+    let men = row.whole("men", if book.version > Version::One && book.variant == Variant::Charge { BASE } else { 8 });
     Ok(Troops {
         name: name.clone(),
         arm: row.arm.unwrap_or(Arm::Foot),
@@ -233,7 +266,8 @@ pub fn troops(at: &str, rows: &[Row]) -> Result<Troops, Reason> {
         shoots: row.hundredths("shoots", 100),
         standing: row.whole("standing", 1),
         dice: row.whole("dice", 1),
-        men: row.whole("men", 8),
+        men,
+        base: if book.variant == Variant::Charge { men } else { row.whole("base", BASE) },
         crew: row.whole("crew", 1),
         nerve: row.whole("nerve", 0),
         melee: row.whole("melee", 0),
@@ -243,9 +277,24 @@ pub fn troops(at: &str, rows: &[Row]) -> Result<Troops, Reason> {
     })
 }
 
+pub fn quality(at: &str, rows: &[Row]) -> Option<Quality> {
+    let row = rows.iter().find(|row| matches!(&row.label, Label::Quality(name) if name == at))?;
+    let shift = |name| (row.hundredths(name, 0) / 100) as i32;
+    let breaks = row.figure("breaks").map(Inches::hundredths);
+    Some(Quality {
+        name: Some(at.to_owned()),
+        nerve: shift("nerve"),
+        melee: shift("melee"),
+        fire: shift("fire"),
+        breaks,
+    })
+}
+
 pub fn rule_figures(variant: Variant, rows: &[Row]) -> Result<RuleFigures, Reason> {
     let row = |name| rows.iter().find(|row| row.label == Label::Rule(name));
-    if let Some(name) = figures_of(variant, "Rule").find(|name| row(name).is_none()) {
+    if let Some((_, name, ..)) =
+        figures_of(variant.in_version(Version::One), "Rule").find(|(_, name, ..)| row(name).is_none())
+    {
         return Err(reason!("tabletop.missing_row", row = format!("Rule: {name}")));
     }
     let hundredths = |name| row(name).map_or(0, |row| row.hundredths(name, 0));
@@ -262,17 +311,22 @@ pub fn rule_figures(variant: Variant, rows: &[Row]) -> Result<RuleFigures, Reaso
         breaks: hundredths("breaks"),
         points: hundredths("points"),
         home: whole("home"),
+        shock: whole("shock"),
+        square: whole("square"),
+        dense: whole("dense"),
     })
 }
 
-pub fn feature(name: &str, kind: Terrain, outline: Polygon, row: &Row) -> Feature {
+pub fn feature(name: &str, kind: Terrain, outline: Outline, row: &Row) -> Feature {
+    let pace = |name| row.figure(name).map(Inches::hundredths);
+    let usual = row.hundredths("pace", 100);
     Feature {
         name: name.to_owned(),
         kind,
-        bounds: Octagon::around(outline.corners()).grown(Inches::HAIR),
+        bounds: outline.bounds(),
         middle: outline.middle(),
         outline,
-        pace: row.hundredths("pace", 100),
+        paces: Paces { usual, column: pace("column"), light: pace("light"), horse: pace("horse"), gun: pace("gun") },
         gives_cover: row.whole("cover", 0) > 0,
         blocks_sight: row.whole("screen", 0) > 0,
         melee: row.whole("melee", 0),

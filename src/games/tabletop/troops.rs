@@ -42,15 +42,16 @@ pub enum Formation {
     Column,
     Unlimbered,
     Limbered,
+    Square,
 }
 
 impl Formation {
     pub fn parse(input: &str) -> Parsed<'_, Self> {
-        one_of([Self::Line, Self::Column, Self::Unlimbered, Self::Limbered], Self::name)(input)
+        one_of([Self::Line, Self::Column, Self::Unlimbered, Self::Limbered, Self::Square], Self::name)(input)
     }
 
     pub fn name(self) -> &'static str {
-        ["line", "column", "unlimbered", "limbered"][self as usize]
+        ["line", "column", "unlimbered", "limbered", "square"][self as usize]
     }
 
     /// Troops on the march wheel freely, and cannot fire.
@@ -66,6 +67,8 @@ pub struct Drill {
     pub ranks: u16,
     /// If given, it settles the ranks.
     pub files: Option<u16>,
+    /// The hundredths of its dice that a unit throws when it fires so.
+    pub fire: i64,
 }
 
 impl Drill {
@@ -103,7 +106,10 @@ pub struct Troops {
     pub shoots: i64,
     pub standing: u16,
     pub dice: u16,
+    /// To a die, when it fires.
     pub men: u16,
+    /// The men on a base, who fight together.
+    pub base: u16,
     pub crew: u16,
     pub nerve: u16,
     pub melee: u16,
@@ -127,6 +133,18 @@ impl Troops {
     }
 }
 
+/// What makes a unit better or worse than others of its kind.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Quality {
+    pub name: Option<String>,
+    /// Each is added to its dice, or for nerve to the number that it must not throw above.
+    pub nerve: i32,
+    pub melee: i32,
+    pub fire: i32,
+    /// The hundredths of its strength below which it breaks, if not the usual.
+    pub breaks: Option<i64>,
+}
+
 /// The `Rule:` rows. Shares are in hundredths, and a variant leaves at nought those that it has no use for.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RuleFigures {
@@ -141,4 +159,7 @@ pub struct RuleFigures {
     pub breaks: i64,
     pub points: i64,
     pub home: u16,
+    pub shock: u16,
+    pub square: u16,
+    pub dense: u16,
 }

@@ -1,9 +1,13 @@
 //! A unit: what it is, where it stands, and what it has been told to do.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
+use super::commanders::Commander;
 use super::order::{Aim, Task};
-use super::troops::{Arm, Drill, Formation, Troops};
+use super::terrain::Going;
+use super::troops::{Arm, Drill, Formation, Quality, Troops};
 use crate::dice::{DiceCall, Role};
 use crate::rules::geometry::{Block, Inches, Point, Pose};
 use crate::rules::seat::Colour;
@@ -53,10 +57,25 @@ pub enum Object {
     Place(usize),
 }
 
+impl Task<Object> {
+    /// The friend from whom a unit with this task takes its place.
+    pub fn leader(&self) -> Option<UnitId> {
+        match *self {
+            Self::Follow(Object::Unit(id)) | Self::Support(Object::Unit(id)) | Self::FormOn(_, Object::Unit(id)) => {
+                Some(id)
+            }
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Unit {
     pub tag: UnitTag,
-    pub troops: Troops,
+    pub troops: Arc<Troops>,
+    pub quality: Quality,
+    /// Whether it takes its orders from its side's second in command.
+    pub is_seconds: bool,
     pub state: State,
     pub started: u16,
     /// Those who have fled are still counted here.
@@ -82,7 +101,8 @@ pub struct ThisTurn {
     /// Out of [`MOVE`].
     pub spent: i64,
     pub has_unlimbered: bool,
-    /// Whom it has marched to charge.
+    /// Whether it has marched to charge, and whom.
+    pub is_charging: bool,
     pub quarry: Option<UnitId>,
     pub has_lost: bool,
     pub has_retired: bool,
@@ -91,6 +111,18 @@ pub struct ThisTurn {
 impl Unit {
     pub fn side(&self) -> Colour {
         self.tag.side
+    }
+
+    pub fn commander(&self) -> Commander {
+        Commander { side: self.side(), is_second: self.is_seconds }
+    }
+
+    pub fn going(&self) -> Going {
+        self.going_in(self.drill)
+    }
+
+    pub fn going_in(&self, drill: Drill) -> Going {
+        Going { arm: self.tag.arm, is_marching: drill.formation.is_of_march() }
     }
 
     pub fn place(&self) -> Point {

@@ -1,4 +1,4 @@
-//! The three variants (Junior General, Charge! and Hundred Years War), and the data that each has.
+//! The three variants (Junior General, Charge! and Hundred Years War), their versions, and the data that each has.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,20 +12,49 @@ pub enum Variant {
     HundredYears,
 }
 
-/// A variant's own page, and then the one that all share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Version {
+    One,
+    Two,
+}
+
+/// One version of one variant.
+#[derive(Clone, Copy)]
+pub struct RuleBook {
+    pub variant: Variant,
+    pub version: Version,
+}
+
+/// A variant's own page, and then the two that all share.
 macro_rules! manual {
     ($name:literal) => {
         concat!(
             include_str!(concat!("../../../docs/rules/", $name, ".md")),
             "\n",
-            include_str!("../../../docs/rules/tabletop.md")
+            include_str!("../../../docs/rules/tabletop.md"),
+            "\n",
+            include_str!("../../../docs/rules/tabletop-scenarios.md")
         )
     };
 }
 
-macro_rules! on_sawmill_ground {
-    ($forces:literal) => {
-        concat!(include_str!("data/sawmill-ground.txt"), include_str!($forces))
+/// Some files of a version's data, one after another.
+macro_rules! data {
+    ($version:expr, $($file:literal),+) => {
+        match $version {
+            Version::One => concat!($(include_str!(concat!("data/version-1/", $file))),+),
+            Version::Two => concat!($(include_str!(concat!("data/", $file))),+),
+        }
+    };
+}
+
+/// A variant's one scenario, in a version.
+macro_rules! scenario {
+    ($version:expr, $name:literal, $($file:literal),+) => {
+        BuiltIn(match $version {
+            Version::One => const { &[($name, data!(Version::One, $($file),+))] },
+            Version::Two => const { &[($name, data!(Version::Two, $($file),+))] },
+        })
     };
 }
 
@@ -48,20 +77,8 @@ impl Variant {
         }
     }
 
-    pub fn house_tables(self) -> &'static str {
-        match self {
-            Self::JuniorGeneral => include_str!("data/junior-general.txt"),
-            Self::Charge => include_str!("data/charge.txt"),
-            Self::HundredYears => include_str!("data/hundred-years.txt"),
-        }
-    }
-
-    pub fn scenarios(self) -> BuiltIn {
-        BuiltIn(match self {
-            Self::JuniorGeneral => &[("second-sawmill", on_sawmill_ground!("data/second-sawmill.txt"))],
-            Self::Charge => &[("sawmill", on_sawmill_ground!("data/sawmill.txt"))],
-            Self::HundredYears => &[("green-fields", include_str!("data/green-fields.txt"))],
-        })
+    pub const fn in_version(self, version: Version) -> RuleBook {
+        RuleBook { variant: self, version }
     }
 
     pub const fn is_simultaneous(self) -> bool {
@@ -71,5 +88,25 @@ impl Variant {
     /// Of one unit.
     pub fn greatest_strength(self) -> u16 {
         if self == Self::JuniorGeneral { 12 } else { 100 }
+    }
+}
+
+impl RuleBook {
+    pub fn house_tables(self) -> &'static str {
+        match self.variant {
+            Variant::JuniorGeneral => data!(self.version, "junior-general.txt"),
+            Variant::Charge => data!(self.version, "charge.txt"),
+            Variant::HundredYears => data!(self.version, "hundred-years.txt"),
+        }
+    }
+
+    pub fn scenarios(self) -> BuiltIn {
+        match self.variant {
+            Variant::JuniorGeneral => {
+                scenario!(self.version, "second-sawmill", "sawmill-ground.txt", "second-sawmill.txt")
+            }
+            Variant::Charge => scenario!(self.version, "sawmill", "sawmill-ground.txt", "sawmill.txt"),
+            Variant::HundredYears => scenario!(self.version, "green-fields", "green-fields.txt"),
+        }
     }
 }

@@ -2,22 +2,25 @@
 
 use serde_json::{Map, Value, json};
 
-use super::ground::Feature;
+use super::commanders::Commander;
 use super::order::{Aim, Command, Task};
-use super::position::Battle;
+use super::position::{Battle, Objective};
 use super::record_spelling::{self, compass};
+use super::terrain::Feature;
 use super::unit::{Object, State, Unit, UnitId};
-use super::{diagram, picture};
+use super::variant::Version;
+use super::{deployment, diagram, forecast, picture};
 use crate::rules::View;
 use crate::rules::geometry::{Heading, Inches, Range};
 use crate::rules::picture::Sketch;
-use crate::rules::seat::{ByColour, Colour};
+use crate::rules::seat::ByColour;
 
 /// How many enemies a unit is told the distance of, besides any that it could shoot at.
 const NEAREST_ENEMIES: usize = 3;
 const NEAREST_PLACES: usize = 2;
 
-pub fn view(battle: &Battle, viewer: Option<Colour>) -> View {
+pub fn view(battle: &Battle, commander: Option<Commander>) -> View {
+    let viewer = commander.map(|commander| commander.side);
     let letters = diagram::letters(battle);
     let ground = &battle.ground;
     let entry = |(id, unit): (UnitId, &Unit)| {
@@ -28,7 +31,9 @@ pub fn view(battle: &Battle, viewer: Option<Colour>) -> View {
         entry["reach"] = json!(unit.troops.reach());
         let is_own = viewer == Some(unit.side()) && battle.outcome.is_none() && !unit.is_gone();
         entry["orders"] = json!(is_own.then(|| standing_orders(battle, unit)));
-        let is_measured = is_own && unit.is_in_the_field();
+        let zone = battle.deployment.and_then(|deployment| deployment.zones[unit.side()]);
+        entry["is_to_deploy"] = json!(zone.is_some_and(|zone| deployment::is_free(zone, unit)));
+        let is_measured = is_own && unit.is_in_the_field() && battle.deployment.is_none();
         entry["enemies"] = json!(if is_measured { enemies(battle, id) } else { Vec::new() });
         entry["places"] = json!(if is_measured { places(battle, unit) } else { Vec::new() });
         entry
@@ -42,8 +47,14 @@ pub fn view(battle: &Battle, viewer: Option<Colour>) -> View {
             "kind": feature.kind,
             "glyph": diagram::glyph(feature.kind),
             "lies": lies,
-            "is_objective": battle.objective == Some(index),
+            "is_objective": battle.is_objective(index),
         })
+    };
+    let objective = |objective: &Objective| {
+        let mut entry = place((objective.place, &ground.features[objective.place]));
+        entry["points"] = json!(objective.points);
+        entry["holder"] = json!(objective.holder);
+        entry
     };
     let force =
         |side| battle.units.iter().enumerate().filter(|(_, unit)| unit.side() == side).map(entry).collect::<Vec<_>>();
@@ -55,8 +66,17 @@ pub fn view(battle: &Battle, viewer: Option<Colour>) -> View {
         "table": ground.table,
         "square": diagram::square(battle),
         "places": ground.features.iter().enumerate().map(place).collect::<Vec<_>>(),
-        "objective": battle.objective.map(|index| place((index, &ground.features[index]))),
-        "holder": battle.holder,
+        "objective": battle.objectives.first().map(objective),
+        "holder": battle.objectives.first().and_then(|objective| objective.holder),
+        "objectives": battle.objectives.iter().map(objective).collect::<Vec<_>>(),
+        "points": ByColour::new(|side| battle.points(side)),
+        "shares": ByColour::new(|side| 100 * battle.worth(side).0 / battle.worth(side).1),
+        "margin": battle.margin,
+        "deployment": battle.deployment,
+        "has_second": battle.commanders.has_second,
+        "commander": commander,
+        "hides_orders": battle.hides_orders,
+        "is_first_version": battle.version == Version::One,
         "has_morale": battle.has_morale,
         "has_house_tables": battle.has_house_tables,
         "forces": ByColour::new(force),
@@ -88,7 +108,8 @@ fn enemies(battle: &Battle, id: UnitId) -> Vec<Value> {
         |enemy| unit.aim == Aim::At(Object::Unit(enemy)) || goals(unit).any(|goal| goal == Object::Unit(enemy));
     let entry = |(rank, (range, enemy)): (usize, (Range, UnitId))| {
         let sight = battle.sight(id, enemy);
-        if rank >= NEAREST_ENEMIES && sight.is_err() && !is_wanted(enemy) {
+        let is_in_reach = forecast::would_reach(battle, id, enemy);
+        if rank >= NEAREST_ENEMIES && sight.is_err() && !is_wanted(enemy) && !is_in_reach {
             return None;
         }
         let is_covered = sight
@@ -104,6 +125,7 @@ fn enemies(battle: &Battle, id: UnitId) -> Vec<Value> {
             "hindrance": sight.err(),
             "can_fire": battle.can_fire(id).is_ok(),
             "is_outflanked": is_outflanked,
+            "is_in_reach": is_in_reach,
         }))
     };
     enemies.into_iter().enumerate().filter_map(entry).collect()
@@ -111,8 +133,8 @@ fn enemies(battle: &Battle, id: UnitId) -> Vec<Value> {
 
 fn goals(unit: &Unit) -> impl Iterator<Item = Object> {
     unit.tasks.iter().filter_map(|task| match *task {
-        Task::Advance(goal) | Task::Charge(goal) => goal,
-        Task::Flank(goal) => Some(goal),
+        Task::Advance(goal) | Task::Charge(goal) | Task::Close(_, goal) => goal,
+        Task::Flank(goal) | Task::Edge(_, goal) => Some(goal),
         _ => None,
     })
 }
@@ -125,12 +147,12 @@ fn places(battle: &Battle, unit: &Unit) -> Vec<Value> {
     places.sort();
     let matters = |rank, range: Range, index| {
         (rank < NEAREST_PLACES && range.is_within(unit.drill.pace))
-            || battle.objective == Some(index)
+            || battle.is_objective(index)
             || goals(unit).any(|goal| goal == Object::Place(index))
     };
     let places = places.into_iter().enumerate().filter(|(rank, (range, index))| matters(*rank, *range, *index));
     let entry = |(range, index): (_, usize)| {
-        let way = Heading::between(unit.place(), features[index].middle);
+        let way = Heading::between(unit.place(), features[index].heart_from(unit.place()));
         json!({"name": features[index].name, "range": range, "way": way})
     };
     places.map(|(_, place)| entry(place)).collect()
@@ -151,6 +173,8 @@ fn unit_json(battle: &Battle, id: UnitId) -> Value {
         "name": unit.tag.name,
         "side": unit.side(),
         "troops": unit.troops.name,
+        "quality": unit.quality.name,
+        "is_seconds": unit.is_seconds,
         "arm": unit.tag.arm,
         "state": state,
         "due": due,
@@ -186,11 +210,13 @@ pub fn fields(battle: &Battle) -> Map<String, Value> {
         let fled = unit.strength - unit.remaining();
         json!({"unit": unit.tag.name, "started": unit.started, "fallen": unit.started - unit.strength, "fled": fled})
     };
+    let objective = |it: &Objective| json!({"name": battle.ground.features[it.place].name, "points": it.points, "holder": it.holder});
     let fighting = |side| battle.units.iter().filter(move |unit| unit.side() == side && !unit.is_general());
     let fields = [
         ("turn", json!(battle.turn)),
         ("last_turn", json!(battle.last_turn)),
-        ("holder", json!(battle.holder)),
+        ("holder", json!(battle.objectives.first().and_then(|objective| objective.holder))),
+        ("objectives", battle.objectives.iter().map(objective).collect()),
         ("units", units.collect::<Map<_, _>>().into()),
         ("losses", json!(ByColour::new(|side| fighting(side).map(losses).collect::<Vec<_>>()))),
         ("survivors", json!(survivors(battle))),

@@ -7,7 +7,8 @@ const GUESS: &str = "all: advance to village. kempstons: hold";
 
 fn game_of(rules: &str) -> Club {
     let club = Club::new();
-    club.mail(ANN, &format!("challenge {BOB} {rules} as white\nFirst: white"));
+    let options = if rules.to_lowercase().starts_with("charge") { "open orders " } else { "" };
+    club.mail(ANN, &format!("challenge {BOB} {rules} {options}as white\nFirst: white"));
     club.write(0, "accept");
     club.write(1, "accept");
     club

@@ -163,7 +163,9 @@ fn dispute<S: Storage>(cx: &MailContext<S>, session: &mut Session, throw: u32) -
 
 fn judged_steps<S: Storage>(cx: &MailContext<S>, session: &Session) -> Result<Vec<Step>, S::Error> {
     Ok(match session.game.ledger.state().kind() {
-        GameKind::Judged(_) => Audit::of(&stored_record(cx, session)?, None, Detail::Rulings).steps,
+        GameKind::Judged(_) => {
+            Audit::of_own_game(&stored_record(cx, session)?, &session.game.private.hidden_orders, Detail::Rulings).steps
+        }
         GameKind::Free(_) => Vec::new(),
     })
 }

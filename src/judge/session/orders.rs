@@ -13,7 +13,7 @@ use crate::judge::outputs::GameNotice;
 use crate::judge::state::{Game, chain_links};
 use crate::notation::{Command, Correction, InputError, Instruction, ResignOrDraw, StoredCommand};
 use crate::reason::{Reason, reason};
-use crate::record::Phase;
+use crate::record::{Cloak, Phase};
 use crate::rules::Seat;
 use crate::time::Timestamp;
 
@@ -33,7 +33,13 @@ pub fn play_order(session: &mut Session, instruction: &Instruction, text: &str) 
     let change = match checked {
         CheckedOrder::Open(order) => {
             let Game { private, ledger } = &mut session.game;
-            ledger.play_order(order, &mut chain_links(&private.chain), &mut session.pending);
+            ledger.play_cloaked(
+                order,
+                Cloak::Nonce(private.nonce(ledger)),
+                &mut chain_links(&private.chain),
+                &mut session.pending,
+            );
+            private.keep_hidden_orders(ledger);
             if resign_or_draw == Some(ResignOrDraw::Draw) {
                 acceptance::take_fair_draw(ledger, &mut session.pending);
             }

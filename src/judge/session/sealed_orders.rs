@@ -27,7 +27,7 @@ pub fn seal_for_writer(session: &mut Session, seat: Seat, order: &str) -> Result
 /// The last of a turn's sealed orders opens them all.
 fn seal(session: &mut Session, seat: Seat, order: String) -> Result<Change, Reason> {
     let Game { private, ledger } = &mut session.game;
-    let nonce = private.keyed_hash(format_args!("nonce {}", ledger.head().0));
+    let nonce = private.nonce(ledger);
     let secret = SealedOrder { seat, nonce, order };
     ledger.seal(seat, ledger.seal_of(&secret), &mut session.pending)?;
     private.sealed.retain(|earlier| earlier.seat != seat);
@@ -40,6 +40,7 @@ fn seal(session: &mut Session, seat: Seat, order: String) -> Result<Change, Reas
     ledger
         .open_seals(&secrets, &mut chain_links(&private.chain), &mut session.pending)
         .map_err(|error| error.reason)?;
+    private.keep_hidden_orders(ledger);
     Ok(Change::Position)
 }
 

@@ -9,7 +9,7 @@ use super::rating_status::RatingStatus;
 use crate::dice::{Chain, Digest};
 use crate::notation::{Address, GameId, Header};
 use crate::reason::{Reason, reason};
-use crate::record::{PlayerId, SaltSource, SealedOrder, SecretStore};
+use crate::record::{Ledger, PlayerId, SaltSource, SealedOrder, SecretStore};
 use crate::rules::HouseRules;
 use crate::time::Timestamp;
 
@@ -22,6 +22,9 @@ pub struct PrivateState {
     secret: Digest,
     pub(in crate::judge) chain: Chain,
     pub(in crate::judge) sealed: Vec<SealedOrder>,
+    /// Those that the record hides until the game ends.
+    #[serde(default)]
+    pub hidden_orders: Vec<SealedOrder>,
     /// In a game that has secret orders, such as an umpired one.
     #[serde(default, rename = "screen")]
     pub(in crate::judge) secrets: Option<SecretStore>,
@@ -71,6 +74,7 @@ impl PrivateState {
             secret,
             chain: Chain::new(last_link),
             sealed: Vec::new(),
+            hidden_orders: Vec::new(),
             secrets: None,
             gallery: Gallery::default(),
             is_from_seek: false,
@@ -107,6 +111,16 @@ impl PrivateState {
     }
 
     /// Hides a player's address in the record; see [`crate::record::Invited`].
+    /// For the order that is to be the ledger's next entry.
+    pub(in crate::judge) fn nonce(&self, ledger: &Ledger) -> Digest {
+        self.keyed_hash(format_args!("nonce {}", ledger.head().0))
+    }
+
+    /// After any order has been played, since the record alone could not give it back.
+    pub(in crate::judge) fn keep_hidden_orders(&mut self, ledger: &Ledger) {
+        self.hidden_orders.clone_from(&ledger.hidden_orders().known);
+    }
+
     pub fn blind(&self, player: PlayerId) -> String {
         self.blind_of(player, self.players[player].predecessors)
     }

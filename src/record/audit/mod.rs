@@ -8,8 +8,8 @@ use serde::Serialize;
 
 pub use self::explain_throw::ThrowTrace;
 use self::replay::{Cause, Objection, Replay};
-pub use self::witness_trait::Witness;
-use super::ledger::{Ledger, Round};
+pub use self::witness_trait::{OwnGame, Witness};
+use super::ledger::{Ledger, Round, SealedOrder};
 use super::raw_entries::Transcript;
 use super::signature::PublicKey;
 use super::step::{Step, Throw};
@@ -58,6 +58,11 @@ impl Audit {
     /// `text` has been cleaned. Given `key`, the record must be that judge's.
     pub fn of(text: &str, key: Option<PublicKey>, detail: Detail) -> Self {
         Self::with_witness(&mut (), &Transcript::of(text), key, detail)
+    }
+
+    /// For the judge, who knows the orders that a game in play hides.
+    pub fn of_own_game(text: &str, hidden_orders: &[SealedOrder], detail: Detail) -> Self {
+        Self::with_witness(&mut OwnGame { hidden_orders, needs_history: false }, &Transcript::of(text), None, detail)
     }
 
     pub fn with_witness(

@@ -3,17 +3,18 @@
 //! Only what cannot be recomputed is taken from the file: salts, commitments, orders, nonces, links
 //! and signatures. Every other line must be exactly what the ledger makes of those.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::RangeInclusive;
 
 use super::witness_trait::Witness;
 use crate::dice::Digest;
-use crate::engine::CheckedOrder;
+use crate::engine::{CheckedOrder, SealedMove};
 use crate::notation::ResignOrDraw;
 use crate::reason::{Reason, reason};
 use crate::record::acceptance::Acceptance;
 use crate::record::entry::Entry;
-use crate::record::ledger::{Ledger, Pending, Round, SealedOrder};
+use crate::record::ledger::{Cloak, Ledger, Pending, Phase, Round, SealedOrder};
+use crate::record::line_folding::Line;
 use crate::record::opening::{Format, Opening, OpeningError};
 use crate::record::player::PlayerId;
 use crate::record::raw_entries::Transcript;
@@ -70,6 +71,8 @@ pub struct Replay<'a> {
     window: RangeInclusive<u64>,
     last_order: u64,
     sealed_in: BTreeMap<Seat, RangeInclusive<u64>>,
+    /// The nonce and the text of each hidden order still to come, as far as they are known.
+    openings: VecDeque<(Digest, String)>,
 }
 
 impl<'a> Replay<'a> {
@@ -80,7 +83,10 @@ impl<'a> Replay<'a> {
         key: Option<PublicKey>,
         detail: Detail,
     ) -> (Findings, Verdict) {
+        let told = witness.hidden_orders().iter().map(|sealed| (sealed.nonce, sealed.order.clone()));
+        let openings = openings_in(transcript).unwrap_or_else(|| told.collect());
         let replay = Self {
+            openings,
             transcript,
             witness,
             at: 0,
@@ -108,6 +114,12 @@ impl<'a> Replay<'a> {
         let verifier = Verifier::new(signer);
         while ledger.receipt().is_none_or(|receipt| receipt.entries + 1 < self.transcript.len() as u64) {
             match self.entry(0)? {
+                Entry::Opened { .. } | Entry::Signed { .. }
+                    if ledger.phase() == Phase::Over && !ledger.hidden_orders().are_opened =>
+                {
+                    ledger.open_hidden_orders_if_due(&mut self.pending);
+                }
+                Entry::Hidden { seat, hash, outward } => self.hidden_order(ledger, &seat, hash, &outward)?,
                 Entry::Signed { head, signature } => {
                     self.signature(ledger, &verifier, head, signature)?;
                     found.signatures += 1;
@@ -200,18 +212,69 @@ impl<'a> Replay<'a> {
         Ok(())
     }
 
-    fn stored_order(&mut self, ledger: &mut Ledger, seat: &str) -> Verdict {
-        let Ok(Entry::Order { order: text, .. }) = self.entry(1) else {
-            return Err(self.object(0, reason!("audit.out_of_place")));
-        };
+    fn hidden_order(&mut self, ledger: &mut Ledger, seat: &str, hash: Digest, outward: &str) -> Verdict {
         let seat = self.seat_named(ledger, seat)?;
+        let (cloak, order) = match self.opening_of(ledger, seat, hash, 0)? {
+            Some(SealedOrder { nonce, order: text, .. }) => {
+                let order = ledger.check_order(seat, &text).map_err(|error| self.object(0, illegal(error.reason)))?;
+                self.witness
+                    .order(ledger, seat, &text, self.window.clone())
+                    .map_err(|reason| self.dispute(0, reason))?;
+                (Cloak::Nonce(nonce), order)
+            }
+            None => (Cloak::Hash(hash), self.outward(ledger, seat, outward, 0)?),
+        };
+        let CheckedOrder::Open(order) = order else {
+            return Err(self.object(0, reason!("table.must_be_sealed")));
+        };
+        self.last_order = self.at as u64 + 1;
+        ledger.play_cloaked(order, cloak, &mut self.links(), &mut self.pending);
+        Ok(())
+    }
+
+    /// The next hidden order. `None` if it is not known, which it must be once the game is over.
+    fn opening_of(&mut self, ledger: &Ledger, seat: Seat, hash: Digest, ahead: usize) -> Verdict<Option<SealedOrder>> {
+        let Some((nonce, order)) = self.openings.pop_front() else {
+            let is_over = self.transcript.lines.iter().any(|line| line.text.starts_with("Result:"));
+            return if is_over { Err(self.object(ahead, reason!("audit.unopened"))) } else { Ok(None) };
+        };
+        let sealed = SealedOrder { seat, nonce, order };
+        if ledger.seal_of(&sealed) != hash {
+            return Err(self.object(ahead, reason!("audit.broken_secret", seat = ledger.state().name(seat))));
+        }
+        Ok(Some(sealed))
+    }
+
+    fn outward(&self, ledger: &Ledger, seat: Seat, text: &str, ahead: usize) -> Verdict<CheckedOrder> {
+        let game = ledger.state().judged().filter(|_| ledger.hides_orders() && ledger.phase() == Phase::Playing);
+        game.and_then(|game| game.check_outward(seat, text))
+            .ok_or_else(|| self.object(ahead, reason!("audit.out_of_place")))
+    }
+
+    fn stored_order(&mut self, ledger: &mut Ledger, seat: &str) -> Verdict {
+        let seat = self.seat_named(ledger, seat)?;
+        let (cloak, text) = match self.entry(1) {
+            Ok(Entry::Order { order, .. }) => (Cloak::None, order),
+            Ok(Entry::Hidden { hash, outward, .. }) => match self.opening_of(ledger, seat, hash, 1)? {
+                Some(SealedOrder { nonce, order, .. }) => (Cloak::Nonce(nonce), order),
+                None => {
+                    let CheckedOrder::Open(order) = self.outward(ledger, seat, &outward, 1)? else {
+                        return Err(self.object(0, reason!("audit.out_of_place")));
+                    };
+                    self.last_order = self.at as u64 + 2;
+                    ledger.play_stored_order(order, Cloak::Hash(hash), &mut self.links(), &mut self.pending);
+                    return Ok(());
+                }
+            },
+            _ => return Err(self.object(0, reason!("audit.out_of_place"))),
+        };
         let order =
             ledger.check_stored_order(seat, &text).map_err(|refusal| self.object(0, illegal(refusal.into())))?;
         let was_asked = self.last_order == *self.window.start();
         let testimony = self.witness.stored_order(ledger, seat, &text, self.window.clone(), was_asked);
         testimony.map_err(|reason| self.dispute(0, reason))?;
         self.last_order = self.at as u64 + 2;
-        ledger.play_stored_order(order, &mut self.links(), &mut self.pending);
+        ledger.play_stored_order(order, cloak, &mut self.links(), &mut self.pending);
         Ok(())
     }
 
@@ -272,28 +335,51 @@ impl<'a> Replay<'a> {
 
     fn open_seals(&mut self, ledger: &mut Ledger) -> Verdict {
         let mut moves = Vec::new();
+        let mut ahead = 0;
         for (seat, hash) in ledger.seals() {
-            let ahead = 2 * moves.len();
-            let (Entry::Opened { nonce, .. }, Entry::Order { order, .. }) =
-                (self.entry(ahead)?, self.entry(ahead + 1)?)
-            else {
-                return Err(self.object(ahead, reason!("audit.expected", key = "Opened")));
-            };
-            let sealed = SealedOrder { seat, nonce, order };
-            if ledger.seal_of(&sealed) != hash {
-                return Err(self.object(ahead + 1, reason!("audit.broken_seal", seat = ledger.state().name(seat))));
-            }
-            let checked = ledger.state().check_sealed(seat, &sealed.order);
-            let checked = checked.map_err(|error| self.object(ahead + 1, illegal(error.reason)))?;
             let window = self.sealed_in.remove(&seat).unwrap_or(0..=0);
-            self.witness
-                .order(ledger, seat, &sealed.order, window)
-                .map_err(|reason| self.dispute(ahead + 1, reason))?;
-            moves.push((nonce, checked));
+            let sealed = match (self.entry(ahead)?, self.entry(ahead + 1)?) {
+                (Entry::Hidden { outward, .. }, _) => match self.opening_of(ledger, seat, hash, ahead)? {
+                    Some(sealed) => sealed,
+                    None => {
+                        let CheckedOrder::Sealed(seen) = self.outward(ledger, seat, &outward, ahead)? else {
+                            return Err(self.object(ahead, reason!("audit.out_of_place")));
+                        };
+                        moves.push((Cloak::Hash(hash), seen));
+                        ahead += 1;
+                        continue;
+                    }
+                },
+                (Entry::Opened { nonce, .. }, Entry::Order { order, .. }) => {
+                    ahead += 1;
+                    SealedOrder { seat, nonce, order }
+                }
+                _ => return Err(self.object(ahead, reason!("audit.expected", key = "Opened"))),
+            };
+            moves.push((Cloak::Nonce(sealed.nonce), self.check_sealed(ledger, &sealed, hash, window, ahead)?));
+            ahead += 1;
         }
-        self.last_order = (self.at + 2 * moves.len()) as u64;
+        self.last_order = (self.at + ahead) as u64;
         ledger.open_checked_seals(moves, &mut self.links(), &mut self.pending);
         self.compare()
+    }
+
+    fn check_sealed(
+        &mut self,
+        ledger: &Ledger,
+        sealed: &SealedOrder,
+        hash: Digest,
+        window: RangeInclusive<u64>,
+        ahead: usize,
+    ) -> Verdict<SealedMove> {
+        let SealedOrder { seat, order, .. } = sealed;
+        if ledger.seal_of(sealed) != hash {
+            return Err(self.object(ahead, reason!("audit.broken_seal", seat = ledger.state().name(*seat))));
+        }
+        let checked =
+            ledger.state().check_sealed(*seat, order).map_err(|error| self.object(ahead, illegal(error.reason)))?;
+        self.witness.order(ledger, *seat, order, window).map_err(|reason| self.dispute(ahead, reason))?;
+        Ok(checked)
     }
 
     /// They must all follow the result at once, in the order that they were entered.
@@ -389,6 +475,18 @@ impl<'a> Replay<'a> {
     fn dispute(&self, ahead: usize, reason: Reason) -> Objection {
         Objection { at: self.at + ahead, reason, cause: Cause::Witness }
     }
+}
+
+/// The nonces and orders that follow the result. `None` if there is no result, or nothing was hidden.
+fn openings_in(transcript: &Transcript) -> Option<VecDeque<(Digest, String)>> {
+    let lines = &transcript.lines;
+    lines.iter().find(|line| line.text.starts_with("Hidden:"))?;
+    let result = lines.iter().position(|line| line.text.starts_with("Result:"))?;
+    let opening = |pair: &[Line]| match (Entry::parse(&pair[0].text)?, Entry::parse(&pair[1].text)?) {
+        (Entry::Opened { nonce, .. }, Entry::Order { order, .. }) => Some((nonce, order)),
+        _ => None,
+    };
+    Some(lines[result..].windows(2).filter_map(opening).collect())
 }
 
 /// The judge would have refused it, for this reason.

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::reason::Reason;
 use crate::record::entry::Entry;
-use crate::record::ledger::Ledger;
+use crate::record::ledger::{Ledger, SealedOrder};
 use crate::rules::Seat;
 
 /// `window` is the prompt numbers that he could have been answering. An error is blamed as `Blame::Disputed`.
@@ -12,6 +12,11 @@ pub trait Witness {
     /// Whether the ledger must be able to take back an order when the record ends.
     fn needs_history(&self) -> bool {
         false
+    }
+
+    /// The orders that the record hides so far, if he is the judge.
+    fn hidden_orders(&self) -> &[SealedOrder] {
+        &[]
     }
 
     /// A salt, a commitment or a refusal to play.
@@ -49,3 +54,19 @@ pub trait Witness {
 
 /// No witness.
 impl Witness for () {}
+
+/// The judge, replaying a game of its own.
+pub struct OwnGame<'a> {
+    pub hidden_orders: &'a [SealedOrder],
+    pub needs_history: bool,
+}
+
+impl Witness for OwnGame<'_> {
+    fn needs_history(&self) -> bool {
+        self.needs_history
+    }
+
+    fn hidden_orders(&self) -> &[SealedOrder] {
+        self.hidden_orders
+    }
+}

@@ -6,7 +6,7 @@ use crate::dice::{Digest, SCHEME};
 use crate::record::entry::Entry;
 use crate::record::line_folding;
 use crate::record::signature::Receipt;
-use crate::record::step::Step;
+use crate::record::step::{GivenOrder, Step};
 use crate::rules::Detail;
 
 /// What has been added to a record since it was loaded.
@@ -22,6 +22,11 @@ pub struct Pending {
 impl Pending {
     pub fn new(detail: Detail) -> Self {
         Self { detail: detail.max(Detail::Rulings), entries: Vec::new(), steps: Vec::new(), steps_seen: 0 }
+    }
+
+    /// Those of the steps after the first so many.
+    pub(super) fn orders_since(&mut self, steps: usize) -> impl Iterator<Item = &mut GivenOrder> {
+        self.steps[steps..].iter_mut().flat_map(|step| &mut step.given)
     }
 
     /// The entries as they stand in the file.

@@ -2,6 +2,7 @@
 
 mod commitment_round;
 mod entry_chain;
+mod hidden_orders;
 mod phase;
 mod public_action_log;
 mod seals;
@@ -16,6 +17,7 @@ pub use self::commitment_round::Round;
 pub use self::commitment_round::THROWS_IN_A_ROUND;
 use self::entry_chain::Writer;
 pub use self::entry_chain::{Pending, first_head, next_head};
+pub use self::hidden_orders::{Cloak, HiddenOrders, SealedOrder};
 pub use self::phase::Phase;
 pub(super) use self::public_action_log::{LoggedAction, SecretHash, SecretLog};
 use self::seals::Seals;
@@ -70,6 +72,7 @@ struct Facts {
     replaced: Vec<PlayerId>,
     round: Round,
     seals: Seals,
+    hidden: HiddenOrders,
     request: Option<Request>,
     luck: Luck,
     /// Only in a game with secrets.
@@ -88,14 +91,6 @@ pub struct Snapshot {
 
 /// Gives the judge's link N. It is called once for each throw, when every other link is in.
 pub type Links<'a> = &'a mut dyn FnMut(u32) -> Digest;
-
-/// An order that the record has only as a hash. The nonce keeps a short one from being guessed.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct SealedOrder {
-    pub seat: Seat,
-    pub nonce: Digest,
-    pub order: String,
-}
 
 /// Why an order cannot be played with no mail from its player.
 pub enum StoredRefusal {
@@ -136,6 +131,7 @@ impl Ledger {
             corrections: Vec::new(),
             replaced: Vec::new(),
             seals: Seals::default(),
+            hidden: HiddenOrders::default(),
             request: None,
             luck: Luck::default(),
             secret_log: opening.secret_commitment.map(|_| SecretLog::default()),
@@ -154,6 +150,7 @@ impl Ledger {
     }
 
     pub fn sign(&mut self, key: &SigningKey, pending: &mut Pending) {
+        self.open_hidden_orders_if_due(pending);
         let (entries, head) = self.head();
         self.enter_receipt(key.sign(&self.opening.game, entries, head), pending);
     }
@@ -587,8 +584,14 @@ impl Ledger {
     }
 
     pub fn play_order(&mut self, order: OpenOrder, links: Links, pending: &mut Pending) {
+        self.play_cloaked(order, Cloak::None, links, pending);
+    }
+
+    pub fn play_cloaked(&mut self, order: OpenOrder, cloak: Cloak, links: Links, pending: &mut Pending) {
         let seat = order.seat();
-        self.write(&Entry::Order { seat: self.state.name(seat).to_owned(), order: order.to_string() }, pending);
+        let outward = self.state.judged().filter(|_| self.may_hide(cloak)).and_then(|game| game.outward(&order));
+        let is_hidden = self.enter_order(seat, order.to_string(), cloak, outward, pending);
+        let steps_before = pending.steps.len();
         match self.state.kind() {
             GameKind::Judged(_) => {
                 // A resignation drops the throw that was waited for.
@@ -602,6 +605,61 @@ impl Ledger {
                 self.start(Action::Order(order), links, pending);
                 self.count_turns_since(awaited);
             }
+        }
+        pending.orders_since(steps_before).for_each(|given| given.is_hidden = is_hidden);
+    }
+
+    /// With sealed dice a player's second must replay each order before it gives a link, so none is hidden.
+    pub fn hides_orders(&self) -> bool {
+        self.opening.format >= Format::Second
+            && self.opening.dice == DiceMode::Judge
+            && self.state.judged().is_some_and(|game| game.hides_orders())
+    }
+
+    fn may_hide(&self, cloak: Cloak) -> bool {
+        matches!(cloak, Cloak::Nonce(_)) && self.hides_orders()
+    }
+
+    pub fn hidden_orders(&self) -> &HiddenOrders {
+        &self.facts.hidden
+    }
+
+    /// Writes an order, or its hash and its `outward`. Says whether it is hidden.
+    fn enter_order(
+        &mut self,
+        seat: Seat,
+        order: String,
+        cloak: Cloak,
+        outward: Option<String>,
+        pending: &mut Pending,
+    ) -> bool {
+        let name = self.state.name(seat).to_owned();
+        let entry = match (cloak, outward) {
+            (Cloak::Hash(hash), _) => {
+                self.facts.hidden.unknown += 1;
+                Entry::Hidden { seat: name, hash, outward: order }
+            }
+            (Cloak::Nonce(nonce), Some(outward)) => {
+                let sealed = SealedOrder { seat, nonce, order };
+                let hash = self.seal_of(&sealed);
+                self.facts.hidden.known.push(sealed);
+                Entry::Hidden { seat: name, hash, outward }
+            }
+            _ => Entry::Order { seat: name, order },
+        };
+        self.write(&entry, pending);
+        matches!(entry, Entry::Hidden { .. })
+    }
+
+    /// They stand between the result and the signature.
+    pub(super) fn open_hidden_orders_if_due(&mut self, pending: &mut Pending) {
+        if self.phase() != Phase::Over || std::mem::replace(&mut self.facts.hidden.are_opened, true) {
+            return;
+        }
+        for SealedOrder { seat, nonce, order } in self.facts.hidden.known.clone() {
+            let seat = self.state.name(seat).to_owned();
+            self.write(&Entry::Opened { seat: seat.clone(), nonce }, pending);
+            self.write(&Entry::Order { seat, order }, pending);
         }
     }
 
@@ -619,13 +677,11 @@ impl Ledger {
     }
 
     /// Plays an order that its player had left with the judge, and marks it so.
-    pub fn play_stored_order(&mut self, order: OpenOrder, links: Links, pending: &mut Pending) {
+    pub fn play_stored_order(&mut self, order: OpenOrder, cloak: Cloak, links: Links, pending: &mut Pending) {
         self.write(&Entry::Stored { seat: self.state.name(order.seat()).to_owned() }, pending);
         let steps_before = pending.steps.len();
-        self.play_order(order, links, pending);
-        for given in pending.steps[steps_before..].iter_mut().flat_map(|step| &mut step.given) {
-            given.is_stored = true;
-        }
+        self.play_cloaked(order, cloak, links, pending);
+        pending.orders_since(steps_before).for_each(|given| given.is_stored = true);
     }
 
     pub fn seal_of(&self, sealed: &SealedOrder) -> Digest {
@@ -675,21 +731,28 @@ impl Ledger {
     ) -> Result<(), InputError> {
         let mut moves = Vec::new();
         for sealed in orders {
-            moves.push((sealed.nonce, self.state.check_sealed(sealed.seat, &sealed.order)?));
+            moves.push((Cloak::Nonce(sealed.nonce), self.state.check_sealed(sealed.seat, &sealed.order)?));
         }
         self.open_checked_seals(moves, links, pending);
         Ok(())
     }
 
-    /// Each comes with its nonce.
-    pub(super) fn open_checked_seals(&mut self, moves: Vec<(Digest, SealedMove)>, links: Links, pending: &mut Pending) {
-        for (nonce, sealed) in &moves {
-            let seat = self.state.name(sealed.seat()).to_owned();
-            self.write(&Entry::Opened { seat: seat.clone(), nonce: *nonce }, pending);
-            self.write(&Entry::Order { seat, order: sealed.to_string() }, pending);
+    pub(super) fn open_checked_seals(&mut self, moves: Vec<(Cloak, SealedMove)>, links: Links, pending: &mut Pending) {
+        let game = self.state.judged().filter(|_| moves.iter().all(|(cloak, _)| self.may_hide(*cloak)));
+        let mut outwards =
+            game.and_then(|game| game.outward_of_turn(moves.iter().map(|(_, it)| it))).into_iter().flatten();
+        let mut is_hidden = false;
+        for (cloak, sealed) in &moves {
+            let outward = outwards.next();
+            if let (Cloak::Nonce(nonce), None) = (*cloak, &outward) {
+                self.write(&Entry::Opened { seat: self.state.name(sealed.seat()).to_owned(), nonce }, pending);
+            }
+            is_hidden = self.enter_order(sealed.seat(), sealed.to_string(), *cloak, outward, pending);
         }
         self.facts.seals = Seals::default();
+        let steps_before = pending.steps.len();
         self.start(Action::SealedTurn(moves.into_iter().map(|(_, sealed)| sealed).collect()), links, pending);
+        pending.orders_since(steps_before).for_each(|given| given.is_hidden = is_hidden);
     }
 
     /// Enters the hash of an order that stays secret until the game ends.

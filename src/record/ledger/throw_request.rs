@@ -106,7 +106,7 @@ impl SavedAction {
             Self::SealedTurn(orders) => orders,
         };
         let numbers = last + 1 - orders.len()..;
-        let numbered = |((seat, text), number)| GivenOrder { number, seat, text, is_stored: false };
+        let numbered = |((seat, text), number)| GivenOrder { number, seat, text, is_stored: false, is_hidden: false };
         orders.into_iter().zip(numbers).map(numbered).collect()
     }
 

@@ -57,6 +57,7 @@ fn game_facts(audit: &Audit, ledger: &Ledger) -> Value {
         "orders": state.orders(),
         "is_free": state.free().is_some(),
         "unopened": ledger.unopened().len(),
+        "hidden": ledger.hidden_orders().unknown,
         "overrides": audit.overrides,
         "secret_throws": audit.secret_throws.len(),
         "luck": luck_summary(ledger, &narrator.who),

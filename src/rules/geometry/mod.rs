@@ -9,6 +9,7 @@ mod inches;
 mod pathfinding;
 mod point;
 mod shape;
+mod strip;
 #[cfg(test)]
 mod tests;
 
@@ -18,3 +19,4 @@ pub use inches::{Inches, Range};
 pub use pathfinding::{Maze, Route};
 pub use point::Point;
 pub use shape::{Circle, Polygon, Segment};
+pub use strip::Strip;

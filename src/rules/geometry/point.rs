@@ -53,6 +53,14 @@ impl Point {
         Self { x: self.x + part(east), y: self.y + part(north) }
     }
 
+    /// So far beyond this point, on the straight line from `other`.
+    pub fn away_from(self, other: Self, distance: Inches) -> Self {
+        let Offset { east, north } = other.offset_to(self);
+        let whole = self.range_to(other).rounded_down().hundredths().max(1);
+        let part = |offset| Inches::from_hundredths(offset * distance.hundredths() / whole);
+        Self { x: self.x + part(east), y: self.y + part(north) }
+    }
+
     pub(super) fn offset_to(self, other: Self) -> Offset {
         Offset { east: (other.x - self.x).hundredths(), north: (other.y - self.y).hundredths() }
     }

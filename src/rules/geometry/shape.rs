@@ -14,7 +14,7 @@ impl Segment {
         self.0.offset_to(self.1).cross(self.0.offset_to(point)).signum()
     }
 
-    fn range_from(self, point: Point) -> Range {
+    pub(super) fn range_from(self, point: Point) -> Range {
         let line = self.0.offset_to(self.1);
         let offset = self.0.offset_to(point);
         let along = line.dot(offset);
@@ -25,7 +25,7 @@ impl Segment {
         Range::from_square((i128::from(line.cross(offset)).pow(2) / i128::from(length_squared)) as i64)
     }
 
-    fn meets(self, other: Self) -> bool {
+    pub(super) fn meets(self, other: Self) -> bool {
         let overlap = |axis: fn(Point) -> Inches| {
             let [a, b, c, d] = [self.0, self.1, other.0, other.1].map(axis);
             a.min(b) <= c.max(d) && c.min(d) <= a.max(b)

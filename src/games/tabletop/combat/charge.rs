@@ -4,11 +4,11 @@ use crate::dice::Dice;
 use crate::games::tabletop::event::{Charge, ChargeResult, Event, Roll};
 use crate::games::tabletop::movement::pathfinding::{Pathfinder, Stride};
 use crate::games::tabletop::position::{Battle, CONTACT};
-use crate::games::tabletop::troops::Arm;
+use crate::games::tabletop::troops::{Arm, Formation};
 use crate::games::tabletop::unit::{MOVE, UnitId};
-use crate::games::tabletop::variant::Variant;
+use crate::games::tabletop::variant::{Variant, Version};
 use crate::rules::Events;
-use crate::rules::geometry::{Heading, Inches};
+use crate::rules::geometry::{Heading, Inches, Segment};
 
 impl Battle {
     /// The shortest go in first. One who has been caught meanwhile, or driven back, makes no charge.
@@ -26,9 +26,10 @@ impl Battle {
         }
     }
 
+    /// One who has charged in support of a friend goes on supporting it.
     fn finish_task(&mut self, id: UnitId) {
         let tasks = &mut self.units[id].tasks;
-        if !tasks.is_empty() {
+        if tasks.first().is_some_and(|task| task.is_charge()) {
             tasks.remove(0);
         }
     }
@@ -60,8 +61,9 @@ impl Battle {
         if charge.nerve.is_some_and(|roll| !roll.passed) {
             return Charge { result: ChargeResult::Balked, ..charge };
         }
-        // One who is in melee already can neither fire nor flinch.
-        let may_answer = self.variant == Variant::JuniorGeneral && !self.is_engaged(target);
+        // One who is in melee already can neither fire nor flinch, and a square has no fear of horse.
+        let is_square_to_horse = unit.tag.arm == Arm::Horse && enemy.formation() == Formation::Square;
+        let may_answer = self.variant == Variant::JuniorGeneral && !self.is_engaged(target) && !is_square_to_horse;
         if may_answer
             && enemy.tag.arm == Arm::Gun
             && let Ok(shot) = self.can_fire(target).and_then(|()| self.shot_at(target, enemy.block(), id))
@@ -77,6 +79,11 @@ impl Battle {
         }
         unit.pose.place = contact_point.place;
         unit.this_turn.spent += contact_point.cost;
+        if self.version >= Version::Two
+            && let Some(pose) = self.squared_up(id, target)
+        {
+            self.units[id].pose = pose;
+        }
         self.finish_task(id);
         charge.is_in_flank = self.outflanks(id, target);
         charge.stand = may_answer.then(|| self.test(target, "stand", dice));
@@ -99,11 +106,14 @@ impl Battle {
         let maze = pathfinder.maze(block, Inches::ZERO, |other, _| other == target);
         let headings = Heading::ALL.into_iter().filter(|heading| heading.turns_to(block.pose.heading) <= 2);
         let straight = headings.map(|heading| maze.straight(pathfinder.straight_on(block, heading, reach).0));
-        let routes = straight.chain([pathfinder.route_to(block, target, Inches::ZERO, unit.drill.pace)]);
+        let routes = straight.chain([pathfinder.route_to(block, target, Inches::ZERO, unit.drill, unit.drill.pace)]);
         let ends = routes.filter_map(|route| {
-            pathfinder.strides_of(block, &route, unit.drill.pace, MOVE - unit.this_turn.spent).pop()
+            pathfinder.strides_of(block, &route, unit.drill, unit.drill.pace, MOVE - unit.this_turn.spent).pop()
         });
-        let touches = |end: &Stride| block.at(end.place).outline().clearance(&enemy) <= CONTACT;
+        // Nobody fights across a river, or into ground that he could not enter.
+        let is_open =
+            |end: &Stride| self.ground.bar_on(Segment(end.place, self.units[target].place()), unit.going()).is_none();
+        let touches = |end: &Stride| block.at(end.place).outline().clearance(&enemy) <= CONTACT && is_open(end);
         ends.filter(touches).min_by_key(|end| (end.cost, self.ground.middle().range_to(end.place)))
     }
 }

@@ -5,9 +5,9 @@ use crate::dice::{Dice, Role};
 use crate::games::tabletop::event::{DiceRoll, Event, Harm, Hindrance, Silence, Volley};
 use crate::games::tabletop::order::Aim;
 use crate::games::tabletop::position::Battle;
-use crate::games::tabletop::troops::Arm;
+use crate::games::tabletop::troops::{Arm, Formation};
 use crate::games::tabletop::unit::{Object, UnitId};
-use crate::games::tabletop::variant::Variant;
+use crate::games::tabletop::variant::{Variant, Version};
 use crate::rules::Events;
 
 impl Battle {
@@ -15,29 +15,16 @@ impl Battle {
         let mut thrown = Vec::new();
         let mut silences = Vec::new();
         for (id, unit) in self.units.iter().enumerate().filter(|(_, unit)| unit.is_in_the_field()) {
-            let readiness = self.readiness(id);
-            let mut chosen = None;
-            if let Aim::At(Object::Unit(target)) = unit.aim {
-                match readiness.clone().and_then(|()| self.sight(id, target)) {
-                    Ok(shot) => chosen = Some(shot),
-                    Err(Hindrance::Engaged | Hindrance::Charging) => {}
-                    // It is still on its way.
-                    Err(_) if !unit.tasks.is_empty() => {}
-                    Err(hindrance) => {
-                        silences.push(Silence {
-                            unit: unit.tag.clone(),
-                            target: self.units[target].tag.clone(),
-                            hindrance,
-                        });
-                    }
-                }
+            // A unit with tasks is still on its way.
+            if let Aim::At(Object::Unit(target)) = unit.aim
+                && unit.tasks.is_empty()
+                && let Err(hindrance) = self.readiness(id).and_then(|()| self.sight(id, target))
+                && !matches!(hindrance, Hindrance::Engaged | Hindrance::Charging)
+            {
+                silences.push(Silence { unit: unit.tag.clone(), target: self.units[target].tag.clone(), hindrance });
             }
-            if readiness.is_ok() && unit.aim != Aim::Withheld {
-                let shots = self.enemies_of(id).filter_map(|(enemy, _)| self.sight(id, enemy).ok());
-                let shot = chosen.or_else(|| shots.min_by_key(|shot| shot.range));
-                if let Some(shot) = shot {
-                    thrown.push((id, shot.target, self.volley(id, shot, dice)));
-                }
+            if let Some(shot) = self.shot_of(id) {
+                thrown.push((id, shot.target, self.volley(id, shot, dice)));
             }
         }
         let volleys: Vec<_> =
@@ -47,6 +34,18 @@ impl Battle {
         }
     }
 
+    /// At its named target if it can, and otherwise at the nearest enemy.
+    pub fn shot_of(&self, id: UnitId) -> Option<Shot> {
+        let unit = &self.units[id];
+        if !unit.is_in_the_field() || unit.aim == Aim::Withheld || self.readiness(id).is_err() {
+            return None;
+        }
+        let named = if let Aim::At(Object::Unit(target)) = unit.aim { self.sight(id, target).ok() } else { None };
+        named.or_else(|| {
+            self.enemies_of(id).filter_map(|(enemy, _)| self.sight(id, enemy).ok()).min_by_key(|shot| shot.range)
+        })
+    }
+
     /// So many whole dice, and perhaps a half. A gun under Charge! has one shot, whatever its crew.
     pub fn dice_to_fire(&self, id: UnitId) -> (u32, bool) {
         let unit = &self.units[id];
@@ -54,23 +53,38 @@ impl Battle {
         let (whole, has_half) = match self.variant {
             Variant::JuniorGeneral => (unit.strength * troops.dice, false),
             Variant::Charge if troops.arm == Arm::Gun => (1, false),
+            Variant::Charge if self.version >= Version::Two => (unit.strength.div_ceil(troops.men), false),
             Variant::Charge => (unit.strength / troops.men, 2 * (unit.strength % troops.men) >= troops.men),
             Variant::HundredYears => {
                 (unit.strength / troops.men * if unit.this_turn.spent == 0 { troops.standing } else { 1 }, false)
             }
         };
-        (whole.into(), has_half)
+        ((u32::from(whole) * unit.drill.fire as u32).div_ceil(100), has_half)
     }
 
-    pub fn needs(&self, Shot { target, band, is_covered, .. }: Shot) -> u16 {
-        let at_skirmishers = if self.units[target].tag.arm == Arm::Light { band.at_skirmishers } else { 1 };
-        band.needs.max(at_skirmishers).max(if is_covered { band.at_cover } else { 1 })
+    /// Quality and a dense target shift it, but never to where a die cannot hit, or cannot miss.
+    pub fn needs(&self, id: UnitId, Shot { target, band, is_covered, .. }: Shot) -> u16 {
+        let (unit, target) = (&self.units[id], &self.units[target]);
+        let at_skirmishers = if target.tag.arm == Arm::Light { band.at_skirmishers } else { 1 };
+        let needs = band.needs.max(at_skirmishers).max(if is_covered { band.at_cover } else { 1 });
+        let is_dense = unit.tag.arm == Arm::Gun && target.formation() == Formation::Square;
+        let shift = unit.quality.fire + if is_dense { self.figures.dense.into() } else { 0 };
+        if needs == 1 { 1 } else { (i32::from(needs) - shift).clamp(2, 6) as u16 }
+    }
+
+    /// Whether each die that succeeds is one hit. Otherwise it is thrown again, and its pips are counted.
+    pub fn hits_once_a_die(&self, id: UnitId) -> bool {
+        match self.variant {
+            Variant::JuniorGeneral => true,
+            Variant::Charge => self.version >= Version::Two && self.units[id].tag.arm != Arm::Gun,
+            Variant::HundredYears => false,
+        }
     }
 
     /// Throws it, but takes nobody off.
     pub fn volley(&self, id: UnitId, shot: Shot, dice: &mut dyn Dice) -> Volley {
         let (count, has_half_die) = self.dice_to_fire(id);
-        let needs = self.needs(shot);
+        let needs = self.needs(id, shot);
         let share = shot.band.share;
         let shelter = if shot.is_covered { shot.band.shelter } else { 100 };
         let is_aimed = self.variant == Variant::JuniorGeneral || (needs > 1 && self.variant == Variant::Charge);
@@ -82,7 +96,7 @@ impl Battle {
         };
         let telling = if is_aimed { aim.at_least(needs) } else { count + u32::from(has_half_die) };
         let has_half_die = has_half_die && (!is_aimed || aim.faces.last().is_some_and(|face| *face >= needs));
-        let effect = if self.variant == Variant::JuniorGeneral {
+        let effect = if self.hits_once_a_die(id) {
             DiceRoll::default()
         } else {
             DiceRoll::with_half_die(
@@ -98,7 +112,8 @@ impl Battle {
         };
         // Fractions are kept to the end, and dropped once.
         let by_pips = (2 * i64::from(effect.pips) - halved) * share * shelter / 20_000;
-        let hits = if self.variant == Variant::JuniorGeneral { telling } else { by_pips as u32 };
+        let by_dice = i64::from(telling) * share * shelter / 10_000;
+        let hits = if self.hits_once_a_die(id) { by_dice } else { by_pips } as u32;
         let target = &self.units[shot.target];
         Volley {
             unit: self.units[id].tag.clone(),
@@ -124,8 +139,9 @@ impl Battle {
         Harm { hits, saved: saves.at_least(saves_on), saves, saves_on, ..Harm::default() }
     }
 
-    pub fn inflict(&mut self, id: UnitId, harm: Harm) -> Harm {
-        let fallen = self.units[id].suffer(harm.hits - harm.saved);
+    /// No more can fall than the men who are `exposed`.
+    pub fn inflict(&mut self, id: UnitId, harm: Harm, exposed: u16) -> Harm {
+        let fallen = self.units[id].suffer((harm.hits - harm.saved).min(exposed.into()));
         if fallen > 0 && !self.traces.fallen.contains(&id) {
             self.traces.fallen.push(id);
         }
@@ -134,6 +150,6 @@ impl Battle {
 
     pub fn apply_volley(&mut self, id: UnitId, target: UnitId, volley: Volley) -> Volley {
         self.traces.shots.push((self.units[id].place(), self.units[target].place()));
-        Volley { harm: self.inflict(target, volley.harm), ..volley }
+        Volley { harm: self.inflict(target, volley.harm, self.units[target].strength), ..volley }
     }
 }

@@ -1,11 +1,11 @@
 //! Who can shoot, and at whom.
 
 use crate::games::tabletop::event::Hindrance;
-use crate::games::tabletop::ground::Terrain;
 use crate::games::tabletop::position::Battle;
-use crate::games::tabletop::troops::Band;
+use crate::games::tabletop::terrain::Terrain;
+use crate::games::tabletop::troops::{Band, Formation};
 use crate::games::tabletop::unit::{Object, UnitId, of_a_move};
-use crate::rules::geometry::{Block, Inches, Point, Range, Segment};
+use crate::rules::geometry::{Block, Heading, Inches, Point, Pose, Range, Segment};
 
 #[derive(Clone, Copy)]
 pub struct Shot {
@@ -42,6 +42,13 @@ impl Battle {
         let from = block.pose.place;
         let is_raised = self.ground.under(from).any(|feature| feature.kind == Terrain::Hill);
         let others = if is_raised { Vec::new() } else { self.others(id) };
+        // A square faces every way.
+        let block = match Heading::between(from, self.units[target].place()) {
+            Some(heading) if self.units[id].formation() == Formation::Square => {
+                Block { pose: Pose { heading, ..block.pose }, ..block }
+            }
+            _ => block,
+        };
         let mut hindrance = Hindrance::Arc;
         for mark in self.marks_on(block, self.units[target].block()) {
             let line = Segment(from, mark);
@@ -93,7 +100,7 @@ impl Battle {
         if self.is_rallying(id) {
             return Err(Hindrance::Rallying);
         }
-        if unit.this_turn.quarry.is_some() {
+        if unit.this_turn.is_charging {
             return Err(Hindrance::Charging);
         }
         // A hundredth of a move is allowed for the rounding of strides.

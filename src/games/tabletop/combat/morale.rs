@@ -22,16 +22,26 @@ struct Retirement {
 impl Battle {
     /// Junior General's: at or under the bases left, and a 6 always fails.
     pub fn test(&self, id: UnitId, purpose: &'static str, dice: &mut dyn Dice) -> Roll {
+        Roll::between(1, self.nerve(id), &self.units[id].tag, purpose, dice)
+    }
+
+    /// The highest face with which it passes.
+    pub fn nerve(&self, id: UnitId) -> u16 {
         let unit = &self.units[id];
         let general = self.general_with(id).map_or(0, |general| general.troops.nerve);
-        Roll::between(1, (unit.strength + unit.troops.nerve + general).min(5), &unit.tag, purpose, dice)
+        let nerve = i32::from(unit.strength + unit.troops.nerve + general) + unit.quality.nerve;
+        nerve.clamp(1, 5) as u16
     }
 
     /// Whether it is too weak to stay past the end of the turn.
     pub fn is_broken(&self, id: UnitId) -> bool {
-        let left = i64::from(self.units[id].strength);
-        let started = i64::from(self.units[id].started);
-        100 * left < self.figures.breaks * started || (self.has_morale && 3 * left <= started)
+        self.units[id].strength < self.fewest_that_stay(id)
+    }
+
+    pub fn fewest_that_stay(&self, id: UnitId) -> u16 {
+        let unit = &self.units[id];
+        let by_share = (unit.quality.breaks.unwrap_or(self.figures.breaks) as u16 * unit.started).div_ceil(100);
+        by_share.max(if self.has_morale { unit.started / 3 + 1 } else { 1 })
     }
 
     pub fn test_morale(&mut self, dice: &mut dyn Dice, events: &mut Events<Event>) {
@@ -86,9 +96,10 @@ impl Battle {
                 if self.variant == Variant::Charge { (pace, allowed) } else { (self.figures.retire, i64::MAX) };
             let (end, meets_edge) = pathfinder.straight_on(block, heading, most);
             let route = maze.straight(end);
-            let reached = pathfinder.strides(&route, pace, allowed).last().map_or(unit.place(), |last| last.place);
+            let reached =
+                pathfinder.strides(&route, unit.drill, pace, allowed).last().map_or(unit.place(), |last| last.place);
             let is_off_table = meets_edge && reached == end;
-            let last = pathfinder.strides_of(block, &route, pace, allowed).pop();
+            let last = pathfinder.strides_of(block, &route, unit.drill, pace, allowed).pop();
             let place = last.map_or(unit.place(), |last| last.place);
             let distance = last.map_or(Inches::ZERO, |last| last.distance);
             Retirement { place, distance, is_off_table, is_unhindered: route.stop.is_none() && place == reached }

@@ -28,6 +28,10 @@ pub(super) fn draft(army: &Army, clauses: &[Clause<Phrase>]) -> Draft {
             clause.subject.units = army.names.all(Whose::Own);
         }
     }
+    // "The infantry" are those of his own command.
+    for clause in clauses.iter_mut().filter(|clause| clause.subject.reach != Reach::Named) {
+        clause.subject.units.retain(|id| army.battle.obeys(&army.battle.units[*id], army.commander));
+    }
     fill_in_pronouns(&mut clauses);
     let sentences = draft.add_parts(&clauses, |own| write_order(army, own, &mut Vec::new()).to_string());
     if sentences.is_empty() {

@@ -3,14 +3,16 @@
 
 mod draft;
 mod phrase;
+mod stations;
 mod unit_orders;
 mod verbs;
 
 use self::phrase::Phrase;
 use self::verbs::Verb;
+use super::commanders::Commander;
 use super::diagram;
-use super::ground::{Feature, Terrain};
 use super::position::Battle;
+use super::terrain::{Feature, Terrain};
 use super::troops::Arm;
 use super::unit::{Object, Unit};
 use crate::reason::{Reason, reason};
@@ -20,7 +22,8 @@ use crate::rules::english::{
 use crate::rules::geometry::{Inches, Point, Pose};
 use crate::rules::seat::Colour;
 
-pub fn interpret<'a>(battle: &Battle, side: Colour, speech: &Speech<'a, '_>) -> Interpretation<'a> {
+pub fn interpret<'a>(battle: &Battle, commander: Commander, speech: &Speech<'a, '_>) -> Interpretation<'a> {
+    let side = commander.side;
     let units = battle.units.iter().zip(diagram::letters(battle)).map(|(unit, letter)| Thing {
         placings: placings(battle, side, unit.place(), Some(unit)),
         letter: Some(letter),
@@ -30,14 +33,15 @@ pub fn interpret<'a>(battle: &Battle, side: Colour, speech: &Speech<'a, '_>) -> 
     let mut things: Vec<_> = units.collect();
     things.extend(battle.ground.features.iter().enumerate().map(|(index, feature)| Thing {
         placings: placings(battle, side, feature.middle, None),
-        ..Thing::new(&feature.name, Whose::Nobodys, &kinds_of_place(feature, battle.objective == Some(index)))
+        ..Thing::new(&feature.name, Whose::Nobodys, &kinds_of_place(feature, battle.is_objective(index)))
     }));
-    english::interpret(&Army { battle, names: Names::new(things, side.name(), speech.aliases) }, speech)
+    english::interpret(&Army { battle, commander, names: Names::new(things, side.name(), speech.aliases) }, speech)
 }
 
 /// Among its names the units come first, and then the places.
 struct Army<'b> {
     battle: &'b Battle,
+    commander: Commander,
     names: Names,
 }
 
@@ -63,7 +67,10 @@ impl Grammar for Army<'_> {
     }
 
     fn command(&self, words: &mut Words) -> Result<Phrase, Stumble> {
-        phrase::read(words, &self.names)
+        match self.battle.deployment.and_then(|_| words.attempt(|words| phrase::on_a_wing(words, &self.names))) {
+            Some(phrase) => Ok(phrase),
+            None => phrase::read(words, &self.names),
+        }
     }
 
     fn negate(&self, phrase: Phrase) -> Option<Phrase> {
@@ -87,7 +94,7 @@ fn kinds_of_unit(unit: &Unit) -> String {
         Arm::Foot => "infantry/foot/battalion/regiment, foot regiment, men of foot",
         Arm::Light => "infantry/foot/battalion/regiment/skirmisher, light infantry/troops/company",
         Arm::Bows => "infantry/foot/archer/bowmen/longbowmen/longbow/bow/shooter, missile troops",
-        Arm::Horse => "cavalry/horse/horsemen/rider",
+        Arm::Horse => "cavalry/horse/horsemen/rider/squadron",
         Arm::Gun => "gun/cannon/artillery/battery/gunner",
         Arm::General => "general/commander/brigadier",
     };
@@ -101,6 +108,12 @@ fn kinds_of_place(feature: &Feature, is_objective: bool) -> String {
         Terrain::Orchard => "orchard/wood/tree/copse",
         Terrain::Village => "village/town/hamlet/house/building",
         Terrain::Wall => "wall/fence/hedge, stone wall",
+        Terrain::Wood => "wood/forest/tree/copse",
+        Terrain::Impassable => "impassable ground",
+        Terrain::Road => "road/track/lane/highway",
+        Terrain::Stream | Terrain::River => "stream/river/brook/creek/water",
+        Terrain::Ford => "ford/crossing",
+        Terrain::Bridge => "bridge/crossing",
     };
     format!("{kind}{}", if is_objective { ", objective" } else { "" })
 }

@@ -4,7 +4,7 @@ use super::verbs::{VERBS, Verb};
 use crate::games::tabletop::troops::Formation;
 use crate::reason::{Reason, reason};
 use crate::rules::english::{Found, Names, Stumble, Whose, Word, Words, numbers};
-use crate::rules::geometry::{Hand, Heading, Inches};
+use crate::rules::geometry::{Hand, Heading, Inches, Point};
 
 const TO: &str = "to/towards/toward/into/onto/on/upon/against/at/for/in/inside/up/atop/with/along/of, \
     up/on/over/across/back/down/out to, as far as, up behind/onto, in the direction of";
@@ -41,6 +41,14 @@ pub enum Facing {
     Target(Target),
 }
 
+/// How a unit is to go with a friend.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Escort {
+    Join,
+    Follow,
+    Support,
+}
+
 #[derive(Clone, Debug)]
 pub struct Phrase {
     pub verb: Verb,
@@ -54,7 +62,9 @@ pub struct Phrase {
     /// How near to the target he would have it go.
     pub within: Option<Inches>,
     pub is_behind: bool,
-    /// Words for a part of the target or a place beside it, which no command can express.
+    pub point: Option<Point>,
+    pub escort: Escort,
+    /// Words for a part of the target or a place beside it.
     pub nicety: Option<String>,
 }
 
@@ -71,6 +81,8 @@ impl Phrase {
             facing: None,
             within: None,
             is_behind: false,
+            point: None,
+            escort: Escort::Join,
             nicety: None,
         }
     }
@@ -83,6 +95,16 @@ pub fn read(words: &mut Words, names: &Names) -> Result<Phrase, Stumble> {
     let start = *words;
     let is_in_the_lead = words.sees("lead/leads/leading");
     let mut phrase = begin(words, names).ok_or(Stumble::Unknown)?;
+    let has = |verbs: &str| words.taken_since(start).iter().any(|word| word.is_form_of_any(verbs));
+    if has("support back assist help") {
+        phrase.escort = Escort::Support;
+    } else if has("follow tag accompany escort keep stay remain") {
+        phrase.escort = Escort::Follow;
+    }
+    // "Close to 3 inches" is no march of three inches.
+    if has("close") && phrase.verb == Verb::Move {
+        fill(&mut phrase.within, words, |words| words.after("up/in? to", numbers::inches));
+    }
     if phrase.verb == Verb::Join && !is_in_the_lead && (words.is_done() || words.sees(";/and")) {
         phrase.target = Some(Target::Same);
     }
@@ -108,9 +130,34 @@ pub fn read(words: &mut Words, names: &Names) -> Result<Phrase, Stumble> {
     let is_a_point = { *words }.after("to/at point?", numbers::whole).is_some();
     match phrase.verb {
         Verb::Move | Verb::Retire if is_a_point => Err(Stumble::Refused(reason!("tabletop.no_coordinates"))),
-        Verb::Form if words.sees("into/in? a? square/squares") => Err(Stumble::Refused(reason!("tabletop.no_square"))),
         _ => Ok(phrase),
     }
+}
+
+/// "On the left", or "deploy in the centre, facing north".
+pub fn on_a_wing(words: &mut Words, names: &Names) -> Option<Phrase> {
+    words.take_verb("deploy/start/begin/stand/go/form/put/place/post/take/hold, set/draw/form/line up");
+    words.take("on/in/to/at");
+    words.take("the/my/our");
+    let is_central = words.take("centre/center/middle");
+    let hand = if is_central { None } else { Some(numbers::hand(words)?) };
+    words.take("flank/wing");
+    let mut phrase = Phrase { hand, ..Phrase::new(Verb::Deploy) };
+    while add_drill(&mut phrase, words, names)
+        .or_else(|| words.after(";", |words| add_drill(&mut phrase, words, names)))
+        .is_some()
+    {}
+    (!words.sees("of/wheel/face/turn")).then_some(phrase)
+}
+
+/// "To 30 6"
+fn point(words: &mut Words) -> Option<Point> {
+    words.need("to/at point/position?")?;
+    words.take(";");
+    let x = numbers::inches(words)?;
+    words.take(";/by");
+    let y = numbers::inches(words)?;
+    Some(Point { x, y })
 }
 
 /// To rush an enemy, or to go at him, is to attack him. To go towards him is not.
@@ -123,9 +170,6 @@ fn is_headlong(phrase: &Phrase, words: &[Word], names: &Names) -> bool {
 }
 
 fn not_in_the_rules(mut words: Words) -> Option<Reason> {
-    if words.sees("into/in? square") {
-        return Some(reason!("tabletop.no_square"));
-    }
     let at = words.peek()?.text.clone();
     words
         .take_verb("entrench/fortify/barricade/dismount/mount/burn/spike/surrender/split/detach/ambush, dig in, lie down, go prone")
@@ -140,7 +184,7 @@ fn begin(words: &mut Words, names: &Names) -> Option<Phrase> {
     // "Move into line" is a drill, and no march.
     let change = words.attempt(|words| {
         words.take_verb("get/go/move/change/switch/swing/come/shift").then_some(())?;
-        let formation = formation(&mut { *words }).filter(|_| words.sees("into/to line/column"));
+        let formation = formation(&mut { *words }).filter(|_| words.sees("into/to line/column/square"));
         formation.map(|_| Phrase::new(Verb::Form))
     });
     if change.is_some() {
@@ -173,8 +217,9 @@ fn begin(words: &mut Words, names: &Names) -> Option<Phrase> {
 
 /// "Buffs into line", "Buffs in reserve", "Buffs to the village"
 fn without_a_verb(words: &mut Words, names: &Names) -> Option<Phrase> {
-    let is_a_drill = words.sees("in/into line/column, line/column ;/and/then/facing") || words.0.len() == 1;
-    let is_a_march = words.sees("to/towards/toward/into/onto/up/on/behind/straight/ahead/for, over/across/off/out to")
+    let is_a_drill =
+        words.sees("in/into line/column/square, line/column/square ;/and/then/facing") || words.0.len() == 1;
+    let is_a_march = words.sees("to/towards/toward/into/onto/up/on/behind/beside/alongside/straight/ahead/for, left/right of, next to, over/across/off/out to")
         || numbers::compass(&mut { *words }).is_some()
         || is_a_distance_alone(*words)
         || is_a_place_alone(*words, names);
@@ -355,8 +400,11 @@ fn add_drill(phrase: &mut Phrase, words: &mut Words, names: &Names) -> Option<()
 
 /// Where it is to go. If `may_be_bare`, a place or an enemy needs no "to".
 fn add_goal(phrase: &mut Phrase, words: &mut Words, names: &Names, may_be_bare: bool) -> Option<()> {
-    if phrase.target.is_some() {
+    if phrase.target.is_some() || phrase.point.is_some() {
         return None;
+    }
+    if fill(&mut phrase.point, words, point).is_some() {
+        return Some(());
     }
     words.attempt(|words| {
         let is_led_in = words.take(TO);
@@ -365,7 +413,7 @@ fn add_goal(phrase: &mut Phrase, words: &mut Words, names: &Names, may_be_bare: 
         let start = *words;
         let is_nice = words.take(
             "the? north/south/east/west/northern/southern/eastern/western/far/near/left/right/forward/rear? east/west? \
-             edge/side/end/corner/outskirts/foot/flank/slope of, the? left/right/rear/front/north/south/east/west of, \
+             edge/side/end/corner/outskirts/foot/flank/slope/bank of, the? left/right/rear/front/north/south/east/west of, \
              near/beside/alongside/by/outside/through, next/close to, abreast/short of",
         );
         let nicety = words.taken_since(start).iter().map(|word| &*word.text).collect::<Vec<_>>().join(" ");
@@ -378,6 +426,15 @@ fn add_goal(phrase: &mut Phrase, words: &mut Words, names: &Names, may_be_bare: 
             };
             target(words, names, &[Whose::Nobodys, Whose::Enemy]).filter(|target| may_be_bare && is_stranger(target))?
         };
+        // "On the Buffs' left"
+        let is_own = matches!(&target, Target::Found(found) if names.things[found.ids[0]].whose == Whose::Own);
+        let on_a_hand = |words: &mut Words| {
+            words.take("'s");
+            let hand = numbers::hand(words).filter(|_| is_own && is_led_in && !is_nice && !words.sees("wheel/face/turn"))?;
+            words.take("flank");
+            Some(if hand == Hand::Left { "left of" } else { "right of" }.to_owned())
+        };
+        let nicety = words.attempt(on_a_hand).or(is_nice.then_some(nicety));
         // The name begins the next clause.
         if words.sees(":") {
             return None;
@@ -391,7 +448,7 @@ fn add_goal(phrase: &mut Phrase, words: &mut Words, names: &Names, may_be_bare: 
                 names.things[place].placings.contains(&side.as_str()).then(|| words.skip(1))
             });
         }
-        (phrase.target, phrase.is_behind, phrase.nicety) = (Some(target), is_behind, is_nice.then_some(nicety));
+        (phrase.target, phrase.is_behind, phrase.nicety) = (Some(target), is_behind, nicety);
         Some(())
     })
 }
@@ -431,7 +488,11 @@ fn formation(words: &mut Words) -> Option<Formation> {
         words.take("in/into/to");
         words.take("a");
         words.take("battle/firing/march/marching/road/attack/assault");
-        let formation = words.take_one_of(&[(Formation::Line, "line"), (Formation::Column, "column")])?;
+        let formation = words.take_one_of(&[
+            (Formation::Line, "line"),
+            (Formation::Column, "column"),
+            (Formation::Square, "square/squares"),
+        ])?;
         words.take("of march/route/battle/attack, formation/abreast");
         Some(formation)
     })

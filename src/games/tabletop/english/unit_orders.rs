@@ -1,14 +1,16 @@
 //! One unit's phrases as commands, in this position.
 
 use super::Army;
-use super::phrase::{Distance, Facing, Phrase, Target};
+use super::phrase::{Distance, Escort, Facing, Phrase, Target};
+use super::stations;
 use super::verbs::Verb;
 use crate::games::tabletop::check::check_command;
-use crate::games::tabletop::ground::Terrain;
-use crate::games::tabletop::order::{Aim, Command, Course, Task};
+use crate::games::tabletop::order::{Aim, Command, Course, Site, Task};
 use crate::games::tabletop::record_spelling::LONGEST_MARCH;
+use crate::games::tabletop::terrain::Terrain;
 use crate::games::tabletop::troops::{Drill, Formation};
 use crate::games::tabletop::unit::{Object, Unit, UnitId};
+use crate::games::tabletop::variant::Version;
 use crate::reason::{Reason, reason};
 use crate::rules::english::{Clause, Reach, Trouble};
 use crate::rules::geometry::{Hand, Heading, Inches};
@@ -71,9 +73,11 @@ impl<'w> UnitOrders<'w> {
     }
 
     pub fn finish(mut self) -> Vec<Command<Object>> {
-        let is_charge = |task: &Task<Object>| matches!(task, Task::Charge(_) | Task::Flank(_));
+        let is_charge = Task::<Object>::is_charge;
         let is_move = |task: &Task<Object>| {
             is_charge(task)
+                || task.leader().is_some()
+                || matches!(task, Task::AdvanceToPoint(_) | Task::Edge(..) | Task::Close(..))
                 || matches!(task, Task::Advance(_) | Task::Join(_) | Task::March(Course::Ahead | Course::Compass(_), _))
         };
         let tasks = || {
@@ -101,6 +105,10 @@ impl<'w> UnitOrders<'w> {
         }
         match phrase.verb {
             Verb::Continue => {}
+            Verb::Deploy => self.task(Task::Deploy(Site::Wing(phrase.hand))),
+            Verb::Move | Verb::Retire | Verb::Seize | Verb::Hold if let Some(point) = phrase.point => {
+                self.task(Task::AdvanceToPoint(point));
+            }
             Verb::Move | Verb::Retire | Verb::Oblique => self.march(phrase, object.filter(|_| !is_any_enemy))?,
             Verb::Seize | Verb::Hold => match object {
                 Some(object) => self.seize(phrase, object),
@@ -111,22 +119,29 @@ impl<'w> UnitOrders<'w> {
                 self.guess(reason!("tabletop.no_rally"));
                 self.commands.push(Command::Hold);
             }
-            Verb::Join => self.join(object.ok_or_else(|| reason!("tabletop.join_whom"))?),
+            Verb::Join => self.join(phrase.escort, object.ok_or_else(|| reason!("tabletop.join_whom"))?),
             Verb::Charge | Verb::Attack | Verb::Engage | Verb::Flank => {
                 self.attack(phrase.verb, object.filter(|_| !is_any_enemy || phrase.verb == Verb::Flank))?;
             }
             Verb::Turn => self.turn(phrase, object)?,
             Verb::AboutFace => self.turn_by(Hand::Left, 180)?,
             Verb::Form | Verb::Unlimber => {
-                if let Some(object) = object {
-                    self.go_to(phrase, object);
+                match (object, phrase.point) {
+                    (Some(object), _) => self.go_to(phrase, object),
+                    (_, Some(point)) => self.task(Task::AdvanceToPoint(point)),
+                    _ => {}
                 }
                 let usual = if phrase.verb == Verb::Form {
                     self.unit.troops.fighting_drill().formation
                 } else {
                     Formation::Unlimbered
                 };
-                self.form(phrase.formation.unwrap_or(usual));
+                // To keep its place by a friend is the last thing that a unit does.
+                let station = self.commands.pop_if(|it| object.is_some() && it.task().and_then(Task::leader).is_some());
+                if station.is_none() || phrase.formation.is_some() || self.drill.formation != usual {
+                    self.form(phrase.formation.unwrap_or(usual));
+                }
+                self.commands.extend(station);
             }
             Verb::Limber => self.form(Formation::Limbered),
             Verb::Fire => match object.filter(|_| !is_any_enemy) {
@@ -200,8 +215,12 @@ impl<'w> UnitOrders<'w> {
         if distance.is_some_and(|distance| !(Inches::HAIR..=LONGEST_MARCH).contains(&distance)) {
             return Err(reason!("tabletop.how_far", most = LONGEST_MARCH));
         }
-        if phrase.within.is_some_and(|within| Some(within) != self.unit.troops.reach()) {
-            self.guess(reason!("tabletop.no_stand_off"));
+        if let Some(within) = phrase.within.filter(|within| Some(*within) != self.unit.troops.reach()) {
+            if distance.is_some() || phrase.compass.is_some() || phrase.hand.is_some() || is_back {
+                return Err(reason!("tabletop.goal_or_distance"));
+            }
+            self.task(Task::Close(within, object));
+            return Ok(());
         }
         if let Some(object) = object {
             let bearing = Heading::between(self.unit.place(), self.army.battle.middle_of(object));
@@ -255,6 +274,9 @@ impl<'w> UnitOrders<'w> {
     }
 
     fn go_to(&mut self, phrase: &Phrase, object: Object) {
+        if let Some(task) = stations::task(self.army.battle, self.id, phrase, object) {
+            return self.task(task);
+        }
         // A unit that is sent to a wall lines it, and one that goes up to a friend stops behind him.
         let is_sheltered = match object {
             Object::Place(index) => self.army.battle.ground.features[index].kind == Terrain::Wall,
@@ -284,7 +306,10 @@ impl<'w> UnitOrders<'w> {
         }
     }
 
-    fn join(&mut self, object: Object) {
+    /// A general rides with a unit, and version 1 knows no other way of going with one.
+    fn join(&mut self, escort: Escort, object: Object) {
+        let keeps_station =
+            !self.unit.is_general() && self.army.battle.version > Version::One && matches!(object, Object::Unit(_));
         if matches!(self.commands.last(), Some(Command::Task(Task::Advance(Some(_)) | Task::March(..))))
             && !self.unit.is_general()
         {
@@ -292,7 +317,11 @@ impl<'w> UnitOrders<'w> {
         } else if let Object::Place(_) = object {
             self.task(Task::Advance(Some(object)));
         } else {
-            self.task(Task::Join(object));
+            self.task(match escort {
+                Escort::Follow if keeps_station => Task::Follow(object),
+                Escort::Support if keeps_station => Task::Support(object),
+                _ => Task::Join(object),
+            });
         }
     }
 
@@ -359,7 +388,12 @@ impl<'w> UnitOrders<'w> {
 
     fn task(&mut self, task: Task<Object>) {
         // "Advance and take the village" is one march, and not first one on the nearest enemy.
-        let has_goal = matches!(task, Task::Advance(Some(_)) | Task::Charge(_) | Task::Flank(_) | Task::Join(_));
+        let has_goal = task.is_charge()
+            || task.leader().is_some()
+            || matches!(
+                task,
+                Task::Advance(Some(_)) | Task::Join(_) | Task::AdvanceToPoint(_) | Task::Edge(..) | Task::Close(..)
+            );
         let is_measured = matches!(task, Task::March(Course::Ahead | Course::Compass(_), _));
         if (has_goal || is_measured) && self.commands.last() == Some(&Command::Task(Task::Advance(None))) {
             self.commands.pop();

@@ -18,6 +18,8 @@ pub enum Verb {
     /// By fire if it can shoot, and else by a charge.
     Engage,
     Flank,
+    /// On a wing, before the battle.
+    Deploy,
     Turn,
     AboutFace,
     Form,

@@ -1,12 +1,15 @@
 //! Moves an army's units in turn, or both armies' at once.
 
-use super::unit_move::{Frame, Track, plan_move};
+use super::mover::{Frame, Track};
+use super::unit_move::plan_move;
 use crate::games::tabletop::event::{Event, Hitch, March};
 use crate::games::tabletop::order::{Course, Task};
+use crate::games::tabletop::outward::{Outward, Sight};
 use crate::games::tabletop::position::{Battle, CONTACT, STAND_OFF};
 use crate::games::tabletop::record_spelling::compass;
 use crate::games::tabletop::troops::Formation;
 use crate::games::tabletop::unit::{MOVE, Object, State, UnitId};
+use crate::games::tabletop::variant::Version;
 use crate::rules::Events;
 use crate::rules::Heading as Trend;
 use crate::rules::geometry::{Inches, Octagon};
@@ -47,11 +50,33 @@ impl Battle {
         self.apply_tracks(Colour::Black, black, events);
     }
 
-    /// The foremost go first, so that they clear the way for those behind, and generals last.
+    /// Straight to where they were seen to end.
+    pub fn move_army_as_seen(&mut self, side: Colour, outward: &Outward, events: &mut Events<Event>) {
+        let mut tracks = Vec::new();
+        for &(id, sight) in &outward.0 {
+            let unit = &mut self.units[id];
+            match sight {
+                Sight::With(escort) if unit.side() == side => unit.escort = Some(escort),
+                Sight::At(pose, formation) if unit.side() == side => {
+                    unit.escort = None;
+                    let start = Frame::at_rest(unit);
+                    let drill = unit.troops.drill(formation).unwrap_or(unit.drill);
+                    let end =
+                        Frame { pose, drill, distance: unit.place().range_to(pose.place).rounded_down(), ..start };
+                    tracks.push(Track { id, frames: vec![start, end], hitch: None, quarry: None });
+                }
+                _ => {}
+            }
+        }
+        self.apply_tracks(side, tracks, events);
+    }
+
+    /// The foremost go first, so that they clear the way for those behind. Followers come after their leaders, and
+    /// generals last.
     fn plan_army(&mut self, side: Colour) -> Vec<Track> {
         let is_here = |id: &UnitId| self.units[*id].side() == side && self.units[*id].state == State::Present;
         let mut movers: Vec<_> = (0..self.units.len()).filter(is_here).collect();
-        movers.sort_by_cached_key(|id| (self.units[*id].is_general(), self.distance_left(*id)));
+        movers.sort_by_cached_key(|id| (self.units[*id].is_general(), self.leaders_of(*id), self.distance_left(*id)));
         let mut tracks = Vec::new();
         for id in movers {
             let track = plan_move(self, id);
@@ -64,6 +89,12 @@ impl Battle {
             self.put_at(track.id, &track.frames[0]);
         }
         tracks
+    }
+
+    /// How many units it takes its place from, one through another.
+    fn leaders_of(&self, id: UnitId) -> usize {
+        let leader = |id: &UnitId| self.units[*id].tasks.iter().find_map(Task::leader);
+        std::iter::successors(leader(&id), leader).take(self.units.len()).count()
     }
 
     /// To whatever it is marching for, or else to the enemy.
@@ -155,7 +186,12 @@ impl Battle {
         tracks.sort_by_key(|track| track.id);
         let marches = tracks.into_iter().filter_map(|track| self.apply_track(track)).collect();
         self.generals_follow();
-        events.push(Event::Marched { turn: self.turn, side, marches });
+        events.push(Event::Marched {
+            turn: self.turn,
+            side,
+            marches,
+            is_plainly_recorded: self.version > Version::One,
+        });
     }
 
     /// `None` if there is nothing to tell.
@@ -170,6 +206,7 @@ impl Battle {
         unit.mark = last.mark;
         unit.this_turn.spent = last.spent;
         unit.this_turn.quarry = quarry;
+        unit.this_turn.is_charging = quarry.is_some();
         unit.this_turn.has_unlimbered = frames.iter().any(|frame| frame.drill.formation == Formation::Limbered);
         if has_joined
             && last.has_arrived
@@ -198,6 +235,8 @@ impl Battle {
             is_retiring: last.is_retiring,
             slowed_by: slowed_by.map(|index| self.named(Object::Place(index))),
             hitch,
+            has_changed: last.pose != first.pose || formed.is_some(),
+            is_plainly_charging: self.plain_quarry(id).is_some(),
             trend: match (range(first) - range(last)) * 3 {
                 gain if gain > last.distance => Trend::Forward,
                 gain if gain * -1 > last.distance => Trend::Back,

@@ -1,5 +1,8 @@
 //! The movement phase.
 
 mod army_move;
+mod cross_country;
+pub mod mover;
 pub mod pathfinding;
-mod unit_move;
+pub mod stations;
+pub mod unit_move;

@@ -1,8 +1,10 @@
 //! Finds one unit's route round the others and over slow ground, its cost, and where there is room to stand.
 
-use crate::games::tabletop::ground::Feature;
 use crate::games::tabletop::position::{Battle, CONTACT, STAND_OFF};
+use crate::games::tabletop::terrain::{Feature, Outline};
+use crate::games::tabletop::troops::Drill;
 use crate::games::tabletop::unit::{MOVE, UnitId};
+use crate::games::tabletop::variant::Version;
 use crate::rules::geometry::{Block, Heading, Inches, Maze, Octagon, Point, Pose, Route, Segment};
 
 /// The ground is looked at afresh after each such stride.
@@ -31,11 +33,18 @@ pub struct Pathfinder<'a> {
     pub battle: &'a Battle,
     pub id: UnitId,
     pub others: Vec<(UnitId, Octagon)>,
+    /// Whether friends who have orders to move are expected to get out of the way.
+    foresees_moves: bool,
 }
 
 impl<'a> Pathfinder<'a> {
     pub fn new(battle: &'a Battle, id: UnitId) -> Self {
-        Self { battle, id, others: if battle.units[id].is_general() { Vec::new() } else { battle.others(id) } }
+        let others = if battle.units[id].is_general() { Vec::new() } else { battle.others(id) };
+        Self { battle, id, others, foresees_moves: battle.version == Version::One }
+    }
+
+    pub fn on_the_march(battle: &'a Battle, id: UnitId) -> Self {
+        Self { foresees_moves: true, ..Self::new(battle, id) }
     }
 
     /// A unit that is already nearer to another than it should be may stay as near. The obstacles are in the
@@ -46,7 +55,7 @@ impl<'a> Pathfinder<'a> {
         let obstacle = |(other, body): &(UnitId, Octagon)| {
             // A friend who is on the march, and out of reach for now, will have moved on.
             let is_leader = !self.battle.are_enemies(self.id, *other) && !self.battle.units[*other].tasks.is_empty();
-            if is_leader && outline.clearance(body) > fastest {
+            if self.foresees_moves && is_leader && outline.clearance(body) > fastest {
                 return (Octagon::around(&[]), false);
             }
             let margin = if self.battle.are_enemies(self.id, *other) { stand_off } else { FRIEND_MARGIN };
@@ -57,10 +66,12 @@ impl<'a> Pathfinder<'a> {
     }
 
     /// The shortest route, unless one that keeps out of slow ground is quicker.
-    pub fn quickest(&self, mut maze: Maze, goal: Point, pace: Inches) -> Route {
+    pub fn quickest(&self, mut maze: Maze, goal: Point, drill: Drill, pace: Inches) -> Route {
         let Some(shortest) = maze.route(goal) else { return maze.straight(goal) };
+        let going = self.battle.units[self.id].going_in(drill);
         let is_needless = |feature: &&Feature| {
-            feature.pace < 100
+            feature.paces.of(going) < 100
+                && matches!(feature.outline, Outline::Area(_))
                 && !feature.bounds.holds(maze.block.pose.place)
                 && !feature.bounds.holds(goal)
                 && shortest.points.windows(2).any(|leg| feature.is_crossed_by(Segment(leg[0], leg[1])))
@@ -71,39 +82,42 @@ impl<'a> Pathfinder<'a> {
             return shortest;
         }
         maze.obstacles.extend(slow);
-        let cost = |route: &Route| self.strides(route, pace, i64::MAX).last().map_or(0, |last| last.cost);
+        let is_barred = |leg: &[Point]| self.battle.ground.bar_on(Segment(leg[0], leg[1]), going).is_some();
+        let cost = |route: &Route| {
+            let cost = self.strides(route, drill, pace, i64::MAX).last().map_or(0, |last| last.cost);
+            (route.points.windows(2).any(is_barred), cost)
+        };
         let is_quicker = |route: &Route| route.stop == shortest.stop && cost(route) < cost(&shortest);
         maze.route(goal).filter(is_quicker).unwrap_or(shortest)
     }
 
-    /// As much of a route as so much of a move will cover.
-    pub fn strides(&self, route: &Route, pace: Inches, allowed: i64) -> Vec<Stride> {
+    /// As much of a route as so much of a move will cover, short of any ground that the unit cannot enter.
+    pub fn strides(&self, route: &Route, drill: Drill, pace: Inches, allowed: i64) -> Vec<Stride> {
+        let ground = &self.battle.ground;
+        let going = self.battle.units[self.id].going_in(drill);
         let mut strides = Vec::new();
         let mut distance = Inches::ZERO;
         let mut spent = 0;
         for leg in route.points.windows(2) {
             let from = leg[0];
             let to = leg[1];
-            let features = &self.battle.ground.features;
-            let is_met =
-                |index: &usize| features[*index].pace < 100 && features[*index].is_crossed_by(Segment(from, to));
-            let met: Vec<_> = (0..features.len()).filter(is_met).collect();
+            let met = ground.met_by(Segment(from, to), going);
             let length = from.range_to(to).rounded_down();
             let mut run = Inches::ZERO;
-            let mut place = from;
+            let (mut share, mut under) = ground.pace_at(from, going, &met);
             while run < length {
-                let under = met.iter().copied().filter(|index| features[*index].holds(place));
-                let slowed_by = under.min_by_key(|index| features[*index].pace);
-                let pace = (pace.hundredths() * slowed_by.map_or(100, |index| features[index].pace) / 100).max(1);
+                let slowed_by = under.filter(|_| share < 100);
+                let pace = (pace.hundredths() * share / 100).max(1);
                 let affordable = Inches::from_hundredths((allowed - spent).min(MOVE * 100) * pace / MOVE);
                 let stride = STRIDE.min(length - run).min(affordable);
-                if stride == Inches::ZERO {
+                let place = from.towards(to, run + stride);
+                (share, under) = ground.pace_at(place, going, &met);
+                if stride == Inches::ZERO || share == 0 {
                     return strides;
                 }
                 spent += cost(stride, Inches::from_hundredths(pace));
                 run = run + stride;
                 distance = distance + stride;
-                place = from.towards(to, run);
                 strides.push(Stride { place, distance, cost: spent, slowed_by });
             }
         }
@@ -111,8 +125,8 @@ impl<'a> Pathfinder<'a> {
     }
 
     /// The same, less any last strides that would leave the unit on top of another.
-    pub fn strides_of(&self, block: Block, route: &Route, pace: Inches, allowed: i64) -> Vec<Stride> {
-        let mut strides = self.strides(route, pace, allowed);
+    pub fn strides_of(&self, block: Block, route: &Route, drill: Drill, pace: Inches, allowed: i64) -> Vec<Stride> {
+        let mut strides = self.strides(route, drill, pace, allowed);
         while strides.pop_if(|last| self.overlaps(block.at(last.place))).is_some() {}
         strides
     }
@@ -137,8 +151,10 @@ impl<'a> Pathfinder<'a> {
         if self.has_room(block) {
             return Some((from, Inches::ZERO));
         }
-        let is_open =
-            |to: Point| self.others.iter().all(|(_, body)| body.holds(from) || body.entry(Segment(from, to)).is_none());
+        let is_open = |to: Point| {
+            self.others.iter().all(|(_, body)| body.holds(from) || body.entry(Segment(from, to)).is_none())
+                && self.battle.ground.bar_on(Segment(from, to), self.battle.units[self.id].going()).is_none()
+        };
         (1..=2 * LONGEST_SHUFFLE).map(|halves| Inches::whole(halves).half()).take_while(|by| *by <= limit).find_map(
             |by| {
                 let places = Heading::ALL.map(|heading| (heading, Pose { place: from, heading }.advanced(by).place));
@@ -170,13 +186,13 @@ impl<'a> Pathfinder<'a> {
     }
 
     /// The shortest route up to an enemy, stopping `stand_off` short of him and of any other.
-    pub fn route_to(&self, block: Block, target: UnitId, stand_off: Inches, pace: Inches) -> Route {
+    pub fn route_to(&self, block: Block, target: UnitId, stand_off: Inches, drill: Drill, pace: Inches) -> Route {
         let maze = self.maze(block, stand_off, |other, _| other == target);
         let reaches = |route: &Route| route.stop.is_some_and(|index| maze.obstacles[index].1);
         let goal = self.on_the_table(block, self.battle.units[target].place());
         let far = block.pose.place.range_to(goal).rounded_up() + STAND_OFF;
         // Two lines that face each other meet sooner by going straight ahead than by making for each other's middles.
         let ahead = Some(maze.straight(self.straight_on(block, block.pose.heading, far).0)).filter(reaches);
-        ahead.unwrap_or_else(|| self.quickest(maze, goal, pace))
+        ahead.unwrap_or_else(|| self.quickest(maze, goal, drill, pace))
     }
 }

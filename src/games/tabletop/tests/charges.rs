@@ -104,16 +104,16 @@ fn a_retirement_passes_through_friends_and_ends_off_the_table_at_its_edge() {
 fn charge_dice_are_paired_in_the_order_thrown_and_a_margin_of_two_kills() {
     let units = ["white Ours, 8 foot at 30 20 facing N", "black Theirs, foot at 30 24 facing S"];
     let fight = |faces: &[u16]| table(CHARGE, &units).turn("ours: charge", "theirs: hold fire", faces).play();
-    let game = fight(&[3, 6, 2, 6, 1, 5, 4, 4]);
+    let game = fight(&[3, 6, 2, 6, 1, 1, 1, 1, 1, 5, 4, 4, 1, 1, 1, 1]);
     assert_eq!((game.strength("Ours"), game.strength("Theirs"), game.place("Theirs")), (7, 34, "30 26 S".into()));
     // A level fight parts both.
-    assert_eq!(fight(&[3; 8]).last("melee")["retreats"].as_array().unwrap().len(), 2);
+    assert_eq!(fight(&[3; 16]).last("melee")["retreats"].as_array().unwrap().len(), 2);
 }
 
 #[test]
 fn charge_a_level_fight_goes_against_the_side_taken_in_flank() {
     let units = ["white Ours, 8 foot at 30 20 facing N", "black Theirs, foot at 30 24 facing N"];
-    assert_eq!(table(CHARGE, &units).turn("ours: charge", "continue", &[3; 8]).play().last("melee")["loser"], "black");
+    assert_eq!(table(CHARGE, &units).turn("ours: charge", "continue", &[3; 16]).play().last("melee")["loser"], "black");
 }
 
 #[test]

@@ -47,7 +47,17 @@ fn junior_a_loss_brings_a_test_at_or_under_the_bases_left_and_a_six_always_fails
 }
 
 #[test]
-fn charge_muskets_throw_a_die_for_eight_men_and_half_a_die_for_four_more() {
+fn charge_muskets_throw_a_die_for_each_base_and_each_success_kills_one_man() {
+    assert_eq!(left(&at_range(CHARGE, "36 foot", 1.0, 3.0, &[]), &[1, 2, 3, 4, 5, 6]), 33);
+    assert_eq!(left(&at_range(CHARGE, "31 foot", 1.0, 3.01, &[]), &[1, 2, 3, 4, 5, 6]), 34);
+    assert_eq!(left(&at_range(CHARGE, "30 foot", 1.0, 6.0, &[VILLAGE]), &[6, 6, 6, 6, 6]), 34);
+}
+
+#[test]
+fn in_version_1_charge_muskets_throw_a_die_for_eight_men_and_half_a_die_for_four_more() {
+    let at_range = |rules, troops, depths, range, more: &[&str]| {
+        at_range(rules, troops, depths, range, &[more, &["Version: 1"]].concat())
+    };
     assert_eq!(left(&at_range(CHARGE, "36 foot", 1.0, 3.0, &[]), &[1, 2, 3, 4, 5]), 24);
     assert_eq!(left(&at_range(CHARGE, "35 foot", 1.0, 3.0, &[]), &[1, 2, 3, 4]), 26);
     assert_eq!(left(&at_range(CHARGE, "35 foot", 1.0, 3.01, &[]), &[1, 2, 3, 4]), 31);
@@ -124,8 +134,8 @@ fn a_unit_that_lines_a_wall_has_cover_and_gives_none() {
         "white Ours, 8 foot at 30 20 facing N",
         "black Theirs, 8 foot at 30 23 facing S",
     ];
-    let game = table(CHARGE, &units).turn("continue", "continue", &[4, 4]).play();
-    assert_eq!([game.strength("Ours"), game.strength("Theirs")], [6, 4]);
+    let game = table(CHARGE, &units).turn("continue", "continue", &[4; 4]).play();
+    assert_eq!([game.strength("Ours"), game.strength("Theirs")], [7, 6]);
 }
 
 #[test]

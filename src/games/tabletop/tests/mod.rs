@@ -2,8 +2,14 @@
 //! so every case also checks how many are thrown.
 
 mod charges;
+mod commands;
+mod deploying;
 mod firing;
+mod ground;
+mod hidden_orders;
+mod horse_and_quality;
 mod moving;
+mod names;
 mod orders;
 mod properties;
 mod reports;

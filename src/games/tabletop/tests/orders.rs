@@ -22,7 +22,7 @@ fn an_order_that_could_never_be_obeyed_is_refused_with_its_reason() {
         (CHARGE, "Kempstons: join Navarre", "only a friend"),
         (CHARGE, "Kempstons: advance to Kempstons", "the unit that has this order"),
         (CHARGE, "Kempstons: advance to hill", "could be ridge, knoll or heights"),
-        (CHARGE, "Kempstons: limber", "it can be in line or column"),
+        (CHARGE, "Kempstons: limber", "it can be in line, square or column"),
         (CHARGE, "Gun: charge Navarre", "cannot charge"),
         (
             CHARGE,

@@ -1,12 +1,16 @@
 //! Random armies on random ground, with random orders.
 
 use crate::dice::Stream;
+use crate::games::tabletop::check::{Effect, Legal};
+use crate::games::tabletop::commanders::Commander;
 use crate::games::tabletop::event::{Event, Retreat};
 use crate::games::tabletop::order::{Command, Course, Order, Task};
+use crate::games::tabletop::outward::Outward;
 use crate::games::tabletop::position::Battle;
+use crate::games::tabletop::troops::Formation;
 use crate::games::tabletop::unit::{State, Unit};
-use crate::games::tabletop::variant::Variant;
-use crate::games::tabletop::{bot, legal_orders, reader, setup};
+use crate::games::tabletop::variant::{Variant, Version};
+use crate::games::tabletop::{legal_orders, opponent, reader, setup};
 use crate::notation::{Header, Reading};
 use crate::rules::geometry::{Hand, Heading, Inches, Point, Polygon};
 use crate::rules::seat::Colour;
@@ -42,8 +46,10 @@ fn crowded(variant: Variant, seed: &str, flip: bool) -> Battle {
         }
     }
     let kinds: &[&str] = match variant {
-        Variant::JuniorGeneral => &["foot", "foot, column", "grenadiers", "light", "gun", "general"],
-        Variant::Charge => &["foot", "24 foot", "foot, column", "gun", "gun, limbered"],
+        Variant::JuniorGeneral => {
+            &["foot", "foot, column", "grenadiers", "light", "gun", "general", "cavalry", "raw foot, square"]
+        }
+        Variant::Charge => &["foot", "24 elite foot", "foot, column", "gun", "gun, limbered", "cavalry", "general"],
         Variant::HundredYears => &["knights", "spears", "20 pikes", "archers", "crossbows"],
     };
     let mut battle = None;
@@ -60,7 +66,7 @@ fn crowded(variant: Variant, seed: &str, flip: bool) -> Battle {
         let kind = if number < 2 { kinds[0] } else { luck.pick(kinds) };
         let late = if number > 9 { ", reserve" } else { "" };
         headers.push(Header::new("Unit", format!("{side} Unit{number}, {kind} at {place} facing {heading}{late}")));
-        match setup::set_up(variant, &headers) {
+        match setup::set_up(variant.in_version(Version::Two), &headers) {
             Ok(sound) => battle = Some(sound),
             Err(_) if number > 0 => {
                 headers.pop();
@@ -73,12 +79,16 @@ fn crowded(variant: Variant, seed: &str, flip: bool) -> Battle {
 
 /// Something for most units to do, and often two things.
 fn random_order(battle: &Battle, side: Colour, luck: &mut SeededRng) -> Order {
-    let choices: Vec<_> = legal_orders::sample(battle, side)
+    let choices: Vec<_> = legal_orders::sample(battle, Commander::chief(side))
         .into_iter()
         .flat_map(|order| order.0)
         .filter(|it| it.unit.is_some())
         .collect();
-    let mut order = if luck.below(2) == 0 { bot::advise(battle, side, &mut luck.0) } else { Order::default() };
+    let mut order = if luck.below(2) == 0 {
+        opponent::advise(battle, Commander::chief(side), &mut luck.0)
+    } else {
+        Order::default()
+    };
     for _ in 0..6 {
         let mut clause = luck.pick(&choices).clone();
         match luck.below(6) {
@@ -97,7 +107,7 @@ fn random_order(battle: &Battle, side: Colour, luck: &mut SeededRng) -> Order {
 fn give(battle: &mut Battle, side: Colour, order: &Order, dice: &mut Stream) -> Vec<Event> {
     assert_eq!(reader::read(&order.to_string()), Reading::Order(order.clone()));
     let mut events = Events::wanted();
-    battle.play_order(battle.check(side, order).unwrap(), dice, &mut events);
+    battle.play_order(battle.check(Commander::chief(side), order).unwrap(), dice, &mut events);
     events.into_vec()
 }
 
@@ -149,6 +159,7 @@ fn assert_sound(start: &Battle, now: &Battle, events: &[Event], reformed: &[Stri
         if was.state == State::Present && !(unit.is_general() && (was.escort.is_some() || unit.escort.is_some())) {
             let paces = unit.troops.drills.iter().map(|drill| drill.pace);
             let pace = if reformed.contains(&unit.tag.name.to_lowercase())
+                || was.formation() == Formation::Square
                 || was.tasks.iter().any(|task| matches!(task, Task::Form(_)))
             {
                 paces.max().unwrap()
@@ -160,7 +171,14 @@ fn assert_sound(start: &Battle, now: &Battle, events: &[Event], reformed: &[Stri
                 .flat_map(retreats)
                 .filter(|it| it.unit == unit.tag)
                 .map(|it| it.distance + Inches::from_hundredths(5));
-            let most = pace + back.sum() + Inches::from_hundredths(5);
+            let is_its_charge = |event: &Event| matches!(event, Event::Charged(charge) if charge.unit == unit.tag);
+            let block = unit.block();
+            let squaring_up = if events.iter().any(is_its_charge) {
+                block.frontage + block.depth + Inches::whole(3)
+            } else {
+                Inches::ZERO
+            };
+            let most = pace + back.sum() + squaring_up + Inches::from_hundredths(5);
             assert!(was.place().range_to(unit.place()).is_within(most), "{about}");
         }
     }
@@ -260,4 +278,141 @@ fn in_a_simultaneous_turn_it_does_not_matter_whose_orders_came_first() {
             battle = one.0;
         }
     }
+}
+
+/// A line of house rules, or of a scenario, with its figures drawn at random within their limits.
+fn house_line(variant: Variant, number: usize, luck: &mut SeededRng) -> Header {
+    let mut point = || format!("{} {}", luck.below(49), luck.below(37));
+    let [a, b, c] = [point(), point(), point()];
+    let share = format!("{}.{}", luck.below(2), 25 * luck.below(4));
+    let side = luck.pick(&Colour::BOTH);
+    let kinds: &[&str] = match variant {
+        Variant::HundredYears => &["knights", "pikes", "archers"],
+        _ => &["foot", "light", "cavalry", "gun", "general"],
+    };
+    let kind = luck.pick(kinds);
+    let heading = luck.pick(&Heading::ALL);
+    let lines = [
+        ("River", format!("River{number}, 0 18, {a}, 48 18, width {}", 1 + luck.below(4))),
+        ("Stream", format!("Stream{number}, {a}, {b}, {c}")),
+        ("Road", format!("Road{number}, {a}, {b}, {c}")),
+        ("Bridge", format!("Bridge{number}, at {} 18", luck.pick(&[0, 48, 4, 44]))),
+        ("Ford", format!("Ford{number}, at {a}")),
+        ("Wood", format!("Wood{number}, {a}, {b}, {c}")),
+        ("Impassable", format!("Crag{number}, {a}, {b}, {c}")),
+        ("Objective", format!("Wood{} {}", luck.below(number + 1), 1 + luck.below(3))),
+        ("Margin", format!("{side} 1")),
+        ("Terrain", format!("{}, pace {share}, column {share}", luck.pick(&["wood", "road", "stream", "bridge"]))),
+        ("Drill", format!("{kind} line, move {}, ranks {}", 1 + luck.below(24), 1 + luck.below(4))),
+        ("Fire", format!("{kind} to {}", 1 + luck.below(30))),
+        (
+            "Deploy",
+            format!(
+                "{side}, within {} of the {}",
+                6 + luck.below(6),
+                if *side == Colour::White { "south" } else { "north" }
+            ),
+        ),
+        ("Command", format!("{side}, Unit{}", luck.below(number + 1))),
+        ("Unit", format!("{side} Unit{number}, {kind}")),
+        ("Unit", format!("{side} Unit{number}, {kind} at {a} facing {heading}, reserve")),
+    ];
+    let unit = ("Unit", format!("{side} Unit{number}, {kind} at {a} facing {heading}"));
+    let (key, value) = if luck.below(4) == 0 { &unit } else { luck.pick(&lines) };
+    Header::new(key, value)
+}
+
+/// A line that would be refused is left out.
+fn with_house_rules(variant: Variant, luck: &mut SeededRng) -> Battle {
+    let troops = if variant == Variant::HundredYears { "spears" } else { "foot" };
+    let armies = format!("Unit: white Ours, {troops} at 24 3 facing N\nUnit: black Theirs, {troops} at 24 33 facing S");
+    let mut headers = Header::all_in(&format!("Table: 48 36\nTurns: 5\n{armies}"));
+    let set_up = |headers: &[Header]| setup::set_up(variant.in_version(Version::Two), headers);
+    for number in 0..24 {
+        headers.push(house_line(variant, number, luck));
+        if set_up(&headers).is_err() {
+            headers.pop();
+        }
+    }
+    set_up(&headers).unwrap()
+}
+
+/// Any command at all, for some of the units.
+fn wild_order(battle: &Battle, commander: Commander, luck: &mut SeededRng) -> Legal {
+    let units: Vec<_> = battle.units.iter().map(|unit| &unit.tag.name).collect();
+    let places: Vec<_> = battle.ground.features.iter().map(|feature| &feature.name).chain([units[0]]).collect();
+    let mut order = opponent::advise(battle, commander, &mut luck.0);
+    for _ in 0..12 {
+        let (unit, other, place) = (luck.pick(&units), luck.pick(&units), luck.pick(&places));
+        let point = format!("{} {}", luck.below(49), luck.below(37));
+        let commands = [
+            format!("advance to {place}"),
+            format!("advance to {point}"),
+            format!("advance to south edge of {place}"),
+            format!("deploy at {point}"),
+            format!("close to within 2 of {other}"),
+            format!("charge {other}"),
+            format!("flank {other}"),
+            format!("follow {other}"),
+            format!("support {other}"),
+            format!("form left of {other}"),
+            format!("fire at {other}"),
+            format!("join {other}"),
+            "form square".to_owned(),
+            "hold fire".to_owned(),
+        ];
+        let Reading::Order(more) = reader::read(&format!("{unit}: {}", luck.pick(&commands))) else { panic!() };
+        order.0.extend(more.0);
+        if battle.check(commander, &order).is_err() {
+            order.0.pop();
+        }
+    }
+    battle.check(commander, &order).unwrap()
+}
+
+#[test]
+fn random_play_on_random_house_rules_ends_and_an_onlooker_can_follow_it_without_the_orders() {
+    let mut charges = 0;
+    for (variant, game) in Variant::ALL.into_iter().flat_map(|variant| (0..GAMES).map(move |game| (variant, game))) {
+        let name = format!("house rules {} {game}", variant.name());
+        let mut luck = SeededRng::new(&name);
+        let mut battle = with_house_rules(variant, &mut luck);
+        let [mut dice, mut same_dice] = [0; 2].map(|_| SeededRng::new(game).0);
+        let mut seen = battle.clone();
+        battle.begin(&mut dice, &mut Events::unwanted());
+        seen.begin(&mut same_dice, &mut Events::unwanted());
+        let mut orders = 0;
+        while let Some(seat) = battle.waiting().waiting().first() {
+            let commander = battle.commanders.at(seat);
+            let order = wild_order(&battle, commander, &mut luck);
+            let before = battle.clone();
+            let [mut events, mut seen_events] = [0; 2].map(|_| Events::wanted());
+            battle.manoeuvre(order.clone(), &mut events);
+            let outward = Outward::between(&before, &battle).spelt(&battle);
+            let effect = if before.deployment.is_some() {
+                order.effect
+            } else {
+                Effect::Seen(Outward::parse(&seen, &outward).unwrap())
+            };
+            battle.finish_turn(&mut dice, &mut events);
+            seen.play_order(Legal { commander, effect, spelt: String::new() }, &mut same_dice, &mut seen_events);
+
+            let events = events.into_vec();
+            let rulings = |events: &[Event]| events.iter().filter_map(Recorded::ruling).collect::<Vec<_>>();
+            assert_eq!(rulings(&events), rulings(&seen_events.into_vec()), "{name}: {} as {outward}", order.spelt);
+            charges += events.iter().filter(|event| matches!(event, Event::Charged(_))).count();
+            for (id, unit) in battle.units.iter().enumerate().filter(|(_, unit)| unit.is_in_the_field()) {
+                assert!(unit.block().outline().is_within(battle.ground.table), "{name}: {}", unit.tag.name);
+                assert_eq!(battle.ground.bar_at(unit.place(), unit.going()), None, "{name}: {}", unit.tag.name);
+                assert!(
+                    battle.others(id).iter().all(|(other, _)| battle.clearance(id, *other) >= Inches::ZERO),
+                    "{name}"
+                );
+            }
+            orders += 1;
+            assert!(orders <= 2 + 4 * battle.last_turn, "{name} does not end");
+        }
+        assert_eq!(battle.outcome, seen.outcome, "{name}");
+    }
+    assert!(charges > GAMES, "{charges} charges");
 }

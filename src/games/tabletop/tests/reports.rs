@@ -63,12 +63,14 @@ fn green_fields_twenty_spears_and_24_pikes_throw_ten_dice_and_twelve_while_the_k
 fn green_fields_32_points_against_40_throw_six_dice_and_eight() {
     let units = [
         "white Archers, 12 archers at 28 20 facing N",
-        "white Spears, 8 spears at 31 20 facing N",
-        "black Crossbows, 10 crossbows at 27 24 facing S",
-        "black Pikes, 12 pikes at 29.5 24.37 facing S",
+        "white Spears, 8 spears at 30.25 19.62 facing N",
+        "black Crossbows, 10 crossbows at 27.75 24 facing S",
+        "black Pikes, 12 pikes at 30 24.37 facing S",
     ];
     let faces = [pips(6, 17), pips(8, 34), sixes(0, 34), sixes(17, 17)].concat();
-    let game = table(HUNDRED, &units).turn("all: charge pikes", "crossbows: hold fire", &faces).play();
+    let game = table(HUNDRED, &units)
+        .turn("archers: charge crossbows. spears: charge pikes", "crossbows: hold fire", &faces)
+        .play();
     let melee = game.last("melee");
     assert_eq!(melee["throws"]["points"], json!({"white": 32, "black": 40}));
     assert_eq!(["white", "black"].map(|side| dice(&melee["throws"]["dice"][side])), [6, 8]);
@@ -83,9 +85,9 @@ fn sawmill_two_casualties_apiece_are_halved_for_the_cover_between() {
         "white Kempstons, foot at 30 20 facing N",
         "black Bourbon, foot at 30 26 facing S",
     ];
-    // Four and a half pips, halved for the range, are two casualties.
-    let open = table(CHARGE, &units[1..]).turn("continue", "continue", &[1; 10]).play();
-    let covered = table(CHARGE, &units).turn("continue", "continue", &[1; 10]).play();
+    let faces = [sixes(2, 6), sixes(2, 6)].concat();
+    let open = table(CHARGE, &units[1..]).turn("continue", "continue", &faces).play();
+    let covered = table(CHARGE, &units).turn("continue", "continue", &faces).play();
     assert_eq!(
         [&open, &covered].map(|game| ["Kempstons", "Bourbon"].map(|it| game.strength(it))),
         [[34, 34], [35, 35]]
@@ -99,7 +101,7 @@ fn sawmill_six_casualties_to_three_mean_a_retirement_of_an_inch_in_the_village_a
         "white Kempstons, foot at 30 20 facing N",
         "black Bourbon, foot at 30 23 facing S",
     ];
-    let faces = [sixes(3, 18), vec![1; 3], sixes(6, 15)].concat();
+    let faces = [sixes(3, 36), vec![1; 3], sixes(6, 33)].concat();
     let file = table(CHARGE, &units).turn("kempstons: hold fire", "bourbon: charge kempstons", &faces);
     let game = file.play();
     assert_eq!((game.strength("Kempstons"), game.strength("Bourbon")), (30, 33));
@@ -116,9 +118,11 @@ fn sawmill_six_casualties_to_three_mean_a_retirement_of_an_inch_in_the_village_a
 #[test]
 fn sawmill_a_regiment_down_to_sixteen_breaks_and_one_down_to_eighteen_does_not() {
     let file = table(CHARGE, &["white Kempstons, foot at 30 20 facing N", "black Bourbon, foot at 30 23 facing S"]);
-    let after = |faces: &[u16]| file.turn("kempstons: hold fire", "continue", faces).play().unit("Kempstons");
-    let broken = after(&[5, 5, 5, 4, 2]);
-    let steady = after(&[5, 4, 4, 4, 2]);
+    let after = |fallen| {
+        let faces = [vec![1; 36], sixes(fallen, 36)].concat();
+        file.turn("kempstons: hold fire", "bourbon: charge", &faces).play().unit("Kempstons")
+    };
+    let (broken, steady) = (after(20), after(18));
     assert_eq!((&broken["strength"], &broken["state"]), (&json!(16), &json!("fled")));
     assert_eq!((&steady["strength"], &steady["state"]), (&json!(18), &json!("present")));
 }

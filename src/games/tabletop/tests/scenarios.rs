@@ -45,12 +45,10 @@ fn a_bad_line_is_refused_with_its_reason() {
         ("Hill: 1 1, 5 5, 5 1, 1 5", "crosses itself"),
         ("Hill: 1 1, 500 1, 5 5", "off the table"),
         ("Hill: north, 1 1, 5 1, 5 5", "means something else"),
-        ("Hill: Round Top, 1 1, 5 1, 5 5", "one word"),
         ("Unit: Guards, foot at 9 6 facing N", r#""white" or "black""#),
         ("Unit: white Buffs, foot at 9 6 facing N", "already a unit or a place"),
         ("Unit: white Wall, foot at 9 6 facing N", "means something else"),
-        ("Unit: white 43rd, foot at 9 6 facing N", "beginning with a letter"),
-        ("Unit: white Coldstream Guards, foot at 9 6 facing N", "one word"),
+        ("Unit: white 4x4, foot at 9 6 facing N", "beginning with a letter"),
         ("Unit: white Guards, grenadier at 9 6 facing N", r#"did you mean "grenadiers""#),
         ("Unit: white Guards, 13 foot at 9 6 facing N", "from 1 to 12"),
         ("Unit: white Guards, light, column at 9 6 facing N", "only one formation"),
@@ -76,6 +74,7 @@ fn a_bad_line_is_refused_with_its_reason() {
     ] {
         file.refuses(line, words);
     }
+    table(JUNIOR, &["Version: 1"]).refuses("Unit: white Coldstream Guards, foot at 9 6 facing N", "one word");
     table(HUNDRED, &[]).refuses("First: white", "both sides move at once");
     table(CHARGE, &[]).refuses("Table: 48 48", "the built-in line");
     let crowd: Vec<_> = (0..12).map(|n| format!("white Unit{n}, gun at {} 6 facing N", 3 + 4 * n)).collect();
@@ -125,7 +124,7 @@ fn the_survivors_of_one_battle_begin_the_next() {
         "white Gun, gun at 9 9 facing N",
         "black Bourbon, foot at 30 23 facing S",
     ];
-    let first = table(CHARGE, &[&["Turns: 1"], &units[..]].concat())
+    let first = table(CHARGE, &[&["Version: 1", "Turns: 1"], &units[..]].concat())
         .turn("continue", "continue", &[2, 2, 2, 2, 2, 5, 5, 5, 4, 2])
         .play();
     let lines = first.0.state.fields()["survivors"]

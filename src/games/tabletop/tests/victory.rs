@@ -46,3 +46,19 @@ fn a_side_with_no_unit_left_loses_at_once_but_not_while_it_has_a_reserve() {
 fn the_scenario_says_who_moves_first() {
     table(CHARGE, &["First: black"]).refuses("white: continue", "it is Black's turn");
 }
+
+#[test]
+fn of_several_objectives_the_points_decide_and_a_margin_may_be_asked() {
+    let places = ["Turns: 1", "Village: 20 10, 40 10, 40 20, 20 20", "Hill: 50 40, 70 40, 70 47, 50 47"];
+    let outcome = |terms: &[&str]| {
+        let lines = [&places[..], terms, &["white Ours, foot at 30 15 facing N", FAR]].concat();
+        table(JUNIOR, &lines).quietly("continue", 1).play().outcome()
+    };
+    assert_eq!(outcome(&["Objective: village 3, hill"]), "white outscored");
+    assert_eq!(outcome(&["Objective: village", "Objective: the hill, worth 2 points"]), "black outscored");
+    assert_eq!(outcome(&["Objective: village, hill"]), "draw level");
+    assert_eq!(outcome(&["Objective: village 3, hill", "Margin: white 2"]), "white outscored");
+    assert_eq!(outcome(&["Objective: village 3, hill", "Margin: white 3"]), "black denied");
+    assert_eq!(outcome(&["Objective: village 3, hill", "Margin: 3"]), "draw narrow");
+    assert_eq!(outcome(&["Margin: black 10%"]), "white denied");
+}

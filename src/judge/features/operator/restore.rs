@@ -9,7 +9,7 @@ use crate::judge::inputs::Context;
 use crate::judge::outputs::{ChangedGame, Effects, Topic};
 use crate::judge::state::{Game, Hold};
 use crate::reason::{Reason, reason};
-use crate::record::{Audit, Pending, PlayerId, Transcript};
+use crate::record::{Audit, OwnGame, Pending, PlayerId, Transcript};
 use crate::rules::Detail;
 
 pub fn hold(mut game: Game) -> Effects {
@@ -82,11 +82,12 @@ pub fn recover(mut game: Game, later: &str) -> Result<Effects, Reason> {
 
 /// Gives the entries that were missing.
 fn catch_up(game: &mut Game, record: &str) -> Result<Vec<String>, Reason> {
-    let audit = Audit::of(record, Some(game.ledger.opening().key), Detail::Story);
+    let transcript = Transcript::of(record);
+    let mut witness = OwnGame { hidden_orders: &game.private.hidden_orders, needs_history: false };
+    let audit = Audit::with_witness(&mut witness, &transcript, Some(game.ledger.opening().key), Detail::Story);
     if let Some(diagnostic) = audit.error {
         return Err(reason!("operator.false_record", line = diagnostic.line).because(diagnostic.reason));
     }
-    let transcript = Transcript::of(record);
     let (entries, head) = game.ledger.head();
     let carries_on = transcript.head(entries) == Some(head) && transcript.len() as u64 > entries + 1;
     let ledger = match audit.ledger {
@@ -98,7 +99,8 @@ fn catch_up(game: &mut Game, record: &str) -> Result<Vec<String>, Reason> {
     game.private.sealed.retain(|secret| seals.contains(&(secret.seat, ledger.seal_of(secret))));
     let has_every_sealed_order = game.private.sealed.len() >= seals.len();
     let known_secrets = game.ledger.unopened();
-    let has_every_secret = ledger.unopened().iter().all(|secret| known_secrets.contains(secret));
+    let has_every_secret =
+        ledger.unopened().iter().all(|secret| known_secrets.contains(secret)) && ledger.hidden_orders().unknown == 0;
     if !(ledger.is_finished() || (has_every_sealed_order && has_every_secret)) {
         return Err(reason!("operator.secret_lost"));
     }

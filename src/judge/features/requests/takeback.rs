@@ -2,18 +2,9 @@
 
 use crate::judge::state::Game;
 use crate::reason::{Reason, reason};
-use crate::record::{Audit, Pending, PlayerId, Transcript, Witness};
+use crate::record::{Audit, OwnGame, Pending, PlayerId, Transcript};
 use crate::rules::Detail;
 use crate::time::Timestamp;
-
-/// Has the audit keep the earlier positions.
-struct KeepHistory;
-
-impl Witness for KeepHistory {
-    fn needs_history(&self) -> bool {
-        true
-    }
-}
 
 /// Asks, or grants what the other side has asked; says whether it is granted. `record` must be the ledger's own.
 pub fn request_or_grant(
@@ -23,7 +14,8 @@ pub fn request_or_grant(
     pending: &mut Pending,
     now: Timestamp,
 ) -> Result<bool, Reason> {
-    let replayed = Audit::with_witness(&mut KeepHistory, &Transcript::of(record), None, Detail::Story).ledger;
+    let mut witness = OwnGame { hidden_orders: &game.private.hidden_orders, needs_history: true };
+    let replayed = Audit::with_witness(&mut witness, &Transcript::of(record), None, Detail::Story).ledger;
     let mut ledger =
         replayed.filter(|ledger| ledger.head() == game.ledger.head()).ok_or_else(|| reason!("mending.alone"))?;
     let (asker, granter) = match (ledger.opening().bot, game.live_requests().takeback) {

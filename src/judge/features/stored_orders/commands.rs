@@ -3,7 +3,7 @@
 use super::play;
 use crate::engine::GameState;
 use crate::judge::state::Game;
-use crate::notation::{Leg, StoredCommand, Task};
+use crate::notation::{Condition, Leg, StoredCommand, Task};
 use crate::reason::{Reason, reason};
 use crate::record::{Pending, PlayerId};
 use crate::rules::{Seat, Turn};
@@ -21,6 +21,11 @@ pub fn store(game: &mut Game, player: PlayerId, command: &StoredCommand, pending
         StoredCommand::Cancel(which) => orders.cancel(*which),
         _ if ledger.is_finished() => Err(reason!("stored.game_over")),
         _ if state.rules().is_simultaneous => Err(reason!("stored.all_sealed")),
+        StoredCommand::If(conditionals)
+            if ledger.hides_orders() && conditionals.iter().any(|it| matches!(it.condition, Condition::Replies(_))) =>
+        {
+            Err(reason!("stored.orders_hidden"))
+        }
         StoredCommand::If(conditionals) => orders.add_line(conditionals),
         StoredCommand::Always(order) => orders.add_standing_order(order),
         StoredCommand::Continue { is_regardless } => {

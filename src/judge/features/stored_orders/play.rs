@@ -5,7 +5,7 @@ use std::mem;
 use crate::engine::GameState;
 use crate::judge::state::{Game, Player, chain_links};
 use crate::reason::{Reason, reason};
-use crate::record::{GivenOrder, Pending, PlayerId};
+use crate::record::{Cloak, GivenOrder, Pending, PlayerId};
 use crate::rules::{Seat, Turn};
 
 /// No one mail sets off more stored orders than this, so two sets that answer each other stop.
@@ -30,7 +30,13 @@ pub fn play_due_orders(game: &mut Game, pending: &mut Pending) -> bool {
         let Game { private, ledger } = game;
         let obstacle = obstacle(ledger.state(), seat, pending, played);
         let Some(due) = private.players[player].stored_orders.choose(ledger, seat, obstacle) else { break };
-        ledger.play_stored_order(due.order, &mut chain_links(&private.chain), pending);
+        ledger.play_stored_order(
+            due.order,
+            Cloak::Nonce(private.nonce(ledger)),
+            &mut chain_links(&private.chain),
+            pending,
+        );
+        private.keep_hidden_orders(ledger);
         played += 1;
         note_new_steps(game, pending, due.is_standing);
     }

@@ -1,59 +1,37 @@
-//! The built-in player. It chooses for each unit by rules of thumb, and looks at no enemy's orders.
+//! The easy level. It chooses for each unit by rules of thumb, and looks at no enemy's orders.
 
-use super::legal_orders::clause;
-use super::order::{Aim, Command, Course, Order, Task};
-use super::position::Battle;
-use super::troops::{Arm, Formation};
-use super::unit::{Object, State, Unit, UnitId};
-use super::variant::Variant;
 use crate::dice::Dice;
+use crate::games::tabletop::commanders::Commander;
+use crate::games::tabletop::legal_orders::clause;
+use crate::games::tabletop::order::{Aim, Command, Course, Order, Task};
+use crate::games::tabletop::position::{Battle, Objective};
+use crate::games::tabletop::troops::{Arm, Formation};
+use crate::games::tabletop::unit::{Object, State, Unit, UnitId};
+use crate::games::tabletop::variant::Variant;
 use crate::rules::geometry::{Inches, Quarter};
-use crate::rules::seat::Colour;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Style {
-    Steady,
-    /// Charges whatever it can reach.
-    Rash,
-    /// Stands, and shoots.
-    Wary,
-    /// Sends everybody who cannot shoot against this one enemy.
-    Massed(UnitId),
-}
-
-pub fn advise(battle: &Battle, side: Colour, tie_breaker: &mut dyn Dice) -> Order {
-    orders(battle, side, Style::Steady, tie_breaker)
-}
-
-/// The advice first, and then what is worth trying against it.
-pub fn shortlist(battle: &Battle, side: Colour, tie_breaker: &mut dyn Dice) -> Vec<Order> {
-    let mut shortlist = Vec::new();
-    let has_melee_troops = battle.force(side).any(|(_, unit)| unit.troops.bands.is_empty());
-    let massed = battle.force(!side).map(|(enemy, _)| Style::Massed(enemy)).take(if has_melee_troops { 3 } else { 0 });
-    for style in [Style::Steady, Style::Rash, Style::Wary, Style::Steady].into_iter().chain(massed) {
-        let order = orders(battle, side, style, tie_breaker);
-        if !shortlist.contains(&order) {
-            shortlist.push(order);
-        }
-    }
-    shortlist
-}
 
 /// Only what is new: the rest stands.
-fn orders(battle: &Battle, side: Colour, style: Style, tie_breaker: &mut dyn Dice) -> Order {
-    let own = battle.units.iter().enumerate().filter(|(_, unit)| unit.side() == side && unit.state == State::Present);
+pub fn advise(battle: &Battle, commander: Commander, tie_breaker: &mut dyn Dice) -> Order {
+    if battle.deployment.is_some() {
+        return Order::default();
+    }
+    let own = battle
+        .units
+        .iter()
+        .enumerate()
+        .filter(|(_, unit)| unit.commander() == commander && unit.state == State::Present);
     let changed = own.filter_map(|(id, unit)| {
-        let bot = UnitBot { battle, id, unit, style };
+        let bot = UnitBot { battle, id, unit };
         let tasks = bot.tasks(tie_breaker);
         let aim = bot.aim();
         let mut commands = Vec::new();
-        if tasks != unit.tasks {
+        if tasks != unit.tasks || !battle.are_orders_known {
             if tasks.is_empty() {
                 commands.push(Command::Hold);
             }
             commands.extend(tasks.into_iter().map(Command::Task));
         }
-        if aim != unit.aim {
+        if aim != unit.aim || (!battle.are_orders_known && !unit.troops.bands.is_empty()) {
             commands.push(Command::Aim(aim));
         }
         (!commands.is_empty()).then(|| clause(battle, id, &commands))
@@ -66,7 +44,6 @@ struct UnitBot<'a> {
     battle: &'a Battle,
     id: UnitId,
     unit: &'a Unit,
-    style: Style,
 }
 
 impl UnitBot<'_> {
@@ -97,7 +74,7 @@ impl UnitBot<'_> {
             let shelter = if shot.is_covered { shot.band.shelter } else { 100 };
             let effect = shot.band.share
                 * shelter
-                * i64::from((7 - battle.needs(**shot)) * (target.troops.save - 1) * target.tag.worth);
+                * i64::from((7 - battle.needs(self.id, **shot)) * (target.troops.save - 1) * target.tag.worth);
             (-effect, shot.range)
         });
         let nearest = shots.iter().min_by_key(|shot| shot.range).map(|shot| shot.target);
@@ -106,12 +83,21 @@ impl UnitBot<'_> {
             .map_or(Aim::AtWill, |target| Aim::At(Object::Unit(target)))
     }
 
+    /// The nearest.
+    fn objective(&self) -> Option<Objective> {
+        let range =
+            |objective: &Objective| self.battle.ground.features[objective.place].outline.range_from(self.unit.place());
+        self.battle.objectives.iter().copied().min_by_key(range)
+    }
+
+    fn is_objective_held(&self) -> bool {
+        self.objective().is_some_and(|objective| objective.holder == Some(self.unit.side()))
+    }
+
     /// The objective, if this unit is not in it.
     fn wanted_objective(&self) -> Option<Object> {
-        self.battle
-            .objective
-            .filter(|index| !self.battle.ground.features[*index].holds(self.unit.place()))
-            .map(Object::Place)
+        let place = self.objective().map(|objective| objective.place);
+        place.filter(|index| !self.battle.ground.features[*index].holds(self.unit.place())).map(Object::Place)
     }
 
     fn form(&self, is_of_march: bool) -> Option<Task<Object>> {
@@ -142,7 +128,7 @@ impl UnitBot<'_> {
     fn gun_tasks(&self, enemy: UnitId) -> Vec<Task<Object>> {
         let reach = self.unit.troops.reach().unwrap_or_default();
         let is_at_work = self.has_a_shot() && (self.gap(enemy) * 2 <= reach || self.gap(enemy) <= Inches::whole(16));
-        let is_garrison = self.battle.objective.is_some() && self.wanted_objective().is_none();
+        let is_garrison = self.objective().is_some() && self.wanted_objective().is_none();
         let tasks = if is_at_work || is_garrison || self.gap(enemy) <= Inches::whole(6) {
             [self.form(false), self.facing(enemy)]
         } else if !self.has_a_shot() {
@@ -164,8 +150,8 @@ impl UnitBot<'_> {
         let line = unit.troops.fighting_drill().pace;
         let reach = unit.troops.reach().unwrap_or_default();
         let objective = self.wanted_objective();
-        let is_garrison = battle.objective.is_some() && objective.is_none();
-        let is_late = battle.last_turn - battle.turn < 3 && battle.holder != Some(unit.side());
+        let is_garrison = self.objective().is_some() && objective.is_none();
+        let is_late = battle.last_turn - battle.turn < 3 && !self.is_objective_held();
         if gap > reach + unit.drill.pace + Inches::whole(tie_breaker.roll(4).into()) && !is_garrison {
             let goal = Task::Advance(Some(objective.unwrap_or(Object::Unit(enemy))));
             let column = if gap > reach * 3 { self.form(true) } else { None };
@@ -181,34 +167,29 @@ impl UnitBot<'_> {
             _ => {
                 // Cover and open order are better met with the bayonet than with fire.
                 let is_hard_to_hit =
-                    battle.shot_at(self.id, unit.block(), enemy).is_ok_and(|shot| battle.needs(shot) == 6);
+                    battle.shot_at(self.id, unit.block(), enemy).is_ok_and(|shot| battle.needs(self.id, shot) == 6);
                 let bonus = tie_breaker.roll(3) + u16::from(is_hard_to_hit) + unit.troops.melee + foe.troops.handicap;
                 unit.strength + bonus >= foe.strength + 2 + 3 * unit.troops.handicap
             }
         };
-        let is_eager = match self.style {
-            Style::Steady | Style::Massed(_) => {
-                (is_inviting && (!is_garrison || gap <= line.half()))
-                    || (is_late && !is_garrison && tie_breaker.roll(2) == 1)
-            }
-            Style::Rash => true,
-            Style::Wary => false,
-        };
+        let is_eager = (is_inviting && (!is_garrison || gap <= line.half()))
+            || (is_late && !is_garrison && tie_breaker.roll(2) == 1);
         let is_committed = matches!(unit.tasks.first(), Some(Task::Charge(_))) && gap <= line.half();
-        let wants_to_charge = is_eager || (is_committed && self.style != Style::Wary);
+        let wants_to_charge = is_eager || is_committed;
         let task = if wants_to_charge && gap <= line && !unit.formation().is_of_march() {
             Some(Task::Charge(Some(Object::Unit(enemy))))
-        } else if is_garrison || self.style == Style::Wary {
+        } else if is_garrison {
             self.facing(enemy)
         } else if objective.is_some()
-            && battle.holder != Some(unit.side())
+            && !self.is_objective_held()
             && (is_late || !self.has_a_shot() || tie_breaker.roll(2) == 1)
         {
             Some(Task::Advance(objective))
         } else if self.has_a_shot() {
             None
         } else {
-            let empty_objective = if battle.occupier().is_none() { objective } else { None };
+            let empty_objective =
+                if self.objective().is_none_or(|it| battle.occupier(it.place).is_none()) { objective } else { None };
             Some(Task::Advance(Some(empty_objective.unwrap_or(Object::Unit(enemy)))))
         };
         [self.form(false), task].into_iter().flatten().collect()
@@ -218,15 +199,7 @@ impl UnitBot<'_> {
         let half = Some(self.unit.drill.pace.half());
         let is_far = self.gap(enemy) > Inches::whole(12 + 2 * i64::from(tie_breaker.roll(6)));
         let task = if self.has_a_shot() {
-            if self.style == Style::Rash && self.gap(enemy) <= self.unit.drill.pace {
-                Some(Task::Charge(Some(Object::Unit(enemy))))
-            } else if is_far && self.unit.troops.standing == 1 && self.style != Style::Wary {
-                Some(Task::March(Course::Ahead, half))
-            } else {
-                None
-            }
-        } else if self.style == Style::Wary {
-            self.facing(enemy)
+            (is_far && self.unit.troops.standing == 1).then_some(Task::March(Course::Ahead, half))
         } else if self.facing(enemy).is_none() && is_far && tie_breaker.roll(2) == 1 {
             Some(Task::March(Course::Ahead, half))
         } else {
@@ -238,16 +211,13 @@ impl UnitBot<'_> {
     /// It goes for whoever is near and weak.
     fn melee_tasks(&self, nearest: UnitId, tie_breaker: &mut dyn Dice) -> Vec<Task<Object>> {
         let battle = self.battle;
-        if let Style::Massed(target) = self.style {
-            return vec![Task::Charge(Some(Object::Unit(target)))];
-        }
         let might = |unit: &Unit| unit.troops.points * i64::from(unit.strength) * 100 / i64::from(unit.troops.save);
         let is_near = self.gap(nearest) <= self.unit.drill.pace;
-        if self.style == Style::Wary || (self.style == Style::Steady && !is_near && tie_breaker.roll(6) == 1) {
+        if !is_near && tie_breaker.roll(6) == 1 {
             return self.facing(nearest).into_iter().collect();
         }
         if !is_near
-            && battle.holder != Some(self.unit.side())
+            && !self.is_objective_held()
             && let Some(objective) = self.wanted_objective()
         {
             return vec![Task::Advance(Some(objective))];
@@ -256,10 +226,7 @@ impl UnitBot<'_> {
             let odds = 600 * might(unit) / might(self.unit).max(1);
             (self.gap(enemy).hundredths() + odds.min(1500) + 100 * i64::from(tie_breaker.roll(8)), enemy)
         });
-        let target = match ranked.min() {
-            Some((_, best)) if self.style == Style::Steady => best,
-            _ => nearest,
-        };
+        let target = ranked.min().map_or(nearest, |(_, best)| best);
         vec![Task::Charge(Some(Object::Unit(target)))]
     }
 }
