@@ -80,7 +80,10 @@ pub fn next_bot_task(
         if let Some(game) = game.filter(|game| game.needs_bot_move()) {
             let record = games::record(&handler.store, id)?.unwrap_or_default();
             let head = game.ledger.head().1;
-            return Ok(Some(((id.clone(), head), BotTask::of(record, game.private.bot_seed(head)))));
+            return Ok(Some((
+                (id.clone(), head),
+                BotTask::of(record, game.private.bot_seed(head), game.private.hidden_orders.clone()),
+            )));
         }
         let Some((name, raw)) = bot_queue::first_kept_mail(&handler.store, id)? else { break };
         let arrival = Arrival { raw, mark, ..Arrival::default() };

@@ -1,17 +1,19 @@
 //! The bot's search for a move or a hint, as a task for another thread.
 //!
-//! A [`BotTask`] is made from a record's text and a seed. The chain and the sealed orders are in the private state,
-//! which this file does not import, so the search knows no more of the game than its opponent does.
+//! The search is given a record's text and a seed. The chain and the sealed orders are in the private state, which
+//! this file does not import, so the search knows no more of the game than a spectator does.
 
 use crate::dice::{Digest, Stream};
 use crate::notation::Level;
-use crate::record::{Audit, Ledger, Step};
+use crate::record::{Audit, Ledger, SealedOrder, Step};
 use crate::rules::{Detail, Turn};
 
 pub struct BotTask {
     record: String,
     /// For its sealed orders, which a player must not be able to work out from the record.
     secret_seed: Digest,
+    /// Only to tell a player the story of his own move.
+    hidden_orders: Vec<SealedOrder>,
 }
 
 #[derive(Default)]
@@ -23,14 +25,20 @@ pub struct BotMove {
 }
 
 impl BotTask {
-    pub fn of(record: String, secret_seed: Digest) -> Self {
-        Self { record, secret_seed }
+    pub fn of(record: String, secret_seed: Digest, hidden_orders: Vec<SealedOrder>) -> Self {
+        Self { record, secret_seed, hidden_orders }
     }
 
     /// This is the slow part. One task always gives one answer.
     pub fn solve(&self) -> BotMove {
         let audit = Audit::of(&self.record, None, Detail::Story);
-        BotMove { order: audit.ledger.as_ref().and_then(|ledger| choose(ledger, self.secret_seed)), steps: audit.steps }
+        let order = audit.ledger.as_ref().and_then(|ledger| choose(ledger, self.secret_seed));
+        let told = if self.hidden_orders.is_empty() {
+            audit
+        } else {
+            Audit::of_own_game(&self.record, &self.hidden_orders, Detail::Story)
+        };
+        BotMove { order, steps: told.steps }
     }
 }
 
