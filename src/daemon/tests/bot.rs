@@ -311,7 +311,7 @@ fn its_deployment_follows_from_the_games_secret_and_not_from_the_record_alone() 
 
     let game = club.game_called(&id);
     let sealed = &game.sealed_order(PlayerId::from_index(1)).unwrap().order;
-    let with_seed = |seed| BotTask::of(record.clone(), seed).solve().order.unwrap();
+    let with_seed = |seed| BotTask::of(record.clone(), seed, Vec::new()).solve().order.unwrap();
     assert_eq!(&with_seed(game.private.bot_seed(head)), sealed);
     assert_ne!(&with_seed(head), sealed);
 }
