@@ -121,8 +121,9 @@ impl Search<'_, '_> {
         let is_dropped_elsewhere = |name| self.dropped.iter().any(|it| it.key != line.key && has_name(&it.value, name));
         let is_missed = |name| !has_name(line.value, name) && self.dropped.iter().any(|it| has_name(&it.value, name));
         let facts = error.reason.facts.iter().filter(|(fact, _)| *fact != "likely");
-        error.reason.offending_word().is_some_and(is_dropped_elsewhere)
-            || facts.filter_map(|(_, value)| value.as_str()).any(is_missed)
+        let marked = line.value.get(error.span.start..).filter(|_| error.span.start > 0);
+        let word = error.reason.offending_word().or(marked.and_then(|rest| rest.split([' ', ',']).next()));
+        word.is_some_and(is_dropped_elsewhere) || facts.filter_map(|(_, value)| value.as_str()).any(is_missed)
     }
 
     /// As a unit's place does on the size of the table, and a side's want of units on their lines. It is so if the

@@ -127,6 +127,10 @@ fn every_bad_line_is_told_but_none_that_only_follows_from_another() {
     let file = "Rules: range-bands\nUnit: white Buffs, 3 martian foot, rifle\nUnit: black uVe, 1 zulu foot, spear\n";
     assert_eq!(lines_refused(&run_on("adjudicate --json", file)), [2]);
 
+    // Nor is a piece blamed for its kind's line.
+    let file = "Rules: chessboard-war\nTroops: pikemen, lettr P\nPlace: white pikemen a1\nPlace: black foot a9\n";
+    assert_eq!(lines_refused(&run_on("adjudicate --json", file)), [2]);
+
     let many = format!("Rules: naval\n{}", "Shoal: nowhere\n".repeat(400));
     let refused = run_on("adjudicate --json", &many);
     assert_eq!((lines_refused(&refused).len(), &refused.json()["more_errors"]), (20, &true.into()));
