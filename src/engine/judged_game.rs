@@ -248,7 +248,11 @@ impl JudgedGame {
 
     /// The built-in opponent's order. A game holds no die to come and no sealed order, so it can use neither.
     pub fn think(&self, seat: Seat, level: Level, random: &mut dyn Dice) -> Option<String> {
-        self.if_waiting_for(seat)?.own_deployment(seat, random).or_else(|| self.hint(seat, level, random))
+        let position = self.if_waiting_for(seat)?;
+        (level != Level::Easy)
+            .then(|| position.own_deployment(seat, random))
+            .flatten()
+            .or_else(|| self.hint(seat, level, random))
     }
 
     /// What the opponent would play, but with a deployment that is short to write.

@@ -3,14 +3,11 @@
 
 use std::cmp::Reverse;
 
-use super::{Advisor, Events, Reporter, Seat, Turn};
-use crate::dice::{Dice, Digest, Stream};
+use crate::dice::Dice;
 
 /// Beyond any position's value.
 pub const INFINITY: i32 = 1_000_000;
 const MAX_DEPTH: u8 = 16;
-/// With more pieces than this each rollout costs more, so there are fewer.
-const USUAL_PIECES: u32 = 8;
 
 /// How long to think. Each rule set says what that comes to.
 #[derive(Clone, Copy)]
@@ -62,101 +59,6 @@ pub fn iterative_deepening<M>(
         }
     }
     moves.into_iter().next().map(|(best, _)| best)
-}
-
-/// For a game with too many outcomes to list: each order is played on many times, with imagined dice.
-pub struct Rollouts {
-    pub rounds: u32,
-    /// How many further orders each rollout plays, by [`Advisor::advise`].
-    pub horizon: u32,
-}
-
-impl Rollouts {
-    /// The first of `orders` stands unless another does better by more than luck would explain.
-    pub fn choose<R: Advisor + Reporter>(
-        self,
-        game: &R,
-        seat: Seat,
-        mut orders: Vec<R::Order>,
-        random: &mut dyn Dice,
-    ) -> Option<R::Order> {
-        if orders.len() <= 1 {
-            return orders.pop();
-        }
-        let pieces = game.roll_call();
-        // To win is worth both armies.
-        let victory = pieces.iter().map(|piece| i64::from(piece.worth)).sum::<i64>();
-        let rounds = self.rounds * USUAL_PIECES / USUAL_PIECES.max(pieces.len() as u32);
-        let mut gains = vec![Gains::default(); orders.len()];
-        for _ in 0..rounds {
-            // Every order meets the same luck.
-            let seed = seed(random);
-            let scores: Vec<_> = orders.iter().map(|order| self.roll_out(game, seat, order, seed, victory)).collect();
-            for (gains, score) in gains.iter_mut().zip(&scores) {
-                if let (Some(score), Some(first)) = (score, scores[0]) {
-                    gains.add(score - first);
-                }
-            }
-        }
-        let best =
-            (0..orders.len()).filter(|index| gains[*index].is_significant()).max_by_key(|index| gains[*index].sum);
-        orders.into_iter().nth(best.unwrap_or(0))
-    }
-
-    /// The seat's score after the order and those that follow it.
-    fn roll_out<R: Advisor + Reporter>(
-        &self,
-        game: &R,
-        seat: Seat,
-        order: &R::Order,
-        seed: Digest,
-        victory: i64,
-    ) -> Option<i64> {
-        let mut game = game.clone();
-        let mut dice = Stream::new(seed);
-        let mut random = Stream::new(seed.previous_link());
-        game.apply(game.check(seat, order).ok()?, &mut dice, &mut Events::unwanted());
-        for _ in 0..self.horizon {
-            let next = match game.turn() {
-                Turn::Open(seat) => Some(seat),
-                Turn::Sealed(seats) => seats.first(),
-                Turn::Over(_) => None,
-            };
-            let Some(next) = next else { break };
-            let order = game.advise(next, &mut random)?;
-            game.apply(game.check(next, &order).ok()?, &mut dice, &mut Events::unwanted());
-        }
-        let ours = &game.seats()[usize::from(seat.0)].side;
-        let signed = |side: &str, worth: i64| if side == ours { worth } else { -worth };
-        let result = match game.turn() {
-            Turn::Over(outcome) => outcome.winner.map_or(0, |winner| signed(&winner, victory)),
-            _ => 0,
-        };
-        Some(result + game.roll_call().iter().map(|piece| signed(piece.actor.side, piece.worth.into())).sum::<i64>())
-    }
-}
-
-/// How much better one order has scored than the first, over the rounds so far.
-#[derive(Clone, Copy, Default)]
-struct Gains {
-    sum: i128,
-    sum_of_squares: i128,
-}
-
-impl Gains {
-    fn add(&mut self, gain: i64) {
-        self.sum += i128::from(gain);
-        self.sum_of_squares += i128::from(gain).pow(2);
-    }
-
-    fn is_significant(self) -> bool {
-        self.sum > 0 && self.sum.pow(2) > 2 * self.sum_of_squares
-    }
-}
-
-/// For a stream of imagined dice that can be thrown more than once.
-pub fn seed(random: &mut dyn Dice) -> Digest {
-    Digest(std::array::from_fn(|_| (random.roll(256) - 1) as u8))
 }
 
 /// Any one of them.

@@ -108,7 +108,7 @@ fn the_diagram_of_any_board_can_be_pasted_back() {
         for side in Colour::BOTH {
             let game = state.judged().unwrap();
             let deployment =
-                game.think(side.seat(), crate::notation::Level::Easy, &mut SeededRng::new(side).0).unwrap();
+                game.think(side.seat(), crate::notation::Level::Medium, &mut SeededRng::new(side).0).unwrap();
             let drawn = crate::report::draw_diagram(&game.view_with_sealed(side.seat(), &deployment).diagram);
             assert_eq!(state.spell(side.seat(), &format!("deploy\n{drawn}")).unwrap(), deployment, "{drawn}");
             assert_eq!(
