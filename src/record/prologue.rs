@@ -111,8 +111,10 @@ impl EarlierStep {
 
     /// Of a game that hid its orders, only what they were seen to do is known.
     fn check(&self, seat: Seat, state: &GameState) -> Result<CheckedOrder, Reason> {
-        let outward = || state.judged()?.check_outward(seat, &self.what);
-        state.check_order(seat, &self.what).or_else(|error| outward().ok_or(error.reason))
+        match state.judged().and_then(|game| game.check_outward(seat, &self.what)) {
+            Some(outward) => Ok(outward),
+            None => state.check_order(seat, &self.what).map_err(|error| error.reason),
+        }
     }
 
     fn play(&self, action: Option<Action>, state: &mut GameState, mut log: StepLog) -> Result<Step, Reason> {

@@ -304,7 +304,7 @@ fn a_march_that_ends_or_halts_while_it_thinks_is_still_one_report() {
 #[test]
 fn its_deployment_follows_from_the_games_secret_and_not_from_the_record_alone() {
     let club = Club::new();
-    let id = club.mail(ANN, &format!("challenge judge {} easy as white", some_rules()))[0].game.parse().unwrap();
+    let id = club.mail(ANN, &format!("challenge judge {} medium as white", some_rules()))[0].game.parse().unwrap();
     club.post_draft(&club.next_mail(ANN, "accept the ford"));
     let (record, head) = (club.record_of(&id), club.game_called(&id).ledger.head().1);
     let_it_think(&club);

@@ -187,8 +187,13 @@ fn settle(battle: &mut Battle, id: UnitId, zone: Zone, latitude: Latitude, waiti
     if has_room(&wanted) {
         return Ok(());
     }
-    let places = zone.places().filter(is_near_enough).filter(has_room);
-    match places.min_by_key(|place| (wanted.range_to(*place), battle.ground.middle().range_to(*place))) {
+    // A zone may have thousands of places, and the nearest is seldom far.
+    let nearest_within = |limit: Inches| {
+        let places = zone.places().filter(|place| place.range_to(wanted).is_within(limit));
+        let places = places.filter(is_near_enough).filter(has_room);
+        places.min_by_key(|place| (wanted.range_to(*place), battle.ground.middle().range_to(*place)))
+    };
+    match [12, 400].into_iter().find_map(|limit| nearest_within(Inches::whole(limit))) {
         Some(place) => {
             battle.units[id].pose.place = place;
             Ok(())

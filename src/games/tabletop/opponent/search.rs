@@ -12,13 +12,17 @@ use crate::games::tabletop::check::{Commands, Effect, Legal};
 use crate::games::tabletop::commanders::Commander;
 use crate::games::tabletop::legal_orders::clause;
 use crate::games::tabletop::order::{Command, Order, Task};
-use crate::games::tabletop::position::Battle;
+use crate::games::tabletop::position::{Battle, STAND_OFF};
+use crate::games::tabletop::terrain::Going;
+use crate::games::tabletop::troops::Arm;
 use crate::games::tabletop::unit::{Object, State, UnitId};
 use crate::rules::Events;
 use crate::rules::search::Effort;
 
 /// With more units than this each turn costs more, so fewer are played.
 const USUAL_UNITS: usize = 8;
+/// The same, of the points at which a way across country may turn.
+const USUAL_WAYS: usize = 20;
 const FEWEST_UNITS: usize = 5;
 /// In the terms of an appraisal.
 const HEAD_START: i64 = 5;
@@ -53,7 +57,7 @@ pub fn search(battle: &Battle, commander: Commander, effort: Effort, random: &mu
     let own: Vec<_> = battle.force(side).filter(|(_, unit)| unit.commander() == commander).map(|(id, _)| id).collect();
     let units = battle.units.iter().filter(|unit| unit.remaining() > 0).count().max(FEWEST_UNITS);
     let turns = effort.pick(80, 1600) as usize * USUAL_UNITS.pow(2) / units.pow(2);
-    let trials = turns / horizon as usize;
+    let trials = turns / horizon as usize / (1 + ways(battle).pow(2) / USUAL_WAYS.pow(2));
 
     let plans = Plan::shortlist(&search.battle, side).into_iter().map(|plan| Scheme { plan, departures: Vec::new() });
     let has_time_for_units = matches!(effort, Effort::Full);
@@ -70,16 +74,26 @@ pub fn search(battle: &Battle, commander: Commander, effort: Effort, random: &mu
     };
     let changes = commands.iter().map(|(id, all)| {
         let new = all.iter().filter(|command| is_new(*id, all, command));
-        (*id, new.map(|command| in_this_version(battle, command)).collect::<Vec<_>>())
+        (*id, new.map(|command| as_allowed(battle, command)).collect::<Vec<_>>())
     });
     Order(changes.filter(|(_, new)| !new.is_empty()).map(|(id, new)| clause(battle, id, &new)).collect())
 }
 
-/// A game that began under version 1 has only its commands.
-fn in_this_version(battle: &Battle, command: &Command<Object>) -> Command<Object> {
-    match command.task().filter(|task| task.since() > battle.version) {
-        Some(Task::Close(_, goal)) => Command::Task(Task::Advance(*goal)),
-        Some(Task::Edge(_, place)) => Command::Task(Task::Advance(Some(*place))),
+fn ways(battle: &Battle) -> usize {
+    let guns = Going { arm: Arm::Gun, is_marching: false };
+    let features =
+        battle.ground.features.iter().filter(|feature| feature.kind.layer() > 0 || feature.paces.of(guns) == 0);
+    features.map(|feature| feature.outline.points().len()).sum()
+}
+
+/// A game that began under version 1 has only its commands, and no game has one to close to an inch.
+fn as_allowed(battle: &Battle, command: &Command<Object>) -> Command<Object> {
+    let is_too_new = command.task().is_some_and(|task| task.since() > battle.version);
+    match command.task() {
+        Some(Task::Close(distance, goal)) if is_too_new || *distance <= STAND_OFF => {
+            Command::Task(Task::Advance(*goal))
+        }
+        Some(Task::Edge(_, place)) if is_too_new => Command::Task(Task::Advance(Some(*place))),
         _ => command.clone(),
     }
 }

@@ -13,6 +13,7 @@ use crate::games::tabletop::variant::{Variant, Version};
 use crate::games::tabletop::{legal_orders, opponent, reader, setup};
 use crate::notation::{Header, Reading};
 use crate::rules::geometry::{Hand, Heading, Inches, Point, Polygon};
+use crate::rules::search::Effort;
 use crate::rules::seat::Colour;
 use crate::rules::{Events, Recorded, Turn};
 use crate::tests::SeededRng;
@@ -384,6 +385,10 @@ fn random_play_on_random_house_rules_ends_and_an_onlooker_can_follow_it_without_
         let mut orders = 0;
         while let Some(seat) = battle.waiting().waiting().first() {
             let commander = battle.commanders.at(seat);
+            if orders == game % 6 && game < 6 {
+                let thought = opponent::search(&battle, commander, Effort::Brief, &mut luck.0);
+                assert!(battle.check(commander, &thought).is_ok(), "{name}: {thought}");
+            }
             let order = wild_order(&battle, commander, &mut luck);
             let before = battle.clone();
             let [mut events, mut seen_events] = [0; 2].map(|_| Events::wanted());
