@@ -147,8 +147,9 @@ pub struct March {
     /// Its place, facing or formation.
     #[serde(skip)]
     pub has_changed: bool,
+    /// Whether the enemy can see what it was making for: a place that it is now in, or the target of a charge.
     #[serde(skip)]
-    pub is_plainly_charging: bool,
+    pub is_goal_plain: bool,
     #[serde(skip)]
     pub trend: crate::rules::Heading,
     #[serde(skip)]

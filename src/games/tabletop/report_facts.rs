@@ -36,8 +36,9 @@ fn veiled(event: &Event, reader: Option<Colour>) -> Option<Event> {
         Event::Marched { side, marches, .. } if reader != Some(*side) => {
             marches.retain(|march| march.has_changed);
             for march in marches {
-                march.is_charging = march.is_plainly_charging;
-                march.goal.take_if(|_| !march.has_arrived && !march.is_charging);
+                if !march.is_goal_plain {
+                    (march.goal, march.has_arrived, march.is_charging) = (None, false, false);
+                }
                 march.hitch = None;
             }
         }

@@ -148,6 +148,9 @@ fn unit_line<'a>(battle: &Battle, rows: &[Row], input: &'a str) -> Parsed<'a, Un
     let placed = (pose, state).map(|((place, heading), state)| Placement::At(Pose { place, heading }, state));
     let with = preceded(word("with"), |input| unit_name::in_header(version, input)).map(Placement::With);
     let has_zone = battle.deployment.is_some_and(|deployment| deployment.zones[side].is_some());
+    if !has_zone && version > Version::One && terminated(state, lex::end).parse(input).is_ok() {
+        return lex::refuse(input, reason!("tabletop.no_place", side));
+    }
     let free = verify(terminated(state, peek(lex::end)), |_| has_zone).map(Placement::Free);
     let malformed = || reason!("tabletop.header_shape", key = "Unit");
     let (input, placement) = preceded(comma, expect(alt((with, placed, free)), malformed)).parse(input)?;

@@ -15,11 +15,14 @@ use super::position::Battle;
 use super::terrain::{Feature, Terrain};
 use super::troops::Arm;
 use super::unit::{Object, Unit};
+use super::unit_name;
+use super::variant::Version;
 use crate::reason::{Reason, reason};
 use crate::rules::english::{
     self, Clause, Draft, Grammar, Interpretation, Names, Speech, Stumble, Thing, Whose, Words,
 };
 use crate::rules::geometry::{Inches, Point, Pose};
+use crate::rules::reserved_names::spelling;
 use crate::rules::seat::Colour;
 
 pub fn interpret<'a>(battle: &Battle, commander: Commander, speech: &Speech<'a, '_>) -> Interpretation<'a> {
@@ -35,7 +38,29 @@ pub fn interpret<'a>(battle: &Battle, commander: Commander, speech: &Speech<'a, 
         placings: placings(battle, side, feature.middle, None),
         ..Thing::new(&feature.name, Whose::Nobodys, &kinds_of_place(feature, battle.is_objective(index)))
     }));
-    english::interpret(&Army { battle, commander, names: Names::new(things, side.name(), speech.aliases) }, speech)
+    let aliases = [speech.aliases, &short_names(&things)].concat();
+    english::interpret(&Army { battle, commander, names: Names::new(things, side.name(), &aliases) }, speech)
+}
+
+/// Each name of several words, with each word or ending of it that could mean nothing else: the Landwehr, or the 57th.
+fn short_names(things: &[Thing]) -> Vec<(String, String)> {
+    let has = |text: &str, part: &str| {
+        format!("-{}-", spelling(text).replace(['/', ','], "-")).contains(&format!("-{}-", spelling(part)))
+    };
+    let mut aliases = Vec::new();
+    for thing in things.iter().filter(|thing| thing.name.contains([' ', '-'])) {
+        let words: Vec<_> = thing.name.split([' ', '-']).collect();
+        let endings = (1..words.len() - 1).map(|first| words[first..].join(" "));
+        for part in words.iter().map(|word| (*word).to_owned()).chain(endings) {
+            let is_anothers = things.iter().any(|other| other.name != thing.name && has(&other.name, &part));
+            let is_a_kind = things.iter().any(|other| has(&other.kinds, part.trim_end_matches('s')));
+            let is_a_verb = verbs::VERBS.iter().any(|(_, verbs)| has(verbs, &part));
+            if !is_anothers && !is_a_kind && !is_a_verb && unit_name::check(Version::Two, &part, true).is_ok() {
+                aliases.push((thing.name.clone(), part));
+            }
+        }
+    }
+    aliases
 }
 
 /// Among its names the units come first, and then the places.

@@ -62,6 +62,8 @@ pub struct Phrase {
     /// How near to the target he would have it go.
     pub within: Option<Inches>,
     pub is_behind: bool,
+    /// Whether it is to go over the target, if that is water or a crossing.
+    pub is_across: bool,
     pub point: Option<Point>,
     pub escort: Escort,
     /// Words for a part of the target or a place beside it.
@@ -81,6 +83,7 @@ impl Phrase {
             facing: None,
             within: None,
             is_behind: false,
+            is_across: false,
             point: None,
             escort: Escort::Join,
             nicety: None,
@@ -123,6 +126,9 @@ pub fn read(words: &mut Words, names: &Names) -> Result<Phrase, Stumble> {
         }
         *words = rest;
     }
+    let said = words.taken_since(start);
+    phrase.is_across = said.iter().any(|word| word.is_form_of_any("cross across over"))
+        && !said.iter().any(|word| word.is_among("to towards toward"));
     if is_headlong(&phrase, words.taken_since(start), names) {
         phrase.verb = Verb::Attack;
     }
@@ -181,8 +187,14 @@ fn begin(words: &mut Words, names: &Names) -> Option<Phrase> {
     if words.take("half a? move forward/forwards/ahead") {
         return Some(Phrase { distance: Some(Distance::Share(50)), ..Phrase::new(Verb::Move) });
     }
+    if words.take_verb("prepare for cavalry/horse, prepare to receive cavalry/horse, receive cavalry/horse") {
+        return Some(Phrase { formation: Some(Formation::Square), ..Phrase::new(Verb::Form) });
+    }
     // "Move into line" is a drill, and no march.
     let change = words.attempt(|words| {
+        if words.sees("back into/to/in line/column/square") && words.take("back") {
+            return Some(Phrase::new(Verb::Form));
+        }
         words.take_verb("get/go/move/change/switch/swing/come/shift").then_some(())?;
         let formation = formation(&mut { *words }).filter(|_| words.sees("into/to line/column/square"));
         formation.map(|_| Phrase::new(Verb::Form))

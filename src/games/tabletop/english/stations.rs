@@ -5,9 +5,10 @@ use super::verbs::Verb;
 use crate::games::tabletop::movement::stations::side_towards;
 use crate::games::tabletop::order::Task;
 use crate::games::tabletop::position::Battle;
+use crate::games::tabletop::terrain::Feature;
 use crate::games::tabletop::unit::{Object, UnitId};
 use crate::games::tabletop::variant::Version;
-use crate::rules::geometry::{Hand, Heading, Inches};
+use crate::rules::geometry::{Hand, Heading, Inches, Point};
 
 /// `None` if the phrase names no part of `object` and no place beside it, or one for which there is no command.
 pub fn task(battle: &Battle, id: UnitId, phrase: &Phrase, object: Object) -> Option<Task<Object>> {
@@ -26,6 +27,12 @@ pub fn task(battle: &Battle, id: UnitId, phrase: &Phrase, object: Object) -> Opt
             let (_, left) = battle.units[friend].pose.ahead_and_left(unit.place());
             let nearer = if left > Inches::ZERO { Hand::Left } else { Hand::Right };
             hand.or(has("beside alongside next abreast flank").then_some(nearer)).map(|hand| Task::FormOn(hand, object))
+        }
+        Object::Place(index)
+            if phrase.is_across
+                && let Some(side) = far_bank(&battle.ground.features[index], unit.place()) =>
+        {
+            Some(Task::Edge(side, object))
         }
         Object::Place(index) if has("edge side end corner outskirts slope flank bank") => {
             let feature = &battle.ground.features[index];
@@ -50,4 +57,13 @@ pub fn task(battle: &Battle, id: UnitId, phrase: &Phrase, object: Object) -> Opt
         }
         Object::Place(_) => None,
     }
+}
+
+/// `None` if the place is neither water nor a way over it.
+fn far_bank(feature: &Feature, from: Point) -> Option<Heading> {
+    if feature.kind.is_crossing() {
+        let end = feature.outline.points().iter().max_by_key(|end| end.range_to(from))?;
+        return Heading::between(feature.middle, *end);
+    }
+    side_towards(feature, from).filter(|_| feature.kind.is_water()).map(Heading::reversed)
 }

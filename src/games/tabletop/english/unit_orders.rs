@@ -387,6 +387,12 @@ impl<'w> UnitOrders<'w> {
     }
 
     fn task(&mut self, task: Task<Object>) {
+        let task = match task {
+            _ if self.army.battle.deployment.is_none() => task,
+            Task::AdvanceToPoint(point) => Task::Deploy(Site::Point(point)),
+            Task::Advance(Some(place @ Object::Place(_))) => Task::Deploy(Site::In(place)),
+            _ => task,
+        };
         // "Advance and take the village" is one march, and not first one on the nearest enemy.
         let has_goal = task.is_charge()
             || task.leader().is_some()

@@ -236,7 +236,10 @@ impl Battle {
             slowed_by: slowed_by.map(|index| self.named(Object::Place(index))),
             hitch,
             has_changed: last.pose != first.pose || formed.is_some(),
-            is_plainly_charging: self.plain_quarry(id).is_some(),
+            is_goal_plain: match last.goal {
+                Some(Object::Place(index)) => last.has_arrived && self.ground.features[index].holds(last.pose.place),
+                _ => self.plain_quarry(id).is_some(),
+            },
             trend: match (range(first) - range(last)) * 3 {
                 gain if gain > last.distance => Trend::Forward,
                 gain if gain * -1 > last.distance => Trend::Back,

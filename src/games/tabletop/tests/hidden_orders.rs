@@ -51,6 +51,16 @@ fn nothing_that_the_other_side_is_sent_has_a_standing_order_in_it() {
 }
 
 #[test]
+fn a_unit_that_has_closed_to_its_distance_does_not_say_from_whom() {
+    let club = begun(&format!("{HUNDRED} as white"));
+    club.write(0, "Spears: close to within 30 of Crossbows");
+    let letters = club.write(1, "continue");
+    let told_of =
+        |reader: &str| letters.iter().any(|letter| letter.to == reader && letter.says("closed on the Crossbows"));
+    assert_eq!([told_of(BOB), club.write(0, "history")[0].says("within 30")], [false, true]);
+}
+
+#[test]
 fn a_sealed_turn_is_played_and_its_orders_stay_hidden() {
     let club = begun(&format!("{HUNDRED} as white"));
     club.write(0, "Knights: advance 6, flank Pikes");

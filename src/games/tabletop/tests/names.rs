@@ -1,7 +1,10 @@
 //! Names of several words, with numbers and accents.
 
 use super::{JUNIOR, table};
-use crate::rules::Seat;
+use crate::notation::text::one_line;
+use crate::record::Audit;
+use crate::rules::{Detail, Seat};
+use crate::testing::{BOB, Club};
 
 const WATERLOO: [&str; 7] = [
     "Village: La Haye Sainte, 30 20, 38 20, 38 26, 30 26",
@@ -53,4 +56,36 @@ fn a_name_that_an_order_could_not_hold_is_refused() {
     ] {
         file.refuses(&format!("Unit: white {name}, foot at 9 6 facing N"), words);
     }
+}
+
+#[test]
+fn by_mail_a_unit_answers_to_part_of_its_name_in_english_too() {
+    let scenario = "Table: 48 36\nStream: 0 18, 48 18\nBridge: Pont de l'\u{c9}v\u{ea}que, at 20 18\nOrders: open\n\
+        Deploy: white, within 8 of the south edge\nUnit: white Schlesische Landwehr, foot\n\
+        Unit: white 57\u{e8}me de Ligne, foot\nUnit: white Death's Head Hussars, cavalry\n\
+        Unit: black Old Guard, foot at 24 33 facing S";
+    let club = Club::seeded();
+    club.write(0, &format!("challenge {BOB} {JUNIOR} as white\n{scenario}"));
+    club.write(0, "accept");
+    club.write(1, "accept");
+    let is_read_as = |written: &str, read: &str| {
+        let letters = club.write(0, written);
+        let record = one_line(&club.record());
+        assert!(record.is_ascii() && record.contains(&format!("white: {read}")), "{written}: {}", letters[0].text);
+    };
+    is_read_as(
+        "Put the Landwehr in the centre\nHussars form on the Landwehr's left",
+        "schlesische-landwehr: deploy in the centre. deaths-head-hussars: form left of schlesische-landwehr",
+    );
+    is_read_as(
+        "The 57\u{e8}me is to cross the bridge.\nLandwehr prepare to receive cavalry\nSend the hussars across the stream",
+        "57eme-de-ligne: advance to north edge of pont-de-leveque. schlesische-landwehr: form square. \
+         deaths-head-hussars: advance to north edge of stream",
+    );
+    club.write(1, "continue");
+    is_read_as(
+        "Hussars stay put.\nLandwehr back into line",
+        "deaths-head-hussars: hold. schlesische-landwehr: form line",
+    );
+    assert_eq!(Audit::of(&club.record(), None, Detail::Rulings).error, None);
 }

@@ -53,7 +53,7 @@ fn a_bad_line_is_refused_with_its_reason() {
         ("Unit: white Guards, 13 foot at 9 6 facing N", "from 1 to 12"),
         ("Unit: white Guards, light, column at 9 6 facing N", "only one formation"),
         ("Unit: white Guards, foot at 9 6", "give the facing"),
-        ("Unit: white Guards, foot", "write it as in"),
+        ("Unit: white Guards, foot", "give its place and facing"),
         ("Unit: white Guards, foot at 2 6 facing N", "hang over the edge"),
         ("Unit: white Guards, foot at 33 6 facing N", r#"would overlap "Buffs""#),
         ("Unit: white Guards, foot at 30 38.5 facing N", "within an inch"),
