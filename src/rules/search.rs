@@ -3,7 +3,7 @@
 
 use std::cmp::Reverse;
 
-use crate::dice::Dice;
+use crate::dice::{Dice, Digest};
 
 /// Beyond any position's value.
 pub const INFINITY: i32 = 1_000_000;
@@ -59,6 +59,11 @@ pub fn iterative_deepening<M>(
         }
     }
     moves.into_iter().next().map(|(best, _)| best)
+}
+
+/// For a stream of imagined dice that can be thrown more than once.
+pub fn seed(random: &mut dyn Dice) -> Digest {
+    Digest(std::array::from_fn(|_| (random.roll(256) - 1) as u8))
 }
 
 /// Any one of them.
