@@ -215,7 +215,7 @@ impl Battle {
                 let by_kind = candidates.iter().copied().find(|object| self.spell(*object) == kind);
                 let is_typo = candidates.iter().any(|object| strsim::osa_distance(name, &self.spell(*object)) <= 2);
                 match (self.find(side, name, role), by_kind) {
-                    (Err(_), Some(place)) if !is_typo => Ok(place),
+                    (Err(_), Some(place)) if !is_typo && !name.contains(' ') => Ok(place),
                     (found, _) => found,
                 }
             }

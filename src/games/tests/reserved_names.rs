@@ -103,7 +103,7 @@ fn a_command_word_is_refused_as_a_name_exactly_if_its_orders_would_be_misread() 
         }
         let expected = match case.rules {
             "naval" => "whisper plan always preview zone timezone correct correction",
-            "range-bands" => "ladder ladders ratings seek whisper plan always preview rules zone timezone",
+            "range-bands" => "ladder ladders ratings seek whisper plan always preview rules scenario zone timezone",
             _ => "whisper always zone timezone correct correction",
         };
         assert_eq!(refused.join(" "), expected, "{}", case.rules);

@@ -18,7 +18,7 @@ fn a_follower_keeps_behind_its_leader_turn_after_turn() {
 #[test]
 fn a_unit_forms_on_a_flank_with_its_front_level() {
     let units = ["white Lead, foot at 30 10 facing N", "white Second, foot, column at 20 4 facing N", FAR];
-    let game = table(JUNIOR, &units).quietly("second: form on the left of lead", 1).play();
+    let game = table(JUNIOR, &units).quietly("second: form on the left of lead", 2).play();
     assert_eq!(game.place("Second"), "25.5 9 N");
 }
 

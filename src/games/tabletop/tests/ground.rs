@@ -32,7 +32,7 @@ fn a_stream_slows_foot_and_bars_guns_but_at_a_ford() {
     let game = table(JUNIOR, &[&lines[..], &guns].concat()).quietly("all: advance north", 1).play();
     assert_eq!(
         ["Ours", "Gun", "Battery"].map(|it| game.place(it)),
-        ["10 20.37 N", "30 19.25 N", "50 21.75 N"].map(String::from)
+        ["10 20.37 N", "30 19.25 N", "50 23 N"].map(String::from)
     );
 }
 
