@@ -154,13 +154,18 @@ fn classes(scenario: &Scenario) -> Result<Vec<Figures>, HeaderError> {
                 if let Some(like) = classes.iter().find(is_slip) {
                     return Err(line.refuse(reason!("naval.class_too_like", name, like = like.name)));
                 }
-                classes.push(Figures { name, number: classes.len(), ..Figures::default() });
+                classes.push(Figures { name, ..Figures::default() });
                 classes.len() - 1
             }
         };
         for detail in &details {
             detail.write_on(&mut classes[index]);
         }
+    }
+    // The order of the lines must make no difference.
+    classes.sort_by(|one, other| one.name.cmp(&other.name));
+    for (number, class) in classes.iter_mut().enumerate() {
+        class.number = number;
     }
     Ok(classes)
 }
