@@ -11,6 +11,7 @@ use nom::sequence::{delimited, preceded, terminated};
 
 use super::order::{Aim, Command, Course, Site, Task};
 use super::record_spelling::LONGEST_MARCH;
+use super::terrain::Terrain;
 use super::troops::Formation;
 use super::unit_name;
 use crate::notation::lex::{self, Parsed, any_word, expect, word};
@@ -248,9 +249,14 @@ fn distance(input: &str) -> Parsed<'_, Inches> {
 
 /// A unit or a place. With a colon after it, a name begins the next clause.
 fn object(input: &str) -> Parsed<'_, String> {
+    let is_last = || not((space0, char(':')));
     let name = |input| unit_name::in_order(input, |_, rest| at_an_end(rest).is_ok());
-    let (rest, name) = delimited(opt(word("the")), name, not((space0, char(':')))).parse(input)?;
-    Ok((rest, name.strip_suffix(" regiment").map_or(name.clone(), str::to_owned)))
+    // In "Sawmill Village" either word may be the one that the scenario knows.
+    let kind = terminated(on_the_line(unit_name::one_of(Terrain::ALL, Terrain::name)), is_last());
+    let (rest, (name, kind, _)) =
+        (delimited(opt(word("the")), name, is_last()), opt(kind), opt(on_the_line(word("regiment")))).parse(input)?;
+    let name = name.strip_suffix(" regiment").unwrap_or(&name);
+    Ok((rest, kind.map_or(name.to_owned(), |kind| format!("{name} {}", kind.name()))))
 }
 
 /// What may or may not follow a verb must be on the verb's line, or it would be taken from the next unit's.
