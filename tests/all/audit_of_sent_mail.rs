@@ -211,6 +211,7 @@ fn orders_in_english_and_a_yes_to_a_guess_are_proved_by_the_mail() {
         (0, "Kemptons charge"),
         (0, "Esendales form line\nSend the gun to the hill"),
         (0, "Yes"),
+        (1, "resign"),
     ] {
         game.write(player, text);
     }
@@ -241,6 +242,7 @@ fn an_order_that_is_only_part_of_its_mail_is_pointed_out() {
     game.write(0, "accept the ford");
     game.write(1, "accept the mill");
     club.tamper(&game.latest[0], "All advance\nKempstons stay where they are", "all advance");
+    game.write(1, "resign");
     let verdict = club.audit_with(&club.inbox_of(ANN), &club.written_by(ANN), &game.record(), &[]);
     verdict.says("That the judge obeyed the whole of your mail");
 }

@@ -306,6 +306,6 @@ fn a_challenge_is_played_in_the_version_of_its_scenario_and_says_so() {
     }
     let later = edit(&starter("battle"), "Version:", "Version: 1");
     club.exchange(&challenge("battle").attach("own.txt", later))[0]
-        .expect("refusal", "version 1 of these rules has no");
+        .expect("refusal", "Version 1 of these rules has no");
     club.exchange(&challenge("old\nVersion: 2"))[0].expect("refusal", "is for version 1");
 }

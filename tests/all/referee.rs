@@ -112,8 +112,12 @@ fn sealed_orders_are_told_to_nobody_else_and_an_altered_order_is_caught() {
     referee.pass_on("Bob", "Crossbows: advance 15").ok();
     let chat = referee.chats["Bob"].clone();
     referee.audit(&chat).ok().says("two orders");
-    referee.audit(&chat.replace("advance 5.5", "advance 6")).not_proved().says("a message shows the order");
+    assert!(!chat.contains("5.5"));
     referee.audit(&chat.replace("phrase: the phrase", "phrase: a phrase")).not_proved().says("a phrase of yours");
+    referee.pass_on("Ann", "resign").ok();
+    let whole = referee.chats["Bob"].clone();
+    referee.audit(&whole).ok();
+    referee.audit(&whole.replace("advance 15", "advance 6")).not_proved().says("a message shows the order");
 
     fs::write(referee.secret(), copy).unwrap();
     referee.pass_on("Ann", "Archers: advance 5.5").ok();

@@ -65,7 +65,7 @@ fn a_scenario_sent_with_a_challenge_is_shown_to_the_opponent_and_pinned_in_the_r
         .expect("refusal", "line 7 of the file that you attached: | Place: black foot e5")
         .expect("refusal", "named twice");
     let [refusal] = club.send(Draft::new(ANN, &format!("{challenge}\nFirst: bl\u{e4}ck")));
-    refusal.expect("refusal", "plain ASCII");
+    refusal.expect("refusal", "must begin with \"white\" or \"black\"");
 }
 
 #[test]

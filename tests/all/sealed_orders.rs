@@ -95,7 +95,9 @@ fn the_letter_that_called_for_orders_will_do_to_change_them() {
     let order = orders.lines().find(|order| *order != "continue").unwrap();
     game.write(0, order);
     club.send::<1>(call.tap("continue"))[0].expect("report", "It takes the place of");
-    game.write(1, "continue")[1].expect("report", "| 1. Ann: continue");
+    game.write(1, "continue");
+    game.write(1, "resign");
+    assert!(game.record().contains("\nOrder: white continue\n"), "{}", game.record());
     assert_eq!(game.audit()["valid"], true);
 }
 

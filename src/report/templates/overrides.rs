@@ -54,7 +54,8 @@ fn merge_with_built_in(files: &[(String, String)]) -> Result<PhraseSet, Vec<Brok
         };
         for phrase in phrases {
             let key = phrase.key.as_str();
-            if !is_used_by_the_judge(key) && !RETIRED.contains(&key) && !is_called_in(files, key) {
+            if !is_used_by_the_judge(key) && !RETIRED.iter().any(|end| key.ends_with(end)) && !is_called_in(files, key)
+            {
                 reject(phrase.line, reason!("template.unknown", key, likely = similar_key(key)));
             }
             for alternative in &phrase.alternatives {
@@ -70,8 +71,8 @@ fn merge_with_built_in(files: &[(String, String)]) -> Result<PhraseSet, Vec<Brok
     if errors.is_empty() { Ok(merged) } else { Err(errors) }
 }
 
-/// A release has had these, so a club's files may have them still.
-const RETIRED: [&str; 2] = ["judge.takes_no_draw", "naval.which_class"];
+/// A release has had keys that end so, and a club's files may have them still.
+const RETIRED: [&str; 2] = [".takes_no_draw", ".which_class"];
 
 fn is_used_by_the_judge(key: &str) -> bool {
     let shared = registry::all().find_map(|rules| key.strip_prefix(rules.name)?.strip_prefix('.')).unwrap_or(key);

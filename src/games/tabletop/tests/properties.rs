@@ -415,7 +415,7 @@ fn random_play_on_random_house_rules_ends_and_an_onlooker_can_follow_it_without_
                 );
             }
             orders += 1;
-            assert!(orders <= 2 + 4 * battle.last_turn, "{name} does not end");
+            assert!(orders <= 2 + 4 * battle.last_turn as usize, "{name} does not end");
         }
         assert_eq!(battle.outcome, seen.outcome, "{name}");
     }
