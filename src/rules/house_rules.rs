@@ -121,7 +121,8 @@ impl HouseRules {
         for (index, (place, line)) in kept.iter().enumerate() {
             let key = &line.header.key;
             let was_below = |(other_place, other): &(usize, &Line)| other_place > place && other.header.key == *key;
-            if kept[..index].iter().any(was_below) && !rules_in_force.reordered.contains(key) {
+            let matters = rules.format.is_none_or(|format| format.order_matters(key));
+            if matters && kept[..index].iter().any(was_below) && !rules_in_force.reordered.contains(key) {
                 rules_in_force.reordered.push(key.clone());
                 rules_in_force.note_key(line);
             }

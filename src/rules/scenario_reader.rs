@@ -49,6 +49,11 @@ pub trait Format: Sync {
         vec![self.label(header)]
     }
 
+    /// Whether the game may go differently if the lines with this key change places.
+    fn order_matters(&self, _key: &str) -> bool {
+        true
+    }
+
     /// Why [`Line::read`] refuses a value, if its parser gives no reason.
     fn malformed(&self, _key: &str) -> Reason {
         reason!("notation.trailing")

@@ -237,12 +237,11 @@ fn orders_in_english_and_a_yes_to_a_guess_are_proved_by_the_mail() {
 #[test]
 fn an_order_that_is_only_part_of_its_mail_is_pointed_out() {
     let club = Club::new();
-    let invitations = club.send::<2>(Draft::new(ANN, &format!("challenge {BOB} charge as white")));
+    let invitations = club.send::<2>(Draft::new(ANN, &format!("challenge {BOB} charge open orders as white")));
     let mut game = Match { club: &club, latest: invitations.to_vec() };
     game.write(0, "accept the ford");
     game.write(1, "accept the mill");
     club.tamper(&game.latest[0], "All advance\nKempstons stay where they are", "all advance");
-    game.write(1, "resign");
     let verdict = club.audit_with(&club.inbox_of(ANN), &club.written_by(ANN), &game.record(), &[]);
     verdict.says("That the judge obeyed the whole of your mail");
 }

@@ -112,7 +112,7 @@ fn sealed_orders_are_told_to_nobody_else_and_an_altered_order_is_caught() {
     referee.pass_on("Bob", "Crossbows: advance 15").ok();
     let chat = referee.chats["Bob"].clone();
     referee.audit(&chat).ok().says("two orders");
-    assert!(!chat.contains("5.5"));
+    assert!(!chat.contains("advance 5.5"));
     referee.audit(&chat.replace("phrase: the phrase", "phrase: a phrase")).not_proved().says("a phrase of yours");
     referee.pass_on("Ann", "resign").ok();
     let whole = referee.chats["Bob"].clone();

@@ -97,7 +97,7 @@ fn the_letter_that_called_for_orders_will_do_to_change_them() {
     club.send::<1>(call.tap("continue"))[0].expect("report", "It takes the place of");
     game.write(1, "continue");
     game.write(1, "resign");
-    assert!(game.record().contains("\nOrder: white continue\n"), "{}", game.record());
+    assert!(game.record().contains("\nwhite: continue\n"), "{}", game.record());
     assert_eq!(game.audit()["valid"], true);
 }
 

@@ -238,7 +238,8 @@ fn write_first_screens(club: &Club) {
             last_orders[mover] = longest.to_owned();
         }
         let reader = awaited(&game);
-        add(rules, &game.latest[reader], &[&last_orders[1 - reader], "Reply with", "Tap to fill in a reply"]);
+        let last = if game.record().contains("\nHidden: ") { "orders hidden" } else { &last_orders[1 - reader] };
+        add(rules, &game.latest[reader], &[last, "Reply with", "Tap to fill in a reply"]);
     }
 
     let mut table = Match { club, latest: club.send::<2>(Draft::new(ANN, &format!("challenge {BOB} dice"))).into() };

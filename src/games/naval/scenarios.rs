@@ -64,6 +64,10 @@ impl Format for NavalFormat {
         house_rules::label(header)
     }
 
+    fn order_matters(&self, key: &str) -> bool {
+        key != "Class"
+    }
+
     fn replaces(&self, header: &Header) -> Vec<String> {
         if house_rules::is_amendment(header) { Vec::new() } else { vec![self.label(header)] }
     }

@@ -213,7 +213,10 @@ fn units(input: &str) -> Parsed<'_, Vec<Option<String>>> {
         ))
     };
     let between = on_the_line(alt((value((), (lex::gap, one_of(",&"), opt(word("and")))), word("and"))));
-    (unit(), many0(preceded(between, on_the_line(unit())))).map(|(one, more)| [vec![one], more].concat()).parse(input)
+    // "Scots, follow Gun" names one unit, though a unit may be called Follow.
+    let no_command = |input| if command(input).is_ok() { lex::no_match(input) } else { Ok((input, ())) };
+    let more = many0(preceded((between, no_command), on_the_line(unit())));
+    (unit(), more).map(|(one, more)| [vec![one], more].concat()).parse(input)
 }
 
 /// At once, or at the end of a list of names.

@@ -152,9 +152,13 @@ pub fn in_order(input: &str, is_whole: impl Fn(&str, &str) -> bool) -> Parsed<'_
         let spelt = spelling(word);
         may_be_name(&spelt) || reserved_names::is_among(PARTS, &spelt)
     };
-    let (rest, name) = match name_words(input, is_more)? {
-        (rest, name) if name.contains(' ') && is_whole(name, rest) && spelling(name).len() <= LONGEST => (rest, name),
-        _ => name_word(input)?,
+    // A verb such as "follow" may be part of a name, so failing that the name ends with its capitals.
+    let longer = [name_words(input, is_more)?, name_words(input, |word| is_more(word) && is_capitalised(word))?];
+    let fits =
+        |(rest, name): &(&str, &str)| name.contains(' ') && is_whole(name, rest) && spelling(name).len() <= LONGEST;
+    let (rest, name) = match longer.into_iter().find(fits) {
+        Some(found) => found,
+        None => name_word(input)?,
     };
     let words: Vec<_> = name.split_ascii_whitespace().map(spelling).collect();
     let is_plain = |word: &String| word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));

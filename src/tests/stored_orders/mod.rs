@@ -155,7 +155,7 @@ fn in_every_game_stored_orders_fire_and_their_owners_mail_accounts_for_each() {
             game.write(player.index(), &text);
         }
         // Orders that are hidden can be held against the mail only when the game is over.
-        if game.record().contains("\nHidden: ") {
+        if game.record().contains("\nHidden: ") && !game.record().contains("\nResult: ") {
             game.write(0, "resign");
         }
         assert!(game.record().contains("\nStored: "), "{}", game.record());

@@ -24,6 +24,8 @@ fn a_name_is_known_however_it_is_typed() {
         ("Black Watch: advance to la haye sainte, form line", "black-watch: advance to la-haye-sainte, form line"),
         ("The Black Watch will advance to North Wood", "black-watch: advance to north-wood"),
         ("black watch and 43rd: charge the Old Guard", "black-watch: charge old-guard. 43rd: charge old-guard"),
+        ("43rd, follow Watch", "43rd: follow black-watch"),
+        ("Black Watch follow 43rd", "black-watch: follow 43rd"),
         ("43rd and Black Watch: charge Guard", "43rd: charge old-guard. black-watch: charge old-guard"),
         ("watch: fire at Chasseurs \u{c0} Cheval", "black-watch: fire at chasseurs-a-cheval"),
         ("43RD: face chasseurs a\u{300} cheval", "43rd: face chasseurs-a-cheval"),
