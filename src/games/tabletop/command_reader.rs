@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use nom::Parser;
 use nom::branch::alt;
 use nom::character::complete::{char, one_of, space0};
-use nom::combinator::{eof, not, opt, peek, value};
+use nom::combinator::{eof, not, opt, peek, value, verify};
 use nom::sequence::{delimited, preceded, terminated};
 
 use super::order::{Aim, Command, Course, Site, Task};
@@ -123,8 +123,10 @@ fn close(input: &str) -> Parsed<'_, Task<String>> {
 
 fn deploy(input: &str) -> Parsed<'_, Task<String>> {
     let wing = alt((hand.map(Some), value(None, any_word(&["centre", "center", "middle"]))));
-    let wing =
-        terminated(preceded(opt(word("the")), wing), (opt(on_the_line(any_word(&["wing", "flank"]))), at_an_end));
+    let wing = terminated(
+        preceded(opt(word("the")), wing),
+        (opt(on_the_line(any_word(&["wing", "flank"]))), alt((at_an_end, before_more))),
+    );
     let site = alt((point.map(Site::Point), wing.map(Site::Wing), preceded(not(of_foot), object).map(Site::In)));
     let to_site = preceded(any_word(&["at", "in", "on"]), alt((edge, site.map(Task::Deploy))));
     preceded(word("deploy"), to_site).parse(input)
@@ -132,7 +134,13 @@ fn deploy(input: &str) -> Parsed<'_, Task<String>> {
 
 /// Two numbers that end a command.
 fn point(input: &str) -> Parsed<'_, Point> {
-    terminated(Point::parse, at_an_end).parse(input)
+    terminated(Point::parse, alt((at_an_end, before_more))).parse(input)
+}
+
+/// A long line is joined to the next, so a command or a unit may follow with nothing between.
+fn before_more(input: &str) -> Parsed<'_, ()> {
+    let verb = verify(lex::name, |word: &str| is_verb(&word.to_lowercase()));
+    value((), peek(alt((verb, terminated(lex::name, char(':')))))).parse(input)
 }
 
 /// `the north edge of the village`
