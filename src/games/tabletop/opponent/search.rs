@@ -166,7 +166,8 @@ impl Search {
         let side = self.commander.side;
         let mut battle = self.battle.clone();
         let mut dice = EvenDice::new(self.seed);
-        let enemys = Plan::new(&battle, !side, if self.seed % 2 == 0 { Duty::Advance } else { Duty::Dogged }, None);
+        let enemys =
+            Plan::new(&battle, !side, if self.seed.is_multiple_of(2) { Duty::Advance } else { Duty::Dogged }, None);
         let mut departures = &scheme.departures[..];
         while battle.turn < self.battle.turn + self.horizon
             && let awaited = battle.waiting().waiting()
