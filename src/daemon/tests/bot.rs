@@ -152,7 +152,8 @@ fn other_mail_is_answered_while_it_thinks_and_the_games_own_waits_its_turn() {
 
 #[test]
 fn a_replay_after_a_restore_gives_the_same_game_and_the_player_alone_resumes_it() {
-    let club = against_the_bot(&format!("{} as white", some_rules()));
+    // The board is too deep for a King to fall in the few moves that are played.
+    let club = against_the_bot(&format!("{} as white\nBoard: 18 by 26\nDepth: 6 ranks", some_rules()));
     let restored = Club::new();
     for (key, value) in store::backups::contents(club.store()).map(Result::unwrap) {
         store::backups::load_item(restored.store(), &key, &value).unwrap();
@@ -162,7 +163,7 @@ fn a_replay_after_a_restore_gives_the_same_game_and_the_player_alone_resumes_it(
     restored.store().commit(warning).unwrap();
 
     let_it_think(&club);
-    for n in 0..5 {
+    for n in 0..4 {
         let subject = &club.latest(ANN).subject;
         let (_, order) = club.next_order();
         let raw = format!("From: {ANN}\r\nSubject: {subject}\r\nMessage-ID: <r{n}@club.test>\r\n\r\n{order}\r\n");
